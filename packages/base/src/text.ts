@@ -1,0 +1,28 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it escapes
+const CONTROL = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** Log text made safe for one line of a terminal. Applied to JSON, it leaves JSON with the same value. */
+export function printable(text: string): string {
+  return text.replace(CONTROL, (c) => (c === '\n' ? '\\n' : `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`));
+}
+
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+const INSTANT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;
+
+/** An ISO 8601 time that a person typed, in UTC where it has no offset; undefined for anything else. */
+export function parseInstant(text: string): number | undefined {
+  const [, date, time = '00:00', zone = 'Z'] = INSTANT.exec(text) ?? [];
+  const millis = Date.parse(`${date}T${time}${zone}`);
+  // Date.parse reads February 30 as a day in March.
+  if (Number.isNaN(millis) || !new Date(`${date}T00:00Z`).toISOString().startsWith(date!)) return undefined;
+  return millis;
+}
+
+/** A copy of `text` to keep. V8's substrings share their parent's memory, so one field would pin its whole batch. */
+export function detach(text: string): string {
+  // Below 13 characters V8 copies anyway. Slicing a concatenation flattens it into a new string first.
+  return text.length < 13 ? text : ` ${text}`.slice(1);
+}

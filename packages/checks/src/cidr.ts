@@ -1,0 +1,37 @@
+import { BlockList, isIP } from 'node:net';
+import { detach } from '@logbuddy/base';
+
+type Family = 'ipv4' | 'ipv6';
+
+function familyOf(address: string): Family | undefined {
+  const version = isIP(address);
+  return version === 0 ? undefined : version === 4 ? 'ipv4' : 'ipv6';
+}
+
+/** `10.0.0.0/8`, or one address. */
+export function parseCidr(range: string): [address: string, prefix: number, family: Family] | undefined {
+  const [, address = '', prefix] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(range) ?? [];
+  const family = familyOf(address);
+  const bits = family === 'ipv4' ? 32 : 128;
+  return family && Number(prefix ?? bits) <= bits ? [address, Number(prefix ?? bits), family] : undefined;
+}
+
+const REMEMBERED = 10_000;
+
+export function cidrTest(ranges: string[]): (text: string) => boolean {
+  const list = new BlockList();
+  for (const range of ranges) list.addSubnet(...parseCidr(range)!);
+  // A look-up in the list costs microseconds, and logs repeat their addresses.
+  const verdicts = new Map<string, boolean>();
+  return (text) => {
+    let verdict = verdicts.get(text);
+    if (verdict === undefined) {
+      const family = familyOf(text);
+      if (!family) return false;
+      verdict = list.check(text, family);
+      if (verdicts.size >= REMEMBERED) verdicts.clear();
+      verdicts.set(detach(text), verdict);
+    }
+    return verdict;
+  };
+}

@@ -1,0 +1,86 @@
+import { compileCheck } from './compile.ts';
+import { type Clue, type Condition, cluesOf, shareOfText } from './conditions.ts';
+import type { Entry } from './entry.ts';
+import type { Check } from './schema.ts';
+
+/** The indexes of the checks that hold, in rising order. */
+export type Matcher = (entry: Entry) => readonly number[];
+
+/** Up to this many checks, trying each is quicker than an index. */
+const FEW = 12;
+/** The index is keyed by runs of this many characters. */
+const GRAM = 4;
+const BUCKETS = 1 << 16;
+
+interface Literal extends Clue {
+  field: string;
+  text: string;
+}
+
+/** Evaluates many checks at a cost that follows the ones that may match, and not their number. */
+export function compileMatcher(checks: readonly Check[], fields: readonly string[]): Matcher {
+  const predicates = checks.map((check) => compileCheck(check, fields));
+  const all = checks.map((_, i) => i);
+  const candidatesOf = checks.length > FEW ? indexByLiterals(checks, fields) : () => all;
+  const none: readonly number[] = [];
+  return (entry) => {
+    let matches: number[] | undefined;
+    for (const i of candidatesOf(entry)) {
+      if (!predicates[i]!(entry)) continue;
+      if (matches) matches.push(i);
+      else matches = [i];
+    }
+    return matches ?? none;
+  };
+}
+
+function literalsFor(condition: Condition): Literal[] | undefined {
+  if (condition.kind !== 'equals' && condition.kind !== 'contains') return undefined;
+  const { field, texts, ignoreCase } = condition;
+  if (texts.some((text) => text.length < GRAM || (ignoreCase && /[^ -~]/.test(text)))) return undefined;
+  return texts.map((text) => ({ field, text, share: shareOfText(text.length) }));
+}
+
+/** Calls `visit` with a hash of each run of GRAM characters. ASCII letters hash alike in either case. */
+function eachGram(text: string, visit: (bucket: number) => void): void {
+  let gram = 0;
+  for (let i = 0; i < text.length; i++) {
+    gram = (gram << 8) | ((text.charCodeAt(i) | 0x20) & 0xff);
+    if (i >= GRAM - 1) visit(Math.imul(gram, 0x9e3779b1) >>> 16);
+  }
+}
+
+/** Files each check under the rarest run of each literal that it requires. */
+function indexByLiterals(checks: readonly Check[], fields: readonly string[]): (entry: Entry) => number[] {
+  const literals = checks.map((check) => cluesOf(check, literalsFor));
+  const uses = new Uint32Array(BUCKETS);
+  for (const literal of literals.flat()) if (literal) eachGram(literal.text, (bucket) => uses[bucket]!++);
+
+  const unindexed: number[] = [];
+  const tables = new Map<number, Map<number, number[]>>();
+  literals.forEach((list, check) => {
+    if (!list) unindexed.push(check);
+    for (const { field, text } of list ?? []) {
+      let rarest = -1;
+      eachGram(text, (bucket) => {
+        if (rarest < 0 || uses[bucket]! < uses[rarest]!) rarest = bucket;
+      });
+      const slot = fields.indexOf(field);
+      const table = tables.get(slot) ?? new Map<number, number[]>();
+      tables.set(slot, table.set(rarest, [...(table.get(rarest) ?? []), check]));
+    }
+  });
+
+  return ({ values }) => {
+    let found: Set<number> | undefined;
+    for (const [slot, table] of tables) {
+      eachGram(values[slot] ?? '', (bucket) => {
+        const filed = uses[bucket] === 0 ? undefined : table.get(bucket);
+        if (!filed) return;
+        found ??= new Set(unindexed);
+        for (const check of filed) found.add(check);
+      });
+    }
+    return found ? [...found].sort((a, b) => a - b) : unindexed;
+  };
+}

@@ -1,0 +1,75 @@
+import { Instant, List, OneOf, Pattern, parseInstant, type Static, Strict, Type } from '@logbuddy/base';
+
+const Scalar = Type.Unsafe<string | number | boolean>({ type: ['string', 'number', 'boolean'] });
+const Texts = (description: string) => Type.Optional(List(Type.String(), { minItems: 1, description }));
+const Bound = Type.Optional(
+  Type.Unsafe<number | string>({ type: ['number', 'string'], description: 'A number, or an ISO 8601 time' }),
+);
+
+/** The operators of a field check. */
+const operators = {
+  equals: Type.Optional(Scalar),
+  in: Type.Optional(List(Scalar, { minItems: 1 })),
+  contains: Texts('Holds any of these'),
+  startsWith: Texts('Begins with any of these'),
+  endsWith: Texts('Ends with any of these'),
+  matches: Type.Optional(Pattern()),
+  gt: Bound,
+  gte: Bound,
+  lt: Bound,
+  lte: Bound,
+  cidr: Texts('An address in any of these IPv4 or IPv6 ranges'),
+  exists: Type.Optional(Type.Boolean()),
+};
+export const OPERATORS = Object.keys(operators) as (keyof typeof operators)[];
+
+/** The keys of each kind of check. They tell the kinds apart, so `type` is optional. */
+export const CHECK_KINDS = {
+  log_level_check: { level: Type.Optional(Type.String({ minLength: 1 })), minLevel: Type.Optional(Type.String()) },
+  data_regex_match_check: { pattern: Type.Optional(Pattern()) },
+  message_length_check: { shorterThan: Type.Optional(Type.Integer()), longerThan: Type.Optional(Type.Integer()) },
+  timestamp_check: { before: Type.Optional(Instant()), after: Type.Optional(Instant()) },
+  field_check: {
+    field: Type.Optional(Type.String({ minLength: 1 })),
+    ...operators,
+    ignoreCase: Type.Optional(Type.Boolean()),
+  },
+};
+
+/** Stands for a check in any schema. The file's schema holds `checkDefinition` under `definitions.check`. */
+export const CheckSchema = Type.Unsafe<Check>({ $ref: '#/definitions/check' });
+
+const Leaf = Strict({
+  type: Type.Optional(OneOf(Object.keys(CHECK_KINDS))),
+  ...CHECK_KINDS.log_level_check,
+  ...CHECK_KINDS.data_regex_match_check,
+  ...CHECK_KINDS.message_length_check,
+  ...CHECK_KINDS.timestamp_check,
+  ...CHECK_KINDS.field_check,
+});
+
+export const checkDefinition = Strict({
+  ...Leaf.properties,
+  all: Type.Optional(Type.Array(CheckSchema, { minItems: 1 })),
+  any: Type.Optional(Type.Array(CheckSchema, { minItems: 1 })),
+  not: Type.Optional(CheckSchema),
+});
+
+export interface Check extends Static<typeof Leaf> {
+  all?: Check[];
+  any?: Check[];
+  not?: Check;
+}
+
+export const RuleSchema = Strict({
+  ruleName: Type.Optional(Type.String({ description: 'Equal to its key' })),
+  check: CheckSchema,
+  logTargetCount: Type.Integer({ minimum: 1, default: 1, description: 'The matches that make one completion' }),
+  maxCompletionsPerAlert: Type.Integer({ minimum: 1, default: 1, description: 'The completions that an alert shows' }),
+});
+export type Rule = Static<typeof RuleSchema>;
+
+/** The bounds of a timestamp check, both open. */
+export function timeBounds({ after, before }: Check): [after: number, before: number] {
+  return [after ? parseInstant(after)! : -Infinity, before ? parseInstant(before)! : Infinity];
+}

@@ -1,0 +1,39 @@
+export const SEVERITIES = ['info', 'warning', 'error', 'critical'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** The lines behind a notification: one completion of a rule, or what best explains another type of alert. */
+export interface Evidence {
+  ruleName: string;
+  timestamp: string;
+  count: number;
+  logs: string[];
+}
+
+/** The body of a webhook, a line of `replay --json` and an item of the API. Times are ISO 8601, in event time. */
+export interface Notification {
+  /** Names this notification, and is the same on every attempt to send it. */
+  id: string;
+  /** Names the source, alert and group. */
+  key: string;
+  status: 'firing' | 'resolved' | 'report';
+  type: string;
+  alertName: string;
+  dataSource: string;
+  severity: Severity;
+  summary: string;
+  labels: Record<string, string>;
+  group: Record<string, string>;
+  timestamp: string;
+  /** Firings that the cooldown held back since the one before. */
+  suppressed: number;
+  data: Evidence[];
+  value?: number | string;
+  previous?: string;
+  // A report's window and table.
+  from?: string;
+  to?: string;
+  total?: number;
+  rows?: ({ group: Record<string, string>; count: number } & Record<string, unknown>)[];
+  partial?: boolean;
+  late?: number;
+}

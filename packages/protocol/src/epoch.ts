@@ -1,0 +1,63 @@
+import type { Json } from '@logbuddy/base';
+import type { Check, Entry } from '@logbuddy/checks';
+
+/** What a source's alerts need from its reader. It is plain JSON. */
+export interface Plan {
+  /** The fields of an entry's `values`, in order. They cover those that `checks` read. */
+  fields: string[];
+  /** An entry that matches none of these is not sent. */
+  checks: Check[];
+  /** Some alert waits on the clock, so the reader reports idle time promptly and finds a replay's newest entry. */
+  ticks: boolean;
+}
+
+/** What a stretch of reading tells the engine. */
+export interface Epoch {
+  /** In arrival order: merged by time while several parts catch up. */
+  entries: Entry[];
+  /** The times of the first and the newest entry that the reader saw, sent or not. Absent where it saw none. */
+  firstTime?: number;
+  newestTime?: number;
+  /** How long the clock runs on by itself: the source was healthy, read to its end and quiet for all of this time. */
+  idleMillis: number;
+  /** The wall clock when the epoch closed. */
+  wallTime: number;
+  /** Entries before this epoch were missed: the service was asleep, or the source cannot be read again. */
+  gap?: boolean;
+}
+
+/** What became of an epoch's records. All but `read` count only among the records that were parsed. */
+export interface Counts {
+  read: number;
+  parsed: number;
+  parseFailures: number;
+  /** Entries with no usable time of their own. */
+  undated: number;
+}
+
+/** An epoch as a reader hands it over: to be committed whole, or not at all. */
+export interface ReadEpoch extends Epoch {
+  counts: Counts;
+  /** The latest cause behind each kind of count, for status. */
+  examples: Partial<Record<keyof Counts, string>>;
+  /** The new position of each part that moved; null for one that is gone. */
+  positions: Record<string, Json>;
+}
+
+export function noCounts(): Counts {
+  return { read: 0, parsed: 0, parseFailures: 0, undated: 0 };
+}
+
+export function addCounts(total: Counts, more: Partial<Counts>): void {
+  for (const [name, count] of Object.entries(more) as [keyof Counts, number][])
+    total[name] = (total[name] ?? 0) + count;
+}
+
+/** What the ingest service says of a source. */
+export interface SourceHealth {
+  state: 'waiting' | 'running' | 'failing' | 'stopped';
+  /** Why it is waiting or failing. */
+  error?: string;
+  /** What is still to read, in the platform's own unit: bytes, for files. */
+  lag: number;
+}

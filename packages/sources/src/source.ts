@@ -1,0 +1,75 @@
+import type { Fault, Json, TObject } from '@logbuddy/base';
+
+/** Where each part has been read to. A position is whatever JSON the source needs to go on from there. */
+export type Positions = ReadonlyMap<string, Json>;
+
+/** The next stretch of one part. It may begin and end anywhere, even inside a character. */
+export interface Chunk {
+  /** Valid until the source's next `read`. Empty where only the position changed. */
+  bytes: Buffer;
+  /** Where the part goes on after these bytes. Undefined when it is gone for good and can be forgotten. */
+  position: Json | undefined;
+  /** No more is expected, so a last line with no line end goes out now. A part that is gone implies it. */
+  last?: boolean;
+  /** Fields that every record of these bytes gets, such as `_file`. */
+  fields: Readonly<Record<string, string>>;
+}
+
+export interface Poll {
+  /** The parts that may have something to read. With none, the source has been read to its end. */
+  parts: string[];
+  /** What is still to read, in the platform's own unit. */
+  lag: number;
+  /** Says why there is nothing to read from yet, such as a location that matches no file. */
+  waiting?: string;
+  /** Names a part that cannot be read while the others can. The source is then unhealthy, and its clock stands. */
+  error?: string;
+}
+
+/**
+ * One platform's side of reading. A source is a set of parts (files, partitions, shards), and a part is a stream of
+ * bytes that only grows: reading from a position always gives the same bytes. So a file that is truncated or replaced
+ * is a new part, with a new name. Names stay the same across restarts once a position is committed under them.
+ *
+ * A source stores nothing and knows nothing of lines or formats. Calls never overlap. After any of them throws, the
+ * reader backs off and calls `seek` with the committed positions.
+ */
+export interface Source {
+  /**
+   * Goes to the committed positions, or to the configured start where nothing was ever committed. Returns the
+   * positions that it starts from. Those of a first start are committed at once.
+   */
+  seek(committed: Positions | undefined): Promise<Positions>;
+  /** Called before each epoch and whenever all parts are read, so it must be cheap to call 20 times a second. */
+  poll(): Promise<Poll>;
+  /** About `maxBytes` or fewer from a part that `poll` named; undefined at its present end. */
+  read(part: string, maxBytes: number): Promise<Chunk | undefined>;
+  /** These positions are committed: the place to acknowledge a broker or a sender. */
+  committed?(positions: Positions): void;
+  close(): Promise<void>;
+  /** How long a part is quiet before its last line goes out with no line end. */
+  readonly partialLineMillis: number;
+}
+
+export interface SourceContext {
+  /** Tells an idle reader to poll now. It polls a few times a second anyway. */
+  wake(): void;
+  /** Read up to the present end and no further: each part's final chunk is `last`, and then `poll` names no parts. */
+  finite: boolean;
+}
+
+export interface PathInfo<Options = Record<string, unknown>> {
+  platform: string;
+  location?: string;
+  options: Options;
+}
+
+/** A kind of source: one folder here, and one line in `platforms.ts`. */
+export interface Platform<Options> {
+  /** The config may spell these keys in any letter case. */
+  options: TObject;
+  /** Checks what the schema cannot, and makes paths absolute. Fault paths start below `pathInfo`. */
+  prepare(info: PathInfo<Options>, configDir: string): Fault[];
+  /** Imports its reader and client library here, so that they load only when used. */
+  open(info: PathInfo<Options>, context: SourceContext): Promise<Source>;
+}

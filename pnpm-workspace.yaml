@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+  - services/*
+
+# esbuild and protobufjs work without their install scripts.
+ignoredBuiltDependencies:
+  - esbuild
+  - protobufjs
