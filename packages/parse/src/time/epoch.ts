@@ -1,0 +1,37 @@
+import { digitAt } from './calendar.ts';
+
+/** How many places the decimal point moves to the right to give milliseconds. */
+export const EPOCH_UNITS = new Map(Object.entries({ epoch_s: 3, epoch_ms: 0, epoch_us: -3, epoch_ns: -6 }));
+
+const SCIENTIFIC = /^(\d)(?:\.(\d+))?[eE]\+?([01]?\d)$/;
+
+/** The start of the year 10000. */
+const END = 253_402_300_800_000;
+
+/**
+ * A count since 1970, in whole milliseconds. It works on the digits, so nothing is rounded. With no `shift`, the unit is
+ * the one that gives a year from 1973 to 5138; a smaller number is more likely a duration than a time.
+ */
+export function readEpoch(text: string, shift?: number): number {
+  let point = text.length;
+  for (let at = 0; at < text.length; at++) {
+    if (digitAt(text, at) >= 0) continue;
+    if (text.charCodeAt(at) !== 46 || point < at) return point === 1 || at === 1 ? readScientific(text, shift) : NaN;
+    point = at;
+  }
+  if (point < (shift === undefined ? 9 : 1)) return Number.NaN;
+  const digits = point + (shift ?? (point <= 11 ? 3 : point <= 14 ? 0 : point <= 17 ? -3 : -6));
+  let millis = 0;
+  for (let at = 0; at < digits; at++) {
+    const index = at < point ? at : at + 1;
+    millis = millis * 10 + (index < text.length ? text.charCodeAt(index) - 48 : 0);
+  }
+  return millis < END ? millis : Number.NaN;
+}
+
+function readScientific(text: string, shift?: number): number {
+  const [, first, fraction = '', exponent] = SCIENTIFIC.exec(text) ?? [];
+  if (first === undefined) return Number.NaN;
+  const places = Number(exponent);
+  return readEpoch(`${first}${fraction.slice(0, places).padEnd(places, '0')}.${fraction.slice(places)}`, shift);
+}

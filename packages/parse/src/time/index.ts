@@ -1,0 +1,86 @@
+import { messageOf } from '@logbuddy/base';
+import { EPOCH_UNITS, readEpoch } from './epoch.ts';
+import { readIso } from './iso.ts';
+import { patternReader } from './pattern.ts';
+import { stepsOf } from './steps.ts';
+import { findZone, type TimeContext, type Zone } from './zone.ts';
+
+export type { TimeContext };
+
+/** Whole epoch milliseconds; NaN where the text is not a time. */
+export type TimeReader = (text: string, context: TimeContext) => number;
+
+const CLOCK = 'H:mm[:ss[.S][,S]][ a]';
+
+/** Forms that need no `timestampFormat`, because none of them can mistake the day for the month. No text fits two. */
+const EVERYDAY = [
+  'MMM d HH:mm:ss[.S]', // syslog
+  'd/MMM/yyyy:HH:mm:ss[.S][ Z]', // access logs
+  `yyyy-M-d[['T'][ ]${CLOCK}[[ ]z]]`,
+  `yyyy/M/d[['T'][ ]${CLOCK}[[ ]z]]`,
+  "yyyyMMdd['T'HHmm[ss[.S][,S]][z]]",
+  'yyyyMMddHHmmss',
+  `[EEE[,] ]d MMM yyyy ${CLOCK}[ z[ (z)]]`, // RFC 2822
+  `[EEE[,] ]d MMM yy ${CLOCK}[ z[ (z)]]`,
+  `d-MMM-yyyy ${CLOCK}[ z]`, // Tomcat
+  `EEE MMM d ${CLOCK}[ z] yyyy`, // ctime, date(1)
+  `MMM d[,] yyyy[,] ${CLOCK}[ z]`, // java.util.logging, Cisco
+];
+
+/** Throws, with the reason, for a pattern or a zone that cannot be used. */
+export function createTimeReader(options: { timestampFormat?: string; timeZone: string }): TimeReader {
+  const { timestampFormat, timeZone } = options;
+  const problem = checkTimeZone(timeZone) ?? (timestampFormat && checkTimestampFormat(timestampFormat));
+  if (problem) throw new Error(problem);
+  const zone = findZone(timeZone)!;
+  const shift = EPOCH_UNITS.get(timestampFormat ?? '');
+  const everyday = everydayReader(zone);
+  let declared: TimeReader | undefined;
+  if (shift !== undefined) declared = (text) => readEpoch(text, shift);
+  else if (timestampFormat) declared = patternReader(timestampFormat, zone);
+
+  const read: TimeReader = (text, context) => {
+    // No time is this long, and so a long value costs nothing.
+    if (text.length > 200) return Number.NaN;
+    let time = declared ? declared(text, context) : Number.NaN;
+    if (Number.isNaN(time)) time = everyday(text, context);
+    return Number.isNaN(time) && text !== text.trim() ? read(text.trim(), context) : time;
+  };
+  return read;
+}
+
+function everydayReader(zone: Zone): TimeReader {
+  let forms: TimeReader[] | undefined;
+  let last = 0;
+  return (text, context) => {
+    let time = readIso(text, zone, context);
+    // As milliseconds, fourteen digits would be centuries away: they are a date and a time.
+    if (Number.isNaN(time) && (text.length !== 14 || text.includes('.'))) time = readEpoch(text);
+    if (!Number.isNaN(time)) return time;
+    forms ??= EVERYDAY.map((pattern) => patternReader(pattern, zone));
+    // A log keeps to one form, so the one that fitted last goes first.
+    for (let tried = 0; tried < forms.length; tried++) {
+      time = forms[last]!(text, context);
+      if (!Number.isNaN(time)) break;
+      last = (last + 1) % forms.length;
+    }
+    return time;
+  };
+}
+
+/** What is wrong with a `timestampFormat`, if anything. */
+export function checkTimestampFormat(pattern: string): string | undefined {
+  if (EPOCH_UNITS.has(pattern)) return undefined;
+  if (/^(?:epoch|unix)/i.test(pattern)) return `"${pattern}" is not one of ${[...EPOCH_UNITS.keys()].join(', ')}`;
+  try {
+    stepsOf(pattern);
+    return undefined;
+  } catch (error) {
+    return `"${pattern}" is not a usable time pattern: ${messageOf(error)}`;
+  }
+}
+
+/** What is wrong with a `timeZone`, if anything. */
+export function checkTimeZone(name: string): string | undefined {
+  return findZone(name) ? undefined : `"${name}" is not a time zone; use an IANA name such as Europe/Berlin, or UTC`;
+}

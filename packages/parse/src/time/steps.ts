@@ -1,0 +1,85 @@
+/** What a step of a pattern reads. Those up to `Nanos` are numbers, and name their place among a time's parts. */
+// biome-ignore format: a table
+export const Part = {
+  Year: 0, Month: 1, Day: 2, DayOfYear: 3, Hour: 4, Minute: 5, Second: 6, Millis: 7, Half: 8, Ignored: 9, Nanos: 10,
+  Fraction: 11, MonthName: 12, Weekday: 13, HalfName: 14, Zone: 15, Literal: 16, Blanks: 17, Optional: 18,
+} as const;
+
+export interface Step {
+  part: number;
+  /** The fewest and the most digits of a number. */
+  least: number;
+  most: number;
+  /** A literal's character, or the number of steps that an optional section holds. */
+  value: number;
+}
+
+// biome-ignore format: a table
+const LETTERS: Record<string, [part: number, most: number]> = {
+  y: [Part.Year, 4], u: [Part.Year, 4], Y: [Part.Year, 4], M: [Part.Month, 2], L: [Part.Month, 2], d: [Part.Day, 2],
+  D: [Part.DayOfYear, 3], H: [Part.Hour, 2], k: [Part.Hour, 2], h: [Part.Hour, 2], K: [Part.Hour, 2],
+  m: [Part.Minute, 2], s: [Part.Second, 2], S: [Part.Fraction, 12], n: [Part.Nanos, 9], E: [Part.Weekday, 0],
+  e: [Part.Ignored, 1], c: [Part.Ignored, 1], a: [Part.HalfName, 0], X: [Part.Zone, 0], x: [Part.Zone, 0],
+  Z: [Part.Zone, 0], z: [Part.Zone, 0], O: [Part.Zone, 0], V: [Part.Zone, 0],
+};
+
+const EXAMPLE = "such as yyyy-MM-dd'T'HH:mm:ss.SSSZ";
+
+/** The steps of a Java date pattern. Throws, with the reason, for one that cannot give a time. */
+export function stepsOf(pattern: string): Step[] {
+  if (/%[A-Za-z]/.test(pattern)) throw new Error(`it is in strftime's style; use Java's letters, ${EXAMPLE}`);
+  const steps: Step[] = [];
+  const sections: number[] = [];
+  const letters = new Set<string>();
+  const add = (part: number, value = 0, least = 0, most = 0) => steps.push({ part, least, most, value });
+
+  for (const [token, quoted, letter] of pattern.matchAll(/''|'((?:[^']|'')+)'|([A-Za-z])\2*|./gs)) {
+    if (letter === 'p') {
+      add(Part.Optional, 1);
+      add(Part.Blanks);
+    } else if (letter) {
+      const known = LETTERS[letter];
+      if (!known) throw new Error(`"${letter}" is not a pattern letter; put plain text in single quotes, ${EXAMPLE}`);
+      letters.add(letter);
+      const [part, most] = known;
+      if (token.length > 2 && part === Part.Month) add(Part.MonthName);
+      else if (token.length > 2 && part === Part.Ignored) add(Part.Weekday);
+      else if (part === Part.Year) add(part, 0, token.length === 2 ? 2 : 4, token.length === 2 ? 2 : 4);
+      else add(part, token.length, 1, most);
+    } else if (token === '[') {
+      sections.push(add(Part.Optional));
+    } else if (token === ']') {
+      const start = sections.pop();
+      if (start === undefined) throw new Error('a ] has no [ before it');
+      steps[start - 1]!.value = steps.length - start;
+    } else if (token === "'") {
+      throw new Error('a quote is not closed');
+    } else {
+      for (const c of (quoted ?? token).replaceAll("''", "'").split('')) {
+        if (c !== ' ') add(Part.Literal, c.charCodeAt(0));
+        else if (steps.at(-1)?.part !== Part.Blanks || pattern.includes('[')) add(Part.Blanks);
+      }
+    }
+  }
+  if (sections.length > 0) throw new Error('a [ is not closed');
+  checkLetters((any) => [...any].some((letter) => letters.has(letter)));
+
+  // Numbers that touch can be told apart only by their widths, as in yyyyMMdd.
+  steps.forEach((step, i) => {
+    const next = steps.slice(i + 1).find(({ part }) => part !== Part.Optional);
+    const touches = next?.most || (steps[i - 1]?.most && step.part !== Part.Fraction);
+    if (step.most && step.part !== Part.Year && touches && step.value > 1) step.least = step.most = step.value;
+  });
+  return steps;
+}
+
+/** Refuses the slips that would otherwise give wrong times without a sign. */
+function checkLetters(has: (any: string) => boolean): void {
+  if (has('D') && has('ML')) throw new Error('D is the day of the year; the day of the month is d');
+  if (has('d') && !has('ML')) throw new Error('it has a day but no month; the month is M, and m is the minute');
+  if (has('MLyuY') && !has('dD')) throw new Error('it has no day (d)');
+  if (has('hK') && !has('a')) throw new Error('h is the hour from 1 to 12 and needs a (AM or PM); 0 to 23 is H');
+  if (has('s') && !has('m')) throw new Error('it has seconds but no minutes; the minute is m, and M is the month');
+  if (has('Sn') && !has('s')) throw new Error('S is the fraction of a second; the second is s');
+  if (!has('dDHkhK')) throw new Error(`it has no day or hour; use Java's letters, ${EXAMPLE}`);
+}
