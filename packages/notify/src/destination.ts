@@ -7,7 +7,10 @@ export type Outcome =
   | { result: 'retry'; reason: string; retryAfterMillis?: number }
   | { result: 'failed'; reason: string };
 
-/** A program gets every notification. A reader, in chat or by email, and a pager get fewer. */
+/**
+ * A program gets every notification. A reader, in chat or by email, gets fewer. A pager holds an alert open until it
+ * is resolved.
+ */
 export type Audience = 'program' | 'reader' | 'pager';
 
 /** One type of endpoint. It tries once; retries, order and pace are the caller's. */
@@ -18,18 +21,37 @@ export interface Destination<Config> {
   faults(config: Config): Fault[];
   /** Throws only where the service could not be reached. */
   send(config: Config, message: Message, signal: AbortSignal): Promise<Outcome>;
+  /** For a service that forgets an alert unless it hears of it again every `RESEND_MILLIS`. */
+  resend?(config: Config, messages: Message[], signal: AbortSignal): Promise<Outcome>;
 }
 
-export const RETRY_FOR_MILLIS = 86_400_000;
+export const RESEND_MILLIS = 60_000;
 
 /** The schema of one type of endpoint: the keys that all have, and its own. */
 export function endpointSchema<const Name extends string, Own extends Record<string, TSchema>>(type: Name, own: Own) {
   return Strict({
     type: Type.Unsafe<Name>({ type: 'string', const: type, default: type }),
     retryForMillis: Duration({
-      default: RETRY_FOR_MILLIS,
+      default: 86_400_000,
       description: 'How long a notification is retried before it becomes a dead letter',
     }),
     ...own,
   });
 }
+
+export function maxPerMinute(limit: number) {
+  const description = 'The most messages in any minute; more are folded into digests. 0 is no limit';
+  return Type.Integer({ minimum: 0, default: limit, description });
+}
+
+export function repeatMillis(millis: number) {
+  return Duration({ default: millis, description: 'One firing per group in this time; one message counts the rest' });
+}
+
+export const readerKeys = { maxPerMinute: maxPerMinute(20), repeatMillis: repeatMillis(300_000) };
+
+export const resolveAfterMillis = Duration({
+  least: 1,
+  default: 3_600_000,
+  description: 'An alert that has no resolve of its own is closed after this much quiet',
+});

@@ -1,56 +1,76 @@
-import { createHash } from 'node:crypto';
-import { messageOf } from '@logbuddy/base';
-import { type Outcome, RETRY_FOR_MILLIS } from './destination.ts';
-import { destinationOf, type EndpointConfig } from './destinations/index.ts';
+import type { TSchema } from '@logbuddy/base';
+import type { Audience, Outcome } from './destination.ts';
+import { destinationOf, type EndpointConfig, typeOfUrl } from './destinations/index.ts';
 import { isHttpUrl } from './http.ts';
 import type { Message } from './message.ts';
-import { safeReason } from './secrets.ts';
+import { errorReason, fingerprint, safeReason } from './secrets.ts';
 import type { DeliverySettings } from './settings.ts';
 
-export interface Endpoint {
+/** How an endpoint is to be treated, whatever its type. */
+export interface Policy {
+  audience: Audience;
+  retryForMillis: number;
+  /** Infinity where there is no limit. */
+  maxPerMinute: number;
+  repeatMillis: number;
+  /** For a pager. */
+  resolveAfterMillis: number;
+  /** It forgets an open alert unless `resend` reminds it. */
+  forgets: boolean;
+}
+
+export interface Endpoint extends Policy {
   /** Stable, and safe to store and show: the name, or a hash for a bare URL. */
   id: string;
   /** For people; safe to log. */
   label: string;
-  retryForMillis: number;
   /** Holds secrets. */
   config: EndpointConfig;
 }
 
 /** The endpoint that a name or a URL stands for. */
-export function resolveEndpoint(reference: string, settings: DeliverySettings): Endpoint | undefined {
+export function resolveEndpoint(
+  reference: string,
+  settings: Pick<DeliverySettings, 'endpoints'>,
+): Endpoint | undefined {
   if (Object.hasOwn(settings.endpoints, reference)) return describe(reference, settings.endpoints[reference]!);
   if (!isHttpUrl(reference)) return undefined;
-  const hash = createHash('sha256').update(reference).digest('hex').slice(0, 12);
-  return describe(`webhook-${hash}`, { type: 'webhook', url: reference, retryForMillis: RETRY_FOR_MILLIS });
+  const type = typeOfUrl(reference);
+  return describe(`${type}-${fingerprint(reference).slice(0, 12)}`, { type, url: reference } as EndpointConfig);
 }
 
-function describe(id: string, config: EndpointConfig): Endpoint {
-  return { id, label: id, retryForMillis: config.retryForMillis, config };
+function describe(id: string, given: EndpointConfig): Endpoint {
+  const { schema, audience, resend } = destinationOf(given);
+  const defaults = Object.entries<TSchema>(schema.properties).map(([key, property]) => [key, property.default]);
+  const config: EndpointConfig & Partial<Policy> = { ...Object.fromEntries(defaults), ...given };
+  return {
+    id,
+    label: id,
+    audience,
+    retryForMillis: config.retryForMillis,
+    maxPerMinute: config.maxPerMinute || Infinity,
+    repeatMillis: config.repeatMillis ?? 0,
+    resolveAfterMillis: config.resolveAfterMillis ?? 0,
+    forgets: resend !== undefined,
+    config,
+  };
 }
 
 /** Tries once, and never throws. */
-export async function send({ config }: Endpoint, message: Message, signal: AbortSignal): Promise<Outcome> {
-  const outcome = await destinationOf(config)
-    .send(config, message, signal)
-    .catch((error): Outcome => ({ result: 'retry', reason: networkReason(error) }));
-  return outcome.result === 'sent' ? outcome : { ...outcome, reason: safeReason(outcome.reason, config) };
+export function send({ config }: Endpoint, message: Message, signal: AbortSignal): Promise<Outcome> {
+  return safely(config, () => destinationOf(config).send(config, message, signal));
 }
 
-/** Node's messages for these name the host, which for some services is the secret. */
-function networkReason(error: unknown): string {
-  const { code = '' } = error as { code?: string };
-  return NETWORK_ERRORS[code] ?? messageOf(error);
+/** Reminds an endpoint that `forgets` of these alerts. Tries once, and never throws. */
+export function resend({ config }: Endpoint, messages: Message[], signal: AbortSignal): Promise<Outcome> {
+  return safely(config, () => destinationOf(config).resend!(config, messages, signal));
 }
 
-const NETWORK_ERRORS: Record<string, string> = {
-  ECONNREFUSED: 'connection refused',
-  ECONNRESET: 'connection reset',
-  ENOTFOUND: 'host not found',
-  EAI_AGAIN: 'host name lookup failed',
-  EHOSTUNREACH: 'host unreachable',
-  ENETUNREACH: 'network unreachable',
-  ETIMEDOUT: 'connection timed out',
-  UND_ERR_CONNECT_TIMEOUT: 'connection timed out',
-  ERR_TLS_CERT_ALTNAME_INVALID: 'the certificate is for another host',
-};
+async function safely(config: EndpointConfig, attempt: () => Promise<Outcome>): Promise<Outcome> {
+  try {
+    const outcome = await attempt();
+    return outcome.result === 'sent' ? outcome : { ...outcome, reason: safeReason(outcome.reason, config) };
+  } catch (error) {
+    return { result: 'retry', reason: errorReason(error, config) };
+  }
+}

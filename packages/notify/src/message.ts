@@ -13,7 +13,7 @@ export interface Digest {
   from: string;
   to: string;
   /** The groups with the most notifications, most first. */
-  groups: { group: Record<string, string>; count: number }[];
+  groups: { alertName: string; group: Record<string, string>; count: number }[];
 }
 
 /** A notification with what delivery adds to it. */
@@ -23,4 +23,25 @@ export interface Message extends Notification {
   aiOverview?: string;
   /** Its page in the console. */
   url?: string;
+}
+
+/** What `send-test` sends. Its key is new each time, so that it joins no open page. */
+export function sampleMessage(now: number): Message {
+  const timestamp = new Date(now).toISOString();
+  const logs = [`${timestamp} ERROR This line is a sample; nothing is wrong`];
+  return {
+    id: `test-${now}`,
+    key: `test-${now}`,
+    status: 'firing',
+    type: 'count',
+    alertName: 'logbuddy-test',
+    dataSource: 'logbuddy',
+    severity: 'info',
+    summary: 'A test from "logbuddy send-test"',
+    labels: {},
+    group: {},
+    timestamp,
+    suppressed: 0,
+    data: [{ ruleName: 'sample', timestamp, count: 1, logs }],
+  };
 }

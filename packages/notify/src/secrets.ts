@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto';
 import { unescape as unescapeUrl } from 'node:querystring';
-import { escapeRegex, printable } from '@logbuddy/base';
+import { escapeRegex, messageOf, printable } from '@logbuddy/base';
 
 const SECRET_KEYS = new Set(['url', 'smtp', 'baseUrl', 'headers', 'secret', 'routingKey', 'apiKey']);
 const MAX_REASON = 300;
@@ -21,4 +22,30 @@ export function safeReason(text: string, config: object): string {
     .sort((a, b) => b.length - a.length);
   const masked = secrets.length > 0 ? text.replace(new RegExp(secrets.map(escapeRegex).join('|'), 'g'), '***') : text;
   return printable(masked.replace(/\s+/g, ' ').trim().slice(0, MAX_REASON).toWellFormed());
+}
+
+/** A short name for `text` that gives nothing of it away. */
+export function fingerprint(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+}
+
+// Node's own messages for these name the host, which for some services is the secret.
+const NETWORK_ERRORS: Record<string, string> = {
+  ECONNREFUSED: 'connection refused',
+  ECONNRESET: 'connection reset',
+  ENOTFOUND: 'host not found',
+  EAI_AGAIN: 'host name lookup failed',
+  EHOSTUNREACH: 'host unreachable',
+  ENETUNREACH: 'network unreachable',
+  ETIMEDOUT: 'connection timed out',
+  UND_ERR_CONNECT_TIMEOUT: 'connection timed out',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'the certificate is for another host',
+};
+
+/** Why a service could not be reached, safe to log. */
+export function errorReason(error: unknown, config: object): string {
+  const { code = '' } = error as { code?: string };
+  const text = messageOf(error);
+  const known = Object.keys(NETWORK_ERRORS).find((name) => name === code || text.includes(name));
+  return known ? NETWORK_ERRORS[known]! : safeReason(text, config);
 }

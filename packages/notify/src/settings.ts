@@ -1,6 +1,19 @@
-import { Dictionary, type Fault, type Static, type TObject, under, Variants } from '@logbuddy/base';
+import {
+  Dictionary,
+  Duration,
+  type Fault,
+  List,
+  Pattern,
+  type Static,
+  type TObject,
+  Type,
+  under,
+  Variants,
+} from '@logbuddy/base';
 import { DESTINATIONS, destinationOf, type EndpointConfig } from './destinations/index.ts';
-import { isHttpUrl } from './http.ts';
+import { isHttpUrl, urlFaults } from './http.ts';
+import { aiSchema } from './overview.ts';
+import { routeSchema } from './routes.ts';
 
 const schemas = Object.fromEntries(Object.entries(DESTINATIONS).map(([type, { schema }]) => [type, schema]));
 
@@ -10,19 +23,44 @@ export const deliverySettings = {
     default: {},
     description: 'Destinations, by the name that alerts and routes use',
   }),
+  routes: List(routeSchema, { default: [], description: 'For alerts that name no endpoint; the first match decides' }),
+  healthEndpoints: List(Type.String(), { default: [], description: "Where LogBuddy's own health alerts go" }),
+  heartbeatUrl: Type.Optional(Type.String({ description: 'Called every minute while all is well' })),
+  redact: List(Pattern(), { default: [], description: 'What these match is masked in notifications' }),
+  ai: Type.Optional(aiSchema),
+  historyMillis: Duration({ default: 30 * 86_400_000, description: 'How long history and dead letters are kept' }),
 };
 
 export type DeliverySettings = Static<TObject<typeof deliverySettings>>;
 
 /** What the schema cannot say, with paths from the root of app.conf. */
 export function settingsFaults(settings: DeliverySettings): Fault[] {
-  return Object.entries(settings.endpoints).flatMap(([name, config]) =>
-    under(['endpoints', name], destinationOf(config).faults(config)),
-  );
+  const references = (list: string[], ...path: Fault['path']) =>
+    list.flatMap((reference, i) => {
+      const message = referenceFault(reference, settings);
+      return message ? [{ path: [...path, i], message }] : [];
+    });
+  return [
+    ...Object.entries(settings.endpoints).flatMap(([name, config]) =>
+      under(['endpoints', name], destinationOf(config).faults(config)),
+    ),
+    ...settings.routes.flatMap((route, i) => references(route.endpoints, 'routes', i, 'endpoints')),
+    ...unreachableRoutes(settings),
+    ...references(settings.healthEndpoints, 'healthEndpoints'),
+    ...urlFaults(settings.heartbeatUrl, 'heartbeatUrl'),
+    ...urlFaults(settings.ai?.baseUrl, 'ai', 'baseUrl'),
+  ];
 }
 
-/** Why `reference` names no endpoint. It may be a mistyped URL with a secret in it, so it is not repeated. */
-export function referenceFault(reference: string, settings: DeliverySettings): string | undefined {
+function unreachableRoutes({ routes }: DeliverySettings): Fault[] {
+  const last = routes.findIndex((route) => !route.continue && Object.keys(route.match).length === 0);
+  if (last < 0 || last === routes.length - 1) return [];
+  const message = 'is never reached: the route before it takes everything and has no "continue"';
+  return [{ path: ['routes', last + 1], message, warning: true }];
+}
+
+/** Why `reference` names no endpoint. It may be a mistyped URL with a secret in it, so only a short word is repeated. */
+export function referenceFault(reference: string, settings: Pick<DeliverySettings, 'endpoints'>): string | undefined {
   if (Object.hasOwn(settings.endpoints, reference) || isHttpUrl(reference)) return undefined;
   const names = Object.keys(settings.endpoints);
   const known = names.length > 0 ? ` (${names.join(', ')})` : '';

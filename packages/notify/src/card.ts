@@ -1,0 +1,120 @@
+import { printable } from '@logbuddy/base';
+import type { Severity } from '@logbuddy/engine';
+import type { Message } from './message.ts';
+
+/** A message as a person reads it, in plain text. Each destination escapes it and fits it to its own limits. */
+export interface Card {
+  tone: Severity | 'resolved';
+  /** Made of names from the config alone. */
+  title: string;
+  summary: string;
+  overview?: string;
+  /** `name: value` lines, which may hold log text. */
+  facts: string[];
+  /** `name: value` lines from the config, so that an address in one may become a link. */
+  labels: string[];
+  /** The top groups of a digest or a report. */
+  table: string[];
+  /** Log lines, oldest first. */
+  lines: string[];
+  url?: string;
+}
+
+export const COLORS: Record<Card['tone'], string> = {
+  critical: '#a30200',
+  error: '#d9480f',
+  warning: '#daa038',
+  info: '#1c7ed6',
+  resolved: '#2eb886',
+};
+
+export function cardOf(message: Message): Card {
+  const { status, severity, digest, rows = [] } = message;
+  const state = status === 'firing' ? severity : status;
+  const facts = {
+    Source: message.dataSource,
+    Time: digest && digest.from !== digest.to ? `${digest.from} to ${digest.to}` : message.timestamp,
+    Group: pairs(message.group, '=').join(' ') || undefined,
+    Value: message.value,
+    Previous: message.previous,
+    Total: message.total,
+    'Held back by the cooldown': message.suppressed || undefined,
+  };
+  const groups = (digest?.groups ?? []).map(({ alertName, group, count }) =>
+    [`${count} × ${alertName}`, ...pairs(group, '=')].join(' '),
+  );
+  const table = rows.map(({ group, count, ...columns }) =>
+    [`${count} ×`, ...pairs(group, '='), ...pairs(columns, '=')].join(' '),
+  );
+  return {
+    tone: status === 'resolved' ? status : severity,
+    title: printable(`[${state.toUpperCase()}] ${message.alertName}`),
+    summary: printable(message.summary) || printable(message.alertName),
+    overview: message.aiOverview && `AI overview: ${multiline(message.aiOverview)}`,
+    facts: pairs(facts, ': '),
+    labels: pairs(message.labels, ': '),
+    table: digest && digest.reason !== 'repeats' ? groups : table,
+    lines: message.data.flatMap(({ logs }) => logs.map(multiline)).filter(Boolean),
+    url: message.url,
+  };
+}
+
+function pairs(values: Record<string, unknown>, separator: string): string[] {
+  return Object.entries(values)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => printable(`${name}${separator}${value}`));
+}
+
+function multiline(text: string): string {
+  return text.split(/\r?\n/).map(printable).join('\n');
+}
+
+/** At most `max` UTF-16 units of `text`, never ending inside a character. */
+export function cut(text: string, max: number): string {
+  if (text.length <= max) return text.toWellFormed();
+  return `${text.slice(0, Math.max(0, max - 1)).replace(/[\ud800-\udbff]$/, '')}…`.toWellFormed();
+}
+
+const LEAST_PER_LINE = 160;
+const ROOM_FOR_NOTE = 24;
+
+/** `lines` as one text of at most `max` units. Long lines give way first; then those at the end not to `keep`. */
+export function fit(lines: string[], max: number, keep: 'first' | 'last' = 'first'): string {
+  const ordered = keep === 'first' ? lines : lines.toReversed();
+  let room = max - ROOM_FOR_NOTE;
+  let count = 0;
+  for (const line of ordered) {
+    const least = Math.min(line.length, LEAST_PER_LINE) + 1;
+    if (least > room && count > 0) break;
+    room -= least;
+    count++;
+  }
+  const kept = ordered.slice(0, count);
+  room = max - ROOM_FOR_NOTE - count;
+  // Shortest first, so that what a short line leaves unused goes to the long ones.
+  [...kept.keys()]
+    .sort((a, b) => kept[a]!.length - kept[b]!.length)
+    .forEach((index, rank) => {
+      kept[index] = cut(kept[index]!, Math.floor(room / (count - rank)));
+      room -= kept[index].length;
+    });
+  if (count < lines.length) kept.push(`… and ${lines.length - count} more`);
+  return (keep === 'first' ? kept : kept.reverse()).join('\n');
+}
+
+/** Chat and mail programs make a link of any address that they see, even in plain text. */
+export function defang(text: string): string {
+  return text.replace(/:(?=\/\/)|(?<=\bmailto):|(?<=\bwww)\./gi, '[$&]');
+}
+
+/** `card` with `clean` applied to every part that can hold log text. */
+export function cleaned(card: Card, clean: (text: string) => string): Card {
+  return {
+    ...card,
+    summary: clean(card.summary),
+    overview: card.overview && clean(card.overview),
+    facts: card.facts.map(clean),
+    table: card.table.map(clean),
+    lines: card.lines.map(clean),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Static } from '@logbuddy/base';
+import { cardOf, cut, fit } from '../card.ts';
+import {
+  type Destination,
+  endpointSchema,
+  maxPerMinute,
+  RESEND_MILLIS,
+  repeatMillis,
+  resolveAfterMillis,
+} from '../destination.ts';
+import { httpFaults, httpKeys, postJson } from '../http.ts';
+import type { Message } from '../message.ts';
+import { fingerprint } from '../secrets.ts';
+
+const schema = endpointSchema('alertmanager', {
+  ...httpKeys,
+  maxPerMinute: maxPerMinute(0),
+  repeatMillis: repeatMillis(0),
+  resolveAfterMillis,
+});
+type Config = Static<typeof schema>;
+
+const PATH = '/api/v2/alerts';
+
+/** The labels are the alert's identity. The key is among them because two groups may look alike once cut or masked. */
+function labelsOf(message: Message): Record<string, string> {
+  const labels = new Map([
+    ['alertname', message.alertName],
+    ['source', message.dataSource],
+    ['severity', message.severity],
+    ['logbuddy_key', fingerprint(message.key)],
+  ]);
+  for (const [prefix, pairs] of Object.entries({ label_: message.labels, group_: message.group })) {
+    for (const [field, value] of Object.entries(pairs)) {
+      const name = field.replace(/\W/g, '_');
+      labels.set(labels.has(name) || !/^[a-z]/i.test(name) ? prefix + name : name, cut(value, 500));
+    }
+  }
+  return Object.fromEntries([...labels].filter(([, value]) => value !== ''));
+}
+
+function alertOf(message: Message, now: number) {
+  const card = cardOf(message);
+  const description = [fit(card.facts, 1000), card.overview, fit(card.table, 1000)].filter(Boolean).join('\n');
+  const time = new Date(Math.min(Date.parse(message.timestamp), now)).toISOString();
+  return {
+    labels: labelsOf(message),
+    annotations: { summary: cut(card.summary, 1000), description, logs: fit(card.lines, 4000, 'last') },
+    startsAt: time,
+    // By the wall clock: a delayed alert must not arrive already resolved.
+    endsAt: message.status === 'resolved' ? time : new Date(now + 4 * RESEND_MILLIS).toISOString(),
+    generatorURL: message.url,
+  };
+}
+
+function post(config: Config, messages: Message[], signal: AbortSignal) {
+  const url = new URL(config.url);
+  const base = url.pathname.replace(/\/+$/, '');
+  url.pathname = base.endsWith(PATH) ? base : base + PATH;
+  const alerts = messages.map((message) => alertOf(message, Date.now()));
+  return postJson({ ...config, url: url.href }, alerts, signal);
+}
+
+export const alertmanager: Destination<Config> = {
+  schema,
+  audience: 'pager',
+  faults: httpFaults,
+  send: (config, message, signal) => post(config, [message], signal),
+  resend: post,
+};

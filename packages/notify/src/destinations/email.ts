@@ -1,0 +1,95 @@
+import { Socket } from 'node:net';
+import { type Fault, List, messageOf, type Static, Type } from '@logbuddy/base';
+import { type Card, COLORS, cardOf, cleaned, cut, defang, fit } from '../card.ts';
+import { type Destination, endpointSchema, type Outcome, readerKeys } from '../destination.ts';
+import { TIMEOUT_MILLIS } from '../http.ts';
+import type { Message } from '../message.ts';
+import { fingerprint } from '../secrets.ts';
+
+const schema = endpointSchema('email', {
+  smtp: Type.String({ description: 'smtp://user:password@host:587, or smtps:// for TLS from the start' }),
+  from: Type.String(),
+  to: List(Type.String(), { minItems: 1 }),
+  ...readerKeys,
+});
+type Config = Static<typeof schema>;
+
+const escaped = (text: string) => text.replace(/[&<>"']/g, (c) => `&#${c.charCodeAt(0)};`);
+
+function render(card: Card) {
+  const summary = cut(card.summary, 2000);
+  const prose = [fit(card.facts, 4000), fit(card.labels, 4000), card.overview ?? ''].filter(Boolean);
+  const code = [fit(card.table, 10_000), fit(card.lines, 40_000, 'last')].filter(Boolean);
+  const html = [
+    `<h2 style="color:${COLORS[card.tone]}">${escaped(card.title)}</h2>`,
+    `<p><b>${escaped(summary)}</b></p>`,
+    ...prose.map((text) => `<p>${escaped(text).replaceAll('\n', '<br>')}</p>`),
+    ...code.map((text) => `<pre style="white-space:pre-wrap;background:#f4f4f4;padding:8px">${escaped(text)}</pre>`),
+    card.url ? `<p><a href="${escaped(card.url)}">Open in LogBuddy</a></p>` : '',
+  ];
+  return {
+    subject: cut(`${card.title}: ${card.summary}`, 160),
+    text: [summary, ...prose, ...code, card.url].filter(Boolean).join('\n\n'),
+    html: html.join('\n'),
+  };
+}
+
+async function deliver(config: Config, message: Message, socket: Socket): Promise<Outcome> {
+  const { createTransport } = await import('nodemailer');
+  const { hostname, password } = new URL(config.smtp);
+  const local = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  // A password crosses no network in the clear. A relay on this machine seldom has a certificate for "localhost".
+  const transport = createTransport({ url: config.smtp, socket, requireTLS: !!password && !local, ignoreTLS: local });
+  const { rejectedErrors = [] } = await transport.sendMail({
+    from: config.from,
+    to: config.to,
+    ...render(cleaned(cardOf(message), defang)),
+    // The same on every attempt, so that a mail store can drop a repeat; and one key's mails form one thread.
+    messageId: `<${fingerprint(message.id)}@logbuddy.invalid>`,
+    references: `<${fingerprint(message.key)}@logbuddy.invalid>`,
+    headers: { 'Auto-Submitted': 'auto-generated' },
+  });
+  if (rejectedErrors[0]) throw rejectedErrors.find((error) => !isPermanent(error)) ?? rejectedErrors[0];
+  return { result: 'sent' };
+}
+
+function isPermanent(error: unknown): boolean {
+  return ((error as { responseCode?: number }).responseCode ?? 0) >= 500;
+}
+
+function addressFaults(text: string, ...path: Fault['path']): Fault[] {
+  return /^[^\r\n]*[^\s@]@[^\s@][^\r\n]*$/.test(text) ? [] : [{ path, message: 'must be an email address' }];
+}
+
+export const email: Destination<Config> = {
+  schema,
+  audience: 'reader',
+  faults: ({ smtp, from, to }) => [
+    ...(/^smtps?:\/\/[^/\s]/.test(smtp) && URL.canParse(smtp)
+      ? []
+      : [{ path: ['smtp'], message: 'must be an smtp:// or smtps:// URL, with its password percent-encoded' }]),
+    ...addressFaults(from, 'from'),
+    ...to.flatMap((address, i) => addressFaults(address, 'to', i)),
+  ],
+  send(config, message, signal) {
+    signal.throwIfAborted();
+    // Nodemailer cannot be interrupted, so it gets a socket that can.
+    const socket = new Socket();
+    return new Promise<Outcome>((resolve, reject) => {
+      const stop = () => reject(new Error(signal.aborted ? 'stopped' : `no answer within ${TIMEOUT_MILLIS / 1000} s`));
+      const timer = setTimeout(stop, TIMEOUT_MILLIS);
+      signal.addEventListener('abort', stop);
+      deliver(config, message, socket)
+        .then(resolve, (error) =>
+          isPermanent(error) ? resolve({ result: 'failed', reason: messageOf(error) }) : reject(error),
+        )
+        .finally(() => {
+          clearTimeout(timer);
+          signal.removeEventListener('abort', stop);
+        });
+    }).catch((error) => {
+      socket.on('connect', () => socket.destroy()).destroy();
+      throw error;
+    });
+  },
+};

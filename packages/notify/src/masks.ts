@@ -1,0 +1,102 @@
+// Finds the secrets that are masked by default. Every pattern here runs in time linear in the text.
+
+export const MASK = '***';
+
+const NAME = 'passw(?:or)?d|secret(?:[_-]?access)?(?:[_-]?key)?|api[_-]?key';
+const SECRET_NAME = new RegExp(`(?:${NAME})$`, 'i');
+const ANY = new RegExp(`${NAME}|bearer|basic |eyJ|/[^/@]*@`, 'i');
+// A name with its separator, as in JSON (also inside a JSON string), logfmt, a query, YAML, XML or a command line.
+const KEY = new RegExp(
+  `(?:${NAME})(?:(\\\\*["'])?[ \\t]*(?:=>|[:=])[ \\t]*|(?<=<[\\w:-]{1,40})(>)|(?<=--[\\w-]{1,40}) +)`,
+  'gi',
+);
+const BARE_VALUE = /(?:[^\s"\\&,;]|\\(?![\\"n])|[&,;](?![\w.-]{1,40}=|\s|$))*/y;
+const LITERAL = /[\w.+-]*/y;
+const ELEMENT_TEXT = /[^<]*/y;
+const TOKENS = [
+  /(:\\?\/\\?\/[^\s:/@"]*:)([^\s/"]+)(?=@)/g,
+  /(bearer(?: +|%20)|authorization\\*["']?[:=] ?\\*["']?basic +)(?!(?:tokens?|auth\w{0,12}|realm|error|scheme)(?![\w.~+/-]))([\w.~+/-]+=*)/gi,
+  // The second branch steps over what only starts like a JWT, which keeps the search linear.
+  /()(eyJ[\w-]*(?:\.[\w-]*){2,4})|eyJ[\w-]*/g,
+];
+
+export function isSecretName(field: string): boolean {
+  return SECRET_NAME.test(field);
+}
+
+/** `text` with its secrets masked and added to `found`. JSON stays JSON. */
+export function maskSecrets(text: string, found: Set<string>): string {
+  if (!ANY.test(text)) return text;
+  const masked = TOKENS.reduce(
+    (rest, token) =>
+      rest.replace(token, (whole, before?: string, secret?: string) => {
+        if (secret === undefined) return whole;
+        found.add(secret);
+        return before + MASK;
+      }),
+    text,
+  );
+  return maskValues(masked, found);
+}
+
+function maskValues(text: string, found: Set<string>): string {
+  let result = '';
+  let done = 0;
+  KEY.lastIndex = 0;
+  for (let key = KEY.exec(text); key; key = KEY.exec(text)) {
+    const [, keyQuote = '', element] = key;
+    let start = KEY.lastIndex;
+    let end: number;
+    let mask = MASK;
+    const quote = element ? undefined : quoteAt(text, start);
+    if (quote) {
+      // `"enter password: "` ends a JSON string, and opens no value.
+      if (!keyQuote && /^"(?:,\s?"|[}\]]*$|[}\]]+,)/.test(text.slice(start, start + 8))) continue;
+      start += quote.length;
+      end = closingQuote(text, start, quote);
+    } else if (keyQuote) {
+      end = '[{'.includes(text[start] ?? ' ') ? closingBracket(text, start) : endOf(LITERAL, text, start);
+      mask = keyQuote + MASK + keyQuote;
+    } else end = endOf(element ? ELEMENT_TEXT : BARE_VALUE, text, start);
+    const value = text.slice(start, end);
+    if (value === '' || (keyQuote && !quote && /^(?:true|false|null)$/.test(value))) continue;
+    found.add(value);
+    result += text.slice(done, start) + mask;
+    done = KEY.lastIndex = end;
+  }
+  return result + text.slice(done);
+}
+
+function endOf(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  pattern.test(text);
+  return pattern.lastIndex;
+}
+
+/** The quote at `at`, with the backslashes that it has inside JSON strings. */
+function quoteAt(text: string, at: number): string | undefined {
+  return /^\\{0,7}["']/.exec(text.slice(at, at + 8))?.[0];
+}
+
+/** Where `quote` closes; the end of the text, if that was cut first. */
+function closingQuote(text: string, start: number, quote: string): number {
+  const mark = quote.at(-1)!;
+  for (let at = text.indexOf(mark, start); at >= 0; at = text.indexOf(mark, at + 1)) {
+    let slashes = 0;
+    while (at - slashes > start && text[at - slashes - 1] === '\\') slashes++;
+    // Each level of nesting doubles the backslashes; a backslash of the value itself is written as twice the quote.
+    if (slashes % (2 * quote.length) === quote.length - 1) return at - (quote.length - 1);
+  }
+  return text.length;
+}
+
+function closingBracket(text: string, start: number): number {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    const quote = quoteAt(text, at);
+    if (quote) at = closingQuote(text, at + quote.length, quote) + quote.length - 1;
+    else if ('[{'.includes(text[at]!)) depth++;
+    else if (']}'.includes(text[at]!) && --depth === 0) return at + 1;
+  }
+  return text.length;
+}

@@ -1,0 +1,72 @@
+import { compileRegex } from '@logbuddy/checks';
+import type { Notification } from '@logbuddy/engine';
+import { isSecretName, MASK, maskSecrets } from './masks.ts';
+
+// A shorter secret would blot out innocent text wherever it is looked for by its value.
+const LEAST_TO_FOLLOW = 4;
+
+export interface Redactor {
+  text(text: string): string;
+  /** `valueField` names the field that `value` and `previous` come from. */
+  notification<T extends Notification>(notification: T, valueField?: string): T;
+}
+
+/** Masks the default secrets, and whatever `patterns` match. */
+export function createRedactor(patterns: string[]): Redactor {
+  const regexes = patterns.map((pattern) => compileRegex(pattern));
+  const mask = (text: string, found: Set<string>) =>
+    maskSecrets(
+      regexes.reduce((rest, regex) => regex.replace(rest, (match) => match && MASK), text),
+      found,
+    );
+  return {
+    text: (text) => mask(text, new Set()),
+    notification(notification, valueField = '') {
+      const { group, rows, value, previous } = notification;
+      // A field's value shows in the summary and the group without its name, so each secret is followed by value too.
+      const found = new Set<string>();
+      const named = new Set<string>();
+      for (const [name, text] of [...Object.entries(group), [valueField, value], [valueField, previous]] as const) {
+        if (typeof text === 'string' && isSecretName(name)) named.add(text);
+      }
+      const data = notification.data.map((item) => ({
+        ...item,
+        logs: item.logs.map((line) => without(named, mask(line, found))),
+      }));
+      for (const secret of named) found.add(secret);
+      const loose = (text: string) => without(found, mask(text, new Set()));
+      const field = (name: string, text: string) => {
+        if (isSecretName(name) && text) return MASK;
+        // A pattern such as `token=\w+` is meant for this field too.
+        return regexes.some((regex) => regex.test(`${name}=${text}`) && !regex.test(text)) ? MASK : loose(text);
+      };
+      const fields = (pairs: Record<string, string>) =>
+        Object.fromEntries(Object.entries(pairs).map(([name, text]) => [name, field(name, text)]));
+      const masked = {
+        group: fields(group),
+        ...(rows && { rows: rows.map((row) => ({ ...row, group: fields(row.group) })) }),
+        ...(typeof value === 'string' && { value: field(valueField, value) }),
+        ...(previous !== undefined && { previous: field(valueField, previous) }),
+      };
+      const shown = [
+        ...Object.entries(group).map(([name, text]) => [text, masked.group[name]]),
+        [value, masked.value],
+        [previous, masked.previous],
+      ];
+      for (const [before, after] of shown) if (after === MASK) found.add(String(before));
+      return {
+        ...notification,
+        ...masked,
+        data,
+        labels: fields(notification.labels),
+        summary: loose(notification.summary),
+      };
+    },
+  };
+}
+
+function without(secrets: Set<string>, text: string): string {
+  let rest = text;
+  for (const secret of secrets) if (secret.length >= LEAST_TO_FOLLOW) rest = rest.replaceAll(secret, MASK);
+  return rest;
+}
