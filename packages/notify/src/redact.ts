@@ -1,4 +1,4 @@
-import { compileRegex } from '@logbuddy/checks';
+import { normalizePattern } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/engine';
 import { isSecretName, MASK, maskSecrets } from './masks.ts';
 
@@ -13,10 +13,12 @@ export interface Redactor {
 
 /** Masks the default secrets, and whatever `patterns` match. */
 export function createRedactor(patterns: string[]): Redactor {
-  const regexes = patterns.map((pattern) => compileRegex(pattern));
+  const regexes = patterns
+    .map((pattern) => normalizePattern(pattern))
+    .map(({ source, ignoreCase }) => new RegExp(source, ignoreCase ? 'gi' : 'g'));
   const mask = (text: string, found: Set<string>) =>
     maskSecrets(
-      regexes.reduce((rest, regex) => regex.replace(rest, (match) => match && MASK), text),
+      regexes.reduce((rest, regex) => rest.replace(regex, (match) => match && MASK), text),
       found,
     );
   return {
@@ -38,7 +40,9 @@ export function createRedactor(patterns: string[]): Redactor {
       const field = (name: string, text: string) => {
         if (isSecretName(name) && text) return MASK;
         // A pattern such as `token=\w+` is meant for this field too.
-        return regexes.some((regex) => regex.test(`${name}=${text}`) && !regex.test(text)) ? MASK : loose(text);
+        return regexes.some((regex) => `${name}=${text}`.search(regex) >= 0 && text.search(regex) < 0)
+          ? MASK
+          : loose(text);
       };
       const fields = (pairs: Record<string, string>) =>
         Object.fromEntries(Object.entries(pairs).map(([name, text]) => [name, field(name, text)]));
