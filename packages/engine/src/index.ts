@@ -1,1 +1,6 @@
+export * from './engine.ts';
 export * from './notification.ts';
+export type { RuleStats } from './router.ts';
+export * from './schema.ts';
+export { type EngineSpec, planOf, specOf } from './spec.ts';
+export { resolves } from './types/index.ts';

@@ -1,0 +1,56 @@
+import { hash } from 'node:crypto';
+import { detach } from '@logbuddy/base';
+import { cut, groupOf } from './match.ts';
+import type { Notification } from './notification.ts';
+import type { AlertSpec, Finding } from './types/type.ts';
+import { describeGroup, iso, render } from './wording.ts';
+
+function digest(...parts: unknown[]): string {
+  return hash('sha256', JSON.stringify(parts)).slice(0, 32);
+}
+
+/** A finding as a notification, still without its `id`. It shares no memory with the epoch's batch. */
+export function compose(
+  source: string,
+  alert: AlertSpec,
+  status: Notification['status'],
+  key: string,
+  suppressed: number,
+  { time, summary, evidence, newest, details }: Finding,
+): Notification {
+  const group = status === 'report' ? {} : groupOf(key, alert.groupBy);
+  const where = describeGroup(group);
+  const notification: Notification = {
+    id: '',
+    key: digest(source, alert.key, group),
+    status,
+    type: alert.type,
+    alertName: alert.alertName,
+    dataSource: source,
+    severity: alert.severity,
+    summary: where ? `${summary} (${where})` : summary,
+    labels: {},
+    group,
+    timestamp: iso(time),
+    suppressed,
+    data: evidence.map(({ rule, time, count, samples }) => ({
+      ruleName: rule,
+      timestamp: iso(time),
+      count,
+      logs: alert.includeLogs ? samples.flatMap((one) => (one?.line === undefined ? [] : detach(cut(one.line)))) : [],
+    })),
+    ...details,
+  };
+  notification.labels = Object.fromEntries(Object.entries(alert.labels).map(([name, value]) => [name, String(value)]));
+  if (alert.summary !== undefined) {
+    const count = evidence.reduce((sum, item) => sum + item.count, 0);
+    notification.summary = render(alert.summary, { ...notification, count, fields: newest?.fields });
+  }
+  notification.summary = detach(notification.summary);
+  return notification;
+}
+
+/** `serial` tells apart the notifications that agree in all else. */
+export function idOf({ key, status, timestamp }: Notification, serial: unknown): string {
+  return digest(key, status, timestamp, serial);
+}

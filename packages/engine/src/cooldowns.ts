@@ -1,0 +1,49 @@
+import { Groups } from './groups.ts';
+
+/** `since` is the clock at the firing: a late firing's cooldown is kept for as long as any other. */
+type Cooldown = { firedAt: number; since: number; suppressed: number };
+
+/** When each group of an alert last fired, and what has been held back since. */
+export class Cooldowns {
+  readonly groups: Groups<Cooldown>;
+  readonly #millis: number;
+
+  constructor(millis: number, limit: number) {
+    this.#millis = millis;
+    this.groups = new Groups(limit);
+  }
+
+  end(key: string): number {
+    const id = this.groups.find(key);
+    return id === undefined || this.#millis === 0 ? -Infinity : this.groups.states[id]!.firedAt + this.#millis;
+  }
+
+  /** Undefined where a firing at `time` is held back; else the number held back before it. */
+  pass(key: string, time: number, now: number): number | undefined {
+    const { groups } = this;
+    if (this.#millis === 0 && groups.size === 0) return 0;
+    this.expire(now);
+    const held = time < this.end(key);
+    const id = groups.open(key, time);
+    const last = groups.states[id];
+    if (held) return void last!.suppressed++;
+    const since = Math.max(time, now);
+    groups.states[id] = { firedAt: time, since, suppressed: 0 };
+    groups.wake(id, since + this.#millis);
+    return last?.suppressed ?? 0;
+  }
+
+  expire(now: number): void {
+    const { groups } = this;
+    while (groups.timers.earliest <= now) {
+      const id = groups.timers.take();
+      const { since, suppressed } = groups.states[id]!;
+      if (since + this.#millis > now) groups.wake(id, since + this.#millis);
+      else if (suppressed === 0) groups.close(id);
+    }
+  }
+
+  clear(): void {
+    for (const id of this.groups.ids()) this.groups.close(id);
+  }
+}

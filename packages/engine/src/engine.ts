@@ -1,0 +1,202 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Epoch } from '@logbuddy/protocol';
+import { decodeJournal, encodeJournal, type Rows } from './journal.ts';
+import type { Notification } from './notification.ts';
+import { Router, type RuleStats } from './router.ts';
+import { Runner } from './runner.ts';
+import { fromPieces, type SavedRecord, toPieces } from './snapshot.ts';
+import { type EngineSpec, shapeOf } from './spec.ts';
+
+export interface AlertStats {
+  groups: number;
+  /** Groups dropped past `maxGroups`. */
+  droppedGroups: number;
+  /** `follow_up` waits dropped at a gap. */
+  droppedWaits: number;
+  notifications: number;
+}
+
+/** All but `clock` and `groups` count from the engine's first start. */
+export interface EngineStats extends Omit<AlertStats, 'notifications'> {
+  clock?: number;
+  late: number;
+  rules: Record<string, RuleStats>;
+  /** By key, for today's alerts. */
+  alerts: Record<string, AlertStats>;
+}
+
+/** Judges one source's epochs. What it does depends on nothing but its spec and those epochs. */
+export class Engine {
+  #spec: EngineSpec;
+  #runners: Runner[];
+  #router: Router;
+  #clock = -Infinity;
+  /** The newest entry's time. Until there is one, the clock is a stand-in taken from the wall. */
+  #newest = -Infinity;
+  /** The dropped ones are those of alerts that are gone. */
+  #counts = { late: 0, reloads: 0, droppedGroups: 0, droppedWaits: 0 };
+
+  constructor(spec: EngineSpec) {
+    this.#spec = spec;
+    this.#runners = spec.alerts.map((alert) => new Runner(spec.source, alert));
+    this.#router = new Router(spec, this.#runners);
+  }
+
+  /** The engine that wrote `snapshot`, after it has judged the epochs in `journal` again. */
+  static restore(snapshot: Iterable<Buffer>, journal: Iterable<Buffer>): Engine {
+    let engine: Engine | undefined;
+    let place = -1;
+    for (const record of fromPieces(snapshot)) {
+      const [kind, saved] = record;
+      if (kind === 'alert') place++;
+      if (engine) {
+        engine.#runners[place]!.load(record);
+        continue;
+      }
+      engine = new Engine(saved.spec);
+      engine.#clock = saved.clock ?? -Infinity;
+      engine.#newest = saved.newest ?? -Infinity;
+      engine.#counts = saved.counts;
+      for (const [name, stats] of saved.rules) Object.assign(engine.#router.ruleStats.get(name)!, stats);
+    }
+    if (!engine) throw new RangeError('the snapshot is empty');
+    for (const bytes of journal) {
+      const { head, rows } = decodeJournal(bytes, engine.#router.layout);
+      engine.#run(head, rows);
+      engine.#settle(new Uint8Array(rows.entries.length));
+      engine.#counts.late = head.late;
+    }
+    return engine;
+  }
+
+  get spec(): EngineSpec {
+    return this.#spec;
+  }
+
+  /** `journal` gives the record that `restore` needs to repeat this step. */
+  judge(epoch: Epoch): { notifications: Notification[]; journal(): Buffer } {
+    const { entries, newestTime, idleMillis, wallTime, gap } = epoch;
+    const times = {
+      firstTime: epoch.firstTime ?? entries[0]?.time ?? newestTime,
+      newestTime,
+      idleMillis,
+      wallTime,
+      gap,
+    };
+    const { layout } = this.#router;
+    const rows = this.#router.match(entries);
+    this.#run(times, rows);
+    const shown = new Uint8Array(entries.length);
+    const head = { ...times, late: this.#counts.late };
+    return { notifications: this.#settle(shown), journal: () => encodeJournal(head, rows, shown, layout) };
+  }
+
+  /** Ends a replay: the clock moves to `until`, or else to the newest entry's time. */
+  finish(until = this.#newest): Notification[] {
+    this.#clock = Math.max(this.#clock, until);
+    for (const runner of this.#runners) {
+      runner.advance(this.#clock);
+      runner.detector.finish?.();
+    }
+    return this.#settle();
+  }
+
+  /** Swaps the spec. Journal records from before and after do not mix: take a snapshot next. */
+  reconfigure(spec: EngineSpec): Notification[] {
+    if (isDeepStrictEqual(spec, this.#spec)) return [];
+    const generation = ++this.#counts.reloads;
+    const old = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
+    const runners = spec.alerts.map((alert) => {
+      const before = old.get(alert.key);
+      const runner = new Runner(spec.source, alert);
+      runner.counts.generation = generation;
+      if (!before || !isDeepStrictEqual(shapeOf(before.alert), shapeOf(alert))) return runner;
+      old.delete(alert.key);
+      if (isDeepStrictEqual(before.alert, alert)) return before;
+      for (const record of fromPieces(toPieces(before.save()))) runner.load(record);
+      runner.detector.revise?.();
+      return runner;
+    });
+    for (const runner of old.values()) {
+      runner.retire();
+      this.#counts.droppedGroups += runner.counts.droppedGroups;
+      this.#counts.droppedWaits += runner.counts.droppedWaits;
+    }
+    this.#spec = spec;
+    this.#runners = runners;
+    this.#router = new Router(spec, runners, this.#router.ruleStats);
+    return [...[...old.values()].flatMap((runner) => runner.settle()), ...this.#settle()];
+  }
+
+  /** The spec and all state, in pieces of at most 1 MiB. Take them all before the next step. */
+  snapshot(): Iterable<Buffer> {
+    return toPieces(this.#save());
+  }
+
+  stats(): EngineStats {
+    const { late, droppedGroups, droppedWaits } = this.#counts;
+    const total = { groups: 0, droppedGroups, droppedWaits };
+    const alerts = this.#runners.map(({ alert, groups, counts: { droppedGroups, droppedWaits, sent } }) => {
+      total.groups += groups.size;
+      total.droppedGroups += droppedGroups;
+      total.droppedWaits += droppedWaits;
+      return [alert.key, { groups: groups.size, droppedGroups, droppedWaits, notifications: sent }];
+    });
+    return {
+      clock: Number.isFinite(this.#clock) ? this.#clock : undefined,
+      late,
+      ...total,
+      rules: Object.fromEntries([...this.#router.ruleStats].map(([name, stats]) => [name, { ...stats }])),
+      alerts: Object.fromEntries(alerts),
+    };
+  }
+
+  *#save(): Iterable<SavedRecord> {
+    const rules = [...this.#router.ruleStats];
+    yield ['engine', { spec: this.#spec, clock: this.#clock, newest: this.#newest, counts: this.#counts, rules }];
+    for (const runner of this.#runners) yield* runner.save();
+  }
+
+  #run({ firstTime, newestTime, idleMillis, wallTime, gap }: Omit<Epoch, 'entries'>, { entries, checks }: Rows): void {
+    const disorder = this.#spec.maxOutOfOrderMillis;
+    const limit = wallTime - disorder;
+    let clock = this.#clock;
+    let newest = this.#newest;
+    if (newest === -Infinity && firstTime !== undefined) {
+      clock = -Infinity;
+      for (const runner of this.#runners) runner.rewind();
+    } else if (clock === -Infinity) clock = limit - idleMillis;
+
+    for (const runner of this.#runners) {
+      if (gap) runner.gap(Math.min(newest, wallTime));
+      runner.advance(clock);
+      if (firstTime === undefined) runner.sawSilence(Math.floor(clock + disorder));
+      else runner.sawEntry(firstTime);
+    }
+    for (let row = 0; row < entries.length; row++) {
+      const entry = entries[row]!;
+      if (entry.time < clock) this.#counts.late++;
+      if (entry.time > newest) newest = entry.time;
+      clock = Math.max(clock, Math.min(newest - disorder, limit));
+      if (checks[row]!.length > 0) this.#router.route(entry, checks[row]!, row, clock);
+    }
+    newest = Math.max(newest, newestTime ?? firstTime ?? -Infinity);
+    clock = Math.max(clock, Math.min(Math.max(clock, newest - disorder) + idleMillis, limit));
+    for (const runner of this.#runners) runner.advance(clock);
+    this.#clock = clock;
+    this.#newest = newest;
+  }
+
+  /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */
+  #settle(shown?: Uint8Array): Notification[] {
+    const all: { notification: Notification; at: number }[] = [];
+    for (const runner of this.#runners) {
+      let at = -Infinity;
+      for (const notification of runner.settle(shown)) {
+        at = Math.max(at, Date.parse(notification.timestamp));
+        all.push({ notification, at });
+      }
+    }
+    return all.sort((a, b) => a.at - b.at).map(({ notification }) => notification);
+  }
+}

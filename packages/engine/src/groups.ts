@@ -1,0 +1,105 @@
+import { detach } from '@logbuddy/base';
+import { compareText } from './match.ts';
+import { Timers, withRoom } from './timers.ts';
+
+/** JSON has no Infinity, so a group with no timer has null. */
+export type SavedGroup = [id: number, key: string, seen: number, due: number | null, state: unknown];
+
+/** The groups of one alert. A group is a small integer into columns: an object each would double their memory. */
+export class Groups<State> {
+  readonly keys: (string | undefined)[] = [];
+  readonly states: (State | undefined)[] = [];
+  readonly timers = new Timers();
+  /** The time of each group's newest match. */
+  seen = new Float64Array(0);
+  readonly #ids = new Map<string, number>();
+  readonly #free: number[] = [];
+  /** Candidates to drop, the one idle longest last. One that has been seen since is passed over. */
+  #idle: { id: number; key: string; seen: number }[] = [];
+  readonly #limit: number;
+  readonly #onDrop: (id: number) => void;
+
+  constructor(limit: number, onDrop: (id: number) => void = () => {}) {
+    this.#limit = limit;
+    this.#onDrop = onDrop;
+  }
+
+  get size(): number {
+    return this.#ids.size;
+  }
+
+  ids(): Iterable<number> {
+    return this.#ids.values();
+  }
+
+  find(key: string): number | undefined {
+    return this.#ids.get(key);
+  }
+
+  /** The group of a match at `time`. A new one has no state. */
+  open(key: string, time: number): number {
+    const known = this.#ids.get(key);
+    if (known !== undefined) {
+      if (time > this.seen[known]!) this.seen[known] = time;
+      return known;
+    }
+    while (this.size >= this.#limit) this.#dropIdlest();
+    const id = this.#free.pop() ?? this.keys.length;
+    this.#add(id, detach(key), time);
+    return id;
+  }
+
+  close(id: number): void {
+    this.#ids.delete(this.keys[id]!);
+    this.keys[id] = undefined;
+    this.states[id] = undefined;
+    this.timers.clear(id);
+    this.#free.push(id);
+  }
+
+  wake(id: number, time: number): void {
+    this.timers.lower(id, time);
+  }
+
+  /** In order of id, which `load` keeps, so that other state may refer to groups by it. */
+  *save(pack: (state: State, id: number) => unknown = (state) => state): Iterable<SavedGroup> {
+    for (let id = 0; id < this.keys.length; id++) {
+      const key = this.keys[id];
+      if (key !== undefined) yield [id, key, this.seen[id]!, this.timers.timeOf(id), pack(this.states[id]!, id)];
+    }
+  }
+
+  load([id, key, seen, due, state]: SavedGroup, unpack?: (saved: never, id: number) => State): void {
+    while (this.keys.length < id) {
+      this.#free.push(this.keys.push(undefined) - 1);
+      this.states.push(undefined);
+    }
+    this.#add(id, key, seen);
+    this.states[id] = unpack ? unpack(state as never, id) : (state as State);
+    this.wake(id, due ?? Infinity);
+  }
+
+  #add(id: number, key: string, time: number): void {
+    this.#ids.set(key, id);
+    this.keys[id] = key;
+    this.states[id] = undefined;
+    this.seen = withRoom(this.seen, id);
+    this.seen[id] = time;
+  }
+
+  #dropIdlest(): void {
+    if (this.#idle.length === 0) this.#findIdle();
+    const { id, key, seen } = this.#idle.pop()!;
+    if (this.keys[id] !== key || this.seen[id] !== seen) return;
+    this.#onDrop(id);
+    this.close(id);
+  }
+
+  /** One sort serves many drops, and a match pays nothing to keep an order. */
+  #findIdle(): void {
+    const times = Float64Array.from(this.ids(), (id) => this.seen[id]!).sort();
+    const bound = times[times.length >> 3]!;
+    for (const [key, id] of this.#ids) if (this.seen[id]! <= bound) this.#idle.push({ id, key, seen: this.seen[id]! });
+    this.#idle.sort((a, b) => b.seen - a.seen || compareText(b.key, a.key));
+  }
+}

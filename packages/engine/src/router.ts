@@ -1,0 +1,74 @@
+import { compileMatcher, type Entry, type Matcher } from '@logbuddy/checks';
+import type { Layout, Rows } from './journal.ts';
+import type { Runner } from './runner.ts';
+import { type EngineSpec, planOf, ruleId, rulesOf, shownFields, stateFields } from './spec.ts';
+
+export interface RuleStats {
+  matches: number;
+  lastMatch?: number;
+}
+
+/** An alert that an entry concerns, and which of its rules. */
+interface Route {
+  runner: Runner;
+  rules: number[];
+}
+
+/** A spec's plan, compiled: it finds the checks that an entry matches, and the alerts that those concern. */
+export class Router {
+  readonly layout: Layout;
+  readonly ruleStats = new Map<string, RuleStats>();
+  readonly #matcher: Matcher;
+  readonly #routes: Route[][];
+  readonly #stats: (RuleStats | undefined)[];
+
+  constructor(spec: EngineSpec, runners: Runner[], counted?: Map<string, RuleStats>) {
+    const { fields, checks } = planOf(spec);
+    const rules = rulesOf(spec);
+    const slots = (names: string[]) => [...new Set(names)].map((name) => fields.indexOf(name));
+    const state = slots(spec.alerts.flatMap(stateFields));
+    this.layout = { state, shown: slots(spec.alerts.flatMap(shownFields)).filter((slot) => !state.includes(slot)) };
+    this.#matcher = compileMatcher(checks, fields);
+    this.#stats = rules.map(({ name, inline }) =>
+      inline ? undefined : this.ruleStats.set(name, counted?.get(name) ?? { matches: 0 }).get(name),
+    );
+    const routes = new Map(rules.map((rule): [string, Route[]] => [ruleId(rule), []]));
+    for (const runner of runners) {
+      runner.bind(fields);
+      runner.alert.rules.forEach((rule, place) => {
+        const list = routes.get(ruleId(rule))!;
+        if (list.at(-1)?.runner === runner) list.at(-1)!.rules.push(place);
+        else list.push({ runner, rules: [place] });
+      });
+    }
+    this.#routes = [...routes.values()];
+  }
+
+  match(entries: Entry[]): Rows {
+    return { entries, checks: entries.map((entry) => this.#matcher(entry)) };
+  }
+
+  /** Gives an entry to each alert that it concerns, once. */
+  route(entry: Entry, checks: readonly number[], row: number, clock: number): void {
+    for (const check of checks) {
+      const stats = this.#stats[check];
+      if (!stats) continue;
+      stats.matches++;
+      stats.lastMatch = Math.max(stats.lastMatch ?? -Infinity, entry.time);
+    }
+    const routes = checks.length === 1 ? this.#routes[checks[0]!]! : this.#merge(checks);
+    for (const { runner, rules } of routes) runner.add(entry, rules, row, clock);
+  }
+
+  #merge(checks: readonly number[]): Route[] {
+    const merged = new Map<Runner, Route>();
+    for (const check of checks) {
+      for (const route of this.#routes[check]!) {
+        const { runner } = route;
+        const other = merged.get(runner);
+        merged.set(runner, other ? { runner, rules: [...other.rules, ...route.rules] } : route);
+      }
+    }
+    return [...merged.values()];
+  }
+}

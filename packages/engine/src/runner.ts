@@ -1,0 +1,257 @@
+import { detach } from '@logbuddy/base';
+import type { Entry } from '@logbuddy/checks';
+import { compose, idOf } from './compose.ts';
+import { Cooldowns } from './cooldowns.ts';
+import { Groups, type SavedGroup } from './groups.ts';
+import { compareText, detachSample, groupKey, type Match, type Sample } from './match.ts';
+import type { Notification } from './notification.ts';
+import { ReorderBuffer } from './reorder.ts';
+import { inBatches, type SavedRecord } from './snapshot.ts';
+import { showsLines } from './spec.ts';
+import { typeOf } from './types/index.ts';
+import type { AlertSpec, Context, Detector, Finding } from './types/type.ts';
+import { templateFields } from './wording.ts';
+
+const NONE: readonly never[] = [];
+
+/** Runs one alert: gives its type the matches and timers in time order, and makes notifications of its findings. */
+export class Runner implements Context<unknown> {
+  readonly alert: AlertSpec;
+  readonly groups: Groups<unknown>;
+  readonly detector: Detector<unknown>;
+  showsFields = false;
+  now = -Infinity;
+  start = Infinity;
+  /** `generation` and `sent` make each notification's id its own. */
+  counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0 };
+  /** The notifications of the epoch being judged. */
+  out: Notification[] = [];
+
+  /** It waits for the source's first entry, and then for the clock to reach it at `#beginAt`. */
+  #phase: 'new' | 'silent' | 'beginning' | 'running' = 'new';
+  #beginAt = Infinity;
+  #tickAt = Infinity;
+  #named = 0;
+  readonly #source: string;
+  readonly #buffer = new ReorderBuffer();
+  readonly #cooldowns: Cooldowns;
+  /** What still shares memory with the epoch being judged. */
+  #buffered: Match[] = [];
+  #kept: [sample: Sample, row: number][] = [];
+  #slots = { group: [0], values: [0], fields: [['', 0]] as [string, number][], line: -1 };
+
+  constructor(source: string, alert: AlertSpec) {
+    this.#source = source;
+    this.alert = alert;
+    this.showsFields = templateFields(alert.summary).length > 0;
+    this.#cooldowns = new Cooldowns(alert.cooldownMillis, alert.maxGroups);
+    this.groups = new Groups(alert.maxGroups, (id) => {
+      this.counts.droppedGroups++;
+      this.detector.retire?.(id);
+    });
+    this.detector = typeOf(alert).run(alert, this);
+  }
+
+  /** Learns where the plan puts its fields. */
+  bind(fields: readonly string[]): void {
+    const { alert } = this;
+    const slot = (name: string) => fields.indexOf(name);
+    this.#slots = {
+      group: alert.groupBy.map(slot),
+      values: (typeOf(alert).reads?.(alert) ?? []).map(slot),
+      fields: templateFields(alert.summary).map((name) => [name, slot(name)]),
+      line: showsLines(alert) ? slot('plainText') : -1,
+    };
+  }
+
+  /** An epoch begins, whose first entry is at `firstTime`. */
+  sawEntry(firstTime: number): void {
+    if (this.#phase !== 'new' && this.#phase !== 'silent') return;
+    this.#phase = 'beginning';
+    this.#beginAt = firstTime;
+  }
+
+  /** An epoch has no entry. */
+  sawSilence(time: number): void {
+    if (this.#phase !== 'new' || !this.detector.beginSilent) return;
+    this.#phase = 'silent';
+    this.start = time;
+    this.detector.beginSilent();
+  }
+
+  /** The source's first entry replaces the clock that stood in for it. */
+  rewind(): void {
+    this.now = -Infinity;
+    this.start = Infinity;
+    this.#cooldowns.clear();
+  }
+
+  gap(newest: number): void {
+    this.advance(newest);
+    this.#phase = 'new';
+    this.start = this.#beginAt = Infinity;
+    this.detector.gap?.();
+  }
+
+  add({ time, values }: Entry, rules: readonly number[], row: number, clock: number): void {
+    this.advance(clock);
+    const slots = this.#slots;
+    const match: Match = {
+      time,
+      line: slots.line < 0 ? undefined : values[slots.line],
+      fields: this.showsFields ? Object.fromEntries(slots.fields.map(([name, at]) => [name, values[at]])) : undefined,
+      key: groupKey(values, slots.group),
+      rules,
+      values: slots.values.length === 0 ? NONE : slots.values.map((slot) => values[slot]),
+      row,
+    };
+    if (this.detector.arrive?.(match) === false) return;
+    if (time <= this.now) this.#judge(match);
+    else {
+      this.#buffer.add(match);
+      this.#buffered.push(match);
+    }
+  }
+
+  /** Does all that is due up to `clock`, at a cost that does not depend on how far that is. */
+  advance(clock: number): void {
+    const { timers } = this.groups;
+    for (;;) {
+      const due = Math.min(this.#beginAt, this.#tickAt, timers.earliest);
+      const waiting = this.#buffer.earliest;
+      const next = Math.min(due, waiting);
+      if (next > clock || next === Infinity) break;
+      if (next > this.now) this.now = next;
+      if (due <= waiting) this.#ring();
+      else this.#judge(this.#buffer.take());
+    }
+    if (clock > this.now) this.now = clock;
+  }
+
+  #judge(match: Match): void {
+    // Within the allowed disorder, a match may be older than the entry that arrived first.
+    if (this.#phase === 'beginning' && match.time >= this.now) this.#begin();
+    this.detector.match(match);
+  }
+
+  #begin(): void {
+    this.#phase = 'running';
+    this.#beginAt = Infinity;
+    this.start = this.now;
+    this.detector.begin?.();
+  }
+
+  #ring(): void {
+    const { detector, groups, now } = this;
+    this.#name();
+    if (this.#beginAt <= now) this.#begin();
+    if (this.#tickAt <= now) {
+      this.#tickAt = Infinity;
+      detector.tick!();
+    }
+    while (groups.timers.earliest <= now) detector.wake!(groups.timers.take());
+    this.#sortUnnamed();
+  }
+
+  /** Groups that are due together come in no fixed order, and ids must not depend on it. */
+  #sortUnnamed(): void {
+    if (this.out.length - this.#named < 2) return;
+    const keyed = this.out.splice(this.#named).map((one) => ({ one, by: Object.values(one.group).join('\0') }));
+    for (const { one } of keyed.sort((a, b) => compareText(a.by, b.by))) this.out.push(one);
+  }
+
+  #name(): void {
+    for (; this.#named < this.out.length; this.#named++) {
+      const notification = this.out[this.#named]!;
+      notification.id = idOf(notification, [this.counts.generation, this.counts.sent++]);
+    }
+  }
+
+  /** Resolves what is firing: the alert is removed or reset. */
+  retire(): void {
+    if (this.detector.retire) for (const id of this.groups.ids()) this.detector.retire(id);
+    this.#sortUnnamed();
+  }
+
+  /** Ends an epoch: copies the text that outlives it, marks those rows in `shown`, and returns the notifications. */
+  settle(shown?: Uint8Array): readonly Notification[] {
+    if (this.#buffered.length > 0) {
+      for (const match of this.#buffered) {
+        if (match.time <= this.now) continue;
+        if (detachSample(match)) shown![match.row] = 1;
+        match.key = detach(match.key);
+        if (match.values.length > 0) match.values = match.values.map((text) => text && detach(text));
+        match.row = -1;
+      }
+      this.#buffered = [];
+    }
+    if (this.#kept.length > 0) {
+      for (const [sample, row] of this.#kept) if (detachSample(sample)) shown![row] = 1;
+      this.#kept = [];
+    }
+    this.#buffer.tidy();
+    this.#cooldowns.expire(this.now);
+    if (this.out.length === 0) return NONE;
+    this.#name();
+    this.#named = 0;
+    return this.out.splice(0);
+  }
+
+  keep({ time, line, fields, row }: Match): Sample {
+    const sample = { time, line, fields };
+    if (row >= 0 && (line !== undefined || fields)) this.#kept.push([sample, row]);
+    return sample;
+  }
+
+  fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean {
+    const suppressed = this.#cooldowns.pass(key, time, this.now);
+    if (suppressed === undefined) return false;
+    this.out.push(compose(this.#source, this.alert, 'firing', key, suppressed, { time, ...finding() }));
+    return true;
+  }
+
+  cooldownEnd(key: string): number {
+    return this.#cooldowns.end(key);
+  }
+
+  send(status: 'resolved' | 'report', key: string, finding: Finding): void {
+    this.out.push(compose(this.#source, this.alert, status, key, 0, finding));
+  }
+
+  tickAt(time: number): void {
+    if (time < this.#tickAt) this.#tickAt = time;
+  }
+
+  countDroppedWaits(count: number): void {
+    this.counts.droppedWaits += count;
+  }
+
+  *save(): Iterable<SavedRecord> {
+    const { counts, now, start, detector } = this;
+    const [phase, beginAt, tickAt] = [this.#phase, this.#beginAt, this.#tickAt];
+    yield ['alert', { key: this.alert.key, counts, now, start, phase, beginAt, tickAt }];
+    yield* inBatches('groups', this.groups.save(detector.pack));
+    yield* inBatches('cooldowns', this.#cooldowns.groups.save());
+    yield* inBatches('waiting', this.#buffer);
+    for (const record of detector.save?.() ?? []) yield ['own', record];
+  }
+
+  /** Takes what `save` gave, after a trip through JSON, which writes null for an infinite time and an absent value. */
+  load([kind, saved]: SavedRecord): void {
+    if (kind === 'alert') {
+      this.counts = saved.counts;
+      this.now = saved.now ?? -Infinity;
+      this.start = saved.start ?? Infinity;
+      this.#phase = saved.phase;
+      this.#beginAt = saved.beginAt ?? Infinity;
+      this.#tickAt = saved.tickAt ?? Infinity;
+    }
+    if (kind === 'groups') for (const group of saved as SavedGroup[]) this.groups.load(group, this.detector.unpack);
+    if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.#cooldowns.groups.load(group);
+    if (kind === 'own') this.detector.load!(saved as never);
+    if (kind !== 'waiting') return;
+    for (const { time, line, fields, key, rules, values } of saved as Match[]) {
+      this.#buffer.add({ time, line, fields, key, rules, values: values.map((text) => text ?? undefined), row: -1 });
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { type Fault, Strict, Type, under, Variants } from '@logbuddy/base';
+import { checkFaults, type Rule } from '@logbuddy/checks';
+import { closest } from 'fastest-levenshtein';
+import { ruleOf } from './spec.ts';
+import { type OwnKeys, TYPES, typeOf } from './types/index.ts';
+import { type Common, common } from './types/type.ts';
+import { placeholders } from './wording.ts';
+
+export type Alert = Common & OwnKeys;
+
+export const AlertSchema = Variants<Alert>(
+  'type',
+  Object.fromEntries(
+    Object.entries(TYPES).map(([name, { schema }]) => {
+      const keys = Strict({ type: Type.Optional(Type.String()), ...common, ...schema.properties });
+      return [name, { ...keys, required: schema.required }];
+    }),
+  ),
+  'count',
+);
+
+type Rules = Record<string, Rule | undefined>;
+
+const TEMPLATE_NAMES = [
+  ...['value', 'previous', 'count', 'suppressed', 'status', 'severity', 'alertName', 'dataSource', 'timestamp'],
+  ...['from', 'to', 'total', 'late'],
+];
+
+/** What a schema cannot say about an alert that fits it. A rule whose value is undefined has faults of its own. */
+export function alertFaults(alert: Alert, rules: Rules): Fault[] {
+  const type = typeOf(alert);
+  const uses = alert.requiredRules;
+  const [least, most] = type.ruleCount;
+  const faults = uses.flatMap((use, i) => under(['requiredRules', i], useFaults(use, rules)));
+  for (const { name, path } of type.moreRules?.(alert) ?? []) faults.push(...under(path, nameFaults(name, rules)));
+  if (uses.length < least || uses.length > most) {
+    const wanted = least === most ? `exactly ${least} rules` : most === 1 ? 'one rule at most' : 'at least one rule';
+    const hint = most === 1 ? ': join checks with "any" or "all"' : '';
+    faults.push({ path: ['requiredRules'], message: `an alert of type ${alert.type} takes ${wanted}${hint}` });
+  }
+  if (type.needsWindow && alert.timeWindowMillis === undefined) {
+    faults.push({ path: [], message: `an alert of type ${alert.type} needs "timeWindowMillis"` });
+  }
+  uses.forEach((use, i) => {
+    if (alert.type === 'count' || typeof use === 'string' || (use.count ?? 1) === 1) return;
+    faults.push({ path: ['requiredRules', i, 'count'], message: 'applies only to an alert of type count' });
+  });
+  const required = uses.map((use) => ruleOf(use, rules));
+  return [...faults, ...(type.faults?.(alert, required) ?? []), ...templateFaults(alert)];
+}
+
+function useFaults(use: Alert['requiredRules'][number], rules: Rules): Fault[] {
+  if (typeof use === 'string') return nameFaults(use, rules);
+  if ((use.rule === undefined) === (use.check === undefined)) {
+    return [{ path: [], message: 'takes either "rule" or "check"' }];
+  }
+  return use.check ? under(['check'], checkFaults(use.check)) : under(['rule'], nameFaults(use.rule!, rules));
+}
+
+function nameFaults(name: string, rules: Rules): Fault[] {
+  if (Object.hasOwn(rules, name)) return [];
+  const names = Object.keys(rules);
+  const hint = names.length > 0 ? `; the nearest is "${closest(name, names)}"` : '';
+  return [{ path: [], message: `no rule is named "${name}"${hint}` }];
+}
+
+function templateFaults({ summary, groupBy, labels }: Alert): Fault[] {
+  const known = [
+    ...TEMPLATE_NAMES,
+    ...groupBy.map((name) => `group.${name}`),
+    ...Object.keys(labels).map((name) => `labels.${name}`),
+  ];
+  return placeholders(summary)
+    .filter((name) => !known.includes(name) && !name.startsWith('fields.'))
+    .map((name) => ({
+      path: ['summary'],
+      message: `{{${name}}} always prints as "?": an entry's field is {{fields.${name.replace(/^group\./, '')}}}`,
+      warning: true,
+    }));
+}

@@ -1,0 +1,94 @@
+import { type Check, fieldsOf, type Rule } from '@logbuddy/checks';
+import type { Plan } from '@logbuddy/protocol';
+import type { Alert } from './schema.ts';
+import { typeOf } from './types/index.ts';
+import type { AlertSpec, NamedRule } from './types/type.ts';
+import { describeCheck, templateFields } from './wording.ts';
+
+/** All that the engine knows of a source's config. It is plain JSON, and holds no secret. */
+export interface EngineSpec {
+  source: string;
+  maxOutOfOrderMillis: number;
+  alerts: AlertSpec[];
+  /** Rules whose matches are counted even if no alert names them. */
+  counted: NamedRule[];
+}
+
+const ONCE = { logTargetCount: 1, maxCompletionsPerAlert: 1 };
+const EVERY_ENTRY: NamedRule = {
+  name: 'entries',
+  inline: true,
+  check: { field: 'parseError', exists: false },
+  ...ONCE,
+};
+
+/** The rule that an item of `requiredRules` stands for, if it is defined. */
+export function ruleOf(
+  use: Alert['requiredRules'][number],
+  rules: Record<string, Rule | undefined>,
+): NamedRule | undefined {
+  const { rule: name = '', check, count } = typeof use === 'string' ? { rule: use } : use;
+  if (check) return { name: describeCheck(check), inline: true, check, ...ONCE, logTargetCount: count ?? 1 };
+  const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
+  if (!rule) return undefined;
+  const { logTargetCount, maxCompletionsPerAlert } = rule;
+  return { name, check: rule.check, logTargetCount: count ?? logTargetCount, maxCompletionsPerAlert };
+}
+
+/** For a source with no faults. */
+export function specOf(
+  source: { name: string; alertData: Record<string, Alert>; requiredRules: string[]; maxOutOfOrderMillis: number },
+  rules: Record<string, Rule>,
+): EngineSpec {
+  const alerts = Object.entries(source.alertData).map(([key, alert]): AlertSpec => {
+    const { alertName = key, requiredRules, alertEndpoints: _, aiOverviewEnabled: __, ...settings } = alert;
+    const required = requiredRules.length > 0 ? requiredRules.map((use) => ruleOf(use, rules)!) : [EVERY_ENTRY];
+    const more = (typeOf(alert).moreRules?.(alert) ?? []).map(({ name }) => ruleOf(name, rules)!);
+    return { ...settings, key, alertName, rules: [...required, ...more] };
+  });
+  const counted = source.requiredRules.map((name) => ruleOf(name, rules)!);
+  const { name, maxOutOfOrderMillis } = source;
+  // The copy is what a snapshot gives back, so that the two compare equal.
+  return JSON.parse(JSON.stringify({ source: name, maxOutOfOrderMillis, alerts, counted }));
+}
+
+/** Equal for the uses of one rule, whose check is then tried once. */
+export function ruleId({ name, inline, check }: NamedRule): string {
+  return inline ? JSON.stringify(check) : `=${name}`;
+}
+
+/** The rules behind the plan's checks, in their order. */
+export function rulesOf({ alerts, counted }: EngineSpec): NamedRule[] {
+  return [...new Map([...alerts.flatMap(({ rules }) => rules), ...counted].map((one) => [ruleId(one), one])).values()];
+}
+
+/** The fields that an alert's state depends on. */
+export function stateFields(alert: AlertSpec): string[] {
+  return [...alert.groupBy, ...(typeOf(alert).reads?.(alert) ?? [])];
+}
+
+export function showsLines(alert: AlertSpec): boolean {
+  return alert.includeLogs && (typeOf(alert).showsLines?.(alert) ?? true);
+}
+
+/** The fields that only its notifications show. */
+export function shownFields(alert: AlertSpec): string[] {
+  return [...templateFields(alert.summary), ...(showsLines(alert) ? ['plainText'] : [])];
+}
+
+export function planOf(spec: EngineSpec): Plan {
+  const checks: Check[] = rulesOf(spec).map(({ check }) => check);
+  const fields = [
+    ...checks.flatMap(fieldsOf),
+    ...spec.alerts.flatMap(stateFields),
+    ...spec.alerts.flatMap(shownFields),
+  ];
+  const ticks = spec.alerts.some((alert) => typeOf(alert).ticks?.(alert) ?? true);
+  return { fields: [...new Set(fields)].sort(), checks, ticks };
+}
+
+/** A reload keeps an alert's state while this stays the same. */
+export function shapeOf(alert: AlertSpec): unknown {
+  const { type, rules, groupBy, timeWindowMillis } = alert;
+  return [type, rules.map(({ check }) => check), groupBy, timeWindowMillis, typeOf(alert).shape?.(alert)];
+}

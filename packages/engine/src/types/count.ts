@@ -1,0 +1,172 @@
+import { formatDuration, type Static, Strict, Type } from '@logbuddy/base';
+import { type Match, release, type Sample } from '../match.ts';
+import { countWhile } from '../sorted.ts';
+import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';
+
+const schema = Strict({
+  ordered: Type.Boolean({ default: false, description: "Each rule's matches come after those of the rule before it" }),
+});
+type Own = Static<typeof schema>;
+
+const LINES_SHOWN = 20;
+
+interface Held {
+  sample: Sample;
+  /** Orders the matches of one time. */
+  serial: number;
+  /** The clock when it arrived, if it was late. It is held for a window from then. */
+  lateAt?: number;
+}
+
+interface Tally {
+  /** For each rule, in time order. Matches that are of no more use stay until the next sweep. */
+  held: Held[][];
+  serial: number;
+  sweepAt: number;
+  /** When the last of them expires. */
+  until: number;
+}
+
+const isBefore = (a: Held, b: Held) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
+const needsOne = (rules: ({ logTargetCount: number } | undefined)[]) =>
+  rules.length <= 1 && (rules[0]?.logTargetCount ?? 1) === 1;
+
+/** Fires at the entry that gives every rule its count of matches, all less than a window apart. */
+export const count: AlertType<Own, Tally> = {
+  schema,
+  ruleCount: [1, Infinity],
+  faults: ({ timeWindowMillis }, rules) =>
+    timeWindowMillis === undefined && rules.some((rule) => !needsOne([rule]))
+      ? [{ path: [], message: 'needs "timeWindowMillis": the time within which its matches must fall' }]
+      : [],
+  shape: ({ ordered }) => ordered,
+  ticks: ({ ordered }) => ordered,
+  run,
+};
+
+function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
+  const { rules, ordered, timeWindowMillis: window = 1 } = alert;
+  const { groups } = context;
+  const atOnce = needsOne(rules);
+  const wanted = rules
+    .map(({ name, logTargetCount }) => `${logTargetCount} × ${name}`)
+    .join(ordered ? ', then ' : ' and ');
+  const summary = atOnce || !alert.timeWindowMillis ? wanted : `${wanted} within ${formatDuration(window)}`;
+
+  function judge(match: Match): void {
+    const { key, time } = match;
+    if (atOnce) {
+      const evidence = [{ rule: rules[0]!.name, time, count: 1, samples: [match] }];
+      context.fire(key, time, () => ({ summary, evidence, newest: match }));
+      return;
+    }
+    const id = groups.open(key, time);
+    groups.states[id] ??= { held: rules.map(() => []), serial: 0, sweepAt: 64, until: time };
+    const tally = groups.states[id];
+    const added = hold(tally, match);
+    let ends = findWindow(tally, added);
+    // Only a late match can reach back to matches that have expired.
+    if (ends && added.lateAt !== undefined) ends = findWindow(sweep(tally), added);
+    if (ends) {
+      context.fire(key, time, () => ({ summary, evidence: completions(tally, ends), newest: match }));
+      for (const list of tally.held) for (const { sample } of list) release(sample);
+      groups.close(id);
+      return;
+    }
+    if (tally.serial >= tally.sweepAt) sweep(tally);
+    groups.wake(id, tally.until);
+  }
+
+  function hold(tally: Tally, match: Match): Held {
+    const { time } = match;
+    const { now } = context;
+    const added = { sample: context.keep(match), serial: tally.serial++, lateAt: time < now ? now : undefined };
+    tally.until = Math.max(tally.until, time + window, now + window);
+    for (const rule of match.rules) {
+      const list = tally.held[rule]!;
+      const place = countWhile(list, (held) => held.sample.time <= time);
+      if (place === list.length) list.push(added);
+      else list.splice(place, 0, added);
+    }
+    return added;
+  }
+
+  /** Where each rule's matches end in the newest full window that `added` is part of. */
+  function findWindow({ held }: Tally, added: Held): number[] | undefined {
+    if (held.some((list, rule) => list.length < rules[rule]!.logTargetCount)) return undefined;
+    const reach = added.sample.time + window;
+    const lasts = (ordered ? held.slice(-1) : held).flatMap((list) =>
+      list.slice(
+        countWhile(list, (one) => isBefore(one, added)),
+        countWhile(list, (one) => one.sample.time < reach),
+      ),
+    );
+    for (const last of lasts.sort((a, b) => (isBefore(a, b) ? 1 : -1))) {
+      const ends = endsOf(held, last);
+      if (ends) return ends;
+    }
+    return undefined;
+  }
+
+  /** Takes the newest matches of each rule up to `last`, from the last rule back, if they all fit in a window. */
+  function endsOf(held: Held[][], last: Held): number[] | undefined {
+    const ends: number[] = [];
+    let next: Held | undefined;
+    for (let rule = rules.length - 1; rule >= 0; rule--) {
+      const end = countWhile(held[rule]!, (one) => (next ? isBefore(one, next) : !isBefore(last, one)));
+      const first = held[rule]![end - rules[rule]!.logTargetCount];
+      if (!first || last.sample.time - first.sample.time >= window) return undefined;
+      if (ordered) next = first;
+      ends[rule] = end;
+    }
+    return ends;
+  }
+
+  function completions({ held }: Tally, ends: number[]): Finding['evidence'] {
+    const newest = Math.max(...held.map((list, rule) => list[ends[rule]! - 1]!.sample.time));
+    return rules.flatMap(({ name, logTargetCount: count, maxCompletionsPerAlert }, rule) => {
+      const list = held[rule]!;
+      const found: Finding['evidence'] = [];
+      for (let end = ends[rule]!; end >= count && found.length < maxCompletionsPerAlert; end -= count) {
+        if (newest - list[end - count]!.sample.time >= window) break;
+        const samples = list.slice(end - Math.min(count, LINES_SHOWN), end).map(({ sample }) => sample);
+        found.push({ rule: name, time: samples.at(-1)!.time, count, samples });
+      }
+      return found.reverse();
+    });
+  }
+
+  /** Drops the matches that have expired, and those that enough newer ones stand in for. */
+  function sweep(tally: Tally): Tally {
+    const { now } = context;
+    tally.held = tally.held.map((list, rule) => {
+      const { logTargetCount, maxCompletionsPerAlert } = rules[rule]!;
+      const following = (ordered && tally.held[rule + 1]) || [];
+      let next = following.length;
+      let newer = 0;
+      const isUseful = (one: Held) => {
+        // A completion of the next rule may begin here, and then needs the matches before it.
+        for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
+        if ((one.lateAt ?? one.sample.time) + window <= now) return false;
+        if (one.sample.time > now || one.sample.time + window <= now) return true;
+        return ++newer <= logTargetCount * maxCompletionsPerAlert;
+      };
+      return list.toReversed().filter(isUseful).reverse();
+    });
+    tally.sweepAt = tally.serial + tally.held.reduce((sum, list) => sum + list.length, 16);
+    return tally;
+  }
+
+  return {
+    arrive(match) {
+      if (!ordered) judge(match);
+      return ordered;
+    },
+    match: judge,
+    wake(id) {
+      const { until } = groups.states[id]!;
+      if (until <= context.now) groups.close(id);
+      else groups.wake(id, until);
+    },
+  };
+}

@@ -1,0 +1,127 @@
+import { Dictionary, Duration, type Fault, List, OneOf, type Static, Strict, type TObject, Type } from '@logbuddy/base';
+import { CheckSchema, type Rule } from '@logbuddy/checks';
+import type { Groups } from '../groups.ts';
+import type { Match, Sample } from '../match.ts';
+import { type Notification, SEVERITIES } from '../notification.ts';
+
+const RuleObject = Strict({
+  rule: Type.Optional(Type.String()),
+  check: Type.Optional(CheckSchema),
+  count: Type.Optional(Type.Integer({ minimum: 1, description: 'The logTargetCount for this alert' })),
+});
+const RuleUse = Type.Unsafe<string | Static<typeof RuleObject>>({ ...RuleObject, type: ['string', 'object'] });
+
+export const FieldName = (description: string) => Type.String({ minLength: 1, description });
+
+/** The keys that every type of alert has. */
+export const common = {
+  alertName: Type.Optional(Type.String({ minLength: 1, description: 'By default its key' })),
+  requiredRules: List(RuleUse, { default: [], description: 'Rule names, {rule, count} or {check, count}' }),
+  timeWindowMillis: Type.Optional(Duration({ least: 1 })),
+  groupBy: List(FieldName('Each combination of values has state of its own'), { default: [] }),
+  cooldownMillis: Duration({ default: 0, description: "Holds a group's next firings back for this long" }),
+  severity: OneOf(SEVERITIES, { default: 'error' }),
+  summary: Type.Optional(Type.String({ description: 'One line, with {{group.NAME}}, {{value}} or {{fields.NAME}}' })),
+  labels: Dictionary(Type.Unsafe<string | number | boolean>({ type: ['string', 'number', 'boolean'] }), {
+    default: {},
+  }),
+  alertEndpoints: List(Type.String({ minLength: 1 }), { default: [], description: 'URLs, or names from app.conf' }),
+  includeLogs: Type.Boolean({ default: true, description: 'False keeps its lines out of notifications and history' }),
+  aiOverviewEnabled: Type.Boolean({ default: false }),
+  maxGroups: Type.Integer({ minimum: 1, maximum: 10_000_000, default: 1_000_000 }),
+};
+export type Common = Static<TObject<typeof common>> & { type: string };
+
+export interface NamedRule extends Omit<Rule, 'ruleName'> {
+  name: string;
+  /** Written in the alert, and not under `rules`. */
+  inline?: boolean;
+}
+
+/** An alert as the engine needs it. */
+export type AlertSpec<Own = unknown> = Own &
+  Omit<Common, 'alertName' | 'requiredRules' | 'alertEndpoints' | 'aiOverviewEnabled'> & {
+    key: string;
+    alertName: string;
+    rules: NamedRule[];
+  };
+
+/** What an alert type has found. The engine makes a notification of it. */
+export interface Finding {
+  time: number;
+  /** What happened, in a few words. The group is added. */
+  summary: string;
+  evidence: { rule: string; time: number; count: number; samples: (Sample | undefined)[] }[];
+  /** The entry whose fields a template shows. */
+  newest?: Sample;
+  details?: Pick<Notification, 'value' | 'previous' | 'from' | 'to' | 'total' | 'rows' | 'partial' | 'late'>;
+}
+
+/** What the engine offers to one running alert. */
+export interface Context<State> {
+  readonly groups: Groups<State>;
+  /** How far in event time this alert has come. */
+  readonly now: number;
+  /** When its waits began: at the source's first entry, or the first after a gap. Infinity until then. */
+  readonly start: number;
+  /** Whether its summary shows fields of an entry. */
+  readonly showsFields: boolean;
+  /** What a later notification may show of a match. Pass it to `release` once none can. */
+  keep(match: Match): Sample;
+  /** False where the group's cooldown holds the firing back. */
+  fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean;
+  cooldownEnd(key: string): number;
+  send(status: 'resolved' | 'report', key: string, finding: Finding): void;
+  /** Asks for `tick` at this time, unless an earlier one is asked for. */
+  tickAt(time: number): void;
+  countDroppedWaits(count: number): void;
+}
+
+/** One running alert. What is due at a time happens before the matches of that time. */
+export interface Detector<State> {
+  /** Sees a match as it arrives. It returns true to get it again, in time order, through `match`. */
+  arrive?(match: Match): boolean;
+  /** A match in time order or, if its time is before `now`, a late one. */
+  match(match: Match): void;
+  /** A time that `groups.wake` asked for has come. Only a group's earliest is kept, so ask again for the next. */
+  wake?(id: number): void;
+  tick?(): void;
+  /** `start` is now set. */
+  begin?(): void;
+  /** The source has no entry to begin with yet, so `start` stands in until `begin`. */
+  beginSilent?(): void;
+  gap?(): void;
+  /** A replay has ended. */
+  finish?(): void;
+  /** A group is about to go, past `maxGroups` or with its alert. */
+  retire?(id: number): void;
+  /** A reload has kept the state and changed a setting. */
+  revise?(): void;
+  /** A group's state as JSON and back, where it is not plain already. */
+  pack?(state: State, id: number): unknown;
+  unpack?(saved: never, id: number): State;
+  /** State beside the groups, as JSON records. Each is given to `load`, after the groups. */
+  save?(): Iterable<unknown>;
+  load?(record: never): void;
+}
+
+export interface AlertType<Own, State> {
+  /** Its keys beside the common ones. */
+  schema: TObject;
+  /** The least and the most `requiredRules`. With none, every parsed entry matches. */
+  ruleCount: [least: number, most: number];
+  resolves?: boolean;
+  needsWindow?: boolean;
+  faults?(alert: Common & Own, rules: (NamedRule | undefined)[]): Fault[];
+  /** Named rules that follow the required ones in `rules`, each with its place in the alert. */
+  moreRules?(alert: Own): { name: string; path: Fault['path'] }[];
+  /** The fields of a match's `values`. */
+  reads?(alert: AlertSpec<Own>): string[];
+  /** The settings, beside rules, grouping and window, that its state depends on. A change of these resets it. */
+  shape?(alert: AlertSpec<Own>): unknown;
+  /** False where it never waits on the clock. */
+  ticks?(alert: AlertSpec<Own>): boolean;
+  /** False where no notification of it shows a line. */
+  showsLines?(alert: AlertSpec<Own>): boolean;
+  run(alert: AlertSpec<Own>, context: Context<State>): Detector<State>;
+}

@@ -1,0 +1,54 @@
+import { printable } from '@logbuddy/base';
+import type { Check } from '@logbuddy/checks';
+
+const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
+const MAX_SHOWN = 200;
+
+export const iso = (time: number): string => new Date(time).toISOString();
+
+/** Log text as part of a one-line summary. */
+export function shown(text: string): string {
+  return printable(text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN).toWellFormed()}…` : text);
+}
+
+/** A number with no more digits than a person reads: 0.3333333 as 0.3333, 12345.678 as 12346. */
+export function figure(value: number): string {
+  return String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(4)));
+}
+
+export function describeGroup(group: Record<string, string>): string {
+  return Object.entries(group)
+    .map(([name, value]) => `${name}=${shown(value) || '""'}`)
+    .join(', ');
+}
+
+/** A name for an inline rule: `level ERROR`, `status gte 500`. */
+export function describeCheck({ type: _, ignoreCase: __, field, all, any, not, ...rest }: Check): string {
+  const inner = (check: Check) => (check.all || check.any ? `(${describeCheck(check)})` : describeCheck(check));
+  if (not) return `not ${inner(not)}`;
+  if (all ?? any) return (all ?? any)!.map(inner).join(all ? ' and ' : ' or ');
+  const terms = Object.entries(rest).map(([key, value]) => `${key} ${[value].flat().join('|')}`);
+  return shown([field ?? [], terms].flat().join(' '));
+}
+
+export function placeholders(template = ''): string[] {
+  return [...template.matchAll(PLACEHOLDER)].map(([, name]) => name!);
+}
+
+/** The entry's fields that a template names. */
+export function templateFields(template: string | undefined): string[] {
+  return placeholders(template).flatMap((name) => (name.startsWith('fields.') ? name.slice('fields.'.length) : []));
+}
+
+/** Fills in `{{name}}` and `{{table.name}}`. What is filled in is not read again. */
+export function render(template: string, values: Record<string, unknown>): string {
+  const own = (from: unknown, name: string) =>
+    typeof from === 'object' && from && Object.hasOwn(from, name) ? (from as typeof values)[name] : undefined;
+  const line = template.trim().replace(/\s*\n\s*/g, ' ');
+  return line.replace(PLACEHOLDER, (_, name: string) => {
+    const dot = name.indexOf('.');
+    const value = dot < 0 ? own(values, name) : own(own(values, name.slice(0, dot)), name.slice(dot + 1));
+    if (typeof value === 'number') return figure(value);
+    return typeof value === 'string' ? shown(value) : '?';
+  });
+}

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { Engine } from '../src/index.ts';
+import { brief, epochOf, feed, is, replay, spec } from './support.ts';
+
+const minute = (requiredRules, more = {}) => ({ requiredRules, timeWindowMillis: 60_000, ...more });
+const fails = (...seconds) => seconds.map((at) => [at, 'fail']);
+const three = { fail: is('fail', { logTargetCount: 3 }) };
+
+test.each([
+  ['the far edge of the window is open', fails(0, 30, 60, 89.999), ['firing 89.999']],
+  ['firing uses up the matches', fails(0, 1, 2, 3, 4, 5, 6, 7), ['firing 2', 'firing 5']],
+  ['late entries fire among themselves', fails(900, 20, 0, 10), ['firing 10']],
+  ['a late entry joins an open window', fails(100, 130, 90), ['firing 90']],
+  ['a late entry does not revive what has expired', [...fails(0, 50), [70, 'other'], ...fails(10)], []],
+  ['a late match is held for a window', [[900, 'x'], ...fails(0, 1), [960, 'x'], ...fails(2)], []],
+])('%s', (_, rows, expected) => {
+  expect(brief(replay(minute(['fail']), three, rows))).toEqual(expected);
+});
+
+test('shows the newest completions of each rule', () => {
+  const rules = { fail: is('fail', { logTargetCount: 2, maxCompletionsPerAlert: 2 }), ok: is('ok') };
+  const [{ data, summary }] = replay(minute(['fail', 'ok']), rules, [...fails(0, 1, 2, 3, 4, 5, 6), [9, 'ok']]);
+  expect(data.map(({ logs }) => logs)).toEqual([['fail@3', 'fail@4'], ['fail@5', 'fail@6'], ['ok@9']]);
+  expect(summary).toBe('2 × fail and 1 × ok within 1m');
+});
+
+test('ordered: each rule comes after the one before it, by event time', () => {
+  const rules = { fail: is('fail', { logTargetCount: 2 }), ok: is('ok') };
+  const rows = [
+    [0, 'ok'],
+    [1, 'fail'],
+    [2, 'ok'],
+    [3, 'fail'],
+    [5, 'ok'],
+    [200, 'fail'],
+    [201.5, 'ok'],
+    [201, 'fail'],
+  ];
+  expect(brief(replay(minute(['fail', 'ok'], { ordered: true }), rules, rows))).toEqual(['firing 5', 'firing 201.5']);
+});
+
+test('a cooldown holds firings back and counts them', () => {
+  const got = replay(
+    { requiredRules: ['fail'], cooldownMillis: 600_000 },
+    { fail: is('fail') },
+    fails(0, 30, 599, 600),
+  );
+  expect(brief(got)).toEqual(['firing 0', 'firing 600']);
+  expect(got.map((n) => n.suppressed)).toEqual([0, 2]);
+});
+
+test('a half-filled window survives a restore and a reload', () => {
+  const first = new Engine(spec({ a: minute(['fail']) }, three));
+  feed(first, fails(0));
+  const snapshot = [...first.snapshot()];
+  const engine = Engine.restore(snapshot, [first.judge(epochOf(first, fails(1))).journal()]);
+  engine.reconfigure(
+    spec({ b: minute(['fail'], { groupBy: ['host'] }), a: minute(['fail'], { severity: 'info' }) }, three),
+  );
+  expect(feed(engine, fails(2))).toMatchObject([
+    { severity: 'info', data: [{ logs: ['fail@0', 'fail@1', 'fail@2'] }] },
+  ]);
+});
