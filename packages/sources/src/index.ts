@@ -1,1 +1,3 @@
+export * from './files/open.ts';
+export * from './platforms.ts';
 export * from './source.ts';

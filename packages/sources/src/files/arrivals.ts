@@ -1,0 +1,267 @@
+// The second half of a scan: decides for each unknown file whether it is a copy of a part, a new part, or neither.
+import { basename } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { NO_BYTES } from './buffer.ts';
+import { append, cannotRead, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
+import { Handle } from './handle.ts';
+import { COPY_MILLIS, justMissed, verify } from './locate.ts';
+import { isGzip, originalName } from './names.ts';
+import { Part, WINDOW } from './part.ts';
+import { type Family, familyKey, type Parts } from './parts.ts';
+import type { Survey } from './survey.ts';
+
+/** logrotate syncs a copy to disk before it touches the original, so a large copy gets longer than a small one. */
+const SYNCED_BYTES_PER_MILLI = 10_000;
+/** With `latest`, how far back to look for the start of a line that is being written. */
+const LINE_BYTES = 64 << 10;
+
+interface Arrival {
+  found: Found;
+  handle: Handle;
+  real: string;
+  /** When it was first seen with content. */
+  at: number;
+  scan: number;
+  /** When it last grew as a copy in the making does: up to the size that the original had. */
+  copyingAt: number;
+  originalSize?: number;
+  head?: Buffer;
+  /** It repeats a part and lies outside the location. */
+  backup?: boolean;
+  /** How much of it was there at a first start with `latest`. */
+  history?: number;
+}
+
+const isRotated = ({ real }: Arrival) => originalName(basename(real)) !== basename(real);
+
+/** Finds the parts that start as a file does, without going through all of them for each file. */
+class Heads {
+  readonly #byLength = new Map<number, Map<number, Part[]>>();
+
+  constructor(parts: Iterable<Part>) {
+    for (const part of parts) {
+      const [length, sum] = part.position.head;
+      if (length === 0) continue;
+      if (!this.#byLength.has(length)) this.#byLength.set(length, new Map());
+      append(this.#byLength.get(length)!, sum, part);
+    }
+  }
+
+  *candidates(head: Buffer): Generator<Part> {
+    for (const [length, bySum] of this.#byLength) {
+      if (length <= head.length) yield* bySum.get(crc32(head.subarray(0, length))) ?? [];
+    }
+  }
+}
+
+export class Arrivals {
+  #waiting = new Map<string, Arrival>();
+  readonly #parts: Parts;
+  readonly #location: Location;
+  #survey!: Survey;
+
+  constructor(parts: Parts, location: Location) {
+    this.#parts = parts;
+    this.#location = location;
+  }
+
+  /** With `skipHistory`, the files that are there now start at their ends. */
+  async admit(survey: Survey, skipHistory: boolean): Promise<void> {
+    this.#survey = survey;
+    this.#collect(skipHistory);
+    if (this.#waiting.size === 0) return;
+    await this.#adoptCopies();
+    let heads: Heads | undefined;
+    // Originals come before their copies.
+    const rank = (arrival: Arrival) => Number(isRotated(arrival)) + Number(arrival.handle.gzip);
+    const wanted = [...this.#waiting.values()].filter((arrival) => this.#isWanted(arrival));
+    for (const level of [0, 1, 2]) {
+      for (const arrival of wanted.filter((each) => rank(each) === level)) {
+        heads ??= new Heads(this.#parts.byName.values());
+        await this.#attempt(arrival, async () => {
+          if (!(await this.#mustWait(arrival, heads!))) await this.#start(arrival);
+        });
+      }
+    }
+    for (const { handle } of this.#waiting.values()) handle.close();
+  }
+
+  #collect(skipHistory: boolean): void {
+    const { byKey, now, scan } = this.#parts;
+    const waiting = new Map<string, Arrival>();
+    for (const found of this.#survey.files.values()) {
+      const owner = byKey.get(found.key);
+      if (owner ? !owner.blank || found.size === 0 : found.size === 0 && (!found.matched || isGzip(found.path)))
+        continue;
+      let arrival = this.#waiting.get(found.key);
+      if (arrival?.found.path !== found.path) {
+        const history = skipHistory ? found.size : arrival?.history;
+        arrival = {
+          found,
+          handle: new Handle(found),
+          real: realPath(found.path),
+          at: now,
+          scan,
+          copyingAt: now,
+          history,
+        };
+      } else if (!unchanged(arrival.found, found)) {
+        if (arrival.handle.gzip || arrival.found.size < (arrival.originalSize ?? 0)) arrival.copyingAt = now;
+        arrival.head = arrival.backup = undefined;
+      }
+      arrival.found = found;
+      waiting.set(found.key, arrival);
+    }
+    this.#waiting = waiting;
+  }
+
+  /** Lets each part whose file is truncated or gone go on in its copy. */
+  async #adoptCopies(): Promise<void> {
+    const vacant = new Set<Part>();
+    for (const part of this.#parts.byName.values()) {
+      if ((!part.handle || (part.deleted && part.lag === 0)) && !part.blank && part.news !== 'gone') vacant.add(part);
+    }
+    if (vacant.size === 0) return;
+    const heads = new Heads(vacant);
+    const arrivals = [...this.#waiting.values()].sort(
+      (a, b) => Number(a.handle.gzip) - Number(b.handle.gzip) || b.found.size - a.found.size,
+    );
+    // Surest first: a relative with all that was read, any file with it, and a relative that ends before the offset.
+    for (const pass of ['relative', 'any', 'short']) {
+      for (const arrival of arrivals) {
+        if (!this.#waiting.has(arrival.found.key)) continue;
+        await this.#attempt(arrival, async () => {
+          const { found, handle } = arrival;
+          const family = this.#familyOf(arrival);
+          for (const part of this.#alike(arrival, pass === 'relative' ? undefined : heads)) {
+            if (!vacant.has(part) || !this.#mayContinue(part, arrival)) continue;
+            const verdict = await part.compareTail(handle);
+            if (verdict === 'other') continue;
+            if (verdict === 'short') {
+              // Lines were read after the copy was made. A gzip that is short may be unfinished instead.
+              const complete = handle.gzip ? this.#parts.now - arrival.copyingAt >= COPY_MILLIS : part.truncated;
+              if (pass !== 'short' || !complete || arrival.real === part.real) continue;
+              if (found.matched && !family?.parts.has(part)) continue;
+              await part.jump(handle, await handle.length());
+            }
+            const blank = this.#parts.byKey.get(found.key);
+            if (blank) this.#parts.truncate(blank);
+            part.update({ packed: undefined });
+            part.head = Buffer.from(arrival.head!);
+            this.#hand(arrival, part);
+            vacant.delete(part);
+            return;
+          }
+        });
+      }
+    }
+  }
+
+  #mayContinue(part: Part, arrival: Arrival): boolean {
+    const { found, handle } = arrival;
+    // Its writer may still add to the deleted file, and those lines are in no gzip.
+    if (part.handle && handle.gzip) return false;
+    // Some tools keep only the whole seconds of the time.
+    const slack = found.modified % 1000 === 0 ? 1000 : 1;
+    if (!found.matched) return found.modified > part.position.since - slack;
+    return justMissed(part, arrival.scan, arrival.at) || (isRotated(arrival) && this.#isRelative(part, arrival));
+  }
+
+  /** Outside the location, only a rotation that came after a known part is: one whose turn as the log was missed. */
+  #isWanted({ found, backup }: Arrival): boolean {
+    if (found.matched || this.#parts.byKey.has(found.key)) return true;
+    const family = this.#survey.kin.get(found.key);
+    if (!family || backup || this.#location.excludes(found.path)) return false;
+    return [...family.parts].some((part) => Math.floor(found.modified) > part.position.since);
+  }
+
+  async #mustWait(arrival: Arrival, heads: Heads): Promise<boolean> {
+    const { found, handle } = arrival;
+    const { now, scan } = this.#parts;
+    const patience = found.size / SYNCED_BYTES_PER_MILLI + COPY_MILLIS;
+    // The second scan is what sees the original truncated, however long the first one took.
+    const young = now - arrival.copyingAt < patience || scan === arrival.scan;
+    if (handle.gzip && young && this.#headOf(arrival).length === 0) return true;
+    for (const part of this.#alike(arrival, heads)) {
+      if (!part.handle && !this.#mayContinue(part, arrival)) continue;
+      arrival.originalSize ??= part.found?.size;
+      if (young || (part.deleted && (handle.gzip || part.lag > 0))) {
+        part.awaitedIn = scan;
+        return true;
+      }
+      if (!part.handle || (found.matched && !this.#isRelative(part, arrival))) continue;
+      arrival.backup = !found.matched && (await isPrefix(handle, part.handle));
+      // The original can have been truncated since this scan looked at it.
+      if (arrival.backup || !(await verify(part, this.#parts))) return true;
+    }
+    return false;
+  }
+
+  async #start(arrival: Arrival): Promise<void> {
+    const { found, handle, history } = arrival;
+    const head = this.#headOf(arrival);
+    const known = this.#parts.byKey.get(found.key);
+    const part = known ?? Part.at(found, Math.floor(found.modified));
+    const current = this.#survey.kin.get(found.key)?.current;
+    if (!known && current) part.update({ path: current.position.path, home: current.position.home });
+    if (history && !handle.gzip) await part.jump(handle, await lineStart(handle, history));
+    else part.begin(head);
+    if (history && handle.gzip) part.update({ packed: found.size });
+    if (!known) this.#parts.add(part);
+    this.#hand(arrival, part);
+  }
+
+  #hand({ found, handle }: Arrival, part: Part): void {
+    this.#waiting.delete(found.key);
+    this.#parts.attach(part, handle, found);
+    part.verified = found;
+  }
+
+  /** The parts that start as this file does: its relatives, and then any of `heads`. */
+  *#alike(arrival: Arrival, heads: Heads | undefined): Generator<Part> {
+    const relatives = this.#familyOf(arrival)?.parts ?? [];
+    const head = this.#headOf(arrival);
+    for (const candidates of [relatives, heads?.candidates(head) ?? []]) {
+      for (const part of candidates) if (part.truncated !== arrival.found.key && part.startsLike(head)) yield part;
+    }
+  }
+
+  #familyOf({ found, real }: Arrival): Family | undefined {
+    return this.#survey.kin.get(found.key) ?? this.#parts.families.get(familyKey(real));
+  }
+
+  #isRelative(part: Part, arrival: Arrival): boolean {
+    return this.#familyOf(arrival)?.parts.has(part) ?? false;
+  }
+
+  #headOf(arrival: Arrival): Buffer {
+    arrival.head ??= arrival.found.size === 0 ? NO_BYTES : Buffer.from(arrival.handle.head(WINDOW));
+    return arrival.head;
+  }
+
+  /** A file that cannot be read stays waiting, and does not hold up the others. */
+  async #attempt(arrival: Arrival, step: () => Promise<void>): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      const { path } = arrival.found;
+      if (!isMissing(error) && this.#isWanted(arrival)) this.#survey.disk.errors.set(path, cannotRead(path, error));
+    }
+  }
+}
+
+async function isPrefix(copy: Handle, original: Handle): Promise<boolean> {
+  const end = await copy.length();
+  const start = Math.max(end - WINDOW, 0);
+  return (await copy.slice(start, end)).equals(await original.slice(start, end));
+}
+
+/** The start of the line that `offset` is in. */
+async function lineStart(handle: Handle, offset: number): Promise<number> {
+  const from = Math.max(offset - LINE_BYTES, 0);
+  const bytes = await handle.slice(from, offset);
+  const end = bytes.lastIndexOf(10) + 1;
+  if (end === 0 && from > 0) return from + bytes.length;
+  // In UTF-16LE a line ends with 0A 00.
+  return from + end + ((from + end) % 2 === 1 && bytes[end] === 0 ? 1 : 0);
+}

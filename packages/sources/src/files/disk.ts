@@ -1,0 +1,178 @@
+import { type Dirent, fstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '@logbuddy/base';
+import { originalName } from './names.ts';
+
+/** A regular file as one look found it. */
+export interface Found {
+  path: string;
+  /** Device and inode. Device numbers change across a reboot, so a position holds the inode alone. */
+  key: string;
+  size: number;
+  modified: number;
+  born: number;
+  /** The location names it, as opposed to a rotated file that lies near one that it names. */
+  matched: boolean;
+}
+
+/** Which files a source is about. */
+export interface Location {
+  readonly name: string;
+  /** The paths that match now. They need not exist. */
+  paths(disk: Disk): string[];
+  excludes(path: string): boolean;
+}
+
+export const inodeOf = (key: string) => key.slice(key.indexOf(':') + 1);
+export const unchanged = (a: Found | undefined, b: Found) => a?.size === b.size && a.modified === b.modified;
+export const isMissing = (error: unknown) => /^(ENOENT|ENOTDIR|ESTALE)$/.test((error as { code?: string }).code ?? '');
+
+export function cannotRead(path: string, error: unknown): string {
+  const { errno, syscall } = error as NodeJS.ErrnoException;
+  return `cannot read ${path}: ${(syscall && getSystemErrorMap().get(errno!)?.[1]) || messageOf(error)}`;
+}
+
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** Describes the file at `path`, or the one open as `fd`. */
+export function describe(path: string, stats: Stats, fd?: number): Found {
+  // Overlay and network file systems have inode numbers that a double would round.
+  const { dev, ino } = Number.isSafeInteger(stats.ino)
+    ? stats
+    : fd === undefined
+      ? statSync(path, { bigint: true })
+      : fstatSync(fd, { bigint: true });
+  const born = Math.floor(stats.birthtimeMs);
+  return { path, key: `${dev}:${ino}`, size: stats.size, modified: stats.mtimeMs, born, matched: false };
+}
+
+const QUIETLY = { throwIfNoEntry: false };
+/** A change within one tick of the file system's clock leaves a folder's times as they were. */
+const TICK_MILLIS = 2000;
+/** Some network and FUSE file systems never update a folder's times. */
+const RELIST_MILLIS = 15_000;
+
+/** One listing of a folder, and whatever has been worked out from it. */
+export class Folder {
+  readonly path: string;
+  readonly real: string;
+  readonly entries: Dirent[] = [];
+  readonly error: unknown;
+  readonly stats: Stats;
+  readonly #listedAt = Date.now();
+  readonly #selections = new Map<unknown, string[]>();
+  #rotated: Map<string, string[]> | undefined;
+
+  constructor(path: string, stats: Stats) {
+    this.path = path;
+    this.real = realPath(path);
+    this.stats = stats;
+    try {
+      this.entries = readdirSync(path, { withFileTypes: true });
+    } catch (error) {
+      if (!isMissing(error)) this.error = error;
+    }
+  }
+
+  /** The paths of the entries that pass `test`, which runs once per listing. */
+  select(test: (entry: Dirent, path: string) => boolean): string[] {
+    let paths = this.#selections.get(test);
+    if (!paths) {
+      const prefix = join(this.path, '/');
+      paths = this.entries.filter((entry) => test(entry, prefix + entry.name)).map((entry) => prefix + entry.name);
+      this.#selections.set(test, paths);
+    }
+    return paths;
+  }
+
+  /** The paths here that are named as rotations of `name`. */
+  rotationsOf(name: string): string[] | undefined {
+    if (!this.#rotated) {
+      this.#rotated = new Map();
+      for (const entry of this.entries) {
+        const original = originalName(entry.name);
+        if (original !== entry.name) append(this.#rotated, original, join(this.path, entry.name));
+      }
+    }
+    return this.#rotated.get(name);
+  }
+
+  isCurrent({ ino, dev, mtimeMs, ctimeMs }: Stats): boolean {
+    const old = this.stats;
+    if (this.error || ino !== old.ino || dev !== old.dev || mtimeMs !== old.mtimeMs) return false;
+    const fresh = Math.abs(Date.now() - this.#listedAt) < RELIST_MILLIS;
+    return fresh && ctimeMs === old.ctimeMs && this.#listedAt - ctimeMs > TICK_MILLIS;
+  }
+}
+
+export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** One look at the file system. It takes over the listings of the look before, where they still hold. */
+export class Disk {
+  readonly folders = new Map<string, Folder | undefined>();
+  /** Why a path that exists could not be examined. */
+  readonly errors = new Map<string, string>();
+  /** How many calls this look has made. */
+  work = 0;
+  readonly #earlier: Disk['folders'] | undefined;
+
+  constructor(earlier?: Disk) {
+    this.#earlier = earlier?.folders;
+  }
+
+  /** With `optional`, a failure is nobody's concern. */
+  stat(path: string, optional = false): Stats | undefined {
+    this.work++;
+    try {
+      return statSync(path, QUIETLY);
+    } catch (error) {
+      if (!optional && !isMissing(error)) this.errors.set(path, cannotRead(path, error));
+      return undefined;
+    }
+  }
+
+  file(path: string, optional = false): Found | undefined {
+    const stats = this.stat(path, optional);
+    return stats?.isFile() ? describe(path, stats) : undefined;
+  }
+
+  folder(path: string): Folder | undefined {
+    if (this.folders.has(path)) return this.folders.get(path);
+    const stats = this.stat(path, true);
+    let folder = stats?.isDirectory() ? this.#earlier?.get(path) : undefined;
+    if (stats?.isDirectory() && !folder?.isCurrent(stats)) {
+      folder = new Folder(path, stats);
+      this.work += folder.entries.length / 4;
+    }
+    this.folders.set(path, folder);
+    return folder;
+  }
+
+  /** Includes in this look the nearest folder above `path` that exists: the one where its coming would show. */
+  expect(path: string): void {
+    for (let above = dirname(path); !this.folder(above) && above !== dirname(above); ) above = dirname(above);
+  }
+
+  /** The files of a location. A link and its target are one, under the name that comes first. */
+  match(location: Location): Map<string, Found> {
+    const files = new Map<string, Found>();
+    for (const path of location.paths(this)) {
+      const found = this.file(path);
+      if (!found || files.has(found.key)) continue;
+      found.matched = true;
+      files.set(found.key, found);
+    }
+    return files;
+  }
+}

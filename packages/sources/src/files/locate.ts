@@ -1,0 +1,103 @@
+// The first half of a scan: finds each known part by its inode, and checks that the content is still the same.
+import { cannotRead, type Found, isMissing, unchanged } from './disk.ts';
+import { Handle } from './handle.ts';
+import { isGzip } from './names.ts';
+import { type Part, QUIET_MILLIS } from './part.ts';
+import type { Parts } from './parts.ts';
+import type { Survey } from './survey.ts';
+
+/** How long a file and its copy may be apart: the one going, the other coming. */
+export const COPY_MILLIS = 1000;
+
+/** A scan can race a rotation and miss a file, so the one after it gets a chance too. */
+export function justMissed({ missing }: Part, scan: number, at: number): boolean {
+  return missing !== undefined && (scan <= missing.scan + 1 || at <= missing.at + COPY_MILLIS);
+}
+
+export async function locate(parts: Parts, survey: Survey): Promise<void> {
+  const lost: Part[] = [];
+  for (const part of parts.byName.values()) {
+    if (part.handle) track(part, parts, survey);
+    if (part.found && !unchanged(part.verified, part.found)) await verify(part, parts);
+    if (!part.handle && part.news !== 'gone') lost.push(part);
+  }
+  // Positions of different ages can claim one inode. The one that knows the most of it has the best case.
+  lost.sort((a, b) => b.position.offset - a.position.offset || b.position.head[0] - a.position.head[0]);
+  for (const part of lost) {
+    if (await reclaim(part, survey.withInodeOf(part), parts)) continue;
+    if (survey.disk.errors.has(part.real)) part.missing = { at: parts.now, scan: parts.scan };
+    else if (parts.scan <= part.missing!.scan + 1) await reclaim(part, survey.search(part), parts);
+  }
+}
+
+function track(part: Part, parts: Parts, survey: Survey): void {
+  const handle = part.handle!;
+  const isIt = (found: Found | undefined) => found?.key === handle.key;
+  let found = survey.files.get(handle.key) ?? [survey.disk.file(part.real)].find(isIt);
+  if (!found && survey.disk.errors.has(part.real)) return;
+  if (!found && (!part.missing || parts.scan <= part.missing.scan + 1)) found = survey.search(part).find(isIt);
+  if (found && isGzip(found.path) !== handle.gzip) {
+    // The inode has been reused by, or from, a gzip.
+    parts.detach(part);
+    parts.miss(part);
+  } else if (found) {
+    parts.place(part, found);
+  } else {
+    parts.miss(part);
+    const open = handle.stat();
+    const quiet = open && unchanged(part.found, open) && parts.now - part.activeAt >= QUIET_MILLIS;
+    if (!open || (quiet && (part.lag === 0 || part.error))) {
+      parts.detach(part);
+    } else {
+      handle.pinned = true;
+      part.found = open;
+      part.deleted = open.deleted;
+    }
+  }
+}
+
+/** Checks that the part's file still holds it. */
+export async function verify(part: Part, parts: Parts): Promise<boolean> {
+  const found = part.found!;
+  if (!unchanged(part.verified, found)) {
+    part.activeAt = parts.now;
+    part.error = undefined;
+    if (found.size <= (part.verified?.size ?? 0)) part.handle!.rewind();
+  }
+  try {
+    if (await part.isIn(part.handle!)) part.verified = found;
+    else parts.truncate(part);
+  } catch (error) {
+    if (!isMissing(error)) part.error = cannotRead(found.path, error);
+  }
+  return part.verified === found;
+}
+
+/** Takes up a lost part in one of the files that have its inode number. */
+async function reclaim(part: Part, candidates: Found[], parts: Parts): Promise<boolean> {
+  for (const found of candidates) {
+    if (parts.byKey.has(found.key) || found.key === part.truncated) continue;
+    if (isGzip(found.path) !== isGzip(part.real) && isGzip(found.path) !== isGzip(part.position.path)) continue;
+    // Inode numbers are reused. Without content to go by, or long after the loss, it takes the birth time to be sure.
+    const likely = justMissed(part, parts.scan, parts.now) && (!part.blank || found.path === part.position.path);
+    if (!likely && found.born !== part.position.born) continue;
+    const handle = new Handle(found);
+    let verified: Found | undefined;
+    try {
+      if (!(await part.isIn(handle))) {
+        handle.close();
+        if (found.path === part.position.path || found.path === part.real) part.truncated = found.key;
+        continue;
+      }
+      verified = found;
+    } catch {
+      // It keeps the file for now, and `verify` reports why that cannot be read.
+    }
+    part.ending = false;
+    parts.attach(part, handle, found);
+    part.verified = verified;
+    if (!verified) await verify(part, parts);
+    return true;
+  }
+  return false;
+}

@@ -1,0 +1,32 @@
+// What a file's name says about it.
+
+const NUMBERED = /^(.+?)[._-]\d[\d._T-]*$/;
+const DATED = /^(.+?)[._-]\d{4}-?\d\d-?\d\d[\d._T-]*(\.[a-z]\w*)$/i;
+
+export const isGzip = (path: string) => /\.gz$/i.test(path);
+
+/** The name before rotation: `app.log` for `app.log.1`, `app.log-20240131.gz` and `app-2024-01-31.0.log`. */
+export function originalName(name: string): string {
+  const plain = isGzip(name) ? name.slice(0, -3) : name;
+  const dated = DATED.exec(plain);
+  return dated ? dated[1]! + dated[2]! : (NUMBERED.exec(plain)?.[1] ?? plain);
+}
+
+/** What any rotation scheme leaves of a name: `app` for `app.log`, `app.1.log` and `app-old.log`. */
+export const stemOf = (name: string) => /^.[^._-]*/s.exec(name)?.[0] ?? name;
+
+const KUBELET = [
+  /\/pods\/(?<_namespace>[^/_]+)_(?<_pod>[^/_]+)_[^/_]+\/(?<_container>[^/]+)\/\d+\.log[^/]*$/,
+  /\/(?<_namespace>[^/_]+)_(?<_pod>[^/_]+)_[\da-f-]{32,36}\/(?<_container>[^/]+)\/\d+\.log[^/]*$/,
+  /\/containers\/(?<_pod>[^/_]+)_(?<_namespace>[^/_]+)_(?<_container>[^/_]+)-[\da-f]+\.log$/,
+  /\/(?<_pod>[^/_]+)_(?<_namespace>[^/_]+)_(?<_container>[^/_]+)-[\da-f]{64}\.log$/,
+];
+
+/** The fields that each record of this file gets. */
+export function fieldsOf(path: string): Record<string, string> {
+  for (const layout of KUBELET) {
+    const groups = layout.exec(`/${path}`)?.groups;
+    if (groups) return { _file: path, ...groups };
+  }
+  return { _file: path };
+}

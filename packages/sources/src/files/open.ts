@@ -1,0 +1,48 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { UserError } from '@logbuddy/base';
+import type { Source, SourceContext } from '../source.ts';
+import { cannotRead, type Location } from './disk.ts';
+import { PARTIAL_LINE_MILLIS } from './platform.ts';
+
+function isRegular(path: string): boolean {
+  if (path === '-') return false;
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new Error('it is a folder');
+    accessSync(path, constants.R_OK);
+    return stats.isFile();
+  } catch (error) {
+    throw new UserError(cannotRead(path, error));
+  }
+}
+
+/** Exactly these files, for a command line: names are not globs, and `-` is standard input. */
+export async function openFiles(paths: string[], context: SourceContext): Promise<Source> {
+  const files: string[] = [];
+  const pipes: string[] = [];
+  for (const path of new Set(paths)) (isRegular(path) ? files : pipes).push(path);
+
+  const location: Location = { name: files.join(', '), paths: () => files, excludes: () => false };
+  const source = context.finite
+    ? (await import('./finite.ts')).readOnce(location)
+    : new (await import('./follower.ts')).Follower(location, { partialLineMillis: PARTIAL_LINE_MILLIS }, context.wake);
+  if (pipes.length === 0) return source;
+
+  const { readPipe } = await import('./pipe.ts');
+  const piped = new Map<string, Source>();
+  for (const path of pipes) piped.set(path, await readPipe(path, context));
+  const all = [source, ...piped.values()];
+  return {
+    partialLineMillis: source.partialLineMillis,
+    seek: (committed) => source.seek(new Map([...(committed ?? [])].filter(([part]) => !piped.has(part)))),
+    async poll() {
+      const polls = await Promise.all(all.map((each) => each.poll()));
+      const lag = polls.reduce((sum, poll) => sum + poll.lag, 0);
+      return { parts: polls.flatMap((poll) => poll.parts), lag, error: polls[0]!.error };
+    },
+    read: (part, maxBytes) => (piped.get(part) ?? source).read(part, maxBytes),
+    async close() {
+      await Promise.all(all.map((each) => each.close()));
+    },
+  };
+}

@@ -1,0 +1,179 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { type ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
+import { type Found, inodeOf, realPath } from './disk.ts';
+import type { Handle } from './handle.ts';
+import { fieldsOf } from './names.ts';
+
+/** Content is recognised by this many bytes at its start, and as many before the offset. */
+export const WINDOW = 1024;
+/** How long a file that is rotated away or deleted may still get lines from a writer that has it open. */
+export const QUIET_MILLIS = 5000;
+
+export type FilePosition = {
+  /** The name under which the location matched it. */
+  path: string;
+  /** Where that name led, if through a link. */
+  home?: string;
+  /** Where it lies now, if it has been rotated. */
+  moved?: string;
+  inode: string;
+  born: number;
+  /** Its modification time when first seen. A rotated file from after that time is a later one. */
+  since: number;
+  /** In unpacked bytes. */
+  offset: number;
+  /** The length and checksum of its start. */
+  head: [number, number];
+  /** The checksum of the bytes before the offset. */
+  tail: number;
+  /** The size at which a gzip was read to its end. */
+  packed?: number;
+  /** It is outside the location and no longer followed, and is remembered in case it comes back. */
+  left?: true;
+};
+
+/** One run of content, which may pass from file to file: renamed, copied and truncated, or gzipped. */
+export class Part {
+  readonly name: string;
+  position: FilePosition;
+  fields: Record<string, string>;
+  /** The file that holds it. With none it is lost. */
+  handle: Handle | undefined;
+  /** That file as last seen, as last verified, and as it was when a read last came to its end. */
+  found: Found | undefined;
+  verified: Found | undefined;
+  drained: Found | undefined;
+  /** Its first bytes, as many as have been seen since the process started. */
+  head: Buffer | undefined;
+  /** The key of a file that held it and now holds something else. */
+  truncated: string | undefined;
+  deleted = false;
+  /** When no path led to it any more. */
+  missing: { at: number; scan: number } | undefined;
+  /** When it last grew or moved. */
+  activeAt = 0;
+  /** It has been rotated away, so its last line is due once it is quiet. */
+  ending = false;
+  /** What the reader is still to be told. */
+  news: 'position' | 'last' | 'gone' | undefined;
+  /** The last scan in which an unknown file waited to be its copy. */
+  awaitedIn = 0;
+  error: string | undefined;
+
+  constructor(position: FilePosition, name = `${basename(position.path)}#${randomUUID().slice(-12)}`) {
+    this.name = name;
+    this.position = position;
+    this.fields = fieldsOf(position.path);
+  }
+
+  static at(found: Found, since: number): Part {
+    const { path, key, born } = found;
+    const real = realPath(path);
+    const home = real === path ? undefined : real;
+    const part = new Part({ path, home, inode: inodeOf(key), born, since, offset: 0, head: [0, 0], tail: 0 });
+    part.news = 'position';
+    return part;
+  }
+
+  get home(): string {
+    return this.position.home ?? this.position.path;
+  }
+
+  get real(): string {
+    return this.position.moved ?? this.home;
+  }
+
+  /** It has no content yet, so it may still turn out to be a copy of another. */
+  get blank(): boolean {
+    return this.position.head[0] === 0 && !this.handle?.gzip;
+  }
+
+  /** How many bytes of its file are still to read; all of a gzip's until that is done. */
+  get lag(): number {
+    const { found, position } = this;
+    if (!found || position.left || this.blank) return 0;
+    if (!this.handle?.gzip) return Math.max(found.size - position.offset, 0);
+    return found.size === position.packed ? 0 : found.size;
+  }
+
+  update(change: Partial<FilePosition>): void {
+    const same = (key: string) => change[key as keyof FilePosition] === this.position[key as keyof FilePosition];
+    if (Object.keys(change).every(same)) return;
+    if (change.path) this.fields = fieldsOf(change.path);
+    this.position = { ...this.position, ...change };
+    this.news ??= 'position';
+  }
+
+  /** Takes note of its first bytes before any is delivered, so that even a position at 0 names this content. */
+  begin(head: Buffer): void {
+    this.head = Buffer.from(head);
+    this.update({ head: [head.length, crc32(head)] });
+  }
+
+  /** Whether content that starts with `head` agrees with this part's start, as far as both go. */
+  startsLike(head: Buffer): boolean {
+    if (!this.head) {
+      const [length, sum] = this.position.head;
+      return length > 0 && head.length >= length && crc32(head.subarray(0, length)) === sum;
+    }
+    const common = Math.min(head.length, this.head.length);
+    return common > 0 && this.head.compare(head, 0, common, 0, common) === 0;
+  }
+
+  /** Whether `handle` has the bytes that came before the offset, other bytes, or ends too soon to say. */
+  async compareTail(handle: Handle): Promise<'same' | 'other' | 'short'> {
+    const { offset, tail } = this.position;
+    if (offset === 0) return 'same';
+    const bytes = await handle.slice(Math.max(offset - WINDOW, 0), offset);
+    return bytes.length < Math.min(offset, WINDOW) ? 'short' : crc32(bytes) === tail ? 'same' : 'other';
+  }
+
+  /** Whether its own file still holds it. A gzip's tail is checked by the read that unpacks it. */
+  async isIn(handle: Handle): Promise<boolean> {
+    if (this.position.head[0] === 0) return true;
+    return (handle.gzip || (await this.compareTail(handle)) === 'same') && this.#checkHead(handle);
+  }
+
+  /** Moves to `offset` of `handle`, having read nothing. */
+  async jump(handle: Handle, offset: number): Promise<void> {
+    this.head = Buffer.from(handle.head(WINDOW));
+    this.#advance(offset, await handle.slice(Math.max(offset - WINDOW, 0), offset));
+    this.news ??= 'position';
+  }
+
+  /** The next bytes; undefined if the file no longer holds this part. */
+  async read(buffer: ChunkBuffer, maxBytes: number): Promise<Buffer | undefined> {
+    const handle = this.handle!;
+    const { offset, tail } = this.position;
+    // One call takes the new bytes with those before them, so no truncation can come between the check and the read.
+    const overlap = Math.min(offset, WINDOW);
+    const target = buffer.take(overlap + maxBytes);
+    const length = await handle.read(target, offset - overlap);
+    if (length < overlap || (overlap > 0 && crc32(target.subarray(0, overlap)) !== tail)) return undefined;
+    if (this.position.head[0] > 0 && !this.#checkHead(handle)) return undefined;
+    if (length === overlap) return NO_BYTES;
+    const bytes = length < target.length ? target.subarray(overlap, length) : wholeLines(target.subarray(overlap));
+    const end = overlap + bytes.length;
+    if (offset < WINDOW && (this.head?.length ?? 0) < Math.min(end, WINDOW)) {
+      this.head = Buffer.from(target.subarray(0, Math.min(end, WINDOW)));
+    }
+    this.#advance(offset + bytes.length, target.subarray(Math.max(end - WINDOW, 0), end));
+    return bytes;
+  }
+
+  #checkHead(handle: Handle): boolean {
+    const head = handle.head(WINDOW);
+    const known = this.head?.length ?? 0;
+    if (head.length < known || !this.startsLike(head)) return false;
+    if (head.length > known) this.head = Buffer.from(head);
+    return true;
+  }
+
+  #advance(offset: number, tail: Buffer): void {
+    // Past 0 it covers only what was read, since a copy may lack the rest.
+    const start = this.head!.subarray(0, offset || WINDOW);
+    this.position = { ...this.position, offset, head: [start.length, crc32(start)], tail: crc32(tail) };
+  }
+}

@@ -1,0 +1,131 @@
+import { basename, dirname, join } from 'node:path';
+import { type Found, inodeOf, realPath } from './disk.ts';
+import type { Handle } from './handle.ts';
+import { originalName } from './names.ts';
+import type { Part } from './part.ts';
+
+/** The parts that one log has been rotated into. */
+export interface Family {
+  /** The log's name before rotation, and the folders that its files have been found in. */
+  name: string;
+  folders: Set<string>;
+  parts: Set<Part>;
+  /** A part that the location matched under that very name, which makes its rotations the source's concern. */
+  current: Part | undefined;
+}
+
+export const familyKey = (real: string) => join(dirname(real), originalName(basename(real)));
+
+/** All the parts of a source, and the ways to look one up. */
+export class Parts {
+  readonly byName = new Map<string, Part>();
+  readonly byKey = new Map<string, Part>();
+  readonly byPath = new Map<string, Part>();
+  readonly families = new Map<string, Family>();
+  /** Those with no committed position. */
+  readonly unsaved = new Set<Part>();
+  /** The number and time of the latest scan. */
+  scan = 0;
+  now = 0;
+
+  add(part: Part): void {
+    this.byName.set(part.name, part);
+    this.unsaved.add(part);
+    this.#join(part);
+  }
+
+  delete(part: Part): void {
+    this.detach(part);
+    this.#leave(part);
+    this.byName.delete(part.name);
+    this.unsaved.delete(part);
+  }
+
+  familyOf(part: Part): Family {
+    return this.families.get(familyKey(part.home))!;
+  }
+
+  /** From now on `handle` holds this part. */
+  attach(part: Part, handle: Handle, found: Found): void {
+    this.detach(part);
+    part.handle = handle;
+    part.activeAt = this.now;
+    part.truncated = undefined;
+    this.byKey.set(handle.key, part);
+    part.update({ inode: inodeOf(found.key), born: found.born });
+    this.place(part, found);
+  }
+
+  /** Notes where its file lies. */
+  place(part: Part, found: Found): void {
+    const handle = part.handle!;
+    const same = !part.missing && part.found?.path === found.path && part.found.matched === found.matched;
+    part.found = found;
+    if (same) return;
+    handle.path = found.path;
+    handle.pinned = part.deleted = false;
+    part.missing = undefined;
+    const real = realPath(found.path);
+    this.#unlist(part);
+    if (real !== part.real || !found.matched) {
+      part.ending = !part.position.left;
+      part.activeAt = this.now;
+    }
+    if (found.matched && familyKey(real) !== familyKey(part.home)) {
+      // It is another log now, whereas a rotated file keeps the name under which its lines were written.
+      this.#leave(part);
+      part.update({ path: found.path, home: real === found.path ? undefined : real });
+      this.#join(part);
+    }
+    part.update({ moved: real === part.home ? undefined : real });
+    if (found.matched) part.update({ left: undefined });
+    this.familyOf(part).folders.add(dirname(real));
+    this.byPath.set(real, part);
+  }
+
+  /** No path leads to it. */
+  miss(part: Part): void {
+    if (part.missing) return;
+    part.missing = { at: this.now, scan: this.scan };
+    part.activeAt = this.now;
+    part.ending = true;
+  }
+
+  /** Its file has other content now. */
+  truncate(part: Part): void {
+    part.truncated = part.handle?.key;
+    this.detach(part);
+    this.miss(part);
+  }
+
+  detach(part: Part): void {
+    if (part.handle) this.byKey.delete(part.handle.key);
+    part.handle?.close();
+    part.handle = part.found = part.verified = part.drained = part.error = undefined;
+    part.deleted = false;
+    this.#unlist(part);
+  }
+
+  #unlist(part: Part): void {
+    if (this.byPath.get(part.real) === part) this.byPath.delete(part.real);
+  }
+
+  #join(part: Part): void {
+    const key = familyKey(part.home);
+    let family = this.families.get(key);
+    if (!family) {
+      family = { name: basename(key), folders: new Set([dirname(key)]), parts: new Set(), current: undefined };
+      this.families.set(key, family);
+    }
+    family.parts.add(part);
+    if (part.home === key) family.current = part;
+  }
+
+  #leave(part: Part): void {
+    const key = familyKey(part.home);
+    const family = this.families.get(key)!;
+    family.parts.delete(part);
+    if (family.current === part) family.current = [...family.parts].findLast((other) => other.home === key);
+    if (family.parts.size === 0) this.families.delete(key);
+  }
+}

@@ -1,0 +1,81 @@
+import { resolve } from 'node:path';
+import { Duration, type Fault, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
+import type { Platform } from '../source.ts';
+
+export const PARTIAL_LINE_MILLIS = 5000;
+
+/** Spark's options that change only how Spark goes about it. */
+const TUNING = ['maxBytesPerTrigger', 'latestFirst', 'maxCachedFiles', 'discardCachedInputRatio', 'compression'];
+
+/** Spark's options that change what is read: the value at which each does nothing, and what to do instead. */
+const REFUSED: Record<string, { harmless?: string; advice: string }> = {
+  wholetext: { harmless: 'false', advice: 'join lines with logFormat.logEntryStartRegex' },
+  lineSep: { harmless: '\n', advice: 'a line ends with LF or CRLF' },
+  encoding: { harmless: 'utf-8', advice: 'set logFormat.encoding' },
+  fileNameOnly: { harmless: 'false', advice: 'a file is known by its inode and content' },
+  maxFileAge: { advice: 'leave old files out with exclude or startingOffsets: latest' },
+  modifiedAfter: { advice: 'leave old files out with exclude or startingOffsets: latest' },
+  modifiedBefore: { advice: 'leave files out with exclude' },
+  cleanSource: { harmless: 'off', advice: 'files are never moved or deleted' },
+  sourceArchiveDir: { advice: 'files are never moved or deleted' },
+  ignoreCorruptFiles: { harmless: 'false', advice: 'leave such files out with exclude' },
+};
+
+const spark = [...TUNING, 'ignoreMissingFiles', ...Object.keys(REFUSED)].map((name) => [
+  name,
+  Type.Optional(Type.Unknown()),
+]);
+
+const options = Strict({
+  ...(Object.fromEntries(spark) as Record<never, never>),
+  path: Type.Optional(Type.String({ minLength: 1 })),
+  startingOffsets: OneOf(['earliest', 'latest'], { default: 'earliest' }),
+  pathGlobFilter: Type.Optional(Type.String({ minLength: 1 })),
+  recursiveFileLookup: Type.Boolean({ default: false }),
+  exclude: List(Type.String({ minLength: 1 }), { default: [] }),
+  maxFilesPerTrigger: Type.Optional(Type.Integer({ minimum: 1 })),
+  partialLineMillis: Duration({ default: PARTIAL_LINE_MILLIS }),
+});
+
+export type FileOptions = Static<typeof options>;
+
+export const fileText: Platform<FileOptions> = {
+  options,
+
+  prepare(info, configDir) {
+    const faults: Fault[] = [];
+    for (const [name, value] of Object.entries(info.options)) {
+      const refused = REFUSED[name];
+      if (refused && String(value).toLowerCase() !== refused.harmless) {
+        faults.push({ path: ['options', name], message: `${name} is not supported: ${refused.advice}` });
+      }
+    }
+    const absolute = (path: string) => resolve(configDir, path.replace(/^file:(\/\/)?(?=\/)/, ''));
+    const { path, exclude, pathGlobFilter } = info.options;
+    const location = info.location || path;
+    if (!location) {
+      faults.push({ path: ['location'], message: 'FILE_TEXT needs a location: a file, a folder or a glob' });
+    } else if (/^(?!file:\/\/\/)[a-z][a-z\d+.-]+:\/\//i.test(location)) {
+      faults.push({ path: ['location'], message: `FILE_TEXT reads local files, and ${location} is a URL` });
+    } else if (path && absolute(path) !== absolute(location)) {
+      faults.push({ path: ['options', 'path'], message: 'path and location differ: give only one of them' });
+    } else {
+      info.location = absolute(location);
+    }
+    if (pathGlobFilter?.includes('/')) {
+      faults.push({
+        path: ['options', 'pathGlobFilter'],
+        message: 'pathGlobFilter matches file names, so it has no /',
+      });
+    }
+    info.options.exclude = exclude.map((glob) => (/^(\*\*\/|[^/]*$)/.test(glob) ? glob : absolute(glob)));
+    return faults;
+  },
+
+  async open({ location, options }, context) {
+    const { globLocation } = await import('./glob.ts');
+    const files = globLocation(location!, options);
+    if (context.finite) return (await import('./finite.ts')).readOnce(files);
+    return new (await import('./follower.ts')).Follower(files, options, context.wake);
+  },
+};

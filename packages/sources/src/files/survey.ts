@@ -1,0 +1,108 @@
+import type { Dirent } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { append, type Disk, type Found, inodeOf, type Location, realPath } from './disk.ts';
+import { stemOf } from './names.ts';
+import type { Part } from './part.ts';
+import type { Family, Parts } from './parts.ts';
+
+const isFile = (entry: Dirent) => entry.isFile();
+const isFolder = (entry: Dirent) => entry.isDirectory();
+
+interface Surroundings {
+  byInode: Map<string, Found[]>;
+  byStem: Map<string, string[]>;
+}
+
+/** The files that one scan has to account for: those that the location matches, and those they were rotated to. */
+export class Survey {
+  readonly disk: Disk;
+  readonly files: Map<string, Found>;
+  readonly matches: number;
+  /** Whose rotation each file outside the location is, going by its name. */
+  readonly kin = new Map<string, Family>();
+  readonly #surroundings = new Map<string, Surroundings>();
+  #byInode: Map<string, Found[]> | undefined;
+  #matchedPaths: Set<string> | undefined;
+
+  constructor(disk: Disk, location: Location, parts: Parts) {
+    this.disk = disk;
+    this.files = disk.match(location);
+    this.matches = this.files.size;
+    for (const family of parts.families.values()) this.addRotations(family);
+  }
+
+  addRotations(family: Family): void {
+    for (const folder of family.folders) {
+      const listing = this.disk.folder(folder);
+      if (!family.current) continue;
+      for (const path of listing?.rotationsOf(family.name) ?? []) {
+        const found = this.#add(path);
+        if (found && !found.matched) this.kin.set(found.key, family);
+      }
+    }
+  }
+
+  /** The files with this part's inode number, on any device. Those where it was last seen come first. */
+  withInodeOf(part: Part): Found[] {
+    if (!this.#byInode) {
+      this.#byInode = new Map();
+      for (const found of this.files.values()) append(this.#byInode, inodeOf(found.key), found);
+    }
+    const { inode, path } = part.position;
+    const known = this.#byInode.get(inode) ?? [];
+    const same = known.filter((found) => found.path === path);
+    if (same.length > 0) return same;
+    const there = this.disk.file(part.real);
+    return there && inodeOf(there.key) === inode ? [this.files.get(there.key) ?? there, ...known] : known;
+  }
+
+  /**
+   * Searches its folder, and those directly in it, for a part that is missing. Files with a name like its own join the
+   * survey, as they may be copies. Returns those with its inode number.
+   */
+  search(part: Part): Found[] {
+    const fd = part.handle?.fd;
+    // Linux knows where an open file has gone.
+    const told = fd === undefined ? undefined : this.disk.file(realPath(`/proc/self/fd/${fd}`), true);
+    if (told && !told.path.startsWith('/proc/')) return [told];
+    const { byInode, byStem } = this.#around(dirname(part.real));
+    const stem = stemOf(basename(part.home));
+    for (const path of byStem.get(stem) ?? []) {
+      const found = this.#add(path);
+      if (found) append(byInode, inodeOf(found.key), found);
+    }
+    byStem.delete(stem);
+    return byInode.get(part.position.inode) ?? [];
+  }
+
+  #add(path: string): Found | undefined {
+    const found = this.#isMatched(path) ? undefined : this.disk.file(path, true);
+    if (found && !this.files.has(found.key)) this.files.set(found.key, found);
+    return found && this.files.get(found.key);
+  }
+
+  #isMatched(path: string): boolean {
+    this.#matchedPaths ??= new Set([...this.files.values()].map((found) => found.path));
+    return this.#matchedPaths.has(path);
+  }
+
+  #around(path: string): Surroundings {
+    let around = this.#surroundings.get(path);
+    if (around) return around;
+    around = { byInode: new Map(), byStem: new Map() };
+    this.#surroundings.set(path, around);
+    const folder = this.disk.folder(path);
+    for (const file of folder?.select(isFile) ?? []) {
+      const found = this.#isMatched(file) ? undefined : this.disk.file(file, true);
+      if (!found) continue;
+      append(around.byInode, inodeOf(found.key), found);
+      append(around.byStem, stemOf(basename(file)), file);
+    }
+    for (const below of folder?.select(isFolder) ?? []) {
+      for (const file of this.disk.folder(below)?.select(isFile) ?? []) {
+        append(around.byStem, stemOf(basename(file)), file);
+      }
+    }
+    return around;
+  }
+}
