@@ -210,13 +210,13 @@ describe.each(['app.log', 'app*'])('with the location %s', (location) => {
     w.remove('app.log');
     w.write('app.log', text('b'));
     await w.settle();
-    expect(w.parts.size).toBe(1);
+    expect(w.positions.size).toBe(1);
   });
 
   test('a position outlives a change of device and inode numbers', async () => {
     const w = await following('a');
     await w.stop();
-    for (const { position } of w.parts.values()) Object.assign(position, { inode: '1', born: 1 });
+    for (const position of w.positions.values()) Object.assign(position, { inode: '1', born: 1 });
     w.append('app.log', text('b'));
     await w.start();
     expect(await w.settle()).toEqual(['a', 'b']);

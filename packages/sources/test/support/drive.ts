@@ -11,37 +11,43 @@ export function tempFolder() {
 }
 
 /**
- * Uses a source as the reader does, and splits its chunks into lines. `parts` is what the reader commits: for each
- * part its position, its half-read line, and how many lines it has given.
+ * Uses a source as the reader does, and splits its chunks into lines. A part's state is what the reader commits: its
+ * position, its half-read line, and how many lines it has given.
  */
 export class Driver {
   /** Every line so far: `{part, index, text, fields}`. */
   records = [];
-  parts = new Map();
-  /** Each state that each part has been in since the last `seek`. */
-  history = new Map();
   maxBytes = 64 << 10;
+  commitsEachStep = true;
+  /** For each part its committed state, undefined if it has none, and every state since. */
+  #history = new Map();
 
   get lines() {
     return this.records.map((record) => record.text);
   }
 
-  /** Starts on `source` from the given states, and takes back the lines that they do not cover. */
-  async seek(source, states = this.source && this.parts) {
+  /** The committed positions. */
+  get positions() {
+    const all = [...this.#history].map(([part, [state]]) => [part, state?.position]);
+    return new Map(all.filter(([, position]) => position !== undefined));
+  }
+
+  /** Starts on `source` from what is committed, and takes back the lines that this does not cover. */
+  async seek(source) {
+    const committed = this.source && this.positions;
     this.source = source;
-    const kept = [...(states ?? [])].filter(([, state]) => state.position !== undefined);
-    const positions = await source.seek(states && new Map(kept.map(([part, state]) => [part, state.position])));
-    this.records = this.records.filter(
-      ({ part, index }) => !this.history.has(part) || index < (states?.get(part)?.count ?? 0),
-    );
-    this.parts = new Map([...positions].map(([part, position]) => [part, { held: '', count: 0, position }]));
-    for (const [part, state] of kept) this.parts.set(part, state);
-    this.history = new Map([...this.parts].map(([part, state]) => [part, [state]]));
+    for (const states of this.#history.values()) states.length = 1;
+    this.records = this.records.filter(({ part, index }) => index < (this.#history.get(part)[0]?.count ?? 0));
+    for (const [part, position] of await source.seek(committed)) {
+      this.#history.set(part, [{ ...this.#history.get(part)?.[0], position: structuredClone(position) }]);
+    }
     this.commit();
   }
 
-  commit() {
-    this.source.committed?.(new Map([...this.parts].map(([part, state]) => [part, state.position])));
+  /** `choose` picks which of a part's states to commit, given how many there are. */
+  commit(choose = (count) => count - 1) {
+    for (const states of this.#history.values()) states.splice(0, choose(states.length));
+    this.source.committed?.(this.positions);
   }
 
   /** One chunk from each part that a poll names. Returns whether there was any part. */
@@ -51,7 +57,7 @@ export class Driver {
       const chunk = await this.source.read(part, this.maxBytes);
       if (chunk) this.#take(part, chunk);
     }
-    this.commit();
+    if (this.commitsEachStep) this.commit();
     return this.poll.parts.length > 0;
   }
 
@@ -60,15 +66,13 @@ export class Driver {
   }
 
   #take(part, { bytes, position, last, fields }) {
-    if (!this.parts.has(part) && bytes.length > 0) throw new Error(`${part} began with bytes`);
-    if (!this.history.has(part)) this.history.set(part, [undefined]);
-    let { held = '', count = 0 } = this.parts.get(part) ?? {};
+    if (!this.#history.has(part)) this.#history.set(part, [undefined]);
+    const states = this.#history.get(part);
+    if (!states.at(-1) && bytes.length > 0) throw new Error(`${part} began with bytes`);
+    let { held = '', count = 0 } = states.at(-1) ?? {};
     const lines = (held + bytes.toString('latin1').replace(/\0+/g, '')).split('\n');
     held = last || position === undefined ? '' : lines.pop();
     for (const text of lines) if (text) this.records.push({ part, index: count++, text, fields });
-    const state = { held, count, position: position === undefined ? undefined : JSON.parse(JSON.stringify(position)) };
-    this.history.get(part).push(state);
-    if (position === undefined) this.parts.delete(part);
-    else this.parts.set(part, state);
+    states.push({ held, count, position: position === undefined ? undefined : JSON.parse(JSON.stringify(position)) });
   }
 }

@@ -54,9 +54,9 @@ export class World extends Driver {
     this.remove(name);
   }
 
-  async start(states = undefined) {
+  async start() {
     const options = { partialLineMillis: 5000, ...this.options, now: () => this.now };
-    await this.seek(new Follower(globLocation(join(this.folder, this.location), options), options, () => {}), states);
+    await this.seek(new Follower(globLocation(join(this.folder, this.location), options), options, () => {}));
   }
 
   async stop() {
