@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+
 /** A failure that the user can mend. It is printed as its message alone, with no stack trace. */
 export class UserError extends Error {
   /** 1 for a failed run, 2 for a wrong call or config. */
@@ -24,4 +26,11 @@ export function under(path: Fault['path'], faults: Fault[]): Fault[] {
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The known name nearest to a mistyped one, as the end of a message. */
+export function suggestion(typed: string, known: string[]): string {
+  const distances = known.map((name) => distance(typed.toLowerCase(), name.toLowerCase()));
+  const nearest = known[distances.indexOf(Math.min(...distances))];
+  return nearest === undefined ? '' : `; the nearest is "${nearest}"`;
 }

@@ -1,6 +1,9 @@
 export * from './duration.ts';
 export * from './errors.ts';
+export * from './heap.ts';
+export * from './install.ts';
 export * from './schema.ts';
 export * from './text.ts';
+export * from './waiting.ts';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined };

@@ -1,0 +1,62 @@
+import { type EntryParser, isDated, type ParsedRecord } from './entry-parser.ts';
+import type { Block } from './framing/block.ts';
+import type { TimeContext } from './time/index.ts';
+
+/**
+ * Parses some of a block's records, in rising order, and gives each the same time as if all had been parsed. The
+ * records in between are read only when one depends on them: it has no time, or its local time occurs twice.
+ */
+export class BlockScan implements TimeContext {
+  readonly now: number;
+  /** The time of the last dated record before `#known`, and whether that record is in this block. */
+  lastTime: number | undefined;
+  foundTime = false;
+  #block: Block;
+  #parser: EntryParser;
+  #fields: Readonly<Record<string, string>>;
+  #known = 0;
+  #current = 0;
+
+  constructor(
+    block: Block,
+    parser: EntryParser,
+    fields: Record<string, string>,
+    lastTime: number | undefined,
+    now: number,
+  ) {
+    this.#block = block;
+    this.#parser = parser;
+    this.#fields = fields;
+    this.lastTime = lastTime;
+    this.now = now;
+  }
+
+  /** Parses a record without moving on. */
+  peek(index: number): ParsedRecord {
+    const { bytes, starts, ends, error } = this.#block;
+    this.#current = index;
+    return this.#parser.parse(bytes.toString('utf8', starts[index], ends[index]), error, this.#fields, this);
+  }
+
+  /** Parses a record. Afterwards `lastTime` is its time or, where it has none, that of the last one that has. */
+  read(index: number): ParsedRecord {
+    const record = this.peek(index);
+    // A part that has shown no time yet is not searched for one, or a log with no times would be parsed in full.
+    let found = this.#take(record) || this.lastTime === undefined;
+    for (let i = index - 1; i >= this.#known && !found; i--) found = this.#take(this.peek(i));
+    this.#known = index + 1;
+    return record;
+  }
+
+  previous(): number | undefined {
+    for (const end = this.#current; this.#known < end; ) this.read(this.#known);
+    return this.lastTime;
+  }
+
+  #take(record: ParsedRecord): boolean {
+    if (!isDated(record, this.now)) return false;
+    this.lastTime = record.time;
+    this.foundTime = true;
+    return true;
+  }
+}

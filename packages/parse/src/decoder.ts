@@ -1,0 +1,155 @@
+import type { Entry } from '@logbuddy/checks';
+import { BlockScan } from './block-scan.ts';
+import { isDated, type ParsedRecord } from './entry-parser.ts';
+import type { Block } from './framing/block.ts';
+import { Framer, type FramerState } from './framing/framer.ts';
+import type { Sieve } from './sieve.ts';
+
+/** A wanted entry, or a mark that only tells how far time has come. */
+export interface Item extends Entry {
+  wanted: boolean;
+  /** How many of the chunk's records are done with once this item is. */
+  ordinal: number;
+}
+
+export interface Decoded {
+  items: Item[];
+  records: number;
+  /** `parseFailures` and `undated` count among the records that were `parsed`. */
+  counts: { parsed: number; parseFailures: number; undated: number };
+  examples: { parseFailures?: string; undated?: string };
+}
+
+export interface ChunkInfo {
+  fields: Readonly<Record<string, string>>;
+  now: number;
+  /** The part has been read to its end, so these bytes were written just now. */
+  live: boolean;
+  /** Nothing that is held waits any longer. */
+  flush: boolean;
+}
+
+/** All that a decoder holds between chunks. `dated` is the part's last time, and when that was read. */
+export type DecoderState = { held: FramerState; dated?: [time: number, readAt: number] };
+
+/** How many of a part's first records, and then of each block's, are searched for a first time. */
+const [FIRST_PROBE, LATER_PROBE] = [1000, 4];
+const MAX_RECENT_BLOCKS = 64;
+const EXAMPLE_LENGTH = 200;
+
+/** Turns one part's chunks into entries. It parses the filter's candidates, and each block's first and last record. */
+export class PartDecoder {
+  #sieve: Sieve;
+  #framer: Framer;
+  #dated: DecoderState['dated'];
+  #probed = 0;
+  #disorderMillis: number | undefined;
+  /** The blocks that may hold the part's newest entry, each with its last time. */
+  #recent: [block: Block, lastTime: number][] = [];
+
+  /** With `disorderMillis`, a flush also finds the part's newest entry, given that none is further out of order. */
+  constructor(sieve: Sieve, saved?: DecoderState, disorderMillis?: number) {
+    this.#sieve = sieve;
+    this.#framer = new Framer(sieve.format, saved?.held);
+    this.#dated = saved?.dated;
+    this.#disorderMillis = disorderMillis;
+  }
+
+  decode(bytes: Buffer, info: ChunkInfo): Decoded {
+    const out: Decoded = { items: [], records: 0, counts: { parsed: 0, parseFailures: 0, undated: 0 }, examples: {} };
+    for (const block of this.#framer.push(bytes)) this.#scan(block, info, out);
+    if (info.flush) {
+      for (const block of this.#framer.flush()) this.#scan(block, info, out);
+      this.#markNewest(info, out);
+    }
+    return out;
+  }
+
+  /** How long the part must be quiet before a flush; undefined where nothing is held. */
+  flushAfter(partialLineMillis: number): number | undefined {
+    return this.#framer.flushAfter(partialLineMillis);
+  }
+
+  save(): DecoderState {
+    return { held: this.#framer.save(), dated: this.#dated };
+  }
+
+  #scan(block: Block, info: ChunkInfo, out: Decoded): void {
+    const { filter, parser } = this.#sieve.toolsFor(block.header);
+    const size = block.starts.length;
+    const scanFrom = (time?: number) => new BlockScan(block, parser, info.fields, time, info.now);
+    // A banner above the first dated record takes that record's time. The wall clock would make a backlog late.
+    const scan = scanFrom(this.#dated?.[0] ?? this.#firstTime(scanFrom(), size));
+    const sinceDated = info.live && this.#dated ? Math.max(0, info.now - this.#dated[1]) : 0;
+    let newest = -Infinity;
+
+    const visit = (index: number) => {
+      const record = scan.read(index);
+      if (record.error !== undefined || !isDated(record, info.now)) countOdd(record, block, index, out);
+      const time = scan.lastTime === undefined ? info.now : scan.lastTime + (scan.foundTime ? 0 : sinceDated);
+      const item: Item = { time, values: record.values, wanted: false, ordinal: out.records + index + 1 };
+      item.wanted = this.#sieve.wants(item);
+      if (item.wanted || index === 0) out.items.push(item);
+      if (time > newest) newest = time;
+      out.counts.parsed++;
+    };
+    const candidates = block.error === undefined ? filter?.(block) : undefined;
+    if (candidates) {
+      if (candidates[0] !== 0) visit(0);
+      for (const index of candidates) visit(index);
+      if (size > 1 && candidates.at(-1) !== size - 1) visit(size - 1);
+    } else {
+      for (let index = 0; index < size; index++) visit(index);
+    }
+
+    out.records += size;
+    out.items.push(mark(newest, out.records));
+    if (scan.foundTime) this.#dated = [scan.lastTime!, info.now];
+    if (candidates && this.#disorderMillis !== undefined && scan.lastTime !== undefined) {
+      // Every record after the newest is within the bound of it, and so is the last of its block.
+      const oldest = newest - this.#disorderMillis;
+      this.#recent = this.#recent.filter(([, time]) => time >= oldest).slice(-MAX_RECENT_BLOCKS);
+      this.#recent.push([{ ...block, bytes: Buffer.from(block.bytes), text: '' }, scan.lastTime]);
+    }
+  }
+
+  #firstTime(probe: BlockScan, size: number): number | undefined {
+    const probes = Math.min(size, Math.max(FIRST_PROBE - this.#probed, LATER_PROBE));
+    this.#probed += probes;
+    for (let i = 0; i < probes && probe.lastTime === undefined; i++) probe.read(i);
+    return probe.lastTime;
+  }
+
+  #markNewest({ fields, now }: ChunkInfo, out: Decoded): void {
+    for (const [block, lastTime] of this.#recent.splice(0)) {
+      const scan = new BlockScan(block, this.#sieve.toolsFor(block.header).parser, fields, lastTime, now);
+      let newest = lastTime;
+      for (let index = 0; index < block.starts.length; index++) {
+        scan.read(index);
+        newest = Math.max(newest, scan.lastTime!);
+      }
+      out.items.push(mark(newest, out.records));
+    }
+  }
+}
+
+function mark(time: number, ordinal: number): Item {
+  return { time, values: [], wanted: false, ordinal };
+}
+
+/** Counts a record that does not parse or has no usable time, and keeps the chunk's first of each as an example. */
+function countOdd(record: ParsedRecord, { bytes, starts, ends }: Block, index: number, out: Decoded): void {
+  const kind = record.error === undefined ? 'undated' : 'parseFailures';
+  if (out.counts[kind]++ > 0) return;
+  if (record.error !== undefined) {
+    const text = bytes.toString('utf8', starts[index], Math.min(ends[index]!, starts[index]! + EXAMPLE_LENGTH));
+    out.examples[kind] = `${record.error}: ${text}`;
+  } else if (record.written === undefined) {
+    out.examples[kind] = 'no timestamp field: name it in defaultFields.timestamp';
+  } else {
+    const cause = Number.isNaN(record.time)
+      ? 'unreadable (set defaultFields.timestampFormat)'
+      : 'in the future (check timeZone)';
+    out.examples[kind] = `${cause}: ${record.written.slice(0, EXAMPLE_LENGTH)}`;
+  }
+}

@@ -1,0 +1,54 @@
+import { type Check, cluesOf, trieSource } from '@logbuddy/checks';
+import type { Block } from '../framing/block.ts';
+import { type Needle, needlesFor } from './needles.ts';
+
+/** The indexes of a block's records that may match, rising. It may pass too much, and never too little. */
+export type Filter = (block: Block) => number[];
+
+/** Undefined where some check has no needle, so that every record must be parsed. */
+export function compileFilter(checks: readonly Check[], context: Parameters<typeof needlesFor>[1]): Filter | undefined {
+  const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
+  if (!needles) return undefined;
+  const regexes = [false, true].flatMap((ignoreCase) => {
+    const sequences = needles.filter((needle) => needle.ignoreCase === ignoreCase).map(({ atoms }) => atoms);
+    return sequences.length > 0 ? [new RegExp(trieSource(sequences), ignoreCase ? 'gim' : 'gm')] : [];
+  });
+  const withEscapes = context.syntax.escapes ? [...regexes, escapeRegexFor(needles)] : regexes;
+  return (block) => {
+    const found = (block.text.includes('\\u') ? withEscapes : regexes).map((regex) => search(block, regex));
+    return found.reduce(mergeRising, []);
+  };
+}
+
+/** Finds a `\uXXXX` that could hide a needle. Others, such as Go's for `<`, leave the filter as sharp as it was. */
+function escapeRegexFor(needles: Needle[]): RegExp {
+  const characters = needles.map((needle) => needle.characters).join('');
+  // The compact JSON of an array respells the escapes of these, and of lone surrogates.
+  const hiding = `${characters}${characters.toLowerCase()}${characters.toUpperCase()}\b\t\n\f\r"\\`;
+  const codes = new Set(hiding.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0')));
+  const anyCase = [...codes].join('|').replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  return new RegExp(String.raw`\\u(?:${anyCase}|00[01][A-F]|D|d[0-9a-f]{0,2}[A-F])`, 'g');
+}
+
+function search({ text, starts, ends }: Block, regex: RegExp): number[] {
+  const found: number[] = [];
+  for (let i = 0; i < starts.length; i++) {
+    regex.lastIndex = starts[i]!;
+    const at = regex.exec(text)?.index ?? Infinity;
+    while (i < ends.length && ends[i]! < at) i++;
+    if (i < ends.length) found.push(i);
+  }
+  return found;
+}
+
+function mergeRising(a: number[], b: number[]): number[] {
+  if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
+  const merged: number[] = [];
+  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+    const next = Math.min(a[i] ?? Infinity, b[j] ?? Infinity);
+    merged.push(next);
+    if (a[i] === next) i++;
+    if (b[j] === next) j++;
+  }
+  return merged;
+}

@@ -1,0 +1,128 @@
+import { escapeRegex } from '@logbuddy/base';
+import { type Clue, type Condition, type LevelTable, shareOfText, spellingsOf } from '@logbuddy/checks';
+import { toRaw } from '../framing/block.ts';
+import { isSourceField, keysOf, type Settings } from '../settings.ts';
+import { numbersOutside } from './numbers.ts';
+
+/** How a format writes values. Each string is a regex source over raw text, in which `^` and `$` are line bounds. */
+export interface Syntax {
+  /** What is found just before `open` wherever the key has a value; undefined where that is not known. */
+  before(key: string): string | undefined;
+  /** What may lie between that and the value, and what follows a value once it has ended. */
+  open: string;
+  close: string;
+  /** Any character may be written as `\uXXXX`, and a slash as `\/`. */
+  escapes: boolean;
+  /** Where `values` follows `before`, a field may hold text that raw text does not show, but only text like `texts`. */
+  respelled?: { texts: RegExp; values: string };
+}
+
+/** Something to look for in raw text. */
+export interface Needle extends Clue {
+  /** Regex sources, in a row. Needles that begin alike are searched together. */
+  atoms: string[];
+  ignoreCase: boolean;
+  /** The characters that an escape could hide from it. */
+  characters: string;
+}
+
+/** Characters that formats escape, quote or replace. */
+const RESPELLED = /["\\\p{Cc}\p{Cs}\ufffd]/u;
+/** With case ignored, only ASCII has the same variants in raw text. */
+const RESPELLED_IN_ANY_CASE = /[^ !#-[\]-~]/;
+const LONGEST = 48;
+/** Guesses at the share of records that pass. Most records have a key that a rule asks for. */
+const SHARE = { present: 0.9, range: 0.1, level: 0.05, equals: 0.02, respelled: 0.01 };
+
+export function isSpelledPlainly(text: string): boolean {
+  return text !== '' && !RESPELLED_IN_ANY_CASE.test(text) && !text.includes('/');
+}
+
+/** Needles of which one is found in every record whose entry meets the condition; undefined where there are none. */
+export function needlesFor(
+  condition: Condition,
+  context: { settings: Settings; syntax: Syntax; levels: LevelTable },
+): Needle[] | undefined {
+  const { field } = condition;
+  if (field === 'parseError' || isSourceField(field)) return undefined;
+  if (field === 'plainText') return inText(condition, false);
+  const keys = keysOf(field, context.settings);
+  const inRecord = afterKeys(keys, asWritten(condition, context.levels), context.syntax);
+  if (field !== 'message') return inRecord;
+  // A record that does not parse is its own message.
+  const unparsed = inText(condition, false);
+  return inRecord && unparsed && [...inRecord, ...unparsed];
+}
+
+/** The condition on the record's own value, before a time or a level is normalised. */
+function asWritten(condition: Condition, levels: LevelTable): Condition {
+  const { field } = condition;
+  if (condition.kind === 'level')
+    return { ...condition, levels: condition.levels.flatMap((l) => spellingsOf(l, levels)) };
+  if (field === 'level' && condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
+    return asWritten({ field, kind: 'level', levels: condition.texts.map((text) => text.toUpperCase()) }, levels);
+  }
+  return field === 'level' || field === 'timestamp' ? { field, kind: 'present' } : condition;
+}
+
+function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle[] | undefined {
+  const befores = keys.map(syntax.before);
+  const after = (value: string, share: number, ignoreCase = false, characters = ''): Needle[] | undefined => {
+    if (befores.includes(undefined)) return undefined;
+    const atoms = [`(?:${[...new Set(befores)].join('|')})`, value];
+    return [{ atoms, share, ignoreCase, characters: keys.join('') + characters }];
+  };
+  const orRespelled = (needles: Needle[] | undefined, texts: string[]) => {
+    const { respelled } = syntax;
+    if (!respelled || !texts.some((text) => respelled.texts.test(text))) return needles;
+    const more = after(respelled.values, SHARE.respelled);
+    return needles && more && [...needles, ...more];
+  };
+
+  if (condition.kind === 'range') {
+    return after(`(?!${syntax.open}${numbersOutside(condition.least, condition.most)}${syntax.close})`, SHARE.range);
+  }
+  if (condition.kind === 'level' && condition.levels.every(isSpelledPlainly)) {
+    const { levels } = condition;
+    // Some letters outside ASCII have capitals inside it, and `\b` keeps `e` from finding every word that starts so.
+    const words = levels.map((level) => escapeRegex(level) + (/\w$/.test(level) ? '\\b' : ''));
+    const value = String.raw`${syntax.open}(?:${words.join('|')}|\w*[\x80-\xff])`;
+    const worded = levels.filter((level) => !/^[a-z]+$/i.test(level) || /^(?:true|false|infinity)$/i.test(level));
+    return orRespelled(after(value, SHARE.level, true, `${levels.join('')}ıſßﬀﬁﬂﬃﬄﬅﬆ`), worded);
+  }
+  if (condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
+    const { texts, ignoreCase } = condition;
+    const keyed = after(
+      `${syntax.open}(?:${texts.map(escapeRegex).join('|')})`,
+      SHARE.equals,
+      ignoreCase,
+      texts.join(''),
+    );
+    // A long text is as telling as its key, and many such texts are searched together.
+    if (keyed && texts.some((text) => text.length < 8)) return orRespelled(keyed, texts);
+  }
+  const anywhere = inText(condition, syntax.escapes);
+  if (!anywhere || !('texts' in condition)) return after('', SHARE.present);
+  return orRespelled(anywhere, piecesOf(condition));
+}
+
+/** The longest stretch of each text that raw text is sure to show. */
+function piecesOf({ texts, ignoreCase }: { texts: string[]; ignoreCase: boolean }): string[] {
+  return texts.map((text) => {
+    const pieces = text.split(ignoreCase ? RESPELLED_IN_ANY_CASE : RESPELLED);
+    return [...pieces.reduce((a, b) => (b.length > a.length ? b : a))].slice(0, LONGEST).join('');
+  });
+}
+
+/** Needles for a condition's texts, wherever in the record they are. */
+function inText(condition: Condition, escapes: boolean): Needle[] | undefined {
+  if (!('texts' in condition)) return undefined;
+  const pieces = piecesOf(condition);
+  if (pieces.includes('')) return undefined;
+  return pieces.map((piece) => ({
+    atoms: [...toRaw(piece)].map((byte) => (escapes && byte === '/' ? '\\\\?/' : escapeRegex(byte))),
+    ignoreCase: condition.ignoreCase,
+    characters: escapes ? piece : '',
+    share: shareOfText(piece.length),
+  }));
+}

@@ -1,0 +1,56 @@
+import { escapeRegex } from '@logbuddy/base';
+
+/** RFC 4180 with one delimiter, as regexes. Blanks around a cell are not part of it. */
+export interface Dialect {
+  /** Regex sources: what may come before a row's first cell, a cell, and what separates two. */
+  lead: string;
+  cell: string;
+  delimiter: string;
+  cells(row: string): string[];
+  /** Whether the text ends inside a quoted cell. */
+  isOpen(text: string): boolean;
+}
+
+const INSIDE = '[^"]*(?:""[^"]*)*';
+const QUOTED_CELL = new RegExp(`^"(${INSIDE})"$`);
+
+export function cellText(cell: string): string {
+  const text = cell.trim();
+  const quoted = text[0] === '"' ? QUOTED_CELL.exec(text) : null;
+  return quoted ? quoted[1]!.replaceAll('""', '"') : text;
+}
+
+export function dialectOf(character: string): Dialect {
+  const blanks = character === ' ';
+  const lead = blanks ? String.raw`[ \t]*(?![ \t])` : '';
+  const delimiter = blanks ? String.raw`[ \t]+(?![ \t])` : escapeRegex(character);
+  const pad = blanks ? '' : ' *';
+  const rest = String.raw`[^${blanks ? ' \\t' : character.replace(/[\\\]^-]/, '\\$&')}\n]*`;
+  // Each text has one reading, so a row that does not fit a longer regex fails at once.
+  const cell = `(?:${pad}"${INSIDE}"(?!")|(?!${pad}"))${rest}`;
+  const next = new RegExp(`(${cell}|[^]*)(${delimiter})?`, 'y');
+  const open = new RegExp(`^${lead}(?:${cell}${delimiter})*${pad}"${INSIDE}$`);
+  return {
+    lead,
+    cell,
+    delimiter,
+    isOpen: (text) => open.test(text),
+    cells(row) {
+      const text = blanks ? row.replace(/^[ \t]+/, '') : row;
+      const cells: string[] = [];
+      for (next.lastIndex = 0; ; ) {
+        const match = next.exec(text)!;
+        cells.push(cellText(match[1]!));
+        if (match[2] === undefined || (blanks && next.lastIndex === text.length)) return cells;
+      }
+    },
+  };
+}
+
+/** The delimiter that cuts a header into the most cells. */
+export function guessDelimiter(header: string): string {
+  const bare = header.replace(/"[^"]*"/g, '');
+  return [',', ';', '\t', '|'].reduce((best, other) =>
+    bare.split(other).length > bare.split(best).length ? other : best,
+  );
+}

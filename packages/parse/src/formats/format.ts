@@ -1,0 +1,68 @@
+import type { Fault, Json, TSchema } from '@logbuddy/base';
+import type { Syntax } from '../filter/needles.ts';
+import type { Stage } from '../framing/block.ts';
+import type { Settings } from '../settings.ts';
+
+/** A parsed record. */
+export interface Fields {
+  get(key: string): string | undefined;
+  /** Every value, by its dotted name. */
+  leaves(): [key: string, value: string][];
+}
+
+/** For each value that is wanted, the keys that may hold it. The first that is present does. */
+export type Wanted = readonly (readonly string[])[];
+
+/** A regex for all records laid out like one that was seen, which captures only what is wanted. */
+export interface Shape {
+  /** Matches whole records, and only ones that parse. */
+  regex: RegExp;
+  /** For each wanted value, its capture group; 0 where such records do not have it. */
+  groups: number[];
+  /** A capture as the text that `Fields.get` gives. */
+  decode(capture: string): string | undefined;
+}
+
+export interface Parser {
+  /** The one general parser. A string is the reason why the record does not parse. It never throws. */
+  parse(text: string): Fields | string;
+  /** The fast path, learned from a record that parses; undefined where this record has none. */
+  learn?(text: string, wanted: Wanted): Shape | undefined;
+}
+
+export interface Format extends Parser {
+  /** How values look in raw text, for the filter. */
+  syntax: Syntax;
+}
+
+/** A `logType`: one file here, and one line in `log-format.ts`. */
+export interface FormatKind {
+  /** The keys of `logFormat` that only this format takes. */
+  settings: Record<string, TSchema>;
+  faults?(settings: Settings): Fault[];
+  /** `header` is that of the blocks that it will parse. */
+  create(settings: Settings, header: string | undefined): Format;
+  /** Turns one part's lines into records, where those differ. */
+  stage?(settings: Settings, saved: Json | undefined): Stage;
+}
+
+export function fieldsOfMap(values: Map<string, string>): Fields {
+  return { get: (key) => values.get(key), leaves: () => [...values] };
+}
+
+/** Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. */
+export function shapeOf(tokens: string[], captured: (number | undefined)[], decode: Shape['decode']): Shape {
+  const inOrder = [...new Set(captured)].filter((token) => token !== undefined).sort((a, b) => a - b);
+  const source = tokens.map((token, i) => (inOrder.includes(i) ? `(${token})` : token)).join('');
+  const groups = captured.map((token) => (token === undefined ? 0 : inOrder.indexOf(token) + 1));
+  return { regex: new RegExp(`^${source}$`), groups, decode };
+}
+
+/** The first of `keys` for which `get` finds something. */
+export function firstPresent<T>(keys: readonly string[], get: (key: string) => T | undefined): T | undefined {
+  for (const key of keys) {
+    const value = get(key);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}

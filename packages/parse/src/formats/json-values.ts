@@ -1,0 +1,47 @@
+import { parse as parseExactly, stringify as stringifyExactly } from 'lossless-json';
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value at a dotted name. Where several exist, the longest literal key wins; `null` is absent. */
+export function lookUp(object: JsonObject, name: string): unknown {
+  const whole = Object.hasOwn(object, name) ? object[name] : undefined;
+  if (whole !== undefined && whole !== null) return whole;
+  for (let dot = name.lastIndexOf('.'); dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
+    const key = name.slice(0, dot);
+    const inner = Object.hasOwn(object, key) ? object[key] : undefined;
+    const found = isObject(inner) ? lookUp(inner, name.slice(dot + 1)) : undefined;
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+export function leafNames(object: JsonObject, prefix = ''): string[] {
+  return Object.entries(object).flatMap(([key, value]) =>
+    isObject(value) ? leafNames(value, `${prefix}${key}.`) : [prefix + key],
+  );
+}
+
+const LONG_INTEGER = /^-?\d{16,}$/;
+
+/** A JSON number as a field's text: `5.03e2` is `503`, and an integer keeps every digit. */
+export function numberText(written: string): string {
+  return LONG_INTEGER.test(written) ? written : String(Number(written));
+}
+
+/** JSON.parse, but long integers are bigints. It is several times slower. */
+export function parseKeepingDigits(text: string): JsonObject {
+  return parseExactly(text, null, {
+    parseNumber: (written) =>
+      LONG_INTEGER.test(written) && written.length < 10_000 ? BigInt(written) : Number(written),
+    onDuplicateKey: ({ newValue }) => newValue,
+  }) as JsonObject;
+}
+
+export function textOf(value: unknown, hasBigints: boolean): string | undefined {
+  if (typeof value !== 'object') return value === undefined ? undefined : String(value);
+  return hasBigints ? stringifyExactly(value) : JSON.stringify(value);
+}

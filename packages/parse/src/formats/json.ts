@@ -1,0 +1,99 @@
+import { escapeRegex } from '@logbuddy/base';
+import { isSpelledPlainly, type Syntax } from '../filter/needles.ts';
+import { type Fields, type FormatKind, firstPresent, type Shape, shapeOf, type Wanted } from './format.ts';
+import { isObject, type JsonObject, leafNames, lookUp, numberText, parseKeepingDigits, textOf } from './json-values.ts';
+
+/** Deeper records are refused, since turning them into text would overflow the stack. */
+const MAX_DEPTH = 500;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*:)?|[^\s"{}[\],]+|./gs;
+
+function isTooDeep(text: string): boolean {
+  if (text.length < 2 * MAX_DEPTH) return false;
+  let brackets = 0;
+  for (const bracket of '{[') {
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) brackets++;
+  }
+  if (brackets <= MAX_DEPTH) return false;
+  let depth = 0;
+  for (const [token] of text.matchAll(TOKEN)) {
+    if (token === '}' || token === ']') depth--;
+    else if ((token === '{' || token === '[') && ++depth > MAX_DEPTH) return true;
+  }
+  return false;
+}
+
+class JsonFields implements Fields {
+  #text: string;
+  #object: JsonObject;
+  #exact = false;
+
+  constructor(text: string, object: JsonObject) {
+    this.#text = text;
+    this.#object = object;
+  }
+
+  get(key: string): string | undefined {
+    const value = lookUp(this.#object, key);
+    if (typeof value === 'string' || value === undefined) return value;
+    const mayHaveLostDigits = typeof value === 'object' || (typeof value === 'number' && Math.abs(value) >= 2 ** 53);
+    if (this.#exact || !mayHaveLostDigits || !/[\s:,[]-?\d{16}/.test(this.#text)) return textOf(value, this.#exact);
+    this.#object = parseKeepingDigits(this.#text);
+    this.#exact = true;
+    return this.get(key);
+  }
+
+  leaves(): [string, string][] {
+    return leafNames(this.#object).flatMap((name) => {
+      const text = this.get(name);
+      return text === undefined ? [] : [[name, text]];
+    });
+  }
+}
+
+function parse(text: string): Fields | string {
+  // A throw costs microseconds, and the usual bad line is no JSON at all.
+  if (text[0] !== '{' && !/^\s+\{/.test(text)) return 'not a JSON object';
+  try {
+    const object = JSON.parse(text);
+    return isTooDeep(text) ? `JSON nested more than ${MAX_DEPTH} deep` : new JsonFields(text, object);
+  } catch {
+    return 'not valid JSON';
+  }
+}
+
+const PLAIN = String.raw`[^"\\\x00-\x1f]*`;
+const STRING = String.raw`"${PLAIN}(?:\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})${PLAIN})*"`;
+const SCALAR = String.raw`(?:${STRING}|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false)`;
+
+/** The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. */
+function learn(text: string, wanted: Wanted): Shape | undefined {
+  const tokens = text.match(TOKEN)!;
+  const isScalar = tokens.map((token) => /^["\dtf-]/.test(token) && !token.endsWith(':'));
+  // With each scalar replaced by its token's index, the general look-up tells which tokens are wanted.
+  const indexes = JSON.parse(tokens.map((token, i) => (isScalar[i] ? i : token)).join(''));
+  const captured = wanted.map((keys) => firstPresent(keys, (key) => lookUp(indexes, key)));
+  if (captured.some((found) => isObject(found) || Array.isArray(found))) return undefined;
+  const sources = tokens.map((token, i) => (isScalar[i] ? SCALAR : escapeRegex(token)));
+  return shapeOf(sources, captured as (number | undefined)[], decode);
+}
+
+function decode(token: string): string {
+  if (token[0] === '"') return token.includes('\\') ? JSON.parse(token) : token.slice(1, -1);
+  return token === 'true' || token === 'false' ? token : numberText(token);
+}
+
+function before(key: string): string | undefined {
+  const last = key.slice(key.lastIndexOf('.') + 1);
+  return isSpelledPlainly(last) ? String.raw`[".]${escapeRegex(last)}"\s*:` : undefined;
+}
+
+const syntax: Syntax = {
+  before,
+  open: String.raw`\s*"?`,
+  close: String.raw`"?\s*[,}]`,
+  escapes: true,
+  // Outside strings, a value's text is not its spelling: 5e2 is 500, and [1, 2] is [1,2].
+  respelled: { texts: /^(?:[-+.,:\d[\]{}]|[truefalsniy])*$/i, values: String.raw`\s*(?:[[{]|-?\d+[.eE]|-0)` },
+};
+
+export const json: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };

@@ -1,0 +1,61 @@
+import { escapeRegex } from '@logbuddy/base';
+import { isSpelledPlainly, type Syntax } from '../filter/needles.ts';
+import { type Fields, type FormatKind, fieldsOfMap, firstPresent, type Shape, shapeOf, type Wanted } from './format.ts';
+
+// A value is quoted only if its closing quote ends the pair. Any other runs to the next blank, quotes included.
+const QUOTED = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"(?![^ \t\n])`;
+const VALUE = String.raw`(?:${QUOTED}|(?!${QUOTED})[^ \t\n]*)`;
+const PAIR = new RegExp(String.raw`([ \t\n]*)([^ \t\n=]*)(?:=(${VALUE}))?`, 'y');
+const IS_QUOTED = new RegExp(`^${QUOTED}$`);
+const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', n: '\n', r: '\r', t: '\t' };
+
+function eachPair(text: string, visit: (blanks: string, key: string, value: string | undefined) => void): void {
+  for (PAIR.lastIndex = 0; PAIR.lastIndex < text.length; ) {
+    const pair = PAIR.exec(text)!;
+    visit(pair[1]!, pair[2]!, pair[3]);
+  }
+}
+
+function decode(value: string): string {
+  if (value[0] !== '"' || !IS_QUOTED.test(value)) return value;
+  const inside = value.slice(1, -1);
+  if (!inside.includes('\\')) return inside;
+  return inside.replace(/\\(?:u([0-9a-fA-F]{4})|(.))/gs, (typed, code, letter) =>
+    code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[letter] ?? typed),
+  );
+}
+
+function parse(text: string): Fields | string {
+  const values = new Map<string, string>();
+  let hasPair = false;
+  eachPair(text, (_, key, value) => {
+    if (key === '') return;
+    values.set(key, value === undefined ? 'true' : decode(value));
+    hasPair ||= value !== undefined;
+  });
+  return hasPair ? fieldsOfMap(values) : 'no key=value pair';
+}
+
+/** The shape keeps this record's keys and blanks, and takes any value in the place of each. */
+function learn(text: string, wanted: Wanted): Shape | undefined {
+  const tokens: string[] = [];
+  const places = new Map<string, number>();
+  eachPair(text, (blanks, key, value) => {
+    tokens.push(escapeRegex(blanks + key));
+    if (value !== undefined) tokens.push('=', VALUE);
+    places.set(key, value === undefined ? -1 : tokens.length - 1);
+  });
+  const captured = wanted.map((keys) => firstPresent(keys, (key) => places.get(key)));
+  return captured.includes(-1) ? undefined : shapeOf(tokens, captured, decode);
+}
+
+const syntax: Syntax = {
+  // Keys are never escaped. One that stands alone is true.
+  before: (key) => (isSpelledPlainly(key) ? escapeRegex(key) : undefined),
+  open: '="?',
+  close: String.raw`"?\s`,
+  escapes: true,
+  respelled: { texts: /^(?:t|tr|tru|true|r|ru|rue|u|ue|e)$/i, values: '(?!=)' },
+};
+
+export const logfmt: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };

@@ -1,0 +1,53 @@
+import { type Static, Strict, Type } from '@logbuddy/base';
+import type { Settings } from '../settings.ts';
+import { cellText, dialectOf, guessDelimiter } from './delimited.ts';
+import { type Format, type FormatKind, firstPresent, shapeOf } from './format.ts';
+import { RowStage } from './table-rows.ts';
+
+const Own = Strict({
+  columns: Type.Optional(
+    Type.Array(Type.String(), { minItems: 1, description: 'Names the cells of a file with no header' }),
+  ),
+  delimiter: Type.Optional(
+    Type.String({ pattern: '^[\\t -!#-~]$', description: 'One character; a space means any blanks' }),
+  ),
+});
+export type TableSettings = Settings & Static<typeof Own>;
+
+function create(settings: TableSettings, header = ''): Format {
+  const dialect = dialectOf(settings.delimiter ?? guessDelimiter(header));
+  const names = settings.columns ?? dialect.cells(header);
+  const places = new Map(names.map((name, i) => [name.trim().toLowerCase(), i]));
+  const placeOf = (key: string) => places.get(key.trim().toLowerCase());
+  return {
+    parse(text) {
+      const cells = dialect.cells(text);
+      if (cells.slice(names.length).some(Boolean)) return `${cells.length} cells for ${names.length} columns`;
+      const get = (key: string) => cells[placeOf(key) ?? names.length] || undefined;
+      return { get, leaves: () => names.flatMap((name) => (name && get(name) ? [[name, get(name)!]] : [])) };
+    },
+    learn(_, wanted) {
+      // An empty cell is absent, so which of two columns holds a value would differ from row to row.
+      if (wanted.some((keys) => keys.filter((key) => placeOf(key) !== undefined).length > 1)) return undefined;
+      const tokens = names.flatMap((_, i) => [i === 0 ? dialect.lead : dialect.delimiter, dialect.cell]);
+      const captured = wanted.map((keys) => firstPresent(keys, placeOf)).map((i) => (i === undefined ? i : 2 * i + 1));
+      return shapeOf(tokens, captured, (cell) => cellText(cell) || undefined);
+    },
+    syntax: {
+      before(key) {
+        const place = placeOf(key);
+        return place === undefined ? '[]' : `^${dialect.lead}(?:${dialect.cell}${dialect.delimiter}){${place}}`;
+      },
+      // Whatever trimming takes off, ASCII or not, and the quotes of a cell.
+      open: String.raw`[\s"\x80-\xff]*?`,
+      close: `"?(?:${dialect.delimiter}|$)`,
+      escapes: false,
+    },
+  };
+}
+
+export const table: FormatKind = {
+  settings: Own.properties,
+  create,
+  stage: (settings, saved) => new RowStage(settings, saved),
+};

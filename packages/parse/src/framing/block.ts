@@ -1,0 +1,56 @@
+import type { Json } from '@logbuddy/base';
+
+/**
+ * A run of records with no object for each. "Raw text" is UTF-8 read as latin1, one character a byte: making it is a
+ * plain copy, and regexes search it without decoding.
+ */
+export interface Block {
+  bytes: Buffer;
+  /** The same bytes as raw text. A line end follows every record. */
+  text: string;
+  /** Record i is `bytes[starts[i] … ends[i])`. */
+  starts: number[];
+  ends: number[];
+  /** Every record here has this `parseError`. */
+  error?: string;
+  /** The line that names these records' columns. */
+  header?: string;
+}
+
+/** One step from a part's lines to its records. What it holds between blocks is committed with the position. */
+export interface Stage {
+  /** The blocks that it is given include blank lines. */
+  push(block: Block): Block[];
+  /** Gives up what it holds, since no more is coming for now. */
+  flush(): Block[];
+  readonly holding: boolean;
+  save(): Json | undefined;
+}
+
+export function toRaw(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
+export function fromRaw(raw: string): string {
+  return Buffer.from(raw, 'latin1').toString();
+}
+
+/** A block of these records, each in raw text. */
+export function blockOf(records: string[]): Block {
+  const text = `${records.join('\n')}\n`;
+  const block: Block = { bytes: Buffer.from(text, 'latin1'), text, starts: [], ends: [] };
+  let at = 0;
+  for (const { length } of records) {
+    block.starts.push(at);
+    block.ends.push(at + length);
+    at += length + 1;
+  }
+  return block;
+}
+
+/** A record over the limit, cut there, or just before if a character would be split. */
+export function overLimit(raw: string, limit: number): Block {
+  let end = limit;
+  while (end > limit - 3 && (raw.charCodeAt(end) & 0xc0) === 0x80) end--;
+  return { ...blockOf([raw.slice(0, end)]), error: `cut at maxRecordBytes (${limit})` };
+}

@@ -1,0 +1,97 @@
+import { type Block, overLimit } from './block.ts';
+
+/** Raw text of this size stays in the processor's cache while it is searched, and in V8's young heap. */
+const BLOCK_BYTES = 64 * 1024;
+const BOM = '\xef\xbb\xbf';
+const BLANK = /[ \t\r]*\n/y;
+const [LF, CR] = [10, 13];
+
+/** `tail` is a half-written line in raw text. `cut` means that the rest of an over-long line is being dropped. */
+export type LineState = { tail?: string; cut?: boolean };
+
+/** Splits one part's bytes into lines, wherever its chunks happen to end. */
+export class LineSplitter {
+  #limit: number;
+  #keepBlank: boolean;
+  #tail: string;
+  #cut: boolean;
+
+  constructor(limit: number, keepBlank: boolean, saved: LineState = {}) {
+    this.#limit = limit;
+    this.#keepBlank = keepBlank;
+    this.#tail = saved.tail ?? '';
+    this.#cut = saved.cut ?? false;
+  }
+
+  /** The blocks may share `chunk`'s memory. */
+  *push(chunk: Buffer): Generator<Block> {
+    const bytes = chunk.includes(0) ? Buffer.from(chunk.toString('latin1').replace(/\0+/g, ''), 'latin1') : chunk;
+    const whole = bytes.lastIndexOf(LF) + 1;
+    let at = 0;
+    if (whole > 0 && (this.#cut || this.#tail)) {
+      at = bytes.indexOf(LF) + 1;
+      if (!this.#cut) yield* this.#endTail(bytes.toString('latin1', 0, at));
+      this.#cut = false;
+    }
+    while (at < whole) {
+      const end = bytes.indexOf(LF, Math.min(at + BLOCK_BYTES, whole) - 1) + 1;
+      yield* this.#split(bytes.subarray(at, end));
+      at = end;
+    }
+    if (this.#cut || whole === bytes.length) return;
+    this.#tail += bytes.toString('latin1', whole);
+    // The margin is for a byte order mark and a CR, which are no part of the record.
+    if (this.#tail.length > this.#limit + BOM.length + 1) {
+      yield* this.flush();
+      this.#cut = true;
+    }
+  }
+
+  /** Ends the half-written line. */
+  flush(): Block[] {
+    return this.#tail ? this.#endTail('\n') : [];
+  }
+
+  get holding(): boolean {
+    return this.#tail !== '';
+  }
+
+  save(): LineState | undefined {
+    return this.#cut ? { cut: true } : this.#tail ? { tail: this.#tail } : undefined;
+  }
+
+  #endTail(rest: string): Block[] {
+    const line = Buffer.from(this.#tail + rest, 'latin1');
+    this.#tail = '';
+    return this.#split(line);
+  }
+
+  /** `bytes` ends with a line end. */
+  #split(bytes: Buffer): Block[] {
+    const text = bytes.toString('latin1');
+    const blocks: Block[] = [];
+    const limit = this.#limit;
+    let starts: number[] = [];
+    let ends: number[] = [];
+    for (let start = 0, next = 0; start < text.length; start = next) {
+      let end = text.indexOf('\n', start);
+      next = end + 1;
+      if (bytes[start] === 0xef && text.startsWith(BOM, start)) start += BOM.length;
+      if (bytes[start]! <= 32 && !this.#keepBlank) {
+        BLANK.lastIndex = start;
+        if (BLANK.test(text)) continue;
+      }
+      if (end > start && bytes[end - 1] === CR) end--;
+      if (end - start > limit) {
+        blocks.push({ bytes, text, starts, ends }, overLimit(text.slice(start, end), limit));
+        starts = [];
+        ends = [];
+      } else {
+        starts.push(start);
+        ends.push(end);
+      }
+    }
+    blocks.push({ bytes, text, starts, ends });
+    return blocks.filter((block) => block.starts.length > 0);
+  }
+}

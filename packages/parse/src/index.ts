@@ -1,0 +1,5 @@
+export * from './decoder.ts';
+export * from './entry-parser.ts';
+export * from './log-format.ts';
+export * from './sieve.ts';
+export * from './structured.ts';
