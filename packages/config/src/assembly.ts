@@ -1,0 +1,131 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Fault, suggestion } from '@logbuddy/base';
+import { ConfigFile, isTree, type Path, type Tree } from './document.ts';
+
+export interface Problem {
+  file: string;
+  line: number;
+  /** The dotted key; empty where the whole file is meant. */
+  key: string;
+  message: string;
+  warning: boolean;
+}
+
+const SECTIONS = ['dataSources', 'rules', 'alerts'];
+
+/**
+ * The files of a config folder, put together as one tree: `app`, `ds` and `rule` hold the three main files, with the
+ * sources, rules and alerts of conf.d added. It knows where each value came from.
+ */
+export class Assembly {
+  readonly tree: { app: Tree; ds: Tree; rule: Tree } = { app: {}, ds: {}, rule: {} };
+  readonly problems: Problem[] = [];
+  /** A file is missing or could not be parsed, so a name that seems undefined may well be in it. */
+  incomplete = false;
+  #dir: string;
+  /** A path in the tree, as JSON, to the file and the path in it that gave its value. */
+  #origins = new Map<string, [ConfigFile, Path]>();
+
+  constructor(dir: string, parts: (keyof Assembly['tree'])[]) {
+    this.#dir = dir;
+    const extra = parts.includes('ds') ? this.#extraFiles() : [];
+    for (const part of parts) {
+      const file = this.#read(`${part}.conf`);
+      this.tree[part] = file.value ?? {};
+      this.#origins.set(JSON.stringify([part]), [file, []]);
+      if (!file.exists && part !== 'app' && extra.length === 0) {
+        this.#note(file, [], 'is missing');
+        this.incomplete = true;
+      }
+    }
+    for (const file of extra) {
+      this.#addAll(file, 'dataSources', () => ['ds', 'dataSources']);
+      this.#addAll(file, 'rules', () => ['rule', 'rules']);
+      for (const key of Object.keys(file.value ?? {})) {
+        if (!SECTIONS.includes(key)) this.#note(file, [key], `unknown key${suggestion(key, SECTIONS)}`);
+      }
+    }
+    for (const file of extra) this.#addAll(file, 'alerts', (name, alert) => this.#homeOf(file, name, alert));
+  }
+
+  /** Notes a fault whose path is in the tree. */
+  report({ path, message, warning }: Fault): void {
+    const [file, inFile] = this.#originOf(path);
+    this.#note(file, inFile, message, warning);
+  }
+
+  #originOf(path: Path): [ConfigFile, Path] {
+    for (let depth = path.length; ; depth--) {
+      const origin = this.#origins.get(JSON.stringify(path.slice(0, depth)));
+      if (origin) return [origin[0], [...origin[1], ...path.slice(depth)]];
+    }
+  }
+
+  #note(file: ConfigFile, path: Path, message: string, warning = false): void {
+    this.problems.push({ file: file.name, line: file.lineOf(path), key: path.join('.'), message, warning });
+  }
+
+  #read(name: string): ConfigFile {
+    const file = new ConfigFile(this.#dir, name);
+    for (const problem of file.problems) this.problems.push({ ...problem, file: name, key: '', warning: false });
+    if (file.exists && !file.value) this.incomplete = true;
+    return file;
+  }
+
+  #extraFiles(): ConfigFile[] {
+    const folder = join(this.#dir, 'conf.d');
+    const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^[^.].*\.ya?ml$/.test(name)) : [];
+    return names.sort().map((name) => this.#read(`conf.d/${name}`));
+  }
+
+  /** Moves each item of a conf.d section to the place in the tree that `homeOf` names. */
+  #addAll(file: ConfigFile, section: string, homeOf: (name: string, item: unknown) => Path | undefined): void {
+    const items = file.value?.[section] ?? {};
+    if (!isTree(items)) {
+      this.#note(file, [section], 'must be keys and values');
+      return;
+    }
+    for (const [name, item] of Object.entries(items)) {
+      const home = homeOf(name, item);
+      const siblings = home && this.#treeAt(home);
+      if (!siblings) continue;
+      if (Object.hasOwn(siblings, name)) {
+        const [other, path] = this.#originOf([...home, name]);
+        this.#note(file, [section, name], `is already defined at ${other.name}:${other.lineOf(path)}`);
+      } else {
+        siblings[name] = item;
+        this.#origins.set(JSON.stringify([...home, name]), [file, [section, name]]);
+      }
+    }
+  }
+
+  /** Made where it is missing. Undefined where something else stands there, which validation reports. */
+  #treeAt(path: Path): Tree | undefined {
+    let node: unknown = this.tree;
+    for (const step of path) {
+      if (!isTree(node)) return undefined;
+      node[step] ??= {};
+      node = node[step];
+    }
+    return isTree(node) ? node : undefined;
+  }
+
+  #homeOf(file: ConfigFile, name: string, alert: unknown): Path | undefined {
+    const source = isTree(alert) ? alert.source : undefined;
+    const known = Object.keys(this.tree.ds.dataSources ?? {});
+    if (typeof source === 'string' && known.includes(source)) {
+      delete (alert as Tree).source;
+      return ['ds', 'dataSources', source, 'alertData'];
+    }
+    if (source === undefined) this.#note(file, ['alerts', name], 'needs "source"');
+    else if (!this.incomplete) {
+      this.#note(
+        file,
+        ['alerts', name, 'source'],
+        `no source is named "${source}"${suggestion(String(source), known)}`,
+      );
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Fault, messageOf } from '@logbuddy/base';
+import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
+
+export type Path = Fault['path'];
+export type Tree = Record<string, unknown>;
+
+const MAX_FILE_BYTES = 16 << 20;
+
+export function isTree(value: unknown): value is Tree {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** One config file, in JSON or YAML, which can say on which line each value stands. */
+export class ConfigFile {
+  /** Relative to the config folder. */
+  readonly name: string;
+  /** Undefined where the file is missing or cannot be parsed. */
+  readonly value: Tree | undefined;
+  readonly exists: boolean = true;
+  readonly problems: { line: number; message: string }[] = [];
+  #document: Document | undefined;
+  #lines = new LineCounter();
+
+  constructor(dir: string, name: string) {
+    this.name = name;
+    try {
+      const bytes = readFileSync(join(dir, name));
+      if (bytes.length > MAX_FILE_BYTES) throw new Error('is over 16 MiB');
+      if (bytes.includes(0)) throw new Error('is not UTF-8 text: save it as UTF-8');
+      this.value = this.#parse(new TextDecoder().decode(bytes));
+    } catch (error) {
+      this.exists = (error as NodeJS.ErrnoException).code !== 'ENOENT';
+      if (this.exists) this.problems.push({ line: 1, message: messageOf(error) });
+    }
+  }
+
+  /** The line of the deepest key or item on `path` that the file has. */
+  lineOf(path: Path): number {
+    let node: unknown = this.#document?.contents;
+    let offset = (node as Node | undefined)?.range?.[0] ?? 0;
+    for (const step of path) {
+      if (isAlias(node)) node = node.resolve(this.#document!);
+      const named = (key: unknown) => isScalar(key) && String(key.value).toLowerCase() === String(step).toLowerCase();
+      const pairs = isMap(node) ? node.items.filter(({ key }) => named(key)) : [];
+      const pair = pairs.find(({ key }) => String(key) === String(step)) ?? pairs[0];
+      node = pair ? pair.value : isSeq(node) ? node.items[Number(step)] : undefined;
+      if (!pair && !node) break;
+      offset = ((pair?.key ?? node) as Node).range?.[0] ?? offset;
+    }
+    return Math.max(1, this.#lines.linePos(offset).line);
+  }
+
+  #parse(text: string): Tree | undefined {
+    const document = parseDocument(text, {
+      lineCounter: this.#lines,
+      prettyErrors: false,
+      intAsBigInt: true,
+      merge: true,
+    });
+    this.#document = document;
+    // After a syntax error the parser is lost, and its further errors only mislead.
+    const firstOfSyntax = document.errors.find(({ code }) => code !== 'DUPLICATE_KEY');
+    for (const error of document.errors) {
+      if (error.code !== 'DUPLICATE_KEY' && error !== firstOfSyntax) continue;
+      const key = /^["']?([^"':\n]*)/.exec(text.slice(error.pos[0], error.pos[0] + 200))![1];
+      const message =
+        error === firstOfSyntax ? `is not valid JSON or YAML: ${error.message}` : `"${key}" is defined twice`;
+      this.problems.push({ line: this.#lines.linePos(error.pos[0]).line, message });
+    }
+    if (firstOfSyntax) return undefined;
+    const value = plain(document.toJS({ maxAliasCount: 10_000 }) ?? {});
+    if (!isTree(value)) throw new Error('must hold keys and values, such as { "rules": { … } }');
+    return value;
+  }
+}
+
+/** A copy with no shared nodes and no keys that were left empty. An integer too long for a number stays text. */
+function plain(value: unknown): unknown {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (Array.isArray(value)) return value.map(plain);
+  if (!isTree(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, plain(item)]])),
+  );
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { type Fault, suggestion, under } from '@logbuddy/base';
+import { checkFaults, type Rule } from '@logbuddy/checks';
+import { type Alert, alertFaults } from '@logbuddy/engine';
+import { referenceFault, settingsFaults } from '@logbuddy/notify';
+import { logFormatFaults } from '@logbuddy/parse';
+import { PLATFORMS } from '@logbuddy/sources';
+import type { Path } from './document.ts';
+import type { AppConfig, SourceConfig } from './schemas.ts';
+
+// What the schemas cannot say. Only values that fit their schema are looked at, so that one load finds every fault.
+
+/** Whether the value at a path, relative to the one being checked, fits its schema. */
+export type Fits = (...path: Path) => boolean;
+
+export interface Surroundings {
+  dir: string;
+  /** Undefined where app.conf has faults of its own. */
+  app: AppConfig | undefined;
+  /** A rule with faults of its own is undefined. */
+  rules: Record<string, Rule | undefined>;
+  /** A file could not be read, so it is not known which rules exist. */
+  incomplete: boolean;
+}
+
+export function appFaults(app: AppConfig): Fault[] {
+  const faults = settingsFaults(app);
+  for (const [key, file] of Object.entries(app.tls ?? {})) {
+    if (!existsSync(file)) faults.push({ path: ['tls', key], message: `${file} does not exist` });
+  }
+  if (app.publicUrl !== undefined && !(/^https?:\/\//.test(app.publicUrl) && URL.canParse(app.publicUrl))) {
+    faults.push({ path: ['publicUrl'], message: 'must be an http:// or https:// URL' });
+  }
+  return faults;
+}
+
+function nameFaults(key: string, given: string | undefined, name: string): Fault[] {
+  if (/\p{Cc}/u.test(name) || name === '' || name === '__proto__')
+    return [{ path: [], message: 'cannot be used as a name' }];
+  return given === undefined || given === name ? [] : [{ path: [key], message: `must equal its key, "${name}"` }];
+}
+
+export function ruleFaults(name: string, rule: Rule): Fault[] {
+  return [...nameFaults('ruleName', rule.ruleName, name), ...under(['check'], checkFaults(rule.check))];
+}
+
+export function sourceFaults(name: string, source: SourceConfig, fits: Fits, around: Surroundings): Fault[] {
+  const faults = nameFaults('name', source.name, name);
+  if (!source.pathInfo) faults.push({ path: [], message: 'needs "pathInfo" or "path"' });
+  else if (fits('pathInfo')) {
+    faults.push(...under(['pathInfo'], PLATFORMS[source.pathInfo.platform]!.prepare(source.pathInfo, around.dir)));
+  }
+  if (source.logFormat && fits('logFormat')) faults.push(...under(['logFormat'], logFormatFaults(source.logFormat)));
+  if (around.incomplete) return faults;
+  const known = Object.keys(around.rules);
+  for (const [i, rule] of fits('requiredRules') ? source.requiredRules.entries() : []) {
+    if (known.includes(rule)) continue;
+    faults.push({ path: ['requiredRules', i], message: `no rule is named "${rule}"${suggestion(rule, known)}` });
+  }
+  for (const [key, alert] of Object.entries(source.alertData)) {
+    if (!fits('alertData', key)) continue;
+    const found = [...nameFaults('alertName', undefined, key), ...alertFaults(alert, around.rules)];
+    faults.push(...under(['alertData', key], around.app ? [...found, ...endpointFaults(alert, around.app)] : found));
+  }
+  return faults;
+}
+
+function endpointFaults({ alertEndpoints }: Alert, app: AppConfig): Fault[] {
+  if (alertEndpoints.length === 0)
+    return [{ path: [], message: 'reaches nobody: give it "alertEndpoints"', warning: true }];
+  return alertEndpoints.flatMap((reference, i) => {
+    const message = referenceFault(reference, app);
+    return message ? [{ path: ['alertEndpoints', i], message }] : [];
+  });
+}

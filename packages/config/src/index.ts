@@ -1,0 +1,4 @@
+export * from './job.ts';
+export * from './load.ts';
+export * from './places.ts';
+export * from './schemas.ts';

@@ -1,0 +1,128 @@
+import { existsSync } from 'node:fs';
+import { type Fault, printable, UserError, under } from '@logbuddy/base';
+import type { Rule } from '@logbuddy/checks';
+import { deliverySettings } from '@logbuddy/notify';
+import { PLATFORMS } from '@logbuddy/sources';
+import { Assembly, type Problem } from './assembly.ts';
+import { isTree, type Path } from './document.ts';
+import { appFaults, type Fits, ruleFaults, sourceFaults } from './faults.ts';
+import type { Environment } from './places.ts';
+import type { AppConfig, SourceConfig } from './schemas.ts';
+import { type SchemaFault, validate } from './validate.ts';
+import { expandVariables } from './variables.ts';
+
+export interface Config {
+  app: AppConfig;
+  sources: ReadonlyMap<string, SourceConfig>;
+  rules: Record<string, Rule>;
+  /** Each is `file:line: key: cause`. */
+  warnings: string[];
+}
+
+export interface LoadOptions {
+  env: Environment;
+  /** The caller delivers notifications. For any other, an unset variable in an endpoint is only a warning. */
+  sends: boolean;
+}
+
+/** Every fault of a config, each as `file:line: key: cause`. */
+export class ConfigError extends UserError {
+  readonly faults: string[];
+
+  constructor(dir: string, faults: string[]) {
+    super(
+      `the config in ${dir} has ${faults.length === 1 ? 'a fault' : `${faults.length} faults`}:\n  ${faults.join('\n  ')}`,
+    );
+    this.faults = faults;
+  }
+}
+
+/** Throws a `ConfigError`. */
+export function loadConfig(dir: string, options: LoadOptions): Config {
+  if (!existsSync(dir))
+    throw new ConfigError(dir, ['there is no such folder: name one with --config or LOGBUDDY_CONFIG_DIR']);
+  return load(dir, ['app', 'ds', 'rule'], options);
+}
+
+/** app.conf alone, for the services that send nothing and get all else from the rule service. */
+export function loadAppConfig(dir: string, env: Environment): AppConfig {
+  return load(dir, ['app'], { env, sends: false }).app;
+}
+
+function load(dir: string, parts: ('app' | 'ds' | 'rule')[], { env, sends }: LoadOptions): Config {
+  const assembly = new Assembly(dir, parts);
+  const { tree } = assembly;
+  const unset = expandVariables(tree, env).map((fault) => ({ ...fault, warning: !sends && isInEndpoint(fault.path) }));
+  for (const source of Object.values(isTree(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
+  const misfits: SchemaFault[] = parts.flatMap((part) => under([part], validate(`${part}.conf`, tree[part], dir)));
+  const broken = misfits.filter(({ unknownKey }) => !unknownKey).map(({ path }) => path);
+  // A value is usable if nothing in it misfits, and it lies in keys and values.
+  const fits: Fits = (...path) =>
+    !broken.some((at) => startsWith(at, path)) && path.reduce<unknown>(stepInto, tree) !== undefined;
+
+  const app = tree.app as AppConfig;
+  const rules = (isTree(tree.rule.rules) ? tree.rule.rules : {}) as Record<string, Rule>;
+  const sources = new Map(
+    Object.entries((isTree(tree.ds.dataSources) ? tree.ds.dataSources : {}) as Record<string, SourceConfig>),
+  );
+  const faults: Fault[] = [...misfits, ...(fits('app') ? under(['app'], appFaults(app)) : [])];
+  const usable: Record<string, Rule | undefined> = Object.create(null);
+  for (const [name, rule] of Object.entries(rules)) {
+    const found = fits('rule', 'rules', name) ? ruleFaults(name, rule) : undefined;
+    usable[name] = found?.every(({ warning }) => warning) ? rule : undefined;
+    faults.push(...under(['rule', 'rules', name], found ?? []));
+  }
+  const around = { dir, app: fits('app') ? app : undefined, rules: usable, incomplete: assembly.incomplete };
+  for (const [name, source] of sources) {
+    const at = ['ds', 'dataSources', name];
+    if (!isTree(source)) continue;
+    faults.push(
+      ...under(
+        at,
+        sourceFaults(name, source, (...path) => fits(...at, ...path), around),
+      ),
+    );
+    source.name = name;
+  }
+
+  // What follows from an unset variable is no news.
+  const own = faults.filter(({ path }) => !unset.some((fault) => startsWith(path, fault.path)));
+  for (const fault of [...unset, ...own]) assembly.report(fault);
+  const problems = assembly.problems.toSorted((a, b) =>
+    a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
+  );
+  const lines = (warning: boolean) => [
+    ...new Set(problems.filter((problem) => problem.warning === warning).map(describe)),
+  ];
+  if (lines(false).length > 0) throw new ConfigError(dir, lines(false));
+  return { app, sources, rules, warnings: lines(true) };
+}
+
+function describe({ file, line, key, message }: Problem): string {
+  return printable(`${file}:${line}: ${key ? `${key}: ` : ''}${message}`);
+}
+
+function stepInto(node: unknown, step: string | number): unknown {
+  return isTree(node) ? node[step] : undefined;
+}
+
+function startsWith(path: Path, start: Path): boolean {
+  return start.every((step, i) => String(step) === String(path[i]));
+}
+
+function isInEndpoint(path: Path): boolean {
+  return path[0] === 'app'
+    ? Object.hasOwn(deliverySettings, path[1]!)
+    : path[0] === 'ds' && path[5] === 'alertEndpoints';
+}
+
+/** Turns `path` into `pathInfo`, and gives option names the letter case of their schema. */
+function spellOut(source: unknown): void {
+  if (!isTree(source)) return;
+  if (typeof source.path === 'string') source.pathInfo ??= { platform: 'FILE_TEXT', location: source.path };
+  const { pathInfo } = source;
+  if (!isTree(pathInfo) || !isTree(pathInfo.options)) return;
+  const known = Object.keys(PLATFORMS[String(pathInfo.platform)]?.options?.properties ?? {});
+  const spelled = (key: string) => known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
+  pathInfo.options = Object.fromEntries(Object.entries(pathInfo.options).map(([key, value]) => [spelled(key), value]));
+}

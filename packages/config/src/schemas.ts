@@ -1,0 +1,88 @@
+import { Dictionary, Duration, FilePath, type Static, Strict, Type, Variants } from '@logbuddy/base';
+import { checkDefinition, RuleSchema } from '@logbuddy/checks';
+import { type Alert, AlertSchema } from '@logbuddy/engine';
+import { deliverySettings } from '@logbuddy/notify';
+import { LogFormatSchema } from '@logbuddy/parse';
+import { type PathInfo, PLATFORMS } from '@logbuddy/sources';
+
+const Port = (port: number, description: string) =>
+  Type.Integer({ minimum: 1, maximum: 65_535, default: port, description });
+const Host = (host: string, description: string) => Type.String({ pattern: '^[\\w.:-]+$', default: host, description });
+
+/** The keys of app.conf that a service reads once, as it starts. */
+export const listenerSettings = {
+  serverPort: Port(8081, "The ingest service's HTTP port"),
+  controlPanelServerPort: Port(8080, "The rule service's HTTP port"),
+  gatewayPort: Port(8000, "The control panel's port"),
+  grpcSettings: Strict(
+    {
+      serverHost: Host('localhost', 'Where the rule service is'),
+      serverPort: Port(9090, "The rule service's gRPC port"),
+      maxLinesPerReq: Type.Integer({ minimum: 1, default: 8192, description: 'The most entries in one gRPC message' }),
+    },
+    { default: {} },
+  ),
+  ingestHost: Host('localhost', 'Where the control panel finds the ingest service'),
+  bindHost: Host('127.0.0.1', 'The address of every listener. Anything but loopback needs LOGBUDDY_TOKEN'),
+  tls: Type.Optional(Strict({ certFile: FilePath(), keyFile: FilePath(), caFile: Type.Optional(FilePath()) })),
+  publicUrl: Type.Optional(Type.String({ description: 'The address at which people reach the control panel' })),
+};
+
+const App = Strict({ ...listenerSettings, ...deliverySettings });
+export type AppConfig = Static<typeof App>;
+
+const PathInfoSchema = Variants<PathInfo>(
+  'platform',
+  Object.fromEntries(
+    Object.entries(PLATFORMS).map(([name, { options }]) => [
+      name,
+      Strict({
+        platform: Type.Literal(name),
+        location: Type.Optional(Type.String({ minLength: 1 })),
+        options: { ...options, default: {} },
+      }),
+    ]),
+  ),
+);
+
+const AlertRef = Type.Unsafe<Alert>({ $ref: '#/definitions/alert' });
+
+const Source = Strict({
+  name: Type.Optional(Type.String({ description: 'Equal to its key' })),
+  pathInfo: Type.Optional(PathInfoSchema),
+  path: Type.Optional(
+    Type.String({ minLength: 1, description: 'A FILE_TEXT location, used where pathInfo is absent' }),
+  ),
+  logFormat: LogFormatSchema,
+  requiredRules: Type.Array(Type.String(), {
+    default: [],
+    description: 'Rules that are counted even if no alert names them',
+  }),
+  alertData: Dictionary(AlertRef, { default: {} }),
+  maxOutOfOrderMillis: Duration({ default: 2000, description: 'How far behind the newest entry the clock stays' }),
+  idleMillis: Duration({ default: 0, description: 'How long a source is quiet before its clock runs on by itself' }),
+  schedule: Strict(
+    {
+      delayAfterStartUpMillis: Duration({ default: 0 }),
+      intervalsMillis: Type.Array(Duration(), {
+        default: [],
+        description: 'Pauses after reading to the end, taken in turn',
+      }),
+    },
+    { default: {} },
+  ),
+});
+
+export interface SourceConfig extends Static<typeof Source> {
+  name: string;
+  pathInfo: PathInfo;
+}
+
+/** One JSON Schema for each file, less `definitions`. */
+export const FILE_SCHEMAS = {
+  'app.conf': App,
+  'ds.conf': Strict({ dataSources: Dictionary(Source, { default: {} }) }),
+  'rule.conf': Strict({ rules: Dictionary(RuleSchema, { default: {} }) }),
+};
+
+export const definitions = { check: checkDefinition, alert: AlertSchema };

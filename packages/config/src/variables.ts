@@ -1,0 +1,24 @@
+import type { Fault } from '@logbuddy/base';
+import { isTree, type Path } from './document.ts';
+import type { Environment } from './places.ts';
+
+const VARIABLE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** Replaces `${NAME}` and `${NAME:-default}` in every string value, in place. Returns a fault for each unset name. */
+export function expandVariables(tree: object, env: Environment, path: Path = []): Fault[] {
+  const faults: Fault[] = [];
+  for (const [key, value] of Object.entries(tree)) {
+    const here = [...path, Array.isArray(tree) ? Number(key) : key];
+    if (isTree(value) || Array.isArray(value)) faults.push(...expandVariables(value, env, here));
+    if (typeof value !== 'string') continue;
+    const expanded = value.replace(VARIABLE, (typed, name?: string, fallback?: string) => {
+      if (name === undefined) return '${';
+      // As in a shell, a default also stands in for an empty value.
+      const found = fallback === undefined ? env[name] : env[name] || fallback;
+      if (found === undefined) faults.push({ path: here, message: `the environment variable ${name} is not set` });
+      return found ?? typed;
+    });
+    Reflect.set(tree, key, expanded);
+  }
+  return faults;
+}
