@@ -158,6 +158,9 @@ importers:
       '@logbuddy/parse':
         specifier: workspace:*
         version: link:../parse
+      '@logbuddy/protocol':
+        specifier: workspace:*
+        version: link:../protocol
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
@@ -212,6 +215,9 @@ importers:
       '@logbuddy/checks':
         specifier: workspace:*
         version: link:../checks
+      '@logbuddy/config':
+        specifier: workspace:*
+        version: link:../config
       '@logbuddy/parse':
         specifier: workspace:*
         version: link:../parse

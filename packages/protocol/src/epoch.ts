@@ -48,6 +48,10 @@ export function noCounts(): Counts {
   return { read: 0, parsed: 0, parseFailures: 0, undated: 0 };
 }
 
+export function emptyEpoch(wallTime: number): ReadEpoch {
+  return { entries: [], idleMillis: 0, wallTime, counts: noCounts(), examples: {}, positions: {} };
+}
+
 export function addCounts(total: Counts, more: Partial<Counts>): void {
   for (const [name, count] of Object.entries(more) as [keyof Counts, number][])
     total[name] = (total[name] ?? 0) + count;

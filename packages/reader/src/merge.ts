@@ -1,0 +1,70 @@
+import { Heap } from '@logbuddy/base';
+import type { ReadEpoch } from '@logbuddy/protocol';
+import type { Source } from '@logbuddy/sources';
+import { comesBefore, type Part } from './part.ts';
+
+/** An epoch closes at this size or age, which bounds both memory and the delay of an alert. */
+const EPOCH_BYTES = 2 << 20;
+const EPOCH_MILLIS = 50;
+/** Every part that is catching up holds one decoded chunk, so chunks shrink as their number grows. */
+const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10 };
+
+/** Reads the parts that are behind, always taking the oldest record next. */
+export class Merge {
+  #source: Source;
+  #now: () => number;
+  #heap = new Heap<Part>(comesBefore);
+  #members = new Set<Part>();
+
+  constructor(source: Source, now: () => number) {
+    this.#source = source;
+    this.#now = now;
+  }
+
+  get drained(): boolean {
+    return this.#members.size === 0;
+  }
+
+  has(part: Part): boolean {
+    return this.#members.has(part);
+  }
+
+  add(part: Part): void {
+    if (this.has(part)) return;
+    this.#members.add(part);
+    this.#heap.push(part);
+  }
+
+  /** Fills the epoch until it is full or every part is at its end. The parts that moved are added to `moved`. */
+  async fill(epoch: ReadEpoch, moved: Set<Part>): Promise<void> {
+    const closesAt = this.#now() + EPOCH_MILLIS;
+    let bytes = 0;
+    for (let part = this.#heap.pop(); part; part = this.#heap.pop()) {
+      let full: boolean;
+      if (part.head) {
+        const rival = this.#heap.peek();
+        do {
+          for (const value of part.head.values) bytes += 4 + (value?.length ?? 0);
+          part.release(epoch);
+          full = bytes >= EPOCH_BYTES;
+        } while (!full && part.head && (!rival || comesBefore(part, rival)));
+      } else {
+        const size = Math.max(CHUNKS.least, Math.min(CHUNKS.most, Math.floor(CHUNKS.total / this.#members.size)));
+        const chunk = await this.#source.read(part.name, size);
+        if (!chunk) {
+          part.live = true;
+          this.#members.delete(part);
+          continue;
+        }
+        const now = this.#now();
+        part.load(chunk, now, epoch);
+        full = now >= closesAt;
+      }
+      moved.add(part);
+      // A part that is gone is not read again.
+      if (part.head || part.position) this.#heap.push(part);
+      else this.#members.delete(part);
+      if (full) return;
+    }
+  }
+}

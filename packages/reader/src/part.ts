@@ -1,0 +1,103 @@
+import type { Json } from '@logbuddy/base';
+import type { Decoded, DecoderState, Item, PartDecoder } from '@logbuddy/parse';
+import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
+import type { Chunk } from '@logbuddy/sources';
+
+/**
+ * A part's committed position: the source's own, and what the decoder held there. An epoch may close in the middle of
+ * a chunk. The position is then the chunk's start, and `skip` counts the records after it that are already committed.
+ */
+export type PartPosition = {
+  at: Json;
+  decoder?: DecoderState;
+  skip?: number;
+  /** The source's fields, for a held record that goes out with no further chunk. */
+  fields?: Record<string, string>;
+};
+
+/** One part of a source: its decoded chunk, how much of that has gone into epochs, and the position that says so. */
+export class Part {
+  readonly name: string;
+  /** It has been read to its end at least once. */
+  live = false;
+  /** When bytes last came. */
+  heardAt: number;
+  #decoder: PartDecoder;
+  /** Before the current chunk, and after it. Null is a part that is gone. */
+  #before: PartPosition | null;
+  #after: PartPosition | null = null;
+  #chunk: Decoded | undefined;
+  #next = 0;
+  #done: number;
+
+  constructor(name: string, decoder: PartDecoder, saved: PartPosition | undefined, now: number) {
+    this.name = name;
+    this.heardAt = now;
+    this.#decoder = decoder;
+    this.#before = saved ?? null;
+    this.#done = saved?.skip ?? 0;
+  }
+
+  /** The next item; undefined when the part needs another chunk. */
+  get head(): Item | undefined {
+    return this.#chunk?.items[this.#next];
+  }
+
+  get position(): PartPosition | null {
+    return this.#before && { ...this.#before, skip: this.#done || undefined };
+  }
+
+  /** When what the decoder holds is due to go out; undefined where it holds nothing. */
+  flushAt(partialLineMillis: number): number | undefined {
+    const wait = this.#decoder.flushAfter(partialLineMillis);
+    return wait === undefined ? undefined : this.heardAt + wait;
+  }
+
+  load({ bytes, position, fields, last }: Chunk, now: number, epoch: ReadEpoch): void {
+    if (bytes.length > 0) this.heardAt = now;
+    const flush = last === true || position === undefined;
+    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush });
+    if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
+    const holding = this.#decoder.flushAfter(0) !== undefined;
+    this.#after =
+      position === undefined
+        ? null
+        : { at: position, decoder: this.#decoder.save(), fields: holding ? fields : undefined };
+    this.#chunk = chunk;
+    this.#next = 0;
+    if (chunk.items.length === 0) this.#finishChunk(epoch);
+  }
+
+  flush(now: number, epoch: ReadEpoch): void {
+    const { at, fields = {} } = this.#before!;
+    this.load({ bytes: Buffer.alloc(0), position: at, fields, last: true }, now, epoch);
+  }
+
+  /** Moves the head into the epoch. */
+  release(epoch: ReadEpoch): void {
+    const item = this.#chunk!.items[this.#next++]!;
+    if (item.wanted) epoch.entries.push(item);
+    epoch.firstTime ??= item.time;
+    if (epoch.newestTime === undefined || item.time > epoch.newestTime) epoch.newestTime = item.time;
+    epoch.counts.read += item.ordinal - this.#done;
+    this.#done = item.ordinal;
+    if (!this.head) this.#finishChunk(epoch);
+  }
+
+  #finishChunk(epoch: ReadEpoch): void {
+    const { records, counts, examples } = this.#chunk!;
+    addCounts(epoch.counts, counts);
+    Object.assign(epoch.examples, examples);
+    // After a restart, the records to skip may be spread over several chunks.
+    this.#done = Math.max(0, this.#done - records);
+    this.#before = this.#after;
+    this.#chunk = undefined;
+  }
+}
+
+/** Orders parts for the merge: those that need a chunk, and then by their next item's time. */
+export function comesBefore(a: Part, b: Part): boolean {
+  const first = a.head?.time ?? -Infinity;
+  const second = b.head?.time ?? -Infinity;
+  return first === second ? a.name < b.name : first < second;
+}

@@ -1,0 +1,149 @@
+import { type Bell, type Json, pause } from '@logbuddy/base';
+import type { Job } from '@logbuddy/config';
+import { PartDecoder, Sieve } from '@logbuddy/parse';
+import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
+import type { Poll, Source } from '@logbuddy/sources';
+import { Merge } from './merge.ts';
+import { Part, type PartPosition } from './part.ts';
+
+export interface ReaderOptions {
+  /** The source ends at its present end, as its own context says. */
+  finite: boolean;
+  /** Rung by the source's `wake`. */
+  bell: Bell;
+  now?: () => number;
+  /** Parses every record in full. The fast path is tested against this. */
+  plain?: boolean;
+}
+
+const POLL_MILLIS = 250;
+/** Under a steady trickle, lines gather for this long, so that commits do not take a whole core. */
+const GATHER_MILLIS = 25;
+/** How often an idle source moves its clock where no alert waits on it. */
+const RARE_TICK_MILLIS = 10_000;
+
+/** Turns a source into epochs. It stores nothing: each epoch carries the positions from which another could go on. */
+export class Reader {
+  /** The source's latest word on itself. */
+  poll: Poll | undefined;
+  #source: Source;
+  #job: Job;
+  #options: ReaderOptions;
+  #now: () => number;
+  #sieve: Sieve;
+  #merge: Merge;
+  #parts = new Map<string, Part>();
+  #holding = new Set<Part>();
+  #moved = new Set<Part>();
+  /** The first epoch goes out even if it is empty: it fixes a first start's positions, and shows that all works. */
+  #mustCommit = true;
+  #pauses = 0;
+  #notBefore = 0;
+  /** Idle time counts from here. */
+  #idleFrom: number;
+
+  private constructor(source: Source, job: Job, options: ReaderOptions) {
+    this.#source = source;
+    this.#job = job;
+    this.#options = options;
+    this.#now = options.now ?? Date.now;
+    this.#sieve = new Sieve({ format: job.logFormat, ...job.plan, plain: options.plain });
+    this.#merge = new Merge(source, this.#now);
+    this.#idleFrom = this.#now() + job.idleMillis;
+  }
+
+  /** `committed` is the sum of earlier epochs' positions; undefined where there has been no epoch. */
+  static async open(
+    source: Source,
+    job: Job,
+    committed: Record<string, Json> | undefined,
+    options: ReaderOptions,
+  ): Promise<Reader> {
+    const reader = new Reader(source, job, options);
+    const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
+    const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
+    for (const [name, position] of saved) reader.#noteHolding(reader.#addPart(name, position));
+    for (const [name, at] of committed ? [] : start) reader.#moved.add(reader.#addPart(name, { at }));
+    return reader;
+  }
+
+  /** Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. */
+  async next(signal: AbortSignal): Promise<ReadEpoch | undefined> {
+    const tickMillis = this.#job.plan.ticks ? POLL_MILLIS : RARE_TICK_MILLIS;
+    for (;;) {
+      await pause(this.#notBefore - this.#now(), signal);
+      if (signal.aborted) return undefined;
+      const startedAt = this.#now();
+      const epoch = await this.#read(startedAt);
+      const busy = this.#moved.size > 0 || this.#mustCommit || !this.#merge.drained;
+      const quiet = epoch.counts.read === 0 && this.#merge.drained && this.#holding.size === 0;
+      if (!quiet || this.poll?.error) this.#idleFrom = this.#now() + this.#job.idleMillis;
+
+      if (this.#options.finite) {
+        if (busy) return this.#close(epoch);
+        if (this.poll?.parts.length === 0) return undefined;
+        continue;
+      }
+      const paused = this.#merge.drained && this.#planPause(startedAt);
+      if (busy || startedAt - this.#idleFrom >= tickMillis) {
+        epoch.idleMillis = Math.max(0, startedAt - this.#idleFrom);
+        this.#idleFrom += epoch.idleMillis;
+        return this.#close(epoch);
+      }
+      if (!paused) await this.#options.bell.wait(POLL_MILLIS, signal);
+    }
+  }
+
+  async #read(now: number): Promise<ReadEpoch> {
+    const epoch = emptyEpoch(now);
+    this.poll = await this.#source.poll();
+    for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
+    await this.#merge.fill(epoch, this.#moved);
+    for (const part of this.#moved) this.#noteHolding(part);
+    // Only now is it known that these parts got nothing more.
+    for (const part of this.#holding) {
+      if (this.#merge.has(part) || part.flushAt(this.#source.partialLineMillis)! > now) continue;
+      part.flush(now, epoch);
+      this.#moved.add(part);
+      this.#holding.delete(part);
+      if (part.head) this.#merge.add(part);
+    }
+    return epoch;
+  }
+
+  /** Sets when a source that is read to its end is next looked at. True if that is by its schedule. */
+  #planPause(startedAt: number): boolean {
+    const { intervalsMillis } = this.#job.schedule;
+    const interval = intervalsMillis[this.#pauses++ % intervalsMillis.length];
+    this.#notBefore = Math.max(startedAt + GATHER_MILLIS, this.#now() + (interval ?? 0));
+    return interval !== undefined;
+  }
+
+  #close(epoch: ReadEpoch): ReadEpoch {
+    epoch.positions = Object.fromEntries([...this.#moved].map(({ name, position }) => [name, position]));
+    for (const part of this.#moved) if (!part.position && !this.#merge.has(part)) this.#parts.delete(part.name);
+    this.#moved.clear();
+    this.#mustCommit = false;
+    epoch.wallTime = this.#now();
+    return epoch;
+  }
+
+  #addPart(name: string, saved: PartPosition | undefined): Part {
+    // Only a replay's end needs the very newest entry. A live clock soon runs on past it.
+    const disorder = this.#options.finite && this.#job.plan.ticks ? this.#job.maxOutOfOrderMillis : undefined;
+    const part = new Part(name, new PartDecoder(this.#sieve, saved?.decoder, disorder), saved, this.#now());
+    this.#parts.set(name, part);
+    return part;
+  }
+
+  #noteHolding(part: Part): void {
+    if (part.flushAt(0) === undefined) this.#holding.delete(part);
+    else this.#holding.add(part);
+  }
+}
+
+/** The source's own positions in a committed epoch, for `Source.committed`. A part in mid-chunk gives that chunk's start. */
+export function sourcePositions({ positions }: ReadEpoch): Map<string, Json> {
+  const entries = Object.entries(positions) as [string, PartPosition | null][];
+  return new Map(entries.flatMap(([name, position]) => (position ? [[name, position.at] as const] : [])));
+}
