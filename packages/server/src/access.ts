@@ -1,0 +1,79 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { UserError } from '@logbuddy/base';
+import type { AppConfig, Environment } from '@logbuddy/config';
+
+/** What a caller wants: to push logs, or anything else. */
+export type Right = 'push' | 'all';
+
+function isLoopback(host: string): boolean {
+  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1)$/.test(host);
+}
+
+function digest(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}
+
+function urlOf(text: string | undefined): URL | undefined {
+  return text !== undefined && URL.canParse(text) ? new URL(text) : undefined;
+}
+
+function hostNameOf(url: URL | undefined): string {
+  return url?.hostname.replace(/^\[|\]$/g, '') ?? '';
+}
+
+/** Who gets in. */
+export class Access {
+  /** What one service presents to another; undefined with no token. */
+  readonly authorization: string | undefined;
+  #tokens: [digest: Buffer, right: Right][] = [];
+  #hosts: string[];
+  #publicOrigin: string | undefined;
+
+  constructor(app: AppConfig, env: Environment) {
+    const { LOGBUDDY_TOKEN: given, LOGBUDDY_INGEST_TOKEN: pushOnly } = env;
+    if (!given && !isLoopback(app.bindHost)) {
+      throw new UserError(
+        `bindHost ${app.bindHost} lets other machines in: set LOGBUDDY_TOKEN to a secret, or to "off" on a private network`,
+      );
+    }
+    const token = given === 'off' ? undefined : given;
+    if (pushOnly && !token)
+      throw new UserError('LOGBUDDY_INGEST_TOKEN guards nothing unless LOGBUDDY_TOKEN is set too');
+    if ([token, pushOnly].some((text) => text && /[^!-~]/.test(text))) {
+      throw new UserError('LOGBUDDY_TOKEN and LOGBUDDY_INGEST_TOKEN take printable ASCII with no blanks or line ends');
+    }
+    if (token) this.#tokens.push([digest(token), 'all']);
+    if (pushOnly) this.#tokens.push([digest(pushOnly), 'push']);
+    this.authorization = token ? `Bearer ${token}` : undefined;
+    const publicUrl = urlOf(app.publicUrl);
+    this.#publicOrigin = publicUrl?.origin;
+    const bound = /^(?:0\.0\.0\.0|::)$/.test(app.bindHost) ? '' : app.bindHost;
+    this.#hosts = [bound, app.grpcSettings.serverHost, app.ingestHost, hostNameOf(publicUrl)]
+      .filter(Boolean)
+      .map((host) => host.toLowerCase());
+  }
+
+  allows(authorization: string | undefined, wanted: Right): boolean {
+    if (this.#tokens.length === 0) return true;
+    const given = digest(/^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '');
+    return this.#tokens.some(
+      ([token, right]) => timingSafeEqual(token, given) && (right === 'all' || right === wanted),
+    );
+  }
+
+  /** Why a request looks like that of a web page elsewhere; undefined where it does not. */
+  foreignCause({ host, origin, 'sec-fetch-site': site }: IncomingHttpHeaders): string | undefined {
+    if (origin !== undefined && origin !== this.#publicOrigin && urlOf(origin)?.host !== host?.toLowerCase()) {
+      return 'requests from another origin are refused';
+    }
+    // A page on another port of this machine is same-site, and as foreign as any.
+    if (site === 'cross-site' || site === 'same-site') return 'requests from another site are refused';
+    // A page whose own name now points here is same-origin. Only the Host gives it away, and it has no token.
+    const name = hostNameOf(urlOf(`http://${host ?? 'localhost'}`));
+    if (this.#tokens.length === 0 && !isLoopback(name) && !this.#hosts.includes(name)) {
+      return 'this Host is refused: use localhost, or set publicUrl in app.conf or LOGBUDDY_TOKEN';
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import { STATUS_CODES } from 'node:http';
+import { type FastifyError, type FastifyInstance, type FastifyReply, fastify, type RouteHandlerMethod } from 'fastify';
+import type { Right } from './access.ts';
+import { addressOf, listenError, type Surroundings } from './service.ts';
+
+export type HttpServer = FastifyInstance;
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** What the route asks of a caller; `all` by default. Health checks are open. */
+    needs?: Right | 'nothing';
+  }
+}
+
+/** An answer other than success. Its body is `{error, message}`, with `more` added. */
+export class HttpError extends Error {
+  readonly statusCode: number;
+  readonly more: object;
+
+  constructor(statusCode: number, message: string, more: object = {}) {
+    super(message);
+    this.statusCode = statusCode;
+    this.more = more;
+  }
+}
+
+export const OPEN = { config: { needs: 'nothing' }, exposeHeadRoute: true } as const;
+
+function sendError(reply: FastifyReply, { statusCode = 500, message, more }: Partial<HttpError>): FastifyReply {
+  if (statusCode === 401) reply.header('www-authenticate', 'Bearer');
+  return reply.code(statusCode).send({ error: STATUS_CODES[statusCode], message, ...more });
+}
+
+/** A server on which every route is guarded, and every error is JSON. */
+export function createHttpServer({ access, tls, log }: Surroundings): HttpServer {
+  const server = fastify({
+    ...(tls && { https: tls }),
+    // Commands take GET, and a HEAD must not run them.
+    exposeHeadRoutes: false,
+    forceCloseConnections: true,
+    requestTimeout: 60_000,
+    routerOptions: { maxParamLength: 1000 },
+    frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) => sendError(reply, error),
+  }) as unknown as HttpServer;
+
+  server.addHook('onRequest', async ({ headers, routeOptions }, reply) => {
+    reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
+    const { needs = 'all' } = routeOptions.config;
+    if (needs === 'nothing') return;
+    const foreign = access.foreignCause(headers);
+    if (foreign) throw new HttpError(403, foreign);
+    if (!access.allows(headers.authorization, needs)) {
+      throw new HttpError(401, 'send the value of LOGBUDDY_TOKEN as "Authorization: Bearer …"');
+    }
+  });
+
+  // curl -d labels JSON as a form, and a command may come with a content type and no body.
+  const parseJson = server.getDefaultJsonParser('error', 'error');
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser<string>('*', { parseAs: 'string' }, (request, body, done) => {
+    if (body === '') done(null, undefined);
+    else parseJson(request, body, (error, value) => done(error && new HttpError(400, 'the body is not JSON'), value));
+  });
+
+  server.setErrorHandler((error: HttpError, request, reply) => {
+    if (error.statusCode === undefined) log.error({ err: error, route: request.routeOptions.url }, 'a request failed');
+    return sendError(reply, error);
+  });
+  server.setNotFoundHandler(({ method, url }) => {
+    throw new HttpError(404, `there is no route ${method} ${url.split('?')[0]}`);
+  });
+  return server;
+}
+
+/** A control route, which takes GET and POST alike. */
+export function addCommand(server: HttpServer, url: string, handler: RouteHandlerMethod): void {
+  server.route({ method: ['GET', 'POST'], url, handler });
+}
+
+export async function listen(
+  server: HttpServer,
+  { app }: Surroundings,
+  key: 'serverPort' | 'controlPanelServerPort' | 'gatewayPort',
+): Promise<void> {
+  await server.ready();
+  try {
+    await server.listen({ host: app.bindHost, port: app[key] });
+  } catch (error) {
+    throw listenError(error, addressOf(app.bindHost, app[key]), key);
+  }
+}
+
+/** For a service that is healthy whenever it answers. */
+export function addHealth(server: HttpServer): void {
+  server.get('/health', OPEN, async () => ({ status: 'ok' }));
+}
+
+export function reloadAnswer({ faults, warnings }: { faults: string[]; warnings: string[] }): object {
+  if (faults.length > 0) throw new HttpError(400, 'the config has faults, so the old one runs on', { faults });
+  return { reloaded: true, warnings };
+}

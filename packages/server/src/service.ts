@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { createSecureContext } from 'node:tls';
+import { messageOf, UserError } from '@logbuddy/base';
+import type { AppConfig, Environment } from '@logbuddy/config';
+import type { Logger } from 'pino';
+import { Access } from './access.ts';
+
+export interface Service {
+  /** What SIGHUP does. It logs its own outcome. */
+  reload?(): Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+export interface Tls {
+  cert: Buffer;
+  key: Buffer;
+  ca: Buffer | undefined;
+}
+
+/** What every service starts from. */
+export interface Surroundings {
+  app: AppConfig;
+  access: Access;
+  tls: Tls | undefined;
+  log: Logger;
+}
+
+export function surroundingsOf(app: AppConfig, env: Environment, log: Logger): Surroundings {
+  return { app, access: new Access(app, env), tls: app.tls && readTls(app.tls), log };
+}
+
+function readTls({ certFile, keyFile, caFile }: NonNullable<AppConfig['tls']>): Tls {
+  try {
+    const tls = {
+      cert: readFileSync(certFile),
+      key: readFileSync(keyFile),
+      ca: caFile ? readFileSync(caFile) : undefined,
+    };
+    createSecureContext(tls);
+    return tls;
+  } catch (error) {
+    throw new UserError(`the files under "tls" in app.conf are not a PEM certificate and its key: ${messageOf(error)}`);
+  }
+}
+
+export function addressOf(host: string, port: number): string {
+  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+export function originOf({ tls }: Pick<AppConfig, 'tls'>, host: string, port: number): string {
+  return `${tls ? 'https' : 'http'}://${addressOf(host, port)}`;
+}
+
+/** `key` is where app.conf sets the port. */
+export function listenError(error: unknown, address: string, key: string): UserError {
+  const cause = /EADDRINUSE/.test(messageOf(error)) ? 'it is in use' : messageOf(error);
+  return new UserError(`cannot listen on ${address}: ${cause}. It is set by bindHost and ${key} in app.conf`, 1);
+}

@@ -1,0 +1,55 @@
+import {
+  addCommand,
+  addHealth,
+  createHttpServer,
+  listen,
+  OPEN,
+  originOf,
+  type Service,
+  type Surroundings,
+} from '@logbuddy/server';
+import { Upstream } from './upstream.ts';
+
+export async function startControlPanel(around: Surroundings): Promise<Service> {
+  const { app, log } = around;
+  const ingest = new Upstream('ingest', originOf(app, app.ingestHost, app.serverPort), around);
+  const rules = new Upstream('rule', originOf(app, app.grpcSettings.serverHost, app.controlPanelServerPort), around);
+  const server = createHttpServer(around);
+  addHealth(server);
+
+  addCommand(server, '/spark/reload-settings', (request, reply) =>
+    ingest.forward(request, reply, '/control-plane/reload-config'),
+  );
+  addCommand(server, '/spark/list-queries', (request, reply) =>
+    ingest.forward(request, reply, '/control-plane/list-queries'),
+  );
+  addCommand(server, '/spark/stop-query/:name', (request, reply) => {
+    const { name } = request.params as { name: string };
+    // A header carries bytes. No source's name has a control character, and no header may.
+    const header = Buffer.from(name.replace(/\p{Cc}/gu, '\ufffd')).toString('latin1');
+    return ingest.forward(request, reply, '/control-plane/terminate-query', { 'query-id': header });
+  });
+
+  const routes = [
+    { url: '/control-plane/*', to: ingest },
+    { url: '/api/control-panel/health', to: rules, options: OPEN },
+    { url: '/api/control-panel/*', to: rules },
+    { url: '/api/v1/*', to: rules },
+  ];
+  for (const { url, to, options } of routes) {
+    server.route({
+      method: ['GET', 'POST', 'DELETE'],
+      url,
+      ...options,
+      handler: (request, reply) => to.forward(request, reply),
+    });
+  }
+
+  await listen(server, around, 'gatewayPort');
+  log.info({ port: app.gatewayPort }, 'listening');
+  return {
+    async stop() {
+      await Promise.all([server.close(), ingest.close(), rules.close()]);
+    },
+  };
+}

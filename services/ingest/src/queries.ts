@@ -1,0 +1,77 @@
+import { Queue } from '@logbuddy/base';
+import type { SourceHealth } from '@logbuddy/protocol';
+import type { Assignment } from '@logbuddy/protocol/grpc';
+import { HttpError } from '@logbuddy/server';
+import type { Query } from './query.ts';
+
+/** A query for each source that the rule service assigns, less those that an operator has stopped. */
+export class Queries {
+  #create: (name: string) => Query;
+  #assignment: Assignment | undefined;
+  #running = new Map<string, Query>();
+  #changes = new Queue();
+  #closed = false;
+
+  constructor(create: (name: string) => Query) {
+    this.#create = create;
+  }
+
+  get assigned(): boolean {
+    return this.#assignment !== undefined;
+  }
+
+  get running(): string[] {
+    return this.#names().filter((name) => this.#running.has(name));
+  }
+
+  get health(): Record<string, SourceHealth> {
+    const stopped: SourceHealth = { state: 'stopped', lag: 0 };
+    return Object.fromEntries(this.#names().map((name) => [name, this.#running.get(name)?.health ?? stopped]));
+  }
+
+  /** The same assignment twice changes nothing. */
+  assign(next: Assignment): Promise<void> {
+    return this.#changes.run(async () => {
+      const before = new Map(Object.entries(this.#assignment?.revisions ?? {}));
+      const reloaded = next.reloadId !== '' && next.reloadId !== this.#assignment?.reloadId;
+      this.#assignment = next;
+      for (const [name, revision] of Object.entries(next.revisions)) {
+        if (revision !== before.get(name)) this.#running.get(name)?.reopen();
+        if (reloaded || !before.has(name)) this.#start(name);
+        before.delete(name);
+      }
+      await Promise.all([...before.keys()].map((name) => this.#stop(name)));
+    });
+  }
+
+  start(name: string): Promise<void> {
+    return this.#changes.run(async () => this.#start(this.#known(name)));
+  }
+
+  stop(name: string): Promise<void> {
+    return this.#changes.run(async () => this.#stop(this.#known(name)));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#changes.run(() => Promise.all([...this.#running.keys()].map((name) => this.#stop(name))));
+  }
+
+  #names(): string[] {
+    return Object.keys(this.#assignment?.revisions ?? {});
+  }
+
+  #known(name: string): string {
+    if (this.#names().includes(name)) return name;
+    throw new HttpError(404, `no source is named "${name}"`);
+  }
+
+  #start(name: string): void {
+    if (!this.#closed && !this.#running.has(name)) this.#running.set(name, this.#create(name));
+  }
+
+  async #stop(name: string): Promise<void> {
+    await this.#running.get(name)?.stop();
+    this.#running.delete(name);
+  }
+}

@@ -1,0 +1,128 @@
+import type { Json } from '@logbuddy/base';
+import type { Job } from '@logbuddy/config';
+import type { ReadEpoch } from '@logbuddy/protocol';
+import {
+  type Assignment,
+  channelOptions,
+  epochRequests,
+  grpc,
+  ingestService,
+  type OpenResponse,
+  type ReloadResponse,
+  type Report,
+} from '@logbuddy/protocol/grpc';
+import { addressOf, type Surroundings } from '@logbuddy/server';
+
+/** Long enough for the snapshot of a million groups. An epoch that times out is simply sent again. */
+const DEADLINE_MILLIS = 60_000;
+
+export interface Opened {
+  token: string;
+  epoch: number;
+  job: Job;
+  positions: Record<string, Json> | undefined;
+}
+
+/** A failed call to the rule service. */
+export class RulesError extends Error {
+  /** The call may have taken effect, and it is safe to make it again as it was. */
+  readonly passing: boolean;
+  /** The source has a new reader or plan, or is gone. */
+  readonly stale: boolean;
+
+  constructor(address: string, { code, details }: grpc.ServiceError) {
+    const { ABORTED, NOT_FOUND, UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED } = grpc.status;
+    super(`the rule service at ${address}: ${details.replace(/\.? Resolution note:.*$/s, '')}`);
+    this.passing = [UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED].includes(code);
+    this.stale = code === ABORTED || code === NOT_FOUND;
+  }
+}
+
+/** The rule service's gRPC interface, as promises. */
+export class RulesClient {
+  #address: string;
+  #client: grpc.Client;
+  #metadata = new grpc.Metadata();
+  #maxEntries: number;
+
+  constructor({ app, access, tls }: Surroundings) {
+    const { serverHost, serverPort, maxLinesPerReq } = app.grpcSettings;
+    this.#address = addressOf(serverHost, serverPort);
+    this.#maxEntries = maxLinesPerReq;
+    if (access.authorization) this.#metadata.set('authorization', access.authorization);
+    const credentials = tls ? grpc.credentials.createSsl(tls.ca) : grpc.credentials.createInsecure();
+    this.#client = new grpc.Client(`dns:${this.#address}`, credentials, {
+      ...channelOptions,
+      'grpc.initial_reconnect_backoff_ms': 100,
+      'grpc.max_reconnect_backoff_ms': 1000,
+      // A restarted container has a new address.
+      'grpc.dns_min_time_between_resolutions_ms': 1000,
+      'grpc.service_config_disable_resolution': 1,
+      'grpc.enable_http_proxy': 0,
+      'grpc.enable_retries': 0,
+    });
+  }
+
+  async open(dsName: string, signal: AbortSignal): Promise<Opened> {
+    const { token, epoch, jobJson, positionsJson } = await this.#call<OpenResponse>('open', [{ dsName }], signal);
+    return { token, epoch, job: JSON.parse(jobJson), positions: positionsJson ? JSON.parse(positionsJson) : undefined };
+  }
+
+  async commit(stream: Parameters<typeof epochRequests>[0], epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
+    await this.#call('ingest', epochRequests(stream, epoch, this.#maxEntries), signal);
+  }
+
+  reload(): Promise<ReloadResponse> {
+    return this.#call('reload', [{}]);
+  }
+
+  /** `ended` gives the reason why the stream ended. */
+  attach(onAssignment: (assignment: Assignment) => void): {
+    report(report: Report): void;
+    ended: Promise<string>;
+    cancel(): void;
+  } {
+    const { path, requestSerialize, responseDeserialize } = ingestService.attach!;
+    const call = this.#client.makeBidiStreamRequest(
+      path,
+      requestSerialize,
+      responseDeserialize,
+      this.#metadata.clone(),
+    );
+    const ended = new Promise<string>((resolve) => {
+      call.on('data', onAssignment);
+      call.on('error', (error: grpc.ServiceError) => resolve(new RulesError(this.#address, error).message));
+      call.on('end', () => resolve(`the rule service at ${this.#address} closed the connection`));
+    });
+    return { ended, report: (report) => call.write(report), cancel: () => call.cancel() };
+  }
+
+  close(): void {
+    this.#client.close();
+  }
+
+  /** On the wire, a unary call is a stream of one message. */
+  #call<Answer>(method: string, requests: Iterable<object>, signal?: AbortSignal): Promise<Answer> {
+    const { path, requestSerialize, responseDeserialize } = ingestService[method]!;
+    return new Promise((resolve, reject) => {
+      const options = { deadline: Date.now() + DEADLINE_MILLIS };
+      const cancel = () => call.cancel();
+      const done: grpc.requestCallback<Answer> = (error, answer) => {
+        signal?.removeEventListener('abort', cancel);
+        if (error) reject(new RulesError(this.#address, error));
+        else resolve(answer!);
+      };
+      const call = this.#client.makeClientStreamRequest(
+        path,
+        requestSerialize,
+        responseDeserialize,
+        this.#metadata.clone(),
+        options,
+        done,
+      );
+      signal?.addEventListener('abort', cancel);
+      for (const request of requests) call.write(request);
+      call.end();
+    });
+  }
+}

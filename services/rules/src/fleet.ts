@@ -1,0 +1,48 @@
+import type { SourceHealth } from '@logbuddy/protocol';
+import type { Assignment, Report } from '@logbuddy/protocol/grpc';
+
+export interface Member {
+  assign(assignment: Assignment): void;
+  report?: Report;
+}
+
+/** The ingest services that are attached: what they are told to read, and what they say of it. */
+export class Fleet {
+  #members = new Set<Member>();
+  #everAttached = false;
+  #assignment: Assignment = { revisions: {}, reloadId: '' };
+
+  get assignment(): Assignment {
+    return this.#assignment;
+  }
+
+  assign(assignment: Assignment): void {
+    this.#assignment = assignment;
+    for (const member of this.#members) member.assign(assignment);
+  }
+
+  join(member: Member): void {
+    this.#members.add(member);
+    this.#everAttached = true;
+    member.assign(this.#assignment);
+  }
+
+  leave(member: Member): void {
+    this.#members.delete(member);
+  }
+
+  healthOf(source: string): SourceHealth {
+    // The newest member has the last word: an older one may be a dead connection that has not timed out yet.
+    const newest = [...this.#members].at(-1);
+    if (!newest)
+      return {
+        state: this.#everAttached ? 'failing' : 'waiting',
+        error: 'the ingest service is not connected',
+        lag: 0,
+      };
+    const sources = newest.report?.sources ?? {};
+    if (!Object.hasOwn(sources, source)) return { state: 'waiting', lag: 0 };
+    const { state, error, lag } = sources[source]!;
+    return { state, error: error || undefined, lag };
+  }
+}

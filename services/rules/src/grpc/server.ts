@@ -1,0 +1,92 @@
+import { promisify } from 'node:util';
+import { messageOf } from '@logbuddy/base';
+import {
+  type Assignment,
+  channelOptions,
+  grpc,
+  type IngestRequest,
+  ingestService,
+  type OpenResponse,
+  type ReloadResponse,
+  type Report,
+} from '@logbuddy/protocol/grpc';
+import { addressOf, listenError, type Right, type Surroundings } from '@logbuddy/server';
+import type { Member } from '../fleet.ts';
+import type { RuleService } from '../rule-service.ts';
+import { Refusal } from '../session.ts';
+import { CallError, IngestCall } from './ingest-call.ts';
+
+type Call = { metadata: grpc.Metadata };
+
+function statusOf(error: unknown): Partial<grpc.StatusObject> {
+  if (error instanceof CallError) return { code: error.code, details: error.message };
+  if (error instanceof Refusal) {
+    return { code: error.kind === 'unknown' ? grpc.status.NOT_FOUND : grpc.status.ABORTED, details: error.message };
+  }
+  return { code: grpc.status.UNAVAILABLE, details: `cannot commit: ${messageOf(error)}` };
+}
+
+function handlersOf(service: RuleService, { access }: Surroundings): grpc.UntypedServiceImplementation {
+  const allows = (call: Call, right: Right) => access.allows(call.metadata.get('authorization')[0]?.toString(), right);
+  const unauthenticated = () =>
+    new CallError(grpc.status.UNAUTHENTICATED, 'send the value of LOGBUDDY_TOKEN as "authorization: Bearer …"');
+  const answering =
+    <C extends Call, Answer>(right: Right, answer: (call: C) => Promise<Answer>) =>
+    async (call: C, done: grpc.sendUnaryData<Answer>) => {
+      try {
+        if (!allows(call, right)) throw unauthenticated();
+        done(null, await answer(call));
+      } catch (error) {
+        done(statusOf(error));
+      }
+    };
+
+  const ingest: grpc.handleClientStreamingCall<IngestRequest, unknown> = answering('push', async (call) => ({
+    received: await new IngestCall(service, allows(call, 'all')).run(call.iterator({ destroyOnReturn: false })),
+  }));
+
+  const open: grpc.handleUnaryCall<{ dsName: string }, OpenResponse> = answering('all', async ({ request }) => {
+    const { job, positions, ...rest } = await service.session(request.dsName).open();
+    return { ...rest, jobJson: JSON.stringify(job), positionsJson: positions ? JSON.stringify(positions) : '' };
+  });
+
+  const reload: grpc.handleUnaryCall<unknown, ReloadResponse> = answering('all', async () => ({
+    ...(await service.reload()),
+    assignment: service.fleet.assignment,
+  }));
+
+  return {
+    ingest,
+    open,
+    reload,
+    attach(call: grpc.ServerDuplexStream<Report, Assignment>) {
+      if (!allows(call, 'all')) return void call.emit('error', statusOf(unauthenticated()));
+      const member: Member = { assign: (assignment) => call.write(assignment) };
+      const leave = () => {
+        service.fleet.leave(member);
+        call.end();
+      };
+      call
+        .on('data', (report: Report) => Object.assign(member, { report }))
+        .on('end', leave)
+        .on('cancelled', leave);
+      service.fleet.join(member);
+    },
+  };
+}
+
+export async function startGrpcServer(service: RuleService, around: Surroundings): Promise<grpc.Server> {
+  const { app, tls } = around;
+  const server = new grpc.Server(channelOptions);
+  server.addService(ingestService, handlersOf(service, around));
+  const credentials = tls
+    ? grpc.ServerCredentials.createSsl(null, [{ cert_chain: tls.cert, private_key: tls.key }])
+    : grpc.ServerCredentials.createInsecure();
+  const address = addressOf(app.bindHost, app.grpcSettings.serverPort);
+  try {
+    await promisify(server.bindAsync).call(server, address, credentials);
+  } catch (error) {
+    throw listenError(error, address, 'grpcSettings.serverPort');
+  }
+  return server;
+}

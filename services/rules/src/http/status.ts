@@ -1,0 +1,42 @@
+import type { HttpServer } from '@logbuddy/server';
+import type { RuleService } from '../rule-service.ts';
+
+function iso(time: number | null | undefined): string | undefined {
+  return typeof time === 'number' && Number.isFinite(time) ? new Date(time).toISOString() : undefined;
+}
+
+export function sleepStatus({ sleep: { nap } }: RuleService): object {
+  return { sleeping: nap !== undefined, sleepingSince: iso(nap?.since), sleepingUntil: iso(nap?.until) };
+}
+
+function sourceStatus(service: RuleService, name: string): object {
+  const { failure, status } = service.session(name);
+  const { state, error, lag } = service.fleet.healthOf(name);
+  const { clock, rules = {}, ...engine } = status?.stats ?? {};
+  return {
+    name,
+    platform: service.config.sources.get(name)!.pathInfo.platform,
+    state: failure ? 'failing' : state,
+    error: failure ? `cannot commit: ${failure}` : (error ?? null),
+    lag,
+    ...status?.progress.counts,
+    ...engine,
+    clock: iso(clock),
+    examples: status?.progress.examples,
+    rules: Object.fromEntries(
+      Object.entries(rules).map(([rule, { matches, lastMatch }]) => [rule, { matches, lastMatch: iso(lastMatch) }]),
+    ),
+  };
+}
+
+export async function statusOf(service: RuleService): Promise<object> {
+  return {
+    ...sleepStatus(service),
+    sources: [...service.config.sources.keys()].map((name) => sourceStatus(service, name)),
+    deliveries: await service.store.outbox.counts(),
+  };
+}
+
+export function addStatusRoute(server: HttpServer, service: RuleService): void {
+  server.get('/api/v1/status', () => statusOf(service));
+}

@@ -1,0 +1,38 @@
+import type { Config } from '@logbuddy/config';
+import { createHttpServer, listen, type Service, type Surroundings } from '@logbuddy/server';
+import { startGrpcServer } from './grpc/server.ts';
+import { addAlertsRoute } from './http/alerts.ts';
+import { addControlRoutes } from './http/control.ts';
+import { addStatusRoute } from './http/status.ts';
+import { RuleService } from './rule-service.ts';
+import { SqliteStore } from './store/sqlite.ts';
+
+export async function startRules(
+  around: Surroundings,
+  options: { config: Config; loadConfig(): Config; dataDir: string },
+): Promise<Service> {
+  const { app, log } = around;
+  const store = new SqliteStore(options.dataDir);
+  const service = await RuleService.start({ ...options, store, log });
+  const grpcServer = await startGrpcServer(service, around);
+
+  const server = createHttpServer(around);
+  addControlRoutes(server, service);
+  addStatusRoute(server, service);
+  addAlertsRoute(server, store);
+  await listen(server, around, 'controlPanelServerPort');
+  log.info(
+    { port: app.controlPanelServerPort, grpcPort: app.grpcSettings.serverPort, data: options.dataDir },
+    'listening',
+  );
+
+  return {
+    reload: () => service.reload(),
+    async stop() {
+      grpcServer.forceShutdown();
+      await server.close();
+      await service.stop();
+      await store.close();
+    },
+  };
+}

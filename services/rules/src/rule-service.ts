@@ -1,0 +1,124 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { Queue } from '@logbuddy/base';
+import { type Config, ConfigError, compileSource, listenerSettings } from '@logbuddy/config';
+import { specOf } from '@logbuddy/engine';
+import type { Logger } from '@logbuddy/server';
+import { Dispatcher } from './delivery/dispatcher.ts';
+import { Fleet } from './fleet.ts';
+import { Session, type Setup, unknownSource } from './session.ts';
+import { Sleep } from './sleep.ts';
+import type { Store } from './store/store.ts';
+
+export interface ReloadResult {
+  /** With any of these, the old config runs on. */
+  faults: string[];
+  warnings: string[];
+}
+
+export interface RuleServiceOptions {
+  config: Config;
+  /** Throws a `ConfigError`. */
+  loadConfig(): Config;
+  store: Store;
+  log: Logger;
+}
+
+/** The owner of the config and the store, and of a session for each source. It has no listeners of its own. */
+export class RuleService {
+  readonly store: Store;
+  readonly sleep: Sleep;
+  readonly fleet = new Fleet();
+  readonly dispatcher: Dispatcher;
+  config: Config;
+  #options: RuleServiceOptions;
+  #sessions = new Map<string, Session>();
+  #reloads = new Queue();
+
+  private constructor(options: RuleServiceOptions, sleep: Sleep) {
+    this.#options = options;
+    this.store = options.store;
+    this.config = options.config;
+    this.sleep = sleep;
+    this.dispatcher = new Dispatcher(options.store.outbox, options.log);
+  }
+
+  static async start(options: RuleServiceOptions): Promise<RuleService> {
+    const service = new RuleService(options, await Sleep.load(options.store));
+    const outcomes = await service.#apply(options.config, await options.store.sourceNames(), '');
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    for (const warning of options.config.warnings) options.log.warn(warning);
+    await service.dispatcher.start();
+    return service;
+  }
+
+  /** Why it cannot commit, if so. */
+  get failure(): string | undefined {
+    return [...this.config.sources.keys()].map((name) => this.#sessions.get(name)?.failure).find(Boolean);
+  }
+
+  session(name: string): Session {
+    if (!this.config.sources.has(name)) throw unknownSource(name);
+    return this.#sessions.get(name)!;
+  }
+
+  /** Load, validate, swap. With `restart`, every engine also starts again from its last commit. */
+  reload(restart = false): Promise<ReloadResult> {
+    const { log, loadConfig, config: started } = this.#options;
+    return this.#reloads.run(async () => {
+      let config: Config;
+      try {
+        config = loadConfig();
+      } catch (error) {
+        if (!(error instanceof ConfigError)) throw error;
+        log.error({ faults: error.faults }, 'the config was not reloaded, and the old one runs on');
+        return { faults: error.faults, warnings: [] };
+      }
+      const fixed = (Object.keys(listenerSettings) as (keyof typeof listenerSettings)[])
+        .filter((key) => JSON.stringify(config.app[key]) !== JSON.stringify(started.app[key]))
+        .map((key) => `app.conf: ${key} changes only when the services are started again`);
+      // A session that cannot commit now shows in health, and takes the new config with its next commit.
+      await this.#apply(config, [...this.#sessions.keys()], randomUUID(), restart);
+      const warnings = [...config.warnings, ...fixed];
+      for (const warning of warnings) log.warn(warning);
+      log.info('the config was reloaded');
+      return { faults: [], warnings };
+    });
+  }
+
+  async stop(): Promise<void> {
+    await this.#reloads.run(() => Promise.allSettled([...this.#sessions.values()].map((session) => session.close())));
+    await this.dispatcher.stop();
+  }
+
+  /** `known` names sources with state. One that the config lacks has its alerts resolved. */
+  async #apply(
+    config: Config,
+    known: string[],
+    reloadId: string,
+    restart = false,
+  ): Promise<PromiseSettledResult<void>[]> {
+    const context = { ...this.#options, dispatcher: this.dispatcher, isAsleep: () => this.sleep.nap !== undefined };
+    const setups = [...new Set([...config.sources.keys(), ...known])].map(
+      (name) => [name, setupOf(name, config)] as const,
+    );
+    this.config = config;
+    this.dispatcher.configure(config);
+    const outcomes = await Promise.allSettled(
+      setups.map(([name, setup]) => {
+        if (!this.#sessions.has(name)) this.#sessions.set(name, new Session(name, setup, context));
+        return this.#sessions.get(name)!.configure(setup, restart);
+      }),
+    );
+    const revisions = setups.flatMap(([name, { job }]) =>
+      job ? [[name, createHash('sha256').update(JSON.stringify(job)).digest('base64url')]] : [],
+    );
+    this.fleet.assign({ revisions: Object.fromEntries(revisions), reloadId });
+    return outcomes;
+  }
+}
+
+function setupOf(name: string, { sources, rules }: Config): Setup {
+  const source = sources.get(name);
+  if (source) return compileSource(source, rules);
+  return { spec: specOf({ name, alertData: {}, requiredRules: [], maxOutOfOrderMillis: 0 }, {}) };
+}

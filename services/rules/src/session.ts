@@ -1,0 +1,174 @@
+import { randomUUID } from 'node:crypto';
+import { type Json, messageOf, Queue } from '@logbuddy/base';
+import type { Job } from '@logbuddy/config';
+import type { Engine, EngineSpec } from '@logbuddy/engine';
+import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
+import type { Logger } from '@logbuddy/server';
+import type { Dispatcher } from './delivery/dispatcher.ts';
+import { Ledger } from './ledger.ts';
+import type { Commit, Progress, Store } from './store/store.ts';
+
+/** The caller must open the source again, or give up on it. */
+export class Refusal extends Error {
+  readonly kind: 'unknown' | 'stale';
+
+  constructor(kind: Refusal['kind'], message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export function unknownSource(name: string): Refusal {
+  return new Refusal('unknown', `no source is named "${name}"`);
+}
+
+/** One source under one config. A source that the config no longer has keeps its positions, and has no job. */
+export interface Setup {
+  spec: EngineSpec;
+  job?: Job;
+}
+
+export interface SessionContext {
+  store: Store;
+  dispatcher: Pick<Dispatcher, 'address' | 'committed'>;
+  log: Logger;
+  isAsleep(): boolean;
+}
+
+/** One source in the rule service. Its epochs, reloads and stop take turns, and each is one transaction. */
+export class Session {
+  readonly name: string;
+  /** Why the last commit failed, until one succeeds. */
+  failure: string | undefined;
+  #context: SessionContext;
+  #setup: Setup;
+  #queue = new Queue();
+  /** Undefined where memory may differ from the store. */
+  #ledger: Ledger | undefined;
+  #token: string | undefined;
+  #committed: { progress: Progress; stats: ReturnType<Engine['stats']> } | undefined;
+
+  constructor(name: string, setup: Setup, context: SessionContext) {
+    this.name = name;
+    this.#setup = setup;
+    this.#context = context;
+  }
+
+  /** Only what is committed. */
+  get status(): { progress: Progress; stats: ReturnType<Engine['stats']> } | undefined {
+    return this.#committed;
+  }
+
+  /** With `restart`, the engine starts again from its last commit. */
+  configure(setup: Setup, restart = false): Promise<void> {
+    return this.#turn(
+      async (ledger) => {
+        ledger.reconfigure(setup.spec);
+        if (ledger.urgent) await this.#save(ledger);
+      },
+      () => {
+        if (restart) this.#ledger = undefined;
+        if (restart || JSON.stringify(setup.job) !== JSON.stringify(this.#setup.job)) this.#token = undefined;
+        this.#setup = setup;
+      },
+    );
+  }
+
+  /** Makes the caller the one reader. Any earlier one is refused from now on. */
+  open(): Promise<{ token: string; epoch: number; job: Job; positions: Record<string, Json> | undefined }> {
+    return this.#turn(async ({ progress }) => {
+      const job = this.#job();
+      const positions =
+        progress.platform === job.pathInfo.platform ? await this.#context.store.positions(this.name) : undefined;
+      this.#token = randomUUID();
+      return { token: this.#token, epoch: progress.epoch, job, positions };
+    });
+  }
+
+  commitEpoch(token: string, number: number, epoch: ReadEpoch): Promise<void> {
+    return this.#turn(async (ledger) => {
+      const { progress } = ledger;
+      const { platform } = this.#job().pathInfo;
+      if (token !== this.#token) throw new Refusal('stale', 'the source has a new reader or plan');
+      // The answer to this one was lost on its way.
+      if (number === progress.epoch) return;
+      if (number !== progress.epoch + 1)
+        throw new Refusal('stale', `epoch ${number} does not follow ${progress.epoch}`);
+      const freshPositions = progress.platform !== platform;
+      Object.assign(progress, { epoch: number, platform });
+      this.#judge(ledger, epoch);
+      // An idle epoch that sends nothing changes nothing that anyone has seen, so it waits for the next commit.
+      const isIdle = !freshPositions && epoch.counts.read === 0 && Object.keys(epoch.positions).length === 0;
+      if (!isIdle || ledger.urgent || this.failure)
+        await this.#save(ledger, { positions: epoch.positions, freshPositions });
+    });
+  }
+
+  /** Entries that no reader accounts for. `read` runs in turn, so that it sees the plan that they are judged under. */
+  commitPushed(read: (job: Job) => ReadEpoch): Promise<void> {
+    return this.#turn(async (ledger) => {
+      this.#judge(ledger, read(this.#job()));
+      await this.#save(ledger);
+    });
+  }
+
+  /** Leaves a snapshot, so that the next start has no journal to replay. */
+  close(): Promise<void> {
+    return this.#turn(async (ledger) => {
+      ledger.compact();
+      if (ledger.urgent) await this.#save(ledger);
+      this.#setup = { spec: this.#setup.spec };
+    });
+  }
+
+  #job(): Job {
+    if (!this.#setup.job) throw unknownSource(this.name);
+    return this.#setup.job;
+  }
+
+  #judge(ledger: Ledger, epoch: ReadEpoch): void {
+    const { progress } = ledger;
+    addCounts(progress.counts, epoch.counts);
+    Object.assign(progress.examples, epoch.examples);
+    if (this.#context.isAsleep()) {
+      progress.counts.ignored += epoch.counts.read;
+      progress.gap = true;
+    } else ledger.judge(epoch);
+  }
+
+  async #save(ledger: Ledger, more: Pick<Commit, 'positions' | 'freshPositions'> = {}): Promise<void> {
+    const { store, dispatcher, log } = this.#context;
+    const { notifications, ...state } = ledger.take();
+    const outgoing = dispatcher.address(notifications);
+    await store.commit({ source: this.name, progress: ledger.progress, ...state, ...more, outgoing, now: Date.now() });
+    if (this.failure) log.info({ source: this.name }, 'commits work again');
+    this.failure = undefined;
+    this.#publish(ledger);
+    dispatcher.committed(outgoing);
+  }
+
+  #publish({ progress, engine }: Ledger): void {
+    this.#committed = { progress: structuredClone(progress), stats: engine.stats() };
+  }
+
+  #turn<T>(work: (ledger: Ledger) => Promise<T>, first?: () => void): Promise<T> {
+    return this.#queue.run(async () => {
+      first?.();
+      try {
+        if (!this.#ledger) {
+          this.#ledger = new Ledger(await this.#context.store.load(this.name), this.#setup.spec);
+          this.#ledger.reconfigure(this.#setup.spec);
+          this.#publish(this.#ledger);
+        }
+        return await work(this.#ledger);
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        // The engine may have judged what the store did not take. The next turn starts from the store.
+        this.#ledger = undefined;
+        if (!this.failure) this.#context.log.error({ source: this.name, reason: messageOf(error) }, 'cannot commit');
+        this.failure = messageOf(error);
+        throw error;
+      }
+    });
+  }
+}

@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { chmodSync, existsSync, linkSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UserError } from '@logbuddy/base';
+import Connection from 'libsql';
+import { MIGRATIONS } from './migrations.ts';
+
+export const STORE_FILE = 'logbuddy.db';
+/** "LBDY", in SQLite's header. */
+const APPLICATION_ID = 0x4c424459;
+/** A full check reads every page. A larger store starts at once, and damage shows when its page is read. */
+const MAX_CHECKED_BYTES = 256 << 20;
+
+/** The driver takes no booleans and no undefined. */
+export type Parameter = string | number | Buffer | null;
+
+export class DamagedStore extends UserError {
+  constructor(file: string, cause: string) {
+    super(
+      `the store ${file} is damaged (${cause}) and was left as it is. Restore the data folder from a backup, or move it ` +
+        'away to start afresh, which reads every source from its start again',
+      1,
+    );
+  }
+}
+
+/** The data folder's SQLite file: locked to this process, checked, and at today's format version. */
+export class Database {
+  readonly file: string;
+  #connection!: Connection.Database;
+  #statements = new Map<string, Connection.Statement>();
+
+  constructor(dir: string) {
+    this.file = join(dir, STORE_FILE);
+    try {
+      mkdirSync(dir, { recursive: true, mode: 0o700 });
+      if (!existsSync(this.file)) create(this.file);
+      this.#connection = new Connection(this.file);
+      // The operating system drops this lock when the process ends, however it ends.
+      this.#connection.exec('PRAGMA locking_mode = EXCLUSIVE');
+      const version = this.#check();
+      this.#connection.exec(
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216',
+      );
+      this.transaction(() => migrate(this.#connection, version));
+    } catch (error) {
+      throw this.#explain(error, dir);
+    }
+  }
+
+  run(sql: string, ...parameters: Parameter[]): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.#prepare(sql).run(parameters);
+    return { changes, id: Number(lastInsertRowid) };
+  }
+
+  /** A blob comes as an ArrayBuffer. */
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.#prepare(sql).all(parameters) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<T>(sql: string, ...parameters: Parameter[]): T | undefined {
+    return Object.values(this.all<object>(sql, ...parameters)[0] ?? {})[0];
+  }
+
+  transaction<T>(work: () => T): T {
+    this.#connection.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.#connection.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // SQLite has already rolled back after some errors, such as a full disk.
+      if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
+      this.#statements.clear();
+      throw error;
+    }
+  }
+
+  close(): void {
+    try {
+      // Folds the log into the file and gives up the lock, which the driver would do only at garbage collection.
+      this.#connection.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; PRAGMA user_version');
+    } finally {
+      this.#connection.close();
+    }
+  }
+
+  #prepare(sql: string): Connection.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.#connection.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  /** Returns the format version. */
+  #check(): number {
+    if (this.value('PRAGMA application_id') !== APPLICATION_ID)
+      throw new DamagedStore(this.file, 'it is not a LogBuddy store');
+    const version = this.value<number>('PRAGMA user_version')!;
+    if (version > MIGRATIONS.length) {
+      const versions = `format version ${version}; this one reads up to ${MIGRATIONS.length}`;
+      throw new UserError(`the store ${this.file} was written by a newer LogBuddy (${versions})`, 1);
+    }
+    const verdict = statSync(this.file).size > MAX_CHECKED_BYTES ? 'ok' : this.value<string>('PRAGMA quick_check(1)')!;
+    if (verdict !== 'ok') throw new DamagedStore(this.file, verdict.split('\n').at(-1)!);
+    return version;
+  }
+
+  #explain(error: unknown, dir: string): UserError {
+    if (error instanceof UserError) return error;
+    const cause = messageOf(error);
+    if (/database is locked/.test(cause)) return new UserError(`another LogBuddy is using the data folder ${dir}`, 1);
+    if (/malformed|not a database/.test(cause)) return new DamagedStore(this.file, cause);
+    return new UserError(`cannot use the data folder ${dir}: ${cause}`, 1);
+  }
+}
+
+function migrate(connection: Connection.Database, version: number): void {
+  if (version === MIGRATIONS.length) return;
+  connection.exec(`${MIGRATIONS.slice(version).join(';')}; PRAGMA user_version = ${MIGRATIONS.length}`);
+}
+
+/** A store appears whole or not at all, so an empty file is damage and never a fresh start. */
+function create(file: string): void {
+  if (existsSync(`${file}-wal`)) throw new DamagedStore(file, 'it is missing, but its write-ahead log is there');
+  const draft = `${file}.${randomUUID()}`;
+  try {
+    const connection = new Connection(draft);
+    // It holds log lines.
+    chmodSync(draft, 0o600);
+    connection.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA application_id = ${APPLICATION_ID}`);
+    connection.close();
+    // Unlike a rename, a link never replaces a store that another process has just made. Some file systems have none.
+    try {
+      linkSync(draft, file);
+    } catch {
+      if (!existsSync(file)) renameSync(draft, file);
+    }
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,45 @@
+/**
+ * The i-th script takes a store from format version i to i + 1. A released script never changes. The version also
+ * covers what the tables hold: positions, and the engine's snapshot and journal.
+ */
+export const MIGRATIONS = [
+  `
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE sources (name TEXT PRIMARY KEY, progress TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE positions (source TEXT, part TEXT, position TEXT NOT NULL, PRIMARY KEY (source, part)) WITHOUT ROWID;
+
+  -- A source's snapshot and then its journal, in order of id.
+  CREATE TABLE state (
+    id INTEGER PRIMARY KEY,
+    source TEXT NOT NULL,
+    journal INTEGER NOT NULL,
+    checksum INTEGER NOT NULL,
+    bytes BLOB NOT NULL
+  );
+  CREATE INDEX state_by_source ON state (source);
+
+  CREATE TABLE notifications (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    source TEXT NOT NULL,
+    alert TEXT NOT NULL,
+    status TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    body TEXT NOT NULL
+  );
+  CREATE TABLE firing (key TEXT PRIMARY KEY, notification INTEGER NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE deliveries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    notification INTEGER NOT NULL,
+    endpoint TEXT NOT NULL,
+    key TEXT NOT NULL,
+    state TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0,
+    reason TEXT
+  );
+  CREATE INDEX deliveries_by_endpoint ON deliveries (state, endpoint);
+  `,
+];
