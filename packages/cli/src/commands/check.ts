@@ -1,0 +1,14 @@
+import { counted, print, tell } from '../output.ts';
+import { configOf, type GlobalOptions } from '../setting.ts';
+
+export async function check(options: GlobalOptions): Promise<void> {
+  const { sources, rules, warnings } = configOf(options);
+  for (const warning of warnings) tell(`warning: ${warning}`);
+  const alerts = [...sources.values()].reduce((sum, { alertData }) => sum + Object.keys(alertData).length, 0);
+  const totals = [
+    counted(sources.size, 'source'),
+    counted(Object.keys(rules).length, 'rule'),
+    counted(alerts, 'alert'),
+  ];
+  await print([`The config is valid: ${totals.join(', ')}.`]);
+}

@@ -1,0 +1,30 @@
+import { compileSource } from '@logbuddy/config';
+import { Engine, type Notification } from '@logbuddy/engine';
+import { counted, describe, print } from '../output.ts';
+import { Reading } from '../read.ts';
+import { chooseSource, configOf, type GlobalOptions } from '../setting.ts';
+
+export interface ReplayOptions extends GlobalOptions {
+  source?: string;
+  json?: boolean;
+  until?: number;
+  follow?: boolean;
+}
+
+export async function replay(options: ReplayOptions, files: string[]): Promise<void> {
+  const config = configOf(options);
+  const { spec, job } = compileSource(chooseSource(config, options.source), config.rules);
+  const engine = new Engine(spec);
+  const reading = new Reading(job, options.follow);
+  let total = 0;
+  const show = (notifications: Notification[]) => {
+    total += notifications.length;
+    return print(
+      notifications.flatMap((notification) => (options.json ? JSON.stringify(notification) : describe(notification))),
+    );
+  };
+  for await (const epoch of reading.epochs(files)) await show(engine.judge(epoch).notifications);
+  await show(engine.finish(options.until));
+  const { late } = engine.stats();
+  reading.finish(counted(total, 'notification'), ...(late > 0 ? [`${late} late`] : []));
+}

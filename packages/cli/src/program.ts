@@ -1,0 +1,87 @@
+import { parseInstant } from '@logbuddy/base';
+import { Command, InvalidArgumentError } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+
+// Each command's code loads only when it runs.
+
+export const program = new Command('logbuddy')
+  .description('Reads logs and tells people, at once and exactly once, when something is wrong.')
+  .version(manifest.version)
+  .option('--config <folder>', 'the config folder (default: $LOGBUDDY_CONFIG_DIR, ./config or /opt/logbuddy/config)')
+  .option('--data <folder>', 'the data folder (default: $LOGBUDDY_DATA_DIR or ./data)')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+
+/** Runs a command's function with its arguments, and its own and the global options. */
+function runs<Options>(load: () => Promise<(options: Options, args: string[]) => Promise<void>>) {
+  return async function (this: Command): Promise<void> {
+    await (await load())(this.optsWithGlobals() as Options, this.args);
+  };
+}
+
+function port(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It takes a port number.');
+  return Number(text);
+}
+
+function instant(text: string): number {
+  const time = parseInstant(text);
+  if (time === undefined) throw new InvalidArgumentError('It takes an ISO 8601 time, such as 2026-03-01T10:00:00Z.');
+  return time;
+}
+
+const services = {
+  up: 'run all three services',
+  ingest: 'run the ingest service, which reads the sources',
+  rules: 'run the rule service, which judges, commits and delivers',
+  'control-panel': 'run the control panel, one port in front of the other two',
+} as const;
+for (const name of Object.keys(services) as (keyof typeof services)[]) {
+  program
+    .command(name)
+    .description(services[name])
+    .action(runs(async () => (await import('./commands/serve.ts')).serve(name)));
+}
+
+program
+  .command('demo')
+  .description('run everything on a sample log, and show the alerts')
+  .action(runs(async () => (await import('./commands/demo.ts')).demo));
+
+program
+  .command('receiver')
+  .description('run an example webhook receiver that prints what it gets')
+  .option('--port <port>', 'where to listen', port, 9000)
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .option('--json', 'print each body as one line of JSON')
+  .action(runs(async () => (await import('./commands/receiver.ts')).receiver));
+
+program
+  .command('sample-log')
+  .description("keep writing a made-up web shop's log, with a burst of errors now and then")
+  .argument('<file>', 'the file to append to')
+  .action(runs(async () => (await import('./commands/sample-log.ts')).sampleLog));
+
+program
+  .command('check')
+  .description('validate the config')
+  .action(runs(async () => (await import('./commands/check.ts')).check));
+
+/** A command that reads a source's logs. */
+function reading(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('[file...]', "files to read, or - for standard input (default: the source's own location)")
+    .option('--source <name>', 'the source whose format and alerts apply, where there are several');
+}
+
+reading('parse', 'print each entry as a line of JSON').action(
+  runs(async () => (await import('./commands/parse.ts')).parse),
+);
+
+reading('replay', 'print the alerts that these logs would raise; nothing is sent or stored')
+  .option('--json', 'print each notification as one line of JSON')
+  .option('--until <time>', 'at the end, move the clock to this time', instant)
+  .option('--follow', 'keep reading as the logs grow')
+  .action(runs(async () => (await import('./commands/replay.ts')).replay));

@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
+import { createLogger, type Service, surroundingsOf } from '@logbuddy/server';
+
+/** In the order in which they start. They stop in the opposite one, so that the last epochs are still committed. */
+export const SERVICE_NAMES = ['rules', 'ingest', 'control-panel'] as const;
+export type ServiceName = (typeof SERVICE_NAMES)[number];
+
+export interface Launch {
+  configDir: string;
+  dataDir: string;
+  env: Environment;
+}
+
+/** Starts services in this process, as one. */
+export async function startServices(
+  names: readonly ServiceName[],
+  { configDir, dataDir, env }: Launch,
+): Promise<Service> {
+  const load = () => loadConfig(configDir, { env, sends: true });
+  const config = names.includes('rules') ? load() : undefined;
+  const shared = surroundingsOf(config?.app ?? loadAppConfig(configDir, env), env, createLogger(env));
+  const started: Service[] = [];
+  const stop = async () => {
+    for (const service of started.toReversed()) await service.stop();
+  };
+  try {
+    for (const name of names) {
+      const around = { ...shared, log: shared.log.child({ service: name }) };
+      if (name === 'ingest') started.push(await (await import('@logbuddy/ingest')).startIngest(around));
+      else if (name === 'control-panel')
+        started.push(await (await import('@logbuddy/control-panel')).startControlPanel(around));
+      else
+        started.push(
+          await (await import('@logbuddy/rules')).startRules(around, { config: config!, loadConfig: load, dataDir }),
+        );
+    }
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  // One reload reaches every service.
+  return { stop, reload: started[0]?.reload };
+}
+
+/** Runs until `stopping` is aborted, and reloads on SIGHUP. */
+export async function runUntil(stopping: AbortSignal, starting: Promise<Service>): Promise<void> {
+  process.on('SIGHUP', () => void starting.then((service) => stopping.aborted || service.reload?.()));
+  const service = await starting;
+  if (!stopping.aborted) await once(stopping, 'abort');
+  await service.stop();
+}

@@ -1,0 +1,21 @@
+import { UserError } from '@logbuddy/base';
+import { type Config, configDirOf, loadConfig, type SourceConfig } from '@logbuddy/config';
+
+export interface GlobalOptions {
+  config?: string;
+  data?: string;
+}
+
+/** The config, for a command that sends nothing. */
+export function configOf(options: GlobalOptions): Config {
+  return loadConfig(configDirOf(options.config, process.env), { env: process.env, sends: false });
+}
+
+export function chooseSource({ sources }: Config, name: string | undefined): SourceConfig {
+  const names = [...sources.keys()];
+  const source = sources.get(name ?? names[0] ?? '');
+  if (names.length === 0) throw new UserError('the config has no source: add one under "dataSources" in ds.conf');
+  if (name === undefined && names.length > 1) throw new UserError(`choose a source with --source: ${names.join(', ')}`);
+  if (!source) throw new UserError(`no source is named "${name}": there is ${names.join(', ')}`);
+  return source;
+}

@@ -1,0 +1,13 @@
+/** Aborted by the first SIGINT or SIGTERM. A second SIGINT ends the process at once, unless npm has just passed one on. */
+export function stopSignal(): AbortSignal {
+  const stopping = new AbortController();
+  let firstAt = Infinity;
+  for (const name of ['SIGINT', 'SIGTERM']) {
+    process.on(name, () => {
+      if (name === 'SIGINT' && Date.now() - firstAt > 500) process.exit(130);
+      firstAt = Math.min(firstAt, Date.now());
+      stopping.abort();
+    });
+  }
+  return stopping.signal;
+}
