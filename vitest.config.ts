@@ -1,9 +1,19 @@
 import { defineConfig } from 'vitest/config';
 
+/** CI installs all that the tests need, so there a skip is a failure. */
+const noSkips = {
+  onTestCaseResult(test) {
+    if (!process.env.LOGBUDDY_NO_SKIPS || test.result().state !== 'skipped') return;
+    console.error(`Not allowed to skip: ${test.fullName}`);
+    process.exitCode = 1;
+  },
+};
+
 export default defineConfig({
   test: {
     include: ['{packages,services}/*/test/**/*.test.ts', 'tests/**/*.test.ts'],
     setupFiles: ['tests/support/properties.ts'],
+    reporters: ['default', noSkips],
     testTimeout: 90_000,
     maxWorkers: 3,
   },
