@@ -68,6 +68,7 @@ export class Runner implements Context<unknown> {
   sawEntry(firstTime: number): void {
     if (this.#phase !== 'new' && this.#phase !== 'silent') return;
     this.#phase = 'beginning';
+    this.start = Infinity;
     this.#beginAt = firstTime;
   }
 
@@ -82,7 +83,6 @@ export class Runner implements Context<unknown> {
   /** The source's first entry replaces the clock that stood in for it. */
   rewind(): void {
     this.now = -Infinity;
-    this.start = Infinity;
     this.#cooldowns.clear();
   }
 
@@ -104,6 +104,7 @@ export class Runner implements Context<unknown> {
       rules,
       values: slots.values.length === 0 ? NONE : slots.values.map((slot) => values[slot]),
       row,
+      awaited: false,
     };
     if (this.detector.arrive?.(match) === false) return;
     if (time <= this.now) this.#judge(match);
@@ -250,8 +251,9 @@ export class Runner implements Context<unknown> {
     if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.#cooldowns.groups.load(group);
     if (kind === 'own') this.detector.load!(saved as never);
     if (kind !== 'waiting') return;
-    for (const { time, line, fields, key, rules, values } of saved as Match[]) {
-      this.#buffer.add({ time, line, fields, key, rules, values: values.map((text) => text ?? undefined), row: -1 });
+    for (const { time, line, fields, key, rules, values: texts, awaited } of saved as Match[]) {
+      const values = texts.map((text) => text ?? undefined);
+      this.#buffer.add({ time, line, fields, key, rules, values, row: -1, awaited });
     }
   }
 }

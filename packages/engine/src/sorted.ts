@@ -10,3 +10,9 @@ export function countWhile<T>(list: readonly T[], test: (item: T) => boolean): n
   }
   return low;
 }
+
+export function insert<T>(list: T[], place: number, item: T): T {
+  if (place === list.length) list.push(item);
+  else list.splice(place, 0, item);
+  return item;
+}

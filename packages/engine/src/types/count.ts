@@ -1,6 +1,6 @@
 import { formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import { type Match, release, type Sample } from '../match.ts';
-import { countWhile } from '../sorted.ts';
+import { countWhile, insert } from '../sorted.ts';
 import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';
 
 const schema = Strict({
@@ -85,8 +85,7 @@ function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
     for (const rule of match.rules) {
       const list = tally.held[rule]!;
       const place = countWhile(list, (held) => held.sample.time <= time);
-      if (place === list.length) list.push(added);
-      else list.splice(place, 0, added);
+      insert(list, place, added);
     }
     return added;
   }

@@ -1,0 +1,11 @@
+/** One figure over a sliding window, which moves in numbered steps. */
+export interface Aggregate {
+  /** A step is seldom older than the newest so far, and never one that has expired. */
+  add(value: number, step: number): void;
+  /** Forgets the steps before this one. */
+  expire(step: number): void;
+  value(): number | undefined;
+  /** Plain JSON, for `load` on a new aggregate. */
+  save(): unknown;
+  load(saved: never): void;
+}

@@ -1,0 +1,52 @@
+import type { Fault } from '@logbuddy/base';
+import { toNumber } from '@logbuddy/checks';
+import type { Aggregate } from './aggregate.ts';
+import { Distinct, hashOf } from './distinct.ts';
+import { Extreme } from './extreme.ts';
+import { Percentile } from './percentile.ts';
+import { Sum } from './sum.ts';
+
+export type { Aggregate } from './aggregate.ts';
+
+interface FieldFunction {
+  create(): Aggregate;
+  /** What a field's text adds; NaN for nothing. */
+  read(text: string | undefined): number;
+}
+
+function ofNumbers(create: () => Aggregate): FieldFunction {
+  const read = (text: string | undefined) => {
+    const value = toNumber(text);
+    // No count of values below this can add up to Infinity, from which a sum never recovers.
+    return Math.abs(value) < 1e290 ? value : Number.NaN;
+  };
+  return { create, read };
+}
+
+/** The functions of a field. The others, such as `count`, need only the matches. */
+export const FIELD_FUNCTIONS: Record<string, FieldFunction> = {
+  distinct: { create: () => new Distinct(), read: (text) => (text === undefined ? Number.NaN : hashOf(text)) },
+  sum: ofNumbers(() => new Sum(false)),
+  avg: ofNumbers(() => new Sum(true)),
+  min: ofNumbers(() => new Extreme(-1)),
+  max: ofNumbers(() => new Extreme(1)),
+  ...Object.fromEntries([50, 90, 95, 99].map((percent) => [`p${percent}`, ofNumbers(() => new Percentile(percent))])),
+};
+
+/** The share of ones among ones and zeros. */
+export const createRatio = (): Aggregate => new Sum(true);
+
+/** `mayFilter` names the functions, beside `ratio`, that may have `of`. */
+export function functionFaults(
+  { fn, field, of }: { fn: string; field?: string; of?: string },
+  mayFilter = '',
+): Fault[] {
+  const faults: Fault[] = [];
+  if (fn in FIELD_FUNCTIONS && field === undefined) faults.push({ path: [], message: `${fn} needs "field"` });
+  if (!(fn in FIELD_FUNCTIONS) && field !== undefined)
+    faults.push({ path: ['field'], message: `${fn} takes no "field"` });
+  if (fn === 'ratio' && of === undefined) faults.push({ path: [], message: 'ratio needs "of": the name of a rule' });
+  if (fn !== 'ratio' && fn !== mayFilter && of !== undefined)
+    faults.push({ path: ['of'], message: `${fn} takes no "of"` });
+  return faults;
+}

@@ -1,0 +1,82 @@
+import { countWhile, insert } from '../sorted.ts';
+import type { Aggregate } from './aggregate.ts';
+
+interface Bucket {
+  value: number;
+  count: number;
+  /** The cell that it was last counted in. */
+  cell?: Cell;
+}
+
+interface Cell {
+  step: number;
+  bucket: Bucket;
+  count: number;
+}
+
+/** Three significant digits are within 0.5%, and leave round numbers, such as thresholds, as they are. */
+function rounded(value: number): number {
+  const size = Math.abs(value);
+  if (size < 1e-290) return 0;
+  const shift = 2 - Math.floor(Math.log10(size));
+  return shift >= 0 ? Math.round(value * 10 ** shift) / 10 ** shift : Math.round(value / 10 ** -shift) * 10 ** -shift;
+}
+
+/** By nearest rank, from a histogram. */
+export class Percentile implements Aggregate {
+  /** By value, and by step. */
+  readonly #buckets: Bucket[] = [];
+  readonly #cells: Cell[] = [];
+  #count = 0;
+  readonly #percent: number;
+
+  constructor(percent: number) {
+    this.#percent = percent;
+  }
+
+  add(value: number, step: number): void {
+    this.#add(step, rounded(value), 1);
+  }
+
+  expire(step: number): void {
+    const gone = countWhile(this.#cells, (cell) => cell.step < step);
+    for (const { bucket, count } of gone > 0 ? this.#cells.splice(0, gone) : []) {
+      this.#count -= count;
+      bucket.count -= count;
+      if (bucket.count === 0) this.#buckets.splice(this.#placeOf(bucket.value), 1);
+    }
+  }
+
+  value(): number | undefined {
+    let above = this.#count - Math.ceil((this.#count * this.#percent) / 100);
+    return this.#buckets.findLast(({ count }) => {
+      above -= count;
+      return above < 0;
+    })?.value;
+  }
+
+  save(): number[] {
+    return this.#cells.flatMap(({ step, bucket, count }) => [step, bucket.value, count]);
+  }
+
+  load(saved: number[]): void {
+    for (let i = 0; i < saved.length; i += 3) this.#add(saved[i]!, saved[i + 1]!, saved[i + 2]!);
+  }
+
+  #placeOf(value: number): number {
+    return countWhile(this.#buckets, (bucket) => bucket.value < value);
+  }
+
+  #add(step: number, value: number, count: number): void {
+    const place = this.#placeOf(value);
+    const found = this.#buckets[place];
+    const bucket = found?.value === value ? found : insert(this.#buckets, place, { value, count: 0, cell: undefined });
+    if (bucket.cell?.step !== step) {
+      const after = countWhile(this.#cells, (cell) => cell.step <= step);
+      bucket.cell = insert(this.#cells, after, { step, bucket, count: 0 });
+    }
+    bucket.cell.count += count;
+    bucket.count += count;
+    this.#count += count;
+  }
+}

@@ -1,0 +1,44 @@
+import { Duration, Type } from '@logbuddy/base';
+import type { Context, Finding } from './type.ts';
+
+// What `metric` and `absence` share: a condition that lasts, fires once and resolves.
+
+export interface Lasting {
+  /** `held` is a firing that the cooldown has held back. */
+  status: 'quiet' | 'held' | 'firing';
+}
+
+const WEEK = 7 * 86_400_000;
+
+export const forgetAfterMillis = Type.Optional(
+  Duration({ least: 1, description: 'A group that is silent for this long is resolved and forgotten; by default 7d' }),
+);
+
+/** The default never ends a group within `busyMillis` of its last match, while it may still have something to say. */
+export function forgetAfter(given: number | undefined, busyMillis: number): number {
+  return given ?? (busyMillis < WEEK ? WEEK : busyMillis + WEEK);
+}
+
+/** Fires, unless the group is firing. Returns when to try again: the end of a cooldown that holds it back. */
+export function raise<State extends Lasting>(
+  context: Context<State>,
+  id: number,
+  time: number,
+  finding: () => Omit<Finding, 'time'>,
+): number {
+  const state = context.groups.states[id]!;
+  const key = context.groups.keys[id]!;
+  if (state.status === 'quiet' || (state.status === 'held' && time >= context.cooldownEnd(key))) {
+    state.status = context.fire(key, time, finding) ? 'firing' : 'held';
+  }
+  return state.status === 'held' ? context.cooldownEnd(key) : Infinity;
+}
+
+/** Resolves, if its firing was sent. */
+export function lower<State extends Lasting>(context: Context<State>, id: number, finding: () => Finding): void {
+  const state = context.groups.states[id]!;
+  if (state.status === 'firing') context.send('resolved', context.groups.keys[id]!, finding());
+  state.status = 'quiet';
+}
+
+export const RETIRED = 'no longer watched';

@@ -1,0 +1,76 @@
+import { Duration, type Fault, formatDuration, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
+import { COMPARISONS } from '@logbuddy/checks';
+import { FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
+import { figure } from '../wording.ts';
+import { forgetAfterMillis } from './lasting.ts';
+import { type AlertSpec, type Common, FieldName } from './type.ts';
+
+const Bound = Type.Optional(Type.Number());
+
+export const schema = Strict({
+  metric: Strict({
+    fn: OneOf(['count', 'rate', 'ratio', 'spike', ...Object.keys(FIELD_FUNCTIONS)]),
+    field: Type.Optional(FieldName('What the function reads')),
+    of: Type.Optional(Type.String({ description: 'For ratio: the rule whose share of the matches is the value' })),
+    gt: Bound,
+    gte: Bound,
+    lt: Bound,
+    lte: Bound,
+    minCount: Type.Optional(Type.Integer({ minimum: 0, description: 'With fewer matches there is no value' })),
+  }),
+  everyMillis: Duration({ least: 1, default: 1000, description: 'How often it is evaluated' }),
+  forMillis: Duration({ default: 0, description: 'How long the condition must hold before it fires' }),
+  keepFiringMillis: Duration({ default: 0, description: 'How long the condition must fail before it resolves' }),
+  forgetAfterMillis,
+});
+export type Own = Static<typeof schema>;
+
+export function faults({ metric, everyMillis, timeWindowMillis = 0 }: Common & Own): Fault[] {
+  const found = under(['metric'], functionFaults(metric));
+  const { gt = -Infinity, gte = -Infinity, lt = Infinity, lte = Infinity } = metric;
+  const problem = (message: string, ...path: string[]) => found.push({ path, message });
+  if (!COMPARISONS.some((name) => name in metric)) problem(`needs one of ${COMPARISONS.join(', ')}`, 'metric');
+  if (gt >= Math.min(lt, lte) || gte >= lt || gte > lte) {
+    problem(`no value is ${limits(metric)}: for either side of a range, make two alerts`, 'metric');
+  }
+  if (metric.fn === 'ratio' && (gt >= 1 || gte > 1)) problem('a ratio is from 0 to 1: write 5% as 0.05', 'metric');
+  if (!Number.isInteger(everyMillis)) problem('must be a whole number of milliseconds', 'everyMillis');
+  else if (timeWindowMillis % everyMillis !== 0) {
+    problem(`must be a multiple of everyMillis, which is ${formatDuration(everyMillis)}`, 'timeWindowMillis');
+  }
+  return found;
+}
+
+export function condition({ gt = -Infinity, gte = -Infinity, lt = Infinity, lte = Infinity }: Own['metric']) {
+  return (value: number | undefined) => value !== undefined && value > gt && value >= gte && value < lt && value <= lte;
+}
+
+const WORDS = { gt: 'above', gte: 'at least', lt: 'below', lte: 'at most' };
+const UNITS: Record<string, string> = { rate: '/s', spike: '×' };
+
+function amount(fn: string, value: number): string {
+  return fn === 'ratio' ? `${figure(value * 100)}%` : `${figure(value)}${UNITS[fn] ?? ''}`;
+}
+
+function limits(metric: Own['metric']): string {
+  const given = COMPARISONS.filter((name) => metric[name] !== undefined);
+  return given.map((name) => `${WORDS[name]} ${amount(metric.fn, metric[name]!)}`).join(' and ');
+}
+
+/** `p95 of ms over 1m is 950, above 900` */
+export function describe(alert: AlertSpec<Own>, value: number | undefined, holds: boolean): string {
+  const { metric, rules, timeWindowMillis, forMillis } = alert;
+  const { fn, field, of } = metric;
+  const { name } = rules[0]!;
+  const window = formatDuration(timeWindowMillis!);
+  const subjects: Record<string, string> = {
+    ratio: `share of ${of} in ${name}`,
+    spike: `count of ${name} against the ${window} before`,
+    distinct: `count of distinct ${field} in ${name}`,
+  };
+  const subject = subjects[fn] ?? (field ? `${fn} of ${field} in ${name}` : `${fn} of ${name}`);
+  const start = fn === 'spike' ? subject : `${subject} over ${window}`;
+  if (value === undefined) return `${start} has too few matches for a value`;
+  const lasting = forMillis > 0 ? ` for ${formatDuration(forMillis)}` : '';
+  return `${start} is ${amount(fn, value)}, ${holds ? limits(metric) + lasting : `no longer ${limits(metric)}`}`;
+}

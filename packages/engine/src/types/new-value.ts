@@ -1,0 +1,55 @@
+import { Duration, detach, formatDuration, type Static, Strict } from '@logbuddy/base';
+import { shown } from '../wording.ts';
+import { type AlertType, FieldName } from './type.ts';
+
+const schema = Strict({
+  field: FieldName('The field to watch'),
+  learnMillis: Duration({ default: 3_600_000, description: 'Values are learned silently for this long at first' }),
+});
+
+/**
+ * Fires at a value that the group has not had. Each pair of a group and a value is kept as a group of its own, so
+ * `maxGroups` bounds the values too. Its state is the clock when it was last seen.
+ */
+export const newValue: AlertType<Static<typeof schema>, number> = {
+  schema,
+  ruleCount: [0, 1],
+  reads: ({ field }) => [field],
+  shape: ({ field }) => field,
+  run({ field, rules, learnMillis, timeWindowMillis: window = Infinity }, context) {
+    const { groups } = context;
+    /** Unlike `context.start`, it stays through a gap. */
+    let learningFrom = Infinity;
+    const unseen = window === Infinity ? 'never seen before' : `not seen for ${formatDuration(window)}`;
+    return {
+      arrive: ({ values }) => values[0] !== undefined,
+      begin() {
+        learningFrom = Math.min(learningFrom, context.start);
+      },
+      match(match) {
+        const { key, time } = match;
+        const value = match.values[0]!;
+        const id = groups.open(`${key.length} ${key}${value}`, time);
+        const isNew = groups.states[id] === undefined;
+        groups.states[id] = context.now;
+        groups.wake(id, context.now + window);
+        if (!isNew || context.now - learningFrom < learnMillis) return;
+        context.fire(key, time, () => ({
+          summary: `${field} "${shown(value)}", ${unseen}`,
+          evidence: [{ rule: rules[0]!.name, time, count: 1, samples: [match] }],
+          newest: match,
+          details: { value: detach(value) },
+        }));
+      },
+      wake(id) {
+        const until = groups.states[id]! + window;
+        if (until <= context.now) groups.close(id);
+        else groups.wake(id, until);
+      },
+      save: () => [learningFrom],
+      load(saved: number | null) {
+        learningFrom = saved ?? Infinity;
+      },
+    };
+  },
+};

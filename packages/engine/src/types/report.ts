@@ -1,0 +1,141 @@
+import { Dictionary, type Fault, formatDuration, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
+import { type Aggregate, FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
+import { compareText, groupOf, groupValues, type Match } from '../match.ts';
+import { describeGroup, iso } from '../wording.ts';
+import { type AlertSpec, type AlertType, type Common, type Context, type Detector, FieldName } from './type.ts';
+
+const Column = Strict({
+  fn: OneOf(['count', 'rate', 'ratio', ...Object.keys(FIELD_FUNCTIONS)]),
+  field: Type.Optional(FieldName('What the function reads')),
+  of: Type.Optional(Type.String({ description: 'For count and ratio: the rule that a match must also match' })),
+});
+const schema = Strict({
+  top: Type.Optional(Type.Integer({ minimum: 1, description: 'How many rows to send; by default all' })),
+  columns: Dictionary(Column, { default: {}, description: 'More figures for each row' }),
+});
+type Own = Static<typeof schema>;
+
+interface Row {
+  count: number;
+  /** For each column: its aggregate, or the count of matches of its `of`. */
+  cells: (Aggregate | number)[];
+}
+
+function faults({ columns, cooldownMillis }: Common & Own): Fault[] {
+  const found = Object.entries(columns).flatMap(([name, column]) => {
+    const taken =
+      name === 'group' || name === 'count' ? [{ path: [], message: `every row has "${name}" already` }] : [];
+    return under(['columns', name], [...taken, ...functionFaults(column, 'count')]);
+  });
+  if (cooldownMillis > 0) found.push({ path: ['cooldownMillis'], message: 'has no effect on a report', warning: true });
+  return found;
+}
+
+/** Sends a table for each window that has matches. Only one window is open at a time, since matches come in order. */
+export const report: AlertType<Own, Row> = {
+  schema,
+  ruleCount: [0, 1],
+  needsWindow: true,
+  faults,
+  moreRules: ({ columns }) =>
+    Object.entries(columns).flatMap(([name, { of }]) =>
+      of === undefined ? [] : { name: of, path: ['columns', name, 'of'] },
+    ),
+  reads: ({ columns }) => Object.values(columns).flatMap(({ field }) => field ?? []),
+  shape: ({ columns }) => Object.values(columns).map(({ fn, field, of }) => [fn, field, of !== undefined]),
+  showsLines: () => false,
+  run,
+};
+
+function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
+  const { groups } = context;
+  const { groupBy, top } = alert;
+  const window = alert.timeWindowMillis!;
+  const places = { value: 0, rule: 1 };
+  const columns = Object.entries(alert.columns).map(([name, { fn, field, of }]) => ({
+    name,
+    fn,
+    ofField: FIELD_FUNCTIONS[fn],
+    value: field === undefined ? -1 : places.value++,
+    rule: of === undefined ? 0 : places.rule++,
+  }));
+  let open = { from: 0, total: 0, late: 0 };
+
+  const newRow = (): Row => ({ count: 0, cells: columns.map(({ ofField }) => ofField?.create() ?? 0) });
+
+  function add({ key, time, values, rules }: Match): void {
+    const from = Math.floor(context.now / window) * window;
+    if (time < from) {
+      open.late++;
+      return;
+    }
+    open.from = from;
+    open.total++;
+    context.tickAt(from + window);
+    const id = groups.open(key, time);
+    groups.states[id] ??= newRow();
+    const row = groups.states[id];
+    row.count++;
+    columns.forEach(({ ofField, value, rule }, i) => {
+      const cell = row.cells[i]!;
+      if (typeof cell === 'number') row.cells[i] = cell + Number(rules.includes(rule));
+      else {
+        const number = ofField!.read(values[value]);
+        if (!Number.isNaN(number)) cell.add(number, 0);
+      }
+    });
+  }
+
+  function figures({ count, cells }: Row): Record<string, number | null> {
+    const entries = columns.map(({ name, fn }, i) => {
+      const cell = cells[i]!;
+      if (typeof cell !== 'number') return [name, cell.value() ?? null];
+      return [name, fn === 'ratio' ? cell / count : fn === 'rate' ? (cell * 1000) / window : cell];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  function send(partial: boolean): void {
+    const { from, total, late } = open;
+    if (total === 0) return;
+    const time = from + window;
+    const ranked = Array.from(groups.ids(), (id) => {
+      const key = groups.keys[id]!;
+      return { key, row: groups.states[id]!, order: groupValues(key, groupBy).join('\0') };
+    }).sort((a, b) => b.row.count - a.row.count || compareText(a.order, b.order));
+    const rows = ranked
+      .slice(0, top)
+      .map(({ key, row }) => ({ group: groupOf(key, groupBy), count: row.count, ...figures(row) }));
+    const rule = alert.rules[0]!.name;
+    const leaders = rows.slice(0, 3).map(({ group, count }) => `${describeGroup(group)} (${count})`);
+    const summary = `${total} × ${rule} in the ${formatDuration(window)} from ${iso(from)}${partial ? ', so far' : ''}`;
+    context.send('report', '', {
+      time,
+      summary: groupBy.length > 0 ? `${summary}; most: ${leaders.join('; ')}` : summary,
+      evidence: [{ rule, time, count: total, samples: [] }],
+      details: { from: iso(from), to: iso(time), total, rows, late, ...(partial && { partial }) },
+    });
+    for (const id of groups.ids()) groups.close(id);
+    open = { from, total: 0, late: 0 };
+  }
+
+  return {
+    arrive: ({ rules }) => rules.includes(0),
+    match: add,
+    tick: () => send(false),
+    finish: () => send(true),
+    pack: ({ count, cells }) => [count, ...cells.map((cell) => (typeof cell === 'number' ? cell : cell.save()))],
+    unpack([count, ...saved]: never[]) {
+      const cells = newRow().cells.map((cell, i) => {
+        if (typeof cell === 'number') return saved[i]!;
+        cell.load(saved[i]!);
+        return cell;
+      });
+      return { count: count!, cells };
+    },
+    save: () => [open],
+    load(saved: typeof open) {
+      open = saved;
+    },
+  };
+}

@@ -1,0 +1,204 @@
+import { compileMatcher } from '@logbuddy/checks';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Engine, planOf } from '../src/index.ts';
+import { model } from './model.ts';
+import { loaded, loadedRules, spec, T0, WALL } from './support.ts';
+
+// Times are a few milliseconds apart, so that ties and the edges of windows are common.
+const DISORDER = 6;
+const int = (min, max) => fc.integer({ min, max });
+const oneOf = fc.constantFrom;
+const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });
+const record = (model) => fc.record(model, { noNullPrototype: true });
+
+const rowsArbitrary = fc
+  .array(
+    record({
+      step: fc.oneof({ weight: 12, arbitrary: int(0, 3) }, int(4, 60)),
+      delay: fc.oneof(fc.constant(0), int(0, DISORDER)),
+      tags: oneOf('a', 'a', 'a', 'b', 'b', 'ab', 'c', ''),
+      host: oneOf('h1', 'h1', '__proto__', undefined),
+      zone: oneOf('z', 'é'),
+      v: oneOf('1', '2', '5', '-3', '0.5', '40', 'x', undefined),
+      cut: oneOf(false, false, false, true),
+    }),
+    { minLength: 1, maxLength: 90, size: 'max' },
+  )
+  .map((rows) => {
+    let time = T0;
+    return rows
+      .map((row, i) => {
+        time += row.step;
+        return { ...row, time, plainText: `line ${i}` };
+      })
+      .sort((a, b) => a.time + a.delay - b.time - b.delay);
+  });
+
+const rule = (name) =>
+  record({
+    check: fc.constant({ field: 'tags', contains: [name] }),
+    logTargetCount: int(1, 3),
+    maxCompletionsPerAlert: int(1, 2),
+  });
+const rulesArbitrary = record({ a: rule('a'), b: rule('b'), c: rule('c') });
+
+const common = {
+  groupBy: oneOf([], ['host'], ['host', 'zone']),
+  cooldownMillis: oneOf(0, 0, 7, 30),
+  requiredRules: oneOf([], ['a']),
+  summary: oneOf(undefined, '{{fields.zone}} {{value}}'),
+};
+const window = int(1, 30);
+const FUNCTIONS = [
+  ...['count', 'rate'].map((fn) => ({ fn })),
+  { fn: 'ratio', of: 'b' },
+  ...['distinct', 'sum', 'avg', 'min', 'max', 'p50', 'p90', 'p99'].map((fn) => ({ fn, field: 'v' })),
+];
+const BOUNDS = { rate: [0, 100, 500, 1000], ratio: [0, 0.25, 0.5], count: [0, 1, 2, 4, 7, 9] };
+const metric = (functions) =>
+  fc
+    .tuple(oneOf(...functions), oneOf('gt', 'gt', 'gte', 'lt', 'lte'), int(0, 11), oneOf(0, 0, 2), int(1, 5), int(1, 6))
+    .chain(([fn, comparison, bound, minCount, everyMillis, span]) => {
+      const bounds = BOUNDS[fn.fn] ?? [0, 1, 2, 5];
+      return record({
+        ...common,
+        metric: fc.constant({ ...fn, [comparison]: bounds[bound % bounds.length], minCount }),
+        everyMillis: fc.constant(everyMillis),
+        timeWindowMillis: fc.constant(everyMillis * span),
+        forMillis: oneOf(0, 0, 4, 9),
+        keepFiringMillis: oneOf(0, 0, 4, 9),
+        forgetAfterMillis: maybe(int(1, 50)),
+      });
+    });
+const count = (ordered) =>
+  record({
+    ...common,
+    ordered: fc.constant(ordered),
+    requiredRules: oneOf(['a'], ['a', 'b'], ['b', 'a', 'c'], ['a', 'b', 'a']),
+    timeWindowMillis: fc.oneof(window, fc.constant(500)),
+  });
+
+const CASES = [
+  ['count', '', count(false)],
+  ['count', 'in order', count(true)],
+  ['metric', 'of matches', metric(FUNCTIONS.slice(0, 3))],
+  ['metric', 'of a field', metric(FUNCTIONS.slice(3))],
+  ['metric', 'spike', metric([{ fn: 'spike' }])],
+  ['absence', '', record({ ...common, timeWindowMillis: window, forgetAfterMillis: maybe(int(31, 60)) })],
+  [
+    'absence',
+    'expected',
+    record({ ...common, timeWindowMillis: window, groupBy: oneOf(['host']), expect: oneOf(['h1', 'h9']) }),
+  ],
+  ['follow_up', '', record({ ...common, requiredRules: oneOf(['a', 'b'], ['a', 'c']), timeWindowMillis: window })],
+  ['new_value', '', record({ ...common, field: oneOf('v'), learnMillis: int(0, 30), timeWindowMillis: maybe(window) })],
+  ['change', '', record({ ...common, field: oneOf('v') })],
+  [
+    'report',
+    '',
+    record({
+      ...common,
+      timeWindowMillis: window,
+      top: maybe(int(1, 3)),
+      columns: record({ x: oneOf(...FUNCTIONS), y: oneOf(...FUNCTIONS, { fn: 'count', of: 'c' }) }),
+    }),
+  ],
+];
+
+/** Runs as the services do. Between two epochs it may take a snapshot, crash, or reload with another alert added. */
+function run(alert, rules, rows, end, { batched, filtered, events = [] }) {
+  const specs = [
+    { a: alert },
+    { other: { type: 'change', field: 'aaa', groupBy: ['zone'] }, a: { ...alert, maxGroups: 99 } },
+  ];
+  let engine = new Engine(spec(specs[0], rules, DISORDER));
+  let [snapshot, journal] = [[...engine.snapshot()], []];
+  const sent = [];
+  const batches = [[]];
+  for (const row of rows) batches[batched && row.cut ? batches.push([]) - 1 : batches.length - 1].push(row);
+  batches
+    .filter((batch) => batch.length > 0)
+    .forEach((batch, i) => {
+      const { fields, checks } = planOf(engine.spec);
+      const matcher = compileMatcher(checks, fields);
+      const all = batch.map((row) => ({ time: row.time, values: fields.map((name) => row[name]) }));
+      const judged = engine.judge({
+        entries: filtered ? all.filter((entry) => matcher(entry).length > 0) : all,
+        firstTime: batch[0].time,
+        newestTime: Math.max(...batch.map(({ time }) => time)),
+        idleMillis: 0,
+        wallTime: WALL,
+      });
+      sent.push(...judged.notifications);
+      journal.push(judged.journal());
+      const event = events[i];
+      if (event === 'crash') {
+        const before = engine.stats();
+        engine = Engine.restore(snapshot, journal);
+        expect(engine.stats()).toEqual(before);
+      }
+      if (event === 'reload') sent.push(...engine.reconfigure(spec(specs.reverse()[0], rules, DISORDER)));
+      if (event === 'reload' || event === 'snapshot') [snapshot, journal] = [[...engine.snapshot()], []];
+    });
+  return [...sent, ...engine.finish(end)];
+}
+
+const keyOf = ({ group }) => Object.values(group).join('\0');
+const essence = (n) => ({
+  status: n.status,
+  time: Date.parse(n.timestamp),
+  key: keyOf(n),
+  ...(n.status === 'firing' && { suppressed: n.suppressed, value: n.value, previous: n.previous }),
+  ...(n.rows && {
+    total: n.total,
+    partial: n.partial,
+    rows: n.rows.map(({ group, ...row }) => ({ key: keyOf({ group }), ...row })),
+  }),
+});
+const comparable = (list) =>
+  JSON.parse(
+    JSON.stringify(
+      list.toSorted((a, b) => a.key.localeCompare(b.key) || Number(a.key > b.key) - Number(a.key < b.key)),
+      (_, value) => (typeof value === 'number' && !Number.isInteger(value) ? Number(value.toFixed(9)) : value),
+    ),
+  );
+const eventsArbitrary = fc.array(oneOf('', '', 'snapshot', 'crash', 'reload'), { maxLength: 25, size: 'max' });
+
+test.each(CASES)('%s %s agrees with the model, however it is batched, filtered and restarted', (type, _, alerts) => {
+  let total = 0;
+  fc.assert(
+    fc.property(
+      alerts,
+      rulesArbitrary,
+      rowsArbitrary,
+      int(0, 70),
+      fc.boolean(),
+      eventsArbitrary,
+      (own, rules, rows, more, filtered, events) => {
+        const alert = JSON.parse(JSON.stringify({ type, ...own }));
+        const end = Math.max(...rows.map(({ time }) => time)) + more;
+        const plain = run(alert, rules, rows, end, {});
+        expect(comparable(plain.map(essence))).toEqual(comparable(model(loaded(alert), loadedRules(rules), rows, end)));
+        expect(run(alert, rules, rows, end, { batched: true, filtered, events })).toEqual(plain);
+        expect(new Set(plain.map(({ id }) => id)).size).toBe(plain.length);
+        total += plain.length;
+      },
+    ),
+  );
+  expect(total).toBeGreaterThan(100);
+});
+
+test.each(CASES)('%s %s sends the same after crashes when entries are late', (type, _, alerts) => {
+  const lateness = fc.array(oneOf(0, 0, 0, 8, 20, 100), { minLength: 90, maxLength: 90 });
+  fc.assert(
+    fc.property(alerts, rulesArbitrary, rowsArbitrary, lateness, eventsArbitrary, (own, rules, given, by, events) => {
+      const alert = JSON.parse(JSON.stringify({ type, ...own }));
+      const rows = given.map((row, i) => ({ ...row, time: row.time - by[i] }));
+      const end = T0 + 10_000;
+      const steady = run(alert, rules, rows, end, { batched: true });
+      expect(run(alert, rules, rows, end, { batched: true, events })).toEqual(steady);
+    }),
+    { numRuns: fc.readConfigureGlobal().numRuns / 2 },
+  );
+});
