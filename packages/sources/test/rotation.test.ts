@@ -231,6 +231,7 @@ test('earlier rotations and backups outside the location are left alone', async 
   w.append('app.log', text('b'));
   w.copy('app.log', 'app.log.20240131');
   w.write('app-2.log', text('another log'));
+  w.write('app.2.log', text('another log'));
   await w.settle();
   w.gzip('app.log.1', 'app.log.2.gz');
   w.append('app.log', text('c'));

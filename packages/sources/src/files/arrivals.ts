@@ -5,13 +5,15 @@ import { NO_BYTES } from './buffer.ts';
 import { append, cannotRead, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { COPY_MILLIS, justMissed, verify } from './locate.ts';
-import { isGzip, originalName } from './names.ts';
+import { isAmbiguous, isGzip, originalName, stemOf } from './names.ts';
 import { Part, WINDOW } from './part.ts';
 import { type Family, familyKey, type Parts } from './parts.ts';
 import type { Survey } from './survey.ts';
 
 /** logrotate syncs a copy to disk before it touches the original, so a large copy gets longer than a small one. */
 const SYNCED_BYTES_PER_MILLI = 10_000;
+/** Keeps thousands of files with one name pattern, or one content, from each being compared with all the others. */
+const MAX_COMPARED = 16;
 /** With `latest`, how far back to look for the start of a line that is being written. */
 const LINE_BYTES = 64 << 10;
 
@@ -33,6 +35,9 @@ interface Arrival {
 }
 
 const isRotated = ({ real }: Arrival) => originalName(basename(real)) !== basename(real);
+
+/** Whether a file is recent enough to be a copy of a part. Some tools keep only the whole seconds of its time. */
+const isAfter = ({ modified }: Found, part: Part) => modified > part.position.since - (modified % 1000 ? 1 : 1000);
 
 /** Finds the parts that start as a file does, without going through all of them for each file. */
 class Heads {
@@ -132,16 +137,12 @@ export class Arrivals {
         if (!this.#waiting.has(arrival.found.key)) continue;
         await this.#attempt(arrival, async () => {
           const { found, handle } = arrival;
-          const family = this.#familyOf(arrival);
           for (const part of this.#alike(arrival, pass === 'relative' ? undefined : heads)) {
             if (!vacant.has(part) || !this.#mayContinue(part, arrival)) continue;
             const verdict = await part.compareTail(handle);
             if (verdict === 'other') continue;
             if (verdict === 'short') {
-              // Lines were read after the copy was made. A gzip that is short may be unfinished instead.
-              const complete = handle.gzip ? this.#parts.now - arrival.copyingAt >= COPY_MILLIS : part.truncated;
-              if (pass !== 'short' || !complete || arrival.real === part.real) continue;
-              if (found.matched && !family?.parts.has(part)) continue;
+              if (pass !== 'short' || !this.#isEarlyCopy(part, arrival)) continue;
               await part.jump(handle, await handle.length());
             }
             const blank = this.#parts.byKey.get(found.key);
@@ -161,10 +162,16 @@ export class Arrivals {
     const { found, handle } = arrival;
     // Its writer may still add to the deleted file, and those lines are in no gzip.
     if (part.handle && handle.gzip) return false;
-    // Some tools keep only the whole seconds of the time.
-    const slack = found.modified % 1000 === 0 ? 1000 : 1;
-    if (!found.matched) return found.modified > part.position.since - slack;
+    if (!found.matched) return isAfter(found, part);
     return justMissed(part, arrival.scan, arrival.at) || (isRotated(arrival) && this.#isRelative(part, arrival));
+  }
+
+  /** A copy ends before the offset if lines were read after it was made. So it is older than the last of those. */
+  #isEarlyCopy(part: Part, arrival: Arrival): boolean {
+    const { found, handle, real, copyingAt } = arrival;
+    if (handle.gzip && this.#parts.now - copyingAt < COPY_MILLIS) return false;
+    const named = stemOf(basename(real)) === stemOf(basename(part.home)) && real !== part.real;
+    return named && isAfter(found, part) && found.modified <= part.position.until;
   }
 
   /** Outside the location, only a rotation that came after a known part is: one whose turn as the log was missed. */
@@ -172,7 +179,9 @@ export class Arrivals {
     if (found.matched || this.#parts.byKey.has(found.key)) return true;
     const family = this.#survey.kin.get(found.key);
     if (!family || backup || this.#location.excludes(found.path)) return false;
-    return [...family.parts].some((part) => Math.floor(found.modified) > part.position.since);
+    if (isAmbiguous(basename(found.path)) && !family.parts.some((part) => isAmbiguous(basename(part.real))))
+      return false;
+    return family.parts.some((part) => Math.floor(found.modified) > part.position.since);
   }
 
   async #mustWait(arrival: Arrival, heads: Heads): Promise<boolean> {
@@ -182,11 +191,13 @@ export class Arrivals {
     // The second scan is what sees the original truncated, however long the first one took.
     const young = now - arrival.copyingAt < patience || scan === arrival.scan;
     if (handle.gzip && young && this.#headOf(arrival).length === 0) return true;
+    let compared = 0;
     for (const part of this.#alike(arrival, heads)) {
+      if (++compared > 2 * MAX_COMPARED) break;
       if (!part.handle && !this.#mayContinue(part, arrival)) continue;
       arrival.originalSize ??= part.found?.size;
       if (young || (part.deleted && (handle.gzip || part.lag > 0))) {
-        part.awaitedIn = scan;
+        for (const each of [part, ...this.#relatives(arrival)]) each.awaitedIn = scan;
         return true;
       }
       if (!part.handle || (found.matched && !this.#isRelative(part, arrival))) continue;
@@ -201,7 +212,7 @@ export class Arrivals {
     const { found, handle, history } = arrival;
     const head = this.#headOf(arrival);
     const known = this.#parts.byKey.get(found.key);
-    const part = known ?? Part.at(found, Math.floor(found.modified));
+    const part = known ?? Part.at(found);
     const current = this.#survey.kin.get(found.key)?.current;
     if (!known && current) part.update({ path: current.position.path, home: current.position.home });
     if (history && !handle.gzip) await part.jump(handle, await lineStart(handle, history));
@@ -219,11 +230,16 @@ export class Arrivals {
 
   /** The parts that start as this file does: its relatives, and then any of `heads`. */
   *#alike(arrival: Arrival, heads: Heads | undefined): Generator<Part> {
-    const relatives = this.#familyOf(arrival)?.parts ?? [];
+    const relatives = this.#relatives(arrival);
     const head = this.#headOf(arrival);
     for (const candidates of [relatives, heads?.candidates(head) ?? []]) {
       for (const part of candidates) if (part.truncated !== arrival.found.key && part.startsLike(head)) yield part;
     }
+  }
+
+  #relatives(arrival: Arrival): Part[] {
+    const { parts = [], current } = this.#familyOf(arrival) ?? {};
+    return parts.length <= MAX_COMPARED ? parts : parts.slice(-MAX_COMPARED).concat(current ?? []);
   }
 
   #familyOf({ found, real }: Arrival): Family | undefined {
@@ -231,7 +247,7 @@ export class Arrivals {
   }
 
   #isRelative(part: Part, arrival: Arrival): boolean {
-    return this.#familyOf(arrival)?.parts.has(part) ?? false;
+    return this.#familyOf(arrival) === this.#parts.familyOf(part);
   }
 
   #headOf(arrival: Arrival): Buffer {

@@ -30,6 +30,8 @@ export class Follower implements Source {
   /** The parts that may have something for the reader, and those to look at before the next scan. */
   readonly #ready = new Set<Part>();
   readonly #touched = new Set<Part>();
+  /** Those that were read last are looked at by every poll, for file systems that give no events. */
+  readonly #warm = new Set<Part>();
   #parts = new Parts();
   #arrivals!: Arrivals;
   #disk = new Disk();
@@ -65,6 +67,10 @@ export class Follower implements Source {
 
   async poll(): Promise<Poll> {
     const now = this.#now();
+    for (const part of this.#warm) {
+      if (part.handle?.fd !== undefined && now - part.activeAt < QUIET_MILLIS) this.#touched.add(part);
+      else this.#warm.delete(part);
+    }
     for (const part of this.#touched) this.#glance(part, now);
     this.#touched.clear();
     const pause = this.#disk.work * PAUSE_MILLIS_PER_CALL;
@@ -120,6 +126,7 @@ export class Follower implements Source {
         this.#hurry();
       } else if (bytes.length > 0) {
         part.activeAt = this.#now();
+        this.#warm.add(part);
         return bytes;
       } else if (handle.gzip && this.#isSettled(part)) {
         await handle.finish();
@@ -186,7 +193,8 @@ export class Follower implements Source {
     if (survey.matches === 0 && !part.truncated) return;
     // After a crash, this part's position is what leads to a later rotation that has none yet.
     const family = this.#parts.familyOf(part);
-    if (!this.#commits || ![...family.parts].some((other) => unsaved.has(other) && other.handle)) part.news = 'gone';
+    if (!this.#commits || unsaved.size === 0 || !family.parts.some((other) => unsaved.has(other) && other.handle))
+      part.news = 'gone';
   }
 
   /** Looks at one file between scans. Anything but plain growth is left to a scan. */
@@ -227,5 +235,6 @@ export class Follower implements Source {
     this.#parts = new Parts();
     this.#ready.clear();
     this.#touched.clear();
+    this.#warm.clear();
   }
 }

@@ -2,6 +2,7 @@ import type { Dirent } from 'node:fs';
 import { basename, join, parse, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { cannotRead, type Disk, type Folder, type Location } from './disk.ts';
+import { isArchive } from './names.ts';
 import type { FileOptions } from './platform.ts';
 
 type Test = (entry: Dirent, path: string) => boolean;
@@ -31,7 +32,7 @@ export function globLocation(name: string, options: Partial<FileOptions> = {}): 
   });
   const excludes = (path: string) => excluded.some((matches) => matches(path));
   const filter = options.pathGlobFilter ? matcher(options.pathGlobFilter, true) : () => true;
-  const isWanted = (path: string) => filter(basename(path)) && !excludes(path);
+  const isWanted = (path: string) => filter(basename(path)) && !excludes(path) && !isArchive(path);
 
   const files: Test = (entry, path) => visible(entry) && !entry.isDirectory() && isWanted(path);
   const folders: Test = (entry, path) => visible(entry) && !entry.isFile() && !excludes(path);

@@ -36,8 +36,8 @@ function track(part: Part, parts: Parts, survey: Survey): void {
   let found = survey.files.get(handle.key) ?? [survey.disk.file(part.real)].find(isIt);
   if (!found && survey.disk.errors.has(part.real)) return;
   if (!found && (!part.missing || parts.scan <= part.missing.scan + 1)) found = survey.search(part).find(isIt);
-  if (found && isGzip(found.path) !== handle.gzip) {
-    // The inode has been reused by, or from, a gzip.
+  if (found && found.path !== handle.path && (found.born !== part.found!.born || isGzip(found.path) !== handle.gzip)) {
+    // Another file has taken its inode.
     parts.detach(part);
     parts.miss(part);
   } else if (found) {

@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { UserError } from '@logbuddy/base';
 import type { Source, SourceContext } from '../source.ts';
 import { cannotRead, type Location } from './disk.ts';
+import { isArchive, ONLY_GZIP } from './names.ts';
 import { PARTIAL_LINE_MILLIS } from './platform.ts';
 
 function isRegular(path: string): boolean {
@@ -9,6 +10,7 @@ function isRegular(path: string): boolean {
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new Error('it is a folder');
+    if (isArchive(path)) throw new Error(`${ONLY_GZIP}; unpack it into a pipe`);
     accessSync(path, constants.R_OK);
     return stats.isFile();
   } catch (error) {

@@ -22,6 +22,8 @@ export type FilePosition = {
   born: number;
   /** Its modification time when first seen. A rotated file from after that time is a later one. */
   since: number;
+  /** Its modification time when last read. */
+  until: number;
   /** In unpacked bytes. */
   offset: number;
   /** The length and checksum of its start. */
@@ -58,7 +60,7 @@ export class Part {
   ending = false;
   /** What the reader is still to be told. */
   news: 'position' | 'last' | 'gone' | undefined;
-  /** The last scan in which an unknown file waited to be its copy. */
+  /** The last scan in which an unknown file waited that may be its copy or a later rotation. */
   awaitedIn = 0;
   error: string | undefined;
 
@@ -68,11 +70,13 @@ export class Part {
     this.fields = fieldsOf(position.path);
   }
 
-  static at(found: Found, since: number): Part {
+  static at(found: Found): Part {
     const { path, key, born } = found;
     const real = realPath(path);
     const home = real === path ? undefined : real;
-    const part = new Part({ path, home, inode: inodeOf(key), born, since, offset: 0, head: [0, 0], tail: 0 });
+    const since = Math.floor(found.modified);
+    const inode = inodeOf(key);
+    const part = new Part({ path, home, inode, born, since, until: since, offset: 0, head: [0, 0], tail: 0 });
     part.news = 'position';
     return part;
   }
@@ -139,7 +143,7 @@ export class Part {
   /** Moves to `offset` of `handle`, having read nothing. */
   async jump(handle: Handle, offset: number): Promise<void> {
     this.head = Buffer.from(handle.head(WINDOW));
-    this.#advance(offset, await handle.slice(Math.max(offset - WINDOW, 0), offset));
+    this.#advance(handle, offset, await handle.slice(Math.max(offset - WINDOW, 0), offset));
     this.news ??= 'position';
   }
 
@@ -159,7 +163,7 @@ export class Part {
     if (offset < WINDOW && (this.head?.length ?? 0) < Math.min(end, WINDOW)) {
       this.head = Buffer.from(target.subarray(0, Math.min(end, WINDOW)));
     }
-    this.#advance(offset + bytes.length, target.subarray(Math.max(end - WINDOW, 0), end));
+    this.#advance(handle, offset + bytes.length, target.subarray(Math.max(end - WINDOW, 0), end));
     return bytes;
   }
 
@@ -171,9 +175,10 @@ export class Part {
     return true;
   }
 
-  #advance(offset: number, tail: Buffer): void {
+  #advance(handle: Handle, offset: number, tail: Buffer): void {
     // Past 0 it covers only what was read, since a copy may lack the rest.
     const start = this.head!.subarray(0, offset || WINDOW);
-    this.position = { ...this.position, offset, head: [start.length, crc32(start)], tail: crc32(tail) };
+    const until = Math.ceil(handle.stat()?.modified ?? this.position.until);
+    this.position = { ...this.position, until, offset, head: [start.length, crc32(start)], tail: crc32(tail) };
   }
 }

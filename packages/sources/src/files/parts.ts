@@ -9,7 +9,7 @@ export interface Family {
   /** The log's name before rotation, and the folders that its files have been found in. */
   name: string;
   folders: Set<string>;
-  parts: Set<Part>;
+  parts: Part[];
   /** A part that the location matched under that very name, which makes its rotations the source's concern. */
   current: Part | undefined;
 }
@@ -114,18 +114,18 @@ export class Parts {
     const key = familyKey(part.home);
     let family = this.families.get(key);
     if (!family) {
-      family = { name: basename(key), folders: new Set([dirname(key)]), parts: new Set(), current: undefined };
+      family = { name: basename(key), folders: new Set([dirname(key)]), parts: [], current: undefined };
       this.families.set(key, family);
     }
-    family.parts.add(part);
+    family.parts.push(part);
     if (part.home === key) family.current = part;
   }
 
   #leave(part: Part): void {
     const key = familyKey(part.home);
     const family = this.families.get(key)!;
-    family.parts.delete(part);
-    if (family.current === part) family.current = [...family.parts].findLast((other) => other.home === key);
-    if (family.parts.size === 0) this.families.delete(key);
+    family.parts.splice(family.parts.indexOf(part), 1);
+    if (family.current === part) family.current = family.parts.findLast((other) => other.home === key);
+    if (family.parts.length === 0) this.families.delete(key);
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Duration, type Fault, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import type { Platform } from '../source.ts';
+import { isArchive, ONLY_GZIP } from './names.ts';
 
 export const PARTIAL_LINE_MILLIS = 5000;
 
@@ -57,6 +58,8 @@ export const fileText: Platform<FileOptions> = {
       faults.push({ path: ['location'], message: 'FILE_TEXT needs a location: a file, a folder or a glob' });
     } else if (/^(?!file:\/\/\/)[a-z][a-z\d+.-]+:\/\//i.test(location)) {
       faults.push({ path: ['location'], message: `FILE_TEXT reads local files, and ${location} is a URL` });
+    } else if (isArchive(location)) {
+      faults.push({ path: ['location'], message: `cannot read ${location}: ${ONLY_GZIP}` });
     } else if (path && absolute(path) !== absolute(location)) {
       faults.push({ path: ['options', 'path'], message: 'path and location differ: give only one of them' });
     } else {

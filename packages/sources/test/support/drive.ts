@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 
-export function tempFolder() {
+export function tempFolder(onFinished = onTestFinished) {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'logbuddy-')));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
+  onFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
