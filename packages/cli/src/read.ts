@@ -54,11 +54,12 @@ export class Reading {
 
   /** Tells the totals, with `more` among them, and an example of each kind of trouble. */
   finish(...more: string[]): void {
-    const { read, parsed, parseFailures, undated } = this.counts;
+    const { read, parsed, parseFailures, undated, misfits } = this.counts;
     const among = parsed < read ? ` of the ${counted(parsed, 'record')} that had to be parsed` : '';
     tell([counted(read, 'record'), ...more].join(', '));
     if (parseFailures > 0) tell(`${parseFailures}${among} did not parse, such as: ${this.#examples.parseFailures}`);
     if (undated > 0) tell(`${undated}${among} had no usable time, such as: ${this.#examples.undated}`);
+    if (misfits > 0) tell(`${misfits}${among} had a value of the wrong type, such as: ${this.#examples.misfits}`);
   }
 
   #progress = '';

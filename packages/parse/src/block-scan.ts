@@ -14,6 +14,7 @@ export class BlockScan implements TimeContext {
   #block: Block;
   #parser: EntryParser;
   #fields: Readonly<Record<string, string>>;
+  #streams: Record<string, Record<string, string>> = {};
   #known = 0;
   #current = 0;
 
@@ -33,9 +34,13 @@ export class BlockScan implements TimeContext {
 
   /** Parses a record without moving on. */
   peek(index: number): ParsedRecord {
-    const { bytes, starts, ends, error } = this.#block;
+    const { bytes, starts, ends, error, wrappers } = this.#block;
     this.#current = index;
-    return this.#parser.parse(bytes.toString('utf8', starts[index], ends[index]), error, this.#fields, this);
+    const text = bytes.toString('utf8', starts[index], ends[index]);
+    if (!wrappers) return this.#parser.parse(text, error, this.#fields, this);
+    const { stream, time } = wrappers[index]!;
+    this.#streams[stream] ??= { ...this.#fields, _stream: stream };
+    return this.#parser.parse(text, error, this.#streams[stream], this, time);
   }
 
   /** Parses a record. Afterwards `lastTime` is its time or, where it has none, that of the last one that has. */

@@ -15,9 +15,9 @@ export interface Item extends Entry {
 export interface Decoded {
   items: Item[];
   records: number;
-  /** `parseFailures` and `undated` count among the records that were `parsed`. */
-  counts: { parsed: number; parseFailures: number; undated: number };
-  examples: { parseFailures?: string; undated?: string };
+  /** The others count among the records that were `parsed`. */
+  counts: { parsed: number; parseFailures: number; undated: number; misfits: number };
+  examples: { parseFailures?: string; undated?: string; misfits?: string };
 }
 
 export interface ChunkInfo {
@@ -50,14 +50,19 @@ export class PartDecoder {
   /** With `disorderMillis`, a flush also finds the part's newest entry, given that none is further out of order. */
   constructor(sieve: Sieve, saved?: DecoderState, disorderMillis?: number) {
     this.#sieve = sieve;
-    this.#framer = new Framer(sieve.format, saved?.held);
+    this.#framer = new Framer(sieve.format, sieve.entryStart, saved?.held);
     this.#dated = saved?.dated;
     this.#disorderMillis = disorderMillis;
   }
 
   decode(bytes: Buffer, info: ChunkInfo): Decoded {
-    const out: Decoded = { items: [], records: 0, counts: { parsed: 0, parseFailures: 0, undated: 0 }, examples: {} };
-    for (const block of this.#framer.push(bytes)) this.#scan(block, info, out);
+    const out: Decoded = {
+      items: [],
+      records: 0,
+      counts: { parsed: 0, parseFailures: 0, undated: 0, misfits: 0 },
+      examples: {},
+    };
+    for (const block of this.#framer.push(bytes, info.fields._file)) this.#scan(block, info, out);
     if (info.flush) {
       for (const block of this.#framer.flush()) this.#scan(block, info, out);
       this.#markNewest(info, out);
@@ -86,6 +91,7 @@ export class PartDecoder {
     const visit = (index: number) => {
       const record = scan.read(index);
       if (record.error !== undefined || !isDated(record, info.now)) countOdd(record, block, index, out);
+      if (record.misfit !== undefined && out.counts.misfits++ === 0) out.examples.misfits = record.misfit;
       const time = scan.lastTime === undefined ? info.now : scan.lastTime + (scan.foundTime ? 0 : sinceDated);
       const item: Item = { time, values: record.values, wanted: false, ordinal: out.records + index + 1 };
       item.wanted = this.#sieve.wants(item);

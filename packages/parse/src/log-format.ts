@@ -1,12 +1,26 @@
 import { type Fault, OneOf, Strict, type TSchema, Type } from '@logbuddy/base';
+import { extractFaults } from './extract.ts';
+import { access } from './formats/access.ts';
+import { custom } from './formats/custom.ts';
 import type { FormatKind } from './formats/format.ts';
 import { json } from './formats/json.ts';
 import { logfmt } from './formats/logfmt.ts';
+import { syslog } from './formats/syslog.ts';
 import { table } from './formats/table.ts';
+import { text } from './formats/text.ts';
+import { encodingOf } from './framing/encoding.ts';
 import { CommonSettings, type Settings } from './settings.ts';
 import { checkTimestampFormat, checkTimeZone } from './time/index.ts';
 
-const FORMATS = { JSON: json, LOGFMT: logfmt, TABLE: table };
+const FORMATS = {
+  JSON: json,
+  LOGFMT: logfmt,
+  TABLE: table,
+  CUSTOM: custom,
+  SYSLOG: syslog,
+  ACCESS: access,
+  TEXT: text,
+};
 
 export interface LogFormat extends Settings {
   logType: keyof typeof FORMATS;
@@ -25,7 +39,7 @@ export function kindOf(format: LogFormat): FormatKind {
 /** What a schema cannot say about a `logFormat` that fits it. */
 export function logFormatFaults(format: LogFormat): Fault[] {
   const kind = kindOf(format);
-  const faults = kind.faults?.(format) ?? [];
+  const faults = [...(kind.faults?.(format) ?? []), ...extractFaults(format)];
   const add = (message: string | undefined, ...path: string[]) => message && faults.push({ path, message });
   for (const key of Object.keys(ownKeys)) {
     if (key in format && !(key in kind.settings)) add(`does not apply to ${format.logType}`, key);
@@ -33,5 +47,8 @@ export function logFormatFaults(format: LogFormat): Fault[] {
   const { timestampFormat } = format.defaultFields;
   add(timestampFormat && checkTimestampFormat(timestampFormat), 'defaultFields', 'timestampFormat');
   add(checkTimeZone(format.timeZone), 'timeZone');
+  if (format.encoding !== undefined && !encodingOf(format.encoding)) {
+    add(`"${format.encoding}" is not an encoding; use a label such as utf-8, utf-16le or windows-1252`, 'encoding');
+  }
   return faults;
 }

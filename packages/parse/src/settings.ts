@@ -1,4 +1,5 @@
-import { Dictionary, OneOf, type Static, Strict, Type } from '@logbuddy/base';
+import { Dictionary, Duration, List, OneOf, Pattern, type Static, Strict, Type } from '@logbuddy/base';
+import { FIELD_TYPES, type FieldType } from './typed-fields.ts';
 
 const Key = () => Type.Optional(Type.String({ minLength: 1 }));
 
@@ -16,9 +17,18 @@ export const CommonSettings = Strict({
     },
     { default: {}, description: "The record's key for each built-in field" },
   ),
-  customFields: Dictionary(OneOf(['STRING', 'TEXT']), { default: {} }),
+  customFields: Dictionary(OneOf(Object.keys(FIELD_TYPES) as FieldType[]), { default: {} }),
   timeZone: Type.String({ default: 'UTC', description: 'The IANA zone of times that carry no offset' }),
   levels: Dictionary(Type.String(), { default: {}, description: 'More level spellings' }),
+  extract: Type.Optional(
+    Dictionary(List(Pattern()), { description: 'Field to regexes whose named groups become fields' }),
+  ),
+  logEntryStartRegex: Type.Optional(
+    Pattern({ description: 'A line that does not match continues the record before it' }),
+  ),
+  flushMillis: Type.Optional(Duration({ description: 'How long a record waits for more lines (default 1000)' })),
+  envelope: Type.Optional(OneOf(['docker', 'cri'], { description: 'The container runtime whose lines wrap the log' })),
+  encoding: Type.Optional(Type.String({ description: 'A label that TextDecoder knows (default utf-8)' })),
   maxRecordBytes: Type.Integer({ minimum: 16, maximum: 16 << 20, default: 1 << 20 }),
 });
 export type Settings = Static<typeof CommonSettings>;
@@ -41,6 +51,13 @@ export function keysOf(field: string, settings: Settings): string[] {
   if (!builtIn) return [field];
   const own = settings.defaultFields[builtIn];
   return own === undefined ? USUAL_KEYS[builtIn] : [own];
+}
+
+/** A field's declared type. A built-in time or level is read as such, whatever is declared. */
+export function typeOf(field: string, { customFields }: Settings): FieldType {
+  return field !== 'timestamp' && field !== 'level' && Object.hasOwn(customFields, field)
+    ? customFields[field]!
+    : 'STRING';
 }
 
 /** Fields such as `_file`, which the source gives and the record's text does not show. */

@@ -1,4 +1,4 @@
-import { type Check, compileMatcher, type Entry } from '@logbuddy/checks';
+import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
 import { EntryParser } from './entry-parser.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
 import { kindOf, type LogFormat } from './log-format.ts';
@@ -24,12 +24,15 @@ const MAX_HEADERS = 256;
 export class Sieve {
   readonly format: LogFormat;
   readonly wants: (entry: Entry) => boolean;
+  readonly entryStart: Regex | undefined;
   #options: SieveOptions;
   #tools = new Map<string | undefined, Tools>();
 
   constructor(options: SieveOptions) {
     this.#options = options;
     this.format = options.format;
+    const { logEntryStartRegex } = options.format;
+    this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
     const matcher = compileMatcher(options.checks, options.fields);
     this.wants = (entry) => matcher(entry).length > 0;
   }
@@ -41,9 +44,8 @@ export class Sieve {
       const { format: settings, fields, checks, plain } = this.#options;
       const format = kindOf(settings).create(settings, header);
       const parser = new EntryParser(settings, format, fields, plain);
-      const filter = plain
-        ? undefined
-        : compileFilter(checks, { settings, syntax: format.syntax, levels: parser.levels });
+      const { levels, extractors } = parser.getters;
+      const filter = plain ? undefined : compileFilter(checks, { settings, syntax: format.syntax, levels, extractors });
       tools = { filter, parser };
       if (this.#tools.size >= MAX_HEADERS) this.#tools.clear();
       this.#tools.set(header, tools);

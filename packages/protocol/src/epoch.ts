@@ -33,6 +33,8 @@ export interface Counts {
   parseFailures: number;
   /** Entries with no usable time of their own. */
   undated: number;
+  /** Entries with a declared field whose value does not fit its type. */
+  misfits: number;
 }
 
 /** An epoch as a reader hands it over: to be committed whole, or not at all. */
@@ -45,7 +47,7 @@ export interface ReadEpoch extends Epoch {
 }
 
 export function noCounts(): Counts {
-  return { read: 0, parsed: 0, parseFailures: 0, undated: 0 };
+  return { read: 0, parsed: 0, parseFailures: 0, undated: 0, misfits: 0 };
 }
 
 export function emptyEpoch(wallTime: number): ReadEpoch {

@@ -1,12 +1,13 @@
 import { type Check, cluesOf, trieSource } from '@logbuddy/checks';
 import type { Block } from '../framing/block.ts';
-import { type Needle, needlesFor } from './needles.ts';
+import { type FilterContext, needlesFor } from './fields.ts';
+import type { Needle } from './needles.ts';
 
 /** The indexes of a block's records that may match, rising. It may pass too much, and never too little. */
 export type Filter = (block: Block) => number[];
 
 /** Undefined where some check has no needle, so that every record must be parsed. */
-export function compileFilter(checks: readonly Check[], context: Parameters<typeof needlesFor>[1]): Filter | undefined {
+export function compileFilter(checks: readonly Check[], context: FilterContext): Filter | undefined {
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
   const regexes = [false, true].flatMap((ignoreCase) => {

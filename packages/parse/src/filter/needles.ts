@@ -1,13 +1,14 @@
 import { escapeRegex } from '@logbuddy/base';
-import { type Clue, type Condition, type LevelTable, shareOfText, spellingsOf } from '@logbuddy/checks';
+import { type Clue, type Condition, shareOfText } from '@logbuddy/checks';
 import { toRaw } from '../framing/block.ts';
-import { isSourceField, keysOf, type Settings } from '../settings.ts';
 import { numbersOutside } from './numbers.ts';
 
 /** How a format writes values. Each string is a regex source over raw text, in which `^` and `$` are line bounds. */
 export interface Syntax {
   /** What is found just before `open` wherever the key has a value; undefined where that is not known. */
   before(key: string): string | undefined;
+  /** For a key with few values, each of them with what is found, in any letter case, wherever the key has that value. */
+  choices?(key: string): [value: string, source: string][] | undefined;
   /** What may lie between that and the value, and what follows a value once it has ended. */
   open: string;
   close: string;
@@ -16,6 +17,9 @@ export interface Syntax {
   /** Where `values` follows `before`, a field may hold text that raw text does not show, but only text like `texts`. */
   respelled?: { texts: RegExp; values: string };
 }
+
+/** What `before` gives for a key that no record has. */
+export const NEVER = '[]';
 
 /** Something to look for in raw text. */
 export interface Needle extends Clue {
@@ -38,31 +42,19 @@ export function isSpelledPlainly(text: string): boolean {
   return text !== '' && !RESPELLED_IN_ANY_CASE.test(text) && !text.includes('/');
 }
 
-/** Needles of which one is found in every record whose entry meets the condition; undefined where there are none. */
-export function needlesFor(
-  condition: Condition,
-  context: { settings: Settings; syntax: Syntax; levels: LevelTable },
-): Needle[] | undefined {
-  const { field } = condition;
-  if (field === 'parseError' || isSourceField(field)) return undefined;
-  if (field === 'plainText') return inText(condition, false);
-  const keys = keysOf(field, context.settings);
-  const inRecord = afterKeys(keys, asWritten(condition, context.levels), context.syntax);
-  if (field !== 'message') return inRecord;
-  // A record that does not parse is its own message.
-  const unparsed = inText(condition, false);
-  return inRecord && unparsed && [...inRecord, ...unparsed];
+/** Needles for a condition on the value that one of the record's keys has. */
+export function inKeys(keys: string[], condition: Condition, syntax: Syntax): Needle[] | undefined {
+  const open = keys.filter((key) => !syntax.choices?.(key) && syntax.before(key) !== NEVER);
+  const others = open.length > 0 ? afterKeys(open, condition, syntax) : [];
+  const chosen = keys.flatMap((key) => syntax.choices?.(key) ?? []).filter(([value]) => mayHold(condition, value));
+  const share = SHARE.level / 2;
+  return others?.concat(chosen.map(([, source]) => ({ atoms: [source], share, ignoreCase: true, characters: '' })));
 }
 
-/** The condition on the record's own value, before a time or a level is normalised. */
-function asWritten(condition: Condition, levels: LevelTable): Condition {
-  const { field } = condition;
-  if (condition.kind === 'level')
-    return { ...condition, levels: condition.levels.flatMap((l) => spellingsOf(l, levels)) };
-  if (field === 'level' && condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
-    return asWritten({ field, kind: 'level', levels: condition.texts.map((text) => text.toUpperCase()) }, levels);
-  }
-  return field === 'level' || field === 'timestamp' ? { field, kind: 'present' } : condition;
+function mayHold(condition: Condition, value: string): boolean {
+  const capitals = value.toUpperCase();
+  if (condition.kind === 'level') return condition.levels.includes(capitals);
+  return !('texts' in condition) || condition.texts.some((text) => capitals.includes(text.toUpperCase()));
 }
 
 function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle[] | undefined {
@@ -86,7 +78,8 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
     const { levels } = condition;
     // Some letters outside ASCII have capitals inside it, and `\b` keeps `e` from finding every word that starts so.
     const words = levels.map((level) => escapeRegex(level) + (/\w$/.test(level) ? '\\b' : ''));
-    const value = String.raw`${syntax.open}(?:${words.join('|')}|\w*[\x80-\xff])`;
+    const longest = Math.max(...levels.map(({ length }) => length));
+    const value = String.raw`${syntax.open}(?:${words.join('|')}|\w{0,${longest}}[\x80-\xff])`;
     const worded = levels.filter((level) => !/^[a-z]+$/i.test(level) || /^(?:true|false|infinity)$/i.test(level));
     return orRespelled(after(value, SHARE.level, true, `${levels.join('')}ıſßﬀﬁﬂﬃﬄﬅﬆ`), worded);
   }
@@ -115,7 +108,7 @@ function piecesOf({ texts, ignoreCase }: { texts: string[]; ignoreCase: boolean 
 }
 
 /** Needles for a condition's texts, wherever in the record they are. */
-function inText(condition: Condition, escapes: boolean): Needle[] | undefined {
+export function inText(condition: Condition, escapes: boolean): Needle[] | undefined {
   if (!('texts' in condition)) return undefined;
   const pieces = piecesOf(condition);
   if (pieces.includes('')) return undefined;

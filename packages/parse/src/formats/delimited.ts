@@ -20,7 +20,14 @@ export function cellText(cell: string): string {
   return quoted ? quoted[1]!.replaceAll('""', '"') : text;
 }
 
+const dialects = new Map<string, Dialect>();
+
 export function dialectOf(character: string): Dialect {
+  if (!dialects.has(character)) dialects.set(character, compileDialect(character));
+  return dialects.get(character)!;
+}
+
+function compileDialect(character: string): Dialect {
   const blanks = character === ' ';
   const lead = blanks ? String.raw`[ \t]*(?![ \t])` : '';
   const delimiter = blanks ? String.raw`[ \t]+(?![ \t])` : escapeRegex(character);

@@ -50,6 +50,20 @@ export function fieldsOfMap(values: Map<string, string>): Fields {
   return { get: (key) => values.get(key), leaves: () => [...values] };
 }
 
+/** Makes fields that are each worked out from `T`, such as a regex's match, only when they are asked for. */
+export function lazyFields<T>(table: Record<string, (from: T) => string | undefined>) {
+  const getters = new Map(Object.entries(table));
+  const fieldsOf = (from: T): Fields => ({
+    get: (key) => getters.get(key)?.(from),
+    leaves: () =>
+      [...getters].flatMap(([key, get]): [string, string][] => {
+        const value = get(from);
+        return value === undefined ? [] : [[key, value]];
+      }),
+  });
+  return Object.assign(fieldsOf, { has: (key: string) => getters.has(key) });
+}
+
 /** Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. */
 export function shapeOf(tokens: string[], captured: (number | undefined)[], decode: Shape['decode']): Shape {
   const inOrder = [...new Set(captured)].filter((token) => token !== undefined).sort((a, b) => a - b);

@@ -1,91 +1,134 @@
-import type { Json } from '@logbuddy/base';
-import { type Block, blockOf, fromRaw, overLimit, type Stage } from '../framing/block.ts';
-import { keysOf, MAPPED_FIELDS } from '../settings.ts';
+import { detach, type Json } from '@logbuddy/base';
+import { Batch } from '../framing/batch.ts';
+import { type Block, fromRaw, type Stage, type Wrapper } from '../framing/block.ts';
 import { type Dialect, dialectOf, guessDelimiter } from './delimited.ts';
 import type { TableSettings } from './table.ts';
+import { findHeader, isComment } from './table-header.ts';
 
-/** In raw text. `open` is the start of a row whose quoted cell goes on in the next line. */
-type State = { header?: string; open?: string };
+/** In raw text. */
+type State = {
+  header?: string;
+  /** The rows so far, while the header is still unknown. */
+  first?: string[];
+  /** With `columns`: a row has been seen, so no header or comment can come. */
+  begun?: boolean;
+  /** The start of a row whose quoted cell goes on in the next line. */
+  open?: string;
+};
+
+/** A writer puts out a title and its header together, so there is little to wait for. */
+const HEADER_MILLIS = 250;
+const FILLED = /\w/;
 
 /** Finds a file's header, joins the lines of a quoted cell, and drops empty rows and repeated headers. */
 export class RowStage implements Stage {
   #settings: TableSettings;
   #state: State;
-  #dialect!: Dialect;
+  /** Unknown until the header is. */
+  #dialect: Dialect | undefined;
+  #out: Batch;
+  #wrapper: Wrapper | undefined;
 
   constructor(settings: TableSettings, saved: Json | undefined) {
     this.#settings = settings;
     this.#state = { ...(saved as State | undefined) };
-    this.#setHeader(this.#state.header);
+    this.#out = new Batch(settings.maxRecordBytes);
+    if (settings.columns) this.#dialect = dialectOf(settings.delimiter ?? ',');
+    else if (this.#state.header !== undefined) this.#dialect = this.#dialectFor(this.#state.header);
   }
 
-  push(lines: Block): Block[] {
+  push({ text, starts, ends, error, wrappers }: Block): Block[] {
     const state = this.#state;
-    const blocks: Block[] = [];
-    let rows: Block | undefined;
-    for (let i = 0; i < lines.starts.length; i++) {
-      const line = lines.text.slice(lines.starts[i], lines.ends[i]);
-      if (state.open !== undefined) {
-        state.open += `\n${line}`;
-        if (state.open.length > this.#settings.maxRecordBytes || !this.#dialect.isOpen(`"${line}`)) {
-          blocks.push(...this.flush());
-        }
-      } else if (state.header === undefined && !this.#settings.columns) {
-        if (this.#isHeader(line)) this.#setHeader(line);
-      } else if (line === state.header || this.#isEmpty(line)) {
-      } else if (!lines.error && line.includes('"') && this.#dialect.isOpen(line)) {
-        state.open = line;
-        rows = undefined;
+    for (let i = 0; i < starts.length; i++) {
+      const line = text.slice(starts[i], ends[i]);
+      this.#wrapper = wrappers?.[i];
+      if (error !== undefined) {
+        this.#giveUpRow();
+        this.#out.add(line, this.#wrapper, error);
+      } else if (state.open !== undefined) {
+        this.#continueRow(state.open, line);
+      } else if (line.includes('"') && this.#dialectFor(line).isOpen(line) && !this.#isComment(line)) {
+        state.open = detach(line);
       } else {
-        if (!rows) {
-          rows = { ...lines, starts: [], ends: [], header: this.#header() };
-          blocks.push(rows);
-        }
-        rows.starts.push(lines.starts[i]!);
-        rows.ends.push(lines.ends[i]!);
+        this.#takeRow(line);
       }
     }
-    return blocks;
+    return this.#blocks();
   }
 
   flush(): Block[] {
-    const { open } = this.#state;
-    if (open === undefined) return [];
-    this.#state.open = undefined;
-    const limit = this.#settings.maxRecordBytes;
-    const block = open.length > limit ? overLimit(open, limit) : blockOf([open]);
-    if (this.#dialect.isOpen(open)) block.error ??= 'a quoted cell never ends';
-    return [{ ...block, header: this.#header() }];
+    this.#giveUpRow();
+    if (this.#state.first) this.#settleHeader(this.#state.first, true);
+    return this.#blocks();
   }
 
-  get holding(): boolean {
-    return this.#state.open !== undefined;
+  flushAfter(partialLineMillis: number): number | undefined {
+    if (this.#state.open !== undefined) return partialLineMillis;
+    return (this.#state.first?.length ?? 0) > 1 ? HEADER_MILLIS : undefined;
   }
 
   save(): Json {
     return { ...this.#state };
   }
 
-  #header(): string | undefined {
-    return this.#state.header && fromRaw(this.#state.header);
+  #dialectFor(line: string): Dialect {
+    return this.#dialect ?? dialectOf(this.#settings.delimiter ?? guessDelimiter(line));
   }
 
-  #setHeader(line: string | undefined): void {
-    this.#state.header = line;
-    this.#dialect = dialectOf(this.#settings.delimiter ?? guessDelimiter(line ?? ''));
+  #continueRow(open: string, line: string): void {
+    const row = `${open}\n${line}`;
+    this.#state.open = row;
+    if (row.length > this.#settings.maxRecordBytes) this.#giveUpRow();
+    if (this.#state.open === undefined || !line.includes('"')) return;
+    if (this.#dialectFor(this.#dialect ? line : row).isOpen(`"${line}`)) return;
+    this.#state.open = undefined;
+    this.#takeRow(row);
   }
 
-  #isEmpty(line: string): boolean {
-    return !/\w/.test(line) && !this.#dialect.cells(line).some(Boolean);
+  /** Ends a row whose quote is never closed. If whole rows follow the quote, it is a stray one and spoils only its line. */
+  #giveUpRow(): void {
+    const { open } = this.#state;
+    if (open === undefined) return;
+    this.#state.open = undefined;
+    const [first, ...rest] = open.split('\n');
+    const columns = this.#settings.columns ?? this.#dialect?.cells(this.#state.header!) ?? [];
+    const stray = columns.length > 1 && this.#dialect?.cells(rest[0] ?? '').length === columns.length;
+    this.#out.add(stray ? first! : open, this.#wrapper, 'a quoted cell never ends');
+    if (stray) for (const row of rest) this.#takeRow(row);
   }
 
-  /** A title or a comment has one cell, and so has the header of a single column, which is known by its name. */
-  #isHeader(line: string): boolean {
-    if (line.startsWith('#')) return false;
-    const cells = dialectOf(this.#settings.delimiter ?? guessDelimiter(line))
-      .cells(fromRaw(line))
-      .filter(Boolean);
-    const known = MAPPED_FIELDS.flatMap((field) => keysOf(field, this.#settings));
-    return cells.length > 1 || known.some((key) => key.toLowerCase() === cells[0]?.toLowerCase());
+  #isComment(row: string): boolean {
+    return (this.#settings.columns ? !this.#state.begun : !this.#dialect) && isComment(row);
+  }
+
+  #takeRow(row: string): void {
+    const state = this.#state;
+    if (row === state.header || this.#isComment(row)) return;
+    if (!FILLED.test(row) && !this.#dialectFor(row).cells(fromRaw(row)).some(Boolean)) return;
+    if (!this.#dialect) {
+      state.first = [...(state.first ?? []), detach(row)];
+      this.#settleHeader(state.first, false);
+      return;
+    }
+    const { columns } = this.#settings;
+    if (columns && !state.begun) {
+      state.begun = true;
+      const names = (cells: string[]) => cells.join('\n').toLowerCase();
+      if (names(this.#dialect.cells(fromRaw(row))) === names(columns)) state.header = detach(row);
+    }
+    if (row !== state.header) this.#out.add(row, this.#wrapper);
+  }
+
+  #settleHeader(rows: string[], final: boolean): void {
+    const index = findHeader(rows.map(fromRaw), this.#settings, final);
+    if (index === undefined) return;
+    this.#dialect = this.#dialectFor(rows[index]!);
+    Object.assign(this.#state, { header: rows[index], first: undefined });
+    for (const row of rows.slice(index + 1)) this.#takeRow(row);
+  }
+
+  #blocks(): Block[] {
+    const header = this.#settings.columns ? undefined : this.#state.header && fromRaw(this.#state.header);
+    return this.#out.take().map((block) => ({ ...block, header }));
   }
 }

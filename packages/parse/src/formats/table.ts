@@ -1,4 +1,5 @@
 import { type Static, Strict, Type } from '@logbuddy/base';
+import { NEVER } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
 import { cellText, dialectOf, guessDelimiter } from './delimited.ts';
 import { type Format, type FormatKind, firstPresent, shapeOf } from './format.ts';
@@ -36,10 +37,10 @@ function create(settings: TableSettings, header = ''): Format {
     syntax: {
       before(key) {
         const place = placeOf(key);
-        return place === undefined ? '[]' : `^${dialect.lead}(?:${dialect.cell}${dialect.delimiter}){${place}}`;
+        return place === undefined ? NEVER : `^${dialect.lead}(?:${dialect.cell}${dialect.delimiter}){${place}}`;
       },
       // Whatever trimming takes off, ASCII or not, and the quotes of a cell.
-      open: String.raw`[\s"\x80-\xff]*?`,
+      open: String.raw`[ \t\v\f\r"\x80-\xff]*?`,
       close: `"?(?:${dialect.delimiter}|$)`,
       escapes: false,
     },

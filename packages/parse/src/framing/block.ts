@@ -15,6 +15,13 @@ export interface Block {
   error?: string;
   /** The line that names these records' columns. */
   header?: string;
+  /** For each record, what the envelope says of it. */
+  wrappers?: Wrapper[];
+}
+
+export interface Wrapper {
+  stream: 'stdout' | 'stderr';
+  time: string;
 }
 
 /** One step from a part's lines to its records. What it holds between blocks is committed with the position. */
@@ -23,7 +30,8 @@ export interface Stage {
   push(block: Block): Block[];
   /** Gives up what it holds, since no more is coming for now. */
   flush(): Block[];
-  readonly holding: boolean;
+  /** How long the part must be quiet before `flush`; undefined where nothing is held. */
+  flushAfter(partialLineMillis: number): number | undefined;
   save(): Json | undefined;
 }
 
@@ -33,6 +41,10 @@ export function toRaw(text: string): string {
 
 export function fromRaw(raw: string): string {
   return Buffer.from(raw, 'latin1').toString();
+}
+
+export function isBlank(line: string): boolean {
+  return line === '' || (line.charCodeAt(0) <= 32 && !/[^ \t\r]/.test(line));
 }
 
 /** A block of these records, each in raw text. */

@@ -4,28 +4,38 @@ import { type Block, overLimit } from './block.ts';
 const BLOCK_BYTES = 64 * 1024;
 const BOM = '\xef\xbb\xbf';
 const BLANK = /[ \t\r]*\n/y;
+const LONE_CR = /\r(?=[^\n])/;
 const [LF, CR] = [10, 13];
 
 /** `tail` is a half-written line in raw text. `cut` means that the rest of an over-long line is being dropped. */
 export type LineState = { tail?: string; cut?: boolean };
 
+interface Options {
+  keepBlank: boolean;
+  /** A CR with no LF ends a line too, as in the CSV that Excel saves for the Macintosh. */
+  loneCr: boolean;
+}
+
 /** Splits one part's bytes into lines, wherever its chunks happen to end. */
 export class LineSplitter {
   #limit: number;
   #keepBlank: boolean;
+  #loneCr: boolean;
   #tail: string;
   #cut: boolean;
 
-  constructor(limit: number, keepBlank: boolean, saved: LineState = {}) {
+  constructor(limit: number, { keepBlank, loneCr }: Options, saved: LineState = {}) {
     this.#limit = limit;
     this.#keepBlank = keepBlank;
+    this.#loneCr = loneCr;
     this.#tail = saved.tail ?? '';
     this.#cut = saved.cut ?? false;
   }
 
   /** The blocks may share `chunk`'s memory. */
   *push(chunk: Buffer): Generator<Block> {
-    const bytes = chunk.includes(0) ? Buffer.from(chunk.toString('latin1').replace(/\0+/g, ''), 'latin1') : chunk;
+    let bytes = chunk.includes(0) ? Buffer.from(chunk.toString('latin1').replace(/\0+/g, ''), 'latin1') : chunk;
+    if (this.#loneCr && bytes.length > 0) bytes = this.#withLineFeeds(bytes);
     const whole = bytes.lastIndexOf(LF) + 1;
     let at = 0;
     if (whole > 0 && (this.#cut || this.#tail)) {
@@ -60,6 +70,16 @@ export class LineSplitter {
     return this.#cut ? { cut: true } : this.#tail ? { tail: this.#tail } : undefined;
   }
 
+  #withLineFeeds(bytes: Buffer): Buffer {
+    // Whether a CR at the end of a chunk stands alone shows only in the next.
+    const head = bytes[0] !== LF && this.#tail.endsWith('\r') ? '\n' : '';
+    if (!head && !bytes.includes(CR)) return bytes;
+    const text = bytes.toString('latin1');
+    return head || LONE_CR.test(text)
+      ? Buffer.from(head + text.replace(new RegExp(LONE_CR, 'g'), '\n'), 'latin1')
+      : bytes;
+  }
+
   #endTail(rest: string): Block[] {
     const line = Buffer.from(this.#tail + rest, 'latin1');
     this.#tail = '';
@@ -68,7 +88,9 @@ export class LineSplitter {
 
   /** `bytes` ends with a line end. */
   #split(bytes: Buffer): Block[] {
-    const text = bytes.toString('latin1');
+    let text = bytes.toString('latin1');
+    // The filter must see a line start where the record starts.
+    if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
     const blocks: Block[] = [];
     const limit = this.#limit;
     let starts: number[] = [];
@@ -76,7 +98,7 @@ export class LineSplitter {
     for (let start = 0, next = 0; start < text.length; start = next) {
       let end = text.indexOf('\n', start);
       next = end + 1;
-      if (bytes[start] === 0xef && text.startsWith(BOM, start)) start += BOM.length;
+      if (bytes[start] === 0xef && text[start] === '\r') start += BOM.length;
       if (bytes[start]! <= 32 && !this.#keepBlank) {
         BLANK.lastIndex = start;
         if (BLANK.test(text)) continue;

@@ -10,6 +10,9 @@ export type { TimeContext };
 /** Whole epoch milliseconds; NaN where the text is not a time. */
 export type TimeReader = (text: string, context: TimeContext) => number;
 
+/** Patterns that mean what the quicker ISO reader reads. */
+const ISO_PATTERN = /^(?:yyyy|uuuu)[-/]MM[-/]dd(?: |'T')HH:mm:ss(?:[.,]S+)? ?[XxZ]*$/;
+
 const CLOCK = 'H:mm[:ss[.S][,S]][ a]';
 
 /** Forms that need no `timestampFormat`, because none of them can mistake the day for the month. No text fits two. */
@@ -37,7 +40,12 @@ export function createTimeReader(options: { timestampFormat?: string; timeZone: 
   const everyday = everydayReader(zone);
   let declared: TimeReader | undefined;
   if (shift !== undefined) declared = (text) => readEpoch(text, shift);
-  else if (timestampFormat) declared = patternReader(timestampFormat, zone);
+  else if (timestampFormat) {
+    const general = patternReader(timestampFormat, zone);
+    declared = !ISO_PATTERN.test(timestampFormat)
+      ? general
+      : (text, context) => readIso(text, zone, context) || general(text, context);
+  }
 
   const read: TimeReader = (text, context) => {
     // No time is this long, and so a long value costs nothing.

@@ -21,6 +21,7 @@ export function patternReader(pattern: string, zone: Zone): (text: string, conte
   const parts = new Int32Array(Part.Nanos);
   let offset = Number.NaN;
   let zoneName: string | undefined;
+  let lastText: string | undefined;
 
   /** Where the steps from `first` to `last` end in the text, or -1. */
   function run(text: string, start: number, first: number, last: number): number {
@@ -98,10 +99,15 @@ export function patternReader(pattern: string, zone: Zone): (text: string, conte
   }
 
   return (text, context) => {
-    for (let i = 0; i < Part.Nanos; i++) parts[i] = ABSENT;
-    offset = Number.NaN;
-    zoneName = undefined;
-    if (run(text, 0, 0, steps.length) !== text.length) return Number.NaN;
+    // A busy log gives the same second many times in a row.
+    if (text !== lastText) {
+      for (let i = 0; i < Part.Nanos; i++) parts[i] = ABSENT;
+      offset = Number.NaN;
+      zoneName = undefined;
+      lastText = undefined;
+      if (run(text, 0, 0, steps.length) !== text.length) return Number.NaN;
+      lastText = text;
+    }
 
     let hour = Math.max(parts[Part.Hour]!, 0);
     if (parts[Part.Half] !== ABSENT && hour <= 12) hour = (hour % 12) + parts[Part.Half]! * 12;

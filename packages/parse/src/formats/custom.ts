@@ -1,0 +1,81 @@
+import { type Fault, Pattern, type Static, Strict, Type } from '@logbuddy/base';
+import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
+import { groupFaults, needsName } from '../extract.ts';
+import { leadsOf } from '../filter/leads.ts';
+import { NEVER, type Syntax } from '../filter/needles.ts';
+import { keysOf, type Settings } from '../settings.ts';
+import type { Format, FormatKind } from './format.ts';
+
+const Own = Strict({
+  fullLogEntryRegex: Type.Optional(Pattern({ description: 'Its named groups become fields' })),
+  keyValuePairRegex: Type.Optional(Pattern({ description: 'Two groups, a key and a value; applied repeatedly' })),
+});
+type CustomSettings = Settings & Static<typeof Own>;
+
+const NO_PAIRS: ReadonlyMap<string, string> = new Map();
+
+function pairsOf(regex: CapturingRegex, text: string): Map<string, string> | undefined {
+  const pairs = new Map<string, string>();
+  const matches = regex.all(text);
+  for (const match of matches ?? []) {
+    // A pattern may have a group for each way to write a value, such as quoted and bare.
+    if (match[1]) pairs.set(match[1], match[2] || match.find((value, i) => i > 2 && value) || '');
+  }
+  return matches && pairs;
+}
+
+function create(settings: CustomSettings): Format {
+  const { fullLogEntryRegex, keyValuePairRegex } = settings;
+  const full = fullLogEntryRegex === undefined ? undefined : compileCaptures(fullLogEntryRegex, { dotAll: true });
+  const pair = keyValuePairRegex === undefined ? undefined : compileCaptures(keyValuePairRegex);
+  const groups = new Map(full?.names.flatMap((name, i) => (name ? [[name, i] as const] : [])));
+  const levelKeys = keysOf('level', settings);
+
+  function parse(text: string) {
+    const match = full ? full.exec(text) : [];
+    if (!match) return 'does not match fullLogEntryRegex';
+    const pairs = pair ? pairsOf(pair, text) : NO_PAIRS;
+    if (!pairs) return 'too many pairs for keyValuePairRegex in so long a record';
+    if (!full && pairs.size === 0) return 'does not match keyValuePairRegex';
+    const get = (key: string) => {
+      const group = groups.get(key);
+      const value = (group && match[group]) || pairs.get(key);
+      // Loggers pad a level to a fixed width.
+      return value?.includes(' ') && levelKeys.includes(key) ? value.replace(/^ {1,8}| {1,8}$/g, '') : value;
+    };
+    const leaves = () =>
+      [...new Set([...groups.keys(), ...pairs.keys()])].flatMap((key): [string, string][] => {
+        const value = get(key);
+        return value === undefined ? [] : [[key, value]];
+      });
+    return { get, leaves };
+  }
+
+  const fullLeads = fullLogEntryRegex === undefined ? [] : leadsOf(fullLogEntryRegex);
+  const pairLead = !pair ? NEVER : pair.names.length === 3 ? leadsOf(keyValuePairRegex!)[2] : undefined;
+  const syntax: Syntax = {
+    before(key) {
+      const ofGroup = groups.has(key) ? fullLeads[groups.get(key)!] : NEVER;
+      return ofGroup && pairLead && (pairLead === NEVER ? ofGroup : `${ofGroup}|${pairLead}`);
+    },
+    open: ' {0,8}',
+    close: String.raw`[^\w.+-]`,
+    escapes: false,
+  };
+  return { parse, syntax };
+}
+
+function faults({ fullLogEntryRegex: full, keyValuePairRegex: pair }: CustomSettings): Fault[] {
+  if (full === undefined && pair === undefined) {
+    return [{ path: [], message: 'CUSTOM needs fullLogEntryRegex, keyValuePairRegex or both' }];
+  }
+  const needsTwo = (names: unknown[]) => (names.length < 3 ? 'needs two groups: a key and a value' : undefined);
+  return [
+    ...(full === undefined
+      ? []
+      : groupFaults(full, ['fullLogEntryRegex'], { dotAll: true }, pair ? () => undefined : needsName)),
+    ...(pair === undefined ? [] : groupFaults(pair, ['keyValuePairRegex'], {}, needsTwo)),
+  ];
+}
+
+export const custom: FormatKind = { settings: Own.properties, create, faults };

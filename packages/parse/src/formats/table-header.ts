@@ -1,0 +1,67 @@
+// Which of a file's first rows is its header. People and spreadsheets put titles, notes and comments above it.
+import { keysOf, MAPPED_FIELDS } from '../settings.ts';
+import { dialectOf, guessDelimiter } from './delimited.ts';
+import type { TableSettings } from './table.ts';
+
+/** The header is among this many rows, comments and empty ones apart. */
+const HEADER_ROWS = 12;
+
+/** Excel's own way to name the delimiter, on a line above the header. */
+const SEPARATOR_LINE = /^"?sep=.?"?[,;\t]*$/i;
+
+/** A first column may be named `#`. */
+export function isComment(row: string): boolean {
+  return /^"?#(?!"?[,;\t|])/.test(row) || SEPARATOR_LINE.test(row);
+}
+
+function cellsOf(row: string, settings: TableSettings, like = row): string[] {
+  const cells = dialectOf(settings.delimiter ?? guessDelimiter(like)).cells(row);
+  return cells.slice(0, cells.findLastIndex(Boolean) + 1);
+}
+
+/** Whether a row is made of names that the config knows: at least two of them. */
+function namesFields(row: string, settings: TableSettings): boolean {
+  const known = [...MAPPED_FIELDS.flatMap((field) => keysOf(field, settings)), ...Object.keys(settings.customFields)];
+  const cells = new Set(cellsOf(row, settings).map((cell) => cell.toLowerCase()));
+  return new Set(known.map((key) => key.toLowerCase()).filter((key) => cells.has(key))).size >= 2;
+}
+
+/** A header has several cells, and most rows below it are no wider and have several too. */
+function headsRows(row: string, below: string[], settings: TableSettings): boolean {
+  const names = cellsOf(row, settings);
+  const delimiter = settings.delimiter ?? guessDelimiter(row);
+  const fitting = below.filter(
+    (other) => other.includes(delimiter) && cellsOf(other, settings, row).length <= names.length,
+  );
+  // Notes such as `Exported,2026-03-01` have a value where a header has a name.
+  const named = names.filter((name) => /^[^\d]/.test(name)).length;
+  return named >= 2 && 2 * fitting.length >= below.length;
+}
+
+/**
+ * The index of the header among a file's first rows; undefined where more rows may still tell.
+ * With `final`, none are coming for now.
+ */
+export function findHeader(rows: string[], settings: TableSettings, final: boolean): number | undefined {
+  const last = rows.length - 1;
+  const width = (row: string) => cellsOf(row, settings).length;
+  // A row of data may hold such names too, but it is no wider than the header above it.
+  const widest = Math.max(0, ...rows.slice(0, last).map(width));
+  if (namesFields(rows[last]!, settings) && width(rows[last]!) > widest) return last;
+  if (!final && rows.length < HEADER_ROWS) return undefined;
+
+  const message = keysOf('message', settings).map((key) => key.toLowerCase());
+  const isOnlyColumn = (row: string) => width(row) === 1 && message.includes(cellsOf(row, settings)[0]!.toLowerCase());
+  const found = rows.findIndex(
+    (row, i) =>
+      isOnlyColumn(row) || ((i < last || last === 0 || widest < 2) && headsRows(row, rows.slice(i + 1), settings)),
+  );
+  if (found >= 0) return found;
+  // One cell on its own may be a title whose table is still to come.
+  return last > 0
+    ? Math.max(
+        0,
+        rows.findIndex((row) => width(row) > 1),
+      )
+    : undefined;
+}

@@ -1,0 +1,123 @@
+import { type Captures, type LevelTable, levelTable, normalizeLevel } from '@logbuddy/checks';
+import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
+import type { Parser } from './formats/format.ts';
+import { isSourceField, keysOf, type Settings, typeOf } from './settings.ts';
+import { STACK_KEYS, shapeOfMessage } from './shape.ts';
+import { createTimeReader, type TimeContext, type TimeReader } from './time/index.ts';
+import { FIELD_TYPES, isoText } from './typed-fields.ts';
+
+/** Asked for as a field, it gives all of the record's leaves and the fields added to them, as a JSON object. */
+export const ALL_FIELDS = '\0fields';
+
+/** A record while its fields are being worked out. */
+export interface Draft {
+  text: string;
+  error: string | undefined;
+  /** The values of `Getters.wanted`. */
+  projected: readonly (string | undefined)[];
+  source: Readonly<Record<string, string>>;
+  context: TimeContext;
+  time: number;
+  /** The first declared field whose value does not fit its type, as a message. */
+  misfit: string | undefined;
+  /** By extractor, its match, once one of its groups has been asked for. */
+  matches: (Captures | null)[] | undefined;
+}
+
+export type Getter = (draft: Draft) => string | undefined;
+
+/** Makes the function that gives each field, and notes which of the record's keys those need. */
+export class Getters {
+  readonly wanted: string[][] = [];
+  readonly levels: LevelTable;
+  readonly extractors: Extractor[];
+  readonly readTime: TimeReader;
+  #settings: Settings;
+  #format: Parser;
+
+  constructor(settings: Settings, format: Parser) {
+    this.#settings = settings;
+    this.#format = format;
+    this.levels = levelTable(settings.levels);
+    this.extractors = extractorsOf(settings);
+    this.readTime = createTimeReader({ ...settings.defaultFields, timeZone: settings.timeZone });
+  }
+
+  /** A field as rules see it. */
+  of(field: string): Getter {
+    if (field === 'timestamp') return ({ time }) => isoText(time);
+    if (field === ALL_FIELDS) return this.#all();
+    if (field === '_shape') return this.#shape();
+    const written = this.written(field);
+    if (field === 'level') {
+      return (draft) => {
+        const level = written(draft);
+        return level && normalizeLevel(level, this.levels);
+      };
+    }
+    const type = typeOf(field, this.#settings);
+    const convert = FIELD_TYPES[type];
+    if (!convert) return written;
+    return (draft) => {
+      const text = written(draft);
+      const value = text ? convert(text, (time) => this.readTime(time, draft.context)) : undefined;
+      if (text && value === undefined) draft.misfit ??= `${field} is not ${type}: ${text.slice(0, 200)}`;
+      return value;
+    };
+  }
+
+  /** A field as the record, or one of the steps of `extract` before `step`, spells it. */
+  written(field: string, step?: number): Getter {
+    const own = this.#own(field);
+    const groups = groupsFor(field, this.extractors, this.#settings, step).map(({ extractor, group }): Getter => {
+      const from = this.written(extractor.from, extractor.step);
+      const index = this.extractors.indexOf(extractor);
+      return (draft) => {
+        draft.matches ??= [];
+        if (draft.matches[index] === undefined) {
+          const text = from(draft);
+          draft.matches[index] = text === undefined ? null : extractor.regex.exec(text);
+        }
+        return draft.matches[index]?.[group];
+      };
+    });
+    return groups.reduceRight((otherwise, group) => (draft) => group(draft) || otherwise(draft), own);
+  }
+
+  #own(field: string): Getter {
+    if (field === 'plainText') return ({ text }) => text;
+    if (field === 'parseError') return ({ error }) => error;
+    const slot = this.#slotOf(keysOf(field, this.#settings));
+    if (field === 'message') return ({ error, projected, text }) => (error === undefined ? projected[slot] : text);
+    if (isSourceField(field)) return ({ projected, source }) => source[field] ?? projected[slot];
+    return ({ projected }) => projected[slot];
+  }
+
+  #slotOf(keys: string[]): number {
+    const slot = this.wanted.findIndex((other) => other.join('\0') === keys.join('\0'));
+    return slot >= 0 ? slot : this.wanted.push(keys) - 1;
+  }
+
+  #shape(): Getter {
+    const message = this.written('message');
+    const slot = this.#slotOf(STACK_KEYS);
+    return (draft) => {
+      const text = message(draft);
+      return text === undefined ? undefined : shapeOfMessage(text, draft.projected[slot]);
+    };
+  }
+
+  #all(): Getter {
+    const extracted = this.extractors.flatMap(({ regex }) => regex.names.filter((name) => name !== undefined));
+    const added = [...new Set([...extracted, ...Object.keys(this.#settings.customFields)])].map((name) => {
+      const typed = FIELD_TYPES[typeOf(name, this.#settings)] !== undefined;
+      return [name, typed ? this.of(name) : this.written(name)] as const;
+    });
+    return (draft) => {
+      const parsed = draft.error ?? this.#format.parse(draft.text);
+      const leaves = typeof parsed === 'string' ? [] : parsed.leaves();
+      const more = added.map(([name, get]) => [name, get(draft)]);
+      return JSON.stringify({ ...Object.fromEntries([...leaves, ...more]), ...draft.source });
+    };
+  }
+}
