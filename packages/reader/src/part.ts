@@ -22,6 +22,7 @@ export class Part {
   live = false;
   /** When bytes last came. */
   heardAt: number;
+  #decoderFrom: (state?: DecoderState) => PartDecoder;
   #decoder: PartDecoder;
   /** Before the current chunk, and after it. Null is a part that is gone. */
   #before: PartPosition | null;
@@ -30,10 +31,16 @@ export class Part {
   #next = 0;
   #done: number;
 
-  constructor(name: string, decoder: PartDecoder, saved: PartPosition | undefined, now: number) {
+  constructor(
+    name: string,
+    decoderFrom: (state?: DecoderState) => PartDecoder,
+    saved: PartPosition | undefined,
+    now: number,
+  ) {
     this.name = name;
     this.heardAt = now;
-    this.#decoder = decoder;
+    this.#decoderFrom = decoderFrom;
+    this.#decoder = decoderFrom(saved?.decoder);
     this.#before = saved ?? null;
     this.#done = saved?.skip ?? 0;
   }
@@ -53,7 +60,13 @@ export class Part {
     return wait === undefined ? undefined : this.heardAt + wait;
   }
 
-  load({ bytes, position, fields, last }: Chunk, now: number, epoch: ReadEpoch): void {
+  load({ bytes, position, fields, last, preamble }: Chunk, now: number, epoch: ReadEpoch): void {
+    if (preamble) {
+      // What the framing has learned stays. The records and their times do not.
+      this.#decoder.decode(bytes, { fields, now, live: false, flush: true });
+      this.#decoder = this.#decoderFrom({ held: this.#decoder.save().held });
+      bytes = Buffer.alloc(0);
+    }
     if (bytes.length > 0) this.heardAt = now;
     const flush = last === true || position === undefined;
     const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush });

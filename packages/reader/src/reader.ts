@@ -131,7 +131,7 @@ export class Reader {
   #addPart(name: string, saved: PartPosition | undefined): Part {
     // Only a replay's end needs the very newest entry. A live clock soon runs on past it.
     const disorder = this.#options.finite && this.#job.plan.ticks ? this.#job.maxOutOfOrderMillis : undefined;
-    const part = new Part(name, new PartDecoder(this.#sieve, saved?.decoder, disorder), saved, this.#now());
+    const part = new Part(name, (state) => new PartDecoder(this.#sieve, state, disorder), saved, this.#now());
     this.#parts.set(name, part);
     return part;
   }

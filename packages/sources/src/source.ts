@@ -11,6 +11,11 @@ export interface Chunk {
   position: Json | undefined;
   /** No more is expected, so a last line with no line end goes out now. A part that is gone implies it. */
   last?: boolean;
+  /**
+   * These bytes are the top of a part that starts further on, as with `latest`. They give no records, but may hold a
+   * header that the later ones need.
+   */
+  preamble?: boolean;
   /** Fields that every record of these bytes gets, such as `_file`. */
   fields: Readonly<Record<string, string>>;
 }
@@ -30,6 +35,7 @@ export interface Poll {
  * One platform's side of reading. A source is a set of parts (files, partitions, shards), and a part is a stream of
  * bytes that only grows: reading from a position always gives the same bytes. So a file that is truncated or replaced
  * is a new part, with a new name. Names stay the same across restarts once a position is committed under them.
+ * A part that `seek` did not return begins with an empty chunk, which carries its starting position.
  *
  * A source stores nothing and knows nothing of lines or formats. Calls never overlap. After any of them throws, the
  * reader backs off and calls `seek` with the committed positions.

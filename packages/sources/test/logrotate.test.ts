@@ -1,5 +1,4 @@
-// Needs Debian's logrotate package.
-import { execFile, spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
@@ -7,11 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
+import { findProgram } from '../../../tests/support/programs.ts';
 import { PLATFORMS } from '../src/index.ts';
 import { Driver, tempFolder } from './support/drive.ts';
 
-const LOGROTATE = '/usr/sbin/logrotate';
-const installed = !spawnSync(LOGROTATE, ['--version']).error;
+const LOGROTATE = findProgram('logrotate');
 
 /** Writes numbered lines without a break, reopens its log on SIGHUP, and prints their count on SIGTERM. */
 const WRITER = `
@@ -45,7 +44,7 @@ function linesOnDisk(folder) {
   });
 }
 
-test.skipIf(!installed).concurrent.for(cases)('logrotate with %s, following %s', async ([mode, location], context) => {
+test.skipIf(!LOGROTATE).concurrent.for(cases)('logrotate with %s, following %s', async ([mode, location], context) => {
   const folder = tempFolder(context.onTestFinished);
   const log = join(folder, 'app.log');
   fs.mkdirSync(join(folder, 'old'));

@@ -1,7 +1,7 @@
 // The second half of a scan: decides for each unknown file whether it is a copy of a part, a new part, or neither.
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { NO_BYTES } from './buffer.ts';
+import { afterLastLine, NO_BYTES } from './buffer.ts';
 import { append, cannotRead, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { COPY_MILLIS, justMissed, verify } from './locate.ts';
@@ -188,6 +188,7 @@ export class Arrivals {
     const { found, handle } = arrival;
     const { now, scan } = this.#parts;
     const patience = found.size / SYNCED_BYTES_PER_MILLI + COPY_MILLIS;
+    if (arrival.history && now - found.modified > patience) return false;
     // The second scan is what sees the original truncated, however long the first one took.
     const young = now - arrival.copyingAt < patience || scan === arrival.scan;
     if (handle.gzip && young && this.#headOf(arrival).length === 0) return true;
@@ -218,6 +219,7 @@ export class Arrivals {
     if (history && !handle.gzip) await part.jump(handle, await lineStart(handle, history));
     else part.begin(head);
     if (history && handle.gzip) part.update({ packed: found.size });
+    if (history && part.position.offset > 0) part.update({ preamble: true });
     if (!known) this.#parts.add(part);
     this.#hand(arrival, part);
   }
@@ -274,10 +276,7 @@ async function isPrefix(copy: Handle, original: Handle): Promise<boolean> {
 
 /** The start of the line that `offset` is in. */
 async function lineStart(handle: Handle, offset: number): Promise<number> {
-  const from = Math.max(offset - LINE_BYTES, 0);
+  const from = Math.max(offset - (offset % 2) - LINE_BYTES, 0);
   const bytes = await handle.slice(from, offset);
-  const end = bytes.lastIndexOf(10) + 1;
-  if (end === 0 && from > 0) return from + bytes.length;
-  // In UTF-16LE a line ends with 0A 00.
-  return from + end + ((from + end) % 2 === 1 && bytes[end] === 0 ? 1 : 0);
+  return from + (afterLastLine(bytes) || (from > 0 ? bytes.length : 0));
 }

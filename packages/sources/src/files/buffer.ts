@@ -15,3 +15,9 @@ export function wholeLines(bytes: Buffer): Buffer {
   const end = bytes.lastIndexOf(10) + 1;
   return end > bytes.length / 2 ? bytes.subarray(0, end) : bytes;
 }
+
+/** Where the last whole line ends, or 0. `bytes` starts at an even offset, since in UTF-16LE a line ends with 0A 00. */
+export function afterLastLine(bytes: Buffer): number {
+  const end = bytes.lastIndexOf(10) + 1;
+  return end % 2 === 1 && bytes[end] === 0 ? end + 1 : end;
+}

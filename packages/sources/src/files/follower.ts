@@ -93,13 +93,14 @@ export class Follower implements Source {
   async read(name: string, maxBytes: number): Promise<Chunk | undefined> {
     const part = this.#parts.byName.get(name);
     if (!part) return undefined;
+    const preamble = !part.news && part.position.preamble;
     const bytes = part.news ? NO_BYTES : await this.#readBytes(part, maxBytes);
     const { news, position, fields } = part;
     part.news = undefined;
     if (news === 'gone') this.#parts.delete(part);
     if (!this.#hasBytes(part)) this.#ready.delete(part);
     if (bytes.length === 0 && !news) return undefined;
-    return { bytes, position: news === 'gone' ? undefined : position, last: news === 'last', fields };
+    return { bytes, position: news === 'gone' ? undefined : position, last: news === 'last', preamble, fields };
   }
 
   committed(positions: Positions): void {
@@ -117,6 +118,7 @@ export class Follower implements Source {
     const { handle, found } = part;
     if (!handle || !found || !this.#hasBytes(part)) return NO_BYTES;
     try {
+      if (part.position.preamble) return await part.preamble();
       const bytes = await part.read(this.#buffer, maxBytes);
       if (!bytes) {
         // A gzip that ends too soon is broken, and has no copy.

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { type ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
+import { afterLastLine, type ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
 import { type Found, inodeOf, realPath } from './disk.ts';
 import type { Handle } from './handle.ts';
 import { fieldsOf } from './names.ts';
@@ -30,11 +30,16 @@ export type FilePosition = {
   head: [number, number];
   /** The checksum of the bytes before the offset. */
   tail: number;
+  /** It starts past its top, which the reader has yet to be shown. */
+  preamble?: true;
   /** The size at which a gzip was read to its end. */
   packed?: number;
   /** It is outside the location and no longer followed, and is remembered in case it comes back. */
   left?: true;
 };
+
+/** Of records with the same time, the reader takes first those of the part whose name comes first: the older. */
+const nameFor = ({ since, path }: FilePosition) => `${since.toString(36)}:${basename(path)}:${randomUUID().slice(-10)}`;
 
 /** One run of content, which may pass from file to file: renamed, copied and truncated, or gzipped. */
 export class Part {
@@ -64,7 +69,7 @@ export class Part {
   awaitedIn = 0;
   error: string | undefined;
 
-  constructor(position: FilePosition, name = `${basename(position.path)}#${randomUUID().slice(-12)}`) {
+  constructor(position: FilePosition, name = nameFor(position)) {
     this.name = name;
     this.position = position;
     this.fields = fieldsOf(position.path);
@@ -145,6 +150,16 @@ export class Part {
     this.head = Buffer.from(handle.head(WINDOW));
     this.#advance(handle, offset, await handle.slice(Math.max(offset - WINDOW, 0), offset));
     this.news ??= 'position';
+  }
+
+  /** Enough of its first lines to hold a header. */
+  async preamble(): Promise<Buffer> {
+    let bytes: Buffer = NO_BYTES;
+    for (const length of [4 << 10, 64 << 10]) {
+      if (!bytes.includes(10)) bytes = await this.handle!.slice(0, Math.min(length, this.position.offset));
+    }
+    this.position = { ...this.position, preamble: undefined };
+    return bytes.subarray(0, afterLastLine(bytes));
   }
 
   /** The next bytes; undefined if the file no longer holds this part. */

@@ -65,7 +65,8 @@ export class Driver {
     while (await this.step()) await setImmediate();
   }
 
-  #take(part, { bytes, position, last, fields }) {
+  #take(part, { bytes, position, last, preamble, fields }) {
+    if (preamble) bytes = Buffer.alloc(0);
     if (!this.#history.has(part)) this.#history.set(part, [undefined]);
     const states = this.#history.get(part);
     if (!states.at(-1) && bytes.length > 0) throw new Error(`${part} began with bytes`);
