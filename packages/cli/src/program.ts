@@ -85,3 +85,17 @@ reading('replay', 'print the alerts that these logs would raise; nothing is sent
   .option('--until <time>', 'at the end, move the clock to this time', instant)
   .option('--follow', 'keep reading as the logs grow')
   .action(runs(async () => (await import('./commands/replay.ts')).replay));
+
+program
+  .command('init')
+  .description('look at a log, and write a config that reads it')
+  .argument('<file>', 'the log')
+  .option('--encoding <label>', "the log's encoding, such as utf-16le or windows-1252 (default: utf-8)")
+  .action(runs(async () => (await import('./commands/init.ts')).init));
+
+program
+  .command('explain')
+  .description('show how a line is read, and why each rule does or does not match it')
+  .argument('<line>', 'the text of a record, or - for standard input')
+  .option('--source <name>', 'the source whose format and alerts apply, where there are several')
+  .action(runs(async () => (await import('./commands/explain.ts')).explain));

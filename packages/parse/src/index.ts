@@ -1,5 +1,7 @@
 export * from './decoder.ts';
 export * from './entry-parser.ts';
 export * from './log-format.ts';
+export * from './sample.ts';
 export * from './sieve.ts';
 export * from './structured.ts';
+export { fitsTimestampFormat, isReadableTime } from './time/index.ts';

@@ -33,6 +33,12 @@ export const CommonSettings = Strict({
 });
 export type Settings = Static<typeof CommonSettings>;
 
+export const DEFAULT_SETTINGS = Object.fromEntries(
+  Object.entries(CommonSettings.properties).flatMap(([key, schema]) =>
+    'default' in schema ? [[key, schema.default]] : [],
+  ),
+) as Settings;
+
 const USUAL_KEYS = {
   timestamp: ['timestamp', '@timestamp', 'time', 'ts', 't', 'date'],
   level: ['level', 'lvl', 'severity', 'levelname', 'log.level'],

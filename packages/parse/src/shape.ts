@@ -32,7 +32,7 @@ const MASKS: [source: string, mask: string][] = [
 const VARIABLE = new RegExp(MASKS.map(([source]) => `(${source})`).join('|'), 'g');
 
 /** Words with digits that are names, and not values. */
-const NAME = /^(?:s3|ec2|k8s|(?:http|utf|sha|md|tls|u?int|float|base|ipv|ssh|oauth)\d{1,3})$/i;
+const NAME = /^(?:v\d|s3|ec2|k8s|(?:http|utf|sha|md|tls|u?int|float|base|ipv|ssh|oauth)\d{1,3})$/i;
 
 function masked(line: string): string {
   return line.replace(VARIABLE, (found, ...groups) =>

@@ -92,3 +92,19 @@ export function checkTimestampFormat(pattern: string): string | undefined {
 export function checkTimeZone(name: string): string | undefined {
   return findZone(name) ? undefined : `"${name}" is not a time zone; use an IANA name such as Europe/Berlin, or UTC`;
 }
+
+const UTC = findZone('UTC')!;
+const NO_CONTEXT: TimeContext = { now: 0, previous: () => undefined };
+
+/** Tests whether a time is written in just this pattern. */
+export function fitsTimestampFormat(pattern: string): (text: string) => boolean {
+  const read = patternReader(pattern, UTC);
+  return (text) => !Number.isNaN(read(text, NO_CONTEXT));
+}
+
+const readEveryday = everydayReader(UTC);
+
+/** Whether a time needs no pattern. */
+export function isReadableTime(text: string): boolean {
+  return !Number.isNaN(readEveryday(text, NO_CONTEXT));
+}
