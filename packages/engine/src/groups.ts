@@ -1,4 +1,5 @@
 import { detach } from '@logbuddy/base';
+import { KeyIndex } from './key-index.ts';
 import { compareText } from './match.ts';
 import { Timers, withRoom } from './timers.ts';
 
@@ -12,7 +13,7 @@ export class Groups<State> {
   readonly timers = new Timers();
   /** The time of each group's newest match. */
   seen = new Float64Array(0);
-  readonly #ids = new Map<string, number>();
+  readonly #ids = new KeyIndex(this.keys);
   readonly #free: number[] = [];
   /** Candidates to drop, the one idle longest last. One that has been seen since is passed over. */
   #idle: { id: number; key: string; seen: number }[] = [];
@@ -28,18 +29,19 @@ export class Groups<State> {
     return this.#ids.size;
   }
 
-  ids(): Iterable<number> {
-    return this.#ids.values();
+  *ids(): Iterable<number> {
+    for (let id = 0; id < this.keys.length; id++) if (this.keys[id] !== undefined) yield id;
   }
 
   find(key: string): number | undefined {
-    return this.#ids.get(key);
+    const id = this.#ids.get(key);
+    return id < 0 ? undefined : id;
   }
 
   /** The group of a match at `time`. A new one has no state. */
   open(key: string, time: number): number {
     const known = this.#ids.get(key);
-    if (known !== undefined) {
+    if (known >= 0) {
       if (time > this.seen[known]!) this.seen[known] = time;
       return known;
     }
@@ -50,10 +52,19 @@ export class Groups<State> {
   }
 
   close(id: number): void {
+    this.forget(id);
+    this.recycle(id);
+  }
+
+  /** The first half of `close`: the group is gone, and its id is not yet free for another. */
+  forget(id: number): void {
     this.#ids.delete(this.keys[id]!);
     this.keys[id] = undefined;
     this.states[id] = undefined;
     this.timers.clear(id);
+  }
+
+  recycle(id: number): void {
     this.#free.push(id);
   }
 
@@ -64,8 +75,8 @@ export class Groups<State> {
   /** In order of id, which `load` keeps, so that other state may refer to groups by it. */
   *save(pack: (state: State, id: number) => unknown = (state) => state): Iterable<SavedGroup> {
     for (let id = 0; id < this.keys.length; id++) {
-      const key = this.keys[id];
-      if (key !== undefined) yield [id, key, this.seen[id]!, this.timers.timeOf(id), pack(this.states[id]!, id)];
+      const [key, state] = [this.keys[id], this.states[id]];
+      if (key !== undefined) yield [id, key, this.seen[id]!, this.timers.timeOf(id), state && pack(state, id)];
     }
   }
 
@@ -75,12 +86,12 @@ export class Groups<State> {
       this.states.push(undefined);
     }
     this.#add(id, key, seen);
-    this.states[id] = unpack ? unpack(state as never, id) : (state as State);
+    if (state !== null) this.states[id] = unpack ? unpack(state as never, id) : (state as State);
     this.wake(id, due ?? Infinity);
   }
 
   #add(id: number, key: string, time: number): void {
-    this.#ids.set(key, id);
+    this.#ids.add(key, id);
     this.keys[id] = key;
     this.states[id] = undefined;
     this.seen = withRoom(this.seen, id);
@@ -92,14 +103,16 @@ export class Groups<State> {
     const { id, key, seen } = this.#idle.pop()!;
     if (this.keys[id] !== key || this.seen[id] !== seen) return;
     this.#onDrop(id);
-    this.close(id);
+    if (this.keys[id] !== undefined) this.close(id);
   }
 
   /** One sort serves many drops, and a match pays nothing to keep an order. */
   #findIdle(): void {
     const times = Float64Array.from(this.ids(), (id) => this.seen[id]!).sort();
     const bound = times[times.length >> 3]!;
-    for (const [key, id] of this.#ids) if (this.seen[id]! <= bound) this.#idle.push({ id, key, seen: this.seen[id]! });
+    for (const id of this.ids()) {
+      if (this.seen[id]! <= bound) this.#idle.push({ id, key: this.keys[id]!, seen: this.seen[id]! });
+    }
     this.#idle.sort((a, b) => b.seen - a.seen || compareText(b.key, a.key));
   }
 }

@@ -18,8 +18,8 @@ export interface Match extends Sample {
   values: readonly (string | undefined)[];
   /** Its place in the epoch being judged; -1 after that epoch. */
   row: number;
-  /** Set by a type that has counted it on arrival. */
-  awaited: boolean;
+  /** Where a type that looks its group up on arrival notes the id. */
+  group: number;
 }
 
 const MAX_LINE_BYTES = 8192;

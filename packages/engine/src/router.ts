@@ -20,6 +20,8 @@ export class Router {
   readonly ruleStats = new Map<string, RuleStats>();
   readonly #matcher: Matcher;
   readonly #routes: Route[][];
+  /** `[i]` for each check, shared so that an epoch does not keep a list for each entry. */
+  readonly #singles: number[][];
   readonly #stats: (RuleStats | undefined)[];
 
   constructor(spec: EngineSpec, runners: Runner[], counted?: Map<string, RuleStats>) {
@@ -28,6 +30,7 @@ export class Router {
     const slots = (names: string[]) => [...new Set(names)].map((name) => fields.indexOf(name));
     const state = slots(spec.alerts.flatMap(stateFields));
     this.layout = { state, shown: slots(spec.alerts.flatMap(shownFields)).filter((slot) => !state.includes(slot)) };
+    this.#singles = checks.map((_, i) => [i]);
     this.#matcher = compileMatcher(checks, fields);
     this.#stats = rules.map(({ name, inline }) =>
       inline ? undefined : this.ruleStats.set(name, counted?.get(name) ?? { matches: 0 }).get(name),
@@ -45,7 +48,11 @@ export class Router {
   }
 
   match(entries: Entry[]): Rows {
-    return { entries, checks: entries.map((entry) => this.#matcher(entry)) };
+    const checks = entries.map((entry) => {
+      const matched = this.#matcher(entry);
+      return matched.length === 1 ? this.#singles[matched[0]!]! : matched;
+    });
+    return { entries, checks };
   }
 
   /** Gives an entry to each alert that it concerns, once. */

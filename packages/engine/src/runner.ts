@@ -104,7 +104,7 @@ export class Runner implements Context<unknown> {
       rules,
       values: slots.values.length === 0 ? NONE : slots.values.map((slot) => values[slot]),
       row,
-      awaited: false,
+      group: -1,
     };
     if (this.detector.arrive?.(match) === false) return;
     if (time <= this.now) this.#judge(match);
@@ -233,8 +233,8 @@ export class Runner implements Context<unknown> {
     yield ['alert', { key: this.alert.key, counts, now, start, phase, beginAt, tickAt }];
     yield* inBatches('groups', this.groups.save(detector.pack));
     yield* inBatches('cooldowns', this.#cooldowns.groups.save());
-    yield* inBatches('waiting', this.#buffer);
     for (const record of detector.save?.() ?? []) yield ['own', record];
+    yield* inBatches('waiting', this.#buffer);
   }
 
   /** Takes what `save` gave, after a trip through JSON, which writes null for an infinite time and an absent value. */
@@ -251,9 +251,11 @@ export class Runner implements Context<unknown> {
     if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.#cooldowns.groups.load(group);
     if (kind === 'own') this.detector.load!(saved as never);
     if (kind !== 'waiting') return;
-    for (const { time, line, fields, key, rules, values: texts, awaited } of saved as Match[]) {
+    for (const { time, line, fields, key, rules, values: texts } of saved as Match[]) {
       const values = texts.map((text) => text ?? undefined);
-      this.#buffer.add({ time, line, fields, key, rules, values, row: -1, awaited });
+      const match = { time, line, fields, key, rules, values, row: -1, group: -1 };
+      this.detector.arrive?.(match);
+      this.#buffer.add(match);
     }
   }
 }

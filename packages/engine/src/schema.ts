@@ -1,6 +1,5 @@
-import { type Fault, Strict, Type, under, Variants } from '@logbuddy/base';
+import { type Fault, Strict, suggestion, Type, under, Variants } from '@logbuddy/base';
 import { checkFaults, type Rule } from '@logbuddy/checks';
-import { closest } from 'fastest-levenshtein';
 import { ruleOf } from './spec.ts';
 import { type OwnKeys, TYPES, typeOf } from './types/index.ts';
 import { type Common, common } from './types/type.ts';
@@ -59,9 +58,7 @@ function useFaults(use: Alert['requiredRules'][number], rules: Rules): Fault[] {
 
 function nameFaults(name: string, rules: Rules): Fault[] {
   if (Object.hasOwn(rules, name)) return [];
-  const names = Object.keys(rules);
-  const hint = names.length > 0 ? `; the nearest is "${closest(name, names)}"` : '';
-  return [{ path: [], message: `no rule is named "${name}"${hint}` }];
+  return [{ path: [], message: `no rule is named "${name}"${suggestion(name, Object.keys(rules))}` }];
 }
 
 function templateFaults({ summary, groupBy, labels }: Alert): Fault[] {

@@ -1,7 +1,9 @@
-/** `array` with room for `index`. */
-export function withRoom<T extends Float64Array | Int32Array>(array: T, index: number): T {
+/** `array` with room for `index`, and for whole rows of `stride` numbers. */
+export function withRoom<T extends Float64Array | Int32Array>(array: T, index: number, stride = 1): T {
   if (index < array.length) return array;
-  const larger = new (array.constructor as new (length: number) => T)(Math.max(4, index + 1 + (index >> 2)));
+  const larger = new (array.constructor as new (length: number) => T)(
+    index + 1 + stride * Math.ceil(index / stride / 4),
+  );
   larger.set(array);
   return larger;
 }

@@ -45,6 +45,18 @@ export function condition({ gt = -Infinity, gte = -Infinity, lt = Infinity, lte 
   return (value: number | undefined) => value !== undefined && value > gt && value >= gte && value < lt && value <= lte;
 }
 
+/** Whether it fires on too little, which an empty or half-seen window would fake. */
+export function isLow({ metric }: Own): boolean {
+  return (metric.lt ?? metric.lte) !== undefined;
+}
+
+/** A count below which no group fires, or 0 where the function does not tell. */
+export function firingCount(alert: AlertSpec<Own>): number {
+  const { fn, gt, gte } = alert.metric;
+  if (isLow(alert) || (fn !== 'count' && fn !== 'rate')) return 0;
+  return (gt ?? gte!) * (fn === 'rate' ? alert.timeWindowMillis! / 1000 : 1);
+}
+
 const WORDS = { gt: 'above', gte: 'at least', lt: 'below', lte: 'at most' };
 const UNITS: Record<string, string> = { rate: '/s', spike: '×' };
 

@@ -79,7 +79,10 @@ export interface Context<State> {
 
 /** One running alert. What is due at a time happens before the matches of that time. */
 export interface Detector<State> {
-  /** Sees a match as it arrives. It returns true to get it again, in time order, through `match`. */
+  /**
+   * Sees a match as it arrives, and again if it is restored while it waits. It returns true to get the match, in time
+   * order, through `match`.
+   */
   arrive?(match: Match): boolean;
   /** A match in time order or, if its time is before `now`, a late one. */
   match(match: Match): void;

@@ -1,0 +1,110 @@
+import { randomInt } from 'node:crypto';
+
+/** Log text cannot be chosen to collide. The seed moves keys within the table, and changes no result. */
+const SEED = randomInt(2 ** 32) | 0;
+/** A slot is two words of a key's fingerprint, and its id plus 1, or 0 where the slot is empty. */
+const WORDS = 3;
+
+// The fingerprint of the key in hand, kept here so that computing one allocates nothing.
+let low = 0;
+let high = 0;
+
+/** Up to 8 ASCII characters are their own fingerprint. Any other key has a hash, with the top bit of `high` set. */
+function fingerprint(key: string): void {
+  let a = 0;
+  let b = 0;
+  let i = 0;
+  for (; key.length <= 8 && i < key.length; i++) {
+    const code = key.charCodeAt(i);
+    if (code === 0 || code > 127) break;
+    b = (b << 8) | (a >>> 24);
+    a = (a << 8) | code;
+  }
+  if (i < key.length) {
+    a = b = SEED;
+    for (i = 0; i < key.length; i++) {
+      a = Math.imul(a ^ key.charCodeAt(i), 0xcc9e2d51);
+      a ^= a >>> 15;
+      b = (Math.imul(b, 5) + a) | 0;
+    }
+    b |= 1 << 31;
+  }
+  low = a;
+  high = b;
+}
+
+/**
+ * Finds the id of a key, by linear probing in one typed array. With many groups, the cost of a lookup is its cache
+ * misses: a `Map` follows four or five pointers, and this reads one slot and, for a long key, the key.
+ */
+export class KeyIndex {
+  size = 0;
+  #slots = new Int32Array(4 * WORDS);
+  #mask = 3;
+  readonly #keys: readonly (string | undefined)[];
+
+  /** `keys` holds the key of each id that is in the index. */
+  constructor(keys: readonly (string | undefined)[]) {
+    this.#keys = keys;
+  }
+
+  /** -1 where there is none. */
+  get(key: string): number {
+    return this.#slots[this.#seek(key) * WORDS + 2]! - 1;
+  }
+
+  /** For a key that is not in the index. */
+  add(key: string, id: number): void {
+    if (++this.size > 0.7 * this.#mask) this.#grow();
+    const at = this.#seek(key) * WORDS;
+    this.#slots[at] = low;
+    this.#slots[at + 1] = high;
+    this.#slots[at + 2] = id + 1;
+  }
+
+  /** For a key that is in the index. Later keys of its run move up, so that no probe stops short of them. */
+  delete(key: string): void {
+    const slots = this.#slots;
+    const mask = this.#mask;
+    let hole = this.#seek(key);
+    for (let slot = (hole + 1) & mask; slots[slot * WORDS + 2] !== 0; slot = (slot + 1) & mask) {
+      const home = this.#home(slots[slot * WORDS]!, slots[slot * WORDS + 1]!);
+      if (((slot - home) & mask) < ((slot - hole) & mask)) continue;
+      for (let word = 0; word < WORDS; word++) slots[hole * WORDS + word] = slots[slot * WORDS + word]!;
+      hole = slot;
+    }
+    slots[hole * WORDS + 2] = 0;
+    this.size--;
+  }
+
+  #home(a: number, b: number): number {
+    const once = Math.imul(a ^ SEED, 0x85ebca6b);
+    const twice = Math.imul(once ^ (once >>> 15) ^ b, 0xc2b2ae35);
+    const thrice = Math.imul(twice ^ (twice >>> 16), 0x9e3779b1);
+    return (thrice ^ (thrice >>> 15)) & this.#mask;
+  }
+
+  /** The key's slot, or the empty one where it belongs. */
+  #seek(key: string): number {
+    fingerprint(key);
+    const slots = this.#slots;
+    for (let slot = this.#home(low, high); ; slot = (slot + 1) & this.#mask) {
+      const at = slot * WORDS;
+      const id = slots[at + 2]! - 1;
+      if (id < 0 || (slots[at] === low && slots[at + 1] === high && (high >= 0 || this.#keys[id] === key))) return slot;
+    }
+  }
+
+  #grow(): void {
+    const old = this.#slots;
+    const slots = new Int32Array(2 * old.length);
+    this.#slots = slots;
+    this.#mask = 2 * this.#mask + 1;
+    for (let at = 0; at < old.length; at += WORDS) {
+      if (old[at + 2] === 0) continue;
+      let slot = this.#home(old[at]!, old[at + 1]!);
+      while (slots[slot * WORDS + 2] !== 0) slot = (slot + 1) & this.#mask;
+      for (let word = 0; word < WORDS; word++) slots[slot * WORDS + word] = old[at + word]!;
+    }
+  }
+}

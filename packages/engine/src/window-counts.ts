@@ -1,0 +1,174 @@
+import type { Groups } from './groups.ts';
+import { countWhile, insert } from './sorted.ts';
+import { withRoom } from './timers.ts';
+
+/** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
+type Step = [index: number, cells: number[]];
+export type SavedStep = [window: number, ...Step];
+
+// A group's numbers lie side by side, so that a match reads one cache line.
+/** Its matches in the window, and in the one before it. */
+const [CURRENT, BEFORE] = [0, 1];
+/** Those of the current ones that are in the open step. */
+const OPEN = 2;
+/** Those that have arrived and wait for the clock. */
+const WAITING = 3;
+const STRIDE = 4;
+
+function eachCell(cells: number[], visit: (id: number, count: number) => void): void {
+  for (let i = 0; i < cells.length; i++) {
+    const cell = cells[i]!;
+    if (cell >= 0) visit(cell, 1);
+    else visit(cells[++i]!, -cell);
+  }
+}
+
+/**
+ * Each group's matches in a sliding window of `span` steps and, if asked, in the window before. It notes which groups
+ * matched in which step, so a move of the window touches only the groups that it changes.
+ */
+export class WindowCounts {
+  #numbers = new Float64Array(0);
+  /** For each window its steps, by index. Steps with no match are left out. */
+  readonly #windows: Step[][];
+  /** The newest step, whose counts are still in `#numbers`. */
+  #open: Step = [0, []];
+  /** Closed groups that steps still name. Their ids go to no other group until those steps have expired. */
+  readonly #closed = new Set<number>();
+  readonly #span: number;
+  readonly #groups: Groups<unknown>;
+
+  constructor(groups: Groups<unknown>, span: number, windows: 1 | 2) {
+    this.#groups = groups;
+    this.#span = span;
+    this.#windows = windows === 1 ? [[]] : [[], []];
+  }
+
+  count(id: number): number {
+    return this.#numbers[id * STRIDE + CURRENT] ?? 0;
+  }
+
+  before(id: number): number {
+    return this.#numbers[id * STRIDE + BEFORE] ?? 0;
+  }
+
+  waiting(id: number): number {
+    return this.#numbers[id * STRIDE + WAITING] ?? 0;
+  }
+
+  /** Whether a window that ends at step `end` or later covers this step. */
+  covers(step: number, end: number): boolean {
+    return step >= end - this.#span * this.#windows.length;
+  }
+
+  /** A match has arrived. Returns the most that its group's count can be by the time it is added. */
+  expect(id: number): number {
+    if (id * STRIDE >= this.#numbers.length) this.#numbers = withRoom(this.#numbers, id * STRIDE + STRIDE - 1, STRIDE);
+    return this.#numbers[id * STRIDE + CURRENT]! + ++this.#numbers[id * STRIDE + WAITING]!;
+  }
+
+  /** Adds an expected match. `end` is where the window will end next. False where its group has been closed since. */
+  add(id: number, step: number, end: number): boolean {
+    const numbers = this.#numbers;
+    numbers[id * STRIDE + WAITING]!--;
+    if (this.#closed.size > 0 && this.#closed.has(id)) {
+      this.#recycle(id);
+      return false;
+    }
+    const window = step < end - this.#span ? BEFORE : CURRENT;
+    numbers[id * STRIDE + window]!++;
+    if (step === end - 1) {
+      this.#open[0] = step;
+      if (numbers[id * STRIDE + OPEN]!++ === 0) this.#open[1].push(id);
+      return true;
+    }
+    const steps = this.#windows[window]!;
+    const place = countWhile(steps, ([index]) => index < step);
+    (steps[place]?.[0] === step ? steps[place] : insert<Step>(steps, place, [step, []]))[1].push(id);
+    return true;
+  }
+
+  /** Moves the window's end to step `end`, then visits the groups that changed. Returns the next end that changes any. */
+  slide(end: number, visit: (id: number) => void): number {
+    const numbers = this.#numbers;
+    const changed = [this.#seal()];
+    let next = Infinity;
+    this.#windows.forEach((steps, window) => {
+      const reach = (window + 1) * this.#span;
+      const onward = this.#windows[window + 1];
+      while (steps.length > 0 && steps[0]![0] < end - reach) {
+        const step = steps.shift()!;
+        eachCell(step[1], (id, count) => {
+          numbers[id * STRIDE + window]! -= count;
+          if (onward) numbers[id * STRIDE + window + 1]! += count;
+        });
+        onward?.push(step);
+        changed.push(step[1]);
+      }
+      if (steps.length > 0) next = Math.min(next, steps[0]![0] + reach + 1);
+    });
+    const closed = this.#closed;
+    for (const cells of changed) {
+      for (const id of cells) {
+        if (id < 0) continue;
+        if (closed.size > 0 && closed.has(id)) this.#recycle(id);
+        else visit(id);
+      }
+    }
+    return next;
+  }
+
+  /** Closes a group, whatever it has counted. */
+  close(id: number): void {
+    this.#groups.forget(id);
+    this.#closed.add(id);
+    this.#recycle(id);
+  }
+
+  /** The open step comes last, as one of window -1. Waiting matches are expected again when they are loaded. */
+  *save(): Iterable<SavedStep> {
+    const live = (cells: number[]) =>
+      this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell));
+    for (const [window, steps] of this.#windows.entries()) {
+      for (const [index, cells] of steps) yield [window, index, live(cells)];
+    }
+    yield [-1, this.#open[0], live(this.#openCells())];
+  }
+
+  load([window, index, cells]: SavedStep): void {
+    this.#numbers = withRoom(this.#numbers, this.#groups.keys.length * STRIDE - 1, STRIDE);
+    if (window < 0) this.#open[0] = index;
+    else this.#windows[window]!.push([index, cells]);
+    eachCell(cells, (id, count) => {
+      this.#numbers[id * STRIDE + Math.max(window, CURRENT)]! += count;
+      if (window >= 0) return;
+      this.#numbers[id * STRIDE + OPEN] = count;
+      this.#open[1].push(id);
+    });
+  }
+
+  #openCells(): number[] {
+    const cells: number[] = [];
+    for (const id of this.#open[1]) {
+      const count = this.#numbers[id * STRIDE + OPEN]!;
+      if (count > 1) cells.push(-count);
+      cells.push(id);
+    }
+    // A copy has no spare room.
+    return cells.slice();
+  }
+
+  #seal(): number[] {
+    const cells = this.#openCells();
+    for (const id of this.#open[1]) this.#numbers[id * STRIDE + OPEN] = 0;
+    if (cells.length > 0) this.#windows[CURRENT]!.push([this.#open[0], cells]);
+    this.#open[1] = [];
+    return cells;
+  }
+
+  #recycle(id: number): void {
+    if (this.count(id) + this.before(id) + this.waiting(id) > 0) return;
+    this.#closed.delete(id);
+    this.#groups.recycle(id);
+  }
+}
