@@ -67,6 +67,12 @@ program
   .description('validate the config')
   .action(runs(async () => (await import('./commands/check.ts')).check));
 
+program
+  .command('send-test')
+  .description('send a sample notification, and show the answer')
+  .argument('<endpoint>', 'a name under "endpoints" in app.conf, or a URL')
+  .action(runs(async () => (await import('./commands/send-test.ts')).sendTest));
+
 /** A command that reads a source's logs. */
 function reading(name: string, description: string): Command {
   return program

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { type Fault, suggestion, under } from '@logbuddy/base';
 import { checkFaults, type Rule } from '@logbuddy/checks';
-import { type Alert, alertFaults } from '@logbuddy/engine';
-import { referenceFault, settingsFaults } from '@logbuddy/notify';
+import { alertFaults } from '@logbuddy/engine';
+import { deliveryFaults, settingsFaults } from '@logbuddy/notify';
 import { logFormatFaults } from '@logbuddy/parse';
 import { PLATFORMS } from '@logbuddy/sources';
 import type { Path } from './document.ts';
@@ -60,16 +60,12 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
   for (const [key, alert] of Object.entries(source.alertData)) {
     if (!fits('alertData', key)) continue;
     const found = [...nameFaults('alertName', undefined, key), ...alertFaults(alert, around.rules)];
-    faults.push(...under(['alertData', key], around.app ? [...found, ...endpointFaults(alert, around.app)] : found));
+    faults.push(
+      ...under(
+        ['alertData', key],
+        around.app ? [...found, ...deliveryFaults(name, key, source.alertData, around.app)] : found,
+      ),
+    );
   }
   return faults;
-}
-
-function endpointFaults({ alertEndpoints }: Alert, app: AppConfig): Fault[] {
-  if (alertEndpoints.length === 0)
-    return [{ path: [], message: 'reaches nobody: give it "alertEndpoints"', warning: true }];
-  return alertEndpoints.flatMap((reference, i) => {
-    const message = referenceFault(reference, app);
-    return message ? [{ path: ['alertEndpoints', i], message }] : [];
-  });
 }

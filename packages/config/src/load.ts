@@ -45,8 +45,8 @@ export function loadConfig(dir: string, options: LoadOptions): Config {
 }
 
 /** app.conf alone, for the services that send nothing and get all else from the rule service. */
-export function loadAppConfig(dir: string, env: Environment): AppConfig {
-  return load(dir, ['app'], { env, sends: false }).app;
+export function loadAppConfig(dir: string, env: Environment, sends = false): AppConfig {
+  return load(dir, ['app'], { env, sends }).app;
 }
 
 function load(dir: string, parts: ('app' | 'ds' | 'rule')[], { env, sends }: LoadOptions): Config {

@@ -3,7 +3,7 @@ import type { Message } from './message.ts';
 
 /** The end of one attempt. A `reason` is safe to log and to store. */
 export type Outcome =
-  | { result: 'sent'; pauseMillis?: number }
+  | { result: 'sent'; answer: string; pauseMillis?: number }
   | { result: 'retry'; reason: string; retryAfterMillis?: number }
   | { result: 'failed'; reason: string };
 
@@ -21,6 +21,8 @@ export interface Destination<Config> {
   faults(config: Config): Fault[];
   /** Throws only where the service could not be reached. */
   send(config: Config, message: Message, signal: AbortSignal): Promise<Outcome>;
+  /** For a pager: what its open alerts belong to. They can be resolved only through a config with the same scope. */
+  scope?(config: Config): string;
   /** For a service that forgets an alert unless it hears of it again every `RESEND_MILLIS`. */
   resend?(config: Config, messages: Message[], signal: AbortSignal): Promise<Outcome>;
 }

@@ -24,6 +24,8 @@ export interface Endpoint extends Policy {
   id: string;
   /** For people; safe to log. */
   label: string;
+  /** Stands for what a pager's open alerts belong to; safe to store. */
+  scope: string;
   /** Holds secrets. */
   config: EndpointConfig;
 }
@@ -40,12 +42,13 @@ export function resolveEndpoint(
 }
 
 function describe(id: string, given: EndpointConfig): Endpoint {
-  const { schema, audience, resend } = destinationOf(given);
+  const { schema, audience, scope, resend } = destinationOf(given);
   const defaults = Object.entries<TSchema>(schema.properties).map(([key, property]) => [key, property.default]);
   const config: EndpointConfig & Partial<Policy> = { ...Object.fromEntries(defaults), ...given };
   return {
     id,
     label: id,
+    scope: fingerprint(scope?.(config) ?? ''),
     audience,
     retryForMillis: config.retryForMillis,
     maxPerMinute: config.maxPerMinute || Infinity,

@@ -138,7 +138,7 @@ export function pauseOf(header: string | string[] | undefined, now = Date.now())
 }
 
 export function outcomeOf({ status, headers, text }: Answer): Outcome {
-  if (status < 300) return { result: 'sent' };
+  if (status < 300) return { result: 'sent', answer: `HTTP ${status}` };
   if (status < 400)
     return { result: 'failed', reason: `HTTP ${status}: redirects are not followed; use the final URL` };
   const reason = text.trim() ? `HTTP ${status}: ${text}` : `HTTP ${status}`;

@@ -1,5 +1,8 @@
 import type { Notification } from '@logbuddy/engine';
 
+/** The name of LogBuddy's alerts about itself. */
+export const HEALTH_ALERT = 'logbuddy-health';
+
 /** Why several notifications went out as one. */
 export type DigestReason = 'storm' | 'repeats' | 'backfill';
 

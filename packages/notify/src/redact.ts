@@ -1,4 +1,4 @@
-import { normalizePattern } from '@logbuddy/checks';
+import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/engine';
 import { isSecretName, MASK, maskSecrets } from './masks.ts';
 
@@ -13,14 +13,8 @@ export interface Redactor {
 
 /** Masks the default secrets, and whatever `patterns` match. */
 export function createRedactor(patterns: string[]): Redactor {
-  const regexes = patterns
-    .map((pattern) => normalizePattern(pattern))
-    .map(({ source, ignoreCase }) => new RegExp(source, ignoreCase ? 'gi' : 'g'));
-  const mask = (text: string, found: Set<string>) =>
-    maskSecrets(
-      regexes.reduce((rest, regex) => rest.replace(regex, (match) => match && MASK), text),
-      found,
-    );
+  const regexes = patterns.map((pattern) => compileCaptures(pattern));
+  const mask = (text: string, found: Set<string>) => maskSecrets(regexes.reduce(maskMatches, text), found);
   return {
     text: (text) => mask(text, new Set()),
     notification(notification, valueField = '') {
@@ -40,7 +34,7 @@ export function createRedactor(patterns: string[]): Redactor {
       const field = (name: string, text: string) => {
         if (isSecretName(name) && text) return MASK;
         // A pattern such as `token=\w+` is meant for this field too.
-        return regexes.some((regex) => `${name}=${text}`.search(regex) >= 0 && text.search(regex) < 0)
+        return regexes.some((regex) => regex.exec(`${name}=${text}`)?.[0] && !regex.exec(text)?.[0])
           ? MASK
           : loose(text);
       };
@@ -70,7 +64,33 @@ export function createRedactor(patterns: string[]): Redactor {
 }
 
 function without(secrets: Set<string>, text: string): string {
+  return secrets.size === 0
+    ? text
+    : maskTexts(
+        text,
+        [...secrets].filter(({ length }) => length >= LEAST_TO_FOLLOW),
+      );
+}
+
+function maskMatches(text: string, regex: CapturingRegex): string {
+  const matches = regex.all(text)?.filter(([match]) => match);
+  // Too many to find in time: none may show.
+  if (!matches) return MASK;
   let rest = text;
-  for (const secret of secrets) if (secret.length >= LEAST_TO_FOLLOW) rest = rest.replaceAll(secret, MASK);
+  for (const match of matches.toReversed()) {
+    const { index } = match as RegExpExecArray;
+    // The linear-time engine gives no places, so there the same text is masked wherever it stands.
+    if (index === undefined)
+      return maskTexts(
+        text,
+        matches.map(([found]) => found!),
+      );
+    rest = rest.slice(0, index) + MASK + rest.slice(index + match[0]!.length);
+  }
   return rest;
+}
+
+function maskTexts(text: string, secrets: string[]): string {
+  const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+  return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }

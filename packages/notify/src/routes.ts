@@ -1,5 +1,5 @@
 import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
-import { type Notification, SEVERITIES } from '@logbuddy/engine';
+import { type Alert, type Notification, SEVERITIES } from '@logbuddy/engine';
 
 const values = List(Type.String(), { minItems: 1 });
 const pairs = Dictionary(
@@ -25,6 +25,12 @@ export type Route = Static<typeof routeSchema>;
 /** What routes look at. With no `group`, as when a config is checked, the group may be any. */
 export type Routed = Pick<Notification, 'severity' | 'dataSource' | 'alertName' | 'labels'> &
   Partial<Pick<Notification, 'group'>>;
+
+/** What routes will see of an alert's notifications, whatever their group. */
+export function routedOf(dataSource: string, alertName: string, { severity, labels }: Alert): Routed {
+  const texts = Object.entries(labels).map(([name, value]) => [name, String(value)]);
+  return { dataSource, alertName, severity, labels: Object.fromEntries(texts) };
+}
 
 function pairsHold(wanted: Route['match']['labels'] = {}, actual: Record<string, string>): boolean {
   return Object.entries(wanted).every(([name, list]) => list.some((value) => String(value) === actual[name]));

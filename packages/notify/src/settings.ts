@@ -10,10 +10,12 @@ import {
   under,
   Variants,
 } from '@logbuddy/base';
+import type { Alert } from '@logbuddy/engine';
 import { DESTINATIONS, destinationOf, type EndpointConfig } from './destinations/index.ts';
 import { isHttpUrl, urlFaults } from './http.ts';
+import { HEALTH_ALERT } from './message.ts';
 import { aiSchema } from './overview.ts';
-import { routeSchema } from './routes.ts';
+import { matchingRoutes, routedOf, routeSchema } from './routes.ts';
 
 const schemas = Object.fromEntries(Object.entries(DESTINATIONS).map(([type, { schema }]) => [type, schema]));
 
@@ -35,21 +37,57 @@ export type DeliverySettings = Static<TObject<typeof deliverySettings>>;
 
 /** What the schema cannot say, with paths from the root of app.conf. */
 export function settingsFaults(settings: DeliverySettings): Fault[] {
-  const references = (list: string[], ...path: Fault['path']) =>
-    list.flatMap((reference, i) => {
-      const message = referenceFault(reference, settings);
-      return message ? [{ path: [...path, i], message }] : [];
-    });
   return [
     ...Object.entries(settings.endpoints).flatMap(([name, config]) =>
       under(['endpoints', name], destinationOf(config).faults(config)),
     ),
-    ...settings.routes.flatMap((route, i) => references(route.endpoints, 'routes', i, 'endpoints')),
+    ...settings.routes.flatMap((route, i) => referenceFaults(settings, route.endpoints, 'routes', i, 'endpoints')),
     ...unreachableRoutes(settings),
-    ...references(settings.healthEndpoints, 'healthEndpoints'),
+    ...referenceFaults(settings, settings.healthEndpoints, 'healthEndpoints'),
     ...urlFaults(settings.heartbeatUrl, 'heartbeatUrl'),
     ...urlFaults(settings.ai?.baseUrl, 'ai', 'baseUrl'),
   ];
+}
+
+/** What keeps one of a source's alerts from being delivered as its author means, with paths from the alert. */
+export function deliveryFaults(
+  source: string,
+  key: string,
+  alerts: Record<string, Alert>,
+  settings: DeliverySettings,
+): Fault[] {
+  const alert = alerts[key]!;
+  const { alertName = key, alertEndpoints, groupBy } = alert;
+  const faults = referenceFaults(settings, alertEndpoints, 'alertEndpoints');
+  const namesake = Object.keys(alerts).find((other) => (alerts[other]?.alertName ?? other) === alertName)!;
+  if (namesake !== key) faults.push({ path: [], message: `has the same alertName as "${namesake}"` });
+  if (alertName === HEALTH_ALERT)
+    faults.push({ path: [], message: `"${HEALTH_ALERT}" is the name of LogBuddy's own alerts` });
+  const routes = matchingRoutes(settings.routes, routedOf(source, alertName, alert)).filter(({ match }) =>
+    Object.keys(match.group ?? {}).every((field) => groupBy.includes(field)),
+  );
+  if (alertEndpoints.length === 0 && !routes.some(({ endpoints }) => endpoints.length > 0)) {
+    faults.push({
+      path: [],
+      message: 'reaches nobody: give it "alertEndpoints", or a route in app.conf',
+      warning: true,
+    });
+  }
+  if (alert.aiOverviewEnabled && !settings.ai) {
+    faults.push({
+      path: ['aiOverviewEnabled'],
+      message: 'does nothing until app.conf has an "ai" section',
+      warning: true,
+    });
+  }
+  return faults;
+}
+
+function referenceFaults(settings: DeliverySettings, references: string[], ...path: Fault['path']): Fault[] {
+  return references.flatMap((reference, i) => {
+    const message = referenceFault(reference, settings);
+    return message ? [{ path: [...path, i], message }] : [];
+  });
 }
 
 function unreachableRoutes({ routes }: DeliverySettings): Fault[] {

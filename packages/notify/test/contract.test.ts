@@ -48,7 +48,7 @@ for (const type of Object.keys(DESTINATIONS)) {
         aiOverview: 'Free some room',
         url: 'https://lb.test/n1',
       };
-      expect(await sendTo(config, message(more, ['first é', 'second 😀']))).toEqual({ result: 'sent' });
+      expect(await sendTo(config, message(more, ['first é', 'second 😀']))).toMatchObject({ result: 'sent' });
       const text = strings(await service.received()).join('\n');
       for (const part of [
         'disk',
@@ -88,7 +88,7 @@ for (const type of Object.keys(DESTINATIONS)) {
               many(40, (i) => `line${i} ${long}`),
             ),
           ),
-        ).toEqual({ result: 'sent' });
+        ).toMatchObject({ result: 'sent' });
       }
       for (const received of await service.received()) expect(strings(received).join()).toContain('line39');
     });
@@ -103,7 +103,7 @@ for (const type of Object.keys(DESTINATIONS)) {
       const parts = fc.record({ summary: text, status, group: fc.dictionary(text, text, { maxKeys: 3 }) });
       await fc.assert(
         fc.asyncProperty(parts, fc.array(text, { maxLength: 3 }), async (more, logs) => {
-          expect(await sendTo(service.config, message(more, logs))).toEqual({ result: 'sent' });
+          expect(await sendTo(service.config, message(more, logs))).toMatchObject({ result: 'sent' });
         }),
         { numRuns: type === 'email' ? 5 : 30 },
       );

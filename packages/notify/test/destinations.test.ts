@@ -22,7 +22,7 @@ const marked = () => message({ summary: MARKUP, group: { user: MARKUP }, value: 
 
 async function receivedBy(type, sent) {
   const service = await (type === 'email' ? smtpService() : httpService(type));
-  expect(await sendTo(service.config, sent)).toEqual({ result: 'sent' });
+  expect(await sendTo(service.config, sent)).toMatchObject({ result: 'sent' });
   return (await service.received())[0];
 }
 
@@ -73,7 +73,7 @@ describe('webhook', () => {
 
   test('a huge answer still counts', async () => {
     const { url } = await httpServer(() => [200, {}, 'x'.repeat(5_000_000)]);
-    expect(await sendTo({ type: 'webhook', url })).toEqual({ result: 'sent' });
+    expect(await sendTo({ type: 'webhook', url })).toMatchObject({ result: 'sent' });
   });
 
   test('Retry-After may be a date, and pauses for an hour at most', () => {
@@ -119,7 +119,10 @@ test('Discord is asked to confirm, and paces the next call', async () => {
     200,
     { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset-after': '1.25' },
   ]);
-  expect(await sendTo({ type: 'discord', url: `${url}?thread_id=5` })).toEqual({ result: 'sent', pauseMillis: 1250 });
+  expect(await sendTo({ type: 'discord', url: `${url}?thread_id=5` })).toMatchObject({
+    result: 'sent',
+    pauseMillis: 1250,
+  });
   expect(calls[0].url).toMatch(/\?thread_id=5&wait=true$/);
 });
 
@@ -152,7 +155,7 @@ test.skipIf(!hasAlertmanager)('Alertmanager holds a late alert open, takes remin
   ]);
   const early = message({ key: 'k2', timestamp: '2999-01-01T00:00:00.000Z' });
   const full = { ...config, url: `${config.url}/api/v2/alerts` };
-  expect(await resend(endpoint(full), [late, early], new AbortController().signal)).toEqual({ result: 'sent' });
+  expect(await resend(endpoint(full), [late, early], new AbortController().signal)).toMatchObject({ result: 'sent' });
   expect(await received()).toHaveLength(2);
   for (const open of [late, early])
     await sendTo(config, { ...open, status: 'resolved', timestamp: new Date().toISOString() });

@@ -44,6 +44,8 @@ export interface ReadEpoch extends Epoch {
   examples: Partial<Record<keyof Counts, string>>;
   /** The new position of each part that moved; null for one that is gone. */
   positions: Record<string, Json>;
+  /** The reader is `behind`, has read on to the `end`, or is at the end `still`. Absent for pushed entries. */
+  reach?: 'behind' | 'end' | 'still';
 }
 
 export function noCounts(): Counts {

@@ -57,6 +57,7 @@ export class Merge {
           continue;
         }
         const now = this.#now();
+        if (chunk.bytes.length > 0) epoch.reach = 'end';
         part.load(chunk, now, epoch);
         full = now >= closesAt;
       }

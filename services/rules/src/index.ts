@@ -3,6 +3,8 @@ import { createHttpServer, listen, type Service, type Surroundings } from '@logb
 import { startGrpcServer } from './grpc/server.ts';
 import { addAlertsRoute } from './http/alerts.ts';
 import { addControlRoutes } from './http/control.ts';
+import { addDeliveryRoutes } from './http/deliveries.ts';
+import { addSilenceRoutes } from './http/silences.ts';
 import { addStatusRoute } from './http/status.ts';
 import { RuleService } from './rule-service.ts';
 import { SqliteStore } from './store/sqlite.ts';
@@ -20,6 +22,8 @@ export async function startRules(
   addControlRoutes(server, service);
   addStatusRoute(server, service);
   addAlertsRoute(server, store);
+  addDeliveryRoutes(server, store.outbox, service.dispatcher);
+  addSilenceRoutes(server, service.dispatcher.silences);
   await listen(server, around, 'controlPanelServerPort');
   log.info(
     { port: app.controlPanelServerPort, grpcPort: app.grpcSettings.serverPort, data: options.dataDir },

@@ -4,6 +4,7 @@ import { type Config, ConfigError, compileSource, listenerSettings } from '@logb
 import { specOf } from '@logbuddy/engine';
 import type { Logger } from '@logbuddy/server';
 import { Dispatcher } from './delivery/dispatcher.ts';
+import { watchHealth } from './delivery/watch.ts';
 import { Fleet } from './fleet.ts';
 import { Session, type Setup, unknownSource } from './session.ts';
 import { Sleep } from './sleep.ts';
@@ -33,21 +34,26 @@ export class RuleService {
   #options: RuleServiceOptions;
   #sessions = new Map<string, Session>();
   #reloads = new Queue();
+  #stopWatching = async () => {};
 
   private constructor(options: RuleServiceOptions, sleep: Sleep) {
     this.#options = options;
     this.store = options.store;
     this.config = options.config;
     this.sleep = sleep;
-    this.dispatcher = new Dispatcher(options.store.outbox, options.log);
+    this.dispatcher = new Dispatcher({
+      ...options,
+      isBackfilling: (name) => this.#sessions.get(name)?.status?.progress.backlog?.behind === true,
+    });
   }
 
   static async start(options: RuleServiceOptions): Promise<RuleService> {
     const service = new RuleService(options, await Sleep.load(options.store));
+    await service.dispatcher.start(options.config);
     const outcomes = await service.#apply(options.config, await options.store.sourceNames(), '');
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     for (const warning of options.config.warnings) options.log.warn(warning);
-    await service.dispatcher.start();
+    service.#stopWatching = await watchHealth(service, options.log);
     return service;
   }
 
@@ -76,6 +82,7 @@ export class RuleService {
       const fixed = (Object.keys(listenerSettings) as (keyof typeof listenerSettings)[])
         .filter((key) => JSON.stringify(config.app[key]) !== JSON.stringify(started.app[key]))
         .map((key) => `app.conf: ${key} changes only when the services are started again`);
+      await this.dispatcher.configure(config);
       // A session that cannot commit now shows in health, and takes the new config with its next commit.
       await this.#apply(config, [...this.#sessions.keys()], randomUUID(), restart);
       const warnings = [...config.warnings, ...fixed];
@@ -86,6 +93,7 @@ export class RuleService {
   }
 
   async stop(): Promise<void> {
+    await this.#stopWatching();
     await this.#reloads.run(() => Promise.allSettled([...this.#sessions.values()].map((session) => session.close())));
     await this.dispatcher.stop();
   }
@@ -102,7 +110,6 @@ export class RuleService {
       (name) => [name, setupOf(name, config)] as const,
     );
     this.config = config;
-    this.dispatcher.configure(config);
     const outcomes = await Promise.allSettled(
       setups.map(([name, setup]) => {
         if (!this.#sessions.has(name)) this.#sessions.set(name, new Session(name, setup, context));

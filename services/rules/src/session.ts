@@ -4,6 +4,7 @@ import type { Job } from '@logbuddy/config';
 import type { Engine, EngineSpec } from '@logbuddy/engine';
 import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
+import { advanceBacklog } from './delivery/backfill.ts';
 import type { Dispatcher } from './delivery/dispatcher.ts';
 import { Ledger } from './ledger.ts';
 import type { Commit, Progress, Store } from './store/store.ts';
@@ -30,7 +31,7 @@ export interface Setup {
 
 export interface SessionContext {
   store: Store;
-  dispatcher: Pick<Dispatcher, 'address' | 'committed'>;
+  dispatcher: Pick<Dispatcher, 'accept'>;
   log: Logger;
   isAsleep(): boolean;
 }
@@ -130,6 +131,7 @@ export class Session {
     const { progress } = ledger;
     addCounts(progress.counts, epoch.counts);
     Object.assign(progress.examples, epoch.examples);
+    progress.backlog = advanceBacklog(progress.backlog, epoch);
     if (this.#context.isAsleep()) {
       progress.counts.ignored += epoch.counts.read;
       progress.gap = true;
@@ -139,12 +141,15 @@ export class Session {
   async #save(ledger: Ledger, more: Pick<Commit, 'positions' | 'freshPositions'> = {}): Promise<void> {
     const { store, dispatcher, log } = this.#context;
     const { notifications, ...state } = ledger.take();
-    const outgoing = dispatcher.address(notifications);
-    await store.commit({ source: this.name, progress: ledger.progress, ...state, ...more, outgoing, now: Date.now() });
+    const commit = { source: this.name, progress: ledger.progress, ...state, ...more };
+    await dispatcher.accept(
+      notifications,
+      (outgoing) => store.commit({ ...commit, outgoing, now: Date.now() }),
+      ledger.progress.backlog,
+    );
     if (this.failure) log.info({ source: this.name }, 'commits work again');
     this.failure = undefined;
     this.#publish(ledger);
-    dispatcher.committed(outgoing);
   }
 
   #publish({ progress, engine }: Ledger): void {

@@ -64,6 +64,7 @@ function post(config: Config, messages: Message[], signal: AbortSignal) {
 export const alertmanager: Destination<Config> = {
   schema,
   audience: 'pager',
+  scope: (config) => config.url,
   faults: httpFaults,
   send: (config, message, signal) => post(config, [message], signal),
   resend: post,

@@ -46,6 +46,6 @@ export const discord: Destination<Static<typeof schema>> = {
     const answer = await request({ url: url.href, headers }, { body }, signal);
     const outcome = outcomeOf(answer);
     if (outcome.result !== 'sent' || answer.headers['x-ratelimit-remaining'] !== '0') return outcome;
-    return { result: 'sent', pauseMillis: pauseOf(answer.headers['x-ratelimit-reset-after']) };
+    return { ...outcome, pauseMillis: pauseOf(answer.headers['x-ratelimit-reset-after']) };
   },
 };

@@ -40,7 +40,7 @@ async function deliver(config: Config, message: Message, socket: Socket): Promis
   const local = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
   // A password crosses no network in the clear. A relay on this machine seldom has a certificate for "localhost".
   const transport = createTransport({ url: config.smtp, socket, requireTLS: !!password && !local, ignoreTLS: local });
-  const { rejectedErrors = [] } = await transport.sendMail({
+  const { rejectedErrors = [], response } = await transport.sendMail({
     from: config.from,
     to: config.to,
     ...render(cleaned(cardOf(message), defang)),
@@ -50,7 +50,7 @@ async function deliver(config: Config, message: Message, socket: Socket): Promis
     headers: { 'Auto-Submitted': 'auto-generated' },
   });
   if (rejectedErrors[0]) throw rejectedErrors.find((error) => !isPermanent(error)) ?? rejectedErrors[0];
-  return { result: 'sent' };
+  return { result: 'sent', answer: `SMTP ${response.slice(0, 3)}` };
 }
 
 function isPermanent(error: unknown): boolean {

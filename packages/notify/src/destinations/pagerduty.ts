@@ -43,6 +43,7 @@ function trigger(message: Message) {
 export const pagerduty: Destination<Static<typeof schema>> = {
   schema,
   audience: 'pager',
+  scope: (config) => config.routingKey,
   faults(config) {
     const keyFault = { path: ['routingKey'], message: 'must be an integration key, which has 32 characters' };
     return [...httpFaults(config), ...(/^\S{32}$/.test(config.routingKey) ? [] : [keyFault])];

@@ -1,76 +1,223 @@
-import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import type { Notification } from '@logbuddy/engine';
-import { type Endpoint, resolveEndpoint } from '@logbuddy/notify';
+import { createRedactor, type Redactor, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
-import type { Outbox, Outgoing } from '../store/store.ts';
-import { Lane } from './lane.ts';
+import type { Delivery, DeliveryFilter, Outgoing } from '../store/outbox.ts';
+import type { Store } from '../store/store.ts';
+import type { Backlog } from './backfill.ts';
+import { Directory } from './directory.ts';
+import { admit, type Intake, targetsOf } from './intake.ts';
+import type { Transport } from './lane.ts';
+import { Lanes } from './lanes.ts';
+import { Overviews } from './overviews.ts';
+import { Rehoming } from './rehome.ts';
+import { repeatedly } from './repeatedly.ts';
+import { PAGE } from './schedule.ts';
+import { Silences } from './silences.ts';
 
-/** How long a stop waits for answers that are on their way, which spares their receivers a repeat. */
-const GRACE_MILLIS = 1500;
+const MOST_KEPT = { notifications: 1_000_000, deadLetters: 100_000 };
 
-/** Decides where notifications go, and keeps a lane running for each endpoint. */
+export interface DispatcherOptions {
+  store: Store;
+  log: Logger;
+  /** The source is still reading the lines that were there at its first start. */
+  isBackfilling(source: string): boolean;
+  transport?: Transport;
+}
+
+interface Setup {
+  app: Config['app'];
+  directory: Directory;
+  redactor: Redactor;
+}
+
+/** Takes notifications into the store, and from there to their endpoints. */
 export class Dispatcher {
-  #outbox: Outbox;
+  readonly silences: Silences;
+  readonly lanes: Lanes;
+  #store: Store;
   #log: Logger;
-  /** By id, and by source and alert. Both outlive a reload, so that an alert that it removes is resolved where it fired. */
-  #endpoints = new Map<string, Endpoint>();
-  #routes = new Map<string, string[]>();
-  #lanes = new Map<string, [Lane, Promise<void>]>();
-  #stopping = new AbortController();
-  #cut = new AbortController();
+  #transport: Transport;
+  #overviews: Overviews;
+  #setup!: Setup;
+  /** Whatever decides where notifications go takes turns, so that no resolve passes its firing. */
+  #addressing = new Queue();
+  /** So does whatever stops lanes, which can take a while and must hold up no commit. */
+  #moving = new Queue();
+  /** Work that is left over, from a store that was full or from an earlier run. */
+  #due = { rehoming: false, release: true };
+  #chores: (() => Promise<void>)[] = [];
 
-  constructor(outbox: Outbox, log: Logger) {
-    this.#outbox = outbox;
+  constructor({ store, log, isBackfilling, transport = { send, resend } }: DispatcherOptions) {
+    const { outbox, history } = store;
+    this.#store = store;
     this.#log = log;
-    setMaxListeners(0, this.#stopping.signal, this.#cut.signal);
+    this.#transport = transport;
+    this.silences = new Silences(store);
+    this.#overviews = new Overviews(history, log);
+    const isUnready = (id: string) => this.#overviews.isAwaited(id);
+    this.lanes = new Lanes({ ...transport, outbox, history, log, isBackfilling, isUnready });
   }
 
-  configure({ app, sources }: Config): void {
-    const learn = (reference: string) => {
-      const endpoint = resolveEndpoint(reference, app)!;
-      this.#endpoints.set(endpoint.id, endpoint);
-      return endpoint.id;
-    };
-    Object.keys(app.endpoints).forEach(learn);
-    for (const source of sources.values()) {
-      for (const [key, { alertName = key, alertEndpoints }] of Object.entries(source.alertData)) {
-        this.#routes.set(JSON.stringify([source.name, alertName]), [...new Set(alertEndpoints.map(learn))]);
-      }
-    }
+  /** Never fails: what the store cannot take now is done later. */
+  async configure(config: Config): Promise<void> {
+    const setup = { app: config.app, directory: new Directory(config), redactor: createRedactor(config.app.redact) };
+    await this.#moving.run(() => this.#rehome(setup)).catch(() => {});
   }
 
-  /** Takes up what an earlier run left waiting. */
-  async start(): Promise<void> {
-    for (const id of await this.#outbox.endpoints()) this.#laneOf(id);
-  }
-
-  /** What to commit for these notifications. */
-  address(notifications: Notification[]): Outgoing[] {
-    return notifications.map((notification) => ({
-      notification,
-      endpoints: this.#routes.get(JSON.stringify([notification.dataSource, notification.alertName])) ?? [],
-    }));
-  }
-
-  committed(outgoing: Outgoing[]): void {
-    for (const id of new Set(outgoing.flatMap(({ endpoints }) => endpoints))) this.#laneOf(id).wake();
+  /** Takes up what an earlier run left. */
+  async start(config: Config): Promise<void> {
+    await this.silences.load();
+    await this.configure(config);
+    this.#chores = [
+      repeatedly('bring the outbox up to date', 1000, this.#log, () => this.#catchUp()),
+      repeatedly('prune history', 10_000, this.#log, (signal) => this.#prune(signal)),
+    ];
   }
 
   async stop(): Promise<void> {
-    this.#stopping.abort();
-    const timer = setTimeout(() => this.#cut.abort(), GRACE_MILLIS);
-    await Promise.all([...this.#lanes.values()].map(([, running]) => running));
-    clearTimeout(timer);
+    await Promise.all([...this.#chores.map((stop) => stop()), this.#overviews.stop(), this.lanes.stop()]);
+    await this.#moving.run(async () => {});
   }
 
-  #laneOf(id: string): Lane {
-    let entry = this.#lanes.get(id);
-    if (!entry) {
-      const lane = new Lane(id, () => this.#endpoints.get(id), this.#outbox, this.#log);
-      entry = [lane, lane.run(this.#stopping.signal, this.#cut.signal)];
-      this.#lanes.set(id, entry);
-    }
-    return entry[0];
+  /** Has `commit` store what these notifications become, in one transaction with whatever caused them. */
+  accept(
+    notifications: Notification[],
+    commit: (outgoing: Outgoing[]) => Promise<void>,
+    backlog?: Backlog,
+  ): Promise<void> {
+    if (notifications.length === 0) return commit([]);
+    return this.#addressing.run(async () => {
+      const resolved = notifications.filter(({ status }) => status === 'resolved').map(({ key }) => key);
+      const firing = resolved.length > 0 ? await this.#store.history.firing(resolved) : new Map();
+      const intake = { ...this.#intake(), backlog, firing };
+      const outgoing = notifications.map((notification) => admit(notification, intake));
+      const awaited = outgoing.filter((one) => this.#wantsOverview(one) && this.#overviews.reserve(one.message));
+      try {
+        await commit(outgoing);
+      } catch (error) {
+        for (const { message } of awaited) this.#overviews.cancel(message);
+        throw error;
+      }
+      const { app, redactor } = this.#setup;
+      for (const one of awaited) this.#overviews.write(one.message, app.ai!, redactor).then(() => this.#wake([one]));
+      this.#wake(outgoing);
+    });
+  }
+
+  /** One attempt, past the store, for news that the store cannot take. True if anybody got it. */
+  async sendUnstored(notification: Notification, signal: AbortSignal): Promise<boolean> {
+    const { message, endpoints } = admit(notification, this.#intake());
+    const outcomes = await Promise.all(
+      endpoints.map((id) => this.#transport.send(this.lanes.endpointOf(id)!, message, signal)),
+    );
+    return outcomes.some(({ result }) => result === 'sent');
+  }
+
+  /** Sends dead letters again, and returns their number. */
+  retry(filter: DeliveryFilter): Promise<number> {
+    return this.#moving.run(async () => {
+      const revived = await this.#store.outbox.revive(filter, Date.now());
+      const byEndpoint = new Map<string, Delivery[]>(revived.map(({ endpoint }) => [endpoint, []]));
+      for (const delivery of revived) byEndpoint.get(delivery.endpoint)!.push(delivery);
+      const { endpoints } = this.#setup.directory;
+      for (const [id, deliveries] of byEndpoint) if (endpoints.has(id)) this.lanes.wake(id, deliveries);
+      if ([...byEndpoint.keys()].some((id) => !endpoints.has(id))) await this.#rehome(this.#setup);
+      return revived.length;
+    });
+  }
+
+  purge(filter: DeliveryFilter): Promise<number> {
+    const { outbox } = this.#store;
+    return this.#moving.run(async () => {
+      const [first] = (await outbox.page({ state: 'pending', ...filter, limit: 1 })).items;
+      if (first?.state !== 'pending') return outbox.purge(filter);
+      const isOne = filter.id !== undefined || filter.endpoint !== undefined;
+      return this.lanes.without(isOne ? [first.endpoint] : await outbox.endpoints(), () => outbox.purge(filter));
+    });
+  }
+
+  #intake(): Intake {
+    const { app, directory, redactor } = this.#setup;
+    const now = Date.now();
+    const endpointOf = (id: string) => this.lanes.endpointOf(id);
+    return {
+      now,
+      directory,
+      redactor,
+      publicUrl: app.publicUrl,
+      isSilenced: this.silences.at(now),
+      endpointOf,
+      firing: new Map(),
+    };
+  }
+
+  #wantsOverview({ message, endpoints }: Outgoing): boolean {
+    const { app, directory } = this.#setup;
+    if (!app.ai || endpoints.length === 0 || message.status === 'resolved' || message.backfill) return false;
+    return directory.alertOf(message)?.aiOverviewEnabled === true;
+  }
+
+  #wake(outgoing: Pick<Outgoing, 'endpoints'>[]): void {
+    for (const id of new Set(outgoing.flatMap(({ endpoints }) => endpoints))) this.lanes.wake(id);
+  }
+
+  /** Swaps the setup, and moves what waits for endpoints that it lacks before anything newer is addressed. */
+  async #rehome(setup: Setup): Promise<void> {
+    const { outbox } = this.#store;
+    const { lanes } = this;
+    const { endpoints } = setup.directory;
+    const outdated = lanes.outdatedBy(endpoints);
+    // A pager that lives on may inherit pages from one that is gone.
+    const losesPager = outdated.some((id) => !endpoints.has(id) && lanes.endpointOf(id)!.audience === 'pager');
+    const heirs = losesPager
+      ? [...endpoints.values()].filter(({ audience }) => audience === 'pager').map(({ id }) => id)
+      : [];
+    this.#due.rehoming = true;
+    await lanes.without([...outdated, ...heirs], () =>
+      this.#addressing.run(async () => {
+        this.#setup = setup;
+        lanes.learn(endpoints.values());
+        const rehoming = new Rehoming(outbox, setup.directory, Date.now());
+        for (const id of (await outbox.endpoints()).filter((id) => !endpoints.has(id))) {
+          const remembered = lanes.endpointOf(id) !== undefined;
+          await rehoming.threads(id, remembered);
+          await rehoming.deliveries(id, remembered);
+        }
+      }),
+    );
+    for (const id of await outbox.endpoints()) lanes.wake(id);
+    this.#due.rehoming = false;
+  }
+
+  async #catchUp(): Promise<void> {
+    if (this.#due.rehoming) await this.#moving.run(() => this.#rehome(this.#setup));
+    if (this.silences.anyLifted(Date.now())) this.#due.release = true;
+    if (!this.#due.release) return;
+    for (let after: string | undefined = ''; after !== undefined; )
+      after = await this.#addressing.run(this.#release.bind(this, after));
+    this.#due.release = false;
+  }
+
+  /** Sends one page of the firings that no silence covers any more. Returns where the next page starts. */
+  async #release(afterKey: string): Promise<string | undefined> {
+    const { history } = this.#store;
+    const { now, directory, isSilenced } = this.#intake();
+    const page = await history.silenced(afterKey, PAGE);
+    const outgoing = page
+      .filter((message) => !isSilenced(message))
+      .map((message) => ({ message, endpoints: targetsOf(message, directory) }));
+    if (outgoing.length > 0) await history.release(outgoing, now);
+    this.#wake(outgoing);
+    if (page.length < PAGE) return undefined;
+    await nextTurn();
+    return page.at(-1)!.key;
+  }
+
+  async #prune(signal: AbortSignal): Promise<void> {
+    const before = Date.now() - this.#setup.app.historyMillis;
+    while (!signal.aborted && (await this.#store.history.prune(before, MOST_KEPT))) await nextTurn();
   }
 }

@@ -1,95 +1,227 @@
-import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
-import { type Endpoint, type Outcome, send } from '@logbuddy/notify';
+import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Bell, messageOf, pause } from '@logbuddy/base';
+import type { Endpoint, Message, Outcome, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
-import type { Delivery, Outbox } from '../store/store.ts';
+import type { Change, Delivery, History, Outbox } from '../store/outbox.ts';
+import { Reminders } from './reminders.ts';
+import { PAGE, Schedule, type ScheduleContext } from './schedule.ts';
+import { digestKeyOf, type Waiter } from './waiting.ts';
 
-const AT_ONCE = 8;
-/** How many waiting deliveries are kept in memory. The rest stay in the store. */
-const WINDOW = 1000;
+/** How long a stop waits for answers that are on their way, which spares their receivers a repeat. */
+const GRACE_MILLIS = 1500;
+const STORE_RETRY_MILLIS = 2000;
 
-/** Sends one endpoint's deliveries: several keys at once, and each key's in order. */
+export interface Transport {
+  send: typeof send;
+  resend: typeof resend;
+}
+
+export interface LaneContext extends Transport, Pick<ScheduleContext, 'isBackfilling' | 'isUnready'> {
+  outbox: Outbox;
+  history: History;
+  log: Logger;
+  /** The endpoint as it was when it had this `scope`, if that is still known. */
+  formerEndpoint(id: string, scope: string): Endpoint | undefined;
+}
+
+/**
+ * Sends one endpoint's deliveries, until it is stopped. One loop makes every change, and stores it before the next
+ * call goes out. So a lane that starts from the store, after a crash, at most repeats the calls that were under way.
+ */
 export class Lane {
-  #id: string;
-  #endpoint: () => Endpoint | undefined;
-  #outbox: Outbox;
-  #log: Logger;
-  #bell = new Bell();
-  #queues = new Map<string, Delivery[]>();
-  #loaded = 0;
+  readonly endpoint: Endpoint;
+  /** Why the last attempt failed. */
+  reason = '';
+  #context: LaneContext;
+  #schedule: Schedule | undefined;
+  #reminders = new Reminders();
   #lastId = 0;
-  #sending = new Map<string, Promise<void>>();
-  #pausedUntil = 0;
+  #hasNews = true;
+  #revived: Delivery[] = [];
+  #changes: Change[] = [];
+  #sending = new Map<Waiter, Promise<void>>();
+  #answers: [Waiter, Message, Outcome][] = [];
+  #bell = new Bell();
+  #stopping = new AbortController();
+  #cut = new AbortController();
+  #running: Promise<void>;
 
-  constructor(id: string, endpoint: () => Endpoint | undefined, outbox: Outbox, log: Logger) {
-    this.#id = id;
-    this.#endpoint = endpoint;
-    this.#outbox = outbox;
-    this.#log = log;
+  constructor(endpoint: Endpoint, context: LaneContext) {
+    this.endpoint = endpoint;
+    this.#context = { ...context, log: context.log.child({ endpoint: endpoint.id }) };
+    setMaxListeners(0, this.#cut.signal);
+    this.#running = this.#run();
   }
 
-  wake(): void {
+  get failingSince(): number | undefined {
+    return this.#schedule?.waiting.size ? this.#schedule.pace.state.failingSince : undefined;
+  }
+
+  /** There may be more to send. `revived` are dead letters that wait again. */
+  wake(revived: Delivery[] = []): void {
+    this.#hasNews = true;
+    this.#revived = this.#revived.concat(revived);
     this.#bell.ring();
   }
 
-  /** `stopping` starts no more attempts, and `cut` ends those under way. */
-  async run(stopping: AbortSignal, cut: AbortSignal): Promise<void> {
-    while (!stopping.aborted) {
-      await this.#load().catch((error) => this.#storeFailed(error, stopping));
-      let nextAt = Infinity;
-      for (const [key, [delivery]] of this.#queues) {
-        if (this.#sending.size >= AT_ONCE) break;
-        if (this.#sending.has(key)) continue;
-        const dueAt = Math.max(delivery!.dueAt, this.#pausedUntil);
-        if (dueAt > Date.now()) {
-          nextAt = Math.min(nextAt, dueAt);
-          continue;
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    const timer = setTimeout(() => this.#cut.abort(), GRACE_MILLIS);
+    await this.#running;
+    clearTimeout(timer);
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stopping;
+    while (!signal.aborted) {
+      try {
+        const schedule = await this.#open();
+        try {
+          while (!signal.aborted) await this.#bell.wait((await this.#step(schedule)) - Date.now(), signal);
+        } finally {
+          await Promise.all(this.#sending.values());
+          this.#settle(schedule);
+          await this.#flush();
         }
-        const attempt = this.#attempt(delivery!, cut).catch((error) => this.#storeFailed(error, stopping));
-        this.#sending.set(
-          key,
-          attempt.finally(() => this.#sending.delete(key) && this.wake()),
-        );
+      } catch (error) {
+        this.#context.log.error({ reason: messageOf(error) }, 'the outbox cannot be used');
+        await pause(STORE_RETRY_MILLIS, signal);
       }
-      await this.#bell.wait(nextAt - Date.now(), stopping);
-    }
-    await Promise.all(this.#sending.values());
-  }
-
-  async #load(): Promise<void> {
-    if (this.#loaded > WINDOW / 2) return;
-    for (const delivery of await this.#outbox.waiting(this.#id, this.#lastId, WINDOW - this.#loaded)) {
-      if (!this.#queues.get(delivery.key)?.push(delivery)) this.#queues.set(delivery.key, [delivery]);
-      this.#lastId = delivery.id;
-      this.#loaded++;
     }
   }
 
-  async #attempt(delivery: Delivery, cut: AbortSignal): Promise<void> {
-    const endpoint = this.#endpoint();
-    const outcome: Outcome = endpoint
-      ? await send(endpoint, await this.#outbox.notificationOf(delivery.id), cut)
-      : { result: 'failed', reason: 'the config no longer has this endpoint' };
+  async #open(): Promise<Schedule> {
+    const { outbox, isBackfilling, isUnready } = this.#context;
+    this.#lastId = 0;
+    this.#hasNews = true;
+    this.#schedule = new Schedule(this.endpoint, await outbox.memory(this.endpoint.id), {
+      isBackfilling,
+      isUnready,
+      write: (change) => this.#changes.push(change),
+      messages: async (ids) => {
+        if (this.#changes.some(({ kind }) => kind === 'replace')) await this.#flush();
+        return outbox.messages(ids);
+      },
+    });
+    return this.#schedule;
+  }
+
+  /** Returns when the next step is due. */
+  async #step(schedule: Schedule): Promise<number> {
+    this.#settle(schedule);
+    const hadNews = await this.#load(schedule);
+    if (schedule.threads.dueAt <= Date.now()) await this.#closeQuietPages(schedule);
+    // Looking through a long queue after every answer would take quadratic time.
+    if (hadNews || schedule.waiting.size <= PAGE) await schedule.tidy(Date.now());
+    const remindAt = this.endpoint.forgets ? await this.#remind(schedule) : Infinity;
+
+    const starts: { waiter: Waiter; message: Message }[] = [];
+    let nextAt = Infinity;
+    while (this.#sending.size + starts.length < schedule.pace.slots && !this.#stopping.signal.aborted) {
+      const next = await schedule.take(Date.now());
+      if (typeof next === 'number') {
+        nextAt = next;
+        break;
+      }
+      starts.push(next);
+    }
+    await this.#flush();
+    for (const { waiter, message } of starts) this.#sending.set(waiter, this.#attempt(schedule, waiter, message));
+    return Math.min(nextAt, remindAt, schedule.threads.dueAt);
+  }
+
+  async #load({ waiting }: Schedule): Promise<boolean> {
+    if (!this.#hasNews) return false;
+    this.#hasNews = false;
+    for (const delivery of this.#revived.splice(0)) {
+      const isKnown = waiting.line(delivery)?.findLast(({ id }) => id <= delivery.id)?.id === delivery.id;
+      if (delivery.id <= this.#lastId && !isKnown) waiting.add(delivery);
+    }
+    for (;;) {
+      const page = await this.#context.outbox.waiting(this.endpoint.id, this.#lastId, PAGE);
+      for (const delivery of page) waiting.add(delivery);
+      this.#lastId = page.at(-1)?.id ?? this.#lastId;
+      if (page.length < PAGE) return true;
+      await nextTurn();
+    }
+  }
+
+  /** This also closes a page whose own resolve went astray, and leaves open one whose alert is still firing. */
+  async #closeQuietPages(schedule: Schedule): Promise<void> {
+    const { history, outbox } = this.#context;
     const now = Date.now();
-    if (outcome.result === 'sent') await this.#outbox.sent(delivery.id);
-    else if (cut.aborted) return;
-    else if (outcome.result === 'retry' && now - delivery.createdAt < endpoint!.retryForMillis) {
-      this.#pausedUntil = Math.max(this.#pausedUntil, now + (outcome.retryAfterMillis ?? 0));
-      delivery.dueAt = Math.max(this.#pausedUntil, now + backOff(++delivery.attempts, 1000, 300_000));
-      this.#log.warn({ endpoint: this.#id, reason: outcome.reason }, 'a notification will be sent again');
-      return this.#outbox.postpone(delivery.id, delivery.dueAt, outcome.reason);
-    } else {
-      this.#log.error({ endpoint: this.#id, reason: outcome.reason }, 'a notification is now a dead letter');
-      await this.#outbox.giveUp(delivery.id, outcome.reason);
+    const quiet = schedule.threads.review(now, (thread) => !!schedule.waiting.line({ ...thread, backfill: false }));
+    if (quiet.length === 0) return;
+    await this.#flush();
+    const firing = await history.firing(quiet.map(({ key }) => key));
+    for (const thread of quiet) {
+      const { key, source, alert } = thread;
+      if (key === digestKeyOf(source, alert) ? await history.anyFiring(source, alert) : firing.has(key))
+        thread.touchedAt = now;
+      else schedule.close(thread, (await outbox.threadMessages(this.endpoint.id, [key]))[0]!, now);
     }
-    const queue = this.#queues.get(delivery.key)!;
-    queue.shift();
-    this.#loaded--;
-    if (queue.length === 0) this.#queues.delete(delivery.key);
   }
 
-  async #storeFailed(error: unknown, stopping: AbortSignal): Promise<void> {
-    this.#log.error({ endpoint: this.#id, reason: messageOf(error) }, 'the outbox cannot be used');
-    await pause(5000, stopping);
-    this.wake();
+  /** Nothing starts meanwhile, so a reminder of a firing cannot overtake its resolve. */
+  async #remind({ threads, pace }: Schedule): Promise<number> {
+    const { outbox, resend, log } = this.#context;
+    const dueAt = () => Math.max(this.#reminders.dueAt, pace.state.pausedUntil);
+    if (dueAt() > Date.now()) return dueAt();
+    await this.#flush();
+    const busy = new Set([...this.#sending.keys(), ...this.#answers.map(([waiter]) => waiter)].map(({ key }) => key));
+    const outcome = await this.#reminders.step(
+      Date.now(),
+      () => threads.keys(),
+      (keys) =>
+        outbox.threadMessages(
+          this.endpoint.id,
+          keys.filter((key) => !busy.has(key)),
+        ),
+      (messages) => resend(this.endpoint, messages, this.#cut.signal),
+    );
+    if (outcome?.result === 'retry') pace.pause(Date.now(), outcome.retryAfterMillis);
+    if (outcome && outcome.result !== 'sent')
+      log.warn({ reason: outcome.reason }, 'open alerts could not be sent again');
+    return dueAt();
+  }
+
+  async #attempt({ threads }: Schedule, waiter: Waiter, message: Message): Promise<void> {
+    const { send, formerEndpoint } = this.#context;
+    // A page is resolved where it was opened, also after a reload has changed the endpoint's key.
+    const scope = this.endpoint.forgets ? undefined : threads.get(message.key)?.openIn;
+    const endpoint = (scope && formerEndpoint(this.endpoint.id, scope)) || this.endpoint;
+    const outcome = await send(endpoint, message, this.#cut.signal);
+    if (outcome.result !== 'retry' || !this.#cut.signal.aborted) this.#answers.push([waiter, message, outcome]);
+    this.#sending.delete(waiter);
+    this.#bell.ring();
+  }
+
+  #settle(schedule: Schedule): void {
+    const { log } = this.#context;
+    for (const [waiter, message, outcome] of this.#answers.splice(0)) {
+      const dead = schedule.settle(waiter, message, outcome, Date.now());
+      const reason = outcome.result === 'sent' ? '' : outcome.reason;
+      if (dead > 0) log.error({ reason, count: dead }, 'notifications are now dead letters');
+      else if (reason && reason !== this.reason) log.warn({ reason }, 'a notification will be sent again');
+      else if (this.reason && !reason) log.info('notifications get through again');
+      this.reason = reason;
+    }
+  }
+
+  /** On a full disk this waits for room, so that what was sent is not forgotten and sent again. */
+  async #flush(): Promise<void> {
+    const { outbox, log } = this.#context;
+    this.#schedule!.savePace();
+    for (let failures = 0; this.#changes.length > 0; failures++) {
+      try {
+        await outbox.change(this.endpoint.id, this.#changes);
+        this.#changes = [];
+      } catch (error) {
+        if (this.#stopping.signal.aborted) throw error;
+        if (failures === 0) log.error({ reason: messageOf(error) }, 'the outbox cannot be written, so sending waits');
+        await pause(STORE_RETRY_MILLIS, this.#stopping.signal);
+      }
+    }
   }
 }

@@ -2,6 +2,11 @@ import { OneOf, parseInstant, type Static, Strict, Type } from '@logbuddy/base';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import type { Store } from '../store/store.ts';
 
+export const paging = {
+  limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),
+  cursor: Type.Optional(Type.Integer({ description: 'The `next` of the page before' })),
+};
+
 const Query = Strict({
   source: Type.Optional(Type.String()),
   alertName: Type.Optional(Type.String()),
@@ -9,11 +14,10 @@ const Query = Strict({
   from: Type.Optional(Type.String({ description: 'The earliest event time, in ISO 8601' })),
   to: Type.Optional(Type.String({ description: 'The event time before which to end' })),
   active: Type.Optional(Type.Boolean({ description: 'Only those that are firing now' })),
-  limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),
-  cursor: Type.Optional(Type.Integer({ description: 'The `next` of the page before' })),
+  ...paging,
 });
 
-function timeOf(text: string | undefined, key: string): number | undefined {
+export function timeOf(text: string | undefined, key: string): number | undefined {
   if (text === undefined) return undefined;
   // An offset's plus sign, unless escaped, reaches us as a space.
   const time = parseInstant(text.replace(/(?<=T.*) (?=\d\d:?\d\d$)/, '+'));
@@ -23,6 +27,6 @@ function timeOf(text: string | undefined, key: string): number | undefined {
 
 export function addAlertsRoute(server: HttpServer, store: Store): void {
   server.get<{ Querystring: Static<typeof Query> }>('/api/v1/alerts', { schema: { querystring: Query } }, ({ query }) =>
-    store.history({ ...query, from: timeOf(query.from, 'from'), to: timeOf(query.to, 'to') }),
+    store.history.page({ ...query, from: timeOf(query.from, 'from'), to: timeOf(query.to, 'to') }),
   );
 }

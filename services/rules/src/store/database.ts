@@ -77,6 +77,16 @@ export class Database {
     }
   }
 
+  /** A transaction that waits for no disk. It survives a crash, and a power cut too once a later one has waited. */
+  unsyncedTransaction(work: () => void): void {
+    this.#connection.exec('PRAGMA synchronous = NORMAL');
+    try {
+      this.transaction(work);
+    } finally {
+      this.#connection.exec('PRAGMA synchronous = FULL');
+    }
+  }
+
   close(): void {
     try {
       // Folds the log into the file and gives up the lock, which the driver would do only at garbage collection.

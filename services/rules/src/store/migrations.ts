@@ -20,26 +20,42 @@ export const MIGRATIONS = [
 
   CREATE TABLE notifications (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL,
     source TEXT NOT NULL,
     alert TEXT NOT NULL,
     status TEXT NOT NULL,
     time INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
+    silenced INTEGER NOT NULL,
+    endpoints TEXT NOT NULL,
     body TEXT NOT NULL
   );
-  CREATE TABLE firing (key TEXT PRIMARY KEY, notification INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE firing (key TEXT PRIMARY KEY, notification INTEGER NOT NULL, silenced INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE INDEX firing_by_notification ON firing (notification);
 
+  -- A delivery's message is in notifications or, for a digest and for one that outlives history, in its own body.
   CREATE TABLE deliveries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    notification INTEGER NOT NULL,
     endpoint TEXT NOT NULL,
-    key TEXT NOT NULL,
-    state TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'pending',
     created_at INTEGER NOT NULL,
     attempts INTEGER NOT NULL DEFAULT 0,
-    due_at INTEGER NOT NULL DEFAULT 0,
-    reason TEXT
+    failing_since INTEGER,
+    reason TEXT,
+    message_id TEXT NOT NULL,
+    key TEXT NOT NULL,
+    source TEXT NOT NULL,
+    alert TEXT NOT NULL,
+    status TEXT NOT NULL,
+    backfill INTEGER NOT NULL,
+    digest TEXT,
+    notification INTEGER,
+    body TEXT
   );
   CREATE INDEX deliveries_by_endpoint ON deliveries (state, endpoint);
+  CREATE INDEX deliveries_by_notification ON deliveries (notification);
+
+  CREATE TABLE threads (endpoint TEXT, key TEXT, state TEXT NOT NULL, body TEXT, PRIMARY KEY (endpoint, key));
+  CREATE TABLE paces (endpoint TEXT PRIMARY KEY, state TEXT NOT NULL) WITHOUT ROWID;
   `,
 ];

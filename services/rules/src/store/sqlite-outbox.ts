@@ -1,6 +1,33 @@
-import type { Notification } from '@logbuddy/engine';
+import type { Message } from '@logbuddy/notify';
 import type { Database } from './database.ts';
-import type { Delivery, Outbox } from './store.ts';
+import type { Change, Delivery, DeliveryFilter, DeliveryItem, Outbox } from './outbox.ts';
+import { conditionsOf, pageOf } from './sqlite-queries.ts';
+
+const DELIVERY = `id, message_id AS messageId, key, source, alert, status, backfill, digest, created_at AS createdAt,
+  attempts, failing_since AS failingSince`;
+const BODY = 'coalesce(body, (SELECT body FROM notifications WHERE seq = notification)) AS body';
+const AMONG = 'IN (SELECT value FROM json_each(?))';
+const FILTERS = { id: 'id = ?', state: 'state = ?', endpoint: 'endpoint = ?', cursor: 'id < ?' };
+
+const DESCRIBED = 'message_id, key, source, alert, status, backfill, digest, notification, body';
+
+/** The values of `DESCRIBED`. A message that is in history, at `seq`, is not stored a second time. */
+function describe(message: Message, seq: number | null) {
+  const { id, key, dataSource, alertName, status, backfill = false, digest } = message;
+  const body = seq === null ? JSON.stringify(message) : null;
+  return [id, key, dataSource, alertName, status, Number(backfill), digest?.reason ?? null, seq, body];
+}
+
+/** Within a transaction. Returns its id. */
+export function addDelivery(db: Database, endpoint: string, message: Message, seq: number | null, now: number): number {
+  const sql = `INSERT INTO deliveries (endpoint, created_at, ${DESCRIBED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+  return db.run(sql, endpoint, now, ...describe(message, seq)).id;
+}
+
+function withBoolean<Row extends Delivery>(row: Row): Row {
+  row.backfill = Boolean(row.backfill);
+  return row;
+}
 
 export class SqliteOutbox implements Outbox {
   #db: Database;
@@ -9,52 +36,141 @@ export class SqliteOutbox implements Outbox {
     this.#db = db;
   }
 
-  /** Within the transaction that commits the lines behind the notification. */
-  add(notification: number, key: string, endpoint: string, now: number): void {
-    const sql =
-      "INSERT INTO deliveries (notification, key, endpoint, state, created_at) VALUES (?, ?, ?, 'pending', ?)";
-    this.#db.run(sql, notification, key, endpoint, now);
-  }
-
   async endpoints(): Promise<string[]> {
-    const rows = this.#db.all<{ endpoint: string }>("SELECT DISTINCT endpoint FROM deliveries WHERE state = 'pending'");
-    return rows.map(({ endpoint }) => endpoint);
+    const sql = "SELECT endpoint FROM deliveries WHERE state = 'pending' UNION SELECT endpoint FROM threads";
+    return this.#db.all<{ endpoint: string }>(sql).map(({ endpoint }) => endpoint);
   }
 
   async waiting(endpoint: string, after: number, limit: number): Promise<Delivery[]> {
-    const sql = `SELECT id, key, created_at AS createdAt, attempts, due_at AS dueAt FROM deliveries
-      WHERE state = 'pending' AND endpoint = ? AND id > ? ORDER BY id LIMIT ?`;
-    return this.#db.all<Delivery>(sql, endpoint, after, limit);
+    const sql = `SELECT ${DELIVERY} FROM deliveries WHERE state = 'pending' AND endpoint = ? AND id > ? ORDER BY id LIMIT ?`;
+    return this.#db.all<Delivery>(sql, endpoint, after, limit).map(withBoolean);
   }
 
-  async notificationOf(delivery: number): Promise<Notification> {
-    const sql = 'SELECT body FROM deliveries JOIN notifications ON seq = notification WHERE id = ?';
-    return JSON.parse(this.#db.value<string>(sql, delivery)!);
-  }
-
-  async sent(delivery: number): Promise<void> {
-    this.#db.run('DELETE FROM deliveries WHERE id = ?', delivery);
-  }
-
-  async postpone(delivery: number, dueAt: number, reason: string): Promise<void> {
-    this.#db.run(
-      'UPDATE deliveries SET attempts = attempts + 1, due_at = ?, reason = ? WHERE id = ?',
-      dueAt,
-      reason,
-      delivery,
+  async messages(ids: number[]): Promise<Message[]> {
+    const messages = this.#parsed<Message>(
+      `SELECT ${BODY} FROM deliveries WHERE id ${AMONG} ORDER BY id`,
+      JSON.stringify(ids),
     );
+    if (messages.length < ids.length) throw new Error('a delivery is no longer in the outbox');
+    return messages;
   }
 
-  async giveUp(delivery: number, reason: string): Promise<void> {
-    this.#db.run(
-      "UPDATE deliveries SET attempts = attempts + 1, state = 'dead', reason = ? WHERE id = ?",
-      reason,
-      delivery,
+  async addressees(id: number): Promise<string[]> {
+    const sql =
+      'SELECT endpoints AS body FROM notifications WHERE seq = (SELECT notification FROM deliveries WHERE id = ?)';
+    return this.#parsed<string[]>(sql, id)[0] ?? [];
+  }
+
+  async memory(endpoint: string): ReturnType<Outbox['memory']> {
+    return {
+      threads: this.#parsed('SELECT state AS body FROM threads WHERE endpoint = ?', endpoint),
+      pace: this.#parsed<never>('SELECT state AS body FROM paces WHERE endpoint = ?', endpoint)[0],
+    };
+  }
+
+  async threadMessages(endpoint: string, keys: string[]): Promise<Message[]> {
+    const sql = `SELECT body FROM threads WHERE endpoint = ? AND key ${AMONG} AND body IS NOT NULL`;
+    return this.#parsed(sql, endpoint, JSON.stringify(keys));
+  }
+
+  async change(endpoint: string, changes: Change[]): Promise<void> {
+    this.#db.unsyncedTransaction(() => {
+      for (const change of changes) this.#apply(endpoint, change);
+    });
+  }
+
+  async page(query: Parameters<Outbox['page']>[0]) {
+    const [where, parameters] = conditionsOf(FILTERS, query);
+    type Row = Omit<DeliveryItem, 'id' | 'createdAt' | 'notification'> & {
+      id: number;
+      createdAt: number;
+      body: string;
+    };
+    const rows = this.#db.all<Row>(
+      `SELECT id, state, endpoint, created_at AS createdAt, attempts, reason, ${BODY} FROM deliveries
+       WHERE id IN (SELECT id FROM deliveries WHERE ${where} ORDER BY id DESC LIMIT ?) ORDER BY id DESC`,
+      ...parameters,
+      query.limit + 1,
     );
+    return pageOf(rows, query.limit, ({ body, ...row }) => ({
+      ...row,
+      id: String(row.id),
+      createdAt: new Date(row.createdAt).toISOString(),
+      notification: JSON.parse(body),
+    }));
+  }
+
+  async revive(filter: DeliveryFilter, now: number) {
+    const [where, parameters] = conditionsOf(FILTERS, { ...filter, state: 'dead' });
+    const sql = `UPDATE deliveries SET state = 'pending', created_at = ?, attempts = min(attempts, 1), failing_since = NULL
+      WHERE ${where} RETURNING endpoint, ${DELIVERY}`;
+    const rows = this.#db.transaction(() => this.#db.all<Delivery & { endpoint: string }>(sql, now, ...parameters));
+    return rows.map(withBoolean).sort((a, b) => a.id - b.id);
+  }
+
+  async purge(filter: DeliveryFilter): Promise<number> {
+    const [where, parameters] = conditionsOf(FILTERS, filter);
+    return this.#db.transaction(() => this.#db.run(`DELETE FROM deliveries WHERE ${where}`, ...parameters).changes);
   }
 
   async counts(): Promise<{ pending: number; dead: number }> {
     const count = (state: string) => this.#db.value<number>('SELECT count(*) FROM deliveries WHERE state = ?', state)!;
     return { pending: count('pending'), dead: count('dead') };
+  }
+
+  async deadLetters(): ReturnType<Outbox['deadLetters']> {
+    // With max(), SQLite takes `reason` from the row that has the maximum.
+    return this.#db.all(
+      `SELECT source, alert, endpoint, count(*) AS count, reason, max(id) AS newest FROM deliveries
+       WHERE state = 'dead' GROUP BY source, alert, endpoint ORDER BY newest`,
+    );
+  }
+
+  #parsed<T>(sql: string, ...parameters: (string | number)[]): T[] {
+    return this.#db.all<{ body: string }>(sql, ...parameters).map(({ body }) => JSON.parse(body));
+  }
+
+  #apply(endpoint: string, change: Change): unknown {
+    const db = this.#db;
+    switch (change.kind) {
+      case 'remove':
+        return db.run(`DELETE FROM deliveries WHERE id ${AMONG}`, JSON.stringify(change.ids));
+      case 'replace':
+        return db.run(
+          `UPDATE deliveries SET (${DESCRIBED}) = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`,
+          ...describe(change.message, null),
+          change.id,
+        );
+      case 'attempt':
+        return db.run('UPDATE deliveries SET attempts = ? WHERE id = ?', change.attempts, change.id);
+      case 'fail':
+        return db.run(
+          'UPDATE deliveries SET failing_since = ?, reason = ? WHERE id = ?',
+          change.failingSince,
+          change.reason,
+          change.id,
+        );
+      case 'bury':
+        return db.run(
+          `UPDATE deliveries SET state = 'dead', reason = ? WHERE id ${AMONG}`,
+          change.reason,
+          JSON.stringify(change.ids),
+        );
+      case 'add': {
+        const id = addDelivery(db, change.endpoint, change.message, null, change.now);
+        this.#apply(endpoint, { kind: 'attempt', id, attempts: change.attempts });
+        return change.reason && this.#apply(endpoint, { kind: 'bury', ids: [id], reason: change.reason });
+      }
+      case 'thread':
+        return db.run(
+          `INSERT INTO threads VALUES (?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET state = excluded.state, body = coalesce(excluded.body, body)`,
+          ...[endpoint, change.thread.key, JSON.stringify(change.thread), JSON.stringify(change.message) ?? null],
+        );
+      case 'forget':
+        return db.run('DELETE FROM threads WHERE endpoint = ? AND key = ?', endpoint, change.key);
+      case 'pace':
+        return db.run('INSERT OR REPLACE INTO paces VALUES (?, ?)', endpoint, JSON.stringify(change.state));
+    }
   }
 }

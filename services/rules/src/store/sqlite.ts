@@ -1,17 +1,18 @@
 import { crc32 } from 'node:zlib';
 import type { Json } from '@logbuddy/base';
-import type { Notification } from '@logbuddy/engine';
 import { DamagedStore, Database } from './database.ts';
-import { readHistory, recordNotification } from './sqlite-history.ts';
+import { SqliteHistory } from './sqlite-history.ts';
 import { SqliteOutbox } from './sqlite-outbox.ts';
-import type { Commit, HistoryQuery, Page, SavedSource, Store } from './store.ts';
+import type { Commit, SavedSource, Store } from './store.ts';
 
 export class SqliteStore implements Store {
+  readonly history: SqliteHistory;
   readonly outbox: SqliteOutbox;
   #db: Database;
 
   constructor(dir: string) {
     this.#db = new Database(dir);
+    this.history = new SqliteHistory(this.#db);
     this.outbox = new SqliteOutbox(this.#db);
   }
 
@@ -73,10 +74,7 @@ export class SqliteStore implements Store {
       if (snapshot) db.run('DELETE FROM state WHERE source = ?', source);
       for (const piece of snapshot ?? []) append(piece, 0);
       for (const record of journal) append(record, 1);
-      for (const { notification, endpoints } of outgoing) {
-        const seq = recordNotification(db, notification, now);
-        for (const endpoint of endpoints) this.outbox.add(seq, notification.key, endpoint, now);
-      }
+      this.history.add(outgoing, now);
     });
   }
 
@@ -89,10 +87,6 @@ export class SqliteStore implements Store {
     this.#db.transaction(() =>
       this.#db.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', name, JSON.stringify(value)),
     );
-  }
-
-  async history(query: HistoryQuery): Promise<Page<Notification>> {
-    return readHistory(this.#db, query);
   }
 
   async close(): Promise<void> {

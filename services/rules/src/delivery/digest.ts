@@ -1,0 +1,83 @@
+import { SEVERITIES } from '@logbuddy/engine';
+import { type Digest, type DigestReason, fingerprint, type Message } from '@logbuddy/notify';
+import { digestKeyOf } from './waiting.ts';
+
+const TOP_GROUPS = 10;
+const SAMPLES = 10;
+
+/** Builds the one message that stands for many. A digest that has not been tried may be added to another. */
+export class DigestBuilder {
+  #reason: DigestReason;
+  #first!: Message;
+  #last!: Message;
+  #totals = { count: 0, resolved: 0, suppressed: 0, severity: 0 };
+  #times: string[] = [];
+  #groups = new Map<string, Digest['groups'][number]>();
+  #samples: string[] = [];
+  #manyKeys = false;
+  #manyAlerts = false;
+
+  constructor(reason: DigestReason) {
+    this.#reason = reason;
+  }
+
+  add(message: Message): void {
+    const { digest, timestamp, alertName, group, status } = message;
+    const totals = this.#totals;
+    this.#first ??= message;
+    this.#last = message;
+    this.#manyKeys ||= message.key !== this.#first.key;
+    totals.count += digest?.count ?? 1;
+    totals.resolved += digest?.resolved ?? Number(status === 'resolved');
+    totals.suppressed += message.suppressed;
+    totals.severity = Math.max(totals.severity, SEVERITIES.indexOf(message.severity));
+    const times = [...this.#times, digest?.from ?? timestamp, digest?.to ?? timestamp].sort();
+    this.#times = [times[0]!, times.at(-1)!];
+    for (const entry of digest?.groups ?? [{ alertName, group, count: 1 }]) {
+      const name = JSON.stringify([entry.alertName, entry.group]);
+      this.#groups.set(name, { ...entry, count: entry.count + (this.#groups.get(name)?.count ?? 0) });
+      this.#manyAlerts ||= entry.alertName !== this.#first.alertName;
+    }
+    const logs = message.data.flatMap((item) => item.logs);
+    this.#samples.push(...(digest ? logs : logs.slice(-1)));
+    // The first lines show how it began, and the last how it stands.
+    this.#samples.splice(SAMPLES / 2, Math.max(0, this.#samples.length - SAMPLES));
+  }
+
+  build(): Message {
+    const reason = this.#reason;
+    const last = this.#last;
+    const { count, resolved, suppressed, severity } = this.#totals;
+    const [from, to] = this.#times as [string, string];
+    const groups = [...this.#groups.values()].sort((a, b) => b.count - a.count).slice(0, TOP_GROUPS);
+    const spans = this.#manyKeys || reason === 'backfill';
+    const newest = last.digest ? last.summary.slice(last.summary.indexOf(LAST) + LAST.length) : last.summary;
+    const ending = resolved > 0 ? `, ${resolved} of them resolved` : '';
+    return {
+      ...(spans ? {} : { value: last.value, previous: last.previous }),
+      id: fingerprint(JSON.stringify([reason, this.#first.id, last.id, count])),
+      key: spans ? digestKeyOf(last.dataSource, reason === 'backfill' ? null : last.alertName) : last.key,
+      status: spans && last.status === 'resolved' && resolved < count ? 'firing' : last.status,
+      type: last.type,
+      alertName: this.#manyAlerts ? 'several alerts' : last.alertName,
+      dataSource: last.dataSource,
+      severity: SEVERITIES[severity]!,
+      summary: `${HEADLINES[reason](`${count} notification${count === 1 ? '' : 's'}`)}${ending}${LAST}${newest}`,
+      labels: this.#manyAlerts ? {} : last.labels,
+      group: spans ? {} : last.group,
+      timestamp: to,
+      suppressed,
+      data: [{ ruleName: last.data[0]?.ruleName ?? last.alertName, timestamp: to, count, logs: this.#samples }],
+      digest: { reason, count, resolved, from, to, groups },
+      ...(reason === 'backfill' && { backfill: true }),
+      url: last.url,
+    };
+  }
+}
+
+const LAST = '. The last: ';
+const HEADLINES: Record<DigestReason, (amount: string) => string> = {
+  storm: (amount) => `A storm of ${amount}`,
+  repeats: (amount) => `${amount} since the message before`,
+  backfill: (amount) => `Backfill: ${amount} from old lines`,
+};

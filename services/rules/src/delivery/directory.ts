@@ -1,0 +1,60 @@
+import type { Config } from '@logbuddy/config';
+import type { Alert } from '@logbuddy/engine';
+import { type Endpoint, HEALTH_ALERT, matchingRoutes, type Routed, resolveEndpoint, routedOf } from '@logbuddy/notify';
+
+/** One config's endpoints, and which of them a notification is for. */
+export class Directory {
+  readonly endpoints = new Map<string, Endpoint>();
+  #config: Config;
+  #ids = new Map<string, string>();
+  #alerts = new Map<string, Map<string, Alert>>();
+
+  constructor(config: Config) {
+    const { app, sources } = config;
+    this.#config = config;
+    for (const { name, alertData } of sources.values()) {
+      this.#alerts.set(name, new Map(Object.entries(alertData).map(([key, alert]) => [alert.alertName ?? key, alert])));
+    }
+    const references = [
+      Object.keys(app.endpoints),
+      app.healthEndpoints,
+      ...app.routes.map((route) => route.endpoints),
+      ...[...sources.values()].flatMap(({ alertData }) =>
+        Object.values(alertData).map((alert) => alert.alertEndpoints),
+      ),
+    ];
+    for (const reference of new Set(references.flat())) {
+      const endpoint = resolveEndpoint(reference, app)!;
+      this.#ids.set(reference, endpoint.id);
+      this.endpoints.set(endpoint.id, endpoint);
+    }
+  }
+
+  alertOf({ dataSource, alertName }: Pick<Routed, 'dataSource' | 'alertName'>): Alert | undefined {
+    return this.#alerts.get(dataSource)?.get(alertName);
+  }
+
+  /** Endpoint ids. */
+  route(subject: Routed): string[] {
+    const references = subject.alertName === HEALTH_ALERT ? this.#forHealth(subject) : this.#forAlert(subject);
+    return [...new Set(references)].map((reference) => this.#ids.get(reference)!);
+  }
+
+  #forAlert(subject: Routed): string[] {
+    const own = this.alertOf(subject)?.alertEndpoints ?? [];
+    return own.length > 0 ? own : matchingRoutes(this.#config.app.routes, subject).flatMap((route) => route.endpoints);
+  }
+
+  #forHealth(subject: Routed): string[] {
+    const { healthEndpoints, routes } = this.#config.app;
+    if (healthEndpoints.length > 0) return healthEndpoints;
+    const taken = matchingRoutes(routes, subject);
+    if (taken.length > 0) return taken.flatMap((route) => route.endpoints);
+    const affected = [...this.#alerts].filter(
+      ([source]) => source === subject.dataSource || !this.#alerts.has(subject.dataSource),
+    );
+    return affected.flatMap(([dataSource, alerts]) =>
+      [...alerts].flatMap(([alertName, alert]) => this.#forAlert(routedOf(dataSource, alertName, alert))),
+    );
+  }
+}

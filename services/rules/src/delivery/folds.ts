@@ -1,0 +1,132 @@
+// The stages that decide which waiting deliveries are held, and which become one. They change nothing themselves.
+import type { DigestReason, Policy } from '@logbuddy/notify';
+import type { Thread } from '../store/outbox.ts';
+import type { AlertQueue, Waiter, Waiting } from './waiting.ts';
+
+/** Beyond this, even an endpoint with no rate limit gets digests. */
+export const MOST_WAITING = 100_000;
+/** Held deliveries are folded as they gather, so that the outbox stays small. */
+const GATHERED = 100;
+/** A source's last windows close a few seconds after its old lines are read. */
+const BACKFILL_QUIET_MILLIS = 5000;
+const LONGEST_BACKFILL_GAP = 600_000;
+
+/** All that these stages know. */
+export interface View {
+  now: number;
+  policy: Policy;
+  waiting: Waiting;
+  threadOf(key: string): Thread | undefined;
+  isBackfilling(source: string): boolean;
+}
+
+/** Deliveries that become one digest. Those that are `unheard` resolve nothing that a pager knows, and just go. */
+export interface Fold {
+  reason: DigestReason | 'unheard';
+  members: Waiter[];
+}
+
+const isUntried = ({ attempts }: Waiter) => attempts === 0;
+
+/** A page that closes sooner than `repeatMillis` must not swallow the firings that follow it. */
+export function repeatWindow({ audience, repeatMillis, resolveAfterMillis }: Policy): number {
+  return audience === 'pager' ? Math.min(repeatMillis, resolveAfterMillis) : repeatMillis;
+}
+
+function canRepeat({ policy, waiting }: View, waiter: Waiter): boolean {
+  return (
+    policy.repeatMillis > 0 && waiter.status !== 'report' && waiter.digest !== 'storm' && !waiting.isBackfill(waiter)
+  );
+}
+
+/** The end of the time for which `waiter` is held as a repeat; 0 if it is none. */
+function repeatUntil(view: View, waiter: Waiter): number {
+  if (waiter.status !== 'firing' || !isUntried(waiter) || !canRepeat(view, waiter)) return 0;
+  const firedAt = view.threadOf(waiter.key)?.firedAt;
+  const until = firedAt ? firedAt + repeatWindow(view.policy) : 0;
+  return waiter.createdAt < until ? until : 0;
+}
+
+function backfillUntil(view: View, line: Waiter[]): number {
+  const { createdAt, source } = line.at(-1)!;
+  if (!view.isBackfilling(source)) return createdAt + BACKFILL_QUIET_MILLIS;
+  return Math.min(createdAt + LONGEST_BACKFILL_GAP, view.now + BACKFILL_QUIET_MILLIS);
+}
+
+/** Until when the first of a key's deliveries is held. */
+export function heldUntil(view: View, alert: AlertQueue, line: Waiter[]): number {
+  const head = line[0]!;
+  if (!isUntried(head)) return 0;
+  if (view.waiting.isBackfill(head)) return backfillUntil(view, line);
+  // A storm's digest may hold this key's earlier notifications, so it goes first.
+  if (head.key !== alert.digestKey && alert.keys.has(alert.digestKey)) return Infinity;
+  return Math.max(repeatUntil(view, head), alert.storm?.until ?? 0);
+}
+
+function unheard({ policy, threadOf }: View, [head]: Waiter[]): Fold | undefined {
+  const closesNothing = head!.status === 'resolved' && isUntried(head!) && threadOf(head!.key)?.openIn === undefined;
+  return policy.audience === 'pager' && closesNothing ? { reason: 'unheard', members: [head!] } : undefined;
+}
+
+function backfill(view: View, line: Waiter[]): Fold | undefined {
+  if (!view.waiting.isBackfill(line[0]!)) return undefined;
+  const members = line.filter(isUntried);
+  const isDigest = members.length === 0 || (members.length === 1 && members[0]!.digest !== null);
+  const isDue = members.length > GATHERED || backfillUntil(view, line) <= view.now;
+  return isDue && !isDigest ? { reason: 'backfill', members } : undefined;
+}
+
+function repeats(view: View, line: Waiter[]): Fold | undefined {
+  if (line.length < 2 || !canRepeat(view, line[0]!)) return undefined;
+  const until = repeatUntil(view, line[0]!);
+  const members = line.slice(until ? 0 : 1).filter(isUntried);
+  const isDue = members.length > GATHERED || (until > 0 && until <= view.now);
+  return isDue && members.length > 1 ? { reason: 'repeats', members } : undefined;
+}
+
+/** What must happen to one key's deliveries before the first of them goes out. */
+export function foldOfKey(view: View, line: Waiter[]): Fold | undefined {
+  return unheard(view, line) ?? backfill(view, line) ?? repeats(view, line);
+}
+
+/** How many messages an alert would send now, and the deliveries that a digest could stand for. */
+function demandOf(view: View, alert: AlertQueue): { messages: number; members: Waiter[]; saved: number } {
+  const members: Waiter[] = [];
+  let messages = 0;
+  let folded = 0;
+  for (const line of alert.keys.values()) {
+    const head = line[0]!;
+    if (view.waiting.isBackfill(head) || repeatUntil(view, head) > view.now) continue;
+    // Where repeats are held, a key sends one message now, however many wait.
+    const once = canRepeat(view, head);
+    messages += once ? 1 : line.length;
+    if (once && !isUntried(head)) continue;
+    // Whoever may have heard of a group's firing hears of its end by name.
+    const wasHeard = !isUntried(head) || view.threadOf(head.key)?.openIn !== undefined;
+    const rest = (wasHeard && line.at(-1)!.status === 'resolved' ? line.slice(0, -1) : line).filter(isUntried);
+    folded += once ? Math.min(1, rest.length) : rest.length;
+    for (const waiter of rest) members.push(waiter);
+  }
+  return { messages, members, saved: folded - 1 };
+}
+
+/** Folds the alerts with the most waiting, until the rest fit `allowance`. */
+export function storms(view: View, allowance: number): Fold[] {
+  const demands = [...view.waiting.alerts()].map((alert) => demandOf(view, alert)).sort((a, b) => b.saved - a.saved);
+  let excess = demands.reduce((sum, { messages }) => sum + messages, 0) - Math.min(allowance, MOST_WAITING);
+  const folds: Fold[] = [];
+  for (const { members, saved } of demands) {
+    if (excess <= 0 || saved <= 0) break;
+    folds.push({ reason: 'storm', members: members.sort((a, b) => a.id - b.id) });
+    excess -= saved;
+  }
+  return folds;
+}
+
+/** An alert's quiet time after a storm's digest. It doubles while the storm lasts, up to a minute. */
+export function afterStorm({ storm }: AlertQueue, { maxPerMinute }: Policy, now: number): AlertQueue['storm'] {
+  if (maxPerMinute === Infinity) return undefined;
+  const goesOn = storm && now < storm.until + storm.gap;
+  const gap = Math.min(60_000, goesOn ? 2 * storm.gap : Math.max(10_000, 120_000 / maxPerMinute));
+  return { until: now + gap, gap };
+}

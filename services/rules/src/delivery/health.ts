@@ -1,0 +1,154 @@
+// What can be wrong with LogBuddy itself, as a function of what it sees.
+import type { Severity } from '@logbuddy/engine';
+import { HEALTH_ALERT } from '@logbuddy/notify';
+import type { SourceHealth } from '@logbuddy/protocol';
+import type { Outbox } from '../store/outbox.ts';
+
+const MINUTE = 60_000;
+/** Stands for a source where a problem is that of all. */
+const ALL = 'logbuddy';
+/** Fewer records than this say nothing of the format. */
+const LEAST_RECORDS = 5;
+
+export interface Totals {
+  read: number;
+  parsed: number;
+  parseFailures: number;
+  late: number;
+  droppedGroups: number;
+}
+
+export interface SourceSight extends Pick<SourceHealth, 'state' | 'error'> {
+  name: string;
+  totals: Totals;
+  parseFailure?: string;
+}
+
+export interface Sight {
+  sources: SourceSight[];
+  /** With no end set. */
+  asleep: boolean;
+  deadLetters: Awaited<ReturnType<Outbox['deadLetters']>>;
+  failingEndpoints: { endpoint: string; since: number; reason: string }[];
+}
+
+/** A problem that is not listed is gone. */
+export interface Problem {
+  source: string;
+  group: { problem: string; endpoint?: string };
+  /** Undefined where it is not known, as just after a start: its alert then stays as it is. */
+  holds: boolean | undefined;
+  /** It raises an alert once it has held for this long. */
+  forMillis: number;
+  severity: Severity;
+  summary: string;
+}
+
+/** Keeps each source's totals of the last five minutes. */
+export class Health {
+  #samples = new Map<string, { at: number; totals: Totals }[]>();
+
+  problems(sight: Sight, now: number): Problem[] {
+    const problems = sight.sources.flatMap((source) => [...stateProblems(source), ...this.#inputProblems(source, now)]);
+    const summary = 'LogBuddy is asleep with no end set, and ignores every line. Call /api/control-panel/wake';
+    problems.push({
+      source: ALL,
+      group: { problem: 'asleep' },
+      holds: sight.asleep,
+      forMillis: 10 * MINUTE,
+      severity: 'warning',
+      summary,
+    });
+    return [...problems, ...deliveryProblems(sight, now)];
+  }
+
+  #inputProblems({ name, totals, parseFailure }: SourceSight, now: number): Problem[] {
+    const samples = [...(this.#samples.get(name) ?? []), { at: now, totals }];
+    while (samples[1] && samples[1].at <= now - 5 * MINUTE) samples.shift();
+    this.#samples.set(name, samples);
+    const within = (millis: number) => {
+      const start = samples.findLast(({ at }) => at <= now - millis);
+      const count = (what: keyof Totals) => totals[what] - (start ?? samples[0]!).totals[what];
+      // A window that began before this process did can show a problem, but not its end.
+      return { count, verdict: (holds: boolean) => holds || (start ? false : undefined) };
+    };
+    const [minute, five] = [within(MINUTE), within(5 * MINUTE)];
+    const [parsed, failures] = [minute.count('parsed'), minute.count('parseFailures')];
+    const isMostlyBad = failures > parsed / 2;
+    const of = (problem: string) => ({ source: name, group: { problem }, forMillis: 0, severity: 'warning' as const });
+    return [
+      {
+        ...of('unparseable'),
+        // Only lines that can be read show that the format is right again.
+        holds: parsed === 0 || (isMostlyBad && minute.count('read') < LEAST_RECORDS) ? undefined : isMostlyBad,
+        severity: 'error',
+        summary: `Most lines of source "${name}" cannot be parsed${parseFailure ? ` (${parseFailure})` : ''}. Mend its logFormat; "logbuddy parse" shows what it reads`,
+      },
+      {
+        ...of('late'),
+        holds: minute.verdict(minute.count('late') > parsed / 100),
+        forMillis: 5 * MINUTE,
+        summary: `Over 1% of the entries of source "${name}" arrive late. Raise its maxOutOfOrderMillis, or mend the writers' clocks and time zones`,
+      },
+      {
+        ...of('dropped-groups'),
+        holds: five.verdict(five.count('droppedGroups') > 0),
+        summary: `An alert of source "${name}" has more groups than its maxGroups, and drops the idlest. Raise maxGroups, or group by fewer fields`,
+      },
+    ];
+  }
+}
+
+function stateProblems({ name, state, error }: SourceSight): Problem[] {
+  const of = (problem: string, forMillis: number) => ({
+    source: name,
+    group: { problem },
+    forMillis,
+    severity: 'error' as const,
+  });
+  const isStarting = state === 'waiting' && !error;
+  return [
+    {
+      ...of('failing', MINUTE),
+      holds: state === 'waiting' ? undefined : state === 'failing',
+      summary: `Source "${name}" is failing: ${error}. Mend that, and it goes on from where it was`,
+    },
+    {
+      ...of('waiting', 10 * MINUTE),
+      holds: isStarting ? undefined : state === 'waiting',
+      summary: `Source "${name}" has nothing to read: ${error}. Check its pathInfo, and that the ingest service runs`,
+    },
+    {
+      ...of('stopped', 10 * MINUTE),
+      holds: state === 'waiting' ? undefined : state === 'stopped',
+      severity: 'warning',
+      summary: `Source "${name}" is stopped. Call /control-plane/start-query, or take it out of ds.conf`,
+    },
+  ];
+}
+
+function deliveryProblems({ deadLetters, failingEndpoints }: Sight, now: number): Problem[] {
+  const dead = new Map<string, Sight['deadLetters'][number]>();
+  // A health alert that cannot be delivered must not keep itself firing.
+  for (const row of deadLetters.filter(({ alert }) => alert !== HEALTH_ALERT)) {
+    const name = `${row.source}\n${row.endpoint}`;
+    dead.set(name, { ...row, count: row.count + (dead.get(name)?.count ?? 0) });
+  }
+  const holding = { holds: true, forMillis: 0, severity: 'error' as const };
+  return [
+    ...[...dead.values()].map(({ source, endpoint, count, reason }) => ({
+      ...holding,
+      source,
+      group: { problem: 'dead-letters', endpoint },
+      summary: `Endpoint "${endpoint}" has ${count === 1 ? 'a dead letter' : `${count} dead letters`} (${reason}). Mend it, then POST /api/v1/deliveries/retry`,
+    })),
+    ...failingEndpoints
+      .filter(({ since }) => now - since >= 10 * MINUTE)
+      .map(({ endpoint, reason }) => ({
+        ...holding,
+        source: ALL,
+        group: { problem: 'endpoint-failing', endpoint },
+        summary: `Endpoint "${endpoint}" has taken nothing for ten minutes${reason && ` (${reason})`}. Its notifications wait; check its address and its service`,
+      })),
+  ];
+}

@@ -1,0 +1,67 @@
+// The stages between the engine and the commit: redact, mark backfill, silence, route.
+import { type Notification, resolves } from '@logbuddy/engine';
+import { type Endpoint, HEALTH_ALERT, type Message, type Redactor } from '@logbuddy/notify';
+import type { Outgoing } from '../store/outbox.ts';
+import { type Backlog, isBackfill } from './backfill.ts';
+import type { Directory } from './directory.ts';
+
+export interface Intake {
+  now: number;
+  directory: Directory;
+  redactor: Redactor;
+  publicUrl?: string;
+  backlog?: Backlog;
+  isSilenced(message: Message): boolean;
+  /** Also knows the endpoints that a reload has removed. */
+  endpointOf(id: string): Endpoint | undefined;
+  /** Who was told of each key that is firing. It is kept up to date through the batch. */
+  firing: Map<string, Pick<Outgoing, 'endpoints' | 'silenced'>>;
+}
+
+/** What to commit for a notification. */
+export function admit(notification: Notification, intake: Intake): Outgoing {
+  const { key, status, type, alertName } = notification;
+  const message = prepare(notification, intake);
+  const outgoing = {
+    message,
+    lasting: status === 'firing' && (resolves(type) || alertName === HEALTH_ALERT),
+    ...(status === 'resolved' && intake.firing.has(key) ? followFiring(message, intake) : address(message, intake)),
+  };
+  if (outgoing.lasting) intake.firing.set(key, outgoing);
+  else intake.firing.delete(key);
+  return outgoing;
+}
+
+function prepare(notification: Notification, { directory, redactor, backlog, publicUrl, now }: Intake): Message {
+  const alert: { field?: string; timeWindowMillis?: number } = directory.alertOf(notification) ?? {};
+  const message: Message = redactor.notification(notification, alert.field);
+  if (isBackfill(notification, backlog, alert.timeWindowMillis ?? 0, now)) message.backfill = true;
+  if (publicUrl) message.url = `${publicUrl.replace(/\/+$/, '')}/?notification=${message.id}`;
+  return message;
+}
+
+/** Where `message` goes, unless it is silenced. */
+export function targetsOf(message: Message, directory: Directory): string[] {
+  const ids = directory.route(message);
+  return message.backfill ? ids.filter((id) => directory.endpoints.get(id)!.audience !== 'pager') : ids;
+}
+
+function address(message: Message, intake: Intake): Pick<Outgoing, 'endpoints' | 'silenced'> {
+  const silenced = intake.isSilenced(message);
+  return { silenced, endpoints: silenced ? [] : targetsOf(message, intake.directory) };
+}
+
+/** A resolve reaches whoever was told of the firing, whatever was silenced or reloaded since. */
+function followFiring(
+  message: Message,
+  { firing, directory, endpointOf }: Intake,
+): Pick<Outgoing, 'endpoints' | 'silenced'> {
+  const { silenced, endpoints } = firing.get(message.key)!;
+  if (silenced) return { silenced, endpoints: [] };
+  const told = endpoints.filter(endpointOf);
+  // What waited for an endpoint that is gone has moved to the alert's present ones.
+  const moved =
+    endpoints.some((id) => !directory.endpoints.has(id)) &&
+    (directory.alertOf(message) || message.alertName === HEALTH_ALERT);
+  return { silenced, endpoints: [...new Set([...told, ...(moved ? targetsOf(message, directory) : [])])] };
+}

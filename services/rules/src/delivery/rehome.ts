@@ -1,0 +1,69 @@
+import type { Change, Delivery, Outbox } from '../store/outbox.ts';
+import type { Directory } from './directory.ts';
+import { targetsOf } from './intake.ts';
+import { PAGE } from './schedule.ts';
+
+const ENDPOINT_GONE = 'the config no longer has this endpoint, nor one in its place';
+
+/** Deals with what an endpoint that the config no longer has leaves behind. Its lane must be stopped. */
+export class Rehoming {
+  #outbox: Outbox;
+  #directory: Directory;
+  #now: number;
+  /** Two endpoints may give way to one, which gets each message once. */
+  #moved = new Set<string>();
+
+  constructor(outbox: Outbox, directory: Directory, now: number) {
+    this.#outbox = outbox;
+    this.#directory = directory;
+    this.#now = now;
+  }
+
+  /** Its open pages go to a pager with the same scope, which is the same service under a new name. Its lane must be stopped too. */
+  async threads(endpoint: string, remembered: boolean): Promise<void> {
+    const outbox = this.#outbox;
+    const pagers = [...this.#directory.endpoints.values()].filter(({ audience }) => audience === 'pager');
+    const { threads } = await outbox.memory(endpoint);
+    const forgotten: Change[] = [];
+    for (const thread of threads) {
+      const heir = pagers.find(({ scope }) => scope === thread.openIn);
+      const [message] = heir ? await outbox.threadMessages(endpoint, [thread.key]) : [];
+      if (heir) await outbox.change(heir.id, [{ kind: 'thread', thread, message }]);
+      if (heir || !remembered) forgotten.push({ kind: 'forget', key: thread.key });
+    }
+    await outbox.change(endpoint, forgotten);
+  }
+
+  /**
+   * A delivery moves to those of its alert's present endpoints that it was not addressed to, as when a mistyped URL is
+   * mended. With none it becomes a dead letter, except that a resolve stays with an endpoint that is `remembered`.
+   */
+  async deliveries(endpoint: string, remembered: boolean): Promise<void> {
+    for (let after = 0; ; ) {
+      const page = await this.#outbox.waiting(endpoint, after, PAGE);
+      if (page.length === 0) return;
+      await this.#outbox.change(endpoint, await this.#changesFor(page, remembered));
+      after = page.at(-1)!.id;
+    }
+  }
+
+  async #changesFor(page: Delivery[], remembered: boolean): Promise<Change[]> {
+    const messages = await this.#outbox.messages(page.map(({ id }) => id));
+    const changes: Change[] = [];
+    for (const [i, { id, attempts }] of page.entries()) {
+      const message = messages[i]!;
+      const addressees = await this.#outbox.addressees(id);
+      const targets = targetsOf(message, this.#directory).filter((target) => !addressees.includes(target));
+      for (const endpoint of targets) {
+        if (this.#moved.has(`${endpoint} ${message.id}`)) continue;
+        this.#moved.add(`${endpoint} ${message.id}`);
+        changes.push({ kind: 'add', endpoint, message, now: this.#now, attempts: Math.min(attempts, 1) });
+      }
+      if (message.status === 'resolved' && remembered) continue;
+      changes.push(
+        targets.length > 0 ? { kind: 'remove', ids: [id] } : { kind: 'bury', ids: [id], reason: ENDPOINT_GONE },
+      );
+    }
+    return changes;
+  }
+}

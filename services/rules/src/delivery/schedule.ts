@@ -1,0 +1,187 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { backOff, formatDuration } from '@logbuddy/base';
+import type { Endpoint, Message, Outcome } from '@logbuddy/notify';
+import type { Change, Delivery, Outbox, Thread } from '../store/outbox.ts';
+import { DigestBuilder } from './digest.ts';
+import { afterStorm, type Fold, foldOfKey, heldUntil, MOST_WAITING, storms, type View } from './folds.ts';
+import { Pace } from './pace.ts';
+import { Threads } from './threads.ts';
+import { type Waiter, Waiting } from './waiting.ts';
+
+/** Rows read before others get a turn. */
+export const PAGE = 1000;
+
+export interface ScheduleContext {
+  /** In order of id, with all changes so far. */
+  messages(ids: number[]): Promise<Message[]>;
+  write(change: Change): void;
+  isBackfilling(source: string): boolean;
+  /** Its AI overview is still being written. */
+  isUnready(messageId: string): boolean;
+}
+
+/** What one endpoint gets next, and what each answer means. It is handed the time, and calls nobody. */
+export class Schedule {
+  readonly waiting: Waiting;
+  readonly pace: Pace;
+  readonly threads: Threads;
+  #endpoint: Endpoint;
+  #context: ScheduleContext;
+  /** Closings are in no outbox: their threads, still open, bring them back after a crash. */
+  #closings = new WeakMap<Waiter, Message>();
+  #savedPace: string;
+
+  constructor(endpoint: Endpoint, saved: Awaited<ReturnType<Outbox['memory']>>, context: ScheduleContext) {
+    this.#endpoint = endpoint;
+    this.#context = context;
+    this.waiting = new Waiting(endpoint.audience === 'reader');
+    this.pace = new Pace(endpoint, saved.pace);
+    this.threads = new Threads(endpoint, saved.threads, context.write);
+    this.#savedPace = JSON.stringify(this.pace.state);
+  }
+
+  /** Queues the resolve for a page that has been quiet. */
+  close({ source, alert, key }: Thread, last: Message, now: number): void {
+    const message = this.threads.closing(last, now);
+    const delivery = { id: 0, messageId: message.id, key, source, alert, status: message.status, createdAt: now };
+    // It counts as tried, so that nothing folds it.
+    const waiter: Delivery = { ...delivery, backfill: false, digest: null, attempts: 1, failingSince: null };
+    this.#closings.set(waiter, message);
+    this.waiting.add(waiter);
+  }
+
+  /** Runs the folding stages over all that waits. */
+  async tidy(now: number): Promise<void> {
+    const { audience, maxPerMinute } = this.#endpoint;
+    if (audience === 'program' && maxPerMinute === Infinity && this.waiting.size <= MOST_WAITING) return;
+    const view = this.#view(now);
+    for (const alert of this.waiting.alerts()) {
+      const folds = [...alert.keys.values()].flatMap((line) => foldOfKey(view, line) ?? []);
+      for (const fold of folds) await this.#fold(fold);
+    }
+    const allowance = this.pace.allowance(now);
+    if (this.waiting.size <= Math.min(allowance, MOST_WAITING)) return;
+    for (const fold of storms(view, allowance)) await this.#fold(fold);
+  }
+
+  /** Begins the next attempt. Where none is due, says when one may be. */
+  async take(now: number): Promise<{ waiter: Waiter; message: Message } | number> {
+    if (this.waiting.size === 0) return Infinity;
+    if (this.pace.resumeAt > now) return this.pace.resumeAt;
+    const view = this.#view(now);
+    const roomAt = [this.pace.roomAt(now, false), this.pace.roomAt(now, true)];
+    for (;;) {
+      const line = this.waiting.next(now, (alert, line) => {
+        if (this.#context.isUnready(line[0]!.messageId)) return Infinity;
+        const wasQuiet = now - alert.lastTriedAt >= 60_000;
+        return Math.max(line[0]!.dueAt ?? 0, heldUntil(view, alert, line), roomAt[Number(wasQuiet)]!);
+      });
+      if (typeof line === 'number') return line;
+      const fold = foldOfKey(view, line);
+      if (!fold) return this.#begin(line[0]!, now);
+      await this.#fold(fold);
+    }
+  }
+
+  /** Returns how many dead letters this makes. */
+  settle(waiter: Waiter, message: Message, outcome: Outcome, now: number): number {
+    const { pace, threads } = this;
+    if (outcome.result === 'retry') return this.#postpone(waiter, message, outcome, now);
+    if (pace.isDown) for (const other of this.waiting.all()) if (other.dueAt !== Infinity) other.dueAt = 0;
+    pace.recovered();
+    if (outcome.result === 'failed') {
+      threads.buried(message, now, waiter.attempts === 1);
+      return this.#bury([waiter], outcome.reason, now);
+    }
+    pace.pause(now, outcome.pauseMillis);
+    threads.delivered(message, now);
+    const alert = this.waiting.alertOf(waiter);
+    if (waiter.digest === 'storm') alert.storm = afterStorm(alert, this.#endpoint, now);
+    this.#remove([waiter]);
+    return 0;
+  }
+
+  /** Writes the pace, if it has changed. */
+  savePace(): void {
+    const state = JSON.stringify(this.pace.state);
+    if (state !== this.#savedPace) this.#context.write({ kind: 'pace', state: JSON.parse(state) });
+    this.#savedPace = state;
+  }
+
+  #view(now: number): View {
+    const { isBackfilling } = this.#context;
+    return {
+      now,
+      policy: this.#endpoint,
+      waiting: this.waiting,
+      threadOf: (key) => this.threads.get(key),
+      isBackfilling,
+    };
+  }
+
+  async #begin(waiter: Waiter, now: number): Promise<{ waiter: Waiter; message: Message }> {
+    const message = this.#closings.get(waiter) ?? (await this.#context.messages([waiter.id]))[0]!;
+    waiter.dueAt = Infinity;
+    this.#context.write({ kind: 'attempt', id: waiter.id, attempts: ++waiter.attempts });
+    this.waiting.alertOf(waiter).lastTriedAt = now;
+    this.pace.tried(now);
+    this.threads.trying(message, now);
+    return { waiter, message };
+  }
+
+  #postpone(waiter: Waiter, message: Message, outcome: Outcome & { result: 'retry' }, now: number): number {
+    const { pace } = this;
+    const { retryForMillis } = this.#endpoint;
+    pace.pause(now, outcome.retryAfterMillis);
+    pace.failed(now, waiter.messageId);
+    waiter.failingSince ??= now;
+    waiter.dueAt = Math.min(now + backOff(waiter.attempts, 1000, 300_000), waiter.failingSince + retryForMillis);
+    this.#context.write({ kind: 'fail', id: waiter.id, failingSince: waiter.failingSince, reason: outcome.reason });
+
+    // Time runs from the first failure, so that LogBuddy's own downtime uses none of it.
+    const isOver = (since: number | null | undefined) => now - (since ?? Infinity) >= retryForMillis;
+    const expired = new Set(isOver(waiter.failingSince) ? [waiter] : []);
+    if (isOver(pace.state.failingSince)) {
+      for (const other of this.waiting.all())
+        if (other.dueAt !== Infinity && isOver(other.createdAt)) expired.add(other);
+    }
+    if (expired.size === 0) return 0;
+    if (expired.has(waiter)) this.threads.buried(message, now, false);
+    const count = this.#bury([...expired], `${outcome.reason}; given up after ${formatDuration(retryForMillis)}`, now);
+    if (this.waiting.size === 0) pace.recovered();
+    return count;
+  }
+
+  #bury(waiters: Waiter[], reason: string, now: number): number {
+    this.waiting.remove(waiters);
+    this.#context.write({ kind: 'bury', ids: waiters.map(({ id }) => id), reason });
+    for (const message of waiters.flatMap((waiter) => this.#closings.get(waiter) ?? [])) {
+      this.threads.buried(message, now, false);
+      this.#context.write({ kind: 'add', endpoint: this.#endpoint.id, message, now, attempts: 1, reason });
+    }
+    return waiters.length;
+  }
+
+  #remove(waiters: Waiter[]): void {
+    this.waiting.remove(waiters);
+    this.#context.write({ kind: 'remove', ids: waiters.map(({ id }) => id) });
+  }
+
+  /** The digest takes the last member's row, in the transaction that removes the others. */
+  async #fold({ reason, members }: Fold): Promise<void> {
+    if (reason === 'unheard') return this.#remove(members);
+    const builder = new DigestBuilder(reason);
+    for (let at = 0; at < members.length; at += PAGE) {
+      if (at > 0) await nextTurn();
+      const ids = members.slice(at, at + PAGE).map(({ id }) => id);
+      for (const message of await this.#context.messages(ids)) builder.add(message);
+    }
+    const message = builder.build();
+    const last = members.at(-1)!;
+    this.#remove(members.slice(0, -1));
+    this.waiting.remove([last]);
+    const { id: messageId, key, status, alertName: alert, backfill = false } = message;
+    this.waiting.add({ ...last, messageId, key, status, alert, backfill, digest: reason });
+    this.#context.write({ kind: 'replace', id: last.id, message });
+  }
+}

@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { type Json, Queue } from '@logbuddy/base';
+import type { Message } from '@logbuddy/notify';
+import type { Store } from '../store/store.ts';
+
+export const DAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'] as const;
+
+/** Hours that begin on each of `days`. Where `to` is not after `from`, they end on the next day. */
+export interface Weekly {
+  days: (typeof DAYS)[number][];
+  /** HH:MM */
+  from: string;
+  to: string;
+  timeZone: string;
+}
+
+export interface Silence {
+  id: string;
+  alertName?: string;
+  dataSource?: string;
+  group?: Record<string, string>;
+  /** ISO 8601. Only weekly hours may have no end. */
+  startsAt: string;
+  endsAt?: string;
+  weekly?: Weekly;
+  comment?: string;
+}
+
+const clocks = new Map<string, Intl.DateTimeFormat>();
+
+/** Throws for a time zone that is not known. */
+export function inWeeklyHours({ days, from, to, timeZone }: Weekly, now: number): boolean {
+  const options = { timeZone, weekday: 'short', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+  const clock = clocks.get(timeZone) ?? new Intl.DateTimeFormat('en-US', options);
+  clocks.set(timeZone, clock);
+  const parts = Object.fromEntries(clock.formatToParts(now).map(({ type, value }) => [type, value.toLowerCase()]));
+  const today = DAYS.indexOf(parts.weekday as Weekly['days'][number]);
+  const time = `${parts.hour}:${parts.minute}`;
+  const beganToday = days.includes(DAYS[today]!) && time >= from;
+  return from < to ? beganToday && time < to : beganToday || (days.includes(DAYS.at(today - 1)!) && time < to);
+}
+
+function hasEnded({ endsAt }: Silence, now: number): boolean {
+  return endsAt !== undefined && Date.parse(endsAt) <= now;
+}
+
+export function isActive(silence: Silence, now: number): boolean {
+  if (now < Date.parse(silence.startsAt) || hasEnded(silence, now)) return false;
+  return !silence.weekly || inWeeklyHours(silence.weekly, now);
+}
+
+function covers({ alertName, dataSource, group = {} }: Silence, message: Message): boolean {
+  return (
+    (alertName ?? message.alertName) === message.alertName &&
+    (dataSource ?? message.dataSource) === message.dataSource &&
+    Object.entries(group).every(([field, value]) => message.group[field] === value)
+  );
+}
+
+type Settings = Pick<Store, 'setting' | 'setSetting'>;
+
+export class Silences {
+  #store: Settings;
+  #all: Silence[] = [];
+  #writes = new Queue();
+  /** Those that may be holding a firing back. */
+  #used = new Set<string>();
+
+  constructor(store: Settings) {
+    this.#store = store;
+  }
+
+  async load(): Promise<void> {
+    this.#all = ((await this.#store.setting('silences')) ?? []) as unknown as Silence[];
+  }
+
+  /** Those that have not ended. */
+  list(now: number): Silence[] {
+    return this.#all.filter((silence) => !hasEnded(silence, now));
+  }
+
+  async add(wanted: Omit<Silence, 'id'>, now: number): Promise<Silence> {
+    const silence = { id: randomUUID(), ...wanted };
+    await this.#save(() => [...this.list(now), silence]);
+    return silence;
+  }
+
+  async remove(id: string, now: number): Promise<boolean> {
+    if (!this.list(now).some((silence) => silence.id === id)) return false;
+    await this.#save(() => this.list(now).filter((silence) => silence.id !== id));
+    return true;
+  }
+
+  /** A test for messages at this moment. */
+  at(now: number): (message: Message) => boolean {
+    const active = this.#all.filter((silence) => isActive(silence, now));
+    for (const { id } of active) this.#used.add(id);
+    return (message) => active.some((silence) => covers(silence, message));
+  }
+
+  /** Whether a silence that `at` has applied is over since the last call. */
+  anyLifted(now: number): boolean {
+    const still = this.#all.filter((silence) => this.#used.has(silence.id) && isActive(silence, now));
+    const lifted = still.length < this.#used.size;
+    this.#used = new Set(still.map(({ id }) => id));
+    return lifted;
+  }
+
+  #save(next: () => Silence[]): Promise<void> {
+    return this.#writes.run(async () => {
+      const all = next();
+      await this.#store.setSetting('silences', all as unknown as Json);
+      this.#all = all;
+    });
+  }
+}

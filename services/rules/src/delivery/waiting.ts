@@ -1,0 +1,123 @@
+import { fingerprint } from '@logbuddy/notify';
+import type { Delivery } from '../store/outbox.ts';
+
+/** A delivery in its lane's memory. */
+export interface Waiter extends Delivery {
+  /** After a failure; Infinity while an attempt is under way. */
+  dueAt?: number;
+}
+
+/** What waits of one alert, or of one source's backfill. */
+export interface AlertQueue {
+  /** The key of a digest that spans several groups. */
+  digestKey: string;
+  /** Each key's deliveries, in the order in which they go out. Never an empty list. */
+  keys: Map<string, Waiter[]>;
+  lastTriedAt: number;
+  /** After a storm's digest the alert keeps quiet for `gap`, so that the storm gathers in the next one. */
+  storm?: { until: number; gap: number };
+  cursor?: Iterator<Waiter[], undefined>;
+}
+
+export function digestKeyOf(source: string, alert: string | null): string {
+  return fingerprint(JSON.stringify(['digest', source, alert]));
+}
+
+/** One endpoint's waiting deliveries, without their messages. Alerts take turns, and so do the keys of each. */
+export class Waiting {
+  size = 0;
+  #alerts = new Map<string, AlertQueue>();
+  #gathersBackfill: boolean;
+
+  /** With `gathersBackfill`, all of a source's backfill waits under one key. */
+  constructor(gathersBackfill: boolean) {
+    this.#gathersBackfill = gathersBackfill;
+  }
+
+  alerts(): Iterable<AlertQueue> {
+    return this.#alerts.values();
+  }
+
+  *all(): Iterable<Waiter> {
+    for (const { keys } of this.#alerts.values()) for (const waiters of keys.values()) yield* waiters;
+  }
+
+  isBackfill(waiter: Pick<Waiter, 'backfill'>): boolean {
+    return this.#gathersBackfill && waiter.backfill;
+  }
+
+  alertOf(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill'>): AlertQueue {
+    const alert = this.isBackfill(waiter) ? null : waiter.alert;
+    const name = alert === null ? waiter.source : `${waiter.source}\n${alert}`;
+    let queue = this.#alerts.get(name);
+    if (!queue) {
+      queue = { digestKey: digestKeyOf(waiter.source, alert), keys: new Map(), lastTriedAt: -Infinity };
+      this.#alerts.set(name, queue);
+    }
+    return queue;
+  }
+
+  /** What waits under this one's key. */
+  line(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): Waiter[] | undefined {
+    const [keys, key] = this.#placeOf(waiter);
+    return keys.get(key);
+  }
+
+  add(waiter: Waiter): void {
+    const [keys, key] = this.#placeOf(waiter);
+    const line = keys.get(key) ?? [];
+    keys.set(key, line);
+    // A digest or a revived dead letter takes its place by age, but behind what has been tried.
+    let at = line.length;
+    while (at > 0 && line[at - 1]!.id > waiter.id && line[at - 1]!.attempts === 0) at--;
+    line.splice(at, 0, waiter);
+    this.size++;
+  }
+
+  remove(waiters: Waiter[]): void {
+    const gone = new Set(waiters);
+    const done = new Set<Waiter[]>();
+    for (const waiter of waiters) {
+      const [keys, key] = this.#placeOf(waiter);
+      const line = keys.get(key);
+      if (!line || done.has(line)) continue;
+      if (waiters.length === 1 && line[0] === waiter) line.shift();
+      else {
+        let kept = 0;
+        for (const other of line) if (!gone.has(other)) line[kept++] = other;
+        line.length = kept;
+      }
+      if (line.length === 0) keys.delete(key);
+      else done.add(line);
+    }
+    this.size -= waiters.length;
+  }
+
+  /** The next key's deliveries that `dueAt` lets go by `now`. Failing that, the earliest time that it gave. */
+  next(now: number, dueAt: (alert: AlertQueue, line: Waiter[]) => number): Waiter[] | number {
+    let earliest = Infinity;
+    for (const [name, alert] of this.#alerts) {
+      for (let left = alert.keys.size; left > 0; left--) {
+        // A Map's iterator outlives changes to the Map, so a turn goes on where the last one ended.
+        let line = alert.cursor?.next().value;
+        if (!line) {
+          alert.cursor = alert.keys.values();
+          line = alert.cursor.next().value!;
+        }
+        const due = dueAt(alert, line);
+        if (due <= now) {
+          this.#alerts.delete(name);
+          this.#alerts.set(name, alert);
+          return line;
+        }
+        earliest = Math.min(earliest, due);
+      }
+    }
+    return earliest;
+  }
+
+  #placeOf(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): [AlertQueue['keys'], string] {
+    const { keys, digestKey } = this.alertOf(waiter);
+    return [keys, this.isBackfill(waiter) ? digestKey : waiter.key];
+  }
+}

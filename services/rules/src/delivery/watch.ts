@@ -1,0 +1,85 @@
+import type { Notification } from '@logbuddy/engine';
+import { HEALTH_ALERT, sendHeartbeat } from '@logbuddy/notify';
+import type { Logger } from '@logbuddy/server';
+import type { RuleService } from '../rule-service.ts';
+import { Health, type Sight, type SourceSight } from './health.ts';
+import { HealthAlerts } from './health-alerts.ts';
+import { repeatedly } from './repeatedly.ts';
+
+const LOOK_MILLIS = 3000;
+const HEARTBEAT_MILLIS = 60_000;
+
+export type Watched = Pick<RuleService, 'config' | 'store' | 'sleep' | 'fleet' | 'dispatcher' | 'session'>;
+
+/** Raises health alerts and sends the heartbeat, until the returned function is called. */
+export async function watchHealth(service: Watched, log: Logger): Promise<() => Promise<void>> {
+  const { dispatcher, store } = service;
+  const health = new Health();
+  const alerts = new HealthAlerts(
+    (await store.history.page({ alertName: HEALTH_ALERT, active: true, limit: 100_000 })).items,
+  );
+  /** Sent past a store that could not take them. They are stored, under the same ids, once it can. */
+  const unstored = new Map<string, Notification>();
+  let wellAt = -Infinity;
+  let beatAt = -Infinity;
+
+  async function look(signal: AbortSignal): Promise<void> {
+    const now = Date.now();
+    const sight = await sightOf(service);
+    const judged = alerts.judge(health.problems(sight, now), now);
+    const news = [...unstored.values(), ...judged];
+    const isWell = !alerts.anyFiring && news.length === 0 && sight.sources.every(({ state }) => state !== 'failing');
+    wellAt = isWell ? now : -Infinity;
+    if (news.length === 0) return;
+    try {
+      await dispatcher.accept(news, (outgoing) => store.history.record(outgoing, now));
+    } catch (error) {
+      // A full disk is the very thing that somebody must hear of.
+      for (const notification of judged) {
+        if (notification.status !== 'firing' || !(await dispatcher.sendUnstored(notification, signal))) continue;
+        unstored.set(notification.id, notification);
+        alerts.recorded([notification]);
+      }
+      throw error;
+    }
+    unstored.clear();
+    alerts.recorded(news);
+    for (const { status, summary } of news) log[status === 'firing' ? 'warn' : 'info'](summary);
+  }
+
+  async function beat(signal: AbortSignal): Promise<void> {
+    const url = service.config.app.heartbeatUrl;
+    const now = Date.now();
+    if (!url || now - beatAt < HEARTBEAT_MILLIS || now - wellAt > 2 * LOOK_MILLIS) return;
+    beatAt = now;
+    const failure = await sendHeartbeat(url, signal);
+    if (failure) throw new Error(failure);
+  }
+
+  const stops = [
+    repeatedly('raise health alerts', LOOK_MILLIS, log, look),
+    repeatedly('send the heartbeat', 1000, log, beat),
+  ];
+  return async () => void (await Promise.all(stops.map((stop) => stop())));
+}
+
+async function sightOf(service: Watched): Promise<Sight> {
+  return {
+    sources: [...service.config.sources.keys()].map((name) => sourceSight(service, name)),
+    asleep: service.sleep.nap?.until === null,
+    failingEndpoints: service.dispatcher.lanes.failing(),
+    deadLetters: await service.store.outbox.deadLetters(),
+  };
+}
+
+function sourceSight(service: Watched, name: string): SourceSight {
+  const { failure, status } = service.session(name);
+  const { read = 0, parsed = 0, parseFailures = 0 } = status?.progress.counts ?? {};
+  const { late = 0, droppedGroups = 0 } = status?.stats ?? {};
+  return {
+    name,
+    ...(failure ? { state: 'failing', error: `cannot commit: ${failure}` } : service.fleet.healthOf(name)),
+    totals: { read, parsed, parseFailures, late, droppedGroups },
+    parseFailure: status?.progress.examples.parseFailures,
+  };
+}

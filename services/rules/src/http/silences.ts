@@ -1,0 +1,71 @@
+import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
+import { HttpError, type HttpServer } from '@logbuddy/server';
+import { DAYS, inWeeklyHours, isActive, type Silence, type Silences } from '../delivery/silences.ts';
+import { timeOf } from './alerts.ts';
+import { refuseUnknownKeys } from './known-keys.ts';
+
+const MOST_SILENCES = 1000;
+
+const text = (description: string) => Type.Optional(Type.String({ minLength: 1, maxLength: 1000, description }));
+const hour = Type.String({ pattern: '^([01]\\d|2[0-3]):[0-5]\\d$|^24:00$', description: 'HH:MM' });
+
+const Body = Strict({
+  alertName: text('Only this alert'),
+  dataSource: text('Only this source'),
+  group: Type.Optional(
+    Dictionary(Type.String({ maxLength: 1000 }), { maxProperties: 20, description: 'Only groups with these values' }),
+  ),
+  startsAt: text('ISO 8601; by default now'),
+  endsAt: text('ISO 8601; needed unless `weekly` is given'),
+  weekly: Type.Optional(
+    Strict({
+      days: List(OneOf(DAYS), { minItems: 1, uniqueItems: true }),
+      from: hour,
+      to: hour,
+      timeZone: Type.String({ default: 'UTC' }),
+    }),
+  ),
+  comment: Type.Optional(Type.String({ maxLength: 1000 })),
+});
+
+function silenceOf(body: Static<typeof Body>, now: number): Omit<Silence, 'id'> {
+  const start = timeOf(body.startsAt, 'startsAt') ?? now;
+  const end = timeOf(body.endsAt, 'endsAt');
+  if (end === undefined && !body.weekly) throw new HttpError(400, 'a silence needs "endsAt", or "weekly" hours');
+  if (end !== undefined && end <= Math.max(start, now))
+    throw new HttpError(400, '"endsAt" must be after "startsAt", and in the future');
+  try {
+    if (body.weekly) inWeeklyHours(body.weekly, now);
+  } catch {
+    throw new HttpError(400, '"timeZone" takes a name such as Europe/Berlin');
+  }
+  return {
+    ...body,
+    startsAt: new Date(start).toISOString(),
+    endsAt: end === undefined ? undefined : new Date(end).toISOString(),
+  };
+}
+
+export function addSilenceRoutes(server: HttpServer, silences: Silences): void {
+  const url = '/api/v1/silences';
+  const shown = (silence: Silence) => ({ ...silence, active: isActive(silence, Date.now()) });
+
+  server.get(url, async () => ({ items: silences.list(Date.now()).map(shown), next: null }));
+
+  server.post<{ Body: Static<typeof Body> }>(
+    url,
+    { schema: { body: Body }, preValidation: async ({ body }) => refuseUnknownKeys(Body, body) },
+    async ({ body }, reply) => {
+      const now = Date.now();
+      if (silences.list(now).length >= MOST_SILENCES)
+        throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
+      const silence = await silences.add(silenceOf(body, now), now);
+      return reply.code(201).send(shown(silence));
+    },
+  );
+
+  server.delete<{ Params: { id: string } }>(`${url}/:id`, async ({ params: { id } }) => {
+    if (!(await silences.remove(id, Date.now()))) throw new HttpError(404, 'there is no silence with this id');
+    return { id };
+  });
+}
