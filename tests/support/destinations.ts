@@ -1,6 +1,6 @@
 // Servers on loopback that stand where the real services do. Each refuses what its service documents that it refuses.
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { simpleParser } from 'mailparser';
 import { SMTPServer } from 'smtp-server';
 import { onTestFinished, vi } from 'vitest';
+import { findProgram } from './programs.ts';
 
 export const ROUTING_KEY = 'R0uTiNgKeY'.padEnd(32, '7');
 export const nodes = (value) =>
@@ -129,8 +130,7 @@ export async function smtpService() {
   });
 }
 
-/** Debian's package prometheus-alertmanager. */
-export const hasAlertmanager = spawnSync('prometheus-alertmanager', ['--version']).status === 0;
+export const hasAlertmanager = findProgram('prometheus-alertmanager') !== undefined;
 
 export async function alertmanagerService() {
   const folder = mkdtempSync(join(tmpdir(), 'logbuddy-alertmanager-'));

@@ -101,9 +101,9 @@ function demandOf(view: View, alert: AlertQueue): { messages: number; members: W
     const once = canRepeat(view, head);
     messages += once ? 1 : line.length;
     if (once && !isUntried(head)) continue;
-    // Whoever may have heard of a group's firing hears of its end by name.
-    const wasHeard = !isUntried(head) || view.threadOf(head.key)?.openIn !== undefined;
-    const rest = (wasHeard && line.at(-1)!.status === 'resolved' ? line.slice(0, -1) : line).filter(isUntried);
+    // A pager, and whoever may have heard of a group's firing, gets its end by name.
+    const keepsResolve = !isUntried(head) || view.policy.audience === 'pager';
+    const rest = (keepsResolve && line.at(-1)!.status === 'resolved' ? line.slice(0, -1) : line).filter(isUntried);
     folded += once ? Math.min(1, rest.length) : rest.length;
     for (const waiter of rest) members.push(waiter);
   }

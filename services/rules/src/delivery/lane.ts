@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Bell, messageOf, pause } from '@logbuddy/base';
+import { Bell, messageOf } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
-import type { Change, Delivery, History, Outbox } from '../store/outbox.ts';
+import type { Change, Delivery, History, Outbox, Thread } from '../store/outbox.ts';
 import { Reminders } from './reminders.ts';
 import { PAGE, Schedule, type ScheduleContext } from './schedule.ts';
 import { digestKeyOf, type Waiter } from './waiting.ts';
@@ -86,7 +86,7 @@ export class Lane {
         }
       } catch (error) {
         this.#context.log.error({ reason: messageOf(error) }, 'the outbox cannot be used');
-        await pause(STORE_RETRY_MILLIS, signal);
+        await new Bell().wait(STORE_RETRY_MILLIS, signal);
       }
     }
   }
@@ -151,7 +151,8 @@ export class Lane {
   async #closeQuietPages(schedule: Schedule): Promise<void> {
     const { history, outbox } = this.#context;
     const now = Date.now();
-    const quiet = schedule.threads.review(now, (thread) => !!schedule.waiting.line({ ...thread, backfill: false }));
+    const isWaiting = (thread: Thread) => schedule.waiting.line({ ...thread, backfill: false }) !== undefined;
+    const quiet = schedule.threads.review(now, isWaiting).slice(0, PAGE);
     if (quiet.length === 0) return;
     await this.#flush();
     const firing = await history.firing(quiet.map(({ key }) => key));
@@ -220,7 +221,7 @@ export class Lane {
       } catch (error) {
         if (this.#stopping.signal.aborted) throw error;
         if (failures === 0) log.error({ reason: messageOf(error) }, 'the outbox cannot be written, so sending waits');
-        await pause(STORE_RETRY_MILLIS, this.#stopping.signal);
+        await new Bell().wait(STORE_RETRY_MILLIS, this.#stopping.signal);
       }
     }
   }

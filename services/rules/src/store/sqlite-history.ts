@@ -103,11 +103,10 @@ export class SqliteHistory implements History {
 
   async prune(before: number, most: { notifications: number; deadLetters: number }): Promise<boolean> {
     const db = this.#db;
-    const oldest = (sql: string, lastOverLimit: number) =>
-      db
-        .all<{ id: number; created_at: number }>(`${sql} ORDER BY 1 LIMIT ${PRUNED_AT_ONCE}`)
-        .filter((row) => row.created_at < before || row.id <= lastOverLimit)
-        .map((row) => row.id);
+    const oldest = (sql: string, lastOverLimit: number) => {
+      const due = `SELECT id FROM (${sql} ORDER BY 1 LIMIT ${PRUNED_AT_ONCE}) WHERE created_at < ? OR id <= ?`;
+      return db.all<{ id: number }>(due, before, lastOverLimit).map(({ id }) => id);
+    };
     const dead = "FROM deliveries WHERE state = 'dead'";
     const notifications = oldest(
       'SELECT seq AS id, created_at FROM notifications WHERE seq NOT IN (SELECT notification FROM firing)',

@@ -1,0 +1,167 @@
+import { describe, expect, test } from 'vitest';
+import { inWeeklyHours } from '../src/delivery/silences.ts';
+import {
+  BUSY,
+  cleared,
+  fired,
+  HOUR,
+  MINUTE,
+  pagerduty,
+  REFUSED,
+  Rig,
+  raised,
+  SECOND,
+  SENT,
+  START,
+  webhook,
+} from './delivery-rig.ts';
+
+const silence = (rig, more) =>
+  rig.dispatcher.silences.add(
+    { startsAt: new Date().toISOString(), endsAt: new Date(Date.now() + 10 * MINUTE).toISOString(), ...more },
+    Date.now(),
+  );
+const to = (...alertEndpoints) => ({ alerts: { a: { alertEndpoints } } });
+
+describe('silences', () => {
+  test('hold back what they match, and what is still firing goes out at their end', async () => {
+    const rig = await Rig.start({ out: webhook() });
+    await silence(rig, { alertName: 'a', dataSource: 's' });
+    const [lasting, loud] = [raised('lasting'), fired('h', { alertName: 'b' })];
+    await rig.commit([fired(), lasting, raised('brief'), cleared('brief'), loud]);
+    expect((await rig.history()).map(({ silenced }) => silenced)).toEqual([true, true, true, true, undefined]);
+    await rig.crash();
+    await rig.pass(9 * MINUTE);
+    expect(rig.got()).toEqual([loud]);
+    await rig.pass(2 * MINUTE);
+    await rig.crash();
+    const resolve = cleared('lasting');
+    await rig.commit([resolve]);
+    expect(rig.got()).toEqual([loud, lasting, resolve]);
+  });
+
+  test('one that is deleted lets a firing go, unless another covers it', async () => {
+    const rig = await Rig.start({ out: webhook() });
+    const { id } = await silence(rig, {});
+    await silence(rig, { group: { host: 'y' } });
+    await rig.commit([raised('x'), raised('y')]);
+    await rig.dispatcher.silences.remove(id, Date.now());
+    await rig.pass(2 * SECOND);
+    expect(rig.got()).toMatchObject([{ group: { host: 'x' } }]);
+  });
+
+  test('whoever heard of a firing hears of its resolve', async () => {
+    const rig = await Rig.start({ out: pagerduty() });
+    await rig.commit([raised()]);
+    await silence(rig, {});
+    await rig.commit([cleared()]);
+    expect(rig.got().map(({ status }) => status)).toEqual(['firing', 'resolved']);
+  });
+
+  test('weekly hours come round again', async () => {
+    const rig = await Rig.start({ out: webhook() });
+    await silence(rig, {
+      endsAt: undefined,
+      weekly: { days: ['mon'], from: '13:00', to: '13:30', timeZone: 'Europe/Berlin' },
+    });
+    await rig.commit([raised()]);
+    await rig.pass(HOUR);
+    expect(rig.calls.map(({ at }) => at)).toEqual([30 * MINUTE]);
+    expect(rig.dispatcher.silences.at(START + 7 * 24 * HOUR)(fired())).toBe(true);
+  });
+
+  test.each([
+    ['2030-01-06T02:59Z', false],
+    ['2030-01-06T03:00Z', true],
+    ['2030-01-06T06:59Z', true],
+    ['2030-01-06T07:00Z', false],
+    ['2030-01-07T03:00Z', false],
+    ['2030-07-07T02:00Z', true],
+    ['2030-07-07T06:00Z', false],
+  ])('Saturday night in New York, at %s: %s', (time, expected) => {
+    expect(
+      inWeeklyHours({ days: ['sat'], from: '22:00', to: '02:00', timeZone: 'America/New_York' }, Date.parse(time)),
+    ).toBe(expected);
+  });
+});
+
+test('routes decide for alerts that name no endpoint, and for health alerts before the fallback', async () => {
+  const endpoints = { own: webhook(), db: webhook(), rest: webhook(), ops: webhook() };
+  const routes = [
+    { match: { group: { host: 'db' } }, endpoints: 'db' },
+    { match: { alertName: 'b' }, endpoints: 'rest' },
+  ];
+  const alerts = { a: { alertEndpoints: ['own', 'own'] }, b: { groupBy: 'host' } };
+  const rig = await Rig.start(endpoints, { alerts, app: { routes } });
+  const route = async (notification) => {
+    rig.calls = [];
+    await rig.commit([notification]);
+    return rig.calls.map((call) => call.to).sort();
+  };
+  const health = (host) => fired(host, { alertName: 'logbuddy-health' });
+  expect(await route(fired('db'))).toEqual(['own']);
+  expect(await route(fired('db', { alertName: 'b' }))).toEqual(['db']);
+  expect(await route(fired('web', { alertName: 'b' }))).toEqual(['rest']);
+  expect(await route(health('db'))).toEqual(['db']);
+  expect(await route(health('web'))).toEqual(['db', 'own', 'rest']);
+  await rig.reload(endpoints, { alerts, app: { routes, healthEndpoints: 'ops' } });
+  expect(await route(health('db'))).toEqual(['ops']);
+});
+
+describe.each(['reload', 'crash'])('a %s that changes endpoints', (change) => {
+  test('moves what waits to the URL that replaces a mistyped one, in order and once', async () => {
+    const rig = await Rig.start({ kept: webhook() }, to('http://127.0.0.1:1/typo', 'http://127.0.0.1:1/worse', 'kept'));
+    rig.answer = ({ config }) => (/typo|worse/.test(config.url) ? BUSY : SENT);
+    const sent = [raised(), cleared(), raised(), cleared()];
+    await rig.commit(sent.slice(0, 3));
+    await rig[change]({ kept: webhook(), out: webhook() }, to('out', 'kept'));
+    await rig.commit(sent.slice(3));
+    expect(rig.got('out')).toEqual(sent);
+    expect(rig.got('kept')).toEqual(sent);
+    expect(await rig.deliveries('dead')).toEqual([]);
+  });
+
+  test('makes dead letters where nothing takes their place, and they can follow later', async () => {
+    const rig = await Rig.start({ gone: webhook() });
+    rig.answer = (call) => (call.to === 'gone' ? BUSY : SENT);
+    const sent = fired();
+    await rig.commit([sent]);
+    await rig[change]({});
+    expect(await rig.deliveries()).toMatchObject([{ state: 'dead', reason: expect.stringContaining('no longer has') }]);
+    await rig[change]({ out: webhook() });
+    await rig.finish(rig.dispatcher.retry({}));
+    await rig.pass(0);
+    expect(rig.got()).toEqual([sent]);
+  });
+
+  test('hands open pages to a pager that is renamed', async () => {
+    const rig = await Rig.start({ old: pagerduty() });
+    await rig.commit([raised('lasting'), fired()]);
+    await rig[change]({ out: pagerduty() });
+    await rig.commit([cleared('lasting')]);
+    await rig.pass(2 * HOUR);
+    expect(rig.got()).toMatchObject(['a/lasting', 'a/h'].map((key) => ({ key, status: 'resolved' })));
+    expect(rig.got('old')).toHaveLength(2);
+  });
+});
+
+test('after a reload, a resolve goes where its firing went', async () => {
+  const rig = await Rig.start({ pager: pagerduty(), out: webhook() });
+  await rig.commit([raised()]);
+  await rig.reload(
+    { pager: pagerduty({ routingKey: 'n'.repeat(32) }), other: webhook() },
+    { alerts: {}, app: { routes: [{ endpoints: 'other' }] } },
+  );
+  await rig.commit([cleared()]);
+  expect(rig.calls.slice(2)).toMatchObject([{ to: 'pager', config: { routingKey: 'k'.repeat(32) } }, { to: 'out' }]);
+});
+
+test('a dead trigger that is sent again after its resolve does not stay open', async () => {
+  const rig = await Rig.start({ out: pagerduty() });
+  rig.answer = () => REFUSED;
+  await rig.commit([raised(), cleared()]);
+  rig.answer = () => SENT;
+  await rig.dispatcher.retry({});
+  await rig.pass(2 * HOUR);
+  expect(rig.got().map(({ status }) => status)).toEqual(['firing', 'resolved']);
+});

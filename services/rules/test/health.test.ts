@@ -1,0 +1,136 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { httpServer } from '../../../tests/support/destinations.ts';
+import { watchHealth } from '../src/delivery/watch.ts';
+import { BUSY, fired, MINUTE, REFUSED, Rig, range, SECOND, SENT, webhook } from './delivery-rig.ts';
+
+/** Watches a source whose state and counts the test sets. */
+async function watched(app) {
+  const rig = await Rig.start(
+    { out: webhook(), ops: webhook() },
+    { alerts: { a: { alertEndpoints: 'out' } }, app: { healthEndpoints: 'ops', ...app } },
+  );
+  const counts = { read: 0, parsed: 0, parseFailures: 0, late: 0, droppedGroups: 0 };
+  const source = { health: { state: 'running' }, failure: undefined, sleep: {} };
+  let stop = async () => {};
+  onTestFinished(() => stop());
+  const restart = async () => {
+    await stop();
+    await rig.crash();
+    const status = { progress: { counts, examples: {} }, stats: counts };
+    const { config, store, dispatcher } = rig;
+    const service = { config, store, dispatcher, sleep: source.sleep, fleet: { healthOf: () => source.health } };
+    stop = await watchHealth({ ...service, session: () => ({ failure: source.failure, status }) }, rig.log);
+  };
+  await restart();
+  const told = () => rig.got('ops').map(({ status, group }) => `${status} ${group.problem}`);
+  /** Each ten seconds adds `more` to the counts. */
+  const pass = async (millis, more = {}) => {
+    for (const _ of range(millis / (10 * SECOND))) {
+      for (const [name, count] of Object.entries(more)) counts[name] += count;
+      await rig.pass(10 * SECOND);
+    }
+  };
+  return { rig, source, told, pass, restart };
+}
+
+test.each([
+  ['failing', 1, { state: 'failing', error: 'permission denied' }, /permission denied/],
+  ['waiting', 10, { state: 'waiting', error: 'no file matches' }, /no file matches.*pathInfo/],
+  ['stopped', 10, { state: 'stopped' }, /start-query/],
+])(
+  'a source that is %s for %i min raises one alert, also across a restart',
+  async (problem, minutes, health, advice) => {
+    const { rig, source, told, pass, restart } = await watched();
+    source.health = health;
+    await pass(minutes * MINUTE - 10 * SECOND);
+    expect(told()).toEqual([]);
+    await pass(20 * SECOND);
+    expect(rig.got('ops')).toMatchObject([
+      { alertName: 'logbuddy-health', dataSource: 's', summary: expect.stringMatching(advice) },
+    ]);
+    source.health = { state: 'waiting' };
+    await restart();
+    await pass(10 * SECOND);
+    source.health = health;
+    await pass(11 * MINUTE);
+    source.health = { state: 'running' };
+    await pass(10 * SECOND);
+    expect(told()).toEqual([`firing ${problem}`, `resolved ${problem}`]);
+  },
+);
+
+test('only a sleep with no end raises an alert', async () => {
+  const { source, told, pass } = await watched();
+  source.sleep.nap = { until: Infinity };
+  await pass(11 * MINUTE);
+  expect(told()).toEqual([]);
+  source.sleep.nap = { until: null };
+  await pass(11 * MINUTE);
+  source.sleep.nap = undefined;
+  await pass(10 * SECOND);
+  expect(told()).toEqual(['firing asleep', 'resolved asleep']);
+});
+
+test.each([
+  ['unparseable', { parseFailures: 400 }, { parseFailures: 900 }],
+  ['late', { late: 9 }, { late: 20 }],
+  ['dropped-groups', {}, { droppedGroups: 1 }],
+])('%s input raises an alert, and good input resolves it', async (problem, tolerable, bad) => {
+  const { told, pass, restart } = await watched();
+  const input = { read: 1000, parsed: 1000 };
+  await pass(7 * MINUTE, { ...input, ...tolerable });
+  expect(told()).toEqual([]);
+  await pass(6 * MINUTE, { ...input, ...bad });
+  await restart();
+  await pass(MINUTE, { ...input, ...bad });
+  await pass(6 * MINUTE, input);
+  expect(told()).toEqual([`firing ${problem}`, `resolved ${problem}`]);
+});
+
+test('an endpoint that fails for ten minutes, and its dead letters, raise alerts', async () => {
+  const { rig, told, pass } = await watched();
+  rig.answer = ({ to }) => (to === 'out' ? BUSY : SENT);
+  await rig.commit([fired()]);
+  await pass(11 * MINUTE);
+  rig.answer = ({ to }) => (to === 'out' ? REFUSED : SENT);
+  await pass(6 * MINUTE);
+  await rig.dispatcher.purge({ state: 'dead' });
+  await pass(10 * SECOND);
+  expect(told().sort()).toEqual([
+    'firing dead-letters',
+    'firing endpoint-failing',
+    'resolved dead-letters',
+    'resolved endpoint-failing',
+  ]);
+});
+
+test('a full disk is reported although the report cannot be stored, under one id', async () => {
+  const { rig, source, told, pass } = await watched();
+  const record = vi.spyOn(rig.store.history, 'record').mockRejectedValue(new Error('database or disk is full'));
+  source.failure = 'database or disk is full';
+  await pass(5 * MINUTE);
+  expect(rig.got('ops')).toMatchObject([{ summary: expect.stringContaining('disk is full') }]);
+  record.mockRestore();
+  source.failure = undefined;
+  await pass(10 * SECOND);
+  expect(told().at(-1)).toBe('resolved failing');
+  expect(new Set(rig.got('ops').map(({ id }) => id)).size).toBe(2);
+});
+
+test('the heartbeat is sent once a minute, and not while something is wrong', async () => {
+  const { url, calls } = await httpServer();
+  const { rig, source } = await watched({ heartbeatUrl: url });
+  const beatsAfter = async (millis, count) => {
+    await rig.pass(millis);
+    await expect.poll(() => calls.length, { interval: 5 }).toBe(count);
+    // The call ends in real time.
+    for (const _ of range(20)) await rig.pass(0);
+  };
+  await beatsAfter(2 * SECOND, 1);
+  await beatsAfter(MINUTE, 2);
+  source.health = { state: 'failing', error: 'gone' };
+  await beatsAfter(5 * MINUTE, 2);
+  source.health = { state: 'running' };
+  await beatsAfter(8 * SECOND, 3);
+  expect(calls[0].method).toBe('GET');
+});
