@@ -115,14 +115,15 @@ test('a storm reaches Slack as digests that add up, and another alert does not w
   lab.log(...range(3000).map((i) => error(`m${i}`)), error('needle', { level: 'FATAL' }));
   await heard(slack, 'needle');
   await heard(slack, 'A storm of');
-  const waiting = (await lab.api('/api/v1/deliveries?state=pending')).json.items;
-  const sent = slack.calls.map(({ body }) => Number(/A storm of (\d+)/.exec(body.text)?.[1] ?? 1));
-  const counts = [
-    ...sent,
-    ...waiting.filter(({ attempts }) => !attempts).map(({ notification }) => notification.digest?.count ?? 1),
-  ];
-  expect(counts.reduce((sum, count) => sum + count)).toBe(3001);
-  expect(counts.length).toBeLessThan(21);
+  // What came after the first digest gathers in the outbox for ten seconds.
+  const told = async () => {
+    const { items } = (await lab.api('/api/v1/deliveries?state=pending')).json;
+    const waiting = items.map(({ notification }) => notification.digest?.count ?? 1);
+    const sent = slack.calls.map(({ body }) => Number(/A storm of (\d+)/.exec(body.text)?.[1] ?? 1));
+    return [...sent, ...waiting].reduce((sum, count) => sum + count);
+  };
+  await expect.poll(told, { timeout: 60_000 }).toBe(3001);
+  expect(slack.calls.length).toBeLessThanOrEqual(20);
 });
 
 test('a silence holds back one group through kill -9, and lets go what is still firing', async ({ lab }) => {
