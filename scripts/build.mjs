@@ -1,12 +1,12 @@
 // Bundles the command with its libraries, which halves start-up time. Each dynamic import becomes a chunk of its
 // own, so a command loads only what it uses.
 import { chmodSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
 
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { logbuddy: 'packages/cli/src/index.ts' },
-  outdir: 'dist',
+const common = {
   bundle: true,
   splitting: true,
   format: 'esm',
@@ -18,5 +18,27 @@ await build({
     js: "import { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
   },
   logLevel: 'warning',
+};
+
+/** Runs the module that compiles the config's schemas now, and bundles the code that it generates in its place. */
+const compiledSchemas = {
+  name: 'compiled-schemas',
+  setup(bundler) {
+    bundler.onLoad({ filter: /config[\\/]src[\\/]validators\.ts$/ }, async ({ path }) => {
+      const outdir = resolve('dist/schemas');
+      await build({ ...common, entryPoints: [path], outdir, external: ['ajv'] });
+      const { ajv } = await import(pathToFileURL(`${outdir}/validators.js`));
+      rmSync(outdir, { recursive: true });
+      return { contents: standaloneCode(ajv, { validateFiles: 'config' }) };
+    });
+  },
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  ...common,
+  entryPoints: { logbuddy: 'packages/cli/src/index.ts' },
+  outdir: 'dist',
+  plugins: [compiledSchemas],
 });
 chmodSync('dist/logbuddy.js', 0o755);

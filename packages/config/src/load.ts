@@ -8,7 +8,7 @@ import { isTree, type Path } from './document.ts';
 import { appFaults, type Fits, ruleFaults, sourceFaults } from './faults.ts';
 import type { Environment } from './places.ts';
 import type { AppConfig, SourceConfig } from './schemas.ts';
-import { type SchemaFault, validate } from './validate.ts';
+import { validate } from './validate.ts';
 import { expandVariables } from './variables.ts';
 
 export interface Config {
@@ -54,7 +54,7 @@ function load(dir: string, parts: ('app' | 'ds' | 'rule')[], { env, sends }: Loa
   const { tree } = assembly;
   const unset = expandVariables(tree, env).map((fault) => ({ ...fault, warning: !sends && isInEndpoint(fault.path) }));
   for (const source of Object.values(isTree(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
-  const misfits: SchemaFault[] = parts.flatMap((part) => under([part], validate(`${part}.conf`, tree[part], dir)));
+  const misfits = validate(tree, dir);
   const broken = misfits.filter(({ unknownKey }) => !unknownKey).map(({ path }) => path);
   // A value is usable if nothing in it misfits, and it lies in keys and values.
   const fits: Fits = (...path) =>

@@ -78,11 +78,11 @@ export interface SourceConfig extends Static<typeof Source> {
   pathInfo: PathInfo;
 }
 
-/** One JSON Schema for each file, less `definitions`. */
+/** One JSON Schema for each of app.conf, ds.conf and rule.conf, less `definitions`. */
 export const FILE_SCHEMAS = {
-  'app.conf': App,
-  'ds.conf': Strict({ dataSources: Dictionary(Source, { default: {} }) }),
-  'rule.conf': Strict({ rules: Dictionary(RuleSchema, { default: {} }) }),
+  app: App,
+  ds: Strict({ dataSources: Dictionary(Source, { default: {} }) }),
+  rule: Strict({ rules: Dictionary(RuleSchema, { default: {} }) }),
 };
 
 export const definitions = { check: checkDefinition, alert: AlertSchema };

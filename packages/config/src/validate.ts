@@ -1,68 +1,17 @@
-import { resolve } from 'node:path';
-import { type Fault, formatDuration, messageOf, parseDuration, parseInstant, suggestion } from '@logbuddy/base';
-import { compileRegex } from '@logbuddy/checks';
-import { Ajv, type ErrorObject, type SchemaValidateFunction } from 'ajv';
-import { definitions, FILE_SCHEMAS } from './schemas.ts';
+import { type Fault, suggestion } from '@logbuddy/base';
+import type { ErrorObject } from 'ajv';
+import { KeywordContext } from './keywords.ts';
+import { validateFiles } from './validators.ts';
 
 export interface SchemaFault extends Fault {
   /** The value is usable all the same, so it can be checked further. */
   unknownKey?: boolean;
 }
 
-// Every start compiles these schemas and uses them once, so compile time matters and run time does not.
-const ajv = new Ajv({
-  allErrors: true,
-  verbose: true,
-  useDefaults: true,
-  coerceTypes: 'array',
-  passContext: true,
-  strict: false,
-  meta: false,
-  validateSchema: false,
-  inlineRefs: false,
-  code: { optimize: false },
-});
-
-/** Adds a keyword that replaces a value with what `load` returns, or reports what it throws. */
-function addKeyword<T, S>(
-  keyword: string,
-  type: ('string' | 'number')[],
-  load: (value: T, setting: S, dir: string) => unknown,
-): void {
-  const validate: SchemaValidateFunction = function (this: { dir: string }, setting, value, _schema, place) {
-    try {
-      place!.parentData[place!.parentDataProperty] = load(value, setting, this.dir);
-      return true;
-    } catch (error) {
-      validate.errors = [{ keyword, message: messageOf(error), params: {} }];
-      return false;
-    }
-  };
-  ajv.addKeyword({ keyword, type, modifying: true, validate });
-}
-
-addKeyword('duration', ['string', 'number'], (value: string | number, least: number) => {
-  const millis = typeof value === 'number' ? value : parseDuration(value.trim());
-  if (millis === undefined || !Number.isFinite(millis)) {
-    throw new Error(`"${value}" is not a duration: use milliseconds, or text such as "30s", "5m", "2h" or "7d"`);
-  }
-  if (millis < least) throw new Error(least > 0 ? `must be at least ${formatDuration(least)}` : 'must not be negative');
-  return Math.ceil(millis);
-});
-addKeyword('regex', ['string'], (pattern: string) => compileRegex(pattern) && pattern);
-addKeyword('instant', ['string'], (text: string) => {
-  if (parseInstant(text) === undefined)
-    throw new Error(`"${text}" is not an ISO 8601 time such as 2026-03-01T10:00:00Z`);
-  return text;
-});
-addKeyword('filePath', ['string'], (path: string, _, dir) => resolve(dir, path));
-
-/** Checks a file's value against its schema, and turns it into the loaded form in place. */
-export function validate(file: keyof typeof FILE_SCHEMAS, value: object, dir: string): SchemaFault[] {
-  if (!ajv.getSchema(file)) ajv.addSchema({ ...FILE_SCHEMAS[file], definitions }, file);
-  const check = ajv.getSchema(file)!;
-  check.call({ dir }, value);
-  return (check.errors ?? []).filter(({ keyword }) => keyword !== 'if').map(describe);
+/** Checks each file's value against its schema, and turns it into the loaded form in place. */
+export function validate(files: object, dir: string): SchemaFault[] {
+  validateFiles.call(new KeywordContext(dir), files);
+  return (validateFiles.errors ?? []).filter(({ keyword }) => keyword !== 'if').map(describe);
 }
 
 const TYPE_NAMES: Record<string, string> = {

@@ -67,7 +67,7 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
   const orRespelled = (needles: Needle[] | undefined, texts: string[]) => {
     const { respelled } = syntax;
     if (!respelled || !texts.some((text) => respelled.texts.test(text))) return needles;
-    const more = after(respelled.values, SHARE.respelled);
+    const more = after(respelled.values, SHARE.respelled, needles?.[0]?.ignoreCase);
     return needles && more && [...needles, ...more];
   };
 
