@@ -1,5 +1,5 @@
 import { type EntryParser, isDated, type ParsedRecord } from './entry-parser.ts';
-import type { Block } from './framing/block.ts';
+import type { Block, SourceFields } from './framing/block.ts';
 import type { TimeContext } from './time/index.ts';
 
 /**
@@ -13,7 +13,10 @@ export class BlockScan implements TimeContext {
   foundTime = false;
   #block: Block;
   #parser: EntryParser;
-  #fields: Readonly<Record<string, string>>;
+  /** The source's fields of the whole chunk, of the last record that was parsed, and both together. */
+  #shared: SourceFields;
+  #own: SourceFields | undefined;
+  #fields: SourceFields;
   #streams: Record<string, Record<string, string>> = {};
   #known = 0;
   #current = 0;
@@ -27,6 +30,7 @@ export class BlockScan implements TimeContext {
   ) {
     this.#block = block;
     this.#parser = parser;
+    this.#shared = fields;
     this.#fields = fields;
     this.lastTime = lastTime;
     this.now = now;
@@ -34,9 +38,15 @@ export class BlockScan implements TimeContext {
 
   /** Parses a record without moving on. */
   peek(index: number): ParsedRecord {
-    const { bytes, starts, ends, error, wrappers } = this.#block;
+    const { bytes, starts, ends, error, wrappers, fieldsOf } = this.#block;
     this.#current = index;
     const text = bytes.toString('utf8', starts[index], ends[index]);
+    const own = fieldsOf?.(index);
+    if (own !== this.#own) {
+      this.#own = own;
+      this.#fields = { ...this.#shared, ...own };
+      this.#streams = {};
+    }
     if (!wrappers) return this.#parser.parse(text, error, this.#fields, this);
     const { stream, time } = wrappers[index]!;
     this.#streams[stream] ??= { ...this.#fields, _stream: stream };

@@ -2,7 +2,7 @@ import type { Entry } from '@logbuddy/checks';
 import { BlockScan } from './block-scan.ts';
 import { isDated, type ParsedRecord } from './entry-parser.ts';
 import type { Block } from './framing/block.ts';
-import { Framer, type FramerState } from './framing/framer.ts';
+import { type Form, Framer, type FramerState } from './framing/framer.ts';
 import type { Sieve } from './sieve.ts';
 
 /** A wanted entry, or a mark that only tells how far time has come. */
@@ -20,7 +20,7 @@ export interface Decoded {
   examples: { parseFailures?: string; undated?: string; misfits?: string };
 }
 
-export interface ChunkInfo {
+export interface ChunkInfo extends Form {
   fields: Readonly<Record<string, string>>;
   now: number;
   /** The part has been read to its end, so these bytes were written just now. */
@@ -62,7 +62,7 @@ export class PartDecoder {
       counts: { parsed: 0, parseFailures: 0, undated: 0, misfits: 0 },
       examples: {},
     };
-    for (const block of this.#framer.push(bytes, info.fields._file)) this.#scan(block, info, out);
+    for (const block of this.#framer.push(bytes, info.fields._file, info)) this.#scan(block, info, out);
     if (info.flush) {
       for (const block of this.#framer.flush()) this.#scan(block, info, out);
       this.#markNewest(info, out);
@@ -80,7 +80,7 @@ export class PartDecoder {
   }
 
   #scan(block: Block, info: ChunkInfo, out: Decoded): void {
-    const { filter, parser } = this.#sieve.toolsFor(block.header);
+    const { filter, parser } = this.#sieve.toolsFor(block);
     const size = block.starts.length;
     const scanFrom = (time?: number) => new BlockScan(block, parser, info.fields, time, info.now);
     // A banner above the first dated record takes that record's time. The wall clock would make a backlog late.
@@ -128,7 +128,7 @@ export class PartDecoder {
 
   #markNewest({ fields, now }: ChunkInfo, out: Decoded): void {
     for (const [block, lastTime] of this.#recent.splice(0)) {
-      const scan = new BlockScan(block, this.#sieve.toolsFor(block.header).parser, fields, lastTime, now);
+      const scan = new BlockScan(block, this.#sieve.toolsFor(block).parser, fields, lastTime, now);
       let newest = lastTime;
       for (let index = 0; index < block.starts.length; index++) {
         scan.read(index);

@@ -1,6 +1,8 @@
 import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
-import { EntryParser } from './entry-parser.ts';
+import { ALL_FIELDS, EntryParser } from './entry-parser.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
+import { columnOf, rowFormat } from './formats/rows.ts';
+import type { Block } from './framing/block.ts';
 import { kindOf, type LogFormat } from './log-format.ts';
 
 export interface SieveOptions {
@@ -20,6 +22,12 @@ export interface Tools {
 
 const MAX_HEADERS = 256;
 
+/** Entries that a protocol has already taken apart name their own time, level and message. */
+function asEntries(format: LogFormat): LogFormat {
+  const own = { timestamp: 'timestamp', timestampFormat: undefined, level: 'level', message: 'message' };
+  return { ...format, logType: 'JSON', defaultFields: { ...format.defaultFields, ...own } };
+}
+
 /** A plan compiled for a format, shared by all of a source's parts: a filter on raw text, a parser, and the checks. */
 export class Sieve {
   readonly format: LogFormat;
@@ -37,18 +45,30 @@ export class Sieve {
     this.wants = (entry) => matcher(entry).length > 0;
   }
 
-  /** For the records under one header. */
-  toolsFor(header: string | undefined): Tools {
-    let tools = this.#tools.get(header);
+  /** Those of a table's columns that the plan depends on. */
+  neededColumns(columns: readonly string[]): string[] {
+    const { format, fields } = this.#options;
+    const whole = [...fields, ...Object.keys(format.extract ?? {})].some((f) => f === 'plainText' || f === ALL_FIELDS);
+    if (format.logType !== 'TABLE') return [columnOf('value', columns) ?? columns].flat();
+    const keys = this.toolsFor({ layout: JSON.stringify(columns) }).parser.getters.wanted.flat();
+    return columns.filter((column) => whole || keys.some((key) => columnOf(key, [column]) !== undefined));
+  }
+
+  /** For the records under one header, or of one layout. */
+  toolsFor({ header, layout }: Pick<Block, 'header' | 'layout'>): Tools {
+    const key = layout === undefined ? header : `\n${layout}`;
+    let tools = this.#tools.get(key);
     if (!tools) {
-      const { format: settings, fields, checks, plain } = this.#options;
-      const format = kindOf(settings).create(settings, header);
+      const { fields, checks, plain } = this.#options;
+      const settings = layout === 'entries' ? asEntries(this.format) : this.format;
+      const isRows = layout !== undefined && layout !== 'entries';
+      const format = isRows ? rowFormat(JSON.parse(layout)) : kindOf(settings).create(settings, header);
       const parser = new EntryParser(settings, format, fields, plain);
       const { levels, extractors } = parser.getters;
       const filter = plain ? undefined : compileFilter(checks, { settings, syntax: format.syntax, levels, extractors });
       tools = { filter, parser };
       if (this.#tools.size >= MAX_HEADERS) this.#tools.clear();
-      this.#tools.set(header, tools);
+      this.#tools.set(key, tools);
     }
     return tools;
   }

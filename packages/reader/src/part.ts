@@ -60,7 +60,9 @@ export class Part {
     return wait === undefined ? undefined : this.heardAt + wait;
   }
 
-  load({ bytes, position, fields, last, preamble }: Chunk, now: number, epoch: ReadEpoch): void {
+  load(given: Chunk, now: number, epoch: ReadEpoch): void {
+    const { position, fields, last, preamble, records, columns, entries } = given;
+    let { bytes } = given;
     if (preamble) {
       // What the framing has learned stays. The records and their times do not.
       this.#decoder.decode(bytes, { fields, now, live: false, flush: true });
@@ -69,7 +71,7 @@ export class Part {
     }
     if (bytes.length > 0) this.heardAt = now;
     const flush = last === true || position === undefined;
-    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush });
+    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, records, columns, entries });
     if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
     const holding = this.#decoder.flushAfter(0) !== undefined;
     this.#after =

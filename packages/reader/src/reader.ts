@@ -60,6 +60,7 @@ export class Reader {
     options: ReaderOptions,
   ): Promise<Reader> {
     const reader = new Reader(source, job, options);
+    source.select?.((columns) => reader.#sieve.neededColumns(columns));
     const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
     const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
     for (const [name, position] of saved) reader.#noteHolding(reader.#addPart(name, position));

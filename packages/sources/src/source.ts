@@ -3,7 +3,10 @@ import type { Fault, Json, TObject } from '@logbuddy/base';
 /** Where each part has been read to. A position is whatever JSON the source needs to go on from there. */
 export type Positions = ReadonlyMap<string, Json>;
 
-/** The next stretch of one part. It may begin and end anywhere, even inside a character. */
+/**
+ * The next stretch of one part. Plain bytes are lines, and may begin and end anywhere, even inside a character.
+ * With `records`, `columns` or `entries`, a chunk holds whole records only.
+ */
 export interface Chunk {
   /** Valid until the source's next `read`. Empty where only the position changed. */
   bytes: Buffer;
@@ -18,6 +21,24 @@ export interface Chunk {
   preamble?: boolean;
   /** Fields that every record of these bytes gets, such as `_file`. */
   fields: Readonly<Record<string, string>>;
+  /**
+   * The bytes are messages, each one record whatever line breaks it holds. `joinRecords` lays them out. A blank one is
+   * skipped, and line ends at the end of one are dropped. An envelope, `logEntryStartRegex` or a delimited table takes
+   * each message for a line, and joins only neighbours whose own fields are equal.
+   */
+  records?: {
+    /** For each record, the index of the one LF that follows it. The next record starts after that. */
+    ends: readonly number[];
+    /** A record's own fields, such as `_key`. It is asked only of records that are parsed, even after the next `read`. */
+    fieldsOf?(index: number): Readonly<Record<string, string>> | undefined;
+  };
+  /**
+   * The bytes are rows with these columns: each a JSON object in UTF-8 on one line, with an LF after it. `logType: TABLE`
+   * maps the columns to fields, in any letter case, and `plainText` is the row. Any other parses the column `value`.
+   */
+  columns?: readonly string[];
+  /** The bytes are JSON objects, laid out like rows, with the keys `timestamp`, `level` and `message`. No `logType` applies. */
+  entries?: boolean;
 }
 
 export interface Poll {
@@ -41,6 +62,8 @@ export interface Poll {
  * reader backs off and calls `seek` with the committed positions.
  */
 export interface Source {
+  /** Called before each `seek`. Of a table's columns, a source of rows may leave out all that `needed` does not return. */
+  select?(needed: (columns: readonly string[]) => string[]): void;
   /**
    * Goes to the committed positions, or to the configured start where nothing was ever committed. Returns the
    * positions that it starts from. Those of a first start are committed at once.
@@ -50,7 +73,11 @@ export interface Source {
   poll(): Promise<Poll>;
   /** About `maxBytes` or fewer from a part that `poll` named; undefined at its present end. */
   read(part: string, maxBytes: number): Promise<Chunk | undefined>;
-  /** These positions are committed: the place to acknowledge a broker or a sender. */
+  /**
+   * These positions are committed: the place to acknowledge a broker or a sender. It may be called during another call.
+   * Where an epoch closed in the middle of a chunk, the position is that chunk's start, and a later reader skips as many
+   * records from there. So a part must give the same records in the same order, though in chunks of any size.
+   */
   committed?(positions: Positions): void;
   close(): Promise<void>;
   /** How long a part is quiet before its last line goes out with no line end. */

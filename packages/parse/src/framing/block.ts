@@ -1,5 +1,10 @@
 import type { Json } from '@logbuddy/base';
 
+/** Raw text of this size stays in the processor's cache while it is searched, and in V8's young heap. */
+export const BLOCK_BYTES = 64 * 1024;
+
+export type SourceFields = Readonly<Record<string, string>>;
+
 /**
  * A run of records with no object for each. "Raw text" is UTF-8 read as latin1, one character a byte: making it is a
  * plain copy, and regexes search it without decoding.
@@ -15,6 +20,10 @@ export interface Block {
   error?: string;
   /** The line that names these records' columns. */
   header?: string;
+  /** These records are JSON objects whatever the format: `entries`, or rows with these column names, as JSON. */
+  layout?: string;
+  /** The source's fields that differ from record to record. */
+  fieldsOf?(index: number): SourceFields | undefined;
   /** For each record, what the envelope says of it. */
   wrappers?: Wrapper[];
 }
@@ -44,7 +53,7 @@ export function fromRaw(raw: string): string {
 }
 
 export function isBlank(line: string): boolean {
-  return line === '' || (line.charCodeAt(0) <= 32 && !/[^ \t\r]/.test(line));
+  return line === '' || (line.charCodeAt(0) <= 32 && !/[^ \t\r\n]/.test(line));
 }
 
 /** A block of these records, each in raw text. */

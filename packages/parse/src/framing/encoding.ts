@@ -54,7 +54,11 @@ export class Transcoder {
 
   #decode(bytes: Buffer, end: number): Buffer {
     this.#tail = Buffer.from(bytes.subarray(end));
+    return this.whole(bytes.subarray(0, end));
+  }
+
+  whole(bytes: Buffer): Buffer {
     // Without `stream`, some Node versions read windows-1252 as Latin-1 and lose the euro sign.
-    return Buffer.from(this.#decoder.decode(bytes.subarray(0, end), { stream: true }) + this.#decoder.decode());
+    return Buffer.from(this.#decoder.decode(bytes, { stream: true }) + this.#decoder.decode());
   }
 }

@@ -1,28 +1,46 @@
 import { type Json, UserError } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
 import { kindOf, type LogFormat } from '../log-format.ts';
-import type { Block, Stage } from './block.ts';
+import type { Block, SourceFields, Stage } from './block.ts';
 import { encodingOf, markProblem, Transcoder } from './encoding.ts';
 import { EnvelopeStage } from './envelope.ts';
 import { LineSplitter, type LineState } from './lines.ts';
 import { MultilineStage } from './multiline.ts';
+import { type Records, runsOf, sameFields, splitRecords, transcodeRecords } from './records.ts';
+import { ValueColumn } from './rows.ts';
+
+/** What a source knows of a chunk's bytes. With none of it, they are any stretch of a stream of lines. */
+export interface Form {
+  records?: Records;
+  columns?: readonly string[];
+  entries?: boolean;
+}
+
+/** Bounds a row whose `value` alone is the record. */
+const MAX_ROW_BYTES = 128 << 20;
 
 /** What each step holds. A step's state goes by its name, so a change of `logFormat` never hands it another's. */
 export type FramerState = { empty?: true; bytes?: string; lines?: LineState; [stage: string]: Json | undefined };
 
 /** Turns one part's bytes into records: lines first, then each stage that the format needs. */
 export class Framer {
+  #format: LogFormat;
   #encoding: string;
   /** The part has given no bytes yet. */
   #empty: boolean;
   #transcoder: Transcoder | undefined;
   #lines: LineSplitter;
   #stages: [name: string, stage: Stage][] = [];
+  /** The source's fields of the records that the stages hold. */
+  #fields: SourceFields | undefined;
+  #values: ValueColumn | undefined;
 
   /** `entryStart` is the format's `logEntryStartRegex`, compiled once for all parts. */
   constructor(format: LogFormat, entryStart: Regex | undefined, saved: FramerState = { empty: true }) {
     const { encoding = 'utf-8', envelope, maxRecordBytes: limit, flushMillis = 1000 } = format;
     const kind = kindOf(format);
+    this.#format = format;
+    this.#fields = saved.fields as SourceFields | undefined;
     this.#encoding = encoding;
     this.#empty = saved.empty === true;
     if (envelope) {
@@ -43,23 +61,25 @@ export class Framer {
   }
 
   /** Throws where a file starts with the mark of another encoding: to read on would lose every line of it. */
-  *push(chunk: Buffer, file?: string): Generator<Block> {
+  *push(chunk: Buffer, file?: string, form: Form = {}): Generator<Block> {
+    if (form.columns || form.entries) return yield* this.#pushObjects(chunk, form);
+    if (form.records) return yield* this.#pushRecords(chunk, form.records);
     if (this.#empty && chunk.length > 0) {
       const problem = file !== undefined && markProblem(chunk, this.#encoding);
       if (problem) throw new UserError(`${file} ${problem}`, 1);
       this.#empty = false;
     }
-    for (const lines of this.#lines.push(this.#transcoder?.push(chunk) ?? chunk)) {
-      yield* this.#stages.reduce((blocks, [, stage]) => blocks.flatMap((block) => stage.push(block)), [lines]);
-    }
+    for (const lines of this.#lines.push(this.#transcoder?.push(chunk) ?? chunk)) yield* this.#staged(lines);
   }
 
   /** Gives up everything that is held. */
   flush(): Block[] {
     const decoded = this.#transcoder ? [...this.#lines.push(this.#transcoder.flush())] : [];
-    return this.#stages.reduce(
-      (blocks, [, stage]) => [...blocks.flatMap((block) => stage.push(block)), ...stage.flush()],
-      [...decoded, ...this.#lines.flush()],
+    return this.#withFields(
+      this.#stages.reduce(
+        (blocks, [, stage]) => [...blocks.flatMap((block) => stage.push(block)), ...stage.flush()],
+        [...decoded, ...this.#lines.flush()],
+      ),
     );
   }
 
@@ -78,7 +98,52 @@ export class Framer {
       empty: this.#empty || undefined,
       bytes: this.#transcoder?.save(),
       lines: this.#lines.save(),
+      fields: this.#fields,
       ...Object.fromEntries(this.#stages.map(([name, stage]) => [name, stage.save()])),
     };
+  }
+
+  *#pushRecords(chunk: Buffer, given: Records): Generator<Block> {
+    const transcoder = this.#transcoder;
+    const [bytes, records] = transcoder
+      ? transcodeRecords(chunk, given, (one) => transcoder.whole(one))
+      : [chunk, given];
+    const staged = this.#stages.length > 0;
+    for (const block of splitRecords(bytes, records, this.#lines.limit, staged)) {
+      if (!staged) yield block;
+      // What two senders wrote is never joined into one record.
+      for (const [run, fields] of staged ? runsOf(block) : []) {
+        if (!sameFields(fields, this.#fields)) yield* this.flush();
+        this.#fields = fields;
+        yield* this.#staged(run);
+      }
+    }
+  }
+
+  *#pushObjects(chunk: Buffer, { columns, records }: Form): Generator<Block> {
+    const layout = columns ? JSON.stringify(columns) : 'entries';
+    const whole = !columns || this.#format.logType === 'TABLE';
+    const limit = whole ? this.#format.maxRecordBytes : MAX_ROW_BYTES;
+    const blocks = records
+      ? splitRecords(chunk, records, limit, false)
+      : new LineSplitter(limit, { keepBlank: false, loneCr: false }).push(chunk);
+    if (!whole && this.#values?.layout !== layout) {
+      this.#values = new ValueColumn(layout, this.#lines.limit, this.#stages.length > 0);
+    }
+    for (const block of blocks) {
+      if (whole) yield { ...block, layout };
+      else for (const values of this.#values!.push(block)) yield* this.#staged(values);
+    }
+  }
+
+  #staged(lines: Block): Block[] {
+    return this.#withFields(
+      this.#stages.reduce((blocks, [, stage]) => blocks.flatMap((block) => stage.push(block)), [lines]),
+    );
+  }
+
+  #withFields(blocks: Block[]): Block[] {
+    const fields = this.#fields;
+    return fields ? blocks.map((block) => ({ ...block, fieldsOf: () => fields })) : blocks;
   }
 }

@@ -1,7 +1,5 @@
-import { type Block, overLimit } from './block.ts';
+import { BLOCK_BYTES, type Block, overLimit } from './block.ts';
 
-/** Raw text of this size stays in the processor's cache while it is searched, and in V8's young heap. */
-const BLOCK_BYTES = 64 * 1024;
 const BOM = '\xef\xbb\xbf';
 const BLANK = /[ \t\r]*\n/y;
 const LONE_CR = /\r(?=[^\n])/;
@@ -18,14 +16,14 @@ interface Options {
 
 /** Splits one part's bytes into lines, wherever its chunks happen to end. */
 export class LineSplitter {
-  #limit: number;
+  readonly limit: number;
   #keepBlank: boolean;
   #loneCr: boolean;
   #tail: string;
   #cut: boolean;
 
   constructor(limit: number, { keepBlank, loneCr }: Options, saved: LineState = {}) {
-    this.#limit = limit;
+    this.limit = limit;
     this.#keepBlank = keepBlank;
     this.#loneCr = loneCr;
     this.#tail = saved.tail ?? '';
@@ -51,7 +49,7 @@ export class LineSplitter {
     if (this.#cut || whole === bytes.length) return;
     this.#tail += bytes.toString('latin1', whole);
     // The margin is for a byte order mark and a CR, which are no part of the record.
-    if (this.#tail.length > this.#limit + BOM.length + 1) {
+    if (this.#tail.length > this.limit + BOM.length + 1) {
       yield* this.flush();
       this.#cut = true;
     }
@@ -92,7 +90,7 @@ export class LineSplitter {
     // The filter must see a line start where the record starts.
     if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
     const blocks: Block[] = [];
-    const limit = this.#limit;
+    const limit = this.limit;
     let starts: number[] = [];
     let ends: number[] = [];
     for (let start = 0, next = 0; start < text.length; start = next) {
