@@ -46,6 +46,8 @@ export interface ReadEpoch extends Epoch {
   positions: Record<string, Json>;
   /** The reader is `behind`, has read on to the `end`, or is at the end `still`. Absent for pushed entries. */
   reach?: 'behind' | 'end' | 'still';
+  /** What expired from the broker or table before it was read. */
+  lost?: string;
 }
 
 export function noCounts(): Counts {

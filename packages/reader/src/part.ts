@@ -69,6 +69,11 @@ export class Part {
       this.#decoder = this.#decoderFrom({ held: this.#decoder.save().held });
       bytes = Buffer.alloc(0);
     }
+    if (given.lost) {
+      Object.assign(epoch, { lost: given.lost, gap: true });
+      // The records to skip are among those that are gone.
+      this.#done = 0;
+    }
     if (bytes.length > 0) this.heardAt = now;
     const flush = last === true || position === undefined;
     const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, records, columns, entries });

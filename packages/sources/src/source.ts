@@ -39,6 +39,11 @@ export interface Chunk {
   columns?: readonly string[];
   /** The bytes are JSON objects, laid out like rows, with the keys `timestamp`, `level` and `message`. No `logType` applies. */
   entries?: boolean;
+  /**
+   * Says what expired before it was read, on an empty chunk whose position is past it. It is committed with that
+   * position, and raises a health alert.
+   */
+  lost?: string;
 }
 
 export interface Poll {
@@ -89,6 +94,10 @@ export interface SourceContext {
   wake(): void;
   /** Read up to the present end and no further: each part's final chunk is `last`, and then `poll` names no parts. */
   finite: boolean;
+  /** The source's name in ds.conf; absent for a command that only looks at it. */
+  name?: string;
+  /** Aborted when the source is about to be closed, so that a call that waits on a server can give up. */
+  stopping?: AbortSignal;
 }
 
 export interface PathInfo<Options = Record<string, unknown>> {

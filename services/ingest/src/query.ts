@@ -75,7 +75,12 @@ export class Query {
     const pathInfo = JSON.stringify(job.pathInfo);
     if (this.#source?.pathInfo !== pathInfo) {
       await this.#closeSource();
-      const context = { finite: false, wake: () => this.#bell.ring() };
+      const context = {
+        finite: false,
+        wake: () => this.#bell.ring(),
+        name: this.name,
+        stopping: this.#stopping.signal,
+      };
       this.#source = { opened: await PLATFORMS[job.pathInfo.platform]!.open(job.pathInfo, context), pathInfo };
     }
     const source = this.#source.opened;

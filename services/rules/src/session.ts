@@ -131,6 +131,7 @@ export class Session {
     const { progress } = ledger;
     addCounts(progress.counts, epoch.counts);
     Object.assign(progress.examples, epoch.examples);
+    if (epoch.lost) progress.lost = { reason: epoch.lost, at: epoch.wallTime };
     progress.backlog = advanceBacklog(progress.backlog, epoch);
     if (this.#context.isAsleep()) {
       progress.counts.ignored += epoch.counts.read;

@@ -10,13 +10,14 @@ async function watched(app) {
     { alerts: { a: { alertEndpoints: 'out' } }, app: { healthEndpoints: 'ops', ...app } },
   );
   const counts = { read: 0, parsed: 0, parseFailures: 0, late: 0, droppedGroups: 0 };
-  const source = { health: { state: 'running' }, failure: undefined, sleep: {} };
+  const progress = { counts, examples: {} };
+  const source = { progress, health: { state: 'running' }, failure: undefined, sleep: {} };
   let stop = async () => {};
   onTestFinished(() => stop());
   const restart = async () => {
     await stop();
     await rig.crash();
-    const status = { progress: { counts, examples: {} }, stats: counts };
+    const status = { progress, stats: counts };
     const { config, store, dispatcher } = rig;
     const service = { config, store, dispatcher, sleep: source.sleep, fleet: { healthOf: () => source.health } };
     stop = await watchHealth({ ...service, session: () => ({ failure: source.failure, status }) }, rig.log);
@@ -58,6 +59,17 @@ test.each([
     expect(told()).toEqual([`firing ${problem}`, `resolved ${problem}`]);
   },
 );
+
+test('records that expired unread raise one alert, even where a restart comes before the next look', async () => {
+  const { rig, source, told, pass, restart } = await watched();
+  source.progress.lost = { reason: 'offsets 0 to 9 of logs-0 have expired', at: Date.now() };
+  await restart();
+  await pass(10 * SECOND);
+  expect(rig.got('ops')).toMatchObject([{ summary: expect.stringMatching(/offsets 0 to 9.*failOnDataLoss/) }]);
+  await restart();
+  await pass(11 * MINUTE);
+  expect(told()).toEqual(['firing data-loss', 'resolved data-loss']);
+});
 
 test('only a sleep with no end raises an alert', async () => {
   const { source, told, pass } = await watched();

@@ -22,6 +22,7 @@ export interface SourceSight extends Pick<SourceHealth, 'state' | 'error'> {
   name: string;
   totals: Totals;
   parseFailure?: string;
+  lost?: { reason: string; at: number };
 }
 
 export interface Sight {
@@ -62,7 +63,7 @@ export class Health {
     return [...problems, ...deliveryProblems(sight, now)];
   }
 
-  #inputProblems({ name, totals, parseFailure }: SourceSight, now: number): Problem[] {
+  #inputProblems({ name, totals, parseFailure, lost }: SourceSight, now: number): Problem[] {
     const samples = [...(this.#samples.get(name) ?? []), { at: now, totals }];
     while (samples[1] && samples[1].at <= now - 5 * MINUTE) samples.shift();
     this.#samples.set(name, samples);
@@ -83,6 +84,12 @@ export class Health {
         holds: parsed === 0 || (isMostlyBad && minute.count('read') < LEAST_RECORDS) ? undefined : isMostlyBad,
         severity: 'error',
         summary: `Most lines of source "${name}" cannot be parsed${parseFailure ? ` (${parseFailure})` : ''}. Mend its logFormat; "logbuddy parse" shows what it reads`,
+      },
+      {
+        ...of('data-loss'),
+        holds: lost !== undefined && now - lost.at < 10 * MINUTE,
+        severity: 'error',
+        summary: `Source "${name}" has missed records: ${lost?.reason}. It goes on from the oldest that is left; keep them for longer, or set failOnDataLoss to stop instead`,
       },
       {
         ...of('late'),

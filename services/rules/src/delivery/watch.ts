@@ -81,5 +81,6 @@ function sourceSight(service: Watched, name: string): SourceSight {
     ...(failure ? { state: 'failing', error: `cannot commit: ${failure}` } : service.fleet.healthOf(name)),
     totals: { read, parsed, parseFailures, late, droppedGroups },
     parseFailure: status?.progress.examples.parseFailures,
+    lost: status?.progress.lost,
   };
 }

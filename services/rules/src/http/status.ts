@@ -13,6 +13,7 @@ function sourceStatus(service: RuleService, name: string): object {
   const { failure, status } = service.session(name);
   const { state, error, lag } = service.fleet.healthOf(name);
   const { clock, rules = {}, ...engine } = status?.stats ?? {};
+  const lost = status?.progress.lost;
   return {
     name,
     platform: service.config.sources.get(name)!.pathInfo.platform,
@@ -22,6 +23,7 @@ function sourceStatus(service: RuleService, name: string): object {
     ...status?.progress.counts,
     ...engine,
     clock: iso(clock),
+    lost: lost && { reason: lost.reason, at: iso(lost.at) },
     examples: status?.progress.examples,
     rules: Object.fromEntries(
       Object.entries(rules).map(([rule, { matches, lastMatch }]) => [rule, { matches, lastMatch: iso(lastMatch) }]),

@@ -14,6 +14,8 @@ export interface Progress {
   /** Entries were ignored since the engine last judged. */
   gap: boolean;
   backlog?: Backlog;
+  /** The last time that records expired before they were read. */
+  lost?: { reason: string; at: number };
 }
 
 /** One transaction: all of it is stored, or none. */
