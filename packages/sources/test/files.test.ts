@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { Disk } from '../src/files/disk.ts';
 import { globLocation } from '../src/files/glob.ts';
 import { fieldsOf } from '../src/files/names.ts';
+import { Watcher } from '../src/files/watcher.ts';
 import { PLATFORMS } from '../src/index.ts';
 import { sourceContract } from './support/contract.ts';
 import { tempFolder } from './support/drive.ts';
@@ -148,6 +150,20 @@ describe('a gzip', () => {
     expect(await w.settle()).toEqual(lines.toSorted());
   });
 
+  test('that is damaged near its start gives nothing twice', async () => {
+    const w = new World('');
+    const damaged = gzipSync(`${'the same line\n'.repeat(100_000)}`);
+    damaged[damaged.length - 6] ^= 1;
+    w.write('a.gz', damaged);
+    await w.start();
+    const { length } = await w.settle();
+    await w.stop();
+    await w.start();
+    expect((await w.settle()).length).toBeLessThanOrEqual(100_001);
+    expect(length).toBeGreaterThan(50_000);
+    expect(w.poll.error).toMatch(/incorrect data check/);
+  });
+
   test('is followed as members are added', async () => {
     const w = new World('');
     await w.start();
@@ -256,4 +272,32 @@ test('among many files, a write or a new file is read without waiting for the ne
     await w.drain();
     expect(w.lines).toContain('new');
   });
+});
+
+test('a storm of writes is answered with regular looks, and events come back after it', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
+  const w = new World();
+  const heard = [];
+  const watcher = new Watcher((path) => heard.push(path));
+  const watch = () => watcher.watch([new Disk().folder(w.folder)], true);
+  const writeUntil = async (done) => {
+    while (!done()) {
+      w.append('app.log', 'a\n');
+      await setImmediate();
+    }
+  };
+  try {
+    watch();
+    await writeUntil(() => vi.getTimerCount() > 0);
+    heard.length = 0;
+    w.append('app.log', 'a\n');
+    vi.advanceTimersByTime(5000);
+    expect(heard).toEqual(Array(200).fill(''));
+    expect(vi.getTimerCount()).toBe(0);
+    watch();
+    await writeUntil(() => heard.includes(w.path('app.log')));
+  } finally {
+    watcher.close();
+    vi.useRealTimers();
+  }
 });

@@ -70,7 +70,8 @@ class Log {
   purge(n) {
     if (this.#rotatedAway) this.reopen();
     for (; n <= this.#generations; n++) {
-      for (const gz of ['', '.gz']) fs.rmSync(this.world.path(`${this.name}.${n}${gz}`), { force: true });
+      for (const name of [`${this.name}.${n}`, `${this.name}.${n}.gz`])
+        if (this.world.exists(name)) this.world.remove(name);
     }
   }
 }

@@ -239,6 +239,18 @@ test('earlier rotations and backups outside the location are left alone', async 
   expect(await w.settle()).toEqual(['a', 'b', 'c']);
 });
 
+test('an earlier rotation with the same long banner is not taken for the copy of a deleted file', async () => {
+  const w = new World('app.log');
+  w.write('app.log', '');
+  await w.start();
+  w.write('app.log.2', text(BANNER, 'a'));
+  w.append('app.log', text(BANNER, 'b', 'c'));
+  w.rename('app.log', 'app.log.1');
+  await w.pass(250);
+  w.gzip('app.log.1');
+  expect(await w.settle()).toEqual(['a', 'b', BANNER, BANNER, 'c']);
+});
+
 test('a file with the content of another waits a second, and is then a file of its own', async () => {
   const w = new World('*.log');
   w.write('a.log', text('same'));

@@ -143,11 +143,12 @@ export class Arrivals {
             if (verdict === 'other') continue;
             if (verdict === 'short') {
               if (pass !== 'short' || !this.#isEarlyCopy(part, arrival)) continue;
+              if (part.handle && !(await isPrefix(handle, part.handle))) continue;
               await part.jump(handle, await handle.length());
             }
             const blank = this.#parts.byKey.get(found.key);
             if (blank) this.#parts.truncate(blank);
-            part.update({ packed: undefined });
+            if (part.position.packed !== found.size) part.update({ packed: undefined });
             part.head = Buffer.from(arrival.head!);
             this.#hand(arrival, part);
             vacant.delete(part);

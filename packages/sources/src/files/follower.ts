@@ -15,6 +15,7 @@ const PAUSE_MILLIS_PER_CALL = 0.3;
 const MIN_PAUSE_MILLIS = 100;
 /** The share of the pause that remains when a name is known to have come or gone. */
 const URGENT_SHARE = 0.1;
+const CHEAP_SCAN_CALLS = 100;
 
 export type FollowOptions = Partial<FileOptions> & { partialLineMillis: number; now?: () => number };
 
@@ -110,7 +111,7 @@ export class Follower implements Source {
 
   async close(): Promise<void> {
     this.#drop();
-    this.#watcher.watch([]);
+    this.#watcher.close();
     clearTimeout(this.#timer);
   }
 
@@ -175,7 +176,7 @@ export class Follower implements Source {
     }
     const [first] = errors;
     this.#error = errors.size > 1 ? `${first} (and ${errors.size - 1} more)` : first;
-    this.#watcher.watch(this.#disk.folders.values());
+    this.#watcher.watch(this.#disk.folders.values(), this.#disk.work <= CHEAP_SCAN_CALLS);
     this.#scannedAt = this.#now();
   }
 

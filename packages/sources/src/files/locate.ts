@@ -1,9 +1,9 @@
 // The first half of a scan: finds each known part by its inode, and checks that the content is still the same.
-import { cannotRead, type Found, isMissing, unchanged } from './disk.ts';
+import { cannotRead, type Found, isMissing, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { isGzip } from './names.ts';
 import { type Part, QUIET_MILLIS } from './part.ts';
-import type { Parts } from './parts.ts';
+import { familyKey, type Parts } from './parts.ts';
 import type { Survey } from './survey.ts';
 
 /** How long a file and its copy may be apart: the one going, the other coming. */
@@ -36,8 +36,7 @@ function track(part: Part, parts: Parts, survey: Survey): void {
   let found = survey.files.get(handle.key) ?? [survey.disk.file(part.real)].find(isIt);
   if (!found && survey.disk.errors.has(part.real)) return;
   if (!found && (!part.missing || parts.scan <= part.missing.scan + 1)) found = survey.search(part).find(isIt);
-  if (found && found.path !== handle.path && (found.born !== part.found!.born || isGzip(found.path) !== handle.gzip)) {
-    // Another file has taken its inode.
+  if (found && isSuccessor(found, part)) {
     parts.detach(part);
     parts.miss(part);
   } else if (found) {
@@ -54,6 +53,12 @@ function track(part: Part, parts: Parts, survey: Survey): void {
       part.deleted = open.deleted;
     }
   }
+}
+
+/** Whether another file has taken the inode. Where a plain file keeps its name, its content settles that cheaply. */
+function isSuccessor(found: Found, { handle, found: before }: Part): boolean {
+  if (isGzip(found.path) !== handle!.gzip) return true;
+  return found.born !== before!.born && (handle!.gzip || found.path !== handle!.path);
 }
 
 /** Checks that the part's file still holds it. */
@@ -78,8 +83,11 @@ async function reclaim(part: Part, candidates: Found[], parts: Parts): Promise<b
   for (const found of candidates) {
     if (parts.byKey.has(found.key) || found.key === part.truncated) continue;
     if (isGzip(found.path) !== isGzip(part.real) && isGzip(found.path) !== isGzip(part.position.path)) continue;
-    // Inode numbers are reused. Without content to go by, or long after the loss, it takes the birth time to be sure.
-    const likely = justMissed(part, parts.scan, parts.now) && (!part.blank || found.path === part.position.path);
+    // Inode numbers are reused. Only the birth time settles it for another log's name, with no tail to go by, or
+    // long after the loss.
+    const checkable = part.blank ? found.path === part.position.path : !isGzip(found.path);
+    const related = found.path === part.position.path || familyKey(realPath(found.path)) === familyKey(part.home);
+    const likely = checkable && related && justMissed(part, parts.scan, parts.now);
     if (!likely && found.born !== part.position.born) continue;
     const handle = new Handle(found);
     let verified: Found | undefined;

@@ -141,7 +141,7 @@ export class Part {
 
   /** Whether its own file still holds it. A gzip's tail is checked by the read that unpacks it. */
   async isIn(handle: Handle): Promise<boolean> {
-    if (this.position.head[0] === 0) return true;
+    if (this.position.head[0] === 0 && !handle.gzip) return true;
     return (handle.gzip || (await this.compareTail(handle)) === 'same') && this.#checkHead(handle);
   }
 
@@ -171,19 +171,18 @@ export class Part {
     const target = buffer.take(overlap + maxBytes);
     const length = await handle.read(target, offset - overlap);
     if (length < overlap || (overlap > 0 && crc32(target.subarray(0, overlap)) !== tail)) return undefined;
-    if (this.position.head[0] > 0 && !this.#checkHead(handle)) return undefined;
+    if (!this.#checkHead(handle)) return undefined;
     if (length === overlap) return NO_BYTES;
     const bytes = length < target.length ? target.subarray(overlap, length) : wholeLines(target.subarray(overlap));
     const end = overlap + bytes.length;
-    if (offset < WINDOW && (this.head?.length ?? 0) < Math.min(end, WINDOW)) {
-      this.head = Buffer.from(target.subarray(0, Math.min(end, WINDOW)));
-    }
     this.#advance(handle, offset + bytes.length, target.subarray(Math.max(end - WINDOW, 0), end));
     return bytes;
   }
 
   #checkHead(handle: Handle): boolean {
     const head = handle.head(WINDOW);
+    // A gzip that is empty, or broken near its start, has no head.
+    if (this.position.head[0] === 0) return head.length === 0;
     const known = this.head?.length ?? 0;
     if (head.length < known || !this.startsLike(head)) return false;
     if (head.length > known) this.head = Buffer.from(head);
@@ -192,7 +191,7 @@ export class Part {
 
   #advance(handle: Handle, offset: number, tail: Buffer): void {
     // Past 0 it covers only what was read, since a copy may lack the rest.
-    const start = this.head!.subarray(0, offset || WINDOW);
+    const start = (this.head ?? NO_BYTES).subarray(0, offset || WINDOW);
     const until = Math.ceil(handle.stat()?.modified ?? this.position.until);
     this.position = { ...this.position, until, offset, head: [start.length, crc32(start)], tail: crc32(tail) };
   }

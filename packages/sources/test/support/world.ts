@@ -37,9 +37,15 @@ export class World extends Driver {
 
   append = (name, content) => this.write(name, content, 'a');
   rename = (from, to) => fs.renameSync(this.path(from), this.path(to));
-  remove = (name) => fs.rmSync(this.path(name), { recursive: true });
   exists = (name) => fs.existsSync(this.path(name));
   copy = (from, to) => this.write(to, fs.readFileSync(this.path(from)));
+
+  remove(name) {
+    // Birth times follow the real clock, in ticks. The next file with this inode must not share this one's.
+    const age = Date.now() - fs.statSync(this.path(name)).birthtimeMs;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.max(10 - age, 0));
+    fs.rmSync(this.path(name));
+  }
 
   link(target, name) {
     fs.symlinkSync(target, this.path('.next'));
