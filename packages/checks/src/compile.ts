@@ -8,6 +8,8 @@ import { type Check, timeBounds } from './schema.ts';
 export type Predicate = (entry: Entry) => boolean;
 type TextTest = (text: string) => boolean;
 
+const LONG_INTEGER = /^-?\d{16,100}$/;
+
 export const COMPARISONS = ['gt', 'gte', 'lt', 'lte'] as const;
 
 /** The fields that a check reads. */
@@ -23,6 +25,16 @@ export function fieldsOf(check: Check): string[] {
 /** The levels that a level check accepts. */
 export function levelsOf({ level, minLevel }: Check): readonly string[] {
   return level !== undefined ? [normalizeLevel(level)] : LEVELS.slice(LEVELS.indexOf(normalizeLevel(minLevel!)));
+}
+
+/** The texts that `equals` accepts, and those that `in` does. 1.0 also stands for 1, which is how JSON's 1.0 reads. */
+export function wholeTextsOf(check: Check): string[][] {
+  const lists = [check.equals === undefined ? undefined : [check.equals], check.in].filter(
+    (list) => list !== undefined,
+  );
+  return lists.map((list) => [
+    ...new Set(list.map(String).flatMap((text) => [text, text.replace(/^(-?\d+)\.0+$/, '$1')])),
+  ]);
 }
 
 /** A check with no faults as a function. `fields` names an entry's values, and covers `fieldsOf(check)`. */
@@ -85,8 +97,7 @@ function textTests(check: Check): TextTest[] {
     const regex = check.ignoreCase && new RegExp(`${before}(?:${texts.map(escapeRegex).join('|')})${after}`, 'i');
     tests.push(regex ? (text) => regex.test(text) : exact(texts));
   };
-  literal(check.equals === undefined ? undefined : [String(check.equals)], '^', '$', isOneOf);
-  literal(check.in?.map(String), '^', '$', isOneOf);
+  for (const texts of wholeTextsOf(check)) literal(texts, '^', '$', isOneOf);
   literal(check.contains, '', '', (parts) => some(parts.map((part) => (text) => text.includes(part))));
   literal(check.startsWith, '^', '', (parts) => some(parts.map((part) => (text) => text.startsWith(part))));
   literal(check.endsWith, '', '$', (parts) => some(parts.map((part) => (text) => text.endsWith(part))));
@@ -108,7 +119,10 @@ function isOneOf(texts: readonly string[]): TextTest {
 
 function comparison(operator: (typeof COMPARISONS)[number], operand: number | string): TextTest {
   const isTime = Number.isNaN(toNumber(String(operand)));
-  const read = isTime ? (text: string) => parseInstant(text) ?? Number.NaN : toNumber;
+  // Past 2^53, neighbouring integers are the same number.
+  const isLong = LONG_INTEGER.test(String(operand));
+  const readLong = (text: string) => (LONG_INTEGER.test(text) ? BigInt(text) : toNumber(text));
+  const read = isTime ? (text: string) => parseInstant(text) ?? Number.NaN : isLong ? readLong : toNumber;
   const bound = read(String(operand));
   if (operator === 'gt') return (text) => read(text) > bound;
   if (operator === 'gte') return (text) => read(text) >= bound;

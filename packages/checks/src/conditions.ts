@@ -1,4 +1,4 @@
-import { COMPARISONS, levelsOf } from './compile.ts';
+import { COMPARISONS, levelsOf, wholeTextsOf } from './compile.ts';
 import { toNumber } from './entry.ts';
 import { requiredLiterals } from './literals.ts';
 import { normalizePattern } from './regex.ts';
@@ -53,9 +53,7 @@ function conditionsOf(check: Check): Condition[] {
   const { field, ignoreCase = false } = check;
   if (field === undefined || check.exists === false) return [];
   const conditions: Condition[] = [{ field, kind: 'present' }];
-  for (const values of [check.equals === undefined ? undefined : [check.equals], check.in]) {
-    if (values) conditions.push({ field, kind: 'equals', texts: values.map(String), ignoreCase });
-  }
+  for (const texts of wholeTextsOf(check)) conditions.push({ field, kind: 'equals', texts, ignoreCase });
   for (const texts of [check.contains, check.startsWith, check.endsWith]) {
     if (texts) conditions.push({ field, kind: 'contains', texts, ignoreCase });
   }

@@ -1,12 +1,25 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Fault, messageOf } from '@logbuddy/base';
-import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type Scalar,
+  visit,
+  YAMLMap,
+} from 'yaml';
 
 export type Path = Fault['path'];
 export type Tree = Record<string, unknown>;
 
 const MAX_FILE_BYTES = 16 << 20;
+const MAX_DEPTH = 100;
 
 export function isTree(value: unknown): value is Tree {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -56,7 +69,6 @@ export class ConfigFile {
     const document = parseDocument(text, {
       lineCounter: this.#lines,
       prettyErrors: false,
-      intAsBigInt: true,
       merge: true,
     });
     this.#document = document;
@@ -70,18 +82,27 @@ export class ConfigFile {
       this.problems.push({ line: this.#lines.linePos(error.pos[0]).line, message });
     }
     if (firstOfSyntax) return undefined;
+    visit(document, { Scalar: (_, node) => keepAsTyped(node) });
     const value = plain(document.toJS({ maxAliasCount: 10_000 }) ?? {});
     if (!isTree(value)) throw new Error('must hold keys and values, such as { "rules": { … } }');
     return value;
   }
 }
 
-/** A copy with no shared nodes and no keys that were left empty. An integer too long for a number stays text. */
-function plain(value: unknown): unknown {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  if (Array.isArray(value)) return value.map(plain);
+/** Keeps what YAML's own reading would silently change. */
+function keepAsTyped(node: Scalar): YAMLMap | undefined {
+  // A key with nothing after it is an empty section, or else a fault. Only a written `null` means absent.
+  if (node.value === null && !node.source) return new YAMLMap();
+  // 007, 1.10 and a 64-bit id stay text. Validation makes a number of it wherever one is due.
+  if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
+  return undefined;
+}
+
+/** A copy with no shared nodes and no nulls, which validation would turn into 0 or "". */
+function plain(value: unknown, depth = 0): unknown {
+  if (depth > MAX_DEPTH) throw new Error(`is nested more than ${MAX_DEPTH} deep`);
+  if (Array.isArray(value)) return value.map((item) => plain(item ?? {}, depth + 1));
   if (!isTree(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, plain(item)]])),
-  );
+  const present = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(present.map(([key, item]) => [key, plain(item, depth + 1)]));
 }

@@ -28,6 +28,8 @@ function describe({ instancePath, keyword, params, parentSchema, message, data }
     .split('/')
     .slice(1)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  if ((keyword === 'type' || keyword === 'enum') && JSON.stringify(data) === '{}')
+    return { path, message: 'has no value' };
   switch (keyword) {
     case 'additionalProperties': {
       const key = params.additionalProperty;

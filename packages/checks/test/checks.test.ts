@@ -1,0 +1,113 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { checkFaults, compileCheck, compileMatcher, fieldsOf, requiredLiterals } from '../src/index.ts';
+
+const T = Date.UTC(2026, 2, 1);
+const holds = (check, { time = T, ...entry }) => {
+  const fields = fieldsOf(check);
+  return compileCheck(check, fields)({ time, values: fields.map((field) => entry[field]) });
+};
+const x = (...values) => values.map((value) => ({ x: value }));
+
+test.each([
+  [{ level: 'err' }, [{ level: 'ERROR' }], [{ level: 'FATAL' }, {}]],
+  [{ minLevel: 'warning' }, [{ level: 'WARN' }, { level: 'FATAL' }], [{ level: 'INFO' }, { level: 'ODD' }, {}]],
+  [
+    { pattern: '(?i)(?P<w>time) ?out' },
+    [{ data: 'Time out' }, { plainText: 'timeout' }],
+    [{ data: '', plainText: 'timeout' }],
+  ],
+  [{ longerThan: 2, shorterThan: 5 }, [{ message: 'abc' }], [{ message: 'ab' }, { message: 'abcde' }, {}]],
+  [{ longerThan: 0, shorterThan: -1 }, [{ message: '' }], [{}]],
+  [{ after: '2026-03-01', before: '2026-03-01T01:00:01+01:00' }, [{ time: T + 1 }], [{ time: T }, { time: T + 1000 }]],
+  [{ field: 'x', equals: 500 }, x('500'), x('5000', undefined)],
+  [{ field: 'x', in: ['1.0', '3.10'] }, x('1', '1.0', '3.10'), x('3.1')],
+  [{ field: 'x', in: ['a.b', true], ignoreCase: true }, x('A.B', 'TRUE'), x('aXb', 'a.b\n')],
+  [{ field: 'x', contains: ['b', 'c'], startsWith: ['a'], endsWith: ['z'] }, x('abz', 'acz'), x('az', 'bz', 'ab')],
+  [{ field: 'x', gte: 0, lt: '10' }, x('0', '9.5', '+1', '1e0'), x('10', '-1', '', ' ', '0x1', '1ms', undefined)],
+  [{ field: 'x', gt: '2026-03-01T00:00:00Z' }, x('2026-03-01T00:00:00.001Z'), x('2026-03-01T01:00:00+01:00', '9')],
+  [{ field: 'x', gt: '9007199254740992' }, x('9007199254740993'), x('9007199254740992')],
+  [
+    { field: 'x', cidr: ['10.0.0.0/8', 'fd00::/8', '192.0.2.1'] },
+    x('10.1.2.3', 'fd12::1', '::ffff:10.0.0.1', '192.0.2.1'),
+    x('11.0.0.1', 'ten'),
+  ],
+  [{ field: 'x', exists: true }, x(''), x(undefined)],
+  [{ field: 'x', exists: false }, x(undefined), x('')],
+  [{ field: 'x', exists: false, equals: 'a' }, [], x(undefined, 'a')],
+  [
+    { all: [{ not: { field: 'x', equals: 1 } }, { any: [{ level: 'WARN' }, { field: 'x', gt: 0 }] }] },
+    [{ x: '2' }, { level: 'WARN' }],
+    x('1', '0'),
+  ],
+])('%j', (check, matching, others) => {
+  expect(checkFaults(check)).toEqual([]);
+  for (const entry of matching) expect(holds(check, entry), JSON.stringify(entry)).toBe(true);
+  for (const entry of others) expect(holds(check, entry), JSON.stringify(entry)).toBe(false);
+});
+
+test.each([
+  [{}, /is empty/],
+  [{ type: 'field_check', level: 'ERROR' }, /takes no "level"/],
+  [{ minLevel: 'loud' }, /must be one of TRACE/],
+  [{ longerThan: 5, shorterThan: 6 }, /no message is/],
+  [{ after: '2026-03-02', before: '2026-03-01' }, /earlier/],
+  [{ equals: 1 }, /needs "field"/],
+  [{ not: { field: 'x' } }, /needs one of equals/],
+  [{ field: 'x', gt: '2s' }, /neither a number nor/],
+  [{ field: 'x', cidr: ['10.0.0.0/33'] }, /not an address range/],
+  [{ field: 'level', equals: 'error' }, /reads as ERROR/],
+])('%j is a fault', (check, message) => {
+  expect(checkFaults(check)).toMatchObject([{ message: expect.stringMatching(message) }]);
+});
+
+const text = (maxLength) => fc.string({ unit: fc.constantFrom('a', 'b', 'A', 'é', ' '), maxLength, size: 'max' });
+const { pattern } = fc.letrec((tie) => ({
+  pattern: fc.array(tie('term'), { minLength: 1, maxLength: 4 }).map((terms) => terms.join('')),
+  term: fc.oneof(
+    { maxDepth: 2 },
+    fc.constantFrom('a', 'ab', 'abab', 'b?', 'a+', '.', '\\w', '[ab]', '^', '$', '\\b', ' ', 'b{2}'),
+    fc
+      .tuple(fc.constantFrom('(', '(?:'), tie('pattern'), tie('pattern'), fc.constantFrom('', '?', '*', '+'))
+      .map(([open, a, b, times]) => `${open}${a}|${b})${times}`),
+  ),
+}));
+
+test('whatever a regex matches holds one of its required literals', () => {
+  expect(requiredLiterals('connection (refused|reset)')).toEqual(['connection refused', 'connection reset']);
+  expect(requiredLiterals('a(?!bcd)\\d+ took')).toEqual([' took']);
+  fc.assert(
+    fc.property(pattern, fc.array(text(10), { minLength: 30 }), (source, texts) => {
+      const literals = requiredLiterals(source) ?? [''];
+      return texts.every((one) => !new RegExp(source).test(one) || literals.some((literal) => one.includes(literal)));
+    }),
+  );
+});
+
+test('the index over many checks gives what trying each gives', () => {
+  const field = fc.constantFrom('x', 'y');
+  const leaf = fc.oneof(
+    fc.record({ field, contains: fc.array(text(6), { minLength: 1, maxLength: 2 }), ignoreCase: fc.boolean() }),
+    fc.record({ field, equals: text(5), ignoreCase: fc.boolean() }),
+    fc.record({
+      field,
+      matches: fc.tuple(text(6), fc.constantFrom('', '|', '.', 'b?'), text(6)).map((parts) => parts.join('')),
+    }),
+  );
+  const check = fc.oneof(
+    leaf,
+    fc.record({ not: leaf }),
+    ...['all', 'any'].map((key) => fc.record({ [key]: fc.tuple(leaf, leaf) })),
+  );
+  const entries = fc.array(fc.tuple(fc.option(text(14), { nil: undefined }), text(5)), { minLength: 20 });
+  fc.assert(
+    fc.property(fc.array(check, { minLength: 13, maxLength: 20 }), entries, (checks, rows) => {
+      const matcher = compileMatcher(checks, ['x', 'y']);
+      const each = checks.map((one) => compileCheck(one, ['x', 'y']));
+      for (const entry of rows.map((values) => ({ time: 0, values }))) {
+        expect(matcher(entry)).toEqual(each.flatMap((matches, i) => (matches(entry) ? [i] : [])));
+      }
+    }),
+    { numRuns: 60 },
+  );
+});

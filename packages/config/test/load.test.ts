@@ -1,0 +1,190 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { loadConfig } from '../src/index.ts';
+
+const DS = 'dataSources:\n  app: {path: app.log, logFormat: {logType: JSON}}\n';
+const RULES = 'rules:\n  errors: {check: {level: ERROR}}\n';
+
+function load(files, options = {}) {
+  const dir = mkdtempSync(join(tmpdir(), 'logbuddy-config-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  mkdirSync(join(dir, 'conf.d'));
+  for (const [name, content] of Object.entries({ 'ds.conf': DS, 'rule.conf': RULES, ...files })) {
+    if (content !== undefined) writeFileSync(join(dir, name), content);
+  }
+  try {
+    return { dir, faults: [], ...loadConfig(dir, { env: {}, sends: true, ...options }) };
+  } catch (error) {
+    if (!error.faults) throw error;
+    return error;
+  }
+}
+
+test('a config in the long JSON form loads, with defaults filled in and paths made absolute', () => {
+  const source = {
+    name: 'app-logs',
+    path: '/ignored.log',
+    pathInfo: { platform: 'FILE_TEXT', location: 'input', options: { MAXFILESPERTRIGGER: '1' } },
+    logFormat: {
+      logType: 'JSON',
+      defaultFields: { timestampFormat: 'yyyy-MM-dd HH:mm:ss' },
+      customFields: { id: 'STRING' },
+    },
+    requiredRules: ['errors'],
+    alertData: {
+      a: {
+        alertName: 'a',
+        requiredRules: ['errors'],
+        timeWindowMillis: 60000,
+        alertEndpoints: ['http://localhost:9000/'],
+      },
+    },
+    schedule: { delayAfterStartUpMillis: 'PT1S', intervalsMillis: [5, '1m30s'] },
+  };
+  const { dir, app, sources, warnings } = load({
+    'ds.conf': JSON.stringify({ dataSources: { 'app-logs': source } }, null, '\t'),
+  });
+  expect(warnings).toEqual([]);
+  expect(app).toMatchObject({
+    gatewayPort: 8000,
+    bindHost: '127.0.0.1',
+    grpcSettings: { serverPort: 9090, maxLinesPerReq: 8192 },
+  });
+  expect(sources.get('app-logs')).toMatchObject({
+    pathInfo: { location: join(dir, 'input'), options: { maxFilesPerTrigger: 1 } },
+    maxOutOfOrderMillis: 2000,
+    schedule: { delayAfterStartUpMillis: 1000, intervalsMillis: [5, 90_000] },
+  });
+});
+
+test('every fault is reported at once, each with its file, line, key and cause', () => {
+  const { faults } = load({
+    'app.conf': 'gatewayPort: high\n',
+    'ds.conf': `dataSources:
+  app:
+    name: other
+    path: app.log
+    logFormat: {logType: JSON, timeZone: Mars/Olympus, delimiter: ";"}
+    alertData:
+      a:
+        requiredRules:
+          - broken
+          - erors
+      b: {requiredRules: [errors], timeWindowMillis: soon}
+  bare: {logFormat: {logType: XML}}
+`,
+    'rule.conf': `${RULES}  broken:\n    check: {pattern: "("}\n    logTargetCont: 2\n  mixed: {check: {level: WARN, field: a}}\n`,
+  });
+  const expected = [
+    /^app.conf:1: gatewayPort: must be a whole number$/,
+    /^ds.conf:3: dataSources.app.name: must equal its key, "app"$/,
+    /^ds.conf:5: dataSources.app.logFormat.delimiter: does not apply to JSON$/,
+    /^ds.conf:5: dataSources.app.logFormat.timeZone: .*Mars/,
+    /^ds.conf:10: .*requiredRules.1: no rule is named "erors"; the nearest is "errors"$/,
+    /^ds.conf:11: .*timeWindowMillis: "soon" is not a duration/,
+    /^ds.conf:12: dataSources.bare.logFormat.logType: "XML" is not one of JSON/,
+    /^ds.conf:12: dataSources.bare: needs "pathInfo" or "path"$/,
+    /^rule.conf:4: rules.broken.check.pattern: .*[Uu]nterminated group/,
+    /^rule.conf:5: rules.broken.logTargetCont: unknown key; the nearest is "logTargetCount"$/,
+    /^rule.conf:6: rules.mixed.check: "level" and "field" are different checks/,
+  ];
+  expect(faults).toEqual(expect.arrayContaining(expected.map((pattern) => expect.stringMatching(pattern))));
+});
+
+test.each([
+  ['a missing file', undefined, /^rule.conf:1: is missing$/],
+  ['a syntax error', '{"rules": {\n"a": {"check": }}', /^rule.conf:2: is not valid JSON or YAML/],
+  ['a repeated name', `${RULES}  errors: {check: {level: WARN}}\n`, /^rule.conf:3: "errors" is defined twice$/],
+  ['UTF-16', Buffer.from(`\ufeff${RULES}`, 'utf16le'), /save it as UTF-8/],
+  ['a list', '- a\n', /must hold keys and values/],
+  ['an empty rule', 'rules:\n  errors:\n', /^rule.conf:2: rules.errors: needs "check"/],
+  ['an operator with no value', 'rules:\n  errors: {check: {field: a, gt: 1, lt: }}\n', /check.lt: has no value/],
+  ['an alias that holds itself', 'rules: &a {errors: *a}', /^rule.conf:1: /],
+])('%s is one clear fault', (_, content, message) => {
+  expect(load({ 'rule.conf': content }).faults).toEqual([expect.stringMatching(message)]);
+});
+
+test('a value of the wrong kind, anywhere, is a fault and never a crash', () => {
+  const alert = {
+    requiredRules: ['r', { check: { not: { field: 'a', in: [1] } } }],
+    timeWindowMillis: 5,
+    groupBy: ['g'],
+  };
+  const pathInfo = { platform: 'FILE_TEXT', location: 'x', options: {} };
+  const files = {
+    app: { grpcSettings: { serverPort: 1 }, endpoints: { e: { url: 'http://localhost/' } } },
+    ds: {
+      dataSources: {
+        s: {
+          pathInfo,
+          logFormat: { logType: 'JSON', defaultFields: {} },
+          requiredRules: ['r'],
+          alertData: { a: alert },
+        },
+      },
+    },
+    rule: { rules: { r: { check: { any: [{ level: 'ERROR' }] } } } },
+  };
+  let refused = 0;
+  const spoil = (node) => {
+    for (const [key, value] of Object.entries(node)) {
+      for (const wrong of [null, 7, 'text', [null], [[]], { x: [] }]) {
+        node[key] = wrong;
+        const texts = Object.entries(files).map(([name, file]) => [`${name}.conf`, JSON.stringify(file)]);
+        if (load(Object.fromEntries(texts)).faults.length > 0) refused++;
+      }
+      node[key] = value;
+      if (typeof value === 'object') spoil(value);
+    }
+  };
+  spoil(files);
+  expect(refused).toBeGreaterThan(150);
+});
+
+test('files as people save them load alike', () => {
+  const plain = load({}).rules;
+  const forms = [
+    `\ufeff${RULES}`,
+    RULES.replaceAll('\n', '\r\n'),
+    `---\n# errors\n${RULES}`,
+    '{"rules": {"errors": {"check": {"level": "ERROR",},},},}',
+  ];
+  for (const form of forms) expect(load({ 'rule.conf': form }).rules).toEqual(plain);
+});
+
+test('variables are replaced, also where a number is due, and numbers keep their spelling where text is', () => {
+  const rules = `rules:
+  a: {check: {field: "\${F}", equals: "$\${F}"}, logTargetCount: "\${N:-2}"}
+  b: {check: {field: id, in: [1234567890123456701, 007, 1.10, 0x1F, 5], contains: 1.50}}
+`;
+  expect(load({ 'rule.conf': rules }, { env: { F: 'user', N: '' } }).rules).toMatchObject({
+    a: { check: { field: 'user', equals: '${F}' }, logTargetCount: 2 },
+    b: { check: { in: ['1234567890123456701', '007', '1.10', '0x1F', 5], contains: ['1.50'] } },
+  });
+  expect(load({ 'rule.conf': rules }).faults).toEqual([
+    'rule.conf:2: rules.a.check.field: the environment variable F is not set',
+  ]);
+});
+
+test('an unset variable in an endpoint only warns a command that sends nothing', () => {
+  const files = { 'app.conf': 'endpoints:\n  chat: {url: "${CHAT_URL}"}\n' };
+  const message = 'app.conf:2: endpoints.chat.url: the environment variable CHAT_URL is not set';
+  expect(load(files).faults).toEqual([message]);
+  expect(load(files, { sends: false }).warnings).toEqual([message]);
+});
+
+test('conf.d adds sources, rules and alerts, and faults point into it', () => {
+  const team = 'rules:\n  slow: {check: {field: ms, gt: 5}}\nalerts:\n  slow: {source: db, requiredRules: [slow]}\n';
+  const files = { 'conf.d/a.yaml': team, 'conf.d/b.yaml': DS.replace('app:', 'db:') };
+  expect(load(files).sources.get('db').alertData.slow.requiredRules).toEqual(['slow']);
+  const wrong = `${RULES}alerts:\n  slow: {source: db}\n  x: {source: dv}\n  y: {source: app, requiredRules: [ghost]}\nalert: {}\n`;
+  expect(load({ ...files, 'conf.d/c.yaml': wrong }).faults).toEqual([
+    'conf.d/c.yaml:2: rules.errors: is already defined at rule.conf:2',
+    'conf.d/c.yaml:4: alerts.slow: is already defined at conf.d/a.yaml:4',
+    'conf.d/c.yaml:5: alerts.x.source: no source is named "dv"; the nearest is "db"',
+    expect.stringMatching(/^conf.d\/c.yaml:6: alerts.y.requiredRules.0: no rule is named "ghost"/),
+    'conf.d/c.yaml:7: alert: unknown key; the nearest is "alerts"',
+  ]);
+});
