@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmodSync, existsSync, linkSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { messageOf, UserError } from '@logbuddy/base';
 import Connection from 'libsql';
 import { MIGRATIONS } from './migrations.ts';
@@ -14,7 +15,7 @@ const MAX_CHECKED_BYTES = 256 << 20;
 /** The driver takes no booleans and no undefined. */
 export type Parameter = string | number | Buffer | null;
 
-export class DamagedStore extends UserError {
+class DamagedStore extends UserError {
   constructor(file: string, cause: string) {
     super(
       `the store ${file} is damaged (${cause}) and was left as it is. Restore the data folder from a backup, or move it ` +
@@ -116,6 +117,16 @@ export class Database {
     }
     const verdict = statSync(this.file).size > MAX_CHECKED_BYTES ? 'ok' : this.value<string>('PRAGMA quick_check(1)')!;
     if (verdict !== 'ok') throw new DamagedStore(this.file, verdict.split('\n').at(-1)!);
+    // SQLite checks its own structure, and not what the rows hold.
+    const rows = version === 0 ? [] : this.#prepare('SELECT source, checksum, bytes FROM state').iterate([]);
+    for (const { source, checksum, bytes } of rows as Iterable<{
+      source: string;
+      checksum: number;
+      bytes: ArrayBuffer;
+    }>) {
+      if (crc32(Buffer.from(bytes)) !== checksum)
+        throw new DamagedStore(this.file, `the state of "${source}" fails its checksum`);
+    }
     return version;
   }
 

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { Json } from '@logbuddy/base';
-import { DamagedStore, Database } from './database.ts';
+import { Database } from './database.ts';
 import { SqliteHistory } from './sqlite-history.ts';
 import { SqliteOutbox } from './sqlite-outbox.ts';
 import type { Commit, SavedSource, Store } from './store.ts';
@@ -24,15 +24,9 @@ export class SqliteStore implements Store {
     const progress = this.#db.value<string>('SELECT progress FROM sources WHERE name = ?', source);
     if (progress === undefined) return undefined;
     const saved: SavedSource = { progress: JSON.parse(progress), snapshot: [], journal: [] };
-    const rows = this.#db.all<{ journal: number; checksum: number; bytes: ArrayBuffer }>(
-      'SELECT journal, checksum, bytes FROM state WHERE source = ? ORDER BY id',
-      source,
-    );
-    for (const row of rows) {
-      const bytes = Buffer.from(row.bytes);
-      if (crc32(bytes) !== row.checksum)
-        throw new DamagedStore(this.#db.file, `the state of "${source}" fails its checksum`);
-      (row.journal ? saved.journal : saved.snapshot).push(bytes);
+    const sql = 'SELECT journal, bytes FROM state WHERE source = ? ORDER BY id';
+    for (const { journal, bytes } of this.#db.all<{ journal: number; bytes: ArrayBuffer }>(sql, source)) {
+      (journal ? saved.journal : saved.snapshot).push(Buffer.from(bytes));
     }
     return saved;
   }
