@@ -39,6 +39,13 @@ export function createHttpServer({ access, tls, log }: Surroundings): HttpServer
     exposeHeadRoutes: false,
     forceCloseConnections: true,
     requestTimeout: 60_000,
+    // A mistyped filter must not quietly give everything.
+    ajv: { customOptions: { removeAdditional: false } },
+    schemaErrorFormatter: ([fault], part) => {
+      const { instancePath, params, message } = fault!;
+      const extra = params.additionalProperty;
+      return new Error(extra ? `the ${part} takes no "${extra}"` : `${instancePath.slice(1) || part} ${message}`);
+    },
     routerOptions: { maxParamLength: 1000 },
     frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) => sendError(reply, error),
   }) as unknown as HttpServer;

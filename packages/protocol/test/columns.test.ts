@@ -1,0 +1,23 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeEntries, encodeEntries } from '../src/index.ts';
+
+const value = fc.option(fc.oneof(fc.string(), fc.string({ unit: 'binary' })), { nil: undefined });
+const entries = fc.nat(4).chain((fields) =>
+  fc.array(
+    fc.record({
+      time: fc.integer({ min: -1e13, max: 1e13 }),
+      values: fc.array(value, { minLength: fields, maxLength: fields }),
+    }),
+  ),
+);
+
+test('entries come back as they went', () => {
+  fc.assert(fc.property(entries, (sent) => void expect(decodeEntries(encodeEntries(sent))).toEqual(sent)));
+});
+
+test('columns that are cut short are refused', () => {
+  const bytes = encodeEntries([{ time: 1, values: ['é', undefined, 'abc'] }]);
+  for (let length = 0; length < bytes.length; length++)
+    expect(() => decodeEntries(bytes.subarray(0, length))).toThrow(RangeError);
+});

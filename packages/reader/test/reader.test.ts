@@ -1,0 +1,115 @@
+import { Bell } from '@logbuddy/base';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Reader } from '../src/index.ts';
+import { at, jobOf, memorySource, readAll, T0 } from './support.ts';
+
+const E = { level: 'ERROR' };
+const timesOf = ({ entries }) => entries.map(({ time }) => time - T0);
+
+test('whatever the chunks, epochs and restarts, a backlog in several parts reads as one sorted file', async () => {
+  const row = fc.record({
+    gap: fc.nat(50),
+    level: fc.constantFrom('ERROR', 'INFO', 'INFO'),
+    message: fc.constantFrom('a', 'é😀'),
+    end: fc.constantFrom('\n', '\r\n', '\n\n'),
+  });
+  const parts = fc.array(fc.array(row, { maxLength: 25, size: 'max' }), { minLength: 1, maxLength: 4 });
+  const sizes = fc.array(fc.integer({ min: 1, max: 600 }), { minLength: 1 });
+  await fc.assert(
+    fc.asyncProperty(
+      parts,
+      sizes,
+      fc.uniqueArray(fc.nat(40), { size: 'medium' }),
+      async (rowsByPart, sizes, crashesAt) => {
+        const expected = [];
+        const texts = rowsByPart.map((rows) => {
+          let time = 0;
+          const lines = rows.map(({ gap, end, ...fields }) => {
+            time += gap;
+            const line = at(time, fields).trimEnd();
+            if (fields.level === 'ERROR') expected.push({ time: T0 + time, values: ['ERROR', line] });
+            return line + end;
+          });
+          return lines.join('');
+        });
+        const got = await readAll({ ...texts }, jobOf(), {
+          sizes,
+          step: 20,
+          crashes: (epoch) => crashesAt.includes(epoch),
+        });
+        expect(got.entries).toEqual(expected.sort((a, b) => a.time - b.time));
+        expect(got.read).toBe(rowsByPart.flat().length);
+      },
+    ),
+  );
+});
+
+test('an epoch closes at 2 MiB, in the middle of a chunk, and a restart there repeats nothing', async () => {
+  const text = Array.from({ length: 5000 }, (_, i) => at(i, { ...E, pad: 'x'.repeat(1000) })).join('');
+  const got = await readAll({ text }, jobOf(), { crashes: (epoch) => epoch < 5 });
+  expect(got.epochs[0].entries.length).toBeLessThan(2100);
+  expect(got.epochs[0].positions.text.skip).toBeGreaterThan(0);
+  expect(timesOf(got)).toEqual(Array.from({ length: 5000 }, (_, i) => i));
+});
+
+test('records that the filter skips still give the first and the newest time', async () => {
+  const { epochs } = await readAll({ text: ['a banner\n', at(5), at(9000), at(8000, E), at(7500)].join('') }, jobOf());
+  expect(epochs).toMatchObject([{ firstTime: T0 + 5, newestTime: T0 + 9000, counts: { read: 5 } }]);
+});
+
+test('an entry with no usable time takes that of the last dated one, which the filter may have skipped', async () => {
+  const text = [`${JSON.stringify(E)}\n`, at(1), at(2), `${JSON.stringify(E)}\n`, at(3), at(1e12, E), at(4)].join('');
+  const got = await readAll({ text }, jobOf());
+  expect(timesOf(got)).toEqual([1, 2, 3]);
+  expect(got.epochs[0]).toMatchObject({
+    counts: { undated: 3 },
+    examples: { undated: expect.stringMatching(/no timestamp/) },
+  });
+});
+
+/** A live reader whose clock moves on only while it waits. */
+async function live(texts, job) {
+  const world = { now: T0, source: memorySource(texts) };
+  const bell = Object.assign(new Bell(), {
+    async wait(millis) {
+      world.now += millis;
+    },
+  });
+  const reader = await Reader.open(world.source, job, undefined, { finite: false, bell, now: () => world.now });
+  world.next = () => {
+    world.now += 25;
+    return reader.next(new AbortController().signal);
+  };
+  return world;
+}
+
+test('idle time is reported only once the source has been quiet for idleMillis, and never while it fails', async () => {
+  const texts = { log: at(0) };
+  const world = await live(texts, jobOf({ idleMillis: 1000 }));
+  expect(await world.next()).toMatchObject({ idleMillis: 0, counts: { read: 1 } });
+  const quietFrom = world.now;
+  const idle = (await world.next()).idleMillis + (await world.next()).idleMillis;
+  expect(idle).toBe(world.now - quietFrom - 1000);
+
+  world.source.error = 'cannot read';
+  world.now += 60_000;
+  texts.log += at(1);
+  expect(await world.next()).toMatchObject({ idleMillis: 0 });
+  world.source.error = undefined;
+  expect((await world.next()).idleMillis).toBeLessThan(1000);
+});
+
+test('a half-written line waits for its end, and goes out once it has been quiet', async () => {
+  const line = at(0, E);
+  const texts = { log: line.slice(0, 9) };
+  const world = await live(texts, jobOf());
+  expect((await world.next()).entries).toEqual([]);
+  texts.log = line + line.trimEnd();
+  expect((await world.next()).entries).toHaveLength(1);
+  const heardAt = world.now;
+  let epoch = await world.next();
+  while (epoch.entries.length === 0) epoch = await world.next();
+  expect(world.now - heardAt).toBeGreaterThanOrEqual(5000);
+  expect(epoch.entries[0].values[1]).toBe(line.trimEnd());
+});

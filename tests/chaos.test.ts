@@ -1,0 +1,12 @@
+import { expect } from 'vitest';
+import { chaos } from './support/chaos.mjs';
+import { test } from './support/index.ts';
+
+test('kills, cuts, reloads and failing endpoints leave the alerts that a replay gives', { timeout: 240_000 }, async ({
+  lab,
+}) => {
+  const { written, read, delivered, replayed, parseFailures } = await chaos(lab, { seed: 1, kills: 8, hangs: 1 });
+  expect([read, parseFailures]).toEqual([written, 0]);
+  expect(replayed.length).toBeGreaterThan(10);
+  expect(delivered).toEqual(replayed);
+});

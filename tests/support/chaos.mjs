@@ -1,0 +1,151 @@
+// Mistreats the three services under load, and then compares what the webhook got with a replay of the same lines.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort, jsonLines, lines, range, seeded, until } from './lab.mjs';
+
+const START = Date.UTC(2026, 0, 1);
+const is = (level) => ({ check: { level } });
+const ALERTS = {
+  burst: {
+    requiredRules: [{ ...is('ERROR'), count: 5 }],
+    groupBy: ['host'],
+    timeWindowMillis: '30s',
+    cooldownMillis: '2s',
+  },
+  rate: { type: 'metric', requiredRules: [is('WARN')], timeWindowMillis: '3s', metric: { fn: 'count', gt: 32 } },
+  quiet: { type: 'absence', requiredRules: [is('ERROR')], groupBy: ['host'], timeWindowMillis: '2s' },
+  unfinished: {
+    type: 'follow_up',
+    requiredRules: [is('FATAL'), is('ERROR')],
+    groupBy: ['host'],
+    timeWindowMillis: '500ms',
+  },
+};
+
+/** Passes connections on to `port`, until `cut` breaks them all. */
+async function cuttableLink(port) {
+  const sockets = new Set();
+  const server = net.createServer((near) => {
+    const far = net.connect(port, '127.0.0.1');
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(from.on('error', () => {}).on('close', () => sockets.delete(from) && to.destroy()));
+      from.pipe(to);
+    }
+  });
+  await once(server.listen(await freePort(), '127.0.0.1'), 'listening');
+  const cut = () => {
+    for (const socket of sockets) socket.destroy();
+  };
+  return { port: server.address().port, cut, close: () => server.close() && cut() };
+}
+
+/** Writes lines a millisecond of event time apart, in pieces that end anywhere, and rotates now and then. */
+function startWriter(lab, random, linesPerSecond) {
+  const writer = { written: 0, rotations: 0 };
+  let rest = '';
+  const row = () => {
+    const dice = random();
+    const level = dice < 0.01 ? 'ERROR' : dice < 0.02 ? 'WARN' : dice < 0.021 ? 'FATAL' : 'INFO';
+    return {
+      timestamp: START + writer.written,
+      level,
+      host: `h${Math.floor(random() * 7)}`,
+      message: `é ${writer.written++}`,
+    };
+  };
+  const timer = setInterval(() => {
+    const text = rest + lines(range(linesPerSecond / 20).map(row));
+    const rotates = random() < 0.03;
+    const end = rotates ? text.length : text.length - Math.floor(random() * 40);
+    lab.append('logs/app.log', text.slice(0, end));
+    rest = text.slice(end);
+    if (rotates) fs.renameSync(lab.path('logs/app.log'), lab.path(`logs/app.log.${++writer.rotations}`));
+  }, 50);
+  writer.stop = () => {
+    clearInterval(timer);
+    lab.append('logs/app.log', rest);
+    rest = '';
+  };
+  return writer;
+}
+
+/** Returns what happened, with the `delivered` and the `replayed` notifications in one order and with no ids. */
+export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000 }) {
+  const random = seeded(seed);
+  const done = { kills: 0, cuts: 0, reloads: 0, hangs: 0 };
+  let rough = true;
+  const hook = await lab.hook(() => {
+    if (!rough || random() > 0.02) return 200;
+    if (done.hangs >= hangs || random() > 0.2) return 503;
+    done.hangs++;
+    return undefined;
+  });
+  const alerts = Object.fromEntries(
+    Object.entries(ALERTS).map(([name, alert]) => [name, { ...alert, alertEndpoints: [hook.url] }]),
+  );
+  // The event times are long past, so the clock must not run on while the writer draws breath.
+  const source = { path: lab.path('logs/app.log*'), idleMillis: '1h' };
+  // Each reload changes the plan, and leaves the alerts above as they are.
+  const configure = () =>
+    lab.configure({
+      source,
+      alerts: { other: { requiredRules: [{ check: { field: `f${done.reloads}`, exists: true } }] }, ...alerts },
+    });
+  await configure();
+  const link = await cuttableLink(lab.ports.grpc);
+  lab.write(
+    'linked/app.conf',
+    JSON.stringify({ serverPort: lab.ports.ingest, grpcSettings: { serverPort: link.port } }),
+  );
+  const start = (name) => lab.start([name, ...(name === 'ingest' ? ['--config', 'linked'] : [])]);
+  const running = Object.fromEntries(['rules', 'ingest', 'control-panel'].map((name) => [name, start(name)]));
+  await lab.ready(...Object.values(running));
+
+  const writer = startWriter(lab, seeded(seed + 1), linesPerSecond);
+  try {
+    while (done.kills < kills) {
+      // Mostly the next blow waits until work goes on again. Sometimes it falls in the middle of recovery.
+      const before = (await lab.status())?.read ?? 0;
+      if (random() < 0.75) await until('reading to go on', async () => (await lab.status())?.read > before);
+      await sleep(random() * 400);
+      const dice = random();
+      if (dice < 0.2) {
+        link.cut();
+        done.cuts++;
+      } else if (dice < 0.4) {
+        done.reloads++;
+        await configure();
+        await lab.api('/spark/reload-settings');
+      } else {
+        const name = dice < 0.7 ? 'ingest' : 'rules';
+        if (running[name].code !== undefined) throw new Error(`${name} ended by itself: ${running[name].err}`);
+        await running[name].kill();
+        running[name] = start(name);
+        done.kills++;
+      }
+    }
+    writer.stop();
+    rough = false;
+
+    lab.log({ timestamp: START + writer.written + 60_000, level: 'INFO' });
+    await lab.settled(writer.written + 1);
+    const { read, late, parseFailures } = await lab.status();
+    const replay = await lab.run(['replay', '--json']);
+    const comparable = (list) => list.map(({ id, backfill, ...rest }) => JSON.stringify(rest)).sort();
+    return {
+      ...done,
+      ...{ written: writer.written + 1, rotations: writer.rotations, read, late, parseFailures },
+      repeats: hook.calls.filter(({ status }) => status === 200).length - hook.notifications.length,
+      delivered: comparable(hook.notifications),
+      replayed: comparable(jsonLines(replay.out)),
+    };
+  } finally {
+    writer.stop();
+    link.close();
+  }
+}
