@@ -36,13 +36,14 @@ export class ConfigFile {
   #document: Document | undefined;
   #lines = new LineCounter();
 
-  constructor(dir: string, name: string) {
+  /** With `listKey`, the file need not hold keys and values: `value` has its content under that key. */
+  constructor(dir: string, name: string, listKey?: string) {
     this.name = name;
     try {
       const bytes = readFileSync(join(dir, name));
       if (bytes.length > MAX_FILE_BYTES) throw new Error('is over 16 MiB');
       if (bytes.includes(0)) throw new Error('is not UTF-8 text: save it as UTF-8');
-      this.value = this.#parse(new TextDecoder().decode(bytes));
+      this.value = this.#parse(new TextDecoder().decode(bytes), listKey);
     } catch (error) {
       this.exists = (error as NodeJS.ErrnoException).code !== 'ENOENT';
       if (this.exists) this.problems.push({ line: 1, message: messageOf(error) });
@@ -65,7 +66,7 @@ export class ConfigFile {
     return Math.max(1, this.#lines.linePos(offset).line);
   }
 
-  #parse(text: string): Tree | undefined {
+  #parse(text: string, listKey?: string): Tree | undefined {
     const document = parseDocument(text, {
       lineCounter: this.#lines,
       prettyErrors: false,
@@ -84,6 +85,7 @@ export class ConfigFile {
     if (firstOfSyntax) return undefined;
     visit(document, { Scalar: (_, node) => keepAsTyped(node) });
     const value = plain(document.toJS({ maxAliasCount: 10_000 }) ?? {});
+    if (listKey !== undefined) return { [listKey]: value };
     if (!isTree(value)) throw new Error('must hold keys and values, such as { "rules": { … } }');
     return value;
   }

@@ -1,3 +1,4 @@
+export { ConfigFile, isTree, type Tree } from './document.ts';
 export * from './job.ts';
 export * from './load.ts';
 export * from './places.ts';

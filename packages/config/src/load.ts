@@ -49,10 +49,19 @@ export function loadAppConfig(dir: string, env: Environment, sends = false): App
   return load(dir, ['app'], { env, sends }).app;
 }
 
-function load(dir: string, parts: ('app' | 'ds' | 'rule')[], { env, sends }: LoadOptions): Config {
-  const assembly = new Assembly(dir, parts);
-  const { tree } = assembly;
-  const unset = expandVariables(tree, env).map((fault) => ({ ...fault, warning: !sends && isInEndpoint(fault.path) }));
+/**
+ * Loads a config made in code: the values of the three files, which it changes in place. Paths are relative to `dir`,
+ * and variables are expanded only with `options`. The config is usable if every fault is a warning.
+ */
+export function loadTree(
+  tree: Assembly['tree'],
+  dir: string,
+  options?: LoadOptions & { incomplete?: boolean },
+): Omit<Config, 'warnings'> & { faults: Fault[] } {
+  const unset = (options ? expandVariables(tree, options.env) : []).map((fault) => ({
+    ...fault,
+    warning: !options!.sends && isInEndpoint(fault.path),
+  }));
   for (const source of Object.values(isTree(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
   const misfits = validate(tree, dir);
   const broken = misfits.filter(({ unknownKey }) => !unknownKey).map(({ path }) => path);
@@ -72,7 +81,7 @@ function load(dir: string, parts: ('app' | 'ds' | 'rule')[], { env, sends }: Loa
     usable[name] = found?.every(({ warning }) => warning) ? rule : undefined;
     faults.push(...under(['rule', 'rules', name], found ?? []));
   }
-  const around = { dir, app: fits('app') ? app : undefined, rules: usable, incomplete: assembly.incomplete };
+  const around = { dir, app: fits('app') ? app : undefined, rules: usable, incomplete: options?.incomplete ?? false };
   for (const [name, source] of sources) {
     const at = ['ds', 'dataSources', name];
     if (!isTree(source)) continue;
@@ -87,7 +96,13 @@ function load(dir: string, parts: ('app' | 'ds' | 'rule')[], { env, sends }: Loa
 
   // What follows from an unset variable is no news.
   const own = faults.filter(({ path }) => !unset.some((fault) => startsWith(path, fault.path)));
-  for (const fault of [...unset, ...own]) assembly.report(fault);
+  return { app, sources, rules, faults: [...unset, ...own] };
+}
+
+function load(dir: string, parts: ('app' | 'ds' | 'rule')[], options: LoadOptions): Config {
+  const assembly = new Assembly(dir, parts);
+  const { faults, ...config } = loadTree(assembly.tree, dir, { ...options, incomplete: assembly.incomplete });
+  for (const fault of faults) assembly.report(fault);
   const problems = assembly.problems.toSorted((a, b) =>
     a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
   );
@@ -95,7 +110,7 @@ function load(dir: string, parts: ('app' | 'ds' | 'rule')[], { env, sends }: Loa
     ...new Set(problems.filter((problem) => problem.warning === warning).map(describe)),
   ];
   if (lines(false).length > 0) throw new ConfigError(dir, lines(false));
-  return { app, sources, rules, warnings: lines(true) };
+  return { ...config, warnings: lines(true) };
 }
 
 function describe({ file, line, key, message }: Problem): string {

@@ -90,11 +90,12 @@ export class PartDecoder {
 
     const visit = (index: number) => {
       const record = scan.read(index);
-      if (record.error !== undefined || !isDated(record, info.now)) countOdd(record, block, index, out);
+      const dated = isDated(record, info.now);
+      if (record.error !== undefined || !dated) countOdd(record, block, index, out);
       if (record.misfit !== undefined && out.counts.misfits++ === 0) out.examples.misfits = record.misfit;
       const time = scan.lastTime === undefined ? info.now : scan.lastTime + (scan.foundTime ? 0 : sinceDated);
       const item: Item = { time, values: record.values, wanted: false, ordinal: out.records + index + 1 };
-      item.wanted = this.#sieve.wants(item);
+      item.wanted = (dated || !this.#sieve.datedOnly) && this.#sieve.wants(item);
       if (item.wanted || index === 0) out.items.push(item);
       if (time > newest) newest = time;
       out.counts.parsed++;

@@ -4,7 +4,7 @@ import { type Projection, Projector, project } from './projector.ts';
 import type { Settings } from './settings.ts';
 import type { TimeContext } from './time/index.ts';
 
-export { ALL_FIELDS } from './getters.ts';
+export { ALL_FIELDS, AS_WRITTEN } from './getters.ts';
 export { MAPPED_FIELDS } from './settings.ts';
 export type { TimeContext };
 

@@ -9,6 +9,9 @@ import { FIELD_TYPES, isoText } from './typed-fields.ts';
 /** Asked for as a field, it gives all of the record's leaves and the fields added to them, as a JSON object. */
 export const ALL_FIELDS = '\0fields';
 
+/** Put before a field's name, it asks for the text that the record has: a level of `eror`, and not `ERROR`. */
+export const AS_WRITTEN = '\0written:';
+
 /** A record while its fields are being worked out. */
 export interface Draft {
   text: string;
@@ -47,6 +50,7 @@ export class Getters {
   of(field: string): Getter {
     if (field === 'timestamp') return ({ time }) => isoText(time);
     if (field === ALL_FIELDS) return this.#all();
+    if (field.startsWith(AS_WRITTEN)) return this.written(field.slice(AS_WRITTEN.length));
     if (field === '_shape') return this.#shape();
     const written = this.written(field);
     if (field === 'level') {

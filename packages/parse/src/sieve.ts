@@ -13,6 +13,8 @@ export interface SieveOptions {
   checks: readonly Check[];
   /** Parse every record with the general parser. The fast path is tested against this. */
   plain?: boolean;
+  /** No entry without a usable time of its own is wanted. */
+  datedOnly?: boolean;
 }
 
 export interface Tools {
@@ -33,12 +35,14 @@ export class Sieve {
   readonly format: LogFormat;
   readonly wants: (entry: Entry) => boolean;
   readonly entryStart: Regex | undefined;
+  readonly datedOnly: boolean;
   #options: SieveOptions;
   #tools = new Map<string | undefined, Tools>();
 
   constructor(options: SieveOptions) {
     this.#options = options;
     this.format = options.format;
+    this.datedOnly = options.datedOnly ?? false;
     const { logEntryStartRegex } = options.format;
     this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
     const matcher = compileMatcher(options.checks, options.fields);

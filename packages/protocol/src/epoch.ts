@@ -9,6 +9,8 @@ export interface Plan {
   checks: Check[];
   /** Some alert waits on the clock, so the reader reports idle time promptly and finds a replay's newest entry. */
   ticks: boolean;
+  /** A record with no usable time of its own is only counted, and not sent. */
+  datedOnly?: boolean;
 }
 
 /** What a stretch of reading tells the engine. */

@@ -48,6 +48,8 @@ export class Merge {
           part.release(epoch);
           full = bytes >= EPOCH_BYTES;
         } while (!full && part.head && (!rival || comesBefore(part, rival)));
+      } else if (epoch.counts.read > 0 && this.#source.wouldWait?.(part.name)) {
+        full = true;
       } else {
         const size = Math.max(CHUNKS.least, Math.min(CHUNKS.most, Math.floor(CHUNKS.total / this.#members.size)));
         const chunk = await this.#source.read(part.name, size);

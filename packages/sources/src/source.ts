@@ -84,6 +84,8 @@ export interface Source {
    * records from there. So a part must give the same records in the same order, though in chunks of any size.
    */
   committed?(positions: Positions): void;
+  /** A `read` would wait for a writer, as one of a pipe does. What is read so far then goes out first. */
+  wouldWait?(part: string): boolean;
   close(): Promise<void>;
   /** How long a part is quiet before its last line goes out with no line end. */
   readonly partialLineMillis: number;
@@ -98,7 +100,22 @@ export interface SourceContext {
   name?: string;
   /** Aborted when the source is about to be closed, so that a call that waits on a server can give up. */
   stopping?: AbortSignal;
+  /** Chooses the bytes to read of each plain file of a finite source. */
+  narrow?: Narrow;
 }
+
+/** A file that can be read at any place. */
+export interface Seekable {
+  size: number;
+  /** Enough of its first lines to hold a header. */
+  top: Buffer;
+  slice(start: number, end: number): Promise<Buffer>;
+}
+
+/** Each is the start of a line, or the file's size. */
+export type ByteRange = [start: number, end: number];
+
+export type Narrow = (file: Seekable) => Promise<ByteRange>;
 
 export interface PathInfo<Options = Record<string, unknown>> {
   platform: string;

@@ -1,5 +1,5 @@
 import { UserError } from '@logbuddy/base';
-import type { Source } from '../source.ts';
+import type { Narrow, Source } from '../source.ts';
 import { ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
 import { cannotRead, Disk, type Location } from './disk.ts';
 import { Handle } from './handle.ts';
@@ -9,13 +9,16 @@ import { PARTIAL_LINE_MILLIS } from './platform.ts';
 interface Unread {
   handle: Handle;
   fields: Record<string, string>;
+  /** Where to stop. */
   size: number;
+  /** Where to begin, until the part is announced. */
+  start: number;
   /** Undefined until the part is announced. */
   offset: number | undefined;
 }
 
 /** Reads the files that are there now, each up to its present end. A part is named by its path. */
-export function readOnce(location: Location): Source {
+export function readOnce(location: Location, narrow?: Narrow): Source {
   const unread = new Map<string, Unread>();
   const buffer = new ChunkBuffer();
   let waiting: string | undefined;
@@ -38,11 +41,20 @@ export function readOnce(location: Location): Source {
       waiting = files.size === 0 ? `no file matches ${location.name}` : undefined;
       lag = 0;
       for (const found of files.values()) {
-        const { path, size } = found;
+        const { path } = found;
         const offset = committed?.get(path) as number | undefined;
         const handle = new Handle(found);
-        unread.set(path, { handle, fields: fieldsOf(path), size, offset });
-        lag += handle.gzip ? size : size - (offset ?? 0);
+        const part = { handle, fields: fieldsOf(path), size: found.size, start: 0, offset };
+        unread.set(path, part);
+        if (narrow && !handle.gzip && part.size > 0) {
+          const file = { size: part.size, top: await handle.top(part.size), slice: handle.slice.bind(handle) };
+          [part.start, part.size] = await narrow(file);
+          if (part.start >= part.size) {
+            handle.close();
+            unread.delete(path);
+          }
+        }
+        lag += handle.gzip ? part.size : part.size - (offset ?? part.start);
       }
       return committed ?? new Map();
     },
@@ -56,8 +68,9 @@ export function readOnce(location: Location): Source {
       if (!part) return undefined;
       const { handle, fields, size, offset } = part;
       if (offset === undefined) {
-        part.offset = 0;
-        return { bytes: NO_BYTES, position: 0, fields };
+        const { start } = part;
+        part.offset = start;
+        return { bytes: start > 0 ? await handle.top(start) : NO_BYTES, position: start, preamble: start > 0, fields };
       }
       try {
         // Files such as those of /proc have content and no size.

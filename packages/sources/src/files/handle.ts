@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { afterLastLine, NO_BYTES } from './buffer.ts';
 import { describe, type Found } from './disk.ts';
 import { peekGzip, Unpacker } from './gzip.ts';
 import { isGzip } from './names.ts';
@@ -45,6 +46,15 @@ export class Handle {
   async slice(start: number, end: number): Promise<Buffer> {
     const bytes = Buffer.allocUnsafe(end - start);
     return bytes.subarray(0, await this.read(bytes, start));
+  }
+
+  /** Enough of the first lines, of those before `end`, to hold a header. */
+  async top(end: number): Promise<Buffer> {
+    let bytes: Buffer = NO_BYTES;
+    for (const length of [4 << 10, 64 << 10]) {
+      if (!bytes.includes(10)) bytes = await this.slice(0, Math.min(length, end));
+    }
+    return bytes.subarray(0, afterLastLine(bytes));
   }
 
   head(length: number): Buffer {

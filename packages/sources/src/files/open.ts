@@ -3,7 +3,7 @@ import { UserError } from '@logbuddy/base';
 import type { Source, SourceContext } from '../source.ts';
 import { cannotRead, type Location } from './disk.ts';
 import { isArchive, ONLY_GZIP } from './names.ts';
-import { PARTIAL_LINE_MILLIS } from './platform.ts';
+import { type FileOptions, PARTIAL_LINE_MILLIS } from './platform.ts';
 
 function isRegular(path: string): boolean {
   if (path === '-') return false;
@@ -19,15 +19,23 @@ function isRegular(path: string): boolean {
 }
 
 /** Exactly these files, for a command line: names are not globs, and `-` is standard input. */
-export async function openFiles(paths: string[], context: SourceContext): Promise<Source> {
+export async function openFiles(
+  paths: string[],
+  context: SourceContext,
+  options: Partial<FileOptions> = {},
+): Promise<Source> {
   const files: string[] = [];
   const pipes: string[] = [];
   for (const path of new Set(paths)) (isRegular(path) ? files : pipes).push(path);
 
   const location: Location = { name: files.join(', '), paths: () => files, excludes: () => false };
   const source = context.finite
-    ? (await import('./finite.ts')).readOnce(location)
-    : new (await import('./follower.ts')).Follower(location, { partialLineMillis: PARTIAL_LINE_MILLIS }, context.wake);
+    ? (await import('./finite.ts')).readOnce(location, context.narrow)
+    : new (await import('./follower.ts')).Follower(
+        location,
+        { partialLineMillis: PARTIAL_LINE_MILLIS, ...options },
+        context.wake,
+      );
   if (pipes.length === 0) return source;
 
   const { readPipe } = await import('./pipe.ts');
@@ -43,6 +51,7 @@ export async function openFiles(paths: string[], context: SourceContext): Promis
       return { parts: polls.flatMap((poll) => poll.parts), lag, error: polls[0]!.error };
     },
     read: (part, maxBytes) => (piped.get(part) ?? source).read(part, maxBytes),
+    wouldWait: (part) => piped.get(part)?.wouldWait?.(part) ?? false,
     async close() {
       await Promise.all(all.map((each) => each.close()));
     },

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { afterLastLine, type ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
+import { type ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
 import { type Found, inodeOf, realPath } from './disk.ts';
 import type { Handle } from './handle.ts';
 import { fieldsOf } from './names.ts';
@@ -154,12 +154,9 @@ export class Part {
 
   /** Enough of its first lines to hold a header. */
   async preamble(): Promise<Buffer> {
-    let bytes: Buffer = NO_BYTES;
-    for (const length of [4 << 10, 64 << 10]) {
-      if (!bytes.includes(10)) bytes = await this.handle!.slice(0, Math.min(length, this.position.offset));
-    }
+    const bytes = await this.handle!.top(this.position.offset);
     this.position = { ...this.position, preamble: undefined };
-    return bytes.subarray(0, afterLastLine(bytes));
+    return bytes;
   }
 
   /** The next bytes; undefined if the file no longer holds this part. */

@@ -53,6 +53,7 @@ export async function readPipe(path: string, { wake, finite }: SourceContext): P
     partialLineMillis: PARTIAL_LINE_MILLIS,
     seek: async () => new Map(),
     poll: async () => ({ parts: !done && (finite || ready()) ? [path] : [], lag: held.length }),
+    wouldWait: () => finite && !ready(),
 
     async read(_, maxBytes) {
       if (done) return undefined;

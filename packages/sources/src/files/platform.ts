@@ -78,7 +78,7 @@ export const fileText: Platform<FileOptions> = {
   async open({ location, options }, context) {
     const { globLocation } = await import('./glob.ts');
     const files = globLocation(location!, options);
-    if (context.finite) return (await import('./finite.ts')).readOnce(files);
+    if (context.finite) return (await import('./finite.ts')).readOnce(files, context.narrow);
     return new (await import('./follower.ts')).Follower(files, options, context.wake);
   },
 };
