@@ -1,0 +1,106 @@
+import { backOff, pause } from '@logbuddy/base';
+import type { Entry } from '@logbuddy/checks';
+import { isTree, loadTree } from '@logbuddy/config';
+import { Engine, type Notification, planOf } from '@logbuddy/engine';
+import { createRedactor, type Endpoint, resolveEndpoint, send } from '@logbuddy/notify';
+import { alertSource, onlySpec } from '../spec.ts';
+import type { Building, Step } from './node.ts';
+
+/** With no outbox, reading waits for each notification. So it gets about 15 s, and not a day. */
+const ATTEMPTS = 5;
+const NEVER = new AbortController().signal;
+
+/** Gives its events to one alert, by default one that fires at each, and sends the notifications. */
+export function alertSink({ shared, node, name, source, slot, batchers, fault }: Building): Step | undefined {
+  const { args, endpoint: given, alert = {} } = node;
+  if ((args === undefined) === (given === undefined)) {
+    return void fault('needs either "args", a URL, or "endpoint", with the keys of an endpoint in app.conf');
+  }
+  if (!isTree(alert)) return void fault('must be keys and values', 'alert');
+  const settings = { requiredRules: ['event'], ...alert, alertEndpoints: [given === undefined ? args : name] };
+  const config = loadTree(
+    {
+      app: given === undefined ? {} : { endpoints: { [name]: given } },
+      ds: { dataSources: { [source.name]: alertSource({ [name]: settings }, source.maxOutOfOrderMillis) } },
+      rule: { rules: { event: { check: { field: 'plainText', exists: true } } } },
+    },
+    shared.dir,
+    { env: shared.env, sends: true },
+  );
+  const faults = config.faults.filter(({ warning }) => !warning);
+  for (const { path, message } of faults) {
+    if (path[0] === 'app') fault(message, 'endpoint', ...path.slice(3));
+    else if (path[5] === 'alertEndpoints') fault(/variable/.test(message) ? message : 'must be an http(s) URL', 'args');
+    else fault(message, 'alert', ...path.slice(5));
+  }
+  if (faults.length > 0) return undefined;
+
+  const loaded = config.sources.get(source.name)!.alertData[name]!;
+  const endpoint = resolveEndpoint(loaded.alertEndpoints[0]!, config.app)!;
+  // People get fewer notifications than programs do.
+  if (alert.cooldownMillis === undefined) loaded.cooldownMillis = endpoint.repeatMillis;
+  const spec = onlySpec(config);
+  const engine = new Engine(spec);
+  const { fields, ticks } = planOf(spec);
+  const slots = fields.map(slot);
+  const courier = new Courier(endpoint, 'field' in loaded ? String(loaded.field) : undefined, (reason) =>
+    shared.tell(`${name}: ${reason}`),
+  );
+  const entries: Entry[] = [];
+  batchers.push({
+    ticks,
+    flush: (epoch) => courier.deliver(engine.judge({ ...epoch, entries: entries.splice(0) }).notifications),
+    async finish() {
+      await courier.deliver(engine.finish());
+      const { sent, lost } = courier;
+      return lost > 0 ? `${name} could not deliver ${lost} of its ${sent + lost} notifications` : undefined;
+    },
+  });
+  return { take: ({ time, values }) => entries.push({ time, values: slots.map((at) => values[at]) }) > 0 };
+}
+
+/** Sends notifications in order, at the endpoint's pace. */
+class Courier {
+  sent = 0;
+  lost = 0;
+  readonly #endpoint: Endpoint;
+  readonly #valueField: string | undefined;
+  readonly #complain: (reason: string) => void;
+  readonly #redactor = createRedactor([]);
+  /** When the messages of the last minute went. */
+  readonly #recent: number[] = [];
+  /** After one is lost, each gets a single attempt until the endpoint takes one. */
+  #failing = false;
+
+  constructor(endpoint: Endpoint, valueField: string | undefined, complain: (reason: string) => void) {
+    this.#endpoint = endpoint;
+    this.#valueField = valueField;
+    this.#complain = complain;
+  }
+
+  async deliver(notifications: Notification[]): Promise<void> {
+    for (const notification of notifications) {
+      const reason = await this.#send(this.#redactor.notification(notification, this.#valueField));
+      if (reason !== undefined && !this.#failing) this.#complain(`a notification was not delivered: ${reason}`);
+      this.#failing = reason !== undefined;
+      this[this.#failing ? 'lost' : 'sent']++;
+    }
+  }
+
+  async #send(message: Notification): Promise<string | undefined> {
+    const { maxPerMinute, retryForMillis } = this.#endpoint;
+    if (this.#recent.length >= maxPerMinute) await pause(this.#recent.shift()! + 60_000 - Date.now(), NEVER);
+    const deadline = Date.now() + retryForMillis;
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await send(this.#endpoint, message, NEVER);
+      if (outcome.result === 'sent') {
+        if (maxPerMinute < Infinity) this.#recent.push(Date.now());
+        return void (await pause(outcome.pauseMillis ?? 0, NEVER));
+      }
+      if (outcome.result === 'failed' || this.#failing || attempt === ATTEMPTS) return outcome.reason;
+      const wait = outcome.retryAfterMillis ?? backOff(attempt, 1000, 8000);
+      if (Date.now() + wait > deadline) return outcome.reason;
+      await pause(wait, NEVER);
+    }
+  }
+}

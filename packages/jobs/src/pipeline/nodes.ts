@@ -1,0 +1,80 @@
+import { resolve } from 'node:path';
+import { messageOf } from '@logbuddy/base';
+import { compileRegex } from '@logbuddy/checks';
+import { isTree } from '@logbuddy/config';
+import { AS_WRITTEN } from '@logbuddy/parse';
+import { alertSink } from './alert-sink.ts';
+import { argsOf, type Building, type NodeType, type Step, textOf } from './node.ts';
+
+/** An event is the record's own keys and text, so these two are not normalised as they are for rules. */
+const isRespelled = (key: string) => key === 'level' || key === 'timestamp';
+const fieldFor = (key: string) => (isRespelled(key) ? AS_WRITTEN + key : key);
+
+function regexpFilter({ node: { map }, slot, fault }: Building): Step | undefined {
+  if (!isTree(map)) return void fault('needs "map": keys, each with the regex that its value must match', 'map');
+  const tests = Object.entries(map).flatMap(([key, value]) => {
+    try {
+      const pattern = textOf(value);
+      if (pattern === undefined) throw new Error('must be a regex: put it in quotes');
+      return { key, pattern, at: slot(fieldFor(key)), regex: compileRegex(pattern) };
+    } catch (error) {
+      fault(messageOf(error), 'map', key);
+      return [];
+    }
+  });
+  const all = tests.flatMap(({ key, pattern }) => (isRespelled(key) ? [] : { field: key, matches: pattern }));
+  return {
+    take: ({ values }) => tests.every(({ at, regex }) => values[at] !== undefined && regex.test(values[at])),
+    needs: all.length > 0 ? { all } : undefined,
+  };
+}
+
+function counterAction(building: Building): Step | undefined {
+  const { counters } = building.shared;
+  const name = argsOf(building, "the counter's name");
+  if (!name) return undefined;
+  const counter = counters.get(name) ?? { count: 0 };
+  counters.set(name, counter);
+  return { take: () => ++counter.count > 0 };
+}
+
+/** A sink that adds one field of each event to a list. */
+function collect(at: number, lines: string[]): Step {
+  return { take: ({ values }) => lines.push(values[at] ?? '') > 0 };
+}
+
+function printKeySink(building: Building): Step | undefined {
+  const key = argsOf(building, 'the key to print');
+  return key ? collect(building.slot(fieldFor(key)), building.shared.printed) : undefined;
+}
+
+function printCountersSink({ shared: { counters, printed } }: Building): Step {
+  // Counters further down the file are not made yet.
+  let names: string[] | undefined;
+  return {
+    take() {
+      names ??= [...counters.keys()].sort();
+      for (const name of names) printed.push(`${name}: ${counters.get(name)!.count}`);
+      return true;
+    },
+  };
+}
+
+function fileSink(building: Building): Step | undefined {
+  const { dir, files } = building.shared;
+  const name = argsOf(building, 'the file to append to');
+  if (!name) return undefined;
+  const path = resolve(dir, name);
+  if (!files.has(path)) files.set(path, []);
+  return collect(building.slot('plainText'), files.get(path)!);
+}
+
+/** Every type of node but the sources. */
+export const NODE_TYPES: Record<string, NodeType> = {
+  RegexpFilter: { keys: ['map'], isSink: false, build: regexpFilter },
+  CounterAction: { keys: ['args'], isSink: false, build: counterAction },
+  PrintKeySink: { keys: ['args'], isSink: true, build: printKeySink },
+  PrintCountersSink: { keys: [], isSink: true, build: printCountersSink },
+  FileSink: { keys: ['args'], isSink: true, build: fileSink },
+  AlertSink: { keys: ['args', 'endpoint', 'alert'], isSink: true, build: alertSink },
+};

@@ -1,0 +1,50 @@
+import { detach } from '@logbuddy/base';
+import { type Check, type Entry, fieldsOf } from '@logbuddy/checks';
+import type { Job } from '@logbuddy/config';
+import type { Narrow } from '@logbuddy/sources';
+import { bisection } from './bisect.ts';
+
+export { lineStart } from './bisect.ts';
+
+/** How to read, and what to print of what is read. */
+export interface Search {
+  job: Job;
+  narrow: Narrow;
+  results(entries: Entry[]): string[];
+}
+
+export interface Query {
+  from?: number;
+  /** The first time that is not wanted. */
+  to?: number;
+  where?: [field: string, value: string][];
+  distinct?: string;
+}
+
+/** Gives, of each list, the values that no list before it had. */
+export function firstSeen(): (values: string[]) => string[] {
+  const seen = new Set<string>();
+  return (values) => values.filter((value) => !seen.has(value) && seen.add(detach(value)));
+}
+
+export function searchOf(source: Omit<Job, 'plan'>, query: Query, now: number): Search {
+  const { from = -Infinity, to = Infinity, where = [], distinct } = query;
+  const shown = distinct ?? 'plainText';
+  const check: Check = {
+    all: [
+      ...where.map(([field, value]) => (field === 'level' ? { level: value } : { field, equals: value })),
+      { field: shown, exists: true },
+    ],
+  };
+  const plan = { fields: [...new Set([shown, ...fieldsOf(check)])], checks: [check], ticks: false };
+  const unseen = firstSeen();
+  return {
+    job: { ...source, plan },
+    narrow: bisection(source.logFormat, { from, to, disorder: source.maxOutOfOrderMillis, now }),
+    results(entries) {
+      const texts = entries.filter(({ time }) => time >= from && time < to).map(({ values }) => values[0]!);
+      if (distinct !== undefined) return unseen(texts);
+      return texts.some((text) => text.includes('\n')) ? texts.join('\n').split('\n') : texts;
+    },
+  };
+}

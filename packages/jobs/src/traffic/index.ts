@@ -1,0 +1,58 @@
+import type { Job } from '@logbuddy/config';
+import { type EngineSpec, planOf } from '@logbuddy/engine';
+import { type FormatChoice, type LogFormat, readSample, withDefaults } from '@logbuddy/parse';
+import { jobOf } from '../job.ts';
+import { specFor } from '../spec.ts';
+
+export interface TrafficSettings {
+  /** Requests a second, on average over `window`. */
+  threshold: number;
+  window: number;
+  every: number;
+  encoding?: string;
+}
+
+const DISORDER_MILLIS = 10_000;
+
+/** The first step of the request's path. A proxy's log has the scheme and the host before it. */
+const extract = { message: ['^[^ ]+ (?:https?://[^/ ]*)?(?<section>/[^/?# ]*)'] };
+const csv: FormatChoice = { logType: 'TABLE', defaultFields: { timestamp: 'date', message: 'request' }, extract };
+const columns = ['remotehost', 'rfc931', 'authuser', 'date', 'request', 'status', 'bytes'];
+/** The last is the CSV with no header, as `tail -f` gives it. */
+const FORMATS: FormatChoice[] = [{ logType: 'ACCESS', extract }, csv, { ...csv, columns }];
+
+/** The format of a log that starts with these bytes; undefined where it takes more of them to tell. */
+export function trafficFormat(head: Buffer, final: boolean, encoding?: string): LogFormat | undefined {
+  const formats = FORMATS.map((format) => withDefaults({ ...format, encoding }));
+  const hasRequest = (format: LogFormat) =>
+    readSample(format, head, ['timestamp', 'status']).some(({ values: [time, status] }) => time && status);
+  return formats.find(hasRequest) ?? (final ? formats.at(-1) : undefined);
+}
+
+export function trafficJob({ threshold, window, every }: TrafficSettings): { spec: EngineSpec; job: Job } {
+  const rules = {
+    requests: { check: { field: 'status', exists: true } },
+    errors: { check: { field: 'status', gte: 400 } },
+  };
+  const alerts = {
+    'section-stats': {
+      type: 'report',
+      severity: 'info',
+      requiredRules: ['requests'],
+      timeWindowMillis: every,
+      groupBy: ['section'],
+      columns: { errors: { fn: 'count', of: 'errors' }, bytes: { fn: 'sum', field: 'bytes' } },
+    },
+    'high-traffic': {
+      type: 'metric',
+      requiredRules: ['requests'],
+      timeWindowMillis: window,
+      metric: { fn: 'rate', gt: threshold },
+      includeLogs: false,
+    },
+  };
+  const spec = specFor('traffic', alerts, rules, DISORDER_MILLIS);
+  // Every error is a request, so the reader need not look for errors.
+  const plan = { ...planOf(spec), checks: [rules.requests.check], datedOnly: true };
+  return { spec, job: jobOf(csv, plan, DISORDER_MILLIS) };
+}
