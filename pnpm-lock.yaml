@@ -140,6 +140,9 @@ importers:
       '@logbuddy/ingest':
         specifier: workspace:*
         version: link:../../services/ingest
+      '@logbuddy/jobs':
+        specifier: workspace:*
+        version: link:../jobs
       '@logbuddy/notify':
         specifier: workspace:*
         version: link:../notify
@@ -197,6 +200,33 @@ importers:
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../protocol
+
+  packages/jobs:
+    dependencies:
+      '@logbuddy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@logbuddy/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@logbuddy/config':
+        specifier: workspace:*
+        version: link:../config
+      '@logbuddy/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@logbuddy/notify':
+        specifier: workspace:*
+        version: link:../notify
+      '@logbuddy/parse':
+        specifier: workspace:*
+        version: link:../parse
+      '@logbuddy/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@logbuddy/sources':
+        specifier: workspace:*
+        version: link:../sources
 
   packages/notify:
     dependencies:

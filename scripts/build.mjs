@@ -37,7 +37,7 @@ const compiledSchemas = {
 rmSync('dist', { recursive: true, force: true });
 await build({
   ...common,
-  entryPoints: { logbuddy: 'packages/cli/src/index.ts' },
+  entryPoints: { logbuddy: 'packages/cli/src/index.ts', 'slice-reader': 'packages/cli/src/jobs/slice-reader.ts' },
   outdir: 'dist',
   plugins: [compiledSchemas],
 });

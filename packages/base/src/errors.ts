@@ -1,3 +1,4 @@
+import { getSystemErrorMap } from 'node:util';
 import { distance } from 'fastest-levenshtein';
 
 /** A failure that the user can mend. It is printed as its message alone, with no stack trace. */
@@ -26,6 +27,12 @@ export function under(path: Fault['path'], faults: Fault[]): Fault[] {
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Why a call on a file failed, without the call's name and the path. */
+export function reasonOf(error: unknown): string {
+  const { errno, syscall } = error as NodeJS.ErrnoException;
+  return (syscall && getSystemErrorMap().get(errno!)?.[1]) || messageOf(error);
 }
 
 /** The known name nearest to a mistyped one, as the end of a message. */

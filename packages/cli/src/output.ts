@@ -4,8 +4,12 @@ import type { Notification } from '@logbuddy/engine';
 
 /** Prints lines of results, with their control characters escaped. Waits for a slow reader. */
 export async function print(lines: string[]): Promise<void> {
-  if (lines.length > 0 && !process.stdout.write(`${lines.map(printable).join('\n')}\n`))
-    await once(process.stdout, 'drain');
+  if (lines.length > 0) await write(`${lines.map(printable).join('\n')}\n`);
+}
+
+/** Prints results that are already safe for a terminal. */
+export async function write(text: string): Promise<void> {
+  if (text !== '' && !process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
 /** Prints anything that is not a result. */

@@ -1,6 +1,7 @@
-import { parseInstant } from '@logbuddy/base';
 import { Command, InvalidArgumentError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { instant, runs } from './arguments.ts';
+import { addJobs } from './jobs/commands.ts';
 
 // Each command's code loads only when it runs.
 
@@ -12,22 +13,9 @@ export const program = new Command('logbuddy')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 
-/** Runs a command's function with its arguments, and its own and the global options. */
-function runs<Options>(load: () => Promise<(options: Options, args: string[]) => Promise<void>>) {
-  return async function (this: Command): Promise<void> {
-    await (await load())(this.optsWithGlobals() as Options, this.args);
-  };
-}
-
 function port(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It takes a port number.');
   return Number(text);
-}
-
-function instant(text: string): number {
-  const time = parseInstant(text);
-  if (time === undefined) throw new InvalidArgumentError('It takes an ISO 8601 time, such as 2026-03-01T10:00:00Z.');
-  return time;
 }
 
 const services = {
@@ -105,3 +93,5 @@ program
   .argument('<line>', 'the text of a record, or - for standard input')
   .option('--source <name>', 'the source whose format and alerts apply, where there are several')
   .action(runs(async () => (await import('./commands/explain.ts')).explain));
+
+addJobs(program, reading('search', 'print the lines of a period that have certain values'));

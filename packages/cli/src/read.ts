@@ -1,22 +1,42 @@
 import { Bell, messageOf, UserError } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
+import type { LogFormat } from '@logbuddy/parse';
 import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
-import { Reader } from '@logbuddy/reader';
-import { openFiles, PLATFORMS } from '@logbuddy/sources';
+import { Reader, sourcePositions } from '@logbuddy/reader';
+import { type Narrow, openFiles, PLATFORMS } from '@logbuddy/sources';
 import { counted, tell } from './output.ts';
+import { type Decide, peek } from './peek.ts';
+import { Progress } from './progress.ts';
 import { stopSignal } from './signals.ts';
 
-const PROGRESS_MILLIS = 500;
+/** How often an empty log is looked at while its format is unknown. */
+const PEEK_MILLIS = 250;
+
+export interface ReadingOptions {
+  narrow?: Narrow;
+  /** Follow the named files from their present end. */
+  latest?: boolean;
+  /** Chooses the format from the log's first bytes. */
+  formatOf?: Decide<LogFormat>;
+  /** Tell a broker or a sender of each epoch that is done with. */
+  acknowledge?: boolean;
+  /** The command has no config, and takes the encoding as a flag. */
+  encodingFlag?: boolean;
+  /** Stands in for the count of records on the line of progress. */
+  progress?(): string;
+}
 
 /** One command's reading of logs, and its totals. */
 export class Reading {
   readonly counts = noCounts();
-  #examples: ReadEpoch['examples'] = {};
+  readonly progress = new Progress();
+  examples: ReadEpoch['examples'] = {};
   #job: Job;
   #follow: boolean;
-  #shownAt = Date.now();
+  #options: ReadingOptions;
 
-  constructor(job: Job, follow = false) {
+  constructor(job: Job, follow = false, options: ReadingOptions = {}) {
+    this.#options = options;
     this.#job = { ...job, schedule: { delayAfterStartUpMillis: 0, intervalsMillis: [] } };
     this.#follow = follow;
   }
@@ -24,32 +44,53 @@ export class Reading {
   /** The epochs of these files merged by time or, with none, of the source's own location from its start. */
   async *epochs(files: string[]): AsyncGenerator<ReadEpoch> {
     const { pathInfo } = this.#job;
+    const { narrow, latest, formatOf, acknowledge } = this.#options;
     const bell = new Bell();
-    const context = { finite: !this.#follow, wake: () => bell.ring() };
+    const context = { finite: !this.#follow, wake: () => bell.ring(), narrow };
     const signal = this.#follow ? stopSignal() : new AbortController().signal;
-    const source = await asUserError(() =>
-      files.length > 0 ? openFiles(files, context) : PLATFORMS[pathInfo.platform]!.open(pathInfo, context),
+    let source = await asUserError(() =>
+      files.length > 0
+        ? openFiles(files, context, latest ? { startingOffsets: 'latest' } : {})
+        : PLATFORMS[pathInfo.platform]!.open(pathInfo, context),
     );
     try {
       // No positions at all, as opposed to a first start, puts every part at its beginning.
-      const reader = await asUserError(() =>
-        Reader.open(source, this.#job, this.#follow ? undefined : {}, { ...context, bell }),
-      );
+      const committed = this.#follow ? undefined : {};
+      if (formatOf) {
+        const more = async () => this.#follow && bell.wait(PEEK_MILLIS, signal).then(() => !signal.aborted);
+        [source, this.#job.logFormat] = await asUserError(() => peek(source, committed && new Map(), formatOf, more));
+      }
+      const reader = await asUserError(() => Reader.open(source, this.#job, committed, { ...context, bell }));
       for (;;) {
         const epoch = await asUserError(() => reader.next(signal));
         const trouble = reader.poll?.error ?? (this.counts.read === 0 && !epoch ? reader.poll?.waiting : undefined);
         if (trouble && !this.#follow) throw new UserError(trouble, 1);
         if (!epoch) return;
-        addCounts(this.counts, epoch.counts);
-        this.#examples = { ...epoch.examples, ...this.#examples };
-        this.#clearProgress();
-        yield epoch;
-        this.#showProgress(reader.poll?.lag ?? 0);
+        yield* this.tally(epoch, reader.poll?.lag ?? 0);
+        if (acknowledge) source.committed?.(sourcePositions(epoch));
       }
+    } catch (error) {
+      if (this.#options.encodingFlag && error instanceof UserError) {
+        error.message = error.message.replace(/set logFormat\.encoding to "(.*)"$/, 'give --encoding=$1');
+      }
+      throw error;
     } finally {
-      this.#clearProgress();
+      this.progress.clear();
       await source.close();
     }
+  }
+
+  /** Adds an epoch to the totals and gives it, with no line of progress in the way of its results. */
+  *tally(epoch: ReadEpoch, lag: number): Generator<ReadEpoch> {
+    addCounts(this.counts, epoch.counts);
+    this.examples = { ...epoch.examples, ...this.examples };
+    this.progress.clear();
+    yield epoch;
+    if (this.#follow) return;
+    this.progress.show(() => {
+      const done = this.#options.progress?.() ?? `${counted(this.counts.read, 'record')} read`;
+      return lag > 0 ? `${done}, ${Math.ceil(lag / 1e6)} MB to go` : done;
+    });
   }
 
   /** Tells the totals, with `more` among them, and an example of each kind of trouble. */
@@ -57,24 +98,9 @@ export class Reading {
     const { read, parsed, parseFailures, undated, misfits } = this.counts;
     const among = parsed < read ? ` of the ${counted(parsed, 'record')} that had to be parsed` : '';
     tell([counted(read, 'record'), ...more].join(', '));
-    if (parseFailures > 0) tell(`${parseFailures}${among} did not parse, such as: ${this.#examples.parseFailures}`);
-    if (undated > 0) tell(`${undated}${among} had no usable time, such as: ${this.#examples.undated}`);
-    if (misfits > 0) tell(`${misfits}${among} had a value of the wrong type, such as: ${this.#examples.misfits}`);
-  }
-
-  #progress = '';
-
-  #showProgress(lag: number): void {
-    if (!process.stderr.isTTY || this.#follow) return;
-    if (Date.now() - this.#shownAt >= PROGRESS_MILLIS) {
-      this.#shownAt = Date.now();
-      this.#progress = `${counted(this.counts.read, 'record')} read${lag > 0 ? `, ${Math.ceil(lag / 1e6)} MB to go` : ''}`;
-    }
-    process.stderr.write(this.#progress);
-  }
-
-  #clearProgress(): void {
-    if (this.#progress) process.stderr.write('\r\x1b[K');
+    if (parseFailures > 0) tell(`${parseFailures}${among} did not parse, such as: ${this.examples.parseFailures}`);
+    if (undated > 0) tell(`${undated}${among} had no usable time, such as: ${this.examples.undated}`);
+    if (misfits > 0) tell(`${misfits}${among} had a value of the wrong type, such as: ${this.examples.misfits}`);
   }
 }
 

@@ -98,7 +98,15 @@ export class ConnectionWindows {
 }
 
 function emptyWindow(from: string, to: string): Window {
-  return { from, to, connectedToTarget: [], connectedFromSource: [], topSource: null, topConnections: 0, connections: 0 };
+  return {
+    from,
+    to,
+    connectedToTarget: [],
+    connectedFromSource: [],
+    topSource: null,
+    topConnections: 0,
+    connections: 0,
+  };
 }
 
 function windowsOf(reports: Notification[], empty: Window[] = []): Window[] {

@@ -35,7 +35,10 @@ export function loadPipeline(path: string, around: Pick<Shared, 'env' | 'tell'>)
   if (!file.exists) throw new UserError(`cannot read ${path}: there is no such file`);
   const builder = new Builder({ ...around, dir, counters: new Map(), printed: [], files: new Map() });
   const branches = file.value ? builder.branches(file.value.nodes) : [];
-  const problems = [...file.problems, ...builder.faults.map(({ path, message }) => ({ line: file.lineOf(path), message }))];
+  const problems = [
+    ...file.problems,
+    ...builder.faults.map(({ path, message }) => ({ line: file.lineOf(path), message })),
+  ];
   if (problems.length > 0) {
     const lines = problems.sort((a, b) => a.line - b.line).map(({ line, message }) => `${path}:${line}: ${message}`);
     throw new UserError(`the pipeline cannot run:\n  ${lines.map(printable).join('\n  ')}`);
@@ -82,6 +85,8 @@ class Builder {
     if (!isSource && path.length === 1) return void fault(`a ${type} goes among the children of a source`);
     const keys = ['name', 'type', 'children', ...(isSource ? SOURCE_KEYS[type]! : NODE_TYPES[type]!.keys)];
     for (const key of Object.keys(node)) if (!keys.includes(key)) fault(`unknown key${suggestion(key, keys)}`, key);
+    // `children:` with nothing after it is read as empty keys and values.
+    if (isTree(node.children) && Object.keys(node.children).length === 0) node.children = [];
     if (!Array.isArray(node.children ?? [])) return void fault('must be a list of nodes', 'children');
     if (NODE_TYPES[type]?.isSink && (node.children as unknown[])?.length) fault('a sink passes nothing on', 'children');
     return { node, name, type, path, fault };

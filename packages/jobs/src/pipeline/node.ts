@@ -54,9 +54,9 @@ export interface NodeType {
   build(building: Building): Step | undefined;
 }
 
-/** YAML reads `500` and `true` as values of their own. A fraction is no text, since `1.10` would lose its zero. */
+/** YAML reads `500` and `true` as values of their own. */
 export function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' || typeof value === 'boolean' || Number.isInteger(value) ? String(value) : undefined;
+  return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;
 }
 
 /** The text of `args`, which is `what`. */

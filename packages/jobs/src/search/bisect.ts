@@ -82,7 +82,12 @@ function isSorted(probes: Probe[], disorder: number): boolean {
 }
 
 function prober(file: Seekable, format: LogFormat, now: number): (offset: number) => Promise<Probe | undefined> {
-  const sieve = new Sieve({ format, fields: ['plainText'], checks: [{ field: 'plainText', exists: true }], datedOnly: true });
+  const sieve = new Sieve({
+    format,
+    fields: ['plainText'],
+    checks: [{ field: 'plainText', exists: true }],
+    datedOnly: true,
+  });
   const info = { fields: {}, now, live: false, flush: true };
   const top = new PartDecoder(sieve);
   top.decode(file.top, info);

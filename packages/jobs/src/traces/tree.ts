@@ -36,7 +36,8 @@ export function link(root: Span, spans: Span[]): Shape {
   for (const span of spans) if (!byCaller.get(span.caller)?.push(span)) byCaller.set(span.caller, [span]);
   const placed = new Map([[root.id, root]]);
   const shape = { size: 0, depth: 0, duplicates: 0 };
-  for (const other of byCaller.get(OUTSIDE) ?? []) if (other.id === root.id && isRepeat(other, root)) shape.duplicates++;
+  for (const other of byCaller.get(OUTSIDE) ?? [])
+    if (other.id === root.id && isRepeat(other, root)) shape.duplicates++;
   byCaller.delete(OUTSIDE);
 
   for (let level = [root]; level.length > 0; shape.depth++) {

@@ -1,7 +1,6 @@
 import { type Dirent, fstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '@logbuddy/base';
+import { reasonOf } from '@logbuddy/base';
 import { originalName } from './names.ts';
 
 /** A regular file as one look found it. */
@@ -29,8 +28,7 @@ export const unchanged = (a: Found | undefined, b: Found) => a?.size === b.size 
 export const isMissing = (error: unknown) => /^(ENOENT|ENOTDIR|ESTALE)$/.test((error as { code?: string }).code ?? '');
 
 export function cannotRead(path: string, error: unknown): string {
-  const { errno, syscall } = error as NodeJS.ErrnoException;
-  return `cannot read ${path}: ${(syscall && getSystemErrorMap().get(errno!)?.[1]) || messageOf(error)}`;
+  return `cannot read ${path}: ${reasonOf(error)}`;
 }
 
 export function realPath(path: string): string {

@@ -1,0 +1,182 @@
+import { parseDuration } from '@logbuddy/base';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { instant, runs } from '../arguments.ts';
+
+const LONGEST_MILLIS = 3660 * 86_400_000;
+
+/** A bare number would be milliseconds in a config, and seconds to most people here, so it is refused. */
+function duration(text: string): number {
+  const millis = /^[\d.]+$/.test(text) && Number(text) !== 0 ? undefined : parseDuration(text);
+  if (millis === undefined) throw new InvalidArgumentError('It takes a time with a unit, such as 10s, 2m or PT1H.');
+  if (millis > LONGEST_MILLIS) throw new InvalidArgumentError('It takes ten years at most.');
+  return millis;
+}
+
+function wholeSeconds(text: string): number {
+  const millis = duration(text);
+  if (millis === 0 || millis % 1000 !== 0) throw new InvalidArgumentError('It takes whole seconds, and at least 1s.');
+  return millis;
+}
+
+function amount(text: string): number {
+  if (!/^\d{1,15}(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It takes a number, such as 10 or 0.5.');
+  return Number(text);
+}
+
+function threads(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 64) throw new InvalidArgumentError('It takes a whole number from 0 to 64.');
+  return Number(text);
+}
+
+function truth(text: string): boolean {
+  if (!/^(true|false)$/i.test(text)) throw new InvalidArgumentError('It takes true or false.');
+  return text.toLowerCase() === 'true';
+}
+
+function host(text: string): string {
+  if (!/^\S+$/.test(text)) throw new InvalidArgumentError('It takes a host name.');
+  return text;
+}
+
+function encoding(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    throw new InvalidArgumentError('It takes an encoding, such as utf-16le or windows-1252.');
+  }
+}
+
+function condition(text: string, earlier: [string, string][] = []): [string, string][] {
+  const at = text.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('It takes FIELD=VALUE, such as user=alice.');
+  return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
+}
+
+const lasting = (flag: string, description: string, parse: (text: string) => number, standard: string) =>
+  new Option(`${flag} <duration>`, description).argParser(parse).default(parse(standard), standard);
+
+const either = (flag: string, description: string, standard: boolean) =>
+  new Option(`${flag} [true|false]`, description).argParser(truth).preset('true').default(standard);
+
+const examples = (...calls: string[]) => `\nExamples:\n${calls.map((call) => `  ${call}`).join('\n')}`;
+
+/** A command that needs no config folder. */
+const job = (parent: Command, name: string, description: string) =>
+  parent.command(name).description(description).configureHelp({ showGlobalOptions: false });
+
+const encodingOption = () =>
+  new Option('--encoding <label>', "the log's encoding (default: utf-8)").argParser(encoding);
+
+/** `search` is given as a command that reads a source's logs. */
+export function addJobs(program: Command, search: Command): void {
+  search
+    .option('--from <time>', 'the first time that is wanted', instant)
+    .option('--to <time>', 'the first time that is not', instant)
+    .option('--where <field=value>', 'only entries with this value; repeat it for several fields', condition)
+    .option('--distinct <field>', "print each of this field's values once, and not the lines")
+    .addHelpText(
+      'after',
+      examples(
+        'logbuddy search --from 2026-03-01T10:00Z --to 2026-03-01T10:05Z --where level=error',
+        'logbuddy search --source web --where status=500 --distinct path access.log.1.gz',
+      ),
+    )
+    .action(runs(async () => (await import('./search.ts')).search));
+
+  job(program, 'traffic', 'print HTTP statistics by section, and alert on high traffic')
+    .argument('[file]', 'a CSV of requests, or an Apache or nginx access log (default: standard input)')
+    .option('--threshold <rate>', 'alert above this many requests a second', amount, 10)
+    .addOption(lasting('--window', 'the time over which that rate is taken', wholeSeconds, '2m'))
+    .addOption(lasting('--every', 'the time that each table of statistics covers', wholeSeconds, '10s'))
+    .option('--json', 'print each notification as one line of JSON')
+    .option('--follow', 'keep reading as the log grows, and keep time while it is quiet')
+    .addOption(encodingOption())
+    .addHelpText(
+      'after',
+      examples(
+        'logbuddy traffic requests.csv',
+        'logbuddy traffic --json < requests.csv',
+        'logbuddy traffic --follow --threshold 200 --window 5m /var/log/nginx/access.log',
+      ),
+    )
+    .action(runs(async () => (await import('./traffic.ts')).traffic));
+
+  job(program, 'traces', 'put logged spans together, and print each trace as a line of JSON')
+    .argument('[in]', 'lines of START END TRACE SERVICE CALLER->SPAN (default: standard input)')
+    .argument('[out]', 'the file to write (default: standard output)')
+    .option('--stats <file>', 'write the statistics to this file too, as JSON')
+    .addOption(lasting('--stats-every', 'how often to report statistics during the run', duration, '10s'))
+    .option('--pretty', 'indent each trace over several lines')
+    .addOption(lasting('--wait', "how long after its root's end a trace waits for stragglers", duration, '5s'))
+    .addOption(lasting('--orphan-after', 'how long spans with no root wait for another span', duration, '10m'))
+    .addOption(encodingOption())
+    .addHelpText(
+      'after',
+      examples(
+        'logbuddy traces spans.log traces.jsonl --stats stats.json',
+        'tail -F spans.log | logbuddy traces --pretty',
+      ),
+    )
+    .action(runs(async () => (await import('./traces.ts')).traces));
+
+  job(program, 'pipeline', 'pass log events down a tree of filters, counters and sinks')
+    .argument('<file>', 'the tree, in YAML')
+    .option('--follow', 'keep reading as the logs grow')
+    .addHelpText(
+      'after',
+      `
+Nodes:
+  FileSource, Source, RegexpFilter, CounterAction, PrintKeySink, PrintCountersSink, FileSink, AlertSink
+
+A file that prints the message of each error:
+  - type: FileSource
+    args: app.log
+    children:
+      - type: RegexpFilter
+        map: { lvl: "^eror$" }
+        children:
+          - { type: PrintKeySink, args: msg }
+${examples('logbuddy pipeline errors.yaml', 'logbuddy pipeline errors.yaml --follow')}`,
+    )
+    .action(runs(async () => (await import('./pipeline.ts')).pipeline));
+
+  addConnections(job(program, 'connections', 'find who connected to whom, in lines of TIMESTAMP SOURCE TARGET'));
+}
+
+function addConnections(connections: Command): void {
+  const parsing = [
+    'logbuddy connections parse in.log --targetHost=garak --initTimestamp=1366815600 --endTimestamp=1366819200',
+    'logbuddy connections parse in.log --targetHost=garak --initDateTime=2019-01-01T00:00:00Z --endDateTime=2019-09-01T00:00:00Z --uniqueHosts=true',
+  ];
+  const following = [
+    'logbuddy connections follow in.log --targetHost=garak --sourceHost=quark --statsWindow=PT1H',
+    'logbuddy connections follow in.log --statsWindow=PT1H --fromStart=true --exitAtEnd=true --json',
+  ];
+  connections.addHelpText('after', examples(parsing[0]!, following[0]!));
+
+  job(connections, 'parse', 'print who connected to a host during a period')
+    .argument('<file>', 'the log, or - for standard input')
+    .requiredOption('--targetHost <host>', 'the host that they connected to', host)
+    .addOption(new Option('--initDateTime <time>', "the period's start, in ISO 8601").conflicts('initTimestamp'))
+    .option('--initTimestamp <epoch>', 'or in epoch seconds or milliseconds')
+    .addOption(new Option('--endDateTime <time>', "the period's end, which is included").conflicts('endTimestamp'))
+    .option('--endTimestamp <epoch>', 'or in epoch seconds or milliseconds')
+    .addOption(either('--uniqueHosts', 'print each host once, with no time', false))
+    .addOption(either('--presearchTimestamp', 'find the period by bisection, and read only that', true))
+    .option('--splits <threads>', 'read a plain file on this many threads; 0 and 1 mean one', threads, 0)
+    .addOption(encodingOption())
+    .addHelpText('after', examples(...parsing))
+    .action(runs(async () => (await import('./connections-parse.ts')).parse));
+
+  job(connections, 'follow', 'read new lines, and report on each window of time')
+    .argument('<file>', 'the log, which is made if it is missing')
+    .option('--targetHost <host>', 'list who connected to this host', host)
+    .option('--sourceHost <host>', 'list whom this host connected to', host)
+    .addOption(lasting('--statsWindow', 'the length of a window', wholeSeconds, 'PT10S'))
+    .addOption(either('--fromStart', 'first go through the lines that are already there', false))
+    .addOption(either('--exitAtEnd', 'stop after those', false))
+    .addOption(either('--json', 'print each window as one line of JSON', false))
+    .addOption(encodingOption())
+    .addHelpText('after', examples(...following))
+    .action(runs(async () => (await import('./connections-follow.ts')).follow));
+}

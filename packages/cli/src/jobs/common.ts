@@ -1,0 +1,52 @@
+import { openSync, statSync, writeFileSync } from 'node:fs';
+import { reasonOf, UserError } from '@logbuddy/base';
+import { counted, tell } from '../output.ts';
+import type { Reading } from '../read.ts';
+
+/** The file to read. Rather than wait in silence for typing, a call with none on a terminal gets a message. */
+export function inputOf(file: string | undefined): string {
+  if (file === undefined && process.stdin.isTTY) throw new UserError('name a log to read, or pipe one in');
+  return file ?? '-';
+}
+
+/** Tells the totals of a job. With no `malformed`, that is the lines that did not parse. */
+export function tellTotals(reading: Reading, more: string[], malformed?: number): void {
+  const { read, parsed, parseFailures } = reading.counts;
+  const skipped = malformed ?? parseFailures;
+  tell([counted(read, 'line'), ...more].join(', '));
+  if (skipped === 0) return;
+  const among =
+    parsed < read && malformed === undefined ? ` among the ${counted(parsed, 'line')} that had to be parsed` : '';
+  tell(`skipped ${counted(skipped, 'malformed line')}${among}${exampleOf(reading)}`);
+}
+
+/** The reader's causes name keys of a config, which a job does not have. */
+export function exampleOf({ examples: { parseFailures, undated = '' } }: Reading): string {
+  const afterCause = (example: string) => example.slice(example.indexOf(': ') + 2);
+  if (parseFailures) return `, such as: ${afterCause(parseFailures)}`;
+  if (undated.startsWith('in the future')) return `, such as one dated in the future: ${afterCause(undated)}`;
+  return undated.startsWith('unreadable') ? `, such as one dated: ${afterCause(undated)}` : '';
+}
+
+export function isSameFile(first: string, second: string): boolean {
+  try {
+    const [a, b] = [first, second].map((path) => statSync(path === '-' ? '/dev/stdin' : path, { bigint: true }));
+    return a!.isFile() && a!.dev === b!.dev && a!.ino === b!.ino;
+  } catch {
+    return false;
+  }
+}
+
+/** Opens a file, which stays open until the command ends, and gives a function that writes text to it. */
+export function writerTo(path: string, flag: 'w' | 'a'): (text: string) => void {
+  const fd = writing(path, 2, () => openSync(path, flag));
+  return (text) => writing(path, 1, () => writeFileSync(fd, text));
+}
+
+export function writing<T>(path: string, exitCode: 1 | 2, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw new UserError(`cannot write ${path}: ${reasonOf(error)}`, exitCode);
+  }
+}

@@ -1,0 +1,34 @@
+import { UserError } from '@logbuddy/base';
+import { type Branch, loadPipeline } from '@logbuddy/jobs/pipeline';
+import { counted, print, tell } from '../output.ts';
+import { Reading } from '../read.ts';
+import { isSameFile, tellTotals, writerTo } from './common.ts';
+
+export async function pipeline({ follow }: { follow?: boolean }, [path]: string[]): Promise<void> {
+  const { branches, printed, files } = loadPipeline(path!, { env: process.env, tell });
+  for (const file of files.keys()) {
+    const isInput = branches.some(({ job }) => isSameFile(file, job.pathInfo.location ?? ''));
+    if (isInput) throw new UserError(`${file} is both read and written by the pipeline`);
+  }
+  const sinks = [...files].map(([file, lines]) => ({ lines, append: writerTo(file, 'a') }));
+  const failures: string[] = [];
+
+  async function run({ job, files: inputs, take, batchers }: Branch): Promise<void> {
+    const reading = new Reading(job, follow, { acknowledge: follow });
+    let events = 0;
+    for await (const epoch of reading.epochs(inputs)) {
+      take(epoch);
+      events += epoch.entries.length;
+      for (const { lines, append } of sinks) if (lines.length > 0) append(`${lines.splice(0).join('\n')}\n`);
+      await print(printed.splice(0));
+      for (const batcher of batchers) await batcher.flush(epoch);
+    }
+    for (const batcher of batchers) failures.push(...[(await batcher.finish()) ?? []].flat());
+    tellTotals(reading, [counted(events, 'event')]);
+  }
+
+  // Sources that end take turns, so that the output is the same each time.
+  if (follow) await Promise.all(branches.map(run));
+  else for (const branch of branches) await run(branch);
+  if (failures.length > 0) throw new UserError(failures.join('\n'), 1);
+}

@@ -1,0 +1,70 @@
+import { on } from 'node:events';
+import { statSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { UserError } from '@logbuddy/base';
+import type { Job } from '@logbuddy/config';
+import { decodeEntries, type ReadEpoch } from '@logbuddy/protocol';
+import { type ByteRange, type Narrow, openFiles } from '@logbuddy/sources';
+import type { Reading } from '../read.ts';
+
+/** An epoch with its entries as columns, which pass between threads far quicker than objects. */
+export type PackedEpoch = Omit<ReadEpoch, 'entries'> & { columns: Uint8Array };
+export type Answer = PackedEpoch[] | string;
+
+/** Each thread is at most two slices ahead of the output, which bounds memory. */
+const SLICE_BYTES = 16 << 20;
+const AHEAD = 2;
+
+/** The range to read, where the file is one that can be read at any place. */
+async function rangeOf(file: string, narrow: Narrow | undefined): Promise<ByteRange | undefined> {
+  let range: ByteRange | undefined;
+  const note: Narrow = async (found) => {
+    range = (await narrow?.(found)) ?? [0, found.size];
+    return range;
+  };
+  if (statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    const source = await openFiles([file], { finite: true, wake() {}, narrow: note });
+    await source.seek(new Map());
+    await source.close();
+  }
+  return range;
+}
+
+/** What `reading` gives for a file whose records are single lines, in the same order, with slices read side by side. */
+export async function* epochsOnThreads(
+  reading: Reading,
+  file: string,
+  job: Job,
+  narrow: Narrow | undefined,
+  threads: number,
+): AsyncGenerator<ReadEpoch> {
+  const [start, end] = (await rangeOf(file, narrow)) ?? [0, 0];
+  const slices = Math.ceil((end - start) / SLICE_BYTES);
+  if (slices < 2) return yield* reading.epochs([file]);
+
+  const script = new URL('slice-reader.js', import.meta.url);
+  const workers = Array.from(
+    { length: Math.min(threads, slices) },
+    () => new Worker(script, { workerData: { file, job } }),
+  );
+  const answers = workers.map((worker) => on(worker, 'message'));
+  const ask = (slice: number) => {
+    const from = start + slice * SLICE_BYTES;
+    if (slice < slices) workers[slice % workers.length]!.postMessage([from, Math.min(from + SLICE_BYTES, end)]);
+  };
+  try {
+    for (let slice = 0; slice < AHEAD * workers.length; slice++) ask(slice);
+    for (let slice = 0; slice < slices; slice++) {
+      const [answer] = (await answers[slice % workers.length]!.next()).value as [Answer];
+      if (typeof answer === 'string') throw new UserError(answer, 1);
+      ask(slice + AHEAD * workers.length);
+      for (const { columns, ...epoch } of answer) {
+        const entries = decodeEntries(Buffer.from(columns.buffer, columns.byteOffset, columns.length));
+        yield* reading.tally({ ...epoch, entries }, Math.max(0, end - start - (slice + 1) * SLICE_BYTES));
+      }
+    }
+  } finally {
+    reading.progress.clear();
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}

@@ -1,0 +1,67 @@
+import { formatDuration, printable } from '@logbuddy/base';
+import { Engine, type Notification } from '@logbuddy/engine';
+import { type TrafficSettings, trafficFormat, trafficJob } from '@logbuddy/jobs/traffic';
+import { counted, print, tell, write } from '../output.ts';
+import { Reading } from '../read.ts';
+import { inputOf, tellTotals } from './common.ts';
+
+type Options = TrafficSettings & { json?: boolean; follow?: boolean };
+
+const WIDEST_SECTION = 40;
+const COLOURS = { firing: '\x1b[1;31m', resolved: '\x1b[1;32m' };
+
+const second = (iso: string) => iso.replace('.000', '');
+const rate = (value: number) => `${Number(value.toFixed(2))}/s`;
+
+function size(bytes: number): string {
+  const step = Math.min(4, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
+  return `${(bytes / 1000 ** step).toFixed(step > 0 ? 1 : 0)} ${['B', 'kB', 'MB', 'GB', 'TB'][step]}`;
+}
+
+function table({ from, total, rows, partial, late }: Required<Notification>, { every }: Options): string {
+  const names = rows.map(({ group }) => printable(group.section || '-'));
+  const width = names.reduce((widest, { length }) => Math.max(widest, Math.min(length, WIDEST_SECTION)), 12);
+  const line = (name: string, hits: unknown, errors: unknown, bytes: string) =>
+    `  ${name.padEnd(width)} ${String(hits).padStart(8)} ${String(errors).padStart(8)} ${bytes.padStart(10)}\n`;
+  const pace = partial ? ' so far' : `, ${rate((total * 1000) / every)}`;
+  const behind = late > 0 ? ` (and ${late} too late for an earlier table)` : '';
+  return [
+    `${second(from)} +${formatDuration(every)}  ${counted(total, 'request')}${pace}${behind}\n`,
+    line('section', 'hits', 'errors', 'bytes'),
+    ...rows.map(({ count, errors, bytes }, i) => line(names[i]!, count, errors, size(bytes as number))),
+  ].join('');
+}
+
+function describe(notification: Notification, options: Options): string {
+  const { status, timestamp, value } = notification;
+  if (status === 'report') return table(notification as Required<Notification>, options);
+  const [title, side] = status === 'firing' ? ['HIGH TRAFFIC', 'above'] : ['RECOVERED', 'no longer above'];
+  const line = `${second(timestamp)} ${title}: ${rate(Number(value))} over ${formatDuration(options.window)}, ${side} ${options.threshold}/s`;
+  return process.stdout.hasColors?.() ? `${COLOURS[status]}${line}\x1b[0m\n` : `${line}\n`;
+}
+
+export async function traffic(options: Options, [file]: string[]): Promise<void> {
+  const { spec, job } = trafficJob(options);
+  const engine = new Engine(spec);
+  const reading = new Reading(job, options.follow, {
+    formatOf: (head, final) => trafficFormat(head, final, options.encoding),
+    encodingFlag: true,
+  });
+  let [requests, alerts] = [0, 0];
+  const show = (notifications: Notification[]) => {
+    alerts += notifications.filter(({ status }) => status === 'firing').length;
+    if (options.json) return print(notifications.map((notification) => JSON.stringify(notification)));
+    return write(notifications.map((notification) => describe(notification, options)).join(''));
+  };
+  for await (const epoch of reading.epochs([inputOf(file)])) {
+    requests += epoch.entries.length;
+    await show(engine.judge(epoch).notifications);
+  }
+  await show(engine.finish());
+  const { late } = engine.stats();
+  const malformed = reading.counts.read - requests;
+  tellTotals(reading, [counted(alerts, 'alert'), ...(late > 0 ? [`${late} over 10s out of order`] : [])], malformed);
+  if (requests === 0 && malformed > 0) {
+    tell('found no request: the log must be an access log, or a CSV with the columns date, request, status and bytes');
+  }
+}

@@ -1,0 +1,46 @@
+import type { Chunk, Positions, Source } from '@logbuddy/sources';
+
+/** Past this, more bytes will not settle the question. */
+const ENOUGH_BYTES = 64 << 10;
+
+/** Undefined where it takes more bytes to tell. With `final` there are none, and it must answer. */
+export type Decide<T> = (head: Buffer, final: boolean) => T | undefined;
+
+/**
+ * Decides something from a source's first bytes, and returns a source that gives them again: a pipe cannot go back.
+ * `waitForMore` is called at the source's end, and says whether to look again.
+ */
+export async function peek<T>(
+  source: Source,
+  from: Positions | undefined,
+  decide: Decide<T>,
+  waitForMore: () => Promise<boolean>,
+): Promise<[Source, T]> {
+  const positions = await source.seek(from);
+  const seen: { part: string; chunk: Chunk }[] = [];
+  let head = Buffer.alloc(0);
+  let answer: T | undefined;
+  while (answer === undefined) {
+    const [part] = (await source.poll()).parts;
+    const chunk = part === undefined ? undefined : await source.read(part, ENOUGH_BYTES / 16);
+    if (chunk) {
+      seen.push({ part: part!, chunk: { ...chunk, bytes: Buffer.from(chunk.bytes) } });
+      head = Buffer.concat([head, chunk.bytes]);
+    }
+    answer = decide(head, chunk ? head.length >= ENOUGH_BYTES : !(await waitForMore()));
+  }
+
+  const placeOf = (name: string) => seen.findIndex(({ part }) => part === name);
+  const again: Source = {
+    partialLineMillis: source.partialLineMillis,
+    seek: async () => positions,
+    async poll() {
+      const poll = await source.poll();
+      return { ...poll, parts: [...seen.map(({ part }) => part), ...poll.parts] };
+    },
+    read: async (part, most) => (placeOf(part) < 0 ? source.read(part, most) : seen.splice(placeOf(part), 1)[0]!.chunk),
+    wouldWait: (part) => placeOf(part) < 0 && source.wouldWait?.(part) === true,
+    close: () => source.close(),
+  };
+  return [again, answer];
+}

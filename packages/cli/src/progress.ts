@@ -1,0 +1,23 @@
+import { printable } from '@logbuddy/base';
+
+const REFRESH_MILLIS = 500;
+
+/** One line on a terminal that says how long work is going. Clear it before anything else is printed. */
+export class Progress {
+  #shownAt = Date.now();
+  #text = '';
+
+  show(describe: () => string): void {
+    if (!process.stderr.isTTY) return;
+    if (Date.now() - this.#shownAt >= REFRESH_MILLIS) {
+      this.#shownAt = Date.now();
+      // A line that wraps could not be cleared.
+      this.#text = printable(describe()).slice(0, (process.stderr.columns || 80) - 1);
+    }
+    process.stderr.write(this.#text);
+  }
+
+  clear(): void {
+    if (this.#text) process.stderr.write('\r\x1b[K');
+  }
+}
