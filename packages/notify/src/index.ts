@@ -1,6 +1,7 @@
 export { type Audience, type Outcome, RESEND_MILLIS } from './destination.ts';
 export * from './endpoint.ts';
 export * from './heartbeat.ts';
+export { MASK } from './masks.ts';
 export * from './message.ts';
 export { type AiSettings, writeOverview } from './overview.ts';
 export * from './redact.ts';

@@ -100,7 +100,7 @@ export class Reader {
     this.poll = await this.#source.poll();
     for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
     await this.#merge.fill(epoch, this.#moved);
-    epoch.reach = this.#merge.drained ? (epoch.reach ?? 'still') : 'behind';
+    epoch.reach = this.#merge.drained && !this.poll.error ? (epoch.reach ?? 'still') : 'behind';
     for (const part of this.#moved) this.#noteHolding(part);
     // Only now is it known that these parts got nothing more.
     for (const part of this.#holding) {

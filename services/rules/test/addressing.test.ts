@@ -108,6 +108,16 @@ test('routes decide for alerts that name no endpoint, and for health alerts befo
   expect(await route(health('db'))).toEqual(['ops']);
 });
 
+test('masking changes neither routes nor silences', async () => {
+  const app = { redact: ['\\d+'], routes: [{ match: { group: { host: ['db1', 'db2'] } }, endpoints: 'out' }] };
+  const rig = await Rig.start({ out: webhook() }, { alerts: { a: { groupBy: 'host' } }, app });
+  await silence(rig, { group: { host: 'db2' } });
+  await rig.commit([raised('db1'), raised('db2'), raised('db3')]);
+  await rig.crash();
+  expect(rig.got()).toMatchObject([{ key: 'a/db1', group: { host: 'db***' } }]);
+  expect((await rig.history()).map(({ silenced }) => silenced)).toEqual([undefined, true, undefined]);
+});
+
 describe.each(['reload', 'crash'])('a %s that changes endpoints', (change) => {
   test('moves what waits to the URL that replaces a mistyped one, in order and once', async () => {
     const rig = await Rig.start({ kept: webhook() }, to('http://127.0.0.1:1/typo', 'http://127.0.0.1:1/worse', 'kept'));

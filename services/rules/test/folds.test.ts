@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { advanceBacklog, isBackfill } from '../src/delivery/backfill.ts';
+import { storms } from '../src/delivery/folds.ts';
+import { Waiting } from '../src/delivery/waiting.ts';
 import {
   alertmanager,
   BUSY,
@@ -113,6 +115,17 @@ describe('storms', () => {
       expect(mostPerMinute(rig.calls)).toBeLessThanOrEqual(20);
     },
   );
+
+  test('with no rate limit, only more than 100,000 waiting are folded', () => {
+    const waiting = new Waiting(false);
+    const add = (id, alert) =>
+      waiting.add({ id, key: `${alert}${id % 100}`, source: 's', alert, status: 'firing', attempts: 0 });
+    const view = { now: 0, policy: { audience: 'program', repeatMillis: 0 }, waiting, threadOf: () => undefined };
+    for (const id of range(100_000)) add(id, id < 5 ? 'b' : 'a');
+    expect(storms(view, Infinity)).toEqual([]);
+    add(100_000, 'b');
+    expect(storms(view, Infinity).map(({ members }) => [members[0].alert, members.length])).toEqual([['a', 99_995]]);
+  });
 
   test('one group that flaps past the limit still pages', async () => {
     const rig = await Rig.start({ out: pagerduty({ repeatMillis: 0 }) });

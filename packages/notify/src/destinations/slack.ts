@@ -10,16 +10,20 @@ const ICONS: Record<Card['tone'], string> = { critical: '🚨', error: '🔴', w
 
 const escaped = (text: string) => text.replace(/[&<>]/g, (c) => ENTITIES[c]!);
 // Slack parses nothing in the text of a rich_text block: no mention, no markup and no entity.
-const rich = (type: string, text?: string, style?: object) =>
-  text ? [{ type, elements: [{ type: 'text', text, style }] }] : [];
+const rich = (type: string, text?: string) => (text ? [{ type, elements: [{ type: 'text', text }] }] : []);
 
 // A header takes 150 characters and other text 3,000. A message is refused somewhere past 13,000 in all.
 function render(card: Card) {
   const labels = card.labels.length > 0 ? [escaped(fit(card.labels, 500))] : [];
   const links = card.url ? [...labels, `<${escaped(card.url)}|Open in LogBuddy>`] : labels;
   const elements = [
-    ...rich('rich_text_section', cut(card.summary, 1000), { bold: true }),
-    ...rich('rich_text_section', fit(card.facts, 1000)),
+    {
+      type: 'rich_text_section',
+      elements: [
+        { type: 'text', text: cut(card.summary, 1000), style: { bold: true } },
+        { type: 'text', text: `\n${fit(card.facts, 1000)}` },
+      ],
+    },
     ...rich('rich_text_quote', card.overview && cut(card.overview, 1000)),
     ...rich('rich_text_preformatted', fit(card.table, 1500)),
     ...rich('rich_text_preformatted', fit(card.lines, 3000, 'last')),

@@ -11,7 +11,7 @@ export interface Intake {
   redactor: Redactor;
   publicUrl?: string;
   backlog?: Backlog;
-  isSilenced(message: Message): boolean;
+  isSilenced(message: Message, original?: Notification['group']): boolean;
   /** Also knows the endpoints that a reload has removed. */
   endpointOf(id: string): Endpoint | undefined;
   /** Who was told of each key that is firing. It is kept up to date through the batch. */
@@ -22,10 +22,14 @@ export interface Intake {
 export function admit(notification: Notification, intake: Intake): Outgoing {
   const { key, status, type, alertName } = notification;
   const message = prepare(notification, intake);
+  // Masking must not change who is told.
+  const unmasked = { ...message, group: notification.group, labels: notification.labels };
   const outgoing = {
     message,
     lasting: status === 'firing' && (resolves(type) || alertName === HEALTH_ALERT),
-    ...(status === 'resolved' && intake.firing.has(key) ? followFiring(message, intake) : address(message, intake)),
+    ...(status === 'resolved' && intake.firing.has(key)
+      ? followFiring(unmasked, intake)
+      : address(message, unmasked, intake)),
   };
   if (outgoing.lasting) intake.firing.set(key, outgoing);
   else intake.firing.delete(key);
@@ -46,9 +50,9 @@ export function targetsOf(message: Message, directory: Directory): string[] {
   return message.backfill ? ids.filter((id) => directory.endpoints.get(id)!.audience !== 'pager') : ids;
 }
 
-function address(message: Message, intake: Intake): Pick<Outgoing, 'endpoints' | 'silenced'> {
-  const silenced = intake.isSilenced(message);
-  return { silenced, endpoints: silenced ? [] : targetsOf(message, intake.directory) };
+function address(message: Message, unmasked: Message, intake: Intake): Pick<Outgoing, 'endpoints' | 'silenced'> {
+  const silenced = intake.isSilenced(message, unmasked.group);
+  return { silenced, endpoints: silenced ? [] : targetsOf(unmasked, intake.directory) };
 }
 
 /** A resolve reaches whoever was told of the firing, whatever was silenced or reloaded since. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Json, Queue } from '@logbuddy/base';
-import type { Message } from '@logbuddy/notify';
+import { MASK, type Message } from '@logbuddy/notify';
 import type { Store } from '../store/store.ts';
 
 export const DAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'] as const;
@@ -49,11 +49,18 @@ export function isActive(silence: Silence, now: number): boolean {
   return !silence.weekly || inWeeklyHours(silence.weekly, now);
 }
 
-function covers({ alertName, dataSource, group = {} }: Silence, message: Message): boolean {
+/** A value counts as it shows, or as it was before masking. Where that is no longer known, a masked one may be any. */
+function covers(
+  { alertName, dataSource, group = {} }: Silence,
+  message: Message,
+  original?: Message['group'],
+): boolean {
+  const holds = ([field, value]: [string, string]) =>
+    message.group[field] === value || (original ? original[field] === value : `${message.group[field]}`.includes(MASK));
   return (
     (alertName ?? message.alertName) === message.alertName &&
     (dataSource ?? message.dataSource) === message.dataSource &&
-    Object.entries(group).every(([field, value]) => message.group[field] === value)
+    Object.entries(group).every(holds)
   );
 }
 
@@ -92,10 +99,10 @@ export class Silences {
   }
 
   /** A test for messages at this moment. */
-  at(now: number): (message: Message) => boolean {
+  at(now: number): (message: Message, original?: Message['group']) => boolean {
     const active = this.#all.filter((silence) => isActive(silence, now));
     for (const { id } of active) this.#used.add(id);
-    return (message) => active.some((silence) => covers(silence, message));
+    return (message, original) => active.some((silence) => covers(silence, message, original));
   }
 
   /** Whether a silence that `at` has applied is over since the last call. */

@@ -8,6 +8,7 @@ import { repeatedly } from './repeatedly.ts';
 
 const LOOK_MILLIS = 3000;
 const HEARTBEAT_MILLIS = 60_000;
+const MANY_DEAD = 1000;
 
 export type Watched = Pick<RuleService, 'config' | 'store' | 'sleep' | 'fleet' | 'dispatcher' | 'session'>;
 
@@ -20,12 +21,17 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
   );
   /** Sent past a store that could not take them. They are stored, under the same ids, once it can. */
   const unstored = new Map<string, Notification>();
+  let letters = { at: -Infinity, rows: [] as Sight['deadLetters'] };
   let wellAt = -Infinity;
   let beatAt = -Infinity;
 
   async function look(signal: AbortSignal): Promise<void> {
     const now = Date.now();
-    const sight = await sightOf(service);
+    const { dead } = await store.outbox.counts();
+    // Grouping a great many every few seconds would slow reading.
+    if (dead < MANY_DEAD || letters.rows.length === 0 || now - letters.at >= 60_000)
+      letters = { at: now, rows: await store.outbox.deadLetters() };
+    const sight = sightOf(service, letters.rows);
     const judged = alerts.judge(health.problems(sight, now), now);
     const news = [...unstored.values(), ...judged];
     const isWell = !alerts.anyFiring && news.length === 0 && sight.sources.every(({ state }) => state !== 'failing');
@@ -63,12 +69,12 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 }
 
-async function sightOf(service: Watched): Promise<Sight> {
+function sightOf(service: Watched, deadLetters: Sight['deadLetters']): Sight {
   return {
     sources: [...service.config.sources.keys()].map((name) => sourceSight(service, name)),
     asleep: service.sleep.nap?.until === null,
     failingEndpoints: service.dispatcher.lanes.failing(),
-    deadLetters: await service.store.outbox.deadLetters(),
+    deadLetters,
   };
 }
 

@@ -29,6 +29,7 @@ class DamagedStore extends UserError {
 export class Database {
   readonly file: string;
   #connection!: Connection.Database;
+  #synced = true;
   #statements = new Map<string, Connection.Statement>();
 
   constructor(dir: string) {
@@ -64,7 +65,10 @@ export class Database {
     return Object.values(this.all<object>(sql, ...parameters)[0] ?? {})[0];
   }
 
-  transaction<T>(work: () => T): T {
+  /** One that is not `synced` waits for no disk. It survives a crash, and a power cut once a later one has waited. */
+  transaction<T>(work: () => T, synced = true): T {
+    if (synced !== this.#synced) this.#connection.exec(`PRAGMA synchronous = ${synced ? 'FULL' : 'NORMAL'}`);
+    this.#synced = synced;
     this.#connection.exec('BEGIN IMMEDIATE');
     try {
       const result = work();
@@ -75,16 +79,6 @@ export class Database {
       if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
       this.#statements.clear();
       throw error;
-    }
-  }
-
-  /** A transaction that waits for no disk. It survives a crash, and a power cut too once a later one has waited. */
-  unsyncedTransaction(work: () => void): void {
-    this.#connection.exec('PRAGMA synchronous = NORMAL');
-    try {
-      this.transaction(work);
-    } finally {
-      this.#connection.exec('PRAGMA synchronous = FULL');
     }
   }
 

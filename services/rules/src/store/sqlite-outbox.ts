@@ -74,9 +74,10 @@ export class SqliteOutbox implements Outbox {
   }
 
   async change(endpoint: string, changes: Change[]): Promise<void> {
-    this.#db.unsyncedTransaction(() => {
+    const applyAll = () => {
       for (const change of changes) this.#apply(endpoint, change);
-    });
+    };
+    this.#db.transaction(applyAll, false);
   }
 
   async page(query: Parameters<Outbox['page']>[0]) {
