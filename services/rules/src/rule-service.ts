@@ -51,7 +51,11 @@ export class RuleService {
     const service = new RuleService(options, await Sleep.load(options.store));
     await service.dispatcher.start(options.config);
     const outcomes = await service.#apply(options.config, await options.store.sourceNames(), '');
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    const refused = outcomes.find((outcome) => outcome.status === 'rejected');
+    if (refused) {
+      await service.dispatcher.stop();
+      throw refused.reason;
+    }
     for (const warning of options.config.warnings) options.log.warn(warning);
     service.#stopWatching = await watchHealth(service, options.log);
     return service;

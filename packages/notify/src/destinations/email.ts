@@ -39,7 +39,8 @@ async function deliver(config: Config, message: Message, socket: Socket): Promis
   const { hostname, password } = new URL(config.smtp);
   const local = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
   // A password crosses no network in the clear. A relay on this machine seldom has a certificate for "localhost".
-  const transport = createTransport({ url: config.smtp, socket, requireTLS: !!password && !local, ignoreTLS: local });
+  const safety = local ? { tls: { rejectUnauthorized: false } } : { requireTLS: password !== '' };
+  const transport = createTransport({ url: config.smtp, socket, ...safety });
   const { rejectedErrors = [], response } = await transport.sendMail({
     from: config.from,
     to: config.to,
