@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort, Lab, lines, range, until } from '../tests/support/lab.mjs';
-import { measure } from './support/measure.mjs';
+import { measure, median } from './support/measure.mjs';
 
 const STORM = Number(process.env.STORM ?? 100_000);
 const LINES = 2_000_000;
@@ -79,11 +79,13 @@ async function run({ endpoint, count, isError, groupBy = ['user'], delivers }) {
 
 const rounded = (value) => Number(value.toFixed(2));
 
-async function compare(title, cases) {
+async function compare(title, cases, rounds = 1) {
+  const runs = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
+  for (const _ of range(rounds)) for (const name of Object.keys(cases)) runs[name].push(await run(cases[name]));
   const table = {};
   let base;
   for (const [name, options] of Object.entries(cases)) {
-    const { cpu, read, delivered, calls, megabytes, store } = await run(options);
+    const { cpu, read, delivered, calls, megabytes, store } = median(runs[name], (one) => one.read);
     base ??= { cpu, read };
     table[name] = {
       'CPU s': rounded(cpu),
@@ -117,5 +119,6 @@ if (wanted('reading')) {
   await compare(
     `Reading ${LINES} lines`,
     Object.fromEntries(endpoints.map((endpoint) => [endpoint, { ...reading, endpoint }])),
+    5,
   );
 }

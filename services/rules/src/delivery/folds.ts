@@ -1,7 +1,8 @@
 // The stages that decide which waiting deliveries are held, and which become one. They change nothing themselves.
 import type { DigestReason, Policy } from '@logbuddy/notify';
 import type { Thread } from '../store/outbox.ts';
-import type { AlertQueue, Waiter, Waiting } from './waiting.ts';
+import type { Line, Waiter } from './line.ts';
+import type { AlertQueue, Waiting } from './waiting.ts';
 
 /** Beyond this, even an endpoint with no rate limit gets digests. */
 export const MOST_WAITING = 100_000;
@@ -47,15 +48,15 @@ function repeatUntil(view: View, waiter: Waiter): number {
   return waiter.createdAt < until ? until : 0;
 }
 
-function backfillUntil(view: View, line: Waiter[]): number {
-  const { createdAt, source } = line.at(-1)!;
+function backfillUntil(view: View, line: Line): number {
+  const { createdAt, source } = line.last;
   if (!view.isBackfilling(source)) return createdAt + BACKFILL_QUIET_MILLIS;
   return Math.min(createdAt + LONGEST_BACKFILL_GAP, view.now + BACKFILL_QUIET_MILLIS);
 }
 
 /** Until when the first of a key's deliveries is held. */
-export function heldUntil(view: View, alert: AlertQueue, line: Waiter[]): number {
-  const head = line[0]!;
+export function heldUntil(view: View, alert: AlertQueue, line: Line): number {
+  const { head } = line;
   if (!isUntried(head)) return 0;
   if (view.waiting.isBackfill(head)) return backfillUntil(view, line);
   // A storm's digest may hold this key's earlier notifications, so it goes first.
@@ -63,29 +64,32 @@ export function heldUntil(view: View, alert: AlertQueue, line: Waiter[]): number
   return Math.max(repeatUntil(view, head), alert.storm?.until ?? 0);
 }
 
-function unheard({ policy, threadOf }: View, [head]: Waiter[]): Fold | undefined {
-  const closesNothing = head!.status === 'resolved' && isUntried(head!) && threadOf(head!.key)?.openIn === undefined;
-  return policy.audience === 'pager' && closesNothing ? { reason: 'unheard', members: [head!] } : undefined;
+function unheard({ policy, threadOf }: View, { head }: Line): Fold | undefined {
+  const closesNothing = head.status === 'resolved' && isUntried(head) && threadOf(head.key)?.openIn === undefined;
+  return policy.audience === 'pager' && closesNothing ? { reason: 'unheard', members: [head] } : undefined;
 }
 
-function backfill(view: View, line: Waiter[]): Fold | undefined {
-  if (!view.waiting.isBackfill(line[0]!)) return undefined;
-  const members = line.filter(isUntried);
+function backfill(view: View, line: Line): Fold | undefined {
+  if (!view.waiting.isBackfill(line.head)) return undefined;
+  const members = line.list().filter(isUntried);
   const isDigest = members.length === 0 || (members.length === 1 && members[0]!.digest !== null);
   const isDue = members.length > GATHERED || backfillUntil(view, line) <= view.now;
   return isDue && !isDigest ? { reason: 'backfill', members } : undefined;
 }
 
-function repeats(view: View, line: Waiter[]): Fold | undefined {
-  if (line.length < 2 || !canRepeat(view, line[0]!)) return undefined;
-  const until = repeatUntil(view, line[0]!);
-  const members = line.slice(until ? 0 : 1).filter(isUntried);
+function repeats(view: View, line: Line): Fold | undefined {
+  if (line.length < 2 || !canRepeat(view, line.head)) return undefined;
+  const until = repeatUntil(view, line.head);
+  const members = line
+    .list()
+    .slice(until ? 0 : 1)
+    .filter(isUntried);
   const isDue = members.length > GATHERED || (until > 0 && until <= view.now);
   return isDue && members.length > 1 ? { reason: 'repeats', members } : undefined;
 }
 
 /** What must happen to one key's deliveries before the first of them goes out. */
-export function foldOfKey(view: View, line: Waiter[]): Fold | undefined {
+export function foldOfKey(view: View, line: Line): Fold | undefined {
   return unheard(view, line) ?? backfill(view, line) ?? repeats(view, line);
 }
 
@@ -95,7 +99,7 @@ function demandOf(view: View, alert: AlertQueue): { messages: number; members: W
   let messages = 0;
   let folded = 0;
   for (const line of alert.keys.values()) {
-    const head = line[0]!;
+    const { head } = line;
     if (view.waiting.isBackfill(head) || repeatUntil(view, head) > view.now) continue;
     // Where repeats are held, a key sends one message now, however many wait.
     const once = canRepeat(view, head);
@@ -103,7 +107,8 @@ function demandOf(view: View, alert: AlertQueue): { messages: number; members: W
     if (once && !isUntried(head)) continue;
     // A pager, and whoever may have heard of a group's firing, gets its end by name.
     const keepsResolve = !isUntried(head) || view.policy.audience === 'pager';
-    const rest = (keepsResolve && line.at(-1)!.status === 'resolved' ? line.slice(0, -1) : line).filter(isUntried);
+    const kept = keepsResolve && line.last.status === 'resolved' && line.last;
+    const rest = line.list().filter((waiter) => isUntried(waiter) && waiter !== kept);
     folded += once ? Math.min(1, rest.length) : rest.length;
     for (const waiter of rest) members.push(waiter);
   }

@@ -4,9 +4,10 @@ import { Bell, messageOf } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
 import type { Change, Delivery, History, Outbox, Thread } from '../store/outbox.ts';
+import type { Waiter } from './line.ts';
 import { Reminders } from './reminders.ts';
 import { PAGE, Schedule, type ScheduleContext } from './schedule.ts';
-import { digestKeyOf, type Waiter } from './waiting.ts';
+import { digestKeyOf } from './waiting.ts';
 
 /** How long a stop waits for answers that are on their way, which spares their receivers a repeat. */
 const GRACE_MILLIS = 1500;
@@ -134,10 +135,10 @@ export class Lane {
   async #load({ waiting }: Schedule): Promise<boolean> {
     if (!this.#hasNews) return false;
     this.#hasNews = false;
-    for (const delivery of this.#revived.splice(0)) {
-      const isKnown = waiting.line(delivery)?.findLast(({ id }) => id <= delivery.id)?.id === delivery.id;
-      if (delivery.id <= this.#lastId && !isKnown) waiting.add(delivery);
-    }
+    // Those with higher ids come with the pages below.
+    const revived = this.#revived.splice(0).filter(({ id }) => id <= this.#lastId);
+    const known = new Set(revived.length > 0 ? Array.from(waiting.all(), ({ id }) => id) : []);
+    for (const delivery of revived) if (!known.has(delivery.id)) waiting.add(delivery);
     for (;;) {
       const page = await this.#context.outbox.waiting(this.endpoint.id, this.#lastId, PAGE);
       for (const delivery of page) waiting.add(delivery);

@@ -4,9 +4,10 @@ import type { Endpoint, Message, Outcome } from '@logbuddy/notify';
 import type { Change, Delivery, Outbox, Thread } from '../store/outbox.ts';
 import { DigestBuilder } from './digest.ts';
 import { afterStorm, type Fold, foldOfKey, heldUntil, MOST_WAITING, storms, type View } from './folds.ts';
+import type { Waiter } from './line.ts';
 import { Pace } from './pace.ts';
 import { Threads } from './threads.ts';
-import { type Waiter, Waiting } from './waiting.ts';
+import { Waiting } from './waiting.ts';
 
 /** Rows read before others get a turn. */
 export const PAGE = 1000;
@@ -72,13 +73,13 @@ export class Schedule {
     const roomAt = [this.pace.roomAt(now, false), this.pace.roomAt(now, true)];
     for (;;) {
       const line = this.waiting.next(now, (alert, line) => {
-        if (this.#context.isUnready(line[0]!.messageId)) return Infinity;
+        if (this.#context.isUnready(line.head.messageId)) return Infinity;
         const wasQuiet = now - alert.lastTriedAt >= 60_000;
-        return Math.max(line[0]!.dueAt ?? 0, heldUntil(view, alert, line), roomAt[Number(wasQuiet)]!);
+        return Math.max(line.head.dueAt ?? 0, heldUntil(view, alert, line), roomAt[Number(wasQuiet)]!);
       });
       if (typeof line === 'number') return line;
       const fold = foldOfKey(view, line);
-      if (!fold) return this.#begin(line[0]!, now);
+      if (!fold) return this.#begin(line.head, now);
       await this.#fold(fold);
     }
   }

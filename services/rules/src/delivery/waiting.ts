@@ -1,22 +1,16 @@
 import { fingerprint } from '@logbuddy/notify';
-import type { Delivery } from '../store/outbox.ts';
-
-/** A delivery in its lane's memory. */
-export interface Waiter extends Delivery {
-  /** After a failure; Infinity while an attempt is under way. */
-  dueAt?: number;
-}
+import { Line, type Waiter } from './line.ts';
 
 /** What waits of one alert, or of one source's backfill. */
 export interface AlertQueue {
   /** The key of a digest that spans several groups. */
   digestKey: string;
-  /** Each key's deliveries, in the order in which they go out. Never an empty list. */
-  keys: Map<string, Waiter[]>;
+  /** No line is empty. */
+  keys: Map<string, Line>;
   lastTriedAt: number;
   /** After a storm's digest the alert keeps quiet for `gap`, so that the storm gathers in the next one. */
   storm?: { until: number; gap: number };
-  cursor?: Iterator<Waiter[], undefined>;
+  cursor?: Iterator<Line, undefined>;
 }
 
 export function digestKeyOf(source: string, alert: string | null): string {
@@ -39,7 +33,7 @@ export class Waiting {
   }
 
   *all(): Iterable<Waiter> {
-    for (const { keys } of this.#alerts.values()) for (const waiters of keys.values()) yield* waiters;
+    for (const { keys } of this.#alerts.values()) for (const line of keys.values()) yield* line.list();
   }
 
   isBackfill(waiter: Pick<Waiter, 'backfill'>): boolean {
@@ -58,35 +52,27 @@ export class Waiting {
   }
 
   /** What waits under this one's key. */
-  line(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): Waiter[] | undefined {
+  line(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): Line | undefined {
     const [keys, key] = this.#placeOf(waiter);
     return keys.get(key);
   }
 
   add(waiter: Waiter): void {
     const [keys, key] = this.#placeOf(waiter);
-    const line = keys.get(key) ?? [];
+    const line = keys.get(key) ?? new Line();
     keys.set(key, line);
-    // A digest or a revived dead letter takes its place by age, but behind what has been tried.
-    let at = line.length;
-    while (at > 0 && line[at - 1]!.id > waiter.id && line[at - 1]!.attempts === 0) at--;
-    line.splice(at, 0, waiter);
+    line.add(waiter);
     this.size++;
   }
 
   remove(waiters: Waiter[]): void {
     const gone = new Set(waiters);
-    const done = new Set<Waiter[]>();
+    const done = new Set<Line>();
     for (const waiter of waiters) {
       const [keys, key] = this.#placeOf(waiter);
       const line = keys.get(key);
       if (!line || done.has(line)) continue;
-      if (waiters.length === 1 && line[0] === waiter) line.shift();
-      else {
-        let kept = 0;
-        for (const other of line) if (!gone.has(other)) line[kept++] = other;
-        line.length = kept;
-      }
+      line.remove(gone);
       if (line.length === 0) keys.delete(key);
       else done.add(line);
     }
@@ -94,7 +80,7 @@ export class Waiting {
   }
 
   /** The next key's deliveries that `dueAt` lets go by `now`. Failing that, the earliest time that it gave. */
-  next(now: number, dueAt: (alert: AlertQueue, line: Waiter[]) => number): Waiter[] | number {
+  next(now: number, dueAt: (alert: AlertQueue, line: Line) => number): Line | number {
     let earliest = Infinity;
     for (const [name, alert] of this.#alerts) {
       for (let left = alert.keys.size; left > 0; left--) {
