@@ -1,3 +1,4 @@
+export * from './cidr.ts';
 export * from './compile.ts';
 export * from './conditions.ts';
 export * from './entry.ts';

@@ -67,7 +67,8 @@ export class Reading {
         if (trouble && !this.#follow) throw new UserError(trouble, 1);
         if (!epoch) return;
         yield* this.tally(epoch, reader.poll?.lag ?? 0);
-        if (acknowledge) source.committed?.(sourcePositions(epoch));
+        // A source that holds the only copy of its records keeps them until it is told.
+        if (acknowledge || source.drain) source.committed?.(sourcePositions(epoch));
       }
     } catch (error) {
       if (this.#options.encodingFlag && error instanceof UserError) {

@@ -60,6 +60,7 @@ export class Merge {
         }
         const now = this.#now();
         if (chunk.bytes.length > 0) epoch.reach = 'end';
+        if (chunk.gap) epoch.gap = true;
         part.load(chunk, now, epoch);
         full = now >= closesAt;
       }

@@ -77,7 +77,7 @@ export class Reader {
       const startedAt = this.#now();
       const epoch = await this.#read(startedAt);
       const busy = this.#moved.size > 0 || this.#mustCommit || !this.#merge.drained;
-      const quiet = epoch.counts.read === 0 && this.#merge.drained && this.#holding.size === 0;
+      const quiet = epoch.counts.read === 0 && !epoch.gap && this.#merge.drained && this.#holding.size === 0;
       if (!quiet || this.poll?.error) this.#idleFrom = this.#now() + this.#job.idleMillis;
 
       if (this.#options.finite) {
@@ -117,7 +117,8 @@ export class Reader {
   #planPause(startedAt: number): boolean {
     const { intervalsMillis } = this.#job.schedule;
     const interval = intervalsMillis[this.#pauses++ % intervalsMillis.length];
-    this.#notBefore = Math.max(startedAt + GATHER_MILLIS, this.#now() + (interval ?? 0));
+    const gather = this.#source.gatherMillis ?? GATHER_MILLIS;
+    this.#notBefore = Math.max(startedAt + gather, this.#now() + (interval ?? 0));
     return interval !== undefined;
   }
 

@@ -1,14 +1,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
-import { UserError } from '@logbuddy/base';
+import { isLoopback, UserError } from '@logbuddy/base';
 import type { AppConfig, Environment } from '@logbuddy/config';
 
 /** What a caller wants: to push logs, or anything else. */
 export type Right = 'push' | 'all';
-
-function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1)$/.test(host);
-}
 
 function digest(text: string): Buffer {
   return createHash('sha256').update(text).digest();
@@ -26,6 +22,7 @@ function hostNameOf(url: URL | undefined): string {
 export class Access {
   /** What one service presents to another; undefined with no token. */
   readonly authorization: string | undefined;
+  readonly privateNetwork: boolean;
   #tokens: [digest: Buffer, right: Right][] = [];
   #hosts: string[];
   #publicOrigin: string | undefined;
@@ -37,7 +34,8 @@ export class Access {
         `bindHost ${app.bindHost} lets other machines in: set LOGBUDDY_TOKEN to a secret, or to "off" on a private network`,
       );
     }
-    const token = given === 'off' ? undefined : given;
+    this.privateNetwork = given === 'off';
+    const token = this.privateNetwork ? undefined : given;
     if (pushOnly && !token)
       throw new UserError('LOGBUDDY_INGEST_TOKEN guards nothing unless LOGBUDDY_TOKEN is set too');
     if ([token, pushOnly].some((text) => text && /[^!-~]/.test(text))) {

@@ -1,4 +1,6 @@
 export * from './files/open.ts';
+export type { HttpSource, Post } from './http/receiver.ts';
+export { Connections } from './network/connections.ts';
 export * from './platforms.ts';
 export * from './records.ts';
 export * from './source.ts';

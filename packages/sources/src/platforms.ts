@@ -1,7 +1,17 @@
 import { fileText } from './files/platform.ts';
+import { grpc } from './grpc/platform.ts';
+import { http } from './http/platform.ts';
+import { rate } from './rate/platform.ts';
+import { socket } from './socket/platform.ts';
 import type { Platform } from './source.ts';
+import { syslog } from './syslog/platform.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: each platform has options of its own
 export const PLATFORMS: Record<string, Platform<any>> = {
   FILE_TEXT: fileText,
+  SOCKET: socket,
+  SYSLOG: syslog,
+  HTTP: http,
+  GRPC: grpc,
+  RATE: rate,
 };

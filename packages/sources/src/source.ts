@@ -19,6 +19,8 @@ export interface Chunk {
    * header that the later ones need.
    */
   preamble?: boolean;
+  /** Records before these were missed, and cannot be read again. */
+  gap?: boolean;
   /** Fields that every record of these bytes gets, such as `_file`. */
   fields: Readonly<Record<string, string>>;
   /**
@@ -86,7 +88,11 @@ export interface Source {
   committed?(positions: Positions): void;
   /** A `read` would wait for a writer, as one of a pipe does. What is read so far then goes out first. */
   wouldWait?(part: string): boolean;
+  /** For a source that holds the only copy of its records: takes no more in, and resolves once they are committed. */
+  drain?(): Promise<void>;
   close(): Promise<void>;
+  /** How long a trickle of records gathers for one commit, where the usual 25 ms would keep senders waiting. */
+  readonly gatherMillis?: number;
   /** How long a part is quiet before its last line goes out with no line end. */
   readonly partialLineMillis: number;
 }
@@ -96,6 +102,10 @@ export interface SourceContext {
   wake(): void;
   /** Read up to the present end and no further: each part's final chunk is `last`, and then `poll` names no parts. */
   finite: boolean;
+  /** The limit of today's `logFormat`, for a source that finds the ends of records itself. */
+  maxRecordBytes?(): number;
+  /** Absent where a command reads. `privateNetwork` is `LOGBUDDY_TOKEN=off`. */
+  service?: { privateNetwork: boolean; warn(message: string): void };
   /** The source's name in ds.conf; absent for a command that only looks at it. */
   name?: string;
   /** Aborted when the source is about to be closed, so that a call that waits on a server can give up. */

@@ -10,6 +10,7 @@ import {
   type Surroundings,
 } from '@logbuddy/server';
 import { Attachment } from './attachment.ts';
+import { addPushRoutes } from './push.ts';
 import { Queries } from './queries.ts';
 import { Query } from './query.ts';
 import { RulesClient } from './rules-client.ts';
@@ -17,7 +18,7 @@ import { RulesClient } from './rules-client.ts';
 export async function startIngest(around: Surroundings): Promise<Service> {
   const { app, log } = around;
   const client = new RulesClient(around);
-  const queries = new Queries((name) => new Query(name, client, log));
+  const queries = new Queries((name) => new Query(name, client, around));
   let attachment: Attachment | undefined;
 
   const reload = async () => {
@@ -34,6 +35,7 @@ export async function startIngest(around: Surroundings): Promise<Service> {
 
   const server = createHttpServer(around);
   addHealth(server);
+  addPushRoutes(server, queries);
   addCommand(server, '/control-plane/reload-config', reload);
   addCommand(server, '/control-plane/list-queries', async () => assigned().running);
   addCommand(server, '/control-plane/status', async () => ({
@@ -63,7 +65,9 @@ export async function startIngest(around: Surroundings): Promise<Service> {
   return {
     reload: () => reload().catch((error) => log.error({ reason: messageOf(error) }, 'the config was not reloaded')),
     async stop() {
-      await Promise.all([server.close(), queries.close()]);
+      // Senders that wait for a commit get their answers first.
+      await queries.close();
+      await server.close();
       attachment.stop();
       client.close();
     },

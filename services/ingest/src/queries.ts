@@ -44,6 +44,11 @@ export class Queries {
     });
   }
 
+  /** Undefined where the source is stopped. */
+  find(name: string): Query | undefined {
+    return this.#running.get(this.#known(name));
+  }
+
   start(name: string): Promise<void> {
     return this.#changes.run(async () => this.#start(this.#known(name)));
   }

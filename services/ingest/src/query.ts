@@ -1,34 +1,48 @@
 import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
+import type { Job } from '@logbuddy/config';
 import type { ReadEpoch, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
-import type { Logger } from '@logbuddy/server';
+import type { Logger, Surroundings } from '@logbuddy/server';
 import { PLATFORMS, type Source } from '@logbuddy/sources';
 import { type Opened, type RulesClient, RulesError } from './rules-client.ts';
 
 /** How long a stop waits for the epoch that is being committed. One that is cut off is read again later. */
 const GRACE_MILLIS = 1500;
+/** How long it waits before that, for records that cannot be read again. */
+const DRAIN_MILLIS = 2500;
 
 /** Keeps one source read, through any failure, until it is stopped. */
 export class Query {
   readonly name: string;
   #client: RulesClient;
   #log: Logger;
+  #privateNetwork: boolean;
+  #job: Job | undefined;
   #stopping = new AbortController();
   #cut = new AbortController();
   #bell = new Bell();
   /** It outlives its readers while its `pathInfo` stands, so that a new plan does not disturb the platform. */
-  #source: { opened: Source; pathInfo: string } | undefined;
+  #source: { opened: Source; pathInfo: Job['pathInfo']; draining?: Promise<void>; drained?: boolean } | undefined;
   #reader: Reader | undefined;
   #reading: AbortController | undefined;
   #error: string | undefined;
   #failures = 0;
   #running: Promise<void>;
 
-  constructor(name: string, client: RulesClient, log: Logger) {
+  constructor(name: string, client: RulesClient, { log, access }: Surroundings) {
     this.name = name;
     this.#client = client;
     this.#log = log.child({ source: name });
+    this.#privateNetwork = access.privateNetwork;
     this.#running = this.#run();
+  }
+
+  get platform(): string | undefined {
+    return this.#job?.pathInfo.platform;
+  }
+
+  get source(): Source | undefined {
+    return this.#source?.opened;
   }
 
   get health(): SourceHealth {
@@ -45,6 +59,12 @@ export class Query {
   }
 
   async stop(): Promise<void> {
+    if (this.source?.drain) {
+      const draining = this.#drain();
+      if (this.#job!.schedule.intervalsMillis.length > 0) this.reopen();
+      await Promise.race([draining, pause(DRAIN_MILLIS, this.#stopping.signal)]);
+      if (this.#source?.drained === false) this.#log.warn('stopping before all that was received is committed');
+    }
     this.#stopping.abort();
     this.#reading?.abort();
     const timer = setTimeout(() => this.#cut.abort(), GRACE_MILLIS);
@@ -59,6 +79,7 @@ export class Query {
       this.#reading = reading;
       try {
         const opened = await this.#client.open(this.name, this.#cut.signal);
+        this.#job = opened.job;
         await pause(startedAt + opened.job.schedule.delayAfterStartUpMillis - Date.now(), reading.signal);
         if (!reading.signal.aborted) await this.#read(opened, reading);
       } catch (error) {
@@ -72,19 +93,9 @@ export class Query {
 
   /** Reads the next epoch while the one before is committed, and no further: that is the back-pressure. */
   async #read({ token, epoch: last, job, positions }: Opened, reading: AbortController): Promise<void> {
-    const pathInfo = JSON.stringify(job.pathInfo);
-    if (this.#source?.pathInfo !== pathInfo) {
-      await this.#closeSource();
-      const context = {
-        finite: false,
-        wake: () => this.#bell.ring(),
-        name: this.name,
-        stopping: this.#stopping.signal,
-      };
-      this.#source = { opened: await PLATFORMS[job.pathInfo.platform]!.open(job.pathInfo, context), pathInfo };
-    }
-    const source = this.#source.opened;
-    const reader = await Reader.open(source, job, positions, { finite: false, bell: this.#bell });
+    const source = await this.#sourceFor(job);
+    const schedule = this.#source?.draining ? { ...job.schedule, intervalsMillis: [] } : job.schedule;
+    const reader = await Reader.open(source, { ...job, schedule }, positions, { finite: false, bell: this.#bell });
     this.#reader = reader;
     let committing: Promise<void> = Promise.resolve();
     try {
@@ -100,6 +111,37 @@ export class Query {
     } finally {
       await committing.catch(() => {});
     }
+  }
+
+  async #sourceFor({ pathInfo }: Job): Promise<Source> {
+    const old = this.#source;
+    if (old && JSON.stringify(old.pathInfo) === JSON.stringify(pathInfo) && !old.drained) return old.opened;
+    // What a listener has received is committed before another takes its place.
+    if (old?.opened.drain && !old.drained && old.pathInfo.platform === pathInfo.platform) {
+      void this.#drain();
+      return old.opened;
+    }
+    await this.#closeSource();
+    const opened = await PLATFORMS[pathInfo.platform]!.open(pathInfo, {
+      finite: false,
+      wake: () => this.#bell.ring(),
+      name: this.name,
+      stopping: this.#stopping.signal,
+      maxRecordBytes: () => this.#job!.logFormat.maxRecordBytes,
+      service: { privateNetwork: this.#privateNetwork, warn: (message) => this.#log.warn(message) },
+    });
+    this.#source = { opened, pathInfo };
+    return opened;
+  }
+
+  #drain(): Promise<void> {
+    const source = this.#source!;
+    source.drained ??= false;
+    source.draining ??= source.opened.drain!().then(() => {
+      source.drained = true;
+      this.reopen();
+    });
+    return source.draining;
   }
 
   async #commit(token: string, number: number, epoch: ReadEpoch, signal: AbortSignal): Promise<void> {

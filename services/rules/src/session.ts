@@ -47,6 +47,10 @@ export class Session {
   /** Undefined where memory may differ from the store. */
   #ledger: Ledger | undefined;
   #token: string | undefined;
+  /** When a plain client's entries last came. */
+  #pushedAt = -Infinity;
+  /** Since the last judged epoch this service has been down or unable to commit, and so has turned plain clients away. */
+  #wasAway = true;
   #committed: { progress: Progress; stats: ReturnType<Engine['stats']> } | undefined;
 
   constructor(name: string, setup: Setup, context: SessionContext) {
@@ -89,7 +93,8 @@ export class Session {
   commitEpoch(token: string, number: number, epoch: ReadEpoch): Promise<void> {
     return this.#turn(async (ledger) => {
       const { progress } = ledger;
-      const { platform } = this.#job().pathInfo;
+      const { pathInfo, idleMillis } = this.#job();
+      const { platform } = pathInfo;
       if (token !== this.#token) throw new Refusal('stale', 'the source has a new reader or plan');
       // The answer to this one was lost on its way.
       if (number === progress.epoch) return;
@@ -97,7 +102,9 @@ export class Session {
         throw new Refusal('stale', `epoch ${number} does not follow ${progress.epoch}`);
       const freshPositions = progress.platform !== platform;
       Object.assign(progress, { epoch: number, platform });
-      this.#judge(ledger, epoch);
+      // The reader does not see what plain clients send, and takes that time for silence.
+      const quietMillis = Math.max(0, Date.now() - this.#pushedAt - idleMillis);
+      this.#judge(ledger, { ...epoch, idleMillis: Math.min(epoch.idleMillis, quietMillis) });
       // An idle epoch that sends nothing changes nothing that anyone has seen, so it waits for the next commit.
       const isIdle = !freshPositions && epoch.counts.read === 0 && Object.keys(epoch.positions).length === 0;
       if (!isIdle || ledger.urgent || this.failure)
@@ -109,6 +116,7 @@ export class Session {
   commitPushed(read: (job: Job) => ReadEpoch): Promise<void> {
     return this.#turn(async (ledger) => {
       this.#judge(ledger, read(this.#job()));
+      this.#pushedAt = Date.now();
       await this.#save(ledger);
     });
   }
@@ -133,6 +141,8 @@ export class Session {
     Object.assign(progress.examples, epoch.examples);
     if (epoch.lost) progress.lost = { reason: epoch.lost, at: epoch.wallTime };
     progress.backlog = advanceBacklog(progress.backlog, epoch);
+    if (this.#wasAway && this.#job().pathInfo.platform === 'GRPC') progress.gap = true;
+    this.#wasAway = false;
     if (this.#context.isAsleep()) {
       progress.counts.ignored += epoch.counts.read;
       progress.gap = true;
@@ -171,6 +181,7 @@ export class Session {
         if (error instanceof Refusal) throw error;
         // The engine may have judged what the store did not take. The next turn starts from the store.
         this.#ledger = undefined;
+        this.#wasAway = true;
         if (!this.failure) this.#context.log.error({ source: this.name, reason: messageOf(error) }, 'cannot commit');
         this.failure = messageOf(error);
         throw error;

@@ -57,6 +57,7 @@ export class LineSplitter {
 
   /** Ends the half-written line. */
   flush(): Block[] {
+    this.#cut = false;
     return this.#tail ? this.#endTail('\n') : [];
   }
 

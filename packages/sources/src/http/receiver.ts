@@ -1,0 +1,143 @@
+import { createHash } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Queue } from '@logbuddy/base';
+import { Crowd, peerOf } from '../network/crowd.ts';
+import { type Batch, Inbox, type Receipt } from '../network/inbox.ts';
+import type { Source, SourceContext } from '../source.ts';
+import { isPacked, readBody, unpack } from './body.ts';
+import { batchesOfLogs } from './logs.ts';
+import { Refusal } from './refusal.ts';
+
+export interface Post {
+  request: IncomingMessage;
+  /** Only watched, for a sender that gives up. */
+  response: ServerResponse;
+  /** The body is an OTLP export request in this encoding. */
+  otlp?: 'json' | 'protobuf';
+  /** Why nothing can be committed for now. */
+  trouble?: string;
+}
+
+export interface HttpSource extends Source {
+  /** Resolves once the body's records are committed. What it throws has a `statusCode`. */
+  receive(post: Post): Promise<void>;
+}
+
+/** Senders wait for the commit, so it comes sooner than a file's. */
+const GATHER_MILLIS = 8;
+/** Less than the 10 s after which OpenTelemetry's exporters give up. */
+const ANSWER_MILLIS = 8000;
+/** A sender that hangs up sooner than this never meant to wait, and will not send again. */
+const PATIENT_MILLIS = 1000;
+const UNANSWERED = { most: 1000, millis: 600_000 };
+
+class Receiver {
+  #inbox: Inbox;
+  #answerMillis: number;
+  #crowd = new Crowd();
+  /** Unpacking and converting multiply a body's size, so one body at a time does it. */
+  #expanding = new Queue();
+  #stopped = false;
+  /** Bodies that go on to be committed, though their senders were told otherwise or gave up, and so will send them again. */
+  #unanswered: { peer: string; size: number; digest: string; receipt: Receipt; until: number }[] = [];
+
+  constructor(inbox: Inbox, answerMillis: number) {
+    this.#inbox = inbox;
+    this.#answerMillis = answerMillis;
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+  }
+
+  async receive(post: Post): Promise<void> {
+    const { request, trouble } = post;
+    const peer = peerOf(request.socket.remoteAddress);
+    if (trouble) {
+      // The silence that follows is not the senders' own.
+      this.#inbox.markGap();
+      throw new Refusal(503, trouble);
+    }
+    const packed = isPacked(request);
+    this.#checkRoom(peer);
+    let crowded: Refusal | undefined;
+    const seat = this.#crowd.join(peer, () => {
+      crowded = new Refusal(429, 'too many large bodies are on their way at once');
+      reading.cancel(crowded);
+    });
+    const reading = readBody(request, seat);
+    let batches: Batch[];
+    try {
+      const body = await reading.body;
+      const convert = async () => {
+        if (crowded) throw crowded;
+        return batchesOf(packed ? await unpack(body) : body, post, { _peer: peer });
+      };
+      batches = await (packed || post.otlp ? this.#expanding.run(convert) : convert());
+    } finally {
+      seat.leave();
+    }
+    if (batches.length === 0) return;
+    // A request is whole: its last line and its last record wait for nothing more.
+    batches.at(-1)!.last = true;
+    this.#checkRoom(peer);
+    return this.#answer(post, peer, batches, this.#sentBefore(peer, batches) ?? this.#inbox.submit(peer, batches));
+  }
+
+  #checkRoom(peer: string): void {
+    if (this.#stopped) throw new Refusal(503, 'the source is stopping');
+    if (!this.#inbox.admits(peer)) throw new Refusal(429, 'the source is behind');
+  }
+
+  async #answer({ response }: Post, peer: string, batches: Batch[], receipt: Receipt): Promise<void> {
+    const since = Date.now();
+    let timer: NodeJS.Timeout | undefined;
+    const outcome = await new Promise<boolean | 'late' | 'gone'>((resolve) => {
+      timer = setTimeout(resolve, this.#answerMillis, 'late');
+      response.once('close', () => resolve('gone'));
+      void receipt.committed.then(resolve);
+    });
+    clearTimeout(timer);
+    if (outcome === true) return;
+    const willResend = outcome === 'late' || (outcome === 'gone' && Date.now() - since >= PATIENT_MILLIS);
+    if (willResend && !(outcome === 'late' && receipt.withdraw())) {
+      const until = Date.now() + UNANSWERED.millis;
+      this.#unanswered.push({ peer, size: sizeOf(batches), digest: digestOf(batches), receipt, until });
+      if (this.#unanswered.length > UNANSWERED.most) this.#unanswered.shift();
+    }
+    throw new Refusal(503, outcome === false ? 'the source is stopping' : 'the commit is taking too long');
+  }
+
+  #sentBefore(peer: string, batches: Batch[]): Receipt | undefined {
+    while (this.#unanswered.length > 0 && this.#unanswered[0]!.until < Date.now()) this.#unanswered.shift();
+    const size = sizeOf(batches);
+    let digest: string | undefined;
+    const index = this.#unanswered.findIndex((earlier) => {
+      if (earlier.peer !== peer || earlier.size !== size) return false;
+      digest ??= digestOf(batches);
+      return earlier.digest === digest;
+    });
+    return index < 0 ? undefined : this.#unanswered.splice(index, 1)[0]!.receipt;
+  }
+}
+
+async function batchesOf(body: Buffer, { request, otlp }: Post, fields: Batch['fields']): Promise<Batch[]> {
+  if (otlp) return (await import('./otlp.ts')).batchesOfOtlp(body, otlp, fields);
+  if (body[0] === 0x1f && body[1] === 0x8b) throw new Refusal(400, 'the body is gzip: send "Content-Encoding: gzip"');
+  return batchesOfLogs(body, /\/json/i.test(request.headers['content-type'] ?? ''), fields);
+}
+
+function sizeOf(batches: Batch[]): number {
+  return batches.reduce((sum, { bytes }) => sum + bytes.length, 0);
+}
+
+function digestOf(batches: Batch[]): string {
+  return batches.reduce((hash, { bytes }) => hash.update(bytes), createHash('sha256')).digest('base64');
+}
+
+export function openHttp({ wake }: SourceContext, answerMillis = ANSWER_MILLIS): HttpSource {
+  const inbox = new Inbox(wake);
+  const receiver = new Receiver(inbox, answerMillis);
+  inbox.feed = receiver;
+  return Object.assign(inbox, { gatherMillis: GATHER_MILLIS, receive: (post: Post) => receiver.receive(post) });
+}

@@ -1,0 +1,202 @@
+import { randomUUID } from 'node:crypto';
+import type { Chunk, Poll, Positions, Source } from '../source.ts';
+
+export type Batch = Omit<Chunk, 'position'>;
+
+/** What fills an inbox. */
+export interface Feed {
+  /** Resolves once it adds nothing more. */
+  stop(): Promise<void>;
+  /** A commit has made room. */
+  resume?(): void;
+  health?(): Pick<Poll, 'error' | 'waiting'>;
+}
+
+export interface Receipt {
+  /** False where the inbox is closed first. */
+  committed: Promise<boolean>;
+  /** Takes the batches back, if no reader has seen any of them. */
+  withdraw(): boolean;
+}
+
+interface Slot {
+  batch: Batch;
+  peer: string;
+  weight: number;
+  done?(committed: boolean): void;
+}
+
+/** Past `FULL` only a peer that holds less than `SHARE` gets in, and past `BRIM` none does. */
+const FULL = 16 << 20;
+const [SHARE, BRIM] = [FULL / 16, 3 * FULL];
+/** Below this size a chunk costs more than its records do, so such batches are read together. */
+const SMALL = 16 << 10;
+const NOTHING: Batch = { bytes: Buffer.alloc(0), fields: {} };
+
+/**
+ * A source for records that come only once: it keeps them in memory until they are committed. They are one part, whose
+ * position counts batches. The part has a new name each time, since an earlier one's records are gone, and that is a gap.
+ */
+export class Inbox implements Source {
+  readonly partialLineMillis = 5000;
+  feed: Feed | undefined;
+  #wake: () => void;
+  #part = randomUUID();
+  #slots: Slot[] = [];
+  /** The positions of the first slot, of the next to read, and of the first that has never been read. */
+  #first = 0;
+  #next = 0;
+  #unseen = 0;
+  /** The reader must first be told of the part. Its records wait for the next epoch, or they would count as a backlog. */
+  #phase: 'unknown' | 'told' | 'open' = 'unknown';
+  #earlier = new Set<string>();
+  #weight = 0;
+  #weights = new Map<string, number>();
+  #unread = 0;
+  #stopping: Promise<void> | undefined;
+
+  constructor(wake: () => void) {
+    this.#wake = wake;
+  }
+
+  admits(peer: string): boolean {
+    return this.#weight < FULL || (this.#weight < BRIM && (this.#weights.get(peer) ?? 0) < SHARE);
+  }
+
+  get brimful(): boolean {
+    return this.#weight >= BRIM;
+  }
+
+  add(peer: string, batch: Batch): void {
+    const weight = 256 + batch.bytes.length + 8 * (batch.records?.ends.length ?? 0);
+    this.#slots.push({ batch, peer, weight });
+    this.#weigh(peer, weight);
+    this.#unread += batch.bytes.length;
+    this.#wake();
+  }
+
+  /** Adds one or more batches for a sender that waits. */
+  submit(peer: string, batches: Batch[]): Receipt {
+    const from = this.#end;
+    for (const batch of batches) this.add(peer, batch);
+    const { length } = batches;
+    return {
+      committed: this.#committedToEnd(),
+      withdraw: () => {
+        if (from < this.#unseen) return false;
+        for (const slot of this.#slots.slice(from - this.#first, from - this.#first + length)) {
+          this.#unread -= slot.batch.bytes.length;
+          this.#weigh(peer, 256 - slot.weight);
+          Object.assign(slot, { batch: NOTHING, weight: 256 });
+        }
+        return true;
+      },
+    };
+  }
+
+  /** Records have been missed. `lost` says why, where they were sent and will not come again. */
+  markGap(lost?: string): void {
+    if (this.#next === this.#end || !this.#slots.at(-1)!.batch.gap) this.add('', { ...NOTHING, gap: true, lost });
+  }
+
+  async seek(committed: Positions = new Map()): Promise<Positions> {
+    // The answer to the last commit may have been lost.
+    this.committed(committed);
+    // A store that has gone back, as to a backup, names records that are no longer here.
+    if ((committed.get(this.#part) ?? this.#first) !== this.#first) this.#part = randomUUID();
+    this.#phase = committed.has(this.#part) ? 'open' : 'unknown';
+    this.#earlier = new Set([...committed.keys()].filter((part) => part !== this.#part));
+    this.#next = this.#first;
+    this.#unread = this.#slots.reduce((sum, { batch }) => sum + batch.bytes.length, 0);
+    return committed;
+  }
+
+  async poll(): Promise<Poll> {
+    if (this.#phase === 'told') this.#phase = 'open';
+    const own = this.#phase === 'unknown' || this.#next < this.#end ? [this.#part] : [];
+    return { parts: [...this.#earlier, ...own], lag: this.#unread, ...this.feed?.health?.() };
+  }
+
+  async read(part: string, maxBytes: number): Promise<Chunk | undefined> {
+    if (this.#earlier.delete(part)) return { ...NOTHING, position: undefined, gap: true };
+    if (this.#phase === 'unknown') {
+      this.#phase = 'told';
+      return { ...NOTHING, position: this.#next };
+    }
+    if (this.#phase === 'told' || this.#next === this.#end) return undefined;
+    const batchAt = (position: number) => this.#slots[position - this.#first]?.batch;
+    const run = [batchAt(this.#next++)!];
+    let size = run[0]!.bytes.length;
+    for (; size < maxBytes && isSmall(run[0]) && isSmall(batchAt(this.#next)); size += run.at(-1)!.bytes.length) {
+      run.push(batchAt(this.#next++)!);
+    }
+    this.#unread -= size;
+    this.#unseen = Math.max(this.#unseen, this.#next);
+    return { ...(run.length === 1 ? run[0]! : join(run)), position: this.#next };
+  }
+
+  committed(positions: Positions): void {
+    const count = Number(positions.get(this.#part) ?? 0) - this.#first;
+    if (count <= 0) return;
+    this.#first += count;
+    for (const { peer, weight, done } of this.#slots.splice(0, count)) {
+      this.#weigh(peer, -weight);
+      done?.(true);
+    }
+    this.feed?.resume?.();
+  }
+
+  async drain(): Promise<void> {
+    await this.#stopFeed();
+    if (this.#slots.length === 0) return;
+    this.add('', NOTHING);
+    await this.#committedToEnd();
+  }
+
+  async close(): Promise<void> {
+    await this.#stopFeed();
+    for (const { done } of this.#slots) done?.(false);
+  }
+
+  get #end(): number {
+    return this.#first + this.#slots.length;
+  }
+
+  #committedToEnd(): Promise<boolean> {
+    return new Promise((resolve) => {
+      this.#slots.at(-1)!.done = resolve;
+    });
+  }
+
+  async #stopFeed(): Promise<void> {
+    this.#stopping ??= this.feed?.stop();
+    await this.#stopping;
+  }
+
+  #weigh(peer: string, more: number): void {
+    this.#weight += more;
+    const weight = (this.#weights.get(peer) ?? 0) + more;
+    if (weight > 0) this.#weights.set(peer, weight);
+    else this.#weights.delete(peer);
+  }
+}
+
+function isSmall(batch: Batch | undefined): boolean {
+  return batch?.records?.fieldsOf !== undefined && batch.bytes.length < SMALL;
+}
+
+/** For batches whose fields are all their records' own. */
+function join(batches: Batch[]): Batch {
+  const ends: number[] = [];
+  const fields: (Batch['fields'] | undefined)[] = [];
+  let base = 0;
+  for (const { bytes, records } of batches) {
+    for (const [i, end] of records!.ends.entries()) {
+      ends.push(base + end);
+      fields.push(records!.fieldsOf!(i));
+    }
+    base += bytes.length;
+  }
+  const bytes = Buffer.concat(batches.map((batch) => batch.bytes));
+  return { bytes, fields: {}, records: { ends, fieldsOf: (index) => fields[index] } };
+}

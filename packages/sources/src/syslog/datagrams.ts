@@ -1,0 +1,50 @@
+import { createSocket } from 'node:dgram';
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@logbuddy/base';
+import { peerOf } from '../network/crowd.ts';
+import type { Feed } from '../network/inbox.ts';
+import { joinRecords } from '../records.ts';
+import type { Intake, Place } from './listener.ts';
+
+/** The kernel holds a burst while an epoch is being read. It grants no more than its own limit. */
+const KERNEL_BYTES = 8 << 20;
+const [QUIET_MILLIS, MOST_WAITS] = [10, 50];
+
+/** Each datagram is one message. */
+export async function listenForDatagrams({ host, port }: Place, intake: Intake): Promise<Feed> {
+  const { address, family } = await lookup(host);
+  const socket = createSocket(family === 6 ? 'udp6' : 'udp4');
+  let heard = false;
+  socket.on('message', (message, sender) => {
+    heard = true;
+    const peer = peerOf(sender.address);
+    if (!intake.allows(peer)) return;
+    if (!intake.inbox.admits(peer)) return intake.drop();
+    const { bytes, records } = joinRecords([message.at(-1) === 0 ? message.subarray(0, -1) : message]);
+    intake.take(peer, { bytes, ends: records.ends });
+  });
+  try {
+    await once(socket.bind(port, address), 'listening');
+  } catch (error) {
+    socket.close();
+    throw error;
+  }
+  socket.on('error', (error) => intake.warn(host, messageOf(error)));
+  try {
+    socket.setRecvBufferSize(KERNEL_BYTES);
+  } catch {
+    // Some systems refuse a size over their limit, and keep their default.
+  }
+  return {
+    async stop() {
+      heard = true;
+      for (let waits = 0; heard && waits < MOST_WAITS; waits++) {
+        heard = false;
+        await sleep(QUIET_MILLIS);
+      }
+      await once(socket.close(), 'close');
+    },
+  };
+}

@@ -1,0 +1,115 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type Server, type Socket } from 'node:net';
+import { messageOf } from '@logbuddy/base';
+import { Connections } from '../network/connections.ts';
+import { peerOf } from '../network/crowd.ts';
+import type { Feed } from '../network/inbox.ts';
+import { hangUp, KEEP_ALIVE } from '../network/sockets.ts';
+import { MessageSplitter } from './framing.ts';
+import type { Intake, Place } from './listener.ts';
+
+const HANDSHAKE_MILLIS = 10_000;
+const RENEW_MILLIS = 60_000;
+
+/** Why a connection's first bytes are not syslog. A web page can make a browser send HTTP to any local port. */
+function otherProtocol(start: Buffer): string | undefined {
+  if (start[0] === 0x16 && start[1] === 3) return 'speaks TLS to a tcp:// location';
+  return /^(?:GET|HEAD|POST|OPTIONS) \//.test(start.toString('latin1', 0, 9))
+    ? 'speaks HTTP to a syslog port'
+    : undefined;
+}
+
+async function createTlsServer({ host, options }: Place, intake: Intake): Promise<Server> {
+  const { certFile, keyFile, caFile } = options;
+  const read = () => ({
+    cert: readFileSync(certFile!),
+    key: readFileSync(keyFile!),
+    ca: caFile && readFileSync(caFile),
+  });
+  const settings = { ...KEEP_ALIVE, handshakeTimeout: HANDSHAKE_MILLIS, requestCert: caFile !== undefined };
+  const server = (await import('node:tls')).createServer(settings);
+  const load = () => {
+    try {
+      server.setSecureContext(read());
+    } catch (error) {
+      throw new Error(`certFile and keyFile are not a PEM certificate and its key: ${messageOf(error)}`);
+    }
+  };
+  load();
+  // A renewed certificate is taken up with no restart.
+  const timer = setInterval(() => {
+    try {
+      load();
+    } catch (error) {
+      intake.warn(host, `keeps its certificate, since ${messageOf(error)}`);
+    }
+  }, RENEW_MILLIS).unref();
+  server.on('close', () => clearInterval(timer));
+  server.on('tlsClientError', (error: NodeJS.ErrnoException, socket) => {
+    const peer = peerOf(socket.remoteAddress) || 'a sender';
+    intake.warn(peer, `failed the TLS handshake: ${socket.authorizationError ?? error.code}`);
+    socket.destroy();
+  });
+  return server;
+}
+
+/** TCP and TLS. A sender that there is no room for is not read, and so has to wait. */
+export async function listenForStreams(place: Place, intake: Intake): Promise<Feed> {
+  const { inbox } = intake;
+  const secure = place.scheme === 'tls';
+  const server = secure ? await createTlsServer(place, intake) : createServer(KEEP_ALIVE);
+  const connections = new Connections(server, intake.allows, (peer) =>
+    intake.warn(peer, 'has too many connections or unfinished messages, and loses one'),
+  );
+  const paused = new Map<Socket, string>();
+
+  server.on(secure ? 'secureConnection' : 'connection', (socket: Socket) => {
+    socket.on('error', () => {});
+    const connection = connections.of(socket);
+    if (!connection) return void socket.destroy();
+    connection.socket = socket;
+    const peer = peerOf(socket.remoteAddress);
+    const splitter = new MessageSplitter();
+    let trouble: string | undefined;
+    let begun = false;
+    const take = (bytes: Buffer) => {
+      if (!begun) trouble = otherProtocol(bytes);
+      begun = true;
+      if (trouble === undefined) return intake.take(peer, splitter.push(bytes, intake.maxRecordBytes()));
+      intake.warn(peer, trouble);
+      socket.destroy();
+    };
+    const holdBack = () => inbox.admits(peer) || paused.set(socket.pause(), peer);
+    socket.on('data', (bytes) => {
+      take(bytes);
+      connection.seat.hold(splitter.held);
+      holdBack();
+    });
+    socket.on('close', () => {
+      paused.delete(socket);
+      const unread: Buffer | null = socket.read();
+      if (inbox.brimful && (unread || splitter.held > 0)) return intake.drop();
+      if (unread) take(unread);
+      intake.take(peer, splitter.end());
+    });
+    holdBack();
+  });
+
+  try {
+    await once(server.listen(place.port, place.host), 'listening');
+  } catch (error) {
+    server.close();
+    throw error;
+  }
+  server.on('error', (error) => intake.warn(place.host, messageOf(error)));
+  return {
+    resume() {
+      for (const [socket, peer] of paused) if (inbox.admits(peer)) paused.delete(socket.resume());
+    },
+    async stop() {
+      server.close();
+      await Promise.all(connections.sockets.map(hangUp));
+    },
+  };
+}
