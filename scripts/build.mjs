@@ -17,6 +17,11 @@ const common = {
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
   },
+  // Names stay, so that stack traces can be read. A source of ASCII alone takes V8 half the memory.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: 'external',
   logLevel: 'warning',
 };
 

@@ -69,7 +69,9 @@ export class Sieve {
       const format = isRows ? rowFormat(JSON.parse(layout)) : kindOf(settings).create(settings, header);
       const parser = new EntryParser(settings, format, fields, plain);
       const { levels, extractors } = parser.getters;
-      const filter = plain ? undefined : compileFilter(checks, { settings, syntax: format.syntax, levels, extractors });
+      const filter = plain
+        ? undefined
+        : compileFilter(checks, format, { settings, syntax: format.syntax, levels, extractors });
       tools = { filter, parser };
       if (this.#tools.size >= MAX_HEADERS) this.#tools.clear();
       this.#tools.set(key, tools);

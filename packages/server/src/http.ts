@@ -40,7 +40,7 @@ export function createHttpServer({ access, tls, log }: Surroundings): HttpServer
     forceCloseConnections: true,
     requestTimeout: 60_000,
     // A mistyped filter must not quietly give everything.
-    ajv: { customOptions: { removeAdditional: false } },
+    ajv: { customOptions: { removeAdditional: false, validateSchema: false, meta: false } },
     schemaErrorFormatter: ([fault], part) => {
       const { instancePath, params, message } = fault!;
       const extra = params.additionalProperty;

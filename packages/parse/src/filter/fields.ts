@@ -18,7 +18,7 @@ export function needlesFor(condition: Condition, context: FilterContext): Needle
 }
 
 /** The condition on the record's own value, before a time, a level or a declared type is normalised. */
-function asWritten(condition: Condition, context: FilterContext): Condition {
+export function asWritten(condition: Condition, context: FilterContext): Condition {
   const { field } = condition;
   if (condition.kind === 'level') {
     return { ...condition, levels: condition.levels.flatMap((level) => spellingsOf(level, context.levels)) };

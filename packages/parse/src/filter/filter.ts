@@ -1,13 +1,24 @@
 import { type Check, cluesOf, trieSource } from '@logbuddy/checks';
+import type { Format } from '../formats/format.ts';
 import type { Block } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
 import type { Needle } from './needles.ts';
+import { compileOutliner } from './outlines.ts';
+import { Skipper } from './skipper.ts';
 
-/** The indexes of a block's records that may match, rising. It may pass too much, and never too little. */
-export type Filter = (block: Block) => number[];
+/** The indexes of a block's records that may match, rising; undefined for all. It may pass too much, and never too little. */
+export type Filter = (block: Block) => number[] | undefined;
 
-/** Undefined where some check has no needle, so that every record must be parsed. */
-export function compileFilter(checks: readonly Check[], context: FilterContext): Filter | undefined {
+/** Undefined where every record must be parsed, as for a check with no needle. */
+export function compileFilter(checks: readonly Check[], format: Format, context: FilterContext): Filter | undefined {
+  const searchNeedles = compileSearch(checks, context);
+  const outliner = compileOutliner(checks, format, context);
+  if (!outliner) return searchNeedles;
+  const skipper = new Skipper(outliner);
+  return (block) => skipper.leftOver(block) ?? searchNeedles?.(block);
+}
+
+function compileSearch(checks: readonly Check[], context: FilterContext): Filter | undefined {
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
   const regexes = [false, true].flatMap((ignoreCase) => {

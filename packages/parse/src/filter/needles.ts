@@ -16,6 +16,17 @@ export interface Syntax {
   escapes: boolean;
   /** Where `values` follows `before`, a field may hold text that raw text does not show, but only text like `texts`. */
   respelled?: { texts: RegExp; values: string };
+  /** The ways to write a value with no escapes. A format that lists them learns shapes that never cross a line end. */
+  spellings?: Spelling[];
+}
+
+/** `open`, then a run of `character` or else `body`, then `close`. The run is the value's text unless `respelled`. */
+export interface Spelling {
+  open: string;
+  character: string;
+  body?: string;
+  close: string;
+  respelled?: boolean;
 }
 
 /** What `before` gives for a key that no record has. */
@@ -100,7 +111,7 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
 }
 
 /** The longest stretch of each text that raw text is sure to show. */
-function piecesOf({ texts, ignoreCase }: { texts: string[]; ignoreCase: boolean }): string[] {
+export function piecesOf({ texts, ignoreCase }: { texts: string[]; ignoreCase: boolean }): string[] {
   return texts.map((text) => {
     const pieces = text.split(ignoreCase ? RESPELLED_IN_ANY_CASE : RESPELLED);
     return [...pieces.reduce((a, b) => (b.length > a.length ? b : a))].slice(0, LONGEST).join('');

@@ -19,6 +19,9 @@ export interface Shape {
   regex: RegExp;
   /** For each wanted value, its capture group; 0 where such records do not have it. */
   groups: number[];
+  /** The regex source of each of the record's tokens, and for each wanted value, which of them holds it. */
+  tokens: string[];
+  captured: (number | undefined)[];
   /** A capture as the text that `Fields.get` gives. */
   decode(capture: string): string | undefined;
 }
@@ -69,7 +72,7 @@ export function shapeOf(tokens: string[], captured: (number | undefined)[], deco
   const inOrder = [...new Set(captured)].filter((token) => token !== undefined).sort((a, b) => a - b);
   const source = tokens.map((token, i) => (inOrder.includes(i) ? `(${token})` : token)).join('');
   const groups = captured.map((token) => (token === undefined ? 0 : inOrder.indexOf(token) + 1));
-  return { regex: new RegExp(`^${source}$`), groups, decode };
+  return { regex: new RegExp(`^${source}$`), groups, tokens, captured, decode };
 }
 
 /** The first of `keys` for which `get` finds something. */

@@ -61,7 +61,8 @@ function parse(text: string): Fields | string {
   }
 }
 
-const PLAIN = String.raw`[^"\\\x00-\x1f]*`;
+const CHARACTER = String.raw`[^"\\\x00-\x1f]`;
+const PLAIN = `${CHARACTER}*`;
 const STRING = String.raw`"${PLAIN}(?:\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})${PLAIN})*"`;
 const SCALAR = String.raw`(?:${STRING}|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false)`;
 
@@ -96,6 +97,11 @@ const syntax: Syntax = {
   escapes: true,
   // Outside strings, a value's text is not its spelling: 5e2 is 500, and [1, 2] is [1,2].
   respelled: { texts: /^(?:[-+.,:\d[\]{}]|[truefalsniy])*$/i, values: String.raw`\s*(?:[[{]|-?\d+[.eE]|-0)` },
+  spellings: [
+    { open: '"', character: CHARACTER, close: '"' },
+    { open: '', character: '[-+.\\w]', body: String.raw`(?:0|-?[1-9]\d*|true|false)`, close: '' },
+    { open: '', character: '[-+.\\w]', body: String.raw`(?:0|[1-9]\d*)\.\d+`, close: '', respelled: true },
+  ],
 };
 
 export const json: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };

@@ -5,6 +5,7 @@ import { type Fields, type FormatKind, fieldsOfMap, firstPresent, type Shape, sh
 // A value is quoted only if its closing quote ends the pair. Any other runs to the next blank, quotes included.
 const QUOTED = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"(?![^ \t\n])`;
 const VALUE = String.raw`(?:${QUOTED}|(?!${QUOTED})[^ \t\n]*)`;
+const USUAL_VALUE = String.raw`(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?!")[^ \t\n]*)`;
 const PAIR = new RegExp(String.raw`([ \t\n]*)([^ \t\n=]*)(?:=(${VALUE}))?`, 'y');
 const IS_QUOTED = new RegExp(`^${QUOTED}$`);
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', n: '\n', r: '\r', t: '\t' };
@@ -42,7 +43,7 @@ function learn(text: string, wanted: Wanted): Shape | undefined {
   const places = new Map<string, number>();
   eachPair(text, (blanks, key, value) => {
     tokens.push(escapeRegex(blanks + key));
-    if (value !== undefined) tokens.push('=', VALUE);
+    if (value !== undefined) tokens.push('=', USUAL_VALUE);
     places.set(key, value === undefined ? -1 : tokens.length - 1);
   });
   const captured = wanted.map((keys) => firstPresent(keys, (key) => places.get(key)));
@@ -56,6 +57,10 @@ const syntax: Syntax = {
   close: String.raw`"?\s`,
   escapes: true,
   respelled: { texts: /^(?:t|tr|tru|true|r|ru|rue|u|ue|e)$/i, values: '(?!=)' },
+  spellings: [
+    { open: '"', character: String.raw`[^"\\\n]`, close: '"' },
+    { open: '(?!")', character: String.raw`[^ \t\r\n]`, close: '' },
+  ],
 };
 
 export const logfmt: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };

@@ -16,6 +16,8 @@ export interface Block {
   /** Record i is `bytes[starts[i] … ends[i])`. */
   starts: number[];
   ends: number[];
+  /** No record holds a line end. */
+  oneLineEach?: boolean;
   /** Every record here has this `parseError`. */
   error?: string;
   /** The line that names these records' columns. */

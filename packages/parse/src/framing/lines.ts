@@ -92,6 +92,8 @@ export class LineSplitter {
     if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
     const blocks: Block[] = [];
     const limit = this.limit;
+    // Blank lines are kept for stages, which may join lines.
+    const oneLineEach = !this.#keepBlank;
     let starts: number[] = [];
     let ends: number[] = [];
     for (let start = 0, next = 0; start < text.length; start = next) {
@@ -104,7 +106,7 @@ export class LineSplitter {
       }
       if (end > start && bytes[end - 1] === CR) end--;
       if (end - start > limit) {
-        blocks.push({ bytes, text, starts, ends }, overLimit(text.slice(start, end), limit));
+        blocks.push({ bytes, text, starts, ends, oneLineEach }, overLimit(text.slice(start, end), limit));
         starts = [];
         ends = [];
       } else {
@@ -112,7 +114,7 @@ export class LineSplitter {
         ends.push(end);
       }
     }
-    blocks.push({ bytes, text, starts, ends });
+    blocks.push({ bytes, text, starts, ends, oneLineEach });
     return blocks.filter((block) => block.starts.length > 0);
   }
 }

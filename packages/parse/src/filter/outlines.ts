@@ -1,0 +1,80 @@
+import { escapeRegex } from '@logbuddy/base';
+import { type Check, type Clue, type Condition, cluesOf, trieSource } from '@logbuddy/checks';
+import { groupsFor } from '../extract.ts';
+import type { Format } from '../formats/format.ts';
+import { toRaw } from '../framing/block.ts';
+import { isSourceField, keysOf } from '../settings.ts';
+import { asWritten, type FilterContext, needlesFor } from './fields.ts';
+import { isSpelledPlainly, piecesOf, type Spelling } from './needles.ts';
+import { numbersOutside } from './numbers.ts';
+
+/** From a record, a regex source for lines that are laid out like it and cannot match; undefined where there is none. */
+export type Outliner = (record: string) => string | undefined;
+
+/** Undefined where the format has no outlines, or some check needs more than the record's own keys. */
+export function compileOutliner(
+  checks: readonly Check[],
+  format: Format,
+  context: FilterContext,
+): Outliner | undefined {
+  const { settings, extractors } = context;
+  const { spellings } = format.syntax;
+  const clues = cluesOf({ any: [...checks] }, (condition): (Clue & { condition: Condition })[] | undefined => {
+    const { field } = condition;
+    // A line that fits an outline parses.
+    if (field === 'parseError') return [];
+    if (field === 'plainText' || isSourceField(field) || groupsFor(field, extractors, settings).length > 0)
+      return undefined;
+    const share = needlesFor(condition, context)?.reduce((sum, needle) => sum + needle.share, 0) ?? 1;
+    return [{ share, condition: asWritten(condition, context) }];
+  });
+  if (!spellings || !clues) return undefined;
+  const conditions = clues.map(({ condition }) => condition);
+  const fields = [...new Set(conditions.map(({ field }) => field))];
+  const wanted = fields.map((field) => keysOf(field, settings));
+
+  return (record) => {
+    const shape = typeof format.parse(record) === 'string' ? undefined : format.learn?.(record, wanted);
+    // Keys outside ASCII look different in raw text.
+    if (!shape || shape.tokens.some((token) => /[^\t -~]/.test(token))) return undefined;
+    const tokens = [...shape.tokens];
+    for (const place of new Set(shape.captured)) {
+      if (place === undefined) continue;
+      const here = conditions.filter(({ field }) => shape.captured[fields.indexOf(field)] === place);
+      const values = spellings.flatMap((spelling) => valuesFailing(here, spelling) ?? []);
+      if (values.length === 0) return undefined;
+      tokens[place] = `(?:${values.join('|')})`;
+    }
+    return tokens.join('');
+  };
+}
+
+/** Values so spelled that meet none of the conditions. */
+function valuesFailing(conditions: Condition[], spelling: Spelling): string | undefined {
+  const { open, character, body = `${character}*`, close, respelled } = spelling;
+  const end = `(?!${character})`;
+  const guards: string[] = [];
+  const whole: string[][] = [];
+  const anywhere: string[][] = [];
+  for (const condition of conditions) {
+    if (condition.kind === 'range') guards.push(`(?=${numbersOutside(condition.least, condition.most)}${end})`);
+    else if (condition.kind === 'present' || respelled) return undefined;
+    else if (condition.kind === 'level') {
+      // Anything but a plain word may be normalised into another level.
+      guards.push(String.raw`(?=\w*${end})`);
+      whole.push(...condition.levels.map((level) => atomsOf(level, true)));
+    } else if (condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
+      whole.push(...condition.texts.map((text) => atomsOf(text, condition.ignoreCase)));
+    } else anywhere.push(...piecesOf(condition).map((piece) => atomsOf(piece, condition.ignoreCase)));
+  }
+  if (whole.length > 0) guards.push(`(?!${trieSource(whole.map((atoms) => [...atoms, end]))})`);
+  if (anywhere.length > 0) guards.push(`(?!${character}*?${trieSource(anywhere)})`);
+  return open + [...new Set(guards)].join('') + body + close;
+}
+
+/** Keys must match in their own case, so the regex has no flag to ignore it. */
+function atomsOf(text: string, ignoreCase: boolean): string[] {
+  return [...toRaw(text)].map((byte) =>
+    ignoreCase && /[a-z]/i.test(byte) ? `[${byte.toLowerCase()}${byte.toUpperCase()}]` : escapeRegex(byte),
+  );
+}

@@ -1,0 +1,57 @@
+import type { Block } from '../framing/block.ts';
+import type { Outliner } from './outlines.ts';
+
+/** Below this many records, a block says too little about whether the outlines fit. */
+const FEW = 16;
+/** With more than one record in so many left over, parsing those costs more than a search for needles. */
+const ONE_IN = 8;
+const MAX_OUTLINES = 6;
+const MAX_RECORD_BYTES = 2048;
+const LONGEST_REST = 512;
+
+/**
+ * Skips whole runs of lines that cannot match, in one pass of one regex however many checks there are. It learns the
+ * outlines of a log's usual lines as it goes, and rests, for longer each time, while they do not fit.
+ */
+export class Skipper {
+  #outliner: Outliner;
+  #outlines: string[] = [];
+  #runs = /(?:)/y;
+  #rest = 0;
+  #nextRest = 0;
+
+  constructor(outliner: Outliner) {
+    this.#outliner = outliner;
+  }
+
+  /** The indexes of the records that it cannot skip; undefined where that is too many. */
+  leftOver(block: Block): number[] | undefined {
+    if (!block.oneLineEach || this.#rest-- > 0) return undefined;
+    const { text, starts } = block;
+    const most = starts.length / ONE_IN;
+    const runs = this.#runs;
+    const left: number[] = [];
+    for (let i = 0; i < starts.length && left.length <= most; i++) {
+      runs.lastIndex = starts[i]!;
+      runs.test(text);
+      for (const end = runs.lastIndex; i < starts.length && starts[i]! < end; ) i++;
+      if (i < starts.length) left.push(i);
+    }
+    if (left.length <= most) {
+      this.#nextRest >>= 1;
+      return left;
+    }
+    if (starts.length >= FEW) this.#learn(block, left.at(-1)!);
+    return undefined;
+  }
+
+  #learn({ bytes, starts, ends }: Block, index: number): void {
+    this.#rest = this.#nextRest;
+    this.#nextRest = Math.min(2 * this.#nextRest + 1, LONGEST_REST);
+    if (ends[index]! - starts[index]! > MAX_RECORD_BYTES) return;
+    const outline = this.#outliner(bytes.toString('utf8', starts[index], ends[index]));
+    if (outline === undefined || this.#outlines.includes(outline)) return;
+    this.#outlines = [...this.#outlines, outline].slice(-MAX_OUTLINES);
+    this.#runs = new RegExp(String.raw`(?:(?:${this.#outlines.join('|')})\r?\n)*`, 'y');
+  }
+}
