@@ -70,7 +70,23 @@ const LAYOUTS = {
 const USUAL = ['"DEBUG"', '"fine"', '7'];
 
 const field = fc.constantFrom('message', 'o.n', 'level', 'absent');
-const operand = fc.constantFrom('boom', '500', '50', '0', '1.5', 'a/b', 'é', 'a"b', 'true', 'ERROR', 'x boom');
+const operand = fc.constantFrom(
+  'boom',
+  '500',
+  '50',
+  '0',
+  '1.5',
+  'a/b',
+  'é',
+  'a"b',
+  'true',
+  'ERROR',
+  'x boom',
+  '-',
+  ']',
+  '"',
+  ' b',
+);
 const leaf = fc.oneof(
   fc.constantFrom(
     { level: 'ERROR' },

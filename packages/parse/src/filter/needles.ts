@@ -20,7 +20,7 @@ export interface Syntax {
   spellings?: Spelling[];
 }
 
-/** `open`, then a run of `character` or else `body`, then `close`. The run is the value's text unless `respelled`. */
+/** `open`, then `body` or else a run of `character`, a negated class, then `close`. The run is the value's text unless `respelled`. */
 export interface Spelling {
   open: string;
   character: string;

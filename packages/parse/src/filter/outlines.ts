@@ -51,7 +51,7 @@ export function compileOutliner(
 
 /** Values so spelled that meet none of the conditions. */
 function valuesFailing(conditions: Condition[], spelling: Spelling): string | undefined {
-  const { open, character, body = `${character}*`, close, respelled } = spelling;
+  const { open, character, body, close, respelled } = spelling;
   const end = `(?!${character})`;
   const guards: string[] = [];
   const whole: string[][] = [];
@@ -68,8 +68,17 @@ function valuesFailing(conditions: Condition[], spelling: Spelling): string | un
     } else anywhere.push(...piecesOf(condition).map((piece) => atomsOf(piece, condition.ignoreCase)));
   }
   if (whole.length > 0) guards.push(`(?!${trieSource(whole.map((atoms) => [...atoms, end]))})`);
-  if (anywhere.length > 0) guards.push(`(?!${character}*?${trieSource(anywhere)})`);
-  return open + [...new Set(guards)].join('') + body + close;
+  if (body && anywhere.length > 0) guards.push(`(?!${character}*?${trieSource(anywhere)})`);
+  return open + [...new Set(guards)].join('') + (body ?? runWithout(anywhere, character)) + close;
+}
+
+/** A run of a negated class in which none of `texts` begins. It is read once, with a stop at each first character. */
+function runWithout(texts: string[][], character: string): string {
+  if (texts.length === 0) return `${character}*`;
+  if (texts.some((atoms) => atoms.length === 0)) return '[]';
+  const firsts = [...new Set(texts.map(([first]) => first!.replace(/^\[(..)\]$/, '$1').replace('-', '\\-')))].join('');
+  const other = `${character.slice(0, -1)}${firsts}]*`;
+  return `${other}(?:(?=${character})(?!${trieSource(texts)})[${firsts}]${other})*`;
 }
 
 /** Keys must match in their own case, so the regex has no flag to ignore it. */
