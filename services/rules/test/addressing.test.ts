@@ -124,11 +124,12 @@ describe.each(['reload', 'crash'])('a %s that changes endpoints', (change) => {
     rig.answer = ({ config }) => (/typo|worse/.test(config.url) ? BUSY : SENT);
     const sent = [raised(), cleared(), raised(), cleared()];
     await rig.commit(sent.slice(0, 3));
+    await rig[change]({ kept: webhook() }, to('http://127.0.0.1:1/typo-again', 'kept'));
     await rig[change]({ kept: webhook(), out: webhook() }, to('out', 'kept'));
     await rig.commit(sent.slice(3));
     expect(rig.got('out')).toEqual(sent);
     expect(rig.got('kept')).toEqual(sent);
-    expect(await rig.deliveries('dead')).toEqual([]);
+    expect(await rig.deliveries()).toEqual([]);
   });
 
   test('makes dead letters where nothing takes their place, and they can follow later', async () => {

@@ -63,7 +63,7 @@ function followFiring(
   const { silenced, endpoints } = firing.get(message.key)!;
   if (silenced) return { silenced, endpoints: [] };
   const told = endpoints.filter(endpointOf);
-  // What waited for an endpoint that is gone has moved to the alert's present ones.
+  // An endpoint that is gone may live on under another name.
   const moved =
     endpoints.some((id) => !directory.endpoints.has(id)) &&
     (directory.alertOf(message) || message.alertName === HEALTH_ALERT);

@@ -10,7 +10,7 @@ export class Rehoming {
   #outbox: Outbox;
   #directory: Directory;
   #now: number;
-  /** Two endpoints may give way to one, which gets each message once. */
+  /** Message ids. Where two endpoints give way to one, the second finds its messages moved already. */
   #moved = new Set<string>();
 
   constructor(outbox: Outbox, directory: Directory, now: number) {
@@ -19,7 +19,7 @@ export class Rehoming {
     this.#now = now;
   }
 
-  /** Its open pages go to a pager with the same scope, which is the same service under a new name. Its lane must be stopped too. */
+  /** Open pages go to a pager with the same scope: the same service, renamed. Its lane must be stopped too. */
   async threads(endpoint: string, remembered: boolean): Promise<void> {
     const outbox = this.#outbox;
     const pagers = [...this.#directory.endpoints.values()].filter(({ audience }) => audience === 'pager');
@@ -42,27 +42,25 @@ export class Rehoming {
     for (let after = 0; ; ) {
       const page = await this.#outbox.waiting(endpoint, after, PAGE);
       if (page.length === 0) return;
-      await this.#outbox.change(endpoint, await this.#changesFor(page, remembered));
+      await this.#outbox.change(endpoint, await this.#changesFor(endpoint, page, remembered));
       after = page.at(-1)!.id;
     }
   }
 
-  async #changesFor(page: Delivery[], remembered: boolean): Promise<Change[]> {
+  async #changesFor(gone: string, page: Delivery[], remembered: boolean): Promise<Change[]> {
     const messages = await this.#outbox.messages(page.map(({ id }) => id));
     const changes: Change[] = [];
-    for (const [i, { id, attempts }] of page.entries()) {
+    for (const [i, { id }] of page.entries()) {
       const message = messages[i]!;
       const addressees = await this.#outbox.addressees(id);
       const targets = targetsOf(message, this.#directory).filter((target) => !addressees.includes(target));
-      for (const endpoint of targets) {
-        if (this.#moved.has(`${endpoint} ${message.id}`)) continue;
-        this.#moved.add(`${endpoint} ${message.id}`);
-        changes.push({ kind: 'add', endpoint, message, now: this.#now, attempts: Math.min(attempts, 1) });
-      }
-      if (message.status === 'resolved' && remembered) continue;
-      changes.push(
-        targets.length > 0 ? { kind: 'remove', ids: [id] } : { kind: 'bury', ids: [id], reason: ENDPOINT_GONE },
-      );
+      if (targets.length > 0) this.#moved.add(message.id);
+      const hasMoved = this.#moved.has(message.id);
+      if (!hasMoved && message.status === 'resolved' && remembered) continue;
+      // Its resolve follows it, and no longer goes to an endpoint that never took it.
+      changes.push({ kind: 'readdress', id, endpoints: [...addressees.filter((other) => other !== gone), ...targets] });
+      for (const endpoint of targets) changes.push({ kind: 'copy', id, endpoint, now: this.#now });
+      changes.push(hasMoved ? { kind: 'remove', ids: [id] } : { kind: 'bury', ids: [id], reason: ENDPOINT_GONE });
     }
     return changes;
   }

@@ -158,7 +158,7 @@ export class Schedule {
     this.#context.write({ kind: 'bury', ids: waiters.map(({ id }) => id), reason });
     for (const message of waiters.flatMap((waiter) => this.#closings.get(waiter) ?? [])) {
       this.threads.buried(message, now, false);
-      this.#context.write({ kind: 'add', endpoint: this.#endpoint.id, message, now, attempts: 1, reason });
+      this.#context.write({ kind: 'lose', message, now, reason });
     }
     return waiters.length;
   }

@@ -89,8 +89,12 @@ export type Change =
   | { kind: 'attempt'; id: number; attempts: number }
   | { kind: 'fail'; id: number; failingSince: number; reason: string }
   | { kind: 'bury'; ids: number[]; reason: string }
-  /** A new delivery; with a `reason`, a dead letter. */
-  | { kind: 'add'; endpoint: string; message: Message; now: number; attempts: number; reason?: string }
+  /** A dead letter that never was a delivery in the store. */
+  | { kind: 'lose'; message: Message; now: number; reason: string }
+  /** The same message, for another endpoint. */
+  | { kind: 'copy'; id: number; endpoint: string; now: number }
+  /** Sets the `addressees` of this delivery's notification. */
+  | { kind: 'readdress'; id: number; endpoints: string[] }
   | { kind: 'thread'; thread: Thread; message?: Message }
   | { kind: 'forget'; key: string }
   | { kind: 'pace'; state: PaceState };
@@ -118,7 +122,7 @@ export interface Outbox {
   waiting(endpoint: string, after: number, limit: number): Promise<Delivery[]>;
   /** In order of id. Throws if one is gone. */
   messages(ids: number[]): Promise<Message[]>;
-  /** The endpoints to which a delivery's notification was first addressed. */
+  /** The endpoints to which a delivery's notification, or a digest's last one, is addressed. */
   addressees(id: number): Promise<string[]>;
   memory(endpoint: string): Promise<{ threads: Thread[]; pace?: PaceState }>;
   /** The last message of each of these threads. */

@@ -122,7 +122,7 @@ export class SqliteHistory implements History {
       db.run(`DELETE FROM deliveries WHERE id ${among}`, JSON.stringify(letters));
       db.run(
         `UPDATE deliveries SET body = (SELECT body FROM notifications WHERE seq = notification), notification = NULL
-         WHERE notification ${among}`,
+         WHERE body IS NULL AND notification ${among}`,
         JSON.stringify(notifications),
       );
       db.run(`DELETE FROM notifications WHERE seq ${among}`, JSON.stringify(notifications));

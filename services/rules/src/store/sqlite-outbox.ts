@@ -7,21 +7,22 @@ const DELIVERY = `id, message_id AS messageId, key, source, alert, status, backf
   attempts, failing_since AS failingSince`;
 const BODY = 'coalesce(body, (SELECT body FROM notifications WHERE seq = notification)) AS body';
 const AMONG = 'IN (SELECT value FROM json_each(?))';
+const OF_DELIVERY = 'seq = (SELECT notification FROM deliveries WHERE id = ?)';
 const FILTERS = { id: 'id = ?', state: 'state = ?', endpoint: 'endpoint = ?', cursor: 'id < ?' };
 
-const DESCRIBED = 'message_id, key, source, alert, status, backfill, digest, notification, body';
+const DESCRIBED = 'message_id, key, source, alert, status, backfill, digest, body';
 
 /** The values of `DESCRIBED`. A message that is in history, at `seq`, is not stored a second time. */
 function describe(message: Message, seq: number | null) {
   const { id, key, dataSource, alertName, status, backfill = false, digest } = message;
   const body = seq === null ? JSON.stringify(message) : null;
-  return [id, key, dataSource, alertName, status, Number(backfill), digest?.reason ?? null, seq, body];
+  return [id, key, dataSource, alertName, status, Number(backfill), digest?.reason ?? null, body];
 }
 
 /** Within a transaction. Returns its id. */
 export function addDelivery(db: Database, endpoint: string, message: Message, seq: number | null, now: number): number {
-  const sql = `INSERT INTO deliveries (endpoint, created_at, ${DESCRIBED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
-  return db.run(sql, endpoint, now, ...describe(message, seq)).id;
+  const sql = `INSERT INTO deliveries (endpoint, created_at, notification, ${DESCRIBED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+  return db.run(sql, endpoint, now, seq, ...describe(message, seq)).id;
 }
 
 function withBoolean<Row extends Delivery>(row: Row): Row {
@@ -57,7 +58,7 @@ export class SqliteOutbox implements Outbox {
 
   async addressees(id: number): Promise<string[]> {
     const sql =
-      'SELECT endpoints AS body FROM notifications WHERE seq = (SELECT notification FROM deliveries WHERE id = ?)';
+      `SELECT endpoints AS body FROM notifications WHERE ${OF_DELIVERY}`;
     return this.#parsed<string[]>(sql, id)[0] ?? [];
   }
 
@@ -138,7 +139,7 @@ export class SqliteOutbox implements Outbox {
         return db.run(`DELETE FROM deliveries WHERE id ${AMONG}`, JSON.stringify(change.ids));
       case 'replace':
         return db.run(
-          `UPDATE deliveries SET (${DESCRIBED}) = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`,
+          `UPDATE deliveries SET (${DESCRIBED}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`,
           ...describe(change.message, null),
           change.id,
         );
@@ -157,11 +158,18 @@ export class SqliteOutbox implements Outbox {
           change.reason,
           JSON.stringify(change.ids),
         );
-      case 'add': {
-        const id = addDelivery(db, change.endpoint, change.message, null, change.now);
-        this.#apply(endpoint, { kind: 'attempt', id, attempts: change.attempts });
-        return change.reason && this.#apply(endpoint, { kind: 'bury', ids: [id], reason: change.reason });
+      case 'lose': {
+        const id = addDelivery(db, endpoint, change.message, null, change.now);
+        return db.run("UPDATE deliveries SET state = 'dead', attempts = 1, reason = ? WHERE id = ?", change.reason, id);
       }
+      case 'copy':
+        return db.run(
+          `INSERT INTO deliveries (endpoint, created_at, attempts, notification, ${DESCRIBED})
+           SELECT ?, ?, min(attempts, 1), notification, ${DESCRIBED} FROM deliveries WHERE id = ?`,
+          ...[change.endpoint, change.now, change.id],
+        );
+      case 'readdress':
+        return db.run(`UPDATE notifications SET endpoints = ? WHERE ${OF_DELIVERY}`, JSON.stringify(change.endpoints), change.id);
       case 'thread':
         return db.run(
           `INSERT INTO threads VALUES (?, ?, ?, ?)
