@@ -1,4 +1,5 @@
 // Delivery through the built command. Its timing and its corners are in services/rules/test, on a clock that tests move.
+import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import {
   alertmanagerService,
@@ -46,6 +47,8 @@ test('a dead letter is listed, reported and sent again, and its URL shows nowher
   expect(messagesOf(await hook.received(1))).toEqual(['one']);
   await until('its resolve', () => ops.calls[1]?.body.status === 'resolved');
   expect(JSON.stringify([newest, ops.calls, run.err, (await lab.api('/api/v1/alerts')).text])).not.toContain('T0KEN');
+  await run.stop();
+  expect(readFileSync(lab.path('data/logbuddy.db'), 'latin1')).not.toContain('T0KEN');
 });
 
 test('what waits survives kill -9 and a reload that mends the URL, in order and under the same ids', async ({

@@ -55,12 +55,14 @@ export class Rehoming {
       const addressees = await this.#outbox.addressees(id);
       const targets = targetsOf(message, this.#directory).filter((target) => !addressees.includes(target));
       if (targets.length > 0) this.#moved.add(message.id);
-      const hasMoved = this.#moved.has(message.id);
-      if (!hasMoved && message.status === 'resolved' && remembered) continue;
-      // Its resolve follows it, and no longer goes to an endpoint that never took it.
-      changes.push({ kind: 'readdress', id, endpoints: [...addressees.filter((other) => other !== gone), ...targets] });
-      for (const endpoint of targets) changes.push({ kind: 'copy', id, endpoint, now: this.#now });
-      changes.push(hasMoved ? { kind: 'remove', ids: [id] } : { kind: 'bury', ids: [id], reason: ENDPOINT_GONE });
+      if (this.#moved.has(message.id)) {
+        // Its resolve follows it, and no longer goes to an endpoint that never took it.
+        changes.push({ kind: 'readdress', id, endpoints: [...addressees.filter((one) => one !== gone), ...targets] });
+        for (const endpoint of targets) changes.push({ kind: 'copy', id, endpoint, now: this.#now });
+        changes.push({ kind: 'remove', ids: [id] });
+      } else if (message.status !== 'resolved' || !remembered) {
+        changes.push({ kind: 'bury', ids: [id], reason: ENDPOINT_GONE });
+      }
     }
     return changes;
   }

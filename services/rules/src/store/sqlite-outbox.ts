@@ -57,8 +57,7 @@ export class SqliteOutbox implements Outbox {
   }
 
   async addressees(id: number): Promise<string[]> {
-    const sql =
-      `SELECT endpoints AS body FROM notifications WHERE ${OF_DELIVERY}`;
+    const sql = `SELECT endpoints AS body FROM notifications WHERE ${OF_DELIVERY}`;
     return this.#parsed<string[]>(sql, id)[0] ?? [];
   }
 
@@ -169,7 +168,11 @@ export class SqliteOutbox implements Outbox {
           ...[change.endpoint, change.now, change.id],
         );
       case 'readdress':
-        return db.run(`UPDATE notifications SET endpoints = ? WHERE ${OF_DELIVERY}`, JSON.stringify(change.endpoints), change.id);
+        return db.run(
+          `UPDATE notifications SET endpoints = ? WHERE ${OF_DELIVERY}`,
+          JSON.stringify(change.endpoints),
+          change.id,
+        );
       case 'thread':
         return db.run(
           `INSERT INTO threads VALUES (?, ?, ?, ?)
