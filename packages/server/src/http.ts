@@ -1,4 +1,6 @@
 import { STATUS_CODES } from 'node:http';
+import { suggestion } from '@logbuddy/base';
+import type { ErrorObject } from 'ajv';
 import { type FastifyError, type FastifyInstance, type FastifyReply, fastify, type RouteHandlerMethod } from 'fastify';
 import type { Right } from './access.ts';
 import { addressOf, listenError, type Surroundings } from './service.ts';
@@ -40,11 +42,14 @@ export function createHttpServer({ access, tls, log }: Surroundings): HttpServer
     forceCloseConnections: true,
     requestTimeout: 60_000,
     // A mistyped filter must not quietly give everything.
-    ajv: { customOptions: { removeAdditional: false, validateSchema: false, meta: false } },
+    ajv: { customOptions: { removeAdditional: false, verbose: true, validateSchema: false, meta: false } },
     schemaErrorFormatter: ([fault], part) => {
-      const { instancePath, params, message } = fault!;
+      const { instancePath, params, message, parentSchema } = fault as ErrorObject;
       const extra = params.additionalProperty;
-      return new Error(extra ? `the ${part} takes no "${extra}"` : `${instancePath.slice(1) || part} ${message}`);
+      if (!extra) return new Error(`${instancePath.slice(1) || part} ${message}`);
+      return new Error(
+        `unknown key "${extra}"${suggestion(String(extra).slice(0, 100), Object.keys(parentSchema?.properties ?? {}))}`,
+      );
     },
     routerOptions: { maxParamLength: 1000 },
     frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) => sendError(reply, error),

@@ -1,10 +1,8 @@
 import { OneOf, type Static, Strict, type TSchema, Type } from '@logbuddy/base';
 import { HttpError, type HttpServer } from '@logbuddy/server';
-import type { FastifyRequest } from 'fastify';
 import type { Dispatcher } from '../delivery/dispatcher.ts';
 import type { Outbox } from '../store/outbox.ts';
 import { paging } from './alerts.ts';
-import { refuseUnknownKeys } from './known-keys.ts';
 
 const STATES = ['pending', 'dead'] as const;
 const endpoint = Type.Optional(Type.String({ description: "Only this endpoint's" }));
@@ -15,7 +13,6 @@ const RetryQuery = Strict({ endpoint });
 function taking(querystring: TSchema) {
   return {
     schema: { querystring },
-    preValidation: async ({ query }: FastifyRequest) => refuseUnknownKeys(querystring, query),
   };
 }
 

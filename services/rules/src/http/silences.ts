@@ -2,7 +2,6 @@ import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/ba
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import { DAYS, inWeeklyHours, isActive, type Silence, type Silences } from '../delivery/silences.ts';
 import { timeOf } from './alerts.ts';
-import { refuseUnknownKeys } from './known-keys.ts';
 
 const MOST_SILENCES = 1000;
 
@@ -52,17 +51,13 @@ export function addSilenceRoutes(server: HttpServer, silences: Silences): void {
 
   server.get(url, async () => ({ items: silences.list(Date.now()).map(shown), next: null }));
 
-  server.post<{ Body: Static<typeof Body> }>(
-    url,
-    { schema: { body: Body }, preValidation: async ({ body }) => refuseUnknownKeys(Body, body) },
-    async ({ body }, reply) => {
-      const now = Date.now();
-      if (silences.list(now).length >= MOST_SILENCES)
-        throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
-      const silence = await silences.add(silenceOf(body, now), now);
-      return reply.code(201).send(shown(silence));
-    },
-  );
+  server.post<{ Body: Static<typeof Body> }>(url, { schema: { body: Body } }, async ({ body }, reply) => {
+    const now = Date.now();
+    if (silences.list(now).length >= MOST_SILENCES)
+      throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
+    const silence = await silences.add(silenceOf(body, now), now);
+    return reply.code(201).send(shown(silence));
+  });
 
   server.delete<{ Params: { id: string } }>(`${url}/:id`, async ({ params: { id } }) => {
     if (!(await silences.remove(id, Date.now()))) throw new HttpError(404, 'there is no silence with this id');
