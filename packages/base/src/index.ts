@@ -5,5 +5,6 @@ export * from './install.ts';
 export * from './schema.ts';
 export * from './text.ts';
 export * from './waiting.ts';
+export * from './wasm.ts';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined };

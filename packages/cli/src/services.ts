@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
 import { createLogger, type Service, surroundingsOf } from '@logbuddy/server';
 
@@ -40,9 +39,6 @@ export async function startServices(
     await stop();
     throw error;
   }
-  // V8 would spend a quarter of a second optimising undici's HTTP parser, to read answers of a few bytes. A flag that is
-  // set any earlier voids the cached code of Node's own modules.
-  setFlagsFromString('--wasm-tiering-budget=500000000');
   // One reload reaches every service.
   return { stop, reload: started[0]?.reload };
 }

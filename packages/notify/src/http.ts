@@ -1,6 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring';
-import { setFlagsFromString } from 'node:v8';
-import { Dictionary, type Fault, Type } from '@logbuddy/base';
+import { Dictionary, type Fault, Type, withUnoptimisedParser } from '@logbuddy/base';
 import type { Dispatcher } from 'undici';
 import type { Outcome } from './destination.ts';
 
@@ -49,11 +48,7 @@ let agent: Promise<Dispatcher> | undefined;
 // The agent alone loads in a quarter of the time of the whole library.
 async function loadAgent(): Promise<Dispatcher> {
   const { default: Agent } = await import('undici/lib/dispatcher/agent.js');
-  // undici's HTTP parser is WebAssembly. V8 would optimise it after a few answers, which costs as much CPU as 400
-  // calls and saves nothing on answers this small. Modules that are compiled later are optimised as usual.
-  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
-  const restore = () => setFlagsFromString('--wasm-dynamic-tiering');
-  return new Agent().once('connect', restore).once('connectionError', restore);
+  return withUnoptimisedParser(new Agent());
 }
 
 /** One request: a POST of JSON, or a GET where there is no body. Follows no redirect. */

@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import { messageOf } from '@logbuddy/base';
+import { messageOf, withUnoptimisedParser } from '@logbuddy/base';
 import { HttpError, type Surroundings } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from 'undici';
@@ -14,15 +14,19 @@ const ANSWER_MILLIS = 65_000;
 /** One of the services behind the control panel. */
 export class Upstream {
   #title: string;
-  #pool: Dispatcher;
+  #connect: () => Dispatcher;
+  #pool: Dispatcher | undefined;
 
   constructor(name: string, origin: string, { tls }: Surroundings) {
     this.#title = `the ${name} service at ${origin}`;
-    this.#pool = new Pool(origin, {
-      connect: { ca: tls?.ca, timeout: 3000 },
-      headersTimeout: ANSWER_MILLIS,
-      bodyTimeout: 0,
-    });
+    this.#connect = () =>
+      withUnoptimisedParser(
+        new Pool(origin, {
+          connect: { ca: tls?.ca, timeout: 3000 },
+          headersTimeout: ANSWER_MILLIS,
+          bodyTimeout: 0,
+        }),
+      );
   }
 
   /** Passes a request on, under another path or with more headers if given, and streams the answer back. */
@@ -37,6 +41,7 @@ export class Upstream {
     const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     const answer = new PassThrough();
     return new Promise((resolve, reject) => {
+      this.#pool ??= this.#connect();
       this.#pool.dispatch(
         // A command that was cut off may have run, so it is not sent again.
         { path, method: request.method, headers, body, idempotent: false },
@@ -62,7 +67,7 @@ export class Upstream {
     });
   }
 
-  close(): Promise<void> {
-    return this.#pool.destroy();
+  async close(): Promise<void> {
+    await this.#pool?.destroy();
   }
 }
