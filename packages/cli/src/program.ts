@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { instant, runs } from './arguments.ts';
 import { addJobs } from './jobs/commands.ts';
@@ -15,6 +15,11 @@ export const program = new Command('logbuddy')
 
 function port(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It takes a port number.');
+  return Number(text);
+}
+
+function count(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It takes a whole number.');
   return Number(text);
 }
 
@@ -78,7 +83,15 @@ reading('replay', 'print the alerts that these logs would raise; nothing is sent
   .option('--json', 'print each notification as one line of JSON')
   .option('--until <time>', 'at the end, move the clock to this time', instant)
   .option('--follow', 'keep reading as the logs grow')
+  .addOption(new Option('--against <folder>', 'print only what is gained and lost beside this older config').conflicts('follow'))
+  .option('--max-new <count>', 'with --against, fail if more alerts than this are gained', count)
   .action(runs(async () => (await import('./commands/replay.ts')).replay));
+
+program
+  .command('test')
+  .description('run rule tests: lines in, expected alerts out')
+  .argument('[file...]', 'test files or folders (default: tests/*.yaml in the config folder)')
+  .action(runs(async () => (await import('./commands/test.ts')).test));
 
 program
   .command('init')

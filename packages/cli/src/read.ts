@@ -3,12 +3,17 @@ import type { Job } from '@logbuddy/config';
 import type { LogFormat } from '@logbuddy/parse';
 import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
-import { type Narrow, openFiles, PLATFORMS } from '@logbuddy/sources';
+import { type Narrow, openFiles, PLATFORMS, type Source } from '@logbuddy/sources';
 import { counted, tell } from './output.ts';
 import { type Decide, peek } from './peek.ts';
 import { Progress } from './progress.ts';
 import { stopSignal } from './signals.ts';
 
+const TROUBLES = [
+  ['parseFailures', 'did not parse'],
+  ['undated', 'had no usable time'],
+  ['misfits', 'had a value of the wrong type'],
+] as const;
 /** How often an empty log is looked at while its format is unknown. */
 const PEEK_MILLIS = 250;
 
@@ -42,17 +47,18 @@ export class Reading {
   }
 
   /** The epochs of these files merged by time or, with none, of the source's own location from its start. */
-  async *epochs(files: string[]): AsyncGenerator<ReadEpoch> {
+  async *epochs(files: string[] | Source): AsyncGenerator<ReadEpoch> {
     const { pathInfo } = this.#job;
     const { narrow, latest, formatOf, acknowledge } = this.#options;
     const bell = new Bell();
     const context = { finite: !this.#follow, wake: () => bell.ring(), narrow };
     const signal = this.#follow ? stopSignal() : new AbortController().signal;
-    let source = await asUserError(() =>
-      files.length > 0
+    let source = await asUserError(async () => {
+      if (!Array.isArray(files)) return files;
+      return files.length > 0
         ? openFiles(files, context, latest ? { startingOffsets: 'latest' } : {})
-        : PLATFORMS[pathInfo.platform]!.open(pathInfo, context),
-    );
+        : PLATFORMS[pathInfo.platform]!.open(pathInfo, context);
+    });
     try {
       // No positions at all, as opposed to a first start, puts every part at its beginning.
       const committed = this.#follow ? undefined : {};
@@ -96,12 +102,15 @@ export class Reading {
 
   /** Tells the totals, with `more` among them, and an example of each kind of trouble. */
   finish(...more: string[]): void {
-    const { read, parsed, parseFailures, undated, misfits } = this.counts;
+    tell([counted(this.counts.read, 'record'), ...more].join(', '), ...this.troubles);
+  }
+
+  get troubles(): string[] {
+    const { read, parsed } = this.counts;
     const among = parsed < read ? ` of the ${counted(parsed, 'record')} that had to be parsed` : '';
-    tell([counted(read, 'record'), ...more].join(', '));
-    if (parseFailures > 0) tell(`${parseFailures}${among} did not parse, such as: ${this.examples.parseFailures}`);
-    if (undated > 0) tell(`${undated}${among} had no usable time, such as: ${this.examples.undated}`);
-    if (misfits > 0) tell(`${misfits}${among} had a value of the wrong type, such as: ${this.examples.misfits}`);
+    return TROUBLES.filter(([kind]) => this.counts[kind] > 0).map(
+      ([kind, what]) => `${this.counts[kind]}${among} ${what}, such as: ${this.examples[kind]}`,
+    );
   }
 }
 

@@ -2,4 +2,5 @@ export { ConfigFile, isTree, type Tree } from './document.ts';
 export * from './job.ts';
 export * from './load.ts';
 export * from './places.ts';
+export * from './rule-tests.ts';
 export * from './schemas.ts';

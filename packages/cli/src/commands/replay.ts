@@ -1,3 +1,4 @@
+import { UserError } from '@logbuddy/base';
 import { compileSource } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
 import { counted, describe, print } from '../output.ts';
@@ -9,9 +10,14 @@ export interface ReplayOptions extends GlobalOptions {
   json?: boolean;
   until?: number;
   follow?: boolean;
+  against?: string;
+  maxNew?: number;
 }
 
 export async function replay(options: ReplayOptions, files: string[]): Promise<void> {
+  const { against } = options;
+  if (against !== undefined) return (await import('./against.ts')).against({ ...options, against }, files);
+  if (options.maxNew !== undefined) throw new UserError('--max-new goes with --against');
   const config = configOf(options);
   const { spec, job } = compileSource(chooseSource(config, options.source), config.rules);
   const engine = new Engine(spec);

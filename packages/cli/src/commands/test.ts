@@ -1,0 +1,87 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { UserError } from '@logbuddy/base';
+import { type Config, compileSource, configDirOf, type LoadedTest, loadRuleTests } from '@logbuddy/config';
+import { Engine, type Notification } from '@logbuddy/engine';
+import type { Chunk, Source } from '@logbuddy/sources';
+import { compare } from '../expectations.ts';
+import { counted, describe, print, tell } from '../output.ts';
+import { Reading } from '../read.ts';
+import { configOf, type GlobalOptions } from '../setting.ts';
+
+const MOST_UNEXPECTED = 20;
+
+export async function test(options: GlobalOptions, given: string[]): Promise<void> {
+  const config = configOf(options);
+  const folder = relative('', join(configDirOf(options.config, process.env), 'tests')) || '.';
+  const paths = given.length > 0 ? given.flatMap(filesOf) : existsSync(folder) ? filesOf(folder) : [];
+  if (paths.length === 0) throw new UserError(`there is no test file (*.yaml) in ${given.join(', ') || folder}`);
+  const tests = loadRuleTests(paths, config);
+  let failed = 0;
+  for (const one of tests) {
+    const trouble = await run(one, config);
+    if (trouble.length > 0) failed++;
+    const heading = `${trouble.length > 0 ? 'FAIL' : 'ok  '}  ${one.place}  ${one.name}`;
+    await print([heading, ...trouble.map((line) => `      ${line}`)]);
+  }
+  tell(`${tests.length - failed} passed, ${failed} failed`);
+  if (failed > 0) process.exitCode = 1;
+}
+
+function filesOf(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = readdirSync(path).filter((name) => /^[^.].*\.ya?ml$/.test(name));
+  return names.sort().map((name) => join(path, name));
+}
+
+/** A test's lines, as the one part of a source. */
+function sourceOf({ lines = [], fields = {} }: LoadedTest): Source {
+  const texts = lines.map((line) => (typeof line === 'string' ? line.replace(/\n$/, '') : JSON.stringify(line)));
+  const chunks: Chunk[] = [{ bytes: Buffer.from(`${texts.join('\n')}\n`), position: 1, last: true, fields }];
+  return {
+    partialLineMillis: 0,
+    seek: async () => new Map(),
+    poll: async () => ({ parts: chunks.map(() => 'lines'), lag: 0 }),
+    read: async () => chunks.pop(),
+    async close() {},
+  };
+}
+
+/** Says what is wrong; nothing for a test that passes. */
+async function run(test: LoadedTest, { sources, rules }: Config): Promise<string[]> {
+  const { spec, job } = compileSource(sources.get(test.source)!, rules);
+  const engine = new Engine(spec);
+  // The last check lets every line through, so that the counts of trouble are complete.
+  const plan = { ...job.plan, checks: [...job.plan.checks, { after: '1970-01-01' }], ticks: true };
+  const logFormat = test.files ? job.logFormat : { ...job.logFormat, encoding: undefined };
+  const reading = new Reading({ ...job, logFormat, plan });
+  const batches: Notification[][] = [];
+  let newest = -Infinity;
+  for await (const epoch of reading.epochs(test.files ?? sourceOf(test))) {
+    newest = Math.max(newest, epoch.newestTime ?? newest);
+    batches.push(engine.judge(epoch).notifications);
+  }
+  batches.push(engine.finish(newest + (test.wait ?? 0)));
+  const got = batches.flat().filter(({ alertName }) => test.alerts?.includes(alertName) ?? true);
+
+  const { missing, unexpected } = compare(test.expect, got);
+  const trouble = [
+    ...missing.flatMap(({ expectation: { alertName, status, ...rest }, nearest }) =>
+      nearest
+        ? [`different:  ${describe(nearest.notification)[0]}`, ...nearest.differences.map((line) => `    ${line}`)]
+        : [`missing:    ${status.toUpperCase()} ${alertName} ${Object.keys(rest).length > 0 ? JSON.stringify(rest) : ''}`.trimEnd()],
+    ),
+    ...unexpected.slice(0, MOST_UNEXPECTED).map((one) => `unexpected: ${describe(one)[0]}`),
+    ...(unexpected.length > MOST_UNEXPECTED ? [`… and ${unexpected.length - MOST_UNEXPECTED} more`] : []),
+  ];
+  const { read, parseFailures } = reading.counts;
+  // Silence proves nothing where no line was understood.
+  if (got.length === 0 && parseFailures === read && !job.plan.checks.some(({ field, exists }) => field === 'parseError' && exists)) {
+    trouble.push('no line could be read as an entry');
+  }
+  if (trouble.length === 0) return [];
+  const { rules: counts, late } = engine.stats();
+  const matches = Object.entries(counts).map(([name, { matches }]) => `${name} ${matches}`);
+  const notes = [...(late > 0 ? [`${late} late`] : []), ...(matches.length > 0 ? [`matches: ${matches.join(', ')}`] : [])];
+  return [...trouble, [counted(read, 'record'), ...notes].join('; '), ...reading.troubles];
+}

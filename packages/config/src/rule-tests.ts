@@ -1,0 +1,71 @@
+import { dirname, resolve } from 'node:path';
+import { type Fault, printable, type Static, suggestion, UserError, under } from '@logbuddy/base';
+import { ConfigFile, isTree } from './document.ts';
+import type { Config } from './load.ts';
+import type { RuleTest, RuleTestFile } from './rule-test-schema.ts';
+import { validate } from './validate.ts';
+
+export type { Expectation } from './rule-test-schema.ts';
+
+export interface LoadedTest extends RuleTest {
+  source: string;
+  /** `file:line` */
+  place: string;
+}
+
+/** The tests in these files. Throws with every fault at once. Variables are not expanded: log lines may hold `${`. */
+export function loadRuleTests(paths: string[], config: Config): LoadedTest[] {
+  const problems: string[] = [];
+  const tests = paths.flatMap((path) => {
+    const file = new ConfigFile('', path);
+    if (!file.exists) problems.push(`${path}: there is no such file`);
+    for (const { line, message } of file.problems) problems.push(`${path}:${line}: ${message}`);
+    if (!file.value) return [];
+    const misfits = validate({ test: file.value }, resolve(dirname(path)));
+    const faults: Fault[] = misfits.map(({ path, message }) => ({ path: path.slice(1), message }));
+    const { source, tests } = file.value as Static<typeof RuleTestFile>;
+    const only = config.sources.size === 1 ? [...config.sources.keys()][0] : undefined;
+    const loaded = (misfits.length > 0 ? [] : tests).map((test, i) => {
+      const full = { ...test, source: test.source ?? source ?? only!, place: `${path}:${file.lineOf(['tests', i])}` };
+      faults.push(...under(['tests', i], testFaults(full, config)));
+      return full;
+    });
+    for (const fault of faults) {
+      problems.push([`${path}:${file.lineOf(fault.path)}`, fault.path.join('.'), fault.message].filter(Boolean).join(': '));
+    }
+    return loaded;
+  });
+  if (problems.length > 0) throw new UserError(`the tests cannot run:\n  ${problems.map(printable).join('\n  ')}`);
+  return tests;
+}
+
+function testFaults({ source: name, lines, files, fields, alerts, expect }: LoadedTest, { sources }: Config): Fault[] {
+  const faults: Fault[] = [];
+  const problem = (message: string, ...path: Fault['path']) => faults.push({ path, message });
+  if (!lines === !files) problem('takes either "lines" or "files"');
+  if (files && fields) problem('goes with "lines": a file gets its fields from its path', 'fields');
+  lines?.forEach((line, i) => {
+    // YAML reads `- error: disk full` as a key and a value, and `- 42` as a number.
+    if (typeof line !== 'string' && !isTree(line)) problem('must be text, or keys and values: quote it', 'lines', i);
+  });
+  const source = sources.get(name);
+  if (!source) {
+    const known = [...sources.keys()];
+    if (name === undefined) problem(`needs "source": one of ${known.join(', ')}`);
+    else problem(`no source is named "${name}"${suggestion(name, known)}`, 'source');
+    return faults;
+  }
+  if (source.logFormat.logType !== 'JSON' && !source.logFormat.envelope && lines?.some(isTree)) {
+    problem(`is read as keys and values, and ${name} is not JSON: quote it`, 'lines', lines.findIndex(isTree));
+  }
+  // A misspelled name must not let a test of silence pass.
+  const names = Object.entries(source.alertData).map(([key, { alertName }]) => alertName ?? key);
+  const known = (alert: string, ...path: Fault['path']) =>
+    names.includes(alert) || !problem(`${name} has no alert named "${alert}"${suggestion(alert, names)}`, ...path);
+  for (const [i, alert] of alerts?.entries() ?? []) known(alert, 'alerts', i);
+  for (const [i, { alertName }] of expect.entries()) {
+    const path = ['expect', i, 'alertName'];
+    if (known(alertName, ...path) && alerts?.includes(alertName) === false) problem('is not among "alerts"', ...path);
+  }
+  return faults;
+}
