@@ -21,7 +21,9 @@ function differences(wanted: unknown, got: unknown, path: string): string[] {
 
 function mismatches(expectation: Expectation, got: Notification): string[] {
   const { timestamp } = expectation;
-  const wanted = timestamp ? { ...expectation, timestamp: new Date(parseInstant(timestamp)!).toISOString() } : expectation;
+  const wanted = timestamp
+    ? { ...expectation, timestamp: new Date(parseInstant(timestamp)!).toISOString() }
+    : expectation;
   return differences(wanted, { partial: false, ...got }, '');
 }
 

@@ -83,7 +83,9 @@ reading('replay', 'print the alerts that these logs would raise; nothing is sent
   .option('--json', 'print each notification as one line of JSON')
   .option('--until <time>', 'at the end, move the clock to this time', instant)
   .option('--follow', 'keep reading as the logs grow')
-  .addOption(new Option('--against <folder>', 'print only what is gained and lost beside this older config').conflicts('follow'))
+  .addOption(
+    new Option('--against <folder>', 'print only what is gained and lost beside this older config').conflicts('follow'),
+  )
   .option('--max-new <count>', 'with --against, fail if more alerts than this are gained', count)
   .action(runs(async () => (await import('./commands/replay.ts')).replay));
 

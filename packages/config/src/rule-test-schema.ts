@@ -18,7 +18,9 @@ const Expectation = Strict({
   total: Whole,
   late: Whole,
   partial: Type.Optional(Type.Boolean()),
-  rows: Type.Optional(List(Dictionary(Type.Unknown()), { description: 'Every row in order, each with any of its keys' })),
+  rows: Type.Optional(
+    List(Dictionary(Type.Unknown()), { description: 'Every row in order, each with any of its keys' }),
+  ),
 });
 export type Expectation = Static<typeof Expectation>;
 

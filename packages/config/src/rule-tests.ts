@@ -31,7 +31,9 @@ export function loadRuleTests(paths: string[], config: Config): LoadedTest[] {
       return full;
     });
     for (const fault of faults) {
-      problems.push([`${path}:${file.lineOf(fault.path)}`, fault.path.join('.'), fault.message].filter(Boolean).join(': '));
+      problems.push(
+        [`${path}:${file.lineOf(fault.path)}`, fault.path.join('.'), fault.message].filter(Boolean).join(': '),
+      );
     }
     return loaded;
   });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Epoch } from '@logbuddy/protocol';
-import { decodeJournal, encodeJournal, type Rows } from './journal.ts';
+import type { Entry } from '@logbuddy/checks';
+import { JournalWriter, readJournal, type Times } from './journal.ts';
 import type { Notification } from './notification.ts';
 import { Router, type RuleStats } from './router.ts';
 import { Runner } from './runner.ts';
@@ -61,10 +61,11 @@ export class Engine {
     }
     if (!engine) throw new RangeError('the snapshot is empty');
     for (const bytes of journal) {
-      const { head, rows } = decodeJournal(bytes, engine.#router.layout);
-      engine.#run(head, rows);
-      engine.#settle(new Uint8Array(rows.entries.length));
-      engine.#counts.late = head.late;
+      const { times, rows } = readJournal(bytes, engine.#router.fields, engine.#router.stateSlots);
+      engine.#open(times);
+      for (const [row, { entry, checks }] of rows.entries()) engine.#take(entry, checks, row, times.wallTime);
+      engine.#close(times);
+      engine.#settle();
     }
     return engine;
   }
@@ -74,21 +75,21 @@ export class Engine {
   }
 
   /** `journal` gives the record that `restore` needs to repeat this step. */
-  judge(epoch: Epoch): { notifications: Notification[]; journal(): Buffer } {
+  judge(epoch: Times & { entries: Iterable<Entry> }): { notifications: Notification[]; journal(): Buffer } {
     const { entries, newestTime, idleMillis, wallTime, gap } = epoch;
-    const times = {
-      firstTime: epoch.firstTime ?? entries[0]?.time ?? newestTime,
-      newestTime,
-      idleMillis,
-      wallTime,
-      gap,
-    };
-    const { layout } = this.#router;
-    const rows = this.#router.match(entries);
-    this.#run(times, rows);
-    const shown = new Uint8Array(entries.length);
-    const head = { ...times, late: this.#counts.late };
-    return { notifications: this.#settle(shown), journal: () => encodeJournal(head, rows, shown, layout) };
+    const [first] = epoch.firstTime === undefined ? entries : [];
+    const times = { firstTime: epoch.firstTime ?? first?.time ?? newestTime, newestTime, idleMillis, wallTime, gap };
+    const { match, stateSlots } = this.#router;
+    const journal = new JournalWriter(stateSlots);
+    this.#open(times);
+    let row = 0;
+    for (const entry of entries) {
+      const checks = match(entry);
+      journal.row(entry, checks);
+      this.#take(entry, checks, row++, wallTime);
+    }
+    this.#close(times);
+    return { notifications: this.#settle(journal), journal: () => journal.finish(times) };
   }
 
   /** Ends a replay: the clock moves to `until`, or else to the newest entry's time. */
@@ -157,42 +158,46 @@ export class Engine {
     for (const runner of this.#runners) yield* runner.save();
   }
 
-  #run({ firstTime, newestTime, idleMillis, wallTime, gap }: Omit<Epoch, 'entries'>, { entries, checks }: Rows): void {
+  #open({ firstTime, idleMillis, wallTime, gap }: Times): void {
     const disorder = this.#spec.maxOutOfOrderMillis;
-    const limit = wallTime - disorder;
-    let clock = this.#clock;
-    let newest = this.#newest;
-    if (newest === -Infinity && firstTime !== undefined) {
-      clock = -Infinity;
+    if (this.#newest === -Infinity && firstTime !== undefined) {
+      this.#clock = -Infinity;
       for (const runner of this.#runners) runner.rewind();
-    } else if (clock === -Infinity) clock = limit - idleMillis;
-
+    } else if (this.#clock === -Infinity) this.#clock = wallTime - disorder - idleMillis;
     for (const runner of this.#runners) {
-      if (gap) runner.gap(Math.min(newest, wallTime));
-      runner.advance(clock);
-      if (firstTime === undefined) runner.sawSilence(Math.floor(clock + disorder));
+      if (gap) runner.gap(Math.min(this.#newest, wallTime));
+      runner.advance(this.#clock);
+      if (firstTime === undefined) runner.sawSilence(Math.floor(this.#clock + disorder));
       else runner.sawEntry(firstTime);
     }
-    for (let row = 0; row < entries.length; row++) {
-      const entry = entries[row]!;
-      if (entry.time < clock) this.#counts.late++;
-      if (entry.time > newest) newest = entry.time;
-      clock = Math.max(clock, Math.min(newest - disorder, limit));
-      if (checks[row]!.length > 0) this.#router.route(entry, checks[row]!, row, clock);
-    }
-    newest = Math.max(newest, newestTime ?? firstTime ?? -Infinity);
-    clock = Math.max(clock, Math.min(Math.max(clock, newest - disorder) + idleMillis, limit));
-    for (const runner of this.#runners) runner.advance(clock);
-    this.#clock = clock;
-    this.#newest = newest;
+  }
+
+  /** Each alert catches up with the clock when it next gets a match, so an entry costs nothing to the others. */
+  #take(entry: Entry, checks: readonly number[], row: number, wallTime: number): void {
+    if (entry.time < this.#clock) this.#counts.late++;
+    this.#reach(entry.time, wallTime);
+    if (checks.length > 0) this.#router.route(entry, checks, row, this.#clock);
+  }
+
+  #close({ firstTime = -Infinity, newestTime = firstTime, idleMillis, wallTime }: Times): void {
+    this.#reach(newestTime, wallTime);
+    const limit = wallTime - this.#spec.maxOutOfOrderMillis;
+    this.#clock = Math.max(this.#clock, Math.min(this.#clock + idleMillis, limit));
+    for (const runner of this.#runners) runner.advance(this.#clock);
+  }
+
+  #reach(time: number, wallTime: number): void {
+    if (time > this.#newest) this.#newest = time;
+    const clock = Math.min(this.#newest, wallTime) - this.#spec.maxOutOfOrderMillis;
+    if (clock > this.#clock) this.#clock = clock;
   }
 
   /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */
-  #settle(shown?: Uint8Array): Notification[] {
+  #settle(journal?: JournalWriter): Notification[] {
     const all: { notification: Notification; at: number }[] = [];
     for (const runner of this.#runners) {
       let at = -Infinity;
-      for (const notification of runner.settle(shown)) {
+      for (const notification of runner.settle(journal)) {
         at = Math.max(at, Date.parse(notification.timestamp));
         all.push({ notification, at });
       }

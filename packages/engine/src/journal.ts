@@ -1,72 +1,88 @@
 import type { Entry } from '@logbuddy/checks';
 import type { Epoch } from '@logbuddy/protocol';
+import type { Sample } from './match.ts';
 
-// A journal record is one epoch, reduced to what judging it again needs:
+// A journal record is one epoch, reduced to what judging it again needs. Numbers are LEB128, unless said otherwise.
 //
-//   u32 little-endian    the bytes of the numbers
-//   numbers, as LEB128   the UTF-16 length of the head and the count of rows; then for each row:
-//                          its time less that of the row before, zigzag
-//                          twice the count of its checks, plus 1 if it has its shown fields
-//                          the checks that it matched
-//                          for each field: its UTF-16 length plus 1, or 0 where absent
-//   UTF-8                the head as JSON, then the values end to end
-//
-// A row with no checks only moves the clock, and has no fields.
+//   u32 little-endian: where the rows end
+//   for each entry, a row:
+//     its time less that of the row before, zigzag
+//     the count of the checks that it matched, and each of them
+//     if there are any, for each field that state depends on:
+//       0 where it is absent; else 1 + twice its length, and ASCII; or 2 + twice its length, and UTF-16LE
+//   JSON: [the epoch's times, [row, {field: text}] for each entry of which the state still holds a sample]
 
-/** `late` is the engine's total after the epoch, since entries that match nothing are left out. */
-export type Head = Omit<Epoch, 'entries'> & { late: number };
+export type Times = Omit<Epoch, 'entries'>;
 
-/** An epoch's entries with the checks that each matched. */
-export interface Rows {
-  entries: Entry[];
-  checks: (readonly number[])[];
+export interface Row {
+  entry: Entry;
+  checks: readonly number[];
 }
 
-/** Where the plan puts the fields that state depends on, and those that are only shown. */
-export interface Layout {
-  state: number[];
-  shown: number[];
-}
+export class JournalWriter {
+  #bytes = Buffer.allocUnsafe(1024);
+  #at = 4;
+  #time = 0;
+  readonly #samples = new Map<number, Sample['fields']>();
+  readonly #slots: readonly number[];
 
-let scratch = Buffer.allocUnsafe(1 << 16);
-
-function put(start: number, number: number): number {
-  let [at, rest] = [start, number];
-  if (at + 8 > scratch.length) scratch = Buffer.concat([scratch], 2 * scratch.length);
-  for (; rest >= 128; rest = Math.floor(rest / 128)) scratch[at++] = (rest % 128) + 128;
-  scratch[at] = rest;
-  return at + 1;
-}
-
-/** `shown` marks the rows whose lines the state still holds. */
-export function encodeJournal(head: Head, { entries, checks }: Rows, shown: Uint8Array, layout: Layout): Buffer {
-  const all = [...layout.state, ...layout.shown];
-  let text = JSON.stringify(head);
-  let at = put(put(4, text.length), entries.length);
-  let before = 0;
-  for (let row = 0; row < entries.length; row++) {
-    const { time, values } = entries[row]!;
-    const matched = checks[row]!;
-    at = put(at, time >= before ? 2 * (time - before) : 2 * (before - time) - 1);
-    before = time;
-    at = put(at, 2 * matched.length + shown[row]!);
-    if (matched.length === 0) continue;
-    for (const check of matched) at = put(at, check);
-    for (const slot of shown[row] ? all : layout.state) {
-      const value = values[slot];
-      at = put(at, value === undefined ? 0 : value.length + 1);
-      if (value !== undefined) text += value;
-    }
+  /** `slots` are the places of the fields that state depends on. */
+  constructor(slots: readonly number[]) {
+    this.#slots = slots;
   }
-  scratch.writeUInt32LE(at - 4);
-  return Buffer.concat([scratch.subarray(0, at), Buffer.from(text)]);
+
+  row({ time, values }: Entry, checks: readonly number[]): void {
+    this.#reserve(16 + 4 * checks.length);
+    this.#number(time >= this.#time ? 2 * (time - this.#time) : 2 * (this.#time - time) - 1);
+    this.#time = time;
+    this.#number(checks.length);
+    if (checks.length === 0) return;
+    for (const check of checks) this.#number(check);
+    for (const slot of this.#slots) this.#text(values[slot]);
+  }
+
+  sample(row: number, { line, fields }: Sample): void {
+    this.#samples.set(row, { ...this.#samples.get(row), ...fields, ...(line !== undefined && { plainText: line }) });
+  }
+
+  finish(times: Times): Buffer {
+    this.#bytes.writeUInt32LE(this.#at);
+    return Buffer.concat([this.#bytes.subarray(0, this.#at), Buffer.from(JSON.stringify([times, [...this.#samples]]))]);
+  }
+
+  #reserve(size: number): void {
+    if (this.#at + size > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 4 * this.#bytes.length + size);
+  }
+
+  #number(number: number): void {
+    let rest = number;
+    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#at++] = (rest % 128) + 128;
+    this.#bytes[this.#at++] = rest;
+  }
+
+  #text(text: string | undefined): void {
+    this.#reserve(8 + 2 * (text?.length ?? 0));
+    const start = this.#at;
+    this.#number(text === undefined ? 0 : 1 + 2 * text.length);
+    if (text === undefined) return;
+    let all = 0;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      this.#bytes[this.#at + i] = code;
+      all |= code;
+    }
+    this.#at += text.length;
+    if (all < 128) return;
+    this.#at = start;
+    this.#number(2 + 2 * text.length);
+    this.#at += this.#bytes.write(text, this.#at, 'utf16le');
+  }
 }
 
-export function decodeJournal(bytes: Buffer, layout: Layout): { head: Head; rows: Rows } {
-  const all = [...layout.state, ...layout.shown];
-  const text = bytes.toString('utf8', 4 + bytes.readUInt32LE());
+export function readJournal(bytes: Buffer, fields: readonly string[], slots: readonly number[]) {
+  const end = bytes.readUInt32LE();
+  const [times, samples]: [Times, [number, Record<string, string>][]] = JSON.parse(bytes.toString('utf8', end));
   let at = 4;
-  let from = 0;
   const number = () => {
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
@@ -75,26 +91,24 @@ export function decodeJournal(bytes: Buffer, layout: Layout): { head: Head; rows
       if (byte < 128) return value;
     }
   };
-  const take = (length: number) => {
-    from += length;
-    if (from > text.length) throw new RangeError('the journal record is cut short');
-    return text.slice(from - length, from);
+  const text = () => {
+    const code = number();
+    const from = at;
+    at += code % 2 ? code >> 1 : Math.max(0, code - 2);
+    return code === 0 ? undefined : bytes.toString(code % 2 ? 'latin1' : 'utf16le', from, at);
   };
-  const head: Head = JSON.parse(take(number()));
-  const rows: Rows = { entries: [], checks: [] };
-  for (let left = number(), time = 0; left > 0; left--) {
+  const rows: Row[] = [];
+  for (let time = 0; at < end; ) {
     const step = number();
     time += step % 2 ? -(step + 1) / 2 : step / 2;
-    const flags = number();
     const checks: number[] = [];
-    while (checks.length < flags >> 1) checks.push(number());
+    for (let left = number(); left > 0; left--) checks.push(number());
     const values: Entry['values'] = [];
-    for (const slot of flags === 0 ? [] : flags % 2 ? all : layout.state) {
-      const length = number();
-      values[slot] = length === 0 ? undefined : take(length - 1);
-    }
-    rows.entries.push({ time, values });
-    rows.checks.push(checks);
+    if (checks.length > 0) for (const slot of slots) values[slot] = text();
+    rows.push({ entry: { time, values }, checks });
   }
-  return { head, rows };
+  for (const [row, shown] of samples) {
+    for (const [name, value] of Object.entries(shown)) rows[row]!.entry.values[fields.indexOf(name)] ??= value;
+  }
+  return { times, rows };
 }

@@ -1,57 +1,74 @@
+import { Heap } from '@logbuddy/base';
 import type { Match } from './match.ts';
-import { Timers } from './timers.ts';
+
+interface Straggler {
+  time: number;
+  serial: number;
+  /** Undefined once it is taken. */
+  match: Match | undefined;
+}
+
+const NONE: Match[] = [];
 
 /** Holds matches until the clock passes them, and gives them back by time, ties in order of arrival. */
 export class ReorderBuffer {
-  /** Most matches arrive in order, and only queue. */
-  #queue: Match[] = [];
+  /** Most matches arrive in order, and only queue. A taken one is let go at once, so that it dies young. */
+  #queue: (Match | undefined)[] = [];
   #head = 0;
-  /** The others, in a list for each time. `#times` orders the lists by their number. */
-  readonly #stragglers = new Map<number, Match[]>();
-  readonly #times = new Timers();
-  readonly #free: number[] = [];
-  /** The rest of the list that is being taken, reversed. */
-  #taking: Match[] = [];
+  /** The others. One of these arrived after every queued match of its time. */
+  readonly #stragglers = new Heap<Straggler>((a, b) => (a.time - b.time || a.serial - b.serial) < 0);
+  #serial = 0;
+  /** What has been added since `takeNew`. */
+  #newQueued = 0;
+  #newStragglers: Straggler[] = [];
 
   get earliest(): number {
-    if (this.#taking.length > 0) return this.#taking[0]!.time;
-    return Math.min(this.#head < this.#queue.length ? this.#queue[this.#head]!.time : Infinity, this.#times.earliest);
+    return Math.min(this.#queue[this.#head]?.time ?? Infinity, this.#stragglers.peek()?.time ?? Infinity);
   }
 
   add(match: Match): void {
     const queue = this.#queue;
     if (this.#head === queue.length || match.time >= queue[queue.length - 1]!.time) {
       queue.push(match);
-    } else if (!this.#stragglers.get(match.time)?.push(match)) {
-      this.#times.lower(this.#free.pop() ?? this.#stragglers.size, match.time);
-      this.#stragglers.set(match.time, [match]);
+      this.#newQueued++;
+      return;
     }
+    const straggler = { time: match.time, serial: this.#serial++, match };
+    this.#stragglers.push(straggler);
+    this.#newStragglers.push(straggler);
   }
 
-  /** Once one match of a time is taken, all of that time are, before the next `add`. */
   take(): Match {
-    if (this.#taking.length > 0) return this.#taking.pop()!;
-    const time = this.#times.earliest;
-    if (this.#head < this.#queue.length && this.#queue[this.#head]!.time <= time) return this.#queue[this.#head++]!;
-    this.#free.push(this.#times.take());
-    this.#taking = this.#stragglers.get(time)!.reverse();
-    this.#stragglers.delete(time);
-    return this.#taking.pop()!;
-  }
-
-  /** Lets go of the matches that were taken, which may pin their batch. */
-  tidy(): void {
-    if (this.#head * 2 < this.#queue.length) {
-      for (let i = this.#head - 1; i >= 0 && this.#queue[i]; i--) (this.#queue as unknown[])[i] = undefined;
-    } else if (this.#head > 0) {
+    const queued = this.#queue[this.#head];
+    if (!queued || queued.time > (this.#stragglers.peek()?.time ?? Infinity)) {
+      const straggler = this.#stragglers.pop()!;
+      const { match } = straggler;
+      straggler.match = undefined;
+      return match!;
+    }
+    this.#queue[this.#head++] = undefined;
+    if (this.#head > 1024 && 2 * this.#head > this.#queue.length) {
       this.#queue = this.#queue.slice(this.#head);
       this.#head = 0;
     }
+    return queued;
+  }
+
+  /** The matches that were added since the last call, and are still here. */
+  takeNew(): Match[] {
+    if (this.#newQueued + this.#newStragglers.length === 0) return NONE;
+    const queued = this.#queue.slice(Math.max(this.#head, this.#queue.length - this.#newQueued)) as Match[];
+    const stragglers = this.#newStragglers.flatMap(({ match }) => match ?? []);
+    this.#newQueued = 0;
+    this.#newStragglers = [];
+    return queued.concat(stragglers);
   }
 
   /** In an order in which adding them builds the same buffer. */
-  *[Symbol.iterator](): Iterator<Match> {
-    yield* this.#queue.slice(this.#head);
-    for (const matches of this.#stragglers.values()) yield* matches;
+  all(): Match[] {
+    const stragglers: Straggler[] = [];
+    while (this.#stragglers.peek()) stragglers.push(this.#stragglers.pop()!);
+    for (const straggler of stragglers) this.#stragglers.push(straggler);
+    return [...this.#queue.slice(this.#head), ...stragglers.map(({ match }) => match)] as Match[];
   }
 }

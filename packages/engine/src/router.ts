@@ -1,7 +1,6 @@
 import { compileMatcher, type Entry, type Matcher } from '@logbuddy/checks';
-import type { Layout, Rows } from './journal.ts';
 import type { Runner } from './runner.ts';
-import { type EngineSpec, planOf, ruleId, rulesOf, shownFields, stateFields } from './spec.ts';
+import { type EngineSpec, planOf, ruleId, rulesOf, stateFields } from './spec.ts';
 
 export interface RuleStats {
   matches: number;
@@ -16,22 +15,20 @@ interface Route {
 
 /** A spec's plan, compiled: it finds the checks that an entry matches, and the alerts that those concern. */
 export class Router {
-  readonly layout: Layout;
+  readonly fields: string[];
+  /** The places of the fields that state depends on. */
+  readonly stateSlots: number[];
   readonly ruleStats = new Map<string, RuleStats>();
-  readonly #matcher: Matcher;
+  readonly match: Matcher;
   readonly #routes: Route[][];
-  /** `[i]` for each check, shared so that an epoch does not keep a list for each entry. */
-  readonly #singles: number[][];
   readonly #stats: (RuleStats | undefined)[];
 
   constructor(spec: EngineSpec, runners: Runner[], counted?: Map<string, RuleStats>) {
     const { fields, checks } = planOf(spec);
     const rules = rulesOf(spec);
-    const slots = (names: string[]) => [...new Set(names)].map((name) => fields.indexOf(name));
-    const state = slots(spec.alerts.flatMap(stateFields));
-    this.layout = { state, shown: slots(spec.alerts.flatMap(shownFields)).filter((slot) => !state.includes(slot)) };
-    this.#singles = checks.map((_, i) => [i]);
-    this.#matcher = compileMatcher(checks, fields);
+    this.fields = fields;
+    this.stateSlots = [...new Set(spec.alerts.flatMap(stateFields))].map((name) => fields.indexOf(name));
+    this.match = compileMatcher(checks, fields);
     this.#stats = rules.map(({ name, inline }) =>
       inline ? undefined : this.ruleStats.set(name, counted?.get(name) ?? { matches: 0 }).get(name),
     );
@@ -45,14 +42,6 @@ export class Router {
       });
     }
     this.#routes = [...routes.values()];
-  }
-
-  match(entries: Entry[]): Rows {
-    const checks = entries.map((entry) => {
-      const matched = this.#matcher(entry);
-      return matched.length === 1 ? this.#singles[matched[0]!]! : matched;
-    });
-    return { entries, checks };
   }
 
   /** Gives an entry to each alert that it concerns, once. */

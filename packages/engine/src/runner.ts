@@ -3,6 +3,7 @@ import type { Entry } from '@logbuddy/checks';
 import { compose, idOf } from './compose.ts';
 import { Cooldowns } from './cooldowns.ts';
 import { Groups, type SavedGroup } from './groups.ts';
+import type { JournalWriter } from './journal.ts';
 import { compareText, detachSample, groupKey, type Match, type Sample } from './match.ts';
 import type { Notification } from './notification.ts';
 import { ReorderBuffer } from './reorder.ts';
@@ -35,8 +36,7 @@ export class Runner implements Context<unknown> {
   readonly #source: string;
   readonly #buffer = new ReorderBuffer();
   readonly #cooldowns: Cooldowns;
-  /** What still shares memory with the epoch being judged. */
-  #buffered: Match[] = [];
+  /** Samples that still share memory with the epoch being judged. */
   #kept: [sample: Sample, row: number][] = [];
   #slots = { group: [0], values: [0], fields: [['', 0]] as [string, number][], line: -1 };
 
@@ -108,10 +108,7 @@ export class Runner implements Context<unknown> {
     };
     if (this.detector.arrive?.(match) === false) return;
     if (time <= this.now) this.#judge(match);
-    else {
-      this.#buffer.add(match);
-      this.#buffered.push(match);
-    }
+    else this.#buffer.add(match);
   }
 
   /** Does all that is due up to `clock`, at a cost that does not depend on how far that is. */
@@ -174,23 +171,18 @@ export class Runner implements Context<unknown> {
     this.#sortUnnamed();
   }
 
-  /** Ends an epoch: copies the text that outlives it, marks those rows in `shown`, and returns the notifications. */
-  settle(shown?: Uint8Array): readonly Notification[] {
-    if (this.#buffered.length > 0) {
-      for (const match of this.#buffered) {
-        if (match.time <= this.now) continue;
-        if (detachSample(match)) shown![match.row] = 1;
-        match.key = detach(match.key);
-        if (match.values.length > 0) match.values = match.values.map((text) => text && detach(text));
-        match.row = -1;
-      }
-      this.#buffered = [];
+  /** Ends an epoch: copies the text that outlives it, journals the samples among that, and gives the notifications. */
+  settle(journal?: JournalWriter): readonly Notification[] {
+    for (const match of this.#buffer.takeNew()) {
+      if (detachSample(match)) journal?.sample(match.row, match);
+      match.key = detach(match.key);
+      if (match.values.length > 0) match.values = match.values.map((text) => text && detach(text));
+      match.row = -1;
     }
     if (this.#kept.length > 0) {
-      for (const [sample, row] of this.#kept) if (detachSample(sample)) shown![row] = 1;
+      for (const [sample, row] of this.#kept) if (detachSample(sample)) journal?.sample(row, sample);
       this.#kept = [];
     }
-    this.#buffer.tidy();
     this.#cooldowns.expire(this.now);
     if (this.out.length === 0) return NONE;
     this.#name();
@@ -234,7 +226,7 @@ export class Runner implements Context<unknown> {
     yield* inBatches('groups', this.groups.save(detector.pack));
     yield* inBatches('cooldowns', this.#cooldowns.groups.save());
     for (const record of detector.save?.() ?? []) yield ['own', record];
-    yield* inBatches('waiting', this.#buffer);
+    yield* inBatches('waiting', this.#buffer.all());
   }
 
   /** Takes what `save` gave, after a trip through JSON, which writes null for an infinite time and an absent value. */
@@ -257,5 +249,6 @@ export class Runner implements Context<unknown> {
       this.detector.arrive?.(match);
       this.#buffer.add(match);
     }
+    this.#buffer.takeNew();
   }
 }

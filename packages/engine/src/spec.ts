@@ -72,7 +72,7 @@ export function showsLines(alert: AlertSpec): boolean {
 }
 
 /** The fields that only its notifications show. */
-export function shownFields(alert: AlertSpec): string[] {
+function shownFields(alert: AlertSpec): string[] {
   return [...templateFields(alert.summary), ...(showsLines(alert) ? ['plainText'] : [])];
 }
 

@@ -49,7 +49,10 @@ export async function against(options: ReplayOptions & { against: string }, file
     job,
     engine: new Engine(spec),
   });
-  const sides = [sideOf('lost', compileSource(oldSource, old.rules)), sideOf('gained', compileSource(source, config.rules))];
+  const sides = [
+    sideOf('lost', compileSource(oldSource, old.rules)),
+    sideOf('gained', compileSource(source, config.rules)),
+  ];
   // One reading serves both where it can, so that a log that is still growing shows them the same lines.
   const passes = isDeepStrictEqual(oldSource.logFormat, source.logFormat) ? [sides] : sides.map((side) => [side]);
   const pipe = files.find((file) => file === '-' || statSync(file, { throwIfNoEntry: false })?.isFIFO());
@@ -76,7 +79,8 @@ export async function against(options: ReplayOptions & { against: string }, file
   }
 
   const { changes } = difference;
-  const lines = (one: (typeof changes)[number]) => describe(one).map((line) => `${one.change === 'gained' ? '+' : '-'} ${line}`);
+  const lines = (one: (typeof changes)[number]) =>
+    describe(one).map((line) => `${one.change === 'gained' ? '+' : '-'} ${line}`);
   await print(changes.flatMap((one) => (options.json ? JSON.stringify(one) : lines(one))));
   const gained = changes.filter(({ change }) => change === 'gained');
   reading!.finish(`${counted(gained.length, 'notification')} gained`, `${changes.length - gained.length} lost`);

@@ -69,19 +69,28 @@ async function run(test: LoadedTest, { sources, rules }: Config): Promise<string
     ...missing.flatMap(({ expectation: { alertName, status, ...rest }, nearest }) =>
       nearest
         ? [`different:  ${describe(nearest.notification)[0]}`, ...nearest.differences.map((line) => `    ${line}`)]
-        : [`missing:    ${status.toUpperCase()} ${alertName} ${Object.keys(rest).length > 0 ? JSON.stringify(rest) : ''}`.trimEnd()],
+        : [
+            `missing:    ${status.toUpperCase()} ${alertName} ${Object.keys(rest).length > 0 ? JSON.stringify(rest) : ''}`.trimEnd(),
+          ],
     ),
     ...unexpected.slice(0, MOST_UNEXPECTED).map((one) => `unexpected: ${describe(one)[0]}`),
     ...(unexpected.length > MOST_UNEXPECTED ? [`… and ${unexpected.length - MOST_UNEXPECTED} more`] : []),
   ];
   const { read, parseFailures } = reading.counts;
   // Silence proves nothing where no line was understood.
-  if (got.length === 0 && parseFailures === read && !job.plan.checks.some(({ field, exists }) => field === 'parseError' && exists)) {
+  if (
+    got.length === 0 &&
+    parseFailures === read &&
+    !job.plan.checks.some(({ field, exists }) => field === 'parseError' && exists)
+  ) {
     trouble.push('no line could be read as an entry');
   }
   if (trouble.length === 0) return [];
   const { rules: counts, late } = engine.stats();
   const matches = Object.entries(counts).map(([name, { matches }]) => `${name} ${matches}`);
-  const notes = [...(late > 0 ? [`${late} late`] : []), ...(matches.length > 0 ? [`matches: ${matches.join(', ')}`] : [])];
+  const notes = [
+    ...(late > 0 ? [`${late} late`] : []),
+    ...(matches.length > 0 ? [`matches: ${matches.join(', ')}`] : []),
+  ];
   return [...trouble, [counted(read, 'record'), ...notes].join('; '), ...reading.troubles];
 }

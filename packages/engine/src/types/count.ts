@@ -1,4 +1,5 @@
 import { formatDuration, type Static, Strict, Type } from '@logbuddy/base';
+import { Block, Freezer } from '../freezer.ts';
 import { type Match, release, type Sample } from '../match.ts';
 import { countWhile, insert } from '../sorted.ts';
 import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';
@@ -9,6 +10,8 @@ const schema = Strict({
 type Own = Static<typeof schema>;
 
 const LINES_SHOWN = 20;
+/** A sweep waits for this many matches more than it left, so that it costs each match a constant. */
+const FIRST_SWEEP = 32;
 
 interface Held {
   sample: Sample;
@@ -32,7 +35,7 @@ const needsOne = (rules: ({ logTargetCount: number } | undefined)[]) =>
   rules.length <= 1 && (rules[0]?.logTargetCount ?? 1) === 1;
 
 /** Fires at the entry that gives every rule its count of matches, all less than a window apart. */
-export const count: AlertType<Own, Tally> = {
+export const count: AlertType<Own, Tally | Block> = {
   schema,
   ruleCount: [1, Infinity],
   faults: ({ timeWindowMillis }, rules) =>
@@ -44,9 +47,14 @@ export const count: AlertType<Own, Tally> = {
   run,
 };
 
-function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
+function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<Tally | Block> {
   const { rules, ordered, timeWindowMillis: window = 1 } = alert;
   const { groups } = context;
+  // A frozen group's matches expire a window after the newest, which is known without thawing it.
+  const freezer = new Freezer<Tally>(
+    groups.states,
+    ({ serial, until }, id) => serial <= 4 && until === groups.seen[id]! + window,
+  );
   const atOnce = needsOne(rules);
   const wanted = rules
     .map(({ name, logTargetCount }) => `${logTargetCount} × ${name}`)
@@ -61,8 +69,8 @@ function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
       return;
     }
     const id = groups.open(key, time);
-    groups.states[id] ??= { held: rules.map(() => []), serial: 0, sweepAt: 64, until: time };
-    const tally = groups.states[id];
+    const tally = freezer.thaw(id) ?? { held: rules.map(() => []), serial: 0, sweepAt: FIRST_SWEEP, until: time };
+    groups.states[id] = tally;
     const added = hold(tally, match);
     let ends = findWindow(tally, added);
     // Only a late match can reach back to matches that have expired.
@@ -75,6 +83,7 @@ function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
     }
     if (tally.serial >= tally.sweepAt) sweep(tally);
     groups.wake(id, tally.until);
+    if (tally.serial === 1) freezer.opened(id, groups.size);
   }
 
   function hold(tally: Tally, match: Match): Held {
@@ -85,7 +94,9 @@ function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
     for (const rule of match.rules) {
       const list = tally.held[rule]!;
       const place = countWhile(list, (held) => held.sample.time <= time);
-      insert(list, place, added);
+      // A list that grows by a push takes room for 16 more, and most never get a second.
+      if (list.length === 0) tally.held[rule] = [added];
+      else insert(list, place, added);
     }
     return added;
   }
@@ -135,11 +146,14 @@ function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
     });
   }
 
-  /** Drops the matches that have expired, and those that enough newer ones stand in for. */
+  /** Drops the matches that have expired or that enough newer ones stand in for, and the lines that cannot be shown. */
   function sweep(tally: Tally): Tally {
     const { now } = context;
+    const all = tally.held.flat();
+    const shown = new Set<Sample>();
     tally.held = tally.held.map((list, rule) => {
       const { logTargetCount, maxCompletionsPerAlert } = rules[rule]!;
+      const needed = logTargetCount * maxCompletionsPerAlert;
       const following = (ordered && tally.held[rule + 1]) || [];
       let next = following.length;
       let newer = 0;
@@ -147,12 +161,16 @@ function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
         // A completion of the next rule may begin here, and then needs the matches before it.
         for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
         if ((one.lateAt ?? one.sample.time) + window <= now) return false;
-        if (one.sample.time > now || one.sample.time + window <= now) return true;
-        return ++newer <= logTargetCount * maxCompletionsPerAlert;
+        // Every window that is still open and holds a settled match also holds the settled ones after it.
+        const isSettled = one.sample.time <= now && one.sample.time + window > now;
+        if (isSettled && ++newer > needed) return false;
+        if (!isSettled || maxCompletionsPerAlert > 1 || newer <= LINES_SHOWN) shown.add(one.sample);
+        return true;
       };
       return list.toReversed().filter(isUseful).reverse();
     });
-    tally.sweepAt = tally.serial + tally.held.reduce((sum, list) => sum + list.length, 16);
+    for (const { sample } of all) if (!shown.has(sample)) release(sample);
+    tally.sweepAt = tally.serial + tally.held.reduce((sum, list) => sum + list.length, FIRST_SWEEP);
     return tally;
   }
 
@@ -163,9 +181,17 @@ function run(alert: AlertSpec<Own>, context: Context<Tally>): Detector<Tally> {
     },
     match: judge,
     wake(id) {
-      const { until } = groups.states[id]!;
+      const state = groups.states[id]!;
+      const until = state instanceof Block ? groups.seen[id]! + window : state.until;
       if (until <= context.now) groups.close(id);
       else groups.wake(id, until);
     },
+    pack: (state) => freezer.pack(state),
+    unpack: (saved) => freezer.unpack(saved),
+    *save() {
+      freezer.done();
+      yield null;
+    },
+    load: () => freezer.done(),
   };
 }
