@@ -80,21 +80,20 @@ async function megabytes() {
 
 const parts = {
   async memory() {
-    for (const includeLogs of [true, false]) {
-      const before = await megabytes();
-      const engine = engineOf({ timeWindowMillis: DAY, includeLogs });
-      feed(
-        engine,
-        columns(engine, 1e6, (i) => i),
-      );
-      const added = (await megabytes()) - before;
-      const start = cpuMicros();
-      let size = 0;
-      for (const piece of engine.snapshot()) size += piece.length;
-      const snapshot = `snapshot ${(size / 1e6).toFixed(0)} MB in ${((cpuMicros() - start) / 1e6).toFixed(1)} s`;
-      const what = `${engine.stats().groups} count groups, ${includeLogs ? 'each with its line' : 'with no lines'}`;
-      console.log(`memory   ${what}: ${added.toFixed(0)} MB; ${snapshot}`);
-    }
+    const before = await megabytes();
+    const engine = engineOf({ timeWindowMillis: DAY });
+    feed(
+      engine,
+      columns(engine, 1e6, (i) => i),
+    );
+    const added = (await megabytes()) - before;
+    const start = cpuMicros();
+    let size = 0;
+    for (const piece of engine.snapshot()) size += piece.length;
+    const snapshot = `snapshot ${(size / 1e6).toFixed(0)} MB in ${((cpuMicros() - start) / 1e6).toFixed(1)} s`;
+    console.log(
+      `memory   ${engine.stats().groups} count groups, each with its line: ${added.toFixed(0)} MB; ${snapshot}`,
+    );
   },
 
   tick() {

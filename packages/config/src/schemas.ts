@@ -4,6 +4,7 @@ import { type Alert, AlertSchema } from '@logbuddy/engine';
 import { deliverySettings } from '@logbuddy/notify';
 import { LogFormatSchema } from '@logbuddy/parse';
 import { type PathInfo, PLATFORMS } from '@logbuddy/sources';
+import { RuleTestFile } from './rule-test-schema.ts';
 
 const Port = (port: number, description: string) =>
   Type.Integer({ minimum: 1, maximum: 65_535, default: port, description });
@@ -83,6 +84,7 @@ export const FILE_SCHEMAS = {
   app: App,
   ds: Strict({ dataSources: Dictionary(Source, { default: {} }) }),
   rule: Strict({ rules: Dictionary(RuleSchema, { default: {} }) }),
+  test: RuleTestFile,
 };
 
 export const definitions = { check: checkDefinition, alert: AlertSchema };

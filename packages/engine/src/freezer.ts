@@ -3,7 +3,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 /** The states of the newest groups are never frozen, so an alert with fewer groups pays nothing. */
 const WARM = 10_000;
 /** More states compress better together, and make thawing one of them slower. */
-const BLOCK = 64;
+const BLOCK = 100;
 
 /** Deflated JSON, as Latin-1 text: a string weighs less than a buffer. It goes when its last group does. */
 export class Block {
@@ -42,7 +42,7 @@ export class Freezer<State> {
     for (let at = 0; at < cold.length; at += BLOCK) {
       const ids = cold.slice(at, at + BLOCK);
       const text = [ids, ...ids.map((one) => this.#states[one])].map((item) => JSON.stringify(item)).join('\n');
-      const block = new Block(deflateRawSync(text, { level: 4, memLevel: 6, windowBits: 14 }).toString('latin1'));
+      const block = new Block(deflateRawSync(text, { level: 5 }).toString('latin1'));
       for (const one of ids) this.#states[one] = block;
     }
     [this.#older, this.#newer] = [this.#newer, []];

@@ -61,3 +61,13 @@ test('a half-filled window survives a restore and a reload', () => {
     { severity: 'info', data: [{ logs: ['fail@0', 'fail@1', 'fail@2'] }] },
   ]);
 });
+
+test('with no window, one entry must match every rule', () => {
+  const rules = { fail: is('fail'), root: { check: { field: 'user', equals: 'root' } } };
+  const rows = [
+    [0, 'fail'],
+    [0, { user: 'root' }],
+    [1, { message: 'fail', user: 'root' }],
+  ];
+  expect(brief(replay({ requiredRules: ['fail', 'root'] }, rules, rows))).toEqual(['firing 1']);
+});

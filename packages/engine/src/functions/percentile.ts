@@ -18,6 +18,7 @@ interface Cell {
 function rounded(value: number): number {
   const size = Math.abs(value);
   if (size < 1e-290) return 0;
+  if (size <= 1000 && Number.isInteger(size)) return value;
   const shift = 2 - Math.floor(Math.log10(size));
   return shift >= 0 ? Math.round(value * 10 ** shift) / 10 ** shift : Math.round(value / 10 ** -shift) * 10 ** -shift;
 }

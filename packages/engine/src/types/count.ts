@@ -1,8 +1,8 @@
-import { formatDuration, type Static, Strict, Type } from '@logbuddy/base';
+import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import { Block, Freezer } from '../freezer.ts';
 import { type Match, release, type Sample } from '../match.ts';
 import { countWhile, insert } from '../sorted.ts';
-import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';
+import type { AlertSpec, AlertType, Common, Context, Detector, Finding, NamedRule } from './type.ts';
 
 const schema = Strict({
   ordered: Type.Boolean({ default: false, description: "Each rule's matches come after those of the rule before it" }),
@@ -10,8 +10,6 @@ const schema = Strict({
 type Own = Static<typeof schema>;
 
 const LINES_SHOWN = 20;
-/** A sweep waits for this many matches more than it left, so that it costs each match a constant. */
-const FIRST_SWEEP = 32;
 
 interface Held {
   sample: Sample;
@@ -31,45 +29,52 @@ interface Tally {
 }
 
 const isBefore = (a: Held, b: Held) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
-const needsOne = (rules: ({ logTargetCount: number } | undefined)[]) =>
-  rules.length <= 1 && (rules[0]?.logTargetCount ?? 1) === 1;
+
+function faults({ timeWindowMillis, ordered }: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
+  if (timeWindowMillis !== undefined) return [];
+  if (rules.some((rule) => rule && rule.logTargetCount > 1) || (ordered && rules.length > 1)) {
+    return [{ path: [], message: 'needs "timeWindowMillis": the time within which its matches must fall' }];
+  }
+  const message = 'has no "timeWindowMillis", so it fires only when one entry matches all of its rules';
+  return rules.length > 1 ? [{ path: [], message, warning: true }] : [];
+}
 
 /** Fires at the entry that gives every rule its count of matches, all less than a window apart. */
 export const count: AlertType<Own, Tally | Block> = {
   schema,
   ruleCount: [1, Infinity],
-  faults: ({ timeWindowMillis }, rules) =>
-    timeWindowMillis === undefined && rules.some((rule) => !needsOne([rule]))
-      ? [{ path: [], message: 'needs "timeWindowMillis": the time within which its matches must fall' }]
-      : [],
+  faults,
   shape: ({ ordered }) => ordered,
   ticks: ({ ordered }) => ordered,
   run,
 };
 
 function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<Tally | Block> {
-  const { rules, ordered, timeWindowMillis: window = 1 } = alert;
+  const { rules, ordered, timeWindowMillis: window = 0 } = alert;
   const { groups } = context;
   // A frozen group's matches expire a window after the newest, which is known without thawing it.
   const freezer = new Freezer<Tally>(
     groups.states,
     ({ serial, until }, id) => serial <= 4 && until === groups.seen[id]! + window,
   );
-  const atOnce = needsOne(rules);
+  // A sweep waits for this many matches more than it left, so that it costs each match a constant.
+  const slack = 32 + Math.min(256, Math.max(...rules.map(({ logTargetCount }) => logTargetCount)));
+  const atOnce = window === 0 || (rules.length === 1 && rules[0]!.logTargetCount === 1);
   const wanted = rules
     .map(({ name, logTargetCount }) => `${logTargetCount} × ${name}`)
     .join(ordered ? ', then ' : ' and ');
-  const summary = atOnce || !alert.timeWindowMillis ? wanted : `${wanted} within ${formatDuration(window)}`;
+  const summary = atOnce ? wanted : `${wanted} within ${formatDuration(window)}`;
 
   function judge(match: Match): void {
     const { key, time } = match;
     if (atOnce) {
-      const evidence = [{ rule: rules[0]!.name, time, count: 1, samples: [match] }];
+      if (match.rules.length < rules.length) return;
+      const evidence = rules.map(({ name }) => ({ rule: name, time, count: 1, samples: [match] }));
       context.fire(key, time, () => ({ summary, evidence, newest: match }));
       return;
     }
     const id = groups.open(key, time);
-    const tally = freezer.thaw(id) ?? { held: rules.map(() => []), serial: 0, sweepAt: FIRST_SWEEP, until: time };
+    const tally = freezer.thaw(id) ?? { held: rules.map(() => []), serial: 0, sweepAt: slack, until: time };
     groups.states[id] = tally;
     const added = hold(tally, match);
     let ends = findWindow(tally, added);
@@ -170,7 +175,7 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
       return list.toReversed().filter(isUseful).reverse();
     });
     for (const { sample } of all) if (!shown.has(sample)) release(sample);
-    tally.sweepAt = tally.serial + tally.held.reduce((sum, list) => sum + list.length, FIRST_SWEEP);
+    tally.sweepAt = tally.serial + tally.held.reduce((sum, list) => sum + list.length, slack);
     return tally;
   }
 

@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Distinct, hashOf } from '../src/functions/distinct.ts';
+import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
+import { Engine } from '../src/index.ts';
+import { KeyIndex } from '../src/key-index.ts';
+import { brief, epochOf, feed, is, replay, spec, T0 } from './support.ts';
+
+const range = (length) => Array.from({ length }, (_, i) => i);
+const rules = { fail: is('fail', { logTargetCount: 2 }) };
+const pairs = { requiredRules: ['fail'], groupBy: ['ip'], timeWindowMillis: 60_000 };
+const fail = (at, ip) => [at, { message: 'fail', ip }];
+
+test('the key index agrees with a Map', () => {
+  const key = fc.string({ unit: fc.constantFrom('a', 'b', '\0', 'é', 'aaaa'), maxLength: 5 });
+  fc.assert(
+    fc.property(fc.array(key, { maxLength: 200, size: 'max' }), (toggles) => {
+      const [keys, map] = [[], new Map()];
+      const index = new KeyIndex(keys);
+      for (const one of toggles) {
+        if (map.delete(one)) index.delete(one);
+        else index.add(one, map.set(one, keys.push(one) - 1).get(one));
+      }
+      expect(toggles.map((one) => index.get(one))).toEqual(toggles.map((one) => map.get(one) ?? -1));
+    }),
+  );
+});
+
+test('past maxGroups the group idle longest is dropped and counted', () => {
+  const engine = new Engine(
+    spec({ a: { ...pairs, requiredRules: [{ rule: 'fail', count: 3 }], maxGroups: 2 } }, rules),
+  );
+  const rows = [fail(0, 'a'), fail(1, 'b'), fail(2, 'a'), fail(3, 'c'), fail(4, 'a'), fail(5, 'b'), fail(6, 'b')];
+  expect(brief(feed(engine, rows))).toEqual(['firing 4 a']);
+  expect(engine.stats()).toMatchObject({ groups: 2, droppedGroups: 1 });
+});
+
+test('a dropped metric group is resolved, and leaves no count to the next', () => {
+  const alert = {
+    type: 'metric',
+    groupBy: ['ip'],
+    timeWindowMillis: 60_000,
+    metric: { fn: 'count', gte: 2 },
+    maxGroups: 1,
+  };
+  let engine = new Engine(spec({ a: alert }));
+  const sent = feed(engine, [fail(0, 'a'), fail(0, 'a'), fail(10, 'b'), fail(20, 'c'), fail(20.5, 'd')]);
+  engine = Engine.restore(engine.snapshot(), []);
+  sent.push(...feed(engine, [fail(30, 'e'), fail(70, 'e')]), ...engine.finish(T0 + 500_000));
+  expect(brief(sent)).toEqual(['firing 1 a', 'resolved 8 a', 'firing 71 e', 'resolved 91 e']);
+  expect(engine.stats().groups).toBe(0);
+});
+
+test('compressed groups keep their lines through a restore, and expire', () => {
+  const first = new Engine(spec({ a: pairs }, rules));
+  const lone = (from, count) => range(count).map((i) => fail((from + i) / 1000, `ip${from + i}`));
+  feed(first, lone(0, 22_000));
+  const snapshot = [...first.snapshot()];
+  expect(Buffer.concat(snapshot).includes('fail@12.345')).toBe(false);
+  expect(Math.max(...snapshot.map(({ length }) => length))).toBeLessThanOrEqual(1 << 20);
+  const engine = Engine.restore(snapshot, [first.judge(epochOf(first, lone(22_000, 12_000))).journal()]);
+  const again = feed(engine, [fail(40, 'ip12345'), fail(41, 'ip12346'), fail(42, 'ip23000'), fail(72.4, 'ip12347')]);
+  expect(again.map(({ data }) => data[0].logs)).toEqual([
+    ['fail@12.345', 'fail@40'],
+    ['fail@12.346', 'fail@41'],
+    ['fail@23', 'fail@42'],
+  ]);
+  engine.finish(T0 + 200_000);
+  expect(engine.stats().groups).toBe(0);
+});
+
+test.each([false, true])('matches that wait for another rule stay bounded (ordered: %s)', (ordered) => {
+  const alert = {
+    requiredRules: [{ rule: 'fail', count: 500 }, { check: { level: 'INFO' } }],
+    timeWindowMillis: 1e9,
+    ordered,
+  };
+  const engine = new Engine(spec({ a: alert }, rules));
+  feed(
+    engine,
+    range(20_000).map((i) => [i, 'fail']),
+  );
+  expect(Buffer.concat([...engine.snapshot()]).length).toBeLessThan(150_000);
+  const [{ data }] = [...feed(engine, [[20_000, { level: 'INFO' }]]), ...engine.finish()];
+  expect(data[0]).toMatchObject({ count: 500, logs: range(20).map((i) => `fail@${19_980 + i}`) });
+});
+
+test('distinct is within 2% of a large count, and exact again once that has passed', () => {
+  let distinct = new Distinct();
+  for (let i = 0; i < 450_000; i++) distinct.add(hashOf(`user${i}`), Math.floor(i / 50_000));
+  const saved = JSON.parse(JSON.stringify(distinct.save()));
+  distinct = new Distinct();
+  distinct.load(saved);
+  for (const step of [0, 3, 6]) {
+    distinct.expire(step);
+    expect(Math.abs(distinct.value() / (450_000 - step * 50_000) - 1)).toBeLessThan(0.02);
+  }
+  for (let i = 0; i < 20_000; i++) distinct.add(hashOf(`user${i % 10_000}`), 9);
+  distinct.expire(9);
+  expect(distinct.value()).toBe(10_000);
+});
+
+test('each function of a sliding window takes its values in any order', () => {
+  const values = fc.array(
+    fc.tuple(
+      fc.double({ min: -1e9, max: 1e9, noNaN: true }).map((x) => Math.round(x * 1e4) / 1e4),
+      fc.nat(9),
+    ),
+    { minLength: 1, size: 'medium' },
+  );
+  fc.assert(
+    fc.property(values, fc.nat(9), (given, from) => {
+      const kept = given
+        .filter(([, step]) => step >= from)
+        .map(([value]) => value + 0)
+        .sort((a, b) => a - b);
+      fc.pre(kept.length > 0);
+      const exact = {
+        min: kept[0],
+        max: kept.at(-1),
+        p95: kept[Math.ceil((kept.length * 95) / 100) - 1],
+        distinct: new Set(kept).size,
+      };
+      for (const [fn, expected] of Object.entries(exact)) {
+        const { create, read } = FIELD_FUNCTIONS[fn];
+        const aggregate = create();
+        for (const [value, step] of given) aggregate.add(read(String(value)), step);
+        aggregate.expire(from);
+        expect(Math.abs(aggregate.value() - expected)).toBeLessThanOrEqual(fn === 'p95' ? Math.abs(expected) / 100 : 0);
+      }
+    }),
+  );
+});
+
+test('a huge value leaves no trace in a sum', () => {
+  const rows = [
+    [0, { v: '1e20' }],
+    [5, { v: 0.1 }],
+    [6, { v: 0.2 }],
+    [7, { v: '1e999' }],
+  ];
+  const got = replay(
+    { type: 'metric', timeWindowMillis: 10_000, metric: { fn: 'sum', field: 'v', gt: 0.3 } },
+    {},
+    rows,
+    12,
+  );
+  expect(got).toMatchObject([{ value: 1e20 }, { status: 'resolved', value: 0.3 }]);
+});

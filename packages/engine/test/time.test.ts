@@ -1,0 +1,271 @@
+import { describe, expect, test } from 'vitest';
+import { Engine, planOf } from '../src/index.ts';
+import { brief, epochOf, feed, is, replay, spec, T0 } from './support.ts';
+
+const rules = { beat: is('beat'), start: is('start'), end: is('end') };
+const silence = { type: 'absence', requiredRules: ['beat'], timeWindowMillis: 60_000 };
+const job = { type: 'follow_up', requiredRules: ['start', 'end'], timeWindowMillis: 60_000 };
+const metric = (settings, more = {}) => ({ type: 'metric', timeWindowMillis: 10_000, metric: settings, ...more });
+const engineOf = (alert) => new Engine(spec({ a: alert }, rules));
+const idle = (engine, seconds, more = {}) => brief(feed(engine, [], { idleMillis: seconds * 1000, ...more }));
+const wall = (seconds) => ({ wallTime: T0 + seconds * 1000 });
+
+describe('the clock', () => {
+  test('runs on only with idle time, and never past the wall clock less the allowed disorder', () => {
+    const engine = engineOf(silence);
+    feed(engine, [[0, 'beat']], wall(0));
+    expect(idle(engine, 0, wall(500))).toEqual([]);
+    expect(idle(engine, 500, wall(62))).toEqual([]);
+    expect(engine.stats().clock).toBe(T0 + 60_000);
+    expect(idle(engine, 1, wall(63))).toEqual(['firing 60']);
+  });
+
+  test('an entry from just ahead of the wall clock waits for it', () => {
+    const engine = engineOf({ type: 'change', field: 'v' });
+    expect(
+      feed(
+        engine,
+        [
+          [0, { v: 1 }],
+          [30, { v: 2 }],
+        ],
+        wall(1),
+      ),
+    ).toEqual([]);
+    expect(idle(engine, 40, wall(41))).toEqual(['firing 30']);
+  });
+
+  test('on a silent source it stands in from the wall, and the first entry replaces it', () => {
+    const engine = engineOf({ ...silence, groupBy: ['host'], expect: ['a', 'b'] });
+    idle(engine, 0, wall(9000));
+    expect(idle(engine, 63, wall(9063))).toEqual(['firing 9060 a', 'firing 9060 b']);
+    const beat = (at) => [at, { message: 'beat', host: 'a' }];
+    expect(brief(feed(engine, [beat(0), beat(100), beat(110)], wall(9064)))).toEqual([
+      'resolved 0 a',
+      'firing 60 a',
+      'resolved 100 a',
+    ]);
+    expect(engine.stats().late).toBe(0);
+  });
+
+  test('a jump of a century costs only the state that it expires', () => {
+    const rows = [
+      [0, {}],
+      [0.5, {}],
+    ];
+    expect(brief(replay(metric({ fn: 'count', gt: 1 }, { everyMillis: 1 }), {}, rows, 3e9))).toEqual([
+      'firing 0.501',
+      'resolved 10.001',
+    ]);
+  });
+});
+
+describe('after a gap', () => {
+  test.each([
+    ['absence', silence, ['firing 1060']],
+    ['lt', metric({ fn: 'count', lt: 1 }), ['firing 1011']],
+    ['spike', metric({ fn: 'spike', lt: 0.5 }), ['firing 1020']],
+    ['follow_up', job, []],
+  ])('%s begins afresh', (name, alert, expected) => {
+    const engine = engineOf(alert);
+    feed(engine, [
+      [0, 'beat'],
+      [5, 'start'],
+    ]);
+    expect(idle(engine, 0, { gap: true })).toEqual([]);
+    expect(brief([...feed(engine, [[1000, 'other']]), ...engine.finish(T0 + 2e6)])).toEqual(expected);
+    expect(engine.stats().droppedWaits).toBe(Number(name === 'follow_up'));
+  });
+
+  test('new_value does not learn silently again', () => {
+    const engine = engineOf({ type: 'new_value', field: 'v', learnMillis: 60_000 });
+    feed(engine, [[0, { v: 1 }]]);
+    expect(brief([...feed(engine, [[1000, { v: 2 }]], { gap: true }), ...engine.finish()])).toEqual(['firing 1000']);
+  });
+});
+
+describe('a late entry', () => {
+  test.each([
+    [
+      'joins the open windows of a metric',
+      metric({ fn: 'max', field: 'v', gt: 5 }),
+      [
+        [20, { v: 1 }],
+        [12, { v: 9 }],
+        [1, { v: 99 }],
+      ],
+      ['firing 19', 'resolved 23'],
+    ],
+    [
+      'puts an absence off',
+      silence,
+      [
+        [0, 'beat'],
+        [50, 'x'],
+        [30, 'beat'],
+      ],
+      ['firing 90'],
+    ],
+    [
+      'resolves an absence',
+      silence,
+      [
+        [0, 'beat'],
+        [70, 'x'],
+        [55, 'beat'],
+      ],
+      ['firing 60', 'resolved 60'],
+    ],
+    [
+      'from long ago teaches an absence no group',
+      { ...silence, groupBy: ['h'] },
+      [
+        [0, 'x'],
+        [-500, { message: 'beat', h: 'old' }],
+      ],
+      [],
+    ],
+    [
+      'ends a wait',
+      job,
+      [
+        [0, 'start'],
+        [50, 'x'],
+        [10, 'end'],
+      ],
+      [],
+    ],
+    [
+      'opens no wait that has ended already',
+      job,
+      [
+        [10, 'end'],
+        [50, 'x'],
+        [0, 'start'],
+      ],
+      [],
+    ],
+    [
+      'from long ago is paired by its own time',
+      job,
+      [
+        [0, 'x'],
+        [-900, 'start'],
+        [-890, 'end'],
+        [-800, 'start'],
+      ],
+      ['firing -740'],
+    ],
+    [
+      'does not undo a change',
+      { type: 'change', field: 'v' },
+      [
+        [10, { v: 2 }],
+        [50, {}],
+        [0, { v: 1 }],
+        [60, { v: 2 }],
+      ],
+      [],
+    ],
+  ])('%s', (_, alert, rows, expected) => {
+    expect(brief(replay(alert, rules, rows, 100))).toEqual(expected);
+  });
+
+  test('is counted in the next report', () => {
+    const got = replay({ type: 'report', timeWindowMillis: 10_000 }, {}, [[1], [15], [2], [11]]);
+    expect(got).toMatchObject([
+      { total: 1, late: 0 },
+      { total: 2, late: 1, partial: true },
+    ]);
+  });
+
+  test('is under the cooldown of a late firing', () => {
+    const alert = { requiredRules: ['beat'], cooldownMillis: 60_000 };
+    expect(
+      brief(
+        replay(alert, rules, [
+          [900, 'x'],
+          [0, 'beat'],
+          [1, 'beat'],
+          [60, 'beat'],
+        ]),
+      ),
+    ).toEqual(['firing 0', 'firing 60']);
+  });
+});
+
+test('absence by cron follows its time zone through a change of offset', () => {
+  const seconds = (time) => (Date.parse(time) - T0) / 1000;
+  const alert = {
+    ...silence,
+    timeWindowMillis: 6 * 3_600_000,
+    by: { cron: '0 3 * * 1-5', timeZone: 'America/New_York' },
+  };
+  const rows = ['2026-03-05T07:00Z', '2026-03-06T08:00Z', '2026-03-09T07:30Z'].map((time) => [seconds(time), 'beat']);
+  expect(replay(alert, rules, rows).map(({ status, timestamp }) => [status, timestamp])).toEqual([
+    ['firing', '2026-03-09T07:00:00.000Z'],
+    ['resolved', '2026-03-09T07:30:00.000Z'],
+  ]);
+});
+
+test('by default a group is not forgotten before its long window can fire', () => {
+  const month = 30 * 86_400;
+  const got = replay({ ...silence, groupBy: ['h'], timeWindowMillis: month * 1000 }, rules, [[0, 'beat']], 2 * month);
+  expect(brief(got)).toEqual([`firing ${month} `, `resolved ${month + 7 * 86_400} `]);
+});
+
+describe('a reload', () => {
+  const high = (gt, more?) => spec({ a: metric({ fn: 'count', gt }, more) });
+
+  test('keeps the window under a new threshold', () => {
+    const engine = new Engine(high(5));
+    feed(engine, [[0], [1], [2], [6]]);
+    expect(engine.reconfigure(high(2))).toEqual([]);
+    expect(idle(engine, 1)).toEqual(['firing 5']);
+  });
+
+  test.each([
+    ['removes', spec({})],
+    ['resets', high(0, { timeWindowMillis: 20_000 })],
+  ])('resolves what it %s', (_, next) => {
+    const engine = new Engine(high(0));
+    const [firing] = feed(engine, [[0], [5]]);
+    expect(engine.reconfigure(next)).toMatchObject([{ status: 'resolved', key: firing.key }]);
+  });
+
+  test('resolves a host that is no longer expected', () => {
+    const expecting = (...hosts) => spec({ a: { ...silence, groupBy: ['host'], expect: hosts } }, rules);
+    const engine = new Engine(expecting('a', 'b'));
+    feed(engine, [[0], [100]]);
+    expect(brief(engine.reconfigure(expecting('a')))).toEqual(['resolved 98 b']);
+  });
+
+  test('gives an alert that comes back ids of its own, and starts a new one at the next entry', () => {
+    const once = { a: { requiredRules: ['beat'] } };
+    const engine = new Engine(spec(once, rules));
+    const [first] = feed(engine, [[0, 'beat']]);
+    engine.reconfigure(spec({}, rules));
+    engine.reconfigure(spec({ ...once, b: { ...silence, requiredRules: ['end'] } }, rules));
+    expect(feed(engine, [[0, 'beat']], { firstTime: T0 + 500_000, newestTime: T0 + 500_000 })[0].id).not.toBe(first.id);
+    expect(brief(engine.finish(T0 + 1e6))).toEqual(['firing 560']);
+  });
+});
+
+test('raw lines are planned and journalled only where they may be shown', () => {
+  expect(
+    planOf(spec({ a: { type: 'report', timeWindowMillis: 1000 }, b: { ...silence, includeLogs: false } }, rules))
+      .fields,
+  ).not.toContain('plainText');
+  const engine = engineOf({ requiredRules: [{ rule: 'beat', count: 2 }], timeWindowMillis: 60_000 });
+  const journal = engine
+    .judge(
+      epochOf(engine, [
+        [0, 'beat'],
+        [1, 'beat'],
+        [2, 'other'],
+        [3, 'beat'],
+      ]),
+    )
+    .journal();
+  expect(journal.toString().match(/\w+@\d/g)).toEqual(['beat@3']);
+});
