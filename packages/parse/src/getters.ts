@@ -1,16 +1,19 @@
+import { detach } from '@logbuddy/base';
 import { type Captures, type LevelTable, levelTable, normalizeLevel } from '@logbuddy/checks';
+import { LEVEL_PADDING } from './colours.ts';
 import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
 import type { Parser } from './formats/format.ts';
 import { isSourceField, keysOf, type Settings, typeOf } from './settings.ts';
 import { STACK_KEYS, shapeOfMessage } from './shape.ts';
 import { createTimeReader, type TimeContext, type TimeReader } from './time/index.ts';
-import { FIELD_TYPES, isoText } from './typed-fields.ts';
+import { conversionOf, FIELD_TYPES, isoText } from './typed-fields.ts';
 
 /** Asked for as a field, it gives all of the record's leaves and the fields added to them, as a JSON object. */
 export const ALL_FIELDS = '\0fields';
 
 /** Put before a field's name, it asks for the text that the record has: a level of `eror`, and not `ERROR`. */
 export const AS_WRITTEN = '\0written:';
+const AROUND_LEVEL = new RegExp(`^${LEVEL_PADDING}|${LEVEL_PADDING}$`, 'g');
 
 /** A record while its fields are being worked out. */
 export interface Draft {
@@ -53,14 +56,9 @@ export class Getters {
     if (field.startsWith(AS_WRITTEN)) return this.written(field.slice(AS_WRITTEN.length));
     if (field === '_shape') return this.#shape();
     const written = this.written(field);
-    if (field === 'level') {
-      return (draft) => {
-        const level = written(draft);
-        return level && normalizeLevel(level, this.levels);
-      };
-    }
+    if (field === 'level') return this.#level(written);
     const type = typeOf(field, this.#settings);
-    const convert = FIELD_TYPES[type];
+    const { convert } = conversionOf(type, this.#settings);
     if (!convert) return written;
     return (draft) => {
       const text = written(draft);
@@ -100,6 +98,20 @@ export class Getters {
   #slotOf(keys: string[]): number {
     const slot = this.wanted.findIndex((other) => other.join('\0') === keys.join('\0'));
     return slot >= 0 ? slot : this.wanted.push(keys) - 1;
+  }
+
+  #level(written: Getter): Getter {
+    const known = new Map<string, string>();
+    return (draft) => {
+      const text = written(draft);
+      if (!text) return text;
+      let level = known.get(text);
+      if (level === undefined) {
+        level = normalizeLevel(text.replace(AROUND_LEVEL, ''), this.levels);
+        if (known.size < 100 && text.length < 100) known.set(detach(text), detach(level));
+      }
+      return level;
+    };
   }
 
   #shape(): Getter {

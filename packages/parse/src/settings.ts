@@ -61,9 +61,8 @@ export function keysOf(field: string, settings: Settings): string[] {
 
 /** A field's declared type. A built-in time or level is read as such, whatever is declared. */
 export function typeOf(field: string, { customFields }: Settings): FieldType {
-  return field !== 'timestamp' && field !== 'level' && Object.hasOwn(customFields, field)
-    ? customFields[field]!
-    : 'STRING';
+  const declared = field !== 'timestamp' && field !== 'level' && Object.hasOwn(customFields, field);
+  return declared ? customFields[field]! : 'STRING';
 }
 
 /** Fields such as `_file`, which the source gives and the record's text does not show. */

@@ -13,6 +13,17 @@ export function isoText(time: number): string | undefined {
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
 
+/** As spreadsheets save them: `1,234.5`, `1.234,5`, `1 234,5`, `12,5`. `1,234` has two readings, and so none. */
+const WITH_POINT = /^-?[1-9]\d{0,2}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})$/;
+const WITH_COMMA = /^(?!-?[1-9]\d{0,2},\d{3}$)-?(?:\d+|[1-9]\d{0,2}(?:[.\u00a0\u202f ]\d{3})+),\d+$/;
+
+/** `NUMERIC` in a table's cell. */
+function cellNumber(text: string): string | undefined {
+  if (!Number.isNaN(toNumber(text))) return text;
+  if (WITH_POINT.test(text)) return text.replaceAll(',', '');
+  return WITH_COMMA.test(text) ? text.replace(/[^\d,-]/g, '').replace(',', '.') : undefined;
+}
+
 /** The types of `customFields`. Text needs no conversion. */
 export const FIELD_TYPES = {
   STRING: undefined,
@@ -27,3 +38,10 @@ export const FIELD_TYPES = {
 } satisfies Record<string, Convert | undefined>;
 
 export type FieldType = keyof typeof FIELD_TYPES;
+
+/** `respells` says that the field's text may differ from the record's. */
+export function conversionOf(type: FieldType, settings: object): { convert: Convert | undefined; respells: boolean } {
+  const inCell = type === 'NUMERIC' && 'logType' in settings && settings.logType === 'TABLE';
+  const convert = inCell ? cellNumber : FIELD_TYPES[type];
+  return { convert, respells: convert !== undefined && convert !== FIELD_TYPES.NUMERIC };
+}

@@ -1,6 +1,7 @@
 import { type Condition, cluesOf, type LevelTable, spellingsOf } from '@logbuddy/checks';
 import { type Extractor, groupsFor } from '../extract.ts';
 import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
+import { conversionOf } from '../typed-fields.ts';
 import { inKeys, inText, isSpelledPlainly, type Needle, type Syntax } from './needles.ts';
 
 export interface FilterContext {
@@ -26,8 +27,8 @@ export function asWritten(condition: Condition, context: FilterContext): Conditi
   if (field === 'level' && condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
     return asWritten({ field, kind: 'level', levels: condition.texts.map((text) => text.toUpperCase()) }, context);
   }
-  const respelled = ['BOOLEAN', 'DATE', 'DURATION'].includes(typeOf(field, context.settings));
-  return respelled || field === 'level' || field === 'timestamp' ? { field, kind: 'present' } : condition;
+  const { respells } = conversionOf(typeOf(field, context.settings), context.settings);
+  return respells || field === 'level' || field === 'timestamp' ? { field, kind: 'present' } : condition;
 }
 
 /** For a field as it is before `step` of `extract`: the record's own value, or a part of another field. */

@@ -1,5 +1,6 @@
 import { escapeRegex } from '@logbuddy/base';
 import { type Clue, type Condition, shareOfText } from '@logbuddy/checks';
+import { LEVEL_PADDING } from '../colours.ts';
 import { toRaw } from '../framing/block.ts';
 import { numbersOutside } from './numbers.ts';
 
@@ -90,9 +91,9 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
     // Some letters outside ASCII have capitals inside it, and `\b` keeps `e` from finding every word that starts so.
     const words = levels.map((level) => escapeRegex(level) + (/\w$/.test(level) ? '\\b' : ''));
     const longest = Math.max(...levels.map(({ length }) => length));
-    const value = String.raw`${syntax.open}(?:${words.join('|')}|\w{0,${longest}}[\x80-\xff])`;
+    const value = String.raw`${syntax.open}${LEVEL_PADDING}(?:${words.join('|')}|\w{0,${longest}}[\x80-\xff])`;
     const worded = levels.filter((level) => !/^[a-z]+$/i.test(level) || /^(?:true|false|infinity)$/i.test(level));
-    return orRespelled(after(value, SHARE.level, true, `${levels.join('')}ıſßﬀﬁﬂﬃﬄﬅﬆ`), worded);
+    return orRespelled(after(value, SHARE.level, true, `${levels.join('')} \x1bıſßﬀﬁﬂﬃﬄﬅﬆ`), worded);
   }
   if (condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
     const { texts, ignoreCase } = condition;

@@ -3,7 +3,7 @@ import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
 import { groupFaults, needsName } from '../extract.ts';
 import { leadsOf } from '../filter/leads.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
-import { keysOf, type Settings } from '../settings.ts';
+import type { Settings } from '../settings.ts';
 import type { Format, FormatKind } from './format.ts';
 
 const Own = Strict({
@@ -29,7 +29,6 @@ function create(settings: CustomSettings): Format {
   const full = fullLogEntryRegex === undefined ? undefined : compileCaptures(fullLogEntryRegex, { dotAll: true });
   const pair = keyValuePairRegex === undefined ? undefined : compileCaptures(keyValuePairRegex);
   const groups = new Map(full?.names.flatMap((name, i) => (name ? [[name, i] as const] : [])));
-  const levelKeys = keysOf('level', settings);
 
   function parse(text: string) {
     const match = full ? full.exec(text) : [];
@@ -39,9 +38,7 @@ function create(settings: CustomSettings): Format {
     if (!full && pairs.size === 0) return 'does not match keyValuePairRegex';
     const get = (key: string) => {
       const group = groups.get(key);
-      const value = (group && match[group]) || pairs.get(key);
-      // Loggers pad a level to a fixed width.
-      return value?.includes(' ') && levelKeys.includes(key) ? value.replace(/^ {1,8}| {1,8}$/g, '') : value;
+      return (group && match[group]) || pairs.get(key);
     };
     const leaves = () =>
       [...new Set([...groups.keys(), ...pairs.keys()])].flatMap((key): [string, string][] => {
@@ -58,7 +55,7 @@ function create(settings: CustomSettings): Format {
       const ofGroup = groups.has(key) ? fullLeads[groups.get(key)!] : NEVER;
       return ofGroup && pairLead && (pairLead === NEVER ? ofGroup : `${ofGroup}|${pairLead}`);
     },
-    open: ' {0,8}',
+    open: '',
     close: String.raw`[^\w.+-]`,
     escapes: false,
   };

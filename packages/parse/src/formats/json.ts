@@ -7,6 +7,8 @@ import { isObject, type JsonObject, leafNames, lookUp, numberText, parseKeepingD
 const MAX_DEPTH = 500;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*:)?|[^\s"{}[\],]+|./gs;
 
+const NON_FINITE = /"[^"\\]*(?:\\(?:.|$)[^"\\]*)*(?:"|$)|(?<=[:,[] ?)(?:NaN|-?Infinity)(?= ?[,}\]])/gs;
+
 function isTooDeep(text: string): boolean {
   if (text.length < 2 * MAX_DEPTH) return false;
   let brackets = 0;
@@ -57,7 +59,11 @@ function parse(text: string): Fields | string {
     const object = JSON.parse(text);
     return isTooDeep(text) ? `JSON nested more than ${MAX_DEPTH} deep` : new JsonFields(text, object);
   } catch {
-    return 'not valid JSON';
+    // Python writes numbers that JSON does not have.
+    const quoted = /NaN|Infinity/.test(text)
+      ? text.replace(NON_FINITE, (token) => (token[0] === '"' ? token : `"${token}"`))
+      : text;
+    return quoted === text ? 'not valid JSON' : parse(quoted);
   }
 }
 
@@ -69,7 +75,7 @@ const SCALAR = String.raw`(?:${STRING}|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+
 /** The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. */
 function learn(text: string, wanted: Wanted): Shape | undefined {
   const tokens = text.match(TOKEN)!;
-  const isScalar = tokens.map((token) => /^["\dtf-]/.test(token) && !token.endsWith(':'));
+  const isScalar = tokens.map((token) => /^["\dtfNI-]/.test(token) && !token.endsWith(':'));
   // With each scalar replaced by its token's index, the general look-up tells which tokens are wanted.
   const indexes = JSON.parse(tokens.map((token, i) => (isScalar[i] ? i : token)).join(''));
   const captured = wanted.map((keys) => firstPresent(keys, (key) => lookUp(indexes, key)));

@@ -1,4 +1,5 @@
 import { escapeRegex } from '@logbuddy/base';
+import { withoutColours } from '../colours.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
 import { type Format, type FormatKind, lazyFields } from './format.ts';
@@ -10,8 +11,6 @@ const OTHERS =
 
 /** How far past the timestamp a level is looked for. */
 const NEAR = 100;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes
-const COLOUR = /\x1b\[[\d;]{0,20}m/g;
 const ISO = String.raw`\d{4}[-/]\d\d[-/]\d\d[Tt ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,12})?)?(?:Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| UTC\b| GMT\b)?`;
 
 function create(settings: Settings): Format {
@@ -30,11 +29,8 @@ function create(settings: Settings): Format {
   const pattern = settings.defaultFields.timestampFormat?.trim();
   const declared = pattern && new RegExp(String.raw`^\[?([^\s\]]+(?: +[^\s\]]+){${pattern.split(/ +/).length - 1}})`);
 
-  function head(text: string): string {
-    const start = text.slice(0, 4 * NEAR);
-    return start.includes('\x1b') ? start.replace(COLOUR, ' ') : start;
-  }
-
+  // A blank, since the filter would not find a word that a colour code splits.
+  const head = (text: string) => withoutColours(text.slice(0, 4 * NEAR), ' ');
   const timeIn = (start: string) => leading.exec(start) ?? (declared ? declared.exec(start) : null);
 
   function level(text: string): string | undefined {

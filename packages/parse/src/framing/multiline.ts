@@ -1,6 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { detach, type Json } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
+import { withoutColours } from '../colours.ts';
 import { Batch } from './batch.ts';
 import { type Block, fromRaw, isBlank, type Stage, type Wrapper } from './block.ts';
 
@@ -49,7 +50,7 @@ export class MultilineStage implements Stage {
       } else if (error !== undefined) {
         this.#end(stream);
         this.#out.add(line, wrapper, error);
-      } else if (!open || this.#start.test(ascii ? line : fromRaw(line))) {
+      } else if (!open || this.#starts(ascii ? line : fromRaw(line))) {
         this.#end(stream);
         this.#open[stream] = { text: line, blanks: 0, time: wrapper?.time, lastTime: wrapper?.time };
       } else if (open.text !== undefined) {
@@ -81,6 +82,10 @@ export class MultilineStage implements Stage {
     }
     const { stdout, stderr } = this.#open;
     return { stdout: stdout && { ...stdout }, stderr: stderr && { ...stderr } } as Json;
+  }
+
+  #starts(line: string): boolean {
+    return this.#start.test(line) || (line.charCodeAt(0) === 0x1b && this.#start.test(withoutColours(line)));
   }
 
   #end(stream: Wrapper['stream']): void {

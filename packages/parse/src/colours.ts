@@ -1,0 +1,11 @@
+/** A regex source for one of a terminal's colour codes, which loggers leave in files too. */
+const COLOUR = String.raw`\x1b\[[\d;]{0,20}m`;
+
+/** A regex source for what loggers put around a level: colours, and blanks up to a fixed width. */
+export const LEVEL_PADDING = `(?: |${COLOUR}){0,8}`;
+
+const EACH = new RegExp(COLOUR, 'g');
+
+export function withoutColours(text: string, replacement = ''): string {
+  return text.includes('\x1b') ? text.replace(EACH, replacement) : text;
+}
