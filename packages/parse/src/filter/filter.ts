@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { type Check, cluesOf, trieSource } from '@logbuddy/checks';
 import type { Format } from '../formats/format.ts';
 import type { Block } from '../framing/block.ts';
@@ -21,15 +22,23 @@ export function compileFilter(checks: readonly Check[], format: Format, context:
 function compileSearch(checks: readonly Check[], context: FilterContext): Filter | undefined {
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
-  const regexes = [false, true].flatMap((ignoreCase) => {
+  const usual = regexesFor(needles.filter(({ beyondAscii }) => !beyondAscii));
+  const foreign = regexesFor(needles.filter(({ beyondAscii }) => beyondAscii));
+  const escaped = context.syntax.escapes ? [escapeRegexFor(needles)] : [];
+  return (block) => {
+    const regexes = usual.concat(
+      foreign.length > 0 && !isAscii(block.bytes) ? foreign : [],
+      escaped.length > 0 && block.text.includes('\\u') ? escaped : [],
+    );
+    return regexes.map((regex) => search(block, regex)).reduce(mergeRising, []);
+  };
+}
+
+function regexesFor(needles: Needle[]): RegExp[] {
+  return [false, true].flatMap((ignoreCase) => {
     const sequences = needles.filter((needle) => needle.ignoreCase === ignoreCase).map(({ atoms }) => atoms);
     return sequences.length > 0 ? [new RegExp(trieSource(sequences), ignoreCase ? 'gim' : 'gm')] : [];
   });
-  const withEscapes = context.syntax.escapes ? [...regexes, escapeRegexFor(needles)] : regexes;
-  return (block) => {
-    const found = (block.text.includes('\\u') ? withEscapes : regexes).map((regex) => search(block, regex));
-    return found.reduce(mergeRising, []);
-  };
 }
 
 /** Finds a `\uXXXX` that could hide a needle. Others, such as Go's for `<`, leave the filter as sharp as it was. */

@@ -40,6 +40,8 @@ export interface Needle extends Clue {
   ignoreCase: boolean;
   /** The characters that an escape could hide from it. */
   characters: string;
+  /** It is never found in text that is all ASCII. */
+  beyondAscii?: boolean;
 }
 
 /** Characters that formats escape, quote or replace. */
@@ -60,7 +62,14 @@ export function inKeys(keys: string[], condition: Condition, syntax: Syntax): Ne
   const others = open.length > 0 ? afterKeys(open, condition, syntax) : [];
   const chosen = keys.flatMap((key) => syntax.choices?.(key) ?? []).filter(([value]) => mayHold(condition, value));
   const share = SHARE.level / 2;
-  return others?.concat(chosen.map(([, source]) => ({ atoms: [source], share, ignoreCase: true, characters: '' })));
+  return others?.concat(
+    chosen.map(([, source]) => ({
+      atoms: /^\w+$/.test(source) ? [...source] : [source],
+      share,
+      ignoreCase: true,
+      characters: '',
+    })),
+  );
 }
 
 function mayHold(condition: Condition, value: string): boolean {
@@ -88,12 +97,23 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
   }
   if (condition.kind === 'level' && condition.levels.every(isSpelledPlainly)) {
     const { levels } = condition;
-    // Some letters outside ASCII have capitals inside it, and `\b` keeps `e` from finding every word that starts so.
-    const words = levels.map((level) => escapeRegex(level) + (/\w$/.test(level) ? '\\b' : ''));
+    // `\b` keeps `e` from finding every word that starts so.
+    const words = `(?:${levels.map((level) => escapeRegex(level) + (/\w$/.test(level) ? '\\b' : '')).join('|')})`;
+    const padded = String.raw`(?=[ \x1b])${LEVEL_PADDING}`;
+    const plain = after(
+      `${syntax.open}(?:${words}|${padded}${words})`,
+      SHARE.level,
+      true,
+      `${levels.join('')} \x1bıſßﬀﬁﬂﬃﬄﬅﬆ`,
+    );
+    // Some letters outside ASCII have capitals inside it.
     const longest = Math.max(...levels.map(({ length }) => length));
-    const value = String.raw`${syntax.open}${LEVEL_PADDING}(?:${words.join('|')}|\w{0,${longest}}[\x80-\xff])`;
+    const foreign = after(
+      String.raw`${syntax.open}${LEVEL_PADDING}\w{0,${longest}}(?:\xc4\xb1|\xc5\xbf|\xc3\x9f|\xef\xac)`,
+      0,
+    );
     const worded = levels.filter((level) => !/^[a-z]+$/i.test(level) || /^(?:true|false|infinity)$/i.test(level));
-    return orRespelled(after(value, SHARE.level, true, `${levels.join('')} \x1bıſßﬀﬁﬂﬃﬄﬅﬆ`), worded);
+    return orRespelled(plain && [...plain, { ...foreign![0]!, beyondAscii: true }], worded);
   }
   if (condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
     const { texts, ignoreCase } = condition;

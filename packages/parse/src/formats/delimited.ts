@@ -36,12 +36,22 @@ function compileDialect(character: string): Dialect {
   // Each text has one reading, so a row that does not fit a longer regex fails at once.
   const cell = `(?:${pad}"${INSIDE}"(?!")|(?!${pad}"))${rest}`;
   const next = new RegExp(`(${cell}|[^]*)(${delimiter})?`, 'y');
-  const open = new RegExp(`^${lead}(?:${cell}${delimiter})*${pad}"${INSIDE}$`);
+  const separators = blanks ? ' \t' : character;
   return {
     lead,
     cell,
     delimiter,
-    isOpen: (text) => open.test(text),
+    isOpen(text) {
+      for (let quote = text.indexOf('"'); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+        let start = quote;
+        while (!blanks && start > 0 && text.charCodeAt(start - 1) === 32) start--;
+        if (start > 0 && !separators.includes(text[start - 1]!)) continue;
+        quote = text.indexOf('"', quote + 1);
+        while (quote >= 0 && text.startsWith('"', quote + 1)) quote = text.indexOf('"', quote + 2);
+        if (quote < 0) return true;
+      }
+      return false;
+    },
     cells(row) {
       const text = blanks ? row.replace(/^[ \t]+/, '') : row;
       const cells: string[] = [];

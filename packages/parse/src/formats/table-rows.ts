@@ -37,7 +37,8 @@ export class RowStage implements Stage {
     else if (this.#state.header !== undefined) this.#dialect = this.#dialectFor(this.#state.header);
   }
 
-  push({ text, starts, ends, error, wrappers }: Block): Block[] {
+  push(block: Block): Block[] {
+    const { text, starts, ends, error, wrappers } = block;
     const state = this.#state;
     for (let i = 0; i < starts.length; i++) {
       const line = text.slice(starts[i], ends[i]);
@@ -49,8 +50,10 @@ export class RowStage implements Stage {
         this.#continueRow(state.open, line);
       } else if (line.includes('"') && this.#dialectFor(line).isOpen(line) && !this.#isComment(line)) {
         state.open = detach(line);
-      } else {
-        this.#takeRow(line);
+      } else if (this.#isData(line)) {
+        // The filter counts cells from the start of a line, which an envelope would hide.
+        if (wrappers) this.#out.add(line, this.#wrapper);
+        else this.#out.share(block, starts[i]!, ends[i]!);
       }
     }
     return this.#blocks();
@@ -102,21 +105,25 @@ export class RowStage implements Stage {
   }
 
   #takeRow(row: string): void {
+    if (this.#isData(row)) this.#out.add(row, this.#wrapper);
+  }
+
+  /** False for a row that is skipped, or held until the header is known. */
+  #isData(row: string): boolean {
     const state = this.#state;
-    if (row === state.header || this.#isComment(row)) return;
-    if (!FILLED.test(row) && !this.#dialectFor(row).cells(fromRaw(row)).some(Boolean)) return;
+    if (row === state.header || this.#isComment(row)) return false;
+    if (!FILLED.test(row) && !this.#dialectFor(row).cells(fromRaw(row)).some(Boolean)) return false;
     if (!this.#dialect) {
       state.first = [...(state.first ?? []), detach(row)];
       this.#settleHeader(state.first, false);
-      return;
+      return false;
     }
     const { columns } = this.#settings;
-    if (columns && !state.begun) {
-      state.begun = true;
-      const names = (cells: string[]) => cells.join('\n').toLowerCase();
-      if (names(this.#dialect.cells(fromRaw(row))) === names(columns)) state.header = detach(row);
-    }
-    if (row !== state.header) this.#out.add(row, this.#wrapper);
+    if (!columns || state.begun) return true;
+    state.begun = true;
+    const names = (cells: string[]) => cells.join('\n').toLowerCase();
+    if (names(this.#dialect.cells(fromRaw(row))) === names(columns)) state.header = detach(row);
+    return row !== state.header;
   }
 
   #settleHeader(rows: string[], final: boolean): void {

@@ -1,10 +1,17 @@
 import { type Block, blockOf, overLimit, type Wrapper } from './block.ts';
 
-/** Gathers the records that a stage makes into as few blocks as it can, and cuts any that is over the limit. */
+/** Each block costs a few microseconds. Where records that can and cannot be shared alternate, all are copied. */
+const MOST_SHARED = 4;
+
+/** Gathers the records that a stage makes into few blocks, and cuts any that is over the limit. */
 export class Batch {
   #limit: number;
   #blocks: Block[] = [];
+  /** The block being made is either `#records`, or stretches of `#shared`. */
   #records: string[] = [];
+  #shared: Block | undefined;
+  #starts: number[] = [];
+  #ends: number[] = [];
   #wrappers: Wrapper[] = [];
 
   constructor(limit: number) {
@@ -14,7 +21,7 @@ export class Batch {
   /** `raw` is the record in raw text, and `error` its `parseError`. */
   add(raw: string, wrapper?: Wrapper, error?: string): void {
     const alone = error !== undefined || raw.length > this.#limit;
-    if (alone || (wrapper === undefined) !== (this.#wrappers.length === 0)) this.#seal();
+    if (alone || this.#shared || !this.#takes(wrapper)) this.#seal();
     if (alone) {
       const block = raw.length > this.#limit ? overLimit(raw, this.#limit) : { ...blockOf([raw]), error };
       this.#blocks.push({ ...block, wrappers: wrapper && [wrapper] });
@@ -24,17 +31,38 @@ export class Batch {
     if (wrapper) this.#wrappers.push(wrapper);
   }
 
+  /** Adds a record that is a stretch of a block, up to a line end, with no copy where it can. */
+  share(block: Block, start: number, end: number, wrapper?: Wrapper): void {
+    if (this.#blocks.length >= MOST_SHARED || end - start > this.#limit) {
+      this.add(block.text.slice(start, end), wrapper);
+      return;
+    }
+    if (this.#shared !== block || !this.#takes(wrapper)) this.#seal();
+    this.#shared = block;
+    this.#starts.push(start);
+    this.#ends.push(end);
+    if (wrapper) this.#wrappers.push(wrapper);
+  }
+
   take(): Block[] {
     this.#seal();
     return this.#blocks.splice(0);
   }
 
+  #takes(wrapper: Wrapper | undefined): boolean {
+    return (wrapper === undefined) === (this.#wrappers.length === 0);
+  }
+
   #seal(): void {
-    if (this.#records.length === 0) return;
-    const block = blockOf(this.#records);
-    if (this.#wrappers.length > 0) block.wrappers = this.#wrappers;
-    this.#blocks.push(block);
+    if (!this.#shared && this.#records.length === 0) return;
+    const { bytes, text, starts, ends } = this.#shared
+      ? { ...this.#shared, starts: this.#starts, ends: this.#ends }
+      : blockOf(this.#records);
+    this.#blocks.push({ bytes, text, starts, ends, wrappers: this.#wrappers.length > 0 ? this.#wrappers : undefined });
+    this.#shared = undefined;
     this.#records = [];
+    this.#starts = [];
+    this.#ends = [];
     this.#wrappers = [];
   }
 }

@@ -6,6 +6,8 @@ import { type Block, fromRaw, isBlank, type Stage, toRaw, type Wrapper } from '.
 interface Piece extends Wrapper {
   text: string;
   ends: boolean;
+  /** Where the text starts in the block, if the block holds it as it is. */
+  start: number | undefined;
 }
 
 /** The rest of a CRI tag after `P` or `F` is reserved for more flags. */
@@ -16,18 +18,31 @@ function cri(text: string, start: number, end: number): Piece | undefined {
   const match = CRI.exec(text);
   if (!match) return undefined;
   const stream = match[2] ? 'stdout' : 'stderr';
-  return { time: match[1]!, stream, text: text.slice(CRI.lastIndex, end), ends: match[3] !== undefined };
+  return {
+    time: match[1]!,
+    stream,
+    text: text.slice(CRI.lastIndex, end),
+    ends: match[3] !== undefined,
+    start: CRI.lastIndex,
+  };
 }
 
-/** A line as Docker itself writes it. It has no escape for a character outside ASCII, so it decodes to raw text. */
-const DOCKER =
-  /^\{"log":("[^"\\]*(?:\\(?:[^u]|u00[0-7])[^"\\]*)*"),"stream":"std(?:(out)|err)","time":"([\w:.+-]+)"\}$/;
+/** How a line ends where Docker itself wrote it, with no labels. */
+const DOCKER_END = /,"stream":"std(?:(out)|err)","time":"([\w:.+-]{1,40})"\}$/;
+/** An escape for a character outside ASCII does not decode to raw text. */
+const WIDE_ESCAPE = /\\u(?!00[0-7])/;
 
 function docker(text: string, start: number, end: number): Piece | undefined {
   const line = text.slice(start, end);
+  const tail = line.startsWith('{"log":"') ? DOCKER_END.exec(line) : null;
   try {
-    const match = DOCKER.exec(line);
-    if (match) return dockerPiece(JSON.parse(match[1]!), match[2] ? 'stdout' : 'stderr', match[3]!);
+    if (tail && !WIDE_ESCAPE.test(line)) {
+      return dockerPiece(JSON.parse(line.slice(7, tail.index)), tail[1] ? 'stdout' : 'stderr', tail[2]!);
+    }
+  } catch {
+    // More keys lie between, or the line is broken.
+  }
+  try {
     const { log, stream, time } = JSON.parse(fromRaw(line));
     if (typeof log !== 'string') return undefined;
     return dockerPiece(toRaw(log), stream === 'stderr' ? stream : 'stdout', typeof time === 'string' ? time : '');
@@ -38,7 +53,7 @@ function docker(text: string, start: number, end: number): Piece | undefined {
 
 function dockerPiece(log: string, stream: Wrapper['stream'], time: string): Piece {
   const ends = log.charCodeAt(log.length - 1) === 10;
-  return { time, stream, text: ends ? log.slice(0, -1) : log, ends };
+  return { time, stream, text: ends ? log.slice(0, -1) : log, ends, start: undefined };
 }
 
 export const ENVELOPES = { docker, cri };
@@ -62,23 +77,31 @@ export class EnvelopeStage implements Stage {
     this.#out = new Batch(limit);
   }
 
-  push({ text, starts, ends, error }: Block): Block[] {
+  push(block: Block): Block[] {
+    const { text, starts, ends, error } = block;
     const unwrap = ENVELOPES[this.#name];
     for (let i = 0; i < starts.length; i++) {
       const piece = unwrap(text, starts[i]!, ends[i]!);
-      if (piece) {
+      if (!piece) {
+        const line = text.slice(starts[i], ends[i]);
+        if (!isBlank(line)) this.#out.add(line, undefined, error ?? `not in the ${this.#name} envelope`);
+      } else if (
+        piece.start !== undefined &&
+        piece.ends &&
+        !this.#open[piece.stream] &&
+        piece.text.charCodeAt(piece.text.length - 1) > 32
+      ) {
+        this.#out.share(block, piece.start, ends[i]!, piece);
+      } else {
         this.#take(piece);
-        continue;
       }
-      const line = text.slice(starts[i], ends[i]);
-      if (!isBlank(line)) this.#out.add(line, undefined, error ?? `not in the ${this.#name} envelope`);
     }
     return this.#out.take();
   }
 
   flush(): Block[] {
     for (const stream of ['stdout', 'stderr'] as const) {
-      if (this.#open[stream]?.cut === false) this.#take({ stream, time: '', text: '', ends: true });
+      if (this.#open[stream]?.cut === false) this.#take({ stream, time: '', text: '', ends: true, start: undefined });
     }
     return this.#out.take();
   }

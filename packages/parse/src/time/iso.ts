@@ -11,15 +11,29 @@ function pair(text: string, at: number): number {
   return tens >>> 0 > 9 || ones >>> 0 > 9 ? -1e6 : tens * 10 + ones;
 }
 
+/** The last minute that was read, as written and as a local time. A log stays in one for many lines. */
+let minuteText = '1970-01-01T00:00:';
+let minute = 0;
+
+function readMinute(text: string): number {
+  const dash = text.charCodeAt(4);
+  const gap = text.charCodeAt(10);
+  if ((dash !== 45 && dash !== 47) || text.charCodeAt(7) !== dash) return Number.NaN;
+  if (gap !== 84 && gap !== 32 && gap !== 116) return Number.NaN;
+  if (text.charCodeAt(13) !== 58 || text.charCodeAt(16) !== 58) return Number.NaN;
+  const day = startOfDay(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8));
+  return day + timeOfDay(pair(text, 11), pair(text, 14), 0, 0);
+}
+
 /** `2026-03-01T10:00:00.123Z` and its everyday forms, with every part at its full width. NaN for anything else. */
 export function readIso(text: string, zone: Zone, context: TimeContext): number {
   const length = text.length;
   if (length < 19) return Number.NaN;
-  const dash = text.charCodeAt(4);
-  const gap = text.charCodeAt(10);
-  if ((dash !== 45 && dash !== 47) || text.charCodeAt(7) !== dash) return Number.NaN;
-  if ((gap !== 84 && gap !== 32 && gap !== 116) || text.charCodeAt(13) !== 58 || text.charCodeAt(16) !== 58) {
-    return Number.NaN;
+  if (!text.startsWith(minuteText)) {
+    const read = readMinute(text);
+    if (Number.isNaN(read)) return read;
+    minute = read;
+    minuteText = Buffer.from(text.slice(0, 17), 'latin1').toString('latin1');
   }
   let at = 19;
   let millis = 0;
@@ -30,9 +44,7 @@ export function readIso(text: string, zone: Zone, context: TimeContext): number 
     }
     if (at === 20) return Number.NaN;
   }
-  const local =
-    startOfDay(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8)) +
-    timeOfDay(pair(text, 11), pair(text, 14), pair(text, 17), millis);
+  const local = minute + timeOfDay(0, 0, pair(text, 17), millis);
 
   if (at === length) return zone(local, context);
   if (at === length - 1 && (text.charCodeAt(at) | 32) === 122) return local;
