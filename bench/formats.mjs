@@ -1,5 +1,5 @@
 // CPU seconds per million lines for each format, through `logbuddy replay` with start-up included.
-// Usage: node bench/formats.mjs [--lines 1000000] [--runs 3] [NAME…]. It fails if a selective rule takes over a second.
+// Usage: node bench/formats.mjs [--lines 1000000] [--runs 3] [--every-line] [NAME…]. It fails if a selective rule takes over a second.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Lab, seeded } from '../tests/support/lab.mjs';
@@ -7,7 +7,11 @@ import { measure, median } from './support/measure.mjs';
 
 const LIMIT = 1;
 const { values, positionals } = parseArgs({
-  options: { lines: { type: 'string', default: '1000000' }, runs: { type: 'string', default: '3' } },
+  options: {
+    lines: { type: 'string', default: '1000000' },
+    runs: { type: 'string', default: '3' },
+    'every-line': { type: 'boolean' },
+  },
   allowPositionals: true,
 });
 const LINES = Number(values.lines);
@@ -117,17 +121,19 @@ try {
     if (positionals.length > 0 && !positionals.includes(name)) continue;
     write(file, line, format.encoding && 'utf16le');
     const selective = await secondsPerMillion(format, check);
-    const everyLine = await secondsPerMillion(
-      format,
-      { field: 'parseError', exists: false },
-      { groupBy: ['user'], includeLogs: false },
-    );
+    const everyLine = !values['every-line']
+      ? undefined
+      : await secondsPerMillion(
+          format,
+          { field: 'parseError', exists: false },
+          { groupBy: ['user'], includeLogs: false },
+        );
     const size = (fs.statSync(file).size / LINES).toFixed(0);
     console.log(
       name.padEnd(12),
       size.padStart(12),
       selective.toFixed(2).padStart(16),
-      everyLine.toFixed(2).padStart(21),
+      (everyLine?.toFixed(2) ?? '').padStart(21),
     );
     if (selective > LIMIT) process.exitCode = 1;
   }

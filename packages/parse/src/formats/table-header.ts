@@ -33,9 +33,9 @@ function headsRows(row: string, below: string[], settings: TableSettings): boole
   const fitting = below.filter(
     (other) => other.includes(delimiter) && cellsOf(other, settings, row).length <= names.length,
   );
-  // Notes such as `Exported,2026-03-01` have a value where a header has a name.
-  const named = names.filter((name) => /^[^\d]/.test(name)).length;
-  return named >= 2 && 2 * fitting.length >= below.length;
+  // A note such as `Exported,2026-03-01` may be as wide as a narrow table.
+  const isNote = names.length === 2 && /^\d[\d\WTZ]*$/.test(names[1]!);
+  return names.length >= 2 && !isNote && 2 * fitting.length >= below.length;
 }
 
 /**

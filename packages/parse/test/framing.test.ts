@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { PartDecoder } from '../src/index.ts';
+import { info, read, sieveOf, TEN } from './support.ts';
+
+const MULTILINE = { logType: 'TEXT', logEntryStartRegex: '^\\S' };
+const texts = (format, content) => read(format, content).map(({ plainText }) => plainText);
+const at = (seconds) => new Date(Date.parse(TEN) + 1000 * seconds).toISOString();
+const docker = (log, more = {}) => JSON.stringify({ log, stream: 'stdout', ...more, time: TEN });
+
+test('lines that start no record join the one before, with the blank lines between', () => {
+  expect(texts(MULTILINE, ' orphan\r\na\r\n\r\n b\r\n\r\nc\n')).toEqual([' orphan', 'a\n\n b', 'c']);
+});
+
+test('a record of many lines is cut once, and the next is whole', () => {
+  expect(read({ ...MULTILINE, maxRecordBytes: 16 }, `a\n${' more\n'.repeat(50)}b\n`)).toMatchObject([
+    { plainText: 'a\n more\n more\n m', parseError: 'cut at maxRecordBytes (16)' },
+    { plainText: 'b', parseError: undefined },
+  ]);
+});
+
+test('a record waits for flushMillis, and a half-written line for longer', () => {
+  const decoder = new PartDecoder(sieveOf({ ...MULTILINE, flushMillis: 300 }, ['plainText']));
+  decoder.decode(Buffer.from('a\n'), info(false));
+  expect(decoder.flushAfter(5000)).toBe(300);
+  decoder.decode(Buffer.from(' b'), info(false));
+  expect(decoder.flushAfter(5000)).toBe(5000);
+  expect(decoder.decode(Buffer.alloc(0), info(true)).items[0].values).toEqual(['a\n b']);
+  expect(decoder.flushAfter(5000)).toBeUndefined();
+});
+
+test("CRI pieces join by stream, and take the first one's time", () => {
+  const lines = [
+    `${at(0)} stdout P pay`,
+    `${at(1)} stderr F slow`,
+    `${at(1)} stderr F`,
+    `${at(2)} stdout F ment`,
+    'stray',
+  ];
+  expect(read({ logType: 'TEXT', envelope: 'cri' }, lines)).toMatchObject([
+    { message: 'slow', timestamp: at(1), fields: { _stream: 'stderr' } },
+    { message: 'payment', timestamp: at(0), fields: { _stream: 'stdout' } },
+    { message: 'stray', parseError: 'not in the cri envelope' },
+  ]);
+});
+
+test('a busy stream does not hold back the last record of a quiet one', () => {
+  const decoder = new PartDecoder(sieveOf({ ...MULTILINE, envelope: 'cri' }, ['plainText']));
+  const lines = [`${at(0)} stderr F boom`, `${at(0)} stdout F a`, `${at(0)} stderr F  at f`, `${at(2)} stdout F b`, ''];
+  const { items } = decoder.decode(Buffer.from(lines.join('\n')), info(false));
+  expect(items.filter(({ wanted }) => wanted).map(({ values }) => values[0])).toEqual(['boom\n at f', 'a']);
+});
+
+test("Docker lines are unescaped and joined, and the record's own time wins", () => {
+  const lines = [
+    docker('{"msg":"é <a> \\"b').replace('<', '\\u003c'),
+    docker('\\" é"}\r\n', { attrs: { tag: 'x' } }).replace('é', '\\u00e9'),
+    docker(`{"time":"${at(5)}"}\n`),
+    docker('\n'),
+  ];
+  expect(read({ logType: 'JSON', envelope: 'docker' }, lines)).toMatchObject([
+    { message: 'é <a> "b" é', timestamp: TEN },
+    { timestamp: at(5) },
+  ]);
+});
+
+test('the limit is on what an envelope holds', () => {
+  const lines = [docker('short\n'), ...Array(9).fill(docker('0123456789')), docker('\n'), docker('next\n')];
+  expect(texts({ logType: 'TEXT', envelope: 'docker', maxRecordBytes: 16 }, lines)).toEqual([
+    'short',
+    '0123456789012345',
+    'next',
+  ]);
+});
+
+test.each([
+  ['utf-16le', Buffer.from('\ufeff\u0a05\u0100😀\r\ny', 'utf16le'), '\u0a05\u0100😀'],
+  ['utf-16be', Buffer.from('\ufeff\u0100\u0a05\ny', 'utf16le').swap16(), '\u0100\u0a05'],
+  ['windows-1252', Buffer.from([0x80, 0xe9, 10, 121]), '€é'],
+  ['shift_jis', Buffer.from([0x93, 0xfa, 0x96, 0x7b, 10, 121]), '日本'],
+])('%s', (encoding, bytes, first) => expect(texts({ logType: 'TEXT', encoding }, bytes)).toEqual([first, 'y']));
+
+test('a UTF-16 mark under another encoding names the key', () => {
+  expect(() => read({ logType: 'TEXT' }, Buffer.from('\ufeffa\n', 'utf16le'))).toThrow(
+    /a\.log .*logFormat\.encoding to "utf-16le"/,
+  );
+});
