@@ -1,16 +1,10 @@
 // What following quiet files costs `logbuddy up` under `ulimit -n 256`, and how soon a line in one reaches a webhook.
 // Usage: node bench/idle-files.mjs [SECONDS]
-import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Lab, lines, range } from '../tests/support/lab.mjs';
-import { median, megabytesOf } from './support/measure.mjs';
+import { cpuSecondsOf, median, megabytesOf } from './support/measure.mjs';
 
 const SECONDS = Number(process.argv[2] ?? 20);
-
-function cpuSeconds(pid) {
-  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / 100;
-}
 
 async function follow(files, folders) {
   const lab = new Lab();
@@ -29,11 +23,11 @@ async function follow(files, folders) {
     });
     const { child } = await lab.up({ through: ['bash', '-c', 'ulimit -n 256; exec "$@"', '--'] });
     await lab.committed(files);
-    const start = cpuSeconds(child.pid);
+    const start = cpuSecondsOf(child.pid);
     await sleep(3000);
-    const before = cpuSeconds(child.pid);
+    const before = cpuSecondsOf(child.pid);
     await sleep(SECONDS * 1000);
-    const idle = (cpuSeconds(child.pid) - before) / SECONDS;
+    const idle = (cpuSecondsOf(child.pid) - before) / SECONDS;
     const megabytes = megabytesOf(child.pid, 'VmRSS');
 
     const delays = [];

@@ -9,6 +9,12 @@ function endedChildSeconds() {
   return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
+/** The CPU seconds of a running process so far. */
+export function cpuSecondsOf(pid) {
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
+  return (Number(fields[11]) + Number(fields[12])) / 100;
+}
+
 /** `name` is VmHWM for the peak, or VmRSS for now. 0 once the process has ended. */
 export function megabytesOf(pid, name = 'VmHWM') {
   try {

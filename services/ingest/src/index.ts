@@ -35,7 +35,7 @@ export async function startIngest(around: Surroundings): Promise<Service> {
 
   const server = createHttpServer(around);
   addHealth(server);
-  addPushRoutes(server, queries);
+  addPushRoutes(server, queries, () => attachment?.error);
   addCommand(server, '/control-plane/reload-config', reload);
   addCommand(server, '/control-plane/list-queries', async () => assigned().running);
   addCommand(server, '/control-plane/status', async () => ({

@@ -7,8 +7,8 @@ const OTLP_TYPES = new Map<string, Post['otlp']>([
   ['application/x-protobuf', 'protobuf'],
 ]);
 
-/** The routes through which senders reach HTTP sources. */
-export function addPushRoutes(server: HttpServer, queries: Queries): void {
+/** The routes through which senders reach HTTP sources. `detached` says why the rule service is out of reach. */
+export function addPushRoutes(server: HttpServer, queries: Queries, detached: () => string | undefined): void {
   const connections = new Connections(server.server);
   server.server.on('request', ({ socket }) => connections.of(socket)?.seat.hold(0));
 
@@ -22,7 +22,7 @@ export function addPushRoutes(server: HttpServer, queries: Queries): void {
     const source = query.source as HttpSource | undefined;
     if (!source?.receive) throw new HttpError(503, `the source "${name}" has not begun yet`);
     const { state, error } = query.health;
-    return source.receive({ ...post, trouble: state === 'failing' ? error : undefined });
+    return source.receive({ ...post, trouble: state === 'failing' ? error : detached() });
   }
 
   server.register(async (scope) => {

@@ -104,10 +104,11 @@ export class Session {
       Object.assign(progress, { epoch: number, platform });
       // The reader does not see what plain clients send, and takes that time for silence.
       const quietMillis = Math.max(0, Date.now() - this.#pushedAt - idleMillis);
+      const wasAway = this.#wasAway;
       this.#judge(ledger, { ...epoch, idleMillis: Math.min(epoch.idleMillis, quietMillis) });
       // An idle epoch that sends nothing changes nothing that anyone has seen, so it waits for the next commit.
       const isIdle = !freshPositions && epoch.counts.read === 0 && Object.keys(epoch.positions).length === 0;
-      if (!isIdle || ledger.urgent || this.failure)
+      if (!isIdle || wasAway || ledger.urgent || this.failure)
         await this.#save(ledger, { positions: epoch.positions, freshPositions });
     });
   }

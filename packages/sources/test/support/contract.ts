@@ -6,17 +6,23 @@ const numbered = (from, to) => Array.from({ length: to - from }, (_, i) => `réc
 const asBytes = (records) => records.map((record) => Buffer.from(record).toString('latin1')).sort();
 
 /**
- * What every source that can be read again from a position must do. `setUp` makes an empty one, and returns:
+ * What every source must do. `setUp` makes an empty one, and returns:
  * - `produce(records)`, which adds records to it, over several parts if it has them;
- * - `open(context, startingOffsets)`, which opens it.
+ * - `open(context, startingOffsets)`, which opens it;
+ * - `recordOf(line)`, where the source makes up its own records: the one that a line stands for.
+ *
+ * A `live` source has no past and no end. It stays open from the start, and only its reader begins again.
  */
-export function sourceContract(name, setUp) {
+export function sourceContract(name, setUp, { live = false } = {}) {
+  const testOfPast = live ? () => {} : test;
+
   async function begin() {
-    const { produce, open } = await setUp();
+    const { produce, open, recordOf } = await setUp();
     const driver = new Driver();
     const wake = vi.fn();
     onTestFinished(() => driver.source?.close());
     async function start({ finite = false, from = 'earliest' } = {}) {
+      if (live && driver.source) return driver.seek(driver.source);
       await driver.source?.close();
       await driver.seek(await open({ wake, finite }, from));
     }
@@ -24,10 +30,12 @@ export function sourceContract(name, setUp) {
       vi.waitFor(
         async () => {
           await driver.drain();
-          expect(driver.lines.sort()).toEqual(asBytes(records));
+          const lines = recordOf ? asBytes(driver.lines.map(recordOf)) : driver.lines.sort();
+          expect(lines).toEqual(asBytes(records));
         },
         { timeout: 30_000 },
       );
+    if (live) await start();
     return { produce, driver, wake, start, expectRecords };
   }
 
@@ -82,7 +90,7 @@ export function sourceContract(name, setUp) {
       await expectRecords(numbered(0, 20));
     });
 
-    test('with latest, skips only what was there at the first start', async () => {
+    testOfPast('with latest, skips only what was there at the first start', async () => {
       const { produce, driver, start, expectRecords } = await begin();
       await produce(numbered(0, 10));
       await start({ from: 'latest' });
@@ -92,7 +100,7 @@ export function sourceContract(name, setUp) {
       await expectRecords(numbered(10, 20));
     });
 
-    test('when finite, ends at what was there', async () => {
+    testOfPast('when finite, ends at what was there', async () => {
       const { produce, driver, start } = await begin();
       await produce(numbered(0, 300));
       driver.maxBytes = 1000;

@@ -1,0 +1,205 @@
+// What a line costs `logbuddy up` over HTTP and syslog, beside the same line in a file and beside syslog-ng.
+// Usage: node bench/network.mjs [LINES] [WORKLOAD…]
+// SYSLOG_NG is the folder into which Debian's syslog-ng-core is unpacked, or / where it is installed.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import net from 'node:net';
+import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { call, freePort, Lab, range, until } from '../tests/support/lab.mjs';
+import { cpuSecondsOf, median, megabytesOf } from './support/measure.mjs';
+import { SELECTIVE, writeWebLog } from './support/web-log.mjs';
+
+const LINES = Number(process.argv[2] ?? 2_000_000);
+const BODY_BYTES = 1 << 20;
+const SENDERS = 4;
+
+const PRIORITY = { ERROR: 11, WARN: 12, INFO: 14, DEBUG: 15 };
+const asSyslog = ({ level, timestamp, source, logger, message, ...more }) =>
+  `<${PRIORITY[level]}>1 ${timestamp} ${source} ${logger} 4242 - - ${message} ${JSON.stringify(more)}`;
+
+const data = new Lab();
+const JSON_LOG = { file: data.path('json.log'), logType: 'JSON', check: SELECTIVE };
+const SYSLOG = { file: data.path('syslog.log'), logType: 'SYSLOG', check: { any: SELECTIVE.any.slice(0, 2) } };
+const COUNTED = { ...SYSLOG, file: data.path('counted.log') };
+JSON_LOG.matches = writeWebLog(JSON_LOG.file, LINES);
+for (const [log, lineOf] of [
+  [SYSLOG, asSyslog],
+  [COUNTED, (row) => `${asSyslog(row).length + 1} ${asSyslog(row)}`],
+]) {
+  log.matches = writeWebLog(log.file, LINES, {
+    lineOf,
+    change: (row) => ({ ...row, durationMs: row.durationMs % 2000 }),
+  });
+}
+
+async function start(lab, pathInfo, { logType, check }) {
+  const hook = await lab.hook();
+  const alert = { requiredRules: ['r'], timeWindowMillis: '1m', alertEndpoints: [hook.url] };
+  await lab.configure({
+    format: { logType },
+    rules: { r: { check, logTargetCount: 500 } },
+    alerts: { alert },
+    source: { path: undefined, pathInfo },
+  });
+  const { child } = await lab.up();
+  await until('the source', async () => (await lab.status()).state === 'running');
+  return child.pid;
+}
+
+/** CPU time from the first line to the last commit, which leaves start-up out. */
+async function logbuddy(log, pathInfo, send) {
+  const lab = new Lab();
+  try {
+    const pid = await start(lab, pathInfo, log);
+    const before = cpuSecondsOf(pid);
+    await send(lab);
+    while ((await lab.status()).read < LINES) await sleep(250);
+    const result = { cpu: cpuSecondsOf(pid) - before, megabytes: megabytesOf(pid) };
+    const { matches } = (await lab.status()).rules.r;
+    if (matches !== log.matches) throw new Error(`${matches} matches, and not ${log.matches}`);
+    return result;
+  } finally {
+    await lab.close();
+  }
+}
+
+function fromFile(log) {
+  const location = fs.mkdtempSync(data.path('watched'));
+  fs.writeFileSync(`${location}/empty.log`, '');
+  return logbuddy(log, { platform: 'FILE_TEXT', location }, () => fs.linkSync(log.file, `${location}/app.log`));
+}
+
+const stream = (log, port) => pipeline(fs.createReadStream(log.file), net.connect(port, '127.0.0.1'));
+
+async function overTcp(log) {
+  const port = await freePort();
+  return logbuddy(log, { platform: 'SYSLOG', location: `tcp://127.0.0.1:${port}` }, () => stream(log, port));
+}
+
+function* bodiesOf(file, size) {
+  const fd = fs.openSync(file);
+  for (let position = 0; ; ) {
+    const buffer = Buffer.allocUnsafe(size);
+    const length = buffer.subarray(0, fs.readSync(fd, buffer, 0, size, position)).lastIndexOf(10) + 1;
+    if (length === 0) return fs.closeSync(fd);
+    position += length;
+    yield buffer.subarray(0, length);
+  }
+}
+
+function overHttp({ size = BODY_BYTES, pack = (body) => body, headers } = {}) {
+  const agent = new http.Agent({ keepAlive: true });
+  const bodies = bodiesOf(JSON_LOG.file, size);
+  const sender = async ({ ports }) => {
+    for (const body of bodies) {
+      const { status, text } = await call(ports.ingest, '/ingest/app', {
+        method: 'POST',
+        body: pack(body),
+        headers,
+        agent,
+      });
+      if (status !== 204) throw new Error(text);
+    }
+  };
+  return logbuddy(JSON_LOG, { platform: 'HTTP' }, (lab) => Promise.all(range(SENDERS).map(() => sender(lab))));
+}
+
+async function syslogNg(root) {
+  const [port, out] = [await freePort(), data.path('matches.log')];
+  const config = `@version: 3.38
+    options { use-dns(no); dns-cache(no); keep-hostname(yes); stats-freq(0); mark-freq(0); };
+    log {
+      source { network(ip(127.0.0.1) port(${port}) flags(syslog-protocol) max-connections(1) log-fetch-limit(10000) log-iw-size(100000)); };
+      filter { level(err) or message('connection (refused|reset)') };
+      destination { file("${out}" template("x") log-fifo-size(100000) flush-lines(1000)); };
+      flags(flow-control);
+    };`;
+  const libraries = `${root}/usr/lib/syslog-ng`;
+  const files = {
+    cfgfile: data.write('ng.conf', config),
+    'persist-file': data.path('ng.persist'),
+    pidfile: data.path('ng.pid'),
+    control: data.path('ng.ctl'),
+    'module-path': `${libraries}/3.38`,
+  };
+  const child = spawn(
+    `${root}/usr/sbin/syslog-ng`,
+    ['-F', '--no-caps', ...Object.entries(files).map(([flag, file]) => `--${flag}=${file}`)],
+    {
+      env: { LD_LIBRARY_PATH: libraries },
+      stdio: 'inherit',
+    },
+  );
+  try {
+    await until('syslog-ng', () => fs.existsSync(files.pidfile));
+    const before = cpuSecondsOf(child.pid);
+    await stream(SYSLOG, port);
+    await until('its matches', () => fs.existsSync(out) && fs.statSync(out).size === SYSLOG.matches);
+    return { cpu: cpuSecondsOf(child.pid) - before, megabytes: megabytesOf(child.pid) };
+  } finally {
+    child.kill();
+    await once(child, 'exit');
+  }
+}
+
+/** One sender posts one line at a time, each after a pause. */
+async function latency(millis) {
+  const lab = new Lab();
+  try {
+    const pid = await start(lab, { platform: 'HTTP' }, JSON_LOG);
+    const options = { method: 'POST', body: '{"level":"INFO"}', agent: new http.Agent({ keepAlive: true }) };
+    const [before, began, delays] = [cpuSecondsOf(pid), performance.now(), []];
+    while (performance.now() - began < 5000) {
+      const sent = performance.now();
+      await call(lab.ports.ingest, '/ingest/app', options);
+      delays.push(performance.now() - sent);
+      if (millis > 0) await sleep(millis);
+    }
+    const share = Math.round(20 * (cpuSecondsOf(pid) - before));
+    return { 'pause, ms': millis, 'median answer, ms': Number(median(delays).toFixed(1)), '% of a core': share };
+  } finally {
+    await lab.close();
+  }
+}
+
+const root = process.env.SYSLOG_NG;
+const asArray = (body) => `[${body.toString('latin1', 0, body.length - 1).replaceAll('\n', ',')}]`;
+/** Each with the workload that it is compared to. */
+const WORKLOADS = {
+  'json-file': [() => fromFile(JSON_LOG)],
+  http: [() => overHttp(), 'json-file'],
+  'http-100k': [() => overHttp({ size: 100_000 }), 'json-file'],
+  'http-gzip': [
+    () => overHttp({ pack: (body) => gzipSync(body, { level: 1 }), headers: { 'content-encoding': 'gzip' } }),
+    'json-file',
+  ],
+  'http-array': [() => overHttp({ pack: asArray }), 'json-file'],
+  'syslog-file': [() => fromFile(SYSLOG)],
+  ...(root && { 'syslog-ng': [() => syslogNg(root), 'syslog-file'] }),
+  tcp: [() => overTcp(SYSLOG), 'syslog-file'],
+  'tcp-counted': [() => overTcp(COUNTED), 'syslog-file'],
+};
+
+try {
+  const isChosen = (name) => process.argv.length <= 3 || process.argv.includes(name);
+  const [seconds, rows] = [{}, {}];
+  for (const [name, [run, base]] of Object.entries(WORKLOADS).filter(([name]) => isChosen(name))) {
+    const { cpu, megabytes } = await run();
+    seconds[name] = cpu;
+    const times = (other) => (seconds[other] ? Number((cpu / seconds[other]).toFixed(2)) : '');
+    rows[name] = {
+      'CPU s per million': Number(((cpu * 1e6) / LINES).toFixed(2)),
+      '× file': times(base),
+      '× syslog-ng': name.startsWith('tcp') ? times('syslog-ng') : '',
+      MB: Math.round(megabytes),
+    };
+  }
+  console.table(rows);
+  if (isChosen('latency')) console.table([await latency(100), await latency(0)]);
+} finally {
+  await data.close();
+}

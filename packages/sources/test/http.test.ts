@@ -1,0 +1,174 @@
+import { request } from 'node:http';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { call, range, until } from '../../../tests/support/lab.mjs';
+import { batchesOfLogs } from '../src/http/logs.ts';
+import { batchesOfOtlp } from '../src/http/otlp.ts';
+import { openHttp } from '../src/http/receiver.ts';
+import { driven, serve } from './support/network.ts';
+
+const recordsOf = (body, isJson = false) =>
+  batchesOfLogs(Buffer.from(body), isJson, {}).flatMap(({ bytes, records }) =>
+    records
+      ? records.ends.map((end, i) => bytes.toString('utf8', (records.ends[i - 1] ?? -1) + 1, end))
+      : bytes.toString().split('\n'),
+  );
+
+describe('a body', () => {
+  test.each([
+    ['\ufeff [ {"id": 12345678901234567890} ,"a\\nb", "c"]\n', ['{"id": 12345678901234567890}', 'a\nb', 'c']],
+    ['[]', []],
+    ['{\n "a": "}"\n}\n{\n}', ['{\n "a": "}"\n}', '{\n}']],
+    ['[2026-03-01 10:00:00] ERROR a\n[x] b', ['[2026-03-01 10:00:00] ERROR a', '[x] b']],
+    ['["worker"] started', ['["worker"] started']],
+    ['{"a":1}\n{"a":2}', ['{"a":1}', '{"a":2}']],
+  ])('%j', (body, records) => expect(recordsOf(body)).toEqual(records));
+
+  test('that is an array gives its elements', () => {
+    const objects = fc.array(fc.dictionary(fc.string(), fc.jsonValue()));
+    fc.assert(
+      fc.property(objects, fc.nat(2), (values, indent) => {
+        const text = JSON.stringify(values, null, indent);
+        expect(recordsOf(text).map((record) => JSON.parse(record))).toEqual(JSON.parse(text));
+      }),
+    );
+  });
+
+  test.each(['[{"a":1}', '[{"a":1} {}]', '[{"a":"]', '[{}]x'])('%s is refused where it is said to be JSON', (body) => {
+    expect(() => recordsOf(body, true)).toThrow(/JSON array/);
+  });
+});
+
+describe('OTLP', () => {
+  const pair = (key, value) => ({ key, value });
+  const entriesOf = async (logRecords, attributes = []) => {
+    const body = JSON.stringify({ resourceLogs: [{ resource: { attributes }, scopeLogs: [{ logRecords }] }] });
+    return (await batchesOfOtlp(Buffer.from(body), 'json', {})).flatMap(({ bytes }) => `${bytes}`.trim().split('\n'));
+  };
+
+  test('levels go in fours, and else by their text', async () => {
+    const records = [0, 1, 4, 5, 12, 13, 20, 21, 24, 25, 'SEVERITY_NUMBER_WARN2'].map((severityNumber) => ({
+      severityNumber,
+      severityText: 'own',
+    }));
+    expect((await entriesOf(records)).map((entry) => JSON.parse(entry).level).join(' ')).toBe(
+      'own TRACE TRACE DEBUG INFO WARN ERROR FATAL FATAL own WARN',
+    );
+  });
+
+  test("a record's attributes override the resource's, and its own fields override both", async () => {
+    const attributes = [pair('a', { intValue: '9007199254740993' }), pair('message', { stringValue: 'no' })];
+    const record = { timeUnixNano: '0', observedTimeUnixNano: 1e18, body: { stringValue: 'yes' }, attributes };
+    expect(await entriesOf([record, {}], [pair('a', { boolValue: false }), pair('__proto__', {})])).toEqual([
+      '{"timestamp":"2001-09-09T01:46:40.000Z","message":"yes","a":9007199254740993,"__proto__":null}',
+      '{"a":false,"__proto__":null}',
+    ]);
+  });
+
+  test('a small body may not grow without end', async () => {
+    const large = [pair('a', { stringValue: 'x'.repeat(1 << 20) })];
+    await expect(entriesOf(Array(1000).fill({}), large)).rejects.toMatchObject({ statusCode: 413 });
+  });
+
+  test.each(['{"resourceSpans":[]}', '{"resourceLogs":[null]}', 'null', '{'])('%s is refused', async (body) => {
+    await expect(batchesOfOtlp(Buffer.from(body), 'json', {})).rejects.toMatchObject({ statusCode: 400 });
+  });
+
+  test('any bytes are taken or refused as protobuf', async () => {
+    const nested = (bytes, tag) => Buffer.from([tag, bytes.length, ...bytes]);
+    await fc.assert(
+      fc.asyncProperty(fc.uint8Array({ maxLength: 30 }), async (bytes) => {
+        const body = [0x12, 0x12, 0x0a].reduce(nested, bytes);
+        const batches = await batchesOfOtlp(body, 'protobuf', {}).catch(({ statusCode }) => statusCode);
+        if (batches !== 400) expect(JSON.parse(batches[0].bytes)).toBeTypeOf('object');
+      }),
+    );
+  });
+});
+
+describe('a request', () => {
+  async function begin(answerMillis) {
+    const source = openHttp({ wake: vi.fn() }, answerMillis);
+    const served = await serve(() => source);
+    const post = (body, headers, more) => call(served.port, '/', { method: 'POST', body, headers, ...more });
+    return { source, served, post, ...(await driven(source)) };
+  }
+  const GZIP = { 'content-encoding': 'gzip' };
+
+  test('is answered only after the commit', async () => {
+    const { post, driver, received } = await begin();
+    driver.commitsEachStep = false;
+    const answered = vi.fn();
+    const answer = post(gzipSync('a\nb'), GZIP).finally(answered);
+    expect(await received(2)).toEqual(['a', 'b']);
+    await post('');
+    expect(answered).not.toHaveBeenCalled();
+    driver.commit();
+    expect(await answer).toMatchObject({ status: 200 });
+  });
+
+  test('is refused by its cause', async () => {
+    const { post, driver } = await begin();
+    const large = Buffer.alloc((16 << 20) + 1, 'x');
+    const kept = { connection: 'keep-alive' };
+    for (const [body, headers, status] of [
+      [large, kept, 413],
+      [large, { ...kept, 'transfer-encoding': 'chunked' }, 413],
+      [gzipSync(large), GZIP, 413],
+      [gzipSync('a\n').subarray(0, 15), GZIP, 400],
+      [gzipSync('a\n'), {}, 400],
+      ['a\n', { 'content-encoding': 'br' }, 415],
+    ]) {
+      expect(await post(body, headers)).toMatchObject({ status });
+    }
+    await driver.drain();
+    expect(driver.lines).toEqual([]);
+  });
+
+  test('gets 429 while its peer has filled the source, and another peer does not', async () => {
+    const { source, served, post, received } = await begin();
+    const first = post(Buffer.alloc(16 << 20, 'x'));
+    await until('a full inbox', () => !source.admits('127.0.0.1'));
+    expect(await post('refused')).toMatchObject({ status: 429 });
+    const { lag } = await source.poll();
+    const other = post('quiet', {}, { localAddress: '127.0.0.2' });
+    await until('its body', async () => served.posts > 0 && (await source.poll()).lag > lag);
+    expect((await received(2))[1]).toBe('quiet');
+    expect(await Promise.all([first, other])).toMatchObject([{ status: 200 }, { status: 200 }]);
+  });
+
+  test('that stalls makes way for others', async () => {
+    const { served, post, received } = await begin();
+    const statuses = [];
+    for (const _ of range(5)) {
+      request({ host: '127.0.0.1', port: served.port, method: 'POST' }, ({ statusCode }) => statuses.push(statusCode))
+        .on('error', () => {})
+        .write(Buffer.alloc(15 << 20));
+    }
+    await until('an eviction', () => statuses.length > 0);
+    expect(statuses).toEqual([429]);
+    const answer = post('small');
+    expect(await received(1)).toEqual(['small']);
+    expect(await answer).toMatchObject({ status: 200 });
+  });
+
+  test('that is sent again after a 503 counts once, whether or not the reader had seen it', async () => {
+    const { post, driver, received } = await begin(300);
+    expect(await post('unseen')).toMatchObject({ status: 503 });
+    driver.commitsEachStep = false;
+    const seen = post('seen');
+    await received(1);
+    expect(await seen).toMatchObject({ status: 503 });
+    driver.commitsEachStep = true;
+    for (const body of ['seen', 'unseen', 'seen']) {
+      await until('a success', async () => {
+        const answered = vi.fn();
+        const answer = post(body).finally(answered);
+        await until('an answer', () => driver.drain().then(() => answered.mock.calls.length > 0));
+        return (await answer).status === 200;
+      });
+    }
+    expect(driver.lines).toEqual(['seen', 'unseen', 'seen']);
+  });
+});

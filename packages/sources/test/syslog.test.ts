@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { call, freePort, range, until } from '../../../tests/support/lab.mjs';
+import { connectTo, counted, sendDatagrams, sendStream, written } from '../../../tests/support/senders.ts';
+import { MessageSplitter } from '../src/syslog/framing.ts';
+import { driven, openInService } from './support/network.ts';
+
+function split(stream, sizes = [Infinity], limit = 1000) {
+  const splitter = new MessageSplitter();
+  const bytes = Buffer.from(stream);
+  const all = [];
+  for (let at = 0, turn = 0; at < bytes.length; at += sizes[turn++ % sizes.length]) {
+    all.push(splitter.push(Buffer.from(bytes.subarray(at, at + sizes[turn % sizes.length])), limit));
+    expect(splitter.held).toBeLessThanOrEqual(limit + 20);
+  }
+  return [...all, splitter.end()].flatMap(({ bytes, ends }) =>
+    ends.map((end, i) => {
+      expect(bytes[end]).toBe(10);
+      return bytes.toString('utf8', (ends[i - 1] ?? -1) + 1, end);
+    }),
+  );
+}
+
+describe('framing', () => {
+  test('is chosen for each message, wherever the chunks end', () => {
+    const text = (...units) =>
+      fc.string({ unit: fc.constantFrom('a', ' ', '7', ...units), maxLength: 60, size: 'max' });
+    const framed = fc.oneof(
+      fc
+        .tuple(fc.constantFrom('<1>', '12', '404 x', 'a'), text(), fc.constantFrom('\n', '\0', '\n\n'))
+        .map(([start, rest, end]) => [start + rest, start + rest + end]),
+      fc
+        .tuple(fc.constantFrom('<1>', '{'), text('\n', '\0', '<'), fc.constantFrom('', '\n'))
+        .map(([start, rest, after]) => [start + rest, counted(start + rest) + after]),
+    );
+    const sizes = fc.array(fc.integer({ min: 1, max: 90 }), { minLength: 1 });
+    fc.assert(
+      fc.property(fc.array(framed), sizes, (messages, sizes) => {
+        const stream = messages.map(([, sent]) => sent).join('');
+        expect(split(stream, sizes, 32)).toEqual(messages.map(([message]) => message.slice(0, 40)));
+      }),
+      { numRuns: 500 },
+    );
+  });
+
+  test.each([
+    ['<1>no end', ['<1>no end']],
+    ['50 <1>cut off', ['<1>cut off']],
+    ['12', ['12']],
+    [`${counted('<1>é')}<1>b\n`, ['<1>é', '<1>b']],
+    [`999999999 <${'x'.repeat(5000)}`, [`<${'x'.repeat(1007)}`]],
+  ])('of %.20s', (stream, messages) => {
+    expect(split(stream)).toEqual(messages);
+    expect(split(stream, [1])).toEqual(messages);
+  });
+});
+
+async function listen(scheme, options = {}) {
+  const port = await freePort();
+  const warn = vi.fn();
+  const location = `${scheme}://127.0.0.1:${port}`;
+  const source = await openInService('SYSLOG', { location, options }, { service: { warn } });
+  return { port, warn, source, location, ...(await driven(source)) };
+}
+
+test('a listener beyond loopback must know who may send', async () => {
+  await expect(openInService('SYSLOG', { location: 'udp://0.0.0.0:5514' })).rejects.toThrow(/option allow/);
+});
+
+test.each([
+  ['tcp', (port, text, from) => sendStream(port, `${text}\n`, from)],
+  ['udp', (port, text, from) => sendDatagrams(port, [`${text}\0`], from)],
+])('%s takes only the senders in allow, and says that its port is in use', async (scheme, send) => {
+  const { port, warn, received, location } = await listen(scheme, { allow: ['127.0.0.2'] });
+  await send(port, 'stranger', '127.0.0.1');
+  await send(port, 'friend', '127.0.0.2');
+  expect(await received(1)).toEqual(['friend']);
+  expect(warn.mock.calls).toEqual([['127.0.0.1 is not in the option allow']]);
+  await expect(openInService('SYSLOG', { location })).rejects.toThrow(`cannot listen on ${location}: it is in use`);
+});
+
+test("a browser's request is not taken for logs", async () => {
+  const { port, warn, received } = await listen('tcp');
+  expect(await call(port, '/', { method: 'POST', body: '<11>from a page\n' })).toMatchObject({ status: 0 });
+  await sendStream(port, 'real\n');
+  expect(await received(1)).toEqual(['real']);
+  expect(warn).toHaveBeenCalledWith('127.0.0.1 speaks HTTP to a syslog port');
+});
+
+test('one peer that takes every connection loses its own', async () => {
+  const { port, received } = await listen('tcp');
+  const quiet = await connectTo(port, '127.0.0.2');
+  const sockets = [];
+  onTestFinished(() => sockets.map((socket) => socket.destroy()));
+  for (const _ of range(11)) sockets.push(...(await Promise.all(range(100).map(() => connectTo(port)))));
+  await until('evictions', () => sockets.filter(({ closed }) => closed).length === 101);
+  await written(quiet, 'old\n');
+  await received(1);
+  await sendStream(port, 'new\n', '127.0.0.3');
+  expect(await received(2)).toEqual(['old', 'new']);
+});
+
+test('a flood is held back while a quiet peer is still read, and nothing is lost', async () => {
+  const { port, source, received } = await listen('tcp');
+  const flood = sendStream(port, `${'x'.repeat(9999)}\n`.repeat(4000));
+  await until('a full inbox', () => !source.admits('127.0.0.1'));
+  await sendStream(port, 'quiet\n', '127.0.0.2');
+  expect((await source.poll()).lag).toBeLessThan(17 << 20);
+  expect(await received(4001)).toContain('quiet');
+  await flood;
+});
+
+test('datagrams that find no room are reported as lost', async () => {
+  const { port, source, received } = await listen('udp');
+  const read = vi.spyOn(source, 'read');
+  while (source.admits('127.0.0.1')) await sendDatagrams(port, Array(50).fill('x'.repeat(60_000)));
+  await sendDatagrams(port, ['dropped']);
+  await sendDatagrams(port, ['quiet'], '127.0.0.2');
+  await source.feed.stop().finally(() => delete source.feed);
+  const lines = await received(1);
+  expect(lines.filter((line) => line[0] !== 'x')).toEqual(['quiet']);
+  expect(read.mock.settledResults.flatMap(({ value }) => value?.lost ?? [])).toEqual([
+    expect.stringMatching(/dropped/),
+  ]);
+});
+
+test('a drain takes what open connections have sent, and waits for its commit', async () => {
+  const { port, source, received } = await listen('tcp');
+  const socket = await connectTo(port);
+  await written(socket, 'one\n');
+  await received(1);
+  await written(socket, 'two\nhalf');
+  const drained = vi.fn();
+  const draining = source.drain().then(drained);
+  await once(socket, 'close');
+  expect(drained).not.toHaveBeenCalled();
+  expect(await received(3)).toEqual(['one', 'two', 'half']);
+  await until('the drain', async () => (await received(3)) && drained.mock.calls.length > 0);
+  await draining;
+});
