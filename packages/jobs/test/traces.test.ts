@@ -1,0 +1,131 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Assembler, traceJson } from '../src/traces/index.ts';
+
+const spanOf = ({ trace = 't', service = 's', caller, id, startTime = 0, endTime = 0 }) => {
+  return {
+    trace,
+    id,
+    caller,
+    service,
+    start: `s${startTime}`,
+    end: `e${endTime}`,
+    startTime,
+    endTime,
+    calls: undefined,
+  };
+};
+
+function assemble(spans, patience, tidies = () => false, pretty = false) {
+  const out = [];
+  let step = 0;
+  const assembler = new Assembler(patience, (root) => out.push([step, traceJson(root, pretty)]));
+  for (const span of spans) {
+    assembler.add(spanOf(span));
+    if (tidies(step++)) assembler.tidy();
+  }
+  assembler.finish();
+  return { out, totals: assembler.totals };
+}
+
+/** Looks at every open trace after every span, and builds trees by recursion. No two spans have one id. */
+function model(spans, { wait, orphanAfter }, indent) {
+  const totals = { traces: 0, spans: 0, depths: 0, orphans: spans.length, duplicates: 0, waiting: 0 };
+  const out = [];
+  const open = new Map();
+  let clock = -Infinity;
+  const rootOf = (held) => held.spans.find(({ caller }) => caller === 'null');
+  const depthOf = ({ calls = [] }) => 1 + Math.max(0, ...calls.map(depthOf));
+  function tree({ service, start, end, id }, all) {
+    totals.spans++;
+    totals.orphans--;
+    const calls = all.filter(({ caller }) => caller === id).sort((a, b) => a.startTime - b.startTime);
+    return { service, start, end, calls: calls.length > 0 ? calls.map((call) => tree(call, all)) : undefined };
+  }
+  function release(step, time) {
+    const due = [...open.values()].map(rootOf).filter((root) => root && root.endTime + wait <= time);
+    for (const span of due.sort((a, b) => a.endTime - b.endTime || a.step - b.step)) {
+      const root = tree(span, open.get(span.trace).spans);
+      out.push([step, JSON.stringify({ id: span.trace, root }, null, indent)]);
+      totals.traces++;
+      totals.depths += depthOf(root);
+      open.delete(span.trace);
+    }
+    for (const [id, held] of open) if (!rootOf(held) && held.heardAt + orphanAfter <= time) open.delete(id);
+  }
+  spans.forEach((span, step) => {
+    clock = Math.max(clock, span.endTime);
+    open.set(span.trace, {
+      heardAt: clock,
+      spans: [...(open.get(span.trace)?.spans ?? []), { ...spanOf(span), step }],
+    });
+    release(step, clock);
+  });
+  release(spans.length, Infinity);
+  return { out, totals };
+}
+
+const logs = fc
+  .array(
+    fc.record({
+      trace: fc.constantFrom('a', 'a', 'b', 'a trace with a "long" name'),
+      service: fc.constantFrom('web', 'a\\b', 'café'),
+      offset: fc.integer({ min: -4, max: 4 }),
+      isRoot: fc.nat(4).map((n) => n === 0),
+      startTime: fc.nat(5),
+      delay: fc.nat(8),
+    }),
+    { maxLength: 60, size: 'max' },
+  )
+  .map((rows) =>
+    rows.map((row, i) => ({
+      ...row,
+      id: `${i}`,
+      caller: row.isRoot ? 'null' : `${i + row.offset}`,
+      endTime: i - row.delay,
+    })),
+  );
+
+test('gives the traces of a plain model, at the same lines, wherever the batches end', () => {
+  const patiences = fc.record({ wait: fc.nat(20), orphanAfter: fc.nat(20) });
+  fc.assert(
+    fc.property(logs, patiences, fc.integer({ min: 1, max: 9 }), fc.boolean(), (spans, patience, batch, pretty) => {
+      const found = assemble(spans, patience, (step) => step % batch === 0, pretty);
+      expect(found).toEqual(model(spans, patience, pretty ? 2 : 0));
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+const PATIENT = { wait: 5, orphanAfter: 100 };
+const linked = (links) => links.map((link) => ({ caller: link.split('>')[0], id: link.split('>')[1] }));
+
+test.each([
+  ['a repeated line', ['null>a', 'a>b', 'a>b', 'null>a'], { spans: 2, duplicates: 2, orphans: 0 }],
+  ['a cycle through the root', ['null>a', 'a>b', 'b>a', 'a>a'], { spans: 4, depths: 3, orphans: 0 }],
+  ['a cycle apart from it', ['null>a', 'p>q', 'q>p'], { spans: 1, orphans: 2 }],
+  ['a second root', ['null>a', 'null>b', 'b>c'], { traces: 1, spans: 1, orphans: 2 }],
+  ['a span named null', ['null>null', 'null>b'], { spans: 1, orphans: 1 }],
+])('counts %s', (_, links, totals) => {
+  expect(assemble(linked(links), PATIENT).totals).toMatchObject(totals);
+});
+
+test('writes a trace 100,000 deep or wide, and indents it in linear space', () => {
+  for (const callerOf of [(i) => i - 1, () => 0]) {
+    const links = Array.from({ length: 100_000 }, (_, i) => `${i === 0 ? 'null' : callerOf(i)}>${i}`);
+    const [[, text]] = assemble(linked(links.reverse()), PATIENT, undefined, true).out;
+    expect(text.match(/"service"/g)).toHaveLength(100_000);
+    expect(text.length).toBeLessThan(100_000 * 2000);
+  }
+});
+
+test('holds only the traces that are open', () => {
+  const assembler = new Assembler(PATIENT, () => {});
+  let most = 0;
+  for (let i = 0; i < 10_000; i++) {
+    assembler.add(spanOf({ trace: `t${i}`, caller: i % 2 ? 'null' : 'lost', id: 'a', endTime: i }));
+    if (i % 10 === 0) assembler.tidy();
+    most = Math.max(most, assembler.openTraces);
+  }
+  expect(most).toBeLessThan(70);
+});
