@@ -12,7 +12,7 @@ const common = {
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['libsql'],
+  external: ['libsql', '@aws-sdk/client-s3'],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",

@@ -103,6 +103,8 @@ export class Reading {
   /** Tells the totals, with `more` among them, and an example of each kind of trouble. */
   finish(...more: string[]): void {
     tell([counted(this.counts.read, 'record'), ...more].join(', '), ...this.troubles);
+    const { skippedCommits } = this.counts;
+    if (skippedCommits) tell(`${counted(skippedCommits, 'commit')} skipped, such as: ${this.examples.skippedCommits}`);
   }
 
   get troubles(): string[] {

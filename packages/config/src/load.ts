@@ -131,12 +131,14 @@ function isInEndpoint(path: Path): boolean {
     : path[0] === 'ds' && path[5] === 'alertEndpoints';
 }
 
-/** Turns `path` into `pathInfo`, and gives option names the letter case of their schema. */
+/** Turns `path` into `pathInfo`, fills in the platform's `idleMillis`, and gives option names the letter case of their schema. */
 function spellOut(source: unknown): void {
   if (!isTree(source)) return;
   if (typeof source.path === 'string') source.pathInfo ??= { platform: 'FILE_TEXT', location: source.path };
   const { pathInfo } = source;
-  if (!isTree(pathInfo) || !isTree(pathInfo.options)) return;
+  if (!isTree(pathInfo)) return;
+  source.idleMillis ??= PLATFORMS[String(pathInfo.platform)]?.idleMillis ?? 0;
+  if (!isTree(pathInfo.options)) return;
   const known = Object.keys(PLATFORMS[String(pathInfo.platform)]?.options?.properties ?? {});
   const spelled = (key: string) => known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
   pathInfo.options = Object.fromEntries(Object.entries(pathInfo.options).map(([key, value]) => [spelled(key), value]));

@@ -61,7 +61,10 @@ const Source = Strict({
   }),
   alertData: Dictionary(AlertRef, { default: {} }),
   maxOutOfOrderMillis: Duration({ default: 2000, description: 'How far behind the newest entry the clock stays' }),
-  idleMillis: Duration({ default: 0, description: 'How long a source is quiet before its clock runs on by itself' }),
+  idleMillis: Duration({
+    default: 0,
+    description: 'How long a source is quiet before its clock runs on by itself (15m for a table)',
+  }),
   schedule: Strict(
     {
       delayAfterStartUpMillis: Duration({ default: 0 }),

@@ -63,7 +63,7 @@ export class Engine {
     for (const bytes of journal) {
       const { times, rows } = readJournal(bytes, engine.#router.fields, engine.#router.stateSlots);
       engine.#open(times);
-      for (const [row, { entry, checks }] of rows.entries()) engine.#take(entry, checks, row, times.wallTime);
+      for (const [row, { entry, checks }] of rows.entries()) engine.#take(entry, checks, row, times);
       engine.#close(times);
       engine.#settle();
     }
@@ -76,9 +76,16 @@ export class Engine {
 
   /** `journal` gives the record that `restore` needs to repeat this step. */
   judge(epoch: Times & { entries: Iterable<Entry> }): { notifications: Notification[]; journal(): Buffer } {
-    const { entries, newestTime, idleMillis, wallTime, gap } = epoch;
+    const { entries, newestTime, idleMillis, wallTime, gap, ceiling } = epoch;
     const [first] = epoch.firstTime === undefined ? entries : [];
-    const times = { firstTime: epoch.firstTime ?? first?.time ?? newestTime, newestTime, idleMillis, wallTime, gap };
+    const times = {
+      firstTime: epoch.firstTime ?? first?.time ?? newestTime,
+      newestTime,
+      idleMillis,
+      wallTime,
+      gap,
+      ceiling,
+    };
     const { match, stateSlots } = this.#router;
     const journal = new JournalWriter(stateSlots);
     this.#open(times);
@@ -86,7 +93,7 @@ export class Engine {
     for (const entry of entries) {
       const checks = match(entry);
       journal.row(entry, checks);
-      this.#take(entry, checks, row++, wallTime);
+      this.#take(entry, checks, row++, times);
     }
     this.#close(times);
     return { notifications: this.#settle(journal), journal: () => journal.finish(times) };
@@ -163,7 +170,7 @@ export class Engine {
     if (this.#newest === -Infinity && firstTime !== undefined) {
       this.#clock = -Infinity;
       for (const runner of this.#runners) runner.rewind();
-    } else if (this.#clock === -Infinity) this.#clock = wallTime - disorder - idleMillis;
+    } else if (this.#newest === -Infinity && this.#clock === -Infinity) this.#clock = wallTime - disorder - idleMillis;
     for (const runner of this.#runners) {
       if (gap) runner.gap(Math.min(this.#newest, wallTime));
       runner.advance(this.#clock);
@@ -173,22 +180,22 @@ export class Engine {
   }
 
   /** Each alert catches up with the clock when it next gets a match, so an entry costs nothing to the others. */
-  #take(entry: Entry, checks: readonly number[], row: number, wallTime: number): void {
+  #take(entry: Entry, checks: readonly number[], row: number, { wallTime, ceiling }: Times): void {
     if (entry.time < this.#clock) this.#counts.late++;
-    this.#reach(entry.time, wallTime);
+    this.#reach(entry.time, wallTime, ceiling === undefined ? Infinity : -Infinity);
     if (checks.length > 0) this.#router.route(entry, checks, row, this.#clock);
   }
 
-  #close({ firstTime = -Infinity, newestTime = firstTime, idleMillis, wallTime }: Times): void {
-    this.#reach(newestTime, wallTime);
-    const limit = wallTime - this.#spec.maxOutOfOrderMillis;
+  #close({ firstTime = -Infinity, newestTime = firstTime, idleMillis, wallTime, ceiling = Infinity }: Times): void {
+    this.#reach(newestTime, wallTime, ceiling ?? -Infinity);
+    const limit = Math.min(wallTime - this.#spec.maxOutOfOrderMillis, ceiling ?? -Infinity);
     this.#clock = Math.max(this.#clock, Math.min(this.#clock + idleMillis, limit));
     for (const runner of this.#runners) runner.advance(this.#clock);
   }
 
-  #reach(time: number, wallTime: number): void {
+  #reach(time: number, wallTime: number, ceiling: number): void {
     if (time > this.#newest) this.#newest = time;
-    const clock = Math.min(this.#newest, wallTime) - this.#spec.maxOutOfOrderMillis;
+    const clock = Math.min(Math.min(this.#newest, wallTime) - this.#spec.maxOutOfOrderMillis, ceiling);
     if (clock > this.#clock) this.#clock = clock;
   }
 

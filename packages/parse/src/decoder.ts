@@ -27,6 +27,8 @@ export interface ChunkInfo extends Form {
   live: boolean;
   /** Nothing that is held waits any longer. */
   flush: boolean;
+  /** The source has left out what matches no rule, so every record here is parsed. */
+  sifted?: boolean;
 }
 
 /** All that a decoder holds between chunks. `dated` is the part's last time, and when that was read. */
@@ -100,7 +102,7 @@ export class PartDecoder {
       if (time > newest) newest = time;
       out.counts.parsed++;
     };
-    const candidates = block.error === undefined ? filter?.(block) : undefined;
+    const candidates = block.error === undefined && !info.sifted ? filter?.(block) : undefined;
     if (candidates) {
       if (candidates[0] !== 0) visit(0);
       for (const index of candidates) visit(index);

@@ -13,7 +13,7 @@ export const ALL_FIELDS = '\0fields';
 
 /** Put before a field's name, it asks for the text that the record has: a level of `eror`, and not `ERROR`. */
 export const AS_WRITTEN = '\0written:';
-const AROUND_LEVEL = new RegExp(`^${LEVEL_PADDING}|${LEVEL_PADDING}$`, 'g');
+export const AROUND_LEVEL = new RegExp(`^${LEVEL_PADDING}|${LEVEL_PADDING}$`, 'g');
 
 /** A record while its fields are being worked out. */
 export interface Draft {

@@ -1,9 +1,11 @@
+import type { RowPlan } from '@logbuddy/base';
 import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
-import { ALL_FIELDS, EntryParser } from './entry-parser.ts';
+import { EntryParser } from './entry-parser.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
-import { columnOf, rowFormat } from './formats/rows.ts';
+import { rowFormat } from './formats/rows.ts';
 import type { Block } from './framing/block.ts';
 import { kindOf, type LogFormat } from './log-format.ts';
+import { planRows } from './row-plan.ts';
 
 export interface SieveOptions {
   format: LogFormat;
@@ -49,13 +51,10 @@ export class Sieve {
     this.wants = (entry) => matcher(entry).length > 0;
   }
 
-  /** Those of a table's columns that the plan depends on. */
-  neededColumns(columns: readonly string[]): string[] {
-    const { format, fields } = this.#options;
-    const whole = [...fields, ...Object.keys(format.extract ?? {})].some((f) => f === 'plainText' || f === ALL_FIELDS);
-    if (format.logType !== 'TABLE') return [columnOf('value', columns) ?? columns].flat();
-    const keys = this.toolsFor({ layout: JSON.stringify(columns) }).parser.getters.wanted.flat();
-    return columns.filter((column) => whole || keys.some((key) => columnOf(key, [column]) !== undefined));
+  /** What the plan needs of a table with these columns. */
+  planRows(columns: readonly string[], now: () => number = Date.now): RowPlan {
+    const getters = () => this.toolsFor({ layout: JSON.stringify(columns) }).parser.getters;
+    return planRows(this.#options, columns, getters, now);
   }
 
   /** For the records under one header, or of one layout. */

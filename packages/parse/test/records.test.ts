@@ -79,9 +79,9 @@ test('any other logType parses the column value', () => {
 test('a plan names the columns that it needs', () => {
   const columns = ['TS', 'Http', 'other', 'value'];
   const check = { field: 'http.code', exists: true };
-  expect(sieveOf({ logType: 'TABLE' }, ['http.code'], check).neededColumns(columns)).toEqual(['TS', 'Http']);
-  expect(sieveOf({ logType: 'TABLE' }, ['plainText']).neededColumns(columns)).toEqual(columns);
-  expect(sieveOf({ logType: 'JSON' }, ['plainText']).neededColumns(columns)).toEqual(['value']);
+  expect(sieveOf({ logType: 'TABLE' }, ['http.code'], check).planRows(columns).columns).toEqual(['TS', 'Http']);
+  expect(sieveOf({ logType: 'TABLE' }, ['plainText']).planRows(columns).columns).toEqual(columns);
+  expect(sieveOf({ logType: 'JSON' }, ['plainText']).planRows(columns).columns).toEqual(['value']);
 });
 
 test('entries keep their fields under any logType', () => {

@@ -26,6 +26,11 @@ export interface Epoch {
   wallTime: number;
   /** Entries before this epoch were missed: the service was asleep, or the source cannot be read again. */
   gap?: boolean;
+  /**
+   * A table's rows come in no order. Its clock stands while the entries are taken, and then goes no further than this.
+   * With null it stands on.
+   */
+  ceiling?: number | null;
 }
 
 /** What became of an epoch's records. All but `read` count only among the records that were parsed. */
@@ -37,6 +42,8 @@ export interface Counts {
   undated: number;
   /** Entries with a declared field whose value does not fit its type. */
   misfits: number;
+  /** A table's commits that deleted or rewrote rows, so that any new ones could not be told apart. */
+  skippedCommits?: number;
 }
 
 /** An epoch as a reader hands it over: to be committed whole, or not at all. */

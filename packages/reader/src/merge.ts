@@ -46,7 +46,8 @@ export class Merge {
         do {
           for (const value of part.head.values) bytes += 4 + (value?.length ?? 0);
           part.release(epoch);
-          full = bytes >= EPOCH_BYTES;
+          // What a table's chunk holds depends on the plan, so no position counts records into one.
+          full = bytes >= EPOCH_BYTES && !(part.table && part.head);
         } while (!full && part.head && (!rival || comesBefore(part, rival)));
       } else if (epoch.counts.read > 0 && this.#source.wouldWait?.(part.name)) {
         full = true;
@@ -59,10 +60,10 @@ export class Merge {
           continue;
         }
         const now = this.#now();
-        if (chunk.bytes.length > 0) epoch.reach = 'end';
+        if (chunk.bytes.length > 0 || chunk.table) epoch.reach = 'end';
         if (chunk.gap) epoch.gap = true;
         part.load(chunk, now, epoch);
-        full = now >= closesAt;
+        full = now >= closesAt || chunk.table?.closesEpoch === true;
       }
       moved.add(part);
       // A part that is gone is not read again.

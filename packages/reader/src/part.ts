@@ -13,6 +13,8 @@ export type PartPosition = {
   skip?: number;
   /** The source's fields, for a held record that goes out with no further chunk. */
   fields?: Record<string, string>;
+  /** In the middle of a table's commit: the time that the clock must stay behind, or null for any. */
+  oldestLeft?: number | null;
 };
 
 /** One part of a source: its decoded chunk, how much of that has gone into epochs, and the position that says so. */
@@ -22,6 +24,8 @@ export class Part {
   live = false;
   /** When bytes last came. */
   heardAt: number;
+  /** What a table said of its latest chunk. */
+  table: Chunk['table'];
   #decoderFrom: (state?: DecoderState) => PartDecoder;
   #decoder: PartDecoder;
   /** Before the current chunk, and after it. Null is a part that is gone. */
@@ -61,7 +65,8 @@ export class Part {
   }
 
   load(given: Chunk, now: number, epoch: ReadEpoch): void {
-    const { position, fields, last, preamble, records, columns, entries } = given;
+    const { position, fields, last, preamble, records, columns, entries, table } = given;
+    this.table = table;
     let { bytes } = given;
     if (preamble) {
       // What the framing has learned stays. The records and their times do not.
@@ -76,13 +81,19 @@ export class Part {
     }
     if (bytes.length > 0) this.heardAt = now;
     const flush = last === true || position === undefined;
-    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, records, columns, entries });
+    const form = { records, columns, entries, sifted: table?.sifted };
+    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, ...form });
     if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
     const holding = this.#decoder.flushAfter(0) !== undefined;
     this.#after =
       position === undefined
         ? null
-        : { at: position, decoder: this.#decoder.save(), fields: holding ? fields : undefined };
+        : {
+            at: position,
+            decoder: this.#decoder.save(),
+            fields: holding ? fields : undefined,
+            oldestLeft: table?.oldestLeft,
+          };
     this.#chunk = chunk;
     this.#next = 0;
     if (chunk.items.length === 0) this.#finishChunk(epoch);
@@ -108,6 +119,11 @@ export class Part {
     const { records, counts, examples } = this.#chunk!;
     addCounts(epoch.counts, counts);
     Object.assign(epoch.examples, examples);
+    epoch.counts.read += this.table?.omitted ?? 0;
+    if (this.table?.skipped) {
+      addCounts(epoch.counts, { skippedCommits: 1 });
+      epoch.examples.skippedCommits = this.table.skipped;
+    }
     // After a restart, the records to skip may be spread over several chunks.
     this.#done = Math.max(0, this.#done - records);
     this.#before = this.#after;

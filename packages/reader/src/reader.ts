@@ -3,6 +3,7 @@ import type { Job } from '@logbuddy/config';
 import { PartDecoder, Sieve } from '@logbuddy/parse';
 import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
+import { Hold } from './hold.ts';
 import { Merge } from './merge.ts';
 import { Part, type PartPosition } from './part.ts';
 
@@ -32,6 +33,7 @@ export class Reader {
   #now: () => number;
   #sieve: Sieve;
   #merge: Merge;
+  #hold = new Hold();
   #parts = new Map<string, Part>();
   #holding = new Set<Part>();
   #moved = new Set<Part>();
@@ -60,7 +62,7 @@ export class Reader {
     options: ReaderOptions,
   ): Promise<Reader> {
     const reader = new Reader(source, job, options);
-    source.select?.((columns) => reader.#sieve.neededColumns(columns));
+    source.select?.((columns) => reader.#sieve.planRows(columns, reader.#now));
     const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
     const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
     for (const [name, position] of saved) reader.#noteHolding(reader.#addPart(name, position));
@@ -126,6 +128,10 @@ export class Reader {
     epoch.positions = Object.fromEntries([...this.#moved].map(({ name, position }) => [name, position]));
     for (const part of this.#moved) if (!part.position && !this.#merge.has(part)) this.#parts.delete(part.name);
     this.#moved.clear();
+    if (this.#source.select) {
+      const [table] = this.#parts.values();
+      epoch.ceiling = this.#hold.ceilingFor(epoch, table?.position?.oldestLeft);
+    }
     this.#mustCommit = false;
     epoch.wallTime = this.#now();
     return epoch;

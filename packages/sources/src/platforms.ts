@@ -5,6 +5,7 @@ import { rate } from './rate/platform.ts';
 import { socket } from './socket/platform.ts';
 import type { Platform } from './source.ts';
 import { syslog } from './syslog/platform.ts';
+import { delta, hudi, iceberg } from './tables/platform.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: each platform has options of its own
 export const PLATFORMS: Record<string, Platform<any>> = {
@@ -14,4 +15,7 @@ export const PLATFORMS: Record<string, Platform<any>> = {
   HTTP: http,
   GRPC: grpc,
   RATE: rate,
+  DELTA: delta,
+  ICEBERG: iceberg,
+  HUDI: hudi,
 };

@@ -1,4 +1,4 @@
-import type { Fault, Json, TObject } from '@logbuddy/base';
+import type { Fault, Json, RowPlan, TObject } from '@logbuddy/base';
 
 /** Where each part has been read to. A position is whatever JSON the source needs to go on from there. */
 export type Positions = ReadonlyMap<string, Json>;
@@ -46,6 +46,18 @@ export interface Chunk {
    * position, and raises a health alert.
    */
   lost?: string;
+  /** Only a table's chunks have this. Each goes into one epoch whole, so what it holds may depend on the plan. */
+  table?: {
+    /** Rows that count as read, and are left out because they match no rule. */
+    omitted?: number;
+    /** The plan's tests have been applied, and what is left is worth parsing. */
+    sifted?: boolean;
+    /** While a commit is being read: no row still to come is older than this, or null where that is not known. */
+    oldestLeft?: number | null;
+    closesEpoch?: boolean;
+    /** Says which commit was skipped, and why. */
+    skipped?: string;
+  };
 }
 
 export interface Poll {
@@ -69,8 +81,8 @@ export interface Poll {
  * reader backs off and calls `seek` with the committed positions.
  */
 export interface Source {
-  /** Called before each `seek`. Of a table's columns, a source of rows may leave out all that `needed` does not return. */
-  select?(needed: (columns: readonly string[]) => string[]): void;
+  /** Called before each `seek`. A source of rows may leave out all that the plan for its columns does not need. */
+  select?(planFor: (columns: readonly string[]) => RowPlan): void;
   /**
    * Goes to the committed positions, or to the configured start where nothing was ever committed. Returns the
    * positions that it starts from. Those of a first start are committed at once.
@@ -137,6 +149,8 @@ export interface PathInfo<Options = Record<string, unknown>> {
 export interface Platform<Options> {
   /** The config may spell these keys in any letter case. */
   options: TObject;
+  /** Its sources' default for `idleMillis`, where that is not 0. */
+  idleMillis?: number;
   /** Checks what the schema cannot, and makes paths absolute. Fault paths start below `pathInfo`. */
   prepare(info: PathInfo<Options>, configDir: string): Fault[];
   /** Imports its reader and client library here, so that they load only when used. */

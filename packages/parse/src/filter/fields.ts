@@ -1,4 +1,4 @@
-import { type Condition, cluesOf, type LevelTable, spellingsOf } from '@logbuddy/checks';
+import { type Clue, type Condition, cluesOf, type LevelTable, spellingsOf } from '@logbuddy/checks';
 import { type Extractor, groupsFor } from '../extract.ts';
 import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
 import { conversionOf } from '../typed-fields.ts';
@@ -15,7 +15,7 @@ export interface FilterContext {
 export function needlesFor(condition: Condition, context: FilterContext): Needle[] | undefined {
   // A record with no time of its own has the envelope's.
   if (condition.field === 'timestamp' && context.settings.envelope) return undefined;
-  return needlesAt(asWritten(condition, context), context, Infinity);
+  return cluesAt(asWritten(condition, context), context, (own) => ownNeedles(own, context));
 }
 
 /** The condition on the record's own value, before a time, a level or a declared type is normalised. */
@@ -32,16 +32,21 @@ export function asWritten(condition: Condition, context: FilterContext): Conditi
 }
 
 /** For a field as it is before `step` of `extract`: the record's own value, or a part of another field. */
-function needlesAt(condition: Condition, context: FilterContext, step: number): Needle[] | undefined {
+export function cluesAt<T extends Clue>(
+  condition: Condition,
+  context: FilterContext,
+  own: (condition: Condition) => T[] | undefined,
+  step = Infinity,
+): T[] | undefined {
   const extracted = groupsFor(condition.field, context.extractors, context.settings, step).map(({ extractor }) => {
     const { from: field, pattern } = extractor;
     // That field matches the pattern, and holds whatever text the group does.
     const holds = 'texts' in condition ? [{ field, contains: condition.texts, ignoreCase: condition.ignoreCase }] : [];
     return cluesOf({ all: [{ field, matches: pattern }, ...holds] }, (clue) =>
-      needlesAt(clue, context, extractor.step),
+      cluesAt(clue, context, own, extractor.step),
     );
   });
-  const lists = [ownNeedles(condition, context), ...extracted];
+  const lists = [own(condition), ...extracted];
   return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
 }
 

@@ -34,7 +34,7 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Filter
   };
 }
 
-function regexesFor(needles: Needle[]): RegExp[] {
+export function regexesFor(needles: Needle[]): RegExp[] {
   return [false, true].flatMap((ignoreCase) => {
     const sequences = needles.filter((needle) => needle.ignoreCase === ignoreCase).map(({ atoms }) => atoms);
     return sequences.length > 0 ? [new RegExp(trieSource(sequences), ignoreCase ? 'gim' : 'gm')] : [];

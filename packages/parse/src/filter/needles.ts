@@ -50,7 +50,7 @@ const RESPELLED = /["\\\p{Cc}\p{Cs}\ufffd]/u;
 const RESPELLED_IN_ANY_CASE = /[^ !#-[\]-~]/;
 const LONGEST = 48;
 /** Guesses at the share of records that pass. Most records have a key that a rule asks for. */
-const SHARE = { present: 0.9, range: 0.1, level: 0.05, equals: 0.02, respelled: 0.01 };
+export const SHARE = { present: 0.9, range: 0.1, level: 0.05, equals: 0.02, respelled: 0.01 };
 
 export function isSpelledPlainly(text: string): boolean {
   return text !== '' && !RESPELLED_IN_ANY_CASE.test(text) && !text.includes('/');

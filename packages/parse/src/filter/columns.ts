@@ -1,0 +1,108 @@
+import type { CellTest } from '@logbuddy/base';
+import { type Check, type Clue, type Condition, cluesOf, toNumber } from '@logbuddy/checks';
+import { columnOf } from '../formats/rows.ts';
+import { toRaw } from '../framing/block.ts';
+import { AROUND_LEVEL } from '../getters.ts';
+import { keysOf } from '../settings.ts';
+import { asWritten, cluesAt, type FilterContext } from './fields.ts';
+import { regexesFor } from './filter.ts';
+import { inText, type Needle, piecesOf, SHARE } from './needles.ts';
+
+/** What a cell may be: one that holds a needle, one of some texts or levels, a number in a range, or any at all. */
+interface CellClue extends Clue {
+  column: string;
+  needle?: Needle;
+  /** The needle is in no number, time or boolean. */
+  onlyText?: boolean;
+  condition?: Condition;
+}
+
+/** All that the text of a number, a time or a boolean is made of. */
+const SCALAR = /^(?:[-+.:\dTZe]*|[truefalsniy-]*)$/i;
+/** In a row's JSON, these may be the end of an escape or lie between two cells. */
+const OUTSIDE_CELL = /^(?:u?0{0,2}[01]?[\da-f]|[nrtu]|[:{]+)|[,}]+$/gi;
+/** A shorter text is found inside too many others. */
+const TELLING_LENGTH = 4;
+
+/** Tests of which every row that matches one of the checks passes one; undefined where some check has none. */
+export function compileCellTests(
+  checks: readonly Check[],
+  columns: readonly string[],
+  context: FilterContext,
+): CellTest[] | undefined {
+  const own = (condition: Condition) => ownClues(condition, columns, context);
+  const clues = cluesOf({ any: [...checks] }, (one) => cluesAt(asWritten(one, context), context, own));
+  return (
+    clues &&
+    columns.flatMap((column) =>
+      testsOf(
+        column,
+        clues.filter((clue) => clue.column === column),
+      ),
+    )
+  );
+}
+
+function ownClues(condition: Condition, columns: readonly string[], context: FilterContext): CellClue[] | undefined {
+  const { field } = condition;
+  if (field === 'parseError' || field === '_shape') return undefined;
+  if (field === 'plainText') return inAnyCell(condition, columns);
+  return keysOf(field, context.settings).flatMap((key) =>
+    // Where names hold dots, or differ only in letter case, several columns may have the key.
+    columns.flatMap((column): CellClue[] => {
+      if (columnOf(key, [column]) === undefined) return [];
+      const isWhole = key.length === column.length;
+      const isShort = condition.kind === 'equals' && condition.texts.some(({ length }) => length < TELLING_LENGTH);
+      const found = isWhole && isShort && !condition.ignoreCase ? undefined : inCell(condition, column);
+      if (found) return found;
+      const isExact =
+        isWhole && !('ignoreCase' in condition && (condition.ignoreCase || condition.kind === 'contains'));
+      return [
+        isExact ? { column, condition, share: SHARE[condition.kind as 'equals'] } : { column, share: SHARE.present },
+      ];
+    }),
+  );
+}
+
+function inCell(condition: Condition, column: string): CellClue[] | undefined {
+  const pieces = 'texts' in condition ? piecesOf(condition) : [];
+  return inText(condition, false)?.map((needle, i) => {
+    return { column, needle, onlyText: !SCALAR.test(pieces[i]!), share: needle.share };
+  });
+}
+
+/** A text with no quote in it lies within one cell, or in a column's name. */
+function inAnyCell(condition: Condition, columns: readonly string[]): CellClue[] | undefined {
+  if (!('texts' in condition)) return undefined;
+  const texts = piecesOf(condition).map((piece) => piece.replace(OUTSIDE_CELL, ''));
+  const names = [...columns, 'null'].map((name) => JSON.stringify(name).toLowerCase());
+  if (texts.some((text) => names.some((name) => name.includes(text.toLowerCase())))) return undefined;
+  return columns.flatMap((column) => inCell({ ...condition, texts }, column)!);
+}
+
+/** However many rules there are, a column is searched once for each letter case, and tested once for all else. */
+function testsOf(column: string, clues: CellClue[]): CellTest[] {
+  if (clues.some(({ needle, condition }) => !needle && (condition?.kind ?? 'present') === 'present')) {
+    return [{ column, passes: () => true, passesNumber: () => true }];
+  }
+  const searched = clues.filter(({ needle }) => needle);
+  const onlyText = searched.every((clue) => clue.onlyText);
+  const tests: CellTest[] = regexesFor(searched.map(({ needle }) => needle!)).map((pattern) => ({
+    column,
+    pattern,
+    onlyText,
+    passes: (text) => toRaw(text).search(pattern) >= 0,
+  }));
+
+  const conditions = clues.flatMap(({ condition }) => condition ?? []);
+  const texts = new Set(conditions.flatMap((one) => (one.kind === 'equals' ? one.texts : [])));
+  const levels = new Set(conditions.flatMap((one) => (one.kind === 'level' ? one.levels : [])));
+  const ranges = conditions.filter((one) => one.kind === 'range');
+  const isInRange = (value: number) => ranges.some(({ least, most }) => value >= least && value <= most);
+  const passes = (text: string) =>
+    texts.has(text) ||
+    (levels.size > 0 && levels.has(text.replace(AROUND_LEVEL, '').toUpperCase())) ||
+    (ranges.length > 0 && isInRange(toNumber(text)));
+  const passesNumber = texts.size + levels.size === 0 ? isInRange : undefined;
+  return conditions.length > 0 ? [...tests, { column, passes, passesNumber }] : tests;
+}

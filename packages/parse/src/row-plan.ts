@@ -1,0 +1,46 @@
+import type { RowPlan } from '@logbuddy/base';
+import { ALL_FIELDS, isDated, type ParsedRecord } from './entry-parser.ts';
+import { groupsFor } from './extract.ts';
+import { compileCellTests } from './filter/columns.ts';
+import { columnOf, rowFormat } from './formats/rows.ts';
+import type { Getters } from './getters.ts';
+import { DEFAULT_SETTINGS, keysOf } from './settings.ts';
+import type { SieveOptions } from './sieve.ts';
+
+/** What a plan needs of a table with these columns. `getters` are those of its rows. */
+export function planRows(
+  { format: settings, fields, checks, plain }: SieveOptions,
+  columns: readonly string[],
+  getters: () => Getters,
+  now: () => number,
+): RowPlan {
+  const holding = (keys: string[]) => [...new Set(keys.flatMap((key) => columnOf(key, columns) ?? []))];
+  if (settings.logType !== 'TABLE') {
+    const value = columnOf('value', columns);
+    // A dump of a topic has the broker's time beside each message.
+    const [orderBy] = holding(keysOf('timestamp', DEFAULT_SETTINGS));
+    return { columns: value === undefined ? [...columns] : [value], asText: value !== undefined, orderBy };
+  }
+
+  const { wanted, levels, extractors, readTime } = getters();
+  const asked = [...fields, ...Object.keys(settings.extract ?? {})];
+  const whole = plain || asked.some((field) => field.endsWith('plainText') || field === ALL_FIELDS);
+  const needed = columns.filter(
+    (column) => whole || wanted.flat().some((key) => columnOf(key, [column]) !== undefined),
+  );
+
+  const timeKeys = keysOf('timestamp', settings);
+  const isInside = (key: string) => columns.some((column) => columnOf(key, [column]) && column.length < key.length);
+  if (timeKeys.some(isInside) || groupsFor('timestamp', extractors, settings).length > 0) {
+    return { columns: needed, asText: false };
+  }
+  const read = (text: string) => {
+    const context = { now: now(), previous: () => undefined };
+    const time = readTime(text, context);
+    return isDated({ time } as ParsedRecord, context.now) ? time : Number.NaN;
+  };
+  const time = { columns: holding(timeKeys), read };
+  const context = { settings, syntax: rowFormat(columns).syntax, levels, extractors };
+  const tests = plain ? undefined : compileCellTests(checks, columns, context);
+  return { columns: needed, asText: false, tests, orderBy: time.columns[0], time };
+}

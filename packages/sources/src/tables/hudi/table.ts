@@ -1,0 +1,145 @@
+import type { Storage } from '../storage/storage.ts';
+import { type Commit, type DataFile, ifPresent, type Table, Unfinished, unsupported } from '../table.ts';
+import { byGroup, listFiles, type NamedFile, nameOf, sliceOf } from './layout.ts';
+import { type Properties, readProperties } from './properties.ts';
+import { SliceReader } from './slice.ts';
+import { type Instant, Timeline } from './timeline.ts';
+
+/**
+ * In the table `name`, every write up to the time `after` has been read. What is being read is one `write`, or the
+ * table as of the time `through`, less the compactions and clusterings that were `pending` then.
+ */
+type Cursor = { name: string; after: string; write?: string; through?: string; pending?: string[] };
+
+export class HudiTable implements Table<Cursor> {
+  #storage: Storage;
+  #root: string;
+  #timeline: Timeline;
+  #properties!: Properties;
+
+  constructor(storage: Storage, root: string) {
+    this.#storage = storage;
+    this.#root = root;
+    this.#timeline = new Timeline(storage);
+  }
+
+  async end(): Promise<Cursor> {
+    await this.#look(true);
+    return { name: this.#properties.name, after: (await this.#settled('')).done.at(-1)?.time ?? '' };
+  }
+
+  async next(given: Cursor | undefined, thorough: boolean): Promise<Commit<Cursor> | undefined> {
+    await this.#look(thorough);
+    const { name } = this.#properties;
+    const cursor = given?.name === name ? given : undefined;
+    if (cursor?.through !== undefined) return this.#asOf(cursor);
+    const after = cursor?.after ?? '';
+    const { done, pending, blocked } = await this.#settled(after);
+    const asOfNow = () => this.#asOf({ name, after, through: done.at(-1)?.time ?? after, pending });
+    if (!cursor) return asOfNow();
+
+    const [first] = done;
+    const time = cursor.write ?? first?.time;
+    if (time === undefined && blocked) throw blocked;
+    if (time === undefined) return undefined;
+    // The writes that are archived or cleaned away are found by their rows' commit times, in today's files.
+    const isBehind = after === '' ? false : this.#timeline.isArchived(after);
+    const files = !(isBehind && !cursor.write) && first?.time === time ? await this.#written(first, after) : undefined;
+    if (!files && !cursor.write) return asOfNow();
+    const lost = files ? undefined : `the files of write ${time} to ${this.#root} went while they were being read`;
+    const behind = this.#behind(time);
+    return { cursor: { name, after, write: time }, after: { name, after: time }, files: files ?? [], behind, lost };
+  }
+
+  /** The completed writes after a time, up to the first that is not: one that began earlier may complete later. */
+  async #settled(after: string): Promise<{ done: Instant[]; pending: string[]; blocked?: Unfinished }> {
+    const [done, pending] = [[] as Instant[], [] as string[]];
+    for (const instant of this.#timeline.writes) {
+      const { time, action, path } = instant;
+      if (!path && (time <= after || (await this.#timeline.onlyMovesRows(instant)))) pending.push(time);
+      else if (time <= after) continue;
+      else if (!path) {
+        return { done, pending, blocked: new Unfinished(`the ${action} ${time} of ${this.#root} has not completed`) };
+      } else {
+        try {
+          await this.#timeline.read(instant);
+        } catch (error) {
+          if (error instanceof Unfinished) return { done, pending, blocked: error };
+          throw error;
+        }
+        done.push(instant);
+      }
+    }
+    return { done, pending };
+  }
+
+  /** The files of one write; undefined where the cleaner has taken any. */
+  async #written(instant: Instant, after: string): Promise<DataFile[] | undefined> {
+    const { time } = instant;
+    if ((await this.#timeline.read(instant)).isService) return [];
+    const files = await this.#namedBy(instant);
+    for (const { path } of this.#timeline.cleanedAt > time ? files : []) {
+      if (!(await ifPresent(this.#storage.stat(`${this.#root}/${path}`)))) return undefined;
+    }
+    const reader = new SliceReader(this.#storage, this.#properties, { after, counts: (other) => other === time });
+    return [...byGroup(files).values()].flatMap((group) => {
+      const logs = group.filter(isLog);
+      const slices = group.filter((file) => !isLog(file)).map((base) => sliceOf(this.#root, base, [], String));
+      if (logs.length > 0) slices.push(sliceOf(this.#root, undefined, logs, (log) => log.time));
+      return slices.flatMap((slice) => reader.filesOf(slice));
+    });
+  }
+
+  async #asOf(cursor: Cursor): Promise<Commit<Cursor>> {
+    const { name, after, through = '', pending = [] } = cursor;
+    const timeline = this.#timeline;
+    const counts = (time: string) => time <= through && timeline.isCommitted(time) && !pending.includes(time);
+    // The timeline's own word on a file shows one that has gone missing, and tells it from a failed task's copy.
+    const files = new Map((await listFiles(this.#storage, this.#root)).map((file) => [file.path, file]));
+    const replaced = new Set<string>();
+    for (const instant of timeline.writes.filter(({ time }) => counts(time))) {
+      for (const group of (await timeline.read(instant)).replaced) replaced.add(group);
+      for (const file of await this.#namedBy(instant)) {
+        files.set(file.path, { ...file, writes: [...(files.get(file.path)?.writes ?? []), instant.time] });
+      }
+    }
+
+    const reader = new SliceReader(this.#storage, this.#properties, { after, counts });
+    // From version 8 on, a log file has its own write's time, and goes with the base file before that write's end.
+    const orderOf = ({ time }: NamedFile) =>
+      this.#properties.version < 8 ? time : (timeline.get(time)?.completedAt ?? time);
+    const rank = ({ time, writes, path }: NamedFile) => `${time} ${writes.length} ${path}`;
+    const found = [...byGroup(files.values())].flatMap(([group, all]) => {
+      const bases = all.filter((file) => !isLog(file) && counts(file.time));
+      const base = bases.sort((a, b) => (rank(a) < rank(b) ? -1 : 1)).at(-1);
+      const mayCount = (log: NamedFile) => (this.#properties.version < 8 ? log.time <= through : counts(log.time));
+      const logs = all.filter((file) => isLog(file) && mayCount(file) && orderOf(file) >= (base?.time ?? ''));
+      if (replaced.has(group) || (logs.length === 0 && (base?.time ?? '') <= after)) return [];
+      return reader.filesOf(sliceOf(this.#root, base, logs, orderOf));
+    });
+    return { cursor, after: { name, after: through }, files: found, behind: this.#behind(through) };
+  }
+
+  async #namedBy(instant: Instant): Promise<NamedFile[]> {
+    return [...new Set((await this.#timeline.read(instant)).paths)].map((path) => {
+      const file = nameOf(path);
+      if (!file) throw unsupported(instant.path!, `a kind of file (${path})`);
+      return { ...file, writes: [instant.time] };
+    });
+  }
+
+  #behind(time: string): number {
+    return this.#timeline.writes.filter((write) => write.time > time).length;
+  }
+
+  async #look(thorough: boolean): Promise<void> {
+    if (thorough || !this.#properties || this.#timeline.writes.length === 0) {
+      this.#properties = await readProperties(this.#storage, this.#root);
+    }
+    await this.#timeline.refresh(this.#properties.timeline);
+  }
+}
+
+function isLog({ logVersion }: NamedFile): boolean {
+  return logVersion !== undefined;
+}

@@ -1,0 +1,112 @@
+import { readAvro } from '../avro.ts';
+import type { Cell } from '../cells.ts';
+import { locate, type Storage, standardPath } from '../storage/storage.ts';
+import { damaged, unsupported } from '../table.ts';
+import type { Metadata, Snapshot } from './metadata.ts';
+
+export const [DATA, POSITION_DELETES, EQUALITY_DELETES] = [0, 1, 2];
+export const [EXISTING, ADDED, DELETED] = [0, 1, 2];
+const READ_AT_ONCE = 8;
+
+/** A data file or a delete file, as a manifest lists it. */
+export interface Entry {
+  status: number;
+  snapshot: string;
+  sequence: number;
+  content: number;
+  /** Where it is now, and what the table's own files call it. */
+  path: string;
+  named: string;
+  format: string;
+  spec: number;
+  partition: Cell[];
+  equalityIds: number[];
+  /** The one data file that its deletes are in, where the manifest tells. */
+  target: string | undefined;
+}
+
+interface Manifest {
+  manifest_path: string;
+  partition_spec_id?: number;
+  sequence_number?: number;
+  added_snapshot_id?: number | bigint | null;
+}
+
+interface Stored {
+  status: number;
+  snapshot_id?: number | bigint | null;
+  sequence_number?: number | null;
+  data_file: {
+    content?: number;
+    file_path: string;
+    file_format: string;
+    partition: Record<string, Cell>;
+    equality_ids?: number[] | null;
+    referenced_data_file?: string | null;
+    key_metadata?: string | null;
+  };
+}
+
+/** The metadata of a table that has been moved or copied still names the folder where it was written. */
+function relocator(root: string, { location }: Metadata, snapshot: Snapshot): (named: string) => string {
+  const written = /^(.+)\/metadata\/[^/]+$/.exec(snapshot['manifest-list'] ?? '')?.[1];
+  const homes = [location, written ?? location].map((home) => `${standardPath(home)}/`);
+  return (named) => {
+    const path = standardPath(named);
+    const home = homes.find((home) => path.startsWith(home));
+    return home ? `${root}/${path.slice(home.length)}` : locate(root, path);
+  };
+}
+
+/** The entries of all of a snapshot's manifests or, with `own`, only those that it added or deleted. */
+export async function entriesOf(
+  storage: Storage,
+  root: string,
+  metadata: Metadata,
+  snapshot: Snapshot,
+  own: boolean,
+): Promise<Entry[]> {
+  const relocate = relocator(root, metadata, snapshot);
+  const id = snapshot['snapshot-id'];
+  const list = snapshot['manifest-list'] && relocate(snapshot['manifest-list']);
+  const all = list
+    ? readAvro<Manifest>(list, await storage.read(list))
+    : (snapshot.manifests ?? []).map((path): Manifest => ({ manifest_path: path }));
+  if (list && all.length === 0 && Number(snapshot.summary?.['total-data-files']) > 0)
+    throw damaged(list, 'it is cut short');
+  const manifests = all.filter((manifest) => !own || String(manifest.added_snapshot_id ?? id) === id);
+
+  async function read(manifest: Manifest): Promise<Entry[]> {
+    const path = relocate(manifest.manifest_path);
+    const stored = readAvro<Stored>(path, await storage.read(path));
+    // A file that ends between two blocks is still good Avro.
+    const counts = Object.entries(manifest).filter(([key]) =>
+      /^(?:added|existing|deleted)_(?:data_)?files_count$/.test(key),
+    );
+    if (stored.length < counts.reduce((sum, [, count]) => sum + count, 0)) throw damaged(path, 'it is cut short');
+    return stored.map(({ status, snapshot_id, sequence_number, data_file: file }) => {
+      if (file.key_metadata) throw unsupported(file.file_path, 'Iceberg encryption');
+      return {
+        status,
+        snapshot: String(snapshot_id ?? manifest.added_snapshot_id),
+        sequence: sequence_number ?? manifest.sequence_number ?? 0,
+        content: file.content ?? DATA,
+        path: relocate(file.file_path),
+        named: file.file_path,
+        format: file.file_format.toUpperCase(),
+        spec: manifest.partition_spec_id ?? 0,
+        partition: Object.values(file.partition),
+        equalityIds: file.equality_ids ?? [],
+        target: file.referenced_data_file ?? undefined,
+      };
+    });
+  }
+
+  const entries: Entry[][] = [];
+  for (let from = 0; from < manifests.length; from += READ_AT_ONCE) {
+    entries.push(...(await Promise.all(manifests.slice(from, from + READ_AT_ONCE).map(read))));
+  }
+  return entries
+    .flat()
+    .filter((entry) => (own ? entry.status !== EXISTING && entry.snapshot === id : entry.status !== DELETED));
+}

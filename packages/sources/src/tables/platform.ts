@@ -1,0 +1,137 @@
+import { resolve } from 'node:path';
+import { Duration, type Fault, OneOf, type Static, Strict, type TSchema, Type } from '@logbuddy/base';
+import type { Platform } from '../source.ts';
+import { hasScheme, isS3, type Storage, standardPath } from './storage/storage.ts';
+import type { Table } from './table.ts';
+
+/** Spark's options that change what is read: the value at which each does nothing, and what to do instead. */
+type Refused = Record<string, { harmless?: string; advice: string }>;
+
+const NO_PAST = { advice: 'a table is read as it is now, and then followed' };
+const NO_SKIPPING = { harmless: 'false', advice: 'no row is skipped silently' };
+const NO_REPEATS = { harmless: 'false', advice: 'a commit that rewrites rows is skipped, so that none repeats' };
+const NO_FEED = { harmless: 'false', advice: 'only added rows are read' };
+
+const common = Strict({
+  path: Type.Optional(Type.String({ minLength: 1 })),
+  startingOffsets: OneOf(['earliest', 'latest'], { default: 'earliest' }),
+  failOnDataLoss: Type.Boolean({ default: false }),
+  endpointUrl: Type.Optional(Type.String({ pattern: '^https?://' })),
+  region: Type.Optional(Type.String({ minLength: 1 })),
+  pollMillis: Type.Optional(Duration({ description: 'How often to look for a commit (200 ms; 2 s in S3)' })),
+});
+
+type Options = Static<typeof common> & Record<string, unknown>;
+
+interface Format {
+  /** The option that names the first commit to read, and its schema. */
+  start?: [name: string, schema: TSchema];
+  /** Spark's options that change only how Spark goes about it, or that ask for what is done anyway. */
+  accepted: string[];
+  refused: Refused;
+  open(storage: Storage, root: string, start: number | undefined): Promise<Table>;
+}
+
+function tablePlatform({ start, accepted, refused: own, open }: Format): Platform<Options> {
+  const refused: Refused = { ...own, ignoreMissingFiles: NO_SKIPPING, ignoreCorruptFiles: NO_SKIPPING };
+  const unused = [...accepted, 'maxFilesPerTrigger', 'maxBytesPerTrigger', ...Object.keys(refused)];
+  return {
+    options: Strict({
+      ...Object.fromEntries(unused.map((name) => [name, Type.Optional(Type.Unknown())])),
+      ...common.properties,
+      ...(start && { [start[0]]: Type.Optional(start[1]) }),
+    }),
+    // Rows come in commits that may be minutes apart, and the time between them is no silence.
+    idleMillis: 15 * 60_000,
+
+    prepare(info, configDir) {
+      const faults: Fault[] = [];
+      const add = (message: string, ...path: string[]) => faults.push({ path, message });
+      for (const [name, value] of Object.entries(info.options)) {
+        if (!refused[name] || String(value).toLowerCase() === refused[name].harmless) continue;
+        add(`${name} is not supported: ${refused[name].advice}`, 'options', name);
+      }
+      if (start && info.options[start[0]] !== undefined && info.options.startingOffsets === 'latest') {
+        add(`give only one of ${start[0]} and startingOffsets`, 'options', start[0]);
+      }
+      const [location, path] = [info.location, info.options.path].map((given) => {
+        const standard = given && standardPath(given);
+        return standard && (hasScheme(standard) ? standard : resolve(configDir, standard));
+      });
+      info.location = location || path;
+      if (!info.location) add(`${info.platform} needs a location: the table's folder`, 'location');
+      else if (location && path && location !== path) {
+        add('path and location differ: give only one of them', 'options', 'path');
+      } else if (hasScheme(info.location) && !/^s3:\/\/[^/@]+(?:\/|$)/.test(info.location)) {
+        add(`${info.platform} reads a local folder or s3://bucket/folder`, 'location');
+      }
+      return faults;
+    },
+
+    async open({ location, options }, { finite, stopping }) {
+      const root = location!;
+      const storage = isS3(root)
+        ? (await import('./storage/s3.ts')).s3Storage(options, stopping)
+        : (await import('./storage/local.ts')).localStorage;
+      const from = start && options[start[0]];
+      const table = await open(storage, root, from === undefined || from === 'latest' ? undefined : Number(from));
+      const { TableSource } = await import('./source.ts');
+      return new TableSource(table, storage, {
+        location: root,
+        latest: from === 'latest' || options.startingOffsets === 'latest',
+        failOnDataLoss: options.failOnDataLoss,
+        pollMillis: options.pollMillis ?? (isS3(root) ? 2000 : 200),
+        finite,
+      });
+    },
+  };
+}
+
+export const delta = tablePlatform({
+  start: ['startingVersion', Type.Unsafe({ type: ['integer', 'string'], minimum: 0, pattern: '^(?:\\d+|latest)$' })],
+  accepted: ['skipChangeCommits', 'ignoreDeletes', 'withEventTimeOrder', 'mergeSchema', 'schemaTrackingLocation'],
+  refused: {
+    startingTimestamp: { advice: 'use startingVersion' },
+    versionAsOf: NO_PAST,
+    timestampAsOf: NO_PAST,
+    ignoreChanges: NO_REPEATS,
+    readChangeFeed: NO_FEED,
+    excludeRegex: NO_SKIPPING,
+  },
+  open: async (...given) => new (await import('./delta/table.ts')).DeltaTable(...given),
+});
+
+export const iceberg = tablePlatform({
+  start: ['stream-from-timestamp', Type.Integer({ minimum: 0, description: 'Epoch milliseconds' })],
+  accepted: [
+    ...['streaming-skip-delete-snapshots', 'streaming-skip-overwrite-snapshots', 'split-size', 'lookback'],
+    ...['streaming-max-files-per-micro-batch', 'streaming-max-rows-per-micro-batch', 'file-open-cost'],
+    ...['vectorization-enabled', 'batch-size'],
+  ],
+  refused: {
+    'snapshot-id': NO_PAST,
+    'as-of-timestamp': NO_PAST,
+    tag: NO_PAST,
+    branch: { harmless: 'main', advice: 'only the main branch is read' },
+    'start-snapshot-id': { advice: 'use stream-from-timestamp' },
+    'end-snapshot-id': NO_PAST,
+  },
+  open: async (...given) => new (await import('./iceberg/table.ts')).IcebergTable(...given),
+});
+
+export const hudi = tablePlatform({
+  accepted: [
+    'hoodie.metadata.enable',
+    'hoodie.enable.data.skipping',
+    'hoodie.datasource.read.incr.fallback.fulltablescan.enable',
+  ],
+  refused: {
+    'as.of.instant': NO_PAST,
+    'hoodie.datasource.query.type': { harmless: 'incremental', advice: 'the snapshot is read, and then each commit' },
+    'hoodie.datasource.query.incremental.format': { harmless: 'latest_state', advice: NO_FEED.advice },
+    'hoodie.datasource.read.begin.instanttime': { advice: 'use startingOffsets' },
+    'hoodie.datasource.streaming.startOffset': { harmless: 'earliest', advice: 'use startingOffsets' },
+    'hoodie.datasource.read.end.instanttime': NO_PAST,
+  },
+  open: async (storage, root) => new (await import('./hudi/table.ts')).HudiTable(storage, root),
+});

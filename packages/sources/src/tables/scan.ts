@@ -1,0 +1,114 @@
+import type { RowPlan } from '@logbuddy/base';
+import { joinRecords } from '../records.ts';
+import type { Chunk } from '../source.ts';
+import { type Cells, jsonOf, type Rows, rowsFrom, textOf } from './cells.ts';
+import type { CellsOf, RowFilter, RowGroup } from './table.ts';
+
+/** The rows that are sifted in one step. */
+const WINDOW_ROWS = 32_768;
+/** The first piece has no more rows than this. Later ones follow the size of the rows before them. */
+const FIRST_ROWS = 64;
+const PIECE_BYTES = 256 << 10;
+
+/** A stretch of a row group, as the reader takes it. */
+export interface Piece {
+  content: Pick<Chunk, 'bytes' | 'records' | 'columns'>;
+  /** Rows that count as read, and are left out because they match no rule. */
+  omitted: number;
+  /** The group's number for the row after it. */
+  end: number;
+}
+
+export function columnsToLoad(plan: RowPlan, filter: RowFilter | undefined): string[] {
+  return [...plan.columns, ...(plan.time?.columns ?? []), ...(filter?.columns ?? [])];
+}
+
+/** Reads a row group from row `start`. Only the tested columns are decoded for every row, and the rest for candidates. */
+export function* scan(
+  group: RowGroup,
+  cellsOf: CellsOf,
+  start: number,
+  plan: RowPlan,
+  filter: RowFilter | undefined,
+): Generator<Piece> {
+  let room = FIRST_ROWS;
+  for (let from = start; from < group.size; from += WINDOW_ROWS) {
+    const to = Math.min(from + WINDOW_ROWS, group.size);
+    const all = rowsFrom(from, to);
+    const live = filter?.keep(all, group, cellsOf) ?? all;
+    const hits = new Uint8Array(live.length).fill(plan.tests ? 0 : 1);
+    for (const test of plan.tests ?? []) cellsOf(test.column).mark(live, test, hits);
+    let next = 0;
+    do {
+      const first = next;
+      const candidates = new Int32Array(Math.min(room, live.length));
+      let count = 0;
+      for (; next < live.length && count < room; next++) if (hits[next]) candidates[count++] = live[next]!;
+      const rows = live.subarray(first, next);
+      const { content, size } = plan.asText
+        ? asText(cellsOf(plan.columns[0]!), rows)
+        : asJson(cellsOf, plan, rows, candidates.subarray(0, count));
+      if (count > 0) room = Math.min(4 * room, Math.ceil((count * PIECE_BYTES) / content.bytes.length), WINDOW_ROWS);
+      const end = live[next] ?? to;
+      for (const column of columnsToLoad(plan, filter)) cellsOf(column).release?.(end);
+      yield { content, omitted: rows.length - size, end };
+    } while (next < live.length);
+  }
+}
+
+function asText(cells: Cells, rows: Rows) {
+  return { content: joinRecords(cells.bytes(rows)), size: rows.length };
+}
+
+/** The candidates whole, and among them the times of as many other rows as the clock depends on. */
+function asJson(cellsOf: CellsOf, plan: RowPlan, rows: Rows, candidates: Rows) {
+  const whole = linesOf(cellsOf, plan.columns, candidates);
+  let text = '';
+  let size = whole.length;
+  let next = 0;
+  if (plan.time && candidates.length < rows.length) {
+    const marks = timeMarks(cellsOf, plan.time, rows, candidates);
+    for (const [i, line] of linesOf(cellsOf, plan.time.columns, marks).entries()) {
+      while (candidates[next]! < marks[i]!) text += whole[next++];
+      if (candidates[next] === marks[i]) continue;
+      text += line;
+      size++;
+    }
+  }
+  while (next < whole.length) text += whole[next++];
+  return { content: { bytes: Buffer.from(text), columns: plan.columns }, size };
+}
+
+function linesOf(cellsOf: CellsOf, columns: string[], rows: Rows): string[] {
+  const lines: string[] = new Array(rows.length).fill('{');
+  for (const [place, column] of columns.entries()) {
+    const key = `${place > 0 ? ',' : ''}${JSON.stringify(column)}:`;
+    const cells = cellsOf(column).take(rows);
+    for (let i = 0; i < lines.length; i++) lines[i] += key + jsonOf(cells[i]);
+  }
+  return lines.map((line) => `${line}}\n`);
+}
+
+/** The first row, the last and the newest; and for each row that goes out with no time, the one whose time it takes. */
+function timeMarks(cellsOf: CellsOf, time: NonNullable<RowPlan['time']>, rows: Rows, candidates: Rows): Rows {
+  const columns = time.columns.map(cellsOf);
+  const marks = new Set([rows[0]!, rows.at(-1)!, ...columns.flatMap((cells) => cells.extremes(rows, 1))]);
+  const areDated = (some: Rows) => {
+    const cells = columns.map((column) => column.take(some));
+    return Array.from(some, (_, i) => {
+      const cell = cells.find((column) => column[i] !== null)?.[i];
+      return cell !== undefined && !Number.isNaN(time.read(textOf(cell)));
+    });
+  };
+  const sent = Int32Array.from([...marks, ...candidates]).sort();
+  if (columns.length > 0 && areDated(sent).includes(false)) {
+    const dated = areDated(rows);
+    const isSent = new Set(sent);
+    let lastDated: number | undefined;
+    for (const [i, row] of rows.entries()) {
+      if (dated[i]) lastDated = row;
+      else if (lastDated !== undefined && isSent.has(row)) marks.add(lastDated);
+    }
+  }
+  return Int32Array.from(marks).sort();
+}

@@ -1,0 +1,198 @@
+import type { Json, RowPlan } from '@logbuddy/base';
+import type { Chunk, Poll, Positions, Source } from '../source.ts';
+import { oldestFirst, type Surveyed, survey, timeBefore } from './order.ts';
+import { columnsToLoad, type Piece, scan } from './scan.ts';
+import type { Storage } from './storage/storage.ts';
+import { type Commit, decoding, NoTable, type Table, TableError, Unfinished } from './table.ts';
+
+/** A table is one part: its commits in turn, and each commit's files from the oldest. */
+const PART = 'table';
+const THOROUGH_MILLIS = 30_000;
+/** A commit that stays unfinished for this long makes the source unhealthy, before its clock would run on. */
+const PATIENCE_MILLIS = 10 * 60_000;
+/** Footers are fetched this many at a time. */
+const SURVEYED_AT_ONCE = 16;
+
+/** Rows are counted as the file has them, so a position means the same under any plan. */
+type Position = {
+  /** Absent before the first commit or snapshot has been chosen. */
+  cursor?: Json;
+  /** Within the cursor's commit, which has so many `files` in the order of column `by`. */
+  within?: { by?: string; files: number; file: string; row: number };
+};
+
+export interface TableSettings {
+  location: string;
+  latest: boolean;
+  failOnDataLoss: boolean;
+  pollMillis: number;
+  finite: boolean;
+  now?: () => number;
+}
+
+export class TableSource implements Source {
+  readonly partialLineMillis = 0;
+  #table: Table;
+  #storage: Storage;
+  #settings: TableSettings;
+  #now: () => number;
+  #planFor: (columns: readonly string[]) => RowPlan = (columns) => ({ columns: [...columns], asText: false });
+  #position: Position = {};
+  #announced = false;
+  /** The rest of the commit that is being read. */
+  #chunks: AsyncGenerator<Chunk, void> | undefined;
+  #latest: Chunk | undefined;
+  #failure: unknown;
+  #state: Omit<Poll, 'parts'> = { lag: 0 };
+  #lookAt = 0;
+  #thoroughAt = 0;
+  #unfinishedSince: number | undefined;
+  /** Outlives a `seek`, so that a retry or a reload does not fetch every footer again. */
+  #surveyed: { key: string; files: Map<string, Omit<Surveyed, 'file'>> } | undefined;
+
+  constructor(table: Table, storage: Storage, settings: TableSettings) {
+    this.#table = table;
+    this.#storage = storage;
+    this.#settings = settings;
+    this.#now = settings.now ?? Date.now;
+  }
+
+  select(planFor: (columns: readonly string[]) => RowPlan): void {
+    let last: { key: string; plan: RowPlan } | undefined;
+    this.#planFor = (columns) => {
+      const key = JSON.stringify(columns);
+      if (last?.key !== key) last = { key, plan: planFor(columns) };
+      return last.plan;
+    };
+  }
+
+  async seek(committed: Positions | undefined): Promise<Positions> {
+    this.#chunks = this.#latest = this.#failure = undefined;
+    this.#lookAt = this.#thoroughAt = 0;
+    this.#position = (committed?.get(PART) as Position | undefined) ?? {};
+    this.#announced = !committed || committed.has(PART);
+    if (!committed && this.#settings.latest) {
+      // A table that appears later is read from its beginning.
+      const end = this.#table.end().catch((error) => (error instanceof NoTable ? undefined : Promise.reject(error)));
+      this.#position = { cursor: await end };
+    }
+    return new Map(this.#announced ? [[PART, this.#position]] : []);
+  }
+
+  async poll(): Promise<Poll> {
+    if (this.#failure) throw this.#failure;
+    if (!this.#chunks && this.#now() >= this.#lookAt) await this.#look();
+    return { parts: this.#chunks ? [PART] : [], ...this.#state };
+  }
+
+  async read(): Promise<Chunk | undefined> {
+    if (!this.#chunks) return undefined;
+    if (!this.#announced) {
+      this.#announced = true;
+      return this.#empty({});
+    }
+    try {
+      const { value: chunk } = await this.#chunks.next();
+      this.#latest = chunk!;
+      if (chunk!.table!.closesEpoch) this.#chunks = undefined;
+      return chunk!;
+    } catch (error) {
+      if (this.#latest?.table?.closesEpoch !== false) throw error;
+      // The rows before the trouble are committed first, and the next poll fails.
+      this.#failure = error;
+      return this.#empty({ closesEpoch: true, oldestLeft: this.#latest.table.oldestLeft });
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#storage.close();
+  }
+
+  async #look(): Promise<void> {
+    const now = this.#now();
+    const { finite, pollMillis } = this.#settings;
+    const thorough = now >= this.#thoroughAt;
+    if (thorough) this.#thoroughAt = now + THOROUGH_MILLIS;
+    try {
+      const commit = await this.#table.next(this.#position.cursor, thorough);
+      this.#unfinishedSince = undefined;
+      this.#state = { lag: commit ? commit.behind + 1 : 0 };
+      this.#chunks = commit && this.#read(commit);
+    } catch (error) {
+      if (error instanceof Unfinished) {
+        this.#unfinishedSince ??= now;
+        const overdue = now - this.#unfinishedSince >= PATIENCE_MILLIS;
+        const waiting = this.#position.cursor === undefined ? error.message : undefined;
+        this.#state = { lag: 1, waiting, error: overdue ? error.message : undefined };
+      } else if (error instanceof NoTable && this.#position.cursor === undefined) {
+        this.#state = { lag: 0, waiting: error.message };
+      } else throw error;
+    }
+    if (!this.#chunks) this.#lookAt = finite ? Infinity : now + pollMillis;
+  }
+
+  async *#read(commit: Commit): AsyncGenerator<Chunk, void> {
+    const { cursor, after, skipped } = commit;
+    const isSame = JSON.stringify(cursor) === JSON.stringify(this.#position.cursor);
+    let within = isSame ? this.#position.within : undefined;
+    let { lost } = commit;
+    if (within && (within.files !== commit.files.length || !commit.files.some(({ name }) => name === within!.file))) {
+      lost ??= `files of ${this.#settings.location} were cleaned away while they were being read`;
+    }
+    if (lost && this.#settings.failOnDataLoss) throw new TableError(`${lost}, and failOnDataLoss is set`);
+
+    const [first] = commit.files;
+    const by = within ? within.by : first && this.#planFor((await first.open()).columns).orderBy;
+    const files = yield* this.#survey(commit, by);
+    const start = within ? files.findIndex(({ file }) => file.name === within!.file) : 0;
+    if (start < 0 || !within) within = files[0] && { by, files: files.length, file: files[0].file.name, row: 0 };
+    if (lost) {
+      this.#position =
+        start < 0 || !within ? { cursor: after } : { cursor, within: { ...within, files: files.length } };
+      yield { ...this.#empty({ oldestLeft: null }), lost };
+    }
+    for (let index = start; index >= 0 && index < files.length; index++) {
+      yield* this.#readFile(cursor, by, files, index, index === start ? within!.row : 0);
+    }
+    this.#position = { cursor: after };
+    this.#surveyed = undefined;
+    yield { ...this.#empty({ closesEpoch: true, skipped }), last: this.#settings.finite };
+  }
+
+  async *#survey({ cursor, files }: Commit, by: string | undefined): AsyncGenerator<Chunk, Surveyed[]> {
+    const key = JSON.stringify([cursor, by]);
+    if (this.#surveyed?.key !== key) this.#surveyed = { key, files: new Map() };
+    const known = this.#surveyed.files;
+    const unknown = files.filter(({ name }) => !known.has(name));
+    for (let from = 0; from < unknown.length; from += SURVEYED_AT_ONCE) {
+      // Epochs go on meanwhile, so that status answers and a stop is prompt.
+      if (from > 0) yield this.#empty({ oldestLeft: null });
+      const found = await Promise.all(unknown.slice(from, from + SURVEYED_AT_ONCE).map((file) => survey(file, by)));
+      for (const { file, ...ages } of found) known.set(file.name, ages);
+    }
+    return oldestFirst(files.map((file) => ({ file, ...known.get(file.name)! })));
+  }
+
+  async *#readFile(cursor: Json, by: string | undefined, files: Surveyed[], index: number, start: number) {
+    const { file } = files[index]!;
+    const { columns, groups } = await file.open();
+    const filter = await file.filter?.();
+    const plan = this.#planFor(columns);
+    for (const [number, group] of groups.entries()) {
+      if (group.first + group.size <= start) continue;
+      const oldestLeft = timeBefore(files, index, number, plan.time?.columns[0] === by ? plan.time : undefined);
+      const cellsOf = await group.load(columnsToLoad(plan, filter));
+      const pieces = scan(group, cellsOf, Math.max(0, start - group.first), plan, filter);
+      const nextPiece = (): Piece | undefined => decoding(file.name, () => pieces.next().value);
+      for (let piece = nextPiece(); piece; piece = nextPiece()) {
+        this.#position = { cursor, within: { by, files: files.length, file: file.name, row: group.first + piece.end } };
+        const sifted = plan.time !== undefined;
+        yield { ...this.#empty({ omitted: piece.omitted, sifted, oldestLeft }), ...piece.content };
+      }
+    }
+  }
+
+  #empty(table: Chunk['table']): Chunk {
+    return { bytes: Buffer.alloc(0), position: this.#position, fields: {}, table: { closesEpoch: false, ...table } };
+  }
+}
