@@ -77,6 +77,12 @@ describe('after a gap', () => {
     expect(engine.stats().droppedWaits).toBe(Number(name === 'follow_up'));
   });
 
+  test('a source that stays silent is too quiet a window later', () => {
+    const engine = engineOf(metric({ fn: 'count', lt: 1 }));
+    feed(engine, [[0], [5]]);
+    expect(idle(engine, 30, { gap: true })).toEqual(['firing 16']);
+  });
+
   test('new_value does not learn silently again', () => {
     const engine = engineOf({ type: 'new_value', field: 'v', learnMillis: 60_000 });
     feed(engine, [[0, { v: 1 }]]);
@@ -233,11 +239,12 @@ describe('a reload', () => {
     expect(engine.reconfigure(next)).toMatchObject([{ status: 'resolved', key: firing.key }]);
   });
 
-  test('resolves a host that is no longer expected', () => {
+  test('resolves a host that is no longer expected, and gives a new one a whole window', () => {
     const expecting = (...hosts) => spec({ a: { ...silence, groupBy: ['host'], expect: hosts } }, rules);
     const engine = new Engine(expecting('a', 'b'));
     feed(engine, [[0], [100]]);
-    expect(brief(engine.reconfigure(expecting('a')))).toEqual(['resolved 98 b']);
+    expect(brief(engine.reconfigure(expecting('a', 'c')))).toEqual(['resolved 98 b']);
+    expect(idle(engine, 100)).toEqual(['firing 158 c']);
   });
 
   test('gives an alert that comes back ids of its own, and starts a new one at the next entry', () => {

@@ -23,6 +23,8 @@ interface Silence extends Lasting {
   firedAt?: number;
   /** Whether `expect` listed it, which a reload may change. */
   expected?: boolean;
+  /** When a reload added it to `expect`. Its wait begins no earlier. */
+  addedAt?: number;
 }
 
 /** The first of a schedule's times after `time`. Each answer is kept while it stands, as a time zone is slow. */
@@ -90,10 +92,11 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
 
   /** A match at a deadline is in time, so each is acted on a millisecond after it. */
   function review(id: number): void {
-    const { now, start } = context;
-    if (start === Infinity) return;
+    const { now } = context;
     const key = groups.keys[id]!;
     const state = groups.states[id]!;
+    const start = Math.max(context.start, state.last ? -Infinity : (state.addedAt ?? -Infinity));
+    if (start === Infinity) return;
     const last = state.last?.time ?? -Infinity;
     const since = Math.max(last, start);
     const deadline = deadlineAfter(last, start);
@@ -116,11 +119,13 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     groups.wake(id, Math.min(due, forgetAt) + 1);
   }
 
-  function begin(): void {
+  function begin(addedAt?: number): void {
     if (context.start === Infinity) return;
     for (const key of expected) {
       const id = groups.open(key, context.start);
-      groups.states[id] = { status: 'quiet', ...groups.states[id], expected: true };
+      const known = groups.states[id];
+      groups.states[id] = { status: 'quiet', ...known, expected: true };
+      if (!known || addedAt === undefined) groups.states[id].addedAt = addedAt;
     }
     for (const id of groups.ids()) groups.wake(id, context.now + 1);
   }
@@ -156,7 +161,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
         this.retire!(id);
         groups.close(id);
       }
-      begin();
+      begin(context.now);
     },
     retire: (id) => lower(context, id, () => finding(groups.states[id]!, context.now, RETIRED)),
   };

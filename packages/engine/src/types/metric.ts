@@ -166,6 +166,8 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     tick: () => context.tickAt(counts.slide(context.now / every, evaluate) * every),
     wake: evaluate,
     revise: wakeAll,
+    // Only after a gap are there groups to wake: a new alert waits for an entry.
+    beginSilent: wakeAll,
     begin() {
       if (!isGrouped) seriesOf(groups.open('', context.now), context.now);
       wakeAll();
