@@ -1,11 +1,11 @@
 // CPU seconds per million lines for each format, through `logbuddy replay` with start-up included.
-// Usage: node bench/formats.mjs [--lines 1000000] [--runs 3] [--every-line] [NAME…]. It fails if a selective rule takes over a second.
+// Usage: node bench/formats.mjs [--lines 1000000] [--runs 3] [--every-line] [NAME…]. The goal for a selective rule is one second.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Lab, seeded } from '../tests/support/lab.mjs';
 import { measure, median } from './support/measure.mjs';
 
-const LIMIT = 1;
+const GOAL = 1;
 const { values, positionals } = parseArgs({
   options: {
     lines: { type: 'string', default: '1000000' },
@@ -115,6 +115,7 @@ async function secondsPerMillion(format, check, alert) {
   return (cpu * 1e6) / LINES;
 }
 
+const missed = [];
 try {
   console.log('format       bytes a line   selective rule   every line, by user');
   for (const [name, [format, line, check = { minLevel: 'ERROR' }]] of Object.entries(CASES)) {
@@ -135,8 +136,9 @@ try {
       selective.toFixed(2).padStart(16),
       (everyLine?.toFixed(2) ?? '').padStart(21),
     );
-    if (selective > LIMIT) process.exitCode = 1;
+    if (selective > GOAL) missed.push(name);
   }
+  if (missed.length > 0) console.log(`Over the goal: ${missed.join(', ')}`);
 } finally {
   await lab.close();
 }

@@ -120,6 +120,10 @@ const FORMATS = {
     (e) => (e.style % 3 ? text(e) : ` ${e.text}`),
   ],
   CRI: [{ logType: 'JSON', envelope: 'cri' }, (e) => `${iso(e)} ${stream(e)} ${e.style === 4 ? 'P' : 'F'} ${json(e)}`],
+  Docker: [
+    { logType: 'JSON', envelope: 'docker' },
+    (e) => JSON.stringify({ log: `${json(e)}${e.priority === 0 ? '\n\\n' : '\n'}`, stream: stream(e), time: iso(e) }),
+  ],
   'multiline in Docker': [
     { logType: 'TEXT', extract, envelope: 'docker', logEntryStartRegex: '^\\d' },
     (e) =>

@@ -1,6 +1,5 @@
 // What each container runtime's lines carry.
-import { isUtf8 } from 'node:buffer';
-import type { Block, Wrapper } from './block.ts';
+import { type Block, blockOf, toRaw, type Wrapper } from './block.ts';
 
 /** Some of the program's output: where it lies in `Unwrapped.inner`, and whether it ends a line. */
 export interface Piece extends Wrapper {
@@ -30,70 +29,63 @@ function cri(block: Block): Unwrapped {
 }
 
 const DOCKER_START = '{"log":"';
-const DOCKER_END = /","stream":"std(?:(out)|err)","time":"([\w:.+-]{1,40})"\}/y;
-const [LF, QUOTE, BACKSLASH] = [10, 34, 92];
-const ESCAPES = new Uint8Array(256);
-for (const letter of '"\\/bfnrt') ESCAPES[letter.charCodeAt(0)] = JSON.parse(`"\\${letter}"`).charCodeAt(0);
+/** The end of a whole line as Docker itself writes it. */
+const DOCKER_END = /[^\\]\\n","stream":"std(?:(out)|err)","time":"([\w:.+-]{1,40})"\}$/;
+/** An escape for a character outside ASCII does not decode to raw text. */
+const WIDE_ESCAPE = /\\u(?!00[0-7])[\da-fA-F]{4}/;
 
-/** Decodes a line as Docker itself writes it into `out`, at twice the speed of JSON.parse. Undefined for any other. */
-function usualLine({ bytes, text }: Block, from: number, to: number, out: Buffer, start: number): Piece | undefined {
-  if (!text.startsWith(DOCKER_START, from)) return undefined;
-  let at = from + DOCKER_START.length;
-  let end = start;
-  for (let byte = bytes[at]!; byte !== QUOTE; byte = bytes[++at]!) {
-    if (byte < 32) return undefined;
-    if (byte === BACKSLASH) {
-      byte = ESCAPES[bytes[++at]!]!;
-      if (byte === 0) {
-        // Go escapes < > & and control characters.
-        if (!/^u00[0-7][\da-f]$/.test(text.slice(at, at + 5))) return undefined;
-        byte = Number.parseInt(text.slice(at + 3, at + 5), 16);
-        at += 4;
-      }
-    }
-    out[end++] = byte;
+/** Decodes all of a block's lines as one JSON string. Undefined unless each is whole, and holds just one line. */
+function usualLines({ text, starts, ends }: Block): Unwrapped | undefined {
+  if (WIDE_ESCAPE.test(text)) return undefined;
+  const pieces: Piece[] = [];
+  let escaped = '"';
+  for (let i = 0; i < starts.length; i++) {
+    const line = text.slice(starts[i], ends[i]);
+    const match = line.startsWith(DOCKER_START) ? DOCKER_END.exec(line) : null;
+    if (!match) return undefined;
+    escaped += line.slice(DOCKER_START.length, match.index + 3);
+    pieces.push({ time: match[2]!, stream: match[1] ? 'stdout' : 'stderr', start: 0, end: 0, ends: true });
   }
-  DOCKER_END.lastIndex = at;
-  const match = DOCKER_END.exec(text);
-  if (!match || DOCKER_END.lastIndex !== to) return undefined;
-  return { time: match[2]!, stream: match[1] ? 'stdout' : 'stderr', start, end, ends: false };
+  const inner = parsed(`${escaped}"`);
+  if (typeof inner !== 'string') return undefined;
+  let at = 0;
+  for (const piece of pieces) {
+    piece.start = at;
+    piece.end = inner.indexOf('\n', at);
+    at = piece.end + 1;
+  }
+  if (at !== inner.length) return undefined;
+  return { inner: { bytes: Buffer.from(inner, 'latin1'), text: inner, starts: [], ends: [] }, pieces };
 }
 
-function anyLine({ bytes }: Block, from: number, to: number, out: Buffer, start: number): Piece | undefined {
-  try {
-    const { log, stream, time } = JSON.parse(bytes.toString('utf8', from, to));
+function anyLines({ bytes, starts, ends }: Block): Unwrapped {
+  const texts: string[] = [];
+  let at = 0;
+  const pieces = starts.map((from, i): Piece | undefined => {
+    const { log, stream, time } = (parsed(bytes.toString('utf8', from, ends[i])) ?? {}) as Record<string, unknown>;
     if (typeof log !== 'string') return undefined;
-    const end = start + out.write(log, start);
-    return {
+    const whole = log.endsWith('\n');
+    const text = toRaw(whole ? log.slice(0, -1) : log);
+    const start = at;
+    texts.push(text);
+    at += text.length + 1;
+    const wrapper: Wrapper = {
       time: typeof time === 'string' ? time : '',
       stream: stream === 'stderr' ? stream : 'stdout',
-      start,
-      end,
-      ends: false,
     };
+    return { ...wrapper, start, end: at - 1, ends: whole };
+  });
+  return { inner: blockOf(texts), pieces };
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
   } catch {
     return undefined;
   }
 }
 
-function docker(block: Block): Unwrapped {
-  // A bad byte becomes three.
-  const out = Buffer.allocUnsafe(block.bytes.length * (isUtf8(block.bytes) ? 1 : 3));
-  let size = 0;
-  const pieces = block.starts.map((start, i) => {
-    const end = block.ends[i]!;
-    const piece = usualLine(block, start, end, out, size) ?? anyLine(block, start, end, out, size);
-    if (!piece) return undefined;
-    piece.ends = piece.end > size && out[piece.end - 1] === LF;
-    if (piece.ends) piece.end--;
-    out[piece.end] = LF;
-    size = piece.end + 1;
-    return piece;
-  });
-  return {
-    inner: { bytes: out.subarray(0, size), text: out.toString('latin1', 0, size), starts: [], ends: [] },
-    pieces,
-  };
-}
+const docker = (block: Block) => usualLines(block) ?? anyLines(block);
 
 export const ENVELOPES = { docker, cri };

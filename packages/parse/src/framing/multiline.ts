@@ -28,6 +28,8 @@ export class MultilineStage implements Stage {
   #flushMillis: number;
   #open: State;
   #out: Batch;
+  /** Where the open record lies in the current block, while it needs no copy: no CR, blank line or envelope is in it. */
+  #span: { block: Block; start: number; end: number } | undefined;
 
   constructor(start: Regex, limit: number, flushMillis: number, saved: Json | undefined) {
     this.#start = start;
@@ -37,7 +39,8 @@ export class MultilineStage implements Stage {
     this.#out = new Batch(limit);
   }
 
-  push({ bytes, text, starts, ends, error, wrappers }: Block): Block[] {
+  push(block: Block): Block[] {
+    const { bytes, text, starts, ends, error, wrappers } = block;
     const ascii = isAscii(bytes);
     for (let i = 0; i < starts.length; i++) {
       const line = text.slice(starts[i], ends[i]);
@@ -53,8 +56,11 @@ export class MultilineStage implements Stage {
       } else if (!open || this.#starts(ascii ? line : fromRaw(line))) {
         this.#end(stream);
         this.#open[stream] = { text: line, blanks: 0, time: wrapper?.time, lastTime: wrapper?.time };
+        if (!wrappers) this.#span = { block, start: starts[i]!, end: ends[i]! };
       } else if (open.text !== undefined) {
         open.text += '\n'.repeat(Math.min(open.blanks + 1, this.#limit)) + line;
+        if (this.#span?.end === starts[i]! - 1 && open.blanks === 0) this.#span.end = ends[i]!;
+        else this.#span = undefined;
         open.blanks = 0;
         open.lastTime = wrapper?.time;
         if (open.text.length <= this.#limit) continue;
@@ -62,6 +68,7 @@ export class MultilineStage implements Stage {
         this.#open[stream] = { blanks: 0, lastTime: open.lastTime };
       }
     }
+    this.#span = undefined;
     return this.#out.take();
   }
 
@@ -90,8 +97,13 @@ export class MultilineStage implements Stage {
 
   #end(stream: Wrapper['stream']): void {
     const open = this.#open[stream];
-    if (open?.text !== undefined)
+    const span = this.#span;
+    if (span) {
+      this.#out.share(span.block, span.start, span.end);
+    } else if (open?.text !== undefined) {
       this.#out.add(open.text, open.time === undefined ? undefined : { stream, time: open.time });
+    }
+    this.#span = undefined;
     this.#open[stream] = undefined;
   }
 
