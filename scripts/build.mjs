@@ -12,7 +12,7 @@ const common = {
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['libsql', '@aws-sdk/client-s3'],
+  external: ['libsql', 'pulsar-client', 'kafkajs', '@aws-sdk/*', '@smithy/*'],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
@@ -31,7 +31,7 @@ const compiledSchemas = {
   setup(bundler) {
     bundler.onLoad({ filter: /config[\\/]src[\\/]validators\.ts$/ }, async ({ path }) => {
       const outdir = resolve('dist/schemas');
-      await build({ ...common, entryPoints: [path], outdir, external: ['ajv'] });
+      await build({ ...common, entryPoints: [path], outdir, external: [...common.external, 'ajv'] });
       const { ajv } = await import(pathToFileURL(`${outdir}/validators.js`));
       rmSync(outdir, { recursive: true });
       return { contents: standaloneCode(ajv, { validateFiles: 'config' }) };

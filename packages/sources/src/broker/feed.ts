@@ -1,0 +1,175 @@
+import { Bell, type Json, pause } from '@logbuddy/base';
+import { joinRecords } from '../records.ts';
+import type { Chunk } from '../source.ts';
+import { Expired, type Fields, type Messages, type Partition, type Piece } from './broker.ts';
+import { Trouble } from './trouble.ts';
+
+/** A partition whose answer takes longer may be behind. */
+const OVERDUE_MILLIS = 3000;
+/** A failing partition holds the others up for this long: enough for a new leader, and too little to silence alerts. */
+const HOLD_MILLIS = 10_000;
+const NO_BYTES = Buffer.alloc(0);
+
+export interface FeedSettings {
+  finite: boolean;
+  failOnDataLoss: boolean;
+  /** How many bytes a partition may hold before it stops fetching. */
+  room(): number;
+  wake(): void;
+}
+
+type Held<Position> = Piece<Position> & { lost?: string };
+
+/** Fetches one partition ahead of its reader, into a bounded buffer. */
+export class Feed<Position extends Json> {
+  readonly partition: Partition<Position>;
+  /** After all that has been taken. */
+  position: Position;
+  #settings: FeedSettings;
+  #pieces: Held<Position>[] = [];
+  #bytes = 0;
+  #lag = 0;
+  #behind = true;
+  #askedAt: number | undefined;
+  #fetchedAll = false;
+  #gaveLast = false;
+  #trouble = new Trouble();
+  #refusedLoss: string | undefined;
+  #taken = new Bell();
+  #arrived = new Bell();
+  #closing = new AbortController();
+
+  constructor(partition: Partition<Position>, saved: Position | undefined, settings: FeedSettings) {
+    this.partition = partition;
+    this.position = saved ?? partition.beginning;
+    this.#settings = settings;
+    if (saved === undefined) this.#moveTo(this.position);
+    void this.#run();
+  }
+
+  get error(): string | undefined {
+    return this.#refusedLoss ?? this.#trouble.reason;
+  }
+
+  get lag(): number {
+    return this.#pieces[0]?.lag ?? this.#lag;
+  }
+
+  /** `take` has something. */
+  get ready(): boolean {
+    return this.#pieces.length > 0 || (this.#fetchedAll && !this.#gaveLast);
+  }
+
+  /** There may be messages that have not arrived yet, so no other partition may be read past this one. */
+  get awaited(): boolean {
+    if (this.#fetchedAll) return false;
+    if (this.#refusedLoss) return true;
+    const { since } = this.#trouble;
+    if (since !== undefined) return Date.now() - since < HOLD_MILLIS;
+    return this.#behind || Date.now() - (this.#askedAt ?? Infinity) > OVERDUE_MILLIS;
+  }
+
+  /** Its last chunk has been taken. */
+  get over(): boolean {
+    return this.#gaveLast;
+  }
+
+  /** Waits for what is awaited, for at most `millis`. */
+  async wait(millis: number): Promise<void> {
+    const { signal } = this.#closing;
+    for (const end = Date.now() + millis; !this.ready && this.awaited && Date.now() < end && !signal.aborted; ) {
+      await this.#arrived.wait(end - Date.now(), signal);
+    }
+  }
+
+  /** About `maxBytes` from the buffer. The chunk is empty where the buffer is. */
+  take(maxBytes: number): Chunk {
+    const messages: Messages = { values: [], own: [] };
+    const { values, own } = messages;
+    const first = this.#pieces[0];
+    // A bare position is a chunk of its own, so that records are never counted from a place that can shift.
+    let count = first && !first.unpack ? 1 : 0;
+    for (let size = 0, sized = 0; first?.unpack && size < maxBytes && this.#pieces[count]?.unpack; ) {
+      this.#pieces[count++]!.unpack!(messages);
+      for (; sized < values.length; sized++) size += (values[sized]?.length ?? 0) + 1;
+    }
+    for (const { bytes, position } of this.#pieces.splice(0, count)) {
+      this.#bytes -= bytes;
+      this.position = position;
+    }
+    this.#taken.ring();
+    this.#gaveLast = this.#fetchedAll && this.#pieces.length === 0;
+    const { fields, gone } = this.partition;
+    return {
+      ...(values.length > 0 ? joinRecords(values, ownFields(own)) : { bytes: NO_BYTES }),
+      position: gone && this.#gaveLast ? undefined : this.position,
+      last: this.#gaveLast,
+      lost: first?.lost,
+      fields,
+    };
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.partition.release?.();
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#closing;
+    const { room, finite, wake } = this.#settings;
+    for (let from = this.position; !signal.aborted && !this.#fetchedAll && !this.#refusedLoss; ) {
+      if (this.#bytes >= room()) {
+        // What was the end is old news by the time that there is room.
+        this.#behind = true;
+        await this.#taken.wait(Infinity, signal);
+        continue;
+      }
+      const retryMillis = await this.#fetch(from);
+      from = this.#pieces.at(-1)?.position ?? this.position;
+      this.#fetchedAll = (finite && !this.#behind) || this.partition.endsAt?.(from) === true;
+      this.#arrived.ring();
+      if (this.ready) wake();
+      await pause(retryMillis, signal);
+    }
+    this.partition.release?.();
+  }
+
+  /** Returns how long to wait before the next. */
+  async #fetch(from: Position): Promise<number> {
+    const askedAt = Date.now();
+    this.#askedAt = askedAt;
+    try {
+      const demand = { maxBytes: this.#settings.room(), hurry: this.#behind };
+      const { pieces, behind, lag } = await this.partition.fetch(from, demand);
+      for (const piece of pieces) {
+        this.#pieces.push(piece);
+        this.#bytes += piece.bytes;
+      }
+      this.#behind = behind;
+      this.#lag = lag;
+    } catch (error) {
+      this.#behind = true;
+      if (!(error instanceof Expired)) return this.#trouble.failed(error, askedAt);
+      if (!this.#settings.failOnDataLoss) this.#moveTo(error.oldest, error.message);
+      else this.#refusedLoss = `${error.message}. Set failOnDataLoss to false to go on from the oldest that is left`;
+    } finally {
+      this.#askedAt = undefined;
+    }
+    this.#trouble.clear();
+    return 0;
+  }
+
+  #moveTo(position: Position, lost?: string): void {
+    this.#pieces.push({ position, bytes: 0, lag: this.#lag, lost });
+  }
+}
+
+/** Keys become text only for the few records that are parsed. */
+function ownFields(own: Messages['own']): ((index: number) => Fields | undefined) | undefined {
+  if (!own.some(Boolean)) return undefined;
+  return (index) => {
+    const item = own[index];
+    if (!(item instanceof Uint8Array)) return item ?? undefined;
+    return { _key: Buffer.from(item.buffer, item.byteOffset, item.length).toString() };
+  };
+}

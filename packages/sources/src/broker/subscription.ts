@@ -1,0 +1,151 @@
+import { setMaxListeners } from 'node:events';
+import { Bell, type Json, pause } from '@logbuddy/base';
+import type { Chunk, Poll, SourceContext } from '../source.ts';
+import { Acknowledger } from './acknowledger.ts';
+import type { Broker, BrokerSettings, Partition } from './broker.ts';
+import { Feed, type FeedSettings } from './feed.ts';
+import { Trouble } from './trouble.ts';
+
+/** The buffers of all partitions share `total`, within these limits for each. */
+const ROOM = { total: 32 << 20, least: 128 << 10, most: 1 << 20 };
+/** The longest that one read waits. Its empty chunk then keeps the part's place in the merge, and lets the epoch close. */
+const WAIT_MILLIS = 250;
+const HANDOVER_MILLIS = 60;
+const WAITING_SURVEY_MILLIS = 1000;
+const LAST_ACKNOWLEDGEMENT_MILLIS = 1000;
+
+/** One reading of a broker, from one set of positions: a feed for each partition that is due. */
+export class Subscription<Position extends Json> {
+  #broker: Broker<Position>;
+  #feedSettings: FeedSettings;
+  #closing = new AbortController();
+  #partitions = new Map<string, Partition<Position>>();
+  #feeds = new Map<string, Feed<Position>>();
+  /** Where each feed started or stopped. A partition that a survey misses keeps its position: it may be back. */
+  #positions = new Map<string, Position>();
+  /** For each partition that has ended, the number of the first survey that is sure to have its children. */
+  #ended = new Map<string, number>();
+  #surveys = { begun: 0, done: 0, trouble: new Trouble(), bell: new Bell() };
+  #waiting: string | undefined;
+  #acknowledger: Acknowledger<Position> | undefined;
+  #started: ReadonlyMap<string, Position> = new Map();
+
+  constructor({ connect, failOnDataLoss }: BrokerSettings<Position>, { finite, wake }: SourceContext) {
+    setMaxListeners(0, this.#closing.signal);
+    this.#broker = connect(this.#closing.signal);
+    const room = () => Math.max(ROOM.least, Math.min(ROOM.most, Math.floor(ROOM.total / this.#partitions.size)));
+    this.#feedSettings = { finite, failOnDataLoss, room, wake };
+  }
+
+  async start(committed: ReadonlyMap<string, Position> | undefined): Promise<ReadonlyMap<string, Position>> {
+    this.#positions = new Map(committed);
+    await this.#survey();
+    if (!committed) {
+      const starts = [...this.#partitions].map(async ([name, partition]) => [name, await partition.start()] as const);
+      this.#positions = new Map(await Promise.all(starts));
+    }
+    this.#started = new Map(this.#positions);
+    if (!this.#feedSettings.finite) void this.#keepSurveying();
+    return this.#started;
+  }
+
+  poll(): Poll {
+    this.#arrange();
+    const poll: Poll = { parts: [], lag: 0, waiting: this.#waiting };
+    for (const [name, feed] of this.#feeds) {
+      if (feed.ready || feed.awaited) poll.parts.push(name);
+      poll.lag = this.#broker.lagUnit === 'millis' ? Math.max(poll.lag, feed.lag) : poll.lag + feed.lag;
+      poll.error ??= feed.error;
+    }
+    poll.error ??= this.#surveys.trouble.reason ?? this.#acknowledger?.trouble.reason;
+    return poll;
+  }
+
+  async read(name: string, maxBytes: number): Promise<Chunk | undefined> {
+    const feed = this.#feeds.get(name);
+    if (!feed) return undefined;
+    if (feed.over) return this.#handOver(feed);
+    await feed.wait(WAIT_MILLIS);
+    return feed.ready || feed.awaited ? feed.take(maxBytes) : undefined;
+  }
+
+  committed(positions: ReadonlyMap<string, Position>): void {
+    const { acknowledge } = this.#broker;
+    if (!acknowledge) return;
+    if (!this.#acknowledger) {
+      this.#acknowledger = new Acknowledger(acknowledge.bind(this.#broker));
+      // A crash may have come between the last commit and its acknowledgement.
+      this.#acknowledger.add(this.#started);
+    }
+    this.#acknowledger.add(positions);
+  }
+
+  async close(): Promise<void> {
+    for (const feed of this.#feeds.values()) feed.close();
+    const { signal } = this.#closing;
+    await Promise.race([this.#acknowledger?.close(), pause(LAST_ACKNOWLEDGEMENT_MILLIS, signal)]);
+    this.#closing.abort();
+  }
+
+  /** A partition that has ended keeps its place in the merge until a poll has named its children. */
+  async #handOver(feed: Feed<Position>): Promise<Chunk | undefined> {
+    const { name, endsAt } = feed.partition;
+    if (!endsAt?.(feed.position)) return undefined;
+    if (!this.#ended.has(name)) {
+      this.#ended.set(name, this.#feedSettings.finite ? 0 : this.#surveys.begun + 1);
+      this.#surveys.bell.ring();
+    }
+    await pause(HANDOVER_MILLIS, this.#closing.signal);
+    return feed.take(0);
+  }
+
+  /** Closes the feeds that are done, and opens those that are due. */
+  #arrange(): void {
+    for (const [name, feed] of this.#feeds) {
+      const { gone } = feed.partition;
+      const isOver = gone ? feed.over : (this.#ended.get(name) ?? Infinity) <= this.#surveys.done;
+      const listed = this.#partitions.get(name);
+      if (!isOver && (feed.ready || (listed && listed.gone === gone))) continue;
+      feed.close();
+      this.#feeds.delete(name);
+      this.#ended.delete(name);
+      this.#positions.set(name, feed.position);
+      if (gone && isOver) for (const map of [this.#positions, this.#partitions]) map.delete(name);
+    }
+    for (const [name, partition] of this.#partitions) {
+      if (this.#feeds.has(name) || (!partition.gone && this.#isRead(name))) continue;
+      if (partition.parents?.some((parent) => this.#partitions.has(parent) && !this.#isRead(parent))) continue;
+      this.#feeds.set(name, new Feed(partition, this.#positions.get(name), this.#feedSettings));
+    }
+  }
+
+  #isRead(name: string): boolean {
+    const position = this.#positions.get(name);
+    return position !== undefined && this.#partitions.get(name)!.endsAt?.(position) === true;
+  }
+
+  async #survey(): Promise<void> {
+    const number = ++this.#surveys.begun;
+    const known = new Set([...this.#positions.keys(), ...this.#feeds.keys()]);
+    const { partitions, waiting } = await this.#broker.survey([...known]);
+    // One that was forgotten while the survey was on its way must not come back.
+    const current = partitions.filter(({ name, gone }) => !gone || this.#positions.has(name) || this.#feeds.has(name));
+    this.#partitions = new Map(current.map((partition) => [partition.name, partition]));
+    this.#waiting = waiting;
+    this.#surveys.done = number;
+  }
+
+  async #keepSurveying(): Promise<void> {
+    const { signal } = this.#closing;
+    const { trouble, bell } = this.#surveys;
+    for (let retryMillis: number | undefined; ; ) {
+      await bell.wait(retryMillis ?? (this.#waiting ? WAITING_SURVEY_MILLIS : this.#broker.surveyMillis), signal);
+      if (signal.aborted) return;
+      const triedAt = Date.now();
+      retryMillis = await this.#survey().then(
+        () => void trouble.clear(),
+        (error) => trouble.failed(error, triedAt),
+      );
+    }
+  }
+}

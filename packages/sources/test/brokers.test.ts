@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
+import protobuf from 'protobufjs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { faultsOf } from '../../../tests/support/brokers/follow.ts';
+import { brokerSource } from '../src/broker/source.ts';
+import { unpackRecord } from '../src/kinesis/records.ts';
+
+const kafka = (options, location = 'k:9092') => ({
+  platform: 'KAFKA',
+  location,
+  options: { subscribe: 'logs', ...options },
+});
+const pulsar = (options, location = 'pulsar://p:6650') => ({
+  platform: 'PULSAR',
+  location,
+  options: { topic: 'logs', ...options },
+});
+const kinesis = (options, location = 'logs') => ({ platform: 'KINESIS', location, options });
+
+test.each([
+  kafka({ MAXOFFSETSPERTRIGGER: '100', FailOnDataLoss: 'false', 'kafka.isolation.level': 'read_committed' }),
+  kafka({ startingOffsets: 'EARLIEST' }, 'PLAINTEXT://a:1, [::1]:9092,b'),
+  pulsar({ topic: undefined, topics: 'a, t/n/b, persistent://t/n/c' }, 'wss://p/prefix'),
+  kinesis({
+    'kinesis.startingPosition': 'at_timestamp 2026-03-01T10:00:00-08:00',
+    'kinesis.consumerType': 'GetRecords',
+  }),
+])('accepts %j', (pathInfo) => expect(faultsOf(pathInfo)).toEqual([]));
+
+test.each([
+  [{ platform: 'KAFKA', options: { subscribe: 'logs' } }, /needs its brokers/],
+  [kafka({}, 'k:port'), /a list such as/],
+  [kafka({ 'kafka.bootstrap.servers': 'other:1' }), /differ/],
+  [kafka({ assign: '{"logs":[0]}' }), /exactly one of subscribe/],
+  [kafka({ subscribe: undefined }), /exactly one of subscribe/],
+  [kafka({ subscribe: 'logs.*' }), /goes in subscribePattern/],
+  [kafka({ subscribe: undefined, subscribePattern: 'a)(b' }), /regular expression/],
+  [kafka({ subscribe: undefined, assign: '{"logs":0}' }), /assign must be JSON/],
+  [kafka({ startingOffsets: '{"logs":{"0":-3}}' }), /startingOffsets must be/],
+  [kafka({ startingTimestamp: '1000' }), /startingTimestamp is not supported/],
+  [kafka({ 'kafka.isolation.level': 'read_uncommitted' }), /never read/],
+  [kafka({ 'kafka.sasl.password': 'hunter2' }), /needs kafka.security.protocol/],
+  [kafka({ 'kafka.ssl.truststore.location': 'ca.pem' }), /needs kafka.security.protocol/],
+  [kafka({ 'kafka.security.protocol': 'SSL', 'kafka.ssl.truststore.type': 'JKS' }), /must be PEM/],
+  [
+    kafka({
+      'kafka.security.protocol': 'SASL_SSL',
+      'kafka.sasl.mechanism': 'PLAIN',
+      'kafka.sasl.jaas.config': 'password="hunter2"',
+    }),
+    /needs kafka.sasl.username/,
+  ],
+  [pulsar({}, 'p:6650'), /starts with pulsar:\/\//],
+  [pulsar({}, 'ws://ann:hunter2@p'), /no user, password/],
+  [pulsar({ topic: 'non-persistent://t/n/logs' }), /keeps no position/],
+  [pulsar({ topic: 'n/logs' }), /is not a topic/],
+  [pulsar({ 'pulsar.client.authPluginClassName': 'x.AuthenticationOAuth2' }), /with a token/],
+  [kinesis({}, 'a stream'), /not the name of a stream/],
+  [kinesis({ 'kinesis.startingPosition': 'AT_TIMESTAMP soon' }), /the start must be/],
+  [kinesis({ 'kinesis.awsSecretKey': 'hunter2' }), /go together/],
+  [kinesis({ 'kinesis.stsRoleArn': 'arn' }), /AWS_PROFILE/],
+])('refuses %j', (pathInfo, message) => {
+  expect(faultsOf(pathInfo)).toEqual([expect.stringMatching(message)]);
+  expect(faultsOf(pathInfo)[0]).not.toContain('hunter2');
+});
+
+test('an aggregated Kinesis record gives its records, and one that only looks packed stays as it is', () => {
+  const Aggregate = protobuf
+    .parse(`message Record { required uint64 key = 1; optional uint64 hash = 2; required bytes data = 3; }
+      message Aggregate { repeated string keys = 1; repeated string hashes = 2; repeated Record records = 3; }`)
+    .root.lookupType('Aggregate');
+  const records = [
+    { key: 1, hash: 0, data: Buffer.from('a') },
+    { key: 0, data: gzipSync('b') },
+  ];
+  const body = Aggregate.encode({ keys: ['x', 'y'], hashes: ['1'], records }).finish();
+  const whole = Buffer.concat([Buffer.from('f3899ac2', 'hex'), body, createHash('md5').update(body).digest()]);
+  const given = [whole, whole.subarray(0, -1), gzipSync('cut').subarray(0, 12), gzipSync('{"logEvents":1}')];
+  const into = { values: [], own: [] };
+  for (const data of given) unpackRecord(data, 'outer', into);
+  expect(into.values).toEqual(['a', 'b', given[1], given[2], '{"logEvents":1}'].map((value) => Buffer.from(value)));
+  expect(into.own.map(({ _key }) => _key)).toEqual(['y', 'x', 'outer', 'outer', 'outer']);
+});
+
+/** A source of one partition, on a moved clock. */
+async function sourceOf(fetch, acknowledge) {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const partitions = [{ name: 'p', fields: {}, beginning: 0, start: async () => 0, fetch }];
+  const connect = () => ({ surveyMillis: 60_000, survey: async () => ({ partitions }), acknowledge });
+  const source = brokerSource({ connect, secrets: ['hunter2'] }, { wake() {} });
+  onTestFinished(() => source.close().finally(() => vi.useRealTimers()));
+  await source.seek(new Map([['p', 0]]));
+  await source.poll();
+  return source;
+}
+const settle = () => new Promise(setImmediate);
+const never = () => new Promise(() => {});
+
+test('a partition is fetched only as far as its buffer has room', async () => {
+  let fetches = 0;
+  const piece = (position) => ({
+    position,
+    bytes: 256 << 10,
+    lag: 1,
+    unpack: ({ values }) => values.push(Buffer.from('x')),
+  });
+  const source = await sourceOf(async (from) => ({ pieces: [piece(from + 1)], behind: ++fetches > 0, lag: 1 }));
+  await settle();
+  expect(fetches).toBe(4);
+  expect(await source.read('p', 1)).toMatchObject({ position: 1 });
+  await settle();
+  expect(fetches).toBe(5);
+});
+
+test('a partition at its end is waited for again once its answer is overdue', async () => {
+  const answers = [{ pieces: [], behind: false, lag: 0 }];
+  const source = await sourceOf(async () => answers.pop() ?? never());
+  await settle();
+  expect((await source.poll()).parts).toEqual([]);
+  vi.setSystemTime(Date.now() + 4000);
+  expect((await source.poll()).parts).toEqual(['p']);
+});
+
+test('a failing partition holds the others up for a while, and then only shows its error', async () => {
+  const source = await sourceOf(() => Promise.reject(new Error('no leader\nfor hunter2')));
+  await settle();
+  expect(await source.poll()).toMatchObject({ parts: ['p'], error: undefined });
+  vi.setSystemTime(Date.now() + 11_000);
+  expect(await source.poll()).toMatchObject({ parts: [], error: 'no leader for ***' });
+  expect(await source.read('p', 1)).toBeUndefined();
+});
+
+test('nothing is acknowledged before a commit, and a failed acknowledgement is shown and made again', async () => {
+  const acknowledge = vi.fn().mockRejectedValue(new Error('refused'));
+  const source = await sourceOf(never, acknowledge);
+  await settle();
+  expect(acknowledge).not.toHaveBeenCalled();
+  source.committed(new Map([['p', 3]]));
+  await settle();
+  vi.setSystemTime(Date.now() + 4000);
+  expect((await source.poll()).error).toBe('refused');
+  acknowledge.mockReset();
+  await source.close();
+  expect(acknowledge.mock.calls).toEqual([[new Map([['p', 3]])]]);
+});
