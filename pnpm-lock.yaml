@@ -216,6 +216,9 @@ importers:
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
+      '@logbuddy/workbench':
+        specifier: workspace:*
+        version: link:../workbench
 
   packages/config:
     dependencies:
@@ -349,6 +352,36 @@ importers:
         specifier: workspace:*
         version: link:../checks
 
+  packages/workbench:
+    dependencies:
+      '@logbuddy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@logbuddy/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@logbuddy/config':
+        specifier: workspace:*
+        version: link:../config
+      '@logbuddy/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@logbuddy/notify':
+        specifier: workspace:*
+        version: link:../notify
+      '@logbuddy/parse':
+        specifier: workspace:*
+        version: link:../parse
+      '@logbuddy/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@logbuddy/reader':
+        specifier: workspace:*
+        version: link:../reader
+      '@logbuddy/sources':
+        specifier: workspace:*
+        version: link:../sources
+
   services/control-panel:
     dependencies:
       '@logbuddy/base':
@@ -369,6 +402,9 @@ importers:
       '@logbuddy/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@logbuddy/jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -381,6 +417,9 @@ importers:
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../../packages/sources
+      '@logbuddy/workbench':
+        specifier: workspace:*
+        version: link:../../packages/workbench
 
   services/rules:
     dependencies:
@@ -408,6 +447,9 @@ importers:
       '@logbuddy/server':
         specifier: workspace:*
         version: link:../../packages/server
+      '@logbuddy/workbench':
+        specifier: workspace:*
+        version: link:../../packages/workbench
 
 packages:
 

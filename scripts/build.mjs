@@ -42,7 +42,11 @@ const compiledSchemas = {
 rmSync('dist', { recursive: true, force: true });
 await build({
   ...common,
-  entryPoints: { logbuddy: 'packages/cli/src/index.ts', 'slice-reader': 'packages/cli/src/jobs/slice-reader.ts' },
+  entryPoints: {
+    logbuddy: 'packages/cli/src/index.ts',
+    'slice-reader': 'packages/cli/src/jobs/slice-reader.ts',
+    workbench: 'packages/workbench/src/thread.ts',
+  },
   outdir: 'dist',
   plugins: [compiledSchemas],
 });

@@ -36,11 +36,14 @@ export class ConfigFile {
   #document: Document | undefined;
   #lines = new LineCounter();
 
-  /** With `listKey`, the file need not hold keys and values: `value` has its content under that key. */
-  constructor(dir: string, name: string, listKey?: string) {
+  /**
+   * `from` is the file's folder, or its bytes. With `listKey`, the file need not hold keys and values: `value` has its
+   * content under that key.
+   */
+  constructor(from: string | Buffer, name: string, listKey?: string) {
     this.name = name;
     try {
-      const bytes = readFileSync(join(dir, name));
+      const bytes = typeof from === 'string' ? readFileSync(join(from, name)) : from;
       if (bytes.length > MAX_FILE_BYTES) throw new Error('is over 16 MiB');
       if (bytes.includes(0)) throw new Error('is not UTF-8 text: save it as UTF-8');
       this.value = this.#parse(new TextDecoder().decode(bytes), listKey);

@@ -6,6 +6,7 @@ import { Router, type RuleStats } from './router.ts';
 import { Runner } from './runner.ts';
 import { fromPieces, type SavedRecord, toPieces } from './snapshot.ts';
 import { type EngineSpec, shapeOf } from './spec.ts';
+import { type AlertStanding, standingOf } from './standing.ts';
 
 export interface AlertStats {
   groups: number;
@@ -139,6 +140,11 @@ export class Engine {
   /** The spec and all state, in pieces of at most 1 MiB. Take them all before the next step. */
   snapshot(): Iterable<Buffer> {
     return toPieces(this.#save());
+  }
+
+  /** How far each alert is from firing, for the group of an entry with these fields. */
+  standings(fields: ReadonlyMap<string, string | undefined>): AlertStanding[] {
+    return this.#runners.map((runner) => standingOf(runner, fields));
   }
 
   stats(): EngineStats {

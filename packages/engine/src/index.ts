@@ -3,4 +3,5 @@ export * from './notification.ts';
 export type { RuleStats } from './router.ts';
 export * from './schema.ts';
 export { type EngineSpec, planOf, specOf } from './spec.ts';
+export type { AlertStanding } from './standing.ts';
 export { resolves } from './types/index.ts';

@@ -8,6 +8,10 @@ import { addressOf, listenError, type Surroundings } from './service.ts';
 export type HttpServer = FastifyInstance;
 
 declare module 'fastify' {
+  interface FastifySchema {
+    /** What the route does, in one line. */
+    summary?: string;
+  }
   interface FastifyContextConfig {
     /** What the route asks of a caller; `all` by default. Health checks are open. */
     needs?: Right | 'nothing';

@@ -7,7 +7,7 @@ import Pool from 'undici/lib/dispatcher/pool.js';
 
 /** The control panel has already judged the caller, so headers that only say where it came from stay behind. */
 const REQUEST_HEADERS = ['authorization', 'accept', 'content-type', 'query-id', 'last-event-id'];
-const ANSWER_HEADERS = ['content-type', 'retry-after', 'www-authenticate'];
+const ANSWER_HEADERS = ['content-type', 'retry-after', 'www-authenticate', 'x-accel-buffering'];
 /** A reload waits for every source's snapshot. */
 const ANSWER_MILLIS = 65_000;
 

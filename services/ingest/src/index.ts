@@ -13,6 +13,7 @@ import { Attachment } from './attachment.ts';
 import { addPushRoutes } from './push.ts';
 import { Queries } from './queries.ts';
 import { Query } from './query.ts';
+import { addRecentRoute } from './recent.ts';
 import { RulesClient } from './rules-client.ts';
 
 export async function startIngest(around: Surroundings): Promise<Service> {
@@ -36,6 +37,7 @@ export async function startIngest(around: Surroundings): Promise<Service> {
   const server = createHttpServer(around);
   addHealth(server);
   addPushRoutes(server, queries, () => attachment?.error);
+  addRecentRoute(server, (name) => assigned().find(name)?.recent);
   addCommand(server, '/control-plane/reload-config', reload);
   addCommand(server, '/control-plane/list-queries', async () => assigned().running);
   addCommand(server, '/control-plane/status', async () => ({

@@ -4,6 +4,7 @@ import type { ReadEpoch, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Logger, Surroundings } from '@logbuddy/server';
 import { PLATFORMS, type Source } from '@logbuddy/sources';
+import { Recent } from './recent.ts';
 import { type Opened, type RulesClient, RulesError } from './rules-client.ts';
 
 /** How long a stop waits for the epoch that is being committed. One that is cut off is read again later. */
@@ -14,6 +15,7 @@ const DRAIN_MILLIS = 2500;
 /** Keeps one source read, through any failure, until it is stopped. */
 export class Query {
   readonly name: string;
+  readonly recent = new Recent();
   #client: RulesClient;
   #log: Logger;
   #privateNetwork: boolean;
@@ -130,6 +132,7 @@ export class Query {
       maxRecordBytes: () => this.#job!.logFormat.maxRecordBytes,
       service: { privateNetwork: this.#privateNetwork, warn: (message) => this.#log.warn(message) },
     });
+    this.recent.watch(opened, pathInfo);
     this.#source = { opened, pathInfo };
     return opened;
   }

@@ -1,11 +1,14 @@
 import type { Config } from '@logbuddy/config';
 import { createHttpServer, listen, type Service, type Surroundings } from '@logbuddy/server';
 import { startGrpcServer } from './grpc/server.ts';
-import { addAlertsRoute } from './http/alerts.ts';
+import { addActivityRoutes } from './http/activity.ts';
+import { addAlertRoutes } from './http/alerts.ts';
 import { addControlRoutes } from './http/control.ts';
 import { addDeliveryRoutes } from './http/deliveries.ts';
+import { addEventsRoute } from './http/events.ts';
 import { addSilenceRoutes } from './http/silences.ts';
 import { addStatusRoute } from './http/status.ts';
+import { addWorkbenchRoutes } from './http/workbench.ts';
 import { RuleService } from './rule-service.ts';
 import { SqliteStore } from './store/sqlite.ts';
 
@@ -21,7 +24,10 @@ export async function startRules(
   const server = createHttpServer(around);
   addControlRoutes(server, service);
   addStatusRoute(server, service);
-  addAlertsRoute(server, store);
+  addAlertRoutes(server, store);
+  addEventsRoute(server, service);
+  addActivityRoutes(server, service);
+  const closeWorkbench = addWorkbenchRoutes(server, service, around);
   addDeliveryRoutes(server, store.outbox, service.dispatcher);
   addSilenceRoutes(server, service.dispatcher.silences);
   await listen(server, around, 'controlPanelServerPort');
@@ -35,6 +41,7 @@ export async function startRules(
     async stop() {
       grpcServer.forceShutdown();
       await server.close();
+      await closeWorkbench();
       await service.stop();
       await store.close();
     },

@@ -3,6 +3,7 @@ import { Queue } from '@logbuddy/base';
 import { type Config, ConfigError, compileSource, listenerSettings } from '@logbuddy/config';
 import { specOf } from '@logbuddy/engine';
 import type { Logger } from '@logbuddy/server';
+import { Activity } from './activity.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
 import { watchHealth } from './delivery/watch.ts';
 import { Fleet } from './fleet.ts';
@@ -30,6 +31,7 @@ export class RuleService {
   readonly sleep: Sleep;
   readonly fleet = new Fleet();
   readonly dispatcher: Dispatcher;
+  readonly activity: Activity;
   config: Config;
   #options: RuleServiceOptions;
   #sessions = new Map<string, Session>();
@@ -41,6 +43,7 @@ export class RuleService {
     this.store = options.store;
     this.config = options.config;
     this.sleep = sleep;
+    this.activity = new Activity(options.store);
     this.dispatcher = new Dispatcher({
       ...options,
       isBackfilling: (name) => this.#sessions.get(name)?.status?.progress.backlog?.behind === true,
@@ -49,6 +52,7 @@ export class RuleService {
 
   static async start(options: RuleServiceOptions): Promise<RuleService> {
     const service = new RuleService(options, await Sleep.load(options.store));
+    await service.activity.load();
     await service.dispatcher.start(options.config);
     const outcomes = await service.#apply(options.config, await options.store.sourceNames(), '');
     const refused = outcomes.find((outcome) => outcome.status === 'rejected');
@@ -100,6 +104,7 @@ export class RuleService {
     await this.#stopWatching();
     await this.#reloads.run(() => Promise.allSettled([...this.#sessions.values()].map((session) => session.close())));
     await this.dispatcher.stop();
+    await this.activity.save([...this.config.sources.keys()], Date.now());
   }
 
   /** `known` names sources with state. One that the config lacks has its alerts resolved. */
@@ -109,7 +114,12 @@ export class RuleService {
     reloadId: string,
     restart = false,
   ): Promise<PromiseSettledResult<void>[]> {
-    const context = { ...this.#options, dispatcher: this.dispatcher, isAsleep: () => this.sleep.nap !== undefined };
+    const context = {
+      ...this.#options,
+      dispatcher: this.dispatcher,
+      activity: this.activity,
+      isAsleep: () => this.sleep.nap !== undefined,
+    };
     const setups = [...new Set([...config.sources.keys(), ...known])].map(
       (name) => [name, setupOf(name, config)] as const,
     );

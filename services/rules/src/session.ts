@@ -4,6 +4,7 @@ import type { Job } from '@logbuddy/config';
 import type { Engine, EngineSpec } from '@logbuddy/engine';
 import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
+import type { Activity } from './activity.ts';
 import { advanceBacklog } from './delivery/backfill.ts';
 import type { Dispatcher } from './delivery/dispatcher.ts';
 import { Ledger } from './ledger.ts';
@@ -32,6 +33,7 @@ export interface Setup {
 export interface SessionContext {
   store: Store;
   dispatcher: Pick<Dispatcher, 'accept'>;
+  activity: Pick<Activity, 'note'>;
   log: Logger;
   isAsleep(): boolean;
 }
@@ -122,6 +124,11 @@ export class Session {
     });
   }
 
+  /** Looks at the engine between two epochs. */
+  inspect<T>(look: (engine: Engine) => T): Promise<T> {
+    return this.#turn(async ({ engine }) => look(engine));
+  }
+
   /** Leaves a snapshot, so that the next start has no journal to replay. */
   close(): Promise<void> {
     return this.#turn(async (ledger) => {
@@ -166,6 +173,11 @@ export class Session {
 
   #publish({ progress, engine }: Ledger): void {
     this.#committed = { progress: structuredClone(progress), stats: engine.stats() };
+    this.#context.activity.note(
+      this.name,
+      { read: progress.counts.read, rules: this.#committed.stats.rules },
+      Date.now(),
+    );
   }
 
   #turn<T>(work: (ledger: Ledger) => Promise<T>, first?: () => void): Promise<T> {

@@ -152,6 +152,17 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       groups.wake(id, time + Math.min(window, alert.forgetAfterMillis ?? Infinity) + 1);
     },
     wake: review,
+    standing(key) {
+      const id = groups.find(key);
+      const state = id === undefined ? undefined : groups.states[id];
+      if (!state || context.start === Infinity) return { text: `not watched yet: it waits for a first ${rule}` };
+      const last = state.last?.time ?? -Infinity;
+      const [since, deadline] = [Math.max(last, context.start), deadlineAfter(last, context.start)];
+      const silent = Math.max(0, context.now - since);
+      const text = `no ${rule} for ${formatDuration(silent - (silent % 1000))}`;
+      if (state.status !== 'quiet') return { text, firing: state.status === 'firing', progress: 1 };
+      return { text: `${text}; it fires at ${iso(deadline)}`, progress: Math.min(1, silent / (deadline - since)) };
+    },
     begin,
     beginSilent: begin,
     revise() {

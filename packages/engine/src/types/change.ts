@@ -17,6 +17,12 @@ export const change: AlertType<Static<typeof schema>, { value: string; sample: S
   shape: ({ field }) => field,
   run: ({ field, rules }, context) => ({
     arrive: ({ values }) => values[0] !== undefined,
+    standing(key, [value]) {
+      if (value === undefined) return { text: `it ignores an entry with no ${field}` };
+      const last = context.groups.states[context.groups.find(key) ?? -1];
+      if (!last) return { text: `there is no earlier ${field} to compare with` };
+      return { text: `this ${field} ${last.value === value ? 'equals the last one' : 'differs, so a match fires'}` };
+    },
     match(match) {
       const { groups } = context;
       const { key, time } = match;

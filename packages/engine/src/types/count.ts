@@ -185,6 +185,24 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
       return ordered;
     },
     match: judge,
+    standing(key) {
+      if (atOnce) return { text: `fires at every match of ${rules[0]!.name}` };
+      const id = groups.find(key);
+      const held = id === undefined ? [] : freezer.thaw(id)!.held;
+      let previous: Held | undefined;
+      let [have, need] = [0, 0];
+      const terms = rules.map(({ name, logTargetCount }, rule) => {
+        const isNext = (one: Held) => !ordered || (have === need && (!previous || isBefore(previous, one)));
+        const open = (held[rule] ?? []).filter((one) => one.sample.time + window > context.now && isNext(one));
+        const count = Math.min(open.length, logTargetCount);
+        previous = open[logTargetCount - 1];
+        have += count;
+        need += logTargetCount;
+        return `${count} of ${logTargetCount} × ${name}`;
+      });
+      const within = alert.timeWindowMillis ? ` within ${formatDuration(window)}` : '';
+      return { text: terms.join(ordered ? ', then ' : ' and ') + within, progress: have / need };
+    },
     wake(id) {
       const state = groups.states[id]!;
       const until = state instanceof Block ? groups.seen[id]! + window : state.until;

@@ -62,6 +62,13 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Sample>): 
       if (match.rules.includes(1)) close(key, time);
     },
     wake: fire,
+    standing(key) {
+      const id = groups.find(key);
+      if (id === undefined) return { text: `no wait is open: a ${first} opens one` };
+      const { time } = groups.states[id]!;
+      const progress = Math.min(1, Math.max(0, context.now - time) / window);
+      return { text: `it fires unless a ${second} comes by ${iso(time + window)}`, progress };
+    },
     gap() {
       context.countDroppedWaits(groups.size);
       for (const id of groups.ids()) groups.close(id);

@@ -3,7 +3,7 @@ import { COMPARISONS } from '@logbuddy/checks';
 import { FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
 import { figure } from '../wording.ts';
 import { forgetAfterMillis } from './lasting.ts';
-import { type AlertSpec, type Common, FieldName } from './type.ts';
+import { type AlertSpec, type Common, FieldName, type Standing } from './type.ts';
 
 const Bound = Type.Optional(Type.Number());
 
@@ -69,9 +69,8 @@ function limits(metric: Own['metric']): string {
   return given.map((name) => `${WORDS[name]} ${amount(metric.fn, metric[name]!)}`).join(' and ');
 }
 
-/** `p95 of ms over 1m is 950, above 900` */
-export function describe(alert: AlertSpec<Own>, value: number | undefined, holds: boolean): string {
-  const { metric, rules, timeWindowMillis, forMillis } = alert;
+/** `p95 of ms over 1m` */
+function subjectOf({ metric, rules, timeWindowMillis }: AlertSpec<Own>): string {
   const { fn, field, of } = metric;
   const { name } = rules[0]!;
   const window = formatDuration(timeWindowMillis!);
@@ -81,7 +80,25 @@ export function describe(alert: AlertSpec<Own>, value: number | undefined, holds
     distinct: `count of distinct ${field} in ${name}`,
   };
   const subject = subjects[fn] ?? (field ? `${fn} of ${field} in ${name}` : `${fn} of ${name}`);
-  const start = fn === 'spike' ? subject : `${subject} over ${window}`;
+  return fn === 'spike' ? subject : `${subject} over ${window}`;
+}
+
+export function standing(alert: AlertSpec<Own>, value: number | undefined): Standing {
+  const { metric, forMillis } = alert;
+  const present = value === undefined ? 'has no value' : `is ${amount(metric.fn, value)}`;
+  const lasting = forMillis > 0 ? ` for ${formatDuration(forMillis)}` : '';
+  const limit = isLow(alert) ? 0 : (metric.gt ?? metric.gte)!;
+  return {
+    text: `${subjectOf(alert)} ${present}; it fires when ${limits(metric)}${lasting}`,
+    progress: limit > 0 ? Math.max(0, Math.min(1, (value ?? 0) / limit)) : undefined,
+  };
+}
+
+/** `p95 of ms over 1m is 950, above 900` */
+export function describe(alert: AlertSpec<Own>, value: number | undefined, holds: boolean): string {
+  const { metric, forMillis } = alert;
+  const { fn } = metric;
+  const start = subjectOf(alert);
   if (value === undefined) return `${start} has too few matches for a value`;
   const lasting = forMillis > 0 ? ` for ${formatDuration(forMillis)}` : '';
   return `${start} is ${amount(fn, value)}, ${holds ? limits(metric) + lasting : `no longer ${limits(metric)}`}`;

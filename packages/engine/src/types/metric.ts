@@ -2,7 +2,7 @@ import { type Aggregate, createRatio, FIELD_FUNCTIONS } from '../functions/index
 import { type Match, release, type Sample } from '../match.ts';
 import { type SavedStep, WindowCounts } from '../window-counts.ts';
 import { forgetAfter, type Lasting, lower, RETIRED, raise } from './lasting.ts';
-import { condition, describe, faults, firingCount, isLow, type Own, schema } from './metric-settings.ts';
+import { condition, describe, faults, firingCount, isLow, type Own, schema, standing } from './metric-settings.ts';
 import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';
 
 const LINES_SHOWN = 5;
@@ -168,6 +168,12 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     revise: wakeAll,
     // Only after a gap are there groups to wake: a new alert waits for an entry.
     beginSilent: wakeAll,
+    standing(key) {
+      const id = groups.find(key);
+      const series = id === undefined ? undefined : groups.states[id];
+      if (id === undefined || (create && !series)) return standing(alert, undefined);
+      return { ...standing(alert, measure(id)), firing: series?.status === 'firing' };
+    },
     begin() {
       if (!isGrouped) seriesOf(groups.open('', context.now), context.now);
       wakeAll();

@@ -7,6 +7,8 @@ const schema = Strict({
   learnMillis: Duration({ default: 3_600_000, description: 'Values are learned silently for this long at first' }),
 });
 
+const pairOf = (key: string, value: string) => `${key.length} ${key}${value}`;
+
 /**
  * Fires at a value that the group has not had. Each pair of a group and a value is kept as a group of its own, so
  * `maxGroups` bounds the values too. Its state is the clock when it was last seen.
@@ -29,7 +31,7 @@ export const newValue: AlertType<Static<typeof schema>, number> = {
       match(match) {
         const { key, time } = match;
         const value = match.values[0]!;
-        const id = groups.open(`${key.length} ${key}${value}`, time);
+        const id = groups.open(pairOf(key, value), time);
         const isNew = groups.states[id] === undefined;
         groups.states[id] = context.now;
         groups.wake(id, context.now + window);
@@ -40,6 +42,15 @@ export const newValue: AlertType<Static<typeof schema>, number> = {
           newest: match,
           details: { value: detach(value) },
         }));
+      },
+      standing(key, [value]) {
+        if (value === undefined) return { text: `it ignores an entry with no ${field}` };
+        if (groups.find(pairOf(key, value)) !== undefined)
+          return { text: `this ${field} is known, so it does not fire` };
+        const isLearning = !(context.now - learningFrom >= learnMillis);
+        return {
+          text: `this ${field} is new, ${isLearning ? 'but values are still being learned' : 'so a match fires'}`,
+        };
       },
       wake(id) {
         const until = groups.states[id]! + window;

@@ -123,6 +123,11 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
     arrive: ({ rules }) => rules.includes(0),
     match: add,
     tick: () => send(false),
+    standing(key) {
+      const count = groups.states[groups.find(key) ?? -1]?.count ?? 0;
+      const due = open.total > 0 ? ` that is due at ${iso(open.from + window)}` : '';
+      return { text: `${count} × ${alert.rules[0]!.name} so far in the report${due}` };
+    },
     finish: () => send(true),
     pack: ({ count, cells }) => [count, ...cells.map((cell) => (typeof cell === 'number' ? cell : cell.save()))],
     unpack([count, ...saved]: never[]) {

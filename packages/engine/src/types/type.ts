@@ -77,6 +77,14 @@ export interface Context<State> {
   countDroppedWaits(count: number): void;
 }
 
+/** How far one group is from firing. */
+export interface Standing {
+  text: string;
+  firing?: boolean;
+  /** From 0 to 1, where the way can be measured. */
+  progress?: number;
+}
+
 /** One running alert. What is due at a time happens before the matches of that time. */
 export interface Detector<State> {
   /**
@@ -100,6 +108,8 @@ export interface Detector<State> {
   retire?(id: number): void;
   /** A reload has kept the state and changed a setting. */
   revise?(): void;
+  /** Where a group stands, for an entry with these `values`. It changes no outcome. */
+  standing(key: string, values: Match['values']): Standing;
   /** A group's state as JSON and back, where it is not plain already. */
   pack?(state: State, id: number): unknown;
   unpack?(saved: never, id: number): State;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Queue } from '@logbuddy/base';
+import { type Bell, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import type { Notification } from '@logbuddy/engine';
 import { createRedactor, type Redactor, resend, send } from '@logbuddy/notify';
@@ -37,6 +37,8 @@ interface Setup {
 export class Dispatcher {
   readonly silences: Silences;
   readonly lanes: Lanes;
+  /** Each is rung when history has grown. */
+  readonly listeners = new Set<Bell>();
   #store: Store;
   #log: Logger;
   #transport: Transport;
@@ -101,6 +103,7 @@ export class Dispatcher {
         for (const { message } of awaited) this.#overviews.cancel(message);
         throw error;
       }
+      for (const bell of this.listeners) bell.ring();
       const { app, redactor } = this.#setup;
       for (const one of awaited) this.#overviews.write(one.message, app.ai!, redactor).then(() => this.#wake([one]));
       this.#wake(outgoing);

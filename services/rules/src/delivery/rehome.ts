@@ -59,7 +59,7 @@ export class Rehoming {
         // Its resolve follows it, and no longer goes to an endpoint that never took it.
         changes.push({ kind: 'readdress', id, endpoints: [...addressees.filter((one) => one !== gone), ...targets] });
         for (const endpoint of targets) changes.push({ kind: 'copy', id, endpoint, now: this.#now });
-        changes.push({ kind: 'remove', ids: [id] });
+        changes.push({ kind: 'remove', ids: [id], ending: 'moved' });
       } else if (message.status !== 'resolved' || !remembered) {
         changes.push({ kind: 'bury', ids: [id], reason: ENDPOINT_GONE });
       }

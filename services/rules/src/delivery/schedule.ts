@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { backOff, formatDuration } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome } from '@logbuddy/notify';
-import type { Change, Delivery, Outbox, Thread } from '../store/outbox.ts';
+import type { Change, Delivery, Ending, Outbox, Thread } from '../store/outbox.ts';
 import { DigestBuilder } from './digest.ts';
 import { afterStorm, type Fold, foldOfKey, heldUntil, MOST_WAITING, storms, type View } from './folds.ts';
 import type { Waiter } from './line.ts';
@@ -98,7 +98,7 @@ export class Schedule {
     threads.delivered(message, now);
     const alert = this.waiting.alertOf(waiter);
     if (waiter.digest === 'storm') alert.storm = afterStorm(alert, this.#endpoint, now);
-    this.#remove([waiter]);
+    this.#remove([waiter], 'sent');
     return 0;
   }
 
@@ -163,14 +163,14 @@ export class Schedule {
     return waiters.length;
   }
 
-  #remove(waiters: Waiter[]): void {
+  #remove(waiters: Waiter[], ending: Ending): void {
     this.waiting.remove(waiters);
-    this.#context.write({ kind: 'remove', ids: waiters.map(({ id }) => id) });
+    this.#context.write({ kind: 'remove', ids: waiters.map(({ id }) => id), ending });
   }
 
   /** The digest takes the last member's row, in the transaction that removes the others. */
   async #fold({ reason, members }: Fold): Promise<void> {
-    if (reason === 'unheard') return this.#remove(members);
+    if (reason === 'unheard') return this.#remove(members, 'unneeded');
     const builder = new DigestBuilder(reason);
     for (let at = 0; at < members.length; at += PAGE) {
       if (at > 0) await nextTurn();
@@ -179,7 +179,7 @@ export class Schedule {
     }
     const message = builder.build();
     const last = members.at(-1)!;
-    this.#remove(members.slice(0, -1));
+    this.#remove(members.slice(0, -1), 'folded');
     this.waiting.remove([last]);
     const { id: messageId, key, status, alertName: alert, backfill = false } = message;
     this.waiting.add({ ...last, messageId, key, status, alert, backfill, digest: reason });

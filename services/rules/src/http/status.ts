@@ -1,7 +1,7 @@
 import type { HttpServer } from '@logbuddy/server';
 import type { RuleService } from '../rule-service.ts';
 
-function iso(time: number | null | undefined): string | undefined {
+export function iso(time: number | null | undefined): string | undefined {
   return typeof time === 'number' && Number.isFinite(time) ? new Date(time).toISOString() : undefined;
 }
 

@@ -15,10 +15,45 @@ export interface Outgoing {
   lasting: boolean;
 }
 
-export interface HistoryQuery {
+export type Recorded = Message & { silenced?: true };
+
+export interface HistoryFilter {
   source?: string;
   alertName?: string;
   status?: string;
+  severity?: string;
+}
+
+/** How a delivery left the outbox. An `unneeded` one resolves a page that was never opened. */
+export type Ending = 'sent' | 'folded' | 'moved' | 'unneeded' | 'purged';
+
+/** Where a notification stands with one endpoint. */
+export interface Receipt {
+  endpoint: string;
+  state: 'pending' | 'dead' | Ending;
+  /** When it ended or, in the outbox, when it was queued. */
+  at: string;
+  attempts: number;
+  /** These two only while it is in the outbox. */
+  id?: string;
+  reason?: string;
+}
+
+export interface Detail {
+  notification: Recorded;
+  /** It is firing now. */
+  active: boolean;
+  recordedAt: string;
+  deliveries: Receipt[];
+}
+
+/** The notifications of one status and severity in the step that begins at `start`. */
+export interface Tally extends Pick<Message, 'status' | 'severity'> {
+  start: number;
+  count: number;
+}
+
+export interface HistoryQuery extends HistoryFilter {
   /** Event time, [from, to). */
   from?: number;
   to?: number;
@@ -31,7 +66,14 @@ export interface HistoryQuery {
 
 export interface History {
   /** Newest first. */
-  page(query: HistoryQuery): Promise<Page<Message & { silenced?: true }>>;
+  page(query: HistoryQuery): Promise<Page<Recorded>>;
+  find(id: string): Promise<Detail | undefined>;
+  /** By event time. `stepMillis` is whole minutes, and `from` and `to` are multiples of it. */
+  tallies(query: HistoryFilter & { from: number; to: number; stepMillis: number }): Promise<Tally[]>;
+  /** The place of the newest notification; 0 if there is none. Places become visible in order. */
+  end(): Promise<number>;
+  /** Those after a place, oldest first. */
+  after(place: number, limit: number): Promise<{ place: number; notification: Recorded }[]>;
   /** For notifications that come from no source's commit. One transaction, with their deliveries. */
   record(outgoing: Outgoing[], now: number): Promise<void>;
   /** Those of `keys` that are firing, with who was told. */
@@ -84,7 +126,7 @@ export interface PaceState {
 }
 
 export type Change =
-  | { kind: 'remove'; ids: number[] }
+  | { kind: 'remove'; ids: number[]; ending: Ending }
   | { kind: 'replace'; id: number; message: Message }
   | { kind: 'attempt'; id: number; attempts: number }
   | { kind: 'fail'; id: number; failingSince: number; reason: string }

@@ -1,42 +1,51 @@
 import type { Message } from '@logbuddy/notify';
 import type { Database } from './database.ts';
-import type { History, HistoryQuery, Outgoing } from './outbox.ts';
+import type { Detail, History, HistoryQuery, Outgoing, Receipt, Recorded } from './outbox.ts';
+import { Catalogue } from './sqlite-catalogue.ts';
 import { addDelivery } from './sqlite-outbox.ts';
-import { conditionsOf, pageOf } from './sqlite-queries.ts';
+import { AMONG, pageOf } from './sqlite-queries.ts';
 
 /** One pruning holds up commits for some tens of milliseconds at most. */
 const PRUNED_AT_ONCE = 2000;
 
-const CONDITIONS = {
-  source: 'source = ?',
-  alertName: 'alert = ?',
-  status: 'status = ?',
-  from: 'time >= ?',
-  to: 'time < ?',
-  cursor: 'seq < ?',
-};
+interface Row {
+  id: number;
+  silenced: number;
+  body: string;
+}
+
+const ROW = 'seq AS id, silenced, body';
+
+function recorded({ body, silenced }: Row): Recorded {
+  return { ...JSON.parse(body), ...(silenced && { silenced: true }) };
+}
 
 export class SqliteHistory implements History {
   #db: Database;
+  #catalogue: Catalogue;
 
   constructor(db: Database) {
     this.#db = db;
+    this.#catalogue = new Catalogue(db);
   }
 
   /** Within the transaction that commits the lines behind them. */
   add(outgoing: Outgoing[], now: number): void {
+    const entering = this.#catalogue.entering();
     for (const { message, endpoints, silenced, lasting } of outgoing) {
-      const { id, key, status, dataSource, alertName, timestamp } = message;
+      const { id, key, status, timestamp } = message;
+      const [kind, time] = [entering.kindOf(message), Date.parse(timestamp)];
       const { id: seq } = this.#db.run(
-        `INSERT INTO notifications (id, source, alert, status, time, created_at, silenced, endpoints, body)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[id, dataSource, alertName, status, Date.parse(timestamp), now, Number(silenced)],
-        ...[JSON.stringify(endpoints), JSON.stringify(message)],
+        'INSERT INTO notifications (id, kind, time, created_at, silenced, endpoints, body) VALUES (?, ?, ?, ?, ?, ?, ?)',
+        ...[id, kind, time, now, Number(silenced), JSON.stringify(endpoints), JSON.stringify(message)],
       );
+      entering.count(kind, time, seq);
       if (status === 'resolved') this.#db.run('DELETE FROM firing WHERE key = ?', key);
-      else if (lasting) this.#db.run('INSERT OR REPLACE INTO firing VALUES (?, ?, ?)', key, seq, Number(silenced));
+      else if (lasting)
+        this.#db.run('INSERT OR REPLACE INTO firing VALUES (?, ?, ?, ?, ?)', key, seq, Number(silenced), kind, time);
       for (const endpoint of endpoints) addDelivery(this.#db, endpoint, message, seq, now);
     }
+    entering.finish();
   }
 
   async record(outgoing: Outgoing[], now: number): Promise<void> {
@@ -44,17 +53,48 @@ export class SqliteHistory implements History {
   }
 
   async page(query: HistoryQuery) {
-    const [where, parameters] = conditionsOf(CONDITIONS, query);
-    const active = query.active ? 'AND seq IN (SELECT notification FROM firing)' : '';
-    const rows = this.#db.all<{ id: number; silenced: number; body: string }>(
-      `SELECT seq AS id, silenced, body FROM notifications WHERE ${where} ${active} ORDER BY seq DESC LIMIT ?`,
-      ...parameters,
-      query.limit + 1,
+    const seqs = this.#catalogue.newest({ ...query, limit: query.limit + 1 });
+    const sql = `SELECT ${ROW} FROM notifications WHERE seq ${AMONG} ORDER BY seq DESC`;
+    return pageOf(this.#db.all<Row>(sql, JSON.stringify(seqs)), query.limit, recorded);
+  }
+
+  async find(id: string): Promise<Detail | undefined> {
+    const [row] = this.#db.all<Row & { createdAt: number; active: number }>(
+      `SELECT ${ROW}, created_at AS createdAt, seq IN (SELECT notification FROM firing) AS active
+       FROM notifications WHERE notifications.id = ? ORDER BY seq DESC LIMIT 1`,
+      id,
     );
-    return pageOf(rows, query.limit, ({ body, silenced }) => ({
-      ...JSON.parse(body),
-      ...(silenced && { silenced: true }),
-    }));
+    if (!row) return undefined;
+    const receipts = this.#db.all<Omit<Receipt, 'at'> & { at: number }>(
+      `SELECT endpoint, outcome AS state, at, attempts, NULL AS id, NULL AS reason FROM receipts WHERE notification = ?
+       UNION ALL SELECT endpoint, state, created_at, attempts, CAST(id AS TEXT), reason FROM deliveries
+       WHERE notification = ? ORDER BY endpoint`,
+      ...[row.id, row.id],
+    );
+    return {
+      notification: recorded(row),
+      active: row.active === 1,
+      recordedAt: new Date(row.createdAt).toISOString(),
+      deliveries: receipts.map(({ at, id, reason, ...receipt }) => ({
+        ...receipt,
+        at: new Date(at).toISOString(),
+        id: id ?? undefined,
+        reason: reason ?? undefined,
+      })),
+    };
+  }
+
+  async tallies(query: Parameters<History['tallies']>[0]) {
+    return this.#catalogue.tallies(query);
+  }
+
+  async end(): Promise<number> {
+    return this.#db.value<number>('SELECT max(seq) FROM notifications') ?? 0;
+  }
+
+  async after(place: number, limit: number) {
+    const rows = this.#db.all<Row>(`SELECT ${ROW} FROM notifications WHERE seq > ? ORDER BY seq LIMIT ?`, place, limit);
+    return rows.map((row) => ({ place: row.id, notification: recorded(row) }));
   }
 
   async firing(keys: string[]) {
@@ -69,8 +109,7 @@ export class SqliteHistory implements History {
   }
 
   async anyFiring(source: string, alertName: string): Promise<boolean> {
-    const sql =
-      'SELECT 1 FROM firing CROSS JOIN notifications ON seq = notification WHERE source = ? AND alert = ? LIMIT 1';
+    const sql = 'SELECT 1 FROM firing WHERE kind IN (SELECT kind FROM kinds WHERE source = ? AND alert = ?) LIMIT 1';
     return this.#db.value(sql, source, alertName) !== undefined;
   }
 
@@ -93,7 +132,6 @@ export class SqliteHistory implements History {
   }
 
   async addOverview(id: string, aiOverview: string): Promise<void> {
-    // It is among the newest, so this needs no index.
     const sql = 'SELECT seq, body FROM notifications WHERE id = ? ORDER BY seq DESC LIMIT 1';
     const [row] = this.#db.all<{ seq: number; body: string }>(sql, id);
     if (!row) return;
@@ -117,15 +155,16 @@ export class SqliteHistory implements History {
       db.value<number>(`SELECT id ${dead} ORDER BY id DESC LIMIT 1 OFFSET ?`, most.deadLetters) ?? 0,
     );
     if (notifications.length + letters.length === 0) return false;
-    const among = 'IN (SELECT value FROM json_each(?))';
     db.transaction(() => {
-      db.run(`DELETE FROM deliveries WHERE id ${among}`, JSON.stringify(letters));
+      db.run(`DELETE FROM deliveries WHERE id ${AMONG}`, JSON.stringify(letters));
       db.run(
         `UPDATE deliveries SET body = (SELECT body FROM notifications WHERE seq = notification), notification = NULL
-         WHERE body IS NULL AND notification ${among}`,
+         WHERE body IS NULL AND notification ${AMONG}`,
         JSON.stringify(notifications),
       );
-      db.run(`DELETE FROM notifications WHERE seq ${among}`, JSON.stringify(notifications));
+      this.#catalogue.forget(notifications);
+      db.run(`DELETE FROM receipts WHERE notification ${AMONG}`, JSON.stringify(notifications));
+      db.run(`DELETE FROM notifications WHERE seq ${AMONG}`, JSON.stringify(notifications));
       db.all('PRAGMA incremental_vacuum');
     });
     return true;

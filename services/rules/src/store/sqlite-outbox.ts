@@ -1,12 +1,11 @@
 import type { Message } from '@logbuddy/notify';
-import type { Database } from './database.ts';
-import type { Change, Delivery, DeliveryFilter, DeliveryItem, Outbox } from './outbox.ts';
-import { conditionsOf, pageOf } from './sqlite-queries.ts';
+import type { Database, Parameter } from './database.ts';
+import type { Change, Delivery, DeliveryFilter, DeliveryItem, Ending, Outbox } from './outbox.ts';
+import { AMONG, conditionsOf, pageOf } from './sqlite-queries.ts';
 
 const DELIVERY = `id, message_id AS messageId, key, source, alert, status, backfill, digest, created_at AS createdAt,
   attempts, failing_since AS failingSince`;
 const BODY = 'coalesce(body, (SELECT body FROM notifications WHERE seq = notification)) AS body';
-const AMONG = 'IN (SELECT value FROM json_each(?))';
 const OF_DELIVERY = 'seq = (SELECT notification FROM deliveries WHERE id = ?)';
 const FILTERS = { id: 'id = ?', state: 'state = ?', endpoint: 'endpoint = ?', cursor: 'id < ?' };
 
@@ -111,7 +110,10 @@ export class SqliteOutbox implements Outbox {
 
   async purge(filter: DeliveryFilter): Promise<number> {
     const [where, parameters] = conditionsOf(FILTERS, filter);
-    return this.#db.transaction(() => this.#db.run(`DELETE FROM deliveries WHERE ${where}`, ...parameters).changes);
+    return this.#db.transaction(() => {
+      this.#receipts('purged', where, ...parameters);
+      return this.#db.run(`DELETE FROM deliveries WHERE ${where}`, ...parameters).changes;
+    });
   }
 
   async counts(): Promise<{ pending: number; dead: number }> {
@@ -131,10 +133,17 @@ export class SqliteOutbox implements Outbox {
     return this.#db.all<{ body: string }>(sql, ...parameters).map(({ body }) => JSON.parse(body));
   }
 
+  #receipts(ending: Ending, where: string, ...parameters: Parameter[]): void {
+    const sql = `INSERT OR REPLACE INTO receipts
+      SELECT notification, endpoint, ?, ?, attempts FROM deliveries WHERE ${where} AND +notification IS NOT NULL`;
+    this.#db.run(sql, ending, Date.now(), ...parameters);
+  }
+
   #apply(endpoint: string, change: Change): unknown {
     const db = this.#db;
     switch (change.kind) {
       case 'remove':
+        this.#receipts(change.ending, `id ${AMONG}`, JSON.stringify(change.ids));
         return db.run(`DELETE FROM deliveries WHERE id ${AMONG}`, JSON.stringify(change.ids));
       case 'replace':
         return db.run(

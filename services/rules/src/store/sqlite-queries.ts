@@ -1,6 +1,9 @@
 import type { Parameter } from './database.ts';
 import type { Page } from './outbox.ts';
 
+/** Takes a list as JSON. */
+export const AMONG = 'IN (SELECT value FROM json_each(?))';
+
 /** The `conditions` for which `given` has a value, as a WHERE clause and its parameters. */
 export function conditionsOf<Name extends string>(
   conditions: Record<Name, string>,

@@ -1,0 +1,28 @@
+import { groupKey, groupOf } from './match.ts';
+import type { Runner } from './runner.ts';
+import { typeOf } from './types/index.ts';
+import type { Standing } from './types/type.ts';
+import { iso } from './wording.ts';
+
+export interface AlertStanding extends Standing {
+  alertName: string;
+  type: string;
+  group: Record<string, string>;
+  /** The end of a cooldown that holds the group's firings back, in event time. */
+  cooldownUntil?: string;
+}
+
+export function standingOf(runner: Runner, fields: ReadonlyMap<string, string | undefined>): AlertStanding {
+  const { alert, detector, now } = runner;
+  const { alertName, type, groupBy } = alert;
+  const valuesOf = (names: readonly string[]) => names.map((name) => fields.get(name));
+  const key = groupKey(valuesOf(groupBy), [...groupBy.keys()]);
+  const cooldownEnd = runner.cooldownEnd(key);
+  return {
+    alertName,
+    type,
+    group: groupOf(key, groupBy),
+    ...detector.standing(key, valuesOf(typeOf(alert).reads?.(alert) ?? [])),
+    cooldownUntil: cooldownEnd > now ? iso(cooldownEnd) : undefined,
+  };
+}

@@ -1,0 +1,126 @@
+import { suggestion, UserError } from '@logbuddy/base';
+import { type Check, compileCheck, type Entry, fieldsOf, OPERATORS, type Rule, toNumber } from '@logbuddy/checks';
+import { compileSource, type SourceConfig } from '@logbuddy/config';
+import { ALL_FIELDS, headerOf, type LogFormat, MAPPED_FIELDS, readSample } from '@logbuddy/parse';
+
+/** Whether a check holds. One that joins others has `parts`; any other says what it `found`. */
+export interface Verdict {
+  holds: boolean;
+  asked: string;
+  found?: string;
+  parts?: Verdict[];
+}
+
+export interface Explanation {
+  fields: [name: string, value: string][];
+  /** With the alerts of this source that use each. */
+  rules: { name: string; matches: boolean; alerts: string[]; verdicts: Verdict[] }[];
+  /** The fields that the source's alerts read. */
+  values: Map<string, string | undefined>;
+}
+
+/** Gives the first bytes of the source's log, if they can be had. */
+type Top = () => Promise<Buffer | undefined>;
+
+const SHOWN = 200;
+const SOURCE_FIELD = /^_(?!shape$)[a-z]+$/;
+
+export const quoted = (text: string) => JSON.stringify(text.length > SHOWN ? `${text.slice(0, SHOWN)}…` : text);
+
+/** Says whether a check holds, and for each part of it what was asked and what the entry has. */
+function verdictsOf(check: Check, entry: Entry, fields: string[], present: string[]): Verdict[] {
+  const holds = (part: Check) => compileCheck(part, fields)(entry);
+  const inner = check.all ?? check.any ?? (check.not && [check.not]);
+  if (inner) {
+    const parts = inner.flatMap((part) => verdictsOf(part, entry, fields, present));
+    return [{ holds: holds(check), asked: check.all ? 'all of' : check.any ? 'any of' : 'not', parts }];
+  }
+  const get = (name: string) => entry.values[fields.indexOf(name)];
+  const read = fieldsOf(check);
+  const name = read.find((field) => get(field) !== undefined) ?? read[0];
+  const value = name === undefined ? undefined : get(name);
+
+  function found(key: string, operand: unknown): string {
+    if (name === undefined) return `the time is ${new Date(entry.time).toISOString()}`;
+    if (value === undefined) {
+      if (SOURCE_FIELD.test(name)) return `${name} comes from the source, so a line on its own has none`;
+      return `${name} is absent${MAPPED_FIELDS.some((field) => field === name) ? '' : suggestion(name, present)}`;
+    }
+    if (key.endsWith('Than')) return `the message has ${value.length} characters`;
+    const needsNumber = /^[gl]te?$/.test(key) && !Number.isNaN(toNumber(String(operand)));
+    return `${name} is ${quoted(value)}${needsNumber && Number.isNaN(toNumber(value)) ? ', which is not a number' : ''}`;
+  }
+
+  const { type: _, field, ignoreCase, ...asked } = check;
+  return Object.entries(asked).map(([key, operand]) => {
+    const subject = OPERATORS.some((operator) => operator === key) ? `${field} ` : '';
+    const shown = key === 'matches' || key === 'pattern' ? `/${operand}/` : JSON.stringify(operand);
+    return {
+      holds: holds({ field, ignoreCase, [key]: operand }),
+      asked: `${subject}${key} ${shown}${ignoreCase ? ' in any case' : ''}`,
+      found: found(key, operand),
+    };
+  });
+}
+
+/** Pasted text is no longer in the log's encoding, and may come from the file or from what `kubectl logs` prints. */
+export function pastedFormat(text: string, format: LogFormat): LogFormat {
+  const { envelope } = format;
+  const [first] = readSample({ logType: 'TEXT', envelope }, Buffer.from(text), ['_stream']);
+  return { ...format, encoding: undefined, envelope: first?.values[0] ? envelope : undefined };
+}
+
+async function entriesOf(text: string, logFormat: LogFormat, fields: string[], top: Top): Promise<Entry[]> {
+  const format = pastedFormat(text, logFormat);
+  const entries = readSample(format, Buffer.from(text), fields);
+  if (entries.length > 0 || format.logType !== 'TABLE' || text.trim() === '') return entries;
+  // A row on its own takes the header of the source's first file.
+  const bytes = await top();
+  const header = bytes && headerOf(logFormat, bytes);
+  if (header === undefined) throw new UserError('a row needs its header: give the two as two lines');
+  return readSample(format, Buffer.from(`${header}\n${text}`), fields);
+}
+
+/** How a source reads each record of `text`, and what every rule makes of it. */
+export async function explainLines(
+  text: string,
+  { source, rules: defined }: { source: SourceConfig; rules: Record<string, Rule> },
+  top: Top,
+  mostRecords = Infinity,
+): Promise<Explanation[]> {
+  const { spec, job } = compileSource(source, defined);
+  const rules = new Map(
+    Object.entries(defined).map(([name, { check }]) => [name, { check, alerts: new Set<string>() }]),
+  );
+  for (const { alertName, rules: used } of spec.alerts) {
+    for (const { name, check } of used) {
+      if (!rules.has(name)) rules.set(name, { check, alerts: new Set() });
+      rules.get(name)!.alerts.add(alertName);
+    }
+  }
+
+  const builtIn = [...MAPPED_FIELDS, 'parseError', '_shape'];
+  const checked = [...rules.values()].flatMap(({ check }) => fieldsOf(check));
+  const fields = [...new Set([ALL_FIELDS, ...builtIn, ...checked, ...job.plan.fields])];
+  const entries = await entriesOf(text, source.logFormat, fields, top);
+  if (entries.length === 0) throw new UserError('the line holds no record');
+  if (entries.length > mostRecords)
+    throw new UserError(`these are ${entries.length} records, and at most ${mostRecords} are explained at once`);
+
+  return entries.map((entry) => {
+    const get = (name: string) => entry.values[fields.indexOf(name)];
+    const present = new Map(builtIn.flatMap((name) => (get(name) === undefined ? [] : [[name, get(name)!]])));
+    for (const [name, value] of Object.entries<string>(JSON.parse(entry.values[0]!)))
+      if (!present.has(name)) present.set(name, value);
+    return {
+      fields: [...present],
+      rules: [...rules].map(([name, { check, alerts }]) => ({
+        name,
+        matches: compileCheck(check, fields)(entry),
+        alerts: [...alerts],
+        verdicts: verdictsOf(check, entry, fields, [...present.keys()]),
+      })),
+      values: new Map(job.plan.fields.map((name) => [name, get(name)])),
+    };
+  });
+}

@@ -1,0 +1,114 @@
+import type { Json } from '@logbuddy/base';
+import type { Store } from './store/store.ts';
+
+/** The seconds in a step, and the number of steps. Each step is a multiple of the first. */
+export const RANGES = { '15m': [10, 90], '1h': [60, 60], '24h': [900, 96] } as const;
+export type Range = keyof typeof RANGES;
+
+const FINEST = RANGES['15m'][0] * 1000;
+/** Records are counted beside the rules' matches, under a name that no rule can have. */
+export const RECORDS = '';
+
+/** A source's committed counts, from its first start. */
+interface Totals {
+  read: number;
+  rules: Record<string, { matches: number }>;
+}
+
+/** What grew in each finest step, or sum of them. Steps with nothing are left out. */
+type Steps = [start: number, counts: [name: string, count: number][]][];
+
+interface Course {
+  steps: Record<Range, Steps>;
+  /** The totals that `steps` account for, and the newest with their step. */
+  counted?: Totals;
+  newest?: { totals: Totals; step: number };
+}
+
+export interface Axis {
+  /** When the first step begins. The last one is still under way. */
+  from: string;
+  stepMillis: number;
+}
+
+function axisOf(range: Range, now: number) {
+  const [seconds, length] = RANGES[range];
+  const stepMillis = seconds * 1000;
+  return { start: (Math.floor(now / stepMillis) - length + 1) * stepMillis, stepMillis, length };
+}
+
+/** Records and matches over the last day, by when they were committed. It has no timer, and a commit only leaves a note. */
+export class Activity {
+  #store: Pick<Store, 'setting' | 'setSetting'>;
+  #courses = new Map<string, Course>();
+
+  constructor(store: Pick<Store, 'setting' | 'setSetting'>) {
+    this.#store = store;
+  }
+
+  async load(): Promise<void> {
+    const saved = ((await this.#store.setting('activity')) ?? []) as unknown as [string, Course['steps']][];
+    for (const [source, steps] of saved) this.#courses.set(source, { steps });
+  }
+
+  /** Charts are not worth failing a stop for. */
+  async save(sources: string[], now: number): Promise<void> {
+    const saved = sources.map((source) => [source, this.#settled(source, now).steps]);
+    await this.#store.setSetting('activity', saved as Json).catch(() => {});
+  }
+
+  note(source: string, totals: Totals, now: number): void {
+    const step = now - (now % FINEST);
+    const known = this.#courses.get(source);
+    const course = known?.newest?.step === step ? known : this.#settled(source, now);
+    course.counted ??= totals;
+    course.newest = { totals, step };
+  }
+
+  axis(range: Range, now: number): Axis {
+    const { start, stepMillis } = axisOf(range, now);
+    return { from: new Date(start).toISOString(), stepMillis };
+  }
+
+  /** Gives a count for each step, of a rule's matches or of `RECORDS`. */
+  series(source: string, range: Range, now: number): (name: string) => number[] {
+    const { start, stepMillis, length } = axisOf(range, now);
+    const all = new Map<string, number[]>();
+    const zeros = () => Array<number>(length).fill(0);
+    for (const [time, counts] of this.#settled(source, now).steps[range]) {
+      const place = (time - start) / stepMillis;
+      for (const [name, count] of place >= 0 && place < length ? counts : []) {
+        if (!all.has(name)) all.set(name, zeros());
+        all.get(name)![place]! += count;
+      }
+    }
+    return (name) => all.get(name) ?? zeros();
+  }
+
+  #settled(source: string, now: number): Course {
+    const course = this.#courses.get(source) ?? { steps: { '15m': [], '1h': [], '24h': [] } };
+    this.#courses.set(source, course);
+    const { counted, newest } = course;
+    if (!counted || !newest) return course;
+    const grown = growth(counted, newest.totals);
+    course.counted = newest.totals;
+    for (const range of grown.length > 0 ? (Object.keys(RANGES) as Range[]) : []) {
+      const { start, stepMillis } = axisOf(range, now);
+      const steps = course.steps[range];
+      const time = newest.step - (newest.step % stepMillis);
+      const counts = new Map(steps.at(-1)?.[0] === time ? steps.pop()![1] : []);
+      for (const [name, count] of grown) counts.set(name, (counts.get(name) ?? 0) + count);
+      steps.push([time, [...counts]]);
+      while (steps.length > 0 && steps[0]![0] < start) steps.shift();
+    }
+    return course;
+  }
+}
+
+function growth(before: Totals, after: Totals): [name: string, count: number][] {
+  const rules = Object.entries(after.rules).map(([name, { matches }]): [string, number] => [
+    name,
+    matches - (before.rules[name]?.matches ?? 0),
+  ]);
+  return [[RECORDS, after.read - before.read] as [string, number], ...rules].filter(([, count]) => count > 0);
+}
