@@ -244,6 +244,15 @@ importers:
         specifier: workspace:*
         version: link:../sources
 
+  packages/console:
+    dependencies:
+      '@logbuddy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@logbuddy/rules':
+        specifier: workspace:*
+        version: link:../../services/rules
+
   packages/engine:
     dependencies:
       '@logbuddy/base':

@@ -1,6 +1,6 @@
 // Bundles the command with its libraries, which halves start-up time. Each dynamic import becomes a chunk of its
 // own, so a command loads only what it uses.
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import standaloneCode from 'ajv/dist/standalone/index.js';
@@ -51,3 +51,13 @@ await build({
   plugins: [compiledSchemas],
 });
 chmodSync('dist/logbuddy.js', 0o755);
+
+cpSync('packages/console/public', 'dist/console', { recursive: true });
+await build({
+  entryPoints: { console: 'packages/console/src/main.tsx', styles: 'packages/console/src/styles/index.css' },
+  outdir: 'dist/console',
+  bundle: true,
+  format: 'esm',
+  minify: true,
+  logLevel: 'warning',
+});

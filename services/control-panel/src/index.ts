@@ -8,6 +8,7 @@ import {
   type Service,
   type Surroundings,
 } from '@logbuddy/server';
+import { addConsole } from './console.ts';
 import { Upstream } from './upstream.ts';
 
 export async function startControlPanel(around: Surroundings): Promise<Service> {
@@ -16,6 +17,7 @@ export async function startControlPanel(around: Surroundings): Promise<Service> 
   const rules = new Upstream('rule', originOf(app, app.grpcSettings.serverHost, app.controlPanelServerPort), around);
   const server = createHttpServer(around);
   addHealth(server);
+  addConsole(server);
 
   addCommand(server, '/spark/reload-settings', (request, reply) =>
     ingest.forward(request, reply, '/control-plane/reload-config'),

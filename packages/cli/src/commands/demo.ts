@@ -45,7 +45,7 @@ export async function demo(): Promise<void> {
 
   const url = `http://localhost:${env.LOGBUDDY_PORT}`;
   tell(
-    `LogBuddy is watching a sample log. Its control panel is at ${url}`,
+    `LogBuddy is watching a sample log. Open its console at ${url}`,
     '',
     `  curl ${url}/api/v1/status`,
     `  curl ${url}/api/v1/alerts`,

@@ -1,0 +1,53 @@
+import { formatDuration } from '@logbuddy/base/duration';
+import { printable } from '@logbuddy/base/text';
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+const day = { month: 'short', day: 'numeric' } as const;
+
+/** Shows control characters and changes of direction, with which a line could pass for another. */
+export const visibleText = (text: string): string => text.split(/\r?\n/).map(printable).join('\n');
+
+export const figure = (value: number): string =>
+  Math.abs(value) < 100_000
+    ? value.toLocaleString('en', { maximumFractionDigits: Math.abs(value) < 10 ? 2 : 0 })
+    : compact.format(value);
+
+export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+export const sentence = (text: string): string =>
+  `${text[0]?.toUpperCase()}${text.slice(1)}${/[.!?]$/.test(text) ? '' : '.'}`;
+
+export function bytes(count: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(count, 1)) / 3));
+  return `${Number((count / 1000 ** power).toPrecision(3))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
+}
+
+/** In the browser's time zone, with the day unless that is today. */
+export function shortTime(time: string | number, seconds = false): string {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, { ...clock, ...(!isToday && day), ...(seconds && { second: '2-digit' }) });
+}
+
+export function fullTime(time: string | number): string {
+  return new Date(time).toLocaleString(undefined, {
+    ...clock,
+    ...day,
+    year: 'numeric',
+    second: '2-digit',
+    timeZoneName: 'short',
+  });
+}
+
+/** `5m ago`, `in 2h` */
+export function relativeTime(time: string | number): string {
+  const millis = Date.now() - new Date(time).getTime();
+  const size = Math.abs(millis);
+  if (size < 5000) return 'just now';
+  const unit = [86_400_000, 3_600_000, 60_000].find((one) => size >= (one > 60_000 ? 2 * one : one)) ?? 1000;
+  const amount = formatDuration(Math.round(size / unit) * unit);
+  return millis > 0 ? `${amount} ago` : `in ${amount}`;
+}

@@ -1,0 +1,91 @@
+import { useState } from 'preact/hooks';
+import { ApiError, api, queryOf, type SourceStatus } from '../api.ts';
+import { Action, type Outcome } from './actions.tsx';
+import { Dialog, Notice } from './basics.tsx';
+
+const NAPS = { '30 minutes': '30m', '2 hours': '2h', '8 hours': '8h', 'Until woken': undefined };
+
+export async function wake(): Promise<Outcome> {
+  await api('api/control-panel/wake', { method: 'POST' });
+  return { text: 'LogBuddy is awake.' };
+}
+
+export function SleepButton() {
+  const [isAsking, setAsking] = useState(false);
+  const dismiss = () => setAsking(false);
+  const sleep = (time?: string) =>
+    api<object>(`api/control-panel/sleep${queryOf({ for: time })}`, { method: 'POST' })
+      .then(() => undefined)
+      .finally(dismiss);
+  return (
+    <>
+      <button type="button" onClick={() => setAsking(true)}>
+        Sleep…
+      </button>
+      {isAsking && (
+        <Dialog title="Put LogBuddy to sleep" onClose={dismiss}>
+          <p>
+            While it sleeps, the lines of every source are ignored for good. To quieten one alert and keep its history,
+            use a silence.
+          </p>
+          <div class="actions">
+            {Object.entries(NAPS).map(([title, time]) => (
+              <Action key={title} run={() => sleep(time)}>
+                {title}
+              </Action>
+            ))}
+            <button type="button" class="bare" autofocus onClick={dismiss}>
+              Cancel
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function ReloadButton() {
+  const [report, setReport] = useState<Parameters<typeof Notice>[0]>();
+  async function reload(): Promise<Outcome | undefined> {
+    try {
+      const { warnings } = await api<{ warnings: string[] }>('control-plane/reload-config', { method: 'POST' });
+      if (warnings.length === 0) return { text: 'The config was reloaded.' };
+      setReport({ tone: 'warning', title: 'The config was reloaded, with warnings.', lines: warnings });
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.faults.length === 0) throw error;
+      setReport({ tone: 'error', title: 'The config has faults, so the old one runs on.', lines: error.faults });
+    }
+  }
+  return (
+    <>
+      <Action run={reload}>Reload config</Action>
+      {report && (
+        <Dialog title="Reload" onClose={() => setReport(undefined)}>
+          <Notice {...report} />
+          <div class="actions">
+            <button type="button" onClick={() => setReport(undefined)}>
+              Close
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+async function turn(name: string, on: boolean): Promise<Outcome> {
+  // A header carries bytes.
+  const headers = { 'query-id': String.fromCharCode(...new TextEncoder().encode(name)) };
+  await api(`control-plane/${on ? 'start' : 'terminate'}-query`, { method: 'POST', headers });
+  if (on) return { text: `${name} goes on from its position.` };
+  return { text: `${name} is stopped, until it is started or the config is reloaded.`, undo: () => turn(name, true) };
+}
+
+export function SourceSwitch({ source: { name, state } }: { source: SourceStatus }) {
+  const verb = state === 'stopped' ? 'Start' : 'Stop';
+  return (
+    <Action label={`${verb} ${name}`} run={() => turn(name, state === 'stopped')}>
+      {verb}
+    </Action>
+  );
+}

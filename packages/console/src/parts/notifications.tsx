@@ -1,0 +1,124 @@
+import type { Page, Recorded, Timeline } from '@logbuddy/rules/answers';
+import { api, type ListedSilence } from '../api.ts';
+import { shortTime, sum, visibleText } from '../format.ts';
+import { useLive } from '../live.ts';
+import { Link } from '../route.tsx';
+import { Action, type Outcome } from './actions.tsx';
+import { Badge, Pairs, Time, type Tone } from './basics.tsx';
+import { Chart } from './chart.tsx';
+
+const HOUR = 3_600_000;
+/** From the bottom of a bar. */
+const STACK = ['critical', 'error', 'warning', 'info', 'report', 'resolved'];
+
+export const useSilences = () => useLive<Page<ListedSilence>>('api/v1/silences');
+
+export const toneOf = ({ status, severity }: Recorded): Tone =>
+  status === 'firing' ? severity : status === 'resolved' ? 'good' : 'plain';
+
+export function StatusBadge({ notification }: { notification: Recorded }) {
+  const { status, severity } = notification;
+  return <Badge tone={toneOf(notification)}>{status === 'firing' ? severity : status}</Badge>;
+}
+
+export async function endSilence(id: string): Promise<Outcome> {
+  await api(`api/v1/silences/${id}`, { method: 'DELETE' });
+  return { text: 'The silence has ended.' };
+}
+
+async function silenceForAnHour({ alertName, dataSource, group }: Recorded): Promise<Outcome> {
+  const endsAt = new Date(Date.now() + HOUR).toISOString();
+  const body = { alertName, dataSource, group, endsAt, comment: 'From the console' };
+  const { id } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
+  const scope = Object.keys(group).length > 0 ? ' for this group' : '';
+  return { text: `${alertName} is silenced${scope} until ${shortTime(endsAt)}.`, undo: () => endSilence(id) };
+}
+
+/** Silences this notification's alert and group, or says that they are. */
+export function SilenceButton({ notification, silences }: { notification: Recorded; silences: ListedSilence[] }) {
+  const { alertName, dataSource, group } = notification;
+  const covering = silences.find(
+    (silence) =>
+      silence.active &&
+      (silence.alertName ?? alertName) === alertName &&
+      (silence.dataSource ?? dataSource) === dataSource &&
+      Object.entries(silence.group ?? {}).every(([name, value]) => group[name] === value),
+  );
+  if (!covering) return <Action run={() => silenceForAnHour(notification)}>Silence 1h</Action>;
+  return (
+    <Link class="quiet" to={{ page: 'silences' }}>
+      Silenced{covering.endsAt && !covering.weekly && ` until ${shortTime(covering.endsAt)}`}
+    </Link>
+  );
+}
+
+/** Without `silences`, the notifications are a back-test's: they have no page, and there is nothing to silence. */
+export function NotificationList({
+  items,
+  silences,
+  brief,
+}: {
+  items: Recorded[];
+  silences?: ListedSilence[];
+  brief?: boolean;
+}) {
+  return (
+    <ul class="rows">
+      {items.map((item) => {
+        const line = brief ? undefined : item.data.at(-1)?.logs.at(-1);
+        return (
+          <li key={item.id} class="notification">
+            <StatusBadge notification={item} />
+            <div class="body">
+              <div class="line">
+                {silences ? (
+                  <Link class="row-link" to={{ notification: item.id }}>
+                    {item.alertName}
+                  </Link>
+                ) : (
+                  <strong>{item.alertName}</strong>
+                )}
+                <span class="muted">{item.dataSource}</span>
+                <Pairs pairs={item.group} />
+                {item.silenced && <Badge>held by a silence</Badge>}
+                {item.backfill && <Badge>backfill</Badge>}
+              </div>
+              <p class="summary">{visibleText(item.summary)}</p>
+              {line && <code class="preview">{visibleText(line.slice(0, 300))}</code>}
+            </div>
+            <div class="side">
+              {silences ? <Time at={item.timestamp} /> : <span class="muted">{shortTime(item.timestamp, true)}</span>}
+              {silences && item.status === 'firing' && <SilenceButton notification={item} silences={silences} />}
+            </div>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function TimelineChart({
+  timeline,
+  ...rest
+}: {
+  timeline: Timeline;
+  picked?: string;
+  onPick(from: string, to: string): void;
+}) {
+  const series = STACK.map((name) => ({ name, counts: timeline.counts[name]! }));
+  return (
+    <div class="padded">
+      <Chart label="Timeline" noun="notification" axis={timeline} series={series} tall {...rest} />
+      <ul class="legend">
+        {series.map(
+          ({ name, counts }) =>
+            sum(counts) > 0 && (
+              <li key={name}>
+                <i class={name} /> {name} <b>{sum(counts).toLocaleString('en')}</b>
+              </li>
+            ),
+        )}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { shippedFile } from '@logbuddy/base';
+import { type HttpServer, OPEN } from '@logbuddy/server';
+
+const FILES = [
+  { url: '/', name: 'index.html', type: 'text/html; charset=utf-8' },
+  { url: '/console.js', name: 'console.js', type: 'text/javascript; charset=utf-8' },
+  { url: '/styles.css', name: 'styles.css', type: 'text/css; charset=utf-8' },
+  { url: '/icon.svg', name: 'icon.svg', type: 'image/svg+xml' },
+];
+
+/** The page shows log text, which anyone may have written. With no trusted types, no string can ever become markup. */
+const POLICY = [
+  "default-src 'none'",
+  ...['script', 'style', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
+  ...['base-uri', 'form-action', 'frame-ancestors', 'trusted-types'].map((name) => `${name} 'none'`),
+  "require-trusted-types-for 'script'",
+].join('; ');
+
+/** The console's files hold no data, so they need no token. They are read when asked for. */
+export function addConsole(server: HttpServer): void {
+  for (const { url, name, type } of FILES) {
+    server.get(url, OPEN, async ({ headers }, reply) => {
+      const bytes = await readFile(shippedFile(`dist/console/${name}`));
+      const etag = `"${createHash('sha256').update(bytes).digest('base64url')}"`;
+      reply.headers({
+        'content-security-policy': POLICY,
+        'cross-origin-opener-policy': 'same-origin',
+        'referrer-policy': 'same-origin',
+        'cache-control': 'no-cache',
+        etag,
+      });
+      return headers['if-none-match']?.includes(etag) ? reply.code(304).send() : reply.type(type).send(bytes);
+    });
+  }
+}

@@ -1,0 +1,8 @@
+// The shapes of the API's answers, for the console. Types only: no code of the service reaches a browser.
+export type { Backtest, Verdict } from '@logbuddy/workbench';
+export type { Axis, Range } from '../activity.ts';
+export type { Silence } from '../delivery/silences.ts';
+export type { DeliveryItem, Detail, Page, Receipt, Recorded } from '../store/outbox.ts';
+export type { RulesAnswer, Throughput } from './activity.ts';
+export type { Timeline, TimelineRange } from './alerts.ts';
+export type { ExplainAnswer } from './workbench.ts';
