@@ -17,10 +17,13 @@ export class Recent {
   #files: PathInfo | undefined;
   #kept: Kept[] = [];
   #bytes = 0;
+  /** The source leaves out the rows and columns that today's rules do not need, so a draft would be misjudged. */
+  isPartial = false;
 
   watch(source: Source, pathInfo: PathInfo): void {
     this.#files = pathInfo.platform === 'FILE_TEXT' ? pathInfo : undefined;
-    if (this.#files) return;
+    this.isPartial = source.select !== undefined;
+    if (this.#files || this.isPartial) return;
     const [read, seek] = [source.read.bind(source), source.seek.bind(source)];
     source.read = async (part, maxBytes) => {
       const chunk = await read(part, maxBytes);
@@ -102,6 +105,8 @@ export function addRecentRoute(server: HttpServer, find: (source: string) => Rec
     const recent = find(query.source);
     if (!recent)
       throw new HttpError(409, `${query.source} is stopped, so it has no recent lines: start it, or give lines`);
+    if (recent.isPartial)
+      throw new HttpError(409, `of the table ${query.source}, only what today's rules need is read: give lines`);
     return recent.chunks();
   });
 }

@@ -134,7 +134,7 @@ interface Choice<T extends string> {
   value: T;
   /** Each value's title. */
   options: Record<T, string>;
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
 }
 
 export function Segments<T extends string>({ label, value, options, onChange }: Choice<T>) {
