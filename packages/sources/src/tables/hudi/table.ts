@@ -43,8 +43,8 @@ export class HudiTable implements Table<Cursor> {
     if (time === undefined && blocked) throw blocked;
     if (time === undefined) return undefined;
     // The writes that are archived or cleaned away are found by their rows' commit times, in today's files.
-    const isBehind = after === '' ? false : this.#timeline.isArchived(after);
-    const files = !(isBehind && !cursor.write) && first?.time === time ? await this.#written(first, after) : undefined;
+    const isNext = first?.time === time && (cursor.write || !(await this.#timeline.hasArchivedAfter(after)));
+    const files = isNext ? await this.#written(first, after) : undefined;
     if (!files && !cursor.write) return asOfNow();
     const lost = files ? undefined : `the files of write ${time} to ${this.#root} went while they were being read`;
     const behind = this.#behind(time);

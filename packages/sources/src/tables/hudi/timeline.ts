@@ -41,6 +41,7 @@ export class Timeline {
   cleanedAt = '';
   #storage: Storage;
   #folder = '';
+  #activeFrom = '';
   #byTime = new Map<string, Instant>();
   #read = new Map<string, Write>();
 
@@ -50,9 +51,11 @@ export class Timeline {
 
   async refresh(folder: string): Promise<void> {
     const byTime = new Map<string, Instant>();
+    const saved = new Set<string>();
     this.cleanedAt = '';
     for (const name of (await this.#storage.list(folder)).files) {
       const [, time, completedAt, action, state] = NAME.exec(name) ?? [];
+      if (action === 'savepoint') saved.add(time!);
       if (action === 'clean') this.cleanedAt = time!;
       // A commit under way is named only `TIME.inflight`.
       if (action === 'inflight' && !byTime.has(time!)) byTime.set(time!, { time: time!, action: 'commit' });
@@ -62,6 +65,8 @@ export class Timeline {
     this.#folder = folder;
     this.#byTime = byTime;
     this.writes = [...byTime.values()].sort((a, b) => (a.time < b.time ? -1 : 1));
+    // A write with a savepoint may stay while later ones are archived.
+    this.#activeFrom = (this.writes.find(({ time }) => !saved.has(time)) ?? this.writes.at(-1))?.time ?? '';
     const paths = new Set(this.writes.map(({ path }) => path));
     for (const path of this.#read.keys()) if (!paths.has(path)) this.#read.delete(path);
   }
@@ -71,7 +76,16 @@ export class Timeline {
   }
 
   isArchived(time: string): boolean {
-    return !this.#byTime.has(time) && time < (this.writes[0]?.time ?? '');
+    return !this.#byTime.has(time) && time < this.#activeFrom;
+  }
+
+  /** Whether writes after this time may have been archived. */
+  async hasArchivedAfter(time: string): Promise<boolean> {
+    if (time !== '') return time < this.#activeFrom && (this.isArchived(time) || (await this.hasArchivedAfter('')));
+    const lists = await Promise.all(
+      ['archived', 'history'].map((name) => this.#storage.list(`${this.#folder}/${name}`)),
+    );
+    return lists.some(({ files }) => files.length > 0);
   }
 
   isCommitted(time: string): boolean {

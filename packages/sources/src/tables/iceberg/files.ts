@@ -12,7 +12,7 @@ type NameMapping = { 'field-id'?: number; names: string[]; fields?: NameMapping 
 /** Delete files are kept for the data files that follow, up to about this many rows. */
 const KEPT_ROWS = 2_000_000;
 const POSITION_FIELDS = [
-  { name: 'file_path', id: 2147483546, storedAs: ['file_path'] },
+  { name: 'file_path', id: FILE_PATH, storedAs: ['file_path'] },
   { name: 'pos', id: 2147483545, storedAs: ['pos'] },
 ];
 

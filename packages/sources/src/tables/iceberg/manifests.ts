@@ -6,6 +6,8 @@ import type { Metadata, Snapshot } from './metadata.ts';
 
 export const [DATA, POSITION_DELETES, EQUALITY_DELETES] = [0, 1, 2];
 export const [EXISTING, ADDED, DELETED] = [0, 1, 2];
+/** The field id of the data file's path in position deletes. */
+export const FILE_PATH = 2147483546;
 const READ_AT_ONCE = 8;
 
 /** A data file or a delete file, as a manifest lists it. */
@@ -32,6 +34,8 @@ interface Manifest {
   added_snapshot_id?: number | bigint | null;
 }
 
+type Bounds = { key: number; value: string }[] | null;
+
 interface Stored {
   status: number;
   snapshot_id?: number | bigint | null;
@@ -44,7 +48,14 @@ interface Stored {
     equality_ids?: number[] | null;
     referenced_data_file?: string | null;
     key_metadata?: string | null;
+    lower_bounds?: Bounds;
+    upper_bounds?: Bounds;
   };
+}
+
+function onlyTarget({ lower_bounds, upper_bounds }: Stored['data_file']): string | undefined {
+  const [least, most] = [lower_bounds, upper_bounds].map((all) => all?.find(({ key }) => key === FILE_PATH)?.value);
+  return least === most ? least : undefined;
 }
 
 /** The metadata of a table that has been moved or copied still names the folder where it was written. */
@@ -97,7 +108,7 @@ export async function entriesOf(
         spec: manifest.partition_spec_id ?? 0,
         partition: Object.values(file.partition),
         equalityIds: file.equality_ids ?? [],
-        target: file.referenced_data_file ?? undefined,
+        target: file.referenced_data_file ?? onlyTarget(file),
       };
     });
   }

@@ -22,6 +22,26 @@ async function readRange(path: string, start: number, end: number): Promise<Buff
   }
 }
 
+/** A folder's time of change says nothing of a second change within the same tick of the file system's clock. */
+const SETTLE_MILLIS = 2000;
+
+async function list(folder: string, { prefix = '', after = '' } = {}): ReturnType<Storage['list']> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error) =>
+    error.code === 'ENOENT' ? [] : fail(folder, error),
+  );
+  const found = { files: [] as string[], folders: [] as string[] };
+  for (const entry of entries) {
+    const { name } = entry;
+    if (!name.startsWith(prefix) || name <= after) continue;
+    const target = entry.isSymbolicLink() ? await stat(`${folder}/${name}`).catch(() => entry) : entry;
+    found[target.isDirectory() ? 'folders' : 'files'].push(name);
+  }
+  return { files: found.files.sort(), folders: found.folders.sort() };
+}
+
+/** Searches by prefix that found nothing, each with the folder's time of change. They are repeated at every poll. */
+const fruitless = new Map<string, number>();
+
 export const localStorage: Storage = {
   read: (path, range) => (range ? readRange(path, ...range) : readFile(path)).catch((error) => fail(path, error)),
 
@@ -30,18 +50,15 @@ export const localStorage: Storage = {
     return { size, stamp: `${size} ${mtimeMs}` };
   },
 
-  async list(folder, { prefix = '', after = '' } = {}) {
-    const entries = await readdir(folder, { withFileTypes: true }).catch((error) =>
-      error.code === 'ENOENT' ? [] : fail(folder, error),
-    );
-    const found = { files: [] as string[], folders: [] as string[] };
-    for (const entry of entries) {
-      const { name } = entry;
-      if (!name.startsWith(prefix) || name <= after) continue;
-      const target = entry.isSymbolicLink() ? await stat(`${folder}/${name}`).catch(() => entry) : entry;
-      found[target.isDirectory() ? 'folders' : 'files'].push(name);
-    }
-    return { files: found.files.sort(), folders: found.folders.sort() };
+  async list(folder, only) {
+    if (!only?.prefix) return list(folder, only);
+    const [key, now] = [`${folder}/${only.prefix}`, Date.now()];
+    const changed = (await stat(folder).catch(() => undefined))?.ctimeMs ?? Number.NaN;
+    if (fruitless.get(key) === changed) return { files: [], folders: [] };
+    const found = await list(folder, only);
+    if (fruitless.size >= 1000) fruitless.clear();
+    if (found.files.length + found.folders.length === 0 && now - changed > SETTLE_MILLIS) fruitless.set(key, changed);
+    return found;
   },
 
   close() {},

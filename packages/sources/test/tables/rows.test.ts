@@ -1,0 +1,220 @@
+// From Parquet to entries: values, the plan's tests, and the clock.
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Hold } from '../../../reader/src/hold.ts';
+import { DeltaTable } from '../../src/tables/delta/table.ts';
+import { valueType } from '../../src/tables/parquet/types.ts';
+import { TableSource } from '../../src/tables/source.ts';
+import { localStorage } from '../../src/tables/storage/local.ts';
+import { DeltaWriter, folder, following, T0, tableJob } from './support.ts';
+
+function tableOf(columns, files, options) {
+  const root = folder();
+  new DeltaWriter(root, columns).append(files, options);
+  return Object.assign(() => following('DELTA', root), { root });
+}
+
+test.each([
+  ['long', 2n ** 63n - 1n, '9223372036854775807'],
+  ['float', 1.1, '1.1'],
+  ['double', -Infinity, '"-Infinity"'],
+  ['decimal(38,2)', -1250n, '-12.5'],
+  ['decimal(38,2)', 10n ** 20n + 1n, '"1000000000000000000.01"'],
+  ['date', -1, '"1969-12-31"'],
+  ['timestamp', -1n, '"1969-12-31T23:59:59.999999Z"'],
+  ['timestamp', 253_402_300_799_999_999n, '"9999-12-31T23:59:59.999999Z"'],
+  ['timestamp_ntz', T0 + 5, '"2026-03-01T00:00:00.005"'],
+  ['string', 'é"\n', '"é\\"\\n"'],
+  ['binary', Buffer.from('é'), '"é"'],
+  ['binary', Buffer.from([255, 0]), '"/wA="'],
+])('a %s of %o is %s', async (type, value, json) => {
+  const [{ values }] = await tableOf({ v: type }, [[{ v: value }]])().entries();
+  expect(values).toEqual([`{"v":${json}}`]);
+});
+
+test('an INT96 is a time in UTC', () => {
+  const bytes = Buffer.alloc(12);
+  bytes.writeBigInt64LE(86_399_000_000_001n);
+  bytes.writeInt32LE(2_440_587, 8);
+  expect(valueType({ type: 'INT96' }).convert(bytes)).toBe('1969-12-31T23:59:59.000000001Z');
+});
+
+const maybe = (value) => fc.option(value, { freq: 4 });
+const layout = fc.record({
+  rowGroupSize: fc.integer({ min: 1, max: 60 }),
+  pageSize: fc.constantFrom(30, 200, 1 << 20),
+  codec: fc.constantFrom('UNCOMPRESSED', 'SNAPPY', 'GZIP'),
+  compressors: fc.constant({ GZIP: gzipSync }),
+  statistics: fc.boolean(),
+  encodings: fc.record({
+    message: fc.constantFrom('PLAIN', 'RLE_DICTIONARY', 'DELTA_BYTE_ARRAY'),
+    n: fc.constantFrom('PLAIN', 'RLE_DICTIONARY', 'DELTA_BINARY_PACKED'),
+  }),
+});
+
+test('rows come back as they were written, in any layout', async () => {
+  const columns = {
+    message: 'string',
+    n: 'long',
+    on: 'boolean',
+    s: { list: [['integer']], map: new Map([['string', 'string']]) },
+  };
+  const row = fc.record({
+    message: maybe(fc.string({ unit: 'grapheme' })),
+    n: maybe(fc.integer()),
+    on: maybe(fc.boolean()),
+    s: maybe(
+      fc.record({
+        list: maybe(fc.array(maybe(fc.array(maybe(fc.nat()), { maxLength: 3 })), { maxLength: 3 })),
+        map: maybe(fc.dictionary(fc.constantFrom('a', 'b', 'c'), maybe(fc.string()), { noNullPrototype: true })),
+      }),
+    ),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { minLength: 1, maxLength: 90, size: 'max' }), layout, async (rows, options) => {
+      expect(await tableOf(columns, [rows], options)().rows()).toEqual(rows);
+    }),
+    { numRuns: 30 },
+  );
+});
+
+test('sifting by column gives the entries, times and counts of reading every row whole', async () => {
+  const text = fc.constantFrom('timeout', 'a\null', '\x1b[31m', 'Time"out', 'é', '', '500', '5e2', 'user=ann', 'true');
+  const row = fc.record({
+    ts: maybe(fc.nat(5000).map((millis) => T0 + millis)),
+    Level: maybe(fc.constantFrom('ERROR', 'err', ' Warn ', 'INFO', '50')),
+    message: maybe(fc.array(text, { maxLength: 2 }).map((parts) => parts.join(' '))),
+    n: maybe(fc.constantFrom(5, 500, 5000, -1)),
+    http: maybe(fc.record({ code: maybe(fc.constantFrom(200, 500)), path: maybe(text) })),
+  });
+  const field = fc.constantFrom(
+    'message',
+    'N',
+    'level',
+    'http',
+    'http.code',
+    'http.path',
+    'plainText',
+    'user',
+    'timestamp',
+    'nothing',
+  );
+  const word = fc.oneof(
+    text,
+    fc.constantFrom('null', '1b[31m', ':500,', 'TIMEOUT', 'ann', 'evel', '2026-03', '00', 'ERROR'),
+  );
+  const single = fc.oneof(
+    fc.record({ minLevel: fc.constantFrom('WARN', 'ERROR') }),
+    fc.record({ pattern: fc.constantFrom('time(out|r)', 'null', '(?i)USER=', '500,') }),
+    fc.record({ field, equals: word, ignoreCase: fc.boolean() }),
+    fc.record({ field, contains: fc.tuple(word.filter(Boolean)), ignoreCase: fc.boolean() }),
+    fc.record({ field, gte: fc.constantFrom(0, 500) }),
+    fc.record({ field, exists: fc.boolean() }),
+  );
+  const check = fc.oneof(
+    single,
+    single,
+    fc.record({ all: fc.tuple(single, fc.oneof(single, fc.record({ not: single }))) }),
+  );
+  const columns = {
+    ts: 'timestamp',
+    Level: 'string',
+    message: 'string',
+    n: 'long',
+    http: { code: 'integer', path: 'string' },
+  };
+  const fields = [
+    'message',
+    'N',
+    'level',
+    'http',
+    'http.code',
+    'http.path',
+    'plainText',
+    'user',
+    'timestamp',
+    'nothing',
+    'data',
+  ];
+  const plans = fc.array(fc.array(check, { minLength: 1, maxLength: 2 }), { minLength: 8, maxLength: 8 });
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { maxLength: 40, size: 'max' }), layout, plans, async (rows, options, all) => {
+      const open = tableOf(columns, [[{ ts: T0 }, ...rows]], { ...options, rowGroupSize: 10 + options.rowGroupSize });
+      for (const checks of all) {
+        const job = tableJob({ checks, fields, format: { extract: { message: ['user=(?<user>\\w+)'] } } });
+        const read = async (plain) => {
+          const reader = open();
+          const entries = (await reader.entries(job, { plain })).map(({ time, values }) => ({ time, values }));
+          return {
+            entries,
+            read: reader.total('read'),
+            newest: Math.max(...reader.epochs.map((one) => one.newestTime ?? 0)),
+          };
+        };
+        expect(await read(false)).toEqual(await read(true));
+      }
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test('a column that the plan does not need is never fetched', async () => {
+  const rows = Array.from({ length: 2000 }, (_, n) => ({ n, bulk: `${n}`.repeat(300) }));
+  const open = tableOf({ bulk: 'string', n: 'long' }, [rows], { codec: 'UNCOMPRESSED' });
+  let fetched = 0;
+  const storage = {
+    ...localStorage,
+    async read(...asked) {
+      const bytes = await localStorage.read(...asked);
+      fetched += bytes.length;
+      return bytes;
+    },
+  };
+  const source = new TableSource(new DeltaTable(storage, open.root), storage, { finite: true });
+  const reader = open();
+  const entries = await reader.entries(tableJob({ checks: [{ field: 'n', gte: 1999 }], fields: ['n'] }), { source });
+  expect(entries.map(({ values }) => values)).toEqual([['1999']]);
+  expect([reader.total('read'), reader.total('parsed') < 10, fetched < 600_000]).toEqual([2000, true, true]);
+});
+
+test.each(['string', 'binary'])('any other logType parses a %s column named value', async (type) => {
+  const values = [`ts=${T0} a=é`, null, `ts=${T0} a="x\ny"\n`].map((text) =>
+    text && type === 'binary' ? Buffer.from(text) : text,
+  );
+  const open = tableOf({ key: 'long', Value: type }, [values.map((Value) => ({ Value }))]);
+  const entries = await open().entries(tableJob({ format: { logType: 'LOGFMT' }, fields: ['a', 'plainText'] }));
+  expect(entries).toMatchObject([
+    { time: T0, values: ['é', `ts=${T0} a=é`] },
+    { values: ['x\ny', expect.any(String)] },
+  ]);
+});
+
+test.each([
+  ['timestamp', (time) => time, true],
+  ['timestamp', (time) => time, false],
+  ['string', (time) => new Date(time).toISOString(), true],
+])(
+  'the clock follows a commit of %s times, and stays behind every row still to come',
+  async (type, spell, statistics) => {
+    const hour = (hours) =>
+      Array.from({ length: 400 }, (_, i) => ({ ts: spell(T0 + hours * 3_600_000 + ((i * 7919) % 3600) * 1000) }));
+    const reader = tableOf({ ts: type }, [5, 0, 3, 0.5, 9].map(hour), { rowGroupSize: 150, statistics })();
+    while (!reader.ended) await reader.entries(tableJob(), { epochs: 2, step: 50 });
+    let ceiling = -Infinity;
+    for (const epoch of reader.epochs.slice(reader.epochs.findIndex(({ counts }) => counts.read > 0))) {
+      expect(epoch.entries.filter(({ time }) => time <= ceiling)).toEqual([]);
+      ceiling = Math.max(ceiling, epoch.ceiling ?? -Infinity);
+    }
+    expect(
+      reader.epochs.some((epoch) => epoch.ceiling > T0 + 4 * 3_600_000 && epoch.ceiling < T0 + 9 * 3_600_000),
+    ).toBe(true);
+    expect([reader.total('read'), ceiling]).toEqual([2000, Number.MAX_SAFE_INTEGER]);
+  },
+);
+
+test('past a bound on what waits for the clock, the oldest entries are let go', () => {
+  const hold = new Hold(1000);
+  const epoch = (time) => ({ entries: [{ time, values: ['x'.repeat(200)] }] });
+  expect([30, 10, 20, 40].map((time) => hold.ceilingFor(epoch(time), null))).toEqual([null, null, 10, 20]);
+});
