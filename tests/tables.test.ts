@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
@@ -22,7 +22,7 @@ async function s3(lab, root) {
   const keys = { AWS_ACCESS_KEY_ID: 'S3RVER', AWS_SECRET_ACCESS_KEY: 'S3RVER', AWS_EC2_METADATA_DISABLED: 'true' };
   Object.assign(lab.env, keys, { AWS_SESSION_TOKEN: '', AWS_PROFILE: '' });
   const uploaded = new Set();
-  let child;
+  let child: ChildProcess;
   const server = {
     options: { endpointUrl: `http://127.0.0.1:${port}`, region: 'us-east-1', pollMillis: 50 },
     async start() {

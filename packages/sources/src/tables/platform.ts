@@ -1,11 +1,9 @@
 import { resolve } from 'node:path';
-import { Duration, type Fault, OneOf, type Static, Strict, type TSchema, Type } from '@logbuddy/base';
+import { Duration, OneOf, type Static, Strict, type TSchema, Type } from '@logbuddy/base';
+import { OptionFaults, type Refused, Text, unused } from '../broker/options.ts';
 import type { Platform } from '../source.ts';
 import { hasScheme, isS3, type Storage, standardPath } from './storage/storage.ts';
 import type { Table } from './table.ts';
-
-/** Spark's options that change what is read: the value at which each does nothing, and what to do instead. */
-type Refused = Record<string, { harmless?: string; advice: string }>;
 
 const NO_PAST = { advice: 'a table is read as it is now, and then followed' };
 const NO_SKIPPING = { harmless: 'false', advice: 'no row is skipped silently' };
@@ -13,11 +11,11 @@ const NO_REPEATS = { harmless: 'false', advice: 'a commit that rewrites rows is 
 const NO_FEED = { harmless: 'false', advice: 'only added rows are read' };
 
 const common = Strict({
-  path: Type.Optional(Type.String({ minLength: 1 })),
+  path: Text(),
   startingOffsets: OneOf(['earliest', 'latest'], { default: 'earliest' }),
   failOnDataLoss: Type.Boolean({ default: false }),
   endpointUrl: Type.Optional(Type.String({ pattern: '^https?://' })),
-  region: Type.Optional(Type.String({ minLength: 1 })),
+  region: Text(),
   pollMillis: Type.Optional(Duration({ description: 'How often to look for a commit (200 ms; 2 s in S3)' })),
 });
 
@@ -34,10 +32,9 @@ interface Format {
 
 function tablePlatform({ start, accepted, refused: own, open }: Format): Platform<Options> {
   const refused: Refused = { ...own, ignoreMissingFiles: NO_SKIPPING, ignoreCorruptFiles: NO_SKIPPING };
-  const unused = [...accepted, 'maxFilesPerTrigger', 'maxBytesPerTrigger', ...Object.keys(refused)];
   return {
     options: Strict({
-      ...Object.fromEntries(unused.map((name) => [name, Type.Optional(Type.Unknown())])),
+      ...unused([...accepted, 'maxFilesPerTrigger', 'maxBytesPerTrigger', ...Object.keys(refused)]),
       ...common.properties,
       ...(start && { [start[0]]: Type.Optional(start[1]) }),
     }),
@@ -45,27 +42,22 @@ function tablePlatform({ start, accepted, refused: own, open }: Format): Platfor
     idleMillis: 15 * 60_000,
 
     prepare(info, configDir) {
-      const faults: Fault[] = [];
-      const add = (message: string, ...path: string[]) => faults.push({ path, message });
-      for (const [name, value] of Object.entries(info.options)) {
-        if (!refused[name] || String(value).toLowerCase() === refused[name].harmless) continue;
-        add(`${name} is not supported: ${refused[name].advice}`, 'options', name);
-      }
-      if (start && info.options[start[0]] !== undefined && info.options.startingOffsets === 'latest') {
-        add(`give only one of ${start[0]} and startingOffsets`, 'options', start[0]);
-      }
-      const [location, path] = [info.location, info.options.path].map((given) => {
-        const standard = given && standardPath(given);
-        return standard && (hasScheme(standard) ? standard : resolve(configDir, standard));
+      const { options } = info;
+      const absolute = (given: string) => {
+        const path = standardPath(given);
+        return hasScheme(path) ? path : resolve(configDir, path);
+      };
+      info.location &&= absolute(info.location);
+      if (options.path) options.path = absolute(options.path);
+      const faults = new OptionFaults(info, refused);
+      faults.locate('path', "the table's folder", (location) => {
+        if (!hasScheme(location) || /^s3:\/\/[^/@]+(?:\/|$)/.test(location)) return;
+        throw new Error(`${info.platform} reads a local folder or s3://bucket/folder`);
       });
-      info.location = location || path;
-      if (!info.location) add(`${info.platform} needs a location: the table's folder`, 'location');
-      else if (location && path && location !== path) {
-        add('path and location differ: give only one of them', 'options', 'path');
-      } else if (hasScheme(info.location) && !/^s3:\/\/[^/@]+(?:\/|$)/.test(info.location)) {
-        add(`${info.platform} reads a local folder or s3://bucket/folder`, 'location');
+      if (start && options[start[0]] !== undefined && options.startingOffsets === 'latest') {
+        faults.add(start[0], `give only one of ${start[0]} and startingOffsets`);
       }
-      return faults;
+      return faults.found;
     },
 
     async open({ location, options }, { finite, stopping }) {

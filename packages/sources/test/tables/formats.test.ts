@@ -127,7 +127,7 @@ describe.each(Object.keys(WRITERS))('%s', (platform) => {
     expect(prepared('file:///logs', { path: '/logs', ignoreMissingFiles: 'False' })).toBe('/logs');
     expect(prepared('gs://bucket/logs')).toMatch('a local folder or s3://');
     expect(prepared('a', { path: 'b' })).toMatch('differ');
-    expect(prepared()).toMatch('needs a location');
+    expect(prepared()).toMatch("needs the table's folder");
     expect(prepared('a', { ignoreCorruptFiles: true })).toMatch('ignoreCorruptFiles is not supported');
   });
 });

@@ -4,7 +4,7 @@ import type { Field } from '../parquet/schema.ts';
 import { RowSet } from '../row-set.ts';
 import type { Storage } from '../storage/storage.ts';
 import { allOf, type DataFile, decoding, type RowFilter, TableError, unsupported, without } from '../table.ts';
-import { DATA, type Entry, EQUALITY_DELETES, POSITION_DELETES } from './manifests.ts';
+import { DATA, type Entry, EQUALITY_DELETES, FILE_PATH, POSITION_DELETES } from './manifests.ts';
 import type { Member, Metadata, Type } from './metadata.ts';
 
 type NameMapping = { 'field-id'?: number; names: string[]; fields?: NameMapping }[];
