@@ -23,17 +23,20 @@ const asSyslog = ({ level, timestamp, source, logger, message, ...more }) =>
 
 const data = new Lab();
 const JSON_LOG = { file: data.path('json.log'), logType: 'JSON', check: SELECTIVE };
-const SYSLOG = { file: data.path('syslog.log'), logType: 'SYSLOG', check: { any: SELECTIVE.any.slice(0, 2) } };
-const COUNTED = { ...SYSLOG, file: data.path('counted.log') };
-JSON_LOG.matches = writeWebLog(JSON_LOG.file, LINES);
-for (const [log, lineOf] of [
-  [SYSLOG, asSyslog],
-  [COUNTED, (row) => `${asSyslog(row).length + 1} ${asSyslog(row)}`],
-]) {
-  log.matches = writeWebLog(log.file, LINES, {
-    lineOf,
-    change: (row) => ({ ...row, durationMs: row.durationMs % 2000 }),
-  });
+const SYSLOG = {
+  file: data.path('syslog.log'),
+  logType: 'SYSLOG',
+  check: { any: SELECTIVE.any.slice(0, 2) },
+  lineOf: asSyslog,
+  change: (row) => Object.assign(row, { durationMs: row.durationMs % 2000 }),
+};
+const withCount = (line) => `${line.length + 1} ${line}`;
+const COUNTED = { ...SYSLOG, file: data.path('counted.log'), lineOf: (row) => withCount(asSyslog(row)) };
+
+/** Writes a log when a workload first needs it. */
+function written(log) {
+  log.matches ??= writeWebLog(log.file, LINES, log);
+  return log;
 }
 
 async function start(lab, pathInfo, { logType, check }) {
@@ -93,7 +96,7 @@ function* bodiesOf(file, size) {
 
 function overHttp({ size = BODY_BYTES, pack = (body) => body, headers } = {}) {
   const agent = new http.Agent({ keepAlive: true });
-  const bodies = bodiesOf(JSON_LOG.file, size);
+  const bodies = bodiesOf(written(JSON_LOG).file, size);
   const sender = async ({ ports }) => {
     for (const body of bodies) {
       const { status, text } = await call(ports.ingest, '/ingest/app', {
@@ -109,6 +112,7 @@ function overHttp({ size = BODY_BYTES, pack = (body) => body, headers } = {}) {
 }
 
 async function syslogNg(root) {
+  written(SYSLOG);
   const [port, out] = [await freePort(), data.path('matches.log')];
   const config = `@version: 3.38
     options { use-dns(no); dns-cache(no); keep-hostname(yes); stats-freq(0); mark-freq(0); };
@@ -170,7 +174,7 @@ const root = process.env.SYSLOG_NG;
 const asArray = (body) => `[${body.toString('latin1', 0, body.length - 1).replaceAll('\n', ',')}]`;
 /** Each with the workload that it is compared to. */
 const WORKLOADS = {
-  'json-file': [() => fromFile(JSON_LOG)],
+  'json-file': [() => fromFile(written(JSON_LOG))],
   http: [() => overHttp(), 'json-file'],
   'http-100k': [() => overHttp({ size: 100_000 }), 'json-file'],
   'http-gzip': [
@@ -178,10 +182,10 @@ const WORKLOADS = {
     'json-file',
   ],
   'http-array': [() => overHttp({ pack: asArray }), 'json-file'],
-  'syslog-file': [() => fromFile(SYSLOG)],
+  'syslog-file': [() => fromFile(written(SYSLOG))],
   ...(root && { 'syslog-ng': [() => syslogNg(root), 'syslog-file'] }),
-  tcp: [() => overTcp(SYSLOG), 'syslog-file'],
-  'tcp-counted': [() => overTcp(COUNTED), 'syslog-file'],
+  tcp: [() => overTcp(written(SYSLOG)), 'syslog-file'],
+  'tcp-counted': [() => overTcp(written(COUNTED)), 'syslog-file'],
 };
 
 try {

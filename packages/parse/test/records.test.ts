@@ -53,7 +53,7 @@ test('only messages with equal fields are joined', () => {
 test('the filter passes every message that matches', () => {
   const message = fc
     .tuple(fc.constantFrom('INFO', 'ERROR'), fc.nat(30_000), fc.nat(2))
-    .map(([level, size, indent]) => JSON.stringify({ level, pad: 'x'.repeat(size) }, null, indent));
+    .map(([level, size, indent]) => (size % 4 ? JSON.stringify({ level, pad: 'x'.repeat(size) }, null, indent) : ''));
   const sieve = sieveOf({ logType: 'JSON' }, ['level', '_key'], { field: 'level', equals: 'ERROR' });
   fc.assert(
     fc.property(fc.array(message, { maxLength: 20 }), (texts) => {

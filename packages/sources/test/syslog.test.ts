@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { call, freePort, range, until } from '../../../tests/support/lab.mjs';
+import { call, freePort, lines, range, until } from '../../../tests/support/lab.mjs';
 import { connectTo, counted, sendDatagrams, sendStream, written } from '../../../tests/support/senders.ts';
 import { MessageSplitter } from '../src/syslog/framing.ts';
 import { driven, openInService } from './support/network.ts';
@@ -11,7 +11,8 @@ function split(stream, sizes = [Infinity], limit = 1000) {
   const bytes = Buffer.from(stream);
   const all = [];
   for (let at = 0, turn = 0; at < bytes.length; at += sizes[turn++ % sizes.length]) {
-    all.push(splitter.push(Buffer.from(bytes.subarray(at, at + sizes[turn % sizes.length])), limit));
+    const messages = splitter.push(Buffer.from(bytes.subarray(at, at + sizes[turn % sizes.length])), limit);
+    all.push({ ...messages, bytes: Buffer.from(messages.bytes) });
     expect(splitter.held).toBeLessThanOrEqual(limit + 20);
   }
   return [...all, splitter.end()].flatMap(({ bytes, ends }) =>
@@ -103,11 +104,14 @@ test('one peer that takes every connection loses its own', async () => {
 
 test('a flood is held back while a quiet peer is still read, and nothing is lost', async () => {
   const { port, source, received } = await listen('tcp');
-  const flood = sendStream(port, `${'x'.repeat(9999)}\n`.repeat(4000));
+  const sent = range(4000).map((i) => `<${i}`.padEnd(9999, String(i % 7)));
+  const flood = sendStream(port, lines(sent));
   await until('a full inbox', () => !source.admits('127.0.0.1'));
   await sendStream(port, 'quiet\n', '127.0.0.2');
   expect((await source.poll()).lag).toBeLessThan(17 << 20);
-  expect(await received(4001)).toContain('quiet');
+  const all = await received(4001);
+  expect(all.indexOf('quiet')).toBeLessThan(2000);
+  expect(all.filter((line) => line !== 'quiet').findIndex((line, i) => line !== sent[i])).toBe(-1);
   await flood;
 });
 
@@ -118,8 +122,7 @@ test('datagrams that find no room are reported as lost', async () => {
   await sendDatagrams(port, ['dropped']);
   await sendDatagrams(port, ['quiet'], '127.0.0.2');
   await source.feed.stop().finally(() => delete source.feed);
-  const lines = await received(1);
-  expect(lines.filter((line) => line[0] !== 'x')).toEqual(['quiet']);
+  expect((await received(1)).filter((line) => line[0] !== 'x')).toEqual(['quiet']);
   expect(read.mock.settledResults.flatMap(({ value }) => value?.lost ?? [])).toEqual([
     expect.stringMatching(/dropped/),
   ]);

@@ -22,7 +22,12 @@ export function compileFilter(checks: readonly Check[], format: Format, context:
 function compileSearch(checks: readonly Check[], context: FilterContext): Filter | undefined {
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
-  const usual = regexesFor(needles.filter(({ beyondAscii }) => !beyondAscii));
+  const usual = [
+    ...regexesFor(needles.filter(({ beyondAscii, leads }) => !beyondAscii && !leads)),
+    ...regexesFor(needles.filter(({ leads }) => leads)).map(
+      (regex) => new RegExp(regex, regex.flags.replace('g', 'y')),
+    ),
+  ];
   const foreign = regexesFor(needles.filter(({ beyondAscii }) => beyondAscii));
   const escaped = context.syntax.escapes ? [escapeRegexFor(needles)] : [];
   return (block) => {
@@ -30,7 +35,7 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Filter
       foreign.length > 0 && !isAscii(block.bytes) ? foreign : [],
       escaped.length > 0 && block.text.includes('\\u') ? escaped : [],
     );
-    return regexes.map((regex) => search(block, regex)).reduce(mergeRising, []);
+    return regexes.map((regex) => (regex.sticky ? searchStarts : search)(block, regex)).reduce(mergeRising, []);
   };
 }
 
@@ -49,6 +54,15 @@ function escapeRegexFor(needles: Needle[]): RegExp {
   const codes = new Set(hiding.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0')));
   const anyCase = [...codes].join('|').replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
   return new RegExp(String.raw`\\u(?:${anyCase}|00[01][A-F]|D|d[0-9a-f]{0,2}[A-F])`, 'g');
+}
+
+function searchStarts({ text, starts }: Block, regex: RegExp): number[] {
+  const found: number[] = [];
+  for (let i = 0; i < starts.length; i++) {
+    regex.lastIndex = starts[i]!;
+    if (regex.test(text)) found.push(i);
+  }
+  return found;
 }
 
 function search({ text, starts, ends }: Block, regex: RegExp): number[] {

@@ -10,6 +10,10 @@ export interface Syntax {
   before(key: string): string | undefined;
   /** For a key with few values, each of them with what is found, in any letter case, wherever the key has that value. */
   choices?(key: string): [value: string, source: string][] | undefined;
+  /** Those are found at the very start of a record. */
+  choicesLead?: boolean;
+  /** A record without this key has no other key that could stand in for it. */
+  decides?(key: string): boolean;
   /** What may lie between that and the value, and what follows a value once it has ended. */
   open: string;
   close: string;
@@ -42,6 +46,8 @@ export interface Needle extends Clue {
   characters: string;
   /** It is never found in text that is all ASCII. */
   beyondAscii?: boolean;
+  /** It is looked for only where a record starts, which costs far less than a search. */
+  leads?: boolean;
 }
 
 /** Characters that formats escape, quote or replace. */
@@ -57,7 +63,8 @@ export function isSpelledPlainly(text: string): boolean {
 }
 
 /** Needles for a condition on the value that one of the record's keys has. */
-export function inKeys(keys: string[], condition: Condition, syntax: Syntax): Needle[] | undefined {
+export function inKeys(all: string[], condition: Condition, syntax: Syntax): Needle[] | undefined {
+  const keys = syntax.decides?.(all[0]!) ? all.slice(0, 1) : all;
   const open = keys.filter((key) => !syntax.choices?.(key) && syntax.before(key) !== NEVER);
   const others = open.length > 0 ? afterKeys(open, condition, syntax) : [];
   const chosen = keys.flatMap((key) => syntax.choices?.(key) ?? []).filter(([value]) => mayHold(condition, value));
@@ -68,6 +75,7 @@ export function inKeys(keys: string[], condition: Condition, syntax: Syntax): Ne
       share,
       ignoreCase: true,
       characters: '',
+      leads: syntax.choicesLead,
     })),
   );
 }

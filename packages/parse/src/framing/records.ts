@@ -11,38 +11,56 @@ const [LF, CR] = [10, 13];
 
 /** Blocks of records whose bounds are given. They share the memory of `all`. */
 export function* splitRecords(all: Buffer, records: Records, limit: number, keepBlank: boolean): Generator<Block> {
-  const { ends: bounds, fieldsOf } = records;
-  for (let next = 0, base = 0; next < bounds.length; base = bounds[next - 1]! + 1) {
-    let stop = next;
-    while (stop < bounds.length - 1 && bounds[stop]! - base < BLOCK_BYTES) stop++;
-    const bytes = all.subarray(base, bounds[stop]! + 1);
-    let text = bytes.toString('latin1');
-    // The filter must see a line start where the record starts.
-    if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
-    const open = (): [Block, number[]] => {
-      const own: number[] = [];
-      return [{ bytes, text, starts: [], ends: [], fieldsOf: fieldsOf && ((i) => fieldsOf(own[i]!)) }, own];
-    };
-    let [block, indexes] = open();
-    for (let from = 0; next <= stop; from = bounds[next++]! - base + 1) {
-      const start = bytes[from] === 0xef && text[from] === '\r' ? from + BOM.length : from;
-      let end = bounds[next]! - base;
-      while (end > start && (bytes[end - 1] === LF || bytes[end - 1] === CR)) end--;
-      if (bytes[start]! <= 32 && !keepBlank && isBlank(text.slice(start, end))) continue;
-      if (end - start > limit) {
-        if (block.starts.length > 0) yield block;
-        const fields = fieldsOf?.(next);
-        yield { ...overLimit(text.slice(start, end), limit), fieldsOf: () => fields };
-        [block, indexes] = open();
-      } else {
-        block.starts.push(start);
-        block.ends.push(end);
-        if (fieldsOf) indexes.push(next);
-      }
-    }
-    if (block.starts.length > 0) yield block;
+  const { ends } = records;
+  for (let first = 0, last = 0; first < ends.length; first = ++last) {
+    const base = first === 0 ? 0 : ends[first - 1]! + 1;
+    if (all.length - base <= BLOCK_BYTES * 1.5) last = ends.length - 1;
+    while (last < ends.length - 1 && ends[last]! - base < BLOCK_BYTES) last++;
+    yield* blocksOf(all.subarray(base, ends[last]! + 1), records, { base, first, last, limit, keepBlank });
   }
 }
+
+/** The records from `first` to `last`, in the bytes that start at `base`. */
+type Stretch = { base: number; first: number; last: number; limit: number; keepBlank: boolean };
+
+function blocksOf(bytes: Buffer, { ends: bounds, fieldsOf }: Records, stretch: Stretch): Block[] {
+  const { base, first, last, limit, keepBlank } = stretch;
+  let text = bytes.toString('latin1');
+  // The filter must see a line start where the record starts.
+  if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
+  const blocks: Block[] = [];
+  let starts: number[] = [];
+  let ends: number[] = [];
+  /** For each record of the block, how many before it are not in it. It is left short while there are no more such. */
+  let leftOut: number[] = [];
+  let missing = first;
+  const seal = () => {
+    const [earlier, later] = [leftOut, missing];
+    if (starts.length > 0) {
+      blocks.push({ bytes, text, starts, ends, fieldsOf: fieldsOf && ((i) => fieldsOf(i + (earlier[i] ?? later))) });
+    }
+  };
+  for (let index = first, from = 0; index <= last; from = bounds[index++]! - base + 1) {
+    const start = bytes[from] === 0xef && text[from] === '\r' ? from + BOM.length : from;
+    let end = bounds[index]! - base;
+    while (end > start && (bytes[end - 1] === LF || bytes[end - 1] === CR)) end--;
+    if (bytes[start]! <= 32 && !keepBlank && isBlank(text.slice(start, end))) {
+      while (leftOut.length < starts.length) leftOut.push(missing);
+      missing++;
+    } else if (end - start > limit) {
+      seal();
+      blocks.push({ ...overLimit(text.slice(start, end), limit), fieldsOf: always(fieldsOf?.(index)) });
+      [starts, ends, leftOut, missing] = [[], [], [], index + 1];
+    } else {
+      starts.push(start);
+      ends.push(end);
+    }
+  }
+  seal();
+  return blocks;
+}
+
+const always = (fields: SourceFields | undefined) => () => fields;
 
 /** The same records in UTF-8. */
 export function transcodeRecords(bytes: Buffer, records: Records, decode: (bytes: Buffer) => Buffer) {

@@ -24,7 +24,7 @@ export interface HttpSource extends Source {
 }
 
 /** Senders wait for the commit, so it comes sooner than a file's. */
-const GATHER_MILLIS = 8;
+const GATHER_MILLIS = 10;
 /** Less than the 10 s after which OpenTelemetry's exporters give up. */
 const ANSWER_MILLIS = 8000;
 /** A sender that hangs up sooner than this never meant to wait, and will not send again. */

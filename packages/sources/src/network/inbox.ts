@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
+import { Arena, type Slab } from './arena.ts';
 
 export type Batch = Omit<Chunk, 'position'>;
 
@@ -23,6 +24,7 @@ interface Slot {
   batch: Batch;
   peer: string;
   weight: number;
+  slab: Slab | undefined;
   done?(committed: boolean): void;
 }
 
@@ -43,6 +45,7 @@ export class Inbox implements Source {
   #wake: () => void;
   #part = randomUUID();
   #slots: Slot[] = [];
+  #arena = new Arena();
   /** The positions of the first slot, of the next to read, and of the first that has never been read. */
   #first = 0;
   #next = 0;
@@ -67,9 +70,15 @@ export class Inbox implements Source {
     return this.#weight >= BRIM;
   }
 
+  /** Copies the batch's bytes, so their memory may be used again. */
   add(peer: string, batch: Batch): void {
+    const { bytes, slab } = this.#arena.copy(batch.bytes);
+    this.#push(peer, { ...batch, bytes }, slab);
+  }
+
+  #push(peer: string, batch: Batch, slab?: Slab): void {
     const weight = 256 + batch.bytes.length + 8 * (batch.records?.ends.length ?? 0);
-    this.#slots.push({ batch, peer, weight });
+    this.#slots.push({ batch, peer, weight, slab });
     this.#weigh(peer, weight);
     this.#unread += batch.bytes.length;
     this.#wake();
@@ -78,7 +87,7 @@ export class Inbox implements Source {
   /** Adds one or more batches for a sender that waits. */
   submit(peer: string, batches: Batch[]): Receipt {
     const from = this.#end;
-    for (const batch of batches) this.add(peer, batch);
+    for (const batch of batches) this.#push(peer, batch);
     const { length } = batches;
     return {
       committed: this.#committedToEnd(),
@@ -139,7 +148,8 @@ export class Inbox implements Source {
     const count = Number(positions.get(this.#part) ?? 0) - this.#first;
     if (count <= 0) return;
     this.#first += count;
-    for (const { peer, weight, done } of this.#slots.splice(0, count)) {
+    for (const { peer, weight, slab, done } of this.#slots.splice(0, count)) {
+      if (slab) this.#arena.release(slab);
       this.#weigh(peer, -weight);
       done?.(true);
     }

@@ -5,6 +5,8 @@ export interface Messages {
 }
 
 const LF = 10;
+/** Past any index, and what the -1 of a failed search is masked to. Unlike Infinity, it keeps the hot loop in integers. */
+const NOWHERE = 2 ** 30 - 1;
 const NONE: Messages = { bytes: Buffer.alloc(0), ends: [] };
 /** A number alone does not make a count, since a line may begin with one too. What follows must look like a message. */
 const COUNT = /([1-9]\d{0,8}) (?=[<{])/y;
@@ -28,7 +30,7 @@ export class MessageSplitter {
     return this.#tail.length;
   }
 
-  /** The messages that `chunk` completes. They are moved together in its own memory. */
+  /** The messages that `chunk` completes. They lie in its memory, or in some that the next call of any splitter uses again. */
   push(chunk: Buffer, limit: number): Messages {
     let bytes = this.#afterDropped(chunk);
     if (this.#length > 0) {
@@ -36,7 +38,7 @@ export class MessageSplitter {
         this.#keep(bytes);
         return NONE;
       }
-      bytes = Buffer.concat([this.#takeTail(), bytes]);
+      bytes = joined(this.#takeTail(), bytes);
     }
     return this.#split(bytes, limit + MARGIN);
   }
@@ -52,22 +54,17 @@ export class MessageSplitter {
     const text = bytes.toString('latin1');
     const ends: number[] = [];
     let [at, out, lf, nul] = [0, 0, -1, -1];
-    const find = (character: string) => {
-      const found = text.indexOf(character, at);
-      return found < 0 ? Infinity : found;
-    };
     while (at < text.length) {
       let start = at;
       let end: number;
-      COUNT.lastIndex = UNDECIDED.lastIndex = at;
       const isDigit = bytes[at]! <= 57 && bytes[at]! >= 49;
-      const counted = isDigit && COUNT.test(text);
+      const counted = isDigit && isAt(COUNT, text, at);
       if (counted) {
         start = COUNT.lastIndex;
         end = start + Number(text.slice(at, start - 1));
       } else {
-        if (lf < at) lf = find('\n');
-        if (nul < at) nul = find('\0');
+        if (lf < at) lf = text.indexOf('\n', at) & NOWHERE;
+        if (nul < at) nul = text.indexOf('\0', at) & NOWHERE;
         end = Math.min(lf, nul);
       }
       const kept = Math.min(end, start + most);
@@ -75,7 +72,7 @@ export class MessageSplitter {
       const enough = counted ? kept : kept + 1;
       if (enough > text.length) {
         this.#counted = counted;
-        this.#enough = isDigit && UNDECIDED.test(text) ? 0 : enough - at;
+        this.#enough = isDigit && isAt(UNDECIDED, text, at) ? 0 : enough - at;
         this.#keep(bytes.subarray(at));
         break;
       }
@@ -86,11 +83,9 @@ export class MessageSplitter {
         bytes[out++] = LF;
       }
       at = counted ? end : end + 1;
-      if (at > text.length) this.#dropping = at - text.length;
+      if (at > text.length) this.#dropping = counted ? at - text.length : Infinity;
     }
-    // A few bytes must not keep a large buffer in memory.
-    const whole = bytes.subarray(0, out);
-    return { bytes: 2 * out < bytes.buffer.byteLength ? Buffer.from(whole) : whole, ends };
+    return { bytes: bytes.subarray(0, out), ends };
   }
 
   #afterDropped(chunk: Buffer): Buffer {
@@ -117,6 +112,18 @@ export class MessageSplitter {
     this.#length = 0;
     return tail;
   }
+}
+
+function isAt(sticky: RegExp, text: string, at: number): boolean {
+  sticky.lastIndex = at;
+  return sticky.test(text);
+}
+
+const scratch = Buffer.allocUnsafe(128 << 10);
+
+function joined(first: Buffer, second: Buffer): Buffer {
+  if (first.length + second.length > scratch.length) return Buffer.concat([first, second]);
+  return scratch.subarray(0, first.copy(scratch) + second.copy(scratch, first.length));
 }
 
 function endOfLine(bytes: Buffer): number {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@logbuddy/base';
 import { Connections } from '../network/connections.ts';
 import { peerOf } from '../network/crowd.ts';
@@ -10,6 +11,7 @@ import { MessageSplitter } from './framing.ts';
 import type { Intake, Place } from './listener.ts';
 
 const HANDSHAKE_MILLIS = 10_000;
+const ACCEPT_MILLIS = 20;
 const RENEW_MILLIS = 60_000;
 
 /** Why a connection's first bytes are not syslog. A web page can make a browser send HTTP to any local port. */
@@ -108,6 +110,8 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
       for (const [socket, peer] of paused) if (inbox.admits(peer)) paused.delete(socket.resume());
     },
     async stop() {
+      // Closing the listener resets the connections that the kernel has accepted and not yet handed over.
+      await sleep(ACCEPT_MILLIS);
       server.close();
       await Promise.all(connections.sockets.map(hangUp));
     },
