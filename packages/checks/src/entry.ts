@@ -10,5 +10,13 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 
 /** A field's text as a number; NaN where it is none. Unlike `Number`, it refuses `""` and `0x10`. */
 export function toNumber(text: string | undefined): number {
-  return text !== undefined && DECIMAL.test(text) ? Number(text) : Number.NaN;
+  if (!text) return Number.NaN;
+  // Most are short whole numbers.
+  let value = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (digit >>> 0 > 9 || at === 15) return DECIMAL.test(text) ? Number(text) : Number.NaN;
+    value = value * 10 + digit;
+  }
+  return value;
 }

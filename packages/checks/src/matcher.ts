@@ -23,12 +23,14 @@ export function compileMatcher(checks: readonly Check[], fields: readonly string
   const all = checks.map((_, i) => i);
   const candidatesOf = checks.length > FEW ? indexByLiterals(checks, fields) : () => all;
   const none: readonly number[] = [];
+  const singles = all.map((i) => [i]);
   return (entry) => {
     let matches: number[] | undefined;
     for (const i of candidatesOf(entry)) {
       if (!predicates[i]!(entry)) continue;
-      if (matches) matches.push(i);
-      else matches = [i];
+      if (!matches) matches = singles[i];
+      else if (matches.length === 1) matches = [matches[0]!, i];
+      else matches.push(i);
     }
     return matches ?? none;
   };

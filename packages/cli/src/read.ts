@@ -16,9 +16,12 @@ const TROUBLES = [
 ] as const;
 /** How often an empty log is looked at while its format is unknown. */
 const PEEK_MILLIS = 250;
+const DENSE_BATCH_BYTES = 64 << 10;
 
 export interface ReadingOptions {
   narrow?: Narrow;
+  /** Most records become entries. */
+  dense?: boolean;
   /** Follow the named files from their present end. */
   latest?: boolean;
   /** Chooses the format from the log's first bytes. */
@@ -50,6 +53,7 @@ export class Reading {
   async *epochs(files: string[] | Source): AsyncGenerator<ReadEpoch> {
     const { pathInfo } = this.#job;
     const { narrow, latest, formatOf, acknowledge } = this.#options;
+    const batchBytes = this.#options.dense ? DENSE_BATCH_BYTES : undefined;
     const bell = new Bell();
     const context = { finite: !this.#follow, wake: () => bell.ring(), narrow };
     const signal = this.#follow ? stopSignal() : new AbortController().signal;
@@ -66,7 +70,9 @@ export class Reading {
         const more = async () => this.#follow && bell.wait(PEEK_MILLIS, signal).then(() => !signal.aborted);
         [source, this.#job.logFormat] = await asUserError(() => peek(source, committed && new Map(), formatOf, more));
       }
-      const reader = await asUserError(() => Reader.open(source, this.#job, committed, { ...context, bell }));
+      const reader = await asUserError(() =>
+        Reader.open(source, this.#job, committed, { ...context, bell, batchBytes }),
+      );
       for (;;) {
         const epoch = await asUserError(() => reader.next(signal));
         const trouble = reader.poll?.error ?? (this.counts.read === 0 && !epoch ? reader.poll?.waiting : undefined);

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { type EntryParser, isDated, type ParsedRecord } from './entry-parser.ts';
 import type { Block, SourceFields } from './framing/block.ts';
 import type { TimeContext } from './time/index.ts';
@@ -20,6 +21,7 @@ export class BlockScan implements TimeContext {
   #streams: Record<string, Record<string, string>> = {};
   #known = 0;
   #current = 0;
+  #slices = false;
 
   constructor(
     block: Block,
@@ -36,11 +38,18 @@ export class BlockScan implements TimeContext {
     this.now = now;
   }
 
+  /** Most records will be parsed, so they may as well share the block's text, where that needs no decoding. */
+  expectMost(): void {
+    this.#slices = isAscii(this.#block.bytes);
+  }
+
   /** Parses a record without moving on. */
   peek(index: number): ParsedRecord {
     const { bytes, starts, ends, error, wrappers, fieldsOf } = this.#block;
     this.#current = index;
-    const text = bytes.toString('utf8', starts[index], ends[index]);
+    const text = this.#slices
+      ? this.#block.text.slice(starts[index], ends[index])
+      : bytes.toString('utf8', starts[index], ends[index]);
     const own = fieldsOf?.(index);
     if (own !== this.#own) {
       this.#own = own;

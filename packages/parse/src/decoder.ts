@@ -103,6 +103,7 @@ export class PartDecoder {
       out.counts.parsed++;
     };
     const candidates = block.error === undefined && !info.sifted ? filter?.(block) : undefined;
+    if (!candidates || 2 * candidates.length > size) scan.expectMost();
     if (candidates) {
       if (candidates[0] !== 0) visit(0);
       for (const index of candidates) visit(index);

@@ -75,7 +75,7 @@ export class Getters {
       const from = this.written(extractor.from, extractor.step);
       const index = this.extractors.indexOf(extractor);
       return (draft) => {
-        draft.matches ??= [];
+        draft.matches ??= new Array(this.extractors.length);
         if (draft.matches[index] === undefined) {
           const text = from(draft);
           draft.matches[index] = text === undefined ? null : extractor.regex.exec(text);

@@ -33,7 +33,10 @@ export class Projector {
       const match = shape.regex.exec(text);
       if (!match) continue;
       if (i > 0) [shapes[i - 1], shapes[i]] = [shape, shapes[i - 1]!];
-      return shape.groups.map((group) => (group === 0 ? undefined : shape.decode(match[group]!)));
+      const { groups, decode } = shape;
+      const values = new Array(groups.length);
+      for (let j = 0; j < groups.length; j++) values[j] = groups[j] === 0 ? undefined : decode(match[groups[j]!]!);
+      return values;
     }
     const fields = this.#format.parse(text);
     if (typeof fields === 'string') return fields;

@@ -13,10 +13,12 @@ const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10 };
 export class Merge {
   #source: Source;
   #now: () => number;
+  #most: { chunk: number; epoch: number };
   #heap = new Heap<Part>(comesBefore);
   #members = new Set<Part>();
 
-  constructor(source: Source, now: () => number) {
+  constructor(source: Source, now: () => number, batchBytes?: number) {
+    this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ?? EPOCH_BYTES };
     this.#source = source;
     this.#now = now;
   }
@@ -47,12 +49,12 @@ export class Merge {
           for (const value of part.head.values) bytes += 4 + (value?.length ?? 0);
           part.release(epoch);
           // What a table's chunk holds depends on the plan, so no position counts records into one.
-          full = bytes >= EPOCH_BYTES && !(part.table && part.head);
+          full = bytes >= this.#most.epoch && !(part.table && part.head);
         } while (!full && part.head && (!rival || comesBefore(part, rival)));
       } else if (epoch.counts.read > 0 && this.#source.wouldWait?.(part.name)) {
         full = true;
       } else {
-        const size = Math.max(CHUNKS.least, Math.min(CHUNKS.most, Math.floor(CHUNKS.total / this.#members.size)));
+        const size = Math.max(CHUNKS.least, Math.min(this.#most.chunk, Math.floor(CHUNKS.total / this.#members.size)));
         const chunk = await this.#source.read(part.name, size);
         if (!chunk) {
           part.live = true;

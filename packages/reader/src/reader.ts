@@ -15,6 +15,8 @@ export interface ReaderOptions {
   now?: () => number;
   /** Parses every record in full. The fast path is tested against this. */
   plain?: boolean;
+  /** The size of chunks and epochs. Where no epoch costs a commit, small ones let entries die before they are copied. */
+  batchBytes?: number;
 }
 
 const POLL_MILLIS = 250;
@@ -50,7 +52,7 @@ export class Reader {
     this.#options = options;
     this.#now = options.now ?? Date.now;
     this.#sieve = new Sieve({ format: job.logFormat, ...job.plan, plain: options.plain });
-    this.#merge = new Merge(source, this.#now);
+    this.#merge = new Merge(source, this.#now, options.batchBytes);
     this.#idleFrom = this.#now() + job.idleMillis;
   }
 

@@ -36,11 +36,11 @@ export function compileOutliner(
   return (record) => {
     const shape = typeof format.parse(record) === 'string' ? undefined : format.learn?.(record, wanted);
     // Keys outside ASCII look different in raw text.
-    if (!shape || shape.tokens.some((token) => /[^\t -~]/.test(token))) return undefined;
+    if (!shape?.tokens || shape.tokens.some((token) => /[^\t -~]/.test(token))) return undefined;
     const tokens = [...shape.tokens];
     for (const place of new Set(shape.captured)) {
       if (place === undefined) continue;
-      const here = conditions.filter(({ field }) => shape.captured[fields.indexOf(field)] === place);
+      const here = conditions.filter(({ field }) => shape.captured![fields.indexOf(field)] === place);
       const values = spellings.flatMap((spelling) => valuesFailing(here, spelling) ?? []);
       if (values.length === 0) return undefined;
       tokens[place] = `(?:${values.join('|')})`;

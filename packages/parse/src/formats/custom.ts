@@ -4,7 +4,7 @@ import { groupFaults, needsName } from '../extract.ts';
 import { leadsOf } from '../filter/leads.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
-import type { Format, FormatKind } from './format.ts';
+import type { Format, FormatKind, Shape, Wanted } from './format.ts';
 
 const Own = Strict({
   fullLogEntryRegex: Type.Optional(Pattern({ description: 'Its named groups become fields' })),
@@ -48,6 +48,13 @@ function create(settings: CustomSettings): Format {
     return { get, leaves };
   }
 
+  /** The pattern is its own shape, where each wanted value can come from only one group. */
+  function learn(_: string, wanted: Wanted): Shape | undefined {
+    const places = wanted.map((keys) => keys.flatMap((key) => groups.get(key) ?? []));
+    if (!full || pair || places.some(({ length }) => length > 1)) return undefined;
+    return { regex: full, groups: places.map(([group = 0]) => group), decode: (text) => text || undefined };
+  }
+
   const fullLeads = fullLogEntryRegex === undefined ? [] : leadsOf(fullLogEntryRegex);
   const pairLead = !pair ? NEVER : pair.names.length === 3 ? leadsOf(keyValuePairRegex!)[2] : undefined;
   const syntax: Syntax = {
@@ -59,7 +66,7 @@ function create(settings: CustomSettings): Format {
     close: String.raw`[^\w.+-]`,
     escapes: false,
   };
-  return { parse, syntax };
+  return { parse, learn, syntax };
 }
 
 function faults({ fullLogEntryRegex: full, keyValuePairRegex: pair }: CustomSettings): Fault[] {

@@ -6,6 +6,9 @@ export interface Dialect {
   lead: string;
   cell: string;
   delimiter: string;
+  /** Narrower and quicker than `cell`: one in quotes with none inside, and one with no quote. */
+  quoted: string;
+  bare: string;
   cells(row: string): string[];
   /** Whether the text ends inside a quoted cell. */
   isOpen(text: string): boolean;
@@ -18,6 +21,15 @@ export function cellText(cell: string): string {
   const text = cell.trim();
   const quoted = text[0] === '"' ? QUOTED_CELL.exec(text) : null;
   return quoted ? quoted[1]!.replaceAll('""', '"') : text;
+}
+
+/** `cellText` for a cell that is `quoted` or `bare`, and undefined for an empty one. */
+export function simpleCellText(cell: string): string | undefined {
+  if (cell === '') return undefined;
+  const first = cell.charCodeAt(0);
+  if (first === 34) return cell.slice(1, -1) || undefined;
+  const last = cell.charCodeAt(cell.length - 1);
+  return first > 32 && first < 127 && last > 32 && last < 127 ? cell : cell.trim() || undefined;
 }
 
 const dialects = new Map<string, Dialect>();
@@ -37,11 +49,17 @@ function compileDialect(character: string): Dialect {
   const cell = `(?:${pad}"${INSIDE}"(?!")|(?!${pad}"))${rest}`;
   const next = new RegExp(`(${cell}|[^]*)(${delimiter})?`, 'y');
   const separators = blanks ? ' \t' : character;
+  const beforeOpen = `${separators} "`;
   return {
     lead,
     cell,
     delimiter,
+    quoted: '"[^"]*"',
+    bare: rest.replace('[^', '[^"'),
     isOpen(text) {
+      // In an open row, the last quote starts a cell or is one of a pair.
+      const last = text.lastIndexOf('"');
+      if (last > 0 && !beforeOpen.includes(text[last - 1]!)) return false;
       for (let quote = text.indexOf('"'); quote >= 0; quote = text.indexOf('"', quote + 1)) {
         let start = quote;
         while (!blanks && start > 0 && text.charCodeAt(start - 1) === 32) start--;

@@ -1,4 +1,5 @@
 import type { Fault, Json, TSchema } from '@logbuddy/base';
+import type { CapturingRegex } from '@logbuddy/checks';
 import type { Syntax } from '../filter/needles.ts';
 import type { Stage } from '../framing/block.ts';
 import type { Settings } from '../settings.ts';
@@ -16,12 +17,12 @@ export type Wanted = readonly (readonly string[])[];
 /** A regex for all records laid out like one that was seen, which captures only what is wanted. */
 export interface Shape {
   /** Matches whole records, and only ones that parse. */
-  regex: RegExp;
+  regex: Pick<CapturingRegex, 'exec'>;
   /** For each wanted value, its capture group; 0 where such records do not have it. */
   groups: number[];
   /** The regex source of each of the record's tokens, and for each wanted value, which of them holds it. */
-  tokens: string[];
-  captured: (number | undefined)[];
+  tokens?: string[];
+  captured?: (number | undefined)[];
   /** A capture as the text that `Fields.get` gives. */
   decode(capture: string): string | undefined;
 }

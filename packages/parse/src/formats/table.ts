@@ -1,7 +1,7 @@
 import { type Static, Strict, Type } from '@logbuddy/base';
 import { NEVER } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
-import { cellText, dialectOf, guessDelimiter } from './delimited.ts';
+import { cellText, dialectOf, guessDelimiter, simpleCellText } from './delimited.ts';
 import { type Format, type FormatKind, firstPresent, shapeOf } from './format.ts';
 import { RowStage } from './table-rows.ts';
 
@@ -27,12 +27,15 @@ function create(settings: TableSettings, header = ''): Format {
       const get = (key: string) => cells[placeOf(key) ?? names.length] || undefined;
       return { get, leaves: () => names.flatMap((name) => (name && get(name) ? [[name, get(name)!]] : [])) };
     },
-    learn(_, wanted) {
+    learn(text, wanted) {
       // An empty cell is absent, so which of two columns holds a value would differ from row to row.
       if (wanted.some((keys) => keys.filter((key) => placeOf(key) !== undefined).length > 1)) return undefined;
-      const tokens = names.flatMap((_, i) => [i === 0 ? dialect.lead : dialect.delimiter, dialect.cell]);
+      const row = (cell: string) => names.flatMap((_, i) => [i === 0 ? dialect.lead : dialect.delimiter, cell]);
       const captured = wanted.map((keys) => firstPresent(keys, placeOf)).map((i) => (i === undefined ? i : 2 * i + 1));
-      return shapeOf(tokens, captured, (cell) => cellText(cell) || undefined);
+      const simple = shapeOf(row(`(?:${dialect.quoted}|${dialect.bare})`), captured, simpleCellText);
+      return simple.regex.exec(text)
+        ? simple
+        : shapeOf(row(dialect.cell), captured, (cell) => cellText(cell) || undefined);
     },
     syntax: {
       before(key) {

@@ -21,6 +21,7 @@ export class LineSplitter {
   #loneCr: boolean;
   #tail: string;
   #cut: boolean;
+  #lastCount = 0;
 
   constructor(limit: number, { keepBlank, loneCr }: Options, saved: LineState = {}) {
     this.limit = limit;
@@ -94,8 +95,11 @@ export class LineSplitter {
     const limit = this.limit;
     // Blank lines are kept for stages, which may join lines.
     const oneLineEach = !this.#keepBlank;
-    let starts: number[] = [];
-    let ends: number[] = [];
+    // Growing these a line at a time would cost as much as finding the lines.
+    const room = Math.min(this.#lastCount + 64, bytes.length);
+    const starts: number[] = new Array(room);
+    const ends: number[] = new Array(room);
+    let count = 0;
     for (let start = 0, next = 0; start < text.length; start = next) {
       let end = text.indexOf('\n', start);
       next = end + 1;
@@ -106,14 +110,15 @@ export class LineSplitter {
       }
       if (end > start && bytes[end - 1] === CR) end--;
       if (end - start > limit) {
-        blocks.push({ bytes, text, starts, ends, oneLineEach }, overLimit(text.slice(start, end), limit));
-        starts = [];
-        ends = [];
+        const before = { bytes, text, starts: starts.slice(0, count), ends: ends.slice(0, count), oneLineEach };
+        blocks.push(before, overLimit(text.slice(start, end), limit));
+        count = 0;
       } else {
-        starts.push(start);
-        ends.push(end);
+        starts[count] = start;
+        ends[count++] = end;
       }
     }
+    this.#lastCount = starts.length = ends.length = count;
     blocks.push({ bytes, text, starts, ends, oneLineEach });
     return blocks.filter((block) => block.starts.length > 0);
   }
