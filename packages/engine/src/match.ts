@@ -16,6 +16,8 @@ export interface Match extends Sample {
   rules: readonly number[];
   /** The fields that the alert's type reads. */
   values: readonly (string | undefined)[];
+  /** How many records it stands for. */
+  weight: number;
   /** Its place in the epoch being judged; -1 after that epoch. */
   row: number;
   /** Where a type that looks its group up on arrival notes the id. */

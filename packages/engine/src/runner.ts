@@ -38,7 +38,7 @@ export class Runner implements Context<unknown> {
   readonly #cooldowns: Cooldowns;
   /** Samples that still share memory with the epoch being judged. */
   #kept: [sample: Sample, row: number][] = [];
-  #slots = { group: [0], values: [0], fields: [['', 0]] as [string, number][], line: -1 };
+  #slots = { group: [0], values: [0], fields: [['', 0]] as [string, number][], line: -1, weight: -1 };
 
   constructor(source: string, alert: AlertSpec) {
     this.#source = source;
@@ -61,6 +61,7 @@ export class Runner implements Context<unknown> {
       values: (typeOf(alert).reads?.(alert) ?? []).map(slot),
       fields: templateFields(alert.summary).map((name) => [name, slot(name)]),
       line: showsLines(alert) ? slot('plainText') : -1,
+      weight: alert.weight ? slot(alert.weight) : -1,
     };
   }
 
@@ -103,6 +104,7 @@ export class Runner implements Context<unknown> {
       key: groupKey(values, slots.group),
       rules,
       values: slots.values.length === 0 ? NONE : slots.values.map((slot) => values[slot]),
+      weight: slots.weight < 0 ? 1 : Number(values[slots.weight]),
       row,
       group: -1,
     };
@@ -243,9 +245,9 @@ export class Runner implements Context<unknown> {
     if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.#cooldowns.groups.load(group);
     if (kind === 'own') this.detector.load!(saved as never);
     if (kind !== 'waiting') return;
-    for (const { time, line, fields, key, rules, values: texts } of saved as Match[]) {
+    for (const { time, line, fields, key, rules, values: texts, weight } of saved as Match[]) {
       const values = texts.map((text) => text ?? undefined);
-      const match = { time, line, fields, key, rules, values, row: -1, group: -1 };
+      const match = { time, line, fields, key, rules, values, weight, row: -1, group: -1 };
       this.detector.arrive?.(match);
       this.#buffer.add(match);
     }

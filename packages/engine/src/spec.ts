@@ -64,7 +64,7 @@ export function rulesOf({ alerts, counted }: EngineSpec): NamedRule[] {
 
 /** The fields that an alert's state depends on. */
 export function stateFields(alert: AlertSpec): string[] {
-  return [...alert.groupBy, ...(typeOf(alert).reads?.(alert) ?? [])];
+  return [...alert.groupBy, ...(typeOf(alert).reads?.(alert) ?? []), ...(alert.weight ? [alert.weight] : [])];
 }
 
 export function showsLines(alert: AlertSpec): boolean {

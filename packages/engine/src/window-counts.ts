@@ -68,7 +68,7 @@ export class WindowCounts {
   }
 
   /** Adds an expected match. `end` is where the window will end next. False where its group has been closed since. */
-  add(id: number, step: number, end: number): boolean {
+  add(id: number, step: number, end: number, weight: number): boolean {
     const numbers = this.#numbers;
     numbers[id * STRIDE + WAITING]!--;
     if (this.#closed.size > 0 && this.#closed.has(id)) {
@@ -76,15 +76,18 @@ export class WindowCounts {
       return false;
     }
     const window = step < end - this.#span ? BEFORE : CURRENT;
-    numbers[id * STRIDE + window]!++;
+    numbers[id * STRIDE + window]! += weight;
     if (step === end - 1) {
       this.#open[0] = step;
-      if (numbers[id * STRIDE + OPEN]!++ === 0) this.#open[1].push(id);
+      if (numbers[id * STRIDE + OPEN] === 0) this.#open[1].push(id);
+      numbers[id * STRIDE + OPEN]! += weight;
       return true;
     }
     const steps = this.#windows[window]!;
     const place = countWhile(steps, ([index]) => index < step);
-    (steps[place]?.[0] === step ? steps[place] : insert<Step>(steps, place, [step, []]))[1].push(id);
+    const [, cells] = steps[place]?.[0] === step ? steps[place] : insert<Step>(steps, place, [step, []]);
+    if (weight > 1) cells.push(-weight);
+    cells.push(id);
     return true;
   }
 

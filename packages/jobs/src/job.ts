@@ -1,6 +1,10 @@
+import type { Check } from '@logbuddy/checks';
 import type { Job } from '@logbuddy/config';
 import { createTimeReader, type FormatChoice, withDefaults } from '@logbuddy/parse';
 import type { Plan } from '@logbuddy/protocol';
+
+/** Holds for every record that parses. The reader spends nothing on a filter for it. */
+export const PARSED: Check = { field: 'parseError', exists: false };
 
 /** The reading of files that a command names. It needs no validation, so it does not load the config's schemas. */
 export function jobOf(format: FormatChoice, plan: Plan, maxOutOfOrderMillis = 0): Job {

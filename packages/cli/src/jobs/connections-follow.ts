@@ -27,7 +27,7 @@ export async function follow(options: Options, [file = '']: string[]): Promise<v
   if (exitAtEnd && !fromStart) throw new UserError('--exitAtEnd=true would read nothing without --fromStart=true');
   if (!exitAtEnd && file !== '-' && !existsSync(file)) writing(file, 2, () => writeFileSync(file, '', { flag: 'a' }));
   const windows = new ConnectionWindows(options);
-  const reading = new Reading(windows.job, !exitAtEnd, { latest: !fromStart, encodingFlag: true });
+  const reading = new Reading(windows.job, !exitAtEnd, { latest: !fromStart, dense: true, encodingFlag: true });
   let total = 0;
   const show = (ended: Window[]) => {
     total += ended.length;

@@ -14,7 +14,7 @@ export async function pipeline({ follow }: { follow?: boolean }, [path]: string[
   const failures: string[] = [];
 
   async function run({ job, files: inputs, take, batchers }: Branch): Promise<void> {
-    const reading = new Reading(job, follow, { acknowledge: follow });
+    const reading = new Reading(job, follow, { dense: true, acknowledge: follow });
     let events = 0;
     for await (const epoch of reading.epochs(inputs)) {
       take(epoch);

@@ -25,6 +25,7 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
     text += `${traceJson(root, options.pretty === true)}\n`;
   });
   const reading = new Reading(traceJob(options.encoding), false, {
+    dense: true,
     encodingFlag: true,
     progress: () => brief(stats()),
   });

@@ -41,24 +41,25 @@ function describe(notification: Notification, options: Options): string {
 }
 
 export async function traffic(options: Options, [file]: string[]): Promise<void> {
-  const { spec, job } = trafficJob(options);
+  const { spec, job, folder } = trafficJob(options);
   const engine = new Engine(spec);
   const reading = new Reading(job, options.follow, {
     formatOf: (head, final) => trafficFormat(head, final, options.encoding),
+    dense: true,
     encodingFlag: true,
   });
-  let [requests, alerts] = [0, 0];
+  let alerts = 0;
   const show = (notifications: Notification[]) => {
     alerts += notifications.filter(({ status }) => status === 'firing').length;
     if (options.json) return print(notifications.map((notification) => JSON.stringify(notification)));
     return write(notifications.map((notification) => describe(notification, options)).join(''));
   };
   for await (const epoch of reading.epochs([inputOf(file)])) {
-    requests += epoch.entries.length;
-    await show(engine.judge(epoch).notifications);
+    await show(engine.judge({ ...epoch, entries: folder.fold(epoch.entries) }).notifications);
   }
   await show(engine.finish());
   const { late } = engine.stats();
+  const { requests } = folder;
   const malformed = reading.counts.read - requests;
   tellTotals(reading, [counted(alerts, 'alert'), ...(late > 0 ? [`${late} over 10s out of order`] : [])], malformed);
   if (requests === 0 && malformed > 0) {

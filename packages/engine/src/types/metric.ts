@@ -65,14 +65,14 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   }
 
   function add(match: Match): void {
-    const { time } = match;
+    const { time, weight } = match;
     const step = Math.floor(time / every);
     const next = nextStep();
-    while (!counts.add(match.group, step, next)) arrive(match);
+    while (!counts.add(match.group, step, next, weight)) arrive(match);
     const id = match.group;
     const count = counts.count(id);
     // A group is made when its first match arrives, and an older one may arrive after that.
-    if (time > groups.seen[id]! || (count + counts.before(id) === 1 && !groups.states[id])) groups.seen[id] = time;
+    if (time > groups.seen[id]! || (count + counts.before(id) === weight && !groups.states[id])) groups.seen[id] = time;
     context.tickAt(next * every);
     if (step < next - 1) groups.wake(id, next * every);
     if (!needsSeries && (match.line === undefined || count < linesFrom)) return;

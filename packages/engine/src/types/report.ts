@@ -63,22 +63,22 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
 
   const newRow = (): Row => ({ count: 0, cells: columns.map(({ ofField }) => ofField?.create() ?? 0) });
 
-  function add({ key, time, values, rules }: Match): void {
+  function add({ key, time, values, rules, weight }: Match): void {
     const from = Math.floor(context.now / window) * window;
     if (time < from) {
-      open.late++;
+      open.late += weight;
       return;
     }
     open.from = from;
-    open.total++;
+    open.total += weight;
     context.tickAt(from + window);
     const id = groups.open(key, time);
     groups.states[id] ??= newRow();
     const row = groups.states[id];
-    row.count++;
+    row.count += weight;
     columns.forEach(({ ofField, value, rule }, i) => {
       const cell = row.cells[i]!;
-      if (typeof cell === 'number') row.cells[i] = cell + Number(rules.includes(rule));
+      if (typeof cell === 'number') row.cells[i] = cell + (rules.includes(rule) ? weight : 0);
       else {
         const number = ofField!.read(values[value]);
         if (!Number.isNaN(number)) cell.add(number, 0);

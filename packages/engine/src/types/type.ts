@@ -44,6 +44,8 @@ export type AlertSpec<Own = unknown> = Own &
     key: string;
     alertName: string;
     rules: NamedRule[];
+    /** For `report` and `metric`: the field that says how many records an entry counts as. Its values count once. */
+    weight?: string;
   };
 
 /** What an alert type has found. The engine makes a notification of it. */

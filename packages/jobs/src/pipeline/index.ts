@@ -3,6 +3,7 @@ import { type Fault, printable, suggestion, UserError } from '@logbuddy/base';
 import type { Check, Entry } from '@logbuddy/checks';
 import { ConfigFile, isTree, type Job, loadTree, type SourceConfig, type Tree } from '@logbuddy/config';
 import type { Epoch } from '@logbuddy/protocol';
+import { PARSED } from '../job.ts';
 import { argsOf, type Batcher, type Building, type Shared, textOf } from './node.ts';
 import { NODE_TYPES } from './nodes.ts';
 
@@ -26,7 +27,6 @@ const SOURCE_KEYS: Record<string, string[]> = {
   FileSource: ['args', 'logFormat', 'maxOutOfOrderMillis'],
   Source: ['pathInfo', 'logFormat', 'maxOutOfOrderMillis'],
 };
-const PARSED: Check = { field: 'parseError', exists: false };
 
 /** Throws with every fault of the file, each with its line. */
 export function loadPipeline(path: string, around: Pick<Shared, 'env' | 'tell'>): Pipeline {

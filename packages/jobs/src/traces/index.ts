@@ -1,6 +1,6 @@
 import type { Entry } from '@logbuddy/checks';
 import type { Job } from '@logbuddy/config';
-import { jobOf, utcReader } from '../job.ts';
+import { jobOf, PARSED, utcReader } from '../job.ts';
 import type { Span } from './tree.ts';
 
 export * from './assembler.ts';
@@ -20,8 +20,8 @@ export function traceJob(encoding?: string): Job {
   return jobOf(
     { logType: 'CUSTOM', fullLogEntryRegex: LINE, defaultFields: { timestamp: 'end' }, encoding },
     {
-      fields: ['start', 'end', 'trace', 'service', 'caller', 'span'],
-      checks: [{ not: { field: 'span', exists: false } }],
+      fields: ['start', 'end', 'trace', 'service', 'caller', 'span', 'parseError'],
+      checks: [PARSED],
       ticks: false,
     },
   );

@@ -1,40 +1,58 @@
 import { printable } from '@logbuddy/base';
 import type { Span } from './tree.ts';
 
-/** Deeper lines are indented no further, or the text would grow with the square of the depth. */
-const BREAKS = Array.from({ length: 100 }, (_, level) => `\n${'  '.repeat(level)}`);
+/** Deeper spans are indented no further, or the text would grow with the square of the depth. */
+const DEEPEST_INDENT = 50;
 const NEEDS_CARE = /[^ !#-[\]-~]/;
 
-function quoted(text: string): string {
-  return NEEDS_CARE.test(text) ? printable(JSON.stringify(text)) : `"${text}"`;
+function escaped(text: string): string {
+  return NEEDS_CARE.test(text) ? printable(JSON.stringify(text).slice(1, -1)) : text;
 }
+
+/** All that stands between the values of a span at one depth. Joining few pieces is what makes writing quick. */
+function layoutAt(depth: number, pretty: boolean) {
+  const line = (level: number) => (pretty ? `\n${'  '.repeat(2 * depth + level)}` : '');
+  const key = (name: string, level = 2) => `${line(level)}"${name}":${pretty ? ' ' : ''}`;
+  // A join gives one flat string, where a template would give a rope to be walked at every use.
+  const flat = (...pieces: string[]) => pieces.join('');
+  return {
+    head: flat('{', key('id', 1), '"'),
+    root: flat('",', key('root', 1), '{', key('service'), '"'),
+    start: flat('",', key('start'), '"'),
+    end: flat('",', key('end'), '"'),
+    firstCall: flat('",', key('calls'), '[', line(3), '{', key('service', 4), '"'),
+    nextCall: flat(',', line(3), '{', key('service', 4), '"'),
+    closeLeaf: flat('"', line(1), '}'),
+    closeCalls: flat(line(2), ']', line(1), '}'),
+    tail: flat(line(0), '}'),
+  };
+}
+
+const COMPACT = [layoutAt(0, false)];
+const PRETTY = Array.from({ length: DEEPEST_INDENT }, (_, depth) => layoutAt(depth, true));
 
 /** A linked trace as JSON that is safe for a terminal. `JSON.stringify` would overflow the stack on a deep one. */
 export function traceJson(root: Span, pretty: boolean): string {
-  const colon = pretty ? ': ' : ':';
-  const line = (level: number) => (pretty ? BREAKS[Math.min(level, BREAKS.length - 1)]! : '');
-  let text = `{${line(1)}"id"${colon}${quoted(root.trace)},${line(1)}"root"${colon}`;
-  // For each open list of calls, its owner and how many of them are written.
-  const parents: Span[] = [];
-  const written: number[] = [];
+  const layouts = pretty ? PRETTY : COMPACT;
+  const at = (depth: number) => layouts[Math.min(depth, layouts.length - 1)]!;
+  let text = at(0).head + escaped(root.trace) + at(0).root;
+  /** The lists of calls that are open, each with the place of its next one. */
+  const open: { calls: Span[]; next: number }[] = [];
   for (let span = root; ; ) {
-    const inner = line(2 * parents.length + 2);
-    text += `{${inner}"service"${colon}${quoted(span.service)},${inner}"start"${colon}"${span.start}",${inner}"end"${colon}"${span.end}"`;
+    const layout = at(open.length);
+    text = text + escaped(span.service) + layout.start + span.start + layout.end + span.end;
     if (span.calls) {
-      text += `,${inner}"calls"${colon}[`;
-      parents.push(span);
-      written.push(0);
-    } else {
-      text += `${line(2 * parents.length + 1)}}`;
-      while (parents.length > 0 && written.at(-1) === parents.at(-1)!.calls!.length) {
-        text += `${line(2 * parents.length)}]${line(2 * parents.length - 1)}}`;
-        parents.pop();
-        written.pop();
-      }
-      if (parents.length === 0) return `${text}${line(0)}}`;
-      text += ',';
+      text += layout.firstCall;
+      open.push({ calls: span.calls, next: 1 });
+      span = span.calls[0]!;
+      continue;
     }
-    text += line(2 * parents.length + 1);
-    span = parents.at(-1)!.calls![written[written.length - 1]!++]!;
+    text += layout.closeLeaf;
+    let list = open.pop();
+    for (; list && list.next === list.calls.length; list = open.pop()) text += at(open.length).closeCalls;
+    if (!list) return text + at(0).tail;
+    text += at(open.length).nextCall;
+    open.push(list);
+    span = list.calls[list.next++]!;
   }
 }

@@ -19,7 +19,7 @@ export interface Shape {
   /** In spans, the root included. */
   size: number;
   depth: number;
-  /** Lines that repeat a span of the tree. */
+  /** Lines that repeat a span. */
   duplicates: number;
 }
 
@@ -27,35 +27,47 @@ function isRepeat(a: Span, b: Span): boolean {
   return a.caller === b.caller && a.start === b.start && a.end === b.end && a.service === b.service;
 }
 
-/**
- * Hangs the spans that connect to the root below it, a level at a time. Where several have one id, the calls go to the
- * one nearest the root, so a cycle ends.
- */
-export function link(root: Span, spans: Span[]): Shape {
-  const byCaller = new Map<string, Span[]>();
-  for (const span of spans) if (!byCaller.get(span.caller)?.push(span)) byCaller.set(span.caller, [span]);
-  const placed = new Map([[root.id, root]]);
-  const shape = { size: 0, depth: 0, duplicates: 0 };
-  for (const other of byCaller.get(OUTSIDE) ?? [])
-    if (other.id === root.id && isRepeat(other, root)) shape.duplicates++;
-  byCaller.delete(OUTSIDE);
+/** Up to this many spans, plain loops are quicker than a Map or a sort. */
+const FEW = 16;
 
+/** Finds the first span with an id. */
+function finderIn(spans: Span[]): (id: string) => Span | undefined {
+  if (spans.length <= FEW) return (id) => spans.find((span) => span.id === id);
+  const byId = new Map(spans.toReversed().map((span) => [span.id, span]));
+  return (id) => byId.get(id);
+}
+
+/** Hangs each span below its caller. The root has none and the others have one, so no cycle is reached from it. */
+export function link(root: Span, spans: Span[]): Shape {
+  const find = finderIn([root, ...spans]);
+  const shape = { size: 0, depth: 0, duplicates: 0 };
+  for (const span of spans) {
+    const first = find(span.id)!;
+    if (first !== span && isRepeat(first, span)) shape.duplicates++;
+    else if (span.caller !== OUTSIDE) addCall(find(span.caller), span);
+  }
   for (let level = [root]; level.length > 0; shape.depth++) {
     const below: Span[] = [];
-    for (const parent of level) {
-      const calls = placed.get(parent.id) === parent ? byCaller.get(parent.id) : undefined;
+    for (const { calls } of level) {
       if (!calls) continue;
-      const first = below.length;
-      for (const call of calls.sort((a, b) => a.startTime - b.startTime)) {
-        const namesake = placed.get(call.id);
-        if (!namesake) placed.set(call.id, call);
-        if (namesake && isRepeat(namesake, call)) shape.duplicates++;
-        else below.push(call);
-      }
-      parent.calls = below.slice(first);
+      if (calls.length > FEW) calls.sort((a, b) => a.startTime - b.startTime);
+      for (const call of calls) below.push(call);
     }
     shape.size += level.length;
     level = below;
   }
   return shape;
+}
+
+function addCall(caller: Span | undefined, call: Span): void {
+  if (!caller) return;
+  const { calls } = caller;
+  if (!calls) {
+    caller.calls = [call];
+    return;
+  }
+  // A short list is kept in order.
+  let at = calls.push(call) - 1;
+  for (; at > 0 && calls.length <= FEW && calls[at - 1]!.startTime > call.startTime; at--) calls[at] = calls[at - 1]!;
+  calls[at] = call;
 }

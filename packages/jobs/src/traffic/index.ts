@@ -1,8 +1,9 @@
 import type { Job } from '@logbuddy/config';
 import { type EngineSpec, planOf } from '@logbuddy/engine';
 import { type FormatChoice, type LogFormat, readSample, withDefaults } from '@logbuddy/parse';
-import { jobOf } from '../job.ts';
+import { jobOf, PARSED } from '../job.ts';
 import { specFor } from '../spec.ts';
+import { Folder, REQUEST_FIELDS, WEIGHT } from './fold.ts';
 
 export interface TrafficSettings {
   /** Requests a second, on average over `window`. */
@@ -29,7 +30,11 @@ export function trafficFormat(head: Buffer, final: boolean, encoding?: string): 
   return formats.find(hasRequest) ?? (final ? formats.at(-1) : undefined);
 }
 
-export function trafficJob({ threshold, window, every }: TrafficSettings): { spec: EngineSpec; job: Job } {
+export function trafficJob({ threshold, window, every }: TrafficSettings): {
+  spec: EngineSpec;
+  job: Job;
+  folder: Folder;
+} {
   const rules = {
     requests: { check: { field: 'status', exists: true } },
     errors: { check: { field: 'status', gte: 400 } },
@@ -52,7 +57,7 @@ export function trafficJob({ threshold, window, every }: TrafficSettings): { spe
     },
   };
   const spec = specFor('traffic', alerts, rules, DISORDER_MILLIS);
-  // Every error is a request, so the reader need not look for errors.
-  const plan = { ...planOf(spec), checks: [rules.requests.check], datedOnly: true };
-  return { spec, job: jobOf(csv, plan, DISORDER_MILLIS) };
+  for (const alert of spec.alerts) alert.weight = WEIGHT;
+  const plan = { fields: [...REQUEST_FIELDS, 'parseError'], checks: [PARSED], ticks: true, datedOnly: true };
+  return { spec, job: jobOf(csv, plan, DISORDER_MILLIS), folder: new Folder(planOf(spec).fields, DISORDER_MILLIS) };
 }

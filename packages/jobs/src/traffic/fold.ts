@@ -1,0 +1,60 @@
+import { type Entry, toNumber } from '@logbuddy/checks';
+
+/** The fields of the entries that are read, and the one that folding adds. */
+export const REQUEST_FIELDS = ['section', 'status', 'bytes'];
+export const WEIGHT = 'hits';
+
+interface Fold {
+  time: number;
+  section: string;
+  status: string;
+  bytes: number;
+  hits: number;
+  /** The one of the same time and section that has another status. */
+  other: Fold | undefined;
+}
+
+/** A busy site gets many like requests in each second. The engine judges them as one entry, with the same result. */
+export class Folder {
+  /** The entries that had a status. */
+  requests = 0;
+  readonly #fields: (keyof Fold)[];
+  readonly #disorder: number;
+  #newest = -Infinity;
+
+  /** `fields` are those of the engine's entries. */
+  constructor(fields: string[], disorder: number) {
+    this.#fields = fields as (keyof Fold)[];
+    this.#disorder = disorder;
+  }
+
+  fold(entries: Entry[]): Entry[] {
+    const folds: Fold[] = [];
+    const byTime = new Map<number, Map<string, Fold>>();
+    const first = entries[0]?.time ?? 0;
+    for (const { time, values } of entries) {
+      if (time > this.#newest) this.#newest = time;
+      const status = values[1];
+      if (status === undefined) continue;
+      this.requests++;
+      const section = values[0] ?? '';
+      // What becomes of a late request depends on its place, so it joins no earlier one.
+      let sections = time < this.#newest - this.#disorder ? undefined : byTime.get(time - first);
+      if (!sections) {
+        sections = new Map();
+        byTime.set(time - first, sections);
+      }
+      const other = sections.get(section);
+      let fold = other;
+      while (fold && fold.status !== status) fold = fold.other;
+      if (!fold) {
+        fold = { time, section, status, bytes: 0, hits: 0, other };
+        sections.set(section, fold);
+        folds.push(fold);
+      }
+      fold.hits++;
+      fold.bytes += toNumber(values[2]) || 0;
+    }
+    return folds.map((fold) => ({ time: fold.time, values: this.#fields.map((field) => String(fold[field])) }));
+  }
+}
