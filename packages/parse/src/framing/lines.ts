@@ -2,7 +2,7 @@ import { BLOCK_BYTES, type Block, overLimit } from './block.ts';
 
 const BOM = '\xef\xbb\xbf';
 const BLANK = /[ \t\r]*\n/y;
-const LONE_CR = /\r(?=[^\n])/;
+const LONE_CR = /\r(?=[^\n])/g;
 const [LF, CR] = [10, 13];
 
 /** `tail` is a half-written line in raw text. `cut` means that the rest of an over-long line is being dropped. */
@@ -73,11 +73,11 @@ export class LineSplitter {
   #withLineFeeds(bytes: Buffer): Buffer {
     // Whether a CR at the end of a chunk stands alone shows only in the next.
     const head = bytes[0] !== LF && this.#tail.endsWith('\r') ? '\n' : '';
-    if (!head && !bytes.includes(CR)) return bytes;
-    const text = bytes.toString('latin1');
-    return head || LONE_CR.test(text)
-      ? Buffer.from(head + text.replace(new RegExp(LONE_CR, 'g'), '\n'), 'latin1')
-      : bytes;
+    const text = head || bytes.includes(CR) ? bytes.toString('latin1') : '';
+    let at = text.indexOf('\r');
+    while (at >= 0 && bytes[at + 1] === LF) at = text.indexOf('\r', at + 2);
+    const lone = at >= 0 && at < text.length - 1;
+    return head || lone ? Buffer.from(head + text.replace(LONE_CR, '\n'), 'latin1') : bytes;
   }
 
   #endTail(rest: string): Block[] {
