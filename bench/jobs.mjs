@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { COMMAND, jsonLines, Lab, ROOT } from '../tests/support/lab.mjs';
-import { connections, hostNames, requests, START_SECONDS, spans, take } from './support/job-logs.mjs';
+import { connections, hostNames, requests, spans, take } from './support/job-logs.mjs';
 import { measure, median } from './support/measure.mjs';
 
 const lab = new Lab();
@@ -48,21 +48,35 @@ function show(label, { cpu, wall, megabytes }, baseline) {
   );
 }
 
-/** A job beside its script at 2 million lines, and its memory at 1 and 10 million. */
+/** A job beside its script at a million lines, and its memory at half a million and at five. */
 async function streaming(name, flags, lines, resultsOf) {
-  const file = append('log', lines, 1e6);
+  const file = append('log', lines, 5e5);
   const command = logbuddy(name, ...flags, file);
-  show(`${name}, 1M lines`, (await race([command], 1))[0]);
-  append('log', lines, 1e6);
+  show(`${name}, 0.5M lines`, (await race([command], 1))[0]);
+  append('log', lines, 5e5);
   const [script, job] = await race([plain(name, file), command]);
   assert.deepEqual(resultsOf(job.output()), resultsOf(script.output()));
-  show('readline script, 2M lines', script);
-  show(`${name}, 2M lines`, job, script);
-  append('log', lines, 8e6);
-  show(`${name}, 10M lines`, (await race([command], 1))[0]);
+  show('readline script, 1M lines', script);
+  show(`${name}, 1M lines`, job, script);
+  append('log', lines, 4e6);
+  show(`${name}, 5M lines`, (await race([command], 1))[0]);
 }
 
 const HOSTS = hostNames(1000);
+
+/** Writes one stretch of lines over and over, with the first five digits of its times counting up. Gives the time at the end. */
+function writeConnections(total) {
+  const text = take(connections(1, HOSTS, 1, 1e9), 99_000);
+  const bytes = Buffer.from(text);
+  const starts = [...text.matchAll(/^\d/gm)].map(({ index }) => index);
+  let stretch = 10_000;
+  for (let size = 0; size < total; size += bytes.length, stretch++) {
+    const digits = Buffer.from(String(stretch));
+    for (const start of starts) for (let i = 0; i < 5; i++) bytes[start + i] = digits[i];
+    lab.append('log', bytes);
+  }
+  return stretch * 100_000;
+}
 
 function parsing(file, init, end) {
   const flags = [`--targetHost=${HOSTS[0]}`, `--initTimestamp=${init}`, `--endTimestamp=${end}`];
@@ -91,27 +105,17 @@ const cases = {
   traces: () => streaming('traces', [], spans(1, 100), (text) => text.split('\n').sort()),
 
   async scan() {
-    const { job, mawk } = parsing(append('log', connections(1, HOSTS, 100), 40e6), 0, 2 * START_SECONDS);
+    const { job, mawk } = parsing(lab.path('log'), 0, writeConnections(1e9));
     const full = [...job, '--presearchTimestamp=false'];
     const [awk, one, two] = await race([mawk, full, [...full, '--splits=2']]);
     for (const run of [one, two]) assert.equal(run.output(), awk.output());
-    show('mawk, 40M lines', awk);
-    show('connections parse, 40M lines', one, awk);
-    show('connections parse --splits=2, 40M lines', two, awk);
+    show('mawk, 1 GB', awk);
+    show('connections parse, 1 GB', one, awk);
+    show('connections parse --splits=2, 1 GB', two, awk);
   },
 
   async range() {
-    // One stretch of lines is written over and over, with the first five digits of its times counting up.
-    const text = take(connections(1, HOSTS, 1, 1e9), 99_000);
-    const bytes = Buffer.from(text);
-    const starts = [...text.matchAll(/^\d/gm)].map(({ index }) => index);
-    let stretch = 10_000;
-    for (let size = 0; size < 3e9; size += bytes.length, stretch++) {
-      const digits = Buffer.from(String(stretch));
-      for (const start of starts) for (let i = 0; i < 5; i++) bytes[start + i] = digits[i];
-      lab.append('log', bytes);
-    }
-    const init = (stretch - 300) * 100_000;
+    const init = writeConnections(3e9) - 30e6;
     const { job, mawk } = parsing(lab.path('log'), init, init + 36_000);
     const [awk] = await race([mawk], 1);
     const expected = awk.output();

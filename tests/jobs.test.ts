@@ -55,7 +55,7 @@ describe('traffic', () => {
       const [, day, month, year, time] = new Date(at * 1000).toUTCString().split(' ');
       return `10.0.0.1 - - [${day}/${month}/${year}:${time} +0000] "${request}" ${status} ${bytes}`;
     });
-    const spreadsheet = `\ufeffStatus;Bytes;Date;Request\r\n${rows.map((r) => `${r.status};${r.bytes};${iso(r.at)};${r.request}\r\n`).join('')}`;
+    const spreadsheet = `\ufeffStatus;Bytes;Date;Request\r\n${rows.map((r) => `${r.status};${r.bytes.toLocaleString('de')};${iso(r.at)};${r.request}\r\n`).join('')}`;
     const junk = lines([
       'junk',
       '"a","-","b",yesterday,"GET / HTTP/1.0",200,1',

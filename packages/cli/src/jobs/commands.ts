@@ -56,7 +56,7 @@ const lasting = (flag: string, description: string, parse: (text: string) => num
   new Option(`${flag} <duration>`, description).argParser(parse).default(parse(standard), standard);
 
 const either = (flag: string, description: string, standard: boolean) =>
-  new Option(`${flag} [true|false]`, description).argParser(truth).preset('true').default(standard);
+  new Option(`${flag} [true|false]`, description).argParser(truth).default(standard);
 
 const examples = (...calls: string[]) => `\nExamples:\n${calls.map((call) => `  ${call}`).join('\n')}`;
 

@@ -14,6 +14,14 @@ interface Fold {
   other: Fold | undefined;
 }
 
+const GROUPED = /^\d{1,3}(?:[,.' \u00a0\u202f]\d{3})+$/;
+
+/** Bytes are whole, so a spreadsheet's `1,234` and `1.234` have only one reading. */
+function bytesOf(text = ''): number {
+  const mayBeGrouped = text.length > 4 && (text.charCodeAt(text.length - 4) - 48) >>> 0 > 9;
+  return toNumber(mayBeGrouped && GROUPED.test(text) ? text.replace(/\D/g, '') : text) || 0;
+}
+
 /** A busy site gets many like requests in each second. The engine judges them as one entry, with the same result. */
 export class Folder {
   /** The entries that had a status. */
@@ -53,7 +61,7 @@ export class Folder {
         folds.push(fold);
       }
       fold.hits++;
-      fold.bytes += toNumber(values[2]) || 0;
+      fold.bytes += bytesOf(values[2]);
     }
     return folds.map((fold) => ({ time: fold.time, values: this.#fields.map((field) => String(fold[field])) }));
   }

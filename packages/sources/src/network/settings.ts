@@ -18,7 +18,7 @@ export function locationFaults({ platform, location }: PathInfo<unknown>, reason
 /** Throws where a command wants to read a stream to its end. */
 export function refuseFinite({ platform }: PathInfo<unknown>, { finite }: SourceContext): void {
   if (!finite) return;
-  throw new UserError(`a ${platform} source has no end to read to: name a FILE, or watch it with "replay --follow"`);
+  throw new UserError(`a ${platform} source has no end to read to: name a file, or use a command with --follow`);
 }
 
 /** Throws where a command wants to read what only the services are sent. */
