@@ -1,6 +1,7 @@
 import { request } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import protobuf from 'protobufjs/minimal.js';
 import { describe, expect, test, vi } from 'vitest';
 import { call, range, until } from '../../../tests/support/lab.mjs';
 import { batchesOfLogs } from '../src/http/logs.ts';
@@ -69,6 +70,18 @@ describe('OTLP', () => {
   test('a small body may not grow without end', async () => {
     const large = [pair('a', { stringValue: 'x'.repeat(1 << 20) })];
     await expect(entriesOf(Array(1000).fill({}), large)).rejects.toMatchObject({ statusCode: 413 });
+  });
+
+  test('millions of empty values are refused before they fill the memory', async () => {
+    const json = Buffer.from(`{"resourceLogs":[${'{},'.repeat(2e6)}{}]}`);
+    const nested = (bytes, field) =>
+      protobuf.Writer.create()
+        .uint32(8 * field + 2)
+        .bytes(bytes)
+        .finish();
+    const packed = [5, 5, 2, 2, 1].reduce(nested, Buffer.alloc(1e6, Buffer.of(0x0a, 0)));
+    await expect(batchesOfOtlp(json, 'json', {})).rejects.toMatchObject({ statusCode: 413 });
+    await expect(batchesOfOtlp(packed, 'protobuf', {})).rejects.toMatchObject({ statusCode: 413 });
   });
 
   test.each(['{"resourceSpans":[]}', '{"resourceLogs":[null]}', 'null', '{'])('%s is refused', async (body) => {

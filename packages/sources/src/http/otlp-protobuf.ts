@@ -1,5 +1,6 @@
 import protobuf, { type Reader } from 'protobufjs/minimal.js';
 import type { AnyValue, KeyValue, LogRecord, ResourceLogs, ScopeLogs } from './otlp.ts';
+import { Refusal } from './refusal.ts';
 
 // Reads opentelemetry/proto/logs/v1 into the shape of OTLP's JSON. Records are read one at a time: two bytes make an
 // empty one, so a decoder of whole messages would turn a 16 MiB body into millions of objects at once.
@@ -13,6 +14,10 @@ const sized = (field: number) => (field << 3) | 2;
 type Fields<T> = Record<number, (into: T, reader: Reader, depth: number) => unknown>;
 
 const MAX_DEPTH = 100;
+const MAX_VALUES = 200_000;
+
+/** How many values the present resource, scope or record has. Each of those is read in one go. */
+let values = 0;
 
 const bytesOf = (reader: Reader) => reader.bytes() as Buffer;
 const textOf = (reader: Reader) => bytesOf(reader).toString();
@@ -20,6 +25,7 @@ const nanosOf = (reader: Reader) => String(BigInt(reader.fixed32()) | (BigInt(re
 
 function read<T>(fields: Fields<T>, into: T, reader: Reader, depth = 0, length = reader.uint32()): T {
   if (depth > MAX_DEPTH) throw new Error('a value is nested too deeply');
+  if (++values > MAX_VALUES) throw new Refusal(413, `a record has over ${MAX_VALUES} values`);
   const end = reader.pos + length;
   while (reader.pos < end) {
     const tag = reader.uint32();
@@ -80,6 +86,7 @@ const SCOPE: Fields<NonNullable<ScopeLogs['scope']>> = {
 
 export function* fromProtobuf(request: Buffer): Generator<ResourceLogs> {
   for (const resourceLogs of each(request, 1)) {
+    values = 0;
     const attributes: KeyValue[] = [];
     for (const resource of each(resourceLogs, 1)) readWhole(PAIRS, attributes, resource);
     yield { resource: { attributes }, scopeLogs: scopesOf(resourceLogs) };
@@ -88,6 +95,7 @@ export function* fromProtobuf(request: Buffer): Generator<ResourceLogs> {
 
 function* scopesOf(resourceLogs: Buffer): Generator<ScopeLogs> {
   for (const scopeLogs of each(resourceLogs, 2)) {
+    values = 0;
     const scope = { attributes: [] };
     for (const message of each(scopeLogs, 1)) readWhole(SCOPE, scope, message);
     yield { scope, logRecords: recordsOf(scopeLogs) };
@@ -95,5 +103,8 @@ function* scopesOf(resourceLogs: Buffer): Generator<ScopeLogs> {
 }
 
 function* recordsOf(scopeLogs: Buffer): Generator<LogRecord> {
-  for (const record of each(scopeLogs, 2)) yield readWhole(RECORD, { attributes: [] }, record);
+  for (const record of each(scopeLogs, 2)) {
+    values = 0;
+    yield readWhole(RECORD, { attributes: [] }, record);
+  }
 }

@@ -33,6 +33,9 @@ const LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
 /** Each entry repeats its resource's attributes, so a small body could otherwise grow without end. */
 const MAX_EXPANDED_BYTES = 64 << 20;
 
+/** More than real records fit into a body. Empty ones would take a hundred times its size to parse. */
+const MAX_OBJECTS = 1_500_000;
+
 type Members = Map<string, string>;
 
 /** The log records of an export request, as batches of entries. */
@@ -77,6 +80,9 @@ export async function batchesOfOtlp(body: Buffer, encoding: string, fields: Batc
 }
 
 function fromJson(body: Buffer): ResourceLogs[] {
+  let objects = 0;
+  for (let at = 0; body.length > MAX_OBJECTS && at < body.length; at++) if ((body[at]! | 32) === 0x7b) objects++;
+  if (objects > MAX_OBJECTS) throw new Refusal(413, `the body has over ${MAX_OBJECTS} objects and arrays`);
   const request = JSON.parse(new TextDecoder().decode(body));
   // To take anything else for an empty request would acknowledge logs and drop them.
   if (request.resourceLogs === undefined && Object.keys(request).length > 0) throw new Error('it has no resourceLogs');
