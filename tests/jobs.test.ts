@@ -176,9 +176,17 @@ describe('pipeline', () => {
       '--follow',
       write(lab, node('FileSource', { args: 'a.log' }, node('PrintKeySink', { args: 'n' }))),
     ]);
+    await until('the wait to be told', () => run.err.includes('no file matches'));
     lab.write('job/a.log', lines(log));
     await until('the values', () => run.out === '0\n1\n2\n3\n');
     expect(await run.stop()).toBe(0);
+  });
+
+  test('a source does not read what a sink writes beside its files', async ({ lab }) => {
+    lab.write('job/logs/a.log', lines(log));
+    const file = write(lab, node('FileSource', { args: 'logs' }, node('FileSink', { args: 'logs/é (copy).log' })));
+    for (const _ of range(2)) await lab.run(['pipeline', file]);
+    expect(fs.readFileSync(lab.path('job/logs/é (copy).log'), 'utf8')).toBe(lines([...log, ...log]));
   });
 
   test('names every fault with its line', async ({ lab }) => {

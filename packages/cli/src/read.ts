@@ -73,11 +73,15 @@ export class Reading {
       const reader = await asUserError(() =>
         Reader.open(source, this.#job, committed, { ...context, bell, batchBytes }),
       );
+      let told: string | undefined;
       for (;;) {
         const epoch = await asUserError(() => reader.next(signal));
         const trouble = reader.poll?.error ?? (this.counts.read === 0 && !epoch ? reader.poll?.waiting : undefined);
         if (trouble && !this.#follow) throw new UserError(trouble, 1);
         if (!epoch) return;
+        const state = this.#follow ? (trouble ?? reader.poll?.waiting) : undefined;
+        if (state && state !== told) tell(state);
+        told = state;
         yield* this.tally(epoch, reader.poll?.lag ?? 0);
         // A source that holds the only copy of its records keeps them until it is told.
         if (acknowledge || source.drain) source.committed?.(sourcePositions(epoch));

@@ -6,7 +6,13 @@ import { trafficJob } from '../src/traffic/index.ts';
 const request = fc.record({
   step: fc.constantFrom(0, 0, 0, 0, 0, 1, 1, 7),
   delay: fc.constantFrom(0, 0, 0, 1, 9, 10, 11, 25),
-  section: fc.constantFrom('/a', '/a', '/b', undefined),
+  target: fc.constantFrom(
+    ['/a/b', '/a'],
+    ['/a?to=/c', '/a'],
+    ['http://shop/b/c', '/b'],
+    ['/#x', '/'],
+    ['*', undefined],
+  ),
   status: fc.constantFrom('200', '200', '404', '500', undefined),
   bytes: fc.constantFrom('1', '700', '-', undefined),
 });
@@ -19,7 +25,12 @@ test('folded requests give the notifications of single ones, late ones too, in b
       let second = 1e9;
       const timed = rows.map((row) => {
         second += row.step;
-        return { ...row, time: (second - row.delay) * 1000 };
+        return {
+          ...row,
+          message: `GET ${row.target[0]} HTTP/1.1`,
+          section: row.target[1],
+          time: (second - row.delay) * 1000,
+        };
       });
 
       function judge(engine, entriesOf) {
@@ -36,7 +47,7 @@ test('folded requests give the notifications of single ones, late ones too, in b
       }
       const withFields = (fields) => (batch) =>
         batch.map((row) => ({ time: row.time, values: fields.map((name) => row[name]) }));
-      const read = withFields(['section', 'status', 'bytes']);
+      const read = withFields(['message', 'status', 'bytes']);
       const [folded, plain] = [new Engine(spec), new Engine(single)];
       expect(judge(folded, (batch) => folder.fold(read(batch)))).toEqual(
         judge(plain, withFields(planOf(single).fields)),

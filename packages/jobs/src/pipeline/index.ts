@@ -43,6 +43,11 @@ export function loadPipeline(path: string, around: Pick<Shared, 'env' | 'tell'>)
     const lines = problems.sort((a, b) => a.line - b.line).map(({ line, message }) => `${path}:${line}: ${message}`);
     throw new UserError(`the pipeline cannot run:\n  ${lines.map(printable).join('\n  ')}`);
   }
+  // A source that is a folder or a glob must not read what the sinks write there, or the files would grow without end.
+  const written = [...builder.shared.files.keys()].map((file) => file.replace(/[^\w/. -]/g, '\\$&'));
+  for (const { pathInfo } of branches.map(({ job }) => job)) {
+    if (pathInfo.platform === 'FILE_TEXT') (pathInfo.options.exclude as string[]).push(...written);
+  }
   return { branches, printed: builder.shared.printed, files: builder.shared.files };
 }
 

@@ -1,7 +1,7 @@
 import { type Entry, toNumber } from '@logbuddy/checks';
 
 /** The fields of the entries that are read, and the one that folding adds. */
-export const REQUEST_FIELDS = ['section', 'status', 'bytes'];
+export const REQUEST_FIELDS = ['message', 'status', 'bytes'];
 export const WEIGHT = 'hits';
 
 interface Fold {
@@ -12,6 +12,18 @@ interface Fold {
   hits: number;
   /** The one of the same time and section that has another status. */
   other: Fold | undefined;
+}
+
+/** A request up to the end of its path's first step. A proxy's log has the scheme and the host before the path. */
+const TO_SECTION = /[^ ]+ (?:https?:\/\/[^/ ]*)?\/[^/?# ]*/y;
+
+function sectionOf(request = ''): string {
+  TO_SECTION.lastIndex = 0;
+  if (!TO_SECTION.test(request)) return '';
+  const end = TO_SECTION.lastIndex;
+  let start = end - 1;
+  while (request.charCodeAt(start) !== 47) start--;
+  return request.slice(start, end);
 }
 
 const GROUPED = /^\d{1,3}(?:[,.' \u00a0\u202f]\d{3})+$/;
@@ -45,7 +57,7 @@ export class Folder {
       const status = values[1];
       if (status === undefined) continue;
       this.requests++;
-      const section = values[0] ?? '';
+      const section = sectionOf(values[0]);
       // What becomes of a late request depends on its place, so it joins no earlier one.
       let sections = time < this.#newest - this.#disorder ? undefined : byTime.get(time - first);
       if (!sections) {

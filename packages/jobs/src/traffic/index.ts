@@ -15,12 +15,10 @@ export interface TrafficSettings {
 
 const DISORDER_MILLIS = 10_000;
 
-/** The first step of the request's path. A proxy's log has the scheme and the host before it. */
-const extract = { message: ['^[^ ]+ (?:https?://[^/ ]*)?(?<section>/[^/?# ]*)'] };
-const csv: FormatChoice = { logType: 'TABLE', defaultFields: { timestamp: 'date', message: 'request' }, extract };
+const csv: FormatChoice = { logType: 'TABLE', defaultFields: { timestamp: 'date', message: 'request' } };
 const columns = ['remotehost', 'rfc931', 'authuser', 'date', 'request', 'status', 'bytes'];
 /** The last is the CSV with no header, as `tail -f` gives it. */
-const FORMATS: FormatChoice[] = [{ logType: 'ACCESS', extract }, csv, { ...csv, columns }];
+const FORMATS: FormatChoice[] = [{ logType: 'ACCESS' }, csv, { ...csv, columns }];
 
 /** The format of a log that starts with these bytes; undefined where it takes more of them to tell. */
 export function trafficFormat(head: Buffer, final: boolean, encoding?: string): LogFormat | undefined {
