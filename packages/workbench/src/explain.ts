@@ -23,6 +23,7 @@ export interface Explanation {
 type Top = () => Promise<Buffer | undefined>;
 
 const SHOWN = 200;
+const BUILT_IN: string[] = [...MAPPED_FIELDS, 'parseError', '_shape'];
 const SOURCE_FIELD = /^_(?!shape$)[a-z]+$/;
 
 export const quoted = (text: string) => JSON.stringify(text.length > SHOWN ? `${text.slice(0, SHOWN)}…` : text);
@@ -44,7 +45,7 @@ function verdictsOf(check: Check, entry: Entry, fields: string[], present: strin
     if (name === undefined) return `the time is ${new Date(entry.time).toISOString()}`;
     if (value === undefined) {
       if (SOURCE_FIELD.test(name)) return `${name} comes from the source, so a line on its own has none`;
-      return `${name} is absent${MAPPED_FIELDS.some((field) => field === name) ? '' : suggestion(name, present)}`;
+      return `${name} is absent${BUILT_IN.includes(name) ? '' : suggestion(name, present)}`;
     }
     if (key.endsWith('Than')) return `the message has ${value.length} characters`;
     const needsNumber = /^[gl]te?$/.test(key) && !Number.isNaN(toNumber(String(operand)));
@@ -99,9 +100,8 @@ export async function explainLines(
     }
   }
 
-  const builtIn = [...MAPPED_FIELDS, 'parseError', '_shape'];
   const checked = [...rules.values()].flatMap(({ check }) => fieldsOf(check));
-  const fields = [...new Set([ALL_FIELDS, ...builtIn, ...checked, ...job.plan.fields])];
+  const fields = [...new Set([ALL_FIELDS, ...BUILT_IN, ...checked, ...job.plan.fields])];
   const entries = await entriesOf(text, source.logFormat, fields, top);
   if (entries.length === 0) throw new UserError('the line holds no record');
   if (entries.length > mostRecords)
@@ -109,7 +109,7 @@ export async function explainLines(
 
   return entries.map((entry) => {
     const get = (name: string) => entry.values[fields.indexOf(name)];
-    const present = new Map(builtIn.flatMap((name) => (get(name) === undefined ? [] : [[name, get(name)!]])));
+    const present = new Map(BUILT_IN.flatMap((name) => (get(name) === undefined ? [] : [[name, get(name)!]])));
     for (const [name, value] of Object.entries<string>(JSON.parse(entry.values[0]!)))
       if (!present.has(name)) present.set(name, value);
     return {

@@ -20,7 +20,7 @@ function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
         <li key={i}>
           <b class={holds ? 'good' : 'error'}>{holds ? 'yes' : 'no'}</b>
           <div>
-            <code>{visibleText(asked)}</code> {found && <span class="muted">{visibleText(found)}</span>}
+            <code>{visibleText(asked)}</code> {found && <span class="muted">· {visibleText(found)}</span>}
             {parts && <Verdicts verdicts={parts} />}
           </div>
         </li>

@@ -202,7 +202,7 @@ export function Overview({ status }: PageProps) {
           title="Firing now"
           aside={firing.length > SHOWN && <Link to={{ page: 'alerts', status: 'active' }}>All that are firing</Link>}
         >
-          <NotificationList items={firing.slice(0, SHOWN)} silences={silences} brief />
+          <NotificationList items={firing.slice(0, SHOWN)} silences={silences} />
         </Card>
       )}
       <Sources status={status} />
@@ -210,7 +210,7 @@ export function Overview({ status }: PageProps) {
         <Loaded live={latest}>
           {({ items }) =>
             items.length > 0 ? (
-              <NotificationList items={items} silences={silences} brief />
+              <NotificationList items={items} silences={silences} />
             ) : (
               <Empty title="No alert has fired yet">
                 Expected one? Paste a line into the <Link to={{ page: 'workbench' }}>workbench</Link> to see what the

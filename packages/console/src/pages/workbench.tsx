@@ -32,7 +32,7 @@ export function Workbench({ route, status }: PageProps) {
             />
           );
           return tool === 'draft' ? (
-            <Draft source={source} rule={route.rule} picker={picker} />
+            <Draft key={source} source={source} rule={route.rule} picker={picker} />
           ) : (
             <Explain source={source} picker={picker} />
           );

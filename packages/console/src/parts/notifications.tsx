@@ -52,20 +52,22 @@ export function SilenceButton({ notification, silences }: { notification: Record
   );
 }
 
+/** A JSON line begins with its time, which would fill a preview. */
+function gistOf(line: string): string {
+  try {
+    const { message, msg } = JSON.parse(line);
+    return [message, msg].find((text) => text && typeof text === 'string') ?? line;
+  } catch {
+    return line;
+  }
+}
+
 /** Without `silences`, the notifications are a back-test's: they have no page, and there is nothing to silence. */
-export function NotificationList({
-  items,
-  silences,
-  brief,
-}: {
-  items: Recorded[];
-  silences?: ListedSilence[];
-  brief?: boolean;
-}) {
+export function NotificationList({ items, silences }: { items: Recorded[]; silences?: ListedSilence[] }) {
   return (
     <ul class="rows">
       {items.map((item) => {
-        const line = brief ? undefined : item.data.at(-1)?.logs.at(-1);
+        const line = item.data.at(-1)?.logs.at(-1);
         return (
           <li key={item.id} class="notification">
             <StatusBadge notification={item} />
@@ -84,7 +86,7 @@ export function NotificationList({
                 {item.backfill && <Badge>backfill</Badge>}
               </div>
               <p class="summary">{visibleText(item.summary)}</p>
-              {line && <code class="preview">{visibleText(line.slice(0, 300))}</code>}
+              {line && <code class="preview">{visibleText(gistOf(line).slice(0, 300))}</code>}
             </div>
             <div class="side">
               {silences ? <Time at={item.timestamp} /> : <span class="muted">{shortTime(item.timestamp, true)}</span>}

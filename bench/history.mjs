@@ -1,0 +1,172 @@
+// How fast the API and the console answer with a million notifications in history: `node bench/history.mjs`, after
+// `npm run build`. The console's pages are timed where Chromium is installed. It exits with 1 past the limit.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+import { launchBrowser } from '../tests/support/browser.mjs';
+import { Lab, ROOT, range, seeded } from '../tests/support/lab.mjs';
+import { median } from './support/measure.mjs';
+
+const TOTAL = Number(process.env.NOTIFICATIONS ?? 1_000_000);
+const LIMIT_MILLIS = 200;
+const RUNS = 9;
+const [HOUR, DAY] = [3_600_000, 86_400_000];
+const SEVERITIES = ['info', 'warning', 'error', 'critical'];
+const now = Date.now();
+const ago = (millis) => new Date(now - millis).toISOString();
+const hash = (text) => createHash('sha256').update(text).digest('hex').slice(0, 32);
+const random = seeded(1);
+
+/**
+ * 100 alerts of 20 sources over 29 days, and then a storm of one alert that is a fifth of all. One alert is rare. One in
+ * 200 comes from old lines, so that time and order disagree; one in 20 is still firing, and one in 50 a dead letter.
+ */
+function outgoingOf(n) {
+  const calm = TOTAL * 0.8;
+  const kind = n >= calm ? 0 : Math.floor(random() * 100);
+  const age =
+    n % 200 === 7 ? random() * 29 * DAY : n >= calm ? ((TOTAL - n) / TOTAL) * HOUR : 29 * DAY * (1 - n / calm);
+  const timestamp = ago(Math.floor(age));
+  const line = JSON.stringify({ timestamp, level: 'ERROR', user: `u${n}`, message: 'POST /checkout failed: refused' });
+  const message = {
+    id: hash(`id ${n}`),
+    key: hash(`key ${n}`),
+    status: kind % 10 === 9 && n % 2 ? 'resolved' : 'firing',
+    type: 'count',
+    alertName: n % 100_000 === 3 ? 'rare' : `alert-${kind}`,
+    dataSource: `source-${kind % 20}`,
+    severity: SEVERITIES[kind % 4],
+    summary: `3 × errors within 1m (user=u${n})`,
+    labels: {},
+    group: { user: `u${n}` },
+    timestamp,
+    suppressed: 0,
+    data: [{ ruleName: 'errors', timestamp, count: 3, logs: [line, line, line] }],
+  };
+  return { message, endpoints: n % 50 === 1 ? ['hook'] : [], silenced: false, lasting: n % 20 === 0 };
+}
+
+/** Through the store's own interface, which is bundled for this since the command does not export it. */
+async function fill(lab) {
+  const outfile = lab.path('store.mjs');
+  fs.symlinkSync(`${ROOT}/node_modules`, lab.path('node_modules'));
+  const entryPoints = [`${ROOT}/services/rules/src/store/sqlite.ts`];
+  await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', external: ['libsql'] });
+  const store = new (await import(pathToFileURL(outfile))).SqliteStore(lab.path('data'));
+  for (let from = 0; from < TOTAL; from += 50_000)
+    await store.history.record(
+      range(Math.min(50_000, TOTAL - from)).map((i) => outgoingOf(from + i)),
+      now,
+    );
+  const ids = (await store.outbox.waiting('hook', 0, TOTAL)).map(({ id }) => id);
+  await store.outbox.change('hook', [{ kind: 'bury', ids, reason: 'HTTP 404' }]);
+  await store.close();
+}
+
+const OLD_ID = hash('id 1001');
+const ROUTES = [
+  'alerts',
+  'alerts?limit=1000',
+  `alerts?cursor=${TOTAL / 10}`,
+  'alerts?alertName=rare',
+  'alerts?source=source-7',
+  'alerts?status=resolved',
+  'alerts?status=firing&limit=1000',
+  'alerts?source=source-0&severity=critical',
+  `alerts?from=${ago(20 * DAY)}&to=${ago(20 * DAY - HOUR)}`,
+  `alerts?from=${ago(20 * DAY)}&to=${ago(20 * DAY - 1)}`,
+  `alerts?from=${ago(HOUR / 10)}&to=${ago(HOUR / 10 - 1)}`,
+  `alerts?alertName=alert-0&to=${ago(28 * DAY)}`,
+  `alerts?from=${ago(29 * DAY)}`,
+  'alerts?active=true',
+  'alerts?active=true&alertName=rare',
+  `alerts/${OLD_ID}`,
+  ...['1h', '24h', '7d', '30d'].map((span) => `timeline?range=${span}`),
+  'deliveries?state=dead',
+  'deliveries?state=pending',
+  'deliveries?endpoint=other',
+  'rules?range=24h',
+  'throughput?range=24h',
+  'silences',
+  'status',
+];
+
+/** Each with what it shows once it has loaded. */
+const PAGES = {
+  '': ['.tile b.error', '[aria-label="Latest notifications"] li', '.source .chart'],
+  '?page=alerts': ['.notification', '.chart'],
+  '?page=alerts&range=30d&alertName=rare': ['.notification', '.chart'],
+  [`?notification=${OLD_ID}`]: ['.logs'],
+  '?page=rules': ['.rule'],
+  '?page=silences': ['.empty strong'],
+  '?page=dead-letters': ['.notification'],
+};
+
+/** In the browser: from following a link to the first frame that has the page's data. */
+async function visit([query, selectors]) {
+  const show = (to) => {
+    window.history.pushState(null, '', to || './');
+    window.dispatchEvent(new PopStateEvent('popstate'));
+  };
+  show('?page=workbench');
+  await new Promise((resolve) => setTimeout(resolve, 150));
+  const start = performance.now();
+  show(query);
+  do await new Promise(requestAnimationFrame);
+  while (!selectors.every((selector) => document.querySelector(selector)));
+  return performance.now() - start;
+}
+
+async function report(name, time) {
+  const times = [];
+  for (let run = 0; run < RUNS; run++) times.push(await time());
+  if (median(times) > LIMIT_MILLIS) process.exitCode = 1;
+  const figures = [times[0], median(times), Math.max(...times)].map((millis) => millis.toFixed(0).padStart(7));
+  console.log(`${figures.join('')}  ${name}`);
+}
+
+const lab = new Lab();
+let browser;
+try {
+  const hook = await lab.hook();
+  const source = (s) => ({
+    path: lab.write(`logs/${s}.log`, ''),
+    logFormat: { logType: 'JSON' },
+    alertData: Object.fromEntries(
+      range(5).map((a) => [`alert-${s + 20 * a}`, { requiredRules: ['errors'], alertEndpoints: ['hook'] }]),
+    ),
+  });
+  await lab.configure({
+    app: { endpoints: { hook: { url: hook.url } } },
+    rules: { errors: { check: { level: 'ERROR' } } },
+    sources: Object.fromEntries(range(20).map((s) => [`source-${s}`, source(s)])),
+  });
+  await fill(lab);
+  console.log(`${TOTAL} notifications, ${Math.round(fs.statSync(lab.path('data/logbuddy.db')).size / 1e6)} MB`);
+  lab.env.LOGBUDDY_DATA_DIR = lab.path('data');
+  await lab.up();
+
+  console.log('  first median  worst  in ms');
+  for (const route of ROUTES) {
+    await report(`/api/v1/${route}`, async () => {
+      const start = performance.now();
+      const { status, text } = await lab.api(`/api/v1/${route}`);
+      if (status !== 200) throw new Error(`${route}: ${text}`);
+      return performance.now() - start;
+    });
+  }
+  const chromium = process.env.PATH.split(':')
+    .map((dir) => `${dir}/chromium`)
+    .find(fs.existsSync);
+  if (chromium) {
+    browser = await launchBrowser(chromium);
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${lab.ports.gateway}/`);
+    await page.waitForSelector('.tile');
+    for (const entry of Object.entries(PAGES)) await report(`/${entry[0]}`, () => page.evaluate(visit, entry));
+  }
+} finally {
+  await browser?.close();
+  await lab.close();
+}
