@@ -23,7 +23,7 @@ export const listenerSettings = {
     },
     { default: {} },
   ),
-  ingestHost: Host('localhost', 'Where the control panel finds the ingest service'),
+  ingestHost: Host('localhost', 'Where the other services find the ingest service'),
   bindHost: Host('127.0.0.1', 'The address of every listener. Anything but loopback needs LOGBUDDY_TOKEN'),
   tls: Type.Optional(Strict({ certFile: FilePath(), keyFile: FilePath(), caFile: Type.Optional(FilePath()) })),
   publicUrl: Type.Optional(Type.String({ description: 'The address at which people reach the control panel' })),

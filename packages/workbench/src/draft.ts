@@ -56,12 +56,11 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
     if (path[3] === 'alertData' && path[0] === 'ds') faults.push({ ...fault, path: ['alerts', ...path.slice(4)] });
     if (path[0] === 'rule' && Object.hasOwn(own, path[2]!)) faults.push({ ...fault, path: path.slice(1) });
   }
-  const lines = (warnings: boolean) =>
-    faults
-      .filter(({ warning = false }) => warning === warnings)
-      .map(
-        ({ path, message }) => `line ${file.lineOf(path)}: ${path.length > 0 ? `${path.join('.')}: ` : ''}${message}`,
-      );
+  const describe = ({ path, message }: Fault) =>
+    `line ${file.lineOf(path)}: ${path.length > 0 ? `${path.join('.')}: ` : ''}${message}`;
+  const lines = (warnings: boolean) => [
+    ...new Set(faults.filter(({ warning = false }) => warning === warnings).map(describe)),
+  ];
   if (lines(false).length > 0) throw new DraftError(lines(false));
   return {
     source: { ...source, alertData: loaded.sources.get(source.name)!.alertData, requiredRules: Object.keys(own) },

@@ -1,11 +1,10 @@
 import type { DeliveryItem, Page } from '@logbuddy/rules/answers';
-import { useState } from 'preact/hooks';
 import { api, queryOf } from '../api.ts';
 import type { PageProps } from '../app.tsx';
 import { counted, figure, visibleText } from '../format.ts';
 import { useLive } from '../live.ts';
-import { Action, type Outcome } from '../parts/actions.tsx';
-import { Card, Dialog, Empty, Heading, Loaded, Segments, Time } from '../parts/basics.tsx';
+import { Action, Ask, type Outcome } from '../parts/actions.tsx';
+import { Card, Empty, Heading, Loaded, Segments, Time } from '../parts/basics.tsx';
 import { StatusBadge } from '../parts/notifications.tsx';
 import { go, Link } from '../route.tsx';
 
@@ -21,31 +20,19 @@ export function RetryButton({ id }: { id: string }) {
 }
 
 function DiscardButton({ path, what, children }: { path: string; what: string; children: string }) {
-  const [isAsking, setAsking] = useState(false);
-  const dismiss = () => setAsking(false);
   async function discard(): Promise<Outcome> {
-    const { purged } = await api<{ purged: number }>(path, { method: 'DELETE' }).finally(dismiss);
+    const { purged } = await api<{ purged: number }>(path, { method: 'DELETE' });
     return { text: `Discarded ${counted(purged, 'notification')}.` };
   }
   return (
-    <>
-      <button type="button" onClick={() => setAsking(true)}>
-        {children}
-      </button>
-      {isAsking && (
-        <Dialog title={`Discard ${what}?`} onClose={dismiss}>
-          <p>What is discarded is never sent. History keeps the notifications.</p>
-          <div class="actions">
-            <Action class="danger" run={discard}>
-              Discard
-            </Action>
-            <button type="button" class="bare" autofocus onClick={dismiss}>
-              Cancel
-            </button>
-          </div>
-        </Dialog>
-      )}
-    </>
+    <Ask
+      question={`Discard ${what}?`}
+      consequence="What is discarded is never sent. History keeps the notifications."
+      answers={{ Discard: discard }}
+      danger
+    >
+      {children}
+    </Ask>
   );
 }
 

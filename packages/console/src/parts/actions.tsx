@@ -4,6 +4,7 @@ import type { ApiError } from '../api.ts';
 import { sentence, visibleText } from '../format.ts';
 import { refresh } from '../live.ts';
 import { shared } from '../shared.ts';
+import { Dialog } from './basics.tsx';
 
 /** What came of an action. */
 export interface Outcome {
@@ -44,6 +45,43 @@ export function Action({ run, label, children, ...rest }: ActionProps) {
     <button type="button" aria-label={label} aria-disabled={isBusy} onClick={click} {...rest}>
       {children}
     </button>
+  );
+}
+
+interface AskProps {
+  question: string;
+  consequence: string;
+  /** What each button of the dialog does. */
+  answers: Record<string, ActionProps['run']>;
+  danger?: boolean;
+  children: string;
+}
+
+/** A button for what cannot be undone. It asks first, and Cancel has the focus. */
+export function Ask({ question, consequence, answers, danger, children }: AskProps) {
+  const [isAsking, setAsking] = useState(false);
+  const dismiss = () => setAsking(false);
+  return (
+    <>
+      <button type="button" onClick={() => setAsking(true)}>
+        {children}
+      </button>
+      {isAsking && (
+        <Dialog title={question} onClose={dismiss}>
+          <p>{consequence}</p>
+          <div class="actions">
+            {Object.entries(answers).map(([title, run]) => (
+              <Action key={title} class={danger ? 'danger' : undefined} run={() => run().finally(dismiss)}>
+                {title}
+              </Action>
+            ))}
+            <button type="button" class="bare" autofocus onClick={dismiss}>
+              Cancel
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
   );
 }
 

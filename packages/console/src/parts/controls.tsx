@@ -1,46 +1,26 @@
 import { useState } from 'preact/hooks';
 import { ApiError, api, queryOf, type SourceStatus } from '../api.ts';
-import { Action, type Outcome } from './actions.tsx';
+import { Action, Ask, type Outcome } from './actions.tsx';
 import { Dialog, Notice } from './basics.tsx';
-
-const NAPS = { '30 minutes': '30m', '2 hours': '2h', '8 hours': '8h', 'Until woken': undefined };
 
 export async function wake(): Promise<Outcome> {
   await api('api/control-panel/wake', { method: 'POST' });
   return { text: 'LogBuddy is awake.' };
 }
 
+/** The banner says that it worked. */
+const sleep = (time?: string) => () =>
+  api(`api/control-panel/sleep${queryOf({ for: time })}`, { method: 'POST' }).then(() => undefined);
+
 export function SleepButton() {
-  const [isAsking, setAsking] = useState(false);
-  const dismiss = () => setAsking(false);
-  const sleep = (time?: string) =>
-    api<object>(`api/control-panel/sleep${queryOf({ for: time })}`, { method: 'POST' })
-      .then(() => undefined)
-      .finally(dismiss);
   return (
-    <>
-      <button type="button" onClick={() => setAsking(true)}>
-        Sleep…
-      </button>
-      {isAsking && (
-        <Dialog title="Put LogBuddy to sleep" onClose={dismiss}>
-          <p>
-            While it sleeps, the lines of every source are ignored for good. To quieten one alert and keep its history,
-            use a silence.
-          </p>
-          <div class="actions">
-            {Object.entries(NAPS).map(([title, time]) => (
-              <Action key={title} run={() => sleep(time)}>
-                {title}
-              </Action>
-            ))}
-            <button type="button" class="bare" autofocus onClick={dismiss}>
-              Cancel
-            </button>
-          </div>
-        </Dialog>
-      )}
-    </>
+    <Ask
+      question="Put LogBuddy to sleep?"
+      consequence="The lines that come while it sleeps are never judged. To quieten one alert and keep its history, use a silence."
+      answers={{ '30 minutes': sleep('30m'), '2 hours': sleep('2h'), '8 hours': sleep('8h'), 'Until woken': sleep() }}
+    >
+      Sleep…
+    </Ask>
   );
 }
 
