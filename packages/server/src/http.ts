@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { suggestion } from '@logbuddy/base';
-import type { ErrorObject } from 'ajv';
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { type FastifyError, type FastifyInstance, type FastifyReply, fastify, type RouteHandlerMethod } from 'fastify';
 import type { Right } from './access.ts';
 import { addressOf, listenError, type Surroundings } from './service.ts';
@@ -37,6 +37,19 @@ function sendError(reply: FastifyReply, { statusCode = 500, message, more }: Par
   return reply.code(statusCode).send({ error: STATUS_CODES[statusCode], message, ...more });
 }
 
+let ajv: Ajv | undefined;
+
+/** Compiled at its first use, since all routes' schemas together would be a tenth of start-up. */
+function validatorOf(schema: object) {
+  let validate: ValidateFunction | undefined;
+  return (data: unknown) => {
+    // Unlike Fastify's own, it keeps unknown keys to refuse them: a mistyped filter must not quietly give everything.
+    ajv ??= new Ajv({ coerceTypes: 'array', useDefaults: true, verbose: true, validateSchema: false, meta: false });
+    validate ??= ajv.compile(schema);
+    return validate(data) || { error: validate.errors! };
+  };
+}
+
 /** A server on which every route is guarded, and every error is JSON. */
 export function createHttpServer({ access, tls, log }: Surroundings): HttpServer {
   const server = fastify({
@@ -45,8 +58,6 @@ export function createHttpServer({ access, tls, log }: Surroundings): HttpServer
     exposeHeadRoutes: false,
     forceCloseConnections: true,
     requestTimeout: 60_000,
-    // A mistyped filter must not quietly give everything.
-    ajv: { customOptions: { removeAdditional: false, verbose: true, validateSchema: false, meta: false } },
     schemaErrorFormatter: ([fault], part) => {
       const { instancePath, params, message, parentSchema } = fault as ErrorObject;
       const extra = params.additionalProperty;
@@ -59,6 +70,7 @@ export function createHttpServer({ access, tls, log }: Surroundings): HttpServer
     frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) => sendError(reply, error),
   }) as unknown as HttpServer;
 
+  server.setValidatorCompiler(({ schema }) => validatorOf(schema));
   server.addHook('onRequest', async ({ headers, routeOptions }, reply) => {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
     const { needs = 'all' } = routeOptions.config;
