@@ -20,10 +20,21 @@ export interface Cells {
   release?(row: number): void;
 }
 
-export function rowsFrom(from: number, to: number): Rows {
+/** Row numbers up to this are counted out once, and shared. */
+const SHARED_ROWS = 1 << 20;
+let counted: Rows | undefined;
+
+function countOut(from: number, to: number): Rows {
   const rows = new Int32Array(to - from);
   for (let i = 0; i < rows.length; i++) rows[i] = from + i;
   return rows;
+}
+
+/** Not to be written to. */
+export function rowsFrom(from: number, to: number): Rows {
+  if (to > SHARED_ROWS || to - from < 10_000) return countOut(from, to);
+  counted ??= countOut(0, SHARED_ROWS);
+  return counted.subarray(from, to);
 }
 
 export function jsonOf(cell: Cell | undefined): string {

@@ -1,5 +1,5 @@
 import type { RowPlan } from '@logbuddy/base';
-import { type Cell, rowsFrom } from './cells.ts';
+import { type Cell, type Cells, rowsFrom } from './cells.ts';
 import { type DataFile, decoding, type RowGroup } from './table.ts';
 
 /** The least cell of a column in some rows; null where there is none. */
@@ -12,7 +12,7 @@ export interface Surveyed {
   least: Least;
 }
 
-const STEP_ROWS = 65_536;
+const STEP_ROWS = 4096;
 /** Text in this form sorts as its times do, to within a second. */
 const SORTS_AS_TIME = /^\d{4}-\d\d-\d\d(?:[T ][\d:.]+(?:Z|\+00:00)?)?$/;
 
@@ -32,17 +32,22 @@ function asLeast(cell: Cell): Least {
   return typeof cell === 'string' || typeof cell === 'number' ? cell : null;
 }
 
+/** For each step of rows from `start` on, the least cell in it and in all after it. */
+export function leastsFrom(cells: Cells, start: number, end: number): (row: number) => Least {
+  const leasts: Least[] = [];
+  for (let from = start; from < end; from += STEP_ROWS) {
+    const rows = rowsFrom(from, Math.min(from + STEP_ROWS, end));
+    leasts.push(leastOf(cells.take(Int32Array.from(cells.extremes(rows, -1))).map(asLeast)));
+    cells.release?.(from + rows.length);
+  }
+  return (row) => leastOf(leasts.slice(Math.floor((row - start) / STEP_ROWS)));
+}
+
 async function leastIn(group: RowGroup, column: string, path: string): Promise<Least> {
   const known = group.least?.(column);
   if (known !== undefined) return asLeast(known);
   const cells = (await group.load([column]))(column);
-  const found: Cell[] = [];
-  for (let from = 0; from < group.size; from += STEP_ROWS) {
-    const rows = rowsFrom(from, Math.min(from + STEP_ROWS, group.size));
-    found.push(...decoding(path, () => cells.take(Int32Array.from(cells.extremes(rows, -1)))));
-    cells.release?.(from + rows.length);
-  }
-  return leastOf(found.map(asLeast));
+  return decoding(path, () => leastsFrom(cells, 0, group.size)(0));
 }
 
 /** Finds how old a file's rows are: from its footer where that tells, and otherwise from that one column. */
@@ -59,11 +64,15 @@ export function oldestFirst(files: Surveyed[]): Surveyed[] {
   return files.sort((a, b) => compare(a.least, b.least));
 }
 
-/** A time before that of every row in group `group` of file `index` and in all after it; null where none is known. */
-export function timeBefore(files: Surveyed[], index: number, group: number, time: RowPlan['time']): number | null {
+/** The least cell in the groups of file `index` after this one, and in all later files. */
+export function leastAfter(files: Surveyed[], index: number, group: number): Least {
+  return leastOf([...files[index]!.groups.slice(group + 1), files[index + 1]?.least ?? null]);
+}
+
+/** A time before that of every row whose cell is at least one of these; null where none is known. */
+export function timeBefore(here: Least, later: Least, time: RowPlan['time']): number | null {
   // Files with no time at all come first, and say nothing of those after them.
-  if (files[index]!.least === null) return null;
-  const least = leastOf([...files[index]!.groups.slice(group), files[index + 1]?.least ?? null]);
+  const least = here === null ? null : leastOf([here, later]);
   if (!time || least === null || (typeof least === 'string' && !SORTS_AS_TIME.test(least))) return null;
   const found = time.read(String(least));
   return Number.isNaN(found) ? null : found - 1000;

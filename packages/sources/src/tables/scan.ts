@@ -1,14 +1,15 @@
 import type { RowPlan } from '@logbuddy/base';
 import { joinRecords } from '../records.ts';
 import type { Chunk } from '../source.ts';
-import { type Cells, jsonOf, type Rows, rowsFrom, textOf } from './cells.ts';
+import { type Cells, type Rows, rowsFrom, textOf } from './cells.ts';
+import { keysOf, Lines } from './lines.ts';
 import type { CellsOf, RowFilter, RowGroup } from './table.ts';
 
 /** The rows that are sifted in one step. */
 const WINDOW_ROWS = 32_768;
 /** The first piece has no more rows than this. Later ones follow the size of the rows before them. */
 const FIRST_ROWS = 64;
-const PIECE_BYTES = 256 << 10;
+const PIECE_BYTES = 128 << 10;
 
 /** A stretch of a row group, as the reader takes it. */
 export interface Piece {
@@ -31,6 +32,7 @@ export function* scan(
   plan: RowPlan,
   filter: RowFilter | undefined,
 ): Generator<Piece> {
+  const lines = new Lines();
   let room = FIRST_ROWS;
   for (let from = start; from < group.size; from += WINDOW_ROWS) {
     const to = Math.min(from + WINDOW_ROWS, group.size);
@@ -43,11 +45,15 @@ export function* scan(
       const first = next;
       const candidates = new Int32Array(Math.min(room, live.length));
       let count = 0;
-      for (; next < live.length && count < room; next++) if (hits[next]) candidates[count++] = live[next]!;
+      while (count < room && next < live.length) {
+        const hit = hits[next] ? next : hits.indexOf(1, next);
+        if (hit >= 0) candidates[count++] = live[hit]!;
+        next = hit >= 0 ? hit + 1 : live.length;
+      }
       const rows = live.subarray(first, next);
       const { content, size } = plan.asText
         ? asText(cellsOf(plan.columns[0]!), rows)
-        : asJson(cellsOf, plan, rows, candidates.subarray(0, count));
+        : asJson(cellsOf, plan, rows, candidates.subarray(0, count), lines);
       if (count > 0) room = Math.min(4 * room, Math.ceil((count * PIECE_BYTES) / content.bytes.length), WINDOW_ROWS);
       const end = live[next] ?? to;
       for (const column of columnsToLoad(plan, filter)) cellsOf(column).release?.(end);
@@ -61,32 +67,23 @@ function asText(cells: Cells, rows: Rows) {
 }
 
 /** The candidates whole, and among them the times of as many other rows as the clock depends on. */
-function asJson(cellsOf: CellsOf, plan: RowPlan, rows: Rows, candidates: Rows) {
-  const whole = linesOf(cellsOf, plan.columns, candidates);
-  let text = '';
-  let size = whole.length;
+function asJson(cellsOf: CellsOf, plan: RowPlan, rows: Rows, candidates: Rows, lines: Lines) {
+  const take = (columns: string[], some: Rows) => ({
+    keys: keysOf(columns),
+    cells: columns.map((column) => cellsOf(column).take(some)),
+  });
+  const whole = take(plan.columns, candidates);
   let next = 0;
   if (plan.time && candidates.length < rows.length) {
     const marks = timeMarks(cellsOf, plan.time, rows, candidates);
-    for (const [i, line] of linesOf(cellsOf, plan.time.columns, marks).entries()) {
-      while (candidates[next]! < marks[i]!) text += whole[next++];
-      if (candidates[next] === marks[i]) continue;
-      text += line;
-      size++;
+    const times = take(plan.time.columns, marks);
+    for (const [i, mark] of marks.entries()) {
+      while (candidates[next]! < mark) lines.add(whole, next++);
+      if (candidates[next] !== mark) lines.add(times, i);
     }
   }
-  while (next < whole.length) text += whole[next++];
-  return { content: { bytes: Buffer.from(text), columns: plan.columns }, size };
-}
-
-function linesOf(cellsOf: CellsOf, columns: string[], rows: Rows): string[] {
-  const lines: string[] = new Array(rows.length).fill('{');
-  for (const [place, column] of columns.entries()) {
-    const key = `${place > 0 ? ',' : ''}${JSON.stringify(column)}:`;
-    const cells = cellsOf(column).take(rows);
-    for (let i = 0; i < lines.length; i++) lines[i] += key + jsonOf(cells[i]);
-  }
-  return lines.map((line) => `${line}}\n`);
+  while (next < candidates.length) lines.add(whole, next++);
+  return { size: lines.count, content: { bytes: lines.take(), columns: plan.columns } };
 }
 
 /** The first row, the last and the newest; and for each row that goes out with no time, the one whose time it takes. */

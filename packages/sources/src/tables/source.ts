@@ -1,6 +1,6 @@
 import type { Json, RowPlan } from '@logbuddy/base';
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
-import { oldestFirst, type Surveyed, survey, timeBefore } from './order.ts';
+import { leastAfter, leastsFrom, oldestFirst, type Surveyed, survey, timeBefore } from './order.ts';
 import { columnsToLoad, type Piece, scan } from './scan.ts';
 import type { Storage } from './storage/storage.ts';
 import { type Commit, decoding, NoTable, type Table, TableError, Unfinished } from './table.ts';
@@ -12,6 +12,8 @@ const THOROUGH_MILLIS = 30_000;
 const PATIENCE_MILLIS = 10 * 60_000;
 /** Footers are fetched this many at a time. */
 const SURVEYED_AT_ONCE = 16;
+/** Once a row group has given this much, the clock follows its rows, and does not wait for its end. */
+const MANY_BYTES = 2 << 20;
 
 /** Rows are counted as the file has them, so a position means the same under any plan. */
 type Position = {
@@ -178,14 +180,23 @@ export class TableSource implements Source {
     const { columns, groups } = await file.open();
     const filter = await file.filter?.();
     const plan = this.#planFor(columns);
+    const time = by !== undefined && plan.time?.columns[0] === by ? plan.time : undefined;
     for (const [number, group] of groups.entries()) {
       if (group.first + group.size <= start) continue;
-      const oldestLeft = timeBefore(files, index, number, plan.time?.columns[0] === by ? plan.time : undefined);
+      const later = leastAfter(files, index, number);
+      let leastFrom = (_row: number) => files[index]!.groups[number] ?? null;
+      let sent = 0;
       const cellsOf = await group.load(columnsToLoad(plan, filter));
       const pieces = scan(group, cellsOf, Math.max(0, start - group.first), plan, filter);
       const nextPiece = (): Piece | undefined => decoding(file.name, () => pieces.next().value);
       for (let piece = nextPiece(); piece; piece = nextPiece()) {
         this.#position = { cursor, within: { by, files: files.length, file: file.name, row: group.first + piece.end } };
+        const wasFew = sent < MANY_BYTES;
+        sent += piece.content.bytes.length;
+        if (time && wasFew && sent >= MANY_BYTES) {
+          leastFrom = decoding(file.name, () => leastsFrom(cellsOf(by!), piece!.end, group.size));
+        }
+        const oldestLeft = timeBefore(leastFrom(piece.end), later, time);
         const sifted = plan.time !== undefined;
         yield { ...this.#empty({ omitted: piece.omitted, sifted, oldestLeft }), ...piece.content };
       }

@@ -213,6 +213,21 @@ test.each([
   },
 );
 
+test('the clock follows the rows of a large row group that gives many', async () => {
+  const rows = Array.from({ length: 30_000 }, (_, i) => ({
+    ts: T0 + 1000 * (i === 20_000 ? 12_000 : i),
+    pad: 'x'.repeat(300),
+  }));
+  const reader = tableOf({ ts: 'timestamp', pad: 'string' }, [rows])();
+  await reader.entries(tableJob(), { step: 50 });
+  const seconds = reader.epochs.filter(({ entries }) => entries.length > 0).map(({ ceiling }) => (ceiling - T0) / 1000);
+  const withStraggler = reader.epochs
+    .filter(({ entries }) => entries.length > 0)
+    .findLastIndex(({ entries }) => entries.some(({ time }) => time === T0 + 12_000_000));
+  expect(Math.max(...seconds.slice(0, withStraggler))).toBe(11_999);
+  expect(seconds.some((second) => second > 20_000 && second < 30_000)).toBe(true);
+});
+
 test('past a bound on what waits for the clock, the oldest entries are let go', () => {
   const hold = new Hold(1000);
   const epoch = (time) => ({ entries: [{ time, values: ['x'.repeat(200)] }] });

@@ -11,7 +11,9 @@ export function flatCells(pages: Pages): Cells {
   function eachPage(rows: Rows, visit: (page: Page, from: number, to: number) => void): void {
     for (let from = 0, to = 0; from < rows.length; from = to) {
       const page = pages.at(rows[from]!);
-      while (to < rows.length && rows[to]! < page.end) to++;
+      // Where no row is left out, the first guess is right.
+      to = Math.min(rows.length, from + page.end - rows[from]!);
+      while (rows[to - 1]! >= page.end) to--;
       visit(page, from, to);
     }
   }
@@ -37,6 +39,12 @@ export function flatCells(pages: Pages): Cells {
         const known = verdicts.get(page) ?? new Map<object, Uint8Array>();
         const passing = known.get(test) ?? page.values.passing(test);
         verdicts.set(page, known.set(test, passing));
+        const start = rows[from]! - page.first;
+        if (!page.places && rows[to - 1]! - rows[from]! === to - 1 - from) {
+          const own = passing.subarray(start, start + to - from);
+          for (let i = own.indexOf(1); i >= 0; i = own[i + 1] ? i + 1 : own.indexOf(1, i + 1)) hits[from + i] = 1;
+          return;
+        }
         for (let i = from; i < to; i++) {
           const place = placeOf(page, rows[i]!);
           if (place >= 0) hits[i]! |= passing[place]!;
@@ -86,8 +94,8 @@ class Leaf {
       for (let slot = start; slot < end; slot++) {
         const page = this.#pages.at(slot);
         const place = placeOf(page, slot);
-        definitionLevels.push(page.definitions[slot - page.first] ?? 0);
-        repetitionLevels.push(page.repetitions[slot - page.first] ?? 0);
+        definitionLevels.push(page.definitions.at(slot - page.first));
+        repetitionLevels.push(page.repetitions.at(slot - page.first));
         if (place >= 0) cells.push(page.values.cell(place));
       }
     }
@@ -106,7 +114,7 @@ class Leaf {
       else {
         const { repetitions, first, end } = pages.at(slot);
         for (; slot < end && this.#known < row; slot++)
-          if (repetitions[slot - first] === 0) starts[++this.#known] = slot;
+          if (repetitions.at(slot - first) === 0) starts[++this.#known] = slot;
       }
     }
     return starts[row]!;

@@ -2,9 +2,10 @@ import { crc32 } from 'node:zlib';
 import type { CompressionCodec, SchemaTree } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage, readDataPage } from 'hyparquet/src/datapage.js';
-import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/schema.js';
+import { asBuffer } from '../cells.ts';
 import { compressors } from '../codecs.ts';
+import { Runs } from './runs.ts';
 import type { ValueType } from './types.ts';
 import { Dictionary, Indexed, Int96s, Listed, Strings, type Values } from './values.ts';
 
@@ -16,15 +17,11 @@ export interface Page {
   /** The chunk's numbers for its first slot, and for the one after its last. */
   first: number;
   end: number;
-  definitions: Uint8Array;
-  repetitions: Uint8Array;
+  definitions: Runs;
+  repetitions: Runs;
   /** For each slot, its index in `values` or -1. Absent where every slot has a value. */
   places: Int32Array | undefined;
   values: Values;
-}
-
-function cursorOn(bytes: Uint8Array) {
-  return { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
 }
 
 /** The pages of one column chunk. Each is unpacked when it is first asked for, and kept until it is released. */
@@ -46,7 +43,8 @@ export class Pages {
     this.#maxDefinition = getMaxDefinitionLevel(path);
     this.#element = path.at(-1)!.element;
     this.#codec = codec;
-    for (const cursor = cursorOn(bytes); cursor.offset < bytes.length - 1; ) {
+    const cursor = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
+    while (cursor.offset < bytes.length - 1) {
       const header = parquetHeader(cursor);
       const body = bytes.subarray(cursor.offset, cursor.offset + header.compressed_page_size);
       if (body.length !== header.compressed_page_size) throw new RangeError('a page is cut short');
@@ -74,28 +72,27 @@ export class Pages {
   #decode(stored: Stored, first: number, end: number): Page {
     const { data_page_header: v1, data_page_header_v2: v2 } = stored.header;
     // The second version of a page leaves its levels uncompressed, and has their lengths in its header.
-    const cursor = cursorOn(v2 ? stored.body : this.#unpack(stored));
+    let bytes = v2 ? stored.body : this.#unpack(stored);
     const levels = (max: number, encoding: string | undefined, length: number | undefined) => {
-      const found = new Uint8Array(max > 0 ? end - first : 0);
       if (max > 0 && encoding === 'BIT_PACKED') throw new Error('its levels are in the obsolete BIT_PACKED encoding');
-      if (max > 0) readRleBitPackedHybrid(cursor, 32 - Math.clz32(max), found, length);
-      else cursor.offset += length ?? 0;
-      return found;
+      const start = max > 0 && v1 ? 4 : 0;
+      const stop = start > 0 ? start + asBuffer(bytes).readUInt32LE() : (length ?? 0);
+      const runs = new Runs(bytes.subarray(start, stop), 32 - Math.clz32(max), end - first);
+      bytes = bytes.subarray(stop);
+      return runs;
     };
     const defined = this.#maxDefinition;
     const repetitions = levels(this.maxRepetition, v1?.repetition_level_encoding, v2?.repetition_levels_byte_length);
     const definitions = levels(defined, v1?.definition_level_encoding, v2?.definition_levels_byte_length);
     let count = end - first;
     let places: Int32Array | undefined;
-    if (Array.from({ length: defined }).some((_, level) => definitions.includes(level))) {
+    if (definitions.only !== defined) {
+      const hasValue = definitions.lookUp(new Uint8Array(defined + 1).fill(1, defined));
       places = new Int32Array(count);
       count = 0;
-      for (let i = 0; i < places.length; i++) places[i] = definitions[i] === defined ? count++ : -1;
+      for (let i = 0; i < places.length; i++) places[i] = hasValue[i] ? count++ : -1;
     }
-    const { view, offset } = cursor;
-    const bytes = v2
-      ? this.#unpack(stored, offset, v2.is_compressed !== false)
-      : new Uint8Array(view.buffer, view.byteOffset + offset, view.byteLength - offset);
+    if (v2) bytes = this.#unpack(stored, stored.body.length - bytes.length, v2.is_compressed !== false);
     return { first, end, definitions, repetitions, places, values: this.#values(bytes, count, (v1 ?? v2)!.encoding) };
   }
 
@@ -114,9 +111,7 @@ export class Pages {
       if (!dictionary) throw new Error('a dictionary is missing');
       const size = dictionary.header.dictionary_page_header!.num_values;
       dictionary.decoded ??= new Dictionary(this.#values(this.#unpack(dictionary), size, 'PLAIN'));
-      const indexes = new Uint32Array(count);
-      if (bytes[0]) readRleBitPackedHybrid(cursorOn(bytes.subarray(1)), bytes[0], indexes, bytes.length - 1);
-      return new Indexed(indexes, dictionary.decoded);
+      return new Indexed(new Runs(bytes.subarray(1), bytes[0]!, count), count, dictionary.decoded);
     }
     if (encoding === 'PLAIN' && element.type === 'BYTE_ARRAY') return new Strings(bytes, count, this.type);
     if (encoding === 'PLAIN' && element.type === 'INT96') return new Int96s(bytes, count, this.type);

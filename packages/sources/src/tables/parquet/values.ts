@@ -1,5 +1,6 @@
 import type { CellTest } from '@logbuddy/base';
 import { asBuffer, bytesOf, type Cell, passes } from '../cells.ts';
+import type { Runs } from './runs.ts';
 import { int96Millis, type ValueType } from './types.ts';
 
 /** The values of one page, less its nulls. Each becomes a cell only when it is asked for. */
@@ -162,41 +163,39 @@ export class Dictionary {
 export class Indexed implements Values {
   readonly length: number;
   #dictionary: Dictionary;
-  #indexes: Uint32Array;
+  #indexes: Runs;
 
-  constructor(indexes: Uint32Array, dictionary: Dictionary) {
-    const size = dictionary.values.length;
-    for (let i = 0; i < indexes.length; i++) {
-      if (indexes[i]! >= size) throw new RangeError('a value is not in its dictionary');
-    }
-    this.length = indexes.length;
+  constructor(indexes: Runs, length: number, dictionary: Dictionary) {
+    this.length = length;
     this.#dictionary = dictionary;
     this.#indexes = indexes;
   }
 
   cell(index: number): Cell {
     const { cells, values } = this.#dictionary;
-    const entry = this.#indexes[index]!;
+    const entry = this.#entryOf(index);
     cells[entry] ??= values.cell(entry);
     return cells[entry];
   }
 
   bytes(index: number): Uint8Array | null {
-    return this.#dictionary.values.bytes(this.#indexes[index]!);
+    return this.#dictionary.values.bytes(this.#entryOf(index));
   }
 
   compare(a: number, b: number): number {
-    const indexes = this.#indexes;
-    return indexes[a] === indexes[b] ? 0 : this.#dictionary.values.compare(indexes[a]!, indexes[b]!);
+    return this.#dictionary.values.compare(this.#entryOf(a), this.#entryOf(b));
   }
 
   passing(test: CellTest): Uint8Array {
     const { verdicts, values } = this.#dictionary;
     const verdict = verdicts.get(test) ?? values.passing(test);
     verdicts.set(test, verdict);
-    const indexes = this.#indexes;
-    const hits = new Uint8Array(indexes.length);
-    for (let i = 0; i < hits.length; i++) hits[i] = verdict[indexes[i]!]!;
-    return hits;
+    return this.#indexes.lookUp(verdict);
+  }
+
+  #entryOf(index: number): number {
+    const entry = this.#indexes.at(index);
+    if (entry >= this.#dictionary.values.length) throw new RangeError('a value is not in its dictionary');
+    return entry;
   }
 }
