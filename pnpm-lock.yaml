@@ -342,6 +342,10 @@ importers:
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
+    devDependencies:
+      '@logbuddy/engine':
+        specifier: workspace:*
+        version: link:../engine
 
   packages/server:
     dependencies:

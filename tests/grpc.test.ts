@@ -60,7 +60,7 @@ test('an epoch counts once, only when closed, and only from the newest reader', 
     const values = JSON.parse(jobJson).plan.fields.map((field) => (field === 'level' ? 'ERROR' : text));
     const made = { ...emptyEpoch(Date.now()), entries: [{ time: Date.now(), values }], positions: { part: text } };
     made.counts.read = 1;
-    return [...epochRequests({ dsName: 'app', token: from, number }, made, 100)];
+    return [...epochRequests({ dsName: 'app', token: from, number }, made)];
   };
 
   expect(await stream(client, requestsOf(1, 'cut off').slice(0, -1))).toMatchObject({

@@ -84,7 +84,23 @@ export function planOf(spec: EngineSpec): Plan {
     ...spec.alerts.flatMap(shownFields),
   ];
   const ticks = spec.alerts.some((alert) => typeOf(alert).ticks?.(alert) ?? true);
-  return { fields: [...new Set(fields)].sort(), checks, ticks };
+  return { fields: [...new Set(fields)].sort(), checks, ticks, lines: linesOf(spec, checks) };
+}
+
+/** Undefined where every entry's line may be needed. */
+function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
+  const read = [
+    ...checks.flatMap(fieldsOf),
+    ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one.summary)]),
+  ];
+  const lines: NonNullable<Plan['lines']> = { checks: [], thresholds: [] };
+  for (const alert of alerts.filter(showsLines)) {
+    const threshold = alert.weight ? undefined : typeOf(alert).threshold?.(alert);
+    if (threshold && threshold.linesFrom > 1) lines.thresholds.push(threshold);
+    else lines.checks.push(...alert.rules.map(({ check }) => check));
+  }
+  const isRead = read.includes('plainText') || !alerts.some(showsLines);
+  return isRead || (lines.thresholds.length === 0 && lines.checks.length >= checks.length) ? undefined : lines;
 }
 
 /** A reload keeps an alert's state while this stays the same. */

@@ -154,7 +154,8 @@ export class WindowCounts {
     const cells: number[] = [];
     for (const id of this.#open[1]) {
       const count = this.#numbers[id * STRIDE + OPEN]!;
-      if (count > 1) cells.push(-count);
+      // Without the truncation V8 would keep the whole list as doubles.
+      if (count > 1) cells.push(count < 2 ** 30 ? -count | 0 : -count);
       cells.push(id);
     }
     // A copy has no spare room.

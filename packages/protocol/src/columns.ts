@@ -1,7 +1,7 @@
 import type { Entry } from '@logbuddy/checks';
 
-// Entries travel, and are journalled, as columns, so that text is encoded and decoded once a field and not once a
-// value. All numbers are little-endian:
+// Entries travel as columns, so that text is encoded and decoded once a field and not once a value.
+// All numbers are little-endian:
 //
 //   u32 entries, u32 fields
 //   f64 time                                  for each entry
@@ -35,26 +35,44 @@ export function encodeEntries(entries: readonly Entry[]): Buffer {
   return bytes;
 }
 
-/** The values share memory with their column: `detach` any that outlives its epoch. Throws on truncated input. */
+/** Where each field's lengths begin. Throws on truncated input. */
+function columnsOf(bytes: Buffer): number[] {
+  const count = bytes.readUInt32LE(0);
+  const starts: number[] = [];
+  let at = 8 + 8 * count;
+  for (let left = bytes.readUInt32LE(4); left > 0; left--) {
+    starts.push(at + 4);
+    at += 4 + 4 * count + bytes.readUInt32LE(at);
+  }
+  if (at > bytes.length) throw new RangeError('the columns are cut short');
+  return starts;
+}
+
+/** The values share memory with their column: `detach` any that outlives its epoch. */
 export function decodeEntries(bytes: Buffer): Entry[] {
+  const starts = columnsOf(bytes);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const count = view.getUint32(0, true);
-  const fields = view.getUint32(4, true);
-  if (8 + 8 * count + fields * (4 + 4 * count) > bytes.length) throw new RangeError('the columns are cut short');
   const entries: Entry[] = [];
-  let at = 8;
-  for (; entries.length < count; at += 8) entries.push({ time: view.getFloat64(at, true), values: new Array(fields) });
-  for (let field = 0; field < fields; field++) {
-    const start = at + 4 + 4 * count;
-    const end = start + view.getUint32(at, true);
-    if (end > bytes.length) throw new RangeError('the columns are cut short');
-    const text = bytes.toString('utf8', start, end);
+  for (let i = 0; i < count; i++)
+    entries.push({ time: view.getFloat64(8 + 8 * i, true), values: new Array(starts.length) });
+  starts.forEach((start, field) => {
+    const text = bytes.toString('utf8', start + 4 * count, start + 4 * count + view.getUint32(start - 4, true));
     for (let i = 0, from = 0; i < count; i++) {
-      const length = view.getInt32(at + 4 + 4 * i, true);
+      const length = view.getInt32(start + 4 * i, true);
       entries[i]!.values[field] = length < 0 ? undefined : text.slice(from, from + length);
       if (length > 0) from += length;
     }
-    at = end;
-  }
+  });
   return entries;
+}
+
+/** The entries of several batches, each decoded when it is reached. Throws at once where one is cut short. */
+export function entriesOf(batches: Buffer[]): Iterable<Entry> {
+  batches.forEach(columnsOf);
+  return {
+    *[Symbol.iterator]() {
+      for (const batch of batches) yield* decodeEntries(batch);
+    },
+  };
 }

@@ -11,6 +11,15 @@ export interface Plan {
   ticks: boolean;
   /** A record with no usable time of its own is only counted, and not sent. */
   datedOnly?: boolean;
+  /** Where given, `plainText` is needed only of entries that match one of `checks`, or are near one of `thresholds`. */
+  lines?: { checks: Check[]; thresholds: Threshold[] };
+}
+
+/** An alert that shows a group's lines only once the group has `linesFrom` matches in its window. */
+export interface Threshold {
+  groupBy: string[];
+  linesFrom: number;
+  windowMillis: number;
 }
 
 /** What a stretch of reading tells the engine. */
@@ -48,6 +57,8 @@ export interface Counts {
 
 /** An epoch as a reader hands it over: to be committed whole, or not at all. */
 export interface ReadEpoch extends Epoch {
+  /** Entries that come before `entries`, already in their wire form. */
+  packed?: Buffer[];
   counts: Counts;
   /** The latest cause behind each kind of count, for status. */
   examples: Partial<Record<keyof Counts, string>>;
@@ -58,6 +69,9 @@ export interface ReadEpoch extends Epoch {
   /** What expired from the broker or table before it was read. */
   lost?: string;
 }
+
+/** An epoch as the rule service gets it. Its entries are decoded as they are judged. */
+export type SentEpoch = Omit<ReadEpoch, 'entries' | 'packed'> & { entries: Iterable<Entry> };
 
 export function noCounts(): Counts {
   return { read: 0, parsed: 0, parseFailures: 0, undated: 0, misfits: 0 };

@@ -64,13 +64,11 @@ export const channelOptions: grpc.ChannelOptions = {
 /** An epoch as the messages of one `ingest` stream. */
 export function* epochRequests(
   stream: { dsName: string; token: string; number: number },
-  { entries, ...summary }: ReadEpoch,
-  maxEntries: number,
+  { packed = [], entries, ...summary }: ReadEpoch,
 ): Generator<Partial<IngestRequest>> {
   const { dsName, token, number } = stream;
-  for (let at = 0; at < entries.length; at += maxEntries) {
-    yield { dsName, token, columns: encodeEntries(entries.slice(at, at + maxEntries)) };
-  }
+  for (const columns of packed) yield { dsName, token, columns };
+  if (entries.length > 0) yield { dsName, token, columns: encodeEntries(entries) };
   yield { dsName, token, close: { number, summaryJson: JSON.stringify(summary) } };
 }
 

@@ -1,6 +1,7 @@
 import { Heap } from '@logbuddy/base';
 import type { ReadEpoch } from '@logbuddy/protocol';
 import type { Source } from '@logbuddy/sources';
+import type { Packer } from './packer.ts';
 import { comesBefore, type Part } from './part.ts';
 
 /** An epoch closes at this size or age, which bounds both memory and the delay of an alert. */
@@ -38,7 +39,7 @@ export class Merge {
   }
 
   /** Fills the epoch until it is full or every part is at its end. The parts that moved are added to `moved`. */
-  async fill(epoch: ReadEpoch, moved: Set<Part>): Promise<void> {
+  async fill(epoch: ReadEpoch, moved: Set<Part>, packer?: Packer): Promise<void> {
     const closesAt = this.#now() + EPOCH_MILLIS;
     let bytes = 0;
     for (let part = this.#heap.pop(); part; part = this.#heap.pop()) {
@@ -51,6 +52,11 @@ export class Merge {
           // What a table's chunk holds depends on the plan, so no position counts records into one.
           full = bytes >= this.#most.epoch && !(part.table && part.head);
         } while (!full && part.head && (!rival || comesBefore(part, rival)));
+        const packed = packer?.pack(epoch);
+        if (packed !== undefined) {
+          bytes = packed;
+          full &&= bytes >= this.#most.epoch;
+        }
       } else if (epoch.counts.read > 0 && this.#source.wouldWait?.(part.name)) {
         full = true;
       } else {

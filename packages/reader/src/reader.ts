@@ -5,6 +5,7 @@ import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
 import { Hold } from './hold.ts';
 import { Merge } from './merge.ts';
+import { Packer } from './packer.ts';
 import { Part, type PartPosition } from './part.ts';
 
 export interface ReaderOptions {
@@ -17,6 +18,8 @@ export interface ReaderOptions {
   plain?: boolean;
   /** The size of chunks and epochs. Where no epoch costs a commit, small ones let entries die before they are copied. */
   batchBytes?: number;
+  /** Gives entries in their wire form, in batches of at most `maxEntries`. `alone`: no other reader feeds the alerts. */
+  columns?: { maxEntries: number; alone: boolean };
 }
 
 const POLL_MILLIS = 250;
@@ -35,6 +38,7 @@ export class Reader {
   #now: () => number;
   #sieve: Sieve;
   #merge: Merge;
+  #packer: Packer | undefined;
   #hold = new Hold();
   #parts = new Map<string, Part>();
   #holding = new Set<Part>();
@@ -64,6 +68,9 @@ export class Reader {
     options: ReaderOptions,
   ): Promise<Reader> {
     const reader = new Reader(source, job, options);
+    const { columns: wire } = options;
+    const sight = !wire?.alone || source.select ? 'some' : committed ? 'fromNow' : 'all';
+    if (wire) reader.#packer = new Packer(job, wire.maxEntries, sight);
     source.select?.((columns) => reader.#sieve.planRows(columns, reader.#now));
     const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
     const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
@@ -103,7 +110,7 @@ export class Reader {
     const epoch = emptyEpoch(now);
     this.poll = await this.#source.poll();
     for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
-    await this.#merge.fill(epoch, this.#moved);
+    await this.#merge.fill(epoch, this.#moved, this.#packer);
     epoch.reach = this.#merge.drained && !this.poll.error ? (epoch.reach ?? 'still') : 'behind';
     for (const part of this.#moved) this.#noteHolding(part);
     // Only now is it known that these parts got nothing more.
@@ -134,6 +141,7 @@ export class Reader {
       const [table] = this.#parts.values();
       epoch.ceiling = this.#hold.ceilingFor(epoch, table?.position?.oldestLeft);
     }
+    this.#packer?.pack(epoch, true);
     this.#mustCommit = false;
     epoch.wallTime = this.#now();
     return epoch;

@@ -97,7 +97,12 @@ export class Query {
   async #read({ token, epoch: last, job, positions }: Opened, reading: AbortController): Promise<void> {
     const source = await this.#sourceFor(job);
     const schedule = this.#source?.draining ? { ...job.schedule, intervalsMillis: [] } : job.schedule;
-    const reader = await Reader.open(source, { ...job, schedule }, positions, { finite: false, bell: this.#bell });
+    const columns = { maxEntries: this.#client.maxEntries, alone: true };
+    const reader = await Reader.open(source, { ...job, schedule }, positions, {
+      finite: false,
+      bell: this.#bell,
+      columns,
+    });
     this.#reader = reader;
     let committing: Promise<void> = Promise.resolve();
     try {

@@ -40,15 +40,16 @@ export class RulesError extends Error {
 
 /** The rule service's gRPC interface, as promises. */
 export class RulesClient {
+  /** In one message. */
+  readonly maxEntries: number;
   #address: string;
   #client: grpc.Client;
   #metadata = new grpc.Metadata();
-  #maxEntries: number;
 
   constructor({ app, access, tls }: Surroundings) {
     const { serverHost, serverPort, maxLinesPerReq } = app.grpcSettings;
     this.#address = addressOf(serverHost, serverPort);
-    this.#maxEntries = maxLinesPerReq;
+    this.maxEntries = maxLinesPerReq;
     if (access.authorization) this.#metadata.set('authorization', access.authorization);
     const credentials = tls ? grpc.credentials.createSsl(tls.ca) : grpc.credentials.createInsecure();
     this.#client = new grpc.Client(`dns:${this.#address}`, credentials, {
@@ -69,7 +70,7 @@ export class RulesClient {
   }
 
   async commit(stream: Parameters<typeof epochRequests>[0], epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
-    await this.#call('ingest', epochRequests(stream, epoch, this.#maxEntries), signal);
+    await this.#call('ingest', epochRequests(stream, epoch), signal);
   }
 
   reload(): Promise<ReloadResponse> {

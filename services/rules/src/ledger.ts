@@ -1,5 +1,5 @@
 import { Engine, type EngineSpec, type Notification } from '@logbuddy/engine';
-import { type Epoch, noCounts } from '@logbuddy/protocol';
+import { noCounts, type SentEpoch } from '@logbuddy/protocol';
 import type { Commit, Progress, SavedSource } from './store/store.ts';
 
 /** A journal smaller than this is never worth a snapshot. */
@@ -29,7 +29,7 @@ export class Ledger {
     return this.#notifications.length > 0 || this.#wantsSnapshot || this.#unsaved.length >= 100;
   }
 
-  judge(epoch: Epoch): void {
+  judge(epoch: SentEpoch): void {
     const { notifications, journal } = this.engine.judge({ ...epoch, gap: epoch.gap || this.progress.gap });
     this.progress.gap = false;
     this.#notifications = this.#notifications.concat(notifications);
@@ -45,7 +45,7 @@ export class Ledger {
     this.#wantsSnapshot = true;
   }
 
-  /** Has the next commit replace any journal with a snapshot. */
+  /** Has the next commit replace the journal with a snapshot. */
   compact(): void {
     this.#wantsSnapshot ||= this.#journalBytes > 0;
   }

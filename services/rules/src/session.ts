@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Json, messageOf, Queue } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
 import type { Engine, EngineSpec } from '@logbuddy/engine';
-import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
+import { addCounts, type ReadEpoch, type SentEpoch } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import type { Activity } from './activity.ts';
 import { advanceBacklog } from './delivery/backfill.ts';
@@ -92,7 +92,7 @@ export class Session {
     });
   }
 
-  commitEpoch(token: string, number: number, epoch: ReadEpoch): Promise<void> {
+  commitEpoch(token: string, number: number, epoch: SentEpoch): Promise<void> {
     return this.#turn(async (ledger) => {
       const { progress } = ledger;
       const { pathInfo, idleMillis } = this.#job();
@@ -143,7 +143,7 @@ export class Session {
     return this.#setup.job;
   }
 
-  #judge(ledger: Ledger, epoch: ReadEpoch): void {
+  #judge(ledger: Ledger, epoch: SentEpoch): void {
     const { progress } = ledger;
     addCounts(progress.counts, epoch.counts);
     Object.assign(progress.examples, epoch.examples);

@@ -29,8 +29,19 @@ export const metric: AlertType<Own, Series> = {
   moreRules: ({ metric: { of } }) => (of === undefined ? [] : [{ name: of, path: ['metric', 'of'] }]),
   reads: ({ metric: { field } }) => (field === undefined ? [] : [field]),
   shape: ({ everyMillis, metric: { fn, field } }) => [everyMillis, fn === 'rate' ? 'count' : fn, field],
+  threshold: (alert) => ({
+    groupBy: alert.groupBy,
+    linesFrom: linesFromOf(alert),
+    // A match is counted until the evaluation after it has left the window.
+    windowMillis: alert.timeWindowMillis! + alert.everyMillis,
+  }),
   run,
 };
+
+/** Most groups stay far below a threshold on their count, and none of their lines is ever shown. */
+function linesFromOf(alert: AlertSpec<Own>): number {
+  return firingCount(alert) - LINES_SHOWN;
+}
 
 function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> {
   const { everyMillis: every, timeWindowMillis: window = every, forMillis, keepFiringMillis } = alert;
@@ -43,8 +54,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   const create = fn === 'ratio' ? createRatio : ofField?.create;
   const forget = isGrouped ? forgetAfter(alert.forgetAfterMillis, 2 * window + forMillis) : Infinity;
   const needsSeries = create !== undefined || low || isSpike || context.showsFields || forget <= window;
-  // Most groups stay far below a threshold on their count, and none of their lines is ever shown.
-  const linesFrom = firingCount(alert) - LINES_SHOWN;
+  const linesFrom = linesFromOf(alert);
 
   const roundUp = (time: number) => Math.ceil(time / every) * every;
   const nextStep = () => Math.floor(context.now / every) + 1;

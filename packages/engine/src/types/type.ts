@@ -1,5 +1,6 @@
 import { Dictionary, Duration, type Fault, List, OneOf, type Static, Strict, type TObject, Type } from '@logbuddy/base';
 import { CheckSchema, type Rule } from '@logbuddy/checks';
+import type { Threshold } from '@logbuddy/protocol';
 import type { Groups } from '../groups.ts';
 import type { Match, Sample } from '../match.ts';
 import { type Notification, SEVERITIES } from '../notification.ts';
@@ -138,5 +139,7 @@ export interface AlertType<Own, State> {
   ticks?(alert: AlertSpec<Own>): boolean;
   /** False where no notification of it shows a line. */
   showsLines?(alert: AlertSpec<Own>): boolean;
+  /** Where a group's lines are shown only once it has enough matches. */
+  threshold?(alert: AlertSpec<Own>): Threshold;
   run(alert: AlertSpec<Own>, context: Context<State>): Detector<State>;
 }

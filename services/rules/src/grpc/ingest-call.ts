@@ -1,6 +1,5 @@
 import { messageOf } from '@logbuddy/base';
-import type { Entry } from '@logbuddy/checks';
-import { decodeEntries } from '@logbuddy/protocol';
+import { entriesOf, type SentEpoch } from '@logbuddy/protocol';
 import { grpc, type IngestRequest, type LogEntry, MAX_EPOCH_BYTES } from '@logbuddy/protocol/grpc';
 import type { RuleService } from '../rule-service.ts';
 import type { Session } from '../session.ts';
@@ -59,10 +58,9 @@ export class IngestCall {
     if (this.#bytes > MAX_EPOCH_BYTES) throw new CallError(grpc.status.RESOURCE_EXHAUSTED, 'the epoch is over 256 MiB');
     if (columns.length > 0) this.#columns.push(columns);
     if (!close) return;
-    let epoch: Parameters<Session['commitEpoch']>[2];
+    let epoch: SentEpoch;
     try {
-      const entries = ([] as Entry[]).concat(...this.#columns.splice(0).map(decodeEntries));
-      epoch = { ...JSON.parse(close.summaryJson), entries };
+      epoch = { ...JSON.parse(close.summaryJson), entries: entriesOf(this.#columns.splice(0)) };
     } catch (error) {
       throw new CallError(grpc.status.INVALID_ARGUMENT, `the epoch cannot be read: ${messageOf(error)}`);
     }

@@ -1,0 +1,30 @@
+import type { Job } from '@logbuddy/config';
+import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
+import { lineSparer, type Sight } from './spare-lines.ts';
+
+/** Fewer entries than this wait for more, since each message has a cost of its own. */
+const LEAST = 1000;
+
+/** Turns an epoch's entries into columns as it fills, so that they die young and are never copied by the collector. */
+export class Packer {
+  #maxEntries: number;
+  #spareLines: ReturnType<typeof lineSparer>;
+
+  constructor(job: Job, maxEntries: number, sight: Sight) {
+    this.#maxEntries = maxEntries;
+    this.#spareLines = lineSparer(job.plan, job.maxOutOfOrderMillis, sight);
+  }
+
+  /** Returns the size of all the epoch's columns; undefined where its entries wait for more. */
+  pack(epoch: ReadEpoch, closing = false): number | undefined {
+    const { entries } = epoch;
+    if (entries.length < LEAST && !closing) return undefined;
+    this.#spareLines(entries);
+    epoch.packed ??= [];
+    for (let at = 0; at < entries.length; at += this.#maxEntries) {
+      epoch.packed.push(encodeEntries(entries.slice(at, at + this.#maxEntries)));
+    }
+    epoch.entries = [];
+    return epoch.packed.reduce((sum, { length }) => sum + length, 0);
+  }
+}

@@ -1,0 +1,66 @@
+import { compileMatcher, type Entry } from '@logbuddy/checks';
+import type { Plan, Threshold } from '@logbuddy/protocol';
+
+/** Of a source's entries, in their order of time, a reader sees `all`, all `fromNow`, or only `some`. */
+export type Sight = 'all' | 'fromNow' | 'some';
+
+const CELLS = 1 << 19;
+const MOST = 255;
+
+/**
+ * Knows that a group is still far below a threshold on its count. Groups share cells by hash, and the counts are kept
+ * for two periods of at least a window each, so it may count too many and never too few.
+ */
+class Tally {
+  #slots: number[];
+  #from: number;
+  #period: number;
+  /** Two counts a cell: this period's and the last one's, at `#turn` and at the other place. */
+  #counts = new Uint8Array(2 * CELLS);
+  #turn = 0;
+  #endsAt = -Infinity;
+
+  constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, fresh: boolean) {
+    this.#slots = groupBy.map((field) => fields.indexOf(field));
+    this.#from = Math.min(linesFrom, MOST);
+    this.#period = windowMillis + 2 * disorder;
+    // Until a window has passed, any group may have matches that an earlier reader sent.
+    if (!fresh) this.#counts.fill(MOST);
+  }
+
+  /** Counts an entry, and tells whether its group may be near the threshold. */
+  add({ time, values }: Entry): boolean {
+    const counts = this.#counts;
+    if (time >= this.#endsAt) {
+      this.#endsAt = time + this.#period;
+      this.#turn ^= 1;
+      for (let at = this.#turn; at < counts.length; at += 2) counts[at] = 0;
+    }
+    let hash = 0x811c9dc5;
+    for (const slot of this.#slots) {
+      const text = values[slot] ?? '';
+      for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+      hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+    }
+    const at = 2 * (hash >>> 13) + this.#turn;
+    if (counts[at]! < MOST) counts[at]!++;
+    return counts[at]! + counts[at ^ 1]! >= this.#from;
+  }
+}
+
+/** Takes the raw line out of entries that no notification can show. Lines are most of what would be sent. */
+export function lineSparer(plan: Plan, disorder: number, sight: Sight): (entries: Entry[]) => void {
+  if (!plan.lines || (sight === 'some' && plan.lines.thresholds.length > 0)) return () => {};
+  const slot = plan.fields.indexOf('plainText');
+  const isShown = compileMatcher(plan.lines.checks, plan.fields);
+  const tallies = plan.lines.thresholds.map(
+    (threshold) => new Tally(threshold, plan.fields, disorder, sight === 'all'),
+  );
+  return (entries) => {
+    for (const entry of entries) {
+      let wanted = false;
+      for (const tally of tallies) wanted = tally.add(entry) || wanted;
+      if (!wanted && isShown(entry).length === 0) entry.values[slot] = undefined;
+    }
+  };
+}

@@ -1,0 +1,68 @@
+import { Engine, planOf, specOf } from '@logbuddy/engine';
+import { emptyEpoch, entriesOf } from '@logbuddy/protocol';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Packer } from '../src/packer.ts';
+import { T0 } from './support.ts';
+
+const COMMON = {
+  requiredRules: [],
+  groupBy: [],
+  cooldownMillis: 0,
+  severity: 'error',
+  labels: {},
+  includeLogs: true,
+  maxGroups: 1000,
+};
+
+function specWith(gt, maxOutOfOrderMillis) {
+  const window = { timeWindowMillis: 2000, everyMillis: 1000, forMillis: 0, keepFiringMillis: 0 };
+  const alertData = {
+    busy: { ...COMMON, ...window, type: 'metric', groupBy: ['user'], metric: { fn: 'count', gt } },
+    error: { ...COMMON, type: 'count', requiredRules: [{ check: { level: 'ERROR' } }] },
+  };
+  return specOf({ name: 'app', alertData, requiredRules: [], maxOutOfOrderMillis }, {});
+}
+
+test('sparing lines changes no notification, also when a new reader takes over', () => {
+  const row = fc.record({
+    gap: fc.nat(90),
+    back: fc.nat(500),
+    user: fc.constantFrom('a', 'a', 'b', 'c', undefined),
+    isError: fc.nat(30),
+  });
+  let spared = 0;
+  let shown = 0;
+  fc.assert(
+    fc.property(
+      fc.array(row, { minLength: 250, maxLength: 250 }),
+      fc.integer({ min: 8, max: 25 }),
+      fc.boolean(),
+      fc.nat(30),
+      (rows, gt, sorted, takeOver) => {
+        const spec = specWith(gt, sorted ? 0 : 500);
+        const job = { plan: planOf(spec), maxOutOfOrderMillis: spec.maxOutOfOrderMillis };
+        const [whole, sparing] = [new Engine(spec), new Engine(spec)];
+        let packer = new Packer(job, 4, 'all');
+        let time = T0;
+        for (let at = 0; at < rows.length; at += 10) {
+          if (at === 10 * takeOver) packer = new Packer(job, 4, 'fromNow');
+          const entries = rows.slice(at, at + 10).map(({ gap, back, user, isError }, i) => {
+            time += gap;
+            const fields = { user, level: isError === 7 ? 'ERROR' : 'INFO', plainText: `line ${at + i}` };
+            return { time: time - (sorted ? 0 : back), values: job.plan.fields.map((field) => fields[field]) };
+          });
+          const epoch = { ...emptyEpoch(T0 + 1e9), entries: structuredClone(entries) };
+          packer.pack(epoch, true);
+          const sent = [...entriesOf(epoch.packed)];
+          const { notifications } = whole.judge({ ...epoch, entries });
+          expect(sparing.judge({ ...epoch, entries: sent }).notifications).toEqual(notifications);
+          spared += sent.filter(({ values }) => values[job.plan.fields.indexOf('plainText')] === undefined).length;
+          shown += notifications.filter(({ type, data }) => type === 'metric' && data[0].logs.length > 0).length;
+        }
+      },
+    ),
+    { numRuns: 100 },
+  );
+  expect(Math.min(spared, shown)).toBeGreaterThan(100);
+});
