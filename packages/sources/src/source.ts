@@ -103,7 +103,7 @@ export interface Source {
   /** For a source that holds the only copy of its records: takes no more in, and resolves once they are committed. */
   drain?(): Promise<void>;
   close(): Promise<void>;
-  /** How long a trickle of records gathers for one commit, where the usual 25 ms would keep senders waiting. */
+  /** How long a trickle of records gathers for one commit, where that is not the usual 25 ms. */
   readonly gatherMillis?: number;
   /** How long a part is quiet before its last line goes out with no line end. */
   readonly partialLineMillis: number;

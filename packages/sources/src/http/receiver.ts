@@ -23,7 +23,7 @@ export interface HttpSource extends Source {
   receive(post: Post): Promise<void>;
 }
 
-/** Senders wait for the commit, so it comes sooner than a file's. */
+/** Senders wait for the commit, so it comes soon. */
 const GATHER_MILLIS = 10;
 /** Less than the 10 s after which OpenTelemetry's exporters give up. */
 const ANSWER_MILLIS = 8000;

@@ -41,6 +41,8 @@ const NOTHING: Batch = { bytes: Buffer.alloc(0), fields: {} };
  */
 export class Inbox implements Source {
   readonly partialLineMillis = 5000;
+  /** A stream leaves the reader at its end again and again, so this is what sets the pace of commits. */
+  gatherMillis = 50;
   feed: Feed | undefined;
   #wake: () => void;
   #part = randomUUID();
