@@ -55,6 +55,34 @@ services:
     healthcheck:
       test: [CMD, node, scripts/healthcheck.mjs, "9000"]
 
+  # Brokers to try sources and tests against, started only by `--profile kafka` or `--profile pulsar`.
+  # They have no authentication, and keep nothing once their container is removed. See docs/brokers.md.
+  kafka:
+    profiles: [kafka]
+    image: apache/kafka:4.0.0
+    ports: ["127.0.0.1:9092:9092"]
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      # A client goes on at the address that its listener advertises: one for the host, and one for other containers.
+      KAFKA_LISTENERS: HOST://:9092,COMPOSE://:19092,CONTROLLER://localhost:9093
+      KAFKA_ADVERTISED_LISTENERS: HOST://127.0.0.1:9092,COMPOSE://kafka:19092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: HOST:PLAINTEXT,COMPOSE:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: COMPOSE
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_NUM_PARTITIONS: 4
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+
+  pulsar:
+    profiles: [pulsar]
+    image: apachepulsar/pulsar:4.0.4
+    command: [bin/pulsar, standalone, --no-functions-worker, --no-stream-storage]
+    # The rule service has the host's port 8080.
+    ports: ["127.0.0.1:6650:6650", "127.0.0.1:8680:8080"]
+
 volumes:
   data:
   logs:

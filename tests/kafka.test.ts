@@ -9,6 +9,7 @@ import { API, frontOf } from './support/brokers/kafka-front.mjs';
 import { findProgram, jsonLines, range, test, until } from './support/index.ts';
 import { endToEndContract } from './support/source-contract.ts';
 
+const NOT_LEADER = 6;
 const programs = findProgram('kcat') && findProgram('openssl');
 const pathInfo = (location, options) => ({
   platform: 'KAFKA',
@@ -192,6 +193,36 @@ describe.skipIf(!programs)('Kafka', () => {
       await reader.start();
       expect(await reader.got(2)).toEqual(['a', 'b']);
       expect(reader.losses).toEqual([expect.stringMatching(/read to offset 50 and now ends at 2/)]);
+    },
+  );
+
+  check(
+    'a change of leader repeats nothing, and a damaged batch stops only its partition',
+    async ({ cluster, front, follower }) => {
+      const kafka = await cluster();
+      for (const text of ['before', 'damaged', 'after']) await kafka.produce('logs', [text], { partition: 0 });
+      const door = await front(kafka);
+      let refusals = 2;
+      door.intercept = (api, answer) => {
+        if (api !== API.fetch) return;
+        const [topic, text] = [answer.indexOf('logs'), answer.indexOf('damaged')];
+        // The first partition's error code, and the length of the message.
+        if (topic > 0 && refusals-- > 0) answer.writeInt16BE(NOT_LEADER, topic + 12);
+        if (text > 0) answer[text - 1] = 100;
+      };
+      const reader = await follower(door).start();
+      expect(await reader.error()).toMatch(/batch at offset 1 of logs-0 cannot be unpacked/);
+      await kafka.produce('logs', ['other'], { partition: 1 });
+      await until('the other partition', () => reader.texts.length > 1);
+      expect(reader.texts).toEqual(['before', 'other']);
+      await reader.stop();
+      await expect(
+        follower(door)
+          .start({ finite: true })
+          .then(({ poll }) => poll.error),
+      ).resolves.toMatch(/offset 1/);
+      door.intercept = undefined;
+      expect((await (await reader.start()).got(4)).slice(2)).toEqual(['damaged', 'after']);
     },
   );
 

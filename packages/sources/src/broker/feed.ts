@@ -1,4 +1,4 @@
-import { Bell, type Json, pause } from '@logbuddy/base';
+import { Bell, type Json, messageOf, pause } from '@logbuddy/base';
 import { joinRecords } from '../records.ts';
 import type { Chunk } from '../source.ts';
 import { Expired, type Fields, type Messages, type Partition, type Piece } from './broker.ts';
@@ -35,6 +35,7 @@ export class Feed<Position extends Json> {
   #gaveLast = false;
   #trouble = new Trouble();
   #refusedLoss: string | undefined;
+  #damage: string | undefined;
   #taken = new Bell();
   #arrived = new Bell();
   #closing = new AbortController();
@@ -48,7 +49,7 @@ export class Feed<Position extends Json> {
   }
 
   get error(): string | undefined {
-    return this.#refusedLoss ?? this.#trouble.reason;
+    return this.#damage ?? this.#refusedLoss ?? this.#trouble.reason;
   }
 
   get lag(): number {
@@ -57,12 +58,12 @@ export class Feed<Position extends Json> {
 
   /** `take` has something. */
   get ready(): boolean {
-    return this.#pieces.length > 0 || (this.#fetchedAll && !this.#gaveLast);
+    return !this.#damage && (this.#pieces.length > 0 || (this.#fetchedAll && !this.#gaveLast));
   }
 
   /** There may be messages that have not arrived yet, so no other partition may be read past this one. */
   get awaited(): boolean {
-    if (this.#fetchedAll) return false;
+    if (this.#fetchedAll || this.#damage) return false;
     if (this.#refusedLoss) return true;
     const { since } = this.#trouble;
     if (since !== undefined) return Date.now() - since < HOLD_MILLIS;
@@ -88,11 +89,7 @@ export class Feed<Position extends Json> {
     const { values, own } = messages;
     const first = this.#pieces[0];
     // A bare position is a chunk of its own, so that records are never counted from a place that can shift.
-    let count = first && !first.unpack ? 1 : 0;
-    for (let size = 0, sized = 0; first?.unpack && size < maxBytes && this.#pieces[count]?.unpack; ) {
-      this.#pieces[count++]!.unpack!(messages);
-      for (; sized < values.length; sized++) size += (values[sized]?.length ?? 0) + 1;
-    }
+    const count = first && !first.unpack ? 1 : this.#unpack(messages, maxBytes);
     for (const { bytes, position } of this.#pieces.splice(0, count)) {
       this.#bytes -= bytes;
       this.position = position;
@@ -117,7 +114,7 @@ export class Feed<Position extends Json> {
   async #run(): Promise<void> {
     const { signal } = this.#closing;
     const { room, finite, wake } = this.#settings;
-    for (let from = this.position; !signal.aborted && !this.#fetchedAll && !this.#refusedLoss; ) {
+    for (let from = this.position; !signal.aborted && !this.#fetchedAll && !this.#refusedLoss && !this.#damage; ) {
       if (this.#bytes >= room()) {
         // What was the end is old news by the time that there is room.
         this.#behind = true;
@@ -157,6 +154,23 @@ export class Feed<Position extends Json> {
     }
     this.#trouble.clear();
     return 0;
+  }
+
+  /** Returns how many pieces went into `messages`. At one that cannot be unpacked, the partition stops. */
+  #unpack(messages: Messages, maxBytes: number): number {
+    const { values, own } = messages;
+    let count = 0;
+    for (let size = 0, sized = 0; size < maxBytes && !this.#damage && this.#pieces[count]?.unpack; count++) {
+      try {
+        this.#pieces[count]!.unpack!(messages);
+      } catch (error) {
+        this.#damage = messageOf(error);
+        values.length = own.length = sized;
+        break;
+      }
+      for (; sized < values.length; sized++) size += (values[sized]?.length ?? 0) + 1;
+    }
+    return count;
   }
 
   #moveTo(position: Position, lost?: string): void {
