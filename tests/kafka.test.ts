@@ -76,6 +76,32 @@ describe.skipIf(!programs)('Kafka', () => {
     },
   );
 
+  check(
+    'a stop in the middle of a batch repeats nothing, and keeps the order of time',
+    async ({ cluster, follower }) => {
+      const kafka = await cluster();
+      const sent = range(12_000).map((i) => `${dated(i).slice(0, -1)},"pad":"${'.'.repeat(700)}"}`);
+      for (const partition of range(3)) {
+        await kafka.produce(
+          'logs',
+          sent.filter((_, i) => i % 3 === partition),
+          { partition, codec: 'snappy' },
+        );
+      }
+      const reader = follower(kafka);
+      let midBatch = 0;
+      while (reader.entries.length < sent.length) {
+        await reader.start();
+        const before = reader.entries.length;
+        await until('more', () => reader.entries.length > before || before >= sent.length);
+        await reader.stop();
+        if (Object.values(reader.positions).some(({ skip }) => skip)) midBatch++;
+      }
+      expect(midBatch).toBeGreaterThan(0);
+      expect(reader.texts.join() === sent.join()).toBe(true);
+    },
+  );
+
   check('replay and parse read a topic from its start to its present end', async ({ lab, cluster }) => {
     const kafka = await cluster();
     await kafka.produce('logs', ['a={"level":"ERROR"}', 'b={"level":"ERROR"}', 'a={"level":"INFO"}'], { keyed: true });
