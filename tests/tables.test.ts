@@ -142,6 +142,8 @@ test.concurrent('a commit in no order gives the alerts of one sorted file', asyn
         everyMillis: '1m',
         metric: { fn: 'count', gt: 11 },
       },
+      burst: { requiredRules: [{ rule: 'error', count: 4 }], timeWindowMillis: '20s' },
+      calm: { requiredRules: ['error'], cooldownMillis: '1h' },
       hourly: { type: 'report', requiredRules: ['error'], timeWindowMillis: '1h' },
     },
   };

@@ -171,13 +171,14 @@ export class Engine {
     for (const runner of this.#runners) yield* runner.save();
   }
 
-  #open({ firstTime, idleMillis, wallTime, gap }: Times): void {
+  #open({ firstTime, idleMillis, wallTime, gap, ceiling }: Times): void {
     const disorder = this.#spec.maxOutOfOrderMillis;
     if (this.#newest === -Infinity && firstTime !== undefined) {
       this.#clock = -Infinity;
       for (const runner of this.#runners) runner.rewind();
     } else if (this.#newest === -Infinity && this.#clock === -Infinity) this.#clock = wallTime - disorder - idleMillis;
     for (const runner of this.#runners) {
+      runner.unordered = ceiling !== undefined;
       if (gap) runner.gap(Math.min(this.#newest, wallTime));
       runner.advance(this.#clock);
       if (firstTime === undefined) runner.sawSilence(Math.floor(this.#clock + disorder));
@@ -196,7 +197,10 @@ export class Engine {
     this.#reach(newestTime, wallTime, ceiling ?? -Infinity);
     const limit = Math.min(wallTime - this.#spec.maxOutOfOrderMillis, ceiling ?? -Infinity);
     this.#clock = Math.max(this.#clock, Math.min(this.#clock + idleMillis, limit));
-    for (const runner of this.#runners) runner.advance(this.#clock);
+    for (const runner of this.#runners) {
+      runner.advance(this.#clock);
+      if (runner.unordered && ceiling !== null) runner.admit(ceiling);
+    }
   }
 
   #reach(time: number, wallTime: number, ceiling: number): void {

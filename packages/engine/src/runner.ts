@@ -22,6 +22,8 @@ export class Runner implements Context<unknown> {
   readonly detector: Detector<unknown>;
   showsFields = false;
   now = -Infinity;
+  /** This epoch's entries are a table's, in no order of time. */
+  unordered = false;
   start = Infinity;
   /** `generation` and `sent` make each notification's id its own. */
   counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0 };
@@ -109,8 +111,14 @@ export class Runner implements Context<unknown> {
       group: -1,
     };
     if (this.detector.arrive?.(match) === false) return;
-    if (time <= this.now) this.#judge(match);
+    if (this.detector.eager && !this.unordered) this.detector.match(match);
+    else if (time <= this.now) this.#judge(match);
     else this.#buffer.add(match);
+  }
+
+  /** No row older than `time` is still to come, which is all that an eager alert waits for. */
+  admit(time: number): void {
+    while (this.detector.eager && this.#buffer.earliest <= time) this.detector.match(this.#buffer.take());
   }
 
   /** Does all that is due up to `clock`, at a cost that does not depend on how far that is. */
@@ -248,8 +256,7 @@ export class Runner implements Context<unknown> {
     for (const { time, line, fields, key, rules, values: texts, weight } of saved as Match[]) {
       const values = texts.map((text) => text ?? undefined);
       const match = { time, line, fields, key, rules, values, weight, row: -1, group: -1 };
-      this.detector.arrive?.(match);
-      this.#buffer.add(match);
+      if (this.detector.arrive?.(match) !== false) this.#buffer.add(match);
     }
     this.#buffer.takeNew();
   }

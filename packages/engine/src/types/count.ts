@@ -60,6 +60,7 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
   // A sweep waits for this many matches more than it left, so that it costs each match a constant.
   const slack = 32 + Math.min(256, Math.max(...rules.map(({ logTargetCount }) => logTargetCount)));
   const atOnce = window === 0 || (rules.length === 1 && rules[0]!.logTargetCount === 1);
+  const isOrderless = atOnce && !ordered && alert.cooldownMillis === 0;
   const wanted = rules
     .map(({ name, logTargetCount }) => `${logTargetCount} × ${name}`)
     .join(ordered ? ', then ' : ' and ');
@@ -180,10 +181,12 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
   }
 
   return {
+    // Where each match is an alert of its own, not even a table's need be put in order.
     arrive(match) {
-      if (!ordered) judge(match);
-      return ordered;
+      if (isOrderless) judge(match);
+      return !isOrderless;
     },
+    eager: !ordered,
     match: judge,
     standing(key) {
       if (atOnce) return { text: `fires at every match of ${rules[0]!.name}` };

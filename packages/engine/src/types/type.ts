@@ -95,6 +95,8 @@ export interface Detector<State> {
    * order, through `match`.
    */
   arrive?(match: Match): boolean;
+  /** Its matches do not wait for the clock, but only for a table's older rows that are still to be read. */
+  eager?: boolean;
   /** A match in time order or, if its time is before `now`, a late one. */
   match(match: Match): void;
   /** A time that `groups.wake` asked for has come. Only a group's earliest is kept, so ask again for the next. */
