@@ -9,3 +9,4 @@ export * from './waiting.ts';
 export * from './wasm.ts';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined };
+export * from './remembering.ts';

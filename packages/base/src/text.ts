@@ -7,6 +7,8 @@ export function printable(text: string): string {
 }
 
 export function escapeRegex(text: string): string {
+  // Filters escape thousands of single letters.
+  if (text.length === 1 && !'\\^$.*+?()[]{}|'.includes(text)) return text;
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 

@@ -5,7 +5,7 @@ import type { Alphabet } from './regex-alphabet.ts';
 import { Before, between, type State } from './regex-automaton.ts';
 
 /** Steps that the worst line may take: a few milliseconds. */
-const BUDGET = 8_000_000;
+export const BUDGET = 8_000_000;
 /** Steps for each character that still count as linear. */
 const LINEAR = 600;
 const MOST_SETS = 400;

@@ -1,10 +1,10 @@
 // Users' patterns, compiled so that no line can stall them. JavaScript's own engine takes every text that is too short
 // to make it backtrack for long, which for most patterns is any text. Longer texts go to a linear-time engine.
 import { type AST, RegExpParser, visitRegExpAST } from '@eslint-community/regexpp';
-import { messageOf } from '@logbuddy/base';
+import { messageOf, remembering } from '@logbuddy/base';
 import { type Alphabet, alphabetOf } from './regex-alphabet.ts';
 import { automatonOf } from './regex-automaton.ts';
-import { safeLengths } from './regex-cost.ts';
+import { BUDGET, safeLengths } from './regex-cost.ts';
 import { compileLinear, type LinearRegex } from './regex-linear.ts';
 
 /** A user's pattern, compiled. It holds no state between calls. */
@@ -46,17 +46,23 @@ export function normalizePattern(pattern: string, options: RegexOptions = {}): {
 }
 
 /** Throws, with the reason, for a pattern that cannot be used. */
-export function compileRegex(pattern: string, options?: RegexOptions): Regex {
+export function compileRegex(pattern: string, { ignoreCase, dotAll }: RegexOptions = {}): Regex {
+  return compileOnce(JSON.stringify([pattern, { ignoreCase: ignoreCase || undefined, dotAll }]));
+}
+
+/** The config, the reader and the engine each ask for the same patterns. */
+const compileOnce = remembering((key: string): Regex => {
+  const [pattern, options] = JSON.parse(key);
   const { tree, flags } = parse(pattern, options);
   const source = tree.alternatives.map(withoutPadding).join('|');
-  const native = new RegExp(source, flags);
-  const engines = enginesFor(parse(source).tree, flags);
+  const native = nativeRegex(source, flags);
+  const engines = enginesFor(source === tree.raw ? tree : parse(source).tree, flags);
   const either = engines.choose(
     (text) => native.test(text),
     (text, linear) => linear.test(text),
   );
   return { test: either };
-}
+});
 
 /** Throws, with the reason, for a pattern that cannot be used. */
 export function compileCaptures(pattern: string, options?: RegexOptions): CapturingRegex {
@@ -67,8 +73,8 @@ export function compileCaptures(pattern: string, options?: RegexOptions): Captur
   for (const { name, start } of source.includes('\\k<') ? [] : groups.toReversed()) {
     if (name) source = source.slice(0, start + 1) + source.slice(source.indexOf('>', start) + 1);
   }
-  const first = new RegExp(source, flags);
-  const each = new RegExp(source, `${flags}g`);
+  const first = nativeRegex(source, flags);
+  const each = nativeRegex(source, `${flags}g`);
   return {
     names: [undefined, ...groups.map(({ name }) => name ?? undefined)],
     exec: choose<Captures | null>(
@@ -92,6 +98,28 @@ export function compileCaptures(pattern: string, options?: RegexOptions): Captur
       },
     ),
   };
+}
+
+/**
+ * Once Node 20 has compiled a regex to machine code, a lookahead at the start of a loop can make it miss a match:
+ * `/^(?:(?=c)c)*ab/` finds "cab" only the first time. With an alternative that never matches, it is compiled right.
+ */
+function nativeRegex(source: string, flags: string): RegExp {
+  const edits: [at: number, text: string][] = [];
+  if (source.includes('(?=')) {
+    visitRegExpAST(new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source), {
+      onAssertionEnter(node) {
+        if (node.kind === 'lookahead' && !node.negate) edits.push([node.start, '(?:']);
+      },
+      onAssertionLeave(node) {
+        if (node.kind === 'lookahead' && !node.negate) edits.push([node.end, '|(?!))']);
+      },
+    });
+  }
+  return new RegExp(
+    edits.reduceRight((text, [at, more]) => text.slice(0, at) + more + text.slice(at), source),
+    flags,
+  );
 }
 
 function parse(pattern: string, options: RegexOptions = {}): { tree: AST.Pattern; flags: string } {
@@ -118,6 +146,8 @@ function enginesFor(tree: AST.Pattern, flags: string) {
   let doubtful = tree.raw.length > 2000;
   /** An upper bound on the ways to match at one place. */
   let ways = 1;
+  /** Repeats with no low limit. Each multiplies the ways by at most the text's length. */
+  let repeats = 0;
   const branch = ({ alternatives }: { alternatives: unknown[] }) => {
     ways *= alternatives.length;
   };
@@ -138,7 +168,8 @@ function enginesFor(tree: AST.Pattern, flags: string) {
     },
     onQuantifierEnter({ min, max, element }) {
       const nested = 'alternatives' in element && max > 1;
-      ways *= nested || max > 100 ? Infinity : max - min + 1;
+      if (nested || max <= 100) ways *= nested ? Infinity : max - min + 1;
+      else repeats++;
       if (nested || (max === Infinity ? min : max) > 1000) doubtful = true;
     },
   });
@@ -147,13 +178,16 @@ function enginesFor(tree: AST.Pattern, flags: string) {
   let alphabet: Alphabet | undefined;
   let lengths: ((wanted: number) => number) | undefined;
   let linear: LinearRegex | undefined;
-  let safe = ways <= 256 ? Infinity : -1;
+  // Whatever the pattern's letters are, a short text gives it few ways to go wrong.
+  const steps = ways * tree.raw.length;
+  const short = lookaround || doubtful ? -1 : Math.floor((BUDGET / steps) ** (1 / (repeats + 1))) - 1;
+  let safe = ways <= 256 && repeats === 0 ? Infinity : short;
   const letters = () => (alphabet ??= alphabetOf(tree, flags));
   const linearEngine = () => (linear ??= compileLinear(tree, groups, letters()));
   function isSafe(length: number): boolean {
     if (length <= safe) return true;
     lengths ??= safeLengths(automatonOf(tree, letters()), letters());
-    safe = lengths(length);
+    safe = Math.max(safe, lengths(length));
     return length <= safe;
   }
 

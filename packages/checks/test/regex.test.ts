@@ -143,3 +143,9 @@ test('large counts and deep loops work', () => {
   expect(compileRegex('x{2500,}').test('x'.repeat(5000))).toBe(true);
   expect(compileRegex('^(?:(a)|(b)|(c)|(d))*$').test('d'.repeat(4 * MIB))).toBe(true);
 });
+
+test('a lookahead in a loop matches as well on the hundredth line as on the first', () => {
+  const pattern = '^(?:(?=(?<next>c))c)*ab';
+  const [regex, capturing] = [compileRegex(pattern), compileCaptures(pattern)];
+  for (let i = 0; i < 100; i++) expect([regex.test('cab'), capturing.exec('cab')?.[1]]).toEqual([true, 'c']);
+});

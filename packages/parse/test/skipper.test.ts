@@ -126,6 +126,17 @@ test.each(Object.keys(LAYOUTS))(
   },
 );
 
+test('a line that holds the start of a text is still skipped', () => {
+  const usual = Array(50).fill(`${LAYOUTS.JSON(['"INFO"', '"a bit boring"', '7'])}\n`);
+  const check = {
+    any: [
+      { field: 'message', contains: ['boom'] },
+      { field: 'parseError', exists: true },
+    ],
+  };
+  expect(decode('JSON', check, [usual, usual, usual, usual], false).last.counts.parsed).toBe(2);
+});
+
 test('a rule for lines that do not parse has no needle, and still spares the usual lines', () => {
   const usual = Array(50).fill(`${LAYOUTS.JSON(USUAL)}\n`);
   const { wanted, last } = decode(

@@ -107,7 +107,7 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
     const { levels } = condition;
     // `\b` keeps `e` from finding every word that starts so.
     const words = `(?:${levels.map((level) => escapeRegex(level) + (/\w$/.test(level) ? '\\b' : '')).join('|')})`;
-    const padded = String.raw`(?=[ \x1b])${LEVEL_PADDING}`;
+    const padded = String.raw`(?![^ \x1b])${LEVEL_PADDING}`;
     const plain = after(
       `${syntax.open}(?:${words}|${padded}${words})`,
       SHARE.level,

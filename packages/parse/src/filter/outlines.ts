@@ -19,9 +19,11 @@ export function compileOutliner(
 ): Outliner | undefined {
   const { settings, extractors } = context;
   const { spellings } = format.syntax;
+  let seeksFailures = false;
   const clues = cluesOf({ any: [...checks] }, (condition): (Clue & { condition: Condition })[] | undefined => {
     const { field } = condition;
     // A line that fits an outline parses.
+    seeksFailures ||= field === 'parseError';
     if (field === 'parseError') return [];
     if (field === 'plainText' || isSourceField(field) || groupsFor(field, extractors, settings).length > 0)
       return undefined;
@@ -30,6 +32,8 @@ export function compileOutliner(
   });
   if (!spellings || !clues) return undefined;
   const conditions = clues.map(({ condition }) => condition);
+  // A search for texts skips most characters, and an outline reads each.
+  if (conditions.every(({ kind }) => kind === 'contains') && !seeksFailures) return undefined;
   const fields = [...new Set(conditions.map(({ field }) => field))];
   const wanted = fields.map((field) => keysOf(field, settings));
 
@@ -76,9 +80,12 @@ function valuesFailing(conditions: Condition[], spelling: Spelling): string | un
 function runWithout(texts: string[][], character: string): string {
   if (texts.length === 0) return `${character}*`;
   if (texts.some((atoms) => atoms.length === 0)) return '[]';
-  const firsts = [...new Set(texts.map(([first]) => first!.replace(/^\[(..)\]$/, '$1').replace('-', '\\-')))].join('');
+  const inRun = new RegExp(character);
+  const firsts = [...new Set(texts.map(([first]) => first!.replace(/^\[(..)\]$/, '$1').replace('-', '\\-')))]
+    .filter((first) => inRun.test(first.at(-1)!))
+    .join('');
   const other = `${character.slice(0, -1)}${firsts}]*`;
-  return `${other}(?:(?=${character})(?!${trieSource(texts)})[${firsts}]${other})*`;
+  return `${other}(?:(?!${trieSource(texts)})[${firsts}]${other})*`;
 }
 
 /** Keys must match in their own case, so the regex has no flag to ignore it. */
