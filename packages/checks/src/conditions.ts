@@ -59,8 +59,9 @@ function conditionsOf(check: Check): Condition[] {
   }
   if (check.matches !== undefined) {
     const pattern = normalizePattern(check.matches, check);
-    const texts = requiredLiterals(pattern.source);
-    if (texts) conditions.push({ field, kind: 'contains', texts, ignoreCase: pattern.ignoreCase });
+    for (const texts of requiredLiterals(pattern.source)) {
+      conditions.push({ field, kind: 'contains', texts, ignoreCase: pattern.ignoreCase });
+    }
   }
   const [gt, gte, lt, lte] = COMPARISONS.map((key) => toNumber(check[key]?.toString()));
   const least = Math.max(...[gt!, gte!].filter(Number.isFinite));

@@ -1,13 +1,15 @@
 import { type AST, RegExpParser } from '@eslint-community/regexpp';
+import { remembering } from '@logbuddy/base';
 
 /** More alternatives than this are not multiplied out. */
 const MOST = 32;
 
-/** Texts of which every match of the regex holds at least one; undefined where none are known. */
-export function requiredLiterals(source: string): string[] | undefined {
-  const { required } = ofAlternatives(new RegExpParser().parsePattern(source).alternatives);
-  return shortest(required) > 0 ? required : undefined;
-}
+/** Lists of texts, the longest first. Every match of the regex holds at least one text of each list. */
+export const requiredLiterals = remembering((source: string): string[][] => {
+  const { alternatives } = new RegExpParser().parsePattern(source);
+  const lists = alternatives.length === 1 ? runsOf(alternatives[0]!.elements) : [ofAlternatives(alternatives).required];
+  return lists.filter((texts) => shortest(texts) > 0).sort((a, b) => shortest(b) - shortest(a));
+});
 
 interface Literals {
   required: string[];
@@ -26,7 +28,8 @@ function ofAlternatives(alternatives: AST.Alternative[]): Literals {
   return { required: each.flatMap(({ required }) => required), exact: each.every(({ exact }) => exact) };
 }
 
-function ofSequence(elements: AST.Element[]): Literals {
+/** What each stretch of a sequence requires. Where there is only one, it is exact. */
+function runsOf(elements: AST.Element[]): string[][] {
   const choices: string[][] = [];
   let run = [''];
   for (const { required, exact } of elements.map(ofElement)) {
@@ -37,9 +40,12 @@ function ofSequence(elements: AST.Element[]): Literals {
       run = exact ? required : [''];
     }
   }
-  if (choices.length === 0) return { required: run, exact: true };
-  const best = choices.reduce((a, b) => (shortest(b) > shortest(a) ? b : a), run);
-  return { required: best, exact: false };
+  return [...choices, run];
+}
+
+function ofSequence(elements: AST.Element[]): Literals {
+  const runs = runsOf(elements);
+  return { required: runs.reduce((a, b) => (shortest(b) > shortest(a) ? b : a)), exact: runs.length === 1 };
 }
 
 function ofElement(element: AST.Element): Literals {

@@ -12,9 +12,9 @@ const FEW = 12;
 const GRAM = 4;
 const BUCKETS = 1 << 16;
 
-interface Literal extends Clue {
+interface Run extends Clue {
   field: string;
-  text: string;
+  rarest: number;
 }
 
 /** Evaluates many checks at a cost that follows the ones that may match, and not their number. */
@@ -36,11 +36,11 @@ export function compileMatcher(checks: readonly Check[], fields: readonly string
   };
 }
 
-function literalsFor(condition: Condition): Literal[] | undefined {
+function literalsOf(condition: Condition): string[] | undefined {
   if (condition.kind !== 'equals' && condition.kind !== 'contains') return undefined;
-  const { field, texts, ignoreCase } = condition;
+  const { texts, ignoreCase } = condition;
   if (texts.some((text) => text.length < GRAM || (ignoreCase && /[^ -~]/.test(text)))) return undefined;
-  return texts.map((text) => ({ field, text, share: shareOfText(text.length) }));
+  return texts;
 }
 
 /** Calls `visit` with a hash of each run of GRAM characters. ASCII letters hash alike in either case. */
@@ -52,21 +52,29 @@ function eachGram(text: string, visit: (bucket: number) => void): void {
   }
 }
 
-/** Files each check under the rarest run of each literal that it requires. */
+/** Files each check under the rarest run of the literals that it requires, so that it shares that with few others. */
 function indexByLiterals(checks: readonly Check[], fields: readonly string[]): (entry: Entry) => number[] {
-  const literals = checks.map((check) => cluesOf(check, literalsFor));
   const uses = new Uint32Array(BUCKETS);
-  for (const literal of literals.flat()) if (literal) eachGram(literal.text, (bucket) => uses[bucket]!++);
+  for (const check of checks) {
+    cluesOf(check, (condition) => {
+      for (const text of literalsOf(condition) ?? []) eachGram(text, (bucket) => uses[bucket]!++);
+      return undefined;
+    });
+  }
+  const rarestOf = (field: string, text: string): Run => {
+    let rarest = -1;
+    eachGram(text, (bucket) => {
+      if (rarest < 0 || uses[bucket]! < uses[rarest]!) rarest = bucket;
+    });
+    return { field, rarest, share: uses[rarest]! + shareOfText(text.length) };
+  };
 
   const unindexed: number[] = [];
   const tables = new Map<number, Map<number, number[]>>();
-  literals.forEach((list, check) => {
-    if (!list) unindexed.push(check);
-    for (const { field, text } of list ?? []) {
-      let rarest = -1;
-      eachGram(text, (bucket) => {
-        if (rarest < 0 || uses[bucket]! < uses[rarest]!) rarest = bucket;
-      });
+  checks.forEach((one, check) => {
+    const runs = cluesOf(one, (condition) => literalsOf(condition)?.map((text) => rarestOf(condition.field, text)));
+    if (!runs) unindexed.push(check);
+    for (const { field, rarest } of runs ?? []) {
       const slot = fields.indexOf(field);
       const table = tables.get(slot) ?? new Map<number, number[]>();
       tables.set(slot, table.set(rarest, [...(table.get(rarest) ?? []), check]));

@@ -74,12 +74,12 @@ const { pattern } = fc.letrec((tie) => ({
 }));
 
 test('whatever a regex matches holds one of its required literals', () => {
-  expect(requiredLiterals('connection (refused|reset)')).toEqual(['connection refused', 'connection reset']);
-  expect(requiredLiterals('a(?!bcd)\\d+ took')).toEqual([' took']);
+  expect(requiredLiterals('connection (refused|reset)')).toEqual([['connection refused', 'connection reset']]);
+  expect(requiredLiterals('a(?!bcd)\\d+ took')).toEqual([[' took'], ['a']]);
   fc.assert(
     fc.property(pattern, fc.array(text(10), { minLength: 30 }), (source, texts) => {
-      const literals = requiredLiterals(source) ?? [''];
-      return texts.every((one) => !new RegExp(source).test(one) || literals.some((literal) => one.includes(literal)));
+      const holdsAll = (one) => requiredLiterals(source).every((list) => list.some((literal) => one.includes(literal)));
+      return texts.every((one) => !new RegExp(source).test(one) || holdsAll(one));
     }),
   );
 });

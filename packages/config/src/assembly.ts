@@ -9,7 +9,6 @@ export interface Problem {
   /** The dotted key; empty where the whole file is meant. */
   key: string;
   message: string;
-  warning: boolean;
 }
 
 const SECTIONS = ['dataSources', 'rules', 'alerts'];
@@ -50,9 +49,9 @@ export class Assembly {
   }
 
   /** Notes a fault whose path is in the tree. */
-  report({ path, message, warning }: Fault): void {
+  report({ path, message }: Fault): void {
     const [file, inFile] = this.#originOf(path);
-    this.#note(file, inFile, message, warning);
+    this.#note(file, inFile, message);
   }
 
   #originOf(path: Path): [ConfigFile, Path] {
@@ -62,13 +61,13 @@ export class Assembly {
     }
   }
 
-  #note(file: ConfigFile, path: Path, message: string, warning = false): void {
-    this.problems.push({ file: file.name, line: file.lineOf(path), key: path.join('.'), message, warning });
+  #note(file: ConfigFile, path: Path, message: string): void {
+    this.problems.push({ file: file.name, line: file.lineOf(path), key: path.join('.'), message });
   }
 
   #read(name: string): ConfigFile {
     const file = new ConfigFile(this.#dir, name);
-    for (const problem of file.problems) this.problems.push({ ...problem, file: name, key: '', warning: false });
+    for (const problem of file.problems) this.problems.push({ ...problem, file: name, key: '' });
     if (file.exists && !file.value) this.incomplete = true;
     return file;
   }

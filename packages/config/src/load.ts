@@ -102,15 +102,24 @@ export function loadTree(
 function load(dir: string, parts: ('app' | 'ds' | 'rule')[], options: LoadOptions): Config {
   const assembly = new Assembly(dir, parts);
   const { faults, ...config } = loadTree(assembly.tree, dir, { ...options, incomplete: assembly.incomplete });
-  for (const fault of faults) assembly.report(fault);
-  const problems = assembly.problems.toSorted((a, b) =>
-    a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
-  );
-  const lines = (warning: boolean) => [
-    ...new Set(problems.filter((problem) => problem.warning === warning).map(describe)),
-  ];
-  if (lines(false).length > 0) throw new ConfigError(dir, lines(false));
-  return { ...config, warnings: lines(true) };
+  const lines = (warning: boolean) => {
+    for (const fault of faults) if ((fault.warning ?? false) === warning) assembly.report(fault);
+    const problems = assembly.problems.toSorted((a, b) =>
+      a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
+    );
+    return [...new Set(problems.map(describe))];
+  };
+  const errors = lines(false);
+  if (errors.length > 0) throw new ConfigError(dir, errors);
+  let warnings: string[] | undefined;
+  return {
+    ...config,
+    // Finding their lines is slow, and most commands show none.
+    get warnings() {
+      warnings ??= lines(true);
+      return warnings;
+    },
+  };
 }
 
 function describe({ file, line, key, message }: Problem): string {

@@ -1,7 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { ConfigFile } from '../src/document.ts';
 import { loadConfig } from '../src/index.ts';
 
 const DS = 'dataSources:\n  app: {path: app.log, logFormat: {logType: JSON}}\n';
@@ -97,6 +99,11 @@ test.each([
   ['a missing file', undefined, /^rule.conf:1: is missing$/],
   ['a syntax error', '{"rules": {\n"a": {"check": }}', /^rule.conf:2: is not valid JSON or YAML/],
   ['a repeated name', `${RULES}  errors: {check: {level: WARN}}\n`, /^rule.conf:3: "errors" is defined twice$/],
+  [
+    'a repeated name in JSON',
+    '{"rules": {"a": {"check": {"level": "E"}},\n"a": {"check": {"level": "W"}}}}',
+    /^rule.conf:2: "a" is defined twice$/,
+  ],
   ['UTF-16', Buffer.from(`\ufeff${RULES}`, 'utf16le'), /save it as UTF-8/],
   ['a list', '- a\n', /must hold keys and values/],
   ['an empty rule', 'rules:\n  errors:\n', /^rule.conf:2: rules.errors: needs "check"/],
@@ -152,6 +159,16 @@ test('files as people save them load alike', () => {
     '{"rules": {"errors": {"check": {"level": "ERROR",},},},}',
   ];
   for (const form of forms) expect(load({ 'rule.conf': form }).rules).toEqual(plain);
+});
+
+test('JSON reads as it does through the YAML parser', () => {
+  const number = fc.constantFrom('1', '1.0', '1.10', '-0', '1e3', '12345678901234567890');
+  const value = fc.oneof(
+    number,
+    fc.jsonValue({ maxDepth: 2 }).map((json) => JSON.stringify(json)),
+  );
+  const read = (text) => new ConfigFile(Buffer.from(text), 'x').value;
+  fc.assert(fc.property(value, (text) => void expect(read(`{"a": ${text}}`)).toEqual(read(`# YAML\n{"a": ${text}}`))));
 });
 
 test('variables are replaced, also where a number is due, and numbers keep their spelling where text is', () => {
