@@ -118,11 +118,19 @@ async function visit([query, selectors]) {
   return performance.now() - start;
 }
 
-async function report(name, time) {
-  const times = [];
+/** The CPU time of the services' main thread, which other work on the machine does not inflate. */
+function cpuMillis() {
+  return Number(fs.readFileSync(`/proc/${lab.runs[0].child.pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
+}
+
+/** `moreCpu` gives the browser's. */
+async function report(name, time, moreCpu = async () => 0) {
+  const [times, cpu] = [[], cpuMillis() + (await moreCpu())];
   for (let run = 0; run < RUNS; run++) times.push(await time());
   if (median(times) > LIMIT_MILLIS) process.exitCode = 1;
-  const figures = [times[0], median(times), Math.max(...times)].map((millis) => millis.toFixed(0).padStart(7));
+  const figures = [times[0], median(times), Math.max(...times), (cpuMillis() + (await moreCpu()) - cpu) / RUNS].map(
+    (millis) => millis.toFixed(0).padStart(7),
+  );
   console.log(`${figures.join('')}  ${name}`);
 }
 
@@ -147,7 +155,7 @@ try {
   lab.env.LOGBUDDY_DATA_DIR = lab.path('data');
   await lab.up();
 
-  console.log('  first median  worst  in ms');
+  console.log('  first median  worst    CPU  in ms');
   for (const route of ROUTES) {
     await report(`/api/v1/${route}`, async () => {
       const start = performance.now();
@@ -164,7 +172,11 @@ try {
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${lab.ports.gateway}/`);
     await page.waitForSelector('.tile');
-    for (const entry of Object.entries(PAGES)) await report(`/${entry[0]}`, () => page.evaluate(visit, entry));
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const pageCpu = async () =>
+      1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+    for (const entry of Object.entries(PAGES)) await report(`/${entry[0]}`, () => page.evaluate(visit, entry), pageCpu);
   }
 } finally {
   await browser?.close();

@@ -1,17 +1,28 @@
 import { formatDuration } from '@logbuddy/base/duration';
 import { printable } from '@logbuddy/base/text';
 
+const formats = new Map<string, Intl.DateTimeFormat>();
+const fine = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
+const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 const day = { month: 'short', day: 'numeric' } as const;
+
+/** Making a format takes far longer than using one. */
+function clockOf(date: Date, more: Intl.DateTimeFormatOptions): string {
+  const key = JSON.stringify(more);
+  if (!formats.has(key))
+    formats.set(
+      key,
+      new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', ...more }),
+    );
+  return formats.get(key)!.format(date);
+}
 
 /** Shows control characters and changes of direction, with which a line could pass for another. */
 export const visibleText = (text: string): string => text.split(/\r?\n/).map(printable).join('\n');
 
 export const figure = (value: number): string =>
-  Math.abs(value) < 100_000
-    ? value.toLocaleString('en', { maximumFractionDigits: Math.abs(value) < 10 ? 2 : 0 })
-    : compact.format(value);
+  (Math.abs(value) < 10 ? fine : Math.abs(value) < 100_000 ? whole : compact).format(value);
 
 export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -29,12 +40,11 @@ export function bytes(count: number): string {
 export function shortTime(time: string | number, seconds = false): string {
   const date = new Date(time);
   const isToday = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString(undefined, { ...clock, ...(!isToday && day), ...(seconds && { second: '2-digit' }) });
+  return clockOf(date, { ...(!isToday && day), ...(seconds && { second: '2-digit' }) });
 }
 
 export function fullTime(time: string | number): string {
-  return new Date(time).toLocaleString(undefined, {
-    ...clock,
+  return clockOf(new Date(time), {
     ...day,
     year: 'numeric',
     second: '2-digit',

@@ -22,6 +22,26 @@ interface ChartProps {
   onPick?(from: string, to: string): void;
 }
 
+/** In percent of the height: a single failure beside a storm must still show. */
+const LEAST_HEIGHT = 3;
+
+/** One path for each series, as a page may have a hundred charts. A step is 1 wide, and the peak 100 high. */
+function barsOf(series: Series[], peak: number): string[] {
+  const heights = series.map(({ counts }) =>
+    counts.map((count) => count && Math.max(LEAST_HEIGHT, (count / peak) * 100)),
+  );
+  const bases = heights[0]!.map(() => 100);
+  const scale = 100 / Math.max(100, ...bases.map((_, step) => sum(heights.map((own) => own[step]!))));
+  return heights.map((own) =>
+    own
+      .map((height, step) => {
+        bases[step]! -= height * scale;
+        return height > 0 ? `M${step + 0.07} ${bases[step]}h.86v${height * scale}h-.86z` : '';
+      })
+      .join(''),
+  );
+}
+
 /** Counts over time. The pointer or the arrow keys read a step out, and a click or Enter picks it. */
 export function Chart({ label, noun, axis, series, tall, picked, onPick }: ChartProps) {
   const [pointed, setPointed] = useState<number>();
@@ -64,16 +84,14 @@ export function Chart({ label, noun, axis, series, tall, picked, onPick }: Chart
         onClick={(click) => pick(stepAt(click))}
         onKeyDown={press}
       >
-        {totals.map((_, step) => (
-          <div key={step} class={step === pointed || startOf(step) === picked ? 'bar pointed' : 'bar'}>
-            {series.map(
-              ({ name, counts }) =>
-                counts[step]! > 0 && (
-                  <div key={name} class={name} style={{ height: `${(counts[step]! / peak) * 100}%` }} />
-                ),
-            )}
-          </div>
-        ))}
+        <svg viewBox={`0 0 ${totals.length} 100`} preserveAspectRatio="none" aria-hidden="true">
+          {[pointed, totals.findIndex((_, step) => picked && startOf(step) === picked)].map(
+            (step, i) => step !== undefined && step >= 0 && <rect key={i} x={step} width={1} height={100} />,
+          )}
+          {barsOf(series, peak).map((path, i) => (
+            <path key={i} class={series[i]!.name} d={path} />
+          ))}
+        </svg>
       </div>
       <div class="axis" aria-hidden="true">
         <span>{shortTime(axis.from)}</span>
