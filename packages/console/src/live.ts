@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type ApiError, api, request } from './api.ts';
 import { shared } from './shared.ts';
 
@@ -27,7 +27,8 @@ export function useLive<T>(path: string, { everyMillis = 10_000, paused = false 
   const isOn = visible.use() && !paused;
   const seen = revision.use();
 
-  useEffect(() => {
+  // Layout effects, so that the request does not wait for a paint.
+  useLayoutEffect(() => {
     let [isCurrent, isBusy, isStale, timer] = [true, false, false, 0];
     load.current = async () => {
       isStale = isBusy;
@@ -50,7 +51,7 @@ export function useLive<T>(path: string, { everyMillis = 10_000, paused = false 
   }, [path, isOn, everyMillis]);
 
   const trigger = isOn && seen;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (isOn || state.path !== path) load.current();
   }, [path, trigger]);
   return state;
