@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
-import { createLogger, type Service, surroundingsOf } from '@logbuddy/server';
+import { createLogger, Metrics, type Service, startTracer, surroundingsOf, type Tracer } from '@logbuddy/server';
 
 /** In the order in which they start. They stop in the opposite one, so that the last epochs are still committed. */
 export const SERVICE_NAMES = ['rules', 'ingest', 'control-panel'] as const;
@@ -21,12 +21,17 @@ export async function startServices(
   const config = names.includes('rules') ? load() : undefined;
   const shared = surroundingsOf(config?.app ?? loadAppConfig(configDir, env), env, createLogger(env));
   const started: Service[] = [];
+  const tracers: Tracer[] = [];
   const stop = async () => {
     for (const service of started.toReversed()) await service.stop();
+    await Promise.all(tracers.map((tracer) => tracer.stop()));
   };
   try {
     for (const name of names) {
-      const around = { ...shared, log: shared.log.child({ service: name }) };
+      const log = shared.log.child({ service: name });
+      const tracer = name === 'control-panel' ? undefined : await startTracer(name, env, log);
+      if (tracer) tracers.push(tracer);
+      const around = { ...shared, log, metrics: new Metrics(name), tracer };
       if (name === 'ingest') started.push(await (await import('@logbuddy/ingest')).startIngest(around));
       else if (name === 'control-panel')
         started.push(await (await import('@logbuddy/control-panel')).startControlPanel(around));

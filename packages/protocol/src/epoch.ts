@@ -60,6 +60,8 @@ export interface ReadEpoch extends Epoch {
   /** Entries that come before `entries`, already in their wire form. */
   packed?: Buffer[];
   counts: Counts;
+  /** Its span, in W3C's form, while traces are sent. */
+  traceparent?: string;
   /** The latest cause behind each kind of count, for status. */
   examples: Partial<Record<keyof Counts, string>>;
   /** The new position of each part that moved; null for one that is gone. */

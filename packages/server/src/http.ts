@@ -3,6 +3,7 @@ import { suggestion } from '@logbuddy/base';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { type FastifyError, type FastifyInstance, type FastifyReply, fastify, type RouteHandlerMethod } from 'fastify';
 import type { Right } from './access.ts';
+import { addMetricsRoute, recordRoutes } from './introspection.ts';
 import { addressOf, listenError, type Surroundings } from './service.ts';
 
 export type HttpServer = FastifyInstance;
@@ -51,7 +52,7 @@ function validatorOf(schema: object) {
 }
 
 /** A server on which every route is guarded, and every error is JSON. */
-export function createHttpServer({ access, tls, log }: Surroundings): HttpServer {
+export function createHttpServer({ access, tls, log, metrics }: Surroundings): HttpServer {
   const server = fastify({
     ...(tls && { https: tls }),
     // Commands take GET, and a HEAD must not run them.
@@ -97,6 +98,8 @@ export function createHttpServer({ access, tls, log }: Surroundings): HttpServer
   server.setNotFoundHandler(({ method, url }) => {
     throw new HttpError(404, `there is no route ${method} ${url.split('?')[0]}`);
   });
+  recordRoutes(server);
+  addMetricsRoute(server, metrics);
   return server;
 }
 

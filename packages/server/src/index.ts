@@ -1,4 +1,7 @@
 export * from './access.ts';
 export * from './http.ts';
+export * from './introspection.ts';
 export * from './log.ts';
+export * from './metrics.ts';
 export * from './service.ts';
+export * from './tracing.ts';

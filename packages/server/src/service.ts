@@ -5,6 +5,8 @@ import { messageOf, UserError } from '@logbuddy/base';
 import type { AppConfig, Environment } from '@logbuddy/config';
 import type { Logger } from 'pino';
 import { Access } from './access.ts';
+import type { Metrics } from './metrics.ts';
+import type { Tracer } from './tracing.ts';
 
 export interface Service {
   /** What SIGHUP does. It logs its own outcome. */
@@ -24,9 +26,15 @@ export interface Surroundings {
   access: Access;
   tls: Tls | undefined;
   log: Logger;
+  metrics: Metrics;
+  tracer: Tracer | undefined;
 }
 
-export function surroundingsOf(app: AppConfig, env: Environment, log: Logger): Surroundings {
+export function surroundingsOf(
+  app: AppConfig,
+  env: Environment,
+  log: Logger,
+): Omit<Surroundings, 'metrics' | 'tracer'> {
   return { app, access: new Access(app, env), tls: app.tls && readTls(app.tls), log };
 }
 

@@ -9,6 +9,7 @@ import {
   type Surroundings,
 } from '@logbuddy/server';
 import { addConsole } from './console.ts';
+import { addReference } from './reference/routes.ts';
 import { Upstream } from './upstream.ts';
 
 export async function startControlPanel(around: Surroundings): Promise<Service> {
@@ -18,6 +19,7 @@ export async function startControlPanel(around: Surroundings): Promise<Service> 
   const server = createHttpServer(around);
   addHealth(server);
   addConsole(server);
+  addReference(server, [rules, ingest]);
 
   addCommand(server, '/spark/reload-settings', (request, reply) =>
     ingest.forward(request, reply, '/control-plane/reload-config'),

@@ -13,11 +13,15 @@ const ANSWER_MILLIS = 65_000;
 
 /** One of the services behind the control panel. */
 export class Upstream {
+  readonly origin: string;
+  #authorization: string | undefined;
   #title: string;
   #connect: () => Dispatcher;
   #pool: Dispatcher | undefined;
 
-  constructor(name: string, origin: string, { tls }: Surroundings) {
+  constructor(name: string, origin: string, { tls, access }: Surroundings) {
+    this.origin = origin;
+    this.#authorization = access.authorization;
     this.#title = `the ${name} service at ${origin}`;
     this.#connect = () =>
       withUnoptimisedParser(
@@ -65,6 +69,25 @@ export class Upstream {
         },
       );
     });
+  }
+
+  /** The control panel's own request, with its own token. */
+  get<Answer>(path: string): Promise<Answer> {
+    const headers = this.#authorization ? { authorization: this.#authorization } : {};
+    const chunks: Buffer[] = [];
+    return new Promise<string>((resolve, reject) => {
+      this.#pool ??= this.#connect();
+      this.#pool.dispatch(
+        { path, method: 'GET', headers },
+        {
+          onRequestStart() {},
+          onResponseStart: (controller, status) => status === 200 || controller.abort(new Error(`status ${status}`)),
+          onResponseData: (_, chunk) => chunks.push(chunk),
+          onResponseEnd: () => resolve(Buffer.concat(chunks).toString()),
+          onResponseError: (_, error) => reject(new HttpError(502, `${this.#title} is down: ${messageOf(error)}`)),
+        },
+      );
+    }).then(JSON.parse);
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@ import { messageOf } from '@logbuddy/base';
 import {
   addCommand,
   addHealth,
+  addOpenApiRoute,
   createHttpServer,
   HttpError,
   listen,
@@ -59,6 +60,7 @@ export async function startIngest(around: Surroundings): Promise<Service> {
       return { name, ...queries.health[name] };
     });
   }
+  addOpenApiRoute(server, () => import('./reference.ts'));
   // Listening comes first, so that a second copy fails before it takes any source over.
   await listen(server, around, 'serverPort');
   attachment = new Attachment(client, queries, log);

@@ -12,6 +12,7 @@ import {
   type Report,
 } from '@logbuddy/protocol/grpc';
 import { addressOf, type Surroundings } from '@logbuddy/server';
+import { observeEpoch } from './telemetry.ts';
 
 /** Long enough for the snapshot of a million groups. An epoch that times out is simply sent again. */
 const DEADLINE_MILLIS = 60_000;
@@ -45,8 +46,10 @@ export class RulesClient {
   #address: string;
   #client: grpc.Client;
   #metadata = new grpc.Metadata();
+  #telemetry: Pick<Surroundings, 'metrics' | 'tracer'>;
 
-  constructor({ app, access, tls }: Surroundings) {
+  constructor({ app, access, tls, metrics, tracer }: Surroundings) {
+    this.#telemetry = { metrics, tracer };
     const { serverHost, serverPort, maxLinesPerReq } = app.grpcSettings;
     this.#address = addressOf(serverHost, serverPort);
     this.maxEntries = maxLinesPerReq;
@@ -70,7 +73,8 @@ export class RulesClient {
   }
 
   async commit(stream: Parameters<typeof epochRequests>[0], epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
-    await this.#call('ingest', epochRequests(stream, epoch), signal);
+    const send = (sent: ReadEpoch) => this.#call('ingest', epochRequests(stream, sent), signal);
+    await observeEpoch(this.#telemetry, stream, epoch, send);
   }
 
   reload(): Promise<ReloadResponse> {

@@ -1,5 +1,5 @@
 import type { Config } from '@logbuddy/config';
-import { createHttpServer, listen, type Service, type Surroundings } from '@logbuddy/server';
+import { addOpenApiRoute, createHttpServer, listen, type Service, type Surroundings } from '@logbuddy/server';
 import { startGrpcServer } from './grpc/server.ts';
 import { addActivityRoutes } from './http/activity.ts';
 import { addAlertRoutes } from './http/alerts.ts';
@@ -9,6 +9,8 @@ import { addEventsRoute } from './http/events.ts';
 import { addSilenceRoutes } from './http/silences.ts';
 import { addStatusRoute } from './http/status.ts';
 import { addWorkbenchRoutes } from './http/workbench.ts';
+import { addServiceMetrics } from './metrics.ts';
+import { Observer } from './observer.ts';
 import { RuleService } from './rule-service.ts';
 import { SqliteStore } from './store/sqlite.ts';
 
@@ -18,10 +20,12 @@ export async function startRules(
 ): Promise<Service> {
   const { app, log } = around;
   const store = new SqliteStore(options.dataDir);
-  const service = await RuleService.start({ ...options, store, log });
+  const service = await RuleService.start({ ...options, observer: new Observer(around), store, log });
   const grpcServer = await startGrpcServer(service, around);
 
   const server = createHttpServer(around);
+  addServiceMetrics(around.metrics, service);
+  addOpenApiRoute(server, () => import('./http/reference.ts'));
   addControlRoutes(server, service);
   addStatusRoute(server, service);
   addAlertRoutes(server, store);

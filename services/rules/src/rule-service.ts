@@ -7,6 +7,7 @@ import { Activity } from './activity.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
 import { watchHealth } from './delivery/watch.ts';
 import { Fleet } from './fleet.ts';
+import type { Observer } from './observer.ts';
 import { Session, type Setup, unknownSource } from './session.ts';
 import { Sleep } from './sleep.ts';
 import type { Store } from './store/store.ts';
@@ -21,6 +22,7 @@ export interface RuleServiceOptions {
   config: Config;
   /** Throws a `ConfigError`. */
   loadConfig(): Config;
+  observer?: Observer;
   store: Store;
   log: Logger;
 }
@@ -45,6 +47,7 @@ export class RuleService {
     this.sleep = sleep;
     this.activity = new Activity(options.store);
     this.dispatcher = new Dispatcher({
+      transport: options.observer?.transport,
       ...options,
       isBackfilling: (name) => this.#sessions.get(name)?.status?.progress.backlog?.behind === true,
     });

@@ -8,6 +8,7 @@ import type { Activity } from './activity.ts';
 import { advanceBacklog } from './delivery/backfill.ts';
 import type { Dispatcher } from './delivery/dispatcher.ts';
 import { Ledger } from './ledger.ts';
+import type { Observer } from './observer.ts';
 import type { Commit, Progress, Store } from './store/store.ts';
 
 /** The caller must open the source again, or give up on it. */
@@ -34,6 +35,7 @@ export interface SessionContext {
   store: Store;
   dispatcher: Pick<Dispatcher, 'accept'>;
   activity: Pick<Activity, 'note'>;
+  observer?: Observer;
   log: Logger;
   isAsleep(): boolean;
 }
@@ -93,7 +95,7 @@ export class Session {
   }
 
   commitEpoch(token: string, number: number, epoch: SentEpoch): Promise<void> {
-    return this.#turn(async (ledger) => {
+    return this.#observedTurn(epoch, async (ledger) => {
       const { progress } = ledger;
       const { pathInfo, idleMillis } = this.#job();
       const { platform } = pathInfo;
@@ -117,7 +119,7 @@ export class Session {
 
   /** Entries that no reader accounts for. `read` runs in turn, so that it sees the plan that they are judged under. */
   commitPushed(read: (job: Job) => ReadEpoch): Promise<void> {
-    return this.#turn(async (ledger) => {
+    return this.#observedTurn(undefined, async (ledger) => {
       this.#judge(ledger, read(this.#job()));
       this.#pushedAt = Date.now();
       await this.#save(ledger);
@@ -143,6 +145,10 @@ export class Session {
     return this.#setup.job;
   }
 
+  #observedTurn(epoch: SentEpoch | undefined, work: (ledger: Ledger) => Promise<void>): Promise<void> {
+    return this.#turn((ledger) => this.#context.observer?.commit(this.name, epoch, () => work(ledger)) ?? work(ledger));
+  }
+
   #judge(ledger: Ledger, epoch: SentEpoch): void {
     const { progress } = ledger;
     addCounts(progress.counts, epoch.counts);
@@ -160,6 +166,7 @@ export class Session {
   async #save(ledger: Ledger, more: Pick<Commit, 'positions' | 'freshPositions'> = {}): Promise<void> {
     const { store, dispatcher, log } = this.#context;
     const { notifications, ...state } = ledger.take();
+    this.#context.observer?.raised(this.name, notifications);
     const commit = { source: this.name, progress: ledger.progress, ...state, ...more };
     await dispatcher.accept(
       notifications,

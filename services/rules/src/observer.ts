@@ -1,0 +1,89 @@
+import { messageOf } from '@logbuddy/base';
+import type { Notification } from '@logbuddy/engine';
+import { type Outcome, resend, send } from '@logbuddy/notify';
+import type { SentEpoch } from '@logbuddy/protocol';
+import type { Surroundings, Tracer } from '@logbuddy/server';
+import type { Transport } from './delivery/lane.ts';
+
+/** The delivery of a notification that is no longer remembered starts a trace of its own. */
+const MOST_REMEMBERED = 10_000;
+
+/** Times commits and deliveries, and puts each delivery in the trace of the epoch that raised its notification. */
+export class Observer {
+  #tracer: Tracer | undefined;
+  #commits;
+  #deliveries;
+  /** By source: the commit that is under way. */
+  #open = new Map<string, { traceparent: string; notifications: number }>();
+  /** By notification id, in two generations: the commit that raised it. */
+  #causes = { newer: new Map<string, string>(), older: new Map<string, string>() };
+
+  constructor({ metrics, tracer }: Pick<Surroundings, 'metrics' | 'tracer'>) {
+    this.#tracer = tracer;
+    this.#commits = metrics.histogram(
+      'logbuddy_commit_duration_seconds',
+      'The time taken to judge and store an epoch with records.',
+      ['source'],
+    );
+    this.#deliveries = metrics.histogram(
+      'logbuddy_delivery_duration_seconds',
+      'The time taken by one attempt to send a message.',
+      ['endpoint', 'result'],
+    );
+  }
+
+  /** `epoch` is undefined for a plain client's entries. A source's calls must not overlap. */
+  async commit(source: string, epoch: SentEpoch | undefined, work: () => Promise<void>): Promise<void> {
+    if (epoch?.counts.read === 0) return work();
+    const stop = this.#commits.startTimer({ source });
+    const attributes = { 'logbuddy.source': source };
+    const span = this.#tracer?.start('commit', { kind: 'server', parent: epoch?.traceparent, attributes });
+    if (span) this.#open.set(source, { traceparent: span.traceparent, notifications: 0 });
+    let failure: string | undefined;
+    try {
+      await work();
+    } catch (error) {
+      failure = messageOf(error);
+      throw error;
+    } finally {
+      stop();
+      span?.end(failure, { 'logbuddy.notifications': this.#open.get(source)?.notifications });
+      this.#open.delete(source);
+    }
+  }
+
+  raised(source: string, notifications: Notification[]): void {
+    const commit = this.#open.get(source);
+    if (!commit) return;
+    commit.notifications += notifications.length;
+    for (const { id } of notifications) {
+      if (this.#causes.newer.size >= MOST_REMEMBERED) this.#causes = { newer: new Map(), older: this.#causes.newer };
+      this.#causes.newer.set(id, commit.traceparent);
+    }
+  }
+
+  readonly transport: Transport = {
+    resend,
+    send: async (endpoint, message, signal): Promise<Outcome> => {
+      const stop = this.#deliveries.startTimer({ endpoint: endpoint.id });
+      const span = this.#tracer?.start('deliver', {
+        kind: 'client',
+        parent: this.#causes.newer.get(message.id) ?? this.#causes.older.get(message.id),
+        attributes: {
+          'logbuddy.source': message.dataSource,
+          'logbuddy.alert': message.alertName,
+          'logbuddy.notification.id': message.id,
+          'logbuddy.notification.status': message.status,
+          'logbuddy.endpoint': endpoint.id,
+          'logbuddy.endpoint.type': endpoint.config.type,
+        },
+      });
+      const outcome = await send(endpoint, message, signal);
+      const { result } = outcome;
+      stop({ result });
+      // An endpoint's answer may repeat the message, and with it log text.
+      span?.end(result === 'sent' ? undefined : 'the endpoint did not take the message', { 'logbuddy.result': result });
+      return outcome;
+    },
+  };
+}
