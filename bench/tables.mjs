@@ -50,10 +50,10 @@ function generate() {
   }
 }
 
-async function replay(workload, source, logType) {
+async function replay(workload, source, logType, count = workload === 'every-row' ? 1 : RUNS) {
   await lab.configure({ ...WORKLOADS[workload], format: { logType }, source });
   const runs = [];
-  for (const _ of range(RUNS)) runs.push(await measure(() => lab.start(['replay', '--json'])));
+  for (const _ of range(count)) runs.push(await measure(() => lab.start(['replay', '--json'])));
   const { cpu, megabytes, run } = median(runs, (one) => one.cpu);
   const alerts = jsonLines(run.out).map(({ timestamp, total }) => `${timestamp} ${total}`);
   return { cpu, megabytes, alerts: alerts.join() };
@@ -71,21 +71,20 @@ async function libraryAlone() {
 try {
   if (!fs.existsSync(`${dir}/log.json`)) generate();
   const table = (name) => ({ path: undefined, pathInfo: { platform: 'DELTA', location: `${dir}/${name}` } });
-  const results = {};
   for (const workload of chosen) {
     const json = await replay(workload, { path: `${dir}/log.json` }, 'JSON');
     const whole = await replay(workload, table('whole'), 'TABLE');
-    const fifth = await replay(workload, table('fifth'), 'TABLE');
+    const fifth = await replay(workload, table('fifth'), 'TABLE', 1);
     if (json.alerts !== whole.alerts) throw new Error(`${workload}: the table and the file give different alerts`);
-    results[workload] = {
+    const result = {
       'file, µs a row': +((json.cpu / ROWS) * 1e6).toFixed(2),
       'table, µs a row': +((whole.cpu / ROWS) * 1e6).toFixed(2),
       ratio: +(whole.cpu / json.cpu).toFixed(2),
       'MB, a fifth': Math.round(fifth.megabytes),
       'MB, whole': Math.round(whole.megabytes),
     };
+    console.table({ [workload]: result });
   }
-  console.table(results);
   console.log(`The Parquet library alone, decoding every column: ${(await libraryAlone()).toFixed(2)} µs a row`);
 } finally {
   await lab.close();

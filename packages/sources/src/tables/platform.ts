@@ -54,9 +54,10 @@ function tablePlatform({ start, accepted, refused: own, open }: Format): Platfor
         if (!hasScheme(location) || /^s3:\/\/[^/@]+(?:\/|$)/.test(location)) return;
         throw new Error(`${info.platform} reads a local folder or s3://bucket/folder`);
       });
-      if (start && options[start[0]] !== undefined && options.startingOffsets === 'latest') {
-        faults.add(start[0], `give only one of ${start[0]} and startingOffsets`);
-      }
+      const [name = ''] = start ?? [];
+      if (options[name] === undefined) return faults.found;
+      if (!/^(?:\d+|latest)$/.test(String(options[name]))) faults.add(name, 'must be a whole number from 0, or latest');
+      if (options.startingOffsets === 'latest') faults.add(name, `give only one of ${name} and startingOffsets`);
       return faults.found;
     },
 
@@ -80,7 +81,7 @@ function tablePlatform({ start, accepted, refused: own, open }: Format): Platfor
 }
 
 export const delta = tablePlatform({
-  start: ['startingVersion', Type.Unsafe({ type: ['integer', 'string'], minimum: 0, pattern: '^(?:\\d+|latest)$' })],
+  start: ['startingVersion', Type.Unsafe({ type: ['integer', 'string'], description: 'A version, or latest' })],
   accepted: ['skipChangeCommits', 'ignoreDeletes', 'withEventTimeOrder', 'mergeSchema', 'schemaTrackingLocation'],
   refused: {
     startingTimestamp: { advice: 'use startingVersion' },

@@ -9,6 +9,8 @@ const PATIENCE_MILLIS = 60_000;
 
 /** Credentials come from the AWS chain. */
 export function s3Storage({ endpointUrl, region }: S3Options, stopping?: AbortSignal): Storage {
+  // The client's notice about Node 20 would break into the JSON log.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const client = new S3Client({
     endpoint: endpointUrl,
     forcePathStyle: endpointUrl !== undefined,
