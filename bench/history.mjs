@@ -51,9 +51,11 @@ function outgoingOf(n) {
 async function fill(lab) {
   const outfile = lab.path('store.mjs');
   fs.symlinkSync(`${ROOT}/node_modules`, lab.path('node_modules'));
-  const entryPoints = [`${ROOT}/services/rules/src/store/sqlite.ts`];
-  await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', external: ['libsql'] });
-  const store = new (await import(pathToFileURL(outfile))).SqliteStore(lab.path('data'));
+  const contents = "export * from './database.ts'; export * from './sql-store.ts';";
+  const stdin = { contents, resolveDir: `${ROOT}/services/rules/src/store` };
+  await build({ stdin, outfile, bundle: true, format: 'esm', platform: 'node', external: ['libsql'] });
+  const { Database, SqlStore } = await import(pathToFileURL(outfile));
+  const store = new SqlStore(new Database(lab.path('data')));
   for (let from = 0; from < TOTAL; from += 50_000)
     await store.history.record(
       range(Math.min(50_000, TOTAL - from)).map((i) => outgoingOf(from + i)),

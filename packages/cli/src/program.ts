@@ -61,6 +61,11 @@ program
   .action(runs(async () => (await import('./commands/check.ts')).check));
 
 program
+  .command('move-store')
+  .description('copy the data folder into the empty PostgreSQL store that app.conf names')
+  .action(runs(async () => (await import('./commands/move-store.ts')).moveStore));
+
+program
   .command('send-test')
   .description('send a sample notification, and show the answer')
   .argument('<endpoint>', 'a name under "endpoints" in app.conf, or a URL')

@@ -31,7 +31,19 @@ export function appFaults(app: AppConfig): Fault[] {
   if (app.publicUrl !== undefined && !(/^https?:\/\//.test(app.publicUrl) && URL.canParse(app.publicUrl))) {
     faults.push({ path: ['publicUrl'], message: 'must be an http:// or https:// URL' });
   }
+  // Its text is never repeated, since it may hold a password. With a socket, the host is empty.
+  if (app.store && !(/^postgres(?:ql)?:\/\/[^#]*$/.test(app.store) && isStoreUrl(app.store))) {
+    const message =
+      'must be a URL such as postgres://user:password@host/database, with any of / ? # % in the password percent-encoded';
+    faults.push({ path: ['store'], message });
+  }
   return faults;
+}
+
+/** An @ after the host is the sign of a password that would be taken for a host or a database, and then shown. */
+function isStoreUrl(text: string): boolean {
+  const url = text.replace('@/', '@localhost/');
+  return URL.canParse(url) && !/@/.test(new URL(url).pathname) && !/^[^@]*\?[^=]*@/.test(url);
 }
 
 function nameFaults(key: string, given: string | undefined, name: string): Fault[] {

@@ -21,7 +21,7 @@ export interface Config {
 
 export interface LoadOptions {
   env: Environment;
-  /** The caller delivers notifications. For any other, an unset variable in an endpoint is only a warning. */
+  /** The caller delivers notifications. For any other, an unset variable in an endpoint or the store is only a warning. */
   sends: boolean;
 }
 
@@ -60,7 +60,7 @@ export function loadTree(
 ): Omit<Config, 'warnings'> & { faults: Fault[] } {
   const unset = (options ? expandVariables(tree, options.env) : []).map((fault) => ({
     ...fault,
-    warning: !options!.sends && isInEndpoint(fault.path),
+    warning: !options!.sends && isForRuleService(fault.path),
   }));
   for (const source of Object.values(isTree(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
   const misfits = validate(tree, dir);
@@ -134,9 +134,9 @@ function startsWith(path: Path, start: Path): boolean {
   return start.every((step, i) => String(step) === String(path[i]));
 }
 
-function isInEndpoint(path: Path): boolean {
+function isForRuleService(path: Path): boolean {
   return path[0] === 'app'
-    ? Object.hasOwn(deliverySettings, path[1]!)
+    ? Object.hasOwn(deliverySettings, path[1]!) || path[1] === 'store'
     : path[0] === 'ds' && path[5] === 'alertEndpoints';
 }
 

@@ -25,6 +25,10 @@ export const listenerSettings = {
   ),
   ingestHost: Host('localhost', 'Where the other services find the ingest service'),
   bindHost: Host('127.0.0.1', 'The address of every listener. Anything but loopback needs LOGBUDDY_TOKEN'),
+  advertiseHost: Type.Optional(
+    Type.String({ pattern: '^[\\w.:-]*$', description: 'Where the other members of a cluster reach this process' }),
+  ),
+  store: Type.Optional(Type.String({ description: 'A postgres:// URL, in place of the data folder' })),
   tls: Type.Optional(Strict({ certFile: FilePath(), keyFile: FilePath(), caFile: Type.Optional(FilePath()) })),
   publicUrl: Type.Optional(Type.String({ description: 'The address at which people reach the control panel' })),
 };

@@ -68,6 +68,8 @@ export interface ReadEpoch extends Epoch {
   positions: Record<string, Json>;
   /** The reader is `behind`, has read on to the `end`, or is at the end `still`. Absent for pushed entries. */
   reach?: 'behind' | 'end' | 'still';
+  /** From a reader of a share: every part that can be read is at its end. */
+  drained?: boolean;
   /** What expired from the broker or table before it was read. */
   lost?: string;
 }

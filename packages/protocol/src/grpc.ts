@@ -3,6 +3,7 @@ import { loadSync } from '@grpc/proto-loader';
 import { shippedFile } from '@logbuddy/base';
 import { encodeEntries } from './columns.ts';
 import type { ReadEpoch, SourceHealth } from './epoch.ts';
+import type { Share } from './share.ts';
 
 // The messages of proto/ingest.proto, as the loader gives them.
 
@@ -30,6 +31,7 @@ export interface OpenResponse {
   epoch: number;
   jobJson: string;
   positionsJson: string;
+  share?: Share | null;
 }
 
 export interface Report {
@@ -39,7 +41,31 @@ export interface Report {
 export interface Assignment {
   revisions: Record<string, string>;
   reloadId: string;
+  clusterJson?: string;
 }
+
+/** A rule service's word on a source that it has. Of two, the one with the higher token, and then serial, stands. */
+export interface Claim {
+  token: number;
+  serial: number;
+  /** The rule service's gRPC address, and the HTTP addresses of the source's readers. */
+  address: string;
+  readers: string[];
+  /** The ingest service that is told is among the readers. */
+  yours: boolean;
+}
+
+/** What `clusterJson` holds. */
+export interface ClusterNews {
+  /** The gRPC address of every rule service. */
+  members: string[];
+  stopped: string[];
+  claims: Record<string, Claim>;
+}
+
+/** Metadata: which ingest service calls, and that a rule service passes on what another caller sent. */
+export const READER = 'logbuddy-reader';
+export const FORWARDED = 'logbuddy-forwarded';
 
 export interface ReloadResponse {
   faults: string[];
@@ -60,6 +86,22 @@ export const channelOptions: grpc.ChannelOptions = {
   'grpc.keepalive_time_ms': 15_000,
   'grpc.keepalive_timeout_ms': 15_000,
 };
+
+/** A client of the rule service at `address`, whose certificate is for `serverName`. */
+export function peerClient(address: string, serverName: string, tls: { ca: Buffer | undefined } | undefined) {
+  const credentials = tls ? grpc.credentials.createSsl(tls.ca) : grpc.credentials.createInsecure();
+  return new grpc.Client(`dns:${address}`, credentials, {
+    ...channelOptions,
+    ...(tls && !address.includes(`${serverName}:`) && { 'grpc.ssl_target_name_override': serverName }),
+    'grpc.initial_reconnect_backoff_ms': 100,
+    'grpc.max_reconnect_backoff_ms': 1000,
+    // A restarted container has a new address.
+    'grpc.dns_min_time_between_resolutions_ms': 1000,
+    'grpc.service_config_disable_resolution': 1,
+    'grpc.enable_http_proxy': 0,
+    'grpc.enable_retries': 0,
+  });
+}
 
 /** An epoch as the messages of one `ingest` stream. */
 export function* epochRequests(

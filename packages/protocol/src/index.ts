@@ -1,2 +1,3 @@
 export * from './columns.ts';
 export * from './epoch.ts';
+export * from './share.ts';

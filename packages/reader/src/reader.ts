@@ -13,6 +13,8 @@ export interface ReaderOptions {
   finite: boolean;
   /** Rung by the source's `wake`. */
   bell: Bell;
+  /** Other readers wait on this one's word, so it closes an epoch a few times a second even with nothing to say. */
+  shared?: boolean;
   now?: () => number;
   /** Parses every record in full. The fast path is tested against this. */
   plain?: boolean;
@@ -47,6 +49,7 @@ export class Reader {
   #mustCommit = true;
   #pauses = 0;
   #notBefore = 0;
+  #closedAt = 0;
   /** Idle time counts from here. */
   #idleFrom: number;
 
@@ -97,7 +100,8 @@ export class Reader {
         continue;
       }
       const paused = this.#merge.drained && this.#planPause(startedAt);
-      if (busy || startedAt - this.#idleFrom >= tickMillis) {
+      const isAwaited = this.#options.shared && startedAt - this.#closedAt >= 0.8 * POLL_MILLIS;
+      if (busy || isAwaited || startedAt - this.#idleFrom >= tickMillis) {
         epoch.idleMillis = Math.max(0, startedAt - this.#idleFrom);
         this.#idleFrom += epoch.idleMillis;
         return this.#close(epoch);
@@ -143,7 +147,8 @@ export class Reader {
     }
     this.#packer?.pack(epoch, true);
     this.#mustCommit = false;
-    epoch.wallTime = this.#now();
+    if (this.#options.shared) epoch.drained = this.#merge.drained;
+    epoch.wallTime = this.#closedAt = this.#now();
     return epoch;
   }
 

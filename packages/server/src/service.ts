@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
+import { hostname, networkInterfaces } from 'node:os';
 import { createSecureContext } from 'node:tls';
 import { messageOf, UserError } from '@logbuddy/base';
 import type { AppConfig, Environment } from '@logbuddy/config';
@@ -54,6 +55,13 @@ function readTls({ certFile, keyFile, caFile }: NonNullable<AppConfig['tls']>): 
 
 export function addressOf(host: string, port: number): string {
   return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/** Where the other members of a cluster reach one of this process's ports. */
+export function advertisedAddress({ advertiseHost, bindHost }: AppConfig, port: number): string {
+  if (advertiseHost || !/^(?:0\.0\.0\.0|::)$/.test(bindHost)) return addressOf(advertiseHost || bindHost, port);
+  const all = Object.values(networkInterfaces()).flatMap((list) => list ?? []);
+  return addressOf(all.find(({ internal, family }) => !internal && family === 'IPv4')?.address ?? hostname(), port);
 }
 
 export function originOf({ tls }: Pick<AppConfig, 'tls'>, host: string, port: number): string {

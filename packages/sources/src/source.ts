@@ -122,6 +122,8 @@ export interface SourceContext {
   name?: string;
   /** Aborted when the source is about to be closed, so that a call that waits on a server can give up. */
   stopping?: AbortSignal;
+  /** Where several readers share the source: whether this one reads a part. The answer changes only before a `seek`. */
+  reads?(part: string): boolean;
   /** Chooses the bytes to read of each plain file of a finite source. */
   narrow?: Narrow;
 }

@@ -1,10 +1,13 @@
 import { pause } from '@logbuddy/base';
+import type { Assignment } from '@logbuddy/protocol/grpc';
 import type { Logger } from '@logbuddy/server';
 import type { Queries } from './queries.ts';
 import type { RulesClient } from './rules-client.ts';
 
 const REPORT_MILLIS = 250;
 const RETRY_MILLIS = 250;
+/** A cluster moves the sources of an ingest service that falls silent. */
+const PULSE_MILLIS = 900;
 
 /** The standing call to the rule service, which brings assignments and takes the health of each source. */
 export class Attachment {
@@ -13,11 +16,14 @@ export class Attachment {
   #queries: Queries;
   #call: ReturnType<RulesClient['attach']> | undefined;
   #reported = '';
+  #pulseAt = Infinity;
+  #onAssignment: (assignment: Assignment) => void;
   #stopping = new AbortController();
   #timer = setInterval(() => this.report(), REPORT_MILLIS);
 
-  constructor(client: RulesClient, queries: Queries, log: Logger) {
+  constructor(client: RulesClient, queries: Queries, log: Logger, onAssignment: (assignment: Assignment) => void) {
     this.#queries = queries;
+    this.#onAssignment = onAssignment;
     void this.#run(client, log);
   }
 
@@ -25,7 +31,8 @@ export class Attachment {
   report(): void {
     const sources = this.#queries.health;
     const text = JSON.stringify(sources);
-    if (this.error !== undefined || text === this.#reported) return;
+    if (this.error !== undefined || (text === this.#reported && performance.now() < this.#pulseAt)) return;
+    if (this.#pulseAt < Infinity) this.#pulseAt = performance.now() + PULSE_MILLIS;
     this.#reported = text;
     this.#call?.report({ sources });
   }
@@ -44,7 +51,8 @@ export class Attachment {
         if (logged) log.info('connected to the rule service');
         logged = false;
         this.error = undefined;
-        void this.#queries.assign(assignment);
+        if (assignment.clusterJson && this.#pulseAt === Infinity) this.#pulseAt = 0;
+        this.#onAssignment(assignment);
       });
       this.error = await this.#call.ended;
       this.#reported = '';

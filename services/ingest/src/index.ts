@@ -10,41 +10,34 @@ import {
   type Service,
   type Surroundings,
 } from '@logbuddy/server';
-import { Attachment } from './attachment.ts';
+import { Link } from './link.ts';
 import { addPushRoutes } from './push.ts';
-import { Queries } from './queries.ts';
-import { Query } from './query.ts';
 import { addRecentRoute } from './recent.ts';
-import { RulesClient } from './rules-client.ts';
 
 export async function startIngest(around: Surroundings): Promise<Service> {
   const { app, log } = around;
-  const client = new RulesClient(around);
-  const queries = new Queries((name) => new Query(name, client, around));
-  let attachment: Attachment | undefined;
+  const link = new Link(around);
+  const { queries } = link;
 
-  const reload = async () => {
-    const result = await client.reload().catch((error) => {
-      throw new HttpError(502, messageOf(error));
-    });
-    await queries.assign(result.assignment!);
-    return reloadAnswer(result);
-  };
+  const reload = async () => reloadAnswer(await link.reload());
   const assigned = () => {
-    if (!queries.assigned) throw new HttpError(502, `the sources are not known yet: ${attachment?.error}`);
-    return queries;
+    if (!queries.assigned) throw new HttpError(502, `the sources are not known yet: ${link.error}`);
+    return link;
   };
 
   const server = createHttpServer(around);
   addHealth(server);
-  addPushRoutes(server, queries, () => attachment?.error);
-  addRecentRoute(server, (name) => assigned().find(name)?.recent);
+  addPushRoutes(server, queries, (source) => link.detached(source), link.relay);
+  addRecentRoute(server, (name) => assigned().queries.find(name)?.recent, link.relay);
   addCommand(server, '/control-plane/reload-config', reload);
   addCommand(server, '/control-plane/list-queries', async () => assigned().running);
   addCommand(server, '/control-plane/status', async () => ({
-    connected: attachment?.error === undefined,
-    error: attachment?.error ?? null,
-    sources: Object.entries(queries.health).map(([name, health]) => ({ name, error: null, ...health })),
+    connected: link.error === undefined,
+    error: link.error ?? null,
+    sources: Object.entries(queries.health).map(([name, health]) => {
+      const reader = link.readerOf(name);
+      return { name, error: null, ...health, ...(reader && { state: 'elsewhere', reader }) };
+    }),
   }));
   for (const [route, action] of [
     ['terminate-query', 'stop'],
@@ -55,15 +48,13 @@ export async function startIngest(around: Surroundings): Promise<Service> {
       if (typeof header !== 'string' || !header) throw new HttpError(400, 'name the source in the header Query-Id');
       // Node reads headers as latin1, and curl sends UTF-8.
       const name = Buffer.from(header, 'latin1').toString();
-      await assigned()[action](name);
-      attachment?.report();
-      return { name, ...queries.health[name] };
+      return { name, ...(await assigned().control(name, action)) };
     });
   }
   addOpenApiRoute(server, () => import('./reference.ts'));
   // Listening comes first, so that a second copy fails before it takes any source over.
   await listen(server, around, 'serverPort');
-  attachment = new Attachment(client, queries, log);
+  link.attach();
   log.info({ port: app.serverPort }, 'listening');
 
   return {
@@ -72,8 +63,7 @@ export async function startIngest(around: Surroundings): Promise<Service> {
       // Senders that wait for a commit get their answers first.
       await queries.close();
       await server.close();
-      attachment.stop();
-      client.close();
+      await link.close();
     },
   };
 }

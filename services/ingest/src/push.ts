@@ -1,5 +1,6 @@
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import { Connections, type HttpSource, type Post } from '@logbuddy/sources';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Queries } from './queries.ts';
 
 const OTLP_TYPES = new Map<string, Post['otlp']>([
@@ -7,8 +8,16 @@ const OTLP_TYPES = new Map<string, Post['otlp']>([
   ['application/x-protobuf', 'protobuf'],
 ]);
 
+/** Passes a request on where another ingest service reads the source. */
+export type Relay = (source: string, request: FastifyRequest, reply: FastifyReply) => Promise<unknown> | undefined;
+
 /** The routes through which senders reach HTTP sources. `detached` says why the rule service is out of reach. */
-export function addPushRoutes(server: HttpServer, queries: Queries, detached: () => string | undefined): void {
+export function addPushRoutes(
+  server: HttpServer,
+  queries: Queries,
+  detached: (source: string) => string | undefined,
+  relay: Relay,
+): void {
   const connections = new Connections(server.server);
   server.server.on('request', ({ socket }) => connections.of(socket)?.seat.hold(0));
 
@@ -22,7 +31,7 @@ export function addPushRoutes(server: HttpServer, queries: Queries, detached: ()
     const source = query.source as HttpSource | undefined;
     if (!source?.receive) throw new HttpError(503, `the source "${name}" has not begun yet`);
     const { state, error } = query.health;
-    return source.receive({ ...post, trouble: state === 'failing' ? error : detached() });
+    return source.receive({ ...post, trouble: state === 'failing' ? error : detached(name) });
   }
 
   server.register(async (scope) => {
@@ -30,6 +39,9 @@ export function addPushRoutes(server: HttpServer, queries: Queries, detached: ()
     // The source reads the body itself, within its own bounds.
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser('*', (_request, _body, done) => done(null));
+    scope.addHook<{ Params: { source: string } }>('preHandler', async (request, reply) =>
+      relay(request.params.source, request, reply),
+    );
     scope.addHook('onError', async (_request, reply, { statusCode }) => {
       if (statusCode === 429 || statusCode === 503) reply.header('retry-after', 1);
     });

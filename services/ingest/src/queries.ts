@@ -29,18 +29,18 @@ export class Queries {
     return Object.fromEntries(this.#names().map((name) => [name, this.#running.get(name)?.health ?? stopped]));
   }
 
-  /** The same assignment twice changes nothing. */
-  assign(next: Assignment): Promise<void> {
+  /** The same assignment twice changes nothing. In a cluster, `here` names the sources that this service reads. */
+  assign(next: Assignment, here?: string[]): Promise<void> {
     return this.#changes.run(async () => {
       const before = new Map(Object.entries(this.#assignment?.revisions ?? {}));
       const reloaded = next.reloadId !== '' && next.reloadId !== this.#assignment?.reloadId;
       this.#assignment = next;
       for (const [name, revision] of Object.entries(next.revisions)) {
         if (revision !== before.get(name)) this.#running.get(name)?.reopen();
-        if (reloaded || !before.has(name)) this.#start(name);
-        before.delete(name);
+        if (here?.includes(name) ?? (reloaded || !before.has(name))) this.#start(name);
       }
-      await Promise.all([...before.keys()].map((name) => this.#stop(name)));
+      const kept = here ?? this.#names();
+      await Promise.all([...this.#running.keys()].flatMap((name) => (kept.includes(name) ? [] : this.#stop(name))));
     });
   }
 

@@ -1,11 +1,11 @@
 import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
-import type { ReadEpoch, SourceHealth } from '@logbuddy/protocol';
+import { isInShare, type ReadEpoch, type Share, type SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Logger, Surroundings } from '@logbuddy/server';
 import { PLATFORMS, type Source } from '@logbuddy/sources';
 import { Recent } from './recent.ts';
-import { type Opened, type RulesClient, RulesError } from './rules-client.ts';
+import { type Opened, type Route, RulesError } from './rules-client.ts';
 
 /** How long a stop waits for the epoch that is being committed. One that is cut off is read again later. */
 const GRACE_MILLIS = 1500;
@@ -16,10 +16,11 @@ const DRAIN_MILLIS = 2500;
 export class Query {
   readonly name: string;
   readonly recent = new Recent();
-  #client: RulesClient;
+  #client: Route;
   #log: Logger;
   #privateNetwork: boolean;
   #job: Job | undefined;
+  #share: Share | undefined;
   #stopping = new AbortController();
   #cut = new AbortController();
   #bell = new Bell();
@@ -31,7 +32,7 @@ export class Query {
   #failures = 0;
   #running: Promise<void>;
 
-  constructor(name: string, client: RulesClient, { log, access }: Surroundings) {
+  constructor(name: string, client: Route, { log, access }: Surroundings) {
     this.name = name;
     this.#client = client;
     this.#log = log.child({ source: name });
@@ -82,6 +83,7 @@ export class Query {
       try {
         const opened = await this.#client.open(this.name, this.#cut.signal);
         this.#job = opened.job;
+        this.#share = opened.share;
         await pause(startedAt + opened.job.schedule.delayAfterStartUpMillis - Date.now(), reading.signal);
         if (!reading.signal.aborted) await this.#read(opened, reading);
       } catch (error) {
@@ -94,14 +96,15 @@ export class Query {
   }
 
   /** Reads the next epoch while the one before is committed, and no further: that is the back-pressure. */
-  async #read({ token, epoch: last, job, positions }: Opened, reading: AbortController): Promise<void> {
+  async #read({ token, epoch: last, job, positions, share }: Opened, reading: AbortController): Promise<void> {
     const source = await this.#sourceFor(job);
     const schedule = this.#source?.draining ? { ...job.schedule, intervalsMillis: [] } : job.schedule;
-    const columns = { maxEntries: this.#client.maxEntries, alone: true };
+    const shared = (share?.count ?? 1) > 1;
     const reader = await Reader.open(source, { ...job, schedule }, positions, {
       finite: false,
       bell: this.#bell,
-      columns,
+      columns: { maxEntries: this.#client.maxEntries, alone: !shared },
+      shared,
     });
     this.#reader = reader;
     let committing: Promise<void> = Promise.resolve();
@@ -133,6 +136,7 @@ export class Query {
       finite: false,
       wake: () => this.#bell.ring(),
       name: this.name,
+      reads: (part) => !this.#share || isInShare(part, this.#share),
       stopping: this.#stopping.signal,
       maxRecordBytes: () => this.#job!.logFormat.maxRecordBytes,
       service: { privateNetwork: this.#privateNetwork, warn: (message) => this.#log.warn(message) },

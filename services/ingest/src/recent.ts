@@ -3,6 +3,7 @@ import { Strict, Type } from '@logbuddy/base';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import { type Chunk, type Narrow, openFiles, type PathInfo, PLATFORMS, type Source } from '@logbuddy/sources';
 import type { RecentChunk } from '@logbuddy/workbench';
+import type { Relay } from './push.ts';
 
 const FILE_BYTES = 4 << 20;
 const MOST_FILES = 16;
@@ -96,12 +97,15 @@ async function tailsOf(pathInfo: PathInfo): Promise<Kept[]> {
   });
 }
 
-export function addRecentRoute(server: HttpServer, find: (source: string) => Recent | undefined): void {
+export function addRecentRoute(server: HttpServer, find: (source: string) => Recent | undefined, relay: Relay): void {
   const schema = {
     summary: "Get a source's latest bytes, as the rule service does for a back-test",
     querystring: Strict({ source: Type.String() }),
   };
-  server.get<{ Querystring: { source: string } }>('/control-plane/recent', { schema }, async ({ query }) => {
+  server.get<{ Querystring: { source: string } }>('/control-plane/recent', { schema }, async (request, reply) => {
+    const { query } = request;
+    const relayed = relay(query.source, request, reply);
+    if (relayed) return relayed;
     const recent = find(query.source);
     if (!recent)
       throw new HttpError(409, `${query.source} is stopped, so it has no recent lines: start it, or give lines`);

@@ -1,13 +1,14 @@
 import type { Json } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
-import type { ReadEpoch } from '@logbuddy/protocol';
+import type { ReadEpoch, Share } from '@logbuddy/protocol';
 import {
   type Assignment,
-  channelOptions,
   epochRequests,
   grpc,
   ingestService,
   type OpenResponse,
+  peerClient,
+  READER,
   type ReloadResponse,
   type Report,
 } from '@logbuddy/protocol/grpc';
@@ -22,6 +23,7 @@ export interface Opened {
   epoch: number;
   job: Job;
   positions: Record<string, Json> | undefined;
+  share: Share | undefined;
 }
 
 /** A failed call to the rule service. */
@@ -39,6 +41,9 @@ export class RulesError extends Error {
   }
 }
 
+/** What a reader calls. */
+export type Route = Pick<RulesClient, 'open' | 'commit' | 'maxEntries'>;
+
 /** The rule service's gRPC interface, as promises. */
 export class RulesClient {
   /** In one message. */
@@ -48,28 +53,30 @@ export class RulesClient {
   #metadata = new grpc.Metadata();
   #telemetry: Pick<Surroundings, 'metrics' | 'tracer'>;
 
-  constructor({ app, access, tls, metrics, tracer }: Surroundings) {
+  /** `reader` names this ingest service. By default `address` is the one in app.conf. */
+  constructor({ app, access, tls, metrics, tracer }: Surroundings, reader: string, address?: string) {
     this.#telemetry = { metrics, tracer };
     const { serverHost, serverPort, maxLinesPerReq } = app.grpcSettings;
-    this.#address = addressOf(serverHost, serverPort);
+    this.#address = address ?? addressOf(serverHost, serverPort);
     this.maxEntries = maxLinesPerReq;
+    this.#metadata.set(READER, reader);
     if (access.authorization) this.#metadata.set('authorization', access.authorization);
-    const credentials = tls ? grpc.credentials.createSsl(tls.ca) : grpc.credentials.createInsecure();
-    this.#client = new grpc.Client(`dns:${this.#address}`, credentials, {
-      ...channelOptions,
-      'grpc.initial_reconnect_backoff_ms': 100,
-      'grpc.max_reconnect_backoff_ms': 1000,
-      // A restarted container has a new address.
-      'grpc.dns_min_time_between_resolutions_ms': 1000,
-      'grpc.service_config_disable_resolution': 1,
-      'grpc.enable_http_proxy': 0,
-      'grpc.enable_retries': 0,
-    });
+    this.#client = peerClient(this.#address, serverHost, tls);
   }
 
   async open(dsName: string, signal: AbortSignal): Promise<Opened> {
-    const { token, epoch, jobJson, positionsJson } = await this.#call<OpenResponse>('open', [{ dsName }], signal);
-    return { token, epoch, job: JSON.parse(jobJson), positions: positionsJson ? JSON.parse(positionsJson) : undefined };
+    const { token, epoch, jobJson, positionsJson, share } = await this.#call<OpenResponse>(
+      'open',
+      [{ dsName }],
+      signal,
+    );
+    return {
+      token,
+      epoch,
+      job: JSON.parse(jobJson),
+      positions: positionsJson ? JSON.parse(positionsJson) : undefined,
+      share: share ?? undefined,
+    };
   }
 
   async commit(stream: Parameters<typeof epochRequests>[0], epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
@@ -79,6 +86,10 @@ export class RulesClient {
 
   reload(): Promise<ReloadResponse> {
     return this.#call('reload', [{}]);
+  }
+
+  async control(dsName: string, stopped: boolean): Promise<void> {
+    await this.#call('control', [{ dsName, stopped }]);
   }
 
   /** `ended` gives the reason why the stream ended. */

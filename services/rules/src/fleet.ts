@@ -2,6 +2,8 @@ import type { SourceHealth } from '@logbuddy/protocol';
 import type { Assignment, Report } from '@logbuddy/protocol/grpc';
 
 export interface Member {
+  /** As it names itself. */
+  id?: string;
   assign(assignment: Assignment): void;
   report?: Report;
 }

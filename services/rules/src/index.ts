@@ -1,3 +1,4 @@
+import { messageOf } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import { addOpenApiRoute, createHttpServer, listen, type Service, type Surroundings } from '@logbuddy/server';
 import { startGrpcServer } from './grpc/server.ts';
@@ -12,15 +13,19 @@ import { addWorkbenchRoutes } from './http/workbench.ts';
 import { addServiceMetrics } from './metrics.ts';
 import { Observer } from './observer.ts';
 import { RuleService } from './rule-service.ts';
-import { SqliteStore } from './store/sqlite.ts';
+import { Database } from './store/database.ts';
+import { SqlStore } from './store/sql-store.ts';
 
 export async function startRules(
   around: Surroundings,
   options: { config: Config; loadConfig(): Config; dataDir: string },
 ): Promise<Service> {
   const { app, log } = around;
-  const store = new SqliteStore(options.dataDir);
-  const service = await RuleService.start({ ...options, observer: new Observer(around), store, log });
+  const { db, cluster } = app.store
+    ? await (await import('./cluster/index.ts')).openCluster(around, options.dataDir)
+    : { db: new Database(options.dataDir), cluster: undefined };
+  const store = new SqlStore(db);
+  const service = await RuleService.start({ ...options, observer: new Observer(around), store, log, cluster });
   const grpcServer = await startGrpcServer(service, around);
 
   const server = createHttpServer(around);
@@ -32,21 +37,27 @@ export async function startRules(
   addEventsRoute(server, service);
   addActivityRoutes(server, service);
   const closeWorkbench = addWorkbenchRoutes(server, service, around);
-  addDeliveryRoutes(server, store.outbox, service.dispatcher);
-  addSilenceRoutes(server, service.dispatcher.silences);
+  addDeliveryRoutes(server, store.outbox, cluster?.commands ?? service.dispatcher);
+  addSilenceRoutes(server, service);
   await listen(server, around, 'controlPanelServerPort');
+  await cluster?.start(service);
   log.info(
-    { port: app.controlPanelServerPort, grpcPort: app.grpcSettings.serverPort, data: options.dataDir },
+    {
+      port: app.controlPanelServerPort,
+      grpcPort: app.grpcSettings.serverPort,
+      data: cluster ? undefined : options.dataDir,
+    },
     'listening',
   );
 
   return {
-    reload: () => service.reload(),
+    reload: () =>
+      service.reload().catch((error) => log.error({ reason: messageOf(error) }, 'the config was not reloaded')),
     async stop() {
       grpcServer.forceShutdown();
       await server.close();
       await closeWorkbench();
-      await service.stop();
+      await (cluster ? cluster.stop(() => service.stop()) : service.stop());
       await store.close();
     },
   };

@@ -4,6 +4,7 @@ import { type Config, ConfigError, compileSource, listenerSettings } from '@logb
 import { specOf } from '@logbuddy/engine';
 import type { Logger } from '@logbuddy/server';
 import { Activity } from './activity.ts';
+import type { Cluster } from './cluster/cluster.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
 import { watchHealth } from './delivery/watch.ts';
 import { Fleet } from './fleet.ts';
@@ -25,13 +26,16 @@ export interface RuleServiceOptions {
   observer?: Observer;
   store: Store;
   log: Logger;
+  /** Decides which sessions work, and whether this service sends. */
+  cluster?: Cluster;
 }
 
 /** The owner of the config and the store, and of a session for each source. It has no listeners of its own. */
 export class RuleService {
   readonly store: Store;
   readonly sleep: Sleep;
-  readonly fleet = new Fleet();
+  readonly cluster: Cluster | undefined;
+  readonly fleet: Pick<Fleet, keyof Fleet>;
   readonly dispatcher: Dispatcher;
   readonly activity: Activity;
   config: Config;
@@ -46,9 +50,12 @@ export class RuleService {
     this.config = options.config;
     this.sleep = sleep;
     this.activity = new Activity(options.store);
+    this.cluster = options.cluster;
+    this.fleet = options.cluster?.readers ?? new Fleet();
     this.dispatcher = new Dispatcher({
       transport: options.observer?.transport,
       ...options,
+      duty: options.cluster?.duty,
       isBackfilling: (name) => this.#sessions.get(name)?.status?.progress.backlog?.behind === true,
     });
   }
@@ -64,13 +71,19 @@ export class RuleService {
       throw refused.reason;
     }
     for (const warning of options.config.warnings) options.log.warn(warning);
-    service.#stopWatching = await watchHealth(service, options.log);
+    if (!options.cluster) service.#stopWatching = await watchHealth(service, options.log);
     return service;
   }
 
   /** Why it cannot commit, if so. */
   get failure(): string | undefined {
-    return [...this.config.sources.keys()].map((name) => this.#sessions.get(name)?.failure).find(Boolean);
+    const own = [...this.config.sources.keys()].filter((name) => this.cluster?.duty.judges(name) ?? true);
+    return this.cluster?.outage ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
+  }
+
+  /** Also those of sources that the config no longer has. */
+  get sessions(): Session[] {
+    return [...this.#sessions.values()];
   }
 
   session(name: string): Session {
@@ -80,16 +93,20 @@ export class RuleService {
 
   /** Load, validate, swap. With `restart`, every engine also starts again from its last commit. */
   reload(restart = false): Promise<ReloadResult> {
-    const { log, loadConfig, config: started } = this.#options;
+    return this.cluster?.commands.reload(restart) ?? this.reloadHere(restart);
+  }
+
+  /** What a reload would find wrong. */
+  faults(): string[] {
+    const config = this.#load();
+    return config instanceof ConfigError ? config.faults : [];
+  }
+
+  reloadHere(restart: boolean): Promise<ReloadResult> {
+    const { log, config: started } = this.#options;
     return this.#reloads.run(async () => {
-      let config: Config;
-      try {
-        config = loadConfig();
-      } catch (error) {
-        if (!(error instanceof ConfigError)) throw error;
-        log.error({ faults: error.faults }, 'the config was not reloaded, and the old one runs on');
-        return { faults: error.faults, warnings: [] };
-      }
+      const config = this.#load();
+      if (config instanceof ConfigError) return { faults: config.faults, warnings: [] };
       const fixed = (Object.keys(listenerSettings) as (keyof typeof listenerSettings)[])
         .filter((key) => JSON.stringify(config.app[key]) !== JSON.stringify(started.app[key]))
         .map((key) => `app.conf: ${key} changes only when the services are started again`);
@@ -110,6 +127,16 @@ export class RuleService {
     await this.activity.save([...this.config.sources.keys()], Date.now());
   }
 
+  #load(): Config | ConfigError {
+    try {
+      return this.#options.loadConfig();
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      this.#options.log.error({ faults: error.faults }, 'the config was not reloaded, and the old one runs on');
+      return error;
+    }
+  }
+
   /** `known` names sources with state. One that the config lacks has its alerts resolved. */
   async #apply(
     config: Config,
@@ -119,6 +146,7 @@ export class RuleService {
   ): Promise<PromiseSettledResult<void>[]> {
     const context = {
       ...this.#options,
+      needsLease: this.cluster !== undefined,
       dispatcher: this.dispatcher,
       activity: this.activity,
       isAsleep: () => this.sleep.nap !== undefined,

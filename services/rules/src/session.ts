@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Json, messageOf, Queue } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
 import type { Engine, EngineSpec } from '@logbuddy/engine';
-import { addCounts, type ReadEpoch, type SentEpoch } from '@logbuddy/protocol';
+import { addCounts, type ReadEpoch, type SentEpoch, type Share } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import type { Activity } from './activity.ts';
 import { advanceBacklog } from './delivery/backfill.ts';
@@ -11,9 +11,9 @@ import { Ledger } from './ledger.ts';
 import type { Observer } from './observer.ts';
 import type { Commit, Progress, Store } from './store/store.ts';
 
-/** The caller must open the source again, or give up on it. */
+/** The caller must open the source again, give up on it, or find the rule service that has it. */
 export class Refusal extends Error {
-  readonly kind: 'unknown' | 'stale';
+  readonly kind: 'unknown' | 'stale' | 'elsewhere';
 
   constructor(kind: Refusal['kind'], message: string) {
     super(message);
@@ -25,13 +25,27 @@ export function unknownSource(name: string): Refusal {
   return new Refusal('unknown', `no source is named "${name}"`);
 }
 
+function unlessElsewhere(error: unknown): void {
+  if (!(error instanceof Refusal && error.kind === 'elsewhere')) throw error;
+}
+
 /** One source under one config. A source that the config no longer has keeps its positions, and has no job. */
 export interface Setup {
   spec: EngineSpec;
   job?: Job;
 }
 
+export interface Opened {
+  token: string;
+  epoch: number;
+  job: Job;
+  positions: Record<string, Json> | undefined;
+  share?: Share;
+}
+
 export interface SessionContext {
+  /** In a cluster, a session does nothing until it is taken up. */
+  needsLease?: boolean;
   store: Store;
   dispatcher: Pick<Dispatcher, 'accept'>;
   activity: Pick<Activity, 'note'>;
@@ -51,6 +65,7 @@ export class Session {
   /** Undefined where memory may differ from the store. */
   #ledger: Ledger | undefined;
   #token: string | undefined;
+  #isHere: boolean;
   /** When a plain client's entries last came. */
   #pushedAt = -Infinity;
   /** Since the last judged epoch this service has been down or unable to commit, and so has turned plain clients away. */
@@ -61,6 +76,7 @@ export class Session {
     this.name = name;
     this.#setup = setup;
     this.#context = context;
+    this.#isHere = !context.needsLease;
   }
 
   /** Only what is committed. */
@@ -80,11 +96,28 @@ export class Session {
         if (restart || JSON.stringify(setup.job) !== JSON.stringify(this.#setup.job)) this.#token = undefined;
         this.#setup = setup;
       },
-    );
+    ).catch(unlessElsewhere);
+  }
+
+  /** This rule service has the source's lease now, and starts from the store. */
+  takeUp(): Promise<void> {
+    const catchUp = async (ledger: Ledger) => (ledger.urgent ? this.#save(ledger) : undefined);
+    return this.#turn(catchUp, () => this.#place(true));
+  }
+
+  letGo(): Promise<void> {
+    return this.#queue.run(async () => this.#place(false));
+  }
+
+  /** Shows what the rule service that has the source reports. */
+  mirror({ failure, status }: Pick<Session, 'failure' | 'status'>): void {
+    if (this.#isHere) return;
+    this.failure = failure;
+    if (status) this.#show(status);
   }
 
   /** Makes the caller the one reader. Any earlier one is refused from now on. */
-  open(): Promise<{ token: string; epoch: number; job: Job; positions: Record<string, Json> | undefined }> {
+  open(): Promise<Opened> {
     return this.#turn(async ({ progress }) => {
       const job = this.#job();
       const positions =
@@ -126,9 +159,12 @@ export class Session {
     });
   }
 
-  /** Looks at the engine between two epochs. */
-  inspect<T>(look: (engine: Engine) => T): Promise<T> {
-    return this.#turn(async ({ engine }) => look(engine));
+  /** Looks at the engine between two epochs or, where another rule service has the source, at its last commit. */
+  async inspect<T>(look: (engine: Engine) => T): Promise<T> {
+    if (this.#isHere) return this.#turn(async ({ engine }) => look(engine));
+    const ledger = new Ledger(await this.#context.store.load(this.name), this.#setup.spec);
+    ledger.reconfigure(this.#setup.spec);
+    return look(ledger.engine);
   }
 
   /** Leaves a snapshot, so that the next start has no journal to replay. */
@@ -137,7 +173,13 @@ export class Session {
       ledger.compact();
       if (ledger.urgent) await this.#save(ledger);
       this.#setup = { spec: this.#setup.spec };
-    });
+    }).catch(unlessElsewhere);
+  }
+
+  #place(isHere: boolean): void {
+    this.#isHere = isHere;
+    this.#ledger = this.#token = this.failure = undefined;
+    this.#wasAway = true;
   }
 
   #job(): Job {
@@ -179,10 +221,14 @@ export class Session {
   }
 
   #publish({ progress, engine }: Ledger): void {
-    this.#committed = { progress: structuredClone(progress), stats: engine.stats() };
+    this.#show({ progress: structuredClone(progress), stats: engine.stats() });
+  }
+
+  #show(status: NonNullable<Session['status']>): void {
+    this.#committed = status;
     this.#context.activity.note(
       this.name,
-      { read: progress.counts.read, rules: this.#committed.stats.rules },
+      { read: status.progress.counts.read, rules: status.stats.rules },
       Date.now(),
     );
   }
@@ -190,9 +236,13 @@ export class Session {
   #turn<T>(work: (ledger: Ledger) => Promise<T>, first?: () => void): Promise<T> {
     return this.#queue.run(async () => {
       first?.();
+      if (!this.#isHere) throw new Refusal('elsewhere', `"${this.name}" is moving to another rule service`);
       try {
         if (!this.#ledger) {
-          this.#ledger = new Ledger(await this.#context.store.load(this.name), this.#setup.spec);
+          const saved = await this.#context.store.load(this.name);
+          // A successor's epochs must not be taken for this service's own, and acknowledged.
+          await this.#context.store.confirmLease(this.name);
+          this.#ledger = new Ledger(saved, this.#setup.spec);
           this.#ledger.reconfigure(this.#setup.spec);
           this.#publish(this.#ledger);
         }

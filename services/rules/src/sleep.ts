@@ -6,15 +6,20 @@ type Nap = { since: number; until: number | null };
 /** Whether entries are being ignored. It is stored, so that a restart in the middle of maintenance pages nobody. */
 export class Sleep {
   #store: Store;
-  #nap: Nap | null;
+  #nap: Nap | null = null;
 
-  private constructor(store: Store, nap: Nap | null) {
+  private constructor(store: Store) {
     this.#store = store;
-    this.#nap = nap;
   }
 
   static async load(store: Store): Promise<Sleep> {
-    return new Sleep(store, ((await store.setting('sleep')) ?? null) as Nap | null);
+    const sleep = new Sleep(store);
+    await sleep.refresh();
+    return sleep;
+  }
+
+  async refresh(): Promise<void> {
+    this.#nap = ((await this.#store.setting('sleep')) ?? null) as Nap | null;
   }
 
   /** Undefined while awake. */

@@ -6,7 +6,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { loadConfig } from '@logbuddy/config';
 import { onTestFinished, vi } from 'vitest';
 import { Dispatcher } from '../src/delivery/dispatcher.ts';
-import { SqliteStore } from '../src/store/sqlite.ts';
+import { Database } from '../src/store/database.ts';
+import { SqlStore } from '../src/store/sql-store.ts';
 
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 /** A Monday. */
@@ -68,7 +69,7 @@ export class Rig {
     vi.useFakeTimers({ now: START, toFake: ['setTimeout', 'clearTimeout', 'Date'] });
     const rig = new Rig();
     onTestFinished(() => rig.close());
-    rig.store = new SqliteStore(rig.dir);
+    rig.store = new SqlStore(new Database(rig.dir));
     rig.#load(endpoints, more);
     await rig.#boot();
     return rig;
@@ -174,7 +175,7 @@ export class Rig {
         outbox,
         history: store.history,
         setting: store.setting.bind(store),
-        setSetting: store.setSetting.bind(store),
+        changeSetting: store.changeSetting.bind(store),
       },
       log: this.log,
       isBackfilling: () => this.backfilling,

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Activity, RECORDS } from '../src/activity.ts';
-import { SqliteStore } from '../src/store/sqlite.ts';
+import { Database } from '../src/store/database.ts';
+import { SqlStore } from '../src/store/sql-store.ts';
 import { fired, HOUR, MINUTE, SECOND, START } from './delivery-rig.ts';
 
 const time = fc.integer({ min: 0, max: 480 }).map((halves) => START + halves * 30 * SECOND);
@@ -25,7 +26,7 @@ test('pages and tallies equal a plain filter of all that history holds, also aft
   const queries = fc.array(query, { minLength: 20, maxLength: 20 });
   const property = fc.asyncProperty(batches, queries, fc.nat(120), async (batches, queries, kept) => {
     const dir = mkdtempSync(join(tmpdir(), 'logbuddy-history-'));
-    const store = new SqliteStore(dir);
+    const store = new SqlStore(new Database(dir));
     try {
       const firing = new Map();
       for (const batch of batches) {

@@ -18,6 +18,7 @@ const LAST_ACKNOWLEDGEMENT_MILLIS = 1000;
 export class Subscription<Position extends Json> {
   #broker: Broker<Position>;
   #feedSettings: FeedSettings;
+  #reads: (partition: string) => boolean;
   #closing = new AbortController();
   #partitions = new Map<string, Partition<Position>>();
   #feeds = new Map<string, Feed<Position>>();
@@ -30,7 +31,11 @@ export class Subscription<Position extends Json> {
   #acknowledger: Acknowledger<Position> | undefined;
   #started: ReadonlyMap<string, Position> = new Map();
 
-  constructor({ connect, failOnDataLoss }: BrokerSettings<Position>, { finite, wake }: SourceContext) {
+  constructor(
+    { connect, failOnDataLoss }: BrokerSettings<Position>,
+    { finite, wake, reads = () => true }: SourceContext,
+  ) {
+    this.#reads = reads;
     setMaxListeners(0, this.#closing.signal);
     this.#broker = connect(this.#closing.signal);
     const room = () => Math.max(ROOM.least, Math.min(ROOM.most, Math.floor(ROOM.total / this.#partitions.size)));
@@ -130,7 +135,9 @@ export class Subscription<Position extends Json> {
     const { partitions, waiting } = await this.#broker.survey([...known]);
     // One that was forgotten while the survey was on its way must not come back.
     const current = partitions.filter(({ name, gone }) => !gone || this.#positions.has(name) || this.#feeds.has(name));
-    this.#partitions = new Map(current.map((partition) => [partition.name, partition]));
+    this.#partitions = new Map(
+      current.filter(({ name }) => this.#reads(name)).map((partition) => [partition.name, partition]),
+    );
     this.#waiting = waiting;
     this.#surveys.done = number;
   }

@@ -1,13 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Bell, Queue } from '@logbuddy/base';
+import { Bell, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import type { Notification } from '@logbuddy/engine';
-import { createRedactor, type Redactor, resend, send } from '@logbuddy/notify';
+import { createRedactor, HEALTH_ALERT, type Message, type Redactor, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
 import type { Delivery, DeliveryFilter, Outgoing } from '../store/outbox.ts';
 import type { Store } from '../store/store.ts';
 import type { Backlog } from './backfill.ts';
 import { Directory } from './directory.ts';
+import { type Duty, SOLE_DUTY } from './duty.ts';
 import { admit, type Intake, targetsOf } from './intake.ts';
 import type { Transport } from './lane.ts';
 import { Lanes } from './lanes.ts';
@@ -25,9 +26,11 @@ export interface DispatcherOptions {
   /** The source is still reading the lines that were there at its first start. */
   isBackfilling(source: string): boolean;
   transport?: Transport;
+  duty?: Duty;
 }
 
 interface Setup {
+  config: Config;
   app: Config['app'];
   directory: Directory;
   redactor: Redactor;
@@ -42,6 +45,7 @@ export class Dispatcher {
   #store: Store;
   #log: Logger;
   #transport: Transport;
+  #duty: Duty;
   #overviews: Overviews;
   #setup!: Setup;
   /** Whatever decides where notifications go takes turns, so that no resolve passes its firing. */
@@ -50,22 +54,33 @@ export class Dispatcher {
   #moving = new Queue();
   /** Work that is left over, from a store that was full or from an earlier run. */
   #due = { rehoming: false, release: true };
+  #dueBell = new Bell();
   #chores: (() => Promise<void>)[] = [];
 
-  constructor({ store, log, isBackfilling, transport = { send, resend } }: DispatcherOptions) {
+  constructor({ store, log, isBackfilling, transport = { send, resend }, duty = SOLE_DUTY }: DispatcherOptions) {
     const { outbox, history } = store;
     this.#store = store;
     this.#log = log;
     this.#transport = transport;
+    this.#duty = duty;
     this.silences = new Silences(store);
     this.#overviews = new Overviews(history, log);
-    const isUnready = (id: string) => this.#overviews.isAwaited(id);
-    this.lanes = new Lanes({ ...transport, outbox, history, log, isBackfilling, isUnready });
+    const isUnready = (id: string) => this.#overviews.isAwaited(id) || duty.overviews?.has(id) === true;
+    const refreshUnready = duty.overviews?.refresh;
+    this.lanes = new Lanes(
+      { ...transport, outbox, history, log, isBackfilling, isUnready, refreshUnready },
+      duty.sends,
+    );
   }
 
   /** Never fails: what the store cannot take now is done later. */
   async configure(config: Config): Promise<void> {
-    const setup = { app: config.app, directory: new Directory(config), redactor: createRedactor(config.app.redact) };
+    const setup = {
+      config,
+      app: config.app,
+      directory: new Directory(config),
+      redactor: createRedactor(config.app.redact),
+    };
     await this.#moving.run(() => this.#rehome(setup)).catch(() => {});
   }
 
@@ -74,7 +89,7 @@ export class Dispatcher {
     await this.silences.load();
     await this.configure(config);
     this.#chores = [
-      repeatedly('bring the outbox up to date', 1000, this.#log, () => this.#catchUp()),
+      repeatedly('bring the outbox up to date', 1000, this.#log, () => this.#catchUp(), this.#dueBell),
       repeatedly('prune history', 10_000, this.#log, (signal) => this.#prune(signal)),
     ];
   }
@@ -82,6 +97,22 @@ export class Dispatcher {
   async stop(): Promise<void> {
     await Promise.all([...this.#chores.map((stop) => stop()), this.#overviews.stop(), this.lanes.stop()]);
     await this.#moving.run(async () => {});
+  }
+
+  /** History has grown. */
+  announce(): void {
+    for (const bell of this.listeners) bell.ring();
+  }
+
+  /** Its duty has grown, so it takes up what another process left. */
+  reconsider(): void {
+    this.#due = { rehoming: true, release: true };
+    this.#dueBell.ring();
+  }
+
+  /** It no longer sends. Resolves once its lanes have stopped. */
+  resign(): Promise<void> {
+    return this.#moving.run(() => this.lanes.without(this.lanes.running, async () => {}));
   }
 
   /** Has `commit` store what these notifications become, in one transaction with whatever caused them. */
@@ -97,15 +128,26 @@ export class Dispatcher {
       const intake = { ...this.#intake(), backlog, firing };
       const outgoing = notifications.map((notification) => admit(notification, intake));
       const awaited = outgoing.filter((one) => this.#wantsOverview(one) && this.#overviews.reserve(one.message));
+      const shared = this.#duty.overviews;
       try {
+        if (awaited.length > 0)
+          await shared?.reserve(
+            awaited.map(({ message }) => message.id),
+            this.#setup.app.ai!.timeoutMillis,
+          );
         await commit(outgoing);
       } catch (error) {
         for (const { message } of awaited) this.#overviews.cancel(message);
         throw error;
       }
-      for (const bell of this.listeners) bell.ring();
+      this.announce();
       const { app, redactor } = this.#setup;
-      for (const one of awaited) this.#overviews.write(one.message, app.ai!, redactor).then(() => this.#wake([one]));
+      for (const one of awaited) {
+        this.#overviews
+          .write(one.message, app.ai!, redactor)
+          .then(() => shared?.done(one.message.id))
+          .then(() => this.#wake([one]));
+      }
       this.#wake(outgoing);
     });
   }
@@ -178,11 +220,13 @@ export class Dispatcher {
     const heirs = losesPager
       ? [...endpoints.values()].filter(({ audience }) => audience === 'pager').map(({ id }) => id)
       : [];
+    const [sends, isAgreed] = [this.#duty.sends(), this.#duty.isAgreed(setup.config)];
     this.#due.rehoming = true;
     await lanes.without([...outdated, ...heirs], () =>
       this.#addressing.run(async () => {
         this.#setup = setup;
         lanes.learn(endpoints.values());
+        if (!sends || !isAgreed) return;
         const rehoming = new Rehoming(outbox, setup.directory, Date.now());
         for (const id of (await outbox.endpoints()).filter((id) => !endpoints.has(id))) {
           const remembered = lanes.endpointOf(id) !== undefined;
@@ -192,16 +236,21 @@ export class Dispatcher {
       }),
     );
     for (const id of await outbox.endpoints()) lanes.wake(id);
-    this.#due.rehoming = false;
+    this.#due.rehoming = this.#duty.sends() && !(sends && isAgreed);
   }
 
   async #catchUp(): Promise<void> {
     if (this.#due.rehoming) await this.#moving.run(() => this.#rehome(this.#setup));
     if (this.silences.anyLifted(Date.now())) this.#due.release = true;
     if (!this.#due.release) return;
-    for (let after: string | undefined = ''; after !== undefined; )
-      after = await this.#addressing.run(this.#release.bind(this, after));
     this.#due.release = false;
+    try {
+      for (let after: string | undefined = ''; after !== undefined; )
+        after = await this.#addressing.run(this.#release.bind(this, after));
+    } catch (error) {
+      this.#due.release = true;
+      throw error;
+    }
   }
 
   /** Sends one page of the firings that no silence covers any more. Returns where the next page starts. */
@@ -209,8 +258,11 @@ export class Dispatcher {
     const { history } = this.#store;
     const { now, directory, isSilenced } = this.#intake();
     const page = await history.silenced(afterKey, PAGE);
+    // Whoever would commit a firing's resolve releases it, so that the two take turns.
+    const isOwn = ({ alertName, dataSource }: Message) =>
+      alertName === HEALTH_ALERT ? this.#duty.sends() : this.#duty.judges(dataSource);
     const outgoing = page
-      .filter((message) => !isSilenced(message))
+      .filter((message) => isOwn(message) && !isSilenced(message))
       .map((message) => ({ message, endpoints: targetsOf(message, directory) }));
     if (outgoing.length > 0) await history.release(outgoing, now);
     this.#wake(outgoing);
@@ -221,6 +273,7 @@ export class Dispatcher {
 
   async #prune(signal: AbortSignal): Promise<void> {
     const before = Date.now() - this.#setup.app.historyMillis;
-    while (!signal.aborted && (await this.#store.history.prune(before, MOST_KEPT))) await nextTurn();
+    while (!signal.aborted && this.#duty.sends() && (await this.#store.history.prune(before, MOST_KEPT)))
+      await nextTurn();
   }
 }

@@ -22,6 +22,8 @@ export interface LaneContext extends Transport, Pick<ScheduleContext, 'isBackfil
   outbox: Outbox;
   history: History;
   log: Logger;
+  /** Brings `isUnready` up to date for the deliveries that have just been read. */
+  refreshUnready?(): Promise<void>;
   /** The endpoint as it was when it had this `scope`, if that is still known. */
   formerEndpoint(id: string, scope: string): Endpoint | undefined;
 }
@@ -143,6 +145,7 @@ export class Lane {
       const page = await this.#context.outbox.waiting(this.endpoint.id, this.#lastId, PAGE);
       for (const delivery of page) waiting.add(delivery);
       this.#lastId = page.at(-1)?.id ?? this.#lastId;
+      if (page.length > 0) await this.#context.refreshUnready?.();
       if (page.length < PAGE) return true;
       await nextTurn();
     }

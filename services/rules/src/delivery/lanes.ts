@@ -14,12 +14,18 @@ export class Lanes {
   #lanes = new Map<string, Lane>();
   #halted = new Set<string>();
   #stopped = false;
+  #sends: () => boolean;
 
-  constructor(context: Omit<LaneContext, 'formerEndpoint'>) {
+  constructor(context: Omit<LaneContext, 'formerEndpoint'>, sends: () => boolean) {
+    this.#sends = sends;
     this.#context = {
       ...context,
       formerEndpoint: (id, scope) => this.#known.get(id)?.findLast((one) => one.scope === scope),
     };
+  }
+
+  get running(): string[] {
+    return [...this.#lanes.keys()];
   }
 
   endpointOf(id: string): Endpoint | undefined {
@@ -42,9 +48,13 @@ export class Lanes {
 
   wake(id: string, revived?: Delivery[]): void {
     const endpoint = this.endpointOf(id);
-    if (!endpoint || this.#halted.has(id) || this.#stopped) return;
+    if (!endpoint || this.#halted.has(id) || this.#stopped || !this.#sends()) return;
     if (!this.#lanes.has(id)) this.#lanes.set(id, new Lane(endpoint, this.#context));
     this.#lanes.get(id)!.wake(revived);
+  }
+
+  wakeAll(): void {
+    for (const id of this.running) this.wake(id);
   }
 
   /** Does `work` with these lanes stopped. They start again from the store. Calls must not overlap. */

@@ -1,16 +1,16 @@
 import { Bell, messageOf } from '@logbuddy/base';
 import type { Logger } from '@logbuddy/server';
 
-/** Does `work` now and then every `millis`, until the returned function is called. Each new failure is logged. */
+/** Does `work` now and then every `millis`, or sooner when `bell` rings, until the returned function is called. Each new failure is logged. */
 export function repeatedly(
   what: string,
   millis: number,
   log: Logger,
   work: (signal: AbortSignal) => Promise<void>,
+  bell = new Bell(),
 ): () => Promise<void> {
   const stopping = new AbortController();
   const run = async () => {
-    const bell = new Bell();
     let last: string | undefined;
     while (!stopping.signal.aborted) {
       const reason = await work(stopping.signal).then(() => undefined, messageOf);

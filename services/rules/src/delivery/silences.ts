@@ -64,7 +64,7 @@ function covers(
   );
 }
 
-type Settings = Pick<Store, 'setting' | 'setSetting'>;
+type Settings = Pick<Store, 'setting' | 'changeSetting'>;
 
 export class Silences {
   #store: Settings;
@@ -88,13 +88,13 @@ export class Silences {
 
   async add(wanted: Omit<Silence, 'id'>, now: number): Promise<Silence> {
     const silence = { id: randomUUID(), ...wanted };
-    await this.#save(() => [...this.list(now), silence]);
+    await this.#save(silence.id, now, silence);
     return silence;
   }
 
   async remove(id: string, now: number): Promise<boolean> {
     if (!this.list(now).some((silence) => silence.id === id)) return false;
-    await this.#save(() => this.list(now).filter((silence) => silence.id !== id));
+    await this.#save(id, now);
     return true;
   }
 
@@ -113,11 +113,11 @@ export class Silences {
     return lifted;
   }
 
-  #save(next: () => Silence[]): Promise<void> {
+  #save(id: string, now: number, ...added: Silence[]): Promise<void> {
+    const next = (all: Silence[] = []) => [...all.filter((one) => one.id !== id && !hasEnded(one, now)), ...added];
     return this.#writes.run(async () => {
-      const all = next();
-      await this.#store.setSetting('silences', all as unknown as Json);
-      this.#all = all;
+      const change = (all: unknown) => next(all as Silence[] | undefined) as unknown as Json;
+      this.#all = (await this.#store.changeSetting('silences', change)) as unknown as Silence[];
     });
   }
 }

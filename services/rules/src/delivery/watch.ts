@@ -10,7 +10,7 @@ const LOOK_MILLIS = 3000;
 const HEARTBEAT_MILLIS = 60_000;
 const MANY_DEAD = 1000;
 
-export type Watched = Pick<RuleService, 'config' | 'store' | 'sleep' | 'fleet' | 'dispatcher' | 'session'>;
+export type Watched = Pick<RuleService, 'config' | 'store' | 'sleep' | 'fleet' | 'dispatcher' | 'session' | 'cluster'>;
 
 /** Raises health alerts and sends the heartbeat, until the returned function is called. */
 export async function watchHealth(service: Watched, log: Logger): Promise<() => Promise<void>> {
@@ -27,9 +27,10 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
 
   async function look(signal: AbortSignal): Promise<void> {
     const now = Date.now();
-    const { dead } = await store.outbox.counts();
+    const outage = service.cluster?.outage;
+    const { dead } = outage ? { dead: 0 } : await store.outbox.counts();
     // Grouping a great many every few seconds would slow reading.
-    if (dead < MANY_DEAD || letters.rows.length === 0 || now - letters.at >= 60_000)
+    if (!outage && (dead < MANY_DEAD || letters.rows.length === 0 || now - letters.at >= 60_000))
       letters = { at: now, rows: await store.outbox.deadLetters() };
     const sight = sightOf(service, letters.rows);
     const judged = alerts.judge(health.problems(sight, now), now);
@@ -38,9 +39,11 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
     wellAt = isWell ? now : -Infinity;
     if (news.length === 0) return;
     try {
+      // A write would wait its turn behind one that waits for the store to come back.
+      if (outage) throw new Error(outage);
       await dispatcher.accept(news, (outgoing) => store.history.record(outgoing, now));
     } catch (error) {
-      // A full disk is the very thing that somebody must hear of.
+      // A full disk, or a store that is down, is the very thing that somebody must hear of.
       for (const notification of judged) {
         if (notification.status !== 'firing' || !(await dispatcher.sendUnstored(notification, signal))) continue;
         unstored.set(notification.id, notification);

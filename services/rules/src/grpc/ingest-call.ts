@@ -22,14 +22,16 @@ const PUSH_MILLIS = 200;
 export class IngestCall {
   #service: RuleService;
   #mayRead: boolean;
+  #mayForward: boolean;
   #columns: Buffer[] = [];
   #pushed = new Map<Session, LogEntry[]>();
   #bytes = 0;
   #timer: NodeJS.Timeout | undefined;
   #commits: Promise<unknown> = Promise.resolve();
 
-  /** Without `mayRead`, the caller may only push entries. */
-  constructor(service: RuleService, mayRead: boolean) {
+  /** Without `mayRead`, the caller may only push entries. `mayForward` lets them go on to another rule service. */
+  constructor(service: RuleService, mayRead: boolean, mayForward: boolean) {
+    this.#mayForward = mayForward;
     this.#service = service;
     this.#mayRead = mayRead;
   }
@@ -64,7 +66,7 @@ export class IngestCall {
     } catch (error) {
       throw new CallError(grpc.status.INVALID_ARGUMENT, `the epoch cannot be read: ${messageOf(error)}`);
     }
-    await session.commitEpoch(token, close.number, epoch);
+    await (this.#service.cluster?.readers.sharedSource(dsName) ?? session).commitEpoch(token, close.number, epoch);
   }
 
   async #addPushed({ dsName, logEntries }: IngestRequest): Promise<void> {
@@ -85,8 +87,11 @@ export class IngestCall {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#bytes = 0;
-    const commits = [...this.#pushed].map(([session, entries]) =>
-      session.commitPushed((job) => epochOfPushed(entries, job, Date.now())),
+    const cluster = this.#mayForward ? this.#service.cluster : undefined;
+    const commits = [...this.#pushed].map(
+      ([session, entries]) =>
+        cluster?.forward(session.name, entries) ??
+        session.commitPushed((job) => epochOfPushed(entries, job, Date.now())),
     );
     this.#pushed.clear();
     this.#commits = Promise.all([this.#commits, ...commits]).then(() => {});

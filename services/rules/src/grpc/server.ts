@@ -3,10 +3,12 @@ import { messageOf } from '@logbuddy/base';
 import {
   type Assignment,
   channelOptions,
+  FORWARDED,
   grpc,
   type IngestRequest,
   ingestService,
   type OpenResponse,
+  READER,
   type ReloadResponse,
   type Report,
 } from '@logbuddy/protocol/grpc';
@@ -18,10 +20,13 @@ import { CallError, IngestCall } from './ingest-call.ts';
 
 type Call = { metadata: grpc.Metadata };
 
+const readerOf = ({ metadata }: Call) => metadata.get(READER)[0]?.toString();
+
 function statusOf(error: unknown): Partial<grpc.StatusObject> {
   if (error instanceof CallError) return { code: error.code, details: error.message };
   if (error instanceof Refusal) {
-    return { code: error.kind === 'unknown' ? grpc.status.NOT_FOUND : grpc.status.ABORTED, details: error.message };
+    const { NOT_FOUND: unknown, ABORTED: stale, UNAVAILABLE: elsewhere } = grpc.status;
+    return { code: { unknown, stale, elsewhere }[error.kind], details: error.message };
   }
   return { code: grpc.status.UNAVAILABLE, details: `cannot commit: ${messageOf(error)}` };
 }
@@ -42,11 +47,15 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
     };
 
   const ingest: grpc.handleClientStreamingCall<IngestRequest, unknown> = answering('push', async (call) => ({
-    received: await new IngestCall(service, allows(call, 'all')).run(call.iterator({ destroyOnReturn: false })),
+    received: await new IngestCall(service, allows(call, 'all'), call.metadata.get(FORWARDED).length === 0).run(
+      call.iterator({ destroyOnReturn: false }),
+    ),
   }));
 
-  const open: grpc.handleUnaryCall<{ dsName: string }, OpenResponse> = answering('all', async ({ request }) => {
-    const { job, positions, ...rest } = await service.session(request.dsName).open();
+  const open: grpc.handleUnaryCall<{ dsName: string }, OpenResponse> = answering('all', async (call) => {
+    const session = service.session(call.request.dsName);
+    const { job, positions, ...rest } = await (service.cluster?.readers.open(session, readerOf(call)) ??
+      session.open());
     return { ...rest, jobJson: JSON.stringify(job), positionsJson: positions ? JSON.stringify(positions) : '' };
   });
 
@@ -55,13 +64,23 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
     assignment: service.fleet.assignment,
   }));
 
+  const control: grpc.handleUnaryCall<{ dsName: string; stopped: boolean }, object> = answering(
+    'all',
+    async ({ request }) => {
+      if (!service.cluster) throw new CallError(grpc.status.FAILED_PRECONDITION, 'this rule service is in no cluster');
+      await service.cluster.commands.setStopped(request.dsName, request.stopped);
+      return {};
+    },
+  );
+
   return {
+    control,
     ingest,
     open,
     reload,
     attach(call: grpc.ServerDuplexStream<Report, Assignment>) {
       if (!allows(call, 'all')) return void call.emit('error', statusOf(unauthenticated()));
-      const member: Member = { assign: (assignment) => call.write(assignment) };
+      const member: Member = { id: readerOf(call), assign: (assignment) => call.write(assignment) };
       const leave = () => {
         service.fleet.leave(member);
         call.end();

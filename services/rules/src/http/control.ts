@@ -23,11 +23,13 @@ export function addControlRoutes(server: HttpServer, service: RuleService): void
       throw new HttpError(400, '"for" takes a duration of up to a year, such as 30m or 2h');
     }
     await service.sleep.begin(millis);
+    await service.cluster?.commands.spread();
     return sleepStatus(service);
   });
 
   addCommand(server, '/api/control-panel/wake', async () => {
     await service.sleep.end();
+    await service.cluster?.commands.spread();
     return sleepStatus(service);
   });
 

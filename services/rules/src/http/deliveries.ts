@@ -23,7 +23,11 @@ async function one(id: string, what: string, act: (filter: { id: number }) => Pr
   return count;
 }
 
-export function addDeliveryRoutes(server: HttpServer, outbox: Outbox, dispatcher: Dispatcher): void {
+export function addDeliveryRoutes(
+  server: HttpServer,
+  outbox: Outbox,
+  dispatcher: Pick<Dispatcher, 'retry' | 'purge'>,
+): void {
   const url = '/api/v1/deliveries';
   server.get<{ Querystring: Static<typeof ListQuery> }>(url, taking(ListQuery), ({ query }) => outbox.page(query));
   server.delete<{ Querystring: Static<typeof PurgeQuery> }>(url, taking(PurgeQuery), async ({ query }) => ({

@@ -1,6 +1,7 @@
 import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { HttpError, type HttpServer } from '@logbuddy/server';
-import { DAYS, inWeeklyHours, isActive, type Silence, type Silences } from '../delivery/silences.ts';
+import { DAYS, inWeeklyHours, isActive, type Silence } from '../delivery/silences.ts';
+import type { RuleService } from '../rule-service.ts';
 import { timeOf } from './alerts.ts';
 
 const MOST_SILENCES = 1000;
@@ -45,7 +46,7 @@ function silenceOf(body: Static<typeof Body>, now: number): Omit<Silence, 'id'> 
   };
 }
 
-export function addSilenceRoutes(server: HttpServer, silences: Silences): void {
+export function addSilenceRoutes(server: HttpServer, { dispatcher: { silences }, cluster }: RuleService): void {
   const url = '/api/v1/silences';
   const shown = (silence: Silence) => ({ ...silence, active: isActive(silence, Date.now()) });
 
@@ -56,11 +57,13 @@ export function addSilenceRoutes(server: HttpServer, silences: Silences): void {
     if (silences.list(now).length >= MOST_SILENCES)
       throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
     const silence = await silences.add(silenceOf(body, now), now);
+    await cluster?.commands.spread();
     return reply.code(201).send(shown(silence));
   });
 
   server.delete<{ Params: { id: string } }>(`${url}/:id`, async ({ params: { id } }) => {
     if (!(await silences.remove(id, Date.now()))) throw new HttpError(404, 'there is no silence with this id');
+    await cluster?.commands.spread();
     return { id };
   });
 }

@@ -20,6 +20,7 @@ function sourceStatus(service: RuleService, name: string): object {
     state: failure ? 'failing' : state,
     error: failure ? `cannot commit: ${failure}` : (error ?? null),
     lag,
+    ...service.cluster?.placeOf(name),
     ...status?.progress.counts,
     ...engine,
     clock: iso(clock),
@@ -35,7 +36,9 @@ export async function statusOf(service: RuleService): Promise<object> {
   return {
     ...sleepStatus(service),
     sources: [...service.config.sources.keys()].map((name) => sourceStatus(service, name)),
-    deliveries: await service.store.outbox.counts(),
+    // Status matters most while the store is away.
+    deliveries: service.cluster?.outage ? undefined : await service.store.outbox.counts(),
+    cluster: service.cluster?.status,
   };
 }
 

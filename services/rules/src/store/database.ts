@@ -5,15 +5,16 @@ import { crc32 } from 'node:zlib';
 import { messageOf, UserError } from '@logbuddy/base';
 import Connection from 'libsql';
 import { MIGRATIONS } from './migrations.ts';
+import type { Parameter, Sql, Statement, WriteOptions } from './sql.ts';
 
 export const STORE_FILE = 'logbuddy.db';
 /** "LBDY", in SQLite's header. */
 const APPLICATION_ID = 0x4c424459;
 /** A full check reads every page. A larger store starts at once, and damage shows when its page is read. */
 const MAX_CHECKED_BYTES = 256 << 20;
+const RECLAIM = 'PRAGMA incremental_vacuum';
 
-/** The driver takes no booleans and no undefined. */
-export type Parameter = string | number | Buffer | null;
+const bound = (value: Parameter) => (Array.isArray(value) ? JSON.stringify(value) : value);
 
 class DamagedStore extends UserError {
   constructor(file: string, cause: string) {
@@ -26,7 +27,12 @@ class DamagedStore extends UserError {
 }
 
 /** The data folder's SQLite file: locked to this process, checked, and at today's format version. */
-export class Database {
+export class Database implements Sql {
+  readonly dialect: Sql['dialect'] = {
+    inOrder: [],
+    reclaim: [[RECLAIM]],
+    list: (column) => `json_group_array(${column})`,
+  };
   readonly file: string;
   #connection!: Connection.Database;
   #synced = true;
@@ -44,29 +50,39 @@ export class Database {
       this.#connection.exec(
         'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216',
       );
-      this.transaction(() => migrate(this.#connection, version));
+      this.#transaction(() => migrate(this.#connection, version));
     } catch (error) {
       throw this.#explain(error, dir);
     }
   }
 
-  run(sql: string, ...parameters: Parameter[]): { changes: number; id: number } {
-    const { changes, lastInsertRowid } = this.#prepare(sql).run(parameters);
-    return { changes, id: Number(lastInsertRowid) };
+  async all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]> {
+    return this.#prepare(sql).all(parameters.map(bound)) as Row[];
   }
 
-  /** A blob comes as an ArrayBuffer. */
-  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.#prepare(sql).all(parameters) as Row[];
+  /** Reads one at a time. */
+  rows<Row>(sql: string): Iterable<Row> {
+    return this.#prepare(sql).iterate([]) as Iterable<Row>;
   }
 
-  /** The first column of the first row. */
-  value<T>(sql: string, ...parameters: Parameter[]): T | undefined {
-    return Object.values(this.all<object>(sql, ...parameters)[0] ?? {})[0];
+  async write(statements: Iterable<Statement>, { synced }: WriteOptions = {}): Promise<void> {
+    this.#transaction(() => {
+      for (const [sql, ...parameters] of statements) {
+        // A pragma works only as its rows are read.
+        if (sql === RECLAIM) this.#prepare(sql).all([]);
+        else this.#prepare(sql).run(parameters.map(bound));
+      }
+    }, synced);
   }
 
-  /** One that is not `synced` waits for no disk. It survives a crash, and a power cut once a later one has waited. */
-  transaction<T>(work: () => T, synced = true): T {
+  /** The file's lock is its one lease. */
+  async confirm(): Promise<void> {}
+
+  #value<T>(sql: string): T | undefined {
+    return Object.values(this.#prepare(sql).all([])[0] ?? {})[0] as T | undefined;
+  }
+
+  #transaction<T>(work: () => T, synced = true): T {
     if (synced !== this.#synced) this.#connection.exec(`PRAGMA synchronous = ${synced ? 'FULL' : 'NORMAL'}`);
     this.#synced = synced;
     this.#connection.exec('BEGIN IMMEDIATE');
@@ -82,7 +98,7 @@ export class Database {
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     try {
       // Folds the log into the file and gives up the lock, which the driver would do only at garbage collection.
       this.#connection.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; PRAGMA user_version');
@@ -94,7 +110,7 @@ export class Database {
   #prepare(sql: string): Connection.Statement {
     let statement = this.#statements.get(sql);
     if (!statement) {
-      statement = this.#connection.prepare(sql);
+      statement = this.#connection.prepare(sql.replaceAll('IN ?', 'IN (SELECT value FROM json_each(?))'));
       this.#statements.set(sql, statement);
     }
     return statement;
@@ -102,22 +118,19 @@ export class Database {
 
   /** Returns the format version. */
   #check(): number {
-    if (this.value('PRAGMA application_id') !== APPLICATION_ID)
+    if (this.#value('PRAGMA application_id') !== APPLICATION_ID)
       throw new DamagedStore(this.file, 'it is not a LogBuddy store');
-    const version = this.value<number>('PRAGMA user_version')!;
+    const version = this.#value<number>('PRAGMA user_version')!;
     if (version > MIGRATIONS.length) {
       const versions = `format version ${version}; this one reads up to ${MIGRATIONS.length}`;
       throw new UserError(`the store ${this.file} was written by a newer LogBuddy (${versions})`, 1);
     }
-    const verdict = statSync(this.file).size > MAX_CHECKED_BYTES ? 'ok' : this.value<string>('PRAGMA quick_check(1)')!;
+    const verdict = statSync(this.file).size > MAX_CHECKED_BYTES ? 'ok' : this.#value<string>('PRAGMA quick_check(1)')!;
     if (verdict !== 'ok') throw new DamagedStore(this.file, verdict.split('\n').at(-1)!);
     // SQLite checks its own structure, and not what the rows hold.
-    const rows = version === 0 ? [] : this.#prepare('SELECT source, checksum, bytes FROM state').iterate([]);
-    for (const { source, checksum, bytes } of rows as Iterable<{
-      source: string;
-      checksum: number;
-      bytes: ArrayBuffer;
-    }>) {
+    type Piece = { source: string; checksum: number; bytes: ArrayBuffer };
+    const pieces = version === 0 ? [] : this.rows<Piece>('SELECT source, checksum, bytes FROM state');
+    for (const { source, checksum, bytes } of pieces) {
       if (crc32(Buffer.from(bytes)) !== checksum)
         throw new DamagedStore(this.file, `the state of "${source}" fails its checksum`);
     }

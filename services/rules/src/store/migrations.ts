@@ -1,6 +1,7 @@
 /**
  * The i-th script takes a store from format version i to i + 1. A released script never changes. The version also
- * covers what the tables hold: positions, and the engine's snapshot and journal.
+ * covers what the tables hold: positions, and the engine's snapshot and journal. PostgreSQL runs the same scripts,
+ * with its own names for the types.
  */
 export const MIGRATIONS = [
   `

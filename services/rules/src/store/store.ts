@@ -43,11 +43,15 @@ export interface SavedSource {
 export interface Store {
   sourceNames(): Promise<string[]>;
   load(source: string): Promise<SavedSource | undefined>;
+  /** In a cluster, throws unless this process still has the source. So does `commit`. */
+  confirmLease(source: string): Promise<void>;
   positions(source: string): Promise<Record<string, Json>>;
   /** Resolves once the commit would survive a power cut. */
   commit(commit: Commit): Promise<void>;
   setting(name: string): Promise<Json | undefined>;
   setSetting(name: string, value: Json): Promise<void>;
+  /** Loses no change that another process makes meanwhile. `change` may be applied to its own result. */
+  changeSetting(name: string, change: (value: Json | undefined) => Json): Promise<Json>;
   readonly history: History;
   readonly outbox: Outbox;
   close(): Promise<void>;

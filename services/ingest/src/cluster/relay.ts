@@ -1,0 +1,42 @@
+import http from 'node:http';
+import https from 'node:https';
+import { isIP } from 'node:net';
+import { checkServerIdentity } from 'node:tls';
+import { messageOf } from '@logbuddy/base';
+import { FORWARDED } from '@logbuddy/protocol/grpc';
+import { HttpError, type Surroundings } from '@logbuddy/server';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+
+/** Past the time in which a frozen member's sources move. */
+const QUIET_MILLIS = 30_000;
+const REQUEST_HEADERS = ['host', 'authorization', 'content-type', 'content-length', 'content-encoding'];
+const ANSWER_HEADERS = ['content-type', 'retry-after'];
+
+/** Streams a request to the ingest service at `address`, and its answer back. */
+export function relay(address: string, request: FastifyRequest, reply: FastifyReply, { app, tls }: Surroundings) {
+  return new Promise((resolve, reject) => {
+    const refuse = (why: string) =>
+      reject(new HttpError(503, `the ingest service at ${address} reads this source, and ${why}: try again`));
+    if (request.headers[FORWARDED]) return refuse('has only just taken it over');
+    const passed = REQUEST_HEADERS.flatMap((name) => (request.headers[name] ? [[name, request.headers[name]]] : []));
+    const options: https.RequestOptions = {
+      method: request.method,
+      path: request.url,
+      headers: { ...Object.fromEntries(passed), [FORWARDED]: '1' },
+      timeout: QUIET_MILLIS,
+      ca: tls?.ca,
+      // Every member has the certificate for the name that they share.
+      servername: isIP(app.ingestHost) ? '' : app.ingestHost,
+      checkServerIdentity: (_, certificate) => checkServerIdentity(app.ingestHost, certificate),
+    };
+    const onward = (tls ? https : http).request(`${tls ? 'https' : 'http'}://${address}`, options, (answer) => {
+      for (const name of ANSWER_HEADERS) if (answer.headers[name]) reply.header(name, answer.headers[name]);
+      if (answer.statusCode === 204) answer.resume();
+      resolve(reply.code(answer.statusCode!).send(answer.statusCode === 204 ? undefined : answer));
+    });
+    onward.on('timeout', () => onward.destroy(new Error('timed out')));
+    onward.on('error', (error) => refuse(`does not answer (${messageOf(error)})`));
+    reply.raw.on('close', () => reply.raw.writableEnded || onward.destroy());
+    request.raw.pipe(onward);
+  });
+}

@@ -1,0 +1,147 @@
+import type { Assignment, Claim, ClusterNews } from '@logbuddy/protocol/grpc';
+import { HttpError, type Surroundings } from '@logbuddy/server';
+import { Attachment } from '../attachment.ts';
+import type { Queries } from '../queries.ts';
+import { type Route, RulesClient } from '../rules-client.ts';
+
+/** Each rule service speaks every second. */
+const FRESH_MILLIS = 3000;
+
+interface Word extends ClusterNews {
+  revisions: Assignment['revisions'];
+  at: number;
+}
+
+/** `calls` are cut off when the source moves, since a frozen rule service would never end them. */
+type Standing = Claim & { revision: string; calls: Set<AbortController> };
+
+/** This ingest service's view of a cluster: it is attached to every rule service, and reads what each grants it. */
+export class Roster implements Omit<Route, 'maxEntries'> {
+  #around: Surroundings;
+  #reader: string;
+  #queries: Queries;
+  #links = new Map<string, { client: RulesClient; attachment: Attachment }>();
+  /** Each rule service's last word, the latest last. */
+  #words = new Map<RulesClient, Word>();
+  /** A claim stands until a later one is heard of, so that a reader holds on while its source moves. */
+  #claims = new Map<string, Standing>();
+  #assigned = '';
+  #closed = false;
+
+  constructor(around: Surroundings, reader: string, queries: Queries) {
+    this.#around = around;
+    this.#reader = reader;
+    this.#queries = queries;
+  }
+
+  /** The rule service that spoke last. */
+  get client(): RulesClient | undefined {
+    return [...this.#words.keys()].at(-1);
+  }
+
+  get isConnected(): boolean {
+    return this.#fresh().length > 0;
+  }
+
+  /** The sources that are not stopped, wherever they are read. */
+  get running(): string[] {
+    const { revisions = {}, stopped = [] } = this.#words.get(this.client!) ?? {};
+    return Object.keys(revisions).filter((name) => !stopped.includes(name));
+  }
+
+  /** The address of another ingest service that reads the source, where this one does not. */
+  readerOf(source: string): string | undefined {
+    const claim = this.#claims.get(source);
+    return claim?.yours ? undefined : claim?.readers[0];
+  }
+
+  /** Why the source's rule service is out of reach. */
+  detached(source: string): string | undefined {
+    return this.#links.get(this.#claims.get(source)?.address ?? '')?.attachment.error;
+  }
+
+  hear(from: RulesClient, { revisions, clusterJson }: Assignment): void {
+    if (this.#closed) return;
+    const news: ClusterNews = JSON.parse(clusterJson!);
+    this.#words.delete(from);
+    this.#words.set(from, { ...news, revisions, at: performance.now() });
+    for (const [name, claim] of Object.entries(news.claims)) this.#note(name, claim, revisions[name] ?? '');
+    this.#relink();
+
+    const names = [...new Set(this.#fresh().flatMap((word) => Object.keys(word.revisions)))].sort();
+    const revisionOf = (name: string, claim = this.#claims.get(name)) =>
+      `${claim?.token} ${claim?.serial} ${claim?.revision}`;
+    const assignment = { revisions: Object.fromEntries(names.map((name) => [name, revisionOf(name)])), reloadId: '' };
+    const here = names.filter((name) => this.#claims.get(name)?.yours);
+    const text = JSON.stringify([assignment, here]);
+    if (text !== this.#assigned) void this.#queries.assign(assignment, here);
+    this.#assigned = text;
+  }
+
+  open: Route['open'] = (source, signal) => this.#call(source, signal, (client, cut) => client.open(source, cut));
+
+  commit: Route['commit'] = (stream, epoch, signal) =>
+    this.#call(stream.dsName, signal, (client, cut) => client.commit(stream, epoch, cut));
+
+  async setStopped(source: string, stopped: boolean): Promise<void> {
+    await this.client!.control(source, stopped).catch((error) => {
+      throw new HttpError(error.stale ? 404 : 502, error.message);
+    });
+    // The word of the change is on its way.
+    for (const word of this.#words.values())
+      word.stopped = [...word.stopped.filter((name) => name !== source), ...(stopped ? [source] : [])];
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const address of this.#links.keys()) this.#unlink(address);
+  }
+
+  #note(name: string, claim: Claim, revision: string): void {
+    const old = this.#claims.get(name);
+    if (old && (old.token - claim.token || old.serial - claim.serial) > 0) return;
+    const hasMoved = old?.token !== claim.token;
+    this.#claims.set(name, { ...claim, revision, calls: hasMoved ? new Set() : old!.calls });
+    if (hasMoved) for (const call of old?.calls ?? []) call.abort();
+  }
+
+  #fresh(): Word[] {
+    return [...this.#words.values()].filter(({ at }) => performance.now() - at < FRESH_MILLIS);
+  }
+
+  #relink(): void {
+    const owners = [...this.#claims.values()].flatMap(({ address, yours }) => (yours ? address : []));
+    const wanted = new Set([...this.#fresh().flatMap(({ members }) => members), ...owners]);
+    for (const address of this.#links.keys()) if (!wanted.has(address)) this.#unlink(address);
+    for (const address of wanted) {
+      if (this.#links.has(address)) continue;
+      const client = new RulesClient(this.#around, this.#reader, address);
+      const hear = (assignment: Assignment) => assignment.clusterJson && this.hear(client, assignment);
+      this.#links.set(address, { client, attachment: new Attachment(client, this.#queries, this.#around.log, hear) });
+    }
+  }
+
+  #unlink(address: string): void {
+    const { client, attachment } = this.#links.get(address)!;
+    attachment.stop();
+    client.close();
+    this.#links.delete(address);
+    this.#words.delete(client);
+  }
+
+  async #call<T>(source: string, signal: AbortSignal, call: (client: RulesClient, cut: AbortSignal) => Promise<T>) {
+    const claim = this.#claims.get(source);
+    const link = claim && this.#links.get(claim.address);
+    if (!link) throw new Error('no rule service has the source');
+    const cut = new AbortController();
+    const abort = () => cut.abort();
+    signal.addEventListener('abort', abort);
+    claim.calls.add(cut);
+    try {
+      return await call(link.client, cut.signal);
+    } finally {
+      signal.removeEventListener('abort', abort);
+      claim.calls.delete(cut);
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf, Queue } from '@logbuddy/base';
+import type { Assignment, ReloadResponse } from '@logbuddy/protocol/grpc';
+import { advertisedAddress, HttpError, type Surroundings } from '@logbuddy/server';
+import { Attachment } from './attachment.ts';
+import type * as Cluster from './cluster/index.ts';
+import type { Relay } from './push.ts';
+import { Queries } from './queries.ts';
+import { Query } from './query.ts';
+import { type Route, RulesClient } from './rules-client.ts';
+
+/** The tie to the rule service in app.conf and, where that is in a cluster, to all the others. */
+export class Link implements Route {
+  readonly queries: Queries;
+  #around: Surroundings;
+  #reader: string;
+  #client: RulesClient;
+  #attachment: Attachment | undefined;
+  #assignments = new Queue();
+  #roster: Cluster.Roster | undefined;
+  #relay: typeof Cluster.relay | undefined;
+
+  constructor(around: Surroundings) {
+    this.#around = around;
+    this.#reader = `${advertisedAddress(around.app, around.app.serverPort)} ${randomUUID()}`;
+    this.#client = new RulesClient(around, this.#reader);
+    this.queries = new Queries((name) => new Query(name, this, around));
+  }
+
+  get maxEntries(): number {
+    return this.#client.maxEntries;
+  }
+
+  /** Why no rule service is in reach. */
+  get error(): string | undefined {
+    return this.#roster?.isConnected ? undefined : this.#attachment?.error;
+  }
+
+  /** The sources that are not stopped. */
+  get running(): string[] {
+    return (this.#roster ?? this.queries).running;
+  }
+
+  /** Why this source's rule service is out of reach. */
+  detached(source: string): string | undefined {
+    return this.#roster ? this.#roster.detached(source) : this.error;
+  }
+
+  /** Where another ingest service reads the source, its address. */
+  readerOf(source: string): string | undefined {
+    return this.#roster?.readerOf(source);
+  }
+
+  attach(): void {
+    const hear = (assignment: Assignment) => void this.#assignments.run(() => this.#hear(assignment));
+    this.#attachment = new Attachment(this.#client, this.queries, this.#around.log, hear);
+  }
+
+  open: Route['open'] = (...call) => (this.#roster ?? this.#client).open(...call);
+
+  commit: Route['commit'] = (...call) => (this.#roster ?? this.#client).commit(...call);
+
+  relay: Relay = (source, request, reply) => {
+    const address = this.readerOf(source);
+    return address === undefined ? undefined : this.#relay!(address, request, reply, this.#around);
+  };
+
+  async reload(): Promise<ReloadResponse> {
+    const result = await (this.#roster?.client ?? this.#client).reload().catch((error) => {
+      throw new HttpError(502, messageOf(error));
+    });
+    if (!this.#roster) await this.queries.assign(result.assignment!);
+    return result;
+  }
+
+  /** Returns the source's health. */
+  async control(source: string, action: 'stop' | 'start') {
+    if (this.#roster) {
+      await this.#roster.setStopped(source, action === 'stop');
+      return { state: action === 'stop' ? 'stopped' : 'waiting', lag: 0 };
+    }
+    await this.queries[action](source);
+    this.#attachment?.report();
+    return this.queries.health[source];
+  }
+
+  async close(): Promise<void> {
+    this.#attachment?.stop();
+    await this.#assignments.run(async () => this.#roster?.close());
+    this.#client.close();
+  }
+
+  async #hear(assignment: Assignment): Promise<void> {
+    if (!assignment.clusterJson) {
+      const wasInCluster = this.#roster !== undefined;
+      this.#roster?.close();
+      this.#roster = undefined;
+      return void this.queries.assign(assignment, wasInCluster ? Object.keys(assignment.revisions) : undefined);
+    }
+    const { Roster, relay } = await import('./cluster/index.ts');
+    this.#relay = relay;
+    this.#roster ??= new Roster(this.#around, this.#reader, this.queries);
+    this.#roster.hear(this.#client, assignment);
+  }
+}

@@ -1,0 +1,236 @@
+import { createHash } from 'node:crypto';
+import { Bell, messageOf, Queue } from '@logbuddy/base';
+import type { Config } from '@logbuddy/config';
+import type { SourceHealth } from '@logbuddy/protocol';
+import type { LogEntry } from '@logbuddy/protocol/grpc';
+import { advertisedAddress, type Logger, type Surroundings } from '@logbuddy/server';
+import type { Duty } from '../delivery/duty.ts';
+import { repeatedly } from '../delivery/repeatedly.ts';
+import type { RuleService } from '../rule-service.ts';
+import type { Postgres } from '../store/postgres/postgres.ts';
+import { DELIVERY_LEASE, leaseOf } from '../store/sql.ts';
+import { Commands } from './commands.ts';
+import { Forwarder } from './forwarder.ts';
+import { Leases } from './leases.ts';
+import { placeSources } from './placement.ts';
+import { CHECK_MILLIS, Readers, type Situation } from './readers.ts';
+import { type Peer, Registry, type Report, type View } from './registry.ts';
+import { Sender } from './sender.ts';
+
+const RENEW_MILLIS = 1000;
+/** After PostgreSQL was away every lease has run out. The others get this long to renew theirs. */
+const STEADY_MILLIS = 3000;
+/** How long a stop waits for a store that does not answer. */
+const STOP_MILLIS = 20_000;
+
+const sourceIn = (lease: string) => lease.slice(leaseOf('').length);
+
+/** This rule service's part in a cluster: it renews its leases, does their work, and mirrors what the others report. */
+export class Cluster {
+  readonly readers = new Readers(() => this.#situation());
+  readonly commands: Commands;
+  readonly duty: Duty;
+  /** Why the store cannot be reached. */
+  outage: string | undefined;
+  #service!: RuleService;
+  #db: Postgres;
+  #log: Logger;
+  #registry: Registry;
+  #leases: Leases;
+  #sender: Sender;
+  #forwarder: Forwarder;
+  #view: View = { peers: [], leases: new Map(), settings: '', errands: [] };
+  #renewals = new Queue();
+  #renewed = { at: Date.now(), steadyFrom: 0 };
+  #bells = { members: new Bell(), outbox: new Bell() };
+  #digests = new WeakMap<Config, string>();
+  #chores: (() => Promise<void>)[] = [];
+  #leaving = false;
+
+  constructor(db: Postgres, around: Surroundings) {
+    const { app, log } = around;
+    this.#db = db;
+    this.#log = log;
+    const address = advertisedAddress(app, app.grpcSettings.serverPort);
+    this.#registry = new Registry(db, app.store!, address, (news) => {
+      this.#bells[news === 'outbox' ? 'outbox' : 'members'].ring();
+      if (news === 'outbox') this.#service.dispatcher.announce();
+    });
+    const holder = { begin: this.#begin.bind(this), end: this.#end.bind(this), changed: () => this.readers.review() };
+    this.#leases = new Leases(this.#registry, holder, log);
+    db.tokens = this.#leases.tokens;
+    this.#sender = new Sender(db, log);
+    this.#forwarder = new Forwarder(around);
+    this.duty = {
+      sends: () => this.#leases.has(DELIVERY_LEASE),
+      judges: (source) => this.#leases.has(leaseOf(source)),
+      isAgreed: (config) => this.#peers().every(({ report }) => report.config === this.#digest(config)),
+      overviews: this.#sender.overviews,
+    };
+    this.commands = new Commands(this.#registry, this, () => this.#service);
+  }
+
+  /** The service must be listening. */
+  async start(service: RuleService): Promise<void> {
+    this.#service = service;
+    await this.#registry.join();
+    await this.renew();
+    await this.#leases.settled();
+    this.#chores = [
+      repeatedly('renew the leases', RENEW_MILLIS, this.#log, () => this.renew(), this.#bells.members),
+      repeatedly('look at the outbox', RENEW_MILLIS, this.#log, () => this.#sender.look(), this.#bells.outbox),
+      repeatedly('choose readers', CHECK_MILLIS, this.#log, async () => this.readers.check()),
+    ];
+    this.#log.info({ address: this.#registry.address, store: this.#db.connections.title }, 'joined the cluster');
+  }
+
+  /** The leases are renewed until `stopService` has made its last commits, and are then free at once. */
+  async stop(stopService: () => Promise<void>): Promise<void> {
+    const timer = setTimeout(() => this.#db.close(), this.outage ? 0 : STOP_MILLIS);
+    this.#leaving = true;
+    await this.#leases.settled();
+    await stopService();
+    await Promise.all([this.#sender.end(), ...this.#chores.map((stop) => stop())]);
+    await this.#registry.leave();
+    this.#forwarder.keep([]);
+    clearTimeout(timer);
+  }
+
+  /** Tells the others this member's state, and acts on theirs. */
+  renew(): Promise<void> {
+    return this.#renewals.run(async () => {
+      const unsettled = this.#leases.unsettled();
+      try {
+        const view = await this.#registry.renew(this.#report());
+        if (view.settings !== this.#view.settings) await this.commands.loadSettings();
+        this.#view = view;
+      } catch (error) {
+        this.outage = messageOf(error);
+        throw error;
+      }
+      const now = Date.now();
+      if (this.outage || now - this.#renewed.at > STEADY_MILLIS) this.#renewed.steadyFrom = now + STEADY_MILLIS;
+      if (this.outage) this.#log.info('the store answers again');
+      this.#renewed.at = now;
+      this.outage = undefined;
+      if (this.#leaving) return;
+      this.#leases.pursue(this.#wanted(), this.#view, unsettled, now >= this.#renewed.steadyFrom);
+      for (const session of this.#service.sessions) {
+        const report = this.#holderOf(session.name)?.report.held[session.name];
+        if (report) session.mirror(report);
+      }
+      this.commands.run(this.#view.errands);
+      this.#forwarder.keep(this.#peers().map(({ address }) => address));
+      this.readers.review();
+    });
+  }
+
+  /** Undefined where no other member has the source. */
+  forward(source: string, entries: LogEntry[]): Promise<void> | undefined {
+    const holder = this.#holderOf(source);
+    return holder && this.#forwarder.push(holder.address, source, entries);
+  }
+
+  /** Who judges and who reads a source. */
+  placeOf(source: string): { ruleService: string | null; readers: string[] } {
+    if (this.duty.judges(source))
+      return { ruleService: this.#registry.address, readers: this.readers.readersOf(source) };
+    const holder = this.#holderOf(source);
+    return { ruleService: holder?.address ?? null, readers: holder?.report.held[source]?.readers ?? [] };
+  }
+
+  get status(): object {
+    const sender = this.#view.leases.get(DELIVERY_LEASE)?.member;
+    const ruleServices = this.#peers()
+      .map(({ id, address, report }) => ({ address, config: report.config, delivers: id === sender }))
+      .sort((a, b) => a.address.localeCompare(b.address));
+    return { store: this.#db.connections.title, ruleServices, ingestServices: this.readers.addresses };
+  }
+
+  #peers(): Peer[] {
+    return this.#view.peers.filter(({ live }) => live);
+  }
+
+  /** Another member. */
+  #holderOf(source: string): Peer | undefined {
+    const member = this.#view.leases.get(leaseOf(source))?.member;
+    if (member === this.#registry.id || this.duty.judges(source)) return undefined;
+    return this.#peers().find(({ id }) => id === member);
+  }
+
+  #wanted(): Set<string> {
+    const { leases } = this.#view;
+    const peers = this.#peers();
+    const candidates = peers.map(({ id, report }) => ({ id, ...report }));
+    const places = placeSources(candidates, (source) => leases.get(leaseOf(source))?.member);
+    const wanted = [...places].flatMap(([source, id]) => (id === this.#registry.id ? leaseOf(source) : []));
+    const sender = peers.find(({ id }) => id === leases.get(DELIVERY_LEASE)?.member) ?? peers[0];
+    return new Set(sender?.id === this.#registry.id ? [DELIVERY_LEASE, ...wanted] : wanted);
+  }
+
+  async #begin(lease: string): Promise<void> {
+    if (lease === DELIVERY_LEASE) {
+      this.#sender.begin(this.#service);
+      return this.#bells.outbox.ring();
+    }
+    this.#service.dispatcher.reconsider();
+    await this.#sessionOf(lease).takeUp();
+  }
+
+  #end(lease: string): Promise<void> {
+    return lease === DELIVERY_LEASE ? this.#sender.end() : this.#sessionOf(lease).letGo();
+  }
+
+  #sessionOf(lease: string) {
+    return this.#service.sessions.find(({ name }) => name === sourceIn(lease))!;
+  }
+
+  /** Secrets go into it, so it is too short to check a guess against. */
+  #digest(config: Config): string {
+    if (!this.#digests.has(config)) {
+      const { endpoints, routes, healthEndpoints } = config.app;
+      const text = JSON.stringify([endpoints, routes, healthEndpoints, [...config.sources], config.rules]);
+      this.#digests.set(config, createHash('sha256').update(text).digest('hex').slice(0, 6));
+    }
+    return this.#digests.get(config)!;
+  }
+
+  #report(): Report {
+    const { config, sessions } = this.#service;
+    const held = sessions
+      .filter(({ name }) => this.duty.judges(name))
+      .map(({ name, failure, status }) => [
+        name,
+        { failure, status, health: this.readers.healthOf(name), readers: this.readers.readersOf(name) },
+      ]);
+    return {
+      config: this.#digest(config),
+      sources: [...config.sources.keys()],
+      retired: sessions.flatMap(({ name }) => (config.sources.has(name) ? [] : name)),
+      held: Object.fromEntries(held),
+    };
+  }
+
+  #situation(): Situation {
+    const { stopped } = this.commands;
+    // There is no service yet while it applies its first config.
+    const { config, sessions = [] } = this.#service ?? {};
+    const holdings = sessions.flatMap((session) => {
+      const source = stopped.includes(session.name) ? undefined : config!.sources.get(session.name);
+      if (!this.duty.judges(session.name)) return [];
+      const { intervalsMillis = [], delayAfterStartUpMillis = 0 } = source?.schedule ?? {};
+      const hasSchedule = intervalsMillis.length > 0 || delayAfterStartUpMillis > 0;
+      const token = this.#leases.tokens.get(leaseOf(session.name))!;
+      return { session, token, platform: source?.pathInfo.platform, hasSchedule };
+    });
+    const members = this.#peers().map(({ address }) => address);
+    return { address: this.#registry.address, members, stopped, holdings, healthOf: this.#healthOf.bind(this) };
+  }
+
+  #healthOf(source: string): SourceHealth | undefined {
+    if (this.outage) return { state: 'failing', error: this.outage, lag: 0 };
+    if (this.duty.judges(source)) return undefined;
+    const moving: SourceHealth = { state: 'waiting', error: 'it is moving to another rule service', lag: 0 };
+    return this.#holderOf(source)?.report.held[source]?.health ?? moving;
+  }
+}

@@ -1,0 +1,92 @@
+import { HttpError } from '@logbuddy/server';
+import type { ReloadResult, RuleService } from '../rule-service.ts';
+import type { DeliveryFilter } from '../store/outbox.ts';
+import type { Cluster } from './cluster.ts';
+import { Errands } from './errands.ts';
+import type { Registry, View } from './registry.ts';
+
+/** What an operator asks of any one rule service, done for the whole cluster before it is answered. */
+export class Commands {
+  /** The sources that an operator has stopped. */
+  stopped: string[] = [];
+  #service: () => RuleService;
+  #errands;
+
+  constructor(registry: Registry, cluster: Cluster, service: () => RuleService) {
+    this.#service = service;
+    const asSender = (action: 'retry' | 'purge') => async (filter: DeliveryFilter) =>
+      cluster.duty.sends() ? service().dispatcher[action](filter) : null;
+    this.#errands = new Errands(registry, {
+      // The renewal that brings an errand has loaded the settings already.
+      catchUp: async (_: null) => null,
+      check: async (_: null) => service().faults(),
+      async reload(restart: boolean) {
+        await cluster.readers.flush();
+        const result = await service().reloadHere(restart);
+        await cluster.renew();
+        return result;
+      },
+      retry: asSender('retry'),
+      purge: asSender('purge'),
+    });
+  }
+
+  run(errands: View['errands']): void {
+    this.#errands.run(errands);
+  }
+
+  async loadSettings(): Promise<void> {
+    const { store, sleep, dispatcher } = this.#service();
+    const [stopped] = await Promise.all([store.setting('stopped'), sleep.refresh(), dispatcher.silences.load()]);
+    this.stopped = (stopped ?? []) as string[];
+  }
+
+  /** Resolves once every member goes by the settings as they are now. */
+  async spread(): Promise<void> {
+    await this.#errands.ask('catchUp', null);
+  }
+
+  /** Each member loads its own files. If any finds a fault, none changes. */
+  async reload(restart: boolean): Promise<ReloadResult> {
+    const faults = gathered(await this.#errands.ask('check', null), (found) => found);
+    if (faults.length > 0) return { faults, warnings: [] };
+    await this.#service().store.setSetting('stopped', []);
+    const results = await this.#errands.ask('reload', restart);
+    return {
+      faults: gathered(results, ({ faults }) => faults),
+      warnings: gathered(results, ({ warnings }) => warnings),
+    };
+  }
+
+  async setStopped(source: string, isStopped: boolean): Promise<void> {
+    const { name } = this.#service().session(source);
+    await this.#service().store.changeSetting('stopped', (stopped) => {
+      const others = ((stopped ?? []) as string[]).filter((other) => other !== name);
+      return isStopped ? [...others, name] : others;
+    });
+    await this.spread();
+  }
+
+  retry(filter: DeliveryFilter): Promise<number> {
+    return this.#askSender('retry', filter);
+  }
+
+  purge(filter: DeliveryFilter): Promise<number> {
+    return this.#askSender('purge', filter);
+  }
+
+  async #askSender(action: 'retry' | 'purge', filter: DeliveryFilter): Promise<number> {
+    const answer = (await this.#errands.ask(action, filter)).find(({ result }) => result !== null);
+    if (!answer) throw new HttpError(503, 'delivery is moving to another rule service: try again in a few seconds');
+    return answer.result!;
+  }
+}
+
+/** A line that only some members give says whose it is. */
+function gathered<Result>(answers: { address: string; result: Result }[], linesOf: (result: Result) => string[]) {
+  const isCommon = (line: string) => answers.every(({ result }) => linesOf(result).includes(line));
+  const lines = answers.flatMap(({ address, result }) =>
+    linesOf(result).map((line) => (isCommon(line) ? line : `${line} (at the rule service ${address})`)),
+  );
+  return [...new Set(lines)];
+}

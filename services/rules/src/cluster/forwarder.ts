@@ -1,0 +1,45 @@
+import { FORWARDED, grpc, ingestService, type LogEntry, peerClient } from '@logbuddy/protocol/grpc';
+import type { Surroundings } from '@logbuddy/server';
+import { CallError } from '../grpc/ingest-call.ts';
+
+/** Past the time in which a frozen member's sources move. */
+const DEADLINE_MILLIS = 20_000;
+
+/** Passes a plain client's entries on to the rule service that has their source. */
+export class Forwarder {
+  #around: Surroundings;
+  #clients = new Map<string, grpc.Client>();
+
+  constructor(around: Surroundings) {
+    this.#around = around;
+  }
+
+  push(address: string, dsName: string, logEntries: LogEntry[]): Promise<void> {
+    const { app, access, tls } = this.#around;
+    const client = this.#clients.get(address) ?? peerClient(address, app.grpcSettings.serverHost, tls);
+    this.#clients.set(address, client);
+    const metadata = new grpc.Metadata();
+    metadata.set(FORWARDED, '1');
+    if (access.authorization) metadata.set('authorization', access.authorization);
+    const { path, requestSerialize, responseDeserialize } = ingestService.ingest!;
+    const options = { deadline: Date.now() + DEADLINE_MILLIS };
+    return new Promise((resolve, reject) => {
+      const done = (error: grpc.ServiceError | null) => {
+        const reason = `the rule service at ${address}, which has "${dsName}", did not answer for it: ${error?.details}`;
+        return error ? reject(new CallError(grpc.status.UNAVAILABLE, reason)) : resolve();
+      };
+      client
+        .makeClientStreamRequest(path, requestSerialize, responseDeserialize, metadata, options, done)
+        .end({ dsName, logEntries });
+    });
+  }
+
+  /** Closes the connections to all but these. */
+  keep(addresses: string[]): void {
+    for (const [address, client] of this.#clients) {
+      if (addresses.includes(address)) continue;
+      client.close();
+      this.#clients.delete(address);
+    }
+  }
+}

@@ -1,0 +1,183 @@
+import type { SourceHealth } from '@logbuddy/protocol';
+import type { Assignment, Claim, ClusterNews, Report } from '@logbuddy/protocol/grpc';
+import type { Member } from '../fleet.ts';
+import { type Opened, Refusal, type Session } from '../session.ts';
+import { preferredReader } from './placement.ts';
+import { SharedSource } from './shared-source.ts';
+
+/** Silence is counted in this process's own checks, so that its own freeze drops nobody. */
+export const CHECK_MILLIS = 500;
+const MOST_SILENT_CHECKS = 12;
+/** Ingest services need this long to hear of a new rule service. Until then it would choose among too few. */
+const FIRST_CHECKS = 3;
+/** A reader that reports but does not read loses its share for a while. */
+const STALL = { millis: 15_000, benchMillis: 60_000 };
+/** Senders are connected to these, so they move only when their reader has gone. */
+const LISTENERS = ['HTTP', 'SYSLOG', 'SOCKET'];
+const WORST_FIRST = ['failing', 'waiting', 'running'];
+
+/** A source whose lease this rule service has. */
+export interface Holding {
+  session: Session;
+  token: number;
+  /** Undefined where it is stopped, or the config no longer has it. */
+  platform: string | undefined;
+  hasSchedule: boolean;
+}
+
+export interface Situation {
+  address: string;
+  members: string[];
+  stopped: string[];
+  holdings: Holding[];
+  /** The health of a source that this rule service does not judge. */
+  healthOf(source: string): SourceHealth | undefined;
+}
+
+interface Grant {
+  token: number;
+  serial: number;
+  readers: string[];
+  shared?: SharedSource;
+  benched: Map<string, number>;
+}
+
+/** A reader's id is its HTTP address, a blank and a random part. */
+const addressIn = (reader: string) => reader.split(' ')[0]!;
+
+/** The ingest services of a cluster. Each attaches to every rule service, which chooses its own sources' readers. */
+export class Readers {
+  assignment: Assignment = { revisions: {}, reloadId: '' };
+  #situation: () => Situation;
+  #attached = new Map<Member, { report?: Report; silent: number; told?: string }>();
+  #grants = new Map<string, Grant>();
+  #checks = 0;
+  #serial = 0;
+
+  constructor(situation: () => Situation) {
+    this.#situation = situation;
+  }
+
+  /** The addresses of all that answer. */
+  get addresses(): string[] {
+    return [...this.#reports().keys()].sort().map(addressIn);
+  }
+
+  assign(assignment: Assignment): void {
+    this.assignment = assignment;
+    this.review();
+  }
+
+  join(member: Member): void {
+    this.#attached.set(member, { silent: 0 });
+    this.review();
+  }
+
+  leave(member: Member): void {
+    if (this.#attached.delete(member)) this.review();
+  }
+
+  /** Every `CHECK_MILLIS`. */
+  check(): void {
+    this.#checks++;
+    for (const [{ report }, seen] of this.#attached) {
+      seen.silent = report === seen.report ? seen.silent + 1 : 0;
+      seen.report = report;
+      // Ingest services take silence for a sign too. One that is silent itself may not be reading.
+      if (this.#checks % 2 === 0 && seen.silent < MOST_SILENT_CHECKS) seen.told = undefined;
+    }
+    this.review();
+  }
+
+  readersOf(source: string): string[] {
+    return this.#grants.get(source)?.readers.map(addressIn) ?? [];
+  }
+
+  sharedSource(source: string): SharedSource | undefined {
+    return this.#grants.get(source)?.shared;
+  }
+
+  async flush(): Promise<void> {
+    await Promise.allSettled([...this.#grants.values()].map(({ shared }) => shared?.flush()));
+  }
+
+  open(session: Session, reader = ''): Promise<Opened> {
+    const grant = this.#grants.get(session.name);
+    if (!grant?.readers.includes(reader)) throw new Refusal('stale', 'the source has another reader or rule service');
+    return grant.shared?.open(reader) ?? session.open();
+  }
+
+  healthOf(source: string): SourceHealth {
+    const situation = this.#situation();
+    if (situation.stopped.includes(source)) return { state: 'stopped', lag: 0 };
+    const foreign = situation.healthOf(source);
+    if (foreign) return foreign;
+    const reports = this.#reports();
+    const all = (this.#grants.get(source)?.readers ?? []).map((reader): SourceHealth => {
+      const health = new Map(Object.entries(reports.get(reader)?.sources ?? {})).get(source);
+      return health && health.state !== 'stopped' ? health : { state: 'waiting', lag: 0 };
+    });
+    const worst = all.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state))[0];
+    if (worst) return { ...worst, error: worst.error || undefined, lag: all.reduce((sum, { lag }) => sum + lag, 0) };
+    if (reports.size > 0 || this.#checks < MOST_SILENT_CHECKS) return { state: 'waiting', lag: 0 };
+    return { state: 'failing', error: 'no ingest service is connected', lag: 0 };
+  }
+
+  /** Chooses each source's readers, and tells the ingest services what has changed. */
+  review(): void {
+    const { address, members, stopped, holdings } = this.#situation();
+    const reports = this.#reports();
+    const isReady = members.length === 1 || this.#checks >= FIRST_CHECKS;
+    const before = this.#grants;
+    this.#grants = new Map();
+    for (const holding of isReady || before.size > 0 ? holdings : []) {
+      const { name } = holding.session;
+      const old = before.get(name);
+      this.#grants.set(name, this.#grant(holding, old?.token === holding.token ? old : undefined, reports));
+    }
+    for (const [name, { shared }] of before) if (shared !== this.sharedSource(name)) void shared?.regroup([]);
+
+    for (const [member, seen] of this.#attached) {
+      const claims = [...this.#grants].map(([name, { token, serial, readers }]): [string, Claim] => [
+        name,
+        { token, serial, address, readers: readers.map(addressIn), yours: readers.includes(member.id!) },
+      ]);
+      const news: ClusterNews = { members, stopped, claims: Object.fromEntries(claims) };
+      const assignment = { ...this.assignment, clusterJson: JSON.stringify(news) };
+      const text = JSON.stringify(assignment);
+      if (text !== seen.told) member.assign(assignment);
+      seen.told = text;
+    }
+  }
+
+  #grant(holding: Holding, old: Grant | undefined, reports: Map<string, Report | undefined>): Grant {
+    const { session, token, platform, hasSchedule } = holding;
+    const { name } = session;
+    const now = Date.now();
+    const benched = new Map([...(old?.benched ?? [])].filter(([, until]) => until > now));
+    for (const reader of old?.shared?.stalled(STALL.millis) ?? []) benched.set(reader, now + STALL.benchMillis);
+    const fit = [...reports.keys()].filter((reader) => !benched.has(reader));
+    const all = platform === undefined ? [] : (fit.length > 0 ? fit : [...reports.keys()]).sort();
+
+    // One reader fixes where all partitions start. A schedule would leave the others waiting for its next epoch.
+    const spreads = platform === 'KAFKA' && session.status?.progress.platform === platform && !hasSchedule;
+    const isReading = (reader: string) => (reports.get(reader)?.sources[name]?.state ?? 'stopped') !== 'stopped';
+    const staying = LISTENERS.includes(platform!)
+      ? (old?.readers.find((reader) => all.includes(reader)) ?? all.find(isReading))
+      : undefined;
+    const readers = spreads || all.length === 0 ? all : [staying ?? preferredReader(name, all)!];
+
+    const shared = platform === 'KAFKA' ? (old?.shared ?? new SharedSource(session)) : undefined;
+    if (old && old.shared === shared && old.readers.join() === readers.join()) return { ...old, benched };
+    void shared?.regroup(readers);
+    return { token, serial: ++this.#serial, readers, shared, benched };
+  }
+
+  /** The latest word of each reader that is not silent. One may be attached twice. */
+  #reports(): Map<string, Report | undefined> {
+    const reports = new Map<string, Report | undefined>();
+    for (const [{ id, report }, { silent }] of this.#attached)
+      if (id && silent < MOST_SILENT_CHECKS) reports.set(id, report ?? reports.get(id));
+    return reports;
+  }
+}

@@ -1,0 +1,71 @@
+import type { Logger } from '@logbuddy/server';
+import type { Duty } from '../delivery/duty.ts';
+import { watchHealth } from '../delivery/watch.ts';
+import type { RuleService } from '../rule-service.ts';
+import { CHANNEL } from '../store/postgres/connections.ts';
+import type { Postgres } from '../store/postgres/postgres.ts';
+
+/** The work of the member with the delivery lease: it sends what any member commits, and raises health alerts. */
+export class Sender {
+  #db: Postgres;
+  #log: Logger;
+  #service: RuleService | undefined;
+  #stopWatching: (() => Promise<void>) | undefined;
+  #lastId = 0;
+  #awaited = new Set<string>();
+
+  /** Lets the sender know of the AI overviews that other members are writing. */
+  readonly overviews: NonNullable<Duty['overviews']> = {
+    reserve: async (ids, millis) => {
+      // Only the mark of a member that has died runs out.
+      const sql = "INSERT INTO awaited VALUES (?, now() + interval '1 ms' * ?) ON CONFLICT DO NOTHING";
+      await this.#db.write(ids.map((id) => [sql, id, millis + 2000]));
+    },
+    done: async (id) => {
+      const { connections } = this.#db;
+      await connections.run(['DELETE FROM awaited WHERE id = ?', id], [`NOTIFY ${CHANNEL}, 'outbox'`]).catch(() => {});
+    },
+    refresh: async () => {
+      if (!this.#service?.config.app.ai && this.#awaited.size === 0) return;
+      const rows = await this.#db.all<{ id: string }>('SELECT id FROM awaited WHERE until > now()');
+      const before = this.#awaited;
+      this.#awaited = new Set(rows.map(({ id }) => id));
+      if ([...before].some((id) => !this.#awaited.has(id))) this.#service?.dispatcher.lanes.wakeAll();
+    },
+    has: (id) => this.#awaited.has(id),
+  };
+
+  constructor(db: Postgres, log: Logger) {
+    this.#db = db;
+    this.#log = log;
+  }
+
+  begin(service: RuleService): void {
+    this.#service = service;
+    this.#lastId = 0;
+    service.dispatcher.reconsider();
+  }
+
+  /** Wakes the lanes for which there is something new. */
+  async look(): Promise<void> {
+    const service = this.#service;
+    if (!service) return;
+    if (!this.#stopWatching) {
+      const stop = await watchHealth(service, this.#log);
+      if (this.#service) this.#stopWatching = stop;
+      else await stop();
+    }
+    const sql = 'SELECT endpoint, max(id) AS id FROM deliveries WHERE id > ? GROUP BY endpoint';
+    for (const { endpoint, id } of await this.#db.all<{ endpoint: string; id: number }>(sql, this.#lastId)) {
+      service.dispatcher.lanes.wake(endpoint);
+      this.#lastId = Math.max(this.#lastId, id);
+    }
+    if (this.#awaited.size > 0) await this.overviews.refresh();
+  }
+
+  async end(): Promise<void> {
+    const [service, stopWatching] = [this.#service, this.#stopWatching];
+    this.#service = this.#stopWatching = undefined;
+    await Promise.all([stopWatching?.(), service?.dispatcher.resign()]);
+  }
+}

@@ -1,0 +1,20 @@
+import type { Config } from '@logbuddy/config';
+
+/** Which part of delivery falls to this process. */
+export interface Duty {
+  /** It runs the lanes, moves what removed endpoints leave behind, and prunes. */
+  sends(): boolean;
+  judges(source: string): boolean;
+  /** Every member has this config. Until then an endpoint that it lacks may be a new one, and not a removed one. */
+  isAgreed(config: Config): boolean;
+  /** The AI overviews that any member is writing, by their notifications' ids. */
+  overviews?: {
+    reserve(ids: string[], millis: number): Promise<void>;
+    /** Never fails. */
+    done(id: string): Promise<void>;
+    refresh(): Promise<void>;
+    has(id: string): boolean;
+  };
+}
+
+export const SOLE_DUTY: Duty = { sends: () => true, judges: () => true, isAgreed: () => true };

@@ -1,0 +1,128 @@
+import type { Message } from '@logbuddy/notify';
+import type { History, HistoryQuery, Tally } from './outbox.ts';
+import { conditionsOf, NEWEST_SEQ, type Parameter, type Sql, type Statement, valueIn } from './sql.ts';
+
+const [MINUTE, HOUR] = [60_000, 3_600_000];
+const KINDS = { source: 'source = ?', alertName: 'alert = ?', status: 'status = ?', severity: 'severity = ?' };
+const LARGEST = Number.MAX_SAFE_INTEGER;
+
+/** The number of a kind, given the values of `kindOf`. */
+export const KIND = `(SELECT kind FROM kinds WHERE ${Object.values(KINDS).join(' AND ')})`;
+export const kindOf = ({ dataSource, alertName, status, severity }: Message) => [
+  dataSource,
+  alertName,
+  status,
+  severity,
+];
+
+/** Counts notifications by kind, minute and hour, for one write of each tally. `first` and `last` are indexes. */
+function tally<Kind extends number | string[]>(notifications: { kind: Kind; time: number }[]) {
+  const rows = new Map<
+    string,
+    { grain: number; start: number; kind: Kind; count: number; first: number; last: number }
+  >();
+  for (const [index, { kind, time }] of notifications.entries()) {
+    for (const grain of [MINUTE, HOUR]) {
+      const start = Math.floor(time / grain) * grain;
+      const name = `${grain} ${start} ${typeof kind === 'number' ? kind : kind.join('\n')}`;
+      const { count = 0, first = index } = rows.get(name) ?? {};
+      rows.set(name, { grain, start, kind, count: count + 1, first, last: index });
+    }
+  }
+  return rows.values();
+}
+
+/** Before these are added to history. */
+export function* addingKinds(messages: Message[]): Generator<Statement> {
+  const sql = 'INSERT INTO kinds (source, alert, status, severity) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING';
+  for (const kind of new Map(messages.map(kindOf).map((kind) => [kind.join('\n'), kind])).values())
+    yield [sql, ...kind];
+}
+
+/** Just after these were added, so that they have the newest seqs. */
+export function* addingTallies(messages: Message[]): Generator<Statement> {
+  const sql = `INSERT INTO tallies VALUES (?, ?, ${KIND}, ?, ${NEWEST_SEQ} - ?, ${NEWEST_SEQ} - ?)
+    ON CONFLICT (grain, start, kind) DO UPDATE SET count = tallies.count + excluded.count, last = excluded.last`;
+  const end = messages.length - 1;
+  const rows = tally(messages.map((message) => ({ kind: kindOf(message), time: Date.parse(message.timestamp) })));
+  for (const { grain, start, kind, count, first, last } of rows)
+    yield [sql, grain, start, ...kind, count, end - first, end - last];
+}
+
+/** For the transaction that deletes these notifications. */
+export function* forgettingTallies(notifications: { kind: number; time: number }[]): Generator<Statement> {
+  const one = 'WHERE grain = ? AND start = ? AND kind = ?';
+  for (const { grain, start, kind, count } of tally(notifications)) {
+    yield [`DELETE FROM tallies ${one} AND count <= ?`, grain, start, kind, count];
+    yield [`UPDATE tallies SET count = count - ? ${one}`, count, grain, start, kind];
+  }
+}
+
+/** Finds and counts notifications without reading them, so that the cost does not follow the size of history. */
+export class Catalogue {
+  #db: Sql;
+
+  constructor(db: Sql) {
+    this.#db = db;
+  }
+
+  /** The highest `limit` seqs that fit. */
+  async newest(query: HistoryQuery): Promise<number[]> {
+    const db = this.#db;
+    const { from = -LARGEST, to = LARGEST, cursor = LARGEST, limit } = query;
+    const [where, parameters] = conditionsOf(KINDS, query);
+    const ofKind = `IN (SELECT kind FROM kinds WHERE ${where})`;
+    const seqs = async (sql: string, ...values: Parameter[]): Promise<number[]> => {
+      const list = `SELECT ${db.dialect.list('seq')} FROM (${sql} ORDER BY 1 DESC LIMIT ?) AS page`;
+      return JSON.parse((await valueIn<string>(db, list, ...values, limit))!);
+    };
+    if (query.active) {
+      const sql = `SELECT notification AS seq FROM firing WHERE notification < ? AND time >= ? AND time < ? AND kind ${ofKind}`;
+      return seqs(sql, cursor, from, to, ...parameters);
+    }
+    const isTimed = query.from !== undefined || query.to !== undefined;
+    if (!isTimed && parameters.length === 0) return seqs('SELECT seq FROM notifications WHERE seq < ?', cursor);
+
+    const spanned = `SELECT min(first) AS first, max(last) AS last FROM tallies WHERE grain = ${HOUR} AND start > ? AND start < ?`;
+    const [span] = isTimed
+      ? await db.all<{ first: number | null; last: number | null }>(spanned, from - HOUR, to)
+      : [{ first: 0, last: LARGEST }];
+    const end = Math.min(cursor, (span!.last ?? -1) + 1);
+    const sql = 'SELECT seq FROM notifications WHERE kind = ? AND seq >= ? AND seq < ? AND time >= ? AND time < ?';
+    let found: number[] = [];
+    for (const { kind } of await db.all<{ kind: number }>(`SELECT kind FROM kinds WHERE ${where}`, ...parameters)) {
+      // Once the page is full, each further kind need only beat its oldest.
+      const more = await seqs(sql, kind, found[limit - 1] ?? span!.first ?? 0, end, from, to);
+      if (more.length > 0) found = [...found, ...more].sort((a, b) => b - a).slice(0, limit);
+    }
+    return found;
+  }
+
+  async tallies({ from, to, stepMillis, ...filter }: Parameters<History['tallies']>[0]): Promise<Tally[]> {
+    const [where, parameters] = conditionsOf(KINDS, filter);
+    const db = this.#db;
+    const { list } = db.dialect;
+    const classes = await db.all<Pick<Tally, 'status' | 'severity'> & { kinds: string }>(
+      `SELECT status, severity, ${list('kind')} AS kinds FROM kinds WHERE ${where} GROUP BY status, severity`,
+      ...parameters,
+    );
+    if (classes.length === 0) return [];
+    const classOf = new Map(classes.flatMap((one) => (JSON.parse(one.kinds) as number[]).map((kind) => [kind, one])));
+    // A sum for each step reads the table once and in its own order, where a GROUP BY would sort it.
+    const sql = `SELECT ${list('kind')} AS kinds, ${list('count')} AS counts FROM tallies
+      WHERE grain = ? AND start >= ? AND start < ?`;
+    const grain = stepMillis % HOUR ? MINUTE : HOUR;
+    const found: Tally[] = [];
+    for (let start = from; start < to; start += stepMillis) {
+      const [row] = await db.all<{ kinds: string; counts: string }>(sql, grain, start, start + stepMillis);
+      const counts: number[] = JSON.parse(row!.counts);
+      const sums = new Map<(typeof classes)[number], number>();
+      for (const [i, kind] of (JSON.parse(row!.kinds) as number[]).entries()) {
+        const one = classOf.get(kind);
+        if (one) sums.set(one, (sums.get(one) ?? 0) + counts[i]!);
+      }
+      for (const [{ status, severity }, count] of sums) found.push({ start, status, severity, count });
+    }
+    return found;
+  }
+}

@@ -1,0 +1,63 @@
+// What the store's queries need of a database. Each is written once, in the SQL that SQLite and PostgreSQL share.
+import type { Page } from './outbox.ts';
+
+/** A list goes with `IN ?`. There are no booleans and no undefined. */
+export type Parameter = string | number | Buffer | null | readonly (string | number)[];
+
+export type Statement = [sql: string, ...parameters: Parameter[]];
+
+/** After `inOrder`, a transaction's own last notification. */
+export const NEWEST_SEQ = '(SELECT max(seq) FROM notifications)';
+
+/** The lease of the one member that sends, prunes and raises health alerts. */
+export const DELIVERY_LEASE = 'delivery';
+export const leaseOf = (source: string) => `source ${source}`;
+
+export interface WriteOptions {
+  /** In a cluster, the write is refused unless this process still has the lease. */
+  lease?: string;
+  /** False allows it to wait for no disk. It then survives a crash, and a power cut once a later one has waited. */
+  synced?: boolean;
+}
+
+export interface Sql {
+  readonly dialect: {
+    /** Comes before the first statement that adds to history or the outbox, so that ids become visible in order. */
+    inOrder: Statement[];
+    /** Gives the room of deleted rows back. */
+    reclaim: Statement[];
+    /** The aggregate that gives a column as the text of a JSON list. */
+    list(column: string): string;
+  };
+  /** A blob comes as an ArrayBuffer or a Buffer. */
+  all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
+  /** One transaction. If this throws, none of it is stored, now or later. */
+  write(statements: Iterable<Statement>, options?: WriteOptions): Promise<void>;
+  /** Throws unless this process still has the lease. */
+  confirm(lease: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The first column of the first row. */
+export async function valueIn<T>(db: Sql, ...[sql, ...parameters]: Statement): Promise<T | undefined> {
+  return Object.values((await db.all<object>(sql, ...parameters))[0] ?? {})[0];
+}
+
+/** The `conditions` for which `given` has a value, as a WHERE clause and its parameters. */
+export function conditionsOf<Name extends string>(
+  conditions: Record<Name, string>,
+  given: Partial<Record<NoInfer<Name>, Parameter>>,
+): [string, Parameter[]] {
+  const names = (Object.keys(conditions) as Name[]).filter((name) => given[name] !== undefined);
+  return [names.map((name) => conditions[name]).join(' AND ') || 'TRUE', names.map((name) => given[name]!)];
+}
+
+/** `rows` were selected with a limit of one more than `limit`. */
+export function pageOf<Row extends { id: number }, Item>(
+  rows: Row[],
+  limit: number,
+  itemOf: (row: Row) => Item,
+): Page<Item> {
+  const page = rows.slice(0, limit);
+  return { items: page.map(itemOf), next: rows.length > limit ? String(page.at(-1)!.id) : null };
+}
