@@ -34,8 +34,8 @@ test("the services' commands raise an alert, pass their health checks and answer
       .replace('0.0.0.0', '127.0.0.1')
       .replace('receiver:9000', `127.0.0.1:${ports[9000]}`);
   const runs = {};
-  for (const [name, { build, command, environment }] of Object.entries(services)) {
-    if (!build) continue;
+  for (const [name, { build, command, environment, profiles }] of Object.entries(services)) {
+    if (!build || profiles) continue;
     const env = Object.fromEntries(Object.entries(environment).map(([key, value]) => [key, local(value)]));
     for (const key of ['LOGBUDDY_RULES_HOST', 'LOGBUDDY_INGEST_HOST']) {
       expect(services).toHaveProperty(env[key]);

@@ -5,7 +5,7 @@ import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort, jsonLines, lines, range, seeded, until } from './lab.mjs';
 
-const START = Date.UTC(2026, 0, 1);
+export const START = Date.UTC(2026, 0, 1);
 const is = (level) => ({ check: { level } });
 const ALERTS = {
   burst: {
@@ -23,6 +23,12 @@ const ALERTS = {
     timeWindowMillis: '500ms',
   },
 };
+
+export const alertsTo = ({ url }) =>
+  Object.fromEntries(Object.entries(ALERTS).map(([name, alert]) => [name, { ...alert, alertEndpoints: [url] }]));
+
+/** Notifications in one order, and with no ids. */
+export const comparable = (list) => list.map(({ id, backfill, ...rest }) => JSON.stringify(rest)).sort();
 
 /** Passes connections on to `port`, until `cut` breaks them all. */
 async function cuttableLink(port) {
@@ -44,11 +50,9 @@ async function cuttableLink(port) {
   return { port: server.address().port, cut, close: () => server.close() && cut() };
 }
 
-/** Writes lines a millisecond of event time apart, in pieces that end anywhere, and rotates now and then. */
-function startWriter(lab, random, linesPerSecond) {
-  const writer = { written: 0, rotations: 0 };
-  let rest = '';
-  const row = () => {
+/** Makes rows a millisecond of event time apart, and counts them in `writer.written`. */
+export function rowMaker(random, writer) {
+  return () => {
     const dice = random();
     const level = dice < 0.01 ? 'ERROR' : dice < 0.02 ? 'WARN' : dice < 0.021 ? 'FATAL' : 'INFO';
     return {
@@ -58,6 +62,13 @@ function startWriter(lab, random, linesPerSecond) {
       message: `é ${writer.written++}`,
     };
   };
+}
+
+/** Writes lines in pieces that end anywhere, and rotates now and then. */
+export function startWriter(lab, random, linesPerSecond) {
+  const writer = { written: 0, rotations: 0 };
+  let rest = '';
+  const row = rowMaker(random, writer);
   const timer = setInterval(() => {
     const text = rest + lines(range(linesPerSecond / 20).map(row));
     const rotates = random() < 0.03;
@@ -85,9 +96,7 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
     done.hangs++;
     return undefined;
   });
-  const alerts = Object.fromEntries(
-    Object.entries(ALERTS).map(([name, alert]) => [name, { ...alert, alertEndpoints: [hook.url] }]),
-  );
+  const alerts = alertsTo(hook);
   // The event times are long past, so the clock must not run on while the writer draws breath.
   const source = { path: lab.path('logs/app.log*'), idleMillis: '1h' };
   // Each reload changes the plan, and leaves the alerts above as they are.
@@ -136,7 +145,6 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
     await lab.settled(writer.written + 1);
     const { read, late, parseFailures } = await lab.status();
     const replay = await lab.run(['replay', '--json']);
-    const comparable = (list) => list.map(({ id, backfill, ...rest }) => JSON.stringify(rest)).sort();
     return {
       ...done,
       ...{ written: writer.written + 1, rotations: writer.rotations, read, late, parseFailures },

@@ -1,0 +1,29 @@
+// The long form of tests/cluster-chaos.test.ts, with takeover times: node bench/cluster.mjs [ROUNDS] [SEED]
+import { startKafka } from '../tests/support/brokers/kafka.mjs';
+import { BLOWS, clusterChaos } from '../tests/support/cluster-chaos.mjs';
+import { Lab, range, seeded } from '../tests/support/lab.mjs';
+import { startPostgres } from '../tests/support/postgres.mjs';
+import { judge } from './support/verdict.mjs';
+
+const LONGEST_TAKEOVER_SECONDS = 15;
+
+const [rounds = 10, seed = 1] = process.argv.slice(2).map(Number);
+const random = seeded(seed);
+const shuffled = () =>
+  Object.keys(BLOWS)
+    .map((blow) => [random(), blow])
+    .sort(([a], [b]) => a - b)
+    .map(([, blow]) => blow);
+const lab = new Lab();
+const [postgres, kafka] = await Promise.all([startPostgres(), startKafka()]);
+try {
+  const blows = range(rounds).flatMap(shuffled);
+  const { takeovers, ...outcome } = await clusterChaos(lab, { postgres, kafka, seed, blows });
+  const longest = (name) => Math.max(...takeovers.flatMap(({ blow, seconds }) => (blow === name ? seconds : [])));
+  console.table(Object.keys(BLOWS).map((blow) => ({ blow, 'longest pause, s': Number(longest(blow).toFixed(1)) })));
+  judge(outcome, { slowTakeovers: takeovers.filter(({ seconds }) => seconds > LONGEST_TAKEOVER_SECONDS).length });
+} finally {
+  await lab.close();
+  kafka.close();
+  await postgres.close();
+}

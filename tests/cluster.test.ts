@@ -1,0 +1,158 @@
+import { beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { Cluster } from './support/cluster.mjs';
+import { error, errorsTo, messagesOf } from './support/errors.ts';
+import { connect, stream } from './support/grpc.ts';
+import { lines, test, until } from './support/index.ts';
+import { findPostgres, PASSWORD, startPostgres } from './support/postgres.mjs';
+
+const post = (body) => ({ method: 'POST', body });
+
+describe.skipIf(!findPostgres())('on PostgreSQL', () => {
+  let postgres = null;
+  beforeAll(async () => {
+    postgres = await startPostgres();
+    return () => postgres.close();
+  }, 60_000);
+
+  test('move-store carries over positions, windows, history and the outbox', async ({ lab }) => {
+    let answer = 503;
+    const hook = await lab.hook(() => answer);
+    await lab.configure(errorsTo(hook, 2));
+    lab.log(error('1'), error('2'), error('3'));
+    const run = await lab.up();
+    await lab.committed(3);
+    await lab.configure({ ...errorsTo(hook, 2), app: { store: await postgres.database() } });
+    expect(await lab.run(['move-store'])).toMatchObject({ code: 1, err: expect.stringContaining('another LogBuddy') });
+    await run.stop();
+    expect(await lab.run(['rules'])).toMatchObject({ code: 1, err: expect.stringContaining('logbuddy move-store') });
+    expect(await lab.run(['move-store'])).toMatchObject({ code: 0, out: expect.stringContaining('1 source, 1 notif') });
+    expect(await lab.run(['move-store'])).toMatchObject({ code: 1, err: expect.stringContaining('is not empty') });
+
+    answer = 200;
+    const moved = await lab.up();
+    lab.log(error('4'));
+    await lab.settled(4);
+    expect(messagesOf(hook.notifications)).toEqual(['1', '2', '3', '4']);
+    expect((await lab.api('/api/v1/alerts')).json.items).toHaveLength(2);
+    expect(await moved.stop()).toBe(0);
+  });
+
+  test('no error shows the password', async ({ lab }) => {
+    const url = await postgres.database();
+    const cases = [
+      [url.replace('open', 'shut'), /password authentication failed/],
+      [`${url}x`, /database "store\d+x" does not exist/],
+      [url.replace('%2F', '/'), /store: must be a URL/],
+      [url.replace('open%2F', '123/'), /store: must be a URL/],
+      [url.replace('open%2F', '123?'), /store: must be a URL/],
+    ];
+    for (const [store, message] of cases) {
+      await lab.configure({ app: { store } });
+      const { code, err } = await lab.run(['rules']);
+      expect([code > 0, err]).toEqual([true, expect.stringMatching(message)]);
+      expect(err).not.toContain('sesame');
+    }
+  });
+
+  test('any member shows, commands and takes pushes for the whole cluster', { timeout: 180_000 }, async ({ lab }) => {
+    let answer = 200;
+    const hook = await lab.hook(() => answer);
+    const model = await lab.hook(() => undefined);
+    const cluster = new Cluster(lab, await postgres.database());
+    const { rules, alerts } = errorsTo(hook, 1, { groupBy: ['message'] });
+    const pushed = (platform) => ({ pathInfo: { platform }, logFormat: { logType: 'JSON' }, alertData: alerts });
+    const sources = { http: pushed('HTTP'), grpc: pushed('GRPC'), more: pushed('GRPC') };
+    lab.log();
+    await cluster.configure({ rules, alerts, sources });
+    const judges = await Promise.all([cluster.add('rules'), cluster.add('rules')]);
+    const readers = await Promise.all(judges.map((rules) => cluster.add('ingest', { rules })));
+    const panels = await Promise.all(
+      judges.map((rules, i) => cluster.add('control-panel', { rules, ingest: readers[i] })),
+    );
+    await cluster.formed();
+    const push = (reader, message) => reader.api('/ingest/http', post(lines([error(message)])));
+    const pushPlain = async (judge, dsName, message) => {
+      const client = connect(judge);
+      onTestFinished(() => client.close());
+      expect(await stream(client, [{ dsName, logEntries: [error(message)] }])).toEqual({ received: 1 });
+    };
+    const isHeard = (message) => JSON.stringify(hook.notifications).includes(message);
+    const heard = (message) => until(message, () => isHeard(message));
+
+    // One of each pair passes the push on.
+    for (const i of [0, 1]) {
+      expect((await push(readers[i], `http-${i}`)).status).toBe(204);
+      await pushPlain(judges[i], 'grpc', `grpc-${i}`);
+      await Promise.all([heard(`http-${i}`), heard(`grpc-${i}`)]);
+      expect((await panels[i].api('/spark/list-queries')).json).toEqual(['app', 'http', 'grpc', 'more']);
+      const line = JSON.stringify(error('why'));
+      expect((await panels[i].api('/api/v1/explain', post({ source: 'app', line }))).status).toBe(200);
+      expect((await readers[i].api('/control-plane/recent?source=http')).json.length).toBeGreaterThan(0);
+    }
+
+    // A command holds everywhere once it is answered.
+    await panels[0].api('/api/control-panel/sleep');
+    for (const name of ['grpc', 'more']) await pushPlain(judges[1], name, 'asleep');
+    expect((await cluster.status(panels[1])).sleeping).toBe(true);
+    await panels[1].api('/api/control-panel/wake');
+    const silence = { endsAt: '2999-01-01T00:00:00Z' };
+    const made = await Promise.all(panels.map((panel) => panel.api('/api/v1/silences', post(silence))));
+    for (const panel of panels) expect((await panel.api('/api/v1/silences')).json.items).toHaveLength(2);
+    for (const name of ['grpc', 'more']) await pushPlain(judges[0], name, 'silenced');
+    for (const { json } of made) await panels[1].api(`/api/v1/silences/${json.id}`, { method: 'DELETE' });
+
+    expect((await panels[0].api('/spark/stop-query/http')).json).toMatchObject({ state: 'stopped' });
+    expect((await cluster.source('http', panels[1])).state).toBe('stopped');
+    for (const reader of readers)
+      await until('a refusal', async () => /is stopped/.test((await push(reader, 'x')).text));
+    expect((await panels[0].api('/spark/stop-query/nothing')).status).toBe(404);
+
+    // A reload reaches every member, and starts what was stopped. A notification waits for the model wherever it is sent.
+    lab.write('config/rule.conf', 'rules: 5');
+    expect((await panels[0].api('/spark/reload-settings')).json.faults.at(-1)).toMatch(/^rule.conf:1: [^(]*$/);
+    Object.assign(alerts.errors, { severity: 'critical', aiOverviewEnabled: true });
+    await cluster.configure({
+      rules,
+      alerts,
+      sources,
+      app: { ai: { baseUrl: model.url, model: 'm', timeoutMillis: 1500 } },
+    });
+    expect((await panels[1].api('/spark/reload-settings')).json).toMatchObject({ reloaded: true });
+    await cluster.formed();
+    for (const name of ['grpc', 'more']) await pushPlain(judges[0], name, `new-${name}`);
+    await push(readers[0], 'new-http');
+    lab.log(error('new-app'));
+    for (const name of ['grpc', 'more', 'http', 'app']) await heard(`new-${name}`);
+    expect(hook.notifications.slice(-4).map(({ severity }) => severity)).toEqual(Array(4).fill('critical'));
+    expect([model.calls.length, isHeard('asleep'), isHeard('silenced')]).toEqual([4, false, false]);
+
+    // Dead letters raise one health alert, and are retried through the member that does not send.
+    answer = 400;
+    lab.log(error('refused'));
+    const deadLetters = async () => (await cluster.status()).deliveries.dead;
+    await until('a dead letter, and that of its health alert', async () => (await deadLetters()) === 2);
+    answer = 200;
+    const sender = await cluster.sender();
+    const other = judges.find((judge) => judge !== sender);
+    expect((await other.api('/api/v1/deliveries/retry', post())).json).toEqual({ retried: 2 });
+    await heard('refused');
+
+    // While the store is down, status and health say so.
+    await postgres.crash();
+    await until('health to fail', async () => (await other.api('/health')).status === 503);
+    const during = await cluster.status(other);
+    expect(during.sources[0]).toMatchObject({ state: 'failing', error: expect.stringContaining('PostgreSQL at') });
+    await postgres.start();
+
+    // A clean stop hands everything on.
+    await cluster.formed();
+    sender.signal('SIGTERM');
+    expect(await sender.run.exit).toBe(0);
+    await cluster.formed();
+    for (const i of [0, 1])
+      await until('a push to be taken', async () => (await push(readers[i], `last-${i}`)).status === 204);
+    await Promise.all([heard('last-0'), heard('last-1')]);
+    const said = JSON.stringify([during, ...lab.runs.map(({ err }) => err)]);
+    expect(said).not.toContain(PASSWORD.slice(5));
+  });
+});
