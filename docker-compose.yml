@@ -1,11 +1,12 @@
 # `docker compose up` runs the three services on ./config, with a sample log and a webhook receiver that prints alerts.
 # For your own logs, mount their folder in `ingest`, name it in config/ds.conf, and drop `log-writer`.
+# `docker compose up cluster` runs two rule and two ingest services on PostgreSQL instead: see docs/cluster.md.
 
 x-logbuddy: &logbuddy
   build: .
   init: true
   restart: unless-stopped
-  environment:
+  environment: &environment
     # "off" declares a private network: the ports below are published on the host's loopback only.
     # Set a token before you publish one more widely.
     LOGBUDDY_TOKEN: ${LOGBUDDY_TOKEN:-off}
@@ -14,6 +15,15 @@ x-logbuddy: &logbuddy
     LOGBUDDY_INGEST_HOST: ingest
     LOGBUDDY_LOG_DIR: /var/log/app
     LOGBUDDY_WEBHOOK_URL: ${LOGBUDDY_WEBHOOK_URL:-http://receiver:9000/webhook}
+
+x-member: &member
+  <<: *logbuddy
+  profiles: [cluster]
+  volumes: ["./config:/app/config:ro"]
+  environment: &member-environment
+    <<: *environment
+    LOGBUDDY_RULES_HOST: cluster-rules
+    LOGBUDDY_INGEST_HOST: cluster-ingest
 
 services:
   rules:
@@ -55,6 +65,48 @@ services:
     healthcheck:
       test: [CMD, node, scripts/healthcheck.mjs, "9000"]
 
+  cluster:
+    <<: *member
+    command: [control-panel]
+    ports: ["127.0.0.1:8001:8000"]
+    depends_on: [cluster-ingest, log-writer, receiver]
+
+  cluster-rules:
+    <<: *member
+    command: [rules]
+    deploy: { replicas: 2 }
+    environment:
+      <<: *member-environment
+      LOGBUDDY_STORE: postgres://logbuddy@postgres/logbuddy
+      PGPASSWORD: ${LOGBUDDY_STORE_PASSWORD:-logbuddy}
+    depends_on:
+      postgres: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, node, scripts/healthcheck.mjs, "8080"]
+
+  cluster-ingest:
+    <<: *member
+    command: [ingest]
+    deploy: { replicas: 2 }
+    volumes: ["./config:/app/config:ro", "logs:/var/log/app:ro"]
+    depends_on: [cluster-rules]
+    healthcheck:
+      test: [CMD, node, scripts/healthcheck.mjs, "8081"]
+
+  # No port is published, so only these containers reach it.
+  postgres:
+    image: postgres:15
+    profiles: [cluster]
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: logbuddy
+      POSTGRES_PASSWORD: ${LOGBUDDY_STORE_PASSWORD:-logbuddy}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, logbuddy]
+      interval: 2s
+      retries: 30
+
   # Brokers to try sources and tests against, started only by `--profile kafka` or `--profile pulsar`.
   # They have no authentication, and keep nothing once their container is removed. See docs/brokers.md.
   kafka:
@@ -85,4 +137,5 @@ services:
 
 volumes:
   data:
+  postgres:
   logs:
