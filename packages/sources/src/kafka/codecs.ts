@@ -8,6 +8,7 @@ const MAX_BYTES = 128 << 20;
 const TOO_LARGE = `it unpacks to more than ${MAX_BYTES >> 20} MiB`;
 const XERIAL = Buffer.from('\x82SNAPPY\0', 'latin1');
 const LZ4_MAGIC = 0x184d2204;
+const ZSTD_MAGIC = 0xfd2fb528;
 
 /** Gathers what a codec gives, up to the limit. */
 class Output {
@@ -82,7 +83,23 @@ function lz4(bytes: Buffer): Uint8Array {
   }
 }
 
+/**
+ * Producers declare a window of megabytes, which fzstd allocates and moves for each batch. A frame cannot reach back
+ * further than its blocks hold, at 128 KiB each, so its header is changed to say no more than that.
+ */
+function narrowWindow(frame: Buffer): void {
+  // Any other has a dictionary, or a size and no window.
+  if (frame.readUInt32LE(0) !== ZSTD_MAGIC || frame[4]! & 0xe3) return;
+  let blocks = 0;
+  for (let at = 6, header = 0; !(header & 1); at += 3 + ((header & 6) === 2 ? 1 : header >> 3)) {
+    header = frame.readUIntLE(at, 3);
+    if (header >> 3) blocks++;
+  }
+  frame[5] = Math.min(frame[5]!, (7 + Math.ceil(Math.log2(blocks || 1))) << 3);
+}
+
 function zstd(bytes: Buffer): Uint8Array {
+  narrowWindow(bytes);
   const output = new Output();
   new Decompress((piece) => output.add(piece)).push(bytes, true);
   return output.whole;
