@@ -1,10 +1,16 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import https from 'node:https';
 import { beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { grpc } from '../packages/protocol/src/grpc.ts';
 import { Cluster } from './support/cluster.mjs';
 import { error, errorsTo, messagesOf } from './support/errors.ts';
 import { connect, stream } from './support/grpc.ts';
-import { lines, test, until } from './support/index.ts';
+import { findProgram, lines, test, until } from './support/index.ts';
 import { findPostgres, PASSWORD, startPostgres } from './support/postgres.mjs';
 
+const openssl = findProgram('openssl');
 const post = (body) => ({ method: 'POST', body });
 
 describe.skipIf(!findPostgres())('on PostgreSQL', () => {
@@ -54,10 +60,50 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     }
   });
 
+  test.skipIf(!openssl)(
+    'members reach each other with a token, and a certificate for their shared name alone',
+    async ({ lab }) => {
+      const hook = await lab.hook();
+      const cluster = new Cluster(lab, await postgres.database());
+      const config = errorsTo(hook);
+      const more = { pathInfo: { platform: 'GRPC' }, logFormat: { logType: 'JSON' } };
+      const tls = { certFile: 'cert.pem', keyFile: 'key.pem', caFile: 'cert.pem' };
+      await cluster.configure({
+        ...config,
+        source: { path: undefined, pathInfo: { platform: 'HTTP' } },
+        sources: { more },
+        app: { tls },
+      });
+      const made =
+        'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem';
+      execFileSync(openssl, [...made.split(' '), '-addext', 'subjectAltName=DNS:localhost'], {
+        cwd: lab.path('config'),
+        stdio: 'ignore',
+      });
+      lab.env.LOGBUDDY_TOKEN = 'secret';
+      const ca = readFileSync(lab.path('config/cert.pem'));
+      cluster.callOptions = { client: https, ca, servername: 'localhost', headers: { authorization: 'Bearer secret' } };
+      const judges = await Promise.all([cluster.add('rules'), cluster.add('rules')]);
+      const readers = await Promise.all(judges.map(() => cluster.add('ingest')));
+      await cluster.formed();
+      for (const [i, reader] of readers.entries()) {
+        expect((await reader.api('/ingest/app', post(lines([error(`http-${i}`)])))).status).toBe(204);
+        const client = connect(judges[i], grpc.credentials.createSsl(ca));
+        onTestFinished(() => client.close());
+        expect(await stream(client, [{ dsName: 'app', logEntries: [error('plain')] }], 'secret')).toEqual({
+          received: 1,
+        });
+      }
+      await hook.received(4);
+    },
+  );
+
   test('any member shows, commands and takes pushes for the whole cluster', { timeout: 180_000 }, async ({ lab }) => {
     let answer = 200;
     const hook = await lab.hook(() => answer);
-    const model = await lab.hook(() => undefined);
+    const overview = JSON.stringify({ choices: [{ message: { content: 'In short' } }] });
+    const model = createServer((_, response) => setTimeout(() => response.end(overview), 300)).listen(0, '127.0.0.1');
+    onTestFinished(() => model.close().closeAllConnections());
     const cluster = new Cluster(lab, await postgres.database());
     const { rules, alerts } = errorsTo(hook, 1, { groupBy: ['message'] });
     const pushed = (platform) => ({ pathInfo: { platform }, logFormat: { logType: 'JSON' }, alertData: alerts });
@@ -115,7 +161,7 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
       rules,
       alerts,
       sources,
-      app: { ai: { baseUrl: model.url, model: 'm', timeoutMillis: 1500 } },
+      app: { ai: { baseUrl: `http://127.0.0.1:${model.address().port}`, model: 'm', timeoutMillis: '1m' } },
     });
     expect((await panels[1].api('/spark/reload-settings')).json).toMatchObject({ reloaded: true });
     await cluster.formed();
@@ -123,8 +169,8 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     await push(readers[0], 'new-http');
     lab.log(error('new-app'));
     for (const name of ['grpc', 'more', 'http', 'app']) await heard(`new-${name}`);
-    expect(hook.notifications.slice(-4).map(({ severity }) => severity)).toEqual(Array(4).fill('critical'));
-    expect([model.calls.length, isHeard('asleep'), isHeard('silenced')]).toEqual([4, false, false]);
+    expect(hook.notifications.slice(-4)).toMatchObject(Array(4).fill({ severity: 'critical', aiOverview: 'In short' }));
+    expect([isHeard('asleep'), isHeard('silenced')]).toEqual([false, false]);
 
     // Dead letters raise one health alert, and are retried through the member that does not send.
     answer = 400;

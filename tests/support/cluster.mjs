@@ -6,6 +6,8 @@ const variable = (name) => `\${${name}}`;
 export class Cluster {
   /** Those that run and are not frozen. */
   members = [];
+  /** For every call to a member. */
+  callOptions = {};
 
   constructor(lab, store) {
     this.lab = lab;
@@ -38,7 +40,7 @@ export class Cluster {
     if (kind === 'rules') env.STORE = this.store;
     const member = {
       ...{ kind, port, ports, address: `127.0.0.1:${kind === 'rules' ? grpc : port}` },
-      api: (route, options) => call(port, route, options),
+      api: (route, options) => call(port, route, { ...this.callOptions, ...options }),
       start: async () => {
         member.run = this.lab.start([kind, ...args], { env });
         await until(`the ${kind} service`, () => {

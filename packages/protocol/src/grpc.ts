@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { shippedFile } from '@logbuddy/base';
@@ -87,12 +88,12 @@ export const channelOptions: grpc.ChannelOptions = {
   'grpc.keepalive_timeout_ms': 15_000,
 };
 
-/** A client of the rule service at `address`, whose certificate is for `serverName`. */
+/** A client of the rule service at `address`, whose certificate is for `serverName` unless that is an IP address. */
 export function peerClient(address: string, serverName: string, tls: { ca: Buffer | undefined } | undefined) {
   const credentials = tls ? grpc.credentials.createSsl(tls.ca) : grpc.credentials.createInsecure();
   return new grpc.Client(`dns:${address}`, credentials, {
     ...channelOptions,
-    ...(tls && !address.includes(`${serverName}:`) && { 'grpc.ssl_target_name_override': serverName }),
+    ...(tls && !isIP(serverName) && { 'grpc.ssl_target_name_override': serverName }),
     'grpc.initial_reconnect_backoff_ms': 100,
     'grpc.max_reconnect_backoff_ms': 1000,
     // A restarted container has a new address.

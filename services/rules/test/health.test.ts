@@ -11,7 +11,7 @@ async function watched(app) {
   );
   const counts = { read: 0, parsed: 0, parseFailures: 0, late: 0, droppedGroups: 0 };
   const progress = { counts, examples: {} };
-  const source = { progress, health: { state: 'running' }, failure: undefined, sleep: {} };
+  const source = { progress, health: { state: 'running' }, failure: undefined, sleep: {}, cluster: {} };
   let stop = async () => {};
   onTestFinished(() => stop());
   const restart = async () => {
@@ -20,7 +20,10 @@ async function watched(app) {
     const status = { progress, stats: counts };
     const { config, store, dispatcher } = rig;
     const service = { config, store, dispatcher, sleep: source.sleep, fleet: { healthOf: () => source.health } };
-    stop = await watchHealth({ ...service, session: () => ({ failure: source.failure, status }) }, rig.log);
+    stop = await watchHealth(
+      { ...service, cluster: source.cluster, session: () => ({ failure: source.failure, status }) },
+      rig.log,
+    );
   };
   await restart();
   const told = () => rig.got('ops').map(({ status, group }) => `${status} ${group.problem}`);
@@ -114,6 +117,21 @@ test('an endpoint that fails for ten minutes, and its dead letters, raise alerts
     'resolved dead-letters',
     'resolved endpoint-failing',
   ]);
+});
+
+test('a PostgreSQL that is down is reported without waiting for it', async () => {
+  const { rig, source, told, pass } = await watched();
+  const hanging = [vi.spyOn(rig.store.history, 'record'), vi.spyOn(rig.store.outbox, 'counts')];
+  for (const call of hanging) call.mockReturnValue(new Promise(() => {}));
+  source.cluster.outage = 'PostgreSQL is down';
+  source.health = { state: 'failing', error: source.cluster.outage };
+  await pass(2 * MINUTE);
+  expect(rig.got('ops')).toMatchObject([{ summary: expect.stringContaining('PostgreSQL is down') }]);
+  for (const call of hanging) call.mockRestore();
+  source.cluster.outage = undefined;
+  source.health = { state: 'running' };
+  await pass(10 * SECOND);
+  expect([told().at(-1), new Set(rig.got('ops').map(({ id }) => id)).size]).toEqual(['resolved failing', 2]);
 });
 
 test('a full disk is reported although the report cannot be stored, under one id', async () => {

@@ -115,6 +115,20 @@ describe.skipIf(!findPostgres())('PostgreSQL', () => {
     expect(await journalOf(b.store)).toEqual(['a', 'b']);
   });
 
+  test('a member gets time to recover a large source, and a renewal does not take that back', async () => {
+    const url = await postgres.database();
+    const { db, store } = await open(url);
+    const registry = new Registry(db, url, 'a:1', () => {});
+    onTestFinished(() => registry.leave());
+    await store.commit({ ...commitOf(''), snapshot: Array(40).fill(Buffer.alloc(1e6)) });
+    const expiry = async () => (await query(url, 'SELECT expires_at FROM logbuddy.members'))[0].expires_at.getTime();
+    await registry.renew({});
+    const before = await expiry();
+    await registry.allowRecovery('s');
+    await registry.renew({});
+    expect((await expiry()) - before).toBeGreaterThanOrEqual(10_000);
+  });
+
   test('a newer store, and a database that cannot hold every character, are refused', async () => {
     const url = await postgres.database();
     await open(url);

@@ -174,6 +174,8 @@ export class Cluster {
       return this.#bells.outbox.ring();
     }
     this.#service.dispatcher.reconsider();
+    // The session is taken up even if the store fails now, and then recovers with its next epoch.
+    await this.#registry.allowRecovery(sourceIn(lease)).catch(() => {});
     await this.#sessionOf(lease).takeUp();
   }
 

@@ -8,6 +8,8 @@ import type { Statement } from '../store/sql.ts';
 
 /** By PostgreSQL's clock, so the members' own need not agree. */
 const LEASE = "interval '8 seconds'";
+/** A slow pace, to be safe. */
+const RECOVERED_BYTES_PER_MILLI = 4000;
 const ANNOUNCE: Statement = [`NOTIFY ${CHANNEL}, 'members'`];
 
 export interface SourceReport extends Pick<Session, 'failure' | 'status'> {
@@ -73,7 +75,7 @@ export class Registry {
     >(
       [
         `INSERT INTO members VALUES (?, ?, now() + ${LEASE}, ?)
-         ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at, report = excluded.report`,
+         ON CONFLICT (id) DO UPDATE SET expires_at = greatest(members.expires_at, excluded.expires_at), report = excluded.report`,
         ...[this.id, this.address, JSON.stringify(report)],
       ],
       [
@@ -107,6 +109,13 @@ export class Registry {
       ANNOUNCE,
     );
     return rows[0]?.token;
+  }
+
+  /** Recovering a source holds up renewals. Without more time, a large one would pass from member to member for ever. */
+  async allowRecovery(source: string): Promise<void> {
+    const millis = `(SELECT coalesce(sum(octet_length(bytes)), 0) / ${RECOVERED_BYTES_PER_MILLI} FROM state WHERE source = ?)`;
+    const sql = `UPDATE members SET expires_at = expires_at + interval '1 ms' * ${millis} WHERE id = ?`;
+    await this.#db.connections.run([sql, source, this.id]);
   }
 
   async release(lease: string): Promise<void> {

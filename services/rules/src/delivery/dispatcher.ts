@@ -54,6 +54,7 @@ export class Dispatcher {
   #moving = new Queue();
   /** Work that is left over, from a store that was full or from an earlier run. */
   #due = { rehoming: false, release: true };
+  #awaitsAgreement = false;
   #dueBell = new Bell();
   #chores: (() => Promise<void>)[] = [];
 
@@ -236,10 +237,12 @@ export class Dispatcher {
       }),
     );
     for (const id of await outbox.endpoints()) lanes.wake(id);
-    this.#due.rehoming = this.#duty.sends() && !(sends && isAgreed);
+    this.#due.rehoming = this.#duty.sends() && !sends;
+    this.#awaitsAgreement = sends && !isAgreed;
   }
 
   async #catchUp(): Promise<void> {
+    if (this.#awaitsAgreement && this.#duty.isAgreed(this.#setup.config)) this.#due.rehoming = true;
     if (this.#due.rehoming) await this.#moving.run(() => this.#rehome(this.#setup));
     if (this.silences.anyLifted(Date.now())) this.#due.release = true;
     if (!this.#due.release) return;
