@@ -26,6 +26,8 @@ export interface EngineStats extends Omit<AlertStats, 'notifications'> {
   alerts: Record<string, AlertStats>;
 }
 
+const BATCH = 256;
+
 /** Judges one source's epochs. What it does depends on nothing but its spec and those epochs. */
 export class Engine {
   #spec: EngineSpec;
@@ -91,11 +93,17 @@ export class Engine {
     const journal = new JournalWriter(stateSlots);
     this.#open(times);
     let row = 0;
-    for (const entry of entries) {
-      const checks = match(entry);
-      journal.row(entry, checks);
-      this.#take(entry, checks, row++, times);
-    }
+    const batch: Entry[] = [];
+    const takeBatch = () => {
+      if (batch.length === BATCH) for (const runner of this.#runners) runner.prefetch(batch);
+      for (const entry of batch.splice(0)) {
+        const checks = match(entry);
+        journal.row(entry, checks);
+        this.#take(entry, checks, row++, times);
+      }
+    };
+    for (const entry of entries) if (batch.push(entry) === BATCH) takeBatch();
+    takeBatch();
     this.#close(times);
     return { notifications: this.#settle(journal), journal: () => journal.finish(times) };
   }

@@ -1,7 +1,8 @@
 import { detach } from '@logbuddy/base';
+import { touch, withRoom } from './columns.ts';
 import { KeyIndex } from './key-index.ts';
 import { compareText } from './match.ts';
-import { Timers, withRoom } from './timers.ts';
+import { Timers } from './timers.ts';
 
 /** JSON has no Infinity, so a group with no timer has null. */
 export type SavedGroup = [id: number, key: string, seen: number, due: number | null, state: unknown];
@@ -36,6 +37,13 @@ export class Groups<State> {
   find(key: string): number | undefined {
     const id = this.#ids.get(key);
     return id < 0 ? undefined : id;
+  }
+
+  /** Draws these groups into the processor's cache, and returns the ids that they probably have. */
+  prefetch(keys: readonly string[]): Int32Array {
+    const ids = this.#ids.guess(keys);
+    touch(this.seen, ids, 1);
+    return ids;
   }
 
   /** The group of a match at `time`. A new one has no state. */

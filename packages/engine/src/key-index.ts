@@ -53,6 +53,18 @@ export class KeyIndex {
     return this.#slots[this.#seek(key) * WORDS + 2]! - 1;
   }
 
+  /** The ids in the first slots that these keys would try, or -1. No read waits for another, so their misses overlap. */
+  guess(keys: readonly string[]): Int32Array {
+    const found = new Int32Array(keys.length);
+    for (let i = 0; i < keys.length; i++) {
+      fingerprint(keys[i]!);
+      found[i] = this.#home(low, high) * WORDS + 2;
+    }
+    const slots = this.#slots;
+    for (let i = 0; i < found.length; i++) found[i] = slots[found[i]!]! - 1;
+    return found;
+  }
+
   /** For a key that is not in the index. */
   add(key: string, id: number): void {
     if (++this.size > 0.7 * this.#mask) this.#grow();

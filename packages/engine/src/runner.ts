@@ -13,6 +13,7 @@ import { typeOf } from './types/index.ts';
 import type { AlertSpec, Context, Detector, Finding } from './types/type.ts';
 import { templateFields } from './wording.ts';
 
+const MANY_GROUPS = 20_000;
 const NONE: readonly never[] = [];
 
 /** Runs one alert: gives its type the matches and timers in time order, and makes notifications of its findings. */
@@ -94,6 +95,12 @@ export class Runner implements Context<unknown> {
     this.#phase = 'new';
     this.start = this.#beginAt = Infinity;
     this.detector.gap?.();
+  }
+
+  /** With many groups, finding one is mostly a wait for memory. Asked for together, they come ten times as fast. */
+  prefetch(entries: Entry[]): void {
+    if (!this.detector.prefetch || this.groups.size < MANY_GROUPS) return;
+    this.detector.prefetch(this.groups.prefetch(entries.map(({ values }) => groupKey(values, this.#slots.group))));
   }
 
   add({ time, values }: Entry, rules: readonly number[], row: number, clock: number): void {

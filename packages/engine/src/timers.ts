@@ -1,12 +1,4 @@
-/** `array` with room for `index`, and for whole rows of `stride` numbers. */
-export function withRoom<T extends Float64Array | Int32Array>(array: T, index: number, stride = 1): T {
-  if (index < array.length) return array;
-  const larger = new (array.constructor as new (length: number) => T)(
-    index + 1 + stride * Math.ceil(index / stride / 4),
-  );
-  larger.set(array);
-  return larger;
-}
+import { withRoom } from './columns.ts';
 
 /** At most one time for each small integer, earliest first. A binary heap, at 16 bytes a timer. */
 export class Timers {

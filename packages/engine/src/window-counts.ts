@@ -1,10 +1,30 @@
+import { endianness } from 'node:os';
+import { touch, withRoom } from './columns.ts';
 import type { Groups } from './groups.ts';
 import { countWhile, insert } from './sorted.ts';
-import { withRoom } from './timers.ts';
 
 /** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
-type Step = [index: number, cells: number[]];
-export type SavedStep = [window: number, ...Step];
+type Step = [index: number, cells: Cells];
+/** A long list is a typed array, which the collector need not look into, and is saved as base64, little-endian. */
+type Cells = number[] | Int32Array;
+export type SavedStep = [window: number, index: number, cells: number[] | string];
+
+function compact(cells: number[]): Cells {
+  // A copy has no spare room.
+  return cells.length < 64 || cells.some((cell) => cell !== (cell | 0)) ? cells.slice() : new Int32Array(cells);
+}
+
+function saved(cells: Cells): SavedStep[2] {
+  if (Array.isArray(cells)) return cells;
+  const bytes = Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength);
+  return (endianness() === 'LE' ? bytes : Buffer.from(bytes).swap32()).toString('base64');
+}
+
+function loaded(cells: SavedStep[2]): Cells {
+  if (typeof cells !== 'string') return cells;
+  const bytes = Buffer.from(cells, 'base64');
+  return Int32Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readInt32LE(4 * i));
+}
 
 // A group's numbers lie side by side, so that a match reads one cache line.
 /** Its matches in the window, and in the one before it. */
@@ -15,7 +35,7 @@ const OPEN = 2;
 const WAITING = 3;
 const STRIDE = 4;
 
-function eachCell(cells: number[], visit: (id: number, count: number) => void): void {
+function eachCell(cells: Cells, visit: (id: number, count: number) => void): void {
   for (let i = 0; i < cells.length; i++) {
     const cell = cells[i]!;
     if (cell >= 0) visit(cell, 1);
@@ -32,7 +52,7 @@ export class WindowCounts {
   /** For each window its steps, by index. Steps with no match are left out. */
   readonly #windows: Step[][];
   /** The newest step, whose counts are still in `#numbers`. */
-  #open: Step = [0, []];
+  #open: [index: number, ids: number[]] = [0, []];
   /** Closed groups that steps still name. Their ids go to no other group until those steps have expired. */
   readonly #closed = new Set<number>();
   readonly #span: number;
@@ -54,6 +74,10 @@ export class WindowCounts {
 
   waiting(id: number): number {
     return this.#numbers[id * STRIDE + WAITING] ?? 0;
+  }
+
+  prefetch(ids: Int32Array): void {
+    touch(this.#numbers, ids, STRIDE);
   }
 
   /** Whether a window that ends at step `end` or later covers this step. */
@@ -85,7 +109,9 @@ export class WindowCounts {
     }
     const steps = this.#windows[window]!;
     const place = countWhile(steps, ([index]) => index < step);
-    const [, cells] = steps[place]?.[0] === step ? steps[place] : insert<Step>(steps, place, [step, []]);
+    const found = steps[place]?.[0] === step ? steps[place] : insert<Step>(steps, place, [step, []]);
+    const cells = Array.isArray(found[1]) ? found[1] : [...found[1]];
+    found[1] = cells;
     if (weight > 1) cells.push(-weight);
     cells.push(id);
     return true;
@@ -112,7 +138,8 @@ export class WindowCounts {
     });
     const closed = this.#closed;
     for (const cells of changed) {
-      for (const id of cells) {
+      for (let i = 0; i < cells.length; i++) {
+        const id = cells[i]!;
         if (id < 0) continue;
         if (closed.size > 0 && closed.has(id)) this.#recycle(id);
         else visit(id);
@@ -130,15 +157,18 @@ export class WindowCounts {
 
   /** The open step comes last, as one of window -1. Waiting matches are expected again when they are loaded. */
   *save(): Iterable<SavedStep> {
-    const live = (cells: number[]) =>
-      this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell));
+    const live = (cells: Cells) =>
+      saved(
+        this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell)),
+      );
     for (const [window, steps] of this.#windows.entries()) {
       for (const [index, cells] of steps) yield [window, index, live(cells)];
     }
     yield [-1, this.#open[0], live(this.#openCells())];
   }
 
-  load([window, index, cells]: SavedStep): void {
+  load([window, index, given]: SavedStep): void {
+    const cells = loaded(given);
     this.#numbers = withRoom(this.#numbers, this.#groups.keys.length * STRIDE - 1, STRIDE);
     if (window < 0) this.#open[0] = index;
     else this.#windows[window]!.push([index, cells]);
@@ -150,19 +180,17 @@ export class WindowCounts {
     });
   }
 
-  #openCells(): number[] {
+  #openCells(): Cells {
     const cells: number[] = [];
     for (const id of this.#open[1]) {
       const count = this.#numbers[id * STRIDE + OPEN]!;
-      // Without the truncation V8 would keep the whole list as doubles.
-      if (count > 1) cells.push(count < 2 ** 30 ? -count | 0 : -count);
+      if (count > 1) cells.push(-count);
       cells.push(id);
     }
-    // A copy has no spare room.
-    return cells.slice();
+    return compact(cells);
   }
 
-  #seal(): number[] {
+  #seal(): Cells {
     const cells = this.#openCells();
     for (const id of this.#open[1]) this.#numbers[id * STRIDE + OPEN] = 0;
     if (cells.length > 0) this.#windows[CURRENT]!.push([this.#open[0], cells]);

@@ -11,7 +11,11 @@ import type { Entry } from '@logbuddy/checks';
 
 export function encodeEntries(entries: readonly Entry[]): Buffer {
   const count = entries.length;
-  const texts = (entries[0]?.values ?? []).map((_, field) => entries.map(({ values }) => values[field]).join(''));
+  const texts = (entries[0]?.values ?? []).map((_, field) => {
+    const present: string[] = [];
+    for (const { values } of entries) if (values[field]) present.push(values[field]);
+    return present.join('');
+  });
   const sizes = texts.map((text) => Buffer.byteLength(text));
   const bytes = Buffer.allocUnsafe(sizes.reduce((sum, size) => sum + 4 + 4 * count + size, 8 + 8 * count));
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -28,23 +28,35 @@ class Tally {
     if (!fresh) this.#counts.fill(MOST);
   }
 
-  /** Counts an entry, and tells whether its group may be near the threshold. */
-  add({ time, values }: Entry): boolean {
+  /** Counts the entries, and sets `wanted` for each whose group may be near the threshold. */
+  add(entries: Entry[], wanted: Uint8Array): void {
+    // With the hashing out of the second loop, its cache misses overlap.
+    const cells = new Int32Array(entries.length);
+    for (let i = 0; i < entries.length; i++) cells[i] = this.#cellOf(entries[i]!);
     const counts = this.#counts;
-    if (time >= this.#endsAt) {
-      this.#endsAt = time + this.#period;
-      this.#turn ^= 1;
-      for (let at = this.#turn; at < counts.length; at += 2) counts[at] = 0;
+    for (let i = 0; i < entries.length; i++) {
+      if (entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
+      const at = cells[i]! + this.#turn;
+      const count = Math.min(counts[at]! + 1, MOST);
+      counts[at] = count;
+      if (count + counts[at ^ 1]! >= this.#from) wanted[i] = 1;
     }
-    let hash = 0x811c9dc5;
+  }
+
+  #beginPeriod(time: number): void {
+    this.#endsAt = time + this.#period;
+    this.#turn ^= 1;
+    for (let at = this.#turn; at < this.#counts.length; at += 2) this.#counts[at] = 0;
+  }
+
+  #cellOf({ values }: Entry): number {
+    let hash = 0x811c9dc5 | 0;
     for (const slot of this.#slots) {
       const text = values[slot] ?? '';
       for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
       hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
     }
-    const at = 2 * (hash >>> 13) + this.#turn;
-    if (counts[at]! < MOST) counts[at]!++;
-    return counts[at]! + counts[at ^ 1]! >= this.#from;
+    return 2 * (hash >>> 13);
   }
 }
 
@@ -57,10 +69,10 @@ export function lineSparer(plan: Plan, disorder: number, sight: Sight): (entries
     (threshold) => new Tally(threshold, plan.fields, disorder, sight === 'all'),
   );
   return (entries) => {
-    for (const entry of entries) {
-      let wanted = false;
-      for (const tally of tallies) wanted = tally.add(entry) || wanted;
-      if (!wanted && isShown(entry).length === 0) entry.values[slot] = undefined;
+    const wanted = new Uint8Array(entries.length);
+    for (const tally of tallies) tally.add(entries, wanted);
+    for (let i = 0; i < entries.length; i++) {
+      if (!wanted[i] && isShown(entries[i]!).length === 0) entries[i]!.values[slot] = undefined;
     }
   };
 }

@@ -173,6 +173,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   return {
     arrive,
     match: add,
+    prefetch: (ids) => counts.prefetch(ids),
     tick: () => context.tickAt(counts.slide(context.now / every, evaluate) * every),
     wake: evaluate,
     revise: wakeAll,

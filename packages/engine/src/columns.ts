@@ -1,0 +1,22 @@
+// Typed arrays that hold a number, or a few, for each group.
+
+/** `array` with room for `index`, and for whole rows of `stride` numbers. */
+export function withRoom<T extends Float64Array | Int32Array>(array: T, index: number, stride = 1): T {
+  if (index < array.length) return array;
+  const larger = new (array.constructor as new (length: number) => T)(
+    index + 1 + stride * Math.ceil(index / stride / 4),
+  );
+  larger.set(array);
+  return larger;
+}
+
+/** Keeps the reads in `touch` from being optimised away. */
+const sink = new Float64Array(1);
+
+/** Reads each id's place in a column, in a loop tight enough for the processor to fetch many at once. */
+export function touch(column: Float64Array, ids: Int32Array, stride: number): void {
+  let sum = 0;
+  for (let i = 0; i < ids.length; i++)
+    if (ids[i]! >= 0 && ids[i]! * stride < column.length) sum += column[ids[i]! * stride]!;
+  sink[0] = sum;
+}
