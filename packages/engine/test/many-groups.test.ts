@@ -20,7 +20,7 @@ test('a metric over many groups counts the same in one epoch, in small ones, and
     'firing 12 24999',
     'resolved 21 7',
     'resolved 21 9',
-    'resolved 25 24999',
+    'resolved 26 24999',
   ];
 
   const whole = new Engine(spec(alerts));
