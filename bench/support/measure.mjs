@@ -41,10 +41,13 @@ export async function measure(start, finish = () => {}) {
   return { run, cpu: endedChildSeconds() - cpu, wall: (performance.now() - wall) / 1000, megabytes };
 }
 
-/** The CPU seconds that it takes only to read a file and call JSON.parse on each line. */
-export function yardstick(file) {
+/** The CPU seconds that it takes only to read a file and call JSON.parse on each line, so many `times`. */
+export function yardstick(file, times = 1) {
   const before = endedChildSeconds();
-  execFileSync(process.execPath, [fileURLToPath(new URL('yardstick.mjs', import.meta.url)), file]);
+  execFileSync(process.execPath, [
+    fileURLToPath(new URL('yardstick.mjs', import.meta.url)),
+    ...Array(times).fill(file),
+  ]);
   return endedChildSeconds() - before;
 }
 
