@@ -92,6 +92,23 @@ test('half a stack trace survives a kill, and goes out whole once the log is qui
   expect((await hook.received(1)).map(logsOf)).toEqual([['ERROR boom\n  at f(a.js:1)']]);
 });
 
+test('a UTF-16 file holds up no other, and its source is healthy once it is gone', async ({ lab }) => {
+  const hook = await lab.hook();
+  await lab.configure({
+    source: { path: lab.path('logs') },
+    format: { logType: 'TEXT' },
+    alerts: { a: { requiredRules: [{ check: { level: 'ERROR' } }], alertEndpoints: [hook.url] } },
+  });
+  const wide = lab.write('logs/a.log', Buffer.from('\ufeffERROR wide\n', 'utf16le'));
+  lab.write('logs/b.log', 'ERROR narrow\n');
+  await lab.up();
+  expect((await hook.received(1)).map(logsOf)).toEqual([['ERROR narrow']]);
+  const complains = async () => /a\.log .*logFormat\.encoding/.test(JSON.stringify(await lab.status()));
+  await until('the message', complains);
+  fs.rmSync(wide);
+  await until('health', async () => !(await complains()));
+});
+
 test('a UTF-16 file makes its source unhealthy, and is read once the encoding is named', async ({ lab }) => {
   await lab.configure({ format: { logType: 'LOGFMT' } });
   lab.write('logs/app.log', Buffer.from(`\ufeff${LOGS.logfmt}`, 'utf16le'));

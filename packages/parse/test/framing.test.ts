@@ -1,6 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PartDecoder } from '../src/index.ts';
-import { info, read, sieveOf, TEN } from './support.ts';
+import { decode, info, read, sieveOf, TEN } from './support.ts';
 
 const MULTILINE = { logType: 'TEXT', logEntryStartRegex: '^\\S' };
 const texts = (format, content) => read(format, content).map(({ plainText }) => plainText);
@@ -83,4 +84,24 @@ test('a UTF-16 mark under another encoding names the key', () => {
   expect(() => read({ logType: 'TEXT' }, Buffer.from('\ufeffa\n', 'utf16le'))).toThrow(
     /a\.log .*logFormat\.encoding to "utf-16le"/,
   );
+});
+
+test.each(['\ufeffa\n', '2026-03-01 10:00:00 ERROR a\n'])('UTF-8 under a UTF-16 encoding names the key: %j', (text) => {
+  expect(() => read({ logType: 'TEXT', encoding: 'utf-16le' }, text)).toThrow(/a\.log is not .*logFormat\.encoding/);
+});
+
+test('a log whose lines end with CR alone reads as one with LF, wherever chunks end', () => {
+  const lines = fc.array(fc.constantFrom('a', 'ERROR b c', ' at f', 'x'.repeat(30)), { minLength: 1, maxLength: 30 });
+  const format = fc.constantFrom({ logType: 'TEXT' }, { logType: 'TEXT', maxRecordBytes: 40 }, MULTILINE);
+  fc.assert(
+    fc.property(lines, format, fc.constantFrom('', '\r'), fc.array(fc.nat()), (list, each, end, cuts) => {
+      const sieve = sieveOf(each, ['plainText']);
+      expect(decode(sieve, list.join('\r') + end, cuts).entries).toEqual(decode(sieve, list.join('\n')).entries);
+    }),
+  );
+});
+
+test('a CR in a log whose lines end with LF stays in its line', () => {
+  const bar = '.\r'.repeat(20);
+  expect(texts({ logType: 'TEXT' }, `10%\r100%\n${bar}done`)).toEqual(['10%\r100%', `${bar}done`]);
 });

@@ -1,5 +1,5 @@
 import type { Json } from '@logbuddy/base';
-import type { Decoded, DecoderState, Item, PartDecoder } from '@logbuddy/parse';
+import { type Decoded, type DecoderState, type Item, type PartDecoder, WrongEncoding } from '@logbuddy/parse';
 import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
 import type { Chunk } from '@logbuddy/sources';
 
@@ -26,6 +26,8 @@ export class Part {
   heardAt: number;
   /** What a table said of its latest chunk. */
   table: Chunk['table'];
+  /** Why it cannot be decoded. Its position then stays at its start, and its bytes are passed over until it is gone. */
+  refusal: WrongEncoding | undefined;
   #decoderFrom: (state?: DecoderState) => PartDecoder;
   #decoder: PartDecoder;
   /** Before the current chunk, and after it. Null is a part that is gone. */
@@ -65,6 +67,18 @@ export class Part {
   }
 
   load(given: Chunk, now: number, epoch: ReadEpoch): void {
+    try {
+      if (!this.refusal) this.#decode(given, now, epoch);
+    } catch (error) {
+      if (!(error instanceof WrongEncoding)) throw error;
+      this.refusal = error;
+    }
+    if (!this.refusal || given.position !== undefined) return;
+    this.#before = null;
+    this.refusal = undefined;
+  }
+
+  #decode(given: Chunk, now: number, epoch: ReadEpoch): void {
     const { position, fields, last, preamble, records, columns, entries, table } = given;
     this.table = table;
     let { bytes } = given;

@@ -44,6 +44,7 @@ export class Reader {
   #hold = new Hold();
   #parts = new Map<string, Part>();
   #holding = new Set<Part>();
+  #refused = new Set<Part>();
   #moved = new Set<Part>();
   /** The first epoch goes out even if it is empty: it fixes a first start's positions, and shows that all works. */
   #mustCommit = true;
@@ -115,6 +116,7 @@ export class Reader {
     this.poll = await this.#source.poll();
     for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
     await this.#merge.fill(epoch, this.#moved, this.#packer);
+    this.#noteRefusals(this.poll);
     epoch.reach = this.#merge.drained && !this.poll.error ? (epoch.reach ?? 'still') : 'behind';
     for (const part of this.#moved) this.#noteHolding(part);
     // Only now is it known that these parts got nothing more.
@@ -126,6 +128,19 @@ export class Reader {
       if (part.head) this.#merge.add(part);
     }
     return epoch;
+  }
+
+  /** A part that cannot be decoded makes a live source unhealthy while the others go on. It fails a finite one. */
+  #noteRefusals(poll: Poll): void {
+    for (const part of this.#moved) {
+      if (part.refusal) this.#refused.add(part);
+      else this.#refused.delete(part);
+    }
+    const [first] = this.#refused;
+    if (!first) return;
+    if (this.#options.finite) throw first.refusal;
+    const more = this.#refused.size > 1 ? ` (and ${this.#refused.size - 1} more)` : '';
+    this.poll = { ...poll, error: poll.error ?? first.refusal!.message + more };
   }
 
   /** Sets when a source that is read to its end is next looked at. True if that is by its schedule. */

@@ -1,3 +1,5 @@
+import { UserError } from '@logbuddy/base';
+
 /** The standard name of an encoding; undefined for a label that `TextDecoder` does not know. */
 export function encodingOf(label: string): string | undefined {
   try {
@@ -7,11 +9,20 @@ export function encodingOf(label: string): string | undefined {
   }
 }
 
-/** Says what to set where a file starts with the mark of a UTF-16 encoding other than the one in force. */
-export function markProblem(start: Buffer, encoding: string): string | undefined {
+/** A file is not in its source's encoding. To read on would lose every line of it. */
+export class WrongEncoding extends UserError {}
+
+/** No UTF-16 starts so: its ASCII characters each have a zero byte. */
+const NARROW = /^(?:\xef\xbb\xbf|[\t\n\r -~]{20})/;
+
+/** Says what to set where a file's start shows that it is UTF-16 against the encoding in force, or that it is not. */
+export function startProblem(start: Buffer, label: string): string | undefined {
+  const encoding = label === 'utf-8' ? label : encodingOf(label)!;
   const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[start.toString('hex', 0, 2)];
-  if (!marked || marked === encodingOf(encoding)) return undefined;
-  return `starts with a UTF-16 byte order mark: set logFormat.encoding to "${marked}"`;
+  if (marked && marked !== encoding)
+    return `starts with a UTF-16 byte order mark: set logFormat.encoding to "${marked}"`;
+  if (!encoding.startsWith('utf-16') || !NARROW.test(start.toString('latin1', 0, 20))) return undefined;
+  return `is not in ${encoding}, as logFormat.encoding says: give each encoding a source of its own`;
 }
 
 /** Turns one part's bytes into UTF-8. It decodes whole lines, so all that it holds between chunks is bytes. */

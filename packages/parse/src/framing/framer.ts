@@ -1,8 +1,8 @@
-import { type Json, UserError } from '@logbuddy/base';
+import type { Json } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
 import { kindOf, type LogFormat } from '../log-format.ts';
 import type { Block, SourceFields, Stage } from './block.ts';
-import { encodingOf, markProblem, Transcoder } from './encoding.ts';
+import { encodingOf, startProblem, Transcoder, WrongEncoding } from './encoding.ts';
 import { EnvelopeStage } from './envelope.ts';
 import { LineSplitter, type LineState } from './lines.ts';
 import { MultilineStage } from './multiline.ts';
@@ -54,19 +54,19 @@ export class Framer {
     // The limit is on what an envelope holds, and its escapes take up to six bytes for one.
     const lineLimit = envelope ? 6 * limit + 4096 : limit;
     const options = { keepBlank: this.#stages.length > 0, loneCr: kind.stage !== undefined };
-    this.#lines = new LineSplitter(lineLimit, options, saved.lines);
+    this.#lines = new LineSplitter(lineLimit, options, this.#empty ? { first: true } : saved.lines);
     if (encoding !== 'utf-8' && encodingOf(encoding) !== 'utf-8') {
       this.#transcoder = new Transcoder(encoding, lineLimit, saved.bytes);
     }
   }
 
-  /** Throws where a file starts with the mark of another encoding: to read on would lose every line of it. */
+  /** Throws `WrongEncoding` at the start of a file, having taken nothing of it. */
   *push(chunk: Buffer, file?: string, form: Form = {}): Generator<Block> {
     if (form.columns || form.entries) return yield* this.#pushObjects(chunk, form);
     if (form.records) return yield* this.#pushRecords(chunk, form.records);
     if (this.#empty && chunk.length > 0) {
-      const problem = file !== undefined && markProblem(chunk, this.#encoding);
-      if (problem) throw new UserError(`${file} ${problem}`, 1);
+      const problem = file !== undefined && startProblem(chunk, this.#encoding);
+      if (problem) throw new WrongEncoding(`${file} ${problem}`, 1);
       this.#empty = false;
     }
     for (const lines of this.#lines.push(this.#transcoder?.push(chunk) ?? chunk)) yield* this.#staged(lines);

@@ -5,8 +5,19 @@ const BLANK = /[ \t\r]*\n/y;
 const LONE_CR = /\r(?=[^\n])/g;
 const [LF, CR] = [10, 13];
 
-/** `tail` is a half-written line in raw text. `cut` means that the rest of an over-long line is being dropped. */
-export type LineState = { tail?: string; cut?: boolean };
+/** A first line with this many CRs in it is no line: its part's lines end with CR. */
+const TELLING_CRS = 8;
+
+export type LineState = {
+  /** A half-written line in raw text. */
+  tail?: string;
+  /** The rest of an over-long line is being dropped. */
+  cut?: true;
+  /** The part's first line has not ended, so it is not known how its lines end. */
+  first?: true;
+  /** They have turned out to end with a CR alone. */
+  cr?: true;
+};
 
 interface Options {
   keepBlank: boolean;
@@ -19,6 +30,8 @@ export class LineSplitter {
   readonly limit: number;
   #keepBlank: boolean;
   #loneCr: boolean;
+  #first: boolean;
+  #cr: boolean;
   #tail: string;
   #cut: boolean;
   #lastCount = 0;
@@ -27,6 +40,8 @@ export class LineSplitter {
     this.limit = limit;
     this.#keepBlank = keepBlank;
     this.#loneCr = loneCr;
+    this.#first = !loneCr && saved.first === true;
+    this.#cr = saved.cr ?? false;
     this.#tail = saved.tail ?? '';
     this.#cut = saved.cut ?? false;
   }
@@ -34,7 +49,8 @@ export class LineSplitter {
   /** The blocks may share `chunk`'s memory. */
   *push(chunk: Buffer): Generator<Block> {
     let bytes = chunk.includes(0) ? Buffer.from(chunk.toString('latin1').replace(/\0+/g, ''), 'latin1') : chunk;
-    if (this.#loneCr && bytes.length > 0) bytes = this.#withLineFeeds(bytes);
+    if (this.#first && this.#showsCr(bytes)) bytes = this.#turnToCr(bytes);
+    if ((this.#loneCr || this.#cr) && bytes.length > 0) bytes = this.#withLineFeeds(bytes);
     const whole = bytes.lastIndexOf(LF) + 1;
     let at = 0;
     if (whole > 0 && (this.#cut || this.#tail)) {
@@ -59,7 +75,8 @@ export class LineSplitter {
   /** Ends the half-written line. */
   flush(): Block[] {
     this.#cut = false;
-    return this.#tail ? this.#endTail('\n') : [];
+    const lines = this.#first && /\r[^\r]/.test(this.#tail) ? [...this.push(this.#turnToCr(Buffer.alloc(0)))] : [];
+    return this.#tail ? [...lines, ...this.#endTail('\n')] : lines;
   }
 
   get holding(): boolean {
@@ -67,7 +84,27 @@ export class LineSplitter {
   }
 
   save(): LineState | undefined {
-    return this.#cut ? { cut: true } : this.#tail ? { tail: this.#tail } : undefined;
+    const state = { tail: this.#tail, cut: this.#cut, first: this.#first, cr: this.#cr };
+    const set = Object.entries(state).filter(([, value]) => value);
+    return set.length > 0 ? Object.fromEntries(set) : undefined;
+  }
+
+  /** Looks at the first line up to the limit, so that the answer does not depend on where chunks end. */
+  #showsCr(bytes: Buffer): boolean {
+    const lineEnd = bytes.indexOf(LF);
+    const more = bytes.toString('latin1', 0, lineEnd < 0 ? bytes.length : lineEnd);
+    const line = (this.#tail + more).slice(0, this.limit + 2);
+    const isLong = line.length > this.limit + 1;
+    this.#first = lineEnd < 0 && !isLong;
+    const crs = line.split(/\r(?=[^\r])/, TELLING_CRS + 1).length - 1;
+    return crs >= (isLong ? 1 : TELLING_CRS);
+  }
+
+  /** Gives back what is held and `bytes`, to be split anew. */
+  #turnToCr(bytes: Buffer): Buffer {
+    const all = Buffer.concat([Buffer.from(this.#tail, 'latin1'), bytes]);
+    [this.#tail, this.#first, this.#cr] = ['', false, true];
+    return all;
   }
 
   #withLineFeeds(bytes: Buffer): Buffer {
