@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Fault, suggestion } from '@logbuddy/base';
+import { type Fault, reasonOf, suggestion } from '@logbuddy/base';
 import { ConfigFile, isTree, type Path, type Tree } from './document.ts';
 
 export interface Problem {
@@ -20,6 +20,8 @@ const SECTIONS = ['dataSources', 'rules', 'alerts'];
 export class Assembly {
   readonly tree: { app: Tree; ds: Tree; rule: Tree } = { app: {}, ds: {}, rule: {} };
   readonly problems: Problem[] = [];
+  /** Files that look like config, and are not read. They are warnings. */
+  readonly strays: Problem[] = [];
   /** A file is missing or could not be parsed, so a name that seems undefined may well be in it. */
   incomplete = false;
   #dir: string;
@@ -33,10 +35,15 @@ export class Assembly {
       const file = this.#read(`${part}.conf`);
       this.tree[part] = file.value ?? {};
       this.#origins.set(JSON.stringify([part]), [file, []]);
+      const lookalike = new RegExp(`^${part}s?\\.(?:conf|ya?ml|json)(?:\\.\\w+)?$`, 'i');
+      const stray = file.exists ? undefined : this.#list('.').find((name) => lookalike.test(name));
       if (!file.exists && part !== 'app' && extra.length === 0) {
-        this.#note(file, [], 'is missing');
+        this.#note(file, [], stray ? `is missing: rename ${stray} to ${file.name}` : 'is missing');
         this.incomplete = true;
-      }
+      } else if (stray) this.#noteStray(stray, `is not read: rename it to ${file.name}`);
+      // A file caught while it is being written must not end every alert and forget its state.
+      if (part === 'ds' && extra.length === 0 && file.value && Object.keys(file.value).length === 0)
+        this.#note(file, [], 'is empty: write "dataSources: {}" to read nothing');
     }
     for (const file of extra) {
       this.#addAll(file, 'dataSources', () => ['ds', 'dataSources']);
@@ -73,9 +80,26 @@ export class Assembly {
   }
 
   #extraFiles(): ConfigFile[] {
-    const folder = join(this.#dir, 'conf.d');
-    const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^[^.].*\.ya?ml$/.test(name)) : [];
-    return names.sort().map((name) => this.#read(`conf.d/${name}`));
+    const names = this.#list('conf.d').filter((name) => !name.startsWith('.'));
+    for (const name of names.filter((name) => /\.(?:conf|json)$/.test(name)))
+      this.#noteStray(`conf.d/${name}`, 'is not read: give it a name that ends in .yaml');
+    return names.filter((name) => /\.ya?ml$/.test(name)).map((name) => this.#read(`conf.d/${name}`));
+  }
+
+  #list(folder: string): string[] {
+    try {
+      return readdirSync(join(this.#dir, folder)).sort();
+    } catch (error) {
+      // The config folder's own trouble shows in its files.
+      if (folder === '.' || (error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+      this.problems.push({ file: folder, line: 1, key: '', message: `cannot be read: ${reasonOf(error)}` });
+      this.incomplete = true;
+      return [];
+    }
+  }
+
+  #noteStray(file: string, message: string): void {
+    this.strays.push({ file, line: 1, key: '', message });
   }
 
   /** Moves each item of a conf.d section to the place in the tree that `homeOf` names. */

@@ -13,6 +13,7 @@ import {
   parseDocument,
   type Scalar,
   visit,
+  type YAMLError,
   YAMLMap,
 } from 'yaml';
 
@@ -49,7 +50,7 @@ export class ConfigFile {
       const bytes = typeof from === 'string' ? readFileSync(join(from, name)) : from;
       if (bytes.length > MAX_FILE_BYTES) throw new Error('is over 16 MiB');
       if (bytes.includes(0)) throw new Error('is not UTF-8 text: save it as UTF-8');
-      this.value = this.#parse(new TextDecoder().decode(bytes), listKey);
+      this.value = this.#parse(new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n'), listKey);
     } catch (error) {
       this.exists = (error as NodeJS.ErrnoException).code !== 'ENOENT';
       if (this.exists) this.problems.push({ line: 1, message: messageOf(error) });
@@ -94,14 +95,49 @@ export class ConfigFile {
     for (const error of document.errors) {
       if (error.code !== 'DUPLICATE_KEY' && error !== firstOfSyntax) continue;
       const key = /^["']?([^"':\n]*)/.exec(text.slice(error.pos[0], error.pos[0] + 200))![1];
-      const message =
-        error === firstOfSyntax ? `is not valid JSON or YAML: ${error.message}` : `"${key}" is defined twice`;
-      this.problems.push({ line: this.#lines.linePos(error.pos[0]).line, message });
+      const isSyntax = error === firstOfSyntax;
+      this.#note(
+        error.pos[0],
+        isSyntax ? `is not valid JSON or YAML: ${causeOf(error, text)}` : `"${key}" is defined twice`,
+      );
     }
     if (firstOfSyntax) return undefined;
+    const known = this.problems.length;
+    // The parser would drop the word, and go on with the rest of the value.
+    for (const { code, pos } of document.warnings)
+      if (code === 'TAG_RESOLVE_FAILED') this.#note(pos[0], needsQuotes('!'));
+    const anchors = new Set<string | undefined>();
+    visit(document, {
+      Value: (_, node) => void anchors.add(node.anchor),
+      Alias: (_, node) => void (anchors.has(node.source) || this.#note(node.range![0], needsQuotes('*'))),
+      Pair: (_, { key }) => {
+        if (isScalar(key) && key.type === 'PLAIN' && /^\/[/*]\s/.test(String(key.value)))
+          this.#note(key.range![0], COMMENT);
+      },
+    });
+    if (this.problems.length > known) return undefined;
     visit(document, { Scalar: (_, node) => keepAsTyped(node) });
     return document.toJS({ maxAliasCount: 10_000 }) ?? {};
   }
+
+  #note(offset: number, message: string): void {
+    this.problems.push({ line: this.#lines.linePos(offset).line, message });
+  }
+}
+
+const COMMENT = 'a comment starts with #, also in JSON';
+
+function needsQuotes(mark: string): string {
+  return `a value that starts with ${mark} needs quotes`;
+}
+
+/** The parser's words, or what to change where the slip is a common one. */
+function causeOf({ code, message, pos: [at] }: YAMLError, text: string): string {
+  if (code === 'MULTIPLE_DOCS') return 'a file holds one document, and "---" starts another';
+  if (code === 'BAD_DQ_ESCAPE') return `${message}: in double quotes, write each backslash twice`;
+  if (/^[\s{]*\/[/*]\s/.test(text)) return COMMENT;
+  if (text.startsWith('${', at - 1)) return 'inside { } or [ ], a value with a variable needs quotes';
+  return message;
 }
 
 /** JSON is YAML too, but a thousand rules are read in a twentieth of the time. Undefined for a file with any fault. */

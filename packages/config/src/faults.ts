@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Fault, suggestion, under } from '@logbuddy/base';
 import { checkFaults, type Rule } from '@logbuddy/checks';
 import { alertFaults } from '@logbuddy/engine';
-import { deliveryFaults, settingsFaults } from '@logbuddy/notify';
+import { deliveryFaults, HEALTH_ALERT, HEALTH_SOURCE, settingsFaults } from '@logbuddy/notify';
 import { logFormatFaults } from '@logbuddy/parse';
 import { PLATFORMS } from '@logbuddy/sources';
 import type { Path } from './document.ts';
@@ -46,6 +46,27 @@ function isStoreUrl(text: string): boolean {
   return URL.canParse(url) && !/@/.test(new URL(url).pathname) && !/^[^@]*\?[^=]*@/.test(url);
 }
 
+/** A mistyped name sends an alert down a later route, and nobody notices until it fires. */
+export function routeFaults({ routes }: AppConfig, sources: ReadonlyMap<string, SourceConfig>): Fault[] {
+  if (routes.length === 0) return [];
+  const alerts = [...sources.values()].flatMap(({ alertData }) => Object.entries(alertData));
+  const kinds = [
+    ['source', 'source', [...sources.keys(), HEALTH_SOURCE]],
+    ['alertName', 'alert', [...alerts.map(([key, { alertName = key }]) => alertName), HEALTH_ALERT]],
+  ] as const;
+  return routes.flatMap(({ match }, i) =>
+    kinds.flatMap(([key, kind, known]) =>
+      (match[key] ?? [])
+        .filter((name) => !known.includes(name))
+        .map((name) => ({
+          path: ['routes', i, 'match', key],
+          message: `no ${kind} is named "${name}"${suggestion(name, [...known])}`,
+          warning: true,
+        })),
+    ),
+  );
+}
+
 function nameFaults(key: string, given: string | undefined, name: string): Fault[] {
   if (/\p{Cc}/u.test(name) || name === '' || name === '__proto__')
     return [{ path: [], message: 'cannot be used as a name' }];
@@ -72,6 +93,12 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
   for (const [key, alert] of Object.entries(source.alertData)) {
     if (!fits('alertData', key)) continue;
     const found = [...nameFaults('alertName', undefined, key), ...alertFaults(alert, around.rules)];
+    if (alert.groupBy.length === 1 && alert.groupBy[0]!.includes(','))
+      found.push({
+        path: ['groupBy'],
+        message: 'names one field with a comma in it: a list is written [a, b]',
+        warning: true,
+      });
     faults.push(
       ...under(
         ['alertData', key],

@@ -14,6 +14,8 @@ export const KEYWORDS = {
     return Math.ceil(millis);
   },
   regex(pattern: string): string {
+    if (pattern.includes('\b'))
+      throw new Error('in double quotes \\b is a backspace: write \\\\b for the edge of a word');
     compileRegex(pattern);
     return pattern;
   },

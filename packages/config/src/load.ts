@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { type Fault, printable, UserError, under } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
-import { deliverySettings } from '@logbuddy/notify';
+import { deliverySettings, isHttpUrl, maskTemplate, typeOfUrl } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { Assembly, type Problem } from './assembly.ts';
 import { isTree, type Path } from './document.ts';
-import { appFaults, type Fits, ruleFaults, sourceFaults } from './faults.ts';
+import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
 import type { Environment } from './places.ts';
 import type { AppConfig, SourceConfig } from './schemas.ts';
 import { validate } from './validate.ts';
@@ -63,6 +63,7 @@ export function loadTree(
     warning: !options!.sends && isForRuleService(fault.path),
   }));
   for (const source of Object.values(isTree(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
+  for (const endpoint of Object.values(isTree(tree.app.endpoints) ? tree.app.endpoints : {})) inferType(endpoint);
   const misfits = validate(tree, dir);
   const broken = misfits.filter(({ unknownKey }) => !unknownKey).map(({ path }) => path);
   // A value is usable if nothing in it misfits, and it lies in keys and values.
@@ -92,7 +93,10 @@ export function loadTree(
       ),
     );
     source.name = name;
+    for (const alert of fits(...at, 'alertData') ? Object.values(source.alertData) : [])
+      if (alert.summary) alert.summary = maskTemplate(alert.summary);
   }
+  if (fits('app') && fits('ds') && sources.size > 0) faults.push(...under(['app'], routeFaults(app, sources)));
 
   // What follows from an unset variable is no news.
   const own = faults.filter(({ path }) => !unset.some((fault) => startsWith(path, fault.path)));
@@ -116,7 +120,7 @@ function load(dir: string, parts: ('app' | 'ds' | 'rule')[], options: LoadOption
     ...config,
     // Finding their lines is slow, and most commands show none.
     get warnings() {
-      warnings ??= lines(true);
+      warnings ??= [...assembly.strays.map(describe), ...lines(true)];
       return warnings;
     },
   };
@@ -138,6 +142,12 @@ function isForRuleService(path: Path): boolean {
   return path[0] === 'app'
     ? Object.hasOwn(deliverySettings, path[1]!) || path[1] === 'store'
     : path[0] === 'ds' && path[5] === 'alertEndpoints';
+}
+
+/** Slack and Discord refuse a notification as it is, so their addresses get their type, as they do with no name. */
+function inferType(endpoint: unknown): void {
+  if (!isTree(endpoint) || 'body' in endpoint || 'secret' in endpoint) return;
+  if (typeof endpoint.url === 'string' && isHttpUrl(endpoint.url)) endpoint.type ??= typeOfUrl(endpoint.url);
 }
 
 /** Turns `path` into `pathInfo`, fills in the platform's `idleMillis`, and gives option names the letter case of their schema. */

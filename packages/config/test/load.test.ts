@@ -12,7 +12,7 @@ const RULES = 'rules:\n  errors: {check: {level: ERROR}}\n';
 function load(files, options = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'logbuddy-config-'));
   onTestFinished(() => rmSync(dir, { recursive: true }));
-  mkdirSync(join(dir, 'conf.d'));
+  if (!files['conf.d']) mkdirSync(join(dir, 'conf.d'));
   for (const [name, content] of Object.entries({ 'ds.conf': DS, 'rule.conf': RULES, ...files })) {
     if (content !== undefined) writeFileSync(join(dir, name), content);
   }
@@ -108,6 +108,27 @@ test.each([
   ['a list', '- a\n', /must hold keys and values/],
   ['an empty rule', 'rules:\n  errors:\n', /^rule.conf:2: rules.errors: needs "check"/],
   ['an operator with no value', 'rules:\n  errors: {check: {field: a, gt: 1, lt: }}\n', /check.lt: has no value/],
+  [
+    'text that YAML takes for a tag',
+    `${RULES}  b:\n    check: {field: m, contains: !ok x}\n`,
+    /^rule.conf:4: .*! needs quotes/,
+  ],
+  [
+    'text that YAML takes for an alias',
+    `${RULES}  b:\n    check: {field: m, equals: *.log}\n`,
+    /^rule.conf:4: .*\* needs quotes/,
+  ],
+  ['a bare variable in braces', 'rules:\n  a: {check: {level: ${LEVEL}}}\n', /^rule.conf:2: .*variable needs quotes/],
+  ['a comment in JSON', '{\n// errors\n"rules": {}}', /^rule.conf:2: a comment starts with #/],
+  ['a comment above JSON', '// errors\n{\n"rules": {}}', /a comment starts with #/],
+  ['a second document', `${RULES}---\n${RULES}`, /^rule.conf:3: .*one document/],
+  ['a lone backslash', '{"rules": {"a": {"check": {"pattern": "\\d"}}}}', /each backslash twice/],
+  ['a word edge that JSON takes for a backspace', '{"rules": {"a": {"check": {"pattern": "\\bx"}}}}', /backspace/],
+  ...['${A:-${B}}', '${A:?needed}', '${A:b}', '${A-b}'].map((text) => [
+    `a variable written ${text}`,
+    `rules:\n  a: {check: {field: m, equals: "${text}"}}\n`,
+    /^rule.conf:2: .*a variable is written/,
+  ]),
   ['an alias that holds itself', 'rules: &a {errors: *a}', /^rule.conf:1: /],
 ])('%s is one clear fault', (_, content, message) => {
   expect(load({ 'rule.conf': content }).faults).toEqual([expect.stringMatching(message)]);
@@ -155,6 +176,7 @@ test('files as people save them load alike', () => {
   const forms = [
     `\ufeff${RULES}`,
     RULES.replaceAll('\n', '\r\n'),
+    `# errors\n${RULES}`.replaceAll('\n', '\r'),
     `---\n# errors\n${RULES}`,
     '{"rules": {"errors": {"check": {"level": "ERROR",},},},}',
   ];
@@ -204,4 +226,55 @@ test('conf.d adds sources, rules and alerts, and faults point into it', () => {
     expect.stringMatching(/^conf.d\/c.yaml:6: alerts.y.requiredRules.0: no rule is named "ghost"/),
     'conf.d/c.yaml:7: alert: unknown key; the nearest is "alerts"',
   ]);
+});
+
+test('aliases, and text that only looks like a variable, load', () => {
+  const { rules } = load({ 'rule.conf': 'rules:\n  a: &a {check: {field: m, equals: "${jndi:ldap://x}"}}\n  b: *a\n' });
+  expect(rules.b.check.equals).toBe('${jndi:ldap://x}');
+});
+
+test('a file that is not read, or has nothing in it, is named', () => {
+  expect(load({ 'app.yaml': 'redact: x', 'conf.d/team.json': '{}', 'conf.d/README.md': '' }).warnings).toEqual([
+    'conf.d/team.json:1: is not read: give it a name that ends in .yaml',
+    'app.yaml:1: is not read: rename it to app.conf',
+  ]);
+  expect(load({ 'rule.conf': undefined, 'rules.conf': RULES }).faults).toEqual([
+    'rule.conf:1: is missing: rename rules.conf to rule.conf',
+  ]);
+  expect(load({ 'conf.d': RULES }).faults).toEqual(['conf.d:1: cannot be read: not a directory']);
+  expect(load({ 'ds.conf': '' }).faults).toEqual([expect.stringMatching(/^ds.conf:1: is empty/)]);
+  expect(load({ 'ds.conf': 'dataSources: {}' }).faults).toEqual([]);
+  expect(load({ 'ds.conf': '', 'conf.d/a.yaml': DS }).faults).toEqual([]);
+});
+
+const alertWith = (keys) => ({
+  'conf.d/a.yaml': JSON.stringify({
+    alerts: { a: { source: 'app', requiredRules: 'errors', alertEndpoints: 'http://localhost/', ...keys } },
+  }),
+});
+
+test('slips that would send an alert astray are pointed out', () => {
+  const routes = 'routes:\n- {match: {source: [ap, logbuddy], alertName: [a, b]}, endpoints: "http://localhost/"}';
+  expect(load({ ...alertWith({ groupBy: 'host, user' }), 'app.conf': routes }).warnings).toEqual([
+    'app.conf:2: routes.0.match.source: no source is named "ap"; the nearest is "app"',
+    'app.conf:2: routes.0.match.alertName: no alert is named "b"; the nearest is "a"',
+    expect.stringMatching(/groupBy: names one field with a comma/),
+  ]);
+  expect(load(alertWith({ alertEndpoints: 'http://localhost/a,http://localhost/b' })).faults).toEqual([
+    expect.stringMatching(/holds several URLs/),
+  ]);
+});
+
+test("Slack's address gets its type under a name too, unless the body is the user's own", () => {
+  const url = 'https://hooks.slack.com/services/T/B/x';
+  const endpoints = { chat: { url }, own: { url, body: { text: '{{summary}}' } } };
+  expect(load({ 'app.conf': JSON.stringify({ endpoints }) }).app.endpoints).toMatchObject({
+    chat: { type: 'slack' },
+    own: { type: 'webhook' },
+  });
+});
+
+test('a summary shows no field that is a secret', () => {
+  const { sources } = load(alertWith({ summary: '{{fields.user}} {{ fields.db.password }}' }));
+  expect(sources.get('app').alertData.a.summary).toBe('{{fields.user}} ***');
 });

@@ -2,19 +2,22 @@
 
 export const MASK = '***';
 
-const NAME = 'passw(?:or)?d|secret(?:[_-]?access)?(?:[_-]?key)?|api[_-]?key';
+const NAME = 'passw(?:or)?d|secret(?:[_-]?access)?(?:[_-]?key)?|api[_-]?key|(?<=;)pwd';
 const SECRET_NAME = new RegExp(`(?:${NAME})$`, 'i');
 const ANY = new RegExp(`${NAME}|bearer|basic |eyJ|/[^/@]*@`, 'i');
+// Loggers that think they write to a terminal colour the name, the separator and the value apart.
+const COLOUR = String.raw`(?:(?:\x1b|\\{1,4}u001[bB])\[[\d;]{0,20}m){0,4}`;
 // A name with its separator, as in JSON (also inside a JSON string), logfmt, a query, YAML, XML or a command line.
 const KEY = new RegExp(
-  `(?:${NAME})(?:(\\\\*["'])?[ \\t]*(?:=>|[:=])[ \\t]*|(?<=<[\\w:-]{1,40})(>)|(?<=--[\\w-]{1,40}) +)`,
+  `(?:${NAME})(?:(\\\\*["'])?${COLOUR}[ \\t]*(?:=>|[:=]|%3D)${COLOUR}[ \\t]*${COLOUR}(?:[bu](?='))?|(?<=<[\\w:-]{1,40})(>)|(?<=--[\\w-]{1,40}) +)`,
   'gi',
 );
 const BARE_VALUE = /(?:[^\s"\\&,;]|\\(?![\\"n])|[&,;](?![\w.-]{1,40}=|\s|$))*/y;
 const LITERAL = /[\w.+-]*/y;
 const ELEMENT_TEXT = /[^<]*/y;
 const TOKENS = [
-  /(:\\?\/\\?\/[^\s:/@"]*:)([^\s/"]+)(?=@)/g,
+  // A user's name may be a mail address, and a password may hold a slash that nobody encoded. A port is no password.
+  /(:\\?\/\\?\/[^\s:/"[]*:)([^\s/"]+|(?!\d*\\?[/?#])[^\s"@]{1,128})(?=@)/g,
   /(bearer(?: +|%20)|authorization\\*["']?[:=] ?\\*["']?basic +)(?!(?:tokens?|auth\w{0,12}|realm|error|scheme)(?![\w.~+/-]))([\w.~+/-]+=*)/gi,
   // The second branch steps over what only starts like a JWT, which keeps the search linear.
   /()(eyJ[\w-]*(?:\.[\w-]*){2,4})|eyJ[\w-]*/g,
@@ -22,6 +25,11 @@ const TOKENS = [
 
 export function isSecretName(field: string): boolean {
   return SECRET_NAME.test(field);
+}
+
+/** A summary's template, less the fields that are secrets. Once filled in, their values have no name to be found by. */
+export function maskTemplate(template: string): string {
+  return template.replace(/\{\{\s*fields\.([^{}]*?)\s*\}\}/g, (whole, field) => (isSecretName(field) ? MASK : whole));
 }
 
 /** `text` with its secrets masked and added to `found`. JSON stays JSON. */

@@ -2,6 +2,8 @@ import type { Notification } from '@logbuddy/engine';
 
 /** The name of LogBuddy's alerts about itself. */
 export const HEALTH_ALERT = 'logbuddy-health';
+/** Stands for a source where a problem is that of all. */
+export const HEALTH_SOURCE = 'logbuddy';
 
 /** Why several notifications went out as one. */
 export type DigestReason = 'storm' | 'repeats' | 'backfill';

@@ -85,7 +85,8 @@ export function deliveryFaults(
 
 function referenceFaults(settings: DeliverySettings, references: string[], ...path: Fault['path']): Fault[] {
   return references.flatMap((reference, i) => {
-    const message = referenceFault(reference, settings);
+    const isSeveral = /^[^?]*,https?:\/\//i.test(reference);
+    const message = isSeveral ? 'holds several URLs: write them as a list' : referenceFault(reference, settings);
     return message ? [{ path: [...path, i], message }] : [];
   });
 }

@@ -1,12 +1,10 @@
 // What can be wrong with LogBuddy itself, as a function of what it sees.
 import type { Severity } from '@logbuddy/engine';
-import { HEALTH_ALERT } from '@logbuddy/notify';
+import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { Outbox } from '../store/outbox.ts';
 
 const MINUTE = 60_000;
-/** Stands for a source where a problem is that of all. */
-const ALL = 'logbuddy';
 /** Fewer records than this say nothing of the format. */
 const LEAST_RECORDS = 5;
 
@@ -53,7 +51,7 @@ export class Health {
     const problems = sight.sources.flatMap((source) => [...stateProblems(source), ...this.#inputProblems(source, now)]);
     const summary = 'LogBuddy is asleep with no end set, and ignores every line. Call /api/control-panel/wake';
     problems.push({
-      source: ALL,
+      source: HEALTH_SOURCE,
       group: { problem: 'asleep' },
       holds: sight.asleep,
       forMillis: 10 * MINUTE,
@@ -153,7 +151,7 @@ function deliveryProblems({ deadLetters, failingEndpoints }: Sight, now: number)
       .filter(({ since }) => now - since >= 10 * MINUTE)
       .map(({ endpoint, reason }) => ({
         ...holding,
-        source: ALL,
+        source: HEALTH_SOURCE,
         group: { problem: 'endpoint-failing', endpoint },
         summary: `Endpoint "${endpoint}" has taken nothing for ten minutes${reason && ` (${reason})`}. Its notifications wait; check its address and its service`,
       })),
