@@ -111,3 +111,13 @@ test.skipIf(!openssl)('with tls, HTTP and gRPC are encrypted from end to end', a
     err: expect.stringContaining('not a PEM certificate and its key'),
   });
 });
+
+test('an ingest service that starts first, with the wrong token, says so once the rule service is up', async ({
+  lab,
+}) => {
+  await lab.configure();
+  const ingest = lab.start(['ingest'], { env: { LOGBUDDY_TOKEN: 'one' } });
+  await until('the first reason', () => ingest.err.includes('waiting for the rule service'));
+  lab.start(['rules'], { env: { LOGBUDDY_TOKEN: 'another' } });
+  await until('the second reason', () => /token/i.test(ingest.err));
+});

@@ -234,3 +234,11 @@ test('check warns of alerts that reach nobody or lack their model, and refuses t
   await lab.configure({ rules, alerts: { ...alerts, twin: onErrors([], { alertName: 'lost' }) }, app });
   expect(await lab.run(['check'])).toMatchObject({ code: 2, err: expect.stringContaining('same alertName as "lost"') });
 });
+
+test('the examples in status are redacted', async ({ lab }) => {
+  await lab.configure({ rules, alerts: { a: onErrors([]) }, app: { redact: 'card \\d+' } });
+  lab.log('cut off: password=hunter2 card 4111');
+  await lab.up();
+  await lab.committed(1);
+  expect((await lab.status()).examples.parseFailures).toMatch(/cut off: password=\*\*\* \*\*\*$/);
+});

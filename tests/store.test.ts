@@ -78,3 +78,16 @@ test.skipIf(!prlimit)(
     expect((await lab.status()).read).toBe(6);
   },
 );
+
+test.skipIf(!prlimit)('a stop on a full disk is a clean one, and the next start loses nothing', async ({ lab }) => {
+  const hook = await lab.hook();
+  await lab.configure(errorsTo(hook, 2));
+  const run = await lab.up();
+  lab.log(error('one'));
+  await lab.committed(1);
+  execFileSync(prlimit, [`--pid=${run.child.pid}`, '--fsize=1:']);
+  lab.log(error('two'));
+  expect(await run.stop()).toBe(0);
+  await lab.up();
+  expect(messagesOf(await hook.received(1))).toEqual(['one', 'two']);
+});

@@ -45,7 +45,9 @@ export async function startServices(
     throw error;
   }
   // One reload reaches every service.
-  return { stop, reload: started[0]?.reload };
+  const reload = async () =>
+    started[0]?.reload?.().catch((error) => shared.log.error({ err: error }, 'the config was not reloaded'));
+  return { stop, reload };
 }
 
 /** Runs until `stopping` is aborted, and reloads on SIGHUP. */

@@ -45,19 +45,19 @@ export class Attachment {
 
   async #run(client: RulesClient, log: Logger): Promise<void> {
     const { signal } = this.#stopping;
-    let logged = false;
+    let logged: string | undefined;
     while (!signal.aborted) {
       this.#call = client.attach((assignment) => {
         if (logged) log.info('connected to the rule service');
-        logged = false;
+        logged = undefined;
         this.error = undefined;
         if (assignment.clusterJson && this.#pulseAt === Infinity) this.#pulseAt = 0;
         this.#onAssignment(assignment);
       });
       this.error = await this.#call.ended;
       this.#reported = '';
-      if (!logged && !signal.aborted) log.warn({ reason: this.error }, 'waiting for the rule service');
-      logged = true;
+      if (logged !== this.error && !signal.aborted) log.warn({ reason: this.error }, 'waiting for the rule service');
+      logged = this.error;
       await pause(RETRY_MILLIS, signal);
     }
   }

@@ -47,7 +47,7 @@ export interface SessionContext {
   /** In a cluster, a session does nothing until it is taken up. */
   needsLease?: boolean;
   store: Store;
-  dispatcher: Pick<Dispatcher, 'accept'>;
+  dispatcher: Pick<Dispatcher, 'accept' | 'redact'>;
   activity: Pick<Activity, 'note'>;
   observer?: Observer;
   log: Logger;
@@ -194,7 +194,8 @@ export class Session {
   #judge(ledger: Ledger, epoch: SentEpoch): void {
     const { progress } = ledger;
     addCounts(progress.counts, epoch.counts);
-    Object.assign(progress.examples, epoch.examples);
+    for (const [kind, text] of Object.entries(epoch.examples))
+      Object.assign(progress.examples, { [kind]: this.#context.dispatcher.redact(text) });
     if (epoch.lost) progress.lost = { reason: epoch.lost, at: epoch.wallTime };
     progress.backlog = advanceBacklog(progress.backlog, epoch);
     if (this.#wasAway && this.#job().pathInfo.platform === 'GRPC') progress.gap = true;

@@ -153,6 +153,11 @@ export class Dispatcher {
     });
   }
 
+  /** Log text that is to be stored or shown outside a notification. */
+  redact(text: string): string {
+    return this.#setup.redactor.text(text);
+  }
+
   /** One attempt, past the store, for news that the store cannot take. True if anybody got it. */
   async sendUnstored(notification: Notification, signal: AbortSignal): Promise<boolean> {
     const { message, endpoints } = admit(notification, this.#intake());

@@ -102,6 +102,9 @@ export class Database implements Sql {
     try {
       // Folds the log into the file and gives up the lock, which the driver would do only at garbage collection.
       this.#connection.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; PRAGMA user_version');
+    } catch {
+      // A full disk has no room for that, and every commit is in the log, which the next start reads.
+      if (!existsSync(this.file)) throw new UserError(`the store ${this.file} was moved or deleted while in use`, 1);
     } finally {
       this.#connection.close();
     }
