@@ -25,6 +25,8 @@ test('asleep, lines are counted and ignored, also after a crash; a timed sleep e
   await lab.configure(errorsTo(hook));
   const first = await lab.up();
   expect((await lab.api('/api/control-panel/sleep?for=soon')).status).toBe(400);
+  expect((await lab.api('/api/control-panel/sleep?duration=1m')).status).toBe(400);
+  expect((await lab.api('/api/control-panel/sleep', { method: 'POST', body: { for: 'soon' } })).status).toBe(400);
   expect((await lab.api('/api/control-panel/sleep', { method: 'HEAD' })).status).toBe(404);
   expect((await lab.api('/api/control-panel/sleep', { method: 'POST', body: '' })).json.sleeping).toBe(true);
   await first.kill();

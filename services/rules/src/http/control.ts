@@ -17,7 +17,9 @@ export function addControlRoutes(server: HttpServer, service: RuleService): void
   addCommand(server, '/api/control-panel/status', () => statusOf(service));
 
   addCommand(server, '/api/control-panel/sleep', async (request) => {
-    const given = (request.query as Record<string, unknown>).for;
+    // An end that is overlooked would mean a sleep with none.
+    const { for: given, ...rest } = Object.assign({}, request.body, request.query) as Record<string, unknown>;
+    if (Object.keys(rest).length > 0) throw new HttpError(400, 'sleep takes only "for", as in ?for=30m');
     const millis = given === undefined ? undefined : parseDuration(String(given));
     if (given !== undefined && !(millis && millis <= LONGEST_NAP_MILLIS)) {
       throw new HttpError(400, '"for" takes a duration of up to a year, such as 30m or 2h');
