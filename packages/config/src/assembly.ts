@@ -42,7 +42,7 @@ export class Assembly {
         this.incomplete = true;
       } else if (stray) this.#noteStray(stray, `is not read: rename it to ${file.name}`);
       // A file caught while it is being written must not end every alert and forget its state.
-      if (part === 'ds' && extra.length === 0 && file.value && Object.keys(file.value).length === 0)
+      if (part === 'ds' && extra.length === 0 && file.isBlank)
         this.#note(file, [], 'is empty: write "dataSources: {}" to read nothing');
     }
     for (const file of extra) {

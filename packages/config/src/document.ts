@@ -57,6 +57,11 @@ export class ConfigFile {
     }
   }
 
+  /** It holds nothing but comments. */
+  get isBlank(): boolean {
+    return this.#document?.contents === null && this.value !== undefined;
+  }
+
   /** The line of the deepest key or item on `path` that the file has. */
   lineOf(path: Path): number {
     let node: unknown = this.#yaml().contents;

@@ -243,7 +243,7 @@ test('a file that is not read, or has nothing in it, is named', () => {
   ]);
   expect(load({ 'conf.d': RULES }).faults).toEqual(['conf.d:1: cannot be read: not a directory']);
   expect(load({ 'ds.conf': '' }).faults).toEqual([expect.stringMatching(/^ds.conf:1: is empty/)]);
-  expect(load({ 'ds.conf': 'dataSources: {}' }).faults).toEqual([]);
+  expect(load({ 'ds.conf': '{}' }).faults).toEqual([]);
   expect(load({ 'ds.conf': '', 'conf.d/a.yaml': DS }).faults).toEqual([]);
 });
 
