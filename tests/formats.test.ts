@@ -20,6 +20,12 @@ const LOGS = {
   syslog: log((i) => `${iso(i)} web-1 shop[7]: ${i === 2 ? 'payment failed' : 'paid'}`),
   access: log((i) => `::1 - - [01/Mar/2026:10:00:0${i} +0000] "GET / HTTP/1.1" ${i === 2 ? 502 : 200} 1`),
   'text with stack traces': log((i) => `2026-03-01 11:00:0${i},000 ${level(i)} shop: paid\n\tat a.B.c(B.java:1)`),
+  'CSV with the date and the time apart': `Date,Time,Level\n${log((i) => `01.03.2026,11:00:0${i},${level(i)}`)}`,
+  journal: log((i) => ({
+    __REALTIME_TIMESTAMP: `${Date.parse(iso(i))}000`,
+    PRIORITY: i === 2 ? '3' : '6',
+    MESSAGE: 'paid',
+  })),
   'JSON in CRI': log((i) => `${iso(i)} stdout F {"level":"${level(i)}"}`),
   'text in Docker': log((i) => ({ log: `${level(i)} paid\n`, stream: 'stdout', time: iso(i) })),
 };

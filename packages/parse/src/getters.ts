@@ -5,7 +5,7 @@ import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
 import type { Parser } from './formats/format.ts';
 import { isSourceField, keysOf, type Settings, typeOf } from './settings.ts';
 import { STACK_KEYS, shapeOfMessage } from './shape.ts';
-import { createTimeReader, type TimeContext, type TimeReader } from './time/index.ts';
+import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader } from './time/index.ts';
 import { conversionOf, FIELD_TYPES, isoText } from './typed-fields.ts';
 
 /** Asked for as a field, it gives all of the record's leaves and the fields added to them, as a JSON object. */
@@ -91,8 +91,20 @@ export class Getters {
     if (field === 'parseError') return ({ error }) => error;
     const slot = this.#slotOf(keysOf(field, this.#settings));
     if (field === 'message') return ({ error, projected, text }) => (error === undefined ? projected[slot] : text);
+    // A declared pattern with no day in it is for the time alone.
+    const { timestampFormat = 'd' } = this.#settings.defaultFields;
+    if (field === 'timestamp' && timestampFormat.includes('d')) return this.#withDate(slot);
     if (isSourceField(field)) return ({ projected, source }) => source[field] ?? projected[slot];
     return ({ projected }) => projected[slot];
+  }
+
+  #withDate(slot: number): Getter {
+    return ({ projected, text }) => {
+      const time = projected[slot];
+      if (!isClock(time)) return time;
+      const fields = this.#format.parse(text);
+      return joinDate(time, typeof fields === 'string' ? undefined : fields.get('date'));
+    };
   }
 
   #slotOf(keys: string[]): number {

@@ -5,4 +5,4 @@ export * from './log-format.ts';
 export * from './sample.ts';
 export * from './sieve.ts';
 export * from './structured.ts';
-export { createTimeReader, fitsTimestampFormat, isReadableTime } from './time/index.ts';
+export { createTimeReader, fitsTimestampFormat, isReadableTime, joinDate } from './time/index.ts';

@@ -204,3 +204,19 @@ describe('_shape', () => {
     );
   });
 });
+
+test.each([
+  [{ logType: 'TEXT' }, '2026-03-01 11:00:00.000 CET [812] ERROR:  no such table'],
+  [{ logType: 'TEXT' }, '2026-03-01 12:00:00 GMT+2 ERROR a'],
+  [{ logType: 'TEXT' }, '[2026-03-01 05:00:00 America/New_York] ERROR a'],
+  [{ logType: 'TEXT', timeZone: 'Asia/Tokyo' }, '2026-03-01 07:00:00 PM ERROR a'],
+  [{ logType: 'TEXT' }, '2026-03-01 10:00:00 ESTABLISHED ERROR a'],
+  [{ logType: 'LOGFMT' }, 'date=2026-03-01 time=10:00:00 level=error'],
+  [{ logType: 'TABLE' }, 'Date,Time,Level\n2026-03-01,"10:00:00,000",error'],
+  [
+    { logType: 'TABLE', defaultFields: { timestampFormat: 'M/d/yyyy h:mm a' } },
+    'Date,Time,Level\n3/1/2026,10:00 AM,error',
+  ],
+])('no part of a time is left behind: %j %j', (format, content) => {
+  expect(read(format, content)).toMatchObject([{ timestamp: '2026-03-01T10:00:00.000Z', level: 'ERROR' }]);
+});

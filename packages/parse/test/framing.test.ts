@@ -105,3 +105,20 @@ test('a CR in a log whose lines end with LF stays in its line', () => {
   const bar = '.\r'.repeat(20);
   expect(texts({ logType: 'TEXT' }, `10%\r100%\n${bar}done`)).toEqual(['10%\r100%', `${bar}done`]);
 });
+
+test('Docker lines read the same in a whole block as one by one, where a key is in an unusual place', () => {
+  const line = fc.record({
+    log: fc.constantFrom('a\n', 'é\n', '\n', 'a\\n\n', 'a\\n', '","stream":"\n', 'a\r\n', '<\n'),
+    stream: fc.constantFrom('stdout', 'stderr'),
+    attrs: fc.constantFrom(undefined, undefined, { tag: 'x' }, { a: '', stream: 'stdout' }),
+    time: fc.constantFrom(TEN, '2026-03-01T10:00:01Z', '2026-03-01T10:00:02.123456789Z'),
+  });
+  const format = { logType: 'TEXT', envelope: 'docker' };
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 5 }), fc.constantFrom('é', '\\u00e9'), (lines, accent) => {
+      const usual = lines.map(({ log, stream, attrs, time }) => `${JSON.stringify({ log, stream, attrs, time })}\n`);
+      const unusual = lines.map(({ log, stream, time }) => JSON.stringify({ time, stream, log }));
+      expect(read(format, usual.join('').replaceAll('é', accent))).toEqual(read(format, unusual));
+    }),
+  );
+});

@@ -20,6 +20,7 @@ function formatLines({ format, entries, doubts }: Guess): string[] {
     comment(`Its fields: ${[...names].slice(0, 25).join(', ')}`),
     ...doubts.map((doubt) => comment(`To do: ${doubt}`)),
     ...setting('logType', format.logType),
+    ...setting('fullLogEntryRegex', format.fullLogEntryRegex as string | undefined),
     ...setting('encoding', format.encoding),
     ...setting('envelope', format.envelope, 'the container runtime wraps each line'),
     ...setting(
@@ -32,6 +33,7 @@ function formatLines({ format, entries, doubts }: Guess): string[] {
       format.logEntryStartRegex,
       'other lines, such as a stack trace, continue an entry',
     ),
+    ...(format.levels ? [`levels: ${JSON.stringify(format.levels)}`] : []),
     ...(mapped.length > 0 ? ['defaultFields:', ...indented(mapped)] : []),
   ];
 }

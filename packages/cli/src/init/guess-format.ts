@@ -33,6 +33,8 @@ export function guessFormat(bytes: Buffer, file: string, encoding: string | unde
   const isCri = share(read({ ...plain, envelope: 'cri' }), ({ _stream }) => _stream) > 0.5;
   const envelope = isDocker ? 'docker' : isCri ? 'cri' : undefined;
   const as = (logType: FormatChoice['logType']): FormatChoice => ({ ...plain, logType, envelope });
+  const klog = { ...as('CUSTOM'), ...KLOG, timeZone: machineZone() };
+  if (parsed(read(klog)).length > 0.5 * lines.length) return { format: klog, entries: read(klog), doubts: [] };
   const logType = SIGNS.find(([type, fits]) => fits(read(as(type))))?.[0] ?? 'TEXT';
 
   const format: FormatChoice = as(logType);
@@ -40,17 +42,31 @@ export function guessFormat(bytes: Buffer, file: string, encoding: string | unde
   const keyed = ['JSON', 'LOGFMT', 'TABLE'].includes(logType);
   const { doubts, ...time } = guessTime(format, first, keyed, read);
   format.defaultFields = { ...time, ...(keyed && guessKeys(first)) };
+  if (format.defaultFields.level === JOURNAL_KEY) format.levels = JOURNAL_LEVELS;
 
   const dated = read(format);
   const written = dated.map((entry) => writtenTime(entry, format)).filter((text) => text !== undefined);
-  if (written.length > 0 && !written.every(hasOffset))
-    format.timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (written.length > 0 && !written.every(hasOffset)) format.timeZone = machineZone();
   if (logType === 'TEXT') format.logEntryStartRegex = guessEntryStart(dated);
   return { format, entries: read(format), doubts };
 }
 
+const machineZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 const parsed = (entries: Seen[]) => entries.filter(({ parseError }) => parseError === undefined);
 const isLevel = (text = '') => /^[a-z]{3,}$/i.test(text) && LEVELS.includes(normalizeLevel(text));
+
+/** MongoDB's severity is a letter, and the journal's is syslog's number. */
+const isShortLevel = (key: string, text: string) =>
+  key === JOURNAL_KEY ? /^[0-7]$/.test(text) : /^[sl]$/.test(key) && /^(?:[FEWI]|D\d?)$/.test(text);
+const JOURNAL_KEY = 'PRIORITY';
+const JOURNAL_LEVELS = { 0: 'FATAL', 1: 'FATAL', 2: 'FATAL', 3: 'ERROR', 4: 'WARN', 5: 'INFO', 6: 'INFO', 7: 'DEBUG' };
+
+/** Kubernetes' own components write this. It names no year, and its level is one letter. */
+const KLOG = {
+  fullLogEntryRegex: String.raw`^(?<level>[IWEF])(?<timestamp>\d{4} [\d:.]{8,15}) +\d+ (?<logger>[^\s\]]+)\] (?<message>.*)$`,
+  logEntryStartRegex: String.raw`^[IWEF]\d{4} `,
+  defaultFields: { timestampFormat: 'MMdd HH:mm:ss[.S]' },
+};
 
 /** How each format shows itself, strictest first. A log may have many lines that are not in it, such as stack traces. */
 const SIGNS: [FormatChoice['logType'], (entries: Seen[]) => boolean][] = [
@@ -100,7 +116,7 @@ function guessKeys(all: Seen[]): { level?: string; message?: string } {
     });
   };
   return {
-    level: find('level', (_, value) => isLevel(value)),
+    level: find('level', (_, value) => isLevel(value)) ?? find('level', (key, value) => isShortLevel(key, value)),
     message: find('message', (key) => /^(?:@mt?|\w*(?:message|msg)|text|event|body|content|log)$/i.test(key)),
   };
 }

@@ -1,4 +1,4 @@
-import { type FormatChoice, fitsTimestampFormat, isReadableTime } from '@logbuddy/parse';
+import { type FormatChoice, fitsTimestampFormat, isReadableTime, joinDate } from '@logbuddy/parse';
 import type { Seen } from './guess-format.ts';
 
 const CLOCK = 'HH:mm[:ss[.S][,S]]';
@@ -7,6 +7,7 @@ const CLOCK = 'HH:mm[:ss[.S][,S]]';
 const PATTERNS = [
   [`EEE MMM d ${CLOCK} yyyy`],
   [`MMM d, yyyy ${CLOCK} a`],
+  [`dd-MMM-yyyy ${CLOCK} z`],
   [`dd-MMM-yyyy ${CLOCK}`],
   [`MMM d ${CLOCK}`],
   [`dd.MM.yyyy ${CLOCK}`],
@@ -27,6 +28,12 @@ export function hasOffset(time: string): boolean {
   return /^[\d.e+]+$|:\d\d(?:[.,]\d+)? ?(?:Z|[+-]\d\d|UTC|GMT)/i.test(time.slice(0, 200));
 }
 
+/** A key's value as the parser reads it: a time of day goes after the record's `date`. */
+function withDate(fields: Seen['fields'], key: string): string | undefined {
+  const date = Object.entries(fields).find(([name]) => /^date$/i.test(name))?.[1];
+  return joinDate(fields[key], date);
+}
+
 /** Where the log's times are and how they are written, if the defaults do not find them. */
 export function guessTime(
   format: FormatChoice,
@@ -41,10 +48,13 @@ export function guessTime(
 
   // The time of the event comes before other times in nearly every log.
   const keys = keyed ? [...new Set(entries.flatMap(({ fields }) => Object.keys(fields)))] : [undefined];
-  for (const key of keys) {
+  // A date with no time of day would put every entry at midnight, so it is tried last.
+  const hasClock = (key?: string) => entries.some(({ fields }) => fields[key!]?.includes(':'));
+  const isDay = (key?: string) => /^(?:date|day)$/i.test(key ?? '') && !hasClock(key);
+  for (const key of keys.toSorted((a, b) => Number(isDay(a)) - Number(isDay(b)))) {
     const timesFor = (timestampFormat?: string) =>
       (keyed ? entries : read({ ...format, defaultFields: { timestampFormat } })).flatMap(
-        ({ fields }) => fields[key ?? 'timestamp'] ?? [],
+        ({ fields }) => withDate(fields, key ?? 'timestamp') ?? [],
       );
     // A number is a time only by its key's word.
     const isTime = (text: string) =>

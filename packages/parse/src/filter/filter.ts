@@ -22,13 +22,8 @@ export function compileFilter(checks: readonly Check[], format: Format, context:
 function compileSearch(checks: readonly Check[], context: FilterContext): Filter | undefined {
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
-  const usual = [
-    ...regexesFor(needles.filter(({ beyondAscii, leads }) => !beyondAscii && !leads)),
-    ...regexesFor(needles.filter(({ leads }) => leads)).map(
-      (regex) => new RegExp(regex, regex.flags.replace('g', 'y')),
-    ),
-  ];
-  const foreign = regexesFor(needles.filter(({ beyondAscii }) => beyondAscii));
+  const usual = searchesFor(needles.filter(({ beyondAscii }) => !beyondAscii));
+  const foreign = searchesFor(needles.filter(({ beyondAscii }) => beyondAscii));
   const escaped = context.syntax.escapes ? [escapeRegexFor(needles)] : [];
   return (block) => {
     const regexes = usual.concat(
@@ -37,6 +32,15 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Filter
     );
     return regexes.map((regex) => (regex.sticky ? searchStarts : search)(block, regex)).reduce(mergeRising, []);
   };
+}
+
+/** Those for needles that lead are sticky. */
+function searchesFor(needles: Needle[]): RegExp[] {
+  const sticky = (regex: RegExp) => new RegExp(regex, regex.flags.replace('g', 'y'));
+  return [
+    ...regexesFor(needles.filter(({ leads }) => !leads)),
+    ...regexesFor(needles.filter(({ leads }) => leads)).map(sticky),
+  ];
 }
 
 export function regexesFor(needles: Needle[]): RegExp[] {

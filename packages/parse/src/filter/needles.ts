@@ -8,6 +8,8 @@ import { numbersOutside } from './numbers.ts';
 export interface Syntax {
   /** What is found just before `open` wherever the key has a value; undefined where that is not known. */
   before(key: string): string | undefined;
+  /** That is found at the very start of a record. */
+  beforeLeads?: boolean;
   /** For a key with few values, each of them with what is found, in any letter case, wherever the key has that value. */
   choices?(key: string): [value: string, source: string][] | undefined;
   /** Those are found at the very start of a record. */
@@ -91,7 +93,7 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
   const after = (value: string, share: number, ignoreCase = false, characters = ''): Needle[] | undefined => {
     if (befores.includes(undefined)) return undefined;
     const atoms = [`(?:${[...new Set(befores)].join('|')})`, value];
-    return [{ atoms, share, ignoreCase, characters: keys.join('') + characters }];
+    return [{ atoms, share, ignoreCase, characters: keys.join('') + characters, leads: syntax.beforeLeads }];
   };
   const orRespelled = (needles: Needle[] | undefined, texts: string[]) => {
     const { respelled } = syntax;

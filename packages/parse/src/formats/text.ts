@@ -2,6 +2,7 @@ import { escapeRegex } from '@logbuddy/base';
 import { withoutColours } from '../colours.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
+import { ZONE_WORD } from '../time/zone.ts';
 import { type Format, type FormatKind, lazyFields } from './format.ts';
 
 /** These are levels in any letter case where a line begins with them. The others are too common in prose. */
@@ -11,7 +12,7 @@ const OTHERS =
 
 /** How far past the timestamp a level is looked for. */
 const NEAR = 100;
-const ISO = String.raw`\d{4}[-/]\d\d[-/]\d\d[Tt ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,12})?)?(?:Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| UTC\b| GMT\b)?`;
+const ISO = String.raw`\d{4}[-/]\d\d[-/]\d\d[Tt ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,12})?)?(?: [AP]M\b)?(?:Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| ${ZONE_WORD}\b)?`;
 
 function create(settings: Settings): Format {
   const own = Object.keys(settings.levels).filter((spelling) => /^[!-~]+$/.test(spelling) && !/^\d+$/.test(spelling));

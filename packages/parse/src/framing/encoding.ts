@@ -1,4 +1,5 @@
 import { UserError } from '@logbuddy/base';
+import { BLOCK_BYTES } from './block.ts';
 
 /** The standard name of an encoding; undefined for a label that `TextDecoder` does not know. */
 export function encodingOf(label: string): string | undefined {
@@ -40,7 +41,11 @@ export class Transcoder {
     this.#tail = Buffer.from(saved, 'base64');
   }
 
-  push(chunk: Buffer): Buffer {
+  *push(chunk: Buffer): Generator<Buffer> {
+    for (let at = 0; at < chunk.length; at += BLOCK_BYTES) yield this.#take(chunk.subarray(at, at + BLOCK_BYTES));
+  }
+
+  #take(chunk: Buffer): Buffer {
     const bytes = Buffer.concat([this.#tail, chunk]);
     const width = this.#lineEnd.length;
     let at = bytes.lastIndexOf(this.#lineEnd);
@@ -69,6 +74,8 @@ export class Transcoder {
   }
 
   whole(bytes: Buffer): Buffer {
+    // Buffer's own decoder takes half the time.
+    if (this.#decoder.encoding === 'utf-16le' && bytes.length % 2 === 0) return Buffer.from(bytes.toString('utf16le'));
     // Without `stream`, some Node versions read windows-1252 as Latin-1 and lose the euro sign.
     return Buffer.from(this.#decoder.decode(bytes, { stream: true }) + this.#decoder.decode());
   }

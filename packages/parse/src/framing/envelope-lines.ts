@@ -1,4 +1,5 @@
 // What each container runtime's lines carry.
+import { isAscii } from 'node:buffer';
 import { type Block, blockOf, toRaw, type Wrapper } from './block.ts';
 
 /** Some of the program's output: where it lies in `Unwrapped.inner`, and whether it ends a line. */
@@ -28,26 +29,61 @@ function cri(block: Block): Unwrapped {
   return { inner: block, pieces };
 }
 
-const DOCKER_START = '{"log":"';
-/** The end of a whole line as Docker itself writes it. */
-const DOCKER_END = /[^\\]\\n","stream":"std(?:(out)|err)","time":"([\w:.+-]{1,40})"\}$/;
+/** The start and the end of a whole line as Docker itself writes it, with the attributes that `--log-opt tag` adds. */
+const DOCKER_START = /\{"log":"/y;
+const DOCKER_END =
+  /[^\\]\\n","stream":"std(?:out|err)",(?:"attrs":\{(?:"[ !#-[\]-~]*":"[ !#-[\]-~]*"(?:,(?=")|(?=\})))*\},)?"time":"[\w:.+-]{1,40}"\}/y;
+const [LOG_AT, STREAM_AT] = ['{"log":"'.length, '","stream":"std'.length];
 /** An escape for a character outside ASCII does not decode to raw text. */
 const WIDE_ESCAPE = /\\u(?!00[0-7])[\da-fA-F]{4}/;
 
+/** Its time is cut out of the line only when asked for, as that of few records is. */
+class DockerPiece implements Piece {
+  start = 0;
+  end = 0;
+  ends = true;
+  stream: Wrapper['stream'];
+  #text: string;
+  #lineEnd: number;
+
+  constructor(text: string, logEnd: number, lineEnd: number) {
+    this.stream = text.charCodeAt(logEnd + STREAM_AT) === 111 ? 'stdout' : 'stderr';
+    this.#text = text;
+    this.#lineEnd = lineEnd;
+  }
+
+  get time(): string {
+    return this.#text.slice(this.#text.lastIndexOf('"', this.#lineEnd - 3) + 1, this.#lineEnd - 2);
+  }
+}
+
+function isLogEnd(text: string, at: number, lineEnd: number): boolean {
+  DOCKER_END.lastIndex = at - 3;
+  return DOCKER_END.test(text) && DOCKER_END.lastIndex === lineEnd;
+}
+
 /** Decodes all of a block's lines as one JSON string. Undefined unless each is whole, and holds just one line. */
-function usualLines({ text, starts, ends }: Block): Unwrapped | undefined {
-  if (WIDE_ESCAPE.test(text)) return undefined;
+function usualLines({ bytes, text, starts, ends }: Block): Unwrapped | undefined {
+  const ascii = isAscii(bytes);
+  if (!ascii && WIDE_ESCAPE.test(text)) return undefined;
   const pieces: Piece[] = [];
   let escaped = '"';
+  // What follows the output is mostly as long as in the line before.
+  let after = 0;
   for (let i = 0; i < starts.length; i++) {
-    const line = text.slice(starts[i], ends[i]);
-    const match = line.startsWith(DOCKER_START) ? DOCKER_END.exec(line) : null;
-    if (!match) return undefined;
-    escaped += line.slice(DOCKER_START.length, match.index + 3);
-    pieces.push({ time: match[2]!, stream: match[1] ? 'stdout' : 'stderr', start: 0, end: 0, ends: true });
+    const start = starts[i]!;
+    const end = ends[i]!;
+    DOCKER_START.lastIndex = start;
+    if (!DOCKER_START.test(text)) return undefined;
+    if (end - after < start + LOG_AT || !isLogEnd(text, end - after, end)) {
+      after = end - text.lastIndexOf('","stream":', end);
+      if (end - after < start + LOG_AT || !isLogEnd(text, end - after, end)) return undefined;
+    }
+    escaped += text.slice(start + LOG_AT, end - after);
+    pieces.push(new DockerPiece(text, end - after, end));
   }
   const inner = parsed(`${escaped}"`);
-  if (typeof inner !== 'string') return undefined;
+  if (typeof inner !== 'string' || (ascii && Buffer.byteLength(inner) > inner.length)) return undefined;
   let at = 0;
   for (const piece of pieces) {
     piece.start = at;

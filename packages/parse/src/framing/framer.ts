@@ -69,7 +69,9 @@ export class Framer {
       if (problem) throw new WrongEncoding(`${file} ${problem}`, 1);
       this.#empty = false;
     }
-    for (const lines of this.#lines.push(this.#transcoder?.push(chunk) ?? chunk)) yield* this.#staged(lines);
+    for (const bytes of this.#transcoder?.push(chunk) ?? [chunk]) {
+      for (const lines of this.#lines.push(bytes)) yield* this.#staged(lines);
+    }
   }
 
   /** Gives up everything that is held. */

@@ -108,3 +108,12 @@ const readEveryday = everydayReader(UTC);
 export function isReadableTime(text: string): boolean {
   return !Number.isNaN(readEveryday(text, NO_CONTEXT));
 }
+
+export function isClock(text: string | undefined): boolean {
+  return text !== undefined && (text[2] === ':' || text[1] === ':');
+}
+
+/** Spreadsheets and firewalls put the time of day under one key and its date under another. */
+export function joinDate(time: string | undefined, date: string | undefined): string | undefined {
+  return isClock(time) && date && !date.includes(':') ? `${date} ${time}` : time;
+}
