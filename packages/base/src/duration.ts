@@ -4,6 +4,9 @@ const BARE = new RegExp(`^${NUMBER}$`);
 const TERM = new RegExp(`(${NUMBER}) ?(ms|[uµμn]s|[dhms]) ?`, 'y');
 const ISO = new RegExp(`^P(${NUMBER}D)?(?:T((?:${NUMBER}[HMS])+))?$`, 'i');
 
+/** What `parseDuration` takes, as a pattern for a JSON Schema, which has no flags. */
+export const DURATION_PATTERN = `^\\s*(${NUMBER}|(${NUMBER} ?(${Object.keys(UNITS).join('|')}) ?)+|[Pp](?=\\S)(${NUMBER}[Dd])?([Tt](${NUMBER}[HMShms])+)?)\\s*$`;
+
 /** Milliseconds in `1500`, `1.5s`, `1h30m` or `PT1H`; undefined for anything else. */
 export function parseDuration(text: string): number | undefined {
   if (BARE.test(text)) return Number(text);
