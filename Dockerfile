@@ -3,13 +3,15 @@ FROM node:20-bookworm-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm run setup \
- && CI=true npm run --silent pnpm -- install --frozen-lockfile --prod --reporter=silent
+ && rm -rf node_modules \
+ && npm run --silent pnpm -- install --frozen-lockfile --prod --ignore-scripts --reporter=silent
 
 FROM node:20-bookworm-slim
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY LICENSE ./
 COPY proto proto
 COPY config config
 COPY scripts/healthcheck.mjs scripts/

@@ -8,12 +8,25 @@ importers:
 
   .:
     dependencies:
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
+      pulsar-client:
+        specifier: ^1.18.0
+        version: 1.18.0
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
+    devDependencies:
       '@aws-sdk/client-kinesis':
         specifier: 3.1186.0
         version: 3.1186.0
       '@aws-sdk/client-s3':
         specifier: 3.1186.0
         version: 3.1186.0
+      '@biomejs/biome':
+        specifier: ^2.6.12
+        version: 2.6.12
       '@eslint-community/regexpp':
         specifier: ^4.12.4
         version: 4.12.4
@@ -23,88 +36,6 @@ importers:
       '@grpc/proto-loader':
         specifier: ^0.8.1
         version: 0.8.1
-      '@sinclair/typebox':
-        specifier: ~0.34.52
-        version: 0.34.52
-      '@smithy/node-http-handler':
-        specifier: ^4.14.3
-        version: 4.14.3
-      ajv:
-        specifier: ^8.21.0
-        version: 8.21.0
-      avsc:
-        specifier: ^5.7.9
-        version: 5.7.9
-      chokidar:
-        specifier: ^5.0.0
-        version: 5.0.0
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
-      croner:
-        specifier: ^11.2.1
-        version: 11.2.1
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      fastify:
-        specifier: ^5.12.10
-        version: 5.12.10
-      fzstd:
-        specifier: ^0.1.1
-        version: 0.1.1
-      hyparquet:
-        specifier: ~1.35.0
-        version: 1.35.0
-      hyparquet-compressors:
-        specifier: ^1.1.2
-        version: 1.1.2
-      hysnappy:
-        specifier: ^1.1.1
-        version: 1.1.1
-      kafkajs:
-        specifier: 2.2.4
-        version: 2.2.4
-      libsql:
-        specifier: ^0.5.29
-        version: 0.5.29
-      lossless-json:
-        specifier: ^4.3.3
-        version: 4.3.3
-      lz4js:
-        specifier: ^0.2.0
-        version: 0.2.0
-      nodemailer:
-        specifier: ^11.4.1
-        version: 11.4.1
-      pg:
-        specifier: ^8.23.1
-        version: 8.23.1
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
-      pino:
-        specifier: ^10.4.0
-        version: 10.4.0
-      protobufjs:
-        specifier: ^7.6.6
-        version: 7.6.6
-      re2js:
-        specifier: ^2.12.0
-        version: 2.12.0
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
-      ws:
-        specifier: ^8.23.4
-        version: 8.23.4
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
-    devDependencies:
-      '@biomejs/biome':
-        specifier: ^2.6.12
-        version: 2.6.12
       '@opentelemetry/api':
         specifier: ~1.9.1
         version: 1.9.1
@@ -135,6 +66,12 @@ importers:
       '@seriousme/openapi-schema-validator':
         specifier: ^2.11.0
         version: 2.11.0
+      '@sinclair/typebox':
+        specifier: ~0.34.52
+        version: 0.34.52
+      '@smithy/node-http-handler':
+        specifier: ^4.14.3
+        version: 4.14.3
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
@@ -147,21 +84,75 @@ importers:
       '@types/ws':
         specifier: ^8.18.2
         version: 8.18.2
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
+      avsc:
+        specifier: ^5.7.9
+        version: 5.7.9
+      chokidar:
+        specifier: ^5.0.0
+        version: 5.0.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      croner:
+        specifier: ^11.2.1
+        version: 11.2.1
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
+      hyparquet:
+        specifier: ~1.35.0
+        version: 1.35.0
+      hyparquet-compressors:
+        specifier: ^1.1.2
+        version: 1.1.2
       hyparquet-writer:
         specifier: ^0.17.0
         version: 0.17.0
+      hysnappy:
+        specifier: ^1.1.1
+        version: 1.1.1
+      kafkajs:
+        specifier: 2.2.4
+        version: 2.2.4
       kinesalite:
         specifier: ^3.3.3
         version: 3.3.3
+      lossless-json:
+        specifier: ^4.3.3
+        version: 4.3.3
+      lz4js:
+        specifier: ^0.2.0
+        version: 0.2.0
       mailparser:
         specifier: ^3.15.2
         version: 3.15.2
+      nodemailer:
+        specifier: ^11.4.1
+        version: 11.4.1
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -171,6 +162,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      protobufjs:
+        specifier: ^7.6.6
+        version: 7.6.6
       s3rver:
         specifier: ^3.7.1
         version: 3.7.1
@@ -183,13 +177,18 @@ importers:
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       vitest:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
-    optionalDependencies:
-      pulsar-client:
-        specifier: ^1.18.0
-        version: 1.18.0
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/base: {}
 
@@ -3098,7 +3097,6 @@ snapshots:
   '@isaacs/fs-minipass@4.0.1':
     dependencies:
       minipass: 7.1.3
-    optional: true
 
   '@jridgewell/sourcemap-codec@1.6.0': {}
 
@@ -3153,7 +3151,6 @@ snapshots:
     transitivePeerDependencies:
       - encoding
       - supports-color
-    optional: true
 
   '@neon-rs/load@0.0.4': {}
 
@@ -3517,8 +3514,7 @@ snapshots:
       libmime: 5.6.5
       libqp: 3.0.2
 
-  abbrev@3.0.1:
-    optional: true
+  abbrev@3.0.1: {}
 
   abstract-leveldown@6.2.3:
     dependencies:
@@ -3543,8 +3539,7 @@ snapshots:
       mime-types: 2.1.35
       negotiator: 0.6.5
 
-  agent-base@7.1.4:
-    optional: true
+  agent-base@7.1.4: {}
 
   ajv-draft-04@1.0.0(ajv@8.21.0):
     optionalDependencies:
@@ -3599,7 +3594,6 @@ snapshots:
   bindings@1.5.0:
     dependencies:
       file-uri-to-path: 1.0.0
-    optional: true
 
   bintrees@1.0.2: {}
 
@@ -3648,8 +3642,7 @@ snapshots:
     dependencies:
       readdirp: 5.1.1
 
-  chownr@3.0.0:
-    optional: true
+  chownr@3.0.0: {}
 
   cliui@8.0.1:
     dependencies:
@@ -3690,8 +3683,7 @@ snapshots:
 
   commander@5.1.0: {}
 
-  consola@3.4.2:
-    optional: true
+  consola@3.4.2: {}
 
   content-disposition@0.5.4:
     dependencies:
@@ -3902,8 +3894,7 @@ snapshots:
 
   fecha@4.2.3: {}
 
-  file-uri-to-path@1.0.0:
-    optional: true
+  file-uri-to-path@1.0.0: {}
 
   find-my-way@9.11.0:
     dependencies:
@@ -4007,7 +3998,6 @@ snapshots:
       debug: 4.4.3
     transitivePeerDependencies:
       - supports-color
-    optional: true
 
   humanize-number@0.0.2: {}
 
@@ -4326,13 +4316,11 @@ snapshots:
 
   minimist@1.2.8: {}
 
-  minipass@7.1.3:
-    optional: true
+  minipass@7.1.3: {}
 
   minizlib@3.1.0:
     dependencies:
       minipass: 7.1.3
-    optional: true
 
   ms@2.1.3: {}
 
@@ -4346,13 +4334,11 @@ snapshots:
 
   negotiator@0.6.5: {}
 
-  node-addon-api@4.3.0:
-    optional: true
+  node-addon-api@4.3.0: {}
 
   node-fetch@2.7.0:
     dependencies:
       whatwg-url: 5.0.0
-    optional: true
 
   node-gyp-build@4.1.1:
     optional: true
@@ -4368,7 +4354,6 @@ snapshots:
   nopt@8.1.0:
     dependencies:
       abbrev: 3.0.1
-    optional: true
 
   obug@2.2.1: {}
 
@@ -4506,7 +4491,6 @@ snapshots:
   protobufjs@8.8.1:
     dependencies:
       long: 5.3.2
-    optional: true
 
   prr@1.0.1: {}
 
@@ -4519,7 +4503,6 @@ snapshots:
     transitivePeerDependencies:
       - encoding
       - supports-color
-    optional: true
 
   punycode.js@2.3.1: {}
 
@@ -4682,7 +4665,6 @@ snapshots:
       minipass: 7.1.3
       minizlib: 3.1.0
       yallist: 5.0.0
-    optional: true
 
   tdigest@0.1.3:
     dependencies:
@@ -4711,8 +4693,7 @@ snapshots:
 
   toidentifier@1.0.1: {}
 
-  tr46@0.0.3:
-    optional: true
+  tr46@0.0.3: {}
 
   triple-beam@1.4.1: {}
 
@@ -4805,14 +4786,12 @@ snapshots:
     transitivePeerDependencies:
       - msw
 
-  webidl-conversions@3.0.1:
-    optional: true
+  webidl-conversions@3.0.1: {}
 
   whatwg-url@5.0.0:
     dependencies:
       tr46: 0.0.3
       webidl-conversions: 3.0.1
-    optional: true
 
   why-is-node-running@2.3.0:
     dependencies:
@@ -4853,8 +4832,7 @@ snapshots:
 
   y18n@5.0.8: {}
 
-  yallist@5.0.0:
-    optional: true
+  yallist@5.0.0: {}
 
   yaml@2.9.1: {}
 
