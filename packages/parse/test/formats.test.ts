@@ -207,6 +207,8 @@ describe('_shape', () => {
 
 test.each([
   [{ logType: 'TEXT' }, '2026-03-01 11:00:00.000 CET [812] ERROR:  no such table'],
+  [{ logType: 'TEXT' }, '2026-03-01 07:00:00.000 -03 [812] ERROR:  a'],
+  [{ logType: 'TEXT', timeZone: '-01:00' }, '2026-03-01 9:00:00 ERROR a'],
   [{ logType: 'TEXT' }, '2026-03-01 12:00:00 GMT+2 ERROR a'],
   [{ logType: 'TEXT' }, '[2026-03-01 05:00:00 America/New_York] ERROR a'],
   [{ logType: 'TEXT', timeZone: 'Asia/Tokyo' }, '2026-03-01 07:00:00 PM ERROR a'],
@@ -219,4 +221,34 @@ test.each([
   ],
 ])('no part of a time is left behind: %j %j', (format, content) => {
   expect(read(format, content)).toMatchObject([{ timestamp: '2026-03-01T10:00:00.000Z', level: 'ERROR' }]);
+});
+
+describe('a table that would be misread', () => {
+  const AT = '2026-03-01T10:00:00Z';
+  const rows = (...lines) => read({ logType: 'TABLE' }, lines);
+
+  test('a stray quote does not swallow the rows up to the next quote', () => {
+    expect(rows('time,level,msg', `${AT},INFO,"a`, `${AT},ERROR,b`, `${AT},ERROR,"c`, 'd"')).toMatchObject([
+      { parseError: 'a quoted cell never ends' },
+      { level: 'ERROR', message: 'b' },
+      { level: 'ERROR', message: 'c\nd' },
+    ]);
+  });
+
+  test('a later header may be spelled or ordered differently', () => {
+    expect(rows('time,level,msg', `${AT},INFO,a`, '"Level","Msg","Time"', `ERROR,b,${AT}`)).toMatchObject([
+      { level: 'INFO', message: 'a' },
+      { level: 'ERROR', message: 'b' },
+    ]);
+  });
+
+  test('a title as wide as the table is no header', () => {
+    expect(rows('Errors, March, 2026', 'when,who,what', `${AT},ann,a`)).toMatchObject([{ fields: { who: 'ann' } }]);
+  });
+
+  test('with no header, no row is lost and each says what to set', () => {
+    expect(rows('# time,level', `${AT},ERROR`, `${AT},INFO`)).toMatchObject(
+      ['ERROR', 'INFO'].map((level) => ({ message: `${AT},${level}`, parseError: expect.stringMatching(/columns/) })),
+    );
+  });
 });

@@ -12,6 +12,8 @@ export interface Dialect {
   cells(row: string): string[];
   /** Whether the text ends inside a quoted cell. */
   isOpen(text: string): boolean;
+  /** For a line that starts inside a quoted cell: whether more of the cell follows the quote that closes it. */
+  closesBadly(line: string): boolean;
 }
 
 const INSIDE = '[^"]*(?:""[^"]*)*';
@@ -50,7 +52,9 @@ function compileDialect(character: string): Dialect {
   const next = new RegExp(`(${cell}|[^]*)(${delimiter})?`, 'y');
   const separators = blanks ? ' \t' : character;
   const beforeOpen = `${separators} "`;
+  const badClose = new RegExp(`^${INSIDE}"(?!"| *(?:${delimiter}|$))`);
   return {
+    closesBadly: (line) => badClose.test(line),
     lead,
     cell,
     delimiter,

@@ -1,5 +1,6 @@
 // Which of a file's first rows is its header. People and spreadsheets put titles, notes and comments above it.
 import { keysOf, MAPPED_FIELDS } from '../settings.ts';
+import { isReadableTime } from '../time/index.ts';
 import { dialectOf, guessDelimiter } from './delimited.ts';
 import type { TableSettings } from './table.ts';
 
@@ -14,6 +15,11 @@ export function isComment(row: string): boolean {
   return /^"?#(?!"?[,;\t|])/.test(row) || SEPARATOR_LINE.test(row);
 }
 
+/** No column is named by a time, so a row with one is data. */
+export function holdsTime(cells: string[]): boolean {
+  return cells.some((cell) => cell.length >= 10 && isReadableTime(cell) && /:|^[\d.]+$/.test(cell));
+}
+
 function cellsOf(row: string, settings: TableSettings, like = row): string[] {
   const cells = dialectOf(settings.delimiter ?? guessDelimiter(like)).cells(row);
   return cells.slice(0, cells.findLastIndex(Boolean) + 1);
@@ -26,6 +32,8 @@ function namesFields(row: string, settings: TableSettings): boolean {
   return new Set(known.map((key) => key.toLowerCase()).filter((key) => cells.has(key))).size >= 2;
 }
 
+const isNumber = (cell: string) => /^\d/.test(cell);
+
 /** A header has several cells, and most rows below it are no wider and have several too. */
 function headsRows(row: string, below: string[], settings: TableSettings): boolean {
   const names = cellsOf(row, settings);
@@ -35,7 +43,15 @@ function headsRows(row: string, below: string[], settings: TableSettings): boole
   );
   // A note such as `Exported,2026-03-01` may be as wide as a narrow table.
   const isNote = names.length === 2 && /^\d[\d\WTZ]*$/.test(names[1]!);
-  return names.length >= 2 && !isNote && 2 * fitting.length >= below.length;
+  // So may a title such as `Errors, March, 2026`. It has a number, and the row below has only names.
+  const next = cellsOf(below[0] ?? '', settings, row);
+  const isTitle =
+    below.length > 1 &&
+    names.some(isNumber) &&
+    next.length >= names.length &&
+    next.every((cell) => cell && !isNumber(cell)) &&
+    cellsOf(below[1]!, settings, row).some(isNumber);
+  return names.length >= 2 && !isNote && !isTitle && 2 * fitting.length >= below.length;
 }
 
 /**

@@ -3,7 +3,7 @@ import { Batch } from '../framing/batch.ts';
 import { type Block, fromRaw, type Stage, type Wrapper } from '../framing/block.ts';
 import { type Dialect, dialectOf, guessDelimiter } from './delimited.ts';
 import type { TableSettings } from './table.ts';
-import { findHeader, isComment } from './table-header.ts';
+import { findHeader, holdsTime, isComment } from './table-header.ts';
 
 /** In raw text. */
 type State = {
@@ -18,7 +18,7 @@ type State = {
 
 /** A writer puts out a title and its header together, so there is little to wait for. */
 const HEADER_MILLIS = 250;
-const FILLED = /\w/;
+const DIGIT = /\d/;
 
 /** Finds a file's header, joins the lines of a quoted cell, and drops empty rows and repeated headers. */
 export class RowStage implements Stage {
@@ -26,8 +26,12 @@ export class RowStage implements Stage {
   #state: State;
   /** Unknown until the header is. */
   #dialect: Dialect | undefined;
+  /** The header's names, in a form that any spelling and order of them has. */
+  #names: string | undefined;
   #out: Batch;
   #wrapper: Wrapper | undefined;
+  /** Blocks under an earlier header. */
+  #sealed: Block[] = [];
 
   constructor(settings: TableSettings, saved: Json | undefined) {
     this.#settings = settings;
@@ -46,7 +50,10 @@ export class RowStage implements Stage {
       if (error !== undefined) {
         this.#giveUpRow();
         this.#out.add(line, this.#wrapper, error);
-      } else if (state.open !== undefined) {
+        continue;
+      }
+      if (state.open !== undefined && this.#showsStrayQuote(state.open, line)) this.#giveUpRow(true);
+      if (state.open !== undefined) {
         this.#continueRow(state.open, line);
       } else if (line.includes('"') && this.#dialectFor(line).isOpen(line) && !this.#isComment(line)) {
         state.open = detach(line);
@@ -89,15 +96,40 @@ export class RowStage implements Stage {
   }
 
   /** Ends a row whose quote is never closed. If whole rows follow the quote, it is a stray one and spoils only its line. */
-  #giveUpRow(): void {
+  #giveUpRow(known = false): void {
     const { open } = this.#state;
     if (open === undefined) return;
     this.#state.open = undefined;
     const [first, ...rest] = open.split('\n');
-    const columns = this.#settings.columns ?? this.#dialect?.cells(this.#state.header!) ?? [];
-    const stray = columns.length > 1 && this.#dialect?.cells(rest[0] ?? '').length === columns.length;
+    const stray = known || this.#isWholeRow(rest[0] ?? '');
     this.#out.add(stray ? first! : open, this.#wrapper, 'a quoted cell never ends');
     if (stray) for (const row of rest) this.#takeRow(row);
+  }
+
+  /** The quote that would close an open cell starts one of a later row, as its place and the rows between show. */
+  #showsStrayQuote(open: string, line: string): boolean {
+    return this.#dialect?.closesBadly(line) === true && this.#isWholeRow(open.split('\n', 2)[1] ?? line);
+  }
+
+  #isWholeRow(line: string): boolean {
+    const columns = this.#settings.columns ?? this.#dialect?.cells(this.#state.header!) ?? [];
+    return columns.length > 1 && this.#dialect?.cells(line).length === columns.length;
+  }
+
+  /** Exports that are joined end to end may spell their headers differently, or order their columns so. */
+  #takesAsHeader(row: string, cells: string[]): boolean {
+    const { header } = this.#state;
+    if (header === undefined || this.#settings.columns) return false;
+    const names = (all: string[]) =>
+      all
+        .map((name) => name.toLowerCase())
+        .sort()
+        .join('\n');
+    this.#names ??= names(this.#dialect!.cells(fromRaw(header)));
+    if (names(cells) !== this.#names) return false;
+    this.#sealed = this.#blocks();
+    this.#state.header = detach(row);
+    return true;
   }
 
   #isComment(row: string): boolean {
@@ -111,8 +143,14 @@ export class RowStage implements Stage {
   /** False for a row that is skipped, or held until the header is known. */
   #isData(row: string): boolean {
     const state = this.#state;
-    if (row === state.header || this.#isComment(row)) return false;
-    if (!FILLED.test(row) && !this.#dialectFor(row).cells(fromRaw(row)).some(Boolean)) return false;
+    // What was taken for the header of a file that has none is a row like the others.
+    if (row === state.header) return holdsTime(this.#dialectFor(row).cells(row));
+    if (this.#isComment(row)) return false;
+    // Nearly every row of data has a digit, which spares it the closer look.
+    if (!DIGIT.test(row)) {
+      const cells = this.#dialectFor(row).cells(fromRaw(row));
+      if (!cells.some(Boolean) || this.#takesAsHeader(row, cells)) return false;
+    }
     if (!this.#dialect) {
       state.first = [...(state.first ?? []), detach(row)];
       this.#settleHeader(state.first, false);
@@ -131,11 +169,11 @@ export class RowStage implements Stage {
     if (index === undefined) return;
     this.#dialect = this.#dialectFor(rows[index]!);
     Object.assign(this.#state, { header: rows[index], first: undefined });
-    for (const row of rows.slice(index + 1)) this.#takeRow(row);
+    for (const row of rows.slice(index)) this.#takeRow(row);
   }
 
   #blocks(): Block[] {
     const header = this.#settings.columns ? undefined : this.#state.header && fromRaw(this.#state.header);
-    return this.#out.take().map((block) => ({ ...block, header }));
+    return [...this.#sealed.splice(0), ...this.#out.take().map((block) => ({ ...block, header }))];
   }
 }

@@ -3,6 +3,7 @@ import { NEVER } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
 import { cellText, dialectOf, guessDelimiter, simpleCellText } from './delimited.ts';
 import { type Format, type FormatKind, firstPresent, shapeOf } from './format.ts';
+import { holdsTime } from './table-header.ts';
 import { RowStage } from './table-rows.ts';
 
 const Own = Strict({
@@ -18,10 +19,12 @@ export type TableSettings = Settings & Static<typeof Own>;
 function create(settings: TableSettings, header = ''): Format {
   const dialect = dialectOf(settings.delimiter ?? guessDelimiter(header));
   const names = settings.columns ?? dialect.cells(header);
+  const headless = !settings.columns && holdsTime(names);
   const places = new Map(names.map((name, i) => [name.trim().toLowerCase(), i]));
   const placeOf = (key: string) => places.get(key.trim().toLowerCase());
   return {
     parse(text) {
+      if (headless) return 'the file has no header: name its cells in logFormat.columns';
       const cells = dialect.cells(text);
       if (cells.slice(names.length).some(Boolean)) return `${cells.length} cells for ${names.length} columns`;
       const get = (key: string) => cells[placeOf(key) ?? names.length] || undefined;

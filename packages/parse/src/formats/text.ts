@@ -12,7 +12,7 @@ const OTHERS =
 
 /** How far past the timestamp a level is looked for. */
 const NEAR = 100;
-const ISO = String.raw`\d{4}[-/]\d\d[-/]\d\d[Tt ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,12})?)?(?: [AP]M\b)?(?:Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| ${ZONE_WORD}\b)?`;
+const ISO = String.raw`\d{4}[-/]\d\d[-/]\d\d[Tt ]\d\d?:\d\d(?::\d\d(?:[.,]\d{1,12})?)?(?: [AP]M\b)?(?:Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| [+-]0\d(?!\S)| ${ZONE_WORD}\b)?`;
 
 function create(settings: Settings): Format {
   const own = Object.keys(settings.levels).filter((spelling) => /^[!-~]+$/.test(spelling) && !/^\d+$/.test(spelling));
