@@ -8,9 +8,12 @@ export class Cooldowns {
   readonly groups: Groups<Cooldown>;
   readonly #millis: number;
 
-  constructor(millis: number, limit: number) {
+  /** `onDrop` hears of a cooldown that is cut short past `limit`: its group may then fire again too soon. */
+  constructor(millis: number, limit: number, onDrop: () => void) {
     this.#millis = millis;
-    this.groups = new Groups(limit);
+    this.groups = new Groups(limit, (id) => {
+      if (this.groups.timers.timeOf(id) < Infinity) onDrop();
+    });
   }
 
   end(key: string): number {

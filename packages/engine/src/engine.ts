@@ -135,6 +135,8 @@ export class Engine {
       return runner;
     });
     for (const runner of old.values()) {
+      // A removed alert has no endpoints left, and nobody who wants its report.
+      if (spec.alerts.some(({ key }) => key === runner.alert.key)) runner.flush(this.#newest);
       runner.retire();
       this.#counts.droppedGroups += runner.counts.droppedGroups;
       this.#counts.droppedWaits += runner.counts.droppedWaits;

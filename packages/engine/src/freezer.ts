@@ -4,10 +4,13 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 const WARM = 10_000;
 /** More states compress better together, and make thawing one of them slower. */
 const BLOCK = 100;
+/** A block of which this many groups have matched again is no long tail: the rest thaw too, with one inflation. */
+const MOST_THAWS = 16;
 
 /** Deflated JSON, as Latin-1 text: a string weighs less than a buffer. It goes when its last group does. */
 export class Block {
   readonly bytes: string;
+  thaws = 0;
 
   constructor(bytes: string) {
     this.bytes = bytes;
@@ -53,7 +56,10 @@ export class Freezer<State> {
     const state = this.#states[id];
     if (!(state instanceof Block)) return state;
     const rows = inflateRawSync(Buffer.from(state.bytes, 'latin1')).toString().split('\n');
-    this.#states[id] = JSON.parse(rows[1 + JSON.parse(rows[0]!).indexOf(id)]!);
+    const all = ++state.thaws >= MOST_THAWS;
+    for (const [place, one] of (JSON.parse(rows[0]!) as number[]).entries()) {
+      if ((all || one === id) && this.#states[one] === state) this.#states[one] = JSON.parse(rows[1 + place]!);
+    }
     return this.#states[id] as State;
   }
 

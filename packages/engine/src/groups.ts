@@ -14,6 +14,8 @@ export class Groups<State> {
   readonly timers = new Timers();
   /** The time of each group's newest match. */
   seen = new Float64Array(0);
+  /** The keys of the groups that are never dropped for another. */
+  spared: ReadonlySet<string> = new Set();
   readonly #ids = new KeyIndex(this.keys);
   readonly #free: number[] = [];
   /** Candidates to drop, the one idle longest last. One that has been seen since is passed over. */
@@ -53,7 +55,7 @@ export class Groups<State> {
       if (time > this.seen[known]!) this.seen[known] = time;
       return known;
     }
-    while (this.size >= this.#limit) this.#dropIdlest();
+    while (this.size >= this.#limit && this.size > this.spared.size) this.#dropIdlest();
     const id = this.#free.pop() ?? this.keys.length;
     this.#add(id, detach(key), time);
     return id;
@@ -116,9 +118,10 @@ export class Groups<State> {
 
   /** One sort serves many drops, and a match pays nothing to keep an order. */
   #findIdle(): void {
-    const times = Float64Array.from(this.ids(), (id) => this.seen[id]!).sort();
+    const ids = [...this.ids()].filter((id) => !this.spared.has(this.keys[id]!));
+    const times = Float64Array.from(ids, (id) => this.seen[id]!).sort();
     const bound = times[times.length >> 3]!;
-    for (const id of this.ids()) {
+    for (const id of ids) {
       if (this.seen[id]! <= bound) this.#idle.push({ id, key: this.keys[id]!, seen: this.seen[id]! });
     }
     this.#idle.sort((a, b) => b.seen - a.seen || compareText(b.key, a.key));

@@ -47,7 +47,7 @@ export class Runner implements Context<unknown> {
     this.#source = source;
     this.alert = alert;
     this.showsFields = templateFields(alert.summary).length > 0;
-    this.#cooldowns = new Cooldowns(alert.cooldownMillis, alert.maxGroups);
+    this.#cooldowns = new Cooldowns(alert.cooldownMillis, alert.maxGroups, () => this.counts.droppedGroups++);
     this.groups = new Groups(alert.maxGroups, (id) => {
       this.counts.droppedGroups++;
       this.detector.retire?.(id);
@@ -180,6 +180,14 @@ export class Runner implements Context<unknown> {
       const notification = this.out[this.#named]!;
       notification.id = idOf(notification, [this.counts.generation, this.counts.sent++]);
     }
+  }
+
+  /** Sends what it has gathered up to `newest`, if it gathers: a reload resets the alert. */
+  flush(newest: number): void {
+    if (!this.detector.finish) return;
+    this.advance(newest);
+    this.detector.finish();
+    this.#name();
   }
 
   /** Resolves what is firing: the alert is removed or reset. */

@@ -1,7 +1,7 @@
 import { endianness } from 'node:os';
 import { touch, withRoom } from './columns.ts';
 import type { Groups } from './groups.ts';
-import { countWhile, insert } from './sorted.ts';
+import { SlidingList } from './sorted.ts';
 
 /** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
 type Step = [index: number, cells: Cells];
@@ -50,7 +50,7 @@ function eachCell(cells: Cells, visit: (id: number, count: number) => void): voi
 export class WindowCounts {
   #numbers = new Float64Array(0);
   /** For each window its steps, by index. Steps with no match are left out. */
-  readonly #windows: Step[][];
+  readonly #windows: SlidingList<Step>[];
   /** The newest step, whose counts are still in `#numbers`. */
   #open: [index: number, ids: number[]] = [0, []];
   /** Closed groups that steps still name. Their ids go to no other group until those steps have expired. */
@@ -61,7 +61,7 @@ export class WindowCounts {
   constructor(groups: Groups<unknown>, span: number, windows: 1 | 2) {
     this.#groups = groups;
     this.#span = span;
-    this.#windows = windows === 1 ? [[]] : [[], []];
+    this.#windows = Array.from({ length: windows }, () => new SlidingList());
   }
 
   count(id: number): number {
@@ -108,8 +108,8 @@ export class WindowCounts {
       return true;
     }
     const steps = this.#windows[window]!;
-    const place = countWhile(steps, ([index]) => index < step);
-    const found = steps[place]?.[0] === step ? steps[place] : insert<Step>(steps, place, [step, []]);
+    const place = steps.countWhile(([index]) => index < step);
+    const found = steps.at(place)?.[0] === step ? steps.at(place)! : steps.insert(place, [step, []]);
     const cells = Array.isArray(found[1]) ? found[1] : [...found[1]];
     found[1] = cells;
     if (weight > 1) cells.push(-weight);
@@ -125,8 +125,9 @@ export class WindowCounts {
     this.#windows.forEach((steps, window) => {
       const reach = (window + 1) * this.#span;
       const onward = this.#windows[window + 1];
-      while (steps.length > 0 && steps[0]![0] < end - reach) {
-        const step = steps.shift()!;
+      const oldest = () => steps.at(0)?.[0] ?? Infinity;
+      while (oldest() < end - reach) {
+        const step = steps.shift();
         eachCell(step[1], (id, count) => {
           numbers[id * STRIDE + window]! -= count;
           if (onward) numbers[id * STRIDE + window + 1]! += count;
@@ -134,7 +135,7 @@ export class WindowCounts {
         onward?.push(step);
         changed.push(step[1]);
       }
-      if (steps.length > 0) next = Math.min(next, steps[0]![0] + reach + 1);
+      next = Math.min(next, oldest() + reach + 1);
     });
     const closed = this.#closed;
     for (const cells of changed) {
@@ -162,7 +163,7 @@ export class WindowCounts {
         this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell)),
       );
     for (const [window, steps] of this.#windows.entries()) {
-      for (const [index, cells] of steps) yield [window, index, live(cells)];
+      for (const [index, cells] of steps.toArray()) yield [window, index, live(cells)];
     }
     yield [-1, this.#open[0], live(this.#openCells())];
   }

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../src/index.ts';
 import { brief, epochOf, feed, is, replay, spec } from './support.ts';
@@ -70,4 +71,34 @@ test('with no window, one entry must match every rule', () => {
     [1, { message: 'fail', user: 'root' }],
   ];
   expect(brief(replay({ requiredRules: ['fail', 'root'] }, rules, rows))).toEqual(['firing 1']);
+});
+
+test('late matches in any order fire as soon as some window holds enough of them', () => {
+  const rules = { fail: is('fail', { logTargetCount: 3 }), ok: is('ok', { logTargetCount: 2 }) };
+  const row = fc.tuple(fc.nat(300), fc.constantFrom('fail', 'ok'));
+  const isFull = (held) =>
+    held.some(([from]) =>
+      Object.entries(rules).every(
+        ([name, rule]) =>
+          held.filter(([at, said]) => said === name && at >= from && at < from + 60).length >= rule.logTargetCount,
+      ),
+    );
+  fc.assert(
+    fc.property(fc.array(row, { maxLength: 80, size: 'max' }), (rows) => {
+      let held = [];
+      const expected = rows.flatMap((one) => {
+        held.push(one);
+        if (!isFull(held)) return [];
+        held = [];
+        return `firing ${one[0]}`;
+      });
+      expect(brief(replay(minute(['fail', 'ok']), rules, [[9000, 'other'], ...rows]))).toEqual(expected);
+    }),
+  );
+});
+
+test('a late match does not look at every later one', () => {
+  const file = Array.from({ length: 20_000 }, (_, i) => [i / 1000, 'fail']);
+  const rows = [[9000, 'ok'], ...file, ...file];
+  expect(replay(minute(['fail', 'ok']), { fail: is('fail'), ok: is('ok') }, rows)).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { Distinct, hashOf } from '../src/functions/distinct.ts';
 import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
 import { Engine } from '../src/index.ts';
 import { KeyIndex } from '../src/key-index.ts';
+import { SlidingList } from '../src/sorted.ts';
 import { brief, epochOf, feed, is, replay, spec, T0 } from './support.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
@@ -146,4 +147,53 @@ test('a huge value leaves no trace in a sum', () => {
     12,
   );
   expect(got).toMatchObject([{ value: 1e20 }, { status: 'resolved', value: 0.3 }]);
+});
+
+test('a block whose groups match again thaws whole, and leaves alone those that have moved on', () => {
+  const engine = new Engine(spec({ a: pairs }, rules));
+  const lone = range(22_000).map((i) => fail(i / 1000, `ip${i}`));
+  feed(engine, lone);
+  const again = range(100).map((i) => 12_000 + i);
+  // Each firing frees an id of the block, which the new group after it takes.
+  const sent = feed(
+    engine,
+    again.flatMap((i) => [fail(30, `ip${i}`), fail(30, `new${i}`)]),
+  );
+  expect(sent.map(({ data }) => data[0].logs)).toEqual(again.map((i) => [`fail@${i / 1000}`, 'fail@30']));
+  expect(feed(engine, [fail(31, 'new12000')])[0].data[0].logs).toEqual(['fail@30', 'fail@31']);
+});
+
+test('a cooldown that maxGroups cuts short is counted', () => {
+  const once = { requiredRules: [{ rule: 'fail', count: 1 }], groupBy: ['ip'], cooldownMillis: 60_000, maxGroups: 2 };
+  const engine = new Engine(spec({ a: once }, rules));
+  feed(engine, [fail(0, 'a'), fail(1, 'b'), fail(2, 'c')]);
+  expect(engine.stats().droppedGroups).toBe(1);
+  // These two have run out, and only keep their counts of what they held back.
+  feed(engine, [fail(3, 'b'), fail(3, 'c'), fail(100, 'd'), fail(100, 'e')]);
+  expect(engine.stats().droppedGroups).toBe(1);
+});
+
+test.each([1, 3])('an expected group is not dropped past a maxGroups of %d', (maxGroups) => {
+  const alert = { ...pairs, type: 'absence', expect: ['a'], maxGroups };
+  const got = replay(alert, rules, [fail(0, 'b'), fail(1, 'c'), fail(2, 'd'), fail(3, 'e')], 60.5);
+  expect(brief(got)).toEqual(['firing 60 a']);
+});
+
+test('a sliding list agrees with an array', () => {
+  fc.assert(
+    fc.property(fc.array(fc.option(fc.nat(50), { freq: 3 }), { maxLength: 200, size: 'max' }), (moves) => {
+      const [list, array] = [new SlidingList<number>(), []];
+      for (const value of moves) {
+        if (value !== null) {
+          list.insert(
+            list.countWhile((other) => other < value),
+            value,
+          );
+          array.push(value);
+          array.sort((a, b) => a - b);
+        } else if (array.length > 0) expect(list.shift()).toBe(array.shift());
+        expect([list.at(-1), list.at(0), list.toArray()]).toEqual([undefined, array[0], array]);
+      }
+    }),
+  );
 });

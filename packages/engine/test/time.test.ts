@@ -239,6 +239,26 @@ describe('a reload', () => {
     expect(engine.reconfigure(next)).toMatchObject([{ status: 'resolved', key: firing.key }]);
   });
 
+  test('sends the open window of a report that it resets, with the matches that still wait for the clock', () => {
+    const report = (timeWindowMillis) => spec({ a: { type: 'report', timeWindowMillis } });
+    const engine = new Engine(report(60_000));
+    feed(engine, [[0], [30], [59.5], [60.5]]);
+    expect(engine.reconfigure(report(10_000)).map(({ total, partial }) => [total, partial])).toEqual([
+      [3, undefined],
+      [1, true],
+    ]);
+    feed(engine, [[61], [65]]);
+    expect(engine.reconfigure(spec({}))).toEqual([]);
+  });
+
+  test("resolves a silence while a table's first rows are being read", () => {
+    const engine = new Engine(spec({ a: silence }, rules));
+    feed(engine, [], { wallTime: T0 });
+    expect(brief(feed(engine, [], { wallTime: T0 + 100_000, idleMillis: 100_000 }))).toEqual(['firing 60']);
+    feed(engine, [[1]], { ceiling: null });
+    expect(brief(engine.reconfigure(spec({})))).toEqual(['resolved 60']);
+  });
+
   test('resolves a host that is no longer expected, and gives a new one a whole window', () => {
     const expecting = (...hosts) => spec({ a: { ...silence, groupBy: ['host'], expect: hosts } }, rules);
     const engine = new Engine(expecting('a', 'b'));

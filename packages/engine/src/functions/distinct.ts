@@ -1,4 +1,4 @@
-import { countWhile, insert } from '../sorted.ts';
+import { SlidingList } from '../sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 /** An estimate rests on at least half as many values, so 2% is over four standard deviations. */
@@ -36,7 +36,7 @@ function mix(bits: number): number {
  */
 export class Distinct implements Aggregate {
   /** Each hash is in the cell of its newest step. */
-  readonly #cells: Cell[] = [];
+  readonly #cells = new SlidingList<Cell>();
   readonly #cellOf = new Map<number, Cell>();
   /** The newest step that was let go. */
   #lost = -Infinity;
@@ -47,9 +47,9 @@ export class Distinct implements Aggregate {
     const old = this.#cellOf.get(hash);
     if (step <= (old?.step ?? this.#lost)) return;
     old?.hashes.delete(hash);
-    const place = countWhile(this.#cells, (cell) => cell.step <= step);
-    const before = this.#cells[place - 1];
-    const cell = before?.step === step ? before : insert(this.#cells, place, { step, hashes: new Set<number>() });
+    const place = this.#cells.countWhile((cell) => cell.step <= step);
+    const before = this.#cells.at(place - 1);
+    const cell = before?.step === step ? before : this.#cells.insert(place, { step, hashes: new Set<number>() });
     this.#cellOf.set(hash, cell);
     cell.hashes.add(hash);
     if (old?.hashes.size === 0 && old === before) this.#cells.splice(place - 1, 1);
@@ -60,7 +60,7 @@ export class Distinct implements Aggregate {
   }
 
   expire(step: number): void {
-    while (this.#cells.length > 0 && this.#cells[0]!.step < step) this.#dropOldest();
+    while ((this.#cells.at(0)?.step ?? Infinity) < step) this.#dropOldest();
     if (this.#lost < step) this.#sample = undefined;
     this.#sample?.expire(step);
   }
@@ -70,7 +70,8 @@ export class Distinct implements Aggregate {
   }
 
   save(): Saved {
-    return [this.#cells.map(({ step, hashes }) => [step, [...hashes]]), this.#lost, this.#sample?.save() ?? null];
+    const cells: Saved[0] = this.#cells.toArray().map(({ step, hashes }) => [step, [...hashes]]);
+    return [cells, this.#lost, this.#sample?.save() ?? null];
   }
 
   load([cells, lost, sample]: Saved): void {
@@ -83,13 +84,13 @@ export class Distinct implements Aggregate {
 
   #everySecond(): Distinct {
     const sample = new Distinct();
-    for (const { step, hashes } of this.#cells)
+    for (const { step, hashes } of this.#cells.toArray())
       for (const hash of hashes) if (hash % 2 === 0) sample.add(hash / 2, step);
     return sample;
   }
 
   #dropOldest(): number {
-    const { step, hashes } = this.#cells.shift()!;
+    const { step, hashes } = this.#cells.shift();
     for (const hash of hashes) this.#cellOf.delete(hash);
     return step;
   }

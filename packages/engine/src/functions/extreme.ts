@@ -1,4 +1,4 @@
-import { countWhile } from '../sorted.ts';
+import { SlidingList } from '../sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 type Cell = [step: number, value: number];
@@ -6,7 +6,7 @@ type Cell = [step: number, value: number];
 /** The largest value, or with a sign of -1 the smallest. It keeps only values that no later one beats. */
 export class Extreme implements Aggregate {
   /** Steps rise and values fall. */
-  #cells: Cell[] = [];
+  #cells = new SlidingList<Cell>();
   readonly #sign: 1 | -1;
 
   constructor(sign: 1 | -1) {
@@ -16,27 +16,27 @@ export class Extreme implements Aggregate {
   add(given: number, step: number): void {
     const cells = this.#cells;
     const value = given * this.#sign;
-    const later = countWhile(cells, ([other]) => other < step);
-    const rival = cells[later];
+    const later = cells.countWhile(([other]) => other < step);
+    const rival = cells.at(later);
     if (rival && rival[1] >= value) return;
-    const beaten = countWhile(cells, ([, other]) => other > value);
+    const beaten = cells.countWhile(([, other]) => other > value);
     cells.splice(beaten, later - beaten + Number(rival?.[0] === step), [step, value]);
   }
 
   expire(step: number): void {
-    while (this.#cells.length > 0 && this.#cells[0]![0] < step) this.#cells.shift();
+    while ((this.#cells.at(0)?.[0] ?? Infinity) < step) this.#cells.shift();
   }
 
   value(): number | undefined {
-    const [first] = this.#cells;
+    const first = this.#cells.at(0);
     return first && first[1] * this.#sign + 0;
   }
 
   save(): Cell[] {
-    return this.#cells;
+    return this.#cells.toArray();
   }
 
   load(saved: Cell[]): void {
-    this.#cells = saved;
+    this.#cells = new SlidingList(saved);
   }
 }

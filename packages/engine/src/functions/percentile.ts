@@ -1,4 +1,4 @@
-import { countWhile, insert } from '../sorted.ts';
+import { countWhile, insert, SlidingList } from '../sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 interface Bucket {
@@ -27,7 +27,7 @@ function rounded(value: number): number {
 export class Percentile implements Aggregate {
   /** By value, and by step. */
   readonly #buckets: Bucket[] = [];
-  readonly #cells: Cell[] = [];
+  readonly #cells = new SlidingList<Cell>();
   #count = 0;
   readonly #percent: number;
 
@@ -40,8 +40,8 @@ export class Percentile implements Aggregate {
   }
 
   expire(step: number): void {
-    const gone = countWhile(this.#cells, (cell) => cell.step < step);
-    for (const { bucket, count } of gone > 0 ? this.#cells.splice(0, gone) : []) {
+    while ((this.#cells.at(0)?.step ?? Infinity) < step) {
+      const { bucket, count } = this.#cells.shift();
       this.#count -= count;
       bucket.count -= count;
       if (bucket.count === 0) this.#buckets.splice(this.#placeOf(bucket.value), 1);
@@ -57,7 +57,7 @@ export class Percentile implements Aggregate {
   }
 
   save(): number[] {
-    return this.#cells.flatMap(({ step, bucket, count }) => [step, bucket.value, count]);
+    return this.#cells.toArray().flatMap(({ step, bucket, count }) => [step, bucket.value, count]);
   }
 
   load(saved: number[]): void {
@@ -73,8 +73,8 @@ export class Percentile implements Aggregate {
     const found = this.#buckets[place];
     const bucket = found?.value === value ? found : insert(this.#buckets, place, { value, count: 0, cell: undefined });
     if (bucket.cell?.step !== step) {
-      const after = countWhile(this.#cells, (cell) => cell.step <= step);
-      bucket.cell = insert(this.#cells, after, { step, bucket, count: 0 });
+      const after = this.#cells.countWhile((cell) => cell.step <= step);
+      bucket.cell = this.#cells.insert(after, { step, bucket, count: 0 });
     }
     bucket.cell.count += count;
     bucket.count += count;

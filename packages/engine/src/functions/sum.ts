@@ -1,10 +1,10 @@
-import { countWhile, insert } from '../sorted.ts';
+import { SlidingList } from '../sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 type Cell = [step: number, sum: number, count: number];
 
 export class Sum implements Aggregate {
-  #cells: Cell[] = [];
+  #cells = new SlidingList<Cell>();
   #count = 0;
   /** Neumaier's summation: `#error` keeps what rounding takes, so a huge value leaves no trace when it expires. */
   #total = 0;
@@ -16,9 +16,9 @@ export class Sum implements Aggregate {
   }
 
   add(value: number, step: number): void {
-    const place = countWhile(this.#cells, ([other]) => other <= step);
-    const before = this.#cells[place - 1];
-    const cell = before?.[0] === step ? before : insert<Cell>(this.#cells, place, [step, 0, 0]);
+    const place = this.#cells.countWhile(([other]) => other <= step);
+    const before = this.#cells.at(place - 1);
+    const cell = before?.[0] === step ? before : this.#cells.insert(place, [step, 0, 0]);
     this.#change(-cell[1]);
     cell[1] += value;
     this.#change(cell[1]);
@@ -27,8 +27,8 @@ export class Sum implements Aggregate {
   }
 
   expire(step: number): void {
-    while (this.#cells.length > 0 && this.#cells[0]![0] < step) {
-      const [, sum, count] = this.#cells.shift()!;
+    while ((this.#cells.at(0)?.[0] ?? Infinity) < step) {
+      const [, sum, count] = this.#cells.shift();
       this.#change(-sum);
       this.#count -= count;
     }
@@ -43,11 +43,12 @@ export class Sum implements Aggregate {
   }
 
   save() {
-    return [this.#cells, this.#count, this.#total, this.#error] as [Cell[], number, number, number];
+    return [this.#cells.toArray(), this.#count, this.#total, this.#error] as [Cell[], number, number, number];
   }
 
-  load(saved: ReturnType<Sum['save']>): void {
-    [this.#cells, this.#count, this.#total, this.#error] = saved;
+  load([cells, ...totals]: ReturnType<Sum['save']>): void {
+    this.#cells = new SlidingList(cells);
+    [this.#count, this.#total, this.#error] = totals;
   }
 
   #change(by: number): void {

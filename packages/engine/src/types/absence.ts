@@ -79,6 +79,8 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
   const rule = alert.rules[0]!.name;
   const expected = new Set(alert.groupBy.length === 0 ? [''] : alert.expect?.map(String));
   const schedule = alert.by && scheduleOf(alert.by);
+  // The one that is missing is the one idle longest, and no match would bring it back.
+  groups.spared = expected;
 
   function deadlineAfter(last: number, start: number): number {
     if (!schedule || start === Infinity) return Math.max(last, start) + window;
@@ -174,6 +176,10 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       }
       begin(context.now);
     },
-    retire: (id) => lower(context, id, () => finding(groups.states[id]!, context.now, RETIRED)),
+    retire(id) {
+      const state = groups.states[id]!;
+      // The clock starts over at a silent source's first entry, and may then be before the firing or unset.
+      lower(context, id, () => finding(state, Math.max(context.now, state.firedAt!), RETIRED));
+    },
   };
 }

@@ -110,32 +110,34 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
   /** Where each rule's matches end in the newest full window that `added` is part of. */
   function findWindow({ held }: Tally, added: Held): number[] | undefined {
     if (held.some((list, rule) => list.length < rules[rule]!.logTargetCount)) return undefined;
-    const reach = added.sample.time + window;
-    const lasts = (ordered ? held.slice(-1) : held).flatMap((list) =>
-      list.slice(
-        countWhile(list, (one) => isBefore(one, added)),
-        countWhile(list, (one) => one.sample.time < reach),
-      ),
-    );
-    for (const last of lasts.sort((a, b) => (isBefore(a, b) ? 1 : -1))) {
-      const ends = endsOf(held, last);
-      if (ends) return ends;
+    for (let reach = added.sample.time + window; ; ) {
+      let last: Held | undefined;
+      for (const list of ordered ? held.slice(-1) : held) {
+        const newest = list[countWhile(list, (one) => one.sample.time < reach) - 1];
+        if (newest && (!last || isBefore(last, newest))) last = newest;
+      }
+      if (!last || isBefore(last, added)) return undefined;
+      const { ends, from } = gather(held, last);
+      if (last.sample.time - from < window) return ends;
+      // A window that ends earlier begins no later, so those that end in between need no look.
+      reach = from + window;
     }
-    return undefined;
   }
 
-  /** Takes the newest matches of each rule up to `last`, from the last rule back, if they all fit in a window. */
-  function endsOf(held: Held[][], last: Held): number[] | undefined {
+  /** Takes the newest matches of each rule up to `last`, from the last rule back. `from` is the oldest one's time. */
+  function gather(held: Held[][], last: Held): { ends: number[]; from: number } {
     const ends: number[] = [];
+    let from = Infinity;
     let next: Held | undefined;
     for (let rule = rules.length - 1; rule >= 0; rule--) {
       const end = countWhile(held[rule]!, (one) => (next ? isBefore(one, next) : !isBefore(last, one)));
       const first = held[rule]![end - rules[rule]!.logTargetCount];
-      if (!first || last.sample.time - first.sample.time >= window) return undefined;
+      if (!first) return { ends, from: -Infinity };
       if (ordered) next = first;
+      from = Math.min(from, first.sample.time);
       ends[rule] = end;
     }
-    return ends;
+    return { ends, from };
   }
 
   function completions({ held }: Tally, ends: number[]): Finding['evidence'] {

@@ -109,7 +109,7 @@ export interface Detector<State> {
   /** The source has no entry to begin with yet, so `start` stands in until `begin`. */
   beginSilent?(): void;
   gap?(): void;
-  /** A replay has ended. */
+  /** No more matches will come: a replay has ended, or a reload resets the alert. */
   finish?(): void;
   /** A group is about to go, past `maxGroups` or with its alert. */
   retire?(id: number): void;
