@@ -74,6 +74,16 @@ test('records that expired unread raise one alert, even where a restart comes be
   expect(told()).toEqual(['firing data-loss', 'resolved data-loss']);
 });
 
+test('a listener that dropped messages is not told to keep them for longer', async () => {
+  const { rig, source, pass } = await watched();
+  rig.config.sources.get('s').pathInfo.platform = 'SYSLOG';
+  source.progress.lost = { reason: 'some were dropped', at: Date.now() };
+  await pass(10 * SECOND);
+  const [{ summary }] = rig.got('ops');
+  expect(summary).toMatch(/some were dropped.*TCP/);
+  expect(summary).not.toMatch(/failOnDataLoss|oldest/);
+});
+
 test('only a sleep with no end raises an alert', async () => {
   const { source, told, pass } = await watched();
   source.sleep.nap = { until: Infinity };

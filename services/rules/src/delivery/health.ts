@@ -18,6 +18,7 @@ export interface Totals {
 
 export interface SourceSight extends Pick<SourceHealth, 'state' | 'error'> {
   name: string;
+  platform?: string;
   totals: Totals;
   parseFailure?: string;
   lost?: { reason: string; at: number };
@@ -61,7 +62,7 @@ export class Health {
     return [...problems, ...deliveryProblems(sight, now)];
   }
 
-  #inputProblems({ name, totals, parseFailure, lost }: SourceSight, now: number): Problem[] {
+  #inputProblems({ name, platform, totals, parseFailure, lost }: SourceSight, now: number): Problem[] {
     const samples = [...(this.#samples.get(name) ?? []), { at: now, totals }];
     while (samples[1] && samples[1].at <= now - 5 * MINUTE) samples.shift();
     this.#samples.set(name, samples);
@@ -87,7 +88,7 @@ export class Health {
         ...of('data-loss'),
         holds: lost !== undefined && now - lost.at < 10 * MINUTE,
         severity: 'error',
-        summary: `Source "${name}" has missed records: ${lost?.reason}. It goes on from the oldest that is left; keep them for longer, or set failOnDataLoss to stop instead`,
+        summary: `Source "${name}" has missed records: ${lost?.reason}. ${lossAdvice(platform)}`,
       },
       {
         ...of('late'),
@@ -102,6 +103,13 @@ export class Health {
       },
     ];
   }
+}
+
+/** A listener drops what it has no room for. Every other source loses what expires before it is read. */
+function lossAdvice(platform?: string): string {
+  return platform === 'SYSLOG'
+    ? 'Have them sent over a lasting TCP connection, where the sender waits, or give LogBuddy more CPU or a faster disk'
+    : 'It goes on from the oldest that is left; keep them for longer, or set failOnDataLoss to stop instead';
 }
 
 function stateProblems({ name, state, error }: SourceSight): Problem[] {

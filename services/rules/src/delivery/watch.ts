@@ -87,6 +87,7 @@ function sourceSight(service: Watched, name: string): SourceSight {
   const { late = 0, droppedGroups = 0 } = status?.stats ?? {};
   return {
     name,
+    platform: service.config.sources.get(name)?.pathInfo.platform,
     ...(failure ? { state: 'failing', error: `cannot commit: ${failure}` } : service.fleet.healthOf(name)),
     totals: { read, parsed, parseFailures, late, droppedGroups },
     parseFailure: status?.progress.examples.parseFailures,
