@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { instant, runs } from './arguments.ts';
 import { addJobs } from './jobs/commands.ts';
+import { stopSignal } from './signals.ts';
 
 // Each command's code loads only when it runs.
 
@@ -33,7 +34,14 @@ for (const name of Object.keys(services) as (keyof typeof services)[]) {
   program
     .command(name)
     .description(services[name])
-    .action(runs(async () => (await import('./commands/serve.ts')).serve(name)));
+    .action(
+      runs(async () => {
+        // Loading takes a moment, and a signal that comes meanwhile must not kill the process.
+        const stopping = stopSignal();
+        process.on('SIGHUP', () => {});
+        return (await import('./commands/serve.ts')).serve(name, stopping);
+      }),
+    );
 }
 
 program

@@ -8,10 +8,13 @@ export interface Member {
   report?: Report;
 }
 
+const START_MILLIS = 10_000;
+
 /** The ingest services that are attached: what they are told to read, and what they say of it. */
 export class Fleet {
   #members = new Set<Member>();
-  #everAttached = false;
+  /** Until then, an ingest service may just be starting. */
+  #expectedBy = Date.now() + START_MILLIS;
   #assignment: Assignment = { revisions: {}, reloadId: '' };
 
   get assignment(): Assignment {
@@ -25,7 +28,7 @@ export class Fleet {
 
   join(member: Member): void {
     this.#members.add(member);
-    this.#everAttached = true;
+    this.#expectedBy = 0;
     member.assign(this.#assignment);
   }
 
@@ -38,7 +41,7 @@ export class Fleet {
     const newest = [...this.#members].at(-1);
     if (!newest)
       return {
-        state: this.#everAttached ? 'failing' : 'waiting',
+        state: Date.now() < this.#expectedBy ? 'waiting' : 'failing',
         error: 'the ingest service is not connected',
         lag: 0,
       };
