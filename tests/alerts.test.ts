@@ -62,6 +62,16 @@ test('a source that has never had an entry is absent, until its first match', as
   expect(logsOf(resolved)).toEqual([JSON.stringify(row(0, 'hello'))]);
 });
 
+test("a replay prints a report's rows, and says what may make it differ from what was meant", async ({ lab }) => {
+  const table = { ...byHost, type: 'report', columns: { mean: { fn: 'avg', field: 'ms' } } };
+  await lab.configure({ alerts: { table, moved: { ...everyType.moved, maxGroups: 1 } } });
+  const log = [row(0, 'x', { host: 'a', ms: 2.5, version: 1 }), row(1, 'x', { version: 1 }), row(700, 'x')];
+  const { out, err } = await lab.run(['replay', '--until', at(60), lab.write('a.log', lines(log))]);
+  expect(out).toContain('\n    host="": count 1, mean -\n    host=a: count 1, mean 2.5\n');
+  expect(err).toContain('alert "moved" dropped 1 group past its maxGroups');
+  expect(err).toContain('the logs go on past --until');
+});
+
 test('check names what is wrong with an alert', async ({ lab }) => {
   const alerts = {
     a: { requiredRules: ['fial'] },
@@ -126,6 +136,13 @@ describe('logbuddy test', () => {
     expect(out).toContain(`unexpected: ${at(1)} FIRING app/burst [error] 2 × fail within 1m (host=a)`);
     expect(out).toContain('2 records; matches: fail 2');
     expect(out).toContain('no line could be read as an entry');
+  });
+
+  test('says where the clock ended, for a wait that does not pass the deadline', async ({ lab }) => {
+    await lab.configure({ rules, alerts: { hung: everyType.hung } });
+    const tests = [{ name: 'n', lines: [row(0, 'start')], wait: '10m', expect: [{ alertName: 'hung' }] }];
+    lab.write('config/tests/a.yaml', JSON.stringify({ tests }));
+    expect((await lab.run(['test'])).out).toContain(`the clock ends at ${at(600)}`);
   });
 
   test('refuses misspelled names, and a run with no tests', async ({ lab }) => {

@@ -40,7 +40,6 @@ alerts:
     everyMillis: 30s
     forMillis: 2m
     severity: warning
-    summary: "p95 of {{group.route}} over 5m is {{value}} s (limit 2 s)"
   nginx-no-traffic:
     source: nginx
     type: absence

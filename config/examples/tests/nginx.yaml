@@ -38,7 +38,7 @@ tests:
     expect:
       - alertName: nginx-slow-route
         group: { route: /api/v1/orders }
-        summary: p95 of /api/v1/orders over 5m is 3.4 s (limit 2 s)
+        summary: p95 of seconds in nginx-timed over 5m is 3.4, above 2 for 2m (route=/api/v1/orders)
 
   - name: traffic stops
     lines: |

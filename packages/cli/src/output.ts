@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { printable } from '@logbuddy/base';
-import type { Notification } from '@logbuddy/engine';
+import type { Engine, Notification } from '@logbuddy/engine';
 
 /** Prints lines of results, with their control characters escaped. Waits for a slow reader. */
 export async function print(lines: string[]): Promise<void> {
@@ -22,8 +22,17 @@ export function counted(count: number, noun: string): string {
 }
 
 const SHOWN_LOGS = 5;
+const SHOWN_ROWS = 20;
 
-/** A notification for people: one line, and the last of the log lines behind it. */
+function describeRow({ group, ...figures }: NonNullable<Notification['rows']>[number]): string {
+  const cells = Object.entries(figures).map(
+    ([name, value]) => `${name} ${typeof value === 'number' ? +value.toFixed(4) : '-'}`,
+  );
+  const where = Object.entries(group).map(([name, value]) => `${name}=${value || '""'}`);
+  return `    ${where.length > 0 ? `${where.join(', ')}: ` : ''}${cells.join(', ')}`;
+}
+
+/** A notification for people: one line, and the last of the log lines behind it or a report's first rows. */
 export function describe({
   timestamp,
   status,
@@ -33,6 +42,7 @@ export function describe({
   summary,
   data,
   suppressed,
+  rows = [],
 }: Notification): string[] {
   const logs = data.flatMap((item) => item.logs);
   const held = suppressed > 0 ? ` (and ${suppressed} held back by the cooldown)` : '';
@@ -40,5 +50,14 @@ export function describe({
     `${timestamp} ${status.toUpperCase()} ${dataSource}/${alertName} [${severity}] ${summary}${held}`,
     ...(logs.length > SHOWN_LOGS ? [`    … ${counted(logs.length - SHOWN_LOGS, 'earlier line')}`] : []),
     ...logs.slice(-SHOWN_LOGS).map((line) => `    ${line}`),
+    ...rows.slice(0, SHOWN_ROWS).map(describeRow),
+    ...(rows.length > SHOWN_ROWS ? [`    … ${counted(rows.length - SHOWN_ROWS, 'more row')}`] : []),
   ];
+}
+
+/** Names the alerts that went past their `maxGroups`, and so may have missed or repeated a notification. */
+export function describeDrops(engine: Engine): string[] {
+  return Object.entries(engine.stats().alerts)
+    .filter(([, { droppedGroups }]) => droppedGroups > 0)
+    .map(([key, { droppedGroups }]) => `alert "${key}" dropped ${counted(droppedGroups, 'group')} past its maxGroups`);
 }

@@ -296,3 +296,13 @@ test('raw lines are planned and journalled only where they may be shown', () => 
     .journal();
   expect(journal.toString().match(/\w+@\d/g)).toEqual(['beat@3']);
 });
+
+test.each([
+  ['is skipped', '2026-03-28T23:00Z', '2026-03-29T01:00:00.000Z'],
+  ['comes twice', '2026-10-24T23:00Z', '2026-10-25T00:30:00.000Z'],
+  ['comes for the second time', '2026-10-25T01:00Z', '2026-10-26T01:30:00.000Z'],
+])('a cron time that %s at a change of summer time', (_, last, expected) => {
+  const alert = { type: 'absence', timeWindowMillis: 600_000, by: { cron: '30 2 * * *', timeZone: 'Europe/Oslo' } };
+  const seconds = (Date.parse(last) - T0) / 1000;
+  expect(replay(alert, {}, [[seconds]], seconds + 200_000)).toMatchObject([{ timestamp: expected }]);
+});

@@ -50,6 +50,11 @@ test.each([
   expect(replay(alert, rules, rows, 100)[0]).toMatchObject({ summary, data: [{ logs }] });
 });
 
+test('a silence that ends is told in whole seconds', () => {
+  const got = replay({ ...minute, type: 'absence' }, rules, [rows[0], [78.069, rows[0][1]]]);
+  expect(got[1].summary).toBe('req seen again after 1m18s (host=h1)');
+});
+
 test('log text stays one short line of text in a summary, and a line is cut at 8 KiB', () => {
   const record = Object.fromEntries([
     ['message', 'req'],

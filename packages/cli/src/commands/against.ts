@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@logbuddy/base';
 import { compileSource, type Job } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
-import { counted, describe, print } from '../output.ts';
+import { counted, describe, describeDrops, print, tell } from '../output.ts';
 import { Reading } from '../read.ts';
 import { chooseSource, configOf } from '../setting.ts';
 import type { ReplayOptions } from './replay.ts';
@@ -84,6 +84,7 @@ export async function against(options: ReplayOptions & { against: string }, file
   await print(changes.flatMap((one) => (options.json ? JSON.stringify(one) : lines(one))));
   const gained = changes.filter(({ change }) => change === 'gained');
   reading!.finish(`${counted(gained.length, 'notification')} gained`, `${changes.length - gained.length} lost`);
+  for (const line of new Set(sides.flatMap(({ engine }) => describeDrops(engine)))) tell(line);
   const alarms = gained.filter(({ status }) => status !== 'resolved').length;
   if (alarms > (options.maxNew ?? Infinity)) {
     throw new UserError(`the change raises ${counted(alarms, 'new alert')}, and --max-new allows ${options.maxNew}`, 1);

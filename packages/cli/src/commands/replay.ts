@@ -1,7 +1,7 @@
 import { UserError } from '@logbuddy/base';
 import { compileSource } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
-import { counted, describe, print } from '../output.ts';
+import { counted, describe, describeDrops, print, tell } from '../output.ts';
 import { Reading } from '../read.ts';
 import { chooseSource, configOf, type GlobalOptions } from '../setting.ts';
 
@@ -30,7 +30,11 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
     );
   };
   for await (const epoch of reading.epochs(files)) await show(engine.judge(epoch).notifications);
+  const { late, clock = -Infinity } = engine.stats();
   await show(engine.finish(options.until));
-  const { late } = engine.stats();
   reading.finish(counted(total, 'notification'), ...(late > 0 ? [`${late} late`] : []));
+  for (const line of describeDrops(engine)) tell(line);
+  if (clock > (options.until ?? Infinity)) {
+    tell('the logs go on past --until, which runs the clock on after them and does not cut them short');
+  }
 }

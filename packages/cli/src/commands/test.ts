@@ -5,7 +5,7 @@ import { type Config, compileSource, configDirOf, type LoadedTest, loadRuleTests
 import { Engine, type Notification } from '@logbuddy/engine';
 import type { Chunk, Source } from '@logbuddy/sources';
 import { compare } from '../expectations.ts';
-import { counted, describe, print, tell } from '../output.ts';
+import { counted, describe, describeDrops, print, tell } from '../output.ts';
 import { Reading } from '../read.ts';
 import { configOf, type GlobalOptions } from '../setting.ts';
 
@@ -86,11 +86,12 @@ async function run(test: LoadedTest, { sources, rules }: Config): Promise<string
     trouble.push('no line could be read as an entry');
   }
   if (trouble.length === 0) return [];
-  const { rules: counts, late } = engine.stats();
+  const { rules: counts, late, clock } = engine.stats();
   const matches = Object.entries(counts).map(([name, { matches }]) => `${name} ${matches}`);
   const notes = [
     ...(late > 0 ? [`${late} late`] : []),
     ...(matches.length > 0 ? [`matches: ${matches.join(', ')}`] : []),
+    ...(clock !== undefined && job.plan.ticks ? [`the clock ends at ${new Date(clock).toISOString()}`] : []),
   ];
-  return [...trouble, [counted(read, 'record'), ...notes].join('; '), ...reading.troubles];
+  return [...trouble, [counted(read, 'record'), ...notes].join('; '), ...reading.troubles, ...describeDrops(engine)];
 }

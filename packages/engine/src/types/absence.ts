@@ -40,6 +40,9 @@ function scheduleOf({ cron, timeZone = 'UTC' }: NonNullable<Own['by']>): (time: 
   };
 }
 
+/** A time that has passed, in whole seconds where it is one or more. */
+const roughly = (millis: number) => formatDuration(millis < 1000 ? millis : millis - (millis % 1000));
+
 function faults({ expect, groupBy, by, forgetAfterMillis, timeWindowMillis = 0, maxGroups }: Common & Own): Fault[] {
   const found: Fault[] = [];
   const problem = (message: string, ...path: string[]) => found.push({ path, message });
@@ -147,7 +150,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       state.last = context.keep(match);
       if (isStale) return;
       if (state.status !== 'quiet') {
-        const after = before ? ` after ${formatDuration(time - before.time)}` : '';
+        const after = before ? ` after ${roughly(time - before.time)}` : '';
         const at = time < context.now ? Math.max(time, Math.min(state.firedAt!, context.now)) : time;
         lower(context, id, () => finding(state, at, `${rule} seen${before ? ' again' : ''}${after}`));
       }
@@ -161,7 +164,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       const last = state.last?.time ?? -Infinity;
       const [since, deadline] = [Math.max(last, context.start), deadlineAfter(last, context.start)];
       const silent = Math.max(0, context.now - since);
-      const text = `no ${rule} for ${formatDuration(silent - (silent % 1000))}`;
+      const text = `no ${rule} for ${roughly(silent)}`;
       if (state.status !== 'quiet') return { text, firing: state.status === 'firing', progress: 1 };
       return { text: `${text}; it fires at ${iso(deadline)}`, progress: Math.min(1, silent / (deadline - since)) };
     },
