@@ -122,3 +122,13 @@ test('Docker lines read the same in a whole block as one by one, where a key is 
     }),
   );
 });
+
+test('a half-read UTF-8 file is refused once the encoding is UTF-16, and kana with no mark are not', () => {
+  const wide = { logType: 'TEXT', encoding: 'utf-16le' };
+  const line = Buffer.from('2026-03-01 10:00:00 ERROR a\n');
+  const before = new PartDecoder(sieveOf({ logType: 'TEXT' }, ['plainText']));
+  before.decode(line, info(false));
+  const after = new PartDecoder(sieveOf(wide, ['plainText']), before.save());
+  expect(() => after.decode(line, info(false))).toThrow(/a\.log is not in utf-16le/);
+  expect(texts(wide, Buffer.from('あいうえおかきくけこさし\n', 'utf16le'))).toEqual(['あいうえおかきくけこさし']);
+});

@@ -13,8 +13,8 @@ export function encodingOf(label: string): string | undefined {
 /** A file is not in its source's encoding. To read on would lose every line of it. */
 export class WrongEncoding extends UserError {}
 
-/** No UTF-16 starts so: its ASCII characters each have a zero byte. */
-const NARROW = /^(?:\xef\xbb\xbf|[\t\n\r -~]{20})/;
+/** Kana in UTF-16 look like ASCII, but a line end or any other ASCII character there has a zero byte. */
+const NARROW = /^(?:\xef\xbb\xbf|[\t\n\r -~]{20}[^\0]*$)/;
 
 /** Says what to set where a file's start shows that it is UTF-16 against the encoding in force, or that it is not. */
 export function startProblem(start: Buffer, label: string): string | undefined {
@@ -22,7 +22,7 @@ export function startProblem(start: Buffer, label: string): string | undefined {
   const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[start.toString('hex', 0, 2)];
   if (marked && marked !== encoding)
     return `starts with a UTF-16 byte order mark: set logFormat.encoding to "${marked}"`;
-  if (!encoding.startsWith('utf-16') || !NARROW.test(start.toString('latin1', 0, 20))) return undefined;
+  if (!encoding.startsWith('utf-16') || !NARROW.test(start.toString('latin1', 0, 4096))) return undefined;
   return `is not in ${encoding}, as logFormat.encoding says: give each encoding a source of its own`;
 }
 

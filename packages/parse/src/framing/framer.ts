@@ -28,6 +28,8 @@ export class Framer {
   #encoding: string;
   /** The part has given no bytes yet. */
   #empty: boolean;
+  /** The encoding, if not the default, that its bytes were last seen to fit. The config may have changed since. */
+  #fits: string | undefined;
   #transcoder: Transcoder | undefined;
   #lines: LineSplitter;
   #stages: [name: string, stage: Stage][] = [];
@@ -43,6 +45,7 @@ export class Framer {
     this.#fields = saved.fields as SourceFields | undefined;
     this.#encoding = encoding;
     this.#empty = saved.empty === true;
+    this.#fits = saved.fits as string | undefined;
     if (envelope) {
       const keepBlank = entryStart !== undefined || kind.stage !== undefined;
       this.#stages.push([envelope, new EnvelopeStage(envelope, limit, keepBlank, saved[envelope])]);
@@ -60,14 +63,15 @@ export class Framer {
     }
   }
 
-  /** Throws `WrongEncoding` at the start of a file, having taken nothing of it. */
+  /** Throws `WrongEncoding` at a file's first chunk under an encoding, having taken nothing of it. */
   *push(chunk: Buffer, file?: string, form: Form = {}): Generator<Block> {
     if (form.columns || form.entries) return yield* this.#pushObjects(chunk, form);
     if (form.records) return yield* this.#pushRecords(chunk, form.records);
-    if (this.#empty && chunk.length > 0) {
+    if ((this.#empty || this.#fits !== this.#format.encoding) && chunk.length > 0) {
       const problem = file !== undefined && startProblem(chunk, this.#encoding);
       if (problem) throw new WrongEncoding(`${file} ${problem}`, 1);
       this.#empty = false;
+      this.#fits = this.#format.encoding;
     }
     for (const bytes of this.#transcoder?.push(chunk) ?? [chunk]) {
       for (const lines of this.#lines.push(bytes)) yield* this.#staged(lines);
@@ -98,6 +102,7 @@ export class Framer {
   save(): FramerState {
     return {
       empty: this.#empty || undefined,
+      fits: this.#fits,
       bytes: this.#transcoder?.save(),
       lines: this.#lines.save(),
       fields: this.#fields,
