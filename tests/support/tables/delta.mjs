@@ -33,6 +33,7 @@ export class DeltaWriter {
   /** The live files' `add` actions. */
   adds = [];
   #files = 0;
+  #clock = 0;
 
   constructor(root, columns, { protocol, ...metaData } = {}) {
     Object.assign(this, { root, columns });
@@ -54,10 +55,12 @@ export class DeltaWriter {
     return { path: encodeURIComponent(name), partitionValues, modificationTime: this.#files, dataChange: true };
   }
 
-  commit(actions, operation = 'WRITE') {
+  commit(actions, operation = 'WRITE', info = {}) {
     this.adds = this.adds.filter(({ path }) => !actions.some(({ remove }) => remove?.path === path));
     this.adds.push(...actions.flatMap(({ add }) => add ?? []));
-    const lines = [{ commitInfo: { operation } }, ...actions].map((action) => `${JSON.stringify(action)}\n`);
+    const lines = [{ commitInfo: { operation, timestamp: ++this.#clock, ...info } }, ...actions].map(
+      (action) => `${JSON.stringify(action)}\n`,
+    );
     this.lastCommit = put(this.logFile(++this.version), lines.join(''));
   }
 

@@ -1,10 +1,13 @@
+import fs from 'node:fs';
 import { avroOf, encodeAvro, parquetOf, put, record } from './files.mjs';
 
 const META = { _hoodie_commit_time: 'string', _hoodie_record_key: 'string' };
 const mapOf = (values) => ({ type: 'map', values });
 const listOf = (items) => ({ type: 'array', items });
 const COMMIT = record('HoodieCommitMetadata', {
-  partitionToWriteStats: mapOf(listOf(record('HoodieWriteStat', { path: ['null', 'string'] }))),
+  partitionToWriteStats: mapOf(
+    listOf(record('HoodieWriteStat', { path: ['null', 'string'], fileSizeInBytes: 'long' })),
+  ),
   partitionToReplaceFileIds: mapOf(listOf('string')),
   operationType: ['null', 'string'],
 });
@@ -62,7 +65,9 @@ export class HudiWriter {
 
   complete(time, paths, { action = 'commit', operationType = 'UPSERT', replaced = [] } = {}) {
     const metadata = {
-      partitionToWriteStats: { [this.partition]: paths.map((path) => ({ path })) },
+      partitionToWriteStats: {
+        [this.partition]: paths.map((path) => ({ path, fileSizeInBytes: fs.statSync(`${this.root}/${path}`).size })),
+      },
       partitionToReplaceFileIds: { [this.partition]: replaced },
       operationType,
     };

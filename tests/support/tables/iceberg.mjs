@@ -5,12 +5,15 @@ import { avroOf, parquetOf, put, record } from './files.mjs';
 export const HOME = 'hdfs://elsewhere/warehouse/logs';
 const [EXISTING, ADDED, DELETED] = [0, 1, 2];
 
+let clock = 0;
+
 const MANIFEST = record('manifest_file', {
   manifest_path: 'string',
   partition_spec_id: 'int',
   sequence_number: 'long',
   added_snapshot_id: 'long',
   added_files_count: 'int',
+  existing_files_count: 'int',
 });
 const ENTRY = record('manifest_entry', {
   status: 'int',
@@ -66,13 +69,14 @@ export class IcebergWriter {
   }
 
   save() {
+    this.metadata['last-updated-ms'] = ++clock;
     const name = this.catalog ? `${String(++this.version).padStart(5, '0')}-${randomUUID()}` : `v${++this.version}`;
     const text = JSON.stringify(this.metadata, (_, value) => (typeof value === 'bigint' ? `${value}n` : value));
     this.lastCommit = put(`${this.root}/metadata/${name}.metadata.json`, text.replace(/"(\d+)n"/g, '$1'));
   }
 
   #put(folder, ending, content) {
-    const name = `${folder}/${++this.#files}.${ending}`;
+    const name = `${folder}/${this.metadata['table-uuid']}-${++this.#files}.${ending}`;
     this[folder === 'data' ? 'lastData' : 'lastAvro'] = put(`${this.root}/${name}`, content);
     return `${HOME}/${name}`;
   }
@@ -83,8 +87,8 @@ export class IcebergWriter {
     return { content, file_path, file_format: 'PARQUET', partition: { day }, equality_ids };
   }
 
-  /** With `replacing`, all that the table had is deleted. */
-  commit(operation, files, { replacing = false, spec = 0 } = {}) {
+  /** With `replacing`, all that the table had is deleted. `mark` may change each entry. */
+  commit(operation, files, { replacing = false, spec = 0, mark = (entry) => entry } = {}) {
     const { metadata } = this;
     const number = ++this.#sequence;
     // Neighbours differ only past the digits that a number holds.
@@ -94,13 +98,14 @@ export class IcebergWriter {
     const gone = replacing
       ? this.entries.splice(0).map((entry) => ({ ...entry, status: DELETED, snapshot_id: id }))
       : [];
-    const entries = [...files.map((data_file) => ({ status: ADDED, data_file })), ...gone];
+    const entries = [...files.map((data_file) => ({ status: ADDED, data_file })), ...gone].map(mark);
     const manifest = {
       manifest_path: this.#put('metadata', 'avro', avroOf(ENTRY, entries)),
       partition_spec_id: spec,
       sequence_number: sequence,
       added_snapshot_id: id,
       added_files_count: files.length,
+      existing_files_count: 0,
     };
     this.lastManifest = this.lastAvro;
     this.entries.push(...files.map((data_file) => ({ status: EXISTING, sequence_number: sequence, data_file })));
@@ -111,7 +116,11 @@ export class IcebergWriter {
       'sequence-number': sequence || undefined,
       'timestamp-ms': 1000 * number,
       'manifest-list': this.#put('metadata', 'avro', avroOf(MANIFEST, this.#manifests.get(id))),
-      summary: { operation, 'total-data-files': `${this.entries.filter((one) => !one.data_file.content).length}` },
+      summary: {
+        operation,
+        'added-data-files': `${files.filter((one) => !one.content).length}`,
+        'total-data-files': `${this.entries.filter((one) => !one.data_file.content).length}`,
+      },
     });
     metadata['current-snapshot-id'] = id;
     this.save();

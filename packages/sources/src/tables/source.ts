@@ -3,7 +3,7 @@ import type { Chunk, Poll, Positions, Source } from '../source.ts';
 import { leastAfter, leastsFrom, oldestFirst, type Surveyed, survey, timeBefore } from './order.ts';
 import { columnsToLoad, type Piece, scan } from './scan.ts';
 import type { Storage } from './storage/storage.ts';
-import { type Commit, decoding, NoTable, type Table, TableError, Unfinished } from './table.ts';
+import { type Commit, decoding, ifPresent, MissingFile, NoTable, type Table, TableError, Unfinished } from './table.ts';
 
 /** A table is one part: its commits in turn, and each commit's files from the oldest. */
 const PART = 'table';
@@ -133,8 +133,27 @@ export class TableSource implements Source {
     if (!this.#chunks) this.#lookAt = finite ? Infinity : now + pollMillis;
   }
 
+  /** Goes on past files that a vacuum or a cleaner has taken. One that the table still has is waited for. */
   async *#read(commit: Commit): AsyncGenerator<Chunk, void> {
-    const { cursor, after, skipped } = commit;
+    try {
+      yield* this.#readFiles(commit);
+    } catch (error) {
+      if (!(error instanceof MissingFile) || !commit.liveFiles) throw error;
+      const live = new Set(await commit.liveFiles());
+      const gone = new Set<string>();
+      for (const { name } of commit.files) {
+        if (!live.has(name) && !(await ifPresent(this.#storage.stat(name)))) gone.add(name);
+      }
+      if (gone.size === 0) throw error;
+      const [first] = gone;
+      const which = gone.size > 1 ? `${first} and ${gone.size - 1} more were` : `${first} was`;
+      const files = commit.files.filter(({ name }) => !gone.has(name));
+      yield* this.#read({ ...commit, files, lost: `${which} cleaned from the table unread` });
+    }
+  }
+
+  async *#readFiles(commit: Commit): AsyncGenerator<Chunk, void> {
+    const { cursor, after } = commit;
     const isSame = JSON.stringify(cursor) === JSON.stringify(this.#position.cursor);
     let within = isSame ? this.#position.within : undefined;
     let { lost } = commit;
@@ -158,6 +177,8 @@ export class TableSource implements Source {
     }
     this.#position = { cursor: after };
     this.#surveyed = undefined;
+    // A replay raises no health alert, and so tells of a loss in its summary.
+    const skipped = commit.skipped ?? (this.#settings.finite ? lost : undefined);
     yield { ...this.#empty({ closesEpoch: true, skipped }), last: this.#settings.finite };
   }
 

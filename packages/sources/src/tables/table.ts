@@ -28,6 +28,8 @@ export interface Commit<Cursor extends Json = Json> {
   skipped?: string;
   /** Says what expired before it was read. */
   lost?: string;
+  /** The names of the files that the table has now. A missing file that is not among them will not come back. */
+  liveFiles?(): Promise<string[]>;
 }
 
 export interface DataFile {

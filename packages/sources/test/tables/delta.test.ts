@@ -172,3 +172,62 @@ test.each([
   table.commit(actions);
   await expect(reader.ids()).rejects.toThrow(`uses ${feature}`);
 });
+
+const cutToLines = (file, count) => cut(file, fs.readFileSync(file, 'latin1').split('\n', count).join('\n').length + 1);
+
+test.each(['snapshot', 'commit'])('the rest of a %s that ended at a line end is read when it comes', async (kind) => {
+  const { table, reader } = begin();
+  if (kind === 'commit') await reader.ids();
+  table.append([withIds(1), withIds(2), withIds(3)]);
+  let mend = cutToLines(table.lastCommit, 2);
+  expect(await reader.ids()).toEqual([1]);
+  mend();
+  mend = cutToLines(table.lastCommit, 3);
+  // The same process goes on from here, and a new one from the step before.
+  const source = new TableSource(new DeltaTable(localStorage, table.root), localStorage, { finite: true });
+  expect(await reader.ids({ source })).toEqual([2]);
+  mend();
+  table.append([withIds(4)]);
+  expect([await reader.ids({ source }), await reader.ids(), reader.lost()]).toEqual([[3, 4], [], []]);
+});
+
+test('an append that has fewer files and rows than it says is waited for, and then named', async () => {
+  const { table, reader } = begin();
+  const append = (ids, numFiles) =>
+    table.commit(
+      ids.map((id) => ({ add: { ...table.file(withIds(id)), stats: '{"numRecords":1}' } })),
+      'WRITE',
+      { isBlindAppend: true, operationMetrics: { numFiles, numOutputRows: `${ids.length}` } },
+    );
+  // An empty file is counted, and not added.
+  append([1], '2');
+  append([2, 3], '2');
+  const mend = cutToLines(table.lastCommit, 2);
+  expect(await reader.ids()).toEqual([1]);
+  append([4], '1');
+  await expect(reader.ids()).rejects.toThrow(`${table.logFile(2)} is damaged`);
+  mend();
+  expect(await reader.ids()).toEqual([2, 3, 4]);
+});
+
+test('a log that loses its newest commits repeats nothing, and those that take their place are read', async () => {
+  const { table, reader } = begin();
+  for (const id of [1, 2, 3]) table.append([withIds(id)]);
+  await reader.ids();
+  for (const version of [2, 3]) fs.rmSync(table.logFile(version));
+  await expect(reader.ids()).rejects.toThrow(`${table.logFile(2)} is missing`);
+  table.version = 1;
+  for (const id of [4, 5, 6]) table.append([withIds(id)]);
+  expect([await reader.ids(), await reader.ids()]).toEqual([[4, 5, 6], []]);
+});
+
+test('an update whose removals are not written yet repeats nothing, and is counted once', async () => {
+  const { table, reader } = begin();
+  table.append([withIds(1)]);
+  await reader.ids();
+  table.commit([{ add: table.file(withIds(1)) }, { remove: table.adds[0] }], 'UPDATE');
+  const mend = cutToLines(table.lastCommit, 2);
+  expect(await reader.ids()).toEqual([]);
+  mend();
+  expect([await reader.ids(), reader.total('skippedCommits')]).toEqual([[], 1]);
+});

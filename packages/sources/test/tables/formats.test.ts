@@ -146,3 +146,21 @@ test.each(['DELTA', 'ICEBERG'])('%s skips and counts a commit that rewrites rows
   ]);
   expect(await following(platform, root).ids()).toEqual([1, 3, 4]);
 });
+
+test.each(['DELTA', 'ICEBERG'])('%s reports a missing file as lost once the table has dropped it', async (platform) => {
+  const root = folder();
+  const [table, reader] = [new WRITERS[platform](root, IDS), following(platform, root)];
+  await reader.ids();
+  table.append([withIds(1), withIds(2)]);
+  const gone = table.lastData;
+  fs.rmSync(gone);
+  table.append([withIds(3)]);
+  await expect(reader.ids()).rejects.toThrow(`${gone} is missing`);
+  table.compact(withIds(1, 2, 3));
+  const strict = Object.assign(following(platform, root, { failOnDataLoss: true }), { positions: reader.positions });
+  await expect(strict.ids()).rejects.toThrow('failOnDataLoss');
+  await reader.ids();
+  const ids = reader.epochs.flatMap(({ entries }) => entries.map(({ values }) => JSON.parse(values[0]).id));
+  expect([ids, reader.lost()]).toEqual([[1, 3], [`${gone} was cleaned from the table unread`]]);
+  expect(reader.total('skippedCommits')).toBe(1);
+});

@@ -146,6 +146,40 @@ describe.each([6, 9])('table version %i', (version) => {
     expect([await snapshot(), await reader.ids()]).toEqual([['1:2', '2:2'], [2]]);
   });
 
+  test('a log file that ends between two blocks of one write is named', async () => {
+    const { table, write, log, reader, snapshot } = begin();
+    const base = write(withIds(1));
+    await reader.ids();
+    log(base, (time) => [table.avroBlock(time, withIds(2)), table.avroBlock(time, withIds(3))]);
+    cut(table.lastData);
+    await expect(reader.ids()).rejects.toThrow(`${table.lastData} is damaged`);
+    await expect(snapshot()).rejects.toThrow(`${table.lastData} is damaged`);
+  });
+
+  test('half-written properties and a new name repeat nothing', async () => {
+    const { root, table, reader } = begin();
+    table.append([withIds(1)]);
+    await reader.ids();
+    table.append([withIds(2)]);
+    put(`${root}/.hoodie/hoodie.properties`, `hoodie.table.version=${version}\n`);
+    expect(await reader.ids()).toEqual([]);
+    fs.appendFileSync(`${root}/.hoodie/hoodie.properties`, 'hoodie.table.name=renamed\n');
+    expect([await reader.ids(), await reader.ids()]).toEqual([[2], []]);
+  });
+
+  test('a snapshot whose files are cleaned before it is done reports the loss and goes on', async () => {
+    const { table, write, reader } = begin();
+    write(withIds(1));
+    const rows = withIds(2, 3);
+    table.append([rows.slice(0, 1)]);
+    while (reader.total('read') === 0) await reader.ids({ epochs: 2, step: 500 });
+    fs.rmSync(table.lastData);
+    const time = table.begin();
+    table.complete(time, [table.base(time, table.groups[0], rows)]);
+    put(`${table.timeline}/${time}9.clean`, '');
+    expect([await reader.ids(), reader.lost().length]).toEqual([[3], 1]);
+  });
+
   test('partition columns that the files leave out come from the folders', async () => {
     const { write, reader } = begin({ 'table.partition.fields': 'zone\\:SIMPLE,app' }, 'zone=eu/app=shop');
     write(withIds(1));

@@ -130,3 +130,38 @@ test('a later format, and files that are not Parquet, are refused by name', asyn
   table.commit('append', [{ ...table.file(withIds(1)), file_format: 'ORC' }]);
   await expect(reader.ids()).rejects.toThrow('uses the ORC file format');
 });
+
+test('a manifest list that ends between two blocks is named, and wrong totals alone are no damage', async () => {
+  const { table, reader } = begin();
+  for (const id of [1, 2, 3]) table.append([withIds(id)]);
+  const sync = Buffer.alloc(16, 7);
+  const mend = cut(table.lastAvro, fs.readFileSync(table.lastAvro).lastIndexOf(sync, -17) + 16);
+  await expect(reader.ids()).rejects.toThrow(`${table.lastAvro} is damaged`);
+  mend();
+  table.metadata.snapshots.at(-1).summary['total-data-files'] = '9';
+  table.save();
+  expect(await reader.ids()).toEqual([1, 2, 3]);
+});
+
+test.each([0, 1])('an overwrite is skipped whichever snapshot its deletions name (new status %i)', async (status) => {
+  const { table, reader } = begin();
+  const first = table.append([withIds(1, 2)]);
+  await reader.ids();
+  const mark = (entry) => (entry.status === 2 ? { ...entry, snapshot_id: first } : { ...entry, status });
+  table.commit('overwrite', [table.file(withIds(1))], { replacing: true, mark });
+  expect([await reader.ids(), reader.total('skippedCommits')]).toEqual([[], 1]);
+});
+
+test('a table that is made among the files of a dropped one is followed', async () => {
+  const { root, table: dropped, reader } = begin(IDS, { catalog: true });
+  for (const id of [1, 2, 3]) dropped.append([withIds(id)]);
+  await reader.ids();
+  const table = new IcebergWriter(root, IDS, { catalog: true });
+  for (const id of [4, 5, 6, 7, 8]) {
+    table.append([withIds(id)]);
+    const mend = cut(table.lastCommit);
+    expect(await reader.ids()).toEqual([]);
+    mend();
+    expect(await reader.ids()).toEqual([id]);
+  }
+});

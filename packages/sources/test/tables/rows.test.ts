@@ -1,13 +1,15 @@
 // From Parquet to entries: values, the plan's tests, and the clock.
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
 import { Hold } from '../../../reader/src/hold.ts';
 import { DeltaTable } from '../../src/tables/delta/table.ts';
+import { eachRow, openParquet } from '../../src/tables/parquet/file.ts';
 import { valueType } from '../../src/tables/parquet/types.ts';
 import { TableSource } from '../../src/tables/source.ts';
 import { localStorage } from '../../src/tables/storage/local.ts';
-import { DeltaWriter, folder, following, T0, tableJob } from './support.ts';
+import { DeltaWriter, folder, following, put, T0, tableJob } from './support.ts';
 
 function tableOf(columns, files, options) {
   const root = folder();
@@ -38,6 +40,28 @@ test('an INT96 is a time in UTC', () => {
   bytes.writeBigInt64LE(86_399_000_000_001n);
   bytes.writeInt32LE(2_440_587, 8);
   expect(valueType({ type: 'INT96' }).convert(bytes)).toBe('1969-12-31T23:59:59.000000001Z');
+});
+
+test.each([
+  ['array', { key: 1, value: 2 }],
+  ['array', { a: 1 }],
+  ['list_tuple', { a: 1 }],
+])('a list whose repeated group %s is the element %j is a list', async (name, element) => {
+  const members = Object.keys(element).map((key) => ({ name: key, type: 'INT32', repetition_type: 'REQUIRED' }));
+  // The writer knows only the newer layout. A map has the levels of a list of pairs, so its footer is made to say so.
+  const [converted_type, value] = members.length > 1 ? ['MAP', [element, element]] : ['LIST', [1, 1]];
+  const schema = [
+    { name: 'root', num_children: 1 },
+    { name: 'list', repetition_type: 'OPTIONAL', num_children: 1, converted_type },
+    { name, repetition_type: 'REPEATED', num_children: members.length },
+    ...members,
+  ];
+  const bytes = Buffer.from(parquetWriteBuffer({ schema, columnData: [{ name: 'list', data: [value, null] }] }));
+  bytes.write('\x06', bytes.lastIndexOf('list\x15\x02\x15') + 7);
+  const path = put(`${folder()}/file`, bytes);
+  const cells = [];
+  await eachRow(await openParquet(localStorage, path), path, ['list'], ([cell]) => cells.push(cell));
+  expect(cells).toEqual([[element, element], null]);
 });
 
 const maybe = (value) => fc.option(value, { freq: 4 });

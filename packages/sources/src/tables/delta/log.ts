@@ -8,6 +8,7 @@ export interface FileAction {
   partitionValues?: Record<string, string | null>;
   modificationTime?: number;
   dataChange?: boolean;
+  stats?: string | null;
   deletionVector?: DeletionVector | null;
 }
 
@@ -31,8 +32,16 @@ export interface Action {
   metaData?: Metadata;
   protocol?: Protocol;
   sidecar?: { path: string };
-  commitInfo?: { operation?: string };
+  commitInfo?: {
+    operation?: string;
+    timestamp?: number;
+    isBlindAppend?: boolean;
+    operationMetrics?: Record<string, string> | null;
+  };
 }
+
+/** A commit as it was when it was read. */
+export type Seen = { actions: number; time?: number };
 
 /** The table as of one version. */
 export interface State {
@@ -79,9 +88,24 @@ function parseActions(text: string): Action[] {
   return text.split('\n').flatMap((line) => (line.trim() === '' ? [] : JSON.parse(line)));
 }
 
+export function infoOf(actions: Action[]): NonNullable<Action['commitInfo']> {
+  return actions.find(({ commitInfo }) => commitInfo)?.commitInfo ?? {};
+}
+
+/** A commit that ends at a line's end is still good JSON. Either of an append's counts alone may be off. */
+function lacksFiles(actions: Action[]): boolean {
+  const { isBlindAppend, operationMetrics: said } = infoOf(actions);
+  const adds = actions.flatMap(({ add }) => add ?? []);
+  if (!isBlindAppend || !(adds.length < Number(said?.numFiles ?? said?.numAddedFiles))) return false;
+  const rows = adds.reduce((sum, { stats }) => sum + Number(/"numRecords":\s*(\d+)/.exec(stats ?? '')?.[1]), 0);
+  return rows < Number(said?.numOutputRows);
+}
+
 /** The `_delta_log` folder. */
 export class DeltaLog {
   readonly folder: string;
+  /** The commit that was read last, and its size in bytes. */
+  last: { version: number; size: number; seen: Seen } | undefined;
   #storage: Storage;
 
   constructor(storage: Storage, root: string) {
@@ -112,7 +136,13 @@ export class DeltaLog {
   /** A commit that does not parse is still being written, unless a later one shows otherwise. */
   async commit(version: number): Promise<Action[]> {
     const path = this.pathOf(version);
-    const read = async () => parseActions(String(await this.#storage.read(path)));
+    const read = async () => {
+      const bytes = await this.#storage.read(path);
+      const actions = parseActions(String(bytes));
+      if (lacksFiles(actions)) throw new SyntaxError('it has fewer files than it says it added');
+      this.last = { version, size: bytes.length, seen: { actions: actions.length, time: infoOf(actions).timestamp } };
+      return actions;
+    };
     try {
       return await read();
     } catch (error) {

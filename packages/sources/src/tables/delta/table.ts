@@ -12,13 +12,37 @@ import {
   without,
 } from '../table.ts';
 import { readDeletionVector } from './deletion-vector.ts';
-import { type Action, apply, DeltaLog, decodePath, type FileAction, type Listing, type State } from './log.ts';
+import {
+  type Action,
+  apply,
+  DeltaLog,
+  decodePath,
+  type FileAction,
+  infoOf,
+  type Listing,
+  type Seen,
+  type State,
+} from './log.ts';
 import { schemaOf } from './schema.ts';
 
-/** The rows that `version` of table `id` added or, with `snapshot`, all that it has. */
-type Cursor = { id: string; version: number; snapshot?: true };
+/**
+ * The rows that `version` of table `id` added, in a `span` of its actions, or with `snapshot` all that it has. A cursor
+ * that waits for `version` has what was `seen` of the commit before.
+ */
+type Cursor = { id: string; version: number; snapshot?: true; span?: [from: number, to: number]; seen?: Seen };
 
 const CHANGE_TYPE = '_change_type';
+
+function changes(actions: Action[], kind: 'add' | 'remove'): FileAction[] {
+  return actions.flatMap((action) => action[kind] ?? []).filter(({ dataChange }) => dataChange !== false);
+}
+
+/** A restore may only add files, and any commit's removals may not be written yet. The rows are old all the same. */
+function isRewrite(actions: Action[]): boolean {
+  const { operation = '', operationMetrics } = infoOf(actions);
+  const isKnown = /^(?:RESTORE|UPDATE|DELETE)$/.test(operation) || Number(operationMetrics?.numTargetFilesRemoved) > 0;
+  return changes(actions, 'remove').length > 0 || (isKnown && changes(actions, 'add').length > 0);
+}
 
 export class DeltaTable implements Table<Cursor> {
   #storage: Storage;
@@ -26,7 +50,7 @@ export class DeltaTable implements Table<Cursor> {
   #log: DeltaLog;
   #startingVersion: number | undefined;
   /** The table as of the last commit that was read, good while that commit's file has this stamp. */
-  #known: { version: number; state: State; stamp: string | undefined } | undefined;
+  #known: { version: number; state: State; stamp?: string; actions?: number } | undefined;
   #newest = -1;
 
   constructor(storage: Storage, root: string, startingVersion?: number) {
@@ -38,7 +62,7 @@ export class DeltaTable implements Table<Cursor> {
 
   async end(): Promise<Cursor> {
     const { version, state } = await this.#current(await this.#list(), false);
-    return { id: state.metaData!.id, version: version + 1 };
+    return this.#pass(version, state);
   }
 
   async next(cursor: Cursor | undefined, thorough: boolean): Promise<Commit<Cursor> | undefined> {
@@ -48,9 +72,9 @@ export class DeltaTable implements Table<Cursor> {
         this.#stampOf(known.version),
         ifPresent(this.#log.commit(cursor.version)),
       ]);
-      if (stamp === known.stamp) {
+      if (stamp === known.stamp && !(cursor.seen && cursor.seen.actions < known.actions!)) {
         if (thorough) this.#newest = (await this.#log.list(known.version)).newest;
-        if (actions) return this.#added(cursor.version, known.state, actions);
+        if (actions) return this.#added(cursor.version, known.state, actions, cursor.span);
         if (this.#newest === known.version) return undefined;
       }
     }
@@ -61,12 +85,12 @@ export class DeltaTable implements Table<Cursor> {
   async #find(cursor: Cursor | undefined, listing: Listing): Promise<Commit<Cursor> | undefined> {
     const current = await this.#current(listing, false);
     const { id } = current.state.metaData!;
-    // Another table has taken the place of the one that the cursor is in.
-    const isNew = cursor && (cursor.id !== id || cursor.version > listing.newest + 1);
-    const version = isNew ? undefined : (cursor?.version ?? this.#startingVersion);
+    // Under another id, another table has taken the place of the one that the cursor is in.
+    const place = cursor?.id === id ? await this.#confirm(cursor, listing) : undefined;
+    const version = cursor ? place?.version : this.#startingVersion;
     if (version === undefined) return this.#snapshot(await this.#current(listing, true));
     if (version > listing.newest) {
-      if (cursor) await this.#remember(current.version, current.state);
+      if (cursor) await this.#pass(current.version, current.state);
       return undefined;
     }
 
@@ -83,37 +107,59 @@ export class DeltaTable implements Table<Cursor> {
       return { cursor: cursor ?? { id, version }, after, files: [], behind: this.#newest - after.version + 1, lost };
     }
     const state = await this.#log.stateAt(Math.max(version, oldest), listing, false);
-    return this.#added(version, state, await this.#log.commit(version));
+    return this.#added(version, state, await this.#log.commit(version), place?.span);
+  }
+
+  /** Moves a cursor back where the commit before it has grown, or the log has been restored and written anew. */
+  async #confirm(cursor: Cursor, { newest, commits }: Listing): Promise<Cursor> {
+    const { id, seen } = cursor;
+    let version = Math.min(cursor.version, newest + 1);
+    while (seen && commits.includes(version - 1)) {
+      const actions = await this.#log.commit(version - 1);
+      if (!(infoOf(actions).timestamp! > seen.time!)) {
+        const hasGrown = version === cursor.version && actions.length > seen.actions;
+        if (hasGrown) return { id, version: version - 1, span: [seen.actions, actions.length] };
+        break;
+      }
+      version--;
+    }
+    if (version > newest && cursor.version > version) throw new MissingFile(this.#log.pathOf(version));
+    return version === cursor.version ? cursor : { id, version };
   }
 
   async #snapshot({ version, state }: { version: number; state: State }): Promise<Commit<Cursor>> {
     const files = this.#filesOf([...state.files!.values()], state);
     const { id } = state.metaData!;
-    await this.#remember(version, state);
+    const after = await this.#pass(version, state);
     const behind = this.#newest - version;
-    return { cursor: { id, version, snapshot: true }, after: { id, version: version + 1 }, files, behind };
+    return { cursor: { id, version, snapshot: true }, after, files, behind, liveFiles: () => this.#liveFiles() };
   }
 
-  async #added(version: number, before: State, actions: Action[]): Promise<Commit<Cursor>> {
+  async #added(version: number, before: State, all: Action[], given?: Cursor['span']): Promise<Commit<Cursor>> {
+    const span = given ?? [0, all.length];
+    const actions = all.slice(...span);
     const state = { ...before };
-    for (const action of actions) apply(state, action);
-    const changes = (kind: 'add' | 'remove') =>
-      actions.flatMap((action) => action[kind] ?? []).filter(({ dataChange }) => dataChange !== false);
-    const operation = actions.find(({ commitInfo }) => commitInfo)?.commitInfo?.operation;
+    for (const action of all) apply(state, action);
+    const { operation } = infoOf(all);
     const feed = actions.flatMap(({ cdc }) => cdc ?? []);
-    // A restore may only add files, but their rows are old.
-    const rewrites = changes('remove').length > 0 || operation === 'RESTORE';
-    const files = rewrites ? this.#filesOf(feed, state, true) : this.#filesOf(changes('add'), state);
+    const rewrites = isRewrite(all);
+    const files = rewrites ? this.#filesOf(feed, state, true) : this.#filesOf(changes(actions, 'add'), state);
     const { id } = state.metaData!;
-    await this.#remember(version, state);
+    const after = await this.#pass(version, state, span[1]);
     this.#newest = Math.max(this.#newest, version);
+    const isCounted = isRewrite(all.slice(0, span[0]));
     const named = `version ${version}${operation ? ` (${operation})` : ''}`;
     return {
-      cursor: { id, version },
-      after: { id, version: version + 1 },
+      cursor: { id, version, span },
+      after,
       files,
+      // A change feed's files are never among the table's own, so only a later commit can have outdated them.
+      liveFiles: async () => {
+        const live = await this.#liveFiles();
+        return this.#newest > version ? live : files.map(({ name }) => name);
+      },
       behind: this.#newest - version,
-      skipped: rewrites && feed.length === 0 ? `${named} deleted or rewrote rows` : undefined,
+      skipped: rewrites && !isCounted && !all.some(({ cdc }) => cdc) ? `${named} deleted or rewrote rows` : undefined,
     };
   }
 
@@ -155,8 +201,21 @@ export class DeltaTable implements Table<Cursor> {
     return listing;
   }
 
-  async #remember(version: number, { metaData, protocol }: State): Promise<void> {
-    this.#known = { version, state: { metaData, protocol }, stamp: await this.#stampOf(version) };
+  async #liveFiles(): Promise<string[]> {
+    const { state } = await this.#current(await this.#list(), true);
+    return [...state.files!.values()].map(({ path }) => locate(this.#root, decodePath(path)));
+  }
+
+  /** Remembers a version that has just been read, up to so many of its `actions`, and gives the cursor past it. */
+  async #pass(version: number, { metaData, protocol }: State, actions?: number): Promise<Cursor> {
+    const last = this.#log.last?.version === version ? this.#log.last : undefined;
+    const seen = last && { ...last.seen, actions: actions ?? last.seen.actions };
+    const now = await ifPresent(this.#storage.stat(this.#log.pathOf(version)));
+    const hasMore = last && (now?.size !== last.size || seen!.actions < last.seen.actions);
+    this.#known = hasMore
+      ? undefined
+      : { version, state: { metaData, protocol }, stamp: now?.stamp, actions: seen?.actions };
+    return { id: metaData!.id, version: version + 1, seen };
   }
 
   async #stampOf(version: number): Promise<string | undefined> {

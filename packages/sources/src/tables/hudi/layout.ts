@@ -14,6 +14,8 @@ export interface NamedFile {
   logVersion?: number;
   /** The writes that the timeline says it holds. */
   writes: string[];
+  /** The timeline says that it has at least so many bytes. */
+  size?: number;
 }
 
 const BASE = /^(?<id>[^.].*)_[\d-]+_(?<time>\d+)\.(?:parquet|orc|hfile|lance)$/;
@@ -63,7 +65,7 @@ export function sliceOf(
   return {
     partition: (base ?? logs[0]!).partition,
     base: base && `${root}/${base.path}`,
-    logs: sorted.map(({ path, writes }) => ({ path: `${root}/${path}`, writes })),
+    logs: sorted.map(({ path, writes, size }) => ({ path: `${root}/${path}`, writes, size })),
   };
 }
 

@@ -18,6 +18,7 @@ const PAYLOADS: Record<string, string> = {
   DefaultHoodieRecordPayload: 'EVENT_TIME_ORDERING',
   EventTimeAvroPayload: 'EVENT_TIME_ORDERING',
 };
+const NEEDED = ['table.name', 'table.version'];
 const DEFAULT_MERGER = 'eeb8d96f-b1e4-49fd-bbf8-28ac514178e5';
 
 /** As Java writes them: one to a line, with escapes. */
@@ -36,11 +37,12 @@ export async function readProperties(storage: Storage, root: string): Promise<Pr
     return bytes && parseProperties(bytes.toString('latin1'));
   };
   const own = await read(path);
-  const all = own?.has('table.version') ? own : ((await read(`${path}.backup`)) ?? own);
+  const all = NEEDED.every((key) => own?.has(key)) ? own : ((await read(`${path}.backup`)) ?? own);
   if (!all) throw new NoTable(`there is no Hudi table at ${root}: .hoodie has no hoodie.properties`);
-  if (all.size === 0) throw new Unfinished(`${path} is half written`);
+  const absent = NEEDED.find((key) => !all.has(key));
+  if (absent) throw new Unfinished(`${path} is half written: it has no hoodie.${absent}`);
 
-  const version = Number(all.get('table.version') ?? 0);
+  const version = Number(all.get('table.version'));
   const format = all.get('table.base.file.format') ?? 'PARQUET';
   const refusals = {
     [`Hudi table version ${version}`]: !(version >= 6 && version <= 9),
@@ -61,7 +63,7 @@ export async function readProperties(storage: Storage, root: string): Promise<Pr
   );
   const ordering = all.get('table.ordering.fields') ?? all.get('table.precombine.field');
   return {
-    name: all.get('table.name') ?? '',
+    name: all.get('table.name')!,
     version,
     timeline: `${root}/.hoodie${version < 8 ? '' : `/${all.get('timeline.path') ?? 'timeline'}`}`,
     partitionFields: list(all.get('table.partition.fields')),

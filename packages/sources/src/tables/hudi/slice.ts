@@ -12,8 +12,8 @@ const COMMIT_TIME = '_hoodie_commit_time';
 export interface Slice {
   partition: string;
   base?: string;
-  /** Each with the writes that the timeline says it holds. */
-  logs: { path: string; writes: string[] }[];
+  /** Each with the writes that the timeline says it holds, and their size. */
+  logs: { path: string; writes: string[]; size?: number }[];
 }
 
 /** Which rows of a slice are wanted: as the writes that `count` left them, those that were written `after` a time. */
@@ -117,8 +117,11 @@ export class SliceReader {
   async #blocksOf({ logs }: Slice): Promise<Block[]> {
     const { counts } = this.#span;
     const all: Block[][] = [];
-    for (const { path, writes } of logs) {
-      const blocks = blocksOf(path, await this.#storage.read(path), counts);
+    for (const { path, writes, size = 0 } of logs) {
+      const bytes = await this.#storage.read(path);
+      // One write may have several blocks, and nothing in them says which is its last.
+      if (bytes.length < size) throw damaged(path, 'it is cut short');
+      const blocks = blocksOf(path, bytes, counts);
       const absent = writes.find((time) => !blocks.some((block) => timeOf(block) === time));
       if (absent) throw damaged(path, `it does not have what ${absent} wrote`);
       all.push(blocks);

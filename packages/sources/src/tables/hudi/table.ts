@@ -25,13 +25,13 @@ export class HudiTable implements Table<Cursor> {
 
   async end(): Promise<Cursor> {
     await this.#look(true);
-    return { name: this.#properties.name, after: (await this.#settled('')).done.at(-1)?.time ?? '' };
+    return this.#past((await this.#settled('')).done.at(-1)?.time ?? '');
   }
 
   async next(given: Cursor | undefined, thorough: boolean): Promise<Commit<Cursor> | undefined> {
     await this.#look(thorough);
-    const { name } = this.#properties;
-    const cursor = given?.name === name ? given : undefined;
+    const cursor = given && this.#isOwn(given) ? given : undefined;
+    const { name } = cursor ?? this.#properties;
     if (cursor?.through !== undefined) return this.#asOf(cursor);
     const after = cursor?.after ?? '';
     const { done, pending, blocked } = await this.#settled(after);
@@ -48,7 +48,17 @@ export class HudiTable implements Table<Cursor> {
     if (!files && !cursor.write) return asOfNow();
     const lost = files ? undefined : `the files of write ${time} to ${this.#root} went while they were being read`;
     const behind = this.#behind(time);
-    return { cursor: { name, after, write: time }, after: { name, after: time }, files: files ?? [], behind, lost };
+    return { cursor: { name, after, write: time }, after: this.#past(time), files: files ?? [], behind, lost };
+  }
+
+  /** A table that has been renamed keeps its timeline. */
+  #isOwn({ name, after, write, through }: Cursor): boolean {
+    const time = write ?? through ?? after;
+    return name === this.#properties.name || this.#timeline.isCommitted(time);
+  }
+
+  #past(time: string): Cursor {
+    return { name: this.#properties.name, after: time };
   }
 
   /** The completed writes after a time, up to the first that is not: one that began earlier may complete later. */
@@ -91,7 +101,7 @@ export class HudiTable implements Table<Cursor> {
   }
 
   async #asOf(cursor: Cursor): Promise<Commit<Cursor>> {
-    const { name, after, through = '', pending = [] } = cursor;
+    const { after, through = '', pending = [] } = cursor;
     const timeline = this.#timeline;
     const counts = (time: string) => time <= through && timeline.isCommitted(time) && !pending.includes(time);
     // The timeline's own word on a file shows one that has gone missing, and tells it from a failed task's copy.
@@ -117,14 +127,19 @@ export class HudiTable implements Table<Cursor> {
       if (replaced.has(group) || (logs.length === 0 && (base?.time ?? '') <= after)) return [];
       return reader.filesOf(sliceOf(this.#root, base, logs, orderOf));
     });
-    return { cursor, after: { name, after: through }, files: found, behind: this.#behind(through) };
+    const liveFiles = timeline.cleanedAt > through ? () => this.#liveFiles() : undefined;
+    return { cursor, after: this.#past(through), files: found, behind: this.#behind(through), liveFiles };
+  }
+
+  async #liveFiles(): Promise<string[]> {
+    return (await this.next(undefined, true))!.files.map(({ name }) => name);
   }
 
   async #namedBy(instant: Instant): Promise<NamedFile[]> {
-    return [...new Set((await this.#timeline.read(instant)).paths)].map((path) => {
+    return [...(await this.#timeline.read(instant)).sizes].map(([path, size]) => {
       const file = nameOf(path);
       if (!file) throw unsupported(instant.path!, `a kind of file (${path})`);
-      return { ...file, writes: [instant.time] };
+      return { ...file, writes: [instant.time], size };
     });
   }
 

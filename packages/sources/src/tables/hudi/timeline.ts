@@ -14,7 +14,8 @@ export interface Instant {
 
 /** What a completed write did. Paths start at the table's folder. */
 export interface Write {
-  paths: string[];
+  /** The files that it wrote to, each with its size afterwards. */
+  sizes: Map<string, number>;
   /** The file groups that it took out of the table, each as `partition/id`. */
   replaced: string[];
   /** It only moved rows: a compaction or a clustering. */
@@ -22,7 +23,7 @@ export interface Write {
 }
 
 interface Stored {
-  partitionToWriteStats?: Record<string, { path?: string | null }[]> | null;
+  partitionToWriteStats?: Record<string, { path?: string | null; fileSizeInBytes?: number | null }[]> | null;
   partitionToReplaceFileIds?: Record<string, string[]> | null;
   operationType?: string | null;
   compacted?: boolean | null;
@@ -117,8 +118,11 @@ export class Timeline {
       throw new Unfinished(`${path} is half written`);
     }
     if (stored.extraMetadata?.latest_schema) throw unsupported(path!, 'schema on read (hoodie.schema.on.read.enable)');
+    const stats = Object.values(stored.partitionToWriteStats ?? {}).flat();
     const write = {
-      paths: Object.values(stored.partitionToWriteStats ?? {}).flatMap((all) => all.flatMap(({ path }) => path || [])),
+      sizes: new Map(
+        stats.flatMap(({ path, fileSizeInBytes }) => (path ? [[path, fileSizeInBytes ?? 0] as const] : [])),
+      ),
       replaced: Object.entries(stored.partitionToReplaceFileIds ?? {}).flatMap(([partition, ids]) =>
         ids.map((id) => `${partition}/${id}`),
       ),

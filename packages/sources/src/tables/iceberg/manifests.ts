@@ -1,14 +1,15 @@
 import { readAvro } from '../avro.ts';
 import type { Cell } from '../cells.ts';
 import { locate, type Storage, standardPath } from '../storage/storage.ts';
-import { damaged, unsupported } from '../table.ts';
+import { damaged, ifPresent, unsupported } from '../table.ts';
 import type { Metadata, Snapshot } from './metadata.ts';
 
 export const [DATA, POSITION_DELETES, EQUALITY_DELETES] = [0, 1, 2];
-export const [EXISTING, ADDED, DELETED] = [0, 1, 2];
+export const DELETED = 2;
 /** The field id of the data file's path in position deletes. */
 export const FILE_PATH = 2147483546;
 const READ_AT_ONCE = 8;
+const LIVE = ['added', 'existing'];
 
 /** A data file or a delete file, as a manifest lists it. */
 export interface Entry {
@@ -69,6 +70,33 @@ function relocator(root: string, { location }: Metadata, snapshot: Snapshot): (n
   };
 }
 
+/** The sum of a summary's counts. */
+export function countOf({ summary }: Snapshot, ...keys: string[]): number {
+  return keys.reduce((sum, key) => sum + Number(summary?.[key] ?? 0), 0);
+}
+
+/** How many files of these kinds the manifests are said to have, or `unknown` for each that does not say. */
+function filesIn(manifests: Manifest[], kinds: string[], unknown = Number.NaN): number {
+  const counts = (manifests as unknown as Record<string, number | null>[]).flatMap((one) =>
+    kinds.map((kind) => one[`${kind}_files_count`] ?? one[`${kind}_data_files_count`] ?? unknown),
+  );
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+/**
+ * A list that ends between two blocks is still good Avro. A summary's totals pass on any error of an earlier writer's,
+ * so a list that falls short of them is held against its parent's.
+ */
+async function isCutShort(all: Manifest[], snapshot: Snapshot, parentList: () => Promise<Manifest[] | undefined>) {
+  const live = filesIn(all, LIVE);
+  if (!(live < countOf(snapshot, 'total-data-files', 'total-delete-files'))) return false;
+  const added = countOf(snapshot, 'added-data-files', 'added-delete-files');
+  if (all.length === 0 || live < added) return true;
+  const parent = await parentList();
+  const removed = countOf(snapshot, 'deleted-data-files', 'removed-delete-files');
+  return parent !== undefined && live < filesIn(parent, LIVE) + added - removed;
+}
+
 /** The entries of all of a snapshot's manifests or, with `own`, only those that it added or deleted. */
 export async function entriesOf(
   storage: Storage,
@@ -83,18 +111,19 @@ export async function entriesOf(
   const all = list
     ? readAvro<Manifest>(list, await storage.read(list))
     : (snapshot.manifests ?? []).map((path): Manifest => ({ manifest_path: path }));
-  if (list && all.length === 0 && Number(snapshot.summary?.['total-data-files']) > 0)
-    throw damaged(list, 'it is cut short');
+  async function parentList() {
+    const named = metadata.snapshots?.find((one) => one['snapshot-id'] === snapshot['parent-snapshot-id']);
+    const path = named?.['manifest-list'] && relocate(named['manifest-list']);
+    const bytes = path && (await ifPresent(storage.read(path)));
+    return bytes ? readAvro<Manifest>(path, bytes) : undefined;
+  }
+  if (list && (await isCutShort(all, snapshot, parentList))) throw damaged(list, 'it is cut short');
   const manifests = all.filter((manifest) => !own || String(manifest.added_snapshot_id ?? id) === id);
 
   async function read(manifest: Manifest): Promise<Entry[]> {
     const path = relocate(manifest.manifest_path);
     const stored = readAvro<Stored>(path, await storage.read(path));
-    // A file that ends between two blocks is still good Avro.
-    const counts = Object.entries(manifest).filter(([key]) =>
-      /^(?:added|existing|deleted)_(?:data_)?files_count$/.test(key),
-    );
-    if (stored.length < counts.reduce((sum, [, count]) => sum + count, 0)) throw damaged(path, 'it is cut short');
+    if (stored.length < filesIn([manifest], [...LIVE, 'deleted'], 0)) throw damaged(path, 'it is cut short');
     return stored.map(({ status, snapshot_id, sequence_number, data_file: file }) => {
       if (file.key_metadata) throw unsupported(file.file_path, 'Iceberg encryption');
       return {
@@ -117,7 +146,8 @@ export async function entriesOf(
   for (let from = 0; from < manifests.length; from += READ_AT_ONCE) {
     entries.push(...(await Promise.all(manifests.slice(from, from + READ_AT_ONCE).map(read))));
   }
-  return entries
-    .flat()
-    .filter((entry) => (own ? entry.status !== EXISTING && entry.snapshot === id : entry.status !== DELETED));
+  if (!own) return entries.flat().filter(({ status }) => status !== DELETED);
+  // PyIceberg has marked an overwrite's new files as existing, and the deleted ones with the snapshot that added them.
+  const mayDelete = (snapshot.summary?.operation ?? 'append') !== 'append';
+  return entries.flat().filter((entry) => entry.snapshot === id || (mayDelete && entry.status === DELETED));
 }

@@ -15,7 +15,8 @@ export interface Snapshot {
   'timestamp-ms': number;
   'manifest-list'?: string;
   manifests?: string[];
-  summary?: { operation?: string; 'total-data-files'?: string };
+  /** Its `operation`, and counts. */
+  summary?: Record<string, string>;
 }
 
 /** A metadata file. The first format may have only `schema` and `partition-spec`. */
@@ -23,6 +24,7 @@ export interface Metadata {
   'format-version': number;
   'table-uuid'?: string;
   location: string;
+  'last-updated-ms'?: number;
   'current-snapshot-id'?: string | null;
   snapshots?: Snapshot[];
   schema?: { fields: Member[] };
@@ -41,12 +43,18 @@ function versionOf(name: string): number {
   return Number(plain ?? padded ?? -1);
 }
 
+function unlessUnfinished(error: unknown): undefined {
+  if (!(error instanceof Unfinished)) throw error;
+}
+
 /** Follows a table's `metadata` folder. With no catalog to ask, the file with the highest number is the current one. */
 export class MetadataFiles {
   #storage: Storage;
   #root: string;
   #folder: string;
   #known: { name: string; stamp: string; metadata: Metadata } | undefined;
+  /** Whose each file is, for those that have had to be told apart. */
+  #owners = new Map<string, { id?: string; time: number }>();
   /** Why the newest file is not yet the current one. */
   unfinished: Unfinished | undefined;
 
@@ -57,12 +65,13 @@ export class MetadataFiles {
   }
 
   async current(thorough: boolean): Promise<Metadata> {
+    this.unfinished = undefined;
     if (this.#known && !thorough && (await this.#isUnchanged(this.#known))) return this.#known.metadata;
-    const names = (await this.#storage.list(this.#folder)).files.filter((name) => NAME.test(name));
+    const all = (await this.#storage.list(this.#folder)).files.filter((name) => NAME.test(name));
+    const names = await this.#ofNewestTable(all);
     const newest = names.reduce((most, name) => Math.max(most, versionOf(name)), -1);
     if (newest < 0) throw new NoTable(`there is no Iceberg table at ${this.#root}: metadata/ has no metadata file`);
     const withVersion = (version: number) => names.filter((name) => versionOf(name) === version);
-    this.unfinished = undefined;
     try {
       return await this.#load(withVersion(newest));
     } catch (error) {
@@ -70,6 +79,43 @@ export class MetadataFiles {
       if (!(error instanceof Unfinished) || before.length === 0) throw error;
       this.unfinished = error;
       return this.#load(before);
+    }
+  }
+
+  /**
+   * A table that is dropped leaves its files, and one that is made in its folder counts from 0 again. Gives the last files
+   * of the one that was written last, or all where they show no second table.
+   */
+  async #ofNewestTable(names: string[]): Promise<string[]> {
+    const byVersion = new Map<number, string[]>();
+    for (const name of names) if (!byVersion.get(versionOf(name))?.push(name)) byVersion.set(versionOf(name), [name]);
+    // A table's last file has a number that more files have than the next.
+    const lasts = [...byVersion].flatMap(([at, own]) => (own.length > (byVersion.get(at + 1)?.length ?? 0) ? own : []));
+    if (this.#known && names.includes(this.#known.name) && lasts.length > 1) lasts.push(this.#known.name);
+    if (lasts.length < 2) return names;
+    const [known, owners] = [this.#owners, new Map<string, { id?: string; time: number }>()];
+    const learn = async (name: string) => {
+      const read = () => this.#parse(name).then((it) => ({ id: it['table-uuid'], time: it['last-updated-ms'] ?? 0 }));
+      const owner = owners.get(name) ?? known.get(name) ?? (await read().catch(unlessUnfinished));
+      return owner && owners.set(name, owner);
+    };
+    for (const name of lasts) {
+      if (!(await learn(name))) for (const before of byVersion.get(versionOf(name) - 1) ?? []) await learn(before);
+    }
+    this.#owners = owners;
+    const [newest, ...others] = [...owners.values()].sort((a, b) => b.time - a.time);
+    if (others.every(({ id }) => id === newest!.id)) return names;
+    return [...owners].flatMap(([name, { id }]) => (id === newest!.id ? name : []));
+  }
+
+  async #parse(name: string): Promise<Metadata> {
+    const path = `${this.#folder}/${name}`;
+    const bytes = await this.#storage.read(path);
+    try {
+      const text = String(name.includes('.gz') ? gunzipSync(bytes) : bytes);
+      return JSON.parse(text.replace(/(snapshot-id"\s*:\s*)(-?\d+)/g, '$1"$2"'));
+    } catch {
+      throw new Unfinished(`${path} is half written`);
     }
   }
 
@@ -94,14 +140,7 @@ export class MetadataFiles {
     const path = `${this.#folder}/${name}`;
     const { stamp } = await this.#storage.stat(path);
     if (this.#known?.name === name && this.#known.stamp === stamp) return this.#known.metadata;
-    const bytes = await this.#storage.read(path);
-    let metadata: Metadata;
-    try {
-      const text = String(name.includes('.gz') ? gunzipSync(bytes) : bytes);
-      metadata = JSON.parse(text.replace(/(snapshot-id"\s*:\s*)(-?\d+)/g, '$1"$2"'));
-    } catch {
-      throw new Unfinished(`${path} is half written`);
-    }
+    const metadata = await this.#parse(name);
     const format = metadata['format-version'];
     if (format !== 1 && format !== 2) throw unsupported(path, `Iceberg format version ${format}`);
     this.#known = { name, stamp, metadata };

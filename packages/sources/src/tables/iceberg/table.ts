@@ -1,7 +1,7 @@
 import type { Storage } from '../storage/storage.ts';
 import { type Commit, type Table, TableError } from '../table.ts';
 import { IcebergFiles } from './files.ts';
-import { DATA, DELETED, entriesOf } from './manifests.ts';
+import { countOf, DATA, DELETED, entriesOf } from './manifests.ts';
 import { historyOf, type Metadata, MetadataFiles, type Snapshot } from './metadata.ts';
 
 /**
@@ -46,6 +46,7 @@ export class IcebergTable implements Table<Cursor> {
       after: cursorAt(id, 'past', snapshot),
       behind: history.length - 1 - history.indexOf(snapshot),
       lost,
+      liveFiles: () => this.#liveFiles(),
       ...(await this.#rowsOf(metadata, snapshot, is)),
     });
 
@@ -78,14 +79,24 @@ export class IcebergTable implements Table<Cursor> {
   async #rowsOf(metadata: Metadata, snapshot: Snapshot, is: 'all' | 'added') {
     const operation = snapshot.summary?.operation ?? 'append';
     if (is === 'added' && operation === 'replace') return { files: [] };
+    const skipped = {
+      files: [],
+      skipped: `snapshot ${snapshot['snapshot-id']} (${operation}) deleted or rewrote rows`,
+    };
+    if (is === 'added' && countOf(snapshot, 'deleted-data-files', 'added-delete-files') > 0) return skipped;
     const entries = await entriesOf(this.#storage, this.#root, metadata, snapshot, is === 'added');
     // An append may drop delete files that no longer apply to anything.
     const rewrites = entries.some(({ status, content }) => (status === DELETED) === (content === DATA));
-    if (is === 'added' && rewrites) {
-      return { files: [], skipped: `snapshot ${snapshot['snapshot-id']} (${operation}) deleted or rewrote rows` };
-    }
+    if (is === 'added' && rewrites) return skipped;
     const live = entries.filter(({ status }) => status !== DELETED);
     return { files: new IcebergFiles(this.#storage, this.#root, metadata).of(live) };
+  }
+
+  async #liveFiles(): Promise<string[]> {
+    const { metadata, history } = await this.#look(true);
+    const current = history.at(-1);
+    const entries = current ? await entriesOf(this.#storage, this.#root, metadata, current, false) : [];
+    return entries.map(({ path }) => path);
   }
 
   async #look(thorough: boolean) {

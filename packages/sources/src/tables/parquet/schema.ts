@@ -1,5 +1,5 @@
 import type { SchemaTree } from 'hyparquet';
-import { isListLike, isMapLike } from 'hyparquet/src/schema.js';
+import { isMapLike } from 'hyparquet/src/schema.js';
 import type { Cell } from '../cells.ts';
 
 /** A table's column, or a member of one, and how to find it in a file. */
@@ -18,6 +18,8 @@ export interface Field {
   hidden?: boolean;
 }
 
+const COLLECTIONS: Record<string, 'LIST' | 'MAP'> = { LIST: 'LIST', MAP: 'MAP', MAP_KEY_VALUE: 'MAP' };
+
 /** The file's own columns. */
 export function fieldsOf(root: SchemaTree): Field[] {
   return root.children.map(({ element: { name } }) => ({ name, storedAs: [name] }));
@@ -35,21 +37,31 @@ export function findField(parent: SchemaTree, field: Field): SchemaTree | undefi
   return node && renamed({ ...node, element: { ...node.element, name: field.name } }, field.children);
 }
 
-function renamed(node: SchemaTree, fields: Field[] | undefined): SchemaTree | undefined {
-  const [repeated] = node.children;
-  if (!fields || !repeated) return node;
-  if (isListLike(node) || isMapLike(node)) {
-    const children = repeated.children.map((child, i) => renamed(child, fields[i]?.children) ?? child);
-    return { ...node, children: [{ ...repeated, children }] };
-  }
-  if (node.element.converted_type === 'LIST') {
-    // In the older layout the repeated group is itself the element. The library unwraps a list's only child once.
-    const element = renamed(repeated, fields[0]?.children) ?? repeated;
+/** Also brings the older layouts of lists and maps into the one that the library knows. */
+function renamed(given: SchemaTree, fields: Field[] | undefined): SchemaTree | undefined {
+  const [repeated] = given.children;
+  if (!repeated) return given;
+  const kind: string | undefined = given.element.converted_type ?? given.element.logical_type?.type;
+  const node = { ...given, element: { ...given.element, converted_type: COLLECTIONS[kind ?? ''] } };
+  const isList = kind === 'LIST';
+  if (isList && isElement(repeated)) {
+    // The library unwraps a list's only child once.
+    const element = renamed(repeated, fields?.[0]?.children) ?? repeated;
     const inner = { ...element, element: { ...element.element, repetition_type: 'REQUIRED' as const } };
     return { ...node, children: [{ ...repeated, children: [inner] }] };
   }
-  const children = fields.flatMap((field) => findField(node, field) ?? []);
+  if (isList || isMapLike(node)) {
+    const children = repeated.children.map((child, i) => renamed(child, fields?.[i]?.children) ?? child);
+    return { ...node, children: [{ ...repeated, children }] };
+  }
+  const children = (fields ?? fieldsOf(node)).flatMap((field) => findField(node, field) ?? []);
   return children.length > 0 ? { ...node, children } : undefined;
+}
+
+/** In the layout that Hudi and other Avro writers use, a list's repeated group is itself the element. */
+function isElement({ element, children }: SchemaTree): boolean {
+  if (children.length !== 1) return children.length > 1;
+  return /^array$|_tuple$/.test(element.name) || children[0]!.element.repetition_type === 'REPEATED';
 }
 
 /** For each leaf below the last node of `path`, the nodes down to it. */
