@@ -10,6 +10,7 @@ const SourceHealth = Type.Object({
     description: '`elsewhere`: another ingest service of the cluster reads it',
   }),
   error: Type.Optional(Reason('Why it is waiting or failing')),
+  reader: Type.Optional(Type.String({ description: 'With `elsewhere`: the address of that service' })),
   lag: Type.Number({ description: "What is still to read, in the platform's unit: bytes, for files" }),
 });
 

@@ -51,6 +51,8 @@ const SourceStatus = Shape({
   state: OneOf(['waiting', 'running', 'failing', 'stopped']),
   error: TextOrNull('Why it is waiting or failing'),
   lag: Type.Number({ description: "What is still to read, in the platform's unit: bytes, for files" }),
+  ruleService: Optional(TextOrNull('In a cluster: the one that judges it')),
+  readers: Optional(Lines('In a cluster: the ingest services that read it')),
   read: Optional(Count('Records committed since the store was made')),
   parsed: Optional(Count('Those that had to be parsed')),
   parseFailures: Optional(Count()),
@@ -100,6 +102,13 @@ const Status = Shape({
   ...sleep,
   sources: ListOf(Named('SourceStatus')),
   deliveries: Optional(Shape({ pending: Count(), dead: Count() })),
+  cluster: Optional(
+    Shape({
+      store: Text(),
+      ruleServices: ListOf(Shape({ address: Text(), config: Text('Stands for its config'), delivers: Type.Boolean() })),
+      ingestServices: Lines('Their addresses'),
+    }),
+  ),
 });
 
 export const schemas = { Notification, Status, SourceStatus, Delivery, Silence, Verdict };
