@@ -99,7 +99,7 @@ test
       stdio: 'ignore',
     });
     onTestFinished(() => relay.kill('SIGKILL'));
-    await until('rsyslog', () => log(relayPort, 'relayed', 'é', '--tcp', '--id').catch(() => false));
+    await until('rsyslog', () => log(relayPort, 'relayed', 'é', '--tcp').catch(() => false));
 
     const expected = [
       'app counted a\nb',

@@ -15,6 +15,10 @@ describe('SYSLOG', () => {
     [`<190>1 ${TEN} host app web.1 - Started`, { logger: 'app', message: 'Started' }, { pid: 'web.1' }],
     ['<34>Mar  1 10:00:00 h1 su: failed', { timestamp: TEN, level: 'FATAL', logger: 'su' }, { facility: 'auth' }],
     ['<11>Mar  1 10:00:00 cron[5]: no host', { source: undefined, logger: 'cron', message: 'no host' }, { pid: '5' }],
+    ['<11>Mar  1 10:00:00 h1 my-app disk: full', { source: 'h1', logger: 'my-app', message: 'disk: full' }, {}],
+    ['<11>Mar  1 10:00:00 h1 Link down', { logger: undefined, message: 'Link down' }, {}],
+    ['<11>Mar  1 10:00:00 h1 action=deny port=22', { logger: undefined, message: 'action=deny port=22' }, {}],
+    ['<11>Mar  1 10:00:00 h1 last message repeated 2 times', { logger: undefined }, {}],
     ['<11>just words', { level: 'ERROR', message: 'just words' }, {}],
     ['Mar  1 10:00:00 h1 last message repeated 2 times', { source: 'h1', logger: undefined, level: undefined }, {}],
     [

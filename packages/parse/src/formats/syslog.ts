@@ -26,6 +26,12 @@ const CLASSIC = new RegExp(
     String.raw`(?:([^\s:[]+)(?:\[([^\s\]]*)\]:?|:)(?: |$))?`,
 );
 
+/**
+ * rsyslog forwards an RFC 5424 message that has no pid with no colon after its program. A device may send no program at
+ * all, so only a word that looks like a program's name is taken for one.
+ */
+const BARE_PROGRAM = /(?!last message repeated )([a-z][\w./-]{0,47}) /y;
+
 /** Both regexes have these groups, and end where the message begins. */
 const [PRI, TIME, HOST, PROGRAM, PID, MSGID, DATA] = [1, 2, 3, 4, 5, 6, 7];
 
@@ -55,8 +61,20 @@ function structuredData(elements: string): Map<string, string> {
   return values;
 }
 
+function matchClassic(text: string): Match {
+  const match = CLASSIC.exec(text)!;
+  if (match[PROGRAM] !== undefined || match[PRI] === undefined || match[HOST] === undefined) return match;
+  BARE_PROGRAM.lastIndex = match[0].length;
+  const bare = BARE_PROGRAM.exec(text);
+  if (bare) {
+    match[0] += bare[0];
+    match[PROGRAM] = bare[1]!;
+  }
+  return match;
+}
+
 function parse(text: string): Fields | string {
-  const match = (text[0] === '<' && MODERN.exec(text)) || CLASSIC.exec(text)!;
+  const match = (text[0] === '<' && MODERN.exec(text)) || matchClassic(text);
   if (match[PRI] === undefined && match[TIME] === undefined) return 'no syslog priority or time at the start';
   const fields = header(match);
   const elements = match[DATA];
