@@ -21,6 +21,9 @@ describe('a body', () => {
     ['\ufeff [ {"id": 12345678901234567890} ,"a\\nb", "c"]\n', ['{"id": 12345678901234567890}', 'a\nb', 'c']],
     ['[]', []],
     ['{\n "a": "}"\n}\n{\n}', ['{\n "a": "}"\n}', '{\n}']],
+    ['{ "a":\n 1 }\n{"b": 2}', ['{ "a":\n 1 }', '{"b": 2}']],
+    ['{"a":"cut\n{"a":"cut\n"}', ['{"a":"cut', '{"a":"cut', '"}']],
+    ['{"a":1,\n{"a":2}', ['{"a":1,', '{"a":2}']],
     ['[2026-03-01 10:00:00] ERROR a\n[x] b', ['[2026-03-01 10:00:00] ERROR a', '[x] b']],
     ['["worker"] started', ['["worker"] started']],
     ['{"a":1}\n{"a":2}', ['{"a":1}', '{"a":2}']],
@@ -82,6 +85,19 @@ describe('OTLP', () => {
     const packed = [5, 5, 2, 2, 1].reduce(nested, Buffer.alloc(1e6, Buffer.of(0x0a, 0)));
     await expect(batchesOfOtlp(json, 'json', {})).rejects.toMatchObject({ statusCode: 413 });
     await expect(batchesOfOtlp(packed, 'protobuf', {})).rejects.toMatchObject({ statusCode: 413 });
+  });
+
+  test('a bare value is kept', async () => {
+    expect(await entriesOf([{ body: 'text', attributes: [pair('n', 0)] }])).toEqual(['{"message":"text","n":0}']);
+  });
+
+  test.each([
+    [{ scope_logs: [] }, 'scope_logs'],
+    [{ resource: {}, instrumentationLibraryLogs: [] }, 'instrumentationLibraryLogs'],
+    [{ scopeLogs: [{ scope: {}, log_records: [{}] }] }, 'log_records'],
+  ])('records under another name are not acknowledged: %j', async (resource, name) => {
+    const body = Buffer.from(JSON.stringify({ resourceLogs: [resource] }));
+    await expect(batchesOfOtlp(body, 'json', {})).rejects.toThrow(name);
   });
 
   test.each(['{"resourceSpans":[]}', '{"resourceLogs":[null]}', 'null', '{'])('%s is refused', async (body) => {

@@ -4,16 +4,17 @@ import { Refusal } from './refusal.ts';
 
 export const BATCH_BYTES = 256 << 10;
 
-/** An array of objects or strings, or an object that is spread over lines. A line of text may begin with `[` too. */
+/** An array of objects or strings. A line of text may begin with `[` too. */
 const ARRAY = /^(?:\xef\xbb\xbf)?\s*\[(?=\s*[{"\]])/;
-const SPREAD = /^(?:\xef\xbb\xbf)?\s*(?=\{\r?\n)/;
-const [QUOTE, COMMA, BACKSLASH, CLOSE] = [0x22, 0x2c, 0x5c, 0x5d];
+const OBJECT = /^(?:\xef\xbb\xbf)?\s*(?=\{)/;
+const [LF, QUOTE, COMMA, BACKSLASH, CLOSE] = [0x0a, 0x22, 0x2c, 0x5c, 0x5d];
 
 /** A body of lines, or of JSON values, as batches. */
 export function batchesOfLogs(body: Buffer, isJson: boolean, fields: Batch['fields']): Batch[] {
   const head = body.toString('latin1', 0, 256);
   const array = ARRAY.exec(head);
-  const opening = array ?? SPREAD.exec(head);
+  const object = OBJECT.exec(head);
+  const opening = array ?? (object && isSpread(body, object[0].length) ? object : null);
   const values = opening ? batchesOfValues(body, opening[0].length, array !== null, fields) : undefined;
   if (values) return values;
   if (array && isJson) throw new Refusal(400, 'the body begins like a JSON array, and is not one');
@@ -22,6 +23,12 @@ export function batchesOfLogs(body: Buffer, isJson: boolean, fields: Batch['fiel
     batches.push({ bytes: body.subarray(at, at + BATCH_BYTES), fields });
   }
   return batches;
+}
+
+/** Whether the value that starts at `from` goes on past its first line. */
+function isSpread(body: Buffer, from: number): boolean {
+  const lineEnd = body.indexOf(LF, from);
+  return lineEnd >= 0 && endOfValue(body, from) > lineEnd;
 }
 
 /** Each value keeps its own text, with every digit, and none is parsed here. Undefined where they are not all whole. */
@@ -71,7 +78,11 @@ function endOfValue(bytes: Buffer, from: number): number {
   for (let at = from, depth = 0; at < length; at++) {
     const byte = bytes[at]!;
     if (byte === QUOTE) {
-      for (at++; at < length && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
+      for (at++; at < length && bytes[at] !== QUOTE; at++) {
+        if (bytes[at] === BACKSLASH) at++;
+        // A line that is cut off inside a string must not swallow the next ones.
+        if (bytes[at] === LF) return -1;
+      }
       if (depth === 0 && at < length) return at + 1;
     } else if ((byte | 32) === 0x7b) depth++;
     else if ((byte | 32) === 0x7d && depth > 0) {

@@ -84,9 +84,20 @@ function fromJson(body: Buffer): ResourceLogs[] {
   for (let at = 0; body.length > MAX_OBJECTS && at < body.length; at++) if ((body[at]! | 32) === 0x7b) objects++;
   if (objects > MAX_OBJECTS) throw new Refusal(413, `the body has over ${MAX_OBJECTS} objects and arrays`);
   const request = JSON.parse(new TextDecoder().decode(body));
-  // To take anything else for an empty request would acknowledge logs and drop them.
-  if (request.resourceLogs === undefined && Object.keys(request).length > 0) throw new Error('it has no resourceLogs');
-  return request.resourceLogs ?? [];
+  const resources = listIn<ResourceLogs>(request, 'resourceLogs', []);
+  for (const resource of resources) {
+    for (const scope of listIn<ScopeLogs>(resource, 'scopeLogs', ['resource', 'schemaUrl'])) {
+      listIn(scope, 'logRecords', ['scope', 'schemaUrl']);
+    }
+  }
+  return resources;
+}
+
+/** An empty list may be left out. To take one under another name for that would acknowledge logs and drop them. */
+function listIn<Item>(parent: Record<string, unknown>, name: string, siblings: string[]): Item[] {
+  const stranger = name in parent ? undefined : Object.keys(parent).find((key) => !siblings.includes(key));
+  if (stranger !== undefined) throw new Error(`it has no ${name}, but "${stranger.slice(0, 50)}"`);
+  return (parent[name] ?? []) as Item[];
 }
 
 /** Each member after a comma. */
@@ -117,7 +128,8 @@ function attributesOf(attributes: KeyValue[] | undefined): Members {
 }
 
 function jsonOf(value: AnyValue | undefined): string {
-  if (!value) return 'null';
+  // A request that is written by hand may give a value bare.
+  if (!value || typeof value !== 'object') return JSON.stringify(value ?? null);
   const { stringValue, boolValue, intValue, doubleValue, bytesValue, arrayValue, kvlistValue } = value;
   if (arrayValue) return `[${(arrayValue.values ?? []).map(jsonOf).join(',')}]`;
   if (kvlistValue) return `{${written(attributesOf(kvlistValue.values)).slice(1)}}`;
