@@ -250,6 +250,16 @@ describe('connections', () => {
     expect(rowsOf(unique.out)).toEqual([...new Set(within(init, end).map(([, host]) => host))]);
   });
 
+  test('parse takes a time with no seconds, and a row of nines for no end', async ({ lab }) => {
+    const parse = (...period) =>
+      lab.run(['connections', 'parse', '-', '--targetHost=b', ...period], {
+        input: '1366815540 x b\n1366815600 a b\n',
+      });
+    const end = `--endTimestamp=${'9'.repeat(18)}`;
+    expect((await parse('--initDateTime=2013-04-24T17:00+02:00[Europe/Madrid]', end)).out).toBe('1366815600 a\n');
+    expect((await parse('--initTimestamp=1366815600000000', end)).err).toMatch(/takes epoch seconds or milliseconds/);
+  });
+
   test('parse takes times as written, and whole host names', async ({ lab }) => {
     const input = lines([
       '10 a x',

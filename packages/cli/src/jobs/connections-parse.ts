@@ -11,6 +11,15 @@ type Options = Omit<ConnectionQuery, 'init' | 'end'> &
     splits: number;
   };
 
+function timeOf(text: string, isDate: boolean, side: 'init' | 'end'): number {
+  // So many milliseconds mean "no end". As microseconds or nanoseconds, a row of nines would be in 2001.
+  if (/^[1-9]\d{14,}$/.test(text)) return side === 'end' ? Infinity : Number.NaN;
+  // A year alone would be read as seconds, and a date with no year as one in 1970.
+  if (!/^\d{4}-\d\d-\d\d|^\d{5}/.test(text) && (isDate || !/^\d+$/.test(text))) return Number.NaN;
+  // Java leaves out seconds that are zero.
+  return readTime(text.replace(/(?<=T\d\d:\d\d)(?!:)/, ':00'));
+}
+
 function bound(options: Options, side: 'init' | 'end'): number {
   const text = options[`${side}DateTime`] ?? options[`${side}Timestamp`];
   if (text === undefined)
@@ -18,8 +27,7 @@ function bound(options: Options, side: 'init' | 'end'): number {
       `give the period's ${side === 'init' ? 'start' : side}: --${side}DateTime or --${side}Timestamp`,
     );
   const isDate = options[`${side}DateTime`] !== undefined;
-  // A year alone would be read as seconds, and a date with no year as one in 1970.
-  const time = /^\d{4}-\d\d-\d\d|^\d{5}/.test(text) || (!isDate && /^\d+$/.test(text)) ? readTime(text) : Number.NaN;
+  const time = timeOf(text, isDate, side);
   if (!Number.isNaN(time)) return time;
   const form = isDate
     ? 'DateTime takes a time such as 2019-01-01T00:00:00Z'
