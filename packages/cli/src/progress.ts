@@ -1,6 +1,16 @@
-import { printable } from '@logbuddy/base';
+import { formatDuration, printable } from '@logbuddy/base';
+import type { Poll } from '@logbuddy/sources';
+import { counted } from './output.ts';
 
 const REFRESH_MILLIS = 500;
+
+export type Lag = Pick<Poll, 'lag' | 'lagUnit'>;
+
+export function describeLag({ lag, lagUnit }: Lag): string {
+  if (lagUnit === undefined) return `${Math.ceil(lag / 1e6)} MB`;
+  if (lagUnit === 'millis') return `${formatDuration(Math.ceil(lag / 1000) * 1000)} of the stream`;
+  return counted(lag, lagUnit.slice(0, -1));
+}
 
 /** One line on a terminal that says how long work is going. Clear it before anything else is printed. */
 export class Progress {

@@ -6,7 +6,7 @@ import { Reader, sourcePositions } from '@logbuddy/reader';
 import { type Narrow, openFiles, PLATFORMS, type Source } from '@logbuddy/sources';
 import { counted, tell } from './output.ts';
 import { type Decide, peek } from './peek.ts';
-import { Progress } from './progress.ts';
+import { describeLag, type Lag, Progress } from './progress.ts';
 import { stopSignal } from './signals.ts';
 
 const TROUBLES = [
@@ -82,7 +82,7 @@ export class Reading {
         const state = this.#follow ? (trouble ?? reader.poll?.waiting) : undefined;
         if (state && state !== told) tell(state);
         told = state;
-        yield* this.tally(epoch, reader.poll?.lag ?? 0);
+        yield* this.tally(epoch, reader.poll ?? { lag: 0 });
         // A source that holds the only copy of its records keeps them until it is told.
         if (acknowledge || source.drain) source.committed?.(sourcePositions(epoch));
       }
@@ -98,15 +98,16 @@ export class Reading {
   }
 
   /** Adds an epoch to the totals and gives it, with no line of progress in the way of its results. */
-  *tally(epoch: ReadEpoch, lag: number): Generator<ReadEpoch> {
+  *tally(epoch: ReadEpoch, left: Lag): Generator<ReadEpoch> {
     addCounts(this.counts, epoch.counts);
     this.examples = { ...epoch.examples, ...this.examples };
     this.progress.clear();
+    if (epoch.lost) tell(`records were lost: ${epoch.lost}`);
     yield epoch;
     if (this.#follow) return;
     this.progress.show(() => {
       const done = this.#options.progress?.() ?? `${counted(this.counts.read, 'record')} read`;
-      return lag > 0 ? `${done}, ${Math.ceil(lag / 1e6)} MB to go` : done;
+      return left.lag > 0 ? `${done}, ${describeLag(left)} to go` : done;
     });
   }
 

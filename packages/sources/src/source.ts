@@ -63,8 +63,9 @@ export interface Chunk {
 export interface Poll {
   /** The parts that may have something to read. With none, the source has been read to its end. */
   parts: string[];
-  /** What is still to read, in the platform's own unit. */
+  /** What is still to read: bytes, unless there is a `lagUnit`. */
   lag: number;
+  lagUnit?: 'messages' | 'millis' | 'commits' | 'rows';
   /** Says why there is nothing to read from yet, such as a location that matches no file. */
   waiting?: string;
   /** Names a part that cannot be read while the others can. The source is then unhealthy, and its clock stands. */

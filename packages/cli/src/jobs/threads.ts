@@ -60,7 +60,7 @@ export async function* epochsOnThreads(
       ask(slice + AHEAD * workers.length);
       for (const { columns, ...epoch } of answer) {
         const entries = decodeEntries(Buffer.from(columns.buffer, columns.byteOffset, columns.length));
-        yield* reading.tally({ ...epoch, entries }, Math.max(0, end - start - (slice + 1) * SLICE_BYTES));
+        yield* reading.tally({ ...epoch, entries }, { lag: end - start - (slice + 1) * SLICE_BYTES });
       }
     }
   } finally {

@@ -56,7 +56,7 @@ export class Subscription<Position extends Json> {
 
   poll(): Poll {
     this.#arrange();
-    const poll: Poll = { parts: [], lag: 0, waiting: this.#waiting };
+    const poll: Poll = { parts: [], lag: 0, lagUnit: this.#broker.lagUnit, waiting: this.#waiting };
     for (const [name, feed] of this.#feeds) {
       if (feed.ready || feed.awaited) poll.parts.push(name);
       poll.lag = this.#broker.lagUnit === 'millis' ? Math.max(poll.lag, feed.lag) : poll.lag + feed.lag;

@@ -35,7 +35,7 @@ export class Rate implements Source {
     const { start, from, rate, next } = this.#at;
     this.#due = from + Math.floor(((this.#now() - start) * rate) / 1000) + 1;
     const lag = Math.max(0, this.#due - next);
-    return { parts: lag > 0 || !this.#told ? [PART] : [], lag };
+    return { parts: lag > 0 || !this.#told ? [PART] : [], lag, lagUnit: 'rows' };
   }
 
   async read(_: string, maxBytes: number): Promise<Chunk | undefined> {

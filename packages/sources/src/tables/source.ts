@@ -84,7 +84,7 @@ export class TableSource implements Source {
   async poll(): Promise<Poll> {
     if (this.#failure) throw this.#failure;
     if (!this.#chunks && this.#now() >= this.#lookAt) await this.#look();
-    return { parts: this.#chunks ? [PART] : [], ...this.#state };
+    return { parts: this.#chunks ? [PART] : [], lagUnit: 'commits', ...this.#state };
   }
 
   async read(): Promise<Chunk | undefined> {
