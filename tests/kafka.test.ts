@@ -7,7 +7,7 @@ import { certify, dated, Follower } from './support/brokers/follow.ts';
 import { kcat, produce, startKafka } from './support/brokers/kafka.mjs';
 import { API, frontOf } from './support/brokers/kafka-front.mjs';
 import { findProgram, jsonLines, range, test, until } from './support/index.ts';
-import { endToEndContract } from './support/source-contract.ts';
+import { BROKER, endToEndContract } from './support/source-contract.ts';
 
 const NOT_LEADER = 6;
 const programs = findProgram('kcat') && findProgram('openssl');
@@ -41,18 +41,22 @@ const overflow = (kafka, partition) =>
   );
 
 describe.skipIf(!programs)('Kafka', () => {
-  endToEndContract('KAFKA', async () => {
-    const kafka = await startKafka();
-    const front = await frontOf(kafka.servers);
-    let batches = 0;
-    return {
-      pathInfo: pathInfo(front.servers),
-      // Packed, the backlog fits into the mock.
-      produce: (records) => kafka.produce('logs', records, { partition: batches++ % 4, codec: 'lz4' }),
-      outage: front.outage,
-      close: () => [front, kafka].map((server) => server.close()),
-    };
-  });
+  endToEndContract(
+    'KAFKA',
+    async () => {
+      const kafka = await startKafka();
+      const front = await frontOf(kafka.servers);
+      let batches = 0;
+      return {
+        pathInfo: pathInfo(front.servers),
+        // Packed, the backlog fits into the mock.
+        produce: (records) => kafka.produce('logs', records, { partition: batches++ % 4, codec: 'lz4' }),
+        outage: front.outage,
+        close: () => [front, kafka].map((server) => server.close()),
+      };
+    },
+    BROKER,
+  );
 
   check(
     'reads every codec from three brokers, with keys, line breaks and tombstones',
@@ -221,6 +225,16 @@ describe.skipIf(!programs)('Kafka', () => {
       expect(reader.losses).toEqual([expect.stringMatching(/read to offset 50 and now ends at 2/)]);
     },
   );
+
+  check('a command says what its source has lost', async ({ lab, cluster }) => {
+    const kafka = await cluster();
+    await overflow(kafka, 0);
+    const startingOffsets = '{"logs":{"0":0}}';
+    await lab.configure({ source: { path: undefined, pathInfo: pathInfo(kafka.servers, { startingOffsets }) } });
+    const run = lab.start(['replay', '--follow']);
+    await until('a line about the loss', () => run.err.includes('\n'));
+    expect(run.err).toMatch(/^records were lost: .*logs-0/);
+  });
 
   check(
     'a change of leader repeats nothing, and a damaged batch stops only its partition',

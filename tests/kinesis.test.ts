@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { dated, Follower } from './support/brokers/follow.ts';
 import { startKinesis } from './support/brokers/kinesis.mjs';
 import { range, test } from './support/index.ts';
-import { endToEndContract } from './support/source-contract.ts';
+import { BROKER, endToEndContract } from './support/source-contract.ts';
 
 const EARLIEST = { 'kinesis.startingPosition': 'TRIM_HORIZON' };
 const shard = (number) => `shardId-${String(number).padStart(12, '0')}`;
@@ -18,16 +18,24 @@ const check = (title, body) =>
     await body(stream, (options) => new Follower({ onTestFinished }, stream.pathInfo(options)));
   });
 
-endToEndContract('KINESIS', async (lab) => {
-  const stream = await startKinesis();
-  await stream.change('createStream', { ShardCount: 4 });
-  lab.env = { AWS_ACCESS_KEY_ID: 'dummy', AWS_SECRET_ACCESS_KEY: 'dummy-secret' };
-  return {
-    ...stream,
-    pathInfo: stream.pathInfo({ ...EARLIEST, 'kinesis.awsAccessKeyId': undefined, 'kinesis.awsSecretKey': undefined }),
-    produce: (records) => stream.put(records.map((record) => gzipSync(record, { level: 1 }))),
-  };
-});
+endToEndContract(
+  'KINESIS',
+  async (lab) => {
+    const stream = await startKinesis();
+    await stream.change('createStream', { ShardCount: 4 });
+    lab.env = { AWS_ACCESS_KEY_ID: 'dummy', AWS_SECRET_ACCESS_KEY: 'dummy-secret' };
+    return {
+      ...stream,
+      pathInfo: stream.pathInfo({
+        ...EARLIEST,
+        'kinesis.awsAccessKeyId': undefined,
+        'kinesis.awsSecretKey': undefined,
+      }),
+      produce: (records) => stream.put(records.map((record) => gzipSync(record, { level: 1 }))),
+    };
+  },
+  BROKER,
+);
 
 check('follows a split and a merge, parents first, whether running or stopped', async (stream, follower) => {
   // Times fall, so only the shards' order can keep the steps apart.

@@ -5,7 +5,7 @@ import { loadNativeDriver, nativeDriver } from '../packages/sources/src/pulsar/n
 import { certify, dated, Follower } from './support/brokers/follow.ts';
 import { startPulsar } from './support/brokers/pulsar.mjs';
 import { findProgram, range, test, until } from './support/index.ts';
-import { endToEndContract } from './support/source-contract.ts';
+import { BROKER, endToEndContract } from './support/source-contract.ts';
 
 const check = (title, body, skip = false) =>
   test.skipIf(skip).concurrent(title, async ({ lab, onTestFinished }) => {
@@ -19,19 +19,23 @@ const check = (title, body, skip = false) =>
     await body({ lab, start, ...(await start()) });
   });
 
-endToEndContract('PULSAR', async () => {
-  const pulsar = await startPulsar();
-  const [batched, single] = pulsar.createPartitioned('logs', 2);
-  return {
-    ...pulsar,
-    pathInfo: pulsar.pathInfo({ topic: 'logs', startingOffsets: 'earliest' }),
-    produce(records) {
-      batched.add(...records.slice(0, 95));
-      for (const record of records.slice(95)) single.add(record);
-      batched.rollOver();
-    },
-  };
-});
+endToEndContract(
+  'PULSAR',
+  async () => {
+    const pulsar = await startPulsar();
+    const [batched, single] = pulsar.createPartitioned('logs', 2);
+    return {
+      ...pulsar,
+      pathInfo: pulsar.pathInfo({ topic: 'logs', startingOffsets: 'earliest' }),
+      produce(records) {
+        batched.add(...records.slice(0, 95));
+        for (const record of records.slice(95)) single.add(record);
+        batched.rollOver();
+      },
+    };
+  },
+  BROKER,
+);
 
 check('merges partitions by time, past the window and up to a marker at the end', async ({ pulsar, follower }) => {
   const [even, odd] = pulsar.createPartitioned('logs', 2);

@@ -7,6 +7,9 @@ const MEGABYTE = 1 << 20;
 /** Of the records in a batch, the first and the last raise an alert. */
 const BATCH = 100;
 
+/** A broker's source buffers about 1 MiB for each partition, so a small backlog shows whether it stops fetching. */
+export const BROKER = { backlogMegabytes: 48, growthMegabytes: 32 };
+
 /** A source under test, the records that it has been given, and the alerts that they must raise. */
 async function begin(lab, setUp) {
   const platform = await setUp(lab);
@@ -33,6 +36,8 @@ async function begin(lab, setUp) {
     committed: () => lab.committed(count),
     state: (state) => until(`the source to be ${state}`, async () => (await lab.status())?.state === state),
     async expectEachOnce() {
+      // Waiting on the receiver costs nothing, while each look at status costs all three services.
+      await hook.received(expected.length);
       await lab.settled(count);
       const sent = hook.notifications.flatMap(logsOf).map((log) => /récord-\d+/.exec(log)[0]);
       expect(sent.sort()).toEqual(expected.toSorted());
@@ -54,9 +59,10 @@ async function standstill(progress) {
  * - `close()`, if there is something to end.
  *
  * With `live`, the platform keeps nothing for a reader that is down, so nothing is produced then.
- * `backlogMegabytes` is produced while the rule service stands still. Memory is only put to the test by 128 or more.
+ * `backlogMegabytes` is produced while the rule service stands still, and the ingest service may grow by less than
+ * `growthMegabytes` meanwhile. Memory is only put to the test by a backlog well over that.
  */
-export function endToEndContract(name, setUp, { live = false, backlogMegabytes = 160 } = {}) {
+export function endToEndContract(name, setUp, { live = false, backlogMegabytes = 160, growthMegabytes = 100 } = {}) {
   const check = (title, body) =>
     test.concurrent(title, async ({ lab, onTestFinished }) => {
       const source = await begin(lab, setUp);
@@ -117,7 +123,7 @@ export function endToEndContract(name, setUp, { live = false, backlogMegabytes =
         })();
         producing.catch(() => {});
         await standstill(() => `${produced} ${Math.round(memory() / 8)}`);
-        expect(memory() - before).toBeLessThan(100);
+        expect(memory() - before).toBeLessThan(growthMegabytes);
 
         await rules.kill();
         lab.start(['rules']);
