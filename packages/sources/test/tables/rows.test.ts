@@ -165,7 +165,8 @@ test('sifting by column gives the entries, times and counts of reading every row
   await fc.assert(
     fc.asyncProperty(fc.array(row, { maxLength: 40, size: 'max' }), layout, plans, async (rows, options, all) => {
       const open = tableOf(columns, [[{ ts: T0 }, ...rows]], { ...options, rowGroupSize: 10 + options.rowGroupSize });
-      for (const checks of all) {
+      // Reading mostly waits for the file system, so the plans go side by side.
+      const compared = all.map(async (checks) => {
         const job = tableJob({ checks, fields, format: { extract: { message: ['user=(?<user>\\w+)'] } } });
         const read = async (plain) => {
           const reader = open();
@@ -176,8 +177,10 @@ test('sifting by column gives the entries, times and counts of reading every row
             newest: Math.max(...reader.epochs.map((one) => one.newestTime ?? 0)),
           };
         };
-        expect(await read(false)).toEqual(await read(true));
-      }
+        const [sifted, whole] = await Promise.all([read(false), read(true)]);
+        expect(sifted).toEqual(whole);
+      });
+      await Promise.all(compared);
     }),
     { numRuns: 20 },
   );
