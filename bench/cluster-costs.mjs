@@ -1,5 +1,5 @@
 // What a line costs on PostgreSQL beside the embedded store, and in each service of a cluster that shares a Kafka
-// source: node bench/cluster-costs.mjs [stores|kafka] [RUNS]
+// source: node bench/cluster-costs.mjs [stores|kafka|both] [LINES] [RUNS]
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startKafka } from '../tests/support/brokers/kafka.mjs';
@@ -9,14 +9,19 @@ import { startPostgres } from '../tests/support/postgres.mjs';
 import { median } from './support/measure.mjs';
 import { SELECTIVE, webRows, writeWebLog } from './support/web-log.mjs';
 
-const [only, runs = 3] = process.argv.slice(2);
+const only = process.argv[2];
+const [lines = 1_200_000, runs = 3] = process.argv.slice(3).map(Number);
 const MOST_RATIO = 1.3;
-const counting = (check, groupBy, count) => ({
-  a: { requiredRules: [{ check, count }], groupBy, timeWindowMillis: '1m' },
-});
 const LOADS = {
-  '1.7% match': { lines: 3_000_000, alerts: counting(SELECTIVE, ['source'], 30) },
-  'all match, 100,000 groups': { lines: 1_000_000, alerts: counting({ field: 'user', exists: true }, ['user'], 50) },
+  '1.7% match': {
+    a: { requiredRules: [{ check: SELECTIVE, count: 30 }], groupBy: ['source'], timeWindowMillis: '1m' },
+  },
+  'all match, 100,000 groups': {
+    a: {
+      ...{ type: 'metric', requiredRules: [{ check: { field: 'user', exists: true } }], groupBy: ['user'] },
+      ...{ timeWindowMillis: '1m', metric: { fn: 'count', gt: 50 } },
+    },
+  },
 };
 const round = (number) => Number(number.toFixed(2));
 
@@ -54,8 +59,8 @@ async function inLab(work) {
 
 async function compareStores(postgres, scratch) {
   const table = {};
-  for (const [name, { lines, alerts }] of Object.entries(LOADS)) {
-    writeWebLog(scratch.path('web.log'), lines);
+  writeWebLog(scratch.path('web.log'), lines);
+  for (const [name, alerts] of Object.entries(LOADS)) {
     const cost = (store) =>
       inLab(async (lab) => {
         await lab.configure({ alerts, app: { store } });
@@ -86,17 +91,20 @@ async function compareStores(postgres, scratch) {
 
 /** The mock keeps little of each partition, so the lines are spread over many topics. */
 async function shareKafka(postgres, kafka) {
-  const [topics, each] = [range(20).map((i) => `web${i}`), 15_000];
+  const topics = range(Math.ceil(lines / 150_000)).map((i) => `web${i}`);
+  const partitions = 4 * topics.length;
+  const each = Math.ceil(lines / partitions);
   const rowAt = webRows(1);
   for (const [t, topic] of topics.entries()) {
     for (const partition of range(4)) {
-      const rows = range(each).map((i) => JSON.stringify(rowAt(Date.UTC(2026, 0, 1) + 80 * i + 4 * t + partition)));
+      const rows = range(each).map((i) =>
+        JSON.stringify(rowAt(Date.UTC(2026, 0, 1) + partitions * i + 4 * t + partition)),
+      );
       await kafka.produce(topic, rows, { partition, codec: 'lz4' });
     }
   }
-  const lines = topics.length * 4 * each;
   const table = {};
-  for (const [name, { alerts }] of Object.entries(LOADS)) {
+  for (const [name, alerts] of Object.entries(LOADS)) {
     for (const readers of [1, 2]) {
       table[`${name}, ${readers} reading`] = await inLab(async (lab) => {
         const cluster = new Cluster(lab, await postgres.database());

@@ -15,6 +15,8 @@ for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
 
 function literal(value: Parameter): string {
   if (value === null) return 'NULL';
+  // The library goes through a text one character at a time, and held entries are megabytes of base64.
+  if (typeof value === 'string' && !/['\\]/.test(value) && !value.includes('\0')) return `'${value}'`;
   // PostgreSQL's text cannot hold a NUL. Bodies are JSON, which spells it out.
   if (typeof value === 'string') return pg.escapeLiteral(value.replaceAll('\0', '\ufffd'));
   if (typeof value === 'number') return Number.isFinite(value) ? ` ${value}` : 'NULL';
