@@ -39,7 +39,8 @@ export function seeded(seed) {
 }
 
 // Below the ports that outgoing connections take, since a service gives its own up while it restarts.
-let lastPort = 2000 + (process.pid % 95) * 100;
+// Test workers that run side by side have ranges of their own.
+let lastPort = 2000 + Number(process.env.VITEST_POOL_ID ?? 0) * 2500 + (process.pid % 20) * 100;
 
 export async function freePort() {
   const port = ++lastPort;
