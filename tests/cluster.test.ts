@@ -133,7 +133,7 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
       expect((await panels[i].api('/spark/list-queries')).json).toEqual(['app', 'http', 'grpc', 'more']);
       const line = JSON.stringify(error('why'));
       expect((await panels[i].api('/api/v1/explain', post({ source: 'app', line }))).status).toBe(200);
-      expect((await readers[i].api('/control-plane/recent?source=http')).json.length).toBeGreaterThan(0);
+      expect((await readers[i].api('/recent?source=http')).json.length).toBeGreaterThan(0);
     }
 
     // A command holds everywhere once it is answered.

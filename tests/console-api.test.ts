@@ -120,6 +120,14 @@ test('explain and back-tests read as the source does, and change nothing', async
     notifications: [{ group: { host: 'a' } }],
   });
   expect(JSON.stringify(recent)).not.toContain('hunter22');
+  for (const route of ['/recent', '/control-plane/recent', '/control-plane/../recent'])
+    expect((await lab.api(`${route}?source=app`)).status).toBe(404);
+  const byPassword = { alerts: { login: { ...burst, groupBy: ['password'] } } };
+  expect((await backtest('table', byPassword, 'level,password\nERROR,hunter22\n')).rules[0].logs).toEqual([
+    'ERROR,***',
+  ]);
+  const again = await backtest('app', { rules: { errors: { check: { level: 'WARN' } } }, alerts: { burst } });
+  expect(again.warnings.filter((text) => /is in the config already/.test(text))).toHaveLength(2);
   const many = await backtest('app', pairs, lines(range(200).map((n) => error(n))));
   expect([many.total, many.notifications.length, many.rules[0].logs.length]).toEqual([100, 50, 10]);
   expect(logsOf(many.notifications[0]).at(-1)).toContain('e199');

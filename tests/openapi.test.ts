@@ -44,6 +44,7 @@ test('every route of the three services is in valid OpenAPI and on the page, wit
   }
   expect(operations.filter(({ servers }) => servers).map(({ name, servers }) => [name, servers[0].url])).toEqual([
     ['POST /health', `http://localhost:${lab.ports.rules}`],
+    ['GET /recent', `http://localhost:${lab.ports.ingest}`],
     ['POST /ingest/{source}', `http://localhost:${lab.ports.ingest}`],
     ['POST /ingest/{source}/v1/logs', `http://localhost:${lab.ports.ingest}`],
   ]);

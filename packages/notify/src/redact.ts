@@ -7,6 +7,8 @@ const LEAST_TO_FOLLOW = 4;
 
 export interface Redactor {
   text(text: string): string;
+  /** Also masks the values of those of the line's `fields` that are named like secrets. */
+  line(line: string, fields: [name: string, value: unknown][]): string;
   /** `valueField` names the field that `value` and `previous` come from. */
   notification<T extends Notification>(notification: T, valueField?: string): T;
 }
@@ -17,14 +19,12 @@ export function createRedactor(patterns: string[]): Redactor {
   const mask = (text: string, found: Set<string>) => maskSecrets(regexes.reduce(maskMatches, text), found);
   return {
     text: (text) => mask(text, new Set()),
+    line: (line, fields) => without(secretsIn(fields), mask(line, new Set())),
     notification(notification, valueField = '') {
       const { group, rows, value, previous } = notification;
       // A field's value shows in the summary and the group without its name, so each secret is followed by value too.
       const found = new Set<string>();
-      const named = new Set<string>();
-      for (const [name, text] of [...Object.entries(group), [valueField, value], [valueField, previous]] as const) {
-        if (typeof text === 'string' && isSecretName(name)) named.add(text);
-      }
+      const named = secretsIn([...Object.entries(group), [valueField, value], [valueField, previous]]);
       const data = notification.data.map((item) => ({
         ...item,
         logs: item.logs.map((line) => without(named, mask(line, found))),
@@ -61,6 +61,10 @@ export function createRedactor(patterns: string[]): Redactor {
       };
     },
   };
+}
+
+function secretsIn(fields: [name: string, value: unknown][]): Set<string> {
+  return new Set(fields.flatMap(([name, value]) => (typeof value === 'string' && isSecretName(name) ? value : [])));
 }
 
 function without(secrets: Set<string>, text: string): string {

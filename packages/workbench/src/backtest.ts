@@ -1,5 +1,5 @@
 import { Bell } from '@logbuddy/base';
-import { compileCheck } from '@logbuddy/checks';
+import { compileCheck, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
 import { createRedactor } from '@logbuddy/notify';
@@ -52,7 +52,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
     name,
     holds: compileCheck(check, fields),
     matches: 0,
-    logs: [] as string[],
+    entries: [] as Entry[],
   }));
 
   const engine = new Engine(spec);
@@ -74,9 +74,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
     for (const rule of tried) {
       const matches = epoch.entries.filter((entry) => rule.holds(entry));
       rule.matches += matches.length;
-      rule.logs = [...rule.logs, ...matches.slice(-SHOWN.lines).map(({ values }) => values[lineAt]!)].slice(
-        -SHOWN.lines,
-      );
+      rule.entries = rule.entries.concat(matches).slice(-SHOWN.lines);
     }
     take(engine.judge(epoch).notifications);
   }
@@ -84,17 +82,18 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
 
   const redactor = createRedactor(request.app.redact);
   const valueFields = new Map(spec.alerts.map((alert) => [alert.alertName, (alert as { field?: string }).field]));
+  // A secret in a column has no name beside it, and is known only by its field.
+  const shownLine = ({ values }: Entry) => {
+    const pairs = fields.map((name, at): [string, unknown] => [name, values[at]]);
+    return redactor.line(values[lineAt]!, pairs).slice(0, SHOWN.characters).toWellFormed();
+  };
   const iso = (time: number) => (Number.isFinite(time) ? new Date(time).toISOString() : undefined);
   return {
     read: counts.read,
     parseFailures: counts.parseFailures,
     from: iso(times.from),
     to: iso(times.to),
-    rules: tried.map(({ name, matches, logs }) => ({
-      name,
-      matches,
-      logs: logs.map((line) => redactor.text(line).slice(0, SHOWN.characters).toWellFormed()),
-    })),
+    rules: tried.map(({ name, matches, entries }) => ({ name, matches, logs: entries.map(shownLine) })),
     total,
     notifications: newest.reverse().map((one) => redactor.notification(one, valueFields.get(one.alertName))),
     warnings,

@@ -45,6 +45,15 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
     delete alert.source;
   }
 
+  for (const [section, drafted, existing] of [
+    ['rules', own, known],
+    ['alerts', alertData, source.alertData],
+  ] as const) {
+    const message = 'is in the config already, and conf.d cannot define it again: change it there, or rename this one';
+    for (const name of Object.keys(drafted))
+      if (Object.hasOwn(existing, name)) faults.push({ path: [section, name], message, warning: true });
+  }
+
   const standIn = { path: 'draft', logFormat: { logType: 'JSON' }, alertData };
   const tree = {
     app: structuredClone(app),

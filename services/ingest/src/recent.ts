@@ -97,12 +97,13 @@ async function tailsOf(pathInfo: PathInfo): Promise<Kept[]> {
   });
 }
 
+/** The bytes are not masked, so the route lies outside what the control panel passes on. */
 export function addRecentRoute(server: HttpServer, find: (source: string) => Recent | undefined, relay: Relay): void {
   const schema = {
     summary: "Get a source's latest bytes, as the rule service does for a back-test",
     querystring: Strict({ source: Type.String() }),
   };
-  server.get<{ Querystring: { source: string } }>('/control-plane/recent', { schema }, async (request, reply) => {
+  server.get<{ Querystring: { source: string } }>('/recent', { schema }, async (request, reply) => {
     const { query } = request;
     const relayed = relay(query.source, request, reply);
     if (relayed) return relayed;

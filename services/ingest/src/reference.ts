@@ -46,7 +46,7 @@ export const reference: Reference = {
         sources: Type.Array(Named('SourceHealth')),
       }),
     },
-    '/control-plane/recent': {
+    '/recent': {
       tag: 'Rules',
       answer: Type.Array(Type.Object({ part: Type.String(), bytes: Type.String({ description: 'In base64' }) })),
       errors: { 409: 'The source is stopped, or is a table that is read in part' },

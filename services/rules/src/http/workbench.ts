@@ -28,7 +28,7 @@ export interface ExplainAnswer {
 
 /** Only the ingest service is sure to see a source. The answer stays text until it is off this thread. */
 async function recentOf(name: string, { app, access, tls }: Surroundings): Promise<string> {
-  const url = `${originOf(app, app.ingestHost, app.serverPort)}/control-plane/recent?${new URLSearchParams({ source: name })}`;
+  const url = `${originOf(app, app.ingestHost, app.serverPort)}/recent?${new URLSearchParams({ source: name })}`;
   const { authorization } = access;
   const options = { ca: tls?.ca, headers: authorization ? { authorization } : {}, signal: AbortSignal.timeout(10_000) };
   const send = tls ? (await import('node:https')).get : get;
