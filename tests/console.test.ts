@@ -37,6 +37,26 @@ test('the files of the console are open, and come with a strict policy', async (
   expect((await call(lab.ports.gateway, '/logbuddy.js')).status).toBe(401);
 });
 
+test('a silence that names nothing says so, until the config has that name', async ({ lab }) => {
+  const { config } = await start(lab);
+  const warningOf = async (matchers) => {
+    const body = { ...matchers, endsAt: '2999-01-01T00:00:00Z' };
+    const { status, json } = await lab.api('/api/v1/silences', { method: 'POST', body });
+    expect(status).toBe(201);
+    return json.warning;
+  };
+  expect(await warningOf({ alertName: 'brust' })).toBe('no alert is named "brust"; the nearest is "burst"');
+  expect(await warningOf({ dataSource: 'ap' })).toBe('no source is named "ap"; the nearest is "app"');
+  expect(await warningOf({ group: { hots: 'a' } })).toMatch(/grouped by "hots"; the nearest is "host"/);
+  expect(await warningOf({ alertName: 'burst', dataSource: 'app', group: { host: 'a' } })).toBeUndefined();
+  expect(await warningOf({ alertName: 'logbuddy-health', group: { problem: 'late' } })).toBeUndefined();
+  await lab.configure({ ...config, alerts: { brust: config.alerts.burst } });
+  await lab.api('/spark/reload-settings');
+  const [early, , , outdated] = (await lab.api('/api/v1/silences')).json.items;
+  expect(early.warning).toBeUndefined();
+  expect(outdated.warning).toMatch(/^no alert of "app" is named "burst"/);
+});
+
 describe.skipIf(!chromium)('in Chromium', () => {
   let browser: Browser;
   beforeAll(async () => {
@@ -178,6 +198,29 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await done();
   });
 
+  test('a page loads beside the status, and the keyboard keeps its place through a silence', async ({ lab }) => {
+    const { url } = await start(lab);
+    lab.log(...['a', 'x'.repeat(3000), 'c'].map((host) => entry('FATAL', { host })));
+    const { page, follow, sees, rows, done } = await visit(`${url}icon.svg`);
+    await page.route('**/api/v1/status', () => {});
+    await Promise.all([page.waitForRequest(/v1\/alerts/), page.goto(`${url}?page=alerts`)]);
+    await rows(3);
+    await page.unroute('**/api/v1/status');
+    await sees('Live');
+
+    await page.keyboard.type('jj');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await sees('Silenced until');
+    await page.keyboard.type('j');
+    expect(await page.locator('.notification:focus-within .pair').textContent()).toBe('host=a');
+
+    await lab.api('/api/v1/silences', { method: 'POST', body: { alertName: 'crsh', endsAt: '2999-01-01T00:00:00Z' } });
+    await follow('Silences');
+    await sees('It covers nothing: no alert is named "crsh"');
+    await done();
+  });
+
   test('the overview commands the services, and says when they are away', async ({ lab }) => {
     const { url, run, config } = await start(lab);
     const { page, click, sees, done } = await visit(url);
@@ -237,6 +280,14 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await sees('The config was reloaded.');
     lab.log(entry('WARN'), entry('WARN'), entry('WARN'));
     expect(await hook.received(1)).toMatchObject([{ alertName: 'my-alert' }]);
+
+    // So is one that starts from a rule of the config. The same name twice would be refused.
+    lab.write('config/conf.d/my-alert.yaml', 'rules: { errors: { check: { level: WARN } } }');
+    expect((await lab.api('/spark/reload-settings')).status).toBe(400);
+    await follow('Rules');
+    await page.locator('.rule', { hasText: 'FATAL' }).getByRole('link', { name: /^Try/ }).click();
+    lab.write('config/conf.d/my-alert.yaml', await editor.inputValue());
+    expect((await lab.api('/spark/reload-settings')).status).toBe(200);
     await done();
   });
 });

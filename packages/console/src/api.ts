@@ -23,7 +23,7 @@ export interface Status {
   deliveries: { pending: number; dead: number };
 }
 
-export type ListedSilence = Silence & { active: boolean };
+export type ListedSilence = Silence & { active: boolean; warning?: string };
 
 export class ApiError extends Error {
   /** 0 where there was no answer. */

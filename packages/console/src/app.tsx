@@ -115,6 +115,8 @@ function Console() {
 
   // Until the first answer, it is not known whether a login is due.
   const isKnown = status.data ?? status.error;
+  // A page asks for its data meanwhile, unless it opens with a form: nothing hidden can take the focus.
+  const isDrawn = isKnown || (page !== Workbench && page !== Silences);
   return (
     <div hidden={!isKnown}>
       <button type="button" class="skip" onClick={() => main.current!.focus()}>
@@ -144,7 +146,7 @@ function Console() {
       </header>
       <Banners status={status} />
       <main ref={main} tabIndex={-1}>
-        {isKnown && <Guarded key={view} page={page} route={present} status={status} />}
+        {isDrawn && <Guarded key={view} page={page} route={present} status={status} />}
       </main>
       <Toast />
     </div>

@@ -28,7 +28,8 @@ export function addConsole(server: HttpServer): void {
         'content-security-policy': POLICY,
         'cross-origin-opener-policy': 'same-origin',
         'referrer-policy': 'same-origin',
-        'cache-control': 'no-cache',
+        // A browser asks for the icon again at each change of address.
+        'cache-control': name === 'icon.svg' ? 'max-age=86400' : 'no-cache',
         etag,
       });
       return headers['if-none-match']?.includes(etag) ? reply.code(304).send() : reply.type(type).send(bytes);

@@ -10,7 +10,7 @@ import { Editor, submitting, useTrial } from '../parts/trial.tsx';
 import { shared } from '../shared.ts';
 
 const LOGS = { recent: 'Recent lines', pasted: 'Pasted lines' };
-const EXAMPLE = { name: 'my-rule', check: { level: 'ERROR' }, logTargetCount: 3 };
+const EXAMPLE = { name: 'rule', check: { level: 'ERROR' }, logTargetCount: 3 };
 
 /** What was typed outlasts the page: a draft for each starting point, and the lines. */
 const drafts = shared<Record<string, string>>({});
@@ -27,18 +27,20 @@ export function flowText(value: unknown): string {
   return isPlain ? value : JSON.stringify(value);
 }
 
+/** The rule gets a name of its own, since conf.d cannot define one again. */
 function startOf(
   source: string,
   { name, check, logTargetCount }: { name: string; check: object; logTargetCount: number },
 ): string {
+  const own = flowText(`my-${name}`);
   return `rules:
-  ${flowText(name)}:
+  ${own}:
     check: ${flowText(check)}
     logTargetCount: ${logTargetCount}
 alerts:
   my-alert:
     source: ${flowText(source)}
-    requiredRules: [${flowText(name)}]
+    requiredRules: [${own}]
     timeWindowMillis: 1m
     groupBy: []
     alertEndpoints: []
@@ -148,8 +150,7 @@ export function Draft({ source, rule, picker }: DraftProps) {
                 <CopyButton text={draft}>Copy config</CopyButton>
               </div>
               <p class="muted">
-                To keep it, save it as a file such as <code>conf.d/my-alert.yaml</code> and reload the config. A rule
-                that exists already is changed where it stands.
+                To keep it, save it as a file such as <code>conf.d/my-alert.yaml</code> and reload the config.
               </p>
             </form>
             <div class="stack" aria-busy={isBusy}>

@@ -1,5 +1,5 @@
 import type { Page, Range, Recorded, Throughput, Timeline } from '@logbuddy/rules/answers';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { Params, SourceStatus, Status } from '../api.ts';
 import type { PageProps } from '../app.tsx';
 import { bytes, counted, figure, sum, visibleText } from '../format.ts';
@@ -190,6 +190,8 @@ export function Overview({ status }: PageProps) {
   const firing = useLive<Page<Recorded>>(`api/v1/alerts?active=true&limit=${MOST_COUNTED + 1}`).data?.items;
   const latest = useLive<Page<Recorded>>(`api/v1/alerts?limit=${SHOWN}`);
   const silences = useSilences().data?.items ?? [];
+  // The sources' charts are most of the page, and depend on none of the answers above.
+  const sources = useMemo(() => <Sources status={status} />, [status]);
   return (
     <>
       <Heading title="Overview">
@@ -205,7 +207,7 @@ export function Overview({ status }: PageProps) {
           <NotificationList items={firing.slice(0, SHOWN)} silences={silences} />
         </Card>
       )}
-      <Sources status={status} />
+      {sources}
       <Card title="Latest notifications" aside={<Link to={{ page: 'alerts' }}>All alerts</Link>}>
         <Loaded live={latest}>
           {({ items }) =>

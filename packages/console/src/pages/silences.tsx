@@ -7,7 +7,7 @@ import { relativeTime, shortTime, visibleText } from '../format.ts';
 import { refresh, useLive } from '../live.ts';
 import { Action, announce } from '../parts/actions.tsx';
 import { Badge, Card, Dialog, Empty, Failure, Heading, Loaded, Pairs, Segments, Select } from '../parts/basics.tsx';
-import { endSilence, useSilences } from '../parts/notifications.tsx';
+import { endSilence, setText, useSilences } from '../parts/notifications.tsx';
 import { go } from '../route.tsx';
 
 const DAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
@@ -79,8 +79,8 @@ function NewSilence({ route, status, onClose }: PageProps & { onClose(): void })
     try {
       const matchers = { alertName: alertName || undefined, dataSource: source || undefined, group };
       const body = { ...matchers, ...timesOf(form), comment: form.get('comment') || undefined };
-      const { id } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
-      announce({ text: 'The silence is set.', undo: () => endSilence(id) });
+      const { id, warning } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
+      announce({ text: setText('The silence is set.', warning), undo: () => endSilence(id) });
       refresh();
       onClose();
     } catch (failure) {
@@ -203,6 +203,9 @@ export function Silences(props: PageProps) {
                         </Badge>
                       </div>
                       <p>{timesText(silence)}</p>
+                      {silence.warning && (
+                        <p class="trouble warning">It covers nothing: {visibleText(silence.warning)}</p>
+                      )}
                       {silence.comment && <p class="muted">{visibleText(silence.comment)}</p>}
                     </div>
                     <Action run={() => endSilence(silence.id)}>End</Action>

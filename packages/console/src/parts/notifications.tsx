@@ -1,4 +1,5 @@
 import type { Page, Recorded, Timeline } from '@logbuddy/rules/answers';
+import { useMemo } from 'preact/hooks';
 import { api, type ListedSilence } from '../api.ts';
 import { shortTime, sum, visibleText } from '../format.ts';
 import { useLive } from '../live.ts';
@@ -26,12 +27,20 @@ export async function endSilence(id: string): Promise<Outcome> {
   return { text: 'The silence has ended.' };
 }
 
+export const setText = (text: string, warning?: string): string =>
+  warning ? `The silence is set, but covers nothing: ${warning}.` : text;
+
 async function silenceForAnHour({ alertName, dataSource, group }: Recorded): Promise<Outcome> {
   const endsAt = new Date(Date.now() + HOUR).toISOString();
   const body = { alertName, dataSource, group, endsAt, comment: 'From the console' };
-  const { id } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
+  // The button is about to go, and with it the keyboard's place in the list.
+  document.activeElement?.closest('li')?.querySelector<HTMLElement>('.row-link')?.focus({ preventScroll: true });
+  const { id, warning } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
   const scope = Object.keys(group).length > 0 ? ' for this group' : '';
-  return { text: `${alertName} is silenced${scope} until ${shortTime(endsAt)}.`, undo: () => endSilence(id) };
+  return {
+    text: setText(`${alertName} is silenced${scope} until ${shortTime(endsAt)}.`, warning),
+    undo: () => endSilence(id),
+  };
 }
 
 /** Silences this notification's alert and group, or says that they are. */
@@ -62,8 +71,19 @@ function gistOf(line: string): string {
   }
 }
 
+interface ListProps {
+  items: Recorded[];
+  silences?: ListedSilence[];
+}
+
 /** Without `silences`, the notifications are a back-test's: they have no page, and there is nothing to silence. */
-export function NotificationList({ items, silences }: { items: Recorded[]; silences?: ListedSilence[] }) {
+export function NotificationList({ items, silences }: ListProps) {
+  // Each of a page's answers draws the page again. The rows follow only their own, and the clock for "5s ago".
+  const tick = Math.floor(Date.now() / 5000);
+  return useMemo(() => <Rows items={items} silences={silences} />, [items, JSON.stringify(silences), tick]);
+}
+
+function Rows({ items, silences }: ListProps) {
   return (
     <ul class="rows">
       {items.map((item) => {

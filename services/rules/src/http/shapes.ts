@@ -82,6 +82,7 @@ const Delivery = Shape({
 const Silence = Shape({
   id: Text(),
   active: Flag('It holds now'),
+  warning: Optional(Text('What it names that the config does not have')),
   alertName: Optional(Text()),
   dataSource: Optional(Text()),
   group: Optional(Dictionary(Text())),

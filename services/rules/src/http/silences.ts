@@ -1,4 +1,5 @@
-import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
+import { Dictionary, List, OneOf, type Static, Strict, suggestion, Type } from '@logbuddy/base';
+import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import { DAYS, inWeeklyHours, isActive, type Silence } from '../delivery/silences.ts';
 import type { RuleService } from '../rule-service.ts';
@@ -12,9 +13,7 @@ const hour = Type.String({ pattern: '^([01]\\d|2[0-3]):[0-5]\\d$|^24:00$', descr
 const Body = Strict({
   alertName: text('Only this alert'),
   dataSource: text('Only this source'),
-  group: Type.Optional(
-    Dictionary(Type.String({ maxLength: 1000 }), { maxProperties: 20, description: 'Only groups with these values' }),
-  ),
+  group: Type.Optional(Dictionary(Type.String(), { maxProperties: 20, description: 'Only groups with these values' })),
   startsAt: text('ISO 8601; by default now'),
   endsAt: text('ISO 8601; needed unless `weekly` is given'),
   weekly: Type.Optional(
@@ -46,9 +45,35 @@ function silenceOf(body: Static<typeof Body>, now: number): Omit<Silence, 'id'> 
   };
 }
 
-export function addSilenceRoutes(server: HttpServer, { dispatcher: { silences }, cluster }: RuleService): void {
+/** Why a silence covers nothing under today's config. It is kept all the same, as it may be set ahead of a reload. */
+function warningOf({ alertName, dataSource, group = {} }: Silence, { config }: RuleService): string | undefined {
+  const sources = [...config.sources.keys(), HEALTH_SOURCE];
+  if (dataSource && !sources.includes(dataSource))
+    return `no source is named "${dataSource}"${suggestion(dataSource, sources)}`;
+  const alerts = [...config.sources.values()]
+    .filter(({ name }) => (dataSource ?? name) === name)
+    .flatMap(({ alertData }) => Object.entries(alertData))
+    .map(([key, alert]) => ({ name: alert.alertName ?? key, groupBy: alert.groupBy }))
+    .concat({ name: HEALTH_ALERT, groupBy: ['problem', 'endpoint'] });
+  const names = alerts.map(({ name }) => name);
+  if (alertName && !names.includes(alertName))
+    return `no alert${dataSource ? ` of "${dataSource}"` : ''} is named "${alertName}"${suggestion(alertName, names)}`;
+  const fields = alerts.flatMap(({ name, groupBy }) => ((alertName ?? name) === name ? groupBy : []));
+  const field = Object.keys(group).find((name) => !fields.includes(name));
+  return field && `no such alert is grouped by "${field}"${suggestion(field, fields)}`;
+}
+
+export function addSilenceRoutes(server: HttpServer, service: RuleService): void {
+  const {
+    dispatcher: { silences },
+    cluster,
+  } = service;
   const url = '/api/v1/silences';
-  const shown = (silence: Silence) => ({ ...silence, active: isActive(silence, Date.now()) });
+  const shown = (silence: Silence) => ({
+    ...silence,
+    active: isActive(silence, Date.now()),
+    warning: warningOf(silence, service),
+  });
 
   server.get(url, async () => ({ items: silences.list(Date.now()).map(shown), next: null }));
 
