@@ -17,6 +17,8 @@ try {
   });
   const to = { alertEndpoints: [hook.url] };
   await lab.configure({
+    // History grows until it is this old, so with the default of 30 days the run would never show the folder's bound.
+    app: { historyMillis: '2m' },
     alerts: {
       trouble: { requiredRules: [{ check: SELECTIVE, count: 200 }], timeWindowMillis: '1m', ...to },
       user: {
@@ -30,13 +32,20 @@ try {
   });
   const run = await lab.up();
   const rowAt = webRows(1);
+  // Making every line anew would cost more than reading it.
+  const middles = range(100_000).map(() =>
+    JSON.stringify({ ...rowAt(0), timestamp: undefined, user: undefined }).slice(1, -1),
+  );
+  const pick = () => Math.floor(Math.random() * middles.length);
   const startedAt = Date.now();
   let [written, rotations, probedAt] = [0, 0, 0];
   console.log('minute  lines written  lines behind  memory MB  data MB  delay p50 ms  p99 ms');
   for (let minute = 1; minute <= minutes; minute++) {
     for (let now = Date.now(); now < startedAt + minute * 60_000; now = Date.now()) {
       const due = Math.min(rate, Math.floor(((now - startedAt) * rate) / 1000) - written);
-      let text = lines(range(due).map(() => rowAt(now)));
+      const head = `{"timestamp":"${new Date(now).toISOString()}",`;
+      let text = '';
+      for (let i = 0; i < due; i++) text += `${head}${middles[pick()]},"user":"c${pick()}"}\n`;
       written += due;
       if (now - probedAt >= 100) {
         probedAt = now;
