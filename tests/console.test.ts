@@ -251,6 +251,20 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await done();
   });
 
+  test('every page says when the ingest service is away', async ({ lab }) => {
+    await lab.configure();
+    lab.write('logs/app.log', '');
+    const runs = ['ingest', 'rules', 'control-panel'].map((name) => lab.start([name]));
+    await lab.ready(...runs);
+    await until('the source', async () => (await lab.status()).state === 'running');
+    const { page, sees, done } = await visit(`http://127.0.0.1:${lab.ports.gateway}/?page=alerts`);
+    await sees('No alert has fired yet');
+    expect(await page.getByRole('alert').count()).toBe(0);
+    await runs[0].stop();
+    await sees('No source is being read. app: the ingest service is not connected');
+    await done();
+  });
+
   test('a draft from the workbench is config that the services take', async ({ lab }) => {
     const { url, hook } = await start(lab);
     lab.log(entry('WARN'), entry('WARN'), entry('WARN'), entry('ERROR', { host: 'a' }));

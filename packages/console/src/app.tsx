@@ -1,7 +1,7 @@
 import type { FunctionComponent } from 'preact';
 import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
 import { locked, type Status, signOut, token } from './api.ts';
-import { figure, relativeTime, sentence, shortTime } from './format.ts';
+import { figure, relativeTime, sentence, shortTime, visibleText } from './format.ts';
 import { type Live, useEvents, useLive } from './live.ts';
 import { Alerts } from './pages/alerts.tsx';
 import { DeadLetters } from './pages/dead-letters.tsx';
@@ -59,6 +59,8 @@ function walkRows({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): voi
 document.addEventListener('keydown', walkRows);
 
 function Banners({ status: { data, error, loadedAt } }: Pick<PageProps, 'status'>) {
+  const isReading = data?.sources.some(({ state }) => state === 'running');
+  const failing = !error && !isReading && data?.sources.find(({ state }) => state === 'failing');
   return (
     <>
       {error && (
@@ -66,6 +68,13 @@ function Banners({ status: { data, error, loadedAt } }: Pick<PageProps, 'status'
           <p>
             <strong>{sentence(error.message)}</strong> Alerts may not be going out.{' '}
             {loadedAt && `This page shows what was known at ${shortTime(loadedAt, true)}. `}Trying again…
+          </p>
+        </div>
+      )}
+      {failing && (
+        <div class="banner error" role="alert">
+          <p>
+            <strong>No source is being read.</strong> {failing.name}: {visibleText(failing.error ?? 'failing')}
           </p>
         </div>
       )}
