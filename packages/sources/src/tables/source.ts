@@ -177,9 +177,7 @@ export class TableSource implements Source {
     }
     this.#position = { cursor: after };
     this.#surveyed = undefined;
-    // A replay raises no health alert, and so tells of a loss in its summary.
-    const skipped = commit.skipped ?? (this.#settings.finite ? lost : undefined);
-    yield { ...this.#empty({ closesEpoch: true, skipped }), last: this.#settings.finite };
+    yield { ...this.#empty({ closesEpoch: true, skipped: commit.skipped }), last: this.#settings.finite };
   }
 
   async *#survey({ cursor, files }: Commit, by: string | undefined): AsyncGenerator<Chunk, Surveyed[]> {
