@@ -6,6 +6,8 @@ const WARM = 10_000;
 const BLOCK = 100;
 /** A block of which this many groups have matched again is no long tail: the rest thaw too, with one inflation. */
 const MOST_THAWS = 16;
+const MOST_THAWS_A_ROUND = 100;
+const LONGEST_REST = 200;
 
 /** Deflated JSON, as Latin-1 text: a string weighs less than a buffer. It goes when its last group does. */
 export class Block {
@@ -26,6 +28,10 @@ export class Freezer<State> {
   readonly #isCold: (state: State, id: number) => boolean;
   #newer: number[] = [];
   #older: number[] = [];
+  /** A round is the time from one chance to freeze to the next. */
+  #thaws = 0;
+  #rest = 0;
+  #nextRest = 0;
   /** The blocks of the snapshot in hand. Each is written with its first group, and by its number with the others. */
   #saved = new Map<Block, number>();
   #loaded: Block[] = [];
@@ -38,7 +44,7 @@ export class Freezer<State> {
   /** Notes a new group, and may freeze older ones. */
   opened(id: number, groups: number): void {
     if (groups < WARM || this.#newer.push(id) < WARM / 2) return;
-    const cold = this.#older.filter((old) => {
+    const cold = (this.#pays() ? this.#older : []).filter((old) => {
       const state = this.#states[old];
       return state !== undefined && !(state instanceof Block) && this.#isCold(state, old);
     });
@@ -51,11 +57,23 @@ export class Freezer<State> {
     [this.#older, this.#newer] = [this.#newer, []];
   }
 
+  /** Where groups keep coming back, freezing only costs time. It rests, for longer each time that this is so. */
+  #pays(): boolean {
+    const inVain = this.#thaws > MOST_THAWS_A_ROUND;
+    this.#thaws = 0;
+    if (inVain) {
+      this.#nextRest = Math.min(2 * this.#nextRest + 4, LONGEST_REST);
+      this.#rest = this.#nextRest;
+    } else if (this.#rest <= 0) this.#nextRest = Math.max(0, this.#nextRest - 1);
+    return this.#rest-- <= 0;
+  }
+
   /** A group's state, which stays thawed. */
   thaw(id: number): State | undefined {
     const state = this.#states[id];
     if (!(state instanceof Block)) return state;
     const rows = inflateRawSync(Buffer.from(state.bytes, 'latin1')).toString().split('\n');
+    this.#thaws++;
     const all = ++state.thaws >= MOST_THAWS;
     for (const [place, one] of (JSON.parse(rows[0]!) as number[]).entries()) {
       if ((all || one === id) && this.#states[one] === state) this.#states[one] = JSON.parse(rows[1 + place]!);
