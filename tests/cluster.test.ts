@@ -48,6 +48,7 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     const cases = [
       [url.replace('open', 'shut'), /password authentication failed/],
       [`${url}x`, /database "store\d+x" does not exist/],
+      [`${url}?sslrootcert=missing.pem`, /^logbuddy: cannot use the store: .*missing\.pem/],
       [url.replace('%2F', '/'), /store: must be a URL/],
       [url.replace('open%2F', '123/'), /store: must be a URL/],
       [url.replace('open%2F', '123?'), /store: must be a URL/],

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { backOff, pause, UserError } from '@logbuddy/base';
+import { backOff, messageOf, pause, UserError } from '@logbuddy/base';
 import type { Parameter, Sql, Statement, WriteOptions } from '../sql.ts';
 import { CHANNEL, Connections, isRefusal, textOf } from './connections.ts';
 import { FENCED, migrate } from './migrations.ts';
@@ -32,14 +32,16 @@ export class Postgres implements Sql {
   }
 
   static async open(url: string): Promise<Postgres> {
-    const connections = new Connections(url, { size: 8, answerMillis: 60_000 });
+    let connections: Connections | undefined;
     try {
+      // This reads the certificate files that the URL names.
+      connections = new Connections(url, { size: 8, answerMillis: 60_000 });
       await migrate(connections);
       return new Postgres(connections);
     } catch (error) {
-      await connections.close();
+      await connections?.close();
       if (error instanceof UserError) throw error;
-      throw new UserError(`cannot use the store: ${connections.explain(error).message}`, 1);
+      throw new UserError(`cannot use the store: ${messageOf(connections?.explain(error) ?? error)}`, 1);
     }
   }
 
