@@ -65,6 +65,29 @@ test('a reader that reports but does not read loses its share for a minute', asy
   expect(readers.readersOf('s')).toEqual(['a', 'b']);
 });
 
+test.each([
+  ['one that cannot reach its brokers loses its share within the 10 s that it waits', ['b'], ['a', 'c']],
+  ['none loses its share while no broker answers', ['a', 'b', 'c'], ['a', 'b', 'c']],
+])('of three readers, %s', async (_, cut, left) => {
+  const { readers, join, pass, open } = rigOf('KAFKA');
+  const ids = ['a', 'b', 'c'];
+  for (const id of ids) join(id);
+  const run = async (isCut) => {
+    const seats = await Promise.all(readers.readersOf('s').map(async (id) => ({ id, ...(await open(id)) })));
+    let number = 0;
+    await pass(8000, async () => {
+      number++;
+      for (const { id, token } of seats)
+        await readers.sharedSource('s').commitEpoch(token, number, { ...emptyEpoch(0), drained: !isCut(id) });
+    });
+  };
+  await run((id) => cut.includes(id));
+  expect(readers.readersOf('s')).toEqual(left);
+  // Its heir fares no better, so the fault is the partition's.
+  await run((id) => id === 'c' || cut.includes(id));
+  expect(readers.readersOf('s')).toEqual(left);
+});
+
 test("a token is good for its own share's partitions only", async () => {
   const { readers, join, open } = rigOf('KAFKA');
   for (const id of ['a', 'b']) join(id);

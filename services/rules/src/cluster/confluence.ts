@@ -40,6 +40,8 @@ interface Tributary extends Stream {
   /** It was at its end after the batches up to this id had come. */
   clearTo: number;
   heardAt: number;
+  /** Since then it has been behind and has read nothing, as when it cannot reach a broker. */
+  stuckSince?: number;
   doubt?: { epochs: number; until: number };
   behind: boolean;
   idleMillis: number;
@@ -112,6 +114,13 @@ export class Confluence {
     return all.flatMap((one, index) => (works && one.batches.length === 0 && now - one.heardAt > millis ? index : []));
   }
 
+  /** The readers that have waited for their brokers for `millis`, while another has not. */
+  stuck(millis: number): number[] {
+    const all = this.#tributaries;
+    if (all.every(({ stuckSince }) => stuckSince !== undefined)) return [];
+    return all.flatMap(({ heardAt, stuckSince = heardAt }, index) => (heardAt - stuckSince > millis ? index : []));
+  }
+
   /** Returns the epoch to commit. If that fails, this object is ahead of the store and must be dropped. */
   add(index: number, epoch: SentEpoch, now: number): SentEpoch {
     const all = this.#tributaries;
@@ -128,6 +137,7 @@ export class Confluence {
     if (own.doubt && --own.doubt.epochs < 0 && now >= own.doubt.until) own.doubt = undefined;
     if (!own.doubt && !own.behind) own.clearTo = this.#lastId;
     own.heardAt = now;
+    own.stuckSince = own.behind && epoch.counts.read === 0 ? (own.stuckSince ?? now) : undefined;
 
     if (epoch.counts.read > 0) for (const other of all) other.idleMillis = 0;
     own.idleMillis += epoch.idleMillis;

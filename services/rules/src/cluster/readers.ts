@@ -12,6 +12,8 @@ const MOST_SILENT_CHECKS = 12;
 const FIRST_CHECKS = 3;
 /** A reader that reports but does not read loses its share for a while. */
 const STALL = { millis: 15_000, benchMillis: 60_000 };
+/** Less than a reader waits for a failing partition. After that the clock moves on, and its entries would be late. */
+const STUCK_MILLIS = 7000;
 /** Senders are connected to these, so they move only when their reader has gone. */
 const LISTENERS = ['HTTP', 'SYSLOG', 'SOCKET'];
 const WORST_FIRST = ['failing', 'waiting', 'running'];
@@ -155,7 +157,10 @@ export class Readers {
     const { name } = session;
     const now = Date.now();
     const benched = new Map([...(old?.benched ?? [])].filter(([, until]) => until > now));
-    for (const reader of old?.shared?.stalled(STALL.millis) ?? []) benched.set(reader, now + STALL.benchMillis);
+    // A partition that nobody can read must not bench one reader after another, and hold alerts up all the while.
+    const stuck = benched.size === 0 ? (old?.shared?.stuck(STUCK_MILLIS) ?? []) : [];
+    const stalled = old?.shared?.stalled(STALL.millis) ?? [];
+    for (const reader of [...stuck, ...stalled]) benched.set(reader, now + STALL.benchMillis);
     const fit = [...reports.keys()].filter((reader) => !benched.has(reader));
     const all = platform === undefined ? [] : (fit.length > 0 ? fit : [...reports.keys()]).sort();
 

@@ -34,6 +34,10 @@ export class SharedSource {
     return this.#state?.confluence.stalled(Date.now(), millis).map((index) => this.#readers[index]!) ?? [];
   }
 
+  stuck(millis: number): string[] {
+    return this.#state?.confluence.stuck(millis).map((index) => this.#readers[index]!) ?? [];
+  }
+
   open(reader: string): Promise<Opened> {
     return this.#queue.run(async () => {
       const share = { index: this.#readers.indexOf(reader), count: this.#readers.length };
