@@ -6,7 +6,7 @@ import { comesBefore, type Part } from './part.ts';
 
 /** An epoch closes at this size or age, which bounds both memory and the delay of an alert. */
 const EPOCH_BYTES = 2 << 20;
-const EPOCH_MILLIS = 50;
+const EPOCH_MILLIS = 100;
 /** Every part that is catching up holds one decoded chunk, so chunks shrink as their number grows. */
 const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10 };
 

@@ -35,7 +35,7 @@ test('whatever the chunks, epochs and restarts, a backlog in several parts reads
         });
         const got = await readAll({ ...texts }, jobOf(), {
           sizes,
-          step: 20,
+          step: 40,
           crashes: (epoch) => crashesAt.includes(epoch),
         });
         expect(got.entries).toEqual(expected.sort((a, b) => a.time - b.time));

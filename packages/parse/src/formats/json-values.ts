@@ -29,7 +29,7 @@ const LONG_INTEGER = /^-?\d{16,}$/;
 
 /** A JSON number as a field's text: `5.03e2` is `503`, and an integer keeps every digit. */
 export function numberText(written: string): string {
-  return LONG_INTEGER.test(written) ? written : String(Number(written));
+  return /^-?[1-9]\d*$/.test(written) ? written : String(Number(written));
 }
 
 /** JSON.parse, but long integers are bigints. It is several times slower. */

@@ -69,7 +69,9 @@ function parse(text: string): Fields | string {
 
 const CHARACTER = String.raw`[^"\\\x00-\x1f]`;
 const PLAIN = `${CHARACTER}*`;
-const STRING = String.raw`"${PLAIN}(?:\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})${PLAIN})*"`;
+const ESCAPE = String.raw`\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})`;
+// Most strings are one word, and a class of fewer ranges is read faster.
+const STRING = String.raw`"[^\x00-"\\]*(?:"|(?:[ !]|${ESCAPE})${PLAIN}(?:${ESCAPE}${PLAIN})*")`;
 const SCALAR = String.raw`(?:${STRING}|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false)`;
 
 /** The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. */

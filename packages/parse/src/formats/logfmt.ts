@@ -5,7 +5,7 @@ import { type Fields, type FormatKind, fieldsOfMap, firstPresent, type Shape, sh
 // A value is quoted only if its closing quote ends the pair. Any other runs to the next blank, quotes included.
 const QUOTED = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"(?![^ \t\n])`;
 const VALUE = String.raw`(?:${QUOTED}|(?!${QUOTED})[^ \t\n]*)`;
-const USUAL_VALUE = String.raw`(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?!")[^ \t\n]*)`;
+const USUAL_VALUE = String.raw`(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?!")[^\x00- ]*)`;
 const PAIR = new RegExp(String.raw`([ \t\n]*)([^ \t\n=]*)(?:=(${VALUE}))?`, 'y');
 const IS_QUOTED = new RegExp(`^${QUOTED}$`);
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', n: '\n', r: '\r', t: '\t' };
