@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import fs, { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import https from 'node:https';
 import { beforeAll, describe, expect, onTestFinished } from 'vitest';
@@ -30,9 +30,10 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     await lab.configure({ ...errorsTo(hook, 2), app: { store: await postgres.database() } });
     expect(await lab.run(['move-store'])).toMatchObject({ code: 1, err: expect.stringContaining('another LogBuddy') });
     await run.stop();
+    fs.cpSync(lab.path('data'), lab.path('spare'), { recursive: true });
     expect(await lab.run(['rules'])).toMatchObject({ code: 1, err: expect.stringContaining('logbuddy move-store') });
     expect(await lab.run(['move-store'])).toMatchObject({ code: 0, out: expect.stringContaining('1 source, 1 notif') });
-    expect(await lab.run(['move-store'])).toMatchObject({ code: 1, err: expect.stringContaining('is not empty') });
+    expect(await lab.run(['move-store'])).toMatchObject({ code: 1, err: expect.stringContaining('was moved to') });
 
     answer = 200;
     const moved = await lab.up();
@@ -41,6 +42,13 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     expect(messagesOf(hook.notifications)).toEqual(['1', '2', '3', '4']);
     expect((await lab.api('/api/v1/alerts')).json.items).toHaveLength(2);
     expect(await moved.stop()).toBe(0);
+
+    expect(await lab.run(['move-store', '--data', 'spare'])).toMatchObject({
+      code: 1,
+      err: expect.stringContaining('is not empty'),
+    });
+    await lab.configure(errorsTo(hook, 2));
+    expect(await lab.run(['up'])).toMatchObject({ code: 1, err: expect.stringContaining('was moved to') });
   });
 
   test('no error shows the password', async ({ lab }) => {

@@ -7,6 +7,8 @@ import Connection from 'libsql';
 import { MIGRATIONS } from './migrations.ts';
 import type { Parameter, Sql, Statement, WriteOptions } from './sql.ts';
 
+/** The setting that names the store into which this one was copied. */
+export const MOVED = 'movedTo';
 export const STORE_FILE = 'logbuddy.db';
 /** "LBDY", in SQLite's header. */
 const APPLICATION_ID = 0x4c424459;
@@ -130,6 +132,11 @@ export class Database implements Sql {
     }
     const verdict = statSync(this.file).size > MAX_CHECKED_BYTES ? 'ok' : this.#value<string>('PRAGMA quick_check(1)')!;
     if (verdict !== 'ok') throw new DamagedStore(this.file, verdict.split('\n').at(-1)!);
+    const movedTo = version > 0 && this.#value<string>(`SELECT value FROM settings WHERE name = '${MOVED}'`);
+    if (movedTo) {
+      const advice = 'Going on from it would repeat alerts: set "store" in app.conf, or use a new data folder';
+      throw new UserError(`the store ${this.file} was moved to ${JSON.parse(movedTo)}. ${advice}`, 1);
+    }
     // SQLite checks its own structure, and not what the rows hold.
     type Piece = { source: string; checksum: number; bytes: ArrayBuffer };
     const pieces = version === 0 ? [] : this.rows<Piece>('SELECT source, checksum, bytes FROM state');

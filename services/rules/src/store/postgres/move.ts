@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@logbuddy/base';
-import { Database, STORE_FILE } from '../database.ts';
+import { Database, MOVED, STORE_FILE } from '../database.ts';
 import type { Parameter, Statement } from '../sql.ts';
 import { Postgres } from './postgres.ts';
 
@@ -14,7 +14,9 @@ export async function moveStore(
   const from = new Database(dataDir);
   try {
     const to = await Postgres.open(url);
-    return await copy(from, to).finally(() => to.close());
+    const moved = await copy(from, to).finally(() => to.close());
+    await from.write([['INSERT OR REPLACE INTO settings VALUES (?, ?)', MOVED, JSON.stringify(moved.title)]]);
+    return moved;
   } finally {
     await from.close();
   }
