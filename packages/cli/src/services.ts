@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
 import { createLogger, Metrics, type Service, startTracer, surroundingsOf, type Tracer } from '@logbuddy/server';
 
@@ -44,6 +45,9 @@ export async function startServices(
     await stop();
     throw error;
   }
+  // Waking helper threads costs more than these short collections do, and deep inlining of library code more than it
+  // saves. A flag that is set any earlier voids the cached code of Node's own modules.
+  setFlagsFromString('--no-parallel-scavenge --max-inlined-bytecode-size-cumulative=300');
   // One reload reaches every service.
   const reload = async () =>
     started[0]?.reload?.().catch((error) => shared.log.error({ err: error }, 'the config was not reloaded'));

@@ -39,7 +39,7 @@ const [FIRST_PROBE, LATER_PROBE] = [1000, 4];
 const MAX_RECENT_BLOCKS = 64;
 const EXAMPLE_LENGTH = 200;
 
-/** Turns one part's chunks into entries. It parses the filter's candidates, and each block's first and last record. */
+/** Turns one part's chunks into entries. It parses the filter's candidates, and a chunk's first record and each block's last. */
 export class PartDecoder {
   #sieve: Sieve;
   #framer: Framer;
@@ -105,7 +105,7 @@ export class PartDecoder {
     const candidates = block.error === undefined && !info.sifted ? filter?.(block) : undefined;
     if (!candidates || 2 * candidates.length > size) scan.expectMost();
     if (candidates) {
-      if (candidates[0] !== 0) visit(0);
+      if (candidates[0] !== 0 && (out.records === 0 || size === 1)) visit(0);
       for (const index of candidates) visit(index);
       if (size > 1 && candidates.at(-1) !== size - 1) visit(size - 1);
     } else {

@@ -1,7 +1,7 @@
 import type { Json } from '@logbuddy/base';
 
 /** Raw text of this size stays in the processor's cache while it is searched, and in V8's young heap. */
-export const BLOCK_BYTES = 64 * 1024;
+export const BLOCK_BYTES = 112 * 1024;
 
 export type SourceFields = Readonly<Record<string, string>>;
 
