@@ -162,5 +162,5 @@ test.each(['DELTA', 'ICEBERG'])('%s reports a missing file as lost once the tabl
   await reader.ids();
   const ids = reader.epochs.flatMap(({ entries }) => entries.map(({ values }) => JSON.parse(values[0]).id));
   expect([ids, reader.lost()]).toEqual([[1, 3], [`${gone} was cleaned from the table unread`]]);
-  expect(reader.total('skippedCommits')).toBe(1);
+  expect(reader.total('skippedCommits')).toBe(0);
 });
