@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { EPOCH_UNITS, readEpoch } from '../src/time/epoch.ts';
 import { checkTimestampFormat, checkTimeZone, createTimeReader } from '../src/time/index.ts';
 
 const NOW = Date.parse('2026-06-15T12:00:00Z');
@@ -77,6 +78,16 @@ test.each([
   ['epoch_ms', '1772359200', '1970-01-21T12:19:19.200Z'],
   ['epoch_s', '1772359200000', TEN],
 ])('%s reads %s', (timestampFormat, text, expected) => expect(read(text, { timestampFormat })).toBe(expected));
+
+test('a whole count reads as it does with a fraction of zero', () => {
+  const units = fc.constantFrom(undefined, ...EPOCH_UNITS.values());
+  fc.assert(
+    fc.property(fc.stringMatching(/^\d{7,16}$/), units, (digits, shift) => {
+      expect(readEpoch(digits, shift)).toBe(readEpoch(`${digits}.0`, shift));
+    }),
+    { numRuns: 1000 },
+  );
+});
 
 test('with no year, the latest that is at most a day ahead', () => {
   expect(read('Jun 16 11:00:00')).toBe('2026-06-16T11:00:00.000Z');

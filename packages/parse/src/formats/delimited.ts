@@ -12,6 +12,8 @@ export interface Dialect {
   cells(row: string): string[];
   /** Whether the text ends inside a quoted cell. */
   isOpen(text: string): boolean;
+  /** A quick look at a line's bytes, which is true wherever `isOpen` is. */
+  mayBeOpen(bytes: Buffer, start: number, end: number): boolean;
   /** For a line that starts inside a quoted cell: whether more of the cell follows the quote that closes it. */
   closesBadly(line: string): boolean;
 }
@@ -51,7 +53,7 @@ function compileDialect(character: string): Dialect {
   const cell = `(?:${pad}"${INSIDE}"(?!")|(?!${pad}"))${rest}`;
   const next = new RegExp(`(${cell}|[^]*)(${delimiter})?`, 'y');
   const separators = blanks ? ' \t' : character;
-  const beforeOpen = `${separators} "`;
+  const separator = (blanks ? '\t' : character).charCodeAt(0);
   const badClose = new RegExp(`^${INSIDE}"(?!"| *(?:${delimiter}|$))`);
   return {
     closesBadly: (line) => badClose.test(line),
@@ -60,10 +62,15 @@ function compileDialect(character: string): Dialect {
     delimiter,
     quoted: '"[^"]*"',
     bare: rest.replace('[^', '[^"'),
-    isOpen(text) {
+    mayBeOpen(bytes, start, end) {
+      let last = end - 1;
+      while (last >= start && bytes[last] !== 34) last--;
+      if (last <= start) return last === start;
       // In an open row, the last quote starts a cell or is one of a pair.
-      const last = text.lastIndexOf('"');
-      if (last > 0 && !beforeOpen.includes(text[last - 1]!)) return false;
+      const before = bytes[last - 1];
+      return before === separator || before === 32 || before === 34;
+    },
+    isOpen(text) {
       for (let quote = text.indexOf('"'); quote >= 0; quote = text.indexOf('"', quote + 1)) {
         let start = quote;
         while (!blanks && start > 0 && text.charCodeAt(start - 1) === 32) start--;

@@ -44,6 +44,7 @@ export class RowStage implements Stage {
   push(block: Block): Block[] {
     const { text, starts, ends, error, wrappers } = block;
     const state = this.#state;
+    if (this.#isPlain(block)) return [{ bytes: block.bytes, text, starts, ends, header: this.#header }];
     for (let i = 0; i < starts.length; i++) {
       const line = text.slice(starts[i], ends[i]);
       this.#wrapper = wrappers?.[i];
@@ -55,7 +56,7 @@ export class RowStage implements Stage {
       if (state.open !== undefined && this.#showsStrayQuote(state.open, line)) this.#giveUpRow(true);
       if (state.open !== undefined) {
         this.#continueRow(state.open, line);
-      } else if (line.includes('"') && this.#dialectFor(line).isOpen(line) && !this.#isComment(line)) {
+      } else if (this.#opens(block, i, line) && !this.#isComment(line)) {
         state.open = detach(line);
       } else if (this.#isData(line)) {
         // The filter counts cells from the start of a line, which an envelope would hide.
@@ -79,6 +80,33 @@ export class RowStage implements Stage {
 
   save(): Json {
     return { ...this.#state };
+  }
+
+  /** Whether each line is a whole row of data, as in nearly every block. It may say no too often. */
+  #isPlain({ bytes, text, starts, ends, error, wrappers }: Block): boolean {
+    const { header, open, begun } = this.#state;
+    const dialect = this.#dialect;
+    if (!dialect || error !== undefined || wrappers || open !== undefined || starts.length === 0) return false;
+    if (this.#settings.columns && !begun) return false;
+    const { maxRecordBytes } = this.#settings;
+    const headerWithDigit = header !== undefined && DIGIT.test(header) ? header : '';
+    const isQuoted = text.includes('"');
+    for (let i = 0; i < starts.length; i++) {
+      const start = starts[i]!;
+      const end = ends[i]!;
+      let digit = end - 1;
+      while (digit >= start && (bytes[digit]! - 48) >>> 0 > 9) digit--;
+      if (digit < start || end - start > maxRecordBytes) return false;
+      if (end - start === headerWithDigit.length && text.startsWith(headerWithDigit, start)) return false;
+      if (isQuoted && dialect.mayBeOpen(bytes, start, end) && dialect.isOpen(text.slice(start, end))) return false;
+    }
+    return true;
+  }
+
+  #opens({ bytes, starts, ends }: Block, index: number, line: string): boolean {
+    if (!line.includes('"')) return false;
+    const dialect = this.#dialectFor(line);
+    return dialect.mayBeOpen(bytes, starts[index]!, ends[index]!) && dialect.isOpen(line);
   }
 
   #dialectFor(line: string): Dialect {
@@ -172,8 +200,12 @@ export class RowStage implements Stage {
     for (const row of rows.slice(index)) this.#takeRow(row);
   }
 
+  get #header(): string | undefined {
+    return this.#settings.columns ? undefined : this.#state.header && fromRaw(this.#state.header);
+  }
+
   #blocks(): Block[] {
-    const header = this.#settings.columns ? undefined : this.#state.header && fromRaw(this.#state.header);
+    const header = this.#header;
     return [...this.#sealed.splice(0), ...this.#out.take().map((block) => ({ ...block, header }))];
   }
 }

@@ -13,6 +13,23 @@ const END = 253_402_300_800_000;
  * the one that gives a year from 1973 to 5138; a smaller number is more likely a duration than a time.
  */
 export function readEpoch(text: string, shift?: number): number {
+  const { length } = text;
+  // Most are whole seconds or milliseconds.
+  if (length >= 9 && length <= 14 && (shift === undefined || shift >= 0)) {
+    let whole = 0;
+    let at = 0;
+    for (; at < length; at++) {
+      const digit = text.charCodeAt(at) - 48;
+      if (digit >>> 0 > 9) break;
+      whole = whole * 10 + digit;
+    }
+    const millis = (shift === undefined ? length <= 11 : shift > 0) ? whole * 1000 : whole;
+    if (at === length) return millis < END ? millis : Number.NaN;
+  }
+  return readDigits(text, shift);
+}
+
+function readDigits(text: string, shift?: number): number {
   let point = text.length;
   for (let at = 0; at < text.length; at++) {
     if (digitAt(text, at) >= 0) continue;
