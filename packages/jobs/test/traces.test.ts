@@ -1,27 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Assembler, traceJson } from '../src/traces/index.ts';
+import { Assembler, newSpan, traceJson } from '../src/traces/index.ts';
 
 const spanOf = ({ trace = 't', service = 's', caller, id, startTime = 0, endTime = 0 }) => {
-  return {
-    trace,
-    id,
-    caller,
-    service,
-    start: `s${startTime}`,
-    end: `e${endTime}`,
-    startTime,
-    endTime,
-    calls: undefined,
-  };
+  return { trace, id, caller, service, start: `s${startTime}`, end: `e${endTime}`, startTime, endTime };
 };
+
+function add(assembler, row) {
+  const { trace, id, caller, service, start, end, startTime, endTime } = spanOf(row);
+  assembler.add(trace, newSpan(id, caller, service, start, end, startTime), endTime);
+}
 
 function assemble(spans, patience, tidies = () => false, pretty = false) {
   const out = [];
   let step = 0;
-  const assembler = new Assembler(patience, (root) => out.push([step, traceJson(root, pretty)]));
+  const assembler = new Assembler(patience, (id, root) => out.push([step, traceJson(id, root, pretty)]));
   for (const span of spans) {
-    assembler.add(spanOf(span));
+    add(assembler, span);
     if (tidies(step++)) assembler.tidy();
   }
   assembler.finish();
@@ -110,6 +105,21 @@ test.each([
   expect(assemble(linked(links), PATIENT).totals).toMatchObject(totals);
 });
 
+test('a small trace and a large one are linked alike, with repeated and reused ids', () => {
+  // The long ids differ only where their marks do not look.
+  const id = fc.constantFrom('a', 'b', 'null', 'x1234', 'x4231', 'x3214');
+  const rows = fc.array(fc.record({ id, caller: id, startTime: fc.nat(2) }), { maxLength: 20, size: 'max' });
+  const strays = linked(Array.from({ length: 50 }, (_, i) => `lost>s${i}`));
+  fc.assert(
+    fc.property(rows, (spans) => {
+      const [small, large] = [spans, [...spans, ...strays]].map((all) => assemble(all, PATIENT));
+      expect(large.out.map(([, text]) => text)).toEqual(small.out.map(([, text]) => text));
+      expect(large.totals).toEqual({ ...small.totals, orphans: small.totals.orphans + strays.length });
+    }),
+    { numRuns: 500 },
+  );
+});
+
 test('writes a trace 100,000 deep or wide, and indents it in linear space', () => {
   for (const callerOf of [(i) => i - 1, () => 0]) {
     const links = Array.from({ length: 100_000 }, (_, i) => `${i === 0 ? 'null' : callerOf(i)}>${i}`);
@@ -123,7 +133,7 @@ test('holds only the traces that are open', () => {
   const assembler = new Assembler(PATIENT, () => {});
   let most = 0;
   for (let i = 0; i < 10_000; i++) {
-    assembler.add(spanOf({ trace: `t${i}`, caller: i % 2 ? 'null' : 'lost', id: 'a', endTime: i }));
+    add(assembler, { trace: `t${i}`, caller: i % 2 ? 'null' : 'lost', id: 'a', endTime: i });
     if (i % 10 === 0) assembler.tidy();
     most = Math.max(most, assembler.openTraces);
   }

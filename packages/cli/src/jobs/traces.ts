@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '@logbuddy/base';
-import { Assembler, type Patience, spanOf, traceJob, traceJson } from '@logbuddy/jobs/traces';
+import { Assembler, addSpans, type Patience, traceJob, traceJson } from '@logbuddy/jobs/traces';
 import { counted, tell, write } from '../output.ts';
 import { Reading } from '../read.ts';
 import { exampleOf, inputOf, isSameFile, writerTo, writing } from './common.ts';
@@ -21,8 +21,8 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
   let text = '';
   let spans = 0;
   const startedAt = performance.now();
-  const assembler = new Assembler(options, (root) => {
-    text += `${traceJson(root, options.pretty === true)}\n`;
+  const assembler = new Assembler(options, (id, root) => {
+    text += `${traceJson(id, root, options.pretty === true)}\n`;
   });
   const reading = new Reading(traceJob(options.encoding), false, {
     dense: true,
@@ -70,12 +70,7 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
 
   let toldAt = startedAt;
   for await (const { entries } of reading.epochs([input])) {
-    for (const entry of entries) {
-      const span = spanOf(entry);
-      if (!span) continue;
-      spans++;
-      assembler.add(span);
-    }
+    spans += addSpans(entries, assembler);
     assembler.tidy();
     await flush();
     if (performance.now() - toldAt < options.statsEvery) continue;

@@ -11,8 +11,9 @@ export interface Patience {
 interface Trace {
   id: string;
   root: Span | undefined;
-  /** All but the root. */
-  spans: Span[];
+  /** It leads to the `count` spans that are not the root. */
+  latest: Span | undefined;
+  count: number;
   /** The clock at its latest span. */
   heardAt: number;
   /** So many of its spans hold copies of their text. */
@@ -32,7 +33,7 @@ export class Assembler {
   /** All count spans, except `traces`. `depths` is the sum over the traces. */
   readonly totals = { traces: 0, spans: 0, depths: 0, orphans: 0, duplicates: 0, waiting: 0 };
   readonly #patience: Patience;
-  readonly #emit: (root: Span) => void;
+  readonly #emit: (id: string, root: Span) => void;
   readonly #open = new Map<string, Trace>();
   readonly #rooted = new Heap(sooner);
   /** Those that were still without a root after a `tidy`. */
@@ -43,7 +44,7 @@ export class Assembler {
   #clock = -Infinity;
   #order = 0;
 
-  constructor(patience: Patience, emit: (root: Span) => void) {
+  constructor(patience: Patience, emit: (id: string, root: Span) => void) {
     this.#patience = patience;
     this.#emit = emit;
   }
@@ -52,22 +53,25 @@ export class Assembler {
     return this.#open.size;
   }
 
-  add(span: Span): void {
-    let trace = this.#open.get(span.trace);
+  add(id: string, span: Span, endTime: number): void {
+    let trace = this.#open.get(id);
     if (!trace || (!trace.root && this.#giveUpAt(trace) <= this.#clock)) {
       if (trace) this.#close(trace);
-      trace = { id: span.trace, root: undefined, spans: [], heardAt: 0, copied: 0 };
+      // A Map lets go of a deleted key only much later, and with it the batch that it was cut from.
+      trace = { id: detach(id), root: undefined, latest: undefined, count: 0, heardAt: 0, copied: 0 };
       this.#open.set(trace.id, trace);
     }
     if (span.caller === OUTSIDE && !trace.root) {
       trace.root = span;
-      this.#rooted.push({ trace, at: span.endTime + this.#patience.wait, order: this.#order++ });
+      this.#rooted.push({ trace, at: endTime + this.#patience.wait, order: this.#order++ });
     } else {
-      if (trace.copied === trace.spans.length) this.#fresh.push(trace);
-      trace.spans.push(span);
+      if (trace.copied === trace.count) this.#fresh.push(trace);
+      span.earlier = trace.latest;
+      trace.latest = span;
+      trace.count++;
     }
     this.totals.waiting++;
-    if (span.endTime > this.#clock) this.#clock = span.endTime;
+    if (endTime > this.#clock) this.#clock = endTime;
     trace.heardAt = this.#clock;
     this.#release(this.#clock);
   }
@@ -98,8 +102,8 @@ export class Assembler {
     while ((this.#rooted.peek()?.at ?? Infinity) <= clock) this.#close(this.#rooted.pop()!.trace);
   }
 
-  #isRootless({ root, spans }: Trace): boolean {
-    return !root && spans.length > 0;
+  #isRootless({ root, count }: Trace): boolean {
+    return !root && count > 0;
   }
 
   #giveUpAt({ heardAt }: Trace): number {
@@ -111,37 +115,31 @@ export class Assembler {
   }
 
   #copy(trace: Trace): void {
-    if (trace.copied === 0) {
-      this.#open.delete(trace.id);
-      trace.id = detach(trace.id);
-      this.#open.set(trace.id, trace);
-      this.#watch(trace);
-    }
-    for (; trace.copied < trace.spans.length; trace.copied++) {
-      const span = trace.spans[trace.copied]!;
-      span.trace = trace.id;
+    if (trace.copied === 0) this.#watch(trace);
+    for (let span = trace.latest!; trace.copied < trace.count; trace.copied++, span = span.earlier!) {
       for (const key of ['id', 'caller', 'service', 'start', 'end'] as const) span[key] = detach(span[key]);
     }
   }
 
   #close(trace: Trace): void {
     const { totals } = this;
-    const { root, spans } = trace;
-    const held = spans.length + (root ? 1 : 0);
+    const { root, latest, count } = trace;
+    const held = count + (root ? 1 : 0);
     totals.waiting -= held;
     totals.orphans += held;
     if (root) {
-      const { size, depth, duplicates } = link(root, spans);
+      const { size, depth, duplicates } = link(root, latest, count);
       totals.traces++;
       totals.spans += size;
       totals.depths += depth;
       totals.duplicates += duplicates;
       totals.orphans -= size + duplicates;
-      this.#emit(root);
+      this.#emit(trace.id, root);
     }
     this.#open.delete(trace.id);
     // The lists and the heap may still point at it.
     trace.root = undefined;
-    trace.spans = [];
+    trace.latest = undefined;
+    trace.count = 0;
   }
 }

@@ -1,10 +1,12 @@
 import type { Entry } from '@logbuddy/checks';
 import type { Job } from '@logbuddy/config';
 import { jobOf, PARSED, utcReader } from '../job.ts';
-import type { Span } from './tree.ts';
+import type { Assembler } from './assembler.ts';
+import { newSpan } from './tree.ts';
 
 export * from './assembler.ts';
 export { traceJson } from './json.ts';
+export { newSpan };
 
 const TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
 const GAP = String.raw`[ \t]+`;
@@ -29,10 +31,20 @@ export function traceJob(encoding?: string): Job {
 
 const readTime = utcReader();
 
-/** Undefined where a time does not exist, such as February 30. An end in the future does not move the clock. */
-export function spanOf({ time, values }: Entry): Span | undefined {
-  const [start, end, trace, service, caller, id] = values as [string, string, string, string, string, string];
-  const startTime = readTime(start);
-  if (Number.isNaN(startTime + readTime(end))) return undefined;
-  return { trace, id, caller, service, start, end, startTime, endTime: time, calls: undefined };
+/**
+ * Gives the assembler these entries, and returns how many were spans: a time may not exist, such as February 30.
+ * An end in the future does not move the clock.
+ */
+export function addSpans(entries: Entry[], assembler: Assembler): number {
+  let count = 0;
+  for (let i = 0; i < entries.length; i++) {
+    const { time, values } = entries[i]!;
+    const start = values[0]!;
+    const end = values[1]!;
+    const startTime = readTime(start);
+    if (Number.isNaN(startTime + readTime(end))) continue;
+    assembler.add(values[2]!, newSpan(values[5]!, values[4]!, values[3]!, start, end, startTime), time);
+    count++;
+  }
+  return count;
 }

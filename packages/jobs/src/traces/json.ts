@@ -32,27 +32,26 @@ const COMPACT = [layoutAt(0, false)];
 const PRETTY = Array.from({ length: DEEPEST_INDENT }, (_, depth) => layoutAt(depth, true));
 
 /** A linked trace as JSON that is safe for a terminal. `JSON.stringify` would overflow the stack on a deep one. */
-export function traceJson(root: Span, pretty: boolean): string {
+export function traceJson(id: string, root: Span, pretty: boolean): string {
   const layouts = pretty ? PRETTY : COMPACT;
-  const at = (depth: number) => layouts[Math.min(depth, layouts.length - 1)]!;
-  let text = at(0).head + escaped(root.trace) + at(0).root;
-  /** The lists of calls that are open, each with the place of its next one. */
-  const open: { calls: Span[]; next: number }[] = [];
-  for (let span = root; ; ) {
-    const layout = at(open.length);
+  const deepest = layouts.length - 1;
+  const top = layouts[0]!;
+  let text = top.head + escaped(id) + top.root;
+  for (let span = root, depth = 0; ; ) {
+    const layout = layouts[Math.min(depth, deepest)]!;
     text = text + escaped(span.service) + layout.start + span.start + layout.end + span.end;
-    if (span.calls) {
+    if (span.below) {
       text += layout.firstCall;
-      open.push({ calls: span.calls, next: 1 });
-      span = span.calls[0]!;
+      span = span.below;
+      depth++;
       continue;
     }
     text += layout.closeLeaf;
-    let list = open.pop();
-    for (; list && list.next === list.calls.length; list = open.pop()) text += at(open.length).closeCalls;
-    if (!list) return text + at(0).tail;
-    text += at(open.length).nextCall;
-    open.push(list);
-    span = list.calls[list.next++]!;
+    for (; !span.next; span = span.above) {
+      if (!span.above) return text + top.tail;
+      text += layouts[Math.min(--depth, deepest)]!.closeCalls;
+    }
+    text += layouts[Math.min(depth - 1, deepest)]!.nextCall;
+    span = span.next;
   }
 }

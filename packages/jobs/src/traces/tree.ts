@@ -1,5 +1,14 @@
+/** The caller of a root. */
+export const OUTSIDE = 'null';
+
+/** Equal for equal ids, and seldom for others. Comparing two of these touches no text. */
+function markOf(id: string): number {
+  const { length } = id;
+  return (id.charCodeAt(length - 1) + 31 * id.charCodeAt(length >> 1) + 961 * id.charCodeAt(0) + (length << 16)) | 0;
+}
+
+/** Spans point at each other, since an array for each trace and each caller would double the collector's work. */
 export interface Span {
-  trace: string;
   id: string;
   caller: string;
   service: string;
@@ -7,13 +16,39 @@ export interface Span {
   start: string;
   end: string;
   startTime: number;
-  endTime: number;
-  /** By start time, once its trace is linked. Undefined in a leaf. */
-  calls: Span[] | undefined;
+  idMark: number;
+  callerMark: number;
+  /** The span of its trace that came before it, the root apart. */
+  earlier: Span | undefined;
+  /** Once its trace is linked: its caller, its first call by start time, and its caller's next call. */
+  above: Span | undefined;
+  below: Span | undefined;
+  next: Span | undefined;
 }
 
-/** The caller of a root. */
-export const OUTSIDE = 'null';
+export function newSpan(
+  id: string,
+  caller: string,
+  service: string,
+  start: string,
+  end: string,
+  startTime: number,
+): Span {
+  return {
+    id,
+    caller,
+    service,
+    start,
+    end,
+    startTime,
+    idMark: markOf(id),
+    callerMark: markOf(caller),
+    earlier: undefined,
+    above: undefined,
+    below: undefined,
+    next: undefined,
+  };
+}
 
 export interface Shape {
   /** In spans, the root included. */
@@ -27,47 +62,67 @@ function isRepeat(a: Span, b: Span): boolean {
   return a.caller === b.caller && a.start === b.start && a.end === b.end && a.service === b.service;
 }
 
-/** Up to this many spans, plain loops are quicker than a Map or a sort. */
-const FEW = 16;
+/** Up to this many spans, plain loops are quicker than a Map and a sort. */
+const FEW = 24;
 
-/** Finds the first span with an id. */
-function finderIn(spans: Span[]): (id: string) => Span | undefined {
-  if (spans.length <= FEW) return (id) => spans.find((span) => span.id === id);
-  const byId = new Map(spans.toReversed().map((span) => [span.id, span]));
-  return (id) => byId.get(id);
+/**
+ * Hangs each span below its caller. The root has none and the others have one, so no cycle is reached from it.
+ * `latest` leads to the `count` spans that are not the root. Of those that share an id, the first to come gets its calls.
+ */
+export function link(root: Span, latest: Span | undefined, count: number): Shape {
+  let duplicates = 0;
+  if (count <= FEW) {
+    for (let span = latest; span; span = span.earlier) {
+      const first = firstWith(span.id, span.idMark, root, span.earlier);
+      if (first && isRepeat(first, span)) duplicates++;
+      else hang(span, firstWith(span.caller, span.callerMark, root, latest));
+    }
+  } else {
+    const spans: Span[] = [];
+    for (let span = latest; span; span = span.earlier) spans.push(span);
+    const byId = new Map(spans.map((span) => [span.id, span])).set(root.id, root);
+    // In this order each call goes to the front of its list.
+    for (const span of spans.sort((a, b) => b.startTime - a.startTime)) {
+      const first = byId.get(span.id)!;
+      if (first !== span && isRepeat(first, span)) duplicates++;
+      else hang(span, byId.get(span.caller));
+    }
+  }
+  return shapeOf(root, duplicates);
 }
 
-/** Hangs each span below its caller. The root has none and the others have one, so no cycle is reached from it. */
-export function link(root: Span, spans: Span[]): Shape {
-  const find = finderIn([root, ...spans]);
-  const shape = { size: 0, depth: 0, duplicates: 0 };
-  for (const span of spans) {
-    const first = find(span.id)!;
-    if (first !== span && isRepeat(first, span)) shape.duplicates++;
-    else if (span.caller !== OUTSIDE) addCall(find(span.caller), span);
-  }
-  for (let level = [root]; level.length > 0; shape.depth++) {
-    const below: Span[] = [];
-    for (const { calls } of level) {
-      if (!calls) continue;
-      if (calls.length > FEW) calls.sort((a, b) => a.startTime - b.startTime);
-      for (const call of calls) below.push(call);
+function firstWith(id: string, mark: number, root: Span, latest: Span | undefined): Span | undefined {
+  if (root.idMark === mark && root.id === id) return root;
+  let first: Span | undefined;
+  for (let span = latest; span; span = span.earlier) if (span.idMark === mark && span.id === id) first = span;
+  return first;
+}
+
+/** Puts a span ahead of the calls that start no sooner. */
+function hang(span: Span, caller: Span | undefined): void {
+  if (!caller || span.caller === OUTSIDE) return;
+  let before: Span | undefined;
+  let after = caller.below;
+  for (; after && after.startTime < span.startTime; after = after.next) before = after;
+  span.above = caller;
+  span.next = after;
+  if (before) before.next = span;
+  else caller.below = span;
+}
+
+function shapeOf(root: Span, duplicates: number): Shape {
+  const shape = { size: 0, depth: 0, duplicates };
+  let level = 1;
+  for (let span: Span | undefined = root; span; ) {
+    shape.size++;
+    if (level > shape.depth) shape.depth = level;
+    if (span.below) {
+      span = span.below;
+      level++;
+      continue;
     }
-    shape.size += level.length;
-    level = below;
+    for (; span && !span.next; span = span.above) level--;
+    span = span?.next;
   }
   return shape;
-}
-
-function addCall(caller: Span | undefined, call: Span): void {
-  if (!caller) return;
-  const { calls } = caller;
-  if (!calls) {
-    caller.calls = [call];
-    return;
-  }
-  // A short list is kept in order.
-  let at = calls.push(call) - 1;
-  for (; at > 0 && calls.length <= FEW && calls[at - 1]!.startTime > call.startTime; at--) calls[at] = calls[at - 1]!;
-  calls[at] = call;
 }
