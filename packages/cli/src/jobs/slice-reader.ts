@@ -3,18 +3,17 @@ import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '@logbuddy/base';
 import { lineStart } from '@logbuddy/jobs/search';
-import { encodeEntries } from '@logbuddy/protocol';
+import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
 import type { Narrow } from '@logbuddy/sources';
 import { Reading } from '../read.ts';
-import type { PackedEpoch } from './threads.ts';
 
 for await (const [[start, end]] of on(parentPort!, 'message')) {
   const narrow: Narrow = async (file) => [await lineStart(file, start), await lineStart(file, end)];
   const reading = new Reading(workerData.job, false, { narrow, encodingFlag: true });
-  const epochs: PackedEpoch[] = [];
+  const epochs: ReadEpoch[] = [];
   try {
-    for await (const { entries, ...epoch } of reading.epochs([workerData.file])) {
-      epochs.push({ ...epoch, columns: encodeEntries(entries) });
+    for await (const epoch of reading.epochs([workerData.file])) {
+      epochs.push({ ...epoch, entries: [], packed: [encodeEntries(epoch.entries)] });
     }
     parentPort!.postMessage(epochs);
   } catch (error) {

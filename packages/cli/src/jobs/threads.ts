@@ -4,12 +4,12 @@ import { Worker } from 'node:worker_threads';
 import { UserError } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
 import { decodeEntries, type ReadEpoch } from '@logbuddy/protocol';
-import { type ByteRange, type Narrow, openFiles } from '@logbuddy/sources';
+import type { ByteRange, Narrow } from '@logbuddy/sources';
+import { openFiles } from '@logbuddy/sources/files';
 import type { Reading } from '../read.ts';
 
-/** An epoch with its entries as columns, which pass between threads far quicker than objects. */
-export type PackedEpoch = Omit<ReadEpoch, 'entries'> & { columns: Uint8Array };
-export type Answer = PackedEpoch[] | string;
+/** Epochs with their entries `packed`, which pass between threads far quicker than objects; or what went wrong. */
+export type Answer = ReadEpoch[] | string;
 
 /** Each thread is at most two slices ahead of the output, which bounds memory. */
 const SLICE_BYTES = 16 << 20;
@@ -58,8 +58,11 @@ export async function* epochsOnThreads(
       const [answer] = (await answers[slice % workers.length]!.next()).value as [Answer];
       if (typeof answer === 'string') throw new UserError(answer, 1);
       ask(slice + AHEAD * workers.length);
-      for (const { columns, ...epoch } of answer) {
-        const entries = decodeEntries(Buffer.from(columns.buffer, columns.byteOffset, columns.length));
+      for (const { packed = [], ...epoch } of answer) {
+        // A Buffer arrives as a plain Uint8Array.
+        const entries = packed.flatMap((bytes) =>
+          decodeEntries(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
+        );
         yield* reading.tally({ ...epoch, entries }, { lag: end - start - (slice + 1) * SLICE_BYTES });
       }
     }
