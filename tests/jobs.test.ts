@@ -72,7 +72,17 @@ describe('traffic', () => {
     expect(clean.out).toMatch(/HIGH TRAFFIC.*RECOVERED/s);
     for (const { out } of [dirty, ...others]) expect(out).toBe(clean.out);
     expect(dirty.err).toContain('skipped 3 malformed lines');
+    const cut = `"a","-","b",${START_SECONDS},"GET /cut"`;
+    expect((await lab.run(['traffic'], { input: `${csv}${cut}\n` })).err).toContain(`malformed line, such as: ${cut}`);
     expect((await lab.run(['traffic', 'wide.csv'])).err).toContain('give --encoding=utf-16le');
+  });
+
+  test('prints a table while the pipe is open', async ({ lab }) => {
+    const run = lab.start(['traffic']);
+    run.child.stdin.write(lines([0, 30].map((second) => `a,-,b,${START_SECONDS + second},GET /a HTTP/1.0,200,1`)));
+    await until('a table', () => run.out.includes('1 request, 0.1/s'));
+    run.child.stdin.end();
+    expect(await run.exit).toBe(0);
   });
 
   test('--follow waits for the first line, and reports while the log is quiet', async ({ lab }) => {
@@ -258,6 +268,12 @@ describe('connections', () => {
     const end = `--endTimestamp=${'9'.repeat(18)}`;
     expect((await parse('--initDateTime=2013-04-24T17:00+02:00[Europe/Madrid]', end)).out).toBe('1366815600 a\n');
     expect((await parse('--initTimestamp=1366815600000000', end)).err).toMatch(/takes epoch seconds or milliseconds/);
+  });
+
+  test('parse takes the other spellings of its options', async ({ lab }) => {
+    const flags = '--initTimestamp=0 --endTimestamp=99 --split==2 --presearchTimestamp==false --uniqueNames=true';
+    const file = lab.write('c.log', '10 a x\n20 a x\n');
+    expect((await lab.run(['connections', 'parse', file, '--targetHost=x', ...flags.split(' ')])).out).toBe('a\n');
   });
 
   test('parse takes times as written, and whole host names', async ({ lab }) => {

@@ -3,7 +3,8 @@ import type { Job } from '@logbuddy/config';
 import type { LogFormat } from '@logbuddy/parse';
 import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
-import { type Narrow, openFiles, PLATFORMS, type Source } from '@logbuddy/sources';
+import type { Narrow, Source } from '@logbuddy/sources';
+import { openFiles } from '@logbuddy/sources/files';
 import { counted, tell } from './output.ts';
 import { type Decide, peek } from './peek.ts';
 import { describeLag, type Lag, Progress } from './progress.ts';
@@ -61,7 +62,7 @@ export class Reading {
       if (!Array.isArray(files)) return files;
       return files.length > 0
         ? openFiles(files, context, latest ? { startingOffsets: 'latest' } : {})
-        : PLATFORMS[pathInfo.platform]!.open(pathInfo, context);
+        : (await import('@logbuddy/sources')).PLATFORMS[pathInfo.platform]!.open(pathInfo, context);
     });
     try {
       // No positions at all, as opposed to a first start, puts every part at its beginning.

@@ -1,20 +1,16 @@
-import { type Config, compileSource, loadTree, type Tree } from '@logbuddy/config';
-import type { EngineSpec } from '@logbuddy/engine';
+import type { TObject } from '@logbuddy/base';
+import { type Alert, AlertSchema, type EngineSpec, specOf } from '@logbuddy/engine';
 
-/** A source that is only there to hold alerts. Its entries come from elsewhere. */
-export function alertSource(alertData: Tree, maxOutOfOrderMillis: number): Tree {
-  return { path: '-', logFormat: { logType: 'TEXT' }, alertData, maxOutOfOrderMillis };
+type OwnAlert = Partial<Alert> & Pick<Alert, 'type'>;
+
+function withDefaults(alert: OwnAlert): Alert {
+  const { properties }: TObject = AlertSchema.allOf[AlertSchema.properties.type.enum.indexOf(alert.type)].then;
+  const defaults = Object.entries(properties).flatMap(([key, own]) => ('default' in own ? [[key, own.default]] : []));
+  return { ...Object.fromEntries(defaults), ...alert };
 }
 
-export function onlySpec({ sources, rules }: Pick<Config, 'sources' | 'rules'>): EngineSpec {
-  return compileSource([...sources.values()][0]!, rules).spec;
-}
-
-/** A job's own alerts and rules, written as in a config. */
-export function specFor(name: string, alerts: Tree, rules: Tree, maxOutOfOrderMillis: number): EngineSpec {
-  const dataSources = { [name]: alertSource(alerts, maxOutOfOrderMillis) };
-  const config = loadTree({ app: {}, ds: { dataSources }, rule: { rules } }, '.');
-  const fault = config.faults.find(({ warning }) => !warning);
-  if (fault) throw new Error(`${fault.path.join('.')}: ${fault.message}`);
-  return onlySpec(config);
+/** A job's own alerts. They need no validation, and loading the config's schemas would slow each start. */
+export function specFor(name: string, alerts: Record<string, OwnAlert>, maxOutOfOrderMillis: number): EngineSpec {
+  const alertData = Object.fromEntries(Object.entries(alerts).map(([key, alert]) => [key, withDefaults(alert)]));
+  return specOf({ name, alertData, requiredRules: [], maxOutOfOrderMillis }, {});
 }

@@ -1,11 +1,13 @@
+import { compileSource, loadTree } from '@logbuddy/config';
 import { Engine, planOf } from '@logbuddy/engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { specFor } from '../src/spec.ts';
 import { trafficJob } from '../src/traffic/index.ts';
 
 const request = fc.record({
-  step: fc.constantFrom(0, 0, 0, 0, 0, 1, 1, 7),
-  delay: fc.constantFrom(0, 0, 0, 1, 9, 10, 11, 25),
+  step: fc.constantFrom(0, 0, 0, 0, 0, 300, 1000, 1000, 7000, 16_000),
+  delay: fc.constantFrom(0, 0, 0, 1000, 9000, 9900, 10_000, 10_100, 11_000, 25_000),
   target: fc.constantFrom(
     ['/a/b', '/a'],
     ['/a?to=/c', '/a'],
@@ -17,42 +19,66 @@ const request = fc.record({
   bytes: fc.constantFrom('1', '700', '-', undefined),
 });
 
+/** Alerts as a user's config gives them. */
+function configured(alertData, rules = {}) {
+  const source = { path: '-', logFormat: { logType: 'TEXT' }, alertData, maxOutOfOrderMillis: 10_000 };
+  const config = loadTree({ app: {}, ds: { dataSources: { traffic: source } }, rule: { rules } }, '.');
+  expect(config.faults.filter(({ warning }) => !warning)).toEqual([]);
+  return compileSource(config.sources.get('traffic'), config.rules).spec;
+}
+
+const REPORT = {
+  type: 'report',
+  severity: 'info',
+  timeWindowMillis: 5000,
+  groupBy: ['section'],
+};
+const METRIC = { type: 'metric', timeWindowMillis: 15_000, metric: { fn: 'rate', gt: 0.7 }, includeLogs: false };
+
+test("a job's alerts have the defaults of a config's", () => {
+  const alerts = { REPORT, METRIC };
+  expect(specFor('traffic', alerts, 10_000)).toEqual(configured(structuredClone(alerts)));
+});
+
 test('folded requests give the notifications of single ones, late ones too, in batches of any size', () => {
+  const columns = { errors: { fn: 'count', of: 'errors' }, bytes: { fn: 'sum', field: 'bytes' } };
+  const single = configured(
+    {
+      'section-stats': { ...REPORT, requiredRules: ['requests'], columns },
+      'high-traffic': { ...METRIC, requiredRules: ['requests'] },
+    },
+    { requests: { check: { field: 'status', exists: true } }, errors: { check: { field: 'status', gte: 400 } } },
+  );
+  const logs = fc.array(request, { maxLength: 300, size: 'max' });
   fc.assert(
-    fc.property(fc.array(request, { maxLength: 300, size: 'max' }), fc.integer({ min: 1, max: 300 }), (rows, size) => {
-      const { spec, folder } = trafficJob({ threshold: 0.7, window: 15_000, every: 5000 });
-      const single = { ...spec, alerts: spec.alerts.map(({ weight: _, ...alert }) => alert) };
-      let second = 1e9;
+    fc.property(logs, fc.integer({ min: 1, max: 100 }), fc.integer({ min: 1, max: 4 }), (rows, size, gathered) => {
+      let clock = 1e12;
       const timed = rows.map((row) => {
-        second += row.step;
-        return {
-          ...row,
-          message: `GET ${row.target[0]} HTTP/1.1`,
-          section: row.target[1],
-          time: (second - row.delay) * 1000,
-        };
+        clock += row.step;
+        return { ...row, message: `GET ${row.target[0]} HTTP/1.1`, section: row.target[1], time: clock - row.delay };
+      });
+      const epochOf = (batch, fields) => ({
+        entries: batch.map((row) => ({ time: row.time, values: fields.map((name) => row[name]) })),
+        firstTime: batch[0].time,
+        newestTime: Math.max(...batch.map(({ time }) => time)),
+        idleMillis: 0,
+        wallTime: 2e12,
       });
 
-      function judge(engine, entriesOf) {
-        const all = [];
-        for (let at = 0; at < timed.length; at += size) {
-          const batch = timed.slice(at, at + size);
-          const counted = batch.filter(({ status }) => status);
-          const times = { firstTime: batch[0].time, newestTime: Math.max(...batch.map(({ time }) => time)) };
-          all.push(
-            ...engine.judge({ ...times, entries: entriesOf(counted), idleMillis: 0, wallTime: 2e12 }).notifications,
-          );
-        }
-        return [...all, ...engine.finish()];
-      }
-      const withFields = (fields) => (batch) =>
-        batch.map((row) => ({ time: row.time, values: fields.map((name) => row[name]) }));
-      const read = withFields(['message', 'status', 'bytes']);
+      const { spec, folder } = trafficJob({ threshold: 0.7, window: 15_000, every: 5000 });
       const [folded, plain] = [new Engine(spec), new Engine(single)];
-      expect(judge(folded, (batch) => folder.fold(read(batch)))).toEqual(
-        judge(plain, withFields(planOf(single).fields)),
-      );
-      expect(folded.stats().late).toBe(plain.stats().late);
+      const [found, expected] = [[], []];
+      for (let at = 0; at < timed.length; at += size * gathered) {
+        const batch = timed.slice(at, at + size * gathered);
+        for (let i = 0; i < batch.length; i += size)
+          folder.add(epochOf(batch.slice(i, i + size), ['message', 'status', 'bytes']));
+        found.push(...folded.judge(folder.take()).notifications);
+        expected.push(...plain.judge(epochOf(batch, planOf(single).fields)).notifications);
+      }
+      expect([...found, ...folded.finish()]).toEqual([...expected, ...plain.finish()]);
+      const isLate = ({ time, status }, i) => status && timed.slice(0, i).some((row) => row.time > time + 10_000);
+      expect(folded.stats().late).toBe(timed.filter(isLate).length);
     }),
+    { numRuns: 200 },
   );
 });

@@ -23,12 +23,17 @@ function amount(text: string): number {
   return Number(text);
 }
 
-function threads(text: string): number {
+/** People write `--splits==2` as well as `--splits=2`, and no such value starts with an equals sign. */
+const withoutEquals = (text: string) => text.replace(/^=/, '');
+
+function threads(given: string): number {
+  const text = withoutEquals(given);
   if (!/^\d+$/.test(text) || Number(text) > 64) throw new InvalidArgumentError('It takes a whole number from 0 to 64.');
   return Number(text);
 }
 
-function truth(text: string): boolean {
+function truth(given: string): boolean {
+  const text = withoutEquals(given);
   if (!/^(true|false)$/i.test(text)) throw new InvalidArgumentError('It takes true or false.');
   return text.toLowerCase() === 'true';
 }
@@ -161,9 +166,9 @@ function addConnections(connections: Command): void {
     .option('--initTimestamp <epoch>', 'or in epoch seconds or milliseconds')
     .addOption(new Option('--endDateTime <time>', "the period's end, which is included").conflicts('endTimestamp'))
     .option('--endTimestamp <epoch>', 'or in epoch seconds or milliseconds')
-    .addOption(either('--uniqueHosts', 'print each host once, with no time', false))
+    .addOption(either('--uniqueNames, --uniqueHosts', 'print each host once, with no time', false))
     .addOption(either('--presearchTimestamp', 'find the period by bisection, and read only that', true))
-    .option('--splits <threads>', 'read a plain file on this many threads; 0 and 1 mean one', threads, 0)
+    .option('--split, --splits <threads>', 'read a plain file on this many threads; 0 and 1 mean one', threads, 0)
     .addOption(encodingOption())
     .addHelpText('after', examples(...parsing))
     .action(runs(async () => (await import('./connections-parse.ts')).parse));

@@ -9,21 +9,24 @@ export function inputOf(file: string | undefined): string {
   return file ?? '-';
 }
 
-/** Tells the totals of a job. With no `malformed`, that is the lines that did not parse. */
-export function tellTotals(reading: Reading, more: string[], malformed?: number): void {
+const EXAMPLE_LENGTH = 200;
+
+/** Tells a job's totals. With no `malformed`, that is the lines that did not parse. `example` is one that did. */
+export function tellTotals(reading: Reading, more: string[], malformed?: number, example?: string): void {
   const { read, parsed, parseFailures } = reading.counts;
   const skipped = malformed ?? parseFailures;
   tell([counted(read, 'line'), ...more].join(', '));
   if (skipped === 0) return;
   const among =
     parsed < read && malformed === undefined ? ` among the ${counted(parsed, 'line')} that had to be parsed` : '';
-  tell(`skipped ${counted(skipped, 'malformed line')}${among}${exampleOf(reading)}`);
+  tell(`skipped ${counted(skipped, 'malformed line')}${among}${exampleOf(reading, example)}`);
 }
 
 /** The reader's causes name keys of a config, which a job does not have. */
-export function exampleOf({ examples: { parseFailures, undated = '' } }: Reading): string {
+export function exampleOf({ examples: { parseFailures, undated = '' } }: Reading, example?: string): string {
   const afterCause = (example: string) => example.slice(example.indexOf(': ') + 2);
   if (parseFailures) return `, such as: ${afterCause(parseFailures)}`;
+  if (example !== undefined) return `, such as: ${example.slice(0, EXAMPLE_LENGTH)}`;
   if (undated.startsWith('in the future')) return `, such as one dated in the future: ${afterCause(undated)}`;
   return undated.startsWith('unreadable') ? `, such as one dated: ${afterCause(undated)}` : '';
 }

@@ -7,6 +7,8 @@ import { inputOf, tellTotals } from './common.ts';
 
 type Options = TrafficSettings & { json?: boolean; follow?: boolean };
 
+/** While more is to be read, requests gather up to these, since the longer they do the better they fold. */
+const GATHER = { entries: 1000, millis: 50 };
 const WIDEST_SECTION = 40;
 const COLOURS = { firing: '\x1b[1;31m', resolved: '\x1b[1;32m' };
 
@@ -54,14 +56,33 @@ export async function traffic(options: Options, [file]: string[]): Promise<void>
     if (options.json) return print(notifications.map((notification) => JSON.stringify(notification)));
     return write(notifications.map((notification) => describe(notification, options)).join(''));
   };
-  for await (const epoch of reading.epochs([inputOf(file)])) {
-    await show(engine.judge({ ...epoch, entries: folder.fold(epoch.entries) }).notifications);
+  let timer: NodeJS.Timeout | undefined;
+  function judge(): Promise<void> {
+    clearTimeout(timer);
+    timer = undefined;
+    reading.progress.clear();
+    const epoch = folder.take();
+    return show(epoch ? engine.judge(epoch).notifications : []);
+  }
+  try {
+    for await (const epoch of reading.epochs([inputOf(file)])) {
+      folder.add(epoch);
+      if (epoch.reach !== 'behind' || folder.size >= GATHER.entries) await judge();
+      else timer ??= setTimeout(judge, GATHER.millis);
+    }
+  } finally {
+    await judge();
   }
   await show(engine.finish());
   const { late } = engine.stats();
-  const { requests } = folder;
+  const { requests, example } = folder;
   const malformed = reading.counts.read - requests;
-  tellTotals(reading, [counted(alerts, 'alert'), ...(late > 0 ? [`${late} over 10s out of order`] : [])], malformed);
+  tellTotals(
+    reading,
+    [counted(alerts, 'alert'), ...(late > 0 ? [`${late} over 10s out of order`] : [])],
+    malformed,
+    example,
+  );
   if (requests === 0 && malformed > 0) {
     tell('found no request: the log must be an access log, or a CSV with the columns date, request, status and bytes');
   }

@@ -42,7 +42,7 @@ export class ConnectionWindows {
   constructor(settings: WindowSettings) {
     const { statsWindow: timeWindowMillis, targetHost, sourceHost, encoding } = settings;
     const report = (group: string, field?: string, equals?: string) => ({
-      type: 'report',
+      type: 'report' as const,
       timeWindowMillis,
       groupBy: [group],
       maxGroups: 10_000_000,
@@ -53,7 +53,7 @@ export class ConnectionWindows {
       ...(targetHost && { connectedToTarget: report('sourceHost', 'targetHost', targetHost) }),
       ...(sourceHost && { connectedFromSource: report('targetHost', 'sourceHost', sourceHost) }),
     };
-    const spec = specFor('connections', alerts, {}, DISORDER_MILLIS);
+    const spec = specFor('connections', alerts, DISORDER_MILLIS);
     this.#settings = settings;
     this.#engine = new Engine(spec);
     this.job = jobOf({ ...FORMAT, encoding }, planOf(spec), DISORDER_MILLIS);

@@ -1,9 +1,8 @@
 import { backOff, pause } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
-import { isTree, loadTree } from '@logbuddy/config';
+import { compileSource, isTree, loadTree } from '@logbuddy/config';
 import { Engine, type Notification, planOf } from '@logbuddy/engine';
 import { createRedactor, type Endpoint, resolveEndpoint, send } from '@logbuddy/notify';
-import { alertSource, onlySpec } from '../spec.ts';
 import type { Building, Step } from './node.ts';
 
 /** With no outbox, reading waits for each notification. So it gets about 15 s, and not a day. */
@@ -18,10 +17,13 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   }
   if (!isTree(alert)) return void fault('must be keys and values', 'alert');
   const settings = { requiredRules: ['event'], ...alert, alertEndpoints: [given === undefined ? args : name] };
+  // This source is only there to hold the alert. Its entries come from the tree.
+  const { maxOutOfOrderMillis } = source;
+  const holder = { path: '-', logFormat: { logType: 'TEXT' }, alertData: { [name]: settings }, maxOutOfOrderMillis };
   const config = loadTree(
     {
       app: given === undefined ? {} : { endpoints: { [name]: given } },
-      ds: { dataSources: { [source.name]: alertSource({ [name]: settings }, source.maxOutOfOrderMillis) } },
+      ds: { dataSources: { [source.name]: holder } },
       rule: { rules: { event: { check: { field: 'plainText', exists: true } } } },
     },
     shared.dir,
@@ -39,7 +41,7 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   const endpoint = resolveEndpoint(loaded.alertEndpoints[0]!, config.app)!;
   // People get fewer notifications than programs do.
   if (alert.cooldownMillis === undefined) loaded.cooldownMillis = endpoint.repeatMillis;
-  const spec = onlySpec(config);
+  const { spec } = compileSource(config.sources.get(source.name)!, config.rules);
   const engine = new Engine(spec);
   const { fields, ticks } = planOf(spec);
   const slots = fields.map(slot);

@@ -3,7 +3,7 @@ import { type EngineSpec, planOf } from '@logbuddy/engine';
 import { type FormatChoice, type LogFormat, readSample, withDefaults } from '@logbuddy/parse';
 import { jobOf, PARSED } from '../job.ts';
 import { specFor } from '../spec.ts';
-import { Folder, REQUEST_FIELDS, WEIGHT } from './fold.ts';
+import { Folder, REQUEST_FIELDS } from './fold.ts';
 
 export interface TrafficSettings {
   /** Requests a second, on average over `window`. */
@@ -33,29 +33,34 @@ export function trafficJob({ threshold, window, every }: TrafficSettings): {
   job: Job;
   folder: Folder;
 } {
-  const rules = {
-    requests: { check: { field: 'status', exists: true } },
-    errors: { check: { field: 'status', gte: 400 } },
-  };
-  const alerts = {
-    'section-stats': {
-      type: 'report',
-      severity: 'info',
-      requiredRules: ['requests'],
-      timeWindowMillis: every,
-      groupBy: ['section'],
-      columns: { errors: { fn: 'count', of: 'errors' }, bytes: { fn: 'sum', field: 'bytes' } },
+  const counting = (field: string) => [{ check: { field, exists: true } }];
+  const spec = specFor(
+    'traffic',
+    {
+      'section-stats': {
+        type: 'report',
+        severity: 'info',
+        requiredRules: counting('hits'),
+        timeWindowMillis: every,
+        groupBy: ['section'],
+        columns: { errors: { fn: 'sum', field: 'errors' }, bytes: { fn: 'sum', field: 'bytes' } },
+      },
+      'high-traffic': {
+        type: 'metric',
+        requiredRules: counting('arrivals'),
+        timeWindowMillis: window,
+        metric: { fn: 'rate', gt: threshold },
+        includeLogs: false,
+      },
     },
-    'high-traffic': {
-      type: 'metric',
-      requiredRules: ['requests'],
-      timeWindowMillis: window,
-      metric: { fn: 'rate', gt: threshold },
-      includeLogs: false,
-    },
-  };
-  const spec = specFor('traffic', alerts, rules, DISORDER_MILLIS);
-  for (const alert of spec.alerts) alert.weight = WEIGHT;
+    DISORDER_MILLIS,
+  );
+  for (const alert of spec.alerts) {
+    const rule = alert.rules[0]!;
+    rule.name = 'requests';
+    alert.weight = rule.check.field;
+  }
   const plan = { fields: [...REQUEST_FIELDS, 'parseError'], checks: [PARSED], ticks: true, datedOnly: true };
-  return { spec, job: jobOf(csv, plan, DISORDER_MILLIS), folder: new Folder(planOf(spec).fields, DISORDER_MILLIS) };
+  const folder = new Folder(planOf(spec).fields, DISORDER_MILLIS, every);
+  return { spec, job: jobOf(csv, plan, DISORDER_MILLIS), folder };
 }
