@@ -46,6 +46,17 @@ describe('ACCESS', () => {
     });
   });
 
+  test('the fast path gives each field, and refuses the same lines', () => {
+    const ends = ['200 12', '- -', '200 12x', '200 1 "a" "b"', '200 1 "a\\"" "-" rt=1', '200 1\t"a', '20 1'];
+    const log = ends.map((end) => `a.b:80 ::1 - ann ${AT} "GET /\\" HTTP/1.1" ${end}\n`).join('');
+    for (const field of 'timestamp level message vhost ip user path status bytes referrer userAgent rest'.split(' ')) {
+      const [fast, plain] = [false, true].map((each) =>
+        decode(sieveOf({ logType: 'ACCESS' }, [field, 'parseError', 'plainText'], undefined, each), log.repeat(10)),
+      );
+      expect(fast).toEqual(plain);
+    }
+  });
+
   test.each(['-', '', '\\x16\\x03\\x01'])('the request "%s" has no method', (request) => {
     const entry = one({ logType: 'ACCESS' }, `203.0.113.9 - - ${AT} "${request}" 400 -`);
     expect(entry).toMatchObject({ timestamp: TEN, level: 'WARN', message: request });

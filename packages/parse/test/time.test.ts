@@ -89,6 +89,25 @@ test('a whole count reads as it does with a fraction of zero', () => {
   );
 });
 
+test('a reader that remembers recent times reads each as a new one does', () => {
+  const parts = [
+    ['01/Mar/2026', '1/Mar/2026', '30/Feb/2026'],
+    [':10:00:', ':10:01:'],
+    ['01', '11', '02'],
+    [' +0000', ' -0100', ''],
+  ];
+  const text = fc.tuple(...parts.map((some) => fc.constantFrom(...some))).map((pieces) => pieces.join(''));
+  const options = { timestampFormat: 'd/MMM/yyyy:HH:mm:ss[ Z]', timeZone: 'Europe/Berlin' };
+  const context = { now: 0, previous: () => undefined };
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 20 }), (texts) => {
+      const reader = createTimeReader(options);
+      for (const one of texts) expect(reader(one, context)).toBe(createTimeReader(options)(one, context));
+    }),
+    { numRuns: 20 },
+  );
+});
+
 test('with no year, the latest that is at most a day ahead', () => {
   expect(read('Jun 16 11:00:00')).toBe('2026-06-16T11:00:00.000Z');
   expect(read('Jun 16 13:00:00')).toBe('2025-06-16T13:00:00.000Z');

@@ -1,11 +1,13 @@
 import { NEVER, type Syntax } from '../filter/needles.ts';
-import { type FormatKind, lazyFields } from './format.ts';
+import { type FormatKind, lazyFields, type Shape, type Wanted } from './format.ts';
 
 const QUOTED = String.raw`"([^"\\]*(?:\\[^][^"\\]*)*)"`;
 // Apache's vhost_combined puts `host:port` first, and a proxy may list several addresses. A user's name may hold blanks.
-const LINE = new RegExp(
-  String.raw`^(?:([\w.-]+:\d+) (?!- ))?((?:[^\s,]+, ){0,20}\S+) \S+ ([^[]{1,256}) \[([^\]]{1,60})\] ${QUOTED} (\d{3}|-) (\d+|-)(?: ${QUOTED} ${QUOTED})?(?:\s([^]*))?$`,
-);
+const COMMON = String.raw`^(?:([\w.-]+:\d+) (?!- ))?((?:[^\s,]+, ){0,20}\S+) \S+ ([^[]{1,256}) \[([^\]]{1,60})\] ${QUOTED} (\d{3}|-) (\d+|-)`;
+const LINE = new RegExp(String.raw`${COMMON}(?: ${QUOTED} ${QUOTED})?(?:\s([^]*))?$`);
+/** Matches the same lines, and stops before the fields of `LATER`, which are most of a line. */
+const LINE_START = new RegExp(String.raw`${COMMON}(?!\S)`);
+const LATER = ['referrer', 'userAgent', 'rest'];
 const REQUEST = /^([A-Za-z_-]+) (.+?)(?: (HTTP\/[\d.]{1,5}))?$/;
 
 type Match = RegExpExecArray;
@@ -15,7 +17,7 @@ const value = (text: string | undefined) => (text === '-' || text === '' ? undef
 const unescaped = (text: string | undefined) => (text?.includes('\\') ? text.replace(/\\(["\\])/g, '$1') : text);
 const ofRequest = (group: number) => (match: Match) => REQUEST.exec(unescaped(match[5])!)?.[group];
 
-const fields = lazyFields<Match>({
+const GETTERS: Record<string, (match: Match) => string | undefined> = {
   timestamp: (match) => match[4],
   level: (match) => (match[6]![0] === '5' ? 'ERROR' : match[6]![0] === '4' ? 'WARN' : 'INFO'),
   message: (match) => unescaped(match[5]),
@@ -30,7 +32,8 @@ const fields = lazyFields<Match>({
   referrer: (match) => value(unescaped(match[8])),
   userAgent: (match) => value(unescaped(match[9])),
   rest: (match) => match[10]?.trim() || undefined,
-});
+};
+const fields = lazyFields(GETTERS);
 
 const BEFORE = new Map([
   ['method', String.raw`\] "`],
@@ -57,4 +60,21 @@ function parse(text: string) {
   return match ? fields(match) : 'not a common or combined access log line';
 }
 
-export const access: FormatKind = { settings: {}, create: () => ({ parse, syntax }) };
+/** Every line has the same shape. Its captures are the wanted values themselves. */
+function learn(_: string, wanted: Wanted): Shape | undefined {
+  const known = wanted.map((keys) => keys.filter(fields.has));
+  if (known.some(({ length }) => length > 1)) return undefined;
+  const names = known.flat();
+  const getters = names.map((name) => GETTERS[name]!);
+  const line = names.some((name) => LATER.includes(name)) ? LINE : LINE_START;
+  function exec(text: string) {
+    const match = line.exec(text);
+    if (!match) return null;
+    const captures = new Array(getters.length + 1);
+    for (let i = 0; i < getters.length; i++) captures[i + 1] = getters[i]!(match);
+    return captures;
+  }
+  return { regex: { exec }, groups: known.map(([name]) => names.indexOf(name!) + 1), decode: (text) => text };
+}
+
+export const access: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };
