@@ -10,13 +10,19 @@ export function withRoom<T extends Float64Array | Int32Array>(array: T, index: n
   return larger;
 }
 
+/** With this many groups, reading one's numbers is mostly a wait for memory. Asked for together, they come ten times as fast. */
+export const MANY_GROUPS = 20_000;
+
 /** Keeps the reads in `touch` from being optimised away. */
 const sink = new Float64Array(1);
 
-/** Reads each id's place in a column, in a loop tight enough for the processor to fetch many at once. */
+/** Reads each id's row of a column, in a loop tight enough for the processor to fetch many at once. */
 export function touch(column: Float64Array, ids: Int32Array, stride: number): void {
   let sum = 0;
-  for (let i = 0; i < ids.length; i++)
-    if (ids[i]! >= 0 && ids[i]! * stride < column.length) sum += column[ids[i]! * stride]!;
+  for (let i = 0; i < ids.length; i++) {
+    const at = ids[i]! * stride;
+    // A row may lie across two cache lines.
+    if (at >= 0 && at + stride <= column.length) sum += column[at]! + column[at + stride - 1]!;
+  }
   sink[0] = sum;
 }

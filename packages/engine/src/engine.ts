@@ -93,16 +93,24 @@ export class Engine {
     const journal = new JournalWriter(stateSlots);
     this.#open(times);
     let row = 0;
-    const batch: Entry[] = [];
+    let batch = new Array<Entry>(BATCH);
+    let size = 0;
     const takeBatch = () => {
-      if (batch.length === BATCH) for (const runner of this.#runners) runner.prefetch(batch);
-      for (const entry of batch.splice(0)) {
+      if (size === BATCH) for (const runner of this.#runners) runner.prefetch(batch, row);
+      for (let i = 0; i < size; i++) {
+        const entry = batch[i]!;
         const checks = match(entry);
         journal.row(entry, checks);
         this.#take(entry, checks, row++, times);
       }
+      // In an array that has grown old, entries would outlive the next collection.
+      batch = new Array(BATCH);
+      size = 0;
     };
-    for (const entry of entries) if (batch.push(entry) === BATCH) takeBatch();
+    for (const entry of entries) {
+      batch[size++] = entry;
+      if (size === BATCH) takeBatch();
+    }
     takeBatch();
     this.#close(times);
     return { notifications: this.#settle(journal), journal: () => journal.finish(times) };

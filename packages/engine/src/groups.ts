@@ -16,6 +16,8 @@ export class Groups<State> {
   seen = new Float64Array(0);
   /** The keys of the groups that are never dropped for another. */
   spared: ReadonlySet<string> = new Set();
+  /** How many groups have gone. */
+  closed = 0;
   readonly #ids = new KeyIndex(this.keys);
   readonly #free: number[] = [];
   /** Candidates to drop, the one idle longest last. One that has been seen since is passed over. */
@@ -41,11 +43,14 @@ export class Groups<State> {
     return id < 0 ? undefined : id;
   }
 
-  /** Draws these groups into the processor's cache, and returns the ids that they probably have. */
-  prefetch(keys: readonly string[]): Int32Array {
-    const ids = this.#ids.guess(keys);
+  /** Puts the id of each key, or -1, in `found`. They hold while `closed` stays the same. */
+  findAll(keys: readonly string[], found: Int32Array): void {
+    this.#ids.getAll(keys, found);
+  }
+
+  /** Draws these groups into the processor's cache. */
+  prefetch(ids: Int32Array): void {
     touch(this.seen, ids, 1);
-    return ids;
   }
 
   /** The group of a match at `time`. A new one has no state. */
@@ -68,6 +73,7 @@ export class Groups<State> {
 
   /** The first half of `close`: the group is gone, and its id is not yet free for another. */
   forget(id: number): void {
+    this.closed++;
     this.#ids.delete(this.keys[id]!);
     this.keys[id] = undefined;
     this.states[id] = undefined;

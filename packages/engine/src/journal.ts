@@ -19,6 +19,8 @@ export interface Row {
   checks: readonly number[];
 }
 
+const NONE: readonly number[] = [];
+
 export class JournalWriter {
   #bytes = Buffer.allocUnsafe(1024);
   #at = 4;
@@ -32,13 +34,18 @@ export class JournalWriter {
   }
 
   row({ time, values }: Entry, checks: readonly number[]): void {
-    this.#reserve(16 + 4 * checks.length);
-    this.#number(time >= this.#time ? 2 * (time - this.#time) : 2 * (this.#time - time) - 1);
+    const slots = checks.length === 0 ? NONE : this.#slots;
+    let most = 16 + 4 * checks.length;
+    for (let i = 0; i < slots.length; i++) most += 8 + 2 * (values[slots[i]!]?.length ?? 0);
+    if (this.#at + most > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 4 * this.#bytes.length + most);
+    const bytes = this.#bytes;
+    const step = time - this.#time;
     this.#time = time;
-    this.#number(checks.length);
-    if (checks.length === 0) return;
-    for (const check of checks) this.#number(check);
-    for (const slot of this.#slots) this.#text(values[slot]);
+    let at = writeNumber(bytes, this.#at, step >= 0 ? 2 * step : -2 * step - 1);
+    at = writeNumber(bytes, at, checks.length);
+    for (let i = 0; i < checks.length; i++) at = writeNumber(bytes, at, checks[i]!);
+    for (let i = 0; i < slots.length; i++) at = writeText(bytes, at, values[slots[i]!]);
+    this.#at = at;
   }
 
   sample(row: number, { line, fields }: Sample): void {
@@ -49,34 +56,29 @@ export class JournalWriter {
     this.#bytes.writeUInt32LE(this.#at);
     return Buffer.concat([this.#bytes.subarray(0, this.#at), Buffer.from(JSON.stringify([times, [...this.#samples]]))]);
   }
+}
 
-  #reserve(size: number): void {
-    if (this.#at + size > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 4 * this.#bytes.length + size);
-  }
+/** Like `writeText`, returns where it ends. */
+function writeNumber(bytes: Buffer, from: number, number: number): number {
+  let at = from;
+  let rest = number;
+  for (; rest >= 128; rest = Math.floor(rest / 128)) bytes[at++] = rest | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
 
-  #number(number: number): void {
-    let rest = number;
-    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#at++] = (rest % 128) + 128;
-    this.#bytes[this.#at++] = rest;
+function writeText(bytes: Buffer, from: number, text: string | undefined): number {
+  if (text === undefined) return writeNumber(bytes, from, 0);
+  let at = writeNumber(bytes, from, 1 + 2 * text.length);
+  let all = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    bytes[at++] = code;
+    all |= code;
   }
-
-  #text(text: string | undefined): void {
-    this.#reserve(8 + 2 * (text?.length ?? 0));
-    const start = this.#at;
-    this.#number(text === undefined ? 0 : 1 + 2 * text.length);
-    if (text === undefined) return;
-    let all = 0;
-    for (let i = 0; i < text.length; i++) {
-      const code = text.charCodeAt(i);
-      this.#bytes[this.#at + i] = code;
-      all |= code;
-    }
-    this.#at += text.length;
-    if (all < 128) return;
-    this.#at = start;
-    this.#number(2 + 2 * text.length);
-    this.#at += this.#bytes.write(text, this.#at, 'utf16le');
-  }
+  if (all < 128) return at;
+  at = writeNumber(bytes, from, 2 + 2 * text.length);
+  return at + bytes.write(text, at, 'utf16le');
 }
 
 export function readJournal(bytes: Buffer, fields: readonly string[], slots: readonly number[]) {

@@ -20,7 +20,7 @@ export interface Match extends Sample {
   weight: number;
   /** Its place in the epoch being judged; -1 after that epoch. */
   row: number;
-  /** Where a type that looks its group up on arrival notes the id. */
+  /** Its group's id where that is known on arrival, or else -1. A type that looks it up then notes it here. */
   group: number;
 }
 
@@ -33,12 +33,16 @@ export function release(sample: Sample | undefined): void {
   sample.fields = undefined;
 }
 
+export function holdsText({ line, fields }: Sample): boolean {
+  return line !== undefined || fields !== undefined;
+}
+
 /** Frees a sample of its batch's memory. False where it holds no text. */
 export function detachSample(sample: Sample): boolean {
   const { line, fields } = sample;
   if (line !== undefined) sample.line = detach(cut(line));
   if (fields) for (const [name, text] of Object.entries(fields)) fields[name] = text && detach(cut(text));
-  return line !== undefined || fields !== undefined;
+  return holdsText(sample);
 }
 
 const encoder = new TextEncoder();

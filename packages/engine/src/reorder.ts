@@ -54,6 +54,13 @@ export class ReorderBuffer {
     return queued;
   }
 
+  /** Fills `ids` with the groups of about the next matches, and with -1 past the last. */
+  nextGroups(ids: Int32Array): void {
+    const count = Math.min(ids.length, this.#queue.length - this.#head);
+    for (let i = 0; i < count; i++) ids[i] = this.#queue[this.#head + i]!.group;
+    ids.fill(-1, count);
+  }
+
   /** The matches that were added since the last call, and are still here. */
   takeNew(): Match[] {
     if (this.#newQueued + this.#newStragglers.length === 0) return NONE;

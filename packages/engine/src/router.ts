@@ -46,14 +46,14 @@ export class Router {
 
   /** Gives an entry to each alert that it concerns, once. */
   route(entry: Entry, checks: readonly number[], row: number, clock: number): void {
-    for (const check of checks) {
-      const stats = this.#stats[check];
+    for (let i = 0; i < checks.length; i++) {
+      const stats = this.#stats[checks[i]!];
       if (!stats) continue;
       stats.matches++;
-      stats.lastMatch = Math.max(stats.lastMatch ?? -Infinity, entry.time);
+      if (stats.lastMatch === undefined || entry.time > stats.lastMatch) stats.lastMatch = entry.time;
     }
     const routes = checks.length === 1 ? this.#routes[checks[0]!]! : this.#merge(checks);
-    for (const { runner, rules } of routes) runner.add(entry, rules, row, clock);
+    for (let i = 0; i < routes.length; i++) routes[i]!.runner.add(entry, routes[i]!.rules, row, clock);
   }
 
   #merge(checks: readonly number[]): Route[] {

@@ -4,9 +4,18 @@
 // biome-ignore lint/suspicious/noExplicitAny: each kind of record has a shape of its own
 export type SavedRecord = [kind: string, value: any];
 
-const PIECE_BYTES = 1 << 20;
+const [FIRST_BYTES, PIECE_BYTES] = [64 << 10, 1 << 20];
 const BATCH = 128;
 const NEWLINE = 10;
+
+/** A value that is JSON already. To look for what needs escaping costs several times as much as to make base64. */
+export class Verbatim {
+  readonly json: string;
+
+  constructor(json: string) {
+    this.json = json;
+  }
+}
 
 /** One call to JSON for many small items costs far less than one each. */
 export function* inBatches(kind: string, items: Iterable<unknown>): Iterable<SavedRecord> {
@@ -20,18 +29,24 @@ export function* inBatches(kind: string, items: Iterable<unknown>): Iterable<Sav
 }
 
 export function* toPieces(records: Iterable<SavedRecord>): Iterable<Buffer> {
-  let text = '';
-  function* flush() {
-    const bytes = Buffer.from(text);
-    text = '';
-    for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
+  let piece = Buffer.allocUnsafe(FIRST_BYTES);
+  let at = 0;
+  for (const [kind, value] of records) {
+    const line = `["${kind}",${value instanceof Verbatim ? value.json : (JSON.stringify(value) ?? null)}]\n`;
+    if (at + 3 * line.length <= piece.length) {
+      at += piece.write(line, at);
+      continue;
+    }
+    for (let rest = Buffer.from(line); rest.length > 0; ) {
+      const copied = rest.copy(piece, at);
+      at += copied;
+      rest = rest.subarray(copied);
+      if (at < piece.length) break;
+      yield piece;
+      [piece, at] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
+    }
   }
-  for (const record of records) {
-    const line = `${JSON.stringify(record)}\n`;
-    if (text.length + line.length > PIECE_BYTES) yield* flush();
-    text += line;
-  }
-  yield* flush();
+  if (at > 0) yield piece.subarray(0, at);
 }
 
 export function* fromPieces(pieces: Iterable<Buffer>): Iterable<SavedRecord> {

@@ -1,6 +1,7 @@
 import { endianness } from 'node:os';
 import { touch, withRoom } from './columns.ts';
 import type { Groups } from './groups.ts';
+import { Verbatim } from './snapshot.ts';
 import { SlidingList } from './sorted.ts';
 
 /** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
@@ -9,15 +10,11 @@ type Step = [index: number, cells: Cells];
 type Cells = number[] | Int32Array;
 export type SavedStep = [window: number, index: number, cells: number[] | string];
 
-function compact(cells: number[]): Cells {
-  // A copy has no spare room.
-  return cells.length < 64 || cells.some((cell) => cell !== (cell | 0)) ? cells.slice() : new Int32Array(cells);
-}
-
-function saved(cells: Cells): SavedStep[2] {
-  if (Array.isArray(cells)) return cells;
+function saved(window: number, index: number, cells: Cells): SavedStep | Verbatim {
+  if (Array.isArray(cells)) return [window, index, cells];
   const bytes = Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength);
-  return (endianness() === 'LE' ? bytes : Buffer.from(bytes).swap32()).toString('base64');
+  const base64 = (endianness() === 'LE' ? bytes : Buffer.from(bytes).swap32()).toString('base64');
+  return new Verbatim(`[${window},${index},"${base64}"]`);
 }
 
 function loaded(cells: SavedStep[2]): Cells {
@@ -117,10 +114,13 @@ export class WindowCounts {
     return true;
   }
 
-  /** Moves the window's end to step `end`, then visits the groups that changed. Returns the next end that changes any. */
-  slide(end: number, visit: (id: number) => void): number {
+  /**
+   * Moves the window's end to step `end`, then visits the groups that changed, but for those that have matches and
+   * stay below `least`. Returns the next end that changes any.
+   */
+  slide(end: number, least: number, visit: (id: number) => void): number {
     const numbers = this.#numbers;
-    const changed = [this.#seal()];
+    const changed = this.#seal(least);
     let next = Infinity;
     this.#windows.forEach((steps, window) => {
       const reach = (window + 1) * this.#span;
@@ -128,23 +128,21 @@ export class WindowCounts {
       const oldest = () => steps.at(0)?.[0] ?? Infinity;
       while (oldest() < end - reach) {
         const step = steps.shift();
+        if (!Array.isArray(step[1])) this.prefetch(step[1]);
         eachCell(step[1], (id, count) => {
-          numbers[id * STRIDE + window]! -= count;
+          const had = numbers[id * STRIDE + window]!;
+          numbers[id * STRIDE + window] = had - count;
           if (onward) numbers[id * STRIDE + window + 1]! += count;
+          if (had >= least || had === count) changed.push(id);
         });
         onward?.push(step);
-        changed.push(step[1]);
       }
       next = Math.min(next, oldest() + reach + 1);
     });
     const closed = this.#closed;
-    for (const cells of changed) {
-      for (let i = 0; i < cells.length; i++) {
-        const id = cells[i]!;
-        if (id < 0) continue;
-        if (closed.size > 0 && closed.has(id)) this.#recycle(id);
-        else visit(id);
-      }
+    for (const id of changed) {
+      if (closed.size > 0 && closed.has(id)) this.#recycle(id);
+      else visit(id);
     }
     return next;
   }
@@ -157,15 +155,13 @@ export class WindowCounts {
   }
 
   /** The open step comes last, as one of window -1. Waiting matches are expected again when they are loaded. */
-  *save(): Iterable<SavedStep> {
+  *save(): Iterable<SavedStep | Verbatim> {
     const live = (cells: Cells) =>
-      saved(
-        this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell)),
-      );
+      this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell));
     for (const [window, steps] of this.#windows.entries()) {
-      for (const [index, cells] of steps.toArray()) yield [window, index, live(cells)];
+      for (const [index, cells] of steps.toArray()) yield saved(window, index, live(cells));
     }
-    yield [-1, this.#open[0], live(this.#openCells())];
+    yield saved(-1, this.#open[0], live(this.#openCells()));
   }
 
   load([window, index, given]: SavedStep): void {
@@ -182,21 +178,36 @@ export class WindowCounts {
   }
 
   #openCells(): Cells {
-    const cells: number[] = [];
-    for (const id of this.#open[1]) {
-      const count = this.#numbers[id * STRIDE + OPEN]!;
-      if (count > 1) cells.push(-count);
-      cells.push(id);
+    const ids = this.#open[1];
+    const numbers = this.#numbers;
+    let [length, most] = [ids.length, 0];
+    for (const id of ids) {
+      const count = numbers[id * STRIDE + OPEN]!;
+      if (count > 1) length++;
+      if (count > most) most = count;
     }
-    return compact(cells);
+    const cells: Cells = length < 64 || most >= 2 ** 31 ? new Array(length) : new Int32Array(length);
+    let at = 0;
+    for (const id of ids) {
+      const count = numbers[id * STRIDE + OPEN]!;
+      if (count > 1) cells[at++] = -count;
+      cells[at++] = id;
+    }
+    return cells;
   }
 
-  #seal(): Cells {
-    const cells = this.#openCells();
-    for (const id of this.#open[1]) this.#numbers[id * STRIDE + OPEN] = 0;
-    if (cells.length > 0) this.#windows[CURRENT]!.push([this.#open[0], cells]);
+  /** Returns the step's groups that have `least` matches. */
+  #seal(least: number): number[] {
+    const [index, ids] = this.#open;
+    const numbers = this.#numbers;
+    const reached: number[] = [];
+    if (ids.length > 0) this.#windows[CURRENT]!.push([index, this.#openCells()]);
+    for (const id of ids) {
+      numbers[id * STRIDE + OPEN] = 0;
+      if (numbers[id * STRIDE + CURRENT]! >= least) reached.push(id);
+    }
     this.#open[1] = [];
-    return cells;
+    return reached;
   }
 
   #recycle(id: number): void {

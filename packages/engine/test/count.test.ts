@@ -102,3 +102,31 @@ test('a late match does not look at every later one', () => {
   const rows = [[9000, 'ok'], ...file, ...file];
   expect(replay(minute(['fail', 'ok']), { fail: is('fail'), ok: is('ok') }, rows)).toEqual([]);
 });
+
+test('a long completion shows its newest 20 lines, whatever order they came in', () => {
+  const steps = fc.array(fc.tuple(fc.nat(3), fc.nat(30)), { minLength: 200, maxLength: 200 });
+  let fired = 0;
+  fc.assert(
+    fc.property(steps, fc.integer({ min: 21, max: 30 }), fc.integer({ min: 25, max: 90 }), (steps, count, window) => {
+      let clock = 0;
+      const times = [];
+      for (const [step, delay] of steps) {
+        clock += step;
+        times.push([clock, delay]);
+      }
+      times.sort(([a, x], [b, y]) => a + x - b - y);
+      const alert = { requiredRules: ['x'], timeWindowMillis: window * 1000 };
+      const engine = new Engine(spec({ a: alert }, { x: is('x', { logTargetCount: count }) }, 30_000));
+      let held = [];
+      for (const [time] of times) {
+        held = [...held, time].sort((a, b) => a - b);
+        const last = held.findLastIndex((end, i) => end < time + window && end - held[i + 1 - count] < window);
+        const expected = last < 0 ? [] : [held.slice(last - 19, last + 1).map((one) => `x@${one}`)];
+        expect(feed(engine, [[time, 'x']]).map(({ data }) => data[0].logs)).toEqual(expected);
+        if (last >= 0) [held, fired] = [[], fired + 1];
+      }
+    }),
+    { numRuns: 60 },
+  );
+  expect(fired).toBeGreaterThan(100);
+});

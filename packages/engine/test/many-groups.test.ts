@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../src/index.ts';
 import { brief, feed, spec } from './support.ts';
@@ -29,3 +30,21 @@ test('a metric over many groups counts the same in one epoch, in small ones, and
   for (let at = 0; at < before.length; at += 100) expect(feed(first, before.slice(at, at + 100))).toEqual([]);
   expect(brief(feed(Engine.restore([...first.snapshot()], []), after))).toEqual(expected);
 });
+
+test.each([1_000_000, 21_000])(
+  'groups that come and go are found the same in batches as one by one, with room for %d',
+  (maxGroups) => {
+    const metric = { fn: 'count', gt: 3 };
+    const alerts = {
+      a: { type: 'metric', groupBy: ['user'], everyMillis: 100, timeWindowMillis: 3000, metric, maxGroups },
+    };
+    const users = fc.sample(fc.noBias(fc.nat(60_000)), 70_000);
+    const rows = users.map((user, i) => [i / 10_000, { user: user % 2 ? user : `a long name for ${user}` }]);
+    const [whole, single] = [new Engine(spec(alerts, {}, 200)), new Engine(spec(alerts, {}, 200))];
+    const expected = [];
+    for (let at = 0; at < rows.length; at += 200) expected.push(...feed(single, rows.slice(at, at + 200)));
+    expect(expected.length).toBeGreaterThan(100);
+    expect(feed(whole, rows)).toEqual(expected);
+    expect(whole.stats()).toEqual(single.stats());
+  },
+);

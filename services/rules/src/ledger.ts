@@ -3,7 +3,7 @@ import { noCounts, type SentEpoch } from '@logbuddy/protocol';
 import type { Commit, Progress, SavedSource } from './store/store.ts';
 
 /** A journal smaller than this is never worth a snapshot. */
-const LEAST_JOURNAL_BYTES = 16 << 20;
+const LEAST_JOURNAL_BYTES = 32 << 20;
 
 /** A source's engine and progress in memory, and what must be written for the store to hold the same. */
 export class Ledger {

@@ -1,6 +1,6 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import { Block, Freezer } from '../freezer.ts';
-import { type Match, release, type Sample } from '../match.ts';
+import { holdsText, type Match, release, type Sample } from '../match.ts';
 import { countWhile, insert } from '../sorted.ts';
 import type { AlertSpec, AlertType, Common, Context, Detector, Finding, NamedRule } from './type.ts';
 
@@ -29,6 +29,8 @@ interface Tally {
 }
 
 const isBefore = (a: Held, b: Held) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
+
+const newestOf = (list: Held[]) => list[list.length - 1]!.sample.time;
 
 function faults({ timeWindowMillis, ordered }: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
   if (timeWindowMillis !== undefined) return [];
@@ -60,6 +62,8 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
   // A sweep waits for this many matches more than it left, so that it costs each match a constant.
   const slack = 32 + Math.min(256, Math.max(...rules.map(({ logTargetCount }) => logTargetCount)));
   const atOnce = window === 0 || (rules.length === 1 && rules[0]!.logTargetCount === 1);
+  // While all of a group's matches, and any that can still come in time, fit in one window, only the newest can be shown.
+  const showsNewest = rules.length === 1 && rules[0]!.maxCompletionsPerAlert === 1;
   const isOrderless = atOnce && !ordered && alert.cooldownMillis === 0;
   const wanted = rules
     .map(({ name, logTargetCount }) => `${logTargetCount} × ${name}`)
@@ -99,17 +103,26 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
     tally.until = Math.max(tally.until, time + window, now + window);
     for (const rule of match.rules) {
       const list = tally.held[rule]!;
-      const place = countWhile(list, (held) => held.sample.time <= time);
       // A list that grows by a push takes room for 16 more, and most never get a second.
       if (list.length === 0) tally.held[rule] = [added];
-      else insert(list, place, added);
+      else if (newestOf(list) <= time) list.push(added);
+      else
+        insert(
+          list,
+          countWhile(list, (held) => held.sample.time <= time),
+          added,
+        );
+      if (showsNewest && list.length > LINES_SHOWN && Math.min(list[0]!.sample.time, now) + window > newestOf(list)) {
+        release(list[list.length - 1 - LINES_SHOWN]!.sample);
+      }
     }
     return added;
   }
 
   /** Where each rule's matches end in the newest full window that `added` is part of. */
   function findWindow({ held }: Tally, added: Held): number[] | undefined {
-    if (held.some((list, rule) => list.length < rules[rule]!.logTargetCount)) return undefined;
+    for (let rule = 0; rule < held.length; rule++)
+      if (held[rule]!.length < rules[rule]!.logTargetCount) return undefined;
     for (let reach = added.sample.time + window; ; ) {
       let last: Held | undefined;
       for (const list of ordered ? held.slice(-1) : held) {
@@ -157,7 +170,7 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
   /** Drops the matches that have expired or that enough newer ones stand in for, and the lines that cannot be shown. */
   function sweep(tally: Tally): Tally {
     const { now } = context;
-    const all = tally.held.flat();
+    const before = tally.held;
     const shown = new Set<Sample>();
     tally.held = tally.held.map((list, rule) => {
       const { logTargetCount, maxCompletionsPerAlert } = rules[rule]!;
@@ -172,12 +185,16 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
         // Every window that is still open and holds a settled match also holds the settled ones after it.
         const isSettled = one.sample.time <= now && one.sample.time + window > now;
         if (isSettled && ++newer > needed) return false;
-        if (!isSettled || maxCompletionsPerAlert > 1 || newer <= LINES_SHOWN) shown.add(one.sample);
+        const isShown = !isSettled || maxCompletionsPerAlert > 1 || newer <= LINES_SHOWN;
+        if (isShown && holdsText(one.sample)) shown.add(one.sample);
         return true;
       };
-      return list.toReversed().filter(isUseful).reverse();
+      const kept: Held[] = [];
+      for (let i = list.length - 1; i >= 0; i--) if (isUseful(list[i]!)) kept.push(list[i]!);
+      return kept.reverse();
     });
-    for (const { sample } of all) if (!shown.has(sample)) release(sample);
+    for (const list of before)
+      for (const { sample } of list) if (holdsText(sample) && !shown.has(sample)) release(sample);
     tally.sweepAt = tally.serial + tally.held.reduce((sum, list) => sum + list.length, slack);
     return tally;
   }

@@ -55,6 +55,8 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   const forget = isGrouped ? forgetAfter(alert.forgetAfterMillis, 2 * window + forMillis) : Infinity;
   const needsSeries = create !== undefined || low || isSpike || context.showsFields || forget <= window;
   const linesFrom = linesFromOf(alert);
+  // A group that stays below this needs no evaluation. One less, since the count for a rate is rounded.
+  const least = needsSeries ? 0 : firingCount(alert) - 1;
 
   const roundUp = (time: number) => Math.ceil(time / every) * every;
   const nextStep = () => Math.floor(context.now / every) + 1;
@@ -69,7 +71,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     if (!match.rules.includes(0) || (time < context.now && !counts.covers(Math.floor(time / every), nextStep()))) {
       return false;
     }
-    match.group = groups.find(key) ?? groups.open(key, time);
+    if (match.group < 0) match.group = groups.find(key) ?? groups.open(key, time);
     if (counts.expect(match.group) < linesFrom) match.line = undefined;
     return true;
   }
@@ -78,7 +80,10 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const { time, weight } = match;
     const step = Math.floor(time / every);
     const next = nextStep();
-    while (!counts.add(match.group, step, next, weight)) arrive(match);
+    while (!counts.add(match.group, step, next, weight)) {
+      match.group = -1;
+      arrive(match);
+    }
     const id = match.group;
     const count = counts.count(id);
     // A group is made when its first match arrives, and an older one may arrive after that.
@@ -173,8 +178,12 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   return {
     arrive,
     match: add,
-    prefetch: (ids) => counts.prefetch(ids),
-    tick: () => context.tickAt(counts.slide(context.now / every, evaluate) * every),
+    prefetch(arriving, due) {
+      counts.prefetch(arriving);
+      counts.prefetch(due);
+      groups.prefetch(due);
+    },
+    tick: () => context.tickAt(counts.slide(context.now / every, least, evaluate) * every),
     wake: evaluate,
     revise: wakeAll,
     // Only after a gap are there groups to wake: a new alert waits for an entry.

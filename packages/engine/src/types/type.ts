@@ -95,8 +95,8 @@ export interface Detector<State> {
    * order, through `match`.
    */
   arrive?(match: Match): boolean;
-  /** Matches of these groups are about to arrive: the time to draw their numbers into the processor's cache. */
-  prefetch?(ids: Int32Array): void;
+  /** Matches of these groups are about to arrive, or are due: the time to draw their numbers into the processor's cache. */
+  prefetch?(arriving: Int32Array, due: Int32Array): void;
   /** Its matches do not wait for the clock, but only for a table's older rows that are still to be read. */
   eager?: boolean;
   /** A match in time order or, if its time is before `now`, a late one. */
