@@ -65,7 +65,7 @@ export function compileCheck(check: Check, fields: readonly string[]): Predicate
 function every<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
   if (tests.length === 1) return tests[0]!;
   return (value) => {
-    for (const test of tests) if (!test(value)) return false;
+    for (let i = 0; i < tests.length; i++) if (!tests[i]!(value)) return false;
     return true;
   };
 }
@@ -73,7 +73,7 @@ function every<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
 function some<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
   if (tests.length === 1) return tests[0]!;
   return (value) => {
-    for (const test of tests) if (test(value)) return true;
+    for (let i = 0; i < tests.length; i++) if (tests[i]!(value)) return true;
     return false;
   };
 }

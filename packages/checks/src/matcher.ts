@@ -21,12 +21,16 @@ interface Run extends Clue {
 export function compileMatcher(checks: readonly Check[], fields: readonly string[]): Matcher {
   const predicates = checks.map((check) => compileCheck(check, fields));
   const all = checks.map((_, i) => i);
-  const candidatesOf = checks.length > FEW ? indexByLiterals(checks, fields) : () => all;
+  const candidatesOf = checks.length > FEW ? indexByLiterals(checks, fields) : undefined;
   const none: readonly number[] = [];
   const singles = all.map((i) => [i]);
+  const [first] = predicates;
+  if (checks.length === 1) return (entry) => (first!(entry) ? all : none);
   return (entry) => {
     let matches: number[] | undefined;
-    for (const i of candidatesOf(entry)) {
+    const candidates = candidatesOf?.(entry) ?? all;
+    for (let at = 0; at < candidates.length; at++) {
+      const i = candidates[at]!;
       if (!predicates[i]!(entry)) continue;
       if (!matches) matches = singles[i];
       else if (matches.length === 1) matches = [matches[0]!, i];

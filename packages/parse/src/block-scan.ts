@@ -38,8 +38,8 @@ export class BlockScan implements TimeContext {
     this.now = now;
   }
 
-  /** Most records will be parsed, so they may as well share the block's text, where that needs no decoding. */
-  expectMost(): void {
+  /** Many records will be parsed, so they may as well share the block's text, where that needs no decoding. */
+  expectMany(): void {
     this.#slices = isAscii(this.#block.bytes);
   }
 

@@ -103,7 +103,7 @@ export class PartDecoder {
       out.counts.parsed++;
     };
     const candidates = block.error === undefined && !info.sifted ? filter?.(block) : undefined;
-    if (!candidates || 2 * candidates.length > size) scan.expectMost();
+    if (!candidates || 8 * candidates.length > size) scan.expectMany();
     if (candidates) {
       if (candidates[0] !== 0 && (out.records === 0 || size === 1)) visit(0);
       for (const index of candidates) visit(index);

@@ -1,6 +1,6 @@
 import type { Parser } from './formats/format.ts';
-import { type Draft, type Getter, Getters } from './getters.ts';
-import { type Projection, Projector, project } from './projector.ts';
+import { COMPUTED, type Draft, type Getter, Getters, TEXT } from './getters.ts';
+import { Projector, project } from './projector.ts';
 import type { Settings } from './settings.ts';
 import type { TimeContext } from './time/index.ts';
 
@@ -33,7 +33,9 @@ export class EntryParser {
   readonly getters: Getters;
   #written: Getter;
   #values: Getter[];
-  #project: (text: string) => Projection;
+  /** The `slot` of each value's getter. */
+  #places: number[];
+  #projector: Pick<Projector, 'read'>;
 
   /** `plain` keeps to the general parser. */
   constructor(settings: Settings, format: Parser, fields: readonly string[], plain = false) {
@@ -41,12 +43,12 @@ export class EntryParser {
     this.getters = getters;
     this.#written = getters.written('timestamp');
     this.#values = fields.map((field) => getters.of(field));
-    const projector = new Projector(format, getters.wanted);
-    this.#project = (text) => {
-      if (!plain) return projector.read(text);
+    this.#places = this.#values.map(({ slot }) => slot ?? COMPUTED);
+    const read = (text: string) => {
       const parsed = format.parse(text);
       return typeof parsed === 'string' ? parsed : project(parsed, getters.wanted);
     };
+    this.#projector = plain ? { read } : new Projector(format, getters.wanted);
   }
 
   /** `error` is a fault that framing found, which spares the parser. `otherTime` is the envelope's. */
@@ -57,7 +59,7 @@ export class EntryParser {
     context: TimeContext,
     otherTime?: string,
   ): ParsedRecord {
-    const projection = error ?? this.#project(text);
+    const projection = error ?? this.#projector.read(text);
     const failed = typeof projection === 'string';
     const getters = this.#values;
     const record: Draft & ParsedRecord = {
@@ -78,7 +80,12 @@ export class EntryParser {
       record.written = otherTime;
       record.time = this.getters.readTime(otherTime, context);
     }
-    for (let i = 0; i < getters.length; i++) record.values[i] = getters[i]!(record);
+    const { values, projected } = record;
+    for (let i = 0; i < getters.length; i++) {
+      const place = this.#places[i]!;
+      if (place >= 0) values[i] = failed ? undefined : projected[place];
+      else values[i] = place === COMPUTED ? getters[i]!(record) : place === TEXT ? text : record.error;
+    }
     return record;
   }
 }

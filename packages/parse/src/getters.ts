@@ -30,7 +30,10 @@ export interface Draft {
   matches: (Captures | null)[] | undefined;
 }
 
-export type Getter = (draft: Draft) => string | undefined;
+export const [COMPUTED, TEXT, ERROR] = [-1, -2, -3];
+
+/** With `slot`, all that it gives is that place of `projected`, or the `TEXT` or the `ERROR`. That saves a call. */
+export type Getter = ((draft: Draft) => string | undefined) & { slot?: number };
 
 /** Makes the function that gives each field, and notes which of the record's keys those need. */
 export class Getters {
@@ -87,15 +90,15 @@ export class Getters {
   }
 
   #own(field: string): Getter {
-    if (field === 'plainText') return ({ text }) => text;
-    if (field === 'parseError') return ({ error }) => error;
+    if (field === 'plainText') return Object.assign(({ text }: Draft) => text, { slot: TEXT });
+    if (field === 'parseError') return Object.assign(({ error }: Draft) => error, { slot: ERROR });
     const slot = this.#slotOf(keysOf(field, this.#settings));
     if (field === 'message') return ({ error, projected, text }) => (error === undefined ? projected[slot] : text);
     // A declared pattern with no day in it is for the time alone.
     const { timestampFormat = 'd' } = this.#settings.defaultFields;
     if (field === 'timestamp' && timestampFormat.includes('d')) return this.#withDate(slot);
     if (isSourceField(field)) return ({ projected, source }) => source[field] ?? projected[slot];
-    return ({ projected }) => projected[slot];
+    return Object.assign(({ projected }: Draft) => projected[slot], { slot });
   }
 
   #withDate(slot: number): Getter {

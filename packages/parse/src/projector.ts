@@ -33,9 +33,13 @@ export class Projector {
       const match = shape.regex.exec(text);
       if (!match) continue;
       if (i > 0) [shapes[i - 1], shapes[i]] = [shape, shapes[i - 1]!];
-      const { groups, decode } = shape;
+      const { groups, paired, decode } = shape;
       const values = new Array(groups.length);
-      for (let j = 0; j < groups.length; j++) values[j] = groups[j] === 0 ? undefined : decode(match[groups[j]!]!);
+      for (let j = 0; j < groups.length; j++) {
+        const group = groups[j]!;
+        if (group === 0) values[j] = undefined;
+        else values[j] = paired ? (match[group] ?? decode(match[group + 1]!)) : decode(match[group]!);
+      }
       return values;
     }
     const fields = this.#format.parse(text);

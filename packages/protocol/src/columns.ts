@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import type { Entry } from '@logbuddy/checks';
 
 // Entries travel as columns, so that text is encoded and decoded once a field and not once a value.
@@ -5,78 +6,155 @@ import type { Entry } from '@logbuddy/checks';
 //
 //   u32 entries, u32 fields
 //   f64 time                                  for each entry
-//   u32 bytes                                 for each field, followed by:
+//   i32 bytes                                 for each field. It is -1 where no entry has the field, or else followed by:
 //     i32 UTF-16 length, or -1 where absent   for each entry
 //     the values, end to end, in UTF-8
 
+/** Where a field's values lie. */
+interface Column {
+  field: number;
+  lengths: number;
+  text: number;
+  end: number;
+}
+
+/** A longer string gets pages of its own from the kernel, which costs more than copying it. */
+const PIECE_LENGTH = 48 << 10;
+
+/** Some of a field's values, end to end. */
+type Piece = [text: string, bytes: number];
+
 export function encodeEntries(entries: readonly Entry[]): Buffer {
   const count = entries.length;
-  const texts = (entries[0]?.values ?? []).map((_, field) => {
-    const present: string[] = [];
-    for (const { values } of entries) if (values[field]) present.push(values[field]);
-    return present.join('');
-  });
-  const sizes = texts.map((text) => Buffer.byteLength(text));
-  const bytes = Buffer.allocUnsafe(sizes.reduce((sum, size) => sum + 4 + 4 * count + size, 8 + 8 * count));
+  const columns = (entries[0]?.values ?? []).map((_, field) => gather(entries, field));
+  const total = columns.reduce((sum, one) => sum + 4 + (one ? 4 * count + one.size : 0), 8 + 8 * count);
+  const bytes = Buffer.allocUnsafe(total);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   view.setUint32(0, count, true);
-  view.setUint32(4, texts.length, true);
-  let at = 8;
-  for (const { time } of entries) {
-    view.setFloat64(at, time, true);
-    at += 8;
-  }
-  texts.forEach((text, field) => {
-    view.setUint32(at, sizes[field]!, true);
-    at += 4;
-    for (const { values } of entries) {
-      view.setInt32(at, values[field]?.length ?? -1, true);
-      at += 4;
-    }
+  view.setUint32(4, columns.length, true);
+  for (let i = 0; i < count; i++) view.setFloat64(8 + 8 * i, entries[i]!.time, true);
+  let at = 8 + 8 * count;
+  for (const column of columns) {
+    at = bytes.writeInt32LE(column?.size ?? -1, at);
+    if (!column) continue;
+    const { lengths, pieces } = column;
+    for (let i = 0; i < count; i++, at += 4) view.setInt32(at, lengths[i]!, true);
     // ASCII is the same in both encodings, and latin1 is a plain copy.
-    at += bytes.write(text, at, sizes[field] === text.length ? 'latin1' : 'utf8');
-  });
+    for (const [text, size] of pieces) at += bytes.write(text, at, size === text.length ? 'latin1' : 'utf8');
+  }
   return bytes;
 }
 
-/** Where each field's lengths begin. Throws on truncated input. */
-function columnsOf(bytes: Buffer): number[] {
+/** Undefined where no entry has the field. */
+function gather(entries: readonly Entry[], field: number) {
+  let row = 0;
+  while (row < entries.length && entries[row]!.values[field] === undefined) row++;
+  if (row === entries.length) return undefined;
+  const lengths: number[] = new Array(entries.length).fill(-1);
+  const pieces: Piece[] = [];
+  while (row < entries.length) {
+    let text = '';
+    for (; row < entries.length && text.length < PIECE_LENGTH; row++) {
+      const value = entries[row]!.values[field];
+      if (value === undefined) continue;
+      lengths[row] = value.length;
+      text += value;
+    }
+    pieces.push([text, Buffer.byteLength(text)]);
+  }
+  return { lengths, pieces, size: pieces.reduce((sum, [, size]) => sum + size, 0) };
+}
+
+/** Throws on truncated input. */
+function columnsOf(bytes: Buffer): Column[] {
   const count = bytes.readUInt32LE(0);
-  const starts: number[] = [];
+  const columns: Column[] = [];
   let at = 8 + 8 * count;
-  for (let left = bytes.readUInt32LE(4); left > 0; left--) {
-    starts.push(at + 4);
-    at += 4 + 4 * count + bytes.readUInt32LE(at);
+  for (let field = 0, fields = bytes.readUInt32LE(4); field < fields; field++) {
+    const size = bytes.readInt32LE(at);
+    at += 4;
+    if (size < 0) continue;
+    columns.push({ field, lengths: at, text: at + 4 * count, end: at + 4 * count + size });
+    at += 4 * count + size;
   }
   if (at > bytes.length) throw new RangeError('the columns are cut short');
-  return starts;
+  return columns;
 }
 
-/** The values share memory with their column: `detach` any that outlives its epoch. */
-export function decodeEntries(bytes: Buffer): Entry[] {
-  const starts = columnsOf(bytes);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const count = view.getUint32(0, true);
-  const entries: Entry[] = [];
-  for (let i = 0; i < count; i++)
-    entries.push({ time: view.getFloat64(8 + 8 * i, true), values: new Array(starts.length) });
-  starts.forEach((start, field) => {
-    const text = bytes.toString('utf8', start + 4 * count, start + 4 * count + view.getUint32(start - 4, true));
-    for (let i = 0, from = 0; i < count; i++) {
-      const length = view.getInt32(start + 4 * i, true);
-      entries[i]!.values[field] = length < 0 ? undefined : text.slice(from, from + length);
-      if (length > 0) from += length;
+/** Reads one field's values in their order. */
+class Cursor {
+  readonly field: number;
+  readonly lengths: number;
+  /** The text in hand is read up to `#from`. ASCII is decoded a piece at a time, from the start of `#rest`. */
+  #text = '';
+  #from = 0;
+  #rest: Buffer;
+
+  constructor(bytes: Buffer, { field, lengths, text, end }: Column) {
+    this.field = field;
+    this.lengths = lengths;
+    this.#rest = bytes.subarray(text, end);
+    if (!isAscii(this.#rest)) [this.#text, this.#rest] = [this.#rest.toString(), Buffer.alloc(0)];
+  }
+
+  take(length: number): string {
+    if (this.#from + length > this.#text.length) {
+      this.#rest = this.#rest.subarray(this.#from);
+      this.#text = this.#rest.toString('latin1', 0, length + PIECE_LENGTH);
+      this.#from = 0;
     }
-  });
-  return entries;
+    this.#from += length;
+    return this.#text.slice(this.#from - length, this.#from);
+  }
 }
 
-/** The entries of several batches, each decoded when it is reached. Throws at once where one is cut short. */
+/** Decodes an entry at a time, so that each dies young. */
+class EntryIterator implements Iterator<Entry> {
+  #batches: Buffer[];
+  #batch = 0;
+  #view: DataView = new DataView(new ArrayBuffer(0));
+  #cursors: Cursor[] = [];
+  #fields = 0;
+  #count = 0;
+  #row = 0;
+
+  constructor(batches: Buffer[]) {
+    this.#batches = batches;
+  }
+
+  next(): IteratorResult<Entry> {
+    while (this.#row === this.#count) {
+      if (this.#batch === this.#batches.length) return { done: true, value: undefined };
+      this.#open(this.#batches[this.#batch++]!);
+    }
+    const row = this.#row++;
+    const values = new Array(this.#fields);
+    for (let i = 0; i < this.#cursors.length; i++) {
+      const cursor = this.#cursors[i]!;
+      const length = this.#view.getInt32(cursor.lengths + 4 * row, true);
+      if (length >= 0) values[cursor.field] = cursor.take(length);
+    }
+    return { done: false, value: { time: this.#view.getFloat64(8 + 8 * row, true), values } };
+  }
+
+  #open(bytes: Buffer): void {
+    this.#cursors = columnsOf(bytes).map((column) => new Cursor(bytes, column));
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#count = bytes.readUInt32LE(0);
+    this.#fields = bytes.readUInt32LE(4);
+    this.#row = 0;
+  }
+}
+
+/**
+ * The entries of several batches, each decoded when it is reached. Throws at once where a batch is cut short. The
+ * values share memory with their column: `detach` any that outlives its epoch.
+ */
 export function entriesOf(batches: Buffer[]): Iterable<Entry> {
   batches.forEach(columnsOf);
-  return {
-    *[Symbol.iterator]() {
-      for (const batch of batches) yield* decodeEntries(batch);
-    },
-  };
+  return { [Symbol.iterator]: () => new EntryIterator(batches) };
+}
+
+export function decodeEntries(bytes: Buffer): Entry[] {
+  return [...entriesOf([bytes])];
 }

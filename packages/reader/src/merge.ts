@@ -7,8 +7,11 @@ import { comesBefore, type Part } from './part.ts';
 /** An epoch closes at this size or age, which bounds both memory and the delay of an alert. */
 const EPOCH_BYTES = 2 << 20;
 const EPOCH_MILLIS = 100;
-/** Every part that is catching up holds one decoded chunk, so chunks shrink as their number grows. */
-const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10 };
+/**
+ * Every part that is catching up holds one decoded chunk, so chunks shrink as their number grows. A chunk's
+ * items should still be in the processor's cache when they are packed.
+ */
+const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10, items: 1100 };
 
 /** Reads the parts that are behind, always taking the oldest record next. */
 export class Merge {
@@ -45,13 +48,8 @@ export class Merge {
     for (let part = this.#heap.pop(); part; part = this.#heap.pop()) {
       let full: boolean;
       if (part.head) {
-        const rival = this.#heap.peek();
-        do {
-          for (const value of part.head.values) bytes += 4 + (value?.length ?? 0);
-          part.release(epoch);
-          // What a table's chunk holds depends on the plan, so no position counts records into one.
-          full = bytes >= this.#most.epoch && !(part.table && part.head);
-        } while (!full && part.head && (!rival || comesBefore(part, rival)));
+        bytes += part.release(epoch, this.#heap.peek(), this.#most.epoch - bytes);
+        full = bytes >= this.#most.epoch && !(part.table && part.head);
         const packed = packer?.pack(epoch);
         if (packed !== undefined) {
           bytes = packed;
@@ -60,7 +58,8 @@ export class Merge {
       } else if (epoch.counts.read > 0 && this.#source.wouldWait?.(part.name)) {
         full = true;
       } else {
-        const size = Math.max(CHUNKS.least, Math.min(this.#most.chunk, Math.floor(CHUNKS.total / this.#members.size)));
+        const most = Math.min(this.#most.chunk, part.bytesAnItem * CHUNKS.items, CHUNKS.total / this.#members.size);
+        const size = Math.floor(Math.max(CHUNKS.least, most));
         const chunk = await this.#source.read(part.name, size);
         if (!chunk) {
           part.live = true;

@@ -24,6 +24,8 @@ export class Part {
   live = false;
   /** When bytes last came. */
   heardAt: number;
+  /** In its latest chunk of text. */
+  bytesAnItem = Infinity;
   /** What a table said of its latest chunk. */
   table: Chunk['table'];
   /** Why it cannot be decoded. Its position then stays at its start, and its bytes are passed over until it is gone. */
@@ -97,6 +99,7 @@ export class Part {
     const flush = last === true || position === undefined;
     const form = { records, columns, entries, sifted: table?.sifted };
     const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, ...form });
+    if (!table && chunk.items.length > 0) this.bytesAnItem = Math.max(64, bytes.length / chunk.items.length);
     if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
     const holding = this.#decoder.flushAfter(0) !== undefined;
     this.#after =
@@ -118,15 +121,36 @@ export class Part {
     this.load({ bytes: Buffer.alloc(0), position: at, fields, last: true }, now, epoch);
   }
 
-  /** Moves the head into the epoch. */
-  release(epoch: ReadEpoch): void {
-    const item = this.#chunk!.items[this.#next++]!;
-    if (item.wanted) epoch.entries.push(item);
-    epoch.firstTime ??= item.time;
-    if (epoch.newestTime === undefined || item.time > epoch.newestTime) epoch.newestTime = item.time;
-    epoch.counts.read += item.ordinal - this.#done;
-    this.#done = item.ordinal;
+  /** Moves the head into the epoch, and the items after it that come before `rival`'s. Stops past `room` bytes, and returns how many they weigh. */
+  release(epoch: ReadEpoch, rival: Part | undefined, room: number): number {
+    const { items } = this.#chunk!;
+    const { entries } = epoch;
+    const rivalTime = rival ? (rival.head?.time ?? -Infinity) : Infinity;
+    const winsTies = !rival || this.name < rival.name;
+    // What a table's chunk holds depends on the plan, so no position counts records into one.
+    const most = this.table ? Infinity : room;
+    let next = this.#next;
+    let newest = epoch.newestTime ?? -Infinity;
+    let bytes = 0;
+    epoch.firstTime ??= items[next]!.time;
+    do {
+      const item = items[next++]!;
+      const { time, values } = item;
+      for (let i = 0; i < values.length; i++) bytes += 4 + (values[i]?.length ?? 0);
+      if (item.wanted) entries.push(item);
+      if (time > newest) newest = time;
+    } while (
+      bytes < most &&
+      next < items.length &&
+      (items[next]!.time < rivalTime || (winsTies && items[next]!.time === rivalTime))
+    );
+    const { ordinal } = items[next - 1]!;
+    epoch.newestTime = newest;
+    epoch.counts.read += ordinal - this.#done;
+    this.#done = ordinal;
+    this.#next = next;
     if (!this.head) this.#finishChunk(epoch);
+    return bytes;
   }
 
   #finishChunk(epoch: ReadEpoch): void {

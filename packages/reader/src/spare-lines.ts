@@ -19,6 +19,7 @@ class Tally {
   #counts = new Uint8Array(2 * CELLS);
   #turn = 0;
   #endsAt = -Infinity;
+  #touched = 0;
 
   constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, fresh: boolean) {
     this.#slots = groupBy.map((field) => fields.indexOf(field));
@@ -30,10 +31,11 @@ class Tally {
 
   /** Counts the entries, and sets `wanted` for each whose group may be near the threshold. */
   add(entries: Entry[], wanted: Uint8Array): void {
-    // With the hashing out of the second loop, its cache misses overlap.
-    const cells = new Int32Array(entries.length);
+    const cells = new Array<number>(entries.length);
     for (let i = 0; i < entries.length; i++) cells[i] = this.#cellOf(entries[i]!);
     const counts = this.#counts;
+    // In a loop with no branch, the cache misses overlap. The next loop finds the cells at hand.
+    for (let i = 0; i < entries.length; i++) this.#touched |= counts[cells[i]!]!;
     for (let i = 0; i < entries.length; i++) {
       if (entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
       const at = cells[i]! + this.#turn;
@@ -64,7 +66,7 @@ class Tally {
 export function lineSparer(plan: Plan, disorder: number, sight: Sight): (entries: Entry[]) => void {
   if (!plan.lines || (sight === 'some' && plan.lines.thresholds.length > 0)) return () => {};
   const slot = plan.fields.indexOf('plainText');
-  const isShown = compileMatcher(plan.lines.checks, plan.fields);
+  const isShown = plan.lines.checks.length > 0 ? compileMatcher(plan.lines.checks, plan.fields) : undefined;
   const tallies = plan.lines.thresholds.map(
     (threshold) => new Tally(threshold, plan.fields, disorder, sight === 'all'),
   );
@@ -72,7 +74,7 @@ export function lineSparer(plan: Plan, disorder: number, sight: Sight): (entries
     const wanted = new Uint8Array(entries.length);
     for (const tally of tallies) tally.add(entries, wanted);
     for (let i = 0; i < entries.length; i++) {
-      if (!wanted[i] && isShown(entries[i]!).length === 0) entries[i]!.values[slot] = undefined;
+      if (!wanted[i] && !isShown?.(entries[i]!).length) entries[i]!.values[slot] = undefined;
     }
   };
 }

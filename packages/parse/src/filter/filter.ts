@@ -5,7 +5,7 @@ import type { Block } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
 import type { Needle } from './needles.ts';
 import { compileOutliner } from './outlines.ts';
-import { Skipper } from './skipper.ts';
+import { type Search, Skipper } from './skipper.ts';
 
 /** The indexes of a block's records that may match, rising; undefined for all. It may pass too much, and never too little. */
 export type Filter = (block: Block) => number[] | undefined;
@@ -15,11 +15,11 @@ export function compileFilter(checks: readonly Check[], format: Format, context:
   const searchNeedles = compileSearch(checks, context);
   const outliner = compileOutliner(checks, format, context);
   if (!outliner) return searchNeedles;
-  const skipper = new Skipper(outliner);
-  return (block) => skipper.leftOver(block) ?? searchNeedles?.(block);
+  const skipper = new Skipper(outliner, searchNeedles);
+  return (block) => skipper.candidates(block);
 }
 
-function compileSearch(checks: readonly Check[], context: FilterContext): Filter | undefined {
+function compileSearch(checks: readonly Check[], context: FilterContext): Search | undefined {
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
   const usual = searchesFor(needles.filter(({ beyondAscii }) => !beyondAscii));

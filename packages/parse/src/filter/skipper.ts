@@ -3,11 +3,13 @@ import type { Outliner } from './outlines.ts';
 
 /** Below this many records, a block says too little about whether the outlines fit. */
 const FEW = 16;
-/** With more than one record in so many left over, parsing those costs more than a search for needles. */
-const ONE_IN = 8;
+/** With a larger share of records left over in vain, parsing those costs more than a search for needles. */
+const IN_VAIN = 1 / 8;
 const MAX_OUTLINES = 6;
 const MAX_RECORD_BYTES = 2048;
 const LONGEST_REST = 512;
+
+export type Search = (block: Block) => number[];
 
 /**
  * Skips whole runs of lines that cannot match, in one pass of one regex however many checks there are. It learns the
@@ -15,20 +17,34 @@ const LONGEST_REST = 512;
  */
 export class Skipper {
   #outliner: Outliner;
+  #search: Search | undefined;
+  /** The share of records that the last search found. Those have to be parsed either way. */
+  #found = 0;
   #outlines: string[] = [];
   #runs = /(?:)/y;
   #rest = 0;
   #nextRest = 0;
 
-  constructor(outliner: Outliner) {
+  /** `search` stands in where the outlines do not fit. */
+  constructor(outliner: Outliner, search: Search | undefined) {
     this.#outliner = outliner;
+    this.#search = search;
+  }
+
+  /** The indexes of the records that may match; undefined for all. */
+  candidates(block: Block): number[] | undefined {
+    const left = this.#leftOver(block);
+    if (left || !this.#search) return left;
+    const found = this.#search(block);
+    if (block.starts.length >= FEW) this.#found = found.length / block.starts.length;
+    return found;
   }
 
   /** The indexes of the records that it cannot skip; undefined where that is too many. */
-  leftOver(block: Block): number[] | undefined {
+  #leftOver(block: Block): number[] | undefined {
     if (!block.oneLineEach || this.#rest-- > 0) return undefined;
     const { text, starts } = block;
-    const most = starts.length / ONE_IN;
+    const most = starts.length * (IN_VAIN + this.#found);
     const runs = this.#runs;
     const left: number[] = [];
     for (let i = 0; i < starts.length && left.length <= most; i++) {
@@ -39,6 +55,8 @@ export class Skipper {
     }
     if (left.length <= most) {
       this.#nextRest >>= 1;
+      // The share may have fallen since, so now and then it has to be searched for again.
+      this.#found *= 0.998;
       return left;
     }
     if (starts.length >= FEW) this.#learn(block, left.at(-1)!);

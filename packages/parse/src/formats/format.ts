@@ -1,6 +1,6 @@
 import type { Fault, Json, TSchema } from '@logbuddy/base';
 import type { CapturingRegex } from '@logbuddy/checks';
-import type { Syntax } from '../filter/needles.ts';
+import type { Spelling, Syntax } from '../filter/needles.ts';
 import type { Stage } from '../framing/block.ts';
 import type { Settings } from '../settings.ts';
 
@@ -20,6 +20,8 @@ export interface Shape {
   regex: Pick<CapturingRegex, 'exec'>;
   /** For each wanted value, its capture group; 0 where such records do not have it. */
   groups: number[];
+  /** Each value has two groups: the first holds it as it is, and where that has not matched, the next needs `decode`. */
+  paired?: boolean;
   /** The regex source of each of the record's tokens, and for each wanted value, which of them holds it. */
   tokens?: string[];
   captured?: (number | undefined)[];
@@ -68,12 +70,27 @@ export function lazyFields<T>(table: Record<string, (from: T) => string | undefi
   return Object.assign(fieldsOf, { has: (key: string) => getters.has(key) });
 }
 
-/** Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. */
-export function shapeOf(tokens: string[], captured: (number | undefined)[], decode: Shape['decode']): Shape {
+/**
+ * Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. `usual` gives
+ * the way in which a token's value most likely needs no decoding.
+ */
+export function shapeOf(
+  tokens: string[],
+  captured: (number | undefined)[],
+  decode: Shape['decode'],
+  usual?: (token: number) => Spelling,
+): Shape {
   const inOrder = [...new Set(captured)].filter((token) => token !== undefined).sort((a, b) => a - b);
-  const source = tokens.map((token, i) => (inOrder.includes(i) ? `(${token})` : token)).join('');
-  const groups = captured.map((token) => (token === undefined ? 0 : inOrder.indexOf(token) + 1));
-  return { regex: new RegExp(`^${source}$`), groups, tokens, captured, decode };
+  const capture = (token: string, i: number) => {
+    if (!usual) return `(${token})`;
+    const { open, character, body = `${character}*`, close } = usual(i);
+    const end = close || `(?!${character})`;
+    // No text fits both ways, or a record of another shape would be tried in every combination of them.
+    return `(?:${open}(${body})${end}|(?!${open}${body}${end})(${token}))`;
+  };
+  const source = tokens.map((token, i) => (inOrder.includes(i) ? capture(token, i) : token)).join('');
+  const groups = captured.map((token) => (token === undefined ? 0 : inOrder.indexOf(token) * (usual ? 2 : 1) + 1));
+  return { regex: new RegExp(`^${source}$`), groups, paired: usual !== undefined, tokens, captured, decode };
 }
 
 /** The first of `keys` for which `get` finds something. */

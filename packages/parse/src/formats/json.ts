@@ -1,5 +1,5 @@
 import { escapeRegex } from '@logbuddy/base';
-import { isSpelledPlainly, type Syntax } from '../filter/needles.ts';
+import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
 import { type Fields, type FormatKind, firstPresent, type Shape, shapeOf, type Wanted } from './format.ts';
 import { isObject, type JsonObject, leafNames, lookUp, numberText, parseKeepingDigits, textOf } from './json-values.ts';
 
@@ -74,6 +74,9 @@ const ESCAPE = String.raw`\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})`;
 const STRING = String.raw`"[^\x00-"\\]*(?:"|(?:[ !]|${ESCAPE})${PLAIN}(?:${ESCAPE}${PLAIN})*")`;
 const SCALAR = String.raw`(?:${STRING}|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false)`;
 
+const TEXT: Spelling = { open: '"', character: CHARACTER, close: '"' };
+const WHOLE: Spelling = { open: '', character: '[-+.\\w]', body: String.raw`(?:0|-?[1-9]\d*|true|false)`, close: '' };
+
 /** The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. */
 function learn(text: string, wanted: Wanted): Shape | undefined {
   const tokens = text.match(TOKEN)!;
@@ -83,7 +86,7 @@ function learn(text: string, wanted: Wanted): Shape | undefined {
   const captured = wanted.map((keys) => firstPresent(keys, (key) => lookUp(indexes, key)));
   if (captured.some((found) => isObject(found) || Array.isArray(found))) return undefined;
   const sources = tokens.map((token, i) => (isScalar[i] ? SCALAR : escapeRegex(token)));
-  return shapeOf(sources, captured as (number | undefined)[], decode);
+  return shapeOf(sources, captured as (number | undefined)[], decode, (i) => (tokens[i]![0] === '"' ? TEXT : WHOLE));
 }
 
 function decode(token: string): string {
@@ -106,8 +109,8 @@ const syntax: Syntax = {
   // Outside strings, a value's text is not its spelling: 5e2 is 500, and [1, 2] is [1,2].
   respelled: { texts: /^(?:[-+.,:\d[\]{}]|[truefalsniy])*$/i, values: String.raw`\s*(?:[[{]|-?\d+[.eE]|-0)` },
   spellings: [
-    { open: '"', character: CHARACTER, close: '"' },
-    { open: '', character: '[-+.\\w]', body: String.raw`(?:0|-?[1-9]\d*|true|false)`, close: '' },
+    TEXT,
+    WHOLE,
     { open: '', character: '[-+.\\w]', body: String.raw`(?:0|[1-9]\d*)\.\d+`, close: '', respelled: true },
   ],
 };

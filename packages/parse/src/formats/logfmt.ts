@@ -1,5 +1,5 @@
 import { escapeRegex } from '@logbuddy/base';
-import { isSpelledPlainly, type Syntax } from '../filter/needles.ts';
+import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
 import { type Fields, type FormatKind, fieldsOfMap, firstPresent, type Shape, shapeOf, type Wanted } from './format.ts';
 
 // A value is quoted only if its closing quote ends the pair. Any other runs to the next blank, quotes included.
@@ -8,6 +8,8 @@ const VALUE = String.raw`(?:${QUOTED}|(?!${QUOTED})[^ \t\n]*)`;
 const USUAL_VALUE = String.raw`(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?!")[^\x00- ]*)`;
 const PAIR = new RegExp(String.raw`([ \t\n]*)([^ \t\n=]*)(?:=(${VALUE}))?`, 'y');
 const IS_QUOTED = new RegExp(`^${QUOTED}$`);
+const IN_QUOTES: Spelling = { open: '"', character: String.raw`[^"\\\n]`, close: '"' };
+const BARE: Spelling = { open: '(?!")', character: String.raw`[^ \t\r\n]`, close: '' };
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', n: '\n', r: '\r', t: '\t' };
 
 function eachPair(text: string, visit: (blanks: string, key: string, value: string | undefined) => void): void {
@@ -41,13 +43,16 @@ function parse(text: string): Fields | string {
 function learn(text: string, wanted: Wanted): Shape | undefined {
   const tokens: string[] = [];
   const places = new Map<string, number>();
+  const quoted = new Set<number>();
   eachPair(text, (blanks, key, value) => {
     tokens.push(escapeRegex(blanks + key));
     if (value !== undefined) tokens.push('=', USUAL_VALUE);
+    if (value?.[0] === '"') quoted.add(tokens.length - 1);
     places.set(key, value === undefined ? -1 : tokens.length - 1);
   });
   const captured = wanted.map((keys) => firstPresent(keys, (key) => places.get(key)));
-  return captured.includes(-1) ? undefined : shapeOf(tokens, captured, decode);
+  if (captured.includes(-1)) return undefined;
+  return shapeOf(tokens, captured, decode, (i) => (quoted.has(i) ? IN_QUOTES : BARE));
 }
 
 const syntax: Syntax = {
@@ -57,10 +62,7 @@ const syntax: Syntax = {
   close: String.raw`"?\s`,
   escapes: true,
   respelled: { texts: /^(?:t|tr|tru|true|r|ru|rue|u|ue|e)$/i, values: '(?!=)' },
-  spellings: [
-    { open: '"', character: String.raw`[^"\\\n]`, close: '"' },
-    { open: '(?!")', character: String.raw`[^ \t\r\n]`, close: '' },
-  ],
+  spellings: [IN_QUOTES, BARE],
 };
 
 export const logfmt: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };
