@@ -46,8 +46,9 @@ export async function startServices(
     throw error;
   }
   // Waking helper threads costs more than these short collections do, and deep inlining of library code more than it
-  // saves. A flag that is set any earlier voids the cached code of Node's own modules.
-  setFlagsFromString('--no-parallel-scavenge --max-inlined-bytecode-size-cumulative=300');
+  // saves. Left to itself, V8 marks a small heap several times a second under load.
+  // A flag that is set any earlier voids the cached code of Node's own modules.
+  setFlagsFromString('--no-parallel-scavenge --max-inlined-bytecode-size-cumulative=300 --heap-growing-percent=200');
   // One reload reaches every service.
   const reload = async () =>
     started[0]?.reload?.().catch((error) => shared.log.error({ err: error }, 'the config was not reloaded'));

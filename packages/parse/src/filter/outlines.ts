@@ -60,12 +60,13 @@ function valuesFailing(conditions: Condition[], spelling: Spelling): string | un
   const guards: string[] = [];
   const whole: string[][] = [];
   const anywhere: string[][] = [];
+  // Anything but a plain word may be normalised into another level.
+  let isWord = false;
   for (const condition of conditions) {
     if (condition.kind === 'range') guards.push(`(?=${numbersOutside(condition.least, condition.most)}${end})`);
     else if (condition.kind === 'present' || respelled) return undefined;
     else if (condition.kind === 'level') {
-      // Anything but a plain word may be normalised into another level.
-      guards.push(String.raw`(?=\w*${end})`);
+      isWord = true;
       whole.push(...condition.levels.map((level) => atomsOf(level, true)));
     } else if (condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
       whole.push(...condition.texts.map((text) => atomsOf(text, condition.ignoreCase)));
@@ -73,7 +74,10 @@ function valuesFailing(conditions: Condition[], spelling: Spelling): string | un
   }
   if (whole.length > 0) guards.push(`(?!${trieSource(whole.map((atoms) => [...atoms, end]))})`);
   if (body && anywhere.length > 0) guards.push(`(?!${character}*?${trieSource(anywhere)})`);
-  return open + [...new Set(guards)].join('') + (body ?? runWithout(anywhere, character)) + close;
+  const onlyWord = isWord && !body && anywhere.length === 0;
+  if (isWord && !onlyWord) guards.push(String.raw`(?=\w*${end})`);
+  const run = onlyWord ? String.raw`\w*` : (body ?? runWithout(anywhere, character));
+  return open + [...new Set(guards)].join('') + run + close;
 }
 
 /** A run of a negated class in which none of `texts` begins. It is read once, with a stop at each first character. */

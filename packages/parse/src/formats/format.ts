@@ -71,6 +71,15 @@ export function lazyFields<T>(table: Record<string, (from: T) => string | undefi
 }
 
 /**
+ * A regex source for any run of `character`. Where it is about as long as the one that was seen, as times and ids are,
+ * most of it is read with no loop, in half the time.
+ */
+export function runLike(seen: number, character: string): string {
+  const lead = character.repeat(Math.min(seen & ~7, 32));
+  return lead ? `(?:${lead}|(?!${character}{${lead.length / character.length}}))${character}*` : `${character}*`;
+}
+
+/**
  * Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. `usual` gives
  * the way in which a token's value most likely needs no decoding.
  */

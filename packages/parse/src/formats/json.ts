@@ -1,6 +1,6 @@
 import { escapeRegex } from '@logbuddy/base';
 import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
-import { type Fields, type FormatKind, firstPresent, type Shape, shapeOf, type Wanted } from './format.ts';
+import { type Fields, type FormatKind, firstPresent, runLike, type Shape, shapeOf, type Wanted } from './format.ts';
 import { isObject, type JsonObject, leafNames, lookUp, numberText, parseKeepingDigits, textOf } from './json-values.ts';
 
 /** Deeper records are refused, since turning them into text would overflow the stack. */
@@ -71,8 +71,18 @@ const CHARACTER = String.raw`[^"\\\x00-\x1f]`;
 const PLAIN = `${CHARACTER}*`;
 const ESCAPE = String.raw`\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})`;
 // Most strings are one word, and a class of fewer ranges is read faster.
-const STRING = String.raw`"[^\x00-"\\]*(?:"|(?:[ !]|${ESCAPE})${PLAIN}(?:${ESCAPE}${PLAIN})*")`;
-const SCALAR = String.raw`(?:${STRING}|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false)`;
+const IN_WORD = String.raw`[^\x00-"\\]`;
+const AFTER_WORD = `(?:"|(?:[ !]|${ESCAPE})${PLAIN}(?:${ESCAPE}${PLAIN})*")`;
+const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`;
+
+/** Any scalar. One like `seen` is read fastest. */
+function scalarLike(seen: string): string {
+  if (seen[0] !== '"') return `(?:${NUMBER}|true|false|"${IN_WORD}*${AFTER_WORD})`;
+  return `(?:"${runLike(wordLength(seen), IN_WORD)}${AFTER_WORD}|${NUMBER}|true|false)`;
+}
+
+/** Of a string that is one word; 0 for any other. */
+const wordLength = (string: string) => (/[ !\\]/.test(string) ? 0 : string.length - 2);
 
 const TEXT: Spelling = { open: '"', character: CHARACTER, close: '"' };
 const WHOLE: Spelling = { open: '', character: '[-+.\\w]', body: String.raw`(?:0|-?[1-9]\d*|true|false)`, close: '' };
@@ -85,8 +95,10 @@ function learn(text: string, wanted: Wanted): Shape | undefined {
   const indexes = JSON.parse(tokens.map((token, i) => (isScalar[i] ? i : token)).join(''));
   const captured = wanted.map((keys) => firstPresent(keys, (key) => lookUp(indexes, key)));
   if (captured.some((found) => isObject(found) || Array.isArray(found))) return undefined;
-  const sources = tokens.map((token, i) => (isScalar[i] ? SCALAR : escapeRegex(token)));
-  return shapeOf(sources, captured as (number | undefined)[], decode, (i) => (tokens[i]![0] === '"' ? TEXT : WHOLE));
+  const sources = tokens.map((token, i) => (isScalar[i] ? scalarLike(token) : escapeRegex(token)));
+  return shapeOf(sources, captured as (number | undefined)[], decode, (i) =>
+    tokens[i]![0] === '"' ? { ...TEXT, body: runLike(wordLength(tokens[i]!), CHARACTER) } : WHOLE,
+  );
 }
 
 function decode(token: string): string {

@@ -1,11 +1,20 @@
 import { escapeRegex } from '@logbuddy/base';
 import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
-import { type Fields, type FormatKind, fieldsOfMap, firstPresent, type Shape, shapeOf, type Wanted } from './format.ts';
+import {
+  type Fields,
+  type FormatKind,
+  fieldsOfMap,
+  firstPresent,
+  runLike,
+  type Shape,
+  shapeOf,
+  type Wanted,
+} from './format.ts';
 
 // A value is quoted only if its closing quote ends the pair. Any other runs to the next blank, quotes included.
 const QUOTED = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"(?![^ \t\n])`;
 const VALUE = String.raw`(?:${QUOTED}|(?!${QUOTED})[^ \t\n]*)`;
-const USUAL_VALUE = String.raw`(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?!")[^\x00- ]*)`;
+const QUOTED_IN_LINE = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"`;
 const PAIR = new RegExp(String.raw`([ \t\n]*)([^ \t\n=]*)(?:=(${VALUE}))?`, 'y');
 const IS_QUOTED = new RegExp(`^${QUOTED}$`);
 const IN_QUOTES: Spelling = { open: '"', character: String.raw`[^"\\\n]`, close: '"' };
@@ -39,6 +48,12 @@ function parse(text: string): Fields | string {
   return hasPair ? fieldsOfMap(values) : 'no key=value pair';
 }
 
+/** Any value that stays within its line. One like `seen` is read fastest. */
+function valueLike(seen: string): string {
+  const bare = (length: number) => `(?!")${runLike(length, String.raw`[^\x00- ]`)}`;
+  return seen[0] === '"' ? `(?:${QUOTED_IN_LINE}|${bare(0)})` : `(?:${bare(seen.length)}|${QUOTED_IN_LINE})`;
+}
+
 /** The shape keeps this record's keys and blanks, and takes any value in the place of each. */
 function learn(text: string, wanted: Wanted): Shape | undefined {
   const tokens: string[] = [];
@@ -46,7 +61,7 @@ function learn(text: string, wanted: Wanted): Shape | undefined {
   const quoted = new Set<number>();
   eachPair(text, (blanks, key, value) => {
     tokens.push(escapeRegex(blanks + key));
-    if (value !== undefined) tokens.push('=', USUAL_VALUE);
+    if (value !== undefined) tokens.push('=', valueLike(value));
     if (value?.[0] === '"') quoted.add(tokens.length - 1);
     places.set(key, value === undefined ? -1 : tokens.length - 1);
   });
