@@ -54,6 +54,13 @@ export function fromRaw(raw: string): string {
   return Buffer.from(raw, 'latin1').toString();
 }
 
+export const BOM = '\xef\xbb\xbf';
+
+/** Turns each byte order mark at the start of a line into CRs: the filter must see a line start where a record starts. */
+export function blankMarks(raw: string): string {
+  return raw.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
+}
+
 export function isBlank(line: string): boolean {
   return line === '' || (line.charCodeAt(0) <= 32 && !/[^ \t\r\n]/.test(line));
 }

@@ -1,6 +1,5 @@
-import { BLOCK_BYTES, type Block, overLimit } from './block.ts';
+import { BLOCK_BYTES, type Block, BOM, blankMarks, overLimit } from './block.ts';
 
-const BOM = '\xef\xbb\xbf';
 const BLANK = /[ \t\r]*\n/y;
 const LONE_CR = /\r(?=[^\n])/g;
 const [LF, CR] = [10, 13];
@@ -126,8 +125,6 @@ export class LineSplitter {
   /** `bytes` ends with a line end. */
   #split(bytes: Buffer): Block[] {
     let text = bytes.toString('latin1');
-    // The filter must see a line start where the record starts.
-    if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
     const blocks: Block[] = [];
     const limit = this.limit;
     // Blank lines are kept for stages, which may join lines.
@@ -140,7 +137,10 @@ export class LineSplitter {
     for (let start = 0, next = 0; start < text.length; start = next) {
       let end = text.indexOf('\n', start);
       next = end + 1;
-      if (bytes[start] === 0xef && text[start] === '\r') start += BOM.length;
+      if (bytes[start] === 0xef) {
+        if (text.startsWith(BOM, start)) text = blankMarks(text);
+        if (text[start] === '\r') start += BOM.length;
+      }
       if (bytes[start]! <= 32 && !this.#keepBlank) {
         BLANK.lastIndex = start;
         if (BLANK.test(text)) continue;
