@@ -2,14 +2,15 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import net from 'node:net';
 import { describe, expect } from 'vitest';
+import { PLATFORMS } from '../packages/sources/src/index.ts';
 import { openDoor } from './support/brokers/door.mjs';
-import { certify, dated, Follower } from './support/brokers/follow.ts';
+import { certify, dated, Follower, load } from './support/brokers/follow.ts';
 import { kcat, produce, startKafka } from './support/brokers/kafka.mjs';
 import { API, frontOf } from './support/brokers/kafka-front.mjs';
 import { findProgram, jsonLines, range, test, until } from './support/index.ts';
 import { BROKER, endToEndContract } from './support/source-contract.ts';
 
-const NOT_LEADER = 6;
+const [NOT_LEADER, GROUP_NOT_ALLOWED, MEMBER_ID_REQUIRED] = [6, 30, 79];
 const programs = findProgram('kcat') && findProgram('openssl');
 const pathInfo = (location, options) => ({
   platform: 'KAFKA',
@@ -197,7 +198,7 @@ describe.skipIf(!programs)('Kafka', () => {
       const [run, strict] = await Promise.all([lab.up(), follower(kafka, { failOnDataLoss: 'true' }).start()]);
       await Promise.all([lab.committed(1), strict.got(1)]);
       await Promise.all([run.stop(), strict.stop()]);
-      await overflow(kafka, 0);
+      await Promise.all([overflow(kafka, 0), overflow(kafka, 2)]);
       await kafka.produce('logs', ['{}'], { partition: 1 });
       const left = await kcat(['-C', '-b', kafka.servers, '-t', 'logs', '-e', '-f', '.']);
 
@@ -205,10 +206,12 @@ describe.skipIf(!programs)('Kafka', () => {
       const alert = await until('a health alert', () =>
         hook.calls.find(({ body }) => body.group.problem === 'data-loss'),
       );
-      expect(alert.body.summary).toMatch(/offsets 1 to \d+ of logs-0 expired unread/);
+      expect(alert.body.summary).toMatch(/offsets \d to \d+ of logs-\d expired unread/);
       await lab.committed(1 + left.length);
-      expect(await lab.status()).toMatchObject({ state: 'running', read: 1 + left.length, lost: { reason: /logs-0/ } });
-      expect(await strict.error()).toMatch(/logs-0 expired unread.*failOnDataLoss/);
+      const { state, read, lost } = await lab.status();
+      expect([state, read]).toEqual(['running', 1 + left.length]);
+      expect(lost.reason.match(/logs-\d/g).sort()).toEqual(['logs-0', 'logs-2']);
+      expect(await strict.error()).toMatch(/logs-\d expired unread.*failOnDataLoss/);
       expect(strict.texts).toHaveLength(1);
     },
   );
@@ -237,8 +240,8 @@ describe.skipIf(!programs)('Kafka', () => {
   });
 
   check(
-    'a change of leader repeats nothing, and a damaged batch stops only its partition',
-    async ({ cluster, front, follower }) => {
+    'a change of leader repeats nothing, and a damaged batch stops the source until it can be read',
+    async ({ lab, cluster, front, follower }) => {
       const kafka = await cluster();
       for (const text of ['before', 'damaged', 'after']) await kafka.produce('logs', [text], { partition: 0 });
       const door = await front(kafka);
@@ -253,16 +256,15 @@ describe.skipIf(!programs)('Kafka', () => {
       const reader = await follower(door).start();
       expect(await reader.error()).toMatch(/batch at offset 1 of logs-0 cannot be unpacked/);
       await kafka.produce('logs', ['other'], { partition: 1 });
-      await until('the other partition', () => reader.texts.length > 1);
-      expect(reader.texts).toEqual(['before', 'other']);
+      await until('the other partition to be fetched', () => reader.poll.lag === 3);
+      const epochs = reader.epochs.length;
+      await until('two more epochs', () => reader.epochs.length > epochs + 1);
+      expect(reader.texts).toEqual(['before']);
       await reader.stop();
-      await expect(
-        follower(door)
-          .start({ finite: true })
-          .then(({ poll }) => poll.error),
-      ).resolves.toMatch(/offset 1/);
+      await lab.configure({ source: { path: undefined, pathInfo: pathInfo(door.servers) } });
+      expect(await lab.run(['parse'])).toMatchObject({ code: 1, err: expect.stringMatching(/offset 1 of logs-0/) });
       door.intercept = undefined;
-      expect((await (await reader.start()).got(4)).slice(2)).toEqual(['damaged', 'after']);
+      expect((await (await reader.start()).got(4)).slice(1).sort()).toEqual(['after', 'damaged', 'other']);
     },
   );
 
@@ -331,6 +333,54 @@ describe.skipIf(!programs)('Kafka', () => {
       }
     },
   );
+
+  check(
+    'partitions that are not read are fetched only until their buffers are full',
+    async ({ cluster, front, kept }) => {
+      const kafka = await cluster();
+      const [count, bytes] = [45, 100_000];
+      const backlog = range(count).map(() => 'x'.repeat(bytes));
+      for (const partition of range(4))
+        await kafka.produce('logs', backlog, { partition, settings: { 'batch.num.messages': 1 } });
+      const door = await front(kafka);
+      let fetched = 0;
+      door.intercept = (api, answer) => {
+        if (api === API.fetch) fetched += answer.length;
+      };
+      const source = kept(
+        await PLATFORMS.KAFKA.open(load(pathInfo(door.servers)).sources.get('app').pathInfo, { wake() {} }),
+      );
+      await source.seek(new Map());
+      await source.poll();
+      // Each fetch for this partition would take the others along.
+      while ((await source.read('logs-0', bytes)).position < count);
+      expect(fetched - count * bytes).toBeLessThan(3 * (2 << 20));
+    },
+  );
+
+  check('members of a group divide its partitions, and say why they cannot join', async ({ cluster, front, kept }) => {
+    const door = await front(await cluster());
+    const memberOf = async (name, options) => {
+      const { pathInfo: info } = load(pathInfo(door.servers, options)).sources.get('app');
+      return kept(await PLATFORMS.KAFKA.open(info, { name: 'app', team: { cluster: name, changed() {} } })).membership;
+    };
+    const shares = (...members) =>
+      until('shares', () => members.every(({ share }) => share) && members.map(({ share }) => share.parts.join()));
+    // Kafka itself turns each first request away, with the id under which to come again.
+    const refusals = [MEMBER_ID_REQUIRED];
+    door.intercept = (api, answer) => api === API.join && refusals.length && answer.writeInt16BE(refusals.pop(), 8);
+    const [a, b, other] = await Promise.all(['ours', 'ours', 'theirs'].map((name) => memberOf(name)));
+    await until('a division', () => a.share?.parts.length === 2);
+    expect((await shares(a, b, other)).sort()).toEqual([
+      'logs-0,logs-1,logs-2,logs-3',
+      'logs-0,logs-2',
+      'logs-1,logs-3',
+    ]);
+
+    door.intercept = (api, answer) => api === API.coordinator && answer.writeInt16BE(GROUP_NOT_ALLOWED, 8);
+    const barred = await memberOf('ours', { 'kafka.group.id': 'theirs' });
+    expect(await until('an error', () => barred.error)).toMatch(/^consumer group "theirs": .*Allow Read on the group/);
+  });
 
   check('a stop does not wait for a broker that says nothing', async ({ kept, follower }) => {
     const mute = net.createServer();

@@ -102,7 +102,7 @@ check('throttling and an expired iterator repeat nothing, and only a refusal is 
   const reader = await follower(EARLIEST).start();
   expect(await reader.got(250)).toEqual(sent);
   stream.intercept = () => [400, { __type: 'AccessDeniedException', message: 'dummy-secret is not allowed' }];
-  expect(await reader.error()).toBe('Kinesis stream "logs": AccessDeniedException: *** is not allowed');
+  expect(await reader.error()).toContain('Kinesis stream "logs": AccessDeniedException: *** is not allowed.');
 });
 
 check('a position older than the retention is a loss, unless its record is still there', async (stream, follower) => {

@@ -31,11 +31,17 @@ export class Cluster {
   }
 
   /** Any kind but `rules` is pointed at the `rules` and `ingest` given, or else at the first of each. */
-  async add(kind, { rules = this.all('rules')[0], ingest = this.all('ingest')[0], args = [], port } = {}) {
+  async add(kind, { rules = this.all('rules')[0], ingest = this.all('ingest')[0], args = [], port, env: more } = {}) {
     port ??= await freePort();
     const grpc = kind === 'rules' ? await freePort() : rules.ports.grpc;
     const ports = { rules: rules?.port, ingest: ingest?.port, [kind]: port, grpc };
-    const env = { INGEST_PORT: ports.ingest ?? 1, RULES_PORT: ports.rules, GATEWAY_PORT: port, GRPC_PORT: grpc };
+    const env = {
+      INGEST_PORT: ports.ingest ?? 1,
+      RULES_PORT: ports.rules,
+      GATEWAY_PORT: port,
+      GRPC_PORT: grpc,
+      ...more,
+    };
     // Only a rule service is given the store's password.
     if (kind === 'rules') env.STORE = this.store;
     const member = {

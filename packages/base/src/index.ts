@@ -2,6 +2,7 @@ export * from './duration.ts';
 export * from './errors.ts';
 export * from './heap.ts';
 export * from './install.ts';
+export * from './losses.ts';
 export * from './rows.ts';
 export * from './schema.ts';
 export * from './text.ts';

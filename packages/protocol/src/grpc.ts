@@ -27,12 +27,17 @@ export interface IngestRequest {
   close: { number: number; summaryJson: string } | null;
 }
 
+export interface OpenRequest {
+  dsName: string;
+  share: Share | null;
+}
+
 export interface OpenResponse {
   token: string;
   epoch: number;
   jobJson: string;
   positionsJson: string;
-  share?: Share | null;
+  cluster?: string;
 }
 
 export interface Report {
@@ -54,6 +59,8 @@ export interface Claim {
   readers: string[];
   /** The ingest service that is told is among the readers. */
   yours: boolean;
+  /** They are a consumer group. */
+  shared: boolean;
 }
 
 /** What `clusterJson` holds. */

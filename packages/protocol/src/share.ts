@@ -1,13 +1,18 @@
-import { crc32 } from 'node:zlib';
+import type { SentEpoch } from './epoch.ts';
 
-/** One of `count` readers that divide a source's parts among them. */
+/** What a consumer group has given one of a source's readers. */
 export interface Share {
-  index: number;
-  count: number;
+  parts: string[];
+  /** Those of all its readers together. */
+  all: string[];
 }
 
-/** A topic's partitions, named `topic-0` and so on, are dealt out in turn. Topics start at different readers. */
-export function isInShare(part: string, { index, count }: Share): boolean {
-  const at = part.lastIndexOf('-');
-  return (crc32(part.slice(0, at)) + (Number(part.slice(at + 1)) || 0)) % count === index;
+export interface ShareEpoch extends SentEpoch {
+  /**
+   * When the broker last vouched for all of the share, counted from when the reader got the answer to its previous call.
+   * So no two machines' clocks are compared, and time on the way only makes the word seem older.
+   */
+  knownAfterMillis?: number;
+  /** From the merge of the shares: the source's present is no later than this, whatever the wall clock says. */
+  horizon?: number;
 }

@@ -70,6 +70,18 @@ export interface Poll {
   waiting?: string;
   /** Names a part that cannot be read while the others can. The source is then unhealthy, and its clock stands. */
   error?: string;
+  /**
+   * Of a share: all that was written to it before this `performance.now()` has been read, or is in `parts`. Absent
+   * where that is not known.
+   */
+  knownAt?: number;
+}
+
+/** A source's place among the readers that divide its parts. */
+export interface Membership {
+  /** Undefined while the readers are dividing them. `all` are those of all readers. */
+  readonly share: { parts: string[]; all: string[] } | undefined;
+  readonly error: string | undefined;
 }
 
 /**
@@ -104,6 +116,8 @@ export interface Source {
   /** For a source that holds the only copy of its records: takes no more in, and resolves once they are committed. */
   drain?(): Promise<void>;
   close(): Promise<void>;
+  /** Where it was opened with a `team`. */
+  readonly membership?: Membership;
   /** How long a trickle of records gathers for one commit, where that is not the usual 25 ms. */
   readonly gatherMillis?: number;
   /** How long a part is quiet before its last line goes out with no line end. */
@@ -123,8 +137,14 @@ export interface SourceContext {
   name?: string;
   /** Aborted when the source is about to be closed, so that a call that waits on a server can give up. */
   stopping?: AbortSignal;
-  /** Where several readers share the source: whether this one reads a part. The answer changes only before a `seek`. */
-  reads?(part: string): boolean;
+  /** Where the readers of a cluster share the source. */
+  team?: {
+    cluster: string;
+    /** What to read from the next `seek` on. Once `outdated` is aborted, that `seek` may give up. */
+    share(): { parts: readonly string[]; outdated: AbortSignal };
+    /** The reader's share is no longer its own. */
+    changed(): void;
+  };
   /** Chooses the bytes to read of each plain file of a finite source. */
   narrow?: Narrow;
 }

@@ -85,7 +85,7 @@ test('an aggregated Kinesis record gives its records, and one that only looks pa
 
 /** A source of one partition, on a moved clock. */
 async function sourceOf(fetch, acknowledge) {
-  vi.useFakeTimers({ toFake: ['Date'] });
+  vi.useFakeTimers({ toFake: ['Date', 'performance'] });
   const partitions = [{ name: 'p', fields: {}, beginning: 0, start: async () => 0, fetch }];
   const connect = () => ({ surveyMillis: 60_000, survey: async () => ({ partitions }), acknowledge });
   const source = brokerSource({ connect, secrets: ['hunter2'] }, { wake() {} });
@@ -118,17 +118,19 @@ test('a partition at its end is waited for again once its answer is overdue', as
   const source = await sourceOf(async () => answers.pop() ?? never());
   await settle();
   expect((await source.poll()).parts).toEqual([]);
-  vi.setSystemTime(Date.now() + 4000);
+  vi.advanceTimersByTime(4000);
   expect((await source.poll()).parts).toEqual(['p']);
 });
 
-test('a failing partition holds the others up for a while, and then only shows its error', async () => {
+test('a failing partition holds the others up for as long as it fails, and says so', async () => {
   const source = await sourceOf(() => Promise.reject(new Error('no leader\nfor hunter2')));
   await settle();
   expect(await source.poll()).toMatchObject({ parts: ['p'], error: undefined });
-  vi.setSystemTime(Date.now() + 11_000);
-  expect(await source.poll()).toMatchObject({ parts: [], error: 'no leader for ***' });
-  expect(await source.read('p', 1)).toBeUndefined();
+  vi.setSystemTime(Date.now() + 3_600_000);
+  expect(await source.poll()).toMatchObject({
+    parts: ['p'],
+    error: 'no leader for ***. The source and its clock wait for p',
+  });
 });
 
 test('nothing is acknowledged before a commit, and a failed acknowledgement is shown and made again', async () => {

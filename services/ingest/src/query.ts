@@ -1,6 +1,6 @@
 import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
-import { isInShare, type ReadEpoch, type Share, type SourceHealth } from '@logbuddy/protocol';
+import type { ReadEpoch, Share, ShareEpoch, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Logger, Surroundings } from '@logbuddy/server';
 import { PLATFORMS, type Source } from '@logbuddy/sources';
@@ -11,6 +11,7 @@ import { type Opened, type Route, RulesError } from './rules-client.ts';
 const GRACE_MILLIS = 1500;
 /** How long it waits before that, for records that cannot be read again. */
 const DRAIN_MILLIS = 2500;
+const SHARE_POLL_MILLIS = 50;
 
 /** Keeps one source read, through any failure, until it is stopped. */
 export class Query {
@@ -21,11 +22,15 @@ export class Query {
   #privateNetwork: boolean;
   #job: Job | undefined;
   #share: Share | undefined;
+  /** When the rule service last answered, by `performance.now()`. */
+  #answeredAt = 0;
   #stopping = new AbortController();
   #cut = new AbortController();
   #bell = new Bell();
   /** It outlives its readers while its `pathInfo` stands, so that a new plan does not disturb the platform. */
-  #source: { opened: Source; pathInfo: Job['pathInfo']; draining?: Promise<void>; drained?: boolean } | undefined;
+  #source:
+    | { opened: Source; pathInfo: Job['pathInfo']; cluster?: string; draining?: Promise<void>; drained?: boolean }
+    | undefined;
   #reader: Reader | undefined;
   #reading: AbortController | undefined;
   #error: string | undefined;
@@ -51,7 +56,7 @@ export class Query {
   get health(): SourceHealth {
     const poll = this.#reader?.poll;
     const lag = poll?.lag ?? 0;
-    const error = this.#error ?? poll?.error;
+    const error = this.#error ?? poll?.error ?? this.source?.membership?.error;
     if (error) return { state: 'failing', error, lag };
     return poll && !poll.waiting ? { state: 'running', lag } : { state: 'waiting', error: poll?.waiting, lag };
   }
@@ -81,12 +86,15 @@ export class Query {
       const reading = new AbortController();
       this.#reading = reading;
       try {
-        const opened = await this.#client.open(this.name, this.#cut.signal);
+        this.#share = this.source?.membership?.share;
+        const opened = await this.#client.open(this.name, this.#cut.signal, this.#share);
+        this.#answeredAt = performance.now();
         this.#job = opened.job;
-        this.#share = opened.share;
         await pause(startedAt + opened.job.schedule.delayAfterStartUpMillis - Date.now(), reading.signal);
         if (!reading.signal.aborted) await this.#read(opened, reading);
       } catch (error) {
+        const isRefusal = error instanceof RulesError && !error.passing;
+        if (this.#share && reading.signal.aborted && !isRefusal) continue;
         // A refusal is the usual end of a reader after a reload. Two in a row mean that another service reads too.
         if (error instanceof RulesError && error.stale && this.#failures === 0) this.#failures++;
         else await this.#fail(error, this.#stopping.signal);
@@ -96,15 +104,16 @@ export class Query {
   }
 
   /** Reads the next epoch while the one before is committed, and no further: that is the back-pressure. */
-  async #read({ token, epoch: last, job, positions, share }: Opened, reading: AbortController): Promise<void> {
-    const source = await this.#sourceFor(job);
+  async #read({ token, epoch: last, job, positions, cluster }: Opened, reading: AbortController): Promise<void> {
+    const source = await this.#sourceFor(job, cluster);
+    const share = this.#share;
+    if (cluster && !share) return this.#awaitShare(source, reading.signal);
     const schedule = this.#source?.draining ? { ...job.schedule, intervalsMillis: [] } : job.schedule;
-    const shared = (share?.count ?? 1) > 1;
     const reader = await Reader.open(source, { ...job, schedule }, positions, {
       finite: false,
       bell: this.#bell,
-      columns: { maxEntries: this.#client.maxEntries, alone: !shared },
-      shared,
+      columns: { maxEntries: this.#client.maxEntries, alone: share?.parts.length === share?.all.length },
+      shared: share !== undefined,
     });
     this.#reader = reader;
     let committing: Promise<void> = Promise.resolve();
@@ -113,6 +122,8 @@ export class Query {
         const epoch = await reader.next(reading.signal);
         await committing;
         if (!epoch) return;
+        const knownAt = reader.poll?.knownAt;
+        if (knownAt !== undefined) (epoch as ShareEpoch).knownAfterMillis = knownAt - this.#answeredAt;
         committing = this.#commit(token, number, epoch, reading.signal).then(() =>
           source.committed?.(sourcePositions(epoch)),
         );
@@ -123,26 +134,34 @@ export class Query {
     }
   }
 
-  async #sourceFor({ pathInfo }: Job): Promise<Source> {
+  async #awaitShare({ membership }: Source, signal: AbortSignal): Promise<void> {
+    this.#reader = this.#error = undefined;
+    while (!membership!.share && !signal.aborted) await pause(SHARE_POLL_MILLIS, signal);
+  }
+
+  async #sourceFor({ pathInfo }: Job, cluster: string | undefined): Promise<Source> {
     const old = this.#source;
-    if (old && JSON.stringify(old.pathInfo) === JSON.stringify(pathInfo) && !old.drained) return old.opened;
+    const isSame = JSON.stringify([old?.pathInfo, old?.cluster]) === JSON.stringify([pathInfo, cluster]);
+    if (isSame && !old!.drained) return old!.opened;
+    this.#share = undefined;
     // What a listener has received is committed before another takes its place.
     if (old?.opened.drain && !old.drained && old.pathInfo.platform === pathInfo.platform) {
       void this.#drain();
       return old.opened;
     }
     await this.#closeSource();
+    const share = () => ({ parts: this.#share!.parts, outdated: this.#reading!.signal });
     const opened = await PLATFORMS[pathInfo.platform]!.open(pathInfo, {
       finite: false,
       wake: () => this.#bell.ring(),
       name: this.name,
-      reads: (part) => !this.#share || isInShare(part, this.#share),
+      team: cluster ? { cluster, share, changed: () => this.reopen() } : undefined,
       stopping: this.#stopping.signal,
       maxRecordBytes: () => this.#job!.logFormat.maxRecordBytes,
       service: { privateNetwork: this.#privateNetwork, warn: (message) => this.#log.warn(message) },
     });
     this.recent.watch(opened, pathInfo);
-    this.#source = { opened, pathInfo };
+    this.#source = { opened, pathInfo, cluster };
     return opened;
   }
 
@@ -159,7 +178,9 @@ export class Query {
   async #commit(token: string, number: number, epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
     for (;;) {
       try {
-        await this.#client.commit({ dsName: this.name, token, number }, epoch, this.#cut.signal);
+        // A share's epoch may be waiting for the very partitions that this reader is about to take over.
+        await this.#client.commit({ dsName: this.name, token, number }, epoch, this.#share ? signal : this.#cut.signal);
+        this.#answeredAt = performance.now();
         break;
       } catch (error) {
         if (!(error instanceof RulesError && error.passing) || signal.aborted) throw error;
@@ -176,7 +197,7 @@ export class Query {
     const reason = messageOf(error);
     if (reason !== this.#error) this.#log.warn({ reason }, 'cannot read for now, and will keep trying');
     this.#error = reason;
-    await pause(backOff(++this.#failures, 100, error instanceof RulesError ? 2000 : 30_000), signal);
+    await pause(backOff(++this.#failures, 100, error instanceof RulesError || this.#share ? 2000 : 30_000), signal);
   }
 
   async #closeSource(): Promise<void> {

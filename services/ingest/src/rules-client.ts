@@ -23,7 +23,8 @@ export interface Opened {
   epoch: number;
   job: Job;
   positions: Record<string, Json> | undefined;
-  share: Share | undefined;
+  /** Where readers share the source. One that names no share gets no token. */
+  cluster: string | undefined;
 }
 
 /** A failed call to the rule service. */
@@ -64,10 +65,10 @@ export class RulesClient {
     this.#client = peerClient(this.#address, serverHost, tls);
   }
 
-  async open(dsName: string, signal: AbortSignal): Promise<Opened> {
-    const { token, epoch, jobJson, positionsJson, share } = await this.#call<OpenResponse>(
+  async open(dsName: string, signal: AbortSignal, share?: Share): Promise<Opened> {
+    const { token, epoch, jobJson, positionsJson, cluster } = await this.#call<OpenResponse>(
       'open',
-      [{ dsName }],
+      [{ dsName, share }],
       signal,
     );
     return {
@@ -75,7 +76,7 @@ export class RulesClient {
       epoch,
       job: JSON.parse(jobJson),
       positions: positionsJson ? JSON.parse(positionsJson) : undefined,
-      share: share ?? undefined,
+      cluster: cluster || undefined,
     };
   }
 

@@ -1,5 +1,5 @@
 import { Engine, type EngineSpec, type Notification } from '@logbuddy/engine';
-import { noCounts, type SentEpoch } from '@logbuddy/protocol';
+import { noCounts, type ShareEpoch } from '@logbuddy/protocol';
 import type { Commit, Progress, SavedSource } from './store/store.ts';
 
 /** A journal smaller than this is never worth a snapshot. */
@@ -29,8 +29,9 @@ export class Ledger {
     return this.#notifications.length > 0 || this.#wantsSnapshot || this.#unsaved.length >= 100;
   }
 
-  judge(epoch: SentEpoch): void {
-    const { notifications, journal } = this.engine.judge({ ...epoch, gap: epoch.gap || this.progress.gap });
+  judge(epoch: ShareEpoch): void {
+    const wallTime = Math.min(epoch.wallTime, epoch.horizon ?? Infinity);
+    const { notifications, journal } = this.engine.judge({ ...epoch, wallTime, gap: epoch.gap || this.progress.gap });
     this.progress.gap = false;
     this.#notifications = this.#notifications.concat(notifications);
     const record = journal();

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Json, messageOf, Queue } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
-import type { Engine, EngineSpec } from '@logbuddy/engine';
-import { addCounts, type ReadEpoch, type SentEpoch, type Share } from '@logbuddy/protocol';
+import { type Engine, type EngineSpec, planOf } from '@logbuddy/engine';
+import { addCounts, type ReadEpoch, type SentEpoch } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import type { Activity } from './activity.ts';
+import type { Cluster } from './cluster/cluster.ts';
 import { advanceBacklog } from './delivery/backfill.ts';
 import type { Dispatcher } from './delivery/dispatcher.ts';
 import { Ledger } from './ledger.ts';
@@ -40,12 +41,13 @@ export interface Opened {
   epoch: number;
   job: Job;
   positions: Record<string, Json> | undefined;
-  share?: Share;
+  cluster?: string;
 }
 
 export interface SessionContext {
   /** In a cluster, a session does nothing until it is taken up. */
   needsLease?: boolean;
+  cluster?: Pick<Cluster, 'heldForAnother'>;
   store: Store;
   dispatcher: Pick<Dispatcher, 'accept' | 'redact'>;
   activity: Pick<Activity, 'note'>;
@@ -88,7 +90,7 @@ export class Session {
   configure(setup: Setup, restart = false): Promise<void> {
     return this.#turn(
       async (ledger) => {
-        ledger.reconfigure(setup.spec);
+        await this.#reconfigure(ledger);
         if (ledger.urgent) await this.#save(ledger);
       },
       () => {
@@ -176,6 +178,17 @@ export class Session {
     }).catch(unlessElsewhere);
   }
 
+  async #reconfigure(ledger: Ledger): Promise<void> {
+    const { cluster, store } = this.#context;
+    const { fields } = planOf(ledger.engine.spec);
+    const held = cluster?.heldForAnother(await store.positions(this.name), this.#setup.job, fields);
+    if (held) {
+      if (!this.#context.isAsleep()) ledger.judge(held);
+      await this.#save(ledger, { positions: held.positions });
+    }
+    ledger.reconfigure(this.#setup.spec);
+  }
+
   #place(isHere: boolean): void {
     this.#isHere = isHere;
     this.#ledger = this.#token = this.failure = undefined;
@@ -244,7 +257,7 @@ export class Session {
           // A successor's epochs must not be taken for this service's own, and acknowledged.
           await this.#context.store.confirmLease(this.name);
           this.#ledger = new Ledger(saved, this.#setup.spec);
-          this.#ledger.reconfigure(this.#setup.spec);
+          await this.#reconfigure(this.#ledger);
           this.#publish(this.#ledger);
         }
         return await work(this.#ledger);

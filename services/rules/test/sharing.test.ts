@@ -1,12 +1,15 @@
-import { emptyEpoch, isInShare } from '@logbuddy/protocol';
+import { emptyEpoch } from '@logbuddy/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Confluence } from '../src/cluster/confluence.ts';
+import { heldForAnother } from '../src/cluster/held.ts';
 import { placeSources } from '../src/cluster/placement.ts';
 import { range } from './delivery-rig.ts';
 
+const WALL = 1e6;
+const JOB = { plan: { fields: ['message'] } };
 const epochOf = (times, drained, more) => ({
-  ...emptyEpoch(0),
+  ...emptyEpoch(WALL),
   ...{ drained, reach: drained ? 'end' : 'behind', firstTime: times[0], newestTime: times.at(-1) },
   entries: times.map((time) => ({ time, values: [`at ${time}`] })),
   counts: { read: times.length },
@@ -14,79 +17,118 @@ const epochOf = (times, drained, more) => ({
 });
 const timesOf = ({ entries }) => entries.map(({ time }) => time);
 
-function confluenceOf(count, positions = {}, fields = ['message']) {
-  const confluence = new Confluence(positions, fields);
-  confluence.regroup(count, 0);
+function confluenceOf(streams, positions = {}, now = 0) {
+  const confluence = Object.assign(new Confluence(), { hasOrphans: false });
+  confluence.load(positions, JOB, now);
+  for (const stream of streams) confluence.join(stream);
   return confluence;
 }
 
-test('however epochs are cut and interleaved, and through crashes, each entry comes once and in order of time', () => {
-  const steps = fc.array(fc.record({ reader: fc.nat(2), size: fc.nat(5), crash: fc.nat(9), regroup: fc.nat(9) }), {
-    size: 'medium',
+test('through hung connections, crashes and reloads, each entry comes once and the clock passes none', () => {
+  const rarely = fc.nat(14).map((dice) => dice === 7);
+  const step = fc.record({
+    reader: fc.nat(2),
+    size: fc.nat(5),
+    hung: fc.nat(2),
+    crash: rarely,
+    reopen: rarely,
+    reload: rarely,
   });
+  const [steps, readers] = [step, fc.nat(2)].map((item) => fc.array(item, { size: 'medium' }));
   fc.assert(
-    fc.property(fc.array(fc.nat(2), { size: 'medium' }), steps, (readerOfTime, steps) => {
-      const left = range(3).map((reader) => readerOfTime.flatMap((one, time) => (one === reader ? time : [])));
-      const [positions, judged] = [{}, []];
-      let confluence = confluenceOf(3);
-      const send = (reader, size) => {
-        const times = left[reader].splice(0, size);
-        const merged = confluence.add(reader, epochOf(times, left[reader].length === 0), 0);
-        judged.push(...merged.entries);
+    fc.property(steps, readers, fc.boolean(), (steps, readerOfTime, reloads) => {
+      // One record is written at each moment, with that moment as its time.
+      const written = readerOfTime.map((reader, i) => ({ reader, time: i + 1 }));
+      const left = range(3).map((one) => written.flatMap(({ reader, time }) => (reader === one ? time : [])));
+      const [positions, judged, streams, knownAt] = [{}, [], ['a', 'b', 'c'], [0, 0, 0]];
+      let [confluence, now, clock] = [confluenceOf(streams), 0, 0];
+      const commit = (merged) => {
+        for (const time of [...timesOf(merged), undefined]) {
+          if (time) expect(time).toBeGreaterThanOrEqual(clock);
+          if (time) judged.push(time);
+          clock = Math.max(clock, Math.min(Math.max(...judged), merged.horizon));
+        }
         for (const [name, position] of Object.entries(JSON.parse(JSON.stringify(merged.positions)))) {
           if (position === null) delete positions[name];
           else positions[name] = position;
         }
       };
-      for (const { reader, size, crash, regroup } of steps) {
-        if (crash === 0) confluence = confluenceOf(3, positions);
-        if (regroup === 0) confluence.regroup(3, 0);
-        send(reader, size);
+      const send = (reader, size, isHung) => {
+        now++;
+        if (!isHung) knownAt[reader] = now - 0.5;
+        const seen = left[reader].filter((time) => time <= knownAt[reader]).length;
+        const epoch = epochOf(left[reader].splice(0, Math.min(size, seen)), size >= seen, { wallTime: now });
+        commit(confluence.add(streams[reader], epoch, knownAt[reader], now));
+      };
+      for (const { reader, size, hung, crash, reopen, reload } of steps) {
+        const early = reloads && reload && heldForAnother(positions, undefined, JOB.plan.fields);
+        if (early) commit(early);
+        for (const one of crash || early ? range(3) : reopen ? [reader] : []) {
+          confluence.leave(streams[one]);
+          streams[one] += '+';
+          confluence.join(streams[one]);
+          confluence.load(positions, JOB, now);
+          knownAt[one] = now;
+        }
+        if (crash) confluence = confluenceOf(streams, positions, now);
+        send(reader, size, hung === 0);
       }
-      for (const reader of [0, 1, 2, 0, 1, 2]) send(reader, Infinity);
-      expect(judged).toEqual(epochOf(range(readerOfTime.length)).entries);
-      expect(Object.keys(positions).filter((name) => name !== 'held cursors')).toEqual([]);
+      now += written.length;
+      for (const turn of range(9)) send(turn % 3, Infinity, false);
+      expect(reloads ? judged.toSorted((a, b) => a - b) : judged).toEqual(written.map(({ time }) => time));
+      expect([clock, Object.keys(positions).filter((name) => name !== 'held cursors')]).toEqual([written.length, []]);
     }),
   );
 });
 
-test('a quiet reader lets the others through, but not with word from before a pause', () => {
-  const confluence = confluenceOf(2);
-  expect(timesOf(confluence.add(0, epochOf([1], true), 100))).toEqual([]);
-  expect(timesOf(confluence.add(1, epochOf([], true), 200))).toEqual([1]);
-  for (const now of [900, 1800, 2700]) confluence.add(0, epochOf([now], true), now);
-  expect(timesOf(confluence.add(1, epochOf([], true), 3000))).toEqual([]);
-  expect(timesOf(confluence.add(1, epochOf([500, 1000], true), 3010))).toEqual([500, 900, 1000]);
-  const later = [3250, 3500, 3750].map((now) => timesOf(confluence.add(1, epochOf([], true), now)));
-  expect(later).toEqual([[], [], [1800, 2700]]);
+test('a quiet reader lets the others through only with word from the broker that is newer than their entries', () => {
+  const confluence = confluenceOf(['a', 'b']);
+  expect(timesOf(confluence.add('a', epochOf([1], true), 90, 100))).toEqual([]);
+  for (const now of [200, 2000, 9000])
+    expect(confluence.add('b', epochOf([], true), 50, now)).toMatchObject({ entries: [], horizon: 0 });
+  expect(timesOf(confluence.add('b', epochOf([], true), 9050, 9100))).toEqual([1]);
 });
 
-test('the clock runs on only for as long as every reader is idle', () => {
-  const confluence = confluenceOf(2);
-  const idle = (reader, idleMillis) => confluence.add(reader, epochOf([], true, { idleMillis }), 0).idleMillis;
-  expect([idle(0, 300), idle(1, 200), idle(1, 200), idle(0, 50)]).toEqual([0, 200, 100, 50]);
-  confluence.add(0, epochOf([1], true), 0);
-  expect([idle(1, 10), idle(0, 500)]).toEqual([0, 10]);
+test('nothing moves while a partition has no reader', () => {
+  const confluence = Object.assign(confluenceOf(['a']), { hasOrphans: true });
+  confluence.add('a', epochOf([1], true), 90, 100);
+  const merged = confluence.add('a', epochOf([], true, { idleMillis: 500 }), 590, 600);
+  expect(merged).toMatchObject({ entries: [], horizon: 0, idleMillis: 0, reach: 'behind' });
 });
 
-test('a reader that is far ahead waits, and the one that keeps it waiting is named', () => {
-  const confluence = confluenceOf(2);
+test("one reader's entries are not held, but the clock still waits for the broker's word", () => {
+  const confluence = confluenceOf(['a']);
+  const send = (times, knownAt, now) => confluence.add('a', epochOf(times, true), knownAt, now);
+  expect(send([10], 90, 100)).toMatchObject({ entries: [{ time: 10 }], horizon: 0, positions: {} });
+  expect([send([20], 150, 200).horizon, send([30], 150, 300).horizon]).toEqual([10, 10]);
+});
+
+test('the clock runs on only for as long as every reader is known to have been idle', () => {
+  const confluence = confluenceOf(['a', 'b']);
+  const idle = (stream, knownAt, now = knownAt) =>
+    confluence.add(stream, epochOf([], true, { idleMillis: 1 }), knownAt, now).idleMillis;
+  expect([idle('a', 1), idle('b', 1), idle('a', 301), idle('b', 201), idle('b', 401)]).toEqual([0, 0, 0, 200, 100]);
+  expect([idle('a', 1000), idle('b', 401, 2000), idle('a', 3000)]).toEqual([100, 0, 0]);
+  confluence.add('b', epochOf([1], true), 3900, 4000);
+  expect([idle('a', 4100), idle('b', 4050)]).toEqual([0, 50]);
+});
+
+test('a reader that is far ahead waits', () => {
+  const confluence = confluenceOf(['a', 'b']);
   let time = 0;
-  while (confluence.hasRoom(0)) confluence.add(0, epochOf([++time], false), 0);
-  expect([time, confluence.stalled(1000, 5000), confluence.stalled(6000, 5000)]).toEqual([64, [], [1]]);
-  expect(confluence.add(1, epochOf([10.5], false), 0)).toMatchObject({ newestTime: 10.5, reach: 'behind' });
-  expect(confluence.hasRoom(0)).toBe(true);
+  while (confluence.hasRoom('a')) confluence.add('a', epochOf([++time], false), time - 0.5, time);
+  expect(time).toBe(64);
+  expect(confluence.add('b', epochOf([10.5], false), 99, 100)).toMatchObject({ newestTime: 10.5, reach: 'behind' });
+  expect(confluence.hasRoom('a')).toBe(true);
 });
 
-test("what is held keeps its fields' names under a new plan", () => {
-  const { positions } = confluenceOf(2).add(0, epochOf([1], false), 0);
-  const { entries } = confluenceOf(1, positions, ['host', 'message']).add(0, epochOf([], true), 0);
-  expect(entries).toEqual([{ time: 1, values: [undefined, 'at 1'] }]);
-});
-
-test("a topic's partitions are dealt out evenly, each to one reader", () => {
-  const shares = range(3).map((index) => range(12).filter((id) => isInShare(`app-logs-${id}`, { index, count: 3 })));
-  expect([shares.map(({ length }) => length), new Set(shares.flat()).size]).toEqual([[4, 4, 4], 12]);
+test('what is held is let go before the plan changes, with the clock standing', () => {
+  const { positions } = confluenceOf(['a', 'b']).add('a', epochOf([1], false), 0, 1);
+  expect(heldForAnother(positions, JOB, JOB.plan.fields)).toBeUndefined();
+  expect(heldForAnother(positions, { plan: { fields: ['host'] } }, JOB.plan.fields)).toMatchObject({
+    ...{ entries: [{ time: 1, values: ['at 1'] }], horizon: 0 },
+    positions: { 'held 1': null, 'held ahead': 1 },
+  });
 });
 
 test('sources spread evenly, and then stay', () => {

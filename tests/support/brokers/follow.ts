@@ -9,7 +9,7 @@ import { until } from '../lab.mjs';
 
 const FIELDS = ['plainText', '_topic', '_partition', '_key', '_loggroup', '_logstream'];
 
-function load(pathInfo) {
+export function load(pathInfo) {
   const dataSources = { app: { pathInfo: structuredClone(pathInfo), logFormat: { logType: 'JSON' } } };
   return loadTree({ app: {}, ds: { dataSources }, rule: {} }, '/');
 }

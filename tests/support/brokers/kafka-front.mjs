@@ -4,7 +4,7 @@ import net from 'node:net';
 import tls from 'node:tls';
 import { openDoor } from './door.mjs';
 
-export const API = { fetch: 1, metadata: 3, coordinator: 10, handshake: 17, versions: 18, authenticate: 36 };
+export const API = { fetch: 1, metadata: 3, coordinator: 10, join: 11, handshake: 17, versions: 18, authenticate: 36 };
 const SASL_FAILED = 58;
 
 const int16 = (value) => Buffer.from([value >> 8, value & 255]);

@@ -1,5 +1,6 @@
 // What Kafka, Pulsar and Kinesis each supply. `BrokerSource` does the rest: buffers, retries, losses and their order.
 import type { Json } from '@logbuddy/base';
+import type { Membership } from '../source.ts';
 
 export type Fields = Readonly<Record<string, string>>;
 
@@ -76,6 +77,8 @@ export interface Survey<Position extends Json> {
 export interface Broker<Position extends Json> {
   /** How often to look for new partitions. */
   surveyMillis: number;
+  /** A partition whose answer takes longer may be behind. The default is 3 s. */
+  overdueMillis?: number;
   /** Lags in messages add up. Of lags in time, the greatest counts. */
   lagUnit: 'messages' | 'millis';
   /** The partitions to read now. `known` names those that have a position. */
@@ -84,9 +87,16 @@ export interface Broker<Position extends Json> {
   acknowledge?(positions: ReadonlyMap<string, Position>): Promise<void>;
 }
 
+/** It outlives each `seek`, and tells the broker what is committed in place of `Broker.acknowledge`. */
+export interface Group<Position> extends Membership {
+  acknowledge(positions: ReadonlyMap<string, Position>): void;
+  close(): Promise<void>;
+}
+
 export interface BrokerSettings<Position extends Json> {
   /** A new client. It connects when it is used, and ends its calls and connections when `signal` is aborted. */
   connect(signal: AbortSignal): Broker<Position>;
+  group?: Group<Position>;
   failOnDataLoss: boolean;
   /** Kept out of every message: a server may echo them. */
   secrets: (string | undefined)[];

@@ -4,15 +4,12 @@ import type { Chunk } from '../source.ts';
 import { Expired, type Fields, type Messages, type Partition, type Piece } from './broker.ts';
 import { Trouble } from './trouble.ts';
 
-/** A partition whose answer takes longer may be behind. */
-const OVERDUE_MILLIS = 3000;
-/** A failing partition holds the others up for this long: enough for a new leader, and too little to silence alerts. */
-const HOLD_MILLIS = 10_000;
 const NO_BYTES = Buffer.alloc(0);
 
 export interface FeedSettings {
   finite: boolean;
   failOnDataLoss: boolean;
+  overdueMillis: number;
   /** How many bytes a partition may hold before it stops fetching. */
   room(): number;
   wake(): void;
@@ -30,7 +27,9 @@ export class Feed<Position extends Json> {
   #bytes = 0;
   #lag = 0;
   #behind = true;
+  /** By `performance.now()`: when the fetch under way was made, and the last one that was answered. */
   #askedAt: number | undefined;
+  #answeredFrom = -Infinity;
   #fetchedAll = false;
   #gaveLast = false;
   #trouble = new Trouble();
@@ -49,7 +48,14 @@ export class Feed<Position extends Json> {
   }
 
   get error(): string | undefined {
-    return this.#damage ?? this.#refusedLoss ?? this.#trouble.reason;
+    const failure = this.#damage ?? this.#trouble.reason;
+    if (!failure || this.#settings.finite) return failure ?? this.#refusedLoss;
+    return `${failure}. The source and its clock wait for ${this.partition.name}`;
+  }
+
+  /** All that was written before then has been taken, is `ready` or is `awaited`. */
+  get knownAt(): number {
+    return this.#behind ? (this.#askedAt ?? performance.now()) : this.#answeredFrom;
   }
 
   get lag(): number {
@@ -63,11 +69,9 @@ export class Feed<Position extends Json> {
 
   /** There may be messages that have not arrived yet, so no other partition may be read past this one. */
   get awaited(): boolean {
-    if (this.#fetchedAll || this.#damage) return false;
-    if (this.#refusedLoss) return true;
-    const { since } = this.#trouble;
-    if (since !== undefined) return Date.now() - since < HOLD_MILLIS;
-    return this.#behind || Date.now() - (this.#askedAt ?? Infinity) > OVERDUE_MILLIS;
+    if (this.#damage) return true;
+    if (this.#fetchedAll) return false;
+    return this.#behind || performance.now() - (this.#askedAt ?? Infinity) > this.#settings.overdueMillis;
   }
 
   /** Its last chunk has been taken. */
@@ -87,7 +91,7 @@ export class Feed<Position extends Json> {
   take(maxBytes: number): Chunk {
     const messages: Messages = { values: [], own: [] };
     const { values, own } = messages;
-    const first = this.#pieces[0];
+    const first = this.#damage ? undefined : this.#pieces[0];
     // A bare position is a chunk of its own, so that records are never counted from a place that can shift.
     const count = first && !first.unpack ? 1 : this.#unpack(messages, maxBytes);
     for (const { bytes, position } of this.#pieces.splice(0, count)) {
@@ -133,8 +137,8 @@ export class Feed<Position extends Json> {
 
   /** Returns how long to wait before the next. */
   async #fetch(from: Position): Promise<number> {
-    const askedAt = Date.now();
-    this.#askedAt = askedAt;
+    const triedAt = Date.now();
+    this.#askedAt = performance.now();
     try {
       const demand = { maxBytes: this.#settings.room(), hurry: this.#behind };
       const { pieces, behind, lag } = await this.partition.fetch(from, demand);
@@ -143,10 +147,11 @@ export class Feed<Position extends Json> {
         this.#bytes += piece.bytes;
       }
       this.#behind = behind;
+      this.#answeredFrom = this.#askedAt;
       this.#lag = lag;
     } catch (error) {
       this.#behind = true;
-      if (!(error instanceof Expired)) return this.#trouble.failed(error, askedAt);
+      if (!(error instanceof Expired)) return this.#trouble.failed(error, triedAt);
       if (!this.#settings.failOnDataLoss) this.#moveTo(error.oldest, error.message);
       else this.#refusedLoss = `${error.message}. Set failOnDataLoss to false to go on from the oldest that is left`;
     } finally {

@@ -18,6 +18,7 @@ export function brokerSource<Position extends Json>(
   const fail = (error: unknown): never => {
     throw new Error(safe(messageOf(error)));
   };
+  const { group } = settings;
   const close = async () => subscription?.close();
 
   return {
@@ -25,13 +26,14 @@ export function brokerSource<Position extends Json>(
     partialLineMillis: 0,
     async seek(committed) {
       await close();
-      context.stopping?.throwIfAborted();
+      const stopping = context.team?.share().outdated ?? context.stopping;
+      stopping?.throwIfAborted();
       subscription = new Subscription(settings, context);
-      context.stopping?.addEventListener('abort', close);
+      stopping?.addEventListener('abort', close);
       try {
         return await subscription.start(committed as ReadonlyMap<string, Position> | undefined).catch(fail);
       } finally {
-        context.stopping?.removeEventListener('abort', close);
+        stopping?.removeEventListener('abort', close);
       }
     },
     async poll() {
@@ -40,6 +42,16 @@ export function brokerSource<Position extends Json>(
     },
     read: (part, maxBytes) => subscription!.read(part, maxBytes).catch(fail),
     committed: (positions) => subscription?.committed(positions as ReadonlyMap<string, Position>),
-    close,
+    async close() {
+      await Promise.all([close(), group?.close()]);
+    },
+    membership: group && {
+      get share() {
+        return group.share;
+      },
+      get error() {
+        return group.error && safe(group.error);
+      },
+    },
   };
 }

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { Bell, type Json, pause } from '@logbuddy/base';
+import { Bell, type Json, Losses, pause } from '@logbuddy/base';
 import type { Chunk, Poll, SourceContext } from '../source.ts';
 import { Acknowledger } from './acknowledger.ts';
-import type { Broker, BrokerSettings, Partition } from './broker.ts';
+import type { Broker, BrokerSettings, Group, Partition } from './broker.ts';
 import { Feed, type FeedSettings } from './feed.ts';
 import { Trouble } from './trouble.ts';
 
@@ -10,6 +10,7 @@ import { Trouble } from './trouble.ts';
 const ROOM = { total: 32 << 20, least: 128 << 10, most: 1 << 20 };
 /** The longest that one read waits. Its empty chunk then keeps the part's place in the merge, and lets the epoch close. */
 const WAIT_MILLIS = 250;
+const OVERDUE_MILLIS = 3000;
 const HANDOVER_MILLIS = 60;
 const WAITING_SURVEY_MILLIS = 1000;
 const LAST_ACKNOWLEDGEMENT_MILLIS = 1000;
@@ -18,7 +19,9 @@ const LAST_ACKNOWLEDGEMENT_MILLIS = 1000;
 export class Subscription<Position extends Json> {
   #broker: Broker<Position>;
   #feedSettings: FeedSettings;
-  #reads: (partition: string) => boolean;
+  #group: Group<Position> | undefined;
+  #share: Set<string> | undefined;
+  #losses = new Losses();
   #closing = new AbortController();
   #partitions = new Map<string, Partition<Position>>();
   #feeds = new Map<string, Feed<Position>>();
@@ -31,22 +34,22 @@ export class Subscription<Position extends Json> {
   #acknowledger: Acknowledger<Position> | undefined;
   #started: ReadonlyMap<string, Position> = new Map();
 
-  constructor(
-    { connect, failOnDataLoss }: BrokerSettings<Position>,
-    { finite, wake, reads = () => true }: SourceContext,
-  ) {
-    this.#reads = reads;
+  constructor({ connect, group, failOnDataLoss }: BrokerSettings<Position>, { finite, wake, team }: SourceContext) {
+    this.#group = group;
+    this.#share = team && new Set(team.share().parts);
     setMaxListeners(0, this.#closing.signal);
     this.#broker = connect(this.#closing.signal);
     const room = () => Math.max(ROOM.least, Math.min(ROOM.most, Math.floor(ROOM.total / this.#partitions.size)));
-    this.#feedSettings = { finite, failOnDataLoss, room, wake };
+    const { overdueMillis = OVERDUE_MILLIS } = this.#broker;
+    this.#feedSettings = { finite, failOnDataLoss, overdueMillis, room, wake };
   }
 
   async start(committed: ReadonlyMap<string, Position> | undefined): Promise<ReadonlyMap<string, Position>> {
     this.#positions = new Map(committed);
-    await this.#survey();
+    const all = await this.#survey();
+    // Those of other readers too, since a partition that a first start leaves out is later read from its beginning.
     if (!committed) {
-      const starts = [...this.#partitions].map(async ([name, partition]) => [name, await partition.start()] as const);
+      const starts = all.map(async (partition) => [partition.name, await partition.start()] as const);
       this.#positions = new Map(await Promise.all(starts));
     }
     this.#started = new Map(this.#positions);
@@ -63,6 +66,8 @@ export class Subscription<Position extends Json> {
       poll.error ??= feed.error;
     }
     poll.error ??= this.#surveys.trouble.reason ?? this.#acknowledger?.trouble.reason;
+    if (this.#share && this.#feeds.size === this.#share.size)
+      poll.knownAt = [...this.#feeds.values()].reduce((at, feed) => Math.min(at, feed.knownAt), performance.now());
     return poll;
   }
 
@@ -71,18 +76,21 @@ export class Subscription<Position extends Json> {
     if (!feed) return undefined;
     if (feed.over) return this.#handOver(feed);
     await feed.wait(WAIT_MILLIS);
-    return feed.ready || feed.awaited ? feed.take(maxBytes) : undefined;
+    const chunk = feed.ready || feed.awaited ? feed.take(maxBytes) : undefined;
+    if (chunk?.lost) chunk.lost = this.#losses.add(name, chunk.lost);
+    return chunk;
   }
 
   committed(positions: ReadonlyMap<string, Position>): void {
+    // A crash may have come between the last commit and its acknowledgement.
+    const all = new Map([...this.#started, ...positions]);
+    this.#started = new Map();
     const { acknowledge } = this.#broker;
-    if (!acknowledge) return;
-    if (!this.#acknowledger) {
-      this.#acknowledger = new Acknowledger(acknowledge.bind(this.#broker));
-      // A crash may have come between the last commit and its acknowledgement.
-      this.#acknowledger.add(this.#started);
+    if (this.#group) this.#group.acknowledge(all);
+    else if (acknowledge) {
+      this.#acknowledger ??= new Acknowledger(acknowledge.bind(this.#broker));
+      this.#acknowledger.add(all);
     }
-    this.#acknowledger.add(positions);
   }
 
   async close(): Promise<void> {
@@ -129,17 +137,18 @@ export class Subscription<Position extends Json> {
     return position !== undefined && this.#partitions.get(name)!.endsAt?.(position) === true;
   }
 
-  async #survey(): Promise<void> {
+  async #survey(): Promise<Partition<Position>[]> {
     const number = ++this.#surveys.begun;
     const known = new Set([...this.#positions.keys(), ...this.#feeds.keys()]);
     const { partitions, waiting } = await this.#broker.survey([...known]);
     // One that was forgotten while the survey was on its way must not come back.
     const current = partitions.filter(({ name, gone }) => !gone || this.#positions.has(name) || this.#feeds.has(name));
     this.#partitions = new Map(
-      current.filter(({ name }) => this.#reads(name)).map((partition) => [partition.name, partition]),
+      current.filter(({ name }) => this.#share?.has(name) ?? true).map((partition) => [partition.name, partition]),
     );
     this.#waiting = waiting;
     this.#surveys.done = number;
+    return current;
   }
 
   async #keepSurveying(): Promise<void> {

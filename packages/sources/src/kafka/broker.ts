@@ -1,29 +1,41 @@
+import { messageOf } from '@logbuddy/base';
 import { type Broker, type Demand, Expired, type Fetched, type Partition, type Survey } from '../broker/broker.ts';
+import type { SourceContext } from '../source.ts';
 import { piecesOf } from './batches.ts';
-import { Cluster } from './cluster.ts';
-import { describeCode } from './link.ts';
+import { Cluster, commitOffsets } from './cluster.ts';
+import { describeCode, type Link } from './link.ts';
 import type { KafkaOptions } from './platform.ts';
 import { addressesOf, EARLIEST, LATEST, type Selection, selectionOf, startsOf } from './selection.ts';
 
 const [OFFSET_OUT_OF_RANGE, UNKNOWN_TOPIC, LEADER_NOT_AVAILABLE] = [1, 3, 5];
 /** Room for a batch of the size that brokers allow by default. */
 const WHOLE_BATCH_BYTES = 2 << 20;
+/** How long the broker keeps a fetch open while it has nothing. Other readers wait for the answer to a share's. */
+const LONG_POLL_MILLIS = { alone: 400, shared: 100 };
 
-/** A position is the offset of the next message. No group is joined, so a restart waits for no rebalance. */
+/** A position is the offset of the next message. */
 export class KafkaBroker implements Broker<number> {
   readonly surveyMillis = 5000;
+  /** With the long poll before it, less than the disorder that a source allows by default. */
+  readonly overdueMillis = 1000;
   readonly lagUnit = 'messages';
+  readonly cluster: Cluster;
   #options: KafkaOptions;
   #finite: boolean;
   #selection: Selection;
-  #cluster: Cluster;
-  #partitions = new Map<string, KafkaPartition>();
+  #coordinator: Link | undefined;
 
-  constructor(servers: string, options: KafkaOptions, finite: boolean, signal: AbortSignal) {
+  constructor(
+    servers: string,
+    options: KafkaOptions,
+    { finite, team }: Pick<SourceContext, 'finite' | 'team'>,
+    signal: AbortSignal,
+  ) {
     this.#options = options;
     this.#finite = finite;
     this.#selection = selectionOf(options);
-    this.#cluster = new Cluster(addressesOf(servers), this.#selection.topics, options, signal);
+    const longPollMillis = LONG_POLL_MILLIS[team ? 'shared' : 'alone'];
+    this.cluster = new Cluster(addressesOf(servers), this.#selection.topics, options, longPollMillis, signal);
   }
 
   async survey(): Promise<Survey<number>> {
@@ -31,38 +43,37 @@ export class KafkaBroker implements Broker<number> {
     const startOf = startsOf(this.#options.startingOffsets);
     const found = new Map<string, KafkaPartition>();
     let waiting: string | undefined;
-    for (const { topic, topicErrorCode: code, isInternal, partitionMetadata } of await this.#cluster.refresh()) {
+    for (const { topic, topicErrorCode: code, isInternal, partitionMetadata } of await this.cluster.refresh()) {
       if (!topics && (isInternal || !has(topic, 0))) continue;
       if (code === UNKNOWN_TOPIC || code === LEADER_NOT_AVAILABLE) waiting ??= `there is no topic "${topic}" yet`;
       else if (code !== 0) throw new Error(`cannot read topic "${topic}": ${describeCode(code)}`);
       for (const { partitionId: id } of partitionMetadata) {
         if (!has(topic, id)) continue;
-        const partition = new KafkaPartition(this.#cluster, topic, id, startOf(topic, id), this.#finite);
+        const partition = new KafkaPartition(this.cluster, topic, id, startOf(topic, id), this.#finite);
         found.set(partition.name, partition);
       }
     }
     const missing = assigned.find(([topic, id]) => !found.has(`${topic}-${id}`));
     if (missing) waiting ??= `topic "${missing[0]}" has no partition ${missing[1]}`;
     if (found.size === 0) waiting ??= `no topic matches ${this.#options.subscribePattern ?? topics}`;
-    this.#partitions = found;
     return { partitions: [...found.values()], waiting };
   }
 
-  /** The group's offsets are for the tools that watch lag. They are never read back. */
+  /** Without joining the group. Its offsets are for the tools that watch lag, and are never read back. */
   async acknowledge(positions: ReadonlyMap<string, number>): Promise<void> {
     const groupId = this.#options['kafka.group.id'];
-    const topics = new Map<string, { partition: number; offset: number }[]>();
-    for (const [name, offset] of positions) {
-      const known = this.#partitions.get(name);
-      if (!known || offset < 0) continue;
-      if (!topics.has(known.topic)) topics.set(known.topic, []);
-      topics.get(known.topic)!.push({ partition: known.id, offset });
+    const known = new Map([...positions].filter(([name]) => this.cluster.has(name)));
+    if (!groupId || known.size === 0) return;
+    try {
+      this.#coordinator ??= await this.cluster.coordinatorOf(groupId);
+      const code = await commitOffsets(this.#coordinator, { groupId, groupGenerationId: -1, memberId: '' }, known);
+      if (code !== 0) throw new Error(describeCode(code));
+    } catch (error) {
+      this.#coordinator?.close();
+      this.#coordinator = undefined;
+      const what = `kafka.group.id "${groupId}", which no other consumer may use`;
+      throw new Error(`cannot store offsets under ${what}: ${messageOf(error)}`);
     }
-    if (!groupId || topics.size === 0) return;
-    await this.#cluster.commit(
-      groupId,
-      [...topics].map(([topic, partitions]) => ({ topic, partitions })),
-    );
   }
 }
 

@@ -1,7 +1,7 @@
 import { Fetcher } from './fetcher.ts';
 import { describeCode, Link } from './link.ts';
 import type { KafkaOptions } from './platform.ts';
-import type { Address } from './selection.ts';
+import { type Address, splitName } from './selection.ts';
 
 /** After a failure, partitions share one look at who leads them. */
 const FRESH_MILLIS = 100;
@@ -25,6 +25,7 @@ export class Cluster {
   #seeds: Address[];
   #topics: string[] | undefined;
   #options: KafkaOptions;
+  #longPollMillis: number;
   #signal: AbortSignal;
   #links = new Map<string, Link>();
   /** A fetch that waits for messages blocks its connection, so fetches have their own. */
@@ -36,10 +37,17 @@ export class Cluster {
   #refresh: { topics: Promise<Topic[]>; freshUntil: number } | undefined;
 
   /** With no `topics`, it knows all. */
-  constructor(seeds: Address[], topics: string[] | undefined, options: KafkaOptions, signal: AbortSignal) {
+  constructor(
+    seeds: Address[],
+    topics: string[] | undefined,
+    options: KafkaOptions,
+    longPollMillis: number,
+    signal: AbortSignal,
+  ) {
     this.#seeds = seeds;
     this.#topics = topics;
     this.#options = options;
+    this.#longPollMillis = longPollMillis;
     this.#signal = signal;
   }
 
@@ -56,7 +64,7 @@ export class Cluster {
 
   fetcherOf(topic: string, partition: number): Fetcher {
     const leader = this.#leaderOf(topic, partition);
-    return cached(this.#fetchers, leader, () => new Fetcher(this.#newLink(leader), this.#signal));
+    return cached(this.#fetchers, leader, () => new Fetcher(this.#newLink(leader), this.#longPollMillis, this.#signal));
   }
 
   /** The offset of `EARLIEST` or `LATEST`. With `uncommitted`, the latter lies past any open transaction. */
@@ -72,19 +80,15 @@ export class Cluster {
     return Number(offset);
   }
 
-  /** Stores offsets under a group without joining it. */
-  async commit(groupId: string, topics: { topic: string; partitions: { partition: number; offset: number }[] }[]) {
+  has(partition: string): boolean {
+    return this.#leaders.has(partition);
+  }
+
+  /** A new connection, since a member that waits to join blocks its own. */
+  async coordinatorOf(groupId: string): Promise<Link> {
     const found = await this.#askAny<{ errorCode: number; coordinator: Address }>('GroupCoordinator', { groupId });
-    let code = found.errorCode;
-    if (code === 0) {
-      const request = { groupId, groupGenerationId: -1, memberId: '', topics };
-      const { responses } = await this.#linkTo(found.coordinator).send<PerPartition<object>>('OffsetCommit', request);
-      code = responses.flatMap(({ partitions }) => partitions).find(({ errorCode }) => errorCode !== 0)?.errorCode ?? 0;
-    }
-    if (code === 0) return;
-    throw new Error(
-      `cannot store offsets under kafka.group.id "${groupId}", which no other consumer may use: ${describeCode(code)}`,
-    );
+    if (found.errorCode !== 0) throw new Error(describeCode(found.errorCode));
+    return this.#newLink(found.coordinator);
   }
 
   async #readMetadata(): Promise<Topic[]> {
@@ -128,6 +132,19 @@ export class Cluster {
   #newLink(address: Address): Link {
     return new Link(address, this.#options, this.#signal);
   }
+}
+
+/** Returns the first error code, or 0. */
+export async function commitOffsets(coordinator: Link, member: object, offsets: Map<string, number>): Promise<number> {
+  const topics = new Map<string, { partition: number; offset: number }[]>();
+  for (const [name, offset] of offsets) {
+    const [topic, partition] = splitName(name);
+    if (offset >= 0) topics.set(topic, [...(topics.get(topic) ?? []), { partition, offset }]);
+  }
+  if (topics.size === 0) return 0;
+  const request = { ...member, topics: [...topics].map(([topic, partitions]) => ({ topic, partitions })) };
+  const { responses } = await coordinator.send<PerPartition<object>>('OffsetCommit', request);
+  return responses.flatMap(({ partitions }) => partitions).find(({ errorCode }) => errorCode !== 0)?.errorCode ?? 0;
 }
 
 function cached<T>(all: Map<string, T>, { host, port }: Address, make: () => T): T {

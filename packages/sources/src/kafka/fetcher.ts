@@ -5,8 +5,6 @@ import type { Demand } from '../broker/broker.ts';
 import { describeCode, type Link } from './link.ts';
 
 const MAX_ANSWER_BYTES = 16 << 20;
-/** How long the broker keeps a fetch open while it has nothing. */
-const LONG_POLL_MILLIS = 500;
 /** Under a steady trickle, messages gather for this long. */
 const GATHER_MILLIS = 20;
 /** A partition that was in a hurry so recently may be again, and must not find a long poll in its way. */
@@ -37,12 +35,14 @@ interface Waiter {
 /** Puts the fetches of all partitions that one broker leads into one request at a time. */
 export class Fetcher {
   #link: Link;
+  #longPollMillis: number;
   #waiters: Waiter[] = [];
   #asked = new Bell();
   #busyUntil = 0;
 
-  constructor(link: Link, signal: AbortSignal) {
+  constructor(link: Link, longPollMillis: number, signal: AbortSignal) {
     this.#link = link;
+    this.#longPollMillis = longPollMillis;
     void this.#run(signal);
   }
 
@@ -80,7 +80,7 @@ export class Fetcher {
       topics.get(topic)!.push({ partition, fetchOffset: offset, maxBytes });
     }
     const request = {
-      maxWaitTime: Date.now() < this.#busyUntil ? 0 : LONG_POLL_MILLIS,
+      maxWaitTime: Date.now() < this.#busyUntil ? 0 : this.#longPollMillis,
       minBytes: 1,
       maxBytes: MAX_ANSWER_BYTES,
       isolationLevel: 1,

@@ -1,5 +1,5 @@
-// kafkajs's consumer always joins a group, and decodes each record into objects. Its protocol layer does neither, and
-// has no types. The version is pinned for that reason.
+// kafkajs's consumer decodes each record into objects, and cannot join a group without fetching for itself. Its protocol
+// layer does neither, and has no types. The version is pinned for that reason.
 
 declare module 'kafkajs/src/network/connection.js' {
   import type { Call, Versions } from 'kafkajs/src/protocol/requests/index.js';
@@ -49,6 +49,18 @@ declare module 'kafkajs/src/protocol/decoder.js' {
     readArray<T>(read: () => T): T[];
     forward(bytes: number): void;
   }
+}
+
+declare module 'kafkajs/src/consumer/assignerProtocol.js' {
+  interface Codec<T> {
+    encode(value: T & { version: number; userData: Buffer }): Buffer;
+    decode(bytes: Buffer): T & { userData: Buffer };
+  }
+  const protocol: {
+    MemberMetadata: Codec<{ topics: string[] }>;
+    MemberAssignment: Codec<{ assignment: Record<string, number[]> }>;
+  };
+  export default protocol;
 }
 
 declare module 'lz4js' {

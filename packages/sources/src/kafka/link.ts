@@ -15,10 +15,16 @@ const SILENCE_MILLIS = 15_000;
 const ignore = () => {};
 const silent = { debug: ignore, info: ignore, warn: ignore, error: ignore, namespace: () => silent };
 
+const ADVICE: Record<string, string> = {
+  INCONSISTENT_GROUP_PROTOCOL: '. Another kind of consumer uses the group: set kafka.group.id to a name of its own',
+  INVALID_SESSION_TIMEOUT: ". The brokers' group.min.session.timeout.ms must be 6000 or less",
+  GROUP_AUTHORIZATION_FAILED: '. Allow Read on the group, or set kafka.group.id to one that is allowed',
+};
+
 /** One of Kafka's error codes, in words. */
 export function describeCode(code: number): string {
   const { message, type } = errors.createErrorFromCode(code);
-  return `${message} (${type === 'KAFKAJS_UNKNOWN_ERROR_CODE' ? `error ${code}` : type})`;
+  return `${message} (${type === 'KAFKAJS_UNKNOWN_ERROR_CODE' ? `error ${code}` : type})${ADVICE[type] ?? ''}`;
 }
 
 interface Open {
@@ -35,19 +41,27 @@ export class Link {
   #options: KafkaOptions;
   #signal: AbortSignal;
   #open: Open | undefined;
+  #closed = false;
 
   constructor(address: Address, options: KafkaOptions, signal: AbortSignal) {
     this.#address = address;
     this.#options = options;
     this.#signal = signal;
-    signal.addEventListener('abort', () => this.#open?.socket.destroy());
+    signal.addEventListener('abort', this.close);
   }
+
+  /** Fails the calls in flight, and any later one. */
+  close = (): void => {
+    this.#signal.removeEventListener('abort', this.close);
+    this.#closed = true;
+    this.#open?.socket.destroy();
+  };
 
   /** Uses the newest version of the request that both sides know. Error codes in the answer are the caller's. */
   async send<Answer>(api: string, parameters: object, decode?: (payload: Buffer, version: number) => Answer) {
     let open: Open | undefined;
     try {
-      this.#signal.throwIfAborted();
+      if (this.#closed || this.#signal.aborted) throw new Error('the connection was closed');
       if (!this.#open || this.#open.socket.destroyed) this.#open = this.#connect();
       open = this.#open;
       const { connection, versions } = open;

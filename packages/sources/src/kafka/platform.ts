@@ -83,7 +83,15 @@ export const kafka: Platform<KafkaOptions> = {
       import('../broker/source.ts'),
       import('./broker.ts'),
     ]);
-    const connect = (signal: AbortSignal) => new KafkaBroker(location!, options, context.finite, signal);
-    return brokerSource({ connect, failOnDataLoss: options.failOnDataLoss, secrets: secretsOf(options) }, context);
+    const connect = (signal: AbortSignal) => new KafkaBroker(location!, options, context, signal);
+    const { team, name } = context;
+    const groupId = options['kafka.group.id'] ?? `logbuddy-${name}`;
+    const group =
+      team &&
+      new (await import('./group.ts')).KafkaGroup(location!, options, groupId, `${team.cluster} ${name}`, team.changed);
+    return brokerSource(
+      { connect, group, failOnDataLoss: options.failOnDataLoss, secrets: secretsOf(options) },
+      context,
+    );
   },
 };

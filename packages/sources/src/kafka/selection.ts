@@ -21,6 +21,11 @@ export function addressesOf(servers: string): Address[] {
   throw new Error('the brokers must be a list such as "kafka-1:9092,kafka-2:9092"');
 }
 
+export function splitName(partition: string): [topic: string, id: number] {
+  const at = partition.lastIndexOf('-');
+  return [partition.slice(0, at), Number(partition.slice(at + 1))];
+}
+
 export interface Selection {
   /** Absent where any topic may match. */
   topics?: string[];

@@ -6,6 +6,11 @@ import { type Route, RulesClient } from '../rules-client.ts';
 
 /** Each rule service speaks every second. */
 const FRESH_MILLIS = 3000;
+/**
+ * A member of a consumer group that cannot reach the source's rule service must leave, or nobody reads its share. While
+ * another rule service is heard, the silence is likelier that one's failure, and its lease is about to move.
+ */
+const CUT_OFF_MILLIS = { fromAll: 6000, fromOne: 13_000 };
 
 interface Word extends ClusterNews {
   revisions: Assignment['revisions'];
@@ -13,7 +18,7 @@ interface Word extends ClusterNews {
 }
 
 /** `calls` are cut off when the source moves, since a frozen rule service would never end them. */
-type Standing = Claim & { revision: string; calls: Set<AbortController> };
+type Standing = Claim & { revision: string; heardAt: number; calls: Set<AbortController> };
 
 /** This ingest service's view of a cluster: it is attached to every rule service, and reads what each grants it. */
 export class Roster implements Omit<Route, 'maxEntries'> {
@@ -26,6 +31,8 @@ export class Roster implements Omit<Route, 'maxEntries'> {
   /** A claim stands until a later one is heard of, so that a reader holds on while its source moves. */
   #claims = new Map<string, Standing>();
   #assigned = '';
+  #names: string[] = [];
+  #timer = setInterval(() => this.#assign(), 500);
   #closed = false;
 
   constructor(around: Surroundings, reader: string, queries: Queries) {
@@ -67,18 +74,12 @@ export class Roster implements Omit<Route, 'maxEntries'> {
     this.#words.set(from, { ...news, revisions, at: performance.now() });
     for (const [name, claim] of Object.entries(news.claims)) this.#note(name, claim, revisions[name] ?? '');
     this.#relink();
-
-    const names = [...new Set(this.#fresh().flatMap((word) => Object.keys(word.revisions)))].sort();
-    const revisionOf = (name: string, claim = this.#claims.get(name)) =>
-      `${claim?.token} ${claim?.serial} ${claim?.revision}`;
-    const assignment = { revisions: Object.fromEntries(names.map((name) => [name, revisionOf(name)])), reloadId: '' };
-    const here = names.filter((name) => this.#claims.get(name)?.yours);
-    const text = JSON.stringify([assignment, here]);
-    if (text !== this.#assigned) void this.#queries.assign(assignment, here);
-    this.#assigned = text;
+    this.#names = [...new Set(this.#fresh().flatMap((word) => Object.keys(word.revisions)))].sort();
+    this.#assign();
   }
 
-  open: Route['open'] = (source, signal) => this.#call(source, signal, (client, cut) => client.open(source, cut));
+  open: Route['open'] = (source, signal, share) =>
+    this.#call(source, signal, (client, cut) => client.open(source, cut, share));
 
   commit: Route['commit'] = (stream, epoch, signal) =>
     this.#call(stream.dsName, signal, (client, cut) => client.commit(stream, epoch, cut));
@@ -94,14 +95,34 @@ export class Roster implements Omit<Route, 'maxEntries'> {
 
   close(): void {
     this.#closed = true;
+    clearInterval(this.#timer);
     for (const address of this.#links.keys()) this.#unlink(address);
+  }
+
+  #assign(): void {
+    const revisionOf = (name: string, claim = this.#claims.get(name)) =>
+      `${claim?.token} ${claim?.shared || claim?.serial} ${claim?.revision}`;
+    const revisions = Object.fromEntries(this.#names.map((name) => [name, revisionOf(name)]));
+    const since = performance.now() - CUT_OFF_MILLIS[this.isConnected ? 'fromOne' : 'fromAll'];
+    const here = this.#names.filter((name) => {
+      const claim = this.#claims.get(name);
+      return claim?.yours && (!claim.shared || claim.heardAt > since);
+    });
+    const text = JSON.stringify([revisions, here]);
+    if (text !== this.#assigned) void this.#queries.assign({ revisions, reloadId: '' }, here);
+    this.#assigned = text;
   }
 
   #note(name: string, claim: Claim, revision: string): void {
     const old = this.#claims.get(name);
     if (old && (old.token - claim.token || old.serial - claim.serial) > 0) return;
     const hasMoved = old?.token !== claim.token;
-    this.#claims.set(name, { ...claim, revision, calls: hasMoved ? new Set() : old!.calls });
+    this.#claims.set(name, {
+      ...claim,
+      revision,
+      heardAt: performance.now(),
+      calls: hasMoved ? new Set() : old!.calls,
+    });
     if (hasMoved) for (const call of old?.calls ?? []) call.abort();
   }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { Bell, messageOf, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import type { SourceHealth } from '@logbuddy/protocol';
@@ -11,6 +11,7 @@ import type { Postgres } from '../store/postgres/postgres.ts';
 import { DELIVERY_LEASE, leaseOf } from '../store/sql.ts';
 import { Commands } from './commands.ts';
 import { Forwarder } from './forwarder.ts';
+import { heldForAnother } from './held.ts';
 import { Leases } from './leases.ts';
 import { placeSources } from './placement.ts';
 import { CHECK_MILLIS, Readers, type Situation } from './readers.ts';
@@ -30,6 +31,7 @@ export class Cluster {
   readonly readers = new Readers(() => this.#situation());
   readonly commands: Commands;
   readonly duty: Duty;
+  readonly heldForAnother = heldForAnother;
   /** Why the store cannot be reached. */
   outage: string | undefined;
   #service!: RuleService;
@@ -46,6 +48,8 @@ export class Cluster {
   #digests = new WeakMap<Config, string>();
   #chores: (() => Promise<void>)[] = [];
   #leaving = false;
+  /** The same for all members, for as long as the store lasts. */
+  #id = '';
 
   constructor(db: Postgres, around: Surroundings) {
     const { app, log } = around;
@@ -73,6 +77,7 @@ export class Cluster {
   /** The service must be listening. */
   async start(service: RuleService): Promise<void> {
     this.#service = service;
+    this.#id = (await service.store.changeSetting('cluster', (id) => id ?? randomUUID())) as string;
     await this.#registry.join();
     await this.renew();
     await this.#leases.settled();
@@ -226,7 +231,14 @@ export class Cluster {
       return { session, token, platform: source?.pathInfo.platform, hasSchedule };
     });
     const members = this.#peers().map(({ address }) => address);
-    return { address: this.#registry.address, members, stopped, holdings, healthOf: this.#healthOf.bind(this) };
+    return {
+      cluster: this.#id,
+      address: this.#registry.address,
+      members,
+      stopped,
+      holdings,
+      healthOf: this.#healthOf.bind(this),
+    };
   }
 
   #healthOf(source: string): SourceHealth | undefined {

@@ -21,7 +21,6 @@ export class Commands {
       catchUp: async (_: null) => null,
       check: async (_: null) => service().faults(),
       async reload(restart: boolean) {
-        await cluster.readers.flush();
         const result = await service().reloadHere(restart);
         await cluster.renew();
         return result;

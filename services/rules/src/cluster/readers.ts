@@ -1,4 +1,4 @@
-import type { SourceHealth } from '@logbuddy/protocol';
+import type { Share, SourceHealth } from '@logbuddy/protocol';
 import type { Assignment, Claim, ClusterNews, Report } from '@logbuddy/protocol/grpc';
 import type { Member } from '../fleet.ts';
 import { type Opened, Refusal, type Session } from '../session.ts';
@@ -12,8 +12,10 @@ const MOST_SILENT_CHECKS = 12;
 const FIRST_CHECKS = 3;
 /** A reader that reports but does not read loses its share for a while. */
 const STALL = { millis: 15_000, benchMillis: 60_000 };
-/** Less than a reader waits for a failing partition. After that the clock moves on, and its entries would be late. */
+/** So does one that stays in its consumer group, and cannot read a partition that another might. */
 const STUCK_MILLIS = 7000;
+/** Status names a partition that is not being read after so long. It is a failure once a takeover should be over. */
+const UNREAD_MILLIS = { waiting: 3000, failing: 15_000 };
 /** Senders are connected to these, so they move only when their reader has gone. */
 const LISTENERS = ['HTTP', 'SYSLOG', 'SOCKET'];
 const WORST_FIRST = ['failing', 'waiting', 'running'];
@@ -28,6 +30,7 @@ export interface Holding {
 }
 
 export interface Situation {
+  cluster: string;
   address: string;
   members: string[];
   stopped: string[];
@@ -99,14 +102,10 @@ export class Readers {
     return this.#grants.get(source)?.shared;
   }
 
-  async flush(): Promise<void> {
-    await Promise.allSettled([...this.#grants.values()].map(({ shared }) => shared?.flush()));
-  }
-
-  open(session: Session, reader = ''): Promise<Opened> {
+  open(session: Session, reader = '', share?: Share): Promise<Opened> {
     const grant = this.#grants.get(session.name);
     if (!grant?.readers.includes(reader)) throw new Refusal('stale', 'the source has another reader or rule service');
-    return grant.shared?.open(reader) ?? session.open();
+    return grant.shared?.open(reader, share) ?? session.open();
   }
 
   healthOf(source: string): SourceHealth {
@@ -120,14 +119,15 @@ export class Readers {
       return health && health.state !== 'stopped' ? health : { state: 'waiting', lag: 0 };
     });
     const worst = all.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state))[0];
-    if (worst) return { ...worst, error: worst.error || undefined, lag: all.reduce((sum, { lag }) => sum + lag, 0) };
+    const lag = all.reduce((sum, { lag }) => sum + lag, 0);
+    if (worst) return { ...worst, error: worst.error || undefined, ...this.#holdUp(source, worst), lag };
     if (reports.size > 0 || this.#checks < MOST_SILENT_CHECKS) return { state: 'waiting', lag: 0 };
     return { state: 'failing', error: 'no ingest service is connected', lag: 0 };
   }
 
   /** Chooses each source's readers, and tells the ingest services what has changed. */
   review(): void {
-    const { address, members, stopped, holdings } = this.#situation();
+    const { cluster, address, members, stopped, holdings } = this.#situation();
     const reports = this.#reports();
     const isReady = members.length === 1 || this.#checks >= FIRST_CHECKS;
     const before = this.#grants;
@@ -135,14 +135,21 @@ export class Readers {
     for (const holding of isReady || before.size > 0 ? holdings : []) {
       const { name } = holding.session;
       const old = before.get(name);
-      this.#grants.set(name, this.#grant(holding, old?.token === holding.token ? old : undefined, reports));
+      this.#grants.set(name, this.#grant(holding, old?.token === holding.token ? old : undefined, reports, cluster));
     }
-    for (const [name, { shared }] of before) if (shared !== this.sharedSource(name)) void shared?.regroup([]);
+    for (const [name, { shared }] of before) if (shared !== this.sharedSource(name)) void shared?.keep([]);
 
     for (const [member, seen] of this.#attached) {
-      const claims = [...this.#grants].map(([name, { token, serial, readers }]): [string, Claim] => [
+      const claims = [...this.#grants].map(([name, { token, serial, readers, shared }]): [string, Claim] => [
         name,
-        { token, serial, address, readers: readers.map(addressIn), yours: readers.includes(member.id!) },
+        {
+          token,
+          serial,
+          address,
+          readers: readers.map(addressIn),
+          yours: readers.includes(member.id!),
+          shared: !!shared,
+        },
       ]);
       const news: ClusterNews = { members, stopped, claims: Object.fromEntries(claims) };
       const assignment = { ...this.assignment, clusterJson: JSON.stringify(news) };
@@ -152,29 +159,38 @@ export class Readers {
     }
   }
 
-  #grant(holding: Holding, old: Grant | undefined, reports: Map<string, Report | undefined>): Grant {
+  /** Why a shared source's clock waits. This outlasts any reader's own error, which ends with each rebalance. */
+  #holdUp(source: string, { state: worst, error }: SourceHealth): Partial<SourceHealth> | undefined {
+    for (const state of worst === 'failing' ? (['failing'] as const) : (['failing', 'waiting'] as const)) {
+      const unread = this.sharedSource(source)?.seats.unread(performance.now(), UNREAD_MILLIS[state]);
+      if (unread) return { state, error: `the clock waits until ${unread} can be read${error ? `: ${error}` : ''}` };
+    }
+    return undefined;
+  }
+
+  #grant(holding: Holding, old: Grant | undefined, reports: Map<string, Report | undefined>, cluster: string): Grant {
     const { session, token, platform, hasSchedule } = holding;
     const { name } = session;
     const now = Date.now();
     const benched = new Map([...(old?.benched ?? [])].filter(([, until]) => until > now));
     // A partition that nobody can read must not bench one reader after another, and hold alerts up all the while.
-    const stuck = benched.size === 0 ? (old?.shared?.stuck(STUCK_MILLIS) ?? []) : [];
-    const stalled = old?.shared?.stalled(STALL.millis) ?? [];
+    const stuck = benched.size === 0 ? (old?.shared?.seats.stuck(STUCK_MILLIS) ?? []) : [];
+    const stalled = old?.shared?.seats.stalled(performance.now(), STALL.millis) ?? [];
     for (const reader of [...stuck, ...stalled]) benched.set(reader, now + STALL.benchMillis);
     const fit = [...reports.keys()].filter((reader) => !benched.has(reader));
     const all = platform === undefined ? [] : (fit.length > 0 ? fit : [...reports.keys()]).sort();
 
-    // One reader fixes where all partitions start. A schedule would leave the others waiting for its next epoch.
-    const spreads = platform === 'KAFKA' && session.status?.progress.platform === platform && !hasSchedule;
+    // A schedule would leave the others waiting for a reader's next epoch.
+    const spreads = platform === 'KAFKA' && !hasSchedule;
     const isReading = (reader: string) => (reports.get(reader)?.sources[name]?.state ?? 'stopped') !== 'stopped';
     const staying = LISTENERS.includes(platform!)
       ? (old?.readers.find((reader) => all.includes(reader)) ?? all.find(isReading))
       : undefined;
     const readers = spreads || all.length === 0 ? all : [staying ?? preferredReader(name, all)!];
 
-    const shared = platform === 'KAFKA' ? (old?.shared ?? new SharedSource(session)) : undefined;
+    const shared = spreads ? (old?.shared ?? new SharedSource(session, cluster)) : undefined;
     if (old && old.shared === shared && old.readers.join() === readers.join()) return { ...old, benched };
-    void shared?.regroup(readers);
+    void shared?.keep(readers);
     return { token, serial: ++this.#serial, readers, shared, benched };
   }
 

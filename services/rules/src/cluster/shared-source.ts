@@ -1,97 +1,115 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Queue } from '@logbuddy/base';
-import { emptyEpoch, isInShare, type SentEpoch, type Share } from '@logbuddy/protocol';
+import { Losses, Queue } from '@logbuddy/base';
+import type { Share, ShareEpoch } from '@logbuddy/protocol';
 import { type Opened, Refusal, type Session } from '../session.ts';
-import { Confluence, isHeld } from './confluence.ts';
+import { Confluence } from './confluence.ts';
+import { type Seat, Seats } from './seats.ts';
 
-const ROOM_POLL_MILLIS = 20;
+const ROOM_POLL_MILLIS = 10;
+/** Within a call's deadline. The reader then sends the epoch again. */
+const LONGEST_WAIT_MILLIS = 30_000;
 
-/** Stands before a session as its one reader, for several that each read a share of the partitions. */
+type Judge = Pick<Session, 'open' | 'commitEpoch' | 'status'>;
+
+/** Stands before a session as its one reader, for the members of a consumer group. */
 export class SharedSource {
-  #session: Pick<Session, 'open' | 'commitEpoch'>;
+  readonly seats = new Seats();
+  #session: Judge;
+  #cluster: string;
   #queue = new Queue();
-  #readers: string[] = [];
-  /** A token is good for one share of one grouping, so each partition has one. */
-  #seats = new Map<string, { share: Share; number: number }>();
-  /** Undefined where memory may differ from the store. */
-  #state: { opened: Opened; confluence: Confluence } | undefined;
+  #confluence = new Confluence();
+  #opened: Opened | undefined;
+  #losses = new Losses();
 
-  constructor(session: Pick<Session, 'open' | 'commitEpoch'>) {
+  /** `cluster` tells this cluster's readers from any others in their group. */
+  constructor(session: Judge, cluster: string) {
     this.#session = session;
+    this.#cluster = cluster;
   }
 
-  /** Every reader must open the source again. */
-  regroup(readers: string[]): Promise<void> {
+  /** Voids the tokens of all others. */
+  keep(readers: string[]): Promise<void> {
+    return this.#queue.run(async () => this.#unseat(({ reader }) => !readers.includes(reader)));
+  }
+
+  /** A reader with no share gives up any that it had, and learns what it needs to join the group. */
+  open(reader: string, share: Share | undefined): Promise<Opened> {
     return this.#queue.run(async () => {
-      this.#readers = readers;
-      this.#seats.clear();
-      this.#state?.confluence.regroup(readers.length, Date.now());
-    });
-  }
-
-  stalled(millis: number): string[] {
-    return this.#state?.confluence.stalled(Date.now(), millis).map((index) => this.#readers[index]!) ?? [];
-  }
-
-  stuck(millis: number): string[] {
-    return this.#state?.confluence.stuck(millis).map((index) => this.#readers[index]!) ?? [];
-  }
-
-  open(reader: string): Promise<Opened> {
-    return this.#queue.run(async () => {
-      const share = { index: this.#readers.indexOf(reader), count: this.#readers.length };
-      if (share.index < 0) throw new Refusal('stale', 'the source has other readers');
       const opened = await this.#session.open();
       const { job, positions } = opened;
-      if (this.#state && JSON.stringify(this.#state.opened.job) === JSON.stringify(job)) this.#state.opened = opened;
-      else {
-        this.#seats.clear();
-        this.#state = { opened, confluence: new Confluence(positions ?? {}, job.plan.fields) };
-        this.#state.confluence.regroup(share.count, Date.now());
-      }
-      for (const [token, seat] of this.#seats) if (seat.share.index === share.index) this.#seats.delete(token);
-      const token = randomUUID();
-      this.#seats.set(token, { share, number: 0 });
-      const own = Object.entries(positions ?? {}).filter(([part]) => !isHeld(part) && isInShare(part, share));
-      return { token, epoch: 0, job, share, positions: positions && Object.fromEntries(own) };
+      this.#confluence.load(positions ?? {}, job, performance.now());
+      const isNewJob = JSON.stringify(this.#opened?.job) !== JSON.stringify(job);
+      const rivals = new Set(share?.parts.map((part) => this.seats.ownerOf(part)));
+      this.#unseat((seat) => isNewJob || seat.reader === reader || rivals.has(seat));
+      this.#opened = opened;
+      const answer = { token: '', epoch: 0, job, positions: undefined, cluster: this.#cluster };
+      if (!share) return answer;
+      const { token } = this.seats.add(reader, share, performance.now());
+      this.#confluence.join(token);
+      this.#confluence.hasOrphans = this.seats.hasOrphans;
+      const own = share.parts.flatMap((part) => (positions?.[part] ? [[part, positions[part]]] : []));
+      return { ...answer, token, positions: positions && Object.fromEntries(own) };
     });
   }
 
-  async commitEpoch(token: string, number: number, epoch: SentEpoch): Promise<void> {
-    const isAhead = () => this.#state?.confluence.hasRoom(this.#seats.get(token)?.share.index ?? -1) === false;
-    while (isAhead()) await sleep(ROOM_POLL_MILLIS, undefined, { ref: false });
-    return this.#queue.run(async () => {
-      const seat = this.#seats.get(token);
-      if (!seat) throw new Refusal('stale', 'the source has new readers or a new plan');
-      // The answer to this one was lost on its way.
-      if (number === seat.number) return;
-      if (number !== seat.number + 1) throw new Refusal('stale', `epoch ${number} does not follow ${seat.number}`);
-      const foreign = Object.keys(epoch.positions).find((part) => isHeld(part) || !isInShare(part, seat.share));
-      if (foreign) throw new Refusal('stale', `${foreign} has another reader`);
-      await this.#commit((confluence) => confluence.add(seat.share.index, epoch, Date.now()));
-      seat.number = number;
-    });
-  }
-
-  /** Before a reload, so that entries are judged under the plan that they were read for. */
-  flush(): Promise<void> {
-    return this.#queue.run(async () => {
-      const confluence = this.#state?.confluence;
-      // Letting a backlog go would make the slower readers' entries late.
-      if (!confluence?.isLive || confluence.isEmpty) return;
-      await this.#commit(() => confluence.release(emptyEpoch(Date.now()), true));
-    });
-  }
-
-  async #commit(merge: (confluence: Confluence) => SentEpoch): Promise<void> {
-    const { opened, confluence } = this.#state!;
+  async commitEpoch(token: string, number: number, epoch: ShareEpoch): Promise<void> {
+    const seat = this.#seatOf(token);
+    const isDue = () => number === this.#seatOf(token).number || this.#confluence.hasRoom(token);
+    seat.calls++;
     try {
-      await this.#session.commitEpoch(opened.token, ++opened.epoch, merge(confluence));
+      for (const end = performance.now() + LONGEST_WAIT_MILLIS; !isDue(); ) {
+        if (performance.now() > end) throw new Refusal('elsewhere', 'the source waits for its other partitions');
+        await sleep(ROOM_POLL_MILLIS, undefined, { ref: false });
+      }
+      await this.#queue.run(() => this.#take(this.#seatOf(token), number, epoch));
+    } finally {
+      seat.calls--;
+    }
+  }
+
+  async #take(seat: Seat, number: number, epoch: ShareEpoch): Promise<void> {
+    // The answer to this one was lost on its way.
+    if (number === seat.number) return;
+    if (number !== seat.number + 1) throw new Refusal('stale', `epoch ${number} does not follow ${seat.number}`);
+    // The source's very first epoch fixes where all partitions start, and the other readers begin again from there.
+    if (!this.#opened!.positions) {
+      this.#unseat((other) => other !== seat);
+      this.#opened!.positions = {};
+    } else {
+      const foreign = Object.keys(epoch.positions).find((part) => this.seats.ownerOf(part) !== seat);
+      if (foreign) throw new Refusal('stale', `${foreign} has another reader`);
+    }
+    const knownAt = seat.answeredAt + (epoch.knownAfterMillis ?? -Infinity);
+    const lost = epoch.lost && this.#losses.add(seat.reader, epoch.lost);
+    const merged = this.#confluence.add(seat.token, { ...epoch, lost }, knownAt, performance.now());
+    // A new engine has no clock to keep. It takes one from its first entry, or else from the wall.
+    const { read, ignored } = this.#session.status?.progress.counts ?? {};
+    if (read === ignored) merged.horizon = merged.firstTime;
+    await this.#commit(merged);
+    this.seats.committed(seat, epoch, performance.now());
+  }
+
+  async #commit(epoch: ShareEpoch): Promise<void> {
+    try {
+      await this.#session.commitEpoch(this.#opened!.token, ++this.#opened!.epoch, epoch);
     } catch (error) {
-      this.#state = undefined;
-      this.#seats.clear();
+      this.#opened = undefined;
+      this.#unseat(() => true);
       throw error;
     }
+  }
+
+  #seatOf(token: string): Seat {
+    const seat = this.seats.find(token);
+    if (!seat) throw new Refusal('stale', 'the share has a new reader or plan');
+    return seat;
+  }
+
+  #unseat(isOut: (seat: Seat) => boolean): void {
+    for (const seat of this.seats.all.filter(isOut)) {
+      this.seats.remove(seat);
+      this.#confluence.leave(seat.token);
+    }
+    this.#confluence.hasOrphans = this.seats.hasOrphans;
   }
 }

@@ -7,6 +7,7 @@ import {
   grpc,
   type IngestRequest,
   ingestService,
+  type OpenRequest,
   type OpenResponse,
   READER,
   type ReloadResponse,
@@ -52,10 +53,13 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
     ),
   }));
 
-  const open: grpc.handleUnaryCall<{ dsName: string }, OpenResponse> = answering('all', async (call) => {
+  const open: grpc.handleUnaryCall<OpenRequest, OpenResponse> = answering('all', async (call) => {
     const session = service.session(call.request.dsName);
-    const { job, positions, ...rest } = await (service.cluster?.readers.open(session, readerOf(call)) ??
-      session.open());
+    const { job, positions, ...rest } = await (service.cluster?.readers.open(
+      session,
+      readerOf(call),
+      call.request.share ?? undefined,
+    ) ?? session.open());
     return { ...rest, jobJson: JSON.stringify(job), positionsJson: positions ? JSON.stringify(positions) : '' };
   });
 

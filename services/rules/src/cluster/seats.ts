@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import { someOf } from '@logbuddy/base';
+import type { Share, ShareEpoch } from '@logbuddy/protocol';
+
+/** A reader that works is heard several times in this. */
+const HEARD_MILLIS = 2000;
+
+/** One reader's right to its share. */
+export interface Seat {
+  reader: string;
+  token: string;
+  share: Share;
+  /** Its last committed epoch. */
+  number: number;
+  /** When it was last given a new token or an epoch's acknowledgement. */
+  answeredAt: number;
+  /** Its calls that have no answer yet. */
+  calls: number;
+  /** Since then it has been behind and has read nothing, as when it cannot reach a broker. */
+  stuckSince?: number;
+}
+
+/**
+ * Who owns each partition of a source. Kafka's consumer group decides that, but two members may each believe that they
+ * do, so the latest to claim a partition has its token, and the one before is refused.
+ */
+export class Seats {
+  #seats = new Map<string, Seat>();
+  /** Every partition that a reader has heard of, and when it was last seen to be read. */
+  #partitions = new Map<string, { owner?: Seat; readAt: number }>();
+
+  get all(): Seat[] {
+    return [...this.#seats.values()];
+  }
+
+  get hasOrphans(): boolean {
+    return this.#seats.size === 0 || [...this.#partitions.values()].some(({ owner }) => !owner);
+  }
+
+  find(token: string): Seat | undefined {
+    return this.#seats.get(token);
+  }
+
+  ownerOf(part: string): Seat | undefined {
+    return this.#partitions.get(part)?.owner;
+  }
+
+  /** Nobody else may own any of the share. */
+  add(reader: string, share: Share, now: number): Seat {
+    const seat = { reader, share, token: randomUUID(), number: 0, answeredAt: now, calls: 0 };
+    this.#seats.set(seat.token, seat);
+    const known = new Set(this.all.flatMap(({ share }) => share.all));
+    for (const part of this.#partitions.keys()) if (!known.has(part)) this.#partitions.delete(part);
+    for (const part of known) if (!this.#partitions.has(part)) this.#partitions.set(part, { readAt: now });
+    for (const part of share.parts) this.#partitions.get(part)!.owner = seat;
+    return seat;
+  }
+
+  remove(seat: Seat): void {
+    this.#seats.delete(seat.token);
+    for (const part of seat.share.parts) this.#partitions.get(part)!.owner = undefined;
+  }
+
+  committed(seat: Seat, { drained, counts }: ShareEpoch, now: number): void {
+    seat.number++;
+    seat.answeredAt = now;
+    seat.stuckSince = drained || counts.read > 0 ? undefined : (seat.stuckSince ?? now);
+    if (seat.stuckSince === undefined) for (const part of seat.share.parts) this.#partitions.get(part)!.readAt = now;
+  }
+
+  /** The readers that have held the others up for `millis` without a word. */
+  stalled(now: number, millis: number): string[] {
+    const silence = ({ calls, answeredAt }: Seat) => (calls > 0 ? 0 : now - answeredAt);
+    if (this.all.every((seat) => silence(seat) > HEARD_MILLIS)) return [];
+    return this.all.flatMap((seat) => (silence(seat) > millis ? seat.reader : []));
+  }
+
+  /** The readers that have waited for their brokers for `millis`, while another has not. */
+  stuck(millis: number): string[] {
+    if (this.all.every(({ stuckSince }) => stuckSince !== undefined)) return [];
+    return this.all.flatMap(({ reader, answeredAt, stuckSince = answeredAt }) =>
+      answeredAt - stuckSince > millis ? reader : [],
+    );
+  }
+
+  /** Names the partitions that nobody has read for `millis`, through any change of reader. */
+  unread(now: number, millis: number): string | undefined {
+    const isHeldBack = (seat?: Seat) => seat && seat.calls > 0 && seat.stuckSince === undefined;
+    const parts = [...this.#partitions].filter(([, { owner, readAt }]) => now - readAt > millis && !isHeldBack(owner));
+    return parts.length === 0 ? undefined : someOf(parts.map(([name]) => name).sort());
+  }
+}
