@@ -8,14 +8,13 @@ import http from 'node:http';
 import net from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { call, freePort, Lab, range, until } from '../tests/support/lab.mjs';
 import { cpuSecondsOf, median, megabytesOf } from './support/measure.mjs';
 import { SELECTIVE, writeWebLog } from './support/web-log.mjs';
 
-const LINES = Number(process.argv[2] ?? 2_000_000);
+const LINES = Number(process.argv[2] ?? 10_000_000);
 const BODY_BYTES = 1 << 20;
-const SENDERS = 4;
 
 const PRIORITY = { ERROR: 11, WARN: 12, INFO: 14, DEBUG: 15 };
 const asSyslog = ({ level, timestamp, source, logger, message, ...more }) =>
@@ -78,9 +77,19 @@ function fromFile(log) {
 
 const stream = (log, port) => pipeline(fs.createReadStream(log.file), net.connect(port, '127.0.0.1'));
 
-async function overTcp(log) {
+/** As a program does that logs straight to the socket. */
+async function writeEach(log, port) {
+  const socket = net.connect({ port, host: '127.0.0.1', noDelay: true });
+  await once(socket, 'connect');
+  for (const body of bodiesOf(log.file, BODY_BYTES)) {
+    for (const line of body.toString().split(/^/m)) if (!socket.write(line)) await once(socket, 'drain');
+  }
+  await once(socket.end(), 'finish');
+}
+
+async function overTcp(log, send = stream) {
   const port = await freePort();
-  return logbuddy(log, { platform: 'SYSLOG', location: `tcp://127.0.0.1:${port}` }, () => stream(log, port));
+  return logbuddy(log, { platform: 'SYSLOG', location: `tcp://127.0.0.1:${port}` }, () => send(log, port));
 }
 
 function* bodiesOf(file, size) {
@@ -94,7 +103,7 @@ function* bodiesOf(file, size) {
   }
 }
 
-function overHttp({ size = BODY_BYTES, pack = (body) => body, headers } = {}) {
+function overHttp({ size = BODY_BYTES, senders = 4, pack = (body) => body, headers } = {}) {
   const agent = new http.Agent({ keepAlive: true });
   const bodies = bodiesOf(written(JSON_LOG).file, size);
   const sender = async ({ ports }) => {
@@ -108,16 +117,31 @@ function overHttp({ size = BODY_BYTES, pack = (body) => body, headers } = {}) {
       if (status !== 204) throw new Error(text);
     }
   };
-  return logbuddy(JSON_LOG, { platform: 'HTTP' }, (lab) => Promise.all(range(SENDERS).map(() => sender(lab))));
+  return logbuddy(JSON_LOG, { platform: 'HTTP' }, (lab) => Promise.all(range(senders).map(() => sender(lab))));
 }
 
-async function syslogNg(root) {
-  written(SYSLOG);
-  const [port, out] = [await freePort(), data.path('matches.log')];
+const gzip = (body) => gzipSync(body, { level: 1 });
+
+/** What zlib alone takes to unpack the same bodies. */
+function inflate() {
+  let micros = 0;
+  for (const body of bodiesOf(written(JSON_LOG).file, BODY_BYTES)) {
+    const [packed, before] = [gzip(body), process.cpuUsage()];
+    gunzipSync(packed, { chunkSize: body.length + 1 });
+    const { user, system } = process.cpuUsage(before);
+    micros += user + system;
+  }
+  return { cpu: micros / 1e6, megabytes: 0 };
+}
+
+async function syslogNg(log, send = stream) {
+  const root = process.env.SYSLOG_NG;
+  const driver = log === COUNTED ? 'syslog(transport(tcp)' : 'network(flags(syslog-protocol)';
+  const [port, out] = [await freePort(), data.path(`matches-${Date.now()}.log`)];
   const config = `@version: 3.38
     options { use-dns(no); dns-cache(no); keep-hostname(yes); stats-freq(0); mark-freq(0); };
     log {
-      source { network(ip(127.0.0.1) port(${port}) flags(syslog-protocol) max-connections(1) log-fetch-limit(10000) log-iw-size(100000)); };
+      source { ${driver} ip(127.0.0.1) port(${port}) max-connections(1) log-fetch-limit(10000) log-iw-size(100000)); };
       filter { level(err) or message('connection (refused|reset)') };
       destination { file("${out}" template("x") log-fifo-size(100000) flush-lines(1000)); };
       flags(flow-control);
@@ -130,6 +154,7 @@ async function syslogNg(root) {
     control: data.path('ng.ctl'),
     'module-path': `${libraries}/3.38`,
   };
+  fs.rmSync(files.pidfile, { force: true });
   const child = spawn(
     `${root}/usr/sbin/syslog-ng`,
     ['-F', '--no-caps', ...Object.entries(files).map(([flag, file]) => `--${flag}=${file}`)],
@@ -141,8 +166,8 @@ async function syslogNg(root) {
   try {
     await until('syslog-ng', () => fs.existsSync(files.pidfile));
     const before = cpuSecondsOf(child.pid);
-    await stream(SYSLOG, port);
-    await until('its matches', () => fs.existsSync(out) && fs.statSync(out).size === SYSLOG.matches);
+    await send(log, port);
+    await until('its matches', () => fs.existsSync(out) && fs.statSync(out).size === log.matches);
     return { cpu: cpuSecondsOf(child.pid) - before, megabytes: megabytesOf(child.pid) };
   } finally {
     child.kill();
@@ -170,35 +195,37 @@ async function latency(millis) {
   }
 }
 
-const root = process.env.SYSLOG_NG;
 const asArray = (body) => `[${body.toString('latin1', 0, body.length - 1).replaceAll('\n', ',')}]`;
-/** Each with the workload that it is compared to. */
+/** Each with the file that it is compared to, and its peer. */
 const WORKLOADS = {
   'json-file': [() => fromFile(written(JSON_LOG))],
   http: [() => overHttp(), 'json-file'],
-  'http-100k': [() => overHttp({ size: 100_000 }), 'json-file'],
-  'http-gzip': [
-    () => overHttp({ pack: (body) => gzipSync(body, { level: 1 }), headers: { 'content-encoding': 'gzip' } }),
-    'json-file',
-  ],
   'http-array': [() => overHttp({ pack: asArray }), 'json-file'],
+  'http-gzip': [() => overHttp({ pack: gzip, headers: { 'content-encoding': 'gzip' } }), 'json-file'],
+  inflate: [inflate, 'json-file'],
+  'http-100k': [() => overHttp({ size: 100_000 }), 'json-file'],
+  'http-100k-many': [() => overHttp({ size: 100_000, senders: 48 }), 'json-file'],
   'syslog-file': [() => fromFile(written(SYSLOG))],
-  ...(root && { 'syslog-ng': [() => syslogNg(root), 'syslog-file'] }),
-  tcp: [() => overTcp(written(SYSLOG)), 'syslog-file'],
-  'tcp-counted': [() => overTcp(written(COUNTED)), 'syslog-file'],
+  'syslog-ng': [() => syslogNg(written(SYSLOG)), 'syslog-file'],
+  tcp: [() => overTcp(written(SYSLOG)), 'syslog-file', 'syslog-ng'],
+  'syslog-ng-counted': [() => syslogNg(written(COUNTED)), 'syslog-file'],
+  'tcp-counted': [() => overTcp(written(COUNTED)), 'syslog-file', 'syslog-ng-counted'],
+  'syslog-ng-each': [() => syslogNg(written(SYSLOG), writeEach), 'syslog-file'],
+  'tcp-each': [() => overTcp(written(SYSLOG), writeEach), 'syslog-file', 'syslog-ng-each'],
 };
 
 try {
-  const isChosen = (name) => process.argv.length <= 3 || process.argv.includes(name);
+  const canRun = (name) => process.env.SYSLOG_NG || !name.startsWith('syslog-ng');
+  const isChosen = (name) => canRun(name) && (process.argv.length <= 3 || process.argv.includes(name));
   const [seconds, rows] = [{}, {}];
-  for (const [name, [run, base]] of Object.entries(WORKLOADS).filter(([name]) => isChosen(name))) {
+  for (const [name, [run, base, peer]] of Object.entries(WORKLOADS).filter(([name]) => isChosen(name))) {
     const { cpu, megabytes } = await run();
     seconds[name] = cpu;
     const times = (other) => (seconds[other] ? Number((cpu / seconds[other]).toFixed(2)) : '');
     rows[name] = {
       'CPU s per million': Number(((cpu * 1e6) / LINES).toFixed(2)),
       '× file': times(base),
-      '× syslog-ng': name.startsWith('tcp') ? times('syslog-ng') : '',
+      '× syslog-ng': times(peer),
       MB: Math.round(megabytes),
     };
   }

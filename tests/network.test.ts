@@ -292,3 +292,31 @@ test.concurrent('a command says that a stream has no end, and can follow one', a
   await until('the alert', () => run.out.endsWith('\n'));
   expect(jsonLines(run.out).flatMap(logsOf)).toEqual(['{"level":"ERROR"}']);
 });
+
+test.concurrent("a body is read in the charset that it names, and else in the source's encoding", async ({ lab }) => {
+  const text = { logType: 'TEXT' };
+  const hook = await lab.hook();
+  const source = (logFormat) => ({
+    pathInfo: { platform: 'HTTP' },
+    logFormat,
+    alertData: { a: { requiredRules: ['r'], groupBy: ['message'], alertEndpoints: [hook.url] } },
+  });
+  const sources = { app: source(text), latin: source({ ...text, encoding: 'latin1' }) };
+  await lab.configure({ rules: { r: { check: { field: 'message', contains: 'é' } } }, sources });
+  await lab.up();
+  await running(lab, 'app', 'latin');
+  const post = async (name, charset, body, route = '') => {
+    const headers = { 'content-type': `application/json${charset && `; charset=${charset}`}` };
+    return (await call(lab.ports.ingest, `/ingest/${name}${route}`, { method: 'POST', body, headers })).status;
+  };
+  const otlp = JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: { stringValue: 'é5' } }] }] }] });
+  for (const name of Object.keys(sources)) {
+    expect(await post(name, '"Windows-1252"', Buffer.from('é1 \x80', 'latin1'))).toBe(204);
+    expect(await post(name, 'UTF-8', `${'x'.repeat((448 << 10) - 2)}\né2\n`)).toBe(204);
+    expect(await post(name, 'UTF-16', Buffer.from('\ufeff["é3"]', 'utf16le').swap16())).toBe(204);
+    expect(await post(name, '', Buffer.from('é4', name === 'app' ? 'utf8' : 'latin1'))).toBe(204);
+    expect(await post(name, 'iso-8859-1', Buffer.from(otlp, 'latin1'), '/v1/logs')).toBe(200);
+  }
+  const expected = Object.keys(sources).flatMap((name) => ['1 €', 2, 3, 4, 5].map((end) => `${name} é${end}`));
+  expect(groupsOf(await hook.received(10))).toEqual(expected);
+});

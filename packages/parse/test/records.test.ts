@@ -36,6 +36,12 @@ test('messages are decoded one by one', () => {
   expect(read(sieve, messages(['é\nb', 'c'], String, 'utf16le'))).toEqual([['é\nb'], ['c']]);
 });
 
+test('messages that are known to be in UTF-8 are not decoded again', () => {
+  const { bytes, records } = messages(['é']);
+  const sieve = sieveOf({ logType: 'TEXT', encoding: 'latin1' }, ['plainText']);
+  expect(read(sieve, { bytes, records: { ...records, utf8: true } })).toEqual([['é']]);
+});
+
 test('only messages with equal fields are joined', () => {
   const sieve = sieveOf({ logType: 'TEXT', logEntryStartRegex: '^\\S' }, ['plainText', '_key']);
   expect(
@@ -61,6 +67,15 @@ test('the filter passes every message that matches', () => {
       expect(read(sieve, messages(texts))).toEqual(expected);
     }),
   );
+});
+
+test('a message is not skipped for a first line that cannot match', () => {
+  const sieve = sieveOf({ logType: 'LOGFMT' }, ['_key'], { field: 'level', equals: 'ERROR' });
+  const usual = Array(100).fill('a=1');
+  for (let i = 0; i < 5; i++) expect(read(sieve, messages([...usual, 'a=1 level=ERROR', ...usual]))).toEqual([['100']]);
+  const spread = [...usual, 'a=1\n level=ERROR', ...usual];
+  expect([usual, spread].map((texts) => messages(texts).records.oneLineEach)).toEqual([true, false]);
+  expect(read(sieve, messages(spread))).toEqual([['100']]);
 });
 
 test("TABLE maps a row's columns to fields, in any letter case", () => {

@@ -14,7 +14,9 @@ export function joinRecords(
     if (message) bytes.set(message, at);
     at += message?.length ?? 0;
     ends.push(at);
-    bytes[at++] = LF;
+    bytes[at++] = 0;
   }
-  return { bytes, records: { ends, fieldsOf } };
+  const oneLineEach = !bytes.includes(LF);
+  for (const end of ends) bytes[end] = LF;
+  return { bytes, records: { ends, oneLineEach, fieldsOf } };
 }

@@ -30,7 +30,11 @@ export interface Chunk {
    */
   records?: {
     /** For each record, the index of the one LF that follows it. The next record starts after that. */
-    ends: readonly number[];
+    ends: readonly number[] | Int32Array;
+    /** No record holds an LF, which lets the filter skip them faster. */
+    oneLineEach?: boolean;
+    /** They are in UTF-8, whatever the source's `encoding`. */
+    utf8?: boolean;
     /** A record's own fields, such as `_key`. It is asked only of records that are parsed, even after the next `read`. */
     fieldsOf?(index: number): Readonly<Record<string, string>> | undefined;
   };
@@ -131,6 +135,8 @@ export interface SourceContext {
   finite: boolean;
   /** The limit of today's `logFormat`, for a source that finds the ends of records itself. */
   maxRecordBytes?(): number;
+  /** Its `encoding`, where it names one. */
+  encoding?(): string | undefined;
   /** Absent where a command reads. `privateNetwork` is `LOGBUDDY_TOKEN=off`. */
   service?: { privateNetwork: boolean; warn(message: string): void };
   /** The source's name in ds.conf; absent for a command that only looks at it. */

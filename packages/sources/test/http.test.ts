@@ -7,6 +7,8 @@ import { call, range, until } from '../../../tests/support/lab.mjs';
 import { batchesOfLogs } from '../src/http/logs.ts';
 import { batchesOfOtlp } from '../src/http/otlp.ts';
 import { openHttp } from '../src/http/receiver.ts';
+import { Rounds } from '../src/http/rounds.ts';
+import { findValues } from '../src/http/values.ts';
 import { driven, serve } from './support/network.ts';
 
 const recordsOf = (body, isJson = false) =>
@@ -39,9 +41,43 @@ describe('a body', () => {
     );
   });
 
-  test.each(['[{"a":1}', '[{"a":1} {}]', '[{"a":"]', '[{}]x'])('%s is refused where it is said to be JSON', (body) => {
-    expect(() => recordsOf(body, true)).toThrow(/JSON array/);
+  test('that is an array is split by its braces as by every byte', () => {
+    const text = fc.string({
+      unit: fc.constantFrom('},{', '},{"a', '},"a":', '}}', '{', '[', ']', '"', '\\', 'a', ','),
+    });
+    const key = fc.oneof(fc.constantFrom('a', '@t', ''), text);
+    const { object } = fc.letrec((tie) => ({
+      value: fc.oneof({ maxDepth: 3 }, fc.nat(), text, tie('object'), fc.array(tie('value'), { maxLength: 2 })),
+      object: fc.dictionary(key, tie('value'), { maxKeys: 3 }),
+    }));
+    const elements = fc.array(fc.oneof({ arbitrary: object, weight: 5 }, text));
+    fc.assert(
+      fc.property(elements, fc.constantFrom(',', ', ', ',\n'), (values, comma) => {
+        const texts = values.map((value) => JSON.stringify(value));
+        const body = Buffer.from(`[${texts.join(comma)}]`);
+        expect(findValues(body, 1, true)).toEqual(findValues(body, 1, true, true));
+        expect(recordsOf(body)).toEqual(values.map((value, i) => (typeof value === 'string' ? value : texts[i])));
+      }),
+      { numRuns: 2000 },
+    );
   });
+
+  test('says whether its records are one line each', () => {
+    const says = (body) => batchesOfLogs(Buffer.from(body), true, {})[0].records.oneLineEach;
+    expect(['[\n{"a":"\\n"},\n{"a":1}\n]', '[{"a":\n1}]', '["a\\nb"]'].map(says)).toEqual([true, false, false]);
+  });
+
+  test('has room for a string that grows as it is read', () => {
+    const body = Buffer.from(`["\\t${'\xff'.repeat(9)}",{"a":1}]`, 'latin1');
+    expect(recordsOf(body)).toEqual([`\t${'\ufffd'.repeat(9)}`, '{"a":1}']);
+  });
+
+  test.each(['[{"a":1}', '[{"a":1} {}]', '[{"a":"]', '[{}]x', '["\\x"]'])(
+    '%s is refused where it is said to be JSON',
+    (body) => {
+      expect(() => recordsOf(body, true)).toThrow(/JSON array/);
+    },
+  );
 });
 
 describe('OTLP', () => {
@@ -116,6 +152,36 @@ describe('OTLP', () => {
   });
 });
 
+test('a round waits for the senders that were answered together, and not for one that has left', () => {
+  let now = 0;
+  const rounds = new Rounds(() => now);
+  const each = (count, action) => range(count).map(() => rounds[action]());
+  const commit = (count) => {
+    rounds.cutShort();
+    each(count, 'answered');
+  };
+  each(3, 'arrived');
+  commit(3);
+  each(2, 'arrived');
+  expect(rounds.patience).toBe(15);
+  each(1, 'arrived');
+  expect(rounds.patience).toBe(0);
+  commit(3);
+  each(1, 'arrived');
+  now += 15;
+  expect(rounds.patience).toBe(0);
+  commit(1);
+  each(1, 'arrived');
+  expect(rounds.patience).toBe(0);
+  each(99, 'arrived');
+  commit(100);
+  for (const _ of range(5)) {
+    rounds.arrived();
+    now += 10;
+  }
+  expect(rounds.patience).toBe(0);
+});
+
 describe('a request', () => {
   async function begin(answerMillis) {
     const source = openHttp({ wake: vi.fn() }, answerMillis);
@@ -137,6 +203,24 @@ describe('a request', () => {
     expect(await answer).toMatchObject({ status: 200 });
   });
 
+  test('stays whole while it waits beside others, whatever its size and form', async () => {
+    const { source, post, driver, received } = await begin();
+    const sent = [];
+    for (const _ of range(2)) {
+      const answers = [];
+      for (const [i, count] of [1, 9000, 30_000, 2, 9000, 30_000, 9000].entries()) {
+        const texts = range(count).map((n) => `{"n":"${sent.length + n}`.padEnd(98, 'x').concat('"}'));
+        const { lag } = await source.poll();
+        answers.push(post(i % 2 ? `[${texts.join(', ')}]` : texts.join('\n')));
+        await until('its body', async () => (await source.poll()).lag > lag);
+        for (const text of texts) sent.push(text);
+      }
+      await received(sent.length);
+      await Promise.all(answers);
+    }
+    expect(driver.lines.findIndex((line, i) => line !== sent[i])).toBe(-1);
+  });
+
   test('is refused by its cause', async () => {
     const { post, driver } = await begin();
     const large = Buffer.alloc((16 << 20) + 1, 'x');
@@ -148,6 +232,7 @@ describe('a request', () => {
       [gzipSync('a\n').subarray(0, 15), GZIP, 400],
       [gzipSync('a\n'), {}, 400],
       ['a\n', { 'content-encoding': 'br' }, 415],
+      ['a\n', { 'content-type': 'text/plain; charset=klingon' }, 415],
     ]) {
       expect(await post(body, headers)).toMatchObject({ status });
     }

@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, freePort, lines, range, until } from '../../../tests/support/lab.mjs';
 import { lineServer, sendDatagrams, sendStream, written } from '../../../tests/support/senders.ts';
 import { PLATFORMS } from '../src/index.ts';
+import { Arena } from '../src/network/arena.ts';
 import { Crowd } from '../src/network/crowd.ts';
 import { Inbox } from '../src/network/inbox.ts';
 import { Rate } from '../src/rate/rate.ts';
@@ -140,6 +142,22 @@ describe('an inbox', () => {
     expect((await inbox.poll()).parts).toEqual([part, expect.not.stringContaining(part)]);
   });
 
+  test('joins what one peer adds, but never to what has been read', async () => {
+    const inbox = new Inbox(vi.fn());
+    const { driver, received } = await driven(inbox);
+    await driver.drain();
+    driver.commitsEachStep = false;
+    const [read, fields] = [vi.spyOn(inbox, 'read'), {}];
+    const add = (text, more) => inbox.add('a', { ...batch(text), fields, ...more });
+    add('a\n');
+    add('b\n');
+    await received(2);
+    add('c', { last: true });
+    add('d\n');
+    expect(await received(4)).toEqual(['a', 'b', 'c', 'd']);
+    expect(read.mock.settledResults.map(({ value }) => `${value.bytes}`)).toEqual(['a\nb\n', 'c', 'd\n']);
+  });
+
   test('has room for a quiet peer while another has filled it, up to a bound', () => {
     const inbox = new Inbox(vi.fn());
     const megabyte = { bytes: Buffer.alloc(1 << 20), fields: {} };
@@ -151,6 +169,28 @@ describe('an inbox', () => {
     expect(fill('loud')).toBe(16);
     expect(range(100).map(fill)).toEqual([...Array(32).fill(1), ...Array(68).fill(0)]);
   });
+});
+
+test('an arena keeps bytes as they are until their release', () => {
+  const step = fc.record({
+    size: fc.constantFrom(0, 9, 1 << 20, 2 << 20, 3 << 20),
+    inRoom: fc.boolean(),
+    frees: fc.nat(2),
+  });
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 25, size: 'max' }), (steps) => {
+      const arena = new Arena();
+      const held = [];
+      for (const [i, { size, inRoom, frees }] of steps.entries()) {
+        const given = (inRoom ? arena.room(size) : Buffer.allocUnsafe(size)).fill(i);
+        for (const piece of [given.subarray(0, size >> 1), given.subarray(size >> 1)])
+          held.push({ i, ...arena.keep(piece) });
+        for (const { slab } of held.splice(0, frees)) if (slab) arena.release(slab);
+        for (const { i, bytes } of held) if (bytes.length > 0) expect([bytes[0], bytes.at(-1)]).toEqual([i, i]);
+      }
+    }),
+    { numRuns: 30 },
+  );
 });
 
 test('a crowd evicts from the peer that takes the most', () => {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, freePort, lines, range, until } from '../../../tests/support/lab.mjs';
@@ -7,7 +8,7 @@ import { MessageSplitter } from '../src/syslog/framing.ts';
 import { driven, openInService } from './support/network.ts';
 
 function split(stream, sizes = [Infinity], limit = 1000) {
-  const splitter = new MessageSplitter();
+  const splitter = new MessageSplitter(Buffer.allocUnsafe);
   const bytes = Buffer.from(stream);
   const all = [];
   for (let at = 0, turn = 0; at < bytes.length; at += sizes[turn++ % sizes.length]) {
@@ -15,9 +16,10 @@ function split(stream, sizes = [Infinity], limit = 1000) {
     all.push({ ...messages, bytes: Buffer.from(messages.bytes) });
     expect(splitter.held).toBeLessThanOrEqual(limit + 20);
   }
-  return [...all, splitter.end()].flatMap(({ bytes, ends }) =>
+  return [...all, splitter.end()].flatMap(({ bytes, ends, oneLineEach }) =>
     ends.map((end, i) => {
       expect(bytes[end]).toBe(10);
+      if (oneLineEach) expect(bytes.indexOf(10, (ends[i - 1] ?? -1) + 1)).toBe(end);
       return bytes.toString('utf8', (ends[i - 1] ?? -1) + 1, end);
     }),
   );
@@ -49,6 +51,7 @@ describe('framing', () => {
     ['<1>no end', ['<1>no end']],
     ['50 <1>cut off', ['<1>cut off']],
     ['12', ['12']],
+    ['01 <1>a\n1234567890 <1>b\n3  <1>\n', ['01 <1>a', '1234567890 <1>b', '3  <1>']],
     [`${counted('<1>é')}<1>b\n`, ['<1>é', '<1>b']],
     [`999999999 <${'x'.repeat(5000)}`, [`<${'x'.repeat(1007)}`]],
   ])('of %.20s', (stream, messages) => {
@@ -113,6 +116,26 @@ test('a flood is held back while a quiet peer is still read, and nothing is lost
   expect(all.indexOf('quiet')).toBeLessThan(2000);
   expect(all.filter((line) => line !== 'quiet').findIndex((line, i) => line !== sent[i])).toBe(-1);
   await flood;
+});
+
+test('senders that write each message apart keep their order and their addresses', async () => {
+  const { port, source, received } = await listen('tcp');
+  const read = vi.spyOn(source, 'read');
+  const peers = ['127.0.0.1', '127.0.0.2'];
+  const sent = (peer) => range(300).map((i) => `${peer} says ${i}`);
+  await Promise.all(
+    peers.map(async (peer) => {
+      const socket = (await connectTo(port, peer)).setNoDelay();
+      for (const text of sent(peer)) await written(socket, `${text}\n`).then(() => setImmediate());
+      socket.end();
+    }),
+  );
+  const all = await received(600);
+  for (const peer of peers) expect(all.filter((line) => line.startsWith(peer))).toEqual(sent(peer));
+  const fields = read.mock.settledResults.flatMap(({ value }) =>
+    Array.from(value?.records?.ends ?? [], (_, i) => value.records.fieldsOf(i)._peer),
+  );
+  expect(fields).toEqual(all.map((line) => line.split(' ')[0]));
 });
 
 test('datagrams that find no room are reported as lost', async () => {

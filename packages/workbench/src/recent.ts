@@ -5,7 +5,7 @@ export interface RecentChunk extends Pick<Chunk, 'preamble' | 'fields' | 'column
   part: string;
   /** In base64. */
   bytes: string;
-  records?: { ends: number[]; fields: (Chunk['fields'] | undefined)[] };
+  records?: { ends: number[]; utf8?: boolean; fields: (Chunk['fields'] | undefined)[] };
 }
 
 /** A finite source that gives these chunks. */
@@ -29,7 +29,7 @@ export function sourceOf(chunks: RecentChunk[]): Source {
       return {
         ...chunk,
         bytes: Buffer.from(bytes, 'base64'),
-        records: records && { ends: records.ends, fieldsOf: (index) => records.fields[index] ?? undefined },
+        records: records && { ...records, fieldsOf: (index) => records.fields[index] ?? undefined },
         position: position++,
         last: left.length === 0,
       };

@@ -18,7 +18,8 @@ export function addPushRoutes(
   detached: (source: string) => string | undefined,
   relay: Relay,
 ): void {
-  const connections = new Connections(server.server);
+  const connections = new Connections();
+  server.server.on('connection', (socket) => connections.add(socket));
   server.server.on('request', ({ socket }) => connections.of(socket)?.seat.hold(0));
 
   function receive(name: string, post: Post): Promise<void> {

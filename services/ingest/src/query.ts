@@ -158,6 +158,7 @@ export class Query {
       team: cluster ? { cluster, share, changed: () => this.reopen() } : undefined,
       stopping: this.#stopping.signal,
       maxRecordBytes: () => this.#job!.logFormat.maxRecordBytes,
+      encoding: () => this.#job!.logFormat.encoding,
       service: { privateNetwork: this.#privateNetwork, warn: (message) => this.#log.warn(message) },
     });
     this.recent.watch(opened, pathInfo);

@@ -1,7 +1,16 @@
 import { stat } from 'node:fs/promises';
 import { Strict, Type } from '@logbuddy/base';
 import { HttpError, type HttpServer } from '@logbuddy/server';
-import { type Chunk, type Narrow, openFiles, type PathInfo, PLATFORMS, type Source } from '@logbuddy/sources';
+import {
+  Arena,
+  type Chunk,
+  type Narrow,
+  openFiles,
+  type PathInfo,
+  PLATFORMS,
+  type Slab,
+  type Source,
+} from '@logbuddy/sources';
 import type { RecentChunk } from '@logbuddy/workbench';
 import type { Relay } from './push.ts';
 
@@ -16,8 +25,12 @@ type Kept = Chunk & { part: string };
 /** A source's latest records, for trying a draft on. Files are read again; of any other source a copy is kept. */
 export class Recent {
   #files: PathInfo | undefined;
-  #kept: Kept[] = [];
+  #kept: (Kept & { slab?: Slab })[] = [];
+  #arena = new Arena();
   #bytes = 0;
+  /** How much is known to follow. What that would displace is not copied, and the copy is then stale. */
+  #unread = 0;
+  #isStale = false;
   /** The source leaves out the rows and columns that today's rules do not need, so a draft would be misjudged. */
   isPartial = false;
 
@@ -25,15 +38,22 @@ export class Recent {
     this.#files = pathInfo.platform === 'FILE_TEXT' ? pathInfo : undefined;
     this.isPartial = source.select !== undefined;
     if (this.#files || this.isPartial) return;
-    const [read, seek] = [source.read.bind(source), source.seek.bind(source)];
+    const [poll, read, seek] = [source.poll.bind(source), source.read.bind(source), source.seek.bind(source)];
+    source.poll = async () => {
+      const answer = await poll();
+      const unread = answer.lagUnit ? 0 : answer.lag;
+      // Under a backlog that never ends, the copy is still renewed each time that this much has been read.
+      this.#unread = this.#unread > 0 ? Math.min(this.#unread, unread) : unread;
+      return answer;
+    };
     source.read = async (part, maxBytes) => {
       const chunk = await read(part, maxBytes);
-      if (chunk?.bytes.length) this.#keep({ ...chunk, part, bytes: Buffer.from(chunk.bytes) });
+      if (chunk?.bytes.length) this.#keep(part, chunk);
       return chunk;
     };
     // What is read again after a seek would count twice.
     source.seek = (committed) => {
-      [this.#kept, this.#bytes] = [[], 0];
+      this.#forget(this.#kept.length);
       return seek(committed);
     };
   }
@@ -45,16 +65,28 @@ export class Recent {
       bytes: bytes.toString('base64'),
       records: records && {
         ends: [...records.ends],
+        utf8: records.utf8,
         fields: Array.from(records.ends, (_, i) => records.fieldsOf?.(i)),
       },
     }));
   }
 
-  #keep(chunk: Kept): void {
-    this.#kept.push(chunk);
+  #keep(part: string, chunk: Chunk): void {
+    this.#unread -= chunk.bytes.length;
+    const wasStale = this.#isStale;
+    this.#isStale = this.#unread >= KEPT.bytes;
+    if (this.#isStale) return;
+    if (wasStale) this.#forget(this.#kept.length);
+    this.#kept.push({ ...chunk, part, ...this.#arena.keep(chunk.bytes) });
     this.#bytes += chunk.bytes.length;
-    while (this.#kept.length > KEPT.chunks || this.#bytes - this.#kept[0]!.bytes.length >= KEPT.bytes)
-      this.#bytes -= this.#kept.shift()!.bytes.length;
+    while (this.#kept.length > KEPT.chunks || this.#bytes - this.#kept[0]!.bytes.length >= KEPT.bytes) this.#forget(1);
+  }
+
+  #forget(count: number): void {
+    for (const { bytes, slab } of this.#kept.splice(0, count)) {
+      this.#bytes -= bytes.length;
+      if (slab) this.#arena.release(slab);
+    }
   }
 }
 

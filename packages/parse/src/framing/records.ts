@@ -2,7 +2,9 @@ import { BLOCK_BYTES, type Block, isBlank, overLimit, type SourceFields } from '
 
 /** Where each of a chunk's records ends. One LF follows each. */
 export interface Records {
-  ends: readonly number[];
+  ends: readonly number[] | Int32Array;
+  oneLineEach?: boolean;
+  utf8?: boolean;
   fieldsOf?(index: number): SourceFields | undefined;
 }
 
@@ -23,21 +25,26 @@ export function* splitRecords(all: Buffer, records: Records, limit: number, keep
 /** The records from `first` to `last`, in the bytes that start at `base`. */
 type Stretch = { base: number; first: number; last: number; limit: number; keepBlank: boolean };
 
-function blocksOf(bytes: Buffer, { ends: bounds, fieldsOf }: Records, stretch: Stretch): Block[] {
+function blocksOf(bytes: Buffer, { ends: bounds, fieldsOf, oneLineEach }: Records, stretch: Stretch): Block[] {
   const { base, first, last, limit, keepBlank } = stretch;
   let text = bytes.toString('latin1');
   // The filter must see a line start where the record starts.
   if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
   const blocks: Block[] = [];
-  let starts: number[] = [];
-  let ends: number[] = [];
+  // Growing these a record at a time would cost more than filling them.
+  let starts: number[] = new Array(last - first + 1);
+  let ends: number[] = new Array(last - first + 1);
+  let count = 0;
   /** For each record of the block, how many before it are not in it. It is left short while there are no more such. */
   let leftOut: number[] = [];
   let missing = first;
   const seal = () => {
     const [earlier, later] = [leftOut, missing];
-    if (starts.length > 0) {
-      blocks.push({ bytes, text, starts, ends, fieldsOf: fieldsOf && ((i) => fieldsOf(i + (earlier[i] ?? later))) });
+    starts.length = ends.length = count;
+    if (count > 0) {
+      const own: Block['fieldsOf'] = fieldsOf && ((i) => fieldsOf(i + (earlier[i] ?? later)));
+      // Blank lines are kept for stages, which may join lines.
+      blocks.push({ bytes, text, starts, ends, oneLineEach: oneLineEach && !keepBlank, fieldsOf: own });
     }
   };
   for (let index = first, from = 0; index <= last; from = bounds[index++]! - base + 1) {
@@ -45,15 +52,15 @@ function blocksOf(bytes: Buffer, { ends: bounds, fieldsOf }: Records, stretch: S
     let end = bounds[index]! - base;
     while (end > start && (bytes[end - 1] === LF || bytes[end - 1] === CR)) end--;
     if (bytes[start]! <= 32 && !keepBlank && isBlank(text.slice(start, end))) {
-      while (leftOut.length < starts.length) leftOut.push(missing);
+      while (leftOut.length < count) leftOut.push(missing);
       missing++;
     } else if (end - start > limit) {
       seal();
       blocks.push({ ...overLimit(text.slice(start, end), limit), fieldsOf: always(fieldsOf?.(index)) });
-      [starts, ends, leftOut, missing] = [[], [], [], index + 1];
+      [starts, ends, leftOut, count, missing] = [[], [], [], 0, index + 1];
     } else {
-      starts.push(start);
-      ends.push(end);
+      starts[count] = start;
+      ends[count++] = end;
     }
   }
   seal();
@@ -64,8 +71,9 @@ const always = (fields: SourceFields | undefined) => () => fields;
 
 /** The same records in UTF-8. */
 export function transcodeRecords(bytes: Buffer, records: Records, decode: (bytes: Buffer) => Buffer) {
+  if (records.utf8) return [bytes, records] as const;
   const ends: number[] = [];
-  const pieces = records.ends.flatMap((end, i) => {
+  const pieces = [...records.ends].flatMap((end, i) => {
     const record = decode(bytes.subarray((records.ends[i - 1] ?? -1) + 1, end));
     ends.push((ends.at(-1) ?? -1) + 1 + record.length);
     return [record, bytes.subarray(end, end + 1)];

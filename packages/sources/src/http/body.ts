@@ -9,6 +9,7 @@ const MAX_BYTES = 16 << 20;
 /** What each piece costs besides its bytes, so that a body that comes byte by byte is held to the same bounds. */
 const PIECE_BYTES = 128;
 
+const inflate = promisify(gunzip);
 const tooLarge = () => new Refusal(413, 'the body is over 16 MiB unpacked: send smaller batches');
 
 /** Throws where the headers alone rule the body out. */
@@ -19,10 +20,13 @@ export function isPacked({ headers }: IncomingMessage): boolean {
   throw new Refusal(415, 'the only Content-Encoding is gzip');
 }
 
-/** The whole body. `cancel` gives it up. The rest is then read and dropped, so that the sender gets to see the answer. */
-export function readBody(request: IncomingMessage, seat: Seat): { body: Promise<Buffer>; cancel(cause: Error): void } {
+/** The whole body, in pieces. `cancel` gives it up. The rest is then read and dropped, so that the sender gets to see the answer. */
+export function readBody(
+  request: IncomingMessage,
+  seat: Seat,
+): { body: Promise<Buffer[]>; cancel(cause: Error): void } {
   let cancel!: (cause: Error) => void;
-  const body = new Promise<Buffer>((resolve, reject) => {
+  const body = new Promise<Buffer[]>((resolve, reject) => {
     const pieces: Buffer[] = [];
     let size = 0;
     const take = (piece: Buffer) => {
@@ -37,7 +41,7 @@ export function readBody(request: IncomingMessage, seat: Seat): { body: Promise<
       reject(cause);
     };
     request.on('data', take);
-    request.on('end', () => resolve(pieces.length === 1 ? pieces.pop()! : Buffer.concat(pieces.splice(0))));
+    request.on('end', () => resolve(pieces));
     request.on('error', () => cancel(new Refusal(400, 'the body was cut off')));
   });
   return { body, cancel };
@@ -46,10 +50,9 @@ export function readBody(request: IncomingMessage, seat: Seat): { body: Promise<
 export async function unpack(body: Buffer): Promise<Buffer> {
   // The last four bytes claim the size. They only spare copies: the limit does not rest on them.
   const claimed = body.length > 4 ? body.readUInt32LE(body.length - 4) : 0;
-  const chunkSize = Math.min(Math.max(claimed + 1, 16 << 10), 1 << 20);
+  const chunkSize = Math.min(Math.max(claimed + 1, 16 << 10), 2 << 20);
   try {
-    const bytes = await promisify(gunzip)(body, { maxOutputLength: MAX_BYTES, chunkSize });
-    return 2 * bytes.length < chunkSize ? Buffer.from(bytes) : bytes;
+    return await inflate(body, { maxOutputLength: MAX_BYTES, chunkSize });
   } catch (error) {
     throw error instanceof RangeError ? tooLarge() : new Refusal(400, `the body is not gzip: ${messageOf(error)}`);
   }

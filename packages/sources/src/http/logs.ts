@@ -1,22 +1,25 @@
-import type { Batch } from '../network/inbox.ts';
-import { joinRecords } from '../records.ts';
+import { BATCH_BYTES, type Batch } from '../network/batches.ts';
 import { Refusal } from './refusal.ts';
-
-export const BATCH_BYTES = 256 << 10;
+import { endOfValue, findValues, type Values } from './values.ts';
 
 /** An array of objects or strings. A line of text may begin with `[` too. */
 const ARRAY = /^(?:\xef\xbb\xbf)?\s*\[(?=\s*[{"\]])/;
 const OBJECT = /^(?:\xef\xbb\xbf)?\s*(?=\{)/;
-const [LF, QUOTE, COMMA, BACKSLASH, CLOSE] = [0x0a, 0x22, 0x2c, 0x5c, 0x5d];
+const [LF, QUOTE, BACKSLASH] = [0x0a, 0x22, 0x5c];
 
-/** A body of lines, or of JSON values, as batches. */
+/** A body of lines, or of JSON values, as batches. They may use and change its memory. */
 export function batchesOfLogs(body: Buffer, isJson: boolean, fields: Batch['fields']): Batch[] {
   const head = body.toString('latin1', 0, 256);
   const array = ARRAY.exec(head);
   const object = OBJECT.exec(head);
   const opening = array ?? (object && isSpread(body, object[0].length) ? object : null);
-  const values = opening ? batchesOfValues(body, opening[0].length, array !== null, fields) : undefined;
-  if (values) return values;
+  const values = opening && findValues(body, opening[0].length, array !== null);
+  const growth = values ? growthOf(body, values) : undefined;
+  if (values && growth !== undefined) {
+    // In an array, a comma or a bracket after each value makes room for its LF.
+    const into = array && growth === 0 ? body : Buffer.allocUnsafe(body.length + growth + values.bounds.length / 2);
+    return batchesOfValues(body, values, into, fields);
+  }
   if (array && isJson) throw new Refusal(400, 'the body begins like a JSON array, and is not one');
   const batches: Batch[] = [];
   for (let at = 0; at < body.length; at += BATCH_BYTES) {
@@ -31,63 +34,52 @@ function isSpread(body: Buffer, from: number): boolean {
   return lineEnd >= 0 && endOfValue(body, from) > lineEnd;
 }
 
-/** Each value keeps its own text, with every digit, and none is parsed here. Undefined where they are not all whole. */
-function batchesOfValues(body: Buffer, from: number, inArray: boolean, fields: Batch['fields']): Batch[] | undefined {
-  const batches: Batch[] = [];
-  const values: Buffer[] = [];
-  let sealedAt = from;
-  const seal = (at: number) => {
-    if (values.length > 0) batches.push({ ...joinRecords(values.splice(0)), fields });
-    sealedAt = at;
-  };
-  let at = afterBlanks(body, from);
-  while (at < body.length && body[at] !== CLOSE) {
-    const end = endOfValue(body, at);
-    const value = end > at && recordOf(body.subarray(at, end));
-    if (!value) return undefined;
-    values.push(value);
-    if (end - sealedAt >= BATCH_BYTES) seal(end);
-    at = afterBlanks(body, end);
-    if (inArray && body[at] === COMMA) at = afterBlanks(body, at + 1);
-    else if (inArray && body[at] !== CLOSE) return undefined;
-  }
-  if (inArray !== (body[at] === CLOSE) || afterBlanks(body, at + 1) < body.length) return undefined;
-  seal(at);
-  return batches;
+/** The text of a string that has escapes. It throws at one that JSON does not have. */
+function unescaped(body: Buffer, start: number, end: number): string | undefined {
+  if (body[start] !== QUOTE) return undefined;
+  const value = body.subarray(start, end);
+  return value.includes(BACKSLASH) ? JSON.parse(value.toString()) : undefined;
 }
 
-/** A string stands for its text. */
-function recordOf(value: Buffer): Buffer | undefined {
-  if (value[0] !== QUOTE) return value;
+/** How much the strings grow, as those do that are not in UTF-8; undefined where one cannot be read. */
+function growthOf(body: Buffer, { bounds }: Values): number | undefined {
+  let growth = 0;
   try {
-    return value.includes(BACKSLASH) ? Buffer.from(JSON.parse(value.toString())) : value.subarray(1, -1);
+    for (let i = 0; i < bounds.length; i += 2) {
+      const text = unescaped(body, bounds[i]!, bounds[i + 1]!);
+      if (text !== undefined) growth += Math.max(0, Buffer.byteLength(text) - (bounds[i + 1]! - bounds[i]!));
+    }
   } catch {
     return undefined;
   }
+  return growth;
 }
 
-function afterBlanks(bytes: Buffer, from: number): number {
-  let at = from;
-  while (at < bytes.length && bytes[at]! <= 32) at++;
-  return at;
-}
-
-/** Where the value that starts at `from` ends; -1 where it does not. */
-function endOfValue(bytes: Buffer, from: number): number {
-  const { length } = bytes;
-  for (let at = from, depth = 0; at < length; at++) {
-    const byte = bytes[at]!;
-    if (byte === QUOTE) {
-      for (at++; at < length && bytes[at] !== QUOTE; at++) {
-        if (bytes[at] === BACKSLASH) at++;
-        // A line that is cut off inside a string must not swallow the next ones.
-        if (bytes[at] === LF) return -1;
-      }
-      if (depth === 0 && at < length) return at + 1;
-    } else if ((byte | 32) === 0x7b) depth++;
-    else if ((byte | 32) === 0x7d && depth > 0) {
-      if (--depth === 0) return at + 1;
-    } else if (depth === 0 && (byte === COMMA || byte === CLOSE || byte <= 32)) return at;
+/** Each value keeps its own text, with every digit. A string stands for its text. */
+function batchesOfValues(body: Buffer, values: Values, into: Buffer, fields: Batch['fields']): Batch[] {
+  const { bounds } = values;
+  const batches: Batch[] = [];
+  let ends: number[] = [];
+  let { oneLineEach } = values;
+  let base = into === body ? (bounds[0] ?? 0) : 0;
+  for (let i = 0, out = base; i < bounds.length; i += 2) {
+    const text = unescaped(body, bounds[i]!, bounds[i + 1]!);
+    const quotes = body[bounds[i]!] === QUOTE ? 1 : 0;
+    const start = bounds[i]! + quotes;
+    const end = bounds[i + 1]! - quotes;
+    if (text !== undefined) {
+      oneLineEach &&= !text.includes('\n');
+      out += into.write(text, out);
+    } else {
+      if (into !== body) body.copy(into, out, start, end);
+      else if (out !== start) body.copyWithin(out, start, end);
+      out += end - start;
+    }
+    ends.push(out - base);
+    into[out++] = LF;
+    if (out - base < BATCH_BYTES && i + 2 < bounds.length) continue;
+    batches.push({ bytes: into.subarray(base, out), fields, records: { ends, oneLineEach } });
+    [ends, base] = [[], out];
   }
-  return -1;
+  return batches;
 }

@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '@logbuddy/base';
-import type { Batch } from '../network/inbox.ts';
-import { BATCH_BYTES } from './logs.ts';
+import { BATCH_BYTES, type Batch } from '../network/batches.ts';
 import { Refusal } from './refusal.ts';
 
 // An export request as OTLP's JSON spells it. Any key may be missing.

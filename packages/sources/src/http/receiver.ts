@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Queue } from '@logbuddy/base';
+import { joinIn } from '../network/arena.ts';
+import type { Batch } from '../network/batches.ts';
 import { Crowd, peerOf } from '../network/crowd.ts';
-import { type Batch, Inbox, type Receipt } from '../network/inbox.ts';
+import { Inbox, type Receipt } from '../network/inbox.ts';
 import type { Source, SourceContext } from '../source.ts';
 import { isPacked, readBody, unpack } from './body.ts';
+import { charsetOf, inUtf8, markedUtf8 } from './charset.ts';
 import { batchesOfLogs } from './logs.ts';
 import { Refusal } from './refusal.ts';
+import { Rounds } from './rounds.ts';
 
 export interface Post {
   request: IncomingMessage;
@@ -33,21 +37,28 @@ const UNANSWERED = { most: 1000, millis: 600_000 };
 
 class Receiver {
   #inbox: Inbox;
+  #context: SourceContext;
   #answerMillis: number;
   #crowd = new Crowd();
   /** Unpacking and converting multiply a body's size, so one body at a time does it. */
   #expanding = new Queue();
+  #rounds = new Rounds();
   #stopped = false;
   /** Bodies that go on to be committed, though their senders were told otherwise or gave up, and so will send them again. */
   #unanswered: { peer: string; size: number; digest: string; receipt: Receipt; until: number }[] = [];
 
-  constructor(inbox: Inbox, answerMillis: number) {
+  constructor(inbox: Inbox, context: SourceContext, answerMillis: number) {
+    this.#context = context;
     this.#inbox = inbox;
     this.#answerMillis = answerMillis;
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
+  }
+
+  gathered(): Promise<void> {
+    return this.#rounds.complete();
   }
 
   async receive(post: Post): Promise<void> {
@@ -59,6 +70,7 @@ class Receiver {
       throw new Refusal(503, trouble);
     }
     const packed = isPacked(request);
+    const charset = post.otlp === 'protobuf' ? undefined : charsetOf(request);
     this.#checkRoom(peer);
     let crowded: Refusal | undefined;
     const seat = this.#crowd.join(peer, () => {
@@ -66,22 +78,46 @@ class Receiver {
       reading.cancel(crowded);
     });
     const reading = readBody(request, seat);
-    let batches: Batch[];
+    const fields = { _peer: peer };
+    let receipt: Receipt | undefined;
     try {
-      const body = await reading.body;
-      const convert = async () => {
+      // The pieces die young only if nothing that waits for the commit refers to them.
+      const pieces = await reading.body;
+      const expand = async () => {
         if (crowded) throw crowded;
-        return batchesOf(packed ? await unpack(body) : body, post, { _peer: peer });
+        const sent = Buffer.concat(pieces.splice(0));
+        const body = packed ? await unpack(sent) : sent;
+        if (!post.otlp) return this.#submit(peer, this.#batchesOf(body, request, charset, fields));
+        const { batchesOfOtlp } = await import('./otlp.ts');
+        return this.#submit(peer, await batchesOfOtlp(inUtf8(body, charset), post.otlp, fields));
       };
-      batches = await (packed || post.otlp ? this.#expanding.run(convert) : convert());
+      receipt =
+        packed || post.otlp
+          ? await this.#expanding.run(expand)
+          : this.#submit(peer, this.#batchesOf(joinIn(this.#inbox.room, pieces.splice(0)), request, charset, fields));
     } finally {
       seat.leave();
     }
-    if (batches.length === 0) return;
+    return receipt && this.#answer(post, peer, receipt);
+  }
+
+  #batchesOf(
+    body: Buffer,
+    { headers }: IncomingMessage,
+    charset: string | undefined,
+    fields: Batch['fields'],
+  ): Batch[] {
+    if (body[0] === 0x1f && body[1] === 0x8b) throw new Refusal(400, 'the body is gzip: send "Content-Encoding: gzip"');
+    const batches = batchesOfLogs(inUtf8(body, charset), /\/json/i.test(headers['content-type'] ?? ''), fields);
+    return charset && this.#context.encoding?.() ? markedUtf8(batches) : batches;
+  }
+
+  #submit(peer: string, batches: Batch[]): Receipt | undefined {
+    if (batches.length === 0) return undefined;
     // A request is whole: its last line and its last record wait for nothing more.
     batches.at(-1)!.last = true;
     this.#checkRoom(peer);
-    return this.#answer(post, peer, batches, this.#sentBefore(peer, batches) ?? this.#inbox.submit(peer, batches));
+    return this.#sentBefore(peer, batches) ?? this.#inbox.submit(peer, batches);
   }
 
   #checkRoom(peer: string): void {
@@ -89,8 +125,10 @@ class Receiver {
     if (!this.#inbox.admits(peer)) throw new Refusal(429, 'the source is behind');
   }
 
-  async #answer({ response }: Post, peer: string, batches: Batch[], receipt: Receipt): Promise<void> {
+  async #answer({ response }: Post, peer: string, receipt: Receipt): Promise<void> {
     const since = Date.now();
+    this.#rounds.arrived();
+    if (this.#inbox.halfFull) this.#rounds.cutShort();
     let timer: NodeJS.Timeout | undefined;
     const outcome = await new Promise<boolean | 'late' | 'gone'>((resolve) => {
       timer = setTimeout(resolve, this.#answerMillis, 'late');
@@ -98,9 +136,11 @@ class Receiver {
       void receipt.committed.then(resolve);
     });
     clearTimeout(timer);
+    this.#rounds.answered();
     if (outcome === true) return;
     const willResend = outcome === 'late' || (outcome === 'gone' && Date.now() - since >= PATIENT_MILLIS);
     if (willResend && !(outcome === 'late' && receipt.withdraw())) {
+      const { batches } = receipt;
       const until = Date.now() + UNANSWERED.millis;
       this.#unanswered.push({ peer, size: sizeOf(batches), digest: digestOf(batches), receipt, until });
       if (this.#unanswered.length > UNANSWERED.most) this.#unanswered.shift();
@@ -121,12 +161,6 @@ class Receiver {
   }
 }
 
-async function batchesOf(body: Buffer, { request, otlp }: Post, fields: Batch['fields']): Promise<Batch[]> {
-  if (otlp) return (await import('./otlp.ts')).batchesOfOtlp(body, otlp, fields);
-  if (body[0] === 0x1f && body[1] === 0x8b) throw new Refusal(400, 'the body is gzip: send "Content-Encoding: gzip"');
-  return batchesOfLogs(body, /\/json/i.test(request.headers['content-type'] ?? ''), fields);
-}
-
 function sizeOf(batches: Batch[]): number {
   return batches.reduce((sum, { bytes }) => sum + bytes.length, 0);
 }
@@ -135,9 +169,9 @@ function digestOf(batches: Batch[]): string {
   return batches.reduce((hash, { bytes }) => hash.update(bytes), createHash('sha256')).digest('base64');
 }
 
-export function openHttp({ wake }: SourceContext, answerMillis = ANSWER_MILLIS): HttpSource {
-  const inbox = new Inbox(wake);
-  const receiver = new Receiver(inbox, answerMillis);
+export function openHttp(context: SourceContext, answerMillis = ANSWER_MILLIS): HttpSource {
+  const inbox = new Inbox(context.wake);
+  const receiver = new Receiver(inbox, context, answerMillis);
   inbox.feed = receiver;
   return Object.assign(inbox, { gatherMillis: GATHER_MILLIS, receive: (post: Post) => receiver.receive(post) });
 }

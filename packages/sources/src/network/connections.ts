@@ -1,4 +1,4 @@
-import type { Server, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { Crowd, peerOf, type Seat } from './crowd.ts';
 
 export interface Connection {
@@ -14,22 +14,24 @@ function nameOf({ remoteAddress, remotePort, localAddress }: Socket): string {
 /** A server's connections as a crowd, from before any TLS handshake. */
 export class Connections {
   #all = new Map<string, Connection>();
+  #crowd = new Crowd();
+  #onEvicted: ((peer: string) => void) | undefined;
 
-  constructor(server: Server, allows = (_peer: string) => true, onEvicted?: (peer: string) => void) {
-    const crowd = new Crowd();
-    server.on('connection', (socket) => {
-      const [name, peer] = [nameOf(socket), peerOf(socket.remoteAddress)];
-      if (!allows(peer)) return void socket.destroy();
-      const seat = crowd.join(peer, () => {
-        onEvicted?.(peer);
-        connection.socket.destroy();
-      });
-      const connection = { socket, seat };
-      this.#all.set(name, connection);
-      socket.on('close', () => {
-        seat.leave();
-        if (this.#all.get(name) === connection) this.#all.delete(name);
-      });
+  constructor(onEvicted?: (peer: string) => void) {
+    this.#onEvicted = onEvicted;
+  }
+
+  add(socket: Socket): void {
+    const [name, peer] = [nameOf(socket), peerOf(socket.remoteAddress)];
+    const seat = this.#crowd.join(peer, () => {
+      this.#onEvicted?.(peer);
+      connection.socket.destroy();
+    });
+    const connection = { socket, seat };
+    this.#all.set(name, connection);
+    socket.on('close', () => {
+      seat.leave();
+      if (this.#all.get(name) === connection) this.#all.delete(name);
     });
   }
 

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
-import { Arena, type Slab } from './arena.ts';
-
-export type Batch = Omit<Chunk, 'position'>;
+import { Arena, type Room, type Slab } from './arena.ts';
+import { type Batch, extend, isSmall, join, toWait } from './batches.ts';
 
 /** What fills an inbox. */
 export interface Feed {
@@ -10,10 +9,14 @@ export interface Feed {
   stop(): Promise<void>;
   /** A commit has made room. */
   resume?(): void;
+  /** Resolves once what has come is worth an epoch. */
+  gathered?(): Promise<void>;
   health?(): Pick<Poll, 'error' | 'waiting'>;
 }
 
 export interface Receipt {
+  /** The inbox's own copies, which are valid until they are committed. */
+  batches: Batch[];
   /** False where the inbox is closed first. */
   committed: Promise<boolean>;
   /** Takes the batches back, if no reader has seen any of them. */
@@ -31,8 +34,6 @@ interface Slot {
 /** Past `FULL` only a peer that holds less than `SHARE` gets in, and past `BRIM` none does. */
 const FULL = 16 << 20;
 const [SHARE, BRIM] = [FULL / 16, 3 * FULL];
-/** Below this size a chunk costs more than its records do, so such batches are read together. */
-const SMALL = 16 << 10;
 const NOTHING: Batch = { bytes: Buffer.alloc(0), fields: {} };
 
 /**
@@ -44,6 +45,8 @@ export class Inbox implements Source {
   /** A stream leaves the reader at its end again and again, so this is what sets the pace of commits. */
   gatherMillis = 50;
   feed: Feed | undefined;
+  /** Memory in which to build a batch that is added at once, which spares a copy. */
+  readonly room: Room = (size) => this.#arena.room(size);
   #wake: () => void;
   #part = randomUUID();
   #slots: Slot[] = [];
@@ -68,30 +71,44 @@ export class Inbox implements Source {
     return this.#weight < FULL || (this.#weight < BRIM && (this.#weights.get(peer) ?? 0) < SHARE);
   }
 
+  get halfFull(): boolean {
+    return this.#weight >= FULL / 2;
+  }
+
   get brimful(): boolean {
     return this.#weight >= BRIM;
   }
 
-  /** Copies the batch's bytes, so their memory may be used again. */
+  /** The batch's memory may be used again afterwards. */
   add(peer: string, batch: Batch): void {
-    const { bytes, slab } = this.#arena.copy(batch.bytes);
-    this.#push(peer, { ...batch, bytes }, slab);
+    const slot = this.#slotFor(peer, batch);
+    const last = this.#end > this.#unseen ? this.#slots.at(-1)! : undefined;
+    if (slot.slab && last?.slab === slot.slab && last.peer === peer && extend(last.batch, slot.batch)) {
+      this.#arena.release(slot.slab);
+      last.weight += slot.weight;
+    } else this.#push(slot);
   }
 
-  #push(peer: string, batch: Batch, slab?: Slab): void {
-    const weight = 256 + batch.bytes.length + 8 * (batch.records?.ends.length ?? 0);
-    this.#slots.push({ batch, peer, weight, slab });
+  #slotFor(peer: string, batch: Batch): Slot {
+    const { bytes, slab } = this.#arena.keep(batch.bytes);
+    const weight = 256 + bytes.length + 8 * (batch.records?.ends.length ?? 0);
     this.#weigh(peer, weight);
-    this.#unread += batch.bytes.length;
+    this.#unread += bytes.length;
+    return { batch: toWait(batch, bytes), peer, weight, slab };
+  }
+
+  #push(slot: Slot): void {
+    this.#slots.push(slot);
     this.#wake();
   }
 
   /** Adds one or more batches for a sender that waits. */
   submit(peer: string, batches: Batch[]): Receipt {
     const from = this.#end;
-    for (const batch of batches) this.#push(peer, batch);
+    for (const batch of batches) this.#push(this.#slotFor(peer, batch));
     const { length } = batches;
     return {
+      batches: this.#slots.slice(from - this.#first).map(({ batch }) => batch),
       committed: this.#committedToEnd(),
       withdraw: () => {
         if (from < this.#unseen) return false;
@@ -124,6 +141,7 @@ export class Inbox implements Source {
 
   async poll(): Promise<Poll> {
     if (this.#phase === 'told') this.#phase = 'open';
+    await this.feed?.gathered?.();
     const own = this.#phase === 'unknown' || this.#next < this.#end ? [this.#part] : [];
     return { parts: [...this.#earlier, ...own], lag: this.#unread, ...this.feed?.health?.() };
   }
@@ -191,24 +209,4 @@ export class Inbox implements Source {
     if (weight > 0) this.#weights.set(peer, weight);
     else this.#weights.delete(peer);
   }
-}
-
-function isSmall(batch: Batch | undefined): boolean {
-  return batch?.records?.fieldsOf !== undefined && batch.bytes.length < SMALL;
-}
-
-/** For batches whose fields are all their records' own. */
-function join(batches: Batch[]): Batch {
-  const ends: number[] = [];
-  const fields: (Batch['fields'] | undefined)[] = [];
-  let base = 0;
-  for (const { bytes, records } of batches) {
-    for (const [i, end] of records!.ends.entries()) {
-      ends.push(base + end);
-      fields.push(records!.fieldsOf!(i));
-    }
-    base += bytes.length;
-  }
-  const bytes = Buffer.concat(batches.map((batch) => batch.bytes));
-  return { bytes, fields: {}, records: { ends, fieldsOf: (index) => fields[index] } };
 }

@@ -1,9 +1,35 @@
-import type { Socket } from 'node:net';
+import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
+import { BATCH_BYTES } from './batches.ts';
 
 /** A peer that has vanished is otherwise never noticed, since nothing is written to it. */
 export const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 30_000 };
 
 const [QUIET_MILLIS, LONGEST_MILLIS] = [200, 1000];
+
+const received = Buffer.allocUnsafeSlow(BATCH_BYTES);
+
+/** Has a socket read into memory that all share, and that is valid only during the call of `take`. */
+export function readingInto(take: (bytes: Buffer) => void): OnReadOpts {
+  return {
+    buffer: received,
+    callback(length) {
+      take(received.subarray(0, length));
+      return true;
+    },
+  };
+}
+
+/**
+ * Takes the place of a connection that a server has accepted with `pauseOnConnect`. A server has no option `onread`, so
+ * the handle moves to a socket that is made with it, as a handle that is sent to a child process does.
+ */
+export function reopened(accepted: Socket, onread: OnReadOpts): Socket {
+  const inner = accepted as Socket & { _handle: unknown };
+  const handle = inner._handle;
+  inner._handle = null;
+  accepted.destroy();
+  return new Socket({ handle, onread } as SocketConstructorOpts);
+}
 
 /** Closes a connection, and first reads what the peer has already sent. */
 export async function hangUp(socket: Socket): Promise<void> {

@@ -2,7 +2,7 @@ import { connect, type Socket } from 'node:net';
 import { backOff, messageOf, pause } from '@logbuddy/base';
 import { peerOf } from '../network/crowd.ts';
 import { type Feed, Inbox } from '../network/inbox.ts';
-import { hangUp, KEEP_ALIVE } from '../network/sockets.ts';
+import { hangUp, KEEP_ALIVE, readingInto } from '../network/sockets.ts';
 import type { Poll, Source, SourceContext } from '../source.ts';
 
 const CONNECT_MILLIS = 10_000;
@@ -50,7 +50,11 @@ class Client implements Feed {
 
   /** Resolves, once the connection has closed, to whether it brought anything. */
   #connect(wake: () => void): Promise<boolean> {
-    const socket = connect({ host: this.#host, port: this.#port, timeout: CONNECT_MILLIS, ...KEEP_ALIVE });
+    const onread = readingInto((bytes) => {
+      take(bytes);
+      if (!this.#inbox.admits('')) socket.pause();
+    });
+    const socket = connect({ host: this.#host, port: this.#port, timeout: CONNECT_MILLIS, onread, ...KEEP_ALIVE });
     this.#socket = socket;
     let fields: { _peer: string } | undefined;
     const take = (bytes: Buffer, last = false) => this.#inbox.add('', { bytes, fields: fields!, last });
@@ -63,10 +67,6 @@ class Client implements Feed {
       if (!this.#inbox.admits('')) socket.pause();
       wake();
     });
-    socket.on('data', (bytes) => {
-      take(bytes);
-      if (!this.#inbox.admits('')) socket.pause();
-    });
     socket.on('error', (error) => {
       if (!fields) this.#health = { error: `cannot connect to ${this.#host}:${this.#port}: ${messageOf(error)}` };
     });
@@ -74,7 +74,7 @@ class Client implements Feed {
       socket.on('close', async () => {
         const heard = socket.bytesRead > 0;
         // A line that the close has cut off must not run on into the next connection's first.
-        if (heard) take(socket.read() ?? Buffer.alloc(0), true);
+        if (heard) take(Buffer.alloc(0), true);
         while (!this.#inbox.admits('') && !this.#stopping.signal.aborted) await pause(100, this.#stopping.signal);
         resolve(heard);
       });

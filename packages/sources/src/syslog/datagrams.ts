@@ -3,14 +3,15 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@logbuddy/base';
+import { joinIn } from '../network/arena.ts';
 import { peerOf } from '../network/crowd.ts';
 import type { Feed } from '../network/inbox.ts';
-import { joinRecords } from '../records.ts';
 import type { Intake, Place } from './listener.ts';
 
 /** The kernel holds a burst while an epoch is being read. It grants no more than its own limit. */
 const KERNEL_BYTES = 8 << 20;
 const [QUIET_MILLIS, MOST_WAITS] = [10, 50];
+const LINE_END = Buffer.from('\n');
 
 /** Each datagram is one message. */
 export async function listenForDatagrams({ host, port }: Place, intake: Intake): Promise<Feed> {
@@ -22,8 +23,8 @@ export async function listenForDatagrams({ host, port }: Place, intake: Intake):
     const peer = peerOf(sender.address);
     if (!intake.allows(peer)) return;
     if (!intake.inbox.admits(peer)) return intake.drop();
-    const { bytes, records } = joinRecords([message.at(-1) === 0 ? message.subarray(0, -1) : message]);
-    intake.take(peer, { bytes, ends: records.ends });
+    const text = message.at(-1) === 0 ? message.subarray(0, -1) : message;
+    intake.take(peer, { bytes: joinIn(intake.inbox.room, [text, LINE_END]), ends: [text.length] });
   });
   try {
     await once(socket.bind(port, address), 'listening');

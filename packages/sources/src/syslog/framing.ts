@@ -1,16 +1,18 @@
+import { joinIn, type Room } from '../network/arena.ts';
+
 /** Whole messages, each with an LF after it at its index in `ends`. */
 export interface Messages {
   bytes: Buffer;
   ends: readonly number[];
+  oneLineEach?: boolean;
 }
 
-const LF = 10;
+const [LF, SPACE, ZERO] = [10, 32, 48];
 /** Past any index, and what the -1 of a failed search is masked to. Unlike Infinity, it keeps the hot loop in integers. */
 const NOWHERE = 2 ** 30 - 1;
 const NONE: Messages = { bytes: Buffer.alloc(0), ends: [] };
-/** A number alone does not make a count, since a line may begin with one too. What follows must look like a message. */
-const COUNT = /([1-9]\d{0,8}) (?=[<{])/y;
-const UNDECIDED = /[1-9]\d{0,8} ?$/y;
+const MOST_DIGITS = 9;
+const UNDECIDED = /^[1-9]\d{0,8} ?$/;
 /** A message over the limit keeps this much more, so that the decoder sees that it is cut. */
 const MARGIN = 8;
 
@@ -24,23 +26,25 @@ export class MessageSplitter {
   #counted = false;
   /** How much is left of a message that has been cut. Infinity is up to its line end. */
   #dropping = 0;
+  #room: Room;
+
+  constructor(room: Room) {
+    this.#room = room;
+  }
 
   /** The memory that an unfinished message takes. */
   get held(): number {
     return this.#tail.length;
   }
 
-  /** The messages that `chunk` completes. They lie in its memory, or in some that the next call of any splitter uses again. */
+  /** The messages that `chunk` completes, in memory from `room`. */
   push(chunk: Buffer, limit: number): Messages {
-    let bytes = this.#afterDropped(chunk);
-    if (this.#length > 0) {
-      if (this.#length + bytes.length < this.#enough && (this.#counted || endOfLine(bytes) < 0)) {
-        this.#keep(bytes);
-        return NONE;
-      }
-      bytes = joined(this.#takeTail(), bytes);
+    const bytes = this.#afterDropped(chunk);
+    if (this.#length > 0 && this.#length + bytes.length < this.#enough && (this.#counted || endOfLine(bytes) < 0)) {
+      this.#keep(bytes);
+      return NONE;
     }
-    return this.#split(bytes, limit + MARGIN);
+    return this.#split(joinIn(this.#room, [this.#takeTail(), bytes]), limit + MARGIN);
   }
 
   /** The connection has closed, which ends its last message. */
@@ -51,28 +55,28 @@ export class MessageSplitter {
   }
 
   #split(bytes: Buffer, most: number): Messages {
-    const text = bytes.toString('latin1');
+    const { length } = bytes;
     const ends: number[] = [];
     let [at, out, lf, nul] = [0, 0, -1, -1];
-    while (at < text.length) {
-      let start = at;
-      let end: number;
-      const isDigit = bytes[at]! <= 57 && bytes[at]! >= 49;
-      const counted = isDigit && isAt(COUNT, text, at);
+    let oneLineEach = true;
+    while (at < length) {
+      const start = bytes[at]! <= ZERO + 9 ? afterCount(bytes, at) : at;
+      const counted = start > at;
+      let end = 0;
       if (counted) {
-        start = COUNT.lastIndex;
-        end = start + Number(text.slice(at, start - 1));
+        for (let digit = at; digit < start - 1; digit++) end = 10 * end + bytes[digit]! - ZERO;
+        end += start;
       } else {
-        if (lf < at) lf = text.indexOf('\n', at) & NOWHERE;
-        if (nul < at) nul = text.indexOf('\0', at) & NOWHERE;
+        if (lf < at) lf = bytes.indexOf(LF, at) & NOWHERE;
+        if (nul < at) nul = bytes.indexOf(0, at) & NOWHERE;
         end = Math.min(lf, nul);
       }
       const kept = Math.min(end, start + most);
       // A line needs the byte after it, which becomes its LF. A count leaves room for one.
       const enough = counted ? kept : kept + 1;
-      if (enough > text.length) {
+      if (enough > length) {
         this.#counted = counted;
-        this.#enough = isDigit && isAt(UNDECIDED, text, at) ? 0 : enough - at;
+        this.#enough = UNDECIDED.test(bytes.toString('latin1', at, at + MOST_DIGITS + 2)) ? 0 : enough - at;
         this.#keep(bytes.subarray(at));
         break;
       }
@@ -81,11 +85,12 @@ export class MessageSplitter {
         out += kept - start;
         ends.push(out);
         bytes[out++] = LF;
+        if (counted) oneLineEach = false;
       }
       at = counted ? end : end + 1;
-      if (at > text.length) this.#dropping = counted ? at - text.length : Infinity;
+      if (at > length) this.#dropping = counted ? at - length : Infinity;
     }
-    return { bytes: bytes.subarray(0, out), ends };
+    return { bytes: bytes.subarray(0, out), ends, oneLineEach };
   }
 
   #afterDropped(chunk: Buffer): Buffer {
@@ -114,16 +119,16 @@ export class MessageSplitter {
   }
 }
 
-function isAt(sticky: RegExp, text: string, at: number): boolean {
-  sticky.lastIndex = at;
-  return sticky.test(text);
-}
-
-const scratch = Buffer.allocUnsafe(128 << 10);
-
-function joined(first: Buffer, second: Buffer): Buffer {
-  if (first.length + second.length > scratch.length) return Buffer.concat([first, second]);
-  return scratch.subarray(0, first.copy(scratch) + second.copy(scratch, first.length));
+/**
+ * Where the message begins whose count is at `from`; `from` where there is none. A number alone does not make a count,
+ * since a line may begin with one too. What follows must look like a message.
+ */
+function afterCount(bytes: Buffer, from: number): number {
+  const last = Math.min(from + MOST_DIGITS, bytes.length - 2);
+  let at = from;
+  while (at < last && bytes[at]! >= ZERO && bytes[at]! <= ZERO + 9) at++;
+  if (at === from || bytes[from] === ZERO || bytes[at] !== SPACE) return from;
+  return bytes[at + 1] === 0x3c || bytes[at + 1] === 0x7b ? at + 1 : from;
 }
 
 function endOfLine(bytes: Buffer): number {

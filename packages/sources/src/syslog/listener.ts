@@ -27,10 +27,18 @@ export interface Intake {
 
 /** How often each kind of trouble is logged. */
 const WARN_MILLIS = 30_000;
+const NO_FIELDS = {};
+
+/** The inbox joins batches that have one `fieldsOf`. */
+function senderAt(peer: string) {
+  const fields = { _peer: peer };
+  return { peer, fieldsOf: () => fields };
+}
 
 export async function openSyslog(place: Place, context: SourceContext): Promise<Source> {
   const inbox = new Inbox(context.wake);
   const quietUntil = new Map<string, number>();
+  let sender = senderAt('');
   const intake: Intake = {
     inbox,
     maxRecordBytes: context.maxRecordBytes ?? (() => 1 << 20),
@@ -39,9 +47,10 @@ export async function openSyslog(place: Place, context: SourceContext): Promise<
       if (!allowed) intake.warn(peer, 'is not in the option allow');
       return allowed;
     },
-    take(peer, { bytes, ends }) {
-      const fields = { _peer: peer };
-      if (ends.length > 0) inbox.add(peer, { bytes, fields: {}, records: { ends, fieldsOf: () => fields } });
+    take(peer, { bytes, ends, oneLineEach }) {
+      if (ends.length === 0) return;
+      if (peer !== sender.peer) sender = senderAt(peer);
+      inbox.add(peer, { bytes, fields: NO_FIELDS, records: { ends, oneLineEach, fieldsOf: sender.fieldsOf } });
     },
     drop: () => inbox.markGap('messages came faster than they could be committed, and some were dropped'),
     warn(peer, trouble) {

@@ -6,13 +6,15 @@ import { messageOf } from '@logbuddy/base';
 import { Connections } from '../network/connections.ts';
 import { peerOf } from '../network/crowd.ts';
 import type { Feed } from '../network/inbox.ts';
-import { hangUp, KEEP_ALIVE } from '../network/sockets.ts';
+import { hangUp, KEEP_ALIVE, readingInto, reopened } from '../network/sockets.ts';
 import { MessageSplitter } from './framing.ts';
 import type { Intake, Place } from './listener.ts';
 
 const HANDSHAKE_MILLIS = 10_000;
 const ACCEPT_MILLIS = 20;
 const RENEW_MILLIS = 60_000;
+/** A read costs as much as fifty messages, so a connection that brings short ones in quick succession rests. */
+const TRICKLE = { bytes: 16 << 10, withinMillis: 2, restMillis: 5 };
 
 /** Why a connection's first bytes are not syslog. A web page can make a browser send HTTP to any local port. */
 function otherProtocol(start: Buffer): string | undefined {
@@ -60,21 +62,34 @@ async function createTlsServer({ host, options }: Place, intake: Intake): Promis
 export async function listenForStreams(place: Place, intake: Intake): Promise<Feed> {
   const { inbox } = intake;
   const secure = place.scheme === 'tls';
-  const server = secure ? await createTlsServer(place, intake) : createServer(KEEP_ALIVE);
-  const connections = new Connections(server, intake.allows, (peer) =>
+  const server = secure ? await createTlsServer(place, intake) : createServer({ ...KEEP_ALIVE, pauseOnConnect: true });
+  const connections = new Connections((peer) =>
     intake.warn(peer, 'has too many connections or unfinished messages, and loses one'),
   );
   const paused = new Map<Socket, string>();
 
-  server.on(secure ? 'secureConnection' : 'connection', (socket: Socket) => {
+  let resting: NodeJS.Timeout | undefined;
+
+  function resume(): void {
+    clearTimeout(resting);
+    resting = undefined;
+    for (const [socket, peer] of paused) if (inbox.admits(peer)) paused.delete(socket.resume());
+  }
+
+  /** Returns what takes the socket's bytes. */
+  function serve(socket: Socket): (bytes: Buffer) => void {
     socket.on('error', () => {});
     const connection = connections.of(socket);
-    if (!connection) return void socket.destroy();
+    if (!connection) {
+      socket.destroy();
+      return () => {};
+    }
     connection.socket = socket;
     const peer = peerOf(socket.remoteAddress);
-    const splitter = new MessageSplitter();
+    const splitter = new MessageSplitter(inbox.room);
     let trouble: string | undefined;
     let begun = false;
+    let readAt = -Infinity;
     const take = (bytes: Buffer) => {
       if (!begun) trouble = otherProtocol(bytes);
       begun = true;
@@ -83,11 +98,6 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
       socket.destroy();
     };
     const holdBack = () => inbox.admits(peer) || paused.set(socket.pause(), peer);
-    socket.on('data', (bytes) => {
-      take(bytes);
-      connection.seat.hold(splitter.held);
-      holdBack();
-    });
     socket.on('close', () => {
       paused.delete(socket);
       const unread: Buffer | null = socket.read();
@@ -96,7 +106,29 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
       intake.take(peer, splitter.end());
     });
     holdBack();
+    return (bytes) => {
+      take(bytes);
+      connection.seat.hold(splitter.held);
+      holdBack();
+      const before = readAt;
+      readAt = performance.now();
+      if (secure || bytes.length >= TRICKLE.bytes || readAt - before >= TRICKLE.withinMillis) return;
+      paused.set(socket.pause(), peer);
+      resting ??= setTimeout(resume, TRICKLE.restMillis);
+    };
+  }
+
+  server.on('connection', (accepted: Socket) => {
+    if (!intake.allows(peerOf(accepted.remoteAddress))) return void accepted.destroy();
+    if (secure) return connections.add(accepted);
+    const socket = reopened(
+      accepted,
+      readingInto((bytes) => take(bytes)),
+    );
+    connections.add(socket);
+    const take = serve(socket);
   });
+  server.on('secureConnection', (socket: Socket) => socket.on('data', serve(socket)));
 
   try {
     await once(server.listen(place.port, place.host), 'listening');
@@ -106,9 +138,7 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
   }
   server.on('error', (error) => intake.warn(place.host, messageOf(error)));
   return {
-    resume() {
-      for (const [socket, peer] of paused) if (inbox.admits(peer)) paused.delete(socket.resume());
-    },
+    resume,
     async stop() {
       // Closing the listener resets the connections that the kernel has accepted and not yet handed over.
       await sleep(ACCEPT_MILLIS);

@@ -1,0 +1,56 @@
+import type { Chunk } from '../source.ts';
+
+export type Batch = Omit<Chunk, 'position'>;
+
+/** A chunk has a cost of its own, which is slight at this size. */
+export const BATCH_BYTES = 448 << 10;
+/** Below this size a chunk costs more than its records do, so such batches are read together. */
+const SMALL = 16 << 10;
+const MANY_RECORDS = 500;
+
+/** The batch as it waits in `bytes`. The collector would copy a long array of numbers twice, and leaves a typed one. */
+export function toWait(batch: Batch, bytes: Buffer): Batch {
+  const { records } = batch;
+  if (!records || records.ends.length < MANY_RECORDS) return { ...batch, bytes };
+  return { ...batch, bytes, records: { ...records, ends: new Int32Array(records.ends) } };
+}
+
+/** Makes `next` a part of `batch`, where it lies just behind it in memory and its records all have the same fields. */
+export function extend(batch: Batch, next: Batch): boolean {
+  const { bytes, records } = batch;
+  const length = bytes.length + next.bytes.length;
+  const isBehind = bytes.buffer === next.bytes.buffer && bytes.byteOffset + bytes.length === next.bytes.byteOffset;
+  const isAlike =
+    batch.fields === next.fields && !records === !next.records && records?.fieldsOf === next.records?.fieldsOf;
+  if (!isBehind || !isAlike || batch.last || length > BATCH_BYTES) return false;
+  if (records) {
+    const { ends } = records;
+    if (!Array.isArray(ends) || !Array.isArray(next.records!.ends)) return false;
+    for (const end of next.records!.ends) ends.push(bytes.length + end);
+    records.oneLineEach &&= next.records!.oneLineEach;
+  }
+  batch.bytes = Buffer.from(bytes.buffer, bytes.byteOffset, length);
+  batch.last = next.last;
+  return true;
+}
+
+export function isSmall(batch: Batch | undefined): boolean {
+  return batch?.records?.fieldsOf !== undefined && batch.bytes.length < SMALL;
+}
+
+/** For batches whose fields are all their records' own. */
+export function join(batches: Batch[]): Batch {
+  const ends: number[] = [];
+  const fields: (Batch['fields'] | undefined)[] = [];
+  let base = 0;
+  for (const { bytes, records } of batches) {
+    for (const [i, end] of records!.ends.entries()) {
+      ends.push(base + end);
+      fields.push(records!.fieldsOf!(i));
+    }
+    base += bytes.length;
+  }
+  const bytes = Buffer.concat(batches.map((batch) => batch.bytes));
+  const oneLineEach = batches.every(({ records }) => records!.oneLineEach);
+  return { bytes, fields: {}, records: { ends, oneLineEach, fieldsOf: (index) => fields[index] } };
+}
