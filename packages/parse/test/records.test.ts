@@ -70,12 +70,13 @@ test('the filter passes every message that matches', () => {
 });
 
 test('a message is not skipped for a first line that cannot match', () => {
-  const sieve = sieveOf({ logType: 'LOGFMT' }, ['_key'], { field: 'level', equals: 'ERROR' });
+  const sieve = sieveOf({ logType: 'LOGFMT' }, ['level', '_key'], { field: 'level', equals: 'ERROR' });
   const usual = Array(100).fill('a=1');
-  for (let i = 0; i < 5; i++) expect(read(sieve, messages([...usual, 'a=1 level=ERROR', ...usual]))).toEqual([['100']]);
+  for (let i = 0; i < 5; i++)
+    expect(read(sieve, messages([...usual, 'a=1 level=ERROR', ...usual]))).toEqual([['ERROR', '100']]);
   const spread = [...usual, 'a=1\n level=ERROR', ...usual];
   expect([usual, spread].map((texts) => messages(texts).records.oneLineEach)).toEqual([true, false]);
-  expect(read(sieve, messages(spread))).toEqual([['100']]);
+  expect(read(sieve, messages(spread))).toEqual([['ERROR', '100']]);
 });
 
 test("TABLE maps a row's columns to fields, in any letter case", () => {
