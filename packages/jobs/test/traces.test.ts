@@ -1,20 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Assembler, newSpan, traceJson } from '../src/traces/index.ts';
+import { Assembler, addSpans } from '../src/traces/index.ts';
 
+const iso = (time) => new Date(time).toISOString();
 const spanOf = ({ trace = 't', service = 's', caller, id, startTime = 0, endTime = 0 }) => {
-  return { trace, id, caller, service, start: `s${startTime}`, end: `e${endTime}`, startTime, endTime };
+  return { trace, id, caller, service, start: iso(startTime), end: iso(endTime), startTime, endTime };
 };
 
 function add(assembler, row) {
-  const { trace, id, caller, service, start, end, startTime, endTime } = spanOf(row);
-  assembler.add(trace, newSpan(id, caller, service, start, end, startTime), endTime);
+  const { trace, id, caller, service, start, end, endTime } = spanOf(row);
+  const line = `${start} ${end} ${trace} ${service} ${caller}->${id}`;
+  addSpans([{ time: endTime, values: [line, start, end, trace, service, caller, id] }], assembler);
 }
 
 function assemble(spans, patience, tidies = () => false, pretty = false) {
   const out = [];
   let step = 0;
-  const assembler = new Assembler(patience, (id, root) => out.push([step, traceJson(id, root, pretty)]));
+  const assembler = new Assembler({ ...patience, pretty }, (json) => out.push([step, json]));
   for (const span of spans) {
     add(assembler, span);
     if (tidies(step++)) assembler.tidy();
@@ -63,7 +65,7 @@ function model(spans, { wait, orphanAfter }, indent) {
 const logs = fc
   .array(
     fc.record({
-      trace: fc.constantFrom('a', 'a', 'b', 'a trace with a "long" name'),
+      trace: fc.constantFrom('a', 'a', 'b', 'a-trace-with-a-"long"-name'),
       service: fc.constantFrom('web', 'a\\b', 'café'),
       offset: fc.integer({ min: -4, max: 4 }),
       isRoot: fc.nat(4).map((n) => n === 0),
@@ -114,6 +116,7 @@ test('a small trace and a large one are linked alike, with repeated and reused i
     fc.property(rows, (spans) => {
       const [small, large] = [spans, [...spans, ...strays]].map((all) => assemble(all, PATIENT));
       expect(large.out.map(([, text]) => text)).toEqual(small.out.map(([, text]) => text));
+      expect(assemble(spans, PATIENT, (step) => step % 3 === 0)).toEqual(small);
       expect(large.totals).toEqual({ ...small.totals, orphans: small.totals.orphans + strays.length });
     }),
     { numRuns: 500 },

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '@logbuddy/base';
-import { Assembler, addSpans, type Patience, traceJob, traceJson } from '@logbuddy/jobs/traces';
+import { Assembler, addSpans, type Settings, traceJob } from '@logbuddy/jobs/traces';
 import { counted, tell, write } from '../output.ts';
 import { Reading } from '../read.ts';
 import { exampleOf, inputOf, isSameFile, writerTo, writing } from './common.ts';
 
-type Options = Patience & { stats?: string; statsEvery: number; pretty?: boolean; encoding?: string };
+type Options = Settings & { stats?: string; statsEvery: number; encoding?: string };
 
 const rounded = (value: number) => Number(value.toFixed(3)) || 0;
 
@@ -21,8 +21,8 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
   let text = '';
   let spans = 0;
   const startedAt = performance.now();
-  const assembler = new Assembler(options, (id, root) => {
-    text += `${traceJson(id, root, options.pretty === true)}\n`;
+  const assembler = new Assembler(options, (json) => {
+    text += `${json}\n`;
   });
   const reading = new Reading(traceJob(options.encoding), false, {
     dense: true,

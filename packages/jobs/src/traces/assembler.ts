@@ -1,23 +1,28 @@
 import { detach, Heap } from '@logbuddy/base';
-import { link, OUTSIDE, type Span } from './tree.ts';
+import { traceJson } from './json.ts';
+import { freeze, thaw } from './lines.ts';
+import { isOutside, link, type Shape, type Span } from './tree.ts';
 
-export interface Patience {
+export interface Settings {
   /** How far past its root's end the clock goes before a trace does. */
   wait: number;
   /** How long spans with no root wait for one more span. */
   orphanAfter: number;
+  pretty?: boolean;
 }
 
 interface Trace {
   id: string;
-  root: Span | undefined;
-  /** It leads to the `count` spans that are not the root. */
-  latest: Span | undefined;
+  /** It has `count` spans, or none once it is closed: `latest` and those that it leads to, and older `frozen` ones. */
   count: number;
+  latest: Span | undefined;
+  frozen: string;
+  hasRoot: boolean;
   /** The clock at its latest span. */
   heardAt: number;
-  /** So many of its spans hold copies of their text. */
-  copied: number;
+  /** What goes out, unless another span comes. */
+  json: string | undefined;
+  shape: Shape | undefined;
 }
 
 interface Due {
@@ -32,20 +37,20 @@ const sooner = (a: Due, b: Due) => a.at < b.at || (a.at === b.at && a.order < b.
 export class Assembler {
   /** All count spans, except `traces`. `depths` is the sum over the traces. */
   readonly totals = { traces: 0, spans: 0, depths: 0, orphans: 0, duplicates: 0, waiting: 0 };
-  readonly #patience: Patience;
-  readonly #emit: (id: string, root: Span) => void;
+  readonly #settings: Settings;
+  readonly #emit: (json: string) => void;
   readonly #open = new Map<string, Trace>();
   readonly #rooted = new Heap(sooner);
-  /** Those that were still without a root after a `tidy`. */
+  /** Those that were still without a root when they were first frozen. */
   readonly #rootless = new Heap(sooner);
-  /** The traces that got a span which is not yet copied: since the last `tidy`, and before it. */
+  /** The traces that got a span which is not yet frozen: since the last `tidy`, and before it. */
   #fresh: Trace[] = [];
   #older: Trace[] = [];
   #clock = -Infinity;
   #order = 0;
 
-  constructor(patience: Patience, emit: (id: string, root: Span) => void) {
-    this.#patience = patience;
+  constructor(settings: Settings, emit: (json: string) => void) {
+    this.#settings = settings;
     this.#emit = emit;
   }
 
@@ -55,38 +60,37 @@ export class Assembler {
 
   add(id: string, span: Span, endTime: number): void {
     let trace = this.#open.get(id);
-    if (!trace || (!trace.root && this.#giveUpAt(trace) <= this.#clock)) {
+    if (!trace || (!trace.hasRoot && this.#giveUpAt(trace) <= this.#clock)) {
       if (trace) this.#close(trace);
-      // A Map lets go of a deleted key only much later, and with it the batch that it was cut from.
-      trace = { id: detach(id), root: undefined, latest: undefined, count: 0, heardAt: 0, copied: 0 };
-      this.#open.set(trace.id, trace);
+      trace = this.#begin(id);
     }
-    if (span.caller === OUTSIDE && !trace.root) {
-      trace.root = span;
-      this.#rooted.push({ trace, at: endTime + this.#patience.wait, order: this.#order++ });
-    } else {
-      if (trace.copied === trace.count) this.#fresh.push(trace);
-      span.earlier = trace.latest;
-      trace.latest = span;
-      trace.count++;
+    if (!trace.hasRoot && isOutside(span)) {
+      trace.hasRoot = true;
+      this.#rooted.push({ trace, at: endTime + this.#settings.wait, order: this.#order++ });
     }
+    if (!trace.latest) this.#fresh.push(trace);
+    span.earlier = trace.latest;
+    trace.latest = span;
+    trace.count++;
+    trace.json = undefined;
     this.totals.waiting++;
     if (endTime > this.#clock) this.#clock = endTime;
     trace.heardAt = this.#clock;
     this.#release(this.#clock);
   }
 
-  /**
-   * Call between batches, to free memory; it changes no trace. A span's text pins the whole batch that it was cut from,
-   * so what is likely to wait long is copied.
-   */
+  /** Call between batches, to free memory; it changes no trace. One with no root gets a further batch to find it. */
   tidy(): void {
-    for (const trace of this.#older) if (this.#isRootless(trace)) this.#copy(trace);
-    this.#older = this.#fresh;
+    for (const trace of this.#older) this.#freeze(trace);
+    this.#older = [];
+    for (const trace of this.#fresh) {
+      if (trace.hasRoot) this.#freeze(trace);
+      else this.#older.push(trace);
+    }
     this.#fresh = [];
     while ((this.#rootless.peek()?.at ?? Infinity) <= this.#clock) {
       const { trace } = this.#rootless.pop()!;
-      if (!this.#isRootless(trace)) continue;
+      if (trace.hasRoot || trace.count === 0) continue;
       if (this.#giveUpAt(trace) <= this.#clock) this.#close(trace);
       else this.#watch(trace);
     }
@@ -98,48 +102,70 @@ export class Assembler {
     for (const trace of this.#open.values()) this.#close(trace);
   }
 
+  #begin(id: string): Trace {
+    const trace = {
+      // A Map lets go of a deleted key only much later, and with it the batch that it was cut from.
+      id: detach(id),
+      count: 0,
+      latest: undefined,
+      frozen: '',
+      hasRoot: false,
+      heardAt: this.#clock,
+      json: undefined,
+      shape: undefined,
+    };
+    this.#open.set(trace.id, trace);
+    return trace;
+  }
+
   #release(clock: number): void {
     while ((this.#rooted.peek()?.at ?? Infinity) <= clock) this.#close(this.#rooted.pop()!.trace);
   }
 
-  #isRootless({ root, count }: Trace): boolean {
-    return !root && count > 0;
-  }
-
   #giveUpAt({ heardAt }: Trace): number {
-    return heardAt + this.#patience.orphanAfter;
+    return heardAt + this.#settings.orphanAfter;
   }
 
   #watch(trace: Trace): void {
     this.#rootless.push({ trace, at: this.#giveUpAt(trace), order: 0 });
   }
 
-  #copy(trace: Trace): void {
-    if (trace.copied === 0) this.#watch(trace);
-    for (let span = trace.latest!; trace.copied < trace.count; trace.copied++, span = span.earlier!) {
-      for (const key of ['id', 'caller', 'service', 'start', 'end'] as const) span[key] = detach(span[key]);
-    }
+  #freeze(trace: Trace): void {
+    const { latest, frozen } = trace;
+    if (!latest) return;
+    trace.frozen = freeze(latest) + frozen;
+    trace.latest = undefined;
+    if (frozen !== '') return;
+    // A root is logged last, so most traces are now whole, and their spans are still in the processor's cache.
+    if (trace.hasRoot) trace.json = detach(this.#write(trace, latest));
+    else this.#watch(trace);
+  }
+
+  #write(trace: Trace, latest: Span): string {
+    const [root, shape] = link(latest, trace.count);
+    trace.shape = shape;
+    return traceJson(trace.id, root, this.#settings.pretty === true);
   }
 
   #close(trace: Trace): void {
     const { totals } = this;
-    const { root, latest, count } = trace;
-    const held = count + (root ? 1 : 0);
-    totals.waiting -= held;
-    totals.orphans += held;
-    if (root) {
-      const { size, depth, duplicates } = link(root, latest, count);
+    const { frozen, latest, count } = trace;
+    totals.waiting -= count;
+    totals.orphans += count;
+    if (trace.hasRoot) {
+      const json = trace.json ?? this.#write(trace, frozen === '' ? latest! : thaw(frozen, latest));
+      const { size, depth, duplicates } = trace.shape!;
       totals.traces++;
       totals.spans += size;
       totals.depths += depth;
       totals.duplicates += duplicates;
       totals.orphans -= size + duplicates;
-      this.#emit(trace.id, root);
+      this.#emit(json);
     }
     this.#open.delete(trace.id);
-    // The lists and the heap may still point at it.
-    trace.root = undefined;
-    trace.latest = undefined;
+    // The lists, the heap and the Map may still point at it.
     trace.count = 0;
+    trace.frozen = '';
+    trace.latest = trace.json = undefined;
   }
 }

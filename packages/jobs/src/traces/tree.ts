@@ -1,14 +1,15 @@
 /** The caller of a root. */
-export const OUTSIDE = 'null';
+const OUTSIDE = 'null';
 
 /** Equal for equal ids, and seldom for others. Comparing two of these touches no text. */
-function markOf(id: string): number {
+export function markOf(id: string): number {
   const { length } = id;
   return (id.charCodeAt(length - 1) + 31 * id.charCodeAt(length >> 1) + 961 * id.charCodeAt(0) + (length << 16)) | 0;
 }
 
 /** Spans point at each other, since an array for each trace and each caller would double the collector's work. */
 export interface Span {
+  line: string;
   id: string;
   caller: string;
   service: string;
@@ -18,7 +19,7 @@ export interface Span {
   startTime: number;
   idMark: number;
   callerMark: number;
-  /** The span of its trace that came before it, the root apart. */
+  /** The span of its trace that came before it. */
   earlier: Span | undefined;
   /** Once its trace is linked: its caller, its first call by start time, and its caller's next call. */
   above: Span | undefined;
@@ -26,28 +27,10 @@ export interface Span {
   next: Span | undefined;
 }
 
-export function newSpan(
-  id: string,
-  caller: string,
-  service: string,
-  start: string,
-  end: string,
-  startTime: number,
-): Span {
-  return {
-    id,
-    caller,
-    service,
-    start,
-    end,
-    startTime,
-    idMark: markOf(id),
-    callerMark: markOf(caller),
-    earlier: undefined,
-    above: undefined,
-    below: undefined,
-    next: undefined,
-  };
+const OUTSIDE_MARK = markOf(OUTSIDE);
+
+export function isOutside({ caller, callerMark }: Span): boolean {
+  return callerMark === OUTSIDE_MARK && caller === OUTSIDE;
 }
 
 export interface Shape {
@@ -67,19 +50,21 @@ const FEW = 24;
 
 /**
  * Hangs each span below its caller. The root has none and the others have one, so no cycle is reached from it.
- * `latest` leads to the `count` spans that are not the root. Of those that share an id, the first to come gets its calls.
+ * `latest` leads to `count` spans, with a root among them. Of those that share an id, the root or the first gets its calls.
  */
-export function link(root: Span, latest: Span | undefined, count: number): Shape {
+export function link(latest: Span, count: number): [root: Span, shape: Shape] {
+  let root = latest;
+  for (let span: Span | undefined = latest; span; span = span.earlier) if (isOutside(span)) root = span;
   let duplicates = 0;
   if (count <= FEW) {
-    for (let span = latest; span; span = span.earlier) {
+    for (let span: Span | undefined = latest; span; span = span.earlier) {
       const first = firstWith(span.id, span.idMark, root, span.earlier);
-      if (first && isRepeat(first, span)) duplicates++;
+      if (first && first !== span && isRepeat(first, span)) duplicates++;
       else hang(span, firstWith(span.caller, span.callerMark, root, latest));
     }
   } else {
     const spans: Span[] = [];
-    for (let span = latest; span; span = span.earlier) spans.push(span);
+    for (let span: Span | undefined = latest; span; span = span.earlier) spans.push(span);
     const byId = new Map(spans.map((span) => [span.id, span])).set(root.id, root);
     // In this order each call goes to the front of its list.
     for (const span of spans.sort((a, b) => b.startTime - a.startTime)) {
@@ -88,7 +73,7 @@ export function link(root: Span, latest: Span | undefined, count: number): Shape
       else hang(span, byId.get(span.caller));
     }
   }
-  return shapeOf(root, duplicates);
+  return [root, shapeOf(root, duplicates)];
 }
 
 function firstWith(id: string, mark: number, root: Span, latest: Span | undefined): Span | undefined {
@@ -100,7 +85,7 @@ function firstWith(id: string, mark: number, root: Span, latest: Span | undefine
 
 /** Puts a span ahead of the calls that start no sooner. */
 function hang(span: Span, caller: Span | undefined): void {
-  if (!caller || span.caller === OUTSIDE) return;
+  if (!caller || isOutside(span)) return;
   let before: Span | undefined;
   let after = caller.below;
   for (; after && after.startTime < span.startTime; after = after.next) before = after;
