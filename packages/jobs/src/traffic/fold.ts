@@ -57,9 +57,9 @@ export class Folder {
   /** The newest time that the engine has been shown ahead of a late request. */
   #told = -Infinity;
   #gathered: Epoch | undefined;
-  #folds: Fold[] = [];
+  readonly #folds: Fold[] = [];
   readonly #recent = new Array<Second | undefined>(RECENT).fill(undefined);
-  #tables = new Map<number, Second['rows']>();
+  readonly #tables = new Map<number, Second['rows']>();
 
   /** `fields` are those of the engine's entries, and `every` is the time that a table covers, in whole seconds. */
   constructor(fields: string[], disorder: number, every: number) {
@@ -88,13 +88,12 @@ export class Folder {
   /** One epoch for all that were added since the last call, of which only the last may have been idle. */
   take(): Epoch | undefined {
     const epoch = this.#gathered;
-    for (const fold of this.#folds) {
+    for (const fold of this.#folds.splice(0)) {
       epoch!.entries.push({ time: fold.time, values: this.#fields.map((field) => textOf(fold, field)) });
     }
     this.#gathered = undefined;
-    this.#folds = [];
     this.#recent.fill(undefined);
-    this.#tables = new Map();
+    this.#tables.clear();
     return epoch;
   }
 
