@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Assembler, addSpans } from '../src/traces/index.ts';
 
-const iso = (time) => new Date(time).toISOString();
+/** The tests' times are in units of so many milliseconds, which lets spans wait long enough to be frozen. */
+const UNIT = 500;
+const iso = (time) => new Date(time * UNIT).toISOString();
 const spanOf = ({ trace = 't', service = 's', caller, id, startTime = 0, endTime = 0 }) => {
   return { trace, id, caller, service, start: iso(startTime), end: iso(endTime), startTime, endTime };
 };
@@ -10,13 +12,15 @@ const spanOf = ({ trace = 't', service = 's', caller, id, startTime = 0, endTime
 function add(assembler, row) {
   const { trace, id, caller, service, start, end, endTime } = spanOf(row);
   const line = `${start} ${end} ${trace} ${service} ${caller}->${id}`;
-  addSpans([{ time: endTime, values: [line, start, end, trace, service, caller, id] }], assembler);
+  addSpans([{ time: endTime * UNIT, values: [line, start, end, trace, service, caller, id] }], assembler);
 }
 
-function assemble(spans, patience, tidies = () => false, pretty = false) {
+function assemble(spans, { wait, orphanAfter }, tidies = () => false, pretty = false) {
   const out = [];
   let step = 0;
-  const assembler = new Assembler({ ...patience, pretty }, (json) => out.push([step, json]));
+  const assembler = new Assembler({ wait: wait * UNIT, orphanAfter: orphanAfter * UNIT, pretty }, (json) =>
+    out.push([step, json]),
+  );
   for (const span of spans) {
     add(assembler, span);
     if (tidies(step++)) assembler.tidy();
@@ -133,12 +137,12 @@ test('writes a trace 100,000 deep or wide, and indents it in linear space', () =
 });
 
 test('holds only the traces that are open', () => {
-  const assembler = new Assembler(PATIENT, () => {});
+  const assembler = new Assembler({ wait: 5 * UNIT, orphanAfter: 100 * UNIT }, () => {});
   let most = 0;
   for (let i = 0; i < 10_000; i++) {
     add(assembler, { trace: `t${i}`, caller: i % 2 ? 'null' : 'lost', id: 'a', endTime: i });
     if (i % 10 === 0) assembler.tidy();
     most = Math.max(most, assembler.openTraces);
   }
-  expect(most).toBeLessThan(70);
+  expect(most).toBeLessThan(80);
 });

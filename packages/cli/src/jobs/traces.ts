@@ -20,6 +20,7 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
 
   let text = '';
   let spans = 0;
+  let example: string | undefined;
   const startedAt = performance.now();
   const assembler = new Assembler(options, (json) => {
     text += `${json}\n`;
@@ -70,7 +71,9 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
 
   let toldAt = startedAt;
   for await (const { entries } of reading.epochs([input])) {
-    spans += addSpans(entries, assembler);
+    const refused = addSpans(entries, assembler);
+    spans += entries.length - refused.length;
+    example ??= refused[0];
     assembler.tidy();
     await flush();
     if (performance.now() - toldAt < options.statsEvery) continue;
@@ -88,6 +91,6 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
   tell(
     `${counted(end.lines, 'line')} in ${end.seconds}s (${counted(end.linesPerSecond, 'line')}/s)`,
     `${counted(end.traces, 'trace')}, of average size ${rounded(end.averageSize)} and depth ${rounded(end.averageDepth)}`,
-    `${counted(end.orphans, 'orphan')}, ${counted(end.duplicates, 'duplicate')}, ${counted(end.malformed, 'malformed line')}${end.malformed > 0 ? exampleOf(reading) : ''}`,
+    `${counted(end.orphans, 'orphan')}, ${counted(end.duplicates, 'duplicate')}, ${counted(end.malformed, 'malformed line')}${end.malformed > 0 ? exampleOf(reading, example) : ''}`,
   );
 }

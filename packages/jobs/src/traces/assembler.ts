@@ -31,6 +31,9 @@ interface Due {
   order: number;
 }
 
+/** Spans wait at least this long for their root before they are frozen, since thawing them costs a second parse. */
+const GENERATION = { millis: 1000, spans: 50_000 };
+
 const sooner = (a: Due, b: Due) => a.at < b.at || (a.at === b.at && a.order < b.order);
 
 /** Gathers spans into traces. Its clock is the newest end time, and it holds nothing of a trace that has gone out. */
@@ -43,9 +46,12 @@ export class Assembler {
   readonly #rooted = new Heap(sooner);
   /** Those that were still without a root when they were first frozen. */
   readonly #rootless = new Heap(sooner);
-  /** The traces that got a span which is not yet frozen: since the last `tidy`, and before it. */
+  /** The traces whose root came since the last `tidy`. */
+  readonly #whole: Trace[] = [];
+  /** The traces that got a span which is not yet frozen: in this generation, and in the one before. */
   #fresh: Trace[] = [];
   #older: Trace[] = [];
+  #generation = { from: -Infinity, spans: 0 };
   #clock = -Infinity;
   #order = 0;
 
@@ -66,6 +72,7 @@ export class Assembler {
     }
     if (!trace.hasRoot && isOutside(span)) {
       trace.hasRoot = true;
+      if (trace.frozen === '') this.#whole.push(trace);
       this.#rooted.push({ trace, at: endTime + this.#settings.wait, order: this.#order++ });
     }
     if (!trace.latest) this.#fresh.push(trace);
@@ -74,20 +81,21 @@ export class Assembler {
     trace.count++;
     trace.json = undefined;
     this.totals.waiting++;
+    this.#generation.spans++;
     if (endTime > this.#clock) this.#clock = endTime;
     trace.heardAt = this.#clock;
     this.#release(this.#clock);
   }
 
-  /** Call between batches, to free memory; it changes no trace. One with no root gets a further batch to find it. */
+  /** Call between batches, to free memory; it changes no trace. */
   tidy(): void {
-    for (const trace of this.#older) this.#freeze(trace);
-    this.#older = [];
-    for (const trace of this.#fresh) {
-      if (trace.hasRoot) this.#freeze(trace);
-      else this.#older.push(trace);
+    for (const trace of this.#whole.splice(0)) this.#freeze(trace);
+    if (this.#clock - this.#generation.from >= GENERATION.millis || this.#generation.spans >= GENERATION.spans) {
+      for (const trace of this.#older) this.#freeze(trace);
+      this.#older = this.#fresh;
+      this.#fresh = [];
+      this.#generation = { from: this.#clock, spans: 0 };
     }
-    this.#fresh = [];
     while ((this.#rootless.peek()?.at ?? Infinity) <= this.#clock) {
       const { trace } = this.#rootless.pop()!;
       if (trace.hasRoot || trace.count === 0) continue;

@@ -14,17 +14,16 @@ export function traceJob(encoding?: string): Job {
 }
 
 /**
- * Gives the assembler these entries, and returns how many were spans: a time may not exist, such as February 30.
- * An end in the future does not move the clock.
+ * Gives the assembler these spans, and returns the lines with a time that does not exist, such as February 30.
+ * An end in the future does not move the clock, since its entry has the time of the one before.
  */
-export function addSpans(entries: Entry[], assembler: Assembler): number {
-  let count = 0;
+export function addSpans(entries: Entry[], assembler: Assembler): string[] {
+  const refused: string[] = [];
   for (let i = 0; i < entries.length; i++) {
     const { time, values } = entries[i]!;
     const span = spanOf(values);
-    if (Number.isNaN(span.startTime + readTime(span.end))) continue;
-    assembler.add(values[TRACE]!, span, time);
-    count++;
+    if (Number.isNaN(span.startTime + readTime(span.end))) refused.push(span.line);
+    else assembler.add(values[TRACE]!, span, time);
   }
-  return count;
+  return refused;
 }
