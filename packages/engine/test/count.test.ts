@@ -130,3 +130,9 @@ test('a long completion shows its newest 20 lines, whatever order they came in',
   );
   expect(fired).toBeGreaterThan(100);
 });
+
+test('a group that keeps matching holds no more than its window has', () => {
+  const engine = new Engine(spec({ a: minute(['fail']) }, three));
+  expect(feed(engine, fails(0, 40, 80, 120, 160, 200, 240))).toEqual([]);
+  expect(`${Buffer.concat([...engine.snapshot()])}`.match(/fail@\d+/g)).toEqual(['fail@200', 'fail@240']);
+});

@@ -70,6 +70,8 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
     .join(ordered ? ', then ' : ' and ');
   const summary = atOnce ? wanted : `${wanted} within ${formatDuration(window)}`;
 
+  const hasExpired = ({ lateAt, sample }: Held) => (lateAt ?? sample.time) + window <= context.now;
+
   function judge(match: Match): void {
     const { key, time } = match;
     if (atOnce) {
@@ -103,6 +105,8 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
     tally.until = Math.max(tally.until, time + window, now + window);
     for (const rule of match.rules) {
       const list = tally.held[rule]!;
+      // A sweep is far off for a group that matches now and then, and many such groups would hold mostly what has expired.
+      while (list.length > 0 && list.length <= slack && hasExpired(list[0]!)) release(list.shift()!.sample);
       // A list that grows by a push takes room for 16 more, and most never get a second.
       if (list.length === 0) tally.held[rule] = [added];
       else if (newestOf(list) <= time) list.push(added);
@@ -181,7 +185,7 @@ function run(alert: AlertSpec<Own>, context: Context<Tally | Block>): Detector<T
       const isUseful = (one: Held) => {
         // A completion of the next rule may begin here, and then needs the matches before it.
         for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
-        if ((one.lateAt ?? one.sample.time) + window <= now) return false;
+        if (hasExpired(one)) return false;
         // Every window that is still open and holds a settled match also holds the settled ones after it.
         const isSettled = one.sample.time <= now && one.sample.time + window > now;
         if (isSettled && ++newer > needed) return false;
