@@ -1,3 +1,4 @@
+export * from './bytes.ts';
 export * from './duration.ts';
 export * from './errors.ts';
 export * from './heap.ts';

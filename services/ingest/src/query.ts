@@ -1,4 +1,4 @@
-import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
+import { Bell, backOff, discard, messageOf, pause } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
 import type { ReadEpoch, Share, ShareEpoch, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
@@ -188,6 +188,7 @@ export class Query {
         await this.#fail(error, signal);
       }
     }
+    discard(epoch.packed ?? []);
     if (this.#error) this.#log.info('reading again');
     this.#error = undefined;
     this.#failures = 0;

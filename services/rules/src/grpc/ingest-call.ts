@@ -1,4 +1,4 @@
-import { messageOf } from '@logbuddy/base';
+import { discard, messageOf } from '@logbuddy/base';
 import { entriesOf, type SentEpoch } from '@logbuddy/protocol';
 import { grpc, type IngestRequest, type LogEntry, MAX_EPOCH_BYTES } from '@logbuddy/protocol/grpc';
 import type { RuleService } from '../rule-service.ts';
@@ -60,13 +60,15 @@ export class IngestCall {
     if (this.#bytes > MAX_EPOCH_BYTES) throw new CallError(grpc.status.RESOURCE_EXHAUSTED, 'the epoch is over 256 MiB');
     if (columns.length > 0) this.#columns.push(columns);
     if (!close) return;
+    const batches = this.#columns.splice(0);
     let epoch: SentEpoch;
     try {
-      epoch = { ...JSON.parse(close.summaryJson), entries: entriesOf(this.#columns.splice(0)) };
+      epoch = { ...JSON.parse(close.summaryJson), entries: entriesOf(batches) };
     } catch (error) {
       throw new CallError(grpc.status.INVALID_ARGUMENT, `the epoch cannot be read: ${messageOf(error)}`);
     }
     await (this.#service.cluster?.readers.sharedSource(dsName) ?? session).commitEpoch(token, close.number, epoch);
+    discard(batches);
   }
 
   async #addPushed({ dsName, logEntries }: IngestRequest): Promise<void> {

@@ -1,0 +1,10 @@
+/**
+ * Frees buffers that have lived long, and leaves them empty. Each must be the only user of its memory. Otherwise V8
+ * frees them by marking the whole heap after every 64 MB, which takes half a second where there are many groups.
+ */
+export function discard(buffers: readonly Buffer[]): void {
+  // A small one may be part of Node's shared pool.
+  const transfer = buffers.flatMap(({ length, buffer }) => (length > Buffer.poolSize ? [buffer as ArrayBuffer] : []));
+  // The memory passes to new objects, which the next minor collection takes.
+  if (transfer.length > 0) structuredClone(transfer, { transfer });
+}
