@@ -4,6 +4,8 @@ export * from './errors.ts';
 export * from './heap.ts';
 export * from './install.ts';
 export * from './losses.ts';
+export * from './remembering.ts';
+export * from './rest.ts';
 export * from './rows.ts';
 export * from './schema.ts';
 export * from './text.ts';
@@ -11,4 +13,3 @@ export * from './waiting.ts';
 export * from './wasm.ts';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined };
-export * from './remembering.ts';

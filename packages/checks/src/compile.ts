@@ -2,7 +2,7 @@ import { escapeRegex, parseInstant } from '@logbuddy/base';
 import { cidrTest } from './cidr.ts';
 import { type Entry, toNumber } from './entry.ts';
 import { LEVELS, normalizeLevel } from './levels.ts';
-import { compileRegex } from './regex.ts';
+import { compileRegex } from './regex/index.ts';
 import { type Check, timeBounds } from './schema.ts';
 
 export type Predicate = (entry: Entry) => boolean;

@@ -1,7 +1,7 @@
 import { COMPARISONS, levelsOf, wholeTextsOf } from './compile.ts';
 import { toNumber } from './entry.ts';
-import { requiredLiterals } from './literals.ts';
-import { normalizePattern } from './regex.ts';
+import { normalizePattern } from './regex/index.ts';
+import { requiredLiterals } from './regex/literals.ts';
 import type { Check } from './schema.ts';
 
 /** A simple fact about one field that is present. */

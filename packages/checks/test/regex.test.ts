@@ -1,11 +1,11 @@
 import { RegExpParser, visitRegExpAST } from '@eslint-community/regexpp';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileCaptures, compileRegex } from '../src/regex.ts';
-import { alphabetOf } from '../src/regex-alphabet.ts';
-import { automatonOf } from '../src/regex-automaton.ts';
-import { safeLengths } from '../src/regex-cost.ts';
-import { compileLinear } from '../src/regex-linear.ts';
+import { alphabetOf } from '../src/regex/alphabet.ts';
+import { automatonOf } from '../src/regex/automaton.ts';
+import { safeLengths } from '../src/regex/cost.ts';
+import { compileCaptures, compileRegex } from '../src/regex/index.ts';
+import { compileLinear } from '../src/regex/linear.ts';
 
 const MIB = 1 << 20;
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '@logbuddy/checks';
-import { JournalWriter, readJournal, type Times } from './journal.ts';
 import type { Notification } from './notification.ts';
 import { Router, type RuleStats } from './router.ts';
 import { Runner } from './runner.ts';
-import { fromPieces, type SavedRecord, toPieces } from './snapshot.ts';
+import { JournalWriter, readJournal, type Times } from './saved/journal.ts';
+import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
 import { type EngineSpec, shapeOf } from './spec.ts';
 import { type AlertStanding, standingOf } from './standing.ts';
 

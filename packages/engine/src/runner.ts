@@ -1,26 +1,21 @@
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
-import { MANY_GROUPS } from './columns.ts';
 import { compose, idOf } from './compose.ts';
-import { Cooldowns } from './cooldowns.ts';
-import { Groups, type SavedGroup } from './groups.ts';
-import type { JournalWriter } from './journal.ts';
-import { compareText, detachSample, groupKey, type Match, type Sample } from './match.ts';
+import { compareText, detachSample, type Match, type Sample } from './match.ts';
+import { MatchMaker } from './match-maker.ts';
 import type { Notification } from './notification.ts';
-import { ReorderBuffer } from './reorder.ts';
-import { inBatches, type SavedRecord } from './snapshot.ts';
-import { showsLines } from './spec.ts';
+import type { JournalWriter } from './saved/journal.ts';
+import { inBatches, type SavedRecord } from './saved/snapshot.ts';
+import { Cooldowns } from './state/cooldowns.ts';
+import { Groups, type SavedGroup } from './state/groups.ts';
+import { ReorderBuffer } from './state/reorder.ts';
 import { typeOf } from './types/index.ts';
 import type { AlertSpec, Context, Detector, Finding } from './types/type.ts';
 import { templateFields } from './wording.ts';
 
+/** With this many groups, reading one is mostly a wait for memory. Asked for together, they come ten times as fast. */
+const MANY_GROUPS = 20_000;
 const NONE: readonly never[] = [];
-
-function pick(values: Entry['values'], slots: readonly number[]): Entry['values'] {
-  const picked = new Array(slots.length);
-  for (let i = 0; i < slots.length; i++) picked[i] = values[slots[i]!];
-  return picked;
-}
 
 /** Runs one alert: gives its type the matches and timers in time order, and makes notifications of its findings. */
 export class Runner implements Context<unknown> {
@@ -47,9 +42,7 @@ export class Runner implements Context<unknown> {
   readonly #cooldowns: Cooldowns;
   /** Samples that still share memory with the epoch being judged. */
   #kept: [sample: Sample, row: number][] = [];
-  /** What `prefetch` has found in the epoch being judged. */
-  #found: { row: number; keys: string[]; ids: Int32Array; due: Int32Array; closed: number } | undefined;
-  #slots = { group: [0], values: [0], fields: [['', 0]] as [string, number][], line: -1, weight: -1 };
+  #maker!: MatchMaker;
 
   constructor(source: string, alert: AlertSpec) {
     this.#source = source;
@@ -65,15 +58,7 @@ export class Runner implements Context<unknown> {
 
   /** Learns where the plan puts its fields. */
   bind(fields: readonly string[]): void {
-    const { alert } = this;
-    const slot = (name: string) => fields.indexOf(name);
-    this.#slots = {
-      group: alert.groupBy.map(slot),
-      values: (typeOf(alert).reads?.(alert) ?? []).map(slot),
-      fields: templateFields(alert.summary).map((name) => [name, slot(name)]),
-      line: showsLines(alert) ? slot('plainText') : -1,
-      weight: alert.weight ? slot(alert.weight) : -1,
-    };
+    this.#maker = new MatchMaker(this.alert, fields, this.groups);
   }
 
   /** An epoch begins, whose first entry is at `firstTime`. */
@@ -105,39 +90,18 @@ export class Runner implements Context<unknown> {
     this.detector.gap?.();
   }
 
-  /** Finds the groups of the entries that come next, from `row` on. Readies those, and those of the matches due next. */
+  /** Readies the groups of the entries that come next, from `row` on, and those of the matches that are due next. */
   prefetch(entries: Entry[], row: number): void {
-    const { detector, groups } = this;
-    if (!detector.prefetch || groups.size < MANY_GROUPS) return;
-    const keys = new Array<string>(entries.length);
-    for (let i = 0; i < keys.length; i++) keys[i] = groupKey(entries[i]!.values, this.#slots.group);
-    const ids = this.#found?.ids ?? new Int32Array(keys.length);
-    const due = this.#found?.due ?? new Int32Array(keys.length);
-    groups.findAll(keys, ids);
-    this.#buffer.nextGroups(due);
-    this.#found = { row, keys, ids, due, closed: groups.closed };
-    detector.prefetch(ids, due);
+    if (!this.detector.prefetch || this.groups.size < MANY_GROUPS) return;
+    this.detector.prefetch(this.#maker.lookAhead(entries, row), this.#buffer.nextGroups(entries.length));
   }
 
-  add({ time, values }: Entry, rules: readonly number[], row: number, clock: number): void {
+  add(entry: Entry, rules: readonly number[], row: number, clock: number): void {
     this.advance(clock);
-    const slots = this.#slots;
-    const found = this.#found;
-    const place = found && row - found.row < found.keys.length ? row - found.row : -1;
-    const match: Match = {
-      time,
-      line: slots.line < 0 ? undefined : values[slots.line],
-      fields: this.showsFields ? Object.fromEntries(slots.fields.map(([name, at]) => [name, values[at]])) : undefined,
-      key: place < 0 ? groupKey(values, slots.group) : found!.keys[place]!,
-      rules,
-      values: slots.values.length === 0 ? NONE : pick(values, slots.values),
-      weight: slots.weight < 0 ? 1 : Number(values[slots.weight]),
-      row,
-      group: place >= 0 && found!.closed === this.groups.closed ? found!.ids[place]! : -1,
-    };
+    const match = this.#maker.make(entry, rules, row);
     if (this.detector.arrive?.(match) === false) return;
     if (this.detector.eager && !this.unordered) this.detector.match(match);
-    else if (time <= this.now) this.#judge(match);
+    else if (match.time <= this.now) this.#judge(match);
     else this.#buffer.add(match);
   }
 
@@ -216,7 +180,7 @@ export class Runner implements Context<unknown> {
 
   /** Ends an epoch: copies the text that outlives it, journals the samples among that, and gives the notifications. */
   settle(journal?: JournalWriter): readonly Notification[] {
-    this.#found = undefined;
+    this.#maker.endEpoch();
     for (const match of this.#buffer.takeNew()) {
       if (detachSample(match)) journal?.sample(match.row, match);
       match.key = detach(match.key);

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { Distinct, hashOf } from '../src/functions/distinct.ts';
 import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
 import { Engine } from '../src/index.ts';
-import { KeyIndex } from '../src/key-index.ts';
-import { SlidingList } from '../src/sorted.ts';
+import { KeyIndex } from '../src/state/key-index.ts';
+import { SlidingList } from '../src/state/sorted.ts';
 import { brief, epochOf, feed, is, replay, spec, T0 } from './support.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);

@@ -1,4 +1,4 @@
-import { SlidingList } from '../sorted.ts';
+import { SlidingList } from '../state/sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 /** An estimate rests on at least half as many values, so 2% is over four standard deviations. */

@@ -1,4 +1,4 @@
-import { countWhile, insert, SlidingList } from '../sorted.ts';
+import { countWhile, insert, SlidingList } from '../state/sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 interface Bucket {

@@ -1,4 +1,4 @@
-import { SlidingList } from '../sorted.ts';
+import { SlidingList } from '../state/sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 type Cell = [step: number, sum: number, count: number];

@@ -1,7 +1,7 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
-import { Block, Freezer } from '../freezer.ts';
 import { holdsText, type Match, release, type Sample } from '../match.ts';
-import { countWhile, insert } from '../sorted.ts';
+import { Block, Freezer } from '../state/freezer.ts';
+import { countWhile, insert } from '../state/sorted.ts';
 import type { AlertSpec, AlertType, Common, Context, Detector, Finding, NamedRule } from './type.ts';
 
 const schema = Strict({

@@ -1,6 +1,6 @@
 import { type Aggregate, createRatio, FIELD_FUNCTIONS } from '../functions/index.ts';
 import { type Match, release, type Sample } from '../match.ts';
-import { type SavedStep, WindowCounts } from '../window-counts.ts';
+import { type SavedStep, WindowCounts } from '../state/window-counts.ts';
 import { forgetAfter, type Lasting, lower, RETIRED, raise } from './lasting.ts';
 import { condition, describe, faults, firingCount, isLow, type Own, schema, standing } from './metric-settings.ts';
 import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';

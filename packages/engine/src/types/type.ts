@@ -1,9 +1,9 @@
 import { Dictionary, Duration, type Fault, List, OneOf, type Static, Strict, type TObject, Type } from '@logbuddy/base';
 import { CheckSchema, type Rule } from '@logbuddy/checks';
 import type { Threshold } from '@logbuddy/protocol';
-import type { Groups } from '../groups.ts';
 import type { Match, Sample } from '../match.ts';
 import { type Notification, SEVERITIES } from '../notification.ts';
+import type { Groups } from '../state/groups.ts';
 
 const RuleObject = Strict({
   rule: Type.Optional(Type.String()),

@@ -1,3 +1,4 @@
+import { Rest } from '@logbuddy/base';
 import type { Block } from '../framing/block.ts';
 import type { Outliner } from './outlines.ts';
 
@@ -22,8 +23,7 @@ export class Skipper {
   #found = 0;
   #outlines: string[] = [];
   #runs = /(?:)/y;
-  #rest = 0;
-  #nextRest = 0;
+  #rest = new Rest(0, LONGEST_REST);
 
   /** `search` stands in where the outlines do not fit. */
   constructor(outliner: Outliner, search: Search | undefined) {
@@ -42,7 +42,7 @@ export class Skipper {
 
   /** The indexes of the records that it cannot skip; undefined where that is too many. */
   #leftOver(block: Block): number[] | undefined {
-    if (!block.oneLineEach || this.#rest-- > 0) return undefined;
+    if (!block.oneLineEach || this.#rest.takeTurn()) return undefined;
     const { text, starts } = block;
     const most = starts.length * (IN_VAIN + this.#found);
     const runs = this.#runs;
@@ -54,7 +54,7 @@ export class Skipper {
       if (i < starts.length) left.push(i);
     }
     if (left.length <= most) {
-      this.#nextRest >>= 1;
+      this.#rest.worked();
       // The share may have fallen since, so now and then it has to be searched for again.
       this.#found *= 0.998;
       return left;
@@ -64,8 +64,7 @@ export class Skipper {
   }
 
   #learn({ bytes, starts, ends }: Block, index: number): void {
-    this.#rest = this.#nextRest;
-    this.#nextRest = Math.min(2 * this.#nextRest + 1, LONGEST_REST);
+    this.#rest.failed();
     if (ends[index]! - starts[index]! > MAX_RECORD_BYTES) return;
     const outline = this.#outliner(bytes.toString('utf8', starts[index], ends[index]));
     if (outline === undefined || this.#outlines.includes(outline)) return;

@@ -3,7 +3,7 @@
 // keeps a capture from an earlier turn of a loop.
 import { createRequire } from 'node:module';
 import type { AST } from '@eslint-community/regexpp';
-import type { Alphabet, Unit } from './regex-alphabet.ts';
+import type { Alphabet, Unit } from './alphabet.ts';
 
 export interface LinearRegex {
   test(text: string): boolean;

@@ -2,10 +2,10 @@
 // to make it backtrack for long, which for most patterns is any text. Longer texts go to a linear-time engine.
 import { type AST, RegExpParser, visitRegExpAST } from '@eslint-community/regexpp';
 import { messageOf, remembering } from '@logbuddy/base';
-import { type Alphabet, alphabetOf } from './regex-alphabet.ts';
-import { automatonOf } from './regex-automaton.ts';
-import { BUDGET, safeLengths } from './regex-cost.ts';
-import { compileLinear, type LinearRegex } from './regex-linear.ts';
+import { type Alphabet, alphabetOf } from './alphabet.ts';
+import { automatonOf } from './automaton.ts';
+import { BUDGET, safeLengths } from './cost.ts';
+import { compileLinear, type LinearRegex } from './linear.ts';
 
 /** A user's pattern, compiled. It holds no state between calls. */
 export interface Regex {

@@ -1,7 +1,7 @@
 import { endianness } from 'node:os';
+import { Verbatim } from '../saved/snapshot.ts';
 import { touch, withRoom } from './columns.ts';
 import type { Groups } from './groups.ts';
-import { Verbatim } from './snapshot.ts';
 import { SlidingList } from './sorted.ts';
 
 /** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */

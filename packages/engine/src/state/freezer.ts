@@ -1,4 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { Rest } from '@logbuddy/base';
 
 /** The states of the newest groups are never frozen, so an alert with fewer groups pays nothing. */
 const WARM = 10_000;
@@ -30,8 +31,7 @@ export class Freezer<State> {
   #older: number[] = [];
   /** A round is the time from one chance to freeze to the next. */
   #thaws = 0;
-  #rest = 0;
-  #nextRest = 0;
+  readonly #rest = new Rest(4, LONGEST_REST);
   /** The blocks of the snapshot in hand. Each is written with its first group, and by its number with the others. */
   #saved = new Map<Block, number>();
   #loaded: Block[] = [];
@@ -61,11 +61,10 @@ export class Freezer<State> {
   #pays(): boolean {
     const inVain = this.#thaws > MOST_THAWS_A_ROUND;
     this.#thaws = 0;
-    if (inVain) {
-      this.#nextRest = Math.min(2 * this.#nextRest + 4, LONGEST_REST);
-      this.#rest = this.#nextRest;
-    } else if (this.#rest <= 0) this.#nextRest = Math.max(0, this.#nextRest - 1);
-    return this.#rest-- <= 0;
+    if (inVain) this.#rest.failed();
+    if (this.#rest.takeTurn()) return false;
+    this.#rest.worked();
+    return true;
   }
 
   /** A group's state, which stays thawed. */

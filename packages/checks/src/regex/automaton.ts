@@ -1,7 +1,7 @@
 // A pattern as an automaton with one state for each unit. It has every path that a backtracking engine can try, as
 // many times as the engine can try it. Where a construct has no exact form here, it gets more paths and never fewer.
 import type { AST } from '@eslint-community/regexpp';
-import type { Alphabet } from './regex-alphabet.ts';
+import type { Alphabet } from './alphabet.ts';
 
 export const Before = { Start: 0, Word: 1, Other: 2 } as const;
 

@@ -10,9 +10,6 @@ export function withRoom<T extends Float64Array | Int32Array>(array: T, index: n
   return larger;
 }
 
-/** With this many groups, reading one's numbers is mostly a wait for memory. Asked for together, they come ten times as fast. */
-export const MANY_GROUPS = 20_000;
-
 /** Keeps the reads in `touch` from being optimised away. */
 const sink = new Float64Array(1);
 

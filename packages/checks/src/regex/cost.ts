@@ -1,8 +1,8 @@
 // How long a text JavaScript's backtracking engine can be given. Its work is the number of paths that it tries, so this
 // counts the paths that can be alive after each character, over all texts at once. Where that count stops growing, any
 // text is safe. Where it does not, texts are safe up to the length at which the sum passes a budget.
-import type { Alphabet } from './regex-alphabet.ts';
-import { Before, between, type State } from './regex-automaton.ts';
+import type { Alphabet } from './alphabet.ts';
+import { Before, between, type State } from './automaton.ts';
 
 /** Steps that the worst line may take: a few milliseconds. */
 export const BUDGET = 8_000_000;

@@ -1,5 +1,5 @@
 import { Heap } from '@logbuddy/base';
-import type { Match } from './match.ts';
+import type { Match } from '../match.ts';
 
 interface Straggler {
   time: number;
@@ -21,6 +21,7 @@ export class ReorderBuffer {
   /** What has been added since `takeNew`. */
   #newQueued = 0;
   #newStragglers: Straggler[] = [];
+  #nextGroups = new Int32Array(0);
 
   get earliest(): number {
     return Math.min(this.#queue[this.#head]?.time ?? Infinity, this.#stragglers.peek()?.time ?? Infinity);
@@ -54,11 +55,13 @@ export class ReorderBuffer {
     return queued;
   }
 
-  /** Fills `ids` with the groups of about the next matches, and with -1 past the last. */
-  nextGroups(ids: Int32Array): void {
-    const count = Math.min(ids.length, this.#queue.length - this.#head);
+  /** The groups of about the next `most` matches, and -1 past the last. Each call writes over the one before. */
+  nextGroups(most: number): Int32Array {
+    if (this.#nextGroups.length !== most) this.#nextGroups = new Int32Array(most);
+    const ids = this.#nextGroups;
+    const count = Math.min(most, this.#queue.length - this.#head);
     for (let i = 0; i < count; i++) ids[i] = this.#queue[this.#head + i]!.group;
-    ids.fill(-1, count);
+    return ids.fill(-1, count);
   }
 
   /** The matches that were added since the last call, and are still here. */

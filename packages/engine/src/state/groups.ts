@@ -1,7 +1,7 @@
 import { detach } from '@logbuddy/base';
+import { compareText } from '../match.ts';
 import { touch, withRoom } from './columns.ts';
 import { KeyIndex } from './key-index.ts';
-import { compareText } from './match.ts';
 import { Timers } from './timers.ts';
 
 /** JSON has no Infinity, so a group with no timer has null. */
