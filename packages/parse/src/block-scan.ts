@@ -1,5 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { type EntryParser, isDated, type ParsedRecord } from './entry-parser.ts';
+import { type EntryParser, isDated, type ParsedRecord } from './fields/entry-parser.ts';
 import type { Block, SourceFields } from './framing/block.ts';
 import type { TimeContext } from './time/index.ts';
 

@@ -1,6 +1,6 @@
 import type { Entry } from '@logbuddy/checks';
 import { BlockScan } from './block-scan.ts';
-import { isDated, type ParsedRecord } from './entry-parser.ts';
+import { isDated, type ParsedRecord } from './fields/entry-parser.ts';
 import type { Block } from './framing/block.ts';
 import { type Form, Framer, type FramerState } from './framing/framer.ts';
 import type { Sieve } from './sieve.ts';

@@ -1,5 +1,5 @@
 import { type Fault, OneOf, Strict, type TSchema, Type } from '@logbuddy/base';
-import { extractFaults } from './extract.ts';
+import { extractFaults } from './fields/extract.ts';
 import { access } from './formats/access.ts';
 import { custom } from './formats/custom.ts';
 import type { FormatKind } from './formats/format.ts';

@@ -1,9 +1,9 @@
 import type { RowPlan } from '@logbuddy/base';
-import { ALL_FIELDS, isDated, type ParsedRecord } from './entry-parser.ts';
-import { groupsFor } from './extract.ts';
+import { ALL_FIELDS, isDated, type ParsedRecord } from './fields/entry-parser.ts';
+import { groupsFor } from './fields/extract.ts';
+import type { Getters } from './fields/getters.ts';
 import { compileCellTests } from './filter/columns.ts';
 import { columnOf, rowFormat } from './formats/rows.ts';
-import type { Getters } from './getters.ts';
 import { DEFAULT_SETTINGS, keysOf } from './settings.ts';
 import type { SieveOptions } from './sieve.ts';
 

@@ -1,5 +1,5 @@
 import { Dictionary, Duration, List, OneOf, Pattern, type Static, Strict, Type } from '@logbuddy/base';
-import { FIELD_TYPES, type FieldType } from './typed-fields.ts';
+import { FIELD_TYPES, type FieldType } from './fields/types.ts';
 
 const Key = () => Type.Optional(Type.String({ minLength: 1 }));
 

@@ -1,6 +1,6 @@
 import type { RowPlan } from '@logbuddy/base';
 import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
-import { EntryParser } from './entry-parser.ts';
+import { EntryParser } from './fields/entry-parser.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
 import { rowFormat } from './formats/rows.ts';
 import type { Block } from './framing/block.ts';

@@ -1,8 +1,8 @@
 import type { CellTest } from '@logbuddy/base';
 import { type Check, type Clue, type Condition, cluesOf, toNumber } from '@logbuddy/checks';
+import { AROUND_LEVEL } from '../fields/getters.ts';
 import { columnOf } from '../formats/rows.ts';
 import { toRaw } from '../framing/block.ts';
-import { AROUND_LEVEL } from '../getters.ts';
 import { keysOf } from '../settings.ts';
 import { asWritten, cluesAt, type FilterContext } from './fields.ts';
 import { regexesFor } from './filter.ts';

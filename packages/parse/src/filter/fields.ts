@@ -1,7 +1,7 @@
 import { type Clue, type Condition, cluesOf, type LevelTable, spellingsOf } from '@logbuddy/checks';
-import { type Extractor, groupsFor } from '../extract.ts';
+import { type Extractor, groupsFor } from '../fields/extract.ts';
+import { conversionOf } from '../fields/types.ts';
 import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
-import { conversionOf } from '../typed-fields.ts';
 import { inKeys, inText, isSpelledPlainly, type Needle, type Syntax } from './needles.ts';
 
 export interface FilterContext {

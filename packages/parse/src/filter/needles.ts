@@ -1,6 +1,6 @@
 import { escapeRegex } from '@logbuddy/base';
 import { type Clue, type Condition, shareOfText } from '@logbuddy/checks';
-import { LEVEL_PADDING } from '../colours.ts';
+import { LEVEL_PADDING } from '../fields/colours.ts';
 import { toRaw } from '../framing/block.ts';
 import { numbersOutside } from './numbers.ts';
 

@@ -1,6 +1,6 @@
 import { escapeRegex } from '@logbuddy/base';
 import { type Check, type Clue, type Condition, cluesOf, trieSource } from '@logbuddy/checks';
-import { groupsFor } from '../extract.ts';
+import { groupsFor } from '../fields/extract.ts';
 import type { Format } from '../formats/format.ts';
 import { toRaw } from '../framing/block.ts';
 import { isSourceField, keysOf } from '../settings.ts';

@@ -1,6 +1,6 @@
 import { type Fault, Pattern, type Static, Strict, Type } from '@logbuddy/base';
 import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
-import { groupFaults, needsName } from '../extract.ts';
+import { groupFaults, needsName } from '../fields/extract.ts';
 import { leadsOf } from '../filter/leads.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';

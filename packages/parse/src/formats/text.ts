@@ -1,5 +1,5 @@
 import { escapeRegex } from '@logbuddy/base';
-import { withoutColours } from '../colours.ts';
+import { withoutColours } from '../fields/colours.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
 import { ZONE_WORD } from '../time/zone.ts';

@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { detach, type Json } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
-import { withoutColours } from '../colours.ts';
+import { withoutColours } from '../fields/colours.ts';
 import { Batch } from './batch.ts';
 import { type Block, fromRaw, isBlank, type Stage, type Wrapper } from './block.ts';
 

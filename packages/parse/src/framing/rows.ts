@@ -1,5 +1,5 @@
+import { Projector } from '../fields/projector.ts';
 import { rowFormat } from '../formats/rows.ts';
-import { Projector } from '../projector.ts';
 import { Batch } from './batch.ts';
 import { type Block, isBlank, toRaw } from './block.ts';
 

@@ -1,4 +1,4 @@
-import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from './formats/format.ts';
+import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from '../formats/format.ts';
 
 /** The wanted values of a record, or the reason why it does not parse. */
 export type Projection = (string | undefined)[] | string;

@@ -1,6 +1,6 @@
+import { type Fields, fieldsOfMap } from '../formats/format.ts';
+import { MAPPED_FIELDS, type Settings } from '../settings.ts';
 import { EntryParser, type ParsedRecord } from './entry-parser.ts';
-import { type Fields, fieldsOfMap } from './formats/format.ts';
-import { MAPPED_FIELDS, type Settings } from './settings.ts';
 
 /** Reads records that arrive already split into fields, each built-in one under its own name. */
 export class StructuredParser {

@@ -1,12 +1,12 @@
 import { detach } from '@logbuddy/base';
 import { type Captures, type LevelTable, levelTable, normalizeLevel } from '@logbuddy/checks';
+import type { Parser } from '../formats/format.ts';
+import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
+import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader } from '../time/index.ts';
 import { LEVEL_PADDING } from './colours.ts';
 import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
-import type { Parser } from './formats/format.ts';
-import { isSourceField, keysOf, type Settings, typeOf } from './settings.ts';
-import { STACK_KEYS, shapeOfMessage } from './shape.ts';
-import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader } from './time/index.ts';
-import { conversionOf, FIELD_TYPES, isoText } from './typed-fields.ts';
+import { STACK_KEYS, shapeOfMessage } from './message-shape.ts';
+import { conversionOf, FIELD_TYPES, isoText } from './types.ts';
 
 /** Asked for as a field, it gives all of the record's leaves and the fields added to them, as a JSON object. */
 export const ALL_FIELDS = '\0fields';

@@ -1,6 +1,6 @@
 import { type Fault, messageOf } from '@logbuddy/base';
 import { type CapturingRegex, compileCaptures, type RegexOptions } from '@logbuddy/checks';
-import { MAPPED_FIELDS, type Settings } from './settings.ts';
+import { MAPPED_FIELDS, type Settings } from '../settings.ts';
 
 /** One regex of `extract`. */
 export interface Extractor {

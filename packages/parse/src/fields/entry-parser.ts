@@ -1,11 +1,11 @@
-import type { Parser } from './formats/format.ts';
+import type { Parser } from '../formats/format.ts';
+import type { Settings } from '../settings.ts';
+import type { TimeContext } from '../time/index.ts';
 import { COMPUTED, type Draft, type Getter, Getters, TEXT } from './getters.ts';
 import { Projector, project } from './projector.ts';
-import type { Settings } from './settings.ts';
-import type { TimeContext } from './time/index.ts';
 
+export { MAPPED_FIELDS } from '../settings.ts';
 export { ALL_FIELDS, AS_WRITTEN } from './getters.ts';
-export { MAPPED_FIELDS } from './settings.ts';
 export type { TimeContext };
 
 export interface ParsedRecord {
