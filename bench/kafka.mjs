@@ -15,15 +15,15 @@ const PARTITIONS = 4 * Math.ceil(MESSAGES / 64_000);
 const IDLE_SECONDS = 10;
 const GOAL = 1.3;
 
-/** kafkajs has only the first two codecs. The Java producer's batches are 16 KB, and librdkafka's 1 MB. */
+/** The bare consumer has no Snappy or LZ4. The Java producer's batches are 16 KB, and librdkafka's 1 MB. */
 const WORKLOADS = {
   none: { bare: true },
   gzip: { codec: 'gzip', bare: true },
   'none-16KB': { settings: { 'batch.size': 16_384 }, bare: true },
   snappy: { codec: 'snappy' },
   lz4: { codec: 'lz4' },
-  zstd: { codec: 'zstd' },
-  'zstd-16KB': { codec: 'zstd', settings: { 'batch.size': 16_384 } },
+  zstd: { codec: 'zstd', bare: true },
+  'zstd-16KB': { codec: 'zstd', settings: { 'batch.size': 16_384 }, bare: true },
 };
 
 const data = new Lab();

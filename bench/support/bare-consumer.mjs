@@ -1,5 +1,11 @@
 // The least that kafkajs's consumer can cost: it counts messages, and looks into none.
+import { decompress } from 'fzstd';
 import kafkajs from 'kafkajs';
+
+// kafkajs has no zstd of its own. This is the library that LogBuddy uses.
+kafkajs.CompressionCodecs[kafkajs.CompressionTypes.ZSTD] = () => ({
+  decompress: async (bytes) => Buffer.from(decompress(bytes)),
+});
 
 const [servers, pattern, total] = process.argv.slice(2);
 const kafka = new kafkajs.Kafka({ brokers: servers.split(','), logLevel: kafkajs.logLevel.NOTHING });
