@@ -9,6 +9,26 @@ const SETTINGS = `SET search_path = logbuddy; SET default_transaction_isolation 
   SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '15s'; SET jit = off;
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
 
+/** The library's own words for these name no remedy, and the first not even the fault. */
+const ADVICE: [said: RegExp, instead: string][] = [
+  [
+    /^SASL: .*client password must be.*|^empty password.*/,
+    'it asks for a password: put one in the URL, or in PGPASSWORD',
+  ],
+  [/^The server does not support SSL.*/, 'it does not offer TLS: turn that on there, or take sslmode out of the URL'],
+  [
+    /^(?:self.signed certificate|unable to (?:verify|get)|Hostname\/IP does not match).*/s,
+    "$&. Every sslmode checks the server's certificate: name its CA with sslrootcert=FILE, or set sslmode=no-verify to " +
+      'encrypt with no check',
+  ],
+];
+
+/** The library takes these modes for verify-full too, but with a warning of nine lines. */
+function withPlainMode(url: string): string {
+  if (url.includes('uselibpqcompat=')) return url;
+  return url.replace(/(?<=[?&]sslmode=)(?:prefer|require|verify-ca)(?=&|$)/, 'verify-full');
+}
+
 const { INT8, NUMERIC } = pg.types.builtins;
 const types = new pg.TypeOverrides();
 for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
@@ -57,7 +77,8 @@ export class Connections {
   #passwords: string[];
   #clients = new Set<pg.Client>();
 
-  constructor(url: string, { size, answerMillis, onNews }: PoolOptions) {
+  constructor(given: string, { size, answerMillis, onNews }: PoolOptions) {
+    const url = withPlainMode(given);
     const { host, port, database, password } = new pg.Client(url);
     this.title = `PostgreSQL at ${host}:${port}/${database}`;
     this.#passwords = typeof password === 'string' && password ? [password, encodeURIComponent(password)] : [];
@@ -105,7 +126,7 @@ export class Connections {
 
   explain(error: unknown): Error {
     const cause = this.#passwords.reduce((text, password) => text.replaceAll(password, '***'), messageOf(error));
-    return new Error(`${this.title}: ${cause}`);
+    return new Error(`${this.title}: ${ADVICE.reduce((text, advice) => text.replace(...advice), cause)}`);
   }
 
   /** Does not wait for a server that has stopped answering. */
