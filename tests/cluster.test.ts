@@ -55,6 +55,8 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     const url = await postgres.database();
     const cases = [
       [url.replace('open', 'shut'), /password authentication failed/],
+      [url.replace(/:[^:]*@/, '@'), /asks for a password: put one in the URL, or in PGPASSWORD\n$/],
+      [`${url}?sslmode=require`, /^logbuddy: .*does not offer TLS.*\n$/],
       [`${url}x`, /database "store\d+x" does not exist/],
       [`${url}?sslrootcert=missing.pem`, /^logbuddy: cannot use the store: .*missing\.pem/],
       [url.replace('%2F', '/'), /store: must be a URL/],
@@ -104,6 +106,11 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
         });
       }
       await hook.received(4);
+
+      const panel = await cluster.add('control-panel');
+      expect((await panel.api('/api/v1/status')).status).toBe(200);
+      await readers[0].run.stop();
+      await until('the other ingest service', async () => (await panel.api('/spark/list-queries')).status === 200);
     },
   );
 
@@ -207,6 +214,12 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     for (const i of [0, 1])
       await until('a push to be taken', async () => (await push(readers[i], `last-${i}`)).status === 204);
     await Promise.all([heard('last-0'), heard('last-1')]);
+
+    // Each control panel goes on, though the member that it was given has stopped or is frozen.
+    for (const panel of panels) expect((await cluster.source('http', panel)).ruleService).toBe(other.address);
+    readers[0].signal('SIGSTOP');
+    const listed = () => panels[0].api('/spark/list-queries', { signal: AbortSignal.timeout(500) });
+    await until('another ingest service to answer', async () => (await listed()).status === 200);
     const said = JSON.stringify([during, ...lab.runs.map(({ err }) => err)]);
     expect(said).not.toContain(PASSWORD.slice(5));
   });

@@ -8,6 +8,7 @@ import {
   type Service,
   type Surroundings,
 } from '@logbuddy/server';
+import { followCluster } from './cluster/follow.ts';
 import { addConsole } from './console.ts';
 import { addReference } from './reference/routes.ts';
 import { Upstream } from './upstream.ts';
@@ -51,8 +52,11 @@ export async function startControlPanel(around: Surroundings): Promise<Service> 
 
   await listen(server, around, 'gatewayPort');
   log.info({ port: app.gatewayPort }, 'listening');
+  const following = new AbortController();
+  if (app.store) void followCluster(rules, ingest, following.signal);
   return {
     async stop() {
+      following.abort();
       await Promise.all([server.close(), ingest.close(), rules.close()]);
     },
   };

@@ -1,4 +1,6 @@
+import { isIP } from 'node:net';
 import { PassThrough } from 'node:stream';
+import { checkServerIdentity } from 'node:tls';
 import { messageOf, withUnoptimisedParser } from '@logbuddy/base';
 import { HttpError, type Surroundings } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
@@ -10,27 +12,50 @@ const REQUEST_HEADERS = ['authorization', 'accept', 'content-type', 'query-id', 
 const ANSWER_HEADERS = ['content-type', 'retry-after', 'www-authenticate', 'x-accel-buffering'];
 /** A reload waits for every source's snapshot. */
 const ANSWER_MILLIS = 65_000;
+const PROBE_MILLIS = 2000;
 
-/** One of the services behind the control panel. */
+/** One of the services behind the control panel. In a cluster, any member of its kind can stand in for it. */
 export class Upstream {
   readonly origin: string;
+  /** The addresses of all members of its kind. */
+  members: string[] = [];
   #authorization: string | undefined;
-  #title: string;
-  #connect: () => Dispatcher;
-  #pool: Dispatcher | undefined;
+  #name: string;
+  #connect: (origin: string) => Dispatcher;
+  #pools = new Map<string, Dispatcher>();
+  #current: string;
 
   constructor(name: string, origin: string, { tls, access }: Surroundings) {
-    this.origin = origin;
+    this.origin = this.#current = origin;
     this.#authorization = access.authorization;
-    this.#title = `the ${name} service at ${origin}`;
-    this.#connect = () =>
-      withUnoptimisedParser(
-        new Pool(origin, {
-          connect: { ca: tls?.ca, timeout: 3000 },
-          headersTimeout: ANSWER_MILLIS,
-          bodyTimeout: 0,
-        }),
+    this.#name = name;
+    // Every member has the certificate for the name that they share.
+    const host = new URL(origin).hostname.replace(/^\[|\]$/g, '');
+    const check: typeof checkServerIdentity = (_, certificate) => checkServerIdentity(host, certificate);
+    const connect = {
+      ca: tls?.ca,
+      timeout: 3000,
+      servername: isIP(host) ? undefined : host,
+      checkServerIdentity: check,
+    };
+    this.#connect = (to) =>
+      withUnoptimisedParser(new Pool(to, { connect, headersTimeout: ANSWER_MILLIS, bodyTimeout: 0 }));
+  }
+
+  /** Stays with a member while it is well, and else turns to the first that is. One that is frozen takes connections. */
+  async choose(): Promise<void> {
+    const origins = this.#origins();
+    for (const [origin, pool] of this.#pools)
+      if (!origins.includes(origin) && this.#pools.delete(origin)) void pool.close();
+    for (const origin of origins) {
+      const isWell = await this.#get(origin, '/health', PROBE_MILLIS).then(
+        () => true,
+        () => false,
       );
+      if (!isWell) continue;
+      this.#current = origin;
+      return;
+    }
   }
 
   /** Passes a request on, under another path or with more headers if given, and streams the answer back. */
@@ -41,56 +66,93 @@ export class Upstream {
     more: Record<string, string> = {},
   ): Promise<FastifyReply> {
     const passed = REQUEST_HEADERS.flatMap((name) => (request.headers[name] ? [[name, request.headers[name]]] : []));
-    const headers = { ...Object.fromEntries(passed), ...more };
+    const headers = { ...Object.fromEntries(passed), ...more, host: this.#host };
     const body = request.body === undefined ? undefined : JSON.stringify(request.body);
-    const answer = new PassThrough();
-    return new Promise((resolve, reject) => {
-      this.#pool ??= this.#connect();
-      this.#pool.dispatch(
-        // A command that was cut off may have run, so it is not sent again.
-        { path, method: request.method, headers, body, idempotent: false },
-        {
-          onRequestStart(controller) {
-            answer.on('drain', () => controller.resume());
-            answer.on('close', () => controller.abort(new Error('the caller has gone')));
+    return this.#toAny((origin, onSent) => {
+      const answer = new PassThrough();
+      return new Promise((resolve, reject) => {
+        this.#poolOf(origin).dispatch(
+          // A command that was cut off may have run, so it is not sent again.
+          { path, method: request.method, headers, body, idempotent: false },
+          {
+            onRequestStart(controller) {
+              onSent();
+              answer.on('drain', () => controller.resume());
+              answer.on('close', () => controller.abort(new Error('the caller has gone')));
+            },
+            onResponseStart(_, status, answerHeaders) {
+              for (const name of ANSWER_HEADERS) if (answerHeaders[name]) reply.header(name, answerHeaders[name]);
+              resolve(reply.code(status).send(answer));
+            },
+            onResponseData(controller, chunk) {
+              if (!answer.write(chunk)) controller.pause();
+            },
+            onResponseEnd: () => answer.end(),
+            onResponseError: (_, error) => {
+              reject(error);
+              answer.destroy();
+            },
           },
-          onResponseStart(_, status, answerHeaders) {
-            for (const name of ANSWER_HEADERS) if (answerHeaders[name]) reply.header(name, answerHeaders[name]);
-            resolve(reply.code(status).send(answer));
-          },
-          onResponseData(controller, chunk) {
-            if (!answer.write(chunk)) controller.pause();
-          },
-          onResponseEnd: () => answer.end(),
-          onResponseError: (_, error) => {
-            reject(new HttpError(502, `${this.#title} is down: ${messageOf(error)}`));
-            answer.destroy();
-          },
-        },
-      );
+        );
+      });
     });
   }
 
   /** The control panel's own request, with its own token. */
-  get<Answer>(path: string): Promise<Answer> {
-    const headers = this.#authorization ? { authorization: this.#authorization } : {};
+  async get<Answer>(path: string, millis = ANSWER_MILLIS): Promise<Answer> {
+    return JSON.parse(await this.#toAny((origin) => this.#get(origin, path, millis)));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#pools.values()].map((pool) => pool.destroy()));
+  }
+
+  /** Tries one member after another, until the request has left for one. */
+  async #toAny<T>(call: (origin: string, onSent: () => void) => Promise<T>): Promise<T> {
+    let [failure, isSent] = [undefined as HttpError | undefined, false];
+    for (const origin of this.#origins()) {
+      try {
+        return await call(origin, () => {
+          isSent = true;
+        });
+      } catch (error) {
+        const down = new HttpError(502, `the ${this.#name} service at ${origin} is down: ${messageOf(error)}`);
+        if (isSent) throw down;
+        failure ??= down;
+      }
+    }
+    throw failure;
+  }
+
+  #get(origin: string, path: string, headersTimeout: number): Promise<string> {
+    const headers = { host: this.#host, ...(this.#authorization && { authorization: this.#authorization }) };
     const chunks: Buffer[] = [];
-    return new Promise<string>((resolve, reject) => {
-      this.#pool ??= this.#connect();
-      this.#pool.dispatch(
-        { path, method: 'GET', headers },
+    return new Promise((resolve, reject) => {
+      this.#poolOf(origin).dispatch(
+        { path, method: 'GET', headers, headersTimeout },
         {
           onRequestStart() {},
           onResponseStart: (controller, status) => status === 200 || controller.abort(new Error(`status ${status}`)),
           onResponseData: (_, chunk) => chunks.push(chunk),
           onResponseEnd: () => resolve(Buffer.concat(chunks).toString()),
-          onResponseError: (_, error) => reject(new HttpError(502, `${this.#title} is down: ${messageOf(error)}`)),
+          onResponseError: (_, error) => reject(error),
         },
       );
-    }).then(JSON.parse);
+    });
   }
 
-  async close(): Promise<void> {
-    await this.#pool?.destroy();
+  /** Members know the name that they share, and may not know their own address as one of theirs. */
+  get #host(): string {
+    return new URL(this.origin).host;
+  }
+
+  #origins(): string[] {
+    const { protocol } = new URL(this.origin);
+    return [...new Set([this.#current, this.origin, ...this.members.map((address) => `${protocol}//${address}`)])];
+  }
+
+  #poolOf(origin: string): Dispatcher {
+    if (!this.#pools.has(origin)) this.#pools.set(origin, this.#connect(origin));
+    return this.#pools.get(origin)!;
   }
 }

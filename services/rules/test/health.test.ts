@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { httpServer } from '../../../tests/support/destinations.ts';
-import { watchHealth } from '../src/delivery/watch.ts';
+import { SENDER_LOST, watchHealth } from '../src/delivery/watch.ts';
 import { BUSY, fired, MINUTE, REFUSED, Rig, range, SECOND, SENT, webhook } from './delivery-rig.ts';
 
 /** Watches a source whose state and counts the test sets. */
@@ -155,6 +155,26 @@ test('a full disk is reported although the report cannot be stored, under one id
   await pass(10 * SECOND);
   expect(told().at(-1)).toBe('resolved failing');
   expect(new Set(rig.got('ops').map(({ id }) => id)).size).toBe(2);
+});
+
+test('what a lost sender sent past the store is resolved by the next, once', async () => {
+  const { rig, source, told, pass, restart } = await watched();
+  source.cluster.outage = 'no store';
+  source.health = { state: 'failing', error: 'no store' };
+  await pass(2 * MINUTE);
+  source.cluster.outage = undefined;
+  await rig.store.setSetting(SENDER_LOST, true);
+  await restart();
+  await pass(10 * SECOND);
+  expect(told()).toEqual(['firing failing']);
+  source.health = { state: 'running' };
+  await pass(10 * SECOND);
+  await restart();
+  await pass(10 * SECOND);
+  expect([told(), new Set(rig.got('ops').map(({ key }) => key)).size]).toEqual([
+    ['firing failing', 'resolved failing'],
+    1,
+  ]);
 });
 
 test('the heartbeat is sent once a minute, and not while something is wrong', async () => {

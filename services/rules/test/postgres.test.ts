@@ -4,6 +4,7 @@ import net from 'node:net';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { findPostgres, query, startPostgres } from '../../../tests/support/postgres.mjs';
 import { Registry } from '../src/cluster/registry.ts';
+import { SENDER_LOST } from '../src/delivery/watch.ts';
 import { Postgres } from '../src/store/postgres/postgres.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
 
@@ -127,6 +128,23 @@ describe.skipIf(!findPostgres())('PostgreSQL', () => {
     await registry.allowRecovery('s');
     await registry.renew({});
     expect((await expiry()) - before).toBeGreaterThanOrEqual(10_000);
+  });
+
+  test.each([
+    ['another, within seconds', 'b:1', 5, undefined],
+    ['another, after an outage', 'b:1', 60, true],
+    ['itself, after an outage', 'a:1', 60, true],
+  ])('a sender that is replaced by %s', async (_, address, seconds, isLost) => {
+    const url = await postgres.database();
+    const { db, store } = await open(url);
+    for (const registry of ['a:1', address].map((at) => new Registry(db, url, at, () => {}))) {
+      onTestFinished(() => registry.leave());
+      await registry.join();
+      await registry.renew({});
+      expect(await registry.take('delivery')).toBeGreaterThan(0);
+      await query(url, `UPDATE logbuddy.members SET expires_at = now() - interval '${seconds} s'`);
+    }
+    expect(await store.setting(SENDER_LOST)).toBe(isLost);
   });
 
   test('a newer store, and a database that cannot hold every character, are refused', async () => {

@@ -37,6 +37,7 @@ export class Cluster {
   #service!: RuleService;
   #db: Postgres;
   #log: Logger;
+  #api: string;
   #registry: Registry;
   #leases: Leases;
   #sender: Sender;
@@ -55,6 +56,7 @@ export class Cluster {
     const { app, log } = around;
     this.#db = db;
     this.#log = log;
+    this.#api = advertisedAddress(app, app.controlPanelServerPort);
     const address = advertisedAddress(app, app.grpcSettings.serverPort);
     this.#registry = new Registry(db, app.store!, address, (news) => {
       this.#bells[news === 'outbox' ? 'outbox' : 'members'].ring();
@@ -147,7 +149,7 @@ export class Cluster {
   get status(): object {
     const sender = this.#view.leases.get(DELIVERY_LEASE)?.member;
     const ruleServices = this.#peers()
-      .map(({ id, address, report }) => ({ address, config: report.config, delivers: id === sender }))
+      .map(({ id, address, report }) => ({ address, api: report.api, config: report.config, delivers: id === sender }))
       .sort((a, b) => a.address.localeCompare(b.address));
     return { store: this.#db.connections.title, ruleServices, ingestServices: this.readers.addresses };
   }
@@ -212,6 +214,7 @@ export class Cluster {
       ]);
     return {
       config: this.#digest(config),
+      api: this.#api,
       sources: [...config.sources.keys()],
       retired: sessions.flatMap(({ name }) => (config.sources.has(name) ? [] : name)),
       held: Object.fromEntries(held),

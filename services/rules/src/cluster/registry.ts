@@ -1,16 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import type { Json } from '@logbuddy/base';
 import type { SourceHealth } from '@logbuddy/protocol';
+import { SENDER_LOST } from '../delivery/watch.ts';
 import type { Session } from '../session.ts';
 import { CHANNEL, Connections } from '../store/postgres/connections.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
-import type { Statement } from '../store/sql.ts';
+import { DELIVERY_LEASE, type Statement } from '../store/sql.ts';
 
 /** By PostgreSQL's clock, so the members' own need not agree. */
 const LEASE = "interval '8 seconds'";
 /** A slow pace, to be safe. */
 const RECOVERED_BYTES_PER_MILLI = 4000;
 const ANNOUNCE: Statement = [`NOTIFY ${CHANNEL}, 'members'`];
+/**
+ * A sender that dies is replaced within seconds. One whose lease ran out long ago was without the store, and may have
+ * sent health alerts that are recorded nowhere.
+ */
+const noteLostSender = (column: 'address' | 'name', value: string): Statement => [
+  `INSERT INTO settings SELECT ?, 'true' FROM leases JOIN members ON id = member
+   WHERE name = ? AND ${column} = ? AND expires_at < now() - interval '45 seconds'
+   ON CONFLICT (name) DO UPDATE SET value = 'true'`,
+  ...[SENDER_LOST, DELIVERY_LEASE, value],
+];
 
 export interface SourceReport extends Pick<Session, 'failure' | 'status'> {
   health: SourceHealth;
@@ -22,6 +33,8 @@ export interface SourceReport extends Pick<Session, 'failure' | 'status'> {
 export interface Report {
   /** Stands for its config. */
   config: string;
+  /** Its HTTP address. */
+  api: string;
   /** The sources in its config, and those that only the store still has. */
   sources: string[];
   retired: string[];
@@ -61,6 +74,7 @@ export class Registry {
   /** This process listens on its address, so any earlier member there is gone and its leases need not run out. */
   async join(): Promise<void> {
     await this.#own.run(
+      noteLostSender('address', this.address),
       ["DELETE FROM members WHERE address = ? OR expires_at < now() - interval '1 day'", this.address],
       ["DELETE FROM errands WHERE asked_at < now() - interval '1 day'"],
       ['DELETE FROM awaited WHERE until < now()'],
@@ -97,7 +111,8 @@ export class Registry {
 
   /** Gives the new token, or undefined where a live member has the lease. Tokens grow even past a restored backup. */
   async take(lease: string): Promise<number | undefined> {
-    const [rows] = await this.#db.connections.run<[{ token: number }[], unknown[]]>(
+    const [, rows] = await this.#db.connections.run<[unknown[], { token: number }[], unknown[]]>(
+      noteLostSender('name', lease),
       [
         `INSERT INTO leases VALUES (?, ?, extract(epoch FROM now()) * 1000) ON CONFLICT (name) DO UPDATE
          SET member = excluded.member, token = greatest(leases.token + 1, excluded.token)

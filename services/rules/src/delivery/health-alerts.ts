@@ -6,10 +6,21 @@ import type { Problem } from './health.ts';
 export class HealthAlerts {
   #since = new Map<string, number>();
   #firing: Map<string, Notification>;
+  /** These are resolved like those that fire, but do not stand in the way of a firing. */
+  #doubtful = new Map<string, Notification>();
 
-  /** `firing` are those that an earlier run left. */
-  constructor(firing: Notification[]) {
+  /** `firing` are those that an earlier run left. It may also have said of the `doubtful` sources that they fail. */
+  constructor(firing: Notification[], doubtful: string[] = [], now = 0) {
     this.#firing = new Map(firing.map((notification) => [notification.key, notification]));
+    for (const source of doubtful) {
+      const summary = `Source "${source}" is failing: the rule service that sends was without the store for a minute or more`;
+      const problem = { source, group: { problem: 'failing' }, severity: 'error', summary } as const;
+      if (!this.#firing.has(keyOf(problem))) this.#doubtful.set(keyOf(problem), firingOf(keyOf(problem), problem, now));
+    }
+  }
+
+  get anyDoubtful(): boolean {
+    return this.#doubtful.size > 0;
   }
 
   get anyFiring(): boolean {
@@ -18,9 +29,7 @@ export class HealthAlerts {
 
   /** What is to be sent now. Until `recorded` is told of a firing, it comes again, under the same id. */
   judge(problems: Problem[], now: number): Notification[] {
-    const byKey = new Map(
-      problems.map((problem) => [fingerprint(JSON.stringify([HEALTH_ALERT, problem.source, problem.group])), problem]),
-    );
+    const byKey = new Map(problems.map((problem) => [keyOf(problem), problem]));
     const news: Notification[] = [];
     for (const key of this.#since.keys()) if (!byKey.get(key)?.holds) this.#since.delete(key);
     for (const [key, problem] of byKey) {
@@ -30,7 +39,7 @@ export class HealthAlerts {
       if (!this.#firing.has(key) && now - since >= problem.forMillis)
         news.push(firingOf(key, problem, since + problem.forMillis));
     }
-    for (const [key, firing] of this.#firing) {
+    for (const [key, firing] of [...this.#firing, ...this.#doubtful]) {
       if (!byKey.has(key) || byKey.get(key)!.holds === false) news.push(resolveOf(firing, now));
     }
     return news;
@@ -38,13 +47,18 @@ export class HealthAlerts {
 
   recorded(notifications: Notification[]): void {
     for (const notification of notifications) {
+      this.#doubtful.delete(notification.key);
       if (notification.status === 'firing') this.#firing.set(notification.key, notification);
       else this.#firing.delete(notification.key);
     }
   }
 }
 
-function firingOf(key: string, { source, group, severity, summary }: Problem, time: number): Notification {
+type Subject = Omit<Problem, 'holds' | 'forMillis'>;
+
+const keyOf = ({ source, group }: Subject) => fingerprint(JSON.stringify([HEALTH_ALERT, source, group]));
+
+function firingOf(key: string, { source, group, severity, summary }: Subject, time: number): Notification {
   return {
     id: fingerprint(`${key} ${time}`),
     key,

@@ -9,6 +9,8 @@ import { repeatedly } from './repeatedly.ts';
 const LOOK_MILLIS = 3000;
 const HEARTBEAT_MILLIS = 60_000;
 const MANY_DEAD = 1000;
+/** A setting: the last sender may have taken with it alerts that it had sent past the store. */
+export const SENDER_LOST = 'senderLost';
 
 export type Watched = Pick<RuleService, 'config' | 'store' | 'sleep' | 'fleet' | 'dispatcher' | 'session' | 'cluster'>;
 
@@ -16,8 +18,11 @@ export type Watched = Pick<RuleService, 'config' | 'store' | 'sleep' | 'fleet' |
 export async function watchHealth(service: Watched, log: Logger): Promise<() => Promise<void>> {
   const { dispatcher, store } = service;
   const health = new Health();
+  let isSenderLost = (await store.setting(SENDER_LOST)) === true;
   const alerts = new HealthAlerts(
     (await store.history.page({ alertName: HEALTH_ALERT, active: true, limit: 100_000 })).items,
+    isSenderLost ? [...service.config.sources.keys()] : [],
+    Date.now(),
   );
   /** Sent past a store that could not take them. They are stored, under the same ids, once it can. */
   const unstored = new Map<string, Notification>();
@@ -37,6 +42,10 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
     const news = [...unstored.values(), ...judged];
     const isWell = !alerts.anyFiring && news.length === 0 && sight.sources.every(({ state }) => state !== 'failing');
     wellAt = isWell ? now : -Infinity;
+    if (isSenderLost && !alerts.anyDoubtful && !outage) {
+      await store.setSetting(SENDER_LOST, false);
+      isSenderLost = false;
+    }
     if (news.length === 0) return;
     try {
       // A write would wait its turn behind one that waits for the store to come back.

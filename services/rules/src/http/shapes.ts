@@ -106,7 +106,14 @@ const Status = Shape({
   cluster: Optional(
     Shape({
       store: Text(),
-      ruleServices: ListOf(Shape({ address: Text(), config: Text('Stands for its config'), delivers: Type.Boolean() })),
+      ruleServices: ListOf(
+        Shape({
+          address: Text(),
+          api: Text('Its HTTP address'),
+          config: Text('Stands for its config'),
+          delivers: Type.Boolean(),
+        }),
+      ),
       ingestServices: Lines('Their addresses'),
     }),
   ),
