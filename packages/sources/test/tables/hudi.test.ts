@@ -58,6 +58,27 @@ describe.each([6, 9])('table version %i', (version) => {
     expect(await reader.ids()).toEqual([4]);
   });
 
+  test('a write that first shows after later ones have been read is read too, once', async () => {
+    const { table, write, reader } = begin();
+    const unseen = () => {
+      const time = table.begin();
+      for (const name of fs.readdirSync(table.timeline))
+        if (name.startsWith(time)) fs.rmSync(`${table.timeline}/${name}`);
+      return time;
+    };
+    table.append([withIds(1)]);
+    const inSnapshot = unseen();
+    table.append([withIds(3)]);
+    expect(await reader.ids()).toEqual([1, 3]);
+    const later = unseen();
+    table.append([withIds(5)]);
+    expect(await reader.ids()).toEqual([5]);
+    write(withIds(2), inSnapshot);
+    table.complete(later, [table.base(later, 'h', withIds(4))]);
+    table.append([withIds(6)]);
+    expect([await reader.ids({ epochs: 1 }), await reader.ids(), await reader.ids()]).toEqual([[2], [4, 6], []]);
+  });
+
   test.each(['cleaned', 'archived'])('writes that were %s meanwhile are found in the newer files', async (fate) => {
     const { table, write, reader } = begin();
     const rows = withIds(1, 2, 3);

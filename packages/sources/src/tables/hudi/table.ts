@@ -6,10 +6,13 @@ import { SliceReader } from './slice.ts';
 import { type Instant, Timeline } from './timeline.ts';
 
 /**
- * In the table `name`, every write up to the time `after` has been read. What is being read is one `write`, or the
- * table as of the time `through`, less the compactions and clusterings that were `pending` then.
+ * In the table `name`, writes up to the time `after` have been read, the `latest` among them. What is being read is one
+ * `write`, or the table as of the time `through`, less the compactions and clusterings that were `pending` then.
  */
-type Cursor = { name: string; after: string; write?: string; through?: string; pending?: string[] };
+type Cursor = { name: string; after: string; latest?: string[]; write?: string; through?: string; pending?: string[] };
+
+/** With several writers, a write may first show after later ones have been read. It is found behind this many. */
+const REMEMBERED = 32;
 
 export class HudiTable implements Table<Cursor> {
   #storage: Storage;
@@ -25,30 +28,36 @@ export class HudiTable implements Table<Cursor> {
 
   async end(): Promise<Cursor> {
     await this.#look(true);
-    return this.#past((await this.#settled('')).done.at(-1)?.time ?? '');
+    return this.#past(
+      undefined,
+      (await this.#settled('')).done.map(({ time }) => time),
+    );
   }
 
   async next(given: Cursor | undefined, thorough: boolean): Promise<Commit<Cursor> | undefined> {
     await this.#look(thorough);
     const cursor = given && this.#isOwn(given) ? given : undefined;
     const { name } = cursor ?? this.#properties;
+    const latest = cursor?.latest;
     if (cursor?.through !== undefined) return this.#asOf(cursor);
     const after = cursor?.after ?? '';
     const { done, pending, blocked } = await this.#settled(after);
-    const asOfNow = () => this.#asOf({ name, after, through: done.at(-1)?.time ?? after, pending });
+    const asOfNow = () => this.#asOf({ name, after, latest, through: done.at(-1)?.time ?? after, pending });
     if (!cursor) return asOfNow();
 
-    const [first] = done;
+    const first = cursor.write ? this.#timeline.get(cursor.write) : (this.#overtaken(cursor) ?? done[0]);
     const time = cursor.write ?? first?.time;
     if (time === undefined && blocked) throw blocked;
     if (time === undefined) return undefined;
     // The writes that are archived or cleaned away are found by their rows' commit times, in today's files.
-    const isNext = first?.time === time && (cursor.write || !(await this.#timeline.hasArchivedAfter(after)));
-    const files = isNext ? await this.#written(first, after) : undefined;
-    if (!files && !cursor.write) return asOfNow();
+    const isPinned = cursor.write !== undefined || time <= after;
+    const isNext = first?.path !== undefined && (isPinned || !(await this.#timeline.hasArchivedAfter(after)));
+    const files = isNext ? await this.#written(first, time > after ? after : '') : undefined;
+    if (!files && !isPinned) return asOfNow();
     const lost = files ? undefined : `the files of write ${time} to ${this.#root} went while they were being read`;
     const behind = this.#behind(time);
-    return { cursor: { name, after, write: time }, after: this.#past(time), files: files ?? [], behind, lost };
+    const at = { name, after, latest, write: time };
+    return { cursor: at, after: this.#past(cursor, [time]), files: files ?? [], behind, lost };
   }
 
   /** A table that has been renamed keeps its timeline. */
@@ -57,8 +66,18 @@ export class HudiTable implements Table<Cursor> {
     return name === this.#properties.name || this.#timeline.isCommitted(time);
   }
 
-  #past(time: string): Cursor {
-    return { name: this.#properties.name, after: time };
+  /** The cursor once the writes of these times have been read too. */
+  #past(cursor: Cursor | undefined, times: string[]): Cursor {
+    const { after = '', latest } = cursor ?? {};
+    const all = [...new Set([...(latest ?? [after]), ...times])].sort().slice(-REMEMBERED);
+    return { name: this.#properties.name, after: all.at(-1)!, latest: all };
+  }
+
+  /** A completed write that the cursor has passed without reading it. */
+  #overtaken({ after, latest = [after] }: Cursor): Instant | undefined {
+    return this.#timeline.writes.find(
+      ({ time, path }) => path && time > latest[0]! && time < after && !latest.includes(time),
+    );
   }
 
   /** The completed writes after a time, up to the first that is not: one that began earlier may complete later. */
@@ -128,7 +147,14 @@ export class HudiTable implements Table<Cursor> {
       return reader.filesOf(sliceOf(this.#root, base, logs, orderOf));
     });
     const liveFiles = timeline.cleanedAt > through ? () => this.#liveFiles() : undefined;
-    return { cursor, after: this.#past(through), files: found, behind: this.#behind(through), liveFiles };
+    const read = timeline.writes.flatMap(({ time }) => (time > after && counts(time) ? time : []));
+    return {
+      cursor,
+      after: this.#past(cursor, [...read, through]),
+      files: found,
+      behind: this.#behind(through),
+      liveFiles,
+    };
   }
 
   async #liveFiles(): Promise<string[]> {
