@@ -16,7 +16,7 @@ export function compose(
   status: Notification['status'],
   key: string,
   suppressed: number,
-  { time, summary, evidence, newest, details }: Finding,
+  { time, summary, retired, evidence, newest, details }: Finding,
 ): Notification {
   const group = status === 'report' ? {} : groupOf(key, alert.groupBy);
   const where = describeGroup(group);
@@ -44,7 +44,8 @@ export function compose(
   notification.labels = Object.fromEntries(Object.entries(alert.labels).map(([name, value]) => [name, String(value)]));
   if (alert.summary !== undefined) {
     const count = evidence.reduce((sum, item) => sum + item.count, 0);
-    notification.summary = render(alert.summary, { ...notification, count, fields: newest?.fields });
+    const text = render(alert.summary, { ...notification, count, fields: newest?.fields });
+    notification.summary = retired ? `${text} (${summary})` : text;
   }
   notification.summary = detach(notification.summary);
   return notification;

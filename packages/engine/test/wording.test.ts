@@ -102,3 +102,12 @@ test.each([
 test('a rule with faults of its own causes no more', () => {
   expect(alertFaults(loaded({ requiredRules: ['broken'] }), { broken: undefined })).toEqual([]);
 });
+
+test('a template does not pass off a forgotten group as one that has recovered', () => {
+  const alert = { type: 'absence', groupBy: ['host'], timeWindowMillis: 10_000, forgetAfterMillis: 60_000 };
+  const sent = replay({ ...alert, summary: '{{group.host}} is silent' }, {}, [[0, { host: 'h1' }]], 100);
+  expect(sent.map(({ summary }) => summary)).toEqual([
+    'h1 is silent',
+    'h1 is silent (no longer watched: no entries for 1m)',
+  ]);
+});

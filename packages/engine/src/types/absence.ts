@@ -2,7 +2,7 @@ import { type Fault, formatDuration, List, messageOf, type Static, Strict, Type 
 import { Cron } from 'croner';
 import { release, type Sample } from '../match.ts';
 import { iso } from '../wording.ts';
-import { forgetAfter, forgetAfterMillis, type Lasting, lower, RETIRED, raise } from './lasting.ts';
+import { forgetAfter, forgetAfterMillis, type Lasting, lower, raise, retire } from './lasting.ts';
 import type { AlertSpec, AlertType, Common, Context, Detector, Finding } from './type.ts';
 
 const schema = Strict({
@@ -107,9 +107,8 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     const deadline = deadlineAfter(last, start);
     const forgetAt = expected.has(key) ? Infinity : since + forgetAfter(alert.forgetAfterMillis, deadline - since);
     if (now > forgetAt) {
-      lower(context, id, () =>
-        finding(state, forgetAt, `${RETIRED}: no ${rule} for ${formatDuration(forgetAt - since)}`),
-      );
+      const why = `: no ${rule} for ${formatDuration(forgetAt - since)}`;
+      retire(context, id, (summary) => finding(state, forgetAt, summary), why);
       groups.close(id);
       return;
     }
@@ -182,7 +181,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     retire(id) {
       const state = groups.states[id]!;
       // The clock starts over at a silent source's first entry, and may then be before the firing or unset.
-      lower(context, id, () => finding(state, Math.max(context.now, state.firedAt!), RETIRED));
+      retire(context, id, (summary) => finding(state, Math.max(context.now, state.firedAt!), summary));
     },
   };
 }

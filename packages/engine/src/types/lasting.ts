@@ -41,4 +41,12 @@ export function lower<State extends Lasting>(context: Context<State>, id: number
   state.status = 'quiet';
 }
 
-export const RETIRED = 'no longer watched';
+/** Resolves a group that is about to go, which is no recovery. `why` follows the words that say so. */
+export function retire<State extends Lasting>(
+  context: Context<State>,
+  id: number,
+  finding: (summary: string) => Finding,
+  why = '',
+): void {
+  lower(context, id, () => ({ ...finding(`no longer watched${why}`), retired: true }));
+}

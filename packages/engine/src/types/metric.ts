@@ -1,7 +1,7 @@
 import { type Aggregate, createRatio, FIELD_FUNCTIONS } from '../functions/index.ts';
 import { type Match, release, type Sample } from '../match.ts';
 import { type SavedStep, WindowCounts } from '../state/window-counts.ts';
-import { forgetAfter, type Lasting, lower, RETIRED, raise } from './lasting.ts';
+import { forgetAfter, type Lasting, lower, raise, retire } from './lasting.ts';
 import { condition, describe, faults, firingCount, isLow, type Own, schema, standing } from './metric-settings.ts';
 import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';
 
@@ -146,7 +146,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     series.aggregate?.expire((now - window) / every);
     const forgetAt = roundUp(Math.max(groups.seen[id]!, low ? start : -Infinity) + forget);
     if (now >= forgetAt) {
-      lower(context, id, () => finding(id, `${RETIRED} after a long silence`));
+      retire(context, id, (summary) => finding(id, summary), ' after a long silence');
       counts.close(id);
       return;
     }
@@ -202,7 +202,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
       if (low || isSpike) for (const series of groups.states) if (series) series.since = undefined;
     },
     retire(id) {
-      if (groups.states[id]) lower(context, id, () => finding(id, RETIRED));
+      if (groups.states[id]) retire(context, id, (summary) => finding(id, summary));
       counts.close(id);
     },
     pack: (series) => ({ ...series, aggregate: series.aggregate?.save() }),

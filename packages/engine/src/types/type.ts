@@ -54,6 +54,8 @@ export interface Finding {
   time: number;
   /** What happened, in a few words. The group is added. */
   summary: string;
+  /** Its group is no longer watched. `summary` follows a template, which alone would pass for a recovery. */
+  retired?: boolean;
   evidence: { rule: string; time: number; count: number; samples: (Sample | undefined)[] }[];
   /** The entry whose fields a template shows. */
   newest?: Sample;
