@@ -4,6 +4,7 @@ export * from './errors.ts';
 export * from './heap.ts';
 export * from './install.ts';
 export * from './losses.ts';
+export * from './paths.ts';
 export * from './remembering.ts';
 export * from './rest.ts';
 export * from './rows.ts';

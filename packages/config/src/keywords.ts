@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { formatDuration, messageOf, parseDuration, parseInstant } from '@logbuddy/base';
+import { formatDuration, messageOf, parseDuration, parseInstant, tildeProblem } from '@logbuddy/base';
 import { compileRegex } from '@logbuddy/checks';
 
 /** LogBuddy's own schema keywords. Each gives a value's loaded form, or throws the reason why it has none. */
@@ -23,7 +23,11 @@ export const KEYWORDS = {
     if (parseInstant(text) !== undefined) return text;
     throw new Error(`"${text}" is not an ISO 8601 time such as 2026-03-01T10:00:00Z`);
   },
-  filePath: (path: string, _: number, dir: string): string => resolve(dir, path),
+  filePath(path: string, _: number, dir: string): string {
+    const problem = tildeProblem(path);
+    if (problem) throw new Error(problem);
+    return resolve(dir, path);
+  },
 };
 
 /** The `this` of a validator, through which its code reaches the keywords. */

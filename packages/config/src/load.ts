@@ -7,6 +7,7 @@ import { Assembly, type Problem } from './assembly.ts';
 import { isTree, type Path } from './document.ts';
 import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
 import type { Environment } from './places.ts';
+import { portFaults } from './ports.ts';
 import type { AppConfig, SourceConfig } from './schemas.ts';
 import { validate } from './validate.ts';
 import { expandVariables } from './variables.ts';
@@ -97,6 +98,8 @@ export function loadTree(
       if (alert.summary) alert.summary = maskTemplate(alert.summary);
   }
   if (fits('app') && fits('ds') && sources.size > 0) faults.push(...under(['app'], routeFaults(app, sources)));
+  const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));
+  if (fits('app')) faults.push(...portFaults(app, located));
 
   // What follows from an unset variable is no news.
   const own = faults.filter(({ path }) => !unset.some((fault) => startsWith(path, fault.path)));

@@ -10,8 +10,27 @@ export interface SchemaFault extends Fault {
 
 /** Checks each file's value against its schema, and turns it into the loaded form in place. */
 export function validate(files: object, dir: string): SchemaFault[] {
+  const singles = [...singlesIn(files, [])];
   validateFiles.call(new KeywordContext(dir), files);
-  return (validateFiles.errors ?? []).filter(({ keyword }) => keyword !== 'if').map(describe);
+  // Ajv takes a list of one for its item. YAML reads `pattern: [0-9]` as such a list, and the brackets would be lost.
+  const unwrapped = singles.filter(({ parent, path }) => !Array.isArray(parent[path.at(-1)!]));
+  return [
+    ...unwrapped.map(({ path }) => ({
+      path,
+      message: 'takes one value, not a list: text that starts with [ needs quotes',
+    })),
+    ...(validateFiles.errors ?? []).filter(({ keyword }) => keyword !== 'if').map(describe),
+  ];
+}
+
+/** Where the lists of one item are. */
+function* singlesIn(node: object, above: string[]): Generator<{ parent: Record<string, unknown>; path: string[] }> {
+  for (const [key, value] of Object.entries(node)) {
+    if (typeof value !== 'object' || value === null) continue;
+    const path = [...above, key];
+    if (Array.isArray(value) && value.length === 1) yield { parent: node as Record<string, unknown>, path };
+    yield* singlesIn(value, path);
+  }
 }
 
 const TYPE_NAMES: Record<string, string> = {

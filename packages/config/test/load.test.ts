@@ -278,3 +278,39 @@ test('a summary shows no field that is a secret', () => {
   const { sources } = load(alertWith({ summary: '{{fields.user}} {{ fields.db.password }}' }));
   expect(sources.get('app').alertData.a.summary).toBe('{{fields.user}} ***');
 });
+
+const sourceAt = (name, platform, location) =>
+  `  ${name}: {pathInfo: {platform: ${platform}, location: "${location}"}, logFormat: {logType: JSON}}\n`;
+
+test.each([
+  [{ 'ds.conf': DS.replace('app.log', '~/app.log') }, /^ds.conf:2: .*~ is not expanded/],
+  [{ 'ds.conf': DS + sourceAt('table', 'DELTA', '~me/table') }, /^ds.conf:3: .*~ is not expanded/],
+  [{ 'app.conf': 'tls: {certFile: ~/cert.pem, keyFile: ds.conf}' }, /^app.conf:1: tls.certFile: ~ is not expanded/],
+  [
+    { 'rule.conf': 'rules:\n  r:\n    check:\n      pattern: [ERROR]' },
+    /^rule.conf:4: .*pattern: .*not a list.*quotes/,
+  ],
+  [{ 'rule.conf': 'rules: {r: {check: {any: [{field: a, equals: [0-9]}]}}}' }, /equals: takes one value/],
+  [{ 'app.conf': 'gatewayPort: 8081' }, /^app.conf:1: gatewayPort: port 8081 is also that of serverPort/],
+  [{ 'app.conf': 'bindHost: 0.0.0.0\ncontrolPanelServerPort: 9090' }, /also that of grpcSettings.serverPort/],
+  [{ 'ds.conf': DS + sourceAt('a', 'SYSLOG', 'tcp://0.0.0.0:8000') }, /^ds.conf:3: .*also that of gatewayPort/],
+  [
+    { 'ds.conf': DS + sourceAt('a', 'SYSLOG', 'udp://localhost') + sourceAt('b', 'SYSLOG', 'udp://127.0.0.1:514') },
+    /^ds.conf:4: .*port 514 is also that of the source "a"/,
+  ],
+])('what would not work as it is meant is refused: %j', (files, fault) => {
+  expect(load(files).faults).toEqual([expect.stringMatching(fault)]);
+});
+
+test('what only looks like those is taken', () => {
+  const listeners = ['tcp://127.0.0.1', 'udp://127.0.0.1', 'tcp://127.0.0.2'].map((at, i) =>
+    sourceAt(`s${i}`, 'SYSLOG', at),
+  );
+  const { faults, warnings } = load({
+    'app.conf': 'bindHost: 0.0.0.0\ngatewayPort: 8081',
+    'ds.conf': DS.replace('app.log', '~app.log') + listeners.join(''),
+    'rule.conf': "rules: {r: {check: {any: [{pattern: '[0-9]'}, {field: a, contains: [b]}]}}}",
+  });
+  expect(faults).toEqual([]);
+  expect(warnings).toEqual([expect.stringMatching(/cannot share a machine/)]);
+});

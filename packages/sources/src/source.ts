@@ -174,6 +174,12 @@ export interface PathInfo<Options = Record<string, unknown>> {
   options: Options;
 }
 
+export interface Listener {
+  transport: 'tcp' | 'udp';
+  host: string;
+  port: number;
+}
+
 /** A kind of source: one folder here, and one line in `platforms.ts`. */
 export interface Platform<Options> {
   /** The config may spell these keys in any letter case. */
@@ -182,6 +188,8 @@ export interface Platform<Options> {
   idleMillis?: number;
   /** Checks what the schema cannot, and makes paths absolute. Fault paths start below `pathInfo`. */
   prepare(info: PathInfo<Options>, configDir: string): Fault[];
+  /** Where it listens, if it has a port of its own. */
+  listener?(info: PathInfo<Options>): Listener | undefined;
   /** Imports its reader and client library here, so that they load only when used. */
   open(info: PathInfo<Options>, context: SourceContext): Promise<Source>;
 }

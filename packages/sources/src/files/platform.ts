@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Duration, type Fault, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
+import { Duration, type Fault, List, OneOf, type Static, Strict, Type, tildeProblem } from '@logbuddy/base';
 import type { Platform } from '../source.ts';
 import { isArchive, ONLY_GZIP } from './names.ts';
 
@@ -54,7 +54,14 @@ export const fileText: Platform<FileOptions> = {
     const absolute = (path: string) => resolve(configDir, path.replace(/^file:(\/\/)?(?=\/)/, ''));
     const { path, exclude, pathGlobFilter } = info.options;
     const location = info.location || path;
-    if (!location) {
+    for (const [i, glob] of exclude.entries()) {
+      const message = glob.includes('/') && tildeProblem(glob);
+      if (message) faults.push({ path: ['options', 'exclude', i], message });
+    }
+    const tilde = tildeProblem(location);
+    if (tilde) {
+      faults.push({ path: info.location ? ['location'] : ['options', 'path'], message: tilde });
+    } else if (!location) {
       faults.push({ path: ['location'], message: 'FILE_TEXT needs a location: a file, a folder or a glob' });
     } else if (/^(?!file:\/\/\/)[a-z][a-z\d+.-]+:\/\//i.test(location)) {
       faults.push({ path: ['location'], message: `FILE_TEXT reads local files, and ${location} is a URL` });

@@ -42,6 +42,11 @@ export const syslog: Platform<SyslogOptions> = {
     return faults;
   },
 
+  listener({ location = '' }) {
+    const { scheme = '', host, port = PORTS.get(scheme) } = parseAddress(location) ?? {};
+    return host && port ? { transport: scheme === 'udp' ? 'udp' : 'tcp', host, port } : undefined;
+  },
+
   async open(info, context) {
     refuseFinite(info, context);
     const { location, options } = info;

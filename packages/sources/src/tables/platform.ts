@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Duration, OneOf, type Static, Strict, type TSchema, Type } from '@logbuddy/base';
+import { Duration, OneOf, type Static, Strict, type TSchema, Type, tildeProblem } from '@logbuddy/base';
 import { OptionFaults, type Refused, Text, unused } from '../broker/options.ts';
 import type { Platform } from '../source.ts';
 import { hasScheme, isS3, type Storage, standardPath } from './storage/storage.ts';
@@ -45,12 +45,14 @@ function tablePlatform({ start, accepted, refused: own, open }: Format): Platfor
       const { options } = info;
       const absolute = (given: string) => {
         const path = standardPath(given);
-        return hasScheme(path) ? path : resolve(configDir, path);
+        return hasScheme(path) || tildeProblem(path) ? path : resolve(configDir, path);
       };
       info.location &&= absolute(info.location);
       if (options.path) options.path = absolute(options.path);
       const faults = new OptionFaults(info, refused);
       faults.locate('path', "the table's folder", (location) => {
+        const tilde = tildeProblem(location);
+        if (tilde) throw new Error(tilde);
         if (!hasScheme(location) || /^s3:\/\/[^/@]+(?:\/|$)/.test(location)) return;
         throw new Error(`${info.platform} reads a local folder or s3://bucket/folder`);
       });
