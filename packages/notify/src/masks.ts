@@ -4,7 +4,7 @@ export const MASK = '***';
 
 const NAME = 'passw(?:or)?d|secret(?:[_-]?access)?(?:[_-]?key)?|api[_-]?key|(?<=;)pwd';
 const SECRET_NAME = new RegExp(`(?:${NAME})$`, 'i');
-const ANY = new RegExp(`${NAME}|bearer|basic |eyJ|/[^/@]*@`, 'i');
+const ANY = new RegExp(`${NAME}|bearer|basic |curl|eyJ|/[^/@]*@`, 'i');
 // Loggers that think they write to a terminal colour the name, the separator and the value apart.
 const COLOUR = String.raw`(?:(?:\x1b|\\{1,4}u001[bB])\[[\d;]{0,20}m){0,4}`;
 // A name with its separator, as in JSON (also inside a JSON string), logfmt, a query, YAML, XML or a command line.
@@ -22,6 +22,9 @@ const TOKENS = [
   // The second branch steps over what only starts like a JWT, which keeps the search linear.
   /()(eyJ[\w-]*(?:\.[\w-]*){2,4})|eyJ[\w-]*/g,
 ];
+/** curl's option, with any others before it in one word, up to its value. That may be quoted, or the next item of a list. */
+const CURL_USER = /(?<=[\s"'])(?:-[a-zA-Z]{0,6}[uU]|--(?:proxy-)?user(?!-))(?:\\{0,7}["'], ?| {1,4}|=)?/g;
+const CURL_WORD = /(?:[^\s"'\\]|\\(?![\\"'n]))*/y;
 
 export function isSecretName(field: string): boolean {
   return SECRET_NAME.test(field);
@@ -44,7 +47,33 @@ export function maskSecrets(text: string, found: Set<string>): string {
       }),
     text,
   );
-  return maskValues(masked, found);
+  return maskValues(maskCurlUsers(masked, found), found);
+}
+
+/** Other commands take `-u a:b` too, as for a user and a group, so only what follows the word curl counts. */
+function maskCurlUsers(text: string, found: Set<string>): string {
+  CURL_USER.lastIndex = text.search(/curl/i) >>> 0;
+  let result = '';
+  let done = 0;
+  while (CURL_USER.test(text)) {
+    const quote = quoteAt(text, CURL_USER.lastIndex);
+    const from = CURL_USER.lastIndex + (quote?.length ?? 0);
+    const to = quote ? closingQuote(text, from, quote) : endOf(CURL_WORD, text, from);
+    CURL_USER.lastIndex = to;
+    const colon = from + text.slice(from, to).indexOf(':');
+    if (colon < from) continue;
+    const inner = quote ? undefined : colon + 1 === to && quoteAt(text, to);
+    // With no password, the user's name is a key.
+    let [start, end] = colon + 1 === to ? [from, colon] : [colon + 1, to];
+    if (inner && /[^\s,\]}]/.test(text[to + inner.length] ?? ' ')) {
+      start = to + inner.length;
+      CURL_USER.lastIndex = end = closingQuote(text, start, inner);
+    }
+    found.add(text.slice(start, end));
+    result += text.slice(done, start) + MASK;
+    done = end;
+  }
+  return result + text.slice(done);
 }
 
 function maskValues(text: string, found: Set<string>): string {

@@ -33,6 +33,14 @@ test.each([
   ['{"msg":"bad password=pw","n":1}', '{"msg":"bad password=***","n":1}'],
   ['<password>p w</password> ok', '<password>***</password> ok'],
   ['mysql --password pw -h db', 'mysql --password *** -h db'],
+  ['ran curl -u a:b https://host/', 'ran curl -u a:*** https://host/'],
+  ['curl -sSLume:p:w --proxy-user=you:pw2 x', 'curl -sSLume:*** --proxy-user=you:*** x'],
+  ["curl x --user 'me:p w' -v", "curl x --user 'me:***' -v"],
+  ["curl -u me:'p w' -v", "curl -u me:'***' -v"],
+  ['curl -u sk_123: x', 'curl -u ***: x'],
+  ['{"cmd":"curl -u sk_123:","n":1}', '{"cmd":"curl -u ***:","n":1}'],
+  ['{"cmd":"curl -u \\"me:p w\\" -u me:pw","n":1}', '{"cmd":"curl -u \\"me:***\\" -u me:***","n":1}'],
+  ['["curl", "-u", "me:pw", "x"]', '["curl", "-u", "me:***", "x"]'],
   ['AWS_SECRET_ACCESS_KEY=abc/def', 'AWS_SECRET_ACCESS_KEY=***'],
   ['{"password":"cut off he', '{"password":"***'],
 ])('masks %s', (line, expected) => expect(plain.text(line)).toBe(expected));
@@ -40,6 +48,8 @@ test.each([
 test.each([
   'Failed password for root from 203.0.113.9',
   'Bearer token expired',
+  'docker run -u 1000:1000 curl -u me --url http://host:80/',
+  'curl --user-agent a:b',
   'GET http://host:8080/users/me@example.test',
   'GET http://[::1]:8080/@me',
   'sudo: me : TTY=pts/0 ; PWD=/home/me ; USER=root',
@@ -78,9 +88,12 @@ test('a megabyte of near misses is no trouble', () => {
     '/',
     'bearer ',
     'password=,',
+    'curl -u ',
+    ' -u "',
+    " -u a:'",
     'secret\\',
   ]) {
-    expect(plain.text(`bearer ${unit.repeat(1_000_000 / unit.length)}`)).toBeTypeOf('string');
+    expect(plain.text(`curl bearer ${unit.repeat(1_000_000 / unit.length)}`)).toBeTypeOf('string');
   }
 });
 
