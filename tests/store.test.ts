@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { expect } from 'vitest';
 import { error, errorsTo, messagesOf } from './support/errors.ts';
 import { findProgram, range, test, until } from './support/index.ts';
@@ -18,6 +18,45 @@ test('a second owner of a data folder is refused, and the first goes on', async 
   lab.log(error('one'));
   await hook.received(1);
   for (const name of readdirSync(lab.path('data'))) expect(statSync(lab.path(`data/${name}`)).mode & 0o077).toBe(0);
+});
+
+for (const victim of ['data', STORE, `${STORE}-wal`]) {
+  test.concurrent(`with ${victim} deleted under a running service, a crash repeats and loses nothing`, async ({
+    lab,
+  }) => {
+    const hook = await lab.hook();
+    await lab.configure(errorsTo(hook, 2));
+    const run = await lab.up();
+    lab.log(error('one'), error('two'), error('three'));
+    await lab.settled(3);
+    rmSync(lab.path(victim), { recursive: true });
+    await until('it to be noticed', () =>
+      /was moved or deleted while in use, and has been written again/.test(run.err),
+    );
+    expect((await lab.run(['rules'])).err).toContain('another LogBuddy is using the data folder');
+    for (const name of readdirSync(lab.path('data'))) expect(statSync(lab.path(`data/${name}`)).mode & 0o077).toBe(0);
+    lab.log(error('four'), error('five'));
+    await lab.settled(5);
+    await run.kill();
+    await lab.up();
+    lab.log(error('six'));
+    await lab.settled(6);
+    expect(messagesOf(hook.notifications)).toEqual(['one', 'two', 'three', 'four', 'five', 'six']);
+    expect(hook.calls).toHaveLength(3);
+  });
+}
+
+test.concurrent('a store that is replaced under a running service is left alone, and reading stops', async ({
+  lab,
+}) => {
+  await lab.configure(errorsTo(await lab.hook()));
+  const run = await lab.up();
+  renameSync(lab.write('backup', 'a backup'), lab.path(STORE));
+  lab.log(error('one'));
+  await until('health to fail', async () => (await lab.api('/api/control-panel/health')).status === 503);
+  expect((await lab.status()).error).toMatch(/was replaced while in use/);
+  expect(await run.stop()).toBe(1);
+  expect(readFileSync(lab.path(STORE), 'utf8')).toBe('a backup');
 });
 
 test('a damaged or newer store is refused by name and left as it is', async ({ lab }) => {

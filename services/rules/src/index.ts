@@ -24,6 +24,7 @@ export async function startRules(
   const { db, cluster } = app.store
     ? await (await import('./cluster/index.ts')).openCluster(around, options.dataDir)
     : { db: new Database(options.dataDir), cluster: undefined };
+  if (db instanceof Database) db.watch((trouble) => log.error(trouble));
   const store = new SqlStore(db);
   const service = await RuleService.start({ ...options, observer: new Observer(around), store, log, cluster });
   const grpcServer = await startGrpcServer(service, around);

@@ -1,9 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync, linkSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { messageOf, UserError } from '@logbuddy/base';
 import Connection from 'libsql';
+import { createWhole, identityOf } from './files.ts';
 import { MIGRATIONS } from './migrations.ts';
 import type { Parameter, Sql, Statement, WriteOptions } from './sql.ts';
 
@@ -14,6 +14,8 @@ export const STORE_FILE = 'logbuddy.db';
 const APPLICATION_ID = 0x4c424459;
 /** A full check reads every page. A larger store starts at once, and damage shows when its page is read. */
 const MAX_CHECKED_BYTES = 256 << 20;
+const WATCH_MILLIS = 1000;
+const WAL = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216';
 const RECLAIM = 'PRAGMA incremental_vacuum';
 
 const bound = (value: Parameter) => (Array.isArray(value) ? JSON.stringify(value) : value);
@@ -39,23 +41,35 @@ export class Database implements Sql {
   #connection!: Connection.Database;
   #synced = true;
   #statements = new Map<string, Connection.Statement>();
+  /** Of the open file and its write-ahead log. */
+  #identities: (bigint | undefined)[] = [];
+  #watch: { timer: NodeJS.Timeout; tell(trouble: string): void } | undefined;
 
   constructor(dir: string) {
     this.file = join(dir, STORE_FILE);
     try {
       mkdirSync(dir, { recursive: true, mode: 0o700 });
       if (!existsSync(this.file)) create(this.file);
-      this.#connection = new Connection(this.file);
-      // The operating system drops this lock when the process ends, however it ends.
-      this.#connection.exec('PRAGMA locking_mode = EXCLUSIVE');
+      this.#connection = connect(this.file);
       const version = this.#check();
-      this.#connection.exec(
-        'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216',
-      );
-      this.#transaction(() => migrate(this.#connection, version));
+      this.#openLog(() => migrate(this.#connection, version));
     } catch (error) {
       throw this.#explain(error, dir);
     }
+  }
+
+  /** Looks after the files while nothing is written too, and tells what befalls them. */
+  watch(tell: (trouble: string) => void): void {
+    let told: string | undefined;
+    const look = () => {
+      try {
+        this.#keepInPlace();
+      } catch (error) {
+        if (told !== messageOf(error)) tell(messageOf(error));
+        told = messageOf(error);
+      }
+    };
+    this.#watch = { timer: setInterval(look, WATCH_MILLIS).unref(), tell };
   }
 
   async all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]> {
@@ -68,6 +82,7 @@ export class Database implements Sql {
   }
 
   async write(statements: Iterable<Statement>, { synced }: WriteOptions = {}): Promise<void> {
+    this.#keepInPlace();
     this.#transaction(() => {
       for (const [sql, ...parameters] of statements) {
         // A pragma works only as its rows are read.
@@ -101,15 +116,58 @@ export class Database implements Sql {
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#watch?.timer);
     try {
+      this.#keepInPlace();
       // Folds the log into the file and gives up the lock, which the driver would do only at garbage collection.
       this.#connection.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; PRAGMA user_version');
     } catch {
       // A full disk has no room for that, and every commit is in the log, which the next start reads.
-      if (!existsSync(this.file)) throw new UserError(`the store ${this.file} was moved or deleted while in use`, 1);
+      if (identityOf(this.file) !== this.#identities[0])
+        throw new UserError(`the store ${this.file} was moved, deleted or replaced while in use`, 1);
     } finally {
       this.#connection.close();
     }
+  }
+
+  #openLog(first = () => {}): void {
+    this.#connection.exec(WAL);
+    this.#synced = true;
+    this.#transaction(first);
+    this.#identities = [identityOf(this.file), identityOf(`${this.file}-wal`)];
+  }
+
+  /** SQLite goes on writing to files that are deleted, and the next start would send every alert again. */
+  #keepInPlace(): void {
+    const { file } = this;
+    const [main, log] = [identityOf(file), identityOf(`${file}-wal`)];
+    if (main === this.#identities[0] && log === this.#identities[1]) return;
+    if (main !== undefined && main !== this.#identities[0]) {
+      throw new Error(`the store ${file} was replaced while in use: start LogBuddy again to go on from the new one`);
+    }
+    try {
+      if (main === undefined) this.#writeAgain(log === this.#identities[1]);
+      else this.#connection.exec('PRAGMA journal_mode = DELETE');
+      this.#openLog();
+    } catch (error) {
+      throw new Error(`the store ${file} was moved or deleted, and cannot be written again: ${messageOf(error)}`);
+    }
+    this.#watch?.tell(
+      `the store ${file} was moved or deleted while in use, and has been written again with nothing lost. ` +
+        'To start afresh, stop LogBuddy first',
+    );
+  }
+
+  /** Copies the open store to its name, and goes on in the copy. */
+  #writeAgain(isLogLeft: boolean): void {
+    mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
+    if (isLogLeft) rmSync(`${this.file}-wal`, { force: true });
+    createWhole(this.file, (draft) => this.#connection.prepare('VACUUM INTO ?').run([draft]));
+    const copy = connect(this.file);
+    this.#connection.close();
+    this.#statements.clear();
+    this.#connection = copy;
+    this.#identities = [identityOf(this.file)];
   }
 
   #prepare(sql: string): Connection.Statement {
@@ -156,28 +214,23 @@ export class Database implements Sql {
   }
 }
 
+function connect(file: string): Connection.Database {
+  const connection = new Connection(file);
+  // The operating system drops this lock when the process ends, however it ends.
+  connection.exec('PRAGMA locking_mode = EXCLUSIVE');
+  return connection;
+}
+
 function migrate(connection: Connection.Database, version: number): void {
   if (version === MIGRATIONS.length) return;
   connection.exec(`${MIGRATIONS.slice(version).join(';')}; PRAGMA user_version = ${MIGRATIONS.length}`);
 }
 
-/** A store appears whole or not at all, so an empty file is damage and never a fresh start. */
 function create(file: string): void {
   if (existsSync(`${file}-wal`)) throw new DamagedStore(file, 'it is missing, but its write-ahead log is there');
-  const draft = `${file}.${randomUUID()}`;
-  try {
+  createWhole(file, (draft) => {
     const connection = new Connection(draft);
-    // It holds log lines.
-    chmodSync(draft, 0o600);
     connection.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA application_id = ${APPLICATION_ID}`);
     connection.close();
-    // Unlike a rename, a link never replaces a store that another process has just made. Some file systems have none.
-    try {
-      linkSync(draft, file);
-    } catch {
-      if (!existsSync(file)) renameSync(draft, file);
-    }
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  });
 }
