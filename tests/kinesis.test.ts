@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { dated, Follower } from './support/brokers/follow.ts';
 import { startKinesis } from './support/brokers/kinesis.mjs';
-import { range, test } from './support/index.ts';
+import { range, test, until } from './support/index.ts';
 import { BROKER, endToEndContract } from './support/source-contract.ts';
 
 const EARLIEST = { 'kinesis.startingPosition': 'TRIM_HORIZON' };
@@ -103,6 +103,32 @@ check('throttling and an expired iterator repeat nothing, and only a refusal is 
   expect(await reader.got(250)).toEqual(sent);
   stream.intercept = () => [400, { __type: 'AccessDeniedException', message: 'dummy-secret is not allowed' }];
   expect(await reader.error()).toContain('Kinesis stream "logs": AccessDeniedException: *** is not allowed.');
+});
+
+check('fetches only so far ahead of a reader that stands still', async (stream, follower) => {
+  const reader = await follower(EARLIEST).start();
+  let release = () => {};
+  reader.committing = new Promise((resolve) => {
+    release = resolve;
+  });
+  const { length } = reader.epochs;
+  await stream.put(['first']);
+  await until('the reader to wait', () => reader.epochs.length > length);
+  // A large record makes the next call ask for few, and the backlog must be there before it.
+  await stream.put(['x'.repeat(20_000)]);
+  const served = stream.servedBytes;
+  await until('its fetch', () => stream.servedBytes > served + 20_000);
+  stream.intercept = (operation) => (operation === 'GetRecords' ? refusal('ExpiredIteratorException') : undefined);
+  const sent = range(600).map((i) => `${i}`.padEnd(20_000, '.'));
+  for (let at = 0; at < sent.length; at += 200) await stream.put(sent.slice(at, at + 200));
+  stream.intercept = undefined;
+  const start = stream.servedBytes;
+  await until('a fetch', () => stream.servedBytes > start + 100_000);
+  for (let before = 0; stream.servedBytes - before > 100_000; await sleep(1000)) before = stream.servedBytes;
+  const fetched = stream.servedBytes - start;
+  release();
+  expect(fetched).toBeLessThan(4 << 20);
+  expect((await reader.got(602)).slice(2)).toEqual(sent);
 });
 
 check('a position older than the retention is a loss, unless its record is still there', async (stream, follower) => {

@@ -24,6 +24,8 @@ export class Follower {
   entries = [];
   epochs = [];
   positions;
+  /** Reading waits for this after each epoch, as it does for a slow commit. */
+  committing;
   #run;
 
   /** `context` is a test's: the follower stops with it. */
@@ -64,7 +66,7 @@ export class Follower {
     };
     await step();
     run.reading = (async () => {
-      while (await step());
+      while (await step()) await this.committing;
     })();
     if (finite) await run.reading;
     return this;

@@ -14,6 +14,9 @@ export async function startKinesis() {
   const [serve] = server.listeners('request');
   server.removeAllListeners('request').on('request', (request, response) => {
     const [status, body] = stream.intercept?.(request.headers['x-amz-target'].split('.')[1]) ?? [];
+    response.on('finish', () => {
+      stream.servedBytes += Number(response.getHeader('content-length') ?? 0);
+    });
     if (!status) return serve(request, response);
     response.writeHead(status, { 'content-type': 'application/x-amz-json-1.1' }).end(JSON.stringify(body));
   });
@@ -28,6 +31,7 @@ export async function startKinesis() {
     );
   const stream = {
     ...door,
+    servedBytes: 0,
     pathInfo: (options) => ({
       platform: 'KINESIS',
       location: StreamName,
