@@ -209,7 +209,7 @@ if (await loadNativeDriver().then(() => false, Boolean)) {
     });
     expect(await lab.run(['parse'])).toMatchObject({
       code: 1,
-      err: expect.stringMatching(/native part.*npm run install.*ws:\/\//),
+      err: expect.stringMatching(/native part.*npm run install.*ws:\/\/.*Docker image/),
     });
   });
 }

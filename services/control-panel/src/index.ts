@@ -51,7 +51,9 @@ export async function startControlPanel(around: Surroundings): Promise<Service> 
   }
 
   await listen(server, around, 'gatewayPort');
-  log.info({ port: app.gatewayPort }, 'listening');
+  const host = /^(?:0\.0\.0\.0|::|127\.0\.0\.1)$/.test(app.bindHost) ? 'localhost' : app.bindHost;
+  const url = app.publicUrl ?? originOf(app, host, app.gatewayPort);
+  log.info({ port: app.gatewayPort, console: url }, 'listening');
   const following = new AbortController();
   if (app.store) void followCluster(rules, ingest, following.signal);
   return {

@@ -12,7 +12,7 @@ export async function loadNativeDriver(): Promise<Driver> {
   } catch (error) {
     throw new Error(
       `pulsar:// needs the package pulsar-client with its native part, which did not load (${messageOf(error).split('\n')[0]}). ` +
-        'Install it beside LogBuddy (in a checkout, run "npm run install" in node_modules/pulsar-client) and restart, or use the ws:// address of the broker',
+        'Install it beside LogBuddy (in a checkout, run "npm run install" in node_modules/pulsar-client) and restart, or use the ws:// address of the broker, as the Docker image must',
     );
   }
 }
