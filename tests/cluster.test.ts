@@ -7,7 +7,7 @@ import { grpc } from '../packages/protocol/src/grpc.ts';
 import { Cluster } from './support/cluster.mjs';
 import { error, errorsTo, messagesOf } from './support/errors.ts';
 import { connect, stream } from './support/grpc.ts';
-import { findProgram, lines, test, until } from './support/index.ts';
+import { findProgram, freePort, lines, test, until } from './support/index.ts';
 import { findPostgres, PASSWORD, startPostgres } from './support/postgres.mjs';
 
 const openssl = findProgram('openssl');
@@ -126,8 +126,10 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     const sources = { http: pushed('HTTP'), grpc: pushed('GRPC'), more: pushed('GRPC') };
     lab.log();
     await cluster.configure({ rules, alerts, sources });
-    const judges = await Promise.all([cluster.add('rules'), cluster.add('rules')]);
-    const readers = await Promise.all(judges.map((rules) => cluster.add('ingest', { rules })));
+    const ports = [await freePort(), await freePort()];
+    // Each rule service asks the other's ingest service for recent lines.
+    const judges = await Promise.all(ports.toReversed().map((port) => cluster.add('rules', { ingest: { port } })));
+    const readers = await Promise.all(judges.map((rules, i) => cluster.add('ingest', { rules, port: ports[i] })));
     const panels = await Promise.all(
       judges.map((rules, i) => cluster.add('control-panel', { rules, ingest: readers[i] })),
     );
@@ -149,7 +151,9 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
       expect((await panels[i].api('/spark/list-queries')).json).toEqual(['app', 'http', 'grpc', 'more']);
       const line = JSON.stringify(error('why'));
       expect((await panels[i].api('/api/v1/explain', post({ source: 'app', line }))).status).toBe(200);
-      expect((await readers[i].api('/recent?source=http')).json.length).toBeGreaterThan(0);
+      const draft = { rules: { draft: { check: { level: 'ERROR' } } } };
+      expect((await panels[i].api('/api/v1/backtest', post({ source: 'http', draft }))).json.read).toBeGreaterThan(0);
+      expect((await readers[i].api('/recent?source=http')).status).toBe(403);
     }
 
     // A command holds everywhere once it is answered.

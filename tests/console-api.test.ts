@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { expect } from 'vitest';
-import { freePort, lines, logsOf, range, test, until } from './support/index.ts';
+import { call, freePort, lines, logsOf, range, test, until } from './support/index.ts';
 
 const error = (n, more = {}) => ({ timestamp: new Date().toISOString(), level: 'ERROR', message: `e${n}`, ...more });
 const post = (lab, route, body) => lab.api(`/api/v1/${route}`, { method: 'POST', body });
@@ -122,6 +122,8 @@ test('explain and back-tests read as the source does, and change nothing', async
   expect(JSON.stringify(recent)).not.toContain('hunter22');
   for (const route of ['/recent', '/control-plane/recent', '/control-plane/../recent'])
     expect((await lab.api(`${route}?source=app`)).status).toBe(404);
+  for (const headers of [{}, { 'logbuddy-key': 'a guess' }])
+    expect((await call(lab.ports.ingest, '/recent?source=app', { headers })).status).toBe(403);
   const byPassword = { alerts: { login: { ...burst, groupBy: ['password'] } } };
   expect((await backtest('table', byPassword, 'level,password\nERROR,hunter22\n')).rules[0].logs).toEqual([
     'ERROR,***',

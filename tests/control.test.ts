@@ -68,6 +68,32 @@ test('a stopped query goes on from its position after start-query or a reload', 
   expect((await lab.api('/spark/list-queries')).json).toEqual(['app', 'café/日誌']);
 });
 
+test('a stopped source stays so through a restart of either service, and one that is started stays so', async ({
+  lab,
+}) => {
+  await lab.configure(errorsTo(await lab.hook()));
+  const runs = Object.fromEntries(['rules', 'ingest', 'control-panel'].map((name) => [name, lab.start([name])]));
+  const restart = async (...names) => {
+    await Promise.all(names.map((name) => runs[name].kill()));
+    for (const name of names) runs[name] = lab.start([name]);
+    await lab.ready(...Object.values(runs));
+  };
+  await restart();
+  expect(runs['control-panel'].err).toContain(`"console":"http://localhost:${lab.ports.gateway}"`);
+  await lab.api('/spark/stop-query/app');
+  lab.log(error('one'));
+  for (const names of [['ingest'], ['rules', 'ingest']]) {
+    await restart(...names);
+    expect((await lab.api('/spark/list-queries')).json).toEqual([]);
+    await until('status to tell', async () => (await lab.status()).state === 'stopped');
+  }
+  expect((await lab.status()).read).toBe(0);
+  await lab.api('/spark/reload-settings');
+  await restart('rules', 'ingest');
+  expect((await lab.api('/spark/list-queries')).json).toEqual(['app']);
+  await lab.committed(1);
+});
+
 test('a reload keeps a half-filled window, and a broken config never replaces the running one', async ({ lab }) => {
   const hook = await lab.hook();
   const config = errorsTo(hook, 3);

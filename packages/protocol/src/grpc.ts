@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { isIP } from 'node:net';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
@@ -46,8 +47,10 @@ export interface Report {
 
 export interface Assignment {
   revisions: Record<string, string>;
-  reloadId: string;
+  reloadId?: string;
   clusterJson?: string;
+  stopped?: string[];
+  keyDigest?: string;
 }
 
 /** A rule service's word on a source that it has. Of two, the one with the higher token, and then serial, stands. */
@@ -74,6 +77,13 @@ export interface ClusterNews {
 /** Metadata: which ingest service calls, and that a rule service passes on what another caller sent. */
 export const READER = 'logbuddy-reader';
 export const FORWARDED = 'logbuddy-forwarded';
+
+/** The HTTP header in which a rule service shows its key. */
+export const KEY = 'logbuddy-key';
+
+export function digestOfKey(key: string): string {
+  return createHash('sha256').update(key).digest('base64url');
+}
 
 export interface ReloadResponse {
   faults: string[];

@@ -13,6 +13,8 @@ const PULSE_MILLIS = 900;
 export class Attachment {
   /** Why there is none; undefined while attached. */
   error: string | undefined = 'the rule service has not answered yet';
+  /** Of the key of the rule service that answered last. */
+  keyDigest: string | undefined;
   #queries: Queries;
   #call: ReturnType<RulesClient['attach']> | undefined;
   #reported = '';
@@ -51,6 +53,7 @@ export class Attachment {
         if (logged) log.info('connected to the rule service');
         logged = undefined;
         this.error = undefined;
+        this.keyDigest = assignment.keyDigest;
         if (assignment.clusterJson && this.#pulseAt === Infinity) this.#pulseAt = 0;
         this.#onAssignment(assignment);
       });

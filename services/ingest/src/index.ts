@@ -28,7 +28,7 @@ export async function startIngest(around: Surroundings): Promise<Service> {
   const server = createHttpServer(around);
   addHealth(server);
   addPushRoutes(server, queries, (source) => link.detached(source), link.relay);
-  addRecentRoute(server, (name) => assigned().queries.find(name)?.recent, link.relay);
+  addRecentRoute(server, (name) => assigned().queries.find(name)?.recent, link);
   addCommand(server, '/control-plane/reload-config', reload);
   addCommand(server, '/control-plane/list-queries', async () => assigned().running);
   addCommand(server, '/control-plane/status', async () => ({

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, Queue } from '@logbuddy/base';
-import type { Assignment, ReloadResponse } from '@logbuddy/protocol/grpc';
+import { type Assignment, digestOfKey, type ReloadResponse } from '@logbuddy/protocol/grpc';
 import { advertisedAddress, HttpError, type Surroundings } from '@logbuddy/server';
 import { Attachment } from './attachment.ts';
 import type * as Cluster from './cluster/index.ts';
@@ -51,6 +51,12 @@ export class Link implements Route {
     return this.#roster?.readerOf(source);
   }
 
+  /** Whether this is the key of a rule service. */
+  knowsKey(key: string): boolean {
+    const digest = digestOfKey(key);
+    return [this.#attachment, ...(this.#roster?.attachments ?? [])].some((each) => each?.keyDigest === digest);
+  }
+
   attach(): void {
     const hear = (assignment: Assignment) => void this.#assignments.run(() => this.#hear(assignment));
     this.#attachment = new Attachment(this.#client, this.queries, this.#around.log, hear);
@@ -75,9 +81,13 @@ export class Link implements Route {
 
   /** Returns the source's health. */
   async control(source: string, action: 'stop' | 'start') {
+    const stopped = action === 'stop';
+    await (this.#roster?.client ?? this.#client).control(source, stopped).catch((error) => {
+      throw new HttpError(error.stale ? 404 : 502, error.stale ? `no source is named "${source}"` : error.message);
+    });
     if (this.#roster) {
-      await this.#roster.setStopped(source, action === 'stop');
-      return { state: action === 'stop' ? 'stopped' : 'waiting', lag: 0 };
+      this.#roster.noteStopped(source, stopped);
+      return { state: stopped ? 'stopped' : 'waiting', lag: 0 };
     }
     await this.queries[action](source);
     this.#attachment?.report();
@@ -92,10 +102,9 @@ export class Link implements Route {
 
   async #hear(assignment: Assignment): Promise<void> {
     if (!assignment.clusterJson) {
-      const wasInCluster = this.#roster !== undefined;
       this.#roster?.close();
       this.#roster = undefined;
-      return void this.queries.assign(assignment, wasInCluster ? Object.keys(assignment.revisions) : undefined);
+      return void this.queries.assign(assignment);
     }
     const { Roster, relay } = await import('./cluster/index.ts');
     this.#relay = relay;

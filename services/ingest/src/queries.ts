@@ -33,13 +33,12 @@ export class Queries {
   assign(next: Assignment, here?: string[]): Promise<void> {
     return this.#changes.run(async () => {
       const before = new Map(Object.entries(this.#assignment?.revisions ?? {}));
-      const reloaded = next.reloadId !== '' && next.reloadId !== this.#assignment?.reloadId;
       this.#assignment = next;
+      const kept = here ?? this.#names().filter((name) => !next.stopped?.includes(name));
       for (const [name, revision] of Object.entries(next.revisions)) {
         if (revision !== before.get(name)) this.#running.get(name)?.reopen();
-        if (here?.includes(name) ?? (reloaded || !before.has(name))) this.#start(name);
+        if (kept.includes(name)) this.#start(name);
       }
-      const kept = here ?? this.#names();
       await Promise.all([...this.#running.keys()].flatMap((name) => (kept.includes(name) ? [] : this.#stop(name))));
     });
   }

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { Strict, Type } from '@logbuddy/base';
+import { KEY } from '@logbuddy/protocol/grpc';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import {
   Arena,
@@ -12,7 +13,7 @@ import {
   type Source,
 } from '@logbuddy/sources';
 import type { RecentChunk } from '@logbuddy/workbench';
-import type { Relay } from './push.ts';
+import type { Link } from './link.ts';
 
 const FILE_BYTES = 4 << 20;
 const MOST_FILES = 16;
@@ -129,15 +130,18 @@ async function tailsOf(pathInfo: PathInfo): Promise<Kept[]> {
   });
 }
 
-/** The bytes are not masked, so the route lies outside what the control panel passes on. */
-export function addRecentRoute(server: HttpServer, find: (source: string) => Recent | undefined, relay: Relay): void {
+/** The bytes are not masked, since rules see the original values. So only a rule service gets them, and masks what it shows. */
+export function addRecentRoute(server: HttpServer, find: (source: string) => Recent | undefined, link: Link): void {
   const schema = {
     summary: "Get a source's latest bytes, as the rule service does for a back-test",
     querystring: Strict({ source: Type.String() }),
   };
   server.get<{ Querystring: { source: string } }>('/recent', { schema }, async (request, reply) => {
     const { query } = request;
-    const relayed = relay(query.source, request, reply);
+    if (!link.knowsKey(String(request.headers[KEY]))) {
+      throw new HttpError(403, 'these lines are not masked, so only the rule service gets them: use /api/v1/backtest');
+    }
+    const relayed = link.relay(query.source, request, reply);
     if (relayed) return relayed;
     const recent = find(query.source);
     if (!recent)

@@ -49,7 +49,10 @@ export const reference: Reference = {
     '/recent': {
       tag: 'Rules',
       answer: Type.Array(Type.Object({ part: Type.String(), bytes: Type.String({ description: 'In base64' }) })),
-      errors: { 409: 'The source is stopped, or is a table that is read in part' },
+      errors: {
+        403: 'The caller is not a rule service',
+        409: 'The source is stopped, or is a table that is read in part',
+      },
     },
     '/ingest/:source': {
       ...pushing,

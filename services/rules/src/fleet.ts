@@ -15,7 +15,7 @@ export class Fleet {
   #members = new Set<Member>();
   /** Until then, an ingest service may just be starting. */
   #expectedBy = Date.now() + START_MILLIS;
-  #assignment: Assignment = { revisions: {}, reloadId: '' };
+  #assignment: Assignment = { revisions: {} };
 
   get assignment(): Assignment {
     return this.#assignment;

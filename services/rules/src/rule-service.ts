@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { Queue } from '@logbuddy/base';
+import { messageOf, Queue } from '@logbuddy/base';
 import { type Config, ConfigError, compileSource, listenerSettings } from '@logbuddy/config';
 import { specOf } from '@logbuddy/engine';
 import type { Logger } from '@logbuddy/server';
@@ -38,9 +38,13 @@ export class RuleService {
   readonly fleet: Pick<Fleet, keyof Fleet>;
   readonly dispatcher: Dispatcher;
   readonly activity: Activity;
+  /** Opens the ingest service's unmasked lines. Only its digest is ever told to a caller. */
+  readonly key = randomUUID();
   config: Config;
   #options: RuleServiceOptions;
   #sessions = new Map<string, Session>();
+  /** The sources that an operator has stopped. A cluster keeps its own. */
+  #stopped: string[] = [];
   #reloads = new Queue();
   #stopWatching = async () => {};
 
@@ -63,8 +67,9 @@ export class RuleService {
   static async start(options: RuleServiceOptions): Promise<RuleService> {
     const service = new RuleService(options, await Sleep.load(options.store));
     await service.activity.load();
+    if (!options.cluster) service.#stopped = ((await options.store.setting('stopped')) ?? []) as string[];
     await service.dispatcher.start(options.config);
-    const outcomes = await service.#apply(options.config, await options.store.sourceNames(), '');
+    const outcomes = await service.#apply(options.config, await options.store.sourceNames());
     const refused = outcomes.find((outcome) => outcome.status === 'rejected');
     if (refused) {
       await service.dispatcher.stop();
@@ -96,6 +101,16 @@ export class RuleService {
     return this.cluster?.commands.reload(restart) ?? this.reloadHere(restart);
   }
 
+  /** A stopped source stays so until it is started or the config is reloaded. */
+  setStopped(source: string, isStopped: boolean): Promise<void> {
+    if (this.cluster) return this.cluster.commands.setStopped(source, isStopped);
+    return this.#reloads.run(async () => {
+      const { name } = this.session(source);
+      await this.#keepStopped([...this.#stopped.filter((other) => other !== name), ...(isStopped ? [name] : [])]);
+      this.fleet.assign({ ...this.fleet.assignment, stopped: this.#stopped });
+    });
+  }
+
   /** What a reload would find wrong. */
   faults(): string[] {
     const config = this.#load();
@@ -111,8 +126,9 @@ export class RuleService {
         .filter((key) => JSON.stringify(config.app[key]) !== JSON.stringify(started.app[key]))
         .map((key) => `app.conf: ${key} changes only when the services are started again`);
       await this.dispatcher.configure(config);
+      await this.#keepStopped([]).catch((error) => log.error({ reason: messageOf(error) }, 'stopped sources stay so'));
       // A session that cannot commit now shows in health, and takes the new config with its next commit.
-      await this.#apply(config, [...this.#sessions.keys()], randomUUID(), restart);
+      await this.#apply(config, [...this.#sessions.keys()], restart);
       const warnings = [...config.warnings, ...fixed];
       for (const warning of warnings) log.warn(warning);
       log.info('the config was reloaded');
@@ -127,6 +143,11 @@ export class RuleService {
     await this.activity.save([...this.config.sources.keys()], Date.now());
   }
 
+  async #keepStopped(names: string[]): Promise<void> {
+    if (names.length + this.#stopped.length > 0) await this.store.setSetting('stopped', names);
+    this.#stopped = names;
+  }
+
   #load(): Config | ConfigError {
     try {
       return this.#options.loadConfig();
@@ -138,12 +159,7 @@ export class RuleService {
   }
 
   /** `known` names sources with state. One that the config lacks has its alerts resolved. */
-  async #apply(
-    config: Config,
-    known: string[],
-    reloadId: string,
-    restart = false,
-  ): Promise<PromiseSettledResult<void>[]> {
+  async #apply(config: Config, known: string[], restart = false): Promise<PromiseSettledResult<void>[]> {
     const context = {
       ...this.#options,
       needsLease: this.cluster !== undefined,
@@ -164,7 +180,7 @@ export class RuleService {
     const revisions = setups.flatMap(([name, { job }]) =>
       job ? [[name, createHash('sha256').update(JSON.stringify(job)).digest('base64url')]] : [],
     );
-    this.fleet.assign({ revisions: Object.fromEntries(revisions), reloadId });
+    this.fleet.assign({ revisions: Object.fromEntries(revisions), stopped: this.#stopped });
     return outcomes;
   }
 }

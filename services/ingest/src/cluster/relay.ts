@@ -3,13 +3,13 @@ import https from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity } from 'node:tls';
 import { messageOf } from '@logbuddy/base';
-import { FORWARDED } from '@logbuddy/protocol/grpc';
+import { FORWARDED, KEY } from '@logbuddy/protocol/grpc';
 import { HttpError, type Surroundings } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
 /** Past the time in which a frozen member's sources move. */
 const QUIET_MILLIS = 30_000;
-const REQUEST_HEADERS = ['host', 'authorization', 'content-type', 'content-length', 'content-encoding'];
+const REQUEST_HEADERS = ['host', 'authorization', 'content-type', 'content-length', 'content-encoding', KEY];
 const ANSWER_HEADERS = ['content-type', 'retry-after'];
 
 /** Streams a request to the ingest service at `address`, and its answer back. */

@@ -1,5 +1,5 @@
 import type { Assignment, Claim, ClusterNews } from '@logbuddy/protocol/grpc';
-import { HttpError, type Surroundings } from '@logbuddy/server';
+import type { Surroundings } from '@logbuddy/server';
 import { Attachment } from '../attachment.ts';
 import type { Queries } from '../queries.ts';
 import { type Route, RulesClient } from '../rules-client.ts';
@@ -84,11 +84,12 @@ export class Roster implements Omit<Route, 'maxEntries'> {
   commit: Route['commit'] = (stream, epoch, signal) =>
     this.#call(stream.dsName, signal, (client, cut) => client.commit(stream, epoch, cut));
 
-  async setStopped(source: string, stopped: boolean): Promise<void> {
-    await this.client!.control(source, stopped).catch((error) => {
-      throw new HttpError(error.stale ? 404 : 502, error.message);
-    });
-    // The word of the change is on its way.
+  get attachments(): Attachment[] {
+    return [...this.#links.values()].map(({ attachment }) => attachment);
+  }
+
+  /** The word of the change is on its way. */
+  noteStopped(source: string, stopped: boolean): void {
     for (const word of this.#words.values())
       word.stopped = [...word.stopped.filter((name) => name !== source), ...(stopped ? [source] : [])];
   }
@@ -109,7 +110,7 @@ export class Roster implements Omit<Route, 'maxEntries'> {
       return claim?.yours && (!claim.shared || claim.heardAt > since);
     });
     const text = JSON.stringify([revisions, here]);
-    if (text !== this.#assigned) void this.#queries.assign({ revisions, reloadId: '' }, here);
+    if (text !== this.#assigned) void this.#queries.assign({ revisions }, here);
     this.#assigned = text;
   }
 

@@ -3,6 +3,7 @@ import { messageOf } from '@logbuddy/base';
 import {
   type Assignment,
   channelOptions,
+  digestOfKey,
   FORWARDED,
   grpc,
   type IngestRequest,
@@ -34,6 +35,7 @@ function statusOf(error: unknown): Partial<grpc.StatusObject> {
 
 function handlersOf(service: RuleService, { access }: Surroundings): grpc.UntypedServiceImplementation {
   const allows = (call: Call, right: Right) => access.allows(call.metadata.get('authorization')[0]?.toString(), right);
+  const keyDigest = digestOfKey(service.key);
   const unauthenticated = () =>
     new CallError(grpc.status.UNAUTHENTICATED, 'send the value of LOGBUDDY_TOKEN as "authorization: Bearer …"');
   const answering =
@@ -71,8 +73,7 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
   const control: grpc.handleUnaryCall<{ dsName: string; stopped: boolean }, object> = answering(
     'all',
     async ({ request }) => {
-      if (!service.cluster) throw new CallError(grpc.status.FAILED_PRECONDITION, 'this rule service is in no cluster');
-      await service.cluster.commands.setStopped(request.dsName, request.stopped);
+      await service.setStopped(request.dsName, request.stopped);
       return {};
     },
   );
@@ -84,7 +85,7 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
     reload,
     attach(call: grpc.ServerDuplexStream<Report, Assignment>) {
       if (!allows(call, 'all')) return void call.emit('error', statusOf(unauthenticated()));
-      const member: Member = { id: readerOf(call), assign: (assignment) => call.write(assignment) };
+      const member: Member = { id: readerOf(call), assign: (assignment) => call.write({ ...assignment, keyDigest }) };
       const leave = () => {
         service.fleet.leave(member);
         call.end();

@@ -2,6 +2,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { messageOf, type Static, Strict, Type } from '@logbuddy/base';
 import type { AlertStanding } from '@logbuddy/engine';
+import { KEY } from '@logbuddy/protocol/grpc';
 import { HttpError, type HttpServer, originOf, type Surroundings } from '@logbuddy/server';
 import type { Explanation, Subject } from '@logbuddy/workbench';
 import { Workbench } from '@logbuddy/workbench/host';
@@ -27,10 +28,11 @@ export interface ExplainAnswer {
 }
 
 /** Only the ingest service is sure to see a source. The answer stays text until it is off this thread. */
-async function recentOf(name: string, { app, access, tls }: Surroundings): Promise<string> {
+async function recentOf(name: string, key: string, { app, access, tls }: Surroundings): Promise<string> {
   const url = `${originOf(app, app.ingestHost, app.serverPort)}/recent?${new URLSearchParams({ source: name })}`;
   const { authorization } = access;
-  const options = { ca: tls?.ca, headers: authorization ? { authorization } : {}, signal: AbortSignal.timeout(10_000) };
+  const headers = { [KEY]: key, ...(authorization && { authorization }) };
+  const options = { ca: tls?.ca, headers, signal: AbortSignal.timeout(10_000) };
   const send = tls ? (await import('node:https')).get : get;
   try {
     const answer = await new Promise<IncomingMessage>((resolve, reject) =>
@@ -71,7 +73,7 @@ export function addWorkbenchRoutes(
       const subject = subjectOf(source);
       // A row on its own needs its table's header.
       const isTable = subject.source.logFormat.logType === 'TABLE';
-      const recent = isTable ? await recentOf(source, around).catch(() => undefined) : undefined;
+      const recent = isTable ? await recentOf(source, service.key, around).catch(() => undefined) : undefined;
       const explained = await workbench.run('explain', { ...subject, line, recent });
       const entries = await service
         .session(source)
@@ -87,7 +89,7 @@ export function addWorkbenchRoutes(
       workbench.run('backtest', {
         ...subjectOf(source),
         draft: typeof draft === 'string' ? draft : JSON.stringify(draft, null, 2),
-        log: lines === undefined ? { recent: await recentOf(source, around) } : { lines },
+        log: lines === undefined ? { recent: await recentOf(source, service.key, around) } : { lines },
       }),
   );
   return () => workbench.close();
