@@ -74,7 +74,7 @@ export function call(port, route, { method = 'GET', headers = {}, body, client =
 }
 
 /** A running command. `out` and `err` grow as it prints. */
-class Run {
+export class Run {
   out = '';
   err = '';
 

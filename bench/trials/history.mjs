@@ -1,14 +1,18 @@
-// How fast the API and the console answer with a million notifications in history: `node bench/history.mjs`, after
-// `npm run build`. The console's pages are timed where Chromium is installed. It exits with 1 past the limit.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { launchBrowser } from '../tests/support/browser.mjs';
-import { Lab, ROOT, range, seeded } from '../tests/support/lab.mjs';
-import { median } from './support/measure.mjs';
+import { launchBrowser } from '../../tests/support/browser.mjs';
+import { Lab, ROOT, range, seeded } from '../../tests/support/lab.mjs';
+import { onPath } from '../support/bench.mjs';
+import { median } from '../support/measure.mjs';
+import { readOptions } from '../support/options.mjs';
+import { atMost, Table } from '../support/table.mjs';
 
-const TOTAL = Number(process.env.NOTIFICATIONS ?? 1_000_000);
+const { notifications: TOTAL } = readOptions(
+  'How fast the API and the console answer with a long history. It exits with 1 if a goal is missed.',
+  { notifications: [1_000_000, 'how many the history holds'] },
+);
 const LIMIT_MILLIS = 200;
 const RUNS = 9;
 const [HOUR, DAY] = [3_600_000, 86_400_000];
@@ -129,15 +133,14 @@ function cpuMillis() {
 async function report(name, time, moreCpu = async () => 0) {
   const [times, cpu] = [[], cpuMillis() + (await moreCpu())];
   for (let run = 0; run < RUNS; run++) times.push(await time());
-  if (median(times) > LIMIT_MILLIS) process.exitCode = 1;
-  const figures = [times[0], median(times), Math.max(...times), (cpuMillis() + (await moreCpu()) - cpu) / RUNS].map(
-    (millis) => millis.toFixed(0).padStart(7),
-  );
-  console.log(`${figures.join('')}  ${name}`);
+  const cpuEach = (cpuMillis() + (await moreCpu()) - cpu) / RUNS;
+  const misses = table.print(name, [times[0], atMost(LIMIT_MILLIS, median(times)), Math.max(...times), cpuEach]);
+  if (misses.length > 0) process.exitCode = 1;
 }
 
 const lab = new Lab();
 let browser;
+let table;
 try {
   const hook = await lab.hook();
   const source = (s) => ({
@@ -157,19 +160,18 @@ try {
   lab.env.LOGBUDDY_DATA_DIR = lab.path('data');
   await lab.up();
 
-  console.log('  first median  worst    CPU  in ms');
+  table = new Table({ 'first, ms': 0, 'median, ms (goal)': 0, 'worst, ms': 0, 'CPU ms': 0 }, ROUTES);
   for (const route of ROUTES) {
-    await report(`/api/v1/${route}`, async () => {
+    await report(route, async () => {
       const start = performance.now();
       const { status, text } = await lab.api(`/api/v1/${route}`);
       if (status !== 200) throw new Error(`${route}: ${text}`);
       return performance.now() - start;
     });
   }
-  const chromium = process.env.PATH.split(':')
-    .map((dir) => `${dir}/chromium`)
-    .find(fs.existsSync);
-  if (chromium) {
+  const chromium = onPath('chromium');
+  if (!chromium) console.log("The console's pages are skipped: chromium is not on PATH.");
+  else {
     browser = await launchBrowser(chromium);
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${lab.ports.gateway}/`);

@@ -1,0 +1,160 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { freePort, until } from '../../tests/support/lab.mjs';
+import { asSyslog } from '../support/formats.mjs';
+import { ERRORS } from '../support/loads.mjs';
+import { cpuSecondsOf, megabytesOf } from '../support/measure.mjs';
+import { perMillion, untilSeldom } from '../support/runs.mjs';
+import { otlpBodies, postOtlp, pushOverGrpc, sendUdp } from '../support/senders.mjs';
+import { isSelected, SELECTIVE } from '../support/web-log.mjs';
+
+const LINES = 2_000_000;
+
+/** The file appears in a folder that is being followed. */
+function appearing(lab, file, name) {
+  const location = fs.mkdtempSync(lab.path('watched'));
+  fs.writeFileSync(`${location}/empty.log`, '');
+  return { pathInfo: { platform: 'FILE_TEXT', location }, send: () => fs.linkSync(file, `${location}/${name}`) };
+}
+
+const grpc = (size) => (lab, log) => ({
+  pathInfo: { platform: 'GRPC' },
+  send: () => pushOverGrpc(lab.ports.grpc, log, size),
+});
+
+const otlp = (type) => async (lab, log) => {
+  const bodies = await otlpBodies(log, type);
+  return { pathInfo: { platform: 'HTTP' }, send: () => postOtlp(lab.ports.ingest, bodies, type) };
+};
+
+async function gzip(lab, log) {
+  const file = lab.path('app.log.gz');
+  if (!fs.existsSync(file)) {
+    await pipeline(fs.createReadStream(log.file), createGzip({ level: 1 }), fs.createWriteStream(file));
+  }
+  return appearing(lab, file, 'app.log.gz');
+}
+
+async function socket(_, log) {
+  const server = net.createServer();
+  const connection = once(server, 'connection');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    pathInfo: { platform: 'SOCKET', location: `127.0.0.1:${server.address().port}` },
+    send: async () => pipeline(fs.createReadStream(log.file), (await connection)[0], { end: false }),
+    close: () => server.close(),
+  };
+}
+
+async function udp(_, log) {
+  const port = await freePort();
+  return {
+    pathInfo: { platform: 'SYSLOG', location: `udp://127.0.0.1:${port}` },
+    logType: 'SYSLOG',
+    ...ERRORS,
+    send: () => sendUdp(port, log, asSyslog),
+  };
+}
+
+/** It has no end, so its figure is for the rows that it made while it was watched. */
+const rate = (_, log) => ({
+  pathInfo: { platform: 'RATE', options: { rowsPerSecond: Math.ceil(log.lines / 4) } },
+  logType: 'TABLE',
+  check: { field: 'value', matches: '99$' },
+  matchesIn: (read) => Math.floor(read / 100),
+});
+
+async function pulsar(_, log) {
+  const broker = await (await import('../../tests/support/brokers/pulsar.mjs')).startPulsar();
+  const topic = Object.assign(broker.create('logs'), { held: true });
+  for (const rows of log.batches(100)) topic.add(...rows.map((row) => JSON.stringify(row)));
+  return {
+    pathInfo: broker.pathInfo({ topic: 'logs', startingOffsets: 'earliest' }),
+    send() {
+      topic.held = false;
+      for (const reader of topic.readers) reader.wake();
+    },
+    close: broker.close,
+  };
+}
+
+async function kinesis(_, log) {
+  const stream = await (await import('../../tests/support/brokers/kinesis.mjs')).startKinesis();
+  await stream.change('createStream', { ShardCount: 2 });
+  for (const rows of log.batches(500)) await stream.put(rows.map((row) => JSON.stringify(row)));
+  let isOpen = false;
+  stream.intercept = (operation) =>
+    operation === 'GetRecords' && !isOpen ? [400, { __type: 'ProvisionedThroughputExceededException' }] : undefined;
+  return {
+    pathInfo: stream.pathInfo({ 'kinesis.startingPosition': 'TRIM_HORIZON' }),
+    send() {
+      isOpen = true;
+    },
+    close: stream.close,
+  };
+}
+
+/** Each makes a source, and has a share of the lines that is smaller where its sender or server is slow. */
+const WORKLOADS = {
+  file: [1, (lab, log) => appearing(lab, log.file, 'app.log')],
+  gzip: [1, gzip],
+  socket: [1, socket],
+  udp: [1 / 4, udp],
+  grpc: [1 / 4, grpc(1000)],
+  'grpc-each': [1 / 20, grpc(1)],
+  'otlp-json': [1 / 4, otlp('json')],
+  'otlp-protobuf': [1 / 4, otlp('x-protobuf')],
+  rate: [1, rate],
+  pulsar: [1 / 10, pulsar],
+  kinesis: [1 / 20, kinesis],
+};
+
+async function time(lab, log, make) {
+  const source = await make(lab, log);
+  const { pathInfo, logType = 'JSON', check = SELECTIVE, holds = isSelected, matchesIn } = source;
+  try {
+    fs.rmSync(lab.path('data'), { recursive: true, force: true });
+    const alert = { requiredRules: ['r'], timeWindowMillis: '1m', alertEndpoints: [(await lab.hook()).url] };
+    await lab.configure({
+      format: { logType },
+      rules: { r: { check, logTargetCount: 200 } },
+      alerts: { alert },
+      source: { path: undefined, pathInfo },
+    });
+    const run = await lab.up();
+    await until('the source to run', async () => (await lab.status()).state === 'running');
+    const before = { read: (await lab.status()).read, cpu: cpuSecondsOf(run.child.pid) };
+    await source.send?.();
+    const { read, rules } = await untilSeldom(run, `${log.lines} records`, async () => {
+      const status = await lab.status();
+      return status.read >= before.read + log.lines && status;
+    });
+    const cpu = perMillion(cpuSecondsOf(run.child.pid) - before.cpu, read - before.read);
+    const megabytes = megabytesOf(run.child.pid);
+    await run.stop();
+    if (!matchesIn) assert.equal(read, log.lines);
+    assert.equal(rules.r.matches, matchesIn?.(read) ?? log.count(holds));
+    return { cpu, megabytes };
+  } finally {
+    await source.close?.();
+  }
+}
+
+const rowOf =
+  ([share, make]) =>
+  async (bench, lab) => {
+    const whole = bench.jsonLog(bench.scaled(LINES));
+    const log = share === 1 ? whole : bench.log(Math.ceil(whole.lines * share));
+    const { cpu, megabytes } = await bench.median(() => time(lab, log, make));
+    return [log.lines, cpu, cpu / perMillion(await bench.yardstick(whole), whole.lines), megabytes];
+  };
+
+export default {
+  about: '`up` on each source, from its first record to its last commit. See also tables, network and kafka',
+  columns: { records: 0, 'CPU s per million': 2, '× yardstick': 2, 'peak MB': 0 },
+  workloads: Object.fromEntries(Object.entries(WORKLOADS).map(([name, workload]) => [name, rowOf(workload)])),
+};

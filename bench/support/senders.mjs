@@ -1,0 +1,96 @@
+// Clients that send the web log's rows to `up` on loopback, as gRPC entries, OTLP records or datagrams.
+import assert from 'node:assert/strict';
+import dgram from 'node:dgram';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { call, ROOT, range } from '../../tests/support/lab.mjs';
+
+/** One stream, with so many entries in a message. */
+export async function pushOverGrpc(port, log, size) {
+  const [grpc, { loadSync }] = await Promise.all([import('@grpc/grpc-js'), import('@grpc/proto-loader')]);
+  const { IngestService } = grpc.loadPackageDefinition(loadSync(`${ROOT}/proto/ingest.proto`));
+  const client = new IngestService(`127.0.0.1:${port}`, grpc.credentials.createInsecure(), {
+    'grpc.enable_http_proxy': 0,
+  });
+  const entryOf = (row) => {
+    const { timestamp, level, message, source, logger, ...customFields } = row;
+    for (const key in customFields) customFields[key] = String(customFields[key]);
+    return { plainText: JSON.stringify(row), timestamp, level, message, source, logger, customFields };
+  };
+  let stream;
+  const answer = new Promise((resolve, reject) => {
+    stream = client.ingest((error) => (error ? reject(error) : resolve()));
+  });
+  const write = async () => {
+    for (const rows of log.batches(size)) {
+      if (!stream.write({ dsName: 'app', logEntries: rows.map(entryOf) })) await once(stream, 'drain');
+    }
+    stream.end();
+  };
+  await Promise.all([answer, write()]).finally(() => client.close());
+}
+
+const OTLP = `syntax = "proto3";
+  message Request { repeated ResourceLogs resourceLogs = 1; }
+  message ResourceLogs { Resource resource = 1; repeated ScopeLogs scopeLogs = 2; }
+  message Resource { repeated Pair attributes = 1; }
+  message ScopeLogs { Scope scope = 1; repeated Record logRecords = 2; }
+  message Scope { string name = 1; }
+  message Record { fixed64 timeUnixNano = 1; int32 severityNumber = 2; string severityText = 3; Value body = 5;
+    repeated Pair attributes = 6; }
+  message Pair { string key = 1; Value value = 2; }
+  message Value { oneof kind { string stringValue = 1; int64 intValue = 3; } }`;
+const SEVERITY = { DEBUG: 5, INFO: 9, WARN: 13, ERROR: 17 };
+/** As the OpenTelemetry Collector sends them. */
+const OTLP_BATCH = 8192;
+
+const attributesOf = (values) =>
+  Object.entries(values).map(([key, value]) => ({
+    key,
+    value: typeof value === 'number' ? { intValue: String(value) } : { stringValue: value },
+  }));
+
+/** The log as requests of `type`, which is json or x-protobuf. */
+export async function otlpBodies(log, type) {
+  const Request = (await import('protobufjs')).default.parse(OTLP).root.lookupType('Request');
+  return Array.from(log.batches(OTLP_BATCH), (rows) => {
+    const logRecords = rows.map(({ timestamp, level, message, logger, ...more }) => ({
+      timeUnixNano: `${Date.parse(timestamp)}000000`,
+      severityNumber: SEVERITY[level],
+      severityText: level,
+      body: { stringValue: message },
+      attributes: attributesOf(more),
+    }));
+    const resource = { attributes: attributesOf({ 'service.name': 'shop' }) };
+    const request = { resourceLogs: [{ resource, scopeLogs: [{ scope: { name: 'app' }, logRecords }] }] };
+    return Buffer.from(type === 'json' ? JSON.stringify(request) : Request.encode(request).finish());
+  });
+}
+
+/** Four senders share the bodies. */
+export async function postOtlp(port, bodies, type) {
+  const [agent, left] = [new http.Agent({ keepAlive: true }), bodies.values()];
+  const options = { method: 'POST', headers: { 'content-type': `application/${type}` }, agent };
+  const sender = async () => {
+    for (const body of left) {
+      const { status, text } = await call(port, '/ingest/app/v1/logs', { ...options, body });
+      assert.equal(status, 200, text);
+    }
+  };
+  await Promise.all(range(4).map(sender)).finally(() => agent.destroy());
+}
+
+/** In bursts that fit the kernel's smallest usual buffer, each once the last has been read, so that none is dropped. */
+export async function sendUdp(port, log, lineOf) {
+  const socket = dgram.createSocket('udp4');
+  socket.connect(port, '127.0.0.1');
+  await once(socket, 'connect');
+  const unread = new RegExp(`: 0100007F:${port.toString(16).padStart(4, '0')} \\S+ \\S+ \\w+:0*[1-9a-f]`, 'i');
+  for (const rows of log.batches(100)) {
+    await Promise.all(rows.map((row) => new Promise((sent) => socket.send(lineOf(row), sent))));
+    while (unread.test(fs.readFileSync('/proc/net/udp', 'latin1'))) await sleep(1);
+  }
+  socket.close();
+}
