@@ -197,3 +197,18 @@ test('a sliding list agrees with an array', () => {
     }),
   );
 });
+
+test('groups that take the ids of ones that fired are compressed once, and match again', () => {
+  const engine = new Engine(spec({ a: pairs }, rules));
+  const fired = (i) => (i % 10 === 0 ? [fail(i / 1000, 'busy'), fail(i / 1000, 'busy')] : []);
+  feed(
+    engine,
+    range(22_000).flatMap((i) => [...fired(i), fail(i / 1000, `ip${i}`)]),
+  );
+  const again = range(4000).map((i) => 10_000 + i);
+  const sent = feed(
+    engine,
+    again.map((i) => fail(30, `ip${i}`)),
+  );
+  expect(sent.map(({ data }) => data[0].logs)).toEqual(again.map((i) => [`fail@${i / 1000}`, 'fail@30']));
+});

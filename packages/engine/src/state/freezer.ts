@@ -44,7 +44,8 @@ export class Freezer<State> {
   /** Notes a new group, and may freeze older ones. */
   opened(id: number, groups: number): void {
     if (groups < WARM || this.#newer.push(id) < WARM / 2) return;
-    const cold = (this.#pays() ? this.#older : []).filter((old) => {
+    // An id is listed once for each group that has had it, and a block must not be frozen as a state.
+    const cold = [...new Set(this.#pays() ? this.#older : [])].filter((old) => {
       const state = this.#states[old];
       return state !== undefined && !(state instanceof Block) && this.#isCold(state, old);
     });
