@@ -26,7 +26,8 @@ type Piece = [text: string, bytes: number];
 
 export function encodeEntries(entries: readonly Entry[]): Buffer {
   const count = entries.length;
-  const columns = (entries[0]?.values ?? []).map((_, field) => gather(entries, field));
+  // A decoded entry has holes for its absent values, which `map` would pass over.
+  const columns = Array.from(entries[0]?.values ?? [], (_, field) => gather(entries, field));
   const total = columns.reduce((sum, one) => sum + 4 + (one ? 4 * count + one.size : 0), 8 + 8 * count);
   const bytes = Buffer.allocUnsafe(total);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

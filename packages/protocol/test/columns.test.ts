@@ -17,6 +17,15 @@ test('entries come back as they went', () => {
   fc.assert(fc.property(entries, (sent) => void expect(decodeEntries(encodeEntries(sent))).toEqual(sent)));
 });
 
+test('decoded entries are encoded to the same bytes again', () => {
+  fc.assert(
+    fc.property(entries, (sent) => {
+      const bytes = encodeEntries(sent);
+      expect(encodeEntries(decodeEntries(bytes))).toEqual(bytes);
+    }),
+  );
+});
+
 test('columns that are cut short are refused', () => {
   const bytes = encodeEntries([{ time: 1, values: ['é', undefined, 'abc'] }]);
   for (let length = 0; length < bytes.length; length++)
