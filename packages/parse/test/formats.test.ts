@@ -267,3 +267,12 @@ describe('a table that would be misread', () => {
     );
   });
 });
+
+test.each([
+  ['JSON', `{"level":"error","samples":[${Array(4000).fill(1)}]}`, ''],
+  ['LOGFMT', `level=error${' a='.repeat(2700)}`, ''],
+  ['TABLE', `${TEN},error${',1'.repeat(4000)}`, `time,level,${Array.from({ length: 4000 }, (_, i) => `c${i}`)}\n`],
+])('%s records with thousands of values are read like any other', (logType, line, header) => {
+  const { entries } = decode(sieveOf({ logType }, ['level', 'plainText']), header + `${line}\n`.repeat(40));
+  expect(entries.map(({ values }) => values[0])).toEqual(Array(40).fill('ERROR'));
+});

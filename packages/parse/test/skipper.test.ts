@@ -148,3 +148,11 @@ test('a rule for lines that do not parse has no needle, and still spares the usu
   expect(wanted).toEqual([['{"cut":', 'not valid JSON']]);
   expect(last.counts.parsed).toBe(3);
 });
+
+test('of several wide layouts, only as many are skipped as compile quickly', () => {
+  const linesOf = (key) => Array(20).fill(`{"level":"INFO","${key}":[${Array(170).fill(1)}]}\n`);
+  const chunks = [...Array(4).fill(linesOf('a')), ...Array(4).fill(linesOf('b'))];
+  const parsed = (key) =>
+    decode('JSON', { field: 'parseError', exists: true }, [...chunks, linesOf(key)], false).last.counts.parsed;
+  expect([parsed('a'), parsed('b')]).toEqual([20, 2]);
+});

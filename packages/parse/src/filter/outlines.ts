@@ -8,8 +8,15 @@ import { asWritten, type FilterContext, needlesFor } from './fields.ts';
 import { isSpelledPlainly, piecesOf, type Spelling } from './needles.ts';
 import { numbersOutside } from './numbers.ts';
 
-/** From a record, a regex source for lines that are laid out like it and cannot match; undefined where there is none. */
-export type Outliner = (record: string) => string | undefined;
+export interface Outline {
+  /** A regex source for lines that are laid out like one record and cannot match. */
+  source: string;
+  /** The length of that record's shape, on which the time to compile it depends. */
+  size: number;
+}
+
+/** Undefined where a record has no outline. */
+export type Outliner = (record: string) => Outline | undefined;
 
 /** Undefined where the format has no outlines, or some check needs more than the record's own keys. */
 export function compileOutliner(
@@ -49,7 +56,7 @@ export function compileOutliner(
       if (values.length === 0) return undefined;
       tokens[place] = `(?:${values.join('|')})`;
     }
-    return tokens.join('');
+    return { source: tokens.join(''), size: shape.tokens.join('').length };
   };
 }
 

@@ -1,12 +1,15 @@
 import { Rest } from '@logbuddy/base';
+import { MAX_SHAPE_LENGTH } from '../formats/format.ts';
 import type { Block } from '../framing/block.ts';
-import type { Outliner } from './outlines.ts';
+import type { Outline, Outliner } from './outlines.ts';
 
 /** Below this many records, a block says too little about whether the outlines fit. */
 const FEW = 16;
 /** With a larger share of records left over in vain, parsing those costs more than a search for needles. */
 const IN_VAIN = 1 / 8;
 const MAX_OUTLINES = 6;
+/** The outlines are one regex, and its time to compile grows much faster than its length. */
+const MAX_SIZE = 1.5 * MAX_SHAPE_LENGTH;
 const MAX_RECORD_BYTES = 2048;
 const LONGEST_REST = 512;
 
@@ -21,7 +24,7 @@ export class Skipper {
   #search: Search | undefined;
   /** The share of records that the last search found. Those have to be parsed either way. */
   #found = 0;
-  #outlines: string[] = [];
+  #outlines: Outline[] = [];
   #runs = /(?:)/y;
   #rest = new Rest(0, LONGEST_REST);
 
@@ -67,8 +70,10 @@ export class Skipper {
     this.#rest.failed();
     if (ends[index]! - starts[index]! > MAX_RECORD_BYTES) return;
     const outline = this.#outliner(bytes.toString('utf8', starts[index], ends[index]));
-    if (outline === undefined || this.#outlines.includes(outline)) return;
+    if (outline === undefined || this.#outlines.some(({ source }) => source === outline.source)) return;
     this.#outlines = [...this.#outlines, outline].slice(-MAX_OUTLINES);
-    this.#runs = new RegExp(String.raw`(?:(?:${this.#outlines.join('|')})\r?\n)*`, 'y');
+    while (this.#outlines.reduce((sum, { size }) => sum + size, 0) > MAX_SIZE) this.#outlines.shift();
+    const sources = this.#outlines.map(({ source }) => source);
+    this.#runs = new RegExp(String.raw`(?:(?:${sources.join('|')})\r?\n)*`, 'y');
   }
 }

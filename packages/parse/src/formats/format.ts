@@ -29,6 +29,9 @@ export interface Shape {
   decode(capture: string): string | undefined;
 }
 
+/** About 150 values of JSON. A longer regex takes seconds to compile, and in the end V8's compiler runs out of stack. */
+export const MAX_SHAPE_LENGTH = 40_000;
+
 export interface Parser {
   /** The one general parser. A string is the reason why the record does not parse. It never throws. */
   parse(text: string): Fields | string;
@@ -81,14 +84,14 @@ export function runLike(seen: number, character: string): string {
 
 /**
  * Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. `usual` gives
- * the way in which a token's value most likely needs no decoding.
+ * the way in which a token's value most likely needs no decoding. Undefined where the regex would be too long.
  */
 export function shapeOf(
   tokens: string[],
   captured: (number | undefined)[],
   decode: Shape['decode'],
   usual?: (token: number) => Spelling,
-): Shape {
+): Shape | undefined {
   const inOrder = [...new Set(captured)].filter((token) => token !== undefined).sort((a, b) => a - b);
   const capture = (token: string, i: number) => {
     if (!usual) return `(${token})`;
@@ -98,6 +101,7 @@ export function shapeOf(
     return `(?:${open}(${body})${end}|(?!${open}${body}${end})(${token}))`;
   };
   const source = tokens.map((token, i) => (inOrder.includes(i) ? capture(token, i) : token)).join('');
+  if (source.length > MAX_SHAPE_LENGTH) return undefined;
   const groups = captured.map((token) => (token === undefined ? 0 : inOrder.indexOf(token) * (usual ? 2 : 1) + 1));
   return { regex: new RegExp(`^${source}$`), groups, paired: usual !== undefined, tokens, captured, decode };
 }

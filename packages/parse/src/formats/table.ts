@@ -36,7 +36,7 @@ function create(settings: TableSettings, header = ''): Format {
       const row = (cell: string) => names.flatMap((_, i) => [i === 0 ? dialect.lead : dialect.delimiter, cell]);
       const captured = wanted.map((keys) => firstPresent(keys, placeOf)).map((i) => (i === undefined ? i : 2 * i + 1));
       const simple = shapeOf(row(`(?:${dialect.quoted}|${dialect.bare})`), captured, simpleCellText);
-      return simple.regex.exec(text)
+      return simple?.regex.exec(text)
         ? simple
         : shapeOf(row(dialect.cell), captured, (cell) => cellText(cell) || undefined);
     },
