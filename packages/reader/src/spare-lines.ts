@@ -6,6 +6,8 @@ export type Sight = 'all' | 'fromNow' | 'some';
 
 const CELLS = 1 << 19;
 const MOST = 255;
+/** A new period clears every cell, so in a sparse backlog a period lasts until it has had this many entries. */
+const LEAST_A_PERIOD = 8192;
 
 /**
  * Knows that a group is still far below a threshold on its count. Groups share cells by hash, and the counts are kept
@@ -19,6 +21,7 @@ class Tally {
   #counts = new Uint8Array(2 * CELLS);
   #turn = 0;
   #endsAt = -Infinity;
+  #entriesLeft = 0;
   #touched = 0;
 
   constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, fresh: boolean) {
@@ -37,7 +40,7 @@ class Tally {
     // In a loop with no branch, the cache misses overlap. The next loop finds the cells at hand.
     for (let i = 0; i < entries.length; i++) this.#touched |= counts[cells[i]!]!;
     for (let i = 0; i < entries.length; i++) {
-      if (entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
+      if (--this.#entriesLeft < 0 && entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
       const at = cells[i]! + this.#turn;
       const count = Math.min(counts[at]! + 1, MOST);
       counts[at] = count;
@@ -47,6 +50,7 @@ class Tally {
 
   #beginPeriod(time: number): void {
     this.#endsAt = time + this.#period;
+    this.#entriesLeft = LEAST_A_PERIOD;
     this.#turn ^= 1;
     for (let at = this.#turn; at < this.#counts.length; at += 2) this.#counts[at] = 0;
   }

@@ -3,6 +3,7 @@ import { emptyEpoch, entriesOf } from '@logbuddy/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Packer } from '../src/packer.ts';
+import { lineSparer } from '../src/spare-lines.ts';
 import { T0 } from './support.ts';
 
 const COMMON = {
@@ -65,4 +66,22 @@ test('sparing lines changes no notification, also when a new reader takes over',
     { numRuns: 100 },
   );
   expect(Math.min(spared, shown)).toBeGreaterThan(100);
+});
+
+test('a sparse backlog does not clear the counts for each entry, and still forgets them in the end', () => {
+  const plan = planOf(specWith(20, 0));
+  const [user, line] = ['user', 'plainText'].map((field) => plan.fields.indexOf(field));
+  const spare = lineSparer(plan, 0, 'all');
+  /** A minute apart each, so that only counts from long ago keep a line. Gives how many are kept. */
+  const send = (from, count, userOf) => {
+    const entries = Array.from({ length: count }, (_, i) => ({
+      time: T0 + (from + i) * 60_000,
+      values: Object.assign([], { [user]: userOf(i), [line]: 'a line' }),
+    }));
+    spare(entries);
+    return entries.filter(({ values }) => values[line]).length;
+  };
+  expect(send(0, 20, () => 'a')).toBe(6);
+  send(20, 17_000, (i) => `user ${i}`);
+  expect(send(17_020, 1, () => 'a')).toBe(0);
 });
