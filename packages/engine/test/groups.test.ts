@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Distinct, hashOf } from '../src/functions/distinct.ts';
 import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
 import { Engine } from '../src/index.ts';
+import { Groups } from '../src/state/groups.ts';
 import { KeyIndex } from '../src/state/key-index.ts';
 import { SlidingList } from '../src/state/sorted.ts';
 import { brief, epochOf, feed, is, replay, spec, T0 } from './support.ts';
@@ -124,8 +125,9 @@ test('each function of a sliding window takes its values in any order', () => {
       };
       for (const [fn, expected] of Object.entries(exact)) {
         const { create, read } = FIELD_FUNCTIONS[fn];
-        const aggregate = create();
-        for (const [value, step] of given) aggregate.add(read(String(value)), step);
+        const [first, aggregate] = [create(), create()];
+        for (const [value, step] of given) first.add(read(String(value)), step);
+        aggregate.load(JSON.parse(JSON.stringify(first.save())));
         aggregate.expire(from);
         expect(Math.abs(aggregate.value() - expected)).toBeLessThanOrEqual(fn === 'p95' ? Math.abs(expected) / 100 : 0);
       }
@@ -211,4 +213,19 @@ test('groups that take the ids of ones that fired are compressed once, and match
     again.map((i) => fail(30, `ip${i}`)),
   );
   expect(sent.map(({ data }) => data[0].logs)).toEqual(again.map((i) => [`fail@${i / 1000}`, 'fail@30']));
+});
+
+test('a burst of groups that has gone leaves nothing to walk over', () => {
+  const groups = new Groups(1e6);
+  for (const i of range(5000)) groups.open(`ip${i}`, 0);
+  for (const id of groups.ids()) groups.close(id);
+  expect(groups.open('ip7', 1)).toBe(0);
+  expect(groups.keys).toEqual(['ip7']);
+});
+
+test('a metric group that keeps matching holds no lines from before its window', () => {
+  const metric = { fn: 'distinct', field: 'message', gt: 9 };
+  const engine = new Engine(spec({ a: { ...pairs, type: 'metric', metric } }, rules));
+  feed(engine, [...range(7).map((i) => fail(40 * i, 'a')), [243, 'other']]);
+  expect(`${Buffer.concat([...engine.snapshot()])}`.match(/fail@\d+/g)).toEqual(['fail@200', 'fail@240']);
 });

@@ -1,3 +1,4 @@
+import { Heap } from '@logbuddy/base';
 import { countWhile, insert, SlidingList } from '../state/sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
@@ -28,6 +29,8 @@ export class Percentile implements Aggregate {
   /** By value, and by step. */
   readonly #buckets: Bucket[] = [];
   readonly #cells = new SlidingList<Cell>();
+  /** Cells that came after those of a later step. To put each in its place would move all that follow it. */
+  #late: Heap<Cell> | undefined;
   #count = 0;
   readonly #percent: number;
 
@@ -40,12 +43,8 @@ export class Percentile implements Aggregate {
   }
 
   expire(step: number): void {
-    while ((this.#cells.at(0)?.step ?? Infinity) < step) {
-      const { bucket, count } = this.#cells.shift();
-      this.#count -= count;
-      bucket.count -= count;
-      if (bucket.count === 0) this.#buckets.splice(this.#placeOf(bucket.value), 1);
-    }
+    while ((this.#cells.at(0)?.step ?? Infinity) < step) this.#remove(this.#cells.shift());
+    while ((this.#late?.peek()?.step ?? Infinity) < step) this.#remove(this.#late!.pop()!);
   }
 
   value(): number | undefined {
@@ -57,7 +56,8 @@ export class Percentile implements Aggregate {
   }
 
   save(): number[] {
-    return this.#cells.toArray().flatMap(({ step, bucket, count }) => [step, bucket.value, count]);
+    const cells = this.#cells.toArray().concat(this.#late?.toArray() ?? []);
+    return cells.flatMap(({ step, bucket, count }) => [step, bucket.value, count]);
   }
 
   load(saved: number[]): void {
@@ -68,13 +68,23 @@ export class Percentile implements Aggregate {
     return countWhile(this.#buckets, (bucket) => bucket.value < value);
   }
 
+  #remove({ bucket, count }: Cell): void {
+    this.#count -= count;
+    bucket.count -= count;
+    if (bucket.count === 0) this.#buckets.splice(this.#placeOf(bucket.value), 1);
+  }
+
   #add(step: number, value: number, count: number): void {
     const place = this.#placeOf(value);
     const found = this.#buckets[place];
     const bucket = found?.value === value ? found : insert(this.#buckets, place, { value, count: 0, cell: undefined });
     if (bucket.cell?.step !== step) {
-      const after = this.#cells.countWhile((cell) => cell.step <= step);
-      bucket.cell = this.#cells.insert(after, { step, bucket, count: 0 });
+      bucket.cell = { step, bucket, count: 0 };
+      if (step >= (this.#cells.last?.step ?? step)) this.#cells.push(bucket.cell);
+      else {
+        this.#late ??= new Heap((a, b) => a.step < b.step);
+        this.#late.push(bucket.cell);
+      }
     }
     bucket.cell.count += count;
     bucket.count += count;

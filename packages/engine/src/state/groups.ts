@@ -7,6 +7,8 @@ import { Timers } from './timers.ts';
 /** JSON has no Infinity, so a group with no timer has null. */
 export type SavedGroup = [id: number, key: string, seen: number, due: number | null, state: unknown];
 
+const FEW = 256;
+
 /** The groups of one alert. A group is a small integer into columns: an object each would double their memory. */
 export class Groups<State> {
   readonly keys: (string | undefined)[] = [];
@@ -81,7 +83,9 @@ export class Groups<State> {
   }
 
   recycle(id: number): void {
-    this.#free.push(id);
+    const isLast = this.#free.push(id) === this.keys.length;
+    // Or else every later walk over the groups would pay for one burst, as a report does in each window.
+    if (isLast && this.keys.length > FEW) this.keys.length = this.states.length = this.#free.length = 0;
   }
 
   wake(id: number, time: number): void {

@@ -97,7 +97,10 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     if (!Number.isNaN(value)) series.aggregate?.add(value, step);
     if (match.line !== undefined && count >= linesFrom && explains(value)) {
       series.lines ??= [];
-      if (series.lines.push(context.keep(match)) > LINES_SHOWN) release(series.lines.shift());
+      const { lines } = series;
+      lines.push(context.keep(match));
+      // Only an alert on too little shows lines from before its window.
+      while (lines.length > LINES_SHOWN || (!low && lines[0]!.time < next * every - window)) release(lines.shift());
     }
     if (context.showsFields && time >= (series.newest?.time ?? -Infinity)) {
       release(series.newest);
