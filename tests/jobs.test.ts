@@ -113,6 +113,21 @@ describe('traces', () => {
     expect(stats).toMatchObject({ lines: 6, malformed: 2, traces: 2, orphans: 1, averageSize: 1.5, averageDepth: 1.5 });
   });
 
+  test('a time that does not exist makes its line malformed, wherever that stands', async ({ lab }) => {
+    const odd = `${iso(START_SECONDS)} 2024-02-30T10:00:00Z odd web null->x`;
+    const input = lines([
+      odd,
+      span(1, 'a web null->x'),
+      odd,
+      span(2, 'b web null->x'),
+      span(4e9, 'c web null->x'),
+      odd,
+    ]);
+    const { out, err } = await lab.run(['traces'], { input });
+    expect(jsonLines(out).map(({ id }) => id)).toEqual(['a', 'b', 'c']);
+    expect(err).toContain(`3 malformed lines, such as: ${odd}`);
+  });
+
   test('a span that ends in the future hurries no other trace', async ({ lab }) => {
     const input = lines([span(1, 'a web null->x'), span(4e9, 'b web null->x'), span(1, 'a db x->y')]);
     await lab.run(['traces', '-', 'out.json'], { input });

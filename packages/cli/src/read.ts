@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Bell, messageOf, UserError } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
 import type { LogFormat } from '@logbuddy/parse';
@@ -18,6 +19,8 @@ const TROUBLES = [
 /** How often an empty log is looked at while its format is unknown. */
 const PEEK_MILLIS = 250;
 const DENSE_BATCH_BYTES = 64 << 10;
+/** Little outlives a batch, and V8 would let garbage grow to several times so small a heap. */
+const DENSE_FLAGS = '--heap-growing-percent=50';
 
 export interface ReadingOptions {
   narrow?: Narrow;
@@ -74,6 +77,8 @@ export class Reading {
       const reader = await asUserError(() =>
         Reader.open(source, this.#job, committed, { ...context, bell, batchBytes }),
       );
+      // A flag that is set any earlier voids the cached code of Node's own modules.
+      if (this.#options.dense) setFlagsFromString(DENSE_FLAGS);
       let told: string | undefined;
       for (;;) {
         const epoch = await asUserError(() => reader.next(signal));
