@@ -1,5 +1,5 @@
 // The ready-made jobs beside plain programs that do the same: mawk, and Node scripts on readline. Their results must agree.
-// Usage: node bench/jobs.mjs [traffic] [traces] [scan] [range]. It needs mawk, and `range` needs 3 GB of disk.
+// Usage: node bench/jobs.mjs [traffic] [traces] [scan] [range]. It needs mawk, and 3 GB of disk.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -48,18 +48,18 @@ function show(label, { cpu, wall, megabytes }, baseline) {
   );
 }
 
-/** A job beside its script at a million lines, and its memory at half a million and at five. */
+/** A job beside its script at a million lines, where start-up and warm-up weigh much, and once at ten million. */
 async function streaming(name, flags, lines, resultsOf) {
-  const file = append('log', lines, 5e5);
-  const command = logbuddy(name, ...flags, file);
-  show(`${name}, 0.5M lines`, (await race([command], 1))[0]);
-  append('log', lines, 5e5);
-  const [script, job] = await race([plain(name, file), command]);
+  const file = append('log', lines, 1e6);
+  const commands = [plain(name, file), logbuddy(name, ...flags, file)];
+  const [script, job] = await race(commands);
   assert.deepEqual(resultsOf(job.output()), resultsOf(script.output()));
   show('readline script, 1M lines', script);
   show(`${name}, 1M lines`, job, script);
-  append('log', lines, 4e6);
-  show(`${name}, 5M lines`, (await race([command], 1))[0]);
+  append('log', lines, 9e6);
+  const [longScript, longJob] = await race(commands, 1);
+  show('readline script, 10M lines', longScript);
+  show(`${name}, 10M lines`, longJob, longScript);
 }
 
 const HOSTS = hostNames(1000);
