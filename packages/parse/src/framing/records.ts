@@ -1,4 +1,4 @@
-import { BLOCK_BYTES, type Block, isBlank, overLimit, type SourceFields } from './block.ts';
+import { BLOCK_BYTES, type Block, BOM, blankMarks, isBlank, overLimit, type SourceFields } from './block.ts';
 
 /** Where each of a chunk's records ends. One LF follows each. */
 export interface Records {
@@ -8,7 +8,6 @@ export interface Records {
   fieldsOf?(index: number): SourceFields | undefined;
 }
 
-const BOM = '\xef\xbb\xbf';
 const [LF, CR] = [10, 13];
 
 /** Blocks of records whose bounds are given. They share the memory of `all`. */
@@ -17,7 +16,11 @@ export function* splitRecords(all: Buffer, records: Records, limit: number, keep
   for (let first = 0, last = 0; first < ends.length; first = ++last) {
     const base = first === 0 ? 0 : ends[first - 1]! + 1;
     if (all.length - base <= BLOCK_BYTES * 1.5) last = ends.length - 1;
-    while (last < ends.length - 1 && ends[last]! - base < BLOCK_BYTES) last++;
+    for (let most = ends.length - 1; last < most; ) {
+      const middle = (last + most) >> 1;
+      if (ends[middle]! - base < BLOCK_BYTES) last = middle + 1;
+      else most = middle;
+    }
     yield* blocksOf(all.subarray(base, ends[last]! + 1), records, { base, first, last, limit, keepBlank });
   }
 }
@@ -25,11 +28,12 @@ export function* splitRecords(all: Buffer, records: Records, limit: number, keep
 /** The records from `first` to `last`, in the bytes that start at `base`. */
 type Stretch = { base: number; first: number; last: number; limit: number; keepBlank: boolean };
 
-function blocksOf(bytes: Buffer, { ends: bounds, fieldsOf, oneLineEach }: Records, stretch: Stretch): Block[] {
+function blocksOf(bytes: Buffer, records: Records, stretch: Stretch): Block[] {
+  const { ends: bounds, fieldsOf } = records;
   const { base, first, last, limit, keepBlank } = stretch;
+  // Blank lines are kept for stages, which may join lines.
+  const oneLineEach = records.oneLineEach && !keepBlank;
   let text = bytes.toString('latin1');
-  // The filter must see a line start where the record starts.
-  if (text.includes(BOM)) text = text.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
   const blocks: Block[] = [];
   // Growing these a record at a time would cost more than filling them.
   let starts: number[] = new Array(last - first + 1);
@@ -38,24 +42,21 @@ function blocksOf(bytes: Buffer, { ends: bounds, fieldsOf, oneLineEach }: Record
   /** For each record of the block, how many before it are not in it. It is left short while there are no more such. */
   let leftOut: number[] = [];
   let missing = first;
-  const seal = () => {
-    const [earlier, later] = [leftOut, missing];
-    starts.length = ends.length = count;
-    if (count > 0) {
-      const own: Block['fieldsOf'] = fieldsOf && ((i) => fieldsOf(i + (earlier[i] ?? later)));
-      // Blank lines are kept for stages, which may join lines.
-      blocks.push({ bytes, text, starts, ends, oneLineEach: oneLineEach && !keepBlank, fieldsOf: own });
-    }
-  };
-  for (let index = first, from = 0; index <= last; from = bounds[index++]! - base + 1) {
-    const start = bytes[from] === 0xef && text[from] === '\r' ? from + BOM.length : from;
+  for (let index = first, next = 0; index <= last; index++) {
+    let start = next;
     let end = bounds[index]! - base;
+    next = end + 1;
+    if (bytes[start] === 0xef) {
+      if (text.startsWith(BOM, start)) text = blankMarks(text);
+      if (text[start] === '\r') start += BOM.length;
+    }
     while (end > start && (bytes[end - 1] === LF || bytes[end - 1] === CR)) end--;
     if (bytes[start]! <= 32 && !keepBlank && isBlank(text.slice(start, end))) {
       while (leftOut.length < count) leftOut.push(missing);
       missing++;
     } else if (end - start > limit) {
-      seal();
+      starts.length = ends.length = count;
+      blocks.push({ bytes, text, starts, ends, oneLineEach, fieldsOf: shifted(fieldsOf, leftOut, missing) });
       blocks.push({ ...overLimit(text.slice(start, end), limit), fieldsOf: always(fieldsOf?.(index)) });
       [starts, ends, leftOut, count, missing] = [[], [], [], 0, index + 1];
     } else {
@@ -63,8 +64,13 @@ function blocksOf(bytes: Buffer, { ends: bounds, fieldsOf, oneLineEach }: Record
       ends[count++] = end;
     }
   }
-  seal();
-  return blocks;
+  starts.length = ends.length = count;
+  blocks.push({ bytes, text, starts, ends, oneLineEach, fieldsOf: shifted(fieldsOf, leftOut, missing) });
+  return blocks.filter((block) => block.starts.length > 0);
+}
+
+function shifted(fieldsOf: Records['fieldsOf'], leftOut: number[], missing: number): Block['fieldsOf'] {
+  return fieldsOf && ((i) => fieldsOf(i + (leftOut[i] ?? missing)));
 }
 
 const always = (fields: SourceFields | undefined) => () => fields;
