@@ -72,9 +72,18 @@ describe('traffic', () => {
     expect(clean.out).toMatch(/HIGH TRAFFIC.*RECOVERED/s);
     for (const { out } of [dirty, ...others]) expect(out).toBe(clean.out);
     expect(dirty.err).toContain('skipped 3 malformed lines');
-    const cut = `"a","-","b",${START_SECONDS},"GET /cut"`;
-    expect((await lab.run(['traffic'], { input: `${csv}${cut}\n` })).err).toContain(`malformed line, such as: ${cut}`);
     expect((await lab.run(['traffic', 'wide.csv'])).err).toContain('give --encoding=utf-16le');
+  });
+
+  test.for([
+    ['upstream timed out', ': upstream timed out'],
+    ['a,-,b,1709287200,GET /cut', ': a,-,b,1709287200,GET /cut'],
+    ['a,-,b,1709287200,GET /,200,1,more', ': a,-,b,1709287200,GET /,200,1,more'],
+    ['a,-,b,soon,GET /,200,1', ' one dated: soon'],
+    ['a,-,b,,GET /,200,1', ' one with no time'],
+  ])('shows the malformed row %s', async ([row, example], { lab }) => {
+    const { err } = await lab.run(['traffic'], { input: lines([...rowsOf(csv).slice(0, 40), row]) });
+    expect(err).toContain(`skipped 1 malformed line, such as${example}\n`);
   });
 
   test('prints a table while the pipe is open', async ({ lab }) => {

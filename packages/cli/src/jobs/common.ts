@@ -28,6 +28,7 @@ export function exampleOf({ examples: { parseFailures, undated = '' } }: Reading
   if (parseFailures) return `, such as: ${afterCause(parseFailures)}`;
   if (example !== undefined) return `, such as: ${example.slice(0, EXAMPLE_LENGTH)}`;
   if (undated.startsWith('in the future')) return `, such as one dated in the future: ${afterCause(undated)}`;
+  if (undated.startsWith('no timestamp')) return ', such as one with no time';
   return undated.startsWith('unreadable') ? `, such as one dated: ${afterCause(undated)}` : '';
 }
 

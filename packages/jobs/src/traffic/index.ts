@@ -15,7 +15,11 @@ export interface TrafficSettings {
 
 const DISORDER_MILLIS = 10_000;
 
-const csv: FormatChoice = { logType: 'TABLE', defaultFields: { timestamp: 'date', message: 'request' } };
+const csv: FormatChoice = {
+  logType: 'TABLE',
+  defaultFields: { timestamp: 'date', message: 'request' },
+  reaches: 'date',
+};
 const columns = ['remotehost', 'rfc931', 'authuser', 'date', 'request', 'status', 'bytes'];
 /** The last is the CSV with no header, as `tail -f` gives it. */
 const FORMATS: FormatChoice[] = [{ logType: 'ACCESS' }, csv, { ...csv, columns }];

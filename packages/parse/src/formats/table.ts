@@ -14,7 +14,8 @@ const Own = Strict({
     Type.String({ pattern: '^[\\t -!#-~]$', description: 'One character; a space means any blanks' }),
   ),
 });
-export type TableSettings = Settings & Static<typeof Own>;
+/** `reaches` is for a job, and no key of a config: a row that ends before this column does not parse. */
+export type TableSettings = Settings & Static<typeof Own> & { reaches?: string };
 
 function create(settings: TableSettings, header = ''): Format {
   const dialect = dialectOf(settings.delimiter ?? guessDelimiter(header));
@@ -22,11 +23,14 @@ function create(settings: TableSettings, header = ''): Format {
   const headless = !settings.columns && holdsTime(names);
   const places = new Map(names.map((name, i) => [name.trim().toLowerCase(), i]));
   const placeOf = (key: string) => places.get(key.trim().toLowerCase());
+  const least = settings.reaches === undefined ? 0 : (placeOf(settings.reaches) ?? -1) + 1;
   return {
     parse(text) {
       if (headless) return 'the file has no header: name its cells in logFormat.columns';
       const cells = dialect.cells(text);
-      if (cells.slice(names.length).some(Boolean)) return `${cells.length} cells for ${names.length} columns`;
+      if (cells.length < least || cells.slice(names.length).some(Boolean)) {
+        return `${cells.length} cells for ${names.length} columns`;
+      }
       const get = (key: string) => cells[placeOf(key) ?? names.length] || undefined;
       return { get, leaves: () => names.flatMap((name) => (name && get(name) ? [[name, get(name)!]] : [])) };
     },
