@@ -9,10 +9,10 @@ import { isSelected, SELECTIVE } from '../support/web-log.mjs';
 
 const SMALL = 1000;
 const LARGE = 1_000_000;
-const MATCHES_AN_ALERT = 10;
 
 const isError = (row) => row.level === 'ERROR';
-const alertsIn = (log) => Math.floor(log.count(isSelected) / MATCHES_AN_ALERT);
+const matchesAnAlert = (log) => (log.lines > SMALL ? 200 : 5);
+const alertsIn = (log) => Math.floor(log.count(isSelected) / matchesAnAlert(log));
 const timeAt = (line) => new Date(START + line).toISOString();
 
 /** Each gives the arguments, and what must be printed: so many `lines`, or a `text`. */
@@ -70,7 +70,7 @@ function documented(job) {
 }
 
 async function time(bench, lab, make, log, figure) {
-  const rules = { r: { check: SELECTIVE, logTargetCount: MATCHES_AN_ALERT } };
+  const rules = { r: { check: SELECTIVE, logTargetCount: matchesAnAlert(log) } };
   const alerts = { a: { requiredRules: ['r'], timeWindowMillis: '1d' } };
   await lab.configure({ rules, alerts, source: { path: log.file } });
   return bench.median(async () => {
@@ -89,7 +89,7 @@ const rowOf = (name, make) => async (bench, lab) => {
   const { wall, cpu, goal } = await time(bench, lab, make, bench.jsonLog(SMALL), 'wall');
   const small = [atMost(goal, 1000 * wall), wall / node.wall, 1000 * cpu];
   if (!READERS[name]) return small;
-  const log = bench.jsonLog(Math.max(SMALL, bench.scaled(LARGE)));
+  const log = bench.jsonLog(Math.max(20 * SMALL, bench.scaled(LARGE)));
   const large = await time(bench, lab, make, log, 'cpu');
   return [...small, perMillion(large.cpu, log.lines), large.cpu / (await bench.yardstick(log)), large.megabytes];
 };

@@ -54,7 +54,7 @@ async function time(bench, lab, workload, lines) {
   const { cpu, megabytes } = await bench.median(() =>
     replay ? timeReplay(lab, expected, flags) : timeUp(lab, hook, lines, sources * expected),
   );
-  return { cpu, megabytes, json, bytesALine: log.bytesALine };
+  return { cpu, megabytes, base: await bench.yardstick(json, sources), bytesALine: log.bytesALine };
 }
 
 /** Measures a workload once in a run, however many suites ask. */
@@ -64,9 +64,8 @@ export const throughputOf = (bench, lab, name, lines) =>
 const rowOf = (name) => async (bench, lab) => {
   const { goal = AWKWARD_GOAL, share = 1, sources = 1 } = WORKLOADS[name];
   const lines = Math.ceil(bench.scaled() * share);
-  const { cpu, megabytes, json, bytesALine } = await throughputOf(bench, lab, name, lines);
-  const ratio = cpu / (await bench.yardstick(json, sources));
-  return [bytesALine, perMillion(cpu, lines * sources), atMost(goal, ratio), megabytes];
+  const { cpu, megabytes, base, bytesALine } = await throughputOf(bench, lab, name, lines);
+  return [bytesALine, perMillion(cpu, lines * sources), atMost(goal, cpu / base), megabytes];
 };
 
 export default {
