@@ -113,3 +113,16 @@ test('the receiver prints a repeated notification once', async ({ lab }) => {
   expect(await run.stop()).toBe(0);
   expect(jsonLines(run.out)).toEqual([{ id: 'a' }, { id: 'b' }]);
 });
+
+test('parse prints each record of a long log once, in order, less what is absent', async ({ lab }) => {
+  await lab.configure();
+  const rows = range(5000).map((i) => (i % 2 ? { msg: `"${i}"` } : { level: 'warn' }));
+  lab.log(...rows);
+  const _file = lab.path('logs/app.log');
+  const entryOf = (row) => ({
+    ...(row.msg ? { message: row.msg } : { level: 'WARN' }),
+    fields: { ...row, _file },
+    plainText: JSON.stringify(row),
+  });
+  expect((await lab.run(['parse'])).out).toBe(lines(rows.map(entryOf)));
+});

@@ -54,7 +54,7 @@ async function run(test: LoadedTest, { sources, rules }: Config): Promise<string
   // The last check lets every line through, so that the counts of trouble are complete.
   const plan = { ...job.plan, checks: [...job.plan.checks, { after: '1970-01-01' }], ticks: true };
   const logFormat = test.files ? job.logFormat : { ...job.logFormat, encoding: undefined };
-  const reading = new Reading({ ...job, logFormat, plan });
+  const reading = new Reading({ ...job, logFormat, plan }, false, { dense: true });
   const batches: Notification[][] = [];
   let newest = -Infinity;
   for await (const epoch of reading.epochs(test.files ?? sourceOf(test))) {

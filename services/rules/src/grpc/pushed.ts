@@ -11,9 +11,7 @@ export function epochOfPushed(logEntries: LogEntry[], job: Job, now: number): Re
   parsers.set(job, parser);
   const epoch = emptyEpoch(now);
   for (const entry of logEntries) {
-    const values = new Map(Object.entries(entry.customFields));
-    for (const field of MAPPED_FIELDS) if (entry[field]) values.set(field, entry[field]);
-    const record = parser.parse(entry.plainText || entry.message, values, now);
+    const record = parser.parse(entry.plainText || entry.message, fieldsOf(entry), now);
     const dated = isDated(record, now);
     const time = dated ? record.time : now;
     if (!dated) epoch.counts.undated++;
@@ -25,11 +23,19 @@ export function epochOfPushed(logEntries: LogEntry[], job: Job, now: number): Re
   return epoch;
 }
 
+function fieldsOf(entry: LogEntry): Map<string, string> {
+  const { customFields } = entry;
+  const fields = new Map<string, string>();
+  for (const name in customFields) fields.set(name, customFields[name]!);
+  for (const name of MAPPED_FIELDS) if (entry[name]) fields.set(name, entry[name]);
+  return fields;
+}
+
+/** About the bytes that an entry holds while it waits for its commit. */
 export function weightOf(entry: LogEntry): number {
-  const texts = [
-    entry.plainText,
-    ...MAPPED_FIELDS.map((field) => entry[field]),
-    ...Object.entries(entry.customFields).flat(),
-  ];
-  return texts.reduce((sum, { length }) => sum + length, 100);
+  const { customFields } = entry;
+  let weight = 100 + entry.plainText.length;
+  for (const name of MAPPED_FIELDS) weight += entry[name].length;
+  for (const name in customFields) weight += name.length + customFields[name]!.length;
+  return weight;
 }
