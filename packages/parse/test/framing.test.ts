@@ -8,6 +8,28 @@ const texts = (format, content) => read(format, content).map(({ plainText }) => 
 const at = (seconds) => new Date(Date.parse(TEN) + 1000 * seconds).toISOString();
 const docker = (log, more = {}) => JSON.stringify({ log, stream: 'stdout', ...more, time: TEN });
 
+test('usual and odd lines in any order are split as a plain split would, and the filter finds each match', () => {
+  const usual = fc.nat(70).map((count) => Array(count).fill('abc'));
+  const odd = fc
+    .constantFrom('', ' \t', ' hit', 'hit', '\ufeffhit', '\uff21', `hit${'x'.repeat(20)}`)
+    .map((line) => [line]);
+  const logs = fc.array(fc.oneof(usual, odd, odd)).map((runs) => ['first', ...runs.flat()]);
+  const format = { logType: 'TEXT', maxRecordBytes: 16 };
+  const sieves = [undefined, [{ field: 'plainText', contains: ['hit'] }]].map((checks) =>
+    sieveOf(format, ['plainText'], checks),
+  );
+  fc.assert(
+    fc.property(logs, fc.constantFrom('\n', '\r\n'), (lines, end) => {
+      const records = lines.filter((line) => line.trim()).map((line) => line.replace('\ufeff', '').slice(0, 16));
+      const [all, hits] = sieves.map((sieve) =>
+        decode(sieve, lines.join(end) + end).entries.map(({ values }) => values[0]),
+      );
+      expect(all).toEqual(records);
+      expect(hits).toEqual(records.filter((line) => line.includes('hit')));
+    }),
+  );
+});
+
 test('lines that start no record join the one before, with the blank lines between', () => {
   expect(texts(MULTILINE, ' orphan\r\na\r\n\r\n b\r\n\r\nc\n')).toEqual([' orphan', 'a\n\n b', 'c']);
 });

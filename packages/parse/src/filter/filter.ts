@@ -69,11 +69,16 @@ function searchStarts({ text, starts }: Block, regex: RegExp): number[] {
   return found;
 }
 
+/** The way to the record of a far match is taken in steps of so many records. */
+const STRIDE = 32;
+
 function search({ text, starts, ends }: Block, regex: RegExp): number[] {
   const found: number[] = [];
   for (let i = 0; i < starts.length; i++) {
     regex.lastIndex = starts[i]!;
-    const at = regex.exec(text)?.index ?? Infinity;
+    const at = regex.exec(text)?.index;
+    if (at === undefined) break;
+    while (i + STRIDE < ends.length && ends[i + STRIDE]! < at) i += STRIDE;
     while (i < ends.length && ends[i]! < at) i++;
     if (i < ends.length) found.push(i);
   }

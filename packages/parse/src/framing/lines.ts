@@ -24,6 +24,32 @@ interface Options {
   loneCr: boolean;
 }
 
+/**
+ * Adds lines after the first `count`, up to one that may be blank, have a byte order mark or be too long, and gives the
+ * new count. On its own, this loop is compiled once and keeps its values in registers.
+ */
+function addUsualLines(
+  bytes: Buffer,
+  text: string,
+  from: number,
+  limit: number,
+  starts: number[],
+  ends: number[],
+  count: number,
+): number {
+  let added = count;
+  for (let start = from; start < text.length; added++) {
+    const first = bytes[start]!;
+    if (first <= 32 || first === 0xef) break;
+    const end = text.indexOf('\n', start);
+    if (end - start > limit) break;
+    starts[added] = start;
+    ends[added] = bytes[end - 1] === CR ? end - 1 : end;
+    start = end + 1;
+  }
+  return added;
+}
+
 /** Splits one part's bytes into lines, wherever its chunks happen to end. */
 export class LineSplitter {
   readonly limit: number;
@@ -135,6 +161,10 @@ export class LineSplitter {
     const ends: number[] = new Array(room);
     let count = 0;
     for (let start = 0, next = 0; start < text.length; start = next) {
+      const usual = addUsualLines(bytes, text, start, limit, starts, ends, count);
+      if (usual > count) start = text.indexOf('\n', ends[usual - 1]) + 1;
+      count = usual;
+      if (start === text.length) break;
       let end = text.indexOf('\n', start);
       next = end + 1;
       if (bytes[start] === 0xef) {
