@@ -17,12 +17,13 @@ const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10, items: 1100 }
 export class Merge {
   #source: Source;
   #now: () => number;
+  /** With no bound of its own, an epoch ends with a chunk, once it has read half a chunk's worth. */
   #most: { chunk: number; epoch: number };
   #heap = new Heap<Part>(comesBefore);
   #members = new Set<Part>();
 
   constructor(source: Source, now: () => number, batchBytes?: number) {
-    this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ?? EPOCH_BYTES };
+    this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ? Infinity : EPOCH_BYTES };
     this.#source = source;
     this.#now = now;
   }
@@ -45,11 +46,13 @@ export class Merge {
   async fill(epoch: ReadEpoch, moved: Set<Part>, packer?: Packer): Promise<void> {
     const closesAt = this.#now() + EPOCH_MILLIS;
     let bytes = 0;
+    let loaded = 0;
     for (let part = this.#heap.pop(); part; part = this.#heap.pop()) {
       let full: boolean;
       if (part.head) {
         bytes += part.release(epoch, this.#heap.peek(), this.#most.epoch - bytes);
-        full = bytes >= this.#most.epoch && !(part.table && part.head);
+        const isBatch = this.#most.epoch === Infinity && !part.head && 2 * loaded >= this.#most.chunk;
+        full = isBatch || (bytes >= this.#most.epoch && !(part.table && part.head));
         const packed = packer?.pack(epoch);
         if (packed !== undefined) {
           bytes = packed;
@@ -69,6 +72,7 @@ export class Merge {
         const now = this.#now();
         if (chunk.bytes.length > 0 || chunk.table) epoch.reach = 'end';
         if (chunk.gap) epoch.gap = true;
+        loaded += chunk.bytes.length;
         part.load(chunk, now, epoch);
         full = now >= closesAt || chunk.table?.closesEpoch === true;
       }

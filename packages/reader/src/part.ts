@@ -121,7 +121,10 @@ export class Part {
     this.load({ bytes: Buffer.alloc(0), position: at, fields, last: true }, now, epoch);
   }
 
-  /** Moves the head into the epoch, and the items after it that come before `rival`'s. Stops past `room` bytes, and returns how many they weigh. */
+  /**
+   * Moves the head into the epoch, and the items after it that come before `rival`'s. Stops past `room` bytes, and returns
+   * how many they weigh. With endless room they are not weighed.
+   */
   release(epoch: ReadEpoch, rival: Part | undefined, room: number): number {
     const { items } = this.#chunk!;
     const { entries } = epoch;
@@ -129,6 +132,7 @@ export class Part {
     const winsTies = !rival || this.name < rival.name;
     // What a table's chunk holds depends on the plan, so no position counts records into one.
     const most = this.table ? Infinity : room;
+    const weighs = room < Infinity;
     let next = this.#next;
     let newest = epoch.newestTime ?? -Infinity;
     let bytes = 0;
@@ -136,7 +140,7 @@ export class Part {
     do {
       const item = items[next++]!;
       const { time, values } = item;
-      for (let i = 0; i < values.length; i++) bytes += 4 + (values[i]?.length ?? 0);
+      if (weighs) for (let i = 0; i < values.length; i++) bytes += 4 + (values[i]?.length ?? 0);
       if (item.wanted) entries.push(item);
       if (time > newest) newest = time;
     } while (

@@ -18,7 +18,7 @@ export interface ReaderOptions {
   now?: () => number;
   /** Parses every record in full. The fast path is tested against this. */
   plain?: boolean;
-  /** The size of chunks and epochs. Where no epoch costs a commit, small ones let entries die before they are copied. */
+  /** The size of chunks, and about what an epoch reads. Where no epoch costs a commit, small ones let entries die before they are copied. */
   batchBytes?: number;
   /** Gives entries in their wire form, in batches of at most `maxEntries`. `alone`: no other reader feeds the alerts. */
   columns?: { maxEntries: number; alone: boolean };

@@ -21,7 +21,8 @@ test('whatever the chunks, epochs and restarts, a backlog in several parts reads
       parts,
       sizes,
       fc.uniqueArray(fc.nat(40), { size: 'medium' }),
-      async (rowsByPart, sizes, crashesAt) => {
+      fc.constantFrom(undefined, 4096),
+      async (rowsByPart, sizes, crashesAt, batchBytes) => {
         const expected = [];
         const texts = rowsByPart.map((rows) => {
           let time = 0;
@@ -36,6 +37,7 @@ test('whatever the chunks, epochs and restarts, a backlog in several parts reads
         const got = await readAll({ ...texts }, jobOf(), {
           sizes,
           step: 40,
+          batchBytes,
           crashes: (epoch) => crashesAt.includes(epoch),
         });
         expect(got.entries).toEqual(expected.sort((a, b) => a.time - b.time));
@@ -51,6 +53,14 @@ test('an epoch closes at 2 MiB, in the middle of a chunk, and a restart there re
   expect(got.epochs[0].entries.length).toBeLessThan(2100);
   expect(got.epochs[0].positions.text.skip).toBeGreaterThan(0);
   expect(timesOf(got)).toEqual(Array.from({ length: 5000 }, (_, i) => i));
+});
+
+test('with batchBytes, a full chunk ends an epoch, and a short one is read on to the end', async () => {
+  const text = Array.from({ length: 1000 }, (_, i) => at(i, E)).join('');
+  const { epochs } = await readAll({ text }, jobOf(), { batchBytes: 4096 });
+  expect(epochs.filter(({ entries }) => entries.length > 0)).toHaveLength(Math.ceil(text.length / 4096));
+  const short = await readAll({ text: at(0, E) }, jobOf(), { batchBytes: 4096 });
+  expect(short.epochs.map(({ reach }) => reach)).toEqual(['end']);
 });
 
 test('records that the filter skips still give the first and the newest time', async () => {

@@ -61,9 +61,9 @@ export function memorySource(texts, { finite = false, sizes = [Infinity] } = {})
 }
 
 /** Reads to the end. After each epoch for which `crashes` says so, a new reader goes on from what was committed. */
-export async function readAll(texts, job, { sizes, crashes = () => false, plain, step = 0 } = {}) {
+export async function readAll(texts, job, { sizes, crashes = () => false, plain, step = 0, batchBytes } = {}) {
   let now = T0 + 86_400_000;
-  const options = { finite: true, bell: new Bell(), plain, now: () => (now += step) };
+  const options = { finite: true, bell: new Bell(), plain, batchBytes, now: () => (now += step) };
   const positions = {};
   const open = () =>
     Reader.open(memorySource(texts, { finite: true, sizes }), job, JSON.parse(JSON.stringify(positions)), options);
