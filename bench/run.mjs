@@ -63,10 +63,11 @@ async function cleanUp() {
 }
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cleanUp().finally(() => process.exit(1)));
 
+/** `work` returns the goals that it missed. */
 async function attempt(name, work) {
   lab = new Lab();
   try {
-    await work();
+    missed.push(...(await work()).map((miss) => `${name}: ${miss}`));
   } catch (error) {
     const isSkip = error instanceof Skip;
     (isSkip ? skipped : failed).push(`${name}: ${error.message.split('\n')[0]}`);
@@ -85,10 +86,9 @@ for (const [name, workloads] of chosen) {
   else {
     const table = new Table(suite.columns, workloads);
     for (const workload of workloads) {
-      await attempt(`${name} ${workload}`, async () => {
-        const misses = table.print(workload, await suite.workloads[workload](bench, lab));
-        missed.push(...misses.map((miss) => `${name} ${workload}: ${miss}`));
-      });
+      await attempt(`${name} ${workload}`, async () =>
+        table.print(workload, await suite.workloads[workload](bench, lab)),
+      );
     }
   }
   console.log(`(${secondsSince(start)} s)\n`);

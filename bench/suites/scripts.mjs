@@ -1,4 +1,5 @@
-// The suites that are scripts of their own, with their own tables. Each exits with 1 on a wrong result or a missed goal.
+// The suites that are scripts of their own, with their own tables. Each throws on a wrong result, and exits with 1
+// on a missed goal.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { ROOT } from '../../tests/support/lab.mjs';
@@ -6,18 +7,28 @@ import { findPostgres } from '../../tests/support/postgres.mjs';
 import { need, Skip } from '../support/bench.mjs';
 import { syslogNgRoot } from '../support/peers.mjs';
 
+/** Returns the goals missed. */
 async function script(name, args, env) {
-  const options = { stdio: 'inherit', env: { ...process.env, ...env } };
-  const [code] = await once(spawn(process.execPath, [`${ROOT}/bench/${name}.mjs`, ...args], options), 'exit');
-  if (code !== 0) throw new Error('a wrong result or a missed goal: see its output above');
+  const options = { stdio: ['ignore', 'inherit', 'pipe'], env: { ...process.env, ...env } };
+  const child = spawn(process.execPath, [`${ROOT}/bench/${name}.mjs`, ...args], options);
+  const [chunks, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
+  const errors = Buffer.concat(chunks).toString();
+  process.stderr.write(errors);
+  if (code === 0) return [];
+  // Node signs off with its version after an uncaught error.
+  if (code === 1 && !errors.includes(`Node.js ${process.version}`)) return ['see the ratios in its table'];
+  throw new Error(/^\w*Error.*/m.exec(errors)?.[0] ?? `it ended with ${code ?? child.signalCode}`);
 }
 
 export default {
   network: {
     about: 'HTTP and syslog over TCP, beside a file and syslog-ng. bench/network.mjs names its workloads',
     async run(bench, workloads) {
-      await script('network', [bench.scaled(2_000_000), ...workloads], { SYSLOG_NG: syslogNgRoot() || '' });
+      const misses = await script('network', [bench.scaled(2_000_000), ...workloads], {
+        SYSLOG_NG: syslogNgRoot() || '',
+      });
       if (!syslogNgRoot()) throw new Skip('its syslog-ng rows need the Debian package syslog-ng-core');
+      return misses;
     },
   },
   kafka: {
