@@ -229,3 +229,10 @@ test('a metric group that keeps matching holds no lines from before its window',
   feed(engine, [...range(7).map((i) => fail(40 * i, 'a')), [243, 'other']]);
   expect(`${Buffer.concat([...engine.snapshot()])}`.match(/fail@\d+/g)).toEqual(['fail@200', 'fail@240']);
 });
+
+test('a metric group whose next match is waiting stays, as it does after a restore', () => {
+  const metric = { fn: 'distinct', field: 'message', gt: 9 };
+  const engine = new Engine(spec({ a: { ...pairs, type: 'metric', metric } }, rules));
+  feed(engine, [fail(0, 'a'), fail(62, 'a'), [63.5, 'other']]);
+  expect([engine, Engine.restore(engine.snapshot(), [])].map((one) => one.stats().groups)).toEqual([1, 1]);
+});

@@ -157,7 +157,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const readyAt = isSpike ? Math.max(lowReadyAt, start + 2 * window) : lowReadyAt;
     const due = now < readyAt ? readyAt : judge(id, series, now);
     const isSpent = isGrouped && !low && isEmpty && !series.holds && series.status === 'quiet';
-    if (isSpent && now >= readyAt) counts.close(id);
+    if (isSpent && now >= readyAt && counts.waiting(id) === 0) counts.close(id);
     else groups.wake(id, Math.min(roundUp(due), forgetAt));
   }
 
