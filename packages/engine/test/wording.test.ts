@@ -111,3 +111,9 @@ test('a template does not pass off a forgotten group as one that has recovered',
     'h1 is silent (no longer watched: no entries for 1m)',
   ]);
 });
+
+test('a metric shows lines of a burst that arrives newest first', () => {
+  const alert = { type: 'metric', timeWindowMillis: 10_000, metric: { fn: 'count', gte: 20 } };
+  const burst = Array.from({ length: 20 }, (_, i) => [(99 - i) / 100, 'x']);
+  expect(replay(alert, {}, burst, 2)[0].data[0].logs).toEqual(['x@0.81', 'x@0.82', 'x@0.83', 'x@0.84', 'x@0.85']);
+});

@@ -90,12 +90,14 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     if (time > groups.seen[id]! || (count + counts.before(id) === weight && !groups.states[id])) groups.seen[id] = time;
     context.tickAt(next * every);
     if (step < next - 1) groups.wake(id, next * every);
-    if (!needsSeries && (match.line === undefined || count < linesFrom)) return;
+    // Those that wait count too: they may have arrived first, and lost their lines.
+    const isShown = match.line !== undefined && count + counts.waiting(id) >= linesFrom;
+    if (!needsSeries && !isShown) return;
     const series = seriesOf(id, time);
     if (time < next * every - window) return;
     const value = ofField ? ofField.read(match.values[0]) : Number(match.rules.length > 1);
     if (!Number.isNaN(value)) series.aggregate?.add(value, step);
-    if (match.line !== undefined && count >= linesFrom && explains(value)) {
+    if (isShown && explains(value)) {
       series.lines ??= [];
       const { lines } = series;
       lines.push(context.keep(match));
