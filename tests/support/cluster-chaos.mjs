@@ -70,14 +70,16 @@ export const BLOWS = {
     await postgres.start();
     await recovered();
   },
-  async 'add two, and stop two'({ cluster, recovered, pick }) {
+  async 'add two, and stop two'({ cluster, recovered, pick, strike }) {
     await Promise.all([cluster.add('rules'), cluster.add('ingest')]);
     await recovered();
     await cluster.formed();
+    const recoveredAgain = strike();
     for (const victim of [pick('rules'), pick('ingest')]) {
       victim.signal('SIGTERM');
       if ((await victim.run.exit) !== 0) throw new Error(`a stop failed: ${victim.run.err}`);
     }
+    await recoveredAgain();
   },
 };
 
@@ -109,15 +111,17 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
     for (const blow of blows) {
       await cluster.formed();
       await sleep(1000 + random() * 1000);
-      const struckAt = performance.now();
-      // Past what may have been on its way at the blow.
-      const goals = SOURCES.map((name) => START + writers[name].written + linesPerSecond / 4 - DISORDER);
-      const isPast = async (name, i) => Date.parse((await cluster.source(name))?.clock) > goals[i];
-      const recovered = async () => {
-        await until(`recovery from "${blow}"`, async () => (await Promise.all(SOURCES.map(isPast))).every(Boolean));
-        takeovers.push({ blow, seconds: (performance.now() - struckAt) / 1000 });
+      const strike = () => {
+        const struckAt = performance.now();
+        // Past what may have been on its way at the blow.
+        const goals = SOURCES.map((name) => START + writers[name].written + linesPerSecond / 4 - DISORDER);
+        const isPast = async (name, i) => Date.parse((await cluster.source(name))?.clock) > goals[i];
+        return async () => {
+          await until(`recovery from "${blow}"`, async () => (await Promise.all(SOURCES.map(isPast))).every(Boolean));
+          takeovers.push({ blow, seconds: (performance.now() - struckAt) / 1000 });
+        };
       };
-      await BLOWS[blow]({ cluster, postgres, recovered, pick });
+      await BLOWS[blow]({ cluster, postgres, recovered: strike(), pick, strike });
     }
     await cluster.formed();
   } finally {

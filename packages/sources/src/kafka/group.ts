@@ -112,7 +112,8 @@ export class KafkaGroup implements Group<number> {
 
   async #run(): Promise<void> {
     const { signal } = this.#closing;
-    // Once the session has ended, the others have the share. A connection that hangs must not hide that.
+    // Once the session has ended, the others have the share. A connection that hangs must not hide that. During a
+    // rebalance, though, the coordinator may itself keep an answer back for as long as a session.
     const watch = setInterval(() => {
       if (!this.#share || performance.now() - this.#heardAt < SESSION_MILLIS * (this.#generation ? 1 : 2)) return;
       this.#generation = undefined;
@@ -129,6 +130,8 @@ export class KafkaGroup implements Group<number> {
       } catch (error) {
         this.#link?.close();
         this.#link = undefined;
+        // The coordinator may still hold a request under this id, and librdkafka's does not survive a second.
+        if (this.#generation === undefined) this.#memberId = '';
         await pause(Math.min(this.#troubles.group.failed(error, triedAt), RETRY_MILLIS.most), signal);
       }
     }
@@ -157,6 +160,7 @@ export class KafkaGroup implements Group<number> {
     const { errorCode, generationId, memberId, leaderId, members } = joined;
     if (errorCode === 0 || errorCode === MEMBER_ID_REQUIRED) this.#memberId = memberId;
     if (errorCode === MEMBER_ID_REQUIRED || !this.#isWell(joined)) return;
+    this.#heardAt = performance.now();
     if (members.length > 1) await pause(LEADER_PAUSE_MILLIS, this.#closing.signal);
     const askedAt = performance.now();
     const request = { groupId, generationId, memberId, groupAssignment: memberId === leaderId ? assign(members) : [] };
@@ -185,6 +189,7 @@ export class KafkaGroup implements Group<number> {
     if (code === 0) return true;
     if (![ILLEGAL_GENERATION, UNKNOWN_MEMBER, REBALANCING].includes(code)) throw new Error(describeCode(code));
     if (code === UNKNOWN_MEMBER) this.#memberId = '';
+    this.#heardAt = performance.now();
     this.#generation = undefined;
     return false;
   }
