@@ -145,11 +145,12 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
     await cluster.settled(written, name);
     const { read, late } = await cluster.source(name);
     Object.assign(result, { written: result.written + written, read: result.read + read, late: result.late + late });
-    const env = { INGEST_PORT: 1, RULES_PORT: 1, GATEWAY_PORT: 1, GRPC_PORT: 1 };
+    const env = { INGEST_PORT: 1, RULES_PORT: 2, GATEWAY_PORT: 3, GRPC_PORT: 4 };
     const replay = await lab.run(
       ['replay', '--json', '--source', name, ...(name === 'topic' ? ['produced.log'] : [])],
       { env },
     );
+    if (replay.code !== 0) throw new Error(`the replay failed: ${replay.err}`);
     result.replayed.push(...jsonLines(replay.out));
   }
   return {
