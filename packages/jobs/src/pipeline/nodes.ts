@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { messageOf } from '@logbuddy/base';
+import { messageOf, tildeProblem } from '@logbuddy/base';
 import { compileRegex } from '@logbuddy/checks';
 import { isTree } from '@logbuddy/config';
 import { AS_WRITTEN } from '@logbuddy/parse';
@@ -64,6 +64,8 @@ function fileSink(building: Building): Step | undefined {
   const { dir, files } = building.shared;
   const name = argsOf(building, 'the file to append to');
   if (!name) return undefined;
+  const problem = tildeProblem(name);
+  if (problem) return void building.fault(problem, 'args');
   const path = resolve(dir, name);
   if (!files.has(path)) files.set(path, []);
   return collect(building.slot('plainText'), files.get(path)!);

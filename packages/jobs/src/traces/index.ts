@@ -1,15 +1,16 @@
 import type { Entry } from '@logbuddy/checks';
 import type { Job } from '@logbuddy/config';
+import { NO_TIME } from '@logbuddy/parse';
 import { jobOf, PARSED } from '../job.ts';
 import type { Assembler } from './assembler.ts';
-import { FIELDS, LINE, readTime, spanOf, TRACE } from './lines.ts';
+import { FIELDS, LINE, spanOf, TRACE } from './lines.ts';
 
 export * from './assembler.ts';
 
 export function traceJob(encoding?: string): Job {
   return jobOf(
     { logType: 'CUSTOM', fullLogEntryRegex: LINE, defaultFields: { timestamp: 'end' }, encoding },
-    { fields: [...FIELDS, 'parseError'], checks: [PARSED], ticks: false },
+    { fields: [...FIELDS, NO_TIME, 'parseError'], checks: [PARSED], ticks: false },
   );
 }
 
@@ -22,7 +23,7 @@ export function addSpans(entries: Entry[], assembler: Assembler): string[] {
   for (let i = 0; i < entries.length; i++) {
     const { time, values } = entries[i]!;
     const span = spanOf(values);
-    if (Number.isNaN(span.startTime + readTime(span.end))) refused.push(span.line);
+    if (Number.isNaN(span.startTime) || values[FIELDS.length] !== undefined) refused.push(span.line);
     else assembler.add(values[TRACE]!, span, time);
   }
   return refused;

@@ -15,7 +15,7 @@ export const LINE = [
 export const FIELDS = ['plainText', 'start', 'end', 'trace', 'service', 'caller', 'span'];
 export const TRACE = FIELDS.indexOf('trace');
 
-export const readTime = utcReader();
+const readTime = utcReader();
 
 /** `values` are those of `FIELDS`. */
 export function spanOf(values: readonly (string | undefined)[]): Span {
