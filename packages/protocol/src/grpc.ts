@@ -47,7 +47,6 @@ export interface Report {
 
 export interface Assignment {
   revisions: Record<string, string>;
-  reloadId?: string;
   clusterJson?: string;
   stopped?: string[];
   keyDigest?: string;

@@ -86,13 +86,15 @@ export class Reader {
   /** Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. */
   async next(signal: AbortSignal): Promise<ReadEpoch | undefined> {
     const tickMillis = this.#job.plan.ticks ? POLL_MILLIS : RARE_TICK_MILLIS;
+    let open: ReadEpoch | undefined;
     for (;;) {
       await pause(this.#notBefore - this.#now(), signal);
       if (signal.aborted) return undefined;
       const startedAt = this.#now();
-      const epoch = await this.#read(startedAt);
+      const [wasDrained, readBefore] = [this.#merge.drained, open?.counts.read ?? 0];
+      const epoch = await this.#read(open ?? emptyEpoch(startedAt), startedAt);
       const busy = this.#moved.size > 0 || this.#mustCommit || !this.#merge.drained;
-      const quiet = epoch.counts.read === 0 && !epoch.gap && this.#merge.drained && this.#holding.size === 0;
+      const quiet = epoch.counts.read === readBefore && !epoch.gap && this.#merge.drained && this.#holding.size === 0;
       if (!quiet || this.poll?.error) this.#idleFrom = this.#now() + this.#job.idleMillis;
 
       if (this.#options.finite) {
@@ -101,6 +103,12 @@ export class Reader {
         continue;
       }
       const paused = this.#merge.drained && this.#planPause(startedAt);
+      const waitMillis = this.#closedAt + POLL_MILLIS - this.#now();
+      open = wasDrained && !paused && waitMillis > 0 && this.#canWait(epoch) ? epoch : undefined;
+      if (open) {
+        await this.#options.bell.wait(waitMillis, signal);
+        continue;
+      }
       const isAwaited = this.#options.shared && startedAt - this.#closedAt >= 0.8 * POLL_MILLIS;
       if (busy || isAwaited || startedAt - this.#idleFrom >= tickMillis) {
         epoch.idleMillis = Math.max(0, startedAt - this.#idleFrom);
@@ -111,8 +119,13 @@ export class Reader {
     }
   }
 
-  async #read(now: number): Promise<ReadEpoch> {
-    const epoch = emptyEpoch(now);
+  /** A commit costs as much as ten thousand lines, and one with no entry is in no hurry: more may join it. */
+  #canWait({ counts, entries, packed, reach }: ReadEpoch): boolean {
+    const isEmpty = counts.read > 0 && entries.length === 0 && packed === undefined;
+    return isEmpty && reach === 'end' && this.#source.patient === true;
+  }
+
+  async #read(epoch: ReadEpoch, now: number): Promise<ReadEpoch> {
     this.poll = await this.#source.poll();
     for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
     await this.#merge.fill(epoch, this.#moved, this.#packer);

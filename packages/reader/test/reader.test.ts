@@ -83,7 +83,7 @@ async function live(texts, job) {
   const world = { now: T0, source: memorySource(texts) };
   const bell = Object.assign(new Bell(), {
     async wait(millis) {
-      world.now += millis;
+      world.now += world.wake?.() ?? millis;
     },
   });
   const reader = await Reader.open(world.source, job, undefined, { finite: false, bell, now: () => world.now });
@@ -108,6 +108,25 @@ test('idle time is reported only once the source has been quiet for idleMillis, 
   expect(await world.next()).toMatchObject({ idleMillis: 0 });
   world.source.error = undefined;
   expect((await world.next()).idleMillis).toBeLessThan(1000);
+});
+
+test('lines that match nothing gather for a quarter of a second, and the first that matches does not wait', async () => {
+  const texts = { log: at(0) };
+  const world = await live(texts, jobOf());
+  world.source.patient = true;
+  await world.next();
+  const start = world.now;
+  texts.log += at(1);
+  expect(await world.next()).toMatchObject({ counts: { read: 1 }, newestTime: T0 + 1, reach: 'end' });
+  expect(world.now - start).toBe(250);
+
+  texts.log += at(2);
+  world.wake = () => {
+    texts.log += at(3, E);
+    return 30;
+  };
+  expect(await world.next()).toMatchObject({ counts: { read: 2 }, firstTime: T0 + 2, entries: [{ time: T0 + 3 }] });
+  expect(world.now - start).toBe(250 + 25 + 30);
 });
 
 test('a half-written line waits for its end, and goes out once it has been quiet', async () => {

@@ -124,6 +124,8 @@ export interface Source {
   readonly membership?: Membership;
   /** How long a trickle of records gathers for one commit, where that is not the usual 25 ms. */
   readonly gatherMillis?: number;
+  /** It can be read again, and nothing waits for its commits. */
+  readonly patient?: boolean;
   /** How long a part is quiet before its last line goes out with no line end. */
   readonly partialLineMillis: number;
 }

@@ -22,6 +22,7 @@ export type FollowOptions = Partial<FileOptions> & { partialLineMillis: number; 
 /** Follows the files of a location. Scans find out what has happened to them, and watch events hasten a look. */
 export class Follower implements Source {
   readonly partialLineMillis: number;
+  readonly patient = true;
   readonly #location: Location;
   readonly #options: FollowOptions;
   readonly #now: () => number;

@@ -52,7 +52,7 @@ const addressIn = (reader: string) => reader.split(' ')[0]!;
 
 /** The ingest services of a cluster. Each attaches to every rule service, which chooses its own sources' readers. */
 export class Readers {
-  assignment: Assignment = { revisions: {}, reloadId: '' };
+  assignment: Assignment = { revisions: {} };
   #situation: () => Situation;
   #attached = new Map<Member, { report?: Report; silent: number; told?: string }>();
   #grants = new Map<string, Grant>();
