@@ -18,6 +18,9 @@ export const NO_TIME = '\0time';
 export const AS_WRITTEN = '\0written:';
 export const AROUND_LEVEL = new RegExp(`^${LEVEL_PADDING}|${LEVEL_PADDING}$`, 'g');
 
+/** An object that inherits from this takes `__proto__` as a key like any other, and is quicker than one with no prototype. */
+const NO_KEYS = Object.create(null);
+
 /** A record while its fields are being worked out. */
 export interface Draft {
   text: string;
@@ -150,9 +153,10 @@ export class Getters {
     });
     return (draft) => {
       const parsed = draft.error ?? this.#format.parse(draft.text);
-      const leaves = typeof parsed === 'string' ? [] : parsed.leaves();
-      const more = added.map(([name, get]) => [name, get(draft)]);
-      return JSON.stringify({ ...Object.fromEntries([...leaves, ...more]), ...draft.source });
+      const all: Record<string, string | undefined> = Object.create(NO_KEYS);
+      for (const [name, text] of typeof parsed === 'string' ? [] : parsed.leaves()) all[name] = text;
+      for (const [name, get] of added) all[name] = get(draft);
+      return JSON.stringify(Object.assign(all, draft.source));
     };
   }
 }

@@ -19,10 +19,13 @@ export function lookUp(object: JsonObject, name: string): unknown {
   return undefined;
 }
 
-export function leafNames(object: JsonObject, prefix = ''): string[] {
-  return Object.entries(object).flatMap(([key, value]) =>
-    isObject(value) ? leafNames(value, `${prefix}${key}.`) : [prefix + key],
-  );
+export function leafNames(object: JsonObject, prefix = '', names: string[] = []): string[] {
+  for (const key of Object.keys(object)) {
+    const value = object[key];
+    if (isObject(value)) leafNames(value, `${prefix}${key}.`, names);
+    else names.push(prefix + key);
+  }
+  return names;
 }
 
 const LONG_INTEGER = /^-?\d{16,}$/;

@@ -45,10 +45,12 @@ class JsonFields implements Fields {
   }
 
   leaves(): [string, string][] {
-    return leafNames(this.#object).flatMap((name) => {
+    const leaves: [string, string][] = [];
+    for (const name of leafNames(this.#object)) {
       const text = this.get(name);
-      return text === undefined ? [] : [[name, text]];
-    });
+      if (text !== undefined) leaves.push([name, text]);
+    }
+    return leaves;
   }
 }
 
