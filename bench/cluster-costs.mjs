@@ -6,8 +6,9 @@ import { startKafka } from '../tests/support/brokers/kafka.mjs';
 import { Cluster } from '../tests/support/cluster.mjs';
 import { Lab, range, until } from '../tests/support/lab.mjs';
 import { startPostgres } from '../tests/support/postgres.mjs';
+import { Log } from './support/log.mjs';
 import { median } from './support/measure.mjs';
-import { SELECTIVE, webRows, writeWebLog } from './support/web-log.mjs';
+import { SELECTIVE, webRows } from './support/web-log.mjs';
 
 const only = process.argv[2];
 const [lines = 1_200_000, runs = 3] = process.argv.slice(3).map(Number);
@@ -59,7 +60,7 @@ async function inLab(work) {
 
 async function compareStores(postgres, scratch) {
   const table = {};
-  writeWebLog(scratch.path('web.log'), lines);
+  new Log(lines, { seed: 1, minutes: Infinity }).write(scratch.path('web.log'));
   for (const [name, alerts] of Object.entries(LOADS)) {
     const cost = (store) =>
       inLab(async (lab) => {

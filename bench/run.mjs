@@ -9,8 +9,12 @@ import delivery from './suites/delivery.mjs';
 import engine from './suites/engine.mjs';
 import formats from './suites/formats.mjs';
 import idle from './suites/idle.mjs';
+import jobs from './suites/jobs.mjs';
+import kafka from './suites/kafka.mjs';
 import latency from './suites/latency.mjs';
+import network from './suites/network.mjs';
 import peers from './suites/peers.mjs';
+import posts from './suites/posts.mjs';
 import scaling from './suites/scaling.mjs';
 import scripts from './suites/scripts.mjs';
 import sources from './suites/sources.mjs';
@@ -21,8 +25,8 @@ import { choose, readOptions } from './support/options.mjs';
 import { Table } from './support/table.mjs';
 
 const SUITES = {
-  ...{ throughput, peers, scaling, formats, alerts, sources, tables },
-  ...{ commands, idle, latency, delivery, engine, ...scripts },
+  ...{ throughput, peers, scaling, formats, alerts, sources, network, posts, kafka, tables },
+  ...{ commands, jobs, idle, latency, delivery, engine, ...scripts },
 };
 
 const OPTIONS = {

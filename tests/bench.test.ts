@@ -20,6 +20,8 @@ test('a workload of each suite gives its row', async ({ lab }) => {
     formats: ['utf-16'],
     alerts: ['absence'],
     sources: ['grpc', 'otlp-protobuf'],
+    network: ['http-gzip', 'tcp-counted'],
+    posts: ['paused'],
     tables: ['iceberg'],
     commands: ['pipeline', 'traffic'],
     idle: ['one-file'],

@@ -1,9 +1,7 @@
+import { SAME_MEMORY } from '../support/measure.mjs';
 import { atMost } from '../support/table.mjs';
 import { TABLE_ROWS, tableCostOf } from './tables.mjs';
 import { throughputOf } from './throughput.mjs';
-
-/** The same memory, give or take when the garbage is collected. */
-const SAME_MEMORY = 1.25;
 
 const rowOf = (costOf, name, full) => async (bench, lab) => {
   const lines = bench.scaled(full);

@@ -5,11 +5,10 @@ import { once } from 'node:events';
 import { ROOT } from '../../tests/support/lab.mjs';
 import { findPostgres } from '../../tests/support/postgres.mjs';
 import { need, Skip } from '../support/bench.mjs';
-import { syslogNgRoot } from '../support/peers.mjs';
 
 /** Returns the goals missed. */
-async function script(name, args, env) {
-  const options = { stdio: ['ignore', 'inherit', 'pipe'], env: { ...process.env, ...env } };
+async function script(name, args) {
+  const options = { stdio: ['ignore', 'inherit', 'pipe'] };
   const child = spawn(process.execPath, [`${ROOT}/bench/${name}.mjs`, ...args], options);
   const [chunks, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
   const errors = Buffer.concat(chunks).toString();
@@ -21,31 +20,6 @@ async function script(name, args, env) {
 }
 
 export default {
-  network: {
-    about: 'HTTP and syslog over TCP, beside a file and syslog-ng. bench/network.mjs names its workloads',
-    async run(bench, workloads) {
-      const misses = await script('network', [bench.scaled(2_000_000), ...workloads], {
-        SYSLOG_NG: syslogNgRoot() || '',
-      });
-      if (!syslogNgRoot()) throw new Skip('its syslog-ng rows need the Debian package syslog-ng-core');
-      return misses;
-    },
-  },
-  kafka: {
-    about: 'each codec, beside a consumer that only counts. bench/kafka.mjs names its workloads',
-    run(bench, workloads) {
-      need('kcat');
-      return script('kafka', [bench.scaled(1_000_000), ...workloads]);
-    },
-  },
-  jobs: {
-    about: 'traffic, traces and connections, beside mawk and plain scripts. bench/jobs.mjs names its workloads',
-    run(bench, workloads) {
-      need('mawk');
-      if (!bench.isFullSize) throw new Skip('it runs only at the full size');
-      return script('jobs', workloads);
-    },
-  },
   'cluster-costs': {
     about: 'a line on PostgreSQL, and in each service of a cluster. It takes "stores" for the first alone',
     run(bench, [part = 'both']) {

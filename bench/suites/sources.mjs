@@ -1,25 +1,16 @@
-import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { freePort, until } from '../../tests/support/lab.mjs';
+import { freePort } from '../../tests/support/lab.mjs';
+import { appearing, timeFeeding } from '../support/feeding.mjs';
 import { asSyslog } from '../support/formats.mjs';
 import { ERRORS } from '../support/loads.mjs';
-import { cpuSecondsOf, megabytesOf } from '../support/measure.mjs';
-import { perMillion, untilSeldom } from '../support/runs.mjs';
+import { perMillion } from '../support/runs.mjs';
 import { otlpBodies, postOtlp, pushOverGrpc, sendUdp } from '../support/senders.mjs';
-import { isSelected, SELECTIVE } from '../support/web-log.mjs';
 
 const LINES = 2_000_000;
-
-/** The file appears in a folder that is being followed. */
-function appearing(lab, file, name) {
-  const location = fs.mkdtempSync(lab.path('watched'));
-  fs.writeFileSync(`${location}/empty.log`, '');
-  return { pathInfo: { platform: 'FILE_TEXT', location }, send: () => fs.linkSync(file, `${location}/${name}`) };
-}
 
 const grpc = (size) => (lab, log) => ({
   pathInfo: { platform: 'GRPC' },
@@ -113,43 +104,12 @@ const WORKLOADS = {
   kinesis: [1 / 20, kinesis],
 };
 
-async function time(lab, log, make) {
-  const source = await make(lab, log);
-  const { pathInfo, logType = 'JSON', check = SELECTIVE, holds = isSelected, matchesIn } = source;
-  try {
-    fs.rmSync(lab.path('data'), { recursive: true, force: true });
-    const alert = { requiredRules: ['r'], timeWindowMillis: '1m', alertEndpoints: [(await lab.hook()).url] };
-    await lab.configure({
-      format: { logType },
-      rules: { r: { check, logTargetCount: 200 } },
-      alerts: { alert },
-      source: { path: undefined, pathInfo },
-    });
-    const run = await lab.up();
-    await until('the source to run', async () => (await lab.status()).state === 'running');
-    const before = { read: (await lab.status()).read, cpu: cpuSecondsOf(run.child.pid) };
-    await source.send?.();
-    const { read, rules } = await untilSeldom(run, `${log.lines} records`, async () => {
-      const status = await lab.status();
-      return status.read >= before.read + log.lines && status;
-    });
-    const cpu = perMillion(cpuSecondsOf(run.child.pid) - before.cpu, read - before.read);
-    const megabytes = megabytesOf(run.child.pid);
-    await run.stop();
-    if (!matchesIn) assert.equal(read, log.lines);
-    assert.equal(rules.r.matches, matchesIn?.(read) ?? log.count(holds));
-    return { cpu, megabytes };
-  } finally {
-    await source.close?.();
-  }
-}
-
 const rowOf =
   ([share, make]) =>
   async (bench, lab) => {
     const whole = bench.jsonLog(bench.scaled(LINES));
     const log = share === 1 ? whole : bench.log(Math.ceil(whole.lines * share));
-    const { cpu, megabytes } = await bench.median(() => time(lab, log, make));
+    const { cpu, megabytes } = await bench.median(async () => timeFeeding(lab, log, await make(lab, log)));
     return [log.lines, cpu, cpu / perMillion(await bench.yardstick(whole), whole.lines), megabytes];
   };
 

@@ -41,6 +41,11 @@ export class Bench {
     return Math.ceil((full * this.#lines) / FULL_LINES);
   }
 
+  /** How many runs to make, where a workload would make `usual`. */
+  runs(usual) {
+    return this.#runs ?? usual;
+  }
+
   once(key, make) {
     if (!this.#results.has(key)) this.#results.set(key, make());
     return this.#results.get(key);
@@ -65,7 +70,7 @@ export class Bench {
   async median(run, figure = 'cpu') {
     const start = performance.now();
     const results = [await run()];
-    const runs = this.#runs ?? (performance.now() - start > LONG_RUN_MILLIS ? 1 : 3);
+    const runs = this.runs(performance.now() - start > LONG_RUN_MILLIS ? 1 : 3);
     while (results.length < runs) results.push(await run());
     return median(results, (result) => result[figure]);
   }

@@ -3,6 +3,9 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
+/** The same memory, give or take when the garbage is collected. */
+export const SAME_MEMORY = 1.25;
+
 /** The CPU seconds of every child process that has ended. */
 function endedChildSeconds() {
   const fields = fs.readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ');

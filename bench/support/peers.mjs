@@ -22,7 +22,7 @@ function start(lab, command, env) {
   return run;
 }
 
-/** `steps` are those of one log path. */
+/** `steps` are those of one log path. Its `pidFile` appears once it has started. */
 export function startSyslogNg(lab, steps) {
   const config = `@version: 3.38
     options { use-dns(no); dns-cache(no); keep-hostname(yes); stats-freq(0); mark-freq(0); };
@@ -36,11 +36,12 @@ export function startSyslogNg(lab, steps) {
     control: `${state}/control`,
     ...(libraries && { 'module-path': `${libraries}/${fs.readdirSync(libraries).find((name) => /^\d/.test(name))}` }),
   }).map(([flag, file]) => `--${flag}=${file}`);
-  return start(
+  const run = start(
     lab,
     [needSyslogNg(), '--foreground', '--no-caps', ...flags],
     libraries && { LD_LIBRARY_PATH: libraries },
   );
+  return Object.assign(run, { pidFile: `${state}/pid` });
 }
 
 /** `pipeline` is that of its YAML config, and may use the parser `json`. */

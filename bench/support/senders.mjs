@@ -1,9 +1,11 @@
-// Clients that send the web log's rows to `up` on loopback, as gRPC entries, OTLP records or datagrams.
+// Clients that send the web log's rows to `up` on loopback, over gRPC, HTTP, TCP or UDP.
 import assert from 'node:assert/strict';
 import dgram from 'node:dgram';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
+import net from 'node:net';
+import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { call, ROOT, range } from '../../tests/support/lab.mjs';
 
@@ -69,17 +71,46 @@ export async function otlpBodies(log, type) {
   });
 }
 
-/** Four senders share the bodies. */
-export async function postOtlp(port, bodies, type) {
-  const [agent, left] = [new http.Agent({ keepAlive: true }), bodies.values()];
-  const options = { method: 'POST', headers: { 'content-type': `application/${type}` }, agent };
+/** The senders share the bodies, and each waits for its answer. */
+export async function post(port, path, bodies, { senders = 4, headers, pack = (body) => body, expected = 204 }) {
+  const agent = new http.Agent({ keepAlive: true });
   const sender = async () => {
-    for (const body of left) {
-      const { status, text } = await call(port, '/ingest/app/v1/logs', { ...options, body });
-      assert.equal(status, 200, text);
+    for (const body of bodies) {
+      const { status, text } = await call(port, path, { method: 'POST', headers, agent, body: pack(body) });
+      assert.equal(status, expected, text);
     }
   };
-  await Promise.all(range(4).map(sender)).finally(() => agent.destroy());
+  await Promise.all(range(senders).map(sender)).finally(() => agent.destroy());
+}
+
+export const postOtlp = (port, bodies, type) =>
+  post(port, '/ingest/app/v1/logs', bodies.values(), {
+    headers: { 'content-type': `application/${type}` },
+    expected: 200,
+  });
+
+/** A file as whole lines, up to `size` bytes at a time. */
+export function* bodiesOf(file, size = 1 << 20) {
+  const fd = fs.openSync(file);
+  for (let position = 0; ; ) {
+    const buffer = Buffer.allocUnsafe(size);
+    const length = buffer.subarray(0, fs.readSync(fd, buffer, 0, size, position)).lastIndexOf(10) + 1;
+    if (length === 0) return fs.closeSync(fd);
+    position += length;
+    yield buffer.subarray(0, length);
+  }
+}
+
+export const streamTcp = (log, port) => pipeline(fs.createReadStream(log.file), net.connect(port, '127.0.0.1'));
+
+/** As a program does that logs straight to the socket. */
+export async function writeEach(log, port) {
+  const socket = net.connect({ port, host: '127.0.0.1', noDelay: true });
+  await once(socket, 'connect');
+  for (const body of bodiesOf(log.file)) {
+    for (const line of body.toString().split(/^/m)) if (!socket.write(line)) await once(socket, 'drain');
+  }
+  await once(socket.end(), 'finish');
 }
 
 /** In bursts that fit the kernel's smallest usual buffer, each once the last has been read, so that none is dropped. */

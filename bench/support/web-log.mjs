@@ -1,5 +1,4 @@
 // A made-up web service's log of 220-byte lines, and three checks that 1.7% of them match.
-import fs from 'node:fs';
 import { seeded } from '../../tests/support/lab.mjs';
 
 export const SELECTIVE = {
@@ -45,21 +44,3 @@ export const asLogfmt = (row) =>
   Object.entries(row)
     .map(([key, value]) => `${key}=${`${value}`.includes(' ') ? JSON.stringify(value) : value}`)
     .join(' ');
-
-/** Writes `count` lines, a millisecond apart, and returns how many of them are selected. */
-export function writeWebLog(file, count, { seed = 1, lineOf = JSON.stringify, change = (row) => row } = {}) {
-  const rowAt = webRows(seed);
-  const fd = fs.openSync(file, 'w');
-  let selected = 0;
-  for (let written = 0; written < count; ) {
-    let text = '';
-    for (const end = Math.min(count, written + 2000); written < end; written++) {
-      const row = change(rowAt(Date.UTC(2026, 0, 1) + written), written);
-      if (isSelected(row)) selected++;
-      text += `${lineOf(row, written)}\n`;
-    }
-    fs.writeSync(fd, text);
-  }
-  fs.closeSync(fd);
-  return selected;
-}
