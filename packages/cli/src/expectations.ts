@@ -19,23 +19,56 @@ function differences(wanted: unknown, got: unknown, path: string): string[] {
   return isSame || isRounded ? [] : [`${path}: expected ${show(wanted)}, got ${show(got)}`];
 }
 
-function mismatches(expectation: Expectation, got: Notification): string[] {
+/** An expectation with its time written as a notification's is. */
+function wantedBy(expectation: Expectation): Expectation {
   const { timestamp } = expectation;
-  const wanted = timestamp
-    ? { ...expectation, timestamp: new Date(parseInstant(timestamp)!).toISOString() }
-    : expectation;
-  return differences(wanted, { partial: false, ...got }, '');
+  return timestamp ? { ...expectation, timestamp: new Date(parseInstant(timestamp)!).toISOString() } : expectation;
+}
+
+const mismatches = (expectation: Expectation, got: Notification) =>
+  differences(wantedBy(expectation), { partial: false, ...got }, '');
+
+/** The paths at which `wanted` has text. Unlike a number, text must be met exactly, so it can be looked up. */
+function textPaths(wanted: unknown): string[][] {
+  if (!isObject(wanted)) return typeof wanted === 'string' ? [[]] : [];
+  return Object.entries(wanted).flatMap(([key, item]) => textPaths(item).map((path) => [key, ...path]));
+}
+
+const valueAt = (item: unknown, path: string[]) => path.reduce((at, key) => (isObject(at) ? at[key] : undefined), item);
+
+/** Finds the notifications that fit an expectation. Equal expectations share their lists, of which `free` only shrinks. */
+function fittingAmong(got: Notification[]) {
+  const indexes = new Map<string, Map<string, Notification[]>>();
+  const known = new Map<string, { all: Notification[]; free: Notification[] }>();
+  return (expectation: Expectation) => {
+    const wanted = wantedBy(expectation);
+    const paths = textPaths(wanted);
+    const textsOf = (item: unknown) => JSON.stringify(paths.map((path) => String(valueAt(item, path))));
+    const index = kept(indexes, JSON.stringify(paths), () => {
+      const byTexts = new Map<string, Notification[]>();
+      for (const one of got) kept(byTexts, textsOf({ partial: false, ...one }), () => []).push(one);
+      return byTexts;
+    });
+    return kept(known, JSON.stringify(wanted), () => {
+      const all = (index.get(textsOf(wanted)) ?? []).filter((one) => mismatches(wanted, one).length === 0);
+      return { all, free: all.toReversed() };
+    });
+  };
+}
+
+function kept<T>(map: Map<string, T>, key: string, make: () => T): T {
+  return map.get(key) ?? map.set(key, make()).get(key)!;
 }
 
 /** Gives as many expectations as possible a notification each. A loose one makes way for a strict one. */
 function pair(expected: Expectation[], got: Notification[]): Map<Notification, Expectation> {
   const pairs = new Map<Notification, Expectation>();
-  const fitting = new Map(expected.map((one) => [one, got.filter((other) => mismatches(one, other).length === 0)]));
+  const fitting = fittingAmong(got);
   const place = (one: Expectation, tried: Set<Notification>): boolean => {
-    const choices = fitting.get(one)!;
+    const { all, free } = fitting(one);
+    while (pairs.has(free.at(-1)!)) free.pop();
     const found =
-      choices.find((choice) => !pairs.has(choice)) ??
-      choices.find((choice) => !tried.has(choice) && place(pairs.get(choice)!, tried.add(choice)));
+      free.pop() ?? all.find((choice) => !tried.has(choice) && place(pairs.get(choice)!, tried.add(choice)));
     if (found) pairs.set(found, one);
     return found !== undefined;
   };
