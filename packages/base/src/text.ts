@@ -12,21 +12,6 @@ export function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
-export function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1)$/.test(host);
-}
-
-const INSTANT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;
-
-/** An ISO 8601 time that a person typed, in UTC where it has no offset; undefined for anything else. */
-export function parseInstant(text: string): number | undefined {
-  const [, date, time = '00:00', zone = 'Z'] = INSTANT.exec(text) ?? [];
-  const millis = Date.parse(`${date}T${time}${zone}`);
-  // Date.parse reads February 30 as a day in March.
-  if (Number.isNaN(millis) || !new Date(`${date}T00:00Z`).toISOString().startsWith(date!)) return undefined;
-  return millis;
-}
-
 /** A copy of `text` to keep. V8's substrings share their parent's memory, so one field would pin its whole batch. */
 export function detach(text: string): string {
   // Below 13 characters V8 copies anyway. Slicing a concatenation flattens it into a new string first.

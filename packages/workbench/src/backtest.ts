@@ -1,4 +1,4 @@
-import { Bell } from '@logbuddy/base';
+import { Bell, iso } from '@logbuddy/base';
 import { compileCheck, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
@@ -87,7 +87,6 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
     const pairs = fields.map((name, at): [string, unknown] => [name, values[at]]);
     return redactor.line(values[lineAt]!, pairs).slice(0, SHOWN.characters).toWellFormed();
   };
-  const iso = (time: number) => (Number.isFinite(time) ? new Date(time).toISOString() : undefined);
   return {
     read: counts.read,
     parseFailures: counts.parseFailures,

@@ -14,7 +14,7 @@ const STACK = ['critical', 'error', 'warning', 'info', 'report', 'resolved'];
 
 export const useSilences = () => useLive<Page<ListedSilence>>('api/v1/silences');
 
-export const toneOf = ({ status, severity }: Recorded): Tone =>
+const toneOf = ({ status, severity }: Recorded): Tone =>
   status === 'firing' ? severity : status === 'resolved' ? 'good' : 'plain';
 
 export function StatusBadge({ notification }: { notification: Recorded }) {

@@ -15,7 +15,7 @@ import {
   uuidCell,
 } from './cells.ts';
 import { compressors } from './codecs.ts';
-import { decoding, unsupported } from './table.ts';
+import { decoding, unsupported } from './errors.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: schemas, and the values that they describe, take any shape
 type Any = any;

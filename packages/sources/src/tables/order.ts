@@ -1,6 +1,7 @@
 import type { RowPlan } from '@logbuddy/base';
 import { type Cell, type Cells, rowsFrom } from './cells.ts';
-import { type DataFile, decoding, type RowGroup } from './table.ts';
+import { decoding } from './errors.ts';
+import type { DataFile, RowGroup } from './table.ts';
 
 /** The least cell of a column in some rows; null where there is none. */
 export type Least = string | number | null;

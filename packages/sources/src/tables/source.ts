@@ -1,9 +1,10 @@
 import type { Json, RowPlan } from '@logbuddy/base';
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
+import { decoding, ifPresent, MissingFile, NoTable, TableError, Unfinished } from './errors.ts';
 import { leastAfter, leastsFrom, oldestFirst, type Surveyed, survey, timeBefore } from './order.ts';
 import { columnsToLoad, type Piece, scan } from './scan.ts';
 import type { Storage } from './storage/storage.ts';
-import { type Commit, decoding, ifPresent, MissingFile, NoTable, type Table, TableError, Unfinished } from './table.ts';
+import type { Commit, Table } from './table.ts';
 
 /** A table is one part: its commits in turn, and each commit's files from the oldest. */
 const PART = 'table';

@@ -1,4 +1,4 @@
-import { type Json, messageOf } from '@logbuddy/base';
+import type { Json } from '@logbuddy/base';
 import type { Cell, Cells, Rows } from './cells.ts';
 
 /**
@@ -62,66 +62,4 @@ export interface RowGroup {
 export interface RowFilter {
   columns: string[];
   keep(rows: Rows, group: RowGroup, cellsOf: CellsOf): Rows;
-}
-
-/** A failure whose message already names the file or the feature. */
-export class TableError extends Error {}
-
-export class MissingFile extends TableError {
-  constructor(path: string) {
-    super(`${path} is missing`);
-  }
-}
-
-/** There is no table at the location yet. */
-export class NoTable extends TableError {}
-
-/** A writer has begun the next commit and not finished it. */
-export class Unfinished extends TableError {}
-
-export function unsupported(where: string, feature: string): TableError {
-  return new TableError(`${where} uses ${feature}, which LogBuddy cannot read`);
-}
-
-/** Gives a decoder's failure the name of the file. */
-export function damaged(path: string, error: unknown): TableError {
-  return error instanceof TableError ? error : new TableError(`${path} is damaged: ${messageOf(error)}`);
-}
-
-export function decoding<T>(path: string, decode: () => T): T {
-  try {
-    return decode();
-  } catch (error) {
-    throw damaged(path, error);
-  }
-}
-
-/** Undefined where the file is not there. */
-export function ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
-  return reading.catch((error) => (error instanceof MissingFile ? undefined : Promise.reject(error)));
-}
-
-/** Keeps the rows whose cell in one column passes. */
-export function where(column: string, passes: (text: string) => boolean): RowFilter {
-  const test = { column, passes };
-  return {
-    columns: [column],
-    keep(rows, _, cellsOf) {
-      const hits = new Uint8Array(rows.length);
-      cellsOf(column).mark(rows, test, hits);
-      return rows.filter((_, i) => hits[i]);
-    },
-  };
-}
-
-/** Leaves out the rows whose number in the file is `deleted`. */
-export function without(deleted: { has(row: number): boolean }): RowFilter {
-  return { columns: [], keep: (rows, { first }) => rows.filter((row) => !deleted.has(first + row)) };
-}
-
-export function allOf(filters: RowFilter[]): RowFilter {
-  return {
-    columns: filters.flatMap(({ columns }) => columns),
-    keep: (rows, group, cellsOf) => filters.reduce((left, filter) => filter.keep(left, group, cellsOf), rows),
-  };
 }

@@ -1,11 +1,10 @@
-import { OneOf, type Static, Strict } from '@logbuddy/base';
+import { iso, OneOf, type Static, Strict } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
 import type { SourceConfig } from '@logbuddy/config';
 import { specOf } from '@logbuddy/engine';
 import type { HttpServer } from '@logbuddy/server';
 import { type Axis, RANGES, type Range, RECORDS } from '../activity.ts';
 import type { RuleService } from '../rule-service.ts';
-import { iso } from './status.ts';
 
 const Query = Strict({
   range: OneOf(Object.keys(RANGES) as Range[], { default: '1h', description: 'How far back the counts reach' }),

@@ -1,9 +1,6 @@
+import { iso } from '@logbuddy/base';
 import type { HttpServer } from '@logbuddy/server';
 import type { RuleService } from '../rule-service.ts';
-
-export function iso(time: number | null | undefined): string | undefined {
-  return typeof time === 'number' && Number.isFinite(time) ? new Date(time).toISOString() : undefined;
-}
 
 export function sleepStatus({ sleep: { nap } }: RuleService): object {
   return { sleeping: nap !== undefined, sleepingSince: iso(nap?.since), sleepingUntil: iso(nap?.until) };

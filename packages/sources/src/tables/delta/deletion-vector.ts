@@ -1,8 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { uuidCell } from '../cells.ts';
+import { decoding, unsupported } from '../errors.ts';
 import { RowSet } from '../row-set.ts';
 import { locate, type Storage } from '../storage/storage.ts';
-import { decoding, unsupported } from '../table.ts';
 
 export interface DeletionVector {
   storageType: string;

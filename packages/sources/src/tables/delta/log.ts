@@ -1,6 +1,6 @@
+import { damaged, decoding, Unfinished } from '../errors.ts';
 import { eachRow, openParquet } from '../parquet/file.ts';
 import { locate, type Storage } from '../storage/storage.ts';
-import { damaged, decoding, Unfinished } from '../table.ts';
 import type { DeletionVector } from './deletion-vector.ts';
 
 export interface FileAction {

@@ -1,6 +1,6 @@
 import { type Cell, decimalCell, doubleCell, integerCell } from '../cells.ts';
+import { decoding, TableError, unsupported } from '../errors.ts';
 import type { Field } from '../parquet/schema.ts';
-import { decoding, TableError, unsupported } from '../table.ts';
 import type { FileAction, State } from './log.ts';
 
 /** Those that ask nothing of a reader but what it does here. A variant column is refused where the schema has one. */

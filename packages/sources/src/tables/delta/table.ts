@@ -1,16 +1,8 @@
+import { ifPresent, MissingFile, NoTable, Unfinished } from '../errors.ts';
+import { where, without } from '../filters.ts';
 import { openParquet } from '../parquet/file.ts';
 import { locate, type Storage } from '../storage/storage.ts';
-import {
-  type Commit,
-  type DataFile,
-  ifPresent,
-  MissingFile,
-  NoTable,
-  type Table,
-  Unfinished,
-  where,
-  without,
-} from '../table.ts';
+import type { Commit, DataFile, Table } from '../table.ts';
 import { readDeletionVector } from './deletion-vector.ts';
 import {
   type Action,

@@ -1,7 +1,7 @@
 import { avroReader } from '../avro.ts';
 import type { Cell } from '../cells.ts';
+import { damaged, decoding, unsupported } from '../errors.ts';
 import { eachRow, openParquet } from '../parquet/file.ts';
-import { damaged, decoding, unsupported } from '../table.ts';
 
 export type Row = Record<string, Cell>;
 

@@ -1,5 +1,5 @@
+import { ifPresent, NoTable, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
-import { ifPresent, NoTable, Unfinished, unsupported } from '../table.ts';
 
 /** What `hoodie.properties` says, of all that reading depends on. */
 export interface Properties {

@@ -1,8 +1,10 @@
 import { type Cell, plainCells } from '../cells.ts';
+import { damaged, unsupported } from '../errors.ts';
+import { allOf, where, without } from '../filters.ts';
 import { eachRow, openParquet } from '../parquet/file.ts';
 import { RowSet } from '../row-set.ts';
 import type { Storage } from '../storage/storage.ts';
-import { allOf, type DataFile, damaged, type OpenFile, unsupported, where, without } from '../table.ts';
+import type { DataFile, OpenFile } from '../table.ts';
 import { type Block, blocksOf, type Change, changesOf, effective, KEY, type Row, timeOf } from './log-file.ts';
 import type { Properties } from './properties.ts';
 

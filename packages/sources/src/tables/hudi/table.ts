@@ -1,5 +1,6 @@
+import { ifPresent, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
-import { type Commit, type DataFile, ifPresent, type Table, Unfinished, unsupported } from '../table.ts';
+import type { Commit, DataFile, Table } from '../table.ts';
 import { byGroup, listFiles, type NamedFile, nameOf, sliceOf } from './layout.ts';
 import { type Properties, readProperties } from './properties.ts';
 import { SliceReader } from './slice.ts';

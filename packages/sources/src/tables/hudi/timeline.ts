@@ -1,6 +1,6 @@
 import { isAvro, readAvro } from '../avro.ts';
+import { damaged, ifPresent, TableError, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
-import { damaged, ifPresent, TableError, Unfinished, unsupported } from '../table.ts';
 
 /** An action on the timeline. Times are digits that sort as text. */
 export interface Instant {

@@ -1,9 +1,11 @@
 import { type Cell, jsonOf, type Rows } from '../cells.ts';
+import { decoding, TableError, unsupported } from '../errors.ts';
+import { allOf, without } from '../filters.ts';
 import { eachRow, openParquet } from '../parquet/file.ts';
 import type { Field } from '../parquet/schema.ts';
 import { RowSet } from '../row-set.ts';
 import type { Storage } from '../storage/storage.ts';
-import { allOf, type DataFile, decoding, type RowFilter, TableError, unsupported, without } from '../table.ts';
+import type { DataFile, RowFilter } from '../table.ts';
 import { DATA, type Entry, EQUALITY_DELETES, FILE_PATH, POSITION_DELETES } from './manifests.ts';
 import type { Member, Metadata, Type } from './metadata.ts';
 

@@ -1,7 +1,7 @@
 import { readAvro } from '../avro.ts';
 import type { Cell } from '../cells.ts';
+import { damaged, ifPresent, unsupported } from '../errors.ts';
 import { locate, type Storage, standardPath } from '../storage/storage.ts';
-import { damaged, ifPresent, unsupported } from '../table.ts';
 import type { Metadata, Snapshot } from './metadata.ts';
 
 export const [DATA, POSITION_DELETES, EQUALITY_DELETES] = [0, 1, 2];

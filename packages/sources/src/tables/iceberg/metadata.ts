@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
+import { ifPresent, NoTable, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
-import { ifPresent, NoTable, Unfinished, unsupported } from '../table.ts';
 
 export type Type =
   string | { fields?: Member[]; element?: Type; 'element-id'?: number; key?: Type; value?: Type; 'value-id'?: number };

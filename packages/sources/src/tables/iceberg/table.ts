@@ -1,5 +1,6 @@
+import { TableError } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
-import { type Commit, type Table, TableError } from '../table.ts';
+import type { Commit, Table } from '../table.ts';
 import { IcebergFiles } from './files.ts';
 import { countOf, DATA, DELETED, entriesOf } from './manifests.ts';
 import { historyOf, type Metadata, MetadataFiles, type Snapshot } from './metadata.ts';

@@ -1,8 +1,9 @@
 import { type ColumnMetaData, parquetMetadata, parquetSchema, type SchemaTree } from 'hyparquet';
 import { isFlatColumn } from 'hyparquet/src/schema.js';
 import { type Cell, type Cells, constantCells, rowsFrom } from '../cells.ts';
+import { damaged, decoding, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
-import { damaged, decoding, type OpenFile, type RowGroup, unsupported } from '../table.ts';
+import type { OpenFile, RowGroup } from '../table.ts';
 import { flatCells, nestedCells } from './columns.ts';
 import { Pages } from './pages.ts';
 import { type Field, fieldsOf, findField, leafPaths } from './schema.ts';

@@ -1,6 +1,6 @@
 import { open, readdir, readFile, stat } from 'node:fs/promises';
 import { messageOf } from '@logbuddy/base';
-import { MissingFile, TableError } from '../table.ts';
+import { MissingFile, TableError } from '../errors.ts';
 import type { Storage } from './storage.ts';
 
 function fail(path: string, error: NodeJS.ErrnoException): never {

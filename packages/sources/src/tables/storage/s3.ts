@@ -1,7 +1,7 @@
 import { GetObjectCommand, HeadObjectCommand, ListObjectsV2Command, S3Client } from '@aws-sdk/client-s3';
 import { messageOf } from '@logbuddy/base';
 import { asBuffer } from '../cells.ts';
-import { MissingFile, TableError } from '../table.ts';
+import { MissingFile, TableError } from '../errors.ts';
 import type { S3Options, Storage } from './storage.ts';
 
 /** A request is given up after this long, and a second more for each 100 kB that it asks for. */

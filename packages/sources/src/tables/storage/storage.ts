@@ -1,4 +1,4 @@
-import { unsupported } from '../table.ts';
+import { unsupported } from '../errors.ts';
 
 /** Where a table's files are. Paths are absolute: `/folder/file` or `s3://bucket/key`. */
 export interface Storage {
