@@ -23,7 +23,7 @@ const TOKENS = [
   /()(eyJ[\w-]*(?:\.[\w-]*){2,4})|eyJ[\w-]*/g,
 ];
 /** curl's option, with any others before it in one word, up to its value. That may be quoted, or the next item of a list. */
-const CURL_USER = /(?<=[\s"'])(?:-[a-zA-Z]{0,6}[uU]|--(?:proxy-)?user(?!-))(?:\\{0,7}["'], ?| {1,4}|=)?/g;
+const CURL_USER = /(?<=[\s"'])(?:-[a-zA-Z]{0,6}[uU]|--(?:proxy-)?user(?!-))(?:\\{0,7}["'], ?|[ \t]{1,4}|=)?/g;
 const CURL_WORD = /(?:[^\s"'\\]|\\(?![\\"'n]))*/y;
 
 export function isSecretName(field: string): boolean {

@@ -37,6 +37,7 @@ test.each([
   ['curl -sSLume:p:w --proxy-user=you:pw2 x', 'curl -sSLume:*** --proxy-user=you:*** x'],
   ["curl x --user 'me:p w' -v", "curl x --user 'me:***' -v"],
   ["curl -u me:'p w' -v", "curl -u me:'***' -v"],
+  ['curl\t-u\ta:b', 'curl\t-u\ta:***'],
   ['curl -u sk_123: x', 'curl -u ***: x'],
   ['{"cmd":"curl -u sk_123:","n":1}', '{"cmd":"curl -u ***:","n":1}'],
   ['{"cmd":"curl -u \\"me:p w\\" -u me:pw","n":1}', '{"cmd":"curl -u \\"me:***\\" -u me:***","n":1}'],
