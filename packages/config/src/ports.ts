@@ -8,11 +8,12 @@ interface Claim extends Listener {
   service: string;
 }
 
-const isEverywhere = (host: string) => /^(?:0\.0\.0\.0|::)$/.test(host);
+/** `::` takes in IPv4 too, while `0.0.0.0` leaves IPv6 free. */
+const covers = (host: string, other: string) => host === '::' || (host === '0.0.0.0' && !other.includes(':'));
 const spelled = (host: string) => (host === 'localhost' ? '127.0.0.1' : host);
 
 function clash(a: Claim, b: Claim): boolean {
-  const overlap = spelled(a.host) === spelled(b.host) || isEverywhere(a.host) || isEverywhere(b.host);
+  const overlap = spelled(a.host) === spelled(b.host) || covers(a.host, b.host) || covers(b.host, a.host);
   return a.port === b.port && a.transport === b.transport && overlap;
 }
 

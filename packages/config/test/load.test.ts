@@ -303,7 +303,7 @@ test.each([
 });
 
 test('what only looks like those is taken', () => {
-  const listeners = ['tcp://127.0.0.1', 'udp://127.0.0.1', 'tcp://127.0.0.2'].map((at, i) =>
+  const listeners = ['tcp://127.0.0.1', 'udp://0.0.0.0', 'tcp://127.0.0.2', 'udp://[::1]'].map((at, i) =>
     sourceAt(`s${i}`, 'SYSLOG', at),
   );
   const { faults, warnings } = load({
