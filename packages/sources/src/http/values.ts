@@ -8,7 +8,7 @@ export interface Values {
 }
 
 /**
- * Finds an array's elements, or values in a row, and parses none. Undefined where they are not all whole. `plain` reads
+ * Finds an array's elements, or objects in a row, and parses none. Undefined where they are not all whole. `plain` reads
  * every byte, and the fast path is tested against it.
  */
 export function findValues(bytes: Buffer, from: number, inArray: boolean, plain = false): Values | undefined {
@@ -20,6 +20,8 @@ export function findValues(bytes: Buffer, from: number, inArray: boolean, plain 
   let [lf, bracket, oneLineEach] = [-1, -1, true];
   let at = afterBlanks(bytes, from);
   while (at < bytes.length && bytes[at] !== CLOSE_ARRAY) {
+    // Each word of a line of text would pass for a value.
+    if (!inArray && bytes[at] !== OPEN_OBJECT) return undefined;
     if (lf < at) lf = next(LF, at);
     if (bracket < at) bracket = next(OPEN_ARRAY, at);
     const isQuick = inArray && !plain && bytes[at] === OPEN_OBJECT;
