@@ -301,10 +301,14 @@ test.concurrent("a body is read in the charset that it names, and else in the so
     logFormat,
     alertData: { a: { requiredRules: ['r'], groupBy: ['message'], alertEndpoints: [hook.url] } },
   });
-  const sources = { app: source(text), latin: source({ ...text, encoding: 'latin1' }) };
+  const sources = {
+    app: source(text),
+    latin: source({ ...text, encoding: 'latin1' }),
+    wide: source({ ...text, encoding: 'utf-16le' }),
+  };
   await lab.configure({ rules: { r: { check: { field: 'message', contains: 'é' } } }, sources });
   await lab.up();
-  await running(lab, 'app', 'latin');
+  await running(lab, ...Object.keys(sources));
   const post = async (name, charset, body, route = '') => {
     const headers = { 'content-type': `application/json${charset && `; charset=${charset}`}` };
     return (await call(lab.ports.ingest, `/ingest/${name}${route}`, { method: 'POST', body, headers })).status;
@@ -314,9 +318,11 @@ test.concurrent("a body is read in the charset that it names, and else in the so
     expect(await post(name, '"Windows-1252"', Buffer.from('é1 \x80', 'latin1'))).toBe(204);
     expect(await post(name, 'UTF-8', `${'x'.repeat((448 << 10) - 2)}\né2\n`)).toBe(204);
     expect(await post(name, 'UTF-16', Buffer.from('\ufeff["é3"]', 'utf16le').swap16())).toBe(204);
-    expect(await post(name, '', Buffer.from('é4', name === 'app' ? 'utf8' : 'latin1'))).toBe(204);
+    const own = sources[name].logFormat.encoding?.replace('-', '');
+    expect(await post(name, '', Buffer.from('é4', own))).toBe(204);
+    expect(await post(name, '', Buffer.from('["é\\u0036","\\u00e97"]', own))).toBe(204);
     expect(await post(name, 'iso-8859-1', Buffer.from(otlp, 'latin1'), '/v1/logs')).toBe(200);
   }
-  const expected = Object.keys(sources).flatMap((name) => ['1 €', 2, 3, 4, 5].map((end) => `${name} é${end}`));
-  expect(groupsOf(await hook.received(10))).toEqual(expected);
+  const expected = Object.keys(sources).flatMap((name) => ['1 €', 2, 3, 4, 5, 6, 7].map((end) => `${name} é${end}`));
+  expect(groupsOf(await hook.received(expected.length))).toEqual(expected);
 });

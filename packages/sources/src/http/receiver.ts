@@ -108,8 +108,11 @@ class Receiver {
     fields: Batch['fields'],
   ): Batch[] {
     if (body[0] === 0x1f && body[1] === 0x8b) throw new Refusal(400, 'the body is gzip: send "Content-Encoding: gzip"');
-    const batches = batchesOfLogs(inUtf8(body, charset), /\/json/i.test(headers['content-type'] ?? ''), fields);
-    return charset && this.#context.encoding?.() ? markedUtf8(batches) : batches;
+    // JSON is split and unescaped as UTF-8, so the source's own encoding cannot be left to its decoder.
+    const label = this.#context.encoding?.();
+    const own = label ? new TextDecoder(label).encoding : 'utf-8';
+    const batches = batchesOfLogs(inUtf8(body, charset ?? own), /\/json/i.test(headers['content-type'] ?? ''), fields);
+    return own === 'utf-8' ? batches : markedUtf8(batches);
   }
 
   #submit(peer: string, batches: Batch[]): Receipt | undefined {
