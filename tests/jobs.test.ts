@@ -79,11 +79,40 @@ describe('traffic', () => {
     ['upstream timed out', ': upstream timed out'],
     ['a,-,b,1709287200,GET /cut', ': a,-,b,1709287200,GET /cut'],
     ['a,-,b,1709287200,GET /,200,1,more', ': a,-,b,1709287200,GET /,200,1,more'],
+    ['a,-,b,1709287200,GET /,OK,1', ': a,-,b,1709287200,GET /,OK,1'],
+    ['a,-,b,1709287200,GET /,20', ': a,-,b,1709287200,GET /,20'],
     ['a,-,b,soon,GET /,200,1', ' one dated: soon'],
     ['a,-,b,,GET /,200,1', ' one with no time'],
   ])('shows the malformed row %s', async ([row, example], { lab }) => {
     const { err } = await lab.run(['traffic'], { input: lines([...rowsOf(csv).slice(0, 40), row]) });
     expect(err).toContain(`skipped 1 malformed line, such as${example}\n`);
+  });
+
+  test('the codes that servers log for a request with no answer count', async ({ lab }) => {
+    const input = lines(['0', '000', '009', '499'].map((status) => `a,-,b,${START_SECONDS},GET /a,${status},0`));
+    const [report] = jsonLines((await lab.run(['traffic', '--json'], { input })).out);
+    expect(report.rows).toMatchObject([{ count: 4, errors: 1 }]);
+  });
+
+  test('a size that cannot be one adds nothing to its row', async ({ lab }) => {
+    const input = lines(['1234', '-12', '1e999', '-'].map((bytes) => `a,-,b,${START_SECONDS},GET /a,200,${bytes}`));
+    const [report] = jsonLines((await lab.run(['traffic', '--json'], { input })).out);
+    expect(report.rows).toMatchObject([{ count: 4, bytes: 1234 }]);
+  });
+
+  test.for([
+    ['no header', (row) => row],
+    ['the end of a row at its top', (row) => ` HTTP/1.0,200,1\n${row}`],
+    ['other columns', (row) => `bytes,rfc931,authuser,date,request,status,remotehost\n${row}`],
+  ])('--follow goes on from a CSV with a header to one with %s', async ([, start], { lab }) => {
+    const row = (second, section) => `7,-,b,${START_SECONDS + second},GET ${section} HTTP/1.0,200,7`;
+    const file = lab.write('in.csv', lines([rowsOf(csv)[0], row(0, '/old'), row(30, '/old')]));
+    const run = lab.start(['traffic', '--follow', file]);
+    await until('a table', () => run.out.includes('/old'));
+    fs.renameSync(lab.path('in.csv'), lab.path('in.csv.1'));
+    lab.write('in.csv', lines([start(row(90, '/new')), row(91, '/new'), row(200, '/last')]));
+    await until('a table of the new file', () => /\/new +2 +0 +14 B/.test(run.out));
+    expect(await run.stop()).toBe(0);
   });
 
   test('prints a table while the pipe is open', async ({ lab }) => {

@@ -39,7 +39,14 @@ const GROUPED = /^\d{1,3}(?:[,.' \u00a0\u202f]\d{3})+$/;
 /** Bytes are whole, so a spreadsheet's `1,234` and `1.234` have only one reading. */
 function bytesOf(text = ''): number {
   const mayBeGrouped = text.length > 4 && (text.charCodeAt(text.length - 4) - 48) >>> 0 > 9;
-  return toNumber(mayBeGrouped && GROUPED.test(text) ? text.replace(/\D/g, '') : text) || 0;
+  const bytes = toNumber(mayBeGrouped && GROUPED.test(text) ? text.replace(/\D/g, '') : text);
+  return bytes > 0 && bytes <= Number.MAX_SAFE_INTEGER ? bytes : 0;
+}
+
+/** NaN for what is no status code. Servers log 0 for a request with no answer; any other short one was cut off. */
+function statusOf(text = ''): number {
+  const status = toNumber(text);
+  return status === 0 || (text.length >= 3 && status > 0 && status <= 999) ? status : Number.NaN;
 }
 
 /** More seconds than lines may be out of order by, and a power of two. */
@@ -102,8 +109,8 @@ export class Folder {
     for (let i = 0; i < entries.length; i++) {
       const { time, values } = entries[i]!;
       if (time > this.#newest) this.#newest = time;
-      const status = values[1];
-      if (status === undefined) {
+      const status = statusOf(values[1]);
+      if (Number.isNaN(status)) {
         this.example ??= values[3];
         continue;
       }
@@ -119,7 +126,7 @@ export class Folder {
         row = rows.get(section) ?? this.#newRow(rows, time, section);
       }
       row.hits++;
-      if (toNumber(status) >= 400) row.errors++;
+      if (status >= 400) row.errors++;
       row.bytes += bytesOf(values[2]);
     }
   }

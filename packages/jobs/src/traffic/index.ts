@@ -29,7 +29,9 @@ export function trafficFormat(head: Buffer, final: boolean, encoding?: string): 
   const formats = FORMATS.map((format) => withDefaults({ ...format, encoding }));
   const hasRequest = (format: LogFormat) =>
     readSample(format, head, ['timestamp', 'status']).some(({ values: [time, status] }) => time && status);
-  return formats.find(hasRequest) ?? (final ? formats.at(-1) : undefined);
+  const format = formats.find(hasRequest) ?? (final ? formats.at(-1) : undefined);
+  // A server that writes its header as it starts writes none after a rotation.
+  return format?.logType === 'TABLE' ? withDefaults({ ...format, usualColumns: columns }) : format;
 }
 
 export function trafficJob({ threshold, window, every }: TrafficSettings): {

@@ -14,13 +14,23 @@ const Own = Strict({
     Type.String({ pattern: '^[\\t -!#-~]$', description: 'One character; a space means any blanks' }),
   ),
 });
-/** `reaches` is for a job, and no key of a config: a row that ends before this column does not parse. */
-export type TableSettings = Settings & Static<typeof Own> & { reaches?: string };
+
+/** For a job, and no keys of a config. */
+interface JobSettings {
+  /** A row that ends before this column does not parse. */
+  reaches?: string;
+  /** The columns of a file whose first row does not name `reaches`. */
+  usualColumns?: string[];
+}
+export type TableSettings = Settings & Static<typeof Own> & JobSettings;
 
 function create(settings: TableSettings, header = ''): Format {
   const dialect = dialectOf(settings.delimiter ?? guessDelimiter(header));
-  const names = settings.columns ?? dialect.cells(header);
-  const headless = !settings.columns && holdsTime(names);
+  const top = dialect.cells(header);
+  const isNamed = top.some((name) => name.trim().toLowerCase() === settings.reaches);
+  const given = settings.columns ?? (isNamed ? undefined : settings.usualColumns);
+  const names = given ?? top;
+  const headless = !given && holdsTime(names);
   const places = new Map(names.map((name, i) => [name.trim().toLowerCase(), i]));
   const placeOf = (key: string) => places.get(key.trim().toLowerCase());
   const least = settings.reaches === undefined ? 0 : (placeOf(settings.reaches) ?? -1) + 1;
