@@ -1,9 +1,10 @@
 // Runs the suites in turn, and ends with what was skipped, what failed and which goals were missed. See --help.
 //
 // A suite is `{about, columns, workloads}`. `columns` gives each title its decimals, and a workload is
-// `(bench, lab) => row`, which throws where its result is wrong. A suite with `run` instead prints its own tables.
+// `(bench, lab) => row`, which throws where its result is wrong.
 import { Lab } from '../tests/support/lab.mjs';
 import alerts from './suites/alerts.mjs';
+import cluster from './suites/cluster.mjs';
 import commands from './suites/commands.mjs';
 import delivery from './suites/delivery.mjs';
 import engine from './suites/engine.mjs';
@@ -14,9 +15,9 @@ import kafka from './suites/kafka.mjs';
 import latency from './suites/latency.mjs';
 import network from './suites/network.mjs';
 import peers from './suites/peers.mjs';
+import postgres from './suites/postgres.mjs';
 import posts from './suites/posts.mjs';
 import scaling from './suites/scaling.mjs';
-import scripts from './suites/scripts.mjs';
 import sources from './suites/sources.mjs';
 import tables from './suites/tables.mjs';
 import throughput from './suites/throughput.mjs';
@@ -26,7 +27,7 @@ import { Table } from './support/table.mjs';
 
 const SUITES = {
   ...{ throughput, peers, scaling, formats, alerts, sources, network, posts, kafka, tables },
-  ...{ commands, jobs, idle, latency, delivery, engine, ...scripts },
+  ...{ commands, jobs, idle, latency, delivery, engine, postgres, cluster },
 };
 
 const OPTIONS = {
@@ -37,7 +38,7 @@ const OPTIONS = {
 };
 
 const about = ([name, suite]) =>
-  `  ${name.padEnd(14)}${suite.about}${suite.workloads ? `\n${' '.repeat(18)}${Object.keys(suite.workloads).join(' ')}` : ''}`;
+  `  ${name.padEnd(14)}${suite.about}\n${' '.repeat(18)}${Object.keys(suite.workloads).join(' ')}`;
 
 const USAGE = `npm run bench -- [SUITE [WORKLOAD…]]… [OPTION…]
 
@@ -53,7 +54,7 @@ Long trials are commands of their own:
   node bench/trials/chaos.mjs     kills and cuts, and then the alerts beside a replay's
   node bench/trials/soak.mjs      memory, disk and delay through 15 minutes of load
   node bench/trials/history.mjs   the API and the console with a million notifications
-  node bench/cluster.mjs          takeover times in a cluster`;
+  node bench/trials/cluster.mjs   takeover times in a cluster`;
 
 const { names, ...options } = readOptions(USAGE, OPTIONS, { takesNames: true });
 const chosen = choose(SUITES, names);
@@ -86,14 +87,11 @@ const secondsSince = (start) => Math.round((performance.now() - start) / 1000);
 for (const [name, workloads] of chosen) {
   const [suite, start] = [SUITES[name], performance.now()];
   console.log(`${name}: ${suite.about}`);
-  if (suite.run) await attempt(name, () => suite.run(bench, workloads));
-  else {
-    const table = new Table(suite.columns, workloads);
-    for (const workload of workloads) {
-      await attempt(`${name} ${workload}`, async () =>
-        table.print(workload, await suite.workloads[workload](bench, lab)),
-      );
-    }
+  const table = new Table(suite.columns, workloads);
+  for (const workload of workloads) {
+    await attempt(`${name} ${workload}`, async () =>
+      table.print(workload, await suite.workloads[workload](bench, lab)),
+    );
   }
   console.log(`(${secondsSince(start)} s)\n`);
 }

@@ -31,9 +31,9 @@ export function readOptions(usage, options, { takesNames = false } = {}) {
   return { ...Object.fromEntries(values), names: given.positionals };
 }
 
-/** The suites to run, each with its workloads. One that prints its own tables is handed whatever names follow it. */
+/** The suites to run, each with its workloads. */
 export function choose(suites, names) {
-  const workloadsOf = (suite) => Object.keys(suites[suite].workloads ?? {});
+  const workloadsOf = (suite) => Object.keys(suites[suite].workloads);
   const chosen = new Map();
   const add = (suite, ...workloads) => chosen.set(suite, [...(chosen.get(suite) ?? []), ...workloads]);
   let last;
@@ -42,7 +42,7 @@ export function choose(suites, names) {
       last = name;
       add(name);
     } else if (last) {
-      if (!suites[last].run && !workloadsOf(last).includes(name)) {
+      if (!workloadsOf(last).includes(name)) {
         refuse(`${last} has no workload "${name}". It has ${workloadsOf(last).join(', ')}.`);
       }
       add(last, name);

@@ -1,13 +1,16 @@
-// The long form of tests/cluster-chaos.test.ts, with takeover times: node bench/cluster.mjs [ROUNDS] [SEED]
-import { startKafka } from '../tests/support/brokers/kafka.mjs';
-import { BLOWS, clusterChaos } from '../tests/support/cluster-chaos.mjs';
-import { Lab, range, seeded } from '../tests/support/lab.mjs';
-import { startPostgres } from '../tests/support/postgres.mjs';
-import { judge } from './support/verdict.mjs';
+import { startKafka } from '../../tests/support/brokers/kafka.mjs';
+import { BLOWS, clusterChaos } from '../../tests/support/cluster-chaos.mjs';
+import { Lab, range, seeded } from '../../tests/support/lab.mjs';
+import { startPostgres } from '../../tests/support/postgres.mjs';
+import { readOptions } from '../support/options.mjs';
+import { judge } from '../support/verdict.mjs';
 
 const LONGEST_TAKEOVER_SECONDS = 15;
 
-const [rounds = 10, seed = 1] = process.argv.slice(2).map(Number);
+const { rounds, seed } = readOptions('The long form of tests/cluster-chaos.test.ts, with takeover times.', {
+  rounds: [10, 'how often each blow is struck'],
+  seed: [1, 'for the log and the order of the blows'],
+});
 const random = seeded(seed);
 const shuffled = () =>
   Object.keys(BLOWS)
