@@ -89,7 +89,7 @@ export class Reader {
     let open: ReadEpoch | undefined;
     for (;;) {
       await pause(this.#notBefore - this.#now(), signal);
-      if (signal.aborted) return undefined;
+      if (signal.aborted) return open && this.#close(open);
       const startedAt = this.#now();
       const [wasDrained, readBefore] = [this.#merge.drained, open?.counts.read ?? 0];
       const epoch = await this.#read(open ?? emptyEpoch(startedAt), startedAt);

@@ -87,9 +87,9 @@ async function live(texts, job) {
     },
   });
   const reader = await Reader.open(world.source, job, undefined, { finite: false, bell, now: () => world.now });
-  world.next = () => {
+  world.next = (signal = new AbortController().signal) => {
     world.now += 25;
-    return reader.next(new AbortController().signal);
+    return reader.next(signal);
   };
   return world;
 }
@@ -110,7 +110,7 @@ test('idle time is reported only once the source has been quiet for idleMillis, 
   expect((await world.next()).idleMillis).toBeLessThan(1000);
 });
 
-test('lines that match nothing gather for a quarter of a second, and the first that matches does not wait', async () => {
+test('lines that match nothing gather for a quarter of a second, but neither a match nor a stop waits', async () => {
   const texts = { log: at(0) };
   const world = await live(texts, jobOf());
   world.source.patient = true;
@@ -127,6 +127,12 @@ test('lines that match nothing gather for a quarter of a second, and the first t
   };
   expect(await world.next()).toMatchObject({ counts: { read: 2 }, firstTime: T0 + 2, entries: [{ time: T0 + 3 }] });
   expect(world.now - start).toBe(250 + 25 + 30);
+
+  const stop = new AbortController();
+  texts.log += at(4);
+  world.wake = () => stop.abort();
+  expect(await world.next(stop.signal)).toMatchObject({ counts: { read: 1 } });
+  expect(await world.next(stop.signal)).toBeUndefined();
 });
 
 test('a half-written line waits for its end, and goes out once it has been quiet', async () => {
