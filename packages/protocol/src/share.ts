@@ -7,6 +7,9 @@ export interface Share {
   all: string[];
 }
 
+/** The answer to an epoch that has waited long for the other shares. It is no fault, and the reader sends it again. */
+export const HELD_BACK = 'the source waits for its other partitions';
+
 export interface ShareEpoch extends SentEpoch {
   /**
    * When the broker last vouched for all of the share, counted from when the reader got the answer to its previous call.

@@ -185,7 +185,8 @@ export class Query {
         break;
       } catch (error) {
         if (!(error instanceof RulesError && error.passing) || signal.aborted) throw error;
-        await this.#fail(error, signal);
+        if (error.heldBack) this.#error = undefined;
+        else await this.#fail(error, signal);
       }
     }
     discard(epoch.packed ?? []);

@@ -1,6 +1,6 @@
 import type { Json } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
-import type { ReadEpoch, Share } from '@logbuddy/protocol';
+import { HELD_BACK, type ReadEpoch, type Share } from '@logbuddy/protocol';
 import {
   type Assignment,
   epochRequests,
@@ -33,12 +33,15 @@ export class RulesError extends Error {
   readonly passing: boolean;
   /** The source has a new reader or plan, or is gone. */
   readonly stale: boolean;
+  /** This reader is far ahead of the others. */
+  readonly heldBack: boolean;
 
   constructor(address: string, { code, details }: grpc.ServiceError) {
     const { ABORTED, NOT_FOUND, UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED } = grpc.status;
     super(`the rule service at ${address}: ${details.replace(/\.? Resolution note:.*$/s, '')}`);
     this.passing = [UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED].includes(code);
     this.stale = code === ABORTED || code === NOT_FOUND;
+    this.heldBack = details === HELD_BACK;
   }
 }
 

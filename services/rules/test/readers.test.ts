@@ -8,12 +8,16 @@ import { range } from './delivery-rig.ts';
 function rigOf(platform) {
   vi.useFakeTimers({ toFake: ['Date', 'performance'] });
   onTestFinished(() => vi.useRealTimers());
-  const opened = () => ({ token: 't', epoch: 0, job: { plan: { fields: [] } }, positions: {} });
+  const positions = {};
+  const opened = () => ({ token: 't', epoch: 0, job: { plan: { fields: [] } }, positions });
   const session = {
     name: 's',
     status: { progress: { platform, counts: {} } },
     open: async () => opened(),
-    commitEpoch: async () => {},
+    async commitEpoch(_token, _number, epoch) {
+      Object.assign(positions, epoch.positions);
+      for (const name in positions) if (positions[name] === null) delete positions[name];
+    },
   };
   const holdings = [{ session, token: 1, platform }];
   const readers = new Readers(() => ({
@@ -27,6 +31,8 @@ function rigOf(platform) {
   const members = [];
   return {
     readers,
+    session,
+    held: () => Object.keys(positions).filter((name) => /^held \d/.test(name)).length,
     open: async (id, ...parts) => readers.open(session, id, { parts, all: ['logs-0', 'logs-1', 'logs-2'] }),
     commit: (token, number, more) =>
       readers.sharedSource('s').commitEpoch(token, number, { ...emptyEpoch(0), drained: true, ...more }),
@@ -125,4 +131,61 @@ test('a partition has one token: that of the last reader to claim it', async () 
   await expect(commit(b.token, 1, at('logs-2'))).rejects.toThrow('new reader');
   await commit(c.token, 1, at('logs-2'));
   await commit(a.token, 1, at('logs-0'));
+});
+
+const backlogAt = (time) => ({
+  ...{ drained: false, knownAfterMillis: 0, wallTime: 1e9, firstTime: time, newestTime: time },
+  ...{ entries: [{ time, values: [] }], counts: { read: 1 } },
+});
+/** An epoch that has room is committed within the turn. */
+const isTaken = (commit) => Promise.race([commit.then(() => true), nextTurn(false)]);
+
+test('a reader that waits for a long backlog keeps its share, and the source is well', async () => {
+  const { readers, join, pass, open, commit } = rigOf('KAFKA');
+  for (const id of ['a', 'b']) join(id);
+  const [ahead, slow] = [await open('a', 'logs-0', 'logs-2'), await open('b', 'logs-1')];
+  let [number, time, waiting] = [0, 0];
+  do waiting = commit(ahead.token, ++number, backlogAt(1e6 + number));
+  while (await isTaken(waiting));
+  const readOn = () => commit(slow.token, ++time, backlogAt(time));
+  const refused = expect(waiting).rejects.toThrow('waits');
+  await pass(30_500, readOn);
+  await refused;
+  // It is between two calls.
+  await pass(1000, readOn);
+  expect([readers.readersOf('s'), readers.healthOf('s').state]).toEqual([['a', 'b'], 'running']);
+  // Nor have its partitions gone unread all that while, when a rebalance moves one.
+  await open('b', 'logs-0', 'logs-1');
+  expect(readers.healthOf('s').state).toBe('running');
+});
+
+test('while a partition cannot be read, rebalances do not add to what is held', async () => {
+  const { join, open, commit, held } = rigOf('KAFKA');
+  for (const id of ['a', 'b']) join(id);
+  let [time, waiting, cut] = [1e6];
+  const sizes = [];
+  for (const _ of range(5)) {
+    const { token } = await open('a', 'logs-0', 'logs-2');
+    cut = await open('b', 'logs-1');
+    await commit(cut.token, 1, { drained: false });
+    let number = 0;
+    do waiting = commit(token, ++number, backlogAt(++time));
+    while (await isTaken(waiting));
+    sizes.push(held());
+  }
+  expect(sizes).toEqual(range(5).map(() => 64));
+  await commit(cut.token, 2, backlogAt(2e6));
+  await waiting;
+  expect(held()).toBe(1);
+});
+
+test('a partition that is deleted is forgotten with the last reader that knew it', async () => {
+  const { readers, session, join, pass, commit } = rigOf('KAFKA');
+  const [, b] = ['a', 'b'].map(join);
+  await readers.open(session, 'b', { parts: ['old-0'], all: ['new-0', 'old-0'] });
+  const { token } = await readers.open(session, 'a', { parts: ['new-0'], all: ['new-0'] });
+  readers.leave(b);
+  let number = 0;
+  await pass(4000, () => commit(token, ++number));
+  expect(readers.healthOf('s')).toEqual({ state: 'running', lag: 0 });
 });

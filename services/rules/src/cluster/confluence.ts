@@ -61,6 +61,12 @@ export class Confluence {
     return batches < rooms * ROOM.batches && bytes < rooms * ROOM.bytes;
   }
 
+  /** What earlier streams have left fills a room. Each rebalance makes new streams, and each of those has a room. */
+  get isCrowded(): boolean {
+    const left = this.#held.streams.flatMap((stream) => (this.#tributaries.has(stream) ? [] : this.#held.of(stream)!));
+    return (['batches', 'bytes'] as const).some((what) => left.reduce((sum, one) => sum + one[what], 0) >= ROOM[what]);
+  }
+
   /** `knownAt` is the moment that the epoch speaks of. Returns the epoch to commit. */
   add(stream: string, epoch: ShareEpoch, knownAt: number, now: number): ShareEpoch {
     const own = this.#tributaries.get(stream)!;

@@ -69,6 +69,10 @@ export class Held {
     return this.#streams.size === 0;
   }
 
+  get streams(): string[] {
+    return [...this.#streams.keys()];
+  }
+
   of(stream: string): { batches: number; bytes: number; head: number } | undefined {
     const all = this.#streams.get(stream);
     return all && { batches: all.length, bytes: all.reduce((sum, { bytes }) => sum + bytes, 0), head: headOf(all) };

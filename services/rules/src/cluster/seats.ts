@@ -16,9 +16,18 @@ export interface Seat {
   answeredAt: number;
   /** Its calls that have no answer yet. */
   calls: number;
+  /** When a call last ended because it had waited too long. The next is then on its way. */
+  turnedAwayAt?: number;
+  /** The number of the last epoch that it came with and that had records. */
+  offered?: number;
   /** Since then it has been behind and has read nothing, as when it cannot reach a broker. */
   stuckSince?: number;
 }
+
+const isCalling = ({ calls, turnedAwayAt = -Infinity }: Seat, now: number) =>
+  calls > 0 || now - turnedAwayAt < HEARD_MILLIS;
+const isHeldBack = (seat: Seat | undefined, now: number) =>
+  seat && isCalling(seat, now) && seat.stuckSince === undefined;
 
 /**
  * Who owns each partition of a source. Kafka's consumer group decides that, but two members may each believe that they
@@ -28,6 +37,8 @@ export class Seats {
   #seats = new Map<string, Seat>();
   /** Every partition that a reader has heard of, and when it was last seen to be read. */
   #partitions = new Map<string, { owner?: Seat; readAt: number }>();
+  /** Those that the latest reader to come had heard of. They outlast it. */
+  #latest: string[] = [];
 
   get all(): Seat[] {
     return [...this.#seats.values()];
@@ -49,28 +60,30 @@ export class Seats {
   add(reader: string, share: Share, now: number): Seat {
     const seat = { reader, share, token: randomUUID(), number: 0, answeredAt: now, calls: 0 };
     this.#seats.set(seat.token, seat);
-    const known = new Set(this.all.flatMap(({ share }) => share.all));
-    for (const part of this.#partitions.keys()) if (!known.has(part)) this.#partitions.delete(part);
-    for (const part of known) if (!this.#partitions.has(part)) this.#partitions.set(part, { readAt: now });
+    this.#latest = share.all;
+    this.#forgetDeleted();
+    for (const part of share.all) if (!this.#partitions.has(part)) this.#partitions.set(part, { readAt: now });
     for (const part of share.parts) this.#partitions.get(part)!.owner = seat;
     return seat;
   }
 
-  remove(seat: Seat): void {
+  remove(seat: Seat, now: number): void {
+    if (isHeldBack(seat, now)) this.#noteRead(seat, now);
     this.#seats.delete(seat.token);
     for (const part of seat.share.parts) this.#partitions.get(part)!.owner = undefined;
+    this.#forgetDeleted();
   }
 
   committed(seat: Seat, { drained, counts }: ShareEpoch, now: number): void {
     seat.number++;
     seat.answeredAt = now;
     seat.stuckSince = drained || counts.read > 0 ? undefined : (seat.stuckSince ?? now);
-    if (seat.stuckSince === undefined) for (const part of seat.share.parts) this.#partitions.get(part)!.readAt = now;
+    if (seat.stuckSince === undefined) this.#noteRead(seat, now);
   }
 
   /** The readers that have held the others up for `millis` without a word. */
   stalled(now: number, millis: number): string[] {
-    const silence = ({ calls, answeredAt }: Seat) => (calls > 0 ? 0 : now - answeredAt);
+    const silence = (seat: Seat) => (isCalling(seat, now) ? 0 : now - seat.answeredAt);
     if (this.all.every((seat) => silence(seat) > HEARD_MILLIS)) return [];
     return this.all.flatMap((seat) => (silence(seat) > millis ? seat.reader : []));
   }
@@ -85,8 +98,18 @@ export class Seats {
 
   /** Names the partitions that nobody has read for `millis`, through any change of reader. */
   unread(now: number, millis: number): string | undefined {
-    const isHeldBack = (seat?: Seat) => seat && seat.calls > 0 && seat.stuckSince === undefined;
-    const parts = [...this.#partitions].filter(([, { owner, readAt }]) => now - readAt > millis && !isHeldBack(owner));
+    const parts = [...this.#partitions].filter(
+      ([, { owner, readAt }]) => now - readAt > millis && !isHeldBack(owner, now),
+    );
     return parts.length === 0 ? undefined : someOf(parts.map(([name]) => name).sort());
+  }
+
+  #noteRead({ share }: Seat, now: number): void {
+    for (const part of share.parts) this.#partitions.get(part)!.readAt = now;
+  }
+
+  #forgetDeleted(): void {
+    const known = new Set([...this.#latest, ...this.all.flatMap(({ share }) => share.all)]);
+    for (const part of this.#partitions.keys()) if (!known.has(part)) this.#partitions.delete(part);
   }
 }

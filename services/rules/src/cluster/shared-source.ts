@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Losses, Queue } from '@logbuddy/base';
-import type { Share, ShareEpoch } from '@logbuddy/protocol';
+import { HELD_BACK, type Share, type ShareEpoch } from '@logbuddy/protocol';
 import { type Opened, Refusal, type Session } from '../session.ts';
 import { Confluence } from './confluence.ts';
 import { type Seat, Seats } from './seats.ts';
@@ -54,17 +54,30 @@ export class SharedSource {
 
   async commitEpoch(token: string, number: number, epoch: ShareEpoch): Promise<void> {
     const seat = this.#seatOf(token);
-    const isDue = () => number === this.#seatOf(token).number || this.#confluence.hasRoom(token);
+    const isDue = () => number === this.#seatOf(token).number || this.#hasRoom(seat, epoch);
+    if (epoch.newestTime !== undefined) seat.offered = number;
     seat.calls++;
     try {
       for (const end = performance.now() + LONGEST_WAIT_MILLIS; !isDue(); ) {
-        if (performance.now() > end) throw new Refusal('elsewhere', 'the source waits for its other partitions');
+        if (performance.now() > end) {
+          seat.turnedAwayAt = performance.now();
+          throw new Refusal('elsewhere', HELD_BACK);
+        }
         await sleep(ROOM_POLL_MILLIS, undefined, { ref: false });
       }
       await this.#queue.run(() => this.#take(this.#seatOf(token), number, epoch));
     } finally {
       seat.calls--;
     }
+  }
+
+  /** Once the merge is crowded, it takes more only while every partition can be read, since only then does any leave. */
+  #hasRoom(seat: Seat, { newestTime }: ShareEpoch): boolean {
+    if (!this.#confluence.hasRoom(seat.token)) return false;
+    if (newestTime === undefined || !this.#confluence.isCrowded) return true;
+    const isAble = ({ token, number, offered = 0, stuckSince }: Seat) =>
+      offered > number || (number > 0 && stuckSince === undefined) || !this.#confluence.hasRoom(token);
+    return !this.seats.hasOrphans && this.seats.all.every(isAble);
   }
 
   async #take(seat: Seat, number: number, epoch: ShareEpoch): Promise<void> {
@@ -107,7 +120,7 @@ export class SharedSource {
 
   #unseat(isOut: (seat: Seat) => boolean): void {
     for (const seat of this.seats.all.filter(isOut)) {
-      this.seats.remove(seat);
+      this.seats.remove(seat, performance.now());
       this.#confluence.leave(seat.token);
     }
     this.#confluence.hasOrphans = this.seats.hasOrphans;
