@@ -426,9 +426,6 @@ importers:
       '@logbuddy/base':
         specifier: workspace:*
         version: link:../../packages/base
-      '@logbuddy/config':
-        specifier: workspace:*
-        version: link:../../packages/config
       '@logbuddy/server':
         specifier: workspace:*
         version: link:../../packages/server

@@ -6,6 +6,10 @@ export function printable(text: string): string {
   return text.replace(CONTROL, (c) => (c === '\n' ? '\\n' : `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`));
 }
 
+export function escapeHtml(text: unknown): string {
+  return String(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
 export function escapeRegex(text: string): string {
   // Filters escape thousands of single letters.
   if (text.length === 1 && !'\\^$.*+?()[]{}|'.includes(text)) return text;

@@ -1,5 +1,5 @@
 import { Socket } from 'node:net';
-import { type Fault, List, messageOf, type Static, Type } from '@logbuddy/base';
+import { escapeHtml, type Fault, List, messageOf, type Static, Type } from '@logbuddy/base';
 import { type Card, COLORS, cardOf, cleaned, cut, defang, fit } from '../card.ts';
 import { type Destination, endpointSchema, type Outcome, readerKeys } from '../destination.ts';
 import { TIMEOUT_MILLIS } from '../http.ts';
@@ -14,18 +14,16 @@ const schema = endpointSchema('email', {
 });
 type Config = Static<typeof schema>;
 
-const escaped = (text: string) => text.replace(/[&<>"']/g, (c) => `&#${c.charCodeAt(0)};`);
-
 function render(card: Card) {
   const summary = cut(card.summary, 2000);
   const prose = [fit(card.facts, 4000), fit(card.labels, 4000), card.overview ?? ''].filter(Boolean);
   const code = [fit(card.table, 10_000), fit(card.lines, 40_000, 'last')].filter(Boolean);
   const html = [
-    `<h2 style="color:${COLORS[card.tone]}">${escaped(card.title)}</h2>`,
-    `<p><b>${escaped(summary)}</b></p>`,
-    ...prose.map((text) => `<p>${escaped(text).replaceAll('\n', '<br>')}</p>`),
-    ...code.map((text) => `<pre style="white-space:pre-wrap;background:#f4f4f4;padding:8px">${escaped(text)}</pre>`),
-    card.url ? `<p><a href="${escaped(card.url)}">Open in LogBuddy</a></p>` : '',
+    `<h2 style="color:${COLORS[card.tone]}">${escapeHtml(card.title)}</h2>`,
+    `<p><b>${escapeHtml(summary)}</b></p>`,
+    ...prose.map((text) => `<p>${escapeHtml(text).replaceAll('\n', '<br>')}</p>`),
+    ...code.map((text) => `<pre style="white-space:pre-wrap;background:#f4f4f4;padding:8px">${escapeHtml(text)}</pre>`),
+    card.url ? `<p><a href="${escapeHtml(card.url)}">Open in LogBuddy</a></p>` : '',
   ];
   return {
     subject: cut(`${card.title}: ${card.summary}`, 160),

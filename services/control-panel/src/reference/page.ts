@@ -1,6 +1,6 @@
 // The API reference as one page, with no script and nothing to fetch.
 import { createHash } from 'node:crypto';
-import type { TSchema } from '@logbuddy/base';
+import { escapeHtml, type TSchema } from '@logbuddy/base';
 import type { OpenApi, Operation } from '@logbuddy/server/openapi';
 import { STYLE } from './style.ts';
 
@@ -9,11 +9,10 @@ export const POLICY = `default-src 'none'; style-src 'sha256-${styleHash}'; img-
 
 const FIRST_TAGS = ['Alerts', 'Silences', 'Deliveries', 'Rules', 'Sources', 'Control', 'Sending logs', 'Monitoring'];
 
-const escaped = (text: unknown) => String(text).replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-const code = (text: unknown) => `<code>${escaped(text)}</code>`;
-const prose = (text = '') => escaped(text).replace(/`([^`]+)`/g, '<code>$1</code>');
+const code = (text: unknown) => `<code>${escapeHtml(text)}</code>`;
+const prose = (text = '') => escapeHtml(text).replace(/`([^`]+)`/g, '<code>$1</code>');
 const anchor = (name: string) => name.replace(/\W+/g, '-');
-const link = (name: string) => `<a href="#${anchor(name)}">${escaped(name)}</a>`;
+const link = (name: string) => `<a href="#${anchor(name)}">${escapeHtml(name)}</a>`;
 const each = <T>(items: T[], html: (item: T) => string) => items.map(html).join('');
 
 function typeOf(schema: TSchema): string {
@@ -24,7 +23,7 @@ function typeOf(schema: TSchema): string {
   if (anyOf) return anyOf.map(typeOf).join(' or ');
   if (items) return `list of ${typeOf(items)}`;
   if (typeof values === 'object') return `map of ${typeOf(values)}`;
-  return format === 'date-time' ? 'time' : escaped([type].flat().join(' or '));
+  return format === 'date-time' ? 'time' : escapeHtml([type].flat().join(' or '));
 }
 
 function row(name: string, schema: TSchema, mark: string): string {
@@ -60,7 +59,7 @@ function routeOf({ path, methods, operation }: Route): string {
   const remarks = [description, servers?.[0]?.description, security && 'It needs no token.'].filter(Boolean);
   const { default: _, ...answers } = responses;
   return `<article id="${anchor(id)}">
-    <h3>${each(methods, (method) => `<b>${escaped(method.toUpperCase())}</b> `)}<a href="#${anchor(id)}">${code(path)}</a></h3>
+    <h3>${each(methods, (method) => `<b>${escapeHtml(method.toUpperCase())}</b> `)}<a href="#${anchor(id)}">${code(path)}</a></h3>
     <p>${prose(summary)}. ${prose(remarks.join(' '))}</p>
     ${parameters.length > 0 ? '<h4>Parameters</h4>' : ''}
     ${table(each(parameters, (one) => row(one.name, one.schema, `${one.required ? '' : 'optional, '}${one.in}`)))}
@@ -95,16 +94,16 @@ function routesByTag({ paths }: OpenApi): [tag: string, routes: Route[]][] {
 export function pageOf(api: OpenApi): string {
   const { title, version, description } = api.info;
   const tags = routesByTag(api);
-  const section = (name: string, html: string) => `<h2 id="${anchor(name)}">${escaped(name)}</h2>${html}`;
+  const section = (name: string, html: string) => `<h2 id="${anchor(name)}">${escapeHtml(name)}</h2>${html}`;
   const shapes = each(
     Object.entries(api.components.schemas),
-    ([name, schema]) => `<article id="${anchor(name)}"><h3>${escaped(name)}</h3>${table(rowsOf(schema))}</article>`,
+    ([name, schema]) => `<article id="${anchor(name)}"><h3>${escapeHtml(name)}</h3>${table(rowsOf(schema))}</article>`,
   );
   return `<!doctype html><html lang="en"><meta charset="utf-8">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${escaped(title)}</title><link rel="icon" href="icon.svg"><style>${STYLE}</style>
+    <title>${escapeHtml(title)}</title><link rel="icon" href="icon.svg"><style>${STYLE}</style>
     <nav>${each([...tags.map(([tag]) => tag), 'Shapes'], link)}<a href=".">Console ↗</a></nav>
-    <main><h1>${escaped(title)} <small>${escaped(version)}</small></h1>
+    <main><h1>${escapeHtml(title)} <small>${escapeHtml(version)}</small></h1>
     <p>${prose(description)} For programs, all this is at <a href="openapi.json">/openapi.json</a>.</p>
     ${each(tags, ([tag, routes]) => section(tag, each(routes, routeOf)))}${section('Shapes', shapes)}</main></html>`;
 }
