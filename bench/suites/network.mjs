@@ -12,7 +12,8 @@ import { bodiesOf, post, streamTcp, writeEach } from '../support/senders.mjs';
 import { atMost } from '../support/table.mjs';
 import { SELECTIVE } from '../support/web-log.mjs';
 
-const LINES = 2_000_000;
+/** V8 takes half a CPU second to compile the path, which would decide the ratios of a short run. */
+const LINES = 10_000_000;
 const FILE_GOAL = 2;
 const PEER_GOAL = 0.5;
 
