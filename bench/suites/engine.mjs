@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import { ROOT } from '../../tests/support/lab.mjs';
+import { atMost } from '../support/table.mjs';
 
 const DAY = 86_400_000;
 const FEW_GROUPS = 100;
@@ -60,10 +61,12 @@ function microsATick({ tick }) {
   return (performance.now() - start) / 50;
 }
 
-const rowOf = (fullGroups, alert) => async (bench) => {
+const rowOf = (fullGroups, alert, goal) => async (bench) => {
   const code = await bench.once('engine', () => bundled(bench.shared));
   const few = microsATick(filled(code, alert, bench.log(FEW_GROUPS)));
   const log = bench.log(bench.scaled(fullGroups));
+  // The first use of a row flattens its strings, which frees memory that is not the engine's.
+  log.each((row) => JSON.stringify(row));
   const before = await liveMegabytes();
   const many = filled(code, alert, log);
   const megabytes = (await liveMegabytes()) - before;
@@ -71,17 +74,24 @@ const rowOf = (fullGroups, alert) => async (bench) => {
   let bytes = 0;
   for (const piece of many.engine.snapshot()) bytes += piece.length;
   const { user, system } = process.cpuUsage(start);
-  return [log.lines, megabytes, bytes / 1e6, (user + system) / 1e6, few, microsATick(many)];
+  return [
+    log.lines,
+    goal ? atMost(goal, megabytes) : megabytes,
+    bytes / 1e6,
+    (user + system) / 1e6,
+    few,
+    microsATick(many),
+  ];
 };
 
 export default {
   about: 'memory for live groups, and the cost of a clock tick that changes none. A count group keeps its line',
   columns: {
-    ...{ groups: 0, 'live MB': 0, 'snapshot MB': 0, 'snapshot CPU s': 2 },
+    ...{ groups: 0, 'live MB (goal)': 0, 'snapshot MB': 0, 'snapshot CPU s': 2 },
     ...{ [`tick with ${FEW_GROUPS}, µs`]: 1, 'tick with all, µs': 1 },
   },
   workloads: {
-    'count-groups': rowOf(1_000_000, {}),
+    'count-groups': rowOf(1_000_000, {}, 160),
     'metric-groups': rowOf(300_000, { type: 'metric', metric: { fn: 'count', lt: 1 }, includeLogs: false }),
     'absence-groups': rowOf(300_000, { type: 'absence', includeLogs: false }),
   },

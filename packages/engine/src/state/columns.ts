@@ -4,7 +4,7 @@
 export function withRoom<T extends Float64Array | Int32Array>(array: T, index: number, stride = 1): T {
   if (index < array.length) return array;
   const larger = new (array.constructor as new (length: number) => T)(
-    index + 1 + stride * Math.ceil(index / stride / 4),
+    index + 1 + stride * Math.ceil(index / stride / 8),
   );
   larger.set(array);
   return larger;

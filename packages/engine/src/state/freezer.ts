@@ -1,16 +1,17 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { Rest } from '@logbuddy/base';
 
 /** The states of the newest groups are never frozen, so an alert with fewer groups pays nothing. */
 const WARM = 10_000;
 /** More states compress better together, and make thawing one of them slower. */
 const BLOCK = 100;
-/** A block of which this many groups have matched again is no long tail: the rest thaw too, with one inflation. */
+const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 16 } };
+/** A block of which this many groups have matched again is no long tail: the rest thaw too, in the same pass. */
 const MOST_THAWS = 16;
 const MOST_THAWS_A_ROUND = 100;
 const LONGEST_REST = 200;
 
-/** Deflated JSON, as Latin-1 text: a string weighs less than a buffer. It goes when its last group does. */
+/** JSON in Brotli, as Latin-1 text: a string weighs less than a buffer. It goes when its last group does. */
 export class Block {
   readonly bytes: string;
   thaws = 0;
@@ -52,7 +53,7 @@ export class Freezer<State> {
     for (let at = 0; at < cold.length; at += BLOCK) {
       const ids = cold.slice(at, at + BLOCK);
       const text = [ids, ...ids.map((one) => this.#states[one])].map((item) => JSON.stringify(item)).join('\n');
-      const block = new Block(deflateRawSync(text, { level: 5 }).toString('latin1'));
+      const block = new Block(brotliCompressSync(text, QUICK).toString('latin1'));
       for (const one of ids) this.#states[one] = block;
     }
     [this.#older, this.#newer] = [this.#newer, []];
@@ -72,7 +73,7 @@ export class Freezer<State> {
   thaw(id: number): State | undefined {
     const state = this.#states[id];
     if (!(state instanceof Block)) return state;
-    const rows = inflateRawSync(Buffer.from(state.bytes, 'latin1')).toString().split('\n');
+    const rows = brotliDecompressSync(Buffer.from(state.bytes, 'latin1')).toString().split('\n');
     this.#thaws++;
     const all = ++state.thaws >= MOST_THAWS;
     for (const [place, one] of (JSON.parse(rows[0]!) as number[]).entries()) {
