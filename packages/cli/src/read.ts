@@ -18,6 +18,7 @@ const TROUBLES = [
 ] as const;
 /** How often an empty log is looked at while its format is unknown. */
 const PEEK_MILLIS = 250;
+const EPOCH_BYTES = 256 << 10;
 const DENSE_BATCH_BYTES = 64 << 10;
 /** Little outlives a batch, and V8 would let garbage grow to several times so small a heap. */
 const DENSE_FLAGS = '--heap-growing-percent=50';
@@ -75,7 +76,7 @@ export class Reading {
         [source, this.#job.logFormat] = await asUserError(() => peek(source, committed && new Map(), formatOf, more));
       }
       const reader = await asUserError(() =>
-        Reader.open(source, this.#job, committed, { ...context, bell, batchBytes }),
+        Reader.open(source, this.#job, committed, { ...context, bell, batchBytes, epochBytes: EPOCH_BYTES }),
       );
       // A flag that is set any earlier voids the cached code of Node's own modules.
       if (this.#options.dense) setFlagsFromString(DENSE_FLAGS);

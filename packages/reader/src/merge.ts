@@ -13,6 +13,14 @@ const EPOCH_MILLIS = 100;
  */
 const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10, items: 1100 };
 
+/** Where no epoch costs a commit, small ones let entries die before the collector copies them. */
+export interface Sizes {
+  /** The size of chunks, and about what an epoch reads. */
+  batchBytes?: number;
+  /** Without that, what an epoch's entries may weigh. */
+  epochBytes?: number;
+}
+
 /** Reads the parts that are behind, always taking the oldest record next. */
 export class Merge {
   #source: Source;
@@ -22,8 +30,8 @@ export class Merge {
   #heap = new Heap<Part>(comesBefore);
   #members = new Set<Part>();
 
-  constructor(source: Source, now: () => number, batchBytes?: number) {
-    this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ? Infinity : EPOCH_BYTES };
+  constructor(source: Source, now: () => number, { batchBytes, epochBytes = EPOCH_BYTES }: Sizes) {
+    this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ? Infinity : epochBytes };
     this.#source = source;
     this.#now = now;
   }

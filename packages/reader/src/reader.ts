@@ -4,11 +4,11 @@ import { PartDecoder, Sieve } from '@logbuddy/parse';
 import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
 import { Hold } from './hold.ts';
-import { Merge } from './merge.ts';
+import { Merge, type Sizes } from './merge.ts';
 import { Packer } from './packer.ts';
 import { Part, type PartPosition } from './part.ts';
 
-export interface ReaderOptions {
+export interface ReaderOptions extends Sizes {
   /** The source ends at its present end, as its own context says. */
   finite: boolean;
   /** Rung by the source's `wake`. */
@@ -18,8 +18,6 @@ export interface ReaderOptions {
   now?: () => number;
   /** Parses every record in full. The fast path is tested against this. */
   plain?: boolean;
-  /** The size of chunks, and about what an epoch reads. Where no epoch costs a commit, small ones let entries die before they are copied. */
-  batchBytes?: number;
   /** Gives entries in their wire form, in batches of at most `maxEntries`. `alone`: no other reader feeds the alerts. */
   columns?: { maxEntries: number; alone: boolean };
 }
@@ -60,7 +58,7 @@ export class Reader {
     this.#options = options;
     this.#now = options.now ?? Date.now;
     this.#sieve = new Sieve({ format: job.logFormat, ...job.plan, plain: options.plain });
-    this.#merge = new Merge(source, this.#now, options.batchBytes);
+    this.#merge = new Merge(source, this.#now, options);
     this.#idleFrom = this.#now() + job.idleMillis;
   }
 
