@@ -438,9 +438,6 @@ importers:
       '@logbuddy/config':
         specifier: workspace:*
         version: link:../../packages/config
-      '@logbuddy/jobs':
-        specifier: workspace:*
-        version: link:../../packages/jobs
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol

@@ -2,7 +2,7 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import { Ajv } from 'ajv';
 import { expect } from 'vitest';
 import { reference as panel } from '../services/control-panel/src/reference/notes.ts';
-import { reference as ingest } from '../services/ingest/src/reference.ts';
+import { reference as ingest } from '../services/ingest/src/http/reference.ts';
 import { reference as rules } from '../services/rules/src/http/reference.ts';
 import { error, errorsTo } from './support/errors.ts';
 import { call, test, until } from './support/index.ts';

@@ -1,8 +1,9 @@
 import { readSample, withDefaults } from '@logbuddy/parse';
+import { lineStart } from '@logbuddy/sources';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../../tests/support/lab.mjs';
-import { bisection, lineStart } from '../src/search/bisect.ts';
+import { bisection } from '../src/search/bisect.ts';
 
 const START = Date.UTC(2024, 2, 1);
 const iso = (time) => new Date(START + time).toISOString();

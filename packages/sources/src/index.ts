@@ -1,3 +1,4 @@
+export { lineStart } from './files/line-start.ts';
 export * from './files/open.ts';
 export type { HttpSource, Post } from './http/receiver.ts';
 export { Arena, type Slab } from './network/arena.ts';

@@ -2,9 +2,8 @@
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '@logbuddy/base';
-import { lineStart } from '@logbuddy/jobs/search';
 import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
-import type { Narrow } from '@logbuddy/sources';
+import { lineStart, type Narrow } from '@logbuddy/sources';
 import { Reading } from '../read.ts';
 
 for await (const [[start, end]] of on(parentPort!, 'message')) {

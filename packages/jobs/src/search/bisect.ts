@@ -1,5 +1,5 @@
 import { type LogFormat, PartDecoder, Sieve } from '@logbuddy/parse';
-import type { ByteRange, Narrow, Seekable } from '@logbuddy/sources';
+import { type ByteRange, lineStart, type Narrow, type Seekable } from '@logbuddy/sources';
 
 export interface Period {
   from: number;
@@ -29,16 +29,6 @@ const SHORT_BYTES = 256 << 10;
 const SURVEY = 8;
 /** With no record before it, a local time in a repeated hour may be read as either. */
 const CLOCK_CHANGE_MILLIS = 2 * 3_600_000;
-
-/** The start of the first line at or after `offset`. */
-export async function lineStart(file: Seekable, offset: number): Promise<number> {
-  if (offset <= 0) return 0;
-  for (let at = offset - 1, step = 1024; at < file.size; at += step, step = Math.min(4 * step, 1 << 20)) {
-    const found = (await file.slice(at, Math.min(at + step, file.size))).indexOf(10);
-    if (found >= 0) return at + found + 1;
-  }
-  return file.size;
-}
 
 /** Finds bytes that hold all of a period's records, by bisection. Where the file proves unsorted, that is all of it. */
 export function bisection(format: LogFormat, period: Period, short = SHORT_BYTES): Narrow {

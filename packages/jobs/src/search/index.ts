@@ -4,8 +4,6 @@ import type { Job } from '@logbuddy/config';
 import type { Narrow } from '@logbuddy/sources';
 import { bisection } from './bisect.ts';
 
-export { lineStart } from './bisect.ts';
-
 /** How to read, and what to print of what is read. */
 export interface Search {
   job: Job;

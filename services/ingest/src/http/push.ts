@@ -1,7 +1,7 @@
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import { Connections, type HttpSource, type Post } from '@logbuddy/sources';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Queries } from './queries.ts';
+import type { Link } from '../link.ts';
 
 const OTLP_TYPES = new Map<string, Post['otlp']>([
   ['application/json', 'json'],
@@ -11,13 +11,9 @@ const OTLP_TYPES = new Map<string, Post['otlp']>([
 /** Passes a request on where another ingest service reads the source. */
 export type Relay = (source: string, request: FastifyRequest, reply: FastifyReply) => Promise<unknown> | undefined;
 
-/** The routes through which senders reach HTTP sources. `detached` says why the rule service is out of reach. */
-export function addPushRoutes(
-  server: HttpServer,
-  queries: Queries,
-  detached: (source: string) => string | undefined,
-  relay: Relay,
-): void {
+/** The routes through which senders reach HTTP sources. */
+export function addPushRoutes(server: HttpServer, link: Link): void {
+  const { queries } = link;
   const connections = new Connections();
   server.server.on('connection', (socket) => connections.add(socket));
   server.server.on('request', ({ socket }) => connections.of(socket)?.seat.hold(0));
@@ -32,7 +28,7 @@ export function addPushRoutes(
     const source = query.source as HttpSource | undefined;
     if (!source?.receive) throw new HttpError(503, `the source "${name}" has not begun yet`);
     const { state, error } = query.health;
-    return source.receive({ ...post, trouble: state === 'failing' ? error : detached(name) });
+    return source.receive({ ...post, trouble: state === 'failing' ? error : link.detached(name) });
   }
 
   server.register(async (scope) => {
@@ -41,7 +37,7 @@ export function addPushRoutes(
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser('*', (_request, _body, done) => done(null));
     scope.addHook<{ Params: { source: string } }>('preHandler', async (request, reply) =>
-      relay(request.params.source, request, reply),
+      link.relay(request.params.source, request, reply),
     );
     scope.addHook('onError', async (_request, reply, { statusCode }) => {
       if (statusCode === 429 || statusCode === 503) reply.header('retry-after', 1);
