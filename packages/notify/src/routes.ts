@@ -1,5 +1,6 @@
 import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { type Alert, type Notification, SEVERITIES } from '@logbuddy/engine';
+import { MASK } from './masks.ts';
 
 const values = List(Type.String(), { minItems: 1 });
 const pairs = Dictionary(
@@ -22,9 +23,13 @@ export const routeSchema = Strict({
 });
 export type Route = Static<typeof routeSchema>;
 
-/** What routes look at. With no `group`, as when a config is checked, the group may be any. */
-export type Routed = Pick<Notification, 'severity' | 'dataSource' | 'alertName' | 'labels'> &
-  Partial<Pick<Notification, 'group'>>;
+/** What routes look at. */
+export interface Routed extends Pick<Notification, 'severity' | 'dataSource' | 'alertName' | 'labels'> {
+  /** With none, as when a config is checked, the group may be any. */
+  group?: Notification['group'];
+  /** It has been redacted, so a value that shows a mask may be any. */
+  masked?: boolean;
+}
 
 /** What routes will see of an alert's notifications, whatever their group. */
 export function routedOf(dataSource: string, alertName: string, { severity, labels }: Alert): Routed {
@@ -32,24 +37,35 @@ export function routedOf(dataSource: string, alertName: string, { severity, labe
   return { dataSource, alertName, severity, labels: Object.fromEntries(texts) };
 }
 
-function pairsHold(wanted: Route['match']['labels'] = {}, actual: Record<string, string>): boolean {
-  return Object.entries(wanted).every(([name, list]) => list.some((value) => String(value) === actual[name]));
+/** Undefined where that depends on a value that is not known. */
+function pairsHold(
+  wanted: Route['match']['labels'] = {},
+  actual: Routed['group'],
+  masked = false,
+): boolean | undefined {
+  let isKnown = true;
+  for (const [name, list] of Object.entries(wanted)) {
+    if (!actual || (masked && `${actual[name]}`.includes(MASK))) isKnown = false;
+    else if (!list.some((value) => String(value) === actual[name])) return false;
+  }
+  return isKnown || undefined;
 }
 
-/** The routes that take `subject`, in order. */
+/** The routes that take `subject`, in order. One that only may take it counts, and so do those after it. */
 export function matchingRoutes(routes: Route[], subject: Routed): Route[] {
   const taken: Route[] = [];
   for (const route of routes) {
     const { severity, source, alertName, labels, group } = route.match;
-    const holds =
-      (severity?.includes(subject.severity) ?? true) &&
-      (source?.includes(subject.dataSource) ?? true) &&
-      (alertName?.includes(subject.alertName) ?? true) &&
-      pairsHold(labels, subject.labels) &&
-      (!subject.group || pairsHold(group, subject.group));
-    if (!holds) continue;
+    const verdicts = [
+      severity?.includes(subject.severity) ?? true,
+      source?.includes(subject.dataSource) ?? true,
+      alertName?.includes(subject.alertName) ?? true,
+      pairsHold(labels, subject.labels, subject.masked),
+      pairsHold(group, subject.group, subject.masked),
+    ];
+    if (verdicts.includes(false)) continue;
     taken.push(route);
-    if (!route.continue && (subject.group || !group)) break;
+    if (!route.continue && !verdicts.includes(undefined)) break;
   }
   return taken;
 }

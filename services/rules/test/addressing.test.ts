@@ -118,6 +118,31 @@ test('masking changes neither routes nor silences', async () => {
   expect((await rig.history()).map(({ silenced }) => silenced)).toEqual([undefined, true, undefined]);
 });
 
+describe.each([
+  ['group', { groupBy: 'host' }, { group: { host: 'db1' } }],
+  ['label', { labels: { team: 't1' } }, { labels: { team: 't1' } }],
+])('a route by a masked %s', (_, a, match) => {
+  const routing = (endpoints) => ({ alerts: { a }, app: { redact: ['\\d+'], routes: [{ match, endpoints }] } });
+  const firing = () => raised('db1', { labels: { team: 't1' } });
+
+  test('gets a firing at the end of its silence', async () => {
+    const rig = await Rig.start({ out: webhook() }, routing('out'));
+    await silence(rig, {});
+    await rig.commit([firing()]);
+    await rig.pass(11 * MINUTE);
+    expect(rig.got()).toMatchObject([{ key: 'a/db1' }]);
+  });
+
+  test('takes what waits along to its new endpoint', async () => {
+    const rig = await Rig.start({ old: webhook() }, routing('old'));
+    rig.answer = (call) => (call.to === 'old' ? BUSY : SENT);
+    await rig.commit([firing()]);
+    await rig.reload({ out: webhook() }, routing('out'));
+    await rig.pass(0);
+    expect(rig.got()).toMatchObject([{ key: 'a/db1' }]);
+  });
+});
+
 describe.each(['reload', 'crash'])('a %s that changes endpoints', (change) => {
   test('moves what waits to the URL that replaces a mistyped one, in order and once', async () => {
     const rig = await Rig.start({ kept: webhook() }, to('http://127.0.0.1:1/typo', 'http://127.0.0.1:1/worse', 'kept'));

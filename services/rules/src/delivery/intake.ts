@@ -22,14 +22,12 @@ export interface Intake {
 export function admit(notification: Notification, intake: Intake): Outgoing {
   const { key, status, type, alertName } = notification;
   const message = prepare(notification, intake);
-  // Masking must not change who is told.
-  const unmasked = { ...message, group: notification.group, labels: notification.labels };
   const outgoing = {
     message,
     lasting: status === 'firing' && (resolves(type) || alertName === HEALTH_ALERT),
     ...(status === 'resolved' && intake.firing.has(key)
-      ? followFiring(unmasked, intake)
-      : address(message, unmasked, intake)),
+      ? followFiring(message, notification, intake)
+      : address(message, notification, intake)),
   };
   if (outgoing.lasting) intake.firing.set(key, outgoing);
   else intake.firing.delete(key);
@@ -44,20 +42,21 @@ function prepare(notification: Notification, { directory, redactor, backlog, pub
   return message;
 }
 
-/** Where `message` goes, unless it is silenced. */
-export function targetsOf(message: Message, directory: Directory): string[] {
-  const ids = directory.route(message);
+/** Where `message` goes, unless it is silenced. Masking must lose it no endpoint, and the store has no `original`. */
+export function targetsOf(message: Message, directory: Directory, original?: Notification): string[] {
+  const ids = directory.route(original ?? { ...message, masked: true });
   return message.backfill ? ids.filter((id) => directory.endpoints.get(id)!.audience !== 'pager') : ids;
 }
 
-function address(message: Message, unmasked: Message, intake: Intake): Pick<Outgoing, 'endpoints' | 'silenced'> {
-  const silenced = intake.isSilenced(message, unmasked.group);
-  return { silenced, endpoints: silenced ? [] : targetsOf(unmasked, intake.directory) };
+function address(message: Message, original: Notification, intake: Intake): Pick<Outgoing, 'endpoints' | 'silenced'> {
+  const silenced = intake.isSilenced(message, original.group);
+  return { silenced, endpoints: silenced ? [] : targetsOf(message, intake.directory, original) };
 }
 
 /** A resolve reaches whoever was told of the firing, whatever was silenced or reloaded since. */
 function followFiring(
   message: Message,
+  original: Notification,
   { firing, directory, endpointOf }: Intake,
 ): Pick<Outgoing, 'endpoints' | 'silenced'> {
   const { silenced, endpoints } = firing.get(message.key)!;
@@ -67,5 +66,5 @@ function followFiring(
   const moved =
     endpoints.some((id) => !directory.endpoints.has(id)) &&
     (directory.alertOf(message) || message.alertName === HEALTH_ALERT);
-  return { silenced, endpoints: [...new Set([...told, ...(moved ? targetsOf(message, directory) : [])])] };
+  return { silenced, endpoints: [...new Set([...told, ...(moved ? targetsOf(message, directory, original) : [])])] };
 }
