@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { escapeRegex, messageOf, printable } from '@logbuddy/base';
+import { MASK, maskSecrets } from './masks.ts';
 
 const SECRET_KEYS = new Set(['url', 'smtp', 'baseUrl', 'headers', 'secret', 'routingKey', 'apiKey']);
 const MAX_REASON = 300;
@@ -14,14 +15,20 @@ function secretsIn(value: unknown): string[] {
   return [value, basic, ...parts, ...parts.map((part) => unescapeUrl(part))];
 }
 
+/** Nothing tells a key in a webhook's `body` from its wording, so any long word counts. */
+function keysIn(template: unknown): string[] {
+  const literal = JSON.stringify(template ?? '').replace(/\{\{[^{}]*\}\}|\\./g, ' ');
+  return literal.match(/[\w+/=-]{16,}/g) ?? [];
+}
+
 /** A service's or a library's words, as one short line with none of `config`'s secrets: error pages echo requests. */
 export function safeReason(text: string, config: object): string {
   const secrets = Object.entries(config)
-    .flatMap(([key, value]) => (SECRET_KEYS.has(key) ? secretsIn(value) : []))
+    .flatMap(([key, value]) => (SECRET_KEYS.has(key) ? secretsIn(value) : key === 'body' ? keysIn(value) : []))
     .filter((secret) => secret.length > 3)
     .sort((a, b) => b.length - a.length);
-  const masked = secrets.length > 0 ? text.replace(new RegExp(secrets.map(escapeRegex).join('|'), 'g'), '***') : text;
-  return printable(masked.replace(/\s+/g, ' ').trim().slice(0, MAX_REASON).toWellFormed());
+  const masked = secrets.length > 0 ? text.replace(new RegExp(secrets.map(escapeRegex).join('|'), 'g'), MASK) : text;
+  return printable(maskSecrets(masked, new Set()).replace(/\s+/g, ' ').trim().slice(0, MAX_REASON).toWellFormed());
 }
 
 /** A short name for `text` that gives nothing of it away. */

@@ -53,6 +53,16 @@ describe('webhook', () => {
     expect(calls.map((call) => call.body)).toEqual([expected, expected]);
   });
 
+  test('an answer that repeats the request gives away no key in its template', async () => {
+    const { url } = await httpServer(({ raw }) => [400, {}, `unknown room: ${raw}`]);
+    const body = { token: 'azGDORePK8gMaC0QOYAM', auth: { password: 'hunter22' }, text: '{{alertName}} is wrong' };
+    for (const template of [body, JSON.stringify(body)]) {
+      expect((await sendTo({ type: 'webhook', url, body: template })).reason).toBe(
+        'HTTP 400: unknown room: {"token":"***","auth":{"password":"***"},"text":"disk is wrong"}',
+      );
+    }
+  });
+
   test("sends its headers, and a URL's password as Basic", async () => {
     const { config, calls } = await httpService('webhook');
     await sendTo({ ...config, url: config.url.replace('//', '//me:p%40ss@'), headers: { 'X-Team': 'db' } });
