@@ -85,6 +85,13 @@ test('explain and back-tests read as the source does, and change nothing', async
         path: lab.write('logs/t.csv', `level,host\n${'INFO,padding-padding\n'.repeat(250_000)}ERROR,a\n`),
         logFormat: { logType: 'TABLE' },
       },
+      wide: {
+        path: lab.write(
+          'logs/wide.log',
+          Buffer.from(`\ufeff${'a line that pads\n'.repeat(130_000)}the last\n`, 'utf16le'),
+        ),
+        logFormat: { logType: 'TEXT', encoding: 'utf-16le' },
+      },
       pushed: {
         pathInfo: { platform: 'SYSLOG', location: `udp://127.0.0.1:${port}` },
         logFormat: { logType: 'SYSLOG' },
@@ -139,6 +146,7 @@ test('explain and back-tests read as the source does, and change nothing', async
   const tail = await backtest('table', rule({ field: 'host', equals: 'a' }));
   expect(tail).toMatchObject({ parseFailures: 0, rules: [{ matches: 1, logs: ['ERROR,a'] }] });
   expect(tail.read).toBeLessThan(200_000);
+  expect(await backtest('wide', rule({ pattern: 'last' }))).toMatchObject({ rules: [{ logs: ['the last'] }] });
   await until('the listener', async () => (await lab.status('pushed')).state === 'running');
   const socket = createSocket('udp4');
   socket.send('<11>1 2026-03-01T10:00:00Z h app - - - disk full', port, '127.0.0.1', () => socket.close());

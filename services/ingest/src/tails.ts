@@ -38,7 +38,11 @@ export async function tailsOf(pathInfo: PathInfo): Promise<PartChunk[]> {
     .slice(0, MOST_FILES)
     .flatMap(({ path, written }) => (files[0]!.written - written < STALE_MILLIS ? path : []));
   const share = Math.floor(FILE_BYTES / paths.length);
-  const narrow: Narrow = async (file) => [await lineStart(file, Math.max(0, file.size - share)), file.size];
+  const narrow: Narrow = async (file) => {
+    const start = await lineStart(file, file.size - share);
+    // Text with NULs is UTF-16, whose characters begin at even offsets.
+    return [file.top.includes(0) ? start + (start % 2) : start, file.size];
+  };
   const source = await openFiles(paths, { ...context, narrow });
   return withParts(source, async (parts) => {
     const chunks: PartChunk[] = [];
