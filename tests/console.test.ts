@@ -221,6 +221,19 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await done();
   });
 
+  test("it says that a cluster's store is away, when status has no deliveries", async ({ lab }) => {
+    const { url } = await start(lab);
+    const { deliveries, ...status } = (await lab.api('/api/v1/status')).json;
+    Object.assign(status.sources[0], { state: 'failing', error: 'PostgreSQL is down' });
+    const { page, follow, sees, done } = await visit(`${url}icon.svg`);
+    await page.route('**/api/v1/status', (route) => route.fulfill({ json: status }));
+    await page.goto(url);
+    await page.getByRole('alert').getByText('PostgreSQL is down').waitFor({ timeout: 10_000 });
+    await follow('Dead letters');
+    await sees('Given up on');
+    await done();
+  });
+
   test('the overview commands the services, and says when they are away', async ({ lab }) => {
     const { url, run, config } = await start(lab);
     const { page, click, sees, done } = await visit(url);

@@ -1,28 +1,6 @@
 import type { Silence } from '@logbuddy/rules/answers';
 import { shared } from './shared.ts';
 
-export interface SourceStatus {
-  name: string;
-  platform: string;
-  state: 'waiting' | 'running' | 'failing' | 'stopped';
-  error: string | null;
-  lag: number;
-  read?: number;
-  parseFailures?: number;
-  undated?: number;
-  late?: number;
-  droppedGroups?: number;
-  examples?: { parseFailures?: string; undated?: string };
-}
-
-export interface Status {
-  sleeping: boolean;
-  sleepingSince?: string;
-  sleepingUntil?: string;
-  sources: SourceStatus[];
-  deliveries: { pending: number; dead: number };
-}
-
 export type ListedSilence = Silence & { active: boolean; warning?: string };
 
 export class ApiError extends Error {

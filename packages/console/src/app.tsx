@@ -1,6 +1,7 @@
+import type { Status } from '@logbuddy/rules/answers';
 import type { FunctionComponent } from 'preact';
 import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
-import { locked, type Status, signOut, token } from './api.ts';
+import { locked, signOut, token } from './api.ts';
 import { figure, relativeTime, sentence, shortTime, visibleText } from './format.ts';
 import { type Live, useEvents, useLive } from './live.ts';
 import { Alerts } from './pages/alerts.tsx';
@@ -109,7 +110,7 @@ function Console() {
   const name = present.notification ? 'alerts' : PAGES.has(present.page ?? '') ? (present.page ?? '') : '';
   const [title, page] = present.notification ? ['Notification', NotificationPage] : PAGES.get(name)!;
   const view = present.notification ?? name;
-  const dead = status.data?.deliveries.dead ?? 0;
+  const dead = status.data?.deliveries?.dead ?? 0;
 
   const main = useRef<HTMLElement>(null);
   const shown = useRef(view);

@@ -52,22 +52,21 @@ export function addServiceMetrics(metrics: Metrics, service: RuleService): void 
 
   metrics.read('logbuddy_source_state', '1 for the state that a source is in.', ['source', 'state'], () =>
     names().flatMap((source) => {
-      const now = service.session(source).failure ? 'failing' : service.fleet.healthOf(source).state;
+      const now = service.healthOf(source).state;
       return STATES.map((state): Sample => [{ source, state }, Number(state === now)]);
     }),
   );
   metrics.read('logbuddy_source_lag', "What is still to read, in the platform's unit.", ['source', 'platform'], () =>
     [...service.config.sources].map(([source, { pathInfo }]) => [
       { source, platform: pathInfo.platform },
-      service.fleet.healthOf(source).lag,
+      service.healthOf(source).lag,
     ]),
   );
   metrics.readOne('logbuddy_sleeping', '1 while entries are ignored.', () => Number(service.sleep.nap !== undefined));
   metrics.readOne('logbuddy_store_failing', '1 while the rule service cannot commit.', () => Number(!!service.failure));
 
   metrics.read('logbuddy_deliveries', 'Deliveries that are pending or dead.', ['state'], async () => {
-    // The other metrics matter most while the store is away.
-    const counts = service.failure ? {} : await service.store.outbox.counts().catch(() => ({}));
+    const counts = (await service.deliveryCounts()) ?? {};
     return Object.entries<number>(counts).map(([state, count]) => [{ state }, count]);
   });
   metrics.read('logbuddy_endpoint_failing_seconds', 'For how long every attempt has failed.', ['endpoint'], () =>

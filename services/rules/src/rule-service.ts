@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { messageOf, Queue } from '@logbuddy/base';
 import { type Config, ConfigError, compileSource, listenerSettings } from '@logbuddy/config';
 import { specOf } from '@logbuddy/engine';
+import type { SourceHealth } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { Activity } from './activity.ts';
 import type { Cluster } from './cluster/cluster.ts';
@@ -94,6 +95,18 @@ export class RuleService {
   session(name: string): Session {
     if (!this.config.sources.has(name)) throw unknownSource(name);
     return this.#sessions.get(name)!;
+  }
+
+  /** What its reader reports, unless its epochs cannot be committed. */
+  healthOf(source: string): SourceHealth {
+    const { failure } = this.session(source);
+    const health = this.fleet.healthOf(source);
+    return failure ? { ...health, state: 'failing', error: `cannot commit: ${failure}` } : health;
+  }
+
+  /** Undefined while the store is away, which is when the rest of status and the metrics matters most. */
+  async deliveryCounts(): Promise<{ pending: number; dead: number } | undefined> {
+    return this.cluster?.outage ? undefined : this.store.outbox.counts().catch(() => undefined);
   }
 
   /** Load, validate, swap. With `restart`, every engine also starts again from its last commit. */

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { httpServer } from '../../../tests/support/destinations.ts';
 import { SENDER_LOST, watchHealth } from '../src/delivery/watch.ts';
+import { RuleService } from '../src/rule-service.ts';
 import { BUSY, fired, MINUTE, REFUSED, Rig, range, SECOND, SENT, webhook } from './delivery-rig.ts';
 
 /** Watches a source whose state and counts the test sets. */
@@ -19,7 +20,15 @@ async function watched(app) {
     await rig.crash();
     const status = { progress, stats: counts };
     const { config, store, dispatcher } = rig;
-    const service = { config, store, dispatcher, sleep: source.sleep, fleet: { healthOf: () => source.health } };
+    const { healthOf } = RuleService.prototype;
+    const service = {
+      config,
+      store,
+      dispatcher,
+      healthOf,
+      sleep: source.sleep,
+      fleet: { healthOf: () => source.health },
+    };
     stop = await watchHealth(
       { ...service, cluster: source.cluster, session: () => ({ failure: source.failure, status }) },
       rig.log,

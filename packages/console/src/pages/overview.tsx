@@ -1,6 +1,6 @@
-import type { Page, Range, Recorded, Throughput, Timeline } from '@logbuddy/rules/answers';
+import type { Page, Range, Recorded, SourceStatus, Status, Throughput, Timeline } from '@logbuddy/rules/answers';
 import { useMemo, useState } from 'preact/hooks';
-import type { Params, SourceStatus, Status } from '../api.ts';
+import type { Params } from '../api.ts';
 import type { PageProps } from '../app.tsx';
 import { bytes, counted, figure, sum, visibleText } from '../format.ts';
 import { useLive } from '../live.ts';

@@ -1,5 +1,6 @@
+import type { SourceStatus } from '@logbuddy/rules/answers';
 import { useState } from 'preact/hooks';
-import { ApiError, api, queryOf, type SourceStatus } from '../api.ts';
+import { ApiError, api, queryOf } from '../api.ts';
 import { Action, Ask, type Outcome } from './actions.tsx';
 import { Dialog, Notice } from './basics.tsx';
 

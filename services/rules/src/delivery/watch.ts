@@ -12,7 +12,10 @@ const MANY_DEAD = 1000;
 /** A setting: the last sender may have taken with it alerts that it had sent past the store. */
 export const SENDER_LOST = 'senderLost';
 
-export type Watched = Pick<RuleService, 'config' | 'store' | 'sleep' | 'fleet' | 'dispatcher' | 'session' | 'cluster'>;
+export type Watched = Pick<
+  RuleService,
+  'config' | 'store' | 'sleep' | 'healthOf' | 'dispatcher' | 'session' | 'cluster'
+>;
 
 /** Raises health alerts and sends the heartbeat, until the returned function is called. */
 export async function watchHealth(service: Watched, log: Logger): Promise<() => Promise<void>> {
@@ -91,13 +94,13 @@ function sightOf(service: Watched, deadLetters: Sight['deadLetters']): Sight {
 }
 
 function sourceSight(service: Watched, name: string): SourceSight {
-  const { failure, status } = service.session(name);
+  const { status } = service.session(name);
   const { read = 0, parsed = 0, parseFailures = 0 } = status?.progress.counts ?? {};
   const { late = 0, droppedGroups = 0 } = status?.stats ?? {};
   return {
     name,
     platform: service.config.sources.get(name)?.pathInfo.platform,
-    ...(failure ? { state: 'failing', error: `cannot commit: ${failure}` } : service.fleet.healthOf(name)),
+    ...service.healthOf(name),
     totals: { read, parsed, parseFailures, late, droppedGroups },
     parseFailure: status?.progress.examples.parseFailures,
     lost: status?.progress.lost,

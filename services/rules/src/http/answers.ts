@@ -5,4 +5,5 @@ export type { Silence } from '../delivery/silences.ts';
 export type { DeliveryItem, Detail, Page, Receipt, Recorded } from '../store/outbox.ts';
 export type { RulesAnswer, Throughput } from './activity.ts';
 export type { Timeline, TimelineRange } from './alerts.ts';
+export type { SourceStatus, Status } from './status.ts';
 export type { ExplainAnswer } from './workbench.ts';

@@ -1,21 +1,25 @@
 import { iso } from '@logbuddy/base';
+import type { EngineStats } from '@logbuddy/engine';
 import type { HttpServer } from '@logbuddy/server';
 import type { RuleService } from '../rule-service.ts';
 
-export function sleepStatus({ sleep: { nap } }: RuleService): object {
+export type Status = Awaited<ReturnType<typeof statusOf>>;
+export type SourceStatus = ReturnType<typeof sourceStatus>;
+
+export function sleepStatus({ sleep: { nap } }: RuleService) {
   return { sleeping: nap !== undefined, sleepingSince: iso(nap?.since), sleepingUntil: iso(nap?.until) };
 }
 
-function sourceStatus(service: RuleService, name: string): object {
-  const { failure, status } = service.session(name);
-  const { state, error, lag } = service.fleet.healthOf(name);
-  const { clock, rules = {}, ...engine } = status?.stats ?? {};
+function sourceStatus(service: RuleService, name: string) {
+  const { status } = service.session(name);
+  const { state, error, lag } = service.healthOf(name);
+  const { clock, rules = {}, ...engine }: Partial<EngineStats> = status?.stats ?? {};
   const lost = status?.progress.lost;
   return {
     name,
     platform: service.config.sources.get(name)!.pathInfo.platform,
-    state: failure ? 'failing' : state,
-    error: failure ? `cannot commit: ${failure}` : (error ?? null),
+    state,
+    error: error ?? null,
     lag,
     ...service.cluster?.placeOf(name),
     ...status?.progress.counts,
@@ -29,12 +33,11 @@ function sourceStatus(service: RuleService, name: string): object {
   };
 }
 
-export async function statusOf(service: RuleService): Promise<object> {
+export async function statusOf(service: RuleService) {
   return {
     ...sleepStatus(service),
     sources: [...service.config.sources.keys()].map((name) => sourceStatus(service, name)),
-    // Status matters most while the store is away.
-    deliveries: service.cluster?.outage ? undefined : await service.store.outbox.counts(),
+    deliveries: await service.deliveryCounts(),
     cluster: service.cluster?.status,
   };
 }
