@@ -2,18 +2,19 @@ import { existsSync } from 'node:fs';
 import { type Fault, suggestion, under } from '@logbuddy/base';
 import { checkFaults, type Rule } from '@logbuddy/checks';
 import { alertFaults } from '@logbuddy/engine';
-import { deliveryFaults, HEALTH_ALERT, HEALTH_SOURCE, settingsFaults } from '@logbuddy/notify';
+import { deliveryFaults, HEALTH_ALERT, HEALTH_SOURCE, settingsFaults, urlFaults } from '@logbuddy/notify';
 import { logFormatFaults } from '@logbuddy/parse';
 import { PLATFORMS } from '@logbuddy/sources';
 import type { Path } from './document.ts';
-import type { AppConfig, SourceConfig } from './schemas.ts';
+import { type AppConfig, alertsByName, type SourceConfig } from './schemas.ts';
 
 // What the schemas cannot say. Only values that fit their schema are looked at, so that one load finds every fault.
 
 /** Whether the value at a path, relative to the one being checked, fits its schema. */
 export type Fits = (...path: Path) => boolean;
 
-export interface Surroundings {
+/** What a source is checked against. */
+export interface RestOfConfig {
   dir: string;
   /** Undefined where app.conf has faults of its own. */
   app: AppConfig | undefined;
@@ -28,9 +29,7 @@ export function appFaults(app: AppConfig): Fault[] {
   for (const [key, file] of Object.entries(app.tls ?? {})) {
     if (!existsSync(file)) faults.push({ path: ['tls', key], message: `${file} does not exist` });
   }
-  if (app.publicUrl !== undefined && !(/^https?:\/\//.test(app.publicUrl) && URL.canParse(app.publicUrl))) {
-    faults.push({ path: ['publicUrl'], message: 'must be an http:// or https:// URL' });
-  }
+  faults.push(...urlFaults(app.publicUrl, 'publicUrl'));
   // Its text is never repeated, since it may hold a password. With a socket, the host is empty.
   if (app.store && !(/^postgres(?:ql)?:\/\/[^#]*$/.test(app.store) && isStoreUrl(app.store))) {
     const message =
@@ -49,10 +48,10 @@ function isStoreUrl(text: string): boolean {
 /** A mistyped name sends an alert down a later route, and nobody notices until it fires. */
 export function routeFaults({ routes }: AppConfig, sources: ReadonlyMap<string, SourceConfig>): Fault[] {
   if (routes.length === 0) return [];
-  const alerts = [...sources.values()].flatMap(({ alertData }) => Object.entries(alertData));
+  const alerts = [...sources.values()].flatMap((source) => [...alertsByName(source).keys()]);
   const kinds = [
     ['source', 'source', [...sources.keys(), HEALTH_SOURCE]],
-    ['alertName', 'alert', [...alerts.map(([key, { alertName = key }]) => alertName), HEALTH_ALERT]],
+    ['alertName', 'alert', [...alerts, HEALTH_ALERT]],
   ] as const;
   return routes.flatMap(({ match }, i) =>
     kinds.flatMap(([key, kind, known]) =>
@@ -77,7 +76,7 @@ export function ruleFaults(name: string, rule: Rule): Fault[] {
   return [...nameFaults('ruleName', rule.ruleName, name), ...under(['check'], checkFaults(rule.check))];
 }
 
-export function sourceFaults(name: string, source: SourceConfig, fits: Fits, around: Surroundings): Fault[] {
+export function sourceFaults(name: string, source: SourceConfig, fits: Fits, around: RestOfConfig): Fault[] {
   const faults = nameFaults('name', source.name, name);
   if (!source.pathInfo) faults.push({ path: [], message: 'needs "pathInfo" or "path"' });
   else if (fits('pathInfo')) {
@@ -90,21 +89,20 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
     if (known.includes(rule)) continue;
     faults.push({ path: ['requiredRules', i], message: `no rule is named "${rule}"${suggestion(rule, known)}` });
   }
+  const keysByName = new Map<string, string>();
   for (const [key, alert] of Object.entries(source.alertData)) {
     if (!fits('alertData', key)) continue;
+    const { alertName = key, groupBy } = alert;
     const found = [...nameFaults('alertName', undefined, key), ...alertFaults(alert, around.rules)];
-    if (alert.groupBy.length === 1 && alert.groupBy[0]!.includes(','))
-      found.push({
-        path: ['groupBy'],
-        message: 'names one field with a comma in it: a list is written [a, b]',
-        warning: true,
-      });
-    faults.push(
-      ...under(
-        ['alertData', key],
-        around.app ? [...found, ...deliveryFaults(name, key, source.alertData, around.app)] : found,
-      ),
-    );
+    if (groupBy.length === 1 && groupBy[0]!.includes(',')) {
+      const message = 'names one field with a comma in it: a list is written [a, b]';
+      found.push({ path: ['groupBy'], message, warning: true });
+    }
+    const namesake = keysByName.get(alertName);
+    if (namesake === undefined) keysByName.set(alertName, key);
+    else found.push({ path: [], message: `has the same alertName as "${namesake}"` });
+    if (around.app) found.push(...deliveryFaults(name, alertName, alert, around.app));
+    faults.push(...under(['alertData', key], found));
   }
   return faults;
 }

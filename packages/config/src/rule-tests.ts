@@ -3,6 +3,7 @@ import { type Fault, printable, type Static, suggestion, UserError, under } from
 import { ConfigFile, isTree } from './document.ts';
 import type { Config } from './load.ts';
 import type { RuleTest, RuleTestFile } from './rule-test-schema.ts';
+import { alertsByName } from './schemas.ts';
 import { validate } from './validate.ts';
 
 export type { Expectation } from './rule-test-schema.ts';
@@ -61,7 +62,7 @@ function testFaults({ source: name, lines, files, fields, alerts, expect }: Load
     problem(`is read as keys and values, and ${name} is not JSON: quote it`, 'lines', lines.findIndex(isTree));
   }
   // A misspelled name must not let a test of silence pass.
-  const names = Object.entries(source.alertData).map(([key, { alertName }]) => alertName ?? key);
+  const names = [...alertsByName(source).keys()];
   const known = (alert: string, ...path: Fault['path']) =>
     names.includes(alert) || !problem(`${name} has no alert named "${alert}"${suggestion(alert, names)}`, ...path);
   for (const [i, alert] of alerts?.entries() ?? []) known(alert, 'alerts', i);

@@ -86,6 +86,11 @@ export interface SourceConfig extends Static<typeof Source> {
   pathInfo: PathInfo;
 }
 
+/** A source's alerts, by the names that their notifications have. */
+export function alertsByName({ alertData }: SourceConfig): Map<string, Alert> {
+  return new Map(Object.entries(alertData).map(([key, alert]) => [alert.alertName ?? key, alert]));
+}
+
 /** One JSON Schema for each of app.conf, ds.conf and rule.conf, less `definitions`. */
 export const FILE_SCHEMAS = {
   app: App,

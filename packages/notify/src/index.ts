@@ -2,7 +2,7 @@ export { type Audience, type Outcome, RESEND_MILLIS } from './destination.ts';
 export { typeOfUrl } from './destinations/index.ts';
 export * from './endpoint.ts';
 export * from './heartbeat.ts';
-export { isHttpUrl } from './http.ts';
+export { isHttpUrl, urlFaults } from './http.ts';
 export { MASK, maskTemplate } from './masks.ts';
 export * from './message.ts';
 export { type AiSettings, writeOverview } from './overview.ts';

@@ -50,17 +50,9 @@ export function settingsFaults(settings: DeliverySettings): Fault[] {
 }
 
 /** What keeps one of a source's alerts from being delivered as its author means, with paths from the alert. */
-export function deliveryFaults(
-  source: string,
-  key: string,
-  alerts: Record<string, Alert>,
-  settings: DeliverySettings,
-): Fault[] {
-  const alert = alerts[key]!;
-  const { alertName = key, alertEndpoints, groupBy } = alert;
+export function deliveryFaults(source: string, alertName: string, alert: Alert, settings: DeliverySettings): Fault[] {
+  const { alertEndpoints, groupBy } = alert;
   const faults = referenceFaults(settings, alertEndpoints, 'alertEndpoints');
-  const namesake = Object.keys(alerts).find((other) => (alerts[other]?.alertName ?? other) === alertName)!;
-  if (namesake !== key) faults.push({ path: [], message: `has the same alertName as "${namesake}"` });
   if (alertName === HEALTH_ALERT)
     faults.push({ path: [], message: `"${HEALTH_ALERT}" is the name of LogBuddy's own alerts` });
   const routes = matchingRoutes(settings.routes, routedOf(source, alertName, alert)).filter(({ match }) =>

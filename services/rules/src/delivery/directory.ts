@@ -1,4 +1,4 @@
-import type { Config } from '@logbuddy/config';
+import { alertsByName, type Config } from '@logbuddy/config';
 import type { Alert } from '@logbuddy/engine';
 import { type Endpoint, HEALTH_ALERT, matchingRoutes, type Routed, resolveEndpoint, routedOf } from '@logbuddy/notify';
 
@@ -12,9 +12,7 @@ export class Directory {
   constructor(config: Config) {
     const { app, sources } = config;
     this.#config = config;
-    for (const { name, alertData } of sources.values()) {
-      this.#alerts.set(name, new Map(Object.entries(alertData).map(([key, alert]) => [alert.alertName ?? key, alert])));
-    }
+    for (const source of sources.values()) this.#alerts.set(source.name, alertsByName(source));
     const references = [
       Object.keys(app.endpoints),
       app.healthEndpoints,

@@ -1,4 +1,5 @@
 import { Dictionary, List, OneOf, type Static, Strict, suggestion, Type } from '@logbuddy/base';
+import { alertsByName } from '@logbuddy/config';
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import { DAYS, inWeeklyHours, isActive, type Silence } from '../delivery/silences.ts';
@@ -52,8 +53,8 @@ function warningOf({ alertName, dataSource, group = {} }: Silence, { config }: R
     return `no source is named "${dataSource}"${suggestion(dataSource, sources)}`;
   const alerts = [...config.sources.values()]
     .filter(({ name }) => (dataSource ?? name) === name)
-    .flatMap(({ alertData }) => Object.entries(alertData))
-    .map(([key, alert]) => ({ name: alert.alertName ?? key, groupBy: alert.groupBy }))
+    .flatMap((source) => [...alertsByName(source)])
+    .map(([name, { groupBy }]) => ({ name, groupBy }))
     .concat({ name: HEALTH_ALERT, groupBy: ['problem', 'endpoint'] });
   const names = alerts.map(({ name }) => name);
   if (alertName && !names.includes(alertName))
