@@ -61,3 +61,14 @@ export function relativeTime(time: string | number): string {
   const amount = formatDuration(Math.round(size / unit) * unit);
   return millis > 0 ? `${amount} ago` : `in ${amount}`;
 }
+
+/** A value as one line of YAML. */
+export function flowText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(flowText).join(', ')}]`;
+  if (typeof value === 'object' && value)
+    return `{ ${Object.entries(value)
+      .map(([key, inner]) => `${flowText(key)}: ${flowText(inner)}`)
+      .join(', ')} }`;
+  const isPlain = typeof value === 'string' && /^(?!(?:true|false|null)$)[a-z_][\w.-]*$/i.test(value);
+  return isPlain ? value : JSON.stringify(value);
+}

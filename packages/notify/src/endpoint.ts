@@ -22,8 +22,6 @@ export interface Policy {
 export interface Endpoint extends Policy {
   /** Stable, and safe to store and show: the name, or a hash for a bare URL. */
   id: string;
-  /** For people; safe to log. */
-  label: string;
   /** Stands for what a pager's open alerts belong to; safe to store. */
   scope: string;
   /** Holds secrets. */
@@ -47,7 +45,6 @@ function describe(id: string, given: EndpointConfig): Endpoint {
   const config: EndpointConfig & Partial<Policy> = { ...Object.fromEntries(defaults), ...given };
   return {
     id,
-    label: id,
     scope: fingerprint(scope?.(config) ?? ''),
     audience,
     retryForMillis: config.retryForMillis,

@@ -40,7 +40,7 @@ export function sampleMessage(now: number): Message {
     status: 'firing',
     type: 'count',
     alertName: 'logbuddy-test',
-    dataSource: 'logbuddy',
+    dataSource: HEALTH_SOURCE,
     severity: 'info',
     summary: 'A test from "logbuddy send-test"',
     labels: {},

@@ -11,7 +11,7 @@ const NAMES = new Set(
 export function fillTemplate(template: Json, message: Message): Json {
   const values = { ...message, logs: message.data.flatMap(({ logs }) => logs).join('\n') };
   return JSON.parse(JSON.stringify(template), (_, value) =>
-    typeof value === 'string' ? value.replace(PLACEHOLDER, (__, path) => textOf(lookUp(values, path))) : value,
+    typeof value === 'string' ? value.replace(PLACEHOLDER, (__, path) => textOf(partAt(values, path))) : value,
   );
 }
 
@@ -21,12 +21,12 @@ export function unknownPlaceholders(template: Json): string[] {
   return paths.filter((path) => !NAMES.has(path.split('.')[0]!));
 }
 
-// A group's field may itself have dots in its name, so the whole path is tried first.
-function lookUp(value: unknown, path: string): unknown {
+/** Unlike a log's field, a path may lead into a list, as `data.0.count` does. A group's field may have dots in its name. */
+function partAt(value: unknown, path: string): unknown {
   if (typeof value !== 'object' || value === null) return undefined;
   const own = (name: string) => (Object.hasOwn(value, name) ? (value as Record<string, unknown>)[name] : undefined);
   const dot = path.indexOf('.');
-  return own(path) ?? (dot < 0 ? undefined : lookUp(own(path.slice(0, dot)), path.slice(dot + 1)));
+  return own(path) ?? (dot < 0 ? undefined : partAt(own(path.slice(0, dot)), path.slice(dot + 1)));
 }
 
 function textOf(value: unknown): string {

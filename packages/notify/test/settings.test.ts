@@ -12,7 +12,6 @@ test.each([
   const id = expect.stringMatching(`^${type}-[0-9a-f]{12}$`);
   expect(resolveEndpoint(url, none)).toMatchObject({
     id,
-    label: id,
     maxPerMinute,
     retryForMillis: 86_400_000,
     config: { type },

@@ -2,6 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { isLoopback, UserError } from '@logbuddy/base';
 import type { AppConfig, Environment } from '@logbuddy/config';
+import { hostOf, isWildcard } from './addresses.ts';
 
 /** What a caller wants: to push logs, or anything else. */
 export type Right = 'push' | 'all';
@@ -12,10 +13,6 @@ function digest(text: string): Buffer {
 
 function urlOf(text: string | undefined): URL | undefined {
   return text !== undefined && URL.canParse(text) ? new URL(text) : undefined;
-}
-
-function hostNameOf(url: URL | undefined): string {
-  return url?.hostname.replace(/^\[|\]$/g, '') ?? '';
 }
 
 /** Who gets in. */
@@ -46,8 +43,8 @@ export class Access {
     this.authorization = token ? `Bearer ${token}` : undefined;
     const publicUrl = urlOf(app.publicUrl);
     this.#publicOrigin = publicUrl?.origin;
-    const bound = /^(?:0\.0\.0\.0|::)$/.test(app.bindHost) ? '' : app.bindHost;
-    this.#hosts = [bound, app.grpcSettings.serverHost, app.ingestHost, hostNameOf(publicUrl)]
+    const bound = isWildcard(app.bindHost) ? '' : app.bindHost;
+    this.#hosts = [bound, app.grpcSettings.serverHost, app.ingestHost, hostOf(publicUrl)]
       .filter(Boolean)
       .map((host) => host.toLowerCase());
   }
@@ -68,7 +65,7 @@ export class Access {
     // A page on another port of this machine is same-site, and as foreign as any.
     if (site === 'cross-site' || site === 'same-site') return 'requests from another site are refused';
     // A page whose own name now points here is same-origin. Only the Host gives it away, and it has no token.
-    const name = hostNameOf(urlOf(`http://${host ?? 'localhost'}`));
+    const name = hostOf(urlOf(`http://${host ?? 'localhost'}`));
     if (this.#tokens.length === 0 && !isLoopback(name) && !this.#hosts.includes(name)) {
       return 'this Host is refused: use localhost, or set publicUrl in app.conf or LOGBUDDY_TOKEN';
     }

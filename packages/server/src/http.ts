@@ -1,10 +1,11 @@
-import { STATUS_CODES } from 'node:http';
+import { type IncomingHttpHeaders, STATUS_CODES } from 'node:http';
 import { suggestion } from '@logbuddy/base';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { type FastifyError, type FastifyInstance, type FastifyReply, fastify, type RouteHandlerMethod } from 'fastify';
 import type { Right } from './access.ts';
+import { addressOf, listenError } from './addresses.ts';
 import { addMetricsRoute, recordRoutes } from './introspection.ts';
-import { addressOf, listenError, type Surroundings } from './service.ts';
+import type { Surroundings } from './service.ts';
 
 export type HttpServer = FastifyInstance;
 
@@ -31,6 +32,7 @@ export class HttpError extends Error {
   }
 }
 
+/** The options of a route that needs no token. */
 export const OPEN = { config: { needs: 'nothing' }, exposeHeadRoute: true } as const;
 
 function sendError(reply: FastifyReply, { statusCode = 500, message, more }: Partial<HttpError>): FastifyReply {
@@ -124,6 +126,11 @@ export async function listen(
 /** For a service that is healthy whenever it answers. */
 export function addHealth(server: HttpServer): void {
   server.get('/health', OPEN, async () => ({ status: 'ok' }));
+}
+
+/** The headers to pass on with a request or an answer. */
+export function pickHeaders(headers: IncomingHttpHeaders, names: string[]): Record<string, string | string[]> {
+  return Object.fromEntries(names.flatMap((name) => (headers[name] ? [[name, headers[name]]] : [])));
 }
 
 export function reloadAnswer({ faults, warnings }: { faults: string[]; warnings: string[] }): object {

@@ -1,4 +1,5 @@
 export * from './access.ts';
+export * from './addresses.ts';
 export * from './http.ts';
 export * from './introspection.ts';
 export * from './log.ts';

@@ -1,6 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { isIPv6 } from 'node:net';
-import { hostname, networkInterfaces } from 'node:os';
 import { createSecureContext } from 'node:tls';
 import { messageOf, UserError } from '@logbuddy/base';
 import type { AppConfig, Environment } from '@logbuddy/config';
@@ -51,25 +49,4 @@ function readTls({ certFile, keyFile, caFile }: NonNullable<AppConfig['tls']>): 
   } catch (error) {
     throw new UserError(`the files under "tls" in app.conf are not a PEM certificate and its key: ${messageOf(error)}`);
   }
-}
-
-export function addressOf(host: string, port: number): string {
-  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
-}
-
-/** Where the other members of a cluster reach one of this process's ports. */
-export function advertisedAddress({ advertiseHost, bindHost }: AppConfig, port: number): string {
-  if (advertiseHost || !/^(?:0\.0\.0\.0|::)$/.test(bindHost)) return addressOf(advertiseHost || bindHost, port);
-  const all = Object.values(networkInterfaces()).flatMap((list) => list ?? []);
-  return addressOf(all.find(({ internal, family }) => !internal && family === 'IPv4')?.address ?? hostname(), port);
-}
-
-export function originOf({ tls }: Pick<AppConfig, 'tls'>, host: string, port: number): string {
-  return `${tls ? 'https' : 'http'}://${addressOf(host, port)}`;
-}
-
-/** `key` is where app.conf sets the port. */
-export function listenError(error: unknown, address: string, key: string): UserError {
-  const cause = /EADDRINUSE/.test(messageOf(error)) ? 'it is in use' : messageOf(error);
-  return new UserError(`cannot listen on ${address}: ${cause}. It is set by bindHost and ${key} in app.conf`, 1);
 }

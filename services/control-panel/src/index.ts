@@ -2,6 +2,7 @@ import {
   addCommand,
   addHealth,
   createHttpServer,
+  isWildcard,
   listen,
   OPEN,
   originOf,
@@ -51,7 +52,7 @@ export async function startControlPanel(around: Surroundings): Promise<Service> 
   }
 
   await listen(server, around, 'gatewayPort');
-  const host = /^(?:0\.0\.0\.0|::|127\.0\.0\.1)$/.test(app.bindHost) ? 'localhost' : app.bindHost;
+  const host = isWildcard(app.bindHost) || app.bindHost === '127.0.0.1' ? 'localhost' : app.bindHost;
   const url = app.publicUrl ?? originOf(app, host, app.gatewayPort);
   log.info({ port: app.gatewayPort, console: url }, 'listening');
   const following = new AbortController();

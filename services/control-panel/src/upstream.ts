@@ -1,8 +1,6 @@
-import { isIP } from 'node:net';
 import { PassThrough } from 'node:stream';
-import { checkServerIdentity } from 'node:tls';
 import { messageOf, withUnoptimisedParser } from '@logbuddy/base';
-import { HttpError, type Surroundings } from '@logbuddy/server';
+import { HttpError, hostOf, pickHeaders, type Surroundings, trusting } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from 'undici';
 import Pool from 'undici/lib/dispatcher/pool.js';
@@ -29,15 +27,7 @@ export class Upstream {
     this.origin = this.#current = origin;
     this.#authorization = access.authorization;
     this.#name = name;
-    // Every member has the certificate for the name that they share.
-    const host = new URL(origin).hostname.replace(/^\[|\]$/g, '');
-    const check: typeof checkServerIdentity = (_, certificate) => checkServerIdentity(host, certificate);
-    const connect = {
-      ca: tls?.ca,
-      timeout: 3000,
-      servername: isIP(host) ? undefined : host,
-      checkServerIdentity: check,
-    };
+    const connect = { ...trusting(hostOf(new URL(origin)), tls?.ca), timeout: 3000 };
     this.#connect = (to) =>
       withUnoptimisedParser(new Pool(to, { connect, headersTimeout: ANSWER_MILLIS, bodyTimeout: 0 }));
   }
@@ -65,8 +55,7 @@ export class Upstream {
     path = request.url,
     more: Record<string, string> = {},
   ): Promise<FastifyReply> {
-    const passed = REQUEST_HEADERS.flatMap((name) => (request.headers[name] ? [[name, request.headers[name]]] : []));
-    const headers = { ...Object.fromEntries(passed), ...more, host: this.#host };
+    const headers = { ...pickHeaders(request.headers, REQUEST_HEADERS), ...more, host: this.#host };
     const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     return this.#toAny((origin, onSent) => {
       const answer = new PassThrough();
@@ -81,7 +70,7 @@ export class Upstream {
               answer.on('close', () => controller.abort(new Error('the caller has gone')));
             },
             onResponseStart(_, status, answerHeaders) {
-              for (const name of ANSWER_HEADERS) if (answerHeaders[name]) reply.header(name, answerHeaders[name]);
+              reply.headers(pickHeaders(answerHeaders, ANSWER_HEADERS));
               resolve(reply.code(status).send(answer));
             },
             onResponseData(controller, chunk) {

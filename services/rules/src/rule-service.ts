@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { messageOf, Queue } from '@logbuddy/base';
 import { type Config, ConfigError, compileSource, listenerSettings } from '@logbuddy/config';
 import { specOf } from '@logbuddy/engine';
+import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { Activity } from './activity.ts';
@@ -39,7 +40,7 @@ export class RuleService {
   readonly fleet: Pick<Fleet, keyof Fleet>;
   readonly dispatcher: Dispatcher;
   readonly activity: Activity;
-  /** Opens the ingest service's unmasked lines. Only its digest is ever told to a caller. */
+  /** An ingest service gives its unmasked recent lines only for this. It is told the digest, as any caller may be. */
   readonly key = randomUUID();
   config: Config;
   #options: RuleServiceOptions;
@@ -119,7 +120,7 @@ export class RuleService {
     if (this.cluster) return this.cluster.commands.setStopped(source, isStopped);
     return this.#reloads.run(async () => {
       const { name } = this.session(source);
-      await this.#keepStopped([...this.#stopped.filter((other) => other !== name), ...(isStopped ? [name] : [])]);
+      await this.#saveStopped([...this.#stopped.filter((other) => other !== name), ...(isStopped ? [name] : [])]);
       this.fleet.assign({ ...this.fleet.assignment, stopped: this.#stopped });
     });
   }
@@ -139,7 +140,7 @@ export class RuleService {
         .filter((key) => JSON.stringify(config.app[key]) !== JSON.stringify(started.app[key]))
         .map((key) => `app.conf: ${key} changes only when the services are started again`);
       await this.dispatcher.configure(config);
-      await this.#keepStopped([]).catch((error) => log.error({ reason: messageOf(error) }, 'stopped sources stay so'));
+      await this.#saveStopped([]).catch((error) => log.error({ reason: messageOf(error) }, 'stopped sources stay so'));
       // A session that cannot commit now shows in health, and takes the new config with its next commit.
       await this.#apply(config, [...this.#sessions.keys()], restart);
       const warnings = [...config.warnings, ...fixed];
@@ -156,7 +157,7 @@ export class RuleService {
     await this.activity.save([...this.config.sources.keys()], Date.now());
   }
 
-  async #keepStopped(names: string[]): Promise<void> {
+  async #saveStopped(names: string[]): Promise<void> {
     if (names.length + this.#stopped.length > 0) await this.store.setSetting('stopped', names);
     this.#stopped = names;
   }
@@ -190,9 +191,7 @@ export class RuleService {
         return this.#sessions.get(name)!.configure(setup, restart);
       }),
     );
-    const revisions = setups.flatMap(([name, { job }]) =>
-      job ? [[name, createHash('sha256').update(JSON.stringify(job)).digest('base64url')]] : [],
-    );
+    const revisions = setups.flatMap(([name, { job }]) => (job ? [[name, fingerprint(JSON.stringify(job))]] : []));
     this.fleet.assign({ revisions: Object.fromEntries(revisions), stopped: this.#stopped });
     return outcomes;
   }

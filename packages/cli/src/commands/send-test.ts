@@ -18,7 +18,7 @@ export async function sendTest(options: GlobalOptions, [reference = '']: string[
   for (const message of messages) {
     const outcome = await send(endpoint, message, new AbortController().signal);
     const what = message === firing ? 'the test notification' : 'its resolve';
-    if (outcome.result !== 'sent') throw new UserError(`${endpoint.label} did not take ${what}: ${outcome.reason}`, 1);
-    await print([`${endpoint.label} accepted ${what}: ${outcome.answer}`]);
+    if (outcome.result !== 'sent') throw new UserError(`${endpoint.id} did not take ${what}: ${outcome.reason}`, 1);
+    await print([`${endpoint.id} accepted ${what}: ${outcome.answer}`]);
   }
 }

@@ -1,7 +1,7 @@
 import type { Backtest, RulesAnswer } from '@logbuddy/rules/answers';
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted, figure, shortTime } from '../format.ts';
+import { counted, figure, flowText, shortTime } from '../format.ts';
 import { useLive } from '../live.ts';
 import { CopyButton } from '../parts/actions.tsx';
 import { Card, Empty, Failure, Loaded, LogLines, Notice, Segments } from '../parts/basics.tsx';
@@ -15,17 +15,6 @@ const EXAMPLE = { name: 'rule', check: { level: 'ERROR' }, logTargetCount: 3 };
 /** What was typed outlasts the page: a draft for each starting point, and the lines. */
 const drafts = shared<Record<string, string>>({});
 const pastedLines = shared('');
-
-/** A value as one line of YAML. */
-export function flowText(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(flowText).join(', ')}]`;
-  if (typeof value === 'object' && value)
-    return `{ ${Object.entries(value)
-      .map(([key, inner]) => `${flowText(key)}: ${flowText(inner)}`)
-      .join(', ')} }`;
-  const isPlain = typeof value === 'string' && /^(?!(?:true|false|null)$)[a-z_][\w.-]*$/i.test(value);
-  return isPlain ? value : JSON.stringify(value);
-}
 
 /** The rule gets a name of its own, since conf.d cannot define one again. */
 function startOf(

@@ -5,12 +5,10 @@ import type { PageProps } from '../app.tsx';
 import { bytes, counted, figure, sum, visibleText } from '../format.ts';
 import { useLive } from '../live.ts';
 import { Card, Empty, Heading, Loaded, Segments, type Tone } from '../parts/basics.tsx';
-import { Chart } from '../parts/chart.tsx';
+import { Chart, RANGES } from '../parts/chart.tsx';
 import { ReloadButton, SleepButton, SourceSwitch } from '../parts/controls.tsx';
 import { NotificationList, useSilences } from '../parts/notifications.tsx';
 import { Link } from '../route.tsx';
-
-export const RANGES: Record<Range, string> = { '15m': '15m', '1h': '1h', '24h': '24h' };
 
 const SHOWN = 5;
 const MOST_COUNTED = 99;

@@ -1,13 +1,11 @@
 import { formatDuration } from '@logbuddy/base/duration';
 import type { Axis, Range, RulesAnswer } from '@logbuddy/rules/answers';
 import { useState } from 'preact/hooks';
-import { counted, figure, sum, visibleText } from '../format.ts';
+import { counted, figure, flowText, sum, visibleText } from '../format.ts';
 import { useLive } from '../live.ts';
 import { Badge, Card, Empty, Heading, Loaded, Segments, Time } from '../parts/basics.tsx';
-import { Chart } from '../parts/chart.tsx';
+import { Chart, RANGES } from '../parts/chart.tsx';
 import { Link } from '../route.tsx';
-import { flowText } from './draft.tsx';
-import { RANGES } from './overview.tsx';
 
 /** A config may have thousands. The search finds the rest. */
 const MOST_SHOWN = 100;

@@ -7,7 +7,7 @@ import { relativeTime, shortTime, visibleText } from '../format.ts';
 import { refresh, useLive } from '../live.ts';
 import { Action, announce } from '../parts/actions.tsx';
 import { Badge, Card, Dialog, Empty, Failure, Heading, Loaded, Pairs, Segments, Select } from '../parts/basics.tsx';
-import { endSilence, setText, useSilences } from '../parts/notifications.tsx';
+import { endSilence, silencedText, useSilences } from '../parts/notifications.tsx';
 import { go } from '../route.tsx';
 
 const DAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
@@ -80,7 +80,7 @@ function NewSilence({ route, status, onClose }: PageProps & { onClose(): void })
       const matchers = { alertName: alertName || undefined, dataSource: source || undefined, group };
       const body = { ...matchers, ...timesOf(form), comment: form.get('comment') || undefined };
       const { id, warning } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
-      announce({ text: setText('The silence is set.', warning), undo: () => endSilence(id) });
+      announce({ text: silencedText('The silence is set.', warning), undo: () => endSilence(id) });
       refresh();
       onClose();
     } catch (failure) {

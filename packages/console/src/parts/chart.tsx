@@ -1,7 +1,10 @@
 import { formatDuration } from '@logbuddy/base/duration';
-import type { Axis } from '@logbuddy/rules/answers';
+import type { Axis, Range } from '@logbuddy/rules/answers';
 import { useState } from 'preact/hooks';
 import { counted, figure, shortTime, sum } from '../format.ts';
+
+/** How far back a chart of records or matches can reach. */
+export const RANGES: Record<Range, string> = { '15m': '15m', '1h': '1h', '24h': '24h' };
 
 export interface Series {
   /** Also the class that gives its colour. */

@@ -27,7 +27,7 @@ export async function endSilence(id: string): Promise<Outcome> {
   return { text: 'The silence has ended.' };
 }
 
-export const setText = (text: string, warning?: string): string =>
+export const silencedText = (text: string, warning?: string): string =>
   warning ? `The silence is set, but covers nothing: ${warning}.` : text;
 
 async function silenceForAnHour({ alertName, dataSource, group }: Recorded): Promise<Outcome> {
@@ -38,7 +38,7 @@ async function silenceForAnHour({ alertName, dataSource, group }: Recorded): Pro
   const { id, warning } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
   const scope = Object.keys(group).length > 0 ? ' for this group' : '';
   return {
-    text: setText(`${alertName} is silenced${scope} until ${shortTime(endsAt)}.`, warning),
+    text: silencedText(`${alertName} is silenced${scope} until ${shortTime(endsAt)}.`, warning),
     undo: () => endSilence(id),
   };
 }

@@ -1,5 +1,5 @@
 import { Socket } from 'node:net';
-import { escapeHtml, type Fault, List, messageOf, type Static, Type } from '@logbuddy/base';
+import { escapeHtml, type Fault, isLoopback, List, messageOf, type Static, Type } from '@logbuddy/base';
 import { type Card, COLORS, cardOf, cleaned, cut, defang, fit } from '../card.ts';
 import { type Destination, endpointSchema, type Outcome, readerKeys } from '../destination.ts';
 import { TIMEOUT_MILLIS } from '../http.ts';
@@ -35,7 +35,7 @@ function render(card: Card) {
 async function deliver(config: Config, message: Message, socket: Socket): Promise<Outcome> {
   const { createTransport } = await import('nodemailer');
   const { hostname, password } = new URL(config.smtp);
-  const local = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  const local = hostname === '[::1]' || isLoopback(hostname);
   // A password crosses no network in the clear. A relay on this machine seldom has a certificate for "localhost".
   const safety = local ? { tls: { rejectUnauthorized: false } } : { requireTLS: password !== '' };
   const transport = createTransport({ url: config.smtp, socket, ...safety });

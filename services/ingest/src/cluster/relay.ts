@@ -1,10 +1,8 @@
 import http from 'node:http';
 import https from 'node:https';
-import { isIP } from 'node:net';
-import { checkServerIdentity } from 'node:tls';
 import { messageOf } from '@logbuddy/base';
 import { FORWARDED, KEY } from '@logbuddy/protocol/grpc';
-import { HttpError, type Surroundings } from '@logbuddy/server';
+import { HttpError, pickHeaders, type Surroundings, trusting } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
 /** Past the time in which a frozen member's sources move. */
@@ -18,19 +16,15 @@ export function relay(address: string, request: FastifyRequest, reply: FastifyRe
     const refuse = (why: string) =>
       reject(new HttpError(503, `the ingest service at ${address} reads this source, and ${why}: try again`));
     if (request.headers[FORWARDED]) return refuse('has only just taken it over');
-    const passed = REQUEST_HEADERS.flatMap((name) => (request.headers[name] ? [[name, request.headers[name]]] : []));
     const options: https.RequestOptions = {
       method: request.method,
       path: request.url,
-      headers: { ...Object.fromEntries(passed), [FORWARDED]: '1' },
+      headers: { ...pickHeaders(request.headers, REQUEST_HEADERS), [FORWARDED]: '1' },
       timeout: QUIET_MILLIS,
-      ca: tls?.ca,
-      // Every member has the certificate for the name that they share.
-      servername: isIP(app.ingestHost) ? '' : app.ingestHost,
-      checkServerIdentity: (_, certificate) => checkServerIdentity(app.ingestHost, certificate),
+      ...trusting(app.ingestHost, tls?.ca),
     };
     const onward = (tls ? https : http).request(`${tls ? 'https' : 'http'}://${address}`, options, (answer) => {
-      for (const name of ANSWER_HEADERS) if (answer.headers[name]) reply.header(name, answer.headers[name]);
+      reply.headers(pickHeaders(answer.headers, ANSWER_HEADERS));
       if (answer.statusCode === 204) answer.resume();
       resolve(reply.code(answer.statusCode!).send(answer.statusCode === 204 ? undefined : answer));
     });

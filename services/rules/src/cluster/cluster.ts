@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { Bell, messageOf, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
+import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { LogEntry } from '@logbuddy/protocol/grpc';
 import { advertisedAddress, type Logger, type Surroundings } from '@logbuddy/server';
@@ -199,7 +200,7 @@ export class Cluster {
     if (!this.#digests.has(config)) {
       const { endpoints, routes, healthEndpoints } = config.app;
       const text = JSON.stringify([endpoints, routes, healthEndpoints, [...config.sources], config.rules]);
-      this.#digests.set(config, createHash('sha256').update(text).digest('hex').slice(0, 6));
+      this.#digests.set(config, fingerprint(text).slice(0, 6));
     }
     return this.#digests.get(config)!;
   }

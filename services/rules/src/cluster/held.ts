@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { Json } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import type { Job } from '@logbuddy/config';
+import { fingerprint } from '@logbuddy/notify';
 import { decodeEntries, emptyEpoch, encodeEntries, type SentEpoch, type ShareEpoch } from '@logbuddy/protocol';
 
 /** Positions under these names hold entries and no part's place. No partition has a blank in its name. */
@@ -28,11 +28,7 @@ interface Batch {
 type SavedBatch = { stream: string; job: string; fields: string[]; columns: string; first?: number; newest: number };
 
 const headOf = ([batch]: Batch[]) => batch!.entries[batch!.next]?.time ?? batch!.newest;
-const digestOf = (job: Job | undefined) =>
-  createHash('sha256')
-    .update(`${JSON.stringify(job)}`)
-    .digest('hex')
-    .slice(0, 12);
+const digestOf = (job: Job | undefined) => fingerprint(`${JSON.stringify(job)}`).slice(0, 12);
 
 function savedIn(positions: Positions): [id: number, batch: SavedBatch][] {
   return Object.entries(positions)

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Json, Queue } from '@logbuddy/base';
+import { type Json, Queue, remembering } from '@logbuddy/base';
 import { MASK, type Message } from '@logbuddy/notify';
 import type { Store } from '../store/store.ts';
 
@@ -26,14 +26,24 @@ export interface Silence {
   comment?: string;
 }
 
-const clocks = new Map<string, Intl.DateTimeFormat>();
+const clockIn = remembering(
+  (timeZone) =>
+    new Intl.DateTimeFormat('en-US', {
+      timeZone,
+      weekday: 'short',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+    }),
+);
 
 /** Throws for a time zone that is not known. */
 export function inWeeklyHours({ days, from, to, timeZone }: Weekly, now: number): boolean {
-  const options = { timeZone, weekday: 'short', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
-  const clock = clocks.get(timeZone) ?? new Intl.DateTimeFormat('en-US', options);
-  clocks.set(timeZone, clock);
-  const parts = Object.fromEntries(clock.formatToParts(now).map(({ type, value }) => [type, value.toLowerCase()]));
+  const parts = Object.fromEntries(
+    clockIn(timeZone)
+      .formatToParts(now)
+      .map(({ type, value }) => [type, value.toLowerCase()]),
+  );
   const today = DAYS.indexOf(parts.weekday as Weekly['days'][number]);
   const time = `${parts.hour}:${parts.minute}`;
   const beganToday = days.includes(DAYS[today]!) && time >= from;
