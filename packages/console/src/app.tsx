@@ -11,7 +11,7 @@ import { NotificationPage } from './pages/notification.tsx';
 import { Overview } from './pages/overview.tsx';
 import { Rules } from './pages/rules.tsx';
 import { Silences } from './pages/silences.tsx';
-import { Workbench } from './pages/workbench.tsx';
+import { Workbench } from './pages/workbench/index.tsx';
 import { Action, Toast } from './parts/actions.tsx';
 import { Notice } from './parts/basics.tsx';
 import { wake } from './parts/controls.tsx';

@@ -1,9 +1,10 @@
 import type { TSchema } from '@logbuddy/base';
 import type { Audience, Outcome } from './destination.ts';
 import { destinationOf, type EndpointConfig, typeOfUrl } from './destinations/index.ts';
+import { fingerprint } from './fingerprint.ts';
 import { isHttpUrl } from './http.ts';
 import type { Message } from './message.ts';
-import { errorReason, fingerprint, safeReason } from './secrets.ts';
+import { errorReason, safeReason } from './reasons.ts';
 import type { DeliverySettings } from './settings.ts';
 
 /** How an endpoint is to be treated, whatever its type. */

@@ -1,5 +1,5 @@
 import { outcomeOf, request } from './http.ts';
-import { errorReason, safeReason } from './secrets.ts';
+import { errorReason, safeReason } from './reasons.ts';
 
 /** Calls a dead man's switch. Returns why that failed, if it did, in words that are safe to log. */
 export async function sendHeartbeat(url: string, signal: AbortSignal): Promise<string | undefined> {

@@ -1,6 +1,7 @@
 export { type Audience, type Outcome, RESEND_MILLIS } from './destination.ts';
 export { typeOfUrl } from './destinations/index.ts';
 export * from './endpoint.ts';
+export { fingerprint } from './fingerprint.ts';
 export * from './heartbeat.ts';
 export { isHttpUrl, urlFaults } from './http.ts';
 export { MASK, maskTemplate } from './masks.ts';
@@ -8,5 +9,4 @@ export * from './message.ts';
 export { type AiSettings, writeOverview } from './overview.ts';
 export * from './redact.ts';
 export { matchingRoutes, type Route, type Routed, routedOf } from './routes.ts';
-export { fingerprint } from './secrets.ts';
 export * from './settings.ts';

@@ -2,7 +2,7 @@ import { Duration, type Static, Strict, Type } from '@logbuddy/base';
 import { cardOf, cut, fit } from './card.ts';
 import { request } from './http.ts';
 import type { Message } from './message.ts';
-import { errorReason, safeReason } from './secrets.ts';
+import { errorReason, safeReason } from './reasons.ts';
 
 export const aiSchema = Strict(
   {

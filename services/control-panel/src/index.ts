@@ -9,8 +9,8 @@ import {
   type Service,
   type Surroundings,
 } from '@logbuddy/server';
-import { followCluster } from './cluster/follow.ts';
 import { addConsole } from './console.ts';
+import { followCluster } from './follow-cluster.ts';
 import { addReference } from './reference/routes.ts';
 import { Upstream } from './upstream.ts';
 

@@ -18,6 +18,7 @@ interface Totals {
 /** What grew in each finest step, or sum of them. Steps with nothing are left out. */
 type Steps = [start: number, counts: [name: string, count: number][]][];
 
+/** One source's counts. */
 interface Course {
   steps: Record<Range, Steps>;
   /** The totals that `steps` account for, and the newest with their step. */
@@ -85,6 +86,7 @@ export class Activity {
     return (name) => all.get(name) ?? zeros();
   }
 
+  /** Moves what has grown since the last call into its step of each range. */
   #settled(source: string, now: number): Course {
     const course = this.#courses.get(source) ?? { steps: { '15m': [], '1h': [], '24h': [] } };
     this.#courses.set(source, course);

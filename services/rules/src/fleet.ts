@@ -1,6 +1,7 @@
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { Assignment, Report } from '@logbuddy/protocol/grpc';
 
+/** An ingest service that is attached. */
 export interface Member {
   /** As it names itself. */
   id?: string;

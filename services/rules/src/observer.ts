@@ -3,7 +3,7 @@ import type { Notification } from '@logbuddy/engine';
 import { type Outcome, resend, send } from '@logbuddy/notify';
 import type { SentEpoch } from '@logbuddy/protocol';
 import type { Surroundings, Tracer } from '@logbuddy/server';
-import type { Transport } from './delivery/lane.ts';
+import type { Transport } from './delivery/send/lane.ts';
 
 /** The delivery of a notification that is no longer remembered starts a trace of its own. */
 const MOST_REMEMBERED = 10_000;

@@ -8,8 +8,8 @@ import type { Logger } from '@logbuddy/server';
 import { Activity } from './activity.ts';
 import type { Cluster } from './cluster/cluster.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
-import { watchHealth } from './delivery/watch.ts';
 import { Fleet } from './fleet.ts';
+import { watchHealth } from './health/watch.ts';
 import type { Observer } from './observer.ts';
 import { Session, type Setup, unknownSource } from './session.ts';
 import { Sleep } from './sleep.ts';
@@ -61,7 +61,7 @@ export class RuleService {
     this.dispatcher = new Dispatcher({
       transport: options.observer?.transport,
       ...options,
-      duty: options.cluster?.duty,
+      role: options.cluster?.role,
       isBackfilling: (name) => this.#sessions.get(name)?.status?.progress.backlog?.behind === true,
     });
   }
@@ -84,7 +84,7 @@ export class RuleService {
 
   /** Why it cannot commit, if so. */
   get failure(): string | undefined {
-    const own = [...this.config.sources.keys()].filter((name) => this.cluster?.duty.judges(name) ?? true);
+    const own = [...this.config.sources.keys()].filter((name) => this.cluster?.role.judges(name) ?? true);
     return this.cluster?.outage ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
   }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { inWeeklyHours } from '../src/delivery/silences.ts';
+import { inWeeklyHours } from '../src/delivery/intake/silences.ts';
 import {
   BUSY,
   cleared,

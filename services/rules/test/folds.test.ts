@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { advanceBacklog, isBackfill } from '../src/delivery/backfill.ts';
-import { storms } from '../src/delivery/folds.ts';
-import { Waiting } from '../src/delivery/waiting.ts';
+import { advanceBacklog, isBackfill } from '../src/delivery/intake/backfill.ts';
+import { storms } from '../src/delivery/schedule/folds.ts';
+import { Waiting } from '../src/delivery/schedule/waiting.ts';
 import {
   alertmanager,
   BUSY,

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { httpServer } from '../../../tests/support/destinations.ts';
-import { SENDER_LOST, watchHealth } from '../src/delivery/watch.ts';
+import { SENDER_LOST, watchHealth } from '../src/health/watch.ts';
 import { RuleService } from '../src/rule-service.ts';
 import { BUSY, fired, MINUTE, REFUSED, Rig, range, SECOND, SENT, webhook } from './delivery-rig.ts';
 

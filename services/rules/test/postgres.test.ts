@@ -4,7 +4,7 @@ import net from 'node:net';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { findPostgres, query, startPostgres } from '../../../tests/support/postgres.mjs';
 import { Registry } from '../src/cluster/registry.ts';
-import { SENDER_LOST } from '../src/delivery/watch.ts';
+import { SENDER_LOST } from '../src/health/watch.ts';
 import { Postgres } from '../src/store/postgres/postgres.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
 

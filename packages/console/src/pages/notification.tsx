@@ -8,7 +8,7 @@ import { Badge, Card, Empty, Heading, Loaded, LogLines, Pairs, type Tone } from 
 import { SilenceButton, StatusBadge, useSilences } from '../parts/notifications.tsx';
 import { go, Link } from '../route.tsx';
 import { RetryButton } from './dead-letters.tsx';
-import { pastedLine } from './explain.tsx';
+import { pastedLine } from './workbench/explain.tsx';
 
 const MOST_ROWS = 200;
 

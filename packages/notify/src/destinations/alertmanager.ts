@@ -8,9 +8,9 @@ import {
   repeatMillis,
   resolveAfterMillis,
 } from '../destination.ts';
+import { fingerprint } from '../fingerprint.ts';
 import { httpFaults, httpKeys, postJson } from '../http.ts';
 import type { Message } from '../message.ts';
-import { fingerprint } from '../secrets.ts';
 
 const schema = endpointSchema('alertmanager', {
   ...httpKeys,

@@ -2,9 +2,9 @@ import { Socket } from 'node:net';
 import { escapeHtml, type Fault, isLoopback, List, messageOf, type Static, Type } from '@logbuddy/base';
 import { type Card, COLORS, cardOf, cleaned, cut, defang, fit } from '../card.ts';
 import { type Destination, endpointSchema, type Outcome, readerKeys } from '../destination.ts';
+import { fingerprint } from '../fingerprint.ts';
 import { TIMEOUT_MILLIS } from '../http.ts';
 import type { Message } from '../message.ts';
-import { fingerprint } from '../secrets.ts';
 
 const schema = endpointSchema('email', {
   smtp: Type.String({ description: 'smtp://user:password@host:587, or smtps:// for TLS from the start' }),

@@ -1,9 +1,9 @@
 import { type Static, Type } from '@logbuddy/base';
 import { cardOf, cut, fit } from '../card.ts';
 import { type Destination, endpointSchema, maxPerMinute, repeatMillis, resolveAfterMillis } from '../destination.ts';
+import { fingerprint } from '../fingerprint.ts';
 import { httpFaults, httpKeys, postJson } from '../http.ts';
 import type { Message } from '../message.ts';
-import { fingerprint } from '../secrets.ts';
 
 const schema = endpointSchema('pagerduty', {
   ...httpKeys,

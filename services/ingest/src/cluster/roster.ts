@@ -12,6 +12,7 @@ const FRESH_MILLIS = 3000;
  */
 const CUT_OFF_MILLIS = { fromAll: 6000, fromOne: 13_000 };
 
+/** What a rule service said, and when. */
 interface Word extends ClusterNews {
   revisions: Assignment['revisions'];
   at: number;
@@ -88,7 +89,7 @@ export class Roster implements Omit<Route, 'maxEntries'> {
     return [...this.#links.values()].map(({ attachment }) => attachment);
   }
 
-  /** The word of the change is on its way. */
+  /** So that a list of the running sources shows the change before the rule services have told of it. */
   noteStopped(source: string, stopped: boolean): void {
     for (const word of this.#words.values())
       word.stopped = [...word.stopped.filter((name) => name !== source), ...(stopped ? [source] : [])];

@@ -5,19 +5,19 @@ import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { LogEntry } from '@logbuddy/protocol/grpc';
 import { advertisedAddress, type Logger, type Surroundings } from '@logbuddy/server';
-import type { Duty } from '../delivery/duty.ts';
-import { repeatedly } from '../delivery/repeatedly.ts';
+import type { Role } from '../delivery/role.ts';
+import { repeatedly } from '../repeatedly.ts';
 import type { RuleService } from '../rule-service.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
 import { DELIVERY_LEASE, leaseOf } from '../store/sql.ts';
 import { Commands } from './commands.ts';
 import { Forwarder } from './forwarder.ts';
-import { heldForAnother } from './held.ts';
 import { Leases } from './leases.ts';
 import { placeSources } from './placement.ts';
 import { CHECK_MILLIS, Readers, type Situation } from './readers.ts';
 import { type Peer, Registry, type Report, type View } from './registry.ts';
 import { Sender } from './sender.ts';
+import { heldForAnother } from './shares/held.ts';
 
 const RENEW_MILLIS = 1000;
 /** After PostgreSQL was away every lease has run out. The others get this long to renew theirs. */
@@ -31,7 +31,7 @@ const sourceIn = (lease: string) => lease.slice(leaseOf('').length);
 export class Cluster {
   readonly readers = new Readers(() => this.#situation());
   readonly commands: Commands;
-  readonly duty: Duty;
+  readonly role: Role;
   readonly heldForAnother = heldForAnother;
   /** Why the store cannot be reached. */
   outage: string | undefined;
@@ -68,7 +68,7 @@ export class Cluster {
     db.tokens = this.#leases.tokens;
     this.#sender = new Sender(db, log);
     this.#forwarder = new Forwarder(around);
-    this.duty = {
+    this.role = {
       sends: () => this.#leases.has(DELIVERY_LEASE),
       judges: (source) => this.#leases.has(leaseOf(source)),
       isAgreed: (config) => this.#peers().every(({ report }) => report.config === this.#digest(config)),
@@ -141,7 +141,7 @@ export class Cluster {
 
   /** Who judges and who reads a source. */
   placeOf(source: string): { ruleService: string | null; readers: string[] } {
-    if (this.duty.judges(source))
+    if (this.role.judges(source))
       return { ruleService: this.#registry.address, readers: this.readers.readersOf(source) };
     const holder = this.#holderOf(source);
     return { ruleService: holder?.address ?? null, readers: holder?.report.held[source]?.readers ?? [] };
@@ -159,10 +159,10 @@ export class Cluster {
     return this.#view.peers.filter(({ live }) => live);
   }
 
-  /** Another member. */
+  /** The member that has the source, unless that is this one. */
   #holderOf(source: string): Peer | undefined {
     const member = this.#view.leases.get(leaseOf(source))?.member;
-    if (member === this.#registry.id || this.duty.judges(source)) return undefined;
+    if (member === this.#registry.id || this.role.judges(source)) return undefined;
     return this.#peers().find(({ id }) => id === member);
   }
 
@@ -208,7 +208,7 @@ export class Cluster {
   #report(): Report {
     const { config, sessions } = this.#service;
     const held = sessions
-      .filter(({ name }) => this.duty.judges(name))
+      .filter(({ name }) => this.role.judges(name))
       .map(({ name, failure, status }) => [
         name,
         { failure, status, health: this.readers.healthOf(name), readers: this.readers.readersOf(name) },
@@ -228,7 +228,7 @@ export class Cluster {
     const { config, sessions = [] } = this.#service ?? {};
     const holdings = sessions.flatMap((session) => {
       const source = stopped.includes(session.name) ? undefined : config!.sources.get(session.name);
-      if (!this.duty.judges(session.name)) return [];
+      if (!this.role.judges(session.name)) return [];
       const { intervalsMillis = [], delayAfterStartUpMillis = 0 } = source?.schedule ?? {};
       const hasSchedule = intervalsMillis.length > 0 || delayAfterStartUpMillis > 0;
       const token = this.#leases.tokens.get(leaseOf(session.name))!;
@@ -247,7 +247,7 @@ export class Cluster {
 
   #healthOf(source: string): SourceHealth | undefined {
     if (this.outage) return { state: 'failing', error: this.outage, lag: 0 };
-    if (this.duty.judges(source)) return undefined;
+    if (this.role.judges(source)) return undefined;
     const moving: SourceHealth = { state: 'waiting', error: 'it is moving to another rule service', lag: 0 };
     return this.#holderOf(source)?.report.held[source]?.health ?? moving;
   }

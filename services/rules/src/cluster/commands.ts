@@ -15,7 +15,7 @@ export class Commands {
   constructor(registry: Registry, cluster: Cluster, service: () => RuleService) {
     this.#service = service;
     const asSender = (action: 'retry' | 'purge') => async (filter: DeliveryFilter) =>
-      cluster.duty.sends() ? service().dispatcher[action](filter) : null;
+      cluster.role.sends() ? service().dispatcher[action](filter) : null;
     this.#errands = new Errands(registry, {
       // The renewal that brings an errand has loaded the settings already.
       catchUp: async (_: null) => null,

@@ -4,13 +4,13 @@ import { HttpError } from '@logbuddy/server';
 import type { Registry, View } from './registry.ts';
 
 const POLL_MILLIS = 25;
-/** Less than callers wait. */
+/** Less than the minute for which callers wait. */
 const PATIENCE_MILLIS = 55_000;
 
 // biome-ignore lint/suspicious/noExplicitAny: each errand has its own argument
 type Handlers = Record<string, (argument: any) => Promise<unknown>>;
 
-/** Has every member do something, through the store. Members need not reach each other for it. */
+/** An errand is a call to every member. It goes through the store, so members need not reach each other for it. */
 export class Errands<Known extends Handlers> {
   #registry: Registry;
   #handlers: Known;

@@ -3,7 +3,7 @@ import type { Assignment, Claim, ClusterNews, Report } from '@logbuddy/protocol/
 import type { Member } from '../fleet.ts';
 import { type Opened, Refusal, type Session } from '../session.ts';
 import { preferredReader } from './placement.ts';
-import { SharedSource } from './shared-source.ts';
+import { SharedSource } from './shares/shared-source.ts';
 
 /** Silence is counted in this process's own checks, so that its own freeze drops nobody. */
 export const CHECK_MILLIS = 500;
@@ -29,6 +29,7 @@ export interface Holding {
   hasSchedule: boolean;
 }
 
+/** What the cluster knows now. */
 export interface Situation {
   cluster: string;
   address: string;
@@ -39,11 +40,15 @@ export interface Situation {
   healthOf(source: string): SourceHealth | undefined;
 }
 
+/** Who may read a source. */
 interface Grant {
+  /** Of the source's lease. */
   token: number;
+  /** Orders the grants under one token. */
   serial: number;
   readers: string[];
   shared?: SharedSource;
+  /** The readers that are left out for a while, and until when. */
   benched: Map<string, number>;
 }
 
@@ -88,7 +93,7 @@ export class Readers {
     for (const [{ report }, seen] of this.#attached) {
       seen.silent = report === seen.report ? seen.silent + 1 : 0;
       seen.report = report;
-      // Ingest services take silence for a sign too. One that is silent itself may not be reading.
+      // Each is told again every second, to show that this service lives. For a silent one that would only pile up.
       if (this.#checks % 2 === 0 && seen.silent < MOST_SILENT_CHECKS) seen.told = undefined;
     }
     this.review();

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Json } from '@logbuddy/base';
 import type { SourceHealth } from '@logbuddy/protocol';
-import { SENDER_LOST } from '../delivery/watch.ts';
+import { SENDER_LOST } from '../health/watch.ts';
 import type { Session } from '../session.ts';
 import { CHANNEL, Connections } from '../store/postgres/connections.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
@@ -9,7 +9,7 @@ import { DELIVERY_LEASE, type Statement } from '../store/sql.ts';
 
 /** By PostgreSQL's clock, so the members' own need not agree. */
 const LEASE = "interval '8 seconds'";
-/** A slow pace, to be safe. */
+/** How fast saved state is taken to load. It errs on the slow side. */
 const RECOVERED_BYTES_PER_MILLI = 4000;
 const ANNOUNCE: Statement = [`NOTIFY ${CHANNEL}, 'members'`];
 /**

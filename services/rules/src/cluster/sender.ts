@@ -1,6 +1,6 @@
 import type { Logger } from '@logbuddy/server';
-import type { Duty } from '../delivery/duty.ts';
-import { watchHealth } from '../delivery/watch.ts';
+import type { Role } from '../delivery/role.ts';
+import { watchHealth } from '../health/watch.ts';
 import type { RuleService } from '../rule-service.ts';
 import { CHANNEL } from '../store/postgres/connections.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
@@ -15,7 +15,7 @@ export class Sender {
   #awaited = new Set<string>();
 
   /** Lets the sender know of the AI overviews that other members are writing. */
-  readonly overviews: NonNullable<Duty['overviews']> = {
+  readonly overviews: NonNullable<Role['overviews']> = {
     reserve: async (ids, millis) => {
       // Only the mark of a member that has died runs out.
       const sql = "INSERT INTO awaited VALUES (?, now() + interval '1 ms' * ?) ON CONFLICT DO NOTHING";

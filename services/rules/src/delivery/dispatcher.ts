@@ -1,22 +1,27 @@
+// The way of a notification, by folder:
+//   intake/    before the commit: redact, mark backfill, silence, route
+//   schedule/  for one endpoint, with no clock of its own: what goes next, what is held, what becomes a digest
+//   send/      a lane for each endpoint: the loop that reads the outbox, makes the calls and stores their answers
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Bell, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import type { Notification } from '@logbuddy/engine';
 import { createRedactor, HEALTH_ALERT, type Message, type Redactor, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
-import type { Delivery, DeliveryFilter, Outgoing } from '../store/outbox.ts';
+import { repeatedly } from '../repeatedly.ts';
+import type { Outgoing } from '../store/history.ts';
+import type { Delivery, DeliveryFilter } from '../store/outbox.ts';
 import type { Store } from '../store/store.ts';
-import type { Backlog } from './backfill.ts';
-import { Directory } from './directory.ts';
-import { type Duty, SOLE_DUTY } from './duty.ts';
-import { admit, type Intake, targetsOf } from './intake.ts';
-import type { Transport } from './lane.ts';
-import { Lanes } from './lanes.ts';
-import { Overviews } from './overviews.ts';
-import { Rehoming } from './rehome.ts';
-import { repeatedly } from './repeatedly.ts';
-import { PAGE } from './schedule.ts';
-import { Silences } from './silences.ts';
+import { admit, type Intake, targetsOf } from './intake/admit.ts';
+import { Overviews } from './intake/ai-overviews.ts';
+import type { Backlog } from './intake/backfill.ts';
+import { Directory } from './intake/directory.ts';
+import { Silences } from './intake/silences.ts';
+import { EVERY_ROLE, type Role } from './role.ts';
+import { PAGE } from './schedule/schedule.ts';
+import type { Transport } from './send/lane.ts';
+import { Lanes } from './send/lanes.ts';
+import { Rehoming } from './send/rehome.ts';
 
 const MOST_KEPT = { notifications: 1_000_000, deadLetters: 100_000 };
 
@@ -26,7 +31,7 @@ export interface DispatcherOptions {
   /** The source is still reading the lines that were there at its first start. */
   isBackfilling(source: string): boolean;
   transport?: Transport;
-  duty?: Duty;
+  role?: Role;
 }
 
 interface Setup {
@@ -45,7 +50,7 @@ export class Dispatcher {
   #store: Store;
   #log: Logger;
   #transport: Transport;
-  #duty: Duty;
+  #role: Role;
   #overviews: Overviews;
   #setup!: Setup;
   /** Whatever decides where notifications go takes turns, so that no resolve passes its firing. */
@@ -58,19 +63,19 @@ export class Dispatcher {
   #dueBell = new Bell();
   #chores: (() => Promise<void>)[] = [];
 
-  constructor({ store, log, isBackfilling, transport = { send, resend }, duty = SOLE_DUTY }: DispatcherOptions) {
+  constructor({ store, log, isBackfilling, transport = { send, resend }, role = EVERY_ROLE }: DispatcherOptions) {
     const { outbox, history } = store;
     this.#store = store;
     this.#log = log;
     this.#transport = transport;
-    this.#duty = duty;
+    this.#role = role;
     this.silences = new Silences(store);
     this.#overviews = new Overviews(history, log);
-    const isUnready = (id: string) => this.#overviews.isAwaited(id) || duty.overviews?.has(id) === true;
-    const refreshUnready = duty.overviews?.refresh;
+    const isUnready = (id: string) => this.#overviews.isAwaited(id) || role.overviews?.has(id) === true;
+    const refreshUnready = role.overviews?.refresh;
     this.lanes = new Lanes(
       { ...transport, outbox, history, log, isBackfilling, isUnready, refreshUnready },
-      duty.sends,
+      role.sends,
     );
   }
 
@@ -105,7 +110,7 @@ export class Dispatcher {
     for (const bell of this.listeners) bell.ring();
   }
 
-  /** Its duty has grown, so it takes up what another process left. */
+  /** Its role has grown, so it takes up what another process left. */
   reconsider(): void {
     this.#due = { rehoming: true, release: true };
     this.#dueBell.ring();
@@ -129,7 +134,7 @@ export class Dispatcher {
       const intake = { ...this.#intake(), backlog, firing };
       const outgoing = notifications.map((notification) => admit(notification, intake));
       const awaited = outgoing.filter((one) => this.#wantsOverview(one) && this.#overviews.reserve(one.message));
-      const shared = this.#duty.overviews;
+      const shared = this.#role.overviews;
       try {
         if (awaited.length > 0)
           await shared?.reserve(
@@ -226,7 +231,7 @@ export class Dispatcher {
     const heirs = losesPager
       ? [...endpoints.values()].filter(({ audience }) => audience === 'pager').map(({ id }) => id)
       : [];
-    const [sends, isAgreed] = [this.#duty.sends(), this.#duty.isAgreed(setup.config)];
+    const [sends, isAgreed] = [this.#role.sends(), this.#role.isAgreed(setup.config)];
     this.#due.rehoming = true;
     await lanes.without([...outdated, ...heirs], () =>
       this.#addressing.run(async () => {
@@ -242,12 +247,12 @@ export class Dispatcher {
       }),
     );
     for (const id of await outbox.endpoints()) lanes.wake(id);
-    this.#due.rehoming = this.#duty.sends() && !sends;
+    this.#due.rehoming = this.#role.sends() && !sends;
     this.#awaitsAgreement = sends && !isAgreed;
   }
 
   async #catchUp(): Promise<void> {
-    if (this.#awaitsAgreement && this.#duty.isAgreed(this.#setup.config)) this.#due.rehoming = true;
+    if (this.#awaitsAgreement && this.#role.isAgreed(this.#setup.config)) this.#due.rehoming = true;
     if (this.#due.rehoming) await this.#moving.run(() => this.#rehome(this.#setup));
     if (this.silences.anyLifted(Date.now())) this.#due.release = true;
     if (!this.#due.release) return;
@@ -268,7 +273,7 @@ export class Dispatcher {
     const page = await history.silenced(afterKey, PAGE);
     // Whoever would commit a firing's resolve releases it, so that the two take turns.
     const isOwn = ({ alertName, dataSource }: Message) =>
-      alertName === HEALTH_ALERT ? this.#duty.sends() : this.#duty.judges(dataSource);
+      alertName === HEALTH_ALERT ? this.#role.sends() : this.#role.judges(dataSource);
     const outgoing = page
       .filter((message) => isOwn(message) && !isSilenced(message))
       .map((message) => ({ message, endpoints: targetsOf(message, directory) }));
@@ -281,7 +286,7 @@ export class Dispatcher {
 
   async #prune(signal: AbortSignal): Promise<void> {
     const before = Date.now() - this.#setup.app.historyMillis;
-    while (!signal.aborted && this.#duty.sends() && (await this.#store.history.prune(before, MOST_KEPT)))
+    while (!signal.aborted && this.#role.sends() && (await this.#store.history.prune(before, MOST_KEPT)))
       await nextTurn();
   }
 }

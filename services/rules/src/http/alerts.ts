@@ -1,12 +1,8 @@
-import { OneOf, parseInstant, type Static, Strict, Type } from '@logbuddy/base';
+import { OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { SEVERITIES } from '@logbuddy/engine';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import type { Store } from '../store/store.ts';
-
-export const paging = {
-  limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),
-  cursor: Type.Optional(Type.Integer({ description: 'The `next` of the page before' })),
-};
+import { paging, timeOf } from './parameters.ts';
 
 const filters = {
   source: Type.Optional(Type.String()),
@@ -49,14 +45,6 @@ async function timelineOf(store: Store, { range, ...filter }: Static<typeof Time
     counts[status === 'firing' ? severity : status]![(start - from) / stepMillis] += count;
   }
   return { from: new Date(from).toISOString(), stepMillis, counts };
-}
-
-export function timeOf(text: string | undefined, key: string): number | undefined {
-  if (text === undefined) return undefined;
-  // An offset's plus sign, unless escaped, reaches us as a space.
-  const time = parseInstant(text.replace(/(?<=T.*) (?=\d\d:?\d\d$)/, '+'));
-  if (time === undefined) throw new HttpError(400, `"${key}" takes an ISO 8601 time, such as 2026-03-01T10:00:00Z`);
-  return time;
 }
 
 export function addAlertRoutes(server: HttpServer, store: Store): void {

@@ -1,8 +1,10 @@
 // The shapes of the API's answers, for the console. Types only: no code of the service reaches a browser.
 export type { Backtest, Verdict } from '@logbuddy/workbench';
 export type { Axis, Range } from '../activity.ts';
-export type { Silence } from '../delivery/silences.ts';
-export type { DeliveryItem, Detail, Page, Receipt, Recorded } from '../store/outbox.ts';
+export type { Silence } from '../delivery/intake/silences.ts';
+export type { Detail, Receipt, Recorded } from '../store/history.ts';
+export type { DeliveryItem } from '../store/outbox.ts';
+export type { Page } from '../store/sql.ts';
 export type { RulesAnswer, Throughput } from './activity.ts';
 export type { Timeline, TimelineRange } from './alerts.ts';
 export type { SourceStatus, Status } from './status.ts';

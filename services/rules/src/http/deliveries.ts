@@ -2,7 +2,7 @@ import { OneOf, type Static, Strict, type TSchema, Type } from '@logbuddy/base';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import type { Dispatcher } from '../delivery/dispatcher.ts';
 import type { Outbox } from '../store/outbox.ts';
-import { paging } from './alerts.ts';
+import { paging } from './parameters.ts';
 
 const STATES = ['pending', 'dead'] as const;
 const endpoint = Type.Optional(Type.String({ description: "Only this endpoint's" }));
@@ -10,11 +10,7 @@ const ListQuery = Strict({ state: Type.Optional(OneOf(STATES)), endpoint, ...pag
 const PurgeQuery = Strict({ state: OneOf(STATES, { default: 'dead' }), endpoint });
 const RetryQuery = Strict({ endpoint });
 
-function taking(querystring: TSchema) {
-  return {
-    schema: { querystring },
-  };
-}
+const taking = (querystring: TSchema) => ({ schema: { querystring } });
 
 /** Acts on one delivery. */
 async function one(id: string, what: string, act: (filter: { id: number }) => Promise<number>): Promise<number> {

@@ -2,9 +2,9 @@ import { Dictionary, List, OneOf, type Static, Strict, suggestion, Type } from '
 import { alertsByName } from '@logbuddy/config';
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import { HttpError, type HttpServer } from '@logbuddy/server';
-import { DAYS, inWeeklyHours, isActive, type Silence } from '../delivery/silences.ts';
+import { DAYS, inWeeklyHours, isActive, type Silence } from '../delivery/intake/silences.ts';
 import type { RuleService } from '../rule-service.ts';
-import { timeOf } from './alerts.ts';
+import { timeOf } from './parameters.ts';
 
 const MOST_SILENCES = 1000;
 

@@ -1,12 +1,12 @@
 import type { Message } from '@logbuddy/notify';
-import type { History, HistoryQuery, Tally } from './outbox.ts';
+import type { History, HistoryQuery, Tally } from './history.ts';
 import { conditionsOf, NEWEST_SEQ, type Parameter, type Sql, type Statement, valueIn } from './sql.ts';
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
 const KINDS = { source: 'source = ?', alertName: 'alert = ?', status: 'status = ?', severity: 'severity = ?' };
 const LARGEST = Number.MAX_SAFE_INTEGER;
 
-/** The number of a kind, given the values of `kindOf`. */
+/** A kind is one mix of source, alert, status and severity. This gives its number, from the values of `kindOf`. */
 export const KIND = `(SELECT kind FROM kinds WHERE ${Object.values(KINDS).join(' AND ')})`;
 export const kindOf = ({ dataSource, alertName, status, severity }: Message) => [
   dataSource,

@@ -1,5 +1,5 @@
 import type { Message } from '@logbuddy/notify';
-import type { Detail, History, HistoryQuery, Outgoing, Receipt, Recorded } from './outbox.ts';
+import type { Detail, History, HistoryQuery, Outgoing, Receipt, Recorded } from './history.ts';
 import { DELIVERY_LEASE, NEWEST_SEQ, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
 import { addingKinds, addingTallies, Catalogue, forgettingTallies, KIND, kindOf } from './sql-catalogue.ts';
 import { addingDelivery } from './sql-outbox.ts';

@@ -1,5 +1,4 @@
 // What the store's queries need of a database. Each is written once, in the SQL that SQLite and PostgreSQL share.
-import type { Page } from './outbox.ts';
 
 /** A list goes with `IN ?`. There are no booleans and no undefined. */
 export type Parameter = string | number | Buffer | null | readonly (string | number)[];
@@ -50,6 +49,11 @@ export function conditionsOf<Name extends string>(
 ): [string, Parameter[]] {
   const names = (Object.keys(conditions) as Name[]).filter((name) => given[name] !== undefined);
   return [names.map((name) => conditions[name]).join(' AND ') || 'TRUE', names.map((name) => given[name]!)];
+}
+
+export interface Page<T> {
+  items: T[];
+  next: string | null;
 }
 
 /** `rows` were selected with a limit of one more than `limit`. */

@@ -1,7 +1,8 @@
 import type { Json } from '@logbuddy/base';
 import type { Counts, ReadEpoch } from '@logbuddy/protocol';
-import type { Backlog } from '../delivery/backfill.ts';
-import type { History, Outbox, Outgoing } from './outbox.ts';
+import type { Backlog } from '../delivery/intake/backfill.ts';
+import type { History, Outgoing } from './history.ts';
+import type { Outbox } from './outbox.ts';
 
 /** How far a source has come, apart from its positions and its alerts' state. */
 export interface Progress {

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import { type ApiError, api } from '../api.ts';
+import { type ApiError, api } from '../../api.ts';
 
 /** A POST that changes nothing. Only the answer to the latest counts. */
 export function useTrial<T>(path: string) {

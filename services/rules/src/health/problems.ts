@@ -24,6 +24,7 @@ export interface SourceSight extends Pick<SourceHealth, 'state' | 'error'> {
   lost?: { reason: string; at: number };
 }
 
+/** All that is looked at, at one moment. */
 export interface Sight {
   sources: SourceSight[];
   /** With no end set. */

@@ -1,7 +1,7 @@
 // The stages between the engine and the commit: redact, mark backfill, silence, route.
 import { type Notification, resolves } from '@logbuddy/engine';
 import { type Endpoint, HEALTH_ALERT, type Message, type Redactor } from '@logbuddy/notify';
-import type { Outgoing } from '../store/outbox.ts';
+import type { Outgoing } from '../../store/history.ts';
 import { type Backlog, isBackfill } from './backfill.ts';
 import type { Directory } from './directory.ts';
 

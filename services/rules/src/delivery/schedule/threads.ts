@@ -1,6 +1,6 @@
 import { formatDuration } from '@logbuddy/base';
 import { type Endpoint, fingerprint, type Message } from '@logbuddy/notify';
-import type { Change, Thread } from '../store/outbox.ts';
+import type { Change, Thread } from '../../store/outbox.ts';
 import { repeatWindow } from './folds.ts';
 
 /** An endpoint that forgets is reminded of a resolve for this long, in case it restarted before it passed it on. */

@@ -1,13 +1,13 @@
 import type { Backtest, RulesAnswer } from '@logbuddy/rules/answers';
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted, figure, flowText, shortTime } from '../format.ts';
-import { useLive } from '../live.ts';
-import { CopyButton } from '../parts/actions.tsx';
-import { Card, Empty, Failure, Loaded, LogLines, Notice, Segments } from '../parts/basics.tsx';
-import { NotificationList } from '../parts/notifications.tsx';
-import { Editor, submitting, useTrial } from '../parts/trial.tsx';
-import { shared } from '../shared.ts';
+import { counted, figure, flowText, shortTime } from '../../format.ts';
+import { useLive } from '../../live.ts';
+import { CopyButton } from '../../parts/actions.tsx';
+import { Card, Empty, Failure, Loaded, LogLines, Notice, Segments } from '../../parts/basics.tsx';
+import { NotificationList } from '../../parts/notifications.tsx';
+import { shared } from '../../shared.ts';
+import { Editor, submitting, useTrial } from './trial.tsx';
 
 const LOGS = { recent: 'Recent lines', pasted: 'Pasted lines' };
 const EXAMPLE = { name: 'rule', check: { level: 'ERROR' }, logTargetCount: 3 };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Endpoint } from '@logbuddy/notify';
-import type { Delivery } from '../store/outbox.ts';
+import type { Delivery } from '../../store/outbox.ts';
 import { Lane, type LaneContext } from './lane.ts';
 
 /**

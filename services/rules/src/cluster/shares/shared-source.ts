@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Losses, Queue } from '@logbuddy/base';
 import { HELD_BACK, type Share, type ShareEpoch } from '@logbuddy/protocol';
-import { type Opened, Refusal, type Session } from '../session.ts';
-import { Confluence } from './confluence.ts';
+import { type Opened, Refusal, type Session } from '../../session.ts';
+import { Merge } from './merge.ts';
 import { type Seat, Seats } from './seats.ts';
 
 const ROOM_POLL_MILLIS = 10;
@@ -17,7 +17,7 @@ export class SharedSource {
   #session: Judge;
   #cluster: string;
   #queue = new Queue();
-  #confluence = new Confluence();
+  #merge = new Merge();
   #opened: Opened | undefined;
   #losses = new Losses();
 
@@ -37,7 +37,7 @@ export class SharedSource {
     return this.#queue.run(async () => {
       const opened = await this.#session.open();
       const { job, positions } = opened;
-      this.#confluence.load(positions ?? {}, job, performance.now());
+      this.#merge.load(positions ?? {}, job, performance.now());
       const isNewJob = JSON.stringify(this.#opened?.job) !== JSON.stringify(job);
       const rivals = new Set(share?.parts.map((part) => this.seats.ownerOf(part)));
       this.#unseat((seat) => isNewJob || seat.reader === reader || rivals.has(seat));
@@ -45,8 +45,8 @@ export class SharedSource {
       const answer = { token: '', epoch: 0, job, positions: undefined, cluster: this.#cluster };
       if (!share) return answer;
       const { token } = this.seats.add(reader, share, performance.now());
-      this.#confluence.join(token);
-      this.#confluence.hasOrphans = this.seats.hasOrphans;
+      this.#merge.join(token);
+      this.#merge.hasOrphans = this.seats.hasOrphans;
       const own = share.parts.flatMap((part) => (positions?.[part] ? [[part, positions[part]]] : []));
       return { ...answer, token, positions: positions && Object.fromEntries(own) };
     });
@@ -73,10 +73,10 @@ export class SharedSource {
 
   /** Once the merge is crowded, it takes more only while every partition can be read, since only then does any leave. */
   #hasRoom(seat: Seat, { newestTime }: ShareEpoch): boolean {
-    if (!this.#confluence.hasRoom(seat.token)) return false;
-    if (newestTime === undefined || !this.#confluence.isCrowded) return true;
+    if (!this.#merge.hasRoom(seat.token)) return false;
+    if (newestTime === undefined || !this.#merge.isCrowded) return true;
     const isAble = ({ token, number, offered = 0, stuckSince }: Seat) =>
-      offered > number || (number > 0 && stuckSince === undefined) || !this.#confluence.hasRoom(token);
+      offered > number || (number > 0 && stuckSince === undefined) || !this.#merge.hasRoom(token);
     return !this.seats.hasOrphans && this.seats.all.every(isAble);
   }
 
@@ -94,7 +94,7 @@ export class SharedSource {
     }
     const knownAt = seat.answeredAt + (epoch.knownAfterMillis ?? -Infinity);
     const lost = epoch.lost && this.#losses.add(seat.reader, epoch.lost);
-    const merged = this.#confluence.add(seat.token, { ...epoch, lost }, knownAt, performance.now());
+    const merged = this.#merge.add(seat.token, { ...epoch, lost }, knownAt, performance.now());
     // A new engine has no clock to keep. It takes one from its first entry, or else from the wall.
     const { read, ignored } = this.#session.status?.progress.counts ?? {};
     if (read === ignored) merged.horizon = merged.firstTime;
@@ -121,8 +121,8 @@ export class SharedSource {
   #unseat(isOut: (seat: Seat) => boolean): void {
     for (const seat of this.seats.all.filter(isOut)) {
       this.seats.remove(seat, performance.now());
-      this.#confluence.leave(seat.token);
+      this.#merge.leave(seat.token);
     }
-    this.#confluence.hasOrphans = this.seats.hasOrphans;
+    this.#merge.hasOrphans = this.seats.hasOrphans;
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Json, Queue, remembering } from '@logbuddy/base';
 import { MASK, type Message } from '@logbuddy/notify';
-import type { Store } from '../store/store.ts';
+import type { Store } from '../../store/store.ts';
 
 export const DAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'] as const;
 

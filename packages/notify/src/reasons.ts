@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+// Why a call failed, in words that are safe to log, store and show.
 import { unescape as unescapeUrl } from 'node:querystring';
 import { escapeRegex, messageOf, printable } from '@logbuddy/base';
 import { MASK, maskSecrets } from './masks.ts';
@@ -29,11 +29,6 @@ export function safeReason(text: string, config: object): string {
     .sort((a, b) => b.length - a.length);
   const masked = secrets.length > 0 ? text.replace(new RegExp(secrets.map(escapeRegex).join('|'), 'g'), MASK) : text;
   return printable(maskSecrets(masked, new Set()).replace(/\s+/g, ' ').trim().slice(0, MAX_REASON).toWellFormed());
-}
-
-/** A short name for `text` that gives nothing of it away. */
-export function fingerprint(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }
 
 // Node's own messages for these name the host, which for some services is the secret.

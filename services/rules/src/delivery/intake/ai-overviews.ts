@@ -2,9 +2,9 @@ import { setMaxListeners } from 'node:events';
 import { messageOf } from '@logbuddy/base';
 import { type AiSettings, type Message, type Redactor, writeOverview } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
-import type { History } from '../store/outbox.ts';
+import type { History } from '../../store/history.ts';
 
-/** Beyond this many at once, notifications go out without, so that none waits in a queue for the model. */
+/** Beyond this many at once, notifications go out with no overview, so that none waits in a queue for the model. */
 const AT_ONCE = 8;
 
 /** Has AI overviews written for notifications that are already committed. After a crash they go out without. */

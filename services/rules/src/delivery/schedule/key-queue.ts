@@ -1,4 +1,4 @@
-import type { Delivery } from '../store/outbox.ts';
+import type { Delivery } from '../../store/outbox.ts';
 
 /** A delivery in its lane's memory. */
 export interface Waiter extends Delivery {
@@ -7,7 +7,7 @@ export interface Waiter extends Delivery {
 }
 
 /** One key's deliveries, in the order in which they go out. A long array's `shift` would copy it each time. */
-export class Line {
+export class KeyQueue {
   #waiters: Waiter[] = [];
   #start = 0;
 

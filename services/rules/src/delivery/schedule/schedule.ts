@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { backOff, formatDuration } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome } from '@logbuddy/notify';
-import type { Change, Delivery, Ending, Outbox, Thread } from '../store/outbox.ts';
+import type { Change, Delivery, Ending, Outbox, Thread } from '../../store/outbox.ts';
 import { DigestBuilder } from './digest.ts';
 import { afterStorm, type Fold, foldOfKey, heldUntil, MOST_WAITING, storms, type View } from './folds.ts';
-import type { Waiter } from './line.ts';
+import type { Waiter } from './key-queue.ts';
 import { Pace } from './pace.ts';
 import { Threads } from './threads.ts';
 import { Waiting } from './waiting.ts';
@@ -57,7 +57,7 @@ export class Schedule {
     if (audience === 'program' && maxPerMinute === Infinity && this.waiting.size <= MOST_WAITING) return;
     const view = this.#view(now);
     for (const alert of this.waiting.alerts()) {
-      const folds = [...alert.keys.values()].flatMap((line) => foldOfKey(view, line) ?? []);
+      const folds = [...alert.keys.values()].flatMap((queue) => foldOfKey(view, queue) ?? []);
       for (const fold of folds) await this.#fold(fold);
     }
     const allowance = this.pace.allowance(now);
@@ -72,14 +72,14 @@ export class Schedule {
     const view = this.#view(now);
     const roomAt = [this.pace.roomAt(now, false), this.pace.roomAt(now, true)];
     for (;;) {
-      const line = this.waiting.next(now, (alert, line) => {
-        if (this.#context.isUnready(line.head.messageId)) return Infinity;
+      const queue = this.waiting.next(now, (alert, queue) => {
+        if (this.#context.isUnready(queue.head.messageId)) return Infinity;
         const wasQuiet = now - alert.lastTriedAt >= 60_000;
-        return Math.max(line.head.dueAt ?? 0, heldUntil(view, alert, line), roomAt[Number(wasQuiet)]!);
+        return Math.max(queue.head.dueAt ?? 0, heldUntil(view, alert, queue), roomAt[Number(wasQuiet)]!);
       });
-      if (typeof line === 'number') return line;
-      const fold = foldOfKey(view, line);
-      if (!fold) return this.#begin(line.head, now);
+      if (typeof queue === 'number') return queue;
+      const fold = foldOfKey(view, queue);
+      if (!fold) return this.#begin(queue.head, now);
       await this.#fold(fold);
     }
   }

@@ -1,16 +1,16 @@
 import { fingerprint } from '@logbuddy/notify';
-import { Line, type Waiter } from './line.ts';
+import { KeyQueue, type Waiter } from './key-queue.ts';
 
 /** What waits of one alert, or of one source's backfill. */
 export interface AlertQueue {
   /** The key of a digest that spans several groups. */
   digestKey: string;
-  /** No line is empty. */
-  keys: Map<string, Line>;
+  /** None of these is empty. */
+  keys: Map<string, KeyQueue>;
   lastTriedAt: number;
   /** After a storm's digest the alert keeps quiet for `gap`, so that the storm gathers in the next one. */
   storm?: { until: number; gap: number };
-  cursor?: Iterator<Line, undefined>;
+  cursor?: Iterator<KeyQueue, undefined>;
 }
 
 export function digestKeyOf(source: string, alert: string | null): string {
@@ -33,7 +33,7 @@ export class Waiting {
   }
 
   *all(): Iterable<Waiter> {
-    for (const { keys } of this.#alerts.values()) for (const line of keys.values()) yield* line.list();
+    for (const { keys } of this.#alerts.values()) for (const queue of keys.values()) yield* queue.list();
   }
 
   isBackfill(waiter: Pick<Waiter, 'backfill'>): boolean {
@@ -43,58 +43,58 @@ export class Waiting {
   alertOf(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill'>): AlertQueue {
     const alert = this.isBackfill(waiter) ? null : waiter.alert;
     const name = alert === null ? waiter.source : `${waiter.source}\n${alert}`;
-    let queue = this.#alerts.get(name);
-    if (!queue) {
-      queue = { digestKey: digestKeyOf(waiter.source, alert), keys: new Map(), lastTriedAt: -Infinity };
-      this.#alerts.set(name, queue);
+    let found = this.#alerts.get(name);
+    if (!found) {
+      found = { digestKey: digestKeyOf(waiter.source, alert), keys: new Map(), lastTriedAt: -Infinity };
+      this.#alerts.set(name, found);
     }
-    return queue;
+    return found;
   }
 
   /** What waits under this one's key. */
-  line(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): Line | undefined {
+  queueOf(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): KeyQueue | undefined {
     const [keys, key] = this.#placeOf(waiter);
     return keys.get(key);
   }
 
   add(waiter: Waiter): void {
     const [keys, key] = this.#placeOf(waiter);
-    const line = keys.get(key) ?? new Line();
-    keys.set(key, line);
-    line.add(waiter);
+    const queue = keys.get(key) ?? new KeyQueue();
+    keys.set(key, queue);
+    queue.add(waiter);
     this.size++;
   }
 
   remove(waiters: Waiter[]): void {
     const gone = new Set(waiters);
-    const done = new Set<Line>();
+    const done = new Set<KeyQueue>();
     for (const waiter of waiters) {
       const [keys, key] = this.#placeOf(waiter);
-      const line = keys.get(key);
-      if (!line || done.has(line)) continue;
-      line.remove(gone);
-      if (line.length === 0) keys.delete(key);
-      else done.add(line);
+      const queue = keys.get(key);
+      if (!queue || done.has(queue)) continue;
+      queue.remove(gone);
+      if (queue.length === 0) keys.delete(key);
+      else done.add(queue);
     }
     this.size -= waiters.length;
   }
 
   /** The next key's deliveries that `dueAt` lets go by `now`. Failing that, the earliest time that it gave. */
-  next(now: number, dueAt: (alert: AlertQueue, line: Line) => number): Line | number {
+  next(now: number, dueAt: (alert: AlertQueue, queue: KeyQueue) => number): KeyQueue | number {
     let earliest = Infinity;
     for (const [name, alert] of this.#alerts) {
       for (let left = alert.keys.size; left > 0; left--) {
         // A Map's iterator outlives changes to the Map, so a turn goes on where the last one ended.
-        let line = alert.cursor?.next().value;
-        if (!line) {
+        let queue = alert.cursor?.next().value;
+        if (!queue) {
           alert.cursor = alert.keys.values();
-          line = alert.cursor.next().value!;
+          queue = alert.cursor.next().value!;
         }
-        const due = dueAt(alert, line);
+        const due = dueAt(alert, queue);
         if (due <= now) {
           this.#alerts.delete(name);
           this.#alerts.set(name, alert);
-          return line;
+          return queue;
         }
         earliest = Math.min(earliest, due);
       }

@@ -1,10 +1,10 @@
 import type { Notification } from '@logbuddy/engine';
 import { HEALTH_ALERT, sendHeartbeat } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
+import { repeatedly } from '../repeatedly.ts';
 import type { RuleService } from '../rule-service.ts';
-import { Health, type Sight, type SourceSight } from './health.ts';
-import { HealthAlerts } from './health-alerts.ts';
-import { repeatedly } from './repeatedly.ts';
+import { HealthAlerts } from './alerts.ts';
+import { Health, type Sight, type SourceSight } from './problems.ts';
 
 const LOOK_MILLIS = 3000;
 const HEARTBEAT_MILLIS = 60_000;

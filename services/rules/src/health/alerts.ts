@@ -1,6 +1,6 @@
 import type { Notification } from '@logbuddy/engine';
 import { fingerprint, HEALTH_ALERT } from '@logbuddy/notify';
-import type { Problem } from './health.ts';
+import type { Problem } from './problems.ts';
 
 /** Turns problems that last into `logbuddy-health` notifications, and resolves them. */
 export class HealthAlerts {

@@ -1,9 +1,10 @@
 import type { Config } from '@logbuddy/config';
 
-/** Which part of delivery falls to this process. */
-export interface Duty {
+/** Which part of delivery falls to this process. Outside a cluster, all of it does. */
+export interface Role {
   /** It runs the lanes, moves what removed endpoints leave behind, and prunes. */
   sends(): boolean;
+  /** It commits the source's epochs, and so releases its firings when their silence ends. */
   judges(source: string): boolean;
   /** Every member has this config. Until then an endpoint that it lacks may be a new one, and not a removed one. */
   isAgreed(config: Config): boolean;
@@ -17,4 +18,4 @@ export interface Duty {
   };
 }
 
-export const SOLE_DUTY: Duty = { sends: () => true, judges: () => true, isAgreed: () => true };
+export const EVERY_ROLE: Role = { sends: () => true, judges: () => true, isAgreed: () => true };

@@ -1,7 +1,7 @@
 // The stages that decide which waiting deliveries are held, and which become one. They change nothing themselves.
 import type { DigestReason, Policy } from '@logbuddy/notify';
-import type { Thread } from '../store/outbox.ts';
-import type { Line, Waiter } from './line.ts';
+import type { Thread } from '../../store/outbox.ts';
+import type { KeyQueue, Waiter } from './key-queue.ts';
 import type { AlertQueue, Waiting } from './waiting.ts';
 
 /** Beyond this, even an endpoint with no rate limit gets digests. */
@@ -48,39 +48,39 @@ function repeatUntil(view: View, waiter: Waiter): number {
   return waiter.createdAt < until ? until : 0;
 }
 
-function backfillUntil(view: View, line: Line): number {
-  const { createdAt, source } = line.last;
+function backfillUntil(view: View, queue: KeyQueue): number {
+  const { createdAt, source } = queue.last;
   if (!view.isBackfilling(source)) return createdAt + BACKFILL_QUIET_MILLIS;
   return Math.min(createdAt + LONGEST_BACKFILL_GAP, view.now + BACKFILL_QUIET_MILLIS);
 }
 
 /** Until when the first of a key's deliveries is held. */
-export function heldUntil(view: View, alert: AlertQueue, line: Line): number {
-  const { head } = line;
+export function heldUntil(view: View, alert: AlertQueue, queue: KeyQueue): number {
+  const { head } = queue;
   if (!isUntried(head)) return 0;
-  if (view.waiting.isBackfill(head)) return backfillUntil(view, line);
+  if (view.waiting.isBackfill(head)) return backfillUntil(view, queue);
   // A storm's digest may hold this key's earlier notifications, so it goes first.
   if (head.key !== alert.digestKey && alert.keys.has(alert.digestKey)) return Infinity;
   return Math.max(repeatUntil(view, head), alert.storm?.until ?? 0);
 }
 
-function unheard({ policy, threadOf }: View, { head }: Line): Fold | undefined {
+function unheard({ policy, threadOf }: View, { head }: KeyQueue): Fold | undefined {
   const closesNothing = head.status === 'resolved' && isUntried(head) && threadOf(head.key)?.openIn === undefined;
   return policy.audience === 'pager' && closesNothing ? { reason: 'unheard', members: [head] } : undefined;
 }
 
-function backfill(view: View, line: Line): Fold | undefined {
-  if (!view.waiting.isBackfill(line.head)) return undefined;
-  const members = line.list().filter(isUntried);
+function backfill(view: View, queue: KeyQueue): Fold | undefined {
+  if (!view.waiting.isBackfill(queue.head)) return undefined;
+  const members = queue.list().filter(isUntried);
   const isDigest = members.length === 0 || (members.length === 1 && members[0]!.digest !== null);
-  const isDue = members.length > GATHERED || backfillUntil(view, line) <= view.now;
+  const isDue = members.length > GATHERED || backfillUntil(view, queue) <= view.now;
   return isDue && !isDigest ? { reason: 'backfill', members } : undefined;
 }
 
-function repeats(view: View, line: Line): Fold | undefined {
-  if (line.length < 2 || !canRepeat(view, line.head)) return undefined;
-  const until = repeatUntil(view, line.head);
-  const members = line
+function repeats(view: View, queue: KeyQueue): Fold | undefined {
+  if (queue.length < 2 || !canRepeat(view, queue.head)) return undefined;
+  const until = repeatUntil(view, queue.head);
+  const members = queue
     .list()
     .slice(until ? 0 : 1)
     .filter(isUntried);
@@ -89,8 +89,8 @@ function repeats(view: View, line: Line): Fold | undefined {
 }
 
 /** What must happen to one key's deliveries before the first of them goes out. */
-export function foldOfKey(view: View, line: Line): Fold | undefined {
-  return unheard(view, line) ?? backfill(view, line) ?? repeats(view, line);
+export function foldOfKey(view: View, queue: KeyQueue): Fold | undefined {
+  return unheard(view, queue) ?? backfill(view, queue) ?? repeats(view, queue);
 }
 
 /** How many messages an alert would send now, and the deliveries that a digest could stand for. */
@@ -98,17 +98,17 @@ function demandOf(view: View, alert: AlertQueue): { messages: number; members: W
   const members: Waiter[] = [];
   let messages = 0;
   let folded = 0;
-  for (const line of alert.keys.values()) {
-    const { head } = line;
+  for (const queue of alert.keys.values()) {
+    const { head } = queue;
     if (view.waiting.isBackfill(head) || repeatUntil(view, head) > view.now) continue;
     // Where repeats are held, a key sends one message now, however many wait.
     const once = canRepeat(view, head);
-    messages += once ? 1 : line.length;
+    messages += once ? 1 : queue.length;
     if (once && !isUntried(head)) continue;
     // A pager, and whoever may have heard of a group's firing, gets its end by name.
     const keepsResolve = !isUntried(head) || view.policy.audience === 'pager';
-    const kept = keepsResolve && line.last.status === 'resolved' && line.last;
-    const rest = line.list().filter((waiter) => isUntried(waiter) && waiter !== kept);
+    const kept = keepsResolve && queue.last.status === 'resolved' && queue.last;
+    const rest = queue.list().filter((waiter) => isUntried(waiter) && waiter !== kept);
     folded += once ? Math.min(1, rest.length) : rest.length;
     for (const waiter of rest) members.push(waiter);
   }

@@ -1,6 +1,6 @@
 import { backOff } from '@logbuddy/base';
 import { type Endpoint, fingerprint } from '@logbuddy/notify';
-import type { PaceState } from '../store/outbox.ts';
+import type { PaceState } from '../../store/outbox.ts';
 
 const AT_ONCE = 8;
 /** With so many different messages failing and none getting through, the fault is the endpoint's. */

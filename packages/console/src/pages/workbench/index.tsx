@@ -1,6 +1,6 @@
-import type { PageProps } from '../app.tsx';
-import { Empty, Heading, Loaded, Segments, Select } from '../parts/basics.tsx';
-import { go } from '../route.tsx';
+import type { PageProps } from '../../app.tsx';
+import { Empty, Heading, Loaded, Segments, Select } from '../../parts/basics.tsx';
+import { go } from '../../route.tsx';
 import { Draft } from './draft.tsx';
 import { Explain } from './explain.tsx';
 

@@ -1,7 +1,10 @@
 import { Bell, messageOf } from '@logbuddy/base';
 import type { Logger } from '@logbuddy/server';
 
-/** Does `work` now and then every `millis`, or sooner when `bell` rings, until the returned function is called. Each new failure is logged. */
+/**
+ * Does `work` now and then every `millis`, or sooner when `bell` rings, until the returned function is called. Each new
+ * failure is logged.
+ */
 export function repeatedly(
   what: string,
   millis: number,

@@ -1,5 +1,5 @@
 import { pause } from '@logbuddy/base';
-import type { Upstream } from '../upstream.ts';
+import type { Upstream } from './upstream.ts';
 
 const LOOK_MILLIS = 2000;
 

@@ -3,11 +3,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Bell, messageOf } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
-import type { Change, Delivery, History, Outbox, Thread } from '../store/outbox.ts';
-import type { Waiter } from './line.ts';
+import type { History } from '../../store/history.ts';
+import type { Change, Delivery, Outbox, Thread } from '../../store/outbox.ts';
+import type { Waiter } from '../schedule/key-queue.ts';
+import { PAGE, Schedule, type ScheduleContext } from '../schedule/schedule.ts';
+import { digestKeyOf } from '../schedule/waiting.ts';
 import { Reminders } from './reminders.ts';
-import { PAGE, Schedule, type ScheduleContext } from './schedule.ts';
-import { digestKeyOf } from './waiting.ts';
 
 /** How long a stop waits for answers that are on their way, which spares their receivers a repeat. */
 const GRACE_MILLIS = 1500;
@@ -155,7 +156,7 @@ export class Lane {
   async #closeQuietPages(schedule: Schedule): Promise<void> {
     const { history, outbox } = this.#context;
     const now = Date.now();
-    const isWaiting = (thread: Thread) => schedule.waiting.line({ ...thread, backfill: false }) !== undefined;
+    const isWaiting = (thread: Thread) => schedule.waiting.queueOf({ ...thread, backfill: false }) !== undefined;
     const quiet = schedule.threads.review(now, isWaiting).slice(0, PAGE);
     if (quiet.length === 0) return;
     await this.#flush();

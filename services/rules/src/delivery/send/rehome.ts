@@ -1,7 +1,7 @@
-import type { Change, Delivery, Outbox } from '../store/outbox.ts';
-import type { Directory } from './directory.ts';
-import { targetsOf } from './intake.ts';
-import { PAGE } from './schedule.ts';
+import type { Change, Delivery, Outbox } from '../../store/outbox.ts';
+import { targetsOf } from '../intake/admit.ts';
+import type { Directory } from '../intake/directory.ts';
+import { PAGE } from '../schedule/schedule.ts';
 
 const ENDPOINT_GONE = 'the config no longer has this endpoint, nor one in its place';
 

@@ -5,10 +5,11 @@ import { AHEAD, aheadIn, Held } from './held.ts';
 
 /** A reader that is this far ahead waits. */
 const ROOM = { batches: 64, bytes: 4 << 20 };
-/** A reader's word on an earlier moment than this moves nothing. */
+/** A broker's answer that is older than this moves no horizon. */
 const HISTORY_MILLIS = 10_000;
 
-interface Tributary {
+/** How far one reader has come. */
+interface Stream {
   /** The newest time in its last epoch that had any. */
   frontier: number;
   /** What it sends from now on is no older than this, but for the source's own disorder. */
@@ -22,17 +23,17 @@ interface Tributary {
  * Merges by time the epochs of readers that share a source, as one reader merges its parts. An entry is held until each
  * other reader has read past its time, or has been at its end since it came.
  *
- * The clock goes by the broker's word alone. With each epoch a reader says: "of all that had been written at that moment,
+ * The clock goes only by what a broker has confirmed. With each epoch a reader says: "of all that had been written at that moment,
  * I have sent everything up to this time". What is written later is newer than any entry that had come by that moment.
  * The lower of the two is its horizon, and the clock follows the lowest horizon.
  */
-export class Confluence {
+export class Merge {
   /** Some partition has no reader. */
   hasOrphans = true;
   #held!: Held;
   /** The engine has had entries up to `time` before their turn, and the merge has come to `reached` since. */
   #ahead: { time: number; reached: number } | undefined;
-  #tributaries = new Map<string, Tributary>();
+  #streams = new Map<string, Stream>();
   /** Each moment at which entries came, and the newest time until then. */
   #history: { at: number; newest: number }[] = [];
   #behindAt = -Infinity;
@@ -47,29 +48,29 @@ export class Confluence {
 
   /** `stream` names a reader from its opening of the source to its next. */
   join(stream: string): void {
-    this.#tributaries.set(stream, { frontier: -Infinity, horizon: -Infinity, clearAt: -Infinity, behind: true });
+    this.#streams.set(stream, { frontier: -Infinity, horizon: -Infinity, clearAt: -Infinity, behind: true });
   }
 
   leave(stream: string): void {
-    this.#tributaries.delete(stream);
+    this.#streams.delete(stream);
   }
 
   hasRoom(stream: string): boolean {
     const { batches = 0, bytes = 0, head = -Infinity } = this.#held.of(stream) ?? {};
     // A reader that waits says nothing more, so it should first have vouched for the time that the others must reach.
-    const rooms = this.#tributaries.get(stream)!.horizon < head ? 4 : 1;
+    const rooms = this.#streams.get(stream)!.horizon < head ? 4 : 1;
     return batches < rooms * ROOM.batches && bytes < rooms * ROOM.bytes;
   }
 
-  /** What earlier streams have left fills a room. Each rebalance makes new streams, and each of those has a room. */
+  /** Streams that have ended hold a whole `ROOM` between them. Each rebalance would otherwise add another. */
   get isCrowded(): boolean {
-    const left = this.#held.streams.flatMap((stream) => (this.#tributaries.has(stream) ? [] : this.#held.of(stream)!));
+    const left = this.#held.streams.flatMap((stream) => (this.#streams.has(stream) ? [] : this.#held.of(stream)!));
     return (['batches', 'bytes'] as const).some((what) => left.reduce((sum, one) => sum + one[what], 0) >= ROOM[what]);
   }
 
   /** `knownAt` is the moment that the epoch speaks of. Returns the epoch to commit. */
   add(stream: string, epoch: ShareEpoch, knownAt: number, now: number): ShareEpoch {
-    const own = this.#tributaries.get(stream)!;
+    const own = this.#streams.get(stream)!;
     const { newestTime, wallTime, drained } = epoch;
     if (own.behind || !drained) this.#behindAt = now;
     if (own.behind || epoch.idleMillis === 0) this.#idleFrom = now;
@@ -79,7 +80,7 @@ export class Confluence {
       own.horizon = Math.max(own.horizon, Math.min(then.newest, drained ? Infinity : (newestTime ?? -Infinity)));
     if (drained) own.clearAt = Math.max(own.clearAt, knownAt);
 
-    const isAlone = this.#tributaries.size === 1 && !this.hasOrphans && this.#held.isEmpty;
+    const isAlone = this.#streams.size === 1 && !this.hasOrphans && this.#held.isEmpty;
     if (newestTime !== undefined) {
       own.frontier = newestTime;
       // An entry that is dated ahead says nothing of what is written next.
@@ -112,7 +113,7 @@ export class Confluence {
 
   #limitFor(at: number): number {
     if (this.hasOrphans) return -Infinity;
-    const silent = [...this.#tributaries].filter(([stream, { clearAt }]) => clearAt < at && !this.#held.of(stream));
+    const silent = [...this.#streams].filter(([stream, { clearAt }]) => clearAt < at && !this.#held.of(stream));
     return Math.min(...silent.map(([, { frontier }]) => frontier));
   }
 
@@ -126,6 +127,6 @@ export class Confluence {
   }
 
   #least(what: 'horizon' | 'clearAt'): number {
-    return this.hasOrphans ? -Infinity : Math.min(...[...this.#tributaries.values()].map((one) => one[what]));
+    return this.hasOrphans ? -Infinity : Math.min(...[...this.#streams.values()].map((one) => one[what]));
   }
 }

@@ -1,10 +1,10 @@
 import type { ExplainAnswer, Verdict } from '@logbuddy/rules/answers';
 import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { shortTime, visibleText } from '../format.ts';
-import { Badge, Card, Empty, Failure, Notice, Pairs } from '../parts/basics.tsx';
-import { Editor, submitting, useTrial } from '../parts/trial.tsx';
-import { shared } from '../shared.ts';
+import { shortTime, visibleText } from '../../format.ts';
+import { Badge, Card, Empty, Failure, Notice, Pairs } from '../../parts/basics.tsx';
+import { shared } from '../../shared.ts';
+import { Editor, submitting, useTrial } from './trial.tsx';
 
 /** It outlasts the page, and stays out of the address, where a line would reach the browser's history. */
 export const pastedLine = shared('');

@@ -1,0 +1,16 @@
+// Parameters that several routes take.
+import { parseInstant, Type } from '@logbuddy/base';
+import { HttpError } from '@logbuddy/server';
+
+export const paging = {
+  limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),
+  cursor: Type.Optional(Type.Integer({ description: 'The `next` of the page before' })),
+};
+
+export function timeOf(text: string | undefined, key: string): number | undefined {
+  if (text === undefined) return undefined;
+  // An offset's plus sign, unless escaped, reaches us as a space.
+  const time = parseInstant(text.replace(/(?<=T.*) (?=\d\d:?\d\d$)/, '+'));
+  if (time === undefined) throw new HttpError(400, `"${key}" takes an ISO 8601 time, such as 2026-03-01T10:00:00Z`);
+  return time;
+}
