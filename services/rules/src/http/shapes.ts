@@ -63,6 +63,8 @@ const SourceStatus = Shape({
   clock: Optional(Time("The source's event time")),
   groups: Optional(Count('Groups with state')),
   droppedGroups: Optional(Count('Groups dropped past `maxGroups`')),
+  droppedWaits: Optional(Count('Waits of `follow_up` alerts that were dropped at a gap')),
+  skippedCommits: Optional(Count("A table's commits that deleted or rewrote rows")),
   examples: Optional(Dictionary(Text(), { description: 'A recent cause of each kind of count' })),
   lost: Optional(Shape({ reason: Text(), at: Time() }, { description: 'Records expired before they were read' })),
   rules: Dictionary(Shape({ matches: Count(), lastMatch: Optional(Time()) })),
@@ -102,7 +104,7 @@ const Verdict = Shape({
 const Status = Shape({
   ...sleep,
   sources: ListOf(Named('SourceStatus')),
-  deliveries: Optional(Shape({ pending: Count(), dead: Count() })),
+  deliveries: Optional(Shape({ pending: Count(), dead: Count() }, { description: 'Absent while the store is away' })),
   cluster: Optional(
     Shape({
       store: Text(),
