@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { brokerSource } from '../packages/sources/src/broker/source.ts';
-import { PulsarBroker } from '../packages/sources/src/pulsar/broker.ts';
-import { loadNativeDriver, nativeDriver } from '../packages/sources/src/pulsar/native.ts';
+import { PulsarBroker } from '../packages/sources/src/brokers/pulsar/broker.ts';
+import { loadNativeDriver, nativeDriver } from '../packages/sources/src/brokers/pulsar/native.ts';
+import { brokerSource } from '../packages/sources/src/brokers/source.ts';
 import { certify, dated, Follower } from './support/brokers/follow.ts';
 import { startPulsar } from './support/brokers/pulsar.mjs';
 import { findProgram, range, test, until } from './support/index.ts';

@@ -1,13 +1,13 @@
+import { kafka } from './brokers/kafka/platform.ts';
+import { kinesis } from './brokers/kinesis/platform.ts';
+import { pulsar } from './brokers/pulsar/platform.ts';
 import { fileText } from './files/platform.ts';
-import { grpc } from './grpc/platform.ts';
-import { http } from './http/platform.ts';
-import { kafka } from './kafka/platform.ts';
-import { kinesis } from './kinesis/platform.ts';
-import { pulsar } from './pulsar/platform.ts';
+import { grpc } from './network/grpc/platform.ts';
+import { http } from './network/http/platform.ts';
+import { socket } from './network/socket/platform.ts';
+import { syslog } from './network/syslog/platform.ts';
 import { rate } from './rate/platform.ts';
-import { socket } from './socket/platform.ts';
 import type { Platform } from './source.ts';
-import { syslog } from './syslog/platform.ts';
 import { delta, hudi, iceberg } from './tables/platform.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: each platform has options of its own

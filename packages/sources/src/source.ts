@@ -182,7 +182,7 @@ export interface Listener {
   port: number;
 }
 
-/** A kind of source: one folder here, and one line in `platforms.ts`. */
+/** A kind of source: one folder, and one line in `platforms.ts`. */
 export interface Platform<Options> {
   /** The config may spell these keys in any letter case. */
   options: TObject;

@@ -3,8 +3,8 @@ import { gzipSync } from 'node:zlib';
 import protobuf from 'protobufjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { faultsOf } from '../../../tests/support/brokers/follow.ts';
-import { brokerSource } from '../src/broker/source.ts';
-import { unpackRecord } from '../src/kinesis/records.ts';
+import { unpackRecord } from '../src/brokers/kinesis/records.ts';
+import { brokerSource } from '../src/brokers/source.ts';
 
 const kafka = (options, location = 'k:9092') => ({
   platform: 'KAFKA',

@@ -4,11 +4,11 @@ import fc from 'fast-check';
 import protobuf from 'protobufjs/minimal.js';
 import { describe, expect, test, vi } from 'vitest';
 import { call, range, until } from '../../../tests/support/lab.mjs';
-import { batchesOfLogs } from '../src/http/logs.ts';
-import { batchesOfOtlp } from '../src/http/otlp.ts';
-import { openHttp } from '../src/http/receiver.ts';
-import { Rounds } from '../src/http/rounds.ts';
-import { findValues } from '../src/http/values.ts';
+import { batchesOfLogs } from '../src/network/http/logs.ts';
+import { batchesOfOtlp } from '../src/network/http/otlp.ts';
+import { openHttp } from '../src/network/http/receiver.ts';
+import { Rounds } from '../src/network/http/rounds.ts';
+import { findValues } from '../src/network/http/values.ts';
 import { driven, serve } from './support/network.ts';
 
 const recordsOf = (body, isJson = false) =>

@@ -9,9 +9,9 @@ import { RecordBatch } from 'kafkajs/src/protocol/recordBatch/v0/index.js';
 import fetches from 'kafkajs/src/protocol/requests/fetch/index.js';
 import lz4js from 'lz4js';
 import { expect, test } from 'vitest';
-import { piecesOf } from '../src/kafka/batches.ts';
-import { decompress } from '../src/kafka/codecs.ts';
-import { decodeFetch } from '../src/kafka/fetcher.ts';
+import { piecesOf } from '../src/brokers/kafka/batches.ts';
+import { decompress } from '../src/brokers/kafka/codecs.ts';
+import { decodeFetch } from '../src/brokers/kafka/fetcher.ts';
 
 async function batch(firstOffset, records, { control, ...more } = {}) {
   const made = records.map((record, offsetDelta) =>

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, freePort, lines, range, until } from '../../../tests/support/lab.mjs';
 import { connectTo, counted, sendDatagrams, sendStream, written } from '../../../tests/support/senders.ts';
-import { MessageSplitter } from '../src/syslog/framing.ts';
+import { MessageSplitter } from '../src/network/syslog/framing.ts';
 import { driven, openInService } from './support/network.ts';
 
 function split(stream, sizes = [Infinity], limit = 1000) {

@@ -1,8 +1,9 @@
 // The second half of a scan: decides for each unknown file whether it is a copy of a part, a new part, or neither.
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { append } from '../lists.ts';
 import { afterLastLine, NO_BYTES } from './buffer.ts';
-import { append, cannotRead, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
+import { cannotRead, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { COPY_MILLIS, justMissed, verify } from './locate.ts';
 import { isAmbiguous, isGzip, originalName, stemOf } from './names.ts';

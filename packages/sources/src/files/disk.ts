@@ -1,6 +1,7 @@
 import { type Dirent, fstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { reasonOf } from '@logbuddy/base';
+import { append } from '../lists.ts';
 import { originalName } from './names.ts';
 
 /** A regular file as one look found it. */
@@ -108,12 +109,6 @@ export class Folder {
     const fresh = Math.abs(Date.now() - this.#listedAt) < RELIST_MILLIS;
     return fresh && ctimeMs === old.ctimeMs && this.#listedAt - ctimeMs > TICK_MILLIS;
   }
-}
-
-export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 /** One look at the file system. It takes over the listings of the look before, where they still hold. */

@@ -4,7 +4,7 @@ import { ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
 import { cannotRead, Disk, type Location } from './disk.ts';
 import { Handle } from './handle.ts';
 import { fieldsOf } from './names.ts';
-import { PARTIAL_LINE_MILLIS } from './platform.ts';
+import { PARTIAL_LINE_MILLIS } from './open.ts';
 
 interface Unread {
   handle: Handle;

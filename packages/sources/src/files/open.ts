@@ -3,7 +3,20 @@ import { UserError } from '@logbuddy/base';
 import type { Source, SourceContext } from '../source.ts';
 import { cannotRead, type Location } from './disk.ts';
 import { isArchive, ONLY_GZIP } from './names.ts';
-import { type FileOptions, PARTIAL_LINE_MILLIS } from './platform.ts';
+import type { FileOptions } from './platform.ts';
+
+export const PARTIAL_LINE_MILLIS = 5000;
+
+/** Reads a location's files once, or follows them. */
+export async function openLocation(
+  location: Location,
+  { finite, narrow, wake }: SourceContext,
+  options: Partial<FileOptions>,
+): Promise<Source> {
+  if (finite) return (await import('./finite.ts')).readOnce(location, narrow);
+  const { Follower } = await import('./follower.ts');
+  return new Follower(location, { partialLineMillis: PARTIAL_LINE_MILLIS, ...options }, wake);
+}
 
 function isRegular(path: string): boolean {
   if (path === '-') return false;
@@ -29,13 +42,7 @@ export async function openFiles(
   for (const path of new Set(paths)) (isRegular(path) ? files : pipes).push(path);
 
   const location: Location = { name: files.join(', '), paths: () => files, excludes: () => false };
-  const source = context.finite
-    ? (await import('./finite.ts')).readOnce(location, context.narrow)
-    : new (await import('./follower.ts')).Follower(
-        location,
-        { partialLineMillis: PARTIAL_LINE_MILLIS, ...options },
-        context.wake,
-      );
+  const source = await openLocation(location, context, options);
   if (pipes.length === 0) return source;
 
   const { readPipe } = await import('./pipe.ts');

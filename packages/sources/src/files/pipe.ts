@@ -8,7 +8,7 @@ import type { Source, SourceContext } from '../source.ts';
 import { NO_BYTES } from './buffer.ts';
 import { cannotRead } from './disk.ts';
 import { isGzip } from './names.ts';
-import { PARTIAL_LINE_MILLIS } from './platform.ts';
+import { PARTIAL_LINE_MILLIS } from './open.ts';
 
 async function openStream(path: string): Promise<Readable> {
   if (path === '-' || path === '/dev/stdin') return process.stdin;

@@ -1,15 +1,14 @@
 import { resolve } from 'node:path';
-import { Duration, type Fault, List, OneOf, type Static, Strict, Type, tildeProblem } from '@logbuddy/base';
+import { Duration, List, OneOf, type Static, Strict, Type, tildeProblem } from '@logbuddy/base';
+import { OptionFaults, type Refused, Text, unused } from '../options.ts';
 import type { Platform } from '../source.ts';
 import { isArchive, ONLY_GZIP } from './names.ts';
-
-export const PARTIAL_LINE_MILLIS = 5000;
+import { openLocation, PARTIAL_LINE_MILLIS } from './open.ts';
 
 /** Spark's options that change only how Spark goes about it. */
 const TUNING = ['maxBytesPerTrigger', 'latestFirst', 'maxCachedFiles', 'discardCachedInputRatio', 'compression'];
 
-/** Spark's options that change what is read: the value at which each does nothing, and what to do instead. */
-const REFUSED: Record<string, { harmless?: string; advice: string }> = {
+const REFUSED: Refused = {
   wholetext: { harmless: 'false', advice: 'join lines with logFormat.logEntryStartRegex' },
   lineSep: { harmless: '\n', advice: 'a line ends with LF or CRLF' },
   encoding: { harmless: 'utf-8', advice: 'set logFormat.encoding' },
@@ -22,16 +21,11 @@ const REFUSED: Record<string, { harmless?: string; advice: string }> = {
   ignoreCorruptFiles: { harmless: 'false', advice: 'leave such files out with exclude' },
 };
 
-const spark = [...TUNING, 'ignoreMissingFiles', ...Object.keys(REFUSED)].map((name) => [
-  name,
-  Type.Optional(Type.Unknown()),
-]);
-
 const options = Strict({
-  ...(Object.fromEntries(spark) as Record<never, never>),
-  path: Type.Optional(Type.String({ minLength: 1 })),
+  ...unused([...TUNING, 'ignoreMissingFiles', ...Object.keys(REFUSED)]),
+  path: Text(),
   startingOffsets: OneOf(['earliest', 'latest'], { default: 'earliest' }),
-  pathGlobFilter: Type.Optional(Type.String({ minLength: 1 })),
+  pathGlobFilter: Text(),
   recursiveFileLookup: Type.Boolean({ default: false }),
   exclude: List(Type.String({ minLength: 1 }), { default: [] }),
   maxFilesPerTrigger: Type.Optional(Type.Integer({ minimum: 1 })),
@@ -44,13 +38,7 @@ export const fileText: Platform<FileOptions> = {
   options,
 
   prepare(info, configDir) {
-    const faults: Fault[] = [];
-    for (const [name, value] of Object.entries(info.options)) {
-      const refused = REFUSED[name];
-      if (refused && String(value).toLowerCase() !== refused.harmless) {
-        faults.push({ path: ['options', name], message: `${name} is not supported: ${refused.advice}` });
-      }
-    }
+    const faults = new OptionFaults(info, REFUSED).found;
     const absolute = (path: string) => resolve(configDir, path.replace(/^file:(\/\/)?(?=\/)/, ''));
     const { path, exclude, pathGlobFilter } = info.options;
     const location = info.location || path;
@@ -84,8 +72,6 @@ export const fileText: Platform<FileOptions> = {
 
   async open({ location, options }, context) {
     const { globLocation } = await import('./glob.ts');
-    const files = globLocation(location!, options);
-    if (context.finite) return (await import('./finite.ts')).readOnce(files, context.narrow);
-    return new (await import('./follower.ts')).Follower(files, options, context.wake);
+    return openLocation(globLocation(location!, options), context, options);
   },
 };

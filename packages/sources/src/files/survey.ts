@@ -1,6 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { append, type Disk, type Found, inodeOf, type Location, realPath } from './disk.ts';
+import { append, groupBy } from '../lists.ts';
+import { type Disk, type Found, inodeOf, type Location, realPath } from './disk.ts';
 import { stemOf } from './names.ts';
 import type { Part } from './part.ts';
 import type { Family, Parts } from './parts.ts';
@@ -28,26 +29,12 @@ export class Survey {
     this.disk = disk;
     this.files = disk.match(location);
     this.matches = this.files.size;
-    for (const family of parts.families.values()) this.addRotations(family);
-  }
-
-  addRotations(family: Family): void {
-    for (const folder of family.folders) {
-      const listing = this.disk.folder(folder);
-      if (!family.current) continue;
-      for (const path of listing?.rotationsOf(family.name) ?? []) {
-        const found = this.#add(path);
-        if (found && !found.matched) this.kin.set(found.key, family);
-      }
-    }
+    for (const family of parts.families.values()) this.#addRotations(family);
   }
 
   /** The files with this part's inode number, on any device. Those where it was last seen come first. */
   withInodeOf(part: Part): Found[] {
-    if (!this.#byInode) {
-      this.#byInode = new Map();
-      for (const found of this.files.values()) append(this.#byInode, inodeOf(found.key), found);
-    }
+    this.#byInode ??= groupBy(this.files.values(), ({ key }) => inodeOf(key));
     const { inode, path } = part.position;
     const known = this.#byInode.get(inode) ?? [];
     const same = known.filter((found) => found.path === path);
@@ -73,6 +60,17 @@ export class Survey {
     }
     byStem.delete(stem);
     return byInode.get(part.position.inode) ?? [];
+  }
+
+  #addRotations(family: Family): void {
+    for (const folder of family.folders) {
+      const listing = this.disk.folder(folder);
+      if (!family.current) continue;
+      for (const path of listing?.rotationsOf(family.name) ?? []) {
+        const found = this.#add(path);
+        if (found && !found.matched) this.kin.set(found.key, family);
+      }
+    }
   }
 
   #add(path: string): Found | undefined {

@@ -11,7 +11,7 @@ interface Member {
   evict(): void;
 }
 
-export const MAX_CONNECTIONS = 1000;
+const MAX_CONNECTIONS = 1000;
 const MAX_BYTES = 64 << 20;
 
 /**

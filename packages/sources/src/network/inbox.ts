@@ -31,9 +31,11 @@ interface Slot {
   done?(committed: boolean): void;
 }
 
-/** Past `FULL` only a peer that holds less than `SHARE` gets in, and past `BRIM` none does. */
+/** Bytes in memory. Past `FULL` only a peer that holds less than `SHARE` gets in, and past `BRIM` none does. */
 const FULL = 16 << 20;
 const [SHARE, BRIM] = [FULL / 16, 3 * FULL];
+/** What a batch weighs besides its bytes. */
+const SLOT_BYTES = 256;
 const NOTHING: Batch = { bytes: Buffer.alloc(0), fields: {} };
 
 /**
@@ -91,7 +93,7 @@ export class Inbox implements Source {
 
   #slotFor(peer: string, batch: Batch): Slot {
     const { bytes, slab } = this.#arena.keep(batch.bytes);
-    const weight = 256 + bytes.length + 8 * (batch.records?.ends.length ?? 0);
+    const weight = SLOT_BYTES + bytes.length + 8 * (batch.records?.ends.length ?? 0);
     this.#weigh(peer, weight);
     this.#unread += bytes.length;
     return { batch: toWait(batch, bytes), peer, weight, slab };
@@ -114,8 +116,8 @@ export class Inbox implements Source {
         if (from < this.#unseen) return false;
         for (const slot of this.#slots.slice(from - this.#first, from - this.#first + length)) {
           this.#unread -= slot.batch.bytes.length;
-          this.#weigh(peer, 256 - slot.weight);
-          Object.assign(slot, { batch: NOTHING, weight: 256 });
+          this.#weigh(peer, SLOT_BYTES - slot.weight);
+          Object.assign(slot, { batch: NOTHING, weight: SLOT_BYTES });
         }
         return true;
       },

@@ -4,6 +4,7 @@ import { BATCH_BYTES } from './batches.ts';
 /** A peer that has vanished is otherwise never noticed, since nothing is written to it. */
 export const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 30_000 };
 
+/** A hang-up waits for this much silence, and this long in all. */
 const [QUIET_MILLIS, LONGEST_MILLIS] = [200, 1000];
 
 const received = Buffer.allocUnsafeSlow(BATCH_BYTES);

@@ -1,5 +1,5 @@
 import { Strict, Type } from '@logbuddy/base';
-import { locationFaults, refuseFinite } from '../network/settings.ts';
+import { locationFaults, refuseFinite } from '../options.ts';
 import type { Platform } from '../source.ts';
 
 export const rate: Platform<{ rowsPerSecond: number; rampUpTime?: unknown }> = {

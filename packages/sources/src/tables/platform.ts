@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Duration, OneOf, type Static, Strict, type TSchema, Type, tildeProblem } from '@logbuddy/base';
-import { OptionFaults, type Refused, Text, unused } from '../broker/options.ts';
+import { OptionFaults, type Refused, Text, unused } from '../options.ts';
 import type { Platform } from '../source.ts';
 import { hasScheme, isS3, type Storage, standardPath } from './storage/storage.ts';
 import type { Table } from './table.ts';

@@ -19,9 +19,13 @@ const FEATURES = [
 type Type = string | { fields?: Member[]; elementType?: Type; keyType?: Type; valueType?: Type };
 type Member = { name: string; type: Type; metadata?: Record<string, string | number> };
 
+export function undescribed(root: string): TableError {
+  return new TableError(`the log of ${root} does not say what the table is`);
+}
+
 /** Gives the fields of each of the table's files. Throws where the table needs a feature that is not here. */
 export function schemaOf({ metaData, protocol }: State, root: string): (file: FileAction) => Field[] {
-  if (!metaData || !protocol) throw new TableError(`the log of ${root} does not say what the table is`);
+  if (!metaData || !protocol) throw undescribed(root);
   const { minReaderVersion, readerFeatures } = protocol;
   if (minReaderVersion > 3) throw unsupported(root, `Delta reader version ${minReaderVersion}`);
   const unknown = readerFeatures?.filter((feature) => !FEATURES.includes(feature)) ?? [];

@@ -15,7 +15,7 @@ import {
   type Seen,
   type State,
 } from './log.ts';
-import { schemaOf } from './schema.ts';
+import { schemaOf, undescribed } from './schema.ts';
 
 /**
  * The rows that `version` of table `id` added, in a `span` of its actions, or with `snapshot` all that it has. A cursor
@@ -182,7 +182,7 @@ export class DeltaTable implements Table<Cursor> {
     const current = await at(listing.newest).catch((error) =>
       error instanceof Unfinished && listing.newest > 0 ? at(listing.newest - 1) : Promise.reject(error),
     );
-    if (!current.state.metaData) schemaOf(current.state, this.#root);
+    if (!current.state.metaData) throw undescribed(this.#root);
     return current;
   }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../lists.ts';
 import type { Storage } from '../storage/storage.ts';
 import type { Slice } from './slice.ts';
 
@@ -56,7 +57,7 @@ export function sliceOf(
   root: string,
   base: NamedFile | undefined,
   logs: NamedFile[],
-  orderOf: (log: NamedFile) => string,
+  orderOf = (log: NamedFile) => log.time,
 ): Slice {
   const compare = (a: string, b: string) => (a < b ? -1 : Number(a > b));
   const sorted = logs.toSorted(
@@ -70,7 +71,5 @@ export function sliceOf(
 }
 
 export function byGroup(files: Iterable<NamedFile>): Map<string, NamedFile[]> {
-  const groups = new Map<string, NamedFile[]>();
-  for (const file of files) if (!groups.get(file.group)?.push(file)) groups.set(file.group, [file]);
-  return new Map([...groups].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return new Map([...groupBy(files, ({ group }) => group)].sort(([a], [b]) => (a < b ? -1 : 1)));
 }

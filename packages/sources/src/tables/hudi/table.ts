@@ -114,8 +114,8 @@ export class HudiTable implements Table<Cursor> {
     const reader = new SliceReader(this.#storage, this.#properties, { after, counts: (other) => other === time });
     return [...byGroup(files).values()].flatMap((group) => {
       const logs = group.filter(isLog);
-      const slices = group.filter((file) => !isLog(file)).map((base) => sliceOf(this.#root, base, [], String));
-      if (logs.length > 0) slices.push(sliceOf(this.#root, undefined, logs, (log) => log.time));
+      const slices = group.filter((file) => !isLog(file)).map((base) => sliceOf(this.#root, base, []));
+      if (logs.length > 0) slices.push(sliceOf(this.#root, undefined, logs));
       return slices.flatMap((slice) => reader.filesOf(slice));
     });
   }

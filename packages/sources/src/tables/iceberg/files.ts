@@ -1,3 +1,4 @@
+import { append, groupBy } from '../../lists.ts';
 import { type Cell, jsonOf, type Rows } from '../cells.ts';
 import { decoding, TableError, unsupported } from '../errors.ts';
 import { allOf, without } from '../filters.ts';
@@ -48,15 +49,12 @@ export class IcebergFiles {
   of(entries: Entry[]): DataFile[] {
     const other = entries.find(({ format }) => format !== 'PARQUET');
     if (other) throw unsupported(other.path, `the ${other.format} file format`);
-    // Equality deletes that were written with no partitions apply to all.
     const scopeOf = ({ spec, partition }: Entry) => `${spec} ${jsonOf(partition)}`;
+    // Equality deletes that were written with no partitions apply to all.
     const isGlobal = ({ spec, content }: Entry) =>
       content === EQUALITY_DELETES && this.#specOf(spec).every(({ transform }) => transform === 'void');
-    const scopes = new Map<string, Entry[]>();
-    for (const entry of entries.filter(({ content }) => content !== DATA)) {
-      const scope = isGlobal(entry) ? '' : (entry.target ?? scopeOf(entry));
-      if (!scopes.get(scope)?.push(entry)) scopes.set(scope, [entry]);
-    }
+    const deleting = entries.filter(({ content }) => content !== DATA);
+    const scopes = groupBy(deleting, (entry) => (isGlobal(entry) ? '' : (entry.target ?? scopeOf(entry))));
     const data = entries.filter(({ content }) => content === DATA);
     data.sort((a, b) => a.sequence - b.sequence || (a.named < b.named ? -1 : 1));
     return data.map((entry) => {
@@ -114,7 +112,7 @@ export class IcebergFiles {
     for (const entry of deletes) {
       const found = await this.#load(entry);
       const ids = entry.equalityIds.join();
-      if (found instanceof Set) byColumns.set(ids, [...(byColumns.get(ids) ?? []), found]);
+      if (found instanceof Set) append(byColumns, ids, found);
       else for (const row of found.get(named) ?? []) positions.add(row);
     }
     const filters = [...byColumns].map(([ids, sets]) => withoutKeys(ids.split(',').map(Number).map(keyColumn), sets));
@@ -133,7 +131,7 @@ export class IcebergFiles {
     await eachRow(await openParquet(this.#storage, path, fields), path, columns, (cells) => {
       const [file, row] = cells as [string, number];
       if (found instanceof Set) found.add(keyOf(cells));
-      else if (!found.get(file)?.push(row)) found.set(file, [row]);
+      else append(found, file, row);
       this.#keptRows++;
     });
     this.#kept.set(path, found);

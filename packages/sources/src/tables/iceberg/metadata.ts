@@ -1,9 +1,9 @@
 import { gunzipSync } from 'node:zlib';
+import { groupBy } from '../../lists.ts';
 import { ifPresent, NoTable, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
 
-export type Type =
-  string | { fields?: Member[]; element?: Type; 'element-id'?: number; key?: Type; value?: Type; 'value-id'?: number };
+export type Type = string | { fields?: Member[]; element?: Type; key?: Type; value?: Type };
 export type Member = { id: number; name: string; type: Type };
 export type PartitionField = { name: string; transform: string; 'source-id': number };
 
@@ -87,8 +87,7 @@ export class MetadataFiles {
    * of the one that was written last, or all where they show no second table.
    */
   async #ofNewestTable(names: string[]): Promise<string[]> {
-    const byVersion = new Map<number, string[]>();
-    for (const name of names) if (!byVersion.get(versionOf(name))?.push(name)) byVersion.set(versionOf(name), [name]);
+    const byVersion = groupBy(names, versionOf);
     // A table's last file has a number that more files have than the next.
     const lasts = [...byVersion].flatMap(([at, own]) => (own.length > (byVersion.get(at + 1)?.length ?? 0) ? own : []));
     if (this.#known && names.includes(this.#known.name) && lasts.length > 1) lasts.push(this.#known.name);

@@ -86,7 +86,7 @@ export class IcebergTable implements Table<Cursor> {
     };
     if (is === 'added' && countOf(snapshot, 'deleted-data-files', 'added-delete-files') > 0) return skipped;
     const entries = await entriesOf(this.#storage, this.#root, metadata, snapshot, is === 'added');
-    // An append may drop delete files that no longer apply to anything.
+    // Rows go with a data file that is deleted or a delete file that is added. An append may drop spent delete files.
     const rewrites = entries.some(({ status, content }) => (status === DELETED) === (content === DATA));
     if (is === 'added' && rewrites) return skipped;
     const live = entries.filter(({ status }) => status !== DELETED);

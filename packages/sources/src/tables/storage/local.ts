@@ -1,10 +1,10 @@
 import { open, readdir, readFile, stat } from 'node:fs/promises';
-import { messageOf } from '@logbuddy/base';
+import { reasonOf } from '@logbuddy/base';
 import { MissingFile, TableError } from '../errors.ts';
 import type { Storage } from './storage.ts';
 
 function fail(path: string, error: NodeJS.ErrnoException): never {
-  throw error.code === 'ENOENT' ? new MissingFile(path) : new TableError(`cannot read ${path}: ${messageOf(error)}`);
+  throw error.code === 'ENOENT' ? new MissingFile(path) : new TableError(`cannot read ${path}: ${reasonOf(error)}`);
 }
 
 async function readRange(path: string, start: number, end: number): Promise<Buffer> {

@@ -1,0 +1,12 @@
+import { Strict } from '@logbuddy/base';
+import { locationFaults, refuseCommand } from '../../options.ts';
+import type { Platform } from '../../source.ts';
+
+export const http: Platform<object> = {
+  options: Strict({}),
+  prepare: (info) => locationFaults(info, 'senders post to /ingest/{source} on the ingest service'),
+  async open(info, context) {
+    refuseCommand(info, context);
+    return (await import('./receiver.ts')).openHttp(context);
+  },
+};

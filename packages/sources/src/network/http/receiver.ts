@@ -1,0 +1,154 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Queue } from '@logbuddy/base';
+import type { Source, SourceContext } from '../../source.ts';
+import { joinIn } from '../arena.ts';
+import type { Batch } from '../batches.ts';
+import { Crowd, peerOf } from '../crowd.ts';
+import { type Feed, Inbox, type Receipt } from '../inbox.ts';
+import { isPacked, readBody, unpack } from './body.ts';
+import { charsetOf, inUtf8, markedUtf8 } from './charset.ts';
+import { batchesOfLogs } from './logs.ts';
+import { Refusal } from './refusal.ts';
+import { Resends } from './resends.ts';
+import { Rounds } from './rounds.ts';
+
+export interface Post {
+  request: IncomingMessage;
+  /** Only watched, for a sender that gives up. */
+  response: ServerResponse;
+  /** The body is an OTLP export request in this encoding. */
+  otlp?: 'json' | 'protobuf';
+  /** Why nothing can be committed for now. */
+  trouble?: string;
+}
+
+export interface HttpSource extends Source {
+  /** Resolves once the body's records are committed. What it throws has a `statusCode`. */
+  receive(post: Post): Promise<void>;
+}
+
+/** Senders wait for the commit, so it comes soon. */
+const GATHER_MILLIS = 10;
+/** Less than the 10 s after which OpenTelemetry's exporters give up. */
+const ANSWER_MILLIS = 8000;
+/** A sender that hangs up sooner than this never meant to wait, and will not send again. */
+const PATIENT_MILLIS = 1000;
+
+/** Puts each request's body into the inbox, and answers once it is committed. */
+class Receiver implements Feed {
+  #inbox: Inbox;
+  #context: SourceContext;
+  #answerMillis: number;
+  #crowd = new Crowd();
+  /** Unpacking and converting multiply a body's size, so one body at a time does it. */
+  #expanding = new Queue();
+  #rounds = new Rounds();
+  #stopped = false;
+  #resends = new Resends();
+
+  constructor(inbox: Inbox, context: SourceContext, answerMillis: number) {
+    this.#context = context;
+    this.#inbox = inbox;
+    this.#answerMillis = answerMillis;
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+  }
+
+  gathered(): Promise<void> {
+    return this.#rounds.complete();
+  }
+
+  async receive(post: Post): Promise<void> {
+    const { request, trouble } = post;
+    const peer = peerOf(request.socket.remoteAddress);
+    if (trouble) {
+      // The silence that follows is not the senders' own.
+      this.#inbox.markGap();
+      throw new Refusal(503, trouble);
+    }
+    const packed = isPacked(request);
+    const charset = post.otlp === 'protobuf' ? undefined : charsetOf(request);
+    this.#checkRoom(peer);
+    let crowded: Refusal | undefined;
+    const seat = this.#crowd.join(peer, () => {
+      crowded = new Refusal(429, 'too many large bodies are on their way at once');
+      reading.cancel(crowded);
+    });
+    const reading = readBody(request, seat);
+    const fields = { _peer: peer };
+    let receipt: Receipt | undefined;
+    try {
+      // The pieces die young only if nothing that waits for the commit refers to them.
+      const pieces = await reading.body;
+      const expand = async () => {
+        if (crowded) throw crowded;
+        const sent = Buffer.concat(pieces.splice(0));
+        const body = packed ? await unpack(sent) : sent;
+        if (!post.otlp) return this.#submit(peer, this.#batchesOf(body, request, charset, fields));
+        const { batchesOfOtlp } = await import('./otlp.ts');
+        return this.#submit(peer, await batchesOfOtlp(inUtf8(body, charset), post.otlp, fields));
+      };
+      receipt =
+        packed || post.otlp
+          ? await this.#expanding.run(expand)
+          : this.#submit(peer, this.#batchesOf(joinIn(this.#inbox.room, pieces.splice(0)), request, charset, fields));
+    } finally {
+      seat.leave();
+    }
+    return receipt && this.#answer(post, peer, receipt);
+  }
+
+  #batchesOf(
+    body: Buffer,
+    { headers }: IncomingMessage,
+    charset: string | undefined,
+    fields: Batch['fields'],
+  ): Batch[] {
+    if (body[0] === 0x1f && body[1] === 0x8b) throw new Refusal(400, 'the body is gzip: send "Content-Encoding: gzip"');
+    // JSON is split and unescaped as UTF-8, so the source's own encoding cannot be left to its decoder.
+    const label = this.#context.encoding?.();
+    const own = label ? new TextDecoder(label).encoding : 'utf-8';
+    const batches = batchesOfLogs(inUtf8(body, charset ?? own), /\/json/i.test(headers['content-type'] ?? ''), fields);
+    return own === 'utf-8' ? batches : markedUtf8(batches);
+  }
+
+  #submit(peer: string, batches: Batch[]): Receipt | undefined {
+    if (batches.length === 0) return undefined;
+    // A request is whole: its last line and its last record wait for nothing more.
+    batches.at(-1)!.last = true;
+    this.#checkRoom(peer);
+    return this.#resends.receiptFor(peer, batches) ?? this.#inbox.submit(peer, batches);
+  }
+
+  #checkRoom(peer: string): void {
+    if (this.#stopped) throw new Refusal(503, 'the source is stopping');
+    if (!this.#inbox.admits(peer)) throw new Refusal(429, 'the source is behind');
+  }
+
+  async #answer({ response }: Post, peer: string, receipt: Receipt): Promise<void> {
+    const since = Date.now();
+    this.#rounds.arrived();
+    if (this.#inbox.halfFull) this.#rounds.cutShort();
+    let timer: NodeJS.Timeout | undefined;
+    const outcome = await new Promise<boolean | 'late' | 'gone'>((resolve) => {
+      timer = setTimeout(resolve, this.#answerMillis, 'late');
+      response.once('close', () => resolve('gone'));
+      void receipt.committed.then(resolve);
+    });
+    clearTimeout(timer);
+    this.#rounds.answered();
+    if (outcome === true) return;
+    const willResend = outcome === 'late' || (outcome === 'gone' && Date.now() - since >= PATIENT_MILLIS);
+    if (willResend && !(outcome === 'late' && receipt.withdraw())) this.#resends.expect(peer, receipt);
+    throw new Refusal(503, outcome === false ? 'the source is stopping' : 'the commit is taking too long');
+  }
+}
+
+export function openHttp(context: SourceContext, answerMillis = ANSWER_MILLIS): HttpSource {
+  const inbox = new Inbox(context.wake);
+  const receiver = new Receiver(inbox, context, answerMillis);
+  inbox.feed = receiver;
+  return Object.assign(inbox, { gatherMillis: GATHER_MILLIS, receive: (post: Post) => receiver.receive(post) });
+}

@@ -1,0 +1,52 @@
+import { createSocket } from 'node:dgram';
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@logbuddy/base';
+import { joinIn } from '../arena.ts';
+import { peerOf } from '../crowd.ts';
+import type { Feed } from '../inbox.ts';
+import type { Intake, Place } from './listener.ts';
+
+/** The kernel holds a burst while an epoch is being read. It grants no more than its own limit. */
+const KERNEL_BYTES = 8 << 20;
+/** A stop first empties the kernel's buffer: it waits for this much silence, at most so many times. */
+const [QUIET_MILLIS, MOST_WAITS] = [10, 50];
+const LINE_END = Buffer.from('\n');
+
+/** Each datagram is one message. */
+export async function listenForDatagrams({ host, port }: Place, intake: Intake): Promise<Feed> {
+  const { address, family } = await lookup(host);
+  const socket = createSocket(family === 6 ? 'udp6' : 'udp4');
+  let heard = false;
+  socket.on('message', (message, sender) => {
+    heard = true;
+    const peer = peerOf(sender.address);
+    if (!intake.allows(peer)) return;
+    if (!intake.inbox.admits(peer)) return intake.drop();
+    const text = message.at(-1) === 0 ? message.subarray(0, -1) : message;
+    intake.take(peer, { bytes: joinIn(intake.inbox.room, [text, LINE_END]), ends: [text.length] });
+  });
+  try {
+    await once(socket.bind(port, address), 'listening');
+  } catch (error) {
+    socket.close();
+    throw error;
+  }
+  socket.on('error', (error) => intake.warn(host, messageOf(error)));
+  try {
+    socket.setRecvBufferSize(KERNEL_BYTES);
+  } catch {
+    // Some systems refuse a size over their limit, and keep their default.
+  }
+  return {
+    async stop() {
+      heard = true;
+      for (let waits = 0; heard && waits < MOST_WAITS; waits++) {
+        heard = false;
+        await sleep(QUIET_MILLIS);
+      }
+      await once(socket.close(), 'close');
+    },
+  };
+}

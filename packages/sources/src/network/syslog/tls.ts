@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { createServer, type Server } from 'node:tls';
+import { messageOf } from '@logbuddy/base';
+import { peerOf } from '../crowd.ts';
+import { KEEP_ALIVE } from '../sockets.ts';
+import type { Intake, Place } from './listener.ts';
+
+const HANDSHAKE_MILLIS = 10_000;
+const RENEW_MILLIS = 60_000;
+
+export function createTlsServer({ host, options }: Place, intake: Intake): Server {
+  const { certFile, keyFile, caFile } = options;
+  const read = () => ({
+    cert: readFileSync(certFile!),
+    key: readFileSync(keyFile!),
+    ca: caFile && readFileSync(caFile),
+  });
+  const settings = { ...KEEP_ALIVE, handshakeTimeout: HANDSHAKE_MILLIS, requestCert: caFile !== undefined };
+  const server = createServer(settings);
+  const load = () => {
+    try {
+      server.setSecureContext(read());
+    } catch (error) {
+      throw new Error(`certFile and keyFile are not a PEM certificate and its key: ${messageOf(error)}`);
+    }
+  };
+  load();
+  // A renewed certificate is taken up with no restart.
+  const timer = setInterval(() => {
+    try {
+      load();
+    } catch (error) {
+      intake.warn(host, `keeps its certificate, since ${messageOf(error)}`);
+    }
+  }, RENEW_MILLIS).unref();
+  server.on('close', () => clearInterval(timer));
+  server.on('tlsClientError', (error: NodeJS.ErrnoException, socket) => {
+    const peer = peerOf(socket.remoteAddress) || 'a sender';
+    intake.warn(peer, `failed the TLS handshake: ${socket.authorizationError ?? error.code}`);
+    socket.destroy();
+  });
+  return server;
+}
