@@ -93,6 +93,15 @@ test.concurrent('parse reads files, gzips, pipes and standard input, and names e
   });
 });
 
+test.concurrent('a gzip is unpacked however it comes to standard input', async ({ lab }) => {
+  await lab.configure();
+  lab.write('a.gz', gzipSync(errors('packed')));
+  for (const command of ['"$@" - < a.gz', 'cat a.gz | "$@" -', '"$@" /dev/stdin < a.gz', '"$@" <(cat a.gz)']) {
+    const { out } = await lab.run(['parse'], { through: ['bash', '-c', command, '--'] });
+    expect(jsonLines(out), command).toMatchObject([{ message: 'packed' }]);
+  }
+});
+
 test.concurrent('parse names a file that is missing or broken', async ({ lab }) => {
   await lab.configure();
   lab.write('cut.gz', gzipSync(errors('a')).subarray(0, 20));

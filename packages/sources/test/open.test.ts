@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { UserError } from '@logbuddy/base';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -40,7 +41,7 @@ test.each([50, 4096, 512 << 10])('gives the same lines in chunks of %i bytes', a
   const lines = Array.from({ length: 3000 }, (_, i) => `${i} ${'x'.repeat(i % 200)}`);
   const text = lines.join('\n');
   const members = Buffer.concat([gzipSync(text.slice(0, 9999)), gzipSync(text.slice(9999)), Buffer.alloc(100_000)]);
-  for (const path of files({ plain: text, 'one.gz': gzipSync(text), 'padded.gz': members })) {
+  for (const path of files({ plain: text, 'one.gz': gzipSync(text), 'padded.gz': members, unnamed: members })) {
     const driver = await open([path]);
     driver.maxBytes = maxBytes;
     await driver.drain();
@@ -57,6 +58,9 @@ test.each([
   ['a.xz', 'x', 'of packed files, only .gz is read; unpack it into a pipe'],
   ['short.gz', gzipSync('some text\n').subarray(0, 15), 'broken gzip: unexpected end of file'],
   ['flipped.gz', flipped, 'broken gzip: incorrect data check'],
+  ['short', gzipSync('some text\n').subarray(0, 15), 'broken gzip: unexpected end of file'],
+  ['flipped', flipped, 'broken gzip: incorrect data check'],
+  ['zstd', Buffer.from('28b52ffd0458', 'hex'), 'of packed files, only .gz is read; unpack it into a pipe'],
   ['text.gz', 'some text\n', 'broken gzip: incorrect header check'],
 ])('names %s and why it cannot be read', async (name, content, reason) => {
   const [path] = files({ [name]: content });
@@ -74,6 +78,41 @@ test('waits for the writer of a pipe, and reads it to its end', async () => {
   await driver.drain();
   expect(driver.lines).toHaveLength(100_001);
   expect(driver.lines.at(-1)).toBe('100000');
+});
+
+test.each([true, false])('unpacks a gzip in a pipe as it comes, even byte by byte (finite: %s)', async (finite) => {
+  const [pipe] = files({ pipe: 'fifo' });
+  const driver = await open([pipe], finite);
+  const writer = fs.openSync(pipe, 'w');
+  await driver.step();
+  for (const [i, text] of ['a\n', 'b\nc'].entries()) {
+    for (const byte of gzipSync(text)) {
+      fs.writeSync(writer, Buffer.of(byte));
+      await setImmediate();
+      if (!driver.source.wouldWait(pipe)) await driver.step();
+    }
+    await vi.waitUntil(async () => driver.lines.length > i || void (await driver.step()));
+  }
+  expect(driver.lines).toEqual(['a', 'b']);
+  fs.closeSync(writer);
+  await vi.waitUntil(async () => driver.lines.length > 2 || void (await driver.step()));
+  expect(driver.lines).toEqual(['a', 'b', 'c']);
+});
+
+test('a gzip that is cut short gives the same lines under any name', async () => {
+  const cut = gzipSync(Array.from({ length: 50_000 }, (_, i) => `line ${i}\n`).join('')).subarray(0, -1000);
+  const [named, unnamed] = await Promise.all(files({ 'a.gz': cut, a: cut }).map((path) => open([path])));
+  for (const driver of [named, unnamed]) await expect(driver.drain()).rejects.toThrow('unexpected end of file');
+  expect(named.lines.length).toBeGreaterThan(49_000);
+  expect(unnamed.lines).toEqual(named.lines);
+});
+
+test.each(['', 'a', 'a\n', '\x1f'])('reads a pipe that holds only %j', async (text) => {
+  const [pipe] = files({ pipe: 'fifo' });
+  const driver = await open([pipe]);
+  fs.writeFileSync(pipe, text);
+  await driver.drain();
+  expect(driver.lines.join('')).toBe(text.trim());
 });
 
 test('follows a file and a pipe together, and a quiet pipe holds nothing up', async () => {

@@ -2,7 +2,7 @@ import type { Dirent } from 'node:fs';
 import { basename, join, parse, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { cannotRead, type Disk, type Folder, type Location } from './disk.ts';
-import { isArchive } from './names.ts';
+import { isArchive } from './packing.ts';
 import type { FileOptions } from './platform.ts';
 
 type Test = (entry: Dirent, path: string) => boolean;

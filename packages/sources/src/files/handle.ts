@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { afterLastLine, NO_BYTES } from './buffer.ts';
 import { describe, type Found } from './disk.ts';
 import { peekGzip, Unpacker } from './gzip.ts';
-import { isGzip } from './names.ts';
+import { isGzip } from './packing.ts';
 
 /** Shared by all sources, since the limit on descriptors is the process's. The least recently used comes first. */
 const open = new Set<Handle>();

@@ -1,7 +1,7 @@
 // The first half of a scan: finds each known part by its inode, and checks that the content is still the same.
 import { cannotRead, type Found, isMissing, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
-import { isGzip } from './names.ts';
+import { isGzip } from './packing.ts';
 import { type Part, QUIET_MILLIS } from './part.ts';
 import { familyKey, type Parts } from './parts.ts';
 import type { Survey } from './survey.ts';

@@ -1,16 +1,11 @@
 // What a file's name says about it.
+import { isGzip } from './packing.ts';
 
 const NUMBERED = /^(.+?)[._-]\d[\d._T-]*$/;
 const DATED = /^(.+?)[._-]\d{4}-?\d\d-?\d\d[\d._T-]*(\.[a-z]\w*)$/i;
 const INDEXED = /^(.+)\.\d{1,3}(\.[a-z]\w*)$/i;
 
 const unpacked = (name: string) => (isGzip(name) ? name.slice(0, -3) : name);
-
-export const isGzip = (path: string) => /\.gz$/i.test(path);
-
-/** Packed in a way that is not read. The last is a gzip that a kubelet is still writing. */
-export const isArchive = (path: string) => /\.(xz|bz2|zst|lz4|zip|7z|tar\.gz|tgz|\d{8}-\d{6}\.tmp)$/i.test(path);
-export const ONLY_GZIP = 'of packed files, only .gz is read';
 
 /** The name before rotation: `app.log` for `app.log.1`, `app.log-20240131.gz` and `app-2024-01-31.0.log`. */
 export function originalName(name: string): string {

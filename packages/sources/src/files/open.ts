@@ -1,8 +1,8 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
 import { UserError } from '@logbuddy/base';
 import type { Source, SourceContext } from '../source.ts';
 import { cannotRead, type Location } from './disk.ts';
-import { isArchive, ONLY_GZIP } from './names.ts';
+import { isArchive, isGzip, ONLY_GZIP, packingOf } from './packing.ts';
 import type { FileOptions } from './platform.ts';
 
 export const PARTIAL_LINE_MILLIS = 5000;
@@ -18,6 +18,7 @@ export async function openLocation(
   return new Follower(location, { partialLineMillis: PARTIAL_LINE_MILLIS, ...options }, wake);
 }
 
+/** Whether it can be read as a source's files are. One that is packed, with no name to say so, is left to `readPipe`. */
 function isRegular(path: string): boolean {
   if (path === '-') return false;
   try {
@@ -25,9 +26,18 @@ function isRegular(path: string): boolean {
     if (stats.isDirectory()) throw new Error('it is a folder');
     if (isArchive(path)) throw new Error(`${ONLY_GZIP}; unpack it into a pipe`);
     accessSync(path, constants.R_OK);
-    return stats.isFile();
+    return stats.isFile() && (stats.size === 0 || isGzip(path) || !packingOf(headOf(path)));
   } catch (error) {
     throw new UserError(cannotRead(path, error));
+  }
+}
+
+function headOf(path: string): Buffer {
+  const [fd, head] = [openSync(path, 'r'), Buffer.alloc(8)];
+  try {
+    return head.subarray(0, readSync(fd, head, 0, head.length, 0));
+  } finally {
+    closeSync(fd);
   }
 }
 

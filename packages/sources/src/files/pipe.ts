@@ -1,82 +1,149 @@
 import { constants, createReadStream, open, statSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { pipeline, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import { createGunzip } from 'node:zlib';
 import { UserError } from '@logbuddy/base';
-import type { Source, SourceContext } from '../source.ts';
-import { NO_BYTES } from './buffer.ts';
+import type { Chunk, Poll, Positions, Source, SourceContext } from '../source.ts';
+import { ChunkBuffer, NO_BYTES } from './buffer.ts';
 import { cannotRead } from './disk.ts';
-import { isGzip } from './names.ts';
+import { Unpacker } from './gzip.ts';
 import { PARTIAL_LINE_MILLIS } from './open.ts';
+import { ONLY_GZIP, packingOf } from './packing.ts';
+
+/** What a gzip's buffers are sized for. The first read is no guide, as it may be only a look at the format. */
+const GZIP_BYTES = 512 << 10;
 
 async function openStream(path: string): Promise<Readable> {
-  if (path === '-' || path === '/dev/stdin') return process.stdin;
-  if (!statSync(path).isFIFO()) return createReadStream(path);
+  if (path === '-') return process.stdin;
+  const stats = statSync(path);
+  if (stats.isFile()) return createReadStream(path, { start: 0 });
+  if (path === '/dev/stdin') return process.stdin;
+  if (!stats.isFIFO()) return createReadStream(path);
   // A socket waits in the event loop. A file stream would wait in a thread, which keeps the process from exiting.
   const fd = await promisify(open)(path, constants.O_RDONLY | constants.O_NONBLOCK);
   return new Socket({ fd, readable: true, writable: false });
 }
 
-/** Standard input, a pipe or a device: one part that can be read only once. */
-export async function readPipe(path: string, { wake, finite }: SourceContext): Promise<Source> {
-  const raw = await openStream(path);
-  const stream = isGzip(path) ? pipeline(raw, createGunzip(), () => {}) : raw;
-  const fields = { _file: path };
-  let held: Buffer = NO_BYTES;
-  let offset: number | undefined;
-  let ended = false;
-  let done = false;
-  let failure: unknown;
-  let resume = () => {};
+export async function readPipe(path: string, context: SourceContext): Promise<Source> {
+  return new Pipe(path, await openStream(path), context);
+}
 
-  const notify = () => {
-    resume();
-    wake();
-  };
-  stream.on('readable', notify);
-  stream.on('end', () => {
-    ended = true;
-    notify();
-  });
-  stream.on('error', (error) => {
-    failure = error;
-    notify();
-  });
+/** Standard input, a pipe or a device: one part that can be read only once. It is unpacked if it begins as a gzip. */
+class Pipe implements Source {
+  readonly partialLineMillis = PARTIAL_LINE_MILLIS;
+  readonly #path: string;
+  readonly #fields: Chunk['fields'];
+  readonly #stream: Readable;
+  readonly #finite: boolean;
+  readonly #buffer = new ChunkBuffer();
+  /** What has been taken from the stream and not yet used. */
+  #held: Buffer = NO_BYTES;
+  #unpacker: Unpacker | undefined;
+  #offset = 0;
+  #announced = false;
+  #begun = false;
+  #ended = false;
+  #done = false;
+  #failure: unknown;
+  #resume = () => {};
+
+  constructor(path: string, stream: Readable, { finite, wake }: SourceContext) {
+    this.#path = path;
+    this.#fields = { _file: path };
+    this.#stream = stream;
+    this.#finite = finite;
+    const notify = () => {
+      this.#resume();
+      wake();
+    };
+    const end = (error?: Error) => {
+      this.#ended = true;
+      this.#failure ??= error;
+      notify();
+    };
+    stream.on('readable', notify).on('end', end).on('error', end);
+  }
+
+  async seek(): Promise<Positions> {
+    return new Map();
+  }
+
+  async poll(): Promise<Poll> {
+    return { parts: !this.#done && (this.#finite || this.#isReady()) ? [this.#path] : [], lag: this.#held.length };
+  }
+
+  wouldWait(): boolean {
+    return this.#finite && !this.#isReady();
+  }
+
+  async read(_: string, maxBytes: number): Promise<Chunk | undefined> {
+    if (this.#done) return undefined;
+    while (!this.#isReady()) {
+      if (!this.#finite) return undefined;
+      await new Promise<void>((resolve) => {
+        this.#resume = resolve;
+      });
+    }
+    try {
+      const bytes = this.#announced ? await this.#next(maxBytes) : NO_BYTES;
+      this.#announced = true;
+      this.#offset += bytes.length;
+      return { bytes, position: this.#offset, last: this.#done, fields: this.#fields };
+    } catch (error) {
+      throw new UserError(cannotRead(this.#path, error));
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#stream.destroy();
+    this.#unpacker?.close();
+  }
+
   /** Whether a read would have something to say. */
-  const ready = () => {
-    if (held.length === 0) held = stream.read() ?? NO_BYTES;
-    return held.length > 0 || ended || failure !== undefined || offset === undefined;
-  };
+  #isReady(): boolean {
+    const hasBytes = this.#pull().length > 0 || (this.#unpacker?.length ?? 0) > this.#offset;
+    return hasBytes || this.#ended || !this.#announced;
+  }
 
-  return {
-    partialLineMillis: PARTIAL_LINE_MILLIS,
-    seek: async () => new Map(),
-    poll: async () => ({ parts: !done && (finite || ready()) ? [path] : [], lag: held.length }),
-    wouldWait: () => finite && !ready(),
+  /** All that comes before a fault is given first. */
+  async #next(maxBytes: number): Promise<Buffer> {
+    let bytes: Buffer;
+    if (this.#unpacker) {
+      const target = this.#buffer.take(maxBytes);
+      bytes = target.subarray(0, await this.#unpacker.read(target, this.#offset));
+    } else bytes = this.#take(maxBytes);
+    // An unpacker that leaves input unused has come to its end, or to a fault.
+    if (bytes.length > 0 || (!this.#ended && this.#held.length === 0)) return bytes;
+    if (this.#failure) throw this.#failure;
+    await this.#unpacker?.finish();
+    this.#done = true;
+    return bytes;
+  }
 
-    async read(_, maxBytes) {
-      if (done) return undefined;
-      if (offset === undefined) {
-        offset = 0;
-        return { bytes: NO_BYTES, position: 0, fields };
-      }
-      while (!ready()) {
-        if (!finite) return undefined;
-        await new Promise<void>((resolve) => {
-          resume = resolve;
-        });
-      }
-      const bytes = held.subarray(0, maxBytes);
-      held = held.subarray(bytes.length);
-      offset += bytes.length;
-      if (bytes.length === 0 && failure) throw new UserError(cannotRead(path, failure));
-      done = bytes.length === 0;
-      return { bytes, position: offset, last: done, fields };
-    },
+  #take(most: number): Buffer {
+    const bytes = this.#pull().subarray(0, most);
+    this.#held = this.#held.subarray(bytes.length);
+    return bytes;
+  }
 
-    async close() {
-      stream.destroy();
-    },
-  };
+  #pull(): Buffer {
+    if (!this.#begun) this.#begin();
+    else if (this.#held.length === 0 && !this.#failure) this.#held = this.#stream.read() ?? NO_BYTES;
+    return this.#held;
+  }
+
+  /** It takes two bytes to tell a gzip, and they may come apart. */
+  #begin(): void {
+    const first: Buffer | null = this.#stream.read(2);
+    if (!first) return;
+    this.#begun = true;
+    const head = Buffer.concat([first, this.#stream.read() ?? NO_BYTES]);
+    const packing = packingOf(head);
+    if (packing === 'other') {
+      this.#failure = new Error(`${ONLY_GZIP}; unpack it into a pipe`);
+      this.#ended = true;
+    } else this.#held = head;
+    if (packing === 'gzip')
+      this.#unpacker = new Unpacker((packed) => this.#take(packed.length).copy(packed), GZIP_BYTES);
+  }
 }

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { Duration, List, OneOf, type Static, Strict, Type, tildeProblem } from '@logbuddy/base';
 import { OptionFaults, type Refused, Text, unused } from '../options.ts';
 import type { Platform } from '../source.ts';
-import { isArchive, ONLY_GZIP } from './names.ts';
 import { openLocation, PARTIAL_LINE_MILLIS } from './open.ts';
+import { isArchive, ONLY_GZIP } from './packing.ts';
 
 /** Spark's options that change only how Spark goes about it. */
 const TUNING = ['maxBytesPerTrigger', 'latestFirst', 'maxCachedFiles', 'discardCachedInputRatio', 'compression'];
