@@ -9,6 +9,7 @@ export function parseAddress(text: string): { scheme?: string; host: string; por
 /** Throws unless it is a URL with one of these schemes. Its text is never repeated, since it may hold a password. */
 export function checkUrl(text: string, schemes: string[]): void {
   const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url && /:\d+,/.test(text)) throw new Error('the address must name one host, and not a list');
   if (!url?.hostname || !schemes.includes(url.protocol.slice(0, -1))) {
     throw new Error(`the address must be a URL that starts with ${schemes.map((name) => `${name}://`).join(' or ')}`);
   }

@@ -52,6 +52,7 @@ test.each([
     /needs kafka.sasl.username/,
   ],
   [pulsar({}, 'p:6650'), /starts with pulsar:\/\//],
+  [pulsar({}, 'pulsar://p:6650,q:6650'), /one host, and not a list/],
   [pulsar({}, 'ws://ann:hunter2@p'), /no user, password/],
   [pulsar({ topic: 'non-persistent://t/n/logs' }), /keeps no position/],
   [pulsar({ topic: 'n/logs' }), /is not a topic/],

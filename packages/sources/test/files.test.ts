@@ -54,6 +54,14 @@ describe('a location', () => {
     expect(names.sort().join(' ')).toBe(expected);
   });
 
+  test('that is a link to a device says so', async () => {
+    const w = new World('app.log');
+    fs.symlinkSync('/dev/null', w.path('app.log'));
+    await w.start();
+    await w.pass(250);
+    expect(w.poll.waiting).toBe(`${w.path('app.log')} is a pipe or a device, and a source reads only files`);
+  });
+
   test('need not exist yet', async () => {
     const w = new World('later/*/app.log');
     await w.start();

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, freePort, lines, range, until } from '../../../tests/support/lab.mjs';
 import { connectTo, counted, sendDatagrams, sendStream, written } from '../../../tests/support/senders.ts';
 import { MessageSplitter } from '../src/network/syslog/framing.ts';
+import { tempFolder } from './support/drive.ts';
 import { driven, openInService } from './support/network.ts';
 
 function split(stream, sizes = [Infinity], limit = 1000) {
@@ -136,6 +138,18 @@ test('senders that write each message apart keep their order and their addresses
     Array.from(value?.records?.ends ?? [], (_, i) => value.records.fieldsOf(i)._peer),
   );
   expect(fields).toEqual(all.map((line) => line.split(' ')[0]));
+});
+
+test('names the TLS file that cannot be used, and why', async () => {
+  const folder = tempFolder();
+  const [pem, der] = [`${folder}/a.pem`, `${folder}/a.der`];
+  writeFileSync(pem, '-----BEGIN CERTIFICATE-----');
+  writeFileSync(der, Buffer.of(0x30, 0x82));
+  const location = `tls://127.0.0.1:${await freePort()}`;
+  const opening = (more) => openInService('SYSLOG', { location, options: { certFile: pem, keyFile: pem, ...more } });
+  await expect(opening({ keyFile: folder })).rejects.toThrow(`cannot read ${folder}: illegal operation on a directory`);
+  await expect(opening({ caFile: der })).rejects.toThrow(`cannot read ${der}: it is not PEM`);
+  await expect(opening()).rejects.toThrow('are not a PEM certificate and its key');
 });
 
 test('datagrams that find no room are reported as lost', async () => {

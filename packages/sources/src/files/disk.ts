@@ -157,6 +157,13 @@ export class Disk {
     for (let above = dirname(path); !this.folder(above) && above !== dirname(above); ) above = dirname(above);
   }
 
+  /** Why a location has no file. */
+  whyNone({ name }: Location): string {
+    const stats = this.stat(name, true);
+    if (!stats || stats.isFile() || stats.isDirectory()) return `no file matches ${name}`;
+    return `${name} is a pipe or a device, and a source reads only files`;
+  }
+
   /** The files of a location. A link and its target are one, under the name that comes first. */
   match(location: Location): Map<string, Found> {
     const files = new Map<string, Found>();

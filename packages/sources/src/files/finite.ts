@@ -38,7 +38,7 @@ export function readOnce(location: Location, narrow?: Narrow): Source {
       const disk = new Disk();
       const files = disk.match(location);
       for (const error of disk.errors.values()) throw new UserError(error);
-      waiting = files.size === 0 ? `no file matches ${location.name}` : undefined;
+      waiting = files.size === 0 ? disk.whyNone(location) : undefined;
       lag = 0;
       for (const found of files.values()) {
         const { path } = found;

@@ -38,7 +38,7 @@ export class Follower implements Source {
   #arrivals!: Arrivals;
   #disk = new Disk();
   #error: string | undefined;
-  #matches = 0;
+  #waiting: string | undefined;
   #scannedAt = 0;
   #urgent = false;
   #timer: NodeJS.Timeout | undefined;
@@ -88,8 +88,7 @@ export class Follower implements Source {
       const later = new Set(fresh.sort((a, b) => a.position.since - b.position.since).slice(maxFilesPerTrigger));
       ready = ready.filter((part) => !later.has(part));
     }
-    const waiting = this.#matches === 0 ? `no file matches ${this.#location.name}` : undefined;
-    return { parts: ready.map((part) => part.name), lag, waiting, error: this.#error };
+    return { parts: ready.map((part) => part.name), lag, waiting: this.#waiting, error: this.#error };
   }
 
   async read(name: string, maxBytes: number): Promise<Chunk | undefined> {
@@ -168,7 +167,7 @@ export class Follower implements Source {
     const survey = new Survey(this.#disk, this.#location, parts);
     await locate(parts, survey);
     await this.#arrivals.admit(survey, skipHistory);
-    this.#matches = survey.matches;
+    this.#waiting = survey.matches === 0 ? this.#disk.whyNone(this.#location) : undefined;
     const errors = new Set(this.#disk.errors.values());
     for (const part of parts.byName.values()) {
       if (part.ending || !part.handle) this.#retire(part, survey);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:tls';
-import { messageOf } from '@logbuddy/base';
+import { messageOf, reasonOf } from '@logbuddy/base';
 import { peerOf } from '../crowd.ts';
 import { KEEP_ALIVE } from '../sockets.ts';
 import type { Intake, Place } from './listener.ts';
@@ -8,18 +8,25 @@ import type { Intake, Place } from './listener.ts';
 const HANDSHAKE_MILLIS = 10_000;
 const RENEW_MILLIS = 60_000;
 
+function readPem(path: string): string {
+  try {
+    const text = readFileSync(path, 'utf8');
+    // Node would take any other `caFile` for an empty list, and refuse every sender.
+    if (!text.includes('-----BEGIN')) throw new Error('it is not PEM');
+    return text;
+  } catch (error) {
+    throw new Error(`cannot read ${path}: ${reasonOf(error)}`);
+  }
+}
+
 export function createTlsServer({ host, options }: Place, intake: Intake): Server {
   const { certFile, keyFile, caFile } = options;
-  const read = () => ({
-    cert: readFileSync(certFile!),
-    key: readFileSync(keyFile!),
-    ca: caFile && readFileSync(caFile),
-  });
   const settings = { ...KEEP_ALIVE, handshakeTimeout: HANDSHAKE_MILLIS, requestCert: caFile !== undefined };
   const server = createServer(settings);
   const load = () => {
+    const [cert, key, ca] = [certFile, keyFile, caFile].map((path) => path && readPem(path));
     try {
-      server.setSecureContext(read());
+      server.setSecureContext({ cert, key, ca });
     } catch (error) {
       throw new Error(`certFile and keyFile are not a PEM certificate and its key: ${messageOf(error)}`);
     }
