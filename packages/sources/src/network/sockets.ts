@@ -22,7 +22,8 @@ export function readingInto(take: (bytes: Buffer) => void): OnReadOpts {
 
 /**
  * Takes the place of a connection that a server has accepted with `pauseOnConnect`. A server has no option `onread`, so
- * the handle moves to a socket that is made with it, as a handle that is sent to a child process does.
+ * the handle moves to a socket that is made with it, as a handle that is sent to a child process does. `_handle` is
+ * private, but the public way is the event `data`, whose new buffer for each read costs a quarter more CPU in all.
  */
 export function reopened(accepted: Socket, onread: OnReadOpts): Socket {
   const inner = accepted as Socket & { _handle: unknown };
