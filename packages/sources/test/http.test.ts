@@ -124,6 +124,42 @@ describe('OTLP', () => {
     await expect(batchesOfOtlp(packed, 'protobuf', {})).rejects.toMatchObject({ statusCode: 413 });
   });
 
+  test('any text, time and integer is kept as it is, in JSON and in protobuf', async () => {
+    const sized = (field, bytes) =>
+      protobuf.Writer.create()
+        .uint32(8 * field + 2)
+        .bytes(bytes)
+        .finish();
+    const texts = fc.string({
+      unit: fc.oneof(fc.constantFrom('"', '\\', '\n', 'a'), fc.string({ unit: 'binary', maxLength: 1 })),
+    });
+    const integers = fc.oneof(fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), fc.bigInt(-(2n ** 54n), 2n ** 54n));
+    await fc.assert(
+      fc.asyncProperty(texts, integers, fc.bigInt(10n ** 6n, 2n ** 63n - 1n), async (text, integer, nanos) => {
+        const key = `a${text}`;
+        const own = { timestamp: new Date(Number(nanos / 10n ** 6n)).toISOString(), message: text };
+        const expected = `${JSON.stringify(own).slice(0, -1)},${JSON.stringify(key)}:${integer}}`;
+        const attributes = [pair(key, { intValue: `${integer}` })];
+        expect(await entriesOf([{ timeUnixNano: `${nanos}`, body: { stringValue: text }, attributes }])).toEqual([
+          expected,
+        ]);
+        const record = Buffer.concat([
+          protobuf.Writer.create().uint32(9).fixed64(`${nanos}`).finish(),
+          sized(5, sized(1, Buffer.from(text))),
+          sized(
+            6,
+            Buffer.concat([
+              sized(1, Buffer.from(key)),
+              sized(2, protobuf.Writer.create().uint32(24).int64(`${integer}`).finish()),
+            ]),
+          ),
+        ]);
+        const [{ bytes }] = await batchesOfOtlp(sized(1, sized(2, sized(2, record))), 'protobuf', {});
+        expect(`${bytes}`).toBe(`${expected}\n`);
+      }),
+    );
+  });
+
   test('a bare value is kept', async () => {
     expect(await entriesOf([{ body: 'text', attributes: [pair('n', 0)] }])).toEqual(['{"message":"text","n":0}']);
   });

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { CellTest } from '@logbuddy/base';
+import { timeText } from '../time-text.ts';
 
 /** A value as a row's JSON shows it. Times are ISO text, and an integer is a bigint only where a number loses digits. */
 export type Cell = null | string | number | bigint | boolean | Cell[] | { [key: string]: Cell };
@@ -132,22 +133,6 @@ export function uuidCell(bytes: Uint8Array): string {
 
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-}
-
-let lastMinute = Number.NaN;
-let lastMinuteText = '';
-
-/** Whole seconds since 1970 and the nanoseconds after them, with no zone and with 3, 6 or 9 decimals. */
-export function timeText(seconds: number, nanos: number): string {
-  const minute = Math.floor(seconds / 60);
-  if (minute !== lastMinute) {
-    // Past the range of a Date, the nearest one stands in.
-    lastMinuteText = new Date(Math.max(-8.64e15, Math.min(minute * 60_000, 8.64e15))).toISOString().slice(0, -7);
-    lastMinute = minute;
-  }
-  const second = seconds - 60 * minute;
-  const fraction = nanos % 1e6 === 0 ? 1e3 + nanos / 1e6 : nanos % 1e3 === 0 ? 1e6 + nanos / 1e3 : 1e9 + nanos;
-  return `${lastMinuteText}${second < 10 ? '0' : ''}${second}.${String(fraction).slice(1)}`;
 }
 
 export const PER_SECOND = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };

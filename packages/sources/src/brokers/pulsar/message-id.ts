@@ -1,4 +1,5 @@
 import protobuf from 'protobufjs/minimal.js';
+import { int64Of } from '../../protobuf.ts';
 
 /** All up to this entry of this ledger has been read. With `index`, the entry is a batch, read only up to that message. */
 export type Place = { ledger: number; entry: number; index?: number };
@@ -17,7 +18,7 @@ export function placeOf(id: Uint8Array): Place {
   const fields: Record<number, number> = {};
   for (const reader = protobuf.Reader.create(id); reader.pos < reader.len; ) {
     const tag = reader.uint32();
-    if ((tag & 7) === 0) fields[tag >>> 3] = Number(reader.int64().toString());
+    if ((tag & 7) === 0) fields[tag >>> 3] = Number(int64Of(reader));
     else reader.skipType(tag & 7);
   }
   const { [LEDGER]: ledger, [ENTRY]: entry, [BATCH_INDEX]: index = -1, [BATCH_SIZE]: size } = fields;

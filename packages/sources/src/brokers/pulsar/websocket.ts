@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { Bell, messageOf, pause } from '@logbuddy/base';
 import { WebSocket } from 'ws';
 import { type Connection, type Driver, type Message, type TopicReader, WINDOW } from './driver.ts';
@@ -21,6 +22,8 @@ export const webSocketDriver: Driver = (connection) => async (topic, after) => {
 
 class SocketReader implements TopicReader {
   #socket: WebSocket;
+  /** The connection under it. */
+  #wire: Socket | undefined;
   #signal: AbortSignal;
   #frames: Buffer[] = [];
   #heldBytes = 0;
@@ -45,6 +48,7 @@ class SocketReader implements TopicReader {
       this.#failure ??= new Error(`cannot read ${topic} from ${url}: ${reason}`);
       this.#bell.ring();
     };
+    socket.on('upgrade', (response) => (this.#wire = response.socket));
     socket.on('open', () => this.#bell.ring());
     socket.on('message', (frame: Buffer) => {
       this.#frames.push(frame);
@@ -66,6 +70,8 @@ class SocketReader implements TopicReader {
     else if (!this.#failure) this.#checkAlive();
     if (this.#failure) throw this.#failure;
     const messages: Message[] = [];
+    // All the acknowledgements go out in one write.
+    this.#wire?.cork();
     for (const least = this.#heldBytes - maxBytes; this.#frames.length > 0 && this.#heldBytes > least; ) {
       const frame = this.#frames.shift()!;
       this.#heldBytes -= frame.length;
@@ -74,6 +80,7 @@ class SocketReader implements TopicReader {
       // A reader's acknowledgement only makes room for one more message.
       this.#socket.send(JSON.stringify({ messageId }));
     }
+    this.#wire?.uncork();
     if (this.#heldBytes <= MAX_HELD_BYTES) this.#socket.resume();
     return messages;
   }

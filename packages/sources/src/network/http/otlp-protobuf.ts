@@ -1,4 +1,5 @@
 import protobuf, { type Reader } from 'protobufjs/minimal.js';
+import { int64Of } from '../../protobuf.ts';
 import type { AnyValue, KeyValue, LogRecord, ResourceLogs, ScopeLogs } from './otlp.ts';
 import { Refusal } from './refusal.ts';
 
@@ -20,8 +21,13 @@ const MAX_VALUES = 200_000;
 let values = 0;
 
 const bytesOf = (reader: Reader) => reader.bytes() as Buffer;
-const textOf = (reader: Reader) => bytesOf(reader).toString();
 const nanosOf = (reader: Reader) => String(BigInt(reader.fixed32()) | (BigInt(reader.fixed32()) << 32n));
+
+/** The library's own `string` passes over one that is cut short. */
+function textOf(reader: Reader): string {
+  const length = reader.uint32();
+  return (reader.skip(length).buf as Buffer).toString('utf8', reader.pos - length, reader.pos);
+}
 
 function read<T>(fields: Fields<T>, into: T, reader: Reader, depth = 0, length = reader.uint32()): T {
   if (depth > MAX_DEPTH) throw new Error('a value is nested too deeply');
@@ -55,7 +61,7 @@ const PAIRS: Fields<KeyValue[]> = { [sized(1)]: (list, reader, depth) => list.pu
 const VALUE: Fields<AnyValue> = {
   [sized(1)]: (value, reader) => (value.stringValue = textOf(reader)),
   [varint(2)]: (value, reader) => (value.boolValue = reader.bool()),
-  [varint(3)]: (value, reader) => (value.intValue = reader.int64().toString()),
+  [varint(3)]: (value, reader) => (value.intValue = int64Of(reader)),
   [fixed64(4)]: (value, reader) => (value.doubleValue = reader.double()),
   [sized(5)]: (value, reader, depth) => (value.arrayValue = { values: read(ARRAY, [], reader, depth) }),
   [sized(6)]: (value, reader, depth) => (value.kvlistValue = { values: read(PAIRS, [], reader, depth) }),

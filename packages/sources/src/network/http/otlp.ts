@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '@logbuddy/base';
+import { isoText } from '../../time-text.ts';
 import { BATCH_BYTES, type Batch } from '../batches.ts';
 import { Refusal } from './refusal.ts';
 
@@ -99,16 +100,21 @@ function listIn<Item>(parent: Record<string, unknown>, name: string, siblings: s
   return (parent[name] ?? []) as Item[];
 }
 
+/** `JSON.stringify`, which is slow to start for text this short. */
+function quoted(text: string): string {
+  return /[^ !#-[\]-\ud7ff]/.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
 /** Each member after a comma. */
 function written(members: Members): string {
   let text = '';
-  for (const [key, json] of members) text += `,${JSON.stringify(key)}:${json}`;
+  for (const [key, json] of members) text += `,${quoted(key)}:${json}`;
   return text;
 }
 
 function membersOf(record: LogRecord): Members {
   const members: Members = new Map();
-  const add = (key: string, text: string | undefined) => text && members.set(key, JSON.stringify(text));
+  const add = (key: string, text: string | undefined) => text && members.set(key, jsonOf(text));
   add('timestamp', timeOf(record.timeUnixNano) ?? timeOf(record.observedTimeUnixNano));
   add('level', levelOf(record.severityNumber) ?? record.severityText);
   const message = jsonOf(record.body);
@@ -126,10 +132,12 @@ function attributesOf(attributes: KeyValue[] | undefined): Members {
   return members;
 }
 
-function jsonOf(value: AnyValue | undefined): string {
+function jsonOf(value: AnyValue | string | undefined): string {
+  if (typeof value === 'string') return quoted(value);
   // A request that is written by hand may give a value bare.
   if (!value || typeof value !== 'object') return JSON.stringify(value ?? null);
   const { stringValue, boolValue, intValue, doubleValue, bytesValue, arrayValue, kvlistValue } = value;
+  if (typeof stringValue === 'string') return quoted(stringValue);
   if (arrayValue) return `[${(arrayValue.values ?? []).map(jsonOf).join(',')}]`;
   if (kvlistValue) return `{${written(attributesOf(kvlistValue.values)).slice(1)}}`;
   // An integer comes as text, and so keeps every digit.
@@ -143,7 +151,7 @@ function timeOf(nanos: string | number | undefined): string | undefined {
     typeof nanos === 'string' && /^\d+$/.test(nanos)
       ? Number(nanos.slice(0, -6))
       : Math.round(Number(nanos) / 1e3) / 1e3;
-  return millis > 0 && millis < 8e15 ? new Date(millis).toISOString() : undefined;
+  return millis > 0 && millis < 8e15 ? isoText(millis) : undefined;
 }
 
 /** Some JSON encoders write an enum's name, such as `SEVERITY_NUMBER_ERROR2`, in place of its number. */

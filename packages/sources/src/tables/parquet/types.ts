@@ -1,5 +1,6 @@
 import type { SchemaElement } from 'hyparquet';
 import { parseFloat16 } from 'hyparquet/src/convert.js';
+import { timeText } from '../../time-text.ts';
 import {
   asBuffer,
   binaryCell,
@@ -12,7 +13,6 @@ import {
   PER_SECOND,
   timeOfDayCell,
   timestampCell,
-  timeText,
   uuidCell,
 } from '../cells.ts';
 
