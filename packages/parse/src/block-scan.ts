@@ -45,11 +45,9 @@ export class BlockScan implements TimeContext {
 
   /** Parses a record without moving on. */
   peek(index: number): ParsedRecord {
-    const { bytes, starts, ends, error, wrappers, fieldsOf } = this.#block;
+    const { error, wrappers, fieldsOf } = this.#block;
     this.#current = index;
-    const text = this.#slices
-      ? this.#block.text.slice(starts[index], ends[index])
-      : bytes.toString('utf8', starts[index], ends[index]);
+    const text = this.textOf(index);
     const own = fieldsOf?.(index);
     if (own !== this.#own) {
       this.#own = own;
@@ -72,9 +70,23 @@ export class BlockScan implements TimeContext {
     return record;
   }
 
+  /** Moves on past a dated record that has been parsed elsewhere. */
+  pass(index: number, time: number): void {
+    this.lastTime = time;
+    this.foundTime = true;
+    this.#known = index + 1;
+  }
+
   previous(): number | undefined {
     for (const end = this.#current; this.#known < end; ) this.read(this.#known);
     return this.lastTime;
+  }
+
+  textOf(index: number): string {
+    const { bytes, text, starts, ends } = this.#block;
+    return this.#slices
+      ? text.substring(starts[index]!, ends[index])
+      : bytes.toString('utf8', starts[index], ends[index]);
   }
 
   #take(record: ParsedRecord): boolean {

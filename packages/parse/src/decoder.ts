@@ -1,16 +1,10 @@
-import type { Entry } from '@logbuddy/checks';
 import { BlockScan } from './block-scan.ts';
 import { isDated, type ParsedRecord } from './fields/entry-parser.ts';
 import type { Block } from './framing/block.ts';
 import { type Form, Framer, type FramerState } from './framing/framer.ts';
+import { type Item, mark } from './item.ts';
 import type { Sieve } from './sieve.ts';
-
-/** A wanted entry, or a mark that only tells how far time has come. */
-export interface Item extends Entry {
-  wanted: boolean;
-  /** How many of the chunk's records are done with once this item is. */
-  ordinal: number;
-}
+import { UsualRun } from './usual-run.ts';
 
 export interface Decoded {
   items: Item[];
@@ -88,32 +82,36 @@ export class PartDecoder {
     // A banner above the first dated record takes that record's time. The wall clock would make a backlog late.
     const scan = scanFrom(this.#dated?.[0] ?? this.#firstTime(scanFrom(), size));
     const sinceDated = info.live && this.#dated ? Math.max(0, info.now - this.#dated[1]) : 0;
+    const candidates = block.error === undefined && !info.sifted ? filter?.(block) : undefined;
+    if (!candidates || 8 * candidates.length > size) scan.expectMany();
+    if (candidates && candidates[0] !== 0 && (out.records === 0 || size === 1)) candidates.unshift(0);
+    if (candidates && candidates.at(-1) !== size - 1) candidates.push(size - 1);
+    const count = candidates?.length ?? size;
+    const { items, records } = out;
+    const { wants, datedOnly } = this.#sieve;
+    const run = new UsualRun(scan, parser, wants);
+    // A record that turns out not to be usual is matched twice, so only a few may.
+    let tries = parser.usual && block.error === undefined ? 2 + (count >> 3) : 0;
     let newest = -Infinity;
-
-    const visit = (index: number) => {
+    for (let at = 0; at < count; at++) {
+      if (tries-- > 0) at = run.take(candidates, at, count, items, records);
+      if (at === count) break;
+      const index = candidates?.[at] ?? at;
       const record = scan.read(index);
       const dated = isDated(record, info.now);
       if (record.error !== undefined || !dated) countOdd(record, block, index, out);
       if (record.misfit !== undefined && out.counts.misfits++ === 0) out.examples.misfits = record.misfit;
       const time = scan.lastTime === undefined ? info.now : scan.lastTime + (scan.foundTime ? 0 : sinceDated);
-      const item: Item = { time, values: record.values, wanted: false, ordinal: out.records + index + 1 };
-      item.wanted = (dated || !this.#sieve.datedOnly) && this.#sieve.wants(item);
-      if (item.wanted || index === 0) out.items.push(item);
+      const item: Item = { time, values: record.values, wanted: false, ordinal: records + index + 1 };
+      item.wanted = (dated || !datedOnly) && wants(item);
+      if (item.wanted || index === 0) items.push(item);
       if (time > newest) newest = time;
-      out.counts.parsed++;
-    };
-    const candidates = block.error === undefined && !info.sifted ? filter?.(block) : undefined;
-    if (!candidates || 8 * candidates.length > size) scan.expectMany();
-    if (candidates) {
-      if (candidates[0] !== 0 && (out.records === 0 || size === 1)) visit(0);
-      for (const index of candidates) visit(index);
-      if (size > 1 && candidates.at(-1) !== size - 1) visit(size - 1);
-    } else {
-      for (let index = 0; index < size; index++) visit(index);
     }
 
+    newest = Math.max(newest, run.newest);
+    out.counts.parsed += count;
     out.records += size;
-    out.items.push(mark(newest, out.records));
+    items.push(mark(newest, out.records));
     if (scan.foundTime) this.#dated = [scan.lastTime!, info.now];
     if (candidates && this.#disorderMillis !== undefined && scan.lastTime !== undefined) {
       // Every record after the newest is within the bound of it, and so is the last of its block.
@@ -141,10 +139,6 @@ export class PartDecoder {
       out.items.push(mark(newest, out.records));
     }
   }
-}
-
-function mark(time: number, ordinal: number): Item {
-  return { time, values: [], wanted: false, ordinal };
 }
 
 /** Counts a record that does not parse or has no usable time, and keeps the chunk's first of each as an example. */

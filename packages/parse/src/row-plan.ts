@@ -1,5 +1,5 @@
 import type { RowPlan } from '@logbuddy/base';
-import { ALL_FIELDS, isDated, type ParsedRecord } from './fields/entry-parser.ts';
+import { ALL_FIELDS, isDated } from './fields/entry-parser.ts';
 import { groupsFor } from './fields/extract.ts';
 import type { Getters } from './fields/getters.ts';
 import { compileCellTests } from './filter/columns.ts';
@@ -37,7 +37,7 @@ export function planRows(
   const read = (text: string) => {
     const context = { now: now(), previous: () => undefined };
     const time = readTime(text, context);
-    return isDated({ time } as ParsedRecord, context.now) ? time : Number.NaN;
+    return isDated({ time }, context.now) ? time : Number.NaN;
   };
   const time = { columns: holding(timeKeys), read };
   const context = { settings, syntax: rowFormat(columns).syntax, levels, extractors };

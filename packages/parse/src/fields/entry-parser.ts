@@ -1,7 +1,7 @@
 import type { Parser } from '../formats/format.ts';
 import type { Settings } from '../settings.ts';
 import type { TimeContext } from '../time/index.ts';
-import { COMPUTED, type Draft, type Getter, Getters, TEXT } from './getters.ts';
+import { type Draft, type Getter, Getters } from './getters.ts';
 import { Projector, project } from './projector.ts';
 
 export { MAPPED_FIELDS } from '../settings.ts';
@@ -24,17 +24,17 @@ export interface ParsedRecord {
 const MAX_AHEAD_MILLIS = 60_000;
 const NOTHING: readonly undefined[] = [];
 
-export function isDated(record: ParsedRecord, now: number): boolean {
-  return record.time <= now + MAX_AHEAD_MILLIS;
+export function isDated({ time }: { time: number }, now: number): boolean {
+  return time <= now + MAX_AHEAD_MILLIS;
 }
 
 /** Gives a record's built-in fields their meaning, whatever its format. */
 export class EntryParser {
   readonly getters: Getters;
+  /** For the records that fit a shape. Undefined where some field takes more than one of a record's values. */
+  readonly usual: Pick<Projector, 'readUsual'> | undefined;
   #written: Getter;
   #values: Getter[];
-  /** The `slot` of each value's getter. */
-  #places: number[];
   #projector: Pick<Projector, 'read'>;
 
   /** `plain` keeps to the general parser. */
@@ -43,12 +43,16 @@ export class EntryParser {
     this.getters = getters;
     this.#written = getters.written('timestamp');
     this.#values = fields.map((field) => getters.of(field));
-    this.#places = this.#values.map(({ slot }) => slot ?? COMPUTED);
     const read = (text: string) => {
       const parsed = format.parse(text);
       return typeof parsed === 'string' ? parsed : project(parsed, getters.wanted);
     };
-    this.#projector = plain ? { read } : new Projector(format, getters.wanted);
+    const choices = this.#values.flatMap(({ usual }) => usual ?? []);
+    const timeSlot = choices.length === fields.length && format.learn ? getters.timeSlot() : undefined;
+    const usual = timeSlot === undefined ? undefined : { timeSlot, fields: choices };
+    const projector = new Projector(format, getters.wanted, usual);
+    this.#projector = plain ? { read } : projector;
+    this.usual = usual && !plain ? projector : undefined;
   }
 
   /** `error` is a fault that framing found, which spares the parser. `otherTime` is the envelope's. */
@@ -80,12 +84,7 @@ export class EntryParser {
       record.written = otherTime;
       record.time = this.getters.readTime(otherTime, context);
     }
-    const { values, projected } = record;
-    for (let i = 0; i < getters.length; i++) {
-      const place = this.#places[i]!;
-      if (place >= 0) values[i] = failed ? undefined : projected[place];
-      else values[i] = place === COMPUTED ? getters[i]!(record) : place === TEXT ? text : record.error;
-    }
+    for (let i = 0; i < getters.length; i++) record.values[i] = getters[i]!(record);
     return record;
   }
 }

@@ -6,6 +6,7 @@ import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader 
 import { LEVEL_PADDING } from './colours.ts';
 import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
 import { STACK_KEYS, shapeOfMessage } from './message-shape.ts';
+import { ABSENT, type Choice, TEXT } from './pick.ts';
 import { conversionOf, FIELD_TYPES, isoText } from './types.ts';
 
 /** Asked for as a field, it gives all of the record's leaves and the fields added to them, as a JSON object. */
@@ -36,10 +37,10 @@ export interface Draft {
   matches: (Captures | null)[] | undefined;
 }
 
-export const [COMPUTED, TEXT, ERROR] = [-1, -2, -3];
+/** `usual` is what it gives for every record that parses, where that is so simple. */
+export type Getter = ((draft: Draft) => string | undefined) & { usual?: Choice };
 
-/** With `slot`, all that it gives is that place of `projected`, or the `TEXT` or the `ERROR`. That saves a call. */
-export type Getter = ((draft: Draft) => string | undefined) & { slot?: number };
+const usually = (usual: Choice | undefined, getter: Getter): Getter => Object.assign(getter, { usual });
 
 /** Makes the function that gives each field, and notes which of the record's keys those need. */
 export class Getters {
@@ -78,6 +79,16 @@ export class Getters {
     };
   }
 
+  /** The slot that holds a record's whole time wherever its text can be read as one; undefined where there is none. */
+  timeSlot(): number | undefined {
+    // Only a declared pattern could read a time of day that still needs its date.
+    const { timestampFormat = '' } = this.#settings.defaultFields;
+    const isElsewhere = groupsFor('timestamp', this.extractors, this.#settings).length > 0;
+    return isElsewhere || /^[^d]*:.*d/.test(timestampFormat)
+      ? undefined
+      : this.#slotOf(keysOf('timestamp', this.#settings));
+  }
+
   /** A field as the record, or one of the steps of `extract` before `step`, spells it. */
   written(field: string, step?: number): Getter {
     const own = this.#own(field);
@@ -97,15 +108,17 @@ export class Getters {
   }
 
   #own(field: string): Getter {
-    if (field === 'plainText') return Object.assign(({ text }: Draft) => text, { slot: TEXT });
-    if (field === 'parseError') return Object.assign(({ error }: Draft) => error, { slot: ERROR });
+    if (field === 'plainText') return usually({ slot: TEXT }, ({ text }) => text);
+    if (field === 'parseError') return usually({ slot: ABSENT }, ({ error }) => error);
     const slot = this.#slotOf(keysOf(field, this.#settings));
-    if (field === 'message') return ({ error, projected, text }) => (error === undefined ? projected[slot] : text);
+    if (field === 'message') {
+      return usually({ slot }, ({ error, projected, text }) => (error === undefined ? projected[slot] : text));
+    }
     // A declared pattern with no day in it is for the time alone.
     const { timestampFormat = 'd' } = this.#settings.defaultFields;
     if (field === 'timestamp' && timestampFormat.includes('d')) return this.#withDate(slot);
     if (isSourceField(field)) return ({ projected, source }) => source[field] ?? projected[slot];
-    return Object.assign(({ projected }: Draft) => projected[slot], { slot });
+    return usually({ slot }, ({ projected }) => projected[slot]);
   }
 
   #withDate(slot: number): Getter {
@@ -124,16 +137,18 @@ export class Getters {
 
   #level(written: Getter): Getter {
     const known = new Map<string, string>();
-    return (draft) => {
-      const text = written(draft);
-      if (!text) return text;
-      let level = known.get(text);
+    const convert = (text: string) => {
+      let level = text && known.get(text);
       if (level === undefined) {
         level = normalizeLevel(text.replace(AROUND_LEVEL, ''), this.levels);
         if (known.size < 100 && text.length < 100) known.set(detach(text), detach(level));
       }
       return level;
     };
+    return usually(written.usual && { ...written.usual, convert }, (draft) => {
+      const text = written(draft);
+      return text && convert(text);
+    });
   }
 
   #shape(): Getter {

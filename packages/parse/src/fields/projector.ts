@@ -1,13 +1,30 @@
+import type { Entry } from '@logbuddy/checks';
 import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from '../formats/format.ts';
+import { type Choice, type Pick, pickAll, pickOne, type Values } from './pick.ts';
 
 /** The wanted values of a record, or the reason why it does not parse. */
-export type Projection = (string | undefined)[] | string;
+export type Projection = Values | string;
+
+/** How the wanted values make an entry. */
+export interface Usual {
+  timeSlot: number;
+  fields: Choice[];
+}
+
+/** A shape, with the ways from its captures to the wanted values, and to a usual entry's time and values. */
+interface Known {
+  regex: Shape['regex'];
+  isLastResort: boolean;
+  wanted: Pick<Values>;
+  time: Pick<string | undefined>;
+  values: Pick<Values>;
+}
 
 const MAX_SHAPES = 8;
 /** A longer record would make a regex that takes longer to compile than it saves. */
 const MAX_LEARNED_LENGTH = 8192;
 
-export function project(fields: Fields, wanted: Wanted): (string | undefined)[] {
+export function project(fields: Fields, wanted: Wanted): Values {
   const get = (key: string) => fields.get(key);
   return wanted.map((keys) => firstPresent(keys, get));
 }
@@ -16,42 +33,67 @@ export function project(fields: Fields, wanted: Wanted): (string | undefined)[] 
 export class Projector {
   #format: Parser;
   #wanted: Wanted;
-  #shapes: Shape[] = [];
+  #usual: Usual;
+  #shapes: Known[] = [];
+  /** The one that `#match` found last. */
+  #shape!: Known;
   #misses = 0;
   /** Learning costs as much as hundreds of records. It waits longer each time, so logs with no shape pay little. */
   #patience = 16;
 
-  constructor(format: Parser, wanted: Wanted) {
+  constructor(format: Parser, wanted: Wanted, usual: Usual = { timeSlot: 0, fields: [] }) {
     this.#format = format;
     this.#wanted = wanted;
+    this.#usual = usual;
   }
 
   read(text: string): Projection {
-    const shapes = this.#shapes;
-    for (let i = 0; i < shapes.length; i++) {
-      const shape = shapes[i]!;
-      const match = shape.regex.exec(text);
-      if (!match) continue;
-      if (i > 0) [shapes[i - 1], shapes[i]] = [shape, shapes[i - 1]!];
-      const { groups, paired, decode } = shape;
-      const values = new Array(groups.length);
-      for (let j = 0; j < groups.length; j++) {
-        const group = groups[j]!;
-        if (group === 0) values[j] = undefined;
-        else values[j] = paired ? (match[group] ?? decode(match[group + 1]!)) : decode(match[group]!);
-      }
-      return values;
-    }
+    const captures = this.#match(text);
+    if (captures) return this.#shape.wanted(captures, text);
     const fields = this.#format.parse(text);
     if (typeof fields === 'string') return fields;
     if (++this.#misses >= this.#patience && text.length <= MAX_LEARNED_LENGTH) this.#learn(text);
     return project(fields, this.#wanted);
   }
 
+  /** Gives `entry` its values, and returns its time as written. Undefined where the record fits no shape or has none. */
+  readUsual(text: string, entry: Entry): string | undefined {
+    const captures = this.#match(text);
+    if (captures === null) return undefined;
+    entry.values = this.#shape.values(captures, text);
+    return this.#shape.time(captures, text);
+  }
+
+  #match(text: string) {
+    const shapes = this.#shapes;
+    for (let i = 0; i < shapes.length; i++) {
+      const shape = shapes[i]!;
+      const captures = shape.regex.exec(text);
+      if (captures === null) continue;
+      if (i > 0 && !shape.isLastResort) {
+        shapes[i] = shapes[i - 1]!;
+        shapes[i - 1] = shape;
+      }
+      this.#shape = shape;
+      return captures;
+    }
+    return null;
+  }
+
   #learn(text: string): void {
     this.#misses = 0;
     this.#patience = Math.min(2 * this.#patience, 100_000);
     const shape = this.#format.learn?.(text, this.#wanted);
-    if (shape) this.#shapes.splice(MAX_SHAPES - 1, 1, shape);
+    if (!shape) return;
+    this.#shapes.splice(MAX_SHAPES - 1, 1, {
+      regex: shape.regex,
+      isLastResort: shape.isLastResort ?? false,
+      wanted: pickAll(
+        shape,
+        this.#wanted.map((_, slot) => ({ slot })),
+      ),
+      time: pickOne(shape, this.#usual.timeSlot),
+      values: pickAll(shape, this.#usual.fields),
+    });
   }
 }

@@ -6,9 +6,10 @@ export interface Dialect {
   lead: string;
   cell: string;
   delimiter: string;
-  /** Narrower and quicker than `cell`: one in quotes with none inside, and one with no quote. */
-  quoted: string;
-  bare: string;
+  /** Narrower and quicker than `cell`: one that is quoted if `seen` is. What it captures needs no decoding. */
+  plainLike(seen: string, captures: boolean): string;
+  /** A row's cells as they are written, and their texts. */
+  written(row: string): string[];
   cells(row: string): string[];
   /** Whether the text ends inside a quoted cell. */
   isOpen(text: string): boolean;
@@ -27,15 +28,6 @@ export function cellText(cell: string): string {
   return quoted ? quoted[1]!.replaceAll('""', '"') : text;
 }
 
-/** `cellText` for a cell that is `quoted` or `bare`, and undefined for an empty one. */
-export function simpleCellText(cell: string): string | undefined {
-  if (cell === '') return undefined;
-  const first = cell.charCodeAt(0);
-  if (first === 34) return cell.slice(1, -1) || undefined;
-  const last = cell.charCodeAt(cell.length - 1);
-  return first > 32 && first < 127 && last > 32 && last < 127 ? cell : cell.trim() || undefined;
-}
-
 const dialects = new Map<string, Dialect>();
 
 export function dialectOf(character: string): Dialect {
@@ -48,20 +40,39 @@ function compileDialect(character: string): Dialect {
   const lead = blanks ? String.raw`[ \t]*(?![ \t])` : '';
   const delimiter = blanks ? String.raw`[ \t]+(?![ \t])` : escapeRegex(character);
   const pad = blanks ? '' : ' *';
-  const rest = String.raw`[^${blanks ? ' \\t' : character.replace(/[\\\]^-]/, '\\$&')}\n]*`;
+  const escaped = blanks ? ' \\t' : character.replace(/[\\\]^-]/, '\\$&');
+  const rest = String.raw`[^${escaped}\n]*`;
   // Each text has one reading, so a row that does not fit a longer regex fails at once.
   const cell = `(?:${pad}"${INSIDE}"(?!")|(?!${pad}"))${rest}`;
   const next = new RegExp(`(${cell}|[^]*)(${delimiter})?`, 'y');
   const separators = blanks ? ' \t' : character;
   const separator = (blanks ? '\t' : character).charCodeAt(0);
   const badClose = new RegExp(`^${INSIDE}"(?!"| *(?:${delimiter}|$))`);
+
+  function written(row: string): string[] {
+    const text = blanks ? row.replace(/^[ \t]+/, '') : row;
+    const cells: string[] = [];
+    for (next.lastIndex = 0; ; ) {
+      const match = next.exec(text)!;
+      cells.push(match[1]!);
+      if (match[2] === undefined || (blanks && next.lastIndex === text.length)) return cells;
+    }
+  }
+
   return {
     closesBadly: (line) => badClose.test(line),
     lead,
     cell,
     delimiter,
-    quoted: '"[^"]*"',
-    bare: rest.replace('[^', '[^"'),
+    plainLike(seen, captures) {
+      if (seen[0] === '"') return captures ? '"([^"]*)"' : '"[^"]*"';
+      const bare = `[^"${escaped}\\n]`;
+      // Where blanks are the delimiter, no cell is empty.
+      if (!captures) return `${bare}${blanks ? '+' : '*'}`;
+      const visible = String.raw`[^\x00- "\x7f-\uffff${escaped}]`;
+      if (!/[^!-~]/.test(seen)) return `(${visible}${blanks ? '+' : '*'})`;
+      return String.raw`((?!\s)${bare}+(?<!\s))`;
+    },
     mayBeOpen(bytes, start, end) {
       let last = end - 1;
       while (last >= start && bytes[last] !== 34) last--;
@@ -81,15 +92,8 @@ function compileDialect(character: string): Dialect {
       }
       return false;
     },
-    cells(row) {
-      const text = blanks ? row.replace(/^[ \t]+/, '') : row;
-      const cells: string[] = [];
-      for (next.lastIndex = 0; ; ) {
-        const match = next.exec(text)!;
-        cells.push(cellText(match[1]!));
-        if (match[2] === undefined || (blanks && next.lastIndex === text.length)) return cells;
-      }
-    },
+    written,
+    cells: (row) => written(row).map(cellText),
   };
 }
 

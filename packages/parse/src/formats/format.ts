@@ -22,6 +22,8 @@ export interface Shape {
   groups: number[];
   /** Each value has two groups: the first holds it as it is, and where that has not matched, the next needs `decode`. */
   paired?: boolean;
+  /** It fits all that the format's other shapes do, and more slowly. */
+  isLastResort?: boolean;
   /** The regex source of each of the record's tokens, and for each wanted value, which of them holds it. */
   tokens?: string[];
   captured?: (number | undefined)[];
@@ -82,6 +84,12 @@ export function runLike(seen: number, character: string): string {
   return lead ? `(?:${lead}|(?!${character}{${lead.length / character.length}}))${character}*` : `${character}*`;
 }
 
+/** The capture group of each wanted value, where the tokens that hold one have `width` groups each. */
+export function groupsOf(captured: (number | undefined)[], width = 1): number[] {
+  const inOrder = [...new Set(captured)].filter((token) => token !== undefined).sort((a, b) => a - b);
+  return captured.map((token) => (token === undefined ? 0 : inOrder.indexOf(token) * width + 1));
+}
+
 /**
  * Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. `usual` gives
  * the way in which a token's value most likely needs no decoding. Undefined where the regex would be too long.
@@ -90,20 +98,17 @@ export function shapeOf(
   tokens: string[],
   captured: (number | undefined)[],
   decode: Shape['decode'],
-  usual?: (token: number) => Spelling,
+  usual: (token: number) => Spelling,
 ): Shape | undefined {
-  const inOrder = [...new Set(captured)].filter((token) => token !== undefined).sort((a, b) => a - b);
   const capture = (token: string, i: number) => {
-    if (!usual) return `(${token})`;
     const { open, character, body = `${character}*`, close } = usual(i);
     const end = close || `(?!${character})`;
     // No text fits both ways, or a record of another shape would be tried in every combination of them.
     return `(?:${open}(${body})${end}|(?!${open}${body}${end})(${token}))`;
   };
-  const source = tokens.map((token, i) => (inOrder.includes(i) ? capture(token, i) : token)).join('');
+  const source = tokens.map((token, i) => (captured.includes(i) ? capture(token, i) : token)).join('');
   if (source.length > MAX_SHAPE_LENGTH) return undefined;
-  const groups = captured.map((token) => (token === undefined ? 0 : inOrder.indexOf(token) * (usual ? 2 : 1) + 1));
-  return { regex: new RegExp(`^${source}$`), groups, paired: usual !== undefined, tokens, captured, decode };
+  return { regex: new RegExp(`^${source}$`), groups: groupsOf(captured, 2), paired: true, tokens, captured, decode };
 }
 
 /** The first of `keys` for which `get` finds something. */

@@ -1,8 +1,8 @@
 import { type Static, Strict, Type } from '@logbuddy/base';
 import { NEVER } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
-import { cellText, dialectOf, guessDelimiter, simpleCellText } from './delimited.ts';
-import { type Format, type FormatKind, firstPresent, shapeOf } from './format.ts';
+import { cellText, dialectOf, guessDelimiter } from './delimited.ts';
+import { type Format, type FormatKind, firstPresent, groupsOf, MAX_SHAPE_LENGTH } from './format.ts';
 import { holdsTime } from './table-header.ts';
 import { RowStage } from './table-rows.ts';
 
@@ -47,12 +47,16 @@ function create(settings: TableSettings, header = ''): Format {
     learn(text, wanted) {
       // An empty cell is absent, so which of two columns holds a value would differ from row to row.
       if (wanted.some((keys) => keys.filter((key) => placeOf(key) !== undefined).length > 1)) return undefined;
-      const row = (cell: string) => names.flatMap((_, i) => [i === 0 ? dialect.lead : dialect.delimiter, cell]);
-      const captured = wanted.map((keys) => firstPresent(keys, placeOf)).map((i) => (i === undefined ? i : 2 * i + 1));
-      const simple = shapeOf(row(`(?:${dialect.quoted}|${dialect.bare})`), captured, simpleCellText);
-      return simple?.regex.exec(text)
-        ? simple
-        : shapeOf(row(dialect.cell), captured, (cell) => cellText(cell) || undefined);
+      if (names.length * dialect.cell.length > MAX_SHAPE_LENGTH) return undefined;
+      const captured = wanted.map((keys) => firstPresent(keys, placeOf));
+      const rowOf = (cell: (place: number) => string) =>
+        new RegExp(`^${dialect.lead}${names.map((_, place) => cell(place)).join(dialect.delimiter)}$`);
+      const groups = groupsOf(captured);
+      const seen = dialect.written(text);
+      const regex = rowOf((place) => dialect.plainLike(seen[place] ?? '', captured.includes(place)));
+      if (regex.test(text)) return { regex, groups, decode: (cell) => cell || undefined };
+      const any = rowOf((place) => (captured.includes(place) ? `(${dialect.cell})` : dialect.cell));
+      return { regex: any, groups, decode: (cell) => cellText(cell) || undefined, isLastResort: true };
     },
     syntax: {
       before(key) {

@@ -1,0 +1,41 @@
+import type { Captures } from '@logbuddy/checks';
+import type { Shape } from '../formats/format.ts';
+
+export type Values = (string | undefined)[];
+
+/** Slots that stand for no wanted value: nothing, and the record's whole text. */
+export const ABSENT = -1;
+export const TEXT = -2;
+
+/** One of the wanted values, by its slot. `convert` gets it where it is present. */
+export interface Choice {
+  slot: number;
+  convert?(text: string): string | undefined;
+}
+
+/** Takes values out of what a shape has captured in `text`. */
+export type Pick<T> = (captures: Captures, text: string) => T;
+
+/** A loop over the choices would cost as much as the regex, so picks are generated. Only numbers go into their code. */
+function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => string): Pick<T> {
+  const terms = choices.map(({ slot, convert }, i) => {
+    const group = shape.groups[slot];
+    if (slot !== TEXT && !group) return 'undefined';
+    const captured = shape.paired ? `(m[${group}] ?? decode(m[${group! + 1}]))` : `decode(m[${group}])`;
+    const value = slot === TEXT ? 'text' : captured;
+    return convert ? `((v = ${value}) === undefined ? v : converts[${i}](v))` : value;
+  });
+  const converts = choices.map(({ convert }) => convert);
+  return new Function('decode', 'converts', `return (m, text) => { let v; return ${join(terms)}; }`)(
+    shape.decode,
+    converts,
+  );
+}
+
+export function pickOne(shape: Shape, slot: number): Pick<string | undefined> {
+  return compile(shape, [{ slot }], ([term]) => term!);
+}
+
+export function pickAll(shape: Shape, choices: Choice[]): Pick<Values> {
+  return compile(shape, choices, (terms) => `[${terms.join(', ')}]`);
+}

@@ -1,0 +1,53 @@
+import type { Entry } from '@logbuddy/checks';
+import type { BlockScan } from './block-scan.ts';
+import { type EntryParser, isDated } from './fields/entry-parser.ts';
+import { type Item, mark } from './item.ts';
+import type { TimeContext } from './time/index.ts';
+
+/**
+ * Makes items of a block's usual records, in a third of the general way's steps. A usual record fits a shape, and has a
+ * time that depends on no other record's.
+ */
+export class UsualRun implements TimeContext {
+  readonly now: number;
+  newest = -Infinity;
+  readonly #scan: BlockScan;
+  readonly #parser: EntryParser;
+  readonly #wants: (entry: Entry) => boolean;
+  #needsPrevious = false;
+
+  constructor(scan: BlockScan, parser: EntryParser, wants: (entry: Entry) => boolean) {
+    this.now = scan.now;
+    this.#scan = scan;
+    this.#parser = parser;
+    this.#wants = wants;
+  }
+
+  /** Takes `candidates`, or else all records, between two places. Returns the place of the first that is not usual. */
+  take(candidates: number[] | undefined, from: number, to: number, items: Item[], recordsBefore: number): number {
+    const scan = this.#scan;
+    const usual = this.#parser.usual!;
+    const { readTime } = this.#parser.getters;
+    this.#needsPrevious = false;
+    let lastTime = Number.NaN;
+    let at = from;
+    for (; at < to; at++) {
+      const index = candidates === undefined ? at : candidates[at]!;
+      const item = mark(Number.NaN, recordsBefore + index + 1);
+      const written = usual.readUsual(scan.textOf(index), item);
+      if (written === undefined) break;
+      item.time = readTime(written, this);
+      if (this.#needsPrevious || !isDated(item, this.now)) break;
+      item.wanted = this.#wants(item);
+      if (item.wanted || index === 0) items.push(item);
+      lastTime = item.time;
+      if (lastTime > this.newest) this.newest = lastTime;
+    }
+    if (at > from) scan.pass(candidates?.[at - 1] ?? at - 1, lastTime);
+    return at;
+  }
+
+  previous(): undefined {
+    this.#needsPrevious = true;
+  }
+}
