@@ -37,7 +37,7 @@ function filled({ Engine, decodeEntries, encodeEntries, planOf, spec, T0, WALL }
     spec({ a: { requiredRules: ['all'], groupBy: ['ip'], timeWindowMillis: DAY, ...alert } }, rules),
   );
   const { fields } = planOf(engine.spec);
-  const judge = (entries, idleMillis) => engine.judge({ entries, idleMillis, wallTime: WALL }).journal();
+  const judge = (entries, idleMillis) => engine.judge({ entries, idleMillis, wallTime: WALL }, () => {});
   let i = 0;
   for (const rows of log.batches(5000)) {
     const entries = rows.map((row) => {

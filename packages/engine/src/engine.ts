@@ -77,8 +77,8 @@ export class Engine {
     return this.#spec;
   }
 
-  /** `journal` gives the record that `restore` needs to repeat this step. */
-  judge(epoch: Times & { entries: Iterable<Entry> }): { notifications: Notification[]; journal(): Buffer } {
+  /** `save` gets the journal record that `restore` needs to repeat this step. */
+  judge(epoch: Times & { entries: Iterable<Entry> }, save?: (record: Buffer) => void): Notification[] {
     const { entries, newestTime, idleMillis, wallTime, gap, ceiling } = epoch;
     const [first] = epoch.firstTime === undefined ? entries : [];
     const times = {
@@ -90,7 +90,7 @@ export class Engine {
       ceiling,
     };
     const { match, stateSlots } = this.#router;
-    const journal = new JournalWriter(stateSlots);
+    const journal = save && new JournalWriter(stateSlots);
     this.#open(times);
     let row = 0;
     let batch = new Array<Entry>(BATCH);
@@ -100,7 +100,7 @@ export class Engine {
       for (let i = 0; i < size; i++) {
         const entry = batch[i]!;
         const checks = match(entry);
-        journal.row(entry, checks);
+        journal?.row(entry, checks);
         this.#take(entry, checks, row++, times);
       }
       // In an array that has grown old, entries would outlive the next collection.
@@ -113,7 +113,9 @@ export class Engine {
     }
     takeBatch();
     this.#close(times);
-    return { notifications: this.#settle(journal), journal: () => journal.finish(times) };
+    const notifications = this.#settle(journal);
+    save?.(journal!.finish(times));
+    return notifications;
   }
 
   /** Ends a replay: the clock moves to `until`, or else to the newest entry's time. */
@@ -127,7 +129,7 @@ export class Engine {
   }
 
   /** Swaps the spec. Journal records from before and after do not mix: take a snapshot next. */
-  reconfigure(spec: EngineSpec): Notification[] {
+  reconfigure(spec: EngineSpec, wallTime = Infinity): Notification[] {
     if (isDeepStrictEqual(spec, this.#spec)) return [];
     const generation = ++this.#counts.reloads;
     const old = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
@@ -135,6 +137,7 @@ export class Engine {
       const before = old.get(alert.key);
       const runner = new Runner(spec.source, alert);
       runner.counts.generation = generation;
+      runner.missedUntil = Math.min(this.#newest, wallTime);
       if (!before || !isDeepStrictEqual(shapeOf(before.alert), shapeOf(alert))) return runner;
       old.delete(alert.key);
       if (isDeepStrictEqual(before.alert, alert)) return before;

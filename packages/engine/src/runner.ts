@@ -27,6 +27,7 @@ export class Runner implements Context<unknown> {
   /** This epoch's entries are a table's, in no order of time. */
   unordered = false;
   start = Infinity;
+  missedUntil = -Infinity;
   /** `generation` and `sent` make each notification's id its own. */
   counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0 };
   /** The notifications of the epoch being judged. */
@@ -66,14 +67,14 @@ export class Runner implements Context<unknown> {
     if (this.#phase !== 'new' && this.#phase !== 'silent') return;
     this.#phase = 'beginning';
     this.start = Infinity;
-    this.#beginAt = firstTime;
+    this.#beginAt = Math.max(firstTime, this.missedUntil);
   }
 
   /** An epoch has no entry. */
   sawSilence(time: number): void {
     if (this.#phase !== 'new' || !this.detector.beginSilent) return;
     this.#phase = 'silent';
-    this.start = time;
+    this.start = Math.max(time, this.missedUntil);
     this.detector.beginSilent();
   }
 
@@ -127,7 +128,7 @@ export class Runner implements Context<unknown> {
 
   #judge(match: Match): void {
     // Within the allowed disorder, a match may be older than the entry that arrived first.
-    if (this.#phase === 'beginning' && match.time >= this.now) this.#begin();
+    if (this.#phase === 'beginning' && match.time >= Math.max(this.now, this.missedUntil)) this.#begin();
     this.detector.match(match);
   }
 
@@ -228,9 +229,9 @@ export class Runner implements Context<unknown> {
   }
 
   *save(): Iterable<SavedRecord> {
-    const { counts, now, start, detector } = this;
+    const { counts, now, start, missedUntil, detector } = this;
     const [phase, beginAt, tickAt] = [this.#phase, this.#beginAt, this.#tickAt];
-    yield ['alert', { key: this.alert.key, counts, now, start, phase, beginAt, tickAt }];
+    yield ['alert', { key: this.alert.key, counts, now, start, missedUntil, phase, beginAt, tickAt }];
     yield* inBatches('groups', this.groups.save(detector.pack));
     yield* inBatches('cooldowns', this.#cooldowns.groups.save());
     for (const record of detector.save?.() ?? []) yield ['own', record];
@@ -243,6 +244,7 @@ export class Runner implements Context<unknown> {
       this.counts = saved.counts;
       this.now = saved.now ?? -Infinity;
       this.start = saved.start ?? Infinity;
+      this.missedUntil = saved.missedUntil ?? -Infinity;
       this.#phase = saved.phase;
       this.#beginAt = saved.beginAt ?? Infinity;
       this.#tickAt = saved.tickAt ?? Infinity;

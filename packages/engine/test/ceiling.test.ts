@@ -29,10 +29,11 @@ test.each([
         const restored = i % 2 ? Engine.restore([...engine.snapshot()], []) : engine;
         const left = all.slice(i + 1).flat();
         const ceiling = left.length === 0 ? END : knowsOldest ? T0 + 1000 * Math.min(...left) - 1 : null;
-        const judged = restored.judge(epochOf(restored, rowsOf(batch), { ceiling }));
-        journal.push(judged.journal());
+        const notifications = restored.judge(epochOf(restored, rowsOf(batch), { ceiling }), (record) =>
+          journal.push(record),
+        );
         expect(restored.stats().late).toBe(0);
-        return judged.notifications;
+        return notifications;
       });
       expect(said(got)).toEqual(said(expected));
     }),

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../src/index.ts';
-import { brief, epochOf, feed, is, replay, spec } from './support.ts';
+import { brief, feed, is, journalOf, replay, spec } from './support.ts';
 
 const minute = (requiredRules, more = {}) => ({ requiredRules, timeWindowMillis: 60_000, ...more });
 const fails = (...seconds) => seconds.map((at) => [at, 'fail']);
@@ -54,7 +54,7 @@ test('a half-filled window survives a restore and a reload', () => {
   const first = new Engine(spec({ a: minute(['fail']) }, three));
   feed(first, fails(0));
   const snapshot = [...first.snapshot()];
-  const engine = Engine.restore(snapshot, [first.judge(epochOf(first, fails(1))).journal()]);
+  const engine = Engine.restore(snapshot, journalOf(first, fails(1)));
   engine.reconfigure(
     spec({ b: minute(['fail'], { groupBy: ['host'] }), a: minute(['fail'], { severity: 'info' }) }, three),
   );

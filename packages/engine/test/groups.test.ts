@@ -6,7 +6,7 @@ import { Engine } from '../src/index.ts';
 import { Groups } from '../src/state/groups.ts';
 import { KeyIndex } from '../src/state/key-index.ts';
 import { SlidingList } from '../src/state/sorted.ts';
-import { brief, epochOf, feed, is, replay, spec, T0 } from './support.ts';
+import { brief, feed, is, journalOf, replay, spec, T0 } from './support.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
 const rules = { fail: is('fail', { logTargetCount: 2 }) };
@@ -60,7 +60,7 @@ test('compressed groups keep their lines through a restore, and expire', () => {
   const snapshot = [...first.snapshot()];
   expect(Buffer.concat(snapshot).includes('fail@12.345')).toBe(false);
   expect(Math.max(...snapshot.map(({ length }) => length))).toBeLessThanOrEqual(1 << 20);
-  const engine = Engine.restore(snapshot, [first.judge(epochOf(first, lone(22_000, 12_000))).journal()]);
+  const engine = Engine.restore(snapshot, journalOf(first, lone(22_000, 12_000)));
   const again = feed(engine, [fail(40, 'ip12345'), fail(41, 'ip12346'), fail(42, 'ip23000'), fail(72.4, 'ip12347')]);
   expect(again.map(({ data }) => data[0].logs)).toEqual([
     ['fail@12.345', 'fail@40'],

@@ -123,15 +123,14 @@ function run(alert, rules, rows, end, { batched, filtered, events = [] }) {
       const { fields, checks } = planOf(engine.spec);
       const matcher = compileMatcher(checks, fields);
       const all = batch.map((row) => ({ time: row.time, values: fields.map((name) => row[name]) }));
-      const judged = engine.judge({
+      const epoch = {
         entries: filtered ? all.filter((entry) => matcher(entry).length > 0) : all,
         firstTime: batch[0].time,
         newestTime: Math.max(...batch.map(({ time }) => time)),
         idleMillis: 0,
         wallTime: WALL,
-      });
-      sent.push(...judged.notifications);
-      journal.push(judged.journal());
+      };
+      sent.push(...engine.judge(epoch, (record) => journal.push(record)));
       const event = events[i];
       if (event === 'crash') {
         const before = engine.stats();

@@ -46,7 +46,13 @@ export function epochOf(engine, rows, more = {}) {
   return { entries, idleMillis: 0, wallTime: WALL, ...more };
 }
 
-export const feed = (engine, rows, more?) => engine.judge(epochOf(engine, rows, more)).notifications;
+export const feed = (engine, rows, more?) => engine.judge(epochOf(engine, rows, more));
+
+export function journalOf(engine, rows) {
+  const records = [];
+  engine.judge(epochOf(engine, rows), (record) => records.push(record));
+  return records;
+}
 
 export function replay(alert, rules, rows, until?) {
   const engine = new Engine(spec({ a: alert }, rules));

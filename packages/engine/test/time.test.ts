@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Engine, planOf } from '../src/index.ts';
-import { brief, epochOf, feed, is, replay, spec, T0 } from './support.ts';
+import { brief, feed, is, journalOf, replay, spec, T0 } from './support.ts';
 
 const rules = { beat: is('beat'), start: is('start'), end: is('end') };
 const silence = { type: 'absence', requiredRules: ['beat'], timeWindowMillis: 60_000 };
@@ -284,16 +284,10 @@ test('raw lines are planned and journalled only where they may be shown', () => 
       .fields,
   ).not.toContain('plainText');
   const engine = engineOf({ requiredRules: [{ rule: 'beat', count: 2 }], timeWindowMillis: 60_000 });
-  const journal = engine
-    .judge(
-      epochOf(engine, [
-        [0, 'beat'],
-        [1, 'beat'],
-        [2, 'other'],
-        [3, 'beat'],
-      ]),
-    )
-    .journal();
+  const [journal] = journalOf(
+    engine,
+    ['beat', 'beat', 'other', 'beat'].map((message, second) => [second, message]),
+  );
   expect(journal.toString().match(/\w+@\d/g)).toEqual(['beat@3']);
 });
 

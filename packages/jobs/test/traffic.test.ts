@@ -72,8 +72,8 @@ test('folded requests give the notifications of single ones, late ones too, in b
         const batch = timed.slice(at, at + size * gathered);
         for (let i = 0; i < batch.length; i += size)
           folder.add(epochOf(batch.slice(i, i + size), ['message', 'status', 'bytes']));
-        found.push(...folded.judge(folder.take()).notifications);
-        expected.push(...plain.judge(epochOf(batch, planOf(single).fields)).notifications);
+        found.push(...folded.judge(folder.take()));
+        expected.push(...plain.judge(epochOf(batch, planOf(single).fields)));
       }
       expect([...found, ...folded.finish()]).toEqual([...expected, ...plain.finish()]);
       const isLate = ({ time, status }, i) => status && timed.slice(0, i).some((row) => row.time > time + 10_000);

@@ -56,8 +56,8 @@ test('sparing lines changes no notification, also when a new reader takes over',
           const epoch = { ...emptyEpoch(T0 + 1e9), entries: structuredClone(entries) };
           packer.pack(epoch, true);
           const sent = [...entriesOf(epoch.packed)];
-          const { notifications } = whole.judge({ ...epoch, entries });
-          expect(sparing.judge({ ...epoch, entries: sent }).notifications).toEqual(notifications);
+          const notifications = whole.judge({ ...epoch, entries });
+          expect(sparing.judge({ ...epoch, entries: sent })).toEqual(notifications);
           spared += sent.filter(({ values }) => values[job.plan.fields.indexOf('plainText')] === undefined).length;
           shown += notifications.filter(({ type, data }) => type === 'metric' && data[0].logs.length > 0).length;
         }

@@ -76,7 +76,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
       rule.matches += matches.length;
       rule.entries = rule.entries.concat(matches).slice(-SHOWN.lines);
     }
-    take(engine.judge(epoch).notifications);
+    take(engine.judge(epoch));
   }
   take(engine.finish());
 

@@ -31,18 +31,18 @@ export class Ledger {
 
   judge(epoch: ShareEpoch): void {
     const wallTime = Math.min(epoch.wallTime, epoch.horizon ?? Infinity);
-    const { notifications, journal } = this.engine.judge({ ...epoch, wallTime, gap: epoch.gap || this.progress.gap });
+    const notifications = this.engine.judge({ ...epoch, wallTime, gap: epoch.gap || this.progress.gap }, (record) => {
+      this.#unsaved.push(record);
+      this.#journalBytes += record.length;
+    });
     this.progress.gap = false;
     this.#notifications = this.#notifications.concat(notifications);
-    const record = journal();
-    if (record.length > 0) this.#unsaved.push(record);
-    this.#journalBytes += record.length;
     this.#wantsSnapshot ||= this.#journalBytes > Math.max(LEAST_JOURNAL_BYTES, 2 * this.#snapshotBytes);
   }
 
   reconfigure(spec: EngineSpec): void {
     if (JSON.stringify(spec) === JSON.stringify(this.engine.spec)) return;
-    this.#notifications = this.#notifications.concat(this.engine.reconfigure(spec));
+    this.#notifications = this.#notifications.concat(this.engine.reconfigure(spec, Date.now()));
     this.#wantsSnapshot = true;
   }
 

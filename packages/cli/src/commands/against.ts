@@ -72,7 +72,7 @@ export async function against(options: ReplayOptions & { against: string }, file
       for (const { change, job, engine } of pass) {
         const slots = job.plan.fields.map((name) => fields.indexOf(name));
         const entries = epoch.entries.map(({ time, values }) => ({ time, values: slots.map((slot) => values[slot]) }));
-        difference.add(change, engine.judge({ ...epoch, entries }).notifications);
+        difference.add(change, engine.judge({ ...epoch, entries }));
       }
     }
     for (const { change, engine } of pass) difference.add(change, engine.finish(options.until));

@@ -29,7 +29,7 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
       notifications.flatMap((notification) => (options.json ? JSON.stringify(notification) : describe(notification))),
     );
   };
-  for await (const epoch of reading.epochs(files)) await show(engine.judge(epoch).notifications);
+  for await (const epoch of reading.epochs(files)) await show(engine.judge(epoch));
   const { late, clock = -Infinity } = engine.stats();
   await show(engine.finish(options.until));
   reading.finish(counted(total, 'notification'), ...(late > 0 ? [`${late} late`] : []));

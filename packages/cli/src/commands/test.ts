@@ -59,7 +59,7 @@ async function run(test: LoadedTest, { sources, rules }: Config): Promise<string
   let newest = -Infinity;
   for await (const epoch of reading.epochs(test.files ?? sourceOf(test))) {
     newest = Math.max(newest, epoch.newestTime ?? newest);
-    batches.push(engine.judge(epoch).notifications);
+    batches.push(engine.judge(epoch));
   }
   batches.push(engine.finish(newest + (test.wait ?? 0)));
   const got = batches.flat().filter(({ alertName }) => test.alerts?.includes(alertName) ?? true);

@@ -62,7 +62,7 @@ export async function traffic(options: Options, [file]: string[]): Promise<void>
     timer = undefined;
     reading.progress.clear();
     const epoch = folder.take();
-    return show(epoch ? engine.judge(epoch).notifications : []);
+    return show(epoch ? engine.judge(epoch) : []);
   }
   try {
     for await (const epoch of reading.epochs([inputOf(file)])) {

@@ -58,7 +58,7 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Sample>): 
       const id = groups.find(key);
       // Among late matches, their own times say that a wait is over.
       if (id !== undefined && time > groups.states[id]!.time + window) fire(id);
-      if (match.rules.includes(0)) open(key, time, () => context.keep(match));
+      if (match.rules.includes(0) && time >= context.missedUntil) open(key, time, () => context.keep(match));
       if (match.rules.includes(1)) close(key, time);
     },
     wake: fire,

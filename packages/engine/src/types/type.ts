@@ -69,6 +69,8 @@ export interface Context<State> {
   readonly now: number;
   /** When its waits began: at the source's first entry, or the first after a gap. Infinity until then. */
   readonly start: number;
+  /** The reload that added it came after some entries up to this time. So a lack of matches before it means nothing. */
+  readonly missedUntil: number;
   /** Whether its summary shows fields of an entry. */
   readonly showsFields: boolean;
   /** What a later notification may show of a match. Pass it to `release` once none can. */

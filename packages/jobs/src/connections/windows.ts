@@ -71,7 +71,7 @@ export class ConnectionWindows {
       entry.time = Math.max(entry.time, Math.min(this.#newest, epoch.wallTime) - DISORDER_MILLIS);
       this.#newest = Math.max(this.#newest, entry.time);
     }
-    const windows = windowsOf(this.#engine.judge({ ...epoch, idleMillis: 0 }).notifications);
+    const windows = windowsOf(this.#engine.judge({ ...epoch, idleMillis: 0 }));
     const caughtUp = epoch.reach !== 'behind' && !this.#settings.exitAtEnd;
     return caughtUp ? [...windows, ...this.#live(emptyEpoch(epoch.wallTime))] : windows;
   }
@@ -88,7 +88,7 @@ export class ConnectionWindows {
       this.#open = wallTime - (wallTime % statsWindow);
     }
     for (const entry of entries) entry.time = wallTime;
-    const { notifications } = this.#engine.judge({ entries, newestTime: wallTime, idleMillis: 0, wallTime });
+    const notifications = this.#engine.judge({ entries, newestTime: wallTime, idleMillis: 0, wallTime });
     const ended: Window[] = [];
     for (; this.#open + statsWindow <= wallTime; this.#open += statsWindow) {
       ended.push(emptyWindow(new Date(this.#open).toISOString(), new Date(this.#open + statsWindow).toISOString()));

@@ -51,7 +51,7 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   const entries: Entry[] = [];
   batchers.push({
     ticks,
-    flush: (epoch) => courier.deliver(engine.judge({ ...epoch, entries: entries.splice(0) }).notifications),
+    flush: (epoch) => courier.deliver(engine.judge({ ...epoch, entries: entries.splice(0) })),
     async finish() {
       await courier.deliver(engine.finish());
       const { sent, lost } = courier;
