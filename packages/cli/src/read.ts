@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { Bell, messageOf, UserError } from '@logbuddy/base';
 import type { Job } from '@logbuddy/config';
 import type { LogFormat } from '@logbuddy/parse';
@@ -10,6 +9,7 @@ import { counted, tell } from './output.ts';
 import { type Decide, peek } from './peek.ts';
 import { describeLag, type Lag, Progress } from './progress.ts';
 import { stopSignal } from './signals.ts';
+import { tuneV8 } from './v8.ts';
 
 const TROUBLES = [
   ['parseFailures', 'did not parse'],
@@ -20,8 +20,6 @@ const TROUBLES = [
 const PEEK_MILLIS = 250;
 const EPOCH_BYTES = 256 << 10;
 const DENSE_BATCH_BYTES = 64 << 10;
-/** Little outlives a batch, and V8 would let garbage grow to several times so small a heap. */
-const DENSE_FLAGS = '--heap-growing-percent=50';
 
 export interface ReadingOptions {
   narrow?: Narrow;
@@ -78,8 +76,7 @@ export class Reading {
       const reader = await asUserError(() =>
         Reader.open(source, this.#job, committed, { ...context, bell, batchBytes, epochBytes: EPOCH_BYTES }),
       );
-      // A flag that is set any earlier voids the cached code of Node's own modules.
-      if (this.#options.dense) setFlagsFromString(DENSE_FLAGS);
+      tuneV8(this.#options.dense ? 'stream' : 'replay');
       let told: string | undefined;
       for (;;) {
         const epoch = await asUserError(() => reader.next(signal));

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
 import { createLogger, Metrics, type Service, startTracer, surroundingsOf, type Tracer } from '@logbuddy/server';
+import { tuneV8 } from './v8.ts';
 
 /** In the order in which they start. They stop in the opposite one, so that the last epochs are still committed. */
 export const SERVICE_NAMES = ['rules', 'ingest', 'control-panel'] as const;
@@ -45,10 +45,7 @@ export async function startServices(
     await stop();
     throw error;
   }
-  // Waking helper threads costs more than these short collections do, and deep inlining of library code more than it
-  // saves. Left to itself, V8 marks a small heap several times a second under load.
-  // A flag that is set any earlier voids the cached code of Node's own modules.
-  setFlagsFromString('--no-parallel-scavenge --max-inlined-bytecode-size-cumulative=300 --heap-growing-percent=200');
+  tuneV8('service');
   // One reload reaches every service.
   const reload = async () =>
     started[0]?.reload?.().catch((error) => shared.log.error({ err: error }, 'the config was not reloaded'));

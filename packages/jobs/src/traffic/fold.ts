@@ -29,17 +29,16 @@ function sectionOf(request = ''): string {
   TO_SECTION.lastIndex = 0;
   if (!TO_SECTION.test(request)) return '';
   const end = TO_SECTION.lastIndex;
-  let start = end - 1;
-  while (request.charCodeAt(start) !== 47) start--;
-  return request.slice(start, end);
+  const start = request.indexOf(' ') + 1;
+  return request.substring(request.charCodeAt(start) === 47 ? start : request.lastIndexOf('/', end - 1), end);
 }
 
 const GROUPED = /^\d{1,3}(?:[,.' \u00a0\u202f]\d{3})+$/;
 
 /** Bytes are whole, so a spreadsheet's `1,234` and `1.234` have only one reading. */
 function bytesOf(text = ''): number {
-  const mayBeGrouped = text.length > 4 && (text.charCodeAt(text.length - 4) - 48) >>> 0 > 9;
-  const bytes = toNumber(mayBeGrouped && GROUPED.test(text) ? text.replace(/\D/g, '') : text);
+  let bytes = toNumber(text);
+  if (text.length > 4 && !(bytes >= 1000) && GROUPED.test(text)) bytes = Number(text.replace(/\D/g, ''));
   return bytes > 0 && bytes <= Number.MAX_SAFE_INTEGER ? bytes : 0;
 }
 

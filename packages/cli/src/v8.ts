@@ -1,0 +1,22 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** Waking helper threads costs more than these short collections do. */
+const COMMON = ['--no-parallel-scavenge'];
+
+// Node 20 spends 10 ms on optimising any function that has run for a third of one. Later ones have a cheaper compiler
+// for those, and no such flag.
+if (process.versions.v8.startsWith('11.3.')) COMMON.push('--interrupt-budget=500000');
+
+const FLAGS = {
+  // Deep inlining of library code costs more than it saves. Left to itself, V8 marks a small heap several times a
+  // second under load.
+  service: ['--max-inlined-bytecode-size-cumulative=300', '--heap-growing-percent=200'],
+  // Little outlives a batch, and V8 would let garbage grow to several times so small a heap.
+  stream: ['--heap-growing-percent=50'],
+  replay: [],
+};
+
+/** Call it once all is loaded: a flag that is set any earlier voids the cached code of Node's own modules. */
+export function tuneV8(work: keyof typeof FLAGS): void {
+  setFlagsFromString([...COMMON, ...FLAGS[work]].join(' '));
+}
