@@ -11,6 +11,7 @@ export * from './remembering.ts';
 export * from './rest.ts';
 export * from './rows.ts';
 export * from './schema.ts';
+export * from './search.ts';
 export * from './text.ts';
 export * from './waiting.ts';
 export * from './wasm.ts';

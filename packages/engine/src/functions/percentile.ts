@@ -1,5 +1,5 @@
-import { Heap } from '@logbuddy/base';
-import { countWhile, insert, SlidingList } from '../state/sorted.ts';
+import { countWhile, Heap } from '@logbuddy/base';
+import { insert, SlidingList } from '../state/sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
 interface Bucket {

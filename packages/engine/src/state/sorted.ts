@@ -1,15 +1,4 @@
-/** Where the run ends that begins at `from` and for which `test` holds. It is quickest where that is the list's end. */
-export function countWhile<T>(list: readonly T[], test: (item: T) => boolean, from = 0): number {
-  let low = from;
-  let high = list.length;
-  if (high === low || test(list[high - 1]!)) return high;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (test(list[middle]!)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+import { countWhile } from '@logbuddy/base';
 
 export function insert<T>(list: T[], place: number, item: T): T {
   if (place === list.length) list.push(item);

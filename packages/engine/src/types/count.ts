@@ -1,7 +1,7 @@
-import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
+import { countWhile, type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import { holdsText, type Match, release, type Sample } from '../match.ts';
 import { Block, Freezer } from '../state/freezer.ts';
-import { countWhile, insert } from '../state/sorted.ts';
+import { insert } from '../state/sorted.ts';
 import type { AlertSpec, AlertType, Common, Context, Detector, Finding, NamedRule } from './type.ts';
 
 const schema = Strict({
