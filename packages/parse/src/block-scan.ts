@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { type EntryParser, isDated, type ParsedRecord } from './fields/entry-parser.ts';
-import type { Block, SourceFields } from './framing/block.ts';
+import { type Block, locate, type SourceFields } from './framing/block.ts';
 import type { TimeContext } from './time/index.ts';
 
 /**
@@ -84,6 +84,7 @@ export class BlockScan implements TimeContext {
 
   textOf(index: number): string {
     const { bytes, text, starts, ends } = this.#block;
+    if (starts[index] === undefined) locate(this.#block, index);
     return this.#slices
       ? text.substring(starts[index]!, ends[index])
       : bytes.toString('utf8', starts[index], ends[index]);

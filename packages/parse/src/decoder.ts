@@ -46,7 +46,7 @@ export class PartDecoder {
   /** With `disorderMillis`, a flush also finds the part's newest entry, given that none is further out of order. */
   constructor(sieve: Sieve, saved?: DecoderState, disorderMillis?: number) {
     this.#sieve = sieve;
-    this.#framer = new Framer(sieve.format, sieve.entryStart, saved?.held);
+    this.#framer = new Framer(sieve.format, sieve, saved?.held);
     this.#dated = saved?.dated;
     this.#disorderMillis = disorderMillis;
   }
@@ -82,7 +82,8 @@ export class PartDecoder {
     // A banner above the first dated record takes that record's time. The wall clock would make a backlog late.
     const scan = scanFrom(this.#dated?.[0] ?? this.#firstTime(scanFrom(), size));
     const sinceDated = info.live && this.#dated ? Math.max(0, info.now - this.#dated[1]) : 0;
-    const candidates = block.error === undefined && !info.sifted ? filter?.(block) : undefined;
+    const candidates =
+      block.candidates ?? (block.error === undefined && !info.sifted ? filter?.candidates(block) : undefined);
     if (!candidates || 8 * candidates.length > size) scan.expectMany();
     if (candidates && candidates[0] !== 0 && (out.records === 0 || size === 1)) candidates.unshift(0);
     if (candidates && candidates.at(-1) !== size - 1) candidates.push(size - 1);

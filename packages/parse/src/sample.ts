@@ -32,6 +32,6 @@ export function readSample(format: FormatChoice | LogFormat, bytes: Buffer, fiel
 
 /** The header of a table that starts with these bytes. */
 export function headerOf(format: LogFormat, bytes: Buffer): string | undefined {
-  const framer = new Framer(format, undefined);
+  const framer = new Framer(format);
   return [...framer.push(bytes), ...framer.flush()].find(({ header }) => header !== undefined)?.header;
 }

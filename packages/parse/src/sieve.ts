@@ -3,7 +3,7 @@ import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from
 import { EntryParser } from './fields/entry-parser.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
 import { rowFormat } from './formats/rows.ts';
-import type { Block } from './framing/block.ts';
+import type { Block, Skim } from './framing/block.ts';
 import { kindOf, type LogFormat } from './log-format.ts';
 import { planRows } from './row-plan.ts';
 
@@ -38,6 +38,7 @@ export class Sieve {
   readonly wants: (entry: Entry) => boolean;
   readonly entryStart: Regex | undefined;
   readonly datedOnly: boolean;
+  readonly skim: Skim = (bytes, text) => this.toolsFor({}).filter?.skim?.(bytes, text);
   #options: SieveOptions;
   #tools = new Map<string | undefined, Tools>();
 

@@ -1,22 +1,23 @@
 import { isAscii } from 'node:buffer';
 import { type Check, cluesOf, trieSource } from '@logbuddy/checks';
 import type { Format } from '../formats/format.ts';
-import type { Block } from '../framing/block.ts';
+import type { Block, Skim } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
 import type { Needle } from './needles.ts';
 import { compileOutliner } from './outlines.ts';
 import { type Search, Skipper } from './skipper.ts';
 
-/** The indexes of a block's records that may match, rising; undefined for all. It may pass too much, and never too little. */
-export type Filter = (block: Block) => number[] | undefined;
+export interface Filter {
+  /** The indexes of a block's records that may match, rising; undefined for all. It may pass too much, and never too little. */
+  candidates(block: Block): number[] | undefined;
+  skim?: Skim;
+}
 
 /** Undefined where every record must be parsed, as for a check with no needle. */
 export function compileFilter(checks: readonly Check[], format: Format, context: FilterContext): Filter | undefined {
   const searchNeedles = compileSearch(checks, context);
   const outliner = compileOutliner(checks, format, context);
-  if (!outliner) return searchNeedles;
-  const skipper = new Skipper(outliner, searchNeedles);
-  return (block) => skipper.candidates(block);
+  return outliner ? new Skipper(outliner, searchNeedles) : searchNeedles && { candidates: searchNeedles };
 }
 
 function compileSearch(checks: readonly Check[], context: FilterContext): Search | undefined {

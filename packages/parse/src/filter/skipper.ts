@@ -1,6 +1,6 @@
 import { Rest } from '@logbuddy/base';
 import { MAX_SHAPE_LENGTH } from '../formats/format.ts';
-import type { Block } from '../framing/block.ts';
+import { type Block, endBefore, startsPlainly } from '../framing/block.ts';
 import type { Outline, Outliner } from './outlines.ts';
 
 /** Below this many records, a block says too little about whether the outlines fit. */
@@ -12,8 +12,33 @@ const MAX_OUTLINES = 6;
 const MAX_SIZE = 1.5 * MAX_SHAPE_LENGTH;
 const MAX_RECORD_BYTES = 2048;
 const LONGEST_REST = 512;
+/** The regex skips at most so many lines at a time, so that a skim can count them. */
+const RUN = 16;
 
 export type Search = (block: Block) => number[];
+
+/** Adds the index, start and end of each line that `runs` cannot skip to `left`. -1 where one is odd, or they are many. */
+function countLines(bytes: Buffer, text: string, runs: RegExp, left: number[]): number {
+  let count = 0;
+  // The run from `counted` to `at` is known to be full only once another follows it.
+  for (let at = 0, counted = 0; counted < text.length; ) {
+    runs.lastIndex = at;
+    runs.test(text);
+    if (runs.lastIndex > at) {
+      if (at > counted) count += RUN;
+      counted = at;
+      at = runs.lastIndex;
+      continue;
+    }
+    for (; counted < at; count++) counted = text.indexOf('\n', counted) + 1;
+    if (at === text.length) break;
+    if (!startsPlainly(bytes[at]!) || left.length > 3 * (4 + count / RUN)) return -1;
+    const lineFeed = text.indexOf('\n', at);
+    left.push(count++, at, endBefore(bytes, lineFeed));
+    counted = at = lineFeed + 1;
+  }
+  return count;
+}
 
 /**
  * Skips whole runs of lines that cannot match, in one pass of one regex however many checks there are. It learns the
@@ -27,6 +52,7 @@ export class Skipper {
   #outlines: Outline[] = [];
   #runs = /(?:)/y;
   #rest = new Rest(0, LONGEST_REST);
+  #skimRest = new Rest(0, LONGEST_REST);
 
   /** `search` stands in where the outlines do not fit. */
   constructor(outliner: Outliner, search: Search | undefined) {
@@ -43,6 +69,26 @@ export class Skipper {
     return found;
   }
 
+  /** Where few lines are left over, finding the end of each other line would cost a quarter as much as skipping it. */
+  skim(bytes: Buffer, text: string): Block | undefined {
+    if (this.#outlines.length === 0 || this.#skimRest.takeTurn()) return undefined;
+    const left: number[] = [];
+    const count = countLines(bytes, text, this.#runs, left);
+    if (count < 0) {
+      this.#skimRest.failed();
+      return undefined;
+    }
+    this.#skimRest.worked();
+    const block = { bytes, text, starts: new Array(count), ends: new Array(count), candidates: [] as number[] };
+    for (let i = 0; i < left.length; i += 3) {
+      const index = left[i]!;
+      block.candidates.push(index);
+      block.starts[index] = left[i + 1];
+      block.ends[index] = left[i + 2];
+    }
+    return block;
+  }
+
   /** The indexes of the records that it cannot skip; undefined where that is too many. */
   #leftOver(block: Block): number[] | undefined {
     if (!block.oneLineEach || this.#rest.takeTurn()) return undefined;
@@ -50,11 +96,12 @@ export class Skipper {
     const most = starts.length * (IN_VAIN + this.#found);
     const runs = this.#runs;
     const left: number[] = [];
-    for (let i = 0; i < starts.length && left.length <= most; i++) {
+    for (let i = 0; i < starts.length && left.length <= most; ) {
+      const first = i;
       runs.lastIndex = starts[i]!;
       runs.test(text);
       for (const end = runs.lastIndex; i < starts.length && starts[i]! < end; ) i++;
-      if (i < starts.length) left.push(i);
+      if (i - first < RUN && i < starts.length) left.push(i++);
     }
     if (left.length <= most) {
       this.#rest.worked();
@@ -74,6 +121,6 @@ export class Skipper {
     this.#outlines = [...this.#outlines, outline].slice(-MAX_OUTLINES);
     while (this.#outlines.reduce((sum, { size }) => sum + size, 0) > MAX_SIZE) this.#outlines.shift();
     const sources = this.#outlines.map(({ source }) => source);
-    this.#runs = new RegExp(String.raw`(?:(?:${sources.join('|')})\r?\n)*`, 'y');
+    this.#runs = new RegExp(String.raw`(?:(?:${sources.join('|')})\r?\n){0,${RUN}}`, 'y');
   }
 }

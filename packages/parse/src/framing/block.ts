@@ -16,6 +16,8 @@ export interface Block {
   /** Record i is `bytes[starts[i] … ends[i])`. */
   starts: number[];
   ends: number[];
+  /** In a skimmed block, the records that may match. Most others have no bounds until `locate` finds them. */
+  candidates?: number[];
   /** No record holds a line end. */
   oneLineEach?: boolean;
   /** Every record here has this `parseError`. */
@@ -46,6 +48,25 @@ export interface Stage {
   save(): Json | undefined;
 }
 
+/** Makes a block of whole lines with no look at most of them; undefined where they have to be split. */
+export type Skim = (bytes: Buffer, text: string) => Block | undefined;
+
+const [LF, CR] = [10, 13];
+
+/** A line that starts otherwise may be blank, or have a byte order mark. */
+export const startsPlainly = (firstByte: number): boolean => firstByte > 32 && firstByte !== 0xef;
+
+export const endBefore = (bytes: Buffer, lineFeed: number): number =>
+  bytes[lineFeed - 1] === CR ? lineFeed - 1 : lineFeed;
+
+/** Gives bounds to a skimmed block's first or last record, or to one next to a record that has them. */
+export function locate({ bytes, starts, ends }: Block, index: number): void {
+  const next = index + 1 === starts.length ? bytes.length : starts[index + 1];
+  const start = index === 0 ? 0 : 1 + (next ? bytes.lastIndexOf(LF, next - 2) : bytes.indexOf(LF, ends[index - 1]));
+  starts[index] = start;
+  ends[index] = endBefore(bytes, bytes.indexOf(LF, start));
+}
+
 export function toRaw(text: string): string {
   return Buffer.from(text).toString('latin1');
 }
@@ -56,9 +77,13 @@ export function fromRaw(raw: string): string {
 
 export const BOM = '\xef\xbb\xbf';
 
-/** Turns each byte order mark at the start of a line into CRs: the filter must see a line start where a record starts. */
-export function blankMarks(raw: string): string {
-  return raw.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r');
+/**
+ * Turns each byte order mark at the start of a line into CRs, where one is at `start`: the filter must see a line start
+ * where a record starts. The record then starts after the CRs.
+ */
+export function withoutMarks(raw: string, start: number): [raw: string, start: number] {
+  const blanked = raw.startsWith(BOM, start) ? raw.replace(/(?<![^\n])\xef\xbb\xbf/g, '\r\r\r') : raw;
+  return [blanked, blanked[start] === '\r' ? start + BOM.length : start];
 }
 
 export function isBlank(line: string): boolean {

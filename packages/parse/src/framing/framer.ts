@@ -1,7 +1,7 @@
 import type { Json } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
 import { kindOf, type LogFormat } from '../log-format.ts';
-import type { Block, SourceFields, Stage } from './block.ts';
+import type { Block, Skim, SourceFields, Stage } from './block.ts';
 import { encodingOf, startProblem, Transcoder, WrongEncoding } from './encoding.ts';
 import { EnvelopeStage } from './envelope.ts';
 import { LineSplitter, type LineState } from './lines.ts';
@@ -22,6 +22,12 @@ const MAX_ROW_BYTES = 128 << 20;
 /** What each step holds. A step's state goes by its name, so a change of `logFormat` never hands it another's. */
 export type FramerState = { empty?: true; bytes?: string; lines?: LineState; [stage: string]: Json | undefined };
 
+/** What all of a source's parts share: the format's `logEntryStartRegex`, and a shortcut for lines that are records. */
+interface Compiled {
+  entryStart?: Regex;
+  skim?: Skim;
+}
+
 /** Turns one part's bytes into records: lines first, then each stage that the format needs. */
 export class Framer {
   #format: LogFormat;
@@ -37,8 +43,7 @@ export class Framer {
   #fields: SourceFields | undefined;
   #values: ValueColumn | undefined;
 
-  /** `entryStart` is the format's `logEntryStartRegex`, compiled once for all parts. */
-  constructor(format: LogFormat, entryStart: Regex | undefined, saved: FramerState = { empty: true }) {
+  constructor(format: LogFormat, { entryStart, skim }: Compiled = {}, saved: FramerState = { empty: true }) {
     const { encoding = 'utf-8', envelope, maxRecordBytes: limit, flushMillis = 1000 } = format;
     const kind = kindOf(format);
     this.#format = format;
@@ -56,7 +61,8 @@ export class Framer {
 
     // The limit is on what an envelope holds, and its escapes take up to six bytes for one.
     const lineLimit = envelope ? 6 * limit + 4096 : limit;
-    const options = { keepBlank: this.#stages.length > 0, loneCr: kind.stage !== undefined };
+    const isStaged = this.#stages.length > 0;
+    const options = { keepBlank: isStaged, loneCr: kind.stage !== undefined, skim: isStaged ? undefined : skim };
     this.#lines = new LineSplitter(lineLimit, options, this.#empty ? { first: true } : saved.lines);
     if (encoding !== 'utf-8' && encodingOf(encoding) !== 'utf-8') {
       this.#transcoder = new Transcoder(encoding, lineLimit, saved.bytes);

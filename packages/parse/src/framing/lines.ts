@@ -1,4 +1,4 @@
-import { BLOCK_BYTES, type Block, BOM, blankMarks, overLimit } from './block.ts';
+import { BLOCK_BYTES, type Block, BOM, endBefore, overLimit, type Skim, startsPlainly, withoutMarks } from './block.ts';
 
 const BLANK = /[ \t\r]*\n/y;
 const LONE_CR = /\r(?=[^\n])/g;
@@ -22,6 +22,7 @@ interface Options {
   keepBlank: boolean;
   /** A CR with no LF ends a line too, as in the CSV that Excel saves for the Macintosh. */
   loneCr: boolean;
+  skim?: Skim;
 }
 
 /**
@@ -39,12 +40,11 @@ function addUsualLines(
 ): number {
   let added = count;
   for (let start = from; start < text.length; added++) {
-    const first = bytes[start]!;
-    if (first <= 32 || first === 0xef) break;
+    if (!startsPlainly(bytes[start]!)) break;
     const end = text.indexOf('\n', start);
     if (end - start > limit) break;
     starts[added] = start;
-    ends[added] = bytes[end - 1] === CR ? end - 1 : end;
+    ends[added] = endBefore(bytes, end);
     start = end + 1;
   }
   return added;
@@ -55,16 +55,18 @@ export class LineSplitter {
   readonly limit: number;
   #keepBlank: boolean;
   #loneCr: boolean;
+  #skim: Skim | undefined;
   #first: boolean;
   #cr: boolean;
   #tail: string;
   #cut: boolean;
   #lastCount = 0;
 
-  constructor(limit: number, { keepBlank, loneCr }: Options, saved: LineState = {}) {
+  constructor(limit: number, { keepBlank, loneCr, skim }: Options, saved: LineState = {}) {
     this.limit = limit;
     this.#keepBlank = keepBlank;
     this.#loneCr = loneCr;
+    this.#skim = skim;
     this.#first = !loneCr && saved.first === true;
     this.#cr = saved.cr ?? false;
     this.#tail = saved.tail ?? '';
@@ -151,8 +153,10 @@ export class LineSplitter {
   /** `bytes` ends with a line end. */
   #split(bytes: Buffer): Block[] {
     let text = bytes.toString('latin1');
-    const blocks: Block[] = [];
     const limit = this.limit;
+    const skimmed = bytes.length <= limit && this.#skim?.(bytes, text);
+    if (skimmed) return [skimmed];
+    const blocks: Block[] = [];
     // Blank lines are kept for stages, which may join lines.
     const oneLineEach = !this.#keepBlank;
     // Growing these a line at a time would cost as much as finding the lines.
@@ -167,10 +171,7 @@ export class LineSplitter {
       if (start === text.length) break;
       let end = text.indexOf('\n', start);
       next = end + 1;
-      if (bytes[start] === 0xef) {
-        if (text.startsWith(BOM, start)) text = blankMarks(text);
-        if (text[start] === '\r') start += BOM.length;
-      }
+      if (bytes[start] === 0xef) [text, start] = withoutMarks(text, start);
       if (bytes[start]! <= 32 && !this.#keepBlank) {
         BLANK.lastIndex = start;
         if (BLANK.test(text)) continue;

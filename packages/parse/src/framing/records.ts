@@ -1,4 +1,4 @@
-import { BLOCK_BYTES, type Block, BOM, blankMarks, isBlank, overLimit, type SourceFields } from './block.ts';
+import { BLOCK_BYTES, type Block, isBlank, overLimit, type SourceFields, withoutMarks } from './block.ts';
 
 /** Where each of a chunk's records ends. One LF follows each. */
 export interface Records {
@@ -46,10 +46,7 @@ function blocksOf(bytes: Buffer, records: Records, stretch: Stretch): Block[] {
     let start = next;
     let end = bounds[index]! - base;
     next = end + 1;
-    if (bytes[start] === 0xef) {
-      if (text.startsWith(BOM, start)) text = blankMarks(text);
-      if (text[start] === '\r') start += BOM.length;
-    }
+    if (bytes[start] === 0xef) [text, start] = withoutMarks(text, start);
     while (end > start && (bytes[end - 1] === LF || bytes[end - 1] === CR)) end--;
     if (bytes[start]! <= 32 && !keepBlank && isBlank(text.slice(start, end))) {
       while (leftOut.length < count) leftOut.push(missing);
