@@ -36,7 +36,13 @@ for (const keyword of Object.keys(KEYWORDS)) {
   });
 }
 
-ajv.addSchema({ definitions, properties: FILE_SCHEMAS }, 'config');
+// Each variant becomes a function of its own, which V8 compiles only if a config uses it.
+const variants: unknown[] = [];
+const schema = JSON.parse(JSON.stringify({ definitions, properties: FILE_SCHEMAS }), (key, value) =>
+  key === 'then' ? { $ref: `#/definitions/${variants.push(value) - 1}` } : value,
+);
+Object.assign(schema.definitions, variants);
+ajv.addSchema(schema, 'config');
 
 /** Takes `{ app, ds, rule }`, each the value of that file. */
 export const validateFiles = ajv.getSchema('config') as Validator;
