@@ -1,4 +1,4 @@
-import type { ReadEpoch } from '@logbuddy/protocol';
+import type { Entry } from '@logbuddy/checks';
 
 /** About this much may wait for the clock in the rule service. */
 const MOST_HELD_BYTES = 256 << 20;
@@ -12,20 +12,27 @@ export class Hold {
   #most: number;
   #held: { newest: number; bytes: number }[] = [];
   #bytes = 0;
+  #epoch = { newest: -Infinity, bytes: 0 };
 
   constructor(most = MOST_HELD_BYTES) {
     this.#most = most;
   }
 
-  /** `oldestLeft` is undefined between commits, and null where the source cannot tell. */
-  ceilingFor({ entries }: Pick<ReadEpoch, 'entries'>, oldestLeft: number | null | undefined): number | null {
-    let [newest, bytes] = [-Infinity, 0];
-    for (const { time, values } of oldestLeft === undefined ? [] : entries) {
-      newest = Math.max(newest, time);
-      for (const value of values) bytes += value?.length ?? 0;
-      bytes += ENTRY_BYTES;
+  /** Takes note of some of the open epoch's entries. */
+  add(entries: readonly Entry[]): void {
+    const epoch = this.#epoch;
+    for (const { time, values } of entries) {
+      epoch.newest = Math.max(epoch.newest, time);
+      for (const value of values) epoch.bytes += value?.length ?? 0;
+      epoch.bytes += ENTRY_BYTES;
     }
-    if (bytes > 0) this.#held.push({ newest, bytes });
+  }
+
+  /** Closes the epoch. `oldestLeft` is undefined between commits, and null where the source cannot tell. */
+  ceilingFor(oldestLeft: number | null | undefined): number | null {
+    const { bytes } = this.#epoch;
+    if (bytes > 0) this.#held.push(this.#epoch);
+    this.#epoch = { newest: -Infinity, bytes: 0 };
     this.#held.sort((a, b) => a.newest - b.newest);
     this.#bytes += bytes;
     let ceiling = oldestLeft === undefined ? Number.MAX_SAFE_INTEGER : (oldestLeft ?? -Infinity);

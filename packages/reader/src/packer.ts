@@ -1,5 +1,6 @@
 import type { Job } from '@logbuddy/config';
 import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
+import type { Hold } from './hold.ts';
 import { lineSparer, type Sight } from './spare-lines.ts';
 
 /** Fewer entries than this wait for more, since each message has a cost of its own. */
@@ -8,9 +9,11 @@ const LEAST = 1000;
 /** Turns an epoch's entries into columns as it fills, so that they die young and are never copied by the collector. */
 export class Packer {
   #maxEntries: number;
+  #hold: Hold | undefined;
   #spareLines: ReturnType<typeof lineSparer>;
 
-  constructor(job: Job, maxEntries: number, sight: Sight) {
+  constructor(job: Job, maxEntries: number, sight: Sight, hold?: Hold) {
+    this.#hold = hold;
     this.#maxEntries = maxEntries;
     this.#spareLines = lineSparer(job.plan, job.maxOutOfOrderMillis, sight);
   }
@@ -20,6 +23,7 @@ export class Packer {
     const { entries } = epoch;
     if (entries.length < LEAST && !closing) return undefined;
     this.#spareLines(entries);
+    this.#hold?.add(entries);
     epoch.packed ??= [];
     for (let at = 0; at < entries.length; at += this.#maxEntries) {
       epoch.packed.push(encodeEntries(entries.slice(at, at + this.#maxEntries)));

@@ -141,7 +141,8 @@ export class Part {
       const item = items[next++]!;
       const { time, values } = item;
       if (weighs) for (let i = 0; i < values.length; i++) bytes += 4 + (values[i]?.length ?? 0);
-      if (item.wanted) entries.push(item);
+      // V8 stops inlining `push` here after the first empty list that it meets.
+      if (item.wanted) entries[entries.length] = item;
       if (time > newest) newest = time;
     } while (
       bytes < most &&

@@ -18,6 +18,8 @@ export interface ReaderOptions extends Sizes {
   now?: () => number;
   /** Parses every record in full. The fast path is tested against this. */
   plain?: boolean;
+  /** How much of a table's commit may wait for the clock. */
+  mostHeldBytes?: number;
   /** Gives entries in their wire form, in batches of at most `maxEntries`. `alone`: no other reader feeds the alerts. */
   columns?: { maxEntries: number; alone: boolean };
 }
@@ -39,7 +41,8 @@ export class Reader {
   #sieve: Sieve;
   #merge: Merge;
   #packer: Packer | undefined;
-  #hold = new Hold();
+  /** Only a table has one. */
+  #hold: Hold | undefined;
   #parts = new Map<string, Part>();
   #holding = new Set<Part>();
   #refused = new Set<Part>();
@@ -59,6 +62,7 @@ export class Reader {
     this.#now = options.now ?? Date.now;
     this.#sieve = new Sieve({ format: job.logFormat, ...job.plan, plain: options.plain });
     this.#merge = new Merge(source, this.#now, options);
+    this.#hold = source.select && new Hold(options.mostHeldBytes);
     this.#idleFrom = this.#now() + job.idleMillis;
   }
 
@@ -72,7 +76,7 @@ export class Reader {
     const reader = new Reader(source, job, options);
     const { columns: wire } = options;
     const sight = !wire?.alone || source.select ? 'some' : committed ? 'fromNow' : 'all';
-    if (wire) reader.#packer = new Packer(job, wire.maxEntries, sight);
+    if (wire) reader.#packer = new Packer(job, wire.maxEntries, sight, reader.#hold);
     source.select?.((columns) => reader.#sieve.planRows(columns, reader.#now));
     const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
     const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
@@ -167,11 +171,12 @@ export class Reader {
     epoch.positions = Object.fromEntries([...this.#moved].map(({ name, position }) => [name, position]));
     for (const part of this.#moved) if (!part.position && !this.#merge.has(part)) this.#parts.delete(part.name);
     this.#moved.clear();
-    if (this.#source.select) {
-      const [table] = this.#parts.values();
-      epoch.ceiling = this.#hold.ceilingFor(epoch, table?.position?.oldestLeft);
-    }
     this.#packer?.pack(epoch, true);
+    if (this.#hold) {
+      const [table] = this.#parts.values();
+      this.#hold.add(epoch.entries);
+      epoch.ceiling = this.#hold.ceilingFor(table?.position?.oldestLeft);
+    }
     this.#mustCommit = false;
     if (this.#options.shared) epoch.drained = this.#merge.drained;
     epoch.wallTime = this.#closedAt = this.#now();

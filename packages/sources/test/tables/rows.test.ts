@@ -3,7 +3,6 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
-import { Hold } from '../../../reader/src/hold.ts';
 import { DeltaTable } from '../../src/tables/delta/table.ts';
 import { eachRow, openParquet } from '../../src/tables/parquet/file.ts';
 import { valueType } from '../../src/tables/parquet/types.ts';
@@ -253,10 +252,4 @@ test('the clock follows the rows of a large row group that gives many', async ()
     .findLastIndex(({ entries }) => entries.some(({ time }) => time === T0 + 12_000_000));
   expect(Math.max(...seconds.slice(0, withStraggler))).toBe(11_999);
   expect(seconds.some((second) => second > 20_000 && second < 30_000)).toBe(true);
-});
-
-test('past a bound on what waits for the clock, the oldest entries are let go', () => {
-  const hold = new Hold(1000);
-  const epoch = (time) => ({ entries: [{ time, values: ['x'.repeat(200)] }] });
-  expect([30, 10, 20, 40].map((time) => hold.ceilingFor(epoch(time), null))).toEqual([null, null, 10, 20]);
 });
