@@ -1,5 +1,5 @@
 /** Where the run ends that begins at `from` and for which `test` holds. It is quickest where that is the list's end. */
-export function countWhile<T>(list: readonly T[], test: (item: T) => boolean, from = 0): number {
+export function countWhile<T>(list: ArrayLike<T>, test: (item: T) => boolean, from = 0): number {
   let low = from;
   let high = list.length;
   if (high === low || test(list[high - 1]!)) return high;

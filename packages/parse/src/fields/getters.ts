@@ -1,4 +1,4 @@
-import { detach } from '@logbuddy/base';
+import { detach, iso } from '@logbuddy/base';
 import { type Captures, type LevelTable, levelTable, normalizeLevel } from '@logbuddy/checks';
 import type { Parser } from '../formats/format.ts';
 import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
@@ -7,7 +7,7 @@ import { LEVEL_PADDING } from './colours.ts';
 import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
 import { STACK_KEYS, shapeOfMessage } from './message-shape.ts';
 import { ABSENT, type Choice, TEXT } from './pick.ts';
-import { conversionOf, FIELD_TYPES, isoText } from './types.ts';
+import { conversionOf, FIELD_TYPES } from './types.ts';
 
 /** Asked for as a field, it gives all of the record's leaves and the fields added to them, as a JSON object. */
 export const ALL_FIELDS = '\0fields';
@@ -61,7 +61,7 @@ export class Getters {
 
   /** A field as rules see it. */
   of(field: string): Getter {
-    if (field === 'timestamp') return ({ time }) => isoText(time);
+    if (field === 'timestamp') return ({ time }) => iso(time);
     if (field === NO_TIME) return ({ time }) => (Number.isNaN(time) ? '' : undefined);
     if (field === ALL_FIELDS) return this.#all();
     if (field.startsWith(AS_WRITTEN)) return this.written(field.slice(AS_WRITTEN.length));

@@ -1,4 +1,4 @@
-import { parseDuration } from '@logbuddy/base';
+import { iso, parseDuration } from '@logbuddy/base';
 import { toNumber } from '@logbuddy/checks';
 
 /** A declared field's text in its standard spelling; undefined where it does not fit the type. */
@@ -8,10 +8,6 @@ const BOOLEANS = new Map([
   ...['true', 'yes', '1'].map((word) => [word, 'true'] as const),
   ...['false', 'no', '0'].map((word) => [word, 'false'] as const),
 ]);
-
-export function isoText(time: number): string | undefined {
-  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
-}
 
 /** As spreadsheets save them: `1,234.5`, `1.234,5`, `1 234,5`, `12,5`. `1,234` has two readings, and so none. */
 const WITH_POINT = /^-?[1-9]\d{0,2}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})$/;
@@ -30,7 +26,7 @@ export const FIELD_TYPES = {
   TEXT: undefined,
   NUMERIC: (text) => (Number.isNaN(toNumber(text)) ? undefined : text),
   BOOLEAN: (text) => BOOLEANS.get(text.toLowerCase()),
-  DATE: (text, readTime) => isoText(readTime(text)),
+  DATE: (text, readTime) => iso(readTime(text)),
   DURATION(text) {
     const millis = text.length > 100 ? undefined : parseDuration(text);
     return millis === undefined ? undefined : String(millis);

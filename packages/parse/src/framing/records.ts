@@ -1,3 +1,4 @@
+import { countWhile } from '@logbuddy/base';
 import { BLOCK_BYTES, type Block, isBlank, overLimit, type SourceFields, withoutMarks } from './block.ts';
 
 /** Where each of a chunk's records ends. One LF follows each. */
@@ -15,12 +16,11 @@ export function* splitRecords(all: Buffer, records: Records, limit: number, keep
   const { ends } = records;
   for (let first = 0, last = 0; first < ends.length; first = ++last) {
     const base = first === 0 ? 0 : ends[first - 1]! + 1;
-    if (all.length - base <= BLOCK_BYTES * 1.5) last = ends.length - 1;
-    for (let most = ends.length - 1; last < most; ) {
-      const middle = (last + most) >> 1;
-      if (ends[middle]! - base < BLOCK_BYTES) last = middle + 1;
-      else most = middle;
-    }
+    const limitAt = base + (all.length - base <= BLOCK_BYTES * 1.5 ? Infinity : BLOCK_BYTES);
+    last = Math.min(
+      countWhile(ends, (end) => end < limitAt, first),
+      ends.length - 1,
+    );
     yield* blocksOf(all.subarray(base, ends[last]! + 1), records, { base, first, last, limit, keepBlank });
   }
 }

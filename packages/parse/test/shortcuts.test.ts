@@ -1,0 +1,66 @@
+// Long blocks of usual lines take shortcuts that short logs never reach: shapes, usual runs and skims.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { PartDecoder } from '../src/index.ts';
+import { EVERY, info, sieveOf } from './support.ts';
+
+/** In Berlin, 02:30 on that day comes twice. */
+const TIMES = ['2025-10-26 01:59:00', '2025-10-26 02:30:00', '2025-10-26 02:59:00', '2099-01-01 00:00:00', 'soon', ''];
+const TEXTS = ['fine', 'boom', ' boom ', 'a,boom', 'bo"om boom', 'é boom', '\u00a0boom', ''];
+const USUAL = { time: '2025-10-26T00:10:00Z', level: 'info', text: 'fine' };
+
+const cell = (text) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+const LINES = {
+  JSON: ({ time, level, text }) => JSON.stringify({ time, level, msg: text }),
+  LOGFMT: ({ time, level, text }) => `ts="${time}" level=${level} msg=${JSON.stringify(text)}`,
+  TABLE: ({ time, level, text }) => [time, level, text].map(cell).join(),
+};
+
+const row = fc.record({
+  time: fc.constantFrom(USUAL.time, ...TIMES),
+  level: fc.constantFrom('info', 'error', 'Err'),
+  text: fc.constantFrom(...TEXTS),
+});
+const stretch = fc.record({
+  row,
+  // Around the number of lines that the filter skips at a time.
+  times: fc.constantFrom(1, 1, 1, 2, 15, 16, 17, 32, 40),
+  usualBefore: fc.constantFrom(0, 1, 15, 16, 17, 31, 32, 48, 100),
+  before: fc.constantFrom(...Array(12).fill(''), '\n', ' \n', '\ufeff', 'boom\n', '\0'),
+});
+const check = fc.constantFrom(EVERY, { any: [{ level: 'ERROR' }, { field: 'message', contains: ['boom'] }] });
+
+test.each(Object.entries(LINES))(
+  '%s: each entry has the time, values and place that the plain path gives',
+  (logType, lineOf) => {
+    const format = {
+      logType,
+      timeZone: 'Europe/Berlin',
+      ...(logType === 'TABLE' && { columns: ['time', 'level', 'msg'] }),
+    };
+    const blocks = fc.array(fc.array(stretch, { minLength: 1, maxLength: 5 }), { minLength: 3, maxLength: 6 });
+    fc.assert(
+      fc.property(blocks, check, fc.constantFrom('\n', '\r\n'), (stretches, rule, end) => {
+        const usual = (count) => (lineOf(USUAL) + end).repeat(count);
+        const textOf = (one) => usual(one.usualBefore) + one.before + (lineOf(one.row) + end).repeat(one.times);
+        const chunks = [usual(40), usual(40), ...stretches.map((block) => block.map(textOf).join('') + usual(16))];
+        const [fast, plain] = [false, true].map((isPlain) => {
+          const decoder = new PartDecoder(sieveOf(format, ['level', 'message', 'plainText'], [rule], isPlain));
+          return chunks.map((chunk) => {
+            const { items, records } = decoder.decode(Buffer.from(chunk), info(false));
+            return JSON.stringify([records, items.filter(({ wanted }) => wanted)]);
+          });
+        });
+        expect(fast).toEqual(plain);
+      }),
+    );
+  },
+);
+
+test("a log's keys never become code", () => {
+  const key = "x']; throw 1; //`";
+  const line = `${JSON.stringify({ time: USUAL.time, [key]: '*/ })' })}\n`;
+  const decoder = new PartDecoder(sieveOf({ logType: 'JSON' }, [key, 'plainText']));
+  const { items } = decoder.decode(Buffer.from(line.repeat(50)), info(false));
+  expect(items.filter(({ wanted }) => wanted).map(({ values }) => values[0])).toEqual(Array(50).fill('*/ })'));
+});
