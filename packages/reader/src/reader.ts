@@ -25,8 +25,8 @@ export interface ReaderOptions extends Sizes {
 }
 
 const POLL_MILLIS = 250;
-/** Under a steady trickle, lines gather for this long, so that commits do not take a whole core. */
-const GATHER_MILLIS = 25;
+/** Under a steady trickle, lines gather for this long, since a commit takes 3 ms. A line after a lull goes at once. */
+const GATHER_MILLIS = 50;
 /** How often an idle source moves its clock where no alert waits on it. */
 const RARE_TICK_MILLIS = 10_000;
 

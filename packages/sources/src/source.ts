@@ -122,7 +122,7 @@ export interface Source {
   close(): Promise<void>;
   /** Where it was opened with a `team`. */
   readonly membership?: Membership;
-  /** How long a trickle of records gathers for one commit, where that is not the usual 25 ms. */
+  /** How long a trickle of records gathers for one commit, where that is not the usual 50 ms. */
   readonly gatherMillis?: number;
   /** It can be read again, and nothing waits for its commits. */
   readonly patient?: boolean;

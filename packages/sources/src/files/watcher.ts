@@ -6,7 +6,7 @@ import type { Folder } from './disk.ts';
 const MAX_FOLDERS = 2048;
 
 /** Past this many events in so many milliseconds, looking at fixed times is cheaper than hearing of every write. */
-const STORM = { events: 200, millis: 100 };
+const STORM = { events: 200, millis: 400 };
 const REST = { ticks: 200, millis: 25 };
 
 /** Gives a folder's raw events and no more. As it comes, chokidar examines every file in it after each write. */

@@ -44,8 +44,6 @@ const NOTHING: Batch = { bytes: Buffer.alloc(0), fields: {} };
  */
 export class Inbox implements Source {
   readonly partialLineMillis = 5000;
-  /** A stream leaves the reader at its end again and again, so this is what sets the pace of commits. */
-  gatherMillis = 50;
   feed: Feed | undefined;
   /** Memory in which to build a batch that is added at once, which spares a copy. */
   readonly room: Room = (size) => this.#arena.room(size);
