@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PartDecoder } from '../src/index.ts';
-import { EVERY, info, sieveOf } from './support.ts';
+import { decode, EVERY, info, sieveOf, TEN } from './support.ts';
 
 /** In Berlin, 02:30 on that day comes twice. */
 const TIMES = ['2025-10-26 01:59:00', '2025-10-26 02:30:00', '2025-10-26 02:59:00', '2099-01-01 00:00:00', 'soon', ''];
@@ -63,4 +63,10 @@ test("a log's keys never become code", () => {
   const decoder = new PartDecoder(sieveOf({ logType: 'JSON' }, [key, 'plainText']));
   const { items } = decoder.decode(Buffer.from(line.repeat(50)), info(false));
   expect(items.filter(({ wanted }) => wanted).map(({ values }) => values[0])).toEqual(Array(50).fill('*/ })'));
+});
+
+test('a time of day gets its date in every record, where the declared pattern could do without', () => {
+  const format = { logType: 'JSON', defaultFields: { timestampFormat: '[yyyy-MM-dd ]HH:mm:ss' } };
+  const { entries } = decode(sieveOf(format, ['plainText']), '{"date":"2026-03-01","time":"10:00:00"}\n'.repeat(50));
+  expect(entries.map(({ time }) => time)).toEqual(Array(50).fill(Date.parse(TEN)));
 });

@@ -48,8 +48,8 @@ export class EntryParser {
       return typeof parsed === 'string' ? parsed : project(parsed, getters.wanted);
     };
     const choices = this.#values.flatMap(({ usual }) => usual ?? []);
-    const timeSlot = choices.length === fields.length && format.learn ? getters.timeSlot() : undefined;
-    const usual = timeSlot === undefined ? undefined : { timeSlot, fields: choices };
+    const time = this.#written.usual;
+    const usual = time && format.learn && choices.length === fields.length ? { time, fields: choices } : undefined;
     const projector = new Projector(format, getters.wanted, usual);
     this.#projector = plain ? { read } : projector;
     this.usual = usual && !plain ? projector : undefined;

@@ -79,16 +79,6 @@ export class Getters {
     };
   }
 
-  /** The slot that holds a record's whole time wherever its text can be read as one; undefined where there is none. */
-  timeSlot(): number | undefined {
-    // Only a declared pattern could read a time of day that still needs its date.
-    const { timestampFormat = '' } = this.#settings.defaultFields;
-    const isElsewhere = groupsFor('timestamp', this.extractors, this.#settings).length > 0;
-    return isElsewhere || /^[^d]*:.*d/.test(timestampFormat)
-      ? undefined
-      : this.#slotOf(keysOf('timestamp', this.#settings));
-  }
-
   /** A field as the record, or one of the steps of `extract` before `step`, spells it. */
   written(field: string, step?: number): Getter {
     const own = this.#own(field);
@@ -114,20 +104,24 @@ export class Getters {
     if (field === 'message') {
       return usually({ slot }, ({ error, projected, text }) => (error === undefined ? projected[slot] : text));
     }
-    // A declared pattern with no day in it is for the time alone.
-    const { timestampFormat = 'd' } = this.#settings.defaultFields;
-    if (field === 'timestamp' && timestampFormat.includes('d')) return this.#withDate(slot);
+    if (field === 'timestamp') return this.#time(slot);
     if (isSourceField(field)) return ({ projected, source }) => source[field] ?? projected[slot];
     return usually({ slot }, ({ projected }) => projected[slot]);
   }
 
-  #withDate(slot: number): Getter {
-    return ({ projected, text }) => {
+  /** A time of day gets its date from the key `date`, unless a declared pattern with no day is for the time alone. */
+  #time(slot: number): Getter {
+    const { timestampFormat } = this.#settings.defaultFields;
+    if (timestampFormat?.includes('d') === false) return usually({ slot }, ({ projected }) => projected[slot]);
+    // With no pattern, a time of day alone cannot be read, and so is never taken for a usual time.
+    const convert = timestampFormat ? (text: string) => (isClock(text) ? undefined : text) : undefined;
+    const getter: Getter = ({ projected, text }) => {
       const time = projected[slot];
       if (!isClock(time)) return time;
       const fields = this.#format.parse(text);
       return joinDate(time, typeof fields === 'string' ? undefined : fields.get('date'));
     };
+    return usually({ slot, convert }, getter);
   }
 
   #slotOf(keys: string[]): number {

@@ -32,8 +32,8 @@ function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => 
   );
 }
 
-export function pickOne(shape: Shape, slot: number): Pick<string | undefined> {
-  return compile(shape, [{ slot }], ([term]) => term!);
+export function pickOne(shape: Shape, choice: Choice): Pick<string | undefined> {
+  return compile(shape, [choice], ([term]) => term!);
 }
 
 export function pickAll(shape: Shape, choices: Choice[]): Pick<Values> {

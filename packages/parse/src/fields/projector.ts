@@ -1,13 +1,13 @@
 import type { Entry } from '@logbuddy/checks';
 import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from '../formats/format.ts';
-import { type Choice, type Pick, pickAll, pickOne, type Values } from './pick.ts';
+import { ABSENT, type Choice, type Pick, pickAll, pickOne, type Values } from './pick.ts';
 
 /** The wanted values of a record, or the reason why it does not parse. */
 export type Projection = Values | string;
 
 /** How the wanted values make an entry. */
 export interface Usual {
-  timeSlot: number;
+  time: Choice;
   fields: Choice[];
 }
 
@@ -41,7 +41,7 @@ export class Projector {
   /** Learning costs as much as hundreds of records. It waits longer each time, so logs with no shape pay little. */
   #patience = 16;
 
-  constructor(format: Parser, wanted: Wanted, usual: Usual = { timeSlot: 0, fields: [] }) {
+  constructor(format: Parser, wanted: Wanted, usual: Usual = { time: { slot: ABSENT }, fields: [] }) {
     this.#format = format;
     this.#wanted = wanted;
     this.#usual = usual;
@@ -92,7 +92,7 @@ export class Projector {
         shape,
         this.#wanted.map((_, slot) => ({ slot })),
       ),
-      time: pickOne(shape, this.#usual.timeSlot),
+      time: pickOne(shape, this.#usual.time),
       values: pickAll(shape, this.#usual.fields),
     });
   }
