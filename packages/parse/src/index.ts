@@ -1,8 +1,8 @@
-export * from './decoder.ts';
+export * from './decoding/decoder.ts';
+export type { Item } from './decoding/item.ts';
 export * from './fields/entry-parser.ts';
 export * from './fields/structured.ts';
 export { WrongEncoding } from './framing/encoding.ts';
-export type { Item } from './item.ts';
 export * from './log-format.ts';
 export * from './sample.ts';
 export * from './sieve.ts';

@@ -1,4 +1,4 @@
-import { type ChunkInfo, PartDecoder } from './decoder.ts';
+import { type ChunkInfo, PartDecoder } from './decoding/decoder.ts';
 import { Framer } from './framing/framer.ts';
 import type { LogFormat } from './log-format.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';

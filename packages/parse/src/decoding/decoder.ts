@@ -1,9 +1,9 @@
+import { isDated, type ParsedRecord } from '../fields/entry-parser.ts';
+import type { Block } from '../framing/block.ts';
+import { type Form, Framer, type FramerState } from '../framing/framer.ts';
+import type { Sieve } from '../sieve.ts';
 import { BlockScan } from './block-scan.ts';
-import { isDated, type ParsedRecord } from './fields/entry-parser.ts';
-import type { Block } from './framing/block.ts';
-import { type Form, Framer, type FramerState } from './framing/framer.ts';
 import { type Item, mark } from './item.ts';
-import type { Sieve } from './sieve.ts';
 import { UsualRun } from './usual-run.ts';
 
 export interface Decoded {

@@ -1,8 +1,8 @@
 import type { Entry } from '@logbuddy/checks';
+import { type EntryParser, isDated } from '../fields/entry-parser.ts';
+import type { TimeContext } from '../time/index.ts';
 import type { BlockScan } from './block-scan.ts';
-import { type EntryParser, isDated } from './fields/entry-parser.ts';
 import { type Item, mark } from './item.ts';
-import type { TimeContext } from './time/index.ts';
 
 /**
  * Makes items of a block's usual records, in a third of the general way's steps. A usual record fits a shape, and has a

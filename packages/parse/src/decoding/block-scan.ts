@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
-import { type EntryParser, isDated, type ParsedRecord } from './fields/entry-parser.ts';
-import { type Block, locate, type SourceFields } from './framing/block.ts';
-import type { TimeContext } from './time/index.ts';
+import { type EntryParser, isDated, type ParsedRecord } from '../fields/entry-parser.ts';
+import { type Block, locate, type SourceFields } from '../framing/block.ts';
+import type { TimeContext } from '../time/index.ts';
 
 /**
  * Parses some of a block's records, in rising order, and gives each the same time as if all had been parsed. The
