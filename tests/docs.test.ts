@@ -1,9 +1,11 @@
 // Every YAML block in the docs is config, and its keys say which part. So is a JSON block with such keys.
 // A YAML block that is something else says so on its fence: ```yaml other
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
-import { FILE_SCHEMAS, isTree, loadConfig } from '../packages/config/src/index.ts';
+import { isObject } from '../packages/base/src/index.ts';
+import { FILE_SCHEMAS, loadConfig } from '../packages/config/src/index.ts';
 import { loadPipeline } from '../packages/jobs/src/pipeline/index.ts';
 import { ROOT, test } from './support/index.ts';
 import { schemaFaults } from './support/schemas.ts';
@@ -21,7 +23,7 @@ function variableOf(name) {
 
 /** The whole file that an example stands for, and that file's schema. */
 function fileOf(value, language) {
-  const keys = isTree(value) ? Object.keys(value) : [];
+  const keys = isObject(value) ? Object.keys(value) : [];
   const has = (names) => keys.some((key) => names.includes(key));
   const inSource = (more) => ['conf.d', { dataSources: { example: { ...SOURCE, ...more } } }];
   if (has(['dataSources', 'rules', 'alerts']) && !Array.isArray(value.rules)) return ['conf.d', value];

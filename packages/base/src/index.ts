@@ -5,6 +5,8 @@ export * from './heap.ts';
 export * from './hosts.ts';
 export * from './install.ts';
 export * from './instant.ts';
+export * from './json.ts';
+export * from './lists.ts';
 export * from './losses.ts';
 export * from './paths.ts';
 export * from './remembering.ts';
@@ -15,5 +17,3 @@ export * from './search.ts';
 export * from './text.ts';
 export * from './waiting.ts';
 export * from './wasm.ts';
-
-export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined };

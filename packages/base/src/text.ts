@@ -6,6 +6,13 @@ export function printable(text: string): string {
   return text.replace(CONTROL, (c) => (c === '\n' ? '\\n' : `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`));
 }
 
+const NEEDS_ESCAPES = /[^ !#-[\]-~]/;
+
+/** What goes between the quotes of a JSON string that is safe for a terminal. `JSON.stringify` is slow to find that nothing changes. */
+export function escapeJson(text: string): string {
+  return NEEDS_ESCAPES.test(text) ? printable(JSON.stringify(text).slice(1, -1)) : text;
+}
+
 export function escapeHtml(text: unknown): string {
   return String(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }

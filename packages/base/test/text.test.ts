@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDuration, parseDuration, parseInstant, printable } from '../src/index.ts';
+import { escapeJson, formatDuration, iso, parseDuration, parseInstant, printable } from '../src/index.ts';
 
 test('durations', () => {
   const read = {
@@ -27,4 +28,24 @@ test('a typed time is in UTC unless it says otherwise, and must exist', () => {
 test('printable text has no control characters, and JSON keeps its value', () => {
   expect(printable('a\nb\x1b[0m\té')).toBe('a\\nb\\u001b[0m\té');
   expect(JSON.parse(printable(JSON.stringify('\x7f\x9b\u202e')))).toBe('\x7f\x9b\u202e');
+});
+
+test('escaped text is what printable JSON has between its quotes', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...'a !"#[\\]~\x7f\n\té\u202e', '\ud800') }), (text) => {
+      expect(`"${escapeJson(text)}"`).toBe(printable(JSON.stringify(text)));
+    }),
+  );
+});
+
+test('a time is written as Date writes it, whatever came before', () => {
+  const times = fc.oneof(
+    fc.double({ min: -130_000, max: 130_000, noNaN: true }),
+    fc.integer({ min: -8.64e15, max: 8.64e15 }),
+  );
+  fc.assert(
+    fc.property(times, (time) => iso(time) === new Date(time).toISOString()),
+    { numRuns: 2000 },
+  );
+  expect([undefined, null, Number.NaN, Infinity].map(iso)).toEqual(Array(4).fill(undefined));
 });

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Fault, reasonOf, suggestion } from '@logbuddy/base';
-import { ConfigFile, isTree, type Path, type Tree } from './document.ts';
+import { type Fault, isObject, reasonOf, suggestion } from '@logbuddy/base';
+import { ConfigFile, type Path, type Tree } from './document.ts';
 
 export interface Problem {
   file: string;
@@ -105,7 +105,7 @@ export class Assembly {
   /** Moves each item of a conf.d section to the place in the tree that `homeOf` names. */
   #addAll(file: ConfigFile, section: string, homeOf: (name: string, item: unknown) => Path | undefined): void {
     const items = file.value?.[section] ?? {};
-    if (!isTree(items)) {
+    if (!isObject(items)) {
       this.#note(file, [section], 'must be keys and values');
       return;
     }
@@ -127,15 +127,15 @@ export class Assembly {
   #treeAt(path: Path): Tree | undefined {
     let node: unknown = this.tree;
     for (const step of path) {
-      if (!isTree(node)) return undefined;
+      if (!isObject(node)) return undefined;
       node[step] ??= {};
       node = node[step];
     }
-    return isTree(node) ? node : undefined;
+    return isObject(node) ? node : undefined;
   }
 
   #homeOf(file: ConfigFile, name: string, alert: unknown): Path | undefined {
-    const source = isTree(alert) ? alert.source : undefined;
+    const source = isObject(alert) ? alert.source : undefined;
     const known = Object.keys(this.tree.ds.dataSources ?? {});
     if (typeof source === 'string' && known.includes(source)) {
       delete (alert as Tree).source;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Fault, messageOf } from '@logbuddy/base';
+import { type Fault, isObject, messageOf } from '@logbuddy/base';
 import { parse as parseJson } from 'lossless-json';
 import {
   type Document,
@@ -22,10 +22,6 @@ export type Tree = Record<string, unknown>;
 
 const MAX_FILE_BYTES = 16 << 20;
 const MAX_DEPTH = 100;
-
-export function isTree(value: unknown): value is Tree {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** One config file, in JSON or YAML, which can say on which line each value stands. */
 export class ConfigFile {
@@ -89,7 +85,7 @@ export class ConfigFile {
     if (read === undefined) return undefined;
     const value = plain(read);
     if (listKey !== undefined) return { [listKey]: value };
-    if (!isTree(value)) throw new Error('must hold keys and values, such as { "rules": { … } }');
+    if (!isObject(value)) throw new Error('must hold keys and values, such as { "rules": { … } }');
     return value;
   }
 
@@ -171,7 +167,7 @@ function keepAsTyped(node: Scalar): YAMLMap | undefined {
 function plain(value: unknown, depth = 0): unknown {
   if (depth > MAX_DEPTH) throw new Error(`is nested more than ${MAX_DEPTH} deep`);
   if (Array.isArray(value)) return value.map((item) => plain(item ?? {}, depth + 1));
-  if (!isTree(value)) return value;
+  if (!isObject(value)) return value;
   const present = Object.entries(value).filter(([, item]) => item !== null);
   return Object.fromEntries(present.map(([key, item]) => [key, plain(item, depth + 1)]));
 }

@@ -1,7 +1,6 @@
 // The published JSON Schemas. The loader's own describe a loaded value, and lean on its keywords and on coercion.
 // These describe a file as it is written, in plain draft 7.
-import { Dictionary, DURATION_PATTERN, Strict, type TSchema, Type } from '@logbuddy/base';
-import { isTree } from './document.ts';
+import { Dictionary, DURATION_PATTERN, isObject, Strict, type TSchema, Type } from '@logbuddy/base';
 import { KEYWORDS } from './keywords.ts';
 import { definitions, FILE_SCHEMAS } from './schemas.ts';
 
@@ -48,7 +47,8 @@ class Writer {
     const written = Object.fromEntries(Object.entries(schema).filter(([key]) => !Object.hasOwn(KEYWORDS, key)));
     const types = typesOf(schema);
     if (schema.properties) Object.assign(written, this.#keys(schema));
-    if (isTree(schema.additionalProperties)) written.additionalProperties = this.optional(schema.additionalProperties);
+    if (isObject(schema.additionalProperties))
+      written.additionalProperties = this.optional(schema.additionalProperties);
     if (schema.allOf) {
       // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword
       written.allOf = schema.allOf.map((variant: Schema) => ({ if: variant.if, then: this.optional(variant.then) }));

@@ -1,4 +1,4 @@
-export { ConfigFile, isTree, type Tree } from './document.ts';
+export { ConfigFile, type Tree } from './document.ts';
 export * from './job.ts';
 export * from './load.ts';
 export * from './places.ts';

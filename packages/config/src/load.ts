@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { type Fault, printable, UserError, under } from '@logbuddy/base';
+import { type Fault, isObject, printable, UserError, under } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
 import { deliverySettings, isHttpUrl, maskTemplate, typeOfUrl } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { Assembly, type Problem } from './assembly.ts';
-import { isTree, type Path } from './document.ts';
+import type { Path } from './document.ts';
 import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
 import type { Environment } from './places.ts';
 import { portFaults } from './ports.ts';
@@ -63,8 +63,8 @@ export function loadTree(
     ...fault,
     warning: !options!.sends && isForRuleService(fault.path),
   }));
-  for (const source of Object.values(isTree(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
-  for (const endpoint of Object.values(isTree(tree.app.endpoints) ? tree.app.endpoints : {})) inferType(endpoint);
+  for (const source of Object.values(isObject(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
+  for (const endpoint of Object.values(isObject(tree.app.endpoints) ? tree.app.endpoints : {})) inferType(endpoint);
   const misfits = validate(tree, dir);
   const broken = misfits.filter(({ unknownKey }) => !unknownKey).map(({ path }) => path);
   // A value is usable if nothing in it misfits, and it lies in keys and values.
@@ -72,9 +72,9 @@ export function loadTree(
     !broken.some((at) => startsWith(at, path)) && path.reduce<unknown>(stepInto, tree) !== undefined;
 
   const app = tree.app as AppConfig;
-  const rules = (isTree(tree.rule.rules) ? tree.rule.rules : {}) as Record<string, Rule>;
+  const rules = (isObject(tree.rule.rules) ? tree.rule.rules : {}) as Record<string, Rule>;
   const sources = new Map(
-    Object.entries((isTree(tree.ds.dataSources) ? tree.ds.dataSources : {}) as Record<string, SourceConfig>),
+    Object.entries((isObject(tree.ds.dataSources) ? tree.ds.dataSources : {}) as Record<string, SourceConfig>),
   );
   const faults: Fault[] = [...misfits, ...(fits('app') ? under(['app'], appFaults(app)) : [])];
   const usable: Record<string, Rule | undefined> = Object.create(null);
@@ -86,7 +86,7 @@ export function loadTree(
   const around = { dir, app: fits('app') ? app : undefined, rules: usable, incomplete: options?.incomplete ?? false };
   for (const [name, source] of sources) {
     const at = ['ds', 'dataSources', name];
-    if (!isTree(source)) continue;
+    if (!isObject(source)) continue;
     faults.push(
       ...under(
         at,
@@ -134,7 +134,7 @@ function describe({ file, line, key, message }: Problem): string {
 }
 
 function stepInto(node: unknown, step: string | number): unknown {
-  return isTree(node) ? node[step] : undefined;
+  return isObject(node) ? node[step] : undefined;
 }
 
 function startsWith(path: Path, start: Path): boolean {
@@ -149,18 +149,18 @@ function isForRuleService(path: Path): boolean {
 
 /** Slack and Discord refuse a notification as it is, so their addresses get their type, as they do with no name. */
 function inferType(endpoint: unknown): void {
-  if (!isTree(endpoint) || 'body' in endpoint || 'secret' in endpoint) return;
+  if (!isObject(endpoint) || 'body' in endpoint || 'secret' in endpoint) return;
   if (typeof endpoint.url === 'string' && isHttpUrl(endpoint.url)) endpoint.type ??= typeOfUrl(endpoint.url);
 }
 
 /** Turns `path` into `pathInfo`, fills in the platform's `idleMillis`, and gives option names the letter case of their schema. */
 function spellOut(source: unknown): void {
-  if (!isTree(source)) return;
+  if (!isObject(source)) return;
   if (typeof source.path === 'string') source.pathInfo ??= { platform: 'FILE_TEXT', location: source.path };
   const { pathInfo } = source;
-  if (!isTree(pathInfo)) return;
+  if (!isObject(pathInfo)) return;
   source.idleMillis ??= PLATFORMS[String(pathInfo.platform)]?.idleMillis ?? 0;
-  if (!isTree(pathInfo.options)) return;
+  if (!isObject(pathInfo.options)) return;
   const known = Object.keys(PLATFORMS[String(pathInfo.platform)]?.options?.properties ?? {});
   const spelled = (key: string) => known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
   pathInfo.options = Object.fromEntries(Object.entries(pathInfo.options).map(([key, value]) => [spelled(key), value]));

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { type Fault, printable, type Static, suggestion, UserError, under } from '@logbuddy/base';
-import { ConfigFile, isTree } from './document.ts';
+import { type Fault, isObject, printable, type Static, suggestion, UserError, under } from '@logbuddy/base';
+import { ConfigFile } from './document.ts';
 import type { Config } from './load.ts';
 import type { RuleTest, RuleTestFile } from './rule-test-schema.ts';
 import { alertsByName } from './schemas.ts';
@@ -49,7 +49,7 @@ function testFaults({ source: name, lines, files, fields, alerts, expect }: Load
   if (files && fields) problem('goes with "lines": a file gets its fields from its path', 'fields');
   lines?.forEach((line, i) => {
     // YAML reads `- error: disk full` as a key and a value, and `- 42` as a number.
-    if (typeof line !== 'string' && !isTree(line)) problem('must be text, or keys and values: quote it', 'lines', i);
+    if (typeof line !== 'string' && !isObject(line)) problem('must be text, or keys and values: quote it', 'lines', i);
   });
   const source = sources.get(name);
   if (!source) {
@@ -58,8 +58,8 @@ function testFaults({ source: name, lines, files, fields, alerts, expect }: Load
     else problem(`no source is named "${name}"${suggestion(name, known)}`, 'source');
     return faults;
   }
-  if (source.logFormat.logType !== 'JSON' && !source.logFormat.envelope && lines?.some(isTree)) {
-    problem(`is read as keys and values, and ${name} is not JSON: quote it`, 'lines', lines.findIndex(isTree));
+  if (source.logFormat.logType !== 'JSON' && !source.logFormat.envelope && lines?.some(isObject)) {
+    problem(`is read as keys and values, and ${name} is not JSON: quote it`, 'lines', lines.findIndex(isObject));
   }
   // A misspelled name must not let a test of silence pass.
   const names = [...alertsByName(source).keys()];

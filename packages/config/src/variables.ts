@@ -1,5 +1,5 @@
-import type { Fault } from '@logbuddy/base';
-import { isTree, type Path } from './document.ts';
+import { type Fault, isObject } from '@logbuddy/base';
+import type { Path } from './document.ts';
 import type { Environment } from './places.ts';
 
 // The last branch is what a shell or Spring would replace. It takes capitals only, so that `${jndi:…}` is plain text.
@@ -12,7 +12,7 @@ export function expandVariables(tree: object, env: Environment, path: Path = [])
   const faults: Fault[] = [];
   for (const [key, value] of Object.entries(tree)) {
     const here = [...path, Array.isArray(tree) ? Number(key) : key];
-    if (isTree(value) || Array.isArray(value)) faults.push(...expandVariables(value, env, here));
+    if (isObject(value) || Array.isArray(value)) faults.push(...expandVariables(value, env, here));
     if (typeof value !== 'string') continue;
     const expanded = value.replace(VARIABLE, (typed, name?: string, fallback?: string) => {
       if (typed === '$${') return '${';

@@ -1,6 +1,6 @@
-import { type Fault, suggestion, UserError } from '@logbuddy/base';
+import { type Fault, isObject, suggestion, UserError } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
-import { type AppConfig, ConfigFile, isTree, loadTree, type SourceConfig } from '@logbuddy/config';
+import { type AppConfig, ConfigFile, loadTree, type SourceConfig } from '@logbuddy/config';
 
 /** The running config, as far as one source needs it. */
 export interface Subject {
@@ -33,13 +33,13 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
   const faults: Fault[] = [];
   for (const [key, value] of Object.entries(draft)) {
     if (!SECTIONS.includes(key)) faults.push({ path: [key], message: `unknown key${suggestion(key, SECTIONS)}` });
-    else if (!isTree(value)) faults.push({ path: [key], message: 'must be keys and values' });
+    else if (!isObject(value)) faults.push({ path: [key], message: 'must be keys and values' });
   }
-  const [own, alertData] = [isTree(draft.rules) ? draft.rules : {}, isTree(draft.alerts) ? draft.alerts : {}];
+  const [own, alertData] = [isObject(draft.rules) ? draft.rules : {}, isObject(draft.alerts) ? draft.alerts : {}];
   if (faults.length + Object.keys({ ...own, ...alertData }).length === 0)
     faults.push({ path: [], message: 'needs a rule under "rules", or an alert under "alerts"' });
   for (const [name, alert] of Object.entries(alertData)) {
-    if (!isTree(alert)) continue;
+    if (!isObject(alert)) continue;
     if (alert.source !== undefined && String(alert.source) !== source.name)
       faults.push({ path: ['alerts', name, 'source'], message: `is not "${source.name}", on which it is tried` });
     delete alert.source;

@@ -1,6 +1,6 @@
-import { backOff, pause } from '@logbuddy/base';
+import { backOff, isObject, pause } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
-import { compileSource, isTree, loadTree } from '@logbuddy/config';
+import { compileSource, loadTree } from '@logbuddy/config';
 import { Engine, type Notification, planOf } from '@logbuddy/engine';
 import { createRedactor, type Endpoint, resolveEndpoint, send } from '@logbuddy/notify';
 import type { Building, Step } from './node.ts';
@@ -15,7 +15,7 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   if ((args === undefined) === (given === undefined)) {
     return void fault('needs either "args", a URL, or "endpoint", with the keys of an endpoint in app.conf');
   }
-  if (!isTree(alert)) return void fault('must be keys and values', 'alert');
+  if (!isObject(alert)) return void fault('must be keys and values', 'alert');
   const settings = { requiredRules: ['event'], ...alert, alertEndpoints: [given === undefined ? args : name] };
   // This source is only there to hold the alert. Its entries come from the tree.
   const { maxOutOfOrderMillis } = source;

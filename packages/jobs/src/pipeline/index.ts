@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
-import { type Fault, printable, suggestion, UserError } from '@logbuddy/base';
+import { type Fault, isObject, printable, suggestion, UserError } from '@logbuddy/base';
 import type { Check, Entry } from '@logbuddy/checks';
-import { ConfigFile, isTree, type Job, loadTree, type SourceConfig, type Tree } from '@logbuddy/config';
+import { ConfigFile, type Job, loadTree, type SourceConfig, type Tree } from '@logbuddy/config';
 import type { Epoch } from '@logbuddy/protocol';
 import { PARSED } from '../job.ts';
 import { argsOf, type Batcher, type Building, type Shared, textOf } from './node.ts';
@@ -75,7 +75,7 @@ class Builder {
 
   /** Checks a node's type, place and keys. */
   #identify(node: unknown, path: Path): Known | undefined {
-    if (!isTree(node)) return void this.faults.push({ path, message: 'a node must be keys and values' });
+    if (!isObject(node)) return void this.faults.push({ path, message: 'a node must be keys and values' });
     const type = textOf(node.type) ?? '';
     const name = textOf(node.name) || type || 'node';
     const fault = (message: string, ...below: Path) => {
@@ -91,7 +91,7 @@ class Builder {
     const keys = ['name', 'type', 'children', ...(isSource ? SOURCE_KEYS[type]! : NODE_TYPES[type]!.keys)];
     for (const key of Object.keys(node)) if (!keys.includes(key)) fault(`unknown key${suggestion(key, keys)}`, key);
     // `children:` with nothing after it is read as empty keys and values.
-    if (isTree(node.children) && Object.keys(node.children).length === 0) node.children = [];
+    if (isObject(node.children) && Object.keys(node.children).length === 0) node.children = [];
     if (!Array.isArray(node.children ?? [])) return void fault('must be a list of nodes', 'children');
     if (NODE_TYPES[type]?.isSink && (node.children as unknown[])?.length) fault('a sink passes nothing on', 'children');
     return { node, name, type, path, fault };

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
-import { messageOf, tildeProblem } from '@logbuddy/base';
+import { isObject, messageOf, tildeProblem } from '@logbuddy/base';
 import { compileRegex } from '@logbuddy/checks';
-import { isTree } from '@logbuddy/config';
 import { AS_WRITTEN } from '@logbuddy/parse';
 import { alertSink } from './alert-sink.ts';
 import { argsOf, type Building, type NodeType, type Step, textOf } from './node.ts';
@@ -11,7 +10,7 @@ const isRespelled = (key: string) => key === 'level' || key === 'timestamp';
 const fieldFor = (key: string) => (isRespelled(key) ? AS_WRITTEN + key : key);
 
 function regexpFilter({ node: { map }, slot, fault }: Building): Step | undefined {
-  if (!isTree(map)) return void fault('needs "map": keys, each with the regex that its value must match', 'map');
+  if (!isObject(map)) return void fault('needs "map": keys, each with the regex that its value must match', 'map');
   const tests = Object.entries(map).flatMap(([key, value]) => {
     try {
       const pattern = textOf(value);

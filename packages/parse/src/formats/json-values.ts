@@ -1,10 +1,7 @@
+import { isObject } from '@logbuddy/base';
 import { parse as parseExactly, stringify as stringifyExactly } from 'lossless-json';
 
 export type JsonObject = Record<string, unknown>;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** The value at a dotted name. Where several exist, the longest literal key wins; `null` is absent. */
 export function lookUp(object: JsonObject, name: string): unknown {

@@ -1,7 +1,7 @@
-import { escapeRegex } from '@logbuddy/base';
+import { escapeRegex, isObject } from '@logbuddy/base';
 import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
 import { type Fields, type FormatKind, firstPresent, runLike, type Shape, shapeOf, type Wanted } from './format.ts';
-import { isObject, type JsonObject, leafNames, lookUp, numberText, parseKeepingDigits, textOf } from './json-values.ts';
+import { type JsonObject, leafNames, lookUp, numberText, parseKeepingDigits, textOf } from './json-values.ts';
 
 /** Deeper records are refused, since turning them into text would overflow the stack. */
 const MAX_DEPTH = 500;

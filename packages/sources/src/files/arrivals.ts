@@ -1,7 +1,8 @@
 // The second half of a scan: decides for each unknown file whether it is a copy of a part, a new part, or neither.
+
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { append } from '../lists.ts';
+import { append } from '@logbuddy/base';
 import { afterLastLine, NO_BYTES } from './buffer.ts';
 import { cannotRead, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
@@ -219,7 +220,7 @@ export class Arrivals {
     const part = known ?? Part.at(found);
     const current = this.#survey.kin.get(found.key)?.current;
     if (!known && current) part.update({ path: current.position.path, home: current.position.home });
-    if (history && !handle.gzip) await part.jump(handle, await lineStart(handle, history));
+    if (history && !handle.gzip) await part.jump(handle, await startOfLineAround(handle, history));
     else part.begin(head);
     if (history && handle.gzip) part.update({ packed: found.size });
     if (history && part.position.offset > 0) part.update({ preamble: true });
@@ -278,7 +279,7 @@ async function isPrefix(copy: Handle, original: Handle): Promise<boolean> {
 }
 
 /** The start of the line that `offset` is in. */
-async function lineStart(handle: Handle, offset: number): Promise<number> {
+async function startOfLineAround(handle: Handle, offset: number): Promise<number> {
   const from = Math.max(offset - (offset % 2) - LINE_BYTES, 0);
   const bytes = await handle.slice(from, offset);
   return from + (afterLastLine(bytes) || (from > 0 ? bytes.length : 0));

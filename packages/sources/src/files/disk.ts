@@ -1,7 +1,6 @@
 import { type Dirent, fstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { reasonOf } from '@logbuddy/base';
-import { append } from '../lists.ts';
+import { append, reasonOf } from '@logbuddy/base';
 import { originalName } from './names.ts';
 
 /** A regular file as one look found it. */

@@ -1,6 +1,6 @@
 import type { Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { append, groupBy } from '../lists.ts';
+import { append, groupBy } from '@logbuddy/base';
 import { type Disk, type Found, inodeOf, type Location, realPath } from './disk.ts';
 import { stemOf } from './names.ts';
 import type { Part } from './part.ts';

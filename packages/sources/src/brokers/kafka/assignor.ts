@@ -1,7 +1,7 @@
 // What the members of a consumer group say to each other through its coordinator. The layout is that of every Kafka
 // consumer, so Kafka's own tools show who has which partition.
+import { append } from '@logbuddy/base';
 import protocol from 'kafkajs/src/consumer/assignerProtocol.js';
-import { append } from '../../lists.ts';
 import { splitName } from './selection.ts';
 
 const { MemberMetadata, MemberAssignment } = protocol;

@@ -1,11 +1,10 @@
 import net from 'node:net';
 import tls from 'node:tls';
-import { messageOf } from '@logbuddy/base';
+import { groupBy, messageOf } from '@logbuddy/base';
 import Connection from 'kafkajs/src/network/connection.js';
 import errors from 'kafkajs/src/protocol/error.js';
 import apiKeys from 'kafkajs/src/protocol/requests/apiKeys.js';
 import protocol, { type Versions } from 'kafkajs/src/protocol/requests/index.js';
-import { groupBy } from '../../lists.ts';
 import type { KafkaOptions } from './platform.ts';
 import { saslOf, tlsOf } from './security.ts';
 import type { Address } from './selection.ts';

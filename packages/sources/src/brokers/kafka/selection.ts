@@ -1,4 +1,5 @@
 // Which brokers, partitions and offsets the options name. Each function throws what is wrong with them.
+import { isObject } from '@logbuddy/base';
 import { parseAddress } from '../../addresses.ts';
 import { listOf, wholeName } from '../../options.ts';
 import type { KafkaOptions } from './platform.ts';
@@ -75,8 +76,7 @@ function parseByTopic<T>(given: unknown, fits: (value: unknown) => boolean, form
     throw new Error(form);
   }
   if (!isObject(value) || !Object.values(value).every(fits)) throw new Error(form);
-  return new Map(Object.entries(value));
+  return new Map(Object.entries(value as Record<string, T>));
 }
 
-const isObject = (value: unknown): value is object => value?.constructor === Object;
 const isFrom = (least: number, value: unknown) => Number.isSafeInteger(value) && (value as number) >= least;

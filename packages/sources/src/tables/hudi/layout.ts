@@ -1,4 +1,4 @@
-import { groupBy } from '../../lists.ts';
+import { groupBy } from '@logbuddy/base';
 import type { Storage } from '../storage/storage.ts';
 import type { Slice } from './slice.ts';
 

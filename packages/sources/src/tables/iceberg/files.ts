@@ -1,4 +1,4 @@
-import { append, groupBy } from '../../lists.ts';
+import { append, groupBy } from '@logbuddy/base';
 import { type Cell, jsonOf, type Rows } from '../cells.ts';
 import { decoding, TableError, unsupported } from '../errors.ts';
 import { allOf, without } from '../filters.ts';

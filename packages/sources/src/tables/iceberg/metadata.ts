@@ -1,5 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import { groupBy } from '../../lists.ts';
+import { groupBy } from '@logbuddy/base';
 import { ifPresent, NoTable, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
 
