@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
 import { emptyEpoch } from '../packages/protocol/src/epoch.ts';
-import { epochRequests, grpc } from '../packages/protocol/src/grpc.ts';
+import { epochRequests, grpc, ingestService } from '../packages/protocol/src/grpc.ts';
 import { errorsTo } from './support/errors.ts';
 import { connect, stream } from './support/grpc.ts';
 import { logsOf, range, test, until } from './support/index.ts';
@@ -49,6 +49,26 @@ test('a long plain stream is taken whole', async ({ lab }) => {
     ),
   ).toEqual({ received: 200 });
   expect((await lab.status()).read).toBe(20_000);
+});
+
+test('a request that cannot be read is refused, and does the source no harm', async ({ lab }) => {
+  const { client } = await rulesAlone(lab);
+  const { path, requestSerialize, responseDeserialize } = ingestService.ingest;
+  const whole = requestSerialize({ dsName: 'app', logEntries: [{ message: 'hello' }] });
+  // The entry is whole, and its message claims more bytes than it has.
+  const overlong = Buffer.from(whole).fill(9, whole.length - 6, whole.length - 5);
+  for (const bytes of [whole.subarray(0, -1), overlong]) {
+    const error = await new Promise((done) =>
+      client.makeClientStreamRequest(path, Buffer.from, responseDeserialize, done).end(bytes),
+    );
+    expect(error).toMatchObject({
+      code: grpc.status.INVALID_ARGUMENT,
+      details: expect.stringContaining('cannot be read'),
+    });
+  }
+  expect(JSON.stringify(await lab.status())).not.toContain('cannot be read');
+  await stream(client, [{ dsName: 'app', logEntries: [{ message: 'hello' }] }]);
+  expect((await lab.status()).read).toBe(1);
 });
 
 test('an epoch counts once, only when closed, and only from the newest reader', async ({ lab }) => {

@@ -11,7 +11,8 @@ import { Dispatcher } from './delivery/dispatcher.ts';
 import { Fleet } from './fleet.ts';
 import { watchHealth } from './health/watch.ts';
 import type { Observer } from './observer.ts';
-import { Session, type Setup, unknownSource } from './session.ts';
+import { unknownSource } from './refusal.ts';
+import { Session, type Setup } from './session.ts';
 import { Sleep } from './sleep.ts';
 import type { Store } from './store/store.ts';
 

@@ -10,21 +10,8 @@ import type { Dispatcher } from './delivery/dispatcher.ts';
 import { advanceBacklog } from './delivery/intake/backfill.ts';
 import { Ledger } from './ledger.ts';
 import type { Observer } from './observer.ts';
+import { Refusal, unknownSource } from './refusal.ts';
 import type { Commit, Progress, Store } from './store/store.ts';
-
-/** The caller must open the source again, give up on it, or find the rule service that has it. */
-export class Refusal extends Error {
-  readonly kind: 'unknown' | 'stale' | 'elsewhere';
-
-  constructor(kind: Refusal['kind'], message: string) {
-    super(message);
-    this.kind = kind;
-  }
-}
-
-export function unknownSource(name: string): Refusal {
-  return new Refusal('unknown', `no source is named "${name}"`);
-}
 
 function unlessElsewhere(error: unknown): void {
   if (!(error instanceof Refusal && error.kind === 'elsewhere')) throw error;

@@ -3,7 +3,6 @@ import { Bell, messageOf, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
-import type { LogEntry } from '@logbuddy/protocol/grpc';
 import { advertisedAddress, type Logger, type Surroundings } from '@logbuddy/server';
 import type { Role } from '../delivery/role.ts';
 import { repeatedly } from '../repeatedly.ts';
@@ -134,9 +133,9 @@ export class Cluster {
   }
 
   /** Undefined where no other member has the source. */
-  forward(source: string, entries: LogEntry[]): Promise<void> | undefined {
+  forward(source: string, requests: Buffer[]): Promise<void> | undefined {
     const holder = this.#holderOf(source);
-    return holder && this.#forwarder.push(holder.address, source, entries);
+    return holder && this.#forwarder.push(holder.address, source, requests);
   }
 
   /** Who judges and who reads a source. */

@@ -1,6 +1,6 @@
-import { FORWARDED, grpc, ingestService, type LogEntry, peerClient } from '@logbuddy/protocol/grpc';
+import { FORWARDED, grpc, ingestService, peerClient } from '@logbuddy/protocol/grpc';
 import type { Surroundings } from '@logbuddy/server';
-import { CallError } from '../grpc/ingest-call.ts';
+import { CallError } from '../grpc/call-error.ts';
 
 /** Past the time in which a frozen member's sources move. */
 const DEADLINE_MILLIS = 20_000;
@@ -14,23 +14,25 @@ export class Forwarder {
     this.#around = around;
   }
 
-  push(address: string, dsName: string, logEntries: LogEntry[]): Promise<void> {
+  /** `requests` go as one, so that they make one commit: protobuf merges messages that are joined. */
+  push(address: string, dsName: string, requests: Buffer[]): Promise<void> {
     const { app, access, tls } = this.#around;
     const client = this.#clients.get(address) ?? peerClient(address, app.grpcSettings.serverHost, tls);
     this.#clients.set(address, client);
     const metadata = new grpc.Metadata();
     metadata.set(FORWARDED, '1');
     if (access.authorization) metadata.set('authorization', access.authorization);
-    const { path, requestSerialize, responseDeserialize } = ingestService.ingest!;
+    const { path, responseDeserialize } = ingestService.ingest!;
     const options = { deadline: Date.now() + DEADLINE_MILLIS };
     return new Promise((resolve, reject) => {
       const done = (error: grpc.ServiceError | null) => {
         const reason = `the rule service at ${address}, which has "${dsName}", did not answer for it: ${error?.details}`;
-        return error ? reject(new CallError(grpc.status.UNAVAILABLE, reason)) : resolve();
+        const { INVALID_ARGUMENT, UNAVAILABLE } = grpc.status;
+        if (!error) resolve();
+        else if (error.code === INVALID_ARGUMENT) reject(new CallError(error.code, error.details));
+        else reject(new CallError(UNAVAILABLE, reason));
       };
-      client
-        .makeClientStreamRequest(path, requestSerialize, responseDeserialize, metadata, options, done)
-        .end({ dsName, logEntries });
+      client.makeClientStreamRequest(path, Buffer.concat, responseDeserialize, metadata, options, done).end(requests);
     });
   }
 

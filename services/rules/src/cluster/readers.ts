@@ -1,7 +1,8 @@
 import type { Share, SourceHealth } from '@logbuddy/protocol';
 import type { Assignment, Claim, ClusterNews, Report } from '@logbuddy/protocol/grpc';
 import type { Member } from '../fleet.ts';
-import { type Opened, Refusal, type Session } from '../session.ts';
+import { Refusal } from '../refusal.ts';
+import type { Opened, Session } from '../session.ts';
 import { preferredReader } from './placement.ts';
 import { SharedSource } from './shares/shared-source.ts';
 

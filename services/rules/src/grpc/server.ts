@@ -6,7 +6,6 @@ import {
   digestOfKey,
   FORWARDED,
   grpc,
-  type IngestRequest,
   ingestService,
   type OpenRequest,
   type OpenResponse,
@@ -16,9 +15,10 @@ import {
 } from '@logbuddy/protocol/grpc';
 import { addressOf, listenError, type Right, type Surroundings } from '@logbuddy/server';
 import type { Member } from '../fleet.ts';
+import { Refusal } from '../refusal.ts';
 import type { RuleService } from '../rule-service.ts';
-import { Refusal } from '../session.ts';
-import { CallError, IngestCall } from './ingest-call.ts';
+import { CallError } from './call-error.ts';
+import { IngestCall } from './ingest-call.ts';
 
 type Call = { metadata: grpc.Metadata };
 
@@ -27,8 +27,8 @@ const readerOf = ({ metadata }: Call) => metadata.get(READER)[0]?.toString();
 function statusOf(error: unknown): Partial<grpc.StatusObject> {
   if (error instanceof CallError) return { code: error.code, details: error.message };
   if (error instanceof Refusal) {
-    const { NOT_FOUND: unknown, ABORTED: stale, UNAVAILABLE: elsewhere } = grpc.status;
-    return { code: { unknown, stale, elsewhere }[error.kind], details: error.message };
+    const { NOT_FOUND: unknown, ABORTED: stale, UNAVAILABLE: elsewhere, INVALID_ARGUMENT: unreadable } = grpc.status;
+    return { code: { unknown, stale, elsewhere, unreadable }[error.kind], details: error.message };
   }
   return { code: grpc.status.UNAVAILABLE, details: `cannot commit: ${messageOf(error)}` };
 }
@@ -49,7 +49,7 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
       }
     };
 
-  const ingest: grpc.handleClientStreamingCall<IngestRequest, unknown> = answering('push', async (call) => ({
+  const ingest: grpc.handleClientStreamingCall<Buffer, unknown> = answering('push', async (call) => ({
     received: await new IngestCall(service, allows(call, 'all'), call.metadata.get(FORWARDED).length === 0).run(
       call.iterator({ destroyOnReturn: false }),
     ),
@@ -102,7 +102,8 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
 export async function startGrpcServer(service: RuleService, around: Surroundings): Promise<grpc.Server> {
   const { app, tls } = around;
   const server = new grpc.Server(channelOptions);
-  server.addService(ingestService, handlersOf(service, around));
+  const ingest = { ...ingestService.ingest!, requestDeserialize: (request: Buffer) => request };
+  server.addService({ ...ingestService, ingest }, handlersOf(service, around));
   const credentials = tls
     ? grpc.ServerCredentials.createSsl(null, [{ cert_chain: tls.cert, private_key: tls.key }])
     : grpc.ServerCredentials.createInsecure();

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Losses, Queue } from '@logbuddy/base';
 import { HELD_BACK, type Share, type ShareEpoch } from '@logbuddy/protocol';
-import { type Opened, Refusal, type Session } from '../../session.ts';
+import { Refusal } from '../../refusal.ts';
+import type { Opened, Session } from '../../session.ts';
 import { Merge } from './merge.ts';
 import { type Seat, Seats } from './seats.ts';
 

@@ -1,0 +1,76 @@
+import { append, discard } from '@logbuddy/base';
+import type { Job } from '@logbuddy/config';
+import { isDated, StructuredParser } from '@logbuddy/parse';
+import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
+import type { Cluster } from '../cluster/cluster.ts';
+import type { Session } from '../session.ts';
+import { eachEntry } from './requests.ts';
+
+/** Entries are committed once they weigh this much, or have waited this long. */
+const PUSH_BYTES = 2 << 20;
+const PUSH_MILLIS = 200;
+/** What even an empty entry takes while it is judged. */
+const ENTRY_BYTES = 100;
+
+/** The requests of one plain client that wait for their commit. They wait as bytes, which cost the collector nothing. */
+export class Pushes {
+  #cluster: Cluster | undefined;
+  #waiting = new Map<Session, Buffer[]>();
+  #bytes = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #commits: Promise<unknown> = Promise.resolve();
+
+  /** With a `cluster`, entries go on to the rule service that has their source. */
+  constructor(cluster: Cluster | undefined) {
+    this.#cluster = cluster;
+  }
+
+  async add(session: Session, request: Buffer, entries: number): Promise<void> {
+    await this.#commits;
+    if (entries === 0) return;
+    append(this.#waiting, session, request);
+    this.#bytes += request.length + entries * ENTRY_BYTES;
+    if (this.#bytes >= PUSH_BYTES) await this.commit();
+    // A failure here is met by the next request, or by the end of the stream.
+    else this.#timer ??= setTimeout(() => this.commit().catch(() => {}), PUSH_MILLIS);
+  }
+
+  commit(): Promise<unknown> {
+    this.close();
+    const commits = [...this.#waiting].map(async ([session, requests]) => {
+      await (this.#cluster?.forward(session.name, requests) ??
+        session.commitPushed((job) => epochOfPushed(requests, job, Date.now())));
+      discard(requests);
+    });
+    this.#waiting.clear();
+    this.#bytes = 0;
+    this.#commits = Promise.all([this.#commits, ...commits]).then(() => {});
+    return this.#commits;
+  }
+
+  /** What still waits is no longer committed by itself. */
+  close(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+}
+
+const parsers = new WeakMap<Job, StructuredParser>();
+
+/** An entry with no usable time takes the wall clock's. */
+export function epochOfPushed(requests: Buffer[], job: Job, now: number): ReadEpoch {
+  const parser = parsers.get(job) ?? new StructuredParser(job.logFormat, job.plan.fields);
+  parsers.set(job, parser);
+  const epoch = emptyEpoch(now);
+  eachEntry(requests, (plainText, fields) => {
+    const record = parser.parse(plainText, fields, now);
+    const dated = isDated(record, now);
+    const time = dated ? record.time : now;
+    if (!dated) epoch.counts.undated++;
+    epoch.entries.push({ time, values: record.values });
+    epoch.firstTime ??= time;
+    epoch.newestTime = Math.max(epoch.newestTime ?? time, time);
+  });
+  epoch.counts.read = epoch.counts.parsed = epoch.entries.length;
+  return epoch;
+}
