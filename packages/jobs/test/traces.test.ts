@@ -12,7 +12,8 @@ const spanOf = ({ trace = 't', service = 's', caller, id, startTime = 0, endTime
 function add(assembler, row) {
   const { trace, id, caller, service, start, end, endTime } = spanOf(row);
   const line = `${start} ${end} ${trace} ${service} ${caller}->${id}`;
-  addSpans([{ time: endTime * UNIT, values: [line, start, end, trace, service, caller, id] }], assembler);
+  const entries = [{ time: endTime * UNIT, values: [line, start, end, trace, service, caller, id] }];
+  addSpans({ entries, counts: { undated: 0 } }, assembler);
 }
 
 function assemble(spans, { wait, orphanAfter }, tidies = () => false, pretty = false) {

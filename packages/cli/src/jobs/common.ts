@@ -1,6 +1,6 @@
 import { openSync, statSync, writeFileSync } from 'node:fs';
 import { reasonOf, UserError } from '@logbuddy/base';
-import { counted, tell } from '../output.ts';
+import { counted, piecesOf, tell } from '../output.ts';
 import type { Reading } from '../read.ts';
 
 /** The file to read. Rather than wait in silence for typing, a call with none on a terminal gets a message. */
@@ -41,10 +41,12 @@ export function isSameFile(first: string, second: string): boolean {
   }
 }
 
-/** Opens a file, which stays open until the command ends, and gives a function that writes text to it. */
-export function writerTo(path: string, flag: 'w' | 'a'): (text: string) => void {
+/** Opens a file, which stays open until the command ends, and gives a function that writes lines to it. */
+export function writerTo(path: string, flag: 'w' | 'a'): (lines: string[]) => void {
   const fd = writing(path, 2, () => openSync(path, flag));
-  return (text) => writing(path, 1, () => writeFileSync(fd, text));
+  return (lines) => {
+    for (const piece of piecesOf(lines)) writing(path, 1, () => writeFileSync(fd, piece));
+  };
 }
 
 export function writing<T>(path: string, exitCode: 1 | 2, write: () => T): T {

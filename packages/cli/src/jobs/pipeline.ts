@@ -19,11 +19,14 @@ export async function pipeline({ follow }: { follow?: boolean }, [path]: string[
     for await (const epoch of reading.epochs(inputs)) {
       take(epoch);
       events += epoch.entries.length;
-      for (const { lines, append } of sinks) if (lines.length > 0) append(`${lines.splice(0).join('\n')}\n`);
+      for (const { lines, append } of sinks) append(lines.splice(0));
       await print(printed.splice(0));
       for (const batcher of batchers) await batcher.flush(epoch);
     }
-    for (const batcher of batchers) failures.push(...[(await batcher.finish()) ?? []].flat());
+    for (const batcher of batchers) {
+      const failure = await batcher.finish();
+      if (failure) failures.push(failure);
+    }
     tellTotals(reading, [counted(events, 'event')]);
   }
 

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '@logbuddy/base';
 import { Assembler, addSpans, type Settings, traceJob } from '@logbuddy/jobs/traces';
-import { counted, tell, write } from '../output.ts';
+import { counted, piecesOf, tell, write } from '../output.ts';
 import { Reading } from '../read.ts';
 import { exampleOf, inputOf, isSameFile, writerTo, writing } from './common.ts';
 
@@ -18,13 +18,11 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
     throw new UserError('the traces and --stats need a file each');
   }
 
-  let text = '';
+  const ready: string[] = [];
   let spans = 0;
   let example: string | undefined;
   const startedAt = performance.now();
-  const assembler = new Assembler(options, (json) => {
-    text += `${json}\n`;
-  });
+  const assembler = new Assembler(options, (json) => ready.push(json));
   const reading = new Reading(traceJob(options.encoding), false, {
     dense: true,
     encodingFlag: true,
@@ -60,19 +58,17 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
   }
 
   // Nothing is overwritten until the input proves readable.
-  let output: ((text: string) => unknown) | undefined;
+  let output: ((lines: string[]) => unknown) | undefined;
   async function flush(): Promise<void> {
     if (!output) saveStats(2);
-    output ??= out === '-' ? write : writerTo(out, 'w');
-    const ready = text;
-    text = '';
-    await output(ready);
+    output ??= out === '-' ? (lines) => write(piecesOf(lines)) : writerTo(out, 'w');
+    await output(ready.splice(0));
   }
 
   let toldAt = startedAt;
-  for await (const { entries } of reading.epochs([input])) {
-    const refused = addSpans(entries, assembler);
-    spans += entries.length - refused.length;
+  for await (const epoch of reading.epochs([input])) {
+    const refused = addSpans(epoch, assembler);
+    spans += epoch.entries.length - refused.length;
     example ??= refused[0];
     assembler.tidy();
     await flush();

@@ -1,13 +1,8 @@
-import { printable } from '@logbuddy/base';
+import { escapeJson } from '@logbuddy/base';
 import type { Span } from './tree.ts';
 
 /** Deeper spans are indented no further, or the text would grow with the square of the depth. */
 const DEEPEST_INDENT = 50;
-const NEEDS_CARE = /[^ !#-[\]-~]/;
-
-function escaped(text: string): string {
-  return NEEDS_CARE.test(text) ? printable(JSON.stringify(text).slice(1, -1)) : text;
-}
 
 /** All that stands between the values of a span at one depth. Joining few pieces is what makes writing quick. */
 function layoutAt(depth: number, pretty: boolean) {
@@ -36,10 +31,10 @@ export function traceJson(id: string, root: Span, pretty: boolean): string {
   const layouts = pretty ? PRETTY : COMPACT;
   const deepest = layouts.length - 1;
   const top = layouts[0]!;
-  let text = top.head + escaped(id) + top.root;
+  let text = top.head + escapeJson(id) + top.root;
   for (let span = root, depth = 0; ; ) {
     const layout = layouts[Math.min(depth, deepest)]!;
-    text = text + escaped(span.service) + layout.start + span.start + layout.end + span.end;
+    text = text + escapeJson(span.service) + layout.start + span.start + layout.end + span.end;
     if (span.below) {
       text += layout.firstCall;
       span = span.below;

@@ -15,7 +15,7 @@ export const LINE = [
 export const FIELDS = ['plainText', 'start', 'end', 'trace', 'service', 'caller', 'span'];
 export const TRACE = FIELDS.indexOf('trace');
 
-const readTime = utcReader();
+export const readTime = utcReader();
 
 /** `values` are those of `FIELDS`. */
 export function spanOf(values: readonly (string | undefined)[]): Span {

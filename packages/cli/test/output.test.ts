@@ -1,0 +1,17 @@
+import { constants } from 'node:buffer';
+import { expect, test } from 'vitest';
+import { piecesOf } from '../src/output.ts';
+
+test('lines are joined into pieces that hold all of them, in order', () => {
+  const lines = Array.from({ length: 30_000 }, (_, i) => (i % 7 ? `line ${i}` : ''));
+  const pieces = [...piecesOf(lines)];
+  expect(pieces.join('')).toBe(`${lines.join('\n')}\n`);
+  expect(pieces.length).toBeLessThan(10);
+  expect([...piecesOf([])]).toEqual([]);
+});
+
+test('more may go out at once than one string can hold', () => {
+  const lines = Array(600).fill('x'.repeat(1e6));
+  const total = [...piecesOf(lines)].reduce((sum, { length }) => sum + length, 0);
+  expect(total).toBeGreaterThan(constants.MAX_STRING_LENGTH);
+});
