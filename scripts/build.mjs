@@ -60,7 +60,7 @@ const command = await build({
   ...common,
   entryPoints: {
     logbuddy: 'packages/cli/src/index.ts',
-    'slice-reader': 'packages/cli/src/jobs/slice-reader.ts',
+    'slice-reader': 'packages/cli/src/read/slice-reader.ts',
     workbench: 'packages/workbench/src/thread.ts',
   },
   outdir: 'dist',

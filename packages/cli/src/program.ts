@@ -1,8 +1,8 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { instant, runs } from './arguments.ts';
+import { count, instant, port, runs } from './arguments.ts';
 import { addJobs } from './jobs/commands.ts';
-import { stopSignal } from './signals.ts';
+import { stopSignal } from './terminal/signals.ts';
 
 // Each command's code loads only when it runs.
 
@@ -13,16 +13,6 @@ export const program = new Command('logbuddy')
   .option('--data <folder>', 'the data folder (default: $LOGBUDDY_DATA_DIR or ./data)')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
-
-function port(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It takes a port number.');
-  return Number(text);
-}
-
-function count(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It takes a whole number.');
-  return Number(text);
-}
 
 const services = {
   up: 'run all three services',
@@ -79,13 +69,15 @@ program
   .argument('<endpoint>', 'a name under "endpoints" in app.conf, or a URL')
   .action(runs(async () => (await import('./commands/send-test.ts')).sendTest));
 
+const SOURCE = ['--source <name>', 'the source whose format and alerts apply, where there are several'] as const;
+
 /** A command that reads a source's logs. */
 function reading(name: string, description: string): Command {
   return program
     .command(name)
     .description(description)
     .argument('[file...]', "files to read, or - for standard input (default: the source's own location)")
-    .option('--source <name>', 'the source whose format and alerts apply, where there are several');
+    .option(...SOURCE);
 }
 
 reading('parse', 'print each entry as a line of JSON').action(
@@ -100,26 +92,26 @@ reading('replay', 'print the alerts that these logs would raise; nothing is sent
     new Option('--against <folder>', 'print only what is gained and lost beside this older config').conflicts('follow'),
   )
   .option('--max-new <count>', 'with --against, fail if more alerts than this are gained', count)
-  .action(runs(async () => (await import('./commands/replay.ts')).replay));
+  .action(runs(async () => (await import('./commands/replay/index.ts')).replay));
 
 program
   .command('test')
   .description('run rule tests: lines in, expected alerts out')
   .argument('[file...]', 'test files or folders (default: tests/*.yaml in the config folder)')
-  .action(runs(async () => (await import('./commands/test.ts')).test));
+  .action(runs(async () => (await import('./commands/rule-tests/index.ts')).test));
 
 program
   .command('init')
   .description('look at a log, and write a config that reads it')
   .argument('<file>', 'the log')
   .option('--encoding <label>', "the log's encoding, such as utf-16le or windows-1252 (default: utf-8)")
-  .action(runs(async () => (await import('./commands/init.ts')).init));
+  .action(runs(async () => (await import('./commands/init/index.ts')).init));
 
 program
   .command('explain')
   .description('show how a line is read, and why each rule does or does not match it')
   .argument('<line>', 'the text of a record, or - for standard input')
-  .option('--source <name>', 'the source whose format and alerts apply, where there are several')
+  .option(...SOURCE)
   .action(runs(async () => (await import('./commands/explain.ts')).explain));
 
 addJobs(program, reading('search', 'print the lines of a period that have certain values'));

@@ -5,10 +5,10 @@ import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Narrow, Source } from '@logbuddy/sources';
 import { openFiles } from '@logbuddy/sources/files';
-import { counted, tell } from './output.ts';
-import { type Decide, peek } from './peek.ts';
-import { describeLag, type Lag, Progress } from './progress.ts';
-import { stopSignal } from './signals.ts';
+import { type Decide, peek } from './read/peek.ts';
+import { counted, tell } from './terminal/output.ts';
+import { describeLag, type Lag, Progress } from './terminal/progress.ts';
+import { stopSignal } from './terminal/signals.ts';
 import { tuneV8 } from './v8.ts';
 
 const TROUBLES = [

@@ -1,6 +1,14 @@
 import { once } from 'node:events';
 import { type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
-import { createLogger, Metrics, type Service, startTracer, surroundingsOf, type Tracer } from '@logbuddy/server';
+import {
+  createLogger,
+  Metrics,
+  type Service,
+  type Surroundings,
+  startTracer,
+  surroundingsOf,
+  type Tracer,
+} from '@logbuddy/server';
 import { tuneV8 } from './v8.ts';
 
 /** In the order in which they start. They stop in the opposite one, so that the last epochs are still committed. */
@@ -21,6 +29,12 @@ export async function startServices(
   const load = () => loadConfig(configDir, { env, sends: true });
   const config = names.includes('rules') ? load() : undefined;
   const shared = surroundingsOf(config?.app ?? loadAppConfig(configDir, env), env, createLogger(env));
+  const starts: Record<ServiceName, (around: Surroundings) => Promise<Service>> = {
+    rules: async (around) =>
+      (await import('@logbuddy/rules')).startRules(around, { config: config!, loadConfig: load, dataDir }),
+    ingest: async (around) => (await import('@logbuddy/ingest')).startIngest(around),
+    'control-panel': async (around) => (await import('@logbuddy/control-panel')).startControlPanel(around),
+  };
   const started: Service[] = [];
   const tracers: Tracer[] = [];
   const stop = async () => {
@@ -32,14 +46,7 @@ export async function startServices(
       const log = shared.log.child({ service: name });
       const tracer = name === 'control-panel' ? undefined : await startTracer(name, env, log);
       if (tracer) tracers.push(tracer);
-      const around = { ...shared, log, metrics: new Metrics(name), tracer };
-      if (name === 'ingest') started.push(await (await import('@logbuddy/ingest')).startIngest(around));
-      else if (name === 'control-panel')
-        started.push(await (await import('@logbuddy/control-panel')).startControlPanel(around));
-      else
-        started.push(
-          await (await import('@logbuddy/rules')).startRules(around, { config: config!, loadConfig: load, dataDir }),
-        );
+      started.push(await starts[name]({ ...shared, log, metrics: new Metrics(name), tracer }));
     }
   } catch (error) {
     await stop();

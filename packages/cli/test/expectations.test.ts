@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compare } from '../src/expectations.ts';
+import { compare } from '../src/commands/rule-tests/expectations.ts';
 
 const firing = (more = {}) => ({ alertName: 'a', status: 'firing', ...more });
 const ALL_MET = { missing: [], unexpected: [] };
@@ -17,17 +18,47 @@ test('times, numbers and rows are met in any spelling', () => {
   expect(compare([wanted], [got])).toEqual(ALL_MET);
 });
 
+test('as many expectations are met as any pairing can meet', () => {
+  const value = fc.constantFrom('1', '2');
+  const groups = (requiredKeys) =>
+    fc.array(fc.record({ a: value, b: value, c: value }, { requiredKeys }), { maxLength: 6, size: 'max' });
+  const fits = (wanted, group) => Object.entries(wanted).every(([key, text]) => group[key] === text);
+  const best = ([first, ...rest], got) =>
+    first
+      ? Math.max(best(rest, got), ...got.map((one, i) => (fits(first, one) ? 1 + best(rest, got.toSpliced(i, 1)) : 0)))
+      : 0;
+  fc.assert(
+    fc.property(groups([]), groups(['a', 'b', 'c']), (expected, got) => {
+      const { missing, unexpected } = compare(...[expected, got].map((list) => list.map((group) => firing({ group }))));
+      const met = best(expected, got);
+      expect(missing).toHaveLength(expected.length - met);
+      expect(unexpected.length + missing.filter(({ nearest }) => nearest).length).toBe(got.length - met);
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test('one expectation that is written twice, as a YAML alias does, needs two notifications', () => {
+  const twice = Array(2).fill(firing());
+  expect(compare(twice, [firing()]).missing).toHaveLength(1);
+});
+
+const SIZE = 5000;
+
 test.for([
-  ['distinct', (i) => firing({ group: { host: `h${i}` } })],
-  ['equal', () => firing()],
-])('%s expectations look at each notification a few times', ([, expectationOf]) => {
+  ['distinct', SIZE, (i) => firing({ group: { host: `h${i}` } }), 0],
+  ['equal', SIZE, () => firing(), 0],
+  ['numbers alone', SIZE, (i) => firing({ value: i }), 0],
+  ['too many equal', 2 * SIZE, () => firing(), SIZE],
+  ['all wrong', SIZE, (i) => firing({ group: { host: `other${i}` } }), SIZE],
+])('the work grows with the number of expectations: %s', ([, length, expectationOf, missing]) => {
   let looks = 0;
-  const got = Array.from({ length: 1000 }, (_, i) => ({
-    ...firing({ group: { host: `h${i}` } }),
+  const got = Array.from({ length: SIZE }, (_, i) => ({
+    ...firing({ group: { host: `h${i}` }, value: i }),
     get summary() {
-      return `look ${looks++}`;
+      if (++looks > 20 * SIZE) throw new Error('too many looks');
+      return '';
     },
   }));
-  expect(compare(got.map((_, i) => expectationOf(i)).reverse(), got)).toEqual(ALL_MET);
-  expect(looks).toBeLessThan(5 * got.length);
+  expect(compare(Array.from({ length }, (_, i) => expectationOf(i)).reverse(), got).missing).toHaveLength(missing);
 });

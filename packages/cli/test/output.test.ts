@@ -1,6 +1,6 @@
 import { constants } from 'node:buffer';
 import { expect, test } from 'vitest';
-import { piecesOf } from '../src/output.ts';
+import { piecesOf } from '../src/terminal/output.ts';
 
 test('lines are joined into pieces that hold all of them, in order', () => {
   const lines = Array.from({ length: 30_000 }, (_, i) => (i % 7 ? `line ${i}` : ''));

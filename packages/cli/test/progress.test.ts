@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeLag } from '../src/progress.ts';
+import { describeLag } from '../src/terminal/progress.ts';
 
 test.each([
   [2_500_000, undefined, '3 MB'],

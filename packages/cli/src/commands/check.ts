@@ -1,5 +1,5 @@
-import { counted, print, tell } from '../output.ts';
-import { configOf, type GlobalOptions } from '../setting.ts';
+import { configOf, type GlobalOptions } from '../config.ts';
+import { counted, print, tell } from '../terminal/output.ts';
 
 export async function check(options: GlobalOptions): Promise<void> {
   const { sources, rules, warnings } = configOf(options);

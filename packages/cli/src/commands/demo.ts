@@ -4,9 +4,9 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { shippedFile } from '@logbuddy/base';
-import { tell } from '../output.ts';
 import { runUntil, SERVICE_NAMES, startServices } from '../services.ts';
-import { stopSignal } from '../signals.ts';
+import { tell } from '../terminal/output.ts';
+import { stopSignal } from '../terminal/signals.ts';
 import { startReceiver } from './receiver.ts';
 import { writeSampleLog } from './sample-log.ts';
 

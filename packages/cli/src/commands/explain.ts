@@ -2,9 +2,9 @@ import { buffer } from 'node:stream/consumers';
 import type { SourceConfig } from '@logbuddy/config';
 import { PLATFORMS } from '@logbuddy/sources';
 import { explainLines, quoted, type Verdict } from '@logbuddy/workbench';
-import { firstBytes } from '../first-bytes.ts';
-import { print } from '../output.ts';
-import { chooseSource, configOf, type GlobalOptions } from '../setting.ts';
+import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
+import { firstBytes } from '../read/first-bytes.ts';
+import { print } from '../terminal/output.ts';
 
 function reasons(verdicts: Verdict[], indent: string): string[] {
   return verdicts.flatMap(({ holds, asked, found, parts = [] }) => [

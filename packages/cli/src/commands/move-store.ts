@@ -1,8 +1,8 @@
 import { UserError } from '@logbuddy/base';
 import { configDirOf, dataDirOf, loadAppConfig } from '@logbuddy/config';
 import { moveStore as move } from '@logbuddy/rules/move';
-import { counted, print } from '../output.ts';
-import type { GlobalOptions } from '../setting.ts';
+import type { GlobalOptions } from '../config.ts';
+import { counted, print } from '../terminal/output.ts';
 
 export async function moveStore(options: GlobalOptions): Promise<void> {
   const { env } = process;

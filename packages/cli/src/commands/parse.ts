@@ -2,9 +2,9 @@ import { escapeJson } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
 import { ALL_FIELDS, MAPPED_FIELDS } from '@logbuddy/parse';
-import { piecesOf, write } from '../output.ts';
+import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
 import { Reading } from '../read.ts';
-import { chooseSource, configOf, type GlobalOptions } from '../setting.ts';
+import { piecesOf, write } from '../terminal/output.ts';
 
 const FIELDS = [...MAPPED_FIELDS, ALL_FIELDS, 'plainText', 'parseError'];
 const KEYS = MAPPED_FIELDS.map((name) => `"${name}":"`);

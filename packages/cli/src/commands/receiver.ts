@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, UserError } from '@logbuddy/base';
-import { describe, print, tell } from '../output.ts';
-import { stopSignal } from '../signals.ts';
+import { describe } from '../terminal/notifications.ts';
+import { print, tell } from '../terminal/output.ts';
+import { stopSignal } from '../terminal/signals.ts';
 
 export interface ReceiverOptions {
   port: number;

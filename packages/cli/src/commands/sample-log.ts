@@ -2,7 +2,7 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, pause, UserError } from '@logbuddy/base';
-import { stopSignal } from '../signals.ts';
+import { stopSignal } from '../terminal/signals.ts';
 
 const TICK_MILLIS = 200;
 /** In ticks: trouble comes round every 30 seconds. */

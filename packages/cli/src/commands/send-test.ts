@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { UserError } from '@logbuddy/base';
 import { configDirOf, loadAppConfig } from '@logbuddy/config';
 import { referenceFault, resolveEndpoint, sampleMessage, send } from '@logbuddy/notify';
-import { print } from '../output.ts';
-import type { GlobalOptions } from '../setting.ts';
+import type { GlobalOptions } from '../config.ts';
+import { print } from '../terminal/output.ts';
 
 export async function sendTest(options: GlobalOptions, [reference = '']: string[]): Promise<void> {
   const dir = configDirOf(options.config, process.env);

@@ -1,6 +1,6 @@
 import { configDirOf, dataDirOf } from '@logbuddy/config';
+import type { GlobalOptions } from '../config.ts';
 import { runUntil, SERVICE_NAMES, type ServiceName, startServices } from '../services.ts';
-import type { GlobalOptions } from '../setting.ts';
 
 export function serve(name: ServiceName | 'up', stopping: AbortSignal): (options: GlobalOptions) => Promise<void> {
   return (options) => {

@@ -1,61 +1,16 @@
-import { parseDuration } from '@logbuddy/base';
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { instant, runs } from '../arguments.ts';
-
-const LONGEST_MILLIS = 3660 * 86_400_000;
-
-/** A bare number would be milliseconds in a config, and seconds to most people here, so it is refused. */
-function duration(text: string): number {
-  const millis = /^[\d.]+$/.test(text) && Number(text) !== 0 ? undefined : parseDuration(text);
-  if (millis === undefined) throw new InvalidArgumentError('It takes a time with a unit, such as 10s, 2m or PT1H.');
-  if (millis > LONGEST_MILLIS) throw new InvalidArgumentError('It takes ten years at most.');
-  return millis;
-}
-
-function wholeSeconds(text: string): number {
-  const millis = duration(text);
-  if (millis === 0 || millis % 1000 !== 0) throw new InvalidArgumentError('It takes whole seconds, and at least 1s.');
-  return millis;
-}
-
-function amount(text: string): number {
-  if (!/^\d{1,15}(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It takes a number, such as 10 or 0.5.');
-  return Number(text);
-}
-
-/** People write `--splits==2` as well as `--splits=2`, and no such value starts with an equals sign. */
-const withoutEquals = (text: string) => text.replace(/^=/, '');
-
-function threads(given: string): number {
-  const text = withoutEquals(given);
-  if (!/^\d+$/.test(text) || Number(text) > 64) throw new InvalidArgumentError('It takes a whole number from 0 to 64.');
-  return Number(text);
-}
-
-function truth(given: string): boolean {
-  const text = withoutEquals(given);
-  if (!/^(true|false)$/i.test(text)) throw new InvalidArgumentError('It takes true or false.');
-  return text.toLowerCase() === 'true';
-}
-
-function host(text: string): string {
-  if (!/^\S+$/.test(text)) throw new InvalidArgumentError('It takes a host name.');
-  return text;
-}
-
-function encoding(label: string): string {
-  try {
-    return new TextDecoder(label).encoding;
-  } catch {
-    throw new InvalidArgumentError('It takes an encoding, such as utf-16le or windows-1252.');
-  }
-}
-
-function condition(text: string, earlier: [string, string][] = []): [string, string][] {
-  const at = text.indexOf('=');
-  if (at < 1) throw new InvalidArgumentError('It takes FIELD=VALUE, such as user=alice.');
-  return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
-}
+import { type Command, Option } from 'commander';
+import {
+  amount,
+  condition,
+  duration,
+  encodingOption,
+  host,
+  instant,
+  runs,
+  threads,
+  truth,
+  wholeSeconds,
+} from '../arguments.ts';
 
 const lasting = (flag: string, description: string, parse: (text: string) => number, standard: string) =>
   new Option(`${flag} <duration>`, description).argParser(parse).default(parse(standard), standard);
@@ -68,9 +23,6 @@ const examples = (...calls: string[]) => `\nExamples:\n${calls.map((call) => `  
 /** A command that needs no config folder. */
 const job = (parent: Command, name: string, description: string) =>
   parent.command(name).description(description).configureHelp({ showGlobalOptions: false });
-
-const encodingOption = () =>
-  new Option('--encoding <label>', "the log's encoding (default: utf-8)").argParser(encoding);
 
 /** `search` is given as a command that reads a source's logs. */
 export function addJobs(program: Command, search: Command): void {

@@ -1,7 +1,7 @@
 import { openSync, statSync, writeFileSync } from 'node:fs';
 import { reasonOf, UserError } from '@logbuddy/base';
-import { counted, piecesOf, tell } from '../output.ts';
 import type { Reading } from '../read.ts';
+import { counted, piecesOf, tell } from '../terminal/output.ts';
 
 /** The file to read. Rather than wait in silence for typing, a call with none on a terminal gets a message. */
 export function inputOf(file: string | undefined): string {

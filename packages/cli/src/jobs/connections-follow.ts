@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { UserError } from '@logbuddy/base';
 import { ConnectionWindows, type Window, type WindowSettings } from '@logbuddy/jobs/connections/windows';
-import { counted, print, tell } from '../output.ts';
 import { Reading } from '../read.ts';
+import { counted, print, tell } from '../terminal/output.ts';
 import { tellTotals, writing } from './common.ts';
 
 type Options = WindowSettings & { json: boolean };

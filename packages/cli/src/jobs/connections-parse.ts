@@ -1,9 +1,9 @@
 import { UserError } from '@logbuddy/base';
 import { type ConnectionQuery, connectionSearch, readTime } from '@logbuddy/jobs/connections';
-import { counted, print } from '../output.ts';
+import { epochsOnThreads } from '../read/threads.ts';
 import { Reading } from '../read.ts';
+import { counted, print } from '../terminal/output.ts';
 import { tellTotals } from './common.ts';
-import { epochsOnThreads } from './threads.ts';
 
 type Options = Omit<ConnectionQuery, 'init' | 'end'> &
   Partial<Record<`${'init' | 'end'}${'DateTime' | 'Timestamp'}`, string>> & {

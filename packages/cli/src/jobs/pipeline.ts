@@ -1,7 +1,7 @@
 import { UserError } from '@logbuddy/base';
 import { type Branch, loadPipeline } from '@logbuddy/jobs/pipeline';
-import { counted, print, tell } from '../output.ts';
 import { Reading } from '../read.ts';
+import { counted, print, tell } from '../terminal/output.ts';
 import { isSameFile, tellTotals, writerTo } from './common.ts';
 
 export async function pipeline({ follow }: { follow?: boolean }, [path]: string[]): Promise<void> {

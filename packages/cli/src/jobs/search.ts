@@ -1,8 +1,8 @@
 import { UserError } from '@logbuddy/base';
 import { type Query, searchOf } from '@logbuddy/jobs/search';
-import { counted, print } from '../output.ts';
+import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
 import { Reading } from '../read.ts';
-import { chooseSource, configOf, type GlobalOptions } from '../setting.ts';
+import { counted, print } from '../terminal/output.ts';
 
 export async function search(options: GlobalOptions & Query & { source?: string }, files: string[]): Promise<void> {
   const { from = -Infinity, to = Infinity, distinct } = options;

@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '@logbuddy/base';
 import { Assembler, addSpans, type Settings, traceJob } from '@logbuddy/jobs/traces';
-import { counted, piecesOf, tell, write } from '../output.ts';
 import { Reading } from '../read.ts';
+import { counted, piecesOf, tell, write } from '../terminal/output.ts';
 import { exampleOf, inputOf, isSameFile, writerTo, writing } from './common.ts';
 
 type Options = Settings & { stats?: string; statsEvery: number; encoding?: string };

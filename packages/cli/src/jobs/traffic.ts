@@ -1,8 +1,8 @@
 import { formatDuration, printable } from '@logbuddy/base';
 import { Engine, type Notification } from '@logbuddy/engine';
 import { type TrafficSettings, trafficFormat, trafficJob } from '@logbuddy/jobs/traffic';
-import { counted, print, tell, write } from '../output.ts';
 import { Reading } from '../read.ts';
+import { counted, print, tell, write } from '../terminal/output.ts';
 import { inputOf, tellTotals } from './common.ts';
 
 type Options = TrafficSettings & { json?: boolean; follow?: boolean };

@@ -3,10 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@logbuddy/base';
 import { compileSource, type Job } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
-import { counted, describe, describeDrops, print, tell } from '../output.ts';
-import { Reading } from '../read.ts';
-import { chooseSource, configOf } from '../setting.ts';
-import type { ReplayOptions } from './replay.ts';
+import { chooseSource, configOf } from '../../config.ts';
+import { Reading } from '../../read.ts';
+import { describe, describeDrops } from '../../terminal/notifications.ts';
+import { counted, print, tell } from '../../terminal/output.ts';
+import type { ReplayOptions } from './index.ts';
 
 type Change = 'gained' | 'lost';
 

@@ -1,9 +1,10 @@
 import { UserError } from '@logbuddy/base';
 import { compileSource } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
-import { counted, describe, describeDrops, print, tell } from '../output.ts';
-import { Reading } from '../read.ts';
-import { chooseSource, configOf, type GlobalOptions } from '../setting.ts';
+import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
+import { Reading } from '../../read.ts';
+import { describe, describeDrops } from '../../terminal/notifications.ts';
+import { counted, print, tell } from '../../terminal/output.ts';
 
 export interface ReplayOptions extends GlobalOptions {
   source?: string;

@@ -31,8 +31,7 @@ export async function peek<T>(
   }
 
   const placeOf = (name: string) => seen.findIndex(({ part }) => part === name);
-  const again: Source = {
-    partialLineMillis: source.partialLineMillis,
+  const again = {
     seek: async () => positions,
     async poll() {
       const poll = await source.poll();
@@ -40,7 +39,17 @@ export async function peek<T>(
     },
     read: async (part, most) => (placeOf(part) < 0 ? source.read(part, most) : seen.splice(placeOf(part), 1)[0]!.chunk),
     wouldWait: (part) => placeOf(part) < 0 && source.wouldWait?.(part) === true,
+    select: source.select?.bind(source),
+    committed: source.committed?.bind(source),
+    drain: source.drain?.bind(source),
     close: () => source.close(),
-  };
+    get membership() {
+      return source.membership;
+    },
+    gatherMillis: source.gatherMillis,
+    patient: source.patient,
+    partialLineMillis: source.partialLineMillis,
+    // A member that `Source` gains does not compile until it is passed on.
+  } satisfies Source & Record<keyof Source, unknown>;
   return [again, answer];
 }

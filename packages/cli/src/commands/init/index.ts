@@ -4,11 +4,11 @@ import { messageOf, UserError } from '@logbuddy/base';
 import { loadConfig } from '@logbuddy/config';
 import { logFormatFaults, withDefaults } from '@logbuddy/parse';
 import { openFiles } from '@logbuddy/sources';
-import { firstBytes } from '../first-bytes.ts';
-import { APP_FILE, ENDPOINT, ruleFile, sourceFile } from '../init/files.ts';
-import { type Guess, guessFormat, type Seen, share } from '../init/guess-format.ts';
-import { counted, print, tell } from '../output.ts';
-import type { GlobalOptions } from '../setting.ts';
+import type { GlobalOptions } from '../../config.ts';
+import { firstBytes } from '../../read/first-bytes.ts';
+import { counted, print, tell } from '../../terminal/output.ts';
+import { APP_FILE, ENDPOINT, ruleFile, sourceFile } from './files.ts';
+import { type Guess, guessFormat, type Seen, share } from './guess-format.ts';
 
 const SAMPLE_BYTES = 256 * 1024;
 

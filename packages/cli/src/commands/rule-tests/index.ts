@@ -4,10 +4,11 @@ import { UserError } from '@logbuddy/base';
 import { type Config, compileSource, configDirOf, type LoadedTest, loadRuleTests } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
 import type { Chunk, Source } from '@logbuddy/sources';
-import { compare } from '../expectations.ts';
-import { counted, describe, describeDrops, print, tell } from '../output.ts';
-import { Reading } from '../read.ts';
-import { configOf, type GlobalOptions } from '../setting.ts';
+import { configOf, type GlobalOptions } from '../../config.ts';
+import { Reading } from '../../read.ts';
+import { describe, describeDrops } from '../../terminal/notifications.ts';
+import { counted, print, tell } from '../../terminal/output.ts';
+import { compare } from './expectations.ts';
 
 const MOST_UNEXPECTED = 20;
 

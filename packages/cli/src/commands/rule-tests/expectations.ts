@@ -1,0 +1,122 @@
+import { groupBy, parseInstant } from '@logbuddy/base';
+import type { Expectation } from '@logbuddy/config';
+import type { Notification } from '@logbuddy/engine';
+
+/** A list too. */
+const hasKeys = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+const show = (value: unknown) => JSON.stringify(value) ?? 'nothing';
+/** A third may be written 0.3333, as a summary prints it. */
+const rounded = (value: number) => Number(value.toPrecision(4));
+
+/** Where `got` is not as `wanted`. Keys that `wanted` leaves out may be anything. */
+function differences(wanted: unknown, got: unknown, path: string): string[] {
+  if (Array.isArray(wanted) && Array.isArray(got) && wanted.length !== got.length) {
+    return [`${path}: expected ${wanted.length}, got ${got.length}`];
+  }
+  if (hasKeys(wanted) && hasKeys(got)) {
+    return Object.entries(wanted).flatMap(([key, item]) => differences(item, got[key], path ? `${path}.${key}` : key));
+  }
+  const isRounded = typeof got === 'number' && !Number.isInteger(got) && rounded(got) === wanted;
+  const isSame = got !== undefined && !hasKeys(wanted) && !hasKeys(got) && String(wanted) === String(got);
+  return isSame || isRounded ? [] : [`${path}: expected ${show(wanted)}, got ${show(got)}`];
+}
+
+/** An expectation with its time written as a notification's is. */
+function wantedBy(expectation: Expectation): Expectation {
+  const { timestamp } = expectation;
+  return timestamp ? { ...expectation, timestamp: new Date(parseInstant(timestamp)!).toISOString() } : expectation;
+}
+
+const mismatches = (expectation: Expectation, got: Notification) =>
+  differences(wantedBy(expectation), { partial: false, ...got }, '');
+
+/** Where an expectation has a plain value, and whether that may stand for a longer fraction. */
+type Leaf = { path: string[]; mayBeRounded: boolean };
+
+function leavesOf(wanted: unknown, path: string[] = []): Leaf[] {
+  if (hasKeys(wanted)) return Object.entries(wanted).flatMap(([key, item]) => leavesOf(item, [...path, key]));
+  return [{ path, mayBeRounded: typeof wanted === 'number' && rounded(wanted) === wanted }];
+}
+
+/** The same for an expectation with these leaves as for every notification that fits it. */
+function keyOf(item: unknown, leaves: Leaf[]): string {
+  const values = leaves.map(({ path, mayBeRounded }) => {
+    const value = path.reduce((at, key) => (hasKeys(at) ? at[key] : undefined), item);
+    return String(mayBeRounded ? rounded(Number(value)) : value);
+  });
+  return JSON.stringify(values);
+}
+
+/** Expectations that are equal, and the notifications that fit them. */
+interface Kind {
+  /** Where they stand among all that is expected. */
+  places: number[];
+  fitting: Notification[];
+  /** Those before this place in `fitting` are taken. */
+  free: number;
+  /** It has no free notification, and no other kind can give one up. */
+  isStuck: boolean;
+}
+
+function kindsOf(expected: Expectation[], got: Notification[]): Kind[] {
+  const indexes = new Map<string, Map<string, Notification[]>>();
+  return [...groupBy(expected.keys(), (place) => JSON.stringify(expected[place])).values()].map((places) => {
+    const wanted = wantedBy(expected[places[0]!]!);
+    const leaves = leavesOf(wanted);
+    const layout = JSON.stringify(leaves);
+    const index = indexes.get(layout) ?? groupBy(got, (one) => keyOf({ partial: false, ...one }, leaves));
+    indexes.set(layout, index);
+    const fitting = (index.get(keyOf(wanted, leaves)) ?? []).filter((one) => mismatches(wanted, one).length === 0);
+    return { places, fitting, free: 0, isStuck: false };
+  });
+}
+
+/** Gives `kind` one more notification: a free one, or one whose holder can take another in its place, and so on. */
+function claim(kind: Kind, holders: Map<Notification, Kind>): boolean {
+  /** The kinds that are asked to make way, each with the notification that it would give up, and to whom. */
+  const asked = new Map<Kind, [Notification, Kind] | undefined>([[kind, undefined]]);
+  for (const one of asked.keys()) {
+    if (one.isStuck) continue;
+    while (holders.has(one.fitting[one.free]!)) one.free++;
+    const free = one.fitting[one.free];
+    if (free) {
+      for (let move: [Notification, Kind] | undefined = [free, one]; move; move = asked.get(move[1]))
+        holders.set(...move);
+      return true;
+    }
+    for (const taken of one.fitting) if (!asked.has(holders.get(taken)!)) asked.set(holders.get(taken)!, [taken, one]);
+  }
+  for (const one of asked.keys()) one.isStuck = true;
+  return false;
+}
+
+/** With many missing, each is compared with only the first of what came unexpected. */
+const NEAREST = { inAll: 20_000, atLeast: 10 };
+
+/** What was expected and did not come, each with the notification nearest to it; and what came unexpected. */
+export function compare(expected: Expectation[], got: Notification[]) {
+  const holders = new Map<Notification, Kind>();
+  // The strict choose first, so that few have to make way.
+  const kinds = kindsOf(expected, got).sort((a, b) => a.fitting.length - b.fitting.length);
+  const unmet = kinds.flatMap((kind) => kind.places.filter(() => !claim(kind, holders)));
+  const unexpected = new Set(got.filter((one) => !holders.has(one)));
+  const eventOf = ({ alertName, status }: Expectation | Notification) => `${status} ${alertName}`;
+  const byEvent = groupBy(unexpected, eventOf);
+  const most = Math.max(NEAREST.atLeast, NEAREST.inAll / unmet.length);
+  const missing = unmet
+    .sort((a, b) => a - b)
+    .map((place) => {
+      const expectation = expected[place]!;
+      const others = byEvent.get(eventOf(expectation)) ?? [];
+      const [nearest] = others
+        .slice(0, most)
+        .map((notification) => ({ notification, differences: mismatches(expectation, notification) }))
+        .sort((a, b) => a.differences.length - b.differences.length);
+      if (nearest) {
+        others.splice(others.indexOf(nearest.notification), 1);
+        unexpected.delete(nearest.notification);
+      }
+      return { expectation, nearest };
+    });
+  return { missing, unexpected: [...unexpected] };
+}
