@@ -91,7 +91,7 @@ export class Engine {
     };
     const { match, stateSlots } = this.#router;
     const journal = save && new JournalWriter(stateSlots);
-    this.#open(times);
+    this.#open(times, journal);
     let row = 0;
     let batch = new Array<Entry>(BATCH);
     let size = 0;
@@ -113,7 +113,7 @@ export class Engine {
     }
     takeBatch();
     this.#close(times);
-    const notifications = this.#settle(journal);
+    const notifications = this.#settle();
     save?.(journal!.finish(times));
     return notifications;
   }
@@ -192,13 +192,14 @@ export class Engine {
     for (const runner of this.#runners) yield* runner.save();
   }
 
-  #open({ firstTime, idleMillis, wallTime, gap, ceiling }: Times): void {
+  #open({ firstTime, idleMillis, wallTime, gap, ceiling }: Times, journal?: JournalWriter): void {
     const disorder = this.#spec.maxOutOfOrderMillis;
     if (this.#newest === -Infinity && firstTime !== undefined) {
       this.#clock = -Infinity;
       for (const runner of this.#runners) runner.rewind();
     } else if (this.#newest === -Infinity && this.#clock === -Infinity) this.#clock = wallTime - disorder - idleMillis;
     for (const runner of this.#runners) {
+      runner.journal = journal;
       runner.unordered = ceiling !== undefined;
       if (gap) runner.gap(Math.min(this.#newest, wallTime));
       runner.advance(this.#clock);
@@ -231,11 +232,11 @@ export class Engine {
   }
 
   /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */
-  #settle(journal?: JournalWriter): Notification[] {
+  #settle(): Notification[] {
     const all: { notification: Notification; at: number }[] = [];
     for (const runner of this.#runners) {
       let at = -Infinity;
-      for (const notification of runner.settle(journal)) {
+      for (const notification of runner.settle()) {
         at = Math.max(at, Date.parse(notification.timestamp));
         all.push({ notification, at });
       }

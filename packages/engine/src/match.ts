@@ -53,6 +53,11 @@ export function cut(line: string): string {
   return line.length * 3 <= MAX_LINE_BYTES ? line : line.slice(0, encoder.encodeInto(line, scratch).read);
 }
 
+/** Room for a line in UTF-8. A write of at most so many bytes cuts it as `cut` does. */
+export function mostBytes(line: string): number {
+  return Math.min(3 * line.length, MAX_LINE_BYTES);
+}
+
 export function groupKey(values: readonly (string | undefined)[], slots: readonly number[]): string {
   if (slots.length > 1) return JSON.stringify(slots.map((slot) => values[slot] ?? ''));
   return slots.length === 0 ? '' : (values[slots[0]!] ?? '');

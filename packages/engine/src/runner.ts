@@ -32,6 +32,8 @@ export class Runner implements Context<unknown> {
   counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0 };
   /** The notifications of the epoch being judged. */
   out: Notification[] = [];
+  /** Where that epoch is written, if it is. */
+  journal: JournalWriter | undefined;
 
   /** It waits for the source's first entry, and then for the clock to reach it at `#beginAt`. */
   #phase: 'new' | 'silent' | 'beginning' | 'running' = 'new';
@@ -180,7 +182,9 @@ export class Runner implements Context<unknown> {
   }
 
   /** Ends an epoch: copies the text that outlives it, journals the samples among that, and gives the notifications. */
-  settle(journal?: JournalWriter): readonly Notification[] {
+  settle(): readonly Notification[] {
+    const { journal } = this;
+    this.journal = undefined;
     this.#maker.endEpoch();
     for (const match of this.#buffer.takeNew()) {
       if (detachSample(match)) journal?.sample(match.row, match);
@@ -203,6 +207,10 @@ export class Runner implements Context<unknown> {
     const sample = { time, line, fields };
     if (row >= 0 && (line !== undefined || fields)) this.#kept.push([sample, row]);
     return sample;
+  }
+
+  keepLine({ row, line }: Match): void {
+    if (row >= 0 && line !== undefined) this.journal?.line(row, line);
   }
 
   fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean {

@@ -103,6 +103,26 @@ test('a late match does not look at every later one', () => {
   expect(replay(minute(['fail', 'ok']), { fail: is('fail'), ok: is('ok') }, rows)).toEqual([]);
 });
 
+test('late files that overlap in time do not move all that is held for each match', () => {
+  const file = (offset) => Array.from({ length: 10_000 }, (_, i) => [i + offset, 'fail']);
+  const engine = new Engine(spec({ a: minute(['fail', 'ok']) }, { fail: is('fail'), ok: is('ok') }));
+  feed(engine, [[90_000, 'other'], ...file(0)]);
+  const { splice } = Array.prototype;
+  let moved = 0;
+  Array.prototype.splice = function (...given) {
+    moved += this.length - given[0];
+    return splice.apply(this, given);
+  };
+  try {
+    feed(engine, file(0.5));
+  } finally {
+    Array.prototype.splice = splice;
+  }
+  expect(moved / 10_000).toBeLessThan(1000);
+  const [{ data }] = feed(Engine.restore([...engine.snapshot()], []), [[5000, 'ok']]);
+  expect(data.map(({ logs }) => logs)).toEqual([['fail@5059.5'], ['ok@5000']]);
+});
+
 test('a long completion shows its newest 20 lines, whatever order they came in', () => {
   const steps = fc.array(fc.tuple(fc.nat(3), fc.nat(30)), { minLength: 200, maxLength: 200 });
   let fired = 0;

@@ -58,7 +58,8 @@ test('compressed groups keep their lines through a restore, and expire', () => {
   const lone = (from, count) => range(count).map((i) => fail((from + i) / 1000, `ip${from + i}`));
   feed(first, lone(0, 22_000));
   const snapshot = [...first.snapshot()];
-  expect(Buffer.concat(snapshot).includes('fail@12.345')).toBe(false);
+  // A frozen group's state is its block, or that block's number.
+  expect(`${Buffer.concat(snapshot)}`).toMatch(/"ip12345",\d+,\d+,["\d]/);
   expect(Math.max(...snapshot.map(({ length }) => length))).toBeLessThanOrEqual(1 << 20);
   const engine = Engine.restore(snapshot, journalOf(first, lone(22_000, 12_000)));
   const again = feed(engine, [fail(40, 'ip12345'), fail(41, 'ip12346'), fail(42, 'ip23000'), fail(72.4, 'ip12347')]);

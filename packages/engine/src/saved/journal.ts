@@ -1,6 +1,7 @@
 import type { Entry } from '@logbuddy/checks';
 import type { Epoch } from '@logbuddy/protocol';
-import type { Sample } from '../match.ts';
+import { mostBytes, type Sample } from '../match.ts';
+import { withRoom } from '../state/columns.ts';
 
 // A journal record is one epoch, reduced to what judging it again needs. Numbers are LEB128, unless said otherwise.
 //
@@ -10,7 +11,8 @@ import type { Sample } from '../match.ts';
 //     the count of the checks that it matched, and each of them
 //     if there are any, for each field that state depends on:
 //       0 where it is absent; else 1 + twice its length, and ASCII; or 2 + twice its length, and UTF-16LE
-//   JSON: [the epoch's times, [row, {field: text}] for each entry of which the state still holds a sample]
+//   JSON: [the epoch's times, [row, {field: text}] for each entry of which the state still holds fields]
+//   where the state holds lines: a zero byte, and for each its row, its bytes as u16 little-endian, and UTF-8
 
 export type Times = Omit<Epoch, 'entries'>;
 
@@ -20,24 +22,37 @@ export interface Row {
 }
 
 const NONE: readonly number[] = [];
+const NO_ROWS = new Int32Array(0);
+/** Room for the rows and for the lines, which each writer leaves to the next. Fresh memory would bring on collections. */
+let spare: Record<'rows' | 'lines', Buffer> | undefined;
+const MOST_SPARE_BYTES = 8 << 20;
+
+/** `bytes` with room for `length`. */
+function grown(bytes: Buffer, length: number): Buffer {
+  return length <= bytes.length ? bytes : Buffer.concat([bytes], 2 * length);
+}
 
 export class JournalWriter {
-  #bytes = Buffer.allocUnsafe(1024);
+  #bytes = spare?.rows ?? Buffer.alloc(1024);
   #at = 4;
   #time = 0;
-  readonly #samples = new Map<number, Sample['fields']>();
+  readonly #fields = new Map<number, Sample['fields']>();
+  #lines = spare?.lines ?? Buffer.alloc(0);
+  #linesAt = 0;
+  #hasLine = NO_ROWS;
   readonly #slots: readonly number[];
 
   /** `slots` are the places of the fields that state depends on. */
   constructor(slots: readonly number[]) {
     this.#slots = slots;
+    spare = undefined;
   }
 
   row({ time, values }: Entry, checks: readonly number[]): void {
     const slots = checks.length === 0 ? NONE : this.#slots;
     let most = 16 + 4 * checks.length;
     for (let i = 0; i < slots.length; i++) most += 8 + 2 * (values[slots[i]!]?.length ?? 0);
-    if (this.#at + most > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 4 * this.#bytes.length + most);
+    this.#bytes = grown(this.#bytes, this.#at + most);
     const bytes = this.#bytes;
     const step = time - this.#time;
     this.#time = time;
@@ -49,12 +64,27 @@ export class JournalWriter {
   }
 
   sample(row: number, { line, fields }: Sample): void {
-    this.#samples.set(row, { ...this.#samples.get(row), ...fields, ...(line !== undefined && { plainText: line }) });
+    if (line !== undefined) this.line(row, line);
+    if (fields) this.#fields.set(row, { ...this.#fields.get(row), ...fields });
+  }
+
+  /** Several alerts may hold one line. It is written once. */
+  line(row: number, line: string): void {
+    if (row >= this.#hasLine.length) this.#hasLine = withRoom(this.#hasLine, 2 * row);
+    if (this.#hasLine[row]!++ > 0) return;
+    const most = mostBytes(line);
+    this.#lines = grown(this.#lines, this.#linesAt + 8 + most);
+    const at = writeNumber(this.#lines, this.#linesAt, row);
+    const length = this.#lines.write(line, at + 2, most);
+    this.#linesAt = this.#lines.writeUInt16LE(length, at) + length;
   }
 
   finish(times: Times): Buffer {
     this.#bytes.writeUInt32LE(this.#at);
-    return Buffer.concat([this.#bytes.subarray(0, this.#at), Buffer.from(JSON.stringify([times, [...this.#samples]]))]);
+    const json = Buffer.from(JSON.stringify([times, [...this.#fields]]) + (this.#linesAt > 0 ? '\0' : ''));
+    const [rows, lines] = [this.#bytes, this.#lines];
+    if (rows.length + lines.length <= MOST_SPARE_BYTES) spare = { rows, lines };
+    return Buffer.concat([rows.subarray(0, this.#at), json, lines.subarray(0, this.#linesAt)]);
   }
 }
 
@@ -83,7 +113,11 @@ function writeText(bytes: Buffer, from: number, text: string | undefined): numbe
 
 export function readJournal(bytes: Buffer, fields: readonly string[], slots: readonly number[]) {
   const end = bytes.readUInt32LE();
-  const [times, samples]: [Times, [number, Record<string, string>][]] = JSON.parse(bytes.toString('utf8', end));
+  const zero = bytes.indexOf(0, end);
+  const jsonEnd = zero < 0 ? bytes.length : zero;
+  const [times, samples]: [Times, [number, Record<string, string>][]] = JSON.parse(
+    bytes.toString('utf8', end, jsonEnd),
+  );
   let at = 4;
   const number = () => {
     let value = 0;
@@ -111,6 +145,13 @@ export function readJournal(bytes: Buffer, fields: readonly string[], slots: rea
   }
   for (const [row, shown] of samples) {
     for (const [name, value] of Object.entries(shown)) rows[row]!.entry.values[fields.indexOf(name)] ??= value;
+  }
+  const lineSlot = fields.indexOf('plainText');
+  for (at = jsonEnd + 1; at < bytes.length; ) {
+    const { values } = rows[number()]!.entry;
+    const from = at + 2;
+    at = from + bytes.readUInt16LE(at);
+    values[lineSlot] ??= bytes.toString('utf8', from, at);
   }
   return { times, rows };
 }

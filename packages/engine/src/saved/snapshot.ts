@@ -1,5 +1,6 @@
 // A snapshot is lines of JSON, each `[kind, value]`, cut into pieces anywhere. The first line is the engine's. Each
-// alert's lines follow, beginning with one of kind `alert`.
+// alert's lines follow, beginning with one of kind `alert`. A value may be a list that ends with a Buffer. Its line is
+// then `[kind, the rest of the list, the Buffer's length]`, and the bytes follow it.
 
 // biome-ignore lint/suspicious/noExplicitAny: each kind of record has a shape of its own
 export type SavedRecord = [kind: string, value: any];
@@ -7,15 +8,6 @@ export type SavedRecord = [kind: string, value: any];
 const [FIRST_BYTES, PIECE_BYTES] = [64 << 10, 1 << 20];
 const BATCH = 128;
 const NEWLINE = 10;
-
-/** A value that is JSON already. To look for what needs escaping costs several times as much as to make base64. */
-export class Verbatim {
-  readonly json: string;
-
-  constructor(json: string) {
-    this.json = json;
-  }
-}
 
 /** One call to JSON for many small items costs far less than one each. */
 export function* inBatches(kind: string, items: Iterable<unknown>): Iterable<SavedRecord> {
@@ -28,37 +20,58 @@ export function* inBatches(kind: string, items: Iterable<unknown>): Iterable<Sav
   if (batch.length > 0) yield [kind, batch];
 }
 
+/** A record's line, and any bytes. */
+function partsOf([kind, value]: SavedRecord): (string | Buffer)[] {
+  const last = Array.isArray(value) && value.at(-1);
+  if (!Buffer.isBuffer(last)) return [`${JSON.stringify([kind, value])}\n`];
+  return [`${JSON.stringify([kind, value.slice(0, -1), last.length])}\n`, last];
+}
+
 export function* toPieces(records: Iterable<SavedRecord>): Iterable<Buffer> {
   let piece = Buffer.allocUnsafe(FIRST_BYTES);
   let at = 0;
-  for (const [kind, value] of records) {
-    const line = `["${kind}",${value instanceof Verbatim ? value.json : (JSON.stringify(value) ?? null)}]\n`;
-    if (at + 3 * line.length <= piece.length) {
-      at += piece.write(line, at);
-      continue;
-    }
-    for (let rest = Buffer.from(line); rest.length > 0; ) {
-      const copied = rest.copy(piece, at);
-      at += copied;
-      rest = rest.subarray(copied);
-      if (at < piece.length) break;
-      yield piece;
-      [piece, at] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
+  for (const record of records) {
+    for (const part of partsOf(record)) {
+      if (typeof part === 'string' && at + 3 * part.length <= piece.length) {
+        at += piece.write(part, at);
+        continue;
+      }
+      for (let rest = typeof part === 'string' ? Buffer.from(part) : part; rest.length > 0; ) {
+        const copied = rest.copy(piece, at);
+        at += copied;
+        rest = rest.subarray(copied);
+        if (at < piece.length) break;
+        yield piece;
+        [piece, at] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
+      }
     }
   }
   if (at > 0) yield piece.subarray(0, at);
 }
 
 export function* fromPieces(pieces: Iterable<Buffer>): Iterable<SavedRecord> {
-  let begun: Buffer[] = [];
-  for (const piece of pieces) {
-    let at = 0;
-    for (let end = piece.indexOf(NEWLINE); end >= 0; end = piece.indexOf(NEWLINE, at)) {
-      yield JSON.parse(Buffer.concat([...begun, piece.subarray(at, end)]).toString());
-      begun = [];
-      at = end + 1;
+  const source = pieces[Symbol.iterator]();
+  let piece: Buffer = Buffer.alloc(0);
+  /** Whether there are bytes left, in `piece`. */
+  const refill = () => {
+    while (piece?.length === 0) piece = source.next().value;
+    return piece !== undefined;
+  };
+  /** The next bytes. `lastIn` is told how many are taken, and gives the place of the last in `piece`, or -1. */
+  const take = (lastIn: (taken: number) => number) => {
+    const parts: Buffer[] = [];
+    for (let taken = 0, end = -1; end < 0; taken += parts.at(-1)!.length) {
+      if (!refill()) throw new RangeError('the snapshot is cut short');
+      end = lastIn(taken);
+      parts.push(end < 0 ? piece : piece.subarray(0, end + 1));
+      piece = piece.subarray(parts.at(-1)!.length);
     }
-    if (at < piece.length) begun.push(piece.subarray(at));
+    return Buffer.concat(parts);
+  };
+  while (refill()) {
+    const [kind, value, length] = JSON.parse(take(() => piece.indexOf(NEWLINE)).toString());
+    if (length === 0) value.push(Buffer.alloc(0));
+    if (length > 0) value.push(take((taken) => (length - taken > piece.length ? -1 : length - taken - 1)));
+    yield [kind, value];
   }
-  if (begun.length > 0) throw new RangeError('the snapshot is cut short');
 }

@@ -23,3 +23,10 @@ export function touch(column: Float64Array, ids: Int32Array, stride: number): vo
   }
   sink[0] = sum;
 }
+
+/** The same for an array. */
+export function touchItems(column: readonly unknown[], ids: Int32Array): void {
+  let count = 0;
+  for (let i = 0; i < ids.length; i++) if (ids[i]! >= 0 && column[ids[i]!] !== undefined) count++;
+  sink[0] = count;
+}

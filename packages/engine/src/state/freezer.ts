@@ -25,9 +25,9 @@ export class Block {
  * Compresses the long tail of groups: addresses or users that matched once or twice, and will most likely expire
  * with no other match. Their lines are much alike, and are most of their weight.
  */
-export class Freezer<State> {
-  readonly #states: (State | Block | undefined)[];
-  readonly #isCold: (state: State, id: number) => boolean;
+export class Freezer<State, Other> {
+  readonly #states: (State | Other | Block | undefined)[];
+  readonly #ifCold: (state: State | Other, id: number) => State | undefined;
   #newer: number[] = [];
   #older: number[] = [];
   /** A round is the time from one chance to freeze to the next. */
@@ -37,26 +37,37 @@ export class Freezer<State> {
   #saved = new Map<Block, number>();
   #loaded: Block[] = [];
 
-  constructor(states: (State | Block | undefined)[], isCold: (state: State, id: number) => boolean) {
+  /** `ifCold` gives what to freeze for a group, if it is worth freezing. */
+  constructor(
+    states: (State | Other | Block | undefined)[],
+    ifCold: (state: State | Other, id: number) => State | undefined,
+  ) {
     this.#states = states;
-    this.#isCold = isCold;
+    this.#ifCold = ifCold;
   }
 
   /** Notes a new group, and may freeze older ones. */
   opened(id: number, groups: number): void {
     if (groups < WARM || this.#newer.push(id) < WARM / 2) return;
-    // An id is listed once for each group that has had it, and a block must not be frozen as a state.
-    const cold = [...new Set(this.#pays() ? this.#older : [])].filter((old) => {
-      const state = this.#states[old];
-      return state !== undefined && !(state instanceof Block) && this.#isCold(state, old);
-    });
-    for (let at = 0; at < cold.length; at += BLOCK) {
-      const ids = cold.slice(at, at + BLOCK);
-      const text = [ids, ...ids.map((one) => this.#states[one])].map((item) => JSON.stringify(item)).join('\n');
-      const block = new Block(brotliCompressSync(text, QUICK).toString('latin1'));
-      for (const one of ids) this.#states[one] = block;
-    }
+    // An id is listed once for each group that has had it.
+    const older = [...new Set(this.#pays() ? this.#older : [])];
+    for (let at = 0; at < older.length; at += BLOCK) this.#freeze(older.slice(at, at + BLOCK));
     [this.#older, this.#newer] = [this.#newer, []];
+  }
+
+  #freeze(candidates: number[]): void {
+    const ids: number[] = [];
+    let rows = '';
+    for (const id of candidates) {
+      const state = this.#states[id];
+      const cold = state === undefined || state instanceof Block ? undefined : this.#ifCold(state, id);
+      if (!cold) continue;
+      ids.push(id);
+      rows += `\n${JSON.stringify(cold)}`;
+    }
+    if (ids.length === 0) return;
+    const block = new Block(brotliCompressSync(JSON.stringify(ids) + rows, QUICK).toString('latin1'));
+    for (const id of ids) this.#states[id] = block;
   }
 
   /** Where groups keep coming back, freezing only costs time. It rests, for longer each time that this is so. */
@@ -70,7 +81,7 @@ export class Freezer<State> {
   }
 
   /** A group's state, which stays thawed. */
-  thaw(id: number): State | undefined {
+  thaw(id: number): State | Other | undefined {
     const state = this.#states[id];
     if (!(state instanceof Block)) return state;
     const rows = brotliDecompressSync(Buffer.from(state.bytes, 'latin1')).toString().split('\n');

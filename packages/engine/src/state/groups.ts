@@ -1,6 +1,6 @@
 import { detach } from '@logbuddy/base';
 import { compareText } from '../match.ts';
-import { touch, withRoom } from './columns.ts';
+import { touch, touchItems, withRoom } from './columns.ts';
 import { KeyIndex } from './key-index.ts';
 import { Timers } from './timers.ts';
 
@@ -55,17 +55,25 @@ export class Groups<State> {
     touch(this.seen, ids, 1);
   }
 
+  prefetchStates(ids: Int32Array): void {
+    touchItems(this.states, ids);
+  }
+
   /** The group of a match at `time`. A new one has no state. */
   open(key: string, time: number): number {
     const known = this.#ids.get(key);
     if (known >= 0) {
-      if (time > this.seen[known]!) this.seen[known] = time;
+      this.see(known, time);
       return known;
     }
     while (this.size >= this.#limit && this.size > this.spared.size) this.#dropIdlest();
     const id = this.#free.pop() ?? this.keys.length;
     this.#add(id, detach(key), time);
     return id;
+  }
+
+  see(id: number, time: number): void {
+    if (time > this.seen[id]!) this.seen[id] = time;
   }
 
   close(id: number): void {

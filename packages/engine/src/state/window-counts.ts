@@ -1,31 +1,31 @@
 import { endianness } from 'node:os';
-import { Verbatim } from '../saved/snapshot.ts';
 import { touch, withRoom } from './columns.ts';
 import type { Groups } from './groups.ts';
 import { SlidingList } from './sorted.ts';
 
 /** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
 type Step = [index: number, cells: Cells];
-/** A long list is a typed array, which the collector need not look into, and is saved as base64, little-endian. */
+/** A long list is a typed array, which the collector need not look into, and is saved as its bytes, little-endian. */
 type Cells = number[] | Int32Array;
-export type SavedStep = [window: number, index: number, cells: number[] | string];
+/** The bytes may also be in base64. */
+export type SavedStep = [window: number, index: number, cells: number[] | Buffer | string];
 
-function saved(window: number, index: number, cells: Cells): SavedStep | Verbatim {
+function saved(window: number, index: number, cells: Cells): SavedStep {
   if (Array.isArray(cells)) return [window, index, cells];
   const bytes = Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength);
-  const base64 = (endianness() === 'LE' ? bytes : Buffer.from(bytes).swap32()).toString('base64');
-  return new Verbatim(`[${window},${index},"${base64}"]`);
+  return [window, index, endianness() === 'LE' ? bytes : Buffer.from(bytes).swap32()];
 }
 
 function loaded(cells: SavedStep[2]): Cells {
-  if (typeof cells !== 'string') return cells;
-  const bytes = Buffer.from(cells, 'base64');
+  if (Array.isArray(cells)) return cells;
+  const bytes = typeof cells === 'string' ? Buffer.from(cells, 'base64') : cells;
   return Int32Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readInt32LE(4 * i));
 }
 
 // A group's numbers lie side by side, so that a match reads one cache line.
 /** Its matches in the window, and in the one before it. */
-const [CURRENT, BEFORE] = [0, 1];
+const CURRENT = 0;
+const BEFORE = 1;
 /** Those of the current ones that are in the open step. */
 const OPEN = 2;
 /** Those that have arrived and wait for the clock. */
@@ -155,7 +155,7 @@ export class WindowCounts {
   }
 
   /** The open step comes last, as one of window -1. Waiting matches are expected again when they are loaded. */
-  *save(): Iterable<SavedStep | Verbatim> {
+  *save(): Iterable<SavedStep> {
     const live = (cells: Cells) =>
       this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell));
     for (const [window, steps] of this.#windows.entries()) {

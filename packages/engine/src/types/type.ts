@@ -75,6 +75,8 @@ export interface Context<State> {
   readonly showsFields: boolean;
   /** What a later notification may show of a match. Pass it to `release` once none can. */
   keep(match: Match): Sample;
+  /** Says that the type has its own copy of a match's line, which a restore will need too. */
+  keepLine(match: Match): void;
   /** False where the group's cooldown holds the firing back. */
   fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean;
   cooldownEnd(key: string): number;
@@ -124,7 +126,7 @@ export interface Detector<State> {
   /** A group's state as JSON and back, where it is not plain already. */
   pack?(state: State, id: number): unknown;
   unpack?(saved: never, id: number): State;
-  /** State beside the groups, as JSON records. Each is given to `load`, after the groups. */
+  /** State beside the groups, as records of a snapshot. Each is given to `load`, after the groups. */
   save?(): Iterable<unknown>;
   load?(record: never): void;
 }

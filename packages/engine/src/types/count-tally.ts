@@ -1,0 +1,201 @@
+import { holdsText, release, type Sample } from '../match.ts';
+import { arrayOf, countIn, itemAt, type List, withItem } from '../state/long-list.ts';
+import type { Finding, NamedRule } from './type.ts';
+
+const LINES_SHOWN = 20;
+
+export interface Held {
+  sample: Sample;
+  /** Orders the matches of one time. */
+  serial: number;
+  /** The clock when it arrived, if it was late. It is held for a window from then. */
+  lateAt?: number;
+}
+
+/** One group's matches. It is saved as it is. */
+export interface Tally {
+  /** For each rule, in time order. Matches that are of no more use stay until the next sweep. */
+  held: List<Held>[];
+  serial: number;
+  sweepAt: number;
+  /** When the last of them expires. */
+  until: number;
+  hadLate?: boolean;
+}
+
+const isBefore = (a: Held, b: Held) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
+const timeAt = (list: List<Held>, place: number) => itemAt(list, place)!.sample.time;
+
+/** Finds, among a group's matches, a window in which each rule has its count. */
+export class Tallier {
+  readonly #rules: NamedRule[];
+  readonly #ordered: boolean;
+  readonly #window: number;
+  readonly #clock: { readonly now: number };
+  /** A sweep waits for this many matches more than it left, so that it costs each match a constant. */
+  readonly #slack: number;
+  /** While all of a group's matches, and any that can still come in time, fit in one window, only the newest can be shown. */
+  readonly #showsNewest: boolean;
+
+  constructor(rules: NamedRule[], ordered: boolean, window: number, clock: { readonly now: number }) {
+    this.#rules = rules;
+    this.#ordered = ordered;
+    this.#window = window;
+    this.#clock = clock;
+    this.#slack = 32 + Math.min(256, Math.max(...rules.map(({ logTargetCount }) => logTargetCount)));
+    this.#showsNewest = rules.length === 1 && rules[0]!.maxCompletionsPerAlert === 1;
+  }
+
+  /** A tally of matches that came in time, and did not fill a window. */
+  of(matches: (Sample & { rules: readonly number[] })[], until: number): Tally {
+    const tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until };
+    for (const { time, line, rules } of matches) this.#hold(tally, { time, line, fields: undefined }, rules, undefined);
+    return tally;
+  }
+
+  /** Adds a match of these rules. Where that fills a window, returns where each rule's matches end in the newest one. */
+  add(tally: Tally, sample: Sample, rules: readonly number[]): number[] | undefined {
+    const { now } = this.#clock;
+    const isLate = sample.time < now;
+    // Only late matches can tell when the sweeps were, and that must not depend on when the tally was made.
+    if (isLate && !tally.hadLate) this.#sweep(tally).hadLate = true;
+    tally.until = Math.max(tally.until, sample.time + this.#window, now + this.#window);
+    const added = this.#hold(tally, sample, rules, isLate ? now : undefined);
+    let ends = this.#findWindow(tally, added);
+    // Only a late match can reach back to matches that have expired.
+    if (ends && isLate) ends = this.#findWindow(this.#sweep(tally), added);
+    if (!ends && tally.serial >= tally.sweepAt) this.#sweep(tally);
+    return ends;
+  }
+
+  /** The evidence for a window that `add` has found. */
+  completions({ held }: Tally, ends: number[]): Finding['evidence'] {
+    const newest = Math.max(...held.map((list, rule) => timeAt(list, ends[rule]! - 1)));
+    return this.#rules.flatMap(({ name, logTargetCount: count, maxCompletionsPerAlert }, rule) => {
+      const list = arrayOf(held[rule]!);
+      const found: Finding['evidence'] = [];
+      for (let end = ends[rule]!; end >= count && found.length < maxCompletionsPerAlert; end -= count) {
+        if (newest - timeAt(list, end - count) >= this.#window) break;
+        const samples = list.slice(end - Math.min(count, LINES_SHOWN), end).map(({ sample }) => sample);
+        found.push({ rule: name, time: samples.at(-1)!.time, count, samples });
+      }
+      return found.reverse();
+    });
+  }
+
+  /** How many of its count each rule has in the open window. */
+  progress({ held }: Tally): number[] {
+    let previous: Held | undefined;
+    let isReached = true;
+    return this.#rules.map(({ logTargetCount }, rule) => {
+      const isNext = (one: Held) => !this.#ordered || (isReached && (!previous || isBefore(previous, one)));
+      const open = arrayOf(held[rule]!).filter(
+        (one) => one.sample.time + this.#window > this.#clock.now && isNext(one),
+      );
+      previous = open[logTargetCount - 1];
+      isReached = previous !== undefined;
+      return Math.min(open.length, logTargetCount);
+    });
+  }
+
+  release({ held }: Tally): void {
+    for (const list of held) for (const { sample } of arrayOf(list)) release(sample);
+  }
+
+  #hasExpired({ lateAt, sample }: Held): boolean {
+    return (lateAt ?? sample.time) + this.#window <= this.#clock.now;
+  }
+
+  #hold(tally: Tally, sample: Sample, rules: readonly number[], lateAt: number | undefined): Held {
+    const { time } = sample;
+    const added = { sample, serial: tally.serial++, lateAt };
+    for (let i = 0; i < rules.length; i++) {
+      const before = tally.held[rules[i]!]!;
+      // A sweep is far off for a group that matches now and then, and many such groups would hold mostly what has expired.
+      while (
+        Array.isArray(before) &&
+        before.length > 0 &&
+        before.length <= this.#slack &&
+        this.#hasExpired(before[0]!)
+      ) {
+        release(before.shift()!.sample);
+      }
+      const place = countIn(before, (one) => one.sample.time <= time);
+      const list = withItem(before, place, added);
+      tally.held[rules[i]!] = list;
+      if (!this.#showsNewest || list.length <= LINES_SHOWN) continue;
+      if (Math.min(timeAt(list, 0), this.#clock.now) + this.#window > timeAt(list, list.length - 1)) {
+        release(itemAt(list, list.length - 1 - LINES_SHOWN)!.sample);
+      }
+    }
+    return added;
+  }
+
+  /** Where each rule's matches end in the newest full window that `added` is part of. */
+  #findWindow({ held }: Tally, added: Held): number[] | undefined {
+    for (let rule = 0; rule < held.length; rule++) {
+      if (held[rule]!.length < this.#rules[rule]!.logTargetCount) return undefined;
+    }
+    for (let reach = added.sample.time + this.#window; ; ) {
+      let last: Held | undefined;
+      for (const list of this.#ordered ? held.slice(-1) : held) {
+        const newest = itemAt(list, countIn(list, (one) => one.sample.time < reach) - 1);
+        if (newest && (!last || isBefore(last, newest))) last = newest;
+      }
+      if (!last || isBefore(last, added)) return undefined;
+      const { ends, from } = this.#gather(held, last);
+      if (last.sample.time - from < this.#window) return ends;
+      // A window that ends earlier begins no later, so those that end in between need no look.
+      reach = from + this.#window;
+    }
+  }
+
+  /** Takes the newest matches of each rule up to `last`, from the last rule back. `from` is the oldest one's time. */
+  #gather(held: Tally['held'], last: Held): { ends: number[]; from: number } {
+    const ends: number[] = [];
+    let from = Infinity;
+    let next: Held | undefined;
+    for (let rule = held.length - 1; rule >= 0; rule--) {
+      const end = countIn(held[rule]!, (one) => (next ? isBefore(one, next) : !isBefore(last, one)));
+      const first = itemAt(held[rule]!, end - this.#rules[rule]!.logTargetCount);
+      if (!first) return { ends, from: -Infinity };
+      if (this.#ordered) next = first;
+      from = Math.min(from, first.sample.time);
+      ends[rule] = end;
+    }
+    return { ends, from };
+  }
+
+  /** Drops the matches that have expired or that enough newer ones stand in for, and the lines that cannot be shown. */
+  #sweep(tally: Tally): Tally {
+    const { now } = this.#clock;
+    const before = tally.held.map(arrayOf);
+    const shown = new Set<Sample>();
+    tally.held = before.map((list, rule) => {
+      const { logTargetCount, maxCompletionsPerAlert } = this.#rules[rule]!;
+      const needed = logTargetCount * maxCompletionsPerAlert;
+      const following = (this.#ordered && before[rule + 1]) || [];
+      let next = following.length;
+      let newer = 0;
+      const isUseful = (one: Held) => {
+        // A completion of the next rule may begin here, and then needs the matches before it.
+        for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
+        if (this.#hasExpired(one)) return false;
+        // Every window that is still open and holds a settled match also holds the settled ones after it.
+        const isSettled = one.sample.time <= now && one.sample.time + this.#window > now;
+        if (isSettled && ++newer > needed) return false;
+        const isShown = !isSettled || maxCompletionsPerAlert > 1 || newer <= LINES_SHOWN;
+        if (isShown && holdsText(one.sample)) shown.add(one.sample);
+        return true;
+      };
+      const kept: Held[] = [];
+      for (let i = list.length - 1; i >= 0; i--) if (isUseful(list[i]!)) kept.push(list[i]!);
+      return kept.reverse();
+    });
+    for (const list of before) {
+      for (const { sample } of list) if (holdsText(sample) && !shown.has(sample)) release(sample);
+    }
+    tally.sweepAt = tally.serial + tally.held.reduce((sum, list) => sum + list.length, this.#slack);
+    return tally;
+  }
+}

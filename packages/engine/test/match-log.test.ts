@@ -1,0 +1,102 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Engine } from '../src/index.ts';
+import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
+import { arrayOf, countIn, itemAt, withItem } from '../src/state/long-list.ts';
+import { epochOf, feed, journalOf, spec } from './support.ts';
+
+const range = (length) => Array.from({ length }, (_, i) => i);
+const has = (tag, count) => ({ check: { field: 'tags', contains: [tag] }, count });
+const bytesOf = (engine) => Buffer.concat([...engine.snapshot()]);
+const byUser = (requiredRules, more = {}) => ({ requiredRules, groupBy: ['user'], timeWindowMillis: 6000, ...more });
+
+/** About 2,500 users, a few of them busy. Some rows are out of order, and some are late. */
+const ROWS = fc
+  .sample(fc.noBias(fc.tuple(fc.nat(2499), fc.nat(99), fc.nat(99), fc.nat(499))), 24_000)
+  .map(([user, kind, delay, size], i) => [
+    (i - (delay < 2 ? 9000 * delay + 3000 : delay < 30 ? 60 * delay : 0)) / 1000,
+    {
+      user: i % 10 === 0 ? user % 8 : user,
+      tags: kind < 70 ? 'a' : kind < 97 ? 'b' : 'ab',
+      plainText: `${i} ${size === 0 ? 'é€'.repeat(2000) : 'x'.repeat(size)}`,
+    },
+  ]);
+
+/** Crashes after each third epoch, and takes a snapshot after each fifth. */
+function judged(alert, rows, crashes) {
+  let engine = new Engine(spec({ a: alert }));
+  let [snapshot, journal] = [[...engine.snapshot()], []];
+  const sent = range(rows.length / 2000).flatMap((i) => {
+    const sent = engine.judge(epochOf(engine, rows.slice(2000 * i, 2000 * (i + 1))), (bytes) => journal.push(bytes));
+    if (crashes && i % 3 === 2) engine = Engine.restore(snapshot, journal);
+    if (crashes && i % 5 === 4) [snapshot, journal] = [[...engine.snapshot()], []];
+    return sent;
+  });
+  return [...sent, ...engine.finish()].map(({ id: _, ...rest }) => JSON.stringify(rest));
+}
+
+test.each([
+  ['one rule', byUser([has('a', 5)])],
+  ['a high count', byUser([has('a', 66)], { timeWindowMillis: 20_000 })],
+  ['two rules', byUser([has('a', 3), has('b', 2)])],
+  ['rules in order', byUser([has('a', 2), has('b', 1)], { ordered: true, summary: '{{fields.tags}}' })],
+])('a count of %s sends the same among many groups, through crashes, as among few', (_, alert) => {
+  const share = (part) => ROWS.map(([at, row]) => [at, row.user % 3 === part ? row : {}]);
+  const expected = range(3).flatMap((part) => judged(alert, share(part), false));
+  expect(expected.length).toBeGreaterThan(10);
+  expect(judged(alert, ROWS, true).sort()).toEqual(expected.sort());
+});
+
+const line = (i) => `line ${i} `.padEnd(500, '.');
+const round = (users, at, from = 0) =>
+  range(users).map((i) => [at, { user: from + i, tags: 'a', plainText: line(at) }]);
+
+test('the lines of many groups take no more room than a window of them', () => {
+  const engine = new Engine(spec({ a: byUser([has('a', 50)]) }, {}, 0));
+  for (const at of range(30)) feed(engine, round(2000, at));
+  expect(bytesOf(engine).length).toBeLessThan(1.5 * 6 * 2000 * 500);
+});
+
+test('the room of groups that have gone is given back, and the others keep their lines', () => {
+  const alert = (count) => spec({ a: byUser([has('a', count)], { timeWindowMillis: 1e6, maxGroups: 3000 }) });
+  let engine = new Engine(alert(50));
+  for (const at of range(30)) feed(engine, round(1500, at, 1500 * (at + 1)));
+  for (const at of range(20)) feed(engine, [...round(1, 31 + at, 1e6), ...round(1000, 31 + at, 1000 * at + 1)]);
+  expect(bytesOf(engine).length).toBeLessThan(6e6);
+  engine = Engine.restore([...engine.snapshot()], journalOf(engine, round(1, 51, 1e6)));
+  engine.reconfigure(alert(10));
+  expect(feed(engine, round(1, 52, 1e6))[0].data[0].logs).toEqual(range(10).map((i) => line(43 + i)));
+});
+
+test('a line that several alerts hold is journalled once', () => {
+  const engine = new Engine(spec({ a: byUser([has('a', 5)]), b: byUser([has('a', 6)]) }));
+  expect(`${journalOf(engine, round(2000, 0))[0]}`.match(/line 0/g)).toHaveLength(2000);
+});
+
+test('a snapshot gives back its records and their bytes, however it is cut', () => {
+  const value = fc.oneof(
+    fc.string(),
+    fc.uint8Array({ max: 12, maxLength: 30 }).map((bytes) => [7, Buffer.from(bytes)]),
+  );
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.constant('own'), value), { minLength: 1 }), fc.nat(20), (records, size) => {
+      const all = Buffer.concat([...toPieces(records)]);
+      const pieces = range(all.length).map((i) => all.subarray(i * (size + 1), (i + 1) * (size + 1)));
+      expect([...fromPieces(pieces)]).toEqual(records);
+      expect(() => [...fromPieces([all.subarray(0, -1)])]).toThrow('cut short');
+    }),
+  );
+});
+
+test('a list that gets items far from its end agrees with an array', () => {
+  const values = fc.sample(fc.noBias(fc.nat(5000)), 6000);
+  let list = [];
+  for (const value of values) {
+    const place = countIn(list, (other) => other <= value);
+    list = withItem(list, place, value);
+  }
+  const sorted = values.toSorted((a, b) => a - b);
+  expect(Array.isArray(list)).toBe(false);
+  expect([arrayOf(list), JSON.parse(JSON.stringify(list))]).toEqual([sorted, sorted]);
+  expect(range(6002).map((i) => itemAt(list, i - 1))).toEqual([undefined, ...sorted, undefined]);
+});
