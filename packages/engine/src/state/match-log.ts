@@ -19,7 +19,7 @@ const LINE = 24;
 const CELL_BYTES = 16;
 const PAGE_CELLS = 1 << 14;
 const PAGE_BYTES = PAGE_CELLS * CELL_BYTES;
-const SPARE_PAGES = 8;
+const SPARE_PAGES = 4;
 /** About this many groups are looked at, to tell how much of the log is in use. */
 const SAMPLE = 500;
 /** A chain has fewer matches than this. */
@@ -116,7 +116,7 @@ export class MatchLog {
     if (this.#pages.length > 2 * this.#pagesInUse()) this.#compact();
     this.#mostGroups = size;
     // Compacting looks at every group, which must be paid for too.
-    this.#mostPages = 1.25 * this.#pages.length + Math.max(SPARE_PAGES, (4 * states.length) / PAGE_BYTES);
+    this.#mostPages = 1.25 * this.#pages.length + Math.max(SPARE_PAGES, states.length / PAGE_BYTES);
   }
 
   *save(): Iterable<SavedPage> {
