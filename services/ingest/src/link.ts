@@ -7,10 +7,10 @@ import type * as Cluster from './cluster/index.ts';
 import type { Relay } from './http/push.ts';
 import { Queries } from './queries.ts';
 import { Query } from './query.ts';
-import { type Route, RulesClient } from './rules-client.ts';
+import { type ReaderCalls, RulesClient } from './rules-client.ts';
 
 /** The tie to the rule service in app.conf and, where that is in a cluster, to all the others. */
-export class Link implements Route {
+export class Link implements ReaderCalls {
   readonly queries: Queries;
   #around: Surroundings;
   #reader: string;
@@ -62,9 +62,9 @@ export class Link implements Route {
     this.#attachment = new Attachment(this.#client, this.queries, this.#around.log, hear);
   }
 
-  open: Route['open'] = (...call) => (this.#roster ?? this.#client).open(...call);
+  open: ReaderCalls['open'] = (...call) => (this.#roster ?? this.#client).open(...call);
 
-  commit: Route['commit'] = (...call) => (this.#roster ?? this.#client).commit(...call);
+  commit: ReaderCalls['commit'] = (...call) => (this.#roster ?? this.#client).commit(...call);
 
   relay: Relay = (source, request, reply) => {
     const address = this.readerOf(source);

@@ -3,9 +3,10 @@ import type { Job } from '@logbuddy/config';
 import type { ReadEpoch, Share, ShareEpoch, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Logger, Surroundings } from '@logbuddy/server';
-import { PLATFORMS, type Source } from '@logbuddy/sources';
+import type { Source } from '@logbuddy/sources';
+import { OpenSource, type Place } from './open-source.ts';
 import { Recent } from './recent.ts';
-import { type Opened, type Route, RulesError } from './rules-client.ts';
+import { type Opened, type ReaderCalls, RulesError } from './rules-client.ts';
 
 /** How long a stop waits for the epoch that is being committed. One that is cut off is read again later. */
 const GRACE_MILLIS = 1500;
@@ -17,7 +18,7 @@ const SHARE_POLL_MILLIS = 50;
 export class Query {
   readonly name: string;
   readonly recent = new Recent();
-  #client: Route;
+  #client: ReaderCalls;
   #log: Logger;
   #privateNetwork: boolean;
   #job: Job | undefined;
@@ -27,17 +28,14 @@ export class Query {
   #stopping = new AbortController();
   #cut = new AbortController();
   #bell = new Bell();
-  /** It outlives its readers while its `pathInfo` stands, so that a new plan does not disturb the platform. */
-  #source:
-    | { opened: Source; pathInfo: Job['pathInfo']; cluster?: string; draining?: Promise<void>; drained?: boolean }
-    | undefined;
+  #open: OpenSource | undefined;
   #reader: Reader | undefined;
   #reading: AbortController | undefined;
   #error: string | undefined;
   #failures = 0;
   #running: Promise<void>;
 
-  constructor(name: string, client: Route, { log, access }: Surroundings) {
+  constructor(name: string, client: ReaderCalls, { log, access }: Surroundings) {
     this.name = name;
     this.#client = client;
     this.#log = log.child({ source: name });
@@ -50,7 +48,7 @@ export class Query {
   }
 
   get source(): Source | undefined {
-    return this.#source?.opened;
+    return this.#open?.source;
   }
 
   get health(): SourceHealth {
@@ -68,10 +66,10 @@ export class Query {
 
   async stop(): Promise<void> {
     if (this.source?.drain) {
-      const draining = this.#drain();
+      const draining = this.#open!.drain(() => this.reopen());
       if (this.#job!.schedule.intervalsMillis.length > 0) this.reopen();
       await Promise.race([draining, pause(DRAIN_MILLIS, this.#stopping.signal)]);
-      if (this.#source?.drained === false) this.#log.warn('stopping before all that was received is committed');
+      if (this.#open?.state === 'draining') this.#log.warn('stopping before all that was received is committed');
     }
     this.#stopping.abort();
     this.#reading?.abort();
@@ -105,10 +103,10 @@ export class Query {
 
   /** Reads the next epoch while the one before is committed, and no further: that is the back-pressure. */
   async #read({ token, epoch: last, job, positions, cluster }: Opened, reading: AbortController): Promise<void> {
-    const source = await this.#sourceFor(job, cluster);
+    const source = await this.#sourceFor({ pathInfo: job.pathInfo, cluster });
     const share = this.#share;
     if (cluster && !share) return this.#awaitShare(source, reading.signal);
-    const schedule = this.#source?.draining ? { ...job.schedule, intervalsMillis: [] } : job.schedule;
+    const schedule = this.#open!.state === 'open' ? job.schedule : { ...job.schedule, intervalsMillis: [] };
     const reader = await Reader.open(source, { ...job, schedule }, positions, {
       finite: false,
       bell: this.#bell,
@@ -139,19 +137,18 @@ export class Query {
     while (!membership!.share && !signal.aborted) await pause(SHARE_POLL_MILLIS, signal);
   }
 
-  async #sourceFor({ pathInfo }: Job, cluster: string | undefined): Promise<Source> {
-    const old = this.#source;
-    const isSame = JSON.stringify([old?.pathInfo, old?.cluster]) === JSON.stringify([pathInfo, cluster]);
-    if (isSame && !old!.drained) return old!.opened;
+  async #sourceFor(place: Place): Promise<Source> {
+    const old = this.#open;
+    if (old?.serves(place)) return old.source;
     this.#share = undefined;
-    // What a listener has received is committed before another takes its place.
-    if (old?.opened.drain && !old.drained && old.pathInfo.platform === pathInfo.platform) {
-      void this.#drain();
-      return old.opened;
+    if (old?.mustDrainFor(place)) {
+      void old.drain(() => this.reopen());
+      return old.source;
     }
     await this.#closeSource();
+    const { pathInfo, cluster } = place;
     const share = () => ({ parts: this.#share!.parts, outdated: this.#reading!.signal });
-    const opened = await PLATFORMS[pathInfo.platform]!.open(pathInfo, {
+    const open = await OpenSource.open(place, {
       finite: false,
       wake: () => this.#bell.ring(),
       name: this.name,
@@ -161,19 +158,9 @@ export class Query {
       encoding: () => this.#job!.logFormat.encoding,
       service: { privateNetwork: this.#privateNetwork, warn: (message) => this.#log.warn(message) },
     });
-    this.recent.watch(opened, pathInfo);
-    this.#source = { opened, pathInfo, cluster };
-    return opened;
-  }
-
-  #drain(): Promise<void> {
-    const source = this.#source!;
-    source.drained ??= false;
-    source.draining ??= source.opened.drain!().then(() => {
-      source.drained = true;
-      this.reopen();
-    });
-    return source.draining;
+    this.recent.watch(open.source, pathInfo);
+    this.#open = open;
+    return open.source;
   }
 
   async #commit(token: string, number: number, epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
@@ -204,10 +191,8 @@ export class Query {
   }
 
   async #closeSource(): Promise<void> {
-    const source = this.#source?.opened;
-    this.#source = undefined;
-    await source
-      ?.close()
-      .catch((error) => this.#log.warn({ reason: messageOf(error) }, 'the source did not close cleanly'));
+    const open = this.#open;
+    this.#open = undefined;
+    await open?.close(this.#log);
   }
 }

@@ -45,8 +45,8 @@ export class RulesError extends Error {
   }
 }
 
-/** What a reader calls. */
-export type Route = Pick<RulesClient, 'open' | 'commit' | 'maxEntries'>;
+/** What a reader needs of whichever rule service has its source. */
+export type ReaderCalls = Pick<RulesClient, 'open' | 'commit' | 'maxEntries'>;
 
 /** The rule service's gRPC interface, as promises. */
 export class RulesClient {

@@ -11,7 +11,7 @@ test.each([
 ])('after "%s" a reader sends its epoch again, and is %s', async (details, state) => {
   const job = jobOf({ pathInfo: { platform: 'GRPC', options: {} } });
   const calls = [];
-  const route = {
+  const client = {
     maxEntries: 100,
     open: async () => ({ token: 't', epoch: 0, job }),
     async commit({ number }) {
@@ -20,7 +20,7 @@ test.each([
     },
   };
   const log = { child: () => log, info() {}, warn() {} };
-  const query = new Query('app', route, { log, access: {} });
+  const query = new Query('app', client, { log, access: {} });
   onTestFinished(() => query.stop());
   await vi.waitUntil(() => calls.length > 1, 10_000);
   expect(calls[1]).toEqual([1, state]);

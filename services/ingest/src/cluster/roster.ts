@@ -2,7 +2,7 @@ import type { Assignment, Claim, ClusterNews } from '@logbuddy/protocol/grpc';
 import type { Surroundings } from '@logbuddy/server';
 import { Attachment } from '../attachment.ts';
 import type { Queries } from '../queries.ts';
-import { type Route, RulesClient } from '../rules-client.ts';
+import { type ReaderCalls, RulesClient } from '../rules-client.ts';
 
 /** Each rule service speaks every second. */
 const FRESH_MILLIS = 3000;
@@ -22,7 +22,7 @@ interface Word extends ClusterNews {
 type Standing = Claim & { revision: string; heardAt: number; calls: Set<AbortController> };
 
 /** This ingest service's view of a cluster: it is attached to every rule service, and reads what each grants it. */
-export class Roster implements Omit<Route, 'maxEntries'> {
+export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
   #around: Surroundings;
   #reader: string;
   #queries: Queries;
@@ -79,10 +79,10 @@ export class Roster implements Omit<Route, 'maxEntries'> {
     this.#assign();
   }
 
-  open: Route['open'] = (source, signal, share) =>
+  open: ReaderCalls['open'] = (source, signal, share) =>
     this.#call(source, signal, (client, cut) => client.open(source, cut, share));
 
-  commit: Route['commit'] = (stream, epoch, signal) =>
+  commit: ReaderCalls['commit'] = (stream, epoch, signal) =>
     this.#call(stream.dsName, signal, (client, cut) => client.commit(stream, epoch, cut));
 
   get attachments(): Attachment[] {

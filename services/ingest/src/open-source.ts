@@ -1,0 +1,54 @@
+import { messageOf } from '@logbuddy/base';
+import type { Job } from '@logbuddy/config';
+import type { Logger } from '@logbuddy/server';
+import { PLATFORMS, type Source, type SourceContext } from '@logbuddy/sources';
+
+/** Where a source is read from, and the cluster whose readers share it. */
+export interface Place {
+  pathInfo: Job['pathInfo'];
+  cluster: string | undefined;
+}
+
+/** A source from its opening to its close. It outlives its readers, so that a new plan does not disturb the platform. */
+export class OpenSource {
+  readonly source: Source;
+  state: 'open' | 'draining' | 'drained' = 'open';
+  readonly #place: Place;
+  #draining: Promise<void> | undefined;
+
+  static async open(place: Place, context: SourceContext): Promise<OpenSource> {
+    return new OpenSource(await PLATFORMS[place.pathInfo.platform]!.open(place.pathInfo, context), place);
+  }
+
+  constructor(source: Source, place: Place) {
+    this.source = source;
+    this.#place = place;
+  }
+
+  serves(place: Place): boolean {
+    return this.state !== 'drained' && JSON.stringify(place) === JSON.stringify(this.#place);
+  }
+
+  /** What a listener has received is committed before another takes its place. */
+  mustDrainFor({ pathInfo }: Place): boolean {
+    const isSameKind = pathInfo.platform === this.#place.pathInfo.platform;
+    return this.source.drain !== undefined && this.state !== 'drained' && isSameKind;
+  }
+
+  /** Takes no more in. Once all that it holds is committed, the first caller's `done` is called. */
+  drain(done: () => void): Promise<void> {
+    if (this.#draining) return this.#draining;
+    this.state = 'draining';
+    this.#draining = this.source.drain!().then(() => {
+      this.state = 'drained';
+      done();
+    });
+    return this.#draining;
+  }
+
+  close(log: Logger): Promise<void> {
+    return this.source
+      .close()
+      .catch((error) => log.warn({ reason: messageOf(error) }, 'the source did not close cleanly'));
+  }
+}
