@@ -7,7 +7,7 @@ export function someOf(items: string[], separator = ', '): string {
   return items.slice(0, NAMED).join(separator) + (items.length > NAMED ? ` (and ${items.length - NAMED} more)` : '');
 }
 
-/** Status keeps one reason for a source's loss, so each reason names all that were lost lately. */
+/** A source's status has room for one text on lost records. So `add` gives one that names the recent losses too. */
 export class Losses {
   #recent = new Map<string, { reason: string; at: number }>();
 

@@ -1,4 +1,4 @@
-/** Counts the turns that a shortcut sits out: more each time that it has been tried in vain. */
+/** A back-off in turns, for a fast path that may not suit the input: each failure doubles the turns that it sits out. */
 export class Rest {
   #left = 0;
   #next: number;

@@ -1,3 +1,4 @@
+import { append } from '@logbuddy/base';
 import { compileCheck } from './compile.ts';
 import { type Clue, type Condition, cluesOf, shareOfText } from './conditions.ts';
 import type { Entry } from './entry.ts';
@@ -56,7 +57,7 @@ function eachGram(text: string, visit: (bucket: number) => void): void {
   }
 }
 
-/** Files each check under the rarest run of the literals that it requires, so that it shares that with few others. */
+/** Files each check under one run of the literals that it requires: the one that the fewest other checks have. */
 function indexByLiterals(checks: readonly Check[], fields: readonly string[]): (entry: Entry) => number[] {
   const uses = new Uint32Array(BUCKETS);
   for (const check of checks) {
@@ -81,7 +82,8 @@ function indexByLiterals(checks: readonly Check[], fields: readonly string[]): (
     for (const { field, rarest } of runs ?? []) {
       const slot = fields.indexOf(field);
       const table = tables.get(slot) ?? new Map<number, number[]>();
-      tables.set(slot, table.set(rarest, [...(table.get(rarest) ?? []), check]));
+      tables.set(slot, table);
+      append(table, rarest, check);
     }
   });
 

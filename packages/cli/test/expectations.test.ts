@@ -38,7 +38,7 @@ test('as many expectations are met as any pairing can meet', () => {
   );
 });
 
-test('one expectation that is written twice, as a YAML alias does, needs two notifications', () => {
+test('an expectation that is there twice needs two notifications', () => {
   const twice = Array(2).fill(firing());
   expect(compare(twice, [firing()]).missing).toHaveLength(1);
 });

@@ -1,4 +1,5 @@
 import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
+import { remembering } from '@logbuddy/base';
 
 /** A part of a pattern that matches exactly one UTF-16 code unit. */
 export type Unit = AST.Character | AST.CharacterSet | AST.CharacterClass | AST.ExpressionCharacterClass;
@@ -14,20 +15,17 @@ export interface Alphabet {
 }
 
 let everyUnit: string | undefined;
-const known = new Map<string, number[]>();
 
-/** Where the runs of code units that `source` matches start and stop. JavaScript itself is asked, so case folds its way. */
-function boundsOf(source: string, flags: string): number[] {
-  const key = `${flags}/${source}`;
-  let bounds = known.get(key);
-  if (!bounds) {
-    everyUnit ??= Buffer.from(new Uint16Array(0x10000).map((_, i) => i).buffer).toString('utf16le');
-    const runs = everyUnit.matchAll(new RegExp(`${source}+`, `${flags}g`));
-    bounds = [...runs].flatMap((run) => [run.index, run.index + run[0].length]);
-    known.set(key, bounds);
-  }
-  return bounds;
-}
+/**
+ * Where the runs of code units that a unit matches start and stop. It is given as `flags/source`. JavaScript itself is
+ * asked, so case folds its way.
+ */
+const boundsOf = remembering((unit: string): number[] => {
+  const slash = unit.indexOf('/');
+  everyUnit ??= Buffer.from(new Uint16Array(0x10000).map((_, i) => i).buffer).toString('utf16le');
+  const runs = everyUnit.matchAll(new RegExp(`${unit.slice(slash + 1)}+`, `${unit.slice(0, slash)}g`));
+  return [...runs].flatMap((run) => [run.index, run.index + run[0].length]);
+});
 
 function sourceOf(unit: Unit): string {
   return unit.type === 'Character' ? `\\u${unit.value.toString(16).padStart(4, '0')}` : unit.raw;
@@ -40,7 +38,7 @@ export function alphabetOf(pattern: AST.Pattern, flags: string): Alphabet {
   };
   visitRegExpAST(pattern, { onCharacterEnter: add, onCharacterSetEnter: add, onCharacterClassEnter: add });
 
-  const sets = [...sources].map((source) => boundsOf(source, flags));
+  const sets = [...sources].map((source) => boundsOf(`${flags}/${source}`));
   const cuts = [...new Set([0, 0x80, 0x10000, ...sets.flat()])].sort((a, b) => a - b);
   const passed = sets.map(() => 0);
   const letters = new Map<string, number>();

@@ -11,7 +11,7 @@ export function inputOf(file: string | undefined): string {
 
 const EXAMPLE_LENGTH = 200;
 
-/** Tells a job's totals. With no `malformed`, that is the lines that did not parse. `example` is one that did. */
+/** A job that also refuses lines which parse gives its own count as `malformed`, and such a line as `example`. */
 export function tellTotals(reading: Reading, more: string[], malformed?: number, example?: string): void {
   const { read, parsed, parseFailures } = reading.counts;
   const skipped = malformed ?? parseFailures;
@@ -22,7 +22,7 @@ export function tellTotals(reading: Reading, more: string[], malformed?: number,
   tell(`skipped ${counted(skipped, 'malformed line')}${among}${exampleOf(reading, example)}`);
 }
 
-/** The reader's causes name keys of a config, which a job does not have. */
+/** The end of a message on malformed lines. It drops the reader's advice, which names keys of a config. */
 export function exampleOf({ examples: { parseFailures, undated = '' } }: Reading, example?: string): string {
   const afterCause = (example: string) => example.slice(example.indexOf(': ') + 2);
   if (parseFailures) return `, such as: ${afterCause(parseFailures)}`;

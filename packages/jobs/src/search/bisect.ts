@@ -43,7 +43,7 @@ export function bisection(format: LogFormat, period: Period, short = SHORT_BYTES
     const probeAt = prober(file, format, period.now);
     const probes: Probe[] = [];
 
-    /** The nearest probe that `holds` for, going from `outer` towards `inner`. It takes no time as not holding. */
+    /** The nearest probe that `holds` for, going from `outer` towards `inner`. A place with no dated record does not hold. */
     async function closeIn(outer: number, inner: number, holds: (probe: Probe) => boolean) {
       let nearest: Probe | undefined;
       while (Math.abs(inner - outer) > short) {

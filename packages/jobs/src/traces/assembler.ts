@@ -13,8 +13,9 @@ export interface Settings {
 
 interface Trace {
   id: string;
-  /** It has `count` spans, or none once it is closed: `latest` and those that it leads to, and older `frozen` ones. */
+  /** Of all its spans; 0 once it is closed. */
   count: number;
+  /** The newest spans are objects, each of which leads to the one before. The others are text: see `freeze`. */
   latest: Span | undefined;
   frozen: string;
   hasRoot: boolean;

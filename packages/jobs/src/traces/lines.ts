@@ -36,7 +36,10 @@ export function spanOf(values: readonly (string | undefined)[]): Span {
   };
 }
 
-/** The lines of `latest` and the spans before it. Each span is ten objects for the collector, and pins its whole batch. */
+/**
+ * The lines of `latest` and the spans before it, as one string. Spans that wait are kept so, since each would be ten
+ * objects for the collector, and pin its whole batch.
+ */
 export function freeze(latest: Span): string {
   const lines: string[] = [];
   for (let span: Span | undefined = latest; span; span = span.earlier) lines.push(span.line);
