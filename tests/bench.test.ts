@@ -1,7 +1,7 @@
 // Keeps the benchmark working. Each workload checks its own result, and no figure is judged here.
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { Log } from '../bench/support/log.mjs';
+import { Log } from '../bench/logs/log.mjs';
 import { lines, ROOT, test } from './support/index.ts';
 import { Run } from './support/lab.mjs';
 

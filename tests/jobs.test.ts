@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect } from 'vitest';
-import { connections, hostNames, requests, START_SECONDS, take } from '../bench/support/job-logs.mjs';
+import { connections, hostNames, requests, START_SECONDS, take } from '../bench/logs/job-logs.mjs';
 import { jsonLines, lines, logsOf, ROOT, range, test, until } from './support/index.ts';
 
 const iso = (second) => new Date(second * 1000).toISOString();

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { describe, expect } from 'vitest';
 import { PLATFORMS } from '../packages/sources/src/index.ts';
-import { openDoor } from './support/brokers/door.mjs';
 import { certify, dated, Follower, load } from './support/brokers/follow.ts';
 import { kcat, produce, startKafka } from './support/brokers/kafka.mjs';
 import { API, frontOf } from './support/brokers/kafka-front.mjs';
+import { openDoor } from './support/door.mjs';
 import { findProgram, jsonLines, range, test, until } from './support/index.ts';
 import { BROKER, endToEndContract } from './support/source-contract.ts';
 

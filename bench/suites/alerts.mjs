@@ -1,6 +1,6 @@
 // Each workload has an alert on the log's 40 hosts, and works out in the plainest way what that must raise.
 import assert from 'node:assert/strict';
-import { START } from '../support/log.mjs';
+import { START } from '../logs/log.mjs';
 import { perMillion, timeReplay } from '../support/runs.mjs';
 
 const LINES = 1_000_000;

@@ -1,12 +1,12 @@
 import { startKafka } from '../../tests/support/brokers/kafka.mjs';
 import { Cluster } from '../../tests/support/cluster.mjs';
 import { range } from '../../tests/support/lab.mjs';
+import { START } from '../logs/log.mjs';
+import { webRows } from '../logs/web-log.mjs';
 import { need } from '../support/bench.mjs';
-import { START } from '../support/log.mjs';
 import { cpuSecondsOf } from '../support/measure.mjs';
 import { committed, LINES, LOADS, serverSeconds, withPostgres } from '../support/on-postgres.mjs';
 import { perMillion } from '../support/runs.mjs';
-import { webRows } from '../support/web-log.mjs';
 
 /** The mock keeps little of each partition, so the lines are spread over many topics. Returns those. */
 async function produce(kafka, lines, seed) {

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { ROOT, Run } from '../../tests/support/lab.mjs';
-import { START } from '../support/log.mjs';
+import { START } from '../logs/log.mjs';
+import { isSelected, SELECTIVE } from '../logs/web-log.mjs';
 import { measure } from '../support/measure.mjs';
 import { countLines, perMillion } from '../support/runs.mjs';
 import { atMost } from '../support/table.mjs';
-import { isSelected, SELECTIVE } from '../support/web-log.mjs';
 
 const SMALL = 1000;
 const LARGE = 1_000_000;

@@ -1,8 +1,8 @@
-import { asSyslog, sentence } from '../support/formats.mjs';
-import { ERRORS, everyLine, selective } from '../support/loads.mjs';
+import { asSyslog, sentence } from '../logs/formats.mjs';
+import { ERRORS, everyLine, selective } from '../logs/loads.mjs';
+import { asLogfmt } from '../logs/web-log.mjs';
 import { perMillion, timeReplay } from '../support/runs.mjs';
 import { atMost } from '../support/table.mjs';
-import { asLogfmt } from '../support/web-log.mjs';
 
 const LINES = 1_000_000;
 /** CPU seconds per million lines, under a selective rule. */

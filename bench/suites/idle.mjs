@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lines, range } from '../../tests/support/lab.mjs';
-import { cpuSecondsOf, median, megabytesOf } from '../support/measure.mjs';
+import { cpuSecondsOf, median, megabytesOf, percentOfCore } from '../support/measure.mjs';
 import { atMost } from '../support/table.mjs';
 
 const rowOf =
@@ -28,9 +28,7 @@ const rowOf =
     await lab.committed(files);
     const start = cpuSecondsOf(pid);
     await sleep(settleMillis);
-    const before = cpuSecondsOf(pid);
-    await sleep(quietMillis);
-    const percent = (1e5 * (cpuSecondsOf(pid) - before)) / quietMillis;
+    const percent = await percentOfCore(pid, () => sleep(quietMillis));
     const megabytes = megabytesOf(pid, 'VmRSS');
 
     for (const i of range(errors)) {

@@ -4,8 +4,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { COMMAND, jsonLines, ROOT } from '../../tests/support/lab.mjs';
+import { connections, hostNames, requests, spans, take } from '../logs/job-logs.mjs';
 import { need } from '../support/bench.mjs';
-import { connections, hostNames, requests, spans, take } from '../support/job-logs.mjs';
 import { measure, median, SAME_MEMORY } from '../support/measure.mjs';
 import { atMost } from '../support/table.mjs';
 
@@ -59,7 +59,7 @@ function streaming(name, flags, linesOf, resultsOf) {
     const [file, lines] = [lab.write('log', ''), linesOf(bench.seed)];
     for (let left = bench.scaled(count); left > 0; left -= 10_000)
       lab.append('log', take(lines, Math.min(left, 10_000)));
-    const script = [process.execPath, `${ROOT}/bench/support/plain-${name}.mjs`, file];
+    const script = [process.execPath, `${ROOT}/bench/baselines/plain-${name}.mjs`, file];
     return race(lab, [logbuddy(name, ...flags, file), script], rounds);
   }
   const short = (bench, lab) =>

@@ -6,12 +6,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { startKafka } from '../../tests/support/brokers/kafka.mjs';
 import { ROOT, range } from '../../tests/support/lab.mjs';
+import { isSelected } from '../logs/web-log.mjs';
 import { need } from '../support/bench.mjs';
 import { upOn } from '../support/feeding.mjs';
-import { cpuSecondsOf, megabytesOf } from '../support/measure.mjs';
+import { cpuSecondsOf, megabytesOf, percentOfCore } from '../support/measure.mjs';
 import { perMillion, untilSeldom } from '../support/runs.mjs';
 import { atMost } from '../support/table.mjs';
-import { isSelected } from '../support/web-log.mjs';
 
 const MESSAGES = 1_000_000;
 const GOAL = 1.3;
@@ -60,13 +60,11 @@ async function logbuddy(lab, log, servers) {
 async function idlePercent(bench, { child: { pid } }) {
   const [settling, seconds] = bench.quick ? [1, 1] : [3, 10];
   await sleep(settling * 1000);
-  const before = cpuSecondsOf(pid);
-  await sleep(seconds * 1000);
-  return (100 * (cpuSecondsOf(pid) - before)) / seconds;
+  return percentOfCore(pid, () => sleep(seconds * 1000));
 }
 
 async function bareConsumer(log, servers) {
-  const args = [`${ROOT}/bench/support/bare-consumer.mjs`, servers, 'logs-.*', log.lines];
+  const args = [`${ROOT}/bench/baselines/bare-consumer.mjs`, servers, 'logs-.*', log.lines];
   return Number((await promisify(execFile)(process.execPath, args)).stdout);
 }
 

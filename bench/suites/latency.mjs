@@ -1,4 +1,4 @@
-import { cpuSecondsOf, megabytesOf } from '../support/measure.mjs';
+import { megabytesOf, percentOfCore } from '../support/measure.mjs';
 import { startSteadyLoad } from '../support/steady-load.mjs';
 import { atMost } from '../support/table.mjs';
 
@@ -7,9 +7,7 @@ const GOAL_MILLIS = 100;
 async function steady(bench, lab) {
   const seconds = bench.quick ? 2 : 45;
   const load = await startSteadyLoad(lab, 50_000, bench.seed);
-  const before = cpuSecondsOf(load.pid);
-  await load.writeUntil(seconds);
-  const percent = (100 * (cpuSecondsOf(load.pid) - before)) / seconds;
+  const percent = await percentOfCore(load.pid, () => load.writeUntil(seconds));
   await load.finish();
   const [median, p99, worst] = load.takeDelays();
   return [load.written() / seconds, median, atMost(GOAL_MILLIS, p99), worst, percent, megabytesOf(load.pid)];

@@ -3,14 +3,14 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { freePort, until } from '../../tests/support/lab.mjs';
+import { asSyslog } from '../logs/formats.mjs';
+import { SELECTIVE } from '../logs/web-log.mjs';
 import { appearing, timeFeeding } from '../support/feeding.mjs';
-import { asSyslog } from '../support/formats.mjs';
 import { cpuSecondsOf, megabytesOf } from '../support/measure.mjs';
 import { needSyslogNg, startSyslogNg, syslogNgRoot } from '../support/peers.mjs';
 import { perMillion } from '../support/runs.mjs';
 import { bodiesOf, post, streamTcp, writeEach } from '../support/senders.mjs';
 import { atMost } from '../support/table.mjs';
-import { SELECTIVE } from '../support/web-log.mjs';
 
 /** V8 takes half a CPU second to compile the path, which would decide the ratios of a short run. */
 const LINES = 10_000_000;

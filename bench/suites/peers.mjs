@@ -2,11 +2,11 @@
 // Tuned, it first drops lines by their raw text, with a pattern that is written by hand for this one log.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { isSelected } from '../logs/web-log.mjs';
 import { measure } from '../support/measure.mjs';
 import { needFluentBit, needSyslogNg, startFluentBit, startSyslogNg } from '../support/peers.mjs';
 import { countLines, perMillion, untilSeldom } from '../support/runs.mjs';
 import { atMost } from '../support/table.mjs';
-import { isSelected } from '../support/web-log.mjs';
 import { throughputOf } from './throughput.mjs';
 
 const GOAL = 0.5;

@@ -4,9 +4,9 @@ import net from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { freePort } from '../../tests/support/lab.mjs';
+import { asSyslog } from '../logs/formats.mjs';
+import { ERRORS } from '../logs/loads.mjs';
 import { appearing, timeFeeding } from '../support/feeding.mjs';
-import { asSyslog } from '../support/formats.mjs';
-import { ERRORS } from '../support/loads.mjs';
 import { perMillion } from '../support/runs.mjs';
 import { otlpBodies, postOtlp, pushOverGrpc, sendUdp } from '../support/senders.mjs';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { WRITERS } from '../../tests/support/tables/index.mjs';
-import { ERRORS, selective } from '../support/loads.mjs';
+import { ERRORS, selective } from '../logs/loads.mjs';
 import { perMillion, timeReplay } from '../support/runs.mjs';
 
 export const TABLE_ROWS = 2_000_000;

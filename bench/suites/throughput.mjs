@@ -1,8 +1,8 @@
 import { range } from '../../tests/support/lab.mjs';
-import { everyLine, selective, thousandRules, withCodes } from '../support/loads.mjs';
+import { everyLine, selective, thousandRules, withCodes } from '../logs/loads.mjs';
+import { asLogfmt } from '../logs/web-log.mjs';
 import { perMillion, timeReplay, timeUp } from '../support/runs.mjs';
 import { atMost } from '../support/table.mjs';
-import { asLogfmt } from '../support/web-log.mjs';
 
 const AWKWARD_GOAL = 1.1;
 

@@ -1,8 +1,7 @@
 // What the suites of one run share: its size, its logs, and the measurements that several of them need.
-import fs from 'node:fs';
-import path from 'node:path';
 import { Lab } from '../../tests/support/lab.mjs';
-import { Log } from './log.mjs';
+import { onPath } from '../../tests/support/programs.mjs';
+import { Log } from '../logs/log.mjs';
 import { median, yardstick } from './measure.mjs';
 
 const FULL_LINES = 5_000_000;
@@ -11,11 +10,6 @@ const LONG_RUN_MILLIS = 4000;
 
 /** Thrown by a workload that cannot run here. Its message says what is missing. */
 export class Skip extends Error {}
-
-export function onPath(name) {
-  const folders = [...process.env.PATH.split(path.delimiter), '/usr/sbin'];
-  return folders.map((folder) => path.join(folder, name)).find(fs.existsSync);
-}
 
 /** Where a program is. Without it, the workload is skipped. */
 export function need(name, from = `the Debian package ${name}`) {

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { until } from '../../tests/support/lab.mjs';
+import { isSelected, SELECTIVE } from '../logs/web-log.mjs';
 import { cpuSecondsOf, megabytesOf } from './measure.mjs';
 import { perMillion, untilSeldom } from './runs.mjs';
-import { isSelected, SELECTIVE } from './web-log.mjs';
 
 /** The file appears in a folder that is being followed. */
 export function appearing(lab, file, name) {

@@ -6,16 +6,20 @@ import { fileURLToPath } from 'node:url';
 /** The same memory, give or take when the garbage is collected. */
 export const SAME_MEMORY = 1.25;
 
-/** The CPU seconds of every child process that has ended. */
-function endedChildSeconds() {
-  const fields = fs.readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ');
-  return (Number(fields[13]) + Number(fields[14])) / 100;
+/** A process's parent, its own CPU seconds so far, and those of its children that have ended. */
+export function statOf(pid) {
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ').map(Number);
+  return { parent: fields[1], own: (fields[11] + fields[12]) / 100, ended: (fields[13] + fields[14]) / 100 };
 }
 
-/** The CPU seconds of a running process so far. */
-export function cpuSecondsOf(pid) {
-  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / 100;
+const endedChildSeconds = () => statOf('self').ended;
+export const cpuSecondsOf = (pid) => statOf(pid).own;
+
+/** The share of a core that a running process takes during `work`, in percent. */
+export async function percentOfCore(pid, work) {
+  const [cpu, wall] = [cpuSecondsOf(pid), performance.now()];
+  await work();
+  return (1e5 * (cpuSecondsOf(pid) - cpu)) / (performance.now() - wall);
 }
 
 /** `name` is VmHWM for the peak, or VmRSS for now. 0 once the process has ended. */
@@ -48,7 +52,7 @@ export async function measure(start, finish = () => {}) {
 export function yardstick(file, times = 1) {
   const before = endedChildSeconds();
   execFileSync(process.execPath, [
-    fileURLToPath(new URL('yardstick.mjs', import.meta.url)),
+    fileURLToPath(new URL('../baselines/yardstick.mjs', import.meta.url)),
     ...Array(times).fill(file),
   ]);
   return endedChildSeconds() - before;

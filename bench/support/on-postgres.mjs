@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../tests/support/lab.mjs';
 import { findPostgres, startPostgres } from '../../tests/support/postgres.mjs';
+import { SELECTIVE } from '../logs/web-log.mjs';
 import { Skip } from './bench.mjs';
-import { SELECTIVE } from './web-log.mjs';
+import { statOf } from './measure.mjs';
 
 export const LINES = 900_000;
 
@@ -21,23 +22,18 @@ export const LOADS = {
   },
 };
 
-function statOf(pid) {
-  try {
-    return fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-  } catch {
-    return [];
-  }
-}
-
-/** The CPU seconds of a running process, with those of its children that have ended. */
-const secondsOf = (pid) =>
-  statOf(pid)
-    .slice(11, 15)
-    .reduce((sum, ticks) => sum + ticks / 100, 0);
-
+/** Of the server and its children, running or ended. */
 export function serverSeconds({ child: { pid } }) {
-  const children = fs.readdirSync('/proc').filter((other) => /^\d+$/.test(other) && Number(statOf(other)[1]) === pid);
-  return [pid, ...children].reduce((sum, one) => sum + secondsOf(one), 0);
+  let seconds = 0;
+  for (const other of fs.readdirSync('/proc').map(Number).filter(Boolean)) {
+    try {
+      const { parent, own, ended } = statOf(other);
+      if (other === pid || parent === pid) seconds += own + ended;
+    } catch {
+      // It has just ended.
+    }
+  }
+  return seconds;
 }
 
 /** Asks seldom, since status costs the service something too. */

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import { stringify } from 'yaml';
 import { Run } from '../../tests/support/lab.mjs';
-import { need, onPath, Skip } from './bench.mjs';
+import { onPath } from '../../tests/support/programs.mjs';
+import { need, Skip } from './bench.mjs';
 
 /** The folder into which Debian's syslog-ng-core is unpacked, or / where it is installed. */
 export const syslogNgRoot = () => process.env.SYSLOG_NG || (onPath('syslog-ng') === '/usr/sbin/syslog-ng' && '/');

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lines, range, seeded } from '../../tests/support/lab.mjs';
-import { SELECTIVE, webRows } from './web-log.mjs';
+import { SELECTIVE, webRows } from '../logs/web-log.mjs';
 
 const ROTATE_LINES = 500_000;
 const PROBE_MILLIS = 100;

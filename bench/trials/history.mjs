@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { launchBrowser } from '../../tests/support/browser.mjs';
 import { Lab, ROOT, range, seeded } from '../../tests/support/lab.mjs';
-import { onPath } from '../support/bench.mjs';
+import { onPath } from '../../tests/support/programs.mjs';
 import { median } from '../support/measure.mjs';
 import { readOptions } from '../support/options.mjs';
 import { atMost, Table } from '../support/table.mjs';

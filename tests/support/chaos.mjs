@@ -1,9 +1,8 @@
 // Mistreats the three services under load, and then compares what the webhook got with a replay of the same lines.
-import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { freePort, jsonLines, lines, range, seeded, until } from './lab.mjs';
+import { jsonLines, lines, range, seeded, until } from './lab.mjs';
+import { proxyTo } from './proxy.mjs';
 
 export const START = Date.UTC(2026, 0, 1);
 const is = (level) => ({ check: { level } });
@@ -29,26 +28,6 @@ export const alertsTo = ({ url }) =>
 
 /** Notifications in one order, and with no ids. */
 export const comparable = (list) => list.map(({ id, backfill, ...rest }) => JSON.stringify(rest)).sort();
-
-/** Passes connections on to `port`, until `cut` breaks them all. */
-async function cuttableLink(port) {
-  const sockets = new Set();
-  const server = net.createServer((near) => {
-    const far = net.connect(port, '127.0.0.1');
-    for (const [from, to] of [
-      [near, far],
-      [far, near],
-    ]) {
-      sockets.add(from.on('error', () => {}).on('close', () => sockets.delete(from) && to.destroy()));
-      from.pipe(to);
-    }
-  });
-  await once(server.listen(await freePort(), '127.0.0.1'), 'listening');
-  const cut = () => {
-    for (const socket of sockets) socket.destroy();
-  };
-  return { port: server.address().port, cut, close: () => server.close() && cut() };
-}
 
 /** Makes rows a millisecond of event time apart, and counts them in `writer.written`. */
 export function rowMaker(random, writer) {
@@ -106,7 +85,7 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
       alerts: { other: { requiredRules: [{ check: { field: `f${done.reloads}`, exists: true } }] }, ...alerts },
     });
   await configure();
-  const link = await cuttableLink(lab.ports.grpc);
+  const link = await proxyTo(lab.ports.grpc);
   lab.write(
     'linked/app.conf',
     JSON.stringify({ serverPort: lab.ports.ingest, grpcSettings: { serverPort: link.port } }),

@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { simpleParser } from 'mailparser';
 import { SMTPServer } from 'smtp-server';
 import { onTestFinished, vi } from 'vitest';
-import { findProgram } from './programs.ts';
+import { findProgram } from './programs.mjs';
 
 export const ROUTING_KEY = 'R0uTiNgKeY'.padEnd(32, '7');
 export const nodes = (value) =>

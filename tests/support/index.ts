@@ -2,7 +2,7 @@ import { test as base } from 'vitest';
 import { Lab } from './lab.mjs';
 
 export * from './lab.mjs';
-export * from './programs.ts';
+export * from './programs.mjs';
 
 /** A test with a `lab` of its own. When it fails, what the commands logged is shown. */
 export const test = base.extend({

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
-import { findProgram } from '../../../tests/support/programs.ts';
+import { findProgram } from '../../../tests/support/programs.mjs';
 import { PLATFORMS } from '../src/index.ts';
 import { Driver, tempFolder } from './support/drive.ts';
 

@@ -2,7 +2,7 @@
 import { createHash, createHmac, pbkdf2Sync } from 'node:crypto';
 import net from 'node:net';
 import tls from 'node:tls';
-import { openDoor } from './door.mjs';
+import { openDoor } from '../door.mjs';
 
 export const API = { fetch: 1, metadata: 3, coordinator: 10, join: 11, handshake: 17, versions: 18, authenticate: 36 };
 const SASL_FAILED = 58;

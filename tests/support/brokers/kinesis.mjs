@@ -2,8 +2,8 @@
 import { Kinesis } from '@aws-sdk/client-kinesis';
 import { NodeHttpHandler } from '@smithy/node-http-handler';
 import kinesalite from 'kinesalite';
+import { openDoor } from '../door.mjs';
 import { until } from '../lab.mjs';
-import { openDoor } from './door.mjs';
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 const credentials = { accessKeyId: 'dummy', secretAccessKey: 'dummy-secret' };

@@ -3,9 +3,9 @@ import http from 'node:http';
 import https from 'node:https';
 import protobuf from 'protobufjs';
 import { WebSocketServer } from 'ws';
-import { openDoor } from './door.mjs';
+import { openDoor } from '../door.mjs';
 
-export const MessageIdData = protobuf
+const MessageIdData = protobuf
   .parse(`message MessageIdData {
     required int64 ledgerId = 1; required int64 entryId = 2; optional int32 partition = 3 [default = -1];
     optional int32 batchIndex = 4 [default = -1]; optional int32 batchSize = 6;

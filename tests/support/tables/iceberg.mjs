@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { avroOf, parquetOf, put, record } from './files.mjs';
 
 /** Where the metadata says that the table is. Every table here has been moved from there. */
-export const HOME = 'hdfs://elsewhere/warehouse/logs';
+const HOME = 'hdfs://elsewhere/warehouse/logs';
 const [EXISTING, ADDED, DELETED] = [0, 1, 2];
 
 let clock = 0;

@@ -1,9 +1,8 @@
 import net from 'node:net';
 import { openDoor } from './door.mjs';
 
-/** A TCP proxy for one service alone, which gets `env`. All services have the same config, and so the same brokers. */
-export async function proxyOf(servers) {
-  const port = Number(servers.split(':')[1]);
+/** Passes connections on to a port on loopback. */
+export async function proxyTo(port) {
   let isHung = false;
   const server = net.createServer({ noDelay: true }, (near) => {
     const far = net.connect({ host: '127.0.0.1', port, noDelay: true }).on('error', () => {});
@@ -23,7 +22,6 @@ export async function proxyOf(servers) {
   const door = await openDoor(server);
   return {
     ...door,
-    env: { NODE_OPTIONS: `--import=${new URL('./detour.mjs', import.meta.url)}`, DETOUR: `${port}:${door.port}` },
     /** Passes nothing on, and closes nothing. Returns the function that ends that, and breaks the connections. */
     hang() {
       isHung = true;
@@ -33,4 +31,12 @@ export async function proxyOf(servers) {
       };
     },
   };
+}
+
+/** A proxy to a broker for one service alone, which gets `env`. All services have the same config, and so the same brokers. */
+export async function proxyOf(servers) {
+  const port = Number(servers.split(':')[1]);
+  const proxy = await proxyTo(port);
+  const detour = new URL('./brokers/detour.mjs', import.meta.url);
+  return { ...proxy, env: { NODE_OPTIONS: `--import=${detour}`, DETOUR: `${port}:${proxy.port}` } };
 }

@@ -1,10 +1,14 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
+export function onPath(name) {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+  return folders.map((folder) => join(folder, name)).find((file) => existsSync(file));
+}
+
 /** Where a program from a Debian package is. Without it, its tests skip and say so. */
 export function findProgram(name, debianPackage = name) {
-  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
-  const path = folders.map((folder) => join(folder, name)).find((file) => existsSync(file));
+  const path = onPath(name);
   if (!path) console.warn(`Skipping the tests that need ${name}, from the Debian package ${debianPackage}.`);
   return path;
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import net from 'node:net';
-import { freePort } from '../lab.mjs';
+import { freePort } from './lab.mjs';
 
 /** Has a server listen on loopback, so that it can be shut with all its connections and opened again on the same port. */
 export async function openDoor(server) {
@@ -11,13 +11,17 @@ export async function openDoor(server) {
     socket.on('error', () => {}).on('close', () => sockets.delete(socket));
   });
   const open = () => once(net.Server.prototype.listen.call(server, port, '127.0.0.1'), 'listening');
+  const cut = () => {
+    for (const socket of sockets) socket.destroy();
+  };
   const close = () => {
     net.Server.prototype.close.call(server);
-    for (const socket of sockets) socket.destroy();
+    cut();
   };
   await open();
   return {
     port,
+    cut,
     close,
     outage() {
       close();
