@@ -19,9 +19,9 @@ export function print(lines: string[]): Promise<void> {
 
 /** Prints results that are already safe for a terminal. */
 export async function write(texts: string | Iterable<string>): Promise<void> {
-  let hasRoom = true;
-  for (const text of typeof texts === 'string' ? [texts] : texts) if (text !== '') hasRoom = process.stdout.write(text);
-  if (!hasRoom) await once(process.stdout, 'drain');
+  for (const text of typeof texts === 'string' ? [texts] : texts) {
+    if (text !== '' && !process.stdout.write(text)) await once(process.stdout, 'drain');
+  }
 }
 
 /** Prints anything that is not a result. */
