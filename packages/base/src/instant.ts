@@ -12,12 +12,23 @@ export function parseInstant(text: string): number | undefined {
 /** `Date` takes a microsecond to write a time, and most are in the same minute as the one before. */
 let last = { minute: 0, text: '1970-01-01T00:00:' };
 
+/** Whole seconds since 1970 and the nanoseconds after them, with no zone and with 3, 6 or 9 decimals. */
+export function timeText(seconds: number, nanos: number): string {
+  const minute = Math.floor(seconds / 60);
+  if (minute !== last.minute) {
+    // Past the range of a Date, the nearest one stands in.
+    const date = new Date(Math.max(-8.64e15, Math.min(minute * 60_000, 8.64e15)));
+    last = { minute, text: date.toISOString().slice(0, -7) };
+  }
+  const second = seconds - 60 * minute;
+  const fraction = nanos % 1e6 === 0 ? 1e3 + nanos / 1e6 : nanos % 1e3 === 0 ? 1e6 + nanos / 1e3 : 1e9 + nanos;
+  return `${last.text}${second < 10 ? '0' : ''}${second}.${String(fraction).slice(1)}`;
+}
+
 /** A time in ISO 8601, or undefined where there is none. */
 export function iso(time: number | null | undefined): string | undefined {
   if (typeof time !== 'number' || !Number.isFinite(time)) return undefined;
   const millis = Math.trunc(time);
-  const minute = Math.floor(millis / 60_000) * 60_000;
-  if (minute !== last.minute) last = { minute, text: new Date(minute).toISOString().slice(0, -7) };
-  const digits = String(100_000 + millis - minute);
-  return `${last.text}${digits.slice(1, 3)}.${digits.slice(3)}Z`;
+  const seconds = Math.floor(millis / 1000);
+  return `${timeText(seconds, (millis - 1000 * seconds) * 1e6)}Z`;
 }

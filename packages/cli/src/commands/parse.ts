@@ -3,7 +3,7 @@ import type { Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
 import { ALL_FIELDS, MAPPED_FIELDS } from '@logbuddy/parse';
 import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
-import { Reading } from '../read.ts';
+import { Reading } from '../read/reading.ts';
 import { piecesOf, write } from '../terminal/output.ts';
 
 const FIELDS = [...MAPPED_FIELDS, ALL_FIELDS, 'plainText', 'parseError'];

@@ -1,6 +1,6 @@
 import { openSync, statSync, writeFileSync } from 'node:fs';
 import { reasonOf, UserError } from '@logbuddy/base';
-import type { Reading } from '../read.ts';
+import type { Reading } from '../read/reading.ts';
 import { counted, piecesOf, tell } from '../terminal/output.ts';
 
 /** The file to read. Rather than wait in silence for typing, a call with none on a terminal gets a message. */

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { UserError } from '@logbuddy/base';
 import { ConnectionWindows, type Window, type WindowSettings } from '@logbuddy/jobs/connections/windows';
-import { Reading } from '../read.ts';
+import { Reading } from '../read/reading.ts';
 import { counted, print, tell } from '../terminal/output.ts';
 import { tellTotals, writing } from './common.ts';
 

@@ -1,7 +1,7 @@
 import { UserError } from '@logbuddy/base';
 import { type ConnectionQuery, connectionSearch, readTime } from '@logbuddy/jobs/connections';
+import { Reading } from '../read/reading.ts';
 import { epochsOnThreads } from '../read/threads.ts';
-import { Reading } from '../read.ts';
 import { counted, print } from '../terminal/output.ts';
 import { tellTotals } from './common.ts';
 

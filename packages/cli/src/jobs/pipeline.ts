@@ -1,6 +1,6 @@
 import { UserError } from '@logbuddy/base';
 import { type Branch, loadPipeline } from '@logbuddy/jobs/pipeline';
-import { Reading } from '../read.ts';
+import { Reading } from '../read/reading.ts';
 import { counted, print, tell } from '../terminal/output.ts';
 import { isSameFile, tellTotals, writerTo } from './common.ts';
 

@@ -1,7 +1,7 @@
 import { UserError } from '@logbuddy/base';
 import { type Query, searchOf } from '@logbuddy/jobs/search';
 import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
-import { Reading } from '../read.ts';
+import { Reading } from '../read/reading.ts';
 import { counted, print } from '../terminal/output.ts';
 
 export async function search(options: GlobalOptions & Query & { source?: string }, files: string[]): Promise<void> {

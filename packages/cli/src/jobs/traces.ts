@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '@logbuddy/base';
 import { Assembler, addSpans, type Settings, traceJob } from '@logbuddy/jobs/traces';
-import { Reading } from '../read.ts';
+import { Reading } from '../read/reading.ts';
 import { counted, piecesOf, tell, write } from '../terminal/output.ts';
 import { exampleOf, inputOf, isSameFile, writerTo, writing } from './common.ts';
 

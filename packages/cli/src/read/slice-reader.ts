@@ -4,7 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '@logbuddy/base';
 import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
 import { lineStart, type Narrow } from '@logbuddy/sources';
-import { Reading } from '../read.ts';
+import { Reading } from './reading.ts';
 
 for await (const [[start, end]] of on(parentPort!, 'message')) {
   const narrow: Narrow = async (file) => [await lineStart(file, start), await lineStart(file, end)];

@@ -6,7 +6,7 @@ import type { Job } from '@logbuddy/config';
 import { decodeEntries, type ReadEpoch } from '@logbuddy/protocol';
 import type { ByteRange, Narrow } from '@logbuddy/sources';
 import { openFiles } from '@logbuddy/sources/files';
-import type { Reading } from '../read.ts';
+import type { Reading } from './reading.ts';
 
 /** Epochs with their entries `packed`, which pass between threads far quicker than objects; or what went wrong. */
 export type Answer = ReadEpoch[] | string;

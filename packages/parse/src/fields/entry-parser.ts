@@ -5,7 +5,7 @@ import { type Draft, type Getter, Getters } from './getters.ts';
 import { Projector, project } from './projector.ts';
 
 export { MAPPED_FIELDS } from '../settings.ts';
-export { ALL_FIELDS, AS_WRITTEN, NO_TIME } from './getters.ts';
+export { ALL_FIELDS, AS_WRITTEN } from './getters.ts';
 export type { TimeContext };
 
 export interface ParsedRecord {

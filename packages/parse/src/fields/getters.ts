@@ -12,9 +12,6 @@ import { conversionOf, FIELD_TYPES } from './types.ts';
 /** Asked for as a field, it gives the record's leaves and the fields added to them, as JSON that is safe to print. */
 export const ALL_FIELDS = '\0fields';
 
-/** Asked for as a field, it is present where the record has no time that can be read. One in the future can. */
-export const NO_TIME = '\0time';
-
 /** Put before a field's name, it asks for the text that the record has: a level of `eror`, and not `ERROR`. */
 export const AS_WRITTEN = '\0written:';
 export const AROUND_LEVEL = new RegExp(`^${LEVEL_PADDING}|${LEVEL_PADDING}$`, 'g');
@@ -59,7 +56,6 @@ export class Getters {
   /** A field as rules see it. */
   of(field: string): Getter {
     if (field === 'timestamp') return ({ time }) => iso(time);
-    if (field === NO_TIME) return ({ time }) => (Number.isNaN(time) ? '' : undefined);
     if (field === ALL_FIELDS) return this.#all();
     if (field.startsWith(AS_WRITTEN)) return this.written(field.slice(AS_WRITTEN.length));
     if (field === '_shape') return this.#shape();

@@ -1,5 +1,5 @@
+import { iso } from '@logbuddy/base';
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
-import { isoText } from '../time-text.ts';
 
 /** Row `from` is due at `start`, and the others follow at `rate`. `next` is the first that has not been read. */
 type Position = { start: number; from: number; rate: number; next: number };
@@ -47,7 +47,7 @@ export class Rate implements Source {
     let text = '';
     for (let value = next, written = Number.NaN, head = ''; value < end; value++) {
       const time = start + Math.floor(((value - from) * 1000) / rate);
-      if (time !== written) head = `{"timestamp":"${isoText(time)}","value":`;
+      if (time !== written) head = `{"timestamp":"${iso(time)}","value":`;
       written = time;
       text += `${head}${value}}\n`;
     }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { CellTest } from '@logbuddy/base';
-import { timeText } from '../time-text.ts';
+import { timeText } from '@logbuddy/base';
 
 /** A value as a row's JSON shows it. Times are ISO text, and an integer is a bigint only where a number loses digits. */
 export type Cell = null | string | number | bigint | boolean | Cell[] | { [key: string]: Cell };

@@ -2,7 +2,7 @@ import { UserError } from '@logbuddy/base';
 import { compileSource } from '@logbuddy/config';
 import { Engine, type Notification } from '@logbuddy/engine';
 import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
-import { Reading } from '../../read.ts';
+import { Reading } from '../../read/reading.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
 

@@ -5,7 +5,7 @@ import { type Config, compileSource, configDirOf, type LoadedTest, loadRuleTests
 import { Engine, type Notification } from '@logbuddy/engine';
 import type { Chunk, Source } from '@logbuddy/sources';
 import { configOf, type GlobalOptions } from '../../config.ts';
-import { Reading } from '../../read.ts';
+import { Reading } from '../../read/reading.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
 import { compare } from './expectations.ts';

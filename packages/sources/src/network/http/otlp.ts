@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { messageOf } from '@logbuddy/base';
-import { isoText } from '../../time-text.ts';
+import { iso, messageOf } from '@logbuddy/base';
 import { BATCH_BYTES, type Batch } from '../batches.ts';
 import { Refusal } from './refusal.ts';
 
@@ -151,7 +150,7 @@ function timeOf(nanos: string | number | undefined): string | undefined {
     typeof nanos === 'string' && /^\d+$/.test(nanos)
       ? Number(nanos.slice(0, -6))
       : Math.round(Number(nanos) / 1e3) / 1e3;
-  return millis > 0 && millis < 8e15 ? isoText(millis) : undefined;
+  return millis > 0 && millis < 8e15 ? iso(millis) : undefined;
 }
 
 /** Some JSON encoders write an enum's name, such as `SEVERITY_NUMBER_ERROR2`, in place of its number. */

@@ -1,6 +1,6 @@
+import { timeText } from '@logbuddy/base';
 import type { SchemaElement } from 'hyparquet';
 import { parseFloat16 } from 'hyparquet/src/convert.js';
-import { timeText } from '../../time-text.ts';
 import {
   asBuffer,
   binaryCell,

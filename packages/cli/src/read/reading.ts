@@ -5,11 +5,11 @@ import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Narrow, Source } from '@logbuddy/sources';
 import { openFiles } from '@logbuddy/sources/files';
-import { type Decide, peek } from './read/peek.ts';
-import { counted, tell } from './terminal/output.ts';
-import { describeLag, type Lag, Progress } from './terminal/progress.ts';
-import { stopSignal } from './terminal/signals.ts';
-import { tuneV8 } from './v8.ts';
+import { counted, tell } from '../terminal/output.ts';
+import { describeLag, type Lag, Progress } from '../terminal/progress.ts';
+import { stopSignal } from '../terminal/signals.ts';
+import { tuneV8 } from '../v8.ts';
+import { type Decide, peek } from './peek.ts';
 
 const TROUBLES = [
   ['parseFailures', 'did not parse'],
