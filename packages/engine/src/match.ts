@@ -6,6 +6,8 @@ export interface Sample {
   line?: string;
   /** The fields that the alert's summary names. */
   fields?: Record<string, string | undefined>;
+  /** While it may share memory with the epoch being judged: its entry's place there, or -1 if that came earlier. */
+  row?: number;
 }
 
 /** An entry as one alert sees it. It does not depend on the plan, so it can wait through a reload. */
@@ -25,6 +27,10 @@ export interface Match extends Sample {
 }
 
 const MAX_LINE_BYTES = 8192;
+
+export function matchesFirstRule({ rules }: Match): boolean {
+  return rules[0] === 0 || rules.includes(0);
+}
 
 /** Says that no notification will show this sample, which spares copying and journalling its line. */
 export function release(sample: Sample | undefined): void {

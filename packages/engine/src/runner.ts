@@ -1,7 +1,7 @@
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compose, idOf } from './compose.ts';
-import { compareText, detachSample, type Match, type Sample } from './match.ts';
+import { compareText, detachSample, holdsText, type Match, type Sample } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
 import type { Notification } from './notification.ts';
 import type { JournalWriter } from './saved/journal.ts';
@@ -44,7 +44,7 @@ export class Runner implements Context<unknown> {
   readonly #buffer = new ReorderBuffer();
   readonly #cooldowns: Cooldowns;
   /** Samples that still share memory with the epoch being judged. */
-  #kept: [sample: Sample, row: number][] = [];
+  #kept: Sample[] = [];
   #maker!: MatchMaker;
 
   constructor(source: string, alert: AlertSpec) {
@@ -193,7 +193,10 @@ export class Runner implements Context<unknown> {
       match.row = -1;
     }
     if (this.#kept.length > 0) {
-      for (const [sample, row] of this.#kept) if (detachSample(sample)) journal?.sample(row, sample);
+      for (const sample of this.#kept) {
+        if (sample.row! >= 0 && detachSample(sample)) journal?.sample(sample.row!, sample);
+        sample.row = undefined;
+      }
       this.#kept = [];
     }
     this.#cooldowns.expire(this.now);
@@ -203,9 +206,17 @@ export class Runner implements Context<unknown> {
     return this.out.splice(0);
   }
 
-  keep({ time, line, fields, row }: Match): Sample {
-    const sample = { time, line, fields };
-    if (row >= 0 && (line !== undefined || fields)) this.#kept.push([sample, row]);
+  keep(match: Match, replaced?: Sample): Sample {
+    const { time, line, fields, row } = match;
+    const sample = replaced ?? { time, line, fields, row: undefined };
+    sample.time = time;
+    sample.line = line;
+    sample.fields = fields;
+    if (sample.row === undefined) {
+      if (row < 0 || !holdsText(match)) return sample;
+      this.#kept.push(sample);
+    }
+    sample.row = row;
     return sample;
   }
 

@@ -10,25 +10,26 @@ interface Straggler {
 
 const NONE: Match[] = [];
 
+const compare = (a: Straggler, b: Straggler) => a.time - b.time || a.serial - b.serial;
+
 /** Holds matches until the clock passes them, and gives them back by time, ties in order of arrival. */
 export class ReorderBuffer {
+  /** The time of the match that `take` gives next. */
+  earliest = Infinity;
   /** Most matches arrive in order, and only queue. A taken one is let go at once, so that it dies young. */
   #queue: (Match | undefined)[] = [];
   #head = 0;
   /** The others. One of these arrived after every queued match of its time. */
-  readonly #stragglers = new Heap<Straggler>((a, b) => (a.time - b.time || a.serial - b.serial) < 0);
+  readonly #stragglers = new Heap<Straggler>((a, b) => compare(a, b) < 0);
   #serial = 0;
   /** What has been added since `takeNew`. */
   #newQueued = 0;
   #newStragglers: Straggler[] = [];
   #nextGroups = new Int32Array(0);
 
-  get earliest(): number {
-    return Math.min(this.#queue[this.#head]?.time ?? Infinity, this.#stragglers.peek()?.time ?? Infinity);
-  }
-
   add(match: Match): void {
     const queue = this.#queue;
+    if (match.time < this.earliest) this.earliest = match.time;
     if (this.#head === queue.length || match.time >= queue[queue.length - 1]!.time) {
       queue.push(match);
       this.#newQueued++;
@@ -40,19 +41,13 @@ export class ReorderBuffer {
   }
 
   take(): Match {
+    const isQueued = this.#queue[this.#head]?.time === this.earliest;
+    const match = isQueued ? this.#takeQueued() : this.#takeStraggler();
     const queued = this.#queue[this.#head];
-    if (!queued || queued.time > (this.#stragglers.peek()?.time ?? Infinity)) {
-      const straggler = this.#stragglers.pop()!;
-      const { match } = straggler;
-      straggler.match = undefined;
-      return match!;
-    }
-    this.#queue[this.#head++] = undefined;
-    if (this.#head > 1024 && 2 * this.#head > this.#queue.length) {
-      this.#queue = this.#queue.slice(this.#head);
-      this.#head = 0;
-    }
-    return queued;
+    const straggler = this.#stragglers.peek();
+    this.earliest = queued ? queued.time : Infinity;
+    if (straggler && straggler.time < this.earliest) this.earliest = straggler.time;
+    return match;
   }
 
   /** The groups of about the next `most` matches, and -1 past the last. Each call writes over the one before. */
@@ -76,9 +71,24 @@ export class ReorderBuffer {
 
   /** In an order in which adding them builds the same buffer. */
   all(): Match[] {
-    const stragglers: Straggler[] = [];
-    while (this.#stragglers.peek()) stragglers.push(this.#stragglers.pop()!);
-    for (const straggler of stragglers) this.#stragglers.push(straggler);
+    const stragglers = this.#stragglers.toArray().sort(compare);
     return [...this.#queue.slice(this.#head), ...stragglers.map(({ match }) => match)] as Match[];
+  }
+
+  #takeQueued(): Match {
+    const match = this.#queue[this.#head]!;
+    this.#queue[this.#head++] = undefined;
+    if (this.#head > 1024 && 2 * this.#head > this.#queue.length) {
+      this.#queue = this.#queue.slice(this.#head);
+      this.#head = 0;
+    }
+    return match;
+  }
+
+  #takeStraggler(): Match {
+    const straggler = this.#stragglers.pop()!;
+    const { match } = straggler;
+    straggler.match = undefined;
+    return match!;
   }
 }

@@ -2,15 +2,12 @@ import { withRoom } from './columns.ts';
 
 /** At most one time for each small integer, earliest first. A binary heap, at 16 bytes a timer. */
 export class Timers {
+  earliest = Infinity;
   #size = 0;
   #times = new Float64Array(0);
   #ids = new Int32Array(0);
   /** One more than each id's place in the heap; 0 where it has no timer. */
   #places = new Int32Array(0);
-
-  get earliest(): number {
-    return this.#size > 0 ? this.#times[0]! : Infinity;
-  }
 
   timeOf(id: number): number {
     const place = this.#places[id];
@@ -38,6 +35,7 @@ export class Timers {
     if (!place) return;
     this.#places[id] = 0;
     const last = --this.#size;
+    if (last === 0) this.earliest = Infinity;
     if (place - 1 < last) this.#sift(place - 1, this.#ids[last]!, this.#times[last]!);
   }
 
@@ -55,6 +53,7 @@ export class Timers {
       at = child;
     }
     this.#put(at, id, time);
+    this.earliest = times[0]!;
   }
 
   #put(at: number, id: number, time: number): void {

@@ -1,6 +1,6 @@
 import { type Fault, formatDuration, List, messageOf, type Static, Strict, Type } from '@logbuddy/base';
 import { Cron } from 'croner';
-import { release, type Sample } from '../match.ts';
+import type { Sample } from '../match.ts';
 import { iso } from '../wording.ts';
 import { forgetAfter, forgetAfterMillis, type Lasting, lower, raise, retire } from './lasting.ts';
 import type { AlertSpec, AlertType, Common, Context, Detector, Finding } from './type.ts';
@@ -143,15 +143,14 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       const id = groups.open(key, time);
       groups.states[id] ??= { status: 'quiet' };
       const state = groups.states[id];
-      const before = state.last;
-      if (before && time < before.time) return;
-      release(before);
-      state.last = context.keep(match);
+      const before = state.last?.time ?? -Infinity;
+      if (time < before) return;
+      state.last = context.keep(match, state.last);
       if (isStale) return;
       if (state.status !== 'quiet') {
-        const after = before ? ` after ${roughly(time - before.time)}` : '';
+        const again = before > -Infinity ? ` again after ${roughly(time - before)}` : '';
         const at = time < context.now ? Math.max(time, Math.min(state.firedAt!, context.now)) : time;
-        lower(context, id, () => finding(state, at, `${rule} seen${before ? ' again' : ''}${after}`));
+        lower(context, id, () => finding(state, at, `${rule} seen${again}`));
       }
       groups.wake(id, time + Math.min(window, alert.forgetAfterMillis ?? Infinity) + 1);
     },

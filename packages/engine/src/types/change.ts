@@ -1,5 +1,5 @@
 import { detach, type Static, Strict } from '@logbuddy/base';
-import { release, type Sample } from '../match.ts';
+import type { Sample } from '../match.ts';
 import { shown } from '../wording.ts';
 import { type AlertType, FieldName } from './type.ts';
 
@@ -40,8 +40,8 @@ export const change: AlertType<Static<typeof schema>, { value: string; sample: S
           details: { value: kept, previous: last.value },
         }));
       }
-      release(last?.sample);
-      groups.states[id] = { value: kept, sample: context.keep(match) };
+      const sample = context.keep(match, last?.sample);
+      if (last?.value !== value) groups.states[id] = { value: kept, sample };
     },
   }),
 };

@@ -1,5 +1,5 @@
 import { type Aggregate, createRatio, FIELD_FUNCTIONS } from '../functions/index.ts';
-import { type Match, release, type Sample } from '../match.ts';
+import { type Match, matchesFirstRule, release, type Sample } from '../match.ts';
 import { type SavedStep, WindowCounts } from '../state/window-counts.ts';
 import { forgetAfter, type Lasting, lower, raise, retire } from './lasting.ts';
 import { condition, describe, faults, firingCount, isLow, type Own, schema, standing } from './metric-settings.ts';
@@ -68,7 +68,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
 
   function arrive(match: Match): boolean {
     const { key, time } = match;
-    if (!match.rules.includes(0) || (time < context.now && !counts.covers(Math.floor(time / every), nextStep()))) {
+    if (!matchesFirstRule(match) || (time < context.now && !counts.covers(Math.floor(time / every), nextStep()))) {
       return false;
     }
     if (match.group < 0) match.group = groups.find(key) ?? groups.open(key, time);
@@ -100,13 +100,12 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     if (isShown && explains(value)) {
       series.lines ??= [];
       const { lines } = series;
-      lines.push(context.keep(match));
+      lines.push(context.keep(match, lines.length === LINES_SHOWN ? lines.shift() : undefined));
       // Only an alert on too little shows lines from before its window.
-      while (lines.length > LINES_SHOWN || (!low && lines[0]!.time < next * every - window)) release(lines.shift());
+      while (!low && lines[0]!.time < next * every - window) release(lines.shift());
     }
     if (context.showsFields && time >= (series.newest?.time ?? -Infinity)) {
-      release(series.newest);
-      series.newest = context.keep({ ...match, line: undefined });
+      series.newest = context.keep({ ...match, line: undefined }, series.newest);
     }
   }
 

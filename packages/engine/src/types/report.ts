@@ -1,6 +1,6 @@
 import { Dictionary, type Fault, formatDuration, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
 import { type Aggregate, FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
-import { compareText, groupOf, groupValues, type Match } from '../match.ts';
+import { compareText, groupOf, groupValues, type Match, matchesFirstRule } from '../match.ts';
 import { describeGroup, iso } from '../wording.ts';
 import { type AlertSpec, type AlertType, type Common, type Context, type Detector, FieldName } from './type.ts';
 
@@ -120,7 +120,7 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
   }
 
   return {
-    arrive: ({ rules }) => rules.includes(0),
+    arrive: matchesFirstRule,
     match: add,
     tick: () => send(false),
     standing(key) {

@@ -73,8 +73,8 @@ export interface Context<State> {
   readonly missedUntil: number;
   /** Whether its summary shows fields of an entry. */
   readonly showsFields: boolean;
-  /** What a later notification may show of a match. Pass it to `release` once none can. */
-  keep(match: Match): Sample;
+  /** What a later notification may show of a match. Once none can, pass it to `release`, or here as `replaced`. */
+  keep(match: Match, replaced?: Sample): Sample;
   /** Says that the type has its own copy of a match's line, which a restore will need too. */
   keepLine(match: Match): void;
   /** False where the group's cooldown holds the firing back. */
