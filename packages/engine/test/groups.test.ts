@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Distinct, hashOf } from '../src/functions/distinct.ts';
+import { Distinct } from '../src/functions/distinct.ts';
+import { hashOf } from '../src/functions/hash.ts';
 import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
 import { Engine } from '../src/index.ts';
 import { Groups } from '../src/state/groups.ts';

@@ -1,97 +1,124 @@
+import { randomInt } from 'node:crypto';
 import { SlidingList } from '../state/sorted.ts';
 import type { Aggregate } from './aggregate.ts';
+import { mix } from './hash.ts';
 
 /** An estimate rests on at least half as many values, so 2% is over four standard deviations. */
 const CAPACITY = 100_000;
+/** Log text cannot be chosen to collide. The seed moves hashes within the table, and changes no result. */
+const SEED = randomInt(2 ** 32) | 0;
+/** The step of a slot that has no hash. */
+const EMPTY = -Infinity;
 
-interface Cell {
-  step: number;
-  hashes: Set<number>;
-}
-
-type Saved = [cells: [step: number, hashes: number[]][], lost: number | null, sample: Saved | null];
-
-/** 53 well-mixed bits of a text: two lanes of multiply and rotate, each finished as in MurmurHash3. */
-export function hashOf(text: string): number {
-  let low = text.length;
-  let high = 0x9e3779b9;
-  for (let i = 0; i < text.length; i++) {
-    low = Math.imul(low ^ text.charCodeAt(i), 0xcc9e2d51);
-    low = (low << 15) | (low >>> 17);
-    high = Math.imul(high ^ text.charCodeAt(i), 0x1b873593);
-    high = ((high << 13) | (high >>> 19)) + low;
-  }
-  return (mix(high) >>> 11) * 2 ** 32 + (mix(low ^ mix(high)) >>> 0);
-}
-
-function mix(bits: number): number {
-  const once = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
-}
+type Saved = [steps: [step: number, hashes: number[]][], lost: number | null, sample: Saved | null];
 
 /**
  * Counts hashes exactly while they fit. When they do not, it lets its oldest steps go and answers, until those have
  * expired, from a sample of every second hash. The sample is counted in the same way.
  */
 export class Distinct implements Aggregate {
-  /** Each hash is in the cell of its newest step. */
-  readonly #cells = new SlidingList<Cell>();
-  readonly #cellOf = new Map<number, Cell>();
-  /** The newest step that was let go. */
+  /** Slots of a hash and its newest step, for linear probing. In a `Map`, each hash would be an object. */
+  #table = [0, EMPTY, 0, EMPTY];
+  /** The slots that are taken. Those of steps that are gone stay so until the table is rebuilt. */
+  #taken = 0;
+  /** How many hashes have each step as their newest, and the sum of those. */
+  readonly #cells = new SlidingList<{ step: number; count: number }>();
+  #count = 0;
+  /** The newest step that is gone, and the newest that was let go for want of room. */
+  #gone = -Infinity;
   #lost = -Infinity;
   #sample: Distinct | undefined;
 
   add(hash: number, step: number): void {
-    if (hash % 2 === 0) this.#sample?.add(hash / 2, step);
-    const old = this.#cellOf.get(hash);
-    if (step <= (old?.step ?? this.#lost)) return;
-    old?.hashes.delete(hash);
-    const place = this.#cells.countWhile((cell) => cell.step <= step);
-    const before = this.#cells.at(place - 1);
-    const cell = before?.step === step ? before : this.#cells.insert(place, { step, hashes: new Set<number>() });
-    this.#cellOf.set(hash, cell);
-    cell.hashes.add(hash);
-    if (old?.hashes.size === 0 && old === before) this.#cells.splice(place - 1, 1);
-    while (this.#cellOf.size > CAPACITY) {
+    if (this.#sample && (hash & 1) === 0) this.#sample.add(hash / 2, step);
+    const at = this.#seek(hash);
+    const old = this.#table[at + 1]!;
+    if (step <= old || step <= this.#gone) return;
+    this.#table[at] = hash;
+    this.#table[at + 1] = step;
+    if (old > this.#gone) this.#tally(old, -1);
+    this.#tally(step, 1);
+    if (old === EMPTY && ++this.#taken > 0.35 * this.#table.length) this.#rebuild();
+    while (this.#count > CAPACITY) {
       this.#sample ??= this.#everySecond();
-      this.#lost = this.#dropOldest();
+      this.#dropOldest();
+      this.#lost = this.#gone;
     }
   }
 
   expire(step: number): void {
     while ((this.#cells.at(0)?.step ?? Infinity) < step) this.#dropOldest();
+    if (this.#taken > 8 + 4 * this.#count) this.#rebuild();
     if (this.#lost < step) this.#sample = undefined;
     this.#sample?.expire(step);
   }
 
   value(): number {
-    return this.#sample ? 2 * this.#sample.value() : this.#cellOf.size;
+    return this.#sample ? 2 * this.#sample.value() : this.#count;
   }
 
   save(): Saved {
-    const cells: Saved[0] = this.#cells.toArray().map(({ step, hashes }) => [step, [...hashes]]);
-    return [cells, this.#lost, this.#sample?.save() ?? null];
+    const steps = new Map(this.#cells.toArray().map(({ step }): [number, number[]] => [step, []]));
+    this.#each(this.#table, (hash, step) => steps.get(step)!.push(hash));
+    return [[...steps], this.#lost, this.#sample?.save() ?? null];
   }
 
-  load([cells, lost, sample]: Saved): void {
-    for (const [step, hashes] of cells) for (const hash of hashes) this.add(hash, step);
-    this.#lost = lost ?? -Infinity;
+  load([steps, lost, sample]: Saved): void {
+    for (const [step, hashes] of steps) for (const hash of hashes) this.add(hash, step);
+    this.#gone = this.#lost = lost ?? -Infinity;
     if (!sample) return;
     this.#sample = new Distinct();
     this.#sample.load(sample);
   }
 
+  /** Where the hash's slot begins, or the empty one where it belongs. */
+  #seek(hash: number): number {
+    const table = this.#table;
+    const mask = table.length - 2;
+    let at = mix(mix(hash ^ SEED) ^ (hash / 2 ** 32)) & mask;
+    while (table[at + 1] !== EMPTY && table[at] !== hash) at = (at + 2) & mask;
+    return at;
+  }
+
+  #tally(step: number, by: number): void {
+    const cells = this.#cells;
+    const place = cells.countWhile((cell) => cell.step <= step) - 1;
+    const cell = cells.at(place);
+    this.#count += by;
+    if (cell?.step !== step) cells.insert(place + 1, { step, count: by });
+    // Or else one value in each step of a long window would leave a cell in each.
+    else if (cell.count + by === 0 && !cells.at(place + 2)) cells.splice(place, 1);
+    else cell.count += by;
+  }
+
+  #each(table: number[], visit: (hash: number, step: number) => void): void {
+    for (let at = 0; at < table.length; at += 2) if (table[at + 1]! > this.#gone) visit(table[at]!, table[at + 1]!);
+  }
+
+  /** Leaves it at most half full. */
+  #rebuild(): void {
+    const old = this.#table;
+    const table = new Array<number>(4 << (32 - Math.clz32(this.#count))).fill(EMPTY);
+    this.#table = table;
+    this.#taken = this.#count;
+    this.#each(old, (hash, step) => {
+      const at = this.#seek(hash);
+      table[at] = hash;
+      table[at + 1] = step;
+    });
+  }
+
   #everySecond(): Distinct {
     const sample = new Distinct();
-    for (const { step, hashes } of this.#cells.toArray())
-      for (const hash of hashes) if (hash % 2 === 0) sample.add(hash / 2, step);
+    for (const [step, hashes] of this.save()[0]) {
+      for (const hash of hashes) if ((hash & 1) === 0) sample.add(hash / 2, step);
+    }
     return sample;
   }
 
-  #dropOldest(): number {
-    const { step, hashes } = this.#cells.shift();
-    for (const hash of hashes) this.#cellOf.delete(hash);
-    return step;
+  #dropOldest(): void {
+    const { step, count } = this.#cells.shift();
+    this.#count -= count;
+    this.#gone = step;
   }
 }

@@ -26,8 +26,12 @@ function rounded(value: number): number {
 
 /** By nearest rank, from a histogram. */
 export class Percentile implements Aggregate {
-  /** By value, and by step. */
-  readonly #buckets: Bucket[] = [];
+  /** By value. One that is empty stays for a while, since its value is likely to come again. */
+  #buckets: Bucket[] = [];
+  #empty = 0;
+  /** Their values, side by side for the search. */
+  #values: number[] = [];
+  /** By step. */
   readonly #cells = new SlidingList<Cell>();
   /** Cells that came after those of a later step. To put each in its place would move all that follow it. */
   #late: Heap<Cell> | undefined;
@@ -45,6 +49,10 @@ export class Percentile implements Aggregate {
   expire(step: number): void {
     while ((this.#cells.at(0)?.step ?? Infinity) < step) this.#remove(this.#cells.shift());
     while ((this.#late?.peek()?.step ?? Infinity) < step) this.#remove(this.#late!.pop()!);
+    if (2 * this.#empty <= this.#buckets.length) return;
+    this.#buckets = this.#buckets.filter(({ count }) => count > 0);
+    this.#values = this.#buckets.map(({ value }) => value);
+    this.#empty = 0;
   }
 
   value(): number | undefined {
@@ -64,20 +72,23 @@ export class Percentile implements Aggregate {
     for (let i = 0; i < saved.length; i += 3) this.#add(saved[i]!, saved[i + 1]!, saved[i + 2]!);
   }
 
-  #placeOf(value: number): number {
-    return countWhile(this.#buckets, (bucket) => bucket.value < value);
+  #bucketOf(value: number): Bucket {
+    const place = countWhile(this.#values, (other) => other < value);
+    if (place < this.#values.length && this.#values[place] === value) return this.#buckets[place]!;
+    this.#empty++;
+    insert(this.#values, place, value);
+    return insert(this.#buckets, place, { value, count: 0, cell: undefined });
   }
 
   #remove({ bucket, count }: Cell): void {
     this.#count -= count;
     bucket.count -= count;
-    if (bucket.count === 0) this.#buckets.splice(this.#placeOf(bucket.value), 1);
+    if (bucket.count === 0) this.#empty++;
   }
 
   #add(step: number, value: number, count: number): void {
-    const place = this.#placeOf(value);
-    const found = this.#buckets[place];
-    const bucket = found?.value === value ? found : insert(this.#buckets, place, { value, count: 0, cell: undefined });
+    const bucket = this.#bucketOf(value);
+    if (bucket.count === 0) this.#empty--;
     if (bucket.cell?.step !== step) {
       bucket.cell = { step, bucket, count: 0 };
       if (step >= (this.#cells.last?.step ?? step)) this.#cells.push(bucket.cell);
