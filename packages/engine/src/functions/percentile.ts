@@ -1,19 +1,17 @@
-import { countWhile, Heap } from '@logbuddy/base';
+import { countWhile } from '@logbuddy/base';
 import { insert, SlidingList } from '../state/sorted.ts';
 import type { Aggregate } from './aggregate.ts';
 
-interface Bucket {
-  value: number;
-  count: number;
-  /** The cell that it was last counted in. */
-  cell?: Cell;
-}
-
+/** What one step has added. */
 interface Cell {
   step: number;
-  bucket: Bucket;
-  count: number;
+  /** A value, and how many times, by turns. A value may be listed more than once. */
+  pairs: number[];
+  /** At this length, those are merged. */
+  mergeAt: number;
 }
+
+const LONG_CELL = 1024;
 
 /** Three significant digits are within 0.5%, and leave round numbers, such as thresholds, as they are. */
 function rounded(value: number): number {
@@ -24,18 +22,23 @@ function rounded(value: number): number {
   return shift >= 0 ? Math.round(value * 10 ** shift) / 10 ** shift : Math.round(value / 10 ** -shift) * 10 ** -shift;
 }
 
-/** By nearest rank, from a histogram. */
+function merge(cell: Cell): void {
+  const { pairs } = cell;
+  const counts = new Map<number, number>();
+  for (let i = 0; i < pairs.length; i += 2) counts.set(pairs[i]!, (counts.get(pairs[i]!) ?? 0) + pairs[i + 1]!);
+  pairs.length = 0;
+  for (const [value, count] of counts) pairs.push(value, count);
+  cell.mergeAt = LONG_CELL + 4 * pairs.length;
+}
+
+/** By nearest rank, from a histogram. It is plain arrays of numbers, since objects would lie all over memory. */
 export class Percentile implements Aggregate {
-  /** By value. One that is empty stays for a while, since its value is likely to come again. */
-  #buckets: Bucket[] = [];
-  #empty = 0;
-  /** Their values, side by side for the search. */
+  /** The buckets, by value. One that is empty stays for a while, since its value is likely to come again. */
   #values: number[] = [];
-  /** By step. */
+  #counts: number[] = [];
+  #empty = 0;
+  #total = 0;
   readonly #cells = new SlidingList<Cell>();
-  /** Cells that came after those of a later step. To put each in its place would move all that follow it. */
-  #late: Heap<Cell> | undefined;
-  #count = 0;
   readonly #percent: number;
 
   constructor(percent: number) {
@@ -47,58 +50,55 @@ export class Percentile implements Aggregate {
   }
 
   expire(step: number): void {
-    while ((this.#cells.at(0)?.step ?? Infinity) < step) this.#remove(this.#cells.shift());
-    while ((this.#late?.peek()?.step ?? Infinity) < step) this.#remove(this.#late!.pop()!);
-    if (2 * this.#empty <= this.#buckets.length) return;
-    this.#buckets = this.#buckets.filter(({ count }) => count > 0);
-    this.#values = this.#buckets.map(({ value }) => value);
+    while ((this.#cells.at(0)?.step ?? Infinity) < step) {
+      const { pairs } = this.#cells.shift();
+      for (let i = 0; i < pairs.length; i += 2) this.#count(pairs[i]!, -pairs[i + 1]!);
+    }
+    if (2 * this.#empty <= this.#values.length) return;
+    this.#values = this.#values.filter((_, place) => this.#counts[place]! > 0);
+    this.#counts = this.#counts.filter((count) => count > 0);
     this.#empty = 0;
   }
 
   value(): number | undefined {
-    let above = this.#count - Math.ceil((this.#count * this.#percent) / 100);
-    return this.#buckets.findLast(({ count }) => {
-      above -= count;
+    let above = this.#total - Math.ceil((this.#total * this.#percent) / 100);
+    return this.#values.findLast((_, place) => {
+      above -= this.#counts[place]!;
       return above < 0;
-    })?.value;
+    });
   }
 
+  /** A step, a value and its count, by turns. */
   save(): number[] {
-    const cells = this.#cells.toArray().concat(this.#late?.toArray() ?? []);
-    return cells.flatMap(({ step, bucket, count }) => [step, bucket.value, count]);
+    const saved: number[] = [];
+    for (const { step, pairs } of this.#cells.toArray()) {
+      for (let i = 0; i < pairs.length; i += 2) saved.push(step, pairs[i]!, pairs[i + 1]!);
+    }
+    return saved;
   }
 
   load(saved: number[]): void {
     for (let i = 0; i < saved.length; i += 3) this.#add(saved[i]!, saved[i + 1]!, saved[i + 2]!);
   }
 
-  #bucketOf(value: number): Bucket {
-    const place = countWhile(this.#values, (other) => other < value);
-    if (place < this.#values.length && this.#values[place] === value) return this.#buckets[place]!;
-    this.#empty++;
-    insert(this.#values, place, value);
-    return insert(this.#buckets, place, { value, count: 0, cell: undefined });
-  }
-
-  #remove({ bucket, count }: Cell): void {
-    this.#count -= count;
-    bucket.count -= count;
-    if (bucket.count === 0) this.#empty++;
-  }
-
   #add(step: number, value: number, count: number): void {
-    const bucket = this.#bucketOf(value);
-    if (bucket.count === 0) this.#empty--;
-    if (bucket.cell?.step !== step) {
-      bucket.cell = { step, bucket, count: 0 };
-      if (step >= (this.#cells.last?.step ?? step)) this.#cells.push(bucket.cell);
-      else {
-        this.#late ??= new Heap((a, b) => a.step < b.step);
-        this.#late.push(bucket.cell);
-      }
-    }
-    bucket.cell.count += count;
-    bucket.count += count;
-    this.#count += count;
+    this.#count(value, count);
+    const place = this.#cells.countWhile((cell) => cell.step <= step);
+    const cell = this.#cells.at(place - 1);
+    if (cell?.step !== step) this.#cells.insert(place, { step, pairs: [value, count], mergeAt: LONG_CELL });
+    else if (cell.pairs.push(value, count) >= cell.mergeAt) merge(cell);
+  }
+
+  #count(value: number, by: number): void {
+    const values = this.#values;
+    const counts = this.#counts;
+    const place = countWhile(values, (other) => other < value);
+    if (place === values.length || values[place] !== value) {
+      insert(values, place, value);
+      insert(counts, place, 0);
+    } else if (counts[place] === 0) this.#empty--;
+    counts[place]! += by;
+    if (counts[place] === 0) this.#empty++;
+    this.#total += by;
   }
 }

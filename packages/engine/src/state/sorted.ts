@@ -18,10 +18,6 @@ export class SlidingList<T> {
     this.#items = items;
   }
 
-  get last(): T | undefined {
-    return this.#items[this.#items.length - 1];
-  }
-
   at(place: number): T | undefined {
     return place < 0 ? undefined : this.#items[this.#head + place];
   }
