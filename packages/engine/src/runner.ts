@@ -272,10 +272,12 @@ export class Runner implements Context<unknown> {
     if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.#cooldowns.groups.load(group);
     if (kind === 'own') this.detector.load!(saved as never);
     if (kind !== 'waiting') return;
-    for (const { time, line, fields, key, rules, values: texts, weight } of saved as Match[]) {
+    for (const { time, line, fields, key, rules, values: texts, weight, group } of saved as Match[]) {
       const values = texts.map((text) => text ?? undefined);
       const match = { time, line, fields, key, rules, values, weight, row: -1, group: -1 };
-      if (this.detector.arrive?.(match) !== false) this.#buffer.add(match);
+      // If its group has gone since it arrived, it gets a new one when its time comes, and no sooner.
+      const isOrphan = group >= 0 && this.groups.keys[group] !== key;
+      if (isOrphan || this.detector.arrive?.(match) !== false) this.#buffer.add(match);
     }
     this.#buffer.takeNew();
   }

@@ -238,3 +238,53 @@ test('a metric group whose next match is waiting stays, as it does after a resto
   feed(engine, [fail(0, 'a'), fail(62, 'a'), [63.5, 'other']]);
   expect([engine, Engine.restore(engine.snapshot(), [])].map((one) => one.stats().groups)).toEqual([1, 1]);
 });
+
+test('a restore does not bring back a dropped group whose match is waiting', () => {
+  const metric = { fn: 'count', gte: 1 };
+  const engine = new Engine(spec({ a: { ...pairs, type: 'metric', metric, maxGroups: 1 } }, rules));
+  feed(engine, [fail(0, 'a'), fail(0.5, 'b')]);
+  const both = [engine, Engine.restore(engine.snapshot(), [])];
+  const [steady, restored] = both.map((one) => [one.stats(), one.finish(T0 + 9000), one.stats()]);
+  expect(restored).toEqual(steady);
+});
+
+test('a restore does not bring back a forgotten group whose match is waiting', () => {
+  const alert = { ...pairs, type: 'metric', metric: { fn: 'count', gte: 1 }, forgetAfterMillis: 5000 };
+  const engine = new Engine(spec({ a: alert }, rules));
+  feed(engine, [fail(0, 'a'), fail(6, 'a'), [7.5, 'other']]);
+  const both = [engine, Engine.restore(engine.snapshot(), [])];
+  expect(both.map((one) => one.stats().groups)).toEqual([0, 0]);
+  expect(both.map((one) => brief(one.finish(T0 + 9000)))).toEqual([['firing 7 a'], ['firing 7 a']]);
+});
+
+test('distinct agrees with a set as its window slides, through saves', () => {
+  const move = fc.tuple(fc.nat(60), fc.constantFrom(0, 0, 0, 1, 9), fc.nat(4), fc.nat(20));
+  fc.assert(
+    fc.property(fc.array(move, { maxLength: 200, size: 'max' }), (moves) => {
+      let [distinct, now] = [new Distinct(), 0];
+      const newest = new Map();
+      for (const [value, ahead, behind, saves] of moves) {
+        now += ahead;
+        distinct.expire(now - 5);
+        distinct.add(hashOf(`${value}`), now - behind);
+        newest.set(value, Math.max(now - behind, newest.get(value) ?? -Infinity));
+        if (saves === 0) {
+          const saved = JSON.parse(JSON.stringify(distinct.save()));
+          distinct = new Distinct();
+          distinct.load(saved);
+        }
+        expect(distinct.value()).toBe([...newest.values()].filter((step) => step >= now - 5).length);
+      }
+    }),
+    { numRuns: 50 },
+  );
+});
+
+test('a percentile of many values in one step holds each value once, or nearly', () => {
+  const p90 = FIELD_FUNCTIONS.p90.create();
+  for (const i of range(50_000)) p90.add(1 + (i % 100), 0);
+  p90.add(7, 1);
+  expect([p90.value(), p90.save().length < 3000]).toEqual([90, true]);
+  p90.expire(1);
+  expect(p90.value()).toBe(7);
+});

@@ -201,3 +201,15 @@ test.each(CASES)('%s %s sends the same after crashes when entries are late', (ty
     { numRuns: fc.readConfigureGlobal().numRuns / 2 },
   );
 });
+
+test.each(CASES)('%s %s sends the same after crashes when groups are dropped', (type, _, alerts) => {
+  const crashes = fc.array(oneOf('snapshot', 'crash'), { maxLength: 25, size: 'max' });
+  fc.assert(
+    fc.property(alerts, rulesArbitrary, rowsArbitrary, int(2, 3), crashes, (own, rules, rows, maxGroups, events) => {
+      const alert = JSON.parse(JSON.stringify({ type, ...own, maxGroups }));
+      const end = T0 + 10_000;
+      expect(run(alert, rules, rows, end, { batched: true, events })).toEqual(run(alert, rules, rows, end, {}));
+    }),
+    { numRuns: fc.readConfigureGlobal().numRuns / 4 },
+  );
+});

@@ -300,3 +300,13 @@ test.each([
   const seconds = (Date.parse(last) - T0) / 1000;
   expect(replay(alert, {}, [[seconds]], seconds + 200_000)).toMatchObject([{ timestamp: expected }]);
 });
+
+test('a report that a reload adds marks the windows of which it has missed entries', () => {
+  const engine = new Engine(spec({}));
+  // A backlog is being read, in which some parts are far ahead of others.
+  feed(engine, [[25]], { ceiling: T0 });
+  engine.reconfigure(spec({ a: { type: 'report', timeWindowMillis: 10_000 } }));
+  const sent = [...feed(engine, [[5], [15], [26], [35]], { ceiling: T0 + 50_000 }), ...engine.finish(T0 + 50_000)];
+  expect(sent.map(({ partial }) => partial)).toEqual([true, true, true, undefined]);
+  expect(sent[0].summary).toMatch(/, not counting those before a reload$/);
+});

@@ -2,8 +2,8 @@ import type { Fault } from '@logbuddy/base';
 import { toNumber } from '@logbuddy/checks';
 import type { Aggregate } from './aggregate.ts';
 import { Distinct } from './distinct.ts';
-import { hashOf } from './hash.ts';
 import { Extreme } from './extreme.ts';
+import { hashOf } from './hash.ts';
 import { Percentile } from './percentile.ts';
 import { Sum } from './sum.ts';
 

@@ -49,7 +49,8 @@ export class Tallier {
   /** A tally of matches that came in time, and did not fill a window. */
   of(matches: (Sample & { rules: readonly number[] })[], until: number): Tally {
     const tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until };
-    for (const { time, line, rules } of matches) this.#hold(tally, { time, line, fields: undefined, row: undefined }, rules, undefined);
+    for (const { time, line, rules } of matches)
+      this.#hold(tally, { time, line, fields: undefined, row: undefined }, rules, undefined);
     return tally;
   }
 

@@ -80,7 +80,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const { time, weight } = match;
     const step = Math.floor(time / every);
     const next = nextStep();
-    while (!counts.add(match.group, step, next, weight)) {
+    while (match.group < 0 || !counts.add(match.group, step, next, weight)) {
       match.group = -1;
       arrive(match);
     }

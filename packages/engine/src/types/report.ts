@@ -95,7 +95,7 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
     return Object.fromEntries(entries);
   }
 
-  function send(partial: boolean): void {
+  function send(isEarly: boolean): void {
     const { from, total, late } = open;
     if (total === 0) return;
     const time = from + window;
@@ -108,7 +108,10 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
       .map(({ key, row }) => ({ group: groupOf(key, groupBy), count: row.count, ...figures(row) }));
     const rule = alert.rules[0]!.name;
     const leaders = rows.slice(0, 3).map(({ group, count }) => `${describeGroup(group)} (${count})`);
-    const summary = `${total} × ${rule} in the ${formatDuration(window)} from ${iso(from)}${partial ? ', so far' : ''}`;
+    const hasMissed = from <= context.missedUntil;
+    const partial = isEarly || hasMissed;
+    const caveats = (isEarly ? ', so far' : '') + (hasMissed ? ', not counting those before a reload' : '');
+    const summary = `${total} × ${rule} in the ${formatDuration(window)} from ${iso(from)}${caveats}`;
     context.send('report', '', {
       time,
       summary: groupBy.length > 0 ? `${summary}; most: ${leaders.join('; ')}` : summary,
