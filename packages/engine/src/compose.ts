@@ -1,11 +1,13 @@
 import { hash } from 'node:crypto';
-import { detach } from '@logbuddy/base';
-import { cut, groupOf } from './match.ts';
+import { detach, iso } from '@logbuddy/base';
+import { groupOf } from './group-key.ts';
 import type { Notification } from './notification.ts';
-import type { AlertSpec, Finding } from './types/type.ts';
-import { describeGroup, iso, render } from './wording.ts';
+import { cut } from './sample.ts';
+import type { AlertSpec } from './types/common.ts';
+import type { Finding } from './types/type.ts';
+import { describeGroup, render } from './wording.ts';
 
-function digest(...parts: unknown[]): string {
+export function digest(...parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
 
@@ -19,6 +21,7 @@ export function compose(
   { time, summary, retired, evidence, newest, details }: Finding,
 ): Notification {
   const group = status === 'report' ? {} : groupOf(key, alert.groupBy);
+  const labels = Object.fromEntries(Object.entries(alert.labels).map(([name, value]) => [name, String(value)]));
   const where = describeGroup(group);
   const notification: Notification = {
     id: '',
@@ -29,19 +32,18 @@ export function compose(
     dataSource: source,
     severity: alert.severity,
     summary: where ? `${summary} (${where})` : summary,
-    labels: {},
+    labels,
     group,
-    timestamp: iso(time),
+    timestamp: iso(time)!,
     suppressed,
     data: evidence.map(({ rule, time, count, samples }) => ({
       ruleName: rule,
-      timestamp: iso(time),
+      timestamp: iso(time)!,
       count,
       logs: alert.includeLogs ? samples.flatMap((one) => (one?.line === undefined ? [] : detach(cut(one.line)))) : [],
     })),
     ...details,
   };
-  notification.labels = Object.fromEntries(Object.entries(alert.labels).map(([name, value]) => [name, String(value)]));
   if (alert.summary !== undefined) {
     const count = evidence.reduce((sum, item) => sum + item.count, 0);
     const text = render(alert.summary, { ...notification, count, fields: newest?.fields });
@@ -49,9 +51,4 @@ export function compose(
   }
   notification.summary = detach(notification.summary);
   return notification;
-}
-
-/** `serial` tells apart the notifications that agree in all else. */
-export function idOf({ key, status, timestamp }: Notification, serial: unknown): string {
-  return digest(key, status, timestamp, serial);
 }

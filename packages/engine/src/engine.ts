@@ -26,6 +26,7 @@ export interface EngineStats extends Omit<AlertStats, 'notifications'> {
   alerts: Record<string, AlertStats>;
 }
 
+/** Entries are taken so many at a time, so that their groups can be fetched from memory together. */
 const BATCH = 256;
 
 /** Judges one source's epochs. What it does depends on nothing but its spec and those epochs. */
@@ -36,7 +37,7 @@ export class Engine {
   #clock = -Infinity;
   /** The newest entry's time. Until there is one, the clock is a stand-in taken from the wall. */
   #newest = -Infinity;
-  /** The dropped ones are those of alerts that are gone. */
+  /** Its dropped groups and waits are those of alerts that are gone. The others count their own. */
   #counts = { late: 0, reloads: 0, droppedGroups: 0, droppedWaits: 0 };
 
   constructor(spec: EngineSpec) {

@@ -1,9 +1,10 @@
 import type { Entry } from '@logbuddy/checks';
-import { groupKey, type Match } from './match.ts';
+import { groupKey } from './group-key.ts';
+import type { Match } from './match.ts';
 import { showsLines } from './spec.ts';
 import type { Groups } from './state/groups.ts';
+import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
-import type { AlertSpec } from './types/type.ts';
 import { templateFields } from './wording.ts';
 
 const NONE: readonly never[] = [];

@@ -1,28 +1,30 @@
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
-import { compose, idOf } from './compose.ts';
-import { compareText, detachSample, holdsText, type Match, type Sample } from './match.ts';
+import { compose } from './compose.ts';
+import type { Match } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
 import type { Notification } from './notification.ts';
+import { Outgoing } from './outgoing.ts';
+import { detachSample, holdsText, type Sample } from './sample.ts';
 import type { JournalWriter } from './saved/journal.ts';
 import { inBatches, type SavedRecord } from './saved/snapshot.ts';
 import { Cooldowns } from './state/cooldowns.ts';
 import { Groups, type SavedGroup } from './state/groups.ts';
 import { ReorderBuffer } from './state/reorder.ts';
+import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
-import type { AlertSpec, Context, Detector, Finding } from './types/type.ts';
+import type { Context, Detector, Finding } from './types/type.ts';
 import { templateFields } from './wording.ts';
 
 /** With this many groups, reading one is mostly a wait for memory. Asked for together, they come ten times as fast. */
 const MANY_GROUPS = 20_000;
-const NONE: readonly never[] = [];
 
 /** Runs one alert: gives its type the matches and timers in time order, and makes notifications of its findings. */
 export class Runner implements Context<unknown> {
   readonly alert: AlertSpec;
   readonly groups: Groups<unknown>;
   readonly detector: Detector<unknown>;
-  showsFields = false;
+  readonly showsFields: boolean;
   now = -Infinity;
   /** This epoch's entries are a table's, in no order of time. */
   unordered = false;
@@ -30,16 +32,14 @@ export class Runner implements Context<unknown> {
   missedUntil = -Infinity;
   /** `generation` and `sent` make each notification's id its own. */
   counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0 };
-  /** The notifications of the epoch being judged. */
-  out: Notification[] = [];
-  /** Where that epoch is written, if it is. */
+  /** Where the epoch being judged is written, if it is. */
   journal: JournalWriter | undefined;
 
   /** It waits for the source's first entry, and then for the clock to reach it at `#beginAt`. */
   #phase: 'new' | 'silent' | 'beginning' | 'running' = 'new';
   #beginAt = Infinity;
   #tickAt = Infinity;
-  #named = 0;
+  readonly #out = new Outgoing(() => [this.counts.generation, this.counts.sent++]);
   readonly #source: string;
   readonly #buffer = new ReorderBuffer();
   readonly #cooldowns: Cooldowns;
@@ -143,28 +143,14 @@ export class Runner implements Context<unknown> {
 
   #ring(): void {
     const { detector, groups, now } = this;
-    this.#name();
+    this.#out.name();
     if (this.#beginAt <= now) this.#begin();
     if (this.#tickAt <= now) {
       this.#tickAt = Infinity;
       detector.tick!();
     }
     while (groups.timers.earliest <= now) detector.wake!(groups.timers.take());
-    this.#sortUnnamed();
-  }
-
-  /** Groups that are due together come in no fixed order, and ids must not depend on it. */
-  #sortUnnamed(): void {
-    if (this.out.length - this.#named < 2) return;
-    const keyed = this.out.splice(this.#named).map((one) => ({ one, by: Object.values(one.group).join('\0') }));
-    for (const { one } of keyed.sort((a, b) => compareText(a.by, b.by))) this.out.push(one);
-  }
-
-  #name(): void {
-    for (; this.#named < this.out.length; this.#named++) {
-      const notification = this.out[this.#named]!;
-      notification.id = idOf(notification, [this.counts.generation, this.counts.sent++]);
-    }
+    this.#out.sortUnnamed();
   }
 
   /** Sends what it has gathered up to `newest`, if it gathers: a reload resets the alert. */
@@ -172,13 +158,13 @@ export class Runner implements Context<unknown> {
     if (!this.detector.finish) return;
     this.advance(newest);
     this.detector.finish();
-    this.#name();
+    this.#out.name();
   }
 
   /** Resolves what is firing: the alert is removed or reset. */
   retire(): void {
     if (this.detector.retire) for (const id of this.groups.ids()) this.detector.retire(id);
-    this.#sortUnnamed();
+    this.#out.sortUnnamed();
   }
 
   /** Ends an epoch: copies the text that outlives it, journals the samples among that, and gives the notifications. */
@@ -200,10 +186,7 @@ export class Runner implements Context<unknown> {
       this.#kept = [];
     }
     this.#cooldowns.expire(this.now);
-    if (this.out.length === 0) return NONE;
-    this.#name();
-    this.#named = 0;
-    return this.out.splice(0);
+    return this.#out.take();
   }
 
   keep(match: Match, replaced?: Sample): Sample {
@@ -227,7 +210,7 @@ export class Runner implements Context<unknown> {
   fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean {
     const suppressed = this.#cooldowns.pass(key, time, this.now);
     if (suppressed === undefined) return false;
-    this.out.push(compose(this.#source, this.alert, 'firing', key, suppressed, { time, ...finding() }));
+    this.#out.add(compose(this.#source, this.alert, 'firing', key, suppressed, { time, ...finding() }));
     return true;
   }
 
@@ -236,7 +219,7 @@ export class Runner implements Context<unknown> {
   }
 
   send(status: 'resolved' | 'report', key: string, finding: Finding): void {
-    this.out.push(compose(this.#source, this.alert, status, key, 0, finding));
+    this.#out.add(compose(this.#source, this.alert, status, key, 0, finding));
   }
 
   tickAt(time: number): void {

@@ -1,8 +1,8 @@
 import { type Fault, Strict, suggestion, Type, under, Variants } from '@logbuddy/base';
 import { checkFaults, type Rule } from '@logbuddy/checks';
 import { ruleOf } from './spec.ts';
+import { type Common, common } from './types/common.ts';
 import { type OwnKeys, TYPES, typeOf } from './types/index.ts';
-import { type Common, common } from './types/type.ts';
 import { placeholders } from './wording.ts';
 
 export type Alert = Common & OwnKeys;

@@ -1,8 +1,8 @@
 import { type Check, fieldsOf, type Rule } from '@logbuddy/checks';
 import type { Plan } from '@logbuddy/protocol';
 import type { Alert } from './schema.ts';
+import type { AlertSpec, NamedRule } from './types/common.ts';
 import { typeOf } from './types/index.ts';
-import type { AlertSpec, NamedRule } from './types/type.ts';
 import { describeCheck, templateFields } from './wording.ts';
 
 /** All that the engine knows of a source's config. It is plain JSON, and holds no secret. */

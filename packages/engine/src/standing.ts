@@ -1,8 +1,8 @@
-import { groupKey, groupOf } from './match.ts';
+import { iso } from '@logbuddy/base';
+import { groupKey, groupOf } from './group-key.ts';
 import type { Runner } from './runner.ts';
 import { typeOf } from './types/index.ts';
 import type { Standing } from './types/type.ts';
-import { iso } from './wording.ts';
 
 export interface AlertStanding extends Standing {
   alertName: string;

@@ -4,8 +4,6 @@ import type { Check } from '@logbuddy/checks';
 const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
 const MAX_SHOWN = 200;
 
-export const iso = (time: number): string => new Date(time).toISOString();
-
 /** Log text as part of a one-line summary. */
 export function shown(text: string): string {
   return printable(text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN).toWellFormed()}…` : text);

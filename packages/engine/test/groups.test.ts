@@ -6,7 +6,7 @@ import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
 import { Engine } from '../src/index.ts';
 import { Groups } from '../src/state/groups.ts';
 import { KeyIndex } from '../src/state/key-index.ts';
-import { SlidingList } from '../src/state/sorted.ts';
+import { SlidingList } from '../src/state/sliding-list.ts';
 import { brief, feed, is, journalOf, replay, spec, T0 } from './support.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { SlidingList } from '../state/sorted.ts';
+import { SlidingList } from '../state/sliding-list.ts';
 import type { Aggregate } from './aggregate.ts';
 import { mix } from './hash.ts';
 

@@ -1,4 +1,4 @@
-import { SlidingList } from '../state/sorted.ts';
+import { SlidingList } from '../state/sliding-list.ts';
 import type { Aggregate } from './aggregate.ts';
 
 type Cell = [step: number, value: number];
@@ -16,10 +16,10 @@ export class Extreme implements Aggregate {
   add(given: number, step: number): void {
     const cells = this.#cells;
     const value = given * this.#sign;
-    const later = cells.countWhile(([other]) => other < step);
+    const later = cells.countWhile((cell) => cell[0] < step);
     const rival = cells.at(later);
     if (rival && rival[1] >= value) return;
-    const beaten = cells.countWhile(([, other]) => other > value);
+    const beaten = cells.countWhile((cell) => cell[1] > value);
     cells.splice(beaten, later - beaten + Number(rival?.[0] === step), [step, value]);
   }
 
@@ -29,6 +29,7 @@ export class Extreme implements Aggregate {
 
   value(): number | undefined {
     const first = this.#cells.at(0);
+    // Adding 0 turns -0 into 0.
     return first && first[1] * this.#sign + 0;
   }
 

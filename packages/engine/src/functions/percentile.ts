@@ -1,5 +1,5 @@
 import { countWhile } from '@logbuddy/base';
-import { insert, SlidingList } from '../state/sorted.ts';
+import { insert, SlidingList } from '../state/sliding-list.ts';
 import type { Aggregate } from './aggregate.ts';
 
 /** What one step has added. */

@@ -1,4 +1,4 @@
-import { SlidingList } from '../state/sorted.ts';
+import { SlidingList } from '../state/sliding-list.ts';
 import type { Aggregate } from './aggregate.ts';
 
 type Cell = [step: number, sum: number, count: number];
@@ -16,7 +16,7 @@ export class Sum implements Aggregate {
   }
 
   add(value: number, step: number): void {
-    const place = this.#cells.countWhile(([other]) => other <= step);
+    const place = this.#cells.countWhile((cell) => cell[0] <= step);
     const before = this.#cells.at(place - 1);
     const cell = before?.[0] === step ? before : this.#cells.insert(place, [step, 0, 0]);
     this.#change(-cell[1]);

@@ -1,6 +1,6 @@
 import type { Entry } from '@logbuddy/checks';
 import type { Epoch } from '@logbuddy/protocol';
-import { mostBytes, type Sample } from '../match.ts';
+import { mostBytes, type Sample } from '../sample.ts';
 import { withRoom } from '../state/columns.ts';
 
 // A journal record is one epoch, reduced to what judging it again needs. Numbers are LEB128, unless said otherwise.

@@ -1,5 +1,5 @@
 import { detach } from '@logbuddy/base';
-import { compareText } from '../match.ts';
+import { compareText } from '../group-key.ts';
 import { touch, touchItems, withRoom } from './columns.ts';
 import { KeyIndex } from './key-index.ts';
 import { Timers } from './timers.ts';
@@ -7,6 +7,7 @@ import { Timers } from './timers.ts';
 /** JSON has no Infinity, so a group with no timer has null. */
 export type SavedGroup = [id: number, key: string, seen: number, due: number | null, state: unknown];
 
+/** Columns no longer than this are not worth emptying. */
 const FEW = 256;
 
 /** The groups of one alert. A group is a small integer into columns: an object each would double their memory. */
@@ -103,7 +104,8 @@ export class Groups<State> {
   /** In order of id, which `load` keeps, so that other state may refer to groups by it. */
   *save(pack: (state: State, id: number) => unknown = (state) => state): Iterable<SavedGroup> {
     for (let id = 0; id < this.keys.length; id++) {
-      const [key, state] = [this.keys[id], this.states[id]];
+      const key = this.keys[id];
+      const state = this.states[id];
       if (key !== undefined) yield [id, key, this.seen[id]!, this.timers.timeOf(id), state && pack(state, id)];
     }
   }

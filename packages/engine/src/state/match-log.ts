@@ -1,4 +1,5 @@
-import { type Match, mostBytes } from '../match.ts';
+import type { Match } from '../match.ts';
+import { mostBytes } from '../sample.ts';
 import type { Groups } from './groups.ts';
 
 // Where each part of a record begins. Numbers are little-endian.

@@ -1,7 +1,7 @@
 import { endianness } from 'node:os';
 import { touch, withRoom } from './columns.ts';
 import type { Groups } from './groups.ts';
-import { SlidingList } from './sorted.ts';
+import { SlidingList } from './sliding-list.ts';
 
 /** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
 type Step = [index: number, cells: Cells];
@@ -48,8 +48,9 @@ export class WindowCounts {
   #numbers = new Float64Array(0);
   /** For each window its steps, by index. Steps with no match are left out. */
   readonly #windows: SlidingList<Step>[];
-  /** The newest step, whose counts are still in `#numbers`. */
-  #open: [index: number, ids: number[]] = [0, []];
+  /** The newest step and its groups, whose counts are still in `#numbers`. */
+  #openStep = 0;
+  #openIds: number[] = [];
   /** Closed groups that steps still name. Their ids go to no other group until those steps have expired. */
   readonly #closed = new Set<number>();
   readonly #span: number;
@@ -99,13 +100,13 @@ export class WindowCounts {
     const window = step < end - this.#span ? BEFORE : CURRENT;
     numbers[id * STRIDE + window]! += weight;
     if (step === end - 1) {
-      this.#open[0] = step;
-      if (numbers[id * STRIDE + OPEN] === 0) this.#open[1].push(id);
+      this.#openStep = step;
+      if (numbers[id * STRIDE + OPEN] === 0) this.#openIds.push(id);
       numbers[id * STRIDE + OPEN]! += weight;
       return true;
     }
     const steps = this.#windows[window]!;
-    const place = steps.countWhile(([index]) => index < step);
+    const place = steps.countWhile((other) => other[0] < step);
     const found = steps.at(place)?.[0] === step ? steps.at(place)! : steps.insert(place, [step, []]);
     const cells = Array.isArray(found[1]) ? found[1] : [...found[1]];
     found[1] = cells;
@@ -161,26 +162,27 @@ export class WindowCounts {
     for (const [window, steps] of this.#windows.entries()) {
       for (const [index, cells] of steps.toArray()) yield saved(window, index, live(cells));
     }
-    yield saved(-1, this.#open[0], live(this.#openCells()));
+    yield saved(-1, this.#openStep, live(this.#openCells()));
   }
 
   load([window, index, given]: SavedStep): void {
     const cells = loaded(given);
     this.#numbers = withRoom(this.#numbers, this.#groups.keys.length * STRIDE - 1, STRIDE);
-    if (window < 0) this.#open[0] = index;
+    if (window < 0) this.#openStep = index;
     else this.#windows[window]!.push([index, cells]);
     eachCell(cells, (id, count) => {
       this.#numbers[id * STRIDE + Math.max(window, CURRENT)]! += count;
       if (window >= 0) return;
       this.#numbers[id * STRIDE + OPEN] = count;
-      this.#open[1].push(id);
+      this.#openIds.push(id);
     });
   }
 
   #openCells(): Cells {
-    const ids = this.#open[1];
+    const ids = this.#openIds;
     const numbers = this.#numbers;
-    let [length, most] = [ids.length, 0];
+    let { length } = ids;
+    let most = 0;
     for (const id of ids) {
       const count = numbers[id * STRIDE + OPEN]!;
       if (count > 1) length++;
@@ -198,15 +200,15 @@ export class WindowCounts {
 
   /** Returns the step's groups that have `least` matches. */
   #seal(least: number): number[] {
-    const [index, ids] = this.#open;
+    const ids = this.#openIds;
     const numbers = this.#numbers;
     const reached: number[] = [];
-    if (ids.length > 0) this.#windows[CURRENT]!.push([index, this.#openCells()]);
+    if (ids.length > 0) this.#windows[CURRENT]!.push([this.#openStep, this.#openCells()]);
     for (const id of ids) {
       numbers[id * STRIDE + OPEN] = 0;
       if (numbers[id * STRIDE + CURRENT]! >= least) reached.push(id);
     }
-    this.#open[1] = [];
+    this.#openIds = [];
     return reached;
   }
 

@@ -1,9 +1,9 @@
-import { type Fault, formatDuration, List, messageOf, type Static, Strict, Type } from '@logbuddy/base';
+import { type Fault, formatDuration, iso, List, messageOf, type Static, Strict, Type } from '@logbuddy/base';
 import { Cron } from 'croner';
-import type { Sample } from '../match.ts';
-import { iso } from '../wording.ts';
+import type { Sample } from '../sample.ts';
+import type { AlertSpec, Common } from './common.ts';
 import { forgetAfter, forgetAfterMillis, type Lasting, lower, raise, retire } from './lasting.ts';
-import type { AlertSpec, AlertType, Common, Context, Detector, Finding } from './type.ts';
+import type { AlertType, Context, Detector, Finding } from './type.ts';
 
 const schema = Strict({
   expect: Type.Optional(

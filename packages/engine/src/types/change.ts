@@ -1,7 +1,8 @@
 import { detach, type Static, Strict } from '@logbuddy/base';
-import type { Sample } from '../match.ts';
+import type { Sample } from '../sample.ts';
 import { shown } from '../wording.ts';
-import { type AlertType, FieldName } from './type.ts';
+import { FieldName } from './common.ts';
+import type { AlertType } from './type.ts';
 
 const schema = Strict({ field: FieldName('The field to watch') });
 

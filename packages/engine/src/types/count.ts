@@ -2,8 +2,9 @@ import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy
 import type { Match } from '../match.ts';
 import { Block, Freezer } from '../state/freezer.ts';
 import { type Chain, countOf, LONGEST_CHAIN, MatchLog, NO_CHAIN, type SavedPage } from '../state/match-log.ts';
-import { Tallier, type Tally } from './count-tally.ts';
-import type { AlertSpec, AlertType, Common, Context, Detector, NamedRule } from './type.ts';
+import type { AlertSpec, Common, NamedRule } from './common.ts';
+import { Tallier, type Tally } from './tally.ts';
+import type { AlertType, Context, Detector } from './type.ts';
 
 const schema = Strict({
   ordered: Type.Boolean({ default: false, description: "Each rule's matches come after those of the rule before it" }),

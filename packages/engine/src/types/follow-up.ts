@@ -1,7 +1,7 @@
-import { detach, formatDuration, Strict } from '@logbuddy/base';
-import { release, type Sample } from '../match.ts';
-import { iso } from '../wording.ts';
-import type { AlertSpec, AlertType, Context, Detector } from './type.ts';
+import { detach, formatDuration, iso, Strict } from '@logbuddy/base';
+import { release, type Sample } from '../sample.ts';
+import type { AlertSpec } from './common.ts';
+import type { AlertType, Context, Detector } from './type.ts';
 
 /** At least this many groups' latest ends are remembered, so that a late start whose end came first opens no wait. */
 const ENDS_KEPT = 10_000;

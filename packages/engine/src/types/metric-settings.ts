@@ -2,8 +2,9 @@ import { Duration, type Fault, formatDuration, OneOf, type Static, Strict, Type,
 import { COMPARISONS } from '@logbuddy/checks';
 import { FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
 import { figure } from '../wording.ts';
+import { type AlertSpec, type Common, FieldName } from './common.ts';
 import { forgetAfterMillis } from './lasting.ts';
-import { type AlertSpec, type Common, FieldName, type Standing } from './type.ts';
+import type { Standing } from './type.ts';
 
 const Bound = Type.Optional(Type.Number());
 

@@ -1,9 +1,11 @@
 import { type Aggregate, createRatio, FIELD_FUNCTIONS } from '../functions/index.ts';
-import { type Match, matchesFirstRule, release, type Sample } from '../match.ts';
+import { type Match, matchesFirstRule } from '../match.ts';
+import { release, type Sample } from '../sample.ts';
 import { type SavedStep, WindowCounts } from '../state/window-counts.ts';
+import type { AlertSpec } from './common.ts';
 import { forgetAfter, type Lasting, lower, raise, retire } from './lasting.ts';
 import { condition, describe, faults, firingCount, isLow, type Own, schema, standing } from './metric-settings.ts';
-import type { AlertSpec, AlertType, Context, Detector, Finding } from './type.ts';
+import type { AlertType, Context, Detector, Finding } from './type.ts';
 
 const LINES_SHOWN = 5;
 

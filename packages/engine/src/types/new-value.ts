@@ -1,6 +1,7 @@
 import { Duration, detach, formatDuration, type Static, Strict } from '@logbuddy/base';
 import { shown } from '../wording.ts';
-import { type AlertType, FieldName } from './type.ts';
+import { FieldName } from './common.ts';
+import type { AlertType } from './type.ts';
 
 const schema = Strict({
   field: FieldName('The field to watch'),

@@ -1,8 +1,10 @@
-import { Dictionary, type Fault, formatDuration, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
+import { Dictionary, type Fault, formatDuration, iso, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
 import { type Aggregate, FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
-import { compareText, groupOf, groupValues, type Match, matchesFirstRule } from '../match.ts';
-import { describeGroup, iso } from '../wording.ts';
-import { type AlertSpec, type AlertType, type Common, type Context, type Detector, FieldName } from './type.ts';
+import { compareText, groupOf, groupValues } from '../group-key.ts';
+import { type Match, matchesFirstRule } from '../match.ts';
+import { describeGroup } from '../wording.ts';
+import { type AlertSpec, type Common, FieldName } from './common.ts';
+import type { AlertType, Context, Detector } from './type.ts';
 
 const Column = Strict({
   fn: OneOf(['count', 'rate', 'ratio', ...Object.keys(FIELD_FUNCTIONS)]),

@@ -1,53 +1,10 @@
-import { Dictionary, Duration, type Fault, List, OneOf, type Static, Strict, type TObject, Type } from '@logbuddy/base';
-import { CheckSchema, type Rule } from '@logbuddy/checks';
+import type { Fault, TObject } from '@logbuddy/base';
 import type { Threshold } from '@logbuddy/protocol';
-import type { Match, Sample } from '../match.ts';
-import { type Notification, SEVERITIES } from '../notification.ts';
+import type { Match } from '../match.ts';
+import type { Notification } from '../notification.ts';
+import type { Sample } from '../sample.ts';
 import type { Groups } from '../state/groups.ts';
-
-const RuleObject = Strict({
-  rule: Type.Optional(Type.String()),
-  check: Type.Optional(CheckSchema),
-  count: Type.Optional(Type.Integer({ minimum: 1, description: 'The logTargetCount for this alert' })),
-});
-const RuleUse = Type.Unsafe<string | Static<typeof RuleObject>>({ ...RuleObject, type: ['string', 'object'] });
-
-export const FieldName = (description: string) => Type.String({ minLength: 1, description });
-
-/** The keys that every type of alert has. */
-export const common = {
-  alertName: Type.Optional(Type.String({ minLength: 1, description: 'By default its key' })),
-  requiredRules: List(RuleUse, { default: [], description: 'Rule names, {rule, count} or {check, count}' }),
-  timeWindowMillis: Type.Optional(Duration({ least: 1 })),
-  groupBy: List(FieldName('Each combination of values has state of its own'), { default: [] }),
-  cooldownMillis: Duration({ default: 0, description: "Holds a group's next firings back for this long" }),
-  severity: OneOf(SEVERITIES, { default: 'error' }),
-  summary: Type.Optional(Type.String({ description: 'One line, with {{group.NAME}}, {{value}} or {{fields.NAME}}' })),
-  labels: Dictionary(Type.Unsafe<string | number | boolean>({ type: ['string', 'number', 'boolean'] }), {
-    default: {},
-  }),
-  alertEndpoints: List(Type.String({ minLength: 1 }), { default: [], description: 'URLs, or names from app.conf' }),
-  includeLogs: Type.Boolean({ default: true, description: 'False keeps its lines out of notifications and history' }),
-  aiOverviewEnabled: Type.Boolean({ default: false }),
-  maxGroups: Type.Integer({ minimum: 1, maximum: 10_000_000, default: 1_000_000 }),
-};
-export type Common = Static<TObject<typeof common>> & { type: string };
-
-export interface NamedRule extends Omit<Rule, 'ruleName'> {
-  name: string;
-  /** Written in the alert, and not under `rules`. */
-  inline?: boolean;
-}
-
-/** An alert as the engine needs it. */
-export type AlertSpec<Own = unknown> = Own &
-  Omit<Common, 'alertName' | 'requiredRules' | 'alertEndpoints' | 'aiOverviewEnabled'> & {
-    key: string;
-    alertName: string;
-    rules: NamedRule[];
-    /** For `report` and `metric`: the field that says how many records an entry counts as. Its values count once. */
-    weight?: string;
-  };
+import type { AlertSpec, Common, NamedRule } from './common.ts';
 
 /** What an alert type has found. The engine makes a notification of it. */
 export interface Finding {
@@ -97,8 +54,8 @@ export interface Standing {
 /** One running alert. What is due at a time happens before the matches of that time. */
 export interface Detector<State> {
   /**
-   * Sees a match as it arrives, and again if it is restored while it waits. It returns true to get the match, in time
-   * order, through `match`.
+   * Sees a match as it arrives, and again if it is restored while it waits. If it returns false, the match goes
+   * no further.
    */
   arrive?(match: Match): boolean;
   /** Matches of these groups are about to arrive, or are due: the time to draw their numbers into the processor's cache. */

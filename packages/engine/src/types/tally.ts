@@ -1,6 +1,7 @@
-import { holdsText, release, type Sample } from '../match.ts';
+import { holdsText, release, type Sample } from '../sample.ts';
 import { arrayOf, countIn, itemAt, type List, withItem } from '../state/long-list.ts';
-import type { Finding, NamedRule } from './type.ts';
+import type { NamedRule } from './common.ts';
+import type { Finding } from './type.ts';
 
 const LINES_SHOWN = 20;
 

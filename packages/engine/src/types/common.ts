@@ -1,0 +1,47 @@
+import { Dictionary, Duration, List, OneOf, type Static, Strict, type TObject, Type } from '@logbuddy/base';
+import { CheckSchema, type Rule } from '@logbuddy/checks';
+import { SEVERITIES } from '../notification.ts';
+
+const RuleObject = Strict({
+  rule: Type.Optional(Type.String()),
+  check: Type.Optional(CheckSchema),
+  count: Type.Optional(Type.Integer({ minimum: 1, description: 'The logTargetCount for this alert' })),
+});
+const RuleUse = Type.Unsafe<string | Static<typeof RuleObject>>({ ...RuleObject, type: ['string', 'object'] });
+
+export const FieldName = (description: string) => Type.String({ minLength: 1, description });
+
+/** The keys that every type of alert has. */
+export const common = {
+  alertName: Type.Optional(Type.String({ minLength: 1, description: 'By default its key' })),
+  requiredRules: List(RuleUse, { default: [], description: 'Rule names, {rule, count} or {check, count}' }),
+  timeWindowMillis: Type.Optional(Duration({ least: 1 })),
+  groupBy: List(FieldName('Each combination of values has state of its own'), { default: [] }),
+  cooldownMillis: Duration({ default: 0, description: "Holds a group's next firings back for this long" }),
+  severity: OneOf(SEVERITIES, { default: 'error' }),
+  summary: Type.Optional(Type.String({ description: 'One line, with {{group.NAME}}, {{value}} or {{fields.NAME}}' })),
+  labels: Dictionary(Type.Unsafe<string | number | boolean>({ type: ['string', 'number', 'boolean'] }), {
+    default: {},
+  }),
+  alertEndpoints: List(Type.String({ minLength: 1 }), { default: [], description: 'URLs, or names from app.conf' }),
+  includeLogs: Type.Boolean({ default: true, description: 'False keeps its lines out of notifications and history' }),
+  aiOverviewEnabled: Type.Boolean({ default: false }),
+  maxGroups: Type.Integer({ minimum: 1, maximum: 10_000_000, default: 1_000_000 }),
+};
+export type Common = Static<TObject<typeof common>> & { type: string };
+
+export interface NamedRule extends Omit<Rule, 'ruleName'> {
+  name: string;
+  /** Written in the alert, and not under `rules`. */
+  inline?: boolean;
+}
+
+/** An alert as the engine needs it. */
+export type AlertSpec<Own = unknown> = Own &
+  Omit<Common, 'alertName' | 'requiredRules' | 'alertEndpoints' | 'aiOverviewEnabled'> & {
+    key: string;
+    alertName: string;
+    rules: NamedRule[];
+    /** For `report` and `metric`: the field that says how many records an entry counts as. Its values count once. */
+    weight?: string;
+  };
