@@ -24,9 +24,12 @@ export function touch(column: Float64Array, ids: Int32Array, stride: number): vo
   sink[0] = sum;
 }
 
-/** The same for an array. */
-export function touchItems(column: readonly unknown[], ids: Int32Array): void {
-  let count = 0;
-  for (let i = 0; i < ids.length; i++) if (ids[i]! >= 0 && column[ids[i]!] !== undefined) count++;
-  sink[0] = count;
+/** The same for an array, and for what `read` takes from its items. */
+export function touchItems<T>(column: readonly (T | undefined)[], ids: Int32Array, read: (item: T) => number): void {
+  let sum = 0;
+  for (let i = 0; i < ids.length; i++) {
+    const item = ids[i]! >= 0 ? column[ids[i]!] : undefined;
+    if (item !== undefined) sum += read(item);
+  }
+  sink[0] = sum;
 }

@@ -15,8 +15,12 @@ export class Groups<State> {
   readonly keys: (string | undefined)[] = [];
   readonly states: (State | undefined)[] = [];
   readonly timers = new Timers();
-  /** The time of each group's newest match. */
-  seen = new Float64Array(0);
+  /**
+   * `width` numbers for each group, side by side so that a match waits for memory once. The first is the time of its
+   * newest match. An alert type may ask for more before there is a group, and leaves them at 0 when one goes.
+   */
+  rows = new Float64Array(0);
+  width = 1;
   /** The keys of the groups that are never dropped for another. */
   spared: ReadonlySet<string> = new Set();
   /** How many groups have gone. */
@@ -53,11 +57,12 @@ export class Groups<State> {
 
   /** Draws these groups into the processor's cache. */
   prefetch(ids: Int32Array): void {
-    touch(this.seen, ids, 1);
+    touch(this.rows, ids, this.width);
   }
 
-  prefetchStates(ids: Int32Array): void {
-    touchItems(this.states, ids);
+  /** The same for their states, and for what `read` takes from those. */
+  prefetchStates(ids: Int32Array, read: (state: State) => number): void {
+    touchItems(this.states, ids, read);
   }
 
   /** The group of a match at `time`. A new one has no state. */
@@ -73,8 +78,17 @@ export class Groups<State> {
     return id;
   }
 
+  /** The time of a group's newest match. */
+  seen(id: number): number {
+    return this.rows[id * this.width]!;
+  }
+
   see(id: number, time: number): void {
-    if (time > this.seen[id]!) this.seen[id] = time;
+    if (time > this.seen(id)) this.setSeen(id, time);
+  }
+
+  setSeen(id: number, time: number): void {
+    this.rows[id * this.width] = time;
   }
 
   close(id: number): void {
@@ -106,7 +120,7 @@ export class Groups<State> {
     for (let id = 0; id < this.keys.length; id++) {
       const key = this.keys[id];
       const state = this.states[id];
-      if (key !== undefined) yield [id, key, this.seen[id]!, this.timers.timeOf(id), state && pack(state, id)];
+      if (key !== undefined) yield [id, key, this.seen(id), this.timers.timeOf(id), state && pack(state, id)];
     }
   }
 
@@ -124,14 +138,14 @@ export class Groups<State> {
     this.#ids.add(key, id);
     this.keys[id] = key;
     this.states[id] = undefined;
-    this.seen = withRoom(this.seen, id);
-    this.seen[id] = time;
+    this.rows = withRoom(this.rows, (id + 1) * this.width - 1, this.width);
+    this.setSeen(id, time);
   }
 
   #dropIdlest(): void {
     if (this.#idle.length === 0) this.#findIdle();
     const { id, key, seen } = this.#idle.pop()!;
-    if (this.keys[id] !== key || this.seen[id] !== seen) return;
+    if (this.keys[id] !== key || this.seen(id) !== seen) return;
     this.#onDrop(id);
     if (this.keys[id] !== undefined) this.close(id);
   }
@@ -139,10 +153,10 @@ export class Groups<State> {
   /** One sort serves many drops, and a match pays nothing to keep an order. */
   #findIdle(): void {
     const ids = [...this.ids()].filter((id) => !this.spared.has(this.keys[id]!));
-    const times = Float64Array.from(ids, (id) => this.seen[id]!).sort();
+    const times = Float64Array.from(ids, (id) => this.seen(id)).sort();
     const bound = times[times.length >> 3]!;
     for (const id of ids) {
-      if (this.seen[id]! <= bound) this.#idle.push({ id, key: this.keys[id]!, seen: this.seen[id]! });
+      if (this.seen(id) <= bound) this.#idle.push({ id, key: this.keys[id]!, seen: this.seen(id) });
     }
     this.#idle.sort((a, b) => b.seen - a.seen || compareText(b.key, a.key));
   }

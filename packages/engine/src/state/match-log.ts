@@ -78,7 +78,7 @@ export class MatchLog {
 
   /** Adds a match of one rule to a group's chain. The group's `seen` does not count it yet. */
   add(id: number, chain: Chain, { time, line, rules }: Logged): Chain {
-    const earlier = this.#groups.seen[id]!;
+    const earlier = this.#groups.seen(id);
     const most = line === undefined ? 0 : mostBytes(line);
     const page = this.#pageFor(cellsFor(most));
     const { view } = page;
@@ -137,7 +137,7 @@ export class MatchLog {
   #walk(pages: Page[], id: number, chain: Chain): number {
     const horizon = this.#horizon();
     let count = 0;
-    let newest = this.#groups.seen[id]!;
+    let newest = this.#groups.seen(id);
     for (let address = Math.floor(chain / LONGEST_CHAIN); address > 0 && newest > horizon; ) {
       const { view } = pageAt(pages, address);
       const at = offsetOf(address);

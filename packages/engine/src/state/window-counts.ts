@@ -1,5 +1,4 @@
 import { endianness } from 'node:os';
-import { touch, withRoom } from './columns.ts';
 import type { Groups } from './groups.ts';
 import { SlidingList } from './sliding-list.ts';
 
@@ -22,15 +21,14 @@ function loaded(cells: SavedStep[2]): Cells {
   return Int32Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readInt32LE(4 * i));
 }
 
-// A group's numbers lie side by side, so that a match reads one cache line.
-/** Its matches in the window, and in the one before it. */
-const CURRENT = 0;
-const BEFORE = 1;
+// The places of its numbers in a group's row.
+/** The group's matches that have arrived and wait for the clock. */
+const WAITING = 1;
 /** Those of the current ones that are in the open step. */
 const OPEN = 2;
-/** Those that have arrived and wait for the clock. */
-const WAITING = 3;
-const STRIDE = 4;
+/** Its matches in the window, and in the one before it if that is kept. */
+const CURRENT = 3;
+const BEFORE = 4;
 
 function eachCell(cells: Cells, visit: (id: number, count: number) => void): void {
   for (let i = 0; i < cells.length; i++) {
@@ -45,10 +43,9 @@ function eachCell(cells: Cells, visit: (id: number, count: number) => void): voi
  * matched in which step, so a move of the window touches only the groups that it changes.
  */
 export class WindowCounts {
-  #numbers = new Float64Array(0);
   /** For each window its steps, by index. Steps with no match are left out. */
   readonly #windows: SlidingList<Step>[];
-  /** The newest step and its groups, whose counts are still in `#numbers`. */
+  /** The newest step and its groups, whose counts are still in their rows. */
   #openStep = 0;
   #openIds: number[] = [];
   /** Closed groups that steps still name. Their ids go to no other group until those steps have expired. */
@@ -58,24 +55,21 @@ export class WindowCounts {
 
   constructor(groups: Groups<unknown>, span: number, windows: 1 | 2) {
     this.#groups = groups;
+    groups.width = CURRENT + windows;
     this.#span = span;
     this.#windows = Array.from({ length: windows }, () => new SlidingList());
   }
 
   count(id: number): number {
-    return this.#numbers[id * STRIDE + CURRENT] ?? 0;
+    return this.#number(id, CURRENT);
   }
 
   before(id: number): number {
-    return this.#numbers[id * STRIDE + BEFORE] ?? 0;
+    return this.#windows.length > 1 ? this.#number(id, BEFORE) : 0;
   }
 
   waiting(id: number): number {
-    return this.#numbers[id * STRIDE + WAITING] ?? 0;
-  }
-
-  prefetch(ids: Int32Array): void {
-    touch(this.#numbers, ids, STRIDE);
+    return this.#number(id, WAITING);
   }
 
   /** Whether a window that ends at step `end` or later covers this step. */
@@ -85,24 +79,24 @@ export class WindowCounts {
 
   /** A match has arrived. Returns the most that its group's count can be by the time it is added. */
   expect(id: number): number {
-    if (id * STRIDE >= this.#numbers.length) this.#numbers = withRoom(this.#numbers, id * STRIDE + STRIDE - 1, STRIDE);
-    return this.#numbers[id * STRIDE + CURRENT]! + ++this.#numbers[id * STRIDE + WAITING]!;
+    const { rows, width } = this.#groups;
+    return rows[id * width + CURRENT]! + ++rows[id * width + WAITING]!;
   }
 
   /** Adds an expected match. `end` is where the window will end next. False where its group has been closed since. */
   add(id: number, step: number, end: number, weight: number): boolean {
-    const numbers = this.#numbers;
-    numbers[id * STRIDE + WAITING]!--;
+    const { rows, width } = this.#groups;
+    rows[id * width + WAITING]!--;
     if (this.#closed.size > 0 && this.#closed.has(id)) {
       this.#recycle(id);
       return false;
     }
-    const window = step < end - this.#span ? BEFORE : CURRENT;
-    numbers[id * STRIDE + window]! += weight;
+    const window = step < end - this.#span ? 1 : 0;
+    rows[id * width + CURRENT + window]! += weight;
     if (step === end - 1) {
       this.#openStep = step;
-      if (numbers[id * STRIDE + OPEN] === 0) this.#openIds.push(id);
-      numbers[id * STRIDE + OPEN]! += weight;
+      if (rows[id * width + OPEN] === 0) this.#openIds.push(id);
+      rows[id * width + OPEN]! += weight;
       return true;
     }
     const steps = this.#windows[window]!;
@@ -120,7 +114,7 @@ export class WindowCounts {
    * stay below `least`. Returns the next end that changes any.
    */
   slide(end: number, least: number, visit: (id: number) => void): number {
-    const numbers = this.#numbers;
+    const { rows, width } = this.#groups;
     const changed = this.#seal(least);
     let next = Infinity;
     this.#windows.forEach((steps, window) => {
@@ -129,11 +123,12 @@ export class WindowCounts {
       const oldest = () => steps.at(0)?.[0] ?? Infinity;
       while (oldest() < end - reach) {
         const step = steps.shift();
-        if (!Array.isArray(step[1])) this.prefetch(step[1]);
+        if (!Array.isArray(step[1])) this.#groups.prefetch(step[1]);
         eachCell(step[1], (id, count) => {
-          const had = numbers[id * STRIDE + window]!;
-          numbers[id * STRIDE + window] = had - count;
-          if (onward) numbers[id * STRIDE + window + 1]! += count;
+          const at = id * width + CURRENT + window;
+          const had = rows[at]!;
+          rows[at] = had - count;
+          if (onward) rows[at + 1]! += count;
           if (had >= least || had === count) changed.push(id);
         });
         onward?.push(step);
@@ -167,31 +162,35 @@ export class WindowCounts {
 
   load([window, index, given]: SavedStep): void {
     const cells = loaded(given);
-    this.#numbers = withRoom(this.#numbers, this.#groups.keys.length * STRIDE - 1, STRIDE);
+    const { rows, width } = this.#groups;
     if (window < 0) this.#openStep = index;
     else this.#windows[window]!.push([index, cells]);
     eachCell(cells, (id, count) => {
-      this.#numbers[id * STRIDE + Math.max(window, CURRENT)]! += count;
+      rows[id * width + CURRENT + Math.max(window, 0)]! += count;
       if (window >= 0) return;
-      this.#numbers[id * STRIDE + OPEN] = count;
+      rows[id * width + OPEN] = count;
       this.#openIds.push(id);
     });
   }
 
+  #number(id: number, place: number): number {
+    return this.#groups.rows[id * this.#groups.width + place]!;
+  }
+
   #openCells(): Cells {
     const ids = this.#openIds;
-    const numbers = this.#numbers;
+    const { rows, width } = this.#groups;
     let { length } = ids;
     let most = 0;
     for (const id of ids) {
-      const count = numbers[id * STRIDE + OPEN]!;
+      const count = rows[id * width + OPEN]!;
       if (count > 1) length++;
       if (count > most) most = count;
     }
     const cells: Cells = length < 64 || most >= 2 ** 31 ? new Array(length) : new Int32Array(length);
     let at = 0;
     for (const id of ids) {
-      const count = numbers[id * STRIDE + OPEN]!;
+      const count = rows[id * width + OPEN]!;
       if (count > 1) cells[at++] = -count;
       cells[at++] = id;
     }
@@ -201,12 +200,12 @@ export class WindowCounts {
   /** Returns the step's groups that have `least` matches. */
   #seal(least: number): number[] {
     const ids = this.#openIds;
-    const numbers = this.#numbers;
+    const { rows, width } = this.#groups;
     const reached: number[] = [];
-    if (ids.length > 0) this.#windows[CURRENT]!.push([this.#openStep, this.#openCells()]);
+    if (ids.length > 0) this.#windows[0]!.push([this.#openStep, this.#openCells()]);
     for (const id of ids) {
-      numbers[id * STRIDE + OPEN] = 0;
-      if (numbers[id * STRIDE + CURRENT]! >= least) reached.push(id);
+      rows[id * width + OPEN] = 0;
+      if (rows[id * width + CURRENT]! >= least) reached.push(id);
     }
     this.#openIds = [];
     return reached;

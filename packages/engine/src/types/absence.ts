@@ -154,6 +154,10 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       }
       groups.wake(id, time + Math.min(window, alert.forgetAfterMillis ?? Infinity) + 1);
     },
+    prefetch(_, due) {
+      groups.prefetch(due);
+      groups.prefetchStates(due, ({ last }) => last?.time ?? 0);
+    },
     wake: review,
     standing(key) {
       const id = groups.find(key);

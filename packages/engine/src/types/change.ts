@@ -18,6 +18,10 @@ export const change: AlertType<Static<typeof schema>, { value: string; sample: S
   shape: ({ field }) => field,
   run: ({ field, rules }, context) => ({
     arrive: ({ values }) => values[0] !== undefined,
+    prefetch(_, due) {
+      context.groups.prefetch(due);
+      context.groups.prefetchStates(due, ({ value, sample }) => value.length + sample.time);
+    },
     standing(key, [value]) {
       if (value === undefined) return { text: `it ignores an entry with no ${field}` };
       const last = context.groups.states[context.groups.find(key) ?? -1];

@@ -59,7 +59,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   const summary = describe((rule) => `${counts[rule]}`);
 
   /** When a group's matches expire, unless some were late. Only those of a tally can be. */
-  const usualEnd = (id: number) => groups.seen[id]! + window;
+  const usualEnd = (id: number) => groups.seen(id) + window;
 
   function tallyOf(id: number): Tally {
     const state = freezer.thaw(id) ?? NO_CHAIN;
@@ -132,7 +132,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
     match: atOnce ? fireAtOnce : add,
     prefetch(arriving) {
       groups.prefetch(arriving);
-      groups.prefetchStates(arriving);
+      groups.prefetchStates(arriving, () => 1);
     },
     standing(key) {
       if (atOnce) return { text: `fires at every match of ${rules[0]!.name}` };

@@ -89,7 +89,8 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const id = match.group;
     const count = counts.count(id);
     // A group is made when its first match arrives, and an older one may arrive after that.
-    if (time > groups.seen[id]! || (count + counts.before(id) === weight && !groups.states[id])) groups.seen[id] = time;
+    if (time > groups.seen(id) || (count + counts.before(id) === weight && !groups.states[id]))
+      groups.setSeen(id, time);
     context.tickAt(next * every);
     if (step < next - 1) groups.wake(id, next * every);
     // Those that wait count too: they may have arrived first, and lost their lines.
@@ -150,7 +151,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const { now, start } = context;
     const series = seriesOf(id, now - every);
     series.aggregate?.expire((now - window) / every);
-    const forgetAt = roundUp(Math.max(groups.seen[id]!, low ? start : -Infinity) + forget);
+    const forgetAt = roundUp(Math.max(groups.seen(id), low ? start : -Infinity) + forget);
     if (now >= forgetAt) {
       retire(context, id, (summary) => finding(id, summary), ' after a long silence');
       counts.close(id);
@@ -185,8 +186,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     arrive,
     match: add,
     prefetch(arriving, due) {
-      counts.prefetch(arriving);
-      counts.prefetch(due);
+      groups.prefetch(arriving);
       groups.prefetch(due);
     },
     tick: () => context.tickAt(counts.slide(context.now / every, least, evaluate) * every),
