@@ -127,7 +127,9 @@ export class Tallier {
       tally.held[rules[i]!] = list;
       if (!this.#showsNewest || list.length <= LINES_SHOWN) continue;
       if (Math.min(timeAt(list, 0), this.#clock.now) + this.#window > timeAt(list, list.length - 1)) {
-        release(itemAt(list, list.length - 1 - LINES_SHOWN)!.sample);
+        release(itemAt(list, Math.min(place, list.length - 1 - LINES_SHOWN))!.sample);
+        // That leaves nothing for a sweep to drop.
+        tally.sweepAt++;
       }
     }
     return added;
