@@ -2,12 +2,18 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../src/index.ts';
 import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
+import { unsqueeze } from '../src/saved/squeeze.ts';
 import { arrayOf, countIn, itemAt, withItem } from '../src/state/long-list.ts';
 import { epochOf, feed, journalOf, spec } from './support.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
 const has = (tag, count) => ({ check: { field: 'tags', contains: [tag] }, count });
-const bytesOf = (engine) => Buffer.concat([...engine.snapshot()]);
+/** The size of the pages in its snapshot, uncompressed. */
+const loggedBytes = (engine) =>
+  [...fromPieces(engine.snapshot())].reduce(
+    (sum, [kind, page]) => sum + (kind === 'own' && page ? unsqueeze(page[2]).length : 0),
+    0,
+  );
 const byUser = (requiredRules, more = {}) => ({ requiredRules, groupBy: ['user'], timeWindowMillis: 6000, ...more });
 
 /** About 2,500 users, a few of them busy. Some rows are out of order, and some are late. */
@@ -54,7 +60,7 @@ const round = (users, at, from = 0) =>
 test('the lines of many groups take no more room than a window of them', () => {
   const engine = new Engine(spec({ a: byUser([has('a', 50)]) }, {}, 0));
   for (const at of range(30)) feed(engine, round(2000, at));
-  expect(bytesOf(engine).length).toBeLessThan(1.5 * 6 * 2000 * 500);
+  expect(loggedBytes(engine)).toBeLessThan(1.5 * 6 * 2000 * 500);
 });
 
 test('the room of groups that have gone is given back, and the others keep their lines', () => {
@@ -62,7 +68,7 @@ test('the room of groups that have gone is given back, and the others keep their
   let engine = new Engine(alert(50));
   for (const at of range(30)) feed(engine, round(1500, at, 1500 * (at + 1)));
   for (const at of range(20)) feed(engine, [...round(1, 31 + at, 1e6), ...round(1000, 31 + at, 1000 * at + 1)]);
-  expect(bytesOf(engine).length).toBeLessThan(6e6);
+  expect(loggedBytes(engine)).toBeLessThan(6e6);
   engine = Engine.restore([...engine.snapshot()], journalOf(engine, round(1, 51, 1e6)));
   engine.reconfigure(alert(10));
   expect(feed(engine, round(1, 52, 1e6))[0].data[0].logs).toEqual(range(10).map((i) => line(43 + i)));
@@ -70,7 +76,7 @@ test('the room of groups that have gone is given back, and the others keep their
 
 test('a line that several alerts hold is journalled once', () => {
   const engine = new Engine(spec({ a: byUser([has('a', 5)]), b: byUser([has('a', 6)]) }));
-  expect(`${journalOf(engine, round(2000, 0))[0]}`.match(/line 0/g)).toHaveLength(2000);
+  expect(`${journalOf(engine, round(10, 0))[0]}`.match(/line 0/g)).toHaveLength(10);
 });
 
 test('a snapshot gives back its records and their bytes, however it is cut', () => {

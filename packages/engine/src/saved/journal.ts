@@ -2,6 +2,7 @@ import type { Entry } from '@logbuddy/checks';
 import type { Epoch } from '@logbuddy/protocol';
 import { mostBytes, type Sample } from '../sample.ts';
 import { withRoom } from '../state/columns.ts';
+import { squeeze, unsqueeze } from './squeeze.ts';
 
 // A journal record is one epoch, reduced to what judging it again needs. Numbers are LEB128, unless said otherwise.
 //
@@ -12,7 +13,7 @@ import { withRoom } from '../state/columns.ts';
 //     if there are any, for each field that state depends on:
 //       0 where it is absent; else 1 + twice its length, and ASCII; or 2 + twice its length, and UTF-16LE
 //   JSON: [the epoch's times, [row, {field: text}] for each entry of which the state still holds fields]
-//   where the state holds lines: a zero byte, and for each its row, its bytes as u16 little-endian, and UTF-8
+//   where the state holds lines: a zero byte and, squeezed, for each its row, its bytes as u16 little-endian, and UTF-8
 
 export type Times = Omit<Epoch, 'entries'>;
 
@@ -81,10 +82,11 @@ export class JournalWriter {
 
   finish(times: Times): Buffer {
     this.#bytes.writeUInt32LE(this.#at);
-    const json = Buffer.from(JSON.stringify([times, [...this.#fields]]) + (this.#linesAt > 0 ? '\0' : ''));
     const [rows, lines] = [this.#bytes, this.#lines];
+    const parts = [rows.subarray(0, this.#at), Buffer.from(JSON.stringify([times, [...this.#fields]]))];
+    if (this.#linesAt > 0) parts.push(Buffer.of(0), squeeze(lines.subarray(0, this.#linesAt)));
     if (rows.length + lines.length <= MOST_SPARE_BYTES) spare = { rows, lines };
-    return Buffer.concat([rows.subarray(0, this.#at), json, lines.subarray(0, this.#linesAt)]);
+    return Buffer.concat(parts);
   }
 }
 
@@ -111,47 +113,70 @@ function writeText(bytes: Buffer, from: number, text: string | undefined): numbe
   return at + bytes.write(text, at, 'utf16le');
 }
 
-export function readJournal(bytes: Buffer, fields: readonly string[], slots: readonly number[]) {
-  const end = bytes.readUInt32LE();
-  const zero = bytes.indexOf(0, end);
-  const jsonEnd = zero < 0 ? bytes.length : zero;
-  const [times, samples]: [Times, [number, Record<string, string>][]] = JSON.parse(
-    bytes.toString('utf8', end, jsonEnd),
-  );
-  let at = 4;
-  const number = () => {
+/** Reads the parts of a record in their order. */
+class Cursor {
+  readonly #bytes: Buffer;
+  #at = 0;
+
+  constructor(bytes: Buffer) {
+    this.#bytes = bytes;
+  }
+
+  get hasMore(): boolean {
+    return this.#at < this.#bytes.length;
+  }
+
+  number(): number {
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
-      const byte = bytes.readUInt8(at++);
+      const byte = this.#bytes.readUInt8(this.#at++);
       value += (byte % 128) * scale;
       if (byte < 128) return value;
     }
-  };
-  const text = () => {
-    const code = number();
-    const from = at;
-    at += code % 2 ? code >> 1 : Math.max(0, code - 2);
-    return code === 0 ? undefined : bytes.toString(code % 2 ? 'latin1' : 'utf16le', from, at);
-  };
+  }
+
+  text(): string | undefined {
+    const code = this.number();
+    if (code === 0) return undefined;
+    return code % 2 ? this.#decode(code >> 1, 'latin1') : this.#decode(code - 2, 'utf16le');
+  }
+
+  line(): string {
+    this.#at += 2;
+    return this.#decode(this.#bytes.readUInt16LE(this.#at - 2), 'utf8');
+  }
+
+  #decode(length: number, encoding: BufferEncoding): string {
+    this.#at += length;
+    return this.#bytes.toString(encoding, this.#at - length, this.#at);
+  }
+}
+
+function readRows(cursor: Cursor, slots: readonly number[]): Row[] {
   const rows: Row[] = [];
-  for (let time = 0; at < end; ) {
-    const step = number();
+  for (let time = 0; cursor.hasMore; ) {
+    const step = cursor.number();
     time += step % 2 ? -(step + 1) / 2 : step / 2;
     const checks: number[] = [];
-    for (let left = number(); left > 0; left--) checks.push(number());
+    for (let left = cursor.number(); left > 0; left--) checks.push(cursor.number());
     const values: Entry['values'] = [];
-    if (checks.length > 0) for (const slot of slots) values[slot] = text();
+    if (checks.length > 0) for (const slot of slots) values[slot] = cursor.text();
     rows.push({ entry: { time, values }, checks });
   }
-  for (const [row, shown] of samples) {
-    for (const [name, value] of Object.entries(shown)) rows[row]!.entry.values[fields.indexOf(name)] ??= value;
-  }
-  const lineSlot = fields.indexOf('plainText');
-  for (at = jsonEnd + 1; at < bytes.length; ) {
-    const { values } = rows[number()]!.entry;
-    const from = at + 2;
-    at = from + bytes.readUInt16LE(at);
-    values[lineSlot] ??= bytes.toString('utf8', from, at);
-  }
+  return rows;
+}
+
+export function readJournal(bytes: Buffer, fields: readonly string[], slots: readonly number[]) {
+  const end = bytes.readUInt32LE();
+  const rows = readRows(new Cursor(bytes.subarray(4, end)), slots);
+  const zero = bytes.indexOf(0, end);
+  const json = bytes.toString('utf8', end, zero < 0 ? bytes.length : zero);
+  const [times, samples]: [Times, [number, Record<string, string>][]] = JSON.parse(json);
+  const fill = (row: number, field: string, text: string) => {
+    rows[row]!.entry.values[fields.indexOf(field)] ??= text;
+  };
+  for (const [row, shown] of samples) for (const [field, text] of Object.entries(shown)) fill(row, field, text);
+  const lines = zero < 0 ? undefined : new Cursor(unsqueeze(bytes.subarray(zero + 1)));
+  while (lines?.hasMore) fill(lines.number(), 'plainText', lines.line());
   return { times, rows };
 }

@@ -1,5 +1,6 @@
 import type { Match } from '../match.ts';
 import { mostBytes } from '../sample.ts';
+import { squeeze, unsqueeze } from '../saved/squeeze.ts';
 import type { Groups } from './groups.ts';
 
 // Where each part of a record begins. Numbers are little-endian.
@@ -122,14 +123,14 @@ export class MatchLog {
 
   *save(): Iterable<SavedPage> {
     for (const [place, { bytes, cells, newest }] of this.#pages.entries()) {
-      if (newest > this.#horizon()) yield [place, newest, bytes.subarray(0, cells * CELL_BYTES)];
+      if (newest > this.#horizon()) yield [place, newest, squeeze(bytes.subarray(0, cells * CELL_BYTES))];
     }
   }
 
   load([place, newest, bytes]: SavedPage): void {
     while (this.#pages.length <= place) this.#pages.push(new Page());
     const page = this.#pages[place]!;
-    page.cells = bytes.copy(page.bytes) / CELL_BYTES;
+    page.cells = unsqueeze(bytes).copy(page.bytes) / CELL_BYTES;
     page.newest = newest;
   }
 
