@@ -1,9 +1,11 @@
+import { brotliCompressSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Distinct } from '../src/functions/distinct.ts';
 import { hashOf } from '../src/functions/hash.ts';
 import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
 import { Engine } from '../src/index.ts';
+import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
 import { Groups } from '../src/state/groups.ts';
 import { KeyIndex } from '../src/state/key-index.ts';
 import { SlidingList } from '../src/state/sliding-list.ts';
@@ -287,4 +289,31 @@ test('a percentile of many values in one step holds each value once, or nearly',
   expect([p90.value(), p90.save().length < 3000]).toEqual([90, true]);
   p90.expire(1);
   expect(p90.value()).toBe(7);
+});
+
+test('frozen groups keep matches of several rules, and lines of any text', () => {
+  const requiredRules = [
+    { rule: 'fail', count: 3 },
+    { check: { field: 'root', exists: true }, count: 2 },
+  ];
+  const engine = new Engine(spec({ a: { ...pairs, requiredRules } }, rules));
+  const row = (at, i, root) => [at, { message: 'fail', ip: `ip${i}`, root, plainText: `é\n😀${i}@${at}` }];
+  feed(
+    engine,
+    range(22_000).flatMap((i) => [row(1, i, i % 2 ? 'y' : undefined), row(1, i)]),
+  );
+  const snapshot = Buffer.concat([...engine.snapshot()]);
+  expect(`${snapshot}`).toMatch(/"ip12345",\d+,\d+,["\d]/);
+  const sent = feed(Engine.restore([snapshot], []), [row(2, 12_344, 'y'), row(2, 12_345, 'y')]);
+  const lines = (...times) => times.map((at) => `é\n😀12345@${at}`);
+  expect(sent.map(({ data }) => data.map(({ logs }) => logs))).toEqual([[lines(1, 1, 2), lines(1, 2)]]);
+});
+
+test('a snapshot may hold a block of whole states in JSON', () => {
+  const engine = new Engine(spec({ a: pairs }, rules));
+  feed(engine, [fail(0, 'a')]);
+  const records = [...fromPieces(engine.snapshot())];
+  const [group] = records.find(([kind]) => kind === 'groups')[1];
+  group[4] = brotliCompressSync(`[0]\n${JSON.stringify(group[4])}`).toString('base64');
+  expect(feed(Engine.restore(toPieces(records), []), [fail(1, 'a')])[0].data[0].logs).toEqual(['fail@0', 'fail@1']);
 });

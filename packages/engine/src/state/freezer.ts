@@ -1,17 +1,25 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
-import { Rest } from '@logbuddy/base';
+import { detach, Rest } from '@logbuddy/base';
+import { cut } from '../sample.ts';
+import type { Logged } from './match-log.ts';
 
 /** The states of the newest groups are never frozen, so an alert with fewer groups pays nothing. */
 const WARM = 10_000;
 /** More states compress better together, and make thawing one of them slower. */
 const BLOCK = 100;
-const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 16 } };
+const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 3, [constants.BROTLI_PARAM_LGWIN]: 16 } };
 /** A block of which this many groups have matched again is no long tail: the rest thaw too, in the same pass. */
 const MOST_THAWS = 16;
 const MOST_THAWS_A_ROUND = 100;
 const LONGEST_REST = 200;
 
-/** JSON in Brotli, as Latin-1 text: a string weighs less than a buffer. It goes when its last group does. */
+/** A match of a block. Its line has this length, or -1 for none. */
+type Row = [id: number, time: number, length: number, ...rules: number[]];
+
+/**
+ * A line of JSON with the rows of some groups, and then their lines end to end. It is in Brotli, as Latin-1 text: a
+ * string weighs less than a buffer. It goes when its last group does.
+ */
 export class Block {
   readonly bytes: string;
   thaws = 0;
@@ -25,9 +33,10 @@ export class Block {
  * Compresses the long tail of groups: addresses or users that matched once or twice, and will most likely expire
  * with no other match. Their lines are much alike, and are most of their weight.
  */
-export class Freezer<State, Other> {
-  readonly #states: (State | Other | Block | undefined)[];
-  readonly #ifCold: (state: State | Other, id: number) => State | undefined;
+export class Freezer<State> {
+  readonly #states: unknown[];
+  readonly #coldMatches: (id: number) => Logged[] | undefined;
+  readonly #stateOf: (id: number, matches: Logged[]) => State;
   #newer: number[] = [];
   #older: number[] = [];
   /** A round is the time from one chance to freeze to the next. */
@@ -37,13 +46,15 @@ export class Freezer<State, Other> {
   #saved = new Map<Block, number>();
   #loaded: Block[] = [];
 
-  /** `ifCold` gives what to freeze for a group, if it is worth freezing. */
+  /** `coldMatches` gives a group's matches if it is worth freezing, and `stateOf` makes a state of them again. */
   constructor(
-    states: (State | Other | Block | undefined)[],
-    ifCold: (state: State | Other, id: number) => State | undefined,
+    states: unknown[],
+    coldMatches: (id: number) => Logged[] | undefined,
+    stateOf: (id: number, matches: Logged[]) => State,
   ) {
     this.#states = states;
-    this.#ifCold = ifCold;
+    this.#coldMatches = coldMatches;
+    this.#stateOf = stateOf;
   }
 
   /** Notes a new group, and may freeze older ones. */
@@ -55,19 +66,19 @@ export class Freezer<State, Other> {
     [this.#older, this.#newer] = [this.#newer, []];
   }
 
-  #freeze(candidates: number[]): void {
-    const ids: number[] = [];
-    let rows = '';
-    for (const id of candidates) {
-      const state = this.#states[id];
-      const cold = state === undefined || state instanceof Block ? undefined : this.#ifCold(state, id);
-      if (!cold) continue;
-      ids.push(id);
-      rows += `\n${JSON.stringify(cold)}`;
+  #freeze(ids: number[]): void {
+    const rows: Row[] = [];
+    let lines = '';
+    for (const id of ids) {
+      for (const { time, line, rules } of this.#coldMatches(id) ?? []) {
+        const text = line && cut(line);
+        rows.push([id, time, text?.length ?? -1, ...rules]);
+        lines += text ?? '';
+      }
     }
-    if (ids.length === 0) return;
-    const block = new Block(brotliCompressSync(JSON.stringify(ids) + rows, QUICK).toString('latin1'));
-    for (const id of ids) this.#states[id] = block;
+    if (rows.length === 0) return;
+    const block = new Block(brotliCompressSync(`${JSON.stringify(rows)}\n${lines}`, QUICK).toString('latin1'));
+    for (const row of rows) this.#states[row[0]] = block;
   }
 
   /** Where groups keep coming back, freezing only costs time. It rests, for longer each time that this is so. */
@@ -80,17 +91,33 @@ export class Freezer<State, Other> {
     return true;
   }
 
-  /** A group's state, which stays thawed. */
-  thaw(id: number): State | Other | undefined {
-    const state = this.#states[id];
-    if (!(state instanceof Block)) return state;
-    const rows = brotliDecompressSync(Buffer.from(state.bytes, 'latin1')).toString().split('\n');
+  /** Gives a frozen group its state back. */
+  thaw(id: number, block: Block): State {
     this.#thaws++;
-    const all = ++state.thaws >= MOST_THAWS;
-    for (const [place, one] of (JSON.parse(rows[0]!) as number[]).entries()) {
-      if ((all || one === id) && this.#states[one] === state) this.#states[one] = JSON.parse(rows[1 + place]!);
-    }
+    const all = ++block.thaws >= MOST_THAWS;
+    const isWanted = (one: number) => (all || one === id) && this.#states[one] === block;
+    for (const [one, state] of this.#read(block, isWanted)) this.#states[one] = state;
     return this.#states[id] as State;
+  }
+
+  #read(block: Block, isWanted: (id: number) => boolean): [id: number, state: State][] {
+    const text = brotliDecompressSync(Buffer.from(block.bytes, 'latin1')).toString();
+    let at = text.indexOf('\n') + 1;
+    const head: Row[] | number[] = JSON.parse(text.slice(0, at));
+    // A data folder may also have blocks of ids, and then a line of JSON with the state of each.
+    if (typeof head[0] === 'number') {
+      const states = text.split('\n');
+      return (head as number[]).flatMap((id, place) => (isWanted(id) ? [[id, JSON.parse(states[1 + place]!)]] : []));
+    }
+    const groups = new Map<number, Logged[]>();
+    for (const [id, time, length, ...rules] of head as Row[]) {
+      const from = at;
+      at += Math.max(0, length);
+      if (!isWanted(id)) continue;
+      const line = length < 0 ? undefined : detach(text.slice(from, at));
+      groups.set(id, [...(groups.get(id) ?? []), { time, line, rules }]);
+    }
+    return [...groups].map(([id, matches]) => [id, this.#stateOf(id, matches)]);
   }
 
   pack(state: State | Block): State | string | number {

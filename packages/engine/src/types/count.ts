@@ -1,7 +1,15 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import type { Match } from '../match.ts';
 import { Block, Freezer } from '../state/freezer.ts';
-import { type Chain, countOf, LONGEST_CHAIN, MatchLog, NO_CHAIN, type SavedPage } from '../state/match-log.ts';
+import {
+  type Chain,
+  countOf,
+  LONGEST_CHAIN,
+  type Logged,
+  MatchLog,
+  NO_CHAIN,
+  type SavedPage,
+} from '../state/match-log.ts';
 import type { AlertSpec, Common, NamedRule } from './common.ts';
 import { Tallier, type Tally } from './tally.ts';
 import type { AlertType, Context, Detector } from './type.ts';
@@ -47,7 +55,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   const counts = rules.map(({ logTargetCount }) => logTargetCount);
   const tallier = new Tallier(rules, ordered, window, context);
   const log = new MatchLog(groups, () => context.now - window);
-  const freezer = new Freezer<Tally, Chain>(groups.states, coldTally);
+  const freezer = new Freezer(groups.states, coldMatches, (id, matches) => tallier.of(matches, usualEnd(id)));
   // No group fires with this many matches of one rule each.
   const mostLogged = Math.min(sum(counts), LONGEST_CHAIN) - 1;
   const atOnce = window === 0 || (rules.length === 1 && counts[0] === 1);
@@ -62,13 +70,16 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   const usualEnd = (id: number) => groups.seen(id) + window;
 
   function tallyOf(id: number): Tally {
-    const state = freezer.thaw(id) ?? NO_CHAIN;
-    return typeof state === 'number' ? tallier.of(log.read(id, state), usualEnd(id)) : state;
+    const state = groups.states[id] ?? NO_CHAIN;
+    if (typeof state === 'number') return tallier.of(log.read(id, state), usualEnd(id));
+    return state instanceof Block ? freezer.thaw(id, state) : state;
   }
 
-  function coldTally(state: Tally | Chain, id: number): Tally | undefined {
-    if (typeof state === 'number') return countOf(state) <= MOST_FROZEN ? tallyOf(id) : undefined;
-    return state.serial <= MOST_FROZEN && state.until === usualEnd(id) ? state : undefined;
+  function coldMatches(id: number): Logged[] | undefined {
+    const state = groups.states[id];
+    if (typeof state === 'number') return countOf(state) <= MOST_FROZEN ? log.read(id, state) : undefined;
+    if (!state || state instanceof Block || state.serial > MOST_FROZEN || state.hadLate) return undefined;
+    return tallier.matchesOf(state);
   }
 
   function fireAtOnce(match: Match): void {

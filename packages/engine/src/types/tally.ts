@@ -1,5 +1,6 @@
 import { holdsText, release, type Sample } from '../sample.ts';
 import { arrayOf, countIn, itemAt, type List, withItem } from '../state/long-list.ts';
+import type { Logged } from '../state/match-log.ts';
 import type { NamedRule } from './common.ts';
 import type { Finding } from './type.ts';
 
@@ -48,11 +49,24 @@ export class Tallier {
   }
 
   /** A tally of matches that came in time, and did not fill a window. */
-  of(matches: (Sample & { rules: readonly number[] })[], until: number): Tally {
+  of(matches: Logged[], until: number): Tally {
     const tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until };
     for (const { time, line, rules } of matches)
       this.#hold(tally, { time, line, fields: undefined, row: undefined }, rules, undefined);
     return tally;
+  }
+
+  /** The reverse. Undefined where a match was late. */
+  matchesOf({ held }: Tally): Logged[] | undefined {
+    const bySerial: (Logged & { rules: number[] })[] = [];
+    for (const [rule, list] of held.entries()) {
+      for (const { sample, serial, lateAt } of arrayOf(list)) {
+        if (lateAt !== undefined) return undefined;
+        bySerial[serial] ??= { time: sample.time, line: sample.line, rules: [] };
+        bySerial[serial].rules.push(rule);
+      }
+    }
+    return Object.values(bySerial);
   }
 
   /** Adds a match of these rules. Where that fills a window, returns where each rule's matches end in the newest one. */
