@@ -12,9 +12,12 @@ export interface Match extends Sample {
   weight: number;
   /** Its place in the epoch being judged; -1 after that epoch. */
   row: number;
-  /** Its group's id where that is known on arrival, or else -1. A type that looks it up then notes it here. */
+  /** Its group's id where that is known on arrival, or else negative. A type that looks it up then notes it here. */
   group: number;
 }
+
+/** The `group` of a restored match whose group went while it waited. */
+export const GONE = -2;
 
 export function matchesFirstRule({ rules }: Match): boolean {
   return rules[0] === 0 || rules.includes(0);

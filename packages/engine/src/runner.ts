@@ -1,7 +1,7 @@
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compose } from './compose.ts';
-import type { Match } from './match.ts';
+import { GONE, type Match } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
 import type { Notification } from './notification.ts';
 import { Outgoing } from './outgoing.ts';
@@ -236,6 +236,8 @@ export class Runner implements Context<unknown> {
     yield ['alert', { key: this.alert.key, counts, now, start, missedUntil, phase, beginAt, tickAt }];
     yield* inBatches('groups', this.groups.save(detector.pack));
     yield* inBatches('cooldowns', this.#cooldowns.groups.save());
+    yield* inBatches('idle', this.groups.idle);
+    yield* inBatches('idleCooldowns', this.#cooldowns.groups.idle);
     for (const record of detector.save?.() ?? []) yield ['own', record];
     yield* inBatches('waiting', this.#buffer.all());
   }
@@ -253,13 +255,15 @@ export class Runner implements Context<unknown> {
     }
     if (kind === 'groups') for (const group of saved as SavedGroup[]) this.groups.load(group, this.detector.unpack);
     if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.#cooldowns.groups.load(group);
+    if (kind === 'idle') this.groups.idle.push(...saved);
+    if (kind === 'idleCooldowns') this.#cooldowns.groups.idle.push(...saved);
     if (kind === 'own') this.detector.load!(saved as never);
     if (kind !== 'waiting') return;
     for (const { time, line, fields, key, rules, values: texts, weight, group } of saved as Match[]) {
       const values = texts.map((text) => text ?? undefined);
-      const match = { time, line, fields, key, rules, values, weight, row: -1, group: -1 };
       // If its group has gone since it arrived, it gets a new one when its time comes, and no sooner.
-      const isOrphan = group >= 0 && this.groups.keys[group] !== key;
+      const isOrphan = group === GONE || (group >= 0 && this.groups.keys[group] !== key);
+      const match = { time, line, fields, key, rules, values, weight, row: -1, group: isOrphan ? GONE : -1 };
       if (isOrphan || this.detector.arrive?.(match) !== false) this.#buffer.add(match);
     }
     this.#buffer.takeNew();

@@ -156,3 +156,9 @@ test('a group that keeps matching holds no more than its window has', () => {
   expect(feed(engine, fails(0, 40, 80, 120, 160, 200, 240))).toEqual([]);
   expect(`${Buffer.concat([...engine.snapshot()])}`.match(/fail@\d+/g)).toEqual(['fail@200', 'fail@240']);
 });
+
+test('ordered: a late match completes those before it, though newer ones have come', () => {
+  const rules = { fail: is('fail', { logTargetCount: 2 }), ok: is('ok') };
+  const rows = [...fails(1, 8, 26), [30, 'other'], [3, 'ok'], [24, 'ok']];
+  expect(brief(replay(minute(['fail', 'ok'], { ordered: true }), rules, rows))).toEqual(['firing 24']);
+});

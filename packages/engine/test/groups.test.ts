@@ -317,3 +317,11 @@ test('a snapshot may hold a block of whole states in JSON', () => {
   group[4] = brotliCompressSync(`[0]\n${JSON.stringify(group[4])}`).toString('base64');
   expect(feed(Engine.restore(toPieces(records), []), [fail(1, 'a')])[0].data[0].logs).toEqual(['fail@0', 'fail@1']);
 });
+
+test('a restore does not change which group is dropped next', () => {
+  const engine = new Engine(spec({ a: { ...pairs, maxGroups: 2 } }, rules));
+  feed(engine, [fail(1, 'b'), fail(1, 'c'), fail(1, 'a')]);
+  const both = [engine, Engine.restore(engine.snapshot(), [])];
+  const [steady, restored] = both.map((one) => feed(one, [fail(2, 'd'), fail(3, 'a')]));
+  expect(restored).toEqual(steady);
+});

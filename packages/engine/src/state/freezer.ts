@@ -13,8 +13,14 @@ const MOST_THAWS = 16;
 const MOST_THAWS_A_ROUND = 100;
 const LONGEST_REST = 200;
 
+/** A group's matches, and a number that says which kind of state they came from. */
+export interface Cold {
+  kind: number;
+  matches: Logged[];
+}
+
 /** A match of a block. Its line has this length, or -1 for none. */
-type Row = [id: number, time: number, length: number, ...rules: number[]];
+type Row = [id: number, kind: number, time: number, length: number, ...rules: number[]];
 
 /**
  * A line of JSON with the rows of some groups, and then their lines end to end. It is in Brotli, as Latin-1 text: a
@@ -35,8 +41,8 @@ export class Block {
  */
 export class Freezer<State> {
   readonly #states: unknown[];
-  readonly #coldMatches: (id: number) => Logged[] | undefined;
-  readonly #stateOf: (id: number, matches: Logged[]) => State;
+  readonly #coldOf: (id: number) => Cold | undefined;
+  readonly #stateOf: (id: number, cold: Cold) => State;
   #newer: number[] = [];
   #older: number[] = [];
   /** A round is the time from one chance to freeze to the next. */
@@ -46,14 +52,10 @@ export class Freezer<State> {
   #saved = new Map<Block, number>();
   #loaded: Block[] = [];
 
-  /** `coldMatches` gives a group's matches if it is worth freezing, and `stateOf` makes a state of them again. */
-  constructor(
-    states: unknown[],
-    coldMatches: (id: number) => Logged[] | undefined,
-    stateOf: (id: number, matches: Logged[]) => State,
-  ) {
+  /** `coldOf` takes a group's state apart if it is worth freezing, and `stateOf` puts it together again. */
+  constructor(states: unknown[], coldOf: (id: number) => Cold | undefined, stateOf: (id: number, cold: Cold) => State) {
     this.#states = states;
-    this.#coldMatches = coldMatches;
+    this.#coldOf = coldOf;
     this.#stateOf = stateOf;
   }
 
@@ -70,9 +72,11 @@ export class Freezer<State> {
     const rows: Row[] = [];
     let lines = '';
     for (const id of ids) {
-      for (const { time, line, rules } of this.#coldMatches(id) ?? []) {
+      const cold = this.#coldOf(id);
+      if (!cold) continue;
+      for (const { time, line, rules } of cold.matches) {
         const text = line && cut(line);
-        rows.push([id, time, text?.length ?? -1, ...rules]);
+        rows.push([id, cold.kind, time, text?.length ?? -1, ...rules]);
         lines += text ?? '';
       }
     }
@@ -109,15 +113,16 @@ export class Freezer<State> {
       const states = text.split('\n');
       return (head as number[]).flatMap((id, place) => (isWanted(id) ? [[id, JSON.parse(states[1 + place]!)]] : []));
     }
-    const groups = new Map<number, Logged[]>();
-    for (const [id, time, length, ...rules] of head as Row[]) {
+    const groups = new Map<number, Cold>();
+    for (const [id, kind, time, length, ...rules] of head as Row[]) {
       const from = at;
       at += Math.max(0, length);
       if (!isWanted(id)) continue;
       const line = length < 0 ? undefined : detach(text.slice(from, at));
-      groups.set(id, [...(groups.get(id) ?? []), { time, line, rules }]);
+      if (!groups.has(id)) groups.set(id, { kind, matches: [] });
+      groups.get(id)!.matches.push({ time, line, rules });
     }
-    return [...groups].map(([id, matches]) => [id, this.#stateOf(id, matches)]);
+    return [...groups].map(([id, cold]) => [id, this.#stateOf(id, cold)]);
   }
 
   pack(state: State | Block): State | string | number {

@@ -25,10 +25,13 @@ export class Groups<State> {
   spared: ReadonlySet<string> = new Set();
   /** How many groups have gone. */
   closed = 0;
+  /**
+   * Candidates to drop, the one idle longest last. One that has been seen since is passed over. It is saved, since a
+   * fresh list could name others.
+   */
+  readonly idle: [key: string, seen: number][] = [];
   readonly #ids = new KeyIndex(this.keys);
   readonly #free: number[] = [];
-  /** Candidates to drop, the one idle longest last. One that has been seen since is passed over. */
-  #idle: { id: number; key: string; seen: number }[] = [];
   readonly #limit: number;
   readonly #onDrop: (id: number) => void;
 
@@ -143,9 +146,10 @@ export class Groups<State> {
   }
 
   #dropIdlest(): void {
-    if (this.#idle.length === 0) this.#findIdle();
-    const { id, key, seen } = this.#idle.pop()!;
-    if (this.keys[id] !== key || this.seen(id) !== seen) return;
+    if (this.idle.length === 0) this.#findIdle();
+    const [key, seen] = this.idle.pop()!;
+    const id = this.find(key);
+    if (id === undefined || this.seen(id) !== seen) return;
     this.#onDrop(id);
     if (this.keys[id] !== undefined) this.close(id);
   }
@@ -156,8 +160,8 @@ export class Groups<State> {
     const times = Float64Array.from(ids, (id) => this.seen(id)).sort();
     const bound = times[times.length >> 3]!;
     for (const id of ids) {
-      if (this.seen(id) <= bound) this.#idle.push({ id, key: this.keys[id]!, seen: this.seen(id) });
+      if (this.seen(id) <= bound) this.idle.push([this.keys[id]!, this.seen(id)]);
     }
-    this.#idle.sort((a, b) => b.seen - a.seen || compareText(b.key, a.key));
+    this.idle.sort((a, b) => b[1] - a[1] || compareText(b[0], a[0]));
   }
 }

@@ -77,7 +77,7 @@ export class MatchLog {
     this.#horizon = horizon;
   }
 
-  /** Adds a match of one rule to a group's chain. The group's `seen` does not count it yet. */
+  /** Adds a match of one rule to a group's chain. The group's `seen` must count all the earlier ones. */
   add(id: number, chain: Chain, { time, line, rules }: Logged): Chain {
     const earlier = this.#groups.seen(id);
     const most = line === undefined ? 0 : mostBytes(line);

@@ -1,15 +1,7 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import type { Match } from '../match.ts';
-import { Block, Freezer } from '../state/freezer.ts';
-import {
-  type Chain,
-  countOf,
-  LONGEST_CHAIN,
-  type Logged,
-  MatchLog,
-  NO_CHAIN,
-  type SavedPage,
-} from '../state/match-log.ts';
+import { Block, type Cold, Freezer } from '../state/freezer.ts';
+import { type Chain, countOf, LONGEST_CHAIN, MatchLog, NO_CHAIN, type SavedPage } from '../state/match-log.ts';
 import type { AlertSpec, Common, NamedRule } from './common.ts';
 import { Tallier, type Tally } from './tally.ts';
 import type { AlertType, Context, Detector } from './type.ts';
@@ -21,7 +13,7 @@ type Own = Static<typeof schema>;
 
 /**
  * A group's matches. Among many groups, those of one that cannot fire yet are a chain in the log, and those of one that
- * has stopped matching are frozen in a block. Which it is changes no outcome.
+ * has stopped matching are frozen in a block.
  */
 type State = Tally | Chain | Block;
 
@@ -29,6 +21,8 @@ type State = Tally | Chain | Block;
 const MANY_GROUPS = 1000;
 /** A group with more matches is likely to match again. */
 const MOST_FROZEN = 4;
+/** The kinds of state that are frozen. */
+const [CHAIN, TALLY] = [0, 1];
 
 function faults({ timeWindowMillis, ordered }: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
   if (timeWindowMillis !== undefined) return [];
@@ -55,7 +49,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   const counts = rules.map(({ logTargetCount }) => logTargetCount);
   const tallier = new Tallier(rules, ordered, window, context);
   const log = new MatchLog(groups, () => context.now - window);
-  const freezer = new Freezer(groups.states, coldMatches, (id, matches) => tallier.of(matches, usualEnd(id)));
+  const freezer = new Freezer(groups.states, coldOf, thawed);
   // No group fires with this many matches of one rule each.
   const mostLogged = Math.min(sum(counts), LONGEST_CHAIN) - 1;
   const atOnce = window === 0 || (rules.length === 1 && counts[0] === 1);
@@ -69,17 +63,30 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   /** When a group's matches expire, unless some were late. Only those of a tally can be. */
   const usualEnd = (id: number) => groups.seen(id) + window;
 
-  function tallyOf(id: number): Tally {
-    const state = groups.states[id] ?? NO_CHAIN;
-    if (typeof state === 'number') return tallier.of(log.read(id, state), usualEnd(id));
+  function stateOf(id: number): Tally | Chain | undefined {
+    const state = groups.states[id];
     return state instanceof Block ? freezer.thaw(id, state) : state;
   }
 
-  function coldMatches(id: number): Logged[] | undefined {
+  function tallyOf(id: number): Tally {
+    const state = stateOf(id) ?? NO_CHAIN;
+    return typeof state === 'number' ? tallier.of(log.read(id, state), usualEnd(id)) : state;
+  }
+
+  /** A restart changes when groups are frozen. So only a state that will thaw to just what it was may be. */
+  function coldOf(id: number): Cold | undefined {
     const state = groups.states[id];
-    if (typeof state === 'number') return countOf(state) <= MOST_FROZEN ? log.read(id, state) : undefined;
-    if (!state || state instanceof Block || state.serial > MOST_FROZEN || state.hadLate) return undefined;
-    return tallier.matchesOf(state);
+    if (state === undefined || state instanceof Block) return undefined;
+    const isChain = typeof state === 'number';
+    const added = isChain ? countOf(state) : state.serial;
+    if (added > MOST_FROZEN) return undefined;
+    const matches = isChain ? log.read(id, state) : tallier.matchesOf(state);
+    return matches?.length === added ? { kind: isChain ? CHAIN : TALLY, matches } : undefined;
+  }
+
+  function thawed(id: number, { kind, matches }: Cold): Tally | Chain {
+    if (kind === TALLY) return tallier.of(matches, usualEnd(id));
+    return matches.reduce((chain, match) => log.add(id, chain, match), NO_CHAIN);
   }
 
   function fireAtOnce(match: Match): void {
@@ -94,7 +101,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   function add(match: Match): void {
     const { key, time } = match;
     const id = groups.find(key) ?? groups.open(key, time);
-    const state = groups.states[id];
+    const state = stateOf(id);
     if (!addToLog(id, state, match) && !addToTally(id, match)) return;
     groups.see(id, time);
     log.tidy();
@@ -104,7 +111,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   }
 
   /** False where the group needs a tally. */
-  function addToLog(id: number, state: State | undefined, match: Match): boolean {
+  function addToLog(id: number, state: Tally | Chain | undefined, match: Match): boolean {
     let chain = state ?? (groups.size > MANY_GROUPS ? NO_CHAIN : undefined);
     if (typeof chain !== 'number' || match.time < context.now || match.rules.length > 1) return false;
     if (countOf(chain) >= mostLogged) {

@@ -22,7 +22,6 @@ export interface Tally {
   sweepAt: number;
   /** When the last of them expires. */
   until: number;
-  hadLate?: boolean;
 }
 
 const isBefore = (a: Held, b: Held) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
@@ -73,8 +72,6 @@ export class Tallier {
   add(tally: Tally, sample: Sample, rules: readonly number[]): number[] | undefined {
     const { now } = this.#clock;
     const isLate = sample.time < now;
-    // Only late matches can tell when the sweeps were, and that must not depend on when the tally was made.
-    if (isLate && !tally.hadLate) this.#sweep(tally).hadLate = true;
     tally.until = Math.max(tally.until, sample.time + this.#window, now + this.#window);
     const added = this.#hold(tally, sample, rules, isLate ? now : undefined);
     let ends = this.#findWindow(tally, added);
