@@ -149,7 +149,11 @@ export class Runner implements Context<unknown> {
       this.#tickAt = Infinity;
       detector.tick!();
     }
-    while (groups.timers.earliest <= now) detector.wake!(groups.timers.take());
+    while (groups.timers.earliest <= now) {
+      // Where their firings may cut cooldowns short, their order decides which.
+      if (this.#cooldowns.hasRoomFor(groups.size)) detector.wake!(groups.timers.take());
+      else for (const id of groups.takeDue(now)) detector.wake!(id);
+    }
     this.#out.sortUnnamed();
   }
 

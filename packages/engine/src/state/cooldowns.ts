@@ -7,13 +7,19 @@ type Cooldown = { firedAt: number; since: number; suppressed: number };
 export class Cooldowns {
   readonly groups: Groups<Cooldown>;
   readonly #millis: number;
+  readonly #limit: number;
 
   /** `onDrop` hears of a cooldown that is cut short past `limit`: its group may then fire again too soon. */
   constructor(millis: number, limit: number, onDrop: () => void) {
     this.#millis = millis;
+    this.#limit = limit;
     this.groups = new Groups(limit, (id) => {
       if (this.groups.timers.timeOf(id) < Infinity) onDrop();
     });
+  }
+
+  hasRoomFor(count: number): boolean {
+    return this.#millis === 0 || this.groups.size + count <= this.#limit;
   }
 
   end(key: string): number {

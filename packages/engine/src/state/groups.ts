@@ -118,6 +118,13 @@ export class Groups<State> {
     this.timers.lower(id, time);
   }
 
+  /** Removes the timers up to `now`, and returns their groups in order of key. */
+  takeDue(now: number): number[] {
+    const due: number[] = [];
+    while (this.timers.earliest <= now) due.push(this.timers.take());
+    return due.sort((a, b) => compareText(this.keys[a]!, this.keys[b]!));
+  }
+
   /** In order of id, which `load` keeps, so that other state may refer to groups by it. */
   *save(pack: (state: State, id: number) => unknown = (state) => state): Iterable<SavedGroup> {
     for (let id = 0; id < this.keys.length; id++) {
