@@ -143,6 +143,52 @@ describe.each([
   });
 });
 
+describe("a team's name that is also a password in the line", () => {
+  const endpoints = { billing: webhook(), orders: webhook(), rest: webhook() };
+  const routes = (by) => [
+    ...['billing', 'orders'].map((team) => ({ match: { [by]: { host: team } }, endpoints: team })),
+    { endpoints: 'rest' },
+  ];
+  const routing = (by) => ({
+    alerts: { a: { groupBy: 'host', labels: { host: 'orders' } } },
+    app: { routes: routes(by) },
+  });
+  const data = [{ ruleName: 'r', count: 1, logs: ['cannot reach postgres://app:orders@db/shop'] }];
+  const firing = () => raised('orders', { labels: { host: 'orders' }, data });
+
+  test.each(['group', 'labels'])('pages only that team by %s at the end of a silence', async (by) => {
+    const rig = await Rig.start(endpoints, routing(by));
+    await silence(rig, {});
+    await rig.commit([firing()]);
+    await rig.crash();
+    expect(rig.calls).toEqual([]);
+    await rig.pass(11 * MINUTE);
+    expect(rig.calls).toMatchObject([{ to: 'orders', message: { group: { host: '***' } } }]);
+  });
+
+  test('still reaches that team where its endpoint was replaced during the silence', async () => {
+    const rig = await Rig.start(endpoints, routing('group'));
+    await silence(rig, {});
+    await rig.commit([firing()]);
+    const app = { routes: [{ match: { group: { host: 'orders' } }, endpoints: 'shop' }] };
+    await rig.reload({ shop: webhook() }, { ...routing('group'), app });
+    await rig.pass(11 * MINUTE);
+    expect(rig.calls).toMatchObject([{ to: 'shop' }]);
+  });
+
+  test("moves only to that team's new endpoint by a label", async () => {
+    const rig = await Rig.start(endpoints, routing('labels'));
+    rig.answer = (call) => (call.to === 'orders' ? BUSY : SENT);
+    await rig.commit([firing()]);
+    rig.calls = [];
+    const { orders, ...others } = endpoints;
+    const app = { routes: routes('labels').with(1, { match: { labels: { host: 'orders' } }, endpoints: 'shop' }) };
+    await rig.reload({ ...others, shop: orders }, { ...routing('labels'), app });
+    await rig.pass(0);
+    expect(rig.calls).toMatchObject([{ to: 'shop' }]);
+  });
+});
+
 describe.each(['reload', 'crash'])('a %s that changes endpoints', (change) => {
   test('moves what waits to the URL that replaces a mistyped one, in order and once', async () => {
     const rig = await Rig.start({ kept: webhook() }, to('http://127.0.0.1:1/typo', 'http://127.0.0.1:1/worse', 'kept'));

@@ -12,7 +12,7 @@ import { repeatedly } from '../repeatedly.ts';
 import type { Outgoing } from '../store/history.ts';
 import type { Delivery, DeliveryFilter } from '../store/outbox.ts';
 import type { Store } from '../store/store.ts';
-import { admit, type Intake, targetsOf } from './intake/admit.ts';
+import { admit, type Intake, targetsAfterSilence } from './intake/admit.ts';
 import { Overviews } from './intake/ai-overviews.ts';
 import type { Backlog } from './intake/backfill.ts';
 import { Directory } from './intake/directory.ts';
@@ -274,9 +274,12 @@ export class Dispatcher {
     // Whoever would commit a firing's resolve releases it, so that the two take turns.
     const isOwn = ({ alertName, dataSource }: Message) =>
       alertName === HEALTH_ALERT ? this.#role.sends() : this.#role.judges(dataSource);
-    const outgoing = page
-      .filter((message) => isOwn(message) && !isSilenced(message))
-      .map((message) => ({ message, endpoints: targetsOf(message, directory) }));
+    const due = page.filter((message) => isOwn(message) && !isSilenced(message));
+    const withheld = due.length > 0 ? await history.firing(due.map(({ key }) => key)) : undefined;
+    const outgoing = due.map((message) => ({
+      message,
+      endpoints: targetsAfterSilence(message, directory, withheld?.get(message.key)?.endpoints ?? []),
+    }));
     if (outgoing.length > 0) await history.release(outgoing, now);
     this.#wake(outgoing);
     if (page.length < PAGE) return undefined;

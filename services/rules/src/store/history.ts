@@ -8,6 +8,8 @@ export interface Outgoing {
   message: Message;
   endpoints: string[];
   silenced: boolean;
+  /** Those that a silence keeps it from. They are stored in place of `endpoints`, with no deliveries. */
+  withheldFrom?: string[];
   /** It is firing until a resolve with its key is recorded. */
   lasting: boolean;
 }
@@ -70,7 +72,7 @@ export interface History {
   after(place: number, limit: number): Promise<{ place: number; notification: Recorded }[]>;
   /** For notifications that come from no source's commit. One transaction, with their deliveries. */
   record(outgoing: Outgoing[], now: number): Promise<void>;
-  /** Those of `keys` that are firing, with who was told. */
+  /** Those of `keys` that are firing, with who was told or, of a silenced one, would have been. */
   firing(keys: string[]): Promise<Map<string, Pick<Outgoing, 'endpoints' | 'silenced'>>>;
   anyFiring(source: string, alertName: string): Promise<boolean>;
   /** What is firing and silenced, in order of key. */

@@ -30,9 +30,9 @@ export function* recording({ dialect }: Sql, outgoing: Outgoing[], now: number):
   const messages = outgoing.map(({ message }) => message);
   yield* dialect.inOrder;
   yield* addingKinds(messages);
-  for (const { message, endpoints, silenced, lasting } of outgoing) {
+  for (const { message, endpoints, silenced, withheldFrom, lasting } of outgoing) {
     const { id, key, status, timestamp } = message;
-    const texts = [JSON.stringify(endpoints), JSON.stringify(message)];
+    const texts = [JSON.stringify(withheldFrom ?? endpoints), JSON.stringify(message)];
     yield [ADD, id, ...kindOf(message), Date.parse(timestamp), now, Number(silenced), ...texts];
     if (status === 'resolved') yield ['DELETE FROM firing WHERE key = ?', key];
     else if (lasting) yield [ADD_FIRING, key];

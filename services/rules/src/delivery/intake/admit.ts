@@ -1,6 +1,6 @@
 // The stages between the engine and the commit: redact, mark backfill, silence, route.
 import { type Notification, resolves } from '@logbuddy/engine';
-import { type Endpoint, HEALTH_ALERT, type Message, type Redactor } from '@logbuddy/notify';
+import { type Endpoint, HEALTH_ALERT, MASK, type Message, type Redactor } from '@logbuddy/notify';
 import type { Outgoing } from '../../store/history.ts';
 import { type Backlog, isBackfill } from './backfill.ts';
 import type { Directory } from './directory.ts';
@@ -44,21 +44,29 @@ function prepare(notification: Notification, { directory, redactor, backlog, pub
 
 /** Where `message` goes, unless it is silenced. Masking must lose it no endpoint, and the store has no `original`. */
 export function targetsOf(message: Message, directory: Directory, original?: Notification): string[] {
-  const ids = directory.route(original ?? { ...message, masked: true });
+  const ids = directory.route(original ?? directory.routedOfStored(message));
   return message.backfill ? ids.filter((id) => directory.endpoints.get(id)!.audience !== 'pager') : ids;
 }
 
-function address(message: Message, original: Notification, intake: Intake): Pick<Outgoing, 'endpoints' | 'silenced'> {
-  const silenced = intake.isSilenced(message, original.group);
-  return { silenced, endpoints: silenced ? [] : targetsOf(message, intake.directory, original) };
+/** Where a firing goes as its silence ends. A masked group fits many routes, so the choice made with the original stands. */
+export function targetsAfterSilence(message: Message, directory: Directory, withheldFrom: string[]): string[] {
+  const targets = targetsOf(message, directory);
+  const isMasked = Object.values(message.group).some((value) => value.includes(MASK));
+  const stillHolds = withheldFrom.length > 0 && withheldFrom.every((id) => targets.includes(id));
+  return isMasked && stillHolds ? withheldFrom : targets;
+}
+
+type Address = Pick<Outgoing, 'endpoints' | 'silenced' | 'withheldFrom'>;
+
+function address(message: Message, original: Notification, intake: Intake): Address {
+  const endpoints = targetsOf(message, intake.directory, original);
+  return intake.isSilenced(message, original.group)
+    ? { silenced: true, endpoints: [], withheldFrom: endpoints }
+    : { silenced: false, endpoints };
 }
 
 /** A resolve reaches whoever was told of the firing, whatever was silenced or reloaded since. */
-function followFiring(
-  message: Message,
-  original: Notification,
-  { firing, directory, endpointOf }: Intake,
-): Pick<Outgoing, 'endpoints' | 'silenced'> {
+function followFiring(message: Message, original: Notification, { firing, directory, endpointOf }: Intake): Address {
   const { silenced, endpoints } = firing.get(message.key)!;
   if (silenced) return { silenced, endpoints: [] };
   const told = endpoints.filter(endpointOf);

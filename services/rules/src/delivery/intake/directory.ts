@@ -1,6 +1,14 @@
 import { alertsByName, type Config } from '@logbuddy/config';
 import type { Alert } from '@logbuddy/engine';
-import { type Endpoint, HEALTH_ALERT, matchingRoutes, type Routed, resolveEndpoint, routedOf } from '@logbuddy/notify';
+import {
+  type Endpoint,
+  HEALTH_ALERT,
+  MASK,
+  matchingRoutes,
+  type Routed,
+  resolveEndpoint,
+  routedOf,
+} from '@logbuddy/notify';
 
 /** One config's endpoints, and which of them a notification is for. */
 export class Directory {
@@ -30,6 +38,16 @@ export class Directory {
 
   alertOf({ dataSource, alertName }: Pick<Routed, 'dataSource' | 'alertName'>): Alert | undefined {
     return this.#alerts.get(dataSource)?.get(alertName);
+  }
+
+  /** What routes see of a stored notification. Labels are the config's own text, so a masked one is read there again. */
+  routedOfStored(stored: Routed): Routed {
+    const own = this.alertOf(stored)?.labels;
+    const labels = Object.entries(stored.labels).map(([name, shown]) => [
+      name,
+      shown.includes(MASK) ? String(own?.[name] ?? shown) : shown,
+    ]);
+    return { ...stored, labels: Object.fromEntries(labels), masked: true };
   }
 
   /** Endpoint ids. */
