@@ -11,6 +11,9 @@ export function digest(...parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
 
+/** A line that has been saved as UTF-8 has lost any lone surrogates, so every line does. */
+const shownLine = (line: string) => detach(cut(line).toWellFormed());
+
 /** A finding as a notification, still without its `id`. It shares no memory with the epoch's batch. */
 export function compose(
   source: string,
@@ -40,7 +43,7 @@ export function compose(
       ruleName: rule,
       timestamp: iso(time)!,
       count,
-      logs: alert.includeLogs ? samples.flatMap((one) => (one?.line === undefined ? [] : detach(cut(one.line)))) : [],
+      logs: alert.includeLogs ? samples.flatMap((one) => (one?.line === undefined ? [] : shownLine(one.line))) : [],
     })),
     ...details,
   };

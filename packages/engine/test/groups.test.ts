@@ -325,3 +325,9 @@ test('a restore does not change which group is dropped next', () => {
   const [steady, restored] = both.map((one) => feed(one, [fail(2, 'd'), fail(3, 'a')]));
   expect(restored).toEqual(steady);
 });
+
+test('the keys of a burst past maxGroups are not saved once its groups have gone', () => {
+  const engine = new Engine(spec({ a: { ...pairs, maxGroups: 100 } }, rules));
+  feed(engine, [...range(101).map((i) => fail(0, `burst${i}`)), fail(1000, 'a')]);
+  expect(`${Buffer.concat([...engine.snapshot()])}`).not.toContain('burst');
+});

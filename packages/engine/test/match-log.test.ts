@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Engine } from '../src/index.ts';
 import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
 import { unsqueeze } from '../src/saved/squeeze.ts';
@@ -72,6 +72,33 @@ test('the room of groups that have gone is given back, and the others keep their
   engine = Engine.restore([...engine.snapshot()], journalOf(engine, round(1, 51, 1e6)));
   engine.reconfigure(alert(10));
   expect(feed(engine, round(1, 52, 1e6))[0].data[0].logs).toEqual(range(10).map((i) => line(43 + i)));
+});
+
+test('the room of a burst is given back while its groups live on', () => {
+  const engine = new Engine(spec({ a: byUser([has('a', 50)]) }, {}, 0));
+  const short = (at) => range(1500).map((user) => [at, { user, tags: 'a', plainText: '' }]);
+  for (const _ of range(20)) feed(engine, round(1500, 0));
+  for (const at of [5, 10, 15]) feed(engine, short(at));
+  const places = [...fromPieces(engine.snapshot())].flatMap(([kind, page]) => (kind === 'own' && page ? page[0] : []));
+  expect(places).toEqual([0]);
+});
+
+test('after a burst, a few groups that come and go do not have the log compacted each time', () => {
+  const engine = new Engine(spec({ a: byUser([has('a', 50)]) }, {}, 0));
+  const steady = (at) => round(1, at, 1e6);
+  feed(engine, round(1500, 0));
+  const alloc = vi.spyOn(Buffer, 'alloc');
+  for (const at of range(100).map((i) => 1 + 10 * i)) feed(engine, [...steady(at), ...round(5, at), ...steady(at + 5)]);
+  const pages = alloc.mock.calls.length;
+  alloc.mockRestore();
+  expect(pages).toBeLessThan(3);
+});
+
+test.each([1, 1500])('a lone surrogate in a line is shown the same after a crash, among %d groups', (users) => {
+  const engine = new Engine(spec({ a: byUser([has('a', 2)]) }));
+  const row = [1, { user: 'x', tags: 'a', plainText: 'cut \ud83d' }];
+  const restored = Engine.restore([...engine.snapshot()], journalOf(engine, [...round(users, 0), row]));
+  for (const one of [engine, restored]) expect(feed(one, [row])[0].data[0].logs).toEqual(['cut \ufffd', 'cut \ufffd']);
 });
 
 test('a line that several alerts hold is journalled once', () => {

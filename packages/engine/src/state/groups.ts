@@ -106,6 +106,8 @@ export class Groups<State> {
     this.keys[id] = undefined;
     this.states[id] = undefined;
     this.timers.clear(id);
+    // Or else the keys of one burst would stay in memory, and in every snapshot.
+    if (this.idle.length > 2 * this.size) this.idle.length = 0;
   }
 
   recycle(id: number): void {

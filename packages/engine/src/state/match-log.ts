@@ -63,18 +63,21 @@ export class MatchLog {
   #pages: Page[] = [];
   /** The place of the page that is being written. */
   #open = 0;
-  /** It is checked for waste past this many pages, or when most of the groups that it has seen are gone. */
+  /** It is checked for waste at this time, past this many pages, or when most of the groups that it has seen are gone. */
+  #checkAt = -Infinity;
   #mostPages = SPARE_PAGES;
   #mostGroups = 0;
   /** What `#walk` has found. */
   readonly #found = new Uint32Array(LONGEST_CHAIN);
   readonly #groups: Groups<unknown>;
-  readonly #horizon: () => number;
+  readonly #window: number;
+  readonly #clock: { readonly now: number };
 
-  /** A group's state that is a number is its chain. A match has expired once `horizon` has reached its time. */
-  constructor(groups: Groups<unknown>, horizon: () => number) {
+  /** A group's state that is a number is its chain. */
+  constructor(groups: Groups<unknown>, window: number, clock: { readonly now: number }) {
     this.#groups = groups;
-    this.#horizon = horizon;
+    this.#window = window;
+    this.#clock = clock;
   }
 
   /** Adds a match of one rule to a group's chain. The group's `seen` must count all the earlier ones. */
@@ -113,12 +116,16 @@ export class MatchLog {
   /** Compacts it if less than half is in use. That gives groups new chains, with the same counts. */
   tidy(): void {
     const { size, states } = this.#groups;
+    const { now } = this.#clock;
+    const { length } = this.#pages;
     if (size > this.#mostGroups) this.#mostGroups = size;
-    if (this.#pages.length <= this.#mostPages && 4 * size >= this.#mostGroups) return;
-    if (this.#pages.length > 2 * this.#pagesInUse()) this.#compact();
+    if (now < this.#checkAt && length <= this.#mostPages && 4 * size >= this.#mostGroups) return;
+    // Compacting looks at every id that a group has had, so it waits for enough pages to be worth that.
+    const spare = Math.max(SPARE_PAGES, states.length / PAGE_BYTES);
+    if (length > (size === 0 ? 0 : spare) && length > 2 * this.#pagesInUse()) this.#compact();
+    this.#checkAt = now + this.#window;
+    this.#mostPages = 1.25 * this.#pages.length + spare;
     this.#mostGroups = size;
-    // Compacting looks at every group, which must be paid for too.
-    this.#mostPages = 1.25 * this.#pages.length + Math.max(SPARE_PAGES, states.length / PAGE_BYTES);
   }
 
   *save(): Iterable<SavedPage> {
@@ -132,6 +139,11 @@ export class MatchLog {
     const page = this.#pages[place]!;
     page.cells = unsqueeze(bytes).copy(page.bytes) / CELL_BYTES;
     page.newest = newest;
+  }
+
+  /** Matches up to this time have expired. */
+  #horizon(): number {
+    return this.#clock.now - this.#window;
   }
 
   /** Puts the addresses of the records that have not expired in `#found`, last first, and returns their count. */

@@ -48,7 +48,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   const { groups } = context;
   const counts = rules.map(({ logTargetCount }) => logTargetCount);
   const tallier = new Tallier(rules, ordered, window, context);
-  const log = new MatchLog(groups, () => context.now - window);
+  const log = new MatchLog(groups, window, context);
   const freezer = new Freezer(groups.states, coldOf, thawed);
   // No group fires with this many matches of one rule each.
   const mostLogged = Math.min(sum(counts), LONGEST_CHAIN) - 1;
