@@ -108,7 +108,7 @@ export class Freezer<State> {
     const text = brotliDecompressSync(Buffer.from(block.bytes, 'latin1')).toString();
     let at = text.indexOf('\n') + 1;
     const head: Row[] | number[] = JSON.parse(text.slice(0, at));
-    // A data folder may also have blocks of ids, and then a line of JSON with the state of each.
+    // A store of format version 1 may also hold blocks that list ids, and then give each one's state as a line of JSON.
     if (typeof head[0] === 'number') {
       const states = text.split('\n');
       return (head as number[]).flatMap((id, place) => (isWanted(id) ? [[id, JSON.parse(states[1 + place]!)]] : []));

@@ -161,7 +161,7 @@ export class MatchLog {
     return count;
   }
 
-  /** An estimate. */
+  /** The pages that the unexpired records would fill, judged from a sample of the groups. */
   #pagesInUse(): number {
     const { states } = this.#groups;
     const stride = Math.ceil(states.length / SAMPLE);

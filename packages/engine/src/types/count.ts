@@ -17,7 +17,7 @@ type Own = Static<typeof schema>;
  */
 type State = Tally | Chain | Block;
 
-/** Fewer groups are all tallies, which copy and journal only the lines that outlive their epoch. */
+/** Up to this many groups, each has a tally. Tallies copy and journal only the lines that outlive their epoch. */
 const MANY_GROUPS = 1000;
 /** A group with more matches is likely to match again. */
 const MOST_FROZEN = 4;
@@ -50,7 +50,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   const tallier = new Tallier(rules, ordered, window, context);
   const log = new MatchLog(groups, window, context);
   const freezer = new Freezer(groups.states, coldOf, thawed);
-  // No group fires with this many matches of one rule each.
+  // A chain is never searched for a full window, so it must stay short of the matches that could fill one.
   const mostLogged = Math.min(sum(counts), LONGEST_CHAIN) - 1;
   const atOnce = window === 0 || (rules.length === 1 && counts[0] === 1);
   const isOrderless = atOnce && !ordered && alert.cooldownMillis === 0;
@@ -141,7 +141,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   }
 
   return {
-    // Where each match is an alert of its own, not even a table's need be put in order.
+    // Where each match is an alert of its own, order does not matter, so even a table's rows need not wait.
     arrive(match) {
       if (isOrderless) fireAtOnce(match);
       return !isOrderless;

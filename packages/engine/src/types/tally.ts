@@ -55,7 +55,7 @@ export class Tallier {
     return tally;
   }
 
-  /** The reverse. Undefined where a match was late. */
+  /** The matches that `of` would make this tally from. Undefined where a match was late. */
   matchesOf({ held }: Tally): Logged[] | undefined {
     const bySerial: (Logged & { rules: number[] })[] = [];
     for (const [rule, list] of held.entries()) {
