@@ -15,7 +15,8 @@ export function traceJob(encoding?: string): Job {
 
 /**
  * Gives the assembler an epoch's spans, and returns the lines with a time that does not exist, such as February 30.
- * An end in the future does not move the clock, since its entry has the time of the one before.
+ * An end in the future does not move the clock, since its entry has the time of the one before. The reader counts a
+ * chunk's undated records at its end, so the epoch must hold whole chunks, as those of a dense reading do.
  */
 export function addSpans({ entries, counts }: Pick<ReadEpoch, 'entries' | 'counts'>, assembler: Assembler): string[] {
   const refused: string[] = [];
