@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import {
   type Chunk,
+  isGzip,
   lineStart,
   type Narrow,
   openFiles,
@@ -31,7 +32,7 @@ export async function tailsOf(pathInfo: PathInfo): Promise<PartChunk[]> {
   const files: { path: string; written: number }[] = [];
   for (const path of await withParts(await PLATFORMS.FILE_TEXT!.open(pathInfo, context), async (parts) => parts)) {
     const stats = await stat(path).catch(() => undefined);
-    if (stats?.size && !/\.gz$/i.test(path)) files.push({ path, written: stats.mtimeMs });
+    if (stats?.size && !isGzip(path)) files.push({ path, written: stats.mtimeMs });
   }
   files.sort((a, b) => b.written - a.written);
   const paths = files
