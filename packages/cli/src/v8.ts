@@ -12,8 +12,7 @@ const FLAGS = {
   // second under load.
   service: ['--max-inlined-bytecode-size-cumulative=300', '--heap-growing-percent=200'],
   // Little outlives a batch, and V8 would let garbage grow to several times so small a heap.
-  stream: ['--heap-growing-percent=50'],
-  replay: [],
+  command: ['--heap-growing-percent=50'],
 };
 
 /** Call it once all is loaded: a flag that is set any earlier voids the cached code of Node's own modules. */

@@ -76,7 +76,7 @@ export class Reading {
       const reader = await asUserError(() =>
         Reader.open(source, this.#job, committed, { ...context, bell, batchBytes, epochBytes: EPOCH_BYTES }),
       );
-      tuneV8(this.#options.dense ? 'stream' : 'replay');
+      tuneV8('command');
       let told: string | undefined;
       for (;;) {
         const epoch = await asUserError(() => reader.next(signal));
