@@ -1,7 +1,9 @@
 // Long blocks of usual lines take shortcuts that short logs never reach: shapes, usual runs and skims.
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { PartDecoder } from '../src/index.ts';
+import { expect, test, vi } from 'vitest';
+import { Projector } from '../src/fields/projector.ts';
+import { table } from '../src/formats/table.ts';
+import { PartDecoder, withDefaults } from '../src/index.ts';
 import { decode, EVERY, info, sieveOf, TEN } from './support.ts';
 
 /** In Berlin, 02:30 on that day comes twice. */
@@ -69,4 +71,19 @@ test('a time of day gets its date in every record, where the declared pattern co
   const format = { logType: 'JSON', defaultFields: { timestampFormat: '[yyyy-MM-dd ]HH:mm:ss' } };
   const { entries } = decode(sieveOf(format, ['plainText']), '{"date":"2026-03-01","time":"10:00:00"}\n'.repeat(50));
   expect(entries.map(({ time }) => time)).toEqual(Array(50).fill(Date.parse(TEN)));
+});
+
+test('rows with any mix of quoted cells soon spare the general parser', () => {
+  const columns = [...'abcde'];
+  const format = table.create(withDefaults({ logType: 'TABLE', columns }), undefined);
+  const parse = vi.spyOn(format, 'parse');
+  const projector = new Projector(
+    format,
+    columns.map((name) => [name]),
+  );
+  for (let row = 0; row < 5000; row++) {
+    const cells = columns.map((name, i) => ((row >> i) & 1 ? `${name}, too` : name));
+    expect(projector.read(cells.map(cell).join())).toEqual(cells);
+  }
+  expect(parse.mock.calls.length).toBeLessThan(200);
 });

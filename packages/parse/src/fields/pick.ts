@@ -14,10 +14,10 @@ export interface Choice {
 }
 
 /** Takes values out of what a shape has captured in `text`. */
-export type Pick<T> = (captures: Captures, text: string) => T;
+export type Picker<T> = (captures: Captures, text: string) => T;
 
 /** A loop over the choices would cost as much as the regex, so picks are generated. Only numbers go into their code. */
-function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => string): Pick<T> {
+function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => string): Picker<T> {
   const terms = choices.map(({ slot, convert }, i) => {
     const group = shape.groups[slot];
     if (slot !== TEXT && !group) return 'undefined';
@@ -32,10 +32,10 @@ function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => 
   );
 }
 
-export function pickOne(shape: Shape, choice: Choice): Pick<string | undefined> {
+export function pickOne(shape: Shape, choice: Choice): Picker<string | undefined> {
   return compile(shape, [choice], ([term]) => term!);
 }
 
-export function pickAll(shape: Shape, choices: Choice[]): Pick<Values> {
+export function pickAll(shape: Shape, choices: Choice[]): Picker<Values> {
   return compile(shape, choices, (terms) => `[${terms.join(', ')}]`);
 }

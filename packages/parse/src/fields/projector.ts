@@ -1,6 +1,6 @@
 import type { Entry } from '@logbuddy/checks';
 import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from '../formats/format.ts';
-import { ABSENT, type Choice, type Pick, pickAll, pickOne, type Values } from './pick.ts';
+import { ABSENT, type Choice, type Picker, pickAll, pickOne, type Values } from './pick.ts';
 
 /** The wanted values of a record, or the reason why it does not parse. */
 export type Projection = Values | string;
@@ -15,9 +15,9 @@ export interface Usual {
 interface Known {
   regex: Shape['regex'];
   isLastResort: boolean;
-  wanted: Pick<Values>;
-  time: Pick<string | undefined>;
-  values: Pick<Values>;
+  wanted: Picker<Values>;
+  time: Picker<string | undefined>;
+  values: Picker<Values>;
 }
 
 const MAX_SHAPES = 8;

@@ -6,7 +6,7 @@ export interface Dialect {
   lead: string;
   cell: string;
   delimiter: string;
-  /** Narrower and quicker than `cell`: one that is quoted if `seen` is. What it captures needs no decoding. */
+  /** Narrower and quicker than `cell`. One that it captures is quoted if `seen` is, and needs no decoding. */
   plainLike(seen: string, captures: boolean): string;
   /** A row's cells as they are written, and their texts. */
   written(row: string): string[];
@@ -65,10 +65,10 @@ function compileDialect(character: string): Dialect {
     cell,
     delimiter,
     plainLike(seen, captures) {
-      if (seen[0] === '"') return captures ? '"([^"]*)"' : '"[^"]*"';
       const bare = `[^"${escaped}\\n]`;
       // Where blanks are the delimiter, no cell is empty.
-      if (!captures) return `${bare}${blanks ? '+' : '*'}`;
+      if (!captures) return `(?:"[^"]*"|${bare}${blanks ? '+' : '*'})`;
+      if (seen[0] === '"') return '"([^"]*)"';
       const visible = String.raw`[^\x00- "\x7f-\uffff${escaped}]`;
       if (!/[^!-~]/.test(seen)) return `(${visible}${blanks ? '+' : '*'})`;
       return String.raw`((?!\s)${bare}+(?<!\s))`;

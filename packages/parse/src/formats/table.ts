@@ -24,6 +24,9 @@ interface JobSettings {
 }
 export type TableSettings = Settings & Static<typeof Own> & JobSettings;
 
+/** Where cells are quoted only as needed, each mix of the wanted ones is a shape. Past so many, one shape takes all. */
+const MOST_PLAIN_SHAPES = 2;
+
 function create(settings: TableSettings, header = ''): Format {
   const dialect = dialectOf(settings.delimiter ?? guessDelimiter(header));
   const top = dialect.cells(header);
@@ -34,6 +37,7 @@ function create(settings: TableSettings, header = ''): Format {
   const places = new Map(names.map((name, i) => [name.trim().toLowerCase(), i]));
   const placeOf = (key: string) => places.get(key.trim().toLowerCase());
   const least = settings.reaches === undefined ? 0 : (placeOf(settings.reaches) ?? -1) + 1;
+  let plainShapes = 0;
   return {
     parse(text) {
       if (headless) return 'the file has no header: name its cells in logFormat.columns';
@@ -54,7 +58,8 @@ function create(settings: TableSettings, header = ''): Format {
       const groups = groupsOf(captured);
       const seen = dialect.written(text);
       const regex = rowOf((place) => dialect.plainLike(seen[place] ?? '', captured.includes(place)));
-      if (regex.test(text)) return { regex, groups, decode: (cell) => cell || undefined };
+      if (regex.test(text) && plainShapes++ < MOST_PLAIN_SHAPES)
+        return { regex, groups, decode: (cell) => cell || undefined };
       const any = rowOf((place) => (captured.includes(place) ? `(${dialect.cell})` : dialect.cell));
       return { regex: any, groups, decode: (cell) => cellText(cell) || undefined, isLastResort: true };
     },
