@@ -39,6 +39,7 @@ export class UsualRun implements TimeContext {
       item.time = readTime(written, this);
       if (this.#needsPrevious || !isDated(item, this.now)) break;
       item.wanted = this.#wants(item);
+      // Here `push` would be a call that V8 does not inline.
       if (item.wanted || index === 0) items[items.length] = item;
       lastTime = item.time;
       if (lastTime > this.newest) this.newest = lastTime;

@@ -51,7 +51,7 @@ export interface Stage {
 /** Makes a block of whole lines with no look at most of them; undefined where they have to be split. */
 export type Skim = (bytes: Buffer, text: string) => Block | undefined;
 
-const [LF, CR] = [10, 13];
+export const [LF, CR] = [10, 13];
 
 /** A line that starts otherwise may be blank, or have a byte order mark. */
 export const startsPlainly = (firstByte: number): boolean => firstByte > 32 && firstByte !== 0xef;

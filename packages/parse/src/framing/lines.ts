@@ -1,8 +1,18 @@
-import { BLOCK_BYTES, type Block, BOM, endBefore, overLimit, type Skim, startsPlainly, withoutMarks } from './block.ts';
+import {
+  BLOCK_BYTES,
+  type Block,
+  BOM,
+  CR,
+  endBefore,
+  LF,
+  overLimit,
+  type Skim,
+  startsPlainly,
+  withoutMarks,
+} from './block.ts';
 
 const BLANK = /[ \t\r]*\n/y;
 const LONE_CR = /\r(?=[^\n])/g;
-const [LF, CR] = [10, 13];
 
 /** A first line with this many CRs in it is no line: its part's lines end with CR. */
 const TELLING_CRS = 8;
@@ -176,7 +186,7 @@ export class LineSplitter {
         BLANK.lastIndex = start;
         if (BLANK.test(text)) continue;
       }
-      if (end > start && bytes[end - 1] === CR) end--;
+      end = endBefore(bytes, end);
       if (end - start > limit) {
         const before = { bytes, text, starts: starts.slice(0, count), ends: ends.slice(0, count), oneLineEach };
         blocks.push(before, overLimit(text.slice(start, end), limit));

@@ -1,5 +1,5 @@
 import { countWhile } from '@logbuddy/base';
-import { BLOCK_BYTES, type Block, isBlank, overLimit, type SourceFields, withoutMarks } from './block.ts';
+import { BLOCK_BYTES, type Block, CR, isBlank, LF, overLimit, type SourceFields, withoutMarks } from './block.ts';
 
 /** Where each of a chunk's records ends. One LF follows each. */
 export interface Records {
@@ -8,8 +8,6 @@ export interface Records {
   utf8?: boolean;
   fieldsOf?(index: number): SourceFields | undefined;
 }
-
-const [LF, CR] = [10, 13];
 
 /** Blocks of records whose bounds are given. They share the memory of `all`. */
 export function* splitRecords(all: Buffer, records: Records, limit: number, keepBlank: boolean): Generator<Block> {

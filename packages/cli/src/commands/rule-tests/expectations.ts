@@ -1,4 +1,4 @@
-import { groupBy, parseInstant } from '@logbuddy/base';
+import { groupBy, iso, parseInstant } from '@logbuddy/base';
 import type { Expectation } from '@logbuddy/config';
 import type { Notification } from '@logbuddy/engine';
 
@@ -24,7 +24,7 @@ function differences(wanted: unknown, got: unknown, path: string): string[] {
 /** An expectation with its time written as a notification's is. */
 function wantedBy(expectation: Expectation): Expectation {
   const { timestamp } = expectation;
-  return timestamp ? { ...expectation, timestamp: new Date(parseInstant(timestamp)!).toISOString() } : expectation;
+  return timestamp ? { ...expectation, timestamp: iso(parseInstant(timestamp)) } : expectation;
 }
 
 const mismatches = (expectation: Expectation, got: Notification) =>
