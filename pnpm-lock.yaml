@@ -329,6 +329,9 @@ importers:
       '@logbuddy/engine':
         specifier: workspace:*
         version: link:../engine
+      '@logbuddy/protocol':
+        specifier: workspace:*
+        version: link:../protocol
 
   packages/parse:
     dependencies:
@@ -347,6 +350,12 @@ importers:
       '@logbuddy/checks':
         specifier: workspace:*
         version: link:../checks
+      '@logbuddy/parse':
+        specifier: workspace:*
+        version: link:../parse
+      '@logbuddy/sources':
+        specifier: workspace:*
+        version: link:../sources
 
   packages/reader:
     dependencies:

@@ -1,3 +1,4 @@
+export * from './backoff.ts';
 export * from './bytes.ts';
 export * from './duration.ts';
 export * from './errors.ts';
@@ -10,7 +11,6 @@ export * from './lists.ts';
 export * from './losses.ts';
 export * from './paths.ts';
 export * from './remembering.ts';
-export * from './rest.ts';
 export * from './rows.ts';
 export * from './schema.ts';
 export * from './search.ts';

@@ -4,7 +4,7 @@ import {
   createLogger,
   Metrics,
   type Service,
-  type Surroundings,
+  type ServiceContext,
   startTracer,
   surroundingsOf,
   type Tracer,
@@ -29,11 +29,11 @@ export async function startServices(
   const load = () => loadConfig(configDir, { env, sends: true });
   const config = names.includes('rules') ? load() : undefined;
   const shared = surroundingsOf(config?.app ?? loadAppConfig(configDir, env), env, createLogger(env));
-  const starts: Record<ServiceName, (around: Surroundings) => Promise<Service>> = {
-    rules: async (around) =>
-      (await import('@logbuddy/rules')).startRules(around, { config: config!, loadConfig: load, dataDir }),
-    ingest: async (around) => (await import('@logbuddy/ingest')).startIngest(around),
-    'control-panel': async (around) => (await import('@logbuddy/control-panel')).startControlPanel(around),
+  const starts: Record<ServiceName, (context: ServiceContext) => Promise<Service>> = {
+    rules: async (context) =>
+      (await import('@logbuddy/rules')).startRules(context, { config: config!, loadConfig: load, dataDir }),
+    ingest: async (context) => (await import('@logbuddy/ingest')).startIngest(context),
+    'control-panel': async (context) => (await import('@logbuddy/control-panel')).startControlPanel(context),
   };
   const started: Service[] = [];
   const tracers: Tracer[] = [];

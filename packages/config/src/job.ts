@@ -1,13 +1,7 @@
 import type { Rule } from '@logbuddy/checks';
 import { type EngineSpec, planOf, specOf } from '@logbuddy/engine';
-import type { Plan } from '@logbuddy/protocol';
+import type { Job } from '@logbuddy/protocol';
 import type { SourceConfig } from './schemas.ts';
-
-/** All that is needed to read one source. It is plain JSON. */
-export interface Job
-  extends Pick<SourceConfig, 'pathInfo' | 'logFormat' | 'maxOutOfOrderMillis' | 'idleMillis' | 'schedule'> {
-  plan: Plan;
-}
 
 /** A source's config, split into the engine's side and the reader's. */
 export function compileSource(source: SourceConfig, rules: Record<string, Rule>): { spec: EngineSpec; job: Job } {

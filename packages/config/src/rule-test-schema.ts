@@ -1,5 +1,5 @@
 import { Dictionary, Duration, FilePath, Instant, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
-import { SEVERITIES } from '@logbuddy/engine';
+import { SEVERITIES } from '@logbuddy/protocol';
 
 const Text = (description: string) => Type.Optional(Type.String({ description }));
 const Whole = Type.Optional(Type.Integer({ minimum: 0 }));

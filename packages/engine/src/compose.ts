@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { detach, iso } from '@logbuddy/base';
+import type { Notification } from '@logbuddy/protocol';
 import { groupOf } from './group-key.ts';
-import type { Notification } from './notification.ts';
 import { cut } from './sample.ts';
 import type { AlertSpec } from './types/common.ts';
 import type { Finding } from './types/type.ts';

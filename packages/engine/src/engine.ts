@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '@logbuddy/checks';
-import type { Notification } from './notification.ts';
+import type { Notification } from '@logbuddy/protocol';
 import { Router, type RuleStats } from './router.ts';
 import { Runner } from './runner.ts';
 import { JournalWriter, readJournal, type Times } from './saved/journal.ts';
 import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
-import { type EngineSpec, shapeOf } from './spec.ts';
+import { type EngineSpec, stateIdentityOf } from './spec.ts';
 import { type AlertStanding, standingOf } from './standing.ts';
 
 export interface AlertStats {
@@ -139,7 +139,7 @@ export class Engine {
       const runner = new Runner(spec.source, alert);
       runner.counts.generation = generation;
       runner.missedUntil = Math.min(this.#newest, wallTime);
-      if (!before || !isDeepStrictEqual(shapeOf(before.alert), shapeOf(alert))) return runner;
+      if (!before || !isDeepStrictEqual(stateIdentityOf(before.alert), stateIdentityOf(alert))) return runner;
       old.delete(alert.key);
       if (isDeepStrictEqual(before.alert, alert)) return before;
       for (const record of fromPieces(toPieces(before.save()))) runner.load(record);

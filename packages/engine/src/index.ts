@@ -1,5 +1,4 @@
 export * from './engine.ts';
-export * from './notification.ts';
 export type { RuleStats } from './router.ts';
 export * from './schema.ts';
 export { type EngineSpec, planOf, specOf } from './spec.ts';

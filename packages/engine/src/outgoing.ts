@@ -1,6 +1,6 @@
+import type { Notification } from '@logbuddy/protocol';
 import { digest } from './compose.ts';
 import { compareText } from './group-key.ts';
-import type { Notification } from './notification.ts';
 
 const NONE: readonly never[] = [];
 

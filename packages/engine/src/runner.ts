@@ -1,9 +1,9 @@
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
+import type { Notification } from '@logbuddy/protocol';
 import { compose } from './compose.ts';
 import { GONE, type Match } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
-import type { Notification } from './notification.ts';
 import { Outgoing } from './outgoing.ts';
 import { detachSample, holdsText, type Sample } from './sample.ts';
 import type { JournalWriter } from './saved/journal.ts';

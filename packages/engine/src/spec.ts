@@ -104,7 +104,7 @@ function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
 }
 
 /** A reload keeps an alert's state while this stays the same. */
-export function shapeOf(alert: AlertSpec): unknown {
+export function stateIdentityOf(alert: AlertSpec): unknown {
   const { type, rules, groupBy, timeWindowMillis } = alert;
-  return [type, rules.map(({ check }) => check), groupBy, timeWindowMillis, typeOf(alert).shape?.(alert)];
+  return [type, rules.map(({ check }) => check), groupBy, timeWindowMillis, typeOf(alert).stateSettings?.(alert)];
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Engine } from '../src/index.ts';
+import { decompress } from '../src/saved/compress.ts';
 import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
-import { unsqueeze } from '../src/saved/squeeze.ts';
 import { arrayOf, countIn, itemAt, withItem } from '../src/state/long-list.ts';
 import { epochOf, feed, journalOf, spec } from './support.ts';
 
@@ -11,7 +11,7 @@ const has = (tag, count) => ({ check: { field: 'tags', contains: [tag] }, count 
 /** The size of the pages in its snapshot, uncompressed. */
 const loggedBytes = (engine) =>
   [...fromPieces(engine.snapshot())].reduce(
-    (sum, [kind, page]) => sum + (kind === 'own' && page ? unsqueeze(page[2]).length : 0),
+    (sum, [kind, page]) => sum + (kind === 'own' && page ? decompress(page[2]).length : 0),
     0,
   );
 const byUser = (requiredRules, more = {}) => ({ requiredRules, groupBy: ['user'], timeWindowMillis: 6000, ...more });

@@ -1,7 +1,6 @@
 import type { Check } from '@logbuddy/checks';
-import type { Job } from '@logbuddy/config';
 import { createTimeReader, type FormatChoice, withDefaults } from '@logbuddy/parse';
-import type { Plan } from '@logbuddy/protocol';
+import type { Job, Plan } from '@logbuddy/protocol';
 
 /** Holds for every record that parses. The reader spends nothing on a filter for it. */
 export const PARSED: Check = { field: 'parseError', exists: false };

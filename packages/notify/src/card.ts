@@ -1,5 +1,5 @@
 import { printable } from '@logbuddy/base';
-import type { Severity } from '@logbuddy/engine';
+import type { Severity } from '@logbuddy/protocol';
 import type { Message } from './message.ts';
 
 /** A message as a person reads it, in plain text. Each destination escapes it and fits it to its own limits. */

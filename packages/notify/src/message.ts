@@ -1,4 +1,4 @@
-import type { Notification } from '@logbuddy/engine';
+import type { Notification } from '@logbuddy/protocol';
 
 /** The name of LogBuddy's alerts about itself. */
 export const HEALTH_ALERT = 'logbuddy-health';

@@ -1,5 +1,5 @@
 import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
-import type { Notification } from '@logbuddy/engine';
+import type { Notification } from '@logbuddy/protocol';
 import { isSecretName, MASK, maskSecrets } from './masks.ts';
 
 // A shorter secret would blot out innocent text wherever it is looked for by its value.

@@ -1,5 +1,6 @@
 import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
-import { type Alert, type Notification, SEVERITIES } from '@logbuddy/engine';
+import type { Alert } from '@logbuddy/engine';
+import { type Notification, SEVERITIES } from '@logbuddy/protocol';
 import { MASK } from './masks.ts';
 
 const values = List(Type.String(), { minItems: 1 });

@@ -1,3 +1,4 @@
+export * from './compiled-plan.ts';
 export * from './decoding/decoder.ts';
 export type { Item } from './decoding/item.ts';
 export * from './fields/entry-parser.ts';
@@ -5,5 +6,4 @@ export * from './fields/structured.ts';
 export { WrongEncoding } from './framing/encoding.ts';
 export * from './log-format.ts';
 export * from './sample.ts';
-export * from './sieve.ts';
 export { createTimeReader, fitsTimestampFormat, isReadableTime, joinDate } from './time/index.ts';

@@ -1,15 +1,15 @@
 import type { RowPlan } from '@logbuddy/base';
+import type { CompiledPlanOptions } from './compiled-plan.ts';
 import { ALL_FIELDS, isDated } from './fields/entry-parser.ts';
 import { groupsFor } from './fields/extract.ts';
 import type { Getters } from './fields/getters.ts';
 import { compileCellTests } from './filter/columns.ts';
 import { columnOf, rowFormat } from './formats/rows.ts';
 import { DEFAULT_SETTINGS, keysOf } from './settings.ts';
-import type { SieveOptions } from './sieve.ts';
 
 /** What a plan needs of a table with these columns. `getters` are those of its rows. */
 export function planRows(
-  { format: settings, fields, checks, plain }: SieveOptions,
+  { format: settings, fields, checks, plain }: CompiledPlanOptions,
   columns: readonly string[],
   getters: () => Getters,
   now: () => number,

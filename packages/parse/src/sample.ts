@@ -1,8 +1,8 @@
+import { CompiledPlan } from './compiled-plan.ts';
 import { type ChunkInfo, PartDecoder } from './decoding/decoder.ts';
 import { Framer } from './framing/framer.ts';
 import type { LogFormat } from './log-format.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';
-import { Sieve } from './sieve.ts';
 
 /** A `logFormat` as a person writes it, with no defaults filled in. */
 export type FormatChoice = Pick<LogFormat, 'logType'> & Partial<LogFormat> & Record<string, unknown>;
@@ -14,7 +14,7 @@ export function withDefaults(format: FormatChoice | LogFormat): LogFormat {
 /** Every entry of a log that is small enough to hold, each with these fields. `file` is the log's name. */
 export function readSample(format: FormatChoice | LogFormat, bytes: Buffer, fields: string[], file?: string) {
   const all = [...fields, 'plainText'];
-  const sieve = new Sieve({
+  const compiledPlan = new CompiledPlan({
     format: withDefaults(format),
     fields: all,
     checks: [{ field: 'plainText', exists: true }],
@@ -26,7 +26,7 @@ export function readSample(format: FormatChoice | LogFormat, bytes: Buffer, fiel
     live: false,
     flush: true,
   };
-  const { items } = new PartDecoder(sieve).decode(bytes, info);
+  const { items } = new PartDecoder(compiledPlan).decode(bytes, info);
   return items.filter(({ wanted }) => wanted);
 }
 

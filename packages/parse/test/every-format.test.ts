@@ -3,7 +3,7 @@ import { fieldsOf } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ALL_FIELDS } from '../src/index.ts';
-import { decode, EVERY, sieveOf } from './support.ts';
+import { compiledPlanOf, decode, EVERY } from './support.ts';
 
 const WORDS = [
   'ann',
@@ -202,7 +202,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
     fc.assert(
       fc.property(fc.oneof(log, damaged), check, (bytes, rule) => {
         const fields = [...new Set([...fieldsOf(rule), 'message', 'plainText'])];
-        const [fast, plain] = [false, true].map((each) => decode(sieveOf(format, fields, [rule], each), bytes));
+        const [fast, plain] = [false, true].map((each) => decode(compiledPlanOf(format, fields, [rule], each), bytes));
         expect(fast.entries).toEqual(plain.entries);
         expect(fast.records).toBe(plain.records);
       }),
@@ -220,16 +220,16 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
       name === 'CUSTOM with groups that touch'
         ? { field: 'status', equals: '50' }
         : { any: [{ minLevel: 'ERROR' }, { field: 'message', contains: ['time out'] }] };
-    const { records, parsed } = decode(sieveOf(format, fieldsOf(rule), [rule]), content);
+    const { records, parsed } = decode(compiledPlanOf(format, fieldsOf(rule), [rule]), content);
     expect(records).toBe(400);
     if (name !== 'JSON with extract') expect(parsed).toBeLessThan(20);
   });
 
   test('damaged input is all counted, wherever chunks end and restarts fall', () => {
-    const sieve = sieveOf(format, ['plainText', 'parseError', '_shape', ALL_FIELDS], [EVERY]);
+    const compiledPlan = compiledPlanOf(format, ['plainText', 'parseError', '_shape', ALL_FIELDS], [EVERY]);
     fc.assert(
       fc.property(damaged, cuts, (bytes, places) => {
-        const [whole, cut] = [decode(sieve, bytes), decode(sieve, bytes, places)];
+        const [whole, cut] = [decode(compiledPlan, bytes), decode(compiledPlan, bytes, places)];
         expect(cut.entries.map(({ values }) => values)).toEqual(whole.entries.map(({ values }) => values));
         expect(whole.entries.length).toBe(whole.records);
         expect(whole.parseFailures).toBe(whole.entries.filter(({ values }) => values[1] !== undefined).length);
@@ -241,11 +241,14 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
   // Work that grows with the square of a record's length would run into the test's time limit.
   test('no long run of one token stalls it', () => {
     const rule = { any: [{ minLevel: 'ERROR' }, { field: 'status', gt: 499 }, { field: 'user', equals: 'ann' }] };
-    const sieves = [sieveOf(format, ['plainText', '_shape', ALL_FIELDS]), sieveOf(format, fieldsOf(rule), [rule])];
+    const compiledPlans = [
+      compiledPlanOf(format, ['plainText', '_shape', ALL_FIELDS]),
+      compiledPlanOf(format, fieldsOf(rule), [rule]),
+    ];
     const sample = line({ second: 10, level: 'INFO', user: 'bob', text: '§', status: 200, priority: 14, style: 7 });
     for (const token of ['a', ' ', '"', '\\"', '[', ',', '1.', 'a=', '"\n']) {
       const content = encode(head + sample.replace('§', token.repeat(token.includes('\n') ? 2000 : 150_000)));
-      const [all, few] = sieves.map((sieve) => decode(sieve, content).records);
+      const [all, few] = compiledPlans.map((compiledPlan) => decode(compiledPlan, content).records);
       expect(all).toBeGreaterThan(0);
       expect(few).toBe(all);
     }

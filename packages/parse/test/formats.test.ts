@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { logFormatFaults, withDefaults } from '../src/index.ts';
-import { decode, read, sieveOf, TEN } from './support.ts';
+import { compiledPlanOf, decode, read, TEN } from './support.ts';
 
 const one = (format, line) => read(format, line)[0];
 
@@ -51,7 +51,10 @@ describe('ACCESS', () => {
     const log = ends.map((end) => `a.b:80 ::1 - ann ${AT} "GET /\\" HTTP/1.1" ${end}\n`).join('');
     for (const field of 'timestamp level message vhost ip user path status bytes referrer userAgent rest'.split(' ')) {
       const [fast, plain] = [false, true].map((each) =>
-        decode(sieveOf({ logType: 'ACCESS' }, [field, 'parseError', 'plainText'], undefined, each), log.repeat(10)),
+        decode(
+          compiledPlanOf({ logType: 'ACCESS' }, [field, 'parseError', 'plainText'], undefined, each),
+          log.repeat(10),
+        ),
       );
       expect(fast).toEqual(plain);
     }
@@ -134,9 +137,12 @@ describe('CUSTOM and extract', () => {
 describe('values', () => {
   test('declared fields are converted, or absent and counted', () => {
     const customFields = { n: 'NUMERIC', b: 'BOOLEAN', d: 'DATE', took: 'DURATION' };
-    const sieve = sieveOf({ logType: 'LOGFMT', customFields }, [...Object.keys(customFields), 'plainText']);
+    const compiledPlan = compiledPlanOf({ logType: 'LOGFMT', customFields }, [
+      ...Object.keys(customFields),
+      'plainText',
+    ]);
     const { entries, misfits } = decode(
-      sieve,
+      compiledPlan,
       'n=1.5 b=TRUE d=1772359200 took=12.3s\nn=x b=maybe d=soon took=long\nn=\n',
     );
     const none = Array(4).fill(undefined);
@@ -273,6 +279,6 @@ test.each([
   ['LOGFMT', `level=error${' a='.repeat(2700)}`, ''],
   ['TABLE', `${TEN},error${',1'.repeat(4000)}`, `time,level,${Array.from({ length: 4000 }, (_, i) => `c${i}`)}\n`],
 ])('%s records with thousands of values are read like any other', (logType, line, header) => {
-  const { entries } = decode(sieveOf({ logType }, ['level', 'plainText']), header + `${line}\n`.repeat(40));
+  const { entries } = decode(compiledPlanOf({ logType }, ['level', 'plainText']), header + `${line}\n`.repeat(40));
   expect(entries.map(({ values }) => values[0])).toEqual(Array(40).fill('ERROR'));
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PartDecoder } from '../src/index.ts';
-import { decode, info, read, sieveOf, TEN } from './support.ts';
+import { compiledPlanOf, decode, info, read, TEN } from './support.ts';
 
 const MULTILINE = { logType: 'TEXT', logEntryStartRegex: '^\\S' };
 const texts = (format, content) => read(format, content).map(({ plainText }) => plainText);
@@ -15,14 +15,14 @@ test('usual and odd lines in any order are split as a plain split would, and the
     .map((line) => [line]);
   const logs = fc.array(fc.oneof(usual, odd, odd)).map((runs) => ['first', ...runs.flat()]);
   const format = { logType: 'TEXT', maxRecordBytes: 16 };
-  const sieves = [undefined, [{ field: 'plainText', contains: ['hit'] }]].map((checks) =>
-    sieveOf(format, ['plainText'], checks),
+  const compiledPlans = [undefined, [{ field: 'plainText', contains: ['hit'] }]].map((checks) =>
+    compiledPlanOf(format, ['plainText'], checks),
   );
   fc.assert(
     fc.property(logs, fc.constantFrom('\n', '\r\n'), (lines, end) => {
       const records = lines.filter((line) => line.trim()).map((line) => line.replace('\ufeff', '').slice(0, 16));
-      const [all, hits] = sieves.map((sieve) =>
-        decode(sieve, lines.join(end) + end).entries.map(({ values }) => values[0]),
+      const [all, hits] = compiledPlans.map((compiledPlan) =>
+        decode(compiledPlan, lines.join(end) + end).entries.map(({ values }) => values[0]),
       );
       expect(all).toEqual(records);
       expect(hits).toEqual(records.filter((line) => line.includes('hit')));
@@ -42,7 +42,7 @@ test('a record of many lines is cut once, and the next is whole', () => {
 });
 
 test('a record waits for flushMillis, and a half-written line for longer', () => {
-  const decoder = new PartDecoder(sieveOf({ ...MULTILINE, flushMillis: 300 }, ['plainText']));
+  const decoder = new PartDecoder(compiledPlanOf({ ...MULTILINE, flushMillis: 300 }, ['plainText']));
   decoder.decode(Buffer.from('a\n'), info(false));
   expect(decoder.flushAfter(5000)).toBe(300);
   decoder.decode(Buffer.from(' b'), info(false));
@@ -67,7 +67,7 @@ test("CRI pieces join by stream, and take the first one's time", () => {
 });
 
 test('a busy stream does not hold back the last record of a quiet one', () => {
-  const decoder = new PartDecoder(sieveOf({ ...MULTILINE, envelope: 'cri' }, ['plainText']));
+  const decoder = new PartDecoder(compiledPlanOf({ ...MULTILINE, envelope: 'cri' }, ['plainText']));
   const lines = [`${at(0)} stderr F boom`, `${at(0)} stdout F a`, `${at(0)} stderr F  at f`, `${at(2)} stdout F b`, ''];
   const { items } = decoder.decode(Buffer.from(lines.join('\n')), info(false));
   expect(items.filter(({ wanted }) => wanted).map(({ values }) => values[0])).toEqual(['boom\n at f', 'a']);
@@ -117,8 +117,10 @@ test('a log whose lines end with CR alone reads as one with LF, wherever chunks 
   const format = fc.constantFrom({ logType: 'TEXT' }, { logType: 'TEXT', maxRecordBytes: 40 }, MULTILINE);
   fc.assert(
     fc.property(lines, format, fc.constantFrom('', '\r'), fc.array(fc.nat()), (list, each, end, cuts) => {
-      const sieve = sieveOf(each, ['plainText']);
-      expect(decode(sieve, list.join('\r') + end, cuts).entries).toEqual(decode(sieve, list.join('\n')).entries);
+      const compiledPlan = compiledPlanOf(each, ['plainText']);
+      expect(decode(compiledPlan, list.join('\r') + end, cuts).entries).toEqual(
+        decode(compiledPlan, list.join('\n')).entries,
+      );
     }),
   );
 });
@@ -148,9 +150,9 @@ test('Docker lines read the same in a whole block as one by one, where a key is 
 test('a half-read UTF-8 file is refused once the encoding is UTF-16, and kana with no mark are not', () => {
   const wide = { logType: 'TEXT', encoding: 'utf-16le' };
   const line = Buffer.from('2026-03-01 10:00:00 ERROR a\n');
-  const before = new PartDecoder(sieveOf({ logType: 'TEXT' }, ['plainText']));
+  const before = new PartDecoder(compiledPlanOf({ logType: 'TEXT' }, ['plainText']));
   before.decode(line, info(false));
-  const after = new PartDecoder(sieveOf(wide, ['plainText']), before.save());
+  const after = new PartDecoder(compiledPlanOf(wide, ['plainText']), before.save());
   expect(() => after.decode(line, info(false))).toThrow(/a\.log is not in utf-16le/);
   expect(texts(wide, Buffer.from('あいうえおかきくけこさし\n', 'utf16le'))).toEqual(['あいうえおかきくけこさし']);
 });

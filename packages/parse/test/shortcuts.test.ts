@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { Projector } from '../src/fields/projector.ts';
 import { table } from '../src/formats/table.ts';
 import { PartDecoder, withDefaults } from '../src/index.ts';
-import { decode, EVERY, info, sieveOf, TEN } from './support.ts';
+import { compiledPlanOf, decode, EVERY, info, TEN } from './support.ts';
 
 /** In Berlin, 02:30 on that day comes twice. */
 const TIMES = ['2025-10-26 01:59:00', '2025-10-26 02:30:00', '2025-10-26 02:59:00', '2099-01-01 00:00:00', 'soon', ''];
@@ -47,7 +47,7 @@ test.each(Object.entries(LINES))(
         const textOf = (one) => usual(one.usualBefore) + one.before + (lineOf(one.row) + end).repeat(one.times);
         const chunks = [usual(40), usual(40), ...stretches.map((block) => block.map(textOf).join('') + usual(16))];
         const [fast, plain] = [false, true].map((isPlain) => {
-          const decoder = new PartDecoder(sieveOf(format, ['level', 'message', 'plainText'], [rule], isPlain));
+          const decoder = new PartDecoder(compiledPlanOf(format, ['level', 'message', 'plainText'], [rule], isPlain));
           return chunks.map((chunk) => {
             const { items, records } = decoder.decode(Buffer.from(chunk), info(false));
             return JSON.stringify([records, items.filter(({ wanted }) => wanted)]);
@@ -62,14 +62,17 @@ test.each(Object.entries(LINES))(
 test("a log's keys never become code", () => {
   const key = "x']; throw 1; //`";
   const line = `${JSON.stringify({ time: USUAL.time, [key]: '*/ })' })}\n`;
-  const decoder = new PartDecoder(sieveOf({ logType: 'JSON' }, [key, 'plainText']));
+  const decoder = new PartDecoder(compiledPlanOf({ logType: 'JSON' }, [key, 'plainText']));
   const { items } = decoder.decode(Buffer.from(line.repeat(50)), info(false));
   expect(items.filter(({ wanted }) => wanted).map(({ values }) => values[0])).toEqual(Array(50).fill('*/ })'));
 });
 
 test('a time of day gets its date in every record, where the declared pattern could do without', () => {
   const format = { logType: 'JSON', defaultFields: { timestampFormat: '[yyyy-MM-dd ]HH:mm:ss' } };
-  const { entries } = decode(sieveOf(format, ['plainText']), '{"date":"2026-03-01","time":"10:00:00"}\n'.repeat(50));
+  const { entries } = decode(
+    compiledPlanOf(format, ['plainText']),
+    '{"date":"2026-03-01","time":"10:00:00"}\n'.repeat(50),
+  );
   expect(entries.map(({ time }) => time)).toEqual(Array(50).fill(Date.parse(TEN)));
 });
 

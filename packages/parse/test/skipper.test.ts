@@ -1,7 +1,7 @@
 import { fieldsOf } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PartDecoder, Sieve } from '../src/index.ts';
+import { CompiledPlan, PartDecoder } from '../src/index.ts';
 
 const FORMAT = {
   defaultFields: {},
@@ -13,7 +13,7 @@ const FORMAT = {
 
 function decode(logType, check, chunks, plain) {
   const fields = ['plainText', ...fieldsOf(check)];
-  const decoder = new PartDecoder(new Sieve({ format: { logType, ...FORMAT }, fields, checks: [check], plain }));
+  const decoder = new PartDecoder(new CompiledPlan({ format: { logType, ...FORMAT }, fields, checks: [check], plain }));
   const decoded = chunks.map((lines) =>
     decoder.decode(Buffer.from(lines.join('')), { fields: {}, now: 2e12, live: false, flush: false }),
   );

@@ -1,7 +1,7 @@
-import type { Job } from '@logbuddy/config';
+import type { Job } from '@logbuddy/protocol';
 import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
 import type { Hold } from './hold.ts';
-import { lineSparer, type Sight } from './spare-lines.ts';
+import { type Coverage, lineSparer } from './spare-lines.ts';
 
 /** Fewer entries than this wait for more, since each message has a cost of its own. */
 const LEAST = 1000;
@@ -12,10 +12,10 @@ export class Packer {
   #hold: Hold | undefined;
   #spareLines: ReturnType<typeof lineSparer>;
 
-  constructor(job: Job, maxEntries: number, sight: Sight, hold?: Hold) {
+  constructor(job: Job, maxEntries: number, coverage: Coverage, hold?: Hold) {
     this.#hold = hold;
     this.#maxEntries = maxEntries;
-    this.#spareLines = lineSparer(job.plan, job.maxOutOfOrderMillis, sight);
+    this.#spareLines = lineSparer(job.plan, job.maxOutOfOrderMillis, coverage);
   }
 
   /** Returns the size of all the epoch's columns; undefined where its entries wait for more. */

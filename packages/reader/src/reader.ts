@@ -1,6 +1,6 @@
 import { type Bell, type Json, pause } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
-import { PartDecoder, Sieve } from '@logbuddy/parse';
+import { CompiledPlan, PartDecoder } from '@logbuddy/parse';
+import type { Job } from '@logbuddy/protocol';
 import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
 import { Hold } from './hold.ts';
@@ -38,7 +38,7 @@ export class Reader {
   #job: Job;
   #options: ReaderOptions;
   #now: () => number;
-  #sieve: Sieve;
+  #compiledPlan: CompiledPlan;
   #merge: Merge;
   #packer: Packer | undefined;
   /** Only a table has one. */
@@ -60,7 +60,7 @@ export class Reader {
     this.#job = job;
     this.#options = options;
     this.#now = options.now ?? Date.now;
-    this.#sieve = new Sieve({ format: job.logFormat, ...job.plan, plain: options.plain });
+    this.#compiledPlan = new CompiledPlan({ format: job.logFormat, ...job.plan, plain: options.plain });
     this.#merge = new Merge(source, this.#now, options);
     this.#hold = source.select && new Hold(options.mostHeldBytes);
     this.#idleFrom = this.#now() + job.idleMillis;
@@ -75,9 +75,9 @@ export class Reader {
   ): Promise<Reader> {
     const reader = new Reader(source, job, options);
     const { columns: wire } = options;
-    const sight = !wire?.alone || source.select ? 'some' : committed ? 'fromNow' : 'all';
-    if (wire) reader.#packer = new Packer(job, wire.maxEntries, sight, reader.#hold);
-    source.select?.((columns) => reader.#sieve.planRows(columns, reader.#now));
+    const coverage = !wire?.alone || source.select ? 'some' : committed ? 'fromNow' : 'all';
+    if (wire) reader.#packer = new Packer(job, wire.maxEntries, coverage, reader.#hold);
+    source.select?.((columns) => reader.#compiledPlan.planRows(columns, reader.#now));
     const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
     const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
     for (const [name, position] of saved) reader.#noteHolding(reader.#addPart(name, position));
@@ -186,7 +186,7 @@ export class Reader {
   #addPart(name: string, saved: PartPosition | undefined): Part {
     // Only a replay's end needs the very newest entry. A live clock soon runs on past it.
     const disorder = this.#options.finite && this.#job.plan.ticks ? this.#job.maxOutOfOrderMillis : undefined;
-    const part = new Part(name, (state) => new PartDecoder(this.#sieve, state, disorder), saved, this.#now());
+    const part = new Part(name, (state) => new PartDecoder(this.#compiledPlan, state, disorder), saved, this.#now());
     this.#parts.set(name, part);
     return part;
   }

@@ -2,7 +2,7 @@ import { compileMatcher, type Entry } from '@logbuddy/checks';
 import type { Plan, Threshold } from '@logbuddy/protocol';
 
 /** Of a source's entries, in their order of time, a reader sees `all`, all `fromNow`, or only `some`. */
-export type Sight = 'all' | 'fromNow' | 'some';
+export type Coverage = 'all' | 'fromNow' | 'some';
 
 const CELLS = 1 << 19;
 const MOST = 255;
@@ -13,7 +13,7 @@ const LEAST_A_PERIOD = 8192;
  * Knows that a group is still far below a threshold on its count. Groups share cells by hash, and the counts are kept
  * for two periods of at least a window each, so it may count too many and never too few.
  */
-class Tally {
+class CountSketch {
   #slots: number[];
   #from: number;
   #period: number;
@@ -67,16 +67,16 @@ class Tally {
 }
 
 /** Takes the raw line out of entries that no notification can show. Lines are most of what would be sent. */
-export function lineSparer(plan: Plan, disorder: number, sight: Sight): (entries: Entry[]) => void {
-  if (!plan.lines || (sight === 'some' && plan.lines.thresholds.length > 0)) return () => {};
+export function lineSparer(plan: Plan, disorder: number, coverage: Coverage): (entries: Entry[]) => void {
+  if (!plan.lines || (coverage === 'some' && plan.lines.thresholds.length > 0)) return () => {};
   const slot = plan.fields.indexOf('plainText');
   const isShown = plan.lines.checks.length > 0 ? compileMatcher(plan.lines.checks, plan.fields) : undefined;
-  const tallies = plan.lines.thresholds.map(
-    (threshold) => new Tally(threshold, plan.fields, disorder, sight === 'all'),
+  const sketches = plan.lines.thresholds.map(
+    (threshold) => new CountSketch(threshold, plan.fields, disorder, coverage === 'all'),
   );
   return (entries) => {
     const wanted = new Uint8Array(entries.length);
-    for (const tally of tallies) tally.add(entries, wanted);
+    for (const sketch of sketches) sketch.add(entries, wanted);
     for (let i = 0; i < entries.length; i++) {
       if (!wanted[i] && !isShown?.(entries[i]!).length) entries[i]!.values[slot] = undefined;
     }

@@ -5,7 +5,7 @@ import { type FastifyError, type FastifyInstance, type FastifyReply, fastify, ty
 import type { Right } from './access.ts';
 import { addressOf, listenError } from './addresses.ts';
 import { addMetricsRoute, recordRoutes } from './introspection.ts';
-import type { Surroundings } from './service.ts';
+import type { ServiceContext } from './service.ts';
 
 export type HttpServer = FastifyInstance;
 
@@ -54,7 +54,7 @@ function validatorOf(schema: object) {
 }
 
 /** A server on which every route is guarded, and every error is JSON. */
-export function createHttpServer({ access, tls, log, metrics }: Surroundings): HttpServer {
+export function createHttpServer({ access, tls, log, metrics }: ServiceContext): HttpServer {
   const server = fastify({
     ...(tls && { https: tls }),
     // Commands take GET, and a HEAD must not run them.
@@ -112,7 +112,7 @@ export function addCommand(server: HttpServer, url: string, handler: RouteHandle
 
 export async function listen(
   server: HttpServer,
-  { app }: Surroundings,
+  { app }: ServiceContext,
   key: 'serverPort' | 'controlPanelServerPort' | 'gatewayPort',
 ): Promise<void> {
   await server.ready();

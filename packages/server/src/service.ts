@@ -20,7 +20,7 @@ export interface Tls {
 }
 
 /** What every service starts from. */
-export interface Surroundings {
+export interface ServiceContext {
   app: AppConfig;
   access: Access;
   tls: Tls | undefined;
@@ -33,7 +33,7 @@ export function surroundingsOf(
   app: AppConfig,
   env: Environment,
   log: Logger,
-): Omit<Surroundings, 'metrics' | 'tracer'> {
+): Omit<ServiceContext, 'metrics' | 'tracer'> {
   return { app, access: new Access(app, env), tls: app.tls && readTls(app.tls), log };
 }
 

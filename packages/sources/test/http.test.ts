@@ -4,10 +4,10 @@ import fc from 'fast-check';
 import protobuf from 'protobufjs/minimal.js';
 import { describe, expect, test, vi } from 'vitest';
 import { call, range, until } from '../../../tests/support/lab.mjs';
+import { GroupCommit } from '../src/network/http/group-commit.ts';
 import { batchesOfLogs } from '../src/network/http/logs.ts';
 import { batchesOfOtlp } from '../src/network/http/otlp.ts';
 import { openHttp } from '../src/network/http/receiver.ts';
-import { Rounds } from '../src/network/http/rounds.ts';
 import { findValues } from '../src/network/http/values.ts';
 import { driven, serve } from './support/network.ts';
 
@@ -191,32 +191,32 @@ describe('OTLP', () => {
 
 test('a round waits for the senders that were answered together, and not for one that has left', () => {
   let now = 0;
-  const rounds = new Rounds(() => now);
-  const each = (count, action) => range(count).map(() => rounds[action]());
+  const groupCommit = new GroupCommit(() => now);
+  const each = (count, action) => range(count).map(() => groupCommit[action]());
   const commit = (count) => {
-    rounds.cutShort();
+    groupCommit.cutShort();
     each(count, 'answered');
   };
   each(3, 'arrived');
   commit(3);
   each(2, 'arrived');
-  expect(rounds.patience).toBe(15);
+  expect(groupCommit.patience).toBe(15);
   each(1, 'arrived');
-  expect(rounds.patience).toBe(0);
+  expect(groupCommit.patience).toBe(0);
   commit(3);
   each(1, 'arrived');
   now += 15;
-  expect(rounds.patience).toBe(0);
+  expect(groupCommit.patience).toBe(0);
   commit(1);
   each(1, 'arrived');
-  expect(rounds.patience).toBe(0);
+  expect(groupCommit.patience).toBe(0);
   each(99, 'arrived');
   commit(100);
   for (const _ of range(5)) {
-    rounds.arrived();
+    groupCommit.arrived();
     now += 10;
   }
-  expect(rounds.patience).toBe(0);
+  expect(groupCommit.patience).toBe(0);
 });
 
 describe('a request', () => {

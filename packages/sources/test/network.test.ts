@@ -4,7 +4,7 @@ import { call, freePort, lines, range, until } from '../../../tests/support/lab.
 import { lineServer, sendDatagrams, sendStream, written } from '../../../tests/support/senders.ts';
 import { PLATFORMS } from '../src/index.ts';
 import { Arena } from '../src/network/arena.ts';
-import { Crowd } from '../src/network/crowd.ts';
+import { ConnectionLimiter } from '../src/network/connection-limiter.ts';
 import { Inbox } from '../src/network/inbox.ts';
 import { Rate } from '../src/rate/rate.ts';
 import { sourceContract } from './support/contract.ts';
@@ -193,10 +193,10 @@ test('an arena keeps bytes as they are until their release', () => {
   );
 });
 
-test('a crowd evicts from the peer that takes the most', () => {
+test('a limiter evicts from the peer that takes the most', () => {
   const evicted = [];
-  const crowd = new Crowd(4, 100);
-  const join = (name) => crowd.join(name[0], () => evicted.push(name));
+  const limiter = new ConnectionLimiter(4, 100);
+  const join = (name) => limiter.join(name[0], () => evicted.push(name));
   const [a1, b1, , b3] = ['a1', 'b1', 'b2', 'b3'].map(join);
   b1.hold(30);
   join('c1');

@@ -1,9 +1,9 @@
 import { Bell, iso } from '@logbuddy/base';
 import { compileCheck, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
-import { Engine, type Notification } from '@logbuddy/engine';
+import { Engine } from '@logbuddy/engine';
 import { createRedactor } from '@logbuddy/notify';
-import { addCounts, noCounts } from '@logbuddy/protocol';
+import { addCounts, type Notification, noCounts } from '@logbuddy/protocol';
 import { Reader } from '@logbuddy/reader';
 import { loadDraft, type Subject } from './draft.ts';
 import { pastedFormat } from './explain.ts';

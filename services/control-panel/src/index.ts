@@ -7,18 +7,18 @@ import {
   OPEN,
   originOf,
   type Service,
-  type Surroundings,
+  type ServiceContext,
 } from '@logbuddy/server';
 import { addConsole } from './console.ts';
 import { followCluster } from './follow-cluster.ts';
 import { addReference } from './reference/routes.ts';
 import { Upstream } from './upstream.ts';
 
-export async function startControlPanel(around: Surroundings): Promise<Service> {
-  const { app, log } = around;
-  const ingest = new Upstream('ingest', originOf(app, app.ingestHost, app.serverPort), around);
-  const rules = new Upstream('rule', originOf(app, app.grpcSettings.serverHost, app.controlPanelServerPort), around);
-  const server = createHttpServer(around);
+export async function startControlPanel(context: ServiceContext): Promise<Service> {
+  const { app, log } = context;
+  const ingest = new Upstream('ingest', originOf(app, app.ingestHost, app.serverPort), context);
+  const rules = new Upstream('rule', originOf(app, app.grpcSettings.serverHost, app.controlPanelServerPort), context);
+  const server = createHttpServer(context);
   addHealth(server);
   addConsole(server);
   addReference(server, [rules, ingest]);
@@ -51,7 +51,7 @@ export async function startControlPanel(around: Surroundings): Promise<Service> 
     });
   }
 
-  await listen(server, around, 'gatewayPort');
+  await listen(server, context, 'gatewayPort');
   const host = isWildcard(app.bindHost) || app.bindHost === '127.0.0.1' ? 'localhost' : app.bindHost;
   const url = app.publicUrl ?? originOf(app, host, app.gatewayPort);
   log.info({ port: app.gatewayPort, console: url }, 'listening');

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { messageOf, withUnoptimisedParser } from '@logbuddy/base';
-import { HttpError, hostOf, pickHeaders, type Surroundings, trusting } from '@logbuddy/server';
+import { HttpError, hostOf, pickHeaders, type ServiceContext, trusting } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from 'undici';
 import Pool from 'undici/lib/dispatcher/pool.js';
@@ -23,7 +23,7 @@ export class Upstream {
   #pools = new Map<string, Dispatcher>();
   #current: string;
 
-  constructor(name: string, origin: string, { tls, access }: Surroundings) {
+  constructor(name: string, origin: string, { tls, access }: ServiceContext) {
     this.origin = this.#current = origin;
     this.#authorization = access.authorization;
     this.#name = name;

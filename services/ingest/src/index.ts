@@ -5,25 +5,25 @@ import {
   createHttpServer,
   listen,
   type Service,
-  type Surroundings,
+  type ServiceContext,
 } from '@logbuddy/server';
 import { addControlRoutes, reload } from './http/control.ts';
 import { addPushRoutes } from './http/push.ts';
 import { addRecentRoute } from './http/recent.ts';
 import { Link } from './link.ts';
 
-export async function startIngest(around: Surroundings): Promise<Service> {
-  const { app, log } = around;
-  const link = new Link(around);
+export async function startIngest(context: ServiceContext): Promise<Service> {
+  const { app, log } = context;
+  const link = new Link(context);
 
-  const server = createHttpServer(around);
+  const server = createHttpServer(context);
   addHealth(server);
   addPushRoutes(server, link);
   addRecentRoute(server, link);
   addControlRoutes(server, link);
   addOpenApiRoute(server, () => import('./http/reference.ts'));
   // Listening comes first, so that a second copy fails before it takes any source over.
-  await listen(server, around, 'serverPort');
+  await listen(server, context, 'serverPort');
   link.attach();
   log.info({ port: app.serverPort }, 'listening');
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, Queue } from '@logbuddy/base';
 import { type Assignment, digestOfKey, type ReloadResponse } from '@logbuddy/protocol/grpc';
-import { advertisedAddress, HttpError, type Surroundings } from '@logbuddy/server';
+import { advertisedAddress, HttpError, type ServiceContext } from '@logbuddy/server';
 import { Attachment } from './attachment.ts';
 import type * as Cluster from './cluster/index.ts';
 import type { Relay } from './http/push.ts';
@@ -12,19 +12,19 @@ import { type ReaderCalls, RulesClient } from './rules-client.ts';
 /** The tie to the rule service in app.conf and, where that is in a cluster, to all the others. */
 export class Link implements ReaderCalls {
   readonly queries: Queries;
-  #around: Surroundings;
+  #context: ServiceContext;
   #reader: string;
   #client: RulesClient;
   #attachment: Attachment | undefined;
   #assignments = new Queue();
-  #roster: Cluster.Roster | undefined;
+  #clusterView: Cluster.ClusterView | undefined;
   #relay: typeof Cluster.relay | undefined;
 
-  constructor(around: Surroundings) {
-    this.#around = around;
-    this.#reader = `${advertisedAddress(around.app, around.app.serverPort)} ${randomUUID()}`;
-    this.#client = new RulesClient(around, this.#reader);
-    this.queries = new Queries((name) => new Query(name, this, around));
+  constructor(context: ServiceContext) {
+    this.#context = context;
+    this.#reader = `${advertisedAddress(context.app, context.app.serverPort)} ${randomUUID()}`;
+    this.#client = new RulesClient(context, this.#reader);
+    this.queries = new Queries((name) => new Query(name, this, context));
   }
 
   get maxEntries(): number {
@@ -33,60 +33,60 @@ export class Link implements ReaderCalls {
 
   /** Why no rule service is in reach. */
   get error(): string | undefined {
-    return this.#roster?.isConnected ? undefined : this.#attachment?.error;
+    return this.#clusterView?.isConnected ? undefined : this.#attachment?.error;
   }
 
   /** The sources that are not stopped. */
   get running(): string[] {
-    return (this.#roster ?? this.queries).running;
+    return (this.#clusterView ?? this.queries).running;
   }
 
   /** Why this source's rule service is out of reach. */
   detached(source: string): string | undefined {
-    return this.#roster ? this.#roster.detached(source) : this.error;
+    return this.#clusterView ? this.#clusterView.detached(source) : this.error;
   }
 
   /** Where another ingest service reads the source, its address. */
   readerOf(source: string): string | undefined {
-    return this.#roster?.readerOf(source);
+    return this.#clusterView?.readerOf(source);
   }
 
   /** Whether this is the key of a rule service. */
   knowsKey(key: string): boolean {
     const digest = digestOfKey(key);
-    return [this.#attachment, ...(this.#roster?.attachments ?? [])].some((each) => each?.keyDigest === digest);
+    return [this.#attachment, ...(this.#clusterView?.attachments ?? [])].some((each) => each?.keyDigest === digest);
   }
 
   attach(): void {
     const hear = (assignment: Assignment) => void this.#assignments.run(() => this.#hear(assignment));
-    this.#attachment = new Attachment(this.#client, this.queries, this.#around.log, hear);
+    this.#attachment = new Attachment(this.#client, this.queries, this.#context.log, hear);
   }
 
-  open: ReaderCalls['open'] = (...call) => (this.#roster ?? this.#client).open(...call);
+  open: ReaderCalls['open'] = (...call) => (this.#clusterView ?? this.#client).open(...call);
 
-  commit: ReaderCalls['commit'] = (...call) => (this.#roster ?? this.#client).commit(...call);
+  commit: ReaderCalls['commit'] = (...call) => (this.#clusterView ?? this.#client).commit(...call);
 
   relay: Relay = (source, request, reply) => {
     const address = this.readerOf(source);
-    return address === undefined ? undefined : this.#relay!(address, request, reply, this.#around);
+    return address === undefined ? undefined : this.#relay!(address, request, reply, this.#context);
   };
 
   async reload(): Promise<ReloadResponse> {
-    const result = await (this.#roster?.client ?? this.#client).reload().catch((error) => {
+    const result = await (this.#clusterView?.client ?? this.#client).reload().catch((error) => {
       throw new HttpError(502, messageOf(error));
     });
-    if (!this.#roster) await this.queries.assign(result.assignment!);
+    if (!this.#clusterView) await this.queries.assign(result.assignment!);
     return result;
   }
 
   /** Returns the source's health. */
   async control(source: string, action: 'stop' | 'start') {
     const stopped = action === 'stop';
-    await (this.#roster?.client ?? this.#client).control(source, stopped).catch((error) => {
+    await (this.#clusterView?.client ?? this.#client).control(source, stopped).catch((error) => {
       throw new HttpError(error.stale ? 404 : 502, error.stale ? `no source is named "${source}"` : error.message);
     });
-    if (this.#roster) {
-      this.#roster.noteStopped(source, stopped);
+    if (this.#clusterView) {
+      this.#clusterView.noteStopped(source, stopped);
       return { state: stopped ? 'stopped' : 'waiting', lag: 0 };
     }
     await this.queries[action](source);
@@ -96,19 +96,19 @@ export class Link implements ReaderCalls {
 
   async close(): Promise<void> {
     this.#attachment?.stop();
-    await this.#assignments.run(async () => this.#roster?.close());
+    await this.#assignments.run(async () => this.#clusterView?.close());
     this.#client.close();
   }
 
   async #hear(assignment: Assignment): Promise<void> {
     if (!assignment.clusterJson) {
-      this.#roster?.close();
-      this.#roster = undefined;
+      this.#clusterView?.close();
+      this.#clusterView = undefined;
       return void this.queries.assign(assignment);
     }
-    const { Roster, relay } = await import('./cluster/index.ts');
+    const { ClusterView, relay } = await import('./cluster/index.ts');
     this.#relay = relay;
-    this.#roster ??= new Roster(this.#around, this.#reader, this.queries);
-    this.#roster.hear(this.#client, assignment);
+    this.#clusterView ??= new ClusterView(this.#context, this.#reader, this.queries);
+    this.#clusterView.hear(this.#client, assignment);
   }
 }

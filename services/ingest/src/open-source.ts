@@ -1,5 +1,5 @@
 import { messageOf } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
+import type { Job } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { PLATFORMS, type Source, type SourceContext } from '@logbuddy/sources';
 

@@ -1,8 +1,7 @@
 import { Bell, backOff, discard, messageOf, pause } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
-import type { ReadEpoch, Share, ShareEpoch, SourceHealth } from '@logbuddy/protocol';
+import type { Job, ReadEpoch, Share, ShareEpoch, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
-import type { Logger, Surroundings } from '@logbuddy/server';
+import type { Logger, ServiceContext } from '@logbuddy/server';
 import type { Source } from '@logbuddy/sources';
 import { OpenSource, type Place } from './open-source.ts';
 import { Recent } from './recent.ts';
@@ -35,7 +34,7 @@ export class Query {
   #failures = 0;
   #running: Promise<void>;
 
-  constructor(name: string, client: ReaderCalls, { log, access }: Surroundings) {
+  constructor(name: string, client: ReaderCalls, { log, access }: ServiceContext) {
     this.name = name;
     this.#client = client;
     this.#log = log.child({ source: name });

@@ -1,5 +1,5 @@
 import type { Json } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
+import type { Job } from '@logbuddy/protocol';
 import { HELD_BACK, type ReadEpoch, type Share } from '@logbuddy/protocol';
 import {
   type Assignment,
@@ -12,7 +12,7 @@ import {
   type ReloadResponse,
   type Report,
 } from '@logbuddy/protocol/grpc';
-import { addressOf, type Surroundings } from '@logbuddy/server';
+import { addressOf, type ServiceContext } from '@logbuddy/server';
 import { observeEpoch } from './telemetry.ts';
 
 /** Long enough for the snapshot of a million groups. An epoch that times out is simply sent again. */
@@ -55,10 +55,10 @@ export class RulesClient {
   #address: string;
   #client: grpc.Client;
   #metadata = new grpc.Metadata();
-  #telemetry: Pick<Surroundings, 'metrics' | 'tracer'>;
+  #telemetry: Pick<ServiceContext, 'metrics' | 'tracer'>;
 
   /** `reader` names this ingest service. By default `address` is the one in app.conf. */
-  constructor({ app, access, tls, metrics, tracer }: Surroundings, reader: string, address?: string) {
+  constructor({ app, access, tls, metrics, tracer }: ServiceContext, reader: string, address?: string) {
     this.#telemetry = { metrics, tracer };
     const { serverHost, serverPort, maxLinesPerReq } = app.grpcSettings;
     this.#address = address ?? addressOf(serverHost, serverPort);

@@ -1,10 +1,10 @@
 import { messageOf } from '@logbuddy/base';
 import type { ReadEpoch } from '@logbuddy/protocol';
-import type { Surroundings } from '@logbuddy/server';
+import type { ServiceContext } from '@logbuddy/server';
 
 /** Times and traces one attempt to have an epoch committed. An idle reader's empty epochs would drown the others. */
 export async function observeEpoch(
-  { metrics, tracer }: Pick<Surroundings, 'metrics' | 'tracer'>,
+  { metrics, tracer }: Pick<ServiceContext, 'metrics' | 'tracer'>,
   { dsName: source, number }: { dsName: string; number: number },
   epoch: ReadEpoch,
   send: (epoch: ReadEpoch) => Promise<unknown>,

@@ -19,7 +19,7 @@ interface Totals {
 type Steps = [start: number, counts: [name: string, count: number][]][];
 
 /** One source's counts. */
-interface Course {
+interface SourceActivity {
   steps: Record<Range, Steps>;
   /** The totals that `steps` account for, and the newest with their step. */
   counted?: Totals;
@@ -41,15 +41,15 @@ function axisOf(range: Range, now: number) {
 /** Records and matches over the last day, by when they were committed. It has no timer, and a commit only leaves a note. */
 export class Activity {
   #store: Pick<Store, 'setting' | 'setSetting'>;
-  #courses = new Map<string, Course>();
+  #bySource = new Map<string, SourceActivity>();
 
   constructor(store: Pick<Store, 'setting' | 'setSetting'>) {
     this.#store = store;
   }
 
   async load(): Promise<void> {
-    const saved = ((await this.#store.setting('activity')) ?? []) as unknown as [string, Course['steps']][];
-    for (const [source, steps] of saved) this.#courses.set(source, { steps });
+    const saved = ((await this.#store.setting('activity')) ?? []) as unknown as [string, SourceActivity['steps']][];
+    for (const [source, steps] of saved) this.#bySource.set(source, { steps });
   }
 
   /** Charts are not worth failing a stop for. */
@@ -60,10 +60,10 @@ export class Activity {
 
   note(source: string, totals: Totals, now: number): void {
     const step = now - (now % FINEST);
-    const known = this.#courses.get(source);
-    const course = known?.newest?.step === step ? known : this.#settled(source, now);
-    course.counted ??= totals;
-    course.newest = { totals, step };
+    const known = this.#bySource.get(source);
+    const activity = known?.newest?.step === step ? known : this.#settled(source, now);
+    activity.counted ??= totals;
+    activity.newest = { totals, step };
   }
 
   axis(range: Range, now: number): Axis {
@@ -87,23 +87,23 @@ export class Activity {
   }
 
   /** Moves what has grown since the last call into its step of each range. */
-  #settled(source: string, now: number): Course {
-    const course = this.#courses.get(source) ?? { steps: { '15m': [], '1h': [], '24h': [] } };
-    this.#courses.set(source, course);
-    const { counted, newest } = course;
-    if (!counted || !newest) return course;
+  #settled(source: string, now: number): SourceActivity {
+    const activity = this.#bySource.get(source) ?? { steps: { '15m': [], '1h': [], '24h': [] } };
+    this.#bySource.set(source, activity);
+    const { counted, newest } = activity;
+    if (!counted || !newest) return activity;
     const grown = growth(counted, newest.totals);
-    course.counted = newest.totals;
+    activity.counted = newest.totals;
     for (const range of grown.length > 0 ? (Object.keys(RANGES) as Range[]) : []) {
       const { start, stepMillis } = axisOf(range, now);
-      const steps = course.steps[range];
+      const steps = activity.steps[range];
       const time = newest.step - (newest.step % stepMillis);
       const counts = new Map(steps.at(-1)?.[0] === time ? steps.pop()![1] : []);
       for (const [name, count] of grown) counts.set(name, (counts.get(name) ?? 0) + count);
       steps.push([time, [...counts]]);
       while (steps.length > 0 && steps[0]![0] < start) steps.shift();
     }
-    return course;
+    return activity;
   }
 }
 

@@ -1,6 +1,6 @@
 import { messageOf } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
-import { addOpenApiRoute, createHttpServer, listen, type Service, type Surroundings } from '@logbuddy/server';
+import { addOpenApiRoute, createHttpServer, listen, type Service, type ServiceContext } from '@logbuddy/server';
 import { startGrpcServer } from './grpc/server.ts';
 import { addActivityRoutes } from './http/activity.ts';
 import { addAlertRoutes } from './http/alerts.ts';
@@ -17,30 +17,30 @@ import { Database } from './store/database.ts';
 import { SqlStore } from './store/sql-store.ts';
 
 export async function startRules(
-  around: Surroundings,
+  context: ServiceContext,
   options: { config: Config; loadConfig(): Config; dataDir: string },
 ): Promise<Service> {
-  const { app, log } = around;
+  const { app, log } = context;
   const { db, cluster } = app.store
-    ? await (await import('./cluster/index.ts')).openCluster(around, options.dataDir)
+    ? await (await import('./cluster/index.ts')).openCluster(context, options.dataDir)
     : { db: new Database(options.dataDir), cluster: undefined };
   if (db instanceof Database) db.watch((trouble) => log.error(trouble));
   const store = new SqlStore(db);
-  const service = await RuleService.start({ ...options, observer: new Observer(around), store, log, cluster });
-  const grpcServer = await startGrpcServer(service, around);
+  const service = await RuleService.start({ ...options, observer: new Observer(context), store, log, cluster });
+  const grpcServer = await startGrpcServer(service, context);
 
-  const server = createHttpServer(around);
-  addServiceMetrics(around.metrics, service);
+  const server = createHttpServer(context);
+  addServiceMetrics(context.metrics, service);
   addOpenApiRoute(server, () => import('./http/reference.ts'));
   addControlRoutes(server, service);
   addStatusRoute(server, service);
   addAlertRoutes(server, store);
   addEventsRoute(server, service);
   addActivityRoutes(server, service);
-  const closeWorkbench = addWorkbenchRoutes(server, service, around);
+  const closeWorkbench = addWorkbenchRoutes(server, service, context);
   addDeliveryRoutes(server, store.outbox, cluster?.commands ?? service.dispatcher);
   addSilenceRoutes(server, service);
-  await listen(server, around, 'controlPanelServerPort');
+  await listen(server, context, 'controlPanelServerPort');
   await cluster?.start(service);
   log.info(
     {

@@ -1,5 +1,5 @@
-import { Engine, type EngineSpec, type Notification } from '@logbuddy/engine';
-import { noCounts, type ShareEpoch } from '@logbuddy/protocol';
+import { Engine, type EngineSpec } from '@logbuddy/engine';
+import { type Notification, noCounts, type ShareEpoch } from '@logbuddy/protocol';
 import type { Commit, Progress, SavedSource } from './store/store.ts';
 
 /** A journal smaller than this is never worth a snapshot. */

@@ -62,7 +62,9 @@ export function addServiceMetrics(metrics: Metrics, service: RuleService): void 
       service.healthOf(source).lag,
     ]),
   );
-  metrics.readOne('logbuddy_sleeping', '1 while entries are ignored.', () => Number(service.sleep.nap !== undefined));
+  metrics.readOne('logbuddy_sleeping', '1 while entries are ignored.', () =>
+    Number(service.sleep.period !== undefined),
+  );
   metrics.readOne('logbuddy_store_failing', '1 while the rule service cannot commit.', () => Number(!!service.failure));
 
   metrics.read('logbuddy_deliveries', 'Deliveries that are pending or dead.', ['state'], async () => {
@@ -70,6 +72,6 @@ export function addServiceMetrics(metrics: Metrics, service: RuleService): void 
     return Object.entries<number>(counts).map(([state, count]) => [{ state }, count]);
   });
   metrics.read('logbuddy_endpoint_failing_seconds', 'For how long every attempt has failed.', ['endpoint'], () =>
-    service.dispatcher.lanes.failing().map(({ endpoint, since }) => [{ endpoint }, (Date.now() - since) / 1000]),
+    service.dispatcher.senders.failing().map(({ endpoint, since }) => [{ endpoint }, (Date.now() - since) / 1000]),
   );
 }

@@ -1,9 +1,8 @@
 import { messageOf } from '@logbuddy/base';
-import type { Notification } from '@logbuddy/engine';
 import { type Outcome, resend, send } from '@logbuddy/notify';
-import type { SentEpoch } from '@logbuddy/protocol';
-import type { Surroundings, Tracer } from '@logbuddy/server';
-import type { Transport } from './delivery/send/lane.ts';
+import type { Notification, SentEpoch } from '@logbuddy/protocol';
+import type { ServiceContext, Tracer } from '@logbuddy/server';
+import type { Transport } from './delivery/send/sender.ts';
 
 /** The delivery of a notification that is no longer remembered starts a trace of its own. */
 const MOST_REMEMBERED = 10_000;
@@ -18,7 +17,7 @@ export class Observer {
   /** By notification id, in two generations: the commit that raised it. */
   #causes = { newer: new Map<string, string>(), older: new Map<string, string>() };
 
-  constructor({ metrics, tracer }: Pick<Surroundings, 'metrics' | 'tracer'>) {
+  constructor({ metrics, tracer }: Pick<ServiceContext, 'metrics' | 'tracer'>) {
     this.#tracer = tracer;
     this.#commits = metrics.histogram(
       'logbuddy_commit_duration_seconds',

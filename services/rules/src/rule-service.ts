@@ -180,7 +180,7 @@ export class RuleService {
       needsLease: this.cluster !== undefined,
       dispatcher: this.dispatcher,
       activity: this.activity,
-      isAsleep: () => this.sleep.nap !== undefined,
+      isAsleep: () => this.sleep.period !== undefined,
     };
     const setups = [...new Set([...config.sources.keys(), ...known])].map(
       (name) => [name, setupOf(name, config)] as const,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Json, messageOf, Queue } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
 import { type Engine, type EngineSpec, planOf } from '@logbuddy/engine';
+import type { Job } from '@logbuddy/protocol';
 import { addCounts, type ReadEpoch, type SentEpoch } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import type { Activity } from './activity.ts';

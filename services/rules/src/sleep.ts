@@ -1,12 +1,12 @@
 import type { Store } from './store/store.ts';
 
 /** `until` is null with no end set. */
-type Nap = { since: number; until: number | null };
+type SleepPeriod = { since: number; until: number | null };
 
 /** Whether entries are being ignored. It is stored, so that a restart in the middle of maintenance pages nobody. */
 export class Sleep {
   #store: Store;
-  #nap: Nap | null = null;
+  #period: SleepPeriod | null = null;
 
   private constructor(store: Store) {
     this.#store = store;
@@ -19,17 +19,17 @@ export class Sleep {
   }
 
   async refresh(): Promise<void> {
-    this.#nap = ((await this.#store.setting('sleep')) ?? null) as Nap | null;
+    this.#period = ((await this.#store.setting('sleep')) ?? null) as SleepPeriod | null;
   }
 
   /** Undefined while awake. */
-  get nap(): Nap | undefined {
-    return this.#nap && Date.now() < (this.#nap.until ?? Infinity) ? this.#nap : undefined;
+  get period(): SleepPeriod | undefined {
+    return this.#period && Date.now() < (this.#period.until ?? Infinity) ? this.#period : undefined;
   }
 
   begin(millis: number | undefined): Promise<void> {
     return this.#set({
-      since: this.nap?.since ?? Date.now(),
+      since: this.period?.since ?? Date.now(),
       until: millis === undefined ? null : Date.now() + millis,
     });
   }
@@ -38,8 +38,8 @@ export class Sleep {
     return this.#set(null);
   }
 
-  async #set(nap: Nap | null): Promise<void> {
-    await this.#store.setSetting('sleep', nap);
-    this.#nap = nap;
+  async #set(period: SleepPeriod | null): Promise<void> {
+    await this.#store.setSetting('sleep', period);
+    this.#period = period;
   }
 }

@@ -57,7 +57,7 @@ export class Rig {
   /** Gives an outcome, or nothing to leave the call hanging until it is cut off. */
   answer = (_call) => SENT;
   backfilling = false;
-  /** While this is set, the store takes no writes from lanes. */
+  /** While this is set, the store takes no writes from senders. */
   diskFull = false;
   log = Object.fromEntries([
     ...['info', 'warn', 'error'].map((level) => [level, (...parts) => this.logged.push(parts.at(-1))]),

@@ -120,7 +120,7 @@ describe('storms', () => {
     const waiting = new Waiting(false);
     const add = (id, alert) =>
       waiting.add({ id, key: `${alert}${id % 100}`, source: 's', alert, status: 'firing', attempts: 0 });
-    const view = { now: 0, policy: { audience: 'program', repeatMillis: 0 }, waiting, threadOf: () => undefined };
+    const view = { now: 0, policy: { audience: 'program', repeatMillis: 0 }, waiting, logEntryOf: () => undefined };
     for (const id of range(100_000)) add(id, id < 5 ? 'b' : 'a');
     expect(storms(view, Infinity)).toEqual([]);
     add(100_000, 'b');
@@ -166,7 +166,7 @@ describe('pagers', () => {
       [90, 'resolved', 1],
     ]);
     expect(rig.got().at(-1).key).toBe('a/h');
-    expect((await rig.store.outbox.memory('out')).threads).toMatchObject([{ key: 'a/lasting' }]);
+    expect((await rig.store.outbox.memory('out')).notificationLog).toMatchObject([{ key: 'a/lasting' }]);
   });
 
   test('a closing that a crash cuts off comes again under the same id, and a later firing follows it', async () => {

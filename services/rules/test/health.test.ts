@@ -95,12 +95,12 @@ test('a listener that dropped messages is not told to keep them for longer', asy
 
 test('only a sleep with no end raises an alert', async () => {
   const { source, told, pass } = await watched();
-  source.sleep.nap = { until: Infinity };
+  source.sleep.period = { until: Infinity };
   await pass(11 * MINUTE);
   expect(told()).toEqual([]);
-  source.sleep.nap = { until: null };
+  source.sleep.period = { until: null };
   await pass(11 * MINUTE);
-  source.sleep.nap = undefined;
+  source.sleep.period = undefined;
   await pass(10 * SECOND);
   expect(told()).toEqual(['firing asleep', 'resolved asleep']);
 });

@@ -21,7 +21,7 @@ const query = fc.record(
   { requiredKeys: ['limit'] },
 );
 
-test('pages and tallies equal a plain filter of all that history holds, also after pruning', async () => {
+test('pages and timelineCounts equal a plain filter of all that history holds, also after pruning', async () => {
   const batches = fc.array(fc.array(item, { maxLength: 30, size: 'max' }), { minLength: 1, maxLength: 4 });
   const queries = fc.array(query, { minLength: 20, maxLength: 20 });
   const property = fc.asyncProperty(batches, queries, fc.nat(120), async (batches, queries, kept) => {
@@ -58,9 +58,14 @@ test('pages and tallies equal a plain filter of all that history holds, also aft
         expect(got).toEqual(wanted);
 
         const stepMillis = active ? 2 * HOUR : 30 * MINUTE;
-        const tallies = await store.history.tallies({ ...filter, from: START, to: START + 6 * HOUR, stepMillis });
-        expect(tallies.reduce((sum, { count }) => sum + count, 0)).toBe(ofKind.length);
-        for (const { start, status, severity, count } of tallies) {
+        const timelineCounts = await store.history.timelineCounts({
+          ...filter,
+          from: START,
+          to: START + 6 * HOUR,
+          stepMillis,
+        });
+        expect(timelineCounts.reduce((sum, { count }) => sum + count, 0)).toBe(ofKind.length);
+        for (const { start, status, severity, count } of timelineCounts) {
           const same = ofKind.filter((one) => one.status === status && one.severity === severity);
           expect(same.filter(within(start, start + stepMillis))).toHaveLength(count);
         }

@@ -87,18 +87,18 @@ test.each([
   const { readers, join, pass, open, commit } = rigOf('KAFKA');
   for (const id of ['a', 'b', 'c']) join(id);
   const run = async (isCut) => {
-    const seats = await Promise.all(
+    const assignments = await Promise.all(
       readers.readersOf('s').map(async (id, i) => ({ id, ...(await open(id, `logs-${i}`)) })),
     );
     let number = 0;
     await pass(8000, async () => {
       number++;
-      for (const { id, token } of seats) await commit(token, number, { drained: !isCut(id) });
+      for (const { id, token } of assignments) await commit(token, number, { drained: !isCut(id) });
     });
   };
   await run((id) => cut.includes(id));
   expect(readers.readersOf('s')).toEqual(left);
-  // Its heir fares no better, so the fault is the partition's.
+  // Its successor fares no better, so the fault is the partition's.
   await run((id) => id === 'c' || cut.includes(id));
   expect(readers.readersOf('s')).toEqual(left);
   expect(readers.healthOf('s')).toMatchObject({

@@ -61,11 +61,11 @@ test('an endpoint that is down gets one probe at a time, and everything soon aft
   await rig.commit(range(500).map((i) => fired(`h${i}`)));
   await rig.pass(10 * MINUTE);
   expect(rig.calls.length).toBeLessThan(100);
-  expect(rig.dispatcher.lanes.failing()).toMatchObject([{ endpoint: 'out', reason: 'HTTP 503' }]);
+  expect(rig.dispatcher.senders.failing()).toMatchObject([{ endpoint: 'out', reason: 'HTTP 503' }]);
   rig.answer = () => SENT;
   await rig.pass(10 * SECOND);
   expect(new Set(ids(rig.got())).size).toBe(500);
-  expect(rig.dispatcher.lanes.failing()).toEqual([]);
+  expect(rig.dispatcher.senders.failing()).toEqual([]);
 });
 
 test("running out of time makes dead letters of all that waited, but LogBuddy's own downtime does not count", async () => {

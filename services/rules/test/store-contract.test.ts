@@ -111,9 +111,9 @@ for (const [name, create] of Object.entries(DATABASES)) {
       ]);
       for (const filter of [{ source: `${AWKWARD}\0` }, { from: 200 * HOUR }, { active: true }])
         expect(idsOf(await history.page({ ...filter, limit: 9 }))).toEqual([]);
-      expect(await history.tallies({ alertName: 'a', from: 101 * HOUR, to: 104 * HOUR, stepMillis: HOUR })).toEqual(
-        [101, 102].map((hour) => ({ start: hour * HOUR, status: 'firing', severity: 'error', count: 2 })),
-      );
+      expect(
+        await history.timelineCounts({ alertName: 'a', from: 101 * HOUR, to: 104 * HOUR, stepMillis: HOUR }),
+      ).toEqual([101, 102].map((hour) => ({ start: hour * HOUR, status: 'firing', severity: 'error', count: 2 })));
       const end = await history.end();
       expect(await history.after(end - 1, 5)).toEqual([{ place: end, notification: messages[11] }]);
       await history.addOverview('m2', 'In short');
@@ -149,35 +149,38 @@ for (const [name, create] of Object.entries(DATABASES)) {
       );
       const [a, b, c, d] = (await outbox.waiting('hook', 0, 9)).map(({ id }) => id);
       const [digest, closing] = [fired('h', { digest: { reason: 'storm' } }), cleared('x')];
-      const thread = { key: 'k', firedAt: 5 };
+      const logEntry = { key: 'k', firedAt: 5 };
       await outbox.change('hook', [
         { kind: 'attempt', id: a, attempts: 3 },
         { kind: 'fail', id: a, failingSince: 7, reason: 'busy' },
-        { kind: 'copy', id: a, endpoint: 'heir', now: 8 },
-        { kind: 'readdress', id: a, endpoints: ['heir'] },
+        { kind: 'copy', id: a, endpoint: 'successor', now: 8 },
+        { kind: 'readdress', id: a, endpoints: ['successor'] },
         { kind: 'remove', ids: [b], ending: 'sent' },
         { kind: 'replace', id: c, message: digest },
         { kind: 'bury', ids: [d], reason: 'refused' },
         { kind: 'lose', message: closing, now: 9, reason: AWKWARD },
-        { kind: 'thread', thread: { key: 'k' }, message: digest },
-        { kind: 'thread', thread },
-        { kind: 'thread', thread: { key: 'gone' } },
+        { kind: 'logEntry', logEntry: { key: 'k' }, message: digest },
+        { kind: 'logEntry', logEntry },
+        { kind: 'logEntry', logEntry: { key: 'gone' } },
         { kind: 'forget', key: 'gone' },
-        ...[1, 2].map((pausedUntil) => ({ kind: 'pace', state: { pausedUntil } })),
+        ...[1, 2].map((pausedUntil) => ({ kind: 'rateLimiter', state: { pausedUntil } })),
       ]);
       expect(await outbox.waiting('hook', 0, 9)).toMatchObject([
         { id: a, attempts: 3, failingSince: 7, digest: null },
         { id: c, messageId: digest.id, digest: 'storm' },
       ]);
-      expect(await outbox.waiting('heir', 0, 9)).toMatchObject([
+      expect(await outbox.waiting('successor', 0, 9)).toMatchObject([
         { messageId: messages[0].id, attempts: 1, createdAt: 8 },
       ]);
-      expect([await outbox.messages([c, a]), await outbox.addressees(a)]).toEqual([[messages[0], digest], ['heir']]);
+      expect([await outbox.messages([c, a]), await outbox.addressees(a)]).toEqual([
+        [messages[0], digest],
+        ['successor'],
+      ]);
       await expect(outbox.messages([b])).rejects.toThrow('no longer');
-      expect(await outbox.memory('hook')).toEqual({ threads: [thread], pace: { pausedUntil: 2 } });
-      expect([await outbox.threadMessages('hook', ['k']), await outbox.endpoints()]).toEqual([
+      expect(await outbox.memory('hook')).toEqual({ notificationLog: [logEntry], rateLimiter: { pausedUntil: 2 } });
+      expect([await outbox.loggedMessages('hook', ['k']), await outbox.endpoints()]).toEqual([
         [digest],
-        ['heir', 'hook'],
+        ['hook', 'successor'],
       ]);
       expect((await history.find(messages[1].id)).deliveries).toMatchObject([{ state: 'sent' }]);
       expect(await outbox.deadLetters()).toEqual([
@@ -211,7 +214,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
       expect([await history.prune(5, most), await history.prune(5, most)]).toEqual([true, false]);
       expect(idsOf(await history.page({ limit: 9 }))).toEqual([recent.id, lasting.id]);
       expect([await outbox.messages([ids[1]]), await outbox.counts()]).toEqual([[waiting], { pending: 3, dead: 0 }]);
-      expect(await history.tallies({ from: 0, to: HOUR, stepMillis: HOUR })).toMatchObject([{ count: 2 }]);
+      expect(await history.timelineCounts({ from: 0, to: HOUR, stepMillis: HOUR })).toMatchObject([{ count: 2 }]);
     });
 
     test('of commits that overlap, ids become visible in order', async () => {

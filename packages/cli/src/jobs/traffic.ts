@@ -1,6 +1,7 @@
 import { formatDuration, printable } from '@logbuddy/base';
-import { Engine, type Notification } from '@logbuddy/engine';
+import { Engine } from '@logbuddy/engine';
 import { type TrafficSettings, trafficFormat, trafficJob } from '@logbuddy/jobs/traffic';
+import type { Notification } from '@logbuddy/protocol';
 import { Reading } from '../read/reading.ts';
 import { counted, print, tell, write } from '../terminal/output.ts';
 import { inputOf, tellTotals } from './common.ts';

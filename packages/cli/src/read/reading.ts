@@ -1,6 +1,6 @@
 import { Bell, messageOf, UserError } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
 import type { LogFormat } from '@logbuddy/parse';
+import type { Job } from '@logbuddy/protocol';
 import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Narrow, Source } from '@logbuddy/sources';

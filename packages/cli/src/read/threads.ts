@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import { statSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { UserError } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
+import type { Job } from '@logbuddy/protocol';
 import { decodeEntries, type ReadEpoch } from '@logbuddy/protocol';
 import type { ByteRange, Narrow } from '@logbuddy/sources';
 import { openFiles } from '@logbuddy/sources/files';

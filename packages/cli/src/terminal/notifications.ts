@@ -1,4 +1,5 @@
-import type { Engine, Notification } from '@logbuddy/engine';
+import type { Engine } from '@logbuddy/engine';
+import type { Notification } from '@logbuddy/protocol';
 import { counted } from './output.ts';
 
 const SHOWN_LOGS = 5;

@@ -2,7 +2,7 @@ import type { Entry } from '@logbuddy/checks';
 import type { Epoch } from '@logbuddy/protocol';
 import { mostBytes, type Sample } from '../sample.ts';
 import { withRoom } from '../state/columns.ts';
-import { squeeze, unsqueeze } from './squeeze.ts';
+import { compress, decompress } from './compress.ts';
 
 // A journal record is one epoch, reduced to what judging it again needs. Numbers are LEB128, unless said otherwise.
 //
@@ -13,7 +13,7 @@ import { squeeze, unsqueeze } from './squeeze.ts';
 //     if there are any, for each field that state depends on:
 //       0 where it is absent; else 1 + twice its length, and ASCII; or 2 + twice its length, and UTF-16LE
 //   JSON: [the epoch's times, [row, {field: text}] for each entry of which the state still holds fields]
-//   where the state holds lines: a zero byte and, squeezed, for each its row, its bytes as u16 little-endian, and UTF-8
+//   where the state holds lines: a zero byte and, compressed, for each its row, its bytes as u16 little-endian, and UTF-8
 
 export type Times = Omit<Epoch, 'entries'>;
 
@@ -84,7 +84,7 @@ export class JournalWriter {
     this.#bytes.writeUInt32LE(this.#at);
     const [rows, lines] = [this.#bytes, this.#lines];
     const parts = [rows.subarray(0, this.#at), Buffer.from(JSON.stringify([times, [...this.#fields]]))];
-    if (this.#linesAt > 0) parts.push(Buffer.of(0), squeeze(lines.subarray(0, this.#linesAt)));
+    if (this.#linesAt > 0) parts.push(Buffer.of(0), compress(lines.subarray(0, this.#linesAt)));
     if (rows.length + lines.length <= MOST_SPARE_BYTES) spare = { rows, lines };
     return Buffer.concat(parts);
   }
@@ -176,7 +176,7 @@ export function readJournal(bytes: Buffer, fields: readonly string[], slots: rea
     rows[row]!.entry.values[fields.indexOf(field)] ??= text;
   };
   for (const [row, shown] of samples) for (const [field, text] of Object.entries(shown)) fill(row, field, text);
-  const lines = zero < 0 ? undefined : new Cursor(unsqueeze(bytes.subarray(zero + 1)));
+  const lines = zero < 0 ? undefined : new Cursor(decompress(bytes.subarray(zero + 1)));
   while (lines?.hasMore) fill(lines.number(), 'plainText', lines.line());
   return { times, rows };
 }

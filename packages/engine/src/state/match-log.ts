@@ -1,6 +1,6 @@
 import type { Match } from '../match.ts';
 import { mostBytes } from '../sample.ts';
-import { squeeze, unsqueeze } from '../saved/squeeze.ts';
+import { compress, decompress } from '../saved/compress.ts';
 import type { Groups } from './groups.ts';
 
 // Where each part of a record begins. Numbers are little-endian.
@@ -130,31 +130,31 @@ export class MatchLog {
 
   *save(): Iterable<SavedPage> {
     for (const [place, { bytes, cells, newest }] of this.#pages.entries()) {
-      if (newest > this.#horizon()) yield [place, newest, squeeze(bytes.subarray(0, cells * CELL_BYTES))];
+      if (newest > this.#expiredUntil()) yield [place, newest, compress(bytes.subarray(0, cells * CELL_BYTES))];
     }
   }
 
   load([place, newest, bytes]: SavedPage): void {
     while (this.#pages.length <= place) this.#pages.push(new Page());
     const page = this.#pages[place]!;
-    page.cells = unsqueeze(bytes).copy(page.bytes) / CELL_BYTES;
+    page.cells = decompress(bytes).copy(page.bytes) / CELL_BYTES;
     page.newest = newest;
   }
 
   /** Matches up to this time have expired. */
-  #horizon(): number {
+  #expiredUntil(): number {
     return this.#clock.now - this.#window;
   }
 
   /** Puts the addresses of the records that have not expired in `#found`, last first, and returns their count. */
   #walk(pages: Page[], id: number, chain: Chain): number {
-    const horizon = this.#horizon();
+    const expiredUntil = this.#expiredUntil();
     let count = 0;
     let newest = this.#groups.seen(id);
-    for (let address = Math.floor(chain / LONGEST_CHAIN); address > 0 && newest > horizon; ) {
+    for (let address = Math.floor(chain / LONGEST_CHAIN); address > 0 && newest > expiredUntil; ) {
       const { view } = pageAt(pages, address);
       const at = offsetOf(address);
-      if (view.getFloat64(at + TIME, true) > horizon) this.#found[count++] = address;
+      if (view.getFloat64(at + TIME, true) > expiredUntil) this.#found[count++] = address;
       newest = view.getFloat64(at + EARLIER, true);
       address = view.getUint32(at + PREVIOUS, true);
     }
@@ -198,8 +198,8 @@ export class MatchLog {
   #pageFor(cells: number): Page {
     const pages = this.#pages;
     if (this.#open < pages.length && pages[this.#open]!.cells + cells <= PAGE_CELLS) return pages[this.#open]!;
-    const horizon = this.#horizon();
-    this.#open = pages.findIndex(({ newest }) => newest <= horizon);
+    const expiredUntil = this.#expiredUntil();
+    this.#open = pages.findIndex(({ newest }) => newest <= expiredUntil);
     if (this.#open < 0) this.#open = pages.push(new Page()) - 1;
     pages[this.#open]!.cells = 1;
     return pages[this.#open]!;

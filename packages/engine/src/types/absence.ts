@@ -1,8 +1,8 @@
 import { type Fault, formatDuration, iso, List, messageOf, type Static, Strict, Type } from '@logbuddy/base';
 import { Cron } from 'croner';
 import type { Sample } from '../sample.ts';
+import { type AlertState, forgetAfter, forgetAfterMillis, lower, raise, retire } from './alert-state.ts';
 import type { AlertSpec, Common } from './common.ts';
-import { forgetAfter, forgetAfterMillis, type Lasting, lower, raise, retire } from './lasting.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
 
 const schema = Strict({
@@ -18,7 +18,7 @@ const schema = Strict({
 });
 type Own = Static<typeof schema>;
 
-interface Silence extends Lasting {
+interface Silence extends AlertState {
   last?: Sample;
   firedAt?: number;
   /** Whether `expect` listed it, which a reload may change. */

@@ -15,7 +15,7 @@ export const change: AlertType<Static<typeof schema>, { value: string; sample: S
       ? []
       : [{ path: ['timeWindowMillis'], message: 'has no effect on an alert of type change', warning: true }],
   reads: ({ field }) => [field],
-  shape: ({ field }) => field,
+  stateSettings: ({ field }) => field,
   run: ({ field, rules }, context) => ({
     arrive: ({ values }) => values[0] !== undefined,
     prefetch(_, due) {

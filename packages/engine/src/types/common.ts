@@ -1,6 +1,6 @@
 import { Dictionary, Duration, List, OneOf, type Static, Strict, type TObject, Type } from '@logbuddy/base';
 import { CheckSchema, type Rule } from '@logbuddy/checks';
-import { SEVERITIES } from '../notification.ts';
+import { SEVERITIES } from '@logbuddy/protocol';
 
 const RuleObject = Strict({
   rule: Type.Optional(Type.String()),

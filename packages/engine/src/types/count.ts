@@ -1,6 +1,6 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import type { Match } from '../match.ts';
-import { Block, type Cold, Freezer } from '../state/freezer.ts';
+import { type Cold, ColdBlock, ColdStorage } from '../state/cold-storage.ts';
 import { type Chain, countOf, LONGEST_CHAIN, MatchLog, NO_CHAIN, type SavedPage } from '../state/match-log.ts';
 import type { AlertSpec, Common, NamedRule } from './common.ts';
 import { Tallier, type Tally } from './tally.ts';
@@ -15,7 +15,7 @@ type Own = Static<typeof schema>;
  * A group's matches. Among many groups, those of one that cannot fire yet are a chain in the log, and those of one that
  * has stopped matching are frozen in a block.
  */
-type State = Tally | Chain | Block;
+type State = Tally | Chain | ColdBlock;
 
 /** Up to this many groups, each has a tally. Tallies copy and journal only the lines that outlive their epoch. */
 const MANY_GROUPS = 1000;
@@ -38,7 +38,7 @@ export const count: AlertType<Own, State> = {
   schema,
   ruleCount: [1, Infinity],
   faults,
-  shape: ({ ordered }) => ordered,
+  stateSettings: ({ ordered }) => ordered,
   ticks: ({ ordered }) => ordered,
   run,
 };
@@ -49,7 +49,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   const counts = rules.map(({ logTargetCount }) => logTargetCount);
   const tallier = new Tallier(rules, ordered, window, context);
   const log = new MatchLog(groups, window, context);
-  const freezer = new Freezer(groups.states, coldOf, thawed);
+  const coldStorage = new ColdStorage(groups.states, coldOf, thawed);
   // A chain is never searched for a full window, so it must stay short of the matches that could fill one.
   const mostLogged = Math.min(sum(counts), LONGEST_CHAIN) - 1;
   const atOnce = window === 0 || (rules.length === 1 && counts[0] === 1);
@@ -65,7 +65,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
 
   function stateOf(id: number): Tally | Chain | undefined {
     const state = groups.states[id];
-    return state instanceof Block ? freezer.thaw(id, state) : state;
+    return state instanceof ColdBlock ? coldStorage.thaw(id, state) : state;
   }
 
   function tallyOf(id: number): Tally {
@@ -76,7 +76,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
   /** A restart changes when groups are frozen. So only a state that will thaw to just what it was may be. */
   function coldOf(id: number): Cold | undefined {
     const state = groups.states[id];
-    if (state === undefined || state instanceof Block) return undefined;
+    if (state === undefined || state instanceof ColdBlock) return undefined;
     const isChain = typeof state === 'number';
     const added = isChain ? countOf(state) : state.serial;
     if (added > MOST_FROZEN) return undefined;
@@ -107,7 +107,7 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
     log.tidy();
     if (state !== undefined) return;
     groups.wake(id, Math.max(time, context.now) + window);
-    freezer.opened(id, groups.size);
+    coldStorage.opened(id, groups.size);
   }
 
   /** False where the group needs a tally. */
@@ -160,19 +160,19 @@ function run(alert: AlertSpec<Own>, context: Context<State>): Detector<State> {
     },
     wake(id) {
       const state = groups.states[id]!;
-      const until = typeof state === 'number' || state instanceof Block ? usualEnd(id) : state.until;
+      const until = typeof state === 'number' || state instanceof ColdBlock ? usualEnd(id) : state.until;
       if (until > context.now) groups.wake(id, until);
       else groups.close(id);
       log.tidy();
     },
-    pack: (state) => (typeof state === 'number' ? [state] : freezer.pack(state)),
-    unpack: (saved: [Chain] | Tally) => (Array.isArray(saved) ? saved[0] : freezer.unpack(saved)),
+    pack: (state) => (typeof state === 'number' ? [state] : coldStorage.pack(state)),
+    unpack: (saved: [Chain] | Tally) => (Array.isArray(saved) ? saved[0] : coldStorage.unpack(saved)),
     *save() {
-      freezer.done();
+      coldStorage.done();
       yield* log.save();
       yield null;
     },
-    load: (page: SavedPage | null) => (page ? log.load(page) : freezer.done()),
+    load: (page: SavedPage | null) => (page ? log.load(page) : coldStorage.done()),
   };
 }
 

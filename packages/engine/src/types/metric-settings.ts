@@ -2,8 +2,8 @@ import { Duration, type Fault, formatDuration, OneOf, type Static, Strict, Type,
 import { COMPARISONS } from '@logbuddy/checks';
 import { FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
 import { figure } from '../wording.ts';
+import { forgetAfterMillis } from './alert-state.ts';
 import { type AlertSpec, type Common, FieldName } from './common.ts';
-import { forgetAfterMillis } from './lasting.ts';
 import type { Standing } from './type.ts';
 
 const Bound = Type.Optional(Type.Number());

@@ -2,15 +2,15 @@ import { type Aggregate, createRatio, FIELD_FUNCTIONS } from '../functions/index
 import { type Match, matchesFirstRule } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
 import { type SavedStep, WindowCounts } from '../state/window-counts.ts';
+import { type AlertState, forgetAfter, lower, raise, retire } from './alert-state.ts';
 import type { AlertSpec } from './common.ts';
-import { forgetAfter, type Lasting, lower, raise, retire } from './lasting.ts';
 import { condition, describe, faults, firingCount, isLow, type Own, schema, standing } from './metric-settings.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
 
 const LINES_SHOWN = 5;
 
 /** A group that is only counted, and far from firing, has none of this. */
-interface Series extends Lasting {
+interface Series extends AlertState {
   /** The time of its first match. */
   first: number;
   /** Whether the condition holds, and since which evaluation. */
@@ -30,7 +30,7 @@ export const metric: AlertType<Own, Series> = {
   faults,
   moreRules: ({ metric: { of } }) => (of === undefined ? [] : [{ name: of, path: ['metric', 'of'] }]),
   reads: ({ metric: { field } }) => (field === undefined ? [] : [field]),
-  shape: ({ everyMillis, metric: { fn, field } }) => [everyMillis, fn === 'rate' ? 'count' : fn, field],
+  stateSettings: ({ everyMillis, metric: { fn, field } }) => [everyMillis, fn === 'rate' ? 'count' : fn, field],
   threshold: (alert) => ({
     groupBy: alert.groupBy,
     linesFrom: linesFromOf(alert),

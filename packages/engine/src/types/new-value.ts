@@ -18,7 +18,7 @@ export const newValue: AlertType<Static<typeof schema>, number> = {
   schema,
   ruleCount: [0, 1],
   reads: ({ field }) => [field],
-  shape: ({ field }) => field,
+  stateSettings: ({ field }) => field,
   run({ field, rules, learnMillis, timeWindowMillis: window = Infinity }, context) {
     const { groups } = context;
     /** Unlike `context.start`, it stays through a gap. */

@@ -44,7 +44,7 @@ export const report: AlertType<Own, Row> = {
       of === undefined ? [] : { name: of, path: ['columns', name, 'of'] },
     ),
   reads: ({ columns }) => Object.values(columns).flatMap(({ field }) => field ?? []),
-  shape: ({ columns }) => Object.values(columns).map(({ fn, field, of }) => [fn, field, of !== undefined]),
+  stateSettings: ({ columns }) => Object.values(columns).map(({ fn, field, of }) => [fn, field, of !== undefined]),
   showsLines: () => false,
   run,
 };

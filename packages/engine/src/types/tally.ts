@@ -6,7 +6,7 @@ import type { Finding } from './type.ts';
 
 const LINES_SHOWN = 20;
 
-export interface Held {
+export interface CountedMatch {
   sample: Sample;
   /** Orders the matches of one time. */
   serial: number;
@@ -17,15 +17,15 @@ export interface Held {
 /** One group's matches. It is saved as it is. */
 export interface Tally {
   /** For each rule, in time order. Matches that are of no more use stay until the next sweep. */
-  held: List<Held>[];
+  held: List<CountedMatch>[];
   serial: number;
   sweepAt: number;
   /** When the last of them expires. */
   until: number;
 }
 
-const isBefore = (a: Held, b: Held) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
-const timeAt = (list: List<Held>, place: number) => itemAt(list, place)!.sample.time;
+const isBefore = (a: CountedMatch, b: CountedMatch) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
+const timeAt = (list: List<CountedMatch>, place: number) => itemAt(list, place)!.sample.time;
 
 /** Finds, among a group's matches, a window in which each rule has its count. */
 export class Tallier {
@@ -98,10 +98,10 @@ export class Tallier {
 
   /** How many of its count each rule has in the open window. */
   progress({ held }: Tally): number[] {
-    let previous: Held | undefined;
+    let previous: CountedMatch | undefined;
     let isReached = true;
     return this.#rules.map(({ logTargetCount }, rule) => {
-      const isNext = (one: Held) => !this.#ordered || (isReached && (!previous || isBefore(previous, one)));
+      const isNext = (one: CountedMatch) => !this.#ordered || (isReached && (!previous || isBefore(previous, one)));
       const open = arrayOf(held[rule]!).filter(
         (one) => one.sample.time + this.#window > this.#clock.now && isNext(one),
       );
@@ -115,11 +115,11 @@ export class Tallier {
     for (const list of held) for (const { sample } of arrayOf(list)) release(sample);
   }
 
-  #hasExpired({ lateAt, sample }: Held): boolean {
+  #hasExpired({ lateAt, sample }: CountedMatch): boolean {
     return (lateAt ?? sample.time) + this.#window <= this.#clock.now;
   }
 
-  #hold(tally: Tally, sample: Sample, rules: readonly number[], lateAt: number | undefined): Held {
+  #hold(tally: Tally, sample: Sample, rules: readonly number[], lateAt: number | undefined): CountedMatch {
     const { time } = sample;
     const added = { sample, serial: tally.serial++, lateAt };
     for (let i = 0; i < rules.length; i++) {
@@ -147,12 +147,12 @@ export class Tallier {
   }
 
   /** Where each rule's matches end in the newest full window that `added` is part of. */
-  #findWindow({ held }: Tally, added: Held): number[] | undefined {
+  #findWindow({ held }: Tally, added: CountedMatch): number[] | undefined {
     for (let rule = 0; rule < held.length; rule++) {
       if (held[rule]!.length < this.#rules[rule]!.logTargetCount) return undefined;
     }
     for (let reach = added.sample.time + this.#window; ; ) {
-      let last: Held | undefined;
+      let last: CountedMatch | undefined;
       for (const list of this.#ordered ? held.slice(-1) : held) {
         const newest = itemAt(list, countIn(list, (one) => one.sample.time < reach) - 1);
         if (newest && (!last || isBefore(last, newest))) last = newest;
@@ -166,10 +166,10 @@ export class Tallier {
   }
 
   /** Takes the newest matches of each rule up to `last`, from the last rule back. `from` is the oldest one's time. */
-  #gather(held: Tally['held'], last: Held): { ends: number[]; from: number } {
+  #gather(held: Tally['held'], last: CountedMatch): { ends: number[]; from: number } {
     const ends: number[] = [];
     let from = Infinity;
-    let next: Held | undefined;
+    let next: CountedMatch | undefined;
     for (let rule = held.length - 1; rule >= 0; rule--) {
       const end = countIn(held[rule]!, (one) => (next ? isBefore(one, next) : !isBefore(last, one)));
       const first = itemAt(held[rule]!, end - this.#rules[rule]!.logTargetCount);
@@ -192,7 +192,7 @@ export class Tallier {
       const following = (this.#ordered && before[rule + 1]) || [];
       let next = following.length;
       let newer = 0;
-      const isUseful = (one: Held) => {
+      const isUseful = (one: CountedMatch) => {
         // A completion of the next rule may begin here, and then needs the matches before it.
         for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
         if (this.#hasExpired(one)) return false;
@@ -203,7 +203,7 @@ export class Tallier {
         if (isShown && holdsText(one.sample)) shown.add(one.sample);
         return true;
       };
-      const kept: Held[] = [];
+      const kept: CountedMatch[] = [];
       for (let i = list.length - 1; i >= 0; i--) if (isUseful(list[i]!)) kept.push(list[i]!);
       return kept.reverse();
     });

@@ -1,7 +1,6 @@
 import type { Fault, TObject } from '@logbuddy/base';
-import type { Threshold } from '@logbuddy/protocol';
+import type { Notification, Threshold } from '@logbuddy/protocol';
 import type { Match } from '../match.ts';
-import type { Notification } from '../notification.ts';
 import type { Sample } from '../sample.ts';
 import type { Groups } from '../state/groups.ts';
 import type { AlertSpec, Common, NamedRule } from './common.ts';
@@ -101,7 +100,7 @@ export interface AlertType<Own, State> {
   /** The fields of a match's `values`. */
   reads?(alert: AlertSpec<Own>): string[];
   /** The settings, beside rules, grouping and window, that its state depends on. A change of these resets it. */
-  shape?(alert: AlertSpec<Own>): unknown;
+  stateSettings?(alert: AlertSpec<Own>): unknown;
   /** False where it never waits on the clock. */
   ticks?(alert: AlertSpec<Own>): boolean;
   /** False where no notification of it shows a line. */

@@ -1,6 +1,6 @@
-import type { Job } from '@logbuddy/config';
-import { Engine, type Notification, planOf } from '@logbuddy/engine';
-import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
+import { Engine, planOf } from '@logbuddy/engine';
+import type { Job } from '@logbuddy/protocol';
+import { emptyEpoch, type Notification, type ReadEpoch } from '@logbuddy/protocol';
 import { jobOf } from '../job.ts';
 import { specFor } from '../spec.ts';
 import { DISORDER_MILLIS, FORMAT } from './format.ts';

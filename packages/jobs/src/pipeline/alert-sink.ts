@@ -1,8 +1,9 @@
 import { backOff, isObject, pause } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compileSource, loadTree } from '@logbuddy/config';
-import { Engine, type Notification, planOf } from '@logbuddy/engine';
+import { Engine, planOf } from '@logbuddy/engine';
 import { createRedactor, type Endpoint, resolveEndpoint, send } from '@logbuddy/notify';
+import type { Notification } from '@logbuddy/protocol';
 import type { Building, Step } from './node.ts';
 
 /** With no outbox, reading waits for each notification. So it gets about 15 s, and not a day. */
@@ -45,16 +46,16 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   const engine = new Engine(spec);
   const { fields, ticks } = planOf(spec);
   const slots = fields.map(slot);
-  const courier = new Courier(endpoint, 'field' in loaded ? String(loaded.field) : undefined, (reason) =>
+  const sender = new SinkSender(endpoint, 'field' in loaded ? String(loaded.field) : undefined, (reason) =>
     shared.tell(`${name}: ${reason}`),
   );
   const entries: Entry[] = [];
   batchers.push({
     ticks,
-    flush: (epoch) => courier.deliver(engine.judge({ ...epoch, entries: entries.splice(0) })),
+    flush: (epoch) => sender.deliver(engine.judge({ ...epoch, entries: entries.splice(0) })),
     async finish() {
-      await courier.deliver(engine.finish());
-      const { sent, lost } = courier;
+      await sender.deliver(engine.finish());
+      const { sent, lost } = sender;
       return lost > 0 ? `${name} could not deliver ${lost} of its ${sent + lost} notifications` : undefined;
     },
   });
@@ -62,7 +63,7 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
 }
 
 /** Sends notifications in order, at the endpoint's pace. */
-class Courier {
+class SinkSender {
   sent = 0;
   lost = 0;
   readonly #endpoint: Endpoint;

@@ -1,8 +1,8 @@
 import { basename, dirname, resolve } from 'node:path';
 import { type Fault, isObject, printable, suggestion, UserError } from '@logbuddy/base';
 import type { Check, Entry } from '@logbuddy/checks';
-import { ConfigFile, type Job, loadTree, type SourceConfig, type Tree } from '@logbuddy/config';
-import type { Epoch } from '@logbuddy/protocol';
+import { ConfigFile, loadTree, type SourceConfig, type Tree } from '@logbuddy/config';
+import type { Epoch, Job } from '@logbuddy/protocol';
 import { PARSED } from '../job.ts';
 import { argsOf, type Batcher, type Building, type Shared, textOf } from './node.ts';
 import { NODE_TYPES } from './nodes.ts';

@@ -1,4 +1,4 @@
-import { type LogFormat, PartDecoder, Sieve } from '@logbuddy/parse';
+import { CompiledPlan, type LogFormat, PartDecoder } from '@logbuddy/parse';
 import { type ByteRange, lineStart, type Narrow, type Seekable } from '@logbuddy/sources';
 
 export interface Period {
@@ -72,14 +72,14 @@ function isSorted(probes: Probe[], disorder: number): boolean {
 }
 
 function prober(file: Seekable, format: LogFormat, now: number): (offset: number) => Promise<Probe | undefined> {
-  const sieve = new Sieve({
+  const compiledPlan = new CompiledPlan({
     format,
     fields: ['plainText'],
     checks: [{ field: 'plainText', exists: true }],
     datedOnly: true,
   });
   const info = { fields: {}, now, live: false, flush: true };
-  const top = new PartDecoder(sieve);
+  const top = new PartDecoder(compiledPlan);
   top.decode(file.top, info);
   const { held } = top.save();
 
@@ -88,7 +88,7 @@ function prober(file: Seekable, format: LogFormat, now: number): (offset: number
     for (const length of PROBE_BYTES) {
       const end = await lineStart(file, start + length);
       if (end - start > 2 * PROBE_BYTES.at(-1)!) break;
-      const { items, records } = new PartDecoder(sieve, { held }).decode(await file.slice(start, end), info);
+      const { items, records } = new PartDecoder(compiledPlan, { held }).decode(await file.slice(start, end), info);
       const dated = items.filter(({ wanted }) => wanted);
       if ((dated[0]?.ordinal ?? records) > MOST_UNDATED) break;
       if (dated.length === 0) continue;

@@ -1,6 +1,6 @@
 import { detach } from '@logbuddy/base';
 import { type Check, type Entry, fieldsOf } from '@logbuddy/checks';
-import type { Job } from '@logbuddy/config';
+import type { Job } from '@logbuddy/protocol';
 import type { Narrow } from '@logbuddy/sources';
 import { bisection } from './bisect.ts';
 

@@ -1,7 +1,7 @@
 import { detach, Heap } from '@logbuddy/base';
 import { traceJson } from './json.ts';
 import { freeze, thaw } from './lines.ts';
-import { isOutside, link, type Shape, type Span } from './tree.ts';
+import { isOutside, link, type Span, type TreeStats } from './tree.ts';
 
 export interface Settings {
   /** How far past its root's end the clock goes before a trace does. */
@@ -23,7 +23,7 @@ interface Trace {
   heardAt: number;
   /** What goes out, unless another span comes. */
   json: string | undefined;
-  shape: Shape | undefined;
+  stats: TreeStats | undefined;
 }
 
 interface Due {
@@ -121,7 +121,7 @@ export class Assembler {
       hasRoot: false,
       heardAt: this.#clock,
       json: undefined,
-      shape: undefined,
+      stats: undefined,
     };
     this.#open.set(trace.id, trace);
     return trace;
@@ -151,8 +151,8 @@ export class Assembler {
   }
 
   #write(trace: Trace, latest: Span): string {
-    const [root, shape] = link(latest, trace.count);
-    trace.shape = shape;
+    const [root, stats] = link(latest, trace.count);
+    trace.stats = stats;
     return traceJson(trace.id, root, this.#settings.pretty === true);
   }
 
@@ -163,7 +163,7 @@ export class Assembler {
     totals.orphans += count;
     if (trace.hasRoot) {
       const json = trace.json ?? this.#write(trace, frozen === '' ? latest! : thaw(frozen, latest));
-      const { size, depth, duplicates } = trace.shape!;
+      const { size, depth, duplicates } = trace.stats!;
       totals.traces++;
       totals.spans += size;
       totals.depths += depth;

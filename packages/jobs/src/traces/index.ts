@@ -1,5 +1,4 @@
-import type { Job } from '@logbuddy/config';
-import type { ReadEpoch } from '@logbuddy/protocol';
+import type { Job, ReadEpoch } from '@logbuddy/protocol';
 import { jobOf, PARSED } from '../job.ts';
 import type { Assembler } from './assembler.ts';
 import { FIELDS, LINE, readTime, spanOf, TRACE } from './lines.ts';

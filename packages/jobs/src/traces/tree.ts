@@ -33,7 +33,7 @@ export function isOutside({ caller, callerMark }: Span): boolean {
   return callerMark === OUTSIDE_MARK && caller === OUTSIDE;
 }
 
-export interface Shape {
+export interface TreeStats {
   /** In spans, the root included. */
   size: number;
   depth: number;
@@ -52,7 +52,7 @@ const FEW = 24;
  * Hangs each span below its caller. The root has none and the others have one, so no cycle is reached from it.
  * `latest` leads to `count` spans, with a root among them. Of those that share an id, the root or the first gets its calls.
  */
-export function link(latest: Span, count: number): [root: Span, shape: Shape] {
+export function link(latest: Span, count: number): [root: Span, stats: TreeStats] {
   let root = latest;
   for (let span: Span | undefined = latest; span; span = span.earlier) if (isOutside(span)) root = span;
   let duplicates = 0;
@@ -73,7 +73,7 @@ export function link(latest: Span, count: number): [root: Span, shape: Shape] {
       else hang(span, byId.get(span.caller));
     }
   }
-  return [root, shapeOf(root, duplicates)];
+  return [root, statsOf(root, duplicates)];
 }
 
 function firstWith(id: string, mark: number, root: Span, latest: Span | undefined): Span | undefined {
@@ -95,12 +95,12 @@ function hang(span: Span, caller: Span | undefined): void {
   else caller.below = span;
 }
 
-function shapeOf(root: Span, duplicates: number): Shape {
-  const shape = { size: 0, depth: 0, duplicates };
+function statsOf(root: Span, duplicates: number): TreeStats {
+  const stats = { size: 0, depth: 0, duplicates };
   let level = 1;
   for (let span: Span | undefined = root; span; ) {
-    shape.size++;
-    if (level > shape.depth) shape.depth = level;
+    stats.size++;
+    if (level > stats.depth) stats.depth = level;
     if (span.below) {
       span = span.below;
       level++;
@@ -109,5 +109,5 @@ function shapeOf(root: Span, duplicates: number): Shape {
     for (; span && !span.next; span = span.above) level--;
     span = span?.next;
   }
-  return shape;
+  return stats;
 }

@@ -1,6 +1,6 @@
-import type { Job } from '@logbuddy/config';
 import { type EngineSpec, planOf } from '@logbuddy/engine';
 import { type FormatChoice, type LogFormat, readSample, withDefaults } from '@logbuddy/parse';
+import type { Job } from '@logbuddy/protocol';
 import { jobOf, PARSED } from '../job.ts';
 import { specFor } from '../spec.ts';
 import { Folder, REQUEST_FIELDS } from './fold.ts';

@@ -1,10 +1,10 @@
+import type { CompiledPlan } from '../compiled-plan.ts';
 import { isDated, type ParsedRecord } from '../fields/entry-parser.ts';
 import type { Block } from '../framing/block.ts';
 import { type Form, Framer, type FramerState } from '../framing/framer.ts';
-import type { Sieve } from '../sieve.ts';
 import { BlockScan } from './block-scan.ts';
+import { FastPath } from './fast-path.ts';
 import { type Item, mark } from './item.ts';
-import { UsualRun } from './usual-run.ts';
 
 export interface Decoded {
   items: Item[];
@@ -35,7 +35,7 @@ const EXAMPLE_LENGTH = 200;
 
 /** Turns one part's chunks into entries. It parses the filter's candidates, and a chunk's first record and each block's last. */
 export class PartDecoder {
-  #sieve: Sieve;
+  #compiledPlan: CompiledPlan;
   #framer: Framer;
   #dated: DecoderState['dated'];
   #probed = 0;
@@ -44,9 +44,9 @@ export class PartDecoder {
   #recent: [block: Block, lastTime: number][] = [];
 
   /** With `disorderMillis`, a flush also finds the part's newest entry, given that none is further out of order. */
-  constructor(sieve: Sieve, saved?: DecoderState, disorderMillis?: number) {
-    this.#sieve = sieve;
-    this.#framer = new Framer(sieve.format, sieve, saved?.held);
+  constructor(compiledPlan: CompiledPlan, saved?: DecoderState, disorderMillis?: number) {
+    this.#compiledPlan = compiledPlan;
+    this.#framer = new Framer(compiledPlan.format, compiledPlan, saved?.held);
     this.#dated = saved?.dated;
     this.#disorderMillis = disorderMillis;
   }
@@ -76,7 +76,7 @@ export class PartDecoder {
   }
 
   #scan(block: Block, info: ChunkInfo, out: Decoded): void {
-    const { filter, parser } = this.#sieve.toolsFor(block);
+    const { filter, parser } = this.#compiledPlan.toolsFor(block);
     const size = block.starts.length;
     const scanFrom = (time?: number) => new BlockScan(block, parser, info.fields, time, info.now);
     // A banner above the first dated record takes that record's time. The wall clock would make a backlog late.
@@ -89,10 +89,10 @@ export class PartDecoder {
     if (candidates && candidates.at(-1) !== size - 1) candidates.push(size - 1);
     const count = candidates?.length ?? size;
     const { items, records } = out;
-    const { wants, datedOnly } = this.#sieve;
-    const run = new UsualRun(scan, parser, wants);
+    const { wants, datedOnly } = this.#compiledPlan;
+    const run = new FastPath(scan, parser, wants);
     // A record that turns out not to be usual is matched twice, so only a few may.
-    let tries = parser.usual && block.error === undefined ? 2 + (count >> 3) : 0;
+    let tries = parser.fastPath && block.error === undefined ? 2 + (count >> 3) : 0;
     let newest = -Infinity;
     for (let at = 0; at < count; at++) {
       if (tries-- > 0) at = run.take(candidates, at, count, items, records);
@@ -131,7 +131,7 @@ export class PartDecoder {
 
   #markNewest({ fields, now }: ChunkInfo, out: Decoded): void {
     for (const [block, lastTime] of this.#recent.splice(0)) {
-      const scan = new BlockScan(block, this.#sieve.toolsFor(block).parser, fields, lastTime, now);
+      const scan = new BlockScan(block, this.#compiledPlan.toolsFor(block).parser, fields, lastTime, now);
       let newest = lastTime;
       for (let index = 0; index < block.starts.length; index++) {
         scan.read(index);

@@ -32,7 +32,7 @@ export function isDated({ time }: { time: number }, now: number): boolean {
 export class EntryParser {
   readonly getters: Getters;
   /** For the records that fit a shape. Undefined where some field takes more than one of a record's values. */
-  readonly usual: Pick<Projector, 'readUsual'> | undefined;
+  readonly fastPath: Pick<Projector, 'readFast'> | undefined;
   #written: Getter;
   #values: Getter[];
   #projector: Pick<Projector, 'read'>;
@@ -47,12 +47,12 @@ export class EntryParser {
       const parsed = format.parse(text);
       return typeof parsed === 'string' ? parsed : project(parsed, getters.wanted);
     };
-    const choices = this.#values.flatMap(({ usual }) => usual ?? []);
-    const time = this.#written.usual;
-    const usual = time && format.learn && choices.length === fields.length ? { time, fields: choices } : undefined;
-    const projector = new Projector(format, getters.wanted, usual);
+    const choices = this.#values.flatMap(({ fastPath }) => fastPath ?? []);
+    const time = this.#written.fastPath;
+    const fastPath = time && format.learn && choices.length === fields.length ? { time, fields: choices } : undefined;
+    const projector = new Projector(format, getters.wanted, fastPath);
     this.#projector = plain ? { read } : projector;
-    this.usual = usual && !plain ? projector : undefined;
+    this.fastPath = fastPath && !plain ? projector : undefined;
   }
 
   /** `error` is a fault that framing found, which spares the parser. `otherTime` is the envelope's. */

@@ -32,9 +32,9 @@ export interface Draft {
 }
 
 /** `usual` is what it gives for every record that parses, where that is so simple. */
-export type Getter = ((draft: Draft) => string | undefined) & { usual?: Choice };
+export type Getter = ((draft: Draft) => string | undefined) & { fastPath?: Choice };
 
-const usually = (usual: Choice | undefined, getter: Getter): Getter => Object.assign(getter, { usual });
+const usually = (fastPath: Choice | undefined, getter: Getter): Getter => Object.assign(getter, { fastPath });
 
 /** Makes the function that gives each field, and notes which of the record's keys those need. */
 export class Getters {
@@ -132,7 +132,7 @@ export class Getters {
       }
       return level;
     };
-    return usually(written.usual && { ...written.usual, convert }, (draft) => {
+    return usually(written.fastPath && { ...written.fastPath, convert }, (draft) => {
       const text = written(draft);
       return text && convert(text);
     });

@@ -6,7 +6,7 @@ import { ABSENT, type Choice, type Picker, pickAll, pickOne, type Values } from 
 export type Projection = Values | string;
 
 /** How the wanted values make an entry. */
-export interface Usual {
+export interface FastPathPlan {
   time: Choice;
   fields: Choice[];
 }
@@ -33,7 +33,7 @@ export function project(fields: Fields, wanted: Wanted): Values {
 export class Projector {
   #format: Parser;
   #wanted: Wanted;
-  #usual: Usual;
+  #fastPath: FastPathPlan;
   #shapes: Known[] = [];
   /** The one that `#match` found last. */
   #shape!: Known;
@@ -41,10 +41,10 @@ export class Projector {
   /** Learning costs as much as hundreds of records. It waits longer each time, so logs with no shape pay little. */
   #patience = 16;
 
-  constructor(format: Parser, wanted: Wanted, usual: Usual = { time: { slot: ABSENT }, fields: [] }) {
+  constructor(format: Parser, wanted: Wanted, fastPath: FastPathPlan = { time: { slot: ABSENT }, fields: [] }) {
     this.#format = format;
     this.#wanted = wanted;
-    this.#usual = usual;
+    this.#fastPath = fastPath;
   }
 
   read(text: string): Projection {
@@ -57,7 +57,7 @@ export class Projector {
   }
 
   /** Gives `entry` its values, and returns its time as written. Undefined where the record fits no shape or has none. */
-  readUsual(text: string, entry: Entry): string | undefined {
+  readFast(text: string, entry: Entry): string | undefined {
     const captures = this.#match(text);
     if (captures === null) return undefined;
     entry.values = this.#shape.values(captures, text);
@@ -92,8 +92,8 @@ export class Projector {
         shape,
         this.#wanted.map((_, slot) => ({ slot })),
       ),
-      time: pickOne(shape, this.#usual.time),
-      values: pickAll(shape, this.#usual.fields),
+      time: pickOne(shape, this.#fastPath.time),
+      values: pickAll(shape, this.#fastPath.fields),
     });
   }
 }

@@ -4,7 +4,7 @@ import type { Format } from '../formats/format.ts';
 import type { Block, Skim } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
 import type { Needle } from './needles.ts';
-import { compileOutliner } from './outlines.ts';
+import { compileSkipPatternMaker } from './skip-patterns.ts';
 import { type Search, Skipper } from './skipper.ts';
 
 export interface Filter {
@@ -16,8 +16,8 @@ export interface Filter {
 /** Undefined where every record must be parsed, as for a check with no needle. */
 export function compileFilter(checks: readonly Check[], format: Format, context: FilterContext): Filter | undefined {
   const searchNeedles = compileSearch(checks, context);
-  const outliner = compileOutliner(checks, format, context);
-  return outliner ? new Skipper(outliner, searchNeedles) : searchNeedles && { candidates: searchNeedles };
+  const skipPatternOf = compileSkipPatternMaker(checks, format, context);
+  return skipPatternOf ? new Skipper(skipPatternOf, searchNeedles) : searchNeedles && { candidates: searchNeedles };
 }
 
 function compileSearch(checks: readonly Check[], context: FilterContext): Search | undefined {
@@ -39,8 +39,8 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Search
 function searchesFor(needles: Needle[]): RegExp[] {
   const sticky = (regex: RegExp) => new RegExp(regex, regex.flags.replace('g', 'y'));
   return [
-    ...regexesFor(needles.filter(({ leads }) => !leads)),
-    ...regexesFor(needles.filter(({ leads }) => leads)).map(sticky),
+    ...regexesFor(needles.filter(({ anchored }) => !anchored)),
+    ...regexesFor(needles.filter(({ anchored }) => anchored)).map(sticky),
   ];
 }
 

@@ -9,11 +9,11 @@ export interface Syntax {
   /** What is found just before `open` wherever the key has a value; undefined where that is not known. */
   before(key: string): string | undefined;
   /** That is found at the very start of a record. */
-  beforeLeads?: boolean;
+  beforeIsAnchored?: boolean;
   /** For a key with few values, each of them with what is found, in any letter case, wherever the key has that value. */
   choices?(key: string): [value: string, source: string][] | undefined;
   /** Those are found at the very start of a record. */
-  choicesLead?: boolean;
+  choicesAreAnchored?: boolean;
   /** A record without this key has no other key that could stand in for it. */
   decides?(key: string): boolean;
   /** What may lie between that and the value, and what follows a value once it has ended. */
@@ -49,7 +49,7 @@ export interface Needle extends Clue {
   /** It is never found in text that is all ASCII. */
   beyondAscii?: boolean;
   /** It is looked for only where a record starts, which costs far less than a search. */
-  leads?: boolean;
+  anchored?: boolean;
 }
 
 /** Characters that formats escape, quote or replace. */
@@ -77,7 +77,7 @@ export function inKeys(all: string[], condition: Condition, syntax: Syntax): Nee
       share,
       ignoreCase: true,
       characters: '',
-      leads: syntax.choicesLead,
+      anchored: syntax.choicesAreAnchored,
     })),
   );
 }
@@ -93,7 +93,7 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
   const after = (value: string, share: number, ignoreCase = false, characters = ''): Needle[] | undefined => {
     if (befores.includes(undefined)) return undefined;
     const atoms = [`(?:${[...new Set(befores)].join('|')})`, value];
-    return [{ atoms, share, ignoreCase, characters: keys.join('') + characters, leads: syntax.beforeLeads }];
+    return [{ atoms, share, ignoreCase, characters: keys.join('') + characters, anchored: syntax.beforeIsAnchored }];
   };
   const orRespelled = (needles: Needle[] | undefined, texts: string[]) => {
     const { respelled } = syntax;

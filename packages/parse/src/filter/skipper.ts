@@ -1,17 +1,17 @@
-import { Rest } from '@logbuddy/base';
+import { Backoff } from '@logbuddy/base';
 import { MAX_SHAPE_LENGTH } from '../formats/format.ts';
 import { type Block, endBefore, startsPlainly } from '../framing/block.ts';
-import type { Outline, Outliner } from './outlines.ts';
+import type { SkipPattern, SkipPatternMaker } from './skip-patterns.ts';
 
-/** Below this many records, a block says too little about whether the outlines fit. */
+/** Below this many records, a block says too little about whether the skip patterns fit. */
 const FEW = 16;
 /** With a larger share of records left over in vain, parsing those costs more than a search for needles. */
 const IN_VAIN = 1 / 8;
-const MAX_OUTLINES = 6;
-/** The outlines are one regex, and its time to compile grows much faster than its length. */
+const MAX_SKIP_PATTERNS = 6;
+/** The skip patterns are one regex, and its time to compile grows much faster than its length. */
 const MAX_SIZE = 1.5 * MAX_SHAPE_LENGTH;
 const MAX_RECORD_BYTES = 2048;
-const LONGEST_REST = 512;
+const LONGEST_BACKOFF = 512;
 /** The regex skips at most so many lines at a time, so that a skim can count them. */
 const RUN = 16;
 
@@ -42,21 +42,21 @@ function countLines(bytes: Buffer, text: string, runs: RegExp, left: number[]): 
 
 /**
  * Skips whole runs of lines that cannot match, in one pass of one regex however many checks there are. It learns the
- * outlines of a log's usual lines as it goes, and rests, for longer each time, while they do not fit.
+ * skip patterns of a log's usual lines as it goes, and rests, for longer each time, while they do not fit.
  */
 export class Skipper {
-  #outliner: Outliner;
+  #skipPatternOf: SkipPatternMaker;
   #search: Search | undefined;
   /** The share of records that the last search found. Those have to be parsed either way. */
   #found = 0;
-  #outlines: Outline[] = [];
+  #skipPatterns: SkipPattern[] = [];
   #runs = /(?:)/y;
-  #rest = new Rest(0, LONGEST_REST);
-  #skimRest = new Rest(0, LONGEST_REST);
+  #backoff = new Backoff(0, LONGEST_BACKOFF);
+  #skimBackoff = new Backoff(0, LONGEST_BACKOFF);
 
-  /** `search` stands in where the outlines do not fit. */
-  constructor(outliner: Outliner, search: Search | undefined) {
-    this.#outliner = outliner;
+  /** `search` stands in where the skip patterns do not fit. */
+  constructor(skipPatternOf: SkipPatternMaker, search: Search | undefined) {
+    this.#skipPatternOf = skipPatternOf;
     this.#search = search;
   }
 
@@ -71,14 +71,14 @@ export class Skipper {
 
   /** Where few lines are left over, finding the end of each other line would cost a quarter as much as skipping it. */
   skim(bytes: Buffer, text: string): Block | undefined {
-    if (this.#outlines.length === 0 || this.#skimRest.takeTurn()) return undefined;
+    if (this.#skipPatterns.length === 0 || this.#skimBackoff.shouldSkip()) return undefined;
     const left: number[] = [];
     const count = countLines(bytes, text, this.#runs, left);
     if (count < 0) {
-      this.#skimRest.failed();
+      this.#skimBackoff.failed();
       return undefined;
     }
-    this.#skimRest.worked();
+    this.#skimBackoff.worked();
     const block = { bytes, text, starts: new Array(count), ends: new Array(count), candidates: [] as number[] };
     for (let i = 0; i < left.length; i += 3) {
       const index = left[i]!;
@@ -91,7 +91,7 @@ export class Skipper {
 
   /** The indexes of the records that it cannot skip; undefined where that is too many. */
   #leftOver(block: Block): number[] | undefined {
-    if (!block.oneLineEach || this.#rest.takeTurn()) return undefined;
+    if (!block.oneLineEach || this.#backoff.shouldSkip()) return undefined;
     const { text, starts } = block;
     const most = starts.length * (IN_VAIN + this.#found);
     const runs = this.#runs;
@@ -104,7 +104,7 @@ export class Skipper {
       if (i - first < RUN && i < starts.length) left.push(i++);
     }
     if (left.length <= most) {
-      this.#rest.worked();
+      this.#backoff.worked();
       // The share may have fallen since, so now and then it has to be searched for again.
       this.#found *= 0.998;
       return left;
@@ -114,13 +114,13 @@ export class Skipper {
   }
 
   #learn({ bytes, starts, ends }: Block, index: number): void {
-    this.#rest.failed();
+    this.#backoff.failed();
     if (ends[index]! - starts[index]! > MAX_RECORD_BYTES) return;
-    const outline = this.#outliner(bytes.toString('utf8', starts[index], ends[index]));
-    if (outline === undefined || this.#outlines.some(({ source }) => source === outline.source)) return;
-    this.#outlines = [...this.#outlines, outline].slice(-MAX_OUTLINES);
-    while (this.#outlines.reduce((sum, { size }) => sum + size, 0) > MAX_SIZE) this.#outlines.shift();
-    const sources = this.#outlines.map(({ source }) => source);
+    const skipPattern = this.#skipPatternOf(bytes.toString('utf8', starts[index], ends[index]));
+    if (skipPattern === undefined || this.#skipPatterns.some(({ source }) => source === skipPattern.source)) return;
+    this.#skipPatterns = [...this.#skipPatterns, skipPattern].slice(-MAX_SKIP_PATTERNS);
+    while (this.#skipPatterns.reduce((sum, { size }) => sum + size, 0) > MAX_SIZE) this.#skipPatterns.shift();
+    const sources = this.#skipPatterns.map(({ source }) => source);
     this.#runs = new RegExp(String.raw`(?:(?:${sources.join('|')})\r?\n){0,${RUN}}`, 'y');
   }
 }

@@ -1,8 +1,8 @@
 import { type Fault, Pattern, type Static, Strict, Type } from '@logbuddy/base';
 import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
 import { groupFaults, needsName } from '../fields/extract.ts';
-import { leadsOf } from '../filter/leads.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
+import { prefixesOf } from '../filter/prefixes.ts';
 import type { Settings } from '../settings.ts';
 import type { Format, FormatKind, Shape, Wanted } from './format.ts';
 
@@ -55,12 +55,12 @@ function create(settings: CustomSettings): Format {
     return { regex: full, groups: places.map(([group = 0]) => group), decode: (text) => text || undefined };
   }
 
-  const fullLeads = fullLogEntryRegex === undefined ? [] : leadsOf(fullLogEntryRegex);
-  const pairLead = !pair ? NEVER : pair.names.length === 3 ? leadsOf(keyValuePairRegex!)[2] : undefined;
+  const fullPrefixes = fullLogEntryRegex === undefined ? [] : prefixesOf(fullLogEntryRegex);
+  const pairPrefix = !pair ? NEVER : pair.names.length === 3 ? prefixesOf(keyValuePairRegex!)[2] : undefined;
   const syntax: Syntax = {
     before(key) {
-      const ofGroup = groups.has(key) ? fullLeads[groups.get(key)!] : NEVER;
-      return ofGroup && pairLead && (pairLead === NEVER ? ofGroup : `${ofGroup}|${pairLead}`);
+      const ofGroup = groups.has(key) ? fullPrefixes[groups.get(key)!] : NEVER;
+      return ofGroup && pairPrefix && (pairPrefix === NEVER ? ofGroup : `${ofGroup}|${pairPrefix}`);
     },
     open: '',
     close: String.raw`[^\w.+-]`,

@@ -102,7 +102,7 @@ const syntax: Syntax = {
     if (key === 'level') return byPriority(SEVERITIES, (priority) => priority & 7);
     return key === 'facility' ? byPriority(FACILITIES, (priority) => priority >> 3) : undefined;
   },
-  choicesLead: true,
+  choicesAreAnchored: true,
   // Structured data comes only after a priority.
   decides: (key) => key === 'level',
   open: '',

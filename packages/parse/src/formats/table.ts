@@ -68,7 +68,7 @@ function create(settings: TableSettings, header = ''): Format {
         const place = placeOf(key);
         return place === undefined ? NEVER : `^${dialect.lead}(?:${dialect.cell}${dialect.delimiter}){${place}}`;
       },
-      beforeLeads: true,
+      beforeIsAnchored: true,
       // Whatever trimming takes off, ASCII or not, and the quotes of a cell.
       open: String.raw`[ \t\v\f\r"\x80-\xff]*?`,
       close: `"?(?:${dialect.delimiter}|$)`,

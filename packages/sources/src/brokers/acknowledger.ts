@@ -1,11 +1,11 @@
 import { Bell, pause } from '@logbuddy/base';
-import { Trouble } from './trouble.ts';
+import { FailureStreak } from './failure-streak.ts';
 
 const EVERY_MILLIS = 1000;
 
 /** Tells a broker the newest committed positions, at most once a second, and never in the way of reading. */
 export class Acknowledger<Position> {
-  readonly trouble = new Trouble();
+  readonly trouble = new FailureStreak();
   #send: (positions: Map<string, Position>) => Promise<void>;
   #pending = new Map<string, Position>();
   #bell = new Bell();

@@ -2,7 +2,7 @@ import { Bell, type Json, messageOf, pause } from '@logbuddy/base';
 import { joinRecords } from '../records.ts';
 import type { Chunk } from '../source.ts';
 import { Expired, type Fields, type Messages, type Partition, type Piece } from './broker.ts';
-import { Trouble } from './trouble.ts';
+import { FailureStreak } from './failure-streak.ts';
 
 const NO_BYTES = Buffer.alloc(0);
 
@@ -15,7 +15,7 @@ export interface FeedSettings {
   wake(): void;
 }
 
-type Held<Position> = Piece<Position> & { lost?: string };
+type BufferedPiece<Position> = Piece<Position> & { lost?: string };
 
 /** Fetches one partition ahead of its reader, into a bounded buffer. */
 export class Feed<Position extends Json> {
@@ -23,7 +23,7 @@ export class Feed<Position extends Json> {
   /** After all that has been taken. */
   position: Position;
   #settings: FeedSettings;
-  #pieces: Held<Position>[] = [];
+  #pieces: BufferedPiece<Position>[] = [];
   #bytes = 0;
   #lag = 0;
   #behind = true;
@@ -32,7 +32,7 @@ export class Feed<Position extends Json> {
   #answeredFrom = -Infinity;
   #fetchedAll = false;
   #gaveLast = false;
-  #trouble = new Trouble();
+  #trouble = new FailureStreak();
   #refusedLoss: string | undefined;
   #damage: string | undefined;
   #taken = new Bell();

@@ -3,8 +3,8 @@ import { Bell, type Json, Losses, pause } from '@logbuddy/base';
 import type { Chunk, Poll, SourceContext } from '../source.ts';
 import { Acknowledger } from './acknowledger.ts';
 import type { Broker, BrokerSettings, Group, Partition } from './broker.ts';
+import { FailureStreak } from './failure-streak.ts';
 import { Feed, type FeedSettings } from './feed.ts';
-import { Trouble } from './trouble.ts';
 
 /** The buffers of all partitions share `total`, within these limits for each. */
 const ROOM = { total: 32 << 20, least: 128 << 10, most: 1 << 20 };
@@ -29,7 +29,7 @@ export class Subscription<Position extends Json> {
   #positions = new Map<string, Position>();
   /** For each partition that has ended, the number of the first survey that is sure to have its children. */
   #ended = new Map<string, number>();
-  #surveys = { begun: 0, done: 0, trouble: new Trouble(), bell: new Bell() };
+  #surveys = { begun: 0, done: 0, trouble: new FailureStreak(), bell: new Bell() };
   #waiting: string | undefined;
   #acknowledger: Acknowledger<Position> | undefined;
   #started: ReadonlyMap<string, Position> = new Map();

@@ -9,7 +9,7 @@ import type { Family, Parts } from './parts.ts';
 const isFile = (entry: Dirent) => entry.isFile();
 const isFolder = (entry: Dirent) => entry.isDirectory();
 
-interface Surroundings {
+interface SurveyContext {
   byInode: Map<string, Found[]>;
   byStem: Map<string, string[]>;
 }
@@ -21,7 +21,7 @@ export class Survey {
   readonly matches: number;
   /** Whose rotation each file outside the location is, going by its name. */
   readonly kin = new Map<string, Family>();
-  readonly #surroundings = new Map<string, Surroundings>();
+  readonly #surroundings = new Map<string, SurveyContext>();
   #byInode: Map<string, Found[]> | undefined;
   #matchedPaths: Set<string> | undefined;
 
@@ -84,7 +84,7 @@ export class Survey {
     return this.#matchedPaths.has(path);
   }
 
-  #around(path: string): Surroundings {
+  #around(path: string): SurveyContext {
     let around = this.#surroundings.get(path);
     if (around) return around;
     around = { byInode: new Map(), byStem: new Map() };

@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
-import { Crowd, peerOf, type Seat } from './crowd.ts';
+import { ConnectionLimiter, type Permit, peerOf } from './connection-limiter.ts';
 
 export interface Connection {
   socket: Socket;
-  seat: Seat;
+  permit: Permit;
 }
 
 /** All that a TLS socket shares with the one under it. */
@@ -11,10 +11,10 @@ function nameOf({ remoteAddress, remotePort, localAddress }: Socket): string {
   return `${remoteAddress} ${remotePort} ${localAddress}`;
 }
 
-/** A server's connections as a crowd, from before any TLS handshake. */
+/** A server's connections as a limiter, from before any TLS handshake. */
 export class Connections {
   #all = new Map<string, Connection>();
-  #crowd = new Crowd();
+  #limiter = new ConnectionLimiter();
   #onEvicted: ((peer: string) => void) | undefined;
 
   constructor(onEvicted?: (peer: string) => void) {
@@ -23,14 +23,14 @@ export class Connections {
 
   add(socket: Socket): void {
     const [name, peer] = [nameOf(socket), peerOf(socket.remoteAddress)];
-    const seat = this.#crowd.join(peer, () => {
+    const permit = this.#limiter.join(peer, () => {
       this.#onEvicted?.(peer);
       connection.socket.destroy();
     });
-    const connection = { socket, seat };
+    const connection = { socket, permit };
     this.#all.set(name, connection);
     socket.on('close', () => {
-      seat.leave();
+      permit.leave();
       if (this.#all.get(name) === connection) this.#all.delete(name);
     });
   }

@@ -2,7 +2,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { messageOf } from '@logbuddy/base';
 import { FORWARDED, KEY } from '@logbuddy/protocol/grpc';
-import { HttpError, pickHeaders, type Surroundings, trusting } from '@logbuddy/server';
+import { HttpError, pickHeaders, type ServiceContext, trusting } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
 /** Past the time in which a frozen member's sources move. */
@@ -11,7 +11,7 @@ const REQUEST_HEADERS = ['host', 'authorization', 'content-type', 'content-lengt
 const ANSWER_HEADERS = ['content-type', 'retry-after'];
 
 /** Streams a request to the ingest service at `address`, and its answer back. */
-export function relay(address: string, request: FastifyRequest, reply: FastifyReply, { app, tls }: Surroundings) {
+export function relay(address: string, request: FastifyRequest, reply: FastifyReply, { app, tls }: ServiceContext) {
   return new Promise((resolve, reject) => {
     const refuse = (why: string) =>
       reject(new HttpError(503, `the ingest service at ${address} reads this source, and ${why}: try again`));

@@ -16,7 +16,7 @@ export function addPushRoutes(server: HttpServer, link: Link): void {
   const { queries } = link;
   const connections = new Connections();
   server.server.on('connection', (socket) => connections.add(socket));
-  server.server.on('request', ({ socket }) => connections.of(socket)?.seat.hold(0));
+  server.server.on('request', ({ socket }) => connections.of(socket)?.permit.hold(0));
 
   function receive(name: string, post: Post): Promise<void> {
     if (!queries.assigned) throw new HttpError(503, 'the rule service has not named the sources yet');

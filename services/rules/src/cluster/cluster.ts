@@ -3,19 +3,19 @@ import { Bell, messageOf, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
-import { advertisedAddress, type Logger, type Surroundings } from '@logbuddy/server';
+import { advertisedAddress, type Logger, type ServiceContext } from '@logbuddy/server';
 import type { Role } from '../delivery/role.ts';
 import { repeatedly } from '../repeatedly.ts';
 import type { RuleService } from '../rule-service.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
 import { DELIVERY_LEASE, leaseOf } from '../store/sql.ts';
 import { Commands } from './commands.ts';
+import { DeliveryLeader } from './delivery-leader.ts';
 import { Forwarder } from './forwarder.ts';
 import { Leases } from './leases.ts';
 import { placeSources } from './placement.ts';
 import { CHECK_MILLIS, Readers, type Situation } from './readers.ts';
 import { type Peer, Registry, type Report, type View } from './registry.ts';
-import { Sender } from './sender.ts';
 import { heldForAnother } from './shares/held.ts';
 
 const RENEW_MILLIS = 1000;
@@ -40,9 +40,9 @@ export class Cluster {
   #api: string;
   #registry: Registry;
   #leases: Leases;
-  #sender: Sender;
+  #deliveryLeader: DeliveryLeader;
   #forwarder: Forwarder;
-  #view: View = { peers: [], leases: new Map(), settings: '', errands: [] };
+  #view: View = { peers: [], leases: new Map(), settings: '', commands: [] };
   #renewals = new Queue();
   #renewed = { at: Date.now(), steadyFrom: 0 };
   #bells = { members: new Bell(), outbox: new Bell() };
@@ -52,8 +52,8 @@ export class Cluster {
   /** The same for all members, for as long as the store lasts. */
   #id = '';
 
-  constructor(db: Postgres, around: Surroundings) {
-    const { app, log } = around;
+  constructor(db: Postgres, context: ServiceContext) {
+    const { app, log } = context;
     this.#db = db;
     this.#log = log;
     this.#api = advertisedAddress(app, app.controlPanelServerPort);
@@ -65,13 +65,13 @@ export class Cluster {
     const holder = { begin: this.#begin.bind(this), end: this.#end.bind(this), changed: () => this.readers.review() };
     this.#leases = new Leases(this.#registry, holder, log);
     db.tokens = this.#leases.tokens;
-    this.#sender = new Sender(db, log);
-    this.#forwarder = new Forwarder(around);
+    this.#deliveryLeader = new DeliveryLeader(db, log);
+    this.#forwarder = new Forwarder(context);
     this.role = {
       sends: () => this.#leases.has(DELIVERY_LEASE),
       judges: (source) => this.#leases.has(leaseOf(source)),
       isAgreed: (config) => this.#peers().every(({ report }) => report.config === this.#digest(config)),
-      overviews: this.#sender.overviews,
+      overviews: this.#deliveryLeader.overviews,
     };
     this.commands = new Commands(this.#registry, this, () => this.#service);
   }
@@ -85,7 +85,7 @@ export class Cluster {
     await this.#leases.settled();
     this.#chores = [
       repeatedly('renew the leases', RENEW_MILLIS, this.#log, () => this.renew(), this.#bells.members),
-      repeatedly('look at the outbox', RENEW_MILLIS, this.#log, () => this.#sender.look(), this.#bells.outbox),
+      repeatedly('look at the outbox', RENEW_MILLIS, this.#log, () => this.#deliveryLeader.look(), this.#bells.outbox),
       repeatedly('choose readers', CHECK_MILLIS, this.#log, async () => this.readers.check()),
     ];
     this.#log.info({ address: this.#registry.address, store: this.#db.connections.title }, 'joined the cluster');
@@ -97,7 +97,7 @@ export class Cluster {
     this.#leaving = true;
     await this.#leases.settled();
     await stopService();
-    await Promise.all([this.#sender.end(), ...this.#chores.map((stop) => stop())]);
+    await Promise.all([this.#deliveryLeader.end(), ...this.#chores.map((stop) => stop())]);
     await this.#registry.leave();
     this.#forwarder.keep([]);
     clearTimeout(timer);
@@ -126,7 +126,7 @@ export class Cluster {
         const report = this.#holderOf(session.name)?.report.held[session.name];
         if (report) session.mirror(report);
       }
-      this.commands.run(this.#view.errands);
+      this.commands.run(this.#view.commands);
       this.#forwarder.keep(this.#peers().map(({ address }) => address));
       this.readers.review();
     });
@@ -177,7 +177,7 @@ export class Cluster {
 
   async #begin(lease: string): Promise<void> {
     if (lease === DELIVERY_LEASE) {
-      this.#sender.begin(this.#service);
+      this.#deliveryLeader.begin(this.#service);
       return this.#bells.outbox.ring();
     }
     this.#service.dispatcher.reconsider();
@@ -187,7 +187,7 @@ export class Cluster {
   }
 
   #end(lease: string): Promise<void> {
-    return lease === DELIVERY_LEASE ? this.#sender.end() : this.#sessionOf(lease).letGo();
+    return lease === DELIVERY_LEASE ? this.#deliveryLeader.end() : this.#sessionOf(lease).letGo();
   }
 
   #sessionOf(lease: string) {

@@ -2,7 +2,7 @@ import { HttpError } from '@logbuddy/server';
 import type { ReloadResult, RuleService } from '../rule-service.ts';
 import type { DeliveryFilter } from '../store/outbox.ts';
 import type { Cluster } from './cluster.ts';
-import { Errands } from './errands.ts';
+import { CommandBus } from './command-bus.ts';
 import type { Registry, View } from './registry.ts';
 
 /** What an operator asks of any one rule service, done for the whole cluster before it is answered. */
@@ -10,14 +10,14 @@ export class Commands {
   /** The sources that an operator has stopped. */
   stopped: string[] = [];
   #service: () => RuleService;
-  #errands;
+  #bus;
 
   constructor(registry: Registry, cluster: Cluster, service: () => RuleService) {
     this.#service = service;
     const asSender = (action: 'retry' | 'purge') => async (filter: DeliveryFilter) =>
       cluster.role.sends() ? service().dispatcher[action](filter) : null;
-    this.#errands = new Errands(registry, {
-      // The renewal that brings an errand has loaded the settings already.
+    this.#bus = new CommandBus(registry, {
+      // The renewal that brings a command has loaded the settings already.
       catchUp: async (_: null) => null,
       check: async (_: null) => service().faults(),
       async reload(restart: boolean) {
@@ -30,8 +30,8 @@ export class Commands {
     });
   }
 
-  run(errands: View['errands']): void {
-    this.#errands.run(errands);
+  run(commands: View['commands']): void {
+    this.#bus.run(commands);
   }
 
   async loadSettings(): Promise<void> {
@@ -42,15 +42,15 @@ export class Commands {
 
   /** Resolves once every member goes by the settings as they are now. */
   async spread(): Promise<void> {
-    await this.#errands.ask('catchUp', null);
+    await this.#bus.ask('catchUp', null);
   }
 
   /** Each member loads its own files. If any finds a fault, none changes. */
   async reload(restart: boolean): Promise<ReloadResult> {
-    const faults = gathered(await this.#errands.ask('check', null), (found) => found);
+    const faults = gathered(await this.#bus.ask('check', null), (found) => found);
     if (faults.length > 0) return { faults, warnings: [] };
     await this.#service().store.setSetting('stopped', []);
-    const results = await this.#errands.ask('reload', restart);
+    const results = await this.#bus.ask('reload', restart);
     return {
       faults: gathered(results, ({ faults }) => faults),
       warnings: gathered(results, ({ warnings }) => warnings),
@@ -75,7 +75,7 @@ export class Commands {
   }
 
   async #askSender(action: 'retry' | 'purge', filter: DeliveryFilter): Promise<number> {
-    const answer = (await this.#errands.ask(action, filter)).find(({ result }) => result !== null);
+    const answer = (await this.#bus.ask(action, filter)).find(({ result }) => result !== null);
     if (!answer) throw new HttpError(503, 'delivery is moving to another rule service: try again in a few seconds');
     return answer.result!;
   }

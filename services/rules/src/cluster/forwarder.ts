@@ -1,5 +1,5 @@
 import { FORWARDED, grpc, ingestService, peerClient } from '@logbuddy/protocol/grpc';
-import type { Surroundings } from '@logbuddy/server';
+import type { ServiceContext } from '@logbuddy/server';
 import { CallError } from '../grpc/call-error.ts';
 
 /** Past the time in which a frozen member's sources move. */
@@ -7,16 +7,16 @@ const DEADLINE_MILLIS = 20_000;
 
 /** Passes a plain client's entries on to the rule service that has their source. */
 export class Forwarder {
-  #around: Surroundings;
+  #context: ServiceContext;
   #clients = new Map<string, grpc.Client>();
 
-  constructor(around: Surroundings) {
-    this.#around = around;
+  constructor(context: ServiceContext) {
+    this.#context = context;
   }
 
   /** `requests` go as one, so that they make one commit: protobuf merges messages that are joined. */
   push(address: string, dsName: string, requests: Buffer[]): Promise<void> {
-    const { app, access, tls } = this.#around;
+    const { app, access, tls } = this.#context;
     const client = this.#clients.get(address) ?? peerClient(address, app.grpcSettings.serverHost, tls);
     this.#clients.set(address, client);
     const metadata = new grpc.Metadata();

@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@logbuddy/base';
-import type { Surroundings } from '@logbuddy/server';
+import type { ServiceContext } from '@logbuddy/server';
 import { STORE_FILE } from '../store/database.ts';
 import { Postgres } from '../store/postgres/postgres.ts';
 import { Cluster } from './cluster.ts';
 
-export async function openCluster(around: Surroundings, dataDir: string) {
-  const db = await Postgres.open(around.app.store!);
+export async function openCluster(context: ServiceContext, dataDir: string) {
+  const db = await Postgres.open(context.app.store!);
   // Starting afresh beside an old store would read every source from its start, and repeat its alerts.
   if (existsSync(join(dataDir, STORE_FILE)) && (await db.all('SELECT FROM sources LIMIT 1')).length === 0) {
     await db.close();
@@ -18,5 +18,5 @@ export async function openCluster(around: Surroundings, dataDir: string) {
       1,
     );
   }
-  return { db, cluster: new Cluster(db, around) };
+  return { db, cluster: new Cluster(db, context) };
 }

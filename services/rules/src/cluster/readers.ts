@@ -12,7 +12,7 @@ const MOST_SILENT_CHECKS = 12;
 /** Ingest services need this long to hear of a new rule service. Until then it would choose among too few. */
 const FIRST_CHECKS = 3;
 /** A reader that reports but does not read loses its share for a while. */
-const STALL = { millis: 15_000, benchMillis: 60_000 };
+const STALL = { millis: 15_000, excludeMillis: 60_000 };
 /** So does one that stays in its consumer group, and cannot read a partition that another might. */
 const STUCK_MILLIS = 7000;
 /** Status names a partition that is not being read after so long. It is a failure once a takeover should be over. */
@@ -50,7 +50,7 @@ interface Grant {
   readers: string[];
   shared?: SharedSource;
   /** The readers that are left out for a while, and until when. */
-  benched: Map<string, number>;
+  excluded: Map<string, number>;
 }
 
 /** A reader's id is its HTTP address, a blank and a random part. */
@@ -168,7 +168,7 @@ export class Readers {
   /** Why a shared source's clock waits. This outlasts any reader's own error, which ends with each rebalance. */
   #holdUp(source: string, { state: worst, error }: SourceHealth): Partial<SourceHealth> | undefined {
     for (const state of worst === 'failing' ? (['failing'] as const) : (['failing', 'waiting'] as const)) {
-      const unread = this.sharedSource(source)?.seats.unread(performance.now(), UNREAD_MILLIS[state]);
+      const unread = this.sharedSource(source)?.assignments.unread(performance.now(), UNREAD_MILLIS[state]);
       if (unread) return { state, error: `the clock waits until ${unread} can be read${error ? `: ${error}` : ''}` };
     }
     return undefined;
@@ -178,12 +178,12 @@ export class Readers {
     const { session, token, platform, hasSchedule } = holding;
     const { name } = session;
     const now = Date.now();
-    const benched = new Map([...(old?.benched ?? [])].filter(([, until]) => until > now));
+    const excluded = new Map([...(old?.excluded ?? [])].filter(([, until]) => until > now));
     // A partition that nobody can read must not bench one reader after another, and hold alerts up all the while.
-    const stuck = benched.size === 0 ? (old?.shared?.seats.stuck(STUCK_MILLIS) ?? []) : [];
-    const stalled = old?.shared?.seats.stalled(performance.now(), STALL.millis) ?? [];
-    for (const reader of [...stuck, ...stalled]) benched.set(reader, now + STALL.benchMillis);
-    const fit = [...reports.keys()].filter((reader) => !benched.has(reader));
+    const stuck = excluded.size === 0 ? (old?.shared?.assignments.stuck(STUCK_MILLIS) ?? []) : [];
+    const stalled = old?.shared?.assignments.stalled(performance.now(), STALL.millis) ?? [];
+    for (const reader of [...stuck, ...stalled]) excluded.set(reader, now + STALL.excludeMillis);
+    const fit = [...reports.keys()].filter((reader) => !excluded.has(reader));
     const all = platform === undefined ? [] : (fit.length > 0 ? fit : [...reports.keys()]).sort();
 
     // A schedule would leave the others waiting for a reader's next epoch.
@@ -195,9 +195,9 @@ export class Readers {
     const readers = spreads || all.length === 0 ? all : [staying ?? preferredReader(name, all)!];
 
     const shared = spreads ? (old?.shared ?? new SharedSource(session, cluster)) : undefined;
-    if (old && old.shared === shared && old.readers.join() === readers.join()) return { ...old, benched };
+    if (old && old.shared === shared && old.readers.join() === readers.join()) return { ...old, excluded };
     void shared?.keep(readers);
-    return { token, serial: ++this.#serial, readers, shared, benched };
+    return { token, serial: ++this.#serial, readers, shared, excluded };
   }
 
   /** The latest word of each reader that is not silent. One may be attached twice. */

@@ -54,7 +54,7 @@ export interface View {
   leases: Map<string, { member: string; token: number }>;
   /** Changes whenever a setting does. */
   settings: string;
-  errands: { id: string; request: string }[];
+  commands: { id: string; request: string }[];
 }
 
 /** One member's access to the tables through which rule services share their work. */
@@ -84,8 +84,8 @@ export class Registry {
   async renew(report: Report): Promise<View> {
     type Row = Omit<Peer, 'report'> & { report: string };
     type Lease = { name: string; member: string; token: number };
-    const [, peers, leases, errands, [settings]] = await this.#own.run<
-      [unknown[], Row[], Lease[], View['errands'], [{ digest: string }]]
+    const [, peers, leases, commands, [settings]] = await this.#own.run<
+      [unknown[], Row[], Lease[], View['commands'], [{ digest: string }]]
     >(
       [
         `INSERT INTO members VALUES (?, ?, now() + ${LEASE}, ?)
@@ -98,14 +98,14 @@ export class Registry {
       ],
       ['SELECT name, member, token FROM leases'],
       ['SELECT id, request FROM errands WHERE member = ? AND answer IS NULL ORDER BY asked_at', this.id],
-      // After the errands, so that it shows every change that was made before one of them.
+      // After the commands, so that it shows every change that was made before one of them.
       ["SELECT md5(coalesce(string_agg(xmin::text, ' ' ORDER BY name), '')) AS digest FROM settings"],
     );
     return {
       peers: peers.map((peer) => ({ ...peer, report: JSON.parse(peer.report) })),
       leases: new Map(leases.map(({ name, ...lease }) => [name, lease])),
       settings: settings.digest,
-      errands,
+      commands,
     };
   }
 
@@ -140,7 +140,7 @@ export class Registry {
     );
   }
 
-  /** Asks every member, also one that is away for now. Returns the errand's id. */
+  /** Asks every member, also one that is away for now. Returns the command's id. */
   async ask(request: object): Promise<string> {
     const id = randomUUID();
     const sql = 'INSERT INTO errands (id, member, request) SELECT ?, id, ? FROM members FOR KEY SHARE';

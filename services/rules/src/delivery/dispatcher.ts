@@ -1,12 +1,12 @@
 // The way of a notification, by folder:
 //   intake/    before the commit: redact, mark backfill, silence, route
 //   schedule/  for one endpoint, with no clock of its own: what goes next, what is held, what becomes a digest
-//   send/      a lane for each endpoint: the loop that reads the outbox, makes the calls and stores their answers
+//   send/      a sender for each endpoint: the loop that reads the outbox, makes the calls and stores their answers
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Bell, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
-import type { Notification } from '@logbuddy/engine';
 import { createRedactor, HEALTH_ALERT, type Message, type Redactor, resend, send } from '@logbuddy/notify';
+import type { Notification } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { repeatedly } from '../repeatedly.ts';
 import type { Outgoing } from '../store/history.ts';
@@ -19,9 +19,9 @@ import { Directory } from './intake/directory.ts';
 import { Silences } from './intake/silences.ts';
 import { EVERY_ROLE, type Role } from './role.ts';
 import { PAGE } from './schedule/schedule.ts';
-import type { Transport } from './send/lane.ts';
-import { Lanes } from './send/lanes.ts';
-import { Rehoming } from './send/rehome.ts';
+import { EndpointHandover } from './send/endpoint-handover.ts';
+import type { Transport } from './send/sender.ts';
+import { Senders } from './send/senders.ts';
 
 const MOST_KEPT = { notifications: 1_000_000, deadLetters: 100_000 };
 
@@ -44,7 +44,7 @@ interface Setup {
 /** Takes notifications into the store, and from there to their endpoints. */
 export class Dispatcher {
   readonly silences: Silences;
-  readonly lanes: Lanes;
+  readonly senders: Senders;
   /** Each is rung when history has grown. */
   readonly listeners = new Set<Bell>();
   #store: Store;
@@ -55,10 +55,10 @@ export class Dispatcher {
   #setup!: Setup;
   /** Whatever decides where notifications go takes turns, so that no resolve passes its firing. */
   #addressing = new Queue();
-  /** So does whatever stops lanes, which can take a while and must hold up no commit. */
+  /** So does whatever stops senders, which can take a while and must hold up no commit. */
   #moving = new Queue();
   /** Work that is left over, from a store that was full or from an earlier run. */
-  #due = { rehoming: false, release: true };
+  #due = { handover: false, release: true };
   #awaitsAgreement = false;
   #dueBell = new Bell();
   #chores: (() => Promise<void>)[] = [];
@@ -73,7 +73,7 @@ export class Dispatcher {
     this.#overviews = new Overviews(history, log);
     const isUnready = (id: string) => this.#overviews.isAwaited(id) || role.overviews?.has(id) === true;
     const refreshUnready = role.overviews?.refresh;
-    this.lanes = new Lanes(
+    this.senders = new Senders(
       { ...transport, outbox, history, log, isBackfilling, isUnready, refreshUnready },
       role.sends,
     );
@@ -101,7 +101,7 @@ export class Dispatcher {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([...this.#chores.map((stop) => stop()), this.#overviews.stop(), this.lanes.stop()]);
+    await Promise.all([...this.#chores.map((stop) => stop()), this.#overviews.stop(), this.senders.stop()]);
     await this.#moving.run(async () => {});
   }
 
@@ -112,13 +112,13 @@ export class Dispatcher {
 
   /** Its role has grown, so it takes up what another process left. */
   reconsider(): void {
-    this.#due = { rehoming: true, release: true };
+    this.#due = { handover: true, release: true };
     this.#dueBell.ring();
   }
 
-  /** It no longer sends. Resolves once its lanes have stopped. */
+  /** It no longer sends. Resolves once its senders have stopped. */
   resign(): Promise<void> {
-    return this.#moving.run(() => this.lanes.without(this.lanes.running, async () => {}));
+    return this.#moving.run(() => this.senders.without(this.senders.running, async () => {}));
   }
 
   /** Has `commit` store what these notifications become, in one transaction with whatever caused them. */
@@ -167,7 +167,7 @@ export class Dispatcher {
   async sendUnstored(notification: Notification, signal: AbortSignal): Promise<boolean> {
     const { message, endpoints } = admit(notification, this.#intake());
     const outcomes = await Promise.all(
-      endpoints.map((id) => this.#transport.send(this.lanes.endpointOf(id)!, message, signal)),
+      endpoints.map((id) => this.#transport.send(this.senders.endpointOf(id)!, message, signal)),
     );
     return outcomes.some(({ result }) => result === 'sent');
   }
@@ -179,7 +179,7 @@ export class Dispatcher {
       const byEndpoint = new Map<string, Delivery[]>(revived.map(({ endpoint }) => [endpoint, []]));
       for (const delivery of revived) byEndpoint.get(delivery.endpoint)!.push(delivery);
       const { endpoints } = this.#setup.directory;
-      for (const [id, deliveries] of byEndpoint) if (endpoints.has(id)) this.lanes.wake(id, deliveries);
+      for (const [id, deliveries] of byEndpoint) if (endpoints.has(id)) this.senders.wake(id, deliveries);
       if ([...byEndpoint.keys()].some((id) => !endpoints.has(id))) await this.#rehome(this.#setup);
       return revived.length;
     });
@@ -191,14 +191,14 @@ export class Dispatcher {
       const [first] = (await outbox.page({ state: 'pending', ...filter, limit: 1 })).items;
       if (first?.state !== 'pending') return outbox.purge(filter);
       const isOne = filter.id !== undefined || filter.endpoint !== undefined;
-      return this.lanes.without(isOne ? [first.endpoint] : await outbox.endpoints(), () => outbox.purge(filter));
+      return this.senders.without(isOne ? [first.endpoint] : await outbox.endpoints(), () => outbox.purge(filter));
     });
   }
 
   #intake(): Intake {
     const { app, directory, redactor } = this.#setup;
     const now = Date.now();
-    const endpointOf = (id: string) => this.lanes.endpointOf(id);
+    const endpointOf = (id: string) => this.senders.endpointOf(id);
     return {
       now,
       directory,
@@ -217,43 +217,43 @@ export class Dispatcher {
   }
 
   #wake(outgoing: Pick<Outgoing, 'endpoints'>[]): void {
-    for (const id of new Set(outgoing.flatMap(({ endpoints }) => endpoints))) this.lanes.wake(id);
+    for (const id of new Set(outgoing.flatMap(({ endpoints }) => endpoints))) this.senders.wake(id);
   }
 
   /** Swaps the setup, and moves what waits for endpoints that it lacks before anything newer is addressed. */
   async #rehome(setup: Setup): Promise<void> {
     const { outbox } = this.#store;
-    const { lanes } = this;
+    const { senders } = this;
     const { endpoints } = setup.directory;
-    const outdated = lanes.outdatedBy(endpoints);
+    const outdated = senders.outdatedBy(endpoints);
     // A pager that lives on may inherit pages from one that is gone.
-    const losesPager = outdated.some((id) => !endpoints.has(id) && lanes.endpointOf(id)!.audience === 'pager');
-    const heirs = losesPager
+    const losesPager = outdated.some((id) => !endpoints.has(id) && senders.endpointOf(id)!.audience === 'pager');
+    const successors = losesPager
       ? [...endpoints.values()].filter(({ audience }) => audience === 'pager').map(({ id }) => id)
       : [];
     const [sends, isAgreed] = [this.#role.sends(), this.#role.isAgreed(setup.config)];
-    this.#due.rehoming = true;
-    await lanes.without([...outdated, ...heirs], () =>
+    this.#due.handover = true;
+    await senders.without([...outdated, ...successors], () =>
       this.#addressing.run(async () => {
         this.#setup = setup;
-        lanes.learn(endpoints.values());
+        senders.learn(endpoints.values());
         if (!sends || !isAgreed) return;
-        const rehoming = new Rehoming(outbox, setup.directory, Date.now());
+        const handover = new EndpointHandover(outbox, setup.directory, Date.now());
         for (const id of (await outbox.endpoints()).filter((id) => !endpoints.has(id))) {
-          const remembered = lanes.endpointOf(id) !== undefined;
-          await rehoming.threads(id, remembered);
-          await rehoming.deliveries(id, remembered);
+          const remembered = senders.endpointOf(id) !== undefined;
+          await handover.notificationLog(id, remembered);
+          await handover.deliveries(id, remembered);
         }
       }),
     );
-    for (const id of await outbox.endpoints()) lanes.wake(id);
-    this.#due.rehoming = this.#role.sends() && !sends;
+    for (const id of await outbox.endpoints()) senders.wake(id);
+    this.#due.handover = this.#role.sends() && !sends;
     this.#awaitsAgreement = sends && !isAgreed;
   }
 
   async #catchUp(): Promise<void> {
-    if (this.#awaitsAgreement && this.#role.isAgreed(this.#setup.config)) this.#due.rehoming = true;
-    if (this.#due.rehoming) await this.#moving.run(() => this.#rehome(this.#setup));
+    if (this.#awaitsAgreement && this.#role.isAgreed(this.#setup.config)) this.#due.handover = true;
+    if (this.#due.handover) await this.#moving.run(() => this.#rehome(this.#setup));
     if (this.silences.anyLifted(Date.now())) this.#due.release = true;
     if (!this.#due.release) return;
     this.#due.release = false;

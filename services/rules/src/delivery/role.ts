@@ -2,7 +2,7 @@ import type { Config } from '@logbuddy/config';
 
 /** Which part of delivery falls to this process. Outside a cluster, all of it does. */
 export interface Role {
-  /** It runs the lanes, moves what removed endpoints leave behind, and prunes. */
+  /** It runs the senders, moves what removed endpoints leave behind, and prunes. */
   sends(): boolean;
   /** It commits the source's epochs, and so releases its firings when their silence ends. */
   judges(source: string): boolean;

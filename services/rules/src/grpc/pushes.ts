@@ -1,6 +1,6 @@
 import { append, discard } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
 import { isDated, StructuredParser } from '@logbuddy/parse';
+import type { Job } from '@logbuddy/protocol';
 import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
 import type { Cluster } from '../cluster/cluster.ts';
 import type { Session } from '../session.ts';

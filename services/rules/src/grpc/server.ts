@@ -13,7 +13,7 @@ import {
   type ReloadResponse,
   type Report,
 } from '@logbuddy/protocol/grpc';
-import { addressOf, listenError, type Right, type Surroundings } from '@logbuddy/server';
+import { addressOf, listenError, type Right, type ServiceContext } from '@logbuddy/server';
 import type { Member } from '../fleet.ts';
 import { Refusal } from '../refusal.ts';
 import type { RuleService } from '../rule-service.ts';
@@ -33,7 +33,7 @@ function statusOf(error: unknown): Partial<grpc.StatusObject> {
   return { code: grpc.status.UNAVAILABLE, details: `cannot commit: ${messageOf(error)}` };
 }
 
-function handlersOf(service: RuleService, { access }: Surroundings): grpc.UntypedServiceImplementation {
+function handlersOf(service: RuleService, { access }: ServiceContext): grpc.UntypedServiceImplementation {
   const allows = (call: Call, right: Right) => access.allows(call.metadata.get('authorization')[0]?.toString(), right);
   const keyDigest = digestOfKey(service.key);
   const unauthenticated = () =>
@@ -99,11 +99,11 @@ function handlersOf(service: RuleService, { access }: Surroundings): grpc.Untype
   };
 }
 
-export async function startGrpcServer(service: RuleService, around: Surroundings): Promise<grpc.Server> {
-  const { app, tls } = around;
+export async function startGrpcServer(service: RuleService, context: ServiceContext): Promise<grpc.Server> {
+  const { app, tls } = context;
   const server = new grpc.Server(channelOptions);
   const ingest = { ...ingestService.ingest!, requestDeserialize: (request: Buffer) => request };
-  server.addService({ ...ingestService, ingest }, handlersOf(service, around));
+  server.addService({ ...ingestService, ingest }, handlersOf(service, context));
   const credentials = tls
     ? grpc.ServerCredentials.createSsl(null, [{ cert_chain: tls.cert, private_key: tls.key }])
     : grpc.ServerCredentials.createInsecure();

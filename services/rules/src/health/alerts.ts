@@ -1,5 +1,5 @@
-import type { Notification } from '@logbuddy/engine';
 import { fingerprint, HEALTH_ALERT } from '@logbuddy/notify';
+import type { Notification } from '@logbuddy/protocol';
 import type { Problem } from './problems.ts';
 
 /** Turns problems that last into `logbuddy-health` notifications, and resolves them. */

@@ -1,7 +1,7 @@
 // What can be wrong with LogBuddy itself, as a function of what it sees.
-import type { Severity } from '@logbuddy/engine';
+
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
-import type { SourceHealth } from '@logbuddy/protocol';
+import type { Severity, SourceHealth } from '@logbuddy/protocol';
 import type { Outbox } from '../store/outbox.ts';
 
 const MINUTE = 60_000;
@@ -16,7 +16,7 @@ export interface Totals {
   droppedGroups: number;
 }
 
-export interface SourceSight extends Pick<SourceHealth, 'state' | 'error'> {
+export interface SourceSnapshot extends Pick<SourceHealth, 'state' | 'error'> {
   name: string;
   platform?: string;
   totals: Totals;
@@ -25,8 +25,8 @@ export interface SourceSight extends Pick<SourceHealth, 'state' | 'error'> {
 }
 
 /** All that is looked at, at one moment. */
-export interface Sight {
-  sources: SourceSight[];
+export interface HealthSnapshot {
+  sources: SourceSnapshot[];
   /** With no end set. */
   asleep: boolean;
   deadLetters: Awaited<ReturnType<Outbox['deadLetters']>>;
@@ -49,21 +49,24 @@ export interface Problem {
 export class Health {
   #samples = new Map<string, { at: number; totals: Totals }[]>();
 
-  problems(sight: Sight, now: number): Problem[] {
-    const problems = sight.sources.flatMap((source) => [...stateProblems(source), ...this.#inputProblems(source, now)]);
+  problems(snapshot: HealthSnapshot, now: number): Problem[] {
+    const problems = snapshot.sources.flatMap((source) => [
+      ...stateProblems(source),
+      ...this.#inputProblems(source, now),
+    ]);
     const summary = 'LogBuddy is asleep with no end set, and ignores every line. Call /api/control-panel/wake';
     problems.push({
       source: HEALTH_SOURCE,
       group: { problem: 'asleep' },
-      holds: sight.asleep,
+      holds: snapshot.asleep,
       forMillis: 10 * MINUTE,
       severity: 'warning',
       summary,
     });
-    return [...problems, ...deliveryProblems(sight, now)];
+    return [...problems, ...deliveryProblems(snapshot, now)];
   }
 
-  #inputProblems({ name, platform, totals, parseFailure, lost }: SourceSight, now: number): Problem[] {
+  #inputProblems({ name, platform, totals, parseFailure, lost }: SourceSnapshot, now: number): Problem[] {
     const samples = [...(this.#samples.get(name) ?? []), { at: now, totals }];
     while (samples[1] && samples[1].at <= now - 5 * MINUTE) samples.shift();
     this.#samples.set(name, samples);
@@ -113,7 +116,7 @@ function lossAdvice(platform?: string): string {
     : 'It goes on from the oldest that is left; keep them for longer, or set failOnDataLoss to stop instead';
 }
 
-function stateProblems({ name, state, error }: SourceSight): Problem[] {
+function stateProblems({ name, state, error }: SourceSnapshot): Problem[] {
   const of = (problem: string, forMillis: number) => ({
     source: name,
     group: { problem },
@@ -141,8 +144,8 @@ function stateProblems({ name, state, error }: SourceSight): Problem[] {
   ];
 }
 
-function deliveryProblems({ deadLetters, failingEndpoints }: Sight, now: number): Problem[] {
-  const dead = new Map<string, Sight['deadLetters'][number]>();
+function deliveryProblems({ deadLetters, failingEndpoints }: HealthSnapshot, now: number): Problem[] {
+  const dead = new Map<string, HealthSnapshot['deadLetters'][number]>();
   // A health alert that cannot be delivered must not keep itself firing.
   for (const row of deadLetters.filter(({ alert }) => alert !== HEALTH_ALERT)) {
     const name = `${row.source}\n${row.endpoint}`;

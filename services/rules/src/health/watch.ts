@@ -1,10 +1,10 @@
-import type { Notification } from '@logbuddy/engine';
 import { HEALTH_ALERT, sendHeartbeat } from '@logbuddy/notify';
+import type { Notification } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { repeatedly } from '../repeatedly.ts';
 import type { RuleService } from '../rule-service.ts';
 import { HealthAlerts } from './alerts.ts';
-import { Health, type Sight, type SourceSight } from './problems.ts';
+import { Health, type HealthSnapshot, type SourceSnapshot } from './problems.ts';
 
 const LOOK_MILLIS = 3000;
 const HEARTBEAT_MILLIS = 60_000;
@@ -29,7 +29,7 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
   );
   /** Sent past a store that could not take them. They are stored, under the same ids, once it can. */
   const unstored = new Map<string, Notification>();
-  let letters = { at: -Infinity, rows: [] as Sight['deadLetters'] };
+  let letters = { at: -Infinity, rows: [] as HealthSnapshot['deadLetters'] };
   let wellAt = -Infinity;
   let beatAt = -Infinity;
 
@@ -40,10 +40,10 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
     // Grouping a great many every few seconds would slow reading.
     if (!outage && (dead < MANY_DEAD || letters.rows.length === 0 || now - letters.at >= 60_000))
       letters = { at: now, rows: await store.outbox.deadLetters() };
-    const sight = sightOf(service, letters.rows);
-    const judged = alerts.judge(health.problems(sight, now), now);
+    const snapshot = snapshotOf(service, letters.rows);
+    const judged = alerts.judge(health.problems(snapshot, now), now);
     const news = [...unstored.values(), ...judged];
-    const isWell = !alerts.anyFiring && news.length === 0 && sight.sources.every(({ state }) => state !== 'failing');
+    const isWell = !alerts.anyFiring && news.length === 0 && snapshot.sources.every(({ state }) => state !== 'failing');
     wellAt = isWell ? now : -Infinity;
     if (isSenderLost && !alerts.anyDoubtful && !outage) {
       await store.setSetting(SENDER_LOST, false);
@@ -84,16 +84,16 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 }
 
-function sightOf(service: Watched, deadLetters: Sight['deadLetters']): Sight {
+function snapshotOf(service: Watched, deadLetters: HealthSnapshot['deadLetters']): HealthSnapshot {
   return {
-    sources: [...service.config.sources.keys()].map((name) => sourceSight(service, name)),
-    asleep: service.sleep.nap?.until === null,
-    failingEndpoints: service.dispatcher.lanes.failing(),
+    sources: [...service.config.sources.keys()].map((name) => sourceSnapshot(service, name)),
+    asleep: service.sleep.period?.until === null,
+    failingEndpoints: service.dispatcher.senders.failing(),
     deadLetters,
   };
 }
 
-function sourceSight(service: Watched, name: string): SourceSight {
+function sourceSnapshot(service: Watched, name: string): SourceSnapshot {
   const { status } = service.session(name);
   const { read = 0, parsed = 0, parseFailures = 0 } = status?.progress.counts ?? {};
   const { late = 0, droppedGroups = 0 } = status?.stats ?? {};

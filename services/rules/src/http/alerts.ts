@@ -1,5 +1,5 @@
 import { OneOf, type Static, Strict, Type } from '@logbuddy/base';
-import { SEVERITIES } from '@logbuddy/engine';
+import { SEVERITIES } from '@logbuddy/protocol';
 import { HttpError, type HttpServer } from '@logbuddy/server';
 import type { Store } from '../store/store.ts';
 import { paging, timeOf } from './parameters.ts';
@@ -41,7 +41,12 @@ async function timelineOf(store: Store, { range, ...filter }: Static<typeof Time
   const to = (Math.floor(Date.now() / stepMillis) + 1) * stepMillis;
   const from = to - steps * stepMillis;
   const counts = Object.fromEntries([...SEVERITIES, 'resolved', 'report'].map((name) => [name, Array(steps).fill(0)]));
-  for (const { start, status, severity, count } of await store.history.tallies({ ...filter, from, to, stepMillis })) {
+  for (const { start, status, severity, count } of await store.history.timelineCounts({
+    ...filter,
+    from,
+    to,
+    stepMillis,
+  })) {
     counts[status === 'firing' ? severity : status]![(start - from) / stepMillis] += count;
   }
   return { from: new Date(from).toISOString(), stepMillis, counts };

@@ -1,6 +1,6 @@
 // The schemas of the API's answers, for its reference alone. A test holds real answers to them.
 import { Dictionary, OneOf, type TSchema, Type } from '@logbuddy/base';
-import { SEVERITIES } from '@logbuddy/engine';
+import { SEVERITIES } from '@logbuddy/protocol';
 import { Lines, Named } from '@logbuddy/server/openapi';
 
 const { Optional, Array: ListOf, Object: Shape } = Type;

@@ -6,8 +6,8 @@ import type { RuleService } from '../rule-service.ts';
 export type Status = Awaited<ReturnType<typeof statusOf>>;
 export type SourceStatus = ReturnType<typeof sourceStatus>;
 
-export function sleepStatus({ sleep: { nap } }: RuleService) {
-  return { sleeping: nap !== undefined, sleepingSince: iso(nap?.since), sleepingUntil: iso(nap?.until) };
+export function sleepStatus({ sleep: { period } }: RuleService) {
+  return { sleeping: period !== undefined, sleepingSince: iso(period?.since), sleepingUntil: iso(period?.until) };
 }
 
 function sourceStatus(service: RuleService, name: string) {

@@ -3,7 +3,7 @@ import { json, text } from 'node:stream/consumers';
 import { messageOf, type Static, Strict, Type } from '@logbuddy/base';
 import type { AlertStanding } from '@logbuddy/engine';
 import { KEY } from '@logbuddy/protocol/grpc';
-import { HttpError, type HttpServer, originOf, type Surroundings } from '@logbuddy/server';
+import { HttpError, type HttpServer, originOf, type ServiceContext } from '@logbuddy/server';
 import type { Explanation, Subject } from '@logbuddy/workbench';
 import { Workbench } from '@logbuddy/workbench/host';
 import type { RuleService } from '../rule-service.ts';
@@ -28,7 +28,7 @@ export interface ExplainAnswer {
 }
 
 /** Only the ingest service is sure to see a source. The answer stays text until it is off this thread. */
-async function recentOf(name: string, key: string, { app, access, tls }: Surroundings): Promise<string> {
+async function recentOf(name: string, key: string, { app, access, tls }: ServiceContext): Promise<string> {
   const url = `${originOf(app, app.ingestHost, app.serverPort)}/recent?${new URLSearchParams({ source: name })}`;
   const { authorization } = access;
   const headers = { [KEY]: key, ...(authorization && { authorization }) };
@@ -50,7 +50,7 @@ async function recentOf(name: string, key: string, { app, access, tls }: Surroun
 export function addWorkbenchRoutes(
   server: HttpServer,
   service: RuleService,
-  around: Surroundings,
+  context: ServiceContext,
 ): () => Promise<void> {
   const workbench = new Workbench(({ status, message, faults }) => new HttpError(status, message, { faults }));
 
@@ -73,7 +73,7 @@ export function addWorkbenchRoutes(
       const subject = subjectOf(source);
       // A row on its own needs its table's header.
       const isTable = subject.source.logFormat.logType === 'TABLE';
-      const recent = isTable ? await recentOf(source, service.key, around).catch(() => undefined) : undefined;
+      const recent = isTable ? await recentOf(source, service.key, context).catch(() => undefined) : undefined;
       const explained = await workbench.run('explain', { ...subject, line, recent });
       const entries = await service
         .session(source)
@@ -89,7 +89,7 @@ export function addWorkbenchRoutes(
       workbench.run('backtest', {
         ...subjectOf(source),
         draft: typeof draft === 'string' ? draft : JSON.stringify(draft, null, 2),
-        log: lines === undefined ? { recent: await recentOf(source, service.key, around) } : { lines },
+        log: lines === undefined ? { recent: await recentOf(source, service.key, context) } : { lines },
       }),
   );
   return () => workbench.close();

@@ -44,7 +44,7 @@ export interface Detail {
 }
 
 /** The notifications of one status and severity in the step that begins at `start`. */
-export interface Tally extends Pick<Message, 'status' | 'severity'> {
+export interface TimelineCount extends Pick<Message, 'status' | 'severity'> {
   start: number;
   count: number;
 }
@@ -65,7 +65,7 @@ export interface History {
   page(query: HistoryQuery): Promise<Page<Recorded>>;
   find(id: string): Promise<Detail | undefined>;
   /** By event time. `stepMillis` is whole minutes, and `from` and `to` are multiples of it. */
-  tallies(query: HistoryFilter & { from: number; to: number; stepMillis: number }): Promise<Tally[]>;
+  timelineCounts(query: HistoryFilter & { from: number; to: number; stepMillis: number }): Promise<TimelineCount[]>;
   /** The place of the newest notification; 0 if there is none. Places become visible in order. */
   end(): Promise<number>;
   /** Those after a place, oldest first. */

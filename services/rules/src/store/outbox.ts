@@ -22,7 +22,7 @@ export interface Delivery {
 export type Ending = 'sent' | 'folded' | 'moved' | 'unneeded' | 'purged';
 
 /** What an endpoint has been told of one key. */
-export interface Thread {
+export interface NotificationLogEntry {
   key: string;
   source: string;
   alert: string;
@@ -33,7 +33,7 @@ export interface Thread {
   openIn?: string;
 }
 
-export interface PaceState {
+export interface RateLimiterState {
   /** Stands for the endpoint's config. */
   config: string;
   pausedUntil: number;
@@ -42,7 +42,7 @@ export interface PaceState {
   recent: [second: number, count: number][];
 }
 
-/** What a lane writes. To `bury` a delivery is to make it a dead letter. */
+/** What a sender writes. To `bury` a delivery is to make it a dead letter. */
 export type Change =
   | { kind: 'remove'; ids: number[]; ending: Ending }
   | { kind: 'replace'; id: number; message: Message }
@@ -55,9 +55,9 @@ export type Change =
   | { kind: 'copy'; id: number; endpoint: string; now: number }
   /** Sets the `addressees` of this delivery's notification. */
   | { kind: 'readdress'; id: number; endpoints: string[] }
-  | { kind: 'thread'; thread: Thread; message?: Message }
+  | { kind: 'logEntry'; logEntry: NotificationLogEntry; message?: Message }
   | { kind: 'forget'; key: string }
-  | { kind: 'pace'; state: PaceState };
+  | { kind: 'rateLimiter'; state: RateLimiterState };
 
 export interface DeliveryFilter {
   id?: number;
@@ -76,7 +76,7 @@ export interface DeliveryItem {
 }
 
 export interface Outbox {
-  /** The endpoints with something waiting, or a thread. */
+  /** The endpoints with something waiting, or a notification log entry. */
   endpoints(): Promise<string[]>;
   /** An endpoint's waiting deliveries with ids above `after`, oldest first. Ids become visible in order. */
   waiting(endpoint: string, after: number, limit: number): Promise<Delivery[]>;
@@ -84,9 +84,9 @@ export interface Outbox {
   messages(ids: number[]): Promise<Message[]>;
   /** The endpoints to which a delivery's notification, or a digest's last one, is addressed. */
   addressees(id: number): Promise<string[]>;
-  memory(endpoint: string): Promise<{ threads: Thread[]; pace?: PaceState }>;
-  /** The last message of each of these threads. */
-  threadMessages(endpoint: string, keys: string[]): Promise<Message[]>;
+  memory(endpoint: string): Promise<{ notificationLog: NotificationLogEntry[]; rateLimiter?: RateLimiterState }>;
+  /** The last message of each of these notification log entries. */
+  loggedMessages(endpoint: string, keys: string[]): Promise<Message[]>;
   /** One transaction. It survives a crash; a power cut may undo it, which repeats a message and loses none. */
   change(endpoint: string, changes: Change[]): Promise<void>;
 

@@ -1,5 +1,5 @@
 import type { Message } from '@logbuddy/notify';
-import type { History, HistoryQuery, Tally } from './history.ts';
+import type { History, HistoryQuery, TimelineCount } from './history.ts';
 import { conditionsOf, NEWEST_SEQ, type Parameter, type Sql, type Statement, valueIn } from './sql.ts';
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
@@ -98,11 +98,16 @@ export class Catalogue {
     return found;
   }
 
-  async tallies({ from, to, stepMillis, ...filter }: Parameters<History['tallies']>[0]): Promise<Tally[]> {
+  async timelineCounts({
+    from,
+    to,
+    stepMillis,
+    ...filter
+  }: Parameters<History['timelineCounts']>[0]): Promise<TimelineCount[]> {
     const [where, parameters] = conditionsOf(KINDS, filter);
     const db = this.#db;
     const { list } = db.dialect;
-    const classes = await db.all<Pick<Tally, 'status' | 'severity'> & { kinds: string }>(
+    const classes = await db.all<Pick<TimelineCount, 'status' | 'severity'> & { kinds: string }>(
       `SELECT status, severity, ${list('kind')} AS kinds FROM kinds WHERE ${where} GROUP BY status, severity`,
       ...parameters,
     );
@@ -112,7 +117,7 @@ export class Catalogue {
     const sql = `SELECT ${list('kind')} AS kinds, ${list('count')} AS counts FROM tallies
       WHERE grain = ? AND start >= ? AND start < ?`;
     const grain = stepMillis % HOUR ? MINUTE : HOUR;
-    const found: Tally[] = [];
+    const found: TimelineCount[] = [];
     for (let start = from; start < to; start += stepMillis) {
       const [row] = await db.all<{ kinds: string; counts: string }>(sql, grain, start, start + stepMillis);
       const counts: number[] = JSON.parse(row!.counts);

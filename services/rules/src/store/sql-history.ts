@@ -86,8 +86,8 @@ export class SqlHistory implements History {
     };
   }
 
-  tallies(query: Parameters<History['tallies']>[0]) {
-    return this.#catalogue.tallies(query);
+  timelineCounts(query: Parameters<History['timelineCounts']>[0]) {
+    return this.#catalogue.timelineCounts(query);
   }
 
   async end(): Promise<number> {

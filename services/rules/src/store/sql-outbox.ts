@@ -71,16 +71,16 @@ function statementsOf(endpoint: string, change: Change): Statement[] {
       return [
         [`UPDATE notifications SET endpoints = ? WHERE ${OF_DELIVERY}`, JSON.stringify(change.endpoints), change.id],
       ];
-    case 'thread': {
+    case 'logEntry': {
       const sql = `INSERT INTO threads VALUES (?, ?, ?, ?) ON CONFLICT (endpoint, key)
         DO UPDATE SET state = excluded.state, body = coalesce(excluded.body, threads.body)`;
       return [
-        [sql, endpoint, change.thread.key, JSON.stringify(change.thread), JSON.stringify(change.message) ?? null],
+        [sql, endpoint, change.logEntry.key, JSON.stringify(change.logEntry), JSON.stringify(change.message) ?? null],
       ];
     }
     case 'forget':
       return [['DELETE FROM threads WHERE endpoint = ? AND key = ?', endpoint, change.key]];
-    case 'pace': {
+    case 'rateLimiter': {
       const sql = 'INSERT INTO paces VALUES (?, ?) ON CONFLICT (endpoint) DO UPDATE SET state = excluded.state';
       return [[sql, endpoint, JSON.stringify(change.state)]];
     }
@@ -123,12 +123,15 @@ export class SqlOutbox implements Outbox {
 
   async memory(endpoint: string): ReturnType<Outbox['memory']> {
     return {
-      threads: await this.#parsed('SELECT state AS body FROM threads WHERE endpoint = ? ORDER BY key', endpoint),
-      pace: (await this.#parsed<never>('SELECT state AS body FROM paces WHERE endpoint = ?', endpoint))[0],
+      notificationLog: await this.#parsed(
+        'SELECT state AS body FROM threads WHERE endpoint = ? ORDER BY key',
+        endpoint,
+      ),
+      rateLimiter: (await this.#parsed<never>('SELECT state AS body FROM paces WHERE endpoint = ?', endpoint))[0],
     };
   }
 
-  threadMessages(endpoint: string, keys: string[]): Promise<Message[]> {
+  loggedMessages(endpoint: string, keys: string[]): Promise<Message[]> {
     return this.#parsed(
       'SELECT body FROM threads WHERE endpoint = ? AND key IN ? AND body IS NOT NULL',
       endpoint,

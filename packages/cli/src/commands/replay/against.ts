@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@logbuddy/base';
-import { compileSource, type Job } from '@logbuddy/config';
-import { Engine, type Notification } from '@logbuddy/engine';
+import { compileSource } from '@logbuddy/config';
+import { Engine } from '@logbuddy/engine';
+import type { Job, Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';

@@ -1,6 +1,7 @@
 import { UserError } from '@logbuddy/base';
 import { compileSource } from '@logbuddy/config';
-import { Engine, type Notification } from '@logbuddy/engine';
+import { Engine } from '@logbuddy/engine';
+import type { Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';

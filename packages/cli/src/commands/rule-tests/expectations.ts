@@ -1,6 +1,6 @@
 import { groupBy, iso, parseInstant } from '@logbuddy/base';
 import type { Expectation } from '@logbuddy/config';
-import type { Notification } from '@logbuddy/engine';
+import type { Notification } from '@logbuddy/protocol';
 
 /** A list too. */
 const hasKeys = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;

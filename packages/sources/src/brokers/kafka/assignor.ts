@@ -7,7 +7,7 @@ import { splitName } from './selection.ts';
 const { MemberMetadata, MemberAssignment } = protocol;
 
 /** A member's team, and the names of the partitions that it would read. */
-export interface Wish {
+export interface MemberSubscription {
   team: string;
   parts: string[];
 }
@@ -20,8 +20,12 @@ function idsByTopic(parts: string[]): Record<string, number[]> {
 
 const packed = (value: unknown) => Buffer.from(JSON.stringify(value));
 
-export function encodeWish(wish: Wish): Buffer {
-  return MemberMetadata.encode({ version: 0, topics: Object.keys(idsByTopic(wish.parts)), userData: packed(wish) });
+export function encodeSubscription(subscription: MemberSubscription): Buffer {
+  return MemberMetadata.encode({
+    version: 0,
+    topics: Object.keys(idsByTopic(subscription.parts)),
+    userData: packed(subscription),
+  });
 }
 
 /**
@@ -32,7 +36,7 @@ export function assign(members: { memberId: string; memberMetadata: Buffer }[]) 
   const all = members
     .toSorted((a, b) => (a.memberId < b.memberId ? -1 : 1))
     .map(({ memberId, memberMetadata }) => {
-      const { team, parts }: Wish = JSON.parse(MemberMetadata.decode(memberMetadata).userData.toString());
+      const { team, parts }: MemberSubscription = JSON.parse(MemberMetadata.decode(memberMetadata).userData.toString());
       return { memberId, team, wanted: new Set(parts), parts: [] as string[] };
     });
   return [...new Set(all.map(({ team }) => team))].flatMap((name) => {

@@ -1,8 +1,8 @@
 import { Bell, pause } from '@logbuddy/base';
 import type { Membership } from '../../source.ts';
 import type { Group } from '../broker.ts';
-import { Trouble } from '../trouble.ts';
-import { assign, decodeShare, encodeWish } from './assignor.ts';
+import { FailureStreak } from '../failure-streak.ts';
+import { assign, decodeShare, encodeSubscription } from './assignor.ts';
 import { KafkaBroker } from './broker.ts';
 import { commitOffsets } from './cluster.ts';
 import { describeCode, type Link } from './link.ts';
@@ -44,12 +44,12 @@ export class KafkaGroup implements Group<number> {
   #generation: number | undefined;
   /** The partitions that the options select: now, and when it joined. */
   #parts: string[] | undefined;
-  #wished: string[] | undefined;
+  #subscribed: string[] | undefined;
   #share: Share | undefined;
   #heardAt = 0;
   #offsets = new Map<string, number>();
   #acknowledgedAt = 0;
-  #troubles = { group: new Trouble(), survey: new Trouble() };
+  #troubles = { group: new FailureStreak(), survey: new FailureStreak() };
   #bell = new Bell();
   #isLeaving = false;
 
@@ -139,7 +139,7 @@ export class KafkaGroup implements Group<number> {
 
   async #step(parts: string[]): Promise<void> {
     this.#link ??= await this.#broker.cluster.coordinatorOf(this.#groupId);
-    if (this.#generation === undefined || parts !== this.#wished) return this.#join(parts);
+    if (this.#generation === undefined || parts !== this.#subscribed) return this.#join(parts);
     const askedAt = performance.now();
     if (!this.#isWell(await this.#link.send<Answer>('Heartbeat', this.#identity()))) return;
     this.#heardAt = askedAt;
@@ -151,11 +151,11 @@ export class KafkaGroup implements Group<number> {
   async #join(parts: string[]): Promise<void> {
     const [groupId, link] = [this.#groupId, this.#link!];
     this.#generation = undefined;
-    this.#wished = parts;
+    this.#subscribed = parts;
     const joined = await link.send<Joined>('JoinGroup', {
       ...{ groupId, memberId: this.#memberId, sessionTimeout: SESSION_MILLIS, rebalanceTimeout: SESSION_MILLIS },
       protocolType: 'consumer',
-      groupProtocols: [{ name: 'logbuddy', metadata: encodeWish({ team: this.#team, parts }) }],
+      groupProtocols: [{ name: 'logbuddy', metadata: encodeSubscription({ team: this.#team, parts }) }],
     });
     const { errorCode, generationId, memberId, leaderId, members } = joined;
     if (errorCode === 0 || errorCode === MEMBER_ID_REQUIRED) this.#memberId = memberId;

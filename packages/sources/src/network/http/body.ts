@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { messageOf } from '@logbuddy/base';
-import type { Seat } from '../crowd.ts';
+import type { Permit } from '../connection-limiter.ts';
 import { Refusal } from './refusal.ts';
 
 const MAX_BYTES = 16 << 20;
@@ -23,7 +23,7 @@ export function isPacked({ headers }: IncomingMessage): boolean {
 /** The whole body, in pieces. `cancel` gives it up. The rest is then read and dropped, so that the sender gets to see the answer. */
 export function readBody(
   request: IncomingMessage,
-  seat: Seat,
+  permit: Permit,
 ): { body: Promise<Buffer[]>; cancel(cause: Error): void } {
   let cancel!: (cause: Error) => void;
   const body = new Promise<Buffer[]>((resolve, reject) => {
@@ -33,7 +33,7 @@ export function readBody(
       pieces.push(piece);
       size += piece.length;
       if (size > MAX_BYTES) cancel(tooLarge());
-      else seat.hold(size + PIECE_BYTES * pieces.length);
+      else permit.hold(size + PIECE_BYTES * pieces.length);
     };
     cancel = (cause) => {
       request.off('data', take);

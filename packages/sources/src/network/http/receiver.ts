@@ -3,14 +3,14 @@ import { Queue } from '@logbuddy/base';
 import type { Source, SourceContext } from '../../source.ts';
 import { joinIn } from '../arena.ts';
 import type { Batch } from '../batches.ts';
-import { Crowd, peerOf } from '../crowd.ts';
+import { ConnectionLimiter, peerOf } from '../connection-limiter.ts';
 import { type Feed, Inbox, type Receipt } from '../inbox.ts';
 import { isPacked, readBody, unpack } from './body.ts';
 import { charsetOf, inUtf8, markedUtf8 } from './charset.ts';
+import { GroupCommit } from './group-commit.ts';
 import { batchesOfLogs } from './logs.ts';
 import { Refusal } from './refusal.ts';
 import { Resends } from './resends.ts';
-import { Rounds } from './rounds.ts';
 
 export interface Post {
   request: IncomingMessage;
@@ -39,10 +39,10 @@ class Receiver implements Feed {
   #inbox: Inbox;
   #context: SourceContext;
   #answerMillis: number;
-  #crowd = new Crowd();
+  #limiter = new ConnectionLimiter();
   /** Unpacking and converting multiply a body's size, so one body at a time does it. */
   #expanding = new Queue();
-  #rounds = new Rounds();
+  #groupCommit = new GroupCommit();
   #stopped = false;
   #resends = new Resends();
 
@@ -57,7 +57,7 @@ class Receiver implements Feed {
   }
 
   gathered(): Promise<void> {
-    return this.#rounds.complete();
+    return this.#groupCommit.complete();
   }
 
   async receive(post: Post): Promise<void> {
@@ -71,19 +71,19 @@ class Receiver implements Feed {
     const packed = isPacked(request);
     const charset = post.otlp === 'protobuf' ? undefined : charsetOf(request);
     this.#checkRoom(peer);
-    let crowded: Refusal | undefined;
-    const seat = this.#crowd.join(peer, () => {
-      crowded = new Refusal(429, 'too many large bodies are on their way at once');
-      reading.cancel(crowded);
+    let evicted: Refusal | undefined;
+    const permit = this.#limiter.join(peer, () => {
+      evicted = new Refusal(429, 'too many large bodies are on their way at once');
+      reading.cancel(evicted);
     });
-    const reading = readBody(request, seat);
+    const reading = readBody(request, permit);
     const fields = { _peer: peer };
     let receipt: Receipt | undefined;
     try {
       // The pieces die young only if nothing that waits for the commit refers to them.
       const pieces = await reading.body;
       const expand = async () => {
-        if (crowded) throw crowded;
+        if (evicted) throw evicted;
         const sent = Buffer.concat(pieces.splice(0));
         const body = packed ? await unpack(sent) : sent;
         if (!post.otlp) return this.#submit(peer, this.#batchesOf(body, request, charset, fields));
@@ -95,7 +95,7 @@ class Receiver implements Feed {
           ? await this.#expanding.run(expand)
           : this.#submit(peer, this.#batchesOf(joinIn(this.#inbox.room, pieces.splice(0)), request, charset, fields));
     } finally {
-      seat.leave();
+      permit.leave();
     }
     return receipt && this.#answer(post, peer, receipt);
   }
@@ -129,8 +129,8 @@ class Receiver implements Feed {
 
   async #answer({ response }: Post, peer: string, receipt: Receipt): Promise<void> {
     const since = Date.now();
-    this.#rounds.arrived();
-    if (this.#inbox.halfFull) this.#rounds.cutShort();
+    this.#groupCommit.arrived();
+    if (this.#inbox.halfFull) this.#groupCommit.cutShort();
     let timer: NodeJS.Timeout | undefined;
     const outcome = await new Promise<boolean | 'late' | 'gone'>((resolve) => {
       timer = setTimeout(resolve, this.#answerMillis, 'late');
@@ -138,7 +138,7 @@ class Receiver implements Feed {
       void receipt.committed.then(resolve);
     });
     clearTimeout(timer);
-    this.#rounds.answered();
+    this.#groupCommit.answered();
     if (outcome === true) return;
     const willResend = outcome === 'late' || (outcome === 'gone' && Date.now() - since >= PATIENT_MILLIS);
     if (willResend && !(outcome === 'late' && receipt.withdraw())) this.#resends.expect(peer, receipt);

@@ -1,7 +1,7 @@
 import { connect, type Socket } from 'node:net';
 import { backOff, messageOf, pause } from '@logbuddy/base';
 import type { Poll, Source, SourceContext } from '../../source.ts';
-import { peerOf } from '../crowd.ts';
+import { peerOf } from '../connection-limiter.ts';
 import { type Feed, Inbox } from '../inbox.ts';
 import { hangUp, KEEP_ALIVE, readingInto } from '../sockets.ts';
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@logbuddy/base';
 import { joinIn } from '../arena.ts';
-import { peerOf } from '../crowd.ts';
+import { peerOf } from '../connection-limiter.ts';
 import type { Feed } from '../inbox.ts';
 import type { Intake, Place } from './listener.ts';
 

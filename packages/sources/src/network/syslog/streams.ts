@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@logbuddy/base';
+import { peerOf } from '../connection-limiter.ts';
 import { Connections } from '../connections.ts';
-import { peerOf } from '../crowd.ts';
 import type { Feed } from '../inbox.ts';
 import { hangUp, KEEP_ALIVE, readingInto, reopened } from '../sockets.ts';
 import { MessageSplitter } from './framing.ts';
@@ -73,7 +73,7 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
     holdBack();
     return (bytes) => {
       take(bytes);
-      connection.seat.hold(splitter.held);
+      connection.permit.hold(splitter.held);
       holdBack();
       const before = readAt;
       readAt = performance.now();

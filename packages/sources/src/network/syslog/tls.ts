@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:tls';
 import { messageOf, reasonOf } from '@logbuddy/base';
-import { peerOf } from '../crowd.ts';
+import { peerOf } from '../connection-limiter.ts';
 import { KEEP_ALIVE } from '../sockets.ts';
 import type { Intake, Place } from './listener.ts';
 

@@ -8,7 +8,7 @@ export type Row = Record<string, Cell>;
 /** A record's new version, or its deletion with the ordering value that it was given. */
 export type Change = { key: string; row: Row } | { key: string; row?: undefined; ordering: Cell };
 
-export interface Block {
+export interface LogBlock {
   path: string;
   type: number;
   headers: Map<number, string>;
@@ -42,12 +42,12 @@ const DELETES = JSON.stringify({
   }),
 });
 
-export function timeOf({ headers }: Block): string {
+export function timeOf({ headers }: LogBlock): string {
   return headers.get(INSTANT_TIME) ?? '';
 }
 
 /** Fills `block` as far as the bytes allow, and returns the offset after it. Throws where it is not whole. */
-function readBlock(bytes: Buffer, start: number, block: Block): number {
+function readBlock(bytes: Buffer, start: number, block: LogBlock): number {
   let at = start;
   const take = (length: number) => {
     at += length;
@@ -70,10 +70,10 @@ function readBlock(bytes: Buffer, start: number, block: Block): number {
 }
 
 /** A writer that fails leaves half a block behind. Only one whose write `counts` means that the file is damaged. */
-export function blocksOf(path: string, bytes: Buffer, counts: (time: string) => boolean): Block[] {
-  const blocks: Block[] = [];
+export function blocksOf(path: string, bytes: Buffer, counts: (time: string) => boolean): LogBlock[] {
+  const blocks: LogBlock[] = [];
   for (let at = 0; at < bytes.length; ) {
-    const block: Block = { path, type: -1, headers: new Map(), content: Buffer.alloc(0) };
+    const block: LogBlock = { path, type: -1, headers: new Map(), content: Buffer.alloc(0) };
     try {
       at = readBlock(bytes, at, block);
       blocks.push(block);
@@ -89,8 +89,8 @@ export function blocksOf(path: string, bytes: Buffer, counts: (time: string) => 
 }
 
 /** Those of a file group's blocks that change its records: not rolled back, and no log compaction's copy of others. */
-export function effective(blocks: Block[]): Block[] {
-  let left: Block[] = [];
+export function effective(blocks: LogBlock[]): LogBlock[] {
+  let left: LogBlock[] = [];
   for (const block of blocks) {
     if (block.type === COMMAND) left = left.filter((one) => timeOf(one) !== block.headers.get(TARGET_INSTANT_TIME));
     else if (block.type !== CDC && !block.headers.has(COMPACTED_BLOCK_TIMES)) left.push(block);
@@ -98,7 +98,7 @@ export function effective(blocks: Block[]): Block[] {
   return left;
 }
 
-export async function changesOf({ path, type, headers, content }: Block): Promise<Change[]> {
+export async function changesOf({ path, type, headers, content }: LogBlock): Promise<Change[]> {
   if (headers.get(IS_PARTIAL) === 'true') throw unsupported(path, 'partial updates');
   const changes: Change[] = [];
   const add = (row: Row) => changes.push({ key: String(row[KEY]), row });

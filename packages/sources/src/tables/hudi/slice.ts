@@ -5,7 +5,7 @@ import { eachRow, openParquet } from '../parquet/file.ts';
 import { RowSet } from '../row-set.ts';
 import type { Storage } from '../storage/storage.ts';
 import type { DataFile, OpenFile } from '../table.ts';
-import { type Block, blocksOf, type Change, changesOf, effective, KEY, type Row, timeOf } from './log-file.ts';
+import { blocksOf, type Change, changesOf, effective, KEY, type LogBlock, type Row, timeOf } from './log-file.ts';
 import type { Properties } from './properties.ts';
 
 const COMMIT_TIME = '_hoodie_commit_time';
@@ -116,9 +116,9 @@ export class SliceReader {
     return this.#merged.result;
   }
 
-  async #blocksOf({ logs }: Slice): Promise<Block[]> {
+  async #blocksOf({ logs }: Slice): Promise<LogBlock[]> {
     const { counts } = this.#span;
-    const all: Block[][] = [];
+    const all: LogBlock[][] = [];
     for (const { path, writes, size = 0 } of logs) {
       const bytes = await this.#storage.read(path);
       // One write may have several blocks, and nothing in them says which is its last.

@@ -1,7 +1,7 @@
 import type { Json } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
-import type { Job } from '@logbuddy/config';
 import { fingerprint } from '@logbuddy/notify';
+import type { Job } from '@logbuddy/protocol';
 import { decodeEntries, emptyEpoch, encodeEntries, type SentEpoch, type ShareEpoch } from '@logbuddy/protocol';
 
 /** Positions under these names hold entries and no part's place. No partition has a blank in its name. */
@@ -39,7 +39,7 @@ function savedIn(positions: Positions): [id: number, batch: SavedBatch][] {
 }
 
 /** The entries that wait for their turn in a merge, in a stream for each reader. They are committed among the positions. */
-export class Held {
+export class MergeBuffer {
   #job: string;
   #fields: string[];
   /** None is empty. */
@@ -146,7 +146,7 @@ export class Held {
  */
 export function heldForAnother(positions: Positions, job: Job | undefined, fields: string[]): ShareEpoch | undefined {
   if (savedIn(positions).every(([, batch]) => batch.job === digestOf(job))) return undefined;
-  const epoch = new Held(positions, job, fields, 0).release(emptyEpoch(Date.now()), () => Infinity);
+  const epoch = new MergeBuffer(positions, job, fields, 0).release(emptyEpoch(Date.now()), () => Infinity);
   epoch.positions[AHEAD] = Math.max(epoch.newestTime!, aheadIn(positions) ?? -Infinity);
   return { ...epoch, horizon: 0 };
 }

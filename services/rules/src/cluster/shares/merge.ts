@@ -1,7 +1,6 @@
 import type { Json } from '@logbuddy/base';
-import type { Job } from '@logbuddy/config';
-import type { ShareEpoch } from '@logbuddy/protocol';
-import { AHEAD, aheadIn, Held } from './held.ts';
+import type { Job, ShareEpoch } from '@logbuddy/protocol';
+import { AHEAD, aheadIn, MergeBuffer } from './held.ts';
 
 /** A reader that is this far ahead waits. */
 const ROOM = { batches: 64, bytes: 4 << 20 };
@@ -30,7 +29,7 @@ interface Stream {
 export class Merge {
   /** Some partition has no reader. */
   hasOrphans = true;
-  #held!: Held;
+  #held!: MergeBuffer;
   /** The engine has had entries up to `time` before their turn, and the merge has come to `reached` since. */
   #ahead: { time: number; reached: number } | undefined;
   #streams = new Map<string, Stream>();
@@ -41,7 +40,7 @@ export class Merge {
 
   /** Goes on from what the store holds. After a failed commit, this object is ahead of that. */
   load(positions: Record<string, Json>, job: Job, now: number): void {
-    this.#held = new Held(positions, job, job.plan.fields, now);
+    this.#held = new MergeBuffer(positions, job, job.plan.fields, now);
     const time = aheadIn(positions);
     this.#ahead = time === undefined ? undefined : { time, reached: 0 };
   }
@@ -63,7 +62,7 @@ export class Merge {
   }
 
   /** Streams that have ended hold a whole `ROOM` between them. Each rebalance would otherwise add another. */
-  get isCrowded(): boolean {
+  get isFull(): boolean {
     const left = this.#held.streams.flatMap((stream) => (this.#streams.has(stream) ? [] : this.#held.of(stream)!));
     return (['batches', 'bytes'] as const).some((what) => left.reduce((sum, one) => sum + one[what], 0) >= ROOM[what]);
   }

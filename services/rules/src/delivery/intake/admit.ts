@@ -1,6 +1,8 @@
 // The stages between the engine and the commit: redact, mark backfill, silence, route.
-import { type Notification, resolves } from '@logbuddy/engine';
+
+import { resolves } from '@logbuddy/engine';
 import { type Endpoint, HEALTH_ALERT, MASK, type Message, type Redactor } from '@logbuddy/notify';
+import type { Notification } from '@logbuddy/protocol';
 import type { Outgoing } from '../../store/history.ts';
 import { type Backlog, isBackfill } from './backfill.ts';
 import type { Directory } from './directory.ts';

@@ -25,7 +25,7 @@ export class Overviews {
     return this.#awaited.has(id);
   }
 
-  /** Before the commit, so that no lane is quicker. False where there is no room. */
+  /** Before the commit, so that no sender is quicker. False where there is no room. */
   reserve({ id }: Message): boolean {
     return this.#awaited.size < AT_ONCE && !!this.#awaited.add(id);
   }

@@ -1,5 +1,4 @@
-import type { Notification } from '@logbuddy/engine';
-import type { ReadEpoch } from '@logbuddy/protocol';
+import type { Notification, ReadEpoch } from '@logbuddy/protocol';
 
 const OLD_MILLIS = 3_600_000;
 

@@ -1,5 +1,5 @@
-import { SEVERITIES } from '@logbuddy/engine';
 import { type Digest, type DigestReason, fingerprint, type Message } from '@logbuddy/notify';
+import { SEVERITIES } from '@logbuddy/protocol';
 import { digestKeyOf } from './waiting.ts';
 
 const TOP_GROUPS = 10;

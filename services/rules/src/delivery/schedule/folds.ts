@@ -1,12 +1,12 @@
 // The stages that decide which waiting deliveries are held, and which become one. They change nothing themselves.
 import type { DigestReason, Policy } from '@logbuddy/notify';
-import type { Thread } from '../../store/outbox.ts';
+import type { NotificationLogEntry } from '../../store/outbox.ts';
 import type { KeyQueue, Waiter } from './key-queue.ts';
 import type { AlertQueue, Waiting } from './waiting.ts';
 
 /** Beyond this, even an endpoint with no rate limit gets digests. */
 export const MOST_WAITING = 100_000;
-/** Held deliveries are folded as they gather, so that the outbox stays small. */
+/** MergeBuffer deliveries are folded as they gather, so that the outbox stays small. */
 const GATHERED = 100;
 /** A source's last windows close a few seconds after its old lines are read. */
 const BACKFILL_QUIET_MILLIS = 5000;
@@ -17,7 +17,7 @@ export interface View {
   now: number;
   policy: Policy;
   waiting: Waiting;
-  threadOf(key: string): Thread | undefined;
+  logEntryOf(key: string): NotificationLogEntry | undefined;
   isBackfilling(source: string): boolean;
 }
 
@@ -43,7 +43,7 @@ function canRepeat({ policy, waiting }: View, waiter: Waiter): boolean {
 /** The end of the time for which `waiter` is held as a repeat; 0 if it is none. */
 function repeatUntil(view: View, waiter: Waiter): number {
   if (waiter.status !== 'firing' || !isUntried(waiter) || !canRepeat(view, waiter)) return 0;
-  const firedAt = view.threadOf(waiter.key)?.firedAt;
+  const firedAt = view.logEntryOf(waiter.key)?.firedAt;
   const until = firedAt ? firedAt + repeatWindow(view.policy) : 0;
   return waiter.createdAt < until ? until : 0;
 }
@@ -64,8 +64,8 @@ export function heldUntil(view: View, alert: AlertQueue, queue: KeyQueue): numbe
   return Math.max(repeatUntil(view, head), alert.storm?.until ?? 0);
 }
 
-function unheard({ policy, threadOf }: View, { head }: KeyQueue): Fold | undefined {
-  const closesNothing = head.status === 'resolved' && isUntried(head) && threadOf(head.key)?.openIn === undefined;
+function unheard({ policy, logEntryOf }: View, { head }: KeyQueue): Fold | undefined {
+  const closesNothing = head.status === 'resolved' && isUntried(head) && logEntryOf(head.key)?.openIn === undefined;
   return policy.audience === 'pager' && closesNothing ? { reason: 'unheard', members: [head] } : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { Delivery } from '../../store/outbox.ts';
 
-/** A delivery in its lane's memory. */
+/** A delivery in its sender's memory. */
 export interface Waiter extends Delivery {
   /** After a failure; Infinity while an attempt is under way. */
   dueAt?: number;

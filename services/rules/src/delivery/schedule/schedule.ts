@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { backOff, formatDuration } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome } from '@logbuddy/notify';
-import type { Change, Delivery, Ending, Outbox, Thread } from '../../store/outbox.ts';
+import type { Change, Delivery, Ending, NotificationLogEntry, Outbox } from '../../store/outbox.ts';
 import { DigestBuilder } from './digest.ts';
 import { afterStorm, type Fold, foldOfKey, heldUntil, MOST_WAITING, storms, type View } from './folds.ts';
 import type { Waiter } from './key-queue.ts';
-import { Pace } from './pace.ts';
-import { Threads } from './threads.ts';
+import { NotificationLog } from './notification-log.ts';
+import { RateLimiter } from './rate-limiter.ts';
 import { Waiting } from './waiting.ts';
 
 /** Rows read before others get a turn. */
@@ -24,26 +24,26 @@ export interface ScheduleContext {
 /** What one endpoint gets next, and what each answer means. It is handed the time, and calls nobody. */
 export class Schedule {
   readonly waiting: Waiting;
-  readonly pace: Pace;
-  readonly threads: Threads;
+  readonly rateLimiter: RateLimiter;
+  readonly notificationLog: NotificationLog;
   #endpoint: Endpoint;
   #context: ScheduleContext;
-  /** Closings are in no outbox: their threads, still open, bring them back after a crash. */
+  /** Closings are in no outbox: their notification log entries, still open, bring them back after a crash. */
   #closings = new WeakMap<Waiter, Message>();
-  #savedPace: string;
+  #savedRateLimiter: string;
 
   constructor(endpoint: Endpoint, saved: Awaited<ReturnType<Outbox['memory']>>, context: ScheduleContext) {
     this.#endpoint = endpoint;
     this.#context = context;
     this.waiting = new Waiting(endpoint.audience === 'reader');
-    this.pace = new Pace(endpoint, saved.pace);
-    this.threads = new Threads(endpoint, saved.threads, context.write);
-    this.#savedPace = JSON.stringify(this.pace.state);
+    this.rateLimiter = new RateLimiter(endpoint, saved.rateLimiter);
+    this.notificationLog = new NotificationLog(endpoint, saved.notificationLog, context.write);
+    this.#savedRateLimiter = JSON.stringify(this.rateLimiter.state);
   }
 
   /** Queues the resolve for a page that has been quiet. */
-  close({ source, alert, key }: Thread, last: Message, now: number): void {
-    const message = this.threads.closing(last, now);
+  close({ source, alert, key }: NotificationLogEntry, last: Message, now: number): void {
+    const message = this.notificationLog.closing(last, now);
     const delivery = { id: 0, messageId: message.id, key, source, alert, status: message.status, createdAt: now };
     // It counts as tried, so that nothing folds it.
     const waiter: Delivery = { ...delivery, backfill: false, digest: null, attempts: 1, failingSince: null };
@@ -60,7 +60,7 @@ export class Schedule {
       const folds = [...alert.keys.values()].flatMap((queue) => foldOfKey(view, queue) ?? []);
       for (const fold of folds) await this.#fold(fold);
     }
-    const allowance = this.pace.allowance(now);
+    const allowance = this.rateLimiter.allowance(now);
     if (this.waiting.size <= Math.min(allowance, MOST_WAITING)) return;
     for (const fold of storms(view, allowance)) await this.#fold(fold);
   }
@@ -68,9 +68,9 @@ export class Schedule {
   /** Begins the next attempt. Where none is due, says when one may be. */
   async take(now: number): Promise<{ waiter: Waiter; message: Message } | number> {
     if (this.waiting.size === 0) return Infinity;
-    if (this.pace.resumeAt > now) return this.pace.resumeAt;
+    if (this.rateLimiter.resumeAt > now) return this.rateLimiter.resumeAt;
     const view = this.#view(now);
-    const roomAt = [this.pace.roomAt(now, false), this.pace.roomAt(now, true)];
+    const roomAt = [this.rateLimiter.roomAt(now, false), this.rateLimiter.roomAt(now, true)];
     for (;;) {
       const queue = this.waiting.next(now, (alert, queue) => {
         if (this.#context.isUnready(queue.head.messageId)) return Infinity;
@@ -86,27 +86,27 @@ export class Schedule {
 
   /** Returns how many dead letters this makes. */
   settle(waiter: Waiter, message: Message, outcome: Outcome, now: number): number {
-    const { pace, threads } = this;
+    const { rateLimiter, notificationLog } = this;
     if (outcome.result === 'retry') return this.#postpone(waiter, message, outcome, now);
-    if (pace.isDown) for (const other of this.waiting.all()) if (other.dueAt !== Infinity) other.dueAt = 0;
-    pace.recovered();
+    if (rateLimiter.isDown) for (const other of this.waiting.all()) if (other.dueAt !== Infinity) other.dueAt = 0;
+    rateLimiter.recovered();
     if (outcome.result === 'failed') {
-      threads.buried(message, now, waiter.attempts === 1);
+      notificationLog.buried(message, now, waiter.attempts === 1);
       return this.#bury([waiter], outcome.reason, now);
     }
-    pace.pause(now, outcome.pauseMillis);
-    threads.delivered(message, now);
+    rateLimiter.pause(now, outcome.pauseMillis);
+    notificationLog.delivered(message, now);
     const alert = this.waiting.alertOf(waiter);
     if (waiter.digest === 'storm') alert.storm = afterStorm(alert, this.#endpoint, now);
     this.#remove([waiter], 'sent');
     return 0;
   }
 
-  /** Writes the pace, if it has changed. */
-  savePace(): void {
-    const state = JSON.stringify(this.pace.state);
-    if (state !== this.#savedPace) this.#context.write({ kind: 'pace', state: JSON.parse(state) });
-    this.#savedPace = state;
+  /** Writes the rate limiter, if it has changed. */
+  saveRateLimiter(): void {
+    const state = JSON.stringify(this.rateLimiter.state);
+    if (state !== this.#savedRateLimiter) this.#context.write({ kind: 'rateLimiter', state: JSON.parse(state) });
+    this.#savedRateLimiter = state;
   }
 
   #view(now: number): View {
@@ -115,7 +115,7 @@ export class Schedule {
       now,
       policy: this.#endpoint,
       waiting: this.waiting,
-      threadOf: (key) => this.threads.get(key),
+      logEntryOf: (key) => this.notificationLog.get(key),
       isBackfilling,
     };
   }
@@ -125,16 +125,16 @@ export class Schedule {
     waiter.dueAt = Infinity;
     this.#context.write({ kind: 'attempt', id: waiter.id, attempts: ++waiter.attempts });
     this.waiting.alertOf(waiter).lastTriedAt = now;
-    this.pace.tried(now);
-    this.threads.trying(message, now);
+    this.rateLimiter.tried(now);
+    this.notificationLog.trying(message, now);
     return { waiter, message };
   }
 
   #postpone(waiter: Waiter, message: Message, outcome: Outcome & { result: 'retry' }, now: number): number {
-    const { pace } = this;
+    const { rateLimiter } = this;
     const { retryForMillis } = this.#endpoint;
-    pace.pause(now, outcome.retryAfterMillis);
-    pace.failed(now, waiter.messageId);
+    rateLimiter.pause(now, outcome.retryAfterMillis);
+    rateLimiter.failed(now, waiter.messageId);
     waiter.failingSince ??= now;
     waiter.dueAt = Math.min(now + backOff(waiter.attempts, 1000, 300_000), waiter.failingSince + retryForMillis);
     this.#context.write({ kind: 'fail', id: waiter.id, failingSince: waiter.failingSince, reason: outcome.reason });
@@ -142,14 +142,14 @@ export class Schedule {
     // Time runs from the first failure, so that LogBuddy's own downtime uses none of it.
     const isOver = (since: number | null | undefined) => now - (since ?? Infinity) >= retryForMillis;
     const expired = new Set(isOver(waiter.failingSince) ? [waiter] : []);
-    if (isOver(pace.state.failingSince)) {
+    if (isOver(rateLimiter.state.failingSince)) {
       for (const other of this.waiting.all())
         if (other.dueAt !== Infinity && isOver(other.createdAt)) expired.add(other);
     }
     if (expired.size === 0) return 0;
-    if (expired.has(waiter)) this.threads.buried(message, now, false);
+    if (expired.has(waiter)) this.notificationLog.buried(message, now, false);
     const count = this.#bury([...expired], `${outcome.reason}; given up after ${formatDuration(retryForMillis)}`, now);
-    if (this.waiting.size === 0) pace.recovered();
+    if (this.waiting.size === 0) rateLimiter.recovered();
     return count;
   }
 
@@ -157,7 +157,7 @@ export class Schedule {
     this.waiting.remove(waiters);
     this.#context.write({ kind: 'bury', ids: waiters.map(({ id }) => id), reason });
     for (const message of waiters.flatMap((waiter) => this.#closings.get(waiter) ?? [])) {
-      this.threads.buried(message, now, false);
+      this.notificationLog.buried(message, now, false);
       this.#context.write({ kind: 'lose', message, now, reason });
     }
     return waiters.length;

@@ -7,7 +7,7 @@ import type { Block, Skim } from './framing/block.ts';
 import { kindOf, type LogFormat } from './log-format.ts';
 import { planRows } from './row-plan.ts';
 
-export interface SieveOptions {
+export interface CompiledPlanOptions {
   format: LogFormat;
   /** The fields of each entry's `values`. */
   fields: readonly string[];
@@ -33,16 +33,16 @@ function asEntries(format: LogFormat): LogFormat {
 }
 
 /** A plan compiled for a format, shared by all of a source's parts: a filter on raw text, a parser, and the checks. */
-export class Sieve {
+export class CompiledPlan {
   readonly format: LogFormat;
   readonly wants: (entry: Entry) => boolean;
   readonly entryStart: Regex | undefined;
   readonly datedOnly: boolean;
   readonly skim: Skim = (bytes, text) => this.toolsFor({}).filter?.skim?.(bytes, text);
-  #options: SieveOptions;
+  #options: CompiledPlanOptions;
   #tools = new Map<string | undefined, Tools>();
 
-  constructor(options: SieveOptions) {
+  constructor(options: CompiledPlanOptions) {
     this.#options = options;
     this.format = options.format;
     this.datedOnly = options.datedOnly ?? false;

@@ -1,6 +1,6 @@
 import { backOff } from '@logbuddy/base';
 import { type Endpoint, fingerprint } from '@logbuddy/notify';
-import type { PaceState } from '../../store/outbox.ts';
+import type { RateLimiterState } from '../../store/outbox.ts';
 
 const AT_ONCE = 8;
 /** With so many different messages failing and none getting through, the fault is the endpoint's. */
@@ -8,15 +8,15 @@ const DOWN_AFTER = 5;
 const LONGEST_PROBE_GAP = 10_000;
 
 /** How fast one endpoint may be called: its rate limit, its Retry-After, and one probe at a time while it is down. */
-export class Pace {
-  readonly state: PaceState;
+export class RateLimiter {
+  readonly state: RateLimiterState;
   #max: number;
   #failing = new Set<string>();
   #probes = 0;
   #probeAt = 0;
 
   /** A pause or an outage that was saved under another config of the endpoint no longer counts. */
-  constructor(endpoint: Pick<Endpoint, 'config' | 'maxPerMinute'>, saved?: PaceState) {
+  constructor(endpoint: Pick<Endpoint, 'config' | 'maxPerMinute'>, saved?: RateLimiterState) {
     const config = fingerprint(JSON.stringify(endpoint.config));
     this.state = saved?.config === config ? saved : { config, pausedUntil: 0, recent: saved?.recent ?? [] };
     this.#max = endpoint.maxPerMinute;

@@ -8,7 +8,7 @@ const NEVER = new AbortController().signal;
  * Gathers requests for one commit, which costs as much as twenty of them. Senders that were answered together come
  * back together, so a round waits for as many requests as were last waiting at once. A lone sender never waits.
  */
-export class Rounds {
+export class GroupCommit {
   #now: () => number;
   #bell = new Bell();
   /** The requests in the round that is gathering, and those in any round that have no answer yet. */

@@ -6,13 +6,14 @@ import { normalizePattern } from '@logbuddy/checks';
  * For each group of a user's pattern, by index, a regex source for the raw text that comes just before its capture.
  * Undefined where nothing is known to, or where the capture might end in the middle of a word, since the filter relies on finding whole words.
  */
-export function leadsOf(pattern: string): (string | undefined)[] {
+export function prefixesOf(pattern: string): (string | undefined)[] {
   const { source, ignoreCase } = normalizePattern(pattern);
-  const leads: (string | undefined)[] = [undefined];
+  const prefixes: (string | undefined)[] = [undefined];
   visitRegExpAST(new RegExpParser().parsePattern(source), {
-    onCapturingGroupEnter: (group) => leads.push(endsWord(group) ? leadOf(group, ignoreCase) || undefined : undefined),
+    onCapturingGroupEnter: (group) =>
+      prefixes.push(endsWord(group) ? prefixOf(group, ignoreCase) || undefined : undefined),
   });
-  return leads;
+  return prefixes;
 }
 
 /** What comes before or after a node in its own sequence, nearest first. An optional node counts as the node itself. */
@@ -26,18 +27,18 @@ function neighbours(node: AST.Element, step: 1 | -1): AST.Element[] {
   return outer.type === 'Group' || outer.type === 'CapturingGroup' ? [...own, ...neighbours(outer, step)] : own;
 }
 
-function leadOf(group: AST.CapturingGroup, ignoreCase: boolean): string {
-  let lead = '';
+function prefixOf(group: AST.CapturingGroup, ignoreCase: boolean): string {
+  let prefix = '';
   for (const node of neighbours(group, -1)) {
     const repeated = node.type === 'Quantifier' && node.min > 0;
     const unit = repeated ? node.element : node;
     const literal = unit.type === 'Character' && unit.value > 31 && unit.value < 127 && String.fromCharCode(unit.value);
-    if (literal && !(ignoreCase && /[a-z]/i.test(literal))) lead = escapeRegex(literal) + lead;
-    else if (unit.raw === '\\s') return `[\\s\\x80-\\xff]${lead}`;
+    if (literal && !(ignoreCase && /[a-z]/i.test(literal))) prefix = escapeRegex(literal) + prefix;
+    else if (unit.raw === '\\s') return `[\\s\\x80-\\xff]${prefix}`;
     else break;
     if (repeated) break;
   }
-  return lead;
+  return prefix;
 }
 
 function isDelimiter(node: AST.Element): boolean {

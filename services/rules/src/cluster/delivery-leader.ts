@@ -6,7 +6,7 @@ import { CHANNEL } from '../store/postgres/connections.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
 
 /** The work of the member with the delivery lease: it sends what any member commits, and raises health alerts. */
-export class Sender {
+export class DeliveryLeader {
   #db: Postgres;
   #log: Logger;
   #service: RuleService | undefined;
@@ -30,7 +30,7 @@ export class Sender {
       const rows = await this.#db.all<{ id: string }>('SELECT id FROM awaited WHERE until > now()');
       const before = this.#awaited;
       this.#awaited = new Set(rows.map(({ id }) => id));
-      if ([...before].some((id) => !this.#awaited.has(id))) this.#service?.dispatcher.lanes.wakeAll();
+      if ([...before].some((id) => !this.#awaited.has(id))) this.#service?.dispatcher.senders.wakeAll();
     },
     has: (id) => this.#awaited.has(id),
   };
@@ -46,7 +46,7 @@ export class Sender {
     service.dispatcher.reconsider();
   }
 
-  /** Wakes the lanes for which there is something new. */
+  /** Wakes the senders for which there is something new. */
   async look(): Promise<void> {
     const service = this.#service;
     if (!service) return;
@@ -57,7 +57,7 @@ export class Sender {
     }
     const sql = 'SELECT endpoint, max(id) AS id FROM deliveries WHERE id > ? GROUP BY endpoint';
     for (const { endpoint, id } of await this.#db.all<{ endpoint: string; id: number }>(sql, this.#lastId)) {
-      service.dispatcher.lanes.wake(endpoint);
+      service.dispatcher.senders.wake(endpoint);
       this.#lastId = Math.max(this.#lastId, id);
     }
     if (this.#awaited.size > 0) await this.overviews.refresh();

@@ -6,7 +6,7 @@ import type { Share, ShareEpoch } from '@logbuddy/protocol';
 const HEARD_MILLIS = 2000;
 
 /** One reader's right to its share. */
-export interface Seat {
+export interface PartitionAssignment {
   reader: string;
   token: string;
   share: Share;
@@ -24,68 +24,68 @@ export interface Seat {
   stuckSince?: number;
 }
 
-const isCalling = ({ calls, turnedAwayAt = -Infinity }: Seat, now: number) =>
+const isCalling = ({ calls, turnedAwayAt = -Infinity }: PartitionAssignment, now: number) =>
   calls > 0 || now - turnedAwayAt < HEARD_MILLIS;
-const isHeldBack = (seat: Seat | undefined, now: number) =>
-  seat && isCalling(seat, now) && seat.stuckSince === undefined;
+const isHeldBack = (assignment: PartitionAssignment | undefined, now: number) =>
+  assignment && isCalling(assignment, now) && assignment.stuckSince === undefined;
 
 /**
  * Who owns each partition of a source. Kafka's consumer group decides that, but two members may each believe that they
  * do, so the latest to claim a partition has its token, and the one before is refused.
  */
-export class Seats {
-  #seats = new Map<string, Seat>();
+export class PartitionAssignments {
+  #assignments = new Map<string, PartitionAssignment>();
   /** Every partition that a reader has heard of, and when it was last seen to be read. */
-  #partitions = new Map<string, { owner?: Seat; readAt: number }>();
+  #partitions = new Map<string, { owner?: PartitionAssignment; readAt: number }>();
   /** Those that the latest reader to come had heard of. They outlast it. */
   #latest: string[] = [];
 
-  get all(): Seat[] {
-    return [...this.#seats.values()];
+  get all(): PartitionAssignment[] {
+    return [...this.#assignments.values()];
   }
 
   get hasOrphans(): boolean {
-    return this.#seats.size === 0 || [...this.#partitions.values()].some(({ owner }) => !owner);
+    return this.#assignments.size === 0 || [...this.#partitions.values()].some(({ owner }) => !owner);
   }
 
-  find(token: string): Seat | undefined {
-    return this.#seats.get(token);
+  find(token: string): PartitionAssignment | undefined {
+    return this.#assignments.get(token);
   }
 
-  ownerOf(part: string): Seat | undefined {
+  ownerOf(part: string): PartitionAssignment | undefined {
     return this.#partitions.get(part)?.owner;
   }
 
   /** Nobody else may own any of the share. */
-  add(reader: string, share: Share, now: number): Seat {
-    const seat = { reader, share, token: randomUUID(), number: 0, answeredAt: now, calls: 0 };
-    this.#seats.set(seat.token, seat);
+  add(reader: string, share: Share, now: number): PartitionAssignment {
+    const assignment = { reader, share, token: randomUUID(), number: 0, answeredAt: now, calls: 0 };
+    this.#assignments.set(assignment.token, assignment);
     this.#latest = share.all;
     this.#forgetDeleted();
     for (const part of share.all) if (!this.#partitions.has(part)) this.#partitions.set(part, { readAt: now });
-    for (const part of share.parts) this.#partitions.get(part)!.owner = seat;
-    return seat;
+    for (const part of share.parts) this.#partitions.get(part)!.owner = assignment;
+    return assignment;
   }
 
-  remove(seat: Seat, now: number): void {
-    if (isHeldBack(seat, now)) this.#noteRead(seat, now);
-    this.#seats.delete(seat.token);
-    for (const part of seat.share.parts) this.#partitions.get(part)!.owner = undefined;
+  remove(assignment: PartitionAssignment, now: number): void {
+    if (isHeldBack(assignment, now)) this.#noteRead(assignment, now);
+    this.#assignments.delete(assignment.token);
+    for (const part of assignment.share.parts) this.#partitions.get(part)!.owner = undefined;
     this.#forgetDeleted();
   }
 
-  committed(seat: Seat, { drained, counts }: ShareEpoch, now: number): void {
-    seat.number++;
-    seat.answeredAt = now;
-    seat.stuckSince = drained || counts.read > 0 ? undefined : (seat.stuckSince ?? now);
-    if (seat.stuckSince === undefined) this.#noteRead(seat, now);
+  committed(assignment: PartitionAssignment, { drained, counts }: ShareEpoch, now: number): void {
+    assignment.number++;
+    assignment.answeredAt = now;
+    assignment.stuckSince = drained || counts.read > 0 ? undefined : (assignment.stuckSince ?? now);
+    if (assignment.stuckSince === undefined) this.#noteRead(assignment, now);
   }
 
   /** The readers that have held the others up for `millis` without a word. */
   stalled(now: number, millis: number): string[] {
-    const silence = (seat: Seat) => (isCalling(seat, now) ? 0 : now - seat.answeredAt);
-    if (this.all.every((seat) => silence(seat) > HEARD_MILLIS)) return [];
-    return this.all.flatMap((seat) => (silence(seat) > millis ? seat.reader : []));
+    const silence = (assignment: PartitionAssignment) => (isCalling(assignment, now) ? 0 : now - assignment.answeredAt);
+    if (this.all.every((assignment) => silence(assignment) > HEARD_MILLIS)) return [];
+    return this.all.flatMap((assignment) => (silence(assignment) > millis ? assignment.reader : []));
   }
 
   /** The readers that have waited for their brokers for `millis`, while another has not. */
@@ -104,7 +104,7 @@ export class Seats {
     return parts.length === 0 ? undefined : someOf(parts.map(([name]) => name).sort());
   }
 
-  #noteRead({ share }: Seat, now: number): void {
+  #noteRead({ share }: PartitionAssignment, now: number): void {
     for (const part of share.parts) this.#partitions.get(part)!.readAt = now;
   }
 

@@ -4,7 +4,7 @@ import { Bell, messageOf } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
 import type { History } from '../../store/history.ts';
-import type { Change, Delivery, Outbox, Thread } from '../../store/outbox.ts';
+import type { Change, Delivery, NotificationLogEntry, Outbox } from '../../store/outbox.ts';
 import type { Waiter } from '../schedule/key-queue.ts';
 import { PAGE, Schedule, type ScheduleContext } from '../schedule/schedule.ts';
 import { digestKeyOf } from '../schedule/waiting.ts';
@@ -19,7 +19,7 @@ export interface Transport {
   resend: typeof resend;
 }
 
-export interface LaneContext extends Transport, Pick<ScheduleContext, 'isBackfilling' | 'isUnready'> {
+export interface SenderContext extends Transport, Pick<ScheduleContext, 'isBackfilling' | 'isUnready'> {
   outbox: Outbox;
   history: History;
   log: Logger;
@@ -31,13 +31,13 @@ export interface LaneContext extends Transport, Pick<ScheduleContext, 'isBackfil
 
 /**
  * Sends one endpoint's deliveries, until it is stopped. One loop makes every change, and stores it before the next
- * call goes out. So a lane that starts from the store, after a crash, at most repeats the calls that were under way.
+ * call goes out. So a sender that starts from the store, after a crash, at most repeats the calls that were under way.
  */
-export class Lane {
+export class Sender {
   readonly endpoint: Endpoint;
   /** Why the last attempt failed. */
   reason = '';
-  #context: LaneContext;
+  #context: SenderContext;
   #schedule: Schedule | undefined;
   #reminders = new Reminders();
   #lastId = 0;
@@ -51,7 +51,7 @@ export class Lane {
   #cut = new AbortController();
   #running: Promise<void>;
 
-  constructor(endpoint: Endpoint, context: LaneContext) {
+  constructor(endpoint: Endpoint, context: SenderContext) {
     this.endpoint = endpoint;
     this.#context = { ...context, log: context.log.child({ endpoint: endpoint.id }) };
     setMaxListeners(0, this.#cut.signal);
@@ -59,7 +59,7 @@ export class Lane {
   }
 
   get failingSince(): number | undefined {
-    return this.#schedule?.waiting.size ? this.#schedule.pace.state.failingSince : undefined;
+    return this.#schedule?.waiting.size ? this.#schedule.rateLimiter.state.failingSince : undefined;
   }
 
   /** There may be more to send. `revived` are dead letters that wait again. */
@@ -115,14 +115,14 @@ export class Lane {
   async #step(schedule: Schedule): Promise<number> {
     this.#settle(schedule);
     const hadNews = await this.#load(schedule);
-    if (schedule.threads.dueAt <= Date.now()) await this.#closeQuietPages(schedule);
+    if (schedule.notificationLog.dueAt <= Date.now()) await this.#closeQuietPages(schedule);
     // Looking through a long queue after every answer would take quadratic time.
     if (hadNews || schedule.waiting.size <= PAGE) await schedule.tidy(Date.now());
     const remindAt = this.endpoint.forgets ? await this.#remind(schedule) : Infinity;
 
     const starts: { waiter: Waiter; message: Message }[] = [];
     let nextAt = Infinity;
-    while (this.#sending.size + starts.length < schedule.pace.slots && !this.#stopping.signal.aborted) {
+    while (this.#sending.size + starts.length < schedule.rateLimiter.slots && !this.#stopping.signal.aborted) {
       const next = await schedule.take(Date.now());
       if (typeof next === 'number') {
         nextAt = next;
@@ -132,7 +132,7 @@ export class Lane {
     }
     await this.#flush();
     for (const { waiter, message } of starts) this.#sending.set(waiter, this.#attempt(schedule, waiter, message));
-    return Math.min(nextAt, remindAt, schedule.threads.dueAt);
+    return Math.min(nextAt, remindAt, schedule.notificationLog.dueAt);
   }
 
   async #load({ waiting }: Schedule): Promise<boolean> {
@@ -156,46 +156,47 @@ export class Lane {
   async #closeQuietPages(schedule: Schedule): Promise<void> {
     const { history, outbox } = this.#context;
     const now = Date.now();
-    const isWaiting = (thread: Thread) => schedule.waiting.queueOf({ ...thread, backfill: false }) !== undefined;
-    const quiet = schedule.threads.review(now, isWaiting).slice(0, PAGE);
+    const isWaiting = (logEntry: NotificationLogEntry) =>
+      schedule.waiting.queueOf({ ...logEntry, backfill: false }) !== undefined;
+    const quiet = schedule.notificationLog.review(now, isWaiting).slice(0, PAGE);
     if (quiet.length === 0) return;
     await this.#flush();
     const firing = await history.firing(quiet.map(({ key }) => key));
-    for (const thread of quiet) {
-      const { key, source, alert } = thread;
+    for (const logEntry of quiet) {
+      const { key, source, alert } = logEntry;
       if (key === digestKeyOf(source, alert) ? await history.anyFiring(source, alert) : firing.has(key))
-        thread.touchedAt = now;
-      else schedule.close(thread, (await outbox.threadMessages(this.endpoint.id, [key]))[0]!, now);
+        logEntry.touchedAt = now;
+      else schedule.close(logEntry, (await outbox.loggedMessages(this.endpoint.id, [key]))[0]!, now);
     }
   }
 
   /** Nothing starts meanwhile, so a reminder of a firing cannot overtake its resolve. */
-  async #remind({ threads, pace }: Schedule): Promise<number> {
+  async #remind({ notificationLog, rateLimiter }: Schedule): Promise<number> {
     const { outbox, resend, log } = this.#context;
-    const dueAt = () => Math.max(this.#reminders.dueAt, pace.state.pausedUntil);
+    const dueAt = () => Math.max(this.#reminders.dueAt, rateLimiter.state.pausedUntil);
     if (dueAt() > Date.now()) return dueAt();
     await this.#flush();
     const busy = new Set([...this.#sending.keys(), ...this.#answers.map(([waiter]) => waiter)].map(({ key }) => key));
     const outcome = await this.#reminders.step(
       Date.now(),
-      () => threads.keys(),
+      () => notificationLog.keys(),
       (keys) =>
-        outbox.threadMessages(
+        outbox.loggedMessages(
           this.endpoint.id,
           keys.filter((key) => !busy.has(key)),
         ),
       (messages) => resend(this.endpoint, messages, this.#cut.signal),
     );
-    if (outcome?.result === 'retry') pace.pause(Date.now(), outcome.retryAfterMillis);
+    if (outcome?.result === 'retry') rateLimiter.pause(Date.now(), outcome.retryAfterMillis);
     if (outcome && outcome.result !== 'sent')
       log.warn({ reason: outcome.reason }, 'open alerts could not be sent again');
     return dueAt();
   }
 
-  async #attempt({ threads }: Schedule, waiter: Waiter, message: Message): Promise<void> {
+  async #attempt({ notificationLog }: Schedule, waiter: Waiter, message: Message): Promise<void> {
     const { send, formerEndpoint } = this.#context;
     // A page is resolved where it was opened, also after a reload has changed the endpoint's key.
-    const scope = this.endpoint.forgets ? undefined : threads.get(message.key)?.openIn;
+    const scope = this.endpoint.forgets ? undefined : notificationLog.get(message.key)?.openIn;
     const endpoint = (scope && formerEndpoint(this.endpoint.id, scope)) || this.endpoint;
     const outcome = await send(endpoint, message, this.#cut.signal);
     if (outcome.result !== 'retry' || !this.#cut.signal.aborted) this.#answers.push([waiter, message, outcome]);
@@ -218,7 +219,7 @@ export class Lane {
   /** On a full disk this waits for room, so that what was sent is not forgotten and sent again. */
   async #flush(): Promise<void> {
     const { outbox, log } = this.#context;
-    this.#schedule!.savePace();
+    this.#schedule!.saveRateLimiter();
     for (let failures = 0; this.#changes.length > 0; failures++) {
       try {
         await outbox.change(this.endpoint.id, this.#changes);

@@ -1,5 +1,5 @@
 import type { Assignment, Claim, ClusterNews } from '@logbuddy/protocol/grpc';
-import type { Surroundings } from '@logbuddy/server';
+import type { ServiceContext } from '@logbuddy/server';
 import { Attachment } from '../attachment.ts';
 import type { Queries } from '../queries.ts';
 import { type ReaderCalls, RulesClient } from '../rules-client.ts';
@@ -13,38 +13,38 @@ const FRESH_MILLIS = 3000;
 const CUT_OFF_MILLIS = { fromAll: 6000, fromOne: 13_000 };
 
 /** What a rule service said, and when. */
-interface Word extends ClusterNews {
+interface ReceivedAssignment extends ClusterNews {
   revisions: Assignment['revisions'];
   at: number;
 }
 
 /** `calls` are cut off when the source moves, since a frozen rule service would never end them. */
-type Standing = Claim & { revision: string; heardAt: number; calls: Set<AbortController> };
+type CurrentClaim = Claim & { revision: string; heardAt: number; calls: Set<AbortController> };
 
 /** This ingest service's view of a cluster: it is attached to every rule service, and reads what each grants it. */
-export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
-  #around: Surroundings;
+export class ClusterView implements Omit<ReaderCalls, 'maxEntries'> {
+  #context: ServiceContext;
   #reader: string;
   #queries: Queries;
   #links = new Map<string, { client: RulesClient; attachment: Attachment }>();
-  /** Each rule service's last word, the latest last. */
-  #words = new Map<RulesClient, Word>();
+  /** Each rule service's last assignment, the latest last. */
+  #assignments = new Map<RulesClient, ReceivedAssignment>();
   /** A claim stands until a later one is heard of, so that a reader holds on while its source moves. */
-  #claims = new Map<string, Standing>();
+  #claims = new Map<string, CurrentClaim>();
   #assigned = '';
   #names: string[] = [];
   #timer = setInterval(() => this.#assign(), 500);
   #closed = false;
 
-  constructor(around: Surroundings, reader: string, queries: Queries) {
-    this.#around = around;
+  constructor(context: ServiceContext, reader: string, queries: Queries) {
+    this.#context = context;
     this.#reader = reader;
     this.#queries = queries;
   }
 
   /** The rule service that spoke last. */
   get client(): RulesClient | undefined {
-    return [...this.#words.keys()].at(-1);
+    return [...this.#assignments.keys()].at(-1);
   }
 
   get isConnected(): boolean {
@@ -53,7 +53,7 @@ export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
 
   /** The sources that are not stopped, wherever they are read. */
   get running(): string[] {
-    const { revisions = {}, stopped = [] } = this.#words.get(this.client!) ?? {};
+    const { revisions = {}, stopped = [] } = this.#assignments.get(this.client!) ?? {};
     return Object.keys(revisions).filter((name) => !stopped.includes(name));
   }
 
@@ -71,11 +71,11 @@ export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
   hear(from: RulesClient, { revisions, clusterJson }: Assignment): void {
     if (this.#closed) return;
     const news: ClusterNews = JSON.parse(clusterJson!);
-    this.#words.delete(from);
-    this.#words.set(from, { ...news, revisions, at: performance.now() });
+    this.#assignments.delete(from);
+    this.#assignments.set(from, { ...news, revisions, at: performance.now() });
     for (const [name, claim] of Object.entries(news.claims)) this.#note(name, claim, revisions[name] ?? '');
     this.#relink();
-    this.#names = [...new Set(this.#fresh().flatMap((word) => Object.keys(word.revisions)))].sort();
+    this.#names = [...new Set(this.#fresh().flatMap((assignment) => Object.keys(assignment.revisions)))].sort();
     this.#assign();
   }
 
@@ -91,8 +91,8 @@ export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
 
   /** So that a list of the running sources shows the change before the rule services have told of it. */
   noteStopped(source: string, stopped: boolean): void {
-    for (const word of this.#words.values())
-      word.stopped = [...word.stopped.filter((name) => name !== source), ...(stopped ? [source] : [])];
+    for (const assignment of this.#assignments.values())
+      assignment.stopped = [...assignment.stopped.filter((name) => name !== source), ...(stopped ? [source] : [])];
   }
 
   close(): void {
@@ -128,8 +128,8 @@ export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
     if (hasMoved) for (const call of old?.calls ?? []) call.abort();
   }
 
-  #fresh(): Word[] {
-    return [...this.#words.values()].filter(({ at }) => performance.now() - at < FRESH_MILLIS);
+  #fresh(): ReceivedAssignment[] {
+    return [...this.#assignments.values()].filter(({ at }) => performance.now() - at < FRESH_MILLIS);
   }
 
   #relink(): void {
@@ -138,9 +138,9 @@ export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
     for (const address of this.#links.keys()) if (!wanted.has(address)) this.#unlink(address);
     for (const address of wanted) {
       if (this.#links.has(address)) continue;
-      const client = new RulesClient(this.#around, this.#reader, address);
+      const client = new RulesClient(this.#context, this.#reader, address);
       const hear = (assignment: Assignment) => assignment.clusterJson && this.hear(client, assignment);
-      this.#links.set(address, { client, attachment: new Attachment(client, this.#queries, this.#around.log, hear) });
+      this.#links.set(address, { client, attachment: new Attachment(client, this.#queries, this.#context.log, hear) });
     }
   }
 
@@ -149,7 +149,7 @@ export class Roster implements Omit<ReaderCalls, 'maxEntries'> {
     attachment.stop();
     client.close();
     this.#links.delete(address);
-    this.#words.delete(client);
+    this.#assignments.delete(client);
   }
 
   async #call<T>(source: string, signal: AbortSignal, call: (client: RulesClient, cut: AbortSignal) => Promise<T>) {

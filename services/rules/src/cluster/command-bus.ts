@@ -7,11 +7,11 @@ const POLL_MILLIS = 25;
 /** Less than the minute for which callers wait. */
 const PATIENCE_MILLIS = 55_000;
 
-// biome-ignore lint/suspicious/noExplicitAny: each errand has its own argument
+// biome-ignore lint/suspicious/noExplicitAny: each command has its own argument
 type Handlers = Record<string, (argument: any) => Promise<unknown>>;
 
-/** An errand is a call to every member. It goes through the store, so members need not reach each other for it. */
-export class Errands<Known extends Handlers> {
+/** A command is a call to every member. It goes through the store, so members need not reach each other for it. */
+export class CommandBus<Known extends Handlers> {
   #registry: Registry;
   #handlers: Known;
   #queue = new Queue();
@@ -39,7 +39,7 @@ export class Errands<Known extends Handlers> {
     throw new HttpError(504, 'some rule service has not done it yet');
   }
 
-  run(open: View['errands']): void {
+  run(open: View['commands']): void {
     const begun = new Map<string, Promise<object>>();
     for (const { id, request } of open) {
       const { name, argument } = JSON.parse(request);
@@ -52,7 +52,7 @@ export class Errands<Known extends Handlers> {
             (error) => ({ error: messageOf(error) }),
           );
       begun.set(id, outcome);
-      // An answer that is not stored leaves the errand open, and the next renewal brings it back.
+      // An answer that is not stored leaves the command open, and the next renewal brings it back.
       outcome.then((answer) => this.#registry.answer(id, answer)).catch(() => {});
     }
     this.#begun = begun;

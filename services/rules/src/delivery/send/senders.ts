@@ -1,22 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Endpoint } from '@logbuddy/notify';
 import type { Delivery } from '../../store/outbox.ts';
-import { Lane, type LaneContext } from './lane.ts';
+import { Sender, type SenderContext } from './sender.ts';
 
 /**
- * A lane for each endpoint. Endpoints that a reload removes or changes are remembered, so that what they were told is
+ * A sender for each endpoint. Endpoints that a reload removes or changes are remembered, so that what they were told is
  * resolved there. That lasts as long as the process: their addresses are secrets, and are never stored.
  */
-export class Lanes {
-  #context: LaneContext;
+export class Senders {
+  #context: SenderContext;
   /** Each id's versions, oldest first. */
   #known = new Map<string, Endpoint[]>();
-  #lanes = new Map<string, Lane>();
+  #senders = new Map<string, Sender>();
   #halted = new Set<string>();
   #stopped = false;
   #sends: () => boolean;
 
-  constructor(context: Omit<LaneContext, 'formerEndpoint'>, sends: () => boolean) {
+  constructor(context: Omit<SenderContext, 'formerEndpoint'>, sends: () => boolean) {
     this.#sends = sends;
     this.#context = {
       ...context,
@@ -25,17 +25,17 @@ export class Lanes {
   }
 
   get running(): string[] {
-    return [...this.#lanes.keys()];
+    return [...this.#senders.keys()];
   }
 
   endpointOf(id: string): Endpoint | undefined {
     return this.#known.get(id)?.at(-1);
   }
 
-  /** The running lanes whose endpoint is not, or not so, among `endpoints`. */
+  /** The running senders whose endpoint is not, or not so, among `endpoints`. */
   outdatedBy(endpoints: ReadonlyMap<string, Endpoint>): string[] {
-    return [...this.#lanes]
-      .filter(([id, lane]) => !isDeepStrictEqual(lane.endpoint, endpoints.get(id)))
+    return [...this.#senders]
+      .filter(([id, sender]) => !isDeepStrictEqual(sender.endpoint, endpoints.get(id)))
       .map(([id]) => id);
   }
 
@@ -49,36 +49,36 @@ export class Lanes {
   wake(id: string, revived?: Delivery[]): void {
     const endpoint = this.endpointOf(id);
     if (!endpoint || this.#halted.has(id) || this.#stopped || !this.#sends()) return;
-    if (!this.#lanes.has(id)) this.#lanes.set(id, new Lane(endpoint, this.#context));
-    this.#lanes.get(id)!.wake(revived);
+    if (!this.#senders.has(id)) this.#senders.set(id, new Sender(endpoint, this.#context));
+    this.#senders.get(id)!.wake(revived);
   }
 
   wakeAll(): void {
     for (const id of this.running) this.wake(id);
   }
 
-  /** Does `work` with these lanes stopped. They start again from the store. Calls must not overlap. */
+  /** Does `work` with these senders stopped. They start again from the store. Calls must not overlap. */
   async without<T>(ids: string[], work: () => Promise<T>): Promise<T> {
     this.#halted = new Set(ids);
     try {
-      await Promise.all(ids.map((id) => this.#lanes.get(id)?.stop()));
+      await Promise.all(ids.map((id) => this.#senders.get(id)?.stop()));
       return await work();
     } finally {
       this.#halted.clear();
-      for (const id of ids) this.#lanes.delete(id);
+      for (const id of ids) this.#senders.delete(id);
       for (const id of new Set(ids)) this.wake(id);
     }
   }
 
   /** The endpoints on which every attempt has failed for some time. */
   failing(): { endpoint: string; since: number; reason: string }[] {
-    return [...this.#lanes].flatMap(([endpoint, { failingSince, reason }]) =>
+    return [...this.#senders].flatMap(([endpoint, { failingSince, reason }]) =>
       failingSince === undefined ? [] : { endpoint, since: failingSince, reason },
     );
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    await Promise.all([...this.#lanes.values()].map((lane) => lane.stop()));
+    await Promise.all([...this.#senders.values()].map((sender) => sender.stop()));
   }
 }

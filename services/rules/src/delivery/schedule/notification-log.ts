@@ -1,32 +1,32 @@
 import { formatDuration } from '@logbuddy/base';
 import { type Endpoint, fingerprint, type Message } from '@logbuddy/notify';
-import type { Change, Thread } from '../../store/outbox.ts';
+import type { Change, NotificationLogEntry } from '../../store/outbox.ts';
 import { repeatWindow } from './folds.ts';
 
 /** An endpoint that forgets is reminded of a resolve for this long, in case it restarted before it passed it on. */
 const RESOLVED_RESEND_MILLIS = 300_000;
 
 /** What one endpoint has been told of each key, for as long as that matters. Each change goes to `write`. */
-export class Threads {
-  /** No thread is due before this. */
+export class NotificationLog {
+  /** No notification log entry is due before this. */
   dueAt = 0;
   #endpoint: Endpoint;
-  #threads: Map<string, Thread>;
+  #notificationLog: Map<string, NotificationLogEntry>;
   #write: (change: Change) => void;
 
-  constructor(endpoint: Endpoint, saved: Thread[], write: (change: Change) => void) {
+  constructor(endpoint: Endpoint, saved: NotificationLogEntry[], write: (change: Change) => void) {
     this.#endpoint = endpoint;
-    this.#threads = new Map(saved.map((thread) => [thread.key, thread]));
+    this.#notificationLog = new Map(saved.map((logEntry) => [logEntry.key, logEntry]));
     this.#write = write;
-    if (endpoint.audience !== 'pager') for (const thread of saved) thread.openIn = undefined;
+    if (endpoint.audience !== 'pager') for (const logEntry of saved) logEntry.openIn = undefined;
   }
 
-  get(key: string): Thread | undefined {
-    return this.#threads.get(key);
+  get(key: string): NotificationLogEntry | undefined {
+    return this.#notificationLog.get(key);
   }
 
   keys(): string[] {
-    return [...this.#threads.keys()];
+    return [...this.#notificationLog.keys()];
   }
 
   /** Before an attempt: one that seems to fail may still open a page. */
@@ -47,17 +47,17 @@ export class Threads {
     else if (refused && this.get(message.key)?.firedAt === 0) this.#forget(message.key);
   }
 
-  /** Forgets the threads that no longer matter, and returns the open ones that have been quiet for long enough. */
-  review(now: number, isWaiting: (thread: Thread) => boolean): Thread[] {
-    const quiet: Thread[] = [];
+  /** Forgets the notification log entries that no longer matter, and returns the open ones that have been quiet for long enough. */
+  review(now: number, isWaiting: (logEntry: NotificationLogEntry) => boolean): NotificationLogEntry[] {
+    const quiet: NotificationLogEntry[] = [];
     let earliest = Infinity;
-    for (const thread of this.#threads.values()) {
-      const due = this.#dueAt(thread);
-      if (due <= now && !isWaiting(thread)) {
-        if (thread.openIn === undefined) this.#forget(thread.key);
-        else quiet.push(thread);
+    for (const logEntry of this.#notificationLog.values()) {
+      const due = this.#dueAt(logEntry);
+      if (due <= now && !isWaiting(logEntry)) {
+        if (logEntry.openIn === undefined) this.#forget(logEntry.key);
+        else quiet.push(logEntry);
       }
-      if (this.#threads.has(thread.key)) earliest = Math.min(earliest, due);
+      if (this.#notificationLog.has(logEntry.key)) earliest = Math.min(earliest, due);
     }
     this.dueAt = Math.max(earliest, now + 1000);
     return quiet;
@@ -75,7 +75,7 @@ export class Threads {
     };
   }
 
-  #dueAt({ openIn, touchedAt, firedAt }: Thread): number {
+  #dueAt({ openIn, touchedAt, firedAt }: NotificationLogEntry): number {
     const endpoint = this.#endpoint;
     if (openIn !== undefined) return touchedAt + endpoint.resolveAfterMillis;
     return Math.max(firedAt + repeatWindow(endpoint), endpoint.forgets ? touchedAt + RESOLVED_RESEND_MILLIS : 0);
@@ -86,15 +86,15 @@ export class Threads {
       this.#update(message, { openIn: undefined, touchedAt: now }, message);
   }
 
-  #update({ key, dataSource, alertName }: Message, news: Partial<Thread>, message?: Message): void {
-    const thread = { key, source: dataSource, alert: alertName, firedAt: 0, touchedAt: 0, ...this.get(key), ...news };
-    this.#threads.set(key, thread);
-    this.dueAt = Math.min(this.dueAt, this.#dueAt(thread));
-    this.#write({ kind: 'thread', thread, message });
+  #update({ key, dataSource, alertName }: Message, news: Partial<NotificationLogEntry>, message?: Message): void {
+    const logEntry = { key, source: dataSource, alert: alertName, firedAt: 0, touchedAt: 0, ...this.get(key), ...news };
+    this.#notificationLog.set(key, logEntry);
+    this.dueAt = Math.min(this.dueAt, this.#dueAt(logEntry));
+    this.#write({ kind: 'logEntry', logEntry, message });
   }
 
   #forget(key: string): void {
-    this.#threads.delete(key);
+    this.#notificationLog.delete(key);
     this.#write({ kind: 'forget', key });
   }
 }

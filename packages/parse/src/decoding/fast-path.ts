@@ -8,7 +8,7 @@ import { type Item, mark } from './item.ts';
  * Makes items of a block's usual records, in a third of the general way's steps. A usual record fits a shape, and has a
  * time that depends on no other record's.
  */
-export class UsualRun implements TimeContext {
+export class FastPath implements TimeContext {
   readonly now: number;
   newest = -Infinity;
   readonly #scan: BlockScan;
@@ -26,7 +26,7 @@ export class UsualRun implements TimeContext {
   /** Takes `candidates`, or else all records, between two places. Returns the place of the first that is not usual. */
   take(candidates: number[] | undefined, from: number, to: number, items: Item[], recordsBefore: number): number {
     const scan = this.#scan;
-    const usual = this.#parser.usual!;
+    const fastPath = this.#parser.fastPath!;
     const { readTime } = this.#parser.getters;
     this.#needsPrevious = false;
     let lastTime = Number.NaN;
@@ -34,7 +34,7 @@ export class UsualRun implements TimeContext {
     for (; at < to; at++) {
       const index = candidates === undefined ? at : candidates[at]!;
       const item = mark(Number.NaN, recordsBefore + index + 1);
-      const written = usual.readUsual(scan.textOf(index), item);
+      const written = fastPath.readFast(scan.textOf(index), item);
       if (written === undefined) break;
       item.time = readTime(written, this);
       if (this.#needsPrevious || !isDated(item, this.now)) break;

@@ -1,5 +1,5 @@
-/** A connection's or request's place in a crowd. */
-export interface Seat {
+/** A connection's or request's place in a limiter. */
+export interface Permit {
   /** It is active, and now holds this many bytes of unfinished input. */
   hold(bytes: number): void;
   leave(): void;
@@ -18,7 +18,7 @@ const MAX_BYTES = 64 << 20;
  * Bounds a listener's connections and their unfinished input. To refuse newcomers would let one peer lock all others
  * out, so past a bound the peer that takes the most loses its idlest connection, or its largest.
  */
-export class Crowd {
+export class ConnectionLimiter {
   /** The least recently active comes first. */
   #members = new Set<Member>();
   #bytes = 0;
@@ -28,7 +28,7 @@ export class Crowd {
     this.#most = { members, bytes };
   }
 
-  join(peer: string, evict: () => void): Seat {
+  join(peer: string, evict: () => void): Permit {
     const member = { peer, bytes: 0, evict };
     this.#members.add(member);
     if (this.#members.size > this.#most.members) this.#evict(() => 1);

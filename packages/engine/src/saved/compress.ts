@@ -8,12 +8,12 @@ const BROTLI = Buffer.of(1);
 const LEAST = 16 << 10;
 
 /** A byte that says whether the rest is compressed, and the rest. */
-export function squeeze(bytes: Buffer): Buffer {
+export function compress(bytes: Buffer): Buffer {
   if (bytes.length < LEAST) return Buffer.concat([PLAIN, bytes]);
   const options = { chunkSize: bytes.length >> 2, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
   return Buffer.concat([BROTLI, brotliCompressSync(bytes, options)]);
 }
 
-export function unsqueeze(bytes: Buffer): Buffer {
+export function decompress(bytes: Buffer): Buffer {
   return bytes[0] === PLAIN[0] ? bytes.subarray(1) : brotliDecompressSync(bytes.subarray(1));
 }

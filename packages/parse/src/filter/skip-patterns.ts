@@ -8,28 +8,28 @@ import { asWritten, type FilterContext, needlesFor } from './fields.ts';
 import { isSpelledPlainly, piecesOf, type Spelling } from './needles.ts';
 import { numbersOutside } from './numbers.ts';
 
-export interface Outline {
+export interface SkipPattern {
   /** A regex source for lines that are laid out like one record and cannot match. */
   source: string;
   /** The length of that record's shape, on which the time to compile it depends. */
   size: number;
 }
 
-/** Undefined where a record has no outline. */
-export type Outliner = (record: string) => Outline | undefined;
+/** Undefined where a record has no skip pattern. */
+export type SkipPatternMaker = (record: string) => SkipPattern | undefined;
 
-/** Undefined where the format has no outlines, or some check needs more than the record's own keys. */
-export function compileOutliner(
+/** Undefined where the format has no skip patterns, or some check needs more than the record's own keys. */
+export function compileSkipPatternMaker(
   checks: readonly Check[],
   format: Format,
   context: FilterContext,
-): Outliner | undefined {
+): SkipPatternMaker | undefined {
   const { settings, extractors } = context;
   const { spellings } = format.syntax;
   let seeksFailures = false;
   const clues = cluesOf({ any: [...checks] }, (condition): (Clue & { condition: Condition })[] | undefined => {
     const { field } = condition;
-    // A line that fits an outline parses.
+    // A line that fits a skip pattern parses.
     seeksFailures ||= field === 'parseError';
     if (field === 'parseError') return [];
     if (field === 'plainText' || isSourceField(field) || groupsFor(field, extractors, settings).length > 0)
@@ -39,7 +39,7 @@ export function compileOutliner(
   });
   if (!spellings || !clues) return undefined;
   const conditions = clues.map(({ condition }) => condition);
-  // A search for texts skips most characters, and an outline reads each.
+  // A search for texts skips most characters, and a skip pattern reads each.
   if (conditions.every(({ kind }) => kind === 'contains') && !seeksFailures) return undefined;
   const fields = [...new Set(conditions.map(({ field }) => field))];
   const wanted = fields.map((field) => keysOf(field, settings));

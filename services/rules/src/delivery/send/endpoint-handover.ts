@@ -5,8 +5,8 @@ import { PAGE } from '../schedule/schedule.ts';
 
 const ENDPOINT_GONE = 'the config no longer has this endpoint, nor one in its place';
 
-/** Deals with what an endpoint that the config no longer has leaves behind. Its lane must be stopped. */
-export class Rehoming {
+/** Deals with what an endpoint that the config no longer has leaves behind. Its sender must be stopped. */
+export class EndpointHandover {
   #outbox: Outbox;
   #directory: Directory;
   #now: number;
@@ -19,17 +19,17 @@ export class Rehoming {
     this.#now = now;
   }
 
-  /** Open pages go to a pager with the same scope: the same service, renamed. Its lane must be stopped too. */
-  async threads(endpoint: string, remembered: boolean): Promise<void> {
+  /** Open pages go to a pager with the same scope: the same service, renamed. Its sender must be stopped too. */
+  async notificationLog(endpoint: string, remembered: boolean): Promise<void> {
     const outbox = this.#outbox;
     const pagers = [...this.#directory.endpoints.values()].filter(({ audience }) => audience === 'pager');
-    const { threads } = await outbox.memory(endpoint);
+    const { notificationLog } = await outbox.memory(endpoint);
     const forgotten: Change[] = [];
-    for (const thread of threads) {
-      const heir = pagers.find(({ scope }) => scope === thread.openIn);
-      const [message] = heir ? await outbox.threadMessages(endpoint, [thread.key]) : [];
-      if (heir) await outbox.change(heir.id, [{ kind: 'thread', thread, message }]);
-      if (heir || !remembered) forgotten.push({ kind: 'forget', key: thread.key });
+    for (const logEntry of notificationLog) {
+      const successor = pagers.find(({ scope }) => scope === logEntry.openIn);
+      const [message] = successor ? await outbox.loggedMessages(endpoint, [logEntry.key]) : [];
+      if (successor) await outbox.change(successor.id, [{ kind: 'logEntry', logEntry, message }]);
+      if (successor || !remembered) forgotten.push({ kind: 'forget', key: logEntry.key });
     }
     await outbox.change(endpoint, forgotten);
   }

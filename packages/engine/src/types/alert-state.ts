@@ -3,7 +3,7 @@ import type { Context, Finding } from './type.ts';
 
 // What `metric` and `absence` share: a condition that lasts, fires once and resolves.
 
-export interface Lasting {
+export interface AlertState {
   /** `held` is a firing that the cooldown has held back. */
   status: 'quiet' | 'held' | 'firing';
 }
@@ -20,7 +20,7 @@ export function forgetAfter(given: number | undefined, busyMillis: number): numb
 }
 
 /** Fires, unless the group is firing. Returns when to try again: the end of a cooldown that holds it back. */
-export function raise<State extends Lasting>(
+export function raise<State extends AlertState>(
   context: Context<State>,
   id: number,
   time: number,
@@ -35,14 +35,14 @@ export function raise<State extends Lasting>(
 }
 
 /** Resolves, if its firing was sent. */
-export function lower<State extends Lasting>(context: Context<State>, id: number, finding: () => Finding): void {
+export function lower<State extends AlertState>(context: Context<State>, id: number, finding: () => Finding): void {
   const state = context.groups.states[id]!;
   if (state.status === 'firing') context.send('resolved', context.groups.keys[id]!, finding());
   state.status = 'quiet';
 }
 
 /** Resolves a group that is about to go, which is no recovery. `why` follows the words that say so. */
-export function retire<State extends Lasting>(
+export function retire<State extends AlertState>(
   context: Context<State>,
   id: number,
   finding: (summary: string) => Finding,

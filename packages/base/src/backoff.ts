@@ -1,5 +1,5 @@
 /** A back-off in turns, for a fast path that may not suit the input: each failure doubles the turns that it sits out. */
-export class Rest {
+export class Backoff {
   #left = 0;
   #next: number;
   readonly #first: number;
@@ -11,7 +11,7 @@ export class Rest {
   }
 
   /** Whether this turn is one to sit out. */
-  takeTurn(): boolean {
+  shouldSkip(): boolean {
     return this.#left-- > 0;
   }
 

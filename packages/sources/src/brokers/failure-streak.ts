@@ -4,7 +4,7 @@ import { backOff, messageOf } from '@logbuddy/base';
 const PASSING = { failures: 3, millis: 3000 };
 
 /** The failures in a row of one thing that is tried for ever. */
-export class Trouble {
+export class FailureStreak {
   /** When the first of them was tried. */
   since: number | undefined;
   #failures = 0;

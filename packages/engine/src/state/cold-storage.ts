@@ -1,5 +1,5 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
-import { detach, Rest } from '@logbuddy/base';
+import { Backoff, detach } from '@logbuddy/base';
 import { cut } from '../sample.ts';
 import type { Logged } from './match-log.ts';
 
@@ -11,7 +11,7 @@ const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 3, [constants.BROTLI
 /** A block of which this many groups have matched again is no long tail: the rest thaw too, in the same pass. */
 const MOST_THAWS = 16;
 const MOST_THAWS_A_ROUND = 100;
-const LONGEST_REST = 200;
+const LONGEST_BACKOFF = 200;
 
 /** A group's matches, and a number that says which kind of state they came from. */
 export interface Cold {
@@ -26,7 +26,7 @@ type Row = [id: number, kind: number, time: number, length: number, ...rules: nu
  * A line of JSON with the rows of some groups, and then their lines end to end. It is in Brotli, as Latin-1 text: a
  * string weighs less than a buffer. It goes when its last group does.
  */
-export class Block {
+export class ColdBlock {
   readonly bytes: string;
   thaws = 0;
 
@@ -39,7 +39,7 @@ export class Block {
  * Compresses the long tail of groups: addresses or users that matched once or twice, and will most likely expire
  * with no other match. Their lines are much alike, and are most of their weight.
  */
-export class Freezer<State> {
+export class ColdStorage<State> {
   readonly #states: unknown[];
   readonly #coldOf: (id: number) => Cold | undefined;
   readonly #stateOf: (id: number, cold: Cold) => State;
@@ -47,10 +47,10 @@ export class Freezer<State> {
   #older: number[] = [];
   /** A round is the time from one chance to freeze to the next. */
   #thaws = 0;
-  readonly #rest = new Rest(4, LONGEST_REST);
+  readonly #backoff = new Backoff(4, LONGEST_BACKOFF);
   /** The blocks of the snapshot in hand. Each is written with its first group, and by its number with the others. */
-  #saved = new Map<Block, number>();
-  #loaded: Block[] = [];
+  #saved = new Map<ColdBlock, number>();
+  #loaded: ColdBlock[] = [];
 
   /** `coldOf` takes a group's state apart if it is worth freezing, and `stateOf` puts it together again. */
   constructor(states: unknown[], coldOf: (id: number) => Cold | undefined, stateOf: (id: number, cold: Cold) => State) {
@@ -81,7 +81,7 @@ export class Freezer<State> {
       }
     }
     if (rows.length === 0) return;
-    const block = new Block(brotliCompressSync(`${JSON.stringify(rows)}\n${lines}`, QUICK).toString('latin1'));
+    const block = new ColdBlock(brotliCompressSync(`${JSON.stringify(rows)}\n${lines}`, QUICK).toString('latin1'));
     for (const row of rows) this.#states[row[0]] = block;
   }
 
@@ -89,14 +89,14 @@ export class Freezer<State> {
   #pays(): boolean {
     const inVain = this.#thaws > MOST_THAWS_A_ROUND;
     this.#thaws = 0;
-    if (inVain) this.#rest.failed();
-    if (this.#rest.takeTurn()) return false;
-    this.#rest.worked();
+    if (inVain) this.#backoff.failed();
+    if (this.#backoff.shouldSkip()) return false;
+    this.#backoff.worked();
     return true;
   }
 
   /** Gives a frozen group its state back. */
-  thaw(id: number, block: Block): State {
+  thaw(id: number, block: ColdBlock): State {
     this.#thaws++;
     const all = ++block.thaws >= MOST_THAWS;
     const isWanted = (one: number) => (all || one === id) && this.#states[one] === block;
@@ -104,7 +104,7 @@ export class Freezer<State> {
     return this.#states[id] as State;
   }
 
-  #read(block: Block, isWanted: (id: number) => boolean): [id: number, state: State][] {
+  #read(block: ColdBlock, isWanted: (id: number) => boolean): [id: number, state: State][] {
     const text = brotliDecompressSync(Buffer.from(block.bytes, 'latin1')).toString();
     let at = text.indexOf('\n') + 1;
     const head: Row[] | number[] = JSON.parse(text.slice(0, at));
@@ -125,16 +125,16 @@ export class Freezer<State> {
     return [...groups].map(([id, cold]) => [id, this.#stateOf(id, cold)]);
   }
 
-  pack(state: State | Block): State | string | number {
-    if (!(state instanceof Block)) return state;
+  pack(state: State | ColdBlock): State | string | number {
+    if (!(state instanceof ColdBlock)) return state;
     const number = this.#saved.get(state);
     if (number !== undefined) return number;
     this.#saved.set(state, this.#saved.size);
     return btoa(state.bytes);
   }
 
-  unpack(saved: State | string | number): State | Block {
-    if (typeof saved === 'string') return this.#loaded[this.#loaded.push(new Block(atob(saved))) - 1]!;
+  unpack(saved: State | string | number): State | ColdBlock {
+    if (typeof saved === 'string') return this.#loaded[this.#loaded.push(new ColdBlock(atob(saved))) - 1]!;
     return typeof saved === 'number' ? this.#loaded[saved]! : saved;
   }
 

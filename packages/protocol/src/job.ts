@@ -1,0 +1,13 @@
+import type { LogFormat } from '@logbuddy/parse';
+import type { PathInfo } from '@logbuddy/sources';
+import type { Plan } from './epoch.ts';
+
+/** All that is needed to read one source: its keys of ds.conf, and what its alerts need. It is plain JSON. */
+export interface Job {
+  pathInfo: PathInfo;
+  logFormat: LogFormat;
+  maxOutOfOrderMillis: number;
+  idleMillis: number;
+  schedule: { delayAfterStartUpMillis: number; intervalsMillis: number[] };
+  plan: Plan;
+}
