@@ -12,8 +12,11 @@ const noSkips = {
 export default defineConfig({
   test: {
     include: ['{packages,services}/*/test/**/*.test.ts', 'tests/**/*.test.ts'],
-    // Without a broker's address, this file has no test.
-    exclude: process.env.LOGBUDDY_TEST_KAFKA || process.env.LOGBUDDY_TEST_PULSAR ? [] : ['tests/real-brokers.test.ts'],
+    exclude: [
+      // Without a broker's address, this file has no test.
+      ...(process.env.LOGBUDDY_TEST_KAFKA || process.env.LOGBUDDY_TEST_PULSAR ? [] : ['tests/real-brokers.test.ts']),
+      ...(process.env.LOGBUDDY_SLOW_TESTS ? [] : ['tests/slow/**']),
+    ],
     setupFiles: ['tests/support/properties.ts'],
     reporters: ['default', noSkips],
     testTimeout: 90_000,
