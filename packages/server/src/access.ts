@@ -15,6 +15,19 @@ function urlOf(text: string | undefined): URL | undefined {
   return text !== undefined && URL.canParse(text) ? new URL(text) : undefined;
 }
 
+/** The token in an Authorization header. Log shippers that cannot send Bearer send it as a Basic password or an ApiKey. */
+function tokensIn(authorization: string | undefined, wanted: Right): string[] {
+  const [, scheme = '', credentials = ''] = /^(\w+) +(\S+)$/.exec(authorization ?? '') ?? [];
+  if (/^bearer$/i.test(scheme)) return [credentials];
+  // Only for pushes: a browser remembers Basic credentials and attaches them to requests that other pages make.
+  if (wanted !== 'push') return [];
+  const pair = Buffer.from(credentials, 'base64').toString();
+  const secret = pair.slice(pair.indexOf(':') + 1);
+  if (/^basic$/i.test(scheme)) return [secret];
+  // Beats and Logstash encode "id:key" in base64. Other clients send the key as it was given to them.
+  return /^apikey$/i.test(scheme) ? [credentials, secret] : [];
+}
+
 /** Who gets in. */
 export class Access {
   /** What one service presents to another; undefined with no token. */
@@ -51,9 +64,9 @@ export class Access {
 
   allows(authorization: string | undefined, wanted: Right): boolean {
     if (this.#tokens.length === 0) return true;
-    const given = digest(/^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '');
+    const given = tokensIn(authorization, wanted).map(digest);
     return this.#tokens.some(
-      ([token, right]) => timingSafeEqual(token, given) && (right === 'all' || right === wanted),
+      ([token, right]) => given.some((one) => timingSafeEqual(token, one)) && (right === 'all' || right === wanted),
     );
   }
 
