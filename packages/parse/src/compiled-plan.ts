@@ -1,9 +1,10 @@
 import type { RowPlan } from '@logbuddy/base';
 import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
 import { EntryParser } from './fields/entry-parser.ts';
+import { labelledAmong } from './fields/labels.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
 import { rowFormat } from './formats/rows.ts';
-import type { Block, Skim } from './framing/block.ts';
+import type { Block, Skim, SourceFields } from './framing/block.ts';
 import { kindOf, type LogFormat } from './log-format.ts';
 import { planRows } from './row-plan.ts';
 
@@ -58,13 +59,15 @@ export class CompiledPlan {
     return planRows(this.#options, columns, getters, now);
   }
 
-  /** For the records under one header, or of one layout. */
-  toolsFor({ header, layout }: Pick<Block, 'header' | 'layout'>): Tools {
-    const key = layout === undefined ? header : `\n${layout}`;
+  /** For the records under one header, or of one layout. `source` are their chunk's fields, which may name labels. */
+  toolsFor({ header, layout }: Pick<Block, 'header' | 'layout'>, source: SourceFields = {}): Tools {
+    const labelled = labelledAmong(this.#options.fields, source, this.format);
+    const form = layout === undefined ? header : `\n${layout}`;
+    const key = labelled ? JSON.stringify([form, labelled]) : form;
     let tools = this.#tools.get(key);
     if (!tools) {
       const { fields, checks, plain } = this.#options;
-      const settings = layout === 'entries' ? asEntries(this.format) : this.format;
+      const settings = layout === 'entries' ? asEntries(this.format) : { ...this.format, labelled };
       const isRows = layout !== undefined && layout !== 'entries';
       const format = isRows ? rowFormat(JSON.parse(layout)) : kindOf(settings).create(settings, header);
       const parser = new EntryParser(settings, format, fields, plain);

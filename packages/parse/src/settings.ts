@@ -31,7 +31,10 @@ export const CommonSettings = Strict({
   encoding: Type.Optional(Type.String({ description: 'A label that TextDecoder knows (default utf-8)' })),
   maxRecordBytes: Type.Integer({ minimum: 16, maximum: 16 << 20, default: 1 << 20 }),
 });
-export type Settings = Static<typeof CommonSettings>;
+export type Settings = Static<typeof CommonSettings> & {
+  /** No key of the config: the fields that the records at hand may take from their labels (see fields/labels.ts). */
+  labelled?: readonly string[];
+};
 
 export const DEFAULT_SETTINGS = Object.fromEntries(
   Object.entries(CommonSettings.properties).flatMap(([key, schema]) =>
@@ -66,6 +69,6 @@ export function typeOf(field: string, { customFields }: Settings): FieldType {
 }
 
 /** Fields such as `_file`, which the source gives and the record's text does not show. */
-export function isSourceField(field: string): boolean {
-  return /^_[a-z]+$/.test(field);
+export function isSourceField(field: string, { labelled }: Settings): boolean {
+  return /^_[a-z]+$/.test(field) || labelled?.includes(field) === true;
 }

@@ -76,7 +76,7 @@ export class PartDecoder {
   }
 
   #scan(block: Block, info: ChunkInfo, out: Decoded): void {
-    const { filter, parser } = this.#compiledPlan.toolsFor(block);
+    const { filter, parser } = this.#compiledPlan.toolsFor(block, info.fields);
     const size = block.starts.length;
     const scanFrom = (time?: number) => new BlockScan(block, parser, info.fields, time, info.now);
     // A banner above the first dated record takes that record's time. The wall clock would make a backlog late.
@@ -131,7 +131,7 @@ export class PartDecoder {
 
   #markNewest({ fields, now }: ChunkInfo, out: Decoded): void {
     for (const [block, lastTime] of this.#recent.splice(0)) {
-      const scan = new BlockScan(block, this.#compiledPlan.toolsFor(block).parser, fields, lastTime, now);
+      const scan = new BlockScan(block, this.#compiledPlan.toolsFor(block, fields).parser, fields, lastTime, now);
       let newest = lastTime;
       for (let index = 0; index < block.starts.length; index++) {
         scan.read(index);

@@ -5,6 +5,7 @@ import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
 import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader } from '../time/index.ts';
 import { LEVEL_PADDING } from './colours.ts';
 import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
+import { labelReader, shownFields } from './labels.ts';
 import { STACK_KEYS, shapeOfMessage } from './message-shape.ts';
 import { ABSENT, type Choice, TEXT } from './pick.ts';
 import { conversionOf, FIELD_TYPES } from './types.ts';
@@ -74,7 +75,7 @@ export class Getters {
 
   /** A field as the record, or one of the steps of `extract` before `step`, spells it. */
   written(field: string, step?: number): Getter {
-    const own = this.#own(field);
+    const own = this.#settings.labelled?.includes(field) ? this.#labelled(field) : this.#own(field);
     const groups = groupsFor(field, this.extractors, this.#settings, step).map(({ extractor, group }): Getter => {
       const from = this.written(extractor.from, extractor.step);
       const index = this.extractors.indexOf(extractor);
@@ -90,6 +91,12 @@ export class Getters {
     return groups.reduceRight((otherwise, group) => (draft) => group(draft) || otherwise(draft), own);
   }
 
+  /** A label comes before the record's own key of that name. */
+  #labelled(field: string): Getter {
+    const [label, own] = [labelReader(field, this.#settings), this.#own(field)];
+    return (draft) => label(draft.source) ?? own(draft);
+  }
+
   #own(field: string): Getter {
     if (field === 'plainText') return usually({ slot: TEXT }, ({ text }) => text);
     if (field === 'parseError') return usually({ slot: ABSENT }, ({ error }) => error);
@@ -98,7 +105,7 @@ export class Getters {
       return usually({ slot }, ({ error, projected, text }) => (error === undefined ? projected[slot] : text));
     }
     if (field === 'timestamp') return this.#time(slot);
-    if (isSourceField(field)) return ({ projected, source }) => source[field] ?? projected[slot];
+    if (isSourceField(field, this.#settings)) return ({ projected, source }) => source[field] ?? projected[slot];
     return usually({ slot }, ({ projected }) => projected[slot]);
   }
 
@@ -158,7 +165,8 @@ export class Getters {
       const parsed = draft.error ?? this.#format.parse(draft.text);
       const all: Member[] = typeof parsed === 'string' ? [] : parsed.leaves();
       for (const [name, get] of added) all.push([name, get(draft)]);
-      for (const name in draft.source) all.push([name, draft.source[name]]);
+      const source = shownFields(draft.source);
+      for (const name in source) all.push([name, source[name]]);
       if (!layout.fits(all)) layout = layoutOf(all);
       return layout.write(all);
     };

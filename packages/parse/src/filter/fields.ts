@@ -52,7 +52,7 @@ export function cluesAt<T extends Clue>(
 
 function ownNeedles(condition: Condition, { settings, syntax }: FilterContext): Needle[] | undefined {
   const { field } = condition;
-  if (field === 'parseError' || isSourceField(field)) return undefined;
+  if (field === 'parseError' || isSourceField(field, settings)) return undefined;
   if (field === 'plainText') return inText(condition, false);
   const inRecord = inKeys(keysOf(field, settings), condition, syntax);
   if (field !== 'message') return inRecord;

@@ -32,7 +32,7 @@ export function compileSkipPatternMaker(
     // A line that fits a skip pattern parses.
     seeksFailures ||= field === 'parseError';
     if (field === 'parseError') return [];
-    if (field === 'plainText' || isSourceField(field) || groupsFor(field, extractors, settings).length > 0)
+    if (field === 'plainText' || isSourceField(field, settings) || groupsFor(field, extractors, settings).length > 0)
       return undefined;
     const share = needlesFor(condition, context)?.reduce((sum, needle) => sum + needle.share, 0) ?? 1;
     return [{ share, condition: asWritten(condition, context) }];

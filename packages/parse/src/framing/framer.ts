@@ -6,7 +6,7 @@ import { encodingOf, startProblem, Transcoder, WrongEncoding } from './encoding.
 import { EnvelopeStage } from './envelope.ts';
 import { LineSplitter, type LineState } from './lines.ts';
 import { MultilineStage } from './multiline.ts';
-import { type Records, runsOf, sameFields, splitRecords, transcodeRecords } from './records.ts';
+import { type Records, runsOf, sameStream, splitRecords, transcodeRecords } from './records.ts';
 import { ValueColumn } from './rows.ts';
 
 /** What a source knows of a chunk's bytes. With none of it, they are any stretch of a stream of lines. */
@@ -126,11 +126,20 @@ export class Framer {
       if (!staged) yield block;
       // What two senders wrote is never joined into one record.
       for (const [run, fields] of staged ? runsOf(block) : []) {
-        if (!sameFields(fields, this.#fields)) yield* this.flush();
-        this.#fields = fields;
-        yield* this.#staged(run);
+        if (!sameStream(fields, this.#fields)) yield* this.flush();
+        yield* this.#stagedRun(run, fields);
       }
     }
+  }
+
+  /** A record that is joined from several keeps the source's fields of its first, such as that line's `_time`. */
+  #stagedRun(run: Block, fields: SourceFields | undefined): Block[] {
+    const ofHeld = this.flushAfter(0) === undefined ? fields : this.#fields;
+    this.#fields = fields;
+    const blocks = this.#staged(run);
+    if (blocks.length === 0) this.#fields = ofHeld;
+    else if (ofHeld !== fields) blocks[0] = { ...blocks[0]!, fieldsOf: (index) => (index === 0 ? ofHeld : fields) };
+    return blocks;
   }
 
   *#pushObjects(chunk: Buffer, { columns, records }: Form): Generator<Block> {

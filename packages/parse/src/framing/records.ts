@@ -82,6 +82,11 @@ export function transcodeRecords(bytes: Buffer, records: Records, decode: (bytes
   return [Buffer.concat(pieces), { ...records, ends }] as const;
 }
 
+/** Whether two records are from one sender and stream, and so may be lines of one entry. */
+export function sameStream(a: SourceFields | undefined, b: SourceFields | undefined): boolean {
+  return a?._labels === undefined ? sameFields(a, b) : a._labels === b?._labels;
+}
+
 /** Cuts a block wherever its records' source fields change. */
 export function* runsOf(block: Block): Generator<[run: Block, fields: SourceFields | undefined]> {
   const { starts, ends, fieldsOf } = block;
@@ -92,6 +97,6 @@ export function* runsOf(block: Block): Generator<[run: Block, fields: SourceFiel
   }
 }
 
-export function sameFields(a: SourceFields | undefined, b: SourceFields | undefined): boolean {
+function sameFields(a: SourceFields | undefined, b: SourceFields | undefined): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
