@@ -21,18 +21,12 @@ importers:
       '@aws-sdk/client-kinesis':
         specifier: 3.1186.0
         version: 3.1186.0
-      '@aws-sdk/client-s3':
-        specifier: 3.1186.0
-        version: 3.1186.0
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
       '@elastic/elasticsearch':
         specifier: ^8.19.2
         version: 8.19.2
-      '@eslint-community/regexpp':
-        specifier: ^4.12.4
-        version: 4.12.4
       '@grpc/grpc-js':
         specifier: ^1.14.7
         version: 1.14.7
@@ -42,22 +36,10 @@ importers:
       '@msgpack/msgpack':
         specifier: ^3.1.3
         version: 3.1.3
-      '@opentelemetry/api':
-        specifier: ~1.9.1
-        version: 1.9.1
-      '@opentelemetry/core':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@opentelemetry/exporter-logs-otlp-http':
         specifier: ^0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
       '@opentelemetry/exporter-logs-otlp-proto':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-trace-otlp-http':
-        specifier: ^0.223.3
-        version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/exporter-trace-otlp-proto':
         specifier: ^0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
       '@opentelemetry/resources':
@@ -66,111 +48,51 @@ importers:
       '@opentelemetry/sdk-logs':
         specifier: ^0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
-      '@opentelemetry/sdk-trace-base':
-        specifier: ^2.12.2
-        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@seriousme/openapi-schema-validator':
         specifier: ^2.11.0
         version: 2.11.0
-      '@sinclair/typebox':
-        specifier: ~0.34.52
-        version: 0.34.52
       '@smithy/node-http-handler':
         specifier: ^4.14.3
         version: 4.14.3
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
-      '@types/pg':
-        specifier: ^8.23.1
-        version: 8.23.1
-      '@types/picomatch':
-        specifier: ^4.0.3
-        version: 4.0.3
-      '@types/ws':
-        specifier: ^8.18.2
-        version: 8.18.2
       ajv:
         specifier: ^8.21.0
         version: 8.21.0
       avsc:
         specifier: ^5.7.9
         version: 5.7.9
-      chokidar:
-        specifier: ^5.0.0
-        version: 5.0.0
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
-      croner:
-        specifier: ^11.2.1
-        version: 11.2.1
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      fastify:
-        specifier: ^5.12.10
-        version: 5.12.10
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
-      hyparquet:
-        specifier: ~1.35.0
-        version: 1.35.0
-      hyparquet-compressors:
-        specifier: ^1.1.2
-        version: 1.1.2
       hyparquet-writer:
         specifier: ^0.17.0
         version: 0.17.0
-      hysnappy:
-        specifier: ^1.1.1
-        version: 1.1.1
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
       kinesalite:
         specifier: ^3.3.3
         version: 3.3.3
-      lossless-json:
-        specifier: ^4.3.3
-        version: 4.3.3
-      lz4js:
-        specifier: ^0.2.0
-        version: 0.2.0
       mailparser:
         specifier: ^3.15.2
         version: 3.15.2
-      nodemailer:
-        specifier: ^11.4.1
-        version: 11.4.1
       pg:
         specifier: ^8.23.1
         version: 8.23.1
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
-      pino:
-        specifier: ^10.4.0
-        version: 10.4.0
       pino-loki:
         specifier: ^3.0.0
         version: 3.0.0
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
-      preact:
-        specifier: ^11.3.0
-        version: 11.3.0
-      prom-client:
-        specifier: ^15.1.3
-        version: 15.1.3
       protobufjs:
         specifier: ^7.6.6
         version: 7.6.6
@@ -186,9 +108,6 @@ importers:
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
       vitest:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
@@ -205,13 +124,29 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
-  packages/base: {}
+  packages/base:
+    dependencies:
+      '@sinclair/typebox':
+        specifier: ~0.34.52
+        version: 0.34.52
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
 
   packages/checks:
     dependencies:
+      '@eslint-community/regexpp':
+        specifier: ^4.12.4
+        version: 4.12.4
       '@logbuddy/base':
         specifier: workspace:*
         version: link:../base
+      lru-cache:
+        specifier: ^11.6.9
+        version: 11.6.9
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
 
   packages/cli:
     dependencies:
@@ -260,6 +195,9 @@ importers:
       '@logbuddy/workbench':
         specifier: workspace:*
         version: link:../workbench
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
 
   packages/config:
     dependencies:
@@ -284,6 +222,15 @@ importers:
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
+      lossless-json:
+        specifier: ^4.3.3
+        version: 4.3.3
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/console:
     dependencies:
@@ -293,6 +240,9 @@ importers:
       '@logbuddy/rules':
         specifier: workspace:*
         version: link:../../services/rules
+      preact:
+        specifier: ^11.3.0
+        version: 11.3.0
 
   packages/engine:
     dependencies:
@@ -305,6 +255,9 @@ importers:
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../protocol
+      croner:
+        specifier: ^11.2.1
+        version: 11.2.1
 
   packages/jobs:
     dependencies:
@@ -347,18 +300,36 @@ importers:
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../protocol
+      nodemailer:
+        specifier: ^11.4.1
+        version: 11.4.1
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
 
   packages/parse:
     dependencies:
+      '@eslint-community/regexpp':
+        specifier: ^4.12.4
+        version: 4.12.4
       '@logbuddy/base':
         specifier: workspace:*
         version: link:../base
       '@logbuddy/checks':
         specifier: workspace:*
         version: link:../checks
+      lossless-json:
+        specifier: ^4.3.3
+        version: 4.3.3
 
   packages/protocol:
     dependencies:
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
+      '@grpc/proto-loader':
+        specifier: ^0.8.1
+        version: 0.8.1
       '@logbuddy/base':
         specifier: workspace:*
         version: link:../base
@@ -405,15 +376,103 @@ importers:
       '@logbuddy/config':
         specifier: workspace:*
         version: link:../config
+      '@opentelemetry/api':
+        specifier: ~1.9.1
+        version: 1.9.1
+      '@opentelemetry/core':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/exporter-trace-otlp-http':
+        specifier: ^0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/exporter-trace-otlp-proto':
+        specifier: ^0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/resources':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-trace-base':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
 
   packages/sources:
     dependencies:
+      '@aws-sdk/client-kinesis':
+        specifier: 3.1186.0
+        version: 3.1186.0
+      '@aws-sdk/client-s3':
+        specifier: 3.1186.0
+        version: 3.1186.0
       '@logbuddy/base':
         specifier: workspace:*
         version: link:../base
       '@logbuddy/checks':
         specifier: workspace:*
         version: link:../checks
+      '@msgpack/msgpack':
+        specifier: ^3.1.3
+        version: 3.1.3
+      '@smithy/node-http-handler':
+        specifier: ^4.14.3
+        version: 4.14.3
+      avsc:
+        specifier: ^5.7.9
+        version: 5.7.9
+      chokidar:
+        specifier: ^5.0.0
+        version: 5.0.0
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
+      hyparquet:
+        specifier: ~1.35.0
+        version: 1.35.0
+      hyparquet-compressors:
+        specifier: ^1.1.2
+        version: 1.1.2
+      hysnappy:
+        specifier: ^1.1.1
+        version: 1.1.1
+      kafkajs:
+        specifier: 2.2.4
+        version: 2.2.4
+      lz4js:
+        specifier: ^0.2.0
+        version: 0.2.0
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+      protobufjs:
+        specifier: ^7.6.6
+        version: 7.6.6
+      pulsar-client:
+        specifier: ^1.18.0
+        version: 1.18.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
 
   packages/workbench:
     dependencies:
@@ -453,6 +512,12 @@ importers:
       '@logbuddy/server':
         specifier: workspace:*
         version: link:../../packages/server
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
 
   services/ingest:
     dependencies:
@@ -477,6 +542,9 @@ importers:
       '@logbuddy/workbench':
         specifier: workspace:*
         version: link:../../packages/workbench
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
 
   services/rules:
     dependencies:
@@ -507,6 +575,22 @@ importers:
       '@logbuddy/workbench':
         specifier: workspace:*
         version: link:../../packages/workbench
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
+      lru-cache:
+        specifier: ^11.6.9
+        version: 11.6.9
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      protobufjs:
+        specifier: ^7.6.6
+        version: 7.6.6
+    devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
 
 packages:
 
@@ -2262,6 +2346,10 @@ packages:
 
   lossless-json@4.3.3:
     resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
+
+  lru-cache@11.6.9:
+    resolution: {integrity: sha512-S9Si6keZAP3+JCmr+SK2GnQlSatozVlPCuiZfo5/afBiDKVBfn1f7m5W2VcAk5IgeztzvsfM7Qe8ndF4f5F+jQ==}
+    engines: {node: 20 || >=22}
 
   ltgt@2.2.1:
     resolution: {integrity: sha512-AI2r85+4MquTw9ZYqabu4nMwy9Oftlfa/e/52t9IjtfG+mGBbTNdAoZ3RQKLHR6r0wQnwZnPIEh/Ya6XTWAKNA==}
@@ -4567,6 +4655,8 @@ snapshots:
   long@5.3.2: {}
 
   lossless-json@4.3.3: {}
+
+  lru-cache@11.6.9: {}
 
   ltgt@2.2.1: {}
 

@@ -1,21 +1,13 @@
 // Bundles the command with its libraries, which halves start-up time. Each dynamic import becomes a chunk of its
 // own, so a command loads only what it uses.
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
 import { licencesOf } from './licences.mjs';
 
-const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-const { dependencies, peerDependencies } = manifestOf('.');
-
-// An install from a git URL builds with npm, which does not link the workspace's packages.
-const alias = {};
-for (const folder of ['packages', 'services'].flatMap((top) => readdirSync(top).map((name) => `${top}/${name}`))) {
-  const { name, exports = {} } = existsSync(`${folder}/package.json`) ? manifestOf(folder) : {};
-  for (const [path, file] of Object.entries(exports)) alias[name + path.slice(1)] = resolve(folder, file);
-}
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const common = {
   bundle: true,
@@ -23,11 +15,10 @@ const common = {
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  // What an install fetches stays outside. Every other library is a devDependency, since the bundle holds it.
+  // The root manifest's dependencies are fetched by a user's install. The bundle holds every other library.
   external: Object.keys({ ...dependencies, ...peerDependencies }),
   // Only as ES modules can the AWS clients be split at their own dynamic imports.
   mainFields: ['module', 'main'],
-  alias,
   metafile: true,
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
@@ -70,7 +61,6 @@ chmodSync('dist/logbuddy.js', 0o755);
 
 cpSync('packages/console/public', 'dist/console', { recursive: true });
 const page = await build({
-  alias,
   metafile: true,
   entryPoints: { console: 'packages/console/src/main.tsx', styles: 'packages/console/src/styles/index.css' },
   outdir: 'dist/console',

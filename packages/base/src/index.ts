@@ -10,7 +10,6 @@ export * from './json.ts';
 export * from './lists.ts';
 export * from './losses.ts';
 export * from './paths.ts';
-export * from './remembering.ts';
 export * from './rows.ts';
 export * from './schema.ts';
 export * from './search.ts';

@@ -1,5 +1,5 @@
 import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
-import { remembering } from '@logbuddy/base';
+import { LRUCache } from 'lru-cache';
 
 /** A part of a pattern that matches exactly one UTF-16 code unit. */
 export type Unit = AST.Character | AST.CharacterSet | AST.CharacterClass | AST.ExpressionCharacterClass;
@@ -20,12 +20,14 @@ let everyUnit: string | undefined;
  * Where the runs of code units that a unit matches start and stop. It is given as `flags/source`. JavaScript itself is
  * asked, so case folds its way.
  */
-const boundsOf = remembering((unit: string): number[] => {
+function boundsOf(unit: string): number[] {
   const slash = unit.indexOf('/');
   everyUnit ??= Buffer.from(new Uint16Array(0x10000).map((_, i) => i).buffer).toString('utf16le');
   const runs = everyUnit.matchAll(new RegExp(`${unit.slice(slash + 1)}+`, `${unit.slice(0, slash)}g`));
   return [...runs].flatMap((run) => [run.index, run.index + run[0].length]);
-});
+}
+
+const boundsByUnit = new LRUCache({ max: 20_000, memoMethod: boundsOf });
 
 function sourceOf(unit: Unit): string {
   return unit.type === 'Character' ? `\\u${unit.value.toString(16).padStart(4, '0')}` : unit.raw;
@@ -38,7 +40,7 @@ export function alphabetOf(pattern: AST.Pattern, flags: string): Alphabet {
   };
   visitRegExpAST(pattern, { onCharacterEnter: add, onCharacterSetEnter: add, onCharacterClassEnter: add });
 
-  const sets = [...sources].map((source) => boundsOf(`${flags}/${source}`));
+  const sets = [...sources].map((source) => boundsByUnit.memo(`${flags}/${source}`));
   const cuts = [...new Set([0, 0x80, 0x10000, ...sets.flat()])].sort((a, b) => a - b);
   const passed = sets.map(() => 0);
   const letters = new Map<string, number>();

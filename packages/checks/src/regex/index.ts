@@ -1,6 +1,6 @@
 // Users' patterns, compiled so that no line can stall them.
 import { type AST, RegExpParser, visitRegExpAST } from '@eslint-community/regexpp';
-import { remembering } from '@logbuddy/base';
+import { LRUCache } from 'lru-cache';
 import { enginesFor } from './engines.ts';
 
 /** A user's pattern, compiled. It holds no state between calls. */
@@ -39,11 +39,13 @@ export function normalizePattern(pattern: string, options: RegexOptions = {}): {
 
 /** Throws, with the reason, for a pattern that cannot be used. */
 export function compileRegex(pattern: string, { ignoreCase, dotAll }: RegexOptions = {}): Regex {
-  return compileOnce(JSON.stringify([pattern, { ignoreCase: ignoreCase || undefined, dotAll }]));
+  return compiled.memo(JSON.stringify([pattern, { ignoreCase: ignoreCase || undefined, dotAll }]));
 }
 
 /** The config, the reader and the engine each ask for the same patterns. */
-const compileOnce = remembering((key: string): Regex => {
+const compiled = new LRUCache({ max: 20_000, memoMethod: compile });
+
+function compile(key: string): Regex {
   const [pattern, options] = JSON.parse(key);
   const { tree, flags } = parse(pattern, options);
   const source = tree.alternatives.map(withoutPadding).join('|');
@@ -54,7 +56,7 @@ const compileOnce = remembering((key: string): Regex => {
     (text, linear) => linear.test(text),
   );
   return { test: either };
-});
+}
 
 /** Throws, with the reason, for a pattern that cannot be used. */
 export function compileCaptures(pattern: string, options?: RegexOptions): CapturingRegex {

@@ -1,15 +1,19 @@
 import { type AST, RegExpParser } from '@eslint-community/regexpp';
-import { remembering } from '@logbuddy/base';
+import { LRUCache } from 'lru-cache';
 
 /** More alternatives than this are not multiplied out. */
 const MOST = 32;
 
 /** Lists of texts, the longest first. Every match of the regex holds at least one text of each list. */
-export const requiredLiterals = remembering((source: string): string[][] => {
+export const requiredLiterals = (source: string): string[][] => literalsBySource.memo(source);
+
+const literalsBySource = new LRUCache({ max: 20_000, memoMethod: findLiterals });
+
+function findLiterals(source: string): string[][] {
   const { alternatives } = new RegExpParser().parsePattern(source);
   const lists = alternatives.length === 1 ? runsOf(alternatives[0]!.elements) : [ofAlternatives(alternatives).required];
   return lists.filter((texts) => shortest(texts) > 0).sort((a, b) => shortest(b) - shortest(a));
-});
+}
 
 interface Literals {
   required: string[];

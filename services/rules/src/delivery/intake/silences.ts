@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { type Json, Queue, remembering } from '@logbuddy/base';
+import { type Json, Queue } from '@logbuddy/base';
 import { MASK, type Message } from '@logbuddy/notify';
+import { LRUCache } from 'lru-cache';
 import type { Store } from '../../store/store.ts';
 
 export const DAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'] as const;
@@ -26,8 +27,9 @@ export interface Silence {
   comment?: string;
 }
 
-const clockIn = remembering(
-  (timeZone) =>
+const clocks = new LRUCache({
+  max: 100,
+  memoMethod: (timeZone: string) =>
     new Intl.DateTimeFormat('en-US', {
       timeZone,
       weekday: 'short',
@@ -35,12 +37,13 @@ const clockIn = remembering(
       minute: '2-digit',
       hourCycle: 'h23',
     }),
-);
+});
 
 /** Throws for a time zone that is not known. */
 export function inWeeklyHours({ days, from, to, timeZone }: Weekly, now: number): boolean {
   const parts = Object.fromEntries(
-    clockIn(timeZone)
+    clocks
+      .memo(timeZone)
       .formatToParts(now)
       .map(({ type, value }) => [type, value.toLowerCase()]),
   );

@@ -1,12 +1,12 @@
 // Installs as a user would, outside the checkout. Both tests need the npm registry.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
-import { call, ROOT, test, until } from './support/index.ts';
+import { call, ROOT, test, until } from '../support/index.ts';
 
 const SLOW = { timeout: 300_000 };
 // What "npm test" adds to the environment would lead back to the checkout.
@@ -61,7 +61,6 @@ async function installAndTry(lab, from) {
 
 test('installed from npm pack, the demo alerts and serves its console', SLOW, async ({ lab }) => {
   const source = copyOfCheckout(lab);
-  symlinkSync(`${ROOT}/node_modules`, `${source}/node_modules`);
   const [{ filename, size }] = JSON.parse((await run(source, 'npm', 'pack', '--json')).stdout);
   expect(size).toBeLessThan(3_000_000);
   await installAndTry(lab, `${source}/${filename}`);
