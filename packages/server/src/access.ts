@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { isIPv6 } from 'node:net';
 import { isLoopback, UserError } from '@logbuddy/base';
 import type { AppConfig, Environment } from '@logbuddy/config';
 import { hostOf, isWildcard } from './addresses.ts';
@@ -28,7 +29,15 @@ function tokensIn(authorization: string | undefined, wanted: Right): string[] {
   return /^apikey$/i.test(scheme) ? [credentials, secret] : [];
 }
 
-/** Who gets in. */
+/** The names in LOGBUDDY_ALLOWED_HOSTS, which commas or blanks separate. */
+function allowedHostsOf({ LOGBUDDY_ALLOWED_HOSTS: list = '' }: Environment): string[] {
+  const names = list.split(/[\s,]+/).filter(Boolean);
+  const wrong = names.find((name) => !/^[\w.-]+$/.test(name) && !isIPv6(name));
+  if (wrong === undefined) return names;
+  throw new UserError(`LOGBUDDY_ALLOWED_HOSTS takes host names with no scheme, port or wildcard, and has "${wrong}"`);
+}
+
+/** Decides which requests get in, by their token, origin and host. */
 export class Access {
   /** What one service presents to another; undefined with no token. */
   readonly authorization: string | undefined;
@@ -57,7 +66,7 @@ export class Access {
     const publicUrl = urlOf(app.publicUrl);
     this.#publicOrigin = publicUrl?.origin;
     const bound = isWildcard(app.bindHost) ? '' : app.bindHost;
-    this.#hosts = [bound, app.grpcSettings.serverHost, app.ingestHost, hostOf(publicUrl)]
+    this.#hosts = [bound, app.grpcSettings.serverHost, app.ingestHost, hostOf(publicUrl), ...allowedHostsOf(env)]
       .filter(Boolean)
       .map((host) => host.toLowerCase());
   }
@@ -80,7 +89,7 @@ export class Access {
     // A page whose own name now points here is same-origin. Only the Host gives it away, and it has no token.
     const name = hostOf(urlOf(`http://${host ?? 'localhost'}`));
     if (this.#tokens.length === 0 && !isLoopback(name) && !this.#hosts.includes(name)) {
-      return 'this Host is refused: use localhost, or set publicUrl in app.conf or LOGBUDDY_TOKEN';
+      return 'this Host is refused: use localhost, add the name to LOGBUDDY_ALLOWED_HOSTS, or set LOGBUDDY_TOKEN';
     }
     return undefined;
   }
