@@ -7,7 +7,7 @@ import { http } from './network/http/platform.ts';
 import { socket } from './network/socket/platform.ts';
 import { syslog } from './network/syslog/platform.ts';
 import { rate } from './rate/platform.ts';
-import type { Platform } from './source.ts';
+import type { Capabilities, Platform } from './source.ts';
 import { delta, hudi, iceberg } from './tables/platform.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: each platform has options of its own
@@ -25,3 +25,8 @@ export const PLATFORMS: Record<string, Platform<any>> = {
   ICEBERG: iceberg,
   HUDI: hudi,
 };
+
+/** A platform that is absent or unknown has no capabilities. */
+export function capabilitiesOf(platform: string | undefined): Capabilities {
+  return PLATFORMS[platform ?? '']?.capabilities ?? {};
+}

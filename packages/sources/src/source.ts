@@ -67,7 +67,12 @@ export interface Chunk {
 export interface Poll {
   /** The parts that may have something to read. With none, the source has been read to its end. */
   parts: string[];
-  /** What is still to read: bytes, unless there is a `lagUnit`. */
+  /**
+   * Parts that have records which cannot be read yet, such as those behind an open Kafka transaction. Such a part has
+   * not been read to its end, even when it is not in `parts`. Those records do not count in `lag`.
+   */
+  unfinished?: string[];
+  /** What could be read now and has not been: bytes, unless there is a `lagUnit`. */
   lag: number;
   lagUnit?: 'messages' | 'millis' | 'commits' | 'rows';
   /** Says why there is nothing to read from yet, such as a location that matches no file. */
@@ -182,10 +187,27 @@ export interface Listener {
   port: number;
 }
 
+/** What a platform can do. Code outside a platform's folder asks these, and never tests the platform's name. */
+export interface Capabilities {
+  /** Its records stay where they are, so what arrives while LogBuddy is down is read afterwards. */
+  rereadable?: boolean;
+  /** Its parts are local files, which may also be opened directly. */
+  localFiles?: boolean;
+  /** Several readers can divide its parts among them, as a consumer group. */
+  shareable?: boolean;
+  /** Its reader holds the connections that records arrive on, so a move to another reader interrupts them. */
+  holdsConnections?: boolean;
+  /** Where senders deliver: the ingest service's HTTP port, the rule service's gRPC port, or a port of the source's own. */
+  receivesAt?: 'ingest' | 'rules' | 'listener';
+  /** Some senders cannot be made to wait, so records are dropped when the source's buffer is full. */
+  dropsWhenFull?: boolean;
+}
+
 /** A kind of source: one folder, and one line in `platforms.ts`. */
 export interface Platform<Options> {
   /** The config may spell these keys in any letter case. */
   options: TObject;
+  capabilities: Capabilities;
   /** Its sources' default for `idleMillis`, where that is not 0. */
   idleMillis?: number;
   /** Checks what the schema cannot, and makes paths absolute. Fault paths start below `pathInfo`. */

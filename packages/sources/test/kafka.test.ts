@@ -132,7 +132,9 @@ test.each([4, 5, 6, 7, 8, 9, 10, 11])('a fetch answer of version %i reads as it 
   const theirs = await fetches.protocol({ version })({ topics: [] }).response.decode(answer.buffer);
   expect(theirs.responses[0].partitions).toMatchObject([{ lastStableOffset: '8', messages: [{ offset: '3' }] }]);
   expect(decodeFetch(answer.buffer, version)).toEqual({
-    answers: new Map([['logs-2', { errorCode: 0, end: 8, aborted: [{ producer: 77n, firstOffset: 5 }], batches }]]),
+    answers: new Map([
+      ['logs-2', { errorCode: 0, end: 8, unfinished: true, aborted: [{ producer: 77n, firstOffset: 5 }], batches }],
+    ]),
     clientSideThrottleTime: theirs.clientSideThrottleTime ?? 0,
   });
 });

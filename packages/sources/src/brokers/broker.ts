@@ -28,6 +28,8 @@ export interface Fetched<Position> {
   behind: boolean;
   /** After these pieces. */
   lag: number;
+  /** The partition also has messages that cannot be read yet, such as those behind an open transaction. */
+  unfinished?: boolean;
 }
 
 export interface Demand {

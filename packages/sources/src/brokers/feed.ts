@@ -27,6 +27,7 @@ export class Feed<Position extends Json> {
   #bytes = 0;
   #lag = 0;
   #behind = true;
+  #unfinished = false;
   /** By `performance.now()`: when the fetch under way was made, and the last one that was answered. */
   #askedAt: number | undefined;
   #answeredFrom = -Infinity;
@@ -60,6 +61,11 @@ export class Feed<Position extends Json> {
 
   get lag(): number {
     return this.#pieces[0]?.lag ?? this.#lag;
+  }
+
+  /** The partition has messages that the broker does not hand out yet. */
+  get unfinished(): boolean {
+    return this.#unfinished && !this.#fetchedAll;
   }
 
   /** `take` has something. */
@@ -141,12 +147,13 @@ export class Feed<Position extends Json> {
     this.#askedAt = performance.now();
     try {
       const demand = { maxBytes: this.#settings.room(), hurry: this.#behind };
-      const { pieces, behind, lag } = await this.partition.fetch(from, demand);
+      const { pieces, behind, lag, unfinished = false } = await this.partition.fetch(from, demand);
       for (const piece of pieces) {
         this.#pieces.push(piece);
         this.#bytes += piece.bytes;
       }
       this.#behind = behind;
+      this.#unfinished = unfinished;
       this.#answeredFrom = this.#askedAt;
       this.#lag = lag;
     } catch (error) {

@@ -62,6 +62,7 @@ export class Subscription<Position extends Json> {
     const poll: Poll = { parts: [], lag: 0, lagUnit: this.#broker.lagUnit, waiting: this.#waiting };
     for (const [name, feed] of this.#feeds) {
       if (feed.ready || feed.awaited) poll.parts.push(name);
+      if (feed.unfinished) poll.unfinished = [...(poll.unfinished ?? []), name];
       poll.lag = this.#broker.lagUnit === 'millis' ? Math.max(poll.lag, feed.lag) : poll.lag + feed.lag;
       poll.error ??= feed.error;
     }

@@ -35,6 +35,7 @@ const options = Strict({
 export type FileOptions = Static<typeof options>;
 
 export const fileText: Platform<FileOptions> = {
+  capabilities: { rereadable: true, localFiles: true },
   options,
 
   prepare(info, configDir) {

@@ -3,6 +3,7 @@ import { locationFaults, refuseFinite } from '../options.ts';
 import type { Platform } from '../source.ts';
 
 export const rate: Platform<{ rowsPerSecond: number; rampUpTime?: unknown }> = {
+  capabilities: { rereadable: true },
   options: Strict({
     rowsPerSecond: Type.Number({ minimum: 0.001, maximum: 10_000_000, default: 1 }),
     numPartitions: Type.Optional(Type.Unknown()),

@@ -122,7 +122,8 @@ class KafkaPartition implements Partition<number> {
   async #fetch(offset: number, { maxBytes, hurry }: Demand): Promise<Fetched<number>> {
     const { topic, id: partition, name } = this;
     const first = this.#starved;
-    const want = { topic, partition, offset, hurry, first, maxBytes: first ? WHOLE_BATCH_BYTES : maxBytes };
+    const backlog = offset < (this.#end ?? 0);
+    const want = { topic, partition, offset, hurry, first, backlog, maxBytes: first ? WHOLE_BATCH_BYTES : maxBytes };
     const answer = await this.#cluster.fetcherOf(topic, partition).fetch(want);
     if (answer?.errorCode === OFFSET_OUT_OF_RANGE) await this.#checkRange(offset);
     if (answer?.errorCode) throw new Error(`cannot read ${name}: ${describeCode(answer.errorCode)}`);
@@ -131,7 +132,7 @@ class KafkaPartition implements Partition<number> {
     const lag = Math.max(0, (this.#end ?? 0) - (pieces.at(-1)?.position ?? offset));
     const behind = lag > 0 || !answer;
     this.#starved = behind && pieces.length === 0;
-    return { pieces, behind, lag };
+    return { pieces, behind, lag, unfinished: answer?.unfinished };
   }
 
   /** A leader that has just taken over may refuse an offset that it soon has, so the refusal is checked. */

@@ -9,6 +9,11 @@ const MAX_ANSWER_BYTES = 16 << 20;
 const GATHER_MILLIS = 20;
 /** A partition that was in a hurry so recently may be again, and must not find a long poll in its way. */
 const BUSY_MILLIS = 1000;
+/**
+ * How long a broker may take over messages that it is known to have. It answers as soon as it has read them, but Kafka
+ * 3.6 and 3.7 cancel a read from tiered storage when the request's wait is over (KAFKA-15776).
+ */
+const BACKLOG_WAIT_MILLIS = 10_000;
 
 export interface Want extends Demand {
   topic: string;
@@ -16,12 +21,16 @@ export interface Want extends Demand {
   offset: number;
   /** Only a request's first partition is sure to get a batch that is over its `maxBytes`. */
   first: boolean;
+  /** An earlier answer showed that there are messages from `offset` on. */
+  backlog: boolean;
 }
 
 export interface Answer {
   errorCode: number;
   /** The offset up to which every transaction is decided. */
   end: number;
+  /** There are messages past `end`, which an open transaction holds back. */
+  unfinished: boolean;
   aborted: { producer: bigint; firstOffset: number }[];
   batches: Buffer;
 }
@@ -74,8 +83,9 @@ export class Fetcher {
   }
 
   async #send(wants: Want[]): Promise<Map<string, Answer>> {
+    const idleWaitMillis = Date.now() < this.#busyUntil ? 0 : this.#longPollMillis;
     const request = {
-      maxWaitTime: Date.now() < this.#busyUntil ? 0 : this.#longPollMillis,
+      maxWaitTime: wants.some(({ backlog }) => backlog) ? BACKLOG_WAIT_MILLIS : idleWaitMillis,
       minBytes: 1,
       maxBytes: MAX_ANSWER_BYTES,
       isolationLevel: 1,
@@ -106,7 +116,8 @@ export function decodeFetch(payload: Buffer, version: number) {
       if (version >= 11) from.forward(4);
       // A copy, so that one slow partition does not keep the whole answer in memory.
       const batches = Buffer.from(from.readBytes() ?? []);
-      answers.set(`${topic}-${partition}`, { errorCode, end: stable < 0 ? highWatermark : stable, aborted, batches });
+      const end = stable < 0 ? highWatermark : stable;
+      answers.set(`${topic}-${partition}`, { errorCode, end, unfinished: end < highWatermark, aborted, batches });
     });
   });
   // From version 8, the broker answers at once and leaves the waiting to kafkajs.

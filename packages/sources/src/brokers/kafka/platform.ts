@@ -61,6 +61,7 @@ const options = Strict({
 export type KafkaOptions = Static<typeof options>;
 
 export const kafka: Platform<KafkaOptions> = {
+  capabilities: { rereadable: true, shareable: true },
   options,
 
   prepare(info) {

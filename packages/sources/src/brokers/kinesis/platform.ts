@@ -49,6 +49,7 @@ export function startOf(options: KinesisOptions): 'latest' | 'earliest' | number
 }
 
 export const kinesis: Platform<KinesisOptions> = {
+  capabilities: { rereadable: true },
   options,
 
   prepare(info) {

@@ -42,6 +42,7 @@ const options = Strict({
 export type PulsarOptions = Static<typeof options>;
 
 export const pulsar: Platform<PulsarOptions> = {
+  capabilities: { rereadable: true },
   options,
 
   prepare(info) {

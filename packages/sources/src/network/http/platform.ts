@@ -3,6 +3,7 @@ import { locationFaults, refuseCommand } from '../../options.ts';
 import type { Platform } from '../../source.ts';
 
 export const http: Platform<object> = {
+  capabilities: { holdsConnections: true, receivesAt: 'ingest' },
   options: Strict({}),
   prepare: (info) => locationFaults(info, 'senders post to /ingest/{source} on the ingest service'),
   async open(info, context) {

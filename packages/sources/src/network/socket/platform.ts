@@ -10,6 +10,7 @@ const options = Strict({
 });
 
 export const socket: Platform<Static<typeof options>> = {
+  capabilities: { holdsConnections: true },
   options,
 
   prepare({ location, options }) {

@@ -22,6 +22,7 @@ const options = Strict({
 export type SyslogOptions = Static<typeof options>;
 
 export const syslog: Platform<SyslogOptions> = {
+  capabilities: { holdsConnections: true, receivesAt: 'listener', dropsWhenFull: true },
   options,
 
   prepare({ location = '', options }) {
