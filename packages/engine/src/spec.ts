@@ -41,7 +41,9 @@ export function specOf(
   rules: Record<string, Rule>,
 ): EngineSpec {
   const alerts = Object.entries(source.alertData).map(([key, alert]): AlertSpec => {
-    const { alertName = key, requiredRules, alertEndpoints: _, aiOverviewEnabled: __, ...settings } = alert;
+    // These keys concern only delivery, so a change to them must not look like a change to the engine's config.
+    const { alertEndpoints, aiOverviewEnabled, inhibitedBy, escalate, ...judged } = alert;
+    const { alertName = key, requiredRules, ...settings } = judged;
     const required = requiredRules.length > 0 ? requiredRules.map((use) => ruleOf(use, rules)!) : [EVERY_ENTRY];
     const more = (typeOf(alert).moreRules?.(alert) ?? []).map(({ name }) => ruleOf(name, rules)!);
     return { ...settings, key, alertName, rules: [...required, ...more] };

@@ -1,4 +1,4 @@
-import { Duration, type Fault, Strict, type TSchema, Type } from '@logbuddy/base';
+import { Duration, type Fault, List, Strict, type TSchema, Type } from '@logbuddy/base';
 import type { Message } from './message.ts';
 
 /** The end of one attempt. A `reason` is safe to log and to store. */
@@ -37,6 +37,14 @@ export function endpointSchema<const Name extends string, Own extends Record<str
       default: 86_400_000,
       description: 'How long a notification is retried before it becomes a dead letter',
     }),
+    groupBy: Type.Optional(
+      List(Type.String(), {
+        description: 'Firings alike in these are one message: alertName, source, severity, labels.NAME or group.NAME',
+      }),
+    ),
+    groupWaitMillis: Type.Optional(
+      Duration({ description: "How long a group's first firing waits for others; 30s by default" }),
+    ),
     ...own,
   });
 }

@@ -14,6 +14,9 @@ export interface Policy {
   /** Infinity where there is no limit. */
   maxPerMinute: number;
   repeatMillis: number;
+  /** With these, firings that are alike in them are sent as one. An empty list makes one group of all. */
+  groupBy?: string[];
+  groupWaitMillis: number;
   /** For a pager. */
   resolveAfterMillis: number;
   /** It forgets an open alert unless `resend` reminds it. */
@@ -51,6 +54,8 @@ function describe(id: string, given: EndpointConfig): Endpoint {
     retryForMillis: config.retryForMillis,
     maxPerMinute: config.maxPerMinute || Infinity,
     repeatMillis: config.repeatMillis ?? 0,
+    groupBy: config.groupBy,
+    groupWaitMillis: config.groupWaitMillis ?? 30_000,
     resolveAfterMillis: config.resolveAfterMillis ?? 0,
     forgets: resend !== undefined,
     config,

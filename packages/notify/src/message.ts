@@ -6,7 +6,7 @@ export const HEALTH_ALERT = 'logbuddy-health';
 export const HEALTH_SOURCE = 'logbuddy';
 
 /** Why several notifications went out as one. */
-export type DigestReason = 'storm' | 'repeats' | 'backfill';
+export type DigestReason = 'storm' | 'repeats' | 'backfill' | 'group';
 
 /** What a message that stands for several notifications says about them. */
 export interface Digest {
@@ -18,7 +18,7 @@ export interface Digest {
   from: string;
   to: string;
   /** The groups with the most notifications, most first. */
-  groups: { alertName: string; group: Record<string, string>; count: number }[];
+  groups: { alertName: string; group: Record<string, string>; count: number; author?: string }[];
 }
 
 /** A notification with what delivery adds to it. */
@@ -28,6 +28,14 @@ export interface Message extends Notification {
   aiOverview?: string;
   /** Its page in the console. */
   url?: string;
+  /** The id of its incident. A report has none, and a digest has that of its last notification. */
+  incident?: string;
+  /** The console's page on which its incident, or all of a group's incidents, can be acknowledged. */
+  incidentUrl?: string;
+  /** Set on a firing that tells a pager of an acknowledgement. Only an endpoint that `acknowledges` gets one. */
+  acknowledged?: { by: string; comment?: string };
+  /** Set on a firing that goes out because nobody acknowledged its incident within this time. */
+  escalated?: { afterMillis: number };
 }
 
 /** What `send-test` sends. Its key is new each time, so that it joins no open page. */

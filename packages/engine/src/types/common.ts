@@ -9,6 +9,25 @@ const RuleObject = Strict({
 });
 const RuleUse = Type.Unsafe<string | Static<typeof RuleObject>>({ ...RuleObject, type: ['string', 'object'] });
 
+const InhibitorObject = Strict({
+  alert: Type.String({ minLength: 1, description: 'ALERT or SOURCE/ALERT' }),
+  equal: Type.Optional(List(Type.String(), { description: 'Group fields or labels that both must have alike' })),
+});
+const Inhibitor = Type.Unsafe<string | Static<typeof InhibitorObject>>({
+  ...InhibitorObject,
+  type: ['string', 'object'],
+});
+
+/** The `escalate` of an alert or a route. */
+export const Escalations = List(
+  Strict({
+    afterMillis: Duration({ least: 1, description: 'Counted from when the incident was first sent' }),
+    endpoints: List(Type.String({ minLength: 1 }), { minItems: 1, description: 'URLs, or names from app.conf' }),
+  }),
+  { description: 'Where an incident also goes if nobody has acknowledged it by then' },
+);
+export type Escalation = Static<typeof Escalations>[number];
+
 export const FieldName = (description: string) => Type.String({ minLength: 1, description });
 
 /** The keys that every type of alert has. */
@@ -24,6 +43,8 @@ export const common = {
     default: {},
   }),
   alertEndpoints: List(Type.String({ minLength: 1 }), { default: [], description: 'URLs, or names from app.conf' }),
+  inhibitedBy: Type.Optional(List(Inhibitor, { description: 'While one of these alerts fires, this one is not sent' })),
+  escalate: Type.Optional(Escalations),
   includeLogs: Type.Boolean({ default: true, description: 'False keeps its lines out of notifications and history' }),
   aiOverviewEnabled: Type.Boolean({ default: false }),
   maxGroups: Type.Integer({ minimum: 1, maximum: 10_000_000, default: 1_000_000 }),
@@ -38,7 +59,7 @@ export interface NamedRule extends Omit<Rule, 'ruleName'> {
 
 /** An alert as the engine needs it. */
 export type AlertSpec<Own = unknown> = Own &
-  Omit<Common, 'alertName' | 'requiredRules' | 'alertEndpoints' | 'aiOverviewEnabled'> & {
+  Omit<Common, 'alertName' | 'requiredRules' | 'alertEndpoints' | 'aiOverviewEnabled' | 'inhibitedBy' | 'escalate'> & {
     key: string;
     alertName: string;
     rules: NamedRule[];

@@ -8,6 +8,7 @@ export interface Outgoing {
   message: Message;
   endpoints: string[];
   silenced: boolean;
+  inhibited?: boolean;
   /** Those that a silence keeps it from. They are stored in place of `endpoints`, with no deliveries. */
   withheldFrom?: string[];
   /** It is firing until a resolve with its key is recorded. */

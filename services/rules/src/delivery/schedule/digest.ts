@@ -79,5 +79,6 @@ const LAST = '. The last: ';
 const HEADLINES: Record<DigestReason, (amount: string) => string> = {
   storm: (amount) => `A storm of ${amount}`,
   repeats: (amount) => `${amount} since the message before`,
+  group: (amount) => `A group of ${amount}`,
   backfill: (amount) => `Backfill: ${amount} from old lines`,
 };
