@@ -2,6 +2,7 @@ import type { RowPlan } from '@logbuddy/base';
 import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
 import { EntryParser } from './fields/entry-parser.ts';
 import { labelledAmong } from './fields/labels.ts';
+import { inlineLevelRules } from './fields/level-rules.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
 import { rowFormat } from './formats/rows.ts';
 import type { Block, Skim, SourceFields } from './framing/block.ts';
@@ -44,7 +45,9 @@ export class CompiledPlan {
   #tools = new Map<string | undefined, Tools>();
 
   constructor(options: CompiledPlanOptions) {
-    this.#options = options;
+    // Filters work on raw text, which does not show a level that a level rule gives.
+    const checks = options.checks.map((check) => inlineLevelRules(check, options.format.levelRules));
+    this.#options = { ...options, checks };
     this.format = options.format;
     this.datedOnly = options.datedOnly ?? false;
     const { logEntryStartRegex } = options.format;

@@ -1,5 +1,6 @@
 import { type Fault, OneOf, Strict, type TSchema, Type } from '@logbuddy/base';
 import { extractFaults } from './fields/extract.ts';
+import { levelRuleFaults } from './fields/level-rules.ts';
 import { access } from './formats/access.ts';
 import { custom } from './formats/custom.ts';
 import type { FormatKind } from './formats/format.ts';
@@ -39,7 +40,7 @@ export function kindOf(format: LogFormat): FormatKind {
 /** What a schema cannot say about a `logFormat` that fits it. */
 export function logFormatFaults(format: LogFormat): Fault[] {
   const kind = kindOf(format);
-  const faults = [...(kind.faults?.(format) ?? []), ...extractFaults(format)];
+  const faults = [...(kind.faults?.(format) ?? []), ...extractFaults(format), ...levelRuleFaults(format)];
   const add = (message: string | undefined, ...path: string[]) => message && faults.push({ path, message });
   for (const key of Object.keys(ownKeys)) {
     if (key in format && !(key in kind.settings)) add(`does not apply to ${format.logType}`, key);

@@ -1,4 +1,5 @@
-import { Dictionary, Duration, List, OneOf, Pattern, type Static, Strict, Type } from '@logbuddy/base';
+import { Dictionary, Duration, escapeRegex, List, OneOf, Pattern, type Static, Strict, Type } from '@logbuddy/base';
+import { CheckSchema } from '@logbuddy/checks';
 import { FIELD_TYPES, type FieldType } from './fields/types.ts';
 
 const Key = () => Type.Optional(Type.String({ minLength: 1 }));
@@ -17,9 +18,22 @@ export const CommonSettings = Strict({
     },
     { default: {}, description: "The record's key for each built-in field" },
   ),
+  aliases: Type.Optional(
+    Dictionary(List(Type.String({ minLength: 1 })), {
+      description: "Field to the record's keys that may hold it. The first that is present does",
+    }),
+  ),
+  fieldsUnder: Type.Optional(
+    List(Type.String({ minLength: 1 }), { description: 'Objects whose keys are also fields by their own names' }),
+  ),
   customFields: Dictionary(OneOf(Object.keys(FIELD_TYPES) as FieldType[]), { default: {} }),
   timeZone: Type.String({ default: 'UTC', description: 'The IANA zone of times that carry no offset' }),
   levels: Dictionary(Type.String(), { default: {}, description: 'More level spellings' }),
+  levelRules: Type.Optional(
+    Type.Array(Strict({ level: Type.String(), when: CheckSchema }), {
+      description: "The first whose check holds gives the level, in place of the record's own",
+    }),
+  ),
   extract: Type.Optional(
     Dictionary(List(Pattern()), { description: 'Field to regexes whose named groups become fields' }),
   ),
@@ -57,9 +71,19 @@ export const MAPPED_FIELDS = Object.keys(USUAL_KEYS) as (keyof typeof USUAL_KEYS
 /** The record's keys that may hold a field. The first that is present does. */
 export function keysOf(field: string, settings: Settings): string[] {
   const builtIn = MAPPED_FIELDS.find((name) => name === field);
-  if (!builtIn) return [field];
-  const own = settings.defaultFields[builtIn];
-  return own === undefined ? USUAL_KEYS[builtIn] : [own];
+  const own = builtIn && settings.defaultFields[builtIn];
+  if (own !== undefined) return [own];
+  const { aliases, fieldsUnder = [] } = settings;
+  if (aliases && Object.hasOwn(aliases, field)) return aliases[field]!;
+  return builtIn ? USUAL_KEYS[builtIn] : [field, ...fieldsUnder.map((parent) => `${parent}.${field}`)];
+}
+
+/** Gives the shortest field name for each of a record's keys, which leaves out a parent among `fieldsUnder`. */
+export function shortNames({ fieldsUnder = [] }: Settings): (key: string) => string {
+  if (fieldsUnder.length === 0) return (key) => key;
+  const parents = fieldsUnder.map((parent) => escapeRegex(parent).replaceAll('\\*', '[^.]+'));
+  const prefix = new RegExp(`^(?:${parents.join('|')})\\.`);
+  return (key) => key.replace(prefix, '');
 }
 
 /** A field's declared type. A built-in time or level is read as such, whatever is declared. */

@@ -1,11 +1,12 @@
 import { detach, escapeJson, iso } from '@logbuddy/base';
 import { type Captures, type LevelTable, levelTable, normalizeLevel } from '@logbuddy/checks';
 import type { Parser } from '../formats/format.ts';
-import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
+import { isSourceField, keysOf, MAPPED_FIELDS, type Settings, shortNames, typeOf } from '../settings.ts';
 import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader } from '../time/index.ts';
 import { LEVEL_PADDING } from './colours.ts';
 import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
 import { labelReader, shownFields } from './labels.ts';
+import { levelByRules } from './level-rules.ts';
 import { STACK_KEYS, shapeOfMessage } from './message-shape.ts';
 import { ABSENT, type Choice, TEXT } from './pick.ts';
 import { conversionOf, FIELD_TYPES } from './types.ts';
@@ -61,7 +62,11 @@ export class Getters {
     if (field.startsWith(AS_WRITTEN)) return this.written(field.slice(AS_WRITTEN.length));
     if (field === '_shape') return this.#shape();
     const written = this.written(field);
-    if (field === 'level') return this.#level(written);
+    if (field === 'level') {
+      const own = this.#level(written);
+      const { levelRules } = this.#settings;
+      return levelRules?.length ? levelByRules(levelRules, (name) => (name === 'level' ? own : this.of(name))) : own;
+    }
     const type = typeOf(field, this.#settings);
     const { convert } = conversionOf(type, this.#settings);
     if (!convert) return written;
@@ -109,7 +114,7 @@ export class Getters {
     return usually({ slot }, ({ projected }) => projected[slot]);
   }
 
-  /** A time of day gets its date from the key `date`, unless a declared pattern with no day is for the time alone. */
+  /** A time of day gets its date from the key `date` and its offset from `tz`, unless a declared pattern with no day is for the time alone. */
   #time(slot: number): Getter {
     const { timestampFormat } = this.#settings.defaultFields;
     if (timestampFormat?.includes('d') === false) return usually({ slot }, ({ projected }) => projected[slot]);
@@ -119,7 +124,10 @@ export class Getters {
       const time = projected[slot];
       if (!isClock(time)) return time;
       const fields = this.#format.parse(text);
-      return joinDate(time, typeof fields === 'string' ? undefined : fields.get('date'));
+      if (typeof fields === 'string') return time;
+      const dated = joinDate(time, fields.get('date'));
+      const offset = fields.get('tz');
+      return offset && /^[+-]\d\d:?\d\d$/.test(offset) ? `${dated} ${offset}` : dated;
     };
     return usually({ slot, convert }, getter);
   }
@@ -156,7 +164,10 @@ export class Getters {
 
   #all(): Getter {
     const extracted = this.extractors.flatMap(({ regex }) => regex.names.filter((name) => name !== undefined));
-    const added = [...new Set([...extracted, ...Object.keys(this.#settings.customFields)])].map((name) => {
+    const { aliases = {}, customFields } = this.#settings;
+    const aliased = Object.keys(aliases).filter((name) => !MAPPED_FIELDS.some((builtIn) => builtIn === name));
+    const shorten = shortNames(this.#settings);
+    const added = [...new Set([...extracted, ...aliased, ...Object.keys(customFields)])].map((name) => {
       const typed = FIELD_TYPES[typeOf(name, this.#settings)] !== undefined;
       return [name, typed ? this.of(name) : this.written(name)] as const;
     });
@@ -164,6 +175,7 @@ export class Getters {
     return (draft) => {
       const parsed = draft.error ?? this.#format.parse(draft.text);
       const all: Member[] = typeof parsed === 'string' ? [] : parsed.leaves();
+      for (const member of all) member[0] = shorten(member[0]);
       for (const [name, get] of added) all.push([name, get(draft)]);
       const source = shownFields(draft.source);
       for (const name in source) all.push([name, source[name]]);

@@ -3,15 +3,17 @@ import { parse as parseExactly, stringify as stringifyExactly } from 'lossless-j
 
 export type JsonObject = Record<string, unknown>;
 
-/** The value at a dotted name. Where several exist, the longest literal key wins; `null` is absent. */
+/** The value at a dotted name. Where several exist, the longest literal key wins; `null` is absent. `*` is any key. */
 export function lookUp(object: JsonObject, name: string): unknown {
   const whole = Object.hasOwn(object, name) ? object[name] : undefined;
   if (whole !== undefined && whole !== null) return whole;
   for (let dot = name.lastIndexOf('.'); dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
     const key = name.slice(0, dot);
     const inner = Object.hasOwn(object, key) ? object[key] : undefined;
-    const found = isObject(inner) ? lookUp(inner, name.slice(dot + 1)) : undefined;
-    if (found !== undefined) return found;
+    for (const child of key === '*' ? Object.values(object) : [inner]) {
+      const found = isObject(child) ? lookUp(child, name.slice(dot + 1)) : undefined;
+      if (found !== undefined) return found;
+    }
   }
   return undefined;
 }

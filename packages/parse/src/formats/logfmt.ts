@@ -28,6 +28,9 @@ function eachPair(text: string, visit: (blanks: string, key: string, value: stri
   }
 }
 
+/** A firewall may send its first pair right after a syslog priority: `<187>date=…`. */
+const withoutPriority = (key: string) => (key[0] === '<' ? key.replace(/^<\d{1,3}>(?=.)/, '') : key);
+
 function decode(value: string): string {
   if (value[0] !== '"' || !IS_QUOTED.test(value)) return value;
   const inside = value.slice(1, -1);
@@ -42,7 +45,7 @@ function parse(text: string): Fields | string {
   let hasPair = false;
   eachPair(text, (_, key, value) => {
     if (key === '') return;
-    values.set(key, value === undefined ? 'true' : decode(value));
+    values.set(withoutPriority(key), value === undefined ? 'true' : decode(value));
     hasPair ||= value !== undefined;
   });
   return hasPair ? fieldsOfMap(values) : 'no key=value pair';
@@ -63,7 +66,7 @@ function learn(text: string, wanted: Wanted): Shape | undefined {
     tokens.push(escapeRegex(blanks + key));
     if (value !== undefined) tokens.push('=', valueLike(value));
     if (value?.[0] === '"') quoted.add(tokens.length - 1);
-    places.set(key, value === undefined ? -1 : tokens.length - 1);
+    places.set(withoutPriority(key), value === undefined ? -1 : tokens.length - 1);
   });
   const captured = wanted.map((keys) => firstPresent(keys, (key) => places.get(key)));
   if (captured.includes(-1)) return undefined;
