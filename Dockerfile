@@ -14,6 +14,7 @@ COPY --from=build /app/dist dist
 COPY LICENSE ./
 COPY proto proto
 COPY config config
+COPY presets presets
 COPY scripts/healthcheck.mjs scripts/
 # A new volume takes its owner from the folder that it is mounted on.
 RUN ln -s /app/dist/logbuddy.js /usr/local/bin/logbuddy \

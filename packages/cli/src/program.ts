@@ -108,6 +108,12 @@ program
   .action(runs(async () => (await import('./commands/init/index.ts')).init));
 
 program
+  .command('presets')
+  .description('list the formats of well-known programs, or print one')
+  .argument('[name]', 'the preset to print')
+  .action(runs(async () => (await import('./commands/presets.ts')).presets));
+
+program
   .command('explain')
   .description('show how a line is read, and why each rule does or does not match it')
   .argument('<line>', 'the text of a record, or - for standard input')

@@ -2,5 +2,6 @@ export { ConfigFile, type Tree } from './document.ts';
 export * from './job.ts';
 export * from './load.ts';
 export * from './places.ts';
+export * from './presets.ts';
 export * from './rule-tests.ts';
 export * from './schemas.ts';

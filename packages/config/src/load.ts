@@ -1,15 +1,17 @@
+// Loads a config folder: puts its files together, fills in variables, presets and defaults, and finds every fault.
 import { existsSync } from 'node:fs';
 import { type Fault, isObject, printable, UserError, under } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
 import { deliverySettings, isHttpUrl, maskTemplate, typeOfUrl } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { Assembly, type Problem } from './assembly.ts';
-import type { Path } from './document.ts';
+import type { Path, Tree } from './document.ts';
 import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
 import type { Environment } from './places.ts';
 import { portFaults } from './ports.ts';
+import { applyPreset } from './presets.ts';
 import type { AppConfig, SourceConfig } from './schemas.ts';
-import { validate } from './validate.ts';
+import { type SchemaFault, validate } from './validate.ts';
 import { expandVariables } from './variables.ts';
 
 export interface Config {
@@ -45,7 +47,7 @@ export function loadConfig(dir: string, options: LoadOptions): Config {
   return load(dir, ['app', 'ds', 'rule'], options);
 }
 
-/** app.conf alone, for the services that send nothing and get all else from the rule service. */
+/** Loads only app.conf, for the services that get the rest of their config from the rule service. */
 export function loadAppConfig(dir: string, env: Environment, sends = false): AppConfig {
   return load(dir, ['app'], { env, sends }).app;
 }
@@ -63,11 +65,17 @@ export function loadTree(
     ...fault,
     warning: !options!.sends && isForRuleService(fault.path),
   }));
-  for (const source of Object.values(isObject(tree.ds.dataSources) ? tree.ds.dataSources : {})) spellOut(source);
+  const misfits: SchemaFault[] = [];
+  for (const [name, source] of Object.entries(isObject(tree.ds.dataSources) ? tree.ds.dataSources : {})) {
+    if (!isObject(source)) continue;
+    expandShorthands(source);
+    if (isObject(source.logFormat))
+      misfits.push(...under(['ds', 'dataSources', name, 'logFormat'], applyPreset(source.logFormat)));
+  }
   for (const endpoint of Object.values(isObject(tree.app.endpoints) ? tree.app.endpoints : {})) inferType(endpoint);
-  const misfits = validate(tree, dir);
+  misfits.push(...validate(tree, dir));
   const broken = misfits.filter(({ unknownKey }) => !unknownKey).map(({ path }) => path);
-  // A value is usable if nothing in it misfits, and it lies in keys and values.
+  // A value can be checked further if it exists and no schema fault lies at or below its path.
   const fits: Fits = (...path) =>
     !broken.some((at) => startsWith(at, path)) && path.reduce<unknown>(stepInto, tree) !== undefined;
 
@@ -101,7 +109,7 @@ export function loadTree(
   const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));
   if (fits('app')) faults.push(...portFaults(app, located));
 
-  // What follows from an unset variable is no news.
+  // A value with an unset variable is reported once, without the further faults that the missing text causes.
   const own = faults.filter(({ path }) => !unset.some((fault) => startsWith(path, fault.path)));
   return { app, sources, rules, faults: [...unset, ...own] };
 }
@@ -121,7 +129,7 @@ function load(dir: string, parts: ('app' | 'ds' | 'rule')[], options: LoadOption
   let warnings: string[] | undefined;
   return {
     ...config,
-    // Finding their lines is slow, and most commands show none.
+    // Lazy, because finding each warning's line is slow and most commands show no warnings.
     get warnings() {
       warnings ??= [...assembly.strays.map(describe), ...lines(true)];
       return warnings;
@@ -147,15 +155,14 @@ function isForRuleService(path: Path): boolean {
     : path[0] === 'ds' && path[5] === 'alertEndpoints';
 }
 
-/** Slack and Discord refuse a notification as it is, so their addresses get their type, as they do with no name. */
+/** Infers a named endpoint's `type` from its URL, as for a bare URL: Slack and Discord refuse a plain webhook body. */
 function inferType(endpoint: unknown): void {
   if (!isObject(endpoint) || 'body' in endpoint || 'secret' in endpoint) return;
   if (typeof endpoint.url === 'string' && isHttpUrl(endpoint.url)) endpoint.type ??= typeOfUrl(endpoint.url);
 }
 
 /** Turns `path` into `pathInfo`, fills in the platform's `idleMillis`, and gives option names the letter case of their schema. */
-function spellOut(source: unknown): void {
-  if (!isObject(source)) return;
+function expandShorthands(source: Tree): void {
   if (typeof source.path === 'string') source.pathInfo ??= { platform: 'FILE_TEXT', location: source.path };
   const { pathInfo } = source;
   if (!isObject(pathInfo)) return;

@@ -2,7 +2,7 @@ import { Dictionary, Duration, FilePath, type Static, Strict, Type, Variants } f
 import { checkDefinition, RuleSchema } from '@logbuddy/checks';
 import { type Alert, AlertSchema } from '@logbuddy/engine';
 import { deliverySettings } from '@logbuddy/notify';
-import { LogFormatSchema } from '@logbuddy/parse';
+import { type LogFormat, LogFormatSchema } from '@logbuddy/parse';
 import { type PathInfo, PLATFORMS } from '@logbuddy/sources';
 import { RuleTestFile } from './rule-test-schema.ts';
 
@@ -52,13 +52,23 @@ const PathInfoSchema = Variants<PathInfo>(
 
 const AlertRef = Type.Unsafe<Alert>({ $ref: '#/definitions/alert' });
 
+/** A format may leave `logType` to its preset. The loader fills that in, and reports a format that has neither. */
+const LogFormatOrPreset = Type.Unsafe<LogFormat & { preset?: string }>({
+  ...LogFormatSchema,
+  properties: {
+    preset: Type.String({ description: 'The format of a well-known program; "logbuddy presets" lists them' }),
+    ...LogFormatSchema.properties,
+  },
+  required: [],
+});
+
 const Source = Strict({
   name: Type.Optional(Type.String({ description: 'Equal to its key' })),
   pathInfo: Type.Optional(PathInfoSchema),
   path: Type.Optional(
     Type.String({ minLength: 1, description: 'A FILE_TEXT location, used where pathInfo is absent' }),
   ),
-  logFormat: LogFormatSchema,
+  logFormat: LogFormatOrPreset,
   requiredRules: Type.Array(Type.String(), {
     default: [],
     description: 'Rules that are counted even if no alert names them',

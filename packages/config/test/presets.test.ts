@@ -1,0 +1,81 @@
+import { compileCheck, fieldsOf } from '@logbuddy/checks';
+import { CompiledPlan, PartDecoder } from '@logbuddy/parse';
+import { describe, expect, test } from 'vitest';
+import { loadTree, presetNames, readPreset } from '../src/index.ts';
+
+const NOW = Date.parse('2026-06-15T12:00:00Z');
+const EVERY = { field: 'plainText', exists: true };
+
+function load(logFormat, rules = {}) {
+  const tree = { app: {}, ds: { dataSources: { s: { path: '/a.log', logFormat } } }, rule: { rules } };
+  const { sources, faults } = loadTree(tree, '/');
+  return {
+    format: sources.get('s').logFormat,
+    faults: faults.map(({ path, message }) => `${path.at(-1)}: ${message}`),
+  };
+}
+
+/** The entries that match `check`, found as the services find them. */
+function decode(format, text, fields, check) {
+  const plan = new CompiledPlan({ format, fields, checks: [check] });
+  const { items, counts } = new PartDecoder(plan).decode(Buffer.from(text), {
+    fields: {},
+    now: NOW,
+    live: false,
+    flush: true,
+  });
+  return { entries: items.filter(({ wanted }) => wanted), counts };
+}
+
+describe.for(presetNames())('the preset %s', (name) => {
+  const { description, failure, recognize, samples, groupBy = [] } = readPreset(name);
+  const { format, faults } = load({ preset: name }, { failure: { check: failure }, recognize: { check: recognize } });
+
+  test('is valid', () => {
+    expect(faults).toEqual([]);
+    expect(description).toMatch(/^.{10,90}$/);
+    expect(samples.flatMap(({ entries }) => entries).some((entry) => entry.failure)).toBe(true);
+  });
+
+  test('reads its samples', () => {
+    for (const { lines, entries: expected } of samples) {
+      const named = expected.flatMap(Object.keys).filter((field) => field !== 'failure');
+      const fields = [...new Set(['plainText', 'parseError', ...named, ...groupBy, ...fieldsOf(failure)])];
+      const fails = compileCheck(failure, fields);
+      const got = decode(format, lines, fields, EVERY).entries.map((entry) => ({
+        ...Object.fromEntries(fields.map((field, i) => [field, entry.values[i]])),
+        failure: String(fails(entry)),
+      }));
+      const asText = (entry) => Object.fromEntries(Object.entries(entry).map(([key, value]) => [key, String(value)]));
+      expect(got).toMatchObject(
+        expected.map((entry) => ({ parseError: undefined, failure: 'false', ...asText(entry) })),
+      );
+    }
+  });
+
+  test('finds every failure through the raw-text filter, which skips the other entries', () => {
+    for (const check of [failure, { minLevel: 'ERROR' }]) {
+      const fields = [...new Set(['plainText', ...fieldsOf(check)])];
+      for (const { lines } of samples) {
+        const log = lines.repeat(30);
+        const all = decode(format, log, fields, EVERY).entries;
+        const expected = all.filter(compileCheck(check, fields));
+        const { entries, counts } = decode(format, log, fields, check);
+        expect(entries.map(({ values }) => values)).toEqual(expected.map(({ values }) => values));
+        expect(counts.parsed - expected.length).toBeLessThanOrEqual(Math.max(5, (all.length - expected.length) / 2));
+      }
+    }
+  });
+});
+
+test("a key beside the preset overrides the preset's, and a table is merged with its table", () => {
+  const { format, faults } = load({ preset: 'windows', fieldsUnder: 'data', levels: { 3: 'ERROR' } });
+  expect(faults).toEqual([]);
+  expect(format).toMatchObject({ logType: 'JSON', fieldsUnder: ['data'], levels: { 2: 'ERROR', 3: 'ERROR' } });
+});
+
+test('an unknown preset, or a format with no type, is one fault', () => {
+  expect(load({ preset: 'window' }).faults).toEqual([expect.stringMatching(/no preset is named "window".*"windows"/)]);
+  expect(load({ preset: '../config/app' }).faults).toEqual([expect.stringContaining('no preset is named')]);
+  expect(load({}).faults).toEqual(['logFormat: needs "logType" or "preset"']);
+});
