@@ -51,6 +51,28 @@ test("with no file, parse and replay read the source's own location from its sta
   expect((await lab.run(['replay'])).out).toMatch(/^2026-03-01T10:00:00.000Z FIRING app\/errors /);
 });
 
+test('replay, test and explain print no secret', async ({ lab }) => {
+  const alerts = { a: { requiredRules: ['any'], groupBy: ['token'] } };
+  await lab.configure({
+    rules: { any: { check: { field: 'token', exists: true } } },
+    alerts,
+    app: { redactExcept: 'page_token' },
+  });
+  const line = JSON.stringify(error('no', { token: 'hunter"2', page_token: 'p2' }));
+  lab.log(line, 'not JSON, "token":hunter3');
+  const tests = {
+    tests: [{ name: 't', source: 'app', lines: [line], expect: [{ alertName: 'a', group: { token: 'x' } }] }],
+  };
+  const runs = [['replay'], ['explain', line], ['test', lab.write('t.yaml', JSON.stringify(tests))]];
+  const [replayed, explained, tested] = (await Promise.all(runs.map((run) => lab.run(run)))).map(
+    ({ out, err }) => out + err,
+  );
+  expect(replayed).toContain('"token":"***","page_token":"p2"');
+  expect(explained).toContain('token is "***"');
+  expect(tested).toContain('group.token: expected "x", got "***"');
+  expect(replayed + explained + tested).not.toContain('hunter');
+});
+
 test('replay --follow prints alerts as the log grows', async ({ lab }) => {
   await lab.configure(errorsTo(NOWHERE));
   lab.log(error('one'));

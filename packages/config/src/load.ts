@@ -103,7 +103,7 @@ export function loadTree(
     );
     source.name = name;
     for (const alert of fits(...at, 'alertData') ? Object.values(source.alertData) : [])
-      if (alert.summary) alert.summary = maskTemplate(alert.summary);
+      if (alert.summary) alert.summary = maskTemplate(alert.summary, fits('app') ? app.redactExcept : []);
   }
   if (fits('app') && fits('ds') && sources.size > 0) faults.push(...under(['app'], routeFaults(app, sources)));
   const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));

@@ -1,7 +1,7 @@
 // Why a call failed, in words that are safe to log, store and show.
 import { unescape as unescapeUrl } from 'node:querystring';
 import { escapeRegex, messageOf, printable } from '@logbuddy/base';
-import { MASK, maskSecrets } from './masks.ts';
+import { MASK, Masks } from './masks.ts';
 
 const SECRET_KEYS = new Set(['url', 'smtp', 'baseUrl', 'headers', 'secret', 'routingKey', 'apiKey']);
 const MAX_REASON = 300;
@@ -28,7 +28,9 @@ export function safeReason(text: string, config: object): string {
     .filter((secret) => secret.length > 3)
     .sort((a, b) => b.length - a.length);
   const masked = secrets.length > 0 ? text.replace(new RegExp(secrets.map(escapeRegex).join('|'), 'g'), MASK) : text;
-  return printable(maskSecrets(masked, new Set()).replace(/\s+/g, ' ').trim().slice(0, MAX_REASON).toWellFormed());
+  return printable(
+    new Masks().apply(masked, new Set()).replace(/\s+/g, ' ').trim().slice(0, MAX_REASON).toWellFormed(),
+  );
 }
 
 // Node's own messages for these name the host, which for some services is the secret.

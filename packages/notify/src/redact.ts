@@ -1,70 +1,86 @@
 import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
-import { isSecretName, MASK, maskSecrets } from './masks.ts';
+import { MASK, Masks } from './masks.ts';
 
-// A shorter secret would blot out innocent text wherever it is looked for by its value.
+/** A secret that is found once is masked wherever else its value stands, unless it is so short that it may be any word. */
 const LEAST_TO_FOLLOW = 4;
+/** The most characters to search for the values of secrets, over all of them. Past it, the whole text is masked. */
+const MOST_TO_SEARCH = 50_000_000;
 
+type Fields = [name: string, value: unknown][];
+
+/** Masks the default secrets, and whatever the user's `redact` patterns match. */
 export interface Redactor {
   text(text: string): string;
   /** Also masks the values of those of the line's `fields` that are named like secrets. */
-  line(line: string, fields: [name: string, value: unknown][]): string;
+  line(line: string, fields: Fields): string;
+  /** An entry's fields, as they may be shown. */
+  fields(fields: [name: string, value: string][]): [name: string, value: string][];
   /** `valueField` names the field that `value` and `previous` come from. */
   notification<T extends Notification>(notification: T, valueField?: string): T;
 }
 
-/** Masks the default secrets, and whatever `patterns` match. */
-export function createRedactor(patterns: string[]): Redactor {
+/** The arguments are `redact` and `redactExcept` of app.conf. */
+export function createRedactor(patterns: string[], exemptKeys: string[] = []): Redactor {
   const regexes = patterns.map((pattern) => compileCaptures(pattern));
-  const mask = (text: string, found: Set<string>) => maskSecrets(regexes.reduce(maskMatches, text), found);
+  const masks = new Masks(exemptKeys);
+  const mask = (text: string, found = new Set<string>()) => masks.apply(regexes.reduce(maskMatches, text), found);
+  const secretsIn = (fields: Fields) =>
+    new Set(fields.flatMap(([name, value]) => (typeof value === 'string' && masks.isSecretField(name) ? value : [])));
+
+  function maskField(name: string, text: string, found: Set<string>): string {
+    if (masks.isSecretField(name) && text) return MASK;
+    // A pattern such as `pin=\d+` is meant for the field `pin` too.
+    if (regexes.some((regex) => regex.exec(`${name}=${text}`)?.[0] && !regex.exec(text)?.[0])) return MASK;
+    return masks.isExempt(name) ? regexes.reduce(maskMatches, text) : without(found, mask(text));
+  }
+
+  function notification<T extends Notification>(original: T, valueField = ''): T {
+    const { group, rows, value, previous, context } = original;
+    // A field's value shows in the summary and the group without its name, so each secret is followed by value too.
+    const found = new Set<string>();
+    const named = secretsIn([...Object.entries(group), [valueField, value], [valueField, previous]]);
+    const withLogs = <Item extends { logs: string[] }>(item: Item) => ({
+      ...item,
+      logs: maskKeyLines(item.logs).map((line) => without(named, mask(line, found))),
+    });
+    const lines = { data: original.data.map(withLogs), ...(context && { context: context.map(withLogs) }) };
+    for (const secret of named) found.add(secret);
+    const fields = (pairs: Record<string, string>) =>
+      Object.fromEntries(Object.entries(pairs).map(([name, text]) => [name, maskField(name, text, found)]));
+    const masked = {
+      group: fields(group),
+      ...(rows && { rows: rows.map((row) => ({ ...row, group: fields(row.group) })) }),
+      ...(typeof value === 'string' && { value: maskField(valueField, value, found) }),
+      ...(previous !== undefined && { previous: maskField(valueField, previous, found) }),
+    };
+    const shown = [
+      ...Object.entries(group).map(([name, text]) => [text, masked.group[name]]),
+      [value, masked.value],
+      [previous, masked.previous],
+    ];
+    for (const [before, after] of shown) if (after === MASK) found.add(String(before));
+    const summary = without(found, mask(original.summary));
+    return { ...original, ...masked, ...lines, labels: fields(original.labels), summary };
+  }
+
   return {
-    text: (text) => mask(text, new Set()),
-    line: (line, fields) => without(secretsIn(fields), mask(line, new Set())),
-    notification(notification, valueField = '') {
-      const { group, rows, value, previous } = notification;
-      // A field's value shows in the summary and the group without its name, so each secret is followed by value too.
-      const found = new Set<string>();
-      const named = secretsIn([...Object.entries(group), [valueField, value], [valueField, previous]]);
-      const data = notification.data.map((item) => ({
-        ...item,
-        logs: item.logs.map((line) => without(named, mask(line, found))),
-      }));
-      for (const secret of named) found.add(secret);
-      const loose = (text: string) => without(found, mask(text, new Set()));
-      const field = (name: string, text: string) => {
-        if (isSecretName(name) && text) return MASK;
-        // A pattern such as `token=\w+` is meant for this field too.
-        return regexes.some((regex) => regex.exec(`${name}=${text}`)?.[0] && !regex.exec(text)?.[0])
-          ? MASK
-          : loose(text);
-      };
-      const fields = (pairs: Record<string, string>) =>
-        Object.fromEntries(Object.entries(pairs).map(([name, text]) => [name, field(name, text)]));
-      const masked = {
-        group: fields(group),
-        ...(rows && { rows: rows.map((row) => ({ ...row, group: fields(row.group) })) }),
-        ...(typeof value === 'string' && { value: field(valueField, value) }),
-        ...(previous !== undefined && { previous: field(valueField, previous) }),
-      };
-      const shown = [
-        ...Object.entries(group).map(([name, text]) => [text, masked.group[name]]),
-        [value, masked.value],
-        [previous, masked.previous],
-      ];
-      for (const [before, after] of shown) if (after === MASK) found.add(String(before));
-      return {
-        ...notification,
-        ...masked,
-        data,
-        labels: fields(notification.labels),
-        summary: loose(notification.summary),
-      };
+    text: (text) => mask(text),
+    line: (line, fields) => without(secretsIn(fields), mask(line)),
+    fields(fields) {
+      const found = secretsIn(fields);
+      for (const [name, text] of fields) if (!masks.isExempt(name)) mask(text, found);
+      return fields.map(([name, text]) => [name, maskField(name, text, found)]);
     },
+    notification,
   };
 }
 
-function secretsIn(fields: [name: string, value: unknown][]): Set<string> {
-  return new Set(fields.flatMap(([name, value]) => (typeof value === 'string' && isSecretName(name) ? value : [])));
+/** A private key that a program printed is many records. Among them, this masks the lines of its body. */
+function maskKeyLines(lines: string[]): string[] {
+  if (!lines.some((line) => line.includes('PRIVATE KEY'))) return lines;
+  const isOnlyBase64 = /^\s*[A-Za-z\d+/]+=*\s*$/;
+  return lines.map((line) => (isOnlyBase64.test(line) ? MASK : line.replace(/[A-Za-z\d+/]{60,}=*/g, MASK)));
 }
 
 function without(secrets: Set<string>, text: string): string {
@@ -95,6 +111,7 @@ function maskMatches(text: string, regex: CapturingRegex): string {
 }
 
 function maskTexts(text: string, secrets: string[]): string {
+  if (secrets.length * text.length > MOST_TO_SEARCH) return MASK;
   const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
   return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }

@@ -29,6 +29,7 @@ export const deliverySettings = {
   healthEndpoints: List(Type.String(), { default: [], description: "Where LogBuddy's own health alerts go" }),
   heartbeatUrl: Type.Optional(Type.String({ description: 'Called every minute while all is well' })),
   redact: List(Pattern(), { default: [], description: 'What these match is masked in notifications' }),
+  redactExcept: List(Type.String(), { default: [], description: 'Keys whose values are not masked by default' }),
   ai: Type.Optional(aiSchema),
   historyMillis: Duration({ default: 30 * 86_400_000, description: 'How long history and dead letters are kept' }),
 };

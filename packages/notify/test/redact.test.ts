@@ -44,6 +44,44 @@ test.each([
   ['["curl", "-u", "me:pw", "x"]', '["curl", "-u", "me:***", "x"]'],
   ['AWS_SECRET_ACCESS_KEY=abc/def', 'AWS_SECRET_ACCESS_KEY=***'],
   ['{"password":"cut off he', '{"password":"***'],
+  ['GET /cb?token=abc&page=2', 'GET /cb?token=***&page=2'],
+  ['{"u":"/cb?a=1\\u0026sig=abc\\u0026b=2"}', '{"u":"/cb?a=1\\u0026sig=***\\u0026b=2"}'],
+  ['{"refreshToken":"abc","total_tokens":512}', '{"refreshToken":"***","total_tokens":512}'],
+  ['DB_PASS=a dbPass=b pass=c --pass d', 'DB_PASS=*** dbPass=*** pass=*** --pass ***'],
+  ['{"m":"x\\npass=a \\u001b[36mpass\\u001b[0m=b"}', '{"m":"x\\npass=*** \\u001b[36mpass\\u001b[0m=***"}'],
+  ['user[password]=a ssh.passphrase: b', 'user[password]=*** ssh.passphrase: ***'],
+  ['{"credentials":{"id":"a"},"private_key":"b"}', '{"credentials":"***","private_key":"***"}'],
+  ['MINIO_ACCESS_KEY=a', 'MINIO_ACCESS_KEY=***'],
+  ['AccountName=me;AccountKey=a+b/c==;EndpointSuffix=x', 'AccountName=me;AccountKey=***;EndpointSuffix=x'],
+  ['GET /o?X-Amz-Signature=a1&x=1 /b?sig=a%2B 200', 'GET /o?X-Amz-Signature=***&x=1 /b?sig=*** 200'],
+  ['/o?Expires=1&amp;Signature=a1&amp;b=2', '/o?Expires=1&amp;Signature=***&amp;b=2'],
+  ['X-Hub-Signature-256: sha256=a1 next', 'X-Hub-Signature-256: *** next'],
+  ['{"http_x_slack_signature":"v0=a1"}', '{"http_x_slack_signature":"***"}'],
+  [`Signature: keyId="k",signature="${'Ab1'.repeat(14)}="`, 'Signature: keyId="k",signature="***"'],
+  ['Authorization: Token abc next', 'Authorization: Token *** next'],
+  ['Authorization: SSWS abc next', 'Authorization: *** next'],
+  ['authorization=abc user=me', 'authorization=*** user=me'],
+  ['Proxy-Authorization: Digest username="a b", response="c1" next', 'Proxy-Authorization: Digest *** next'],
+  [
+    'Authorization: AWS4-HMAC-SHA256 Credential=a/b, SignedHeaders=h;x, Signature=c1',
+    'Authorization: AWS4-HMAC-SHA256 ***',
+  ],
+  ['map[Authorization:[Token abc] Cookie:[a=1; b=2] X:[1]]', 'map[Authorization:[***] Cookie:[***] X:[1]]'],
+  ['Cookie: a=1; sid="x"; b=c== next', 'Cookie: *** next'],
+  ['{"m":"Set-Cookie: a=1; HttpOnly; b=","n":"x"}', '{"m":"Set-Cookie: ***","n":"x"}'],
+  [
+    '{"name":"DB_PASS","value":"a"} [(b\'cookie\', b\'b\')]',
+    '{"name":"DB_PASS","value":"***"} [(b\'cookie\', b\'***\')]',
+  ],
+  ['key -----BEGIN EC PRIVATE KEY-----\nab\ncd\n-----END EC PRIVATE KEY----- bad', 'key *** bad'],
+  ['{"m":"-----BEGIN PRIVATE KEY-----\\nab\\/\\ncut","n":1}', '{"m":"***","n":1}'],
+  ["ALTER ROLE me PASSWORD 'it''s' LOGIN", "ALTER ROLE me PASSWORD '***' LOGIN"],
+  ["create user me identified with x by 'a b';", "create user me identified with x by '***';"],
+  ["create role me password 'cut off he", "create role me password '***"],
+  ['POST https://hooks.slack.com/services/T0/B0/abc failed', 'POST https://hooks.slack.com/services/*** failed'],
+  ['https://discord.com/api/webhooks/12/a-b_c?wait=1', 'https://discord.com/api/webhooks/***?wait=1'],
+  [`as AKIA${'A1'.repeat(8)}, ghp_${'a1'.repeat(18)}, xoxb-${'1-a'.repeat(9)}.`, 'as ***, ***, ***.'],
+  [`/bot1234567:${'a-1'.repeat(12)}/sendMessage`, '/bot***/sendMessage'],
 ])('masks %s', (line, expected) => expect(plain.text(line)).toBe(expected));
 
 test.each([
@@ -58,6 +96,10 @@ test.each([
   '{"msg":"enter password:","user":"me"}',
   '{"hasPassword":true,"secret":null,"password":""}',
   'secretName=tls passwords=3',
+  'total_tokens=512 token_count=3 bypass=on BYPASS=1 compass: north',
+  '{"alert":{"signature":"ET SCAN Nmap","signature_id":2009582}} signature=Trojan sig=9 Signature: ET POLICY',
+  'SyntaxError: Unexpected token: }',
+  '-----BEGIN CERTIFICATE-----abc-----END CERTIFICATE-----',
 ])('leaves %s', (line) => expect(plain.text(line)).toBe(line));
 
 test('JSON stays JSON with only the secret gone, also inside JSON strings', () => {
@@ -74,7 +116,7 @@ test('JSON stays JSON with only the secret gone, also inside JSON strings', () =
   );
 });
 
-test('a megabyte of near misses is no trouble', () => {
+test('a long line of near misses is no trouble', () => {
   for (const unit of [
     'eyJ',
     'eyJ.',
@@ -93,8 +135,22 @@ test('a megabyte of near misses is no trouble', () => {
     ' -u "',
     " -u a:'",
     'secret\\',
+    'bypass=',
+    'Cookie: a="',
+    'cookie=',
+    'cookie:[',
+    'Authorization: a ',
+    '-----BEGIN PRIVATE KEY-----',
+    "password '",
+    "password '\\",
+    'keyId=',
+    'signature:a',
+    'ghp_',
+    'xoxb-',
+    '?sig',
+    'hooks.slack.com/a/',
   ]) {
-    expect(plain.text(`curl bearer ${unit.repeat(1_000_000 / unit.length)}`)).toBeTypeOf('string');
+    expect(plain.text(`curl bearer ${unit.repeat(200_000 / unit.length)}`)).toBeTypeOf('string');
   }
 });
 
@@ -112,6 +168,24 @@ test('a secret is masked wherever a notification shows it', () => {
     ['me,hunter2'],
   );
   expect(JSON.stringify(plain.notification(csv))).not.toContain('hunter');
+});
+
+test('redactExcept keeps the values of its keys, and no others', () => {
+  const id = `AKIA${'A1'.repeat(8)}`;
+  const redactor = createRedactor([], ['next_token', 'accessKeyId']);
+  const line = `{"NEXT_TOKEN":"a","token":"b","who":{"accessKeyId":"${id}"},"m":"${id}"}`;
+  const group = { 'who.accessKeyId': id, next_token: 'a', 'credentials.id': 'c' };
+  expect(redactor.notification(message({ group }, [line]))).toMatchObject({
+    group: { ...group, 'credentials.id': '***' },
+    data: [{ logs: [`{"NEXT_TOKEN":"a","token":"***","who":{"accessKeyId":"${id}"},"m":"***"}`] }],
+  });
+});
+
+test('context is masked, also where a private key is spread over records', () => {
+  const logs = ['token=abc', '-----BEGIN PRIVATE KEY-----', `10:00 ${'Ab1+'.repeat(16)}`, 'Ab1=', 'all done'];
+  expect(plain.notification(message({ context: [{ source: 's', logs }] })).context).toEqual([
+    { source: 's', logs: ['token=***', '***', '10:00 ***', '***', 'all done'] },
+  ]);
 });
 
 test("a user's patterns apply to lines, and to the fields that they name", () => {

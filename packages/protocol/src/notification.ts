@@ -27,6 +27,8 @@ export interface Notification {
   /** Firings that the cooldown held back since the one before. */
   suppressed: number;
   data: Evidence[];
+  /** Lines that did not match but help to explain those that did, by the source that they are from. */
+  context?: { source: string; logs: string[] }[];
   value?: number | string;
   previous?: string;
   // A report's window and table.

@@ -80,7 +80,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
   }
   take(engine.finish());
 
-  const redactor = createRedactor(request.app.redact);
+  const redactor = createRedactor(request.app.redact, request.app.redactExcept);
   const valueFields = new Map(spec.alerts.map((alert) => [alert.alertName, (alert as { field?: string }).field]));
   // A secret in a column has no name beside it, and is known only by its field.
   const shownLine = ({ values }: Entry) => {

@@ -4,12 +4,13 @@ import { PLATFORMS } from '@logbuddy/sources';
 import { explainLines, quoted, type Verdict } from '@logbuddy/workbench';
 import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
 import { firstBytes } from '../read/first-bytes.ts';
+import { maskingOf } from '../terminal/masking.ts';
 import { print } from '../terminal/output.ts';
 
-function reasons(verdicts: Verdict[], indent: string): string[] {
+function reasons(verdicts: Verdict[], indent: string, mask: (found: string) => string): string[] {
   return verdicts.flatMap(({ holds, asked, found, parts = [] }) => [
-    `${indent}${holds ? 'yes' : 'no '}  ${asked}${found ? `: ${found}` : ''}`,
-    ...reasons(parts, `${indent}    `),
+    `${indent}${holds ? 'yes' : 'no '}  ${asked}${found ? `: ${mask(found)}` : ''}`,
+    ...reasons(parts, `${indent}    `, mask),
   ]);
 }
 
@@ -26,7 +27,13 @@ export async function explain(options: GlobalOptions & { source?: string }, [lin
   const text = line === '-' ? String(await buffer(process.stdin)) : line!;
   const explained = await explainLines(text, { source, rules: config.rules }, () => topOf(source));
 
-  for (const [i, { fields, rules }] of explained.entries()) {
+  const masking = maskingOf(config, source);
+  for (const [i, { fields: original, rules }] of explained.entries()) {
+    const fields = masking.fields(original);
+    const changes = original.map(([, value], at) => [quoted(value), quoted(fields[at]![1])] as const);
+    // A verdict quotes the value that it found, as the list of fields does.
+    const mask = (found: string) =>
+      masking.text(changes.reduce((text, [value, masked]) => text.replace(value, () => masked), found));
     const width = Math.min(
       30,
       fields.reduce((most, [{ length }]) => Math.max(most, length), 0),
@@ -40,7 +47,7 @@ export async function explain(options: GlobalOptions & { source?: string }, [lin
 
     for (const { name, matches, alerts, verdicts } of rules) {
       const use = alerts.length > 0 ? `for ${alerts.join(', ')}` : `no alert of ${source.name} uses it`;
-      lines.push('', `${name}: ${matches ? 'matches' : 'does not match'} (${use})`, ...reasons(verdicts, '  '));
+      lines.push('', `${name}: ${matches ? 'matches' : 'does not match'} (${use})`, ...reasons(verdicts, '  ', mask));
     }
     await print(i === 0 ? lines : ['', ...lines]);
   }

@@ -33,6 +33,8 @@ export interface ReadingOptions {
   acknowledge?: boolean;
   /** The command has no config, and takes the encoding as a flag. */
   encodingFlag?: boolean;
+  /** Masks the secrets in the examples of records that gave trouble. */
+  mask?(text: string): string;
   /** Stands in for the count of records on the line of progress. */
   progress?(): string;
 }
@@ -124,9 +126,10 @@ export class Reading {
 
   get troubles(): string[] {
     const { read, parsed } = this.counts;
+    const { mask = (text) => text } = this.#options;
     const among = parsed < read ? ` of the ${counted(parsed, 'record')} that had to be parsed` : '';
     return TROUBLES.filter(([kind]) => this.counts[kind] > 0).map(
-      ([kind, what]) => `${this.counts[kind]}${among} ${what}, such as: ${this.examples[kind]}`,
+      ([kind, what]) => `${this.counts[kind]}${among} ${what}, such as: ${mask(this.examples[kind] ?? '')}`,
     );
   }
 }

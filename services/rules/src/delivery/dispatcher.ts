@@ -85,7 +85,7 @@ export class Dispatcher {
       config,
       app: config.app,
       directory: new Directory(config),
-      redactor: createRedactor(config.app.redact),
+      redactor: createRedactor(config.app.redact, config.app.redactExcept),
     };
     await this.#moving.run(() => this.#rehome(setup)).catch(() => {});
   }

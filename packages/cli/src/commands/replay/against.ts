@@ -6,6 +6,7 @@ import { Engine } from '@logbuddy/engine';
 import type { Job, Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
+import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
 import type { ReplayOptions } from './index.ts';
@@ -62,6 +63,7 @@ export async function against(options: ReplayOptions & { against: string }, file
     throw new UserError('the two configs differ in logFormat, so the log is read twice: give a file, and not a pipe');
   }
 
+  const masking = { gained: maskingOf(config, source), lost: maskingOf(config, oldSource) };
   const difference = new Difference();
   let reading: Reading | undefined;
   for (const pass of passes) {
@@ -69,7 +71,9 @@ export async function against(options: ReplayOptions & { against: string }, file
     const fields = [...new Set(plans.flatMap((plan) => plan.fields))];
     const plan = { fields, checks: plans.flatMap(({ checks }) => checks), ticks: plans.some(({ ticks }) => ticks) };
     const maxOutOfOrderMillis = Math.max(...pass.map(({ job }) => job.maxOutOfOrderMillis));
-    reading = new Reading({ ...pass.at(-1)!.job, pathInfo: source.pathInfo, maxOutOfOrderMillis, plan });
+    reading = new Reading({ ...pass.at(-1)!.job, pathInfo: source.pathInfo, maxOutOfOrderMillis, plan }, false, {
+      mask: masking.gained.text,
+    });
     for await (const epoch of reading.epochs(files)) {
       for (const { change, job, engine } of pass) {
         const slots = job.plan.fields.map((name) => fields.indexOf(name));
@@ -80,7 +84,7 @@ export async function against(options: ReplayOptions & { against: string }, file
     for (const { change, engine } of pass) difference.add(change, engine.finish(options.until));
   }
 
-  const { changes } = difference;
+  const changes = difference.changes.map((one) => masking[one.change].notification(one));
   const lines = (one: (typeof changes)[number]) =>
     describe(one).map((line) => `${one.change === 'gained' ? '+' : '-'} ${line}`);
   await print(changes.flatMap((one) => (options.json ? JSON.stringify(one) : lines(one))));

@@ -4,6 +4,7 @@ import { Engine } from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
+import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
 
@@ -21,14 +22,16 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
   if (against !== undefined) return (await import('./against.ts')).against({ ...options, against }, files);
   if (options.maxNew !== undefined) throw new UserError('--max-new goes with --against');
   const config = configOf(options);
-  const { spec, job } = compileSource(chooseSource(config, options.source), config.rules);
+  const source = chooseSource(config, options.source);
+  const masking = maskingOf(config, source);
+  const { spec, job } = compileSource(source, config.rules);
   const engine = new Engine(spec);
-  const reading = new Reading(job, options.follow);
+  const reading = new Reading(job, options.follow, { mask: masking.text });
   let total = 0;
   const show = (notifications: Notification[]) => {
     total += notifications.length;
     return print(
-      notifications.flatMap((notification) => (options.json ? JSON.stringify(notification) : describe(notification))),
+      notifications.map(masking.notification).flatMap((one) => (options.json ? JSON.stringify(one) : describe(one))),
     );
   };
   for await (const epoch of reading.epochs(files)) await show(engine.judge(epoch));

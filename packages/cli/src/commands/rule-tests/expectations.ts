@@ -8,17 +8,19 @@ const show = (value: unknown) => JSON.stringify(value) ?? 'nothing';
 /** A third may be written 0.3333, as a summary prints it. */
 const rounded = (value: number) => Number(value.toPrecision(4));
 
-/** Where `got` is not as `wanted`. Keys that `wanted` leaves out may be anything. */
-function differences(wanted: unknown, got: unknown, path: string): string[] {
+/** Where `got` is not as `wanted`. Keys that `wanted` leaves out may be anything. `shown` is `got` with its secrets masked. */
+function differences(wanted: unknown, got: unknown, shown: unknown, path: string): string[] {
   if (Array.isArray(wanted) && Array.isArray(got) && wanted.length !== got.length) {
     return [`${path}: expected ${wanted.length}, got ${got.length}`];
   }
-  if (hasKeys(wanted) && hasKeys(got)) {
-    return Object.entries(wanted).flatMap(([key, item]) => differences(item, got[key], path ? `${path}.${key}` : key));
+  if (hasKeys(wanted) && hasKeys(got) && hasKeys(shown)) {
+    return Object.entries(wanted).flatMap(([key, item]) =>
+      differences(item, got[key], shown[key], path ? `${path}.${key}` : key),
+    );
   }
   const isRounded = typeof got === 'number' && !Number.isInteger(got) && rounded(got) === wanted;
   const isSame = got !== undefined && !hasKeys(wanted) && !hasKeys(got) && String(wanted) === String(got);
-  return isSame || isRounded ? [] : [`${path}: expected ${show(wanted)}, got ${show(got)}`];
+  return isSame || isRounded ? [] : [`${path}: expected ${show(wanted)}, got ${show(shown)}`];
 }
 
 /** An expectation with its time written as a notification's is. */
@@ -27,8 +29,10 @@ function wantedBy(expectation: Expectation): Expectation {
   return timestamp ? { ...expectation, timestamp: iso(parseInstant(timestamp)) } : expectation;
 }
 
-const mismatches = (expectation: Expectation, got: Notification) =>
-  differences(wantedBy(expectation), { partial: false, ...got }, '');
+const mismatches = (expectation: Expectation, got: Notification, shown?: Notification) => {
+  const whole = { partial: false, ...got };
+  return differences(wantedBy(expectation), whole, shown ? { ...whole, ...shown } : whole, '');
+};
 
 /** Where an expectation has a plain value, and whether that may stand for a longer fraction. */
 type Leaf = { path: string[]; mayBeRounded: boolean };
@@ -93,8 +97,11 @@ function claim(kind: Kind, holders: Map<Notification, Kind>): boolean {
 /** With many missing, each is compared with only the first of what came unexpected. */
 const NEAREST = { inAll: 20_000, atLeast: 10 };
 
-/** What was expected and did not come, each with the notification nearest to it; and what came unexpected. */
-export function compare(expected: Expectation[], got: Notification[]) {
+/**
+ * What was expected and did not come, each with the notification nearest to it; and what came unexpected.
+ * Expectations are held against the original values, and the result shows each notification as `mask` gives it.
+ */
+export function compare(expected: Expectation[], got: Notification[], mask = (one: Notification) => one) {
   const holders = new Map<Notification, Kind>();
   // The strict choose first, so that few have to make way.
   const kinds = kindsOf(expected, got).sort((a, b) => a.fitting.length - b.fitting.length);
@@ -112,11 +119,14 @@ export function compare(expected: Expectation[], got: Notification[]) {
         .slice(0, most)
         .map((notification) => ({ notification, differences: mismatches(expectation, notification) }))
         .sort((a, b) => a.differences.length - b.differences.length);
-      if (nearest) {
-        others.splice(others.indexOf(nearest.notification), 1);
-        unexpected.delete(nearest.notification);
-      }
-      return { expectation, nearest };
+      if (!nearest) return { expectation, nearest };
+      others.splice(others.indexOf(nearest.notification), 1);
+      unexpected.delete(nearest.notification);
+      const shown = mask(nearest.notification);
+      return {
+        expectation,
+        nearest: { notification: shown, differences: mismatches(expectation, nearest.notification, shown) },
+      };
     });
-  return { missing, unexpected: [...unexpected] };
+  return { missing, unexpected: [...unexpected].map((one) => mask(one)) };
 }

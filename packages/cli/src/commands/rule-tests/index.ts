@@ -7,6 +7,7 @@ import type { Notification } from '@logbuddy/protocol';
 import type { Chunk, Source } from '@logbuddy/sources';
 import { configOf, type GlobalOptions } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
+import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
 import { compare } from './expectations.ts';
@@ -50,13 +51,14 @@ function sourceOf({ lines = [], fields = {} }: LoadedTest): Source {
 }
 
 /** Says what is wrong; nothing for a test that passes. */
-async function run(test: LoadedTest, { sources, rules }: Config): Promise<string[]> {
+async function run(test: LoadedTest, { app, sources, rules }: Config): Promise<string[]> {
   const { spec, job } = compileSource(sources.get(test.source)!, rules);
+  const masking = maskingOf({ app }, sources.get(test.source)!);
   const engine = new Engine(spec);
   // The last check lets every line through, so that the counts of trouble are complete.
   const plan = { ...job.plan, checks: [...job.plan.checks, { after: '1970-01-01' }], ticks: true };
   const logFormat = test.files ? job.logFormat : { ...job.logFormat, encoding: undefined };
-  const reading = new Reading({ ...job, logFormat, plan }, false, { dense: true });
+  const reading = new Reading({ ...job, logFormat, plan }, false, { dense: true, mask: masking.text });
   const batches: Notification[][] = [];
   let newest = -Infinity;
   for await (const epoch of reading.epochs(test.files ?? sourceOf(test))) {
@@ -66,7 +68,7 @@ async function run(test: LoadedTest, { sources, rules }: Config): Promise<string
   batches.push(engine.finish(newest + (test.wait ?? 0)));
   const got = batches.flat().filter(({ alertName }) => test.alerts?.includes(alertName) ?? true);
 
-  const { missing, unexpected } = compare(test.expect, got);
+  const { missing, unexpected } = compare(test.expect, got, masking.notification);
   const trouble = [
     ...missing.flatMap(({ expectation: { alertName, status, ...rest }, nearest }) =>
       nearest
