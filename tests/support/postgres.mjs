@@ -29,13 +29,46 @@ export async function query(url, sql) {
   }
 }
 
-export async function startPostgres() {
-  const bin = findPostgres();
+/** A temp folder, and the options that run a server in it. PostgreSQL and PgBouncer refuse to run as root. */
+function serverFolder() {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'logbuddy-postgres-'));
-  // PostgreSQL refuses to run as root.
   const idOf = (flag) => Number(execFileSync('id', [flag, 'postgres']));
   const as = { cwd: dir, ...(process.getuid() === 0 && { uid: idOf('-u'), gid: idOf('-g') }) };
   if (as.uid) fs.chownSync(dir, as.uid, as.gid);
+  return { dir, as };
+}
+
+/** PgBouncer in front of the database at `url`. `settings` are further lines of its config. */
+export async function startPgBouncer(program, url, settings) {
+  const { dir, as } = serverFolder();
+  const pooled = new URL(url);
+  pooled.port = await freePort();
+  const config = `[databases]
+* = host=127.0.0.1 port=${new URL(url).port}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${pooled.port}
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = users
+${settings.join('\n')}
+`;
+  fs.writeFileSync(`${dir}/config`, config, { mode: 0o644 });
+  fs.writeFileSync(`${dir}/users`, `"logbuddy" "${PASSWORD}"\n`, { mode: 0o644 });
+  const child = spawn(program, ['config'], { ...as, stdio: 'ignore' });
+  await until('PgBouncer', () => query(pooled.href, 'SELECT').catch(() => false));
+  return {
+    url: pooled.href,
+    close() {
+      child.kill('SIGKILL');
+      fs.rmSync(dir, { recursive: true, force: true });
+    },
+  };
+}
+
+export async function startPostgres() {
+  const bin = findPostgres();
+  const { dir, as } = serverFolder();
   fs.writeFileSync(`${dir}/password`, PASSWORD, { mode: 0o644 });
   const flags = '-D data -U logbuddy --pwfile=password -A scram-sha-256 -E UTF8 --no-locale --no-sync';
   execFileSync(`${bin}/initdb`, flags.split(' '), as);

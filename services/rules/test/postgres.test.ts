@@ -1,13 +1,15 @@
 // What only a store across a network has to get right.
 import { once } from 'node:events';
 import net from 'node:net';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { findPostgres, query, startPostgres } from '../../../tests/support/postgres.mjs';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { findPostgres, query, startPgBouncer, startPostgres } from '../../../tests/support/postgres.mjs';
+import { findProgram } from '../../../tests/support/programs.mjs';
 import { Registry } from '../src/cluster/registry.ts';
 import { SENDER_LOST } from '../src/health/watch.ts';
 import { Postgres } from '../src/store/postgres/postgres.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
 
+const pgbouncer = findProgram('pgbouncer');
 const commitOf = (text) => ({ source: 's', progress: {}, journal: [Buffer.from(text)], outgoing: [], now: 1 });
 const journalOf = async (store) => (await store.load('s'))?.journal.map(String) ?? [];
 
@@ -145,6 +147,61 @@ describe.skipIf(!findPostgres())('PostgreSQL', () => {
       await query(url, `UPDATE logbuddy.members SET expires_at = now() - interval '${seconds} s'`);
     }
     expect(await store.setting(SENDER_LOST)).toBe(isLost);
+  });
+
+  describe.skipIf(!pgbouncer)('behind PgBouncer', () => {
+    async function pooled(...settings) {
+      const pooler = await startPgBouncer(pgbouncer, await postgres.database(), settings);
+      onTestFinished(pooler.close);
+      return pooler.url;
+    }
+
+    async function member(url) {
+      const { db, store } = await open(url);
+      const news = [];
+      const registry = new Registry(db, url, 'a:1', (word) => news.push(word));
+      onTestFinished(() => registry.leave());
+      await registry.join();
+      await registry.renew({});
+      db.tokens = new Map([['source s', await registry.take('source s')]]);
+      return { store, news };
+    }
+
+    test('in transaction mode, commits work on sessions that forget everything', async () => {
+      const { store, news } = await member(await pooled('pool_mode = transaction', 'server_reset_query_always = 1'));
+      for (const text of ['one', 'two']) await store.commit(commitOf(text));
+      expect(await journalOf(store)).toEqual(['one', 'two']);
+      await vi.waitFor(() => expect(news).toContain('outbox'), 10_000);
+    });
+
+    test("the next client of the server's session finds none of our settings, and listens to nothing", async () => {
+      const url = await pooled('pool_mode = transaction', 'default_pool_size = 1');
+      const session = `SELECT pg_backend_pid() AS pid, array(SELECT pg_listening_channels()) AS channels,
+        (SELECT json_object_agg(name, setting) FROM pg_settings WHERE name !~ '^application_name|^plpgsql') AS settings`;
+      const before = await query(url, session);
+      await (await member(url)).store.commit(commitOf('one'));
+      expect(await query(url, session)).toEqual(before);
+    });
+
+    test('statement mode is refused at the start', async () => {
+      await expect(open(await pooled('pool_mode = statement'))).rejects.toThrow('transaction or session mode');
+    });
+  });
+
+  test("each transaction overrides the database's own defaults, and a direct connection hears announcements", async () => {
+    const url = await postgres.database();
+    const alter = `ALTER DATABASE ${new URL(url).pathname.slice(1)} SET`;
+    await query(url, `${alter} synchronous_commit = off; ${alter} default_transaction_isolation = serializable`);
+    const { db } = await open(url);
+    const sql =
+      "SELECT current_setting('synchronous_commit') AS sync, current_setting('transaction_isolation') AS level";
+    expect(await db.all(sql)).toEqual([{ sync: 'on', level: 'read committed' }]);
+    const news = [];
+    const registry = new Registry(db, url, 'a:1', (word) => news.push(word));
+    onTestFinished(() => registry.leave());
+    await registry.renew({});
+    await registry.take('delivery');
+    await vi.waitFor(() => expect(news).toEqual(['members']), 10_000);
   });
 
   test('a newer store, and a database that cannot hold every character, are refused', async () => {

@@ -4,17 +4,30 @@ import type { Parameter, Statement } from '../sql.ts';
 
 export const CHANNEL = 'logbuddy';
 
-/** The time-outs free the locks of a member that freezes or vanishes in the middle of a transaction. */
-const SETTINGS = `SET search_path = logbuddy; SET default_transaction_isolation = 'read committed';
-  SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '15s'; SET jit = off;
-  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+/**
+ * Opens every transaction. A pooler in transaction mode lends the server's session to other clients in between, so
+ * nothing may be set for longer than a transaction. The time-outs free the locks of a member that freezes or vanishes.
+ */
+const SETTINGS = [
+  'SET TRANSACTION ISOLATION LEVEL READ COMMITTED',
+  `SELECT set_config('search_path', 'logbuddy', true), set_config('jit', 'off', true),
+    set_config('idle_in_transaction_session_timeout', '10s', true), set_config('tcp_user_timeout', '15s', true),
+    CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`,
+];
+const PREAMBLE = `${SETTINGS.join(';')};\n`;
+/** Starts a transaction on a connection from `Connections.use`. */
+export const BEGIN = `BEGIN; ${PREAMBLE}`;
 
-/** The library's own words for these name no remedy, and the first not even the fault. */
+/** Behind a pooler no announcement arrives, so the outbox is checked this often. */
+const POLL_MILLIS = 200;
+
+/** Errors whose own text does not say what to change, and the text to show instead. */
 const ADVICE: [said: RegExp, instead: string][] = [
   [
     /^SASL: .*client password must be.*|^empty password.*/,
     'it asks for a password: put one in the URL, or in PGPASSWORD',
   ],
+  [/^transaction blocks not allowed in statement pooling mode/, '$&: set the pooler to transaction or session mode'],
   [/^The server does not support SSL.*/, 'it does not offer TLS: turn that on there, or take sslmode out of the URL'],
   [
     /^(?:self.signed certificate|unable to (?:verify|get)|Hostname\/IP does not match).*/s,
@@ -23,7 +36,7 @@ const ADVICE: [said: RegExp, instead: string][] = [
   ],
 ];
 
-/** The library takes these modes for verify-full too, but with a warning of nine lines. */
+/** pg treats these modes as verify-full, and prints a long warning unless the URL says so itself. */
 function withPlainMode(url: string): string {
   if (url.includes('uselibpqcompat=')) return url;
   return url.replace(/(?<=[?&]sslmode=)(?:prefer|require|verify-ca)(?=&|$)/, 'verify-full');
@@ -35,7 +48,7 @@ for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
 
 function literal(value: Parameter): string {
   if (value === null) return 'NULL';
-  // The library goes through a text one character at a time, and held entries are megabytes of base64.
+  // pg.escapeLiteral visits each character, which is slow for held entries: they are megabytes of base64.
   if (typeof value === 'string' && !/['\\]/.test(value) && !value.includes('\0')) return `'${value}'`;
   // PostgreSQL's text cannot hold a NUL. Bodies are JSON, which spells it out.
   if (typeof value === 'string') return pg.escapeLiteral(value.replaceAll('\0', '\ufffd'));
@@ -53,8 +66,12 @@ export function textOf([sql, ...parameters]: Statement): string {
   return `${sql.replace(/\?/g, () => literal(parameters[next++]!))};\n`;
 }
 
+/**
+ * Whether the server itself refused the transaction, so that it is certainly not committed. A pooler reports a lost
+ * server as an error of class 08, which leaves that open.
+ */
 export function isRefusal(error: unknown): error is pg.DatabaseError {
-  return error instanceof pg.DatabaseError && error.severity === 'ERROR';
+  return error instanceof pg.DatabaseError && error.severity === 'ERROR' && !error.code?.startsWith('08');
 }
 
 /** The rows of each statement in `text`. */
@@ -62,10 +79,16 @@ export async function send(client: pg.ClientBase, text: string): Promise<unknown
   return [await client.query(text)].flat().map(({ rows }) => rows);
 }
 
+/** A pooler answers the login itself, and so gives the client a process id that is not the server's. */
+async function isPooled(client: pg.ClientBase): Promise<boolean> {
+  const { rows } = await client.query('SELECT pg_backend_pid() AS pid');
+  return rows[0].pid !== (client as pg.ClientBase & { processID: number }).processID;
+}
+
 export interface PoolOptions {
   size: number;
   answerMillis: number;
-  /** Gets what any member announces. */
+  /** Gets what any member announces. It is only a hint to look now, and may come when there is nothing new. */
   onNews?(news: string): void;
 }
 
@@ -76,6 +99,7 @@ export class Connections {
   #pool: pg.Pool;
   #passwords: string[];
   #clients = new Set<pg.Client>();
+  #polling: NodeJS.Timeout | undefined;
 
   constructor(given: string, { size, answerMillis, onNews }: PoolOptions) {
     const url = withPlainMode(given);
@@ -92,17 +116,20 @@ export class Connections {
       connectionTimeoutMillis: Math.min(answerMillis, 10_000),
       query_timeout: answerMillis,
       onConnect: async (client) => {
-        // Whoever uses the connection next meets the failure.
+        // The error of an idle connection is ignored here, since its next query fails too.
         client.on('error', () => {}).on('end', () => this.#clients.delete(client as pg.Client));
         client.on('notification', ({ payload }) => onNews?.(payload ?? ''));
         this.#clients.add(client as pg.Client);
-        await client.query(onNews ? `${SETTINGS}; LISTEN ${CHANNEL}` : SETTINGS);
+        if (!onNews) return;
+        // Through a pooler, LISTEN would stay on the server's session, and its other clients would get our announcements.
+        if (await isPooled(client)) this.#polling ??= setInterval(() => onNews('outbox'), POLL_MILLIS).unref();
+        else await client.query(`LISTEN ${CHANNEL}`);
       },
     });
     this.#pool.on('error', () => {});
   }
 
-  /** A connection on which `work` fails is closed, which ends its transaction. */
+  /** `work` must start with `BEGIN`. A connection on which it fails is closed, which ends its transaction. */
   async use<T>(work: (client: pg.ClientBase) => Promise<T>): Promise<T> {
     const client = await this.#pool.connect();
     try {
@@ -118,7 +145,9 @@ export class Connections {
   /** One transaction, which is safe to repeat or to miss. Gives the rows of each statement. */
   async run<Rows extends unknown[][]>(...statements: Statement[]): Promise<Rows> {
     try {
-      return (await this.use((client) => send(client, statements.map(textOf).join('')))) as Rows;
+      // PostgreSQL runs the statements of one message as one transaction.
+      const results = await this.use((client) => send(client, PREAMBLE + statements.map(textOf).join('')));
+      return results.slice(SETTINGS.length) as Rows;
     } catch (error) {
       throw this.explain(error);
     }
@@ -136,6 +165,7 @@ export class Connections {
       for (const client of this.#clients) client.connection.stream.destroy();
     }, 1000);
     await this.#pool.end();
+    clearInterval(this.#polling);
     clearTimeout(timer);
   }
 }

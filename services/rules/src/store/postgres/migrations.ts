@@ -1,6 +1,6 @@
 import { UserError } from '@logbuddy/base';
 import { MIGRATIONS } from '../migrations.ts';
-import { type Connections, send } from './connections.ts';
+import { BEGIN, type Connections, send } from './connections.ts';
 
 /** The SQLSTATE with which `begin_write` refuses a member that has lost its lease. */
 export const FENCED = 'LB001';
@@ -50,12 +50,13 @@ function translated(script: string): string {
 /** Brings the schema `logbuddy` to today's format version, in one transaction. Members that start together take turns. */
 export function migrate(connections: Connections): Promise<void> {
   return connections.use(async (client) => {
-    const [, , [found]] = (await send(
+    await client.query(BEGIN);
+    const [, [found]] = (await send(
       client,
-      `BEGIN; SELECT pg_advisory_xact_lock(hashtext('logbuddy migration'));
+      `SELECT pg_advisory_xact_lock(hashtext('logbuddy migration'));
        SELECT to_regnamespace('logbuddy') IS NOT NULL AS schema, to_regclass('format') IS NOT NULL AS format,
          current_setting('server_encoding') AS encoding`,
-    )) as [unknown[], unknown[], [{ schema: boolean; format: boolean; encoding: string }]];
+    )) as [unknown[], [{ schema: boolean; format: boolean; encoding: string }]];
     if (!['UTF8', 'SQL_ASCII'].includes(found.encoding))
       throw new UserError(`${connections.title} has the encoding ${found.encoding}, and log lines need UTF8`, 1);
     // A user who may not create schemas can be given this one.

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { backOff, messageOf, pause, UserError } from '@logbuddy/base';
 import type { Parameter, Sql, Statement, WriteOptions } from '../sql.ts';
-import { CHANNEL, Connections, isRefusal, textOf } from './connections.ts';
+import { BEGIN, CHANNEL, Connections, isRefusal, textOf } from './connections.ts';
 import { FENCED, migrate } from './migrations.ts';
 
 /** A larger transaction, such as a snapshot, goes out in several messages. */
 const MESSAGE_CHARACTERS = 8 << 20;
 const LOST_LEASE = 'another rule service has taken over';
 
-/** Makes one transaction at a time, and numbers them. */
+/** An identity under which transactions are made one at a time, each with the next number. */
 interface Writer {
   id: string;
   number: number;
@@ -52,7 +52,7 @@ export class Postgres implements Sql {
   async write(statements: Iterable<Statement>, { lease }: WriteOptions = {}): Promise<void> {
     const writer = this.#idleWriters.pop() ?? { id: randomUUID(), number: 0 };
     const fence = lease !== undefined && this.tokens ? [lease, this.tokens.get(lease) ?? 0] : [null, null];
-    let text = `BEGIN; ${textOf(['SELECT begin_write(?, ?, ?, ?)', writer.id, ++writer.number, ...fence])}`;
+    let text = `${BEGIN}${textOf(['SELECT begin_write(?, ?, ?, ?)', writer.id, ++writer.number, ...fence])}`;
     let mayBeDone = false;
     try {
       await this.connections.use(async (client) => {
@@ -67,7 +67,7 @@ export class Postgres implements Sql {
       });
     } catch (error) {
       if (mayBeDone && !isRefusal(error) && (await this.#settle(writer))) return;
-      throw isRefusal(error) && error.code === FENCED ? new Error(LOST_LEASE) : this.connections.explain(error);
+      throw (error as { code?: string }).code === FENCED ? new Error(LOST_LEASE) : this.connections.explain(error);
     } finally {
       this.#idleWriters.push(writer);
     }
