@@ -300,6 +300,9 @@ importers:
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../protocol
+      lru-cache:
+        specifier: ^11.6.9
+        version: 11.6.9
       nodemailer:
         specifier: ^11.4.1
         version: 11.4.1

@@ -7,6 +7,7 @@ import { PLATFORMS } from '@logbuddy/sources';
 import { Assembly, type Problem } from './assembly.ts';
 import type { Path, Tree } from './document.ts';
 import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
+import { inhibitionFaults } from './inhibitors.ts';
 import type { Environment } from './places.ts';
 import { portFaults } from './ports.ts';
 import { applyPreset } from './presets.ts';
@@ -106,6 +107,7 @@ export function loadTree(
       if (alert.summary) alert.summary = maskTemplate(alert.summary, fits('app') ? app.redactExcept : []);
   }
   if (fits('app') && fits('ds') && sources.size > 0) faults.push(...under(['app'], routeFaults(app, sources)));
+  if (fits('ds') && !around.incomplete) faults.push(...under(['ds', 'dataSources'], inhibitionFaults(sources)));
   const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));
   if (fits('app')) faults.push(...portFaults(app, located));
 

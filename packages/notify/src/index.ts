@@ -10,3 +10,4 @@ export { type AiSettings, writeOverview } from './overview.ts';
 export * from './redact.ts';
 export { matchingRoutes, type Route, type Routed, routedOf } from './routes.ts';
 export * from './settings.ts';
+export * from './weekly.ts';

@@ -1,7 +1,8 @@
 import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
-import type { Alert } from '@logbuddy/engine';
+import { type Alert, Escalations } from '@logbuddy/engine';
 import { type Notification, SEVERITIES } from '@logbuddy/protocol';
 import { MASK } from './masks.ts';
+import { inWeeklyHours, weeklySchema } from './weekly.ts';
 
 const values = List(Type.String(), { minItems: 1 });
 const pairs = Dictionary(
@@ -16,10 +17,13 @@ export const routeSchema = Strict({
       alertName: Type.Optional(values),
       labels: Type.Optional(pairs),
       group: Type.Optional(pairs),
+      status: Type.Optional(List(OneOf(['firing', 'resolved', 'report']), { minItems: 1 })),
+      weekly: Type.Optional(weeklySchema),
     },
     { default: {}, description: 'Every key must hold, and a list means any of its values. Empty, it matches all' },
   ),
   endpoints: List(Type.String(), { description: 'URLs or names; an empty list sends nowhere' }),
+  escalate: Type.Optional(Escalations),
   continue: Type.Boolean({ default: false, description: 'Try the routes after this one too' }),
 });
 export type Route = Static<typeof routeSchema>;
@@ -30,6 +34,10 @@ export interface Routed extends Pick<Notification, 'severity' | 'dataSource' | '
   group?: Notification['group'];
   /** It has been redacted, so a value that shows a mask may be any. */
   masked?: boolean;
+  /** With none, it may be any. */
+  status?: Notification['status'];
+  /** The wall-clock time at which it is routed. With none, it may be any. */
+  at?: number;
 }
 
 /** What routes will see of an alert's notifications, whatever their group. */
@@ -56,13 +64,15 @@ function pairsHold(
 export function matchingRoutes(routes: Route[], subject: Routed): Route[] {
   const taken: Route[] = [];
   for (const route of routes) {
-    const { severity, source, alertName, labels, group } = route.match;
+    const { severity, source, alertName, labels, group, status, weekly } = route.match;
     const verdicts = [
       severity?.includes(subject.severity) ?? true,
       source?.includes(subject.dataSource) ?? true,
       alertName?.includes(subject.alertName) ?? true,
       pairsHold(labels, subject.labels, subject.masked),
       pairsHold(group, subject.group, subject.masked),
+      !status || (subject.status && status.includes(subject.status)),
+      !weekly || (subject.at === undefined ? undefined : inWeeklyHours(weekly, subject.at)),
     ];
     if (verdicts.includes(false)) continue;
     taken.push(route);

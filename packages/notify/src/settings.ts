@@ -10,12 +10,13 @@ import {
   under,
   Variants,
 } from '@logbuddy/base';
-import type { Alert } from '@logbuddy/engine';
+import type { Alert, Escalation } from '@logbuddy/engine';
 import { DESTINATIONS, destinationOf, type EndpointConfig } from './destinations/index.ts';
 import { isHttpUrl, urlFaults } from './http.ts';
 import { HEALTH_ALERT } from './message.ts';
 import { aiSchema } from './overview.ts';
-import { matchingRoutes, routedOf, routeSchema } from './routes.ts';
+import { matchingRoutes, type Route, routedOf, routeSchema } from './routes.ts';
+import { timeZoneFault } from './weekly.ts';
 
 const schemas = Object.fromEntries(Object.entries(DESTINATIONS).map(([type, { schema }]) => [type, schema]));
 
@@ -40,9 +41,9 @@ export type DeliverySettings = Static<TObject<typeof deliverySettings>>;
 export function settingsFaults(settings: DeliverySettings): Fault[] {
   return [
     ...Object.entries(settings.endpoints).flatMap(([name, config]) =>
-      under(['endpoints', name], destinationOf(config).faults(config)),
+      under(['endpoints', name], [...destinationOf(config).faults(config), ...groupingFaults(config)]),
     ),
-    ...settings.routes.flatMap((route, i) => referenceFaults(settings, route.endpoints, 'routes', i, 'endpoints')),
+    ...settings.routes.flatMap((route, i) => under(['routes', i], routeFaults(settings, route))),
     ...unreachableRoutes(settings),
     ...referenceFaults(settings, settings.healthEndpoints, 'healthEndpoints'),
     ...urlFaults(settings.heartbeatUrl, 'heartbeatUrl'),
@@ -53,7 +54,10 @@ export function settingsFaults(settings: DeliverySettings): Fault[] {
 /** What keeps one of a source's alerts from being delivered as its author means, with paths from the alert. */
 export function deliveryFaults(source: string, alertName: string, alert: Alert, settings: DeliverySettings): Fault[] {
   const { alertEndpoints, groupBy } = alert;
-  const faults = referenceFaults(settings, alertEndpoints, 'alertEndpoints');
+  const faults = [
+    ...referenceFaults(settings, alertEndpoints, 'alertEndpoints'),
+    ...escalationFaults(settings, alert.escalate),
+  ];
   if (alertName === HEALTH_ALERT)
     faults.push({ path: [], message: `"${HEALTH_ALERT}" is the name of LogBuddy's own alerts` });
   const routes = matchingRoutes(settings.routes, routedOf(source, alertName, alert)).filter(({ match }) =>
@@ -74,6 +78,28 @@ export function deliveryFaults(source: string, alertName: string, alert: Alert, 
     });
   }
   return faults;
+}
+
+function groupingFaults({ groupBy, groupWaitMillis }: EndpointConfig): Fault[] {
+  if (!groupBy && groupWaitMillis !== undefined)
+    return [{ path: ['groupWaitMillis'], message: 'does nothing without "groupBy"', warning: true }];
+  const message = 'must be alertName, source, severity, labels.NAME or group.NAME';
+  return (groupBy ?? []).flatMap((name, i) =>
+    /^(?:alertName|source|severity|(?:labels|group)\..+)$/.test(name) ? [] : [{ path: ['groupBy', i], message }],
+  );
+}
+
+function routeFaults(settings: DeliverySettings, { match, endpoints, escalate }: Route): Fault[] {
+  const message = match.weekly && timeZoneFault(match.weekly);
+  return [
+    ...referenceFaults(settings, endpoints, 'endpoints'),
+    ...escalationFaults(settings, escalate),
+    ...(message ? [{ path: ['match', 'weekly', 'timeZone'], message }] : []),
+  ];
+}
+
+function escalationFaults(settings: DeliverySettings, escalations: Escalation[] = []): Fault[] {
+  return escalations.flatMap(({ endpoints }, i) => referenceFaults(settings, endpoints, 'escalate', i, 'endpoints'));
 }
 
 function referenceFaults(settings: DeliverySettings, references: string[], ...path: Fault['path']): Fault[] {
