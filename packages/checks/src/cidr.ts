@@ -1,5 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import { detach } from '@logbuddy/base';
+import { LRUCache } from 'lru-cache';
 
 type Family = 'ipv4' | 'ipv6';
 
@@ -21,15 +22,15 @@ const REMEMBERED = 10_000;
 export function cidrTest(ranges: string[]): (text: string) => boolean {
   const list = new BlockList();
   for (const range of ranges) list.addSubnet(...parseCidr(range)!);
-  // A look-up in the list costs microseconds, and logs repeat their addresses.
-  const verdicts = new Map<string, boolean>();
+  // A look-up in the list costs microseconds, and logs repeat their addresses. With `maxSize` in place of `max`, the
+  // cache takes no memory in advance.
+  const verdicts = new LRUCache<string, boolean>({ maxSize: REMEMBERED, sizeCalculation: () => 1 });
   return (text) => {
     let verdict = verdicts.get(text);
     if (verdict === undefined) {
       const family = familyOf(text);
       if (!family) return false;
       verdict = list.check(text, family);
-      if (verdicts.size >= REMEMBERED) verdicts.clear();
       verdicts.set(detach(text), verdict);
     }
     return verdict;

@@ -1,25 +1,54 @@
-import { escapeRegex, parseInstant } from '@logbuddy/base';
+// What a check means: the fields that it reads, and the function that tests an entry.
 import { cidrTest } from './cidr.ts';
-import { type Entry, toNumber } from './entry.ts';
+import { COMPARISONS, compileComparison } from './comparisons.ts';
+import { elementsOf, mayBeArray } from './elements.ts';
+import type { Entry } from './entry.ts';
 import { LEVELS, normalizeLevel } from './levels.ts';
+import { ANY_FIELD, valuesOf } from './record-values.ts';
 import { compileRegex } from './regex/index.ts';
-import { type Check, timeBounds } from './schema.ts';
+import { type Check, FIELD_OPERATORS, timeBounds } from './schema.ts';
+import { compileRelation, compileTexts, every, PLACES, some, type TextTest } from './texts.ts';
+import { timePartOf } from './time-parts.ts';
+import { compileWildcard } from './wildcard.ts';
 
 export type Predicate = (entry: Entry) => boolean;
-type TextTest = (text: string) => boolean;
 
-const LONG_INTEGER = /^-?\d{16,100}$/;
+/** Put after a field's name, it asks whether the record has `null` there: the value is `true`, or else absent. */
+export const IS_NULL = '\0null';
 
-export const COMPARISONS = ['gt', 'gte', 'lt', 'lte'] as const;
+/** The checks that `all`, `any` or `not` joins; undefined for any other check. */
+export function partsOf(check: Check): Check[] | undefined {
+  return check.all ?? check.any ?? (check.not && [check.not]);
+}
 
-/** The fields that a check reads. */
+/** The fields that a check reads. A field check's own comes first. */
 export function fieldsOf(check: Check): string[] {
-  const inner = check.all ?? check.any ?? (check.not && [check.not]);
-  if (inner) return [...new Set(inner.flatMap(fieldsOf))];
-  if (check.field !== undefined) return [check.field];
+  const fields = new Set<string>();
+  const visit = (one: Check) => {
+    const parts = partsOf(one);
+    if (parts) parts.forEach(visit);
+    else for (const field of ownFieldsOf(one)) fields.add(field);
+  };
+  visit(check);
+  return [...fields];
+}
+
+function ownFieldsOf(check: Check): string[] {
+  const { field } = check;
+  if (field !== undefined) {
+    const fields = [field === ANY_FIELD ? 'plainText' : field];
+    for (const [key] of FIELD_OPERATORS) if (check[key] !== undefined) fields.push(check[key]);
+    if (check.isNull !== undefined) fields.push(field + IS_NULL);
+    return fields;
+  }
   if (check.pattern !== undefined) return ['data', 'plainText'];
   if (check.level !== undefined || check.minLevel !== undefined) return ['level'];
   return check.before !== undefined || check.after !== undefined ? [] : ['message'];
+}
+
+/** Whether a field's value can be an array. A level is normalised, and a record's text is only text. */
+export function hasElements(field: string): boolean {
+  return field !== 'level' && field !== 'plainText';
 }
 
 /** The levels that a level check accepts. */
@@ -29,12 +58,14 @@ export function levelsOf({ level, minLevel }: Check): readonly string[] {
 
 /** The texts that `equals` accepts, and those that `in` does. 1.0 also stands for 1, which is how JSON's 1.0 reads. */
 export function wholeTextsOf(check: Check): string[][] {
-  const lists = [check.equals === undefined ? undefined : [check.equals], check.in].filter(
-    (list) => list !== undefined,
-  );
-  return lists.map((list) => [
-    ...new Set(list.map(String).flatMap((text) => [text, text.replace(/^(-?\d+)\.0+$/, '$1')])),
-  ]);
+  const lists: string[][] = [];
+  for (const list of [check.equals === undefined ? undefined : [check.equals], check.in]) {
+    if (!list) continue;
+    const texts = new Set<string>();
+    for (const text of list.map(String)) texts.add(text).add(text.replace(/^(-?\d+)\.0+$/, '$1'));
+    lists.push([...texts]);
+  }
+  return lists;
 }
 
 /** A check with no faults as a function. `fields` names an entry's values, and covers `fieldsOf(check)`. */
@@ -45,7 +76,8 @@ export function compileCheck(check: Check, fields: readonly string[]): Predicate
     const inner = compileCheck(check.not, fields);
     return (entry) => !inner(entry);
   }
-  const [slot, fallback] = fieldsOf(check).map((field) => fields.indexOf(field));
+  if (check.field !== undefined) return compileFieldCheck(check, check.field, fields);
+  const [slot, fallback] = ownFieldsOf(check).map((field) => fields.indexOf(field));
   if (slot === undefined) {
     const [after, before] = timeBounds(check);
     return ({ time }) => time > after && time < before;
@@ -54,78 +86,72 @@ export function compileCheck(check: Check, fields: readonly string[]): Predicate
     const regex = compileRegex(check.pattern);
     return ({ values }) => regex.test(values[slot] ?? values[fallback!] ?? '');
   }
-  const test = every(textTests(check));
-  const whenAbsent = check.exists === false && textTests({ ...check, exists: undefined }).length === 0;
+  if (check.level !== undefined || check.minLevel !== undefined) {
+    return ifPresent(slot, compileTexts(levelsOf(check), PLACES.equals));
+  }
+  const { longerThan = 0, shorterThan = 0 } = check;
+  return ifPresent(
+    slot,
+    ({ length }) => (longerThan <= 0 || length > longerThan) && (shorterThan <= 0 || length < shorterThan),
+  );
+}
+
+function ifPresent(slot: number, test: TextTest): Predicate {
   return ({ values }) => {
     const text = values[slot];
-    return text === undefined ? whenAbsent : test(text);
+    return text !== undefined && test(text);
   };
 }
 
-function every<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
-  if (tests.length === 1) return tests[0]!;
-  return (value) => {
-    for (let i = 0; i < tests.length; i++) if (!tests[i]!(value)) return false;
-    return true;
-  };
-}
-
-function some<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
-  if (tests.length === 1) return tests[0]!;
-  return (value) => {
-    for (let i = 0; i < tests.length; i++) if (tests[i]!(value)) return true;
-    return false;
-  };
-}
-
-/** What must hold of a field that is present. */
-function textTests(check: Check): TextTest[] {
-  if (check.level !== undefined || check.minLevel !== undefined) return [isOneOf(levelsOf(check))];
-  if (check.field === undefined) {
-    const { longerThan = 0, shorterThan = 0 } = check;
-    return [({ length }) => (longerThan <= 0 || length > longerThan) && (shorterThan <= 0 || length < shorterThan)];
+function compileFieldCheck(check: Check, field: string, fields: readonly string[]): Predicate {
+  const slot = fields.indexOf(ownFieldsOf(check)[0]!);
+  const { exists, isNull, timePart } = check;
+  const predicates: Predicate[] = [];
+  for (const test of valueTests(check)) {
+    const ofPart: TextTest = (text) => {
+      const part = timePartOf(text, timePart!);
+      return part !== undefined && test(part);
+    };
+    predicates.push(ifPresent(slot, onAnyValue(field, timePart ? ofPart : test)));
   }
-  const tests: TextTest[] = [];
-  // Letter case is ignored as a regex ignores it, so that the raw-text filter agrees by construction.
-  const literal = (
-    texts: string[] | undefined,
-    before: string,
-    after: string,
-    exact: (texts: string[]) => TextTest,
-  ) => {
-    if (!texts) return;
-    const regex = check.ignoreCase && new RegExp(`${before}(?:${texts.map(escapeRegex).join('|')})${after}`, 'i');
-    tests.push(regex ? (text) => regex.test(text) : exact(texts));
-  };
-  for (const texts of wholeTextsOf(check)) literal(texts, '^', '$', isOneOf);
-  literal(check.contains, '', '', (parts) => some(parts.map((part) => (text) => text.includes(part))));
-  literal(check.startsWith, '^', '', (parts) => some(parts.map((part) => (text) => text.startsWith(part))));
-  literal(check.endsWith, '', '$', (parts) => some(parts.map((part) => (text) => text.endsWith(part))));
-  for (const key of COMPARISONS) if (check[key] !== undefined) tests.push(comparison(key, check[key]));
+  for (const [key, operator] of FIELD_OPERATORS) {
+    if (check[key] === undefined) continue;
+    const other = fields.indexOf(check[key]);
+    const relation = compileRelation(PLACES[operator], check.ignoreCase);
+    predicates.push((entry) => {
+      const part = entry.values[other];
+      const holds = onAnyValue(field, (text) => relation(text, part!));
+      return part !== undefined && ifPresent(slot, holds)(entry);
+    });
+  }
+  if (exists !== undefined) predicates.push(({ values }) => (values[slot] !== undefined) === exists);
+  if (isNull !== undefined) {
+    const nullSlot = fields.indexOf(field + IS_NULL);
+    predicates.push(({ values }) => (values[slot] === undefined && values[nullSlot] !== undefined) === isNull);
+  }
+  return every(predicates);
+}
+
+/** A test holds for an array if it holds for any element, or for the array's own text. */
+function onAnyValue(field: string, test: TextTest): TextTest {
+  if (field === ANY_FIELD) return (record) => valuesOf(record).some(test);
+  return hasElements(field) ? (text) => test(text) || (mayBeArray(text) && elementsOf(text).some(test)) : test;
+}
+
+/** One test for each operator on a value. The comparisons make one together, so one element must lie in their range. */
+function valueTests(check: Check): TextTest[] {
+  const { ignoreCase } = check;
+  const tests = wholeTextsOf(check).map((texts) => compileTexts(texts, PLACES.equals, ignoreCase));
+  for (const key of ['contains', 'startsWith', 'endsWith'] as const) {
+    if (check[key]) tests.push(compileTexts(check[key], PLACES[key], ignoreCase));
+  }
+  if (check.wildcard) tests.push(some(check.wildcard.map((pattern) => compileWildcard(pattern, ignoreCase))));
+  const bounds = COMPARISONS.flatMap((key) => (check[key] === undefined ? [] : compileComparison(key, check[key])));
+  if (bounds.length > 0) tests.push(every(bounds));
   if (check.cidr) tests.push(cidrTest(check.cidr));
   if (check.matches !== undefined) {
     const regex = compileRegex(check.matches, check);
     tests.push((text) => regex.test(text));
   }
-  if (check.exists === false) tests.push(() => false);
   return tests;
-}
-
-function isOneOf(texts: readonly string[]): TextTest {
-  const [only] = texts;
-  const set = new Set(texts);
-  return set.size === 1 ? (text) => text === only : (text) => set.has(text);
-}
-
-function comparison(operator: (typeof COMPARISONS)[number], operand: number | string): TextTest {
-  const isTime = Number.isNaN(toNumber(String(operand)));
-  // Past 2^53, neighbouring integers are the same number.
-  const isLong = LONG_INTEGER.test(String(operand));
-  const readLong = (text: string) => (LONG_INTEGER.test(text) ? BigInt(text) : toNumber(text));
-  const read = isTime ? (text: string) => parseInstant(text) ?? Number.NaN : isLong ? readLong : toNumber;
-  const bound = read(String(operand));
-  if (operator === 'gt') return (text) => read(text) > bound;
-  if (operator === 'gte') return (text) => read(text) >= bound;
-  if (operator === 'lt') return (text) => read(text) < bound;
-  return (text) => read(text) <= bound;
 }

@@ -1,13 +1,18 @@
-import { COMPARISONS, levelsOf, wholeTextsOf } from './compile.ts';
+// What must be true of an entry that matches a check. The raw-text filter and the matcher's index are built from this.
+import { COMPARISONS } from './comparisons.ts';
+import { levelsOf, wholeTextsOf } from './compile.ts';
 import { toNumber } from './entry.ts';
+import { ANY_FIELD } from './record-values.ts';
 import { normalizePattern } from './regex/index.ts';
 import { requiredLiterals } from './regex/literals.ts';
 import type { Check } from './schema.ts';
+import { PLACES } from './texts.ts';
+import { parseWildcard } from './wildcard.ts';
 
-/** A simple fact about one field that is present. */
+/** A simple fact about one field that is present. Where the field is an array, it may be about one of the elements. */
 export type Condition = { field: string } & (
   | { kind: 'level'; levels: readonly string[] }
-  | { kind: 'equals' | 'contains'; texts: string[]; ignoreCase: boolean }
+  | { kind: 'equals' | 'contains'; texts: string[]; ignoreCase: boolean; atStart?: boolean; atEnd?: boolean }
   /** A number from `least` to `most`, both included. */
   | { kind: 'range'; least: number; most: number }
   | { kind: 'present' }
@@ -27,22 +32,31 @@ export function cluesOf<T extends Clue>(
   cluesFor: (condition: Condition) => T[] | undefined,
 ): T[] | undefined {
   if (check.not) return undefined;
-  if (check.any) return union(check.any.map((item) => cluesOf(item, cluesFor)));
+  if (check.any) {
+    const union: T[] = [];
+    for (const item of check.any) {
+      const clues = cluesOf(item, cluesFor);
+      if (!clues) return undefined;
+      for (const clue of clues) union.push(clue);
+    }
+    return union;
+  }
   if (check.all) return mostSelective(check.all.map((item) => cluesOf(item, cluesFor)));
   if (check.pattern !== undefined) {
     const { pattern: matches } = check;
     return cluesOf({ any: ['data', 'plainText'].map((field) => ({ field, matches })) }, cluesFor);
   }
-  return mostSelective(conditionsOf(check).map(cluesFor));
-}
-
-function union<T>(lists: (T[] | undefined)[]): T[] | undefined {
-  return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
+  const conditions = conditionsOf(check);
+  return mostSelective((check.field === ANY_FIELD ? conditions.flatMap(inRecordText) : conditions).map(cluesFor));
 }
 
 function mostSelective<T extends Clue>(choices: (T[] | undefined)[]): T[] | undefined {
-  const share = (clues: T[] | undefined) => clues?.reduce((sum, clue) => sum + clue.share, 0) ?? Infinity;
-  return choices.reduce((best, clues) => (share(clues) < share(best) ? clues : best), undefined);
+  let [best, least] = [undefined as T[] | undefined, Infinity];
+  for (const clues of choices) {
+    const share = clues?.reduce((sum, clue) => sum + clue.share, 0) ?? Infinity;
+    if (share < least) [best, least] = [clues, share];
+  }
+  return best;
 }
 
 /** Conditions that all hold wherever a check of a single field does. */
@@ -51,11 +65,19 @@ function conditionsOf(check: Check): Condition[] {
     return [{ field: 'level', kind: 'level', levels: levelsOf(check) }];
   }
   const { field, ignoreCase = false } = check;
-  if (field === undefined || check.exists === false) return [];
+  if (field === undefined || check.exists === false || check.isNull !== undefined) return [];
   const conditions: Condition[] = [{ field, kind: 'present' }];
-  for (const texts of wholeTextsOf(check)) conditions.push({ field, kind: 'equals', texts, ignoreCase });
-  for (const texts of [check.contains, check.startsWith, check.endsWith]) {
-    if (texts) conditions.push({ field, kind: 'contains', texts, ignoreCase });
+  if (check.timePart) return conditions;
+  for (const texts of wholeTextsOf(check))
+    conditions.push({ field, kind: 'equals', texts, ignoreCase, ...PLACES.equals });
+  for (const key of ['contains', 'startsWith', 'endsWith'] as const) {
+    if (check[key]) conditions.push({ field, kind: 'contains', texts: check[key], ignoreCase, ...PLACES[key] });
+  }
+  if (check.wildcard) {
+    const texts = check.wildcard.map((pattern) =>
+      longest(parseWildcard(pattern).filter((part) => typeof part === 'string')),
+    );
+    conditions.push({ field, kind: 'contains', texts, ignoreCase });
   }
   if (check.matches !== undefined) {
     const pattern = normalizePattern(check.matches, check);
@@ -63,11 +85,23 @@ function conditionsOf(check: Check): Condition[] {
       conditions.push({ field, kind: 'contains', texts, ignoreCase: pattern.ignoreCase });
     }
   }
+  if (COMPARISONS.every((key) => check[key] === undefined)) return conditions;
   const [gt, gte, lt, lte] = COMPARISONS.map((key) => toNumber(check[key]?.toString()));
   const least = Math.max(...[gt!, gte!].filter(Number.isFinite));
   const most = Math.min(...[lt!, lte!].filter(Number.isFinite));
   if (Number.isFinite(least) || Number.isFinite(most)) conditions.push({ field, kind: 'range', least, most });
   return conditions;
+}
+
+/** A text in one of a record's values shows in the record's text, apart from what JSON may write as an escape. */
+function inRecordText(condition: Condition): Condition[] {
+  if (!('texts' in condition)) return [];
+  const pieces = condition.texts.map((text) => longest(text.split(/[^ !#-.0-[\]-~]/)));
+  return [{ field: 'plainText', kind: 'contains', texts: [...pieces, '\\u00'], ignoreCase: condition.ignoreCase }];
+}
+
+function longest(texts: string[]): string {
+  return texts.reduce((a, b) => (b.length > a.length ? b : a), '');
 }
 
 /** A guess at the share of entries that hold a given text of this length. */

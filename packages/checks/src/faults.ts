@@ -1,7 +1,6 @@
-import { type Fault, parseInstant, under } from '@logbuddy/base';
+import { type Fault, under } from '@logbuddy/base';
 import { parseCidr } from './cidr.ts';
-import { COMPARISONS } from './compile.ts';
-import { toNumber } from './entry.ts';
+import { COMPARISONS, scaleOf } from './comparisons.ts';
 import { LEVELS, normalizeLevel } from './levels.ts';
 import { CHECK_KINDS, type Check, OPERATORS, timeBounds } from './schema.ts';
 
@@ -54,8 +53,10 @@ function fieldFaults(check: Check): Fault[] {
   if (!OPERATORS.some((operator) => operator in check)) faults.push(fault(`needs one of ${OPERATORS.join(', ')}`));
   for (const key of COMPARISONS) {
     const bound = check[key];
-    if (typeof bound === 'string' && Number.isNaN(toNumber(bound)) && parseInstant(bound) === undefined) {
-      faults.push(fault(`"${bound}" is neither a number nor an ISO 8601 time`, key));
+    if (bound !== undefined && !scaleOf(bound)) {
+      faults.push(
+        fault(`"${bound}" is not a number, a duration such as 1.5s, a size such as 10MB or an ISO 8601 time`, key),
+      );
     }
   }
   check.cidr?.forEach((range, i) => {

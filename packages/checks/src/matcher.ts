@@ -1,102 +1,132 @@
 import { append } from '@logbuddy/base';
-import { compileCheck } from './compile.ts';
+import { compileCheck, hasElements, type Predicate } from './compile.ts';
 import { type Clue, type Condition, cluesOf, shareOfText } from './conditions.ts';
+import { elementsOf, mayBeArray } from './elements.ts';
 import type { Entry } from './entry.ts';
 import type { Check } from './schema.ts';
+import { type Sought, TextSearch } from './text-search.ts';
 
 /** The indexes of the checks that hold, in rising order. */
 export type Matcher = (entry: Entry) => readonly number[];
 
 /** Up to this many checks, trying each is quicker than an index. */
 const FEW = 12;
-/** The index is keyed by runs of this many characters. */
-const GRAM = 4;
-const BUCKETS = 1 << 16;
-
-interface Run extends Clue {
-  field: string;
-  rarest: number;
-}
+/** What searching the whole record costs, as the share of entries that could be tested for as much. */
+const SHARE_OF_RECORD = 0.2;
+const NONE: readonly number[] = [];
 
 /** Evaluates many checks at a cost that follows the ones that may match, and not their number. */
 export function compileMatcher(checks: readonly Check[], fields: readonly string[]): Matcher {
-  const predicates = checks.map((check) => compileCheck(check, fields));
   const all = checks.map((_, i) => i);
-  const candidatesOf = checks.length > FEW ? indexByLiterals(checks, fields) : undefined;
-  const none: readonly number[] = [];
+  if (checks.length === 1) {
+    const only = compileCheck(checks[0]!, fields);
+    return (entry) => (only(entry) ? all : NONE);
+  }
+  // Most checks of a large set are never candidates, so each is compiled when it first is one.
+  const predicates = new Array<Predicate | undefined>(checks.length).fill(undefined);
+  const index = checks.length > FEW ? new CheckIndex(checks, fields) : undefined;
   const singles = all.map((i) => [i]);
-  const [first] = predicates;
-  if (checks.length === 1) return (entry) => (first!(entry) ? all : none);
   return (entry) => {
     let matches: number[] | undefined;
-    const candidates = candidatesOf?.(entry) ?? all;
+    const candidates = index?.candidates(entry) ?? all;
     for (let at = 0; at < candidates.length; at++) {
       const i = candidates[at]!;
-      if (!predicates[i]!(entry)) continue;
+      predicates[i] ??= compileCheck(checks[i]!, fields);
+      if (!predicates[i](entry)) continue;
       if (!matches) matches = singles[i];
       else if (matches.length === 1) matches = [matches[0]!, i];
       else matches.push(i);
     }
-    return matches ?? none;
+    return index && matches && matches.length > 1 ? matches.sort((a, b) => a - b) : (matches ?? NONE);
   };
 }
 
-function literalsOf(condition: Condition): string[] | undefined {
-  if (condition.kind !== 'equals' && condition.kind !== 'contains') return undefined;
-  const { texts, ignoreCase } = condition;
-  if (texts.some((text) => text.length < GRAM || (ignoreCase && /[^ -~]/.test(text)))) return undefined;
-  return texts;
-}
+type TextCondition = Extract<Condition, { texts: string[] }>;
 
-/** Calls `visit` with a hash of each run of GRAM characters. ASCII letters hash alike in either case. */
-function eachGram(text: string, visit: (bucket: number) => void): void {
-  let gram = 0;
-  for (let i = 0; i < text.length; i++) {
-    gram = (gram << 8) | ((text.charCodeAt(i) | 0x20) & 0xff);
-    if (i >= GRAM - 1) visit(Math.imul(gram, 0x9e3779b1) >>> 16);
+/** A condition that an entry meets only if its field holds some text. */
+function requiringText(condition: Condition): TextCondition | undefined {
+  if (condition.kind === 'level') {
+    const texts = [...condition.levels];
+    return { field: 'level', kind: 'equals', texts, ignoreCase: false, atStart: true, atEnd: true };
   }
+  return 'texts' in condition && (condition.kind === 'equals' || !condition.texts.includes('')) ? condition : undefined;
 }
 
-/** Files each check under one run of the literals that it requires: the one that the fewest other checks have. */
-function indexByLiterals(checks: readonly Check[], fields: readonly string[]): (entry: Entry) => number[] {
-  const uses = new Uint32Array(BUCKETS);
-  for (const check of checks) {
+/** Makes the function that finds the conditions to file a check under: those that the fewest entries should meet. */
+function rarestConditions(checks: readonly Check[]): (check: Check) => TextCondition[] | undefined {
+  // A text that many checks require, such as the name of a log, is a usual one.
+  const uses = new Map<string, number>();
+  const count = (check: Check): void => {
+    const parts = check.all ?? check.any;
+    parts?.forEach(count);
+    if (parts) return;
     cluesOf(check, (condition) => {
-      for (const text of literalsOf(condition) ?? []) eachGram(text, (bucket) => uses[bucket]!++);
+      for (const text of requiringText(condition)?.texts ?? []) uses.set(text, (uses.get(text) ?? 0) + 1);
       return undefined;
     });
+  };
+  checks.forEach(count);
+
+  function clueFor(one: Condition): (Clue & { condition: TextCondition })[] | undefined {
+    const condition = requiringText(one);
+    if (!condition) return undefined;
+    const ends = (condition.atStart ? 2 : 0) + (condition.atEnd ? 2 : 0);
+    let share = condition.field === 'plainText' ? SHARE_OF_RECORD : 0;
+    for (const text of condition.texts)
+      share += (uses.get(text)! - 1) / checks.length + shareOfText(text.length + ends);
+    return [{ condition, share }];
   }
-  const rarestOf = (field: string, text: string): Run => {
-    let rarest = -1;
-    eachGram(text, (bucket) => {
-      if (rarest < 0 || uses[bucket]! < uses[rarest]!) rarest = bucket;
+  return (check) => cluesOf(check, clueFor)?.map(({ condition }) => condition);
+}
+
+/** Finds the checks that an entry may match. Each is filed under its rarest texts, and each field is searched once. */
+class CheckIndex {
+  /** Checks that require no text. */
+  readonly #unfiled: number[] = [];
+  readonly #searches: { slot: number; search: TextSearch; elements: boolean; visit(texts: readonly number[]): void }[];
+  /** By check, the number of the last entry for which it was a candidate. */
+  readonly #seenIn: Float64Array;
+  #entries = 0;
+  #candidates: number[] = [];
+
+  constructor(checks: readonly Check[], fields: readonly string[]) {
+    this.#seenIn = new Float64Array(checks.length);
+    const conditionsFor = rarestConditions(checks);
+    const byField = new Map<string, (Sought & { check: number })[]>();
+    checks.forEach((one, check) => {
+      const conditions = conditionsFor(one);
+      if (!conditions) this.#unfiled.push(check);
+      for (const { field, texts, atStart, atEnd } of conditions ?? []) {
+        for (const text of texts) append(byField, field, { text, atStart, atEnd, check });
+      }
     });
-    return { field, rarest, share: uses[rarest]! + shareOfText(text.length) };
-  };
+    this.#searches = Array.from(byField, ([field, sought]) => {
+      const owners = Int32Array.from(sought, ({ check }) => check);
+      const visit = (texts: readonly number[]) => {
+        for (let i = 0; i < texts.length; i++) this.#add(owners[texts[i]!]!);
+      };
+      return { slot: fields.indexOf(field), search: new TextSearch(sought), elements: hasElements(field), visit };
+    });
+  }
 
-  const unindexed: number[] = [];
-  const tables = new Map<number, Map<number, number[]>>();
-  checks.forEach((one, check) => {
-    const runs = cluesOf(one, (condition) => literalsOf(condition)?.map((text) => rarestOf(condition.field, text)));
-    if (!runs) unindexed.push(check);
-    for (const { field, rarest } of runs ?? []) {
-      const slot = fields.indexOf(field);
-      const table = tables.get(slot) ?? new Map<number, number[]>();
-      tables.set(slot, table);
-      append(table, rarest, check);
+  /** Each once, in no order. */
+  candidates({ values }: Entry): readonly number[] {
+    this.#entries++;
+    this.#candidates = this.#unfiled;
+    for (let i = 0; i < this.#searches.length; i++) {
+      const { slot, search, elements, visit } = this.#searches[i]!;
+      const text = values[slot];
+      if (text === undefined) continue;
+      search.search(text, visit);
+      if (elements && mayBeArray(text)) for (const element of elementsOf(text)) search.search(element, visit);
     }
-  });
+    return this.#candidates;
+  }
 
-  return ({ values }) => {
-    let found: Set<number> | undefined;
-    for (const [slot, table] of tables) {
-      eachGram(values[slot] ?? '', (bucket) => {
-        const filed = uses[bucket] === 0 ? undefined : table.get(bucket);
-        if (!filed) return;
-        found ??= new Set(unindexed);
-        for (const check of filed) found.add(check);
-      });
-    }
-    return found ? [...found].sort((a, b) => a - b) : unindexed;
-  };
+  #add(check: number): void {
+    if (this.#seenIn[check] === this.#entries) return;
+    this.#seenIn[check] = this.#entries;
+    if (this.#candidates === this.#unfiled) this.#candidates = this.#unfiled.slice();
+    this.#candidates.push(check);
+  }
 }

@@ -1,10 +1,15 @@
 import { Instant, List, OneOf, Pattern, parseInstant, type Static, Strict, Type } from '@logbuddy/base';
+import { TIME_PARTS } from './time-parts.ts';
 
 const Scalar = Type.Unsafe<string | number | boolean>({ type: ['string', 'number', 'boolean'] });
 const Texts = (description: string) => Type.Optional(List(Type.String(), { minItems: 1, description }));
 const Bound = Type.Optional(
-  Type.Unsafe<number | string>({ type: ['number', 'string'], description: 'A number, or an ISO 8601 time' }),
+  Type.Unsafe<number | string>({
+    type: ['number', 'string'],
+    description: 'A number, a duration, a size or an ISO 8601 time',
+  }),
 );
+const OtherField = Type.Optional(Type.String({ minLength: 1, description: 'The name of another field' }));
 
 /** The operators of a field check. */
 const operators = {
@@ -13,6 +18,7 @@ const operators = {
   contains: Texts('Holds any of these'),
   startsWith: Texts('Begins with any of these'),
   endsWith: Texts('Ends with any of these'),
+  wildcard: Texts('Fits any of these, in which * is any text and ? is one character'),
   matches: Type.Optional(Pattern()),
   gt: Bound,
   gte: Bound,
@@ -20,8 +26,21 @@ const operators = {
   lte: Bound,
   cidr: Texts('An address in any of these IPv4 or IPv6 ranges'),
   exists: Type.Optional(Type.Boolean()),
+  isNull: Type.Optional(Type.Boolean({ description: 'The record has the key, with the value null' })),
+  equalsField: OtherField,
+  containsField: OtherField,
+  startsWithField: OtherField,
+  endsWithField: OtherField,
 };
 export const OPERATORS = Object.keys(operators) as (keyof typeof operators)[];
+
+/** The operators that name another field, each with the operator that it applies to that field's value. */
+export const FIELD_OPERATORS = [
+  ['equalsField', 'equals'],
+  ['containsField', 'contains'],
+  ['startsWithField', 'startsWith'],
+  ['endsWithField', 'endsWith'],
+] as const;
 
 /** The keys of each kind of check. They tell the kinds apart, so `type` is optional. */
 export const CHECK_KINDS = {
@@ -33,6 +52,7 @@ export const CHECK_KINDS = {
     field: Type.Optional(Type.String({ minLength: 1 })),
     ...operators,
     ignoreCase: Type.Optional(Type.Boolean()),
+    timePart: Type.Optional(OneOf(TIME_PARTS, { description: 'The operators test this part of a time' })),
   },
 };
 

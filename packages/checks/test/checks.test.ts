@@ -32,6 +32,54 @@ test.each([
     x('10.1.2.3', 'fd12::1', '::ffff:10.0.0.1', '192.0.2.1'),
     x('11.0.0.1', 'ten'),
   ],
+  [
+    { field: 'x', gt: '1s' },
+    x('1.2s', '1m', '1001', '2 seconds', '1.5 min'),
+    x('900ms', '250µs', '1s', '-2s', '5MB', ''),
+  ],
+  [
+    { field: 'x', lte: '1.1MB' },
+    x('1100000', '1.1MB', '512kB', '1Mi', '3 bytes'),
+    x('3GiB', '1.1MiB', '1100001B', '1m'),
+  ],
+  [
+    { field: 'x', equals: 'a' },
+    x('["b","a"]', '[["a"]]'),
+    x('["ab"]', '[a]', '[]', '[{"k":"a"}]', '["a"', '["\\u0061"]'),
+  ],
+  [{ field: 'x', equals: '9007199254740993' }, x('[9007199254740993]'), x('[9007199254740992]')],
+  [{ field: 'x', equals: 'null' }, x('["null"]'), x('[null]')],
+  [{ field: 'x', contains: ['"a"'] }, x('["a"]'), x('["ab"]')],
+  [{ field: 'x', gte: 400, lt: 500 }, x('[200,404]'), x('[300,600]')],
+  [{ field: 'x', matches: '^b$', endsWith: ['\\'] }, x('["b","a\\\\"]'), x('["b"]')],
+  [{ field: 'x', cidr: ['10.0.0.0/8'] }, x('["1.1.1.1","10.0.0.1"]'), x('["1.1.1.1"]')],
+  [
+    { field: 'x', wildcard: ['a?c*d', '\\*\\x'], ignoreCase: true },
+    x('A😀cd', 'abc\nd', '*\\x'),
+    x('acd', 'abcde', 'b\\x'),
+  ],
+  [{ field: 'x', wildcard: ['*a*a*a*a*a*a*a*b'] }, x('aaaaaaab'), x('a'.repeat(100_000))],
+  [{ field: 'x', matches: '(?ms)^b.c$' }, x('a\nb\nc\nd'), x('abxc')],
+  [
+    { field: 'x', timePart: 'hour', gte: 22 },
+    x('2026-03-01T23:00:00+05:00'),
+    x('2026-03-01 21:59', '23', '2026-03-01'),
+  ],
+  [{ field: 'x', timePart: 'week', equals: 53 }, x('2027-01-03', '2026-12-28T00:00Z'), x('2027-01-04', '2025-12-31')],
+  [
+    { field: 'x', equalsField: 'y' },
+    [
+      { x: 'a', y: 'a' },
+      { x: '["a"]', y: 'a' },
+    ],
+    [{ x: 'a', y: 'A' }, { x: 'a' }, {}],
+  ],
+  [{ field: 'x', endsWithField: 'y', ignoreCase: true }, [{ x: 'ab', y: 'B' }], [{ x: 'ba', y: 'b' }]],
+  [
+    { field: '*', contains: ['c:\\t', '42'] },
+    ['{"a":{"b":["c:\\\\t"]}}', '{"n":1423}', 'text 42'].map((plainText) => ({ plainText })),
+    [{ plainText: '{"42":1,"a":"4","b":2}' }],
+  ],
   [{ field: 'x', exists: true }, x(''), x(undefined)],
   [{ field: 'x', exists: false }, x(undefined), x('')],
   [{ field: 'x', exists: false, equals: 'a' }, [], x(undefined, 'a')],
@@ -54,7 +102,7 @@ test.each([
   [{ after: '2026-03-02', before: '2026-03-01' }, /earlier/],
   [{ equals: 1 }, /needs "field"/],
   [{ not: { field: 'x' } }, /needs one of equals/],
-  [{ field: 'x', gt: '2s' }, /neither a number nor/],
+  [{ field: 'x', gt: '2 parsecs' }, /is not a number, a duration/],
   [{ field: 'x', cidr: ['10.0.0.0/33'] }, /not an address range/],
   [{ field: 'level', equals: 'error' }, /reads as ERROR/],
 ])('%j is a fault', (check, message) => {
@@ -89,6 +137,8 @@ test('the index over many checks gives what trying each gives', () => {
   const leaf = fc.oneof(
     fc.record({ field, contains: fc.array(text(6), { minLength: 1, maxLength: 2 }), ignoreCase: fc.boolean() }),
     fc.record({ field, equals: text(5), ignoreCase: fc.boolean() }),
+    fc.record({ field, startsWith: fc.tuple(text(3)), endsWith: fc.tuple(text(3)), ignoreCase: fc.boolean() }),
+    fc.record({ field, wildcard: fc.tuple(text(3), fc.constantFrom('*', '?'), text(3)).map((all) => [all.join('')]) }),
     fc.record({
       field,
       matches: fc.tuple(text(6), fc.constantFrom('', '|', '.', 'b?'), text(6)).map((parts) => parts.join('')),
@@ -99,7 +149,8 @@ test('the index over many checks gives what trying each gives', () => {
     fc.record({ not: leaf }),
     ...['all', 'any'].map((key) => fc.record({ [key]: fc.tuple(leaf, leaf) })),
   );
-  const entries = fc.array(fc.tuple(fc.option(text(14), { nil: undefined }), text(5)), { minLength: 20 });
+  const value = fc.oneof(text(14), fc.array(text(4), { maxLength: 3 }).map(JSON.stringify), fc.constant(undefined));
+  const entries = fc.array(fc.tuple(value, text(5)), { minLength: 20 });
   fc.assert(
     fc.property(fc.array(check, { minLength: 13, maxLength: 20 }), entries, (checks, rows) => {
       const matcher = compileMatcher(checks, ['x', 'y']);
@@ -110,4 +161,31 @@ test('the index over many checks gives what trying each gives', () => {
     }),
     { numRuns: 60 },
   );
+});
+
+test('an operator with many texts holds where it does with one of them', () => {
+  const long = fc.tuple(text(3), fc.constantFrom('', 'ab'.repeat(20)), text(4)).map((parts) => parts.join(''));
+  const texts = fc.array(
+    long.filter(({ length }) => length > 2),
+    { minLength: 25, maxLength: 40 },
+  );
+  const operator = fc.constantFrom('in', 'contains', 'startsWith', 'endsWith');
+  fc.assert(
+    fc.property(operator, texts, fc.boolean(), fc.array(long, { minLength: 20 }), (key, all, ignoreCase, values) => {
+      const compile = (list) => compileCheck({ field: 'x', [key]: list, ignoreCase }, ['x']);
+      const [together, apart] = [compile(all), all.map((one) => compile([one]))];
+      for (const entry of [...values, all[0]].map((value) => ({ time: 0, values: [value] }))) {
+        expect(together(entry)).toBe(apart.some((holds) => holds(entry)));
+      }
+    }),
+  );
+});
+
+test('a rule is filed under its rarest text, so that a text which all rules share makes no candidates', () => {
+  const channel = { field: 'channel', equals: 'a channel with a long name' };
+  const checks = Array.from({ length: 100 }, (_, i) => ({ all: [channel, { field: 'x', contains: [`<${i}>`] }] }));
+  let reads = 0;
+  const values = Object.defineProperty(['', '<7>'], 0, { get: () => ++reads && channel.equals });
+  expect(compileMatcher(checks, ['channel', 'x'])({ time: 0, values })).toEqual([7]);
+  expect(reads).toBe(1);
 });

@@ -21,6 +21,8 @@ const WORDS = [
   '1,234.5',
   'true',
   '1.5s',
+  '[500,7]',
+  '["ann","x/y"]',
   '',
   '-',
 ];
@@ -155,7 +157,9 @@ const leaf = fc.oneof(
   fc.record({ field, equals: operand, ignoreCase: fc.boolean() }),
   fc.record({ field, contains: fc.tuple(operand), ignoreCase: fc.boolean() }),
   fc.record({ field, matches: fc.constantFrom('time ?out', '(?i)ANN|caf', '^5\\d') }),
-  fc.record({ field, gte: fc.constantFrom(10, 50, 500, 1000) }),
+  fc.record({ field, gte: fc.constantFrom(10, 50, 500, 1000, '1s', '1kB') }),
+  fc.record({ field, wildcard: fc.tuple(fc.constantFrom('a?n', '*ime*t', '5*')), ignoreCase: fc.boolean() }),
+  fc.record({ field: fc.constant('*'), contains: fc.tuple(operand), ignoreCase: fc.boolean() }),
   fc.record({ field, lt: fc.constantFrom(10, 51, 500) }),
   fc.record({ field: fc.constantFrom('user', 'level', 'timestamp', 'parseError'), exists: fc.constant(true) }),
 );

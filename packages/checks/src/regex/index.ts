@@ -28,13 +28,19 @@ export interface RegexOptions {
 /** The linear engine may read the rest of the text for each match; this bounds the sum. */
 const MOST_REREAD = 1 << 25;
 
-/** A user's pattern in JavaScript's own syntax: a leading `(?i)` becomes a flag, and `(?P<name>` loses its P. */
+/**
+ * A user's pattern in JavaScript's own syntax: a leading `(?i)` becomes a flag, `(?m)` and `(?s)` are
+ * written out, and `(?P<name>` loses its P.
+ */
 export function normalizePattern(pattern: string, options: RegexOptions = {}): { source: string; ignoreCase: boolean } {
-  const inline = pattern.startsWith('(?i)');
+  const flags = /^(?:\(\?[ims]+\))*/.exec(pattern)![0];
+  const respelled = new Map([['(?P<', '(?<']]);
+  if (flags.includes('m')) respelled.set('^', '(?<![^\\n])').set('$', '(?=\\n|$)');
+  if (flags.includes('s')) respelled.set('.', '[\\s\\S]');
   const source = pattern
-    .slice(inline ? 4 : 0)
-    .replace(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?P</gs, (token) => (token === '(?P<' ? '(?<' : token));
-  return { source, ignoreCase: inline || options.ignoreCase === true };
+    .slice(flags.length)
+    .replace(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?P<|[$.^]/gs, (token) => respelled.get(token) ?? token);
+  return { source, ignoreCase: flags.includes('i') || options.ignoreCase === true };
 }
 
 /** Throws, with the reason, for a pattern that cannot be used. */

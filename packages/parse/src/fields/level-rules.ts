@@ -35,6 +35,8 @@ export function inlineLevelRules(check: Check, rules: LevelRules | undefined): C
   if (check.any) return { any: check.any.map((item) => inlineLevelRules(item, rules)) };
   if (check.not) return { not: inlineLevelRules(check.not, rules) };
   if (!fieldsOf(check).includes('level')) return check;
+  // A comparison of the level with another field cannot be decided here. Nothing is filtered by a negated check.
+  if (fieldsOf(check).length > 1) return { not: { not: check } };
   const accepts = compileCheck(check, ['level']);
   const noneOfFirst = (count: number): Check[] => rules.slice(0, count).map(({ when }) => ({ not: when }));
   const byRule = rules.flatMap(({ level, when }, i) =>

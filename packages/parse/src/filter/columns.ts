@@ -1,12 +1,12 @@
 import type { CellTest } from '@logbuddy/base';
-import { type Check, type Clue, type Condition, cluesOf, toNumber } from '@logbuddy/checks';
+import { type Check, type Clue, type Condition, cluesOf, mayBeArray, toNumber } from '@logbuddy/checks';
 import { AROUND_LEVEL } from '../fields/getters.ts';
 import { columnOf } from '../formats/rows.ts';
 import { toRaw } from '../framing/block.ts';
 import { keysOf } from '../settings.ts';
 import { asWritten, cluesAt, type FilterContext } from './fields.ts';
-import { regexesFor } from './filter.ts';
-import { inText, type Needle, piecesOf, SHARE } from './needles.ts';
+import { fitsRegexes, regexesFor } from './filter.ts';
+import { inText, JOINS_ELEMENTS, type Needle, piecesOf, SHARE } from './needles.ts';
 
 /** What a cell may be: one that holds a needle, one of some texts or levels, a number in a range, or any at all. */
 interface CellClue extends Clue {
@@ -53,7 +53,9 @@ function ownClues(condition: Condition, columns: readonly string[], context: Fil
       if (columnOf(key, [column]) === undefined) return [];
       const isWhole = key.length === column.length;
       const isShort = condition.kind === 'equals' && condition.texts.some(({ length }) => length < TELLING_LENGTH);
-      const found = isWhole && isShort && !condition.ignoreCase ? undefined : inCell(condition, column);
+      const isJoined =
+        !isWhole && 'texts' in condition && piecesOf(condition).some((text) => JOINS_ELEMENTS.test(text));
+      const found = isJoined || (isWhole && isShort && !condition.ignoreCase) ? undefined : inCell(condition, column);
       if (found) return found;
       const isExact =
         isWhole && !('ignoreCase' in condition && (condition.ignoreCase || condition.kind === 'contains'));
@@ -82,12 +84,13 @@ function inAnyCell(condition: Condition, columns: readonly string[]): CellClue[]
 
 /** However many rules there are, a column is searched once for each letter case, and tested once for all else. */
 function testsOf(column: string, clues: CellClue[]): CellTest[] {
-  if (clues.some(({ needle, condition }) => !needle && (condition?.kind ?? 'present') === 'present')) {
+  const needles = clues.flatMap(({ needle }) => needle ?? []);
+  const isAnyCell = clues.some(({ needle, condition }) => !needle && (condition?.kind ?? 'present') === 'present');
+  if (isAnyCell || !fitsRegexes(needles)) {
     return [{ column, passes: () => true, passesNumber: () => true }];
   }
-  const searched = clues.filter(({ needle }) => needle);
-  const onlyText = searched.every((clue) => clue.onlyText);
-  const tests: CellTest[] = regexesFor(searched.map(({ needle }) => needle!)).map((pattern) => ({
+  const onlyText = clues.every((clue) => !clue.needle || clue.onlyText);
+  const tests: CellTest[] = regexesFor(needles).map((pattern) => ({
     column,
     pattern,
     onlyText,
@@ -101,6 +104,7 @@ function testsOf(column: string, clues: CellClue[]): CellTest[] {
   const isInRange = (value: number) => ranges.some(({ least, most }) => value >= least && value <= most);
   const passes = (text: string) =>
     texts.has(text) ||
+    mayBeArray(text) ||
     (levels.size > 0 && levels.has(text.replace(AROUND_LEVEL, '').toUpperCase())) ||
     (ranges.length > 0 && isInRange(toNumber(text)));
   const passesNumber = texts.size + levels.size === 0 ? isInRange : undefined;

@@ -1,11 +1,19 @@
+// The raw-text filter: finds the records of a block that may match a plan's checks, without parsing any.
 import { isAscii } from 'node:buffer';
-import { type Check, cluesOf, trieSource } from '@logbuddy/checks';
+import { Backoff } from '@logbuddy/base';
+import { type Check, cluesOf, TextSearch, trieSource } from '@logbuddy/checks';
 import type { Format } from '../formats/format.ts';
 import type { Block, Skim } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
-import type { Needle } from './needles.ts';
+import { type Needle, TextNeedle } from './needles.ts';
 import { compileSkipPatternMaker } from './skip-patterns.ts';
 import { type Search, Skipper } from './skipper.ts';
+
+/** V8 does not optimise a regex with a longer source, which is then hundreds of times slower. */
+const MOST_SOURCE = 20_000;
+/** A regex skips most characters only while its texts have few different beginnings. */
+const MOST_BEGINNINGS = 48;
+const LONGEST_BACKOFF = 64;
 
 export interface Filter {
   /** The indexes of a block's records that may match, rising; undefined for all. It may pass too much, and never too little. */
@@ -17,25 +25,57 @@ export interface Filter {
 export function compileFilter(checks: readonly Check[], format: Format, context: FilterContext): Filter | undefined {
   const searchNeedles = compileSearch(checks, context);
   const skipPatternOf = compileSkipPatternMaker(checks, format, context);
-  return skipPatternOf ? new Skipper(skipPatternOf, searchNeedles) : searchNeedles && { candidates: searchNeedles };
+  if (skipPatternOf) return new Skipper(skipPatternOf, searchNeedles);
+  return searchNeedles && { candidates: whileSelective(searchNeedles) };
+}
+
+/** Where nearly every record is a candidate, the search is wasted. It is then left out for more and more blocks. */
+function whileSelective(search: Search): Filter['candidates'] {
+  const backoff = new Backoff(0, LONGEST_BACKOFF);
+  return (block) => {
+    if (backoff.shouldSkip()) return undefined;
+    const found = search(block);
+    if (found.length > 16 && found.length > 0.9 * block.starts.length) backoff.failed();
+    else backoff.worked();
+    return found;
+  };
 }
 
 function compileSearch(checks: readonly Check[], context: FilterContext): Search | undefined {
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
-  const usual = searchesFor(needles.filter(({ beyondAscii }) => !beyondAscii));
-  const foreign = searchesFor(needles.filter(({ beyondAscii }) => beyondAscii));
+  const isLarge = !fitsRegexes(needles);
+  const many = isLarge ? needles.flatMap(({ texts }) => texts ?? []) : [];
+  const rest = isLarge ? needles.filter(({ texts }) => !texts) : needles;
+  if (isLarge && !fitsRegexes(rest)) return undefined;
+  // JSON may write a slash as `\/`, which would hide a text.
+  if (context.syntax.escapes && many.some((text) => text.includes('/'))) many.push('\\/');
+  const textSearch = many.length > 0 ? new TextSearch(many.map((text) => ({ text }))) : undefined;
+  const usual = searchesFor(rest.filter(({ beyondAscii }) => !beyondAscii));
+  const foreign = searchesFor(rest.filter(({ beyondAscii }) => beyondAscii));
   const escaped = context.syntax.escapes ? [escapeRegexFor(needles)] : [];
   return (block) => {
     const regexes = usual.concat(
       foreign.length > 0 && !isAscii(block.bytes) ? foreign : [],
       escaped.length > 0 && block.text.includes('\\u') ? escaped : [],
     );
-    return regexes.map((regex) => (regex.sticky ? searchStarts : search)(block, regex)).reduce(mergeRising, []);
+    return regexes
+      .map((regex) => (regex.sticky ? searchStarts : search)(block, regex))
+      .reduce(mergeRising, textSearch ? searchTexts(block, textSearch) : []);
   };
 }
 
-/** Those for needles that lead are sticky. */
+/** Whether regexes search for these needles quickly. */
+export function fitsRegexes(needles: Needle[]): boolean {
+  const beginnings = new Set<string>();
+  for (const needle of needles) {
+    if (needle instanceof TextNeedle) beginnings.add(needle.texts[0].slice(0, 2).toLowerCase());
+    if (beginnings.size > MOST_BEGINNINGS) return false;
+  }
+  return needles.length <= MOST_SOURCE / 4 && sourcesFor(needles).every(([source]) => source.length <= MOST_SOURCE);
+}
+
+/** The regexes for anchored needles are sticky. */
 function searchesFor(needles: Needle[]): RegExp[] {
   const sticky = (regex: RegExp) => new RegExp(regex, regex.flags.replace('g', 'y'));
   return [
@@ -45,20 +85,30 @@ function searchesFor(needles: Needle[]): RegExp[] {
 }
 
 export function regexesFor(needles: Needle[]): RegExp[] {
+  return sourcesFor(needles).map(([source, flags]) => new RegExp(source, flags));
+}
+
+function sourcesFor(needles: Needle[]): [source: string, flags: string][] {
   return [false, true].flatMap((ignoreCase) => {
     const sequences = needles.filter((needle) => needle.ignoreCase === ignoreCase).map(({ atoms }) => atoms);
-    return sequences.length > 0 ? [new RegExp(trieSource(sequences), ignoreCase ? 'gim' : 'gm')] : [];
+    return sequences.length > 0 ? [[trieSource(sequences), ignoreCase ? 'gim' : 'gm']] : [];
   });
 }
 
 /** Finds a `\uXXXX` that could hide a needle. Others, such as Go's for `<`, leave the filter as sharp as it was. */
 function escapeRegexFor(needles: Needle[]): RegExp {
-  const characters = needles.map((needle) => needle.characters).join('');
+  const characters = [...new Set(needles.map((needle) => needle.characters).join(''))].join('');
   // The compact JSON of an array respells the escapes of these, and of lone surrogates.
   const hiding = `${characters}${characters.toLowerCase()}${characters.toUpperCase()}\b\t\n\f\r"\\`;
   const codes = new Set(hiding.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0')));
   const anyCase = [...codes].join('|').replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
   return new RegExp(String.raw`\\u(?:${anyCase}|00[01][A-F]|D|d[0-9a-f]{0,2}[A-F])`, 'g');
+}
+
+function searchTexts({ bytes, starts, ends }: Block, textSearch: TextSearch): number[] {
+  const found: number[] = [];
+  for (let i = 0; i < starts.length; i++) if (textSearch.indexIn(bytes, starts[i]!, ends[i]!) >= 0) found.push(i);
+  return found;
 }
 
 function searchStarts({ text, starts }: Block, regex: RegExp): number[] {
@@ -70,7 +120,7 @@ function searchStarts({ text, starts }: Block, regex: RegExp): number[] {
   return found;
 }
 
-/** The way to the record of a far match is taken in steps of so many records. */
+/** To find the record that holds a distant match, `search` first skips this many records at a time. */
 const STRIDE = 32;
 
 function search({ text, starts, ends }: Block, regex: RegExp): number[] {

@@ -43,6 +43,8 @@ export const NEVER = '[]';
 export interface Needle extends Clue {
   /** Regex sources, in a row. Needles that begin alike are searched together. */
   atoms: string[];
+  /** Raw texts of which one is in every record that the needle is meant to find. A large rule set searches for these. */
+  texts?: string[];
   ignoreCase: boolean;
   /** The characters that an escape could hide from it. */
   characters: string;
@@ -57,6 +59,10 @@ const RESPELLED = /["\\\p{Cc}\p{Cs}\ufffd]/u;
 /** With case ignored, only ASCII has the same variants in raw text. */
 const RESPELLED_IN_ANY_CASE = /[^ !#-[\]-~]/;
 const LONGEST = 48;
+/** More texts than this are searched for without their key. */
+const MOST_KEYED = 64;
+/** The punctuation of an array. For `items.id` it joins the values of several objects, and raw text does not show it. */
+export const JOINS_ELEMENTS = /^(?=.*[[\],])[-+.,:\d[\]{}truefalsniy]*$/i;
 /** Guesses at the share of records that pass. Most records have a key that a rule asks for. */
 export const SHARE = { present: 0.9, range: 0.1, level: 0.05, equals: 0.02, respelled: 0.01 };
 
@@ -98,6 +104,9 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
   const orRespelled = (needles: Needle[] | undefined, texts: string[]) => {
     const { respelled } = syntax;
     if (!respelled || !texts.some((text) => respelled.texts.test(text))) return needles;
+    if (keys.some((key) => key.includes('.')) && texts.some((text) => JOINS_ELEMENTS.test(text))) {
+      return after('', SHARE.present);
+    }
     const more = after(respelled.values, SHARE.respelled, needles?.[0]?.ignoreCase);
     return needles && more && [...needles, ...more];
   };
@@ -125,16 +134,16 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
     const worded = levels.filter((level) => !/^[a-z]+$/i.test(level) || /^(?:true|false|infinity)$/i.test(level));
     return orRespelled(plain && [...plain, { ...foreign![0]!, beyondAscii: true }], worded);
   }
-  if (condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
+  if (condition.kind === 'equals' && condition.texts.length <= MOST_KEYED && condition.texts.every(isSpelledPlainly)) {
     const { texts, ignoreCase } = condition;
-    const keyed = after(
-      `${syntax.open}(?:${texts.map(escapeRegex).join('|')})`,
-      SHARE.equals,
-      ignoreCase,
-      texts.join(''),
-    );
     // A long text is as telling as its key, and many such texts are searched together.
-    if (keyed && texts.some((text) => text.length < 8)) return orRespelled(keyed, texts);
+    if (texts.some((text) => text.length < 8)) {
+      const any = `(?:${texts.map(escapeRegex).join('|')})`;
+      // Any array may hold one, except a short one of plain strings that are all something else.
+      const array = String.raw`\[(?!(?: ?"(?!${any}")[^"\\]+",?){0,64}\])`;
+      const keyed = after(`${syntax.open}(?:${any}|${array})`, SHARE.equals, ignoreCase, texts.join(''));
+      if (keyed) return orRespelled([{ ...keyed[0]!, texts }], texts);
+    }
   }
   const anywhere = inText(condition, syntax.escapes);
   if (!anywhere || !('texts' in condition)) return after('', SHARE.present);
@@ -145,7 +154,8 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
 export function piecesOf({ texts, ignoreCase }: { texts: string[]; ignoreCase: boolean }): string[] {
   return texts.map((text) => {
     const pieces = text.split(ignoreCase ? RESPELLED_IN_ANY_CASE : RESPELLED);
-    return [...pieces.reduce((a, b) => (b.length > a.length ? b : a))].slice(0, LONGEST).join('');
+    const longest = pieces.reduce((a, b) => (b.length > a.length ? b : a));
+    return longest.length > LONGEST ? [...longest].slice(0, LONGEST).join('') : longest;
   });
 }
 
@@ -154,10 +164,24 @@ export function inText(condition: Condition, escapes: boolean): Needle[] | undef
   if (!('texts' in condition)) return undefined;
   const pieces = piecesOf(condition);
   if (pieces.includes('')) return undefined;
-  return pieces.map((piece) => ({
-    atoms: [...toRaw(piece)].map((byte) => (escapes && byte === '/' ? '\\\\?/' : escapeRegex(byte))),
-    ignoreCase: condition.ignoreCase,
-    characters: escapes ? piece : '',
-    share: shareOfText(piece.length),
-  }));
+  return pieces.map((piece) => new TextNeedle(piece, condition.ignoreCase, escapes));
+}
+
+/** A needle for one text. A large rule set has thousands and never asks for their atoms, so those are made on demand. */
+export class TextNeedle implements Needle {
+  readonly texts: [string];
+  readonly ignoreCase: boolean;
+  readonly characters: string;
+  readonly share: number;
+
+  constructor(text: string, ignoreCase: boolean, escapes: boolean) {
+    this.texts = [/[^ -~]/.test(text) ? toRaw(text) : text];
+    this.ignoreCase = ignoreCase;
+    this.characters = escapes ? text : '';
+    this.share = shareOfText(text.length);
+  }
+
+  get atoms(): string[] {
+    return [...this.texts[0]].map((byte) => (this.characters && byte === '/' ? '\\\\?/' : escapeRegex(byte)));
+  }
 }

@@ -8,6 +8,9 @@ import { asWritten, type FilterContext, needlesFor } from './fields.ts';
 import { isSpelledPlainly, piecesOf, type Spelling } from './needles.ts';
 import { numbersOutside } from './numbers.ts';
 
+/** With more texts and ranges than this in its guards, a skip pattern is slower than a search for needles. */
+const MOST_TEXTS = 200;
+
 export interface SkipPattern {
   /** A regex source for lines that are laid out like one record and cannot match. */
   source: string;
@@ -41,6 +44,7 @@ export function compileSkipPatternMaker(
   const conditions = clues.map(({ condition }) => condition);
   // A search for texts skips most characters, and a skip pattern reads each.
   if (conditions.every(({ kind }) => kind === 'contains') && !seeksFailures) return undefined;
+  if (conditions.flatMap((one) => ('texts' in one ? one.texts : '')).length > MOST_TEXTS) return undefined;
   const fields = [...new Set(conditions.map(({ field }) => field))];
   const wanted = fields.map((field) => keysOf(field, settings));
 
@@ -79,6 +83,8 @@ function valuesFailing(conditions: Condition[], spelling: Spelling): string | un
       whole.push(...condition.texts.map((text) => atomsOf(text, condition.ignoreCase)));
     } else anywhere.push(...piecesOf(condition).map((piece) => atomsOf(piece, condition.ignoreCase)));
   }
+  // A value that starts with a bracket may be an array, with an element that is one of the texts.
+  if (conditions.some(({ kind }) => kind === 'equals')) guards.push(String.raw`(?!\[)`);
   if (whole.length > 0) guards.push(`(?!${trieSource(whole.map((atoms) => [...atoms, end]))})`);
   if (body && anywhere.length > 0) guards.push(`(?!${character}*?${trieSource(anywhere)})`);
   const onlyWord = isWord && !body && anywhere.length === 0;

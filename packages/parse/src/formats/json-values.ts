@@ -11,11 +11,23 @@ export function lookUp(object: JsonObject, name: string): unknown {
     const key = name.slice(0, dot);
     const inner = Object.hasOwn(object, key) ? object[key] : undefined;
     for (const child of key === '*' ? Object.values(object) : [inner]) {
-      const found = isObject(child) ? lookUp(child, name.slice(dot + 1)) : undefined;
+      const found = lookInside(child, name.slice(dot + 1));
       if (found !== undefined) return found;
     }
   }
   return undefined;
+}
+
+/** In an array, a number picks an element, and any other name gives an array of what it finds in the elements. */
+function lookInside(value: unknown, name: string): unknown {
+  if (!Array.isArray(value)) return isObject(value) ? lookUp(value, name) : undefined;
+  const [, index, rest] = /^(\d+)(?:\.(.*))?$/s.exec(name) ?? [];
+  if (index !== undefined) {
+    const element = value[Number(index)] ?? undefined;
+    return rest === undefined ? element : lookInside(element, rest);
+  }
+  const found = value.flatMap((element) => lookInside(element, name) ?? []);
+  return found.length > 0 ? found : undefined;
 }
 
 export function leafNames(object: JsonObject, prefix = '', names: string[] = []): string[] {

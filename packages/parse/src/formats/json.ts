@@ -110,6 +110,8 @@ function decode(token: string): string {
 
 function before(key: string): string | undefined {
   const last = key.slice(key.lastIndexOf('.') + 1);
+  // An element of an array has no key before it.
+  if (last !== key && /^\d+$/.test(last)) return undefined;
   // A search skips ahead further when it begins with letters, but a short key would be the end of too many others.
   const start = last.length < 3 ? '[".]' : '';
   return isSpelledPlainly(last) ? String.raw`${start}${escapeRegex(last)}"\s*:` : undefined;

@@ -1,0 +1,26 @@
+/** As a check's `field`, it stands for each of the record's values. */
+export const ANY_FIELD = '*';
+
+/** A string, with the colon that makes it a key; or a number, `true` or `false`. */
+const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[-\dtf][^\s"{}[\],]*/gs;
+/** Several checks search the same record in turn. */
+let last: { record: string; values: string[] } = { record: '', values: [''] };
+
+/** The values of a JSON record at any depth, without its keys and escapes. Any other record is one value. */
+export function valuesOf(record: string): readonly string[] {
+  if (record !== last.record) last = { record, values: jsonValuesOf(record) ?? [record] };
+  return last.values;
+}
+
+function jsonValuesOf(record: string): string[] | undefined {
+  if (!/^\s*\{/.test(record)) return undefined;
+  try {
+    JSON.parse(record);
+  } catch {
+    return undefined;
+  }
+  const values: string[] = [];
+  for (const [token, string, colon] of record.matchAll(TOKEN))
+    if (!colon) values.push(string ? JSON.parse(string) : token);
+  return values;
+}

@@ -1,0 +1,168 @@
+/** A text to look for. It may be tied to the start or the end of the value that is searched. */
+export interface Sought {
+  text: string;
+  atStart?: boolean;
+  atEnd?: boolean;
+}
+
+/** A longer text is cut to this length, which bounds the automaton's depth. */
+const LONGEST = 32;
+/** Past this many cells (16 MiB), the automaton is built afresh. */
+const MOST_CELLS = 1 << 22;
+/** The columns for a character that no text has, for a value's two ends, and for what a state has found. */
+const [OTHER, START, END, FOUND] = [0, 1, 2, 3];
+const BEYOND_ASCII = 0x80;
+
+/** A state whose row is not filled in yet. */
+interface Pending {
+  /** The texts that begin with this state's path and go on, by index. */
+  longer: number[];
+  depth: number;
+  /** The state of the path's longest proper suffix. */
+  fallback: number;
+}
+
+/**
+ * Finds which of many texts a value may hold, in one pass whose cost does not grow with their number (Aho-Corasick).
+ * It may report too much and never too little: it ignores letter case, reads only a part of a long text, and does not
+ * tell characters beyond ASCII apart. States are built as values reach them, so starting costs next to nothing.
+ */
+export class TextSearch {
+  readonly #columns = new Uint8Array(0x100);
+  #width = FOUND + 1;
+  /** Each text as columns, one after another; text i runs from `#offsets[i]` to `#offsets[i + 1]`. */
+  readonly #paths: number[] = [];
+  readonly #offsets = [0];
+  /**
+   * A state is the offset of its row, and a cell holds the next state. That is stored inverted where the state has
+   * found something. A row of zeros is pending, and no state is 0.
+   */
+  #table!: Int32Array;
+  #used = 0;
+  #pending = new Map<number, Pending>();
+  /** By the number in a state's `FOUND` cell: the texts that end there, and the last search that reported them. */
+  #found: { texts: number[]; search: number }[] = [];
+  #searches = 0;
+
+  /** No text may be empty unless it is tied to an end. */
+  constructor(sought: readonly Sought[]) {
+    for (const { text, atStart, atEnd } of sought) {
+      // The ends of paths and addresses tell more than their starts.
+      const from = atEnd || !atStart ? Math.max(0, text.length - LONGEST) : 0;
+      const to = Math.min(text.length, from + LONGEST);
+      if (atStart && from === 0) this.#paths.push(START);
+      for (let i = from; i < to; i++) this.#paths.push(this.#columnFor(text.charCodeAt(i)));
+      if (atEnd) this.#paths.push(END);
+      this.#offsets.push(this.#paths.length);
+    }
+    this.#columns.fill(this.#columns[BEYOND_ASCII]!, BEYOND_ASCII);
+    this.#reset();
+  }
+
+  /** Calls `visit` with the indexes of texts that `value` may hold, perhaps more than once for each. */
+  search(value: string, visit: (texts: readonly number[]) => void): void {
+    if (this.#used > MOST_CELLS) this.#reset();
+    this.#searches++;
+    const columns = this.#columns;
+    let state = this.#step(this.#width, START, visit);
+    let table = this.#table;
+    for (let i = 0; i < value.length; i++) {
+      const code = value.charCodeAt(i);
+      const column = columns[Math.min(code, BEYOND_ASCII)]!;
+      const next = table[state + column]!;
+      if (next > 0) state = next;
+      else {
+        state = this.#step(state, column, visit);
+        table = this.#table;
+      }
+    }
+    this.#step(state, END, visit);
+  }
+
+  /** Where the first text that is found in `bytes[from … to)` ends; -1 for none. The texts are bytes, read as latin1. */
+  indexIn(bytes: Uint8Array, from: number, to: number): number {
+    if (this.#used > MOST_CELLS) this.#reset();
+    const columns = this.#columns;
+    let table = this.#table;
+    let state = this.#width;
+    for (let i = from; i < to; i++) {
+      const cell = state + columns[bytes[i]!]!;
+      if (table[cell] === 0) {
+        this.#fill(state);
+        table = this.#table;
+      }
+      state = table[cell]!;
+      if (state < 0) return i;
+    }
+    return -1;
+  }
+
+  #step(state: number, column: number, visit: (texts: readonly number[]) => void): number {
+    if (this.#table[state + column] === 0) this.#fill(state);
+    const next = this.#table[state + column]!;
+    if (next > 0) return next;
+    const found = this.#found[this.#table[~next + FOUND]!]!;
+    if (found.search !== this.#searches) visit(found.texts);
+    found.search = this.#searches;
+    return ~next;
+  }
+
+  #columnFor(code: number): number {
+    const isLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+    const folded = isLetter ? code | 0x20 : Math.min(code, BEYOND_ASCII);
+    if (this.#columns[folded] === OTHER) {
+      this.#columns[folded] = this.#width++;
+      if (isLetter) this.#columns[folded - 0x20] = this.#columns[folded]!;
+    }
+    return this.#columns[folded]!;
+  }
+
+  #reset(): void {
+    this.#table = new Int32Array(16 * this.#width);
+    this.#used = this.#width;
+    this.#pending.clear();
+    this.#found = [{ texts: [], search: 0 }];
+    this.#add({ longer: this.#offsets.slice(1).map((_, i) => i), depth: 0, fallback: 0 }, []);
+  }
+
+  /** Returns what a cell holds that leads to the new state. */
+  #add(pending: Pending, ending: number[]): number {
+    const state = this.#used;
+    this.#used += this.#width;
+    if (this.#used > this.#table.length) {
+      const larger = new Int32Array(2 * this.#table.length);
+      larger.set(this.#table);
+      this.#table = larger;
+    }
+    this.#pending.set(state, pending);
+    const inherited = this.#table[pending.fallback + FOUND]!;
+    const found = ending.length === 0 ? inherited : this.#found.length;
+    if (ending.length > 0) this.#found.push({ texts: ending.concat(this.#found[inherited]!.texts), search: 0 });
+    this.#table[state + FOUND] = found;
+    return found === 0 ? state : ~state;
+  }
+
+  /** A state goes on as its fallback does, except where one of its own texts goes on. */
+  #fill(state: number): void {
+    const { longer, depth, fallback } = this.#pending.get(state)!;
+    this.#pending.delete(state);
+    if (this.#pending.has(fallback)) this.#fill(fallback);
+    const found = this.#table[state + FOUND]!;
+    if (depth === 0) this.#table.fill(state, state, state + this.#width);
+    else this.#table.copyWithin(state, fallback, fallback + this.#width);
+    this.#table[state + FOUND] = found;
+
+    const byColumn = new Map<number, { longer: number[]; ending: number[] }>();
+    for (const text of longer) {
+      const at = this.#offsets[text]! + depth;
+      const column = this.#paths[at]!;
+      if (!byColumn.has(column)) byColumn.set(column, { longer: [], ending: [] });
+      byColumn.get(column)![at + 1 === this.#offsets[text + 1] ? 'ending' : 'longer'].push(text);
+    }
+    for (const [column, { longer, ending }] of byColumn) {
+      const inherited = this.#table[state + column]!;
+      const next = this.#add({ longer, depth: depth + 1, fallback: inherited < 0 ? ~inherited : inherited }, ending);
+      this.#table[state + column] = next;
+    }
+  }
+}

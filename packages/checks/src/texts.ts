@@ -1,0 +1,89 @@
+// The operators that look for any of a list of texts.
+import { escapeRegex } from '@logbuddy/base';
+import { type Sought, TextSearch } from './text-search.ts';
+
+export type TextTest = (text: string) => boolean;
+type Place = Omit<Sought, 'text'>;
+
+/** Where in a value each operator looks. */
+export const PLACES = {
+  contains: {},
+  startsWith: { atStart: true },
+  endsWith: { atEnd: true },
+  equals: { atStart: true, atEnd: true },
+} satisfies Record<string, Place>;
+
+/** Up to this many texts, trying each is quicker than one search for them all. */
+const FEW = 24;
+
+export function some<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
+  if (tests.length === 1) return tests[0]!;
+  return (value) => {
+    for (let i = 0; i < tests.length; i++) if (tests[i]!(value)) return true;
+    return false;
+  };
+}
+
+export function every<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
+  if (tests.length === 1) return tests[0]!;
+  return (value) => {
+    for (let i = 0; i < tests.length; i++) if (!tests[i]!(value)) return false;
+    return true;
+  };
+}
+
+export function compileTexts(texts: readonly string[], place: Place, ignoreCase = false): TextTest {
+  const { atStart, atEnd } = place;
+  if (atStart && atEnd && !ignoreCase) return isOneOf(texts);
+  if (texts.length > FEW) return anyOfMany(texts, place, ignoreCase);
+  if (ignoreCase) {
+    // Letter case is ignored as a regex ignores it, so that the raw-text filter agrees by construction.
+    const regex = new RegExp(`${atStart ? '^' : ''}(?:${texts.map(escapeRegex).join('|')})${atEnd ? '$' : ''}`, 'i');
+    return (text) => regex.test(text);
+  }
+  if (atStart) return some(texts.map((part) => (text) => text.startsWith(part)));
+  if (atEnd) return some(texts.map((part) => (text) => text.endsWith(part)));
+  return some(texts.map((part) => (text) => text.includes(part)));
+}
+
+function isOneOf(texts: readonly string[]): TextTest {
+  const [only] = texts;
+  const set = new Set(texts);
+  return set.size === 1 ? (text) => text === only : (text) => set.has(text);
+}
+
+/** One search names the texts that may be there, and each of those is then tested on its own. */
+function anyOfMany(texts: readonly string[], place: Place, ignoreCase: boolean): TextTest {
+  if (texts.includes('') && !(place.atStart && place.atEnd)) return () => true;
+  const search = new TextSearch(texts.map((text) => ({ text, ...place })));
+  const tests = new Map<number, TextTest>();
+  return (text) => {
+    let holds = false;
+    let tried: Set<number> | undefined;
+    search.search(text, (found) => {
+      holds ||= found.some((i) => {
+        if (tried?.has(i)) return false;
+        tried = (tried ?? new Set()).add(i);
+        if (!tests.has(i)) tests.set(i, compileTexts([texts[i]!], place, ignoreCase));
+        return tests.get(i)!(text);
+      });
+    });
+    return holds;
+  };
+}
+
+/** The test of a value against a text that is known only with the entry, for which a regex would cost too much. */
+export function compileRelation(
+  { atStart, atEnd }: Place,
+  ignoreCase = false,
+): (text: string, part: string) => boolean {
+  const relation = (text: string, part: string) =>
+    atStart && atEnd
+      ? text === part
+      : atStart
+        ? text.startsWith(part)
+        : atEnd
+          ? text.endsWith(part)
+          : text.includes(part);
+  return ignoreCase ? (text, part) => relation(text.toUpperCase(), part.toUpperCase()) : relation;
+}
