@@ -10,6 +10,7 @@ export * from './json.ts';
 export * from './lists.ts';
 export * from './losses.ts';
 export * from './paths.ts';
+export * from './protobuf.ts';
 export * from './rows.ts';
 export * from './schema.ts';
 export * from './search.ts';
