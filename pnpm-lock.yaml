@@ -87,6 +87,9 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
       pino-loki:
         specifier: ^3.0.0
         version: 3.0.0
@@ -424,9 +427,6 @@ importers:
       '@logbuddy/checks':
         specifier: workspace:*
         version: link:../checks
-      '@msgpack/msgpack':
-        specifier: ^3.1.3
-        version: 3.1.3
       '@smithy/node-http-handler':
         specifier: ^4.14.3
         version: 4.14.3

@@ -146,6 +146,16 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     // One of each pair passes the push on.
     for (const i of [0, 1]) {
       expect((await push(readers[i], `http-${i}`)).status).toBe(204);
+      const streams = [{ stream: { level: 'error' }, values: [['0', `{"message":"loki-${i}"}`]] }];
+      const asJson = { ...post({ streams }), headers: { 'content-type': 'application/json' } };
+      expect((await readers[i].api('/ingest/http/loki/api/v1/push', asJson)).status).toBe(204);
+      const bulk = await readers[i].api('/ingest/http/web/_bulk', post(lines([{ index: {} }, error(`bulk-${i}`)])));
+      const fromElastic = { status: 200, headers: { 'x-elastic-product': 'Elasticsearch' } };
+      expect(bulk).toMatchObject({ ...fromElastic, json: { errors: false, items: [{ index: { status: 201 } }] } });
+      for (const method of ['GET', 'HEAD'])
+        expect(await readers[i].api('/ingest/http/', { method })).toMatchObject(fromElastic);
+      expect((await readers[i].api('/ingest/http/ready')).text).toBe('ready\n');
+      await Promise.all([heard(`loki-${i}`), heard(`bulk-${i}`)]);
       await pushPlain(judges[i], 'grpc', `grpc-${i}`);
       await Promise.all([heard(`http-${i}`), heard(`grpc-${i}`)]);
       expect((await panels[i].api('/spark/list-queries')).json).toEqual(['app', 'http', 'grpc', 'more']);

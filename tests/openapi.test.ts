@@ -46,7 +46,15 @@ test('every route of the three services is in valid OpenAPI and on the page, wit
     ['POST /health', `http://localhost:${lab.ports.rules}`],
     ['GET /recent', `http://localhost:${lab.ports.ingest}`],
     ['POST /ingest/{source}', `http://localhost:${lab.ports.ingest}`],
-    ['POST /ingest/{source}/v1/logs', `http://localhost:${lab.ports.ingest}`],
+    ...[
+      'POST /v1/logs',
+      'POST /loki/api/v1/push',
+      'GET /ready',
+      'POST /_bulk',
+      'PUT /_bulk',
+      'POST /{index}/_bulk',
+      'PUT /{index}/_bulk',
+    ].map((name) => [name.replace(' ', ' /ingest/{source}'), `http://localhost:${lab.ports.ingest}`]),
   ]);
   for (const { name, security, servers } of operations) {
     const [method, path] = name.split(' ');

@@ -8,7 +8,7 @@ import { asSyslog } from '../logs/formats.mjs';
 import { ERRORS } from '../logs/loads.mjs';
 import { appearing, timeFeeding } from '../support/feeding.mjs';
 import { perMillion } from '../support/runs.mjs';
-import { otlpBodies, postOtlp, pushOverGrpc, sendUdp } from '../support/senders.mjs';
+import { bulkBodies, lokiBodies, otlpBodies, post, pushOverGrpc, sendUdp } from '../support/senders.mjs';
 
 const LINES = 2_000_000;
 
@@ -17,10 +17,16 @@ const grpc = (size) => (lab, log) => ({
   send: () => pushOverGrpc(lab.ports.grpc, log, size),
 });
 
-const otlp = (type) => async (lab, log) => {
-  const bodies = await otlpBodies(log, type);
-  return { pathInfo: { platform: 'HTTP' }, send: () => postOtlp(lab.ports.ingest, bodies, type) };
+/** The bodies are made before the clock starts. */
+const posted = (route, type, expected, bodiesOf) => (lab, log) => {
+  const bodies = bodiesOf(log).values();
+  const options = { headers: { 'content-type': `application/${type}` }, expected };
+  return { pathInfo: { platform: 'HTTP' }, send: () => post(lab.ports.ingest, `/ingest/app${route}`, bodies, options) };
 };
+
+const otlp = (type) => posted('/v1/logs', type, 200, (log) => otlpBodies(log, type));
+const loki = (type, labels) => posted('/loki/api/v1/push', type, 204, (log) => lokiBodies(log, type, labels));
+const bulk = (hasIds) => posted('/_bulk', 'x-ndjson', 200, (log) => bulkBodies(log, hasIds));
 
 async function gzip(lab, log) {
   const file = lab.path('app.log.gz');
@@ -99,6 +105,12 @@ const WORKLOADS = {
   'grpc-each': [1 / 20, grpc(1)],
   'otlp-json': [1 / 4, otlp('json')],
   'otlp-protobuf': [1 / 4, otlp('x-protobuf')],
+  'loki-json': [1 / 4, loki('json')],
+  'loki-protobuf': [1 / 4, loki('x-protobuf')],
+  // A rule on a label cannot be decided from the raw text, so every line is parsed.
+  'loki-level-label': [1 / 4, loki('x-protobuf', ['level'])],
+  bulk: [1 / 4, bulk(false)],
+  'bulk-ids': [1 / 4, bulk(true)],
   rate: [1, rate],
   pulsar: [1 / 10, pulsar],
   kinesis: [1 / 20, kinesis],

@@ -7,7 +7,8 @@ import http from 'node:http';
 import net from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { call, ROOT, range } from '../../tests/support/lab.mjs';
+import { call, lines, ROOT, range } from '../../tests/support/lab.mjs';
+import { lokiProtobuf, OtlpRequest } from '../../tests/support/push-bodies.mjs';
 
 /** One stream, with so many entries in a message. */
 export async function pushOverGrpc(port, log, size) {
@@ -34,16 +35,6 @@ export async function pushOverGrpc(port, log, size) {
   await Promise.all([answer, write()]).finally(() => client.close());
 }
 
-const OTLP = `syntax = "proto3";
-  message Request { repeated ResourceLogs resourceLogs = 1; }
-  message ResourceLogs { Resource resource = 1; repeated ScopeLogs scopeLogs = 2; }
-  message Resource { repeated Pair attributes = 1; }
-  message ScopeLogs { Scope scope = 1; repeated Record logRecords = 2; }
-  message Scope { string name = 1; }
-  message Record { fixed64 timeUnixNano = 1; int32 severityNumber = 2; string severityText = 3; Value body = 5;
-    repeated Pair attributes = 6; }
-  message Pair { string key = 1; Value value = 2; }
-  message Value { oneof kind { string stringValue = 1; int64 intValue = 3; } }`;
 const SEVERITY = { DEBUG: 5, INFO: 9, WARN: 13, ERROR: 17 };
 /** As the OpenTelemetry Collector sends them. */
 const OTLP_BATCH = 8192;
@@ -55,8 +46,7 @@ const attributesOf = (values) =>
   }));
 
 /** The log as requests of `type`, which is json or x-protobuf. */
-export async function otlpBodies(log, type) {
-  const Request = (await import('protobufjs')).default.parse(OTLP).root.lookupType('Request');
+export function otlpBodies(log, type) {
   return Array.from(log.batches(OTLP_BATCH), (rows) => {
     const logRecords = rows.map(({ timestamp, level, message, logger, ...more }) => ({
       timeUnixNano: `${Date.parse(timestamp)}000000`,
@@ -67,8 +57,32 @@ export async function otlpBodies(log, type) {
     }));
     const resource = { attributes: attributesOf({ 'service.name': 'shop' }) };
     const request = { resourceLogs: [{ resource, scopeLogs: [{ scope: { name: 'app' }, logRecords }] }] };
-    return Buffer.from(type === 'json' ? JSON.stringify(request) : Request.encode(request).finish());
+    return Buffer.from(type === 'json' ? JSON.stringify(request) : OtlpRequest.encode(request).finish());
   });
+}
+
+/** About 1 MB, as Alloy and Beats send. */
+const PUSH_BATCH = 4000;
+
+/** The log as Loki pushes of `type`, with a stream for each logger and each value of the further `labels`. */
+export function lokiBodies(log, type, labels = []) {
+  return Array.from(log.batches(PUSH_BATCH), (rows) => {
+    const byLabels = new Map();
+    for (const row of rows) {
+      const stream = { job: 'shop', app: row.logger, ...Object.fromEntries(labels.map((name) => [name, row[name]])) };
+      const key = JSON.stringify(stream);
+      if (!byLabels.has(key)) byLabels.set(key, { stream, values: [] });
+      byLabels.get(key).values.push([`${Date.parse(row.timestamp)}000000`, JSON.stringify(row)]);
+    }
+    const streams = [...byLabels.values()];
+    return type === 'json' ? Buffer.from(JSON.stringify({ streams })) : lokiProtobuf(streams);
+  });
+}
+
+/** With `hasIds`, no action is like the one before it. */
+export function bulkBodies(log, hasIds) {
+  const actionOf = (row) => ({ create: { _index: 'shop', ...(hasIds && { _id: row.traceId }) } });
+  return Array.from(log.batches(PUSH_BATCH), (rows) => Buffer.from(lines(rows.flatMap((row) => [actionOf(row), row]))));
 }
 
 /** The senders share the bodies, and each waits for its answer. */
@@ -82,12 +96,6 @@ export async function post(port, path, bodies, { senders = 4, headers, pack = (b
   };
   await Promise.all(range(senders).map(sender)).finally(() => agent.destroy());
 }
-
-export const postOtlp = (port, bodies, type) =>
-  post(port, '/ingest/app/v1/logs', bodies.values(), {
-    headers: { 'content-type': `application/${type}` },
-    expected: 200,
-  });
 
 /** A file as whole lines, up to `size` bytes at a time. */
 export function* bodiesOf(file, size = 1 << 20) {

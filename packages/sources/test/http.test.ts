@@ -1,12 +1,10 @@
 import { request } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import protobuf from 'protobufjs/minimal.js';
 import { describe, expect, test, vi } from 'vitest';
 import { call, range, until } from '../../../tests/support/lab.mjs';
 import { GroupCommit } from '../src/network/http/group-commit.ts';
 import { batchesOfLogs } from '../src/network/http/logs.ts';
-import { batchesOfOtlp } from '../src/network/http/otlp.ts';
 import { openHttp } from '../src/network/http/receiver.ts';
 import { findValues } from '../src/network/http/values.ts';
 import { driven, serve } from './support/network.ts';
@@ -79,114 +77,6 @@ describe('a body', () => {
       expect(() => recordsOf(body, true)).toThrow(/JSON array/);
     },
   );
-});
-
-describe('OTLP', () => {
-  const pair = (key, value) => ({ key, value });
-  const entriesOf = async (logRecords, attributes = []) => {
-    const body = JSON.stringify({ resourceLogs: [{ resource: { attributes }, scopeLogs: [{ logRecords }] }] });
-    return (await batchesOfOtlp(Buffer.from(body), 'json', {})).flatMap(({ bytes }) => `${bytes}`.trim().split('\n'));
-  };
-
-  test('levels go in fours, and else by their text', async () => {
-    const records = [0, 1, 4, 5, 12, 13, 20, 21, 24, 25, 'SEVERITY_NUMBER_WARN2'].map((severityNumber) => ({
-      severityNumber,
-      severityText: 'own',
-    }));
-    expect((await entriesOf(records)).map((entry) => JSON.parse(entry).level).join(' ')).toBe(
-      'own TRACE TRACE DEBUG INFO WARN ERROR FATAL FATAL own WARN',
-    );
-  });
-
-  test("a record's attributes override the resource's, and its own fields override both", async () => {
-    const attributes = [pair('a', { intValue: '9007199254740993' }), pair('message', { stringValue: 'no' })];
-    const record = { timeUnixNano: '0', observedTimeUnixNano: 1e18, body: { stringValue: 'yes' }, attributes };
-    expect(await entriesOf([record, {}], [pair('a', { boolValue: false }), pair('__proto__', {})])).toEqual([
-      '{"timestamp":"2001-09-09T01:46:40.000Z","message":"yes","a":9007199254740993,"__proto__":null}',
-      '{"a":false,"__proto__":null}',
-    ]);
-  });
-
-  test('a small body may not grow without end', async () => {
-    const large = [pair('a', { stringValue: 'x'.repeat(1 << 20) })];
-    await expect(entriesOf(Array(1000).fill({}), large)).rejects.toMatchObject({ statusCode: 413 });
-  });
-
-  test('millions of empty values are refused before they fill the memory', async () => {
-    const json = Buffer.from(`{"resourceLogs":[${'{},'.repeat(2e6)}{}]}`);
-    const nested = (bytes, field) =>
-      protobuf.Writer.create()
-        .uint32(8 * field + 2)
-        .bytes(bytes)
-        .finish();
-    const packed = [5, 5, 2, 2, 1].reduce(nested, Buffer.alloc(1e6, Buffer.of(0x0a, 0)));
-    await expect(batchesOfOtlp(json, 'json', {})).rejects.toMatchObject({ statusCode: 413 });
-    await expect(batchesOfOtlp(packed, 'protobuf', {})).rejects.toMatchObject({ statusCode: 413 });
-  });
-
-  test('any text, time and integer is kept as it is, in JSON and in protobuf', async () => {
-    const sized = (field, bytes) =>
-      protobuf.Writer.create()
-        .uint32(8 * field + 2)
-        .bytes(bytes)
-        .finish();
-    const texts = fc.string({
-      unit: fc.oneof(fc.constantFrom('"', '\\', '\n', 'a'), fc.string({ unit: 'binary', maxLength: 1 })),
-    });
-    const integers = fc.oneof(fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), fc.bigInt(-(2n ** 54n), 2n ** 54n));
-    await fc.assert(
-      fc.asyncProperty(texts, integers, fc.bigInt(10n ** 6n, 2n ** 63n - 1n), async (text, integer, nanos) => {
-        const key = `a${text}`;
-        const own = { timestamp: new Date(Number(nanos / 10n ** 6n)).toISOString(), message: text };
-        const expected = `${JSON.stringify(own).slice(0, -1)},${JSON.stringify(key)}:${integer}}`;
-        const attributes = [pair(key, { intValue: `${integer}` })];
-        expect(await entriesOf([{ timeUnixNano: `${nanos}`, body: { stringValue: text }, attributes }])).toEqual([
-          expected,
-        ]);
-        const record = Buffer.concat([
-          protobuf.Writer.create().uint32(9).fixed64(`${nanos}`).finish(),
-          sized(5, sized(1, Buffer.from(text))),
-          sized(
-            6,
-            Buffer.concat([
-              sized(1, Buffer.from(key)),
-              sized(2, protobuf.Writer.create().uint32(24).int64(`${integer}`).finish()),
-            ]),
-          ),
-        ]);
-        const [{ bytes }] = await batchesOfOtlp(sized(1, sized(2, sized(2, record))), 'protobuf', {});
-        expect(`${bytes}`).toBe(`${expected}\n`);
-      }),
-    );
-  });
-
-  test('a bare value is kept', async () => {
-    expect(await entriesOf([{ body: 'text', attributes: [pair('n', 0)] }])).toEqual(['{"message":"text","n":0}']);
-  });
-
-  test.each([
-    [{ scope_logs: [] }, 'scope_logs'],
-    [{ resource: {}, instrumentationLibraryLogs: [] }, 'instrumentationLibraryLogs'],
-    [{ scopeLogs: [{ scope: {}, log_records: [{}] }] }, 'log_records'],
-  ])('records under another name are not acknowledged: %j', async (resource, name) => {
-    const body = Buffer.from(JSON.stringify({ resourceLogs: [resource] }));
-    await expect(batchesOfOtlp(body, 'json', {})).rejects.toThrow(name);
-  });
-
-  test.each(['{"resourceSpans":[]}', '{"resourceLogs":[null]}', 'null', '{'])('%s is refused', async (body) => {
-    await expect(batchesOfOtlp(Buffer.from(body), 'json', {})).rejects.toMatchObject({ statusCode: 400 });
-  });
-
-  test('any bytes are taken or refused as protobuf', async () => {
-    const nested = (bytes, tag) => Buffer.from([tag, bytes.length, ...bytes]);
-    await fc.assert(
-      fc.asyncProperty(fc.uint8Array({ maxLength: 30 }), async (bytes) => {
-        const body = [0x12, 0x12, 0x0a].reduce(nested, bytes);
-        const batches = await batchesOfOtlp(body, 'protobuf', {}).catch(({ statusCode }) => statusCode);
-        if (batches !== 400) expect(JSON.parse(batches[0].bytes)).toBeTypeOf('object');
-      }),
-    );
-  });
 });
 
 test('a round waits for the senders that were answered together, and not for one that has left', () => {

@@ -1,6 +1,7 @@
 import type { Chunk } from '../source.ts';
 
-export type Batch = Omit<Chunk, 'position'>;
+/** A chunk that waits in an inbox. `fieldBytes` is the memory that its records' own fields take. */
+export type Batch = Omit<Chunk, 'position'> & { fieldBytes?: number };
 
 /** A chunk has a cost of its own, which is slight at this size. */
 export const BATCH_BYTES = 448 << 10;
@@ -34,8 +35,9 @@ export function extend(batch: Batch, next: Batch): boolean {
   return true;
 }
 
+/** Whether `join` may take it. A batch that ends a request is read by itself. */
 export function isSmall(batch: Batch | undefined): boolean {
-  return batch?.records?.fieldsOf !== undefined && batch.bytes.length < SMALL;
+  return batch?.records?.fieldsOf !== undefined && !batch.last && batch.bytes.length < SMALL;
 }
 
 /** For batches whose fields are all their records' own. */

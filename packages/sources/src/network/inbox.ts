@@ -91,7 +91,7 @@ export class Inbox implements Source {
 
   #slotFor(peer: string, batch: Batch): Slot {
     const { bytes, slab } = this.#arena.keep(batch.bytes);
-    const weight = SLOT_BYTES + bytes.length + 8 * (batch.records?.ends.length ?? 0);
+    const weight = SLOT_BYTES + bytes.length + 8 * (batch.records?.ends.length ?? 0) + (batch.fieldBytes ?? 0);
     this.#weigh(peer, weight);
     this.#unread += bytes.length;
     return { batch: toWait(batch, bytes), peer, weight, slab };

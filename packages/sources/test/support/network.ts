@@ -30,7 +30,7 @@ export async function driven(source) {
 export async function serve(sourceOf) {
   const served = { port: 0, posts: 0 };
   const server = createServer(async (request, response) => {
-    const answer = sourceOf().receive({ request, response, otlp: request.headers['x-otlp'] });
+    const answer = sourceOf().receive({ request, response });
     request.on('end', () => setImmediate(() => served.posts++));
     await answer.catch(({ statusCode, message }) => response.writeHead(statusCode).write(message));
     response.end();

@@ -2,11 +2,14 @@ import { HttpError, type HttpServer } from '@logbuddy/server';
 import { Connections, type HttpSource, type Post } from '@logbuddy/sources';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Link } from '../link.ts';
+import { addElasticsearchRoutes } from './push/elasticsearch.ts';
+import { addLokiRoutes } from './push/loki.ts';
+import { addOtlpRoute } from './push/otlp.ts';
+import { mediaTypeOf, PUSH, type Pushing, type PushRoute } from './push/route.ts';
 
-const OTLP_TYPES = new Map<string, Post['otlp']>([
-  ['application/json', 'json'],
-  ['application/x-protobuf', 'protobuf'],
-]);
+const MSGPACK_TYPE = /^application\/(?:x-|vnd\.)?msgpack$/;
+/** The types under which senders label text, rightly or not. `curl --data` calls any body a form. */
+const TEXT_TYPE = /^$|text|plain|json|xml|csv|log|gzip|octet-stream|x-www-form-urlencoded/;
 
 /** Passes a request on where another ingest service reads the source. */
 export type Relay = (source: string, request: FastifyRequest, reply: FastifyReply) => Promise<unknown> | undefined;
@@ -18,7 +21,7 @@ export function addPushRoutes(server: HttpServer, link: Link): void {
   server.server.on('connection', (socket) => connections.add(socket));
   server.server.on('request', ({ socket }) => connections.of(socket)?.permit.hold(0));
 
-  function receive(name: string, post: Post): Promise<void> {
+  function find(name: string): { source: HttpSource; trouble: string | undefined } {
     if (!queries.assigned) throw new HttpError(503, 'the rule service has not named the sources yet');
     const query = queries.find(name);
     if (!query) throw new HttpError(503, `the source "${name}" is stopped`);
@@ -28,33 +31,52 @@ export function addPushRoutes(server: HttpServer, link: Link): void {
     const source = query.source as HttpSource | undefined;
     if (!source?.receive) throw new HttpError(503, `the source "${name}" has not begun yet`);
     const { state, error } = query.health;
-    return source.receive({ ...post, trouble: state === 'failing' ? error : link.detached(name) });
+    return { source, trouble: state === 'failing' ? error : link.detached(name) };
   }
 
+  const pushing: Pushing = {
+    receive(request, reply, format) {
+      const { source, trouble } = find(request.params.source);
+      return source.receive({
+        request: request.raw,
+        response: reply.raw,
+        format,
+        index: request.params.index,
+        trouble,
+      });
+    },
+    async checkReady(request) {
+      const { trouble } = find(request.params.source);
+      if (trouble) throw new HttpError(503, trouble);
+    },
+  };
+
   server.register(async (scope) => {
-    const options = { config: { needs: 'push' } } as const;
     // The source reads the body itself, within its own bounds.
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser('*', (_request, _body, done) => done(null));
-    scope.addHook<{ Params: { source: string } }>('preHandler', async (request, reply) =>
-      link.relay(request.params.source, request, reply),
-    );
+    scope.addHook<PushRoute>('preHandler', async (request, reply) => link.relay(request.params.source, request, reply));
     scope.addHook('onError', async (_request, reply, { statusCode }) => {
       if (statusCode === 429 || statusCode === 503) reply.header('retry-after', 1);
     });
 
-    scope.post<{ Params: { source: string } }>('/ingest/:source', options, async (request, reply) => {
-      await receive(request.params.source, { request: request.raw, response: reply.raw });
+    scope.post<PushRoute>('/ingest/:source', PUSH, async (request, reply) => {
+      await pushing.receive(request, reply, formatOf(mediaTypeOf(request)));
       return reply.code(204).send();
     });
-
-    scope.post<{ Params: { source: string } }>('/ingest/:source/v1/logs', options, async (request, reply) => {
-      const type = (request.headers['content-type'] ?? '').split(';')[0]!.trim().toLowerCase();
-      const otlp = OTLP_TYPES.get(type);
-      if (!otlp) throw new HttpError(415, `OTLP takes the Content-Type ${[...OTLP_TYPES.keys()].join(' or ')}`);
-      await receive(request.params.source, { request: request.raw, response: reply.raw, otlp });
-      // An empty response message says that every record was taken.
-      return reply.type(type).send(Buffer.from(otlp === 'json' ? '{}' : ''));
-    });
+    for (const add of [addOtlpRoute, addLokiRoutes, addElasticsearchRoutes]) {
+      scope.register(async (own) => add(own, pushing));
+    }
   });
+}
+
+/** Read as lines, a binary body would be acknowledged and match nothing. */
+function formatOf(type: string): Post['format'] {
+  if (MSGPACK_TYPE.test(type)) return 'msgpack';
+  if (TEXT_TYPE.test(type)) return undefined;
+  throw new HttpError(
+    415,
+    `${type.slice(0, 100)} cannot be read here: send text, JSON or application/msgpack. ` +
+      'OTLP goes to /v1/logs under this address, and a Loki push to /loki/api/v1/push',
+  );
 }

@@ -1,6 +1,7 @@
 // This service's part of the API reference. A route's own schema gives its parameters and its body.
 import { OneOf, Type } from '@logbuddy/base';
 import { Named, QUERY_NOTES, type Reference } from '@logbuddy/server/openapi';
+import { HANDSHAKE } from './push/elasticsearch.ts';
 
 const Reason = (description: string) => Type.Unsafe({ type: ['string', 'null'], description });
 
@@ -30,6 +31,12 @@ const pushing = {
   },
 };
 
+const bulk = {
+  ...pushing,
+  summary: "Send documents to an HTTP source, as to Elasticsearch's _bulk",
+  takes: ['application/x-ndjson'],
+};
+
 export const reference: Reference = {
   schemas: { SourceHealth },
   notes: {
@@ -54,10 +61,10 @@ export const reference: Reference = {
         409: 'The source is stopped, or is a table that is read in part',
       },
     },
-    '/ingest/:source': {
+    'POST /ingest/:source': {
       ...pushing,
       summary: 'Send lines to an HTTP source',
-      takes: ['text/plain', 'application/x-ndjson', 'application/json'],
+      takes: ['text/plain', 'application/x-ndjson', 'application/json', 'application/msgpack'],
       status: 204,
     },
     '/ingest/:source/v1/logs': {
@@ -65,5 +72,21 @@ export const reference: Reference = {
       summary: 'Send OpenTelemetry logs to an HTTP source',
       takes: ['application/x-protobuf', 'application/json'],
     },
+    '/ingest/:source/loki/api/v1/push': {
+      ...pushing,
+      summary: "Send streams to an HTTP source, in Loki's push protocol",
+      takes: ['application/x-protobuf', 'application/json'],
+      status: 204,
+    },
+    '/ingest/:source/ready': {
+      tag: pushing.tag,
+      summary: 'Check that an HTTP source takes logs',
+      answer: 'text/plain',
+      errors: { 404: pushing.errors[404], 503: 'The source is stopped or cannot commit' },
+    },
+    '/ingest/:source/_bulk': bulk,
+    '/ingest/:source/:index/_bulk': bulk,
+    // What Elasticsearch's clients ask before they send is no API of LogBuddy's.
+    ...Object.fromEntries(Object.keys(HANDSHAKE).map((path) => [`/ingest/:source${path}`, null])),
   },
 };

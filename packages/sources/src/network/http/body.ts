@@ -12,15 +12,20 @@ const PIECE_BYTES = 128;
 const inflate = promisify(gunzip);
 const tooLarge = () => new Refusal(413, 'the body is over 16 MiB unpacked: send smaller batches');
 
-/** Throws where the headers alone rule the body out. */
-export function isPacked({ headers }: IncomingMessage): boolean {
-  if (Number(headers['content-length']) > MAX_BYTES) throw tooLarge();
+export function checkSize(bytes: number): void {
+  if (bytes > MAX_BYTES) throw tooLarge();
+}
+
+/** Whether the body is gzip. Throws where the headers alone rule it out. `isSnappy`: its format is always compressed so. */
+export function isPacked({ headers }: IncomingMessage, isSnappy: boolean): boolean {
+  checkSize(Number(headers['content-length']));
   const encoding = headers['content-encoding']?.toLowerCase() || 'identity';
+  if (isSnappy && encoding === 'snappy') return false;
   if (/^(?:identity|(?:x-)?gzip)$/.test(encoding)) return encoding !== 'identity';
   throw new Refusal(415, 'the only Content-Encoding is gzip');
 }
 
-/** The whole body, in pieces. `cancel` gives it up. The rest is then read and dropped, so that the sender gets to see the answer. */
+/** The whole body, in pieces. After `cancel` the rest is read and dropped, so that the sender still gets the answer. */
 export function readBody(
   request: IncomingMessage,
   permit: Permit,
@@ -48,7 +53,7 @@ export function readBody(
 }
 
 export async function unpack(body: Buffer): Promise<Buffer> {
-  // The last four bytes claim the size. They only spare copies: the limit does not rest on them.
+  // The last four bytes claim the size. The claim only sizes the buffer: zlib enforces the limit.
   const claimed = body.length > 4 ? body.readUInt32LE(body.length - 4) : 0;
   const chunkSize = Math.min(Math.max(claimed + 1, 16 << 10), 2 << 20);
   try {

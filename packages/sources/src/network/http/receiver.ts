@@ -7,6 +7,7 @@ import { ConnectionLimiter, peerOf } from '../connection-limiter.ts';
 import { type Feed, Inbox, type Receipt } from '../inbox.ts';
 import { isPacked, readBody, unpack } from './body.ts';
 import { charsetOf, inUtf8, markedUtf8 } from './charset.ts';
+import { type BodyFormat, decode, isText } from './formats.ts';
 import { GroupCommit } from './group-commit.ts';
 import { batchesOfLogs } from './logs.ts';
 import { Refusal } from './refusal.ts';
@@ -16,15 +17,17 @@ export interface Post {
   request: IncomingMessage;
   /** Only watched, for a sender that gives up. */
   response: ServerResponse;
-  /** The body is an OTLP export request in this encoding. */
-  otlp?: 'json' | 'protobuf';
+  /** Absent for lines and JSON values. */
+  format?: BodyFormat;
+  /** The index in the URL of a bulk request. */
+  index?: string;
   /** Why nothing can be committed for now. */
   trouble?: string;
 }
 
 export interface HttpSource extends Source {
-  /** Resolves once the body's records are committed. What it throws has a `statusCode`. */
-  receive(post: Post): Promise<void>;
+  /** Resolves once the body's records are committed, to the answer's body if the format has one. Throws a `Refusal`. */
+  receive(post: Post): Promise<string | undefined>;
 }
 
 /** Senders wait for the commit, so it comes soon. */
@@ -60,16 +63,16 @@ class Receiver implements Feed {
     return this.#groupCommit.complete();
   }
 
-  async receive(post: Post): Promise<void> {
-    const { request, trouble } = post;
+  async receive(post: Post): Promise<string | undefined> {
+    const { request, format, trouble } = post;
     const peer = peerOf(request.socket.remoteAddress);
     if (trouble) {
-      // The silence that follows is not the senders' own.
+      // Refused logs are a gap, so that `absence` does not blame the senders for the silence.
       this.#inbox.markGap();
       throw new Refusal(503, trouble);
     }
-    const packed = isPacked(request);
-    const charset = post.otlp === 'protobuf' ? undefined : charsetOf(request);
+    const packed = isPacked(request, format === 'loki-protobuf');
+    const charset = isText(format) ? charsetOf(request) : undefined;
     this.#checkRoom(peer);
     let evicted: Refusal | undefined;
     const permit = this.#limiter.join(peer, () => {
@@ -79,25 +82,28 @@ class Receiver implements Feed {
     const reading = readBody(request, permit);
     const fields = { _peer: peer };
     let receipt: Receipt | undefined;
+    let answer: string | undefined;
     try {
-      // The pieces die young only if nothing that waits for the commit refers to them.
+      // `splice` drops the last reference to the pieces, so that a minor collection frees them during the commit.
       const pieces = await reading.body;
       const expand = async () => {
         if (evicted) throw evicted;
         const sent = Buffer.concat(pieces.splice(0));
         const body = packed ? await unpack(sent) : sent;
-        if (!post.otlp) return this.#submit(peer, this.#batchesOf(body, request, charset, fields));
-        const { batchesOfOtlp } = await import('./otlp.ts');
-        return this.#submit(peer, await batchesOfOtlp(inUtf8(body, charset), post.otlp, fields));
+        if (!format) return this.#submit(peer, this.#batchesOf(body, request, charset, fields));
+        const decoded = await decode(format, inUtf8(body, charset), fields, post.index);
+        answer = decoded.answer;
+        return this.#submit(peer, decoded.batches);
       };
       receipt =
-        packed || post.otlp
+        packed || format
           ? await this.#expanding.run(expand)
           : this.#submit(peer, this.#batchesOf(joinIn(this.#inbox.room, pieces.splice(0)), request, charset, fields));
     } finally {
       permit.leave();
     }
-    return receipt && this.#answer(post, peer, receipt);
+    if (receipt) await this.#waitForCommit(post, peer, receipt);
+    return answer;
   }
 
   #batchesOf(
@@ -116,7 +122,7 @@ class Receiver implements Feed {
 
   #submit(peer: string, batches: Batch[]): Receipt | undefined {
     if (batches.length === 0) return undefined;
-    // A request is whole: its last line and its last record wait for nothing more.
+    // No line or multiline record goes on in the next request.
     batches.at(-1)!.last = true;
     this.#checkRoom(peer);
     return this.#resends.receiptFor(peer, batches) ?? this.#inbox.submit(peer, batches);
@@ -127,8 +133,8 @@ class Receiver implements Feed {
     if (!this.#inbox.admits(peer)) throw new Refusal(429, 'the source is behind');
   }
 
-  async #answer({ response }: Post, peer: string, receipt: Receipt): Promise<void> {
-    const since = Date.now();
+  async #waitForCommit({ response }: Post, peer: string, receipt: Receipt): Promise<void> {
+    const since = performance.now();
     this.#groupCommit.arrived();
     if (this.#inbox.halfFull) this.#groupCommit.cutShort();
     let timer: NodeJS.Timeout | undefined;
@@ -140,7 +146,7 @@ class Receiver implements Feed {
     clearTimeout(timer);
     this.#groupCommit.answered();
     if (outcome === true) return;
-    const willResend = outcome === 'late' || (outcome === 'gone' && Date.now() - since >= PATIENT_MILLIS);
+    const willResend = outcome === 'late' || (outcome === 'gone' && performance.now() - since >= PATIENT_MILLIS);
     if (willResend && !(outcome === 'late' && receipt.withdraw())) this.#resends.expect(peer, receipt);
     throw new Refusal(503, outcome === false ? 'the source is stopping' : 'the commit is taking too long');
   }

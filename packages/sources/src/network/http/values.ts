@@ -83,7 +83,7 @@ export function endOfValue(bytes: Buffer, from: number): number {
     } else if ((byte | 32) === OPEN_OBJECT) depth++;
     else if ((byte | 32) === CLOSE_OBJECT && depth > 0) {
       if (--depth === 0) return at + 1;
-    } else if (depth === 0 && (byte === COMMA || byte === CLOSE_ARRAY || byte <= 32)) return at;
+    } else if (depth === 0 && (byte === COMMA || (byte | 32) === CLOSE_OBJECT || byte <= 32)) return at;
   }
   return -1;
 }
