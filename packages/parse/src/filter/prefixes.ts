@@ -17,7 +17,7 @@ export function prefixesOf(pattern: string): (string | undefined)[] {
 }
 
 /** What comes before or after a node in its own sequence, nearest first. An optional node counts as the node itself. */
-function neighbours(node: AST.Element, step: 1 | -1): AST.Element[] {
+export function neighbours(node: AST.Element, step: 1 | -1): AST.Element[] {
   const { parent } = node;
   if (parent.type === 'Quantifier') return parent.max === 1 ? neighbours(parent, step) : [];
   if (parent.type !== 'Alternative') return [];

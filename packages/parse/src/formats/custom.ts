@@ -1,6 +1,7 @@
 import { type Fault, Pattern, type Static, Strict, Type } from '@logbuddy/base';
 import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
 import { groupFaults, needsName } from '../fields/extract.ts';
+import { choicesOf } from '../filter/group-choices.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import { prefixesOf } from '../filter/prefixes.ts';
 import type { Settings } from '../settings.ts';
@@ -57,7 +58,13 @@ function create(settings: CustomSettings): Format {
 
   const fullPrefixes = fullLogEntryRegex === undefined ? [] : prefixesOf(fullLogEntryRegex);
   const pairPrefix = !pair ? NEVER : pair.names.length === 3 ? prefixesOf(keyValuePairRegex!)[2] : undefined;
+  const groupChoices = fullLogEntryRegex === undefined ? [] : choicesOf(fullLogEntryRegex);
   const syntax: Syntax = {
+    choices(key) {
+      const choices = groupChoices[groups.get(key) ?? 0];
+      // Where the group captures nothing, a pair may give the key any value.
+      return !pair || choices?.isRequired ? choices?.words : undefined;
+    },
     before(key) {
       const ofGroup = groups.has(key) ? fullPrefixes[groups.get(key)!] : NEVER;
       return ofGroup && pairPrefix && (pairPrefix === NEVER ? ofGroup : `${ofGroup}|${pairPrefix}`);
