@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Fault, isObject, reasonOf, suggestion } from '@logbuddy/base';
 import { ConfigFile, type Path, type Tree } from './document.ts';
@@ -12,6 +12,15 @@ export interface Problem {
 }
 
 const SECTIONS = ['dataSources', 'rules', 'alerts'];
+
+/** False also for a path that cannot be looked at. Reading it as a file then reports why. */
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
 
 /**
  * The files of a config folder, put together as one tree: `app`, `ds` and `rule` hold the three main files, with the
@@ -79,11 +88,20 @@ export class Assembly {
     return file;
   }
 
-  #extraFiles(): ConfigFile[] {
-    const names = this.#list('conf.d').filter((name) => !name.startsWith('.'));
-    for (const name of names.filter((name) => /\.(?:conf|json)$/.test(name)))
-      this.#noteStray(`conf.d/${name}`, 'is not read: give it a name that ends in .yaml');
-    return names.filter((name) => /\.ya?ml$/.test(name)).map((name) => this.#read(`conf.d/${name}`));
+  /** The files in a folder of conf.d and all below it. A folder that several links lead to is read once. */
+  #extraFiles(folder = 'conf.d', seen = new Set<string>()): ConfigFile[] {
+    // Kubernetes keeps a second copy of a mounted ConfigMap in folders whose names start with a dot.
+    const names = this.#list(folder).filter((name) => !name.startsWith('.'));
+    if (names.length === 0) return [];
+    const real = realpathSync(join(this.#dir, folder));
+    if (seen.has(real)) return [];
+    seen.add(real);
+    return names.flatMap((name) => {
+      const path = `${folder}/${name}`;
+      if (isFolder(join(this.#dir, path))) return this.#extraFiles(path, seen);
+      if (/\.(?:conf|json)$/.test(name)) this.#noteStray(path, 'is not read: give it a name that ends in .yaml');
+      return /\.ya?ml$/.test(name) ? [this.#read(path)] : [];
+    });
   }
 
   #list(folder: string): string[] {

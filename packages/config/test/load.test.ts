@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { ConfigFile } from '../src/document.ts';
@@ -14,6 +14,7 @@ function load(files, options = {}) {
   onTestFinished(() => rmSync(dir, { recursive: true }));
   if (!files['conf.d']) mkdirSync(join(dir, 'conf.d'));
   for (const [name, content] of Object.entries({ 'ds.conf': DS, 'rule.conf': RULES, ...files })) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
     if (content !== undefined) writeFileSync(join(dir, name), content);
   }
   try {
@@ -212,6 +213,22 @@ test('an unset variable in an endpoint only warns a command that sends nothing',
   const message = 'app.conf:2: endpoints.chat.url: the environment variable CHAT_URL is not set';
   expect(load(files).faults).toEqual([message]);
   expect(load(files, { sends: false }).warnings).toEqual([message]);
+});
+
+test('subfolders of conf.d load, but not hidden ones, and a link back to a folder does no harm', () => {
+  const rule = (name) => `rules: {${name}: {check: {level: WARN}}}`;
+  const { dir, warnings } = load({
+    'conf.d/team/deep/a.yaml': rule('a'),
+    'conf.d/..data/a.yaml': rule('a'),
+    'conf.d/b.yaml/b.yml': rule('b'),
+    'conf.d/team/c.json': '{}',
+  });
+  expect(warnings).toEqual(['conf.d/team/c.json:1: is not read: give it a name that ends in .yaml']);
+  symlinkSync('..', join(dir, 'conf.d/team/up'));
+  expect(Object.keys(loadConfig(dir, { env: {}, sends: true }).rules)).toEqual(['errors', 'b', 'a']);
+  expect(load({ 'conf.d/team/a.yaml': rule('errors') }).faults).toEqual([
+    'conf.d/team/a.yaml:1: rules.errors: is already defined at rule.conf:2',
+  ]);
 });
 
 test('conf.d adds sources, rules and alerts, and faults point into it', () => {

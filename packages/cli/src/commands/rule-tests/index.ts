@@ -1,9 +1,10 @@
+// `logbuddy test`: runs the user's rule tests, each of which gives log lines and the notifications that they must raise.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { UserError } from '@logbuddy/base';
 import { type Config, compileSource, configDirOf, type LoadedTest, loadRuleTests } from '@logbuddy/config';
 import { Engine } from '@logbuddy/engine';
-import type { Notification } from '@logbuddy/protocol';
+import type { Job, Notification } from '@logbuddy/protocol';
 import type { Chunk, Source } from '@logbuddy/sources';
 import { configOf, type GlobalOptions } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
@@ -11,6 +12,7 @@ import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
 import { compare } from './expectations.ts';
+import { skippedMatch } from './filter-check.ts';
 
 const MOST_UNEXPECTED = 20;
 
@@ -37,10 +39,15 @@ function filesOf(path: string): string[] {
   return names.sort().map((name) => join(path, name));
 }
 
-/** A test's lines, as the one part of a source. */
-function sourceOf({ lines = [], fields = {} }: LoadedTest): Source {
+function bytesOf({ lines = [] }: LoadedTest): Buffer {
   const texts = lines.map((line) => (typeof line === 'string' ? line.replace(/\n$/, '') : JSON.stringify(line)));
-  const chunks: Chunk[] = [{ bytes: Buffer.from(`${texts.join('\n')}\n`), position: 1, last: true, fields }];
+  return Buffer.from(`${texts.join('\n')}\n`);
+}
+
+/** A test's files, or its lines as a source with one part. */
+function inputOf(test: LoadedTest): string[] | Source {
+  if (test.files) return test.files;
+  const chunks: Chunk[] = [{ bytes: bytesOf(test), position: 1, last: true, fields: test.fields ?? {} }];
   return {
     partialLineMillis: 0,
     seek: async () => new Map(),
@@ -50,21 +57,27 @@ function sourceOf({ lines = [], fields = {} }: LoadedTest): Source {
   };
 }
 
-/** Says what is wrong; nothing for a test that passes. */
-async function run(test: LoadedTest, { app, sources, rules }: Config): Promise<string[]> {
-  const { spec, job } = compileSource(sources.get(test.source)!, rules);
-  const masking = maskingOf({ app }, sources.get(test.source)!);
-  const engine = new Engine(spec);
-  // The last check lets every line through, so that the counts of trouble are complete.
-  const plan = { ...job.plan, checks: [...job.plan.checks, { after: '1970-01-01' }], ticks: true };
-  const logFormat = test.files ? job.logFormat : { ...job.logFormat, encoding: undefined };
-  const reading = new Reading({ ...job, logFormat, plan }, false, { dense: true, mask: masking.text });
-  const batches: Notification[][] = [];
+/** Parses every record, for what the filter leaves unknown: complete counts of trouble, and the newest time. */
+async function parseAll(test: LoadedTest, job: Job, mask: (text: string) => string) {
+  const plan = { fields: job.plan.fields, checks: [{ after: '1970-01-01' }], ticks: false };
+  const reading = new Reading({ ...job, plan }, false, { dense: true, mask });
   let newest = -Infinity;
-  for await (const epoch of reading.epochs(test.files ?? sourceOf(test))) {
-    newest = Math.max(newest, epoch.newestTime ?? newest);
-    batches.push(engine.judge(epoch));
+  for await (const { entries } of reading.epochs(inputOf(test))) {
+    for (const { time } of entries) newest = Math.max(newest, time);
   }
+  return { reading, newest };
+}
+
+/** Runs one test through the same plan, filter and engine as the services. Returns what is wrong, as lines to print. */
+async function run(test: LoadedTest, { app, sources, rules }: Config): Promise<string[]> {
+  const { spec, job: configured } = compileSource(sources.get(test.source)!, rules);
+  // The lines in a test file are UTF-8, whatever the source's own encoding.
+  const job = test.files ? configured : { ...configured, logFormat: { ...configured.logFormat, encoding: undefined } };
+  const masking = maskingOf({ app }, sources.get(test.source)!);
+  const { reading, newest } = await parseAll(test, job, masking.text);
+  const engine = new Engine(spec);
+  const batches: Notification[][] = [];
+  for await (const epoch of new Reading(job).epochs(inputOf(test))) batches.push(engine.judge(epoch));
   batches.push(engine.finish(newest + (test.wait ?? 0)));
   const got = batches.flat().filter(({ alertName }) => test.alerts?.includes(alertName) ?? true);
 
@@ -80,8 +93,11 @@ async function run(test: LoadedTest, { app, sources, rules }: Config): Promise<s
     ...unexpected.slice(0, MOST_UNEXPECTED).map((one) => `unexpected: ${describe(one)[0]}`),
     ...(unexpected.length > MOST_UNEXPECTED ? [`… and ${unexpected.length - MOST_UNEXPECTED} more`] : []),
   ];
+  const skipped = test.files ? undefined : skippedMatch(job, bytesOf(test), test.fields ?? {});
+  if (skipped !== undefined)
+    trouble.push(`LogBuddy's filter skips this matching line, which is a bug: ${masking.text(skipped)}`);
   const { read, parseFailures } = reading.counts;
-  // Silence proves nothing where no line was understood.
+  // A test that expects no notification must not pass merely because none of its lines parse.
   if (
     got.length === 0 &&
     parseFailures === read &&
