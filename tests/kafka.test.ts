@@ -294,6 +294,36 @@ describe.skipIf(!programs)('Kafka', () => {
   }
 
   check(
+    "the command logs in with MSK's IAM, by the mechanism that librdkafka uses",
+    async ({ lab, cluster, front }) => {
+      const secure = certify(lab, 'broker');
+      const door = await front(await cluster(), { secure, sasl: { mechanism: 'OAUTHBEARER' } });
+      const settings = {
+        'security.protocol': 'SASL_SSL',
+        'ssl.ca.location': secure.file,
+        'sasl.mechanism': 'OAUTHBEARER',
+      };
+      const token = { 'enable.sasl.oauthbearer.unsecure.jwt': true, 'sasl.oauthbearer.config': 'principal=ann' };
+      await produce(door.servers, 'logs', ['{"level":"ERROR"}'], { settings: { ...settings, ...token } });
+      const options = {
+        'kafka.security.protocol': 'SASL_SSL',
+        'kafka.ssl.truststore.location': secure.file,
+        'kafka.sasl.mechanism': 'AWS_MSK_IAM',
+      };
+      await lab.configure({ source: { path: undefined, pathInfo: pathInfo(door.servers, options) } });
+      lab.env = {
+        AWS_ACCESS_KEY_ID: 'dummy',
+        AWS_SECRET_ACCESS_KEY: 'dummy',
+        AWS_PROFILE: '',
+        AWS_REGION: 'eu-west-1',
+        AWS_EC2_METADATA_DISABLED: 'true',
+      };
+      const { code, out, err } = await lab.run(['parse']);
+      expect([code, jsonLines(out)], err).toMatchObject([0, [{ level: 'ERROR' }]]);
+    },
+  );
+
+  check(
     'TLS checks the broker and its name, and shows a client certificate',
     async ({ lab, cluster, front, follower }) => {
       const kafka = await cluster();

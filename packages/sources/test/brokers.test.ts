@@ -11,6 +11,9 @@ const kafka = (options, location = 'k:9092') => ({
   location,
   options: { subscribe: 'logs', ...options },
 });
+const sasl = (mechanism, options) =>
+  kafka({ 'kafka.security.protocol': 'SASL_SSL', 'kafka.sasl.mechanism': mechanism, ...options });
+const endpoint = { 'kafka.sasl.oauthbearer.token.endpoint.url': 'https://login.example/token' };
 const pulsar = (options, location = 'pulsar://p:6650') => ({
   platform: 'PULSAR',
   location,
@@ -21,6 +24,10 @@ const kinesis = (options, location = 'logs') => ({ platform: 'KINESIS', location
 test.each([
   kafka({ MAXOFFSETSPERTRIGGER: '100', FailOnDataLoss: 'false', 'kafka.isolation.level': 'read_committed' }),
   kafka({ startingOffsets: 'EARLIEST' }, 'PLAINTEXT://a:1, [::1]:9092,b'),
+  sasl('AWS_MSK_IAM', {
+    'kafka.sasl.jaas.config': 'software.amazon.msk.auth.iam.IAMLoginModule required;',
+    'kafka.sasl.client.callback.handler.class': 'software.amazon.msk.auth.iam.IAMClientCallbackHandler',
+  }),
   pulsar({ topic: undefined, topics: 'a, t/n/b, persistent://t/n/c' }, 'wss://p/prefix'),
   kinesis({
     'kinesis.startingPosition': 'at_timestamp 2026-03-01T10:00:00-08:00',
@@ -50,6 +57,16 @@ test.each([
       'kafka.sasl.jaas.config': 'password="hunter2"',
     }),
     /needs kafka.sasl.username/,
+  ],
+  [sasl('OAUTHBEARER'), /needs kafka.sasl.oauthbearer.token.endpoint.url/],
+  [
+    sasl('OAUTHBEARER', { ...endpoint, 'kafka.sasl.jaas.config': 'clientSecret="hunter2"' }),
+    /clientId and clientSecret/,
+  ],
+  [sasl('AWS_MSK_IAM', { 'kafka.security.protocol': 'SASL_PLAINTEXT' }), /to be SASL_SSL/],
+  [
+    sasl('AWS_MSK_IAM', { 'kafka.sasl.jaas.config': 'awsRoleArn="a" awsRoleExternalId="hunter2"' }),
+    /awsRoleExternalId/,
   ],
   [pulsar({}, 'p:6650'), /starts with pulsar:\/\//],
   [pulsar({}, 'pulsar://p:6650,q:6650'), /one host, and not a list/],
@@ -127,11 +144,28 @@ test('a failing partition holds the others up for as long as it fails, and says 
   const source = await sourceOf(() => Promise.reject(new Error('no leader\nfor hunter2')));
   await settle();
   expect(await source.poll()).toMatchObject({ parts: ['p'], error: undefined });
-  vi.setSystemTime(Date.now() + 3_600_000);
+  vi.advanceTimersByTime(3_600_000);
   expect(await source.poll()).toMatchObject({
     parts: ['p'],
     error: 'no leader for ***. The source and its clock wait for p',
   });
+});
+
+test('messages behind an open transaction leave a partition unfinished, and after 15 minutes unhealthy', async () => {
+  let answer = null;
+  const source = await sourceOf(() => new Promise((resolve) => (answer = resolve)));
+  const after = async (minutes, unfinished) => {
+    for (const _ of [1, 2]) {
+      vi.advanceTimersByTime(minutes * 30_000);
+      answer({ pieces: [], behind: false, lag: 0, unfinished });
+      await settle();
+    }
+    return source.poll();
+  };
+  await settle();
+  expect(await after(14, true)).toMatchObject({ parts: [], lag: 0, unfinished: ['p'], error: undefined });
+  expect((await after(2, true)).error).toMatch(/open transaction .* over 15 minutes.* wait for p/);
+  expect(await after(0, false)).toEqual({ parts: [], lag: 0 });
 });
 
 test('nothing is acknowledged before a commit, and a failed acknowledgement is shown and made again', async () => {
@@ -141,7 +175,7 @@ test('nothing is acknowledged before a commit, and a failed acknowledgement is s
   expect(acknowledge).not.toHaveBeenCalled();
   source.committed(new Map([['p', 3]]));
   await settle();
-  vi.setSystemTime(Date.now() + 4000);
+  vi.advanceTimersByTime(4000);
   expect((await source.poll()).error).toBe('refused');
   acknowledge.mockReset();
   await source.close();

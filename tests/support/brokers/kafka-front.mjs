@@ -12,7 +12,7 @@ const int32 = (value) => Buffer.concat([int16(value >> 16), int16(value & 0xffff
 const string = (text) => Buffer.concat([int16(Buffer.byteLength(text)), Buffer.from(text)]);
 const sized = (...parts) => Buffer.concat([int32(Buffer.concat(parts).length), ...parts]);
 
-async function* framesOf(socket) {
+export async function* framesOf(socket) {
   let held = Buffer.alloc(0);
   for await (const data of socket) {
     held = Buffer.concat([held, data]);
@@ -23,10 +23,14 @@ async function* framesOf(socket) {
   }
 }
 
-/** The server's side of RFC 4616 and RFC 5802. It is given each client message, and returns whether all was right. */
+/** The server's side of RFCs 4616, 5802 and 7628. It is given each client message, and returns whether all was right. */
 function* converse({ mechanism, username, password }) {
   const first = yield;
   if (mechanism === 'PLAIN') return first.endsWith(`\0${username}\0${password}`) && '';
+  if (mechanism === 'OAUTHBEARER') {
+    const [header, auth] = first.split('\x01');
+    return header === 'n,,' && /^auth=Bearer [\w.-]+$/.test(auth) && first.endsWith('\x01\x01') && '';
+  }
   const hash = `sha${mechanism.slice(-3)}`;
   const hmac = (key, text) => createHmac(hash, key).update(text).digest();
   const [, bare, name, nonce] = /^n,,(n=([^,]*),r=(.*))$/s.exec(first);

@@ -37,9 +37,9 @@ export class Acknowledger<Position> {
     if (this.#pending.size > 0) await this.#flush();
   }
 
-  /** Returns how long to wait before the next. */
+  /** Returns how long to wait before the next try. */
   async #flush(): Promise<number> {
-    const [positions, triedAt] = [this.#pending, Date.now()];
+    const [positions, triedAt] = [this.#pending, performance.now()];
     this.#pending = new Map();
     try {
       await this.#send(positions);

@@ -10,7 +10,7 @@ export interface Messages {
   own: (Uint8Array | Fields | null)[];
 }
 
-/** The least that a position can move by, such as a record batch. It stays packed until it is read. */
+/** The smallest unit that has a position of its own, such as a record batch. It stays packed until it is read. */
 export interface Piece<Position> {
   /** Where the partition goes on after it. */
   position: Position;
@@ -24,9 +24,9 @@ export interface Piece<Position> {
 
 export interface Fetched<Position> {
   pieces: Piece<Position>[];
-  /** More was already there. With `finite`, only what was there at the start counts. */
+  /** The broker has more messages after these. With `finite`, only those that it had at the start count. */
   behind: boolean;
-  /** After these pieces. */
+  /** The partition's lag after these pieces. */
   lag: number;
   /** The partition also has messages that cannot be read yet, such as those behind an open transaction. */
   unfinished?: boolean;

@@ -1,18 +1,18 @@
 import { backOff, messageOf } from '@logbuddy/base';
 
-/** Leaders move and connections drop as a matter of course. Trouble shows once it has outlasted either of these. */
+/** Leader changes and dropped connections are routine, so failures are reported only past one of these limits. */
 const PASSING = { failures: 3, millis: 3000 };
 
-/** The failures in a row of one thing that is tried for ever. */
+/** Counts the consecutive failures of an operation that is retried for ever, and gives its back-off. */
 export class FailureStreak {
-  /** When the first of them was tried. */
+  /** The `performance.now()` at which the first failed attempt began. */
   since: number | undefined;
   #failures = 0;
   #reason: string | undefined;
 
-  /** Undefined while there is none, or it may yet pass. */
+  /** The last failure. Undefined until the failures have passed one of the limits. */
   get reason(): string | undefined {
-    const lasts = this.#failures > PASSING.failures || Date.now() - (this.since ?? Infinity) > PASSING.millis;
+    const lasts = this.#failures > PASSING.failures || performance.now() - (this.since ?? Infinity) > PASSING.millis;
     return lasts ? this.#reason : undefined;
   }
 

@@ -5,6 +5,8 @@ import { Expired, type Fields, type Messages, type Partition, type Piece } from 
 import { FailureStreak } from './failure-streak.ts';
 
 const NO_BYTES = Buffer.alloc(0);
+/** Kafka's default limit for a transaction. Messages held back for longer make the source unhealthy. */
+const OPEN_TRANSACTION_MINUTES = 15;
 
 export interface FeedSettings {
   finite: boolean;
@@ -20,14 +22,15 @@ type BufferedPiece<Position> = Piece<Position> & { lost?: string };
 /** Fetches one partition ahead of its reader, into a bounded buffer. */
 export class Feed<Position extends Json> {
   readonly partition: Partition<Position>;
-  /** After all that has been taken. */
+  /** The position after everything that has been taken. */
   position: Position;
   #settings: FeedSettings;
   #pieces: BufferedPiece<Position>[] = [];
   #bytes = 0;
   #lag = 0;
   #behind = true;
-  #unfinished = false;
+  /** Since when the broker has held messages back and handed none out. */
+  #heldSince: number | undefined;
   /** By `performance.now()`: when the fetch under way was made, and the last one that was answered. */
   #askedAt: number | undefined;
   #answeredFrom = -Infinity;
@@ -49,12 +52,12 @@ export class Feed<Position extends Json> {
   }
 
   get error(): string | undefined {
-    const failure = this.#damage ?? this.#trouble.reason;
+    const failure = this.#damage ?? this.#trouble.reason ?? this.#hangingTransaction();
     if (!failure || this.#settings.finite) return failure ?? this.#refusedLoss;
     return `${failure}. The source and its clock wait for ${this.partition.name}`;
   }
 
-  /** All that was written before then has been taken, is `ready` or is `awaited`. */
+  /** Every message written before this `performance.now()` has been taken, is `ready` or is `awaited`. */
   get knownAt(): number {
     return this.#behind ? (this.#askedAt ?? performance.now()) : this.#answeredFrom;
   }
@@ -65,7 +68,7 @@ export class Feed<Position extends Json> {
 
   /** The partition has messages that the broker does not hand out yet. */
   get unfinished(): boolean {
-    return this.#unfinished && !this.#fetchedAll;
+    return this.#heldSince !== undefined && !this.#fetchedAll;
   }
 
   /** `take` has something. */
@@ -88,8 +91,11 @@ export class Feed<Position extends Json> {
   /** Waits for what is awaited, for at most `millis`. */
   async wait(millis: number): Promise<void> {
     const { signal } = this.#closing;
-    for (const end = Date.now() + millis; !this.ready && this.awaited && Date.now() < end && !signal.aborted; ) {
-      await this.#arrived.wait(end - Date.now(), signal);
+    for (
+      const end = performance.now() + millis;
+      !this.ready && this.awaited && performance.now() < end && !signal.aborted;
+    ) {
+      await this.#arrived.wait(end - performance.now(), signal);
     }
   }
 
@@ -98,7 +104,7 @@ export class Feed<Position extends Json> {
     const messages: Messages = { values: [], own: [] };
     const { values, own } = messages;
     const first = this.#damage ? undefined : this.#pieces[0];
-    // A bare position is a chunk of its own, so that records are never counted from a place that can shift.
+    // A piece with no messages is a chunk of its own: a reader skips records by count, and needs a fixed place to count from.
     const count = first && !first.unpack ? 1 : this.#unpack(messages, maxBytes);
     for (const { bytes, position } of this.#pieces.splice(0, count)) {
       this.#bytes -= bytes;
@@ -126,7 +132,7 @@ export class Feed<Position extends Json> {
     const { room, finite, wake } = this.#settings;
     for (let from = this.position; !signal.aborted && !this.#fetchedAll && !this.#refusedLoss && !this.#damage; ) {
       if (this.#bytes >= room()) {
-        // What was the end is old news by the time that there is room.
+        // More messages may arrive while the buffer is full.
         this.#behind = true;
         await this.#taken.wait(Infinity, signal);
         continue;
@@ -141,19 +147,20 @@ export class Feed<Position extends Json> {
     this.partition.release?.();
   }
 
-  /** Returns how long to wait before the next. */
+  /** Returns how long to wait before the next fetch. */
   async #fetch(from: Position): Promise<number> {
-    const triedAt = Date.now();
+    const triedAt = performance.now();
     this.#askedAt = performance.now();
     try {
       const demand = { maxBytes: this.#settings.room(), hurry: this.#behind };
-      const { pieces, behind, lag, unfinished = false } = await this.partition.fetch(from, demand);
+      const { pieces, behind, lag, unfinished } = await this.partition.fetch(from, demand);
       for (const piece of pieces) {
         this.#pieces.push(piece);
         this.#bytes += piece.bytes;
       }
       this.#behind = behind;
-      this.#unfinished = unfinished;
+      if (!unfinished || pieces.length > 0) this.#heldSince = undefined;
+      if (unfinished) this.#heldSince ??= triedAt;
       this.#answeredFrom = this.#askedAt;
       this.#lag = lag;
     } catch (error) {
@@ -183,6 +190,11 @@ export class Feed<Position extends Json> {
       for (; sized < values.length; sized++) size += (values[sized]?.length ?? 0) + 1;
     }
     return count;
+  }
+
+  #hangingTransaction(): string | undefined {
+    if (performance.now() - (this.#heldSince ?? Infinity) <= OPEN_TRANSACTION_MINUTES * 60_000) return undefined;
+    return `an open transaction has held messages back for over ${OPEN_TRANSACTION_MINUTES} minutes: end it or abort it`;
   }
 
   #moveTo(position: Position, lost?: string): void {

@@ -15,7 +15,7 @@ const HANDOVER_MILLIS = 60;
 const WAITING_SURVEY_MILLIS = 1000;
 const LAST_ACKNOWLEDGEMENT_MILLIS = 1000;
 
-/** One reading of a broker, from one set of positions: a feed for each partition that is due. */
+/** Reads a broker from one `seek` to the next. It finds the partitions, and runs a feed for each that can be read. */
 export class Subscription<Position extends Json> {
   #broker: Broker<Position>;
   #feedSettings: FeedSettings;
@@ -47,7 +47,7 @@ export class Subscription<Position extends Json> {
   async start(committed: ReadonlyMap<string, Position> | undefined): Promise<ReadonlyMap<string, Position>> {
     this.#positions = new Map(committed);
     const all = await this.#survey();
-    // Those of other readers too, since a partition that a first start leaves out is later read from its beginning.
+    // A first start includes other readers' partitions: one with no position would later be read from its beginning.
     if (!committed) {
       const starts = all.map(async (partition) => [partition.name, await partition.start()] as const);
       this.#positions = new Map(await Promise.all(starts));
@@ -158,11 +158,13 @@ export class Subscription<Position extends Json> {
     for (let retryMillis: number | undefined; ; ) {
       await bell.wait(retryMillis ?? (this.#waiting ? WAITING_SURVEY_MILLIS : this.#broker.surveyMillis), signal);
       if (signal.aborted) return;
-      const triedAt = Date.now();
+      const triedAt = performance.now();
       retryMillis = await this.#survey().then(
         () => void trouble.clear(),
         (error) => trouble.failed(error, triedAt),
       );
+      // The next poll starts reading any new partition.
+      this.#feedSettings.wake();
     }
   }
 }

@@ -1,10 +1,8 @@
 // What the members of a consumer group say to each other through its coordinator. The layout is that of every Kafka
 // consumer, so Kafka's own tools show who has which partition.
 import { append } from '@logbuddy/base';
-import protocol from 'kafkajs/src/consumer/assignerProtocol.js';
+import { MemberAssignment, MemberMetadata } from './kafkajs.ts';
 import { splitName } from './selection.ts';
-
-const { MemberMetadata, MemberAssignment } = protocol;
 
 /** A member's team, and the names of the partitions that it would read. */
 export interface MemberSubscription {
@@ -29,7 +27,7 @@ export function encodeSubscription(subscription: MemberSubscription): Buffer {
 }
 
 /**
- * The leader's part. Each partition goes to the member with the fewest among those that want it. A team is one source
+ * Run by the group's leader. Each partition goes to the member with the fewest among those that want it. A team is one source
  * of one cluster, and gets all of its partitions even where another uses the same group.
  */
 export function assign(members: { memberId: string; memberMetadata: Buffer }[]) {

@@ -4,19 +4,19 @@ import { type Broker, type Demand, Expired, type Fetched, type Partition, type S
 import { piecesOf } from './batches.ts';
 import { Cluster, commitOffsets } from './cluster.ts';
 import { describeCode, type Link } from './link.ts';
-import type { KafkaOptions } from './platform.ts';
+import type { KafkaOptions } from './options.ts';
 import { addressesOf, EARLIEST, LATEST, type Selection, selectionOf, startsOf } from './selection.ts';
 
 const [OFFSET_OUT_OF_RANGE, UNKNOWN_TOPIC, LEADER_NOT_AVAILABLE] = [1, 3, 5];
 /** Room for a batch of the size that brokers allow by default. */
 const WHOLE_BATCH_BYTES = 2 << 20;
-/** How long the broker keeps a fetch open while it has nothing. Other readers wait for the answer to a share's. */
+/** How long the broker keeps a fetch open while it has nothing. In a cluster the other readers wait for that answer. */
 const LONG_POLL_MILLIS = { alone: 400, shared: 100 };
 
-/** A position is the offset of the next message. */
+/** Finds a source's partitions in a Kafka cluster. A position is the offset of the next message. */
 export class KafkaBroker implements Broker<number> {
   readonly surveyMillis = 5000;
-  /** With the long poll before it, less than the disorder that a source allows by default. */
+  /** This and one long poll together are less than the disorder that a source allows by default. */
   readonly overdueMillis = 1000;
   readonly lagUnit = 'messages';
   readonly cluster: Cluster;
@@ -59,7 +59,7 @@ export class KafkaBroker implements Broker<number> {
     return { partitions: [...found.values()], waiting };
   }
 
-  /** Without joining the group. Its offsets are for the tools that watch lag, and are never read back. */
+  /** Stores offsets under the group without joining it. They are for tools that watch lag, and are never read back. */
   async acknowledge(positions: ReadonlyMap<string, number>): Promise<void> {
     const groupId = this.#options['kafka.group.id'];
     const known = new Map([...positions].filter(([name]) => this.cluster.has(name)));
@@ -87,7 +87,9 @@ class KafkaPartition implements Partition<number> {
   #start: number;
   #finite: boolean;
   #end: number | undefined;
+  /** The last answer had no whole batch, though the partition has one. */
   #starved = false;
+  /** The last fetch failed, so the leader and the end may have changed. */
   #failed = false;
 
   constructor(cluster: Cluster, topic: string, id: number, start: number, finite: boolean) {
@@ -109,10 +111,14 @@ class KafkaPartition implements Partition<number> {
 
   async fetch(offset: number, demand: Demand): Promise<Fetched<number>> {
     if (this.#failed) await this.#cluster.refresh();
-    this.#failed = true;
-    const fetched = await (offset === EARLIEST ? this.#findOldest() : this.#fetch(offset, demand));
-    this.#failed = false;
-    return fetched;
+    try {
+      const fetched = await (offset === EARLIEST ? this.#findOldest() : this.#fetch(offset, demand));
+      this.#failed = false;
+      return fetched;
+    } catch (error) {
+      this.#failed = true;
+      throw error;
+    }
   }
 
   async #findOldest(): Promise<Fetched<number>> {
@@ -122,7 +128,7 @@ class KafkaPartition implements Partition<number> {
   async #fetch(offset: number, { maxBytes, hurry }: Demand): Promise<Fetched<number>> {
     const { topic, id: partition, name } = this;
     const first = this.#starved;
-    const backlog = offset < (this.#end ?? 0);
+    const backlog = !this.#failed && offset < (this.#end ?? 0);
     const want = { topic, partition, offset, hurry, first, backlog, maxBytes: first ? WHOLE_BATCH_BYTES : maxBytes };
     const answer = await this.#cluster.fetcherOf(topic, partition).fetch(want);
     if (answer?.errorCode === OFFSET_OUT_OF_RANGE) await this.#checkRange(offset);

@@ -1,9 +1,10 @@
 import { Fetcher } from './fetcher.ts';
+import type { Api } from './kafkajs.ts';
 import { byTopic, describeCode, Link } from './link.ts';
-import type { KafkaOptions } from './platform.ts';
+import type { KafkaOptions } from './options.ts';
 import { type Address, splitName } from './selection.ts';
 
-/** After a failure, partitions share one look at who leads them. */
+/** Metadata is reused for this long, so that partitions which fail together cause one request. */
 const FRESH_MILLIS = 100;
 
 export interface Topic {
@@ -36,7 +37,7 @@ export class Cluster {
   #contact: Address | undefined;
   #refresh: { topics: Promise<Topic[]>; freshUntil: number } | undefined;
 
-  /** With no `topics`, it knows all. */
+  /** With no `topics`, it fetches the metadata of every topic. */
   constructor(
     seeds: Address[],
     topics: string[] | undefined,
@@ -52,10 +53,10 @@ export class Cluster {
   }
 
   refresh(): Promise<Topic[]> {
-    if (this.#refresh && Date.now() < this.#refresh.freshUntil) return this.#refresh.topics;
+    if (this.#refresh && performance.now() < this.#refresh.freshUntil) return this.#refresh.topics;
     const refresh = { topics: this.#readMetadata(), freshUntil: Infinity };
     const settle = () => {
-      refresh.freshUntil = Date.now() + FRESH_MILLIS;
+      refresh.freshUntil = performance.now() + FRESH_MILLIS;
     };
     refresh.topics.then(settle, settle);
     this.#refresh = refresh;
@@ -104,7 +105,7 @@ export class Cluster {
     return topicMetadata;
   }
 
-  async #askAny<Answer>(api: string, request: object): Promise<Answer> {
+  async #askAny<Answer>(api: Api, request: object): Promise<Answer> {
     const addresses = [...(this.#contact ? [this.#contact] : []), ...this.#seeds, ...this.#brokers];
     let failure: unknown;
     for (const [link, address] of new Map(addresses.map((address) => [this.#linkTo(address), address]))) {

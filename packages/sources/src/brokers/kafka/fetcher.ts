@@ -1,13 +1,13 @@
 import { setImmediate as yieldNow } from 'node:timers/promises';
 import { Bell, pause } from '@logbuddy/base';
-import Decoder from 'kafkajs/src/protocol/decoder.js';
 import type { Demand } from '../broker.ts';
+import { Decoder } from './kafkajs.ts';
 import { byTopic, describeCode, type Link } from './link.ts';
 
 const MAX_ANSWER_BYTES = 16 << 20;
-/** Under a steady trickle, messages gather for this long. */
+/** A fetch that is in no hurry waits this long, so that a steady trickle of messages needs fewer requests. */
 const GATHER_MILLIS = 20;
-/** A partition that was in a hurry so recently may be again, and must not find a long poll in its way. */
+/** For this long after an urgent fetch, no request is a long poll, since the next urgent one would wait behind it. */
 const BUSY_MILLIS = 1000;
 /**
  * How long a broker may take over messages that it is known to have. It answers as soon as it has read them, but Kafka
@@ -47,7 +47,7 @@ export class Fetcher {
   #longPollMillis: number;
   #waiters: Waiter[] = [];
   #asked = new Bell();
-  #busyUntil = 0;
+  #busyUntil = -Infinity;
 
   constructor(link: Link, longPollMillis: number, signal: AbortSignal) {
     this.#link = link;
@@ -68,11 +68,11 @@ export class Fetcher {
       await yieldNow();
       if (this.#waiters.length === 0) continue;
       if (!hurried()) await this.#asked.wait(GATHER_MILLIS, signal);
-      if (hurried()) this.#busyUntil = Date.now() + BUSY_MILLIS;
+      if (hurried()) this.#busyUntil = performance.now() + BUSY_MILLIS;
       const waiters = this.#waiters.splice(0).sort((a, b) => Number(b.want.first) - Number(a.want.first));
       try {
         const answers = await this.#send(waiters.map(({ want }) => want));
-        // A broker that keeps back what it has is not asked again at once.
+        // Pauses where the broker has messages and sent none, as under a quota, so that this is no busy loop.
         const empty = [...answers.values()].every(({ batches }) => batches.length === 0);
         if (empty && waiters[0]!.want.first) await pause(GATHER_MILLIS, signal);
         for (const { want, resolve } of waiters) resolve(answers.get(`${want.topic}-${want.partition}`));
@@ -83,7 +83,7 @@ export class Fetcher {
   }
 
   async #send(wants: Want[]): Promise<Map<string, Answer>> {
-    const idleWaitMillis = Date.now() < this.#busyUntil ? 0 : this.#longPollMillis;
+    const idleWaitMillis = performance.now() < this.#busyUntil ? 0 : this.#longPollMillis;
     const request = {
       maxWaitTime: wants.some(({ backlog }) => backlog) ? BACKLOG_WAIT_MILLIS : idleWaitMillis,
       minBytes: 1,
@@ -95,7 +95,7 @@ export class Fetcher {
   }
 }
 
-/** Versions 4 to 11 of the answer, with its record batches left packed. */
+/** Decodes versions 4 to 11 of a Fetch response, and leaves its record batches packed. */
 export function decodeFetch(payload: Buffer, version: number) {
   const from = new Decoder(payload);
   const long = () => from.readInt64().toString();

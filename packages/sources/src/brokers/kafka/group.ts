@@ -6,7 +6,7 @@ import { assign, decodeShare, encodeSubscription } from './assignor.ts';
 import { KafkaBroker } from './broker.ts';
 import { commitOffsets } from './cluster.ts';
 import { describeCode, type Link } from './link.ts';
-import type { KafkaOptions } from './platform.ts';
+import type { KafkaOptions } from './options.ts';
 
 /** The least that a broker allows by default. A member that has died keeps its partitions for this long. */
 const SESSION_MILLIS = 6000;
@@ -40,7 +40,7 @@ export class KafkaGroup implements Group<number> {
   #broker: KafkaBroker;
   #link: Link | undefined;
   #memberId = '';
-  /** Undefined while it must join. */
+  /** Undefined while this member has to join or rejoin. */
   #generation: number | undefined;
   /** The partitions that the options select: now, and when it joined. */
   #parts: string[] | undefined;
@@ -48,7 +48,7 @@ export class KafkaGroup implements Group<number> {
   #share: Share | undefined;
   #heardAt = 0;
   #offsets = new Map<string, number>();
-  #acknowledgedAt = 0;
+  #acknowledgedAt = -Infinity;
   #troubles = { group: new FailureStreak(), survey: new FailureStreak() };
   #bell = new Bell();
   #isLeaving = false;
@@ -62,7 +62,7 @@ export class KafkaGroup implements Group<number> {
     void this.#run();
   }
 
-  /** A process that wakes from a freeze may be asked before any of its timers has run. */
+  /** Checks the session's age itself, since a process that was frozen may be asked before its timers run. */
   get share(): Share | undefined {
     const isCurrent = this.#generation !== undefined && performance.now() - this.#heardAt < SESSION_MILLIS;
     return isCurrent ? this.#share : undefined;
@@ -93,12 +93,12 @@ export class KafkaGroup implements Group<number> {
   async #keepSurveying(): Promise<void> {
     const { signal } = this.#closing;
     while (!signal.aborted) {
-      const triedAt = Date.now();
+      const triedAt = performance.now();
       try {
         const { partitions, waiting } = await this.#broker.survey();
         const parts = partitions.map(({ name }) => name).sort();
         if (parts.join() !== this.#parts?.join()) this.#parts = parts;
-        // The clock must wait for a new partition, and does while this member's own have no reader.
+        // Event time must not pass a new, unassigned partition. Giving up the share holds it until the rebalance.
         const known = new Set(this.#share?.all ?? parts);
         if (parts.some((part) => !known.has(part))) this.#setShare(undefined);
         this.#troubles.survey.clear();
@@ -112,8 +112,8 @@ export class KafkaGroup implements Group<number> {
 
   async #run(): Promise<void> {
     const { signal } = this.#closing;
-    // Once the session has ended, the others have the share. A connection that hangs must not hide that. During a
-    // rebalance, though, the coordinator may itself keep an answer back for as long as a session.
+    // Gives up the share once the session has expired, even while a request hangs. During a rebalance it waits twice as
+    // long, since the coordinator may hold back its answer for one session.
     const watch = setInterval(() => {
       if (!this.#share || performance.now() - this.#heardAt < SESSION_MILLIS * (this.#generation ? 1 : 2)) return;
       this.#generation = undefined;
@@ -122,7 +122,7 @@ export class KafkaGroup implements Group<number> {
     }, HEARTBEAT_MILLIS);
     signal.addEventListener('abort', () => clearInterval(watch));
     while (!signal.aborted) {
-      const triedAt = Date.now();
+      const triedAt = performance.now();
       try {
         if (this.#parts && !this.#isLeaving) await this.#step(this.#parts);
         this.#troubles.group.clear();
@@ -130,7 +130,7 @@ export class KafkaGroup implements Group<number> {
       } catch (error) {
         this.#link?.close();
         this.#link = undefined;
-        // The coordinator may still hold a request under this id, and librdkafka's does not survive a second.
+        // The coordinator may still hold a join under this id, and librdkafka's mock crashes on a second one.
         if (this.#generation === undefined) this.#memberId = '';
         await pause(Math.min(this.#troubles.group.failed(error, triedAt), RETRY_MILLIS.most), signal);
       }

@@ -1,5 +1,4 @@
-// kafkajs's consumer decodes each record into objects, and cannot join a group without fetching for itself. Its protocol
-// layer does neither, and has no types. The version is pinned for that reason.
+// Types for library files that have none. Only kafkajs.ts may import those of kafkajs.
 
 declare module 'kafkajs/src/network/connection.js' {
   import type { Call, Versions } from 'kafkajs/src/protocol/requests/index.js';

@@ -1,19 +1,13 @@
 import net from 'node:net';
 import tls from 'node:tls';
 import { groupBy, messageOf } from '@logbuddy/base';
-import Connection from 'kafkajs/src/network/connection.js';
-import errors from 'kafkajs/src/protocol/error.js';
-import apiKeys from 'kafkajs/src/protocol/requests/apiKeys.js';
-import protocol, { type Versions } from 'kafkajs/src/protocol/requests/index.js';
-import type { KafkaOptions } from './platform.ts';
+import { type Api, type Decode, errorOf, type Login, Wire } from './kafkajs.ts';
+import { BearerLogin } from './oauth.ts';
+import type { KafkaOptions } from './options.ts';
 import { saslOf, tlsOf } from './security.ts';
 import type { Address } from './selection.ts';
 
-const CONNECT_MILLIS = 10_000;
 const SILENCE_MILLIS = 15_000;
-
-const ignore = () => {};
-const silent = { debug: ignore, info: ignore, warn: ignore, error: ignore, namespace: () => silent };
 
 const ADVICE: Record<string, string> = {
   INCONSISTENT_GROUP_PROTOCOL: '. Another kind of consumer uses the group: set kafka.group.id to a name of its own',
@@ -23,20 +17,30 @@ const ADVICE: Record<string, string> = {
 
 /** One of Kafka's error codes, in words. */
 export function describeCode(code: number): string {
-  const { message, type } = errors.createErrorFromCode(code);
-  return `${message} (${type === 'KAFKAJS_UNKNOWN_ERROR_CODE' ? `error ${code}` : type})${ADVICE[type] ?? ''}`;
+  const { message, name = `error ${code}` } = errorOf(code);
+  return `${message} (${name})${ADVICE[name] ?? ''}`;
 }
 
-/** Partitions as a request lists them. */
+/** Groups partitions by topic, as requests list them. */
 export function byTopic<T extends { topic: string }>(partitions: T[]): { topic: string; partitions: T[] }[] {
   return [...groupBy(partitions, ({ topic }) => topic)].map(([topic, own]) => ({ topic, partitions: own }));
 }
 
+/** All connections of one source share its token. */
+const bearerLogins = new WeakMap<KafkaOptions, BearerLogin>();
+
+function loginOf(options: KafkaOptions, host: string): Login | undefined {
+  const sasl = saslOf(options);
+  if (!sasl || 'password' in sasl) return sasl;
+  const bearer = bearerLogins.get(options) ?? new BearerLogin(sasl);
+  bearerLogins.set(options, bearer);
+  return { mechanism: 'OAUTHBEARER', converse: (exchange) => bearer.converse(host, exchange) };
+}
+
 interface Open {
   socket: net.Socket;
-  connection: Connection;
-  versions: Promise<Versions>;
-  /** Fails each call in flight. kafkajs leaves some hanging when a socket closes. */
+  wire: Wire;
+  /** For each call in flight, the function that fails it. */
   calls: Set<(error: Error) => void>;
 }
 
@@ -62,21 +66,15 @@ export class Link {
     this.#open?.socket.destroy();
   };
 
-  /** Uses the newest version of the request that both sides know. Error codes in the answer are the caller's. */
-  async send<Answer>(api: string, parameters: object, decode?: (payload: Buffer, version: number) => Answer) {
+  /** Error codes in the answer are left to the caller. */
+  async send<Answer>(api: Api, parameters: object, decode?: Decode<Answer>): Promise<Answer> {
     let open: Open | undefined;
     try {
       if (this.#closed || this.#signal.aborted) throw new Error('the connection was closed');
       if (!this.#open || this.#open.socket.destroyed) this.#open = this.#connect();
       open = this.#open;
-      const { connection, versions } = open;
-      return await whileOpen(open, async () => {
-        const { request, response } = protocol.lookup(await versions)(apiKeys[api]!, protocol.requests[api])(
-          parameters,
-        );
-        const read = decode ? (payload: Buffer) => decode(payload, request.apiVersion) : response.decode;
-        return (await connection.send({ request, response: { decode: read, parse: (all) => all } })) as Answer;
-      });
+      const { wire } = open;
+      return await whileOpen(open, () => wire.send(api, parameters, decode));
     } catch (error) {
       open?.socket.destroy();
       throw new Error(`Kafka at ${this.#address.host}:${this.#address.port}: ${messageOf(error)}`);
@@ -104,35 +102,18 @@ export class Link {
     socket.on('timeout', () => fail(new Error(`no answer for ${SILENCE_MILLIS / 1000} s${hint()}`)));
     for (const event of ['end', 'close']) socket.on(event, () => fail(new Error(`the connection was closed${hint()}`)));
 
-    const connection = new Connection({
+    const wire = new Wire(socket, {
       host,
       port,
-      logger: silent,
       clientId: this.#options['kafka.client.id'],
-      sasl: saslOf(this.#options),
-      connectionTimeout: CONNECT_MILLIS,
-      enforceRequestTimeout: false,
-      socketFactory: ({ onConnect }: { onConnect(): void }) =>
-        socket.once(secure ? 'secureConnect' : 'connect', onConnect),
+      login: loginOf(this.#options, host),
+      readyEvent: secure ? 'secureConnect' : 'connect',
     });
-    // Left alone, kafkajs looks at its empty queue every millisecond, for ever.
-    const queue = connection.requestQueue;
-    const schedule = queue.scheduleCheckPendingRequests.bind(queue);
-    queue.scheduleCheckPendingRequests = () => queue.pending.length > 0 && schedule();
-
-    const versions = connection.connect().then(async () => {
-      const answer = await connection.send(protocol.requests.ApiVersions!.protocol({ version: 0 })());
-      const { apiVersions } = answer as { apiVersions: { apiKey: number; maxVersion: number }[] };
-      const known: Versions = Object.fromEntries(apiVersions.map((api) => [api.apiKey, api]));
-      if ((known[apiKeys.Fetch!]?.maxVersion ?? 0) < 4) throw new Error('it is older than Kafka 0.11');
-      connection.setVersions(known);
-      connection.setSupportAuthenticationProtocol(apiKeys.SaslAuthenticate! in known);
-      return known;
-    });
-    return { socket, connection, versions, calls };
+    return { socket, wire, calls };
   }
 }
 
+/** Makes a call that fails when the socket closes, or stays silent for too long. */
 function whileOpen<T>({ socket, calls }: Open, call: () => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     if (calls.add(reject).size === 1) socket.setTimeout(SILENCE_MILLIS);

@@ -1,26 +1,69 @@
 // TLS and SASL, from the Java client's option names.
 import { readFileSync } from 'node:fs';
 import type { ConnectionOptions } from 'node:tls';
-import type { KafkaOptions } from './platform.ts';
+import type { KafkaOptions } from './options.ts';
 
-export interface Sasl {
-  mechanism: string;
-  username: string;
-  password: string;
+/** Where an OAUTHBEARER token comes from. */
+export type TokenOrigin =
+  | { kind: 'server'; url: URL; clientId: string; clientSecret: string; scope?: string }
+  | { kind: 'file'; url: URL }
+  | { kind: 'aws'; profile?: string; role?: string; sessionName?: string };
+
+export interface BearerSasl {
+  origin: TokenOrigin;
+  /** Sent with the token, such as Confluent Cloud's `logicalCluster`. */
+  extensions: [name: string, value: string][];
 }
+
+export type Sasl = { mechanism: string; username: string; password: string } | BearerSasl;
+
+const OAUTH = 'kafka.sasl.oauthbearer';
+const MSK_HANDLER = /^software\.amazon\.msk\.auth\.iam\./;
 
 const givenUnder = (prefix: string, options: KafkaOptions) =>
   Object.keys(options).find((key) => key.startsWith(prefix));
 
-function fromJaas(options: KafkaOptions, key: string): string | undefined {
+/** The `name="value"` settings in `kafka.sasl.jaas.config`. */
+function jaasOf(options: KafkaOptions): Map<string, string> {
   const pairs = options['kafka.sasl.jaas.config']?.matchAll(
     /(\w+)\s*=\s*(?:(["'])((?:\\.|(?!\2)[^\\])*)\2|([^\s;"']+))/g,
   );
-  const [, , , quoted, bare] = [...(pairs ?? [])].find(([, name]) => name === key) ?? [];
-  return quoted?.replace(/\\(.)/g, '$1') ?? bare;
+  return new Map(
+    [...(pairs ?? [])].map(([, name, , quoted, bare]) => [name!, quoted?.replace(/\\(.)/g, '$1') ?? bare!]),
+  );
 }
 
-/** Throws where the options do not add up. */
+function tokenOriginOf(options: KafkaOptions, jaas: Map<string, string>): TokenOrigin {
+  const handler = options['kafka.sasl.login.callback.handler.class'] ?? '';
+  if (options['kafka.sasl.mechanism'] === 'AWS_MSK_IAM' || MSK_HANDLER.test(handler)) {
+    if (options['kafka.security.protocol'] !== 'SASL_SSL')
+      throw new Error("MSK's IAM needs kafka.security.protocol to be SASL_SSL");
+    const [profile, role, sessionName] = ['awsProfileName', 'awsRoleArn', 'awsRoleSessionName'].map((key) =>
+      jaas.get(key),
+    );
+    // Ignoring these would log in as someone other than the config says.
+    const other = [...jaas.keys()].find((key) => /^awsRole(?!Arn$|SessionName$)/.test(key));
+    if (!other && !(profile && role)) return { kind: 'aws', profile, role, sessionName };
+    throw new Error(
+      `${other ?? 'awsProfileName'} cannot be used with awsRoleArn: describe the role in an AWS profile, and name only that`,
+    );
+  }
+  const given = options[`${OAUTH}.token.endpoint.url`] ?? '';
+  if (!/^(?:https?|file):/.test(given) || !URL.canParse(given)) {
+    throw new Error(`OAUTHBEARER needs ${OAUTH}.token.endpoint.url: an https:// address, or file:///path of a token`);
+  }
+  const url = new URL(given);
+  if (url.protocol === 'file:') return { kind: 'file', url };
+  const clientId = options[`${OAUTH}.client.credentials.client.id`] ?? jaas.get('clientId');
+  const clientSecret = options[`${OAUTH}.client.credentials.client.secret`] ?? jaas.get('clientSecret');
+  const scope = options[`${OAUTH}.scope`] ?? jaas.get('scope');
+  if (clientId && clientSecret) return { kind: 'server', url, clientId, clientSecret, scope };
+  throw new Error(
+    `OAUTHBEARER needs ${OAUTH}.client.credentials.client.id and .secret, or clientId and clientSecret in kafka.sasl.jaas.config`,
+  );
+}
+
+/** Throws where the options are incomplete or contradict each other. */
 export function saslOf(options: KafkaOptions): Sasl | undefined {
   if (!options['kafka.security.protocol'].startsWith('SASL')) {
     const stray = givenUnder('kafka.sasl.', options);
@@ -28,15 +71,31 @@ export function saslOf(options: KafkaOptions): Sasl | undefined {
     return undefined;
   }
   const mechanism = options['kafka.sasl.mechanism'];
-  const username = options['kafka.sasl.username'] ?? fromJaas(options, 'username');
-  const password = options['kafka.sasl.password'] ?? fromJaas(options, 'password');
-  if (!mechanism) throw new Error('SASL needs kafka.sasl.mechanism: PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512');
+  if (!mechanism) {
+    throw new Error('SASL needs kafka.sasl.mechanism: PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, OAUTHBEARER or AWS_MSK_IAM');
+  }
+  const jaas = jaasOf(options);
+  if (mechanism === 'OAUTHBEARER' || mechanism === 'AWS_MSK_IAM') {
+    const extensions = [...jaas].filter(([name]) => name.startsWith('extension_'));
+    return {
+      origin: tokenOriginOf(options, jaas),
+      extensions: extensions.map(([name, value]) => [name.slice('extension_'.length), value]),
+    };
+  }
+  const username = options['kafka.sasl.username'] ?? jaas.get('username');
+  const password = options['kafka.sasl.password'] ?? jaas.get('password');
   if (username && password) return { mechanism, username, password };
   throw new Error('SASL needs kafka.sasl.username and kafka.sasl.password, or both in kafka.sasl.jaas.config');
 }
 
 export function secretsOf(options: KafkaOptions): (string | undefined)[] {
-  return [saslOf(options)?.password, options['kafka.ssl.keystore.password'], options['kafka.ssl.key.password']];
+  const jaas = jaasOf(options);
+  return [
+    options['kafka.sasl.password'] ?? jaas.get('password'),
+    options[`${OAUTH}.client.credentials.client.secret`] ?? jaas.get('clientSecret'),
+    options['kafka.ssl.keystore.password'],
+    options['kafka.ssl.key.password'],
+  ];
 }
 
 export function tlsFaults(options: KafkaOptions): [option: string, message: string][] {

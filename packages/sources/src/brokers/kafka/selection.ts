@@ -2,7 +2,7 @@
 import { isObject } from '@logbuddy/base';
 import { parseAddress } from '../../addresses.ts';
 import { listOf, wholeName } from '../../options.ts';
-import type { KafkaOptions } from './platform.ts';
+import type { KafkaOptions } from './options.ts';
 
 /** In place of an offset, both in Spark's options and in Kafka's protocol. */
 export const LATEST = -1;

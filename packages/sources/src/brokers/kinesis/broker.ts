@@ -3,9 +3,9 @@ import { type KinesisOptions, startOf } from './platform.ts';
 import { Shard, type ShardPosition, type ShardSettings } from './shard.ts';
 import { Stream } from './stream.ts';
 
-/** A part is named `stream/creation time/shard`, since a stream that is made anew has the same shard ids. */
+/** Lists a stream's shards. A part is named `stream/creation time/shard`, since a stream that is made anew has the same shard ids. */
 export class KinesisBroker implements Broker<ShardPosition> {
-  /** A shard's end brings a survey about at once, so these only find what has expired. */
+  /** The end of a shard triggers a survey at once, so the regular ones only have to find expired shards. */
   readonly surveyMillis = 60_000;
   readonly lagUnit = 'millis';
   #stream: Stream;

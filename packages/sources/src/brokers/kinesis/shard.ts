@@ -8,7 +8,7 @@ import type { IteratorStart, Stream } from './stream.ts';
 export type ShardPosition = {
   /** The last record that was read. */
   sequence?: string;
-  /** Before any was: the time to start from, and an iterator that stands for it exactly while it lasts. */
+  /** Until a record is read: the time to start from, and an iterator that marks the exact place until it expires. */
   since?: number;
   iterator?: string;
   /** All that arrived before this time has been read. */
@@ -38,6 +38,7 @@ const RENEW_MILLIS = 600_000;
 
 const arrivalOf = (record: KinesisRecord) => record.ApproximateArrivalTimestamp!.getTime();
 
+/** Polls one shard, within Kinesis's limits on calls, and notices records that expired unread. */
 export class Shard implements Partition<ShardPosition> {
   readonly name: string;
   readonly parents: string[];
@@ -48,10 +49,10 @@ export class Shard implements Partition<ShardPosition> {
   #settings: ShardSettings;
   #iterator: string | undefined;
   #mayReuseIterator = true;
-  /** The iterator starts at the last record that was read: where that comes again, nothing after it has expired. */
+  /** A new iterator has not yet returned the last record read. If it does, nothing after that record has expired. */
   #unproven = false;
   #limit = LIMIT.first;
-  #calledAt = 0;
+  #calledAt = -Infinity;
   #throttles = 0;
   #lag = 0;
 
@@ -79,8 +80,8 @@ export class Shard implements Partition<ShardPosition> {
   async fetch(from: ShardPosition, { maxBytes, hurry }: Demand): Promise<Fetched<ShardPosition>> {
     const { idleMillis, signal } = this.#settings;
     const gap = this.#throttles > 0 ? THROTTLED.millis : hurry ? CALL_MILLIS : idleMillis;
-    await pause(this.#calledAt + gap - Date.now(), signal);
-    this.#calledAt = Date.now();
+    await pause(this.#calledAt + gap - performance.now(), signal);
+    this.#calledAt = performance.now();
     try {
       const fetched = await this.#fetch(from, Math.max(maxBytes, LEAST_BYTES));
       this.#throttles = 0;
@@ -91,7 +92,7 @@ export class Shard implements Partition<ShardPosition> {
       const isThrottled = /^(ProvisionedThroughputExceeded|KMSThrottling)Exception$/.test(name);
       if (isThrottled && ++this.#throttles > THROTTLED.passing) throw error;
       if (!isThrottled) {
-        // After a failure on the way, an iterator is as good as before.
+        // Other failures, such as a network error, leave the iterator valid.
         if (name === 'ExpiredIteratorException' || name === 'InvalidArgumentException') this.#dropIterator();
         if (name !== 'ExpiredIteratorException') throw error;
       }
@@ -149,7 +150,7 @@ export class Shard implements Partition<ShardPosition> {
     this.#mayReuseIterator = false;
   }
 
-  /** Kinesis goes on from the oldest record without a word, and its sequence numbers show no gap. */
+  /** Kinesis silently skips expired records, and sequence numbers show no gap, so a loss is inferred from the age. */
   #checkAge(from: ShardPosition): void {
     const horizon = Date.now() - this.#stream.retentionMillis;
     if (from.time === undefined || from.time >= horizon) return;

@@ -9,6 +9,7 @@ import { adminUrlOf, pathOf } from './settings.ts';
 
 const MAX_REDIRECTS = 10;
 
+/** Calls the admin API, and follows its redirects to the broker that owns a topic. */
 export class Admin {
   #connection: Connection;
   #base: string;

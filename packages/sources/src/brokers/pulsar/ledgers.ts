@@ -8,7 +8,7 @@ export interface InternalStats {
 
 /** What one partition holds, at one moment. Ledger ids only grow, and whole ledgers expire from the front. */
 export class Ledgers {
-  readonly seenAt = Date.now();
+  readonly seenAt = performance.now();
   readonly end: Place;
   readonly oldest: Place;
   #sizes: { ledger: number; entries: number }[];
@@ -44,7 +44,7 @@ export class Ledgers {
     return top.ledger > place.ledger && this.entriesAfter(place) === this.entriesAfter(top) ? top : place;
   }
 
-  /** Why what follows the place may be gone. At the top of a ledger that says nothing: brokers drop empty ones. */
+  /** Why entries after the place may be gone. A place at a ledger's start shows no loss, since brokers drop empty ledgers. */
   lossAt({ ledger, entry }: Place): string | undefined {
     if (ledger > this.#sizes.at(-1)!.ledger) return 'was made anew';
     return ledger < this.oldest.ledger && entry >= 0

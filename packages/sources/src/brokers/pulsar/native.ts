@@ -3,7 +3,7 @@ import { messageOf } from '@logbuddy/base';
 import type Pulsar from 'pulsar-client';
 import { type Driver, type Message, WINDOW } from './driver.ts';
 
-/** A read that waits takes one of Node's four I/O threads, so a quiet partition is looked at now and then instead. */
+/** A read that waits takes one of Node's four I/O threads, so a quiet partition is polled this often instead. */
 const LOOK_MILLIS = 50;
 
 export async function loadNativeDriver(): Promise<Driver> {
@@ -52,13 +52,13 @@ export function nativeDriver(library: Pick<typeof Pulsar, 'Client' | 'MessageId'
       return {
         async receive(maxBytes, millis) {
           const messages: Message[] = [];
-          for (let size = 0, end = Date.now() + millis; size < maxBytes && messages.length < WINDOW; ) {
+          for (let size = 0, end = performance.now() + millis; size < maxBytes && messages.length < WINDOW; ) {
             const message = await next();
             if (message) {
               const payload = message.getData();
               messages.push({ id: message.getMessageId().serialize(), payload, key: message.getPartitionKey() });
               size += payload.length;
-            } else if (messages.length > 0 || Date.now() >= end) break;
+            } else if (messages.length > 0 || performance.now() >= end) break;
             // The client reconnects by itself, and would hide an outage.
             else if (!reader.isConnected()) throw failure('the connection was lost');
             else await sleep(LOOK_MILLIS, undefined, { signal });

@@ -8,14 +8,14 @@ import type { PulsarOptions } from './platform.ts';
 
 export const PARTITION_SUFFIX = /-partition-(\d+)$/;
 
-/** How old the knowledge of a partition's end may get, while messages come and while none do. */
+/** How often the admin API is asked for a partition's end, while messages arrive and while none do. */
 const STALE_MILLIS = { busy: 1000, idle: 5000 };
 /** The memory that a message takes besides its payload. */
 const MESSAGE_BYTES = 200;
 /** So many messages at once are likely to have more behind them. */
 const BURST = 100;
 const WAIT_MILLIS = { behind: 100, idle: 1000 };
-/** What the broker has sent has this many waits in which to arrive. */
+/** After the broker reports everything sent, the partition counts as read once this many waits bring nothing. */
 const SERVED_LOOKS = 5;
 /** Entries that are not sent for so long are taken to be in an open transaction. */
 const STALL_MILLIS = 15_000;
@@ -33,10 +33,11 @@ interface Reading {
   before: Ledgers;
   ledgers: Ledgers;
   heardAt: number;
-  /** The looks in a row that found nothing received, and nothing left to send. */
+  /** How many waits in a row brought nothing while the broker had nothing left to send. */
   servedLooks: number;
 }
 
+/** Reads one partition through a Pulsar reader, and learns its end and its losses from the admin API. */
 export class PulsarPartition implements Partition<Place> {
   readonly name: string;
   readonly fields: Record<string, string>;
@@ -87,7 +88,7 @@ export class PulsarPartition implements Partition<Place> {
     if (compare(from, ledgers.oldest) < 0)
       return { pieces: [{ position: ledgers.oldest, bytes: 0, lag: 0 }], behind: true, lag: 0 };
     const reader = await openReader(this.name, idBefore(from));
-    this.#reading = { reader, before: ledgers, ledgers, heardAt: Date.now(), servedLooks: 0 };
+    this.#reading = { reader, before: ledgers, ledgers, heardAt: performance.now(), servedLooks: 0 };
     if (this.#released) throw new Error('the source is closed');
     return this.#fetch(this.#reading, from, { maxBytes, hurry: true });
   }
@@ -98,7 +99,7 @@ export class PulsarPartition implements Partition<Place> {
     let place = pieces.at(-1)?.position ?? from;
     const isQuiet = messages.length === 0;
     const seemsBehind = reading.ledgers.entriesAfter(place) > 0;
-    const isStale = Date.now() - reading.ledgers.seenAt > (isQuiet ? STALE_MILLIS.idle : STALE_MILLIS.busy);
+    const isStale = performance.now() - reading.ledgers.seenAt > (isQuiet ? STALE_MILLIS.idle : STALE_MILLIS.busy);
     const mustLook = isQuiet ? seemsBehind : !seemsBehind && messages.length >= BURST;
     if (isStale || mustLook) {
       const ledgers = await this.#settings.admin.ledgersOf(this.name);
@@ -109,7 +110,7 @@ export class PulsarPartition implements Partition<Place> {
       reading.servedLooks = isServed ? reading.servedLooks + 1 : 0;
       reading.ledgers = ledgers;
     }
-    if (!isQuiet || !seemsBehind) Object.assign(reading, { heardAt: Date.now(), servedLooks: 0 });
+    if (!isQuiet || !seemsBehind) Object.assign(reading, { heardAt: performance.now(), servedLooks: 0 });
 
     const next = reading.ledgers.latestFor(place);
     if (next !== place) pieces.push({ position: next, bytes: 0, lag: 0 });
@@ -117,9 +118,10 @@ export class PulsarPartition implements Partition<Place> {
     const left = (this.#goal ?? reading.ledgers).entriesAfter(place);
     // The last entries may never be sent: transaction markers, and what was aborted.
     const lag = reading.servedLooks >= SERVED_LOOKS ? 0 : left;
-    const isStalled = lag > 0 && Date.now() - reading.heardAt > STALL_MILLIS;
+    const isStalled = lag > 0 && performance.now() - reading.heardAt > STALL_MILLIS;
     if (isStalled && this.#goal) throw new Error(`${this.name} has ${lag} more entries, but Pulsar sends none`);
-    return { pieces, behind: lag > 0 && !isStalled, lag };
+    // Pulsar does not say whether an open transaction or a fault holds entries back, so they also count as lag.
+    return { pieces, behind: lag > 0 && !isStalled, lag, unfinished: isStalled };
   }
 
   #piecesOf(messages: Message[], from: Place, ledgers: Ledgers): Piece<Place>[] {

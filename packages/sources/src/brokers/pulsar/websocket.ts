@@ -29,7 +29,7 @@ class SocketReader implements TopicReader {
   #heldBytes = 0;
   #bell = new Bell();
   #failure: Error | undefined;
-  #heardAt = Date.now();
+  #heardAt = performance.now();
   #pingedAt: number | undefined;
   #fail: (reason: string) => void;
 
@@ -93,19 +93,19 @@ class SocketReader implements TopicReader {
   async #wait(millis: number): Promise<void> {
     const isQuiet = () => this.#frames.length === 0 && !this.#failure && !this.#signal.aborted;
     while (isQuiet() && this.#socket.readyState === WebSocket.CONNECTING) await this.#bell.wait(Infinity, this.#signal);
-    for (const end = Date.now() + millis; isQuiet() && Date.now() < end; )
-      await this.#bell.wait(end - Date.now(), this.#signal);
+    for (const end = performance.now() + millis; isQuiet() && performance.now() < end; )
+      await this.#bell.wait(end - performance.now(), this.#signal);
     if (this.#heldBytes < MAX_HELD_BYTES) await pause(GATHER_MILLIS, this.#signal);
     this.#signal.throwIfAborted();
   }
 
   #heard(): void {
-    this.#heardAt = Date.now();
+    this.#heardAt = performance.now();
     this.#pingedAt = undefined;
   }
 
   #checkAlive(): void {
-    const now = Date.now();
+    const now = performance.now();
     if (now - (this.#pingedAt ?? now) > ANSWER_MILLIS) this.#fail('no answer');
     if (this.#pingedAt !== undefined || now - this.#heardAt < PING_MILLIS) return;
     this.#pingedAt = now;
