@@ -76,7 +76,7 @@ export class Registry {
     await this.#own.run(
       noteLostSender('address', this.address),
       ["DELETE FROM members WHERE address = ? OR expires_at < now() - interval '1 day'", this.address],
-      ["DELETE FROM errands WHERE asked_at < now() - interval '1 day'"],
+      ["DELETE FROM commands WHERE asked_at < now() - interval '1 day'"],
       ['DELETE FROM awaited WHERE until < now()'],
     );
   }
@@ -97,7 +97,7 @@ export class Registry {
          WHERE expires_at > now() - ${LEASE} OR id IN (SELECT member FROM leases) ORDER BY id`,
       ],
       ['SELECT name, member, token FROM leases'],
-      ['SELECT id, request FROM errands WHERE member = ? AND answer IS NULL ORDER BY asked_at', this.id],
+      ['SELECT id, request FROM commands WHERE member = ? AND answer IS NULL ORDER BY asked_at', this.id],
       // After the commands, so that it shows every change that was made before one of them.
       ["SELECT md5(coalesce(string_agg(xmin::text, ' ' ORDER BY name), '')) AS digest FROM settings"],
     );
@@ -143,25 +143,25 @@ export class Registry {
   /** Asks every member, also one that is away for now. Returns the command's id. */
   async ask(request: object): Promise<string> {
     const id = randomUUID();
-    const sql = 'INSERT INTO errands (id, member, request) SELECT ?, id, ? FROM members FOR KEY SHARE';
+    const sql = 'INSERT INTO commands (id, member, request) SELECT ?, id, ? FROM members FOR KEY SHARE';
     await this.#db.write([[sql, id, JSON.stringify(request)], ANNOUNCE]);
     return id;
   }
 
   async answer(id: string, answer: unknown): Promise<void> {
-    const sql = 'UPDATE errands SET answer = ? WHERE id = ? AND member = ?';
+    const sql = 'UPDATE commands SET answer = ? WHERE id = ? AND member = ?';
     await this.#db.connections.run([sql, JSON.stringify(answer), id, this.id]);
   }
 
   /** Undefined while a live member has not answered. */
   async answers(id: string): Promise<{ address: string; answer: Json }[] | undefined> {
     const rows = await this.#db.all<{ address: string; answer: string | null }>(
-      `SELECT address, answer FROM errands JOIN members ON members.id = member
-       WHERE errands.id = ? AND (answer IS NOT NULL OR expires_at > now()) ORDER BY address`,
+      `SELECT address, answer FROM commands JOIN members ON members.id = member
+       WHERE commands.id = ? AND (answer IS NOT NULL OR expires_at > now()) ORDER BY address`,
       id,
     );
     if (rows.some(({ answer }) => answer === null)) return undefined;
-    await this.#db.all('DELETE FROM errands WHERE id = ? AND answer IS NOT NULL', id);
+    await this.#db.all('DELETE FROM commands WHERE id = ? AND answer IS NOT NULL', id);
     return rows.map(({ address, answer }) => ({ address, answer: JSON.parse(answer!) }));
   }
 

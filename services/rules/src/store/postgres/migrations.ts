@@ -36,6 +36,7 @@ const CLUSTER_MIGRATIONS = [
     IF NOT FOUND THEN RAISE 'the lease is lost' USING ERRCODE = '${FENCED}'; END IF;
   END $$;
   `,
+  'ALTER TABLE errands RENAME TO commands;',
 ];
 
 function translated(script: string): string {
