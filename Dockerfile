@@ -1,12 +1,12 @@
 # One image for every service: the command chooses which.
-FROM node:20-bookworm-slim AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm run setup \
  && rm -rf node_modules \
  && npm run --silent pnpm -- install --frozen-lockfile --prod --ignore-scripts --reporter=silent
 
-FROM node:20-bookworm-slim
+FROM node:24-bookworm-slim
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules

@@ -1,15 +1,21 @@
 # `docker compose up` runs the three services on ./config, with a sample log and a webhook receiver that prints alerts.
 # For your own logs, mount their folder in `ingest`, name it in config/ds.conf, and drop `log-writer`.
 # `docker compose up cluster` runs two rule and two ingest services on PostgreSQL instead: see docs/cluster.md.
+# Variables in ./.env reach the services, for ${NAME} in the config. This file needs Compose 2.24 or later.
 
-x-logbuddy: &logbuddy
-  build: .
+x-logbuddy: &logbuddy # `rules` or `cluster-rules` builds the one image.
+  image: logbuddy
+  pull_policy: never
   init: true
   restart: unless-stopped
+  env_file: [{ path: .env, required: false }]
   environment: &environment
     # "off" declares a private network: the ports below are published on the host's loopback only.
     # Set a token before you publish one more widely.
     LOGBUDDY_TOKEN: ${LOGBUDDY_TOKEN:-off}
+    LOGBUDDY_INGEST_TOKEN: ${LOGBUDDY_INGEST_TOKEN:-}
+    # With no token, a request must name one of these hosts, or localhost. Your own list is added to them.
+    LOGBUDDY_ALLOWED_HOSTS: control-panel,rules,ingest,cluster,host.docker.internal,host.containers.internal,${LOGBUDDY_ALLOWED_HOSTS:-}
     LOGBUDDY_BIND_HOST: 0.0.0.0
     LOGBUDDY_RULES_HOST: rules
     LOGBUDDY_INGEST_HOST: ingest
@@ -28,6 +34,7 @@ x-member: &member
 services:
   rules:
     <<: *logbuddy
+    build: .
     command: [rules]
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:9090:9090"]
     volumes: ["./config:/app/config:ro", "data:/var/lib/logbuddy"]
@@ -54,6 +61,7 @@ services:
 
   log-writer:
     <<: *logbuddy
+    env_file: []
     command: [sample-log, /var/log/app/app.log]
     volumes: ["logs:/var/log/app"]
     healthcheck:
@@ -61,6 +69,7 @@ services:
 
   receiver:
     <<: *logbuddy
+    env_file: []
     command: [receiver, --host, 0.0.0.0]
     healthcheck:
       test: [CMD, node, scripts/healthcheck.mjs, "9000"]
@@ -73,6 +82,7 @@ services:
 
   cluster-rules:
     <<: *member
+    build: .
     command: [rules]
     deploy: { replicas: 2 }
     environment:

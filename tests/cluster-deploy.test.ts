@@ -1,19 +1,17 @@
 // No Docker engine or Kubernetes is needed: each container's config is loaded with the variables that it would get.
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { parse, parseAllDocuments } from 'yaml';
+import { parseAllDocuments } from 'yaml';
 import { loadAppConfig, loadConfig } from '../packages/config/src/index.ts';
-import { findProgram, ROOT, test } from './support/index.ts';
+import { dockerCompose, resolvedServices } from './support/compose.ts';
+import { ROOT, test } from './support/index.ts';
 
-const dockerCompose = findProgram('docker-compose');
 const appOf = (command, dir, env) =>
   command === 'rules' ? loadConfig(dir, { env, sends: true }).app : loadAppConfig(dir, env);
 
-test.skipIf(!dockerCompose)("the Compose profile's members find each other and the store", () => {
-  const options = { cwd: ROOT, encoding: 'utf8' };
-  const { services } = parse(execFileSync(dockerCompose, ['--profile', 'cluster', 'config'], options));
-  const members = Object.values(services).filter(({ profiles, build }) => profiles && build);
+test.skipIf(!dockerCompose)("the Compose profile's members find each other and the store", ({ lab }) => {
+  const services = resolvedServices(lab);
+  const members = Object.values(services).filter(({ profiles, image }) => profiles && image === 'logbuddy');
   expect(members).toHaveLength(3);
   for (const { command, environment } of members) {
     const app = appOf(command[0], `${ROOT}/config`, environment);
