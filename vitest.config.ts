@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 /** CI installs all that the tests need, so there a skip is a failure. */
@@ -15,6 +16,8 @@ export default defineConfig({
     exclude: [
       // Without a broker's address, this file has no test.
       ...(process.env.LOGBUDDY_TEST_KAFKA || process.env.LOGBUDDY_TEST_PULSAR ? [] : ['tests/real-brokers.test.ts']),
+      // A container may not be allowed to mount anything.
+      ...(existsSync('/dev/fuse') ? [] : ['tests/slow/hung-mount.test.ts']),
       ...(process.env.LOGBUDDY_SLOW_TESTS ? [] : ['tests/slow/**']),
     ],
     setupFiles: ['tests/support/properties.ts'],

@@ -165,7 +165,8 @@ function inferType(endpoint: unknown): void {
 
 /** Turns `path` into `pathInfo`, fills in the platform's `idleMillis`, and gives option names the letter case of their schema. */
 function expandShorthands(source: Tree): void {
-  if (typeof source.path === 'string') source.pathInfo ??= { platform: 'FILE_TEXT', location: source.path };
+  if (typeof source.path === 'string' || Array.isArray(source.path))
+    source.pathInfo ??= { platform: 'FILE_TEXT', location: source.path };
   const { pathInfo } = source;
   if (!isObject(pathInfo)) return;
   source.idleMillis ??= PLATFORMS[String(pathInfo.platform)]?.idleMillis ?? 0;

@@ -1,4 +1,4 @@
-import { Dictionary, Duration, FilePath, type Static, Strict, Type, Variants } from '@logbuddy/base';
+import { Dictionary, Duration, FilePath, List, type Static, Strict, Type, Variants } from '@logbuddy/base';
 import { checkDefinition, RuleSchema } from '@logbuddy/checks';
 import { type Alert, AlertSchema } from '@logbuddy/engine';
 import { deliverySettings } from '@logbuddy/notify';
@@ -36,14 +36,16 @@ export const listenerSettings = {
 const App = Strict({ ...listenerSettings, ...deliverySettings });
 export type AppConfig = Static<typeof App>;
 
+const Locations = (options = {}) => List(Type.String({ minLength: 1 }), { minItems: 1, ...options });
+
 const PathInfoSchema = Variants<PathInfo>(
   'platform',
   Object.fromEntries(
-    Object.entries(PLATFORMS).map(([name, { options }]) => [
+    Object.entries(PLATFORMS).map(([name, { options, takesLocationList }]) => [
       name,
       Strict({
         platform: Type.Literal(name),
-        location: Type.Optional(Type.String({ minLength: 1 })),
+        location: Type.Optional(takesLocationList ? Locations() : Type.String({ minLength: 1 })),
         options: { ...options, default: {} },
       }),
     ]),
@@ -65,9 +67,7 @@ const LogFormatOrPreset = Type.Unsafe<LogFormat & { preset?: string }>({
 const Source = Strict({
   name: Type.Optional(Type.String({ description: 'Equal to its key' })),
   pathInfo: Type.Optional(PathInfoSchema),
-  path: Type.Optional(
-    Type.String({ minLength: 1, description: 'A FILE_TEXT location, used where pathInfo is absent' }),
-  ),
+  path: Type.Optional(Locations({ description: 'A FILE_TEXT location, used where pathInfo is absent' })),
   logFormat: LogFormatOrPreset,
   requiredRules: Type.Array(Type.String(), {
     default: [],

@@ -19,6 +19,11 @@ export interface Chunk {
    * header that the later ones need.
    */
   preamble?: boolean;
+  /**
+   * When the file was last written, by the file system's clock. Only on a chunk that reaches the end of a file, and
+   * absent while the file is busy, where it would cost another system call.
+   */
+  modifiedAt?: number;
   /** Records before these were missed, and cannot be read again. */
   gap?: boolean;
   /** Fields that every record of these bytes gets, such as `_file`. */
@@ -79,6 +84,8 @@ export interface Poll {
   waiting?: string;
   /** Names a part that cannot be read while the others can. The source is then unhealthy, and its clock stands. */
   error?: string;
+  /** Names a part that is read, but deserves a look: a binary or sparse file, or one that is far behind. */
+  warning?: string;
   /**
    * Of a share: all that was written to it before this `performance.now()` has been read, or is in `parts`. Absent
    * where that is not known.
@@ -210,6 +217,8 @@ export interface Platform<Options> {
   capabilities: Capabilities;
   /** Its sources' default for `idleMillis`, where that is not 0. */
   idleMillis?: number;
+  /** The config may give `location` as a list, which `prepare` turns into one string. */
+  takesLocationList?: boolean;
   /** Checks what the schema cannot, and makes paths absolute. Fault paths start below `pathInfo`. */
   prepare(info: PathInfo<Options>, configDir: string): Fault[];
   /** Where it listens, if it has a port of its own. */

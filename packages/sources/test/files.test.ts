@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
+import { createGzip, gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
+import { splitAlternatives } from '../src/files/braces.ts';
+import { looksBinary } from '../src/files/buffer.ts';
 import { Disk } from '../src/files/disk.ts';
 import { globLocation } from '../src/files/glob.ts';
 import { fieldsOf } from '../src/files/names.ts';
-import { Watcher } from '../src/files/watcher.ts';
 import { PLATFORMS } from '../src/index.ts';
 import { sourceContract } from './support/contract.ts';
 import { tempFolder } from './support/drive.ts';
@@ -88,6 +88,24 @@ describe('the config', () => {
     expect(prepare('file:///var/log/').info.location).toBe('/var/log');
   });
 
+  test.each([
+    [
+      ['a.log', '/b/*.{log,txt}'],
+      ['/etc/logbuddy/a.log', '/b/*.{log,txt}'],
+    ],
+    ['{/a/x.log,../b/{c,d}/y.log}', ['/a/x.log', '/etc/b/{c,d}/y.log']],
+    [
+      ['/a,b/x.log', '/c}/y.log'],
+      ['/a,b/x.log', '/c}/y.log'],
+    ],
+    [['a.log'], ['/etc/logbuddy/a.log']],
+    ['{a,b}/{c,d}', ['/etc/logbuddy/{a,b}/{c,d}']],
+  ])('may give the location as %j', (location, paths) => {
+    const { info, faults } = prepare(location);
+    expect(faults).toEqual([]);
+    expect(splitAlternatives(info.location)).toEqual(paths);
+  });
+
   test('may have Spark options that change nothing', () => {
     expect(prepare('logs', { latestFirst: true, wholetext: false, cleanSource: 'OFF' }).faults).toEqual([]);
   });
@@ -96,6 +114,7 @@ describe('the config', () => {
     [undefined, {}, /needs a location/],
     ['s3a://bucket/logs', {}, /local files/],
     ['app.log.zst', {}, /only \.gz/],
+    [['a.log', 'b.zst'], {}, /only \.gz/],
     ['a', { path: 'b' }, /differ/],
     ['a', { pathGlobFilter: 'x/*.log' }, /file names/],
     ['a', { wholetext: 'true' }, /wholetext is not supported/],
@@ -172,6 +191,35 @@ describe('a gzip', () => {
     expect(w.poll.error).toMatch(/incorrect data check/);
   });
 
+  test('that is still being written keeps its half line back, and is not called broken', async () => {
+    const w = new World('');
+    const gzip = createGzip();
+    const write = async (text) => {
+      gzip.write(text);
+      await new Promise((resolve) => gzip.flush(resolve));
+      w.append('a.gz', gzip.read());
+    };
+    await write('one\ntw');
+    await w.start();
+    await w.settle();
+    expect(w.bytes).toBe('one\n'.length);
+    expect(w.poll.error).toBeUndefined();
+    await write('o\nthree');
+    w.append('a.gz', Buffer.concat(await gzip.end().toArray()));
+    expect(await w.settle()).toEqual(['one', 'three', 'two']);
+  });
+
+  test('that gets junk after its end gives all its lines once, and is named', async () => {
+    const w = new World('');
+    w.write('a.gz', Buffer.concat([gzipSync('a\nb\n'), Buffer.from('junk')]));
+    w.write('b.gz', gzipSync('c\n'));
+    await w.start();
+    await w.settle();
+    w.append('b.gz', 'junk');
+    expect(await w.settle()).toEqual([...'abc']);
+    expect(w.poll.error).toMatch(/other data follows its end \(and 1 more\)/);
+  });
+
   test('is followed as members are added', async () => {
     const w = new World('');
     await w.start();
@@ -191,6 +239,7 @@ describe('a gzip', () => {
     w.write('b.log', 'other\n');
     await w.start();
     expect(await w.settle()).toContain('other');
+    await w.pass(60_000, 10_000);
     expect(w.poll.error).toBe(`cannot read ${w.path('a.gz')}: broken gzip: ${reason}`);
     w.write('a.gz', packed);
     expect(await w.settle()).toEqual([...lines, 'other'].sort());
@@ -246,6 +295,54 @@ describe('what cannot be read', () => {
   });
 });
 
+describe('a file that is no log', () => {
+  test('with a hole is read a little at a time, to its end, and is named', async () => {
+    const w = new World('');
+    w.write('a.log', 'before\n');
+    fs.truncateSync(w.path('a.log'), 300 << 20);
+    w.append('a.log', 'after\n');
+    await w.start();
+    await w.drain();
+    await w.pass(60);
+    expect(w.lines).toEqual(['before']);
+    expect(w.poll.warning).toMatch(/a\.log is a sparse file/);
+    while (w.poll.lag > 0) await w.pass(60);
+    await w.stop();
+    await w.start();
+    expect(await w.settle()).toEqual(['after', 'before']);
+    expect(w.bytes).toBeLessThan(100 << 20);
+    expect(w.poll.warning).toBeUndefined();
+  });
+
+  test('that is binary gets one read at a time, and is named', async () => {
+    const w = new World('');
+    w.write('wtmp', 'pts/0'.padEnd(64, '\0').repeat(10_000));
+    await w.start();
+    await w.drain();
+    expect(w.bytes).toBe(w.maxBytes);
+    expect(w.poll).toMatchObject({ warning: expect.stringMatching(/wtmp is not text/), error: undefined });
+    await w.settle();
+    expect(w.bytes).toBe(640_000);
+  });
+
+  test.each([
+    ['colours', Buffer.from('\x1b[31mred\x1b[0m\n'.repeat(99))],
+    ['UTF-16', Buffer.from('ошибка записи\n'.repeat(99), 'utf16le')],
+    ['zeros before it', Buffer.from(`${'\0'.repeat(500)}text\n`)],
+  ])('is not text with %s', (_, head) => expect(looksBinary(head.subarray(0, 1024))).toBe(false));
+});
+
+test('the chunk that ends a backlog says when the file was written', async () => {
+  const w = new World();
+  w.write('app.log', 'line\n'.repeat(1000));
+  await w.start();
+  const times = [];
+  const [name] = (await w.source.poll()).parts;
+  for (let chunk = await w.source.read(name, 2000); chunk; chunk = await w.source.read(name, 2000))
+    times.push(chunk.modifiedAt);
+  expect(times).toEqual([undefined, undefined, undefined, fs.statSync(w.path('app.log')).mtimeMs]);
+});
+
 test.skipIf(process.platform !== 'linux')('many files share a few descriptors, and all are given back', async () => {
   const w = new World('');
   const held = () =>
@@ -263,7 +360,7 @@ test.skipIf(process.platform !== 'linux')('many files share a few descriptors, a
 });
 
 test('among many files, a write or a new file is read without waiting for the next scan', async () => {
-  const w = new World('');
+  const w = new World('', { watcher: undefined });
   for (const i of range(2000)) w.write(`${i}.log`, `${i}\n`);
   await w.start();
   await w.settle();
@@ -280,32 +377,4 @@ test('among many files, a write or a new file is read without waiting for the ne
     await w.drain();
     expect(w.lines).toContain('new');
   });
-});
-
-test('a storm of writes is answered with regular looks, and events come back after it', async () => {
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
-  const w = new World();
-  const heard = [];
-  const watcher = new Watcher((path) => heard.push(path));
-  const watch = () => watcher.watch([new Disk().folder(w.folder)], true);
-  const writeUntil = async (done) => {
-    while (!done()) {
-      w.append('app.log', 'a\n');
-      await setImmediate();
-    }
-  };
-  try {
-    watch();
-    await writeUntil(() => vi.getTimerCount() > 0);
-    heard.length = 0;
-    w.append('app.log', 'a\n');
-    vi.advanceTimersByTime(5000);
-    expect(heard).toEqual(Array(200).fill(''));
-    expect(vi.getTimerCount()).toBe(0);
-    watch();
-    await writeUntil(() => heard.includes(w.path('app.log')));
-  } finally {
-    watcher.close();
-    vi.useRealTimers();
-  }
 });

@@ -91,6 +91,24 @@ describe.each(['app.log', 'app*'])('with the location %s', (location) => {
     });
   });
 
+  describe.each([-3_600_000, 5000, 3_600_000])('after a step of the wall clock by %i ms', (step) => {
+    test.each(Object.keys(CHANGES))('each line of a file that is %s is read once', async (change) => {
+      const w = new World(location, { startingOffsets: 'latest' });
+      w.write('app.log.9', text('history'));
+      w.write('app.log', '');
+      await w.start();
+      w.append('app.log', text('a', 'b'));
+      await w.pass(500);
+      w.clockStep = step;
+      CHANGES[change](w);
+      expect(await w.settle()).toEqual(['a', 'b', 'c', 'd', 'e']);
+      await w.stop();
+      w.now += 7_200_000;
+      await w.start();
+      expect(await w.settle()).toEqual(['a', 'b', 'c', 'd', 'e']);
+    });
+  });
+
   async function following(...lines) {
     const w = new World(location);
     w.write('app.log', text(...lines));

@@ -19,14 +19,20 @@ const SYNCED_BYTES_PER_MILLI = 10_000;
 const MAX_COMPARED = 16;
 /** With `latest`, how far back to look for the start of a line that is being written. */
 const LINE_BYTES = 64 << 10;
+/** How far a file's time may be ahead of the wall clock without a step of the clock being the cause. */
+const CLOCK_SLACK_MILLIS = 100;
+/** After a step of the clock, a rotation counts as new if it was written this shortly before it was first seen. */
+const JUST_WRITTEN_MILLIS = 60_000;
 
 interface Arrival {
   found: Found;
   handle: Handle;
   real: string;
-  /** When it was first seen with content. */
+  /** The time and number of the scan that first saw it under this name. */
   at: number;
   scan: number;
+  /** When it was first seen under any name. */
+  firstSeen: { scan: number; wallTime: number };
   /** When it last grew as a copy in the making does: up to the size that the original had. */
   copyingAt: number;
   originalSize?: number;
@@ -39,8 +45,24 @@ interface Arrival {
 
 const isRotated = ({ real }: Arrival) => originalName(basename(real)) !== basename(real);
 
+/** Whether the file turned up while the wall clock was set back to before the part began. */
+function isAfterClockStep({ found, firstSeen }: Arrival, part: Part): boolean {
+  const latest = firstSeen.wallTime + CLOCK_SLACK_MILLIS;
+  return part.addedIn < firstSeen.scan && part.position.since > latest && found.modified <= latest;
+}
+
 /** Whether a file is recent enough to be a copy of a part. Some tools keep only the whole seconds of its time. */
-const isAfter = ({ modified }: Found, part: Part) => modified > part.position.since - (modified % 1000 ? 1 : 1000);
+function isAfter(arrival: Arrival, part: Part): boolean {
+  const { modified } = arrival.found;
+  return modified > part.position.since - (modified % 1000 ? 1 : 1000) || isAfterClockStep(arrival, part);
+}
+
+/** Whether a rotated file was written after a part began, as opposed to being history from before it. */
+function isLaterRotation(arrival: Arrival, part: Part): boolean {
+  const { modified } = arrival.found;
+  if (Math.floor(modified) > part.position.since) return true;
+  return isAfterClockStep(arrival, part) && arrival.firstSeen.wallTime - modified < JUST_WRITTEN_MILLIS;
+}
 
 /** Finds the parts that start as a file does, without going through all of them for each file. */
 class Heads {
@@ -66,11 +88,18 @@ export class Arrivals {
   #waiting = new Map<string, Arrival>();
   readonly #parts: Parts;
   readonly #location: Location;
+  /** For each log, the newest modification time among its old rotations, where that lies in the future. */
+  readonly #futureTimes = new Map<Family, number>();
   #survey!: Survey;
 
   constructor(parts: Parts, location: Location) {
     this.#parts = parts;
     this.#location = location;
+  }
+
+  /** Some file is still to be decided on by a later scan. */
+  get undecided(): boolean {
+    return [...this.#waiting.values()].some((arrival) => this.#isWanted(arrival));
   }
 
   /** With `skipHistory`, the files that are there now start at their ends. */
@@ -79,6 +108,7 @@ export class Arrivals {
     this.#collect(skipHistory);
     if (this.#waiting.size === 0) return;
     await this.#adoptCopies();
+    this.#noteFutureTimes();
     let heads: Heads | undefined;
     // Originals come before their copies.
     const rank = (arrival: Arrival) => Number(isRotated(arrival)) + Number(arrival.handle.gzip);
@@ -95,7 +125,7 @@ export class Arrivals {
   }
 
   #collect(skipHistory: boolean): void {
-    const { byKey, now, scan } = this.#parts;
+    const { byKey, now, scan, wallTime } = this.#parts;
     const waiting = new Map<string, Arrival>();
     for (const found of this.#survey.files.values()) {
       const owner = byKey.get(found.key);
@@ -109,6 +139,7 @@ export class Arrivals {
           handle: new Handle(found),
           real: realPath(found.path),
           at: now,
+          firstSeen: arrival?.firstSeen ?? { scan, wallTime },
           scan,
           copyingAt: now,
           history,
@@ -166,7 +197,7 @@ export class Arrivals {
     const { found, handle } = arrival;
     // Its writer may still add to the deleted file, and those lines are in no gzip.
     if (part.handle && handle.gzip) return false;
-    if (!found.matched) return isAfter(found, part);
+    if (!found.matched) return isAfter(arrival, part);
     return justMissed(part, arrival.scan, arrival.at) || (isRotated(arrival) && this.#isRelative(part, arrival));
   }
 
@@ -175,24 +206,25 @@ export class Arrivals {
     const { found, handle, real, copyingAt } = arrival;
     if (handle.gzip && this.#parts.now - copyingAt < COPY_MILLIS) return false;
     const named = stemOf(basename(real)) === stemOf(basename(part.home)) && real !== part.real;
-    return named && isAfter(found, part) && found.modified <= part.position.until;
+    return named && isAfter(arrival, part) && found.modified <= part.position.until;
   }
 
   /** Outside the location, only a rotation that came after a known part is: one whose turn as the log was missed. */
-  #isWanted({ found, backup }: Arrival): boolean {
+  #isWanted(arrival: Arrival): boolean {
+    const { found, backup } = arrival;
     if (found.matched || this.#parts.byKey.has(found.key)) return true;
     const family = this.#survey.kin.get(found.key);
     if (!family || backup || this.#location.excludes(found.path)) return false;
     if (isAmbiguous(basename(found.path)) && !family.parts.some((part) => isAmbiguous(basename(part.real))))
       return false;
-    return family.parts.some((part) => Math.floor(found.modified) > part.position.since);
+    return family.parts.some((part) => isLaterRotation(arrival, part));
   }
 
   async #mustWait(arrival: Arrival, heads: Heads): Promise<boolean> {
     const { found, handle } = arrival;
-    const { now, scan } = this.#parts;
+    const { now, scan, wallTime } = this.#parts;
     const patience = found.size / SYNCED_BYTES_PER_MILLI + COPY_MILLIS;
-    if (arrival.history && now - found.modified > patience) return false;
+    if (arrival.history && wallTime - found.modified > patience) return false;
     // The second scan is what sees the original truncated, however long the first one took.
     const young = now - arrival.copyingAt < patience || scan === arrival.scan;
     if (handle.gzip && young && this.#headOf(arrival).length === 0) return true;
@@ -217,7 +249,7 @@ export class Arrivals {
     const { found, handle, history } = arrival;
     const head = this.#headOf(arrival);
     const known = this.#parts.byKey.get(found.key);
-    const part = known ?? Part.at(found);
+    const part = known ?? Part.at(found, this.#sinceFor(arrival));
     const current = this.#survey.kin.get(found.key)?.current;
     if (!known && current) part.update({ path: current.position.path, home: current.position.home });
     if (history && !handle.gzip) await part.jump(handle, await startOfLineAround(handle, history));
@@ -226,6 +258,26 @@ export class Arrivals {
     if (history && part.position.offset > 0) part.update({ preamble: true });
     if (!known) this.#parts.add(part);
     this.#hand(arrival, part);
+  }
+
+  /**
+   * A new part's `since`. After the clock is set back, older rotations have times in the future. The part then starts at
+   * the newest of those times, so that they do not pass for later rotations.
+   */
+  #sinceFor(arrival: Arrival): number {
+    const family = this.#familyOf(arrival);
+    const future = family ? (this.#futureTimes.get(family) ?? 0) : 0;
+    return Math.floor(Math.max(arrival.found.modified, future));
+  }
+
+  #noteFutureTimes(): void {
+    this.#futureTimes.clear();
+    for (const arrival of this.#waiting.values()) {
+      const { key, modified } = arrival.found;
+      const family = this.#survey.kin.get(key);
+      if (family && modified > this.#parts.wallTime + CLOCK_SLACK_MILLIS && !this.#isWanted(arrival))
+        this.#futureTimes.set(family, Math.max(this.#futureTimes.get(family) ?? 0, modified));
+    }
   }
 
   #hand({ found, handle }: Arrival, part: Part): void {

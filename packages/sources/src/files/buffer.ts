@@ -16,8 +16,21 @@ export function wholeLines(bytes: Buffer): Buffer {
   return end > bytes.length / 2 ? bytes.subarray(0, end) : bytes;
 }
 
-/** Where the last whole line ends, or 0. `bytes` starts at an even offset, since in UTF-16LE a line ends with 0A 00. */
-export function afterLastLine(bytes: Buffer): number {
+/** Where the last whole line ends, or 0. `offset` is where `bytes` starts in its file: in UTF-16LE a line ends with 0A 00. */
+export function afterLastLine(bytes: Buffer, offset = 0): number {
   const end = bytes.lastIndexOf(10) + 1;
-  return end % 2 === 1 && bytes[end] === 0 ? end + 1 : end;
+  return end > 0 && (offset + end) % 2 === 1 && bytes[end] === 0 ? end + 1 : end;
+}
+
+export function isAllZeros(bytes: Buffer): boolean {
+  return bytes[0] === 0 && bytes.subarray(1).equals(bytes.subarray(0, -1));
+}
+
+/** Whether a file's first bytes are not text in any encoding: control characters, or records padded with zeros. */
+export function looksBinary(head: Buffer): boolean {
+  const text = head.toString('latin1');
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted
+  const controls = text.match(/[\x01-\x08\x0e-\x1a]/g)?.length ?? 0;
+  const isUtf16 = /^(?:\xff\xfe|\xfe\xff)|\n\0|\0\n/.test(text);
+  return (!isUtf16 && controls > 16 + head.length / 20) || (text.match(/[^\0]\0{8}/g)?.length ?? 0) >= 4;
 }

@@ -1,7 +1,9 @@
-import { type Dirent, fstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { append, reasonOf } from '@logbuddy/base';
+import { fileSystemOf } from './mounts.ts';
 import { originalName } from './names.ts';
+import type { Entry, FileSystem } from './system.ts';
 
 /** A regular file as one look found it. */
 export interface Found {
@@ -33,27 +35,22 @@ export function cannotRead(path: string, error: unknown): string {
 
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    return fileSystemOf(path).realPath(path);
   } catch {
     return path;
   }
 }
 
 /** Describes the file at `path`, or the one open as `fd`. */
-export function describe(path: string, stats: Stats, fd?: number): Found {
+export function describe(system: FileSystem, path: string, stats: Stats, fd?: number): Found {
   // Overlay and network file systems have inode numbers that a double would round.
-  const { dev, ino } = Number.isSafeInteger(stats.ino)
-    ? stats
-    : fd === undefined
-      ? statSync(path, { bigint: true })
-      : fstatSync(fd, { bigint: true });
+  const { dev, ino } = Number.isSafeInteger(stats.ino) ? stats : system.exactInode(fd ?? path);
   const born = Math.floor(stats.birthtimeMs);
   return { path, key: `${dev}:${ino}`, size: stats.size, modified: stats.mtimeMs, born, matched: false };
 }
 
-const QUIETLY = { throwIfNoEntry: false };
 /** A change within one tick of the file system's clock leaves a folder's times as they were. */
-const TICK_MILLIS = 2000;
+const TICK_MILLIS = { fine: 50, wholeSeconds: 2000 };
 /** Some network and FUSE file systems never update a folder's times. */
 const RELIST_MILLIS = 15_000;
 
@@ -61,26 +58,32 @@ const RELIST_MILLIS = 15_000;
 export class Folder {
   readonly path: string;
   readonly real: string;
-  readonly entries: Dirent[] = [];
+  /** Tells this folder from a later one under the same name. */
+  readonly key: string;
+  readonly remote: boolean;
+  readonly entries: Entry[] = [];
   readonly error: unknown;
   readonly stats: Stats;
   readonly #listedAt = Date.now();
-  readonly #selections = new Map<unknown, string[]>();
+  readonly #selections = new WeakMap<object, string[]>();
   #rotated: Map<string, string[]> | undefined;
 
   constructor(path: string, stats: Stats) {
     this.path = path;
     this.real = realPath(path);
+    this.key = `${stats.ino}:${stats.birthtimeMs}:${this.real}`;
     this.stats = stats;
+    const system = fileSystemOf(path);
+    this.remote = system.remote;
     try {
-      this.entries = readdirSync(path, { withFileTypes: true });
+      this.entries = system.list(path);
     } catch (error) {
       if (!isMissing(error)) this.error = error;
     }
   }
 
   /** The paths of the entries that pass `test`, which runs once per listing. */
-  select(test: (entry: Dirent, path: string) => boolean): string[] {
+  select(test: (entry: Entry, path: string) => boolean): string[] {
     let paths = this.#selections.get(test);
     if (!paths) {
       const prefix = join(this.path, '/');
@@ -106,45 +109,50 @@ export class Folder {
     const old = this.stats;
     if (this.error || ino !== old.ino || dev !== old.dev || mtimeMs !== old.mtimeMs) return false;
     const fresh = Math.abs(Date.now() - this.#listedAt) < RELIST_MILLIS;
-    return fresh && ctimeMs === old.ctimeMs && this.#listedAt - ctimeMs > TICK_MILLIS;
+    const tick = this.remote || ctimeMs % 1000 === 0 ? TICK_MILLIS.wholeSeconds : TICK_MILLIS.fine;
+    return fresh && ctimeMs === old.ctimeMs && this.#listedAt - ctimeMs > tick;
   }
 }
 
-/** One look at the file system. It takes over the listings of the look before, where they still hold. */
+/** The latest listing of each folder, which all sources share for as long as one of them holds it. */
+const listings = new Map<string, WeakRef<Folder>>();
+const unusedListings = new FinalizationRegistry((path: string) => listings.get(path)?.deref() ?? listings.delete(path));
+
+/** The file system as one scan sees it. An earlier listing of a folder is used again where it still holds. */
 export class Disk {
   readonly folders = new Map<string, Folder | undefined>();
   /** Why a path that exists could not be examined. */
   readonly errors = new Map<string, string>();
-  /** How many calls this look has made. */
+  /** How many system calls this scan has made. */
   work = 0;
-  readonly #earlier: Disk['folders'] | undefined;
-
-  constructor(earlier?: Disk) {
-    this.#earlier = earlier?.folders;
-  }
 
   /** With `optional`, a failure is nobody's concern. */
   stat(path: string, optional = false): Stats | undefined {
     this.work++;
     try {
-      return statSync(path, QUIETLY);
+      return fileSystemOf(path).stat(path);
     } catch (error) {
-      if (!optional && !isMissing(error)) this.errors.set(path, cannotRead(path, error));
-      return undefined;
+      return this.#fail(path, error, optional);
     }
   }
 
   file(path: string, optional = false): Found | undefined {
     const stats = this.stat(path, optional);
-    return stats?.isFile() ? describe(path, stats) : undefined;
+    try {
+      return stats?.isFile() ? describe(fileSystemOf(path), path, stats) : undefined;
+    } catch (error) {
+      return this.#fail(path, error, optional);
+    }
   }
 
   folder(path: string): Folder | undefined {
     if (this.folders.has(path)) return this.folders.get(path);
     const stats = this.stat(path, true);
-    let folder = stats?.isDirectory() ? this.#earlier?.get(path) : undefined;
+    let folder = stats?.isDirectory() ? listings.get(path)?.deref() : undefined;
     if (stats?.isDirectory() && !folder?.isCurrent(stats)) {
       folder = new Folder(path, stats);
+      listings.set(path, new WeakRef(folder));
+      unusedListings.register(folder, path);
       this.work += folder.entries.length / 4;
     }
     this.folders.set(path, folder);
@@ -173,5 +181,9 @@ export class Disk {
       files.set(found.key, found);
     }
     return files;
+  }
+
+  #fail(path: string, error: unknown, optional: boolean): undefined {
+    if (!optional && !isMissing(error)) this.errors.set(path, cannotRead(path, error));
   }
 }

@@ -4,7 +4,7 @@ import { ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
 import { cannotRead, Disk, type Location } from './disk.ts';
 import { Handle } from './handle.ts';
 import { fieldsOf } from './names.ts';
-import { PARTIAL_LINE_MILLIS } from './open.ts';
+import { PARTIAL_LINE_MILLIS } from './options.ts';
 
 interface Unread {
   handle: Handle;
@@ -83,7 +83,7 @@ export function readOnce(location: Location, narrow?: Narrow): Source {
         part.offset = offset + bytes.length;
         lag -= !handle.gzip ? Math.min(bytes.length, size) : last ? size : 0;
         if (last) {
-          await handle.finish();
+          handle.finish();
           handle.close();
           unread.delete(path);
         }

@@ -1,55 +1,92 @@
+// How files are followed through rotation.
+//
+// A *part* is one run of a log's content. It keeps its name and offset while the content is renamed, copied or gzipped,
+// and new content under the old file name is a new part. A *scan* works out what has happened on disk, in three steps:
+//   1. `survey.ts` lists the files that the location matches, and their rotations;
+//   2. `locate.ts` finds each known part by its inode, and checks that the content is still the same;
+//   3. `arrivals.ts` decides of each other file whether it is the copy of a lost part, a new part, or old history.
+// Between scans only growth is handled: a busy file is simply read, and a quiet one is checked when `watcher.ts` reports
+// a write. Anything else brings the next scan forward.
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
 import { Arrivals } from './arrivals.ts';
-import { ChunkBuffer, NO_BYTES } from './buffer.ts';
-import { cannotRead, Disk, isMissing, type Location, unchanged } from './disk.ts';
+import { ChunkBuffer, isAllZeros, NO_BYTES } from './buffer.ts';
+import { cannotRead, Disk, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
 import { BrokenGzip } from './gzip.ts';
 import { locate } from './locate.ts';
+import { guardRemoteMounts } from './mounts.ts';
+import type { FileOptions } from './options.ts';
 import { type FilePosition, Part, QUIET_MILLIS } from './part.ts';
 import { Parts } from './parts.ts';
-import type { FileOptions } from './platform.ts';
+import { ScanSchedule } from './schedule.ts';
 import { Survey } from './survey.ts';
 import { Watcher } from './watcher.ts';
 
-/** A scan is followed by a pause in proportion to its calls, so idle files cost a fixed share of a core. */
-const PAUSE_MILLIS_PER_CALL = 0.3;
-const MIN_PAUSE_MILLIS = 100;
-/** The share of the pause that remains when a name is known to have come or gone. */
-const URGENT_SHARE = 0.1;
-const CHEAP_SCAN_CALLS = 100;
+/** Some writes give no event, such as those to a file that is mounted by itself. So files also take turns to be checked. */
+const SWEEP = { millis: 900, files: 100 };
+/** A reader that polled this recently is following a busy source, and polls again soon without being woken. */
+const POLLING_MILLIS = 100;
+/** How long the writer of a gzip may pause inside a member before the file counts as cut short. */
+const GZIP_PAUSE_MILLIS = 60_000;
+/** A binary file, or the hole of a sparse one, gets one read in this time. */
+const ODD_FILE_MILLIS = 50;
+const MIN_HOLE_BYTES = 1024;
+const FAR_BEHIND_BYTES = 1 << 30;
 
-export type FollowOptions = Partial<FileOptions> & { partialLineMillis: number; now?: () => number };
+export type FollowOptions = Partial<FileOptions> & {
+  partialLineMillis: number;
+  /** For tests: the monotonic clock, the wall clock, and a stand-in for the `Watcher`. */
+  now?: () => number;
+  wallTime?: () => number;
+  watcher?: Pick<Watcher, 'watch' | 'close'>;
+};
 
-/** Follows the files of a location. Scans find out what has happened to them, and watch events hasten a look. */
+function summary(problems: Set<string>): string | undefined {
+  const [first] = problems;
+  return problems.size > 1 ? `${first} (and ${problems.size - 1} more)` : first;
+}
+
+/** The live source of a location: follows its files as they grow and are rotated. */
 export class Follower implements Source {
   readonly partialLineMillis: number;
   readonly patient = true;
   readonly #location: Location;
   readonly #options: FollowOptions;
   readonly #now: () => number;
+  readonly #wallTime: () => number;
   readonly #wake: () => void;
   readonly #buffer = new ChunkBuffer();
-  readonly #watcher = new Watcher((path, written) => this.#onEvent(path, written));
-  /** The parts that may have something for the reader, and those to look at before the next scan. */
+  readonly #watcher: Pick<Watcher, 'watch' | 'close'>;
+  readonly #schedule: ScanSchedule;
+  /** The parts that may have something for the reader. */
   readonly #ready = new Set<Part>();
-  readonly #touched = new Set<Part>();
-  /** Those that were read last are looked at by every poll, for file systems that give no events. */
-  readonly #warm = new Set<Part>();
+  /** The parts that an event has reported as written since the last poll. */
+  readonly #written = new Set<Part>();
+  /** The parts that gave bytes in the last few seconds. Every poll checks them, with no need of an event. */
+  readonly #recent = new Set<Part>();
+  /** The binary and sparse files that have had their turn, and wait for the next. */
+  readonly #deferred = new Set<Part>();
   #parts = new Parts();
   #arrivals!: Arrivals;
+  /** The latest scan's view. Holding it keeps its folder listings for the next scan. */
   #disk = new Disk();
+  #sweep: Iterator<Part> | undefined;
+  #sweptAt = 0;
+  #polledAt = 0;
   #error: string | undefined;
+  #warning: string | undefined;
   #waiting: string | undefined;
-  #scannedAt = 0;
-  #urgent = false;
-  #timer: NodeJS.Timeout | undefined;
   #commits = false;
 
   constructor(location: Location, options: FollowOptions, wake: () => void) {
+    guardRemoteMounts();
     this.partialLineMillis = options.partialLineMillis;
     this.#location = location;
     this.#options = options;
-    this.#now = options.now ?? (() => performance.timeOrigin + performance.now());
+    this.#now = options.now ?? (() => performance.now());
+    this.#wallTime = options.wallTime ?? (() => Date.now());
     this.#wake = wake;
+    this.#schedule = new ScanSchedule(wake);
+    this.#watcher = options.watcher ?? new Watcher((path) => this.#onEvent(path));
   }
 
   async seek(committed: Positions | undefined): Promise<Positions> {
@@ -69,39 +106,47 @@ export class Follower implements Source {
 
   async poll(): Promise<Poll> {
     const now = this.#now();
-    for (const part of this.#warm) {
-      if (part.handle?.fd !== undefined && now - part.activeAt < QUIET_MILLIS) this.#touched.add(part);
-      else this.#warm.delete(part);
-    }
-    for (const part of this.#touched) this.#glance(part, now);
-    this.#touched.clear();
-    const pause = this.#disk.work * PAUSE_MILLIS_PER_CALL;
-    const due = this.#scannedAt + (this.#urgent ? pause * URGENT_SHARE : Math.max(pause, MIN_PAUSE_MILLIS));
-    if (now >= due) await this.#scan(false);
-    else if (this.#urgent) this.#timer ??= setTimeout(() => this.#alarm(), due - now + 1).unref();
+    this.#polledAt = now;
+    this.#checkFiles(now);
+    if (this.#schedule.isDue(now)) await this.#scan(false);
 
     const { maxFilesPerTrigger } = this.#options;
     let ready = [...this.#ready];
-    const lag = ready.reduce((sum, part) => sum + part.lag, 0);
+    let lag = 0;
+    for (const part of ready) lag += part.lag;
+    for (const part of this.#deferred) lag += part.lag;
     if (maxFilesPerTrigger) {
       const fresh = ready.filter((part) => part.position.offset === 0 && part.lag > 0);
       const later = new Set(fresh.sort((a, b) => a.position.since - b.position.since).slice(maxFilesPerTrigger));
       ready = ready.filter((part) => !later.has(part));
     }
-    return { parts: ready.map((part) => part.name), lag, waiting: this.#waiting, error: this.#error };
+    const parts = ready.map((part) => part.name);
+    return { parts, lag, waiting: this.#waiting, error: this.#error, warning: this.#warning };
   }
 
   async read(name: string, maxBytes: number): Promise<Chunk | undefined> {
     const part = this.#parts.byName.get(name);
-    if (!part) return undefined;
+    if (!part || !this.#ready.has(part)) return undefined;
     const preamble = !part.news && part.position.preamble;
-    const bytes = part.news ? NO_BYTES : await this.#readBytes(part, maxBytes);
-    const { news, position, fields } = part;
+    let bytes: Buffer = NO_BYTES;
+    try {
+      if (!part.news && this.#isReadable(part)) {
+        const read = part.hasFastPath
+          ? part.readBusy(this.#buffer, maxBytes, this.#wallTime())
+          : await (preamble ? part.preamble() : part.read(this.#buffer, maxBytes, this.#wallTime()));
+        bytes = preamble ? read! : this.#afterRead(part, read);
+      }
+    } catch (error) {
+      this.#onReadError(part, error);
+    }
+    const { news, position, fields, found } = part;
     part.news = undefined;
     if (news === 'gone') this.#parts.delete(part);
-    if (!this.#hasBytes(part)) this.#ready.delete(part);
+    if (this.#deferred.has(part) || !(this.#hasBytes(part) || (part.busy && !part.atEnd))) this.#ready.delete(part);
     if (bytes.length === 0 && !news) return undefined;
-    return { bytes, position: news === 'gone' ? undefined : position, last: news === 'last', preamble, fields };
+    const modifiedAt = bytes.length > 0 && !preamble && position.offset === found?.size ? found.modified : undefined;
+    const last = news === 'last';
+    return { bytes, position: news === 'gone' ? undefined : position, last, preamble, fields, modifiedAt };
   }
 
   committed(positions: Positions): void {
@@ -112,40 +157,128 @@ export class Follower implements Source {
   async close(): Promise<void> {
     this.#drop();
     this.#watcher.close();
-    clearTimeout(this.#timer);
+    this.#schedule.close();
   }
 
-  async #readBytes(part: Part, maxBytes: number): Promise<Buffer> {
-    const { handle, found } = part;
-    if (!handle || !found || !this.#hasBytes(part)) return NO_BYTES;
-    try {
-      if (part.position.preamble) return await part.preamble();
-      const bytes = await part.read(this.#buffer, maxBytes);
-      if (!bytes) {
-        // A gzip that ends too soon is broken, and has no copy.
-        await handle.finish();
-        this.#parts.now = this.#now();
-        this.#parts.truncate(part);
-        this.#hurry();
-      } else if (bytes.length > 0) {
-        part.activeAt = this.#now();
-        this.#warm.add(part);
-        return bytes;
-      } else if (handle.gzip && this.#isSettled(part)) {
-        await handle.finish();
-        handle.close();
-        part.update({ packed: found.size });
-        part.news = 'last';
-      } else {
-        part.drained = found;
+  /** Finds the parts that have grown since the last poll, without a scan. */
+  #checkFiles(now: number): void {
+    for (const part of this.#deferred) {
+      if (now - part.activeAt >= ODD_FILE_MILLIS) this.#deferred.delete(part);
+      else this.#schedule.wakeIn(ODD_FILE_MILLIS);
+      this.#offer(part);
+    }
+    for (const part of this.#recent) {
+      const { handle } = part;
+      if (handle?.fd === undefined || now - part.activeAt >= QUIET_MILLIS) {
+        this.#recent.delete(part);
+        part.busy = false;
+        if (handle) handle.busy = false;
+        this.#offer(part);
+      } else if (part.hasFastPath && !this.#deferred.has(part)) this.#ready.add(part);
+      else this.#check(part, handle.stat(), now);
+    }
+    if (this.#written.size > 0) {
+      for (const part of this.#written) this.#check(part, part.handle?.stat() ?? this.#lookUp(part), now);
+      this.#written.clear();
+    }
+    if (now - this.#sweptAt < SWEEP.millis) return;
+    this.#sweptAt = now;
+    for (let left = SWEEP.files; left > 0; left--) {
+      this.#sweep ??= this.#parts.byName.values();
+      const part: Part | undefined = this.#sweep.next().value;
+      if (!part) {
+        this.#sweep = undefined;
+        break;
       }
-    } catch (error) {
-      if (isMissing(error)) this.#hurry();
-      else this.#error = part.error = cannotRead(found.path, error);
-      // The next scan tries again, but a broken gzip stays so until it changes.
-      if (!(error instanceof BrokenGzip)) part.verified = undefined;
+      if (!part.missing && !part.position.left) this.#check(part, this.#lookUp(part), now);
+    }
+  }
+
+  /** What is now at the path where the part was last seen. */
+  #lookUp({ found }: Part): Found | undefined {
+    return found && new Disk().file(found.path);
+  }
+
+  /** Takes note of a file's present state. Anything but plain growth is left to a scan. */
+  #check(part: Part, found: Found | undefined, now: number): void {
+    if (!part.found || part.position.left) return;
+    if (found?.key !== part.found.key || found.size < part.found.size || (part.blank && found.size > 0)) {
+      this.#schedule.hurry();
+      return;
+    }
+    if (!unchanged(part.found, found)) {
+      // A file that was written and did not grow has been rewritten, unless its new bytes are already read.
+      if (part.error || (found.size <= part.position.offset && found.modified > part.position.until))
+        this.#schedule.hurry();
+      part.found = { ...found, matched: part.found.matched };
+      if (!this.#deferred.has(part)) part.activeAt = now;
+    }
+    this.#offer(part);
+  }
+
+  #offer(part: Part): void {
+    if (part.news || (this.#hasBytes(part) && !this.#deferred.has(part))) this.#ready.add(part);
+  }
+
+  /** `bytes` is undefined where the file turned out to hold other content. */
+  #afterRead(part: Part, bytes: Buffer | undefined): Buffer {
+    const handle = part.handle!;
+    part.busy = bytes !== undefined && bytes.length > 0 && !handle.gzip;
+    if (!bytes) {
+      // A gzip that ends before the offset is broken, and has no copy.
+      handle.finish();
+      this.#parts.now = this.#now();
+      this.#parts.truncate(part);
+      this.#hurry();
+    } else if (bytes.length > 0) {
+      part.activeAt = this.#now();
+      handle.busy = part.activeAt - part.readToEndAt < QUIET_MILLIS;
+      if (part.atEnd) part.readToEndAt = part.activeAt;
+      this.#recent.add(part);
+      if (!part.atEnd && !handle.gzip) this.#onBacklog(part, bytes);
+      return bytes;
+    } else if (handle.gzip && this.#isSettled(part)) {
+      handle.finish();
+      handle.close();
+      part.update({ packed: part.found!.size });
+      part.news = 'last';
+    } else if (handle.gzip) {
+      part.drained = part.found;
+    } else if (part.lag > 0) {
+      // The file is shorter than its size said, as a remote one can be for a while.
+      part.found = { ...part.found!, size: part.position.offset };
     }
     return NO_BYTES;
+  }
+
+  /**
+   * Called when a read has left bytes behind. A file that gives no records would keep the reader from all others until
+   * its end, since the reader takes the oldest record first. So a binary file or a hole is read a little at a time.
+   */
+  #onBacklog(part: Part, bytes: Buffer): void {
+    if (part.lag === 0) this.#check(part, part.handle!.stat(), part.activeAt);
+    const isHole = bytes.length >= MIN_HOLE_BYTES && isAllZeros(bytes);
+    if (isHole) part.skipZeros();
+    else if (part.oddity !== 'binary') return;
+    if (!part.oddity) {
+      part.oddity = 'sparse';
+      this.#schedule.hurry();
+    }
+    this.#deferred.add(part);
+    this.#schedule.wakeIn(ODD_FILE_MILLIS);
+  }
+
+  #onReadError(part: Part, error: unknown): void {
+    part.busy = false;
+    if (isMissing(error)) this.#hurry();
+    else this.#error = part.error = cannotRead(part.found!.path, error);
+    this.#schedule.unsettle();
+    // The next scan tries again, but a broken gzip stays so until it changes.
+    if (!(error instanceof BrokenGzip)) part.verified = undefined;
+  }
+
+  #isReadable(part: Part): boolean {
+    return part.hasFastPath ? !part.error && !part.position.left : this.#hasBytes(part);
   }
 
   #hasBytes(part: Part): boolean {
@@ -154,30 +287,51 @@ export class Follower implements Source {
   }
 
   /** Whether a gzip is no longer being written. */
-  #isSettled(part: Part): boolean {
-    return this.#now() - Math.min(part.activeAt, part.found!.modified) >= QUIET_MILLIS;
+  #isSettled({ activeAt, found, handle }: Part): boolean {
+    const quietMillis = Math.max(this.#now() - activeAt, this.#wallTime() - found!.modified);
+    return quietMillis >= (handle!.unfinished ? GZIP_PAUSE_MILLIS : QUIET_MILLIS);
   }
 
   async #scan(skipHistory: boolean): Promise<void> {
     const parts = this.#parts;
     parts.scan++;
     parts.now = this.#now();
-    this.#urgent = false;
-    this.#disk = new Disk(this.#disk);
-    const survey = new Survey(this.#disk, this.#location, parts);
+    parts.wallTime = this.#wallTime();
+    this.#schedule.begin();
+    const disk = new Disk();
+    const survey = new Survey(disk, this.#location, parts);
+    const listedAt = this.#now();
+    this.#disk = disk;
     await locate(parts, survey);
     await this.#arrivals.admit(survey, skipHistory);
-    this.#waiting = survey.matches === 0 ? this.#disk.whyNone(this.#location) : undefined;
-    const errors = new Set(this.#disk.errors.values());
+    this.#waiting = survey.matches === 0 ? disk.whyNone(this.#location) : undefined;
+    const errors = new Set(disk.errors.values());
+    const warnings = new Set<string>();
+    let settled = !this.#arrivals.undecided;
     for (const part of parts.byName.values()) {
       if (part.ending || !part.handle) this.#retire(part, survey);
       if (part.error) errors.add(part.error);
-      if (part.news || this.#hasBytes(part)) this.#ready.add(part);
+      const warning = warningOf(part);
+      if (warning) warnings.add(warning);
+      if (part.ending || part.missing || (part.handle?.gzip && part.lag > 0)) settled = false;
+      this.#offer(part);
     }
-    const [first] = errors;
-    this.#error = errors.size > 1 ? `${first} (and ${errors.size - 1} more)` : first;
-    this.#watcher.watch(this.#disk.folders.values(), this.#disk.work <= CHEAP_SCAN_CALLS);
-    this.#scannedAt = this.#now();
+    this.#error = summary(errors);
+    this.#warning = summary(warnings);
+    const folders = [...this.#disk.folders.values()].filter((folder) => folder !== undefined);
+    const watched = this.#watcher.watch(folders, this.#filesToWatch(survey));
+    const outcome = { calls: disk.work, millis: listedAt - parts.now, watched, settled: settled && errors.size === 0 };
+    this.#schedule.end(this.#now(), outcome);
+  }
+
+  /** The followed files, and the empty ones that will be followed once they have content. */
+  #filesToWatch(survey: Survey): Map<string, string> {
+    const files = new Map<string, string>();
+    for (const { key, path, size } of survey.files.values()) {
+      const part = this.#parts.byKey.get(key);
+      if (part || size === 0) files.set(part?.real ?? realPath(path), key);
+    }
+    return files;
   }
 
   /** Lets go of a part that has been rotated away or lost, once it is quiet. */
@@ -194,50 +348,40 @@ export class Follower implements Source {
     if (handle || scan <= Math.max(missing!.scan, part.awaitedIn) + 1) return;
     // A location with no file at all may be a volume that is not mounted.
     if (survey.matches === 0 && !part.truncated) return;
-    // After a crash, this part's position is what leads to a later rotation that has none yet.
+    // After a crash, this part's position is what leads to a later rotation that has no committed position yet.
     const family = this.#parts.familyOf(part);
     if (!this.#commits || unsaved.size === 0 || !family.parts.some((other) => unsaved.has(other) && other.handle))
       part.news = 'gone';
   }
 
-  /** Looks at one file between scans. Anything but plain growth is left to a scan. */
-  #glance(part: Part, now: number): void {
-    if (!part.found || part.position.left) return;
-    const found = part.handle!.stat() ?? new Disk().file(part.found.path);
-    if (found?.key !== part.found.key || part.blank || found.size < part.found.size) {
-      this.#urgent = true;
-    } else if (!unchanged(part.found, found)) {
-      part.found = { ...found, matched: part.found.matched };
-      part.activeAt = now;
-      if (this.#hasBytes(part)) this.#ready.add(part);
-    }
-  }
-
-  #onEvent(path: string, written: boolean): void {
-    const part = this.#parts.byPath.get(path);
-    if (!written) {
-      if (!this.#urgent) this.#hurry();
-    } else if (part && !this.#touched.has(part)) {
-      this.#touched.add(part);
+  #onEvent(path: string | undefined): void {
+    const part = path === undefined ? undefined : this.#parts.byPath.get(path);
+    if (!part) {
+      if (!this.#schedule.urgent) this.#hurry();
+    } else if (!this.#written.has(part) && !(this.#recent.has(part) && this.#now() - this.#polledAt < POLLING_MILLIS)) {
+      this.#written.add(part);
       this.#wake();
     }
   }
 
   #hurry(): void {
-    this.#urgent = true;
-    this.#wake();
-  }
-
-  #alarm(): void {
-    this.#timer = undefined;
+    this.#schedule.hurry();
     this.#wake();
   }
 
   #drop(): void {
     for (const part of this.#parts.byName.values()) part.handle?.close();
     this.#parts = new Parts();
-    this.#ready.clear();
-    this.#touched.clear();
-    this.#warm.clear();
+    this.#sweep = undefined;
+    for (const parts of [this.#ready, this.#written, this.#recent, this.#deferred]) parts.clear();
   }
+}
+
+function warningOf(part: Part): string | undefined {
+  const { oddity, found, lag } = part;
+  if (!found || part.position.left) return undefined;
+  if (oddity === 'binary') return `${found.path} is not text: leave it out with the option exclude`;
+  if (oddity === 'sparse' && lag > 0)
+    return `${found.path} is a sparse file: if it is no log, leave it out with the option exclude`;
+  return lag >= FAR_BEHIND_BYTES ? `${found.path} has ${Math.round(lag / 2 ** 30)} GiB still to read` : undefined;
 }

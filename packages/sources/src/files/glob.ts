@@ -1,15 +1,16 @@
-import type { Dirent } from 'node:fs';
 import { basename, join, parse, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { splitAlternatives } from './braces.ts';
 import { cannotRead, type Disk, type Folder, type Location } from './disk.ts';
+import type { FileOptions } from './options.ts';
 import { isArchive } from './packing.ts';
-import type { FileOptions } from './platform.ts';
+import type { Entry } from './system.ts';
 
-type Test = (entry: Dirent, path: string) => boolean;
+type Test = (entry: Entry, path: string) => boolean;
 type Step = { name: string } | { test: Test } | 'deep';
 
 const isGlob = (text: string) => /[*?[{]|[@+!]\(/.test(text);
-const visible = (entry: Dirent) => !entry.name.startsWith('.');
+const visible = (entry: Entry) => !entry.name.startsWith('.');
 
 /** A name that only looks like a glob, such as `app[1].log`, matches itself too. */
 function matcher(glob: string, dot = false): (text: string) => boolean {
@@ -38,7 +39,8 @@ export function globLocation(name: string, options: Partial<FileOptions> = {}): 
   const folders: Test = (entry, path) => visible(entry) && !entry.isFile() && !excludes(path);
   const wanted: Test = (_, path) => isWanted(path);
 
-  const routes = alternatives(name).map((glob) => {
+  const globs = splitAlternatives(name).flatMap(alternatives);
+  const routes = globs.map((glob) => {
     const { root } = parse(glob);
     const names = glob.slice(root.length).split(sep).filter(Boolean);
     if (names.at(-1) === '**') names.push('*');

@@ -1,18 +1,28 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { afterLastLine, NO_BYTES } from './buffer.ts';
 import { describe, type Found } from './disk.ts';
 import { peekGzip, Unpacker } from './gzip.ts';
+import { fileSystemOf } from './mounts.ts';
 import { isGzip } from './packing.ts';
+import { MountHung } from './remote.ts';
+import { type FileSystem, LOCAL } from './system.ts';
 
 /** Shared by all sources, since the limit on descriptors is the process's. The least recently used comes first. */
 const open = new Set<Handle>();
-const MAX_OPEN = 64;
-const MAX_OPEN_WITH_PINNED = 96;
+/** Past this many descriptors, only files that are busy or deleted stay open. */
+const MAX_OPEN_IDLE = 64;
+let maxOpen: number | undefined;
 
-/**
- * The content of one inode, unpacked if it is a gzip. Its descriptor comes and goes. Calls are synchronous: on cached
- * pages that takes a fraction of the CPU time of a trip through the thread pool.
- */
+/** A quarter of the process's limit on descriptors, where the system tells it, and from 96 to 2,048. */
+function descriptorBudget(): number {
+  let limit = 0;
+  try {
+    limit = Number(/^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? 0);
+  } catch {}
+  return Math.min(Math.max(limit / 4, 96), 2048);
+}
+
+/** The content of one inode, unpacked if it is a gzip. Its descriptor is opened on demand, and may be closed when idle. */
 export class Handle {
   /** Where to open it. */
   path: string;
@@ -20,7 +30,10 @@ export class Handle {
   readonly gzip: boolean;
   /** No path leads to it, so the descriptor is the only way in. */
   pinned = false;
+  /** It is being written, so it would soon have to be opened again. */
+  busy = false;
   #fd: number | undefined;
+  #system: FileSystem = LOCAL;
   #unpacker: Unpacker | undefined;
 
   constructor({ path, key }: Found) {
@@ -31,6 +44,15 @@ export class Handle {
 
   get fd(): number | undefined {
     return this.#fd;
+  }
+
+  get remote(): boolean {
+    return this.#system.remote;
+  }
+
+  /** A gzip has been read up to a point inside a member. */
+  get unfinished(): boolean {
+    return this.#unpacker?.unfinished ?? false;
   }
 
   /** Fills `target` from `position`, and returns how far it got. */
@@ -60,20 +82,23 @@ export class Handle {
   head(length: number): Buffer {
     const scratch = Buffer.allocUnsafe(this.gzip ? 4 * length : length);
     const raw = scratch.subarray(0, this.#readRaw(scratch, 0));
-    return this.gzip ? peekGzip(raw).subarray(0, length) : raw;
+    return this.gzip ? peekGzip(raw, length) : raw;
   }
 
   /** The length of the content, which for a gzip takes unpacking all of it. */
   async length(): Promise<number> {
-    if (!this.gzip) return fstatSync(this.#descriptor()).size;
+    if (!this.gzip) {
+      const fd = this.#descriptor();
+      return this.#system.fstat(fd).size;
+    }
     await this.read(Buffer.alloc(1), Number.MAX_SAFE_INTEGER - 1);
     return this.#unpacker!.length;
   }
 
   /** Call at the end of a gzip. Throws if it is cut short. */
-  async finish(): Promise<void> {
+  finish(): void {
     try {
-      await this.#unpacker?.finish();
+      this.#unpacker?.finish();
     } finally {
       this.rewind();
     }
@@ -88,11 +113,11 @@ export class Handle {
   stat(): (Found & { deleted: boolean }) | undefined {
     if (this.#fd === undefined) return undefined;
     try {
-      const stats = fstatSync(this.#fd);
-      return Object.assign(describe(this.path, stats, this.#fd), { deleted: stats.nlink === 0 });
-    } catch {
+      const stats = this.#system.fstat(this.#fd);
+      return Object.assign(describe(this.#system, this.path, stats, this.#fd), { deleted: stats.nlink === 0 });
+    } catch (error) {
       // Another NFS client has deleted it.
-      this.#release();
+      if (!(error instanceof MountHung)) this.#release();
       return undefined;
     }
   }
@@ -102,11 +127,16 @@ export class Handle {
     this.#release();
   }
 
-  #readRaw(target: Buffer, position: number): number {
+  /** With one system call. A file on a local disk gives less than was asked for only at its end. */
+  readOnce(target: Buffer, position: number): number {
     const fd = this.#descriptor();
+    return this.#system.read(fd, target, position);
+  }
+
+  #readRaw(target: Buffer, position: number): number {
     let length = 0;
     for (let more = 1; more > 0 && length < target.length; length += more) {
-      more = readSync(fd, target, length, target.length - length, position + length);
+      more = this.readOnce(target.subarray(length), position + length);
     }
     return length;
   }
@@ -114,13 +144,9 @@ export class Handle {
   #descriptor(): number {
     open.delete(this);
     if (this.#fd === undefined) {
-      for (const other of open) {
-        if (open.size < MAX_OPEN) break;
-        if (!other.pinned || open.size >= MAX_OPEN_WITH_PINNED) other.#release();
-      }
-      // Without O_NONBLOCK, a FIFO that has just taken the file's name would hang the process.
-      const fd = openSync(this.path, constants.O_RDONLY | constants.O_NONBLOCK);
-      this.#fd = fd;
+      Handle.#makeRoom();
+      this.#system = fileSystemOf(this.path);
+      this.#fd = this.#system.open(this.path);
       if (this.stat()?.key !== this.key) {
         this.#release();
         throw Object.assign(new Error('it has been replaced'), { code: 'ENOENT' });
@@ -130,10 +156,22 @@ export class Handle {
     return this.#fd!;
   }
 
+  static #makeRoom(): void {
+    if (open.size < MAX_OPEN_IDLE) return;
+    maxOpen ??= descriptorBudget();
+    for (const handle of open) {
+      if (open.size < MAX_OPEN_IDLE) return;
+      if (!handle.pinned && !handle.busy) handle.#release();
+    }
+    if (open.size < maxOpen) return;
+    const all = [...open];
+    (all.find((handle) => !handle.pinned) ?? all[0]!).#release();
+  }
+
   #release(): void {
     open.delete(this);
     const fd = this.#fd;
     this.#fd = undefined;
-    if (fd !== undefined) closeSync(fd);
+    if (fd !== undefined) this.#system.close(fd);
   }
 }

@@ -2,10 +2,8 @@ import { accessSync, closeSync, constants, openSync, readSync, statSync } from '
 import { UserError } from '@logbuddy/base';
 import type { Source, SourceContext } from '../source.ts';
 import { cannotRead, type Location } from './disk.ts';
+import { type FileOptions, PARTIAL_LINE_MILLIS } from './options.ts';
 import { isArchive, isGzip, ONLY_GZIP, packingOf } from './packing.ts';
-import type { FileOptions } from './platform.ts';
-
-export const PARTIAL_LINE_MILLIS = 5000;
 
 /** Reads a location's files once, or follows them. */
 export async function openLocation(
@@ -65,7 +63,7 @@ export async function openFiles(
     async poll() {
       const polls = await Promise.all(all.map((each) => each.poll()));
       const lag = polls.reduce((sum, poll) => sum + poll.lag, 0);
-      return { parts: polls.flatMap((poll) => poll.parts), lag, error: polls[0]!.error };
+      return { parts: polls.flatMap((poll) => poll.parts), lag, error: polls[0]!.error, warning: polls[0]!.warning };
     },
     read: (part, maxBytes) => (piped.get(part) ?? source).read(part, maxBytes),
     wouldWait: (part) => piped.get(part)?.wouldWait?.(part) ?? false,

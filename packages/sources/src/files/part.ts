@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { type ChunkBuffer, NO_BYTES, wholeLines } from './buffer.ts';
+import { afterLastLine, ChunkBuffer, isAllZeros, looksBinary, NO_BYTES, wholeLines } from './buffer.ts';
 import { type Found, inodeOf, realPath } from './disk.ts';
 import type { Handle } from './handle.ts';
 import { fieldsOf } from './names.ts';
@@ -10,6 +10,12 @@ import { fieldsOf } from './names.ts';
 export const WINDOW = 1024;
 /** How long a file that is rotated away or deleted may still get lines from a writer that has it open. */
 export const QUIET_MILLIS = 5000;
+
+/** How long one read may spend on skipping the zeros of a sparse file. */
+const HOLE_MILLIS = 10;
+const HOLE_STEP_BYTES = 256 << 10;
+const holeBuffer = new ChunkBuffer();
+const MAX_HELD_LINE_BYTES = 4 << 20;
 
 export type FilePosition = {
   /** The name under which the location matched it. */
@@ -67,7 +73,17 @@ export class Part {
   news: 'position' | 'last' | 'gone' | undefined;
   /** The last scan in which an unknown file waited that may be its copy or a later rotation. */
   awaitedIn = 0;
+  /** The scan that made it; 0 if it comes from a committed position. */
+  addedIn = 0;
   error: string | undefined;
+  /** What a user should know of the file, although it can be read. */
+  oddity: 'binary' | 'sparse' | undefined;
+  /** The last read reached the end of the file. */
+  atEnd = false;
+  /** When a read last gave bytes and reached the end. */
+  readToEndAt = -Infinity;
+  /** The last read gave bytes, so the next one is tried with no check of the file's size. */
+  busy = false;
 
   constructor(position: FilePosition, name = nameFor(position)) {
     this.name = name;
@@ -75,13 +91,13 @@ export class Part {
     this.fields = fieldsOf(position.path);
   }
 
-  static at(found: Found): Part {
+  static at(found: Found, since: number): Part {
     const { path, key, born } = found;
     const real = realPath(path);
     const home = real === path ? undefined : real;
-    const since = Math.floor(found.modified);
+    const until = Math.floor(found.modified);
     const inode = inodeOf(key);
-    const part = new Part({ path, home, inode, born, since, until: since, offset: 0, head: [0, 0], tail: 0 });
+    const part = new Part({ path, home, inode, born, since, until, offset: 0, head: [0, 0], tail: 0 });
     part.news = 'position';
     return part;
   }
@@ -117,7 +133,7 @@ export class Part {
 
   /** Takes note of its first bytes before any is delivered, so that even a position at 0 names this content. */
   begin(head: Buffer): void {
-    this.head = Buffer.from(head);
+    this.#noteHead(head);
     this.update({ head: [head.length, crc32(head)] });
   }
 
@@ -147,8 +163,10 @@ export class Part {
 
   /** Moves to `offset` of `handle`, having read nothing. */
   async jump(handle: Handle, offset: number): Promise<void> {
-    this.head = Buffer.from(handle.head(WINDOW));
-    this.#advance(handle, offset, await handle.slice(Math.max(offset - WINDOW, 0), offset));
+    this.#noteHead(handle.head(WINDOW));
+    const tail = await handle.slice(Math.max(offset - WINDOW, 0), offset);
+    this.position = { ...this.position, head: [0, 0] };
+    this.#advance(offset, tail, handle.stat()?.modified ?? this.position.until);
     this.news ??= 'position';
   }
 
@@ -159,21 +177,76 @@ export class Part {
     return bytes;
   }
 
-  /** The next bytes; undefined if the file no longer holds this part. */
-  async read(buffer: ChunkBuffer, maxBytes: number): Promise<Buffer | undefined> {
+  /** The next bytes; undefined if the file no longer holds this part. `wallTime` is the time by the wall clock. */
+  async read(buffer: ChunkBuffer, maxBytes: number, wallTime: number): Promise<Buffer | undefined> {
     const handle = this.handle!;
-    const { offset, tail } = this.position;
+    const { offset } = this.position;
     // One call takes the new bytes with those before them, so no truncation can come between the check and the read.
     const overlap = Math.min(offset, WINDOW);
-    const target = buffer.take(overlap + maxBytes);
-    const length = await handle.read(target, offset - overlap);
-    if (length < overlap || (overlap > 0 && crc32(target.subarray(0, overlap)) !== tail)) return undefined;
-    if (!this.#checkHead(handle)) return undefined;
+    let target = buffer.take(overlap + maxBytes);
+    let length = await handle.read(target, offset - overlap);
+    // An unfinished gzip gives only whole lines, so a line that fills the buffer needs a larger one.
+    while (handle.gzip && length === target.length && length < MAX_HELD_LINE_BYTES && !target.includes(10, overlap)) {
+      target = buffer.take(2 * length);
+      length = await handle.read(target, offset - overlap);
+    }
+    if (!this.#continuesIn(target, length) || !this.#checkHead(handle)) return undefined;
+    const isHalfWritten = length < target.length && handle.unfinished;
+    if (isHalfWritten) length = overlap + afterLastLine(target.subarray(overlap, length), offset);
+    return this.#take(target, length, handle.stat()?.modified ?? wallTime);
+  }
+
+  /** Whether `readBusy` may be used. It leaves the check of the file's start to the scans. */
+  get hasFastPath(): boolean {
+    const { handle, position } = this;
+    return (
+      this.busy &&
+      !position.preamble &&
+      position.head[0] === WINDOW &&
+      position.offset >= WINDOW &&
+      !handle!.gzip &&
+      !handle!.remote
+    );
+  }
+
+  /** As `read`, with a single system call. The wall clock stands in for the file's modification time. */
+  readBusy(buffer: ChunkBuffer, maxBytes: number, wallTime: number): Buffer | undefined {
+    const target = buffer.take(WINDOW + maxBytes);
+    const length = this.handle!.readOnce(target, this.position.offset - WINDOW);
+    return this.#continuesIn(target, length) ? this.#take(target, length, wallTime) : undefined;
+  }
+
+  /** Moves past the zeros that follow the offset, as far as a few milliseconds allow. */
+  skipZeros(): void {
+    const scratch = holeBuffer.take(HOLE_STEP_BYTES);
+    let { offset } = this.position;
+    for (const until = performance.now() + HOLE_MILLIS; performance.now() < until; offset += scratch.length) {
+      if (this.handle!.readOnce(scratch, offset) < scratch.length || !isAllZeros(scratch)) break;
+    }
+    if (offset > this.position.offset) this.#advance(offset, Buffer.alloc(WINDOW), this.position.until);
+  }
+
+  /** Whether `target`, of which `length` bytes were read, starts with the bytes that came before the offset. */
+  #continuesIn(target: Buffer, length: number): boolean {
+    const overlap = Math.min(this.position.offset, WINDOW);
+    return length >= overlap && (overlap === 0 || crc32(target.subarray(0, overlap)) === this.position.tail);
+  }
+
+  /** Moves past the new bytes in `target`, and returns them. */
+  #take(target: Buffer, length: number, modified: number): Buffer {
+    const { offset } = this.position;
+    const overlap = Math.min(offset, WINDOW);
+    this.atEnd = length < target.length;
     if (length === overlap) return NO_BYTES;
-    const bytes = length < target.length ? target.subarray(overlap, length) : wholeLines(target.subarray(overlap));
+    const bytes = this.atEnd ? target.subarray(overlap, length) : wholeLines(target.subarray(overlap));
     const end = overlap + bytes.length;
-    this.#advance(handle, offset + bytes.length, target.subarray(Math.max(end - WINDOW, 0), end));
+    this.#advance(offset + bytes.length, target.subarray(Math.max(end - WINDOW, 0), end), modified);
     return bytes;
+  }
+
+  #noteHead(head: Buffer): void {
+    this.head = Buffer.from(head);
+    if (looksBinary(head)) this.oddity = 'binary';
   }
 
   #checkHead(handle: Handle): boolean {
@@ -182,14 +255,17 @@ export class Part {
     if (this.position.head[0] === 0) return head.length === 0;
     const known = this.head?.length ?? 0;
     if (head.length < known || !this.startsLike(head)) return false;
-    if (head.length > known) this.head = Buffer.from(head);
+    if (head.length > known) this.#noteHead(head);
     return true;
   }
 
-  #advance(handle: Handle, offset: number, tail: Buffer): void {
-    // Past 0 it covers only what was read, since a copy may lack the rest.
-    const start = (this.head ?? NO_BYTES).subarray(0, offset || WINDOW);
-    const until = Math.ceil(handle.stat()?.modified ?? this.position.until);
-    this.position = { ...this.position, until, offset, head: [start.length, crc32(start)], tail: crc32(tail) };
+  #advance(offset: number, tail: Buffer, modified: number): void {
+    let { head } = this.position;
+    if (head[0] < WINDOW || offset < WINDOW) {
+      // Past offset 0 the checksum covers only what was read, since a copy may lack the rest.
+      const start = (this.head ?? NO_BYTES).subarray(0, offset || WINDOW);
+      head = [start.length, crc32(start)];
+    }
+    this.position = { ...this.position, until: Math.ceil(modified), offset, head, tail: crc32(tail) };
   }
 }

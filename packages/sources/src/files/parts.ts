@@ -27,8 +27,11 @@ export class Parts {
   /** The number and time of the latest scan. */
   scan = 0;
   now = 0;
+  /** The time of that scan by the wall clock, which is the one that files' times follow. */
+  wallTime = 0;
 
   add(part: Part): void {
+    part.addedIn = this.scan;
     this.byName.set(part.name, part);
     this.unsaved.add(part);
     this.#join(part);
@@ -102,7 +105,7 @@ export class Parts {
     if (part.handle) this.byKey.delete(part.handle.key);
     part.handle?.close();
     part.handle = part.found = part.verified = part.drained = part.error = undefined;
-    part.deleted = false;
+    part.deleted = part.busy = false;
     this.#unlist(part);
   }
 

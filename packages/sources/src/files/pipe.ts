@@ -7,7 +7,7 @@ import type { Chunk, Poll, Positions, Source, SourceContext } from '../source.ts
 import { ChunkBuffer, NO_BYTES } from './buffer.ts';
 import { cannotRead } from './disk.ts';
 import { Unpacker } from './gzip.ts';
-import { PARTIAL_LINE_MILLIS } from './open.ts';
+import { PARTIAL_LINE_MILLIS } from './options.ts';
 import { ONLY_GZIP, packingOf } from './packing.ts';
 
 /** What a gzip's buffers are sized for. The first read is no guide, as it may be only a look at the format. */
@@ -115,7 +115,7 @@ class Pipe implements Source {
     // An unpacker that leaves input unused has come to its end, or to a fault.
     if (bytes.length > 0 || (!this.#ended && this.#held.length === 0)) return bytes;
     if (this.#failure) throw this.#failure;
-    await this.#unpacker?.finish();
+    this.#unpacker?.finish();
     this.#done = true;
     return bytes;
   }

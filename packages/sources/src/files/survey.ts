@@ -1,15 +1,26 @@
-import type { Dirent } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { append, groupBy } from '@logbuddy/base';
-import { type Disk, type Found, inodeOf, type Location, realPath } from './disk.ts';
+import { type Disk, type Found, inodeOf, type Location } from './disk.ts';
 import { stemOf } from './names.ts';
 import type { Part } from './part.ts';
 import type { Family, Parts } from './parts.ts';
+import type { Entry } from './system.ts';
 
-const isFile = (entry: Dirent) => entry.isFile();
-const isFolder = (entry: Dirent) => entry.isDirectory();
+const isFile = (entry: Entry) => entry.isFile();
+const isFolder = (entry: Entry) => entry.isDirectory();
 
-interface SurveyContext {
+/** Linux knows where an open file has been moved to. */
+function pathOfOpenFile(fd: number): string | undefined {
+  try {
+    return readlinkSync(`/proc/self/fd/${fd}`);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files in a folder and in the folders directly inside it. */
+interface Neighbours {
   byInode: Map<string, Found[]>;
   byStem: Map<string, string[]>;
 }
@@ -21,7 +32,7 @@ export class Survey {
   readonly matches: number;
   /** Whose rotation each file outside the location is, going by its name. */
   readonly kin = new Map<string, Family>();
-  readonly #surroundings = new Map<string, SurveyContext>();
+  readonly #surroundings = new Map<string, Neighbours>();
   #byInode: Map<string, Found[]> | undefined;
   #matchedPaths: Set<string> | undefined;
 
@@ -49,9 +60,9 @@ export class Survey {
    */
   search(part: Part): Found[] {
     const fd = part.handle?.fd;
-    // Linux knows where an open file has gone.
-    const told = fd === undefined ? undefined : this.disk.file(realPath(`/proc/self/fd/${fd}`), true);
-    if (told && !told.path.startsWith('/proc/')) return [told];
+    const moved = fd === undefined ? undefined : pathOfOpenFile(fd);
+    const there = moved && this.disk.file(moved, true);
+    if (there) return [there];
     const { byInode, byStem } = this.#around(dirname(part.real));
     const stem = stemOf(basename(part.home));
     for (const path of byStem.get(stem) ?? []) {
@@ -84,7 +95,7 @@ export class Survey {
     return this.#matchedPaths.has(path);
   }
 
-  #around(path: string): SurveyContext {
+  #around(path: string): Neighbours {
     let around = this.#surroundings.get(path);
     if (around) return around;
     around = { byInode: new Map(), byStem: new Map() };

@@ -1,84 +1,260 @@
-import { join } from 'node:path';
+// File system events, which wake the reader of a quiet source. All sources share one watch of a folder.
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { FSWatcher } from 'chokidar';
-import type { Folder } from './disk.ts';
+import { UNDEFINED_IF_MISSING } from './system.ts';
 
-/** Watches count against a limit of the whole user's. Folders past this many are only polled. */
+/** An event costs more than a poll, so a path with this many events in a second is muted and polled instead. */
+const MAX_EVENTS_A_SECOND = 5;
+const POLL_MILLIS = 250;
+/** A muted file is polled at every second turn, and a muted folder tries events again after this many turns. */
+const TURNS = { file: 2, folder: 40 };
+/** Watches count against a limit of the whole user's. A folder with more followed files than this is never muted. */
+const MAX_FILE_WATCHES_A_FOLDER = 500;
+/** A source's folders past this many are only polled. */
 const MAX_FOLDERS = 2048;
 
-/** Past this many events in so many milliseconds, looking at fixed times is cheaper than hearing of every write. */
-const STORM = { events: 200, millis: 400 };
-const REST = { ticks: 200, millis: 25 };
+/** `path` is the file that was written. It is absent where a name came or went, or where events may have been missed. */
+export type Listener = (path?: string) => void;
 
-/** Gives a folder's raw events and no more. As it comes, chokidar examines every file in it after each write. */
-class EventsOnly extends FSWatcher {
-  override _readdirp(): undefined {}
+/** Gives raw events and no more. As it comes, chokidar examines the file, or the whole folder, after each event. */
+class RawEvents extends FSWatcher {
+  override _throttle(): false {
+    return false;
+  }
 }
 
-/** Reports activity in folders. Events may be missed, so they only bring the next look forward. */
-export class Watcher {
-  readonly #watchers = new Map<string, FSWatcher>();
-  readonly #onEvent: (path: string, written: boolean) => void;
-  #mayRest = false;
-  #resting: NodeJS.Timeout | undefined;
+/** Changes whenever a file is written or renamed, or a name in a folder comes or goes. */
+function stampOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path, UNDEFINED_IF_MISSING);
+    return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+  } catch {
+    return undefined;
+  }
+}
+
+const muted = new Set<PathWatch>();
+let pollTimer: NodeJS.Timeout | undefined;
+let turn = 0;
+
+function pollMuted(): void {
+  turn++;
+  for (const watch of muted) watch.poll();
+  if (muted.size > 0) return;
+  clearInterval(pollTimer);
+  pollTimer = undefined;
+}
+
+interface Handlers {
+  /** `name` is that of an entry in a watched folder. `renamed` is true unless the event was a write. */
+  event(renamed: boolean, name: string): void;
+  /** Something may have changed that no event told of. */
+  missed(): void;
+  /** Called when there are too many events. Returns whether to mute the watch. */
+  noisy(): boolean;
+  /** Called at each poll of the muted watch. Returns whether to go back to events. */
+  calm(changed: boolean): boolean;
+}
+
+/** Watches one file or folder through chokidar or, while it is muted, by polling its times. */
+class PathWatch {
+  /** The system refused the watch, as it does at the user's limit. */
+  failed = false;
+  readonly #path: string;
+  readonly #turns: number;
+  readonly #handlers: Handlers;
+  #watcher: FSWatcher | undefined;
+  #stamp: string | undefined;
   #events = 0;
   #countedFrom = 0;
 
-  /** An event that is not `written` is a name that came or went. */
-  constructor(onEvent: (path: string, written: boolean) => void) {
-    this.#onEvent = onEvent;
+  /** While it is muted, it is polled once in so many `turns`. */
+  constructor(path: string, turns: number, handlers: Handlers) {
+    this.#path = path;
+    this.#turns = turns;
+    this.#handlers = handlers;
+    this.#listen();
   }
 
-  /** Watches these folders and no others. With `mayRest`, a look at them all is cheap enough to replace events. */
-  watch(folders: Iterable<Folder | undefined>, mayRest = false): void {
-    if (this.#resting) return;
-    this.#mayRest = mayRest;
-    const wanted = new Map<string, string>();
-    for (const folder of folders) {
-      if (folder && wanted.size < MAX_FOLDERS) {
-        wanted.set(`${folder.stats.ino}:${folder.stats.birthtimeMs}:${folder.real}`, folder.real);
-      }
-    }
-    for (const [key, watcher] of this.#watchers) {
-      if (wanted.has(key)) continue;
-      this.#watchers.delete(key);
-      void watcher.close();
-    }
-    for (const [key, path] of wanted) {
-      if (this.#watchers.has(key)) continue;
-      const watcher = new EventsOnly({ persistent: false, ignoreInitial: true, depth: 0, atomic: false })
-        .on('raw', (event, name) => this.#hear(join(path, name ?? ''), event === 'change'))
-        // Covers what happened before the watch began.
-        .on('ready', () => this.#onEvent(path, false))
-        .on('error', () => {});
-      this.#watchers.set(key, watcher.add(path));
-    }
+  poll(): void {
+    if (turn % this.#turns !== 0) return;
+    const changed = this.#restamp();
+    if (changed) this.#handlers.missed();
+    if (this.#handlers.calm(changed)) this.#listen();
   }
 
   close(): void {
-    this.#stopResting();
-    this.watch([]);
+    muted.delete(this);
+    void this.#watcher?.close();
+    this.#watcher = undefined;
   }
 
-  #hear(path: string, written: boolean): void {
-    this.#onEvent(path, written);
-    if (++this.#events < STORM.events) return;
-    const now = performance.now();
-    if (this.#mayRest && now - this.#countedFrom < STORM.millis) this.#rest();
-    this.#events = 0;
-    this.#countedFrom = now;
-  }
-
-  #rest(): void {
+  #listen(): void {
     this.close();
-    let ticks = 0;
-    this.#resting = setInterval(() => {
-      if (++ticks === REST.ticks) this.#stopResting();
-      this.#onEvent('', false);
-    }, REST.millis).unref();
+    this.#watcher = new RawEvents({ persistent: false, ignoreInitial: true, depth: 0, atomic: false })
+      .on('raw', (event, name) => this.#onEvent(event !== 'change', name ?? ''))
+      .on('ready', () => this.#handlers.missed())
+      .on('error', () => {
+        this.failed = true;
+        this.#handlers.missed();
+      })
+      .add(this.#path);
   }
 
-  #stopResting(): void {
-    clearInterval(this.#resting);
-    this.#resting = undefined;
+  #onEvent(renamed: boolean, name: string): void {
+    this.#handlers.event(renamed, name);
+    const now = performance.now();
+    if (now - this.#countedFrom > 1000) [this.#countedFrom, this.#events] = [now, 0];
+    if (++this.#events <= MAX_EVENTS_A_SECOND || !this.#handlers.noisy()) return;
+    this.close();
+    this.#restamp();
+    muted.add(this);
+    pollTimer ??= setInterval(pollMuted, POLL_MILLIS).unref();
+    // Closing a watch drops the events that are still queued for it.
+    this.#handlers.missed();
+  }
+
+  #restamp(): boolean {
+    const before = this.#stamp;
+    this.#stamp = stampOf(this.#path);
+    return this.#stamp !== before;
+  }
+}
+
+/** The files that one source follows in a folder, each as its real path and its key. */
+type Followed = ReadonlyMap<string, string>;
+
+/**
+ * Watches one folder for all the sources that have files in it. A folder's watch reports every write to every file in
+ * it. So when one of them is busy the folder is muted, and each followed file gets a watch of its own.
+ */
+class FolderWatch {
+  readonly #followedBy = new Map<Listener, Followed>();
+  readonly #files = new Map<string, { key: string; listeners: Set<Listener>; watch?: PathWatch }>();
+  readonly #watch: PathWatch;
+  /** Once a folder has been muted its files keep their own watches, since it is likely to be muted again. */
+  #watchesFiles = false;
+  #busyTurn = 0;
+
+  constructor(path: string) {
+    this.#watch = new PathWatch(path, 1, {
+      event: (renamed, name) => (renamed ? this.#tellAll() : this.#tellOf(join(path, name))),
+      missed: () => this.#tellAll(),
+      noisy: () => {
+        this.#busyTurn = turn;
+        return this.#watchFiles();
+      },
+      calm: () => turn - this.#busyTurn >= TURNS.folder,
+    });
+  }
+
+  /** Whether a change in it may go unreported. */
+  failed(listener: Listener): boolean {
+    const paths = this.#watchesFiles ? [...this.#followedBy.get(listener)!.keys()] : [];
+    return this.#watch.failed || paths.some((path) => this.#files.get(path)!.watch?.failed);
+  }
+
+  /** Replaces the files that `listener` follows here. */
+  subscribe(listener: Listener, followed: Followed): void {
+    for (const path of this.#followedBy.get(listener)?.keys() ?? []) {
+      if (followed.has(path)) continue;
+      const { listeners, watch } = this.#files.get(path)!;
+      listeners.delete(listener);
+      if (listeners.size > 0) continue;
+      watch?.close();
+      this.#files.delete(path);
+    }
+    this.#followedBy.set(listener, followed);
+    for (const [path, key] of followed) {
+      const file = this.#files.get(path) ?? { key, listeners: new Set() };
+      this.#files.set(path, file);
+      file.listeners.add(listener);
+      // A file's watch stays with its inode, so a new file under the same name needs a new one.
+      if (file.key !== key) {
+        file.watch?.close();
+        file.watch = undefined;
+        file.key = key;
+      }
+      if (this.#watchesFiles) file.watch ??= this.#watchFile(path);
+    }
+  }
+
+  /** Returns true if that was the last listener, and the watch is closed. */
+  unsubscribe(listener: Listener): boolean {
+    this.subscribe(listener, new Map());
+    this.#followedBy.delete(listener);
+    if (this.#followedBy.size === 0) this.#watch.close();
+    return this.#followedBy.size === 0;
+  }
+
+  #watchFiles(): boolean {
+    if (this.#files.size > MAX_FILE_WATCHES_A_FOLDER) return false;
+    this.#watchesFiles = true;
+    for (const [path, file] of this.#files) file.watch ??= this.#watchFile(path);
+    return true;
+  }
+
+  #watchFile(path: string): PathWatch {
+    return new PathWatch(path, TURNS.file, {
+      event: (renamed) => (renamed ? this.#tellAll() : this.#tellOf(path)),
+      missed: () => this.#tellOf(path),
+      noisy: () => true,
+      calm: (changed) => {
+        this.#busyTurn = turn;
+        return !changed;
+      },
+    });
+  }
+
+  #tellOf(path: string): void {
+    for (const listener of this.#files.get(path)?.listeners ?? []) listener(path);
+  }
+
+  #tellAll(): void {
+    for (const listener of this.#followedBy.keys()) listener();
+  }
+}
+
+const folderWatches = new Map<string, FolderWatch>();
+
+/** Tells one source of activity in its folders. Events may be missed, so they only bring the next check forward. */
+export class Watcher {
+  readonly #listener: Listener;
+  #keys = new Set<string>();
+
+  constructor(listener: Listener) {
+    this.#listener = listener;
+  }
+
+  /**
+   * Watches these folders and no others, and reports writes to these files, given as real path and key. Returns whether
+   * events cover all the folders. A remote one is not watched: that could hang, and would miss other machines' writes.
+   */
+  watch(folders: { real: string; key: string; remote: boolean }[], files: Followed): boolean {
+    const byFolder = new Map(folders.map(({ real }) => [real, new Map<string, string>()]));
+    for (const [path, key] of files) byFolder.get(dirname(path))?.set(path, key);
+    const keys = new Set<string>();
+    let covered = true;
+    for (const { real, key, remote } of folders) {
+      if (remote || keys.size >= MAX_FOLDERS) {
+        covered = false;
+        continue;
+      }
+      const watch = folderWatches.get(key) ?? new FolderWatch(real);
+      folderWatches.set(key, watch);
+      watch.subscribe(this.#listener, byFolder.get(real)!);
+      keys.add(key);
+      if (watch.failed(this.#listener)) covered = false;
+    }
+    for (const key of this.#keys) {
+      if (!keys.has(key) && folderWatches.get(key)!.unsubscribe(this.#listener)) folderWatches.delete(key);
+    }
+    this.#keys = keys;
+    return covered;
+  }
+
+  close(): void {
+    this.watch([], new Map());
   }
 }

@@ -17,6 +17,8 @@ export function tempFolder(onFinished = onTestFinished) {
 export class Driver {
   /** Every line so far: `{part, index, text, fields}`. */
   records = [];
+  /** How many bytes all chunks have held. */
+  bytes = 0;
   maxBytes = 64 << 10;
   commitsEachStep = true;
   /** For each part its committed state, undefined if it has none, and every state since. */
@@ -67,6 +69,7 @@ export class Driver {
 
   #take(part, { bytes, position, last, preamble, fields }) {
     if (preamble) bytes = Buffer.alloc(0);
+    this.bytes += bytes.length;
     if (!this.#history.has(part)) this.#history.set(part, [undefined]);
     const states = this.#history.get(part);
     if (!states.at(-1) && bytes.length > 0) throw new Error(`${part} began with bytes`);

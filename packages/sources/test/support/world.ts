@@ -6,9 +6,14 @@ import { Follower } from '../../src/files/follower.ts';
 import { globLocation } from '../../src/files/glob.ts';
 import { Driver, tempFolder } from './drive.ts';
 
+/** Events come by the real clock, so most tests do without them, as a source on NFS does. */
+const NO_EVENTS = { watch: () => false, close() {} };
+
 /** A folder of real files and a follower of them, on a clock that the test moves. File times follow that clock. */
 export class World extends Driver {
   now = Date.now();
+  /** How far the wall clock has been stepped. */
+  clockStep = 0;
   folder = tempFolder();
 
   constructor(location = 'app.log', options = {}) {
@@ -16,6 +21,10 @@ export class World extends Driver {
     this.location = location;
     this.options = options;
     onTestFinished(() => this.stop());
+  }
+
+  get wallTime() {
+    return this.now + this.clockStep;
   }
 
   path(name) {
@@ -26,8 +35,8 @@ export class World extends Driver {
 
   touch(file) {
     this.now += 3;
-    if (typeof file === 'number') fs.futimesSync(file, this.now / 1000, this.now / 1000);
-    else fs.utimesSync(this.path(file), this.now / 1000, this.now / 1000);
+    if (typeof file === 'number') fs.futimesSync(file, this.wallTime / 1000, this.wallTime / 1000);
+    else fs.utimesSync(this.path(file), this.wallTime / 1000, this.wallTime / 1000);
   }
 
   write(name, content, flag = 'w') {
@@ -61,7 +70,8 @@ export class World extends Driver {
   }
 
   async start() {
-    const options = { partialLineMillis: 5000, ...this.options, now: () => this.now };
+    const clocks = { now: () => this.now, wallTime: () => this.wallTime };
+    const options = { partialLineMillis: 5000, watcher: NO_EVENTS, ...this.options, ...clocks };
     await this.seek(new Follower(globLocation(join(this.folder, this.location), options), options, () => {}));
   }
 
