@@ -124,11 +124,9 @@ export class JsonCursor {
 
   /** Writes the text of the string at `at`, without its quotes and escapes. */
   copyText(out: ByteWriter): void {
-    const start = this.at;
-    if (this.#string()) out.copy(this.#bytes, this.#start, this.#end);
-    else if (!out.unescaped(this.#bytes, this.#start, this.#end)) {
-      out.utf8(JSON.parse(this.#bytes.toString('utf8', start, this.at)));
-    }
+    const quote = out.unescaped(this.#bytes, this.at + 1);
+    if (quote < 0) out.utf8(this.scalar() as string);
+    else this.at = quote + 1;
   }
 
   /** Copies a scalar, in the spelling of `JSON.stringify` but for the digits of a long integer. */
@@ -175,7 +173,8 @@ export class JsonCursor {
   }
 
   #take(byte: number): boolean {
-    if (this.#peek() !== byte) return false;
+    const next = this.#bytes[this.at]!;
+    if (next !== byte && (next > 32 || this.#peek() !== byte)) return false;
     this.at++;
     return true;
   }
@@ -191,17 +190,20 @@ export class JsonCursor {
   #key(names: readonly string[]): string {
     const bytes = this.#bytes;
     if (this.#peek() !== QUOTE) this.#fail('a key');
-    this.#string();
-    this.#expect(COLON);
-    const start = this.#start;
-    const length = this.#end - start;
+    const start = this.at + 1;
     for (let i = 0; i < names.length; i++) {
       const name = names[i]!;
-      if (name.length !== length) continue;
+      const { length } = name;
+      if (bytes[start + length] !== QUOTE) continue;
       let same = 0;
       while (same < length && bytes[start + same] === name.charCodeAt(same)) same++;
-      if (same === length) return name;
+      if (same < length) continue;
+      this.at = start + length + 1;
+      this.#expect(COLON);
+      return name;
     }
+    this.#string();
+    this.#expect(COLON);
     return '';
   }
 

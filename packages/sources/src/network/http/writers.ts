@@ -4,6 +4,7 @@ import { Refusal } from './refusal.ts';
 const [LF, QUOTE, BACKSLASH] = [0x0a, 0x22, 0x5c];
 /** Up to this length, a loop is quicker than a call into Node's native code. */
 const SHORT = 40;
+const LONG_STRING = 16 << 10;
 
 /** Builds UTF-8 text, such as JSON, from stretches of other buffers, with no string in between. */
 export class ByteWriter {
@@ -54,21 +55,30 @@ export class ByteWriter {
     this.length = length;
   }
 
-  /** Writes the text of a JSON string's inside. Writes nothing and returns false where it has a rarer escape, such as `\u`. */
-  unescaped(from: Buffer, start: number, end: number): boolean {
-    const bytes = this.#reserve(end - start);
+  /**
+   * Writes the text of the JSON string whose inside begins at `start`, and returns where its closing quote is. Writes
+   * nothing and returns -1 where it is long or not closed, or has an escape that is rare in logs, such as `\u`.
+   */
+  unescaped(from: Buffer, start: number): number {
+    const bytes = this.#reserve(LONG_STRING);
+    const end = Math.min(from.length, start + LONG_STRING);
     let { length } = this;
     for (let at = start; at < end; at++) {
       let byte = from[at]!;
       if (byte === BACKSLASH) {
         byte = from[++at]!;
         if (byte === 0x6e) byte = LF;
-        else if (byte !== QUOTE && byte !== BACKSLASH) return false;
+        else if (byte !== QUOTE && byte !== BACKSLASH) break;
+      } else if (byte <= QUOTE) {
+        if (byte < 32) break;
+        if (byte === QUOTE) {
+          this.length = length;
+          return at;
+        }
       }
       bytes[length++] = byte;
     }
-    this.length = length;
-    return true;
+    return -1;
   }
 
   /** JSON has no NaN or Infinity, so those become strings. */

@@ -6,7 +6,7 @@ import { ByteWriter, RecordWriter } from '../writers.ts';
 
 const LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
 const OWN_KEYS = ['timestamp', 'level', 'message', 'traceId', 'spanId', 'eventName'].map((key) => `,"${key}"`);
-const HASHES = 1 << 13;
+const HASHES = 1 << 16;
 const MAX_ATTRIBUTES = 200_000;
 const MAX_DEPTH = 50;
 
@@ -82,6 +82,17 @@ function hashOf(key: string): number {
 
 const OWN_HASHES = OWN_KEYS.map(hashOf);
 
+/** By hash, the number of the last record that had a key with it. All requests share it, as no two are read at once. */
+const seenIn = new Float64Array(HASHES);
+let recordNumber = 0;
+
+/** Notes a key of the present record. True where it may have had that key already. */
+function isSeen(hash: number): boolean {
+  if (seenIn[hash] === recordNumber) return true;
+  seenIn[hash] = recordNumber;
+  return false;
+}
+
 /**
  * Makes each record one JSON object: its own fields, its attributes, and those of its scope and resource. A reader
  * fills the public members with what it finds, and calls `endScope` and `endRecord` as each is complete.
@@ -95,9 +106,6 @@ export class Entries {
   #records: RecordWriter;
   /** What the present scope's records share, made at the first of them. */
   #shared: { members: Map<string, string>; bytes: Buffer; hashes: number[] } | undefined;
-  /** By hash, the number of the last record that had a key with it. */
-  #seenIn = new Int32Array(HASHES);
-  #count = 0;
 
   constructor(fields: Batch['fields']) {
     this.#records = new RecordWriter(fields);
@@ -117,9 +125,9 @@ export class Entries {
     const { out } = this.#records;
     const start = out.length;
     const time = timeOf(head.time) ?? timeOf(head.observedTime);
-    if (time) out.latin1(`,"timestamp":"${time}"`);
+    if (time) writePlain(out, ',"timestamp":"', time);
     const level = levelOf(head.severityNumber);
-    if (level) out.latin1(`,"level":"${level}"`);
+    if (level) writePlain(out, ',"level":"', level);
     else writeText(out, ',"level":', head.severityText);
     const hasBody = body.length > 0 && body.bytes[0] !== 0x6e; // Only `null` begins with an n.
     if (hasBody) {
@@ -132,9 +140,9 @@ export class Entries {
 
     this.#shared ??= this.#share();
     const shared = this.#shared;
-    if (this.#mayRepeatKey(shared.hashes)) {
-      const given = [time, level ?? head.severityText, hasBody, head.traceId, head.spanId, head.eventName];
-      this.#writeOnceEach(OWN_KEYS.filter((_, i) => given[i]));
+    const hasOwn = [time, level ?? head.severityText, hasBody, head.traceId, head.spanId, head.eventName];
+    if (this.#mayRepeatKey(hasOwn, shared.hashes)) {
+      this.#writeOnceEach(OWN_KEYS.filter((_, i) => hasOwn[i]));
     } else {
       out.copy(attributes.bytes, 0, attributes.length);
       out.copy(shared.bytes, 0, shared.bytes.length);
@@ -152,20 +160,17 @@ export class Entries {
   #share() {
     this.#records.charge(this.resource.length);
     const members = new Map([...this.resource.byKey(), ...this.scope.byKey()]);
-    const hashes = [...OWN_HASHES, ...[...members.keys()].map(hashOf)];
+    const hashes = [...members.keys()].map(hashOf);
     return { members, bytes: Buffer.from([...members.values()].join(''), 'latin1'), hashes };
   }
 
   /** False for nearly all records, whose members can then be copied whole. */
-  #mayRepeatKey(sharedHashes: number[]): boolean {
+  #mayRepeatKey(hasOwn: unknown[], sharedHashes: number[]): boolean {
     const { attributes } = this;
-    const record = ++this.#count;
-    for (let i = 0; i < attributes.count + sharedHashes.length; i++) {
-      const hash = i < attributes.count ? attributes.hashOfKey(i) : sharedHashes[i - attributes.count]!;
-      if (this.#seenIn[hash] === record) return true;
-      this.#seenIn[hash] = record;
-    }
-    return false;
+    recordNumber++;
+    for (let i = 0; i < hasOwn.length; i++) if (hasOwn[i]) isSeen(OWN_HASHES[i]!);
+    for (let i = 0; i < attributes.count; i++) if (isSeen(attributes.hashOfKey(i))) return true;
+    return sharedHashes.some(isSeen);
   }
 
   /** The record's own fields override its attributes, and those override the shared ones. */
@@ -179,10 +184,17 @@ export class Entries {
   }
 }
 
+/** Joining the pieces first would cost more than writing them. */
+function writePlain(out: ByteWriter, opening: string, text: string): void {
+  out.latin1(opening);
+  out.latin1(text);
+  out.latin1('"');
+}
+
 function writeText(out: ByteWriter, key: string, text: string): void {
   if (text === '') return;
   out.latin1(key);
-  if (/^\w*$/.test(text)) out.latin1(`"${text}"`);
+  if (/^\w*$/.test(text)) writePlain(out, '"', text);
   else out.utf8(JSON.stringify(text));
 }
 
