@@ -90,23 +90,23 @@ test('a round waits for the senders that were answered together, and not for one
   each(3, 'arrived');
   commit(3);
   each(2, 'arrived');
-  expect(groupCommit.patience).toBe(15);
+  expect(groupCommit.millisLeft).toBe(15);
   each(1, 'arrived');
-  expect(groupCommit.patience).toBe(0);
+  expect(groupCommit.millisLeft).toBe(0);
   commit(3);
   each(1, 'arrived');
   now += 15;
-  expect(groupCommit.patience).toBe(0);
+  expect(groupCommit.millisLeft).toBe(0);
   commit(1);
   each(1, 'arrived');
-  expect(groupCommit.patience).toBe(0);
+  expect(groupCommit.millisLeft).toBe(0);
   each(99, 'arrived');
   commit(100);
   for (const _ of range(5)) {
     groupCommit.arrived();
     now += 10;
   }
-  expect(groupCommit.patience).toBe(0);
+  expect(groupCommit.millisLeft).toBe(0);
 });
 
 describe('a request', () => {

@@ -1,11 +1,16 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, freePort, lines, range, until } from '../../../tests/support/lab.mjs';
 import { connectTo, counted, sendDatagrams, sendStream, written } from '../../../tests/support/senders.ts';
+import { readAccepted } from '../src/network/sockets.ts';
 import { MessageSplitter } from '../src/network/syslog/framing.ts';
+import { dropsIn } from '../src/network/syslog/kernel-drops.ts';
 import { tempFolder } from './support/drive.ts';
 import { driven, openInService } from './support/network.ts';
 
@@ -163,6 +168,60 @@ test('datagrams that find no room are reported as lost', async () => {
   expect(read.mock.settledResults.flatMap(({ value }) => value?.lost ?? [])).toEqual([
     expect.stringMatching(/dropped/),
   ]);
+});
+
+test.skipIf(process.platform !== 'linux')('datagrams that the kernel drops are reported as lost', async () => {
+  const { port, source, driver } = await listen('udp');
+  const read = vi.spyOn(source, 'read');
+  // This process reads nothing while it waits for the sender, whose 24 MB are more than the kernel holds.
+  const script = `const socket = require('dgram').createSocket('udp4');
+    const send = (left) => left ? socket.send(Buffer.alloc(60000, 'x'), ${port}, '127.0.0.1', () => send(left - 1)) : socket.close();
+    send(400);`;
+  execFileSync(process.execPath, ['-e', script]);
+  const lost = await until('the report', async () => {
+    await driver.drain();
+    return read.mock.settledResults.find(({ value }) => value?.lost)?.value.lost;
+  });
+  expect(lost).toContain(`the kernel has dropped ${400 - driver.lines.length} datagrams`);
+});
+
+test.each([
+  ['127.0.0.1', 7],
+  ['0.0.0.0', 8],
+  ['::1', 9],
+  ['::ffff:10.0.0.1', 10],
+  ['127.0.0.2', undefined],
+])("the kernel's count for %s is found among other sockets'", (address, drops) => {
+  const row = (local, count, remote = '00000000:0000') => `  1: ${local} ${remote} 07 0:0 0:0 0 0 0 123 2 00 ${count}`;
+  const table = [
+    row('0100007F:0001', 1, '0100007F:0202'),
+    row('0100007F:0202', 7),
+    row('00000000:0202', 8),
+    row(`${'0'.repeat(24)}01000000:0202`, 9),
+    row(`${'0'.repeat(16)}FFFF00000100000A:0202`, 10),
+  ];
+  expect(dropsIn(table.join('\n'), { address, port: 514 })).toBe(drops);
+});
+
+test('Node still has the private handle that lets an accepted connection read into a shared buffer', async () => {
+  const server = createServer({ pauseOnConnect: true }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close());
+  const sent = sendStream(server.address().port, 'hello');
+  const [accepted] = await once(server, 'connection');
+  const pieces = [];
+  const socket = readAccepted(accepted, (bytes) => pieces.push(`${bytes}`));
+  expect(socket).not.toBe(accepted);
+  expect(socket.remoteAddress).toBe('127.0.0.1');
+  await sent;
+  expect(pieces.join('')).toBe('hello');
+});
+
+test('a connection with no such handle is read through its events', async () => {
+  const stream = new PassThrough().pause().end('hello');
+  const take = vi.fn();
+  await once(readAccepted(stream, take), 'end');
+  expect(take.mock.calls).toEqual([[Buffer.from('hello')]]);
 });
 
 test('a drain takes what open connections have sent, and waits for its commit', async () => {

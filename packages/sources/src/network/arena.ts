@@ -3,6 +3,7 @@ const SLAB_BYTES = 4 << 20;
 const MOST_BYTES = SLAB_BYTES / 2;
 const MOST_SPARE = 5;
 
+/** One large buffer of an arena, filled from its start. */
 export interface Slab {
   memory: Buffer;
   used: number;
@@ -10,10 +11,10 @@ export interface Slab {
   kept: number;
 }
 
-/** Lends memory of a size, until its next call. */
+/** Gives a buffer of this size, which is valid until the next call. */
 export type Room = (size: number) => Buffer;
 
-/** The pieces in a row, in memory from `room`. */
+/** The pieces joined, in memory from `room`. */
 export function joinIn(room: Room, pieces: readonly Buffer[]): Buffer {
   const bytes = room(pieces.reduce((size, { length }) => size + length, 0));
   let at = 0;
@@ -25,15 +26,15 @@ export function joinIn(room: Room, pieces: readonly Buffer[]): Buffer {
 }
 
 /**
- * Memory for bytes that wait and then leave in order. V8 answers every few megabytes of new buffers with a full
- * garbage collection, which costs many times more than a copy.
+ * Reusable memory for bytes that are queued and then released in order. V8 runs a full garbage collection after every
+ * few megabytes of new buffers, which costs many times more than a copy.
  */
 export class Arena {
   #current: Slab | undefined;
   #spare: Slab[] = [];
   #large: WeakRef<Buffer> | undefined;
 
-  /** What is built here is usually kept with no copy. It must be kept in order, and before anything else is. */
+  /** Bytes that are built here need no copy in `keep`, provided that they are kept in order, and before any others. */
   room: Room = (size) => {
     if (size > MOST_BYTES) return this.#largeRoom(size);
     if (!this.#current || this.#current.used + size > SLAB_BYTES) {

@@ -9,14 +9,14 @@ export const BATCH_BYTES = 448 << 10;
 const SMALL = 16 << 10;
 const MANY_RECORDS = 500;
 
-/** The batch as it waits in `bytes`. The collector would copy a long array of numbers twice, and leaves a typed one. */
-export function toWait(batch: Batch, bytes: Buffer): Batch {
+/** The batch with its bytes at `bytes`, ready to be queued. Many `ends` become a typed array, which the collector never copies. */
+export function forQueue(batch: Batch, bytes: Buffer): Batch {
   const { records } = batch;
   if (!records || records.ends.length < MANY_RECORDS) return { ...batch, bytes };
   return { ...batch, bytes, records: { ...records, ends: new Int32Array(records.ends) } };
 }
 
-/** Makes `next` a part of `batch`, where it lies just behind it in memory and its records all have the same fields. */
+/** Appends `next` to `batch` if it follows it in memory and has the same fields. False where it does not. */
 export function extend(batch: Batch, next: Batch): boolean {
   const { bytes, records } = batch;
   const length = bytes.length + next.bytes.length;
@@ -40,7 +40,7 @@ export function isSmall(batch: Batch | undefined): boolean {
   return batch?.records?.fieldsOf !== undefined && !batch.last && batch.bytes.length < SMALL;
 }
 
-/** For batches whose fields are all their records' own. */
+/** Joins batches into one. Each must give its fields through `fieldsOf`, since `fields` is not kept. */
 export function join(batches: Batch[]): Batch {
   const ends: number[] = [];
   const fields: (Batch['fields'] | undefined)[] = [];

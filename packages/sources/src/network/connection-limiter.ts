@@ -1,6 +1,6 @@
 /** A connection's or request's place in a limiter. */
 export interface Permit {
-  /** It is active, and now holds this many bytes of unfinished input. */
+  /** Marks the connection as active, with this many bytes of unfinished input. */
   hold(bytes: number): void;
   leave(): void;
 }

@@ -6,12 +6,12 @@ export interface Connection {
   permit: Permit;
 }
 
-/** All that a TLS socket shares with the one under it. */
+/** Names a connection by its addresses, which are all that a TLS socket shares with the TCP socket under it. */
 function nameOf({ remoteAddress, remotePort, localAddress }: Socket): string {
   return `${remoteAddress} ${remotePort} ${localAddress}`;
 }
 
-/** A server's connections as a limiter, from before any TLS handshake. */
+/** Tracks a server's connections and bounds their number, from before any TLS handshake. */
 export class Connections {
   #all = new Map<string, Connection>();
   #limiter = new ConnectionLimiter();

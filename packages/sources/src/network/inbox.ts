@@ -1,19 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
 import { Arena, type Room, type Slab } from './arena.ts';
-import { type Batch, extend, isSmall, join, toWait } from './batches.ts';
+import { type Batch, extend, forQueue, isSmall, join } from './batches.ts';
 
-/** What fills an inbox. */
+/** The listener or client that puts records into an inbox. */
 export interface Feed {
   /** Resolves once it adds nothing more. */
   stop(): Promise<void>;
   /** A commit has made room. */
   resume?(): void;
-  /** Resolves once what has come is worth an epoch. */
+  /** Resolves once enough has arrived to start an epoch. */
   gathered?(): Promise<void>;
   health?(): Pick<Poll, 'error' | 'waiting'>;
 }
 
+/** What a sender that waits for its commit holds of its batches. */
 export interface Receipt {
   /** The inbox's own copies, which are valid until they are committed. */
   batches: Batch[];
@@ -31,16 +32,17 @@ interface Slot {
   done?(committed: boolean): void;
 }
 
-/** Bytes in memory. Past `FULL` only a peer that holds less than `SHARE` gets in, and past `BRIM` none does. */
+/** Bytes in memory. Past `FULL` only a peer that holds less than `SHARE` is admitted, and past `HARD_LIMIT` none is. */
 const FULL = 16 << 20;
-const [SHARE, BRIM] = [FULL / 16, 3 * FULL];
+const [SHARE, HARD_LIMIT] = [FULL / 16, 3 * FULL];
 /** What a batch weighs besides its bytes. */
 const SLOT_BYTES = 256;
 const NOTHING: Batch = { bytes: Buffer.alloc(0), fields: {} };
 
 /**
- * A source for records that come only once: it keeps them in memory until they are committed. They are one part, whose
- * position counts batches. The part has a new name each time, since an earlier one's records are gone, and that is a gap.
+ * A source for records that come only once: it keeps them in memory until they are committed. They form one part,
+ * whose position counts batches. Each start gives that part a new name, and closes the earlier part with a gap, since
+ * what was sent in between is gone.
  */
 export class Inbox implements Source {
   readonly partialLineMillis = 5000;
@@ -55,7 +57,7 @@ export class Inbox implements Source {
   #first = 0;
   #next = 0;
   #unseen = 0;
-  /** The reader must first be told of the part. Its records wait for the next epoch, or they would count as a backlog. */
+  /** A new part first gives an empty chunk (`told`). Its records follow after the next poll, so as not to count as a backlog. */
   #phase: 'unknown' | 'told' | 'open' = 'unknown';
   #earlier = new Set<string>();
   #weight = 0;
@@ -68,15 +70,15 @@ export class Inbox implements Source {
   }
 
   admits(peer: string): boolean {
-    return this.#weight < FULL || (this.#weight < BRIM && (this.#weights.get(peer) ?? 0) < SHARE);
+    return this.#weight < FULL || (this.#weight < HARD_LIMIT && (this.#weights.get(peer) ?? 0) < SHARE);
   }
 
   get halfFull(): boolean {
     return this.#weight >= FULL / 2;
   }
 
-  get brimful(): boolean {
-    return this.#weight >= BRIM;
+  get isAtHardLimit(): boolean {
+    return this.#weight >= HARD_LIMIT;
   }
 
   /** The batch's memory may be used again afterwards. */
@@ -94,7 +96,7 @@ export class Inbox implements Source {
     const weight = SLOT_BYTES + bytes.length + 8 * (batch.records?.ends.length ?? 0) + (batch.fieldBytes ?? 0);
     this.#weigh(peer, weight);
     this.#unread += bytes.length;
-    return { batch: toWait(batch, bytes), peer, weight, slab };
+    return { batch: forQueue(batch, bytes), peer, weight, slab };
   }
 
   #push(slot: Slot): void {
@@ -124,7 +126,8 @@ export class Inbox implements Source {
 
   /** Records have been missed. `lost` says why, where they were sent and will not come again. */
   markGap(lost?: string): void {
-    if (this.#next === this.#end || !this.#slots.at(-1)!.batch.gap) this.add('', { ...NOTHING, gap: true, lost });
+    const unread = this.#next < this.#end ? this.#slots.at(-1)!.batch : undefined;
+    if (!unread?.gap || (lost !== undefined && lost !== unread.lost)) this.add('', { ...NOTHING, gap: true, lost });
   }
 
   async seek(committed: Positions = new Map()): Promise<Positions> {
@@ -150,6 +153,8 @@ export class Inbox implements Source {
     if (this.#earlier.delete(part)) return { ...NOTHING, position: undefined, gap: true };
     if (this.#phase === 'unknown') {
       this.#phase = 'told';
+      // Records that arrived before now have called `wake` already, and must not wait for a quiet source's next poll.
+      if (this.#next < this.#end) this.#wake();
       return { ...NOTHING, position: this.#next };
     }
     if (this.#phase === 'told' || this.#next === this.#end) return undefined;

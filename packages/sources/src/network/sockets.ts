@@ -1,7 +1,7 @@
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from 'node:net';
 import { BATCH_BYTES } from './batches.ts';
 
-/** A peer that has vanished is otherwise never noticed, since nothing is written to it. */
+/** Without keep-alive, a peer that has vanished is never noticed, since nothing is written to it. */
 export const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 30_000 };
 
 /** A hang-up waits for this much silence, and this long in all. */
@@ -9,7 +9,7 @@ const [QUIET_MILLIS, LONGEST_MILLIS] = [200, 1000];
 
 const received = Buffer.allocUnsafeSlow(BATCH_BYTES);
 
-/** Has a socket read into memory that all share, and that is valid only during the call of `take`. */
+/** The `onread` option that makes a socket read into one buffer that all sockets share. It is valid only during `take`. */
 export function readingInto(take: (bytes: Buffer) => void): OnReadOpts {
   return {
     buffer: received,
@@ -21,16 +21,19 @@ export function readingInto(take: (bytes: Buffer) => void): OnReadOpts {
 }
 
 /**
- * Takes the place of a connection that a server has accepted with `pauseOnConnect`. A server has no option `onread`, so
- * the handle moves to a socket that is made with it, as a handle that is sent to a child process does. `_handle` is
- * private, but the public way is the event `data`, whose new buffer for each read costs a quarter more CPU in all.
+ * Reads a connection that a server has accepted with `pauseOnConnect`, and returns the socket to use from then on.
+ *
+ * The event `data` allocates a buffer for each read, which costs a quarter more CPU in all, and a server has no option
+ * `onread`. So the handle moves to a new socket that has that option. `_handle` is private to Node: where it is missing,
+ * the event serves.
  */
-export function reopened(accepted: Socket, onread: OnReadOpts): Socket {
-  const inner = accepted as Socket & { _handle: unknown };
+export function readAccepted(accepted: Socket, take: (bytes: Buffer) => void): Socket {
+  const inner = accepted as Socket & { _handle?: { useUserBuffer?: unknown } | null };
   const handle = inner._handle;
+  if (typeof handle?.useUserBuffer !== 'function') return accepted.on('data', take).resume();
   inner._handle = null;
   accepted.destroy();
-  return new Socket({ handle, onread } as SocketConstructorOpts);
+  return new Socket({ handle, onread: readingInto(take) } as SocketConstructorOpts);
 }
 
 /** Closes a connection, and first reads what the peer has already sent. */

@@ -11,7 +11,7 @@ const NEVER = new AbortController().signal;
 export class GroupCommit {
   #now: () => number;
   #bell = new Bell();
-  /** The requests in the round that is gathering, and those in any round that have no answer yet. */
+  /** How many requests the present round has, and how many of all rounds have no answer yet. */
   #gathered = 0;
   #unanswered = 0;
   #expected = 0;
@@ -38,7 +38,7 @@ export class GroupCommit {
   }
 
   /** How much longer the round may wait; 0 or less where it is complete. */
-  get patience(): number {
+  get millisLeft(): number {
     if (this.#gathered === 0 || this.#gathered >= this.#expected) return 0;
     return Math.min(this.#lastAt + QUIET_MILLIS, this.#firstAt + LONGEST_MILLIS) - this.#now();
   }
@@ -51,7 +51,7 @@ export class GroupCommit {
 
   /** Resolves once the round is complete, and begins the next. */
   async complete(): Promise<void> {
-    while (this.patience > 0) await this.#bell.wait(this.patience, NEVER);
+    while (this.millisLeft > 0) await this.#bell.wait(this.millisLeft, NEVER);
     this.#gathered = 0;
   }
 }

@@ -41,7 +41,7 @@ function unescaped(body: Buffer, start: number, end: number): string | undefined
   return value.includes(BACKSLASH) ? JSON.parse(value.toString()) : undefined;
 }
 
-/** How much the strings grow, as those do that are not in UTF-8; undefined where one cannot be read. */
+/** How many bytes longer the strings get when unescaped, as invalid UTF-8 does; undefined where one cannot be read. */
 function growthOf(body: Buffer, { bounds }: Values): number | undefined {
   let growth = 0;
   try {

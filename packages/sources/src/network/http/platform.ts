@@ -2,6 +2,7 @@ import { Strict } from '@logbuddy/base';
 import { locationFaults, refuseCommand } from '../../options.ts';
 import type { Platform } from '../../source.ts';
 
+/** Senders post to the ingest service's port, whose routes hand each request to the source's receiver. */
 export const http: Platform<object> = {
   capabilities: { holdsConnections: true, receivesAt: 'ingest' },
   options: Strict({}),

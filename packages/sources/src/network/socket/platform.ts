@@ -9,6 +9,7 @@ const options = Strict({
   includeTimestamp: Type.Optional(Type.Unknown({ description: 'A line with no time has that of its arrival anyway' })),
 });
 
+/** Connects to a TCP server and reads the lines that it writes. */
 export const socket: Platform<Static<typeof options>> = {
   capabilities: { holdsConnections: true },
   options,

@@ -6,21 +6,39 @@ import { messageOf } from '@logbuddy/base';
 import { joinIn } from '../arena.ts';
 import { peerOf } from '../connection-limiter.ts';
 import type { Feed } from '../inbox.ts';
-import type { Intake, Place } from './listener.ts';
+import type { Intake, Place } from './intake.ts';
+import { kernelDrops } from './kernel-drops.ts';
 
 /** The kernel holds a burst while an epoch is being read. It grants no more than its own limit. */
 const KERNEL_BYTES = 8 << 20;
 /** A stop first empties the kernel's buffer: it waits for this much silence, at most so many times. */
 const [QUIET_MILLIS, MOST_WAITS] = [10, 50];
+/** The kernel's count of drops is read this long after a datagram. A socket that gets nothing costs nothing. */
+const DROPS_MILLIS = 1000;
 const LINE_END = Buffer.from('\n');
 
-/** Each datagram is one message. */
+/** Listens on UDP. Each datagram is one message. */
 export async function listenForDatagrams({ host, port }: Place, intake: Intake): Promise<Feed> {
   const { address, family } = await lookup(host);
   const socket = createSocket(family === 6 ? 'udp6' : 'udp4');
   let heard = false;
+  let dropsTimer: NodeJS.Timeout | undefined;
+  let knownDrops = 0;
+  async function reportDrops(): Promise<void> {
+    clearTimeout(dropsTimer);
+    dropsTimer = undefined;
+    const drops = (await kernelDrops(socket.address())) ?? 0;
+    if (drops <= knownDrops) return;
+    intake.inbox.markGap(
+      `the kernel has dropped ${drops} datagrams since this listener started, as its buffer was full or they were ` +
+        `damaged: raise net.core.rmem_max to ${KERNEL_BYTES}, or send over TCP`,
+    );
+    knownDrops = drops;
+  }
   socket.on('message', (message, sender) => {
     heard = true;
+    // The kernel drops datagrams when its buffer is full, so some that did fit always arrive after a drop.
+    dropsTimer ??= setTimeout(reportDrops, DROPS_MILLIS);
     const peer = peerOf(sender.address);
     if (!intake.allows(peer)) return;
     if (!intake.inbox.admits(peer)) return intake.drop();
@@ -46,6 +64,8 @@ export async function listenForDatagrams({ host, port }: Place, intake: Intake):
         heard = false;
         await sleep(QUIET_MILLIS);
       }
+      await reportDrops();
+      clearTimeout(dropsTimer);
       await once(socket.close(), 'close');
     },
   };

@@ -8,7 +8,7 @@ export interface Messages {
 }
 
 const [LF, SPACE, ZERO] = [10, 32, 48];
-/** Past any index, and what the -1 of a failed search is masked to. Unlike Infinity, it keeps the hot loop in integers. */
+/** Larger than any index: `-1 & NOWHERE` turns a failed search into it. Infinity would slow the loop with floats. */
 const NOWHERE = 2 ** 30 - 1;
 const NONE: Messages = { bytes: Buffer.alloc(0), ends: [] };
 const MOST_DIGITS = 9;
@@ -22,7 +22,7 @@ export class MessageSplitter {
   /** An unfinished message, in a buffer that doubles: one that comes byte by byte costs no more than it is long. */
   #tail = NONE.bytes;
   #length = 0;
-  /** The size at which the tail must be looked at again, and whether a line end is a reason too. */
+  /** The tail is split again once it has this size or, unless its message is `#counted`, once a line end comes. */
   #enough = 0;
   #counted = false;
   /** How much is left of a message that has been cut. Infinity is up to its line end. */

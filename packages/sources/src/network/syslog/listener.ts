@@ -2,39 +2,20 @@ import { messageOf, UserError } from '@logbuddy/base';
 import type { Source, SourceContext } from '../../source.ts';
 import { Inbox } from '../inbox.ts';
 import { listenForDatagrams } from './datagrams.ts';
-import type { Messages } from './framing.ts';
-import type { SyslogOptions } from './platform.ts';
+import type { Intake, Place } from './intake.ts';
 import { listenForStreams } from './streams.ts';
-
-export interface Place {
-  scheme: string;
-  host: string;
-  port: number;
-  options: SyslogOptions;
-  allows(peer: string): boolean;
-}
-
-/** What a transport hands its messages and its troubles to. */
-export interface Intake {
-  inbox: Inbox;
-  maxRecordBytes(): number;
-  allows(peer: string): boolean;
-  take(peer: string, messages: Messages): void;
-  /** There was no room for a message that cannot be held back. */
-  drop(): void;
-  warn(peer: string, trouble: string): void;
-}
 
 /** How often each kind of trouble is logged. */
 const WARN_MILLIS = 30_000;
 const NO_FIELDS = {};
 
-/** The inbox joins batches that have one `fieldsOf`. */
+/** One object serves a run of messages from one peer, since the inbox joins only batches with the same `fieldsOf`. */
 function senderAt(peer: string) {
   const fields = { _peer: peer };
   return { peer, fieldsOf: () => fields };
 }
 
+/** Opens a SYSLOG source: a listener on UDP, TCP or TLS that fills an inbox. */
 export async function openSyslog(place: Place, context: SourceContext): Promise<Source> {
   const inbox = new Inbox(context.wake);
   const quietUntil = new Map<string, number>();
@@ -54,8 +35,8 @@ export async function openSyslog(place: Place, context: SourceContext): Promise<
     },
     drop: () => inbox.markGap('messages came faster than they could be committed, and some were dropped'),
     warn(peer, trouble) {
-      if ((quietUntil.get(trouble) ?? 0) > Date.now()) return;
-      quietUntil.set(trouble, Date.now() + WARN_MILLIS);
+      if ((quietUntil.get(trouble) ?? 0) > performance.now()) return;
+      quietUntil.set(trouble, performance.now() + WARN_MILLIS);
       context.service?.warn(`${peer} ${trouble}`);
     },
   };

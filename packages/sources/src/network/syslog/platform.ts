@@ -19,8 +19,9 @@ const options = Strict({
   caFile: Type.Optional(FilePath({ description: 'Senders must show a certificate that this authority has signed' })),
 });
 
-export type SyslogOptions = Static<typeof options>;
+type SyslogOptions = Static<typeof options>;
 
+/** Listens for syslog messages on UDP, TCP or TLS. */
 export const syslog: Platform<SyslogOptions> = {
   capabilities: { holdsConnections: true, receivesAt: 'listener', dropsWhenFull: true },
   options,

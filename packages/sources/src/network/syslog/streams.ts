@@ -5,12 +5,12 @@ import { messageOf } from '@logbuddy/base';
 import { peerOf } from '../connection-limiter.ts';
 import { Connections } from '../connections.ts';
 import type { Feed } from '../inbox.ts';
-import { hangUp, KEEP_ALIVE, readingInto, reopened } from '../sockets.ts';
+import { hangUp, KEEP_ALIVE, readAccepted } from '../sockets.ts';
 import { MessageSplitter } from './framing.ts';
-import type { Intake, Place } from './listener.ts';
+import type { Intake, Place } from './intake.ts';
 
 const ACCEPT_MILLIS = 20;
-/** A read costs as much as fifty messages, so a connection that brings short ones in quick succession rests. */
+/** A read costs as much as fifty messages, so a connection that brings short ones in quick succession is paused briefly. */
 const TRICKLE = { bytes: 16 << 10, withinMillis: 2, restMillis: 5 };
 
 /** Why a connection's first bytes are not syslog. A web page can make a browser send HTTP to any local port. */
@@ -21,7 +21,7 @@ function otherProtocol(start: Buffer): string | undefined {
     : undefined;
 }
 
-/** TCP and TLS. A sender that there is no room for is not read, and so has to wait. */
+/** Listens on TCP or TLS. While the inbox has no room for a sender, its connection is not read, so it has to wait. */
 export async function listenForStreams(place: Place, intake: Intake): Promise<Feed> {
   const { inbox } = intake;
   const secure = place.scheme === 'tls';
@@ -41,7 +41,7 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
     for (const [socket, peer] of paused) if (inbox.admits(peer)) paused.delete(socket.resume());
   }
 
-  /** Returns what takes the socket's bytes. */
+  /** Returns the function to call with each piece that the socket reads. */
   function serve(socket: Socket): (bytes: Buffer) => void {
     socket.on('error', () => {});
     const connection = connections.of(socket);
@@ -66,7 +66,7 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
     socket.on('close', () => {
       paused.delete(socket);
       const unread: Buffer | null = socket.read();
-      if (inbox.brimful && (unread || splitter.held > 0)) return intake.drop();
+      if (inbox.isAtHardLimit && (unread || splitter.held > 0)) return intake.drop();
       if (unread) take(unread);
       intake.take(peer, splitter.end());
     });
@@ -86,10 +86,7 @@ export async function listenForStreams(place: Place, intake: Intake): Promise<Fe
   server.on('connection', (accepted: Socket) => {
     if (!intake.allows(peerOf(accepted.remoteAddress))) return void accepted.destroy();
     if (secure) return connections.add(accepted);
-    const socket = reopened(
-      accepted,
-      readingInto((bytes) => take(bytes)),
-    );
+    const socket = readAccepted(accepted, (bytes) => take(bytes));
     connections.add(socket);
     const take = serve(socket);
   });

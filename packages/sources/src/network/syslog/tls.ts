@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:tls';
 import { messageOf, reasonOf } from '@logbuddy/base';
 import { peerOf } from '../connection-limiter.ts';
 import { KEEP_ALIVE } from '../sockets.ts';
-import type { Intake, Place } from './listener.ts';
+import type { Intake, Place } from './intake.ts';
 
 const HANDSHAKE_MILLIS = 10_000;
 const RENEW_MILLIS = 60_000;
