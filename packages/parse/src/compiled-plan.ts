@@ -4,9 +4,11 @@ import { EntryParser } from './fields/entry-parser.ts';
 import { labelledAmong } from './fields/labels.ts';
 import { inlineLevelRules } from './fields/level-rules.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
+import { withHidden } from './filter/hidden.ts';
 import { rowFormat } from './formats/rows.ts';
+import { traceFormat } from './formats/trace.ts';
 import type { Block, Skim, SourceFields } from './framing/block.ts';
-import { kindOf, type LogFormat } from './log-format.ts';
+import { createFormat, type LogFormat } from './log-format.ts';
 import { planRows } from './row-plan.ts';
 
 export interface CompiledPlanOptions {
@@ -31,7 +33,7 @@ const MAX_HEADERS = 256;
 /** Entries that a protocol has already taken apart name their own time, level and message. */
 function asEntries(format: LogFormat): LogFormat {
   const own = { timestamp: 'timestamp', timestampFormat: undefined, level: 'level', message: 'message' };
-  return { ...format, logType: 'JSON', defaultFields: { ...format.defaultFields, ...own } };
+  return { ...format, logType: 'JSON', ofBody: format, defaultFields: { ...format.defaultFields, ...own } };
 }
 
 /** A plan compiled for a format, shared by all of a source's parts: a filter on raw text, a parser, and the checks. */
@@ -63,25 +65,35 @@ export class CompiledPlan {
   }
 
   /** For the records under one header, or of one layout. `source` are their chunk's fields, which may name labels. */
-  toolsFor({ header, layout }: Pick<Block, 'header' | 'layout'>, source: SourceFields = {}): Tools {
+  toolsFor({ header, layout, level }: Pick<Block, 'header' | 'layout' | 'level'>, source: SourceFields = {}): Tools {
     const labelled = labelledAmong(this.#options.fields, source, this.format);
-    const form = layout === undefined ? header : `\n${layout}`;
+    const form = level || layout ? `\n${level ?? layout}` : header;
     const key = labelled ? JSON.stringify([form, labelled]) : form;
     let tools = this.#tools.get(key);
     if (!tools) {
-      const { fields, checks, plain } = this.#options;
-      const settings = layout === 'entries' ? asEntries(this.format) : { ...this.format, labelled };
-      const isRows = layout !== undefined && layout !== 'entries';
-      const format = isRows ? rowFormat(JSON.parse(layout)) : kindOf(settings).create(settings, header);
-      const parser = new EntryParser(settings, format, fields, plain);
-      const { levels, extractors } = parser.getters;
-      const filter = plain
-        ? undefined
-        : compileFilter(checks, format, { settings, syntax: format.syntax, levels, extractors });
-      tools = { filter, parser };
+      tools = level ? this.#traceTools(level, labelled) : this.#recordTools(header, layout, labelled);
       if (this.#tools.size >= MAX_HEADERS) this.#tools.clear();
       this.#tools.set(key, tools);
     }
     return tools;
+  }
+
+  #recordTools(header: string | undefined, layout: string | undefined, labelled: string[] | undefined): Tools {
+    const { fields, checks, plain } = this.#options;
+    const settings = layout === 'entries' ? asEntries(this.format) : { ...this.format, labelled };
+    const isRows = layout !== undefined && layout !== 'entries';
+    const format = isRows ? rowFormat(JSON.parse(layout)) : createFormat(settings, header);
+    const parser = new EntryParser(settings, format, fields, plain);
+    const filter = plain
+      ? undefined
+      : compileFilter(checks, format, { fields: parser.getters.table, syntax: format.syntax });
+    return { filter: withHidden(filter, format.syntax.hidden), parser };
+  }
+
+  /** A trace that is an entry of its own is in no format of the source's. Its level is not in its text, so none is filtered. */
+  #traceTools(level: string, labelled: string[] | undefined): Tools {
+    const defaultFields = { ...this.format.defaultFields, level: 'level', message: 'message' };
+    const settings = { ...this.format, defaultFields, labelled: labelled?.filter((field) => field !== 'level') };
+    return { filter: undefined, parser: new EntryParser(settings, traceFormat(level), this.#options.fields, true) };
   }
 }

@@ -1,15 +1,22 @@
 import type { RowPlan } from '@logbuddy/base';
-import type { CompiledPlanOptions } from './compiled-plan.ts';
+import type { Check } from '@logbuddy/checks';
 import { ALL_FIELDS, isDated } from './fields/entry-parser.ts';
-import { groupsFor } from './fields/extract.ts';
 import type { Getters } from './fields/getters.ts';
 import { compileCellTests } from './filter/columns.ts';
-import { columnOf, rowFormat } from './formats/rows.ts';
+import { columnOf } from './formats/rows.ts';
+import type { LogFormat } from './log-format.ts';
 import { DEFAULT_SETTINGS, keysOf } from './settings.ts';
+
+interface Plan {
+  format: LogFormat;
+  fields: readonly string[];
+  checks: readonly Check[];
+  plain?: boolean;
+}
 
 /** What a plan needs of a table with these columns. `getters` are those of its rows. */
 export function planRows(
-  { format: settings, fields, checks, plain }: CompiledPlanOptions,
+  { format: settings, fields, checks, plain }: Plan,
   columns: readonly string[],
   getters: () => Getters,
   now: () => number,
@@ -22,7 +29,7 @@ export function planRows(
     return { columns: value === undefined ? [...columns] : [value], asText: value !== undefined, orderBy };
   }
 
-  const { wanted, levels, extractors, readTime } = getters();
+  const { wanted, table, readTime } = getters();
   const asked = [...fields, ...Object.keys(settings.extract ?? {})];
   const whole = plain || asked.some((field) => field.endsWith('plainText') || field === ALL_FIELDS);
   const needed = columns.filter(
@@ -31,7 +38,7 @@ export function planRows(
 
   const timeKeys = keysOf('timestamp', settings);
   const isInside = (key: string) => columns.some((column) => columnOf(key, [column]) && column.length < key.length);
-  if (timeKeys.some(isInside) || groupsFor('timestamp', extractors, settings).length > 0) {
+  if (timeKeys.some(isInside) || table.originsOf('timestamp').some(({ kind }) => kind === 'capture')) {
     return { columns: needed, asText: false };
   }
   const read = (text: string) => {
@@ -40,7 +47,6 @@ export function planRows(
     return isDated({ time }, context.now) ? time : Number.NaN;
   };
   const time = { columns: holding(timeKeys), read };
-  const context = { settings, syntax: rowFormat(columns).syntax, levels, extractors };
-  const tests = plain ? undefined : compileCellTests(checks, columns, context);
+  const tests = plain ? undefined : compileCellTests(checks, columns, table);
   return { columns: needed, asText: false, tests, orderBy: time.columns[0], time };
 }

@@ -1,10 +1,24 @@
+// The keys of `logFormat` that every format takes, and what they say of a record's keys.
 import { Dictionary, Duration, escapeRegex, List, OneOf, Pattern, type Static, Strict, Type } from '@logbuddy/base';
 import { CheckSchema } from '@logbuddy/checks';
 import { FIELD_TYPES, type FieldType } from './fields/types.ts';
 
 const Key = () => Type.Optional(Type.String({ minLength: 1 }));
 
-/** The keys of `logFormat` that every format takes. */
+const NAMED_ENVELOPES = ['docker', 'cri', 'compose'] as const;
+export type Envelope = (typeof NAMED_ENVELOPES)[number] | { key: string };
+
+const EnvelopeSchema = Type.Unsafe<Envelope>({
+  ...Strict({ key: Type.String({ minLength: 1 }) }),
+  type: ['string', 'object'],
+  // This holds for all but an object. A test of the type would convert the value.
+  if: { required: ['key'], maxProperties: 0 },
+  // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword
+  then: { enum: NAMED_ENVELOPES },
+  description:
+    "What wraps each line: a container runtime, docker compose logs, or a shipper's record with the line under a key",
+});
+
 export const CommonSettings = Strict({
   defaultFields: Strict(
     {
@@ -41,13 +55,16 @@ export const CommonSettings = Strict({
     Pattern({ description: 'A line that does not match continues the record before it' }),
   ),
   flushMillis: Type.Optional(Duration({ description: 'How long a record waits for more lines (default 1000)' })),
-  envelope: Type.Optional(OneOf(['docker', 'cri'], { description: 'The container runtime whose lines wrap the log' })),
+  joinTraces: Type.Optional(Type.Boolean({ description: 'Joins stack traces to the entry before them' })),
+  envelope: Type.Optional(EnvelopeSchema),
   encoding: Type.Optional(Type.String({ description: 'A label that TextDecoder knows (default utf-8)' })),
   maxRecordBytes: Type.Integer({ minimum: 16, maximum: 16 << 20, default: 1 << 20 }),
 });
 export type Settings = Static<typeof CommonSettings> & {
   /** No key of the config: the fields that the records at hand may take from their labels (see fields/labels.ts). */
   labelled?: readonly string[];
+  /** No key of the config: for entries that a protocol has taken apart, the settings for a JSON record in their message. */
+  ofBody?: Settings;
 };
 
 export const DEFAULT_SETTINGS = Object.fromEntries(
@@ -58,7 +75,8 @@ export const DEFAULT_SETTINGS = Object.fromEntries(
 
 const USUAL_KEYS = {
   timestamp: ['timestamp', '@timestamp', 'time', 'ts', 't', 'date'],
-  level: ['level', 'lvl', 'severity', 'levelname', 'log.level'],
+  // Monolog and Python write a name beside a number of their own scale.
+  level: ['level_name', 'levelname', 'level', 'lvl', 'severity', 'log.level'],
   message: ['message', 'msg'],
   source: ['source'],
   data: ['data'],
@@ -90,9 +108,4 @@ export function shortNames({ fieldsUnder = [] }: Settings): (key: string) => str
 export function typeOf(field: string, { customFields }: Settings): FieldType {
   const declared = field !== 'timestamp' && field !== 'level' && Object.hasOwn(customFields, field);
   return declared ? customFields[field]! : 'STRING';
-}
-
-/** Fields such as `_file`, which the source gives and the record's text does not show. */
-export function isSourceField(field: string, { labelled }: Settings): boolean {
-  return /^_[a-z]+$/.test(field) || labelled?.includes(field) === true;
 }

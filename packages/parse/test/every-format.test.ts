@@ -72,6 +72,17 @@ const csv = (e) =>
     e.status,
   ].join();
 const stream = (e) => (e.style % 3 ? 'stdout' : 'stderr');
+const TRACES = [
+  (e) => `java.io.IOException: ${e.text}\n\tat a.B.c(B.java:1)\nCaused by: x.Y: ${e.user}\n\t... 3 more`,
+  (e) => `Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n    f()\nKeyError: ${e.text}`,
+  (e) => `panic: ${e.text}\n\ngoroutine 1 [running]:\nmain.main()\n\t/a/main.go:9 +0x1d`,
+  (e) => `Error: ${e.text}`,
+];
+const traced = (line) => (e) =>
+  e.priority % 3 || e.priority === 0 ? line(e) : `${line(e)}\n${TRACES[e.priority % 4](e)}`;
+const wrapped = (line, wrap) => (e) => line(e).replace(/^.*$/gm, (each) => wrap(each, e));
+const logfmt = (e) => `ts=${iso(e)} level="${e.level}" msg="${escaped(message(e))}" user=${e.user} status=${e.status}`;
+const spread = (e) => JSON.stringify(JSON.parse(json({ ...e, style: 2 })), null, 2);
 const COLUMNS = ['time', 'level', 'msg', 'user', 'status'];
 const extract = { message: ['by (?<user>[^;]*);', '\\] (?<status>\\d+)'] };
 
@@ -79,10 +90,7 @@ const FORMATS = {
   JSON: [{ logType: 'JSON' }, json],
   'JSON with types': [{ logType: 'JSON', customFields: { user: 'DURATION', status: 'NUMERIC' } }, json],
   'JSON with extract': [{ logType: 'JSON', extract: { message: ['; (?<user>.+)', 'by (?<level>\\w+)'] } }, json],
-  LOGFMT: [
-    { logType: 'LOGFMT' },
-    (e) => `ts=${iso(e)} level="${e.level}" msg="${escaped(message(e))}" user=${e.user} status=${e.status}`,
-  ],
+  LOGFMT: [{ logType: 'LOGFMT' }, logfmt],
   TABLE: [{ logType: 'TABLE' }, csv, `Title\n${COLUMNS}\n`],
   'TABLE with columns': [{ logType: 'TABLE', columns: COLUMNS, customFields: { user: 'NUMERIC' } }, csv, '\ufeff'],
   'TABLE in CRI': [
@@ -135,6 +143,72 @@ const FORMATS = {
         time: iso(e),
       }),
   ],
+  'JSON and TEXT': [{ logType: ['JSON', 'TEXT'], extract }, (e) => (e.style % 3 === 2 ? text(e) : json(e))],
+  'three formats': [{ logType: ['LOGFMT', 'JSON', 'TEXT'] }, (e) => [json, logfmt, text][e.style % 3](e)],
+  'JSON with traces': [{ logType: 'JSON', joinTraces: true }, traced(json)],
+  'LOGFMT with traces': [{ logType: 'LOGFMT', joinTraces: true }, traced(logfmt)],
+  'TABLE with traces': [{ logType: 'TABLE', joinTraces: true }, traced(csv), `${COLUMNS}\n`],
+  'multiline with traces': [
+    { logType: 'TEXT', extract, joinTraces: true, logEntryStartRegex: '^\\d', maxRecordBytes: 150 },
+    traced(text),
+  ],
+  'traces in CRI': [
+    { logType: ['JSON', 'TEXT'], joinTraces: true, envelope: 'cri' },
+    wrapped(traced(json), (line, e) => `${iso(e)} ${stream(e)} F ${line}`),
+  ],
+  'traces in compose': [
+    { logType: 'JSON', joinTraces: true, envelope: 'compose' },
+    wrapped(traced(json), (line, e) => `web-${e.style % 2}  | ${line}`),
+  ],
+  'traces in a shipper’s records': [
+    { logType: 'TEXT', joinTraces: true, envelope: { key: 'log' } },
+    wrapped(traced(text), (log, e) => JSON.stringify({ log, user: e.user, level: e.level, tag: e.style % 2 })),
+  ],
+  'records that may hold others': [
+    { logType: 'JSON' },
+    (e) => JSON.stringify({ date: iso(e), status: 7, message: e.style < 3 ? json(e) : message(e) }),
+  ],
+  'JSON with escapes of bytes': [
+    { logType: 'JSON' },
+    (e) =>
+      e.style < 4
+        ? json({ ...e, style: 2 })
+            .replaceAll('é', '\\xC3\\xA9')
+            .replaceAll('nn', '\\x6en')
+        : json(e),
+  ],
+  journald: [
+    { logType: 'JSON', defaultFields: { message: 'MESSAGE' } },
+    (e) => JSON.stringify({ time: iso(e), MESSAGE: e.style < 3 ? [...Buffer.from(message(e))] : message(e) }),
+  ],
+  'JSON that is not a line each': [
+    { logType: 'JSON', maxRecordBytes: 140 },
+    (e) =>
+      [spread(e), `[${json(e)},${json(e)},${spread(e)}]`, json(e) + json(e), json(e).slice(0, 40) + json(e)][e.style] ??
+      json(e),
+  ],
+  'JSON that is split': [
+    { logType: 'JSON', split: 'a.b', maxRecordBytes: 140 },
+    (e) =>
+      e.style < 4 ? `{"x":[1],"a":[{"b":[${json(e)},\n${spread(e)},${JSON.stringify(e.text)}]}],"y":{}}` : json(e),
+  ],
+  'cut JSON': [{ logType: 'JSON', maxRecordBytes: 100 }, json],
+  'TABLE with surplus cells': [
+    { logType: 'TABLE', columns: ['time', 'level', 'status', 'msg'] },
+    (e) => [iso(e), e.level, e.status, e.user, ...(e.style % 2 ? [e.text] : [])].join(),
+  ],
+  'TABLE with #Fields': [
+    { logType: 'TABLE' },
+    (e) =>
+      e.style === 0
+        ? `#Remark: ${e.text}\n#Fields: ${(e.priority % 2 ? COLUMNS : COLUMNS.toReversed()).join('\t')}`
+        : [iso(e), e.level, message(e), e.user, e.status].join('\t'),
+    `#Fields: ${COLUMNS.join('\t')}\n`,
+  ],
+  repeats: [
+    { logType: 'SYSLOG' },
+    (e) => `${iso(e)} h app[1]: ${e.style < 4 ? `message repeated ${e.status} times: [ ${message(e)}]` : message(e)}`,
+  ],
   'UTF-16': [{ logType: 'TEXT', extract, encoding: 'utf-16le' }, text],
 };
 
@@ -149,6 +223,7 @@ const field = fc.constantFrom(
   'facility',
   'method',
   '_stream',
+  '_repeats',
 );
 const operand = fc.constantFrom(...WORDS.filter(Boolean), 'ERROR', 'NaN', 'GET', 'auth', '1500', '1234.5', 'stderr');
 const leaf = fc.oneof(
@@ -226,7 +301,8 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
         : { any: [{ minLevel: 'ERROR' }, { field: 'message', contains: ['time out'] }] };
     const { records, parsed } = decode(compiledPlanOf(format, fieldsOf(rule), [rule]), content);
     expect(records).toBe(400);
-    if (name !== 'JSON with extract') expect(parsed).toBeLessThan(20);
+    // There, a level may come from a place that no needle tells.
+    if (!/JSON with extract|shipper/.test(name)) expect(parsed).toBeLessThan(20);
   });
 
   test('damaged input is all counted, wherever chunks end and restarts fall', () => {

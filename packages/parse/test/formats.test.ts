@@ -282,3 +282,61 @@ test.each([
   const { entries } = decode(compiledPlanOf({ logType }, ['level', 'plainText']), header + `${line}\n`.repeat(40));
   expect(entries.map(({ values }) => values[0])).toEqual(Array(40).fill('ERROR'));
 });
+
+test('surplus cells belong to the last of the given columns', () => {
+  const format = { logType: 'TABLE', delimiter: '|', columns: ['logger', 'message'] };
+  expect(read(format, ['steps|saved 3| 0|"0"', 'steps|1||']).map(({ message }) => message)).toEqual([
+    'saved 3| 0|"0"',
+    '1',
+  ]);
+});
+
+test.each([
+  [
+    'IIS',
+    '#Software: IIS 10.0\n#Fields: date time user status\n2026-03-01 10:00:00 - 500\n#Date: 2026-03-01\n#Fields: status date time\n503 2026-03-01 10:00:00',
+  ],
+  [
+    'CloudFront',
+    '#Version: 1.0\n#Fields: date time user status\n2026-03-01\t10:00:00\t-\t500\n2026-03-01\t10:00:00\t-\t503',
+  ],
+  [
+    'Zeek',
+    '#separator \\x09\n#fields\tts\tuser\tstatus\n#types\ttime\tstring\tcount\n1772359200.0\t-\t500\n1772359200.0\t-\t503\n#close\t2026',
+  ],
+])("%s's #Fields line is a header, and a dash is no value", (_, content) => {
+  expect(
+    read({ logType: 'TABLE' }, content).map(({ timestamp, fields }) => [timestamp, fields.user, fields.status]),
+  ).toEqual([
+    [TEN, undefined, '500'],
+    [TEN, undefined, '503'],
+  ]);
+});
+
+test.each([
+  ['shop.example 203.0.113.9 - -', { vhost: 'shop.example', ip: '203.0.113.9' }],
+  ['client.example - ann lee', { ip: 'client.example', user: 'ann lee' }],
+  ['203.0.113.9, 192.0.2.1 - -', { ip: '203.0.113.9', forwardedFor: '203.0.113.9, 192.0.2.1' }],
+])('an access log may start with %s', (start, fields) => {
+  expect(one({ logType: 'ACCESS' }, `${start} [01/Mar/2026:10:00:00 +0000] "GET /" 200 1`).fields).toMatchObject(
+    fields,
+  );
+});
+
+test("rsyslog's summary is its message, with the number of repeats", () => {
+  const summary = 'message repeated 5 times: [ Failed password]';
+  const lines = [
+    `${TEN} h sshd[7]: ${summary}`,
+    `<38>1 ${TEN} h sshd 7 - -  ${summary}`,
+    `${TEN} h sshd[7]: Invalid user ${summary}`,
+  ];
+  const { entries } = decode(
+    compiledPlanOf({ logType: 'SYSLOG' }, ['_repeats', 'message', 'plainText']),
+    lines.join('\n'),
+  );
+  expect(entries.map(({ values }) => values.slice(0, 2))).toEqual([
+    ['5', 'Failed password'],
+    ['5', 'Failed password'],
+    [undefined, `Invalid user ${summary}`],
+  ]);
+});

@@ -55,7 +55,8 @@ export class BlockScan implements TimeContext {
       this.#streams = {};
     }
     if (!wrappers) return this.#parser.parse(text, error, this.#fields, this);
-    const { stream, time } = wrappers[index]!;
+    const { stream, time, fields } = wrappers[index]!;
+    if (fields) return this.#parser.parse(text, error, { ...fields, ...this.#fields }, this, time);
     this.#streams[stream] ??= { ...this.#fields, _stream: stream };
     return this.#parser.parse(text, error, this.#streams[stream], this, time);
   }

@@ -1,4 +1,7 @@
-import type { Parser } from '../formats/format.ts';
+import type { Fields, Parser } from '../formats/format.ts';
+import { TOO_DEEP } from '../formats/json-repair.ts';
+import { isCut } from '../framing/block.ts';
+import { traceStart } from '../framing/trace-lines.ts';
 import type { Settings } from '../settings.ts';
 import type { TimeContext } from '../time/index.ts';
 import { type Draft, type Getter, Getters } from './getters.ts';
@@ -33,6 +36,8 @@ export class EntryParser {
   readonly getters: Getters;
   /** For the records that fit a shape. Undefined where some field takes more than one of a record's values. */
   readonly fastPath: Pick<Projector, 'readFast'> | undefined;
+  #format: Parser;
+  #joinsTraces: boolean;
   #written: Getter;
   #values: Getter[];
   #projector: Pick<Projector, 'read'>;
@@ -41,6 +46,8 @@ export class EntryParser {
   constructor(settings: Settings, format: Parser, fields: readonly string[], plain = false) {
     const getters = new Getters(settings, format);
     this.getters = getters;
+    this.#format = format;
+    this.#joinsTraces = settings.joinTraces === true;
     this.#written = getters.written('timestamp');
     this.#values = fields.map((field) => getters.of(field));
     const read = (text: string) => {
@@ -52,7 +59,10 @@ export class EntryParser {
     const fastPath = time && format.learn && choices.length === fields.length ? { time, fields: choices } : undefined;
     const projector = new Projector(format, getters.wanted, fastPath);
     this.#projector = plain ? { read } : projector;
-    this.fastPath = fastPath && !plain ? projector : undefined;
+    const untraced: typeof this.fastPath = {
+      readFast: (text, entry) => (text.includes('\n') ? undefined : projector.readFast(text, entry)),
+    };
+    if (fastPath && !plain) this.fastPath = this.#joinsTraces ? untraced : projector;
   }
 
   /** `error` is a fault that framing found, which spares the parser. `otherTime` is the envelope's. */
@@ -63,13 +73,18 @@ export class EntryParser {
     context: TimeContext,
     otherTime?: string,
   ): ParsedRecord {
-    const projection = error ?? this.#projector.read(text);
+    const traceAt = this.#joinsTraces ? traceStart(text, this.#format.isWhole) : -1;
+    const head = traceAt < 0 ? text : text.slice(0, traceAt);
+    const projection = error ?? this.#projector.read(head);
     const failed = typeof projection === 'string';
+    const salvaged = failed && (isCut(projection) || projection === TOO_DEEP) ? this.#salvage(head) : undefined;
     const getters = this.#values;
     const record: Draft & ParsedRecord = {
       text,
       error: failed ? projection : undefined,
-      projected: failed ? NOTHING : projection,
+      trace: traceAt < 0 ? undefined : text.slice(traceAt),
+      salvaged,
+      projected: salvaged ? project(salvaged, this.getters.wanted) : failed ? NOTHING : projection,
       source,
       context,
       time: Number.NaN,
@@ -86,5 +101,10 @@ export class EntryParser {
     }
     for (let i = 0; i < getters.length; i++) record.values[i] = getters[i]!(record);
     return record;
+  }
+
+  #salvage(text: string): Fields | undefined {
+    const fields = this.#format.salvage?.(text) ?? this.#format.parse(text);
+    return typeof fields === 'string' ? undefined : fields;
   }
 }

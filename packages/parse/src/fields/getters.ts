@@ -1,14 +1,15 @@
-import { detach, escapeJson, iso } from '@logbuddy/base';
-import { type Captures, type LevelTable, levelTable, normalizeLevel } from '@logbuddy/checks';
-import type { Parser } from '../formats/format.ts';
-import { isSourceField, keysOf, MAPPED_FIELDS, type Settings, shortNames, typeOf } from '../settings.ts';
+import { detach, iso } from '@logbuddy/base';
+import { type Captures, normalizeLevel } from '@logbuddy/checks';
+import { type Fields, firstPresent, type Parser } from '../formats/format.ts';
+import { MAPPED_FIELDS, type Settings, shortNames, typeOf } from '../settings.ts';
 import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader } from '../time/index.ts';
-import { LEVEL_PADDING } from './colours.ts';
-import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
+import { AROUND_LEVEL } from './colours.ts';
+import type { Extractor } from './extract.ts';
 import { labelReader, shownFields } from './labels.ts';
 import { levelByRules } from './level-rules.ts';
-import { STACK_KEYS, shapeOfMessage } from './message-shape.ts';
+import { layoutOf, type Member } from './object-writer.ts';
 import { ABSENT, type Choice, TEXT } from './pick.ts';
+import { type Computed, FieldTable, type Origin } from './table.ts';
 import { conversionOf, FIELD_TYPES } from './types.ts';
 
 /** Asked for as a field, it gives the record's leaves and the fields added to them, as JSON that is safe to print. */
@@ -16,12 +17,15 @@ export const ALL_FIELDS = '\0fields';
 
 /** Put before a field's name, it asks for the text that the record has: a level of `eror`, and not `ERROR`. */
 export const AS_WRITTEN = '\0written:';
-export const AROUND_LEVEL = new RegExp(`^${LEVEL_PADDING}|${LEVEL_PADDING}$`, 'g');
 
 /** A record while its fields are being worked out. */
 export interface Draft {
   text: string;
   error: string | undefined;
+  /** The stack trace that is joined to the record, from the line feed before it. It is the end of `text`. */
+  trace: string | undefined;
+  /** What could be read of a record that is cut short or nested too deeply. */
+  salvaged: Fields | undefined;
   /** The values of `Getters.wanted`. */
   projected: readonly (string | undefined)[];
   source: Readonly<Record<string, string>>;
@@ -33,7 +37,7 @@ export interface Draft {
   matches: (Captures | null)[] | undefined;
 }
 
-/** `usual` is what it gives for every record that parses, where that is so simple. */
+/** Gives one field of a record. It has `fastPath` where the field is always one of a parsed record's values. */
 export type Getter = ((draft: Draft) => string | undefined) & { fastPath?: Choice };
 
 const usually = (fastPath: Choice | undefined, getter: Getter): Getter => Object.assign(getter, { fastPath });
@@ -41,8 +45,7 @@ const usually = (fastPath: Choice | undefined, getter: Getter): Getter => Object
 /** Makes the function that gives each field, and notes which of the record's keys those need. */
 export class Getters {
   readonly wanted: string[][] = [];
-  readonly levels: LevelTable;
-  readonly extractors: Extractor[];
+  readonly table: FieldTable;
   readonly readTime: TimeReader;
   #settings: Settings;
   #format: Parser;
@@ -50,9 +53,12 @@ export class Getters {
   constructor(settings: Settings, format: Parser) {
     this.#settings = settings;
     this.#format = format;
-    this.levels = levelTable(settings.levels);
-    this.extractors = extractorsOf(settings);
-    this.readTime = createTimeReader({ ...settings.defaultFields, timeZone: settings.timeZone });
+    this.table = new FieldTable(settings);
+    this.readTime = createTimeReader({
+      ...settings.defaultFields,
+      timeZone: settings.timeZone,
+      clockAlone: format.clockAlone,
+    });
   }
 
   /** A field as rules see it. */
@@ -60,7 +66,6 @@ export class Getters {
     if (field === 'timestamp') return ({ time }) => iso(time);
     if (field === ALL_FIELDS) return this.#all();
     if (field.startsWith(AS_WRITTEN)) return this.written(field.slice(AS_WRITTEN.length));
-    if (field === '_shape') return this.#shape();
     const written = this.written(field);
     if (field === 'level') {
       const own = this.#level(written);
@@ -80,56 +85,95 @@ export class Getters {
 
   /** A field as the record, or one of the steps of `extract` before `step`, spells it. */
   written(field: string, step?: number): Getter {
-    const own = this.#settings.labelled?.includes(field) ? this.#labelled(field) : this.#own(field);
-    const groups = groupsFor(field, this.extractors, this.#settings, step).map(({ extractor, group }): Getter => {
-      const from = this.written(extractor.from, extractor.step);
-      const index = this.extractors.indexOf(extractor);
-      return (draft) => {
-        draft.matches ??= new Array(this.extractors.length);
-        if (draft.matches[index] === undefined) {
-          const text = from(draft);
-          draft.matches[index] = text === undefined ? null : extractor.regex.exec(text);
-        }
-        return draft.matches[index]?.[group];
-      };
+    const origins = this.table.originsOf(field, step);
+    const [first, ...others] = origins.map((origin) => this.#from(origin, field)) as [Getter, ...Getter[]];
+    if (others.length === 0) return first;
+    // On the fast path a record parses, has no trace and has a time of its own, so these origins add nothing.
+    const isFirstEnough = field === 'timestamp' || origins[1]!.kind === 'unparsed';
+    return usually(isFirstEnough ? first.fastPath : undefined, (draft) => {
+      let value = first(draft);
+      for (let i = 0; value === undefined && i < others.length; i++) value = others[i]!(draft);
+      return value;
     });
-    return groups.reduceRight((otherwise, group) => (draft) => group(draft) || otherwise(draft), own);
   }
 
-  /** A label comes before the record's own key of that name. */
-  #labelled(field: string): Getter {
-    const [label, own] = [labelReader(field, this.#settings), this.#own(field)];
-    return (draft) => label(draft.source) ?? own(draft);
-  }
-
-  #own(field: string): Getter {
-    if (field === 'plainText') return usually({ slot: TEXT }, ({ text }) => text);
-    if (field === 'parseError') return usually({ slot: ABSENT }, ({ error }) => error);
-    const slot = this.#slotOf(keysOf(field, this.#settings));
-    if (field === 'message') {
-      return usually({ slot }, ({ error, projected, text }) => (error === undefined ? projected[slot] : text));
+  #from(origin: Origin, field: string): Getter {
+    switch (origin.kind) {
+      case 'keys': {
+        const slot = this.#slotOf(origin.keys);
+        if (field === 'timestamp') return this.#time(slot);
+        if (field !== 'message') return usually({ slot }, ({ projected }) => projected[slot]);
+        return usually({ slot }, ({ projected, trace }) =>
+          trace && projected[slot] !== undefined ? projected[slot] + trace : projected[slot],
+        );
+      }
+      case 'text':
+        return usually({ slot: TEXT }, ({ text }) => text);
+      case 'unparsed':
+        return ({ error, text, trace }) => (error === undefined ? trace?.trimStart() : text);
+      case 'error':
+        return usually({ slot: ABSENT }, ({ error }) => error);
+      case 'source':
+        return ({ source }) =>
+          firstPresent(origin.keys, (key) => (Object.hasOwn(source, key) ? source[key] : undefined));
+      case 'label': {
+        const read = labelReader(field, this.#settings);
+        return ({ source }) => read(source);
+      }
+      case 'capture':
+        return this.#capture(origin.extractor, origin.group);
+      case 'computed':
+        return this.#computed(origin);
     }
-    if (field === 'timestamp') return this.#time(slot);
-    if (isSourceField(field, this.#settings)) return ({ projected, source }) => source[field] ?? projected[slot];
-    return usually({ slot }, ({ projected }) => projected[slot]);
+  }
+
+  #capture(extractor: Extractor, group: number): Getter {
+    const { extractors } = this.table;
+    const from = this.written(extractor.from, extractor.step);
+    const index = extractors.indexOf(extractor);
+    return (draft) => {
+      draft.matches ??= new Array(extractors.length);
+      if (draft.matches[index] === undefined) {
+        const text = from(draft);
+        draft.matches[index] = text === undefined ? null : extractor.regex.exec(text);
+      }
+      return draft.matches[index]?.[group] || undefined;
+    };
+  }
+
+  #computed({ from, compute }: Computed): Getter {
+    const inputs = from.map((field) => this.of(field));
+    const [only] = inputs;
+    if (inputs.length > 1) return (draft) => compute(...inputs.map((get) => get(draft)));
+    // The fast path converts only a value that is present, and the record's text always is.
+    const fastPath =
+      only!.fastPath?.slot === TEXT && !only!.fastPath.convert ? { slot: TEXT, convert: compute } : undefined;
+    return usually(fastPath, (draft) => compute(only!(draft)));
   }
 
   /** A time of day gets its date from the key `date` and its offset from `tz`, unless a declared pattern with no day is for the time alone. */
   #time(slot: number): Getter {
     const { timestampFormat } = this.#settings.defaultFields;
     if (timestampFormat?.includes('d') === false) return usually({ slot }, ({ projected }) => projected[slot]);
-    // With no pattern, a time of day alone cannot be read, and so is never taken for a usual time.
-    const convert = timestampFormat ? (text: string) => (isClock(text) ? undefined : text) : undefined;
-    const getter: Getter = ({ projected, text }) => {
-      const time = projected[slot];
+    // Where a time of day alone could be read, it must leave the fast path, which would not look for its date.
+    const convert =
+      timestampFormat || this.#format.clockAlone ? (text: string) => (isClock(text) ? undefined : text) : undefined;
+    const getter: Getter = (draft) => {
+      const time = draft.projected[slot];
       if (!isClock(time)) return time;
-      const fields = this.#format.parse(text);
-      if (typeof fields === 'string') return time;
+      const fields = this.#fieldsOf(draft);
+      if (!fields) return time;
       const dated = joinDate(time, fields.get('date'));
       const offset = fields.get('tz');
       return offset && /^[+-]\d\d:?\d\d$/.test(offset) ? `${dated} ${offset}` : dated;
     };
     return usually({ slot, convert }, getter);
+  }
+
+  /** Parses a record again, for more than the wanted values. */
+  #fieldsOf({ text, error, trace, salvaged }: Draft): Fields | undefined {
+    const fields = error ?? this.#format.parse(trace ? text.slice(0, -trace.length) : text);
+    return typeof fields === 'string' ? salvaged : fields;
   }
 
   #slotOf(keys: string[]): number {
@@ -142,7 +186,7 @@ export class Getters {
     const convert = (text: string) => {
       let level = text && known.get(text);
       if (level === undefined) {
-        level = normalizeLevel(text.replace(AROUND_LEVEL, ''), this.levels);
+        level = normalizeLevel(text.replace(AROUND_LEVEL, ''), this.table.levels);
         if (known.size < 100 && text.length < 100) known.set(detach(text), detach(level));
       }
       return level;
@@ -153,17 +197,8 @@ export class Getters {
     });
   }
 
-  #shape(): Getter {
-    const message = this.written('message');
-    const slot = this.#slotOf(STACK_KEYS);
-    return (draft) => {
-      const text = message(draft);
-      return text === undefined ? undefined : shapeOfMessage(text, draft.projected[slot]);
-    };
-  }
-
   #all(): Getter {
-    const extracted = this.extractors.flatMap(({ regex }) => regex.names.filter((name) => name !== undefined));
+    const extracted = this.table.extractors.flatMap(({ regex }) => regex.names.filter((name) => name !== undefined));
     const { aliases = {}, customFields } = this.#settings;
     const aliased = Object.keys(aliases).filter((name) => !MAPPED_FIELDS.some((builtIn) => builtIn === name));
     const shorten = shortNames(this.#settings);
@@ -173,38 +208,15 @@ export class Getters {
     });
     let layout = layoutOf([]);
     return (draft) => {
-      const parsed = draft.error ?? this.#format.parse(draft.text);
-      const all: Member[] = typeof parsed === 'string' ? [] : parsed.leaves();
+      const all: Member[] = this.#fieldsOf(draft)?.leaves() ?? [];
       for (const member of all) member[0] = shorten(member[0]);
       for (const [name, get] of added) all.push([name, get(draft)]);
       const source = shownFields(draft.source);
-      for (const name in source) all.push([name, source[name]]);
+      // A record's own keys win over those of the shipper's record around it.
+      const own = typeof this.#settings.envelope === 'object' ? new Set(all.map(([name]) => name)) : undefined;
+      for (const name in source) if (!own?.has(name)) all.push([name, source[name]]);
       if (!layout.fits(all)) layout = layoutOf(all);
       return layout.write(all);
     };
   }
-}
-
-type Member = [name: string, text: string | undefined];
-
-/** Writes members with these names as a JSON object, in a third of `JSON.stringify`'s time. Of one name, the last counts. */
-function layoutOf(sample: Member[]) {
-  const names = sample.map(([name]) => name);
-  const places = new Map(names.map((name, at) => [name, at]));
-  const keys = Array.from(places, ([name, at]) => {
-    // A join gives one flat string, where a template would give a rope to be walked at every use.
-    const after = (before: string) => [before, '"', escapeJson(name), '":"'].join('');
-    return { first: after('{'), later: after('",'), at };
-  });
-  return {
-    fits: (members: Member[]) => members.length === names.length && names.every((name, at) => members[at]![0] === name),
-    write(members: Member[]): string {
-      let json = '';
-      for (const { first, later, at } of keys) {
-        const text = members[at]![1];
-        if (text !== undefined) json += (json ? later : first) + escapeJson(text);
-      }
-      return json ? `${json}"}` : '{}';
-    },
-  };
 }

@@ -11,7 +11,12 @@ export class StructuredParser {
   constructor(settings: Settings, fields: readonly string[]) {
     const { timestampFormat } = settings.defaultFields;
     const defaultFields = { ...Object.fromEntries(MAPPED_FIELDS.map((name) => [name, name])), timestampFormat };
-    this.#parser = new EntryParser({ ...settings, defaultFields }, { parse: () => this.#record }, fields, true);
+    this.#parser = new EntryParser(
+      { ...settings, defaultFields, joinTraces: false },
+      { parse: () => this.#record },
+      fields,
+      true,
+    );
   }
 
   parse(plainText: string, values: Map<string, string>, now: number): ParsedRecord {

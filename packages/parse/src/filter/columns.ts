@@ -1,10 +1,11 @@
+// Tests on a table's cells, by which a source leaves out the rows that no check can match.
 import type { CellTest } from '@logbuddy/base';
 import { type Check, type Clue, type Condition, cluesOf, mayBeArray, toNumber } from '@logbuddy/checks';
-import { AROUND_LEVEL } from '../fields/getters.ts';
+import { AROUND_LEVEL } from '../fields/colours.ts';
+import type { FieldTable, RawOrigin } from '../fields/table.ts';
 import { columnOf } from '../formats/rows.ts';
 import { toRaw } from '../framing/block.ts';
-import { keysOf } from '../settings.ts';
-import { asWritten, cluesAt, type FilterContext } from './fields.ts';
+import { cluesFor } from './fields.ts';
 import { fitsRegexes, regexesFor } from './filter.ts';
 import { inText, JOINS_ELEMENTS, type Needle, piecesOf, SHARE } from './needles.ts';
 
@@ -28,10 +29,10 @@ const TELLING_LENGTH = 4;
 export function compileCellTests(
   checks: readonly Check[],
   columns: readonly string[],
-  context: FilterContext,
+  fields: FieldTable,
 ): CellTest[] | undefined {
-  const own = (condition: Condition) => ownClues(condition, columns, context);
-  const clues = cluesOf({ any: [...checks] }, (one) => cluesAt(asWritten(one, context), context, own));
+  const own = (origin: RawOrigin, condition: Condition) => ownClues(origin, condition, columns);
+  const clues = cluesOf({ any: [...checks] }, (one) => cluesFor(one, fields, own));
   return (
     clues &&
     columns.flatMap((column) =>
@@ -43,11 +44,12 @@ export function compileCellTests(
   );
 }
 
-function ownClues(condition: Condition, columns: readonly string[], context: FilterContext): CellClue[] | undefined {
-  const { field } = condition;
-  if (field === 'parseError' || field === '_shape') return undefined;
-  if (field === 'plainText') return inAnyCell(condition, columns);
-  return keysOf(field, context.settings).flatMap((key) =>
+function ownClues(origin: RawOrigin, condition: Condition, columns: readonly string[]): CellClue[] | undefined {
+  if (origin.kind === 'error') return undefined;
+  if (origin.kind === 'text') return inAnyCell(condition, columns);
+  // A row is written as valid JSON, and has no trace joined to it.
+  if (origin.kind === 'unparsed') return [];
+  return origin.keys.flatMap((key) =>
     // Where names hold dots, or differ only in letter case, several columns may have the key.
     columns.flatMap((column): CellClue[] => {
       if (columnOf(key, [column]) === undefined) return [];

@@ -1,62 +1,69 @@
-import { type Clue, type Condition, cluesOf, type LevelTable, spellingsOf } from '@logbuddy/checks';
-import { type Extractor, groupsFor } from '../fields/extract.ts';
-import { conversionOf } from '../fields/types.ts';
-import { isSourceField, keysOf, type Settings, typeOf } from '../settings.ts';
+// Follows a condition on a field back, through the table of fields, to the places that raw text shows.
+import { type Check, type Clue, type Condition, cluesOf, spellingsOf } from '@logbuddy/checks';
+import type { FieldTable, Origin, RawOrigin } from '../fields/table.ts';
 import { inKeys, inText, isSpelledPlainly, type Needle, type Syntax } from './needles.ts';
 
 export interface FilterContext {
-  settings: Settings;
+  fields: FieldTable;
   syntax: Syntax;
-  levels: LevelTable;
-  extractors: Extractor[];
 }
+
+/** Clues of which one is found wherever a value from this origin meets the condition; undefined where there are none. */
+type CluesIn<T> = (origin: RawOrigin, condition: Condition) => T[] | undefined;
+
+const allOf = <T>(lists: (T[] | undefined)[]) => (lists.every((list) => list !== undefined) ? lists.flat() : undefined);
 
 /** Needles of which one is found in every record whose entry meets the condition; undefined where there are none. */
-export function needlesFor(condition: Condition, context: FilterContext): Needle[] | undefined {
-  // A record with no time of its own has the envelope's.
-  if (condition.field === 'timestamp' && context.settings.envelope) return undefined;
-  return cluesAt(asWritten(condition, context), context, (own) => ownNeedles(own, context));
+export function needlesFor(condition: Condition, { fields, syntax }: FilterContext): Needle[] | undefined {
+  return cluesFor(condition, fields, (origin, written) => needlesIn(origin, written, syntax));
 }
 
-/** The condition on the record's own value, before a time, a level or a declared type is normalised. */
-export function asWritten(condition: Condition, context: FilterContext): Condition {
+export function needlesIn(origin: RawOrigin, condition: Condition, syntax: Syntax): Needle[] | undefined {
+  if (origin.kind === 'error') return undefined;
+  if (origin.kind !== 'keys') return inText(condition, false);
+  return allOf([syntax, ...(syntax.others ?? [])].map((each) => inKeys(origin.keys, condition, each)));
+}
+
+/** Clues of which one is found in every record whose entry meets the condition; undefined where there are none. */
+export function cluesFor<T extends Clue>(
+  condition: Condition,
+  fields: FieldTable,
+  cluesIn: CluesIn<T>,
+): T[] | undefined {
+  function ofField(written: Condition, step?: number): T[] | undefined {
+    return allOf(fields.originsOf(written.field, step).map((origin) => ofOrigin(origin, written)));
+  }
+
+  function ofOrigin(origin: Origin, written: Condition): T[] | undefined {
+    switch (origin.kind) {
+      case 'source':
+      case 'label':
+        return undefined;
+      case 'computed':
+        return origin.requires && cluesOf(origin.requires, (required) => cluesFor(required, fields, cluesIn));
+      case 'capture': {
+        const { from: field, pattern, step } = origin.extractor;
+        // The field that the regex reads matches it, and holds whatever text the group does.
+        const all: Check[] = [{ field, matches: pattern }];
+        if ('texts' in written) all.push({ field, contains: written.texts, ignoreCase: written.ignoreCase });
+        return cluesOf({ all }, (required) => ofField(required, step));
+      }
+      default:
+        return cluesIn(origin, written);
+    }
+  }
+
+  return ofField(asWritten(condition, fields));
+}
+
+/** The condition on the origin's own value, before a time, a level or a declared type is normalised. */
+function asWritten(condition: Condition, fields: FieldTable): Condition {
   const { field } = condition;
   if (condition.kind === 'level') {
-    return { ...condition, levels: condition.levels.flatMap((level) => spellingsOf(level, context.levels)) };
+    return { ...condition, levels: condition.levels.flatMap((level) => spellingsOf(level, fields.levels)) };
   }
   if (field === 'level' && condition.kind === 'equals' && condition.texts.every(isSpelledPlainly)) {
-    return asWritten({ field, kind: 'level', levels: condition.texts.map((text) => text.toUpperCase()) }, context);
+    return asWritten({ field, kind: 'level', levels: condition.texts.map((text) => text.toUpperCase()) }, fields);
   }
-  const { respells } = conversionOf(typeOf(field, context.settings), context.settings);
-  return respells || field === 'level' || field === 'timestamp' ? { field, kind: 'present' } : condition;
-}
-
-/** For a field as it is before `step` of `extract`: the record's own value, or a part of another field. */
-export function cluesAt<T extends Clue>(
-  condition: Condition,
-  context: FilterContext,
-  own: (condition: Condition) => T[] | undefined,
-  step = Infinity,
-): T[] | undefined {
-  const extracted = groupsFor(condition.field, context.extractors, context.settings, step).map(({ extractor }) => {
-    const { from: field, pattern } = extractor;
-    // That field matches the pattern, and holds whatever text the group does.
-    const holds = 'texts' in condition ? [{ field, contains: condition.texts, ignoreCase: condition.ignoreCase }] : [];
-    return cluesOf({ all: [{ field, matches: pattern }, ...holds] }, (clue) =>
-      cluesAt(clue, context, own, extractor.step),
-    );
-  });
-  const lists = [own(condition), ...extracted];
-  return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
-}
-
-function ownNeedles(condition: Condition, { settings, syntax }: FilterContext): Needle[] | undefined {
-  const { field } = condition;
-  if (field === 'parseError' || isSourceField(field, settings)) return undefined;
-  if (field === 'plainText') return inText(condition, false);
-  const inRecord = inKeys(keysOf(field, settings), condition, syntax);
-  if (field !== 'message') return inRecord;
-  // A record that does not parse is its own message.
-  const unparsed = inText(condition, false);
-  return inRecord && unparsed && [...inRecord, ...unparsed];
+  return fields.isNormalised(field) ? { field, kind: 'present' } : condition;
 }

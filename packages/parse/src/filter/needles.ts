@@ -1,3 +1,4 @@
+// Needles: regexes over raw text, of which a record that meets a condition holds at least one.
 import { escapeRegex } from '@logbuddy/base';
 import { type Clue, type Condition, shareOfText } from '@logbuddy/checks';
 import { LEVEL_PADDING } from '../fields/colours.ts';
@@ -25,6 +26,16 @@ export interface Syntax {
   respelled?: { texts: RegExp; values: string };
   /** The ways to write a value with no escapes. A format that lists them learns shapes that never cross a line end. */
   spellings?: Spelling[];
+  /** What marks the records whose values are not written as this syntax says. */
+  hidden?: readonly Hidden[];
+  /** The syntaxes of the formats that read the records which this one does not. */
+  others?: Syntax[];
+}
+
+/** `regex` is global. It is run only on raw text that holds `hint`, a character that is quick to look for. */
+export interface Hidden {
+  hint: string;
+  regex: RegExp;
 }
 
 /** `open`, then `body` or else a run of `character`, a negated class, then `close`. The run is the value's text unless `respelled`. */
@@ -72,7 +83,8 @@ export function isSpelledPlainly(text: string): boolean {
 
 /** Needles for a condition on the value that one of the record's keys has. */
 export function inKeys(all: string[], condition: Condition, syntax: Syntax): Needle[] | undefined {
-  const keys = syntax.decides?.(all[0]!) ? all.slice(0, 1) : all;
+  const deciding = all.findIndex((key) => syntax.decides?.(key));
+  const keys = deciding < 0 ? all : all.slice(0, deciding + 1);
   const open = keys.filter((key) => !syntax.choices?.(key) && syntax.before(key) !== NEVER);
   const others = open.length > 0 ? afterKeys(open, condition, syntax) : [];
   const chosen = keys.flatMap((key) => syntax.choices?.(key) ?? []).filter(([value]) => mayHold(condition, value));

@@ -1,10 +1,9 @@
+// A skip pattern is a regex for whole lines that are laid out like a usual one, and whose values meet no check.
 import { escapeRegex } from '@logbuddy/base';
 import { type Check, type Clue, type Condition, cluesOf, trieSource } from '@logbuddy/checks';
-import { groupsFor } from '../fields/extract.ts';
 import type { Format } from '../formats/format.ts';
 import { toRaw } from '../framing/block.ts';
-import { isSourceField, keysOf } from '../settings.ts';
-import { asWritten, type FilterContext, needlesFor } from './fields.ts';
+import { cluesFor, type FilterContext, needlesIn } from './fields.ts';
 import { isSpelledPlainly, piecesOf, type Spelling } from './needles.ts';
 import { numbersOutside } from './numbers.ts';
 
@@ -27,26 +26,29 @@ export function compileSkipPatternMaker(
   format: Format,
   context: FilterContext,
 ): SkipPatternMaker | undefined {
-  const { settings, extractors } = context;
   const { spellings } = format.syntax;
   let seeksFailures = false;
-  const clues = cluesOf({ any: [...checks] }, (condition): (Clue & { condition: Condition })[] | undefined => {
-    const { field } = condition;
-    // A line that fits a skip pattern parses.
-    seeksFailures ||= field === 'parseError';
-    if (field === 'parseError') return [];
-    if (field === 'plainText' || isSourceField(field, settings) || groupsFor(field, extractors, settings).length > 0)
-      return undefined;
-    const share = needlesFor(condition, context)?.reduce((sum, needle) => sum + needle.share, 0) ?? 1;
-    return [{ share, condition: asWritten(condition, context) }];
-  });
+  const clues = cluesOf({ any: [...checks] }, (asked) =>
+    cluesFor(
+      asked,
+      context.fields,
+      (origin, condition): (Clue & { condition: Condition; keys: string[] })[] | undefined => {
+        if (origin.kind === 'text') return undefined;
+        // A line that fits a skip pattern parses, and is one line.
+        seeksFailures ||= origin.kind === 'error';
+        if (origin.kind !== 'keys') return [];
+        const share = needlesIn(origin, condition, context.syntax)?.reduce((sum, needle) => sum + needle.share, 0) ?? 1;
+        return [{ share, condition, keys: origin.keys }];
+      },
+    ),
+  );
   if (!spellings || !clues) return undefined;
   const conditions = clues.map(({ condition }) => condition);
   // A search for texts skips most characters, and a skip pattern reads each.
   if (conditions.every(({ kind }) => kind === 'contains') && !seeksFailures) return undefined;
   if (conditions.flatMap((one) => ('texts' in one ? one.texts : '')).length > MOST_TEXTS) return undefined;
-  const fields = [...new Set(conditions.map(({ field }) => field))];
-  const wanted = fields.map((field) => keysOf(field, settings));
+  const keysByField = new Map(clues.map(({ condition, keys }) => [condition.field, keys]));
+  const [fields, wanted] = [[...keysByField.keys()], [...keysByField.values()]];
 
   return (record) => {
     const shape = typeof format.parse(record) === 'string' ? undefined : format.learn?.(record, wanted);

@@ -1,9 +1,12 @@
+// The common and combined access logs of Apache and nginx.
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import { type FormatKind, lazyFields, type Shape, type Wanted } from './format.ts';
 
 const QUOTED = String.raw`"([^"\\]*(?:\\[^][^"\\]*)*)"`;
-// Apache's vhost_combined puts `host:port` first, and a proxy may list several addresses. A user's name may hold blanks.
-const COMMON = String.raw`^(?:([\w.-]+:\d+) (?!- ))?((?:[^\s,]+, ){0,20}\S+) \S+ ([^[]{1,256}) \[([^\]]{1,60})\] ${QUOTED} (\d{3}|-) (\d+|-)`;
+// The site may come first: as `host:port`, or as a name with an address after it. A proxy may list several addresses.
+// A user's name may hold blanks.
+const SITE = String.raw`[\w.-]+:\d+(?= (?!- ))|[\w.*-]+(?= (?:\d+\.\d+\.|[\da-f]*:[\da-f]*:)\S+ \S+ [^[])`;
+const COMMON = String.raw`^(?:(${SITE}) )?((?:[^\s,]+, ){0,20}\S+) \S+ ([^[]{1,256}) \[([^\]]{1,60})\] ${QUOTED} (\d{3}|-) (\d+|-)`;
 const LINE = new RegExp(String.raw`${COMMON}(?: ${QUOTED} ${QUOTED})?(?:\s([^]*))?$`);
 /** Matches the same lines, and stops before the fields of `LATER`, which are most of a line. */
 const LINE_START = new RegExp(String.raw`${COMMON}(?!\S)`);
@@ -22,7 +25,8 @@ const GETTERS: Record<string, (match: Match) => string | undefined> = {
   level: (match) => (match[6]![0] === '5' ? 'ERROR' : match[6]![0] === '4' ? 'WARN' : 'INFO'),
   message: (match) => unescaped(match[5]),
   vhost: (match) => match[1],
-  ip: (match) => value(match[2]),
+  ip: (match) => value(match[2]!.includes(', ') ? match[2]!.split(', ', 1)[0] : match[2]),
+  forwardedFor: (match) => (match[2]!.includes(', ') ? match[2] : undefined),
   user: (match) => (match[3] === '""' ? undefined : value(match[3])),
   method: ofRequest(1),
   path: ofRequest(2),

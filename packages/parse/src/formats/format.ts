@@ -1,13 +1,15 @@
-import type { Fault, Json, TSchema } from '@logbuddy/base';
+// What every format provides, and helpers for the regexes of their fast paths.
+import type { Fault, TSchema } from '@logbuddy/base';
 import type { CapturingRegex } from '@logbuddy/checks';
 import type { Spelling, Syntax } from '../filter/needles.ts';
-import type { Stage } from '../framing/block.ts';
 import type { Settings } from '../settings.ts';
 
 /** A parsed record. */
 export interface Fields {
   get(key: string): string | undefined;
-  /** Every value, by its dotted name. */
+  /** Whether a key's value is written as a string, in a format that has other kinds of value. */
+  isText?(key: string): boolean;
+  /** Every value, by its dotted name. Of two with one name, the later counts. */
   leaves(): [key: string, value: string][];
 }
 
@@ -35,8 +37,14 @@ export interface Shape {
 export const MAX_SHAPE_LENGTH = 40_000;
 
 export interface Parser {
+  /** A time of day with no date counts as a record's time. */
+  clockAlone?: boolean;
   /** The one general parser. A string is the reason why the record does not parse. It never throws. */
   parse(text: string): Fields | string;
+  /** The fields at the start of a record that is cut short or nested too deeply, where `parse` would refuse it. */
+  salvage?(text: string): Fields | undefined;
+  /** False where a line break after this text would lie within the record, as in a quoted cell. */
+  isWhole?(text: string): boolean;
   /** The fast path, learned from a record that parses; undefined where this record has none. */
   learn?(text: string, wanted: Wanted): Shape | undefined;
 }
@@ -53,8 +61,6 @@ export interface FormatKind {
   faults?(settings: Settings): Fault[];
   /** `header` is that of the blocks that it will parse. */
   create(settings: Settings, header: string | undefined): Format;
-  /** Turns one part's lines into records, where those differ. */
-  stage?(settings: Settings, saved: Json | undefined): Stage;
 }
 
 export function fieldsOfMap(values: Map<string, string>): Fields {

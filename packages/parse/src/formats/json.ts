@@ -1,13 +1,22 @@
-import { escapeRegex, isObject } from '@logbuddy/base';
+// One JSON object a record.
+import { escapeRegex, isObject, Type } from '@logbuddy/base';
 import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
-import { type Fields, type FormatKind, firstPresent, runLike, type Shape, shapeOf, type Wanted } from './format.ts';
+import { keysOf, type Settings } from '../settings.ts';
+import {
+  type Fields,
+  type Format,
+  type FormatKind,
+  firstPresent,
+  runLike,
+  type Shape,
+  shapeOf,
+  type Wanted,
+} from './format.ts';
+import { HOLDS_OBJECT, JOURNAL_BYTES, LINE_KEYS, unwrapper, WRAPPED_RECORD, withJournalText } from './json-layers.ts';
+import { BYTE_ESCAPES, closedStart, MAX_DEPTH, TOO_DEEP, withStandardValues } from './json-repair.ts';
 import { type JsonObject, leafNames, lookUp, numberText, parseKeepingDigits, textOf } from './json-values.ts';
 
-/** Deeper records are refused, since turning them into text would overflow the stack. */
-const MAX_DEPTH = 500;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*:)?|[^\s"{}[\],]+|./gs;
-
-const NON_FINITE = /"[^"\\]*(?:\\(?:.|$)[^"\\]*)*(?:"|$)|(?<=[:,[] ?)(?:NaN|-?Infinity)(?= ?[,}\]])/gs;
 
 function isTooDeep(text: string): boolean {
   if (text.length < 2 * MAX_DEPTH) return false;
@@ -15,13 +24,7 @@ function isTooDeep(text: string): boolean {
   for (const bracket of '{[') {
     for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) brackets++;
   }
-  if (brackets <= MAX_DEPTH) return false;
-  let depth = 0;
-  for (const [token] of text.matchAll(TOKEN)) {
-    if (token === '}' || token === ']') depth--;
-    else if ((token === '{' || token === '[') && ++depth > MAX_DEPTH) return true;
-  }
-  return false;
+  return brackets > MAX_DEPTH && closedStart(text).isTooDeep;
 }
 
 class JsonFields implements Fields {
@@ -44,6 +47,10 @@ class JsonFields implements Fields {
     return this.get(key);
   }
 
+  isText(key: string): boolean {
+    return typeof lookUp(this.#object, key) === 'string';
+  }
+
   leaves(): [string, string][] {
     const leaves: [string, string][] = [];
     for (const name of leafNames(this.#object)) {
@@ -59,13 +66,10 @@ function parse(text: string): Fields | string {
   if (text[0] !== '{' && !/^\s+\{/.test(text)) return 'not a JSON object';
   try {
     const object = JSON.parse(text);
-    return isTooDeep(text) ? `JSON nested more than ${MAX_DEPTH} deep` : new JsonFields(text, object);
+    return isTooDeep(text) ? TOO_DEEP : new JsonFields(text, object);
   } catch {
-    // Python writes numbers that JSON does not have.
-    const quoted = /NaN|Infinity/.test(text)
-      ? text.replace(NON_FINITE, (token) => (token[0] === '"' ? token : `"${token}"`))
-      : text;
-    return quoted === text ? 'not valid JSON' : parse(quoted);
+    const standard = withStandardValues(text);
+    return standard === text ? 'not valid JSON' : parse(standard);
   }
 }
 
@@ -89,8 +93,13 @@ const wordLength = (string: string) => (/[ !\\]/.test(string) ? 0 : string.lengt
 const TEXT: Spelling = { open: '"', character: CHARACTER, close: '"' };
 const WHOLE: Spelling = { open: '', character: '[-+.\\w]', body: String.raw`(?:0|-?[1-9]\d*|true|false)`, close: '' };
 
-/** The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. */
-function learn(text: string, wanted: Wanted): Shape | undefined {
+/**
+ * The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. With
+ * `levelKeys`, it does not fit a shipper's record: one with none of those keys that holds another record.
+ */
+function learn(text: string, wanted: Wanted, levelKeys?: string[]): Shape | undefined {
+  // A key may have such an escape.
+  if (text.includes('\\x')) return undefined;
   const tokens = text.match(TOKEN)!;
   const isScalar = tokens.map((token) => /^["\dtfNI-]/.test(token) && !token.endsWith(':'));
   // With each scalar replaced by its token's index, the general look-up tells which tokens are wanted.
@@ -98,6 +107,10 @@ function learn(text: string, wanted: Wanted): Shape | undefined {
   const captured = wanted.map((keys) => firstPresent(keys, (key) => lookUp(indexes, key)));
   if (captured.some((found) => isObject(found) || Array.isArray(found))) return undefined;
   const sources = tokens.map((token, i) => (isScalar[i] ? scalarLike(token) : escapeRegex(token)));
+  const mayBeShipped = levelKeys?.every((key) => lookUp(indexes, key) === undefined);
+  for (const token of mayBeShipped ? LINE_KEYS.map((key) => indexes[key]) : []) {
+    if (typeof token === 'number') sources[token - 1] += `(?!${HOLDS_OBJECT})`;
+  }
   return shapeOf(sources, captured as (number | undefined)[], decode, (i) =>
     tokens[i]![0] === '"' ? { ...TEXT, body: runLike(wordLength(tokens[i]!), CHARACTER) } : WHOLE,
   );
@@ -131,4 +144,33 @@ const syntax: Syntax = {
   ],
 };
 
-export const json: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };
+function salvage(text: string): Fields | undefined {
+  const fields = /^\s*\{/.test(text) ? parse(closedStart(text).json) : undefined;
+  return typeof fields === 'string' ? undefined : fields;
+}
+
+/** JSON as it stands, with no look into its values: for a table's rows, and for envelopes. */
+export const plainJson: Format = { parse, salvage, learn: (text, wanted) => learn(text, wanted), syntax };
+
+function create(settings: Settings): Format {
+  const unwrapped = unwrapper(settings, parse);
+  const isJournal = keysOf('message', settings).includes('MESSAGE');
+  const layered = (fields: Fields, text: string) =>
+    unwrapped(fields, text) ?? (isJournal ? withJournalText(fields) : undefined);
+  return {
+    parse(text) {
+      const fields = parse(text);
+      return typeof fields === 'string' ? fields : (layered(fields, text) ?? fields);
+    },
+    salvage,
+    learn: (text, wanted) =>
+      layered(parse(text) as Fields, text) ? undefined : learn(text, wanted, keysOf('level', settings)),
+    syntax: { ...syntax, hidden: [WRAPPED_RECORD, BYTE_ESCAPES, ...(isJournal ? [JOURNAL_BYTES] : [])] },
+  };
+}
+
+const split = Type.Optional(
+  Type.String({ minLength: 1, description: 'The key of an array whose elements are the entries' }),
+);
+
+export const json: FormatKind = { settings: { split }, create };

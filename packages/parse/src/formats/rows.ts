@@ -1,6 +1,5 @@
-import { DEFAULT_SETTINGS } from '../settings.ts';
-import type { Format } from './format.ts';
-import { json } from './json.ts';
+import type { Fields, Format } from './format.ts';
+import { plainJson } from './json.ts';
 
 /** Which of `columns` a key is in, whatever its letter case. It may go on into the column, after a dot. */
 export function columnOf(key: string, columns: readonly string[]): string | undefined {
@@ -13,7 +12,7 @@ export function columnOf(key: string, columns: readonly string[]): string | unde
 
 /** Rows as JSON objects. As with a file's header, names match the columns in any letter case. */
 export function rowFormat(columns: readonly string[]): Format {
-  const { parse, learn, syntax } = json.create(DEFAULT_SETTINGS, undefined);
+  const { parse, salvage, learn, syntax } = plainJson;
   const spellings = new Map<string, string>();
   const spell = (key: string) => {
     if (!spellings.has(key)) {
@@ -22,11 +21,18 @@ export function rowFormat(columns: readonly string[]): Format {
     }
     return spellings.get(key)!;
   };
+  const inAnyCase = (fields: Fields): Fields => ({
+    get: (key) => fields.get(spell(key)),
+    leaves: () => fields.leaves(),
+  });
   return {
     parse(text) {
       const fields = parse(text);
-      if (typeof fields === 'string') return fields;
-      return { get: (key) => fields.get(spell(key)), leaves: () => fields.leaves() };
+      return typeof fields === 'string' ? fields : inAnyCase(fields);
+    },
+    salvage(text) {
+      const fields = salvage!(text);
+      return fields && inAnyCase(fields);
     },
     learn: (text, wanted) =>
       learn!(

@@ -1,4 +1,7 @@
+// RFC 5424, RFC 3164 and the files that syslog daemons write.
+import { COLOUR } from '../fields/colours.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
+import { MONTH_WORD } from '../time/months.ts';
 import { type Fields, type FormatKind, lazyFields } from './format.ts';
 
 const SEVERITIES = 'emerg alert crit err warning notice info debug'.split(' ');
@@ -18,12 +21,14 @@ const MODERN = new RegExp(
   String.raw`^${PRIORITY}[1-9]\d? (-|\d{4}-\S+) (\S+) (\S+) (\S+) (\S+)(?: (?:-|(${ELEMENTS}))(?![^ ]))?(?: \ufeff?|$)`,
 );
 
-const CLASSIC_TIME = String.raw`[A-Z][a-z]{2} [ \d]?\d (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?`;
+const CLASSIC_TIME = String.raw`${MONTH_WORD} {1,2}\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?`;
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
+const COLOURS = `(?:${COLOUR}){0,4}`;
 /** RFC 3164 and the files that daemons write. A local sender leaves out the host, and a bare one the time too. */
 const CLASSIC = new RegExp(
-  String.raw`^(?:${PRIORITY} ?)?(?:(${CLASSIC_TIME}|${ISO_TIME})(?::? +|$)(?:([^\s[]*[^\s[:])(?: +|$))?)?` +
-    String.raw`(?:([^\s:[]+)(?:\[([^\s\]]*)\]:?|:)(?: |$))?`,
+  `^(?:${PRIORITY} ?)?(?:${COLOURS}(${CLASSIC_TIME}|${ISO_TIME})${COLOURS}(?::? +|$)` +
+    String.raw`(?:${COLOURS}([^\s[\x1b]*[^\s[:\x1b])${COLOURS}(?: +|$))?)?` +
+    String.raw`(?:${COLOURS}([^\s:[\x1b]+)${COLOURS}(?:\[([^\s\]]*)\]${COLOURS}:?|:)${COLOURS}(?: |$))?`,
 );
 
 /**
@@ -39,10 +44,14 @@ type Match = RegExpExecArray;
 
 const group = (index: number) => (match: Match) => (match[index] === '-' ? undefined : match[index] || undefined);
 
+/** The message that rsyslog's `message repeated 5 times: [ … ]` stands for, so that the same rules match it. */
+const unrepeated = (message: string) =>
+  (message.endsWith(']') && /^ ?message repeated \d{1,9} times: \[ ?(.*)\]$/s.exec(message)?.[1]) || message;
+
 const header = lazyFields<Match>({
   timestamp: group(TIME),
   level: (match) => match[PRI] && SEVERITIES[Number(match[PRI]) & 7],
-  message: (match) => match.input.slice(match[0].length) || undefined,
+  message: (match) => unrepeated(match.input.slice(match[0].length)) || undefined,
   source: group(HOST),
   logger: group(PROGRAM),
   pid: group(PID),

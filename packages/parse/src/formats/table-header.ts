@@ -2,13 +2,25 @@
 import { keysOf, MAPPED_FIELDS } from '../settings.ts';
 import { isReadableTime } from '../time/index.ts';
 import { dialectOf, guessDelimiter } from './delimited.ts';
-import type { TableSettings } from './table.ts';
+import type { TableSettings } from './table-settings.ts';
 
 /** The header is among this many rows, comments and empty ones apart. */
 const HEADER_ROWS = 12;
 
 /** Excel's own way to name the delimiter, on a line above the header. */
 const SEPARATOR_LINE = /^"?sep=.?"?[,;\t]*$/i;
+
+/** The directive that names the columns of a W3C extended log, as IIS and CloudFront write it, or of a Zeek log. */
+const FIELDS_LINE = /^#Fields(?:: *|\t)(?=\S)/i;
+
+/** The names after a `#Fields` directive, and the delimiter of the rows below; undefined for any other row. */
+export function fieldsDirective(row: string): { names: string[]; delimiter: string } | undefined {
+  const start = FIELDS_LINE.exec(row)?.[0].length;
+  if (start === undefined) return undefined;
+  const list = row.slice(start).trim();
+  const delimiter = [',', '\t'].find((character) => list.includes(character)) ?? ' ';
+  return { names: dialectOf(delimiter).cells(list), delimiter };
+}
 
 /** A first column may be named `#`. */
 export function isComment(row: string): boolean {

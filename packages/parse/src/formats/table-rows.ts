@@ -2,8 +2,8 @@ import { detach, type Json } from '@logbuddy/base';
 import { Batch } from '../framing/batch.ts';
 import { type Block, fromRaw, type Stage, type Wrapper } from '../framing/block.ts';
 import { type Dialect, dialectOf, guessDelimiter } from './delimited.ts';
-import type { TableSettings } from './table.ts';
-import { findHeader, holdsTime, isComment } from './table-header.ts';
+import { fieldsDirective, findHeader, holdsTime, isComment } from './table-header.ts';
+import type { TableSettings } from './table-settings.ts';
 
 /** In raw text. */
 type State = {
@@ -19,6 +19,7 @@ type State = {
 /** A writer puts out a title and its header together, so there is little to wait for. */
 const HEADER_MILLIS = 250;
 const DIGIT = /\d/;
+const HASH = 0x23;
 
 /** Finds a file's header, joins the lines of a quoted cell, and drops empty rows and repeated headers. */
 export class RowStage implements Stage {
@@ -28,6 +29,8 @@ export class RowStage implements Stage {
   #dialect: Dialect | undefined;
   /** The header's names, in a form that any spelling and order of them has. */
   #names: string | undefined;
+  /** The header is a `#Fields` directive. Such logs have comments anywhere, and no cell of several lines. */
+  #underDirective = false;
   #out: Batch;
   #wrapper: Wrapper | undefined;
   /** Blocks under an earlier header. */
@@ -37,8 +40,10 @@ export class RowStage implements Stage {
     this.#settings = settings;
     this.#state = { ...(saved as State | undefined) };
     this.#out = new Batch(settings.maxRecordBytes);
+    const { header } = this.#state;
+    if (header !== undefined && this.#takesDirective(header)) return;
     if (settings.columns) this.#dialect = dialectOf(settings.delimiter ?? ',');
-    else if (this.#state.header !== undefined) this.#dialect = this.#dialectFor(this.#state.header);
+    else if (header !== undefined) this.#dialect = this.#dialectFor(header);
   }
 
   push(block: Block): Block[] {
@@ -50,7 +55,7 @@ export class RowStage implements Stage {
       this.#wrapper = wrappers?.[i];
       if (error !== undefined) {
         this.#giveUpRow();
-        this.#out.add(line, this.#wrapper, error);
+        this.#out.add(line, this.#wrapper, { error });
         continue;
       }
       if (state.open !== undefined && this.#showsStrayQuote(state.open, line)) this.#giveUpRow(true);
@@ -96,7 +101,7 @@ export class RowStage implements Stage {
       const end = ends[i]!;
       let digit = end - 1;
       while (digit >= start && (bytes[digit]! - 48) >>> 0 > 9) digit--;
-      if (digit < start || end - start > maxRecordBytes) return false;
+      if (digit < start || bytes[start] === HASH || end - start > maxRecordBytes) return false;
       if (end - start === headerWithDigit.length && text.startsWith(headerWithDigit, start)) return false;
       if (isQuoted && dialect.mayBeOpen(bytes, start, end) && dialect.isOpen(text.slice(start, end))) return false;
     }
@@ -104,7 +109,7 @@ export class RowStage implements Stage {
   }
 
   #opens({ bytes, starts, ends }: Block, index: number, line: string): boolean {
-    if (!line.includes('"')) return false;
+    if (this.#underDirective || !line.includes('"')) return false;
     const dialect = this.#dialectFor(line);
     return dialect.mayBeOpen(bytes, starts[index]!, ends[index]!) && dialect.isOpen(line);
   }
@@ -130,7 +135,7 @@ export class RowStage implements Stage {
     this.#state.open = undefined;
     const [first, ...rest] = open.split('\n');
     const stray = known || this.#isWholeRow(rest[0] ?? '');
-    this.#out.add(stray ? first! : open, this.#wrapper, 'a quoted cell never ends');
+    this.#out.add(stray ? first! : open, this.#wrapper, { error: 'a quoted cell never ends' });
     if (stray) for (const row of rest) this.#takeRow(row);
   }
 
@@ -160,7 +165,19 @@ export class RowStage implements Stage {
     return true;
   }
 
+  /** A `#Fields` directive names the columns of the rows below it, whatever came before. */
+  #takesDirective(row: string): boolean {
+    const directive = fieldsDirective(row);
+    if (!directive) return false;
+    this.#sealed = this.#blocks();
+    this.#dialect = dialectOf(this.#settings.delimiter ?? directive.delimiter);
+    this.#underDirective = true;
+    Object.assign(this.#state, { header: detach(row), first: undefined, begun: true });
+    return true;
+  }
+
   #isComment(row: string): boolean {
+    if (this.#underDirective) return row[0] === '#';
     return (this.#settings.columns ? !this.#state.begun : !this.#dialect) && isComment(row);
   }
 
@@ -171,6 +188,7 @@ export class RowStage implements Stage {
   /** False for a row that is skipped, or held until the header is known. */
   #isData(row: string): boolean {
     const state = this.#state;
+    if (this.#takesDirective(row)) return false;
     // What was taken for the header of a file that has none is a row like the others.
     if (row === state.header) return holdsTime(this.#dialectFor(row).cells(row));
     if (this.#isComment(row)) return false;
@@ -201,7 +219,9 @@ export class RowStage implements Stage {
   }
 
   get #header(): string | undefined {
-    return this.#settings.columns ? undefined : this.#state.header && fromRaw(this.#state.header);
+    return this.#settings.columns && !this.#underDirective
+      ? undefined
+      : this.#state.header && fromRaw(this.#state.header);
   }
 
   #blocks(): Block[] {

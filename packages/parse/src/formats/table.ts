@@ -1,51 +1,38 @@
-import { type Static, Strict, Type } from '@logbuddy/base';
+// Delimited text, with its columns named by the config or by each file's header.
 import { NEVER } from '../filter/needles.ts';
-import type { Settings } from '../settings.ts';
 import { cellText, dialectOf, guessDelimiter } from './delimited.ts';
 import { type Format, type FormatKind, firstPresent, groupsOf, MAX_SHAPE_LENGTH } from './format.ts';
-import { holdsTime } from './table-header.ts';
-import { RowStage } from './table-rows.ts';
-
-const Own = Strict({
-  columns: Type.Optional(
-    Type.Array(Type.String(), { minItems: 1, description: 'Names the cells of a file with no header' }),
-  ),
-  delimiter: Type.Optional(
-    Type.String({ pattern: '^[\\t -!#-~]$', description: 'One character; a space means any blanks' }),
-  ),
-});
-
-/** For a job, and no keys of a config. */
-interface JobSettings {
-  /** A row that ends before this column does not parse. */
-  reaches?: string;
-  /** The columns of a file whose first row does not name `reaches`. */
-  usualColumns?: string[];
-}
-export type TableSettings = Settings & Static<typeof Own> & JobSettings;
+import { fieldsDirective, holdsTime } from './table-header.ts';
+import { TABLE_KEYS, type TableSettings } from './table-settings.ts';
 
 /** Where cells are quoted only as needed, each mix of the wanted ones is a shape. Past so many, one shape takes all. */
 const MOST_PLAIN_SHAPES = 2;
 
 function create(settings: TableSettings, header = ''): Format {
-  const dialect = dialectOf(settings.delimiter ?? guessDelimiter(header));
+  const directive = fieldsDirective(header);
+  const dialect = dialectOf(settings.delimiter ?? directive?.delimiter ?? guessDelimiter(header));
   const top = dialect.cells(header);
   const isNamed = top.some((name) => name.trim().toLowerCase() === settings.reaches);
-  const given = settings.columns ?? (isNamed ? undefined : settings.usualColumns);
+  const given = directive?.names ?? settings.columns ?? (isNamed ? undefined : settings.usualColumns);
   const names = given ?? top;
   const headless = !given && holdsTime(names);
   const places = new Map(names.map((name, i) => [name.trim().toLowerCase(), i]));
   const placeOf = (key: string) => places.get(key.trim().toLowerCase());
   const least = settings.reaches === undefined ? 0 : (placeOf(settings.reaches) ?? -1) + 1;
+  const lastTakesRest = given === settings.columns && given !== undefined && settings.reaches === undefined;
+  const lastStart = new RegExp(`^${dialect.lead}(?:${dialect.cell}${dialect.delimiter}){${names.length - 1}}`);
+  // Logs with a `#Fields` directive write a dash where they have no value.
+  const present = (cell: string | undefined) => (directive && cell === '-' ? undefined : cell || undefined);
   let plainShapes = 0;
   return {
     parse(text) {
       if (headless) return 'the file has no header: name its cells in logFormat.columns';
       const cells = dialect.cells(text);
-      if (cells.length < least || cells.slice(names.length).some(Boolean)) {
+      const hasSurplus = cells.slice(names.length).some(Boolean);
+      if (cells.length < least || (hasSurplus && !lastTakesRest))
         return `${cells.length} cells for ${names.length} columns`;
-      }
-      const get = (key: string) => cells[placeOf(key) ?? names.length] || undefined;
+      if (hasSurplus) cells.splice(names.length - 1, Infinity, text.replace(lastStart, '').trim());
+      const get = (key: string) => present(cells[placeOf(key) ?? names.length]);
       return { get, leaves: () => names.flatMap((name) => (name && get(name) ? [[name, get(name)!]] : [])) };
     },
     learn(text, wanted) {
@@ -58,11 +45,11 @@ function create(settings: TableSettings, header = ''): Format {
       const groups = groupsOf(captured);
       const seen = dialect.written(text);
       const regex = rowOf((place) => dialect.plainLike(seen[place] ?? '', captured.includes(place)));
-      if (regex.test(text) && plainShapes++ < MOST_PLAIN_SHAPES)
-        return { regex, groups, decode: (cell) => cell || undefined };
+      if (regex.test(text) && plainShapes++ < MOST_PLAIN_SHAPES) return { regex, groups, decode: present };
       const any = rowOf((place) => (captured.includes(place) ? `(${dialect.cell})` : dialect.cell));
-      return { regex: any, groups, decode: (cell) => cellText(cell) || undefined, isLastResort: true };
+      return { regex: any, groups, decode: (cell) => present(cellText(cell)), isLastResort: true };
     },
+    isWhole: (text) => !dialect.isOpen(text),
     syntax: {
       before(key) {
         const place = placeOf(key);
@@ -77,8 +64,4 @@ function create(settings: TableSettings, header = ''): Format {
   };
 }
 
-export const table: FormatKind = {
-  settings: Own.properties,
-  create,
-  stage: (settings, saved) => new RowStage(settings, saved),
-};
+export const table: FormatKind = { settings: TABLE_KEYS.properties, create };

@@ -1,65 +1,93 @@
+// Free text: the whole record is the message, and the time and the level are looked for in its first line.
 import { escapeRegex } from '@logbuddy/base';
 import { withoutColours } from '../fields/colours.ts';
 import { NEVER, type Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
-import { ZONE_WORD } from '../time/zone.ts';
 import { type Format, type FormatKind, lazyFields } from './format.ts';
+import { type Span, timeFinder } from './text-time.ts';
 
-/** These are levels in any letter case where a line begins with them. The others are too common in prose. */
+/** These are levels in any letter case at the start of a line or right after its time. The others are too common in prose. */
 const CORE = 'TRACE DEBUG INFO WARN WARNING ERROR FATAL'.split(' ');
 const OTHERS =
   'VERBOSE FINEST FINER FINE TRC DBUG DBG INFORMATION NOTICE INF WRN ERR EROR SEVERE CRIT CRITICAL ALERT EMERG EMERGENCY PANIC FTL';
 
-/** How far past the timestamp a level is looked for. */
-const NEAR = 100;
-const ISO = String.raw`\d{4}[-/]\d\d[-/]\d\d[Tt ]\d\d?:\d\d(?::\d\d(?:[.,]\d{1,12})?)?(?: [AP]M\b)?(?:Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| [+-]0\d(?!\S)| ${ZONE_WORD}\b)?`;
+/** The labels of .NET's console logger that are levels nowhere else. They count only in small letters and with a colon. */
+const DOTNET = new Map(Object.entries({ fail: 'ERROR', trce: 'TRACE' }));
+const DOTNET_LABEL = /^[\]\s]*(fail|trce): /;
 
-function create(settings: Settings): Format {
-  const own = Object.keys(settings.levels).filter((spelling) => /^[!-~]+$/.test(spelling) && !/^\d+$/.test(spelling));
-  const words = [...new Set([...CORE, ...OTHERS.split(' '), ...own.map((spelling) => spelling.toUpperCase())])];
+/** How far past the time a level is looked for. */
+const NEAR = 100;
+
+/** Text in quotes, which may run past the end of what is searched. The value of `level` is spared, and so is a cell. */
+const QUOTED = /("?(?:level|severity)"?[=:] ?["']\w+["']|^,"\w+"(?!:))|"[^"]*(?:"|$)|\B'[^']*'\B/gi;
+const withoutQuoted = (text: string) =>
+  /["']/.test(text) ? text.replace(QUOTED, (all, spared) => spared ?? '"'.repeat(all.length)) : text;
+
+/** Makes the function that gives the first level word of a text, in capitals. */
+function levelFinder(words: string[]): (text: string) => string | undefined {
   const word = `(${words.map(escapeRegex).join('|')})`;
   // In capitals anywhere near the start, unless it is part of a name or a path.
   const capitals = new RegExp(String.raw`(?<![\w/])${word}(?![\w/]|\.\w)`);
   // In any case where it is set off as a label: `[error]`, `[core:error]`, `level=error`, `| error |`, `error:`.
   const label = new RegExp(
-    String.raw`^[\]\s:|-]*(?:(${CORE.join('|')})(?![\w/.=-])|${word}:)|(?:[[<(|] ?|\[\w*:|\blevel=)${word} {0,6}(?:[\]>)|]|(?<=level=\w{1,12})\b)`,
+    String.raw`^[\])\s,:|-]*(?:(${CORE.join('|')})(?![\w/.=-])|${word}:)|(?:[[<(|] ?|\[\w*:)${word} {0,6}[\]>)|]|\blevel(?:=["']?|": ?")${word}\b`,
     'i',
   );
-  const leading = new RegExp(String.raw`^\s{0,20}(?:\[?[A-Za-z]{1,8}[\],:]? {1,6})?\[?(${ISO})`);
-  // A time in the source's own pattern is as many words as the pattern has.
-  const pattern = settings.defaultFields.timestampFormat?.trim();
-  const declared = pattern && new RegExp(String.raw`^\[?([^\s\]]+(?: +[^\s\]]+){${pattern.split(/ +/).length - 1}})`);
-
-  // A blank, since the filter would not find a word that a colour code splits.
-  const head = (text: string) => withoutColours(text.slice(0, 4 * NEAR), ' ');
-  const timeIn = (start: string) => leading.exec(start) ?? (declared ? declared.exec(start) : null);
-
-  function level(text: string): string | undefined {
-    const start = head(text);
-    const time = leading.exec(start)?.[0] ?? '';
-    const lineEnd = start.indexOf('\n');
-    // A level may come before the time. The margin keeps a word at the edge whole.
-    const from = /^\s*\[?\d/.test(time) ? time.length : 0;
-    const near = start.slice(from, Math.min(lineEnd < 0 ? Infinity : lineEnd, from + NEAR + 20));
+  return (text) => {
+    const dotnet = DOTNET_LABEL.exec(text);
+    if (dotnet) return DOTNET.get(dotnet[1]!);
+    // The margin keeps a word at the edge whole.
+    const near = withoutQuoted(text.slice(0, NEAR + 20));
     const plain = capitals.exec(near);
-    const labelled = label.exec(plain ? near.slice(0, plain.index) : near);
-    const found = labelled ?? plain;
-    return found && found.index < NEAR ? (found[1] ?? found[2] ?? found[3])!.toUpperCase() : undefined;
+    const found = label.exec(plain ? near.slice(0, plain.index) : near) ?? plain;
+    return found && found.index < NEAR ? (found[1] ?? found[2] ?? found[3] ?? found[4])!.toUpperCase() : undefined;
+  };
+}
+
+/** A record with its first line and the place of its time there. */
+interface Heading {
+  text: string;
+  line: string;
+  time: Span | undefined;
+}
+
+function create(settings: Settings): Format {
+  const own = Object.keys(settings.levels).filter((spelling) => /^[!-~]+$/.test(spelling) && !/^\d+$/.test(spelling));
+  const words = [...new Set([...CORE, ...OTHERS.split(' '), ...own.map((spelling) => spelling.toUpperCase())])];
+  const levelIn = levelFinder(words);
+  const timeIn = timeFinder(settings.defaultFields.timestampFormat);
+
+  const fields = lazyFields<Heading>({
+    timestamp: ({ line, time }) => time && line.slice(time.start, time.end),
+    level({ line, time }) {
+      if (!time) return levelIn(line);
+      const before = time.start > 1 ? levelIn(line.slice(0, time.start)) : undefined;
+      // A time in quotes leaves its closing quote behind.
+      return before ?? levelIn(line.slice(line[time.end] === '"' ? time.end + 1 : time.end));
+    },
+    message: ({ text }) => text,
+  });
+
+  function parse(text: string) {
+    // A colour code becomes a blank, since the filter would not find a word that one splits.
+    const head = withoutColours(text.slice(0, 4 * NEAR), ' ');
+    const lineEnd = head.indexOf('\n');
+    const line = lineEnd < 0 ? head : head.slice(0, lineEnd);
+    return fields({ text, line, time: timeIn(line) });
   }
 
+  const spellings: [string, string][] = [
+    ...words.map((each): [string, string] => [each, escapeRegex(each)]),
+    ...[...DOTNET].map(([label, level]): [string, string] => [level, `${label}: `]),
+  ];
   const syntax: Syntax = {
     before: (key) => (key === 'message' || key === 'timestamp' ? undefined : NEVER),
-    choices: (key) => (key === 'level' ? words.map((each) => [each, escapeRegex(each)]) : undefined),
+    choices: (key) => (key === 'level' ? spellings : undefined),
     open: '',
     close: '',
     escapes: false,
   };
-  const fields = lazyFields<string>({
-    timestamp: (text) => timeIn(head(text))?.[1]?.replace(/[:,]$/, ''),
-    level,
-    message: (text) => text,
-  });
-  return { parse: fields, syntax };
+  return { parse, syntax, clockAlone: true };
 }
 
 export const text: FormatKind = { settings: {}, create };

@@ -1,7 +1,9 @@
-import { type Block, blockOf, overLimit, type Wrapper } from './block.ts';
+import { type Block, blockOf, lineAt, overLimit, stretchOf, type Wrapper } from './block.ts';
 
 /** Each block costs a few microseconds. Where records that can and cannot be shared alternate, all are copied. */
 const MOST_SHARED = 4;
+/** A run of this many lines is worth a block of its own, in which the filter can skip them as lines. */
+const LONG_RUN = 16;
 
 /** Gathers the records that a stage makes into few blocks, and cuts any that is over the limit. */
 export class Batch {
@@ -18,13 +20,13 @@ export class Batch {
     this.#limit = limit;
   }
 
-  /** `raw` is the record in raw text, and `error` its `parseError`. */
-  add(raw: string, wrapper?: Wrapper, error?: string): void {
-    const alone = error !== undefined || raw.length > this.#limit;
+  /** `raw` is the record in raw text, and `marks` say that it is no usual one. */
+  add(raw: string, wrapper?: Wrapper, marks?: Pick<Block, 'error' | 'level'>): void {
+    const alone = marks !== undefined || raw.length > this.#limit;
     if (alone || this.#shared || !this.#takes(wrapper)) this.#seal();
     if (alone) {
-      const block = raw.length > this.#limit ? overLimit(raw, this.#limit) : { ...blockOf([raw]), error };
-      this.#blocks.push({ ...block, wrappers: wrapper && [wrapper] });
+      const block = raw.length > this.#limit ? overLimit(raw, this.#limit) : blockOf([raw]);
+      this.#blocks.push({ ...marks, ...block, wrappers: wrapper && [wrapper] });
       return;
     }
     this.#records.push(raw);
@@ -42,6 +44,16 @@ export class Batch {
     this.#starts.push(start);
     this.#ends.push(end);
     if (wrapper) this.#wrappers.push(wrapper);
+  }
+
+  /** Adds a block's records from `from` up to `to` as they are. None of them is over the limit. */
+  pass(block: Block, from: number, to: number): void {
+    if (to - from >= LONG_RUN) {
+      this.#seal();
+      this.#blocks.push(stretchOf(block, from, to));
+      return;
+    }
+    for (let i = from; i < to; i++) this.add(lineAt(block, i), block.wrappers?.[i]);
   }
 
   take(): Block[] {

@@ -1,4 +1,5 @@
-import type { Json } from '@logbuddy/base';
+// Blocks of records in raw text, and the stages that turn a part's lines into them.
+import { countWhile, detach, type Json } from '@logbuddy/base';
 
 /** Raw text of this size stays in the processor's cache while it is searched, and in V8's young heap. */
 export const BLOCK_BYTES = 112 * 1024;
@@ -22,6 +23,10 @@ export interface Block {
   oneLineEach?: boolean;
   /** Every record here has this `parseError`. */
   error?: string;
+  /** Every record here is a stack trace that is an entry of its own, with this level. */
+  level?: string;
+  /** Its one record is a piece of an over-long line, which goes on in the next block. */
+  unfinished?: boolean;
   /** The line that names these records' columns. */
   header?: string;
   /** These records are JSON objects whatever the format: `entries`, or rows with these column names, as JSON. */
@@ -32,9 +37,24 @@ export interface Block {
   wrappers?: Wrapper[];
 }
 
-export interface Wrapper {
-  stream: 'stdout' | 'stderr';
+export const STREAMS = ['stdout', 'stderr'] as const;
+
+/** What an envelope says of a line. */
+export type Wrapper = {
+  stream: (typeof STREAMS)[number];
+  /** Empty where the envelope has none. */
   time: string;
+  /** Where one part holds the lines of several programs, names the one that wrote this. Theirs are never joined. */
+  sender?: string;
+  /** The fields that the envelope gives, in place of `_stream`. */
+  fields?: SourceFields;
+};
+
+/** A plain copy for a position, which does not keep the line's block in memory. */
+export function savedWrapper(wrapper: Wrapper | undefined): Wrapper | undefined {
+  return (
+    wrapper && { stream: wrapper.stream, time: detach(wrapper.time), sender: wrapper.sender, fields: wrapper.fields }
+  );
 }
 
 /** One step from a part's lines to its records. What it holds between blocks is committed with the position. */
@@ -43,8 +63,8 @@ export interface Stage {
   push(block: Block): Block[];
   /** Gives up what it holds, since no more is coming for now. */
   flush(): Block[];
-  /** How long the part must be quiet before `flush`; undefined where nothing is held. */
-  flushAfter(partialLineMillis: number): number | undefined;
+  /** How long the part must be quiet before `flush`; undefined where nothing is held. `halfLine` is one that has no end yet. */
+  flushAfter(partialLineMillis: number, halfLine?: string): number | undefined;
   save(): Json | undefined;
 }
 
@@ -65,6 +85,44 @@ export function locate({ bytes, starts, ends }: Block, index: number): void {
   const start = index === 0 ? 0 : 1 + (next ? bytes.lastIndexOf(LF, next - 2) : bytes.indexOf(LF, ends[index - 1]));
   starts[index] = start;
   ends[index] = endBefore(bytes, bytes.indexOf(LF, start));
+}
+
+/** A record in raw text. In a skimmed block it must be one that `locate` can find. */
+export function lineAt(block: Block, index: number): string {
+  if (block.starts[index] === undefined) locate(block, index);
+  return block.text.slice(block.starts[index], block.ends[index]);
+}
+
+/** The first record from `from` on that passes `test`, or the number of records. Lines that a skim has skipped pass none. */
+export function nextLineWhere({ starts, candidates }: Block, from: number, test: (index: number) => boolean): number {
+  if (candidates) {
+    for (let at = countWhile(candidates, (index) => index < from); at < candidates.length; at++) {
+      if (test(candidates[at]!)) return candidates[at]!;
+    }
+  } else {
+    for (let index = from; index < starts.length; index++) if (test(index)) return index;
+  }
+  return starts.length;
+}
+
+/** The records from `from` up to `to` as a block that shares this one's memory. It ends with them, so no search runs on. */
+export function stretchOf(block: Block, from: number, to: number): Block {
+  // `locate` finds a record from its neighbour, so the one after the stretch comes before the stretch's last.
+  for (const index of [from, Math.min(to, block.starts.length - 1), to - 1]) {
+    if (block.starts[index] === undefined) locate(block, index);
+  }
+  const { bytes, text, starts, ends, candidates, wrappers } = block;
+  const end = text.indexOf('\n', ends[to - 1]) + 1;
+  return {
+    ...block,
+    bytes: bytes.subarray(0, end),
+    text: text.slice(0, end),
+    starts: starts.slice(from, to),
+    ends: ends.slice(from, to),
+    candidates: candidates?.filter((index) => index >= from && index < to).map((index) => index - from),
+    wrappers: wrappers?.slice(from, to),
+    fieldsOf: undefined,
+  };
 }
 
 export function toRaw(text: string): string {
@@ -103,9 +161,14 @@ export function blockOf(records: string[]): Block {
   return block;
 }
 
+const CUT = 'cut at maxRecordBytes';
+
 /** A record over the limit, cut there, or just before if a character would be split. */
 export function overLimit(raw: string, limit: number): Block {
   let end = limit;
   while (end > limit - 3 && (raw.charCodeAt(end) & 0xc0) === 0x80) end--;
-  return { ...blockOf([raw.slice(0, end)]), error: `cut at maxRecordBytes (${limit})` };
+  return { ...blockOf([raw.slice(0, end)]), error: `${CUT} (${limit})` };
 }
+
+/** Whether a `parseError` says that the record is only the start of one. */
+export const isCut = (error: string): boolean => error.startsWith(CUT);

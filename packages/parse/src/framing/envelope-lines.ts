@@ -1,6 +1,11 @@
-// What each container runtime's lines carry.
+// What the lines of each envelope carry.
 import { isAscii } from 'node:buffer';
-import { type Block, blockOf, toRaw, type Wrapper } from './block.ts';
+import { detach } from '@logbuddy/base';
+import { COLOUR } from '../fields/colours.ts';
+import { type Fields, firstPresent } from '../formats/format.ts';
+import { plainJson } from '../formats/json.ts';
+import { DEFAULT_SETTINGS, type Envelope, keysOf } from '../settings.ts';
+import { type Block, blockOf, isCut, type SourceFields, toRaw, type Wrapper } from './block.ts';
 
 /** Some of the program's output: where it lies in `Unwrapped.inner`, and whether it ends a line. */
 export interface Piece extends Wrapper {
@@ -124,4 +129,90 @@ function parsed(json: string): unknown {
 
 const docker = (block: Block) => usualLines(block) ?? anyLines(block);
 
-export const ENVELOPES = { docker, cri };
+/** `web-1  | `, in colour on a terminal, and then the time that `--timestamps` adds. */
+const COMPOSE = new RegExp(
+  String.raw`(?:${COLOUR})?([\w.-]{1,200}) +\|(?:${COLOUR})? ?(?:\x1b\[0m)?(?:(\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}Z) )?`,
+  'y',
+);
+
+function compose(block: Block): Unwrapped {
+  let fields: SourceFields = {};
+  const pieces = block.starts.map((start, i): Piece | undefined => {
+    COMPOSE.lastIndex = start;
+    const [, sender, time = ''] = COMPOSE.exec(block.text) ?? [];
+    if (sender === undefined) return undefined;
+    if (fields._container !== sender) fields = { _container: detach(sender) };
+    return {
+      stream: 'stdout',
+      time,
+      sender: fields._container,
+      fields,
+      start: COMPOSE.lastIndex,
+      end: block.ends[i]!,
+      ends: true,
+    };
+  });
+  return { inner: block, pieces };
+}
+
+/** The keys by which Fluent Bit, Vector and Filebeat tell the programs apart whose lines they ship. */
+const SENDER_KEYS =
+  'container_id container_name kubernetes.pod_name kubernetes.container_name host file log.file.path tag'.split(' ');
+const TIME_KEYS = keysOf('timestamp', DEFAULT_SETTINGS);
+
+/** A line in a shipper's record. Few lines are parsed in full, so the record's other keys are listed only when asked for. */
+class ShippedPiece implements Piece {
+  start = 0;
+  end = 0;
+  ends = true;
+  time: string;
+  #record: Fields;
+  #key: string;
+  #fields: SourceFields | undefined;
+
+  constructor(record: Fields, key: string) {
+    this.#record = record;
+    this.#key = key;
+    this.time = firstPresent(TIME_KEYS, (name) => record.get(name)) ?? '';
+  }
+
+  /** Two streams are held apart only where the times can show that one of them has gone quiet. */
+  get stream(): Wrapper['stream'] {
+    return this.time[4] === '-' && this.#record.get('stream') === 'stderr' ? 'stderr' : 'stdout';
+  }
+
+  get sender(): string {
+    return SENDER_KEYS.map((name) => this.#record.get(name)).join();
+  }
+
+  get fields(): SourceFields {
+    // `_labelNames` is a source's own note on its labels, which no record may forge.
+    this.#fields ??= Object.fromEntries(
+      this.#record.leaves().filter(([name]) => name !== this.#key && name !== '_labelNames'),
+    );
+    return this.#fields;
+  }
+}
+
+/** A record without the key, such as one that the shipper has already parsed, is read as it is. */
+function shipped({ bytes, starts, ends, error }: Block, key: string): Unwrapped {
+  const texts: string[] = [];
+  let at = 0;
+  const pieces = starts.map((start, i) => {
+    const written = bytes.toString('utf8', start, ends[i]);
+    const record = error !== undefined && isCut(error) ? plainJson.salvage!(written) : plainJson.parse(written);
+    if (typeof record !== 'object') return undefined;
+    const line = toRaw(record.get(key) ?? written).replace(/\n$/, '');
+    const piece = Object.assign(new ShippedPiece(record, key), { start: at, end: at + line.length });
+    texts.push(line);
+    at = piece.end + 1;
+    return piece;
+  });
+  return { inner: blockOf(texts), pieces };
+}
+
+export type Unwrap = (block: Block) => Unwrapped;
+
+export function unwrapperOf(envelope: Envelope): Unwrap {
+  return typeof envelope === 'string' ? { docker, cri, compose }[envelope] : (block) => shipped(block, envelope.key);
+}

@@ -1,21 +1,25 @@
 import { detach, type Json } from '@logbuddy/base';
+import type { Envelope } from '../settings.ts';
 import { Batch } from './batch.ts';
 import { type Block, isBlank, type Stage, type Wrapper } from './block.ts';
-import { ENVELOPES } from './envelope-lines.ts';
+import { type Unwrap, unwrapperOf } from './envelope-lines.ts';
 
 /** By stream, the start of a line that the runtime has split. `cut` means that its rest is being dropped. */
 type State = Partial<Record<Wrapper['stream'], { text: string; time: string; cut?: boolean }>>;
 
-/** Unwraps a container runtime's lines, and joins the pieces of a long one. */
+/** Takes lines out of their envelope, and joins the pieces of one that a container runtime has split. */
 export class EnvelopeStage implements Stage {
-  #name: keyof typeof ENVELOPES;
+  #unwrap: Unwrap;
+  #error: string;
   #limit: number;
   #keepBlank: boolean;
   #open: State;
   #out: Batch;
 
-  constructor(name: keyof typeof ENVELOPES, limit: number, keepBlank: boolean, saved: Json | undefined) {
-    this.#name = name;
+  constructor(envelope: Envelope, limit: number, keepBlank: boolean, saved: Json | undefined) {
+    this.#unwrap = unwrapperOf(envelope);
+    this.#error =
+      typeof envelope === 'string' ? `not in the ${envelope} envelope` : `not a shipper's record: no JSON object`;
     this.#limit = limit;
     this.#keepBlank = keepBlank;
     this.#open = { ...(saved as State | undefined) };
@@ -23,11 +27,11 @@ export class EnvelopeStage implements Stage {
   }
 
   push(block: Block): Block[] {
-    const { inner, pieces } = ENVELOPES[this.#name](block);
+    const { inner, pieces } = this.#unwrap(block);
     pieces.forEach((piece, i) => {
       if (!piece) {
         const line = block.text.slice(block.starts[i], block.ends[i]);
-        if (!isBlank(line)) this.#out.add(line, undefined, block.error ?? `not in the ${this.#name} envelope`);
+        if (!isBlank(line)) this.#out.add(line, undefined, { error: block.error ?? this.#error });
         return;
       }
       const { start, end, ends } = piece;

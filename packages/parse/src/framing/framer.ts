@@ -1,13 +1,12 @@
 import type { Json } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
-import { kindOf, type LogFormat } from '../log-format.ts';
-import type { Block, Skim, SourceFields, Stage } from './block.ts';
+import type { LogFormat } from '../log-format.ts';
+import type { Block, Skim, SourceFields } from './block.ts';
 import { encodingOf, startProblem, Transcoder, WrongEncoding } from './encoding.ts';
-import { EnvelopeStage } from './envelope.ts';
 import { LineSplitter, type LineState } from './lines.ts';
-import { MultilineStage } from './multiline.ts';
 import { type Records, runsOf, sameStream, splitRecords, transcodeRecords } from './records.ts';
 import { ValueColumn } from './rows.ts';
+import { type NamedStage, stagesOf, through } from './stages.ts';
 
 /** What a source knows of a chunk's bytes. With none of it, they are any stretch of a stream of lines. */
 export interface Form {
@@ -16,7 +15,7 @@ export interface Form {
   entries?: boolean;
 }
 
-/** Bounds a row whose `value` alone is the record. */
+/** Bounds what only holds records: a row whose `value` is the record, or a message that is split. */
 const MAX_ROW_BYTES = 128 << 20;
 
 /** What each step holds. A step's state goes by its name, so a change of `logFormat` never hands it another's. */
@@ -38,31 +37,35 @@ export class Framer {
   #fits: string | undefined;
   #transcoder: Transcoder | undefined;
   #lines: LineSplitter;
-  #stages: [name: string, stage: Stage][] = [];
+  #stages: NamedStage[];
+  /** Those for a source whose records have given bounds, such as a broker's messages. */
+  #messageStages: NamedStage[];
   /** The source's fields of the records that the stages hold. */
   #fields: SourceFields | undefined;
   #values: ValueColumn | undefined;
 
   constructor(format: LogFormat, { entryStart, skim }: Compiled = {}, saved: FramerState = { empty: true }) {
-    const { encoding = 'utf-8', envelope, maxRecordBytes: limit, flushMillis = 1000 } = format;
-    const kind = kindOf(format);
+    const { encoding = 'utf-8', envelope, maxRecordBytes: limit } = format;
     this.#format = format;
     this.#fields = saved.fields as SourceFields | undefined;
     this.#encoding = encoding;
     this.#empty = saved.empty === true;
     this.#fits = saved.fits as string | undefined;
-    if (envelope) {
-      const keepBlank = entryStart !== undefined || kind.stage !== undefined;
-      this.#stages.push([envelope, new EnvelopeStage(envelope, limit, keepBlank, saved[envelope])]);
-    }
-    if (entryStart)
-      this.#stages.push(['multiline', new MultilineStage(entryStart, limit, flushMillis, saved.multiline)]);
-    if (kind.stage) this.#stages.push([format.logType, kind.stage(format, saved[format.logType])]);
+    this.#stages = stagesOf(format, entryStart, saved);
+    // A message is one record already, unless `split` says otherwise.
+    this.#messageStages = this.#stages.filter(([name]) => name !== 'objects' || format.split !== undefined);
 
     // The limit is on what an envelope holds, and its escapes take up to six bytes for one.
     const lineLimit = envelope ? 6 * limit + 4096 : limit;
-    const isStaged = this.#stages.length > 0;
-    const options = { keepBlank: isStaged, loneCr: kind.stage !== undefined, skim: isStaged ? undefined : skim };
+    const names = this.#stages.map(([name]) => name);
+    // These two stages look only at lines that no skip pattern fits.
+    const canSkim = format.split === undefined && names.every((name) => name === 'objects' || name === 'traces');
+    const options = {
+      keepBlank: this.#messageStages.length > 0,
+      loneCr: format.logType === 'TABLE',
+      skim: canSkim ? skim : undefined,
+      inPieces: names[0] === 'objects',
+    };
     this.#lines = new LineSplitter(lineLimit, options, this.#empty ? { first: true } : saved.lines);
     if (encoding !== 'utf-8' && encodingOf(encoding) !== 'utf-8') {
       this.#transcoder = new Transcoder(encoding, lineLimit, saved.bytes);
@@ -80,7 +83,7 @@ export class Framer {
       this.#fits = this.#format.encoding;
     }
     for (const bytes of this.#transcoder?.push(chunk) ?? [chunk]) {
-      for (const lines of this.#lines.push(bytes)) yield* this.#staged(lines);
+      for (const lines of this.#lines.push(bytes)) yield* this.#staged(lines, this.#stages);
     }
   }
 
@@ -89,7 +92,7 @@ export class Framer {
     const decoded = this.#transcoder ? [...this.#lines.push(this.#transcoder.flush())] : [];
     return this.#withFields(
       this.#stages.reduce(
-        (blocks, [, stage]) => [...blocks.flatMap((block) => stage.push(block)), ...stage.flush()],
+        (blocks, [, stage]) => [...through(stage, blocks), ...stage.flush()],
         [...decoded, ...this.#lines.flush()],
       ),
     );
@@ -97,9 +100,10 @@ export class Framer {
 
   /** How long the part must be quiet before `flush`; undefined where nothing is held. The most patient step decides. */
   flushAfter(partialLineMillis: number): number | undefined {
-    let longest = this.#lines.holding || this.#transcoder?.holding ? partialLineMillis : undefined;
+    const { halfLine } = this.#lines;
+    let longest = halfLine || this.#transcoder?.holding ? partialLineMillis : undefined;
     for (const [, stage] of this.#stages) {
-      const wait = stage.flushAfter(partialLineMillis);
+      const wait = stage.flushAfter(partialLineMillis, stage === this.#stages[0]![1] ? halfLine : undefined);
       if (wait !== undefined) longest = Math.max(longest ?? 0, wait);
     }
     return longest;
@@ -121,8 +125,13 @@ export class Framer {
     const [bytes, records] = transcoder
       ? transcodeRecords(chunk, given, (one) => transcoder.whole(one))
       : [chunk, given];
-    const staged = this.#stages.length > 0;
-    for (const block of splitRecords(bytes, records, this.#lines.limit, staged)) {
+    const staged = this.#messageStages.length > 0;
+    for (const block of splitRecords(
+      bytes,
+      records,
+      this.#format.split === undefined ? this.#lines.limit : MAX_ROW_BYTES,
+      staged,
+    )) {
       if (!staged) yield block;
       // What two senders wrote is never joined into one record.
       for (const [run, fields] of staged ? runsOf(block) : []) {
@@ -150,7 +159,7 @@ export class Framer {
       ? splitRecords(chunk, records, limit, false)
       : new LineSplitter(limit, { keepBlank: false, loneCr: false }).push(chunk);
     if (!whole && this.#values?.layout !== layout) {
-      this.#values = new ValueColumn(layout, this.#lines.limit, this.#stages.length > 0);
+      this.#values = new ValueColumn(layout, this.#lines.limit, this.#messageStages.length > 0);
     }
     for (const block of blocks) {
       if (whole) yield { ...block, layout };
@@ -158,10 +167,8 @@ export class Framer {
     }
   }
 
-  #staged(lines: Block): Block[] {
-    return this.#withFields(
-      this.#stages.reduce((blocks, [, stage]) => blocks.flatMap((block) => stage.push(block)), [lines]),
-    );
+  #staged(lines: Block, stages = this.#messageStages): Block[] {
+    return this.#withFields(stages.reduce((blocks, [, stage]) => through(stage, blocks), [lines]));
   }
 
   #withFields(blocks: Block[]): Block[] {

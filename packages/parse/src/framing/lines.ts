@@ -2,6 +2,7 @@ import {
   BLOCK_BYTES,
   type Block,
   BOM,
+  blockOf,
   CR,
   endBefore,
   LF,
@@ -22,6 +23,8 @@ export type LineState = {
   tail?: string;
   /** The rest of an over-long line is being dropped. */
   cut?: true;
+  /** An over-long line is being given out in pieces. */
+  midLine?: true;
   /** The part's first line has not ended, so it is not known how its lines end. */
   first?: true;
   /** They have turned out to end with a CR alone. */
@@ -33,6 +36,8 @@ interface Options {
   /** A CR with no LF ends a line too, as in the CSV that Excel saves for the Macintosh. */
   loneCr: boolean;
   skim?: Skim;
+  /** A line over the limit is given out whole or in pieces, and not cut: it may hold many records. */
+  inPieces?: boolean;
 }
 
 /**
@@ -70,9 +75,11 @@ export class LineSplitter {
   #cr: boolean;
   #tail: string;
   #cut: boolean;
+  #inPieces: boolean;
+  #midLine: boolean;
   #lastCount = 0;
 
-  constructor(limit: number, { keepBlank, loneCr, skim }: Options, saved: LineState = {}) {
+  constructor(limit: number, { keepBlank, loneCr, skim, inPieces = false }: Options, saved: LineState = {}) {
     this.limit = limit;
     this.#keepBlank = keepBlank;
     this.#loneCr = loneCr;
@@ -80,7 +87,9 @@ export class LineSplitter {
     this.#first = !loneCr && saved.first === true;
     this.#cr = saved.cr ?? false;
     this.#tail = saved.tail ?? '';
-    this.#cut = saved.cut ?? false;
+    this.#inPieces = inPieces;
+    this.#midLine = inPieces && saved.midLine === true;
+    this.#cut = saved.cut ?? (!inPieces && saved.midLine === true);
   }
 
   /** The blocks may share `chunk`'s memory. */
@@ -103,7 +112,13 @@ export class LineSplitter {
     if (this.#cut || whole === bytes.length) return;
     this.#tail += bytes.toString('latin1', whole);
     // The margin is for a byte order mark and a CR, which are no part of the record.
-    if (this.#tail.length > this.limit + BOM.length + 1) {
+    if (this.#tail.length <= this.limit + BOM.length + 1) return;
+    if (this.#inPieces) {
+      const piece = !this.#midLine && this.#tail.startsWith(BOM) ? this.#tail.slice(BOM.length) : this.#tail;
+      // The last character stays, so that a CR is seen together with its LF.
+      [this.#tail, this.#midLine] = [piece.slice(-1), true];
+      yield { ...blockOf([piece.slice(0, -1)]), unfinished: true };
+    } else {
       yield* this.flush();
       this.#cut = true;
     }
@@ -116,12 +131,13 @@ export class LineSplitter {
     return this.#tail ? [...lines, ...this.#endTail('\n')] : lines;
   }
 
-  get holding(): boolean {
-    return this.#tail !== '';
+  /** The half-written line in raw text, which is empty where there is none. */
+  get halfLine(): string {
+    return this.#tail;
   }
 
   save(): LineState | undefined {
-    const state = { tail: this.#tail, cut: this.#cut, first: this.#first, cr: this.#cr };
+    const state = { tail: this.#tail, cut: this.#cut, midLine: this.#midLine, first: this.#first, cr: this.#cr };
     const set = Object.entries(state).filter(([, value]) => value);
     return set.length > 0 ? Object.fromEntries(set) : undefined;
   }
@@ -155,20 +171,21 @@ export class LineSplitter {
   }
 
   #endTail(rest: string): Block[] {
-    const line = Buffer.from(this.#tail + rest, 'latin1');
-    this.#tail = '';
-    return this.#split(line);
+    const [line, isLastPiece] = [this.#tail + rest, this.#midLine];
+    [this.#tail, this.#midLine] = ['', false];
+    return isLastPiece
+      ? [blockOf([line.slice(0, line.endsWith('\r\n') ? -2 : -1)])]
+      : this.#split(Buffer.from(line, 'latin1'));
   }
 
   /** `bytes` ends with a line end. */
   #split(bytes: Buffer): Block[] {
     let text = bytes.toString('latin1');
-    const limit = this.limit;
-    const skimmed = bytes.length <= limit && this.#skim?.(bytes, text);
+    const limit = this.#inPieces ? 2 ** 30 - 1 : this.limit;
+    const skimmed = bytes.length <= this.limit && this.#skim?.(bytes, text);
     if (skimmed) return [skimmed];
     const blocks: Block[] = [];
-    // Blank lines are kept for stages, which may join lines.
-    const oneLineEach = !this.#keepBlank;
+    const oneLineEach = true;
     // Growing these a line at a time would cost as much as finding the lines.
     const room = Math.min(this.#lastCount + 64, bytes.length);
     const starts: number[] = new Array(room);

@@ -3,7 +3,7 @@ import { detach, type Json } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
 import { withoutColours } from '../fields/colours.ts';
 import { Batch } from './batch.ts';
-import { type Block, fromRaw, isBlank, type Stage, type Wrapper } from './block.ts';
+import { type Block, fromRaw, isBlank, type SourceFields, STREAMS, type Stage, type Wrapper } from './block.ts';
 
 /** A record that may go on. */
 type Open = {
@@ -14,12 +14,13 @@ type Open = {
   /** The envelope's times of its first and last line. */
   time?: string;
   lastTime?: string;
+  /** What else the envelope says of its first line. */
+  sender?: string;
+  fields?: SourceFields;
 };
 
 /** By stream. A file with no envelope has only `stdout`. */
 type State = Partial<Record<Wrapper['stream'], Open>>;
-
-const STREAMS = ['stdout', 'stderr'] as const;
 
 /** Joins each line that does not start a record to the record before it in its stream. */
 export class MultilineStage implements Stage {
@@ -52,10 +53,17 @@ export class MultilineStage implements Stage {
         if (open) open.blanks++;
       } else if (error !== undefined) {
         this.#end(stream);
-        this.#out.add(line, wrapper, error);
-      } else if (!open || this.#starts(ascii ? line : fromRaw(line))) {
+        this.#out.add(line, wrapper, { error });
+      } else if (!open || open.sender !== wrapper?.sender || this.#starts(ascii ? line : fromRaw(line))) {
         this.#end(stream);
-        this.#open[stream] = { text: line, blanks: 0, time: wrapper?.time, lastTime: wrapper?.time };
+        this.#open[stream] = {
+          text: line,
+          blanks: 0,
+          time: wrapper?.time,
+          lastTime: wrapper?.time,
+          sender: wrapper?.sender,
+          fields: wrapper?.fields,
+        };
         if (!wrappers) this.#span = { block, start: starts[i]!, end: ends[i]! };
       } else if (open.text !== undefined) {
         open.text += '\n'.repeat(Math.min(open.blanks + 1, this.#limit)) + line;
@@ -65,7 +73,7 @@ export class MultilineStage implements Stage {
         open.lastTime = wrapper?.time;
         if (open.text.length <= this.#limit) continue;
         this.#end(stream);
-        this.#open[stream] = { blanks: 0, lastTime: open.lastTime };
+        this.#open[stream] = { blanks: 0, lastTime: open.lastTime, sender: open.sender };
       }
     }
     this.#span = undefined;
@@ -101,7 +109,8 @@ export class MultilineStage implements Stage {
     if (span) {
       this.#out.share(span.block, span.start, span.end);
     } else if (open?.text !== undefined) {
-      this.#out.add(open.text, open.time === undefined ? undefined : { stream, time: open.time });
+      const { text, time, sender, fields } = open;
+      this.#out.add(text, time === undefined ? undefined : { stream, time, sender, fields });
     }
     this.#span = undefined;
     this.#open[stream] = undefined;

@@ -1,5 +1,15 @@
 import { countWhile } from '@logbuddy/base';
-import { BLOCK_BYTES, type Block, CR, isBlank, LF, overLimit, type SourceFields, withoutMarks } from './block.ts';
+import {
+  BLOCK_BYTES,
+  type Block,
+  CR,
+  isBlank,
+  LF,
+  overLimit,
+  type SourceFields,
+  stretchOf,
+  withoutMarks,
+} from './block.ts';
 
 /** Where each of a chunk's records ends. One LF follows each. */
 export interface Records {
@@ -89,11 +99,11 @@ export function sameStream(a: SourceFields | undefined, b: SourceFields | undefi
 
 /** Cuts a block wherever its records' source fields change. */
 export function* runsOf(block: Block): Generator<[run: Block, fields: SourceFields | undefined]> {
-  const { starts, ends, fieldsOf } = block;
+  const { starts, fieldsOf } = block;
   for (let from = 0, to = 1; from < starts.length; from = to++) {
     const fields = fieldsOf?.(from);
     while (to < starts.length && sameFields(fieldsOf?.(to), fields)) to++;
-    yield [{ ...block, starts: starts.slice(from, to), ends: ends.slice(from, to) }, fields];
+    yield [stretchOf(block, from, to), fields];
   }
 }
 

@@ -28,7 +28,7 @@ export class ValueColumn {
         this.#projector?.read(bytes.toString('utf8', starts[i], ends[i])) ??
         'no column is named value (set logType to TABLE)';
       if (typeof found === 'string') {
-        this.#out.add(text.slice(starts[i], ends[i]), undefined, found);
+        this.#out.add(text.slice(starts[i], ends[i]), undefined, { error: found });
         continue;
       }
       const value = toRaw(found[0] ?? '').replace(/\r?\n$/, '');

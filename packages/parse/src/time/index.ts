@@ -1,5 +1,7 @@
+// Reads a time from a field's text: in the source's own pattern, or else in any spelling that has one reading.
 import { messageOf } from '@logbuddy/base';
 import { EPOCH_UNITS, readEpoch } from './epoch.ts';
+import { findTime, STANDARD_PATTERN, standardText } from './find.ts';
 import { readIso } from './iso.ts';
 import { patternReader } from './pattern.ts';
 import { stepsOf } from './steps.ts';
@@ -14,8 +16,9 @@ export type TimeReader = (text: string, context: TimeContext) => number;
 const ISO_PATTERN = /^(?:yyyy|uuuu)[-/]MM[-/]dd(?: |'T')HH:mm:ss(?:[.,]S+)? ?[XxZ]*$/;
 
 const CLOCK = 'H:mm[:ss[.S][,S]][ a]';
+const CLOCK_ALONE = 'H:mm:ss[.S][,S][:S][[ ]a][[ ]z]';
 
-/** Forms that need no `timestampFormat`, because none of them can mistake the day for the month. No text fits two. */
+/** Forms that need no `timestampFormat`, because none of them can mistake the day for the month. `findTime` knows more, and is slower. */
 const EVERYDAY = [
   'MMM d HH:mm:ss[.S]', // syslog
   'd/MMM/yyyy:HH:mm:ss[.S][ Z]', // access logs
@@ -30,14 +33,20 @@ const EVERYDAY = [
   `MMM d[,] yyyy[,] ${CLOCK}[ z]`, // java.util.logging, Cisco
 ];
 
+interface TimeOptions {
+  timestampFormat?: string;
+  timeZone: string;
+  /** A time of day with no date is read as the latest such time. */
+  clockAlone?: boolean;
+}
+
 /** Throws, with the reason, for a pattern or a zone that cannot be used. */
-export function createTimeReader(options: { timestampFormat?: string; timeZone: string }): TimeReader {
-  const { timestampFormat, timeZone } = options;
+export function createTimeReader({ timestampFormat, timeZone, clockAlone }: TimeOptions): TimeReader {
   const problem = checkTimeZone(timeZone) ?? (timestampFormat && checkTimestampFormat(timestampFormat));
   if (problem) throw new Error(problem);
   const zone = findZone(timeZone)!;
   const shift = EPOCH_UNITS.get(timestampFormat ?? '');
-  const everyday = everydayReader(zone);
+  const everyday = everydayReader(zone, clockAlone ? [...EVERYDAY, CLOCK_ALONE] : EVERYDAY);
   let declared: TimeReader | undefined;
   if (shift !== undefined) declared = (text) => readEpoch(text, shift);
   else if (timestampFormat) {
@@ -57,7 +66,20 @@ export function createTimeReader(options: { timestampFormat?: string; timeZone: 
   return read;
 }
 
-function everydayReader(zone: Zone): TimeReader {
+/** Reads text that is one of `findTime`'s spellings as a whole, with or without a weekday in any language before it. */
+function spellingReader(zone: Zone): TimeReader {
+  const read = patternReader(STANDARD_PATTERN, zone);
+  return (text, context) => {
+    // `findTime` knows the dates of logcat and glog by what stands around them in a line.
+    const line = /^\d{4} \d\d:/.test(text) ? `I${text}` : `${text} `;
+    const found = findTime(line, line.length);
+    const isWhole =
+      found?.month && /^[\p{L}.,\s-]*$/u.test(line.slice(0, found.start)) && found.end >= line.trimEnd().length;
+    return isWhole ? read(standardText(found), context) : Number.NaN;
+  };
+}
+
+function everydayReader(zone: Zone, patterns = EVERYDAY): TimeReader {
   let forms: TimeReader[] | undefined;
   let last = 0;
   return (text, context) => {
@@ -65,7 +87,7 @@ function everydayReader(zone: Zone): TimeReader {
     // As milliseconds, fourteen digits would be centuries away: they are a date and a time.
     if (Number.isNaN(time) && (text.length !== 14 || text.includes('.'))) time = readEpoch(text);
     if (!Number.isNaN(time)) return time;
-    forms ??= EVERYDAY.map((pattern) => patternReader(pattern, zone));
+    forms ??= [...patterns.map((pattern) => patternReader(pattern, zone)), spellingReader(zone)];
     // A log keeps to one form, so the one that fitted last goes first.
     for (let tried = 0; tried < forms.length; tried++) {
       time = forms[last]!(text, context);

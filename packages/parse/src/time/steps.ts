@@ -1,3 +1,6 @@
+import { escapeRegex } from '@logbuddy/base';
+import { MONTH_WORD } from './months.ts';
+
 /** What a step of a pattern reads. Those up to `Nanos` are numbers, and name their place among a time's parts. */
 // biome-ignore format: a table
 export const Part = {
@@ -71,6 +74,28 @@ export function stepsOf(pattern: string): Step[] {
     if (step.most && step.part !== Part.Year && touches && step.value > 1) step.least = step.most = step.value;
   });
   return steps;
+}
+
+const SOURCES: Record<number, string> = {
+  [Part.MonthName]: MONTH_WORD,
+  [Part.Weekday]: MONTH_WORD,
+  [Part.HalfName]: '[AP]M',
+  [Part.Zone]: String.raw`(?:(?:GMT|UTC)?[+-]\d\d?(?::?\d\d)?|[A-Z]{1,12}(?:/[\w+-]+)*)`,
+  [Part.Blanks]: String.raw`[ \u202f]+`,
+};
+
+/** A regex source, for any letter case, that finds text laid out like these steps. It does not check the numbers. */
+export function sourceOf(steps: Step[]): string {
+  let source = '';
+  for (let i = 0; i < steps.length; i++) {
+    const { part, least, most, value } = steps[i]!;
+    if (part === Part.Optional) {
+      source += `(?:${sourceOf(steps.slice(i + 1, i + 1 + value))})?`;
+      i += value;
+    } else if (part === Part.Literal) source += escapeRegex(String.fromCharCode(value));
+    else source += SOURCES[part] ?? String.raw`\d{${least},${most}}`;
+  }
+  return source;
 }
 
 /** Refuses the slips that would otherwise give wrong times without a sign. */

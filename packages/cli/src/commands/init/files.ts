@@ -19,10 +19,10 @@ function formatLines({ format, entries, doubts }: Guess): string[] {
   return [
     comment(`Its fields: ${[...names].slice(0, 25).join(', ')}`),
     ...doubts.map((doubt) => comment(`To do: ${doubt}`)),
-    ...setting('logType', format.logType),
+    ...setting('logType', String(format.logType)),
     ...setting('fullLogEntryRegex', format.fullLogEntryRegex as string | undefined),
     ...setting('encoding', format.encoding),
-    ...setting('envelope', format.envelope, 'the container runtime wraps each line'),
+    ...setting('envelope', format.envelope as string | undefined, 'the container runtime wraps each line'),
     ...setting(
       'timeZone',
       format.timeZone,

@@ -39,7 +39,7 @@ export function guessFormat(bytes: Buffer, file: string, encoding: string | unde
 
   const format: FormatChoice = as(logType);
   const first = read(format);
-  const keyed = ['JSON', 'LOGFMT', 'TABLE'].includes(logType);
+  const keyed = ['JSON', 'LOGFMT', 'TABLE'].includes(String(logType));
   const { doubts, ...time } = guessTime(format, first, keyed, read);
   format.defaultFields = { ...time, ...(keyed && guessKeys(first)) };
   if (format.defaultFields.level === JOURNAL_KEY) format.levels = JOURNAL_LEVELS;

@@ -1,0 +1,120 @@
+// Finds the objects in a JSON log that is not one object a line: an array, objects that are spread over lines or share
+// one, and the elements under the key that `split` names.
+import type { Json } from '@logbuddy/base';
+import { Batch } from './batch.ts';
+import {
+  type Block,
+  isBlank,
+  lineAt,
+  nextLineWhere,
+  STREAMS,
+  type Stage,
+  savedWrapper,
+  toRaw,
+  type Wrapper,
+} from './block.ts';
+import { hasObjects, isUnfinished, ObjectScanner, restartIn, type ScanState } from './object-scanner.ts';
+
+/** How long an unfinished object waits for its rest. */
+const OBJECT_MILLIS = 60_000;
+
+const [QUOTE, COMMA, COLON, OPEN_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x22, 0x2c, 0x3a, 0x5b, 0x7b, 0x7d];
+
+type Stream = { scan: ScanState; wrapper?: Wrapper };
+
+interface Options {
+  limit: number;
+  split: string | undefined;
+  /** A later stage needs the blank lines. */
+  keepBlank: boolean;
+}
+
+/** Makes a record of each object. Lines that are one object, or no JSON at all, pass with no copy. */
+export class JsonStage implements Stage {
+  #options: Options;
+  #out: Batch;
+  #streams: Record<Wrapper['stream'], { scanner: ObjectScanner; wrapper?: Wrapper }>;
+
+  constructor(options: Options, saved: Json | undefined) {
+    this.#options = options;
+    this.#out = new Batch(options.limit);
+    const streamOf = (name: Wrapper['stream']) => {
+      const { scan, wrapper } = (saved as Record<string, Stream | undefined> | undefined)?.[name] ?? {};
+      const send = (record: string) => this.#out.add(record, this.#streams[name].wrapper);
+      return { scanner: new ObjectScanner(options, send, scan), wrapper };
+    };
+    this.#streams = { stdout: streamOf('stdout'), stderr: streamOf('stderr') };
+  }
+
+  push(block: Block): Block[] {
+    const { starts, wrappers, error, unfinished } = block;
+    const { stdout, stderr } = this.#streams;
+    const isOdd = this.#oddLineTest(block);
+    for (let i = 0; i < starts.length; i++) {
+      if (!stdout.scanner.busy && !stderr.scanner.busy && error === undefined && !unfinished) {
+        const next = nextLineWhere(block, i, isOdd);
+        if (i === 0 && next === starts.length) return [block];
+        this.#out.pass(block, i, next);
+        i = next;
+        if (i === starts.length) break;
+      }
+      const wrapper = wrappers?.[i];
+      const stream = this.#streams[wrapper?.stream ?? 'stdout'];
+      const line = lineAt(block, i);
+      if (error !== undefined || wrapper?.sender !== stream.wrapper?.sender) stream.scanner.giveUp();
+      if (!stream.scanner.busy) stream.wrapper = wrapper;
+      if (error !== undefined) this.#out.add(line, wrapper, { error });
+      else if (stream.scanner.busy || unfinished || !isBlank(line)) stream.scanner.take(line, !unfinished);
+      else if (this.#options.keepBlank) this.#out.add(line, wrapper);
+    }
+    return this.#out.take();
+  }
+
+  flush(): Block[] {
+    for (const name of STREAMS) this.#streams[name].scanner.giveUp();
+    return this.#out.take();
+  }
+
+  flushAfter(_: number, halfLine = ''): number | undefined {
+    return STREAMS.some((name) => this.#streams[name].scanner.holding) || isUnfinished(halfLine)
+      ? OBJECT_MILLIS
+      : undefined;
+  }
+
+  save(): Json | undefined {
+    const busy = Object.entries(this.#streams).filter(([, { scanner }]) => scanner.busy);
+    const saved = busy.map(([name, { scanner, wrapper }]) => [
+      name,
+      { scan: scanner.save(), wrapper: savedWrapper(wrapper) },
+    ]);
+    return saved.length > 0 ? Object.fromEntries(saved) : undefined;
+  }
+
+  /** A quick test for the lines that need the scanner. It may say yes too often. */
+  #oddLineTest(block: Block): (index: number) => boolean {
+    const { bytes, text, starts, ends } = block;
+    const { limit, split, keepBlank } = this.#options;
+    const splitKey = split === undefined ? undefined : `${toRaw(split.split('.').at(-1)!)}"`;
+    return (index) => {
+      const start = starts[index]!;
+      const end = ends[index]!;
+      if (end - start > limit) return true;
+      if (bytes[start] !== OPEN_OBJECT || bytes[end - 1] !== CLOSE_OBJECT) {
+        return hasObjects(text, start) || (!keepBlank && bytes[start]! <= 32 && isBlank(text.slice(start, end)));
+      }
+      if (splitKey !== undefined && text.slice(start, end).includes(splitKey)) return true;
+      // An object within the line is a value of the first, unless two share the line or the first is unfinished.
+      let startsAlike = false;
+      for (let at = text.indexOf('{', start + 1); at >= 0 && at < end; at = text.indexOf('{', at + 1)) {
+        if (bytes[at + 1] !== QUOTE && bytes[at + 1] !== CLOSE_OBJECT && bytes[at + 1]! > 32) continue;
+        let before = at - 1;
+        while (bytes[before]! <= 32) before--;
+        const mark = bytes[before];
+        if (mark !== COLON && mark !== OPEN_ARRAY && mark !== COMMA) return true;
+        if (mark === COMMA && bytes[before - 1] === CLOSE_OBJECT && !text.slice(start, at).includes('[')) return true;
+        startsAlike ||= bytes[at + 2] === bytes[start + 2];
+      }
+      return startsAlike && restartIn(text.slice(start, end)) > 0;
+    };
+  }
+}

@@ -1,0 +1,233 @@
+// `joinTraces`: a stack trace becomes part of the entry before it, and a crash becomes an entry of its own.
+import { detach, type Json } from '@logbuddy/base';
+import { Batch } from './batch.ts';
+import {
+  type Block,
+  isBlank,
+  lineAt,
+  nextLineWhere,
+  STREAMS,
+  type Stage,
+  savedWrapper,
+  type Wrapper,
+} from './block.ts';
+import { LINES, levelOfTrace, mayBeginTrace } from './trace-lines.ts';
+
+/** In raw text. */
+type Line = { text: string; wrapper?: Wrapper };
+
+type Trace = Line & {
+  /** It has frames since its last heading, so another heading begins another trace. */
+  hasFrames?: boolean;
+  /** Its next line with no indent is its message, as after Python's frames or Rust's `panicked at …:`. */
+  awaitsMessage?: boolean;
+};
+
+/** What one stream holds. */
+type Open = {
+  /** The last entry, which a trace may still follow. */
+  entry?: Line;
+  /** Its text is empty until a line shows that it is a trace. */
+  trace?: Trace;
+  /** The lines since then, which are part of the trace only if more of it follows. */
+  doubtful: Line[];
+  /** What the envelope says of the last line. */
+  last?: Wrapper;
+};
+
+/** A message between a heading and its first frame may have this many lines. */
+const MOST_DOUBTFUL = 30;
+/** A logger writes an entry and its trace together, so an entry waits only briefly. */
+const ENTRY_MILLIS = 250;
+
+interface Options {
+  limit: number;
+  flushMillis: number;
+  /** A later stage needs the blank lines. */
+  keepBlank: boolean;
+}
+
+/** Joins the lines of stack traces, for each stream apart. Other lines pass with no copy. */
+export class TraceStage implements Stage {
+  #options: Options;
+  #open: Record<Wrapper['stream'], Open>;
+  /** That of a table's rows. */
+  #header: string | undefined;
+  #out: Batch;
+
+  constructor(options: Options, saved: Json | undefined) {
+    const { header, ...open } = structuredClone((saved ?? {}) as { header?: string });
+    this.#options = options;
+    this.#header = header;
+    this.#open = { stdout: { doubtful: [] }, stderr: { doubtful: [] }, ...open };
+    this.#out = new Batch(options.limit);
+  }
+
+  push(block: Block): Block[] {
+    const earlier = block.header === this.#header ? [] : this.flush();
+    this.#header = block.header;
+    const { starts, wrappers, error } = block;
+    for (let i = 0; i < starts.length; i++) {
+      if (error === undefined) i = this.#passEntries(block, i);
+      const line = { text: lineAt(block, i), wrapper: wrappers?.[i] };
+      const open = this.#openFor(line.wrapper);
+      if (error === undefined) {
+        this.#take(open, line);
+      } else {
+        this.#end(open);
+        this.#out.add(line.text, line.wrapper, { error });
+      }
+    }
+    return [...earlier, ...this.#blocks()];
+  }
+
+  flush(): Block[] {
+    const [out, err] = STREAMS.map((stream) => this.#open[stream].last?.time ?? '');
+    for (const stream of err! < out! ? STREAMS.toReversed() : STREAMS) this.#end(this.#open[stream]);
+    return this.#blocks();
+  }
+
+  flushAfter(): number | undefined {
+    const waits = STREAMS.flatMap((stream) => this.#waitOf(this.#open[stream]) ?? []);
+    return waits.length > 0 ? Math.max(...waits) : undefined;
+  }
+
+  save(): Json {
+    for (const open of Object.values(this.#open)) {
+      open.last = savedWrapper(open.last);
+      // A held line would otherwise keep its whole block in memory.
+      for (const line of [open.entry, open.trace, ...open.doubtful]) {
+        if (line) Object.assign(line, { text: detach(line.text), wrapper: savedWrapper(line.wrapper) });
+      }
+    }
+    const holding = Object.entries(this.#open).filter(([, open]) => this.#waitOf(open) !== undefined);
+    return structuredClone({ ...Object.fromEntries(holding), header: this.#header }) as Json;
+  }
+
+  #waitOf({ entry, trace }: Open): number | undefined {
+    const { flushMillis } = this.#options;
+    return trace ? flushMillis : entry && Math.min(ENTRY_MILLIS, flushMillis);
+  }
+
+  /** Passes on the lines from `from` that a plain entry of their stream follows. Returns the index of the next line. */
+  #passEntries(block: Block, from: number): number {
+    const { text, starts, wrappers } = block;
+    const first = wrappers?.[from];
+    const { stdout, stderr } = this.#open;
+    const [own, other] = first?.stream === 'stderr' ? [stderr, stdout] : [stdout, stderr];
+    if (own.trace || other.trace || other.entry) return from;
+    const isOdd = (i: number) =>
+      (text.charCodeAt(starts[i]!) <= 32 && isBlank(lineAt(block, i))) ||
+      mayBeginTrace(text, starts[i]!) ||
+      (first !== undefined && wrappers![i]!.stream !== first.stream);
+    const last = nextLineWhere(block, from, isOdd) - 1;
+    if (last <= from) return from;
+    this.#end(own);
+    this.#out.pass(block, from, last);
+    return last;
+  }
+
+  /** Ends what a line with this envelope shows to be over, and gives its stream. */
+  #openFor(wrapper: Wrapper | undefined): Open {
+    const own = this.#open[wrapper?.stream ?? 'stdout'];
+    if (!wrapper) return own;
+    for (const open of Object.values(this.#open)) {
+      const wait = this.#waitOf(open);
+      if (wait === undefined || !open.last) continue;
+      // A busy stream keeps the file from ever being quiet, so the envelope's times tell when the other one is.
+      const isQuiet = open !== own && !(Date.parse(wrapper.time) - Date.parse(open.last.time) <= wait);
+      if (isQuiet || open.last.sender !== wrapper.sender) this.#end(open);
+    }
+    own.last = wrapper;
+    return own;
+  }
+
+  #take(open: Open, line: Line): void {
+    const { text } = line;
+    if (open.doubtful.length >= MOST_DOUBTFUL) this.#end(open);
+    const { trace, doubtful } = open;
+    if (isBlank(text)) doubtful.push({ ...line, text: '' });
+    else if (LINES.crash.test(text))
+      this.#confirm(open, this.#begin(open, line), line).awaitsMessage = /^thread .*:$/.test(text);
+    else if (LINES.frame.test(text)) this.#takeFrame(open, line);
+    else if (!trace) this.#takeOutsideTrace(open, line);
+    else if (LINES.cause.test(text)) this.#confirm(open, trace, line).hasFrames = false;
+    else if (trace.awaitsMessage && /^[^\s{]/.test(text) && !/^\W?\d/.test(text))
+      this.#confirm(open, trace, line).awaitsMessage = false;
+    else if (LINES.heading.test(text) && (trace.hasFrames || !trace.text)) this.#takeOutsideTrace(open, line);
+    else if (LINES.heading.test(text)) this.#confirm(open, trace, line);
+    else if (LINES.entry.test(text)) this.#takeOutsideTrace(open, line);
+    else if (LINES.part.test(text) && this.#isSure(open, trace, text)) this.#confirm(open, trace, line);
+    else doubtful.push(line);
+  }
+
+  /** An indent shows little, so such a line counts only within a trace, and not where other text has followed its frames. */
+  #isSure({ doubtful }: Open, trace: Trace, text: string): boolean {
+    if (!trace.text) return /^\s*\^+$/.test(text) && doubtful.some((line) => LINES.nodePlace.test(line.text));
+    return !trace.hasFrames || doubtful.every((line) => line.text === '');
+  }
+
+  #takeFrame(open: Open, line: Line): void {
+    const trace = this.#confirm(open, open.trace ?? this.#begin(open, line), line);
+    trace.hasFrames = true;
+    trace.awaitsMessage = /^ +File "/.test(line.text);
+  }
+
+  #takeOutsideTrace(open: Open, line: Line): void {
+    if (LINES.heading.test(line.text) || LINES.goFunction.test(line.text)) {
+      this.#begin(open, line);
+      open.doubtful.push(line);
+    } else {
+      this.#end(open);
+      open.entry = line;
+    }
+  }
+
+  #begin(open: Open, { wrapper }: Line): Trace {
+    this.#endTrace(open);
+    open.trace = { text: '', wrapper };
+    return open.trace;
+  }
+
+  /** Adds a line to the trace, and with it the doubtful lines before it. Lines past the limit are dropped. */
+  #confirm(open: Open, trace: Trace, line: Line): Trace {
+    for (const { text } of [...open.doubtful.splice(0), line]) {
+      if (trace.text.length <= this.#options.limit + MOST_DOUBTFUL) trace.text += `\n${text}`;
+    }
+    return trace;
+  }
+
+  /** Gives the trace to its entry or sends it as one, and makes entries of the doubtful lines but for blank ones at the end. */
+  #endTrace(open: Open): void {
+    const { trace, entry, doubtful } = open;
+    open.trace = undefined;
+    if (trace?.text) {
+      const text = trace.text.replace(/^\n+/, '');
+      const level = levelOfTrace(text, entry?.text);
+      if (level) {
+        this.#replaceEntry(open, undefined);
+        this.#out.add(text, trace.wrapper, { level });
+      } else if (entry!.text.length <= this.#options.limit) entry!.text += trace.text;
+    }
+    for (const line of doubtful.splice(0, doubtful.findLastIndex(({ text }) => text) + 1))
+      this.#replaceEntry(open, line);
+  }
+
+  #end(open: Open): void {
+    if (open.trace) this.#endTrace(open);
+    for (const blank of open.doubtful.splice(0)) this.#replaceEntry(open, blank);
+    this.#replaceEntry(open, undefined);
+  }
+
+  #replaceEntry(open: Open, next: Line | undefined): void {
+    const { entry } = open;
+    if (entry && (entry.text || this.#options.keepBlank)) this.#out.add(entry.text, entry.wrapper);
+    open.entry = next;
+  }
+
+  #blocks(): Block[] {
+    const header = this.#header;
+    const blocks = this.#out.take();
+    return header === undefined ? blocks : blocks.map((block) => ({ ...block, header }));
+  }
+}

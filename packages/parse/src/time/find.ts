@@ -1,0 +1,138 @@
+// Finds a date and time in free text. It looks for a time of day first, which is quick, and then for a date next to it.
+import { MONTH_WORD, monthOf } from './months.ts';
+import { ZONE_WORD } from './zone.ts';
+
+/** A time's parts as they are written. A date that does not show which number is the day has no `month`. */
+export interface FoundTime {
+  start: number;
+  end: number;
+  year: string | undefined;
+  month: number | undefined;
+  day: string | undefined;
+  /** A match of `CLOCK`. */
+  clock: RegExpExecArray;
+}
+
+const ZONE = String.raw`Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| [+-]0\d(?!\S)| ?${ZONE_WORD}\b`;
+
+/** Its groups are the hour, separator, minute, second, fraction, half of the day and zone. */
+const CLOCK = new RegExp(
+  String.raw`(?<!\d)(\d\d?)(:|[.-](?=\d\d[.-]\d\d)|(?=\d{4}(?!\d)))([0-5]\d)(?:\2([0-6]\d)((?:[.,]\d{1,12}|:\d{3}(?:\d{3})?)?))?(?!\d)` +
+    String.raw`(?:[ \u202f]?([AaPp][Mm])\b)?(${ZONE})?`,
+  'g',
+);
+
+/** What lies between a date and its time of day. */
+const GAP = String.raw`(?:[Tt_:@|/-]|[,;]?[ \t]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[)`;
+const YEAR = String.raw`(?:19|20)\d\d`;
+const DAY = String.raw`[0-3]?\d`;
+const AT_START = String.raw`(?<=^[\s[]{0,4})`;
+
+const DAY_FIRST = String.raw`(${DAY})(?:\.|st|nd|rd|th)?(?: de | {1,2}|[-/])?(${MONTH_WORD})(?: de |,? |[-/])?(${YEAR})(?: г\.)?`;
+const MONTH_FIRST = `(${MONTH_WORD})(?: {1,2}|[-/])(${DAY})(?:st|nd|rd|th)?(?:,? |[-/])(${YEAR})`;
+const YEAR_FIRST = String.raw`(\d{4})[-/.:年] ?([01]?\d)[-/.:月] ?(${DAY})日?`;
+const DOTTED = String.raw`(${DAY})\.([01]?\d)\.(${YEAR})`;
+
+/**
+ * The spellings of a date before a time of day, each with the order of its groups. The first that fits wins. A date with
+ * no groups is found and not read, since it does not show which number is the day.
+ */
+const DATES: [order: string, source: string][] = [
+  ['ymd', YEAR_FIRST],
+  ['dmy', DAY_FIRST],
+  ['mdy', MONTH_FIRST],
+  ['ymd', `(${YEAR})[-/ ](${MONTH_WORD})(?: {1,2}|[-/])(${DAY})`],
+  ['dmy', String.raw`(${DAY})[-/](${MONTH_WORD})[-/](\d\d)`],
+  // Elsewhere in a line, `12 Mar 26` is more likely a number and then syslog's date.
+  ['dmy', String.raw`(?:${AT_START}|(?<=[a-z], ))(${DAY}) (${MONTH_WORD}) (\d\d)`],
+  ['md', `(${MONTH_WORD})(?: {1,2}|[-/])(${DAY})`],
+  ['dm', String.raw`(${DAY})\.?[-/ ](${MONTH_WORD})`],
+  ['dmy', DOTTED],
+  ['ymd', String.raw`(${YEAR})([01]\d)([0-3]\d)`],
+  // MySQL and HDFS.
+  ['ymd', String.raw`${AT_START}(\d\d)([01]\d)([0-3]\d)`],
+  // Android's logcat, and then glog, whose date follows its level's letter.
+  ['md', String.raw`${AT_START}([01]\d)-([0-3]\d)(?= [\d:]{8}\.\d{3} )`],
+  ['md', String.raw`(?<=(?:^|[\s[])[IWEF])([01]\d)([0-3]\d)`],
+  ['', String.raw`\d\d?[-/.]\d\d?(?:[-/.](?:${YEAR}|\d\d))?`],
+];
+
+/** A date does not begin in the middle of a number or a word. */
+const EDGE = String.raw`(?:(?<!\d)(?=\d)|(?<![A-Za-zÀ-žЀ-џ])(?!\d))`;
+const BEFORE = DATES.map(([order, source]) => ({ order, regex: new RegExp(`(?<=(${EDGE}${source}${GAP}))`, 'y') }));
+const AFTER = Object.entries({ ymd: YEAR_FIRST, dmy: DAY_FIRST, mdy: MONTH_FIRST })
+  .concat([['dmy', DOTTED]])
+  .map(([order, source]) => ({
+    order,
+    regex: new RegExp(String.raw`((?:,? |, ?)(?:[A-Z][a-z]{2} )?${source})(?![\d:])`, 'y'),
+  }));
+
+/** As in `Sun Mar  1 10:00:00 2026`. A zone that is not known may come before it. */
+const LATE_YEAR = new RegExp(String.raw`(?: [A-Z]{3,5})? (${YEAR})(?![\w/-]|[.:]\d)`, 'y');
+/** No date before a time of day is longer. */
+const LONGEST_DATE = 32;
+
+/** The first date and time that begins before `within`. */
+export function findTime(text: string, within: number): FoundTime | undefined {
+  for (let from = 0; ; ) {
+    CLOCK.lastIndex = from;
+    const clock = CLOCK.exec(text);
+    if (!clock || clock.index > within + LONGEST_DATE) return undefined;
+    const found = dateBefore(text, clock) ?? dateAfter(text, clock);
+    if (found) return found.start < within ? found : undefined;
+    from = clock.index + 1;
+  }
+}
+
+function dateBefore(text: string, clock: RegExpExecArray): FoundTime | undefined {
+  for (const { order, regex } of BEFORE) {
+    // Without colons, digits pass for a time of day only after a date in the order of ISO 8601.
+    if (clock[2] !== ':' && order !== 'ymd') continue;
+    regex.lastIndex = clock.index;
+    const date = regex.exec(text);
+    const found = date && timeOf(order, date, clock, clock.index - date[1]!.length, clock.index + clock[0].length);
+    if (!found) continue;
+    LATE_YEAR.lastIndex = found.end;
+    const late = order.length === 2 ? LATE_YEAR.exec(text) : null;
+    return late ? { ...found, year: late[1], end: LATE_YEAR.lastIndex } : found;
+  }
+  return undefined;
+}
+
+function dateAfter(text: string, clock: RegExpExecArray): FoundTime | undefined {
+  for (const { order, regex } of clock[2] === ':' ? AFTER : []) {
+    regex.lastIndex = clock.index + clock[0].length;
+    const date = regex.exec(text);
+    const found = date && timeOf(order, date, clock, clock.index, regex.lastIndex);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Undefined where the word in the month's place names none. */
+function timeOf(order: string, date: RegExpExecArray, clock: RegExpExecArray, start: number, end: number) {
+  const part = (letter: string) => (order.includes(letter) ? date[order.indexOf(letter) + 2] : undefined);
+  const written = part('m');
+  const month = written === undefined ? undefined : Number(written) || monthOf(written);
+  if (written !== undefined && month === undefined) return undefined;
+  return { start, end, year: part('y'), month, day: part('d'), clock };
+}
+
+/** The Java pattern of what `standardText` gives. */
+export const STANDARD_PATTERN = "[yyyy'-']M/d H:m:s.S[ a]['|'z]";
+
+/** A time in the one spelling of `STANDARD_PATTERN`. */
+export function standardText({ year, month, day, clock }: FoundTime): string {
+  const [, hour, , minute, second = '0', fraction, half, zone] = clock;
+  const century = year?.length !== 2 ? '' : Number(year) < 69 ? '20' : '19';
+  const date = `${year ? `${century}${year}-` : ''}${month}/${day}`;
+  const time = `${hour}:${minute}:${second}.${fraction?.slice(1) || '0'}`;
+  return `${date} ${time}${half ? ` ${half}` : ''}${zone ? `|${zone.trim()}` : ''}`;
+}
+
+/** The time of day that `text` has at `at`, with its seconds; undefined where it has none there. */
+export function clockAt(text: string, at: number): string | undefined {
+  CLOCK.lastIndex = at;
+  const clock = CLOCK.exec(text);
+  return clock?.index === at && clock[2] === ':' && clock[4] !== undefined ? clock[0] : undefined;
+}

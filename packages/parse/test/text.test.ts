@@ -1,0 +1,94 @@
+// Times and levels as programs write them in free text.
+import { expect, test } from 'vitest';
+import { read, TEN } from './support.ts';
+
+const one = (line, more = {}) => read({ logType: 'TEXT', ...more }, line)[0];
+
+test.each([
+  ['Redis', '15705:M 01 Mar 2026 10:00:00.000 * Ready'],
+  ['Redis 2', '[4018] 1 Mar 10:00:00.000 * Ready'],
+  ['Apache', '[Sun Mar 01 10:00:00.000123 2026] [core:error] [pid 1] no'],
+  ['an access log', '203.0.113.9 - - [01/Mar/2026:05:00:00 -0500] "GET / HTTP/1.1" 200 1'],
+  ['Django', '[01/Mar/2026 10:00:00] "GET / HTTP/1.1" 200 1'],
+  ['PHP', '[01-Mar-2026 11:00:00 Europe/Berlin] PHP Warning: x'],
+  ['Tomcat', '01-Mar-2026 10:00:00.000 INFO [main] up'],
+  ['java.util.logging', 'Mar 01, 2026 10:00:00 AM com.shop.Main run'],
+  ['Ruby', 'I, [2026-03-01T10:00:00.000123 #77]  INFO -- : up'],
+  ['Rails', 'Started GET "/" for 203.0.113.9 at 2026-03-01 11:00:00 +0100'],
+  ['uWSGI', '[pid: 7|app: 0|req: 1/1] 203.0.113.9 () {34 vars in 617 bytes} [Sun Mar  1 10:00:00 2026] GET /'],
+  ['glog', 'E0301 10:00:00.000123    17 main.cc:9] no'],
+  ['glog with a year', 'E20260301 10:00:00.000123 17 main.cc:9] no'],
+  ['logcat', '03-01 10:00:00.000  1702  2395 D WindowManager: up'],
+  ['HDFS', '260301 100000 148 INFO dfs.DataNode: up'],
+  ['MySQL 5.5', '260301 10:00:00 [Note] up'],
+  ['Db2', '2026-03-01-10.00.00.000123 I123 LEVEL: Error'],
+  ['FIX', '20260301-10:00:00.000 : 8=FIX.4.4'],
+  ['milliseconds after a colon', '20260301-10:00:00:000|Step|1|up'],
+  ['Zabbix', '  1234:20260301:100000.000 server started'],
+  ['Sophos UTM', '2026:03:01-10:00:00 fw ulogd[1]: up'],
+  ['OpenVPN', 'Sun Mar  1 10:00:00 2026 us=1 up'],
+  ['date(1)', 'Sun Mar  1 11:00:00 CET 2026 up'],
+  ['JavaScript', 'Sun Mar 01 2026 11:00:00 GMT+0100 (Central European Standard Time) up'],
+  ['RFC 1123', 'Sun, 01 Mar 2026 10:00:00 GMT express:router up'],
+  ['Cisco', '000019: *Mar  1 10:00:00.000 UTC: %LINK-3-UPDOWN: down'],
+  ['Cisco NX-OS', '2026 Mar  1 10:00:00 sw1 %ETHPORT-5-IF_UP: up'],
+  ['Gin', '[GIN] 2026/03/01 - 10:00:00 | 200 | 1ms'],
+  ['Tauri', '[2026-03-01][10:00:00][app][INFO] up'],
+  ['ClickHouse', '2026.03.01 10:00:00.000123 [ 1 ] {} <Information> up'],
+  ['Boost.Log', '[2026-Mar-01 10:00:00.000123] up'],
+  ['AEM', '01.03.2026 10:00:00.000 *INFO* up'],
+  ['the date last', '10:00:00 2026-03-01 up'],
+  ['prose', 'March 1st, 2026 at 10:00 up'],
+  ['German', 'Mär  1 10:00:00 h1 app[1]: up'],
+  ['French', 'dim. 1 mars 2026 10:00:00 up'],
+  ['Spanish', '1 de marzo de 2026 10:00:00 up'],
+  ['Russian', '1 марта 2026 г. 10:00:00 up'],
+  ['Japanese', '2026年3月1日 10:00:00 up'],
+  ['colours', '\x1b[2m2026-03-01\x1b[0m \x1b[2m10:00:00\x1b[0m up'],
+  ['Squid', '1772359200.000      4 203.0.113.9 TCP_MISS/200'],
+  ['Nagios', '[1772359200] SERVICE ALERT: since 2020-01-01 00:00:00'],
+])('%s: %j', (_, line) => expect(one(line).timestamp).toBe(TEN));
+
+test.each([
+  'order 1772359200 was paid',
+  'backup took 10:00:00',
+  'output 1 10:00:00',
+  'from fe80::1:10:00 and 00:1b:44:11:3a:27',
+  'version 1.2.3 10.20.30.40',
+  '03/04/2026 10:00:00 which is the day?',
+])('%j has no time', (line) => expect(one(line).timestamp).toBeUndefined());
+
+test('a time of day at the start is the latest such time', () => {
+  expect(one('10:00:00,250 INFO since 2020-01-01 00:00:00').timestamp).toBe('2026-06-15T10:00:00.250Z');
+});
+
+test("the source's pattern is found anywhere, and a time that needs one is shown as it is written", () => {
+  const line = 'web [03/01/2026 10:00:00 AM] until 2020-01-01 00:00:00';
+  expect(one(line, { defaultFields: { timestampFormat: 'MM/dd/yyyy hh:mm:ss a' } }).timestamp).toBe(TEN);
+  expect(one(line).fields.timestamp).toBe('03/01/2026 10:00:00 AM');
+});
+
+test.each([
+  ['2026-03-01 10:00:00, Info   CBS   up', 'INFO'],
+  ['web 2026-03-01 10:00:00 Warning slow', 'WARN'],
+  ['2026-03-01 10:00:00 retrying after Error 5', undefined],
+  ['fail: Shop.Worker[0]', 'ERROR'],
+  ['10:00:00 trce: Shop.Worker[0]', 'TRACE'],
+  ['tests that FAIL: none', undefined],
+  ["2026-03-01 10:00:00 LOG: update t set state='ERROR'", undefined],
+  ['2026-03-01 10:00:00 searched for "an [error] or ERROR"', undefined],
+  ["2026-03-01 10:00:00 can't go on, ERROR in 'x'", 'ERROR'],
+  ['time="2026-03-01T10:00:00Z" level="error" msg="INFO"', 'ERROR'],
+  ['{"time":"2026-03-01T10:00:00Z","level":"WARN"}', 'WARN'],
+  ['"2026-03-01 10:00:00","ERROR","no"', 'ERROR'],
+])('%j has the level %s', (line, level) => expect(one(line).level).toBe(level));
+
+test.each([
+  '\x1b[32mMar  1 10:00:00\x1b[0m h1 \x1b[1mapp\x1b[0m[7]: up',
+  'мар 01 10:00:00 h1 app[7]: up',
+  'mars  1 10:00:00 h1 app[7]: up',
+])('SYSLOG reads %j', (line) =>
+  expect(read({ logType: 'SYSLOG' }, line)).toMatchObject([
+    { timestamp: TEN, source: 'h1', logger: 'app', message: 'up' },
+  ]),
+);
