@@ -323,20 +323,13 @@ test.each([
   );
 });
 
-test("rsyslog's summary is its message, with the number of repeats", () => {
+test("rsyslog's summary of repeats gives their number, but not from within a message", () => {
   const summary = 'message repeated 5 times: [ Failed password]';
   const lines = [
     `${TEN} h sshd[7]: ${summary}`,
     `<38>1 ${TEN} h sshd 7 - -  ${summary}`,
     `${TEN} h sshd[7]: Invalid user ${summary}`,
   ];
-  const { entries } = decode(
-    compiledPlanOf({ logType: 'SYSLOG' }, ['_repeats', 'message', 'plainText']),
-    lines.join('\n'),
-  );
-  expect(entries.map(({ values }) => values.slice(0, 2))).toEqual([
-    ['5', 'Failed password'],
-    ['5', 'Failed password'],
-    [undefined, `Invalid user ${summary}`],
-  ]);
+  const { entries } = decode(compiledPlanOf({ logType: 'SYSLOG' }, ['_repeats', 'plainText']), lines.join('\n'));
+  expect(entries.map(({ values }) => values[0])).toEqual(['5', '5', undefined]);
 });

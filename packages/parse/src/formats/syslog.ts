@@ -44,14 +44,10 @@ type Match = RegExpExecArray;
 
 const group = (index: number) => (match: Match) => (match[index] === '-' ? undefined : match[index] || undefined);
 
-/** The message that rsyslog's `message repeated 5 times: [ … ]` stands for, so that the same rules match it. */
-const unrepeated = (message: string) =>
-  (message.endsWith(']') && /^ ?message repeated \d{1,9} times: \[ ?(.*)\]$/s.exec(message)?.[1]) || message;
-
 const header = lazyFields<Match>({
   timestamp: group(TIME),
   level: (match) => match[PRI] && SEVERITIES[Number(match[PRI]) & 7],
-  message: (match) => unrepeated(match.input.slice(match[0].length)) || undefined,
+  message: (match) => match.input.slice(match[0].length) || undefined,
   source: group(HOST),
   logger: group(PROGRAM),
   pid: group(PID),

@@ -127,8 +127,10 @@ export class ObjectScanner {
   /** Ends an open object that this line cannot continue. Returns what is left of the line. */
   #startLine(line: string): string {
     const { depth, listDepth } = this.#state;
-    const isNewObject = line[0] === '{' && depth !== listDepth;
-    if (depth > 0 && (isNewObject || !GOES_ON.test(line.slice(0, this.#limit)))) this.giveUp();
+    // A value within an object that is spread over lines has an indent.
+    const isWholeArray = line[0] === '[' && line.length <= this.#limit && endOfValue(line, 0) === line.length;
+    const isNewValue = (line[0] === '{' || isWholeArray) && depth !== listDepth;
+    if (depth > 0 && (isNewValue || !GOES_ON.test(line.slice(0, this.#limit)))) this.giveUp();
     if (this.#state.depth > 0) {
       this.#extend('\n');
       return line;
