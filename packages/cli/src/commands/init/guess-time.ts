@@ -25,7 +25,7 @@ export interface TimeGuess {
 }
 
 export function hasOffset(time: string): boolean {
-  return /^[\d.e+]+$|:\d\d(?:[.,]\d+)? ?(?:Z|[+-]\d\d|UTC|GMT)/i.test(time.slice(0, 200));
+  return /^\d+(?:\.\d+)?(?:e\+?\d+)?$|:\d\d(?:[.,]\d+)? ?(?:Z|[+-]\d\d|UTC|GMT)/i.test(time.slice(0, 200));
 }
 
 /** A key's value as the parser reads it: a time of day goes after the record's `date`. */
