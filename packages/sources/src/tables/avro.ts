@@ -56,7 +56,7 @@ function converter(type: Any, logicals: Map<object, Convert>, known = new Map<ob
   if (type.fields) {
     let fields: [string, Convert][] = [];
     const convert: Convert = (record) => Object.fromEntries(fields.map(([name, get]) => [name, get(record[name])]));
-    // A record may hold its own kind.
+    // A record type may be recursive.
     known.set(type, convert);
     fields = type.fields.map((field: Any) => [field.name, of(field.type)]);
     return convert;
@@ -87,7 +87,7 @@ export function avroReader(schemaText: string): AvroReader {
   const typeHook = (schema: Any, options: Any): avro.Type | undefined => {
     const convert = schema.logicalType && logical(schema);
     if (!convert) return (schema.type ?? schema) === 'long' ? Long : undefined;
-    // A type of its own, since the meaning hangs on its identity.
+    // The logical type is looked up by object identity, so each use needs its own type object.
     const plain = { ...schema, logicalType: undefined };
     const type = plain.type === 'long' ? Object.create(Long) : avro.Type.forSchema(plain, options);
     logicals.set(type, convert);

@@ -17,11 +17,11 @@ export interface Cells {
   mark(rows: Rows, test: CellTest, hits: Uint8Array): void;
   /** A few of `rows`, among which is the one with the greatest cell (1) or the least (-1). */
   extremes(rows: Rows, sign: 1 | -1): number[];
-  /** The rows before this one are done with. */
+  /** Frees what is held for the rows before this one. */
   release?(row: number): void;
 }
 
-/** Row numbers up to this are counted out once, and shared. */
+/** Arrays of row numbers up to this size are views of one shared array. */
 const SHARED_ROWS = 1 << 20;
 let counted: Rows | undefined;
 
@@ -31,7 +31,7 @@ function countOut(from: number, to: number): Rows {
   return rows;
 }
 
-/** Not to be written to. */
+/** The result may be shared, and must not be changed. */
 export function rowsFrom(from: number, to: number): Rows {
   if (to > SHARED_ROWS || to - from < 10_000) return countOut(from, to);
   counted ??= countOut(0, SHARED_ROWS);

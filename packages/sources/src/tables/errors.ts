@@ -3,6 +3,7 @@ import { messageOf } from '@logbuddy/base';
 /** A failure whose message already names the file or the feature. */
 export class TableError extends Error {}
 
+/** A file is not in the storage. */
 export class MissingFile extends TableError {
   constructor(path: string) {
     super(`${path} is missing`);

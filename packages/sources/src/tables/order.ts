@@ -8,7 +8,7 @@ export type Least = string | number | null;
 
 export interface Surveyed {
   file: DataFile;
-  /** For each of its row groups, and for all of them. */
+  /** The least cell of each row group, and of the whole file. */
   groups: Least[];
   least: Least;
 }
@@ -70,7 +70,7 @@ export function leastAfter(files: Surveyed[], index: number, group: number): Lea
   return leastOf([...files[index]!.groups.slice(group + 1), files[index + 1]?.least ?? null]);
 }
 
-/** A time before that of every row whose cell is at least one of these; null where none is known. */
+/** A lower bound for the times of rows whose cell is at least one of these; null where none is known. */
 export function timeBefore(here: Least, later: Least, time: RowPlan['time']): number | null {
   // Files with no time at all come first, and say nothing of those after them.
   const least = here === null ? null : leastOf([here, later]);

@@ -54,6 +54,11 @@ function tablePlatform({ start, accepted, refused: own, open }: Format): Platfor
       faults.locate('path', "the table's folder", (location) => {
         const tilde = tildeProblem(location);
         if (tilde) throw new Error(tilde);
+        if (/^s3:\/\/[^/]*--x-s3(?:\/|$)/.test(location)) {
+          throw new Error(
+            'a directory bucket (S3 Express) is not supported, since it cannot list by prefix or in order',
+          );
+        }
         if (!hasScheme(location) || /^s3:\/\/[^/@]+(?:\/|$)/.test(location)) return;
         throw new Error(`${info.platform} reads a local folder or s3://bucket/folder`);
       });
@@ -64,7 +69,7 @@ function tablePlatform({ start, accepted, refused: own, open }: Format): Platfor
       return faults.found;
     },
 
-    async open({ location, options }, { finite, stopping }) {
+    async open({ location, options }, { finite, stopping, wake }) {
       const root = location!;
       const storage = isS3(root)
         ? (await import('./storage/s3.ts')).s3Storage(options, stopping)
@@ -78,6 +83,7 @@ function tablePlatform({ start, accepted, refused: own, open }: Format): Platfor
         failOnDataLoss: options.failOnDataLoss,
         pollMillis: options.pollMillis ?? (isS3(root) ? 2000 : 200),
         finite,
+        wake,
       });
     },
   };

@@ -5,7 +5,7 @@ import { type Cells, type Rows, rowsFrom, textOf } from './cells.ts';
 import { keysOf, Lines } from './lines.ts';
 import type { CellsOf, RowFilter, RowGroup } from './table.ts';
 
-/** The rows that are sifted in one step. */
+/** How many rows are filtered in one step. */
 const WINDOW_ROWS = 32_768;
 /** The first piece has no more rows than this. Later ones follow the size of the rows before them. */
 const FIRST_ROWS = 64;
@@ -66,7 +66,10 @@ function asText(cells: Cells, rows: Rows) {
   return { content: joinRecords(cells.bytes(rows)), size: rows.length };
 }
 
-/** The candidates whole, and among them the times of as many other rows as the clock depends on. */
+/**
+ * Writes the candidate rows in full. Between them it writes only the times of the other rows that event time depends
+ * on.
+ */
 function asJson(cellsOf: CellsOf, plan: RowPlan, rows: Rows, candidates: Rows, lines: Lines) {
   const take = (columns: string[], some: Rows) => ({
     keys: keysOf(columns),
@@ -86,7 +89,10 @@ function asJson(cellsOf: CellsOf, plan: RowPlan, rows: Rows, candidates: Rows, l
   return { size: lines.count, content: { bytes: lines.take(), columns: plan.columns } };
 }
 
-/** The first row, the last and the newest; and for each row that goes out with no time, the one whose time it takes. */
+/**
+ * The rows whose times must be sent: the first, the last, the newest, and the last dated row before each undated one
+ * that is sent.
+ */
 function timeMarks(cellsOf: CellsOf, time: NonNullable<RowPlan['time']>, rows: Rows, candidates: Rows): Rows {
   const columns = time.columns.map(cellsOf);
   const marks = new Set([rows[0]!, rows.at(-1)!, ...columns.flatMap((cells) => cells.extremes(rows, 1))]);

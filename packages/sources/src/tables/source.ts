@@ -8,9 +8,11 @@ import type { Commit, Table } from './table.ts';
 
 /** A table is one part: its commits in turn, and each commit's files from the oldest. */
 const PART = 'table';
+/** How often the check for a new commit lists folders in full. */
 const THOROUGH_MILLIS = 30_000;
-/** A commit that stays unfinished for this long makes the source unhealthy, before its clock would run on. */
-const PATIENCE_MILLIS = 10 * 60_000;
+const LEAST_WAKE_MILLIS = 50;
+/** A commit that stays unfinished for this long makes the source unhealthy. */
+const UNFINISHED_LIMIT_MILLIS = 10 * 60_000;
 /** Footers are fetched this many at a time. */
 const SURVEYED_AT_ONCE = 16;
 /** Once a row group has given this much, the clock follows its rows, and does not wait for its end. */
@@ -20,7 +22,7 @@ const MANY_BYTES = 2 << 20;
 type Position = {
   /** Absent before the first commit or snapshot has been chosen. */
   cursor?: Json;
-  /** Within the cursor's commit, which has so many `files` in the order of column `by`. */
+  /** The next row in the cursor's commit. `files` is how many the commit has, and they are ordered by column `by`. */
   within?: { by?: string; files: number; file: string; row: number };
 };
 
@@ -30,9 +32,13 @@ export interface TableSettings {
   failOnDataLoss: boolean;
   pollMillis: number;
   finite: boolean;
+  /** Tells the reader to poll. */
+  wake?(): void;
+  /** A monotonic clock. */
   now?: () => number;
 }
 
+/** Follows a table of any format: it checks for the next commit, and reads that commit's files as chunks of rows. */
 export class TableSource implements Source {
   readonly partialLineMillis = 0;
   #table: Table;
@@ -48,6 +54,7 @@ export class TableSource implements Source {
   #failure: unknown;
   #state: Omit<Poll, 'parts'> = { lag: 0 };
   #lookAt = 0;
+  #wakeTimer: NodeJS.Timeout | undefined;
   #thoroughAt = 0;
   #unfinishedSince: number | undefined;
   /** Outlives a `seek`, so that a retry or a reload does not fetch every footer again. */
@@ -57,7 +64,7 @@ export class TableSource implements Source {
     this.#table = table;
     this.#storage = storage;
     this.#settings = settings;
-    this.#now = settings.now ?? Date.now;
+    this.#now = settings.now ?? (() => performance.now());
   }
 
   select(planFor: (columns: readonly string[]) => RowPlan): void {
@@ -108,6 +115,7 @@ export class TableSource implements Source {
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.#wakeTimer);
     this.#storage.close();
   }
 
@@ -124,17 +132,29 @@ export class TableSource implements Source {
     } catch (error) {
       if (error instanceof Unfinished) {
         this.#unfinishedSince ??= now;
-        const overdue = now - this.#unfinishedSince >= PATIENCE_MILLIS;
+        const overdue = now - this.#unfinishedSince >= UNFINISHED_LIMIT_MILLIS;
         const waiting = this.#position.cursor === undefined ? error.message : undefined;
-        this.#state = { lag: 1, waiting, error: overdue ? error.message : undefined };
+        this.#state = { lag: 0, unfinished: [PART], waiting, error: overdue ? error.message : undefined };
       } else if (error instanceof NoTable && this.#position.cursor === undefined) {
         this.#state = { lag: 0, waiting: error.message };
       } else throw error;
     }
-    if (!this.#chunks) this.#lookAt = finite ? Infinity : now + pollMillis;
+    if (this.#chunks) return;
+    this.#lookAt = finite ? Infinity : now + pollMillis;
+    if (!finite) this.#wakeIn(pollMillis);
   }
 
-  /** Goes on past files that a vacuum or a cleaner has taken. One that the table still has is waited for. */
+  /** A table announces nothing, so the reader is woken whenever the next check for a commit is due. */
+  #wakeIn(millis: number): void {
+    clearTimeout(this.#wakeTimer);
+    const wake = () => {
+      this.#lookAt = 0;
+      this.#settings.wake?.();
+    };
+    this.#wakeTimer = setTimeout(wake, Math.max(millis, LEAST_WAKE_MILLIS)).unref();
+  }
+
+  /** Reports files that a vacuum or a cleaner deleted as lost. A missing file that the table still lists is an error. */
   async *#read(commit: Commit): AsyncGenerator<Chunk, void> {
     try {
       yield* this.#readFiles(commit);

@@ -59,7 +59,7 @@ describe.each(Object.keys(WRITERS))('%s', (platform) => {
       table.append([withIds(id)]);
       const mend = cut(table.lastCommit, length);
       expect(await reader.ids()).toEqual(id === 2 ? [1] : []);
-      expect(reader.poll).toMatchObject({ lag: 1, error: undefined });
+      expect(reader.poll).toMatchObject({ lag: 0, unfinished: ['table'], error: undefined });
       mend();
       expect(await reader.ids()).toEqual([id]);
     }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { PLATFORMS } from '../../src/index.ts';
 import { cut, folder, following, IcebergWriter, IDS, put, withIds } from './support.ts';
 
 function begin(columns = IDS, settings = {}) {
@@ -106,6 +107,33 @@ test('of two metadata files with one number, neither is read until one goes', as
   expect(await reader.ids()).toEqual([]);
   fs.rmSync(rival);
   expect(await reader.ids()).toEqual([1]);
+});
+
+test.each([0, 3])(
+  "a table that Nessie's catalog writes is refused by name, after %i numbered commits",
+  async (count) => {
+    const { table, reader } = begin(IDS, { catalog: true });
+    for (let id = 0; id < count; id++) table.append([withIds(id)]);
+    await reader.ids();
+    for (const id of [8, 9]) {
+      table.version = -1;
+      table.append([withIds(id)]);
+    }
+    await expect(reader.ids()).rejects.toThrow("all numbered 00000, as Nessie's catalog writes them");
+  },
+);
+
+test('an idle table wakes its reader when the next check is due, and that check finds the commit', async () => {
+  const { root, table } = begin();
+  const bell = { wake: () => {} };
+  const info = { platform: 'ICEBERG', location: root, options: { pollMillis: 60 } };
+  const source = await PLATFORMS.ICEBERG.open(info, { finite: false, wake: () => bell.wake() });
+  onTestFinished(() => source.close());
+  await source.seek(new Map());
+  while ((await source.poll()).parts.length > 0) await source.read();
+  table.append([withIds(1)]);
+  await new Promise((resolve) => (bell.wake = resolve));
+  expect((await source.poll()).parts).toEqual(['table']);
 });
 
 test('a manifest or its list is named wherever it is cut', async () => {

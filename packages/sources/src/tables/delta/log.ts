@@ -54,7 +54,7 @@ export interface State {
 export interface Listing {
   /** Versions, rising. */
   commits: number[];
-  /** Those that have all of their parts, newest first. */
+  /** The checkpoints that have all of their parts, newest first. */
   checkpoints: { version: number; names: string[] }[];
   /** -1 where there is no table. */
   newest: number;
@@ -92,7 +92,10 @@ export function infoOf(actions: Action[]): NonNullable<Action['commitInfo']> {
   return actions.find(({ commitInfo }) => commitInfo)?.commitInfo ?? {};
 }
 
-/** A commit that ends at a line's end is still good JSON. Either of an append's counts alone may be off. */
+/**
+ * Whether an append was cut off at a line's end, which leaves valid JSON. Some writers get one count wrong, so both its
+ * files and its rows must fall short.
+ */
 function lacksFiles(actions: Action[]): boolean {
   const { isBlindAppend, operationMetrics: said } = infoOf(actions);
   const adds = actions.flatMap(({ add }) => add ?? []);
@@ -101,7 +104,7 @@ function lacksFiles(actions: Action[]): boolean {
   return rows < Number(said?.numOutputRows);
 }
 
-/** The `_delta_log` folder. */
+/** Lists and reads the commits and checkpoints in a table's `_delta_log` folder. */
 export class DeltaLog {
   readonly folder: string;
   /** The commit that was read last, and its size in bytes. */
@@ -152,7 +155,10 @@ export class DeltaLog {
     }
   }
 
-  /** From the newest checkpoint that can be read, since the commits say all that a half-written one would. */
+  /**
+   * Replays the log from the newest readable checkpoint. A half-written one is passed over, since the commits hold the
+   * same facts.
+   */
   async stateAt(version: number, { checkpoints }: Listing, withFiles: boolean): Promise<State> {
     let failure: unknown;
     for (const start of [...checkpoints.filter((one) => one.version <= version), { version: -1, names: [] }]) {
@@ -175,7 +181,7 @@ export class DeltaLog {
   async #loadCheckpoint(path: string, state: State): Promise<void> {
     const sidecars: string[] = [];
     const take = (action: Action) => {
-      // A checkpoint's `remove` is only a note for the vacuum.
+      // A checkpoint's `remove` actions are only tombstones for the vacuum.
       apply(state, { ...action, remove: undefined });
       if (action.sidecar && state.files) sidecars.push(decodePath(action.sidecar.path));
     };

@@ -3,7 +3,7 @@ import { decoding, TableError, unsupported } from '../errors.ts';
 import type { Field } from '../parquet/schema.ts';
 import type { FileAction, State } from './log.ts';
 
-/** Those that ask nothing of a reader but what it does here. A variant column is refused where the schema has one. */
+/** The reader features that LogBuddy supports. A variant column is still refused where the schema has one. */
 const FEATURES = [
   'columnMapping',
   'deletionVectors',

@@ -18,8 +18,9 @@ import {
 import { schemaOf, undescribed } from './schema.ts';
 
 /**
- * The rows that `version` of table `id` added, in a `span` of its actions, or with `snapshot` all that it has. A cursor
- * that waits for `version` has what was `seen` of the commit before.
+ * A place in the table `id`: the rows that `version` added or, with `snapshot`, all rows as of that version. `span`
+ * limits it to some of the commit's actions. While `version` is awaited, `seen` describes the commit before it, which
+ * shows whether that commit has grown or been replaced.
  */
 type Cursor = { id: string; version: number; snapshot?: true; span?: [from: number, to: number]; seen?: Seen };
 
@@ -29,19 +30,23 @@ function changes(actions: Action[], kind: 'add' | 'remove'): FileAction[] {
   return actions.flatMap((action) => action[kind] ?? []).filter(({ dataChange }) => dataChange !== false);
 }
 
-/** A restore may only add files, and any commit's removals may not be written yet. The rows are old all the same. */
+/**
+ * Whether a commit deletes or rewrites rows. Its `remove` actions do not always show that: a restore may have none, and
+ * they may not be written yet.
+ */
 function isRewrite(actions: Action[]): boolean {
   const { operation = '', operationMetrics } = infoOf(actions);
   const isKnown = /^(?:RESTORE|UPDATE|DELETE)$/.test(operation) || Number(operationMetrics?.numTargetFilesRemoved) > 0;
   return changes(actions, 'remove').length > 0 || (isKnown && changes(actions, 'add').length > 0);
 }
 
+/** Finds the rows that each commit in a Delta table's log added. */
 export class DeltaTable implements Table<Cursor> {
   #storage: Storage;
   #root: string;
   #log: DeltaLog;
   #startingVersion: number | undefined;
-  /** The table as of the last commit that was read, good while that commit's file has this stamp. */
+  /** The table as of the last commit that was read. It is valid while that commit's file has this stamp. */
   #known: { version: number; state: State; stamp?: string; actions?: number } | undefined;
   #newest = -1;
 
@@ -73,11 +78,11 @@ export class DeltaTable implements Table<Cursor> {
     return this.#find(cursor, await this.#list());
   }
 
-  /** Goes by the listing alone: at a start, or where the log is not as it was. */
+  /** Finds the next commit by listing the log: at a start, or when the log has changed unexpectedly. */
   async #find(cursor: Cursor | undefined, listing: Listing): Promise<Commit<Cursor> | undefined> {
     const current = await this.#current(listing, false);
     const { id } = current.state.metaData!;
-    // Under another id, another table has taken the place of the one that the cursor is in.
+    // A different id means that another table has replaced the cursor's.
     const place = cursor?.id === id ? await this.#confirm(cursor, listing) : undefined;
     const version = cursor ? place?.version : this.#startingVersion;
     if (version === undefined) return this.#snapshot(await this.#current(listing, true));
@@ -145,7 +150,7 @@ export class DeltaTable implements Table<Cursor> {
       cursor: { id, version, span },
       after,
       files,
-      // A change feed's files are never among the table's own, so only a later commit can have outdated them.
+      // A table never lists its change feed's files, so they count as live until a later commit exists.
       liveFiles: async () => {
         const live = await this.#liveFiles();
         return this.#newest > version ? live : files.map(({ name }) => name);
@@ -176,7 +181,7 @@ export class DeltaTable implements Table<Cursor> {
     });
   }
 
-  /** The newest version that is whole. */
+  /** The newest version that is completely written. */
   async #current(listing: Listing, withFiles: boolean): Promise<{ version: number; state: State }> {
     const at = async (version: number) => ({ version, state: await this.#log.stateAt(version, listing, withFiles) });
     const current = await at(listing.newest).catch((error) =>
@@ -198,7 +203,7 @@ export class DeltaTable implements Table<Cursor> {
     return [...state.files!.values()].map(({ path }) => locate(this.#root, decodePath(path)));
   }
 
-  /** Remembers a version that has just been read, up to so many of its `actions`, and gives the cursor past it. */
+  /** Remembers a version that has just been read, and gives the cursor past it. `actions` is how many were read. */
   async #pass(version: number, { metaData, protocol }: State, actions?: number): Promise<Cursor> {
     const last = this.#log.last?.version === version ? this.#log.last : undefined;
     const seen = last && { ...last.seen, actions: actions ?? last.seen.actions };

@@ -4,12 +4,12 @@ import type { Slice } from './slice.ts';
 
 /** A base file or a log file, by what its name tells. */
 export interface NamedFile {
-  /** From the table's folder. */
+  /** Relative to the table's folder. */
   path: string;
   partition: string;
   /** `partition/id`. */
   group: string;
-  /** Of its write. Before table version 8, a log file has that of its base file. */
+  /** The time of its write. Before table version 8, a log file has its base file's time. */
   time: string;
   /** Only a log file has one. */
   logVersion?: number;

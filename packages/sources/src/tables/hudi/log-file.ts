@@ -69,7 +69,7 @@ function readBlock(bytes: Buffer, start: number, block: LogBlock): number {
   return at;
 }
 
-/** A writer that fails leaves half a block behind. Only one whose write `counts` means that the file is damaged. */
+/** Splits a log file into blocks. A failed writer leaves half a block, which is an error only if its write `counts`. */
 export function blocksOf(path: string, bytes: Buffer, counts: (time: string) => boolean): LogBlock[] {
   const blocks: LogBlock[] = [];
   for (let at = 0; at < bytes.length; ) {
@@ -88,7 +88,10 @@ export function blocksOf(path: string, bytes: Buffer, counts: (time: string) => 
   return blocks;
 }
 
-/** Those of a file group's blocks that change its records: not rolled back, and no log compaction's copy of others. */
+/**
+ * Keeps the blocks that change a file group's records. It drops those that were rolled back, and a log compaction's
+ * copies.
+ */
 export function effective(blocks: LogBlock[]): LogBlock[] {
   let left: LogBlock[] = [];
   for (const block of blocks) {

@@ -1,7 +1,7 @@
 import { ifPresent, NoTable, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
 
-/** What `hoodie.properties` says, of all that reading depends on. */
+/** The settings in `hoodie.properties` that reading depends on. */
 export interface Properties {
   name: string;
   version: number;
@@ -21,7 +21,7 @@ const PAYLOADS: Record<string, string> = {
 const NEEDED = ['table.name', 'table.version'];
 const DEFAULT_MERGER = 'eeb8d96f-b1e4-49fd-bbf8-28ac514178e5';
 
-/** As Java writes them: one to a line, with escapes. */
+/** Parses Java's properties format: one to a line, with escapes. */
 function parseProperties(text: string): Map<string, string> {
   const plain = (value: string) =>
     value.replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, code, one) => one ?? String.fromCharCode(Number.parseInt(code, 16)));

@@ -14,11 +14,14 @@ const COMMIT_TIME = '_hoodie_commit_time';
 export interface Slice {
   partition: string;
   base?: string;
-  /** Each with the writes that the timeline says it holds, and their size. */
+  /** For each log file, the writes that the timeline says it holds, and the size that it must have. */
   logs: { path: string; writes: string[]; size?: number }[];
 }
 
-/** Which rows of a slice are wanted: as the writes that `count` left them, those that were written `after` a time. */
+/**
+ * Selects a slice's rows: only writes for which `counts` holds are applied, and only rows written `after` a time are
+ * read.
+ */
 export interface Span {
   after: string;
   counts(time: string): boolean;
@@ -29,7 +32,7 @@ export class SliceReader {
   #storage: Storage;
   #properties: Properties;
   #span: Span;
-  /** A slice's two files are mostly read one after the other. */
+  /** The last merge is cached, since the base rows and the log rows of a slice are usually read one after the other. */
   #merged: { slice: Slice; result: { replaced: RowSet; rows: Row[] } } | undefined;
 
   constructor(storage: Storage, properties: Properties, span: Span) {
@@ -83,7 +86,7 @@ export class SliceReader {
     const { otherMerge, orderingFields } = this.#properties;
     if (otherMerge) throw unsupported(slice.logs[0]!.path, otherMerge);
     const latest = new Map<string, Change>();
-    /** Deleted outright at some point, so that whatever follows is a new record. */
+    /** The key was deleted unconditionally at some point, so any later version is a new record. */
     const erased = new Set<string>();
     for (const block of await this.#blocksOf(slice)) {
       for (const change of await changesOf(block)) {

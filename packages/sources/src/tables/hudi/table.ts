@@ -7,14 +7,16 @@ import { SliceReader } from './slice.ts';
 import { type Instant, Timeline } from './timeline.ts';
 
 /**
- * In the table `name`, writes up to the time `after` have been read, the `latest` among them. What is being read is one
- * `write`, or the table as of the time `through`, less the compactions and clusterings that were `pending` then.
+ * A place in the table `name`. Writes up to the time `after` have been read, and `latest` has the times of the last
+ * few. In progress is either one `write`, or a snapshot as of the time `through`. That snapshot leaves out the
+ * compactions and clusterings in `pending`, which had not completed when it began.
  */
 type Cursor = { name: string; after: string; latest?: string[]; write?: string; through?: string; pending?: string[] };
 
-/** With several writers, a write may first show after later ones have been read. It is found behind this many. */
+/** How many writes a cursor remembers. With several writers, one may appear after later ones have been read. */
 const REMEMBERED = 32;
 
+/** Finds the rows that each write on a Hudi table's timeline added. */
 export class HudiTable implements Table<Cursor> {
   #storage: Storage;
   #root: string;
@@ -81,7 +83,7 @@ export class HudiTable implements Table<Cursor> {
     );
   }
 
-  /** The completed writes after a time, up to the first that is not: one that began earlier may complete later. */
+  /** The completed writes after a time. It stops at the first write in progress, so that the cursor cannot pass it. */
   async #settled(after: string): Promise<{ done: Instant[]; pending: string[]; blocked?: Unfinished }> {
     const [done, pending] = [[] as Instant[], [] as string[]];
     for (const instant of this.#timeline.writes) {
@@ -124,7 +126,7 @@ export class HudiTable implements Table<Cursor> {
     const { after, through = '', pending = [] } = cursor;
     const timeline = this.#timeline;
     const counts = (time: string) => time <= through && timeline.isCommitted(time) && !pending.includes(time);
-    // The timeline's own word on a file shows one that has gone missing, and tells it from a failed task's copy.
+    // Adding the files that the timeline names reveals a missing one, and tells a real file from a failed task's copy.
     const files = new Map((await listFiles(this.#storage, this.#root)).map((file) => [file.path, file]));
     const replaced = new Set<string>();
     for (const instant of timeline.writes.filter(({ time }) => counts(time))) {
@@ -135,7 +137,8 @@ export class HudiTable implements Table<Cursor> {
     }
 
     const reader = new SliceReader(this.#storage, this.#properties, { after, counts });
-    // From version 8 on, a log file has its own write's time, and goes with the base file before that write's end.
+    // From version 8 on, a log file is named for its own write, and belongs to the last base file before that write
+    // completed.
     const orderOf = ({ time }: NamedFile) =>
       this.#properties.version < 8 ? time : (timeline.get(time)?.completedAt ?? time);
     const rank = ({ time, writes, path }: NamedFile) => `${time} ${writes.length} ${path}`;

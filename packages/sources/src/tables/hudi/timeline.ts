@@ -93,7 +93,10 @@ export class Timeline {
     return this.isArchived(time) || this.#byTime.get(time)?.path !== undefined;
   }
 
-  /** Whether an action that is under way can bring no new rows. Before version 8, only its plan tells a clustering. */
+  /**
+   * Whether an action in progress is a compaction or a clustering, and so adds no rows. Before table version 8, a
+   * clustering can be recognised only by its plan.
+   */
   async onlyMovesRows({ time, action }: Instant): Promise<boolean> {
     if (action !== 'replacecommit') return SERVICES.includes(action);
     const plan = await ifPresent(this.#storage.read(`${this.#folder}/${time}.replacecommit.requested`));

@@ -12,7 +12,7 @@ import type { Member, Metadata, Type } from './metadata.ts';
 
 type NameMapping = { 'field-id'?: number; names: string[]; fields?: NameMapping }[];
 
-/** Delete files are kept for the data files that follow, up to about this many rows. */
+/** Delete files are cached for later data files, up to about this many rows. */
 const KEPT_ROWS = 2_000_000;
 const POSITION_FIELDS = [
   { name: 'file_path', id: FILE_PATH, storedAs: ['file_path'] },
@@ -23,7 +23,7 @@ const POSITION_FIELDS = [
 export class IcebergFiles {
   #storage: Storage;
   #metadata: Metadata;
-  /** What files with no field ids call each field. */
+  /** The name mapping: each field's names in files that have no field ids. */
   #names = new Map<number, string[]>();
   #fields: Field[];
   #kept = new Map<string, Map<string, number[]> | Set<string>>();

@@ -84,8 +84,8 @@ function filesIn(manifests: Manifest[], kinds: string[], unknown = Number.NaN): 
 }
 
 /**
- * A list that ends between two blocks is still good Avro. A summary's totals pass on any error of an earlier writer's,
- * so a list that falls short of them is held against its parent's.
+ * Whether a manifest list was cut off between two blocks, which leaves valid Avro. A summary's totals inherit any
+ * earlier writer's mistake, so a list that falls short of them is also compared with its parent snapshot's list.
  */
 async function isCutShort(all: Manifest[], snapshot: Snapshot, parentList: () => Promise<Manifest[] | undefined>) {
   const live = filesIn(all, LIVE);

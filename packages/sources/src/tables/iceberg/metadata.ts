@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
 import { groupBy } from '@logbuddy/base';
-import { ifPresent, NoTable, Unfinished, unsupported } from '../errors.ts';
+import { ifPresent, NoTable, TableError, Unfinished, unsupported } from '../errors.ts';
 import type { Storage } from '../storage/storage.ts';
 
 export type Type = string | { fields?: Member[]; element?: Type; key?: Type; value?: Type };
@@ -35,6 +35,9 @@ export interface Metadata {
   properties?: Record<string, string>;
 }
 
+/** The table that a metadata file describes, and when the file was written. */
+type Owner = { id?: string; time: number };
+
 /** A file system's `v7.metadata.json`, or a catalog's `00007-UUID.metadata.json`. */
 const NAME = /^(?:v(\d+)|(\d+)-.+?)(?:\.gz)?\.metadata\.json(?:\.gz)?$/;
 
@@ -53,8 +56,8 @@ export class MetadataFiles {
   #root: string;
   #folder: string;
   #known: { name: string; stamp: string; metadata: Metadata } | undefined;
-  /** Whose each file is, for those that have had to be told apart. */
-  #owners = new Map<string, { id?: string; time: number }>();
+  /** The table id and time of each file that had to be read to tell two tables apart. */
+  #owners = new Map<string, Owner>();
   /** Why the newest file is not yet the current one. */
   unfinished: Unfinished | undefined;
 
@@ -83,16 +86,16 @@ export class MetadataFiles {
   }
 
   /**
-   * A table that is dropped leaves its files, and one that is made in its folder counts from 0 again. Gives the last files
-   * of the one that was written last, or all where they show no second table.
+   * A dropped table leaves its files, and a new table in the same folder numbers its own from 0 again. Where the folder
+   * holds several tables, this gives the latest files of the one that was written last. Otherwise it gives all names.
    */
   async #ofNewestTable(names: string[]): Promise<string[]> {
     const byVersion = groupBy(names, versionOf);
-    // A table's last file has a number that more files have than the next.
+    // Where more files have the number n than n + 1, one of them is the last of its table.
     const lasts = [...byVersion].flatMap(([at, own]) => (own.length > (byVersion.get(at + 1)?.length ?? 0) ? own : []));
     if (this.#known && names.includes(this.#known.name) && lasts.length > 1) lasts.push(this.#known.name);
     if (lasts.length < 2) return names;
-    const [known, owners] = [this.#owners, new Map<string, { id?: string; time: number }>()];
+    const [known, owners] = [this.#owners, new Map<string, Owner>()];
     const learn = async (name: string) => {
       const read = () => this.#parse(name).then((it) => ({ id: it['table-uuid'], time: it['last-updated-ms'] ?? 0 }));
       const owner = owners.get(name) ?? known.get(name) ?? (await read().catch(unlessUnfinished));
@@ -100,11 +103,26 @@ export class MetadataFiles {
     };
     for (const name of lasts) {
       if (!(await learn(name))) for (const before of byVersion.get(versionOf(name) - 1) ?? []) await learn(before);
+      else if (versionOf(name) === 0) this.#refuseNessie(name, owners);
     }
     this.#owners = owners;
     const [newest, ...others] = [...owners.values()].sort((a, b) => b.time - a.time);
     if (others.every(({ id }) => id === newest!.id)) return names;
     return [...owners].flatMap(([name, { id }]) => (id === newest!.id ? name : []));
+  }
+
+  /**
+   * Nessie's catalog numbers every metadata file 0, and keeps those of all its branches in one folder. So the newest may
+   * belong to any branch, and only the catalog knows which is current.
+   */
+  #refuseNessie(name: string, owners: Map<string, Owner>): void {
+    const { id, time } = owners.get(name)!;
+    const isRepeated = [...owners].some(([other, its]) => versionOf(other) === 0 && its.id === id && its.time !== time);
+    if (id === undefined || !isRepeated) return;
+    throw new TableError(
+      `${this.#folder} has several versions of one table that are all numbered 00000, as Nessie's catalog writes them. ` +
+        'Only that catalog knows which is current, so LogBuddy cannot follow this table',
+    );
   }
 
   async #parse(name: string): Promise<Metadata> {
@@ -128,7 +146,7 @@ export class MetadataFiles {
     return now?.stamp === stamp && files.length === 0;
   }
 
-  /** Of writers that race for one number, only the catalog knows who won, until the loser clears up or tries again. */
+  /** Where writers raced for one number, only the catalog knows who won. So this waits until one file is left. */
   async #load(rivals: string[]): Promise<Metadata> {
     let name = rivals[0];
     if (rivals.length > 1) {

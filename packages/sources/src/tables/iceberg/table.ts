@@ -6,8 +6,9 @@ import { countOf, DATA, DELETED, entriesOf } from './manifests.ts';
 import { historyOf, type Metadata, MetadataFiles, type Snapshot } from './metadata.ts';
 
 /**
- * In table `id`: at `all` the rows of a snapshot, at those that it `added`, or `past` them. With no snapshot, before the
- * first. Its sequence number and time place it once it has expired or been rolled back.
+ * A place in the table `id`. `is` says whether `all` rows of the snapshot are being read, only those that it `added`, or
+ * whether reading is `past` it. With no snapshot, the place is before the first. The sequence number and the time locate
+ * a snapshot that has since expired or been rolled back.
  */
 type Cursor = { id: string; is: 'all' | 'added' | 'past'; snapshot?: string; sequence: number; time: number };
 
@@ -21,6 +22,7 @@ function isLater({ 'sequence-number': sequence = 0, 'timestamp-ms': time }: Snap
   return sequence === cursor.sequence ? time > cursor.time : sequence > cursor.sequence;
 }
 
+/** Finds the rows that each snapshot of an Iceberg table's main branch added. */
 export class IcebergTable implements Table<Cursor> {
   #storage: Storage;
   #root: string;

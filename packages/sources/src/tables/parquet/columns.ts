@@ -76,7 +76,7 @@ function placeOf({ places, first }: Page, slot: number): number {
 /** One leaf of a struct, list or map. */
 class Leaf {
   #pages: Pages;
-  /** The first slot of each row that has been come to. Absent where each row has one slot. */
+  /** The first slot of each row that has been reached so far. Absent where each row has one slot. */
   #starts: Int32Array | undefined;
   #known = 0;
 

@@ -1,6 +1,6 @@
 /**
- * Small numbers in runs that either repeat one or pack several into bits. The library would unpack them all; here any
- * one can be looked up, which is all that most pages need.
+ * Parquet's hybrid of run-length and bit-packed encoding. hyparquet would decode every number; this looks up single
+ * ones, which is all that most pages need.
  */
 export class Runs {
   #bytes: Uint8Array;
@@ -8,7 +8,7 @@ export class Runs {
   #mask: number;
   /** For each run, the index of its first number. One more ends the last. */
   #firsts = [0];
-  /** For each run, its one number or, as a complement, the offset of its bits. */
+  /** For a repeated run, its number. For a bit-packed run, the bitwise complement of its bits' offset. */
   #contents: number[] = [];
   #run = 0;
 
@@ -34,7 +34,7 @@ export class Runs {
     }
   }
 
-  /** The number that all of them are, where one run says so. */
+  /** The one number that is repeated throughout, where a single run shows that. */
   get only(): number | undefined {
     return this.#contents.length === 1 && this.#contents[0]! >= 0 ? this.#contents[0] : undefined;
   }

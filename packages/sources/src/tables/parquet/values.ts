@@ -54,7 +54,7 @@ export class Listed implements Values {
   }
 }
 
-/** INT96 times, left where they lie: the library would make a bigint of each. */
+/** INT96 times, read in place: hyparquet would make a bigint of each. */
 export class Int96s implements Values {
   readonly length: number;
   #bytes: Buffer;
@@ -84,7 +84,7 @@ export class Int96s implements Values {
   }
 }
 
-/** Byte strings that each follow their length, left where they lie: the library would make an object of each. */
+/** Length-prefixed byte strings, read in place: hyparquet would make an object of each. */
 export class Strings implements Values {
   readonly length: number;
   #bytes: Buffer;
@@ -160,6 +160,7 @@ export class Dictionary {
   }
 }
 
+/** The values of a dictionary-encoded page: each is an index into the dictionary. */
 export class Indexed implements Values {
   readonly length: number;
   #dictionary: Dictionary;

@@ -22,7 +22,10 @@ async function readRange(path: string, start: number, end: number): Promise<Buff
   }
 }
 
-/** A folder's time of change says nothing of a second change within the same tick of the file system's clock. */
+/**
+ * A folder's ctime does not show a second change within one tick of the file system's clock, so a recent one is not
+ * trusted.
+ */
 const SETTLE_MILLIS = 2000;
 
 async function list(folder: string, { prefix = '', after = '' } = {}): ReturnType<Storage['list']> {
@@ -39,7 +42,7 @@ async function list(folder: string, { prefix = '', after = '' } = {}): ReturnTyp
   return { files: found.files.sort(), folders: found.folders.sort() };
 }
 
-/** Searches by prefix that found nothing, each with the folder's time of change. They are repeated at every poll. */
+/** Caches listings by prefix that found nothing, with the folder's ctime, since every poll repeats them. */
 const fruitless = new Map<string, number>();
 
 export const localStorage: Storage = {

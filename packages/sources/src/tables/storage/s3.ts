@@ -5,9 +5,23 @@ import { MissingFile, TableError } from '../errors.ts';
 import type { S3Options, Storage } from './storage.ts';
 
 /** A request is given up after this long, and a second more for each 100 kB that it asks for. */
-const PATIENCE_MILLIS = 60_000;
+const TIMEOUT_MILLIS = 60_000;
 
-/** Credentials come from the AWS chain. */
+/** The reason for a failed request, under S3's own name for it. */
+function describe(error: unknown): string {
+  const { name, $metadata } = error as Error & { $metadata?: { httpStatusCode?: number } };
+  const status = $metadata?.httpStatusCode;
+  if (!status) return messageOf(error);
+  // The answer to a HEAD has no body, so the client makes up a name and a message.
+  const isBare = /^(?:Unknown|\d+$)/.test(name);
+  const advice =
+    status === 403 && (isBare || name === 'AccessDenied')
+      ? '; check the credentials, and that they allow s3:GetObject and s3:ListBucket'
+      : '';
+  return `HTTP ${status}${isBare ? '' : ` ${name}: ${messageOf(error)}`}${advice}`;
+}
+
+/** A table's files in S3. Credentials come from the AWS chain, and the client retries throttling and server errors. */
 export function s3Storage({ endpointUrl, region }: S3Options, stopping?: AbortSignal): Storage {
   // The client's notice about Node 20 would break into the JSON log.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
@@ -30,16 +44,15 @@ export function s3Storage({ endpointUrl, region }: S3Options, stopping?: AbortSi
   ): Promise<T> {
     const [bucket, ...key] = path.slice('s3://'.length).split('/');
     const request = new AbortController();
-    const timer = setTimeout(() => request.abort(), PATIENCE_MILLIS + bytes / 100);
+    const timer = setTimeout(() => request.abort(), TIMEOUT_MILLIS + bytes / 100);
     requests.add(request);
     try {
       stopping?.throwIfAborted();
       return await send({ Bucket: bucket!, Key: key.join('/') }, { abortSignal: request.signal });
     } catch (error) {
-      const { name, $metadata } = error as Error & { $metadata?: { httpStatusCode?: number } };
+      const { name } = error as Error;
       if (name === 'NoSuchKey' || name === 'NotFound') throw new MissingFile(path);
-      const status = $metadata?.httpStatusCode ? ` (HTTP ${$metadata.httpStatusCode})` : '';
-      const reason = request.signal.aborted ? 'no answer in time' : messageOf(error) + status;
+      const reason = request.signal.aborted ? 'no answer in time' : describe(error);
       throw new TableError(`cannot read ${path}: ${reason}`);
     } finally {
       clearTimeout(timer);
@@ -77,9 +90,14 @@ export function s3Storage({ endpointUrl, region }: S3Options, stopping?: AbortSi
           const StartAfter = after && !ContinuationToken ? Key + after : undefined;
           const query = { Bucket, Prefix: Key + prefix, Delimiter: '/', StartAfter, ContinuationToken };
           const page = await client.send(new ListObjectsV2Command(query), options);
+          // Taking part of a listing for all of it would hide commits.
+          if (page.IsTruncated === undefined && page.Name === undefined) throw new Error('the answer is not a listing');
+          if (page.IsTruncated && (page.NextContinuationToken || ContinuationToken) === ContinuationToken) {
+            throw new Error('the listing is cut off, and the server gives no new continuation token');
+          }
           for (const object of page.Contents ?? []) files.push(object.Key!.slice(Key.length));
           for (const { Prefix } of page.CommonPrefixes ?? []) folders.push(Prefix!.slice(Key.length, -1));
-          ContinuationToken = page.NextContinuationToken;
+          ContinuationToken = page.IsTruncated === false ? undefined : page.NextContinuationToken;
         });
       } while (ContinuationToken);
       return { files: files.filter(Boolean).sort(), folders: folders.filter(Boolean).sort() };
