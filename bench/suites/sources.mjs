@@ -8,14 +8,14 @@ import { asSyslog } from '../logs/formats.mjs';
 import { ERRORS } from '../logs/loads.mjs';
 import { appearing, timeFeeding } from '../support/feeding.mjs';
 import { perMillion } from '../support/runs.mjs';
-import { bulkBodies, lokiBodies, otlpBodies, post, pushOverGrpc, sendUdp } from '../support/senders.mjs';
+import { bulkBodies, grpcRequests, lokiBodies, otlpBodies, post, pushOverGrpc, sendUdp } from '../support/senders.mjs';
 
 const LINES = 2_000_000;
 
-const grpc = (size) => (lab, log) => ({
-  pathInfo: { platform: 'GRPC' },
-  send: () => pushOverGrpc(lab.ports.grpc, log, size),
-});
+const grpc = (size) => async (lab, log) => {
+  const requests = await grpcRequests(log, size);
+  return { pathInfo: { platform: 'GRPC' }, send: () => pushOverGrpc(lab.ports.grpc, requests) };
+};
 
 /** The bodies are made before the clock starts. */
 const posted = (route, type, expected, bodiesOf) => (lab, log) => {

@@ -10,26 +10,37 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { call, lines, ROOT, range } from '../../tests/support/lab.mjs';
 import { lokiProtobuf, OtlpRequest } from '../../tests/support/push-bodies.mjs';
 
-/** One stream, with so many entries in a message. */
-export async function pushOverGrpc(port, log, size) {
+async function grpcService() {
   const [grpc, { loadSync }] = await Promise.all([import('@grpc/grpc-js'), import('@grpc/proto-loader')]);
-  const { IngestService } = grpc.loadPackageDefinition(loadSync(`${ROOT}/proto/ingest.proto`));
-  const client = new IngestService(`127.0.0.1:${port}`, grpc.credentials.createInsecure(), {
-    'grpc.enable_http_proxy': 0,
-  });
+  return { grpc, IngestService: grpc.loadPackageDefinition(loadSync(`${ROOT}/proto/ingest.proto`)).IngestService };
+}
+
+/** The log as `IngestRequest`s of so many entries. */
+export async function grpcRequests(log, size) {
+  const { requestSerialize } = (await grpcService()).IngestService.service.ingest;
   const entryOf = (row) => {
     const { timestamp, level, message, source, logger, ...customFields } = row;
     for (const key in customFields) customFields[key] = String(customFields[key]);
     return { plainText: JSON.stringify(row), timestamp, level, message, source, logger, customFields };
   };
+  return Array.from(log.batches(size), (rows) => requestSerialize({ dsName: 'app', logEntries: rows.map(entryOf) }));
+}
+
+/** All in one stream. */
+export async function pushOverGrpc(port, requests) {
+  const { grpc, IngestService } = await grpcService();
+  const client = new IngestService(`127.0.0.1:${port}`, grpc.credentials.createInsecure(), {
+    'grpc.enable_http_proxy': 0,
+  });
+  const asItIs = (bytes) => bytes;
   let stream;
   const answer = new Promise((resolve, reject) => {
-    stream = client.ingest((error) => (error ? reject(error) : resolve()));
+    stream = client.makeClientStreamRequest(IngestService.service.ingest.path, asItIs, asItIs, (error) =>
+      error ? reject(error) : resolve(),
+    );
   });
   const write = async () => {
-    for (const rows of log.batches(size)) {
-      if (!stream.write({ dsName: 'app', logEntries: rows.map(entryOf) })) await once(stream, 'drain');
-    }
+    for (const request of requests) if (!stream.write(request)) await once(stream, 'drain');
     stream.end();
   };
   await Promise.all([answer, write()]).finally(() => client.close());

@@ -65,7 +65,16 @@ export class ProtoFields {
   /** Reads the varint at `end`, and moves `end` past it. */
   #varint(): number {
     const first = this.bytes[this.end++]!;
-    if (first < 128) return first;
+    return first < 128 ? first : this.#longVarint(first);
+  }
+
+  #longVarint(first: number): number {
+    // Two bytes hold the length of nearly every record.
+    const second = this.bytes[this.end]!;
+    if (second < 128) {
+      this.end++;
+      return (first & 127) | (second << 7);
+    }
     let value = first & 127;
     for (let scale = 128; scale <= 2 ** 63 && this.end < this.#last; scale *= 128) {
       const byte = this.bytes[this.end++]!;

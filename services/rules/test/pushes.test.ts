@@ -10,20 +10,60 @@ const { requestSerialize: encode, requestDeserialize: decode } = ingestService.i
 
 function entriesOf(...requests) {
   const entries = [];
-  eachEntry(requests, (plainText, fields) => entries.push([plainText, fields]));
+  eachEntry(requests, (entry) => {
+    const fields = new Map(entry.leaves());
+    const names = [...fields.keys(), 'absent'].filter((name) => !name.includes('\ufffd'));
+    expect(names.map((name) => entry.get(name))).toEqual(names.map((name) => fields.get(name)));
+    entries.push([entry.plainText, fields]);
+  });
   return entries;
 }
 
 test("an entry's own field comes before a custom one of that name, and none carries over to the next entry", () => {
   const job = {
     logFormat: withDefaults({ logType: 'JSON' }),
-    plan: { fields: ['level', 'source', 'user', 'constructor'] },
+    plan: { fields: ['level', 'source', 'user', 'constructor'], checks: [{ not: { level: 'INFO' } }] },
   };
   const logEntries = [{ level: 'err', customFields: { level: 'info', source: 'web', user: 'u1' } }, { message: 'hi' }];
   expect(epochOfPushed([encode({ logEntries })], job, 0).entries.map(({ values }) => values)).toEqual([
     ['ERROR', 'web', 'u1', undefined],
     [undefined, undefined, undefined, undefined],
   ]);
+});
+
+test('an entry that matches no check is left out, but counts and moves the time', () => {
+  const job = {
+    logFormat: withDefaults({ logType: 'JSON' }),
+    plan: { fields: ['level'], checks: [{ level: 'ERROR' }] },
+  };
+  const logEntries = [
+    ['info', 2],
+    ['error', 4],
+    ['error', 3],
+    ['info', 5],
+  ].map(([level, second]) => ({ level, timestamp: new Date(1000 * second).toISOString() }));
+  expect(epochOfPushed([encode({ logEntries })], job, 9000)).toMatchObject({
+    entries: [{ time: 4000 }, { time: 3000 }],
+    firstTime: 2000,
+    newestTime: 5000,
+    counts: { read: 4, parsed: 4 },
+  });
+});
+
+test.each([
+  { field: 'plainText', contains: ['whole'] },
+  { field: 'timestamp', equals: '1970-01-01T00:00:01.000Z' },
+  { field: 'word', equals: 'whole' },
+  { field: 'n', gt: 1 },
+])('the check %j finds an entry in the middle of a request', (check) => {
+  const logFormat = withDefaults({ logType: 'JSON', extract: { plainText: ['the (?<word>\\w+)'] } });
+  const logEntries = [
+    {},
+    { plainText: 'the whole line', timestamp: '1970-01-01T00:00:01Z', customFields: { m: '0', n: '2' } },
+    {},
+  ];
+  const job = { logFormat, plan: { fields: [check.field], checks: [check] } };
+  expect(epochOfPushed([encode({ logEntries })], job, 9000).entries).toMatchObject([{ time: 1000 }]);
 });
 
 const text = fc.oneof(fc.constant('x'.repeat(200)), fc.string({ unit: fc.constantFrom(...'ab \né€😀') }));
@@ -73,8 +113,8 @@ test('a damaged request is read or refused, and one that is cut short is refused
 });
 
 test.for([
-  ['long', [{ plainText: 'x'.repeat(1 << 20) }]],
-  ['empty', Array(15_000).fill({})],
+  ['long', [{ plainText: 'x'.repeat(4 << 20) }]],
+  ['empty', Array(60_000).fill({})],
 ])('%s entries are committed once they weigh enough', async ([, logEntries]) => {
   let commits = 0;
   const session = { commitPushed: async () => commits++ };

@@ -7,7 +7,7 @@ import type { Session } from '../session.ts';
 import { eachEntry } from './requests.ts';
 
 /** Entries are committed once they weigh this much, or have waited this long. */
-const PUSH_BYTES = 2 << 20;
+const PUSH_BYTES = 8 << 20;
 const PUSH_MILLIS = 200;
 /** What even an empty entry takes while it is judged. */
 const ENTRY_BYTES = 100;
@@ -31,7 +31,7 @@ export class Pushes {
     append(this.#waiting, session, request);
     this.#bytes += request.length + entries * ENTRY_BYTES;
     if (this.#bytes >= PUSH_BYTES) await this.commit();
-    // A failure here is met by the next request, or by the end of the stream.
+    // A failure of this commit is thrown to the next request, or at the end of the stream.
     else this.#timer ??= setTimeout(() => this.commit().catch(() => {}), PUSH_MILLIS);
   }
 
@@ -48,7 +48,7 @@ export class Pushes {
     return this.#commits;
   }
 
-  /** What still waits is no longer committed by itself. */
+  /** Stops the timer, so that waiting requests are committed only by a call of `commit`. */
   close(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -57,20 +57,26 @@ export class Pushes {
 
 const parsers = new WeakMap<Job, StructuredParser>();
 
-/** An entry with no usable time takes the wall clock's. */
+/**
+ * As in a reader's epoch, the entries are those that match a check, in the order of their arrival. Each request's first
+ * and last entry are parsed too, which moves the clock. An entry with no usable time takes the wall clock's.
+ */
 export function epochOfPushed(requests: Buffer[], job: Job, now: number): ReadEpoch {
-  const parser = parsers.get(job) ?? new StructuredParser(job.logFormat, job.plan.fields);
+  const parser = parsers.get(job) ?? new StructuredParser(job.logFormat, job.plan.fields, job.plan.checks);
   parsers.set(job, parser);
   const epoch = emptyEpoch(now);
-  eachEntry(requests, (plainText, fields) => {
-    const record = parser.parse(plainText, fields, now);
+  eachEntry(requests, (pushed, isAtEdge) => {
+    epoch.counts.read++;
+    const isWanted = parser.matches(pushed, now);
+    if (!isWanted && !isAtEdge) return;
+    const record = parser.parse(pushed, now);
     const dated = isDated(record, now);
     const time = dated ? record.time : now;
+    epoch.counts.parsed++;
     if (!dated) epoch.counts.undated++;
-    epoch.entries.push({ time, values: record.values });
+    if (isWanted) epoch.entries.push({ time, values: record.values });
     epoch.firstTime ??= time;
     epoch.newestTime = Math.max(epoch.newestTime ?? time, time);
   });
-  epoch.counts.read = epoch.counts.parsed = epoch.entries.length;
   return epoch;
 }
