@@ -4,19 +4,18 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { isSelected } from '../logs/web-log.mjs';
 import { measure } from '../support/measure.mjs';
-import { needFluentBit, needSyslogNg, startFluentBit, startSyslogNg } from '../support/peers.mjs';
+import { filterWithFluentBit, needFluentBit, needSyslogNg, PREFILTERS, startSyslogNg } from '../support/peers.mjs';
 import { countLines, perMillion, untilSeldom } from '../support/runs.mjs';
 import { atMost } from '../support/table.mjs';
 import { throughputOf } from './throughput.mjs';
 
 const GOAL = 0.5;
 const OUT = 'matches';
-const PREFILTER = '"ERROR"|connection re|"durationMs":[0-9]{4}';
 
 function syslogNg(lab, file, isTuned) {
   return startSyslogNg(lab, [
     `source { file("${file}" flags(no-parse) log-fetch-limit(10000) log-iw-size(100000)); }`,
-    ...(isTuned ? [`filter { message('${PREFILTER}') }`] : []),
+    ...(isTuned ? [`filter { message('${PREFILTERS.join('|')}') }`] : []),
     'parser { json-parser(prefix("row.")); }',
     `filter { "\${row.level}" eq "ERROR" or "\${row.durationMs}" > "2000"
       or match('connection (refused|reset)' value("row.message")) }`,
@@ -24,25 +23,7 @@ function syslogNg(lab, file, isTuned) {
   ]);
 }
 
-/** Its grep filter cannot compare numbers. 0 keeps a record as it is, and -1 drops it. */
-const LUA = `function judge(tag, time, row)
-  local keep = row.level == "ERROR" or row.durationMs > 2000
-    or row.message:find("connection refused", 1, true) or row.message:find("connection reset", 1, true)
-  return keep and 0 or -1, time, row
-end`;
-
-function fluentBit(lab, path, isTuned) {
-  const buffers = { buffer_chunk_size: '128k', buffer_max_size: '128k', static_batch_size: '4M' };
-  const prefilter = [
-    { name: 'grep', match: '*', regex: `log ${PREFILTER}` },
-    { name: 'parser', match: '*', key_name: 'log', parser: 'json' },
-  ];
-  return startFluentBit(lab, {
-    inputs: [{ name: 'tail', path, read_from_head: true, ...buffers, ...(!isTuned && { parser: 'json' }) }],
-    filters: [...(isTuned ? prefilter : []), { name: 'lua', match: '*', call: 'judge', code: LUA }],
-    outputs: [{ name: 'file', match: '*', path: lab.dir, file: OUT, format: 'plain' }],
-  });
-}
+const fluentBit = (lab, path, isTuned) => filterWithFluentBit(lab, path, OUT, isTuned);
 
 const rowOf = (needProgram, start, isTuned) => async (bench, lab) => {
   needProgram();

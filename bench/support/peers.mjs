@@ -47,7 +47,33 @@ export function startSyslogNg(lab, steps) {
 
 /** `pipeline` is that of its YAML config, and may use the parser `json`. */
 export function startFluentBit(lab, pipeline) {
-  const service = { flush: 0.1, grace: 1, log_level: 'warn' };
+  const service = { flush: 0.05, grace: 1, log_level: 'warn' };
   const config = { service, parsers: [{ name: 'json', format: 'json' }], pipeline };
   return start(lab, [needFluentBit(), '--config', lab.write('fluent-bit.yaml', stringify(config))]);
+}
+
+/** Patterns on the raw text that let through every line that the usual three checks select. */
+export const PREFILTERS = ['"level":"ERROR"', 'connection re', '"durationMs":[0-9]{4}'];
+
+/** Fluent Bit's grep filter cannot compare numbers. 0 keeps a record as it is, and -1 drops it. */
+const LUA = `function judge(tag, time, row)
+  local keep = row.level == "ERROR" or row.durationMs > 2000
+    or row.message:find("connection refused", 1, true) or row.message:find("connection reset", 1, true)
+  return keep and 0 or -1, 0, 0
+end`;
+
+/** Tails `path`, and writes the lines that the usual three checks select to `out`, a file of the lab. */
+export function filterWithFluentBit(lab, path, out, isTuned) {
+  const buffers = { buffer_chunk_size: '128k', buffer_max_size: '128k', static_batch_size: '4M' };
+  const tail = { name: 'tail', path, read_from_head: true, file_cache_advise: false, threaded: false, ...buffers };
+  // One pattern for each text: Fluent Bit's regex engine searches for a leading literal quickly, but not for alternatives.
+  const prefilter = [
+    { name: 'grep', match: '*', logical_op: 'or', regex: PREFILTERS.map((pattern) => `log ${pattern}`) },
+    { name: 'parser', match: '*', key_name: 'log', parser: 'json' },
+  ];
+  return startFluentBit(lab, {
+    inputs: [isTuned ? tail : { ...tail, parser: 'json' }],
+    filters: [...(isTuned ? prefilter : []), { name: 'lua', match: '*', call: 'judge', code: LUA }],
+    outputs: [{ name: 'file', match: '*', path: lab.dir, file: out, format: 'plain', workers: 0 }],
+  });
 }

@@ -19,11 +19,6 @@ export interface Chunk {
    * header that the later ones need.
    */
   preamble?: boolean;
-  /**
-   * When the file was last written, by the file system's clock. Only on a chunk that reaches the end of a file, and
-   * absent while the file is busy, where it would cost another system call.
-   */
-  modifiedAt?: number;
   /** Records before these were missed, and cannot be read again. */
   gap?: boolean;
   /** Fields that every record of these bytes gets, such as `_file`. */

@@ -332,17 +332,6 @@ describe('a file that is no log', () => {
   ])('is not text with %s', (_, head) => expect(looksBinary(head.subarray(0, 1024))).toBe(false));
 });
 
-test('the chunk that ends a backlog says when the file was written', async () => {
-  const w = new World();
-  w.write('app.log', 'line\n'.repeat(1000));
-  await w.start();
-  const times = [];
-  const [name] = (await w.source.poll()).parts;
-  for (let chunk = await w.source.read(name, 2000); chunk; chunk = await w.source.read(name, 2000))
-    times.push(chunk.modifiedAt);
-  expect(times).toEqual([undefined, undefined, undefined, fs.statSync(w.path('app.log')).mtimeMs]);
-});
-
 test.skipIf(process.platform !== 'linux')('many files share a few descriptors, and all are given back', async () => {
   const w = new World('');
   const held = () =>

@@ -35,7 +35,7 @@ test('a busy file costs one read for each poll, and a quiet one a stat each seco
     await w.step();
   }
   expect(w.lines).toHaveLength(521);
-  expect(calls()).toEqual({ read: 20, stat: 2 });
+  expect(calls()).toEqual({ read: 20, stat: 1 });
 });
 
 test('a write that gives no event is found within a second', async () => {
@@ -54,7 +54,8 @@ test('a busy file gives no events, while a quiet one beside it and a new name st
   for (const path of files.keys()) fs.writeFileSync(path, '');
   const watch = vi.spyOn(FSWatcher.prototype, 'emit');
   const heard = [];
-  const watcher = new Watcher((path) => heard.push(path));
+  let isBusy = true;
+  const watcher = new Watcher((path) => heard.push(path) > 0 && isBusy);
   onTestFinished(() => watcher.close());
   expect(watcher.watch([new Disk().folder(w.folder)], files)).toBe(true);
   const eventsOf = (name) => watch.mock.calls.filter(([kind, , path]) => kind === 'raw' && path === name).length;
@@ -75,5 +76,6 @@ test('a busy file gives no events, while a quiet one beside it and a new name st
   heard.length = 0;
   w.write('new.log', '');
   await vi.waitFor(() => expect(heard).toContain(undefined), LONG);
+  isBusy = false;
   await vi.waitFor(async () => expect(await write('busy.log')).toBeGreaterThan(0), { ...LONG, interval: 1200 });
 });

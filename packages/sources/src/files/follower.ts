@@ -25,6 +25,8 @@ import { Watcher } from './watcher.ts';
 const SWEEP = { millis: 900, files: 100 };
 /** A reader that polled this recently is following a busy source, and polls again soon without being woken. */
 const POLLING_MILLIS = 100;
+/** A file that grew this recently counts as busy, and does without events. */
+const BUSY_MILLIS = 400;
 /** How long the writer of a gzip may pause inside a member before the file counts as cut short. */
 const GZIP_PAUSE_MILLIS = 60_000;
 /** A binary file, or the hole of a sparse one, gets one read in this time. */
@@ -111,16 +113,14 @@ export class Follower implements Source {
     if (this.#schedule.isDue(now)) await this.#scan(false);
 
     const { maxFilesPerTrigger } = this.#options;
-    let ready = [...this.#ready];
+    const later = maxFilesPerTrigger ? unstartedBeyond(maxFilesPerTrigger, this.#ready) : undefined;
+    const parts: string[] = [];
     let lag = 0;
-    for (const part of ready) lag += part.lag;
-    for (const part of this.#deferred) lag += part.lag;
-    if (maxFilesPerTrigger) {
-      const fresh = ready.filter((part) => part.position.offset === 0 && part.lag > 0);
-      const later = new Set(fresh.sort((a, b) => a.position.since - b.position.since).slice(maxFilesPerTrigger));
-      ready = ready.filter((part) => !later.has(part));
+    for (const part of this.#ready) {
+      lag += part.lag;
+      if (!later?.has(part)) parts.push(part.name);
     }
-    const parts = ready.map((part) => part.name);
+    for (const part of this.#deferred) lag += part.lag;
     return { parts, lag, waiting: this.#waiting, error: this.#error, warning: this.#warning };
   }
 
@@ -139,14 +139,13 @@ export class Follower implements Source {
     } catch (error) {
       this.#onReadError(part, error);
     }
-    const { news, position, fields, found } = part;
+    const { news, position, fields } = part;
     part.news = undefined;
     if (news === 'gone') this.#parts.delete(part);
     if (this.#deferred.has(part) || !(this.#hasBytes(part) || (part.busy && !part.atEnd))) this.#ready.delete(part);
     if (bytes.length === 0 && !news) return undefined;
-    const modifiedAt = bytes.length > 0 && !preamble && position.offset === found?.size ? found.modified : undefined;
     const last = news === 'last';
-    return { bytes, position: news === 'gone' ? undefined : position, last, preamble, fields, modifiedAt };
+    return { bytes, position: news === 'gone' ? undefined : position, last, preamble, fields };
   }
 
   committed(positions: Positions): void {
@@ -190,7 +189,7 @@ export class Follower implements Source {
         this.#sweep = undefined;
         break;
       }
-      if (!part.missing && !part.position.left) this.#check(part, this.#lookUp(part), now);
+      if (!part.missing && !part.position.left && !part.busy) this.#check(part, this.#lookUp(part), now);
     }
   }
 
@@ -354,7 +353,7 @@ export class Follower implements Source {
       part.news = 'gone';
   }
 
-  #onEvent(path: string | undefined): void {
+  #onEvent(path: string | undefined): boolean {
     const part = path === undefined ? undefined : this.#parts.byPath.get(path);
     if (!part) {
       if (!this.#schedule.urgent) this.#hurry();
@@ -362,6 +361,7 @@ export class Follower implements Source {
       this.#written.add(part);
       this.#wake();
     }
+    return part !== undefined && this.#now() - part.activeAt < BUSY_MILLIS;
   }
 
   #hurry(): void {
@@ -375,6 +375,12 @@ export class Follower implements Source {
     this.#sweep = undefined;
     for (const parts of [this.#ready, this.#written, this.#recent, this.#deferred]) parts.clear();
   }
+}
+
+/** The parts that have not been started, less the `count` oldest of them. */
+function unstartedBeyond(count: number, parts: Iterable<Part>): Set<Part> {
+  const unstarted = [...parts].filter((part) => part.position.offset === 0 && part.lag > 0);
+  return new Set(unstarted.sort((a, b) => a.position.since - b.position.since).slice(count));
 }
 
 function warningOf(part: Part): string | undefined {

@@ -266,6 +266,23 @@ export class Part {
       const start = (this.head ?? NO_BYTES).subarray(0, offset || WINDOW);
       head = [start.length, crc32(start)];
     }
-    this.position = { ...this.position, until: Math.ceil(modified), offset, head, tail: crc32(tail) };
+    // Spelled out, because a spread costs as much as the read itself.
+    const { path, home, moved, inode, born, since, preamble, packed, left } = this.position;
+    const until = Math.ceil(modified);
+    this.position = {
+      path,
+      home,
+      moved,
+      inode,
+      born,
+      since,
+      until,
+      offset,
+      head,
+      tail: crc32(tail),
+      preamble,
+      packed,
+      left,
+    };
   }
 }

@@ -7,15 +7,18 @@ import { UNDEFINED_IF_MISSING } from './system.ts';
 /** An event costs more than a poll, so a path with this many events in a second is muted and polled instead. */
 const MAX_EVENTS_A_SECOND = 5;
 const POLL_MILLIS = 250;
-/** A muted file is polled at every second turn, and a muted folder tries events again after this many turns. */
-const TURNS = { file: 2, folder: 40 };
+/** A muted folder tries events again once none of its files has been busy for so many polls. */
+const CALM_POLLS = 40;
 /** Watches count against a limit of the whole user's. A folder with more followed files than this is never muted. */
 const MAX_FILE_WATCHES_A_FOLDER = 500;
 /** A source's folders past this many are only polled. */
 const MAX_FOLDERS = 2048;
 
-/** `path` is the file that was written. It is absent where a name came or went, or where events may have been missed. */
-export type Listener = (path?: string) => void;
+/**
+ * `path` is a file that may have been written. It is absent where a name may have come or gone. Returns whether that file
+ * is still busy, so that it needs no events.
+ */
+export type Listener = (path?: string) => boolean;
 
 /** Gives raw events and no more. As it comes, chokidar examines the file, or the whole folder, after each event. */
 class RawEvents extends FSWatcher {
@@ -24,7 +27,7 @@ class RawEvents extends FSWatcher {
   }
 }
 
-/** Changes whenever a file is written or renamed, or a name in a folder comes or goes. */
+/** Changes whenever a name in the folder comes or goes. */
 function stampOf(path: string): string | undefined {
   try {
     const stats = statSync(path, UNDEFINED_IF_MISSING);
@@ -36,10 +39,8 @@ function stampOf(path: string): string | undefined {
 
 const muted = new Set<PathWatch>();
 let pollTimer: NodeJS.Timeout | undefined;
-let turn = 0;
 
 function pollMuted(): void {
-  turn++;
   for (const watch of muted) watch.poll();
   if (muted.size > 0) return;
   clearInterval(pollTimer);
@@ -53,35 +54,28 @@ interface Handlers {
   missed(): void;
   /** Called when there are too many events. Returns whether to mute the watch. */
   noisy(): boolean;
-  /** Called at each poll of the muted watch. Returns whether to go back to events. */
-  calm(changed: boolean): boolean;
+  /** Called a few times a second while the watch is muted. Returns whether to keep it so. */
+  poll(): boolean;
 }
 
-/** Watches one file or folder through chokidar or, while it is muted, by polling its times. */
+/** Watches one file or folder through chokidar or, while it is muted, by polling. */
 class PathWatch {
   /** The system refused the watch, as it does at the user's limit. */
   failed = false;
   readonly #path: string;
-  readonly #turns: number;
   readonly #handlers: Handlers;
   #watcher: FSWatcher | undefined;
-  #stamp: string | undefined;
   #events = 0;
   #countedFrom = 0;
 
-  /** While it is muted, it is polled once in so many `turns`. */
-  constructor(path: string, turns: number, handlers: Handlers) {
+  constructor(path: string, handlers: Handlers) {
     this.#path = path;
-    this.#turns = turns;
     this.#handlers = handlers;
     this.#listen();
   }
 
   poll(): void {
-    if (turn % this.#turns !== 0) return;
-    const changed = this.#restamp();
-    if (changed) this.#handlers.missed();
-    if (this.#handlers.calm(changed)) this.#listen();
+    if (!this.#handlers.poll()) this.#listen();
   }
 
   close(): void {
@@ -108,17 +102,10 @@ class PathWatch {
     if (now - this.#countedFrom > 1000) [this.#countedFrom, this.#events] = [now, 0];
     if (++this.#events <= MAX_EVENTS_A_SECOND || !this.#handlers.noisy()) return;
     this.close();
-    this.#restamp();
     muted.add(this);
     pollTimer ??= setInterval(pollMuted, POLL_MILLIS).unref();
     // Closing a watch drops the events that are still queued for it.
     this.#handlers.missed();
-  }
-
-  #restamp(): boolean {
-    const before = this.#stamp;
-    this.#stamp = stampOf(this.#path);
-    return this.#stamp !== before;
   }
 }
 
@@ -135,17 +122,25 @@ class FolderWatch {
   readonly #watch: PathWatch;
   /** Once a folder has been muted its files keep their own watches, since it is likely to be muted again. */
   #watchesFiles = false;
-  #busyTurn = 0;
+  #calmPolls = 0;
+  #stamp: string | undefined;
 
   constructor(path: string) {
-    this.#watch = new PathWatch(path, 1, {
+    this.#watch = new PathWatch(path, {
       event: (renamed, name) => (renamed ? this.#tellAll() : this.#tellOf(join(path, name))),
       missed: () => this.#tellAll(),
       noisy: () => {
-        this.#busyTurn = turn;
-        return this.#watchFiles();
+        if (!this.#watchFiles()) return false;
+        this.#calmPolls = 0;
+        this.#stamp = stampOf(path);
+        return true;
       },
-      calm: () => turn - this.#busyTurn >= TURNS.folder,
+      poll: () => {
+        const before = this.#stamp;
+        this.#stamp = stampOf(path);
+        if (this.#stamp !== before) this.#tellAll();
+        return ++this.#calmPolls < CALM_POLLS;
+      },
     });
   }
 
@@ -196,19 +191,21 @@ class FolderWatch {
   }
 
   #watchFile(path: string): PathWatch {
-    return new PathWatch(path, TURNS.file, {
+    return new PathWatch(path, {
       event: (renamed) => (renamed ? this.#tellAll() : this.#tellOf(path)),
       missed: () => this.#tellOf(path),
       noisy: () => true,
-      calm: (changed) => {
-        this.#busyTurn = turn;
-        return !changed;
+      poll: () => {
+        this.#calmPolls = 0;
+        return this.#tellOf(path);
       },
     });
   }
 
-  #tellOf(path: string): void {
-    for (const listener of this.#files.get(path)?.listeners ?? []) listener(path);
+  #tellOf(path: string): boolean {
+    let busy = false;
+    for (const listener of this.#files.get(path)?.listeners ?? []) busy = listener(path) || busy;
+    return busy;
   }
 
   #tellAll(): void {
