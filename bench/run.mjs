@@ -21,12 +21,13 @@ import scaling from './suites/scaling.mjs';
 import sources from './suites/sources.mjs';
 import tables from './suites/tables.mjs';
 import throughput from './suites/throughput.mjs';
+import trickle from './suites/trickle.mjs';
 import { Bench, Skip } from './support/bench.mjs';
 import { choose, readOptions } from './support/options.mjs';
 import { Table } from './support/table.mjs';
 
 const SUITES = {
-  ...{ throughput, peers, scaling, formats, alerts, sources, network, posts, kafka, tables },
+  ...{ throughput, trickle, peers, scaling, formats, alerts, sources, network, posts, kafka, tables },
   ...{ commands, jobs, idle, latency, delivery, engine, postgres, cluster },
 };
 

@@ -8,12 +8,22 @@ import { resourceFromAttributes } from '@opentelemetry/resources';
 import { BatchLogRecordProcessor, LoggerProvider } from '@opentelemetry/sdk-logs';
 import { expect } from 'vitest';
 import { connect, stream } from './support/grpc.ts';
-import { call, findProgram, freePort, jsonLines, logsOf, range, test, until } from './support/index.ts';
+import {
+  call,
+  findProgram,
+  freePort,
+  hasRsyslogModule,
+  jsonLines,
+  logsOf,
+  range,
+  test,
+  until,
+} from './support/index.ts';
 import { connectTo, sendStream, written } from './support/senders.ts';
 
 const [logger, rsyslogd, openssl] = [
   findProgram('logger', 'bsdutils'),
-  findProgram('rsyslogd', 'rsyslog'),
+  hasRsyslogModule('lmnsd_gtls', 'rsyslog-gnutls') && findProgram('rsyslogd', 'rsyslog'),
   findProgram('openssl'),
 ];
 

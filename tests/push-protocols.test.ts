@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { Client } from '@elastic/elasticsearch';
 import { encode } from '@msgpack/msgpack';
 import pino from 'pino';
@@ -6,13 +6,12 @@ import pinoLoki from 'pino-loki';
 import { expect } from 'vitest';
 import winston from 'winston';
 import LokiTransport from 'winston-loki';
-import { call, findProgram, freePort, logsOf, test, until } from './support/index.ts';
+import { call, findProgram, freePort, hasRsyslogModule, logsOf, test, until } from './support/index.ts';
 import { OtlpStatus } from './support/push-bodies.mjs';
 import { sendStream } from './support/senders.ts';
 
 const rsyslogd = findProgram('rsyslogd', 'rsyslog');
-const hasModule = spawnSync('dpkg', ['-s', 'rsyslog-elasticsearch']).status === 0;
-if (!hasModule) console.warn('Skipping the test that needs the Debian package rsyslog-elasticsearch.');
+const hasModule = hasRsyslogModule('omelasticsearch', 'rsyslog-elasticsearch');
 
 const base64 = (text) => Buffer.from(text).toString('base64');
 

@@ -3,7 +3,7 @@ import { Lab } from '../../tests/support/lab.mjs';
 import { readOptions } from '../support/options.mjs';
 import { judge } from '../support/verdict.mjs';
 
-const { kills, seed } = readOptions('The long form of tests/chaos.test.ts.', {
+const { kills, seed } = readOptions('The long form of tests/slow/chaos.test.ts.', {
   kills: [200, 'how often a service is killed'],
   seed: [1, 'for the log and the blows'],
 });

@@ -7,7 +7,7 @@ import { judge } from '../support/verdict.mjs';
 
 const LONGEST_TAKEOVER_SECONDS = 15;
 
-const { rounds, seed } = readOptions('The long form of tests/cluster-chaos.test.ts, with takeover times.', {
+const { rounds, seed } = readOptions('The long form of tests/slow/cluster-chaos.test.ts, with takeover times.', {
   rounds: [10, 'how often each blow is struck'],
   seed: [1, 'for the log and the order of the blows'],
 });

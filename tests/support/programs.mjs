@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 export function onPath(name) {
@@ -11,4 +11,11 @@ export function findProgram(name, debianPackage = name) {
   const path = onPath(name);
   if (!path) console.warn(`Skipping the tests that need ${name}, from the Debian package ${debianPackage}.`);
   return path;
+}
+
+/** Whether rsyslog has a module that Debian ships apart from it. Without the module, its tests skip and say so. */
+export function hasRsyslogModule(name, debianPackage) {
+  const found = readdirSync('/usr/lib').some((folder) => existsSync(`/usr/lib/${folder}/rsyslog/${name}.so`));
+  if (!found) console.warn(`Skipping the tests that need the Debian package ${debianPackage}.`);
+  return found;
 }

@@ -1,5 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring';
-import { Dictionary, type Fault, Type, withUnoptimisedParser } from '@logbuddy/base';
+import { Dictionary, type Fault, Type } from '@logbuddy/base';
 import type { Dispatcher } from 'undici';
 import type { Outcome } from './destination.ts';
 
@@ -48,7 +48,7 @@ let agent: Promise<Dispatcher> | undefined;
 // The agent alone loads in a quarter of the time of the whole library.
 async function loadAgent(): Promise<Dispatcher> {
   const { default: Agent } = await import('undici/lib/dispatcher/agent.js');
-  return withUnoptimisedParser(new Agent());
+  return new Agent();
 }
 
 /** One request: a POST of JSON, or a GET where there is no body. Follows no redirect. */

@@ -1,5 +1,5 @@
 import { type Broker, Expired, type Partition, type Survey } from '../broker.ts';
-import { type KinesisOptions, startOf } from './platform.ts';
+import { type KinesisOptions, startOf } from './options.ts';
 import { Shard, type ShardPosition, type ShardSettings } from './shard.ts';
 import { Stream } from './stream.ts';
 

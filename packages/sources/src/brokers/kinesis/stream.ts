@@ -1,7 +1,7 @@
 import { type GetRecordsOutput, type GetShardIteratorInput, Kinesis, type Shard } from '@aws-sdk/client-kinesis';
 import { messageOf } from '@logbuddy/base';
 import { NodeHttpHandler } from '@smithy/node-http-handler';
-import type { KinesisOptions } from './platform.ts';
+import type { KinesisOptions } from './options.ts';
 
 export type IteratorStart = Omit<GetShardIteratorInput, 'ShardId' | 'StreamName'>;
 

@@ -1,7 +1,7 @@
-import { connect, stream } from './support/grpc.ts';
-import { call, freePort, lines, until } from './support/index.ts';
-import { counted, lineServer, sendDatagrams, sendStream } from './support/senders.ts';
-import { endToEndContract } from './support/source-contract.ts';
+import { connect, stream } from '../support/grpc.ts';
+import { call, freePort, lines, until } from '../support/index.ts';
+import { counted, lineServer, sendDatagrams, sendStream } from '../support/senders.ts';
+import { endToEndContract } from '../support/source-contract.ts';
 
 const LIVE = { live: true };
 /** For a platform that cannot be held back, or whose records never pass through the ingest service. */

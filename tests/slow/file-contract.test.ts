@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { lines } from './support/index.ts';
-import { endToEndContract } from './support/source-contract.ts';
+import { lines } from '../support/index.ts';
+import { endToEndContract } from '../support/source-contract.ts';
 
 endToEndContract('FILE_TEXT', (lab) => {
   let batch = 0;

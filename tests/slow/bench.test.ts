@@ -1,9 +1,9 @@
 // Keeps the benchmark working. Each workload checks its own result, and no figure is judged here.
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { Log } from '../bench/logs/log.mjs';
-import { lines, ROOT, test } from './support/index.ts';
-import { Run } from './support/lab.mjs';
+import { Log } from '../../bench/logs/log.mjs';
+import { lines, ROOT, test } from '../support/index.ts';
+import { Run } from '../support/lab.mjs';
 
 async function bench(lab, words, env = {}) {
   const command = [process.execPath, `${ROOT}/bench/run.mjs`, ...words.split(' ')];
@@ -16,6 +16,7 @@ async function bench(lab, words, env = {}) {
 test('a workload of each suite gives its row', async ({ lab }) => {
   const chosen = {
     throughput: ['logfmt', '1000-rules'],
+    trickle: ['forty-calm'],
     scaling: ['json-replay'],
     formats: ['utf-16'],
     alerts: ['absence'],

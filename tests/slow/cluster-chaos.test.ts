@@ -1,8 +1,8 @@
 import { expect, onTestFinished } from 'vitest';
-import { startKafka } from './support/brokers/kafka.mjs';
-import { BLOWS, clusterChaos } from './support/cluster-chaos.mjs';
-import { findProgram, test } from './support/index.ts';
-import { findPostgres, startPostgres } from './support/postgres.mjs';
+import { startKafka } from '../support/brokers/kafka.mjs';
+import { BLOWS, clusterChaos } from '../support/cluster-chaos.mjs';
+import { findProgram, test } from '../support/index.ts';
+import { findPostgres, startPostgres } from '../support/postgres.mjs';
 
 test.skipIf(!findPostgres() || !findProgram('kcat'))(
   'kills, freezes, new members and a restart of PostgreSQL leave the alerts that a replay gives',

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
-import { dated, Follower } from './support/brokers/follow.ts';
-import { startKinesis } from './support/brokers/kinesis.mjs';
-import { range, test, until } from './support/index.ts';
-import { BROKER, endToEndContract } from './support/source-contract.ts';
+import { dated, Follower } from '../support/brokers/follow.ts';
+import { startKinesis } from '../support/brokers/kinesis.mjs';
+import { range, test, until } from '../support/index.ts';
+import { BROKER, endToEndContract } from '../support/source-contract.ts';
 
 const EARLIEST = { 'kinesis.startingPosition': 'TRIM_HORIZON' };
 const shard = (number) => `shardId-${String(number).padStart(12, '0')}`;

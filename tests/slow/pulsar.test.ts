@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
-import { PulsarBroker } from '../packages/sources/src/brokers/pulsar/broker.ts';
-import { loadNativeDriver, nativeDriver } from '../packages/sources/src/brokers/pulsar/native.ts';
-import { brokerSource } from '../packages/sources/src/brokers/source.ts';
-import { certify, dated, Follower } from './support/brokers/follow.ts';
-import { startPulsar } from './support/brokers/pulsar.mjs';
-import { findProgram, range, test, until } from './support/index.ts';
-import { BROKER, endToEndContract } from './support/source-contract.ts';
+import { PulsarBroker } from '../../packages/sources/src/brokers/pulsar/broker.ts';
+import { loadNativeDriver, nativeDriver } from '../../packages/sources/src/brokers/pulsar/native.ts';
+import { brokerSource } from '../../packages/sources/src/brokers/source.ts';
+import { certify, dated, Follower } from '../support/brokers/follow.ts';
+import { startPulsar } from '../support/brokers/pulsar.mjs';
+import { findProgram, range, test, until } from '../support/index.ts';
+import { BROKER, endToEndContract } from '../support/source-contract.ts';
 
 const check = (title, body, skip = false) =>
   test.skipIf(skip).concurrent(title, async ({ lab, onTestFinished }) => {

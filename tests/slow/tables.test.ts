@@ -2,9 +2,9 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect } from 'vitest';
-import { call, freePort, jsonLines, lines, logsOf, ROOT, range, seeded, test, until } from './support/index.ts';
-import { endToEndContract } from './support/source-contract.ts';
-import { DeltaWriter, WRITERS } from './support/tables/index.mjs';
+import { call, freePort, jsonLines, lines, logsOf, ROOT, range, seeded, test, until } from '../support/index.ts';
+import { endToEndContract } from '../support/source-contract.ts';
+import { DeltaWriter, WRITERS } from '../support/tables/index.mjs';
 
 const T0 = Date.UTC(2026, 2, 1);
 const COLUMNS = { ts: 'timestamp', level: 'string', message: 'string' };

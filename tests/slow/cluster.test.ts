@@ -3,12 +3,12 @@ import fs, { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import https from 'node:https';
 import { beforeAll, describe, expect, onTestFinished } from 'vitest';
-import { grpc } from '../packages/protocol/src/grpc.ts';
-import { Cluster } from './support/cluster.mjs';
-import { error, errorsTo, messagesOf } from './support/errors.ts';
-import { connect, stream } from './support/grpc.ts';
-import { findProgram, freePort, lines, test, until } from './support/index.ts';
-import { findPostgres, PASSWORD, startPostgres } from './support/postgres.mjs';
+import { grpc } from '../../packages/protocol/src/grpc.ts';
+import { Cluster } from '../support/cluster.mjs';
+import { error, errorsTo, messagesOf } from '../support/errors.ts';
+import { connect, stream } from '../support/grpc.ts';
+import { findProgram, freePort, lines, test, until } from '../support/index.ts';
+import { findPostgres, PASSWORD, startPostgres } from '../support/postgres.mjs';
 
 const openssl = findProgram('openssl');
 const post = (body) => ({ method: 'POST', body });

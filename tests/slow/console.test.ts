@@ -1,7 +1,7 @@
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
-import { launchBrowser } from './support/browser.mjs';
-import { call, findProgram, range, test, until } from './support/index.ts';
+import { launchBrowser } from '../support/browser.mjs';
+import { call, findProgram, range, test, until } from '../support/index.ts';
 
 const chromium = findProgram('chromium');
 const HOSTILE = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>';

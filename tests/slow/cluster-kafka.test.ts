@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
-import { kcat, startKafka } from './support/brokers/kafka.mjs';
-import { Cluster } from './support/cluster.mjs';
-import { messagesOf } from './support/errors.ts';
-import { findProgram, lines, range, test, until } from './support/index.ts';
-import { findPostgres, startPostgres } from './support/postgres.mjs';
-import { proxyOf } from './support/proxy.mjs';
+import { kcat, startKafka } from '../support/brokers/kafka.mjs';
+import { Cluster } from '../support/cluster.mjs';
+import { messagesOf } from '../support/errors.ts';
+import { findProgram, lines, range, test, until } from '../support/index.ts';
+import { findPostgres, startPostgres } from '../support/postgres.mjs';
+import { proxyOf } from '../support/proxy.mjs';
 
 /** Each partition has one host. It logs ten times a second, and every tenth line is an error. */
 function startHosts(servers) {

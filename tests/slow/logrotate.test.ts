@@ -6,9 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
-import { findProgram } from '../../../tests/support/programs.mjs';
-import { PLATFORMS } from '../src/index.ts';
-import { Driver, tempFolder } from './support/drive.ts';
+import { PLATFORMS } from '../../packages/sources/src/index.ts';
+import { Driver, tempFolder } from '../../packages/sources/test/support/drive.ts';
+import { findProgram } from '../support/programs.mjs';
 
 const LOGROTATE = findProgram('logrotate');
 

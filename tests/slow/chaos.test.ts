@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { chaos } from './support/chaos.mjs';
-import { test } from './support/index.ts';
+import { chaos } from '../support/chaos.mjs';
+import { test } from '../support/index.ts';
 
 test('kills, cuts, reloads and failing endpoints leave the alerts that a replay gives', { timeout: 240_000 }, async ({
   lab,
