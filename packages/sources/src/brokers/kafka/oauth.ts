@@ -1,6 +1,7 @@
 // SASL OAUTHBEARER (RFC 7628), with a token from an OAuth server, a file, or AWS credentials for MSK.
 import { readFile } from 'node:fs/promises';
 import { messageOf } from '@logbuddy/base';
+import { regionFromEnvironment, silenceSdkNotice } from '../../aws.ts';
 import type { Exchange } from './kafkajs.ts';
 import type { BearerSasl, TokenOrigin } from './security.ts';
 
@@ -91,10 +92,9 @@ async function requestToken({ url, clientId, clientSecret, scope }: TokenOrigin 
 
 /** MSK's token is a signed URL, which is made locally. */
 async function signForMsk({ profile, role, sessionName }: TokenOrigin & { kind: 'aws' }, host: string): Promise<Token> {
-  const region = MSK_HOST.exec(host)?.[1] ?? process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION;
+  const region = MSK_HOST.exec(host)?.[1] ?? regionFromEnvironment();
   if (!region) throw new Error(`the name ${host} does not show the region: set AWS_REGION`);
-  // The SDK's notice about Node 20 would break into the JSON log.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  silenceSdkNotice();
   const { default: signer } = await import('aws-msk-iam-sasl-signer-js');
   const sign = () => {
     if (role) return signer.generateAuthTokenFromRole({ region, awsRoleArn: role, awsRoleSessionName: sessionName });

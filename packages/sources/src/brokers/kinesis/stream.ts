@@ -1,6 +1,7 @@
 import { type GetRecordsOutput, type GetShardIteratorInput, Kinesis, type Shard } from '@aws-sdk/client-kinesis';
 import { messageOf } from '@logbuddy/base';
 import { NodeHttpHandler } from '@smithy/node-http-handler';
+import { silenceSdkNotice } from '../../aws.ts';
 import type { KinesisOptions } from './options.ts';
 
 export type IteratorStart = Omit<GetShardIteratorInput, 'ShardId' | 'StreamName'>;
@@ -17,8 +18,7 @@ export class Stream {
   constructor(name: string, options: KinesisOptions, signal: AbortSignal) {
     const { 'kinesis.endpointUrl': endpoint, 'kinesis.awsAccessKeyId': accessKeyId } = options;
     const endpointRegion = /\bkinesis(?:-fips)?\.([a-z]+(?:-[a-z]+)+-\d+)\./.exec(endpoint ?? '')?.[1];
-    // The client's notice of its own plans for Node 20 would break into the log, which is JSON.
-    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+    silenceSdkNotice();
     this.name = name;
     this.#sending = { abortSignal: signal };
     this.#client = new Kinesis({

@@ -1,5 +1,6 @@
 import { GetObjectCommand, HeadObjectCommand, ListObjectsV2Command, S3Client } from '@aws-sdk/client-s3';
 import { messageOf } from '@logbuddy/base';
+import { regionFromEnvironment, silenceSdkNotice } from '../../aws.ts';
 import { asBuffer } from '../cells.ts';
 import { MissingFile, TableError } from '../errors.ts';
 import type { S3Options, Storage } from './storage.ts';
@@ -23,12 +24,11 @@ function describe(error: unknown): string {
 
 /** A table's files in S3. Credentials come from the AWS chain, and the client retries throttling and server errors. */
 export function s3Storage({ endpointUrl, region }: S3Options, stopping?: AbortSignal): Storage {
-  // The client's notice about Node 20 would break into the JSON log.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  silenceSdkNotice();
   const client = new S3Client({
     endpoint: endpointUrl,
     forcePathStyle: endpointUrl !== undefined,
-    region: region ?? process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION ?? 'us-east-1',
+    region: region ?? regionFromEnvironment() ?? 'us-east-1',
     followRegionRedirects: true,
   });
   const requests = new Set<AbortController>();
