@@ -4,6 +4,8 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+packageExtensionsChecksum: sha256-iUC7PWy88c23SOu741rEYO9hv+ezAdCDvFmbDRKdY2U=
+
 importers:
 
   .:
@@ -378,7 +380,7 @@ importers:
     dependencies:
       '@fastify/swagger':
         specifier: ^9.9.5
-        version: 9.9.5
+        version: 9.9.5(fastify@5.12.10)
       '@logbuddy/base':
         specifier: workspace:*
         version: link:../base
@@ -517,7 +519,7 @@ importers:
     dependencies:
       '@fastify/reply-from':
         specifier: ^12.9.2
-        version: 12.9.2
+        version: 12.9.2(fastify@5.12.10)
       '@logbuddy/base':
         specifier: workspace:*
         version: link:../../packages/base
@@ -978,9 +980,13 @@ packages:
 
   '@fastify/reply-from@12.9.2':
     resolution: {integrity: sha512-RlfpVfsjvCbOc2kKPgxflLYKl5SYeiKIoM8n936ufTW3dnQkCXBAF9nhQ98/PR8COmD8psmxEucv54EA6YYaGA==}
+    peerDependencies:
+      fastify: '*'
 
   '@fastify/swagger@9.9.5':
     resolution: {integrity: sha512-2X/MXoTv3Jhxegju9DwjOTKcDT86q0SDPIuuZDx9DHfRsHzpVfxVIXzP73X+qcEA1j7N+k7Cm95h9esGy/oBgA==}
+    peerDependencies:
+      fastify: '*'
 
   '@grpc/grpc-js@1.14.7':
     resolution: {integrity: sha512-W4W/fcBMGRVtG6dW2c7cw2mnpS3hvbBd+oQXjh2iYFTZDk1JJmcNqkM5KSaPubQpamlUUurrlb7G1s9NJeERmQ==}
@@ -3546,18 +3552,20 @@ snapshots:
       '@fastify/forwarded': 3.1.2
       ipaddr.js: 2.5.0
 
-  '@fastify/reply-from@12.9.2':
+  '@fastify/reply-from@12.9.2(fastify@5.12.10)':
     dependencies:
       '@fastify/error': 4.3.0
       end-of-stream: 1.4.5
       fast-content-type-parse: 4.0.1
       fast-querystring: 1.1.2
+      fastify: 5.12.10
       fastify-plugin: 6.0.1
       toad-cache: 3.7.4
       undici: 7.30.5
 
-  '@fastify/swagger@9.9.5':
+  '@fastify/swagger@9.9.5(fastify@5.12.10)':
     dependencies:
+      fastify: 5.12.10
       fastify-plugin: 6.0.1
       json-schema-resolver: 3.0.0
       openapi-types: 12.1.3

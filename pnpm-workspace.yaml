@@ -9,3 +9,8 @@ ignoredBuiltDependencies:
   - leveldown
   - protobufjs
   - pulsar-client
+
+# The types of these plugins extend Fastify's, and cannot find them unless it is their peer.
+packageExtensions:
+  "@fastify/reply-from": { peerDependencies: { fastify: "*" } }
+  "@fastify/swagger": { peerDependencies: { fastify: "*" } }

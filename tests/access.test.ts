@@ -22,9 +22,10 @@ test('a token guards HTTP and gRPC, and the ingest token may only push', async (
   await lab.configure(errorsTo(hook));
   const run = await lab.up();
   for (const [port, route] of commandsOf(lab.ports)) {
-    for (const headers of [{}, { authorization: 'Bearer wrong' }, { authorization: 'Bearer the-push-token' }]) {
+    for (const headers of [{}, { authorization: 'Bearer wrong' }]) {
       expect((await call(port, route, { headers })).status, route).toBe(401);
     }
+    expect((await call(port, route, { headers: { authorization: 'Bearer the-push-token' } })).status).toBe(403);
     expect((await call(port, '/health')).status).toBe(200);
   }
   expect((await call(lab.ports.gateway, '/api/control-panel/health')).status).toBe(200);

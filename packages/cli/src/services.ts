@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
+import { ConfigError, type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
 import {
   createLogger,
   Metrics,
+  rereadTokens,
   type Service,
   type ServiceContext,
   startTracer,
@@ -28,10 +29,23 @@ export async function startServices(
 ): Promise<Service> {
   const load = () => loadConfig(configDir, { env, sends: true });
   const config = names.includes('rules') ? load() : undefined;
-  const shared = surroundingsOf(config?.app ?? loadAppConfig(configDir, env), env, createLogger(env));
+  const app = config?.app ?? loadAppConfig(configDir, env);
+  const shared = surroundingsOf(app, env, createLogger(env), names.length === SERVICE_NAMES.length && !app.store);
+  const usable = <T extends { app: typeof app }>(loaded: T) => {
+    const fault = shared.access.faultOf(loaded.app.tokens);
+    if (fault) throw new ConfigError(configDir, [fault]);
+    return loaded;
+  };
+  // A rule service gives its process the tokens of each reload.
+  const loadTokens = () => usable({ app: loadAppConfig(configDir, env) }).app.tokens;
+  if (!config) shared.access.follow(rereadTokens(app.tokens, loadTokens, shared.log));
   const starts: Record<ServiceName, (context: ServiceContext) => Promise<Service>> = {
     rules: async (context) =>
-      (await import('@logbuddy/rules')).startRules(context, { config: config!, loadConfig: load, dataDir }),
+      (await import('@logbuddy/rules')).startRules(context, {
+        config: config!,
+        loadConfig: () => usable(load()),
+        dataDir,
+      }),
     ingest: async (context) => (await import('@logbuddy/ingest')).startIngest(context),
     'control-panel': async (context) => (await import('@logbuddy/control-panel')).startControlPanel(context),
   };

@@ -7,6 +7,7 @@ import { logFormatFaults } from '@logbuddy/parse';
 import { PLATFORMS } from '@logbuddy/sources';
 import type { Path } from './document.ts';
 import { type AppConfig, alertsByName, type SourceConfig } from './schemas.ts';
+import { tokenFaults } from './tokens.ts';
 
 // What the schemas cannot say. Only values that fit their schema are looked at, so that one load finds every fault.
 
@@ -25,7 +26,7 @@ export interface RestOfConfig {
 }
 
 export function appFaults(app: AppConfig): Fault[] {
-  const faults = settingsFaults(app);
+  const faults = [...settingsFaults(app), ...under(['tokens'], tokenFaults(app.tokens))];
   for (const [key, file] of Object.entries(app.tls ?? {})) {
     if (!existsSync(file)) faults.push({ path: ['tls', key], message: `${file} does not exist` });
   }

@@ -6,3 +6,4 @@ export * from './places.ts';
 export * from './presets.ts';
 export * from './rule-tests.ts';
 export * from './schemas.ts';
+export * from './tokens.ts';

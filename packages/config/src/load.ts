@@ -62,7 +62,7 @@ export function loadTree(
   dir: string,
   options?: LoadOptions & { incomplete?: boolean },
 ): Omit<Config, 'warnings'> & { faults: Fault[] } {
-  const unset = (options ? expandVariables(tree, options.env) : []).map((fault) => ({
+  const unset = (options ? expandVariables(tree, options.env, dir) : []).map((fault) => ({
     ...fault,
     warning: !options!.sends && isForRuleService(fault.path),
   }));
@@ -153,7 +153,7 @@ function startsWith(path: Path, start: Path): boolean {
 
 function isForRuleService(path: Path): boolean {
   return path[0] === 'app'
-    ? Object.hasOwn(deliverySettings, path[1]!) || path[1] === 'store'
+    ? Object.hasOwn(deliverySettings, path[1]!) || path[1] === 'store' || path[1] === 'tokens'
     : path[0] === 'ds' && path[5] === 'alertEndpoints';
 }
 

@@ -5,6 +5,7 @@ import { deliverySettings } from '@logbuddy/notify';
 import { type LogFormat, LogFormatSchema } from '@logbuddy/parse';
 import { type PathInfo, PLATFORMS } from '@logbuddy/sources';
 import { RuleTestFile } from './rule-test-schema.ts';
+import { TokensSchema } from './tokens.ts';
 
 const Port = (port: number, description: string) =>
   Type.Integer({ minimum: 1, maximum: 65_535, default: port, description });
@@ -33,7 +34,7 @@ export const listenerSettings = {
   publicUrl: Type.Optional(Type.String({ description: 'The address at which people reach the control panel' })),
 };
 
-const App = Strict({ ...listenerSettings, ...deliverySettings });
+const App = Strict({ ...listenerSettings, tokens: TokensSchema, ...deliverySettings });
 export type AppConfig = Static<typeof App>;
 
 const Locations = (options = {}) => List(Type.String({ minLength: 1 }), { minItems: 1, ...options });

@@ -1,24 +1,19 @@
-import { type IncomingHttpHeaders, STATUS_CODES } from 'node:http';
+import {
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+  STATUS_CODES,
+} from 'node:http';
 import { suggestion } from '@logbuddy/base';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import { type FastifyError, type FastifyInstance, type FastifyReply, fastify, type RouteHandlerMethod } from 'fastify';
-import type { Right } from './access.ts';
+import { type FastifyBaseLogger, type FastifyError, type FastifyInstance, type FastifyReply, fastify } from 'fastify';
 import { addressOf, listenError } from './addresses.ts';
 import { addMetricsRoute, recordRoutes } from './introspection.ts';
+import { HEALTH_SCHEMA, type SchemaTypes } from './routes.ts';
 import type { ServiceContext } from './service.ts';
 
-export type HttpServer = FastifyInstance;
-
-declare module 'fastify' {
-  interface FastifySchema {
-    /** What the route does, in one line. */
-    summary?: string;
-  }
-  interface FastifyContextConfig {
-    /** What the route asks of a caller; `all` by default. Health checks are open. */
-    needs?: Right | 'nothing';
-  }
-}
+export type HttpServer = FastifyInstance<Server, IncomingMessage, ServerResponse, FastifyBaseLogger, SchemaTypes>;
 
 /** An answer other than success. Its body is `{error, message}`, with `more` added. */
 export class HttpError extends Error {
@@ -33,7 +28,7 @@ export class HttpError extends Error {
 }
 
 /** The options of a route that needs no token. */
-export const OPEN = { config: { needs: 'nothing' }, exposeHeadRoute: true } as const;
+export const OPEN = { config: { role: 'anyone' }, exposeHeadRoute: true } as const;
 
 function sendError(reply: FastifyReply, { statusCode = 500, message, more }: Partial<HttpError>): FastifyReply {
   if (statusCode === 401) reply.header('www-authenticate', 'Bearer');
@@ -69,20 +64,27 @@ export function createHttpServer({ access, tls, log, metrics }: ServiceContext):
         `unknown key "${extra}"${suggestion(String(extra).slice(0, 100), Object.keys(parentSchema?.properties ?? {}))}`,
       );
     },
+    // A route's `response` describes its answer, and strips nothing from it. Fastify's own compilers are never loaded.
+    schemaController: {
+      compilersFactory: {
+        buildValidator: () => (({ schema }: { schema: object }) => validatorOf(schema)) as never,
+        buildSerializer: () => () => (answer) => JSON.stringify(answer),
+      },
+    },
     routerOptions: { maxParamLength: 1000 },
     frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) => sendError(reply, error),
   }) as unknown as HttpServer;
 
-  server.setValidatorCompiler(({ schema }) => validatorOf(schema));
-  server.addHook('onRequest', async ({ headers, routeOptions }, reply) => {
+  server.decorateRequest('caller');
+  server.addHook('onRequest', async (request, reply) => {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
-    const { needs = 'all' } = routeOptions.config;
-    if (needs === 'nothing') return;
-    const foreign = access.foreignCause(headers);
+    const { role = request.is404 ? 'read' : 'admin' } = request.routeOptions.config;
+    if (role === 'anyone') return;
+    const foreign = access.foreignCause(request.headers);
     if (foreign) throw new HttpError(403, foreign);
-    if (!access.allows(headers.authorization, needs)) {
-      throw new HttpError(401, 'send the value of LOGBUDDY_TOKEN as "Authorization: Bearer …"');
-    }
+    const caller = access.admit(request.headers.authorization, role);
+    if ('denied' in caller) throw new HttpError(caller.denied === 'unknown' ? 401 : 403, caller.message);
+    request.caller = caller;
   });
 
   // curl -d labels JSON as a form, and a command may come with a content type and no body.
@@ -105,11 +107,6 @@ export function createHttpServer({ access, tls, log, metrics }: ServiceContext):
   return server;
 }
 
-/** A control route, which takes GET and POST alike. */
-export function addCommand(server: HttpServer, url: string, handler: RouteHandlerMethod): void {
-  server.route({ method: ['GET', 'POST'], url, handler });
-}
-
 export async function listen(
   server: HttpServer,
   { app }: ServiceContext,
@@ -125,7 +122,7 @@ export async function listen(
 
 /** For a service that is healthy whenever it answers. */
 export function addHealth(server: HttpServer): void {
-  server.get('/health', OPEN, async () => ({ status: 'ok' }));
+  server.get('/health', { ...OPEN, schema: HEALTH_SCHEMA }, async () => ({ status: 'ok' as const }));
 }
 
 /** The headers to pass on with a request or an answer. */
@@ -133,7 +130,7 @@ export function pickHeaders(headers: IncomingHttpHeaders, names: string[]): Reco
   return Object.fromEntries(names.flatMap((name) => (headers[name] ? [[name, headers[name]]] : [])));
 }
 
-export function reloadAnswer({ faults, warnings }: { faults: string[]; warnings: string[] }): object {
+export function reloadAnswer({ faults, warnings }: { faults: string[]; warnings: string[] }) {
   if (faults.length > 0) throw new HttpError(400, 'the config has faults, so the old one runs on', { faults });
   return { reloaded: true, warnings };
 }

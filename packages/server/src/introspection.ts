@@ -1,6 +1,9 @@
+// The routes through which a service describes itself: its metrics, and its API.
+import { Type } from '@logbuddy/base';
 import type { FastifyInstance, RouteOptions } from 'fastify';
 import type { Metrics } from './metrics.ts';
-import type { OpenApi, Reference } from './openapi.ts';
+import type { OpenApi } from './openapi.ts';
+import { Media, Text } from './routes.ts';
 
 /** Serves `/metrics`, and counts requests by their route's pattern, which no caller chooses. */
 export function addMetricsRoute(server: FastifyInstance, metrics: Metrics): void {
@@ -9,7 +12,15 @@ export function addMetricsRoute(server: FastifyInstance, metrics: Metrics): void
     requests.inc({ route: routeOptions.url ?? 'unknown', code: statusCode });
     done();
   });
-  server.get('/metrics', async (_, reply) => reply.type(metrics.contentType).send(await metrics.text()));
+  const schema = {
+    tags: ['Monitoring'],
+    summary: "Get a service's metrics, for Prometheus",
+    description: 'Each service answers for itself, on its own port.',
+    response: { 200: Media('text/plain') },
+  };
+  server.get('/metrics', { config: { role: 'read' }, schema }, async (_, reply) =>
+    reply.type(metrics.contentType).send(await metrics.text()),
+  );
 }
 
 const routesOf = new WeakMap<FastifyInstance, RouteOptions[]>();
@@ -21,14 +32,21 @@ export function recordRoutes(server: FastifyInstance): void {
   server.addHook('onRoute', (route) => void routes.push(route));
 }
 
-export type LoadReference = () => Promise<{ reference: Reference }>;
-
-/** The server's own routes. The shapes of answers load only here, so they never slow a start or touch an answer. */
-export async function describeRoutes(server: FastifyInstance, load: LoadReference): Promise<OpenApi> {
-  const [{ openApiOf }, { reference }] = await Promise.all([import('./openapi.ts'), load()]);
-  return openApiOf(routesOf.get(server)!, reference);
+/** The server's own routes as OpenAPI. What writes that loads only here, so it never slows a start. */
+export async function describeRoutes(server: FastifyInstance): Promise<OpenApi> {
+  return (await import('./openapi.ts')).openApiOf(routesOf.get(server)!);
 }
 
-export function addOpenApiRoute(server: FastifyInstance, load: LoadReference): void {
-  server.get('/openapi.json', () => describeRoutes(server, load));
+export const OPENAPI_OPTIONS = {
+  config: { role: 'read' as const },
+  schema: {
+    tags: ['Monitoring'],
+    summary: 'Get this reference as OpenAPI',
+    description: 'The control panel describes all three services, and each of the others itself.',
+    response: { 200: Type.Unsafe<OpenApi>(Type.Object({ openapi: Text() })) },
+  },
+};
+
+export function addOpenApiRoute(server: FastifyInstance, _?: unknown): void {
+  server.get('/openapi.json', OPENAPI_OPTIONS, () => describeRoutes(server));
 }

@@ -33,8 +33,9 @@ export function surroundingsOf(
   app: AppConfig,
   env: Environment,
   log: Logger,
+  isAlone: boolean,
 ): Omit<ServiceContext, 'metrics' | 'tracer'> {
-  return { app, access: new Access(app, env), tls: app.tls && readTls(app.tls), log };
+  return { app, access: new Access(app, env, isAlone), tls: app.tls && readTls(app.tls), log };
 }
 
 function readTls({ certFile, keyFile, caFile }: NonNullable<AppConfig['tls']>): Tls {

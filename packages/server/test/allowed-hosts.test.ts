@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Access } from '../src/access.ts';
 
-const app = { bindHost: '0.0.0.0', ingestHost: 'ingest', grpcSettings: { serverHost: 'rules' } };
+const app = { tokens: {}, bindHost: '0.0.0.0', ingestHost: 'ingest', grpcSettings: { serverHost: 'rules' } };
 const accessWith = (list) => new Access(app, { LOGBUDDY_TOKEN: 'off', LOGBUDDY_ALLOWED_HOSTS: list });
 
 test('LOGBUDDY_ALLOWED_HOSTS lets its names in, on any port and in any letter case, and no others', () => {

@@ -7,7 +7,7 @@ interface Status {
   cluster?: { ruleServices: { api: string }[]; ingestServices: string[] };
 }
 
-/** Keeps each upstream with a member that is well, among those that the cluster last named. */
+/** Keeps each upstream pointed at a healthy member, among those that the cluster last named. */
 export async function followCluster(rules: Upstream, ingest: Upstream, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     const { cluster } = await rules.get<Status>('/api/v1/status', LOOK_MILLIS).catch((): Status => ({}));

@@ -1,18 +1,26 @@
 import { messageOf } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
-import { addOpenApiRoute, createHttpServer, listen, type Service, type ServiceContext } from '@logbuddy/server';
+import {
+  addOpenApiRoute,
+  auditRoutes,
+  createHttpServer,
+  listen,
+  type Service,
+  type ServiceContext,
+} from '@logbuddy/server';
 import { startGrpcServer } from './grpc/server.ts';
 import { addActivityRoutes } from './http/activity.ts';
 import { addAlertRoutes } from './http/alerts.ts';
 import { addControlRoutes } from './http/control.ts';
 import { addDeliveryRoutes } from './http/deliveries.ts';
 import { addEventsRoute } from './http/events.ts';
+import { addPeopleRoutes } from './http/people.ts';
 import { addSilenceRoutes } from './http/silences.ts';
-import { addStatusRoute } from './http/status.ts';
 import { addWorkbenchRoutes } from './http/workbench.ts';
 import { addServiceMetrics } from './metrics.ts';
 import { Observer } from './observer.ts';
 import { RuleService } from './rule-service.ts';
+import { AuditLog } from './store/audit-log.ts';
 import { Database } from './store/database.ts';
 import { SqlStore } from './store/sql-store.ts';
 
@@ -27,13 +35,16 @@ export async function startRules(
   if (db instanceof Database) db.watch((trouble) => log.error(trouble));
   const store = new SqlStore(db);
   const service = await RuleService.start({ ...options, observer: new Observer(context), store, log, cluster });
+  context.access.follow(() => service.config.app.tokens);
+  const auditLog = new AuditLog(db, log);
   const grpcServer = await startGrpcServer(service, context);
 
   const server = createHttpServer(context);
   addServiceMetrics(context.metrics, service);
-  addOpenApiRoute(server, () => import('./http/reference.ts'));
+  auditRoutes(server, auditLog.record);
+  addOpenApiRoute(server);
   addControlRoutes(server, service);
-  addStatusRoute(server, service);
+  addPeopleRoutes(server, auditLog);
   addAlertRoutes(server, store);
   addEventsRoute(server, service);
   addActivityRoutes(server, service);
@@ -53,7 +64,12 @@ export async function startRules(
 
   return {
     reload: () =>
-      service.reload().catch((error) => log.error({ reason: messageOf(error) }, 'the config was not reloaded')),
+      service
+        .reload()
+        .then(async ({ faults }) => {
+          if (faults.length === 0) await auditLog.record({ by: 'SIGHUP', action: 'reload', target: '' });
+        })
+        .catch((error) => log.error({ reason: messageOf(error) }, 'the config was not reloaded')),
     async stop() {
       grpcServer.forceShutdown();
       await server.close();

@@ -2,6 +2,7 @@ import { messageOf } from '@logbuddy/base';
 import { type Outcome, resend, send } from '@logbuddy/notify';
 import type { Notification, SentEpoch } from '@logbuddy/protocol';
 import type { ServiceContext, Tracer } from '@logbuddy/server';
+import { LRUCache } from 'lru-cache';
 import type { Transport } from './delivery/send/sender.ts';
 
 /** The delivery of a notification that is no longer remembered starts a trace of its own. */
@@ -14,11 +15,12 @@ export class Observer {
   #deliveries;
   /** By source: the commit that is under way. */
   #open = new Map<string, { traceparent: string; notifications: number }>();
-  /** By notification id, in two generations: the commit that raised it. */
-  #causes = { newer: new Map<string, string>(), older: new Map<string, string>() };
+  /** By notification id: the `traceparent` of the commit that raised it. A cache takes its room at once, so only with a tracer. */
+  #causes: LRUCache<string, string> | undefined;
 
   constructor({ metrics, tracer }: Pick<ServiceContext, 'metrics' | 'tracer'>) {
     this.#tracer = tracer;
+    this.#causes = tracer && new LRUCache({ max: MOST_REMEMBERED });
     this.#commits = metrics.histogram(
       'logbuddy_commit_duration_seconds',
       'The time taken to judge and store an epoch with records.',
@@ -55,10 +57,7 @@ export class Observer {
     const commit = this.#open.get(source);
     if (!commit) return;
     commit.notifications += notifications.length;
-    for (const { id } of notifications) {
-      if (this.#causes.newer.size >= MOST_REMEMBERED) this.#causes = { newer: new Map(), older: this.#causes.newer };
-      this.#causes.newer.set(id, commit.traceparent);
-    }
+    for (const { id } of notifications) this.#causes?.set(id, commit.traceparent);
   }
 
   readonly transport: Transport = {
@@ -67,7 +66,7 @@ export class Observer {
       const stop = this.#deliveries.startTimer({ endpoint: endpoint.id });
       const span = this.#tracer?.start('deliver', {
         kind: 'client',
-        parent: this.#causes.newer.get(message.id) ?? this.#causes.older.get(message.id),
+        parent: this.#causes?.get(message.id),
         attributes: {
           'logbuddy.source': message.dataSource,
           'logbuddy.alert': message.alertName,

@@ -7,7 +7,17 @@ import { STYLE } from './style.ts';
 const styleHash = createHash('sha256').update(STYLE).digest('base64');
 export const POLICY = `default-src 'none'; style-src 'sha256-${styleHash}'; img-src 'self'; frame-ancestors 'none'`;
 
-const FIRST_TAGS = ['Alerts', 'Silences', 'Deliveries', 'Rules', 'Sources', 'Control', 'Sending logs', 'Monitoring'];
+const FIRST_TAGS = [
+  'Alerts',
+  'Silences',
+  'Deliveries',
+  'Rules',
+  'Sources',
+  'Control',
+  'People',
+  'Sending logs',
+  'Monitoring',
+];
 
 const code = (text: unknown) => `<code>${escapeHtml(text)}</code>`;
 const prose = (text = '') => escapeHtml(text).replace(/`([^`]+)`/g, '<code>$1</code>');
@@ -55,8 +65,13 @@ function contentOf(title: string, content: Operation['responses'][string]['conte
 }
 
 function routeOf({ path, methods, operation }: Route): string {
-  const { operationId: id, summary, description, security, servers, parameters, requestBody, responses } = operation;
-  const remarks = [description, servers?.[0]?.description, security && 'It needs no token.'].filter(Boolean);
+  const { operationId: id, summary, description, servers, parameters = [], requestBody, responses } = operation;
+  const role = operation['x-role'];
+  const remarks = [
+    description,
+    servers?.[0]?.description,
+    role === 'anyone' ? 'It needs no token.' : `It needs the role \`${role}\`.`,
+  ].filter(Boolean);
   const { default: _, ...answers } = responses;
   return `<article id="${anchor(id)}">
     <h3>${each(methods, (method) => `<b>${escapeHtml(method.toUpperCase())}</b> `)}<a href="#${anchor(id)}">${code(path)}</a></h3>

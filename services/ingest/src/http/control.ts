@@ -1,4 +1,15 @@
-import { addCommand, HttpError, type HttpServer, reloadAnswer } from '@logbuddy/server';
+import { Type } from '@logbuddy/base';
+import {
+  Flag,
+  GET_OR_POST,
+  HttpError,
+  type HttpServer,
+  QUERY_SCHEMAS,
+  reloadAnswer,
+  SourceHealthSchema,
+  Text,
+  TextOrNull,
+} from '@logbuddy/server';
 import type { FastifyRequest } from 'fastify';
 import type { Link } from '../link.ts';
 
@@ -8,11 +19,17 @@ export function assigned(link: Link): Link {
   return link;
 }
 
-export async function reload(link: Link): Promise<object> {
+export async function reload(link: Link) {
   return reloadAnswer(await link.reload());
 }
 
-function statusOf(link: Link): object {
+const Status = Type.Object({
+  connected: Flag('It reaches the rule service'),
+  error: TextOrNull('Why it does not'),
+  sources: Type.Array(SourceHealthSchema),
+});
+
+function statusOf(link: Link) {
   return {
     connected: link.error === undefined,
     error: link.error ?? null,
@@ -23,18 +40,51 @@ function statusOf(link: Link): object {
   };
 }
 
-async function control(link: Link, { headers }: FastifyRequest, action: 'stop' | 'start'): Promise<object> {
+async function control(link: Link, { headers }: Pick<FastifyRequest, 'headers'>, action: 'stop' | 'start') {
   const header = headers['query-id'];
   if (typeof header !== 'string' || !header) throw new HttpError(400, 'name the source in the header Query-Id');
   // Node reads headers as latin1, and curl sends UTF-8.
   const name = Buffer.from(header, 'latin1').toString();
-  return { name, ...(await assigned(link).control(name, action)) };
+  return { name, state: 'waiting', lag: 0, ...(await assigned(link).control(name, action)) };
 }
 
+/** The rule service carries out the commands among these, and so it is the one that audits them. */
 export function addControlRoutes(server: HttpServer, link: Link): void {
-  addCommand(server, '/control-plane/reload-config', () => reload(link));
-  addCommand(server, '/control-plane/list-queries', async () => assigned(link).running);
-  addCommand(server, '/control-plane/status', async () => statusOf(link));
-  addCommand(server, '/control-plane/terminate-query', (request) => control(link, request, 'stop'));
-  addCommand(server, '/control-plane/start-query', (request) => control(link, request, 'start'));
+  const method = GET_OR_POST;
+  server.route({
+    method,
+    url: '/control-plane/reload-config',
+    config: { role: 'admin' },
+    schema: QUERY_SCHEMAS.reload,
+    handler: () => reload(link),
+  });
+  server.route({
+    method,
+    url: '/control-plane/list-queries',
+    config: { role: 'read' },
+    schema: QUERY_SCHEMAS.list,
+    handler: async () => assigned(link).running,
+  });
+  server.route({
+    method,
+    url: '/control-plane/status',
+    config: { role: 'read' },
+    schema: { tags: ['Sources'], summary: "Get the ingest service's view of each source", response: { 200: Status } },
+    handler: async () => statusOf(link),
+  });
+  const commands = [
+    ['stop', 'terminate-query', QUERY_SCHEMAS.stop.summary],
+    ['start', 'start-query', 'Read a source on from its position'],
+  ] as const;
+  for (const [action, path, summary] of commands) {
+    server.route({
+      method,
+      url: `/control-plane/${path}`,
+      config: { role: 'admin' },
+      schema: { ...QUERY_SCHEMAS.stop, summary, headers: Type.Object({ 'Query-Id': Text("The source's name") }) },
+      // The handler has the clearer words for a missing header.
+      attachValidation: true,
+      handler: (request) => control(link, request, action),
+    });
+  }
 }

@@ -1,11 +1,11 @@
-import { HttpError, type HttpServer } from '@logbuddy/server';
+import { HttpError, type HttpServer, NoContent } from '@logbuddy/server';
 import { Connections, type HttpSource, type Post } from '@logbuddy/sources';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Link } from '../link.ts';
 import { addElasticsearchRoutes } from './push/elasticsearch.ts';
 import { addLokiRoutes } from './push/loki.ts';
 import { addOtlpRoute } from './push/otlp.ts';
-import { mediaTypeOf, PUSH, type Pushing, type PushRoute } from './push/route.ts';
+import { mediaTypeOf, type Pushing, type PushRoute, pushOptions } from './push/route.ts';
 
 const MSGPACK_TYPE = /^application\/(?:x-|vnd\.)?msgpack$/;
 /** The types under which senders label text, rightly or not. `curl --data` calls any body a form. */
@@ -60,7 +60,9 @@ export function addPushRoutes(server: HttpServer, link: Link): void {
       if (statusCode === 429 || statusCode === 503) reply.header('retry-after', 1);
     });
 
-    scope.post<PushRoute>('/ingest/:source', PUSH, async (request, reply) => {
+    const types = ['text/plain', 'application/x-ndjson', 'application/json', 'application/msgpack'];
+    const options = pushOptions('Send lines to an HTTP source', types, { 204: NoContent });
+    scope.post<PushRoute>('/ingest/:source', options, async (request, reply) => {
       await pushing.receive(request, reply, formatOf(mediaTypeOf(request)));
       return reply.code(204).send();
     });

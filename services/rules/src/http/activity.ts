@@ -1,32 +1,53 @@
-import { iso, OneOf, type Static, Strict } from '@logbuddy/base';
+import { iso, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
 import type { SourceConfig } from '@logbuddy/config';
 import { specOf } from '@logbuddy/engine';
-import type { HttpServer } from '@logbuddy/server';
-import { type Axis, RANGES, type Range, RECORDS } from '../activity.ts';
+import { SEVERITIES } from '@logbuddy/protocol';
+import { Count, type HttpServer, Lines, Text, Time } from '@logbuddy/server';
+import { RANGES, type Range, RECORDS } from '../activity.ts';
 import type { RuleService } from '../rule-service.ts';
+import { Counts, timeAxis } from './schemas.ts';
 
 const Query = Strict({
   range: OneOf(Object.keys(RANGES) as Range[], { default: '1h', description: 'How far back the counts reach' }),
 });
-type Request = { Querystring: Static<typeof Query> };
 
-export interface RuleUse {
-  source: string;
-  alerts: string[];
-  matches: number;
-  lastMatch?: string;
-  counts: number[];
-}
+const RuleUse = Type.Object({
+  source: Text(),
+  alerts: Lines('The alerts that use the rule'),
+  matches: Count(),
+  lastMatch: Type.Optional(Time()),
+  counts: Counts,
+});
 
-export interface RulesAnswer extends Axis {
-  rules: { name: string; check: Check; logTargetCount: number; sources: RuleUse[] }[];
-  alerts: ReturnType<typeof alertsOf>;
-}
+const RulesAnswer = Type.Object({
+  ...timeAxis,
+  rules: Type.Array(
+    Type.Object({
+      name: Text(),
+      check: Type.Unsafe<Check>({ description: 'As in rule.conf' }),
+      logTargetCount: Count(),
+      sources: Type.Array(RuleUse),
+    }),
+  ),
+  alerts: Type.Array(
+    Type.Object({
+      source: Text(),
+      alertName: Text(),
+      type: Text(),
+      severity: OneOf(SEVERITIES),
+      rules: Type.Array(Text()),
+      groupBy: Type.Array(Text()),
+      timeWindowMillis: Type.Optional(Count()),
+      groups: Count('Groups with state'),
+      notifications: Count(),
+    }),
+  ),
+});
+export type RulesAnswer = Static<typeof RulesAnswer>;
 
-export interface Throughput extends Axis {
-  sources: { name: string; counts: number[] }[];
-}
+const Throughput = Type.Object({ ...timeAxis, sources: Type.Array(Type.Object({ name: Text(), counts: Counts })) });
+export type Throughput = Static<typeof Throughput>;
 
 /** Endpoints are left out, since their addresses are secrets. */
 function alertsOf(service: RuleService, source: SourceConfig) {
@@ -49,7 +70,7 @@ function rulesOf(service: RuleService, range: Range, now: number): RulesAnswer {
   const rules = new Map(
     Object.entries(config.rules).map(([name, { check, logTargetCount }]) => [
       name,
-      { name, check, logTargetCount, sources: [] as RuleUse[] },
+      { name, check, logTargetCount, sources: [] as Static<typeof RuleUse>[] },
     ]),
   );
   const alerts = [...config.sources.values()].flatMap((source) => {
@@ -68,15 +89,31 @@ function rulesOf(service: RuleService, range: Range, now: number): RulesAnswer {
 }
 
 export function addActivityRoutes(server: HttpServer, service: RuleService): void {
-  server.get<Request>(
+  server.get(
     '/api/v1/rules',
-    { schema: { summary: 'List rules and alerts, with matches over time', querystring: Query } },
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Rules'],
+        summary: 'List rules and alerts, with matches over time',
+        querystring: Query,
+        response: { 200: RulesAnswer },
+      },
+    },
     async ({ query }) => rulesOf(service, query.range, Date.now()),
   );
-  server.get<Request>(
+  server.get(
     '/api/v1/throughput',
-    { schema: { summary: "Count each source's records over time", querystring: Query } },
-    async ({ query: { range } }): Promise<Throughput> => {
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Sources'],
+        summary: "Count each source's records over time",
+        querystring: Query,
+        response: { 200: Throughput },
+      },
+    },
+    async ({ query: { range } }) => {
       const { activity, config } = service;
       const now = Date.now();
       const countsOf = (name: string) => activity.series(name, range, now)(RECORDS);

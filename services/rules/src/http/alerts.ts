@@ -1,8 +1,9 @@
-import { OneOf, type Static, Strict, Type } from '@logbuddy/base';
+import { Dictionary, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { SEVERITIES } from '@logbuddy/protocol';
-import { HttpError, type HttpServer } from '@logbuddy/server';
+import { Count, Flag, HttpError, type HttpServer, PageOf, Text, Time } from '@logbuddy/server';
 import type { Store } from '../store/store.ts';
-import { paging, timeOf } from './parameters.ts';
+import { ById, paging, timeOf } from './parameters.ts';
+import { Counts, NotificationSchema, timeAxis, UNKNOWN_ID } from './schemas.ts';
 
 const filters = {
   source: Type.Optional(Type.String()),
@@ -28,12 +29,27 @@ const TimelineQuery = Strict({
   range: OneOf(Object.keys(TIMELINES) as TimelineRange[], { default: '24h', description: 'How far back it reaches' }),
 });
 
-export interface Timeline {
-  from: string;
-  stepMillis: number;
-  /** Firings by severity, `resolved` and `report`: a count for each step. */
-  counts: Record<string, number[]>;
-}
+const Timeline = Type.Object({
+  ...timeAxis,
+  counts: Dictionary(Counts, { description: 'Firings by severity, `resolved` and `report`' }),
+});
+export type Timeline = Static<typeof Timeline>;
+
+const Detail = Type.Object({
+  notification: NotificationSchema,
+  active: Flag('It is firing now'),
+  recordedAt: Time(),
+  deliveries: Type.Array(
+    Type.Object({
+      endpoint: Text(),
+      state: OneOf(['pending', 'dead', 'sent', 'folded', 'moved', 'unneeded', 'purged']),
+      at: Time('When it ended or, in the outbox, when it was queued'),
+      attempts: Count(),
+      id: Type.Optional(Text('While it is in the outbox')),
+      reason: Type.Optional(Text('Why the last attempt failed')),
+    }),
+  ),
+});
 
 async function timelineOf(store: Store, { range, ...filter }: Static<typeof TimelineQuery>): Promise<Timeline> {
   const [minutes, steps] = TIMELINES[range];
@@ -53,23 +69,47 @@ async function timelineOf(store: Store, { range, ...filter }: Static<typeof Time
 }
 
 export function addAlertRoutes(server: HttpServer, store: Store): void {
-  server.get<{ Querystring: Static<typeof Query> }>(
+  server.get(
     '/api/v1/alerts',
-    { schema: { summary: 'List notifications, newest first', querystring: Query } },
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Alerts'],
+        summary: 'List notifications, newest first',
+        querystring: Query,
+        response: { 200: PageOf(NotificationSchema) },
+      },
+    },
     ({ query }) => store.history.page({ ...query, from: timeOf(query.from, 'from'), to: timeOf(query.to, 'to') }),
   );
-  server.get<{ Params: { id: string } }>(
+  server.get(
     '/api/v1/alerts/:id',
-    { schema: { summary: 'Get one notification, with its deliveries', params: Strict({ id: Type.String() }) } },
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Alerts'],
+        summary: 'Get one notification, with its deliveries',
+        params: ById,
+        response: { 200: Detail, ...UNKNOWN_ID },
+      },
+    },
     async ({ params }) => {
       const detail = await store.history.find(params.id);
       if (!detail) throw new HttpError(404, 'history has no notification with this id');
       return detail;
     },
   );
-  server.get<{ Querystring: Static<typeof TimelineQuery> }>(
+  server.get(
     '/api/v1/timeline',
-    { schema: { summary: 'Count notifications over time', querystring: TimelineQuery } },
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Alerts'],
+        summary: 'Count notifications over time',
+        querystring: TimelineQuery,
+        response: { 200: Timeline },
+      },
+    },
     ({ query }) => timelineOf(store, query),
   );
 }

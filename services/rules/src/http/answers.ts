@@ -7,5 +7,6 @@ export type { DeliveryItem } from '../store/outbox.ts';
 export type { Page } from '../store/sql.ts';
 export type { RulesAnswer, Throughput } from './activity.ts';
 export type { Timeline, TimelineRange } from './alerts.ts';
+export type { AuditEntry, Me } from './people.ts';
 export type { SourceStatus, Status } from './status.ts';
 export type { ExplainAnswer } from './workbench.ts';

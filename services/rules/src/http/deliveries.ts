@@ -1,8 +1,9 @@
-import { OneOf, type Static, Strict, type TSchema, Type } from '@logbuddy/base';
-import { HttpError, type HttpServer } from '@logbuddy/server';
+import { OneOf, Strict, Type } from '@logbuddy/base';
+import { Count, HttpError, type HttpServer, PageOf, Text, TextOrNull, Time } from '@logbuddy/server';
 import type { Dispatcher } from '../delivery/dispatcher.ts';
 import type { Outbox } from '../store/outbox.ts';
-import { paging } from './parameters.ts';
+import { ById, paging } from './parameters.ts';
+import { NotificationSchema, UNKNOWN_ID } from './schemas.ts';
 
 const STATES = ['pending', 'dead'] as const;
 const endpoint = Type.Optional(Type.String({ description: "Only this endpoint's" }));
@@ -10,7 +11,21 @@ const ListQuery = Strict({ state: Type.Optional(OneOf(STATES)), endpoint, ...pag
 const PurgeQuery = Strict({ state: OneOf(STATES, { default: 'dead' }), endpoint });
 const RetryQuery = Strict({ endpoint });
 
-const taking = (querystring: TSchema) => ({ schema: { querystring } });
+const DeliverySchema = Type.Object(
+  {
+    id: Text(),
+    state: OneOf(['pending', 'dead']),
+    endpoint: Text('Its name, or a hash for a bare URL'),
+    createdAt: Time(),
+    attempts: Count(),
+    reason: TextOrNull('Why the last attempt failed'),
+    notification: NotificationSchema,
+  },
+  { $id: 'Delivery' },
+);
+
+const Purged = Type.Object({ purged: Count() });
+const Retried = Type.Object({ retried: Count() });
 
 /** Acts on one delivery. */
 async function one(id: string, what: string, act: (filter: { id: number }) => Promise<number>): Promise<number> {
@@ -25,17 +40,57 @@ export function addDeliveryRoutes(
   dispatcher: Pick<Dispatcher, 'retry' | 'purge'>,
 ): void {
   const url = '/api/v1/deliveries';
-  server.get<{ Querystring: Static<typeof ListQuery> }>(url, taking(ListQuery), ({ query }) => outbox.page(query));
-  server.delete<{ Querystring: Static<typeof PurgeQuery> }>(url, taking(PurgeQuery), async ({ query }) => ({
-    purged: await dispatcher.purge(query),
-  }));
-  server.post<{ Querystring: Static<typeof RetryQuery> }>(`${url}/retry`, taking(RetryQuery), async ({ query }) => ({
-    retried: await dispatcher.retry(query),
-  }));
-  server.delete<{ Params: { id: string } }>(`${url}/:id`, async ({ params }) => ({
-    purged: await one(params.id, 'delivery', (filter) => dispatcher.purge(filter)),
-  }));
-  server.post<{ Params: { id: string } }>(`${url}/:id/retry`, async ({ params }) => ({
-    retried: await one(params.id, 'dead letter', (filter) => dispatcher.retry(filter)),
-  }));
+  const tags = ['Deliveries'];
+  const purging = { role: 'admin', action: 'delivery.purge' } as const;
+  const retrying = { role: 'respond', action: 'delivery.retry' } as const;
+  server.get(
+    url,
+    {
+      config: { role: 'read' },
+      schema: {
+        tags,
+        summary: 'List pending deliveries and dead letters, newest first',
+        querystring: ListQuery,
+        response: { 200: PageOf(DeliverySchema) },
+      },
+    },
+    ({ query }) => outbox.page(query),
+  );
+  server.delete(
+    url,
+    {
+      config: purging,
+      schema: {
+        tags,
+        summary: 'Purge dead letters, or pending deliveries',
+        querystring: PurgeQuery,
+        response: { 200: Purged },
+      },
+    },
+    async ({ query }) => ({ purged: await dispatcher.purge(query) }),
+  );
+  server.post(
+    `${url}/retry`,
+    {
+      config: retrying,
+      schema: { tags, summary: 'Send dead letters again', querystring: RetryQuery, response: { 200: Retried } },
+    },
+    async ({ query }) => ({ retried: await dispatcher.retry(query) }),
+  );
+  server.delete(
+    `${url}/:id`,
+    {
+      config: purging,
+      schema: { tags, summary: 'Purge one delivery', params: ById, response: { 200: Purged, ...UNKNOWN_ID } },
+    },
+    async ({ params }) => ({ purged: await one(params.id, 'delivery', (filter) => dispatcher.purge(filter)) }),
+  );
+  server.post(
+    `${url}/:id/retry`,
+    {
+      config: retrying,
+      schema: { tags, summary: 'Send one dead letter again', params: ById, response: { 200: Retried, ...UNKNOWN_ID } },
+    },
+    async ({ params }) => ({ retried: await one(params.id, 'dead letter', (filter) => dispatcher.retry(filter)) }),
+  );
 }

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Bell, pause, type Static, Strict, Type } from '@logbuddy/base';
-import { HttpError, type HttpServer } from '@logbuddy/server';
+import { Bell, pause, Strict, Type } from '@logbuddy/base';
+import { HttpError, type HttpServer, Media, Text } from '@logbuddy/server';
 import type { RuleService } from '../rule-service.ts';
 
 const PAGE = 100;
@@ -42,9 +42,19 @@ async function* eventsOf(service: RuleService, start: number, sample: boolean, g
 }
 
 export function addEventsRoute(server: HttpServer, service: RuleService): void {
-  server.get<{ Querystring: Static<typeof Query> }>(
+  server.get(
     '/api/v1/events',
-    { schema: { summary: 'Stream notifications as server-sent events', querystring: Query } },
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Alerts'],
+        summary: 'Stream notifications as server-sent events',
+        description: 'Each event is named `notification`, and its data is a `Notification`.',
+        querystring: Query,
+        headers: Type.Object({ 'Last-Event-ID': Type.Optional(Text('Go on after the event with this id')) }),
+        response: { 200: Media('text/event-stream') },
+      },
+    },
     async ({ query, headers }, reply) => {
       const gone = new AbortController();
       reply.raw.on('close', () => gone.abort());

@@ -1,6 +1,8 @@
 // Parameters that several routes take.
-import { parseInstant, Type } from '@logbuddy/base';
+import { parseInstant, Strict, Type } from '@logbuddy/base';
 import { HttpError } from '@logbuddy/server';
+
+export const ById = Strict({ id: Type.String() });
 
 export const paging = {
   limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),

@@ -1,10 +1,11 @@
 import { Dictionary, List, OneOf, type Static, Strict, suggestion, Type } from '@logbuddy/base';
 import { alertsByName } from '@logbuddy/config';
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
-import { HttpError, type HttpServer } from '@logbuddy/server';
+import { Flag, failures, HttpError, type HttpServer, PageOf, Text, Time } from '@logbuddy/server';
 import { DAYS, inWeeklyHours, isActive, type Silence } from '../delivery/intake/silences.ts';
 import type { RuleService } from '../rule-service.ts';
-import { timeOf } from './parameters.ts';
+import { ById, timeOf } from './parameters.ts';
+import { UNKNOWN_ID } from './schemas.ts';
 
 const MOST_SILENCES = 1000;
 
@@ -27,6 +28,19 @@ const Body = Strict({
   ),
   comment: Type.Optional(Type.String({ maxLength: 1000 })),
 });
+
+const SilenceSchema = Type.Unsafe<Silence>(
+  Type.Object(
+    {
+      id: Text(),
+      ...Body.properties,
+      startsAt: Time(),
+      active: Flag('It holds now'),
+      warning: Type.Optional(Text('What it names that the config does not have')),
+    },
+    { $id: 'Silence' },
+  ),
+);
 
 function silenceOf(body: Static<typeof Body>, now: number): Omit<Silence, 'id'> {
   const start = timeOf(body.startsAt, 'startsAt') ?? now;
@@ -76,20 +90,47 @@ export function addSilenceRoutes(server: HttpServer, service: RuleService): void
     warning: warningOf(silence, service),
   });
 
-  server.get(url, async () => ({ items: silences.list(Date.now()).map(shown), next: null }));
+  const tags = ['Silences'];
+  server.get(
+    url,
+    {
+      config: { role: 'read' },
+      schema: { tags, summary: 'List the silences that have not ended', response: { 200: PageOf(SilenceSchema) } },
+    },
+    async () => ({ items: silences.list(Date.now()).map(shown), next: null }),
+  );
 
-  server.post<{ Body: Static<typeof Body> }>(url, { schema: { body: Body } }, async ({ body }, reply) => {
-    const now = Date.now();
-    if (silences.list(now).length >= MOST_SILENCES)
-      throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
-    const silence = await silences.add(silenceOf(body, now), now);
-    await cluster?.commands.spread();
-    return reply.code(201).send(shown(silence));
-  });
+  server.post(
+    url,
+    {
+      config: { role: 'respond', action: 'silence.add' },
+      schema: {
+        tags,
+        summary: 'Keep matching notifications from being sent for a time',
+        body: Body,
+        response: { 201: SilenceSchema, ...failures({ 409: 'There are too many silences' }) },
+      },
+    },
+    async ({ body }, reply) => {
+      const now = Date.now();
+      if (silences.list(now).length >= MOST_SILENCES)
+        throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
+      const silence = await silences.add(silenceOf(body, now), now);
+      await cluster?.commands.spread();
+      return reply.code(201).send(shown(silence));
+    },
+  );
 
-  server.delete<{ Params: { id: string } }>(`${url}/:id`, async ({ params: { id } }) => {
-    if (!(await silences.remove(id, Date.now()))) throw new HttpError(404, 'there is no silence with this id');
-    await cluster?.commands.spread();
-    return { id };
-  });
+  server.delete(
+    `${url}/:id`,
+    {
+      config: { role: 'respond', action: 'silence.end' },
+      schema: { tags, summary: 'End a silence', params: ById, response: { 200: ById, ...UNKNOWN_ID } },
+    },
+    async ({ params: { id } }) => {
+      if (!(await silences.remove(id, Date.now()))) throw new HttpError(404, 'there is no silence with this id');
+      await cluster?.commands.spread();
+      return { id };
+    },
+  );
 }

@@ -1,12 +1,22 @@
 import { get, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { messageOf, type Static, Strict, Type } from '@logbuddy/base';
-import type { AlertStanding } from '@logbuddy/engine';
 import { KEY } from '@logbuddy/protocol/grpc';
-import { HttpError, type HttpServer, originOf, type ServiceContext } from '@logbuddy/server';
-import type { Explanation, Subject } from '@logbuddy/workbench';
+import {
+  Count,
+  failures,
+  HttpError,
+  type HttpServer,
+  Lines,
+  originOf,
+  type ServiceContext,
+  Text,
+  Time,
+} from '@logbuddy/server';
+import type { Subject } from '@logbuddy/workbench';
 import { Workbench } from '@logbuddy/workbench/host';
 import type { RuleService } from '../rule-service.ts';
+import { GroupSchema, NotificationSchema } from './schemas.ts';
 
 const source = Type.String({ description: 'The source whose format reads the lines' });
 
@@ -23,9 +33,59 @@ const BacktestBody = Strict({
   lines: Type.Optional(Type.String({ description: "The log to try it on; by default the source's recent lines" })),
 });
 
-export interface ExplainAnswer {
-  entries: (Omit<Explanation, 'values'> & { alerts: AlertStanding[] })[];
-}
+const VerdictSchema = Type.Recursive(
+  (Part) =>
+    Type.Object({
+      holds: Type.Boolean(),
+      asked: Text('What the check asks'),
+      found: Type.Optional(Text('What the entry has')),
+      parts: Type.Optional(Type.Array(Part, { description: 'For `all`, `any` and `not`' })),
+    }),
+  { $id: 'Verdict' },
+);
+
+const Standing = Type.Object({
+  alertName: Text(),
+  type: Text(),
+  group: GroupSchema,
+  text: Text('How far the group is from firing'),
+  firing: Type.Optional(Type.Boolean()),
+  progress: Type.Optional(Type.Number({ description: 'From 0 to 1, where the way can be measured' })),
+  cooldownUntil: Type.Optional(Time()),
+});
+
+const ExplainAnswer = Type.Object({
+  entries: Type.Array(
+    Type.Object({
+      fields: Type.Array(Type.Unsafe<[string, string]>(Type.Array(Text())), {
+        description: 'Pairs of a name and a value',
+      }),
+      rules: Type.Array(
+        Type.Object({
+          name: Text(),
+          matches: Type.Boolean(),
+          alerts: Lines('The alerts that use the rule'),
+          verdicts: Type.Array(VerdictSchema),
+        }),
+      ),
+      alerts: Type.Array(Standing),
+    }),
+  ),
+});
+export type ExplainAnswer = Static<typeof ExplainAnswer>;
+
+const Backtest = Type.Object({
+  read: Count('Records'),
+  parseFailures: Count(),
+  from: Type.Optional(Time('The time of the first entry')),
+  to: Type.Optional(Time('That of the newest')),
+  rules: Type.Array(Type.Object({ name: Text(), matches: Count(), logs: Lines('The newest matching lines') })),
+  total: Count('How many notifications there would be'),
+  notifications: Type.Array(NotificationSchema, { description: 'The newest of them' }),
+  warnings: Type.Array(Text()),
+});
+
+const UNKNOWN_SOURCE = { 404: 'No source has this name' };
 
 /** Only the ingest service is sure to see a source. The answer stays text until it is off this thread. */
 async function recentOf(name: string, key: string, { app, access, tls }: ServiceContext): Promise<string> {
@@ -61,15 +121,18 @@ export function addWorkbenchRoutes(
     return { app, source, rules };
   }
 
-  server.post<{ Body: Static<typeof ExplainBody> }>(
+  server.post(
     '/api/v1/explain',
     {
+      config: { role: 'read' },
       schema: {
+        tags: ['Rules'],
         summary: 'Say why a line does or does not match, and how far its alerts are from firing',
         body: ExplainBody,
+        response: { 200: ExplainAnswer, ...failures(UNKNOWN_SOURCE) },
       },
     },
-    async ({ body: { source, line } }): Promise<ExplainAnswer> => {
+    async ({ body: { source, line } }) => {
       const subject = subjectOf(source);
       // A row on its own needs its table's header.
       const isTable = subject.source.logFormat.logType === 'TABLE';
@@ -82,9 +145,24 @@ export function addWorkbenchRoutes(
     },
   );
 
-  server.post<{ Body: Static<typeof BacktestBody> }>(
+  server.post(
     '/api/v1/backtest',
-    { schema: { summary: 'Try draft rules and alerts on lines, sending and changing nothing', body: BacktestBody } },
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Rules'],
+        summary: 'Try draft rules and alerts on lines, sending and changing nothing',
+        body: BacktestBody,
+        response: {
+          200: Backtest,
+          ...failures({
+            400: 'The draft has `faults`',
+            ...UNKNOWN_SOURCE,
+            409: 'The source has no recent lines: give `lines`',
+          }),
+        },
+      },
+    },
     async ({ body: { source, draft, lines } }) =>
       workbench.run('backtest', {
         ...subjectOf(source),

@@ -1,5 +1,6 @@
+import { Type } from '@logbuddy/base';
 import type { HttpServer } from '@logbuddy/server';
-import { PUSH, type Pushing, type PushRoute } from './route.ts';
+import { type Pushing, type PushRoute, pushOptions, UNLISTED } from './route.ts';
 
 /** Clients choose their dialect by this version. From 8 on, they send no `_type`. */
 const NODE = {
@@ -16,7 +17,7 @@ const ACKNOWLEDGED = { acknowledged: true };
  * By path, the answers to what shippers ask before they send. Every template, policy and pipeline is said to exist, and
  * one that is put is ignored, since a shipper sends nothing until its set-up succeeds.
  */
-export const HANDSHAKE: Record<string, object> = {
+const HANDSHAKE: Record<string, object> = {
   '': NODE,
   '/': NODE,
   '/_license': { license: LICENSE },
@@ -38,7 +39,9 @@ export function addElasticsearchRoutes(server: HttpServer, { receive, checkReady
 
   for (const path of ['/_bulk', '/:index/_bulk']) {
     server.route<PushRoute>({
-      ...PUSH,
+      ...pushOptions("Send documents to an HTTP source, as to Elasticsearch's _bulk", ['application/x-ndjson'], {
+        200: Type.Object({ errors: Type.Boolean(), items: Type.Array(Type.Object({})) }),
+      }),
       method: ['POST', 'PUT'],
       url: `/ingest/:source${path}`,
       handler: async (request, reply) => reply.type('application/json').send(await receive(request, reply, 'bulk')),
@@ -47,7 +50,8 @@ export function addElasticsearchRoutes(server: HttpServer, { receive, checkReady
 
   const answer = (method: string[], path: string, body: object) =>
     server.route<PushRoute>({
-      ...PUSH,
+      // What Elasticsearch's clients ask before they send is no API of LogBuddy's.
+      ...UNLISTED,
       method,
       url: `/ingest/:source${path}`,
       handler: (request) => checkReady(request).then(() => body),

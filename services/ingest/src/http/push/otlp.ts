@@ -1,6 +1,6 @@
 import { sizedTag, varintTag } from '@logbuddy/base';
-import { HttpError, type HttpServer } from '@logbuddy/server';
-import { mediaTypeOf, PUSH, type Pushing, type PushRoute } from './route.ts';
+import { HttpError, type HttpServer, Media } from '@logbuddy/server';
+import { mediaTypeOf, type Pushing, type PushRoute, pushOptions } from './route.ts';
 
 const [JSON_TYPE, PROTOBUF_TYPE] = ['application/json', 'application/x-protobuf'];
 
@@ -18,7 +18,10 @@ export function addOtlpRoute(server: HttpServer, { receive }: Pushing): void {
     return reply.type(PROTOBUF_TYPE).send(statusOf(code, message));
   });
 
-  server.post<PushRoute>('/ingest/:source/v1/logs', PUSH, async (request, reply) => {
+  const options = pushOptions('Send OpenTelemetry logs to an HTTP source', [PROTOBUF_TYPE, JSON_TYPE], {
+    200: Media(PROTOBUF_TYPE),
+  });
+  server.post<PushRoute>('/ingest/:source/v1/logs', options, async (request, reply) => {
     const type = mediaTypeOf(request);
     if (type !== JSON_TYPE && type !== PROTOBUF_TYPE) {
       throw new HttpError(415, `OTLP takes the Content-Type ${JSON_TYPE} or ${PROTOBUF_TYPE}`);

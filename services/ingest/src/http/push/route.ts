@@ -1,8 +1,10 @@
+import { failures } from '@logbuddy/server';
 import type { Post } from '@logbuddy/sources';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
 export interface PushRoute {
   Params: { source: string; index?: string };
+  Reply: unknown;
 }
 
 /** What the routes of each push protocol can ask of the source in their URL. Both throw an error with a status. */
@@ -13,8 +15,22 @@ export interface Pushing {
   checkReady(request: FastifyRequest<PushRoute>): Promise<void>;
 }
 
-/** The options of a route for which `LOGBUDDY_INGEST_TOKEN` is enough. */
-export const PUSH = { config: { needs: 'push' } } as const;
+const ERRORS = failures({
+  404: 'No source of the platform HTTP has this name',
+  413: 'The body is too large',
+  429: 'Too much waits to be committed: send it again after `Retry-After`',
+  503: 'The source is stopped or cannot commit: send it again after `Retry-After`',
+});
+
+/** The options of a route that is left out of the API's reference. */
+export const UNLISTED = { config: { role: 'ingest' }, schema: { hide: true } } as const;
+
+/** The options of a push route. It `consumes` bodies of these media types, and answers once they are committed. */
+export function pushOptions(summary: string, consumes: string[] | undefined, response: object) {
+  const description = consumes && 'The answer comes once the records are committed.';
+  const schema = { tags: ['Sending logs'], summary, description, consumes, response: { ...response, ...ERRORS } };
+  return { config: UNLISTED.config, schema };
+}
 
 /** `Content-Type` without its parameters. */
 export function mediaTypeOf({ headers }: FastifyRequest): string {
