@@ -51,6 +51,19 @@ test.each(['JSON', 'TEXT', 'LOGFMT'])('the filter of %s passes a line that match
   expect(decode({ logType }, ['message'], [{ field: 'message', contains: ['refused'] }], rows).parsed).toBeLessThan(10);
 });
 
+test('`extract` and `levelRules` read labels that no check names', () => {
+  const format = {
+    logType: 'TEXT',
+    extract: { pod: ['^(?<app>\\w+)-'] },
+    levelRules: [{ level: 'ERROR', when: { field: 'stream', equals: 'stderr' } }],
+  };
+  const rows = Array.from({ length: 50 }, (_, i) => [
+    'x',
+    { pod: `app${i}-0`, stream: i === 20 ? 'stderr' : 'stdout' },
+  ]);
+  expect(decode(format, ['level', 'app'], [{ level: 'ERROR' }], rows).values).toEqual([['ERROR', 'app20']]);
+});
+
 test('lines of one stream are joined, under the time of the first', () => {
   const [a, b] = [{ app: 'a' }, { app: 'b' }];
   const rows = [

@@ -1,8 +1,10 @@
 // Fields of lines that come with labels, as those of Loki's push protocol do. The source gives each such line
 // `_labels` and `_metadata`, which are JSON objects of strings, and `_time`. Their chunk has `_labelNames`, a JSON array
 // of all names in those objects: the filter must know which values may be missing from the raw text.
+import { fieldsOf } from '@logbuddy/checks';
 import type { SourceFields } from '../framing/block.ts';
 import { keysOf, type Settings } from '../settings.ts';
+import { FieldTable } from './table.ts';
 
 type Labels = ReadonlyMap<string, string>;
 
@@ -10,17 +12,38 @@ type Labels = ReadonlyMap<string, string>;
 const OF_THE_LINE = ['timestamp', 'message', 'plainText', 'parseError'];
 const ONE_LABEL = /^(_labels|_metadata)\.(.+)$/s;
 
-/** Those of `fields` whose value may come from a label or from `_time`, given the source's fields of a chunk. */
+/** By a plan's fields, the last result of `labelledAmong`, which is asked for every block. */
+const lastLabelled = new WeakMap<readonly string[], { names: string; settings: Settings; labelled: string[] }>();
+
+/** The fields that a plan reads and that may come from a label or from `_time`, given the source's fields of a chunk. */
 export function labelledAmong(
   fields: readonly string[],
   source: SourceFields,
   settings: Settings,
 ): string[] | undefined {
-  if (source._labelNames === undefined) return undefined;
-  const names = new Set<string>(JSON.parse(source._labelNames));
+  const names = source._labelNames;
+  if (names === undefined) return undefined;
+  const last = lastLabelled.get(fields);
+  if (last?.names === names && last.settings === settings) return last.labelled;
+  const present = new Set<string>(JSON.parse(names));
   const isLabelled = (field: string) =>
-    ONE_LABEL.test(field) || (!OF_THE_LINE.includes(field) && keysOf(field, settings).some((key) => names.has(key)));
-  return ['timestamp', ...[...fields, ...Object.keys(settings.extract ?? {})].filter(isLabelled)];
+    ONE_LABEL.test(field) || (!OF_THE_LINE.includes(field) && keysOf(field, settings).some((key) => present.has(key)));
+  const labelled = ['timestamp', ...withInputs(fields, settings).filter(isLabelled)];
+  lastLabelled.set(fields, { names, settings, labelled });
+  return labelled;
+}
+
+/** These fields, and all that their values are worked out from. */
+function withInputs(fields: readonly string[], settings: Settings): string[] {
+  const table = new FieldTable(settings);
+  const all = new Set([...fields, ...(settings.levelRules ?? []).flatMap(({ when }) => fieldsOf(when))]);
+  for (const field of all) {
+    for (const origin of table.originsOf(field)) {
+      if (origin.kind === 'capture') all.add(origin.extractor.from);
+      else if (origin.kind === 'computed') for (const input of origin.from) all.add(input);
+    }
+  }
+  return [...all];
 }
 
 /** Reads one of a line's label sets. Neighbouring lines mostly share theirs, so the last one is kept. */
