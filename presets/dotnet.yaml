@@ -1,6 +1,7 @@
 description: .NET's simple console logger, with or without times
 format:
   logType: CUSTOM
+  joinTraces: true
   logEntryStartRegex: '^(?:\[?\d[^a-z]{4,40})?(?:trce|dbug|info|warn|fail|crit): '
   fullLogEntryRegex: '^(?:\[?(?<timestamp>\d[^a-z\n]{3,38}[\dZM])\]? ?)?(?<level>trce|dbug|info|warn|fail|crit): (?<logger>[^\s[]+)\[(?<eventId>-?\d+)\](?:\n {6}(?<scopes>=> [^\n]*))?(?:\n {6}| )?(?<message>.*)$'
   levels: { trce: TRACE, fail: ERROR }

@@ -1,11 +1,12 @@
 description: java.util.logging's two-line default, and Tomcat's one-line layout of it
 format:
   logType: CUSTOM
+  joinTraces: true
   logEntryStartRegex: '^(?:[A-Z][a-z]{2} \d\d?, |\d\d-[A-Z][a-z]{2}-)\d{4} \d'
   fullLogEntryRegex: '^(?<timestamp>[A-Z][a-z]{2} \d\d?, \d{4} \d\d?:\d\d:\d\d\s[AP]M|\d\d-[A-Z][a-z]{2}-\d{4} [\d:.]{8,12})(?: (?<class>\S+)(?: (?<method>\S+))?\n| )(?<level>SEVERE|WARNING|INFO|CONFIG|FINEST|FINER|FINE)(?:: | \[(?<thread>[^\]\n]*)\] (?<origin>\S+) )(?<message>.*)$'
   aliases: { logger: [class, origin] }
   levels: { CONFIG: INFO }
-recognize: { field: level, exists: true }
+recognize: { field: logger, exists: true }
 failure: { minLevel: ERROR }
 samples:
   - lines: |

@@ -1,6 +1,7 @@
 description: klog, which Kubernetes' own components write
 format:
   logType: CUSTOM
+  joinTraces: true
   logEntryStartRegex: '^[IWEF]\d{4} '
   fullLogEntryRegex: '^(?<level>I|W|E|F)(?<timestamp>\d{4} [\d:.]{8,18}) +(?<pid>\w+) (?<logger>[^\s\]]+)\] ?(?<message>.*)$'
   defaultFields: { timestampFormat: "MMdd HH:mm:ss[.S]" }
@@ -10,7 +11,7 @@ format:
       - '^"(?<message>(?:[^"\\]|\\.)*)"(?: \w+=|$)'
       - ' err="(?<err>(?:[^"\\]|\\.)*)"'
       - ' pod="(?<pod>[^"]*)"'
-recognize: { field: level, exists: true }
+recognize: { field: logger, exists: true }
 failure: { minLevel: ERROR }
 samples:
   - lines: |

@@ -55,14 +55,13 @@ describe.for(presetNames())('the preset %s', (name) => {
 
   test('finds every failure through the raw-text filter, which skips the other entries', () => {
     for (const check of [failure, { minLevel: 'ERROR' }]) {
-      const fields = [...new Set(['plainText', ...fieldsOf(check)])];
+      const fields = [...new Set(['plainText', 'level', ...fieldsOf(check)])];
+      const matches = compileCheck(check, fields);
       for (const { lines } of samples) {
-        const log = lines.repeat(30);
-        const all = decode(format, log, fields, EVERY).entries;
-        const expected = all.filter(compileCheck(check, fields));
-        const { entries, counts } = decode(format, log, fields, check);
-        expect(entries.map(({ values }) => values)).toEqual(expected.map(({ values }) => values));
-        expect(counts.parsed - expected.length).toBeLessThanOrEqual(Math.max(5, (all.length - expected.length) / 2));
+        const all = decode(format, lines.repeat(10), fields, EVERY).entries;
+        expect(decode(format, lines.repeat(10), fields, check).entries).toEqual(all.filter(matches));
+        const usual = all.findLast((entry) => entry.values[1] !== 'ERROR' && !matches(entry))?.values[0] ?? '';
+        expect(decode(format, lines + `${usual}\n`.repeat(200), fields, check).counts.parsed).toBeLessThan(30);
       }
     }
   });

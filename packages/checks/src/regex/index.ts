@@ -65,7 +65,15 @@ function compile(key: string): Regex {
 }
 
 /** Throws, with the reason, for a pattern that cannot be used. */
-export function compileCaptures(pattern: string, options?: RegexOptions): CapturingRegex {
+export function compileCaptures(pattern: string, options: RegexOptions = {}): CapturingRegex {
+  return capturing.memo(JSON.stringify([pattern, options]));
+}
+
+/** A format's patterns are asked for by the config's checks and by each parser, and their cost analysis is slow. */
+const capturing = new LRUCache({ max: 1000, memoMethod: compileCapturing });
+
+function compileCapturing(key: string): CapturingRegex {
+  const [pattern, options] = JSON.parse(key);
   const { tree, flags } = parse(pattern, options);
   const { groups, choose } = enginesFor(tree, flags);
   // Names make V8 build an object for each match.
