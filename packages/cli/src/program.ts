@@ -103,7 +103,7 @@ program
 program
   .command('init')
   .description('look at a log, and write a config that reads it')
-  .argument('<file>', 'the log')
+  .argument('<log...>', 'a file, a folder or a quoted glob')
   .option('--encoding <label>', "the log's encoding, such as utf-16le or windows-1252 (default: utf-8)")
   .action(runs(async () => (await import('./commands/init/index.ts')).init));
 

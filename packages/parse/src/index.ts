@@ -6,4 +6,5 @@ export * from './fields/structured.ts';
 export { WrongEncoding } from './framing/encoding.ts';
 export * from './log-format.ts';
 export * from './sample.ts';
+export { keysOf } from './settings.ts';
 export { createTimeReader, fitsTimestampFormat, isReadableTime, joinDate } from './time/index.ts';

@@ -1,49 +1,57 @@
 // The text of the config files that `init` writes.
+import { isObject } from '@logbuddy/base';
+import type { FirstAlert } from './alert.ts';
 import type { Guess } from './guess-format.ts';
+import { keysIn, type Place } from './sample.ts';
 
 /** A value as YAML that gives it back unchanged, also after variables are filled in. */
 function scalar(text: string): string {
   const literal = text.replaceAll('${', () => '$${');
-  if (/^[A-Za-z/][\w./-]*$/.test(text) && !/^(?:true|false|null)$/i.test(text)) return literal;
+  if (/^[A-Za-z_/][\w./-]*$/.test(text) && !/^(?:true|false|null)$/i.test(text)) return literal;
   return /\p{Cc}/u.test(text) ? JSON.stringify(literal) : `'${literal.replaceAll("'", "''")}'`;
+}
+
+/** An object's keys that have a value. An object with none counts as no value. */
+function members(object: object): [string, unknown][] {
+  return Object.entries(object).filter(
+    ([, value]) => value !== undefined && (!isObject(value) || members(value).length > 0),
+  );
+}
+
+/** Any value as YAML on one line. */
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
+  if (!isObject(value)) return typeof value === 'string' ? scalar(value) : String(value);
+  const pairs = members(value).map(([key, item]) => `${scalar(key)}: ${inline(item)}`);
+  return `{ ${pairs.join(', ')} }`;
 }
 
 const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
 const comment = (text: string) => `# ${text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ').slice(0, 300)}`;
 
-function formatLines({ format, entries, doubts }: Guess): string[] {
-  const setting = (key: string, value: string | undefined, why = '') =>
-    value === undefined ? [] : [`${key}: ${scalar(value)}${why && ` # ${why}`}`];
-  const mapped = Object.entries(format.defaultFields ?? {}).flatMap(([key, value]) => setting(key, value));
-  const names = new Set(entries.flatMap(({ fields }) => Object.keys(fields)));
+/** The comment beside a key of `logFormat`. */
+const REASONS: Record<string, string> = {
+  preset: '"logbuddy presets NAME" prints it; other keys here override its own',
+  envelope: 'what wraps each line',
+  timeZone: "the log's times name no zone; this is the zone of the machine that ran init",
+  joinTraces: 'a stack trace stays with the entry before it, and a crash is FATAL',
+  logEntryStartRegex: 'other lines continue the entry before them',
+  customFields: 'so that gt and lt can compare them',
+};
+
+function formatLines({ format, entries, header, doubts }: Guess): string[] {
   return [
-    comment(`Its fields: ${[...names].slice(0, 25).join(', ')}`),
+    comment(`Its fields: ${(header ?? keysIn(entries)).slice(0, 25).join(', ')}`),
     ...doubts.map((doubt) => comment(`To do: ${doubt}`)),
-    ...setting('logType', String(format.logType)),
-    ...setting('fullLogEntryRegex', format.fullLogEntryRegex as string | undefined),
-    ...setting('encoding', format.encoding),
-    ...setting('envelope', format.envelope as string | undefined, 'the container runtime wraps each line'),
-    ...setting(
-      'timeZone',
-      format.timeZone,
-      "the log's times name no zone; this is the zone of the machine that ran init",
-    ),
-    ...setting(
-      'logEntryStartRegex',
-      format.logEntryStartRegex,
-      'other lines, such as a stack trace, continue an entry',
-    ),
-    ...(format.levels ? [`levels: ${JSON.stringify(format.levels)}`] : []),
-    ...(mapped.length > 0 ? ['defaultFields:', ...indented(mapped)] : []),
+    ...members(format).map(([key, value]) => `${key}: ${inline(value)}${key in REASONS ? ` # ${REASONS[key]}` : ''}`),
   ];
 }
 
-export function sourceFile(name: string, path: string, guess: Guess, endpoint: string | undefined): string[] {
+export function sourceFile(name: string, place: Place, guess: Guess, { groupBy }: FirstAlert, endpoint?: string) {
+  const each = groupBy.includes('_shape') ? 'kind of error, however its numbers and ids differ' : 'set of these values';
   const alert = [
     `requiredRules: [${name}-errors]`,
-    guess.format.logType === 'ACCESS'
-      ? 'groupBy: [status] # one alert for each status'
-      : 'groupBy: [_shape] # one alert for each kind of error, however its numbers and ids differ',
+    `groupBy: ${inline(groupBy)} # one alert for each ${each}`,
     'timeWindowMillis: 5m',
     'cooldownMillis: 10m # repeats are held back for this long, and counted',
     endpoint ? `alertEndpoints: [${endpoint}]` : '# alertEndpoints: [NAME] # an endpoint of app.conf, or a URL',
@@ -51,9 +59,10 @@ export function sourceFile(name: string, path: string, guess: Guess, endpoint: s
   const source = [
     'pathInfo:',
     '  platform: FILE_TEXT',
-    `  location: ${scalar(path)} # a file, a folder or a glob`,
+    `  location: ${scalar(place.location)} # a file, a folder or a glob`,
     '  options:',
     '    startingOffsets: latest # "up" alerts on new lines only; earliest goes through the old ones first',
+    ...(place.isFolder ? ['    recursiveFileLookup: true'] : []),
     'logFormat:',
     ...indented(formatLines(guess)),
     'alertData:',
@@ -68,15 +77,17 @@ export function sourceFile(name: string, path: string, guess: Guess, endpoint: s
   ];
 }
 
-export function ruleFile(name: string, { entries }: Guess): string[] {
-  const check = entries.some(({ level }) => level)
-    ? '{ minLevel: ERROR }'
-    : `{ field: ${entries.some(({ message }) => message) ? 'message' : 'plainText'}, contains: [error, fail, fatal, panic], ignoreCase: true } # this log has no levels`;
+export function ruleFile(name: string, { check, byWords }: FirstAlert): string[] {
+  const [[key, value]] = members(check) as [[string, unknown]];
+  const lines =
+    key === 'all' || key === 'any'
+      ? ['check:', `  ${key}:`, ...(value as unknown[]).map((item) => `    - ${inline(item)}`)]
+      : [`check: ${inline(check)}${byWords ? ' # this log has no levels' : ''}`];
   return [
     '# What to look for. Try a rule on one line with: logbuddy explain LINE',
     'rules:',
     `  ${name}-errors:`,
-    `    check: ${check}`,
+    ...indented(indented(lines)),
     '    logTargetCount: 1 # the matches within the window that raise an alert',
   ];
 }
@@ -88,4 +99,14 @@ export const APP_FILE = [
   'endpoints:',
   `  ${ENDPOINT}:`,
   '    url: ${LOGBUDDY_WEBHOOK_URL:-http://localhost:9000/webhook}',
+  '',
+  '  # Endpoints that people read. With groupBy, the firings of one alert within 30 s are one message or page.',
+  '  # chat:',
+  '  #   type: slack',
+  '  #   url: ${SLACK_WEBHOOK_URL}',
+  '  #   groupBy: [source, alertName]',
+  '  # pager:',
+  '  #   type: pagerduty',
+  '  #   routingKey: ${PAGERDUTY_ROUTING_KEY}',
+  '  #   groupBy: [source, alertName]',
 ];

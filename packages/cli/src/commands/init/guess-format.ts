@@ -1,80 +1,84 @@
-// Finds the logFormat of a sample by reading it with the real parsers, and keeping what works.
-import { LEVELS, normalizeLevel } from '@logbuddy/checks';
-import { ALL_FIELDS, type FormatChoice, readSample } from '@logbuddy/parse';
+// Finds the logFormat of a sample by reading it with the real parsers: a preset if one fits, or else a plain type.
+import type { Preset } from '@logbuddy/config';
+import { keysOf, type LogType, withDefaults } from '@logbuddy/parse';
+import { choosePreset } from './choose-preset.ts';
+import { guessKeys, guessKeysByName, guessTypes, isLevel } from './guess-keys.ts';
 import { guessTime, hasOffset } from './guess-time.ts';
-
-const FIELDS = ['plainText', 'parseError', 'timestamp', 'level', 'message', 'source', 'logger', '_stream'] as const;
-
-/** An entry of the sample. `fields` are the record's own. */
-export type Seen = Partial<Record<(typeof FIELDS)[number], string>> & { fields: Record<string, string> };
+import { parsed, type Sample, type SampleEntry, share, type WrittenFormat } from './sample.ts';
 
 export interface Guess {
-  format: FormatChoice;
-  entries: Seen[];
+  format: WrittenFormat;
+  preset?: Preset;
+  entries: SampleEntry[];
+  /** The columns of a table that has only its header so far. */
+  header?: string[];
+  /** The source reads the logs of many containers. */
+  isContainers?: boolean;
   /** What the user still has to decide. */
   doubts: string[];
 }
 
-export function share<T>(items: T[], holds: (item: T) => unknown): number {
-  return items.filter(holds).length / Math.max(items.length, 1);
-}
+/** `isMany` says that the sample is from a folder or a glob, where the files of further programs may appear. */
+export function guessFormat(sample: Sample, encoding: string | undefined, isMany: boolean): Guess {
+  const lines = sample.read({ logType: 'TEXT', encoding });
+  const header = loneHeader(lines);
+  if (header) {
+    const format: WrittenFormat = { logType: 'TABLE', encoding, timeZone: machineZone() };
+    return { format: { ...format, defaultFields: guessKeysByName(header) }, entries: [], header, doubts: [] };
+  }
+  const wrapping: WrittenFormat = { encoding, envelope: guessEnvelope(sample, lines, encoding) };
+  const isContainers = wrapping.envelope === 'compose' || (isMany && wrapping.envelope !== undefined);
+  const presets = sample.byFile().map((one) => choosePreset(one, wrapping));
+  const preset = presets.every((each) => each?.name === presets[0]?.name) ? presets[0] : undefined;
+  const guess: Omit<Guess, 'entries'> =
+    preset && !isContainers
+      ? { format: { preset: preset.name, ...wrapping }, preset, doubts: [] }
+      : guessPlainFormat(sample, wrapping, isContainers);
+  if (!guess.preset) guess.doubts.push(...ownSourceHints(sample, presets));
 
-export function guessFormat(bytes: Buffer, file: string, encoding: string | undefined): Guess {
-  const read = (format: FormatChoice): Seen[] =>
-    readSample(format, bytes, [ALL_FIELDS, ...FIELDS], file).map(({ values: [all, ...values] }) => ({
-      ...Object.fromEntries(FIELDS.map((name, i) => [name, values[i]])),
-      fields: JSON.parse(all!),
-    }));
-
-  const plain: FormatChoice = { logType: 'TEXT', encoding };
-  const lines = read(plain);
-  // A JSON log may have a key named `log` of its own.
-  const isDocker = share(lines, ({ plainText }) => /^\{"log":.*"stream":\s*"std/.test(plainText!)) > 0.5;
-  const isCri = share(read({ ...plain, envelope: 'cri' }), ({ _stream }) => _stream) > 0.5;
-  const envelope = isDocker ? 'docker' : isCri ? 'cri' : undefined;
-  const as = (logType: FormatChoice['logType']): FormatChoice => ({ ...plain, logType, envelope });
-  const klog = { ...as('CUSTOM'), ...KLOG, timeZone: machineZone() };
-  if (parsed(read(klog)).length > 0.5 * lines.length) return { format: klog, entries: read(klog), doubts: [] };
-  const logType = SIGNS.find(([type, fits]) => fits(read(as(type))))?.[0] ?? 'TEXT';
-
-  const format: FormatChoice = as(logType);
-  const first = read(format);
-  const keyed = ['JSON', 'LOGFMT', 'TABLE'].includes(String(logType));
-  const { doubts, ...time } = guessTime(format, first, keyed, read);
-  format.defaultFields = { ...time, ...(keyed && guessKeys(first)) };
-  if (format.defaultFields.level === JOURNAL_KEY) format.levels = JOURNAL_LEVELS;
-
-  const dated = read(format);
-  const written = dated.map((entry) => writtenTime(entry, format)).filter((text) => text !== undefined);
-  if (written.length > 0 && !written.every(hasOffset)) format.timeZone = machineZone();
-  if (logType === 'TEXT') format.logEntryStartRegex = guessEntryStart(dated);
-  return { format, entries: read(format), doubts };
+  const entries = sample.read(guess.format);
+  const isLocal = ({ writtenTime }: SampleEntry) => writtenTime !== undefined && !hasOffset(writtenTime);
+  if (guess.preset?.format.timeZone === undefined && entries.some(isLocal)) guess.format.timeZone = machineZone();
+  return { ...guess, isContainers, entries: sample.read(guess.format) };
 }
 
 const machineZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
-const parsed = (entries: Seen[]) => entries.filter(({ parseError }) => parseError === undefined);
-const isLevel = (text = '') => /^[a-z]{3,}$/i.test(text) && LEVELS.includes(normalizeLevel(text));
+const isColumnName = (name: string) => /^[\p{L}_@#][^:=]{0,50}$/u.test(name) && name.split(' ').length <= 5;
 
-/** MongoDB's severity is a letter, and the journal's is syslog's number. */
-const isShortLevel = (key: string, text: string) =>
-  key === JOURNAL_KEY ? /^[0-7]$/.test(text) : /^[sl]$/.test(key) && /^(?:[FEWI]|D\d?)$/.test(text);
-const JOURNAL_KEY = 'PRIORITY';
-const JOURNAL_LEVELS = { 0: 'FATAL', 1: 'FATAL', 2: 'FATAL', 3: 'ERROR', 4: 'WARN', 5: 'INFO', 6: 'INFO', 7: 'DEBUG' };
+/** The column names of a table that has no rows yet. */
+function loneHeader(lines: SampleEntry[]): string[] | undefined {
+  if (lines.length !== 1 || lines[0]!.timestamp) return undefined;
+  const names = lines[0]!.plainText!.split(/[,;\t|]/).map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
+  return names.length >= 2 && names.every(isColumnName) ? names : undefined;
+}
 
-/** Kubernetes' own components write this. It names no year, and its level is one letter. */
-const KLOG = {
-  fullLogEntryRegex: String.raw`^(?<level>[IWEF])(?<timestamp>\d{4} [\d:.]{8,15}) +\d+ (?<logger>[^\s\]]+)\] (?<message>.*)$`,
-  logEntryStartRegex: String.raw`^[IWEF]\d{4} `,
-  defaultFields: { timestampFormat: 'MMdd HH:mm:ss[.S]' },
-};
+function guessEnvelope(sample: Sample, lines: SampleEntry[], encoding: string | undefined): WrittenFormat['envelope'] {
+  // An application's own JSON may have a key named `log`, so Docker's is told by `stream` too.
+  if (share(lines, ({ plainText }) => /^\{"log":.*"stream":\s*"std/.test(plainText!)) > 0.5) return 'docker';
+  if (share(sample.read({ logType: 'TEXT', encoding, envelope: 'cri' }), ({ _stream }) => _stream) > 0.5) return 'cri';
+  const hasServicePrefix = ({ plainText }: SampleEntry) => {
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: Compose colours the prefix
+    const service = /^(?:\x1b\[[\d;]*m)?([a-z][\w.-]*) +\|/.exec(plainText!)?.[1];
+    return service !== undefined && !isLevel(service);
+  };
+  return share(lines, hasServicePrefix) > 0.8 ? 'compose' : undefined;
+}
 
-/** How each format shows itself, strictest first. A log may have many lines that are not in it, such as stack traces. */
-const SIGNS: [FormatChoice['logType'], (entries: Seen[]) => boolean][] = [
+/** In a folder of several programs' logs, names the files that a preset would read better. */
+function ownSourceHints({ files }: Sample, presets: (Preset | undefined)[]): string[] {
+  return [...new Set(presets.flatMap((preset) => preset?.name ?? []))].map((name) => {
+    const { path } = files[presets.findIndex((preset) => preset?.name === name)]!;
+    return `${path} is read better with the preset ${name}, in a source of its own`;
+  });
+}
+
+/** How each type shows itself, strictest first. A log may have many lines of another kind, such as stack traces. */
+const SIGNS: [LogType, (entries: SampleEntry[]) => boolean][] = [
   ['JSON', (entries) => parsed(entries).length > 0.3 * entries.length],
   ['ACCESS', (entries) => parsed(entries).length > 0.5 * entries.length],
   [
     'SYSLOG',
-    // Many other logs start with a time and two words, but the first of those is a level, or no name.
+    // Many other logs also start with a time and two words. There the first word is a level, or is no host's name.
     (entries) =>
       share(
         entries,
@@ -90,41 +94,60 @@ const SIGNS: [FormatChoice['logType'], (entries: Seen[]) => boolean][] = [
   [
     'TABLE',
     (entries) => {
-      const names = (entry: Seen) => Object.keys(entry.fields).filter((name) => !/^_[a-z]+$/.test(name));
-      const isName = (name: string) => /^[\p{L}_@#][^:=]{0,50}$/u.test(name) && name.split(' ').length <= 5;
-      return share(entries, (entry) => names(entry).length >= 2 && names(entry).every(isName)) > 0.8;
+      const names = ({ fields }: SampleEntry) => Object.keys(fields).filter((name) => !/^_[a-z]+$/.test(name));
+      return share(entries, (entry) => names(entry).length >= 2 && names(entry).every(isColumnName)) > 0.8;
     },
   ],
 ];
 
-function writtenTime({ fields }: Seen, { defaultFields }: FormatChoice): string | undefined {
-  const own = defaultFields?.timestamp;
-  const key = Object.keys(fields).find((name) => (own ? name === own : /^(?:@?timestamp|time|ts|t|date)$/i.test(name)));
-  return key && fields[key];
+const guessType = (sample: Sample, wrapping: WrittenFormat): LogType =>
+  SIGNS.find(([logType, fits]) => fits(sample.read({ ...wrapping, logType })))?.[0] ?? 'TEXT';
+
+/** The types that a source needs, in the order in which to try them. The first is the one whose keys are guessed. */
+function guessTypeList(sample: Sample, wrapping: WrittenFormat, isContainers: boolean): LogType[] {
+  const found = new Set(sample.byFile().map((one) => guessType(one, wrapping)));
+  if (found.size === 1 && found.has('TABLE')) return ['TABLE'];
+  const hasJson = parsed(sample.read({ ...wrapping, logType: 'JSON' })).length > 0;
+  // The next container to start may write either.
+  if (isContainers || (hasJson && found.has('TEXT'))) found.add('JSON').add('TEXT');
+  // LOGFMT takes any line with a pair in it, and so would misread the text of another program.
+  if (found.has('TEXT') || found.has('TABLE')) found.add('TEXT').delete('LOGFMT');
+  const types = SIGNS.map(([type]) => type).filter((type) => found.has(type) && type !== 'TABLE');
+  if (found.has('TEXT')) return [...types, 'TEXT'];
+  const rest = sample.read({ ...wrapping, logType: types, joinTraces: true });
+  const isText = ({ parseError, plainText }: SampleEntry) => parseError !== undefined && plainText![0] !== '{';
+  return rest.some(isText) ? [...types, 'TEXT'] : types;
 }
 
-/** The keys of the level and the message, where they are not among the usual ones. */
-function guessKeys(all: Seen[]): { level?: string; message?: string } {
-  const entries = parsed(all);
-  const keys = [...new Set(entries.flatMap(({ fields }) => Object.keys(fields)))];
-  const find = (field: 'level' | 'message', fits: (key: string, value: string) => boolean) => {
-    if (share(entries, (entry) => entry[field]) >= 0.5) return undefined;
-    // Some loggers leave the level out where it is INFO.
-    return keys.find((key) => {
-      const values = entries.flatMap(({ fields }) => fields[key] ?? []);
-      return share(values, (value) => fits(key, value)) > 0.9;
-    });
-  };
-  return {
-    level: find('level', (_, value) => isLevel(value)) ?? find('level', (key, value) => isShortLevel(key, value)),
-    message: find('message', (key) => /^(?:@mt?|\w*(?:message|msg)|text|event|body|content|log)$/i.test(key)),
-  };
+function guessPlainFormat(sample: Sample, wrapping: WrittenFormat, isContainers: boolean): Omit<Guess, 'entries'> {
+  const types = guessTypeList(sample, wrapping, isContainers);
+  const withRecords = (logType: LogType) => parsed(sample.read({ ...wrapping, logType })).length > 0;
+  const logType = types.find(withRecords) ?? types[0]!;
+  const main: WrittenFormat = { logType, ...wrapping };
+  const entries = parsed(sample.read(main));
+  const keyed = ['JSON', 'LOGFMT', 'TABLE'].includes(logType);
+  const { doubts, timestampFormat, ...timeKey } = guessTime(main, entries, keyed, sample);
+  const keys = Object.entries({ ...timeKey, ...(keyed && guessKeys(entries)) }).filter(([, key]) => key !== undefined);
+
+  const format: WrittenFormat = { ...main, logType: types.length > 1 ? types : logType };
+  if (logType !== 'TABLE') format.joinTraces = true;
+  format.defaultFields = { ...(types.length === 1 && Object.fromEntries(keys)), timestampFormat };
+  if (types.length > 1) {
+    // The other types and programs keep these values under the usual keys, which `defaultFields` would rule out.
+    const usual = (field: string) => keysOf(field, withDefaults({ logType }));
+    format.aliases = Object.fromEntries(keys.map(([field, key]) => [field, [...new Set([key!, ...usual(field)])]]));
+  }
+  if (logType === 'TEXT' && !isContainers) format.logEntryStartRegex = guessEntryStart(sample.read(format), types);
+  if (keyed) format.customFields = guessTypes(sample, format, doubts);
+  return { format, doubts };
 }
 
-/** Where some lines go on from the one before, a pattern for how the dated ones begin. */
-function guessEntryStart(entries: Seen[]): string | undefined {
-  const dated = entries.filter(({ timestamp }) => timestamp);
-  if (dated.length === 0 || dated.length === entries.length) return undefined;
+/** Where undated lines continue the entry before them, a pattern for how the dated ones begin. */
+function guessEntryStart(entries: SampleEntry[], types: LogType[]): string | undefined {
+  const dated = entries.filter(({ writtenTime }) => writtenTime);
+  const undated = entries.filter(({ writtenTime }) => !writtenTime);
+  // A line with a level of its own is an entry, which joining would hide from level rules.
+  if (types.length > 1 || dated.length === 0 || undated.length === 0 || undated.some(({ level }) => level)) return;
   const start = /^\D{0,12}\d+\D\d+/.exec(dated[0]!.plainText!)?.[0] ?? '';
   const pattern = start.replace(/(\d+)|([a-z]+)|( +)|[\\^$.*+?()[\]{}|]/gi, (sign, digits, letters, blanks) =>
     digits ? '\\d+' : letters ? '[A-Za-z]+' : blanks ? ' +' : `\\${sign}`,

@@ -1,9 +1,10 @@
-import { type FormatChoice, fitsTimestampFormat, isReadableTime, joinDate } from '@logbuddy/parse';
-import type { Seen } from './guess-format.ts';
+// Finds where a log's times are and how they are written, where the defaults do not read them.
+import { fitsTimestampFormat, isReadableTime, joinDate } from '@logbuddy/parse';
+import { keysIn, type Sample, type SampleEntry, type WrittenFormat } from './sample.ts';
 
 const CLOCK = 'HH:mm[:ss[.S][,S]]';
 
-/** Patterns worth trying. Those in one list read the same text differently, so only the data can choose among them. */
+/** The patterns to try. Those in one list read the same text as different dates, so only the data can choose. */
 const PATTERNS = [
   [`EEE MMM d ${CLOCK} yyyy`],
   [`MMM d, yyyy ${CLOCK} a`],
@@ -29,34 +30,28 @@ export function hasOffset(time: string): boolean {
 }
 
 /** A key's value as the parser reads it: a time of day goes after the record's `date`. */
-function withDate(fields: Seen['fields'], key: string): string | undefined {
+function withDate(fields: SampleEntry['fields'], key: string): string | undefined {
   const date = Object.entries(fields).find(([name]) => /^date$/i.test(name))?.[1];
   return joinDate(fields[key], date);
 }
 
-/** Where the log's times are and how they are written, if the defaults do not find them. */
-export function guessTime(
-  format: FormatChoice,
-  all: Seen[],
-  keyed: boolean,
-  read: (format: FormatChoice) => Seen[],
-): TimeGuess {
-  const entries = all.filter(({ parseError }) => parseError === undefined);
+/** `entries` are those that parse under `format`, and `keyed` says that its records have keys of their own. */
+export function guessTime(format: WrittenFormat, entries: SampleEntry[], keyed: boolean, sample: Sample): TimeGuess {
   // Plain text may be mostly stack traces.
   const enough = Math.max(1, entries.length * (keyed ? 0.8 : 0.02));
   if (entries.filter(({ timestamp }) => timestamp).length >= enough) return { doubts: [] };
 
   // The time of the event comes before other times in nearly every log.
-  const keys = keyed ? [...new Set(entries.flatMap(({ fields }) => Object.keys(fields)))] : [undefined];
+  const keys = keyed ? keysIn(entries) : [undefined];
   // A date with no time of day would put every entry at midnight, so it is tried last.
   const hasClock = (key?: string) => entries.some(({ fields }) => fields[key!]?.includes(':'));
   const isDay = (key?: string) => /^(?:date|day)$/i.test(key ?? '') && !hasClock(key);
   for (const key of keys.toSorted((a, b) => Number(isDay(a)) - Number(isDay(b)))) {
     const timesFor = (timestampFormat?: string) =>
-      (keyed ? entries : read({ ...format, defaultFields: { timestampFormat } })).flatMap(
+      (keyed ? entries : sample.read({ ...format, defaultFields: { timestampFormat } })).flatMap(
         ({ fields }) => withDate(fields, key ?? 'timestamp') ?? [],
       );
-    // A number is a time only by its key's word.
+    // A bare number counts as an epoch only where its key's name says that it is a time.
     const isTime = (text: string) =>
       isReadableTime(text) && (/[^\d.]/.test(text) || /time|date|epoch|ts\b|_at$/i.test(key!));
     if (keyed && timesFor().filter(isTime).length >= enough) return { timestamp: key, doubts: [] };

@@ -1,0 +1,71 @@
+// The one alert that `init` writes, and what it can tell about whether that alert will ever fire.
+import { type Check, LEVELS } from '@logbuddy/checks';
+import type { Guess } from './guess-format.ts';
+import { valuesOf } from './guess-keys.ts';
+import { keysIn, type SampleEntry, share } from './sample.ts';
+
+export interface FirstAlert {
+  check: Check;
+  groupBy: string[];
+  /** The check rests on words alone, since the log has no level or status that LogBuddy can read. */
+  byWords: boolean;
+}
+
+const ERRORS: Check = { minLevel: 'ERROR' };
+const FAILURE_WORDS = String.raw`(?i)(?:error|exception)\b|\b(?:fail|failed|failure|fatal|panic)\b`;
+const STATUS_KEY = /(?:status|status.?code|response.?code)$/i;
+
+const hasKnownLevel = ({ level }: SampleEntry) => LEVELS.includes(level!);
+
+/** The key that holds each request's HTTP status. */
+function statusKey(entries: SampleEntry[]): string | undefined {
+  const holdsStatuses = (key: string) => valuesOf(entries, key).every((text) => /^(?:[1-5]\d\d|0)$/.test(text));
+  const isSuccess = (text: string) => /^[23]\d\d$/.test(text);
+  const keys = keysIn(entries).filter((key) => STATUS_KEY.test(key) && holdsStatuses(key));
+  return keys.find((key) => valuesOf(entries, key).some((text) => isSuccess(text) || text >= '400'));
+}
+
+export function chooseAlert({ preset, format, entries, header, isContainers }: Guess): FirstAlert {
+  const containers = isContainers ? [...(format.envelope === 'cri' ? ['_namespace'] : []), '_container'] : [];
+  const alert = (check: Check, groupBy = ['_shape'], byWords = false) => ({
+    check,
+    groupBy: [...containers, ...groupBy],
+    byWords,
+  });
+  if (preset) return alert(preset.failure, preset.groupBy);
+  if (format.logType === 'ACCESS') return alert(ERRORS, ['status']);
+
+  const hasMessage = header ? format.defaultFields?.message : entries.some(({ message }) => message);
+  const words: Check = { field: hasMessage ? 'message' : 'plainText', matches: FAILURE_WORDS };
+  const status = statusKey(entries);
+  const serverErrors: Check[] = status ? [{ field: status, gte: 500 }] : [];
+  if (!(header ? format.defaultFields?.level : entries.some(hasKnownLevel))) {
+    return status ? alert(serverErrors[0]!, [status]) : alert(words, undefined, true);
+  }
+  // In free text a few level words prove little. With keys, a line that has no level is usually INFO.
+  const isMostlyUnlevelled = ['TEXT', 'SYSLOG'].includes(String(format.logType)) && share(entries, hasKnownLevel) < 0.5;
+  const unlevelled: Check[] = isMostlyUnlevelled ? [{ all: [words, { field: 'level', exists: false }] }] : [];
+  // Request loggers such as pino-http log a 5xx at INFO.
+  const any = [ERRORS, ...serverErrors, ...unlevelled];
+  return alert(any.length > 1 ? { any } : ERRORS);
+}
+
+/** Why the alert may never fire, or may miss failures. */
+export function alertWarnings({ entries, header }: Guess, { byWords }: FirstAlert, matches: number): string[] {
+  const unknown = [...new Set(entries.flatMap((entry) => (entry.level && !hasKnownLevel(entry) ? entry.level : [])))];
+  const warnings: string[] = [];
+  if (unknown.length > 0) {
+    const some = unknown.slice(0, 5).map((level) => level.slice(0, 20));
+    warnings.push(
+      `the alert cannot match the levels ${some.join(', ')}: say what they mean in logFormat.levels, such as { ${some[0]}: ERROR }`,
+    );
+  }
+  if (header)
+    warnings.push('the table has no rows yet, so its columns were chosen by name: try "logbuddy parse" later');
+  if (byWords && matches === 0) {
+    warnings.push(
+      'this log has no levels and none of the usual words for a failure, so the alert may never match: write a check for its failures',
+    );
+  }
+  return warnings;
+}
