@@ -1,4 +1,7 @@
-/** A back-off in turns, for a fast path that may not suit the input: each failure doubles the turns that it sits out. */
+/**
+ * A back-off counted in calls, for a fast path that may not suit the input. Each failure doubles the number of calls
+ * that skip it.
+ */
 export class Backoff {
   #left = 0;
   #next: number;
@@ -10,7 +13,7 @@ export class Backoff {
     this.#longest = longest;
   }
 
-  /** Whether this turn is one to sit out. */
+  /** Whether this call should skip the fast path. */
   shouldSkip(): boolean {
     return this.#left-- > 0;
   }

@@ -3,8 +3,8 @@
  * frees them by marking the whole heap after every 64 MB, which takes half a second where there are many groups.
  */
 export function discard(buffers: readonly Buffer[]): void {
-  // A small one may be part of Node's shared pool.
+  // A small buffer may be part of Node's shared pool.
   const transfer = buffers.flatMap(({ length, buffer }) => (length > Buffer.poolSize ? [buffer as ArrayBuffer] : []));
-  // The memory passes to new objects, which the next minor collection takes.
+  // The transfer gives the memory to young objects, which the next minor garbage collection frees.
   if (transfer.length > 0) structuredClone(transfer, { transfer });
 }

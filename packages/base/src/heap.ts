@@ -11,7 +11,7 @@ export class Heap<T> {
     return this.#items[0];
   }
 
-  /** In no order. */
+  /** All the items, in no particular order. */
   toArray(): T[] {
     return [...this.#items];
   }

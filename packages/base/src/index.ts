@@ -1,3 +1,4 @@
+// What all packages share: schema building blocks, errors, times, text and small containers.
 export * from './backoff.ts';
 export * from './bytes.ts';
 export * from './duration.ts';

@@ -9,14 +9,17 @@ export function parseInstant(text: string): number | undefined {
   return millis;
 }
 
-/** `Date` takes a microsecond to write a time, and most are in the same minute as the one before. */
+/**
+ * The last minute that was formatted. `Date` takes a microsecond to format a time, and most times share their minute
+ * with the one before.
+ */
 let last = { minute: 0, text: '1970-01-01T00:00:' };
 
 /** Whole seconds since 1970 and the nanoseconds after them, with no zone and with 3, 6 or 9 decimals. */
 export function timeText(seconds: number, nanos: number): string {
   const minute = Math.floor(seconds / 60);
   if (minute !== last.minute) {
-    // Past the range of a Date, the nearest one stands in.
+    // A time outside the range of a Date is clamped to that range.
     const date = new Date(Math.max(-8.64e15, Math.min(minute * 60_000, 8.64e15)));
     last = { minute, text: date.toISOString().slice(0, -7) };
   }

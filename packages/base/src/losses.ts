@@ -1,5 +1,5 @@
 const NAMED = 8;
-/** As long as the health alert for a loss lasts. */
+/** How long a loss is mentioned, which is as long as its health alert lasts. */
 const RECENT_MILLIS = 600_000;
 
 /** A list that stays short enough for a message. */
@@ -7,11 +7,14 @@ export function someOf(items: string[], separator = ', '): string {
   return items.slice(0, NAMED).join(separator) + (items.length > NAMED ? ` (and ${items.length - NAMED} more)` : '');
 }
 
-/** A source's status has room for one text on lost records. So `add` gives one that names the recent losses too. */
+/**
+ * Remembers where records were lost lately. A source's status has room for one text, so `add` returns one that names
+ * them all.
+ */
 export class Losses {
   #recent = new Map<string, { reason: string; at: number }>();
 
-  add(where: string, reason: string, now = Date.now()): string {
+  add(where: string, reason: string, now = performance.now()): string {
     this.#recent.set(where, { reason, at: now });
     for (const [key, { at }] of this.#recent) if (now - at > RECENT_MILLIS) this.#recent.delete(key);
     const reasons = [...this.#recent.values()].map(({ reason }) => reason);

@@ -1,8 +1,13 @@
-/** A test of one column's cells, by their text. An absent cell fails it. It may pass too much, and never too little. */
+/**
+ * A prefilter on the text of one column's cells. An absent cell fails it. It may pass cells that match no rule, but
+ * never fails one that does.
+ */
 export interface CellTest {
   column: string;
   passes(text: string): boolean;
-  /** A global regex that is found in the UTF-8 bytes, read as latin1, of every cell that matters. */
+  /**
+   * A global regex that matches every cell that a rule could match. It runs on the cell's UTF-8 bytes, read as latin1.
+   */
   pattern?: RegExp;
   /** The same test, for a cell that is a number. */
   passesNumber?(value: number): boolean;
@@ -16,10 +21,13 @@ export interface RowPlan {
   columns: string[];
   /** A row is only the text in its one column. */
   asText: boolean;
-  /** A row that passes none of these matches no rule. Absent where any row may. */
+  /** A row that passes none of these tests matches no rule. Absent if any row may match. */
   tests?: CellTest[];
   /** The column that tells best how old a row is. */
   orderBy?: string;
-  /** Where a row's time is just its cell in the first of `columns` that has one. `read` gives NaN for an unusable one. */
+  /**
+   * Present if a row's time is simply its cell in the first of `columns` that has one. `read` returns NaN for an
+   * unusable cell.
+   */
   time?: { columns: string[]; read(text: string): number };
 }

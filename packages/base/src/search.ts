@@ -1,4 +1,4 @@
-/** Where the run ends that begins at `from` and for which `test` holds. It is quickest where that is the list's end. */
+/** The first index from `from` on where `test` fails, by binary search. The items that pass must all come first. */
 export function countWhile<T>(list: ArrayLike<T>, test: (item: T) => boolean, from = 0): number {
   let low = from;
   let high = list.length;

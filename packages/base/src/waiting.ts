@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Waits, and returns early, without an error, once `signal` is aborted. */
 export async function pause(millis: number, signal: AbortSignal): Promise<void> {
-  // Longer timers fire at once.
+  // Node fires a timer at once if its delay is longer than this.
   const LONGEST = 2 ** 31 - 1;
   for (let left = millis; left > 0 && !signal.aborted; left -= LONGEST) {
     await sleep(Math.min(left, LONGEST), undefined, { signal }).catch(() => {});
@@ -25,7 +25,9 @@ export class Queue {
   }
 }
 
-/** Lets one loop sleep until it is rung. A ring that comes while the loop is busy ends its next sleep at once. */
+/**
+ * A wake-up signal for one waiting loop. If `ring` is called while the loop is busy, its next `wait` returns at once.
+ */
 export class Bell {
   #rung = false;
   #wake: (() => void) | undefined;

@@ -2,10 +2,13 @@ import type { Check } from '@logbuddy/checks';
 import { createTimeReader, type FormatChoice, withDefaults } from '@logbuddy/parse';
 import type { Job, Plan } from '@logbuddy/protocol';
 
-/** Holds for every record that parses. The reader spends nothing on a filter for it. */
+/** A check that matches every record that parses, and for which the reader builds no filter. */
 export const PARSED: Check = { field: 'parseError', exists: false };
 
-/** The reading of files that a command names. It needs no validation, so it does not load the config's schemas. */
+/**
+ * The job that reads the files named on a command line. It needs no validation, so it does not load the config's
+ * schemas.
+ */
 export function jobOf(format: FormatChoice, plan: Plan, maxOutOfOrderMillis = 0): Job {
   return {
     pathInfo: { platform: 'FILE_TEXT', options: {} },

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Assembler, addSpans } from '../src/traces/index.ts';
 
-/** The tests' times are in units of so many milliseconds, which lets spans wait long enough to be frozen. */
+/** The tests' times are in units of so many milliseconds, which lets spans wait long enough to be serialized. */
 const UNIT = 500;
 const iso = (time) => new Date(time * UNIT).toISOString();
 const spanOf = ({ trace = 't', service = 's', caller, id, startTime = 0, endTime = 0 }) => {
@@ -16,7 +16,7 @@ function add(assembler, row) {
   addSpans({ entries, counts: { undated: 0 } }, assembler);
 }
 
-function assemble(spans, { wait, orphanAfter }, tidies = () => false, pretty = false) {
+function assemble(spans, { wait, orphanAfter }, compacts = () => false, pretty = false) {
   const out = [];
   let step = 0;
   const assembler = new Assembler({ wait: wait * UNIT, orphanAfter: orphanAfter * UNIT, pretty }, (json) =>
@@ -24,7 +24,7 @@ function assemble(spans, { wait, orphanAfter }, tidies = () => false, pretty = f
   );
   for (const span of spans) {
     add(assembler, span);
-    if (tidies(step++)) assembler.tidy();
+    if (compacts(step++)) assembler.compact();
   }
   assembler.finish();
   return { out, totals: assembler.totals };
@@ -142,7 +142,7 @@ test('holds only the traces that are open', () => {
   let most = 0;
   for (let i = 0; i < 10_000; i++) {
     add(assembler, { trace: `t${i}`, caller: i % 2 ? 'null' : 'lost', id: 'a', endTime: i });
-    if (i % 10 === 0) assembler.tidy();
+    if (i % 10 === 0) assembler.compact();
     most = Math.max(most, assembler.openTraces);
   }
   expect(most).toBeLessThan(80);

@@ -40,7 +40,7 @@ test("a job's alerts have the defaults of a config's", () => {
   expect(specFor('traffic', alerts, 10_000)).toEqual(configured(structuredClone(alerts)));
 });
 
-test('folded requests give the notifications of single ones, late ones too, in batches of any size', () => {
+test('aggregated requests give the notifications of single ones, late ones too, in batches of any size', () => {
   const columns = { errors: { fn: 'count', of: 'errors' }, bytes: { fn: 'sum', field: 'bytes' } };
   const single = configured(
     {
@@ -65,19 +65,19 @@ test('folded requests give the notifications of single ones, late ones too, in b
         wallTime: 2e12,
       });
 
-      const { spec, folder } = trafficJob({ threshold: 0.7, window: 15_000, every: 5000 });
-      const [folded, plain] = [new Engine(spec), new Engine(single)];
+      const { spec, aggregator } = trafficJob({ threshold: 0.7, window: 15_000, every: 5000 });
+      const [summed, plain] = [new Engine(spec), new Engine(single)];
       const [found, expected] = [[], []];
       for (let at = 0; at < timed.length; at += size * gathered) {
         const batch = timed.slice(at, at + size * gathered);
         for (let i = 0; i < batch.length; i += size)
-          folder.add(epochOf(batch.slice(i, i + size), ['message', 'status', 'bytes']));
-        found.push(...folded.judge(folder.take()));
+          aggregator.add(epochOf(batch.slice(i, i + size), ['message', 'status', 'bytes']));
+        found.push(...summed.judge(aggregator.take()));
         expected.push(...plain.judge(epochOf(batch, planOf(single).fields)));
       }
-      expect([...found, ...folded.finish()]).toEqual([...expected, ...plain.finish()]);
+      expect([...found, ...summed.finish()]).toEqual([...expected, ...plain.finish()]);
       const isLate = ({ time, status }, i) => status && timed.slice(0, i).some((row) => row.time > time + 10_000);
-      expect(folded.stats().late).toBe(timed.filter(isLate).length);
+      expect(summed.stats().late).toBe(timed.filter(isLate).length);
     }),
     { numRuns: 200 },
   );

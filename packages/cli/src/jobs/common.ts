@@ -11,7 +11,10 @@ export function inputOf(file: string | undefined): string {
 
 const EXAMPLE_LENGTH = 200;
 
-/** A job that also refuses lines which parse gives its own count as `malformed`, and such a line as `example`. */
+/**
+ * Prints the totals. A job that also rejects lines which did parse passes their count as `malformed`, and one of them
+ * as `example`.
+ */
 export function tellTotals(reading: Reading, more: string[], malformed?: number, example?: string): void {
   const { read, parsed, parseFailures } = reading.counts;
   const skipped = malformed ?? parseFailures;

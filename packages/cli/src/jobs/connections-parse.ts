@@ -12,7 +12,7 @@ type Options = Omit<ConnectionQuery, 'init' | 'end'> &
   };
 
 function timeOf(text: string, isDate: boolean, side: 'init' | 'end'): number {
-  // So many milliseconds mean "no end". As microseconds or nanoseconds, a row of nines would be in 2001.
+  // A number this large means "no end". Read as microseconds or nanoseconds, a row of nines would be a date in 2001.
   if (/^[1-9]\d{14,}$/.test(text)) return side === 'end' ? Infinity : Number.NaN;
   // A year alone would be read as seconds, and a date with no year as one in 1970.
   if (!/^\d{4}-\d\d-\d\d|^\d{5}/.test(text) && (isDate || !/^\d+$/.test(text))) return Number.NaN;

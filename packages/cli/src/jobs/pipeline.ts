@@ -30,7 +30,7 @@ export async function pipeline({ follow }: { follow?: boolean }, [path]: string[
     tellTotals(reading, [counted(events, 'event')]);
   }
 
-  // Sources that end take turns, so that the output is the same each time.
+  // Without --follow the sources are read one after another, so that the output is the same each time.
   if (follow) await Promise.all(branches.map(run));
   else for (const branch of branches) await run(branch);
   if (failures.length > 0) throw new UserError(failures.join('\n'), 1);

@@ -57,7 +57,7 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
     if (path !== undefined) writing(path, exitCode, () => writeFileSync(path, `${JSON.stringify(stats(), null, 2)}\n`));
   }
 
-  // Nothing is overwritten until the input proves readable.
+  // The output file is not overwritten until the input proves readable.
   let output: ((lines: string[]) => unknown) | undefined;
   async function flush(): Promise<void> {
     if (!output) saveStats(2);
@@ -70,7 +70,7 @@ export async function traces(options: Options, [file, out = '-']: string[]): Pro
     const refused = addSpans(epoch, assembler);
     spans += epoch.entries.length - refused.length;
     example ??= refused[0];
-    assembler.tidy();
+    assembler.compact();
     await flush();
     if (performance.now() - toldAt < options.statsEvery) continue;
     toldAt = performance.now();

@@ -8,7 +8,7 @@ import { inputOf, tellTotals } from './common.ts';
 
 type Options = TrafficSettings & { json?: boolean; follow?: boolean };
 
-/** While more is to be read, requests gather up to these, since the longer they do the better they fold. */
+/** In a backlog, requests gather up to these limits before they are judged, since a larger batch aggregates better. */
 const GATHER = { entries: 1000, millis: 50 };
 const WIDEST_SECTION = 40;
 const COLOURS = { firing: '\x1b[1;31m', resolved: '\x1b[1;32m' };
@@ -44,7 +44,7 @@ function describe(notification: Notification, options: Options): string {
 }
 
 export async function traffic(options: Options, [file]: string[]): Promise<void> {
-  const { spec, job, folder } = trafficJob(options);
+  const { spec, job, aggregator } = trafficJob(options);
   const engine = new Engine(spec);
   const reading = new Reading(job, options.follow, {
     formatOf: (head, final) => trafficFormat(head, final, options.encoding),
@@ -62,13 +62,13 @@ export async function traffic(options: Options, [file]: string[]): Promise<void>
     clearTimeout(timer);
     timer = undefined;
     reading.progress.clear();
-    const epoch = folder.take();
+    const epoch = aggregator.take();
     return show(epoch ? engine.judge(epoch) : []);
   }
   try {
     for await (const epoch of reading.epochs([inputOf(file)])) {
-      folder.add(epoch);
-      if (epoch.reach !== 'behind' || folder.size >= GATHER.entries) await judge();
+      aggregator.add(epoch);
+      if (epoch.reach !== 'behind' || aggregator.size >= GATHER.entries) await judge();
       else timer ??= setTimeout(judge, GATHER.millis);
     }
   } finally {
@@ -76,7 +76,7 @@ export async function traffic(options: Options, [file]: string[]): Promise<void>
   }
   await show(engine.finish());
   const { late } = engine.stats();
-  const { requests, example } = folder;
+  const { requests, example } = aggregator;
   const malformed = reading.counts.read - requests;
   tellTotals(
     reading,

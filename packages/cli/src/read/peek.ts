@@ -1,9 +1,9 @@
 import type { Chunk, Positions, Source } from '@logbuddy/sources';
 
-/** Past this, more bytes will not settle the question. */
+/** The most bytes that are examined before a decision is forced. */
 const ENOUGH_BYTES = 64 << 10;
 
-/** Undefined where it takes more bytes to tell. With `final` there are none, and it must answer. */
+/** Returns undefined if it needs more bytes. With `final` there are no more, and it must answer. */
 export type Decide<T> = (head: Buffer, final: boolean) => T | undefined;
 
 /**
@@ -49,7 +49,7 @@ export async function peek<T>(
     gatherMillis: source.gatherMillis,
     patient: source.patient,
     partialLineMillis: source.partialLineMillis,
-    // A member that `Source` gains does not compile until it is passed on.
+    // This type lists every member of `Source`, so a new member fails to compile until it is passed on here.
   } satisfies Source & Record<keyof Source, unknown>;
   return [again, answer];
 }

@@ -23,23 +23,23 @@ const DENSE_BATCH_BYTES = 64 << 10;
 
 export interface ReadingOptions {
   narrow?: Narrow;
-  /** Most records become entries. */
+  /** The command needs most records as entries, so the reader uses small batches. */
   dense?: boolean;
   /** Follow the named files from their present end. */
   latest?: boolean;
   /** Chooses the format from the log's first bytes. */
   formatOf?: Decide<LogFormat>;
-  /** Tell a broker or a sender of each epoch that is done with. */
+  /** Acknowledge each epoch to the broker or sender once the command has handled it. */
   acknowledge?: boolean;
   /** The command has no config, and takes the encoding as a flag. */
   encodingFlag?: boolean;
   /** Masks the secrets in the examples of records that gave trouble. */
   mask?(text: string): string;
-  /** Stands in for the count of records on the line of progress. */
+  /** Text to show on the progress line in place of the count of records. */
   progress?(): string;
 }
 
-/** One command's reading of logs, and its totals. */
+/** Reads logs for one command: yields their epochs, shows progress, and keeps the totals. */
 export class Reading {
   readonly counts = noCounts();
   readonly progress = new Progress();
@@ -69,7 +69,8 @@ export class Reading {
         : (await import('@logbuddy/sources')).PLATFORMS[pathInfo.platform]!.open(pathInfo, context);
     });
     try {
-      // No positions at all, as opposed to a first start, puts every part at its beginning.
+      // An empty set of positions starts every part at its beginning. Undefined would mean a first start, which obeys
+      // `startingOffsets`.
       const committed = this.#follow ? undefined : {};
       if (formatOf) {
         const more = async () => this.#follow && bell.wait(PEEK_MILLIS, signal).then(() => !signal.aborted);
@@ -89,7 +90,7 @@ export class Reading {
         if (state && state !== told) tell(state);
         told = state;
         yield* this.tally(epoch, reader.poll ?? { lag: 0 });
-        // A source that holds the only copy of its records keeps them until it is told.
+        // A source that holds the only copy of its records keeps them in memory until they are acknowledged.
         if (acknowledge || source.drain) source.committed?.(sourcePositions(epoch));
       }
     } catch (error) {
@@ -103,7 +104,7 @@ export class Reading {
     }
   }
 
-  /** Adds an epoch to the totals and gives it, with no line of progress in the way of its results. */
+  /** Adds an epoch to the totals and clears the progress line, so that the caller can print results. */
   *tally(epoch: ReadEpoch, left: Lag): Generator<ReadEpoch> {
     addCounts(this.counts, epoch.counts);
     this.examples = { ...epoch.examples, ...this.examples };
@@ -117,7 +118,7 @@ export class Reading {
     });
   }
 
-  /** Tells the totals, with `more` among them, and an example of each kind of trouble. */
+  /** Prints the totals, with `more` among them, and an example of each kind of bad record. */
   finish(...more: string[]): void {
     tell([counted(this.counts.read, 'record'), ...more].join(', '), ...this.troubles);
     const { skippedCommits } = this.counts;
@@ -134,7 +135,7 @@ export class Reading {
   }
 }
 
-/** What a source throws is about the user's files or servers. */
+/** Turns a source's error into a `UserError`, since it concerns the user's files or servers. */
 async function asUserError<T>(read: () => Promise<T>): Promise<T> {
   try {
     return await read();

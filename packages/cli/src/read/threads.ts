@@ -8,7 +8,10 @@ import type { ByteRange, Narrow } from '@logbuddy/sources';
 import { openFiles } from '@logbuddy/sources/files';
 import type { Reading } from './reading.ts';
 
-/** Epochs with their entries `packed`, which pass between threads far quicker than objects; or what went wrong. */
+/**
+ * A thread's answer: an error, or epochs with their entries `packed`, which pass between threads far quicker than
+ * objects.
+ */
 export type Answer = ReadEpoch[] | string;
 
 /** Each thread is at most two slices ahead of the output, which bounds memory. */
@@ -30,7 +33,10 @@ async function rangeOf(file: string, narrow: Narrow | undefined): Promise<ByteRa
   return range;
 }
 
-/** What `reading` gives for a file whose records are single lines, in the same order, with slices read side by side. */
+/**
+ * Reads slices of a file on several threads, and yields the same epochs in the same order as `reading` would. Records
+ * must be single lines.
+ */
 export async function* epochsOnThreads(
   reading: Reading,
   file: string,

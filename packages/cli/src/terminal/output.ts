@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { printable } from '@logbuddy/base';
 
-/** Longer text gets fresh pages from the system each time, and a string of over 512 MB cannot be made at all. */
+/**
+ * The size of one write. A longer string needs fresh memory pages each time, and one of over 512 MB cannot be made at
+ * all.
+ */
 const PIECE_LENGTH = 60_000;
 
 /** These lines, each with its line end, joined into a few texts. */
@@ -24,7 +27,7 @@ export async function write(texts: string | Iterable<string>): Promise<void> {
   }
 }
 
-/** Prints anything that is not a result. */
+/** Prints a diagnostic on standard error. */
 export function tell(...lines: string[]): void {
   process.stderr.write(`${lines.map(printable).join('\n')}\n`);
 }

@@ -12,7 +12,7 @@ export function describeLag({ lag, lagUnit }: Lag): string {
   return counted(lag, lagUnit.slice(0, -1));
 }
 
-/** One line on a terminal that says how long work is going. Clear it before anything else is printed. */
+/** A progress line on a terminal, for work that takes long. Clear it before anything else is printed. */
 export class Progress {
   #shownAt = Date.now();
   #text = '';

@@ -1,3 +1,4 @@
+// The `connections` jobs: which hosts connected to which, from a log of connections.
 import { jobOf } from '../job.ts';
 import { bisection } from '../search/bisect.ts';
 import { firstSeen, type Search } from '../search/index.ts';
@@ -23,7 +24,7 @@ export function connectionSearch({ targetHost, init, end, uniqueHosts, encoding 
   const unseen = firstSeen();
   return {
     job,
-    // Times count as written, even those in the future, which an entry's own time would not follow.
+    // The time is read from the field, because an entry's own time is replaced when it lies in the future.
     narrow: bisection(job.logFormat, { from: init, to: end + 1, disorder: DISORDER_MILLIS, now: Infinity }),
     results(entries) {
       const found: string[] = [];

@@ -9,9 +9,9 @@ export interface WindowSettings {
   statsWindow: number;
   targetHost?: string;
   sourceHost?: string;
-  /** The first epochs are lines that were already there. */
+  /** The first epochs hold the lines that were in the file before the job started. */
   fromStart: boolean;
-  /** No other epochs follow those. */
+  /** The job ends after those lines. */
   exitAtEnd: boolean;
   encoding?: string;
 }
@@ -67,7 +67,7 @@ export class ConnectionWindows {
   take(epoch: ReadEpoch): Window[] {
     if (this.#open !== undefined || !this.#settings.fromStart) return this.#live(epoch);
     for (const entry of epoch.entries) {
-      // One that is too late for its own window joins the oldest that is open.
+      // A line that is too late for its own window counts in the oldest open one.
       entry.time = Math.max(entry.time, Math.min(this.#newest, epoch.wallTime) - DISORDER_MILLIS);
       this.#newest = Math.max(this.#newest, entry.time);
     }

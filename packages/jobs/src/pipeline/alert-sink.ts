@@ -4,14 +4,14 @@ import { compileSource, loadTree } from '@logbuddy/config';
 import { Engine, planOf } from '@logbuddy/engine';
 import { createRedactor, type Endpoint, resolveEndpoint, send } from '@logbuddy/notify';
 import type { Notification } from '@logbuddy/protocol';
-import type { Building, Step } from './node.ts';
+import type { NodeContext, Step } from './node.ts';
 
-/** With no outbox, reading waits for each notification. So it gets about 15 s, and not a day. */
+/** A pipeline has no outbox, so reading waits for each notification. The attempts therefore take about 15 s in all. */
 const ATTEMPTS = 5;
 const NEVER = new AbortController().signal;
 
 /** Gives its events to one alert, by default one that fires at each, and sends the notifications. */
-export function alertSink({ shared, node, name, source, slot, batchers, fault }: Building): Step | undefined {
+export function alertSink({ shared, node, name, source, slot, batchers, fault }: NodeContext): Step | undefined {
   const { args, endpoint: given, alert = {} } = node;
   if ((args === undefined) === (given === undefined)) {
     return void fault('needs either "args", a URL, or "endpoint", with the keys of an endpoint in app.conf');
@@ -40,7 +40,7 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
 
   const loaded = config.sources.get(source.name)!.alertData[name]!;
   const endpoint = resolveEndpoint(loaded.alertEndpoints[0]!, config.app)!;
-  // People get fewer notifications than programs do.
+  // An endpoint for people, such as chat, has a default cooldown. A webhook has none.
   if (alert.cooldownMillis === undefined) loaded.cooldownMillis = endpoint.repeatMillis;
   const { spec } = compileSource(config.sources.get(source.name)!, config.rules);
   const engine = new Engine(spec);

@@ -1,10 +1,11 @@
+// The `pipeline` job: builds a tree of filters, counters and sinks from a YAML file, and passes events down it.
 import { basename, dirname, resolve } from 'node:path';
 import { type Fault, isObject, printable, suggestion, UserError } from '@logbuddy/base';
 import type { Check, Entry } from '@logbuddy/checks';
 import { ConfigFile, loadTree, type SourceConfig, type Tree } from '@logbuddy/config';
 import type { Epoch, Job } from '@logbuddy/protocol';
 import { PARSED } from '../job.ts';
-import { argsOf, type Batcher, type Building, type Shared, textOf } from './node.ts';
+import { argsOf, type Batcher, type NodeContext, type Shared, textOf } from './node.ts';
 import { NODE_TYPES } from './nodes.ts';
 
 type Path = Fault['path'];
@@ -51,8 +52,8 @@ export function loadPipeline(path: string, around: Pick<Shared, 'env' | 'tell'>)
   return { branches, printed: builder.shared.printed, files: builder.shared.files };
 }
 
-type Known = Pick<Building, 'node' | 'name' | 'fault'> & { type: string; path: Path };
-type Below = Pick<Building, 'source' | 'slot' | 'batchers'>;
+type Known = Pick<NodeContext, 'node' | 'name' | 'fault'> & { type: string; path: Path };
+type Below = Pick<NodeContext, 'source' | 'slot' | 'batchers'>;
 
 class Builder {
   readonly faults: Fault[] = [];
@@ -131,7 +132,10 @@ class Builder {
     return faults.every(({ warning }) => warning) ? source : { ...source, maxOutOfOrderMillis: 0 };
   }
 
-  /** The children in order, as one. `needs` holds for every event on which any of them acts. */
+  /**
+   * Combines the children into one step that runs them in order. Its `needs` holds for every event on which any child
+   * acts.
+   */
   #children({ node, path }: Known, below: Below): { take(event: Entry): void; needs?: Check } {
     const children = ((node.children ?? []) as unknown[]).flatMap((child, i) => {
       const known = this.#identify(child, [...path, 'children', i]);

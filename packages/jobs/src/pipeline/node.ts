@@ -13,7 +13,7 @@ export interface Shared {
   printed: string[];
   /** By path, the lines that wait to be written there. */
   files: Map<string, string[]>;
-  /** Says something that is not a result. */
+  /** Prints a diagnostic on standard error. */
   tell(line: string): void;
 }
 
@@ -22,12 +22,12 @@ export interface Batcher {
   flush(epoch: Epoch): Promise<void>;
   /** The input has ended. Gives what went wrong, if anything did. */
   finish(): Promise<string | undefined>;
-  /** It waits on the clock. */
+  /** The sink needs epochs even when no events come, because it has deadlines. */
   ticks: boolean;
 }
 
-/** What a node is made with. */
-export interface Building {
+/** What a node type's `build` is given. */
+export interface NodeContext {
   shared: Shared;
   /** The node as the file has it. Its keys are known ones. */
   node: Tree;
@@ -36,22 +36,22 @@ export interface Building {
   /** Asks the reader for a field, and gives its place among an event's values. */
   slot(field: string): number;
   batchers: Batcher[];
-  /** Its path starts below the node. */
+  /** Reports a fault of the node. The path is relative to the node. */
   fault(message: string, ...path: Fault['path']): void;
 }
 
 export interface Step {
   /** Handles an event. With true, the event goes on to the children. */
   take(event: Entry): boolean;
-  /** No event fails this and passes the node. */
+  /** A check that every event which passes the node satisfies. The reader uses it to skip lines unparsed. */
   needs?: Check;
 }
 
 export interface NodeType {
   keys: string[];
   isSink: boolean;
-  /** Undefined after a fault. */
-  build(building: Building): Step | undefined;
+  /** Returns undefined if it has reported a fault. */
+  build(context: NodeContext): Step | undefined;
 }
 
 /** YAML reads `500` and `true` as values of their own. */
@@ -59,8 +59,8 @@ export function textOf(value: unknown): string | undefined {
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;
 }
 
-/** The text of `args`, which is `what`. */
-export function argsOf({ node, fault }: Pick<Building, 'node' | 'fault'>, what: string): string | undefined {
+/** The text of the node's `args`. `what` describes it, for the fault where it is missing. */
+export function argsOf({ node, fault }: Pick<NodeContext, 'node' | 'fault'>, what: string): string | undefined {
   const text = textOf(node.args);
   if (!text) fault(`needs "args": ${what}`, 'args');
   return text || undefined;

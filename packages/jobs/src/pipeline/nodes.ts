@@ -3,13 +3,13 @@ import { isObject, messageOf, tildeProblem } from '@logbuddy/base';
 import { compileRegex } from '@logbuddy/checks';
 import { AS_WRITTEN } from '@logbuddy/parse';
 import { alertSink } from './alert-sink.ts';
-import { argsOf, type Building, type NodeType, type Step, textOf } from './node.ts';
+import { argsOf, type NodeContext, type NodeType, type Step, textOf } from './node.ts';
 
-/** An event is the record's own keys and text, so these two are not normalised as they are for rules. */
+/** An event keeps the record's own keys and text, so these two fields are not normalised as they are for rules. */
 const isRespelled = (key: string) => key === 'level' || key === 'timestamp';
 const fieldFor = (key: string) => (isRespelled(key) ? AS_WRITTEN + key : key);
 
-function regexpFilter({ node: { map }, slot, fault }: Building): Step | undefined {
+function regexpFilter({ node: { map }, slot, fault }: NodeContext): Step | undefined {
   if (!isObject(map)) return void fault('needs "map": keys, each with the regex that its value must match', 'map');
   const tests = Object.entries(map).flatMap(([key, value]) => {
     try {
@@ -28,9 +28,9 @@ function regexpFilter({ node: { map }, slot, fault }: Building): Step | undefine
   };
 }
 
-function counterAction(building: Building): Step | undefined {
-  const { counters } = building.shared;
-  const name = argsOf(building, "the counter's name");
+function counterAction(context: NodeContext): Step | undefined {
+  const { counters } = context.shared;
+  const name = argsOf(context, "the counter's name");
   if (!name) return undefined;
   const counter = counters.get(name) ?? { count: 0 };
   counters.set(name, counter);
@@ -42,13 +42,13 @@ function collect(at: number, lines: string[]): Step {
   return { take: ({ values }) => lines.push(values[at] ?? '') > 0 };
 }
 
-function printKeySink(building: Building): Step | undefined {
-  const key = argsOf(building, 'the key to print');
-  return key ? collect(building.slot(fieldFor(key)), building.shared.printed) : undefined;
+function printKeySink(context: NodeContext): Step | undefined {
+  const key = argsOf(context, 'the key to print');
+  return key ? collect(context.slot(fieldFor(key)), context.shared.printed) : undefined;
 }
 
-function printCountersSink({ shared: { counters, printed } }: Building): Step {
-  // Counters further down the file are not made yet.
+function printCountersSink({ shared: { counters, printed } }: NodeContext): Step {
+  // Counters that come later in the file do not exist yet.
   let names: string[] | undefined;
   return {
     take() {
@@ -59,15 +59,15 @@ function printCountersSink({ shared: { counters, printed } }: Building): Step {
   };
 }
 
-function fileSink(building: Building): Step | undefined {
-  const { dir, files } = building.shared;
-  const name = argsOf(building, 'the file to append to');
+function fileSink(context: NodeContext): Step | undefined {
+  const { dir, files } = context.shared;
+  const name = argsOf(context, 'the file to append to');
   if (!name) return undefined;
   const problem = tildeProblem(name);
-  if (problem) return void building.fault(problem, 'args');
+  if (problem) return void context.fault(problem, 'args');
   const path = resolve(dir, name);
   if (!files.has(path)) files.set(path, []);
-  return collect(building.slot('plainText'), files.get(path)!);
+  return collect(context.slot('plainText'), files.get(path)!);
 }
 
 /** Every type of node but the sources. */

@@ -3,11 +3,11 @@ import { type ByteRange, lineStart, type Narrow, type Seekable } from '@logbuddy
 
 export interface Period {
   from: number;
-  /** The first time that is not wanted. */
+  /** The end of the period, exclusive. */
   to: number;
   /** No record is more than this much older than one before it. */
   disorder: number;
-  /** A time far ahead of this is no time. */
+  /** The present. A record's time that is far ahead of it is ignored. */
   now: number;
 }
 
@@ -21,13 +21,16 @@ interface Probe {
 
 /** A probe grows until it holds a dated record. */
 const PROBE_BYTES = [2 << 10, 64 << 10, 2 << 20];
-/** The reader gives the undated records at the top of a range the first time below them, if that is this near. */
+/** Undated records at the start of a range get the time of the first dated record, if it lies within this distance. */
 const MOST_UNDATED = 500;
-/** A stretch this short is read sooner than it is searched. */
+/** A range this short is quicker to read than to bisect. */
 const SHORT_BYTES = 256 << 10;
-/** So many probes spread over the file show one that is not sorted. */
+/** This many probes are spread over the file, to detect one that is not sorted. */
 const SURVEY = 8;
-/** With no record before it, a local time in a repeated hour may be read as either. */
+/**
+ * A probe has no earlier record to go by, so a local time in the hour that repeats at the end of summer time may be
+ * read as either.
+ */
 const CLOCK_CHANGE_MILLIS = 2 * 3_600_000;
 
 /** Finds bytes that hold all of a period's records, by bisection. Where the file proves unsorted, that is all of it. */
@@ -43,7 +46,10 @@ export function bisection(format: LogFormat, period: Period, short = SHORT_BYTES
     const probeAt = prober(file, format, period.now);
     const probes: Probe[] = [];
 
-    /** The nearest probe that `holds` for, going from `outer` towards `inner`. A place with no dated record does not hold. */
+    /**
+     * Bisects from `outer` towards `inner` for the innermost probe that satisfies `holds`. A probe with no dated record
+     * does not.
+     */
     async function closeIn(outer: number, inner: number, holds: (probe: Probe) => boolean) {
       let nearest: Probe | undefined;
       while (Math.abs(inner - outer) > short) {

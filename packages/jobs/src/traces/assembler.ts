@@ -1,10 +1,10 @@
 import { detach, Heap } from '@logbuddy/base';
 import { traceJson } from './json.ts';
-import { freeze, thaw } from './lines.ts';
+import { deserialize, serialize } from './lines.ts';
 import { isOutside, link, type Span, type TreeStats } from './tree.ts';
 
 export interface Settings {
-  /** How far past its root's end the clock goes before a trace does. */
+  /** How long after its root span's end a trace is written out, by the assembler's clock. */
   wait: number;
   /** How long spans with no root wait for one more span. */
   orphanAfter: number;
@@ -13,15 +13,15 @@ export interface Settings {
 
 interface Trace {
   id: string;
-  /** Of all its spans; 0 once it is closed. */
+  /** The number of its spans; 0 once it is closed. */
   count: number;
-  /** The newest spans are objects, each of which leads to the one before. The others are text: see `freeze`. */
+  /** The newest spans, as a linked list from the latest back. Older spans are kept as text in `serialized`. */
   latest: Span | undefined;
-  frozen: string;
+  serialized: string;
   hasRoot: boolean;
-  /** The clock at its latest span. */
+  /** The assembler's clock when its latest span came. */
   heardAt: number;
-  /** What goes out, unless another span comes. */
+  /** The trace's output, made in advance. Another span discards it. */
   json: string | undefined;
   stats: TreeStats | undefined;
 }
@@ -32,24 +32,27 @@ interface Due {
   order: number;
 }
 
-/** Spans wait at least this long for their root before they are frozen, since thawing them costs a second parse. */
+/**
+ * Spans wait at least this long for their root before they are serialized, since getting them back costs a second
+ * parse.
+ */
 const GENERATION = { millis: 1000, spans: 50_000 };
 
 const sooner = (a: Due, b: Due) => a.at < b.at || (a.at === b.at && a.order < b.order);
 
 /** Gathers spans into traces. Its clock is the newest end time, and it holds nothing of a trace that has gone out. */
 export class Assembler {
-  /** All count spans, except `traces`. `depths` is the sum over the traces. */
+  /** Each is a number of spans, except `traces`. `depths` is the sum of the traces' depths. */
   readonly totals = { traces: 0, spans: 0, depths: 0, orphans: 0, duplicates: 0, waiting: 0 };
   readonly #settings: Settings;
   readonly #emit: (json: string) => void;
   readonly #open = new Map<string, Trace>();
   readonly #rooted = new Heap(sooner);
-  /** Those that were still without a root when they were first frozen. */
+  /** The traces that had no root yet when they were first serialized. */
   readonly #rootless = new Heap(sooner);
-  /** The traces whose root came since the last `tidy`. */
+  /** The traces whose root came since the last `compact`. */
   readonly #whole: Trace[] = [];
-  /** The traces that got a span which is not yet frozen: in this generation, and in the one before. */
+  /** The traces that got a span which is not yet serialized: in this generation, and in the one before. */
   #fresh: Trace[] = [];
   #older: Trace[] = [];
   #generation = { from: -Infinity, spans: 0 };
@@ -73,7 +76,7 @@ export class Assembler {
     }
     if (!trace.hasRoot && isOutside(span)) {
       trace.hasRoot = true;
-      if (trace.frozen === '') this.#whole.push(trace);
+      if (trace.serialized === '') this.#whole.push(trace);
       this.#rooted.push({ trace, at: endTime + this.#settings.wait, order: this.#order++ });
     }
     if (!trace.latest) this.#fresh.push(trace);
@@ -89,10 +92,10 @@ export class Assembler {
   }
 
   /** Call between batches, to free memory; it changes no trace. */
-  tidy(): void {
-    for (const trace of this.#whole.splice(0)) this.#freeze(trace);
+  compact(): void {
+    for (const trace of this.#whole.splice(0)) this.#serialize(trace);
     if (this.#clock - this.#generation.from >= GENERATION.millis || this.#generation.spans >= GENERATION.spans) {
-      for (const trace of this.#older) this.#freeze(trace);
+      for (const trace of this.#older) this.#serialize(trace);
       this.#older = this.#fresh;
       this.#fresh = [];
       this.#generation = { from: this.#clock, spans: 0 };
@@ -113,11 +116,12 @@ export class Assembler {
 
   #begin(id: string): Trace {
     const trace = {
-      // A Map lets go of a deleted key only much later, and with it the batch that it was cut from.
+      // The id is copied, because a Map holds on to a deleted key for long, and a substring keeps its whole batch in
+      // memory.
       id: detach(id),
       count: 0,
       latest: undefined,
-      frozen: '',
+      serialized: '',
       hasRoot: false,
       heardAt: this.#clock,
       json: undefined,
@@ -139,12 +143,12 @@ export class Assembler {
     this.#rootless.push({ trace, at: this.#giveUpAt(trace), order: 0 });
   }
 
-  #freeze(trace: Trace): void {
-    const { latest, frozen } = trace;
+  #serialize(trace: Trace): void {
+    const { latest, serialized } = trace;
     if (!latest) return;
-    trace.frozen = freeze(latest) + frozen;
+    trace.serialized = serialize(latest) + serialized;
     trace.latest = undefined;
-    if (frozen !== '') return;
+    if (serialized !== '') return;
     // A root is logged last, so most traces are now whole, and their spans are still in the processor's cache.
     if (trace.hasRoot) trace.json = detach(this.#write(trace, latest));
     else this.#watch(trace);
@@ -158,11 +162,11 @@ export class Assembler {
 
   #close(trace: Trace): void {
     const { totals } = this;
-    const { frozen, latest, count } = trace;
+    const { serialized, latest, count } = trace;
     totals.waiting -= count;
     totals.orphans += count;
     if (trace.hasRoot) {
-      const json = trace.json ?? this.#write(trace, frozen === '' ? latest! : thaw(frozen, latest));
+      const json = trace.json ?? this.#write(trace, serialized === '' ? latest! : deserialize(serialized, latest));
       const { size, depth, duplicates } = trace.stats!;
       totals.traces++;
       totals.spans += size;
@@ -172,9 +176,9 @@ export class Assembler {
       this.#emit(json);
     }
     this.#open.delete(trace.id);
-    // The lists, the heap and the Map may still point at it.
+    // The lists, the heap and the Map may still refer to the trace, so its content is released here.
     trace.count = 0;
-    trace.frozen = '';
+    trace.serialized = '';
     trace.latest = trace.json = undefined;
   }
 }

@@ -1,3 +1,4 @@
+// The `traces` job: assembles the spans of a log into one JSON tree for each trace.
 import type { Job, ReadEpoch } from '@logbuddy/protocol';
 import { jobOf, PARSED } from '../job.ts';
 import type { Assembler } from './assembler.ts';
@@ -14,8 +15,8 @@ export function traceJob(encoding?: string): Job {
 
 /**
  * Gives the assembler an epoch's spans, and returns the lines with a time that does not exist, such as February 30.
- * An end in the future does not move the clock, since its entry has the time of the one before. The reader counts a
- * chunk's undated records at its end, so the epoch must hold whole chunks, as those of a dense reading do.
+ * A span that ends in the future does not move the clock, because the reader gives it the previous entry's time. The
+ * epoch must hold whole chunks, as with the option `dense`, because the reader counts undated records for each chunk.
  */
 export function addSpans({ entries, counts }: Pick<ReadEpoch, 'entries' | 'counts'>, assembler: Assembler): string[] {
   const refused: string[] = [];

@@ -4,7 +4,9 @@ import type { Span } from './tree.ts';
 /** Deeper spans are indented no further, or the text would grow with the square of the depth. */
 const DEEPEST_INDENT = 50;
 
-/** All that stands between the values of a span at one depth. Joining few pieces is what makes writing quick. */
+/**
+ * The fixed text between a span's values, for one depth of indentation. Joining few pieces is what makes writing quick.
+ */
 function layoutAt(depth: number, pretty: boolean) {
   const line = (level: number) => (pretty ? `\n${'  '.repeat(2 * depth + level)}` : '');
   const key = (name: string, level = 2) => `${line(level)}"${name}":${pretty ? ' ' : ''}`;

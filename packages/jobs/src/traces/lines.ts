@@ -1,5 +1,5 @@
 import { utcReader } from '../job.ts';
-import { markOf, type Span } from './tree.ts';
+import { hashOf, type Span } from './tree.ts';
 
 const TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
 const GAP = String.raw`[ \t]+`;
@@ -11,7 +11,7 @@ export const LINE = [
   String.raw`(?<caller>[^\s>]+)->(?<span>[^\s>]+)[ \t]*$`,
 ].join(GAP);
 
-/** In the order of a match of `LINE`. */
+/** The fields of a span, in the order of the groups of `LINE`. */
 export const FIELDS = ['plainText', 'start', 'end', 'trace', 'service', 'caller', 'span'];
 export const TRACE = FIELDS.indexOf('trace');
 
@@ -27,8 +27,8 @@ export function spanOf(values: readonly (string | undefined)[]): Span {
     caller: values[5]!,
     id: values[6]!,
     startTime: readTime(values[1]!),
-    callerMark: markOf(values[5]!),
-    idMark: markOf(values[6]!),
+    callerMark: hashOf(values[5]!),
+    idMark: hashOf(values[6]!),
     earlier: undefined,
     above: undefined,
     below: undefined,
@@ -37,25 +37,28 @@ export function spanOf(values: readonly (string | undefined)[]): Span {
 }
 
 /**
- * The lines of `latest` and the spans before it, as one string. Spans that wait are kept so, since each would be ten
- * objects for the collector, and pin its whole batch.
+ * The list of spans `latest` as one string, a line for each. Waiting spans are kept as text, because as objects each
+ * would be ten for the garbage collector to trace, and would keep its whole batch in memory.
  */
-export function freeze(latest: Span): string {
+export function serialize(latest: Span): string {
   const lines: string[] = [];
   for (let span: Span | undefined = latest; span; span = span.earlier) lines.push(span.line);
   lines.push('');
   return lines.join('\n');
 }
 
-const FROZEN = new RegExp(LINE.replace(/\?<\w+>/g, ''));
+const SERIALIZED = new RegExp(LINE.replace(/\?<\w+>/g, ''));
 
-/** Puts the frozen spans before `latest` and those that it leads to, and gives the latest of all. */
-export function thaw(frozen: string, latest: Span | undefined): Span {
+/**
+ * Parses the serialized spans, and links them in before the oldest span of the list `latest`. Returns the newest span
+ * of all.
+ */
+export function deserialize(serialized: string, latest: Span | undefined): Span {
   let first = latest;
   let last = latest;
   while (last?.earlier) last = last.earlier;
-  for (const line of frozen.slice(0, -1).split('\n')) {
-    const span = spanOf(FROZEN.exec(line)!);
+  for (const line of serialized.slice(0, -1).split('\n')) {
+    const span = spanOf(SERIALIZED.exec(line)!);
     if (last) last.earlier = span;
     first ??= span;
     last = span;

@@ -1,8 +1,8 @@
 /** The caller of a root. */
 const OUTSIDE = 'null';
 
-/** Equal for equal ids, and seldom for others. Comparing two of these touches no text. */
-export function markOf(id: string): number {
+/** A hash of a span id, so that most comparisons of ids touch no text. */
+export function hashOf(id: string): number {
   const { length } = id;
   return (id.charCodeAt(length - 1) + 31 * id.charCodeAt(length >> 1) + 961 * id.charCodeAt(0) + (length << 16)) | 0;
 }
@@ -13,7 +13,7 @@ export interface Span {
   id: string;
   caller: string;
   service: string;
-  /** As written. */
+  /** As the log has it. */
   start: string;
   end: string;
   startTime: number;
@@ -21,20 +21,20 @@ export interface Span {
   callerMark: number;
   /** The span of its trace that came before it. */
   earlier: Span | undefined;
-  /** Once its trace is linked: its caller, its first call by start time, and its caller's next call. */
+  /** Set by `link`: the span's caller, the first span that it calls by start time, and its next sibling. */
   above: Span | undefined;
   below: Span | undefined;
   next: Span | undefined;
 }
 
-const OUTSIDE_MARK = markOf(OUTSIDE);
+const OUTSIDE_MARK = hashOf(OUTSIDE);
 
 export function isOutside({ caller, callerMark }: Span): boolean {
   return callerMark === OUTSIDE_MARK && caller === OUTSIDE;
 }
 
 export interface TreeStats {
-  /** In spans, the root included. */
+  /** Counted in spans, the root included. */
   size: number;
   depth: number;
   /** Lines that repeat a span. */
@@ -49,8 +49,8 @@ function isRepeat(a: Span, b: Span): boolean {
 const FEW = 24;
 
 /**
- * Hangs each span below its caller. The root has none and the others have one, so no cycle is reached from it.
- * `latest` leads to `count` spans, with a root among them. Of those that share an id, the root or the first gets its calls.
+ * Links each span to its caller. Every span but the root has one caller, so no cycle can be reached from the root.
+ * `latest` is a list of `count` spans that includes a root. Where spans share an id, calls go to the root or else the first.
  */
 export function link(latest: Span, count: number): [root: Span, stats: TreeStats] {
   let root = latest;
@@ -60,17 +60,17 @@ export function link(latest: Span, count: number): [root: Span, stats: TreeStats
     for (let span: Span | undefined = latest; span; span = span.earlier) {
       const first = firstWith(span.id, span.idMark, root, span.earlier);
       if (first && first !== span && isRepeat(first, span)) duplicates++;
-      else hang(span, firstWith(span.caller, span.callerMark, root, latest));
+      else insertCall(span, firstWith(span.caller, span.callerMark, root, latest));
     }
   } else {
     const spans: Span[] = [];
     for (let span: Span | undefined = latest; span; span = span.earlier) spans.push(span);
     const byId = new Map(spans.map((span) => [span.id, span])).set(root.id, root);
-    // In this order each call goes to the front of its list.
+    // Visiting the spans in this order lets each be inserted at the front of its caller's list.
     for (const span of spans.sort((a, b) => b.startTime - a.startTime)) {
       const first = byId.get(span.id)!;
       if (first !== span && isRepeat(first, span)) duplicates++;
-      else hang(span, byId.get(span.caller));
+      else insertCall(span, byId.get(span.caller));
     }
   }
   return [root, statsOf(root, duplicates)];
@@ -83,8 +83,8 @@ function firstWith(id: string, mark: number, root: Span, latest: Span | undefine
   return first;
 }
 
-/** Puts a span ahead of the calls that start no sooner. */
-function hang(span: Span, caller: Span | undefined): void {
+/** Inserts a span among its caller's calls, which are sorted by start time. */
+function insertCall(span: Span, caller: Span | undefined): void {
   if (!caller || isOutside(span)) return;
   let before: Span | undefined;
   let after = caller.below;

@@ -1,9 +1,10 @@
+// The `traffic` job: periodic statistics and a high-traffic alert from an HTTP access log.
 import { type EngineSpec, planOf } from '@logbuddy/engine';
 import { type FormatChoice, type LogFormat, readSample, withDefaults } from '@logbuddy/parse';
 import type { Job } from '@logbuddy/protocol';
 import { jobOf, PARSED } from '../job.ts';
 import { specFor } from '../spec.ts';
-import { Folder, REQUEST_FIELDS } from './fold.ts';
+import { Aggregator, REQUEST_FIELDS } from './aggregator.ts';
 
 export interface TrafficSettings {
   /** Requests a second, on average over `window`. */
@@ -21,7 +22,7 @@ const csv: FormatChoice = {
   reaches: 'date',
 };
 const columns = ['remotehost', 'rfc931', 'authuser', 'date', 'request', 'status', 'bytes'];
-/** The last is the CSV with no header, as `tail -f` gives it. */
+/** The formats that are recognised. The last is the CSV without its header, as `tail -f` gives it. */
 const FORMATS: FormatChoice[] = [{ logType: 'ACCESS' }, csv, { ...csv, columns }];
 
 /** The format of a log that starts with these bytes; undefined where it takes more of them to tell. */
@@ -37,7 +38,7 @@ export function trafficFormat(head: Buffer, final: boolean, encoding?: string): 
 export function trafficJob({ threshold, window, every }: TrafficSettings): {
   spec: EngineSpec;
   job: Job;
-  folder: Folder;
+  aggregator: Aggregator;
 } {
   const counting = (field: string) => [{ check: { field, exists: true } }];
   const spec = specFor(
@@ -67,6 +68,6 @@ export function trafficJob({ threshold, window, every }: TrafficSettings): {
     alert.weight = rule.check.field;
   }
   const plan = { fields: [...REQUEST_FIELDS, 'parseError'], checks: [PARSED], ticks: true, datedOnly: true };
-  const folder = new Folder(planOf(spec).fields, DISORDER_MILLIS, every);
-  return { spec, job: jobOf(csv, plan, DISORDER_MILLIS), folder };
+  const aggregator = new Aggregator(planOf(spec).fields, DISORDER_MILLIS, every);
+  return { spec, job: jobOf(csv, plan, DISORDER_MILLIS), aggregator };
 }

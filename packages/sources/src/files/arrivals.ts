@@ -1,10 +1,10 @@
-// The second half of a scan: decides for each unknown file whether it is a copy of a part, a new part, or neither.
+// The last step of a scan: decides for each unknown file whether it is a copy of a part, a new part, or neither.
 
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { append } from '@logbuddy/base';
 import { afterLastLine, NO_BYTES } from './buffer.ts';
-import { cannotRead, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
+import { cannotRead, type FileInfo, isMissing, type Location, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { COPY_MILLIS, justMissed, verify } from './locate.ts';
 import { isAmbiguous, originalName, stemOf } from './names.ts';
@@ -15,7 +15,7 @@ import type { Survey } from './survey.ts';
 
 /** logrotate syncs a copy to disk before it touches the original, so a large copy gets longer than a small one. */
 const SYNCED_BYTES_PER_MILLI = 10_000;
-/** Keeps thousands of files with one name pattern, or one content, from each being compared with all the others. */
+/** Bounds the comparisons for each file, where thousands of files share a name pattern or their content. */
 const MAX_COMPARED = 16;
 /** With `latest`, how far back to look for the start of a line that is being written. */
 const LINE_BYTES = 64 << 10;
@@ -24,8 +24,9 @@ const CLOCK_SLACK_MILLIS = 100;
 /** After a step of the clock, a rotation counts as new if it was written this shortly before it was first seen. */
 const JUST_WRITTEN_MILLIS = 60_000;
 
+/** A file that no part accounts for. */
 interface Arrival {
-  found: Found;
+  found: FileInfo;
   handle: Handle;
   real: string;
   /** The time and number of the scan that first saw it under this name. */
@@ -33,11 +34,11 @@ interface Arrival {
   scan: number;
   /** When it was first seen under any name. */
   firstSeen: { scan: number; wallTime: number };
-  /** When it last grew as a copy in the making does: up to the size that the original had. */
+  /** When it last grew like a copy that is being made: while it was shorter than the file that it seems to copy. */
   copyingAt: number;
   originalSize?: number;
   head?: Buffer;
-  /** It repeats a part and lies outside the location. */
+  /** It is a copy of a part that is still followed, and lies outside the location, so it is not read. */
   backup?: boolean;
   /** How much of it was there at a first start with `latest`. */
   history?: number;
@@ -84,6 +85,7 @@ class Heads {
   }
 }
 
+/** Holds the files that no part accounts for, from scan to scan, until it is clear what each of them is. */
 export class Arrivals {
   #waiting = new Map<string, Arrival>();
   readonly #parts: Parts;
@@ -124,12 +126,13 @@ export class Arrivals {
     for (const { handle } of this.#waiting.values()) handle.close();
   }
 
+  /** Updates the waiting files from the scan's survey. */
   #collect(skipHistory: boolean): void {
     const { byKey, now, scan, wallTime } = this.#parts;
     const waiting = new Map<string, Arrival>();
     for (const found of this.#survey.files.values()) {
       const owner = byKey.get(found.key);
-      if (owner ? !owner.blank || found.size === 0 : found.size === 0 && (!found.matched || isGzip(found.path)))
+      if (owner ? !owner.empty || found.size === 0 : found.size === 0 && (!found.matched || isGzip(found.path)))
         continue;
       let arrival = this.#waiting.get(found.key);
       if (arrival?.found.path !== found.path) {
@@ -154,25 +157,29 @@ export class Arrivals {
     this.#waiting = waiting;
   }
 
-  /** Lets each part whose file is truncated or gone go on in its copy. */
+  /**
+   * For each part whose file is truncated or gone, looks for a copy among the unknown files, and continues the part
+   * there.
+   */
   async #adoptCopies(): Promise<void> {
-    const vacant = new Set<Part>();
+    const lost = new Set<Part>();
     for (const part of this.#parts.byName.values()) {
-      if ((!part.handle || (part.deleted && part.lag === 0)) && !part.blank && part.news !== 'gone') vacant.add(part);
+      if ((!part.handle || (part.deleted && part.lag === 0)) && !part.empty && part.pending !== 'gone') lost.add(part);
     }
-    if (vacant.size === 0) return;
-    const heads = new Heads(vacant);
+    if (lost.size === 0) return;
+    const heads = new Heads(lost);
     const arrivals = [...this.#waiting.values()].sort(
       (a, b) => Number(a.handle.gzip) - Number(b.handle.gzip) || b.found.size - a.found.size,
     );
-    // Surest first: a relative with all that was read, any file with it, and a relative that ends before the offset.
+    // The passes go from the surest match to the least sure: a rotation of the same log that holds all that was read,
+    // then any file that does, then a rotation that ends before the part's offset.
     for (const pass of ['relative', 'any', 'short']) {
       for (const arrival of arrivals) {
         if (!this.#waiting.has(arrival.found.key)) continue;
         await this.#attempt(arrival, async () => {
           const { found, handle } = arrival;
-          for (const part of this.#alike(arrival, pass === 'relative' ? undefined : heads)) {
-            if (!vacant.has(part) || !this.#mayContinue(part, arrival)) continue;
+          for (const part of this.#withSameHead(arrival, pass === 'relative' ? undefined : heads)) {
+            if (!lost.has(part) || !this.#mayContinue(part, arrival)) continue;
             const verdict = await part.compareTail(handle);
             if (verdict === 'other') continue;
             if (verdict === 'short') {
@@ -180,12 +187,12 @@ export class Arrivals {
               if (part.handle && !(await isPrefix(handle, part.handle))) continue;
               await part.jump(handle, await handle.length());
             }
-            const blank = this.#parts.byKey.get(found.key);
-            if (blank) this.#parts.truncate(blank);
+            const emptyPart = this.#parts.byKey.get(found.key);
+            if (emptyPart) this.#parts.truncate(emptyPart);
             if (part.position.packed !== found.size) part.update({ packed: undefined });
             part.head = Buffer.from(arrival.head!);
-            this.#hand(arrival, part);
-            vacant.delete(part);
+            this.#assign(arrival, part);
+            lost.delete(part);
             return;
           }
         });
@@ -193,15 +200,19 @@ export class Arrivals {
     }
   }
 
+  /** Whether the file's name and time allow it to be the copy of a part that has lost its file. */
   #mayContinue(part: Part, arrival: Arrival): boolean {
     const { found, handle } = arrival;
-    // Its writer may still add to the deleted file, and those lines are in no gzip.
+    // The part's deleted file is still open. Its writer may add lines, which would be in no gzip.
     if (part.handle && handle.gzip) return false;
     if (!found.matched) return isAfter(arrival, part);
     return justMissed(part, arrival.scan, arrival.at) || (isRotated(arrival) && this.#isRelative(part, arrival));
   }
 
-  /** A copy ends before the offset if lines were read after it was made. So it is older than the last of those. */
+  /**
+   * Whether a file that ends before the part's offset is its copy. That happens when lines were read between the
+   * copying and the truncation, so the copy must be older than the last of those lines.
+   */
   #isEarlyCopy(part: Part, arrival: Arrival): boolean {
     const { found, handle, real, copyingAt } = arrival;
     if (handle.gzip && this.#parts.now - copyingAt < COPY_MILLIS) return false;
@@ -209,27 +220,31 @@ export class Arrivals {
     return named && isAfter(arrival, part) && found.modified <= part.position.until;
   }
 
-  /** Outside the location, only a rotation that came after a known part is: one whose turn as the log was missed. */
+  /**
+   * Whether the file should be read. Outside the location that holds only for a rotation that is newer than a known
+   * part: it was the live log for a time in which no scan ran.
+   */
   #isWanted(arrival: Arrival): boolean {
     const { found, backup } = arrival;
     if (found.matched || this.#parts.byKey.has(found.key)) return true;
-    const family = this.#survey.kin.get(found.key);
+    const family = this.#survey.rotationOf.get(found.key);
     if (!family || backup || this.#location.excludes(found.path)) return false;
     if (isAmbiguous(basename(found.path)) && !family.parts.some((part) => isAmbiguous(basename(part.real))))
       return false;
     return family.parts.some((part) => isLaterRotation(arrival, part));
   }
 
+  /** Whether the file may be a copy whose original is about to be truncated or deleted, so that it is too soon to start it. */
   async #mustWait(arrival: Arrival, heads: Heads): Promise<boolean> {
     const { found, handle } = arrival;
     const { now, scan, wallTime } = this.#parts;
     const patience = found.size / SYNCED_BYTES_PER_MILLI + COPY_MILLIS;
     if (arrival.history && wallTime - found.modified > patience) return false;
-    // The second scan is what sees the original truncated, however long the first one took.
+    // A new file waits for at least one more scan, which is the one that would see its original truncated.
     const young = now - arrival.copyingAt < patience || scan === arrival.scan;
     if (handle.gzip && young && this.#headOf(arrival).length === 0) return true;
     let compared = 0;
-    for (const part of this.#alike(arrival, heads)) {
+    for (const part of this.#withSameHead(arrival, heads)) {
       if (++compared > 2 * MAX_COMPARED) break;
       if (!part.handle && !this.#mayContinue(part, arrival)) continue;
       arrival.originalSize ??= part.found?.size;
@@ -245,19 +260,20 @@ export class Arrivals {
     return false;
   }
 
+  /** Makes the file a new part, or gives an empty part its first content. */
   async #start(arrival: Arrival): Promise<void> {
     const { found, handle, history } = arrival;
     const head = this.#headOf(arrival);
     const known = this.#parts.byKey.get(found.key);
     const part = known ?? Part.at(found, this.#sinceFor(arrival));
-    const current = this.#survey.kin.get(found.key)?.current;
+    const current = this.#survey.rotationOf.get(found.key)?.current;
     if (!known && current) part.update({ path: current.position.path, home: current.position.home });
     if (history && !handle.gzip) await part.jump(handle, await startOfLineAround(handle, history));
     else part.begin(head);
     if (history && handle.gzip) part.update({ packed: found.size });
     if (history && part.position.offset > 0) part.update({ preamble: true });
     if (!known) this.#parts.add(part);
-    this.#hand(arrival, part);
+    this.#assign(arrival, part);
   }
 
   /**
@@ -274,20 +290,20 @@ export class Arrivals {
     this.#futureTimes.clear();
     for (const arrival of this.#waiting.values()) {
       const { key, modified } = arrival.found;
-      const family = this.#survey.kin.get(key);
+      const family = this.#survey.rotationOf.get(key);
       if (family && modified > this.#parts.wallTime + CLOCK_SLACK_MILLIS && !this.#isWanted(arrival))
         this.#futureTimes.set(family, Math.max(this.#futureTimes.get(family) ?? 0, modified));
     }
   }
 
-  #hand({ found, handle }: Arrival, part: Part): void {
+  #assign({ found, handle }: Arrival, part: Part): void {
     this.#waiting.delete(found.key);
     this.#parts.attach(part, handle, found);
     part.verified = found;
   }
 
-  /** The parts that start as this file does: its relatives, and then any of `heads`. */
-  *#alike(arrival: Arrival, heads: Heads | undefined): Generator<Part> {
+  /** The parts whose first bytes match this file's: first those of the same log, and then any in `heads`. */
+  *#withSameHead(arrival: Arrival, heads: Heads | undefined): Generator<Part> {
     const relatives = this.#relatives(arrival);
     const head = this.#headOf(arrival);
     for (const candidates of [relatives, heads?.candidates(head) ?? []]) {
@@ -301,7 +317,7 @@ export class Arrivals {
   }
 
   #familyOf({ found, real }: Arrival): Family | undefined {
-    return this.#survey.kin.get(found.key) ?? this.#parts.families.get(familyKey(real));
+    return this.#survey.rotationOf.get(found.key) ?? this.#parts.families.get(familyKey(real));
   }
 
   #isRelative(part: Part, arrival: Arrival): boolean {

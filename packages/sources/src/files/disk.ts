@@ -5,19 +5,19 @@ import { fileSystemOf } from './mounts.ts';
 import { originalName } from './names.ts';
 import type { Entry, FileSystem } from './system.ts';
 
-/** A regular file as one look found it. */
-export interface Found {
+/** A regular file's identity, size and times, as one stat found them. */
+export interface FileInfo {
   path: string;
   /** Device and inode. Device numbers change across a reboot, so a position holds the inode alone. */
   key: string;
   size: number;
   modified: number;
   born: number;
-  /** The location names it, as opposed to a rotated file that lies near one that it names. */
+  /** The location matches it. False for a rotated file that only lies near one that is matched. */
   matched: boolean;
 }
 
-/** Which files a source is about. */
+/** The files that a source is configured to read. */
 export interface Location {
   readonly name: string;
   /** The paths that match now. They need not exist. */
@@ -26,7 +26,7 @@ export interface Location {
 }
 
 export const inodeOf = (key: string) => key.slice(key.indexOf(':') + 1);
-export const unchanged = (a: Found | undefined, b: Found) => a?.size === b.size && a.modified === b.modified;
+export const unchanged = (a: FileInfo | undefined, b: FileInfo) => a?.size === b.size && a.modified === b.modified;
 export const isMissing = (error: unknown) => /^(ENOENT|ENOTDIR|ESTALE)$/.test((error as { code?: string }).code ?? '');
 
 export function cannotRead(path: string, error: unknown): string {
@@ -42,7 +42,7 @@ export function realPath(path: string): string {
 }
 
 /** Describes the file at `path`, or the one open as `fd`. */
-export function describe(system: FileSystem, path: string, stats: Stats, fd?: number): Found {
+export function describe(system: FileSystem, path: string, stats: Stats, fd?: number): FileInfo {
   // Overlay and network file systems have inode numbers that a double would round.
   const { dev, ino } = Number.isSafeInteger(stats.ino) ? stats : system.exactInode(fd ?? path);
   const born = Math.floor(stats.birthtimeMs);
@@ -126,7 +126,7 @@ export class Disk {
   /** How many system calls this scan has made. */
   work = 0;
 
-  /** With `optional`, a failure is nobody's concern. */
+  /** A failure is recorded in `errors`, unless the path is `optional`. */
   stat(path: string, optional = false): Stats | undefined {
     this.work++;
     try {
@@ -136,7 +136,7 @@ export class Disk {
     }
   }
 
-  file(path: string, optional = false): Found | undefined {
+  file(path: string, optional = false): FileInfo | undefined {
     const stats = this.stat(path, optional);
     try {
       return stats?.isFile() ? describe(fileSystemOf(path), path, stats) : undefined;
@@ -159,7 +159,7 @@ export class Disk {
     return folder;
   }
 
-  /** Includes in this look the nearest folder above `path` that exists: the one where its coming would show. */
+  /** Lists the nearest existing folder above `path`, so that it is watched for the path to appear. */
   expect(path: string): void {
     for (let above = dirname(path); !this.folder(above) && above !== dirname(above); ) above = dirname(above);
   }
@@ -172,8 +172,8 @@ export class Disk {
   }
 
   /** The files of a location. A link and its target are one, under the name that comes first. */
-  match(location: Location): Map<string, Found> {
-    const files = new Map<string, Found>();
+  match(location: Location): Map<string, FileInfo> {
+    const files = new Map<string, FileInfo>();
     for (const path of location.paths(this)) {
       const found = this.file(path);
       if (!found || files.has(found.key)) continue;

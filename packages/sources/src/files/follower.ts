@@ -10,7 +10,7 @@
 import type { Chunk, Poll, Positions, Source } from '../source.ts';
 import { Arrivals } from './arrivals.ts';
 import { ChunkBuffer, isAllZeros, NO_BYTES } from './buffer.ts';
-import { cannotRead, Disk, type Found, isMissing, type Location, realPath, unchanged } from './disk.ts';
+import { cannotRead, Disk, type FileInfo, isMissing, type Location, realPath, unchanged } from './disk.ts';
 import { BrokenGzip } from './gzip.ts';
 import { locate } from './locate.ts';
 import { guardRemoteMounts } from './mounts.ts';
@@ -30,7 +30,7 @@ const BUSY_MILLIS = 400;
 /** How long the writer of a gzip may pause inside a member before the file counts as cut short. */
 const GZIP_PAUSE_MILLIS = 60_000;
 /** A binary file, or the hole of a sparse one, gets one read in this time. */
-const ODD_FILE_MILLIS = 50;
+const DEFER_MILLIS = 50;
 const MIN_HOLE_BYTES = 1024;
 const FAR_BEHIND_BYTES = 1 << 30;
 
@@ -127,10 +127,10 @@ export class Follower implements Source {
   async read(name: string, maxBytes: number): Promise<Chunk | undefined> {
     const part = this.#parts.byName.get(name);
     if (!part || !this.#ready.has(part)) return undefined;
-    const preamble = !part.news && part.position.preamble;
+    const preamble = !part.pending && part.position.preamble;
     let bytes: Buffer = NO_BYTES;
     try {
-      if (!part.news && this.#isReadable(part)) {
+      if (!part.pending && this.#isReadable(part)) {
         const read = part.hasFastPath
           ? part.readBusy(this.#buffer, maxBytes, this.#wallTime())
           : await (preamble ? part.preamble() : part.read(this.#buffer, maxBytes, this.#wallTime()));
@@ -139,13 +139,13 @@ export class Follower implements Source {
     } catch (error) {
       this.#onReadError(part, error);
     }
-    const { news, position, fields } = part;
-    part.news = undefined;
-    if (news === 'gone') this.#parts.delete(part);
+    const { pending, position, fields } = part;
+    part.pending = undefined;
+    if (pending === 'gone') this.#parts.delete(part);
     if (this.#deferred.has(part) || !(this.#hasBytes(part) || (part.busy && !part.atEnd))) this.#ready.delete(part);
-    if (bytes.length === 0 && !news) return undefined;
-    const last = news === 'last';
-    return { bytes, position: news === 'gone' ? undefined : position, last, preamble, fields };
+    if (bytes.length === 0 && !pending) return undefined;
+    const last = pending === 'last';
+    return { bytes, position: pending === 'gone' ? undefined : position, last, preamble, fields };
   }
 
   committed(positions: Positions): void {
@@ -162,8 +162,8 @@ export class Follower implements Source {
   /** Finds the parts that have grown since the last poll, without a scan. */
   #checkFiles(now: number): void {
     for (const part of this.#deferred) {
-      if (now - part.activeAt >= ODD_FILE_MILLIS) this.#deferred.delete(part);
-      else this.#schedule.wakeIn(ODD_FILE_MILLIS);
+      if (now - part.activeAt >= DEFER_MILLIS) this.#deferred.delete(part);
+      else this.#schedule.wakeIn(DEFER_MILLIS);
       this.#offer(part);
     }
     for (const part of this.#recent) {
@@ -194,14 +194,14 @@ export class Follower implements Source {
   }
 
   /** What is now at the path where the part was last seen. */
-  #lookUp({ found }: Part): Found | undefined {
+  #lookUp({ found }: Part): FileInfo | undefined {
     return found && new Disk().file(found.path);
   }
 
   /** Takes note of a file's present state. Anything but plain growth is left to a scan. */
-  #check(part: Part, found: Found | undefined, now: number): void {
+  #check(part: Part, found: FileInfo | undefined, now: number): void {
     if (!part.found || part.position.left) return;
-    if (found?.key !== part.found.key || found.size < part.found.size || (part.blank && found.size > 0)) {
+    if (found?.key !== part.found.key || found.size < part.found.size || (part.empty && found.size > 0)) {
       this.#schedule.hurry();
       return;
     }
@@ -216,7 +216,7 @@ export class Follower implements Source {
   }
 
   #offer(part: Part): void {
-    if (part.news || (this.#hasBytes(part) && !this.#deferred.has(part))) this.#ready.add(part);
+    if (part.pending || (this.#hasBytes(part) && !this.#deferred.has(part))) this.#ready.add(part);
   }
 
   /** `bytes` is undefined where the file turned out to hold other content. */
@@ -240,7 +240,7 @@ export class Follower implements Source {
       handle.finish();
       handle.close();
       part.update({ packed: part.found!.size });
-      part.news = 'last';
+      part.pending = 'last';
     } else if (handle.gzip) {
       part.drained = part.found;
     } else if (part.lag > 0) {
@@ -258,13 +258,13 @@ export class Follower implements Source {
     if (part.lag === 0) this.#check(part, part.handle!.stat(), part.activeAt);
     const isHole = bytes.length >= MIN_HOLE_BYTES && isAllZeros(bytes);
     if (isHole) part.skipZeros();
-    else if (part.oddity !== 'binary') return;
-    if (!part.oddity) {
-      part.oddity = 'sparse';
+    else if (part.anomaly !== 'binary') return;
+    if (!part.anomaly) {
+      part.anomaly = 'sparse';
       this.#schedule.hurry();
     }
     this.#deferred.add(part);
-    this.#schedule.wakeIn(ODD_FILE_MILLIS);
+    this.#schedule.wakeIn(DEFER_MILLIS);
   }
 
   #onReadError(part: Part, error: unknown): void {
@@ -337,11 +337,11 @@ export class Follower implements Source {
   #retire(part: Part, survey: Survey): void {
     const { now, scan, unsaved } = this.#parts;
     const { handle, found, missing } = part;
-    if (part.news || part.lag > 0 || now - part.activeAt < QUIET_MILLIS || (handle && missing)) return;
+    if (part.pending || part.lag > 0 || now - part.activeAt < QUIET_MILLIS || (handle && missing)) return;
     if (part.ending) {
       part.ending = false;
-      part.news = 'last';
-      if (found && !found.matched && !survey.kin.has(found.key)) part.update({ left: true });
+      part.pending = 'last';
+      if (found && !found.matched && !survey.rotationOf.has(found.key)) part.update({ left: true });
       if (!found?.matched) handle?.close();
     }
     if (handle || scan <= Math.max(missing!.scan, part.awaitedIn) + 1) return;
@@ -350,7 +350,7 @@ export class Follower implements Source {
     // After a crash, this part's position is what leads to a later rotation that has no committed position yet.
     const family = this.#parts.familyOf(part);
     if (!this.#commits || unsaved.size === 0 || !family.parts.some((other) => unsaved.has(other) && other.handle))
-      part.news = 'gone';
+      part.pending = 'gone';
   }
 
   #onEvent(path: string | undefined): boolean {
@@ -384,10 +384,10 @@ function unstartedBeyond(count: number, parts: Iterable<Part>): Set<Part> {
 }
 
 function warningOf(part: Part): string | undefined {
-  const { oddity, found, lag } = part;
+  const { anomaly, found, lag } = part;
   if (!found || part.position.left) return undefined;
-  if (oddity === 'binary') return `${found.path} is not text: leave it out with the option exclude`;
-  if (oddity === 'sparse' && lag > 0)
+  if (anomaly === 'binary') return `${found.path} is not text: leave it out with the option exclude`;
+  if (anomaly === 'sparse' && lag > 0)
     return `${found.path} is a sparse file: if it is no log, leave it out with the option exclude`;
   return lag >= FAR_BEHIND_BYTES ? `${found.path} has ${Math.round(lag / 2 ** 30)} GiB still to read` : undefined;
 }

@@ -3,6 +3,7 @@
 import { constants, crc32, createInflateRaw, type InflateRaw, inflateRawSync } from 'node:zlib';
 import { NO_BYTES } from './buffer.ts';
 
+/** A gzip is damaged or cut short. Reading it again is of no use until it changes. */
 export class BrokenGzip extends Error {}
 
 const MAGIC = Buffer.from([0x1f, 0x8b, 8]);

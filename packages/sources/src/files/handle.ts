@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterLastLine, NO_BYTES } from './buffer.ts';
-import { describe, type Found } from './disk.ts';
+import { describe, type FileInfo } from './disk.ts';
 import { peekGzip, Unpacker } from './gzip.ts';
 import { fileSystemOf } from './mounts.ts';
 import { isGzip } from './packing.ts';
@@ -36,7 +36,7 @@ export class Handle {
   #system: FileSystem = LOCAL;
   #unpacker: Unpacker | undefined;
 
-  constructor({ path, key }: Found) {
+  constructor({ path, key }: FileInfo) {
     this.path = path;
     this.key = key;
     this.gzip = isGzip(path);
@@ -110,7 +110,7 @@ export class Handle {
   }
 
   /** The open file as it is now, wherever it lies. */
-  stat(): (Found & { deleted: boolean }) | undefined {
+  stat(): (FileInfo & { deleted: boolean }) | undefined {
     if (this.#fd === undefined) return undefined;
     try {
       const stats = this.#system.fstat(this.#fd);

@@ -1,15 +1,17 @@
-// The first half of a scan: finds each known part by its inode, and checks that the content is still the same.
-import { cannotRead, type Found, isMissing, realPath, unchanged } from './disk.ts';
+// The second step of a scan: finds each known part by its inode, and checks that the content is still the same.
+import { cannotRead, type FileInfo, isMissing, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { isGzip } from './packing.ts';
 import { type Part, QUIET_MILLIS } from './part.ts';
 import { familyKey, type Parts } from './parts.ts';
 import type { Survey } from './survey.ts';
 
-/** How long a file and its copy may be apart: the one going, the other coming. */
+/** The longest time between a file's going and its copy's coming. */
 export const COPY_MILLIS = 1000;
 
-/** A scan can race a rotation and miss a file, so the one after it gets a chance too. */
+/**
+ * Whether the part went missing only just now. A scan can race a rotation and miss a file, so the next scan counts too.
+ */
 export function justMissed({ missing }: Part, scan: number, at: number): boolean {
   return missing !== undefined && (scan <= missing.scan + 1 || at <= missing.at + COPY_MILLIS);
 }
@@ -19,9 +21,9 @@ export async function locate(parts: Parts, survey: Survey): Promise<void> {
   for (const part of parts.byName.values()) {
     if (part.handle) track(part, parts, survey);
     if (part.found && !unchanged(part.verified, part.found)) await verify(part, parts);
-    if (!part.handle && part.news !== 'gone') lost.push(part);
+    if (!part.handle && part.pending !== 'gone') lost.push(part);
   }
-  // Positions of different ages can claim one inode. The one that knows the most of it has the best case.
+  // Positions of different ages can claim the same inode. The one that has read furthest is tried first.
   lost.sort((a, b) => b.position.offset - a.position.offset || b.position.head[0] - a.position.head[0]);
   for (const part of lost) {
     if (await reclaim(part, survey.withInodeOf(part), parts)) continue;
@@ -30,9 +32,10 @@ export async function locate(parts: Parts, survey: Survey): Promise<void> {
   }
 }
 
+/** Follows a part's file to where it is now. A file that no path leads to is read through its descriptor until it is quiet. */
 function track(part: Part, parts: Parts, survey: Survey): void {
   const handle = part.handle!;
-  const isIt = (found: Found | undefined) => found?.key === handle.key;
+  const isIt = (found: FileInfo | undefined) => found?.key === handle.key;
   let found = survey.files.get(handle.key) ?? [survey.disk.file(part.real)].find(isIt);
   if (!found && survey.disk.errors.has(part.real)) return;
   if (!found && (!part.missing || parts.scan <= part.missing.scan + 1)) found = survey.search(part).find(isIt);
@@ -55,8 +58,11 @@ function track(part: Part, parts: Parts, survey: Survey): void {
   }
 }
 
-/** Whether another file has taken the inode. Where a plain file keeps its name, its content settles that cheaply. */
-function isSuccessor(found: Found, { handle, found: before }: Part): boolean {
+/**
+ * Whether the inode number has been reused for another file. For a plain file under the same name, `verify` decides by
+ * content.
+ */
+function isSuccessor(found: FileInfo, { handle, found: before }: Part): boolean {
   if (isGzip(found.path) !== handle!.gzip) return true;
   return found.born !== before!.born && (handle!.gzip || found.path !== handle!.path);
 }
@@ -78,19 +84,19 @@ export async function verify(part: Part, parts: Parts): Promise<boolean> {
   return part.verified === found;
 }
 
-/** Takes up a lost part in one of the files that have its inode number. */
-async function reclaim(part: Part, candidates: Found[], parts: Parts): Promise<boolean> {
+/** Reattaches a lost part to one of the files that have its inode number, if that file still holds its content. */
+async function reclaim(part: Part, candidates: FileInfo[], parts: Parts): Promise<boolean> {
   for (const found of candidates) {
     if (parts.byKey.has(found.key) || found.key === part.truncated) continue;
     if (isGzip(found.path) !== isGzip(part.real) && isGzip(found.path) !== isGzip(part.position.path)) continue;
-    // Inode numbers are reused. Only the birth time settles it for another log's name, with no tail to go by, or
-    // long after the loss.
-    const checkable = part.blank ? found.path === part.position.path : !isGzip(found.path);
+    // Inode numbers are reused. So the birth time must match too, unless the content can be checked, the name is one
+    // of this log's, and the part went missing only just now.
+    const checkable = part.empty ? found.path === part.position.path : !isGzip(found.path);
     const related = found.path === part.position.path || familyKey(realPath(found.path)) === familyKey(part.home);
     const likely = checkable && related && justMissed(part, parts.scan, parts.now);
     if (!likely && found.born !== part.position.born) continue;
     const handle = new Handle(found);
-    let verified: Found | undefined;
+    let verified: FileInfo | undefined;
     try {
       if (!(await part.isIn(handle))) {
         handle.close();
@@ -99,7 +105,7 @@ async function reclaim(part: Part, candidates: Found[], parts: Parts): Promise<b
       }
       verified = found;
     } catch {
-      // It keeps the file for now, and `verify` reports why that cannot be read.
+      // The file cannot be read. The part is attached to it anyway, and `verify` reports the error.
     }
     part.ending = false;
     parts.attach(part, handle, found);

@@ -16,7 +16,10 @@ export async function openLocation(
   return new Follower(location, { partialLineMillis: PARTIAL_LINE_MILLIS, ...options }, wake);
 }
 
-/** Whether it can be read as a source's files are. One that is packed, with no name to say so, is left to `readPipe`. */
+/**
+ * Whether the path is a regular file that `openLocation` can read. A compressed file whose name does not say so is left
+ * to `readPipe`.
+ */
 function isRegular(path: string): boolean {
   if (path === '-') return false;
   try {

@@ -1,8 +1,8 @@
-// Which files are packed. A name tells where there is one, and otherwise the first bytes do.
+// Recognises compressed files: by their name, or by their first bytes where there is no name.
 
 export const isGzip = (path: string) => /\.gz$/i.test(path);
 
-/** Packed in a way that is not read. The last is a gzip that a kubelet is still writing. */
+/** A compressed format that is not read. The last pattern is a gzip that a kubelet is still writing. */
 export const isArchive = (path: string) => /\.(xz|bz2|zst|lz4|zip|7z|tar\.gz|tgz|\d{8}-\d{6}\.tmp)$/i.test(path);
 export const ONLY_GZIP = 'of packed files, only .gz is read';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { afterLastLine, ChunkBuffer, isAllZeros, looksBinary, NO_BYTES, wholeLines } from './buffer.ts';
-import { type Found, inodeOf, realPath } from './disk.ts';
+import { type FileInfo, inodeOf, realPath } from './disk.ts';
 import type { Handle } from './handle.ts';
 import { fieldsOf } from './names.ts';
 
@@ -18,11 +18,11 @@ const holeBuffer = new ChunkBuffer();
 const MAX_HELD_LINE_BYTES = 4 << 20;
 
 export type FilePosition = {
-  /** The name under which the location matched it. */
+  /** The path under which the location matched the file. */
   path: string;
-  /** Where that name led, if through a link. */
+  /** The real path, if `path` is a link. */
   home?: string;
-  /** Where it lies now, if it has been rotated. */
+  /** Where the file is now, if it has been rotated. */
   moved?: string;
   inode: string;
   born: number;
@@ -36,7 +36,9 @@ export type FilePosition = {
   head: [number, number];
   /** The checksum of the bytes before the offset. */
   tail: number;
-  /** It starts past its top, which the reader has yet to be shown. */
+  /**
+   * Reading starts past the file's first lines, and the reader has yet to be shown those, as they may hold a header.
+   */
   preamble?: true;
   /** The size at which a gzip was read to its end. */
   packed?: number;
@@ -44,7 +46,10 @@ export type FilePosition = {
   left?: true;
 };
 
-/** Of records with the same time, the reader takes first those of the part whose name comes first: the older. */
+/**
+ * A part's name starts with its age, because among records with the same time the reader takes those of the first name
+ * first.
+ */
 const nameFor = ({ since, path }: FilePosition) => `${since.toString(36)}:${basename(path)}:${randomUUID().slice(-10)}`;
 
 /** One run of content, which may pass from file to file: renamed, copied and truncated, or gzipped. */
@@ -52,32 +57,41 @@ export class Part {
   readonly name: string;
   position: FilePosition;
   fields: Record<string, string>;
-  /** The file that holds it. With none it is lost. */
+  /** The file that holds this content. Undefined while the part is lost. */
   handle: Handle | undefined;
-  /** That file as last seen, as last verified, and as it was when a read last came to its end. */
-  found: Found | undefined;
-  verified: Found | undefined;
-  drained: Found | undefined;
+  /**
+   * The file's state when it was last seen, when its content was last verified, and when a read of a gzip last reached
+   * its end.
+   */
+  found: FileInfo | undefined;
+  verified: FileInfo | undefined;
+  drained: FileInfo | undefined;
   /** Its first bytes, as many as have been seen since the process started. */
   head: Buffer | undefined;
-  /** The key of a file that held it and now holds something else. */
+  /** The key of the file that held this content until it was truncated or rewritten. */
   truncated: string | undefined;
   deleted = false;
-  /** When no path led to it any more. */
+  /** The scan that first found no path leading to the file. */
   missing: { at: number; scan: number } | undefined;
   /** When it last grew or moved. */
   activeAt = 0;
-  /** It has been rotated away, so its last line is due once it is quiet. */
+  /** It has been rotated away. Once it is quiet, the reader is told to emit a last line that has no line end. */
   ending = false;
-  /** What the reader is still to be told. */
-  news: 'position' | 'last' | 'gone' | undefined;
-  /** The last scan in which an unknown file waited that may be its copy or a later rotation. */
+  /**
+   * What the next chunk must tell the reader: a new position, that no more bytes will come, or that the part can be
+   * forgotten.
+   */
+  pending: 'position' | 'last' | 'gone' | undefined;
+  /**
+   * The last scan that deferred a file which may be this part's copy or a later rotation. The part is kept until that
+   * is decided.
+   */
   awaitedIn = 0;
   /** The scan that made it; 0 if it comes from a committed position. */
   addedIn = 0;
   error: string | undefined;
   /** What a user should know of the file, although it can be read. */
-  oddity: 'binary' | 'sparse' | undefined;
+  anomaly: 'binary' | 'sparse' | undefined;
   /** The last read reached the end of the file. */
   atEnd = false;
   /** When a read last gave bytes and reached the end. */
@@ -91,14 +105,14 @@ export class Part {
     this.fields = fieldsOf(position.path);
   }
 
-  static at(found: Found, since: number): Part {
+  static at(found: FileInfo, since: number): Part {
     const { path, key, born } = found;
     const real = realPath(path);
     const home = real === path ? undefined : real;
     const until = Math.floor(found.modified);
     const inode = inodeOf(key);
     const part = new Part({ path, home, inode, born, since, until, offset: 0, head: [0, 0], tail: 0 });
-    part.news = 'position';
+    part.pending = 'position';
     return part;
   }
 
@@ -111,14 +125,14 @@ export class Part {
   }
 
   /** It has no content yet, so it may still turn out to be a copy of another. */
-  get blank(): boolean {
+  get empty(): boolean {
     return this.position.head[0] === 0 && !this.handle?.gzip;
   }
 
   /** How many bytes of its file are still to read; all of a gzip's until that is done. */
   get lag(): number {
     const { found, position } = this;
-    if (!found || position.left || this.blank) return 0;
+    if (!found || position.left || this.empty) return 0;
     if (!this.handle?.gzip) return Math.max(found.size - position.offset, 0);
     return found.size === position.packed ? 0 : found.size;
   }
@@ -128,7 +142,7 @@ export class Part {
     if (Object.keys(change).every(same)) return;
     if (change.path) this.fields = fieldsOf(change.path);
     this.position = { ...this.position, ...change };
-    this.news ??= 'position';
+    this.pending ??= 'position';
   }
 
   /** Takes note of its first bytes before any is delivered, so that even a position at 0 names this content. */
@@ -167,7 +181,7 @@ export class Part {
     const tail = await handle.slice(Math.max(offset - WINDOW, 0), offset);
     this.position = { ...this.position, head: [0, 0] };
     this.#advance(offset, tail, handle.stat()?.modified ?? this.position.until);
-    this.news ??= 'position';
+    this.pending ??= 'position';
   }
 
   /** Enough of its first lines to hold a header. */
@@ -246,7 +260,7 @@ export class Part {
 
   #noteHead(head: Buffer): void {
     this.head = Buffer.from(head);
-    if (looksBinary(head)) this.oddity = 'binary';
+    if (looksBinary(head)) this.anomaly = 'binary';
   }
 
   #checkHead(handle: Handle): boolean {

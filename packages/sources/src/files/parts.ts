@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { type Found, inodeOf, realPath } from './disk.ts';
+import { type FileInfo, inodeOf, realPath } from './disk.ts';
 import type { Handle } from './handle.ts';
 import { originalName } from './names.ts';
 import type { Part } from './part.ts';
@@ -10,7 +10,9 @@ export interface Family {
   name: string;
   folders: Set<string>;
   parts: Part[];
-  /** A part that the location matched under that very name, which makes its rotations the source's concern. */
+  /**
+   * The part that the location matched under the log's own name. Without one, the log's other rotations are ignored.
+   */
   current: Part | undefined;
 }
 
@@ -22,7 +24,7 @@ export class Parts {
   readonly byKey = new Map<string, Part>();
   readonly byPath = new Map<string, Part>();
   readonly families = new Map<string, Family>();
-  /** Those with no committed position. */
+  /** The parts that have no committed position yet. */
   readonly unsaved = new Set<Part>();
   /** The number and time of the latest scan. */
   scan = 0;
@@ -49,7 +51,7 @@ export class Parts {
   }
 
   /** From now on `handle` holds this part. */
-  attach(part: Part, handle: Handle, found: Found): void {
+  attach(part: Part, handle: Handle, found: FileInfo): void {
     this.detach(part);
     part.handle = handle;
     part.activeAt = this.now;
@@ -59,8 +61,8 @@ export class Parts {
     this.place(part, found);
   }
 
-  /** Notes where its file lies. */
-  place(part: Part, found: Found): void {
+  /** Records where the part's file is now, and what follows from a rename. */
+  place(part: Part, found: FileInfo): void {
     const handle = part.handle!;
     const same = !part.missing && part.found?.path === found.path && part.found.matched === found.matched;
     part.found = found;
@@ -75,7 +77,8 @@ export class Parts {
       part.activeAt = this.now;
     }
     if (found.matched && familyKey(real) !== familyKey(part.home)) {
-      // It is another log now, whereas a rotated file keeps the name under which its lines were written.
+      // The file was renamed to another log's name, so it takes that name. A rotated file keeps the name under which
+      // its lines were written.
       this.#leave(part);
       part.update({ path: found.path, home: real === found.path ? undefined : real });
       this.#join(part);
@@ -86,7 +89,7 @@ export class Parts {
     this.byPath.set(real, part);
   }
 
-  /** No path leads to it. */
+  /** Records that no path leads to the part's file any more. */
   miss(part: Part): void {
     if (part.missing) return;
     part.missing = { at: this.now, scan: this.scan };
@@ -94,7 +97,7 @@ export class Parts {
     part.ending = true;
   }
 
-  /** Its file has other content now. */
+  /** Records that the part's file now holds other content. */
   truncate(part: Part): void {
     part.truncated = part.handle?.key;
     this.detach(part);

@@ -99,7 +99,7 @@ class Pipe implements Source {
     this.#unpacker?.close();
   }
 
-  /** Whether a read would have something to say. */
+  /** Whether a read would return without waiting. */
   #isReady(): boolean {
     const hasBytes = this.#pull().length > 0 || (this.#unpacker?.length ?? 0) > this.#offset;
     return hasBytes || this.#ended || !this.#announced;

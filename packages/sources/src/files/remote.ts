@@ -41,6 +41,7 @@ interface Answer {
   error?: { message: string };
 }
 
+/** A call on a remote mount has not returned within its time limit. */
 export class MountHung extends Error {}
 
 /** Stats lose their methods on the way between threads. */

@@ -1,7 +1,7 @@
 import { readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { append, groupBy } from '@logbuddy/base';
-import { type Disk, type Found, inodeOf, type Location } from './disk.ts';
+import { type Disk, type FileInfo, inodeOf, type Location } from './disk.ts';
 import { stemOf } from './names.ts';
 import type { Part } from './part.ts';
 import type { Family, Parts } from './parts.ts';
@@ -21,19 +21,19 @@ function pathOfOpenFile(fd: number): string | undefined {
 
 /** The files in a folder and in the folders directly inside it. */
 interface Neighbours {
-  byInode: Map<string, Found[]>;
+  byInode: Map<string, FileInfo[]>;
   byStem: Map<string, string[]>;
 }
 
 /** The files that one scan has to account for: those that the location matches, and those they were rotated to. */
 export class Survey {
   readonly disk: Disk;
-  readonly files: Map<string, Found>;
+  readonly files: Map<string, FileInfo>;
   readonly matches: number;
-  /** Whose rotation each file outside the location is, going by its name. */
-  readonly kin = new Map<string, Family>();
+  /** For each file outside the location whose name makes it a rotation, by key: the log that it belongs to. */
+  readonly rotationOf = new Map<string, Family>();
   readonly #surroundings = new Map<string, Neighbours>();
-  #byInode: Map<string, Found[]> | undefined;
+  #byInode: Map<string, FileInfo[]> | undefined;
   #matchedPaths: Set<string> | undefined;
 
   constructor(disk: Disk, location: Location, parts: Parts) {
@@ -44,7 +44,7 @@ export class Survey {
   }
 
   /** The files with this part's inode number, on any device. Those where it was last seen come first. */
-  withInodeOf(part: Part): Found[] {
+  withInodeOf(part: Part): FileInfo[] {
     this.#byInode ??= groupBy(this.files.values(), ({ key }) => inodeOf(key));
     const { inode, path } = part.position;
     const known = this.#byInode.get(inode) ?? [];
@@ -58,7 +58,7 @@ export class Survey {
    * Searches its folder, and those directly in it, for a part that is missing. Files with a name like its own join the
    * survey, as they may be copies. Returns those with its inode number.
    */
-  search(part: Part): Found[] {
+  search(part: Part): FileInfo[] {
     const fd = part.handle?.fd;
     const moved = fd === undefined ? undefined : pathOfOpenFile(fd);
     const there = moved && this.disk.file(moved, true);
@@ -79,12 +79,12 @@ export class Survey {
       if (!family.current) continue;
       for (const path of listing?.rotationsOf(family.name) ?? []) {
         const found = this.#add(path);
-        if (found && !found.matched) this.kin.set(found.key, family);
+        if (found && !found.matched) this.rotationOf.set(found.key, family);
       }
     }
   }
 
-  #add(path: string): Found | undefined {
+  #add(path: string): FileInfo | undefined {
     const found = this.#isMatched(path) ? undefined : this.disk.file(path, true);
     if (found && !this.files.has(found.key)) this.files.set(found.key, found);
     return found && this.files.get(found.key);

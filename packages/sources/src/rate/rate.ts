@@ -8,7 +8,10 @@ const PART = 'rows';
 const COLUMNS = ['timestamp', 'value'];
 const ROW_BYTES = 56;
 
-/** Rows at a steady rate. Each has its own time, so those that fall due while nothing reads come afterwards. */
+/**
+ * A source that makes up rows at a steady rate. Rows that fall due while nothing reads are delivered afterwards, with
+ * their own times.
+ */
 export class Rate implements Source {
   readonly partialLineMillis = 0;
   #at: Position;

@@ -6,7 +6,7 @@ import type { Epoch } from '@logbuddy/protocol';
 export const REQUEST_FIELDS = ['message', 'status', 'bytes', 'plainText'];
 
 /** An entry for the engine that stands for many requests: `arrivals` in one second, or `hits` in one row of a table. */
-interface Fold {
+interface Sum {
   time: number;
   arrivals: number;
   hits: number;
@@ -17,9 +17,9 @@ interface Fold {
 
 interface Second {
   second: number;
-  fold: Fold;
+  sum: Sum;
   /** The rows of its table, by section. */
-  rows: Map<string, Fold>;
+  rows: Map<string, Sum>;
 }
 
 /** A request up to the end of its path's first step. A proxy's log has the scheme and the host before the path. */
@@ -35,7 +35,7 @@ function sectionOf(request = ''): string {
 
 const GROUPED = /^\d{1,3}(?:[,.' \u00a0\u202f]\d{3})+$/;
 
-/** Bytes are whole, so a spreadsheet's `1,234` and `1.234` have only one reading. */
+/** A count of bytes has no fraction, so a spreadsheet's `1,234` and `1.234` both mean 1234. */
 function bytesOf(text = ''): number {
   let bytes = toNumber(text);
   if (text.length > 4 && !(bytes >= 1000) && GROUPED.test(text)) bytes = Number(text.replace(/\D/g, ''));
@@ -48,35 +48,38 @@ function statusOf(text = ''): number {
   return status === 0 || (text.length >= 3 && status > 0 && status <= 999) ? status : Number.NaN;
 }
 
-/** More seconds than lines may be out of order by, and a power of two. */
+/** The size of the ring of recent seconds: a power of two, and more than lines may be out of order by. */
 const RECENT = 16;
 
-/** A busy site gets many like requests. The engine judges them as one entry, with the same result. */
-export class Folder {
-  /** The entries that had a status, and the text of the first that had none. */
+/**
+ * Sums up requests by second and by section, so that the engine judges one entry in place of many, with the same
+ * result.
+ */
+export class Aggregator {
+  /** How many entries had a status, and the text of the first that had none. */
   requests = 0;
   example: string | undefined;
-  readonly #fields: (keyof Fold)[];
+  readonly #fields: (keyof Sum)[];
   readonly #disorder: number;
   readonly #every: number;
   #newest = -Infinity;
-  /** The newest time that the engine has been shown ahead of a late request. */
+  /** The time of the last entry that was added only to move the engine's clock before a late request. */
   #told = -Infinity;
   #gathered: Epoch | undefined;
-  readonly #folds: Fold[] = [];
+  readonly #sums: Sum[] = [];
   readonly #recent = new Array<Second | undefined>(RECENT).fill(undefined);
   readonly #tables = new Map<number, Second['rows']>();
 
   /** `fields` are those of the engine's entries, and `every` is the time that a table covers, in whole seconds. */
   constructor(fields: string[], disorder: number, every: number) {
-    this.#fields = fields as (keyof Fold)[];
+    this.#fields = fields as (keyof Sum)[];
     this.#disorder = disorder;
     this.#every = every;
   }
 
   /** How many entries `take` would give. */
   get size(): number {
-    return this.#folds.length;
+    return this.#sums.length;
   }
 
   add({ entries, firstTime, newestTime, idleMillis, wallTime }: Epoch): void {
@@ -88,14 +91,14 @@ export class Folder {
       idleMillis,
       wallTime,
     };
-    this.#fold(entries);
+    this.#aggregate(entries);
   }
 
-  /** One epoch for all that were added since the last call, of which only the last may have been idle. */
+  /** Merges the epochs that were added since the last call into one. Only the last of them may have idle time. */
   take(): Epoch | undefined {
     const epoch = this.#gathered;
-    for (const fold of this.#folds.splice(0)) {
-      epoch!.entries.push({ time: fold.time, values: this.#fields.map((field) => textOf(fold, field)) });
+    for (const sum of this.#sums.splice(0)) {
+      epoch!.entries.push({ time: sum.time, values: this.#fields.map((field) => textOf(sum, field)) });
     }
     this.#gathered = undefined;
     this.#recent.fill(undefined);
@@ -103,7 +106,7 @@ export class Folder {
     return epoch;
   }
 
-  #fold(entries: Entry[]): void {
+  #aggregate(entries: Entry[]): void {
     const recent = this.#recent;
     for (let i = 0; i < entries.length; i++) {
       const { time, values } = entries[i]!;
@@ -115,13 +118,13 @@ export class Folder {
       }
       this.requests++;
       const section = sectionOf(values[0]);
-      let row: Fold;
+      let row: Sum;
       if (time < this.#newest - this.#disorder) row = this.#late(time, section);
       else {
         const second = Math.floor(time / 1000);
         const known = recent[second & (RECENT - 1)];
-        const { fold, rows } = known?.second === second ? known : this.#newSecond(second, time);
-        fold.arrivals++;
+        const { sum, rows } = known?.second === second ? known : this.#newSecond(second, time);
+        sum.arrivals++;
         row = rows.get(section) ?? this.#newRow(rows, time, section);
       }
       row.hits++;
@@ -130,37 +133,40 @@ export class Folder {
     }
   }
 
-  /** What becomes of a late request depends on the clock at its place, so it joins no other. */
-  #late(time: number, section: string): Fold {
-    if (this.#told < this.#newest) this.#newFold(this.#newest, '');
+  /**
+   * The engine's handling of a late request depends on the clock at that point, so the request gets an entry of its
+   * own.
+   */
+  #late(time: number, section: string): Sum {
+    if (this.#told < this.#newest) this.#newSum(this.#newest, '');
     this.#told = this.#newest;
-    const fold = this.#newFold(time, section);
-    fold.arrivals = 1;
-    return fold;
+    const sum = this.#newSum(time, section);
+    sum.arrivals = 1;
+    return sum;
   }
 
   #newSecond(second: number, time: number): Second {
     const table = Math.floor(time / this.#every);
     if (!this.#tables.has(table)) this.#tables.set(table, new Map());
-    const made = { second, fold: this.#newFold(time, ''), rows: this.#tables.get(table)! };
+    const made = { second, sum: this.#newSum(time, ''), rows: this.#tables.get(table)! };
     this.#recent[second & (RECENT - 1)] = made;
     return made;
   }
 
-  #newRow(rows: Second['rows'], time: number, section: string): Fold {
-    const row = this.#newFold(time, section);
+  #newRow(rows: Second['rows'], time: number, section: string): Sum {
+    const row = this.#newSum(time, section);
     rows.set(row.section, row);
     return row;
   }
 
-  #newFold(time: number, section: string): Fold {
-    const fold = { time, arrivals: 0, hits: 0, section: detach(section), errors: 0, bytes: 0 };
-    this.#folds.push(fold);
-    return fold;
+  #newSum(time: number, section: string): Sum {
+    const sum = { time, arrivals: 0, hits: 0, section: detach(section), errors: 0, bytes: 0 };
+    this.#sums.push(sum);
+    return sum;
   }
 }
 
-/** An alert counts the entries that have its field. */
-function textOf(fold: Fold, field: keyof Fold): string | undefined {
-  return (field === 'arrivals' ? fold.arrivals : fold.hits) === 0 ? undefined : `${fold[field]}`;
+/** An alert counts the entries that have its field, so a field that does not apply is left undefined. */
+function textOf(sum: Sum, field: keyof Sum): string | undefined {
+  return (field === 'arrivals' ? sum.arrivals : sum.hits) === 0 ? undefined : `${sum[field]}`;
 }
