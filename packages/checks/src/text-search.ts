@@ -79,27 +79,33 @@ export class TextSearch {
     this.#step(state, END, visit);
   }
 
-  /** Where the first text that is found in `bytes[from … to)` ends; -1 for none. The texts are bytes, read as latin1. */
-  indexIn(bytes: Uint8Array, from: number, to: number): number {
+  /** The last byte of each place in `bytes` that may hold a text, in no order. The texts are bytes, read as latin1. */
+  endsIn(bytes: Uint8Array): number[] {
     if (this.#used > MOST_CELLS) this.#reset();
-    const columns = this.#columns;
-    let table = this.#table;
-    let state = this.#width;
-    for (let i = from; i < to; i++) {
-      const cell = state + columns[bytes[i]!]!;
-      if (table[cell] === 0) {
-        this.#fill(state);
-        table = this.#table;
+    const ends: number[] = [];
+    // Each step waits for a load from the table. Four overlapping stretches are read together, so their waits overlap.
+    const gap = Math.max(0, bytes.length - LONGEST) >> 2;
+    const end = bytes.length - 3 * gap;
+    const states = new Int32Array(4).fill(this.#width);
+    for (let at = 0; at < end; at++) {
+      at = advance(this.#table, this.#columns, bytes, states, at, end, gap);
+      if (at === end) break;
+      for (let lane = 0; lane < 4; lane++) {
+        const next = this.#next(states[lane]!, this.#columns[bytes[at + lane * gap]!]!);
+        if (next < 0) ends.push(at + lane * gap);
+        states[lane] = next < 0 ? ~next : next;
       }
-      state = table[cell]!;
-      if (state < 0) return i;
     }
-    return -1;
+    return ends;
+  }
+
+  #next(state: number, column: number): number {
+    if (this.#table[state + column] === 0) this.#fill(state);
+    return this.#table[state + column]!;
   }
 
   #step(state: number, column: number, visit: (texts: readonly number[]) => void): number {
-    if (this.#table[state + column] === 0) this.#fill(state);
-    const next = this.#table[state + column]!;
+    const next = this.#next(state, column);
     if (next > 0) return next;
     const found = this.#found[this.#table[~next + FOUND]!]!;
     if (found.search !== this.#searches) visit(found.texts);
@@ -165,4 +171,37 @@ export class TextSearch {
       this.#table[state + column] = next;
     }
   }
+}
+
+/** Moves four states over four stretches of `bytes`, until one finds something or is pending. Returns that place. */
+function advance(
+  table: Int32Array,
+  columns: Uint8Array,
+  bytes: Uint8Array,
+  states: Int32Array,
+  from: number,
+  end: number,
+  gap: number,
+): number {
+  let a = states[0]!;
+  let b = states[1]!;
+  let c = states[2]!;
+  let d = states[3]!;
+  let at = from;
+  for (; at < end; at++) {
+    const nextA = table[(a + columns[bytes[at]!]!) | 0]!;
+    const nextB = table[(b + columns[bytes[(at + gap) | 0]!]!) | 0]!;
+    const nextC = table[(c + columns[bytes[(at + gap + gap) | 0]!]!) | 0]!;
+    const nextD = table[(d + columns[bytes[(at + gap + gap + gap) | 0]!]!) | 0]!;
+    if (nextA <= 0 || nextB <= 0 || nextC <= 0 || nextD <= 0) break;
+    a = nextA;
+    b = nextB;
+    c = nextC;
+    d = nextD;
+  }
+  states[0] = a;
+  states[1] = b;
+  states[2] = c;
+  states[3] = d;
+  return at;
 }

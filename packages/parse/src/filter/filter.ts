@@ -105,9 +105,13 @@ function escapeRegexFor(needles: Needle[]): RegExp {
   return new RegExp(String.raw`\\u(?:${anyCase}|00[01][A-F]|D|d[0-9a-f]{0,2}[A-F])`, 'g');
 }
 
-function searchTexts({ bytes, starts, ends }: Block, textSearch: TextSearch): number[] {
+function searchTexts({ bytes, ends }: Block, textSearch: TextSearch): number[] {
   const found: number[] = [];
-  for (let i = 0; i < starts.length; i++) if (textSearch.indexIn(bytes, starts[i]!, ends[i]!) >= 0) found.push(i);
+  let record = 0;
+  for (const at of Int32Array.from(textSearch.endsIn(bytes)).sort()) {
+    while (record < ends.length && ends[record]! <= at) record++;
+    if (record < ends.length && found.at(-1) !== record) found.push(record);
+  }
   return found;
 }
 
