@@ -16,7 +16,7 @@ export function checkFaults(check: Check): Fault[] {
     return key ? [{ kind, key }] : [];
   });
   const [first, second] = kinds;
-  if (!first) return [fault('is empty: give it level, pattern, field, all, any or not')];
+  if (!first) return [fault('is empty: give it level, pattern, field, rule, all, any or not')];
   if (second) return [fault(`"${first.key}" and "${second.key}" are different checks: list them under "all" or "any"`)];
   if (check.type && check.type !== first.kind) return [fault(`a ${check.type} takes no "${first.key}"`, first.key)];
   if (check.not) return under(['not'], checkFaults(check.not));

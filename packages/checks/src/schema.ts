@@ -68,14 +68,20 @@ const Leaf = Strict({
   ...CHECK_KINDS.field_check,
 });
 
-export const checkDefinition = Strict({
+const CheckObject = Strict({
   ...Leaf.properties,
+  rule: Type.Optional(Type.String({ description: "Another rule's check" })),
   all: Type.Optional(Type.Array(CheckSchema, { minItems: 1 })),
   any: Type.Optional(Type.Array(CheckSchema, { minItems: 1 })),
   not: Type.Optional(CheckSchema),
 });
 
+/** As text, a check is a query. */
+export const checkDefinition = Type.Unsafe<Check>({ ...CheckObject, type: ['string', 'object'] });
+
 export interface Check extends Static<typeof Leaf> {
+  /** Only as written: loading puts the rule's check in its place. */
+  rule?: string;
   all?: Check[];
   any?: Check[];
   not?: Check;

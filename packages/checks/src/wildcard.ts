@@ -1,5 +1,5 @@
 // Patterns in which `*` is any text and `?` is one character. A backslash escapes those two and itself, and no other.
-import { escapeRegex } from '@logbuddy/base';
+import { escapeRegex } from '@logbuddy/base/text';
 
 export const STAR = Symbol('*');
 export const ONE = Symbol('?');

@@ -1,5 +1,6 @@
 import { type Fault, suggestion } from '@logbuddy/base';
 import type { ErrorObject } from 'ajv';
+import { resolveChecks } from './checks.ts';
 import { KeywordContext } from './keywords.ts';
 import { validateFiles } from './validators.ts';
 
@@ -14,13 +15,15 @@ export function validate(files: object, dir: string): SchemaFault[] {
   validateFiles.call(new KeywordContext(dir), files);
   // Ajv takes a list of one for its item. YAML reads `pattern: [0-9]` as such a list, and the brackets would be lost.
   const unwrapped = singles.filter(({ parent, path }) => !Array.isArray(parent[path.at(-1)!]));
-  return [
+  const misfits: SchemaFault[] = [
     ...unwrapped.map(({ path }) => ({
       path,
       message: 'takes one value, not a list: text that starts with [ needs quotes',
     })),
     ...(validateFiles.errors ?? []).filter(({ keyword }) => keyword !== 'if').map(describe),
   ];
+  const unusable = misfits.filter(({ unknownKey }) => !unknownKey);
+  return [...misfits, ...resolveChecks(files, unusable)];
 }
 
 /** Where the lists of one item are. */

@@ -1,3 +1,4 @@
+// Tries draft rules and alerts on a log, and sends nothing.
 import { Bell, iso } from '@logbuddy/base';
 import { compileCheck, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
@@ -82,7 +83,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
 
   const redactor = createRedactor(request.app.redact, request.app.redactExcept);
   const valueFields = new Map(spec.alerts.map((alert) => [alert.alertName, (alert as { field?: string }).field]));
-  // A secret in a column has no name beside it, and is known only by its field.
+  // In a table's row no key stands beside a secret, so the redactor is given each value with its field's name.
   const shownLine = ({ values }: Entry) => {
     const pairs = fields.map((name, at): [string, unknown] => [name, values[at]]);
     return redactor.line(values[lineAt]!, pairs).slice(0, SHOWN.characters).toWellFormed();

@@ -1,5 +1,16 @@
+// Explains a line: the fields that a source reads from it, and why each rule does or does not match.
 import { suggestion, UserError } from '@logbuddy/base';
-import { type Check, compileCheck, type Entry, fieldsOf, OPERATORS, type Rule, toNumber } from '@logbuddy/checks';
+import {
+  type Check,
+  compileCheck,
+  type Entry,
+  fieldsOf,
+  isComparable,
+  OPERATORS,
+  partsOf,
+  type Rule,
+  scaleOf,
+} from '@logbuddy/checks';
 import { compileSource, type SourceConfig } from '@logbuddy/config';
 import { ALL_FIELDS, headerOf, type LogFormat, MAPPED_FIELDS, readSample } from '@logbuddy/parse';
 
@@ -19,8 +30,8 @@ export interface Explanation {
   values: Map<string, string | undefined>;
 }
 
-/** Gives the first bytes of the source's log, if they can be had. */
-type Top = () => Promise<Buffer | undefined>;
+/** Reads the first bytes of the source's log, where a table has its header. Undefined where that is not possible. */
+type ReadStart = () => Promise<Buffer | undefined>;
 
 const SHOWN = 200;
 const BUILT_IN: string[] = [...MAPPED_FIELDS, 'parseError', '_shape'];
@@ -31,15 +42,17 @@ export const quoted = (text: string) => JSON.stringify(text.length > SHOWN ? `${
 /** Says whether a check holds, and for each part of it what was asked and what the entry has. */
 function verdictsOf(check: Check, entry: Entry, fields: string[], present: string[]): Verdict[] {
   const holds = (part: Check) => compileCheck(part, fields)(entry);
-  const inner = check.all ?? check.any ?? (check.not && [check.not]);
+  const inner = partsOf(check);
   if (inner) {
     const parts = inner.flatMap((part) => verdictsOf(part, entry, fields, present));
     return [{ holds: holds(check), asked: check.all ? 'all of' : check.any ? 'any of' : 'not', parts }];
   }
   const get = (name: string) => entry.values[fields.indexOf(name)];
   const read = fieldsOf(check);
-  const name = read.find((field) => get(field) !== undefined) ?? read[0];
+  const name = (check.pattern !== undefined && read.find((field) => get(field) !== undefined)) || read[0];
   const value = name === undefined ? undefined : get(name);
+
+  const { type: _, field, ignoreCase, timePart, ...asked } = check;
 
   function found(key: string, operand: unknown): string {
     if (name === undefined) return `the time is ${new Date(entry.time).toISOString()}`;
@@ -48,16 +61,23 @@ function verdictsOf(check: Check, entry: Entry, fields: string[], present: strin
       return `${name} is absent${BUILT_IN.includes(name) ? '' : suggestion(name, present)}`;
     }
     if (key.endsWith('Than')) return `the message has ${value.length} characters`;
-    const needsNumber = /^[gl]te?$/.test(key) && !Number.isNaN(toNumber(String(operand)));
-    return `${name} is ${quoted(value)}${needsNumber && Number.isNaN(toNumber(value)) ? ', which is not a number' : ''}`;
+    const has = `${name} is ${quoted(value)}`;
+    if (key.endsWith('Field')) {
+      const other = get(String(operand));
+      return `${has}, and ${operand} is ${other === undefined ? 'absent' : quoted(other)}`;
+    }
+    return isComparable({ timePart, [key]: operand }, value)
+      ? has
+      : `${has}, which is not ${scaleOf(String(operand))!.name}`;
   }
 
-  const { type: _, field, ignoreCase, ...asked } = check;
   return Object.entries(asked).map(([key, operand]) => {
-    const subject = OPERATORS.some((operator) => operator === key) ? `${field} ` : '';
+    const subject = OPERATORS.some((operator) => operator === key)
+      ? `${timePart ? `the ${timePart} of ` : ''}${field} `
+      : '';
     const shown = key === 'matches' || key === 'pattern' ? `/${operand}/` : JSON.stringify(operand);
     return {
-      holds: holds({ field, ignoreCase, [key]: operand }),
+      holds: holds({ field, ignoreCase, timePart, [key]: operand }),
       asked: `${subject}${key} ${shown}${ignoreCase ? ' in any case' : ''}`,
       found: found(key, operand),
     };
@@ -71,12 +91,12 @@ export function pastedFormat(text: string, format: LogFormat): LogFormat {
   return { ...format, encoding: undefined, envelope: first?.values[0] ? envelope : undefined };
 }
 
-async function entriesOf(text: string, logFormat: LogFormat, fields: string[], top: Top): Promise<Entry[]> {
+async function entriesOf(text: string, logFormat: LogFormat, fields: string[], readStart: ReadStart): Promise<Entry[]> {
   const format = pastedFormat(text, logFormat);
   const entries = readSample(format, Buffer.from(text), fields);
   if (entries.length > 0 || format.logType !== 'TABLE' || text.trim() === '') return entries;
   // A row on its own takes the header of the source's first file.
-  const bytes = await top();
+  const bytes = await readStart();
   const header = bytes && headerOf(logFormat, bytes);
   if (header === undefined) throw new UserError('a row needs its header: give the two as two lines');
   return readSample(format, Buffer.from(`${header}\n${text}`), fields);
@@ -86,7 +106,7 @@ async function entriesOf(text: string, logFormat: LogFormat, fields: string[], t
 export async function explainLines(
   text: string,
   { source, rules: defined }: { source: SourceConfig; rules: Record<string, Rule> },
-  top: Top,
+  readStart: ReadStart,
   mostRecords = Infinity,
 ): Promise<Explanation[]> {
   const { spec, job } = compileSource(source, defined);
@@ -102,7 +122,7 @@ export async function explainLines(
 
   const checked = [...rules.values()].flatMap(({ check }) => fieldsOf(check));
   const fields = [...new Set([ALL_FIELDS, ...BUILT_IN, ...checked, ...job.plan.fields])];
-  const entries = await entriesOf(text, source.logFormat, fields, top);
+  const entries = await entriesOf(text, source.logFormat, fields, readStart);
   if (entries.length === 0) throw new UserError('the line holds no record');
   if (entries.length > mostRecords)
     throw new UserError(`these are ${entries.length} records, and at most ${mostRecords} are explained at once`);

@@ -30,11 +30,13 @@ export function addJobs(program: Command, search: Command): void {
     .option('--from <time>', 'the first time that is wanted', instant)
     .option('--to <time>', 'the first time that is not', instant)
     .option('--where <field=value>', 'only entries with this value; repeat it for several fields', condition)
+    .option('--query <query>', 'only entries that match this, such as "status:>=500 AND NOT path:/health*"')
     .option('--distinct <field>', "print each of this field's values once, and not the lines")
     .addHelpText(
       'after',
       examples(
         'logbuddy search --from 2026-03-01T10:00Z --to 2026-03-01T10:05Z --where level=error',
+        `logbuddy search --query 'level:>=warn "timed out" -user:probe'`,
         'logbuddy search --source web --where status=500 --distinct path access.log.1.gz',
       ),
     )

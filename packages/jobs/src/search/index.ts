@@ -16,6 +16,8 @@ export interface Query {
   /** The first time that is not wanted. */
   to?: number;
   where?: [field: string, value: string][];
+  /** A further check that the entries must match. */
+  query?: Check;
   distinct?: string;
 }
 
@@ -31,6 +33,7 @@ export function searchOf(source: Omit<Job, 'plan'>, query: Query, now: number): 
   const check: Check = {
     all: [
       ...where.map(([field, value]) => (field === 'level' ? { level: value } : { field, equals: value })),
+      ...(query.query ? [query.query] : []),
       { field: shown, exists: true },
     ],
   };
