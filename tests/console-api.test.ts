@@ -164,6 +164,15 @@ test('explain and back-tests read as the source does, and change nothing', async
     expect.stringMatching(/^line 5: .*no rule is named "erors"/),
   ]);
   expect((await backtest('app', 'rules: [')).faults[0]).toMatch(/not valid JSON or YAML/);
+  expect((await backtest('app', rule('level:error host:a'))).rules[0].matches).toBeGreaterThan(0);
+  expect((await backtest('app', rule('a OR (b'))).faults[0]).toMatch(/column 6: this "\(" is never closed/);
+  const nested = (depth) => `{"rules":{"r":{"check":${'{"not":'.repeat(depth)}{"level":"WARN"}${'}'.repeat(depth)}}}}`;
+  for (const draft of [JSON.stringify(nested(6000)), JSON.stringify(`# YAML\n${nested(6000)}`)]) {
+    const headers = { 'content-type': 'application/json' };
+    const body = `{"source":"app","lines":"","draft":${draft}}`;
+    const { status, json } = await lab.api('/api/v1/backtest', { method: 'POST', headers, body });
+    expect([status, JSON.stringify(json)]).toEqual([400, expect.stringContaining('nested more than 100 deep')]);
+  }
   expect((await backtest('app', '')).faults[0]).toMatch(/needs a rule/);
   await lab.api('/spark/stop-query/app');
   expect((await backtest('app', pairs)).message).toMatch(/is stopped/);

@@ -419,6 +419,7 @@ test("search bisects each of a source's tables, under its header, and merges the
   expect(found.out).toBe(lines([60_000, 60_005, 60_010, 60_015].map(row)));
   expect(Number(/^[\d,]+/.exec(found.err)[0].replace(',', ''))).toBeLessThan(40_000);
   expect((await lab.run([...flags, '--where', 'user=u1'])).out).toBe(lines([row(60_005)]));
+  expect((await lab.run([...flags, '--query', 'user:(U1 OR x*) -level:info'])).out).toBe(lines([row(60_005)]));
   expect(rowsOf((await lab.run(['search', '--distinct', 'user'])).out)).toEqual(range(7).map((i) => `u${i}`));
 });
 
