@@ -22,6 +22,7 @@ export type Tree = Record<string, unknown>;
 
 const MAX_FILE_BYTES = 16 << 20;
 const MAX_DEPTH = 100;
+const TOO_DEEP = `is nested more than ${MAX_DEPTH} deep`;
 
 /** One config file, in JSON or YAML, which can say on which line each value stands. */
 export class ConfigFile {
@@ -91,6 +92,7 @@ export class ConfigFile {
 
   #asYaml(text: string): unknown {
     const document = this.#yaml();
+    if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw new Error(TOO_DEEP);
     // After a syntax error the parser is lost, and its further errors only mislead.
     const firstOfSyntax = document.errors.find(({ code }) => code !== 'DUPLICATE_KEY');
     for (const error of document.errors) {
@@ -165,7 +167,7 @@ function keepAsTyped(node: Scalar): YAMLMap | undefined {
 
 /** A copy with no shared nodes and no nulls, which validation would turn into 0 or "". */
 function plain(value: unknown, depth = 0): unknown {
-  if (depth > MAX_DEPTH) throw new Error(`is nested more than ${MAX_DEPTH} deep`);
+  if (depth > MAX_DEPTH) throw new Error(TOO_DEEP);
   if (Array.isArray(value)) return value.map((item) => plain(item ?? {}, depth + 1));
   if (!isObject(value)) return value;
   const present = Object.entries(value).filter(([, item]) => item !== null);

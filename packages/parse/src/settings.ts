@@ -1,6 +1,6 @@
 // The keys of `logFormat` that every format takes, and what they say of a record's keys.
 import { Dictionary, Duration, escapeRegex, List, OneOf, Pattern, type Static, Strict, Type } from '@logbuddy/base';
-import { CheckSchema } from '@logbuddy/checks';
+import { CheckSchema, IS_NULL } from '@logbuddy/checks';
 import { FIELD_TYPES, type FieldType } from './fields/types.ts';
 
 const Key = () => Type.Optional(Type.String({ minLength: 1 }));
@@ -88,12 +88,19 @@ export const MAPPED_FIELDS = Object.keys(USUAL_KEYS) as (keyof typeof USUAL_KEYS
 
 /** The record's keys that may hold a field. The first that is present does. */
 export function keysOf(field: string, settings: Settings): string[] {
+  if (field.endsWith(IS_NULL)) return keysOf(field.slice(0, -IS_NULL.length), settings).map((key) => key + IS_NULL);
+  // `.level` is the record's own key `level`, and not the built-in field. A key may also start with a dot itself.
+  if (field[0] === '.') return [field, ...namedKeysOf(field.slice(1), settings)];
   const builtIn = MAPPED_FIELDS.find((name) => name === field);
   const own = builtIn && settings.defaultFields[builtIn];
   if (own !== undefined) return [own];
-  const { aliases, fieldsUnder = [] } = settings;
+  const { aliases } = settings;
   if (aliases && Object.hasOwn(aliases, field)) return aliases[field]!;
-  return builtIn ? USUAL_KEYS[builtIn] : [field, ...fieldsUnder.map((parent) => `${parent}.${field}`)];
+  return builtIn ? USUAL_KEYS[builtIn] : namedKeysOf(field, settings);
+}
+
+function namedKeysOf(name: string, { fieldsUnder = [] }: Settings): string[] {
+  return [name, ...fieldsUnder.map((parent) => `${parent}.${name}`)];
 }
 
 /** Gives the shortest field name for each of a record's keys, which leaves out a parent among `fieldsUnder`. */

@@ -15,6 +15,19 @@ test('a name reaches into each object of an array, and a number picks one elemen
   }
 });
 
+test.each([
+  [{ field: '.level', equals: 'notice' }, { level: 'notice' }, { lvl: 'notice' }],
+  [{ field: '.message', contains: ['x'] }, { message: 'x' }, { msg: 'x' }],
+  [{ field: '.odd', equals: 'x' }, { '.odd': 'x' }, { odd: 'y' }],
+  [{ field: 'a.b', isNull: true }, { a: { b: null } }, { a: { c: null } }],
+  [{ field: 'a', isNull: false }, { a: 'null' }, { a: null }],
+])("%j tests the record's own key", (rule, matching, other) => {
+  const log = logOf(Array.from({ length: 100 }, (_, i) => (i % 2 ? matching : other)));
+  expect(expectExact(log, [rule]).entries.map(({ values }) => values.at(-1))).toEqual(
+    Array(50).fill(JSON.stringify(matching)),
+  );
+});
+
 test('records whose arrays lack the text are not parsed', () => {
   const rule = { field: 'tags', equals: 'prod' };
   const log = logOf(Array.from({ length: 400 }, (_, i) => ({ tags: ['eu', i === 200 ? 'prod' : 'dev'] })));

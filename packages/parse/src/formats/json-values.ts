@@ -1,4 +1,5 @@
 import { isObject } from '@logbuddy/base';
+import { IS_NULL } from '@logbuddy/checks';
 import { parse as parseExactly, stringify as stringifyExactly } from 'lossless-json';
 
 export type JsonObject = Record<string, unknown>;
@@ -7,6 +8,7 @@ export type JsonObject = Record<string, unknown>;
 export function lookUp(object: JsonObject, name: string): unknown {
   const whole = Object.hasOwn(object, name) ? object[name] : undefined;
   if (whole !== undefined && whole !== null) return whole;
+  if (name.endsWith(IS_NULL) && object[name.slice(0, -IS_NULL.length)] === null) return true;
   for (let dot = name.lastIndexOf('.'); dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
     const key = name.slice(0, dot);
     const inner = Object.hasOwn(object, key) ? object[key] : undefined;

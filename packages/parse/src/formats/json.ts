@@ -1,5 +1,5 @@
 // One JSON object a record.
-import { escapeRegex, isObject, Type } from '@logbuddy/base';
+import { escapeRegex, Type } from '@logbuddy/base';
 import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
 import { keysOf, type Settings } from '../settings.ts';
 import {
@@ -105,7 +105,7 @@ function learn(text: string, wanted: Wanted, levelKeys?: string[]): Shape | unde
   // With each scalar replaced by its token's index, the general look-up tells which tokens are wanted.
   const indexes = JSON.parse(tokens.map((token, i) => (isScalar[i] ? i : token)).join(''));
   const captured = wanted.map((keys) => firstPresent(keys, (key) => lookUp(indexes, key)));
-  if (captured.some((found) => isObject(found) || Array.isArray(found))) return undefined;
+  if (captured.some((found) => found !== undefined && typeof found !== 'number')) return undefined;
   const sources = tokens.map((token, i) => (isScalar[i] ? scalarLike(token) : escapeRegex(token)));
   const mayBeShipped = levelKeys?.every((key) => lookUp(indexes, key) === undefined);
   for (const token of mayBeShipped ? LINE_KEYS.map((key) => indexes[key]) : []) {
