@@ -17,8 +17,8 @@ export interface Span {
   start: string;
   end: string;
   startTime: number;
-  idMark: number;
-  callerMark: number;
+  idHash: number;
+  callerHash: number;
   /** The span of its trace that came before it. */
   earlier: Span | undefined;
   /** Set by `link`: the span's caller, the first span that it calls by start time, and its next sibling. */
@@ -27,10 +27,10 @@ export interface Span {
   next: Span | undefined;
 }
 
-const OUTSIDE_MARK = hashOf(OUTSIDE);
+const OUTSIDE_HASH = hashOf(OUTSIDE);
 
-export function isOutside({ caller, callerMark }: Span): boolean {
-  return callerMark === OUTSIDE_MARK && caller === OUTSIDE;
+export function isOutside({ caller, callerHash }: Span): boolean {
+  return callerHash === OUTSIDE_HASH && caller === OUTSIDE;
 }
 
 export interface TreeStats {
@@ -58,9 +58,9 @@ export function link(latest: Span, count: number): [root: Span, stats: TreeStats
   let duplicates = 0;
   if (count <= FEW) {
     for (let span: Span | undefined = latest; span; span = span.earlier) {
-      const first = firstWith(span.id, span.idMark, root, span.earlier);
+      const first = firstWith(span.id, span.idHash, root, span.earlier);
       if (first && first !== span && isRepeat(first, span)) duplicates++;
-      else insertCall(span, firstWith(span.caller, span.callerMark, root, latest));
+      else insertCall(span, firstWith(span.caller, span.callerHash, root, latest));
     }
   } else {
     const spans: Span[] = [];
@@ -76,10 +76,10 @@ export function link(latest: Span, count: number): [root: Span, stats: TreeStats
   return [root, statsOf(root, duplicates)];
 }
 
-function firstWith(id: string, mark: number, root: Span, latest: Span | undefined): Span | undefined {
-  if (root.idMark === mark && root.id === id) return root;
+function firstWith(id: string, hash: number, root: Span, latest: Span | undefined): Span | undefined {
+  if (root.idHash === hash && root.id === id) return root;
   let first: Span | undefined;
-  for (let span = latest; span; span = span.earlier) if (span.idMark === mark && span.id === id) first = span;
+  for (let span = latest; span; span = span.earlier) if (span.idHash === hash && span.id === id) first = span;
   return first;
 }
 
