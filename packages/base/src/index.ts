@@ -17,4 +17,3 @@ export * from './schema.ts';
 export * from './search.ts';
 export * from './text.ts';
 export * from './waiting.ts';
-export * from './wasm.ts';

@@ -1,3 +1,4 @@
+// The contract between a platform, which gives bytes and positions, and the reader, which turns them into entries.
 import type { Fault, Json, RowPlan, TObject } from '@logbuddy/base';
 
 /** Where each part has been read to. A position is whatever JSON the source needs to go on from there. */
@@ -15,8 +16,8 @@ export interface Chunk {
   /** No more is expected, so a last line with no line end goes out now. A part that is gone implies it. */
   last?: boolean;
   /**
-   * These bytes are the top of a part that starts further on, as with `latest`. They give no records, but may hold a
-   * header that the later ones need.
+   * These bytes are the first lines of a part whose reading starts further on, as with `latest`. They give no records,
+   * but may hold a header that later records need.
    */
   preamble?: boolean;
   /** Records before these were missed, and cannot be read again. */
@@ -33,7 +34,7 @@ export interface Chunk {
     ends: readonly number[] | Int32Array;
     /** No record holds an LF, which lets the filter skip them faster. */
     oneLineEach?: boolean;
-    /** They are in UTF-8, whatever the source's `encoding`. */
+    /** The records are in UTF-8, whatever the source's `encoding`. */
     utf8?: boolean;
     /** A record's own fields, such as `_key`. It is asked only of records that are parsed, even after the next `read`. */
     fieldsOf?(index: number): Readonly<Record<string, string>> | undefined;
@@ -50,11 +51,11 @@ export interface Chunk {
    * position, and raises a health alert.
    */
   lost?: string;
-  /** Only a table's chunks have this. Each goes into one epoch whole, so what it holds may depend on the plan. */
+  /** Only for a table. Such a chunk is never split between epochs, so its rows may depend on the plan. */
   table?: {
     /** Rows that count as read, and are left out because they match no rule. */
     omitted?: number;
-    /** The plan's tests have been applied, and what is left is worth parsing. */
+    /** The source has applied the plan's prefilter, so the reader need not filter these rows again. */
     sifted?: boolean;
     /** While a commit is being read: no row still to come is older than this, or null where that is not known. */
     oldestLeft?: number | null;
@@ -82,15 +83,15 @@ export interface Poll {
   /** Names a part that is read, but deserves a look: a binary or sparse file, or one that is far behind. */
   warning?: string;
   /**
-   * Of a share: all that was written to it before this `performance.now()` has been read, or is in `parts`. Absent
-   * where that is not known.
+   * For a source that several readers share: all that was written to this reader's parts before this
+   * `performance.now()` has been read, or is in `parts`. Absent where that is not known.
    */
   knownAt?: number;
 }
 
-/** A source's place among the readers that divide its parts. */
+/** This reader's membership of the group of readers that divide a source's parts. */
 export interface Membership {
-  /** Undefined while the readers are dividing them. `all` are those of all readers. */
+  /** This reader's `parts`, and `all` parts of the source. Undefined during a rebalance. */
   readonly share: { parts: string[]; all: string[] } | undefined;
   readonly error: string | undefined;
 }
@@ -127,11 +128,11 @@ export interface Source {
   /** For a source that holds the only copy of its records: takes no more in, and resolves once they are committed. */
   drain?(): Promise<void>;
   close(): Promise<void>;
-  /** Where it was opened with a `team`. */
+  /** Present if the source was opened with a `team`. */
   readonly membership?: Membership;
   /** How long a trickle of records gathers for one commit, where that is not the usual 50 ms. */
   readonly gatherMillis?: number;
-  /** It can be read again, and nothing waits for its commits. */
+  /** The source can be read again and no sender waits for its commits, so commits may be put off. */
   readonly patient?: boolean;
   /** How long a part is quiet before its last line goes out with no line end. */
   readonly partialLineMillis: number;
@@ -142,11 +143,11 @@ export interface SourceContext {
   wake(): void;
   /** Read up to the present end and no further: each part's final chunk is `last`, and then `poll` names no parts. */
   finite: boolean;
-  /** The limit of today's `logFormat`, for a source that finds the ends of records itself. */
+  /** The record size limit of the current `logFormat`, for a source that finds the ends of records itself. */
   maxRecordBytes?(): number;
-  /** Its `encoding`, where it names one. */
+  /** The `encoding` of the current `logFormat`, if it names one. */
   encoding?(): string | undefined;
-  /** Absent where a command reads. `privateNetwork` is `LOGBUDDY_TOKEN=off`. */
+  /** Present in a service, and absent in a command. `privateNetwork` is true with `LOGBUDDY_TOKEN=off`. */
   service?: { privateNetwork: boolean; warn(message: string): void };
   /** The source's name in ds.conf; absent for a command that only looks at it. */
   name?: string;
@@ -157,7 +158,7 @@ export interface SourceContext {
     cluster: string;
     /** What to read from the next `seek` on. Once `outdated` is aborted, that `seek` may give up. */
     share(): { parts: readonly string[]; outdated: AbortSignal };
-    /** The reader's share is no longer its own. */
+    /** Tells the reader that a rebalance has taken its parts away. */
     changed(): void;
   };
   /** Chooses the bytes to read of each plain file of a finite source. */
@@ -172,7 +173,7 @@ export interface Seekable {
   slice(start: number, end: number): Promise<Buffer>;
 }
 
-/** Each is the start of a line, or the file's size. */
+/** Each of the two offsets is the start of a line, or the file's size. */
 export type ByteRange = [start: number, end: number];
 
 export type Narrow = (file: Seekable) => Promise<ByteRange>;

@@ -1,3 +1,4 @@
+// The `search` job: prints the entries of a period that match a query.
 import { detach } from '@logbuddy/base';
 import { type Check, type Entry, fieldsOf } from '@logbuddy/checks';
 import type { Job } from '@logbuddy/protocol';
@@ -13,7 +14,7 @@ export interface Search {
 
 export interface Query {
   from?: number;
-  /** The first time that is not wanted. */
+  /** The end of the period, exclusive. */
   to?: number;
   where?: [field: string, value: string][];
   /** A further check that the entries must match. */
@@ -21,7 +22,7 @@ export interface Query {
   distinct?: string;
 }
 
-/** Gives, of each list, the values that no list before it had. */
+/** Makes a filter that removes from each list the values that an earlier list had. */
 export function firstSeen(): (values: string[]) => string[] {
   const seen = new Set<string>();
   return (values) => values.filter((value) => !seen.has(value) && seen.add(detach(value)));
