@@ -40,6 +40,9 @@ const MOST_DOUBTFUL = 30;
 /** A logger writes an entry and its trace together, so an entry waits only briefly. */
 const ENTRY_MILLIS = 250;
 
+/** An envelope's time up to its second. Times are parsed only where these differ. */
+const secondOf = (wrapper: Wrapper | undefined) => wrapper?.time.slice(0, 19);
+
 interface Options {
   limit: number;
   flushMillis: number;
@@ -115,11 +118,14 @@ export class TraceStage implements Stage {
     const first = wrappers?.[from];
     const { stdout, stderr } = this.#open;
     const [own, other] = first?.stream === 'stderr' ? [stderr, stdout] : [stdout, stderr];
-    if (own.trace || other.trace || other.entry) return from;
+    if (own.trace || other.trace) return from;
+    const heldSecond = other.entry && secondOf(other.last);
     const isOdd = (i: number) =>
       (text.charCodeAt(starts[i]!) <= 32 && isBlank(lineAt(block, i))) ||
       mayBeginTrace(text, starts[i]!) ||
-      (first !== undefined && wrappers![i]!.stream !== first.stream);
+      (first !== undefined && wrappers![i]!.stream !== first.stream) ||
+      (heldSecond !== undefined && wrappers?.[i]!.sender !== other.last?.sender) ||
+      (heldSecond !== undefined && !wrappers?.[i]!.time.startsWith(heldSecond));
     const last = nextLineWhere(block, from, isOdd) - 1;
     if (last <= from) return from;
     this.#end(own);
@@ -135,7 +141,8 @@ export class TraceStage implements Stage {
       const wait = this.#waitOf(open);
       if (wait === undefined || !open.last) continue;
       // A busy stream keeps the file from ever being quiet, so the envelope's times tell when the other one is.
-      const isQuiet = open !== own && !(Date.parse(wrapper.time) - Date.parse(open.last.time) <= wait);
+      const isLater = open !== own && !wrapper.time.startsWith(secondOf(open.last)!);
+      const isQuiet = isLater && !(Date.parse(wrapper.time) - Date.parse(open.last.time) <= wait);
       if (isQuiet || open.last.sender !== wrapper.sender) this.#end(open);
     }
     own.last = wrapper;
@@ -147,6 +154,7 @@ export class TraceStage implements Stage {
     if (open.doubtful.length >= MOST_DOUBTFUL) this.#end(open);
     const { trace, doubtful } = open;
     if (isBlank(text)) doubtful.push({ ...line, text: '' });
+    else if (!trace && !mayBeginTrace(text, 0)) this.#takeEntry(open, line);
     else if (LINES.crash.test(text))
       this.#confirm(open, this.#begin(open, line), line).awaitsMessage = /^thread .*:$/.test(text);
     else if (LINES.frame.test(text)) this.#takeFrame(open, line);
@@ -177,10 +185,12 @@ export class TraceStage implements Stage {
     if (LINES.heading.test(line.text) || LINES.goFunction.test(line.text)) {
       this.#begin(open, line);
       open.doubtful.push(line);
-    } else {
-      this.#end(open);
-      open.entry = line;
-    }
+    } else this.#takeEntry(open, line);
+  }
+
+  #takeEntry(open: Open, line: Line): void {
+    this.#end(open);
+    open.entry = line;
   }
 
   #begin(open: Open, { wrapper }: Line): Trace {
@@ -215,7 +225,7 @@ export class TraceStage implements Stage {
 
   #end(open: Open): void {
     if (open.trace) this.#endTrace(open);
-    for (const blank of open.doubtful.splice(0)) this.#replaceEntry(open, blank);
+    if (open.doubtful.length > 0) for (const blank of open.doubtful.splice(0)) this.#replaceEntry(open, blank);
     this.#replaceEntry(open, undefined);
   }
 
