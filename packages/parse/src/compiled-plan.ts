@@ -8,7 +8,7 @@ import { withHidden } from './filter/hidden.ts';
 import { rowFormat } from './formats/rows.ts';
 import { traceFormat } from './formats/trace.ts';
 import type { Block, Skim, SourceFields } from './framing/block.ts';
-import { createFormat, type LogFormat } from './log-format.ts';
+import { createFormat, type LogFormat, logTypesOf } from './log-format.ts';
 import { planRows } from './row-plan.ts';
 
 export interface CompiledPlanOptions {
@@ -94,6 +94,12 @@ export class CompiledPlan {
   #traceTools(level: string, labelled: string[] | undefined): Tools {
     const defaultFields = { ...this.format.defaultFields, level: 'level', message: 'message' };
     const settings = { ...this.format, defaultFields, labelled: labelled?.filter((field) => field !== 'level') };
-    return { filter: undefined, parser: new EntryParser(settings, traceFormat(level), this.#options.fields, true) };
+    const syslog = logTypesOf(settings).includes('SYSLOG')
+      ? createFormat({ ...settings, logType: 'SYSLOG' }, undefined)
+      : undefined;
+    return {
+      filter: undefined,
+      parser: new EntryParser(settings, traceFormat(level, syslog), this.#options.fields, true),
+    };
   }
 }

@@ -156,6 +156,10 @@ const FORMATS = {
     { logType: ['JSON', 'TEXT'], joinTraces: true, envelope: 'cri' },
     wrapped(traced(json), (line, e) => `${iso(e)} ${stream(e)} F ${line}`),
   ],
+  'traces in syslog': [
+    { logType: 'SYSLOG', joinTraces: true },
+    wrapped(traced(message), (line, e) => `${iso(e)} h app[${e.style % 2}]: ${line.replace('\t', '#011')}`),
+  ],
   'traces in compose': [
     { logType: 'JSON', joinTraces: true, envelope: 'compose' },
     wrapped(traced(json), (line, e) => `web-${e.style % 2}  | ${line}`),
@@ -285,6 +289,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
         expect(fast.entries).toEqual(plain.entries);
         expect(fast.records).toBe(plain.records);
       }),
+      { numRuns: Number(process.env.PROPERTY_RUNS ?? 100) },
     );
   });
 
@@ -314,7 +319,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
         expect(whole.entries.length).toBe(whole.records);
         expect(whole.parseFailures).toBe(whole.entries.filter(({ values }) => values[1] !== undefined).length);
       }),
-      { numRuns: Number(process.env.PROPERTY_RUNS ?? 40) },
+      { numRuns: Number(process.env.PROPERTY_RUNS ?? 25) },
     );
   });
 

@@ -1,5 +1,7 @@
 // Times and levels as programs write them in free text.
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { endOfIsoStart, findTime } from '../src/time/find.ts';
 import { read, TEN } from './support.ts';
 
 const one = (line, more = {}) => read({ logType: 'TEXT', ...more }, line)[0];
@@ -57,6 +59,16 @@ test.each([
   'version 1.2.3 10.20.30.40',
   '03/04/2026 10:00:00 which is the day?',
 ])('%j has no time', (line) => expect(one(line).timestamp).toBeUndefined());
+
+test('the quick test for a leading ISO time finds what the search does', () => {
+  const tail = fc.string({ unit: fc.constantFrom(...'0159:.,+- Z', ' PM', ' CET', ':00'), maxLength: 12 });
+  fc.assert(
+    fc.property(fc.constantFrom('2026-03-01T10:0', '2026-12-31 23:59'), tail, (start, end) => {
+      const isoEnd = endOfIsoStart(start + end);
+      if (isoEnd > 0) expect(findTime(start + end, 100)).toMatchObject({ start: 0, end: isoEnd });
+    }),
+  );
+});
 
 test('a time of day at the start is the latest such time', () => {
   expect(one('10:00:00,250 INFO since 2020-01-01 00:00:00').timestamp).toBe('2026-06-15T10:00:00.250Z');

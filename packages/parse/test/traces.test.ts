@@ -127,6 +127,24 @@ test('a crash ends an entry of several lines', () => {
   ]);
 });
 
+test.each([`Mar  1 10:00:00 h1 shop[7]: `, `<30>1 ${TEN} h1 shop 7 - - `])(
+  'each line of a trace may follow %j',
+  (header) => {
+    const lines = ['ERROR boom', JAVA, 'ok', CRASHES.Python, 'Error: no trace'].join('\n').split('\n');
+    const log = [
+      ...lines.map((line) => header + line.replace('\t', '#011')),
+      `${header.replace('shop', 'cron')}\tat noon`,
+    ];
+    expect(read({ logType: 'SYSLOG', joinTraces: true }, log)).toMatchObject([
+      { message: `ERROR boom\n${JAVA}` },
+      { message: 'ok' },
+      { timestamp: TEN, level: 'FATAL', source: 'h1', logger: 'shop', message: CRASHES.Python },
+      { message: 'Error: no trace' },
+      { logger: 'cron' },
+    ]);
+  },
+);
+
 test('a trace in a quoted cell stays there', () => {
   const row = `${TEN},"boom\n${CRASHES.Go}",ERROR`;
   expect(read({ logType: 'TABLE', joinTraces: true }, ['time,message,level', row])).toMatchObject([{ level: 'ERROR' }]);
@@ -162,7 +180,7 @@ test('among long runs of usual lines, the filter loses no trace and no object, w
     CRASHES.Python,
   );
   const stretch = fc
-    .tuple(fc.constantFrom(0, 1, 2, 16, 17, 18, 60), odd)
+    .tuple(fc.constantFrom(0, 1, 2, 16, 17, 18, 102), odd)
     .map(([count, line]) => `${usual(count)}${line}\n`);
   const check = { any: [{ minLevel: 'ERROR' }, { field: 'message', contains: ['NumberFormat'] }] };
   const [fast, plain] = [false, true].map((each) =>
@@ -176,5 +194,6 @@ test('among long runs of usual lines, the filter loses no trace and no object, w
       const [got, expected] = [decode(fast, log, cuts), decode(plain, log)];
       expect([got.records, got.entries]).toEqual([expected.records, expected.entries]);
     }),
+    { numRuns: Number(process.env.PROPERTY_RUNS ?? 100) },
   );
 });

@@ -1,6 +1,6 @@
 // Where a line of free text has its time.
 import { EPOCH_UNITS } from '../time/epoch.ts';
-import { clockAt, findTime } from '../time/find.ts';
+import { clockAt, endOfIsoStart, findTime } from '../time/find.ts';
 import { sourceOf, stepsOf } from '../time/steps.ts';
 
 /** A time begins within this many characters of the line's start. */
@@ -33,8 +33,9 @@ function declaredRegex(pattern: string): RegExp {
 export function timeFinder(pattern: string | undefined): (line: string) => Span | undefined {
   const declared = pattern ? declaredRegex(pattern.trim()) : undefined;
   return (line) => {
+    const isoEnd = declared ? 0 : endOfIsoStart(line);
+    if (isoEnd > 0) return { start: 0, end: isoEnd };
     const usual = findTime(line, WITHIN);
-    if (usual?.start === 0 && !declared) return usual;
     const lead = LEAD.exec(line)![0].length;
     const own = declared && matchFrom(declared, line, declared.sticky ? lead : 0);
     // The usual spelling may go on past the pattern, with a zone that must not be left behind.

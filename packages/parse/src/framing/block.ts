@@ -105,20 +105,24 @@ export function nextLineWhere({ starts, candidates }: Block, from: number, test:
   return starts.length;
 }
 
-/** The records from `from` up to `to` as a block that shares this one's memory. It ends with them, so no search runs on. */
+/** The records from `from` up to `to` as a block that shares this one's memory. No search of it reads the others. */
 export function stretchOf(block: Block, from: number, to: number): Block {
   // `locate` finds a record from its neighbour, so the one after the stretch comes before the stretch's last.
   for (const index of [from, Math.min(to, block.starts.length - 1), to - 1]) {
     if (block.starts[index] === undefined) locate(block, index);
   }
   const { bytes, text, starts, ends, candidates, wrappers } = block;
+  // A skimmed block is not searched again, so its many bounds can stay as they are.
+  const start = candidates ? 0 : starts[from]!;
   const end = text.indexOf('\n', ends[to - 1]) + 1;
+  const shifted = (bounds: number[]) =>
+    start === 0 ? bounds.slice(from, to) : bounds.slice(from, to).map((at) => at - start);
   return {
     ...block,
-    bytes: bytes.subarray(0, end),
-    text: text.slice(0, end),
-    starts: starts.slice(from, to),
-    ends: ends.slice(from, to),
+    bytes: bytes.subarray(start, end),
+    text: text.slice(start, end),
+    starts: shifted(starts),
+    ends: shifted(ends),
     candidates: candidates?.filter((index) => index >= from && index < to).map((index) => index - from),
     wrappers: wrappers?.slice(from, to),
     fieldsOf: undefined,

@@ -19,12 +19,13 @@ export function stagesOf(
 ): NamedStage[] {
   const { envelope, split, joinTraces = false, maxRecordBytes: limit, flushMillis = 1000 } = format;
   const isTable = format.logType === 'TABLE';
+  const isSyslog = logTypesOf(format).includes('SYSLOG');
   const stages: NamedStage[] = [];
   const add = (name: string, create: (state: Json | undefined) => Stage) => stages.push([name, create(saved[name])]);
   // A blank line may lie within a trace, an entry of several lines or a quoted cell.
   const keepBlank = joinTraces || entryStart !== undefined || isTable;
   const addTraces = (keepBlank: boolean) =>
-    add('traces', (state) => new TraceStage({ limit, flushMillis, keepBlank }, state));
+    add('traces', (state) => new TraceStage({ limit, flushMillis, keepBlank, isSyslog }, state));
 
   if (envelope) {
     add(

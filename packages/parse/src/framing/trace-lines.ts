@@ -68,6 +68,27 @@ export function mayBeginTrace(text: string, start: number): boolean {
   return FIRST_LINE_AT.test(text);
 }
 
+/** The header that syslog puts before each line of a program's output. Its groups name the host and the program. */
+const SYSLOG_HEADER =
+  /<\d{1,3}>1 \S+ (\S+ \S+ \S+) \S+ - ?|(?:<\d{1,3}>)?(?:\S{3} [ \d]\d [\d:]{8}|\d{4}-\S+) (\S+ [^\s:]+): ?/y;
+
+/** A syslog line's header, its sender, and the program's own line, in which rsyslog has written each tab as `#011`. */
+export function splitSyslog(line: string): { header: string; sender: string; body: string } | undefined {
+  SYSLOG_HEADER.lastIndex = 0;
+  const match = SYSLOG_HEADER.exec(line);
+  if (!match) return undefined;
+  const body = line.slice(match[0].length).replace(/^(?:#011)+/, (tabs) => '\t'.repeat(tabs.length / 4));
+  return { header: match[0], sender: match[1] ?? match[2]!, body };
+}
+
+/** As `mayBeginTrace`, for what follows the line's syslog header. An empty message may be a trace's blank line. */
+export function mayBeginTraceInSyslog(text: string, start: number): boolean {
+  SYSLOG_HEADER.lastIndex = start;
+  if (!SYSLOG_HEADER.test(text)) return mayBeginTrace(text, start);
+  const body = SYSLOG_HEADER.lastIndex;
+  return text.charCodeAt(body) <= 32 || text[body] === '#' || mayBeginTrace(text, body);
+}
+
 /** Where the trace that is joined to a record begins, at a line feed; -1 where it has none. The text before must be whole. */
 export function traceStart(record: string, isWhole?: (text: string) => boolean): number {
   // Each try reads the text before it again.

@@ -11,10 +11,16 @@ import {
   savedWrapper,
   type Wrapper,
 } from './block.ts';
-import { LINES, levelOfTrace, mayBeginTrace } from './trace-lines.ts';
+import { LINES, levelOfTrace, mayBeginTrace, mayBeginTraceInSyslog, splitSyslog } from './trace-lines.ts';
 
-/** In raw text. */
-type Line = { text: string; wrapper?: Wrapper };
+type Line = {
+  /** What the program wrote, in raw text. */
+  text: string;
+  wrapper?: Wrapper;
+  /** In syslog: the line with its header, and that header. A trace keeps only the header of its first line. */
+  whole?: string;
+  header?: string;
+};
 
 type Trace = Line & {
   /** It has frames since its last heading, so another heading begins another trace. */
@@ -33,6 +39,8 @@ type Open = {
   doubtful: Line[];
   /** What the envelope says of the last line. */
   last?: Wrapper;
+  /** In syslog, the host and program of the last line. */
+  sender?: string;
 };
 
 /** A message between a heading and its first frame may have this many lines. */
@@ -48,6 +56,8 @@ interface Options {
   flushMillis: number;
   /** A later stage needs the blank lines. */
   keepBlank: boolean;
+  /** Each line of a trace may have a syslog header. */
+  isSyslog: boolean;
 }
 
 /** Joins the lines of stack traces, for each stream apart. Other lines pass with no copy. */
@@ -75,7 +85,7 @@ export class TraceStage implements Stage {
       const line = { text: lineAt(block, i), wrapper: wrappers?.[i] };
       const open = this.#openFor(line.wrapper);
       if (error === undefined) {
-        this.#take(open, line);
+        this.#take(open, this.#options.isSyslog ? this.#withoutHeader(open, line) : line);
       } else {
         this.#end(open);
         this.#out.add(line.text, line.wrapper, { error });
@@ -101,15 +111,17 @@ export class TraceStage implements Stage {
       // A held line would otherwise keep its whole block in memory.
       for (const line of [open.entry, open.trace, ...open.doubtful]) {
         if (line) Object.assign(line, { text: detach(line.text), wrapper: savedWrapper(line.wrapper) });
+        if (line?.whole) Object.assign(line, { whole: detach(line.whole), header: detach(line.header!) });
       }
     }
     const holding = Object.entries(this.#open).filter(([, open]) => this.#waitOf(open) !== undefined);
     return structuredClone({ ...Object.fromEntries(holding), header: this.#header }) as Json;
   }
 
-  #waitOf({ entry, trace }: Open): number | undefined {
+  #waitOf({ entry, trace, doubtful }: Open): number | undefined {
     const { flushMillis } = this.#options;
-    return trace ? flushMillis : entry && Math.min(ENTRY_MILLIS, flushMillis);
+    if (trace) return flushMillis;
+    return entry || doubtful.length > 0 ? Math.min(ENTRY_MILLIS, flushMillis) : undefined;
   }
 
   /** Passes on the lines from `from` that a plain entry of their stream follows. Returns the index of the next line. */
@@ -120,12 +132,14 @@ export class TraceStage implements Stage {
     const [own, other] = first?.stream === 'stderr' ? [stderr, stdout] : [stdout, stderr];
     if (own.trace || other.trace) return from;
     const heldSecond = other.entry && secondOf(other.last);
+    const mayBegin = this.#options.isSyslog ? mayBeginTraceInSyslog : mayBeginTrace;
+    const isElsewhere = ({ stream, sender, time }: Wrapper) =>
+      stream !== first!.stream ||
+      (heldSecond !== undefined && (sender !== other.last!.sender || !time.startsWith(heldSecond)));
     const isOdd = (i: number) =>
       (text.charCodeAt(starts[i]!) <= 32 && isBlank(lineAt(block, i))) ||
-      mayBeginTrace(text, starts[i]!) ||
-      (first !== undefined && wrappers![i]!.stream !== first.stream) ||
-      (heldSecond !== undefined && wrappers?.[i]!.sender !== other.last?.sender) ||
-      (heldSecond !== undefined && !wrappers?.[i]!.time.startsWith(heldSecond));
+      mayBegin(text, starts[i]!) ||
+      (wrappers !== undefined && isElsewhere(wrappers[i]!));
     const last = nextLineWhere(block, from, isOdd) - 1;
     if (last <= from) return from;
     this.#end(own);
@@ -147,6 +161,16 @@ export class TraceStage implements Stage {
     }
     own.last = wrapper;
     return own;
+  }
+
+  /** What another program has written ends all that is held. A line with no header goes on from the one before. */
+  #withoutHeader(open: Open, line: Line): Line {
+    const parts = splitSyslog(line.text);
+    if (!parts && !open.trace) open.sender = undefined;
+    if (!parts) return line;
+    if (parts.sender !== open.sender) this.#end(open);
+    open.sender = parts.sender;
+    return { text: parts.body, wrapper: line.wrapper, whole: line.text, header: parts.header };
   }
 
   #take(open: Open, line: Line): void {
@@ -193,9 +217,9 @@ export class TraceStage implements Stage {
     open.entry = line;
   }
 
-  #begin(open: Open, { wrapper }: Line): Trace {
+  #begin(open: Open, { wrapper, header }: Line): Trace {
     this.#endTrace(open);
-    open.trace = { text: '', wrapper };
+    open.trace = { text: '', wrapper, header };
     return open.trace;
   }
 
@@ -216,8 +240,11 @@ export class TraceStage implements Stage {
       const level = levelOfTrace(text, entry?.text);
       if (level) {
         this.#replaceEntry(open, undefined);
-        this.#out.add(text, trace.wrapper, { level });
-      } else if (entry!.text.length <= this.#options.limit) entry!.text += trace.text;
+        this.#out.add((trace.header ?? '') + text, trace.wrapper, { level });
+      } else if (entry!.text.length <= this.#options.limit) {
+        entry!.text += trace.text;
+        if (entry!.whole) entry!.whole += trace.text;
+      }
     }
     for (const line of doubtful.splice(0, doubtful.findLastIndex(({ text }) => text) + 1))
       this.#replaceEntry(open, line);
@@ -231,7 +258,8 @@ export class TraceStage implements Stage {
 
   #replaceEntry(open: Open, next: Line | undefined): void {
     const { entry } = open;
-    if (entry && (entry.text || this.#options.keepBlank)) this.#out.add(entry.text, entry.wrapper);
+    const text = entry?.whole ?? entry?.text;
+    if (text || (text === '' && this.#options.keepBlank)) this.#out.add(text, entry!.wrapper);
     open.entry = next;
   }
 

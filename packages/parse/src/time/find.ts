@@ -72,6 +72,14 @@ const LATE_YEAR = new RegExp(String.raw`(?: [A-Z]{3,5})? (${YEAR})(?![\w/-]|[.:]
 /** No date before a time of day is longer. */
 const LONGEST_DATE = 32;
 
+const ISO_START = new RegExp(String.raw`\d{4}-(?!00)[01]\d-[0-3]\d[T ](?=\d\d:)${CLOCK.source}`, 'y');
+
+/** Where the ISO 8601 time ends that starts `text`; 0 where there is none. Most logs have one, and this spares them `findTime`. */
+export function endOfIsoStart(text: string): number {
+  ISO_START.lastIndex = 0;
+  return ISO_START.test(text) ? ISO_START.lastIndex : 0;
+}
+
 /** The first date and time that begins before `within`. */
 export function findTime(text: string, within: number): FoundTime | undefined {
   for (let from = 0; ; ) {
