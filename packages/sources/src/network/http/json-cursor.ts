@@ -1,7 +1,7 @@
 import { endOfValue } from './values.ts';
-import type { ByteWriter } from './writers.ts';
+import { type ByteWriter, COLON, COMMA } from './writers.ts';
 
-const [QUOTE, COMMA, COLON, BACKSLASH] = [0x22, 0x2c, 0x3a, 0x5c];
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
 /**

@@ -1,9 +1,10 @@
 import { BATCH_BYTES, type Batch } from '../batches.ts';
 import { Refusal } from './refusal.ts';
 
+export const [COMMA, COLON] = [0x2c, 0x3a];
 const [LF, QUOTE, BACKSLASH] = [0x0a, 0x22, 0x5c];
 /** Up to this length, a loop is quicker than a call into Node's native code. */
-const SHORT = 40;
+const SHORT = 24;
 const LONG_STRING = 16 << 10;
 
 /** Builds UTF-8 text, such as JSON, from stretches of other buffers, with no string in between. */
@@ -34,6 +35,11 @@ export class ByteWriter {
     if (end - start > SHORT) bytes.set(new Uint8Array(from.buffer, from.byteOffset + start, end - start), length);
     else for (let at = start; at < end; at++) bytes[length++] = from[at]!;
     this.length += end - start;
+  }
+
+  append(from: Buffer): void {
+    this.#reserve(from.length).set(from, this.length);
+    this.length += from.length;
   }
 
   /** Writes a stretch of UTF-8 as a JSON string. */
@@ -153,7 +159,7 @@ export class RecordWriter {
     const { out } = this;
     const ends = this.#ends;
     this.charge(out.length);
-    const bytes = Buffer.from(out.bytes.subarray(0, out.length));
+    const bytes = out.bytes.subarray(0, out.length);
     this.#batches.push({
       bytes,
       fields: this.#fields,
@@ -161,6 +167,8 @@ export class RecordWriter {
       first: this.#count - ends.length,
     });
     this.#ends = [];
+    // A full batch is likely to be followed by another.
+    out.bytes = Buffer.allocUnsafe(out.length >= BATCH_BYTES ? BATCH_BYTES + 2 * LONG_STRING : 0);
     out.length = 0;
   }
 }

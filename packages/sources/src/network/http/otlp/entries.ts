@@ -7,6 +7,7 @@ import { ByteWriter, RecordWriter } from '../writers.ts';
 const LEVELS = ['TRACE', 'DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL'];
 const OWN_KEYS = ['timestamp', 'level', 'message', 'traceId', 'spanId', 'eventName'].map((key) => `,"${key}"`);
 const HASHES = 1 << 16;
+const MILLIS = Array.from({ length: 1000 }, (_, millis) => `${String(millis).padStart(3, '0')}Z"`);
 const MAX_ATTRIBUTES = 200_000;
 const MAX_DEPTH = 50;
 
@@ -125,7 +126,7 @@ export class Entries {
     const { out } = this.#records;
     const start = out.length;
     const time = timeOf(head.time) ?? timeOf(head.observedTime);
-    if (time) writePlain(out, ',"timestamp":"', time);
+    if (time) writeTime(out, time);
     const level = levelOf(head.severityNumber);
     if (level) writePlain(out, ',"level":"', level);
     else writeText(out, ',"level":', head.severityText);
@@ -145,7 +146,7 @@ export class Entries {
       this.#writeOnceEach(OWN_KEYS.filter((_, i) => hasOwn[i]));
     } else {
       out.copy(attributes.bytes, 0, attributes.length);
-      out.copy(shared.bytes, 0, shared.bytes.length);
+      out.append(shared.bytes);
     }
     out.enclose(start, '{}');
     this.#records.endRecord();
@@ -198,8 +199,19 @@ function writeText(out: ByteWriter, key: string, text: string): void {
   else out.utf8(JSON.stringify(text));
 }
 
-function timeOf(millis: number): string | undefined {
-  return millis > 0 && millis < 8e15 ? iso(millis) : undefined;
+function timeOf(millis: number): number | undefined {
+  return millis > 0 && millis < 8e15 ? Math.floor(millis) : undefined;
+}
+
+/** The member `timestamp` up to its milliseconds, which most records share with the one before. */
+let lastTime = { second: -1, opening: Buffer.alloc(0) };
+
+function writeTime(out: ByteWriter, time: number): void {
+  const second = Math.floor(time / 1000);
+  if (second !== lastTime.second)
+    lastTime = { second, opening: Buffer.from(`,"timestamp":"${iso(time)!.slice(0, -4)}`) };
+  out.append(lastTime.opening);
+  out.latin1(MILLIS[time - 1000 * second]!);
 }
 
 /** Some JSON encoders write an enum's name, such as `SEVERITY_NUMBER_ERROR2`, in place of its number. */

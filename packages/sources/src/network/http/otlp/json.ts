@@ -1,7 +1,7 @@
 // Reads an export request in OTLP's JSON encoding. Any key may be missing or null, and keys may come in any order.
 import type { Batch } from '../../batches.ts';
 import { JsonCursor } from '../json-cursor.ts';
-import type { ByteWriter } from '../writers.ts';
+import { type ByteWriter, COLON, COMMA } from '../writers.ts';
 import { checkDepth, Entries, type Members, RecordHead } from './entries.ts';
 
 const RECORD = [
@@ -69,7 +69,7 @@ function writeAttributes(json: JsonCursor, out: Members): void {
 
 /** Writes a `KeyValue` after a comma. Returns where its key ends. */
 function writePair(json: JsonCursor, out: ByteWriter, depth: number): number {
-  out.latin1(',');
+  out.byte(COMMA);
   let colon = 0;
   let putOff = 0;
   for (let key = json.firstKey(PAIR); key !== undefined; key = json.nextKey(PAIR)) {
@@ -77,7 +77,7 @@ function writePair(json: JsonCursor, out: ByteWriter, depth: number): number {
       if (json.isAtString) json.copy(out);
       else out.utf8(JSON.stringify(textOf(json)));
       colon = out.length;
-      out.latin1(':');
+      out.byte(COLON);
     } else if (key === 'value' && colon > 0 && out.length === colon + 1) writeValue(json, out, depth);
     else {
       if (key === 'value') putOff = json.at;
@@ -122,7 +122,7 @@ function writeList(json: JsonCursor, isMap: boolean, out: ByteWriter, depth: num
     for (let more = key !== '' && json.firstItem(); more; more = json.nextItem()) {
       if (isMap) writePair(json, out, depth);
       else {
-        out.latin1(',');
+        out.byte(COMMA);
         writeValue(json, out, depth);
       }
     }

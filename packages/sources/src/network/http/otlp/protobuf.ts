@@ -1,7 +1,7 @@
 // Reads an `ExportLogsServiceRequest` of opentelemetry/proto/logs/v1.
 import { fixed64Tag, ProtoFields, sizedTag, varintTag } from '@logbuddy/base';
 import type { Batch } from '../../batches.ts';
-import type { ByteWriter } from '../writers.ts';
+import { type ByteWriter, COLON, COMMA } from '../writers.ts';
 import { checkDepth, Entries, type Members, RecordHead } from './entries.ts';
 
 /** Every message here has its list, its name or its head as field 1, and its records or its value as field 2. */
@@ -84,10 +84,10 @@ function writePair(parent: ProtoFields, out: ByteWriter, depth: number): number 
       valueEnd = field.end;
     }
   }
-  out.latin1(',');
+  out.byte(COMMA);
   out.quoted(parent.bytes, keyStart, keyEnd);
   const colon = out.length;
-  out.latin1(':');
+  out.byte(COLON);
   writeValue(new ProtoFields(parent.bytes, valueStart, valueEnd), out, depth);
   return colon;
 }
@@ -111,7 +111,7 @@ function writeValue(field: ProtoFields, out: ByteWriter, depth: number): void {
 function writeArray(list: ProtoFields, out: ByteWriter, depth: number): void {
   const start = out.length;
   each(list, FIRST, (item) => {
-    out.latin1(',');
+    out.byte(COMMA);
     writeValue(item.inner(), out, depth);
   });
   out.enclose(start, '[]');
