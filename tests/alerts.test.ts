@@ -42,7 +42,8 @@ test('a replay, and a live run that is killed halfway, send the same notificatio
   lab.log(...rows.slice(61));
   await lab.up();
   await lab.settled(rows.length);
-  const sorted = (list) => list.map(({ backfill: _, ...rest }) => rest).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const sorted = (list) =>
+    list.map(({ backfill: _, incident: __, ...rest }) => rest).sort((a, b) => (a.id < b.id ? -1 : 1));
   expect(sorted(hook.notifications)).toEqual(sorted(replayed));
 });
 

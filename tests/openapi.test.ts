@@ -68,13 +68,19 @@ test('each route gives the JSON that the reference promises', async ({ lab }) =>
     listed('/api/v1/deliveries?state=dead').then((items) => items.length >= 2 && items),
   );
   const silence = { alertName: 'other', endsAt: '2999-01-01T00:00:00Z' };
+  const { incident } = letter.notification;
   const ids = {
+    'GET /api/v1/incidents/{id}': incident,
+    'POST /api/v1/incidents/{id}/acknowledge': incident,
+    'POST /api/v1/incidents/{id}/resolve': incident,
     'GET /api/v1/alerts/{id}': letter.notification.id,
     'POST /api/v1/deliveries/{id}/retry': letter.id,
     'DELETE /api/v1/deliveries/{id}': other.id,
     'DELETE /api/v1/silences/{id}': (await lab.api('/api/v1/silences', { method: 'POST', body: silence })).json.id,
   };
   const bodies = {
+    'POST /api/v1/incidents/acknowledge': { ids: [incident] },
+    'POST /api/v1/incidents/resolve': { ids: [incident] },
     'POST /api/v1/silences': silence,
     'POST /api/v1/explain': { source: 'app', line: JSON.stringify(error('three')) },
     'POST /api/v1/backtest': { source: 'app', draft: { rules: { draft: { check: { level: 'ERROR' } } } } },

@@ -34,7 +34,7 @@ test.for(readdirSync(STORES))(
     const replayed = jsonLines((await lab.run(['replay', '--json', '--until', clock])).out).filter(
       ({ partial }) => !partial,
     );
-    const comparable = (list) => list.map(({ id, backfill, ...rest }) => JSON.stringify(rest)).sort();
+    const comparable = (list) => list.map(({ id, incident, backfill, ...rest }) => JSON.stringify(rest)).sort();
     expect(comparable(hook.notifications)).toEqual(comparable(replayed));
     expect(new Set(replayed.map(({ alertName }) => alertName)).size).toBe(9);
   },

@@ -36,6 +36,7 @@ function writeLog(lab, file, count, errorEvery) {
       timestamp,
       level: n % errorEvery ? 'INFO' : 'ERROR',
       user: `u${n}`,
+      host: `h${n % 1000}`,
       message: `request ${n} took ${n % 977} ms`,
     });
     lab.append(file, lines(range(Math.min(10_000, count - from)).map((i) => row(from + i))));
@@ -97,6 +98,7 @@ export default {
     storm: rowOf(STORM, 'none'),
     'storm-slack': rowOf(STORM, 'slack'),
     'storm-webhook': rowOf(STORM, 'webhook'),
+    'storm-1000-incidents': rowOf(STORM, 'slack', ['host']),
     'storm-one-group': rowOf(STORM, 'webhook', []),
     reading: rowOf(READING, 'none'),
     'reading-webhook': rowOf(READING, 'webhook'),

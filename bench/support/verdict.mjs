@@ -1,5 +1,5 @@
 /** Prints what a chaos run did and what it got wrong. Any fault fails the process. */
-export function judge({ delivered, replayed, ...happened }, moreFaults = {}) {
+export function judge({ delivered, replayed, incidentFaults, ...happened }, moreFaults = {}) {
   const without = (list, others) => list.filter((item) => !others.has(item));
   const lost = without(replayed, new Set(delivered));
   const invented = without(delivered, new Set(replayed));
@@ -9,6 +9,7 @@ export function judge({ delivered, replayed, ...happened }, moreFaults = {}) {
     lost: lost.length,
     invented: invented.length,
     secondIds,
+    ...incidentFaults,
     ...moreFaults,
   };
   console.table({ ...happened, notifications: replayed.length, ...faults });

@@ -25,6 +25,7 @@ const random = seeded(1);
 /**
  * 100 alerts of 20 sources over 29 days, and then a storm of one alert that is a fifth of all. One alert is rare. One in
  * 200 comes from old lines, so that time and order disagree; one in 20 is still firing, and one in 50 a dead letter.
+ * Each firing is an incident of its own.
  */
 function outgoingOf(n) {
   const calm = TOTAL * 0.8;
@@ -48,7 +49,14 @@ function outgoingOf(n) {
     suppressed: 0,
     data: [{ ruleName: 'errors', timestamp, count: 3, logs: [line, line, line] }],
   };
-  return { message, endpoints: n % 50 === 1 ? ['hook'] : [], silenced: false, lasting: n % 20 === 0 };
+  const isOpen = n % 20 === 0;
+  const timeline = [{ at: now, event: 'opened' }, ...(isOpen ? [] : [{ at: now, event: 'expired' }])];
+  const incident = {
+    ...{ id: message.id, key: message.key, source: message.dataSource, alert: message.alertName, lasting: isOpen },
+    ...{ state: isOpen ? 'firing' : 'resolved', current: isOpen, count: 1, firedAt: now, alsoTold: [], timeline },
+  };
+  const incidents = message.status === 'firing' ? [{ incident, isChanged: true }] : [];
+  return { message, endpoints: n % 50 === 1 ? ['hook'] : [], silenced: false, incidents };
 }
 
 /** Through the store's own interface, which is bundled for this since the command does not export it. */
@@ -89,6 +97,11 @@ const ROUTES = [
   'alerts?active=true&alertName=rare',
   `alerts/${OLD_ID}`,
   ...['1h', '24h', '7d', '30d'].map((span) => `timeline?range=${span}`),
+  ...['', '?state=open', '?state=acknowledged', '?state=resolved', '?alertName=rare', '?source=source-7'].map(
+    (query) => `incidents${query}`,
+  ),
+  'incidents?state=open&alertName=alert-0',
+  `incidents/${OLD_ID}`,
   'deliveries?state=dead',
   'deliveries?state=pending',
   'deliveries?endpoint=other',

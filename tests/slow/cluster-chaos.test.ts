@@ -3,6 +3,7 @@ import { startKafka } from '../support/brokers/kafka.mjs';
 import { BLOWS, clusterChaos } from '../support/cluster-chaos.mjs';
 import { findProgram, test } from '../support/index.ts';
 import { findPostgres, startPostgres } from '../support/postgres.mjs';
+import { NO_INCIDENT_FAULTS } from '../support/responder.mjs';
 
 test.skipIf(!findPostgres() || !findProgram('kcat'))(
   'kills, freezes, new members and a restart of PostgreSQL leave the alerts that a replay gives',
@@ -17,5 +18,7 @@ test.skipIf(!findPostgres() || !findProgram('kcat'))(
     expect([outcome.read, outcome.late]).toEqual([outcome.written, 0]);
     expect(outcome.replayed.length).toBeGreaterThan(100);
     expect(outcome.delivered).toEqual(outcome.replayed);
+    expect(Math.min(outcome.acknowledged, outcome.escalated)).toBeGreaterThan(0);
+    expect(outcome.incidentFaults).toEqual(NO_INCIDENT_FAULTS);
   },
 );

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jsonLines, lines, range, seeded, until } from './lab.mjs';
 import { proxyTo } from './proxy.mjs';
+import { pagedAlert, startResponder } from './responder.mjs';
 
 export const START = Date.UTC(2026, 0, 1);
 const is = (level) => ({ check: { level } });
@@ -27,7 +28,7 @@ export const alertsTo = ({ url }) =>
   Object.fromEntries(Object.entries(ALERTS).map(([name, alert]) => [name, { ...alert, alertEndpoints: [url] }]));
 
 /** Notifications in one order, and with no ids. */
-export const comparable = (list) => list.map(({ id, backfill, ...rest }) => JSON.stringify(rest)).sort();
+export const comparable = (list) => list.map(({ id, incident, backfill, ...rest }) => JSON.stringify(rest)).sort();
 
 /** Makes rows a millisecond of event time apart, and counts them in `writer.written`. */
 export function rowMaker(random, writer) {
@@ -75,7 +76,8 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
     done.hangs++;
     return undefined;
   });
-  const alerts = alertsTo(hook);
+  const second = await lab.hook();
+  const alerts = { ...alertsTo(hook), paged: pagedAlert(hook, second) };
   // The event times are long past, so the clock must not run on while the writer draws breath.
   const source = { path: lab.path('logs/app.log*'), idleMillis: '1h' };
   // Each reload changes the plan, and leaves the alerts above as they are.
@@ -95,6 +97,7 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
   await lab.ready(...Object.values(running));
 
   const writer = startWriter(lab, seeded(seed + 1), linesPerSecond);
+  const responder = startResponder((...call) => lab.api(...call), hook, second, seeded(seed + 2));
   try {
     while (done.kills < kills) {
       // Mostly the next blow waits until work goes on again. Sometimes it falls in the middle of recovery.
@@ -126,6 +129,7 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
     const replay = await lab.run(['replay', '--json']);
     return {
       ...done,
+      ...(await responder.outcome()),
       ...{ written: writer.written + 1, rotations: writer.rotations, read, late, parseFailures },
       repeats: hook.calls.filter(({ status }) => status === 200).length - hook.notifications.length,
       delivered: comparable(hook.notifications),
@@ -133,6 +137,7 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
     };
   } finally {
     writer.stop();
+    responder.stop();
     link.close();
   }
 }

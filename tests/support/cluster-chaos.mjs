@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { alertsTo, comparable, rowMaker, START, startWriter } from './chaos.mjs';
 import { Cluster } from './cluster.mjs';
 import { jsonLines, lines, range, seeded, until } from './lab.mjs';
+import { pagedAlert, startResponder } from './responder.mjs';
 
 const DISORDER = 4000;
 const PARTITIONS = 4;
@@ -86,10 +87,14 @@ export const BLOWS = {
 /** As `chaos`, on a Kafka source and a file. `takeovers` has the seconds from each blow until both were judged again. */
 export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPerSecond = 2000 }) {
   const random = seeded(seed);
-  const hook = await lab.hook();
+  const [hook, second] = [await lab.hook(), await lab.hook()];
   const cluster = new Cluster(lab, await postgres.database());
   // The event times are long past, so the clock must not run on while a writer draws breath.
-  const common = { idleMillis: '1h', maxOutOfOrderMillis: DISORDER, alertData: alertsTo(hook) };
+  const common = {
+    idleMillis: '1h',
+    maxOutOfOrderMillis: DISORDER,
+    alertData: { ...alertsTo(hook), paged: pagedAlert(hook, second) },
+  };
   const pathInfo = {
     platform: 'KAFKA',
     location: kafka.servers,
@@ -104,6 +109,9 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
     app: startWriter(lab, seeded(seed + 2), linesPerSecond),
   };
   const takeovers = [];
+  let turn = 0;
+  const anyMember = async (...call) => cluster.all('rules')[turn++ % cluster.all('rules').length]?.api(...call) ?? {};
+  const responder = startResponder(anyMember, hook, second, seeded(seed + 3));
   try {
     await Promise.all([cluster.add('rules'), cluster.add('rules')]);
     await Promise.all(cluster.all('rules').map((rules) => cluster.add('ingest', { rules })));
@@ -125,6 +133,7 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
     }
     await cluster.formed();
   } finally {
+    responder.stop();
     await Promise.all(Object.values(writers).map((writer) => writer.stop()));
   }
 
@@ -155,6 +164,7 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
   }
   return {
     ...result,
+    ...(await responder.outcome()),
     repeats: hook.calls.length - hook.notifications.length,
     delivered: comparable(hook.notifications),
     replayed: comparable(result.replayed),

@@ -107,7 +107,9 @@ export function loadTree(
       if (alert.summary) alert.summary = maskTemplate(alert.summary, fits('app') ? app.redactExcept : []);
   }
   if (fits('app') && fits('ds') && sources.size > 0) faults.push(...under(['app'], routeFaults(app, sources)));
-  if (fits('ds') && !around.incomplete) faults.push(...under(['ds', 'dataSources'], inhibitionFaults(sources)));
+  // A tree with no options is a draft, which lacks the other alerts that it may name.
+  if (fits('ds') && options && !around.incomplete)
+    faults.push(...under(['ds', 'dataSources'], inhibitionFaults(sources)));
   const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));
   if (fits('app')) faults.push(...portFaults(app, located));
 

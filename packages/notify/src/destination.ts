@@ -17,6 +17,8 @@ export type Audience = 'program' | 'reader' | 'pager';
 export interface Destination<Config> {
   schema: TSchema;
   audience: Audience;
+  /** For a pager: `send` takes a message with `acknowledged`, and acknowledges the page of its key. */
+  acknowledges?: boolean;
   /** What the schema cannot say. No message repeats a value, since most are secret. */
   faults(config: Config): Fault[];
   /** Throws only where the service could not be reached. */

@@ -21,6 +21,8 @@ export interface Policy {
   resolveAfterMillis: number;
   /** It forgets an open alert unless `resend` reminds it. */
   forgets: boolean;
+  /** It can be told that somebody has acknowledged a page. */
+  acknowledges: boolean;
 }
 
 export interface Endpoint extends Policy {
@@ -44,7 +46,7 @@ export function resolveEndpoint(
 }
 
 function describe(id: string, given: EndpointConfig): Endpoint {
-  const { schema, audience, scope, resend } = destinationOf(given);
+  const { schema, audience, scope, resend, acknowledges = false } = destinationOf(given);
   const defaults = Object.entries<TSchema>(schema.properties).map(([key, property]) => [key, property.default]);
   const config: EndpointConfig & Partial<Policy> = { ...Object.fromEntries(defaults), ...given };
   return {
@@ -58,6 +60,7 @@ function describe(id: string, given: EndpointConfig): Endpoint {
     groupWaitMillis: config.groupWaitMillis ?? 30_000,
     resolveAfterMillis: config.resolveAfterMillis ?? 0,
     forgets: resend !== undefined,
+    acknowledges,
     config,
   };
 }

@@ -1,6 +1,7 @@
 import { Dictionary, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { type Alert, Escalations } from '@logbuddy/engine';
 import { type Notification, SEVERITIES } from '@logbuddy/protocol';
+import { fingerprint } from './fingerprint.ts';
 import { MASK } from './masks.ts';
 import { inWeeklyHours, weeklySchema } from './weekly.ts';
 
@@ -32,8 +33,10 @@ export type Route = Static<typeof routeSchema>;
 export interface Routed extends Pick<Notification, 'severity' | 'dataSource' | 'alertName' | 'labels'> {
   /** With none, as when a config is checked, the group may be any. */
   group?: Notification['group'];
-  /** It has been redacted, so a value that shows a mask may be any. */
+  /** It has been redacted, so a value that shows a mask may be any, unless `hashes` has it. */
   masked?: boolean;
+  /** By field, the fingerprints of group values as they were before masking. */
+  hashes?: Record<string, string>;
   /** With none, it may be any. */
   status?: Notification['status'];
   /** The wall-clock time at which it is routed. With none, it may be any. */
@@ -46,21 +49,24 @@ export function routedOf(dataSource: string, alertName: string, { severity, labe
   return { dataSource, alertName, severity, labels: Object.fromEntries(texts) };
 }
 
-/** Undefined where that depends on a value that is not known. */
+/** Whether `actual` has the `wanted` values. Undefined where that depends on a value that is not known. */
 function pairsHold(
   wanted: Route['match']['labels'] = {},
   actual: Routed['group'],
   masked = false,
+  hashes: Routed['hashes'] = {},
 ): boolean | undefined {
   let isKnown = true;
   for (const [name, list] of Object.entries(wanted)) {
-    if (!actual || (masked && `${actual[name]}`.includes(MASK))) isKnown = false;
+    if (actual && Object.hasOwn(hashes, name)) {
+      if (!list.some((value) => fingerprint(String(value)) === hashes[name])) return false;
+    } else if (!actual || (masked && `${actual[name]}`.includes(MASK))) isKnown = false;
     else if (!list.some((value) => String(value) === actual[name])) return false;
   }
   return isKnown || undefined;
 }
 
-/** The routes that take `subject`, in order. One that only may take it counts, and so do those after it. */
+/** The routes that take `subject`, in order. A route whose match depends on what is not known counts, and does not end the search. */
 export function matchingRoutes(routes: Route[], subject: Routed): Route[] {
   const taken: Route[] = [];
   for (const route of routes) {
@@ -70,7 +76,7 @@ export function matchingRoutes(routes: Route[], subject: Routed): Route[] {
       source?.includes(subject.dataSource) ?? true,
       alertName?.includes(subject.alertName) ?? true,
       pairsHold(labels, subject.labels, subject.masked),
-      pairsHold(group, subject.group, subject.masked),
+      pairsHold(group, subject.group, subject.masked, subject.hashes),
       !status || (subject.status && status.includes(subject.status)),
       !weekly || (subject.at === undefined ? undefined : inWeeklyHours(weekly, subject.at)),
     ];

@@ -7,7 +7,7 @@ import type { Logger } from '@logbuddy/server';
  */
 export function repeatedly(
   what: string,
-  millis: number,
+  millis: number | (() => number),
   log: Logger,
   work: (signal: AbortSignal) => Promise<void>,
   bell = new Bell(),
@@ -19,7 +19,7 @@ export function repeatedly(
       const reason = await work(stopping.signal).then(() => undefined, messageOf);
       if (reason && reason !== last && !stopping.signal.aborted) log.warn({ reason }, `cannot ${what}`);
       last = reason;
-      await bell.wait(millis, stopping.signal);
+      await bell.wait(typeof millis === 'number' ? millis : millis(), stopping.signal);
     }
   };
   const running = run();

@@ -6,6 +6,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { loadConfig } from '@logbuddy/config';
 import { onTestFinished, vi } from 'vitest';
 import { Dispatcher } from '../src/delivery/dispatcher.ts';
+import { viewOf } from '../src/delivery/incidents/view.ts';
 import { Database } from '../src/store/database.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
 
@@ -66,7 +67,7 @@ export class Rig {
 
   /** The alerts `a` and `b` go to every endpoint, unless `alerts` says otherwise. */
   static async start(endpoints, more) {
-    vi.useFakeTimers({ now: START, toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+    vi.useFakeTimers({ now: START, toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
     const rig = new Rig();
     onTestFinished(() => rig.close());
     rig.store = new SqlStore(new Database(rig.dir));
@@ -106,8 +107,37 @@ export class Rig {
   }
 
   /** The messages that an endpoint accepted. */
-  got(to = 'out') {
+  accepted(to = 'out') {
     return this.calls.filter((call) => call.to === to && call.outcome?.result === 'sent').map(({ message }) => message);
+  }
+
+  /** The same without `incident`, so that they compare equal to the notifications that were committed. */
+  got(to) {
+    return this.accepted(to).map(({ incident, ...message }) => message);
+  }
+
+  /** As the API shows them, oldest first. */
+  async incidents(filter) {
+    return (await this.store.incidents.page({ ...filter, limit: 1_000_000 })).items.map(viewOf).reverse();
+  }
+
+  /** Ann acknowledges or resolves these incidents. */
+  async respond(type, ...ids) {
+    await this.dispatcher.incidents.respond({ type, ids, by: 'ann' });
+    await this.pass(0);
+  }
+
+  /** For ten minutes, unless `more` says otherwise. */
+  silence(more) {
+    const times = { startsAt: new Date().toISOString(), endsAt: new Date(Date.now() + 10 * MINUTE).toISOString() };
+    return this.dispatcher.silences.add({ ...times, ...more }, Date.now());
+  }
+
+  /** Sends every dead letter again. */
+  async retry() {
+    const count = await this.finish(this.dispatcher.retry({}));
+    await this.pass(0);
+    return count;
   }
 
   async deliveries(state) {
@@ -174,6 +204,7 @@ export class Rig {
       store: {
         outbox,
         history: store.history,
+        incidents: store.incidents,
         setting: store.setting.bind(store),
         changeSetting: store.changeSetting.bind(store),
       },

@@ -117,9 +117,17 @@ describe('storms', () => {
   );
 
   test('with no rate limit, only more than 100,000 waiting are folded', () => {
-    const waiting = new Waiting(false);
+    const waiting = new Waiting({ audience: 'program' });
     const add = (id, alert) =>
-      waiting.add({ id, key: `${alert}${id % 100}`, source: 's', alert, status: 'firing', attempts: 0 });
+      waiting.add({
+        id,
+        key: `${alert}${id % 100}`,
+        source: 's',
+        alert,
+        status: 'firing',
+        attempts: 0,
+        groupKey: null,
+      });
     const view = { now: 0, policy: { audience: 'program', repeatMillis: 0 }, waiting, logEntryOf: () => undefined };
     for (const id of range(100_000)) add(id, id < 5 ? 'b' : 'a');
     expect(storms(view, Infinity)).toEqual([]);

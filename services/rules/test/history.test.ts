@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { Activity, RECORDS } from '../src/activity.ts';
 import { Database } from '../src/store/database.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
+import { admitted } from './admitted.ts';
 import { fired, HOUR, MINUTE, SECOND, START } from './delivery-rig.ts';
 
 const time = fc.integer({ min: 0, max: 480 }).map((halves) => START + halves * 30 * SECOND);
@@ -21,7 +22,7 @@ const query = fc.record(
   { requiredKeys: ['limit'] },
 );
 
-test('pages and timelineCounts equal a plain filter of all that history holds, also after pruning', async () => {
+test('pages, totals and timelines equal a plain filter of all that history holds, also after pruning', async () => {
   const batches = fc.array(fc.array(item, { maxLength: 30, size: 'max' }), { minLength: 1, maxLength: 4 });
   const queries = fc.array(query, { minLength: 20, maxLength: 20 });
   const property = fc.asyncProperty(batches, queries, fc.nat(120), async (batches, queries, kept) => {
@@ -30,13 +31,19 @@ test('pages and timelineCounts equal a plain filter of all that history holds, a
     try {
       const firing = new Map();
       for (const batch of batches) {
-        const outgoing = batch.map(({ host, source, time, ...more }) => {
+        const messages = batch.map(({ host, source, time, ...more }) => {
           const key = `${source} ${more.alertName} ${host}`;
-          const message = fired(host, { ...more, key, dataSource: source, timestamp: new Date(time).toISOString() });
+          const message = fired(host, {
+            ...more,
+            key,
+            type: 'metric',
+            dataSource: source,
+            timestamp: new Date(time).toISOString(),
+          });
           firing.set(key, more.status === 'firing' && message.id);
-          return { message, endpoints: [], silenced: false, lasting: more.status === 'firing' };
+          return message;
         });
-        await store.history.record(outgoing, START);
+        await store.history.record(await admitted(store, messages, START), START);
       }
       await store.history.prune(0, { notifications: kept, deadLetters: 0 });
       const all = (await store.history.after(0, 1000)).map(({ notification }) => notification).reverse();
@@ -56,6 +63,7 @@ test('pages and timelineCounts equal a plain filter of all that history holds, a
           cursor = next && Number(next);
         }
         expect(got).toEqual(wanted);
+        expect(await store.history.count({ ...filter, from, to, active })).toBe(wanted.length);
 
         const stepMillis = active ? 2 * HOUR : 30 * MINUTE;
         const timelineCounts = await store.history.timelineCounts({

@@ -128,12 +128,16 @@ test('history is bounded by age and number, and keeps what is firing or still to
   rig.answer = ({ message }) => ({ slow: BUSY, bad: REFUSED })[message.group.host] ?? SENT;
   await rig.commit([fired(), waiting, firing, fired('bad')]);
   await rig.pass(2 * MINUTE);
-  expect(await rig.history()).toEqual([firing]);
+  // Each open incident keeps its newest firing.
+  expect(await rig.history()).toHaveLength(3);
+  await rig.pass(HOUR);
+  expect(await rig.history()).toMatchObject([firing]);
+  expect(await rig.incidents()).toMatchObject([{ id: firing.id }]);
   expect(await rig.deliveries()).toMatchObject([{ state: 'pending', notification: waiting }]);
 
   const more = range(5).map(() => fired('bad'));
   await rig.commit(more);
   expect(await rig.store.history.prune(0, { notifications: 3, deadLetters: 4 })).toBe(true);
-  expect(await rig.history()).toEqual([firing, ...more.slice(2)]);
-  expect((await rig.deliveries('dead')).map((item) => item.notification).reverse()).toEqual(more.slice(1));
+  expect(await rig.history()).toMatchObject([firing, ...more.slice(2)]);
+  expect((await rig.deliveries('dead')).map((item) => item.notification).reverse()).toMatchObject(more.slice(1));
 });

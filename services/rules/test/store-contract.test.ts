@@ -5,18 +5,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { findPostgres, startPostgres } from '../../../tests/support/postgres.mjs';
+import { step } from '../src/delivery/incidents/step.ts';
 import { Database } from '../src/store/database.ts';
 import { Postgres } from '../src/store/postgres/postgres.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
+import { admitted, eventOf, worldAt } from './admitted.ts';
 import { cleared, fired, raised, range } from './delivery-rig.ts';
 
 const AWKWARD = "it's \\' a \\\\ ? $1 $& ; -- é 😀 \n";
 const HOUR = 3_600_000;
 const at = (time) => ({ timestamp: new Date(time).toISOString() });
-const out = (message, more) => ({
-  ...{ message, endpoints: ['hook'], silenced: false },
-  ...{ lasting: message.type === 'metric' && message.status === 'firing', ...more },
-});
+const out = (message) => ({ message, endpoints: ['hook'], silenced: false });
 const commitOf = (more) => ({ source: 's', progress: { epoch: 1 }, outgoing: [], now: 1, ...more });
 const idsOf = ({ items }) => items.map(({ id }) => id);
 
@@ -114,6 +113,8 @@ for (const [name, create] of Object.entries(DATABASES)) {
       expect(
         await history.timelineCounts({ alertName: 'a', from: 101 * HOUR, to: 104 * HOUR, stepMillis: HOUR }),
       ).toEqual([101, 102].map((hour) => ({ start: hour * HOUR, status: 'firing', severity: 'error', count: 2 })));
+      const counts = [{}, { alertName: 'b', from: 101 * HOUR - 1, to: 102 * HOUR + 1 }, { active: true }];
+      expect(await Promise.all(counts.map((query) => history.count(query)))).toEqual([12, 4, 0]);
       const end = await history.end();
       expect(await history.after(end - 1, 5)).toEqual([{ place: end, notification: messages[11] }]);
       await history.addOverview('m2', 'In short');
@@ -123,22 +124,47 @@ for (const [name, create] of Object.entries(DATABASES)) {
       });
     });
 
-    test('a firing lasts until its resolve, and a silenced one is released once', async () => {
+    test('incidents are opened, counted, found, changed and ended', async () => {
+      const { incidents } = store;
+      const record = async (messages, now, hold) => history.record(await admitted(store, messages, now, hold), now);
       const [loud, quiet] = [raised('loud'), raised('quiet')];
-      await history.record([out(raised('loud')), out(loud), out(quiet, { silenced: true, endpoints: [] })], 1);
+      const counted = () => range(40).map((i) => fired(`${i}`, { alertName: 'b' }));
+      await record([loud, ...counted()], 1);
+      await record([quiet], 2, { by: 'silence', id: AWKWARD });
+      const repeats = counted();
+      await record(repeats, 3);
       expect(idsOf(await history.page({ active: true, limit: 9 }))).toEqual([quiet.id, loud.id]);
-      expect([await history.silenced('', 9), await history.silenced(quiet.key, 9)]).toEqual([[quiet], []]);
-      for (const _ of range(2)) await history.release([{ message: quiet, endpoints: ['late'] }], 2);
-      expect(await outbox.waiting('late', 0, 9)).toMatchObject([
-        { messageId: quiet.id, createdAt: 2, backfill: false },
+      expect([await incidents.anyLasting('s', 'a'), await incidents.anyLasting('s', 'b')]).toEqual([true, false]);
+      expect(await incidents.page({ state: 'open', alertName: 'b', limit: 1 })).toMatchObject({
+        items: [{ incident: { count: 2, firedAt: 3 }, firing: { id: repeats[39].id } }],
+        total: 40,
+      });
+      expect([await incidents.nextDue(0), await incidents.nextDue(2 * HOUR)]).toEqual([HOUR + 1, Infinity]);
+      await incidents.shift(['s'], -1);
+      expect(await incidents.seqs({ dueBy: HOUR })).toHaveLength(40);
+
+      const [held] = await incidents.at(await incidents.seqs('held'));
+      const { incident, update } = step(held.incident, eventOf('review', held.firing), worldAt(4));
+      await incidents.save([{ ...held, incident, ...update }], [], 4, {});
+      expect(await history.find(quiet.id)).toMatchObject({ active: true, deliveries: [{ endpoint: 'hook' }] });
+      expect([await incidents.seqs('held'), (await history.find(quiet.id)).notification.silenced]).toEqual([
+        [],
+        undefined,
       ]);
-      await history.record([out(cleared('loud'))], 3);
-      expect(await history.firing([loud.key, quiet.key])).toEqual(
-        new Map([[quiet.key, { endpoints: ['late'], silenced: false }]]),
-      );
-      expect([await history.anyFiring('s', 'a'), await history.anyFiring('s', 'b')]).toEqual([true, false]);
-      expect((await history.find(quiet.id)).active).toBe(true);
-      expect((await history.firing([])).size).toBe(0);
+
+      await record([cleared('loud')], 5);
+      expect(await incidents.current([loud.key, quiet.key])).toEqual(new Map([[quiet.key, incident]]));
+      expect(await incidents.find([loud.id, 'other'])).toMatchObject([{ incident: { state: 'resolved' } }]);
+      expect([await incidents.ofAlert('s', 'a', 9), await incidents.ofAlert('s', 'a', 9, -1)]).toMatchObject([
+        [{}],
+        [{}, {}],
+      ]);
+      for (const [filter, total] of [
+        [{}, 42],
+        [{ state: 'resolved' }, 1],
+        [{ groupKey: 'none' }, 0],
+      ])
+        expect((await incidents.page({ ...filter, limit: 1 })).total).toBe(total);
     });
 
     test('each change to the outbox is kept', async () => {
@@ -153,10 +179,11 @@ for (const [name, create] of Object.entries(DATABASES)) {
       await outbox.change('hook', [
         { kind: 'attempt', id: a, attempts: 3 },
         { kind: 'fail', id: a, failingSince: 7, reason: 'busy' },
-        { kind: 'copy', id: a, endpoint: 'successor', now: 8 },
+        { kind: 'copy', id: a, to: { endpoint: 'successor' }, key: 'k', now: 8 },
         { kind: 'readdress', id: a, endpoints: ['successor'] },
-        { kind: 'remove', ids: [b], ending: 'sent' },
-        { kind: 'replace', id: c, message: digest },
+        { kind: 'remove', ids: [b], ending: 'folded', into: c },
+        { kind: 'join', id: a, groupKey: 'group' },
+        { kind: 'replace', id: c, message: digest, groupKey: null, createdAt: 1 },
         { kind: 'bury', ids: [d], reason: 'refused' },
         { kind: 'lose', message: closing, now: 9, reason: AWKWARD },
         { kind: 'logEntry', logEntry: { key: 'k' }, message: digest },
@@ -166,7 +193,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
         ...[1, 2].map((pausedUntil) => ({ kind: 'rateLimiter', state: { pausedUntil } })),
       ]);
       expect(await outbox.waiting('hook', 0, 9)).toMatchObject([
-        { id: a, attempts: 3, failingSince: 7, digest: null },
+        { id: a, attempts: 3, failingSince: 7, digest: null, key: 'group' },
         { id: c, messageId: digest.id, digest: 'storm' },
       ]);
       expect(await outbox.waiting('successor', 0, 9)).toMatchObject([
@@ -182,7 +209,9 @@ for (const [name, create] of Object.entries(DATABASES)) {
         [digest],
         ['hook', 'successor'],
       ]);
-      expect((await history.find(messages[1].id)).deliveries).toMatchObject([{ state: 'sent' }]);
+      expect((await history.find(messages[1].id)).deliveries).toMatchObject([
+        { state: 'folded', digest: { messageId: digest.id, state: 'pending' } },
+      ]);
       expect(await outbox.deadLetters()).toEqual([
         { source: 's', alert: 'a', endpoint: 'hook', count: 2, reason: AWKWARD },
       ]);
@@ -190,8 +219,8 @@ for (const [name, create] of Object.entries(DATABASES)) {
         { notification: closing, attempts: 1 },
       ]);
 
-      const revived = await outbox.revive({ id: d }, 20);
-      expect(revived).toEqual([{ ...(await outbox.waiting('hook', c, 9))[0], endpoint: 'hook' }]);
+      await outbox.revive([d], [], 20);
+      expect(await outbox.waiting('hook', c, 9)).toMatchObject([{ id: d, createdAt: 20 }]);
       expect([await outbox.purge({ endpoint: 'hook', state: 'pending' }), await outbox.purge({ id: b })]).toEqual([
         3, 0,
       ]);
@@ -203,10 +232,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
         ...one,
         ...at(0),
       }));
-      await history.record(
-        [lasting, waiting, dead].map((message) => out(message)),
-        1,
-      );
+      await history.record([...(await admitted(store, [lasting], 1)), out(waiting), out(dead)], 1);
       await history.record([out(recent)], 9);
       const ids = (await outbox.waiting('hook', 0, 9)).map(({ id }) => id);
       await outbox.change('hook', [{ kind: 'bury', ids: [ids[2]], reason: 'refused' }]);

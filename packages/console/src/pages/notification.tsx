@@ -19,6 +19,10 @@ const RECEIPTS: Record<Receipt['state'], [tone: Tone, title: string, meaning?: s
   folded: ['plain', 'in a digest', 'It was folded into one message with others.'],
   moved: ['plain', 'moved', 'This endpoint left the config, so it went to the alert’s present ones.'],
   unneeded: ['plain', 'not needed', 'No page was open for it to resolve.'],
+  grouped: ['plain', 'not needed', 'Others in its group were still firing.'],
+  acknowledged: ['plain', 'not needed', 'Somebody had acknowledged its incident.'],
+  backfill: ['plain', 'backfill', 'It comes from old lines, which page nobody.'],
+  outdated: ['plain', 'outdated', 'It was no longer true when it was to be sent again.'],
   purged: ['plain', 'discarded', 'It was deleted before it got through.'],
 };
 

@@ -158,6 +158,13 @@ function NewSilence({ route, status, onClose }: PageProps & { onClose(): void })
   );
 }
 
+const anyOf = (patterns: string | string[]) => [patterns].flat().join(' or ');
+
+function pairsOf({ severity, labels, group }: ListedSilence): Record<string, string> {
+  const pairs = Object.entries({ ...(severity && { severity }), ...labels, ...group });
+  return Object.fromEntries(pairs.map(([name, patterns]) => [name, anyOf(patterns)]));
+}
+
 function timesText({ startsAt, endsAt, weekly }: ListedSilence): string {
   const hours = weekly && `${weekly.days.join(', ')}, ${weekly.from} to ${weekly.to} ${weekly.timeZone}`;
   const start = Date.parse(startsAt) > Date.now() && `from ${shortTime(startsAt)}`;
@@ -195,9 +202,9 @@ export function Silences(props: PageProps) {
                   <li key={silence.id}>
                     <div class="body">
                       <div class="line">
-                        <strong>{silence.alertName ?? 'All alerts'}</strong>
-                        <span class="muted">{silence.dataSource ?? 'all sources'}</span>
-                        <Pairs pairs={silence.group ?? {}} />
+                        <strong>{anyOf(silence.alertName ?? 'All alerts')}</strong>
+                        <span class="muted">{anyOf(silence.dataSource ?? 'all sources')}</span>
+                        <Pairs pairs={pairsOf(silence)} />
                         <Badge tone={silence.active ? 'warning' : 'plain'}>
                           {silence.active ? 'in force' : 'planned'}
                         </Badge>

@@ -30,9 +30,19 @@ export async function endSilence(id: string): Promise<Outcome> {
 export const silencedText = (text: string, warning?: string): string =>
   warning ? `The silence is set, but covers nothing: ${warning}.` : text;
 
+/** The silence's pattern that matches only this text. A star from a log line must not become a wildcard. */
+const asPattern = (text: string) => text.trim().replace(/\*{3}|\*/g, (stars) => (stars === '*' ? '\\*' : stars));
+
 async function silenceForAnHour({ alertName, dataSource, group }: Recorded): Promise<Outcome> {
   const endsAt = new Date(Date.now() + HOUR).toISOString();
-  const body = { alertName, dataSource, group, endsAt, comment: 'From the console' };
+  const literal = Object.fromEntries(Object.entries(group).map(([name, value]) => [name, asPattern(value)]));
+  const body = {
+    alertName: asPattern(alertName),
+    dataSource: asPattern(dataSource),
+    group: literal,
+    endsAt,
+    comment: 'From the console',
+  };
   // The button is about to go, and with it the keyboard's place in the list.
   document.activeElement?.closest('li')?.querySelector<HTMLElement>('.row-link')?.focus({ preventScroll: true });
   const { id, warning } = await api<ListedSilence>('api/v1/silences', { method: 'POST', body });
@@ -51,7 +61,7 @@ export function SilenceButton({ notification, silences }: { notification: Record
       silence.active &&
       (silence.alertName ?? alertName) === alertName &&
       (silence.dataSource ?? dataSource) === dataSource &&
-      Object.entries(silence.group ?? {}).every(([name, value]) => group[name] === value),
+      Object.entries(silence.group ?? {}).every(([name, value]) => asPattern(group[name] ?? '') === value),
   );
   if (!covering) return <Action run={() => silenceForAnHour(notification)}>Silence 1h</Action>;
   return (

@@ -43,13 +43,15 @@ function trigger(message: Message) {
 export const pagerduty: Destination<Static<typeof schema>> = {
   schema,
   audience: 'pager',
+  acknowledges: true,
   scope: (config) => config.routingKey,
   faults(config) {
     const keyFault = { path: ['routingKey'], message: 'must be an integration key, which has 32 characters' };
     return [...httpFaults(config), ...(/^\S{32}$/.test(config.routingKey) ? [] : [keyFault])];
   },
   send(config, message, signal) {
-    const event = message.status === 'resolved' ? { event_action: 'resolve' } : trigger(message);
+    const action = message.status === 'resolved' ? 'resolve' : message.acknowledged && 'acknowledge';
+    const event = action ? { event_action: action } : trigger(message);
     return postJson(config, { routing_key: config.routingKey, dedup_key: fingerprint(message.key), ...event }, signal);
   },
 };

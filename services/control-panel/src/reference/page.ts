@@ -9,6 +9,7 @@ export const POLICY = `default-src 'none'; style-src 'sha256-${styleHash}'; img-
 
 const FIRST_TAGS = [
   'Alerts',
+  'Incidents',
   'Silences',
   'Deliveries',
   'Rules',

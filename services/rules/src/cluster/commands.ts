@@ -1,4 +1,5 @@
 import { HttpError } from '@logbuddy/server';
+import type { Response } from '../delivery/incidents/tracker.ts';
 import type { ReloadResult, RuleService } from '../rule-service.ts';
 import type { DeliveryFilter } from '../store/outbox.ts';
 import type { Cluster } from './cluster.ts';
@@ -25,6 +26,7 @@ export class Commands {
         await cluster.renew();
         return result;
       },
+      respond: (response: Response) => service().dispatcher.incidents.respond(response),
       retry: asSender('retry'),
       purge: asSender('purge'),
     });
@@ -64,6 +66,11 @@ export class Commands {
       return isStopped ? [...others, name] : others;
     });
     await this.spread();
+  }
+
+  /** Each incident is answered by the member that judges its source. Returns the ids of those that found one. */
+  async respond(response: Response): Promise<string[]> {
+    return (await this.#bus.ask('respond', response)).flatMap(({ result }) => result);
   }
 
   retry(filter: DeliveryFilter): Promise<number> {

@@ -1,12 +1,12 @@
 import type { Config } from '@logbuddy/config';
 
-/** Which part of delivery falls to this process. Outside a cluster, all of it does. */
+/** Which part of delivery this process does. Outside a cluster, it does all of it. */
 export interface Role {
-  /** It runs the senders, moves what removed endpoints leave behind, and prunes. */
+  /** Whether it runs the senders, moves deliveries between endpoints, prunes, and writes the health alerts' incidents. */
   sends(): boolean;
-  /** It commits the source's epochs, and so releases its firings when their silence ends. */
+  /** Whether it commits the source's epochs, and so is the one process that writes the source's incidents. */
   judges(source: string): boolean;
-  /** Every member has this config. Until then an endpoint that it lacks may be a new one, and not a removed one. */
+  /** Whether every member has this config. Until then, an endpoint that the config lacks may be another member's new one. */
   isAgreed(config: Config): boolean;
   /** The AI overviews that any member is writing, by their notifications' ids. */
   overviews?: {

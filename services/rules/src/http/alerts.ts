@@ -1,9 +1,11 @@
 import { Dictionary, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { SEVERITIES } from '@logbuddy/protocol';
-import { Count, Flag, HttpError, type HttpServer, PageOf, Text, Time } from '@logbuddy/server';
+import { Count, Flag, HttpError, type HttpServer, Text, Time } from '@logbuddy/server';
+import type { Dispatcher } from '../delivery/dispatcher.ts';
+import { ENDINGS } from '../store/outbox.ts';
 import type { Store } from '../store/store.ts';
 import { ById, paging, timeOf } from './parameters.ts';
-import { Counts, NotificationSchema, timeAxis, UNKNOWN_ID } from './schemas.ts';
+import { CountedPageOf, Counts, NotificationSchema, timeAxis, UNKNOWN_ID, WaitReasonSchema } from './schemas.ts';
 
 const filters = {
   source: Type.Optional(Type.String()),
@@ -35,6 +37,15 @@ const Timeline = Type.Object({
 });
 export type Timeline = Static<typeof Timeline>;
 
+const deliveryState = {
+  state: OneOf(['pending', 'dead', ...ENDINGS]),
+  at: Time('When it ended or, in the outbox, when it was queued'),
+  attempts: Count(),
+  id: Type.Optional(Text('While it is in the outbox')),
+  reason: Type.Optional(Text('Why the last attempt failed')),
+  waiting: Type.Optional(WaitReasonSchema),
+};
+
 const Detail = Type.Object({
   notification: NotificationSchema,
   active: Flag('It is firing now'),
@@ -42,11 +53,13 @@ const Detail = Type.Object({
   deliveries: Type.Array(
     Type.Object({
       endpoint: Text(),
-      state: OneOf(['pending', 'dead', 'sent', 'folded', 'moved', 'unneeded', 'purged']),
-      at: Time('When it ended or, in the outbox, when it was queued'),
-      attempts: Count(),
-      id: Type.Optional(Text('While it is in the outbox')),
-      reason: Type.Optional(Text('Why the last attempt failed')),
+      ...deliveryState,
+      digest: Type.Optional(
+        Type.Object(
+          { messageId: Text(), ...deliveryState },
+          { description: 'What became of the digest that it is in' },
+        ),
+      ),
     }),
   ),
 });
@@ -68,7 +81,10 @@ async function timelineOf(store: Store, { range, ...filter }: Static<typeof Time
   return { from: new Date(from).toISOString(), stepMillis, counts };
 }
 
-export function addAlertRoutes(server: HttpServer, store: Store): void {
+export function addAlertRoutes(
+  server: HttpServer,
+  { store, dispatcher }: { store: Store; dispatcher: Dispatcher },
+): void {
   server.get(
     '/api/v1/alerts',
     {
@@ -77,10 +93,14 @@ export function addAlertRoutes(server: HttpServer, store: Store): void {
         tags: ['Alerts'],
         summary: 'List notifications, newest first',
         querystring: Query,
-        response: { 200: PageOf(NotificationSchema) },
+        response: { 200: CountedPageOf(NotificationSchema) },
       },
     },
-    ({ query }) => store.history.page({ ...query, from: timeOf(query.from, 'from'), to: timeOf(query.to, 'to') }),
+    async ({ query }) => {
+      const timed = { ...query, from: timeOf(query.from, 'from'), to: timeOf(query.to, 'to') };
+      const [page, total] = await Promise.all([store.history.page(timed), store.history.count(timed)]);
+      return { ...page, total };
+    },
   );
   server.get(
     '/api/v1/alerts/:id',
@@ -96,6 +116,7 @@ export function addAlertRoutes(server: HttpServer, store: Store): void {
     async ({ params }) => {
       const detail = await store.history.find(params.id);
       if (!detail) throw new HttpError(404, 'history has no notification with this id');
+      await dispatcher.explainWaits(detail.deliveries.map((receipt) => receipt.digest ?? receipt));
       return detail;
     },
   );

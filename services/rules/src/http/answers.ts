@@ -1,9 +1,10 @@
 // The shapes of the API's answers, for the console. Types only: no code of the service reaches a browser.
 export type { Backtest, Verdict } from '@logbuddy/workbench';
 export type { Axis, Range } from '../activity.ts';
+export type { IncidentView } from '../delivery/incidents/view.ts';
 export type { Silence } from '../delivery/intake/silences.ts';
 export type { Detail, Receipt, Recorded } from '../store/history.ts';
-export type { DeliveryItem } from '../store/outbox.ts';
+export type { DeliveryItem, WaitReason } from '../store/outbox.ts';
 export type { Page } from '../store/sql.ts';
 export type { RulesAnswer, Throughput } from './activity.ts';
 export type { Timeline, TimelineRange } from './alerts.ts';

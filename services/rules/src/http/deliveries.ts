@@ -1,9 +1,8 @@
 import { OneOf, Strict, Type } from '@logbuddy/base';
-import { Count, HttpError, type HttpServer, PageOf, Text, TextOrNull, Time } from '@logbuddy/server';
-import type { Dispatcher } from '../delivery/dispatcher.ts';
-import type { Outbox } from '../store/outbox.ts';
+import { Count, HttpError, type HttpServer, Text, TextOrNull, Time } from '@logbuddy/server';
+import type { RuleService } from '../rule-service.ts';
 import { ById, paging } from './parameters.ts';
-import { NotificationSchema, UNKNOWN_ID } from './schemas.ts';
+import { CountedPageOf, NotificationSchema, UNKNOWN_ID, WaitReasonSchema } from './schemas.ts';
 
 const STATES = ['pending', 'dead'] as const;
 const endpoint = Type.Optional(Type.String({ description: "Only this endpoint's" }));
@@ -19,6 +18,7 @@ const DeliverySchema = Type.Object(
     createdAt: Time(),
     attempts: Count(),
     reason: TextOrNull('Why the last attempt failed'),
+    waiting: Type.Optional(WaitReasonSchema),
     notification: NotificationSchema,
   },
   { $id: 'Delivery' },
@@ -34,11 +34,8 @@ async function one(id: string, what: string, act: (filter: { id: number }) => Pr
   return count;
 }
 
-export function addDeliveryRoutes(
-  server: HttpServer,
-  outbox: Outbox,
-  dispatcher: Pick<Dispatcher, 'retry' | 'purge'>,
-): void {
+export function addDeliveryRoutes(server: HttpServer, { store: { outbox }, dispatcher, cluster }: RuleService): void {
+  const sender = cluster?.commands ?? dispatcher;
   const url = '/api/v1/deliveries';
   const tags = ['Deliveries'];
   const purging = { role: 'admin', action: 'delivery.purge' } as const;
@@ -51,10 +48,15 @@ export function addDeliveryRoutes(
         tags,
         summary: 'List pending deliveries and dead letters, newest first',
         querystring: ListQuery,
-        response: { 200: PageOf(DeliverySchema) },
+        response: { 200: CountedPageOf(DeliverySchema) },
       },
     },
-    ({ query }) => outbox.page(query),
+    async ({ query }) => {
+      const { state, endpoint } = query;
+      const [page, total] = await Promise.all([outbox.page(query), outbox.count({ state, endpoint })]);
+      await dispatcher.explainWaits(page.items);
+      return { ...page, total };
+    },
   );
   server.delete(
     url,
@@ -67,7 +69,7 @@ export function addDeliveryRoutes(
         response: { 200: Purged },
       },
     },
-    async ({ query }) => ({ purged: await dispatcher.purge(query) }),
+    async ({ query }) => ({ purged: await sender.purge(query) }),
   );
   server.post(
     `${url}/retry`,
@@ -75,7 +77,7 @@ export function addDeliveryRoutes(
       config: retrying,
       schema: { tags, summary: 'Send dead letters again', querystring: RetryQuery, response: { 200: Retried } },
     },
-    async ({ query }) => ({ retried: await dispatcher.retry(query) }),
+    async ({ query }) => ({ retried: await sender.retry(query) }),
   );
   server.delete(
     `${url}/:id`,
@@ -83,7 +85,7 @@ export function addDeliveryRoutes(
       config: purging,
       schema: { tags, summary: 'Purge one delivery', params: ById, response: { 200: Purged, ...UNKNOWN_ID } },
     },
-    async ({ params }) => ({ purged: await one(params.id, 'delivery', (filter) => dispatcher.purge(filter)) }),
+    async ({ params }) => ({ purged: await one(params.id, 'delivery', (filter) => sender.purge(filter)) }),
   );
   server.post(
     `${url}/:id/retry`,
@@ -91,6 +93,6 @@ export function addDeliveryRoutes(
       config: retrying,
       schema: { tags, summary: 'Send one dead letter again', params: ById, response: { 200: Retried, ...UNKNOWN_ID } },
     },
-    async ({ params }) => ({ retried: await one(params.id, 'dead letter', (filter) => dispatcher.retry(filter)) }),
+    async ({ params }) => ({ retried: await one(params.id, 'dead letter', (filter) => sender.retry(filter)) }),
   );
 }

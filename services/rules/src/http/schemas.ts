@@ -1,12 +1,16 @@
 // The parts of answers that several routes share.
-import { Dictionary, OneOf, Type } from '@logbuddy/base';
+import { Dictionary, OneOf, type TSchema, Type } from '@logbuddy/base';
 import { SEVERITIES } from '@logbuddy/protocol';
-import { Count, Flag, failures, Lines, Text, Time } from '@logbuddy/server';
+import { Count, Flag, failures, Lines, PageOf, Text, Time } from '@logbuddy/server';
+import { WAIT_REASONS } from '../store/outbox.ts';
 
 export const GroupSchema = Dictionary(Text(), { description: "The value of each field in the alert's `groupBy`" });
 export const Counts = Type.Array(Count(), { description: 'One for each step' });
 export const timeAxis = { from: Time('The start of the first step'), stepMillis: Count() };
 export const UNKNOWN_ID = failures({ 404: 'There is none with this id' });
+
+export const CountedPageOf = <Item extends TSchema>(item: Item) =>
+  Type.Object({ ...PageOf(item).properties, total: Count('How many there are on all pages') });
 
 export const NotificationSchema = Type.Object(
   {
@@ -52,4 +56,9 @@ export const NotificationSchema = Type.Object(
     url: Type.Optional(Text('Its page in the console')),
   },
   { $id: 'Notification' },
+);
+
+export const WaitReasonSchema = Type.Object(
+  { why: OneOf(WAIT_REASONS), until: Type.Optional(Time()) },
+  { description: 'Why a pending delivery has not gone out yet' },
 );

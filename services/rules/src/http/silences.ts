@@ -1,31 +1,32 @@
-import { Dictionary, List, OneOf, type Static, Strict, suggestion, Type } from '@logbuddy/base';
-import { alertsByName } from '@logbuddy/config';
-import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
-import { Flag, failures, HttpError, type HttpServer, PageOf, Text, Time } from '@logbuddy/server';
-import { DAYS, inWeeklyHours, isActive, type Silence } from '../delivery/intake/silences.ts';
+import { Dictionary, type Static, Strict, Type } from '@logbuddy/base';
+import { timeZoneFault, weeklySchema } from '@logbuddy/notify';
+import { SEVERITIES } from '@logbuddy/protocol';
+import { Flag, failures, HttpError, type HttpServer, Text, Time } from '@logbuddy/server';
+import { compilePattern, type Patterns } from '../delivery/intake/patterns.ts';
+import { warningOf } from '../delivery/intake/silence-warning.ts';
+import { isActive, type Silence } from '../delivery/intake/silences.ts';
 import type { RuleService } from '../rule-service.ts';
 import { ById, timeOf } from './parameters.ts';
-import { UNKNOWN_ID } from './schemas.ts';
+import { CountedPageOf, UNKNOWN_ID } from './schemas.ts';
 
 const MOST_SILENCES = 1000;
 
 const text = (description: string) => Type.Optional(Type.String({ minLength: 1, maxLength: 1000, description }));
-const hour = Type.String({ pattern: '^([01]\\d|2[0-3]):[0-5]\\d$|^24:00$', description: 'HH:MM' });
+const value = { type: 'string', maxLength: 1000 };
+const patterns = (description: string) =>
+  Type.Unsafe<Patterns>({ ...value, type: ['string', 'array'], items: value, minItems: 1, maxItems: 100, description });
+const pairs = (description: string) =>
+  Dictionary(patterns('A value, or a list of them; * stands for any text'), { maxProperties: 20, description });
 
 const Body = Strict({
-  alertName: text('Only this alert'),
-  dataSource: text('Only this source'),
-  group: Type.Optional(Dictionary(Type.String(), { maxProperties: 20, description: 'Only groups with these values' })),
+  alertName: Type.Optional(patterns('Only these alerts')),
+  dataSource: Type.Optional(patterns('Only these sources')),
+  severity: Type.Optional(patterns('Only these severities')),
+  group: Type.Optional(pairs('Only groups with these values')),
+  labels: Type.Optional(pairs('Only alerts with these labels')),
   startsAt: text('ISO 8601; by default now'),
   endsAt: text('ISO 8601; needed unless `weekly` is given'),
-  weekly: Type.Optional(
-    Strict({
-      days: List(OneOf(DAYS), { minItems: 1, uniqueItems: true }),
-      from: hour,
-      to: hour,
-      timeZone: Type.String({ default: 'UTC' }),
-    }),
-  ),
+  weekly: Type.Optional(weeklySchema),
   comment: Type.Optional(Type.String({ maxLength: 1000 })),
 });
 
@@ -35,6 +36,7 @@ const SilenceSchema = Type.Unsafe<Silence>(
       id: Text(),
       ...Body.properties,
       startsAt: Time(),
+      createdBy: Type.Optional(Text("A token's name")),
       active: Flag('It holds now'),
       warning: Type.Optional(Text('What it names that the config does not have')),
     },
@@ -42,40 +44,39 @@ const SilenceSchema = Type.Unsafe<Silence>(
   ),
 );
 
+const trimmed = (given: Patterns) => (typeof given === 'string' ? given.trim() : given.map((one) => one.trim()));
+
+/** Without the blanks around their values. Refuses those that no notification could match. */
+function matchersOf(body: Static<typeof Body>): Partial<Silence> {
+  const matchers: Partial<Silence> = {};
+  for (const name of ['alertName', 'dataSource', 'severity'] as const) {
+    if (body[name] === undefined) continue;
+    matchers[name] = trimmed(body[name]);
+    if ([matchers[name]].flat().includes('')) throw new HttpError(400, `"${name}" must not be empty`);
+  }
+  if (![matchers.severity ?? []].flat().every((one) => SEVERITIES.some(compilePattern(one).test)))
+    throw new HttpError(400, `"severity" takes ${SEVERITIES.join(', ')}`);
+  for (const name of ['group', 'labels'] as const) {
+    const pairs = body[name] && Object.entries(body[name]).map(([key, given]) => [key.trim(), trimmed(given)]);
+    if (pairs) matchers[name] = Object.fromEntries(pairs);
+  }
+  return matchers;
+}
+
 function silenceOf(body: Static<typeof Body>, now: number): Omit<Silence, 'id'> {
   const start = timeOf(body.startsAt, 'startsAt') ?? now;
   const end = timeOf(body.endsAt, 'endsAt');
   if (end === undefined && !body.weekly) throw new HttpError(400, 'a silence needs "endsAt", or "weekly" hours');
   if (end !== undefined && end <= Math.max(start, now))
     throw new HttpError(400, '"endsAt" must be after "startsAt", and in the future');
-  try {
-    if (body.weekly) inWeeklyHours(body.weekly, now);
-  } catch {
-    throw new HttpError(400, '"timeZone" takes a name such as Europe/Berlin');
-  }
+  const fault = body.weekly && timeZoneFault(body.weekly);
+  if (fault) throw new HttpError(400, `"timeZone" ${fault}`);
   return {
     ...body,
+    ...matchersOf(body),
     startsAt: new Date(start).toISOString(),
     endsAt: end === undefined ? undefined : new Date(end).toISOString(),
   };
-}
-
-/** Why a silence covers nothing under today's config. It is kept all the same, as it may be set ahead of a reload. */
-function warningOf({ alertName, dataSource, group = {} }: Silence, { config }: RuleService): string | undefined {
-  const sources = [...config.sources.keys(), HEALTH_SOURCE];
-  if (dataSource && !sources.includes(dataSource))
-    return `no source is named "${dataSource}"${suggestion(dataSource, sources)}`;
-  const alerts = [...config.sources.values()]
-    .filter(({ name }) => (dataSource ?? name) === name)
-    .flatMap((source) => [...alertsByName(source)])
-    .map(([name, { groupBy }]) => ({ name, groupBy }))
-    .concat({ name: HEALTH_ALERT, groupBy: ['problem', 'endpoint'] });
-  const names = alerts.map(({ name }) => name);
-  if (alertName && !names.includes(alertName))
-    return `no alert${dataSource ? ` of "${dataSource}"` : ''} is named "${alertName}"${suggestion(alertName, names)}`;
-  const fields = alerts.flatMap(({ name, groupBy }) => ((alertName ?? name) === name ? groupBy : []));
-  const field = Object.keys(group).find((name) => !fields.includes(name));
-  return field && `no such alert is grouped by "${field}"${suggestion(field, fields)}`;
 }
 
 export function addSilenceRoutes(server: HttpServer, service: RuleService): void {
@@ -87,7 +88,7 @@ export function addSilenceRoutes(server: HttpServer, service: RuleService): void
   const shown = (silence: Silence) => ({
     ...silence,
     active: isActive(silence, Date.now()),
-    warning: warningOf(silence, service),
+    warning: warningOf(silence, service.config),
   });
 
   const tags = ['Silences'];
@@ -95,9 +96,16 @@ export function addSilenceRoutes(server: HttpServer, service: RuleService): void
     url,
     {
       config: { role: 'read' },
-      schema: { tags, summary: 'List the silences that have not ended', response: { 200: PageOf(SilenceSchema) } },
+      schema: {
+        tags,
+        summary: 'List the silences that have not ended',
+        response: { 200: CountedPageOf(SilenceSchema) },
+      },
     },
-    async () => ({ items: silences.list(Date.now()).map(shown), next: null }),
+    async () => {
+      const items = silences.list(Date.now()).map(shown);
+      return { items, next: null, total: items.length };
+    },
   );
 
   server.post(
@@ -111,11 +119,11 @@ export function addSilenceRoutes(server: HttpServer, service: RuleService): void
         response: { 201: SilenceSchema, ...failures({ 409: 'There are too many silences' }) },
       },
     },
-    async ({ body }, reply) => {
+    async ({ body, caller }, reply) => {
       const now = Date.now();
       if (silences.list(now).length >= MOST_SILENCES)
         throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
-      const silence = await silences.add(silenceOf(body, now), now);
+      const silence = await silences.add({ ...silenceOf(body, now), createdBy: caller.name }, now);
       await cluster?.commands.spread();
       return reply.code(201).send(shown(silence));
     },

@@ -1,21 +1,27 @@
-// Every notification that was raised, and which of them are firing. sql-history.ts implements it.
+// Every notification that was raised. sql-history.ts implements it.
 import type { Message } from '@logbuddy/notify';
-import type { Ending } from './outbox.ts';
+import type { Incident } from '../delivery/incidents/incident.ts';
+import type { Ending, WaitReason } from './outbox.ts';
 import type { Page } from './sql.ts';
 
-/** A notification, and the ids of the endpoints that are to get it. */
+/** A notification with all that is stored along with it. */
 export interface Outgoing {
   message: Message;
+  /** The ids of the endpoints that are to get it. */
   endpoints: string[];
   silenced: boolean;
   inhibited?: boolean;
-  /** Those that a silence keeps it from. They are stored in place of `endpoints`, with no deliveries. */
+  /** The endpoints that a silence or an inhibitor keeps it from. They are stored, but get no deliveries. */
   withheldFrom?: string[];
-  /** It is firing until a resolve with its key is recorded. */
-  lasting: boolean;
+  /** The endpoints that its routes name but that do not get it, and why. */
+  skipped?: { endpoint: string; reason: Extract<Ending, 'backfill' | 'acknowledged'> }[];
+  /** For each of `endpoints` that has `groupBy`: the key of the group that it joins there. */
+  groupKeys?: Map<string, string>;
+  /** Its own incident, after any earlier one that it replaces. Without `isChanged`, an incident has only counted this firing. */
+  incidents?: { incident: Incident; isChanged: boolean }[];
 }
 
-export type Recorded = Message & { silenced?: true };
+export type Recorded = Message & { silenced?: true; inhibited?: true };
 
 export interface HistoryFilter {
   source?: string;
@@ -24,16 +30,23 @@ export interface HistoryFilter {
   severity?: string;
 }
 
-/** Where a notification stands with one endpoint. */
-export interface Receipt {
-  endpoint: string;
+/** Where one message stands with one endpoint. */
+export interface DeliveryState {
   state: 'pending' | 'dead' | Ending;
-  /** When it ended or, in the outbox, when it was queued. */
+  /** When it left the outbox or, while it is there, when it was queued. */
   at: string;
   attempts: number;
-  /** These two only while it is in the outbox. */
+  /** The delivery's id, while it is in the outbox. */
   id?: string;
+  /** Why its last attempt failed, while it is in the outbox. */
   reason?: string;
+  waiting?: WaitReason;
+}
+
+export interface Receipt extends DeliveryState {
+  endpoint: string;
+  /** For one that is `folded`: what became of the digest that stands for it. */
+  digest?: DeliveryState & { messageId: string };
 }
 
 export interface Detail {
@@ -64,6 +77,8 @@ export interface HistoryQuery extends HistoryFilter {
 export interface History {
   /** Newest first. */
   page(query: HistoryQuery): Promise<Page<Recorded>>;
+  /** How many notifications all the pages of a query hold. */
+  count(query: Omit<HistoryQuery, 'cursor' | 'limit'>): Promise<number>;
   find(id: string): Promise<Detail | undefined>;
   /** By event time. `stepMillis` is whole minutes, and `from` and `to` are multiples of it. */
   timelineCounts(query: HistoryFilter & { from: number; to: number; stepMillis: number }): Promise<TimelineCount[]>;
@@ -73,14 +88,7 @@ export interface History {
   after(place: number, limit: number): Promise<{ place: number; notification: Recorded }[]>;
   /** For notifications that come from no source's commit. One transaction, with their deliveries. */
   record(outgoing: Outgoing[], now: number): Promise<void>;
-  /** Those of `keys` that are firing, with who was told or, of a silenced one, would have been. */
-  firing(keys: string[]): Promise<Map<string, Pick<Outgoing, 'endpoints' | 'silenced'>>>;
-  anyFiring(source: string, alertName: string): Promise<boolean>;
-  /** What is firing and silenced, in order of key. */
-  silenced(afterKey: string, limit: number): Promise<Message[]>;
-  /** Queues notifications that were silenced and are still firing. */
-  release(outgoing: Pick<Outgoing, 'message' | 'endpoints'>[], now: number): Promise<void>;
   addOverview(id: string, aiOverview: string): Promise<void>;
-  /** Forgets some of what is older than `before` or beyond the limits, but nothing firing. True if there may be more. */
+  /** Forgets some of what is older than `before` or beyond the limits, but no open incident. True if there may be more. */
   prune(before: number, most: { notifications: number; deadLetters: number }): Promise<boolean>;
 }

@@ -6,6 +6,10 @@ const [MINUTE, HOUR] = [60_000, 3_600_000];
 const KINDS = { source: 'source = ?', alertName: 'alert = ?', status: 'status = ?', severity: 'severity = ?' };
 const LARGEST = Number.MAX_SAFE_INTEGER;
 
+/** An incident whose alert is firing now. The words are those of the index `incidents_active`. */
+export const ACTIVE_INCIDENT = "lasting = 1 AND state <> 'resolved'";
+const ACTIVE = `incidents JOIN notifications ON seq = notification WHERE ${ACTIVE_INCIDENT} AND time >= ? AND time < ?`;
+
 /** A kind is one mix of source, alert, status and severity. This gives its number, from the values of `kindOf`. */
 export const KIND = `(SELECT kind FROM kinds WHERE ${Object.values(KINDS).join(' AND ')})`;
 export const kindOf = ({ dataSource, alertName, status, severity }: Message) => [
@@ -77,8 +81,9 @@ export class Catalogue {
       return JSON.parse((await valueIn<string>(db, list, ...values, limit))!);
     };
     if (query.active) {
-      const sql = `SELECT notification AS seq FROM firing WHERE notification < ? AND time >= ? AND time < ? AND kind ${ofKind}`;
-      return seqs(sql, cursor, from, to, ...parameters);
+      // The addition keeps SQLite from starting with the notifications of each kind, which may be a million.
+      const sql = `SELECT notification AS seq FROM ${ACTIVE} AND notification < ? AND kind + 0 ${ofKind}`;
+      return seqs(sql, from, to, cursor, ...parameters);
     }
     const isTimed = query.from !== undefined || query.to !== undefined;
     if (!isTimed && parameters.length === 0) return seqs('SELECT seq FROM notifications WHERE seq < ?', cursor);
@@ -96,6 +101,32 @@ export class Catalogue {
       if (more.length > 0) found = [...found, ...more].sort((a, b) => b - a).slice(0, limit);
     }
     return found;
+  }
+
+  /** Whole hours and minutes are summed from their tallies, and only a part of a minute is counted one by one. */
+  async count(query: Parameters<History['count']>[0]): Promise<number> {
+    const { from = -LARGEST, to = LARGEST } = query;
+    const [where, parameters] = conditionsOf(KINDS, query);
+    const ofKind = `kind + 0 IN (SELECT kind FROM kinds WHERE ${where})`;
+    const number = async (sql: string, ...values: Parameter[]) =>
+      Number(await valueIn(this.#db, `${sql} AND ${ofKind}`, ...values, ...parameters));
+    if (query.active) return number(`SELECT count(*) FROM ${ACTIVE}`, from, to);
+
+    const between = async (start: number, end: number, [grain, ...finer]: number[]): Promise<number> => {
+      if (start >= end) return 0;
+      if (grain === undefined) {
+        const minutes = `FROM tallies WHERE grain = ${MINUTE} AND start > ? AND start < ?`;
+        const sql = `SELECT count(*) FROM notifications WHERE time >= ? AND time < ?
+          AND seq BETWEEN (SELECT min(first) ${minutes}) AND (SELECT max(last) ${minutes})`;
+        return number(sql, start, end, start - MINUTE, end, start - MINUTE, end);
+      }
+      const [first, last] = [Math.ceil(start / grain) * grain, Math.floor(end / grain) * grain];
+      if (first >= last) return between(start, end, finer);
+      const sql = 'SELECT coalesce(sum(count), 0) FROM tallies WHERE grain = ? AND start >= ? AND start < ?';
+      const edges = (await between(start, first, finer)) + (await between(last, end, finer));
+      return edges + (await number(sql, grain, first, last));
+    };
+    return between(from, to, [HOUR, MINUTE]);
   }
 
   async timelineCounts({

@@ -1,46 +1,30 @@
-import type { Message } from '@logbuddy/notify';
-import type { Detail, History, HistoryQuery, Outgoing, Receipt, Recorded } from './history.ts';
+import type { Detail, History, HistoryQuery, Outgoing, Recorded } from './history.ts';
 import { DELIVERY_LEASE, NEWEST_SEQ, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
-import { addingKinds, addingTallies, Catalogue, forgettingTallies, KIND, kindOf } from './sql-catalogue.ts';
-import { addingDelivery } from './sql-outbox.ts';
+import { ACTIVE_INCIDENT, Catalogue, forgettingTallies } from './sql-catalogue.ts';
+import { receiptsOf } from './sql-receipts.ts';
+import { MUTED, recording } from './sql-recording.ts';
 
 /** One pruning holds up commits for some tens of milliseconds at most. */
 const PRUNED_AT_ONCE = 2000;
 
 interface Row {
   id: number;
-  silenced: number;
+  muted: number;
   body: string;
 }
 
-const ROW = 'seq AS id, silenced, body';
-const ADD = `INSERT INTO notifications (id, kind, time, created_at, silenced, endpoints, body) VALUES (?, ${KIND}, ?, ?, ?, ?, ?)`;
-const ADD_FIRING = `INSERT INTO firing SELECT ?, seq, silenced, kind, time FROM notifications WHERE seq = ${NEWEST_SEQ}
-  ON CONFLICT (key) DO UPDATE
-  SET notification = excluded.notification, silenced = excluded.silenced, kind = excluded.kind, time = excluded.time`;
-const IS_FIRING = 'EXISTS (SELECT 1 FROM firing WHERE notification = seq)';
+const ROW = 'seq AS id, muted, body';
+const isNewestFiringOf = (incident: string) =>
+  `EXISTS (SELECT 1 FROM incidents WHERE notification = seq AND ${incident})`;
 
-function recorded({ body, silenced }: Row): Recorded {
-  return { ...JSON.parse(body), ...(silenced && { silenced: true }) };
+function recorded({ body, muted }: Row): Recorded {
+  const notification: Recorded = JSON.parse(body);
+  if (muted === MUTED.silenced) notification.silenced = true;
+  if (muted === MUTED.inhibited) notification.inhibited = true;
+  return notification;
 }
 
-/** For the transaction that commits the lines behind them. */
-export function* recording({ dialect }: Sql, outgoing: Outgoing[], now: number): Generator<Statement> {
-  if (outgoing.length === 0) return;
-  const messages = outgoing.map(({ message }) => message);
-  yield* dialect.inOrder;
-  yield* addingKinds(messages);
-  for (const { message, endpoints, silenced, withheldFrom, lasting } of outgoing) {
-    const { id, key, status, timestamp } = message;
-    const texts = [JSON.stringify(withheldFrom ?? endpoints), JSON.stringify(message)];
-    yield [ADD, id, ...kindOf(message), Date.parse(timestamp), now, Number(silenced), ...texts];
-    if (status === 'resolved') yield ['DELETE FROM firing WHERE key = ?', key];
-    else if (lasting) yield [ADD_FIRING, key];
-    for (const endpoint of endpoints) yield addingDelivery(endpoint, message, now, [NEWEST_SEQ]);
-  }
-  yield* addingTallies(messages);
-}
-
+/** The history of notifications, on either database. */
 export class SqlHistory implements History {
   #db: Sql;
   #catalogue: Catalogue;
@@ -60,29 +44,22 @@ export class SqlHistory implements History {
     return pageOf(await this.#db.all<Row>(sql, seqs), query.limit, recorded);
   }
 
+  count(query: Parameters<History['count']>[0]): Promise<number> {
+    return this.#catalogue.count(query);
+  }
+
   async find(id: string): Promise<Detail | undefined> {
     const [row] = await this.#db.all<Row & { createdAt: number; active: number | boolean }>(
-      `SELECT ${ROW}, created_at AS "createdAt", ${IS_FIRING} AS active
+      `SELECT ${ROW}, created_at AS "createdAt", ${isNewestFiringOf(ACTIVE_INCIDENT)} AS active
        FROM notifications WHERE notifications.id = ? ORDER BY seq DESC LIMIT 1`,
       id,
     );
     if (!row) return undefined;
-    const receipts = await this.#db.all<Omit<Receipt, 'at'> & { at: number }>(
-      `SELECT endpoint, outcome AS state, at, attempts, NULL AS id, NULL AS reason FROM receipts WHERE notification = ?
-       UNION ALL SELECT endpoint, state, created_at, attempts, CAST(id AS TEXT), reason FROM deliveries
-       WHERE notification = ? ORDER BY endpoint`,
-      ...[row.id, row.id],
-    );
     return {
       notification: recorded(row),
       active: Boolean(row.active),
       recordedAt: new Date(row.createdAt).toISOString(),
-      deliveries: receipts.map(({ at, id, reason, ...receipt }) => ({
-        ...receipt,
-        at: new Date(at).toISOString(),
-        id: id ?? undefined,
-        reason: reason ?? undefined,
-      })),
+      deliveries: await receiptsOf(this.#db, row.id),
     };
   }
 
@@ -97,38 +74,6 @@ export class SqlHistory implements History {
   async after(place: number, limit: number) {
     const sql = `SELECT ${ROW} FROM notifications WHERE seq > ? ORDER BY seq LIMIT ?`;
     return (await this.#db.all<Row>(sql, place, limit)).map((row) => ({ place: row.id, notification: recorded(row) }));
-  }
-
-  async firing(keys: string[]) {
-    const rows = await this.#db.all<{ key: string; silenced: number; endpoints: string }>(
-      'SELECT key, firing.silenced, endpoints FROM firing JOIN notifications ON seq = notification WHERE key IN ?',
-      keys,
-    );
-    return new Map(
-      rows.map((row) => [row.key, { endpoints: JSON.parse(row.endpoints), silenced: row.silenced === 1 }]),
-    );
-  }
-
-  async anyFiring(source: string, alertName: string): Promise<boolean> {
-    const sql = 'SELECT 1 FROM firing WHERE kind IN (SELECT kind FROM kinds WHERE source = ? AND alert = ?) LIMIT 1';
-    return (await valueIn(this.#db, sql, source, alertName)) !== undefined;
-  }
-
-  async silenced(afterKey: string, limit: number): Promise<Message[]> {
-    const sql = `SELECT body FROM firing JOIN notifications ON seq = notification
-      WHERE firing.silenced = 1 AND key > ? ORDER BY key LIMIT ?`;
-    return (await this.#db.all<{ body: string }>(sql, afterKey, limit)).map(({ body }) => JSON.parse(body));
-  }
-
-  release(outgoing: Pick<Outgoing, 'message' | 'endpoints'>[], now: number): Promise<void> {
-    const held = 'notification FROM firing WHERE key = ? AND silenced = 1';
-    const address = `UPDATE notifications SET silenced = 0, endpoints = ? WHERE seq = (SELECT ${held})`;
-    const statements = outgoing.flatMap(({ message, endpoints }): Statement[] => [
-      [address, JSON.stringify(endpoints), message.key],
-      ...endpoints.map((endpoint) => addingDelivery(endpoint, message, now, [held, message.key])),
-      ['UPDATE firing SET silenced = 0 WHERE key = ?', message.key],
-    ]);
-    return this.#db.write([...this.#db.dialect.inOrder, ...statements]);
   }
 
   async addOverview(id: string, aiOverview: string): Promise<void> {
@@ -147,7 +92,7 @@ export class SqlHistory implements History {
     };
     const dead = "FROM deliveries WHERE state = 'dead'";
     const notifications = await oldest<{ kind: number; time: number }>(
-      `SELECT seq AS id, created_at, kind, time FROM notifications WHERE NOT ${IS_FIRING}`,
+      `SELECT seq AS id, created_at, kind, time FROM notifications WHERE NOT ${isNewestFiringOf('current = 1')}`,
       (await this.end()) - most.notifications,
     );
     const letters = await oldest(
@@ -166,6 +111,7 @@ export class SqlHistory implements History {
       ],
       ...forgettingTallies(notifications),
       ['DELETE FROM receipts WHERE notification IN ?', seqs],
+      ['DELETE FROM incidents WHERE notification IN ?', seqs],
       ['DELETE FROM notifications WHERE seq IN ?', seqs],
       ...db.dialect.reclaim,
     ];

@@ -1,50 +1,67 @@
 import type { Message } from '@logbuddy/notify';
 import type { Change, Delivery, DeliveryFilter, DeliveryItem, Ending, Outbox } from './outbox.ts';
-import { conditionsOf, DELIVERY_LEASE, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
+import { conditionsOf, DELIVERY_LEASE, type Parameter, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
 
 const DELIVERY = `id, message_id AS "messageId", key, source, alert, status, backfill, digest, created_at AS "createdAt",
-  attempts, failing_since AS "failingSince"`;
+  attempts, failing_since AS "failingSince", group_key AS "groupKey"`;
 const BODY = 'coalesce(body, (SELECT body FROM notifications WHERE seq = notification)) AS body';
 const OF_DELIVERY = 'seq = (SELECT notification FROM deliveries WHERE id = ?)';
-const FILTERS = { id: 'id = ?', state: 'state = ?', endpoint: 'endpoint = ?', cursor: 'id < ?' };
+const FILTERS = {
+  id: 'id = ?',
+  ids: 'id IN ?',
+  state: 'state = ?',
+  endpoint: 'endpoint = ?',
+  cursor: 'id < ?',
+  after: 'id > ?',
+};
+/** Whether it was ever tried is all that its next sender needs to know. */
 const AT_MOST_ONE_ATTEMPT = 'CASE attempts WHEN 0 THEN 0 ELSE 1 END';
 
-const DESCRIBED = 'message_id, key, source, alert, status, backfill, digest, body';
-const ADD = `INSERT INTO deliveries (endpoint, created_at, ${DESCRIBED}`;
+export const DESCRIBED = 'message_id, key, source, alert, status, backfill, digest';
+const ADD = `INSERT INTO deliveries (endpoint, created_at, ${DESCRIBED}, body`;
 
-/** The values of `DESCRIBED`. A message that is in history is not stored a second time. */
-function describe(message: Message, isInHistory: boolean) {
-  const { id, key, dataSource, alertName, status, backfill = false, digest } = message;
-  const body = isInHistory ? null : JSON.stringify(message);
-  return [id, key, dataSource, alertName, status, Number(backfill), digest?.reason ?? null, body];
+/** The values of `DESCRIBED`. */
+export function describe(message: Message): Parameter[] {
+  const { id, key, dataSource, alertName, status, acknowledged, backfill = false, digest } = message;
+  return [
+    id,
+    key,
+    dataSource,
+    alertName,
+    acknowledged ? 'acknowledged' : status,
+    Number(backfill),
+    digest?.reason ?? null,
+  ];
 }
 
-/** The last argument ends a SELECT that gives the message's place in history. */
-export function addingDelivery(endpoint: string, message: Message, now: number, [seq, ...more]: Statement): Statement {
-  const sql = `${ADD}, notification) SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${seq}`;
-  return [sql, endpoint, now, ...describe(message, true), ...more];
-}
-
-/** The plus keeps SQLite from going through the whole index of notifications. */
-function addingReceipts(ending: Ending, ids: number[]): Statement {
-  const sql = `INSERT INTO receipts SELECT +notification, endpoint, ?, ?, max(attempts) FROM deliveries
-    WHERE id IN ? AND +notification IS NOT NULL GROUP BY 1, 2 ON CONFLICT (notification, endpoint)
-    DO UPDATE SET outcome = excluded.outcome, at = excluded.at, attempts = excluded.attempts`;
-  return [sql, ending, Date.now(), ids];
-}
-
-function removing(ending: Ending, ids: number[]): Statement[] {
-  return [addingReceipts(ending, ids), ['DELETE FROM deliveries WHERE id IN ?', ids]];
+function removing(ending: Ending, ids: number[], into: number | null = null): Statement[] {
+  // The plus signs keep SQLite from going through the whole index of notifications.
+  const receipts = `INSERT INTO receipts
+    SELECT +notification, endpoint, ?, ?, max(past_attempts + attempts),
+      max(CASE WHEN digest IS NOT NULL THEN message_id END), (SELECT notification FROM deliveries WHERE id = ?)
+    FROM deliveries WHERE id IN ? AND +notification IS NOT NULL GROUP BY 1, 2
+    ON CONFLICT (notification, endpoint) DO UPDATE SET outcome = excluded.outcome, at = excluded.at,
+      attempts = excluded.attempts, digest = excluded.digest, folded_into = excluded.folded_into`;
+  return [
+    [receipts, ending, Date.now(), into, ids],
+    ['DELETE FROM deliveries WHERE id IN ?', ids],
+  ];
 }
 
 function statementsOf(endpoint: string, change: Change): Statement[] {
   switch (change.kind) {
     case 'remove':
-      return removing(change.ending, change.ids);
+      return removing(change.ending, change.ids, change.into);
     case 'replace': {
-      const sql = `UPDATE deliveries SET (${DESCRIBED}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`;
-      return [addingReceipts('folded', [change.id]), [sql, ...describe(change.message, false), change.id]];
+      const { message, groupKey, createdAt, id } = change;
+      const sql = `UPDATE deliveries SET (${DESCRIBED}, body, group_key, created_at) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        WHERE id = ?`;
+      return [[sql, ...describe(message), JSON.stringify(message), groupKey, createdAt, id]];
     }
+    case 'join':
+      return [
+        ['UPDATE deliveries SET key = ?, group_key = ? WHERE id = ?', change.groupKey, change.groupKey, change.id],
+      ];
     case 'attempt':
       return [['UPDATE deliveries SET attempts = ? WHERE id = ?', change.attempts, change.id]];
     case 'fail':
@@ -60,28 +77,29 @@ function statementsOf(endpoint: string, change: Change): Statement[] {
       return [["UPDATE deliveries SET state = 'dead', reason = ? WHERE id IN ?", change.reason, change.ids]];
     case 'lose': {
       const sql = `${ADD}, state, attempts, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'dead', 1, ?)`;
-      return [[sql, endpoint, change.now, ...describe(change.message, false), change.reason]];
+      return [[sql, endpoint, change.now, ...describe(change.message), JSON.stringify(change.message), change.reason]];
     }
     case 'copy': {
-      const sql = `${ADD}, notification, attempts)
-        SELECT ?, ?, ${DESCRIBED}, notification, ${AT_MOST_ONE_ATTEMPT} FROM deliveries WHERE id = ?`;
-      return [[sql, change.endpoint, change.now, change.id]];
+      const sql = `${ADD}, notification, attempts, group_key)
+        SELECT ?, ?, message_id, ?, source, alert, status, backfill, digest, body, notification, ${AT_MOST_ONE_ATTEMPT}, ?
+        FROM deliveries WHERE id = ?`;
+      return [[sql, change.to.endpoint, change.now, change.key, change.to.groupKey ?? null, change.id]];
     }
     case 'readdress':
       return [
         [`UPDATE notifications SET endpoints = ? WHERE ${OF_DELIVERY}`, JSON.stringify(change.endpoints), change.id],
       ];
     case 'logEntry': {
-      const sql = `INSERT INTO threads VALUES (?, ?, ?, ?) ON CONFLICT (endpoint, key)
-        DO UPDATE SET state = excluded.state, body = coalesce(excluded.body, threads.body)`;
+      const sql = `INSERT INTO notification_log VALUES (?, ?, ?, ?) ON CONFLICT (endpoint, key)
+        DO UPDATE SET state = excluded.state, body = coalesce(excluded.body, notification_log.body)`;
       return [
         [sql, endpoint, change.logEntry.key, JSON.stringify(change.logEntry), JSON.stringify(change.message) ?? null],
       ];
     }
     case 'forget':
-      return [['DELETE FROM threads WHERE endpoint = ? AND key = ?', endpoint, change.key]];
+      return [['DELETE FROM notification_log WHERE endpoint = ? AND key = ?', endpoint, change.key]];
     case 'rateLimiter': {
-      const sql = 'INSERT INTO paces VALUES (?, ?) ON CONFLICT (endpoint) DO UPDATE SET state = excluded.state';
+      const sql = 'INSERT INTO rate_limiters VALUES (?, ?) ON CONFLICT (endpoint) DO UPDATE SET state = excluded.state';
       return [[sql, endpoint, JSON.stringify(change.state)]];
     }
   }
@@ -92,6 +110,7 @@ function withBoolean<Row extends Delivery>(row: Row): Row {
   return row;
 }
 
+/** The outbox, on either database. */
 export class SqlOutbox implements Outbox {
   #db: Sql;
 
@@ -100,13 +119,19 @@ export class SqlOutbox implements Outbox {
   }
 
   async endpoints(): Promise<string[]> {
-    const sql = "SELECT endpoint FROM deliveries WHERE state = 'pending' UNION SELECT endpoint FROM threads ORDER BY 1";
+    const sql =
+      "SELECT endpoint FROM deliveries WHERE state = 'pending' UNION SELECT endpoint FROM notification_log ORDER BY 1";
     return (await this.#db.all<{ endpoint: string }>(sql)).map(({ endpoint }) => endpoint);
   }
 
-  async waiting(endpoint: string, after: number, limit: number): Promise<Delivery[]> {
-    const sql = `SELECT ${DELIVERY} FROM deliveries WHERE state = 'pending' AND endpoint = ? AND id > ? ORDER BY id LIMIT ?`;
-    return (await this.#db.all<Delivery>(sql, endpoint, after, limit)).map(withBoolean);
+  waiting(endpoint: string, after: number, limit: number): Promise<Delivery[]> {
+    return this.list({ state: 'pending', endpoint, after }, limit);
+  }
+
+  async list(filter: Parameters<Outbox['list']>[0], limit: number) {
+    const [where, parameters] = conditionsOf(FILTERS, filter);
+    const sql = `SELECT endpoint, ${DELIVERY} FROM deliveries WHERE ${where} ORDER BY id LIMIT ?`;
+    return (await this.#db.all<Delivery & { endpoint: string }>(sql, ...parameters, limit)).map(withBoolean);
   }
 
   async messages(ids: number[]): Promise<Message[]> {
@@ -121,19 +146,20 @@ export class SqlOutbox implements Outbox {
     );
   }
 
-  async memory(endpoint: string): ReturnType<Outbox['memory']> {
+  async memory(endpoint: string, keys?: string[]): ReturnType<Outbox['memory']> {
+    const [where, parameters] = conditionsOf({ endpoint: 'endpoint = ?', keys: 'key IN ?' }, { endpoint, keys });
+    const entries = `SELECT state AS body FROM notification_log WHERE ${where} ORDER BY key`;
     return {
-      notificationLog: await this.#parsed(
-        'SELECT state AS body FROM threads WHERE endpoint = ? ORDER BY key',
-        endpoint,
-      ),
-      rateLimiter: (await this.#parsed<never>('SELECT state AS body FROM paces WHERE endpoint = ?', endpoint))[0],
+      notificationLog: await this.#parsed(entries, ...parameters),
+      rateLimiter: (
+        await this.#parsed<never>('SELECT state AS body FROM rate_limiters WHERE endpoint = ?', endpoint)
+      )[0],
     };
   }
 
   loggedMessages(endpoint: string, keys: string[]): Promise<Message[]> {
     return this.#parsed(
-      'SELECT body FROM threads WHERE endpoint = ? AND key IN ? AND body IS NOT NULL',
+      'SELECT body FROM notification_log WHERE endpoint = ? AND key IN ? AND body IS NOT NULL',
       endpoint,
       keys,
     );
@@ -154,8 +180,8 @@ export class SqlOutbox implements Outbox {
       body: string;
     };
     const rows = await this.#db.all<Row>(
-      `SELECT id, state, endpoint, created_at AS "createdAt", attempts, reason, ${BODY} FROM deliveries
-       WHERE id IN (SELECT id FROM deliveries WHERE ${where} ORDER BY id DESC LIMIT ?) ORDER BY id DESC`,
+      `SELECT id, state, endpoint, created_at AS "createdAt", past_attempts + attempts AS attempts, reason, ${BODY}
+       FROM deliveries       WHERE id IN (SELECT id FROM deliveries WHERE ${where} ORDER BY id DESC LIMIT ?) ORDER BY id DESC`,
       ...parameters,
       query.limit + 1,
     );
@@ -167,18 +193,16 @@ export class SqlOutbox implements Outbox {
     }));
   }
 
-  async revive(filter: DeliveryFilter, now: number) {
-    const [where, parameters] = conditionsOf(FILTERS, { ...filter, state: 'dead' });
-    const rows = await this.#db.all<Delivery & { endpoint: string }>(
-      `SELECT endpoint, ${DELIVERY} FROM deliveries WHERE ${where} ORDER BY id`,
-      ...parameters,
-    );
-    const sql = `UPDATE deliveries SET state = 'pending', created_at = ?, attempts = ${AT_MOST_ONE_ATTEMPT}, failing_since = NULL
+  async count(filter: DeliveryFilter): Promise<number> {
+    const [where, parameters] = conditionsOf(FILTERS, filter);
+    return (await valueIn<number>(this.#db, `SELECT count(*) FROM deliveries WHERE ${where}`, ...parameters))!;
+  }
+
+  revive(ids: number[], outdated: number[], now: number): Promise<void> {
+    const sql = `UPDATE deliveries SET state = 'pending', created_at = ?, failing_since = NULL,
+      attempts = ${AT_MOST_ONE_ATTEMPT}, past_attempts = past_attempts + attempts - ${AT_MOST_ONE_ATTEMPT}
       WHERE id IN ?`;
-    await this.#db.write([[sql, now, rows.map(({ id }) => id)]], { lease: DELIVERY_LEASE });
-    return rows.map((row) =>
-      withBoolean({ ...row, createdAt: now, attempts: Math.min(row.attempts, 1), failingSince: null }),
-    );
+    return this.#db.write([[sql, now, ids], ...removing('outdated', outdated)], { lease: DELIVERY_LEASE });
   }
 
   async purge(filter: DeliveryFilter): Promise<number> {
@@ -190,9 +214,7 @@ export class SqlOutbox implements Outbox {
   }
 
   async counts(): Promise<{ pending: number; dead: number }> {
-    const count = (state: string) =>
-      valueIn<number>(this.#db, 'SELECT count(*) FROM deliveries WHERE state = ?', state);
-    return { pending: (await count('pending'))!, dead: (await count('dead'))! };
+    return { pending: await this.count({ state: 'pending' }), dead: await this.count({ state: 'dead' }) };
   }
 
   deadLetters(): ReturnType<Outbox['deadLetters']> {

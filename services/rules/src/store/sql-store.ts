@@ -1,8 +1,10 @@
 import { crc32 } from 'node:zlib';
 import type { Json } from '@logbuddy/base';
 import { leaseOf, type Sql, type Statement, valueIn } from './sql.ts';
-import { recording, SqlHistory } from './sql-history.ts';
+import { SqlHistory } from './sql-history.ts';
+import { SqlIncidents } from './sql-incidents.ts';
 import { SqlOutbox } from './sql-outbox.ts';
+import { recording } from './sql-recording.ts';
 import type { Commit, SavedSource, Store } from './store.ts';
 
 const SET_SETTING = 'INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value';
@@ -10,12 +12,14 @@ const SET_SETTING = 'INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UP
 /** The store, on either database. */
 export class SqlStore implements Store {
   readonly history: SqlHistory;
+  readonly incidents: SqlIncidents;
   readonly outbox: SqlOutbox;
   #db: Sql;
 
   constructor(db: Sql) {
     this.#db = db;
     this.history = new SqlHistory(db);
+    this.incidents = new SqlIncidents(db);
     this.outbox = new SqlOutbox(db);
   }
 

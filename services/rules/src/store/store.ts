@@ -2,6 +2,7 @@ import type { Json } from '@logbuddy/base';
 import type { Counts, ReadEpoch } from '@logbuddy/protocol';
 import type { Backlog } from '../delivery/intake/backfill.ts';
 import type { History, Outgoing } from './history.ts';
+import type { Incidents } from './incidents.ts';
 import type { Outbox } from './outbox.ts';
 
 /** How far a source has come, apart from its positions and its alerts' state. */
@@ -54,6 +55,7 @@ export interface Store {
   /** Loses no change that another process makes meanwhile. `change` may be applied to its own result. */
   changeSetting(name: string, change: (value: Json | undefined) => Json): Promise<Json>;
   readonly history: History;
+  readonly incidents: Incidents;
   readonly outbox: Outbox;
   close(): Promise<void>;
 }

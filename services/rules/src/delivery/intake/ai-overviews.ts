@@ -25,7 +25,7 @@ export class Overviews {
     return this.#awaited.has(id);
   }
 
-  /** Before the commit, so that no sender is quicker. False where there is no room. */
+  /** Makes senders wait for this message's overview. Call it before the commit. False if too many are awaited. */
   reserve({ id }: Message): boolean {
     return this.#awaited.size < AT_ONCE && !!this.#awaited.add(id);
   }

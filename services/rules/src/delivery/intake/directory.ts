@@ -1,76 +1,168 @@
-import { alertsByName, type Config } from '@logbuddy/config';
-import type { Alert } from '@logbuddy/engine';
+import { isDeepStrictEqual } from 'node:util';
+import { type AlertsBySource, alertsBySource, type Config, type Inhibitor, inhibitorsNamed } from '@logbuddy/config';
+import type { Alert, Escalation } from '@logbuddy/engine';
 import {
   type Endpoint,
   HEALTH_ALERT,
   MASK,
+  type Message,
   matchingRoutes,
+  type Route,
   type Routed,
   resolveEndpoint,
   routedOf,
 } from '@logbuddy/notify';
+import type { Subject } from './subject.ts';
 
-/** One config's endpoints, and which of them a notification is for. */
+type Named = Pick<Routed, 'dataSource' | 'alertName'>;
+/** A route, or an alert's own endpoints in the form of one. */
+type Target = Pick<Route, 'endpoints' | 'escalate'>;
+
+const referencesIn = ({ endpoints, escalate = [] }: Target) => [
+  ...endpoints,
+  ...escalate.flatMap((one) => one.endpoints),
+];
+
+/** Answers from one config where a notification goes, where it escalates to, and what inhibits it. */
 export class Directory {
+  /** By id. */
   readonly endpoints = new Map<string, Endpoint>();
-  #config: Config;
+  readonly publicUrl: string | undefined;
+  /** Whether any alert or route has `escalate`. */
+  readonly escalates: boolean;
+  /** Whether any route tells firings from resolves. */
+  readonly routesByStatus: boolean;
+  #app: Config['app'];
+  /** The endpoint's id for each name or URL in the config. */
   #ids = new Map<string, string>();
-  #alerts = new Map<string, Map<string, Alert>>();
+  #alerts: AlertsBySource;
+  #inhibitors = new Map<Alert, Inhibitor[]>();
 
-  constructor(config: Config) {
-    const { app, sources } = config;
-    this.#config = config;
-    for (const source of sources.values()) this.#alerts.set(source.name, alertsByName(source));
-    const references = [
-      Object.keys(app.endpoints),
-      app.healthEndpoints,
-      ...app.routes.map((route) => route.endpoints),
-      ...[...sources.values()].flatMap(({ alertData }) =>
-        Object.values(alertData).map((alert) => alert.alertEndpoints),
-      ),
-    ];
-    for (const reference of new Set(references.flat())) {
+  constructor({ app, sources }: Config) {
+    this.#app = app;
+    this.#alerts = alertsBySource(sources);
+    const targets: Target[] = [...app.routes];
+    for (const [source, , alert] of this.#everyAlert()) {
+      targets.push({ endpoints: alert.alertEndpoints, escalate: alert.escalate });
+      const inhibitors = alert.inhibitedBy?.flatMap((reference) => inhibitorsNamed(reference, source, this.#alerts));
+      if (inhibitors) this.#inhibitors.set(alert, inhibitors);
+    }
+    this.publicUrl = app.publicUrl;
+    this.escalates = targets.some(({ escalate }) => escalate?.length);
+    this.routesByStatus = app.routes.some(({ match }) => match.status);
+    for (const reference of new Set([
+      ...Object.keys(app.endpoints),
+      ...app.healthEndpoints,
+      ...targets.flatMap(referencesIn),
+    ])) {
       const endpoint = resolveEndpoint(reference, app)!;
       this.#ids.set(reference, endpoint.id);
       this.endpoints.set(endpoint.id, endpoint);
     }
   }
 
-  alertOf({ dataSource, alertName }: Pick<Routed, 'dataSource' | 'alertName'>): Alert | undefined {
+  alertOf({ dataSource, alertName }: Named): Alert | undefined {
     return this.#alerts.get(dataSource)?.get(alertName);
   }
 
-  /** What routes see of a stored notification. Labels are the config's own text, so a masked one is read there again. */
-  routedOfStored(stored: Routed): Routed {
-    const own = this.alertOf(stored)?.labels;
-    const labels = Object.entries(stored.labels).map(([name, shown]) => [
-      name,
-      shown.includes(MASK) ? String(own?.[name] ?? shown) : shown,
-    ]);
-    return { ...stored, labels: Object.fromEntries(labels), masked: true };
+  /** False for an alert that a reload has removed. */
+  knows(named: Named): boolean {
+    return named.alertName === HEALTH_ALERT || this.alertOf(named) !== undefined;
   }
 
-  /** Endpoint ids. */
+  inhibitorsOf(named: Named): Inhibitor[] | undefined {
+    return this.#inhibitors.size > 0 ? this.#inhibitors.get(this.alertOf(named)!) : undefined;
+  }
+
+  /** For a message from the store. Labels are the config's own text, so a masked one is read there again. */
+  subjectOfStored(message: Message, at: number, hashes?: Subject['hashes']): Subject {
+    const { dataSource, alertName, severity, group, status } = message;
+    const own = this.alertOf(message)?.labels;
+    const labels = Object.fromEntries(
+      Object.entries(message.labels).map(([name, shown]) => [
+        name,
+        shown.includes(MASK) ? String(own?.[name] ?? shown) : shown,
+      ]),
+    );
+    return { dataSource, alertName, severity, labels, group, shown: group, status, at, hashes, masked: true };
+  }
+
+  /** The ids of the endpoints that are to get it. */
   route(subject: Routed): string[] {
-    const references = subject.alertName === HEALTH_ALERT ? this.#forHealth(subject) : this.#forAlert(subject);
-    return [...new Set(references)].map((reference) => this.#ids.get(reference)!);
+    return this.#idsOf(this.#targetsOf(subject).flatMap(({ endpoints }) => endpoints));
   }
 
-  #forAlert(subject: Routed): string[] {
-    const own = this.alertOf(subject)?.alertEndpoints ?? [];
-    return own.length > 0 ? own : matchingRoutes(this.#config.app.routes, subject).flatMap((route) => route.endpoints);
+  /** The ids of the endpoints that may get it at any time, with any status, or by escalation. */
+  mayReach(subject: Routed): string[] {
+    return this.#idsOf(this.#targetsOf({ ...subject, at: undefined, status: undefined }).flatMap(referencesIn));
   }
 
-  #forHealth(subject: Routed): string[] {
-    const { healthEndpoints, routes } = this.#config.app;
-    if (healthEndpoints.length > 0) return healthEndpoints;
+  /** Its alert's `escalate` or, failing that, those of its routes. They have endpoint ids, and the earliest is first. */
+  escalationsOf(subject: Routed): Escalation[] {
+    if (!this.escalates) return [];
+    const all = this.#targetsOf(subject).flatMap(({ escalate = [] }) => escalate);
+    return [...new Set(all.map(({ afterMillis }) => afterMillis))]
+      .sort((a, b) => a - b)
+      .map((afterMillis) => ({
+        afterMillis,
+        endpoints: this.#idsOf(all.flatMap((one) => (one.afterMillis === afterMillis ? one.endpoints : []))),
+      }));
+  }
+
+  /** False where an alert's deliveries to an endpoint certainly belong there, so that none of them need be read. */
+  mayBeMisaddressed(endpoint: string, named: Named): boolean {
+    if (!this.endpoints.has(endpoint) || named.alertName === HEALTH_ALERT) return true;
+    const alert = this.alertOf(named);
+    if (!alert) return false;
+    if (alert.alertEndpoints.length === 0 && this.#app.routes.some(({ match }) => match.group)) return true;
+    return !this.mayReach(routedOf(named.dataSource, named.alertName, alert)).includes(endpoint);
+  }
+
+  /** Whether a delivery that was addressed under `earlier` may now belong to another endpoint. */
+  reroutes(earlier: Directory): boolean {
+    if ([...earlier.endpoints.keys()].some((id) => !this.endpoints.has(id))) return true;
+    const [app, before] = [this.#app, earlier.#app];
+    if (!isDeepStrictEqual([app.routes, app.healthEndpoints], [before.routes, before.healthEndpoints])) return true;
+    return this.#everyAlert().some(([dataSource, alertName, alert]) => {
+      const old = earlier.alertOf({ dataSource, alertName });
+      const reached = old ? this.mayReach(routedOf(dataSource, alertName, alert)) : [];
+      return old && earlier.mayReach(routedOf(dataSource, alertName, old)).some((id) => !reached.includes(id));
+    });
+  }
+
+  #everyAlert(): [source: string, alertName: string, alert: Alert][] {
+    return [...this.#alerts].flatMap(([source, alerts]) =>
+      [...alerts].map(([name, alert]): [string, string, Alert] => [source, name, alert]),
+    );
+  }
+
+  #idsOf(references: string[]): string[] {
+    return (references.length > 1 ? [...new Set(references)] : references).map(
+      (reference) => this.#ids.get(reference)!,
+    );
+  }
+
+  #targetsOf(subject: Routed): Target[] {
+    return subject.alertName === HEALTH_ALERT ? this.#forHealth(subject) : this.#forAlert(subject);
+  }
+
+  #forAlert(subject: Routed): Target[] {
+    const { alertEndpoints = [], escalate } = this.alertOf(subject) ?? {};
+    if (alertEndpoints.length > 0) return [{ endpoints: alertEndpoints, escalate }];
+    const routes = matchingRoutes(this.#app.routes, subject);
+    return escalate ? [{ endpoints: routes.flatMap(({ endpoints }) => endpoints), escalate }] : routes;
+  }
+
+  /** With no endpoints or route of its own, a health alert goes wherever the affected sources' alerts go. */
+  #forHealth(subject: Routed): Target[] {
+    const { healthEndpoints, routes } = this.#app;
+    if (healthEndpoints.length > 0) return [{ endpoints: healthEndpoints }];
     const taken = matchingRoutes(routes, subject);
-    if (taken.length > 0) return taken.flatMap((route) => route.endpoints);
-    const affected = [...this.#alerts].filter(
-      ([source]) => source === subject.dataSource || !this.#alerts.has(subject.dataSource),
-    );
-    return affected.flatMap(([dataSource, alerts]) =>
-      [...alerts].flatMap(([alertName, alert]) => this.#forAlert(routedOf(dataSource, alertName, alert))),
-    );
+    if (taken.length > 0) return taken;
+    const { dataSource, at, status } = subject;
+    return this.#everyAlert()
+      .filter(([source]) => source === dataSource || !this.#alerts.has(dataSource))
+      .flatMap((named) => this.#forAlert({ ...routedOf(...named), at, status }))
+      .map(({ endpoints }) => ({ endpoints }));
   }
 }

@@ -1,56 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import { type Json, Queue } from '@logbuddy/base';
-import { MASK, type Message } from '@logbuddy/notify';
-import { LRUCache } from 'lru-cache';
+import { fingerprint, inWeeklyHours, MASK, type Weekly } from '@logbuddy/notify';
 import type { Store } from '../../store/store.ts';
+import { compilePatterns, matchesAny, type Pattern, type Patterns } from './patterns.ts';
+import type { Subject } from './subject.ts';
 
-export const DAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'] as const;
-
-/** Hours that begin on each of `days`. Where `to` is not after `from`, they end on the next day. */
-export interface Weekly {
-  days: (typeof DAYS)[number][];
-  /** HH:MM */
-  from: string;
-  to: string;
-  timeZone: string;
-}
-
+/** A time in which the firings that it matches are recorded but not sent. */
 export interface Silence {
   id: string;
-  alertName?: string;
-  dataSource?: string;
-  group?: Record<string, string>;
+  alertName?: Patterns;
+  dataSource?: Patterns;
+  severity?: Patterns;
+  group?: Record<string, Patterns>;
+  labels?: Record<string, Patterns>;
   /** ISO 8601. Only weekly hours may have no end. */
   startsAt: string;
   endsAt?: string;
   weekly?: Weekly;
   comment?: string;
-}
-
-const clocks = new LRUCache({
-  max: 100,
-  memoMethod: (timeZone: string) =>
-    new Intl.DateTimeFormat('en-US', {
-      timeZone,
-      weekday: 'short',
-      hour: '2-digit',
-      minute: '2-digit',
-      hourCycle: 'h23',
-    }),
-});
-
-/** Throws for a time zone that is not known. */
-export function inWeeklyHours({ days, from, to, timeZone }: Weekly, now: number): boolean {
-  const parts = Object.fromEntries(
-    clocks
-      .memo(timeZone)
-      .formatToParts(now)
-      .map(({ type, value }) => [type, value.toLowerCase()]),
-  );
-  const today = DAYS.indexOf(parts.weekday as Weekly['days'][number]);
-  const time = `${parts.hour}:${parts.minute}`;
-  const beganToday = days.includes(DAYS[today]!) && time >= from;
-  return from < to ? beganToday && time < to : beganToday || (days.includes(DAYS.at(today - 1)!) && time < to);
+  /** The name of the token that made it. One from format version 1 has none. */
+  createdBy?: string;
 }
 
 function hasEnded({ endsAt }: Silence, now: number): boolean {
@@ -62,75 +31,101 @@ export function isActive(silence: Silence, now: number): boolean {
   return !silence.weekly || inWeeklyHours(silence.weekly, now);
 }
 
-/** A value counts as it shows, or as it was before masking. Where that is no longer known, a masked one may be any. */
-function covers(
-  { alertName, dataSource, group = {} }: Silence,
-  message: Message,
-  original?: Message['group'],
-): boolean {
-  const holds = ([field, value]: [string, string]) =>
-    message.group[field] === value || (original ? original[field] === value : `${message.group[field]}`.includes(MASK));
-  return (
-    (alertName ?? message.alertName) === message.alertName &&
-    (dataSource ?? message.dataSource) === message.dataSource &&
-    Object.entries(group).every(holds)
-  );
+/**
+ * A group value matches as people see it, or as it was before masking. Of a stored value that is masked, only a hash
+ * is left, which no wildcard can be tried on: a silence that `heldBefore` is then taken to match still.
+ */
+function matchesGroup(patterns: Pattern[], field: string, subject: Subject, heldBefore: boolean): boolean {
+  const { group, shown, masked, hashes } = subject;
+  if (matchesAny(patterns, shown[field]) || matchesAny(patterns, group[field])) return true;
+  if (!masked || !`${shown[field]}`.includes(MASK)) return false;
+  const hash = hashes?.[field];
+  return heldBefore || hash === undefined || patterns.some(({ exact }) => exact && fingerprint(exact) === hash);
+}
+
+type Matcher = (subject: Subject, heldBefore: boolean) => boolean;
+
+function matcherOf(silence: Silence): Matcher {
+  const tests: Matcher[] = [];
+  for (const name of ['alertName', 'dataSource', 'severity'] as const) {
+    const patterns = silence[name] === undefined ? undefined : compilePatterns(silence[name]);
+    if (patterns) tests.push((subject) => matchesAny(patterns, subject[name]));
+  }
+  for (const [name, values] of Object.entries(silence.labels ?? {})) {
+    const patterns = compilePatterns(values);
+    tests.push(({ labels }) => matchesAny(patterns, labels[name]));
+  }
+  for (const [field, values] of Object.entries(silence.group ?? {})) {
+    const patterns = compilePatterns(values);
+    tests.push((subject, heldBefore) => matchesGroup(patterns, field, subject, heldBefore));
+  }
+  return (subject, heldBefore) => tests.every((test) => test(subject, heldBefore));
+}
+
+/** Equal for silences that cover the same from `now` on, in whatever order their keys and values are written. */
+function meaningOf(silence: Omit<Silence, 'id'>, now: number): string {
+  const { alertName, dataSource, severity, group = {}, labels = {}, startsAt, endsAt, weekly } = silence;
+  const sorted = (patterns?: Patterns) => patterns && [patterns].flat().sort();
+  const pairs = (all: Record<string, Patterns>) =>
+    Object.keys(all)
+      .sort()
+      .map((name) => [name, sorted(all[name])]);
+  const hours = weekly && [sorted(weekly.days), weekly.from, weekly.to, weekly.timeZone];
+  const times = [Math.max(Date.parse(startsAt), now), endsAt, hours];
+  return JSON.stringify([[alertName, dataSource, severity].map(sorted), pairs(group), pairs(labels), times]);
 }
 
 type Settings = Pick<Store, 'setting' | 'changeSetting'>;
 
+/** The silences that have not ended. They are one setting in the store, of which each process keeps a copy. */
 export class Silences {
   #store: Settings;
-  #all: Silence[] = [];
+  #all: { silence: Silence; matches: Matcher }[] = [];
   #writes = new Queue();
-  /** Those that may be holding a firing back. */
-  #used = new Set<string>();
 
   constructor(store: Settings) {
     this.#store = store;
   }
 
-  async load(): Promise<void> {
-    this.#all = ((await this.#store.setting('silences')) ?? []) as unknown as Silence[];
+  load(): Promise<void> {
+    return this.#writes.run(async () => this.#take((await this.#store.setting('silences')) ?? []));
   }
 
-  /** Those that have not ended. */
   list(now: number): Silence[] {
-    return this.#all.filter((silence) => !hasEnded(silence, now));
+    return this.#all.map(({ silence }) => silence).filter((silence) => !hasEnded(silence, now));
   }
 
+  /** Where one with the same meaning exists, that one is returned and nothing is added. */
   async add(wanted: Omit<Silence, 'id'>, now: number): Promise<Silence> {
+    const meaning = meaningOf(wanted, now);
+    const isSame = (other: Silence) => meaningOf(other, now) === meaning;
     const silence = { id: randomUUID(), ...wanted };
-    await this.#save(silence.id, now, silence);
-    return silence;
+    const all = await this.#change(now, (all) => (all.some(isSame) ? all : [...all, silence]));
+    return all.find(isSame) ?? silence;
   }
 
   async remove(id: string, now: number): Promise<boolean> {
     if (!this.list(now).some((silence) => silence.id === id)) return false;
-    await this.#save(id, now);
+    await this.#change(now, (all) => all.filter((silence) => silence.id !== id));
     return true;
   }
 
-  /** A test for messages at this moment. */
-  at(now: number): (message: Message, original?: Message['group']) => boolean {
-    const active = this.#all.filter((silence) => isActive(silence, now));
-    for (const { id } of active) this.#used.add(id);
-    return (message, original) => active.some((silence) => covers(silence, message, original));
+  /** Returns a function that finds a silence which covers a subject at `now`. `heldBy` is the id of one that did before. */
+  at(now: number): (subject: Subject, heldBy?: string) => Silence | undefined {
+    const active = this.#all.filter(({ silence }) => isActive(silence, now));
+    return (subject, heldBy) => active.find(({ silence, matches }) => matches(subject, silence.id === heldBy))?.silence;
   }
 
-  /** Whether a silence that `at` has applied is over since the last call. */
-  anyLifted(now: number): boolean {
-    const still = this.#all.filter((silence) => this.#used.has(silence.id) && isActive(silence, now));
-    const lifted = still.length < this.#used.size;
-    this.#used = new Set(still.map(({ id }) => id));
-    return lifted;
+  #take(stored: Json): void {
+    this.#all = (stored as unknown as Silence[]).map((silence) => ({ silence, matches: matcherOf(silence) }));
   }
 
-  #save(id: string, now: number, ...added: Silence[]): Promise<void> {
-    const next = (all: Silence[] = []) => [...all.filter((one) => one.id !== id && !hasEnded(one, now)), ...added];
+  #change(now: number, change: (all: Silence[]) => Silence[]): Promise<Silence[]> {
+    const changeStored = (stored: unknown = []) =>
+      change((stored as Silence[]).filter((silence) => !hasEnded(silence, now))) as unknown as Json;
     return this.#writes.run(async () => {
-      const change = (all: unknown) => next(all as Silence[] | undefined) as unknown as Json;
-      this.#all = (await this.#store.changeSetting('silences', change)) as unknown as Silence[];
+      this.#take(await this.#store.changeSetting('silences', changeStored));
+      return this.list(now);
     });
   }
 }

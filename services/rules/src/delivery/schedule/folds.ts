@@ -1,12 +1,12 @@
 // The stages that decide which waiting deliveries are held, and which become one. They change nothing themselves.
 import type { DigestReason, Policy } from '@logbuddy/notify';
-import type { NotificationLogEntry } from '../../store/outbox.ts';
+import type { Delivery, NotificationLogEntry } from '../../store/outbox.ts';
 import type { KeyQueue, Waiter } from './key-queue.ts';
 import type { AlertQueue, Waiting } from './waiting.ts';
 
 /** Beyond this, even an endpoint with no rate limit gets digests. */
 export const MOST_WAITING = 100_000;
-/** MergeBuffer deliveries are folded as they gather, so that the outbox stays small. */
+/** Held deliveries are folded whenever so many have gathered, so that the outbox stays small. */
 const GATHERED = 100;
 /** A source's last windows close a few seconds after its old lines are read. */
 const BACKFILL_QUIET_MILLIS = 5000;
@@ -21,13 +21,15 @@ export interface View {
   isBackfilling(source: string): boolean;
 }
 
-/** Deliveries that become one digest. Those that are `unheard` resolve nothing that a pager knows, and just go. */
+/** Deliveries that become one digest. An `unheard` one concerns a page that is not open, and is only removed. */
 export interface Fold {
   reason: DigestReason | 'unheard';
   members: Waiter[];
 }
 
 const isUntried = ({ attempts }: Waiter) => attempts === 0;
+/** An endpoint may have a message that was tried, so that must never change. An acknowledgement goes out by itself. */
+const isFoldable = (waiter: Waiter) => isUntried(waiter) && waiter.status !== 'acknowledged';
 
 /** A page that closes sooner than `repeatMillis` must not swallow the firings that follow it. */
 export function repeatWindow({ audience, repeatMillis, resolveAfterMillis }: Policy): number {
@@ -40,12 +42,31 @@ function canRepeat({ policy, waiting }: View, waiter: Waiter): boolean {
   );
 }
 
-/** The end of the time for which `waiter` is held as a repeat; 0 if it is none. */
-function repeatUntil(view: View, waiter: Waiter): number {
-  if (waiter.status !== 'firing' || !isUntried(waiter) || !canRepeat(view, waiter)) return 0;
-  const firedAt = view.logEntryOf(waiter.key)?.firedAt;
-  const until = firedAt ? firedAt + repeatWindow(view.policy) : 0;
-  return waiter.createdAt < until ? until : 0;
+/** Until when a delivery is a repeat of what its key's `logEntry` records; 0 if it is none. */
+export function repeatEnd(policy: Policy, delivery: Delivery, logEntry: NotificationLogEntry | undefined): number {
+  if (delivery.status !== 'firing' || !isUntried(delivery) || !logEntry?.firedAt) return 0;
+  const until = logEntry.firedAt + repeatWindow(policy);
+  return delivery.createdAt < until ? until : 0;
+}
+
+/** Until when a queue's first delivery is held as a repeat; 0 if it is none. */
+function repeatUntil(view: View, { head, last }: KeyQueue): number {
+  if (!canRepeat(view, head)) return 0;
+  const logEntry = view.logEntryOf(head.key);
+  const until = repeatEnd(view.policy, head, logEntry);
+  // An endpoint that believes in the firing gets its resolve at once, and the repeats before it along with it.
+  return logEntry?.isFiring && last.status === 'resolved' ? Math.min(until, view.now) : until;
+}
+
+/** Until when a group's firing waits for others to join it; 0 for any other delivery. */
+export function groupWaitEnd({ groupWaitMillis }: Policy, delivery: Delivery): number {
+  const { groupKey, status, digest, createdAt } = delivery;
+  return groupKey !== null && status === 'firing' && digest !== 'storm' ? createdAt + groupWaitMillis : 0;
+}
+
+/** Until when a queue's first delivery is held as a repeat, or for its group. */
+function gatheringUntil(view: View, queue: KeyQueue): number {
+  return isUntried(queue.head) ? Math.max(repeatUntil(view, queue), groupWaitEnd(view.policy, queue.head)) : 0;
 }
 
 function backfillUntil(view: View, queue: KeyQueue): number {
@@ -61,11 +82,12 @@ export function heldUntil(view: View, alert: AlertQueue, queue: KeyQueue): numbe
   if (view.waiting.isBackfill(head)) return backfillUntil(view, queue);
   // A storm's digest may hold this key's earlier notifications, so it goes first.
   if (head.key !== alert.digestKey && alert.keys.has(alert.digestKey)) return Infinity;
-  return Math.max(repeatUntil(view, head), alert.storm?.until ?? 0);
+  return Math.max(gatheringUntil(view, queue), alert.storm?.until ?? 0);
 }
 
 function unheard({ policy, logEntryOf }: View, { head }: KeyQueue): Fold | undefined {
-  const closesNothing = head.status === 'resolved' && isUntried(head) && logEntryOf(head.key)?.openIn === undefined;
+  const needsPage = head.status === 'resolved' || head.status === 'acknowledged';
+  const closesNothing = needsPage && isUntried(head) && logEntryOf(head.key)?.openIn === undefined;
   return policy.audience === 'pager' && closesNothing ? { reason: 'unheard', members: [head] } : undefined;
 }
 
@@ -79,36 +101,47 @@ function backfill(view: View, queue: KeyQueue): Fold | undefined {
 
 function repeats(view: View, queue: KeyQueue): Fold | undefined {
   if (queue.length < 2 || !canRepeat(view, queue.head)) return undefined;
-  const until = repeatUntil(view, queue.head);
+  const until = repeatUntil(view, queue);
   const members = queue
     .list()
     .slice(until ? 0 : 1)
-    .filter(isUntried);
+    .filter(isFoldable);
   const isDue = members.length > GATHERED || (until > 0 && until <= view.now);
-  return isDue && members.length > 1 ? { reason: 'repeats', members } : undefined;
+  return isDue && members.length > 1 ? { reason: queue.head.groupKey ? 'group' : 'repeats', members } : undefined;
+}
+
+/** A group's firings become one digest, and its last resolve another. Even one alone does, to take on the group's key. */
+function group(view: View, queue: KeyQueue): Fold | undefined {
+  const { head } = queue;
+  if (head.groupKey === null || head.digest === 'storm' || !isFoldable(head)) return undefined;
+  if (queue.length <= GATHERED && gatheringUntil(view, queue) > view.now) return undefined;
+  const waiters = queue.list();
+  const end = waiters.findIndex((waiter) => waiter.status !== 'firing' || !isFoldable(waiter));
+  const members = end < 0 ? waiters : waiters.slice(0, Math.max(1, end));
+  return members.length > 1 || head.digest === null ? { reason: 'group', members } : undefined;
 }
 
 /** What must happen to one key's deliveries before the first of them goes out. */
 export function foldOfKey(view: View, queue: KeyQueue): Fold | undefined {
-  return unheard(view, queue) ?? backfill(view, queue) ?? repeats(view, queue);
+  return unheard(view, queue) ?? backfill(view, queue) ?? repeats(view, queue) ?? group(view, queue);
 }
 
-/** How many messages an alert would send now, and the deliveries that a digest could stand for. */
+/** The `messages` that an alert would send now, the `members` of a digest in their place, and the messages `saved` by it. */
 function demandOf(view: View, alert: AlertQueue): { messages: number; members: Waiter[]; saved: number } {
   const members: Waiter[] = [];
   let messages = 0;
   let folded = 0;
   for (const queue of alert.keys.values()) {
     const { head } = queue;
-    if (view.waiting.isBackfill(head) || repeatUntil(view, head) > view.now) continue;
+    if (view.waiting.isBackfill(head) || gatheringUntil(view, queue) > view.now) continue;
     // Where repeats are held, a key sends one message now, however many wait.
     const once = canRepeat(view, head);
     messages += once ? 1 : queue.length;
     if (once && !isUntried(head)) continue;
-    // A pager, and whoever may have heard of a group's firing, gets its end by name.
+    // A key's last resolve stays out of the digest for a pager, and for an endpoint that may have had the firing.
     const keepsResolve = !isUntried(head) || view.policy.audience === 'pager';
     const kept = keepsResolve && queue.last.status === 'resolved' && queue.last;
-    const rest = queue.list().filter((waiter) => isUntried(waiter) && waiter !== kept);
+    const rest = queue.list().filter((waiter) => isFoldable(waiter) && waiter !== kept);
     folded += once ? Math.min(1, rest.length) : rest.length;
     for (const waiter of rest) members.push(waiter);
   }

@@ -2,11 +2,11 @@ import type { Delivery } from '../../store/outbox.ts';
 
 /** A delivery in its sender's memory. */
 export interface Waiter extends Delivery {
-  /** After a failure; Infinity while an attempt is under way. */
+  /** When it is next tried, after a failure. Infinity while an attempt is under way. */
   dueAt?: number;
 }
 
-/** One key's deliveries, in the order in which they go out. A long array's `shift` would copy it each time. */
+/** One key's deliveries, in the order in which they go out. It keeps a start index, as `shift` copies a long array. */
 export class KeyQueue {
   #waiters: Waiter[] = [];
   #start = 0;
@@ -27,7 +27,7 @@ export class KeyQueue {
     return this.#waiters.slice(this.#start);
   }
 
-  /** A digest or a revived dead letter takes its place by age, but behind what has been tried. */
+  /** A digest takes its place by id, but never ahead of a delivery that has been tried. */
   add(waiter: Waiter): void {
     const waiters = this.#waiters;
     let at = waiters.length;

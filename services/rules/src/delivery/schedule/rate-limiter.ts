@@ -68,7 +68,7 @@ export class RateLimiter {
     if (this.isDown && now >= this.#probeAt) this.#probeAt = now + backOff(++this.#probes, 1000, LONGEST_PROBE_GAP);
   }
 
-  /** The endpoint gave a final answer, or nothing is left to fail. */
+  /** Ends an outage: the endpoint has accepted or refused a message, or no delivery is left to try. */
   recovered(): void {
     this.state.failingSince = undefined;
     this.#failing.clear();

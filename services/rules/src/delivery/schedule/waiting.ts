@@ -1,17 +1,21 @@
-import { fingerprint } from '@logbuddy/notify';
+import { fingerprint, type Policy } from '@logbuddy/notify';
 import { KeyQueue, type Waiter } from './key-queue.ts';
 
-/** What waits of one alert, or of one source's backfill. */
+/** The waiting deliveries of one alert, of one source's backfill, or of the endpoint's groups. */
 export interface AlertQueue {
   /** The key of a digest that spans several groups. */
   digestKey: string;
   /** None of these is empty. */
   keys: Map<string, KeyQueue>;
   lastTriedAt: number;
-  /** After a storm's digest the alert keeps quiet for `gap`, so that the storm gathers in the next one. */
+  /** After a storm's digest, the alert's deliveries are held for `gap`, so that they gather into the next digest. */
   storm?: { until: number; gap: number };
+  /** Where the keys' turns have got to. */
   cursor?: Iterator<KeyQueue, undefined>;
 }
+
+/** What decides the queue in which a delivery waits. */
+type Place = Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key' | 'groupKey'>;
 
 export function digestKeyOf(source: string, alert: string | null): string {
   return fingerprint(JSON.stringify(['digest', source, alert]));
@@ -21,11 +25,10 @@ export function digestKeyOf(source: string, alert: string | null): string {
 export class Waiting {
   size = 0;
   #alerts = new Map<string, AlertQueue>();
-  #gathersBackfill: boolean;
+  #policy: Pick<Policy, 'audience' | 'groupBy'>;
 
-  /** With `gathersBackfill`, all of a source's backfill waits under one key. */
-  constructor(gathersBackfill: boolean) {
-    this.#gathersBackfill = gathersBackfill;
+  constructor(policy: Pick<Policy, 'audience' | 'groupBy'>) {
+    this.#policy = policy;
   }
 
   alerts(): Iterable<AlertQueue> {
@@ -36,25 +39,38 @@ export class Waiting {
     for (const { keys } of this.#alerts.values()) for (const queue of keys.values()) yield* queue.list();
   }
 
-  isBackfill(waiter: Pick<Waiter, 'backfill'>): boolean {
-    return this.#gathersBackfill && waiter.backfill;
+  /** For chat and email, all of a source's backfill waits under one key, and becomes one digest. */
+  isBackfill({ backfill, groupKey }: Place): boolean {
+    return this.#policy.audience === 'reader' && backfill && groupKey === null;
   }
 
-  alertOf(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill'>): AlertQueue {
-    const alert = this.isBackfill(waiter) ? null : waiter.alert;
-    const name = alert === null ? waiter.source : `${waiter.source}\n${alert}`;
+  /** The key of a storm's digest that spans several of the endpoint's groups. */
+  digestKeyOfGroups(alert: string): string {
+    return digestKeyOf('', this.#alertOfGroups(alert));
+  }
+
+  alertOf(waiter: Place): AlertQueue {
+    const isGrouped = waiter.groupKey !== null;
+    const source = isGrouped ? '' : waiter.source;
+    const alert = isGrouped ? this.#alertOfGroups(waiter.alert) : this.isBackfill(waiter) ? null : waiter.alert;
+    const name = alert === null ? source : `${source}\n${alert}`;
     let found = this.#alerts.get(name);
     if (!found) {
-      found = { digestKey: digestKeyOf(waiter.source, alert), keys: new Map(), lastTriedAt: -Infinity };
+      found = { digestKey: digestKeyOf(source, alert), keys: new Map(), lastTriedAt: -Infinity };
       this.#alerts.set(name, found);
     }
     return found;
   }
 
   /** What waits under this one's key. */
-  queueOf(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): KeyQueue | undefined {
+  queueOf(waiter: Place): KeyQueue | undefined {
     const [keys, key] = this.#placeOf(waiter);
     return keys.get(key);
+  }
+
+  /** Whether anything waits under a key, which may be a group's. */
+  hasKey({ source, alert, key }: Pick<Place, 'source' | 'alert' | 'key'>): boolean {
+    return [null, key].some((groupKey) => this.queueOf({ source, alert, key, groupKey, backfill: false }));
   }
 
   add(waiter: Waiter): void {
@@ -79,7 +95,7 @@ export class Waiting {
     this.size -= waiters.length;
   }
 
-  /** The next key's deliveries that `dueAt` lets go by `now`. Failing that, the earliest time that it gave. */
+  /** The next queue in turn whose `dueAt` has come. If there is none, the earliest `dueAt`. */
   next(now: number, dueAt: (alert: AlertQueue, queue: KeyQueue) => number): KeyQueue | number {
     let earliest = Infinity;
     for (const [name, alert] of this.#alerts) {
@@ -102,7 +118,12 @@ export class Waiting {
     return earliest;
   }
 
-  #placeOf(waiter: Pick<Waiter, 'source' | 'alert' | 'backfill' | 'key'>): [AlertQueue['keys'], string] {
+  /** A group may span sources and alerts, and all of its deliveries must wait in one queue to keep their order. */
+  #alertOfGroups(alert: string): string {
+    return this.#policy.groupBy?.includes('alertName') ? alert : '';
+  }
+
+  #placeOf(waiter: Place): [AlertQueue['keys'], string] {
     const { keys, digestKey } = this.alertOf(waiter);
     return [keys, this.isBackfill(waiter) ? digestKey : waiter.key];
   }

@@ -3,7 +3,7 @@ import { type Message, type Outcome, RESEND_MILLIS } from '@logbuddy/notify';
 const AT_ONCE = 100;
 const RETRY_MILLIS = 10_000;
 
-/** Goes through an endpoint's notification log entries once a minute, a batch at a time, for an endpoint that forgets. */
+/** Sends an endpoint its open alerts again once a minute, in batches, because Alertmanager forgets them otherwise. */
 export class Reminders {
   dueAt = 0;
   #left: string[] = [];

@@ -3,12 +3,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Bell, messageOf } from '@logbuddy/base';
 import type { Endpoint, Message, Outcome, resend, send } from '@logbuddy/notify';
 import type { Logger } from '@logbuddy/server';
-import type { History } from '../../store/history.ts';
-import type { Change, Delivery, NotificationLogEntry, Outbox } from '../../store/outbox.ts';
+import type { Incidents } from '../../store/incidents.ts';
+import type { Change, Outbox } from '../../store/outbox.ts';
 import type { Waiter } from '../schedule/key-queue.ts';
 import { PAGE, Schedule, type ScheduleContext } from '../schedule/schedule.ts';
-import { digestKeyOf } from '../schedule/waiting.ts';
+import type { SteadyClock } from '../steady-clock.ts';
+import { closeQuietPages, dropQuietMembers } from './quiet-pages.ts';
 import { Reminders } from './reminders.ts';
+import { changesForStore, deliveriesFromStore, memoryFromStore } from './stored-times.ts';
 
 /** How long a stop waits for answers that are on their way, which spares their receivers a repeat. */
 const GRACE_MILLIS = 1500;
@@ -21,7 +23,8 @@ export interface Transport {
 
 export interface SenderContext extends Transport, Pick<ScheduleContext, 'isBackfilling' | 'isUnready'> {
   outbox: Outbox;
-  history: History;
+  incidents: Incidents;
+  clock: SteadyClock;
   log: Logger;
   /** Brings `isUnready` up to date for the deliveries that have just been read. */
   refreshUnready?(): Promise<void>;
@@ -42,12 +45,12 @@ export class Sender {
   #reminders = new Reminders();
   #lastId = 0;
   #hasNews = true;
-  #revived: Delivery[] = [];
   #changes: Change[] = [];
   #sending = new Map<Waiter, Promise<void>>();
   #answers: [Waiter, Message, Outcome][] = [];
   #bell = new Bell();
   #stopping = new AbortController();
+  /** Cuts off the calls that are under way. */
   #cut = new AbortController();
   #running: Promise<void>;
 
@@ -58,14 +61,15 @@ export class Sender {
     this.#running = this.#run();
   }
 
+  /** On the wall clock. */
   get failingSince(): number | undefined {
-    return this.#schedule?.waiting.size ? this.#schedule.rateLimiter.state.failingSince : undefined;
+    const since = this.#schedule?.waiting.size ? this.#schedule.rateLimiter.state.failingSince : undefined;
+    return since && since + this.#context.clock.offset;
   }
 
-  /** There may be more to send. `revived` are dead letters that wait again. */
-  wake(revived: Delivery[] = []): void {
+  /** There may be more to send. */
+  wake(): void {
     this.#hasNews = true;
-    this.#revived = this.#revived.concat(revived);
     this.#bell.ring();
   }
 
@@ -82,7 +86,7 @@ export class Sender {
       try {
         const schedule = await this.#open();
         try {
-          while (!signal.aborted) await this.#bell.wait((await this.#step(schedule)) - Date.now(), signal);
+          while (!signal.aborted) await this.#bell.wait((await this.#step(schedule)) - this.#now(), signal);
         } finally {
           await Promise.all(this.#sending.values());
           this.#settle(schedule);
@@ -96,10 +100,11 @@ export class Sender {
   }
 
   async #open(): Promise<Schedule> {
-    const { outbox, isBackfilling, isUnready } = this.#context;
+    const { outbox, isBackfilling, isUnready, clock } = this.#context;
     this.#lastId = 0;
     this.#hasNews = true;
-    this.#schedule = new Schedule(this.endpoint, await outbox.memory(this.endpoint.id), {
+    const memory = memoryFromStore(await outbox.memory(this.endpoint.id), clock);
+    this.#schedule = new Schedule(this.endpoint, memory, {
       isBackfilling,
       isUnready,
       write: (change) => this.#changes.push(change),
@@ -107,6 +112,7 @@ export class Sender {
         if (this.#changes.some(({ kind }) => kind === 'replace')) await this.#flush();
         return outbox.messages(ids);
       },
+      loggedMessage: async (key) => (await outbox.loggedMessages(this.endpoint.id, [key]))[0],
     });
     return this.#schedule;
   }
@@ -115,70 +121,57 @@ export class Sender {
   async #step(schedule: Schedule): Promise<number> {
     this.#settle(schedule);
     const hadNews = await this.#load(schedule);
-    if (schedule.notificationLog.dueAt <= Date.now()) await this.#closeQuietPages(schedule);
+    const quietContext = { ...this.#context, flush: () => this.#flush() };
+    await dropQuietMembers(schedule, quietContext);
+    await closeQuietPages(schedule, quietContext);
     // Looking through a long queue after every answer would take quadratic time.
-    if (hadNews || schedule.waiting.size <= PAGE) await schedule.tidy(Date.now());
+    if (hadNews || schedule.waiting.size <= PAGE) await schedule.tidy(this.#now());
     const remindAt = this.endpoint.forgets ? await this.#remind(schedule) : Infinity;
 
     const starts: { waiter: Waiter; message: Message }[] = [];
     let nextAt = Infinity;
     while (this.#sending.size + starts.length < schedule.rateLimiter.slots && !this.#stopping.signal.aborted) {
-      const next = await schedule.take(Date.now());
+      const next = await schedule.take(this.#now());
       if (typeof next === 'number') {
         nextAt = next;
         break;
       }
       starts.push(next);
     }
-    await this.#flush();
+    if (!schedule.mayDefer(this.#changes)) await this.#flush();
     for (const { waiter, message } of starts) this.#sending.set(waiter, this.#attempt(schedule, waiter, message));
-    return Math.min(nextAt, remindAt, schedule.notificationLog.dueAt);
+    return Math.min(nextAt, remindAt, schedule.notificationLog.dueAt, schedule.groups.dueAt);
   }
 
-  async #load({ waiting }: Schedule): Promise<boolean> {
+  /** Reads the deliveries that are new. False if nobody has said that there may be any. */
+  async #load(schedule: Schedule): Promise<boolean> {
     if (!this.#hasNews) return false;
     this.#hasNews = false;
-    // Those with higher ids come with the pages below.
-    const revived = this.#revived.splice(0).filter(({ id }) => id <= this.#lastId);
-    const known = new Set(revived.length > 0 ? Array.from(waiting.all(), ({ id }) => id) : []);
-    for (const delivery of revived) if (!known.has(delivery.id)) waiting.add(delivery);
+    const { outbox, clock, refreshUnready } = this.#context;
     for (;;) {
-      const page = await this.#context.outbox.waiting(this.endpoint.id, this.#lastId, PAGE);
-      for (const delivery of page) waiting.add(delivery);
+      const page = await outbox.waiting(this.endpoint.id, this.#lastId, PAGE);
+      for (const delivery of deliveriesFromStore(page, clock)) schedule.add(delivery, clock.now());
       this.#lastId = page.at(-1)?.id ?? this.#lastId;
-      if (page.length > 0) await this.#context.refreshUnready?.();
+      if (page.length > 0) await refreshUnready?.();
       if (page.length < PAGE) return true;
+      await this.#flush();
       await nextTurn();
     }
   }
 
-  /** This also closes a page whose own resolve went astray, and leaves open one whose alert is still firing. */
-  async #closeQuietPages(schedule: Schedule): Promise<void> {
-    const { history, outbox } = this.#context;
-    const now = Date.now();
-    const isWaiting = (logEntry: NotificationLogEntry) =>
-      schedule.waiting.queueOf({ ...logEntry, backfill: false }) !== undefined;
-    const quiet = schedule.notificationLog.review(now, isWaiting).slice(0, PAGE);
-    if (quiet.length === 0) return;
-    await this.#flush();
-    const firing = await history.firing(quiet.map(({ key }) => key));
-    for (const logEntry of quiet) {
-      const { key, source, alert } = logEntry;
-      if (key === digestKeyOf(source, alert) ? await history.anyFiring(source, alert) : firing.has(key))
-        logEntry.touchedAt = now;
-      else schedule.close(logEntry, (await outbox.loggedMessages(this.endpoint.id, [key]))[0]!, now);
-    }
+  #now(): number {
+    return this.#context.clock.now();
   }
 
   /** Nothing starts meanwhile, so a reminder of a firing cannot overtake its resolve. */
   async #remind({ notificationLog, rateLimiter }: Schedule): Promise<number> {
     const { outbox, resend, log } = this.#context;
     const dueAt = () => Math.max(this.#reminders.dueAt, rateLimiter.state.pausedUntil);
-    if (dueAt() > Date.now()) return dueAt();
+    if (dueAt() > this.#now()) return dueAt();
     await this.#flush();
     const busy = new Set([...this.#sending.keys(), ...this.#answers.map(([waiter]) => waiter)].map(({ key }) => key));
     const outcome = await this.#reminders.step(
-      Date.now(),
+      this.#now(),
       () => notificationLog.keys(),
       (keys) =>
         outbox.loggedMessages(
@@ -187,7 +180,7 @@ export class Sender {
         ),
       (messages) => resend(this.endpoint, messages, this.#cut.signal),
     );
-    if (outcome?.result === 'retry') rateLimiter.pause(Date.now(), outcome.retryAfterMillis);
+    if (outcome?.result === 'retry') rateLimiter.pause(this.#now(), outcome.retryAfterMillis);
     if (outcome && outcome.result !== 'sent')
       log.warn({ reason: outcome.reason }, 'open alerts could not be sent again');
     return dueAt();
@@ -207,7 +200,7 @@ export class Sender {
   #settle(schedule: Schedule): void {
     const { log } = this.#context;
     for (const [waiter, message, outcome] of this.#answers.splice(0)) {
-      const dead = schedule.settle(waiter, message, outcome, Date.now());
+      const dead = schedule.settle(waiter, message, outcome, this.#now());
       const reason = outcome.result === 'sent' ? '' : outcome.reason;
       if (dead > 0) log.error({ reason, count: dead }, 'notifications are now dead letters');
       else if (reason && reason !== this.reason) log.warn({ reason }, 'a notification will be sent again');
@@ -218,11 +211,11 @@ export class Sender {
 
   /** On a full disk this waits for room, so that what was sent is not forgotten and sent again. */
   async #flush(): Promise<void> {
-    const { outbox, log } = this.#context;
+    const { outbox, log, clock } = this.#context;
     this.#schedule!.saveRateLimiter();
     for (let failures = 0; this.#changes.length > 0; failures++) {
       try {
-        await outbox.change(this.endpoint.id, this.#changes);
+        await outbox.change(this.endpoint.id, changesForStore(this.#changes, clock));
         this.#changes = [];
       } catch (error) {
         if (this.#stopping.signal.aborted) throw error;

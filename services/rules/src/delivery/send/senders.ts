@@ -1,38 +1,38 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Endpoint } from '@logbuddy/notify';
-import type { Delivery } from '../../store/outbox.ts';
+import { SteadyClock } from '../steady-clock.ts';
 import { Sender, type SenderContext } from './sender.ts';
 
 /**
- * A sender for each endpoint. Endpoints that a reload removes or changes are remembered, so that what they were told is
- * resolved there. That lasts as long as the process: their addresses are secrets, and are never stored.
+ * Runs a sender for each endpoint. It remembers the endpoints that a reload removes or changes, so that their open
+ * alerts can still be resolved there. It does so only in memory, because their addresses are secrets.
  */
 export class Senders {
   #context: SenderContext;
   /** Each id's versions, oldest first. */
   #known = new Map<string, Endpoint[]>();
   #senders = new Map<string, Sender>();
-  #halted = new Set<string>();
+  /** The endpoints whose senders must not start now. */
+  #halted: string[] | 'all' = [];
+  /** The endpoints to wake when the halt ends. */
+  #toWake = new Set<string>();
   #stopped = false;
   #sends: () => boolean;
 
-  constructor(context: Omit<SenderContext, 'formerEndpoint'>, sends: () => boolean) {
+  constructor(context: Omit<SenderContext, 'formerEndpoint' | 'clock'>, sends: () => boolean) {
     this.#sends = sends;
     this.#context = {
       ...context,
+      clock: new SteadyClock(),
       formerEndpoint: (id, scope) => this.#known.get(id)?.findLast((one) => one.scope === scope),
     };
-  }
-
-  get running(): string[] {
-    return [...this.#senders.keys()];
   }
 
   endpointOf(id: string): Endpoint | undefined {
     return this.#known.get(id)?.at(-1);
   }
 
-  /** The running senders whose endpoint is not, or not so, among `endpoints`. */
+  /** The running senders whose endpoint is missing from `endpoints`, or differs there. */
   outdatedBy(endpoints: ReadonlyMap<string, Endpoint>): string[] {
     return [...this.#senders]
       .filter(([id, sender]) => !isDeepStrictEqual(sender.endpoint, endpoints.get(id)))
@@ -46,27 +46,35 @@ export class Senders {
     }
   }
 
-  wake(id: string, revived?: Delivery[]): void {
+  /** There may be something new for this endpoint. */
+  wake(id: string): void {
     const endpoint = this.endpointOf(id);
-    if (!endpoint || this.#halted.has(id) || this.#stopped || !this.#sends()) return;
+    if (!endpoint || this.#stopped || !this.#sends()) return;
+    if (this.#halted === 'all' || this.#halted.includes(id)) return void this.#toWake.add(id);
     if (!this.#senders.has(id)) this.#senders.set(id, new Sender(endpoint, this.#context));
-    this.#senders.get(id)!.wake(revived);
+    this.#senders.get(id)!.wake();
+  }
+
+  wakeEach(ids: string[]): void {
+    for (const id of new Set(ids)) this.wake(id);
   }
 
   wakeAll(): void {
-    for (const id of this.running) this.wake(id);
+    this.wakeEach([...this.#senders.keys()]);
   }
 
   /** Does `work` with these senders stopped. They start again from the store. Calls must not overlap. */
-  async without<T>(ids: string[], work: () => Promise<T>): Promise<T> {
-    this.#halted = new Set(ids);
+  async without<T>(halted: string[] | 'all', work: () => Promise<T>): Promise<T> {
+    const ids = halted === 'all' ? [...this.#senders.keys()] : halted;
+    this.#halted = halted;
+    this.#toWake = new Set(ids);
     try {
       await Promise.all(ids.map((id) => this.#senders.get(id)?.stop()));
       return await work();
     } finally {
-      this.#halted.clear();
+      this.#halted = [];
       for (const id of ids) this.#senders.delete(id);
-      for (const id of new Set(ids)) this.wake(id);
+      this.wakeEach([...this.#toWake]);
     }
   }
 

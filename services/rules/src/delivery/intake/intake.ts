@@ -1,0 +1,92 @@
+import type { Message } from '@logbuddy/notify';
+import type { Notification } from '@logbuddy/protocol';
+import type { Outgoing } from '../../store/history.ts';
+import type { DeliveryContext } from '../context.ts';
+import type { Arrival, IncidentTracker } from '../incidents/tracker.ts';
+import type { Transport } from '../send/sender.ts';
+import type { Overviews } from './ai-overviews.ts';
+import { type Backlog, isBackfill } from './backfill.ts';
+import { addLinks } from './links.ts';
+import { subjectOf } from './subject.ts';
+
+/** Takes notifications in: it masks them, has the tracker address them, and wakes the senders after the commit. */
+export class Intake {
+  #context: DeliveryContext;
+  #tracker: IncidentTracker;
+  #overviews: Overviews;
+  #transport: Transport;
+
+  constructor(context: DeliveryContext, tracker: IncidentTracker, overviews: Overviews, transport: Transport) {
+    this.#context = context;
+    this.#tracker = tracker;
+    this.#overviews = overviews;
+    this.#transport = transport;
+  }
+
+  accept(
+    notifications: Notification[],
+    commit: (outgoing: Outgoing[]) => Promise<void>,
+    backlog?: Backlog,
+  ): Promise<void> {
+    if (notifications.length === 0) return commit([]);
+    const context = this.#context;
+    return context.addressing.run(async () => {
+      const now = Date.now();
+      const outgoing = await this.#tracker.admit(
+        notifications.map((one) => this.#arrivalOf(one, now, backlog)),
+        now,
+      );
+      await this.#withOverviews(outgoing, commit);
+      context.announce();
+      context.senders.wakeEach(outgoing.flatMap(({ endpoints }) => endpoints));
+    });
+  }
+
+  async sendUnstored(notification: Notification, signal: AbortSignal): Promise<boolean> {
+    const { directory } = this.#context.setup;
+    const now = Date.now();
+    const { message, subject } = this.#arrivalOf(notification, now);
+    if (this.#context.silences.at(now)(subject)) return false;
+    // Once the store takes it, this firing opens an incident with its own id.
+    addLinks(message, message.id, directory.publicUrl);
+    const outcomes = await Promise.all(
+      directory.route(subject).map((id) => this.#transport.send(directory.endpoints.get(id)!, message, signal)),
+    );
+    return outcomes.some(({ result }) => result === 'sent');
+  }
+
+  #arrivalOf(notification: Notification, now: number, backlog?: Backlog): Arrival {
+    const { directory, redactor } = this.#context.setup;
+    const alert: { field?: string; timeWindowMillis?: number } = directory.alertOf(notification) ?? {};
+    const message: Message = redactor.notification(notification, alert.field);
+    if (isBackfill(notification, backlog, alert.timeWindowMillis ?? 0, now)) message.backfill = true;
+    return { message, subject: subjectOf(notification, message, now) };
+  }
+
+  /** Commits, and then has AI overviews written for those that want one. Their senders wait for these. */
+  async #withOverviews(outgoing: Outgoing[], commit: (outgoing: Outgoing[]) => Promise<void>): Promise<void> {
+    const { setup, role, senders } = this.#context;
+    const { ai } = setup.config.app;
+    if (!ai) return commit(outgoing);
+    const wantsOverview = ({ message, endpoints }: Outgoing) =>
+      endpoints.length > 0 &&
+      message.status !== 'resolved' &&
+      !message.backfill &&
+      setup.directory.alertOf(message)?.aiOverviewEnabled;
+    const awaited = outgoing.filter((one) => wantsOverview(one) && this.#overviews.reserve(one.message));
+    try {
+      const ids = awaited.map(({ message }) => message.id);
+      if (ids.length > 0) await role.overviews?.reserve(ids, ai.timeoutMillis);
+      await commit(outgoing);
+    } catch (error) {
+      for (const { message } of awaited) this.#overviews.cancel(message);
+      throw error;
+    }
+    for (const { message, endpoints } of awaited) {
+      this.#overviews
+        .write(message, ai, setup.redactor)
+        .then(() => role.overviews?.done(message.id))
+        .then(() => senders.wakeEach(endpoints));
+    }
+  }
+}

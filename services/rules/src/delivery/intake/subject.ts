@@ -1,0 +1,47 @@
+// Routes, silences, inhibitors and groups go by a notification's values as they were before masking. The store has
+// only the masked ones, so an incident keeps a hash of each value that masking changed.
+import { fingerprint, type Message, type Routed } from '@logbuddy/notify';
+import type { Notification } from '@logbuddy/protocol';
+
+/** A notification as routes, silences, inhibitors and groups see it. */
+export interface Subject extends Routed {
+  group: Notification['group'];
+  /** The group as people see it, after masking. */
+  shown: Notification['group'];
+}
+
+/** For a notification on its way in, of which `message` is the masked form. */
+export function subjectOf(original: Notification, message: Message, at: number): Subject {
+  const { dataSource, alertName, severity, labels, group, status } = original;
+  return { dataSource, alertName, severity, labels, group, status, at, shown: message.group };
+}
+
+/** The hashes of the group values that masking changed; undefined if it changed none. */
+export function hashesOf({ group, shown }: Subject): Subject['hashes'] {
+  let hashes: Subject['hashes'];
+  for (const field in group)
+    if (group[field] !== shown[field]) hashes = { ...hashes, [field]: fingerprint(group[field]!) };
+  return hashes;
+}
+
+const hashOf = (values: Record<string, string>, name: string) =>
+  Object.hasOwn(values, name) ? fingerprint(values[name]!) : undefined;
+
+/** Equal for two subjects whose group field had the same value before masking. Undefined where there is no such field. */
+export function groupValueOf({ group, hashes }: Subject, field: string): string | undefined {
+  return hashes && Object.hasOwn(hashes, field) ? hashes[field] : hashOf(group, field);
+}
+
+export function labelValueOf({ labels }: Subject, name: string): string | undefined {
+  return hashOf(labels, name);
+}
+
+/** The key of the group that a firing joins at an endpoint with this `groupBy`. */
+export function groupKeyOf(subject: Subject, groupBy: string[]): string {
+  const values = groupBy.map((name) => {
+    if (name.startsWith('group.')) return groupValueOf(subject, name.slice('group.'.length));
+    if (name.startsWith('labels.')) return labelValueOf(subject, name.slice('labels.'.length));
+    return name === 'source' ? subject.dataSource : subject[name as 'alertName' | 'severity'];
+  });
+  return fingerprint(JSON.stringify(['group', groupBy, values]));
+}

@@ -1,0 +1,156 @@
+import { Dictionary, List, OneOf, Strict, type TSchema, Type } from '@logbuddy/base';
+import { SEVERITIES } from '@logbuddy/protocol';
+import { Count, failures, HttpError, type HttpServer, Lines, Text, TextOrNull, Time } from '@logbuddy/server';
+import type { Response } from '../delivery/incidents/tracker.ts';
+import { type IncidentView, viewOf } from '../delivery/incidents/view.ts';
+import type { RuleService } from '../rule-service.ts';
+import { ById, paging } from './parameters.ts';
+import { CountedPageOf, GroupSchema, UNKNOWN_ID } from './schemas.ts';
+
+const STATES = ['firing', 'acknowledged', 'resolved'] as const;
+const orNull = (object: TSchema) => ({ ...object, type: ['object', 'null'] });
+
+const Query = Strict({
+  state: Type.Optional(OneOf(['open', ...STATES], { description: '`open` is firing or acknowledged' })),
+  source: Type.Optional(Type.String()),
+  alertName: Type.Optional(Type.String()),
+  groupKey: Type.Optional(
+    Type.String({ pattern: '^[0-9a-f]{32}$', description: "The `key` of a group's message: its open incidents" }),
+  ),
+  ...paging,
+});
+
+const comment = Type.Optional(Type.String({ maxLength: 1000 }));
+const OneBody = Type.Unsafe<{ comment?: string } | null | undefined>(orNull(Strict({ comment })));
+const ManyBody = Strict({ ids: List(Type.String(), { minItems: 1, maxItems: 1000 }), comment });
+
+const Hold = Type.Object({
+  by: OneOf(['silence', 'inhibitor', 'backfill']),
+  id: Text("The silence's id, the id of the inhibitor's incident, or the source that has not caught up"),
+  dataSource: Type.Optional(Text("An inhibitor's")),
+  alertName: Type.Optional(Text("An inhibitor's")),
+});
+
+const IncidentSchema = Type.Unsafe<IncidentView>(
+  Type.Object(
+    {
+      id: Text(),
+      state: OneOf(STATES),
+      alertName: Text(),
+      dataSource: Text(),
+      group: GroupSchema,
+      labels: Dictionary(Text()),
+      severity: OneOf(SEVERITIES),
+      summary: Text(),
+      type: Text("The alert's type"),
+      count: Count('Its firings'),
+      notification: Text('The id of its newest firing'),
+      openedAt: Time(),
+      lastFiredAt: Time(),
+      endedAt: TextOrNull('A time'),
+      acknowledgedBy: TextOrNull("A token's name"),
+      resolvedBy: TextOrNull('Null unless a person resolved it'),
+      heldBy: Type.Unsafe({ ...orNull(Hold), description: 'What keeps it from being sent or from escalating' }),
+      endpoints: Lines('Those that have been told of it'),
+      groupKeys: Lines("The endpoints' groups that it has joined"),
+      nextEscalation: Type.Unsafe(orNull(Type.Object({ at: Time(), endpoints: Type.Array(Text()) }))),
+      timeline: Type.Array(
+        Type.Object({
+          at: Time(),
+          event: OneOf(['opened', 'held', 'sent', 'escalated', 'acknowledged', 'resolved', 'expired']),
+          by: Type.Optional(Text("A token's name")),
+          comment: Type.Optional(Text()),
+          endpoints: Type.Optional(Type.Array(Text())),
+          hold: Type.Optional(Hold),
+        }),
+      ),
+    } satisfies Record<keyof IncidentView, TSchema>,
+    { $id: 'Incident' },
+  ),
+);
+
+const SUMMARIES: Record<Response['type'], string> = {
+  acknowledge: 'which stops repeats and escalation',
+  resolve: 'and tell every endpoint that knows',
+};
+
+export function addIncidentRoutes(server: HttpServer, { store, dispatcher, cluster }: RuleService): void {
+  const url = '/api/v1/incidents';
+  const tags = ['Incidents'];
+
+  async function find(ids: string[]): Promise<IncidentView[]> {
+    const found = new Map((await store.incidents.find(ids)).map((stored) => [stored.incident.id, viewOf(stored)]));
+    const missing = ids.find((id) => !found.has(id));
+    if (missing !== undefined) throw new HttpError(404, `there is no incident with the id ${missing.slice(0, 64)}`);
+    return [...found.values()];
+  }
+
+  async function respond(response: Response): Promise<IncidentView[]> {
+    const without = (ids: string[], done: string[]) => ids.filter((id) => !done.includes(id));
+    let ids = (await find(response.ids)).filter(({ state }) => state !== 'resolved').map(({ id }) => id);
+    ids = without(ids, await dispatcher.incidents.respond({ ...response, ids }));
+    if (ids.length > 0 && cluster) ids = without(ids, await cluster.commands.respond({ ...response, ids }));
+    if (ids.length > 0)
+      throw new HttpError(503, 'its source is moving to another rule service: try again in a few seconds');
+    return find(response.ids);
+  }
+
+  server.get(
+    url,
+    {
+      config: { role: 'read' },
+      schema: {
+        tags,
+        summary: 'List incidents, newest first',
+        querystring: Query,
+        response: { 200: CountedPageOf(IncidentSchema) },
+      },
+    },
+    async ({ query }) => {
+      const page = await store.incidents.page(query);
+      return { ...page, items: page.items.map(viewOf) };
+    },
+  );
+  server.get(
+    `${url}/:id`,
+    {
+      config: { role: 'read' },
+      schema: { tags, summary: 'Get one incident', params: ById, response: { 200: IncidentSchema, ...UNKNOWN_ID } },
+    },
+    async ({ params }) => (await find([params.id]))[0]!,
+  );
+
+  const refusals = { ...UNKNOWN_ID, ...failures({ 503: 'No rule service has its source at the moment' }) };
+  for (const type of ['acknowledge', 'resolve'] as const) {
+    const config = { role: 'respond', action: `incident.${type}` } as const;
+    const summaryOf = (what: string) => `${type[0]!.toUpperCase()}${type.slice(1)} ${what}, ${SUMMARIES[type]}`;
+    server.post(
+      `${url}/:id/${type}`,
+      {
+        config,
+        schema: {
+          tags,
+          summary: summaryOf('an incident'),
+          params: ById,
+          body: OneBody,
+          response: { 200: IncidentSchema, ...refusals },
+        },
+      },
+      async ({ params, body, caller }) =>
+        (await respond({ type, ids: [params.id], by: caller.name, comment: body?.comment }))[0]!,
+    );
+    server.post(
+      `${url}/${type}`,
+      {
+        config,
+        schema: {
+          tags,
+          summary: summaryOf('several incidents'),
+          body: ManyBody,
+          response: { 200: Type.Object({ items: Type.Array(IncidentSchema) }), ...refusals },
+        },
+      },
+      async ({ body, caller }) => ({ items: await respond({ type, ...body, by: caller.name }) }),
+    );
+  }
+}

@@ -1,0 +1,121 @@
+// The statements that add notifications to history, with their deliveries and their incidents.
+import type { Incident } from '../delivery/incidents/incident.ts';
+import type { Outgoing } from './history.ts';
+import { NEWEST_SEQ, type Parameter, type Sql, type Statement } from './sql.ts';
+import { addingKinds, addingTallies, KIND, kindOf } from './sql-catalogue.ts';
+import { DESCRIBED, describe } from './sql-outbox.ts';
+import { inBatches } from './sql-rows.ts';
+
+/** The values of the column `notifications.muted`. */
+export const MUTED = { silenced: 1, inhibited: 2 };
+
+/** The seq of a notification of this transaction, from the number of notifications that come after it. */
+const ADDED_SEQ = `${NEWEST_SEQ} - ?`;
+
+const addingNotifications = inBatches(
+  `?, ${KIND}, ?, ?, ?, ?, ?`,
+  (rows) => `INSERT INTO notifications (id, kind, time, created_at, muted, endpoints, body) VALUES ${rows}`,
+);
+const addingDeliveries = inBatches(
+  `?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${ADDED_SEQ}`,
+  (rows) => `INSERT INTO deliveries (endpoint, created_at, group_key, ${DESCRIBED}, notification) VALUES ${rows}`,
+);
+const addingReceipts = inBatches(
+  `${ADDED_SEQ}, ?, ?, ?, 0`,
+  (rows) => `INSERT INTO receipts (notification, endpoint, outcome, at, attempts) VALUES ${rows}`,
+);
+
+/** The columns of `incidents` that change other than by a further firing. */
+export const STANDING = 'state, current, held, sent_at, due_at, body';
+
+/** The values of `STANDING`. */
+export function standingOf(incident: Incident): Parameter[] {
+  const { seq, id, key, source, alert, lasting, count, firedAt, muted, addressees, ...changing } = incident;
+  const { state, current, sentAt = null, dueAt = null, ...body } = changing;
+  return [state, Number(current), Number(body.held !== undefined), sentAt, dueAt, JSON.stringify(body)];
+}
+
+const addingIncidents = inBatches(
+  `${ADDED_SEQ}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${ADDED_SEQ}, ?, ?`,
+  (rows) => `INSERT INTO incidents VALUES ${rows}`,
+);
+const countingFirings = inBatches(
+  `?, ${ADDED_SEQ}, ?, ?`,
+  (rows) => `UPDATE incidents SET notification = news.column2, count = news.column3, fired_at = news.column4
+    FROM (VALUES ${rows}) AS news WHERE first = news.column1`,
+);
+
+export function changingStanding(incident: Incident): Statement {
+  return [
+    `UPDATE incidents SET (${STANDING}) = (?, ?, ?, ?, ?, ?) WHERE first = ?`,
+    ...standingOf(incident),
+    incident.seq!,
+  ];
+}
+
+/** One write for each incident, however many of `outgoing` belong to it. */
+function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
+  type Row = { incident: Incident; isChanged: boolean; first: number; newestFiring?: number };
+  const rows = new Map<number | string, Row>();
+  for (const [i, { message, incidents = [] }] of outgoing.entries()) {
+    const later = outgoing.length - 1 - i;
+    for (const [j, { incident, isChanged }] of incidents.entries()) {
+      const name = incident.seq ?? incident.id;
+      const row = rows.get(name) ?? { incident, isChanged, first: later };
+      row.incident = incident;
+      row.isChanged ||= isChanged;
+      if (message.status === 'firing' && j === incidents.length - 1) row.newestFiring = later;
+      rows.set(name, row);
+    }
+  }
+  const added: Parameter[][] = [];
+  const counted: Parameter[][] = [];
+  for (const { incident, isChanged, first, newestFiring } of rows.values()) {
+    const { seq, id, key, source, alert, lasting, count, firedAt } = incident;
+    if (seq === undefined) {
+      added.push([
+        first,
+        id,
+        key,
+        source,
+        alert,
+        Number(lasting),
+        ...standingOf(incident),
+        newestFiring!,
+        count,
+        firedAt,
+      ]);
+      continue;
+    }
+    if (isChanged) yield changingStanding(incident);
+    if (newestFiring !== undefined) counted.push([seq, newestFiring, count, firedAt]);
+  }
+  yield* countingFirings(counted);
+  yield* addingIncidents(added);
+}
+
+/** For the transaction that commits the lines behind these notifications. */
+export function* recording({ dialect }: Sql, outgoing: Outgoing[], now: number): Generator<Statement> {
+  if (outgoing.length === 0) return;
+  const messages = outgoing.map(({ message }) => message);
+  const notifications: Parameter[][] = [];
+  const deliveries: Parameter[][] = [];
+  const receipts: Parameter[][] = [];
+  for (const [i, one] of outgoing.entries()) {
+    const { message, endpoints, withheldFrom, groupKeys, skipped = [] } = one;
+    const later = outgoing.length - 1 - i;
+    const muted = one.silenced ? MUTED.silenced : one.inhibited ? MUTED.inhibited : 0;
+    const texts = [JSON.stringify(withheldFrom ?? endpoints), JSON.stringify(message)];
+    notifications.push([message.id, ...kindOf(message), Date.parse(message.timestamp), now, muted, ...texts]);
+    for (const endpoint of endpoints)
+      deliveries.push([endpoint, now, groupKeys?.get(endpoint) ?? null, ...describe(message), later]);
+    for (const { endpoint, reason } of skipped) receipts.push([later, endpoint, reason, now]);
+  }
+  yield* dialect.inOrder;
+  yield* addingKinds(messages);
+  yield* addingNotifications(notifications);
+  yield* addingDeliveries(deliveries);
+  yield* addingReceipts(receipts);
+  yield* writingIncidents(outgoing);
+  yield* addingTallies(messages);
+}
