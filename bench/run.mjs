@@ -17,6 +17,7 @@ import network from './suites/network.mjs';
 import peers from './suites/peers.mjs';
 import postgres from './suites/postgres.mjs';
 import posts from './suites/posts.mjs';
+import presets from './suites/presets.mjs';
 import scaling from './suites/scaling.mjs';
 import sources from './suites/sources.mjs';
 import tables from './suites/tables.mjs';
@@ -27,7 +28,7 @@ import { choose, readOptions } from './support/options.mjs';
 import { Table } from './support/table.mjs';
 
 const SUITES = {
-  ...{ throughput, trickle, peers, scaling, formats, alerts, sources, network, posts, kafka, tables },
+  ...{ throughput, trickle, peers, scaling, formats, presets, alerts, sources, network, posts, kafka, tables },
   ...{ commands, jobs, idle, latency, delivery, engine, postgres, cluster },
 };
 

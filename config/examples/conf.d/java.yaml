@@ -1,11 +1,11 @@
-# A Java service that logs with Logback or Log4j, each record starting with a date, a time and a level.
+# A Java service that logs with Logback or Log4j, in any layout with a time and a level.
 dataSources:
   java:
     path: ${JAVA_LOG:-/var/log/app/*.log}
     logFormat:
       logType: TEXT
       timeZone: ${JAVA_LOG_TIME_ZONE:-UTC}
-      logEntryStartRegex: '^\d{4}-\d\d-\d\d[ T]' # a stack trace stays with the line that logged it
+      joinTraces: true # a stack trace stays with the line that logged it, and an uncaught exception is FATAL
       extract:
         message: '\n(?<exception>[a-z][\w.$]*(?:Exception|Error))\b'
 

@@ -1,19 +1,20 @@
-# Kubernetes: panics, and errors never seen before, in the JSON logs of every pod on a node.
+# Kubernetes: crashes, and errors never seen before, in the logs of every pod on a node.
 dataSources:
   kubernetes:
     path: ${POD_LOGS:-/var/log/pods/*/*/*.log}
     logFormat:
-      logType: JSON # a line that is not JSON, such as a panic, is kept with its text as the message
       envelope: cri # docker, where the node runs Docker
+      logType: [JSON, CUSTOM, TEXT] # each line is read by the first that fits
+      fullLogEntryRegex: '^(?<level>I|W|E|F)\d{4} [\d:.]+ +\d+ (?<logger>[^\s\]]+)\] (?<message>.*)$' # klog
+      joinTraces: true # a trace stays with the entry that logged it, and one with no such entry is FATAL
+      aliases: { timestamp: [] } # take the runtime's time, which is right whatever a pod's time zone
+      extract:
+        # Python names the exception last, and the others first.
+        message: ['^Traceback [^]*\n(?<cause>[^\n]+)$', '^(?<cause>[^\n]+)']
 
 rules:
   k8s-panic:
-    check:
-      any:
-        - level: FATAL
-        # Go, Rust, Python and the JVM.
-        - field: message
-          matches: "^(?:panic: |fatal error: |thread '[^']*'(?: \\(\\d+\\))? panicked at |Traceback \\(most recent call last\\):|Exception in thread \")"
+    check: { level: FATAL }
   k8s-error:
     check: { level: ERROR }
 
@@ -24,7 +25,7 @@ alerts:
     groupBy: [_namespace, _container] # not the pod: a crash loop over twenty replicas is one alert
     cooldownMillis: 10m
     severity: critical
-    summary: "{{group._namespace}}/{{fields._pod}} crashed: {{fields.message}}"
+    summary: "{{group._namespace}}/{{fields._pod}} crashed: {{fields.cause}}"
   k8s-new-error:
     source: kubernetes
     type: new_value
@@ -34,4 +35,4 @@ alerts:
     learnMillis: 1h
     timeWindowMillis: 30d
     severity: warning
-    summary: "new error in {{group._namespace}}/{{group._container}}: {{fields.message}}"
+    summary: "new error in {{group._namespace}}/{{group._container}}: {{fields.cause}}"

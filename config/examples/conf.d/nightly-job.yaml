@@ -3,7 +3,7 @@
 dataSources:
   jobs:
     path: ${JOB_LOG:-/var/log/jobs.log}
-    logFormat: { logType: LOGFMT }
+    logFormat: { logType: LOGFMT, joinTraces: true }
 
 rules:
   job-started:

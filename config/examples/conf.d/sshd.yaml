@@ -9,7 +9,7 @@ dataSources:
         # A client chooses its user name, and may put "from 10.0.0.1 port 22" in it. The last address is the real one.
         message:
           - '^Failed \S+ for (?:invalid user )?(?<user>.*) from (?<ip>\S+) port \d+ ssh2$'
-          # rsyslog's summary of repeats counts as one failure. $RepeatedMsgReduction off has it write each.
+          # rsyslog's summary of repeats counts once for each of them.
           - '^message repeated \d+ times: \[ Failed \S+ for (?:invalid user )?(?<user>.*) from (?<ip>\S+) port \d+ ssh2\]$'
           - '^Accepted \S+ for (?<user>\S+) from (?<ip>\S+) port \d+'
 

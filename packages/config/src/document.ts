@@ -95,6 +95,11 @@ export class ConfigFile {
     if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw new Error(TOO_DEEP);
     // After a syntax error the parser is lost, and its further errors only mislead.
     const firstOfSyntax = document.errors.find(({ code }) => code !== 'DUPLICATE_KEY');
+    const pasted = firstOfSyntax ? text.search(STRUCTURAL_NO_BREAK_SPACE) : -1;
+    if (pasted >= 0) {
+      this.#note(pasted, NO_BREAK_SPACE);
+      return undefined;
+    }
     for (const error of document.errors) {
       if (error.code !== 'DUPLICATE_KEY' && error !== firstOfSyntax) continue;
       const key = /^["']?([^"':\n]*)/.exec(text.slice(error.pos[0], error.pos[0] + 200))![1];
@@ -111,8 +116,13 @@ export class ConfigFile {
       if (code === 'TAG_RESOLVE_FAILED') this.#note(pos[0], needsQuotes('!'));
     const anchors = new Set<string | undefined>();
     visit(document, {
-      Value: (_, node) => void anchors.add(node.anchor),
+      Collection: (_, node) => void anchors.add(node.anchor),
       Alias: (_, node) => void (anchors.has(node.source) || this.#note(node.range![0], needsQuotes('*'))),
+      Scalar: (_, { anchor, type, source, range }) => {
+        anchors.add(anchor);
+        if (type === 'PLAIN' && /^[-#]?\u00a0|:\u00a0|\u00a0(?:#|$)/.test(source!))
+          this.#note(range![0], NO_BREAK_SPACE);
+      },
       Pair: (_, { key }) => {
         if (isScalar(key) && key.type === 'PLAIN' && /^\/[/*]\s/.test(String(key.value)))
           this.#note(key.range![0], COMMENT);
@@ -129,6 +139,10 @@ export class ConfigFile {
 }
 
 const COMMENT = 'a comment starts with #, also in JSON';
+
+/** Text pasted from a web page or a chat has these. YAML takes one for a letter, and so misreads the line. */
+const NO_BREAK_SPACE = 'has a no-break space (U+00A0): type a plain space in its place';
+const STRUCTURAL_NO_BREAK_SPACE = /^(?: |- )*(?:-|[\w"'.-]+: *)?\u00a0/m;
 
 function needsQuotes(mark: string): string {
   return `a value that starts with ${mark} needs quotes`;

@@ -215,6 +215,15 @@ test('an unset variable in an endpoint only warns a command that sends nothing',
   expect(load(files, { sends: false }).warnings).toEqual([message]);
 });
 
+test.for([
+  ['after a key', 'rules:\n  a:\n    logTargetCount:\u00a02\n    check: {level: ERROR}', 3],
+  ['as an indent', 'rules:\n\u00a0\u00a0a: {check: {level: ERROR}}', 2],
+  ['after a value', 'rules:\n  a:\n    check:\n      level: ERROR\u00a0\n', 4],
+])('a pasted no-break space %s is named', ([, rules, line]) => {
+  expect(load({ 'rule.conf': rules }).faults).toEqual([expect.stringMatching(`^rule.conf:${line}: has a no-break`)]);
+  expect(load({ 'rule.conf': 'rules: {a: {check: {field: m, equals: 1\u00a0000}}} # a:\u00a0b' }).faults).toEqual([]);
+});
+
 test('subfolders of conf.d load, but not hidden ones, and a link back to a folder does no harm', () => {
   const rule = (name) => `rules: {${name}: {check: {level: WARN}}}`;
   const { dir, warnings } = load({
