@@ -1,7 +1,7 @@
 description: Cisco's IOS and NX-OS messages, as sent or as a syslog daemon stores them
 format:
   logType: CUSTOM
-  fullLogEntryRegex: '^(?<header>[^%\n]{0,200})%(?<facility>[A-Z][A-Z\d_]*(?:-[A-Z][A-Z\d_]*)?)-(?<level>0|1|2|3|4|5|6|7)-(?<mnemonic>[A-Z\d_]+) ?: ?(?<message>.*)$'
+  fullLogEntryRegex: '^(?<header>[^%]*)%(?<facility>[A-Z][A-Z\d_]*(?:-[A-Z][A-Z\d_]*)?)-(?<level>0|1|2|3|4|5|6|7)-(?<mnemonic>[A-Z\d_]+) ?: ?(?<message>.*)$'
   defaultFields: { timestampFormat: "[yyyy ]MMM d[ yyyy] HH:mm:ss[.S][ z]" }
   levels: { 0: FATAL, 1: FATAL, 2: FATAL, 3: ERROR, 4: WARN, 5: INFO, 6: INFO, 7: DEBUG }
   extract:

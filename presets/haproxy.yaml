@@ -2,13 +2,17 @@ description: HAProxy's HTTP and TCP logs and its server events, from syslog or s
 format:
   logType: CUSTOM
   # An optional syslog header, then a request or connection, or else any other message.
-  fullLogEntryRegex: '^(?:<\d+>)?(?:(?<logged>[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d|\d{4}-\d\d-\d\dT\S+) (?:(?<source>[^\s[]+) )?(?<logger>[\w-]+)\[(?<pid>\d+)\]: )?(?:\[(?<tag>NOTICE|WARNING|ALERT)\] +(?:[\d/]+ )?\(\d+\) : )?(?<message>(?:(?<ip>\S{1,45}):(?<port>\d+) \[(?<accepted>[^\]]{20,32})\] (?<frontend>[^\s~]+)~? (?<backend>[^\s/]+)/(?<server>\S+) (?:(?<Tq>-?\d+)/)?(?<Tw>-?\d+)/(?<Tc>-?\d+)/(?:(?<Tr>-?\d+)/)?\+?(?<duration>\d+) (?:(?:-1|0|(?<status>(?<statusClass>1|2|3|4|5)\d\d)) )?\+?(?<bytes>\d+) (?:\S+ \S+ )?(?<terminationState>[-A-Za-z]{2})[-A-Z]{0,2} \d)?.*)$'
-  aliases:
-    # A request's own time is that of its start, which for a long connection lies far back.
-    timestamp: [logged, accepted]
+  fullLogEntryRegex: '^(?:(?<header>(?:[<A-Z]|\d{4}-)[^[]*\[\d+\]): )?(?:\[(?<tag>NOTICE|WARNING|ALERT)\] [^:]*: )?(?<message>(?:(?<client>[\w.]*:[\w.:]*) \[(?<accepted>[^\]]+)\] (?<frontend>[^\s~]+)~? (?<backend>[^\s/]+)/(?<server>\S+) (?<timers>[-+/\d]*\d) (?:(?:-1|0|(?<status>(?<statusClass>1|2|3|4|5)\d\d)) )?\+?(?<bytes>\d+) (?:\S+ \S+ )?(?<terminationState>[-A-Za-z]{2})[-A-Z]* \d)?.*)$'
+  # The syslog header's time comes first. A request's own is that of its start, which may lie hours back.
+  aliases: { timestamp: accepted }
   extract:
+    header: '^(?:<\d+>)?(?<timestamp>[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d|\d{4}-\d\d-\d\dT\S+) (?:(?<source>[^\s[]+) )?(?<logger>[\w-]+)\[(?<pid>\d+)\]'
+    client: '^(?<ip>\S+):(?<port>\d+)$'
+    timers:
+      - '^(?<Tq>-?\d+)/(?<Tw>-?\d+)/(?<Tc>-?\d+)/(?<Tr>-?\d+)/\+?(?<duration>\d+)$'
+      - '^(?<Tw>-?\d+)/(?<Tc>-?\d+)/\+?(?<duration>\d+)$'
     message:
-      - ' "(?<method>[A-Z]+) (?<path>[^\s"]+)[^"]*(?:"|$)'
+      - ' "(?<method>[A-Z]+) (?<path>[^\s"]+)'
       - '^(?:Backup )?Server (?<backend>[^\s/]+)/(?<server>\S+) is '
       - '^(?:backend|proxy) ''?(?<backend>[^\s'']+)''? has no server available'
   levelRules:

@@ -2,9 +2,11 @@ description: PHP's Monolog, as lines or as JSON, as Symfony and Laravel write it
 format:
   logType: [JSON, CUSTOM]
   logEntryStartRegex: '^(?:\[\d{4}-\d\d-\d\d[T ]|\{"message":)'
-  fullLogEntryRegex: '^\[(?<datetime>[^\]]{19,35})\] (?<channel>[\w.-]{1,100})\.(?<level_name>DEBUG|INFO|NOTICE|WARNING|ERROR|CRITICAL|ALERT|EMERGENCY): (?<message>.*?)(?: (?<context>(?:\[\] [[{]|\{").*))?$'
+  fullLogEntryRegex: '^\[(?<datetime>[^\]]+)\] (?<channel>[\w.-]+)\.(?<level_name>DEBUG|INFO|NOTICE|WARNING|ERROR|CRITICAL|ALERT|EMERGENCY): (?<text>.*)$'
   defaultFields: { level: level_name, logger: channel }
-  aliases: { timestamp: [datetime.date, datetime] }
+  aliases: { timestamp: [datetime.date, datetime], message: [message, text] }
+  extract:
+    text: '^(?<message>[^]*?) (?:\[\] [[{]|\{")' # the context and the extra data follow the message
 recognize:
   all: [{ field: channel, exists: true }, { field: level_name, exists: true }]
 failure: { minLevel: ERROR }

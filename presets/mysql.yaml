@@ -6,7 +6,7 @@ format:
   defaultFields: { timestampFormat: "yyMMdd H:mm:ss" } # MariaDB's crash reports; other times need no pattern
   levels: { System: INFO, Note: INFO }
   levelRules:
-    - { level: FATAL, when: { field: message, matches: '^[^\n]{0,200} got (?:signal|exception) ' } }
+    - { level: FATAL, when: { field: message, matches: '^[^\n]* got (?:signal|exception) ' } }
 recognize:
   {
     field: plainText,

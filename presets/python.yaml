@@ -10,7 +10,7 @@ format:
       - '^[\d :,.T-]{19,26} - [A-Z]{4,8} - (?<message>[^]*)'
       - '^[\d :,.T-]{19,26} [A-Z]{4,8} +\[(?<logger>[\w.-]+)\] (?<message>[^]*)'
       - '^[\d :,.T-]{19,26} \[?[A-Z]{4,8}\]? +(?<logger>[\w.-]+): (?<message>[^]*)'
-      - '\n(?<exception>[A-Za-z_][\w.]{0,200})(?:: [^\n]*)?$'
+      - '\n(?<exception>[A-Za-z_][\w.]*)(?:: [^\n]*)?$'
 recognize:
   field: plainText
   matches: '^(?:(?:DEBUG|INFO|WARNING|ERROR|CRITICAL):[\w.-]+:|[\d :-]{19},\d{3} - (?:\S+ - )?[A-Z]{4,8} - )'

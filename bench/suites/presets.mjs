@@ -10,11 +10,13 @@ const FOLDER = new URL('../../presets/', import.meta.url);
 /** The keys that decide where records begin and end, which any format for the same log needs. */
 const FRAMING = ['logEntryStartRegex', 'joinTraces', 'split', 'columns', 'delimiter'];
 
-/** The format that a person would start from: the preset's type and framing, with TEXT in place of its regex. */
+/** The format and the check that a person would start from. A type with keys stays, and TEXT stands in for a regex. */
 function plainOf(format) {
-  const [logType] = [format.logType].flat().slice(-1);
-  const framing = Object.fromEntries(FRAMING.map((key) => [key, format[key]]));
-  return { logType: logType === 'CUSTOM' ? 'TEXT' : logType, ...framing };
+  const types = [format.logType].flat().map((type) => (type === 'CUSTOM' ? 'TEXT' : type));
+  const plain = { logType: types, ...Object.fromEntries(FRAMING.map((key) => [key, format[key]])) };
+  if (types.includes('TEXT')) return [plain, { minLevel: 'ERROR' }];
+  const { defaultFields, levelRules: [rule] = [] } = format;
+  return [{ ...plain, logType: types[0], defaultFields }, rule?.level === 'ERROR' ? rule.when : { minLevel: 'ERROR' }];
 }
 
 /** A log made of the preset's sample with the most entries, in which one entry in a hundred is a failure. */
@@ -22,7 +24,9 @@ async function writeLog(lab, name, { samples }, size) {
   const { lines, entries } = samples.reduce((a, b) => (b.entries.length > a.entries.length ? b : a));
   await lab.configure({ format: { preset: name } });
   const texts = jsonLines((await lab.run(['parse', lab.write('sample.log', lines)])).out).map((one) => one.plainText);
-  const usual = texts.findLast((_, i) => !entries[i].failure && entries[i].level !== 'ERROR');
+  const usual = texts.findLast(
+    (text, i) => !entries[i].failure && entries[i].level !== 'ERROR' && !/error/i.test(text),
+  );
   const hundred = `${`${usual}\n`.repeat(99)}${texts.find((_, i) => entries[i].failure)}\n`;
   const header = lines.match(/^#fields.*\n/im)?.[0] ?? '';
   return lab.write('input.log', header + hundred.repeat(Math.ceil(size / 100)));
@@ -39,7 +43,7 @@ const rowOf = (name) => async (bench, lab) => {
   };
   const { cpu, run } = await replay({ preset: name }, preset.failure);
   if (jsonLines(run.out).length !== 1) throw new Error(`the failures were not all found: ${run.err}`);
-  const plain = await replay(plainOf(preset.format), { minLevel: 'ERROR' });
+  const plain = await replay(...plainOf(preset.format));
   return [perMillion(cpu, size), perMillion(plain.cpu, size), atMost(1.5, cpu / plain.cpu)];
 };
 

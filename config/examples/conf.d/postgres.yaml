@@ -15,7 +15,7 @@ rules:
         - { level: FATAL }
         - any:
             - { field: message, contains: ") was terminated by " }
-            - { field: plainText, matches: '^[^\n]{0,300}(?:PANIC:  |"error_severity":"PANIC"|,PANIC,)' }
+            - { field: plainText, matches: '^[^\n]*(?:PANIC:  |"error_severity":"PANIC"|,PANIC,)' }
   postgres-exhausted:
     check:
       all:

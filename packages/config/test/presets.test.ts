@@ -1,7 +1,14 @@
 import { compileCheck, fieldsOf } from '@logbuddy/checks';
-import { CompiledPlan, PartDecoder } from '@logbuddy/parse';
-import { describe, expect, test } from 'vitest';
+import { ALL_FIELDS, CompiledPlan, PartDecoder } from '@logbuddy/parse';
+import { describe, expect, test, vi } from 'vitest';
 import { loadTree, presetNames, readPreset } from '../src/index.ts';
+
+// A pattern that needs the linear-time engine is safe, but reads lines many times more slowly.
+vi.mock('../../checks/src/regex/linear.ts', () => ({
+  compileLinear({ raw }) {
+    throw new Error(`this pattern can backtrack too much for the fast regex engine: ${raw}`);
+  },
+}));
 
 const NOW = Date.parse('2026-06-15T12:00:00Z');
 const EVERY = { field: 'plainText', exists: true };
@@ -50,6 +57,13 @@ describe.for(presetNames())('the preset %s', (name) => {
       expect(got).toMatchObject(
         expected.map((entry) => ({ parseError: undefined, failure: 'false', ...asText(entry) })),
       );
+    }
+  });
+
+  test('reads long entries on the fast regex engine', () => {
+    const fields = [ALL_FIELDS, 'plainText', 'level', 'message'];
+    for (const { lines } of samples) {
+      expect(() => decode(format, lines.replaceAll('\n', `${' x'.repeat(10_000)}\n`), fields, EVERY)).not.toThrow();
     }
   });
 
