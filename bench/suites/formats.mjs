@@ -34,6 +34,12 @@ const WORKLOADS = {
     format: { logType: 'TEXT', logEntryStartRegex: '^\\d{4}-', extract },
     lineOf: (row) => text(row) + (row.level === 'ERROR' ? TRACE : ''),
   },
+  traces: {
+    format: { logType: 'TEXT', joinTraces: true, extract },
+    lineOf: (row) => text(row) + (row.level === 'ERROR' ? TRACE : ''),
+  },
+  mixed: { format: { logType: ['JSON', 'TEXT'], joinTraces: true }, lineOf: json },
+  shipped: { format: { logType: 'JSON' }, lineOf: (row) => json({ date: row.timestamp, log: json(row) }) },
   'utf-16': { format: { logType: 'TEXT', encoding: 'utf-16le', extract }, lineOf: text, encoding: 'utf16le' },
   custom: {
     format: {

@@ -1,3 +1,5 @@
+// Bytes to entries, with no I/O. Framing finds records, a format parses them, fields give them their meaning, and the
+// filter spares most of them that work.
 export * from './compiled-plan.ts';
 export * from './decoding/decoder.ts';
 export type { Item } from './decoding/item.ts';

@@ -1,3 +1,4 @@
+// Reads a small log whole, for `init` and `explain`.
 import { CompiledPlan } from './compiled-plan.ts';
 import { type ChunkInfo, PartDecoder } from './decoding/decoder.ts';
 import { Framer } from './framing/framer.ts';

@@ -49,6 +49,8 @@ const CAUGHT = {
 };
 const CRASHES = {
   Python: python('<module>'),
+  'Python in colour':
+    'Traceback (most recent call last):\n  File \x1b[35m"a.py"\x1b[0m, line \x1b[35m1\x1b[0m, in \x1b[35m<module>\x1b[0m\n\x1b[1;35mKeyError\x1b[0m: 1',
   'a Python thread': `Exception in thread Thread-1 (run):\n${python('_bootstrap_inner')}`,
   'a Python group':
     '  + Exception Group Traceback (most recent call last):\n  |   File "b.py", line 3, in <module>\n  | ExceptionGroup: two (2 sub-exceptions)\n  +-+---------------- 1 ----------------\n    | ValueError: 1',
@@ -180,7 +182,7 @@ test('among long runs of usual lines, the filter loses no trace and no object, w
     CRASHES.Python,
   );
   const stretch = fc
-    .tuple(fc.constantFrom(0, 1, 2, 16, 17, 18, 102), odd)
+    .tuple(fc.constantFrom(0, 1, 2, 16, 17, 18, 60), odd)
     .map(([count, line]) => `${usual(count)}${line}\n`);
   const check = { any: [{ minLevel: 'ERROR' }, { field: 'message', contains: ['NumberFormat'] }] };
   const [fast, plain] = [false, true].map((each) =>

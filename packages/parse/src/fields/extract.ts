@@ -1,3 +1,4 @@
+// `extract`: regexes whose named groups become fields.
 import { type Fault, messageOf } from '@logbuddy/base';
 import { type CapturingRegex, compileCaptures, type RegexOptions } from '@logbuddy/checks';
 import { MAPPED_FIELDS, type Settings } from '../settings.ts';

@@ -1,3 +1,4 @@
+// Turns the table of fields into one function for each field that a plan asks for.
 import { detach, iso } from '@logbuddy/base';
 import { type Captures, normalizeLevel } from '@logbuddy/checks';
 import { type Fields, firstPresent, type Parser } from '../formats/format.ts';

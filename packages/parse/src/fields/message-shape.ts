@@ -1,3 +1,4 @@
+// `_shape`: a text that stays the same for repeats of one error.
 /** Keys under which structured loggers put a stack trace that is not part of the message. */
 export const STACK_KEYS =
   'stack stack_trace stacktrace stackTrace exception exc_info err.stack error.stack error.stack_trace exception.stacktrace'.split(

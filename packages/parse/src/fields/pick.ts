@@ -1,3 +1,4 @@
+// Generates the functions that take a record's wanted values out of a shape's captures.
 import type { Captures } from '@logbuddy/checks';
 import type { Shape } from '../formats/format.ts';
 
@@ -16,7 +17,7 @@ export interface Choice {
 /** Takes values out of what a shape has captured in `text`. */
 export type Picker<T> = (captures: Captures, text: string) => T;
 
-/** A loop over the choices would cost as much as the regex, so picks are generated. Only numbers go into their code. */
+/** A loop over the choices would cost as much as the shape's regex, so a picker is generated code. No log text goes into it. */
 function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => string): Picker<T> {
   const terms = choices.map(({ slot, convert }, i) => {
     const group = shape.groups[slot];

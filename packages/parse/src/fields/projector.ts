@@ -5,14 +5,14 @@ import { ABSENT, type Choice, type Picker, pickAll, pickOne, type Values } from 
 /** The wanted values of a record, or the reason why it does not parse. */
 export type Projection = Values | string;
 
-/** How the wanted values make an entry. */
+/** Which of the wanted values is an entry's time, and which is each of its fields. */
 export interface FastPathPlan {
   time: Choice;
   fields: Choice[];
 }
 
-/** A shape, with the ways from its captures to the wanted values, and to a usual entry's time and values. */
-interface Known {
+/** A learned shape, with functions that take three things from its captures: the wanted values, the time, and an entry's fields. */
+interface LearnedShape {
   regex: Shape['regex'];
   isLastResort: boolean;
   wanted: Picker<Values>;
@@ -34,12 +34,15 @@ export class Projector {
   #format: Parser;
   #wanted: Wanted;
   #fastPath: FastPathPlan;
-  #shapes: Known[] = [];
-  /** The one that `#match` found last. */
-  #shape!: Known;
+  #shapes: LearnedShape[] = [];
+  /** The shape that `#match` found last. */
+  #shape!: LearnedShape;
   #misses = 0;
-  /** Learning costs as much as hundreds of records. It waits longer each time, so logs with no shape pay little. */
-  #patience = 16;
+  /**
+   * How many records must fit no shape before one is learned. Learning costs as much as parsing hundreds, so this doubles
+   * each time, and a log with no steady layout pays little.
+   */
+  #missesToLearn = 16;
 
   constructor(format: Parser, wanted: Wanted, fastPath: FastPathPlan = { time: { slot: ABSENT }, fields: [] }) {
     this.#format = format;
@@ -52,7 +55,7 @@ export class Projector {
     if (captures) return this.#shape.wanted(captures, text);
     const fields = this.#format.parse(text);
     if (typeof fields === 'string') return fields;
-    if (++this.#misses >= this.#patience && text.length <= MAX_LEARNED_LENGTH) this.#learn(text);
+    if (++this.#misses >= this.#missesToLearn && text.length <= MAX_LEARNED_LENGTH) this.#learn(text);
     return project(fields, this.#wanted);
   }
 
@@ -82,7 +85,7 @@ export class Projector {
 
   #learn(text: string): void {
     this.#misses = 0;
-    this.#patience = Math.min(2 * this.#patience, 100_000);
+    this.#missesToLearn = Math.min(2 * this.#missesToLearn, 100_000);
     const shape = this.#format.learn?.(text, this.#wanted);
     if (!shape) return;
     this.#shapes.splice(MAX_SHAPES - 1, 1, {

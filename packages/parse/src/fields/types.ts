@@ -1,3 +1,4 @@
+// The types that `customFields` can declare, and their conversions.
 import { iso, parseDuration } from '@logbuddy/base';
 import { toNumber } from '@logbuddy/checks';
 

@@ -20,7 +20,7 @@ interface CellClue extends Clue {
 
 /** All that the text of a number, a time or a boolean is made of. */
 const SCALAR = /^(?:[-+.:\dTZe]*|[truefalsniy-]*)$/i;
-/** In a row's JSON, these may be the end of an escape or lie between two cells. */
+/** The ends of a text that, in a row's JSON, could be part of an escape or lie between two cells. */
 const OUTSIDE_CELL = /^(?:u?0{0,2}[01]?[\da-f]|[nrtu]|[:{]+)|[,}]+$/gi;
 /** A shorter text is found inside too many others. */
 const TELLING_LENGTH = 4;

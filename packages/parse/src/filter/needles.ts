@@ -7,22 +7,22 @@ import { numbersOutside } from './numbers.ts';
 
 /** How a format writes values. Each string is a regex source over raw text, in which `^` and `$` are line bounds. */
 export interface Syntax {
-  /** What is found just before `open` wherever the key has a value; undefined where that is not known. */
+  /** The raw text just before `open`, wherever the key has a value; undefined where that is not known. */
   before(key: string): string | undefined;
-  /** That is found at the very start of a record. */
+  /** What `before` gives is found only at the very start of a record. */
   beforeIsAnchored?: boolean;
-  /** For a key with few values, each of them with what is found, in any letter case, wherever the key has that value. */
+  /** For a key with few values: each value, with raw text that a record with that value holds in some letter case. */
   choices?(key: string): [value: string, source: string][] | undefined;
-  /** Those are found at the very start of a record. */
+  /** What `choices` gives is found only at the very start of a record. */
   choicesAreAnchored?: boolean;
   /** A record without this key has no other key that could stand in for it. */
   decides?(key: string): boolean;
-  /** What may lie between that and the value, and what follows a value once it has ended. */
+  /** What may lie between `before` and the value, and what follows the value. */
   open: string;
   close: string;
   /** Any character may be written as `\uXXXX`, and a slash as `\/`. */
   escapes: boolean;
-  /** Where `values` follows `before`, a field may hold text that raw text does not show, but only text like `texts`. */
+  /** A raw value that starts like `values` has another text than its spelling (`5e2` is `500`). `texts` fits all such texts. */
   respelled?: { texts: RegExp; values: string };
   /** The ways to write a value with no escapes. A format that lists them learns shapes that never cross a line end. */
   spellings?: Spelling[];

@@ -13,7 +13,7 @@ const MOST_TEXTS = 200;
 export interface SkipPattern {
   /** A regex source for lines that are laid out like one record and cannot match. */
   source: string;
-  /** The length of that record's shape, on which the time to compile it depends. */
+  /** The length of the record's shape, which decides how long the regex takes to compile. */
   size: number;
 }
 
@@ -66,7 +66,7 @@ export function compileSkipPatternMaker(
   };
 }
 
-/** Values so spelled that meet none of the conditions. */
+/** A regex source for the values in this spelling that meet none of the conditions. */
 function valuesFailing(conditions: Condition[], spelling: Spelling): string | undefined {
   const { open, character, body, close, respelled } = spelling;
   const end = `(?!${character})`;

@@ -5,7 +5,7 @@ import type { SkipPattern, SkipPatternMaker } from './skip-patterns.ts';
 
 /** Below this many records, a block says too little about whether the skip patterns fit. */
 const FEW = 16;
-/** With a larger share of records left over in vain, parsing those costs more than a search for needles. */
+/** If the skip patterns leave a larger share of records that do not match, parsing those costs more than a search for needles. */
 const IN_VAIN = 1 / 8;
 const MAX_SKIP_PATTERNS = 6;
 /** The skip patterns are one regex, and its time to compile grows much faster than its length. */
@@ -17,10 +17,13 @@ const RUN = 16;
 
 export type Search = (block: Block) => number[];
 
-/** Adds the index, start and end of each line that `runs` cannot skip to `left`. -1 where one is odd, or they are many. */
+/**
+ * Counts a block's lines, and adds to `left` the index, start and end of each that `runs` cannot skip. Returns -1 where
+ * there are many of those, or one may be blank or have a byte order mark.
+ */
 function countLines(bytes: Buffer, text: string, runs: RegExp, left: number[]): number {
   let count = 0;
-  // The run from `counted` to `at` is known to be full only once another follows it.
+  // The run from `counted` to `at` is known to have `RUN` lines only once another run follows it.
   for (let at = 0, counted = 0; counted < text.length; ) {
     runs.lastIndex = at;
     runs.test(text);
@@ -42,7 +45,7 @@ function countLines(bytes: Buffer, text: string, runs: RegExp, left: number[]): 
 
 /**
  * Skips whole runs of lines that cannot match, in one pass of one regex however many checks there are. It learns the
- * skip patterns of a log's usual lines as it goes, and rests, for longer each time, while they do not fit.
+ * skip patterns of a log's usual lines as it goes, and backs off while they do not fit.
  */
 export class Skipper {
   #skipPatternOf: SkipPatternMaker;
@@ -69,7 +72,7 @@ export class Skipper {
     return found;
   }
 
-  /** Where few lines are left over, finding the end of each other line would cost a quarter as much as skipping it. */
+  /** Skips lines before they are split. Finding the end of each skipped line would add a quarter to the cost. */
   skim(bytes: Buffer, text: string): Block | undefined {
     if (this.#skipPatterns.length === 0 || this.#skimBackoff.shouldSkip()) return undefined;
     const left: number[] = [];

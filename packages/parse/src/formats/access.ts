@@ -8,7 +8,7 @@ const QUOTED = String.raw`"([^"\\]*(?:\\[^][^"\\]*)*)"`;
 const SITE = String.raw`[\w.-]+:\d+(?= (?!- ))|[\w.*-]+(?= (?:\d+\.\d+\.|[\da-f]*:[\da-f]*:)\S+ \S+ [^[])`;
 const COMMON = String.raw`^(?:(${SITE}) )?((?:[^\s,]+, ){0,20}\S+) \S+ ([^[]{1,256}) \[([^\]]{1,60})\] ${QUOTED} (\d{3}|-) (\d+|-)`;
 const LINE = new RegExp(String.raw`${COMMON}(?: ${QUOTED} ${QUOTED})?(?:\s([^]*))?$`);
-/** Matches the same lines, and stops before the fields of `LATER`, which are most of a line. */
+/** Matches the same lines as `LINE`, but stops before the fields in `LATER`, which make up most of a line. */
 const LINE_START = new RegExp(String.raw`${COMMON}(?!\S)`);
 const LATER = ['referrer', 'userAgent', 'rest'];
 const REQUEST = /^([A-Za-z_-]+) (.+?)(?: (HTTP\/[\d.]{1,5}))?$/;

@@ -1,3 +1,4 @@
+// Records that the user's own regexes describe.
 import { type Fault, Pattern, type Static, Strict, Type } from '@logbuddy/base';
 import { type CapturingRegex, compileCaptures } from '@logbuddy/checks';
 import { groupFaults, needsName } from '../fields/extract.ts';

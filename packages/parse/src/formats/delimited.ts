@@ -1,3 +1,4 @@
+// Splits a row of delimited text into cells.
 import { escapeRegex } from '@logbuddy/base';
 
 /** RFC 4180 with one delimiter, as regexes. Blanks around a cell are not part of it. */
@@ -6,14 +7,14 @@ export interface Dialect {
   lead: string;
   cell: string;
   delimiter: string;
-  /** Narrower and quicker than `cell`. One that it captures is quoted if `seen` is, and needs no decoding. */
+  /** A quicker regex source than `cell`, for simple cells. With `captures`, it takes only cells that are quoted as `seen` is. */
   plainLike(seen: string, captures: boolean): string;
   /** A row's cells as they are written, and their texts. */
   written(row: string): string[];
   cells(row: string): string[];
   /** Whether the text ends inside a quoted cell. */
   isOpen(text: string): boolean;
-  /** A quick look at a line's bytes, which is true wherever `isOpen` is. */
+  /** A quick test of a line's bytes. It is true wherever `isOpen` is, and sometimes elsewhere. */
   mayBeOpen(bytes: Buffer, start: number, end: number): boolean;
   /** For a line that starts inside a quoted cell: whether more of the cell follows the quote that closes it. */
   closesBadly(line: string): boolean;
@@ -42,7 +43,7 @@ function compileDialect(character: string): Dialect {
   const pad = blanks ? '' : ' *';
   const escaped = blanks ? ' \\t' : character.replace(/[\\\]^-]/, '\\$&');
   const rest = String.raw`[^${escaped}\n]*`;
-  // Each text has one reading, so a row that does not fit a longer regex fails at once.
+  // A cell can match in only one way, so a row's regex that is built from this never backtracks far.
   const cell = `(?:${pad}"${INSIDE}"(?!")|(?!${pad}"))${rest}`;
   const next = new RegExp(`(${cell}|[^]*)(${delimiter})?`, 'y');
   const separators = blanks ? ' \t' : character;

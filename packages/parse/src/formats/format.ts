@@ -22,9 +22,9 @@ export interface Shape {
   regex: Pick<CapturingRegex, 'exec'>;
   /** For each wanted value, its capture group; 0 where such records do not have it. */
   groups: number[];
-  /** Each value has two groups: the first holds it as it is, and where that has not matched, the next needs `decode`. */
+  /** Each value has two groups. The first captures a value that needs no decoding, and the second one that needs `decode`. */
   paired?: boolean;
-  /** It fits all that the format's other shapes do, and more slowly. */
+  /** This shape fits every record that the format's other shapes fit, but is slower, so it is tried last. */
   isLastResort?: boolean;
   /** The regex source of each of the record's tokens, and for each wanted value, which of them holds it. */
   tokens?: string[];
@@ -82,8 +82,8 @@ export function lazyFields<T>(table: Record<string, (from: T) => string | undefi
 }
 
 /**
- * A regex source for any run of `character`. Where it is about as long as the one that was seen, as times and ids are,
- * most of it is read with no loop, in half the time.
+ * A regex source for any run of `character`. Times and ids keep their length, so the first characters, up to the `seen`
+ * length, are spelled out. The regex engine reads those without a loop, in half the time.
  */
 export function runLike(seen: number, character: string): string {
   const lead = character.repeat(Math.min(seen & ~7, 32));
@@ -109,7 +109,7 @@ export function shapeOf(
   const capture = (token: string, i: number) => {
     const { open, character, body = `${character}*`, close } = usual(i);
     const end = close || `(?!${character})`;
-    // No text fits both ways, or a record of another shape would be tried in every combination of them.
+    // The two alternatives exclude each other. Otherwise a record that does not fit would backtrack through every combination.
     return `(?:${open}(${body})${end}|(?!${open}${body}${end})(${token}))`;
   };
   const source = tokens.map((token, i) => (captured.includes(i) ? capture(token, i) : token)).join('');

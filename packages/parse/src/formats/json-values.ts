@@ -1,3 +1,4 @@
+// Finds values in a parsed JSON object, and gives their text.
 import { isObject } from '@logbuddy/base';
 import { IS_NULL } from '@logbuddy/checks';
 import { parse as parseExactly, stringify as stringifyExactly } from 'lossless-json';

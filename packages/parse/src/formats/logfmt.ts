@@ -1,3 +1,4 @@
+// Records of `key=value` pairs.
 import { escapeRegex } from '@logbuddy/base';
 import { isSpelledPlainly, type Spelling, type Syntax } from '../filter/needles.ts';
 import {

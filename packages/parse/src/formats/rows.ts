@@ -1,3 +1,4 @@
+// The rows of a table source, which arrive as JSON objects.
 import type { Fields, Format } from './format.ts';
 import { plainJson } from './json.ts';
 

@@ -37,7 +37,7 @@ const CLASSIC = new RegExp(
  */
 const BARE_PROGRAM = /(?!last message repeated )([a-z][\w./-]{0,47}) /y;
 
-/** Both regexes have these groups, and end where the message begins. */
+/** The groups of both `MODERN` and `CLASSIC`. Each regex ends where the message begins. */
 const [PRI, TIME, HOST, PROGRAM, PID, MSGID, DATA] = [1, 2, 3, 4, 5, 6, 7];
 
 type Match = RegExpExecArray;
@@ -95,7 +95,7 @@ function parse(text: string): Fields | string {
   };
 }
 
-/** Each name with the priorities that give it. */
+/** Each severity's or facility's name, with a regex source for the priorities that give it. */
 function byPriority(names: string[], indexOf: (priority: number) => number): [string, string][] {
   const all = Array.from({ length: 192 }, (_, priority) => priority);
   return names.map((name, i) => [name, `<0{0,2}(?:${all.filter((priority) => indexOf(priority) === i).join('|')})>`]);

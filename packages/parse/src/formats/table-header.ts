@@ -55,7 +55,7 @@ function headsRows(row: string, below: string[], settings: TableSettings): boole
   );
   // A note such as `Exported,2026-03-01` may be as wide as a narrow table.
   const isNote = names.length === 2 && /^\d[\d\WTZ]*$/.test(names[1]!);
-  // So may a title such as `Errors, March, 2026`. It has a number, and the row below has only names.
+  // A title such as `Errors, March, 2026` may be as wide too. It holds a number, while the row below it holds only names.
   const next = cellsOf(below[0] ?? '', settings, row);
   const isTitle =
     below.length > 1 &&

@@ -5,7 +5,7 @@ import { type Dialect, dialectOf, guessDelimiter } from './delimited.ts';
 import { fieldsDirective, findHeader, holdsTime, isComment } from './table-header.ts';
 import type { TableSettings } from './table-settings.ts';
 
-/** In raw text. */
+/** What the stage holds between blocks. Rows are in raw text. */
 type State = {
   header?: string;
   /** The rows so far, while the header is still unknown. */
@@ -87,7 +87,7 @@ export class RowStage implements Stage {
     return { ...this.#state };
   }
 
-  /** Whether each line is a whole row of data, as in nearly every block. It may say no too often. */
+  /** Whether each line is a whole row of data, as in nearly every block. It may be false for such a block too. */
   #isPlain({ bytes, text, starts, ends, error, wrappers }: Block): boolean {
     const { header, open, begun } = this.#state;
     const dialect = this.#dialect;
@@ -139,7 +139,7 @@ export class RowStage implements Stage {
     if (stray) for (const row of rest) this.#takeRow(row);
   }
 
-  /** The quote that would close an open cell starts one of a later row, as its place and the rows between show. */
+  /** Whether an open cell began with a stray quote: the next quote in `line` cannot close it, and a whole row follows it. */
   #showsStrayQuote(open: string, line: string): boolean {
     return this.#dialect?.closesBadly(line) === true && this.#isWholeRow(open.split('\n', 2)[1] ?? line);
   }
@@ -149,7 +149,7 @@ export class RowStage implements Stage {
     return columns.length > 1 && this.#dialect?.cells(line).length === columns.length;
   }
 
-  /** Exports that are joined end to end may spell their headers differently, or order their columns so. */
+  /** Exports that are joined end to end repeat their header, perhaps in another letter case or column order. */
   #takesAsHeader(row: string, cells: string[]): boolean {
     const { header } = this.#state;
     if (header === undefined || this.#settings.columns) return false;
@@ -189,7 +189,7 @@ export class RowStage implements Stage {
   #isData(row: string): boolean {
     const state = this.#state;
     if (this.#takesDirective(row)) return false;
-    // What was taken for the header of a file that has none is a row like the others.
+    // In a file with no header, the first row stands in for one. Its time shows that it is data too.
     if (row === state.header) return holdsTime(this.#dialectFor(row).cells(row));
     if (this.#isComment(row)) return false;
     // Nearly every row of data has a digit, which spares it the closer look.

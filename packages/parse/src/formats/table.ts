@@ -5,7 +5,7 @@ import { type Format, type FormatKind, firstPresent, groupsOf, MAX_SHAPE_LENGTH 
 import { fieldsDirective, holdsTime } from './table-header.ts';
 import { TABLE_KEYS, type TableSettings } from './table-settings.ts';
 
-/** Where cells are quoted only as needed, each mix of the wanted ones is a shape. Past so many, one shape takes all. */
+/** Where cells are quoted only as needed, each mix of quoted and bare cells needs a shape. After this many, one slower shape takes all. */
 const MOST_PLAIN_SHAPES = 2;
 
 function create(settings: TableSettings, header = ''): Format {

@@ -1,9 +1,9 @@
 import { type Block, blockOf, lineAt, overLimit, stretchOf, type Wrapper } from './block.ts';
 
-/** Each block costs a few microseconds. Where records that can and cannot be shared alternate, all are copied. */
+/** Each block costs a few microseconds, so after this many blocks, further records are copied into one and not shared. */
 const MOST_SHARED = 4;
-/** A run of this many lines is worth a block of its own. At a block's start fewer are, so that a trickle teaches skip patterns. */
-const [LONG_RUN, LONG_FIRST_RUN] = [100, 16];
+/** A run of this many lines is worth a block of its own. Lines in an envelope gain less, since no skip pattern fits them. */
+const [LONG_RUN, LONG_WRAPPED_RUN] = [16, 100];
 
 /** Gathers the records that a stage makes into few blocks, and cuts any that is over the limit. */
 export class Batch {
@@ -48,7 +48,7 @@ export class Batch {
 
   /** Adds a block's records from `from` up to `to` as they are. None of them is over the limit. */
   pass(block: Block, from: number, to: number): void {
-    if (to - from >= (from === 0 ? LONG_FIRST_RUN : LONG_RUN)) {
+    if (to - from >= (block.wrappers ? LONG_WRAPPED_RUN : LONG_RUN)) {
       this.#seal();
       this.#blocks.push(stretchOf(block, from, to));
       return;

@@ -68,12 +68,12 @@ export interface Stage {
   save(): Json | undefined;
 }
 
-/** Makes a block of whole lines with no look at most of them; undefined where they have to be split. */
+/** Makes a block of whole lines and finds the bounds of only its candidates; undefined where each line has to be found. */
 export type Skim = (bytes: Buffer, text: string) => Block | undefined;
 
 export const [LF, CR] = [10, 13];
 
-/** A line that starts otherwise may be blank, or have a byte order mark. */
+/** Whether a line's first byte shows that it is not blank and has no byte order mark. */
 export const startsPlainly = (firstByte: number): boolean => firstByte > 32 && firstByte !== 0xef;
 
 export const endBefore = (bytes: Buffer, lineFeed: number): number =>

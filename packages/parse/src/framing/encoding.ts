@@ -1,3 +1,4 @@
+// Text encodings other than UTF-8.
 import { UserError } from '@logbuddy/base';
 import { BLOCK_BYTES } from './block.ts';
 
@@ -16,7 +17,7 @@ export class WrongEncoding extends UserError {}
 /** Kana in UTF-16 look like ASCII, but a line end or any other ASCII character there has a zero byte. */
 const NARROW = /^(?:\xef\xbb\xbf|[\t\n\r -~]{20}[^\0]*$)/;
 
-/** Says what to set where a file's start shows that it is UTF-16 against the encoding in force, or that it is not. */
+/** Says what to set where a file starts as UTF-16 under another encoding, or as plain ASCII under UTF-16. */
 export function startProblem(start: Buffer, label: string): string | undefined {
   const encoding = label === 'utf-8' ? label : encodingOf(label)!;
   const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[start.toString('hex', 0, 2)];

@@ -42,7 +42,7 @@ const [LOG_AT, STREAM_AT] = ['{"log":"'.length, '","stream":"std'.length];
 /** An escape for a character outside ASCII does not decode to raw text. */
 const WIDE_ESCAPE = /\\u(?!00[0-7])[\da-fA-F]{4}/;
 
-/** Its time is cut out of the line only when asked for, as that of few records is. */
+/** A whole line of Docker's. Few records need the envelope's time, so it is cut out of the line only when asked for. */
 class DockerPiece implements Piece {
   start = 0;
   end = 0;
@@ -73,7 +73,7 @@ function usualLines({ bytes, text, starts, ends }: Block): Unwrapped | undefined
   if (!ascii && WIDE_ESCAPE.test(text)) return undefined;
   const pieces: Piece[] = [];
   let escaped = '"';
-  // What follows the output is mostly as long as in the line before.
+  // The length of a line after its `log` value. It is mostly the same as in the line before.
   let after = 0;
   for (let i = 0; i < starts.length; i++) {
     const start = starts[i]!;

@@ -1,3 +1,4 @@
+// Framing: from the bytes of one part to blocks of records.
 import type { Json } from '@logbuddy/base';
 import type { Regex } from '@logbuddy/checks';
 import type { LogFormat } from '../log-format.ts';
@@ -8,7 +9,7 @@ import { type Records, runsOf, sameStream, splitRecords, transcodeRecords } from
 import { ValueColumn } from './rows.ts';
 import { type NamedStage, stagesOf, through } from './stages.ts';
 
-/** What a source knows of a chunk's bytes. With none of it, they are any stretch of a stream of lines. */
+/** What a source knows of a chunk's layout. With none of these set, the bytes are any stretch of a stream of lines. */
 export interface Form {
   records?: Records;
   columns?: readonly string[];
@@ -33,7 +34,7 @@ export class Framer {
   #encoding: string;
   /** The part has given no bytes yet. */
   #empty: boolean;
-  /** The encoding, if not the default, that its bytes were last seen to fit. The config may have changed since. */
+  /** The `encoding` setting under which the part's bytes were last checked. The config may have changed since. */
   #fits: string | undefined;
   #transcoder: Transcoder | undefined;
   #lines: LineSplitter;
@@ -98,7 +99,7 @@ export class Framer {
     );
   }
 
-  /** How long the part must be quiet before `flush`; undefined where nothing is held. The most patient step decides. */
+  /** How long the part must be quiet before `flush`; undefined where nothing is held. The longest wait of any step applies. */
   flushAfter(partialLineMillis: number): number | undefined {
     const { halfLine } = this.#lines;
     let longest = halfLine || this.#transcoder?.holding ? partialLineMillis : undefined;

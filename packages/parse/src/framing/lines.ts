@@ -15,8 +15,11 @@ import {
 const BLANK = /[ \t\r]*\n/y;
 const LONE_CR = /\r(?=[^\n])/g;
 
-/** A first line with this many CRs in it is no line: its part's lines end with CR. */
+/** This many CRs before a part's first LF show that its lines end with a CR alone. */
 const TELLING_CRS = 8;
+
+/** Longer than any string, and still a small integer to V8. */
+const NO_LIMIT = 2 ** 30 - 1;
 
 export type LineState = {
   /** A half-written line in raw text. */
@@ -27,7 +30,7 @@ export type LineState = {
   midLine?: true;
   /** The part's first line has not ended, so it is not known how its lines end. */
   first?: true;
-  /** They have turned out to end with a CR alone. */
+  /** The part's lines end with a CR alone. */
   cr?: true;
 };
 
@@ -41,8 +44,8 @@ interface Options {
 }
 
 /**
- * Adds lines after the first `count`, up to one that may be blank, have a byte order mark or be too long, and gives the
- * new count. On its own, this loop is compiled once and keeps its values in registers.
+ * Writes the bounds of lines into `starts` and `ends` from index `count` on, and returns the new count. It stops at a line
+ * that may be blank, have a byte order mark or be too long. As a function of its own, V8 keeps this loop's values in registers.
  */
 function addUsualLines(
   bytes: Buffer,
@@ -153,7 +156,7 @@ export class LineSplitter {
     return crs >= (isLong ? 1 : TELLING_CRS);
   }
 
-  /** Gives back what is held and `bytes`, to be split anew. */
+  /** Switches to lines that end with a CR. Returns the held bytes and `bytes` together, to be split again. */
   #turnToCr(bytes: Buffer): Buffer {
     const all = Buffer.concat([Buffer.from(this.#tail, 'latin1'), bytes]);
     [this.#tail, this.#first, this.#cr] = ['', false, true];
@@ -181,11 +184,10 @@ export class LineSplitter {
   /** `bytes` ends with a line end. */
   #split(bytes: Buffer): Block[] {
     let text = bytes.toString('latin1');
-    const limit = this.#inPieces ? 2 ** 30 - 1 : this.limit;
+    const limit = this.#inPieces ? NO_LIMIT : this.limit;
     const skimmed = bytes.length <= this.limit && this.#skim?.(bytes, text);
     if (skimmed) return [skimmed];
     const blocks: Block[] = [];
-    const oneLineEach = true;
     // Growing these a line at a time would cost as much as finding the lines.
     const room = Math.min(this.#lastCount + 64, bytes.length);
     const starts: number[] = new Array(room);
@@ -205,7 +207,7 @@ export class LineSplitter {
       }
       end = endBefore(bytes, end);
       if (end - start > limit) {
-        const before = { bytes, text, starts: starts.slice(0, count), ends: ends.slice(0, count), oneLineEach };
+        const before = { bytes, text, starts: starts.slice(0, count), ends: ends.slice(0, count), oneLineEach: true };
         blocks.push(before, overLimit(text.slice(start, end), limit));
         count = 0;
       } else {
@@ -214,7 +216,7 @@ export class LineSplitter {
       }
     }
     this.#lastCount = starts.length = ends.length = count;
-    blocks.push({ bytes, text, starts, ends, oneLineEach });
+    blocks.push({ bytes, text, starts, ends, oneLineEach: true });
     return blocks.filter((block) => block.starts.length > 0);
   }
 }

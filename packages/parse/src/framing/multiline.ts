@@ -116,7 +116,7 @@ export class MultilineStage implements Stage {
     this.#open[stream] = undefined;
   }
 
-  /** A busy stream keeps the file from ever being quiet, so the other one's quiet is told by the envelope's times. */
+  /** A busy stream keeps the file from ever being quiet, so the envelope's times tell when the other stream is. */
   #endIfQuiet(stream: Wrapper['stream'], time: string): void {
     const lastTime = this.#open[stream]?.lastTime;
     if (lastTime && Date.parse(time) - Date.parse(lastTime) > this.#flushMillis) this.#end(stream);

@@ -1,3 +1,4 @@
+// Blocks for sources that know where their records end, such as brokers.
 import { countWhile } from '@logbuddy/base';
 import {
   BLOCK_BYTES,
@@ -47,7 +48,7 @@ function blocksOf(bytes: Buffer, records: Records, stretch: Stretch): Block[] {
   let starts: number[] = new Array(last - first + 1);
   let ends: number[] = new Array(last - first + 1);
   let count = 0;
-  /** For each record of the block, how many before it are not in it. It is left short while there are no more such. */
+  /** By index in the block, how many earlier records of the chunk are not in the block. Past its end, `missing` applies. */
   let leftOut: number[] = [];
   let missing = first;
   for (let index = first, next = 0; index <= last; index++) {

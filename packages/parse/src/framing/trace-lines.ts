@@ -1,7 +1,9 @@
 // The lines of stack traces, as Java, Python, Go, .NET, Node, Ruby and Rust print them. Each regex source here is for the
 // start of a line, and never reads past that line's end.
 
-const END = String.raw`(?![^\r\n])`;
+import { COLOUR, withoutColours } from '../fields/colours.ts';
+
+const END = String.raw` {0,8}(?![^\r\n])`;
 const RUBY_PLACE = String.raw`[^\s:=]{1,300}:\d+:in [\x60']`;
 
 /** What a runtime prints first when nothing has caught an error. */
@@ -57,7 +59,7 @@ export const LINES = {
   entry: /^(?:\{"|<\d+>|[\w.]{1,40}=|\W{0,3}(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|\S.{0,40}?\d:\d\d:\d\d)/,
 };
 
-const FIRST_LINE_AT = new RegExp(FIRST_LINE, 'y');
+const FIRST_LINE_AT = new RegExp(`(?:${COLOUR}){0,4}(?:${FIRST_LINE})`, 'y');
 
 /** Whether the line at `start` in raw text may be the first of a trace. */
 export function mayBeginTrace(text: string, start: number): boolean {
@@ -106,16 +108,17 @@ export function traceStart(record: string, isWhole?: (text: string) => boolean):
 /** The level words of an entry. The first group is for those that report no problem. */
 const SEVERITY = /\b(info|debug|trace|notice|warn|warning)\b|err|fatal|crit|severe|exception|fail|:$/i;
 /** A traceback starts at the frame that caught the exception. One that nothing caught starts at the program's top level. */
-const FROM_TOP = /^(?: {2}\+ Exception Group )?Traceback.*\n.*, in (?:<module>|_run_module_as_main)(?:\n|$)/;
+const FROM_TOP = /^(?: {2}\+ Exception Group )?Traceback.*\n.*, in (?:<module>|_run_module_as_main) *(?:\n|$)/;
 
 /**
  * The level of a trace that is an entry of its own; undefined for one that belongs to `entry`, the entry before it.
  * Python prints the same heading whether or not the exception was caught, so its frames and that entry decide.
  */
-export function levelOfTrace(trace: string, entry: string | undefined): 'ERROR' | 'FATAL' | undefined {
+export function levelOfTrace(written: string, entry: string | undefined): 'ERROR' | 'FATAL' | undefined {
+  const trace = withoutColours(written);
   const [heading] = trace.split('\n', 1);
   if (LINES.crash.test(heading!) || LINES.nodePlace.test(heading!) || /^Node\.js v\d/m.test(trace)) return 'FATAL';
-  const severity = entry === undefined ? null : SEVERITY.exec(entry.slice(0, 1000));
+  const severity = entry === undefined ? null : SEVERITY.exec(withoutColours(entry.slice(0, 1000), ' '));
   // An entry that already has a trace does not report this one too.
   const isReported = severity !== null && severity[1] === undefined && traceStart(entry!) < 0;
   if (!isReported && FROM_TOP.test(trace.slice(trace.lastIndexOf('\nTraceback') + 1))) return 'FATAL';

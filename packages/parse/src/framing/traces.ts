@@ -1,5 +1,6 @@
 // `joinTraces`: a stack trace becomes part of the entry before it, and a crash becomes an entry of its own.
 import { detach, type Json } from '@logbuddy/base';
+import { withoutColours } from '../fields/colours.ts';
 import { Batch } from './batch.ts';
 import {
   type Block,
@@ -174,39 +175,52 @@ export class TraceStage implements Stage {
   }
 
   #take(open: Open, line: Line): void {
-    const { text } = line;
     if (open.doubtful.length >= MOST_DOUBTFUL) this.#end(open);
-    const { trace, doubtful } = open;
-    if (isBlank(text)) doubtful.push({ ...line, text: '' });
-    else if (!trace && !mayBeginTrace(text, 0)) this.#takeEntry(open, line);
-    else if (LINES.crash.test(text))
-      this.#confirm(open, this.#begin(open, line), line).awaitsMessage = /^thread .*:$/.test(text);
-    else if (LINES.frame.test(text)) this.#takeFrame(open, line);
-    else if (!trace) this.#takeOutsideTrace(open, line);
-    else if (LINES.cause.test(text)) this.#confirm(open, trace, line).hasFrames = false;
-    else if (trace.awaitsMessage && /^[^\s{]/.test(text) && !/^\W?\d/.test(text))
-      this.#confirm(open, trace, line).awaitsMessage = false;
-    else if (LINES.heading.test(text) && (trace.hasFrames || !trace.text)) this.#takeOutsideTrace(open, line);
-    else if (LINES.heading.test(text)) this.#confirm(open, trace, line);
-    else if (LINES.entry.test(text)) this.#takeOutsideTrace(open, line);
-    else if (LINES.part.test(text) && this.#isSure(open, trace, text)) this.#confirm(open, trace, line);
-    else doubtful.push(line);
+    const text = withoutColours(line.text);
+    if (isBlank(line.text)) {
+      open.doubtful.push({ ...line, text: '' });
+    } else if (!open.trace && !mayBeginTrace(line.text, 0)) {
+      this.#takeEntry(open, line);
+    } else if (LINES.crash.test(text)) {
+      const trace = this.#begin(open, line);
+      this.#confirm(open, trace, line);
+      trace.awaitsMessage = /^thread .*: *$/.test(text);
+    } else if (LINES.frame.test(text)) {
+      const trace = open.trace ?? this.#begin(open, line);
+      this.#confirm(open, trace, line);
+      trace.hasFrames = true;
+      trace.awaitsMessage = /^ +File "/.test(text);
+    } else if (!open.trace || !this.#continues(open, open.trace, line, text)) {
+      this.#takeOutsideTrace(open, line, text);
+    }
+  }
+
+  /** Takes a line that is no frame into the open trace, for certain or in doubt. False where the line ends that trace. */
+  #continues(open: Open, trace: Trace, line: Line, text: string): boolean {
+    if (LINES.cause.test(text)) {
+      trace.hasFrames = false;
+    } else if (trace.awaitsMessage && /^(?![\s{]|\W?\d)/.test(text)) {
+      trace.awaitsMessage = false;
+    } else if (LINES.heading.test(text)) {
+      if (trace.hasFrames || !trace.text) return false;
+    } else if (LINES.entry.test(text)) {
+      return false;
+    } else if (!LINES.part.test(text) || !this.#isSure(open, trace, text)) {
+      open.doubtful.push(line);
+      return true;
+    }
+    this.#confirm(open, trace, line);
+    return true;
   }
 
   /** An indent shows little, so such a line counts only within a trace, and not where other text has followed its frames. */
   #isSure({ doubtful }: Open, trace: Trace, text: string): boolean {
-    if (!trace.text) return /^\s*\^+$/.test(text) && doubtful.some((line) => LINES.nodePlace.test(line.text));
+    if (!trace.text) return /^\s*\^+ *$/.test(text) && doubtful.some((line) => LINES.nodePlace.test(line.text));
     return !trace.hasFrames || doubtful.every((line) => line.text === '');
   }
 
-  #takeFrame(open: Open, line: Line): void {
-    const trace = this.#confirm(open, open.trace ?? this.#begin(open, line), line);
-    trace.hasFrames = true;
-    trace.awaitsMessage = /^ +File "/.test(line.text);
-  }
-
-  #takeOutsideTrace(open: Open, line: Line): void {
-    if (LINES.heading.test(line.text) || LINES.goFunction.test(line.text)) {
+  #takeOutsideTrace(open: Open, line: Line, text: string): void {
+    if (LINES.heading.test(text) || LINES.goFunction.test(text)) {
       this.#begin(open, line);
       open.doubtful.push(line);
     } else this.#takeEntry(open, line);
@@ -224,11 +238,10 @@ export class TraceStage implements Stage {
   }
 
   /** Adds a line to the trace, and with it the doubtful lines before it. Lines past the limit are dropped. */
-  #confirm(open: Open, trace: Trace, line: Line): Trace {
+  #confirm(open: Open, trace: Trace, line: Line): void {
     for (const { text } of [...open.doubtful.splice(0), line]) {
       if (trace.text.length <= this.#options.limit + MOST_DOUBTFUL) trace.text += `\n${text}`;
     }
-    return trace;
   }
 
   /** Gives the trace to its entry or sends it as one, and makes entries of the doubtful lines but for blank ones at the end. */

@@ -23,7 +23,7 @@ const CLOCK = new RegExp(
 );
 
 /** What lies between a date and its time of day. */
-const GAP = String.raw`(?:[Tt_:@|/-]|[,;]?[ \t]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[)`;
+const GAP = String.raw`(?:[Tt_:@|/-]|[,;]?[ \t\u00a0\u202f]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[)`;
 const YEAR = String.raw`(?:19|20)\d\d`;
 const DAY = String.raw`[0-3]?\d`;
 const AT_START = String.raw`(?<=^[\s[]{0,4})`;

@@ -88,7 +88,7 @@ function everydayReader(zone: Zone, patterns = EVERYDAY): TimeReader {
     if (Number.isNaN(time) && (text.length !== 14 || text.includes('.'))) time = readEpoch(text);
     if (!Number.isNaN(time)) return time;
     forms ??= [...patterns.map((pattern) => patternReader(pattern, zone)), spellingReader(zone)];
-    // A log keeps to one form, so the one that fitted last goes first.
+    // A log mostly keeps to one form, so the one that fitted last is tried first.
     for (let tried = 0; tried < forms.length; tried++) {
       time = forms[last]!(text, context);
       if (!Number.isNaN(time)) break;

@@ -22,7 +22,7 @@ export function patternReader(pattern: string, zone: Zone): (text: string, conte
   let offset = Number.NaN;
   let zoneName: string | undefined;
   let lastText: string | undefined;
-  /** Recent times that have a year and an offset, by the last digit of their seconds, which was last seen at `secondAt`. */
+  /** A cache of times that have a year and an offset. Its index is the last digit of the seconds, at `secondAt` in the text. */
   const recent = Array.from({ length: 16 }, () => ({ text: '', time: Number.NaN }));
   let secondAt = 0;
 

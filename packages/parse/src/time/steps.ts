@@ -1,3 +1,4 @@
+// Compiles a Java date pattern into the steps that `patternReader` follows.
 import { escapeRegex } from '@logbuddy/base';
 import { MONTH_WORD } from './months.ts';
 

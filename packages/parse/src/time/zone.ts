@@ -1,3 +1,4 @@
+// Time zones: the source's own, and those that a log names.
 import { DAY, digitAt, HOUR, MINUTE } from './calendar.ts';
 
 export interface TimeContext {
@@ -106,7 +107,7 @@ const ABBREVIATIONS = new Map(Object.entries({
 /** What else an abbreviation stands for. These count only where the source's own zone agrees. */
 const OTHER_MEANINGS = new Map(Object.entries({ CST: [8, -5], CDT: [-4], PST: [8], IST: [5.5, 1, 2], AST: [-4, 3] }));
 
-/** A regex source for the names that `inWrittenZone` reads, where they may be mistaken for no other word. */
+/** A regex source for those zone names of `inWrittenZone` that cannot be mistaken for another word. */
 export const ZONE_WORD = String.raw`(?:(?:UTC|GMT)[+-]\d\d?(?::?\d\d)?|${[...ABBREVIATIONS.keys()].filter(({ length }) => length > 2).join('|')}|(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)(?:/[A-Z][\w-]+){1,2})`;
 
 const areas = new Map<string, Zone | undefined>();
