@@ -66,11 +66,11 @@ export class Rig {
   ]);
 
   /** The alerts `a` and `b` go to every endpoint, unless `alerts` says otherwise. */
-  static async start(endpoints, more) {
+  static async start(endpoints, more, dataDir = undefined) {
     vi.useFakeTimers({ now: START, toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
     const rig = new Rig();
     onTestFinished(() => rig.close());
-    rig.store = new SqlStore(new Database(rig.dir));
+    rig.store = new SqlStore(new Database(dataDir ?? rig.dir));
     rig.#load(endpoints, more);
     await rig.#boot();
     return rig;
