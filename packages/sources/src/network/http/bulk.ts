@@ -7,6 +7,8 @@ const LF = 10;
 /** Elasticsearch's own limit. */
 const MAX_INDEX_LENGTH = 255;
 
+const PLAIN_ID = /"_id":"[\w-]*"/;
+
 const CREATED = { status: 201 };
 const REFUSED = {
   status: 400,
@@ -34,9 +36,9 @@ export function readBulk(body: Buffer, fields: Batch['fields'], index?: string):
   let [line, action]: [string, Action | undefined] = ['', undefined];
   for (let start = 0, end = 0; start < body.length; start = end + 1) {
     end = endOfLine(start);
-    const text = body.toString('utf8', start, end);
+    const text = body.toString('utf8', start, end).replace(PLAIN_ID, '"_id":0');
     if (text.trim() === '') continue;
-    // Most shippers write the same action before every document.
+    // Most shippers write the same action before every document, but for its id.
     if (text !== line) [line, action] = [text, actionOf(text, items.length + 1, index, action)];
     const { name } = action!;
     items.push(ITEMS.get(name)!);
