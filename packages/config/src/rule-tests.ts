@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { type Fault, isObject, printable, type Static, suggestion, UserError, under } from '@logbuddy/base';
+import { logTypesOf } from '@logbuddy/parse';
 import { ConfigFile } from './document.ts';
 import type { Config } from './load.ts';
 import type { RuleTest, RuleTestFile } from './rule-test-schema.ts';
@@ -58,7 +59,7 @@ function testFaults({ source: name, lines, files, fields, alerts, expect }: Load
     else problem(`no source is named "${name}"${suggestion(name, known)}`, 'source');
     return faults;
   }
-  if (source.logFormat.logType !== 'JSON' && !source.logFormat.envelope && lines?.some(isObject)) {
+  if (!logTypesOf(source.logFormat).includes('JSON') && !source.logFormat.envelope && lines?.some(isObject)) {
     problem(`is read as keys and values, and ${name} is not JSON: quote it`, 'lines', lines.findIndex(isObject));
   }
   // A misspelled name must not let a test of silence pass.

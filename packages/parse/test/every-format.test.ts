@@ -331,7 +331,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
       compiledPlanOf(format, fieldsOf(rule), [rule]),
     ];
     const sample = line({ second: 10, level: 'INFO', user: 'bob', text: '§', status: 200, priority: 14, style: 7 });
-    for (const token of ['a', ' ', '"', '\\"', '[', ',', '1.', 'a=', '"\n']) {
+    for (const token of ['a', ' ', '"', '\\"', '[', ',', '1.', 'a=', '"\n', '{"', '},{']) {
       const content = encode(head + sample.replace('§', token.repeat(token.includes('\n') ? 2000 : 150_000)));
       const [all, few] = compiledPlans.map((compiledPlan) => decode(compiledPlan, content).records);
       expect(all).toBeGreaterThan(0);

@@ -4,9 +4,9 @@ import type { Block } from '../framing/block.ts';
 import type { Filter } from './filter.ts';
 import type { Hidden } from './needles.ts';
 
-function recordsWith({ text, starts, ends }: Block, { hint, regex }: Hidden): number[] {
+function recordsWith({ text, starts, ends }: Block, { regex }: Hidden): number[] {
   const found: number[] = [];
-  for (let i = text.includes(hint) ? 0 : Infinity; i < starts.length; i++) {
+  for (let i = 0; i < starts.length; i++) {
     regex.lastIndex = starts[i]!;
     const at = regex.exec(text)?.index;
     if (at === undefined) break;
@@ -19,11 +19,13 @@ function recordsWith({ text, starts, ends }: Block, { hint, regex }: Hidden): nu
 /** No skip pattern fits such a record, so a skimmed block already has it among its candidates. */
 export function withHidden(filter: Filter | undefined, hidden: readonly Hidden[] = []): Filter | undefined {
   if (!filter || hidden.length === 0) return filter;
+  const hints = [...new Set(hidden.map(({ hint }) => hint))];
   return {
     skim: filter.skim?.bind(filter),
     candidates(block) {
       const found = filter.candidates(block);
-      const more = found ? hidden.flatMap((each) => recordsWith(block, each)) : [];
+      const seen = found ? hints.filter((hint) => block.text.includes(hint)) : [];
+      const more = hidden.flatMap((each) => (seen.includes(each.hint) ? recordsWith(block, each) : []));
       return more.length === 0 ? found : [...new Set([...found!, ...more])].sort((a, b) => a - b);
     },
   };

@@ -104,14 +104,15 @@ export class JsonStage implements Stage {
       }
       if (splitKey !== undefined && text.slice(start, end).includes(splitKey)) return true;
       // An object within the line is a value of the first, unless two share the line or the first is unfinished.
-      let startsAlike = false;
+      let [startsAlike, hasArray] = [false, false];
       for (let at = text.indexOf('{', start + 1); at >= 0 && at < end; at = text.indexOf('{', at + 1)) {
         if (bytes[at + 1] !== QUOTE && bytes[at + 1] !== CLOSE_OBJECT && bytes[at + 1]! > 32) continue;
         let before = at - 1;
         while (bytes[before]! <= 32) before--;
         const mark = bytes[before];
         if (mark !== COLON && mark !== OPEN_ARRAY && mark !== COMMA) return true;
-        if (mark === COMMA && bytes[before - 1] === CLOSE_OBJECT && !text.slice(start, at).includes('[')) return true;
+        hasArray ||= mark === OPEN_ARRAY;
+        if (mark === COMMA && !hasArray) return true;
         startsAlike ||= bytes[at + 2] === bytes[start + 2];
       }
       return startsAlike && restartIn(text.slice(start, end)) > 0;
