@@ -210,12 +210,14 @@ test('input that cannot be parsed is reported to the endpoints of its alerts', a
 
 test('send-test shows the answer, and closes the page that it opens', async ({ lab }) => {
   const [pager, refusing] = [await httpService('pagerduty'), await httpServer(() => [403, {}, 'invalid_token'])];
-  await lab.configure({ app: { endpoints: { pager: pager.config } } });
+  await lab.configure({ app: { endpoints: { pager: pager.config }, publicUrl: 'http://logbuddy:8000' } });
   const [good, refused, unknown] = await Promise.all(
     ['pager', refusing.url, 'pagr'].map((to) => lab.run(['send-test', to])),
   );
   expect(good).toMatchObject({ code: 0, out: expect.stringContaining('HTTP 202') });
   expect(await pager.received()).toMatchObject([{ event_action: 'trigger' }, { event_action: 'resolve' }]);
+  expect(refusing.calls[0].body.url).toMatch(/^http:\/\/logbuddy:8000\/\?notification=/);
+  expect((await pager.received())[0].links).toHaveLength(2);
   expect(refused).toMatchObject({ code: 1, err: expect.stringContaining('HTTP 403: invalid_token') });
   expect(refused.err).not.toContain('T0KEN');
   expect(unknown).toMatchObject({ code: 2, err: expect.stringMatching(/"pagr".*\(pager\)/) });

@@ -12,6 +12,12 @@ import { onTestFinished, vi } from 'vitest';
 import { findProgram } from './programs.mjs';
 
 export const ROUTING_KEY = 'R0uTiNgKeY'.padEnd(32, '7');
+/** What an endpoint of each type needs besides its `url`. */
+export const KEYS = {
+  pagerduty: { routingKey: ROUTING_KEY },
+  opsgenie: { apiKey: 'T0KEN-genie' },
+  telegram: { botToken: '1:T0KEN-bot', chatId: -42 },
+};
 export const nodes = (value) =>
   value && typeof value === 'object' ? [value, ...Object.values(value).flatMap(nodes)] : [];
 export const strings = (value) => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(strings));
@@ -26,7 +32,7 @@ export async function httpServer(respond = (_call) => 200) {
       url: request.url,
       headers: request.headers,
       raw,
-      body: raw && JSON.parse(raw),
+      body: /json/.test(request.headers['content-type'] ?? '') ? JSON.parse(raw) : raw,
     };
     const [status, headers, body = 'ok'] = [await server.respond(call)].flat();
     server.calls.push({ ...call, status });
@@ -44,6 +50,7 @@ const LIMITS = {
   webhook: ({ headers }) => assert.ok(headers['webhook-id']),
   slack({ body }) {
     within(body.text, 40_000, 'text');
+    if (!body.blocks) return;
     within(body.blocks, 50, 'blocks');
     within(strings(body.blocks).join(''), 13_000, 'all blocks');
     for (const node of nodes(body.blocks)) {
@@ -55,8 +62,10 @@ const LIMITS = {
   discord({ body, headers }) {
     assert.match(headers['user-agent'], /^DiscordBot \(.+, .+\)/);
     within(body.content, 2000, 'content');
+    if (!body.embeds) return;
     within(body.embeds, 10, 'embeds');
-    for (const { description, fields } of body.embeds) {
+    for (const { description, fields, url } of body.embeds) {
+      if (url) assert.match(new URL(url).hostname, /\./, 'Not a well formed URL');
       within(description, 4096, 'description');
       for (const { value } of fields) within(value, 1024, 'field');
     }
@@ -67,6 +76,30 @@ const LIMITS = {
     assert.equal(body.type, 'message');
     assert.equal(body.attachments[0].contentType, 'application/vnd.microsoft.card.adaptive');
     assert.equal(body.attachments[0].content.type, 'AdaptiveCard');
+  },
+  googlechat({ raw, body }) {
+    within(Buffer.from(raw), 32_000, 'body');
+    within(body.text, 4096, 'text');
+  },
+  mattermost: ({ body }) => within(body.text, 16_383, 'text'),
+  telegram({ url, body }) {
+    assert.ok(url.endsWith(`/bot${KEYS.telegram.botToken}/sendMessage`) && body.chat_id);
+    within(body.text.trim(), 4096, 'text');
+    for (const { offset, length } of body.entities ?? []) assert.ok(length > 0 && offset + length <= body.text.length);
+  },
+  ntfy({ raw, headers }) {
+    within(Buffer.from(raw), 4095, 'body');
+    assert.match(headers.priority, /^[1-5]$/);
+    if (headers.actions) within(JSON.parse(headers.actions), 3, 'actions');
+  },
+  opsgenie({ url, headers, body }) {
+    assert.equal(headers.authorization, `GenieKey ${KEYS.opsgenie.apiKey}`);
+    if (/\/v2\/alerts\/\w+\/(close|acknowledge)\?identifierType=alias$/.test(url)) return;
+    assert.match(url, /\/v2\/alerts$/);
+    for (const [key, most] of Object.entries({ message: 130, alias: 512, description: 15_000, entity: 512 }))
+      within(body[key], most, key);
+    assert.ok(Object.entries(body.details).flat().join('').length <= 8000, 'details');
+    assert.match(body.priority, /^P[1-5]$/);
   },
   pagerduty({ raw, body }) {
     within(Buffer.from(raw), 512_000, 'body');
@@ -85,7 +118,7 @@ export async function httpService(type) {
   const server = await httpServer((call) => {
     try {
       assert.equal(call.method, 'POST');
-      assert.equal(call.headers['content-type'], 'application/json');
+      assert.equal(call.headers['content-type'], type === 'ntfy' ? 'text/plain; charset=utf-8' : 'application/json');
       if (type !== 'webhook')
         assert.ok(
           strings(call.body).every((text) => text.isWellFormed()),
@@ -97,14 +130,20 @@ export async function httpService(type) {
       return [400, {}, error.message];
     }
   });
-  const config = { type, url: server.url, ...(type === 'pagerduty' && { routingKey: ROUTING_KEY }) };
-  const received = async () => server.calls.filter(({ status }) => status && status < 300).map(({ body }) => body);
+  const config = { type, url: server.url, ...KEYS[type] };
+  const contentOf = ({ body, headers }) => (type === 'ntfy' ? { title: headers.title, body } : body);
+  const received = async () => server.calls.filter(({ status }) => status && status < 300).map(contentOf);
   return Object.assign(server, { config, received });
 }
 
 export async function smtpService() {
   const mails = [];
-  const service = { refuse: (_address) => undefined, received: async () => mails, close: () => smtp.close() };
+  const service = {
+    refuse: (_address) => undefined,
+    beforeAccepting: async () => {},
+    received: async () => mails,
+    close: () => smtp.close(),
+  };
   const smtp = new SMTPServer({
     allowInsecureAuth: true,
     disabledCommands: ['STARTTLS'],
@@ -119,6 +158,7 @@ export async function smtpService() {
     async onData(stream, session, done) {
       const { subject, text, html, messageId, references } = await simpleParser(stream, { skipTextToHtml: true });
       mails.push({ subject, text, html, messageId, references, to: session.envelope.rcptTo.map((to) => to.address) });
+      await service.beforeAccepting();
       done();
     },
   }).on('error', () => {});

@@ -15,5 +15,6 @@ export * from './protobuf.ts';
 export * from './rows.ts';
 export * from './schema.ts';
 export * from './search.ts';
+export * from './template.ts';
 export * from './text.ts';
 export * from './waiting.ts';

@@ -1,4 +1,4 @@
-import { printable } from '@logbuddy/base';
+import { cut, formatDuration, printable } from '@logbuddy/base';
 import type { Severity } from '@logbuddy/protocol';
 import type { Message } from './message.ts';
 
@@ -17,8 +17,15 @@ export interface Card {
   table: string[];
   /** Log lines, oldest first. */
   lines: string[];
-  url?: string;
+  /** The lines around them, each source's under a line that names it. */
+  context: string[];
+  /** Names the authors of the rules behind it, as the licence of Sigma's rules requires of every message about a match. */
+  credit?: string;
+  /** Pages of the console. */
+  links: { label: string; url: string }[];
 }
+
+const LONGEST_CREDIT = 500;
 
 export const COLORS: Record<Card['tone'], string> = {
   critical: '#a30200',
@@ -31,7 +38,11 @@ export const COLORS: Record<Card['tone'], string> = {
 export function cardOf(message: Message): Card {
   const { status, severity, digest, rows = [] } = message;
   const state = status === 'firing' ? severity : status;
+  const { author, ...labels } = message.labels;
+  const authors = [...new Set([author, ...(digest?.groups ?? []).map((group) => group.author)])].filter(Boolean);
+  const links = { Acknowledge: status === 'firing' && message.incidentUrl, 'Open in LogBuddy': message.url };
   const facts = {
+    Escalated: message.escalated && `not acknowledged within ${formatDuration(message.escalated.afterMillis)}`,
     Source: message.dataSource,
     Time: digest && digest.from !== digest.to ? `${digest.from} to ${digest.to}` : message.timestamp,
     Group: pairs(message.group, '=').join(' ') || undefined,
@@ -52,10 +63,14 @@ export function cardOf(message: Message): Card {
     summary: printable(message.summary) || printable(message.alertName),
     overview: message.aiOverview && `AI overview: ${multiline(message.aiOverview)}`,
     facts: pairs(facts, ': '),
-    labels: pairs(message.labels, ': '),
-    table: digest && digest.reason !== 'repeats' ? groups : table,
+    labels: pairs(labels, ': '),
+    table: digest && digest.reason !== 'repeats' && !(digest.reason === 'group' && digest.count === 1) ? groups : table,
     lines: message.data.flatMap(({ logs }) => logs.map(multiline)).filter(Boolean),
-    url: message.url,
+    context: (message.context ?? []).flatMap(({ source, logs }) =>
+      logs.length > 0 ? [printable(`Context from ${source}:`), ...logs.map(multiline)] : [],
+    ),
+    credit: authors.length > 0 ? cut(printable(`Rule by ${authors.join('; ')}`), LONGEST_CREDIT) : undefined,
+    links: Object.entries(links).flatMap(([label, url]) => (url ? { label, url: new URL(url).href } : [])),
   };
 }
 
@@ -69,16 +84,10 @@ function multiline(text: string): string {
   return text.split(/\r?\n/).map(printable).join('\n');
 }
 
-/** At most `max` UTF-16 units of `text`, never ending inside a character. */
-export function cut(text: string, max: number): string {
-  if (text.length <= max) return text.toWellFormed();
-  return `${text.slice(0, Math.max(0, max - 1)).replace(/[\ud800-\udbff]$/, '')}…`.toWellFormed();
-}
-
 const LEAST_PER_LINE = 160;
 const ROOM_FOR_NOTE = 24;
 
-/** `lines` as one text of at most `max` units. Long lines give way first; then those at the end not to `keep`. */
+/** `lines` as one text of at most `max` units. Long lines are cut first. Then lines are dropped, apart from the end to `keep`. */
 export function fit(lines: string[], max: number, keep: 'first' | 'last' = 'first'): string {
   const ordered = keep === 'first' ? lines : lines.toReversed();
   let room = max - ROOM_FOR_NOTE;
@@ -102,6 +111,27 @@ export function fit(lines: string[], max: number, keep: 'first' | 'last' = 'firs
   return (keep === 'first' ? kept : kept.reverse()).join('\n');
 }
 
+/**
+ * The parts of `card` that may hold log text, as paragraphs of at most `max` units in all, for a service that takes one text.
+ * The log lines get whatever room the other parts leave.
+ */
+export function paragraphsOf(card: Card, max: number): string[] {
+  const share = (percent: number) => Math.floor((max * percent) / 100);
+  const before = [
+    fit([card.summary, ...card.facts], share(22)),
+    cut(card.overview ?? '', share(15)),
+    fit(card.table, share(15)),
+  ];
+  const context = fit(card.context, share(20));
+  const room = max - before.join('').length - context.length;
+  return [...before, fit(card.lines, room, 'last'), context].filter(Boolean);
+}
+
+/** The credit and the links, a line for each. */
+export function footerOf(card: Card, link = (label: string, url: string) => `${label}: ${url}`): string[] {
+  return [card.credit ?? [], ...card.links.map(({ label, url }) => link(label, url))].flat();
+}
+
 /** Chat and mail programs make a link of any address that they see, even in plain text. */
 export function defang(text: string): string {
   return text.replace(/:(?=\/\/)|(?<=\bmailto):|(?<=\bwww)\./gi, '[$&]');
@@ -116,5 +146,7 @@ export function cleaned(card: Card, clean: (text: string) => string): Card {
     facts: card.facts.map(clean),
     table: card.table.map(clean),
     lines: card.lines.map(clean),
+    context: card.context.map(clean),
+    credit: card.credit && clean(card.credit),
   };
 }

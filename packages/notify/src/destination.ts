@@ -13,12 +13,14 @@ export type Outcome =
  */
 export type Audience = 'program' | 'reader' | 'pager';
 
-/** One type of endpoint. It tries once; retries, order and pace are the caller's. */
+/** One type of endpoint. It tries once; retries, order and rate limits are the caller's. */
 export interface Destination<Config> {
   schema: TSchema;
   audience: Audience;
   /** For a pager: `send` takes a message with `acknowledged`, and acknowledges the page of its key. */
   acknowledges?: boolean;
+  /** The keys in which `{{…}}` may stand, for `faults` to check. Under any other key it is a fault. */
+  takesBraces?: string[];
   /** What the schema cannot say. No message repeats a value, since most are secret. */
   faults(config: Config): Fault[];
   /** Throws only where the service could not be reached. */

@@ -28,7 +28,7 @@ export interface Policy {
 export interface Endpoint extends Policy {
   /** Stable, and safe to store and show: the name, or a hash for a bare URL. */
   id: string;
-  /** Stands for what a pager's open alerts belong to; safe to store. */
+  /** A hash of the account or key that a pager's open alerts belong to; safe to store. */
   scope: string;
   /** Holds secrets. */
   config: EndpointConfig;

@@ -2,6 +2,8 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import { Dictionary, type Fault, Type } from '@logbuddy/base';
 import type { Dispatcher } from 'undici';
 import type { Outcome } from './destination.ts';
+import { dispatcherFor } from './dispatchers.ts';
+import { literalFaults } from './template.ts';
 
 export const TIMEOUT_MILLIS = 15_000;
 const MAX_ANSWER_BYTES = 65_536;
@@ -28,7 +30,17 @@ export function isHttpUrl(text: string): boolean {
 }
 
 export function urlFaults(url: string | undefined, ...path: Fault['path']): Fault[] {
-  return url === undefined || isHttpUrl(url) ? [] : [{ path, message: 'must be an http:// or https:// URL' }];
+  const faults = literalFaults(url, ...path);
+  if (url === undefined || faults.length > 0) return faults;
+  return isHttpUrl(url) ? [] : [{ path, message: 'must be an http:// or https:// URL' }];
+}
+
+/** `base` with `path` at the end of its own path, unless it is there already. */
+export function withPath(base: string, path: string): URL {
+  const url = new URL(base);
+  const own = url.pathname.replace(/\/+$/, '');
+  url.pathname = own.endsWith(path) ? own : own + path;
+  return url;
 }
 
 export function httpFaults({ url, headers = {} }: HttpTarget): Fault[] {
@@ -43,25 +55,23 @@ export function httpFaults({ url, headers = {} }: HttpTarget): Fault[] {
   return faults;
 }
 
-let agent: Promise<Dispatcher> | undefined;
-
-// The agent alone loads in a quarter of the time of the whole library.
-async function loadAgent(): Promise<Dispatcher> {
-  const { default: Agent } = await import('undici/lib/dispatcher/agent.js');
-  return new Agent();
-}
-
-/** One request: a POST of JSON, or a GET where there is no body. Follows no redirect. */
+/** One request: by default a POST of JSON, or a GET where there is no body. Follows no redirect. */
 export async function request(
   target: HttpTarget,
-  { body, headers: own, timeoutMillis = TIMEOUT_MILLIS }: RequestOptions,
+  {
+    method,
+    body,
+    contentType,
+    headers: own,
+    timeoutMillis = TIMEOUT_MILLIS,
+    maxAnswerBytes = MAX_ANSWER_BYTES,
+  }: RequestOptions,
   signal: AbortSignal,
 ): Promise<Answer> {
-  agent ??= loadAgent();
-  const dispatcher = await agent;
   const url = new URL(target.url);
+  const dispatcher = await dispatcherFor(url);
   const headers: Record<string, string> = { 'user-agent': 'LogBuddy' };
-  if (body !== undefined) headers['content-type'] = 'application/json';
+  if (body !== undefined) headers['content-type'] = contentType ?? 'application/json';
   if (url.username || url.password) {
     headers.authorization = `Basic ${Buffer.from(`${unescapeUrl(url.username)}:${unescapeUrl(url.password)}`).toString('base64')}`;
   }
@@ -94,7 +104,7 @@ export async function request(
       {
         origin: url.origin,
         path: url.pathname + url.search,
-        method: body === undefined ? 'GET' : 'POST',
+        method: method ?? (body === undefined ? 'GET' : 'POST'),
         headers,
         body,
       },
@@ -109,7 +119,7 @@ export async function request(
         onResponseData(_, chunk) {
           chunks.push(chunk);
           size += chunk.length;
-          if (size > MAX_ANSWER_BYTES) stop('the answer is too long');
+          if (size > maxAnswerBytes) stop('the answer is too long');
         },
         onResponseEnd: () => finish(),
         onResponseError: (_, error) => finish(error),
@@ -119,10 +129,14 @@ export async function request(
 }
 
 interface RequestOptions {
+  method?: string;
   body?: string;
+  /** The endpoint's own `headers` may name another. */
+  contentType?: string;
   /** These win over the endpoint's own. Names are in lower case. */
   headers?: Record<string, string>;
   timeoutMillis?: number;
+  maxAnswerBytes?: number;
 }
 
 /** Seconds, or an HTTP date, as a pause. One wrong header must not switch an endpoint off for days. */

@@ -1,3 +1,4 @@
+// Notifications on their way out: masking, routing, and one attempt to send to each type of endpoint.
 export { type Audience, type Outcome, RESEND_MILLIS } from './destination.ts';
 export { typeOfUrl } from './destinations/index.ts';
 export * from './endpoint.ts';

@@ -1,5 +1,7 @@
 // Finds the secrets that are masked by default. Every pattern here runs in time linear in the text.
 
+import { replacePlaceholders } from '@logbuddy/base';
+
 export const MASK = '***';
 
 /** Endings of the keys whose values are secrets. `pass` must be a word of its own, which `isSecretKey` checks. */
@@ -133,8 +135,8 @@ export class Masks {
 /** A summary's template, less the fields that are secrets. Once filled in, their values have no key to be found by. */
 export function maskTemplate(template: string, exemptKeys: string[] = []): string {
   const masks = new Masks(exemptKeys);
-  return template.replace(/\{\{\s*fields\.([^{}]*?)\s*\}\}/g, (whole, field) =>
-    masks.isSecretField(field) ? MASK : whole,
+  return replacePlaceholders(template, ({ name, typed }) =>
+    name.startsWith('fields.') && masks.isSecretField(name.slice('fields.'.length)) ? MASK : typed,
   );
 }
 

@@ -3,7 +3,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import { escapeRegex, messageOf, printable } from '@logbuddy/base';
 import { MASK, Masks } from './masks.ts';
 
-const SECRET_KEYS = new Set(['url', 'smtp', 'baseUrl', 'headers', 'secret', 'routingKey', 'apiKey']);
+const SECRET_KEYS = new Set(['url', 'smtp', 'baseUrl', 'headers', 'secret', 'routingKey', 'apiKey', 'botToken']);
 const MAX_REASON = 300;
 
 function secretsIn(value: unknown): string[] {
@@ -15,16 +15,24 @@ function secretsIn(value: unknown): string[] {
   return [value, basic, ...parts, ...parts.map((part) => unescapeUrl(part))];
 }
 
-/** Nothing tells a key in a webhook's `body` from its wording, so any long word counts. */
+/** Nothing tells a key in a webhook's `body` or a command's arguments from other text, so any long word counts. */
 function keysIn(template: unknown): string[] {
   const literal = JSON.stringify(template ?? '').replace(/\{\{[^{}]*\}\}|\\./g, ' ');
   return literal.match(/[\w+/=-]{16,}/g) ?? [];
 }
 
+function secretsOf(config: object): string[] {
+  return Object.entries(config).flatMap(([key, value]) => {
+    if (key === 'resolved') return secretsOf(value || {});
+    if (key === 'body') return keysIn(value);
+    if (key === 'command') return keysIn(value.slice(1));
+    return SECRET_KEYS.has(key) ? secretsIn(value) : [];
+  });
+}
+
 /** A service's or a library's words, as one short line with none of `config`'s secrets: error pages echo requests. */
 export function safeReason(text: string, config: object): string {
-  const secrets = Object.entries(config)
-    .flatMap(([key, value]) => (SECRET_KEYS.has(key) ? secretsIn(value) : key === 'body' ? keysIn(value) : []))
+  const secrets = secretsOf(config)
     .filter((secret) => secret.length > 3)
     .sort((a, b) => b.length - a.length);
   const masked = secrets.length > 0 ? text.replace(new RegExp(secrets.map(escapeRegex).join('|'), 'g'), MASK) : text;

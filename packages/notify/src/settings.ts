@@ -11,11 +11,12 @@ import {
   Variants,
 } from '@logbuddy/base';
 import type { Alert, Escalation } from '@logbuddy/engine';
-import { DESTINATIONS, destinationOf, type EndpointConfig } from './destinations/index.ts';
+import { DESTINATIONS, type EndpointConfig, endpointFaults, typeOfUrl } from './destinations/index.ts';
 import { isHttpUrl, urlFaults } from './http.ts';
 import { HEALTH_ALERT } from './message.ts';
 import { aiSchema } from './overview.ts';
 import { matchingRoutes, type Route, routedOf, routeSchema } from './routes.ts';
+import { literalFaults } from './template.ts';
 import { timeZoneFault } from './weekly.ts';
 
 const schemas = Object.fromEntries(Object.entries(DESTINATIONS).map(([type, { schema }]) => [type, schema]));
@@ -41,7 +42,7 @@ export type DeliverySettings = Static<TObject<typeof deliverySettings>>;
 export function settingsFaults(settings: DeliverySettings): Fault[] {
   return [
     ...Object.entries(settings.endpoints).flatMap(([name, config]) =>
-      under(['endpoints', name], [...destinationOf(config).faults(config), ...groupingFaults(config)]),
+      under(['endpoints', name], [...endpointFaults(config), ...groupingFaults(config)]),
     ),
     ...settings.routes.flatMap((route, i) => under(['routes', i], routeFaults(settings, route))),
     ...unreachableRoutes(settings),
@@ -57,6 +58,7 @@ export function deliveryFaults(source: string, alertName: string, alert: Alert, 
   const faults = [
     ...referenceFaults(settings, alertEndpoints, 'alertEndpoints'),
     ...escalationFaults(settings, alert.escalate),
+    ...literalFaults(alert.labels, 'labels'),
   ];
   if (alertName === HEALTH_ALERT)
     faults.push({ path: [], message: `"${HEALTH_ALERT}" is the name of LogBuddy's own alerts` });
@@ -119,7 +121,9 @@ function unreachableRoutes({ routes }: DeliverySettings): Fault[] {
 
 /** Why `reference` names no endpoint. It may be a mistyped URL with a secret in it, so only a short word is repeated. */
 export function referenceFault(reference: string, settings: Pick<DeliverySettings, 'endpoints'>): string | undefined {
-  if (Object.hasOwn(settings.endpoints, reference) || isHttpUrl(reference)) return undefined;
+  if (Object.hasOwn(settings.endpoints, reference)) return undefined;
+  if (isHttpUrl(reference))
+    return endpointFaults({ type: typeOfUrl(reference), url: reference } as EndpointConfig)[0]?.message;
   const names = Object.keys(settings.endpoints);
   const known = names.length > 0 ? ` (${names.join(', ')})` : '';
   const subject = /^[\w -]{1,24}$/.test(reference) ? `"${reference}" is` : 'is';

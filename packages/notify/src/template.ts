@@ -1,34 +1,52 @@
-import type { Json } from '@logbuddy/base';
+// An endpoint's templates: what their placeholders may name, and where one would go out as it was typed.
+import { type Fault, fillPlaceholders, type Json, placeholdersIn, suggestion } from '@logbuddy/base';
 import type { Message } from './message.ts';
 
-const PLACEHOLDER = /\{\{\s*([^{}\s]+)\s*\}\}/g;
-const NAMES = new Set(
-  `id key status type alertName dataSource severity summary labels group timestamp suppressed data value previous
-   from to total rows partial late backfill digest aiOverview url logs`.split(/\s+/),
-);
-
-/** `template` with `{{name}}` filled in within its strings. It is a JSON value, so no log text can change its shape. */
-export function fillTemplate(template: Json, message: Message): Json {
-  const values = { ...message, logs: message.data.flatMap(({ logs }) => logs).join('\n') };
-  return JSON.parse(JSON.stringify(template), (_, value) =>
-    typeof value === 'string' ? value.replace(PLACEHOLDER, (__, path) => textOf(partAt(values, path))) : value,
-  );
-}
-
-/** The placeholders in `template` that no notification can fill. */
-export function unknownPlaceholders(template: Json): string[] {
-  const paths = [...JSON.stringify(template).matchAll(PLACEHOLDER)].map((match) => match[1]!);
-  return paths.filter((path) => !NAMES.has(path.split('.')[0]!));
-}
-
-/** Unlike a log's field, a path may lead into a list, as `data.0.count` does. A group's field may have dots in its name. */
-function partAt(value: unknown, path: string): unknown {
-  if (typeof value !== 'object' || value === null) return undefined;
-  const own = (name: string) => (Object.hasOwn(value, name) ? (value as Record<string, unknown>)[name] : undefined);
-  const dot = path.indexOf('.');
-  return own(path) ?? (dot < 0 ? undefined : partAt(own(path.slice(0, dot)), path.slice(dot + 1)));
-}
+const NAMES =
+  `id key status type alertName dataSource severity summary labels group timestamp suppressed data value previous from to
+   total rows partial late backfill digest aiOverview url logs context incident incidentUrl escalated`.split(/\s+/);
 
 function textOf(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value) ?? '?');
+}
+
+/** `template` filled in from a notification. `encode` keeps each value from being read as anything but text. */
+export function fillText(template: string, message: Message, encode?: (value: string) => string): string {
+  if (!template.includes('{{')) return template;
+  const values = { ...message, logs: message.data.flatMap(({ logs }) => logs).join('\n') };
+  return fillPlaceholders(template, values, textOf, encode);
+}
+
+/** `template` with its strings filled in. It is a JSON value, so no log text can change its shape. */
+export function fillJson(template: Json, message: Message): string {
+  return JSON.stringify(template, (_, value) => (typeof value === 'string' ? fillText(value, message) : value));
+}
+
+export function isKnownName(name: string): boolean {
+  return NAMES.includes(name.split('.')[0]!);
+}
+
+/** The faults that `judge` finds in each string within `value`. A key is never filled in, so it may have no placeholder. */
+function faultsIn(value: unknown, path: Fault['path'], judge: (text: string) => string[]): Fault[] {
+  if (typeof value === 'string') return judge(value).map((message) => ({ path, message }));
+  return Object.entries(value ?? {}).flatMap(([key, item]) => [
+    ...literalFaults(key, ...path),
+    ...faultsIn(item, [...path, Array.isArray(value) ? Number(key) : key], judge),
+  ]);
+}
+
+/** For a template, or a list or an object of them: the placeholders that no notification can fill. */
+export function templateFaults(template: unknown, ...path: Fault['path']): Fault[] {
+  return faultsIn(template, path, (text) =>
+    placeholdersIn(text).flatMap(({ name, typed }) => {
+      if (name.includes('|')) return `the only filter is as in {{logs | truncate: 500}}, and this is ${typed}`;
+      return isKnownName(name) ? [] : `a notification has no {{${name}}}${suggestion(name, NAMES)}`;
+    }),
+  );
+}
+
+/** For a value that is no template. It may be a secret, so the message repeats none of it. */
+export function literalFaults(value: unknown, ...path: Fault['path']): Fault[] {
+  const message = 'takes no {{placeholder}}, which would be sent as it is typed';
+  return faultsIn(value, path, (text) => (placeholdersIn(text).length > 0 ? [message] : []));
 }

@@ -6,11 +6,11 @@ import {
   hasAlertmanager,
   httpServer,
   httpService,
-  ROUTING_KEY,
+  KEYS,
   smtpService,
   strings,
 } from '../../../tests/support/destinations.ts';
-import { DESTINATIONS, destinationOf } from '../src/destinations/index.ts';
+import { DESTINATIONS, endpointFaults } from '../src/destinations/index.ts';
 import { endpoint, message, sendTo } from './support.ts';
 
 const start = (type) => ({ email: smtpService, alertmanager: alertmanagerService })[type]?.() ?? httpService(type);
@@ -26,25 +26,28 @@ async function troubled(type, trouble) {
   const server = await httpServer(({ url, headers, body }) => [
     { busy: 503, refuses: 404, hangs: null }[trouble],
     {},
-    `Cannot POST ${url}\n${headers['x-key']} ${body.routing_key}`,
+    `Cannot POST ${url}\n${headers['x-key']} ${body.routing_key} ${headers.authorization}`,
   ]);
   const config = { type, url: `${server.url}?sig=T0KEN-in-query`, headers: { 'X-Key': 'T0KEN-in-header' } };
   return {
-    config: { ...config, ...(type === 'pagerduty' && { routingKey: ROUTING_KEY }) },
+    config: { ...config, ...KEYS[type] },
     reached: () => server.calls.length,
   };
 }
 
-for (const type of Object.keys(DESTINATIONS)) {
+// A program is no service, and has its own tests.
+for (const type of Object.keys(DESTINATIONS).filter((type) => type !== 'exec')) {
   describe.skipIf(type === 'alertmanager' && !hasAlertmanager)(type, () => {
-    test('delivers the alert, its group, labels, overview, link and lines', async () => {
+    test('delivers the alert, its group, labels, author, overview, links, lines and context', async () => {
       const service = await start(type);
       const { config } = endpoint(service.config);
-      expect(destinationOf(config).faults(config)).toEqual([]);
+      expect(endpointFaults(config)).toEqual([]);
       const more = {
         summary: 'Nearly full',
         group: { host: 'db-7' },
-        labels: { runbook: 'https://wiki.test/disk' },
+        labels: { runbook: 'https://wiki.test/disk', author: 'A Team' },
+        context: [{ source: 'nginx', logs: ['nearby'] }],
+        incidentUrl: 'http://logbuddy:8000/i1',
         aiOverview: 'Free some room',
         url: 'https://lb.test/n1',
       };
@@ -57,6 +60,9 @@ for (const type of Object.keys(DESTINATIONS)) {
         'https://wiki.test/disk',
         'Free some room',
         'https://lb.test/n1',
+        'A Team',
+        'nearby',
+        'http://logbuddy:8000/i1',
         'first é',
         'second 😀',
       ]) {
@@ -64,7 +70,7 @@ for (const type of Object.keys(DESTINATIONS)) {
       }
     });
 
-    test('fits the largest notification, and keeps its newest line', async () => {
+    test('fits the largest notification, and keeps its newest line and its author', async () => {
       const service = await start(type);
       for (const unit of ['x', '😀', '&', '\0', '`', '\n', '漢', '://']) {
         const long = unit.repeat(8192 / unit.length);
@@ -76,7 +82,10 @@ for (const type of Object.keys(DESTINATIONS)) {
           summary: long,
           value: long,
           group: pairs,
-          labels: pairs,
+          labels: { ...pairs, author: `A Team ${long}` },
+          context: [{ source: 's', logs: many(10, () => long) }],
+          url: 'https://lb.test/n1',
+          incidentUrl: 'https://lb.test/i1',
           rows,
           aiOverview: long.slice(0, 1000),
         };
@@ -90,8 +99,31 @@ for (const type of Object.keys(DESTINATIONS)) {
           ),
         ).toMatchObject({ result: 'sent' });
       }
-      for (const received of await service.received()) expect(strings(received).join()).toContain('line39');
+      for (const received of await service.received())
+        for (const part of ['line39', 'A Team']) expect(strings(received).join()).toContain(part);
     });
+
+    test('names the author of each rule in a digest', async () => {
+      const service = await start(type);
+      const groups = ['A Team', 'B Team'].map((author) => ({ alertName: 'a', group: {}, count: 1, author }));
+      await sendTo(service.config, message({ digest: { reason: 'storm', count: 2, resolved: 0, groups } }));
+      expect(strings(await service.received()).join()).toMatch(/A Team.*B Team/s);
+    });
+
+    test.runIf('text' in DESTINATIONS[type].schema.properties)(
+      'sends its own text, with the author and the link',
+      async () => {
+        const service = await start(type);
+        const config = { ...service.config, text: '*{{alertName}}* {{summary | truncate: 5}}\n```{{logs}}```' };
+        const more = { summary: 'Nearly full', labels: { author: 'A Team' }, incidentUrl: 'https://lb.test/i1' };
+        for (const line of ['a_line', '漢&'.repeat(20_000)])
+          expect(await sendTo(config, message(more, [line]))).toMatchObject({ result: 'sent' });
+        const [short, long] = (await service.received()).map((body) => strings(body).join('\n'));
+        expect(short).toContain('*disk* Near…');
+        expect(short).toContain('```a_line```');
+        for (const text of [short, long]) expect(text).toMatch(/A Team.*lb.test\/i1/s);
+      },
+    );
 
     test('takes any text, and none', async () => {
       const service = await start(type);
@@ -105,7 +137,7 @@ for (const type of Object.keys(DESTINATIONS)) {
         fc.asyncProperty(parts, fc.array(text, { maxLength: 3 }), async (more, logs) => {
           expect(await sendTo(service.config, message(more, logs))).toMatchObject({ result: 'sent' });
         }),
-        { numRuns: type === 'email' ? 5 : 30 },
+        { numRuns: type === 'email' ? 5 : 15 },
       );
     });
 

@@ -1,7 +1,7 @@
 // What is particular to each destination.
 import fc from 'fast-check';
 import { Webhook } from 'standardwebhooks';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   alertmanagerService,
   hasAlertmanager,
@@ -12,12 +12,13 @@ import {
   strings,
 } from '../../../tests/support/destinations.ts';
 import { fit } from '../src/card.ts';
+import { endpointFaults } from '../src/destinations/index.ts';
 import { pauseOf } from '../src/http.ts';
-import { resend } from '../src/index.ts';
+import { resend, writeOverview } from '../src/index.ts';
 import { endpoint, message, sendTo } from './support.ts';
 
 const MARKUP =
-  '<!channel> @everyone <b>x</b> ``` [click](https://bad.test) www.bad.test {{DATE(2020-01-01T00:00:00Z)}}';
+  '<!channel> <users/all> @everyone <b>x</b> ``` [click](https://bad.test) www.bad.test {{DATE(2020-01-01T00:00:00Z)}}';
 const marked = () => message({ summary: MARKUP, group: { user: MARKUP }, value: MARKUP, aiOverview: MARKUP }, [MARKUP]);
 
 async function receivedBy(type, sent) {
@@ -61,6 +62,37 @@ describe('webhook', () => {
         'HTTP 400: unknown room: {"token":"***","auth":{"password":"***"},"text":"disk is wrong"}',
       );
     }
+  });
+
+  test('fills in its address, headers and text, and has its own request for a resolve', async () => {
+    const { url, calls } = await httpServer();
+    const config = {
+      type: 'webhook',
+      url: `${url}/{{group.host}}/{{group.up}}?q={{summary | truncate: 4}}`,
+      method: 'PUT',
+      headers: { title: '{{summary}}', 'x-key': 'k' },
+      body: '[{{severity}}] {{group.host}}',
+      resolved: { url: `${url}/close`, method: 'DELETE', headers: { title: 'over' } },
+    };
+    expect(endpointFaults(config)).toEqual([]);
+    const firing = message({ group: { host: 'a/b?c', up: '..' }, summary: 'é&\r\nx: y' });
+    const resolve = { ...firing, status: 'resolved' };
+    for (const sent of [firing, resolve]) await sendTo(config, sent);
+    expect(await sendTo({ ...config, resolved: false }, resolve)).toMatchObject({ result: 'sent' });
+    await sendTo(
+      { ...config, headers: { 'Content-Type': 'application/x-www-form-urlencoded' }, body: 'a={{summary}}' },
+      firing,
+    );
+    expect(calls).toMatchObject([
+      {
+        method: 'PUT',
+        url: '/T0KEN-in-path/a%2Fb%3Fc/__?q=%C3%A9%26%0D%E2%80%A6',
+        headers: { title: Buffer.from('é&  x: y').toString('latin1'), 'content-type': 'text/plain; charset=utf-8' },
+        raw: '[error] a/b?c',
+      },
+      { method: 'DELETE', url: '/T0KEN-in-path/close', headers: { title: 'over', 'x-key': 'k' }, raw: '' },
+      { raw: 'a=%C3%A9%26%0D%0Ax%3A%20y' },
+    ]);
   });
 
   test("sends its headers, and a URL's password as Basic", async () => {
@@ -108,6 +140,34 @@ describe('log text stays text', () => {
     for (const text of strings(body)) expect(text.replace(/```\n[^`]*\n```/g, '')).not.toMatch(/everyone|bad|`/);
   });
 
+  test.each(['googlechat', 'mattermost'])('in %s', async (type) => {
+    const { text } = await receivedBy(type, marked());
+    expect(text).not.toMatch(/<!channel|<users/);
+    expect(text.replace(/```\n[^`]*\n```/g, '')).not.toMatch(/everyone|bad|`/);
+  });
+
+  test('in Telegram', async () => {
+    const { text, entities, parse_mode } = await receivedBy('telegram', marked());
+    const isInPre = (at) =>
+      entities.some(({ type, offset, length }) => type === 'pre' && at >= offset && at < offset + length);
+    expect([...text.matchAll(/@everyone|bad/g)].every(({ index }) => isInPre(index))).toBe(true);
+    expect(parse_mode).toBeUndefined();
+  });
+
+  test.each([
+    ['slack', /<!channel|https:\/\/bad|`/],
+    ['discord', /@everyone|\[click\]|``/],
+    ['mattermost', /<!channel|@everyone|\[click\]|``/],
+    ['googlechat', /<users|https:\/\/bad|`/],
+    ['telegram', /@everyone|https:\/\/bad/],
+  ])("in %s's own text", async (type, markup) => {
+    const { config, calls } = await httpService(type);
+    await sendTo({ ...config, text: '<!here> {{summary}}' }, marked());
+    const text = calls[0].body.text ?? calls[0].body.content;
+    expect(text).toMatch(/^<!here> /);
+    expect(text).not.toMatch(markup);
+  });
+
   test('in Teams', async () => {
     const body = await receivedBy('teams', marked());
     expect(new Set(nodes(body).flatMap((node) => (node.text ? node.type : [])))).toEqual(new Set(['TextRun']));
@@ -122,6 +182,80 @@ describe('log text stays text', () => {
       subject: '[ERROR] disk: x\\u000d\\nBcc: other@example.test',
     });
   });
+});
+
+test.each([
+  [{ type: 'slack', url: 'https://a.test/{{group.host}}' }, 'url', 'takes no'],
+  [{ type: 'slack', headers: { a: '{{summary}}' } }, 'headers.a', 'takes no'],
+  [{ type: 'slack', text: '{{sumary}}' }, 'text', 'summary'],
+  [{ type: 'telegram', botToken: '1:a', chatId: '{{labels.chat}}' }, 'chatId', 'takes no'],
+  [{ type: 'exec', command: ['docker', '{{.ID}}', '{{summary}}'] }, 'command.2', 'standard input'],
+  [{ type: 'ntfy', url: 'https://ntfy.test' }, 'url', 'topic'],
+  [{ url: 'https://{{group.host}}/hook' }, 'url', 'only after its host'],
+  [{ body: { '{{summary}}': 1 } }, 'body', 'takes no'],
+  [{ body: '{"n": {{value}}}' }, 'body', 'is not JSON'],
+  [{ body: '{{logs | upcase}}' }, 'body', 'the only filter'],
+  [{ body: 'x', method: 'GET' }, 'body', 'GET'],
+  [{ resolved: { headers: { a: '{{nothing}}' } } }, 'resolved.headers.a', 'has no {{nothing}}'],
+])('%j is a fault', (config, path, words) => {
+  const faults = endpointFaults({ type: 'webhook', url: 'https://a.test/hook', ...config });
+  expect(faults.map((fault) => [fault.path.join('.'), fault.message])).toEqual([
+    [path, expect.stringContaining(words)],
+  ]);
+});
+
+test('Discord takes links whose host has no dot', async () => {
+  const body = await receivedBy('discord', message({ url: 'http://logbuddy:8000/?notification=n1' }));
+  expect(strings(body).join()).toContain('http://logbuddy:8000/?notification=n1');
+});
+
+test("Telegram's flood control pauses the endpoint", async () => {
+  const service = await httpService('telegram');
+  service.respond = () => [429, {}, '{"ok":false,"error_code":429,"parameters":{"retry_after":7}}'];
+  expect(await sendTo(service.config)).toMatchObject({ result: 'retry', retryAfterMillis: 7000 });
+});
+
+test('Opsgenie creates, acknowledges and closes under one alias', async () => {
+  const { config, calls } = await httpService('opsgenie');
+  for (const more of [{}, { acknowledged: { by: 'ann', comment: 'on it' } }, { status: 'resolved' }])
+    expect(await sendTo(config, message(more))).toMatchObject({ result: 'sent' });
+  const { alias } = calls[0].body;
+  expect(calls.slice(1)).toMatchObject([
+    { url: expect.stringContaining(`/${alias}/acknowledge`), body: { user: 'ann', note: 'on it' } },
+    { url: expect.stringContaining(`/${alias}/close`) },
+  ]);
+});
+
+test('email waits ten minutes for the answer to its final dot', async () => {
+  const service = await smtpService();
+  const [set, clear] = [vi.spyOn(globalThis, 'setTimeout'), vi.spyOn(globalThis, 'clearTimeout')];
+  let running: unknown;
+  service.beforeAccepting = async () => {
+    const own = set.mock.calls.flatMap(([, millis, error], i) =>
+      error instanceof Error ? [[millis, set.mock.results[i].value]] : [],
+    );
+    running = own.filter(([, timer]) => !clear.mock.calls.flat().includes(timer)).map(([millis]) => millis);
+  };
+  expect(await sendTo(service.config)).toMatchObject({ result: 'sent' });
+  vi.restoreAllMocks();
+  expect(running).toEqual([600_000]);
+});
+
+test.each([
+  ['<think>Hmm.</think>\n\nThe disk is full.'],
+  ['Hmm.\n</think>The disk is full.'],
+  [
+    [
+      { type: 'thinking', thinking: [] },
+      { type: 'text', text: 'The disk is full.' },
+    ],
+  ],
+])("an overview leaves out a model's reasoning: %j", async (content) => {
+  const answer = { choices: [{ message: { content, reasoning_content: 'x'.repeat(200_000) } }] };
+  const { url, calls } = await httpServer(() => [200, {}, JSON.stringify(answer)]);
+  const ai = { baseUrl: `${url}/chat/completions`, model: 'm', timeoutMillis: 10_000 };
+  expect(await writeOverview(ai, message(), new AbortController().signal)).toBe('The disk is full.');
+  expect(calls[0]).toMatchObject({ url: '/T0KEN-in-path/chat/completions', body: { stream: false } });
 });
 
 test('Discord is asked to confirm, and paces the next call', async () => {

@@ -149,7 +149,7 @@ export class Access {
     }
     // A page on another port of this machine is same-site, and as foreign as any.
     if (site === 'cross-site' || site === 'same-site') return 'requests from another site are refused';
-    // A page whose own name now points here is same-origin. Only the Host gives it away, and it has no token.
+    // After DNS rebinding, a foreign page is same-origin, and only its Host header shows it. Such a page has no token.
     const name = hostOf(urlOf(`http://${host ?? 'localhost'}`));
     if (!this.#isGuarded && !isLoopback(name) && !this.#hosts.includes(name)) {
       return 'this Host is refused: use localhost, add the name to LOGBUDDY_ALLOWED_HOSTS, or set LOGBUDDY_TOKEN';

@@ -4,17 +4,17 @@ import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
 import { messageOf, UserError } from '@logbuddy/base';
 import type { AppConfig } from '@logbuddy/config';
 
-/** As a `bindHost`, it stands for every address of the machine. */
+/** Whether a `bindHost` stands for every address of the machine. */
 export function isWildcard(host: string): boolean {
   return host === '0.0.0.0' || host === '::';
 }
 
-/** With no brackets around an IPv6 address; empty where there is no URL. */
+/** A URL's host name, with no brackets around an IPv6 address; empty where there is no URL. */
 export function hostOf(url: URL | undefined): string {
   return url?.hostname.replace(/^\[|\]$/g, '') ?? '';
 }
 
-/** For a call to a member of a cluster at its own address: all have the certificate for the `name` that they share. */
+/** TLS options for calling a cluster's member at its own address. Its certificate is checked against the `name` that all members share. */
 export function trusting(name: string, ca: Buffer | undefined) {
   return {
     ca,

@@ -1,3 +1,4 @@
+// What the three services share: the HTTP server and who may call it, logging, metrics and tracing.
 export * from './access.ts';
 export * from './addresses.ts';
 export * from './audit.ts';
@@ -8,4 +9,5 @@ export * from './metrics.ts';
 export * from './reread-tokens.ts';
 export * from './routes.ts';
 export * from './service.ts';
+export * from './tracer.ts';
 export * from './tracing.ts';

@@ -5,7 +5,7 @@ export const VERSION = manifest.version;
 
 /** A label's value is a name from the config or a word of LogBuddy's own: never an address, a reason or log text. */
 export type Labels = Record<string, string>;
-/** One with no value is left out. */
+/** A sample with no value is left out of the scrape. */
 export type Sample = [labels: Labels, value: number | undefined];
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
@@ -53,7 +53,7 @@ export class Metrics {
     return new Counter({ name, help, labelNames, registers: [this.#registry] });
   }
 
-  /** Of durations. The same name gives the same histogram. */
+  /** A histogram of durations in seconds. The same name gives the same histogram. */
   histogram(name: string, help: string, labelNames: string[]): Histogram {
     const known = this.#registry.getSingleMetric(name) as Histogram | undefined;
     return known ?? new Histogram({ name, help, labelNames, buckets: SECONDS, registers: [this.#registry] });

@@ -5,7 +5,7 @@ import type { AppConfig, Environment } from '@logbuddy/config';
 import type { Logger } from 'pino';
 import { Access } from './access.ts';
 import type { Metrics } from './metrics.ts';
-import type { Tracer } from './tracing.ts';
+import type { Tracer } from './tracer.ts';
 
 export interface Service {
   /** What SIGHUP does. It logs its own outcome. */

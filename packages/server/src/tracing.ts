@@ -1,24 +1,6 @@
 import type { Environment } from '@logbuddy/config';
 import type { Logger } from 'pino';
-
-export interface SpanStart {
-  kind: 'client' | 'server';
-  /** A W3C `traceparent`. */
-  parent?: string;
-  attributes: Record<string, string | number | undefined>;
-}
-
-export interface Span {
-  traceparent: string;
-  /** With `failure`, the span is an error. */
-  end(failure?: string, attributes?: SpanStart['attributes']): void;
-}
-
-export interface Tracer {
-  start(name: string, span: SpanStart): Span;
-  /** Sends the spans that wait, but does not wait long for a collector that is down. */
-  stop(): Promise<void>;
-}
+import type { Tracer } from './tracer.ts';
 
 /** Undefined, with none of OpenTelemetry loaded, unless its variables name a collector. */
 export async function startTracer(service: string, env: Environment, log: Logger): Promise<Tracer | undefined> {

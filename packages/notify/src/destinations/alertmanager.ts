@@ -1,5 +1,5 @@
-import type { Static } from '@logbuddy/base';
-import { cardOf, cut, fit } from '../card.ts';
+import { cut, type Static } from '@logbuddy/base';
+import { cardOf, fit } from '../card.ts';
 import {
   type Destination,
   endpointSchema,
@@ -9,7 +9,7 @@ import {
   resolveAfterMillis,
 } from '../destination.ts';
 import { fingerprint } from '../fingerprint.ts';
-import { httpFaults, httpKeys, postJson } from '../http.ts';
+import { httpFaults, httpKeys, postJson, withPath } from '../http.ts';
 import type { Message } from '../message.ts';
 
 const schema = endpointSchema('alertmanager', {
@@ -19,8 +19,6 @@ const schema = endpointSchema('alertmanager', {
   resolveAfterMillis,
 });
 type Config = Static<typeof schema>;
-
-const PATH = '/api/v2/alerts';
 
 /** The labels are the alert's identity. The key is among them because two groups may look alike once cut or masked. */
 function labelsOf(message: Message): Record<string, string> {
@@ -41,11 +39,19 @@ function labelsOf(message: Message): Record<string, string> {
 
 function alertOf(message: Message, now: number) {
   const card = cardOf(message);
-  const description = [fit(card.facts, 1000), card.overview, fit(card.table, 1000)].filter(Boolean).join('\n');
+  const description = [fit(card.facts, 1000), card.overview, fit(card.table, 1000), card.credit]
+    .filter(Boolean)
+    .join('\n');
   const time = new Date(Math.min(Date.parse(message.timestamp), now)).toISOString();
   return {
     labels: labelsOf(message),
-    annotations: { summary: cut(card.summary, 1000), description, logs: fit(card.lines, 4000, 'last') },
+    annotations: {
+      summary: cut(card.summary, 1000),
+      description,
+      logs: fit(card.lines, 4000, 'last'),
+      ...(card.context.length > 0 && { context: fit(card.context, 4000) }),
+      ...(message.incidentUrl && { incident_url: message.incidentUrl }),
+    },
     startsAt: time,
     // By the wall clock: a delayed alert must not arrive already resolved.
     endsAt: message.status === 'resolved' ? time : new Date(now + 4 * RESEND_MILLIS).toISOString(),
@@ -54,13 +60,12 @@ function alertOf(message: Message, now: number) {
 }
 
 function post(config: Config, messages: Message[], signal: AbortSignal) {
-  const url = new URL(config.url);
-  const base = url.pathname.replace(/\/+$/, '');
-  url.pathname = base.endsWith(PATH) ? base : base + PATH;
+  const url = withPath(config.url, '/api/v2/alerts');
   const alerts = messages.map((message) => alertOf(message, Date.now()));
   return postJson({ ...config, url: url.href }, alerts, signal);
 }
 
+/** A Prometheus Alertmanager, through its API v2. */
 export const alertmanager: Destination<Config> = {
   schema,
   audience: 'pager',

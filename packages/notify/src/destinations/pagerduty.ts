@@ -1,5 +1,5 @@
-import { type Static, Type } from '@logbuddy/base';
-import { cardOf, cut, fit } from '../card.ts';
+import { cut, type Static, Type } from '@logbuddy/base';
+import { cardOf, fit } from '../card.ts';
 import { type Destination, endpointSchema, maxPerMinute, repeatMillis, resolveAfterMillis } from '../destination.ts';
 import { fingerprint } from '../fingerprint.ts';
 import { httpFaults, httpKeys, postJson } from '../http.ts';
@@ -23,8 +23,10 @@ function trigger(message: Message) {
     overview: card.overview,
     groups: fit(card.table, 8000),
     logs: fit(card.lines, 40_000, 'last'),
+    context: fit(card.context, 20_000),
+    credit: card.credit,
   };
-  const addresses = Object.entries({ ...message.labels, ...(card.url && { 'Open in LogBuddy': card.url }) });
+  const addresses = [...Object.entries(message.labels), ...card.links.map(({ label, url }) => [label, url] as const)];
   return {
     event_action: 'trigger',
     client: 'LogBuddy',
@@ -40,6 +42,7 @@ function trigger(message: Message) {
   };
 }
 
+/** A PagerDuty service, through the Events API v2. */
 export const pagerduty: Destination<Static<typeof schema>> = {
   schema,
   audience: 'pager',

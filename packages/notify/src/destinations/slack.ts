@@ -1,21 +1,27 @@
-import type { Static } from '@logbuddy/base';
-import { type Card, cardOf, cleaned, cut, defang, fit } from '../card.ts';
-import { type Destination, endpointSchema, readerKeys } from '../destination.ts';
-import { httpFaults, httpKeys, postJson } from '../http.ts';
+import { cut, type Static } from '@logbuddy/base';
+import { type Card, cardOf, cleaned, defang, fit } from '../card.ts';
+import { chatFaults, chatKeys, type Markup, ownText, withoutBackticks } from '../chat.ts';
+import { type Destination, endpointSchema } from '../destination.ts';
+import { postJson } from '../http.ts';
 
-const schema = endpointSchema('slack', { ...httpKeys, ...readerKeys });
+const schema = endpointSchema('slack', chatKeys);
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 const ICONS: Record<Card['tone'], string> = { critical: '🚨', error: '🔴', warning: '🟠', info: '🔵', resolved: '✅' };
 
 const escaped = (text: string) => text.replace(/[&<>]/g, (c) => ENTITIES[c]!);
+const inText = (text: string) => escaped(withoutBackticks(defang(text)));
+const link = (label: string, url: string) => `<${escaped(url)}|${label}>`;
+// Slack splits a longer text into several messages.
+const MARKUP: Markup = { limit: 4000, inCode: inText, inProse: inText, link };
+const NO_PREVIEWS = { unfurl_links: false, unfurl_media: false };
 // Slack parses nothing in the text of a rich_text block: no mention, no markup and no entity.
 const rich = (type: string, text?: string) => (text ? [{ type, elements: [{ type: 'text', text }] }] : []);
 
 // A header takes 150 characters and other text 3,000. A message is refused somewhere past 13,000 in all.
 function render(card: Card) {
-  const labels = card.labels.length > 0 ? [escaped(fit(card.labels, 500))] : [];
-  const links = card.url ? [...labels, `<${escaped(card.url)}|Open in LogBuddy>`] : labels;
+  const labels = card.labels.length > 0 ? [escaped(fit(card.labels, 450))] : [];
+  const links = [...labels, ...card.links.map(({ label, url }) => link(label, url))];
   const elements = [
     {
       type: 'rich_text_section',
@@ -25,14 +31,15 @@ function render(card: Card) {
       ],
     },
     ...rich('rich_text_quote', card.overview && cut(card.overview, 1000)),
-    ...rich('rich_text_preformatted', fit(card.table, 1500)),
+    ...rich('rich_text_preformatted', fit(card.table, 1000)),
     ...rich('rich_text_preformatted', fit(card.lines, 3000, 'last')),
+    ...rich('rich_text_preformatted', fit(card.context, 2000)),
+    ...rich('rich_text_section', card.credit),
   ];
   return {
     text: escaped(cut(`${card.title}: ${card.summary}`, 300)),
     mrkdwn: false,
-    unfurl_links: false,
-    unfurl_media: false,
+    ...NO_PREVIEWS,
     blocks: [
       {
         type: 'header',
@@ -44,9 +51,14 @@ function render(card: Card) {
   };
 }
 
+/** An incoming webhook of a Slack channel. */
 export const slack: Destination<Static<typeof schema>> = {
   schema,
   audience: 'reader',
-  faults: httpFaults,
-  send: (config, message, signal) => postJson(config, render(cleaned(cardOf(message), defang)), signal),
+  takesBraces: ['text'],
+  faults: chatFaults,
+  send(config, message, signal) {
+    const own = config.text && { text: ownText(config.text, message, MARKUP), ...NO_PREVIEWS };
+    return postJson(config, own || render(cleaned(cardOf(message), defang)), signal);
+  },
 };
