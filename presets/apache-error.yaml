@@ -22,7 +22,10 @@ recognize: { field: level, exists: true }
 failure:
   all:
     - { minLevel: ERROR }
-    - not: { field: message, contains: "File does not exist: " } # a client's 404, which 2.2 logs as an error
+    # httpd logs these as errors. They are a client's 404 and 403.
+    - not:
+        field: message
+        contains: [File does not exist, Directory index forbidden, Cannot serve directory, client denied by server]
 samples:
   - lines: |
       [Sun Mar 01 10:00:00.118691 2026] [mpm_event:notice] [pid 21251:tid 21251] AH00489: Apache/2.4.62 (Debian) configured -- resuming normal operations

@@ -30,6 +30,15 @@ samples:
       - { timestamp: "2026-03-01T10:00:00.123Z", level: INFO, ip: 192.0.2.1, id.resp_p: 443, message: ssl }
       - { level: INFO, message: REJ }
   - lines: |
+      #fields	ts	uid	id.orig_h	method	uri	status_code
+      1772359200.000000	CAbc3	192.0.2.1	GET	/cart	200
+      1772359201.000000	CAbc3	192.0.2.1	POST	/pay	502
+      1772359202.000000	CAbc3	192.0.2.1	GET	/cart	304
+    entries:
+      - { level: INFO, message: /cart }
+      - { level: ERROR, failure: true }
+      - { level: INFO }
+  - lines: |
       #fields	ts	uid	note	msg	src
       1772359202.000000	-	SSH::Password_Guessing	192.0.2.4 appears to be guessing SSH passwords	192.0.2.4
     entries:

@@ -29,7 +29,7 @@ function fileOf(value, language) {
   if (has(['dataSources', 'rules', 'alerts']) && !Array.isArray(value.rules)) return ['conf.d', value];
   if (has(Object.keys(FILE_SCHEMAS.app.properties))) return ['app', value];
   if (has(['tests'])) return ['tests', value];
-  if (has(['logType'])) return inSource({ logFormat: value });
+  if (has(['logType', 'preset'])) return inSource({ logFormat: value });
   if (has(['pathInfo', 'logFormat', 'alertData'])) return inSource(value);
   if (language === 'json') return undefined;
   if (!Array.isArray(value)) return inSource({ alertData: value });

@@ -40,6 +40,17 @@ test("one line of a preset's kind does not make the lines after it one entry", (
   expect(study(lines)).toMatchObject({ format: { logType: 'TEXT' }, matches: 9 });
 });
 
+test("requests among nginx's errors, as in a container's output, are not joined to them", () => {
+  const error = '2026/03/01 10:00:00 [notice] 1#1: start worker processes';
+  const request = '192.0.2.1 - - [01/Mar/2026:10:00:01 +0000] "GET / HTTP/1.1" 502 0';
+  expect(study([error, error, error, request])).toMatchObject({ format: { logType: ['ACCESS', 'TEXT'] }, matches: 1 });
+});
+
+test('where a logger leaves out the level of most lines, those are INFO', () => {
+  const { entries } = study([{ '@t': iso(0) }, { '@t': iso(1) }, { '@t': iso(2), '@l': 'Error' }]);
+  expect(entries.map(({ level }) => level)).toEqual(['INFO', 'INFO', 'ERROR']);
+});
+
 test("a node's pods are read as JSON and text, and alert for each container", () => {
   const pod = (...lines) => lines.map((line, i) => `${iso(i)} stdout F ${line}`);
   const got = study(

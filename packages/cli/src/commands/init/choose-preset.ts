@@ -1,22 +1,30 @@
 import { type Preset, presetNames, readPreset } from '@logbuddy/config';
 import type { Sample, WrittenFormat } from './sample.ts';
 
-/** A preset may join several dated lines into one entry, as PostgreSQL's does. More than this many is a misreading. */
-const MOST_DATED_LINES_AN_ENTRY = 6;
-
 const presets = presetNames().map(readPreset);
+
+/**
+ * The fewest entries that a regex preset must recognise. Such a preset joins any line that it does not know to the
+ * entry before. Where it finds fewer, it would hide another program's entries, such as requests among nginx's errors.
+ */
+function leastEntries(sample: Sample, wrapping: WrittenFormat): number {
+  const count = (logType: WrittenFormat['logType'], field: string, exists: boolean) =>
+    sample.count({ ...wrapping, logType }, { field, exists }).matches;
+  // A trace may hold level words too, and PostgreSQL writes several dated lines for one entry.
+  const levelled = count('TEXT', 'level', true) / 2;
+  const dated = wrapping.envelope ? 0 : count('TEXT', 'timestamp', true) / 6;
+  return Math.max(levelled, dated, 10 * count(['JSON', 'ACCESS'], 'parseError', false));
+}
 
 /** The preset that recognises the largest share of a sample's entries, if that is over half. */
 export function choosePreset(sample: Sample, wrapping: WrittenFormat): Preset | undefined {
-  const dated = sample.count({ ...wrapping, logType: 'TEXT' }, { field: 'timestamp', exists: true }).matches;
+  const least = leastEntries(sample, wrapping);
   let best: { preset: Preset; share: number } | undefined;
   for (const preset of presets) {
     const { matches, entries } = sample.count({ ...wrapping, preset: preset.name }, preset.recognize);
-    // A preset that finds one entry's start would otherwise take all the lines after it for that entry.
-    const swallows =
-      preset.format.logEntryStartRegex && !wrapping.envelope && matches * MOST_DATED_LINES_AN_ENTRY < dated;
+    const hidesEntries = preset.format.logType === 'CUSTOM' && matches < least;
     const share = matches / entries;
-    if (!swallows && share > (best?.share ?? 0.5)) best = { preset, share };
+    if (!hidesEntries && share > (best?.share ?? 0.5)) best = { preset, share };
   }
   return best?.preset;
 }

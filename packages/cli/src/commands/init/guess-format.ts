@@ -107,9 +107,12 @@ const guessType = (sample: Sample, wrapping: WrittenFormat): LogType =>
 function guessTypeList(sample: Sample, wrapping: WrittenFormat, isContainers: boolean): LogType[] {
   const found = new Set(sample.byFile().map((one) => guessType(one, wrapping)));
   if (found.size === 1 && found.has('TABLE')) return ['TABLE'];
-  const hasJson = parsed(sample.read({ ...wrapping, logType: 'JSON' })).length > 0;
   // The next container to start may write either.
-  if (isContainers || (hasJson && found.has('TEXT'))) found.add('JSON').add('TEXT');
+  if (isContainers) found.add('JSON').add('TEXT');
+  // Even a few of these among text would lose their levels.
+  for (const logType of found.has('TEXT') ? (['JSON', 'ACCESS'] as const) : []) {
+    if (parsed(sample.read({ ...wrapping, logType })).length > 0) found.add(logType);
+  }
   // LOGFMT takes any line with a pair in it, and so would misread the text of another program.
   if (found.has('TEXT') || found.has('TABLE')) found.add('TEXT').delete('LOGFMT');
   const types = SIGNS.map(([type]) => type).filter((type) => found.has(type) && type !== 'TABLE');
@@ -138,6 +141,9 @@ function guessPlainFormat(sample: Sample, wrapping: WrittenFormat, isContainers:
     format.aliases = Object.fromEntries(keys.map(([field, key]) => [field, [...new Set([key!, ...usual(field)])]]));
   }
   if (logType === 'TEXT' && !isContainers) format.logEntryStartRegex = guessEntryStart(sample.read(format), types);
+  // Some loggers leave the level out where it is INFO. Hours of such lines must not look like a log with no levels.
+  const levelled = keyed && types.length === 1 ? share(parsed(sample.read(format)), ({ level }) => level) : 0;
+  if (levelled > 0 && levelled < 0.5) format.levelRules = [{ level: 'INFO', when: { field: 'level', exists: false } }];
   if (keyed) format.customFields = guessTypes(sample, format, doubts);
   return { format, doubts };
 }
