@@ -224,6 +224,12 @@ importers:
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@logbuddy/rule-files':
+        specifier: workspace:*
+        version: link:../rule-files
+      '@logbuddy/sigma':
+        specifier: workspace:*
+        version: link:../sigma
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
@@ -376,6 +382,21 @@ importers:
         specifier: workspace:*
         version: link:../engine
 
+  packages/rule-files:
+    dependencies:
+      '@logbuddy/base':
+        specifier: workspace:*
+        version: link:../base
+      js-yaml:
+        specifier: ^5.6.2
+        version: 5.6.2
+      lru-cache:
+        specifier: ^11.6.9
+        version: 11.6.9
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
+
   packages/server:
     dependencies:
       '@fastify/swagger':
@@ -417,6 +438,18 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+
+  packages/sigma:
+    dependencies:
+      '@logbuddy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@logbuddy/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@logbuddy/rule-files':
+        specifier: workspace:*
+        version: link:../rule-files
 
   packages/sources:
     dependencies:
@@ -1719,6 +1752,9 @@ packages:
     resolution: {integrity: sha512-Hxe6Agq26gQOM954qpzYSllJBPJl+e16U5CkfuMUhLrNba+5nKkttIVlflaovN6oaTratqMGAO8H5u/aNhmHWQ==}
     hasBin: true
 
+  argparse@3.0.5:
+    resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
+
   assertion-error@2.0.1:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
@@ -2244,6 +2280,10 @@ packages:
   is-stream@2.0.1:
     resolution: {integrity: sha512-hFoiJiTl63nn+kstHGBtewWSKnQLpyb155KHheA1l39uvtO9nWIop1p3udqPcUd/xbF1VLMO4n7OI6p7RbngDg==}
     engines: {node: '>=8'}
+
+  js-yaml@5.6.2:
+    resolution: {integrity: sha512-sdRI1lX9CcF2TGbGBgpzy7A4+IBwOKVtasPmXuU/L/vrW2IJABgSUpsZu0+N1OoSSsIgarWLaFCR7VvqQv2/5w==}
+    hasBin: true
 
   json-schema-ref-resolver@3.0.1:
     resolution: {integrity: sha512-w+HwgljXpVwZ3IidoUR1qPZxSOQ+NRQWuVe6a5pe8XbHsNZE4UAwVPUvzZagn7yBKbJtt6UJnRFYbNTRPZI45Q==}
@@ -4167,6 +4207,8 @@ snapshots:
       json-with-bigint: 3.5.14
       tslib: 2.9.1
 
+  argparse@3.0.5: {}
+
   assertion-error@2.0.1: {}
 
   async-exit-hook@2.0.1: {}
@@ -4674,6 +4716,10 @@ snapshots:
       hasown: 2.0.4
 
   is-stream@2.0.1: {}
+
+  js-yaml@5.6.2:
+    dependencies:
+      argparse: 3.0.5
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

@@ -167,7 +167,7 @@ test('explain and back-tests read as the source does, and change nothing', async
   expect((await backtest('app', rule('level:error host:a'))).rules[0].matches).toBeGreaterThan(0);
   expect((await backtest('app', rule('a OR (b'))).faults[0]).toMatch(/column 6: this "\(" is never closed/);
   const nested = (depth) => `{"rules":{"r":{"check":${'{"not":'.repeat(depth)}{"level":"WARN"}${'}'.repeat(depth)}}}}`;
-  for (const draft of [JSON.stringify(nested(6000)), JSON.stringify(`# YAML\n${nested(6000)}`)]) {
+  for (const draft of [nested(50_000), JSON.stringify(nested(6000)), JSON.stringify(`# YAML\n${nested(6000)}`)]) {
     const headers = { 'content-type': 'application/json' };
     const body = `{"source":"app","lines":"","draft":${draft}}`;
     const { status, json } = await lab.api('/api/v1/backtest', { method: 'POST', headers, body });

@@ -101,7 +101,7 @@ export class CheckResolver {
     };
   }
 
-  #reference({ rule: name = '', ...rest }: Check, above: number): Measured {
+  #reference({ rule: name = '', name: _, ...rest }: Check, above: number): Measured {
     const fail = (message: string) => failed({ path: ['rule'], message });
     const [other] = Object.keys(rest);
     if (other) return fail(`"rule" and "${other}" are different checks: list them under "all" or "any"`);

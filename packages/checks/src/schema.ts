@@ -70,6 +70,7 @@ const Leaf = Strict({
 
 const CheckObject = Strict({
   ...Leaf.properties,
+  name: Type.Optional(Type.String({ minLength: 1, description: 'What notifications call a check that is no rule' })),
   rule: Type.Optional(Type.String({ description: "Another rule's check" })),
   all: Type.Optional(Type.Array(CheckSchema, { minItems: 1 })),
   any: Type.Optional(Type.Array(CheckSchema, { minItems: 1 })),
@@ -80,6 +81,7 @@ const CheckObject = Strict({
 export const checkDefinition = Type.Unsafe<Check>({ ...CheckObject, type: ['string', 'object'] });
 
 export interface Check extends Static<typeof Leaf> {
+  name?: string;
   /** Only as written: loading puts the rule's check in its place. */
   rule?: string;
   all?: Check[];

@@ -1,5 +1,5 @@
 import { UserError } from '@logbuddy/base';
-import { type Config, configDirOf, loadConfig, type SourceConfig } from '@logbuddy/config';
+import { type Config, configDirOf, loadConfig, loadConfigAndImports, type SourceConfig } from '@logbuddy/config';
 
 export interface GlobalOptions {
   config?: string;
@@ -7,7 +7,12 @@ export interface GlobalOptions {
 }
 
 /** The config, for a command that sends nothing. */
-export function configOf(options: GlobalOptions): Config {
+export function configOf(options: GlobalOptions): Promise<Config> {
+  return loadConfigAndImports(configDirOf(options.config, process.env), { env: process.env, sends: false });
+}
+
+/** The same without the alerts of rule files, for a command that only reads logs. */
+export function readingConfigOf(options: GlobalOptions): Config {
   return loadConfig(configDirOf(options.config, process.env), { env: process.env, sends: false });
 }
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { ConfigError, type Environment, loadAppConfig, loadConfig } from '@logbuddy/config';
+import { ConfigError, type Environment, loadAppConfig, loadConfigAndImports } from '@logbuddy/config';
 import {
   createLogger,
   Metrics,
@@ -27,8 +27,8 @@ export async function startServices(
   names: readonly ServiceName[],
   { configDir, dataDir, env }: Launch,
 ): Promise<Service> {
-  const load = () => loadConfig(configDir, { env, sends: true });
-  const config = names.includes('rules') ? load() : undefined;
+  const load = () => loadConfigAndImports(configDir, { env, sends: true });
+  const config = names.includes('rules') ? await load() : undefined;
   const app = config?.app ?? loadAppConfig(configDir, env);
   const shared = surroundingsOf(app, env, createLogger(env), names.length === SERVICE_NAMES.length && !app.store);
   const usable = <T extends { app: typeof app }>(loaded: T) => {
@@ -43,7 +43,7 @@ export async function startServices(
     rules: async (context) =>
       (await import('@logbuddy/rules')).startRules(context, {
         config: config!,
-        loadConfig: () => usable(load()),
+        loadConfig: async () => usable(await load()),
         dataDir,
       }),
     ingest: async (context) => (await import('@logbuddy/ingest')).startIngest(context),

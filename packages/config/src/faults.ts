@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { type Fault, suggestion, under } from '@logbuddy/base';
 import { checkFaults, type Rule } from '@logbuddy/checks';
-import { alertFaults } from '@logbuddy/engine';
+import { type Alert, alertFaults } from '@logbuddy/engine';
 import { deliveryFaults, HEALTH_ALERT, HEALTH_SOURCE, settingsFaults, urlFaults } from '@logbuddy/notify';
 import { logFormatFaults } from '@logbuddy/parse';
 import { PLATFORMS } from '@logbuddy/sources';
 import type { Path } from './document.ts';
+import { ruleFilesOf } from './rule-formats.ts';
 import { type AppConfig, alertsByName, type SourceConfig } from './schemas.ts';
 import { tokenFaults } from './tokens.ts';
 
@@ -54,8 +55,10 @@ export function routeFaults({ routes }: AppConfig, sources: ReadonlyMap<string, 
     ['source', 'source', [...sources.keys(), HEALTH_SOURCE]],
     ['alertName', 'alert', [...alerts, HEALTH_ALERT]],
   ] as const;
+  // The names of imported alerts are not known yet.
+  const hasImports = [...sources.values()].some((source) => ruleFilesOf(source).length > 0);
   return routes.flatMap(({ match }, i) =>
-    kinds.flatMap(([key, kind, known]) =>
+    kinds.slice(0, hasImports ? 1 : 2).flatMap(([key, kind, known]) =>
       (match[key] ?? [])
         .filter((name) => !known.includes(name))
         .map((name) => ({
@@ -89,6 +92,12 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
   for (const [i, rule] of fits('requiredRules') ? source.requiredRules.entries() : []) {
     if (known.includes(rule)) continue;
     faults.push({ path: ['requiredRules', i], message: `no rule is named "${rule}"${suggestion(rule, known)}` });
+  }
+  for (const { key, shared } of ruleFilesOf(source)) {
+    if (!around.app || !fits(key)) continue;
+    const alert = { alertEndpoints: [], groupBy: [], labels: {}, ...shared } as Alert;
+    const errors = deliveryFaults(name, key, alert, around.app).filter(({ warning }) => !warning);
+    faults.push(...under([key], errors));
   }
   const keysByName = new Map<string, string>();
   for (const [key, alert] of Object.entries(source.alertData)) {

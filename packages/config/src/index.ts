@@ -1,4 +1,5 @@
 export { ConfigFile, type Tree } from './document.ts';
+export * from './imports.ts';
 export * from './inhibitors.ts';
 export * from './job.ts';
 export * from './load.ts';

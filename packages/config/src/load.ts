@@ -41,7 +41,7 @@ export class ConfigError extends UserError {
   }
 }
 
-/** Throws a `ConfigError`. */
+/** Throws a `ConfigError`. It does not read the sources' rule files: `loadConfigAndImports` does. */
 export function loadConfig(dir: string, options: LoadOptions): Config {
   if (!existsSync(dir))
     throw new ConfigError(dir, ['there is no such folder: name one with --config or LOGBUDDY_CONFIG_DIR']);
@@ -156,7 +156,7 @@ function startsWith(path: Path, start: Path): boolean {
 function isForRuleService(path: Path): boolean {
   return path[0] === 'app'
     ? Object.hasOwn(deliverySettings, path[1]!) || path[1] === 'store' || path[1] === 'tokens'
-    : path[0] === 'ds' && path[5] === 'alertEndpoints';
+    : path[0] === 'ds' && [path[4], path[5]].includes('alertEndpoints');
 }
 
 /** Infers a named endpoint's `type` from its URL, as for a bare URL: Slack and Discord refuse a plain webhook body. */

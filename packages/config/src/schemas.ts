@@ -3,7 +3,9 @@ import { checkDefinition, RuleSchema } from '@logbuddy/checks';
 import { type Alert, AlertSchema } from '@logbuddy/engine';
 import { deliverySettings } from '@logbuddy/notify';
 import { type LogFormat, LogFormatSchema } from '@logbuddy/parse';
+import type { LeftOutRule, RuleOrigin } from '@logbuddy/rule-files';
 import { type PathInfo, PLATFORMS } from '@logbuddy/sources';
+import { type RuleFiles, type RuleFormatKey, ruleFormatKeys } from './rule-formats.ts';
 import { RuleTestFile } from './rule-test-schema.ts';
 import { TokensSchema } from './tokens.ts';
 
@@ -75,6 +77,7 @@ const Source = Strict({
     description: 'Rules that are counted even if no alert names them',
   }),
   alertData: Dictionary(AlertRef, { default: {} }),
+  ...ruleFormatKeys,
   maxOutOfOrderMillis: Duration({ default: 2000, description: 'How far behind the newest entry the clock stays' }),
   idleMillis: Duration({
     default: 0,
@@ -92,9 +95,11 @@ const Source = Strict({
   ),
 });
 
-export interface SourceConfig extends Static<typeof Source> {
+export interface SourceConfig extends Static<typeof Source>, Partial<Record<RuleFormatKey, RuleFiles>> {
   name: string;
   pathInfo: PathInfo;
+  /** What came of its rule files. `origins` has the keys of their alerts, which are in `alertData`. */
+  imported?: { count: number; origins: Record<string, RuleOrigin>; leftOut: LeftOutRule[] };
 }
 
 /** A source's alerts, by the names that their notifications have. */

@@ -1,4 +1,4 @@
-import { type Fault, Strict, suggestion, Type, under, Variants } from '@logbuddy/base';
+import { type Fault, Strict, suggestion, type TSchema, Type, under, Variants } from '@logbuddy/base';
 import { checkFaults, type Rule } from '@logbuddy/checks';
 import { ruleOf } from './spec.ts';
 import { type Common, common } from './types/common.ts';
@@ -17,6 +17,14 @@ export const AlertSchema = Variants<Alert>(
   ),
   'count',
 );
+
+const { alertName: _, requiredRules: __, timeWindowMillis: ___, ...shareable } = common;
+
+/** The keys that one setting can give to many alerts, whatever their types. None has a default. */
+export const sharedAlertKeys = Object.fromEntries(
+  Object.entries(shareable).map(([key, { default: _default, ...schema }]) => [key, Type.Optional(schema as TSchema)]),
+);
+export type SharedAlertKeys = Partial<Pick<Common, keyof typeof shareable>>;
 
 type Rules = Record<string, Rule | undefined>;
 

@@ -21,7 +21,8 @@ export function describeGroup(group: Record<string, string>): string {
 }
 
 /** A name for an inline rule: `level ERROR`, `status gte 500`. */
-export function describeCheck({ type: _, ignoreCase: __, field, all, any, not, ...rest }: Check): string {
+export function describeCheck({ name, type: _, ignoreCase: __, field, all, any, not, ...rest }: Check): string {
+  if (name !== undefined) return shown(name);
   const inner = (check: Check) => (check.all || check.any ? `(${describeCheck(check)})` : describeCheck(check));
   if (not) return `not ${inner(not)}`;
   if (all ?? any) return (all ?? any)!.map(inner).join(all ? ' and ' : ' or ');

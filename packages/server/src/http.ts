@@ -92,7 +92,12 @@ export function createHttpServer({ access, tls, log, metrics }: ServiceContext):
   server.removeAllContentTypeParsers();
   server.addContentTypeParser<string>('*', { parseAs: 'string' }, (request, body, done) => {
     if (body === '') done(null, undefined);
-    else parseJson(request, body, (error, value) => done(error && new HttpError(400, 'the body is not JSON'), value));
+    else {
+      parseJson(request, body, (error, value) => {
+        const problem = error ? 'is not JSON' : isTooDeep(value) && `is nested more than ${MAX_BODY_DEPTH} deep`;
+        done(problem ? new HttpError(400, `the body ${problem}`) : null, value);
+      });
+    }
   });
 
   server.setErrorHandler((error: HttpError, request, reply) => {
@@ -105,6 +110,14 @@ export function createHttpServer({ access, tls, log, metrics }: ServiceContext):
   recordRoutes(server);
   addMetricsRoute(server, metrics);
   return server;
+}
+
+/** Validating a far deeper body, or writing it as text, would overflow the stack. */
+const MAX_BODY_DEPTH = 100;
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > MAX_BODY_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
 }
 
 export async function listen(

@@ -3,6 +3,7 @@ import { suggestion, UserError } from '@logbuddy/base';
 import {
   type Check,
   compileCheck,
+  compileMatcher,
   type Entry,
   fieldsOf,
   isComparable,
@@ -26,6 +27,8 @@ export interface Explanation {
   fields: [name: string, value: string][];
   /** With the alerts of this source that use each. */
   rules: { name: string; matches: boolean; alerts: string[]; verdicts: Verdict[] }[];
+  /** How many imported rules do not match and are not among `rules`. */
+  unlisted: number;
   /** The fields that the source's alerts read. */
   values: Map<string, string | undefined>;
 }
@@ -34,6 +37,8 @@ export interface Explanation {
 type ReadStart = () => Promise<Buffer | undefined>;
 
 const SHOWN = 200;
+/** Of more imported rules than this, only those that match are explained. */
+const MOST_IMPORTED = 20;
 const BUILT_IN: string[] = [...MAPPED_FIELDS, 'parseError', '_shape'];
 const SOURCE_FIELD = /^_(?!shape$)[a-z]+$/;
 
@@ -52,7 +57,7 @@ function verdictsOf(check: Check, entry: Entry, fields: string[], present: strin
   const name = (check.pattern !== undefined && read.find((field) => get(field) !== undefined)) || read[0];
   const value = name === undefined ? undefined : get(name);
 
-  const { type: _, field, ignoreCase, timePart, ...asked } = check;
+  const { type: _, name: __, field, ignoreCase, timePart, ...asked } = check;
 
   function found(key: string, operand: unknown): string {
     if (name === undefined) return `the time is ${new Date(entry.time).toISOString()}`;
@@ -111,11 +116,18 @@ export async function explainLines(
 ): Promise<Explanation[]> {
   const { spec, job } = compileSource(source, defined);
   const rules = new Map(
-    Object.entries(defined).map(([name, { check }]) => [name, { check, alerts: new Set<string>() }]),
+    Object.entries(defined).map(([name, { check }]) => [
+      name,
+      { check, alerts: new Set<string>(), onlyIfMatching: false },
+    ]),
   );
-  for (const { alertName, rules: used } of spec.alerts) {
-    for (const { name, check } of used) {
-      if (!rules.has(name)) rules.set(name, { check, alerts: new Set() });
+  const hidden = source.imported && source.imported.count > MOST_IMPORTED ? source.imported.origins : {};
+  for (const { key, alertName, rules: used } of spec.alerts) {
+    for (const { name: own, check } of used) {
+      // Two inline checks may have one description.
+      const isTaken = rules.has(own) && JSON.stringify(rules.get(own)!.check) !== JSON.stringify(check);
+      const name = isTaken ? `${own} (${key})` : own;
+      if (!rules.has(name)) rules.set(name, { check, alerts: new Set(), onlyIfMatching: Object.hasOwn(hidden, key) });
       rules.get(name)!.alerts.add(alertName);
     }
   }
@@ -127,16 +139,24 @@ export async function explainLines(
   if (entries.length > mostRecords)
     throw new UserError(`these are ${entries.length} records, and at most ${mostRecords} are explained at once`);
 
+  const all = [...rules];
+  const matcher = compileMatcher(
+    all.map(([, { check }]) => check),
+    fields,
+  );
   return entries.map((entry) => {
+    const matching = new Set(matcher(entry).map((i) => all[i]![0]));
+    const listed = all.filter(([name, { onlyIfMatching }]) => !onlyIfMatching || matching.has(name));
     const get = (name: string) => entry.values[fields.indexOf(name)];
     const present = new Map(BUILT_IN.flatMap((name) => (get(name) === undefined ? [] : [[name, get(name)!]])));
     for (const [name, value] of Object.entries<string>(JSON.parse(entry.values[0]!)))
       if (!present.has(name)) present.set(name, value);
     return {
       fields: [...present],
-      rules: [...rules].map(([name, { check, alerts }]) => ({
+      unlisted: all.length - listed.length,
+      rules: listed.map(([name, { check, alerts }]) => ({
         name,
-        matches: compileCheck(check, fields)(entry),
+        matches: matching.has(name),
         alerts: [...alerts],
         verdicts: verdictsOf(check, entry, fields, [...present.keys()]),
       })),

@@ -27,7 +27,7 @@ import { SqlStore } from './store/sql-store.ts';
 
 export async function startRules(
   context: ServiceContext,
-  options: { config: Config; loadConfig(): Config; dataDir: string },
+  options: { config: Config; loadConfig(): Config | Promise<Config>; dataDir: string },
 ): Promise<Service> {
   const { app, log } = context;
   const { db, cluster } = app.store

@@ -1,3 +1,4 @@
+import { isListed } from '@logbuddy/config';
 import type { Metrics, Sample } from '@logbuddy/server';
 import type { RuleService } from './rule-service.ts';
 import type { Session } from './session.ts';
@@ -37,12 +38,12 @@ export function addServiceMetrics(metrics: Metrics, service: RuleService): void 
     metrics.read(`logbuddy_${name}`, help, ['source'], samples);
   }
   for (const [name, help, count] of PER_ALERT) {
-    const samples = ofSources((source, { stats }) =>
-      Object.entries(service.config.sources.get(source)!.alertData).map(([key, { alertName = key }]) => [
-        { source, alert: alertName },
-        stats.alerts[key]?.[count],
-      ]),
-    );
+    const samples = ofSources((source, { stats }) => {
+      const config = service.config.sources.get(source)!;
+      return Object.entries(config.alertData)
+        .filter(([key]) => isListed(config, key, stats.alerts[key]))
+        .map(([key, { alertName = key }]) => [{ source, alert: alertName }, stats.alerts[key]?.[count]]);
+    });
     metrics.read(`logbuddy_${name}`, help, ['source', 'alert'], samples);
   }
   const matches = ofSources((source, { stats }) =>

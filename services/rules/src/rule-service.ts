@@ -25,7 +25,7 @@ export interface ReloadResult {
 export interface RuleServiceOptions {
   config: Config;
   /** Throws a `ConfigError`. */
-  loadConfig(): Config;
+  loadConfig(): Config | Promise<Config>;
   observer?: Observer;
   store: Store;
   log: Logger;
@@ -127,15 +127,15 @@ export class RuleService {
   }
 
   /** What a reload would find wrong. */
-  faults(): string[] {
-    const config = this.#load();
+  async faults(): Promise<string[]> {
+    const config = await this.#load();
     return config instanceof ConfigError ? config.faults : [];
   }
 
   reloadHere(restart: boolean): Promise<ReloadResult> {
     const { log, config: started } = this.#options;
     return this.#reloads.run(async () => {
-      const config = this.#load();
+      const config = await this.#load();
       if (config instanceof ConfigError) return { faults: config.faults, warnings: [] };
       const fixed = (Object.keys(listenerSettings) as (keyof typeof listenerSettings)[])
         .filter((key) => JSON.stringify(config.app[key]) !== JSON.stringify(started.app[key]))
@@ -163,9 +163,9 @@ export class RuleService {
     this.#stopped = names;
   }
 
-  #load(): Config | ConfigError {
+  async #load(): Promise<Config | ConfigError> {
     try {
-      return this.#options.loadConfig();
+      return await this.#options.loadConfig();
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       this.#options.log.error({ faults: error.faults }, 'the config was not reloaded, and the old one runs on');

@@ -5,7 +5,7 @@ import { explainLines, quoted, type Verdict } from '@logbuddy/workbench';
 import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
 import { firstBytes } from '../read/first-bytes.ts';
 import { maskingOf } from '../terminal/masking.ts';
-import { print } from '../terminal/output.ts';
+import { counted, print } from '../terminal/output.ts';
 
 function reasons(verdicts: Verdict[], indent: string, mask: (found: string) => string): string[] {
   return verdicts.flatMap(({ holds, asked, found, parts = [] }) => [
@@ -22,13 +22,13 @@ async function topOf({ pathInfo }: SourceConfig): Promise<Buffer | undefined> {
 }
 
 export async function explain(options: GlobalOptions & { source?: string }, [line]: string[]): Promise<void> {
-  const config = configOf(options);
+  const config = await configOf(options);
   const source = chooseSource(config, options.source);
   const text = line === '-' ? String(await buffer(process.stdin)) : line!;
   const explained = await explainLines(text, { source, rules: config.rules }, () => topOf(source));
 
   const masking = maskingOf(config, source);
-  for (const [i, { fields: original, rules }] of explained.entries()) {
+  for (const [i, { fields: original, rules, unlisted }] of explained.entries()) {
     const fields = masking.fields(original);
     const changes = original.map(([, value], at) => [quoted(value), quoted(fields[at]![1])] as const);
     // A verdict quotes the value that it found, as the list of fields does.
@@ -49,6 +49,7 @@ export async function explain(options: GlobalOptions & { source?: string }, [lin
       const use = alerts.length > 0 ? `for ${alerts.join(', ')}` : `no alert of ${source.name} uses it`;
       lines.push('', `${name}: ${matches ? 'matches' : 'does not match'} (${use})`, ...reasons(verdicts, '  ', mask));
     }
+    if (unlisted > 0) lines.push('', `${counted(unlisted, 'imported rule')} did not match.`);
     await print(i === 0 ? lines : ['', ...lines]);
   }
 }

@@ -2,7 +2,7 @@ import { escapeJson } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
 import { ALL_FIELDS, MAPPED_FIELDS } from '@logbuddy/parse';
-import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
+import { chooseSource, type GlobalOptions, readingConfigOf } from '../config.ts';
 import { Reading } from '../read/reading.ts';
 import { piecesOf, write } from '../terminal/output.ts';
 
@@ -18,7 +18,7 @@ function lineOf({ values }: Entry): string {
 }
 
 export async function parse(options: GlobalOptions & { source?: string }, files: string[]): Promise<void> {
-  const config = configOf(options);
+  const config = readingConfigOf(options);
   const { job } = compileSource(chooseSource(config, options.source), config.rules);
   const plan = { fields: FIELDS, checks: [{ field: 'plainText', exists: true }], ticks: false };
   const reading = new Reading({ ...job, plan }, false, { dense: true });

@@ -1,7 +1,7 @@
 import { UserError } from '@logbuddy/base';
 import { type Check, compileQuery, QueryError } from '@logbuddy/checks';
 import { type Query, searchOf } from '@logbuddy/jobs/search';
-import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
+import { chooseSource, type GlobalOptions, readingConfigOf } from '../config.ts';
 import { Reading } from '../read/reading.ts';
 import { counted, print } from '../terminal/output.ts';
 
@@ -19,7 +19,7 @@ export async function search(options: Options, files: string[]): Promise<void> {
   const { from = -Infinity, to = Infinity, distinct } = options;
   if (from >= to) throw new UserError('--from must be before --to');
   const query = { ...options, query: checkOf(options.query) };
-  const { job, narrow, results } = searchOf(chooseSource(configOf(options), options.source), query, Date.now());
+  const { job, narrow, results } = searchOf(chooseSource(readingConfigOf(options), options.source), query, Date.now());
   const reading = new Reading(job, false, { narrow });
   let total = 0;
   for await (const { entries } of reading.epochs(files)) {

@@ -33,7 +33,24 @@ const SourceStatusSchema = Type.Object(
       ),
     ),
     rules: Dictionary(Type.Object({ matches: Count(), lastMatch: Type.Optional(Time()) })),
-    alerts: Type.Optional(Dictionary(Type.Object({ groups: Count(), notifications: Count() }))),
+    alerts: Type.Optional(
+      Dictionary(Type.Object({ groups: Count(), notifications: Count() }), {
+        description: 'Of over 200 imported alerts, only those with groups or notifications',
+      }),
+    ),
+    imported: Type.Optional(
+      Type.Object(
+        {
+          running: Count('Alerts made from rule files'),
+          leftOutCount: Count('Rules that cannot be run'),
+          leftOut: Type.Array(
+            Type.Object({ file: Text(), line: Count(), rule: Type.Optional(Text()), reason: Text() }),
+            { description: 'The first 100 of those' },
+          ),
+        },
+        { description: 'Where the source names rule files' },
+      ),
+    ),
   },
   { $id: 'SourceStatus' },
 );

@@ -44,7 +44,7 @@ class Difference {
 
 /** `replay --against`: prints what today's config gains and loses beside an older one. */
 export async function against(options: ReplayOptions & { against: string }, files: string[]): Promise<void> {
-  const [config, old] = [configOf(options), configOf({ config: options.against })];
+  const [config, old] = [await configOf(options), await configOf({ config: options.against })];
   const source = chooseSource(config, options.source);
   const oldSource = old.sources.get(source.name) ?? { ...source, alertData: {}, requiredRules: [] };
   const sideOf = (change: Change, { spec, job }: ReturnType<typeof compileSource>): Side => ({

@@ -21,7 +21,7 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
   const { against } = options;
   if (against !== undefined) return (await import('./against.ts')).against({ ...options, against }, files);
   if (options.maxNew !== undefined) throw new UserError('--max-new goes with --against');
-  const config = configOf(options);
+  const config = await configOf(options);
   const source = chooseSource(config, options.source);
   const masking = maskingOf(config, source);
   const { spec, job } = compileSource(source, config.rules);

@@ -17,7 +17,7 @@ import { skippedMatch } from './filter-check.ts';
 const MOST_UNEXPECTED = 20;
 
 export async function test(options: GlobalOptions, given: string[]): Promise<void> {
-  const config = configOf(options);
+  const config = await configOf(options);
   const folder = relative('', join(configDirOf(options.config, process.env), 'tests')) || '.';
   const paths = given.length > 0 ? given.flatMap(filesOf) : existsSync(folder) ? filesOf(folder) : [];
   if (paths.length === 0) throw new UserError(`there is no test file (*.yaml) in ${given.join(', ') || folder}`);

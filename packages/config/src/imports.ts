@@ -1,0 +1,151 @@
+// The second step of a load: compiles the rule files that sources name, and adds their alerts to those sources.
+// Such files are outside input. A bad rule is left out and named, where a bad key in the config stops the load.
+import { type Fault, groupBy, messageOf, printable } from '@logbuddy/base';
+import { type Alert, alertFaults, type SharedAlertKeys } from '@logbuddy/engine';
+import { deliveryFaults, maskTemplate } from '@logbuddy/notify';
+import type { ImportedAlert, ImportedRules, LeftOutRule, RuleOrigin } from '@logbuddy/rule-files';
+import { inhibitionFaults } from './inhibitors.ts';
+import { type Config, ConfigError, type LoadOptions, loadConfig } from './load.ts';
+import { RULE_FORMATS, type RuleFiles, ruleFilesOf } from './rule-formats.ts';
+import { alertsByName, type SourceConfig } from './schemas.ts';
+import { validate } from './validate.ts';
+
+export type { LeftOutRule };
+
+/** With more imported alerts than this, status and metrics list only those that have had something to do. */
+const MOST_LISTED = 200;
+
+/** `loadConfig`, with the alerts of each source's rule files. Throws a `ConfigError`. */
+export async function loadConfigAndImports(dir: string, options: LoadOptions): Promise<Config> {
+  const config = loadConfig(dir, options);
+  const importing = [...config.sources.values()].filter((source) => ruleFilesOf(source).length > 0);
+  if (importing.length === 0) return config;
+  const warnings: string[] = [];
+  for (const source of importing) {
+    const adder = new AlertAdder(source, config, dir);
+    for (const { key, settings, shared } of ruleFilesOf(source)) {
+      const at = `dataSources.${source.name}.${key}`;
+      const imported = await compileFiles(key, settings, dir, at);
+      const own = adder.addAll(imported, shared);
+      warnings.push(...own.map((warning) => printable(`${at}: ${warning}`)));
+    }
+  }
+  const faults = inhibitionFaults(config.sources).map(
+    ({ path, message }) => `dataSources.${path[0]}: inhibitedBy: ${message}`,
+  );
+  if (faults.length > 0) throw new ConfigError(dir, [...new Set(faults)]);
+  return { ...config, warnings: [...config.warnings, ...warnings] };
+}
+
+export function describeLeftOut({ file, line, rule, reason }: LeftOutRule): string {
+  return printable(`${file}:${line}: ${rule === undefined ? '' : `${rule}: `}${reason}`);
+}
+
+/** Whether status and metrics list an alert. Thousands of imported ones that never matched would drown the rest. */
+export function isListed({ imported }: SourceConfig, key: string, counts?: { groups: number; notifications: number }) {
+  if (!imported || imported.count <= MOST_LISTED || !Object.hasOwn(imported.origins, key)) return true;
+  return counts !== undefined && counts.groups + counts.notifications > 0;
+}
+
+async function compileFiles(key: keyof typeof RULE_FORMATS, settings: RuleFiles, dir: string, at: string) {
+  const [{ findRuleFiles, readDocuments }, compile] = await Promise.all([
+    import('@logbuddy/rule-files'),
+    RULE_FORMATS[key].load(),
+  ]);
+  // A folder that is missing for a moment, as during a checkout, must not end every alert at a reload.
+  const paths = settings.rules.flatMap((location) => {
+    try {
+      const found = findRuleFiles(location, dir);
+      if (found.length > 0) return found;
+      throw new Error('there is no rule file');
+    } catch (error) {
+      throw new ConfigError(dir, [printable(`${at}.rules: ${location}: ${messageOf(error)}`)]);
+    }
+  });
+  const { documents, leftOut } = readDocuments([...new Set(paths)], dir);
+  const compiled = compile(documents, settings as never);
+  return { ...compiled, leftOut: [...leftOut, ...compiled.leftOut] };
+}
+
+/** Adds imported alerts to one source, after the checks that an alert in ds.conf gets. */
+class AlertAdder {
+  readonly #source: SourceConfig;
+  readonly #config: Config;
+  readonly #dir: string;
+  readonly #names: Set<string>;
+  readonly #imported: NonNullable<SourceConfig['imported']> = { count: 0, origins: {}, leftOut: [] };
+
+  constructor(source: SourceConfig, config: Config, dir: string) {
+    this.#source = source;
+    this.#config = config;
+    this.#dir = dir;
+    this.#names = new Set(alertsByName(source).keys());
+    source.imported = this.#imported;
+  }
+
+  /** Returns warnings, each given once however many rules it is about. */
+  addAll({ alerts, leftOut }: ImportedRules, shared: SharedAlertKeys): string[] {
+    const warned: { message: string; origin: RuleOrigin }[] = [];
+    const before = this.#imported.count;
+    const refused = [...leftOut];
+    for (const { key, alert, warnings = [], ...origin } of alerts) {
+      const faults = this.#add(key, alert, shared, origin);
+      const error = faults.find(({ warning }) => !warning);
+      if (error) refused.push({ ...origin, reason: [error.path.join('.'), error.message].filter(Boolean).join(': ') });
+      else
+        for (const message of [...warnings, ...faults.map((fault) => fault.message)]) warned.push({ message, origin });
+    }
+    this.#imported.leftOut = this.#imported.leftOut.concat(refused);
+    const summaries = Array.from(
+      groupBy(warned, ({ message }) => message),
+      ([message, [first, ...others]]) => {
+        const { file, line } = first!.origin;
+        return `${file}:${line}${others.length > 0 ? ` and ${others.length} more` : ''}: ${message}`;
+      },
+    );
+    if (refused.length > 0)
+      summaries.push(`${refused.length === 1 ? '1 rule is' : `${refused.length} rules are`} left out`);
+    if (this.#imported.count === before) summaries.push('none of its rules runs on this source');
+    return summaries;
+  }
+
+  #add(key: string, written: ImportedAlert['alert'], shared: SharedAlertKeys, origin: RuleOrigin): Fault[] {
+    const { alertData, name: source } = this.#source;
+    const { app, rules } = this.#config;
+    if (Object.hasOwn(alertData, key)) {
+      const other = this.#imported.origins[key];
+      return [
+        { path: [], message: `it is already defined${other ? ` at ${other.file}:${other.line}` : ' in the config'}` },
+      ];
+    }
+    // The schema fills in the defaults. It is spared the checks, which a compiler has made and which are the bulk.
+    const alert = {
+      ...written,
+      ...shared,
+      groupBy: written.groupBy ?? shared.groupBy ?? [],
+      labels: { ...(written.labels as object), ...shared.labels },
+      requiredRules: [],
+    } as unknown as Alert;
+    const misfits = validate({ ds: { dataSources: { any: { logFormat: {}, alertData: { any: alert } } } } }, this.#dir);
+    const own = misfits
+      .filter(({ path }) => path[3] === 'alertData')
+      .map((fault) => ({ ...fault, path: fault.path.slice(5) }));
+    if (own.length > 0) return own;
+    alert.requiredRules = written.requiredRules;
+    // Routes and the API know an alert by its name, and two rules may have one title.
+    if (this.#names.has(written.alertName)) alert.alertName = `${written.alertName} (${key})`;
+    if (alert.summary) alert.summary = maskTemplate(alert.summary, app.redactExcept);
+    // A fault of a shared key has been reported by the first step.
+    const delivery = deliveryFaults(source, alert.alertName!, alert, app).filter(
+      ({ path, warning }) => warning || path.length === 0,
+    );
+    const faults = [...alertFaults(alert, rules), ...delivery];
+    if (faults.every(({ warning }) => warning)) {
+      alertData[key] = alert;
+      this.#names.add(alert.alertName!);
+      this.#imported.origins[key] = origin;
+      this.#imported.count++;
+    }
+    return faults;
+  }
+}

@@ -1,0 +1,29 @@
+// Sigma's filters, which keep events from matching several rules at once.
+import type { Check } from '@logbuddy/checks';
+import { RuleFault } from '@logbuddy/rule-files';
+import { compileDetection } from './detection.ts';
+import { differences, type Logsource, logsourceOf } from './logsource.ts';
+import type { SigmaSettings } from './settings.ts';
+import { type Mapping, mappingAt, textsAt } from './yaml.ts';
+
+export interface Filter {
+  appliesTo(names: string[], logsource: Logsource): boolean;
+  /** Holds for the events that may still match. */
+  keeps: Check;
+}
+
+export function compileFilter(document: Mapping, settings: SigmaSettings): Filter {
+  const filter = mappingAt(document, 'filter');
+  if (filter.rules === undefined) throw new RuleFault('it needs "rules"');
+  const rules = new Set(textsAt(filter, 'rules'));
+  const isForAll = rules.size === 0 || filter.rules === 'any';
+  const own = logsourceOf(mappingAt(document, 'logsource'));
+  const check = compileDetection(filter, settings, ['rules']);
+  // The specification writes `condition: selection` to drop those events, and other tools take `not selection` for that.
+  const isNegated = (check.all ?? [check]).every(({ not }) => not);
+  return {
+    appliesTo: (names, logsource) =>
+      (isForAll || names.some((name) => rules.has(name))) && differences(own, logsource).length === 0,
+    keeps: isNegated ? check : { not: check },
+  };
+}

@@ -1,0 +1,121 @@
+// The Windows events that each category and service stands for, as Sigma selections. They follow the taxonomy in the
+// appendix of Sigma's specification 2.1.0, with three more services that SigmaHQ's rules use.
+import type { Mapping } from './yaml.ts';
+
+const sysmon = (...ids: number[]) => ({ EventID: ids.map(String), Channel: 'Microsoft-Windows-Sysmon/Operational' });
+const classicPowerShell = (id: number) => ({ EventID: String(id), Channel: 'Windows PowerShell' });
+const powerShell = (id: number) => ({
+  EventID: String(id),
+  Channel: ['Microsoft-Windows-PowerShell/Operational', 'PowerShellCore/Operational'],
+});
+const KERNEL_FILE = { Provider_Name: 'Microsoft-Windows-Kernel-File' };
+
+const CATEGORIES: Record<string, Mapping> = {
+  process_creation: sysmon(1),
+  file_change: sysmon(2),
+  network_connection: sysmon(3),
+  sysmon_status: sysmon(4, 16),
+  process_termination: sysmon(5),
+  driver_load: sysmon(6),
+  image_load: sysmon(7),
+  create_remote_thread: sysmon(8),
+  raw_access_thread: sysmon(9),
+  process_access: sysmon(10),
+  file_event: sysmon(11),
+  registry_event: sysmon(12, 13, 14),
+  registry_add: { ...sysmon(12), EventType: 'CreateKey' },
+  registry_delete: { ...sysmon(12), EventType: ['DeleteKey', 'DeleteValue'] },
+  registry_set: sysmon(13),
+  registry_rename: sysmon(14),
+  create_stream_hash: sysmon(15),
+  pipe_created: sysmon(17, 18),
+  wmi_event: sysmon(19, 20, 21),
+  dns_query: sysmon(22),
+  file_delete: sysmon(23),
+  clipboard_capture: sysmon(24),
+  process_tampering: sysmon(25),
+  file_delete_detected: sysmon(26),
+  file_block_executable: sysmon(27),
+  file_block_shredding: sysmon(28),
+  file_executable_detected: sysmon(29),
+  sysmon_error: sysmon(255),
+  file_access: KERNEL_FILE,
+  file_rename: KERNEL_FILE,
+  ps_classic_start: classicPowerShell(400),
+  ps_classic_provider_start: classicPowerShell(600),
+  ps_classic_script: classicPowerShell(800),
+  ps_module: powerShell(4103),
+  ps_script: powerShell(4104),
+};
+
+const CHANNELS: Record<string, string | string[]> = {
+  application: 'Application',
+  'application-experience': [
+    'Microsoft-Windows-Application-Experience/Program-Telemetry',
+    'Microsoft-Windows-Application-Experience/Program-Compatibility-Assistant',
+  ],
+  applocker: [
+    'Microsoft-Windows-AppLocker/MSI and Script',
+    'Microsoft-Windows-AppLocker/EXE and DLL',
+    'Microsoft-Windows-AppLocker/Packaged app-Deployment',
+    'Microsoft-Windows-AppLocker/Packaged app-Execution',
+  ],
+  'appmodel-runtime': 'Microsoft-Windows-AppModel-Runtime/Admin',
+  'appxdeployment-server': 'Microsoft-Windows-AppXDeploymentServer/Operational',
+  'appxpackaging-om': 'Microsoft-Windows-AppxPackaging/Operational',
+  bitlocker: 'Microsoft-Windows-BitLocker/BitLocker Management',
+  'bits-client': 'Microsoft-Windows-Bits-Client/Operational',
+  capi2: 'Microsoft-Windows-CAPI2/Operational',
+  'certificateservicesclient-lifecycle-system':
+    'Microsoft-Windows-CertificateServicesClient-Lifecycle-System/Operational',
+  'codeintegrity-operational': 'Microsoft-Windows-CodeIntegrity/Operational',
+  dhcp: 'Microsoft-Windows-DHCP-Server/Operational',
+  'diagnosis-scripted': 'Microsoft-Windows-Diagnosis-Scripted/Operational',
+  'dns-client': 'Microsoft-Windows-DNS Client Events/Operational',
+  'dns-server': 'DNS Server',
+  'dns-server-analytic': 'Microsoft-Windows-DNS-Server/Analytical',
+  'dns-server-audit': 'Microsoft-Windows-DNS-Server/Audit',
+  'driver-framework': 'Microsoft-Windows-DriverFrameworks-UserMode/Operational',
+  'firewall-as': 'Microsoft-Windows-Windows Firewall With Advanced Security/Firewall',
+  'hyper-v-worker': 'Microsoft-Windows-Hyper-V-Worker',
+  'iis-configuration': 'Microsoft-IIS-Configuration/Operational',
+  'kernel-event-tracing': 'Microsoft-Windows-Kernel-EventTracing',
+  'kernel-shimengine': [
+    'Microsoft-Windows-Kernel-ShimEngine/Operational',
+    'Microsoft-Windows-Kernel-ShimEngine/Diagnostic',
+  ],
+  ldap: 'Microsoft-Windows-LDAP-Client/Debug',
+  'lsa-server': 'Microsoft-Windows-LSA/Operational',
+  'microsoft-servicebus-client': ['Microsoft-ServiceBus-Client/Operational', 'Microsoft-ServiceBus-Client/Admin'],
+  'msexchange-management': 'MSExchange Management',
+  ntfs: 'Microsoft-Windows-Ntfs/Operational',
+  ntlm: 'Microsoft-Windows-NTLM/Operational',
+  openssh: 'OpenSSH/Operational',
+  powershell: 'Microsoft-Windows-PowerShell/Operational',
+  'powershell-classic': 'Windows PowerShell',
+  'printservice-admin': 'Microsoft-Windows-PrintService/Admin',
+  'printservice-operational': 'Microsoft-Windows-PrintService/Operational',
+  security: 'Security',
+  'security-mitigations': [
+    'Microsoft-Windows-Security-Mitigations/Kernel Mode',
+    'Microsoft-Windows-Security-Mitigations/User Mode',
+  ],
+  sense: 'Microsoft-Windows-SENSE/Operational',
+  'servicebus-client': ['Microsoft-ServiceBus-Client/Operational', 'Microsoft-ServiceBus-Client/Admin'],
+  'shell-core': 'Microsoft-Windows-Shell-Core/Operational',
+  'smbclient-connectivity': 'Microsoft-Windows-SmbClient/Connectivity',
+  'smbclient-security': 'Microsoft-Windows-SmbClient/Security',
+  'smbserver-connectivity': 'Microsoft-Windows-SMBServer/Connectivity',
+  sysmon: 'Microsoft-Windows-Sysmon/Operational',
+  system: 'System',
+  taskscheduler: 'Microsoft-Windows-TaskScheduler/Operational',
+  'terminalservices-localsessionmanager': 'Microsoft-Windows-TerminalServices-LocalSessionManager/Operational',
+  vhdmp: 'Microsoft-Windows-VHDMP/Operational',
+  windefend: 'Microsoft-Windows-Windows Defender/Operational',
+  wmi: 'Microsoft-Windows-WMI-Activity/Operational',
+};
+
+export const WINDOWS = {
+  category: new Map(Object.entries(CATEGORIES)),
+  service: new Map(Object.entries(CHANNELS).map(([name, Channel]): [string, Mapping] => [name, { Channel }])),
+};
