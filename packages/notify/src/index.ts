@@ -8,6 +8,7 @@ export { isHttpUrl, urlFaults } from './http.ts';
 export { MASK, maskTemplate } from './masks.ts';
 export * from './message.ts';
 export { type AiSettings, writeOverview } from './overview.ts';
+export * from './rate-limiter.ts';
 export * from './redact.ts';
 export { matchingRoutes, type Route, type Routed, routedOf } from './routes.ts';
 export * from './settings.ts';

@@ -1,13 +1,14 @@
-import { backOff, isObject, pause } from '@logbuddy/base';
+import { isObject, pause } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compileSource, loadTree } from '@logbuddy/config';
 import { Engine, planOf } from '@logbuddy/engine';
-import { createRedactor, type Endpoint, resolveEndpoint, send } from '@logbuddy/notify';
+import { createRedactor, type Endpoint, RateLimiter, resolveEndpoint, retryDelay, send } from '@logbuddy/notify';
 import type { Notification } from '@logbuddy/protocol';
 import type { NodeContext, Step } from './node.ts';
 
 /** A pipeline has no outbox, so reading waits for each notification. The attempts therefore take about 15 s in all. */
 const ATTEMPTS = 5;
+const now = () => performance.now();
 const NEVER = new AbortController().signal;
 
 /** Gives its events to one alert, by default one that fires at each, and sends the notifications. */
@@ -62,7 +63,7 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   return { take: ({ time, values }) => entries.push({ time, values: slots.map((at) => values[at]) }) > 0 };
 }
 
-/** Sends notifications in order, at the endpoint's pace. */
+/** Sends notifications in order, under the same rate limiter and retry delays as the rule service. */
 class SinkSender {
   sent = 0;
   lost = 0;
@@ -70,13 +71,13 @@ class SinkSender {
   readonly #valueField: string | undefined;
   readonly #complain: (reason: string) => void;
   readonly #redactor = createRedactor([]);
-  /** When the messages of the last minute went. */
-  readonly #recent: number[] = [];
+  readonly #rateLimiter: RateLimiter;
   /** After one is lost, each gets a single attempt until the endpoint takes one. */
   #failing = false;
 
   constructor(endpoint: Endpoint, valueField: string | undefined, complain: (reason: string) => void) {
     this.#endpoint = endpoint;
+    this.#rateLimiter = new RateLimiter(endpoint);
     this.#valueField = valueField;
     this.#complain = complain;
   }
@@ -90,20 +91,20 @@ class SinkSender {
     }
   }
 
+  /** Returns why the message was lost, if it was. */
   async #send(message: Notification): Promise<string | undefined> {
-    const { maxPerMinute, retryForMillis } = this.#endpoint;
-    if (this.#recent.length >= maxPerMinute) await pause(this.#recent.shift()! + 60_000 - Date.now(), NEVER);
-    const deadline = Date.now() + retryForMillis;
+    const limiter = this.#rateLimiter;
+    let deadline: number | undefined;
     for (let attempt = 1; ; attempt++) {
+      await pause(Math.max(limiter.resumeAt, limiter.roomAt(now(), true)) - now(), NEVER);
+      deadline ??= now() + this.#endpoint.retryForMillis;
+      limiter.tried(now());
       const outcome = await send(this.#endpoint, message, NEVER);
-      if (outcome.result === 'sent') {
-        if (maxPerMinute < Infinity) this.#recent.push(Date.now());
-        return void (await pause(outcome.pauseMillis ?? 0, NEVER));
-      }
+      if (outcome.result === 'sent') return void limiter.pause(now(), outcome.pauseMillis);
       if (outcome.result === 'failed' || this.#failing || attempt === ATTEMPTS) return outcome.reason;
-      const wait = outcome.retryAfterMillis ?? backOff(attempt, 1000, 8000);
-      if (Date.now() + wait > deadline) return outcome.reason;
-      await pause(wait, NEVER);
+      const delay = outcome.retryAfterMillis ?? retryDelay(attempt);
+      if (now() + delay > deadline) return outcome.reason;
+      limiter.pause(now(), delay);
     }
   }
 }

@@ -1,5 +1,5 @@
 // What waits for each endpoint, and what each has been told. sql-outbox.ts implements it.
-import type { DigestReason, Message } from '@logbuddy/notify';
+import type { DigestReason, Message, RateLimiterState } from '@logbuddy/notify';
 import type { Page } from './sql.ts';
 
 /** One message on its way to one endpoint. */
@@ -91,15 +91,6 @@ export interface NotificationLogEntry {
   openIn?: string;
   /** Set where the entry is about a member of one of the endpoint's groups: see schedule/groups.ts. */
   member?: { key: string; groupKey: string; isAcknowledged: boolean };
-}
-
-export interface RateLimiterState {
-  /** A fingerprint of the endpoint's config. */
-  config: string;
-  pausedUntil: number;
-  failingSince?: number;
-  /** Attempts in the last minute, by second. */
-  recent: [second: number, count: number][];
 }
 
 /** What a sender writes. */

@@ -1,13 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { backOff, formatDuration } from '@logbuddy/base';
-import type { Endpoint, Message, Outcome } from '@logbuddy/notify';
+import { formatDuration } from '@logbuddy/base';
+import { type Endpoint, type Message, type Outcome, RateLimiter, retryDelay } from '@logbuddy/notify';
 import type { Change, Delivery, Ending, NotificationLogEntry, Outbox } from '../../store/outbox.ts';
 import { DigestBuilder } from './digest.ts';
 import { afterStorm, type Fold, foldOfKey, heldUntil, MOST_WAITING, storms, type View } from './folds.ts';
 import { Groups, isMemberEntry } from './groups.ts';
 import type { Waiter } from './key-queue.ts';
 import { NotificationLog } from './notification-log.ts';
-import { RateLimiter } from './rate-limiter.ts';
 import { Waiting } from './waiting.ts';
 
 /** How many rows are read before other work gets a turn. */
@@ -189,7 +188,7 @@ export class Schedule {
     rateLimiter.pause(now, outcome.retryAfterMillis);
     rateLimiter.failed(now, waiter.messageId);
     waiter.failingSince ??= now;
-    waiter.dueAt = Math.min(now + backOff(waiter.attempts, 1000, 300_000), waiter.failingSince + retryForMillis);
+    waiter.dueAt = Math.min(now + retryDelay(waiter.attempts), waiter.failingSince + retryForMillis);
     this.#context.write({ kind: 'fail', id: waiter.id, failingSince: waiter.failingSince, reason: outcome.reason });
 
     // Time runs from the first failure, so that LogBuddy's own downtime uses none of it.

@@ -1,7 +1,6 @@
-import type { Endpoint } from '@logbuddy/notify';
+import { type Endpoint, RateLimiter } from '@logbuddy/notify';
 import type { Delivery, Outbox, WaitReason } from '../../store/outbox.ts';
 import { groupWaitEnd, repeatEnd } from './folds.ts';
-import { RateLimiter } from './rate-limiter.ts';
 
 function waitReasonOf(
   delivery: Delivery,

@@ -1,5 +1,6 @@
 // A sender works on a clock that never steps, and the store holds wall-clock times. These convert between the two.
-import type { Change, Delivery, NotificationLogEntry, Outbox, RateLimiterState } from '../../store/outbox.ts';
+import type { RateLimiterState } from '@logbuddy/notify';
+import type { Change, Delivery, NotificationLogEntry, Outbox } from '../../store/outbox.ts';
 import type { SteadyClock } from '../steady-clock.ts';
 
 /** A pause that an endpoint asks for is an hour at most. */

@@ -1,11 +1,24 @@
 import { backOff } from '@logbuddy/base';
-import { type Endpoint, fingerprint } from '@logbuddy/notify';
-import type { RateLimiterState } from '../../store/outbox.ts';
+import type { Endpoint } from './endpoint.ts';
+import { fingerprint } from './fingerprint.ts';
 
 const AT_ONCE = 8;
 /** With so many different messages failing and none getting through, the fault is the endpoint's. */
 const DOWN_AFTER = 5;
 const LONGEST_PROBE_GAP = 10_000;
+
+/** How long a message waits for its next attempt, after so many have failed. */
+export const retryDelay = (attempts: number) => backOff(attempts, 1000, 300_000);
+
+/** What is stored of a rate limiter across restarts. */
+export interface RateLimiterState {
+  /** A fingerprint of the endpoint's config. */
+  config: string;
+  pausedUntil: number;
+  failingSince?: number;
+  /** Attempts in the last minute, by second. */
+  recent: [second: number, count: number][];
+}
 
 /** How fast one endpoint may be called: its rate limit, its Retry-After, and one probe at a time while it is down. */
 export class RateLimiter {
