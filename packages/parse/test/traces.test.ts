@@ -112,6 +112,12 @@ test('an exception that is logged and then raised again is also a crash', () => 
   expect(levels(`${TEN} ERROR failed`, python('handle'), python('<module>'))).toEqual(['ERROR', 'FATAL']);
 });
 
+test("a Python exception's message may have several lines, in a log whose entries show where they start", () => {
+  const trace = `${python('handle')}\nDETAIL: Key (id)=(1) already exists.`;
+  expect(levels(`${TEN} ERROR failed`, trace, `${TEN} INFO ok`)).toEqual(['ERROR', 'INFO']);
+  expect(levels('failed', python('handle'), 'served')).toHaveLength(2);
+});
+
 test('a caught exception with no entry before it is an ERROR', () => {
   expect(levels(JAVA, NODE, python('handle'))).toEqual(['ERROR', 'ERROR', 'ERROR']);
 });

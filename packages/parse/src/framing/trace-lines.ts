@@ -56,7 +56,8 @@ export const LINES = {
   /** Part of a trace that has begun, and of nothing else. */
   part: /^(?:\s|\^+$|[}\]]$|--- End of |note: |\[signal |exit status \d|fatal runtime error: |Node\.js v\d)/,
   /** Starts like an entry of a log: with an object, a priority, a pair, a level or a time. */
-  entry: /^(?:\{"|<\d+>|[\w.]{1,40}=|\W{0,3}(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|\S.{0,40}?\d:\d\d:\d\d)/,
+  entry:
+    /^(?:\{"|<\d+>|[\w.]{1,40}=|\W{0,3}(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|SEVERE|FATAL)\b|\S.{0,40}?\d:\d\d:\d\d)/,
 };
 
 const FIRST_LINE_AT = new RegExp(`(?:${COLOUR}){0,4}(?:${FIRST_LINE})`, 'y');

@@ -28,6 +28,8 @@ type Trace = Line & {
   hasFrames?: boolean;
   /** Its next line with no indent is its message, as after Python's frames or Rust's `panicked at …:`. */
   awaitsMessage?: boolean;
+  /** Its message may have more lines. That can be told only in a log whose entries are known by how they start. */
+  inMessage?: boolean;
 };
 
 /** What one stream holds. */
@@ -189,6 +191,7 @@ export class TraceStage implements Stage {
       const trace = open.trace ?? this.#begin(open, line);
       this.#confirm(open, trace, line);
       trace.hasFrames = true;
+      trace.inMessage = false;
       trace.awaitsMessage = /^ +File "/.test(text);
     } else if (!open.trace || !this.#continues(open, open.trace, line, text)) {
       this.#takeOutsideTrace(open, line, text);
@@ -201,11 +204,12 @@ export class TraceStage implements Stage {
       trace.hasFrames = false;
     } else if (trace.awaitsMessage && /^(?![\s{]|\W?\d)/.test(text)) {
       trace.awaitsMessage = false;
+      trace.inMessage = open.entry !== undefined && LINES.entry.test(open.entry.text);
     } else if (LINES.heading.test(text)) {
       if (trace.hasFrames || !trace.text) return false;
     } else if (LINES.entry.test(text)) {
       return false;
-    } else if (!LINES.part.test(text) || !this.#isSure(open, trace, text)) {
+    } else if (!this.#isSure(open, trace, text)) {
       open.doubtful.push(line);
       return true;
     }
@@ -213,8 +217,10 @@ export class TraceStage implements Stage {
     return true;
   }
 
-  /** An indent shows little, so such a line counts only within a trace, and not where other text has followed its frames. */
+  /** Whether a line is surely part of the trace. An indent shows little, so it does not count once other text has followed the frames. */
   #isSure({ doubtful }: Open, trace: Trace, text: string): boolean {
+    if (trace.inMessage && doubtful.length === 0) return true;
+    if (!LINES.part.test(text)) return false;
     if (!trace.text) return /^\s*\^+ *$/.test(text) && doubtful.some((line) => LINES.nodePlace.test(line.text));
     return !trace.hasFrames || doubtful.every((line) => line.text === '');
   }
