@@ -41,9 +41,9 @@ test('on each port, each route in the table refuses every role but its own', asy
   }
   // A route that forgets to name a role is for admin alone, and so shows up here.
   const forAdmin = Object.keys(roles).filter((name) => roles[name] === 'admin');
-  expect(forAdmin.filter((name) => !/sleep|wake|restart|reload|-query|recent|DELETE .*deliveries/.test(name))).toEqual(
-    [],
-  );
+  expect(
+    forAdmin.filter((name) => !/sleep|wake|restart|reload|-query|recent|backup|DELETE .*deliveries/.test(name)),
+  ).toEqual([]);
   expect(Object.keys(roles).length).toBeGreaterThan(50);
 });
 

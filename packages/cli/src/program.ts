@@ -59,6 +59,12 @@ program
   .action(runs(async () => (await import('./commands/check.ts')).check));
 
 program
+  .command('backup')
+  .description('write a consistent copy of the store, also while the services run')
+  .argument('<file>', 'where the copy goes; it must not exist')
+  .action(runs(async () => (await import('./commands/backup.ts')).backup));
+
+program
   .command('move-store')
   .description('copy the data folder into the empty PostgreSQL store that app.conf names')
   .action(runs(async () => (await import('./commands/move-store.ts')).moveStore));

@@ -11,6 +11,7 @@ import {
 import { startGrpcServer } from './grpc/server.ts';
 import { addActivityRoutes } from './http/activity.ts';
 import { addAlertRoutes } from './http/alerts.ts';
+import { addBackupRoutes } from './http/backup.ts';
 import { addControlRoutes } from './http/control.ts';
 import { addDeliveryRoutes } from './http/deliveries.ts';
 import { addEventsRoute } from './http/events.ts';
@@ -22,8 +23,11 @@ import { addServiceMetrics } from './metrics.ts';
 import { Observer } from './observer.ts';
 import { RuleService } from './rule-service.ts';
 import { AuditLog } from './store/audit-log.ts';
+import { Checkpoints } from './store/backup.ts';
 import { Database } from './store/database.ts';
 import { SqlStore } from './store/sql-store.ts';
+
+export { backUp } from './store/backup.ts';
 
 export async function startRules(
   context: ServiceContext,
@@ -46,6 +50,7 @@ export async function startRules(
   addOpenApiRoute(server);
   addControlRoutes(server, service);
   addPeopleRoutes(server, auditLog);
+  addBackupRoutes(server, db instanceof Database ? new Checkpoints(db) : undefined);
   addIncidentRoutes(server, service);
   addAlertRoutes(server, service);
   addEventsRoute(server, service);
