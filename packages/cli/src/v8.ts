@@ -9,8 +9,13 @@ if (process.versions.v8.startsWith('11.3.')) COMMON.push('--interrupt-budget=500
 
 const FLAGS = {
   // Deep inlining of library code costs more than it saves. Left to itself, V8 marks a small heap several times a
-  // second under load.
-  service: ['--max-inlined-bytecode-size-cumulative=300', '--heap-growing-percent=200'],
+  // second under load. It would also optimise undici's WebAssembly parser after a few answers, at the cost of 9 MB and
+  // 0.14 CPU seconds. With the larger budget, only WebAssembly that really is busy gets optimised.
+  service: [
+    '--max-inlined-bytecode-size-cumulative=300',
+    '--heap-growing-percent=200',
+    '--wasm-tiering-budget=1000000000',
+  ],
   // Little outlives a batch, and V8 would let garbage grow to several times so small a heap.
   command: ['--heap-growing-percent=50'],
 };
