@@ -42,7 +42,14 @@ function validatorOf(schema: object) {
   let validate: ValidateFunction | undefined;
   return (data: unknown) => {
     // Unlike Fastify's own, it keeps unknown keys to refuse them: a mistyped filter must not quietly give everything.
-    ajv ??= new Ajv({ coerceTypes: 'array', useDefaults: true, verbose: true, validateSchema: false, meta: false });
+    ajv ??= new Ajv({
+      allowUnionTypes: true,
+      coerceTypes: 'array',
+      useDefaults: true,
+      verbose: true,
+      validateSchema: false,
+      meta: false,
+    });
     validate ??= ajv.compile(schema);
     return validate(data) || { error: validate.errors! };
   };
