@@ -315,7 +315,8 @@ describe('a file that is no log', () => {
   });
 
   test('that is binary gets one read at a time, and is named', async () => {
-    const w = new World('');
+    const warn = vi.fn();
+    const w = new World('', { warn });
     w.write('wtmp', 'pts/0'.padEnd(64, '\0').repeat(10_000));
     await w.start();
     await w.drain();
@@ -323,6 +324,7 @@ describe('a file that is no log', () => {
     expect(w.poll).toMatchObject({ warning: expect.stringMatching(/wtmp is not text/), error: undefined });
     await w.settle();
     expect(w.bytes).toBe(640_000);
+    expect(warn).toHaveBeenCalledOnce();
   });
 
   test.each([

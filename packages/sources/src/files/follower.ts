@@ -36,6 +36,8 @@ const FAR_BEHIND_BYTES = 1 << 30;
 
 export type FollowOptions = Partial<FileOptions> & {
   partialLineMillis: number;
+  /** Logs a file's warning, once. */
+  warn?: (message: string) => void;
   /** For tests: the monotonic clock, the wall clock, and a stand-in for the `Watcher`. */
   now?: () => number;
   wallTime?: () => number;
@@ -312,6 +314,8 @@ export class Follower implements Source {
       if (part.error) errors.add(part.error);
       const warning = warningOf(part);
       if (warning) warnings.add(warning);
+      if (warning && !part.warned) this.#options.warn?.(warning);
+      part.warned ||= warning !== undefined;
       if (part.ending || part.missing || (part.handle?.gzip && part.lag > 0)) settled = false;
       this.#offer(part);
     }

@@ -8,12 +8,12 @@ import { isArchive, isGzip, ONLY_GZIP, packingOf } from './packing.ts';
 /** Reads a location's files once, or follows them. */
 export async function openLocation(
   location: Location,
-  { finite, narrow, wake }: SourceContext,
+  { finite, narrow, wake, service }: SourceContext,
   options: Partial<FileOptions>,
 ): Promise<Source> {
   if (finite) return (await import('./finite.ts')).readOnce(location, narrow);
   const { Follower } = await import('./follower.ts');
-  return new Follower(location, { partialLineMillis: PARTIAL_LINE_MILLIS, ...options }, wake);
+  return new Follower(location, { partialLineMillis: PARTIAL_LINE_MILLIS, ...options, warn: service?.warn }, wake);
 }
 
 /**

@@ -92,6 +92,7 @@ export class Part {
   error: string | undefined;
   /** What a user should know of the file, although it can be read. */
   anomaly: 'binary' | 'sparse' | undefined;
+  warned = false;
   /** The last read reached the end of the file. */
   atEnd = false;
   /** When a read last gave bytes and reached the end. */
