@@ -314,8 +314,10 @@ export class Follower implements Source {
       if (part.error) errors.add(part.error);
       const warning = warningOf(part);
       if (warning) warnings.add(warning);
-      if (warning && !part.warned) this.#options.warn?.(warning);
-      part.warned ||= warning !== undefined;
+      if (warning && part.loggedAs !== (part.anomaly ?? 'behind')) {
+        part.loggedAs = part.anomaly ?? 'behind';
+        this.#options.warn?.(warning);
+      }
       if (part.ending || part.missing || (part.handle?.gzip && part.lag > 0)) settled = false;
       this.#offer(part);
     }

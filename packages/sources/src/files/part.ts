@@ -92,7 +92,8 @@ export class Part {
   error: string | undefined;
   /** What a user should know of the file, although it can be read. */
   anomaly: 'binary' | 'sparse' | undefined;
-  warned = false;
+  /** The kind of warning that was last logged about it. */
+  loggedAs: string | undefined;
   /** The last read reached the end of the file. */
   atEnd = false;
   /** When a read last gave bytes and reached the end. */
