@@ -4,7 +4,7 @@ import type { Outgoing } from './history.ts';
 import { NEWEST_SEQ, type Parameter, type Sql, type Statement } from './sql.ts';
 import { addingKinds, addingTallies, KIND, kindOf } from './sql-catalogue.ts';
 import { DESCRIBED, describe } from './sql-outbox.ts';
-import { inBatches } from './sql-rows.ts';
+import { inBatches, type Row } from './sql-rows.ts';
 
 /** The values of the column `notifications.muted`. */
 export const MUTED = { silenced: 1, inhibited: 2 };
@@ -13,16 +13,19 @@ export const MUTED = { silenced: 1, inhibited: 2 };
 const ADDED_SEQ = `${NEWEST_SEQ} - ?`;
 
 const addingNotifications = inBatches(
-  `?, ${KIND}, ?, ?, ?, ?, ?`,
-  (rows) => `INSERT INTO notifications (id, kind, time, created_at, muted, endpoints, body) VALUES ${rows}`,
+  '?, ?, ?',
+  (rows) => `INSERT INTO notifications (kind, created_at, muted, endpoints, id, time, body)
+    SELECT ${KIND}, ?, ?, ?, own.* FROM (VALUES ${rows}) AS own`,
 );
 const addingDeliveries = inBatches(
-  `?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${ADDED_SEQ}`,
-  (rows) => `INSERT INTO deliveries (endpoint, created_at, group_key, ${DESCRIBED}, notification) VALUES ${rows}`,
+  '?, ?, ?',
+  (rows) => `INSERT INTO deliveries (endpoint, created_at, group_key, ${DESCRIBED}, notification)
+    SELECT ?, ?, ?, column1, column2, ?, ?, ?, ?, ?, ${NEWEST_SEQ} - column3 FROM (VALUES ${rows}) AS own`,
 );
 const addingReceipts = inBatches(
-  `${ADDED_SEQ}, ?, ?, ?, 0`,
-  (rows) => `INSERT INTO receipts (notification, endpoint, outcome, at, attempts) VALUES ${rows}`,
+  ADDED_SEQ,
+  (rows) => `INSERT INTO receipts (endpoint, outcome, at, attempts, notification)
+    SELECT ?, ?, ?, 0, column1 FROM (VALUES ${rows}) AS own`,
 );
 
 /** The columns of `incidents` that change other than by a further firing. */
@@ -55,8 +58,8 @@ export function changingStanding(incident: Incident): Statement {
 
 /** One write for each incident, however many of `outgoing` belong to it. */
 function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
-  type Row = { incident: Incident; isChanged: boolean; first: number; newestFiring?: number };
-  const rows = new Map<number | string, Row>();
+  type Touched = { incident: Incident; isChanged: boolean; first: number; newestFiring?: number };
+  const rows = new Map<number | string, Touched>();
   for (const [i, { message, incidents = [] }] of outgoing.entries()) {
     const later = outgoing.length - 1 - i;
     for (const [j, { incident, isChanged }] of incidents.entries()) {
@@ -68,27 +71,17 @@ function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
       rows.set(name, row);
     }
   }
-  const added: Parameter[][] = [];
-  const counted: Parameter[][] = [];
+  const added: Row[] = [];
+  const counted: Row[] = [];
   for (const { incident, isChanged, first, newestFiring } of rows.values()) {
     const { seq, id, key, source, alert, lasting, count, firedAt } = incident;
     if (seq === undefined) {
-      added.push([
-        first,
-        id,
-        key,
-        source,
-        alert,
-        Number(lasting),
-        ...standingOf(incident),
-        newestFiring!,
-        count,
-        firedAt,
-      ]);
+      const identity = [first, id, key, source, alert, Number(lasting)];
+      added.push([[], [...identity, ...standingOf(incident), newestFiring!, count, firedAt]]);
       continue;
     }
     if (isChanged) yield changingStanding(incident);
-    if (newestFiring !== undefined) counted.push([seq, newestFiring, count, firedAt]);
+    if (newestFiring !== undefined) counted.push([[], [seq, newestFiring, count, firedAt]]);
   }
   yield* countingFirings(counted);
   yield* addingIncidents(added);
@@ -98,23 +91,31 @@ function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
 export function* recording({ dialect }: Sql, outgoing: Outgoing[], now: number): Generator<Statement> {
   if (outgoing.length === 0) return;
   const messages = outgoing.map(({ message }) => message);
-  const notifications: Parameter[][] = [];
-  const deliveries: Parameter[][] = [];
-  const receipts: Parameter[][] = [];
+  const notifications: Row[] = [];
+  const deliveries = new Map<string, Row[]>();
+  const receipts: Row[] = [];
   for (const [i, one] of outgoing.entries()) {
     const { message, endpoints, withheldFrom, groupKeys, skipped = [] } = one;
     const later = outgoing.length - 1 - i;
     const muted = one.silenced ? MUTED.silenced : one.inhibited ? MUTED.inhibited : 0;
-    const texts = [JSON.stringify(withheldFrom ?? endpoints), JSON.stringify(message)];
-    notifications.push([message.id, ...kindOf(message), Date.parse(message.timestamp), now, muted, ...texts]);
-    for (const endpoint of endpoints)
-      deliveries.push([endpoint, now, groupKeys?.get(endpoint) ?? null, ...describe(message), later]);
-    for (const { endpoint, reason } of skipped) receipts.push([later, endpoint, reason, now]);
+    notifications.push([
+      [...kindOf(message), now, muted, JSON.stringify(withheldFrom ?? endpoints)],
+      [message.id, Date.parse(message.timestamp), JSON.stringify(message)],
+    ]);
+    const [id, key, ...kind] = describe(message);
+    for (const endpoint of endpoints) {
+      if (!deliveries.has(endpoint)) deliveries.set(endpoint, []);
+      deliveries.get(endpoint)!.push([
+        [endpoint, now, groupKeys?.get(endpoint) ?? null, ...kind],
+        [id!, key!, later],
+      ]);
+    }
+    for (const { endpoint, reason } of skipped) receipts.push([[endpoint, reason, now], [later]]);
   }
   yield* dialect.inOrder;
   yield* addingKinds(messages);
   yield* addingNotifications(notifications);
-  yield* addingDeliveries(deliveries);
+  for (const rows of deliveries.values()) yield* addingDeliveries(rows);
   yield* addingReceipts(receipts);
   yield* writingIncidents(outgoing);
   yield* addingTallies(messages);

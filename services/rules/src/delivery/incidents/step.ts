@@ -297,7 +297,8 @@ function live({ backfill, ...firing }: Message): Message {
 }
 
 function linked(message: Message, incident: Incident | undefined, { directory }: World): Message {
-  const copy = { ...message };
+  // In V8, a spread copy that then gains a key gets a shape of its own, which slows every later use of it.
+  const copy = Object.assign({}, message);
   addLinks(copy, incident?.id, directory.publicUrl);
   return copy;
 }
