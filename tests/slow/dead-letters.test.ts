@@ -1,4 +1,5 @@
 // Dead letters that are sent again, to a stand-in for each service and to a real Alertmanager (prometheus-alertmanager).
+import { readFileSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { DESTINATIONS } from '../../packages/notify/src/destinations/index.ts';
 import { alertmanagerService, hasAlertmanager, httpServer, httpService, smtpService } from '../support/destinations.ts';
@@ -18,11 +19,33 @@ async function behind(gate, service) {
   return { ...service, config: { ...service.config, url: new URL(pathname, door.url).href } };
 }
 
+/** A program that appends its input to a file, and fails while the file `shut` is not empty. */
+function program(lab) {
+  const command = [
+    'sh',
+    '-c',
+    '[ ! -s "$1" ] && cat >> "$2" && echo >> "$2"',
+    'sh',
+    lab.write('shut', 'yes'),
+    lab.write('got', ''),
+  ];
+  const received = async () => readFileSync(lab.path('got'), 'utf8').split('\n').filter(Boolean);
+  return { config: { type: 'exec', command, retryForMillis: 1 }, received };
+}
+
 test.skipIf(!hasAlertmanager)(
   'each destination ends up believing in what still fires, and in nothing else',
   async ({ lab }) => {
     const gate = { isShut: true };
-    const services = { email: await smtpService(), alertmanager: await behind(gate, await alertmanagerService()) };
+    function shut(isShut) {
+      gate.isShut = isShut;
+      lab.write('shut', isShut ? 'yes' : '');
+    }
+    const services = {
+      email: await smtpService(),
+      alertmanager: await behind(gate, await alertmanagerService()),
+      exec: program(lab),
+    };
     services.email.refuse = () => (gate.isShut ? 550 : undefined);
     for (const type of Object.keys(DESTINATIONS)) services[type] ??= await behind(gate, await httpService(type));
     const names = Object.keys(services);
@@ -50,7 +73,7 @@ test.skipIf(!hasAlertmanager)(
     }
     /** Returns what each service took meanwhile, as text. Alertmanager gives the alerts that it holds to be firing. */
     async function resend() {
-      gate.isShut = false;
+      shut(false);
       const before = await Promise.all(names.map(async (name) => (await services[name].received()).length));
       await lab.api('/api/v1/deliveries/retry', { method: 'POST' });
       await drained();
@@ -61,18 +84,19 @@ test.skipIf(!hasAlertmanager)(
     }
 
     await deadLetters(2 * names.length);
-    gate.isShut = false;
+    shut(false);
     await resolve('passing-host');
     for (const [name, text] of Object.entries(await resend())) {
       expect(text, name).toContain('lasting-host');
       expect(text, name).not.toContain('passing-host');
     }
 
-    gate.isShut = true;
+    shut(true);
     await resolve('lasting-host');
     await deadLetters(names.length);
-    const { alertmanager, ...others } = await resend();
+    const { alertmanager, opsgenie, ...others } = await resend();
     expect(alertmanager).toBe('[]');
+    expect(services.opsgenie.calls.at(-1).url).toContain('/close');
     for (const [name, text] of Object.entries(others)) expect(text, name).toMatch(/resolve/i);
     await deadLetters(0);
   },

@@ -73,7 +73,9 @@ export class Schedule {
     const view = this.#view(now);
     for (const alert of this.waiting.alerts()) {
       const folds = [...alert.keys.values()].flatMap((queue) => foldOfKey(view, queue) ?? []);
-      for (const fold of folds) await this.#fold(fold);
+      const unheard = folds.flatMap(({ reason, members }) => (reason === 'unheard' ? members : []));
+      this.#remove(unheard, 'unneeded');
+      for (const fold of folds) if (fold.reason !== 'unheard') await this.#fold(fold);
     }
     const allowance = this.rateLimiter.allowance(now);
     if (this.waiting.size <= Math.min(allowance, MOST_WAITING)) return;

@@ -62,8 +62,12 @@ export class OutboxManager {
       await senders.without(mayMove ? 'all' : [...byEndpoint.keys()], async () => {
         for (const [id, letters] of byEndpoint) {
           const outdated = new Set(await outdatedLetters(letters, id, senders.endpointOf(id), store));
-          const ids = letters.map((letter) => letter.id).filter((one) => !outdated.has(one));
-          await store.outbox.revive(ids, [...outdated], Date.now());
+          // The newest go first, so that a crash cannot leave a firing revived without the resolve that follows it.
+          for (let end = letters.length; end > 0; end -= PAGE, await nextTurn()) {
+            const ids = letters.slice(Math.max(0, end - PAGE), end).map((letter) => letter.id);
+            const [kept, dropped] = [ids.filter((one) => !outdated.has(one)), ids.filter((one) => outdated.has(one))];
+            await store.outbox.revive(kept, dropped, Date.now());
+          }
         }
         if (mayMove && this.#mayHandOver(setup)) await addressing.run(() => this.#handOver([...byEndpoint.keys()]));
       });

@@ -14,6 +14,8 @@ import { changesForStore, deliveriesFromStore, memoryFromStore } from './stored-
 
 /** How long a stop waits for answers that are on their way, which spares their receivers a repeat. */
 const GRACE_MILLIS = 1500;
+/** While deliveries keep coming, reading them holds up sending for no longer than this. */
+const LONGEST_LOAD_MILLIS = 1000;
 const STORE_RETRY_MILLIS = 2000;
 
 export interface Transport {
@@ -148,15 +150,18 @@ export class Sender {
     if (!this.#hasNews) return false;
     this.#hasNews = false;
     const { outbox, clock, refreshUnready } = this.#context;
-    for (;;) {
+    for (const end = clock.now() + LONGEST_LOAD_MILLIS; clock.now() < end; await nextTurn()) {
       const page = await outbox.waiting(this.endpoint.id, this.#lastId, PAGE);
       for (const delivery of deliveriesFromStore(page, clock)) schedule.add(delivery, clock.now());
       this.#lastId = page.at(-1)?.id ?? this.#lastId;
       if (page.length > 0) await refreshUnready?.();
       if (page.length < PAGE) return true;
+      // Folding page by page keeps each step short, however many wait.
+      await schedule.tidy(clock.now());
       await this.#flush();
-      await nextTurn();
     }
+    this.wake();
+    return true;
   }
 
   #now(): number {
