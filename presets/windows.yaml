@@ -34,6 +34,13 @@ format:
     EventID: [Event.System.EventID.#text, Event.System.EventID, winlog.event_id, EventID]
     Channel: [Event.System.Channel, winlog.channel, Channel]
     Computer: [Event.System.Computer, winlog.computer_name, Computer, Hostname]
+    # A value of WMI's events, and not the element of that name in every event's header.
+    Provider:
+      - Event.EventData.Provider
+      - Event.UserData.*.Provider
+      - winlog.event_data.Provider
+      - winlog.user_data.Provider
+      - Provider
     Provider_Name:
       - Event.System.Provider.#attributes.Name
       - Event.System.Provider_attributes.Name

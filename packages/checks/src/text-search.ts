@@ -9,8 +9,8 @@ export interface Sought {
 const LONGEST = 32;
 /** Past this many cells (16 MiB), the automaton is built afresh. */
 const MOST_CELLS = 1 << 22;
-/** The columns for a character that no text has, for a value's two ends, and for what a state has found. */
-const [OTHER, START, END, FOUND] = [0, 1, 2, 3];
+/** The columns for a value's two ends, and for what a state has found. Column 0 is for characters that no text has. */
+const [START, END, FOUND] = [1, 2, 3];
 const BEYOND_ASCII = 0x80;
 
 /** A state whose row is not filled in yet. */
@@ -31,7 +31,7 @@ export class TextSearch {
   readonly #columns = new Uint8Array(0x100);
   #width = FOUND + 1;
   /** Each text as columns, one after another; text i runs from `#offsets[i]` to `#offsets[i + 1]`. */
-  readonly #paths: number[] = [];
+  readonly #paths: Uint8Array;
   readonly #offsets = [0];
   /**
    * A state is the offset of its row, and a cell holds the next state. That is stored inverted where the state has
@@ -46,15 +46,22 @@ export class TextSearch {
 
   /** No text may be empty unless it is tied to an end. */
   constructor(sought: readonly Sought[]) {
+    const columns = this.#columns;
+    const paths = new Uint8Array(sought.length * (LONGEST + 2));
+    let end = 0;
     for (const { text, atStart, atEnd } of sought) {
       // The ends of paths and addresses tell more than their starts.
       const from = atEnd || !atStart ? Math.max(0, text.length - LONGEST) : 0;
       const to = Math.min(text.length, from + LONGEST);
-      if (atStart && from === 0) this.#paths.push(START);
-      for (let i = from; i < to; i++) this.#paths.push(this.#columnFor(text.charCodeAt(i)));
-      if (atEnd) this.#paths.push(END);
-      this.#offsets.push(this.#paths.length);
+      if (atStart && from === 0) paths[end++] = START;
+      for (let i = from; i < to; i++) {
+        const code = Math.min(text.charCodeAt(i), BEYOND_ASCII);
+        paths[end++] = columns[code] || this.#addColumn(code);
+      }
+      if (atEnd) paths[end++] = END;
+      this.#offsets.push(end);
     }
+    this.#paths = paths;
     this.#columns.fill(this.#columns[BEYOND_ASCII]!, BEYOND_ASCII);
     this.#reset();
   }
@@ -113,14 +120,12 @@ export class TextSearch {
     return ~next;
   }
 
-  #columnFor(code: number): number {
+  /** A letter shares its column with its other case. */
+  #addColumn(code: number): number {
     const isLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
-    const folded = isLetter ? code | 0x20 : Math.min(code, BEYOND_ASCII);
-    if (this.#columns[folded] === OTHER) {
-      this.#columns[folded] = this.#width++;
-      if (isLetter) this.#columns[folded - 0x20] = this.#columns[folded]!;
-    }
-    return this.#columns[folded]!;
+    this.#columns[code] = this.#width;
+    if (isLetter) this.#columns[code ^ 0x20] = this.#width;
+    return this.#width++;
   }
 
   #reset(): void {

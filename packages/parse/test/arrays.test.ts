@@ -1,4 +1,4 @@
-import { fieldsOf } from '@logbuddy/checks';
+import { fieldsOf, IS_NULL } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compiledPlanOf, decode } from './support.ts';
@@ -56,8 +56,8 @@ const check = fc.oneof(
   fc.record({ field, gte: fc.constantFrom(7, 100), lt: fc.constantFrom(8, 501) }),
 );
 
-function expectExact(bytes, checks) {
-  const fields = [...new Set([...checks.flatMap(fieldsOf), 'plainText'])];
+function expectExact(bytes, checks, more = []) {
+  const fields = [...new Set([...checks.flatMap(fieldsOf), ...more, 'plainText'])];
   const [fast, plain] = [false, true].map((each) => decode(compiledPlanOf(JSON_, fields, checks, each), bytes));
   expect(fast.entries).toEqual(plain.entries);
   return fast;
@@ -73,9 +73,10 @@ test('on arrays, the filter and the projection give what the plain path gives', 
 const unlike = (count) =>
   Array.from({ length: count }, (_, i) => `${((i + 1) * 2654435761).toString(36).split('').reverse().join('')}-text`);
 
-test('beside many unlike texts too', () => {
+test('beside many unlike texts and many absent fields too', () => {
+  const absent = [...unlike(40), 'tags.1', `items.id${IS_NULL}`];
   const others = { field: 'tags', contains: unlike(200), ignoreCase: true };
-  fc.assert(fc.property(log, check, (bytes, rule) => void expectExact(bytes, [others, rule])));
+  fc.assert(fc.property(log, check, (bytes, rule) => void expectExact(bytes, [others, rule], absent)));
 });
 
 test.each(['contains', 'in'])('10,000 unlike texts under "%s" leave few records to parse', (operator) => {

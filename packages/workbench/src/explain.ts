@@ -92,8 +92,9 @@ function verdictsOf(check: Check, entry: Entry, fields: string[], present: strin
 /** Pasted text is no longer in the log's encoding, and may come from the file or from what `kubectl logs` prints. */
 export function pastedFormat(text: string, format: LogFormat): LogFormat {
   const { envelope } = format;
-  const [first] = readSample({ logType: 'TEXT', envelope }, Buffer.from(text), ['_stream']);
-  return { ...format, encoding: undefined, envelope: first?.values[0] ? envelope : undefined };
+  const [first] = readSample({ logType: 'TEXT', envelope }, Buffer.from(text), ['parseError']);
+  const isWrapped = first !== undefined && first.values[0] === undefined;
+  return { ...format, encoding: undefined, envelope: isWrapped ? envelope : undefined };
 }
 
 async function entriesOf(text: string, logFormat: LogFormat, fields: string[], readStart: ReadStart): Promise<Entry[]> {

@@ -1,5 +1,7 @@
+import { append } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from '../formats/format.ts';
+import { lastStepOf } from '../formats/json-values.ts';
 import { ABSENT, type Choice, type Picker, pickAll, pickOne, type Values } from './pick.ts';
 
 /** The wanted values of a record, or the reason why it does not parse. */
@@ -29,10 +31,32 @@ export function project(fields: Fields, wanted: Wanted): Values {
   return wanted.map((keys) => firstPresent(keys, get));
 }
 
+/** With more keys than this, most are absent from any one record. */
+const MANY_KEYS = 32;
+
+/** Makes a `project` that tries only the keys which the record may have. */
+function sparseProjection(wanted: Wanted): (fields: Fields) => Values {
+  if (wanted.flat().length <= MANY_KEYS) return (fields) => project(fields, wanted);
+  const slotsByStep = new Map<string, number[]>();
+  wanted.forEach((keys, slot) => {
+    for (const step of new Set(keys.map(lastStepOf))) append(slotsByStep, step, slot);
+  });
+  return (fields) => {
+    if (!fields.lastSteps) return project(fields, wanted);
+    const get = (key: string) => fields.get(key);
+    const values: Values = wanted.map(() => undefined);
+    for (const step of fields.lastSteps()) {
+      for (const slot of slotsByStep.get(step) ?? []) values[slot] ??= firstPresent(wanted[slot]!, get);
+    }
+    return values;
+  };
+}
+
 /** Reads wanted values through the shapes of recent records, and through the general parser where none fits. */
 export class Projector {
   #format: Parser;
   #wanted: Wanted;
+  #project: (fields: Fields) => Values;
   #fastPath: FastPathPlan;
   #shapes: LearnedShape[] = [];
   /** The shape that `#match` found last. */
@@ -47,6 +71,7 @@ export class Projector {
   constructor(format: Parser, wanted: Wanted, fastPath: FastPathPlan = { time: { slot: ABSENT }, fields: [] }) {
     this.#format = format;
     this.#wanted = wanted;
+    this.#project = sparseProjection(wanted);
     this.#fastPath = fastPath;
   }
 
@@ -56,7 +81,7 @@ export class Projector {
     const fields = this.#format.parse(text);
     if (typeof fields === 'string') return fields;
     if (++this.#misses >= this.#missesToLearn && text.length <= MAX_LEARNED_LENGTH) this.#learn(text);
-    return project(fields, this.#wanted);
+    return this.#project(fields);
   }
 
   /** Gives `entry` its values, and returns its time as written. Undefined where the record fits no shape or has none. */

@@ -22,7 +22,11 @@ export interface Filter {
 }
 
 /** Undefined where every record must be parsed, as for a check with no needle. */
-export function compileFilter(checks: readonly Check[], format: Format, context: FilterContext): Filter | undefined {
+export function compileFilter(checks: readonly Check[], format: Format, given: FilterContext): Filter | undefined {
+  // Thousands of conditions ask about the same few keys.
+  const befores = new Map<string, string | undefined>();
+  const before = (key: string) => (befores.has(key) ? befores : befores.set(key, given.syntax.before(key))).get(key);
+  const context = { ...given, syntax: { ...given.syntax, before } };
   const searchNeedles = compileSearch(checks, context);
   const skipPatternOf = compileSkipPatternMaker(checks, format, context);
   if (skipPatternOf) return new Skipper(skipPatternOf, searchNeedles);

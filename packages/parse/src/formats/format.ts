@@ -9,6 +9,8 @@ export interface Fields {
   get(key: string): string | undefined;
   /** Whether a key's value is written as a string, in a format that has other kinds of value. */
   isText?(key: string): boolean;
+  /** The last step of every name at which `get` finds something, in a format where `get` is slow to find nothing. */
+  lastSteps?(): Set<string>;
   /** Every value, by its dotted name. Of two with one name, the later counts. */
   leaves(): [key: string, value: string][];
 }

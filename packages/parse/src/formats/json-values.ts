@@ -33,6 +33,22 @@ function lookInside(value: unknown, name: string): unknown {
   return found.length > 0 ? found : undefined;
 }
 
+/** What follows the last dot of a name. All numbers are one step, since any may be an index. */
+export function lastStepOf(name: string): string {
+  const step = name.slice(name.lastIndexOf('.') + 1);
+  return step.charCodeAt(0) <= 57 && /^\d+$/.test(step) ? '0' : step;
+}
+
+/** The last step of each name that `lookUp` finds. */
+export function lastStepsIn(value: object, steps = new Set<string>()): Set<string> {
+  for (const key of Object.keys(value)) {
+    const inner = (value as JsonObject)[key];
+    steps.add(lastStepOf(inner === null ? key + IS_NULL : key));
+    if (typeof inner === 'object' && inner !== null) lastStepsIn(inner, steps);
+  }
+  return steps;
+}
+
 export function leafNames(object: JsonObject, prefix = '', names: string[] = []): string[] {
   for (const key of Object.keys(object)) {
     const value = object[key];
