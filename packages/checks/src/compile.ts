@@ -4,7 +4,7 @@ import { COMPARISONS, compileComparison } from './comparisons.ts';
 import { elementsOf, mayBeArray } from './elements.ts';
 import type { Entry } from './entry.ts';
 import { LEVELS, normalizeLevel } from './levels.ts';
-import { ANY_FIELD, valuesOf } from './record-values.ts';
+import { ANY_FIELD, tracesOf, valuesOf } from './record-values.ts';
 import { compileRegex } from './regex/index.ts';
 import { type Check, FIELD_OPERATORS, timeBounds } from './schema.ts';
 import { compileRelation, compileTexts, every, PLACES, some, type TextTest } from './texts.ts';
@@ -107,6 +107,10 @@ function compileFieldCheck(check: Check, field: string, fields: readonly string[
   const slot = fields.indexOf(ownFieldsOf(check)[0]!);
   const { exists, isNull, timePart } = check;
   const predicates: Predicate[] = [];
+  // Taking a record apart into its values costs ten times as much as searching its text.
+  if (field === ANY_FIELD && check.contains && !timePart) {
+    predicates.push(ifPresent(slot, compileTexts(tracesOf(check.contains), PLACES.contains, check.ignoreCase)));
+  }
   for (const test of valueTests(check)) {
     const ofPart: TextTest = (text) => {
       const part = timePartOf(text, timePart!);

@@ -2,7 +2,7 @@
 import { COMPARISONS } from './comparisons.ts';
 import { levelsOf, wholeTextsOf } from './compile.ts';
 import { toNumber } from './entry.ts';
-import { ANY_FIELD } from './record-values.ts';
+import { ANY_FIELD, longest, tracesOf } from './record-values.ts';
 import { normalizePattern } from './regex/index.ts';
 import { requiredLiterals } from './regex/literals.ts';
 import type { Check } from './schema.ts';
@@ -93,15 +93,10 @@ function conditionsOf(check: Check): Condition[] {
   return conditions;
 }
 
-/** A text in one of a record's values shows in the record's text, apart from what JSON may write as an escape. */
+/** What a condition on any of a record's values says of the record's text. */
 function inRecordText(condition: Condition): Condition[] {
   if (!('texts' in condition)) return [];
-  const pieces = condition.texts.map((text) => longest(text.split(/[^ !#-.0-[\]-~]/)));
-  return [{ field: 'plainText', kind: 'contains', texts: [...pieces, '\\u00'], ignoreCase: condition.ignoreCase }];
-}
-
-function longest(texts: string[]): string {
-  return texts.reduce((a, b) => (b.length > a.length ? b : a), '');
+  return [{ field: 'plainText', kind: 'contains', texts: tracesOf(condition.texts), ignoreCase: condition.ignoreCase }];
 }
 
 /** A guess at the share of entries that hold a given text of this length. */

@@ -11,8 +11,9 @@ export type Matcher = (entry: Entry) => readonly number[];
 
 /** Up to this many checks, trying each is quicker than an index. */
 const FEW = 12;
-/** What searching the whole record costs, as the share of entries that could be tested for as much. */
-const SHARE_OF_RECORD = 0.2;
+/** Searching the whole record costs about as much as trying this many checks. The checks that could use it share that. */
+const RECORD_SEARCH_COST = 20;
+const BEYOND_ASCII = /[\x80-\uffff]/;
 const NONE: readonly number[] = [];
 
 /** Evaluates many checks at a cost that follows the ones that may match, and not their number. */
@@ -56,11 +57,13 @@ function requiringText(condition: Condition): TextCondition | undefined {
 function rarestConditions(checks: readonly Check[]): (check: Check) => TextCondition[] | undefined {
   // A text that many checks require, such as the name of a log, is a usual one.
   const uses = new Map<string, number>();
+  let onRecords = 0;
   const count = (check: Check): void => {
     const parts = check.all ?? check.any;
     parts?.forEach(count);
     if (parts) return;
     cluesOf(check, (condition) => {
+      if (condition.field === 'plainText' && requiringText(condition)) onRecords++;
       for (const text of requiringText(condition)?.texts ?? []) uses.set(text, (uses.get(text) ?? 0) + 1);
       return undefined;
     });
@@ -71,9 +74,12 @@ function rarestConditions(checks: readonly Check[]): (check: Check) => TextCondi
     const condition = requiringText(one);
     if (!condition) return undefined;
     const ends = (condition.atStart ? 2 : 0) + (condition.atEnd ? 2 : 0);
-    let share = condition.field === 'plainText' ? SHARE_OF_RECORD : 0;
-    for (const text of condition.texts)
-      share += (uses.get(text)! - 1) / checks.length + shareOfText(text.length + ends);
+    let share = condition.field === 'plainText' ? RECORD_SEARCH_COST / onRecords : 0;
+    // Summed, the estimates for a long list of texts come out far too high, so each is scaled down.
+    for (const text of condition.texts) {
+      const byChance = BEYOND_ASCII.test(text) ? 0 : shareOfText(text.length + ends) / 8;
+      share += (uses.get(text)! - 1) / checks.length / 2 + byChance;
+    }
     return [{ condition, share }];
   }
   return (check) => cluesOf(check, clueFor)?.map(({ condition }) => condition);

@@ -6,6 +6,15 @@ const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[-\dtf][^\s"{}[\],]*/gs;
 /** Several checks search the same record in turn. */
 let last: { record: string; values: string[] } = { record: '', values: [''] };
 
+/** Texts of which a record's own text has one wherever a value has one of `texts`. JSON may write the rest as escapes. */
+export function tracesOf(texts: readonly string[]): string[] {
+  return [...texts.map((text) => longest(text.split(/[^ !#-.0-[\]-~]/))), '\\u00'];
+}
+
+export function longest(texts: string[]): string {
+  return texts.reduce((a, b) => (b.length > a.length ? b : a), '');
+}
+
 /** The values of a JSON record at any depth, without its keys and escapes. Any other record is one value. */
 export function valuesOf(record: string): readonly string[] {
   if (record !== last.record) last = { record, values: jsonValuesOf(record) ?? [record] };

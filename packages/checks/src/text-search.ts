@@ -12,6 +12,9 @@ const MOST_CELLS = 1 << 22;
 /** The columns for a value's two ends, and for what a state has found. Column 0 is for characters that no text has. */
 const [START, END, FOUND] = [1, 2, 3];
 const BEYOND_ASCII = 0x80;
+/** A value of this length is first searched as bytes, which is three times as fast and mostly finds nothing. */
+const LONG_VALUE = 200;
+const scratch = Buffer.allocUnsafeSlow(1 << 16);
 
 /** A state whose row is not filled in yet. */
 interface Pending {
@@ -43,6 +46,8 @@ export class TextSearch {
   /** By the number in a state's `FOUND` cell: the texts that end there, and the last search that reported them. */
   #found: { texts: number[]; search: number }[] = [];
   #searches = 0;
+  /** The texts are ASCII and tied to no end, so a value's UTF-8 bytes hold whatever the value does. */
+  readonly #searchesBytes: boolean;
 
   /** No text may be empty unless it is tied to an end. */
   constructor(sought: readonly Sought[]) {
@@ -62,12 +67,16 @@ export class TextSearch {
       this.#offsets.push(end);
     }
     this.#paths = paths;
+    this.#searchesBytes = columns[BEYOND_ASCII] === 0 && sought.every(({ atStart, atEnd }) => !atStart && !atEnd);
     this.#columns.fill(this.#columns[BEYOND_ASCII]!, BEYOND_ASCII);
     this.#reset();
   }
 
   /** Calls `visit` with the indexes of texts that `value` may hold, perhaps more than once for each. */
   search(value: string, visit: (texts: readonly number[]) => void): void {
+    if (this.#searchesBytes && value.length >= LONG_VALUE && value.length <= scratch.length / 3) {
+      if (this.endsIn(scratch.subarray(0, scratch.write(value))).length === 0) return;
+    }
     if (this.#used > MOST_CELLS) this.#reset();
     this.#searches++;
     const columns = this.#columns;

@@ -164,7 +164,9 @@ test('the index over many checks gives what trying each gives', () => {
 });
 
 test('an operator with many texts holds where it does with one of them', () => {
-  const long = fc.tuple(text(3), fc.constantFrom('', 'ab'.repeat(20)), text(4)).map((parts) => parts.join(''));
+  const long = fc
+    .tuple(text(3), fc.constantFrom('', 'ab'.repeat(20), 'a b'.repeat(70)), text(4))
+    .map((parts) => parts.join(''));
   const texts = fc.array(
     long.filter(({ length }) => length > 2),
     { minLength: 25, maxLength: 40 },

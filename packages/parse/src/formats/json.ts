@@ -14,7 +14,15 @@ import {
 } from './format.ts';
 import { HOLDS_OBJECT, JOURNAL_BYTES, LINE_KEYS, unwrapper, WRAPPED_RECORD, withJournalText } from './json-layers.ts';
 import { BYTE_ESCAPES, closedStart, MAX_DEPTH, TOO_DEEP, withStandardValues } from './json-repair.ts';
-import { type JsonObject, lastStepsIn, leafNames, lookUp, numberText, parseKeepingDigits, textOf } from './json-values.ts';
+import {
+  type JsonObject,
+  lastStepsIn,
+  leafNames,
+  lookUp,
+  numberText,
+  parseKeepingDigits,
+  textOf,
+} from './json-values.ts';
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*:)?|[^\s"{}[\],]+|./gs;
 
