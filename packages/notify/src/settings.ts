@@ -38,7 +38,7 @@ export const deliverySettings = {
 
 export type DeliverySettings = Static<TObject<typeof deliverySettings>>;
 
-/** What the schema cannot say, with paths from the root of app.conf. */
+/** The faults that the schema cannot express, with paths from the root of app.conf. */
 export function settingsFaults(settings: DeliverySettings): Fault[] {
   return [
     ...Object.entries(settings.endpoints).flatMap(([name, config]) =>

@@ -41,7 +41,7 @@ export class Database implements Sql {
   #connection!: Connection.Database;
   #synced = true;
   #statements = new Map<string, Connection.Statement>();
-  /** Of the open file and its write-ahead log. */
+  /** The inode numbers of the open file and of its write-ahead log. */
   #identities: (bigint | undefined)[] = [];
   #watch: { timer: NodeJS.Timeout; tell(trouble: string): void } | undefined;
 
@@ -58,7 +58,7 @@ export class Database implements Sql {
     }
   }
 
-  /** Looks after the files while nothing is written too, and tells what befalls them. */
+  /** Checks every second that the store's files are still in place, and reports through `tell` if they are not. */
   watch(tell: (trouble: string) => void): void {
     let told: string | undefined;
     const look = () => {
@@ -76,7 +76,7 @@ export class Database implements Sql {
     return this.#prepare(sql).all(parameters.map(bound)) as Row[];
   }
 
-  /** Reads one at a time. */
+  /** Reads the rows one at a time, for a table that may not fit in memory. */
   rows<Row>(sql: string): Iterable<Row> {
     return this.#prepare(sql).iterate([]) as Iterable<Row>;
   }
@@ -85,14 +85,14 @@ export class Database implements Sql {
     this.#keepInPlace();
     this.#transaction(() => {
       for (const [sql, ...parameters] of statements) {
-        // A pragma works only as its rows are read.
+        // This pragma frees one page for each row that is read from it.
         if (sql === RECLAIM) this.#prepare(sql).all([]);
         else this.#prepare(sql).run(parameters.map(bound));
       }
     }, synced);
   }
 
-  /** The file's lock is its one lease. */
+  /** There are no leases to lose: the file's lock keeps every other process out. */
   async confirm(): Promise<void> {}
 
   #value<T>(sql: string): T | undefined {
@@ -137,7 +137,10 @@ export class Database implements Sql {
     this.#identities = [identityOf(this.file), identityOf(`${this.file}-wal`)];
   }
 
-  /** SQLite goes on writing to files that are deleted, and the next start would send every alert again. */
+  /**
+   * Writes the store's files again if they were moved or deleted. SQLite would go on writing to the deleted files, and
+   * the next start would then send every alert again.
+   */
   #keepInPlace(): void {
     const { file } = this;
     const [main, log] = [identityOf(file), identityOf(`${file}-wal`)];
@@ -158,7 +161,7 @@ export class Database implements Sql {
     );
   }
 
-  /** Copies the open store to its name, and goes on in the copy. */
+  /** Copies the open store back to its path, and switches to the copy. */
   #writeAgain(isLogLeft: boolean): void {
     mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
     if (isLogLeft) rmSync(`${this.file}-wal`, { force: true });
@@ -179,7 +182,7 @@ export class Database implements Sql {
     return statement;
   }
 
-  /** Returns the format version. */
+  /** Throws if the file is damaged, too new or moved to PostgreSQL. Returns its format version. */
   #check(): number {
     if (this.#value('PRAGMA application_id') !== APPLICATION_ID)
       throw new DamagedStore(this.file, 'it is not a LogBuddy store');

@@ -15,7 +15,7 @@ export interface Delivery {
   /** The endpoint's group that it belongs to. It has joined the group once `key` is the same. */
   groupKey: string | null;
   createdAt: number;
-  /** Counted before each attempt. Above 0 the endpoint may have the message, so it must never change. */
+  /** Counted before each attempt. Above 0 the endpoint may have the message, which must then never be folded. */
   attempts: number;
   failingSince: number | null;
 }
@@ -105,7 +105,7 @@ export type Change =
   | { kind: 'fail'; id: number; failingSince: number; reason: string }
   /** Makes them dead letters. */
   | { kind: 'bury'; ids: number[]; reason: string }
-  /** A dead letter that never was a delivery in the store. */
+  /** Stores a dead letter that had no row: the failed resolve of a quiet page. */
   | { kind: 'lose'; message: Message; now: number; reason: string }
   /** The same message, for another endpoint. */
   | { kind: 'copy'; id: number; to: Addressed; key: string; now: number }
@@ -151,6 +151,8 @@ export interface Outbox {
   loggedMessages(endpoint: string, keys: string[]): Promise<Message[]>;
   /** One transaction. It survives a crash; a power cut may undo it, which repeats a message and loses none. */
   change(endpoint: string, changes: Change[]): Promise<void>;
+  /** In a cluster, throws unless this process is still the one that sends. So does `change`. */
+  confirmLease(): Promise<void>;
 
   /** Newest first. */
   page(query: DeliveryFilter & { cursor?: number; limit: number }): Promise<Page<DeliveryItem>>;
@@ -164,6 +166,6 @@ export interface Outbox {
   revive(ids: number[], outdated: number[], now: number): Promise<void>;
   purge(filter: DeliveryFilter): Promise<number>;
   counts(): Promise<{ pending: number; dead: number }>;
-  /** With the newest one's reason. */
+  /** The number of dead letters for each alert and endpoint, with the newest one's reason. */
   deadLetters(): Promise<{ source: string; alert: string; endpoint: string; count: number; reason: string }[]>;
 }

@@ -172,6 +172,10 @@ export class SqlOutbox implements Outbox {
     return this.#db.write(all, { lease: DELIVERY_LEASE, synced: false });
   }
 
+  confirmLease(): Promise<void> {
+    return this.#db.confirm(DELIVERY_LEASE);
+  }
+
   async page(query: Parameters<Outbox['page']>[0]) {
     const [where, parameters] = conditionsOf(FILTERS, query);
     type Row = Omit<DeliveryItem, 'id' | 'createdAt' | 'notification'> & {

@@ -50,7 +50,7 @@ export class DigestBuilder {
     }
     const logs = message.data.flatMap((item) => item.logs);
     this.#samples.push(...(digest ? logs : logs.slice(-1)));
-    // The first lines show how it began, and the last how it stands.
+    // The first and the last lines are kept, and those in the middle are dropped.
     this.#samples.splice(SAMPLES / 2, Math.max(0, this.#samples.length - SAMPLES));
   }
 

@@ -12,7 +12,7 @@ const GATHERED = 100;
 const BACKFILL_QUIET_MILLIS = 5000;
 const LONGEST_BACKFILL_GAP = 600_000;
 
-/** All that these stages know. */
+/** The inputs of these stages. */
 export interface View {
   now: number;
   policy: Policy;
@@ -31,7 +31,7 @@ const isUntried = ({ attempts }: Waiter) => attempts === 0;
 /** An endpoint may have a message that was tried, so that must never change. An acknowledgement goes out by itself. */
 const isFoldable = (waiter: Waiter) => isUntried(waiter) && waiter.status !== 'acknowledged';
 
-/** A page that closes sooner than `repeatMillis` must not swallow the firings that follow it. */
+/** How long repeats are held. A pager's is no longer than `resolveAfterMillis`, so that a closed page can open again. */
 export function repeatWindow({ audience, repeatMillis, resolveAfterMillis }: Policy): number {
   return audience === 'pager' ? Math.min(repeatMillis, resolveAfterMillis) : repeatMillis;
 }
@@ -110,7 +110,7 @@ function repeats(view: View, queue: KeyQueue): Fold | undefined {
   return isDue && members.length > 1 ? { reason: queue.head.groupKey ? 'group' : 'repeats', members } : undefined;
 }
 
-/** A group's firings become one digest, and its last resolve another. Even one alone does, to take on the group's key. */
+/** Folds a group's firings into a digest, and its last resolve into another. A single one is folded too, for the key. */
 function group(view: View, queue: KeyQueue): Fold | undefined {
   const { head } = queue;
   if (head.groupKey === null || head.digest === 'storm' || !isFoldable(head)) return undefined;

@@ -3,7 +3,7 @@ import { type Endpoint, fingerprint, type Message } from '@logbuddy/notify';
 import type { Change, NotificationLogEntry } from '../../store/outbox.ts';
 import { repeatWindow } from './folds.ts';
 
-/** An endpoint that forgets is reminded of a resolve for this long, in case it restarted before it passed it on. */
+/** Alertmanager gets a resolve again for this long, in case it restarted before it had passed the resolve on. */
 const RESOLVED_RESEND_MILLIS = 300_000;
 
 /** What one endpoint has been told of each key, for as long as that matters. Each change goes to `write`. */

@@ -35,8 +35,8 @@ export interface SenderContext extends Transport, Pick<ScheduleContext, 'isBackf
 }
 
 /**
- * Sends one endpoint's deliveries, until it is stopped. One loop makes every change, and stores it before the next
- * call goes out. So a sender that starts from the store, after a crash, at most repeats the calls that were under way.
+ * Sends one endpoint's deliveries, until it is stopped. One loop makes every change, and stores each answer before
+ * the next call goes out. So a sender that starts from the store after a crash repeats only the calls under way.
  */
 export class Sender {
   readonly endpoint: Endpoint;
@@ -140,7 +140,9 @@ export class Sender {
       }
       starts.push(next);
     }
+    // Either call fails if another member has taken over sending, so a sender that was frozen makes no stale call.
     if (!schedule.mayDefer(this.#changes)) await this.#flush();
+    else if (starts.length > 0) await this.#context.outbox.confirmLease();
     for (const { waiter, message } of starts) this.#sending.set(waiter, this.#attempt(schedule, waiter, message));
     return Math.min(nextAt, remindAt, schedule.notificationLog.dueAt, schedule.groups.dueAt);
   }
@@ -168,7 +170,7 @@ export class Sender {
     return this.#context.clock.now();
   }
 
-  /** Nothing starts meanwhile, so a reminder of a firing cannot overtake its resolve. */
+  /** Sends the next batch of reminders. No other call starts meanwhile, so a firing's reminder cannot follow its resolve. */
   async #remind({ notificationLog, rateLimiter }: Schedule): Promise<number> {
     const { outbox, resend, log } = this.#context;
     const dueAt = () => Math.max(this.#reminders.dueAt, rateLimiter.state.pausedUntil);
