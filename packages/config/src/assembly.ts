@@ -50,7 +50,7 @@ export class Assembly {
         this.#note(file, [], stray ? `is missing: rename ${stray} to ${file.name}` : 'is missing');
         this.incomplete = true;
       } else if (stray) this.#noteStray(stray, `is not read: rename it to ${file.name}`);
-      // A file caught while it is being written must not end every alert and forget its state.
+      // A reload may find the file empty while it is being written. Taking that for no sources would drop all state.
       if (part === 'ds' && extra.length === 0 && file.isBlank)
         this.#note(file, [], 'is empty: write "dataSources: {}" to read nothing');
     }
@@ -108,7 +108,7 @@ export class Assembly {
     try {
       return readdirSync(join(this.#dir, folder)).sort();
     } catch (error) {
-      // The config folder's own trouble shows in its files.
+      // If the config folder itself cannot be read, each of its main files reports that.
       if (folder === '.' || (error as NodeJS.ErrnoException).code === 'ENOENT') return [];
       this.problems.push({ file: folder, line: 1, key: '', message: `cannot be read: ${reasonOf(error)}` });
       this.incomplete = true;
@@ -141,7 +141,7 @@ export class Assembly {
     }
   }
 
-  /** Made where it is missing. Undefined where something else stands there, which validation reports. */
+  /** The object at a path, created if missing. Undefined if a value of another type is there, which validation reports. */
   #treeAt(path: Path): Tree | undefined {
     let node: unknown = this.tree;
     for (const step of path) {

@@ -2,6 +2,7 @@ import { describeLeftOut } from '@logbuddy/config';
 import { configOf, type GlobalOptions } from '../config.ts';
 import { counted, print, tell } from '../terminal/output.ts';
 
+/** `logbuddy check`: loads the config, which throws on any fault, and prints its warnings and totals. */
 export async function check(options: GlobalOptions): Promise<void> {
   const { sources, rules, warnings } = await configOf(options);
   for (const warning of warnings) tell(`warning: ${warning}`);

@@ -1,11 +1,13 @@
+// Pairs a test's expectations with the notifications that came. An expectation may fit several notifications, so this
+// is a maximum bipartite matching.
 import { groupBy, iso, parseInstant } from '@logbuddy/base';
 import type { Expectation } from '@logbuddy/config';
 import type { Notification } from '@logbuddy/protocol';
 
-/** A list too. */
+/** True for an object or a list. */
 const hasKeys = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 const show = (value: unknown) => JSON.stringify(value) ?? 'nothing';
-/** A third may be written 0.3333, as a summary prints it. */
+/** A test may give a fraction to four significant digits, as a summary prints it. */
 const rounded = (value: number) => Number(value.toPrecision(4));
 
 /** Where `got` is not as `wanted`. Keys that `wanted` leaves out may be anything. `shown` is `got` with its secrets masked. */
@@ -23,7 +25,7 @@ function differences(wanted: unknown, got: unknown, shown: unknown, path: string
   return isSame || isRounded ? [] : [`${path}: expected ${show(wanted)}, got ${show(shown)}`];
 }
 
-/** An expectation with its time written as a notification's is. */
+/** The expectation with its timestamp in the ISO form that notifications use. */
 function wantedBy(expectation: Expectation): Expectation {
   const { timestamp } = expectation;
   return timestamp ? { ...expectation, timestamp: iso(parseInstant(timestamp)) } : expectation;
@@ -34,7 +36,7 @@ const mismatches = (expectation: Expectation, got: Notification, shown?: Notific
   return differences(wantedBy(expectation), whole, shown ? { ...whole, ...shown } : whole, '');
 };
 
-/** Where an expectation has a plain value, and whether that may stand for a longer fraction. */
+/** The path to one of an expectation's scalar values, and whether that value may be a rounded fraction. */
 type Leaf = { path: string[]; mayBeRounded: boolean };
 
 function leavesOf(wanted: unknown, path: string[] = []): Leaf[] {
@@ -42,7 +44,7 @@ function leavesOf(wanted: unknown, path: string[] = []): Leaf[] {
   return [{ path, mayBeRounded: typeof wanted === 'number' && rounded(wanted) === wanted }];
 }
 
-/** The same for an expectation with these leaves as for every notification that fits it. */
+/** The values at these leaves, as a lookup key. An expectation has the same key as every notification that fits it. */
 function keyOf(item: unknown, leaves: Leaf[]): string {
   const values = leaves.map(({ path, mayBeRounded }) => {
     const value = path.reduce((at, key) => (hasKeys(at) ? at[key] : undefined), item);
@@ -51,14 +53,14 @@ function keyOf(item: unknown, leaves: Leaf[]): string {
   return JSON.stringify(values);
 }
 
-/** Expectations that are equal, and the notifications that fit them. */
+/** A set of equal expectations, and the notifications that fit them. */
 interface Kind {
-  /** Where they stand among all that is expected. */
+  /** Their indexes in the test's `expect`. */
   places: number[];
   fitting: Notification[];
-  /** Those before this place in `fitting` are taken. */
+  /** An index into `fitting`: the notifications before it are already paired. */
   free: number;
-  /** It has no free notification, and no other kind can give one up. */
+  /** A search for an augmenting path has failed here, so later searches need not pass through this kind. */
   isStuck: boolean;
 }
 
@@ -75,9 +77,9 @@ function kindsOf(expected: Expectation[], got: Notification[]): Kind[] {
   });
 }
 
-/** Gives `kind` one more notification: a free one, or one whose holder can take another in its place, and so on. */
+/** Pairs `kind` with one more notification, along an augmenting path if none that fits is free. False if there is none. */
 function claim(kind: Kind, holders: Map<Notification, Kind>): boolean {
-  /** The kinds that are asked to make way, each with the notification that it would give up, and to whom. */
+  /** The kinds that the search has reached, each with the notification that it would give up and the kind that would get it. */
   const asked = new Map<Kind, [Notification, Kind] | undefined>([[kind, undefined]]);
   for (const one of asked.keys()) {
     if (one.isStuck) continue;
@@ -94,7 +96,7 @@ function claim(kind: Kind, holders: Map<Notification, Kind>): boolean {
   return false;
 }
 
-/** With many missing, each is compared with only the first of what came unexpected. */
+/** Bounds the search for the nearest notification: comparisons in all, and at least so many for each missing one. */
 const NEAREST = { inAll: 20_000, atLeast: 10 };
 
 /**
@@ -103,7 +105,7 @@ const NEAREST = { inAll: 20_000, atLeast: 10 };
  */
 export function compare(expected: Expectation[], got: Notification[], mask = (one: Notification) => one) {
   const holders = new Map<Notification, Kind>();
-  // The strict choose first, so that few have to make way.
+  // The kinds that fit the fewest notifications are paired first, which keeps augmenting paths rare.
   const kinds = kindsOf(expected, got).sort((a, b) => a.fitting.length - b.fitting.length);
   const unmet = kinds.flatMap((kind) => kind.places.filter(() => !claim(kind, holders)));
   const unexpected = new Set(got.filter((one) => !holders.has(one)));
