@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { jsonLines, test } from './support/index.ts';
+import { jsonLines, test } from '../support/index.ts';
 
 test('init takes a folder or a glob, and says how many lines its alert matches', async ({ lab }) => {
   lab.write('pods/shop_cart-1_aa/cart/0.log', '2026-03-01T10:00:00Z stdout F {"level":"error","msg":"down"}\n');
