@@ -101,6 +101,19 @@ test('numbers with a comma and local dates are declared, unless a value would be
   expect(doubts).toEqual([expect.stringContaining('unclear has values such as 1,234')]);
 });
 
+test('a row of units or totals in a short table changes neither its type nor its time', () => {
+  const rows = [0, 1, 2].map((i) => `${iso(i)},INFO,1`);
+  for (const lines of [
+    [',,$', ...rows],
+    [...rows, 'Total,,3'],
+  ]) {
+    expect(study(['When,Severity,Amount', ...lines]).format).toMatchObject({
+      logType: 'TABLE',
+      defaultFields: { timestamp: 'When' },
+    });
+  }
+});
+
 test('a table with only its header is read by the names of its columns', () => {
   expect(study(['Logged At;EventTime;Severity;Text'])).toMatchObject({
     format: { logType: 'TABLE', defaultFields: { timestamp: 'EventTime', level: 'Severity', message: 'Text' } },

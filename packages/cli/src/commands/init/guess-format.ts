@@ -95,7 +95,7 @@ const SIGNS: [LogType, (entries: SampleEntry[]) => boolean][] = [
     'TABLE',
     (entries) => {
       const names = ({ fields }: SampleEntry) => Object.keys(fields).filter((name) => !/^_[a-z]+$/.test(name));
-      return share(entries, (entry) => names(entry).length >= 2 && names(entry).every(isColumnName)) > 0.8;
+      return share(entries, (entry) => names(entry).length >= 2 && names(entry).every(isColumnName)) > 0.7;
     },
   ],
 ];

@@ -38,7 +38,7 @@ function withDate(fields: SampleEntry['fields'], key: string): string | undefine
 /** `entries` are those that parse under `format`, and `keyed` says that its records have keys of their own. */
 export function guessTime(format: WrittenFormat, entries: SampleEntry[], keyed: boolean, sample: Sample): TimeGuess {
   // Plain text may be mostly stack traces.
-  const enough = Math.max(1, entries.length * (keyed ? 0.8 : 0.02));
+  const enough = Math.max(1, entries.length * (keyed ? 0.7 : 0.02));
   if (entries.filter(({ timestamp }) => timestamp).length >= enough) return { doubts: [] };
 
   // The time of the event comes before other times in nearly every log.
