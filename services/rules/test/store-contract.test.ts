@@ -161,7 +161,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
       ]);
       for (const [filter, total] of [
         [{}, 42],
-        [{ state: 'resolved' }, 1],
+        [{ state: 'resolved', source: 's' }, 1],
         [{ groupKey: 'none' }, 0],
       ])
         expect((await incidents.page({ ...filter, limit: 1 })).total).toBe(total);

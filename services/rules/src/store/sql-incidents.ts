@@ -1,6 +1,6 @@
 import type { Incident } from '../delivery/incidents/incident.ts';
 import type { Outgoing } from './history.ts';
-import type { Incidents, IncidentUpdate, SaveOptions, StoredIncident } from './incidents.ts';
+import type { IncidentFilter, Incidents, IncidentUpdate, SaveOptions, StoredIncident } from './incidents.ts';
 import { conditionsOf, type Parameter, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
 import { DESCRIBED, describe } from './sql-outbox.ts';
 import { changingStanding, recording } from './sql-recording.ts';
@@ -14,6 +14,14 @@ const STATES = {
   resolved: "state = 'resolved'",
 };
 const FILTERS = { source: 'source = ?', alertName: 'alert = ?', groupKey: `${IS_OPEN} AND body LIKE ?` };
+
+function whereOf({ state, groupKey, ...names }: IncidentFilter): Statement {
+  const [conditions, parameters] = conditionsOf(FILTERS, { ...names, groupKey: groupKey && `%"${groupKey}"%` });
+  const where = `${state ? STATES[state] : 'TRUE'} AND ${conditions}`;
+  if (names.source === undefined || (state && state !== 'resolved')) return [where, ...parameters];
+  // The index `incidents_by_alert` serves a source only if its alerts are named.
+  return [`${where} AND alert IN (SELECT alert FROM kinds WHERE source = ?)`, ...parameters, names.source];
+}
 
 const COLUMNS = `first, incidents.id, key, source, alert, lasting, state, current, sent_at, due_at, count, fired_at,
   muted, endpoints, incidents.body`;
@@ -122,17 +130,15 @@ export class SqlIncidents implements Incidents {
     return (await valueIn(this.#db, sql, alertName, source)) !== undefined;
   }
 
-  async page({ state, groupKey, cursor, limit, ...names }: Parameters<Incidents['page']>[0]) {
-    const [conditions, parameters] = conditionsOf(FILTERS, { ...names, groupKey: groupKey && `%"${groupKey}"%` });
-    const where = `${state ? STATES[state] : 'TRUE'} AND ${conditions}`;
+  async page({ cursor, limit, ...filter }: Parameters<Incidents['page']>[0]) {
+    const [where, ...parameters] = whereOf(filter);
     const seqs = `SELECT first FROM incidents WHERE ${where} AND first < ? ORDER BY first DESC LIMIT ?`;
     const found = await this.#load(
       `first IN (${seqs}) ORDER BY first DESC`,
       ...[...parameters, cursor ?? Number.MAX_SAFE_INTEGER, limit + 1],
     );
     const rows = found.map((stored) => ({ id: stored.incident.seq, stored }));
-    const total = await valueIn<number>(this.#db, `SELECT count(*) FROM incidents WHERE ${where}`, ...parameters);
-    return { ...pageOf(rows, limit, ({ stored }) => stored), total: total! };
+    return { ...pageOf(rows, limit, ({ stored }) => stored), total: await this.#count(filter) };
   }
 
   save(updates: IncidentUpdate[], outgoing: Outgoing[], now: number, options: SaveOptions): Promise<void> {
@@ -149,6 +155,14 @@ export class SqlIncidents implements Incidents {
     const sql = `UPDATE incidents SET sent_at = sent_at + ?, due_at = due_at + ?, fired_at = fired_at + ?
       WHERE ${IS_OPEN} AND source IN ?`;
     return this.#db.write([[sql, millis, millis, millis, sources]]);
+  }
+
+  /** Nearly all incidents are resolved, so this avoids any query that would have to test each of those. */
+  async #count(filter: IncidentFilter): Promise<number> {
+    if (filter.state === 'resolved')
+      return (await this.#count({ ...filter, state: undefined })) - (await this.#count({ ...filter, state: 'open' }));
+    const [where, ...parameters] = whereOf(filter);
+    return (await valueIn<number>(this.#db, `SELECT count(*) FROM incidents WHERE ${where}`, ...parameters))!;
   }
 
   async #load(where: string, ...parameters: Parameter[]): Promise<StoredIncident[]> {

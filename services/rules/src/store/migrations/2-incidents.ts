@@ -27,7 +27,7 @@ export const INCIDENTS = `
   CREATE INDEX incidents_by_alert ON incidents (alert, source, state);
   CREATE INDEX incidents_by_notification ON incidents (notification);
   CREATE INDEX incidents_current ON incidents (key) WHERE current = 1;
-  CREATE INDEX incidents_open ON incidents (first) WHERE state <> 'resolved';
+  CREATE INDEX incidents_open ON incidents (first, state, alert, source) WHERE state <> 'resolved';
   CREATE INDEX incidents_active ON incidents (notification) WHERE lasting = 1 AND state <> 'resolved';
   CREATE INDEX incidents_held ON incidents (held) WHERE held = 1;
   CREATE INDEX incidents_due ON incidents (due_at) WHERE due_at IS NOT NULL;
