@@ -266,6 +266,9 @@ importers:
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@logbuddy/time':
+        specifier: workspace:*
+        version: link:../time
       croner:
         specifier: ^11.2.1
         version: 11.2.1
@@ -296,6 +299,9 @@ importers:
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
+      '@logbuddy/time':
+        specifier: workspace:*
+        version: link:../time
 
   packages/notify:
     dependencies:
@@ -356,6 +362,9 @@ importers:
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
+      '@logbuddy/time':
+        specifier: workspace:*
+        version: link:../time
 
   packages/reader:
     dependencies:
@@ -377,6 +386,9 @@ importers:
       '@logbuddy/sources':
         specifier: workspace:*
         version: link:../sources
+      '@logbuddy/time':
+        specifier: workspace:*
+        version: link:../time
     devDependencies:
       '@logbuddy/engine':
         specifier: workspace:*
@@ -518,6 +530,8 @@ importers:
         specifier: ^8.18.2
         version: 8.18.2
 
+  packages/time: {}
+
   packages/workbench:
     dependencies:
       '@logbuddy/base':
@@ -619,6 +633,12 @@ importers:
       '@logbuddy/server':
         specifier: workspace:*
         version: link:../../packages/server
+      '@logbuddy/sources':
+        specifier: workspace:*
+        version: link:../../packages/sources
+      '@logbuddy/time':
+        specifier: workspace:*
+        version: link:../../packages/time
       '@logbuddy/workbench':
         specifier: workspace:*
         version: link:../../packages/workbench

@@ -8,7 +8,7 @@ import { Cluster } from '../support/cluster.mjs';
 import { error, errorsTo, messagesOf } from '../support/errors.ts';
 import { connect, stream } from '../support/grpc.ts';
 import { findProgram, freePort, lines, test, until } from '../support/index.ts';
-import { findPostgres, PASSWORD, startPostgres } from '../support/postgres.mjs';
+import { findPostgres, PASSWORD, query, startPostgres } from '../support/postgres.mjs';
 
 const openssl = findProgram('openssl');
 const post = (body) => ({ method: 'POST', body });
@@ -49,6 +49,21 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     });
     await lab.configure(errorsTo(hook, 2));
     expect(await lab.run(['up'])).toMatchObject({ code: 1, err: expect.stringContaining('was moved to') });
+  });
+
+  test('health is not ok while a lease cannot be taken', async ({ lab }) => {
+    const store = await postgres.database();
+    await lab.configure({ app: { store } });
+    await lab.up();
+    const health = () => lab.api('/api/control-panel/health');
+    await query(
+      store,
+      "DELETE FROM logbuddy.leases; ALTER TABLE logbuddy.leases ADD CONSTRAINT never CHECK (name = '')",
+    );
+    await until('the failure to show', async () => (await health()).json.message?.includes('never'));
+    expect((await health()).status).toBe(503);
+    await query(store, 'ALTER TABLE logbuddy.leases DROP CONSTRAINT never');
+    await until('health to return', async () => (await health()).status === 200);
   });
 
   test('no error shows the password', async ({ lab }) => {

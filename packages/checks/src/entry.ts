@@ -2,6 +2,8 @@
 export interface Entry {
   /** Event time, in whole epoch milliseconds. */
   time: number;
+  /** Where its sender's clock is steadily wrong: what is added to `time` before alerts judge it. */
+  offset?: number;
   /** The text of each of the plan's fields, in the plan's order; undefined where absent. */
   values: (string | undefined)[];
 }

@@ -21,8 +21,11 @@ export function compose(
   status: Notification['status'],
   key: string,
   suppressed: number,
-  { time, summary, retired, evidence, newest, details }: Finding,
+  finding: Finding,
+  skew: number,
 ): Notification {
+  const { time, summary, retired, evidence, newest, details } = finding;
+  const { offset = newest ? (newest.offset ?? 0) : skew, backfill = newest?.backfill } = finding;
   const group = status === 'report' ? {} : groupOf(key, alert.groupBy);
   const labels = Object.fromEntries(Object.entries(alert.labels).map(([name, value]) => [name, String(value)]));
   const where = describeGroup(group);
@@ -37,16 +40,17 @@ export function compose(
     summary: where ? `${summary} (${where})` : summary,
     labels,
     group,
-    timestamp: iso(time)!,
+    timestamp: iso(time - offset)!,
     suppressed,
     data: evidence.map(({ rule, time, count, samples }) => ({
       ruleName: rule,
-      timestamp: iso(time)!,
+      timestamp: iso(time - offset)!,
       count,
       logs: alert.includeLogs ? samples.flatMap((one) => (one?.line === undefined ? [] : shownLine(one.line))) : [],
     })),
     ...details,
   };
+  if (backfill) notification.backfill = true;
   if (alert.summary !== undefined) {
     const count = evidence.reduce((sum, item) => sum + item.count, 0);
     const text = render(alert.summary, { ...notification, count, fields: newest?.fields });

@@ -1,24 +1,37 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
+import { Gaps, type Step } from '@logbuddy/time';
+import { groupKey } from './group-key.ts';
+import { LIMITS, type Limits } from './limits.ts';
 import { Router, type RuleStats } from './router.ts';
 import { Runner } from './runner.ts';
-import { JournalWriter, readJournal, type Times } from './saved/journal.ts';
+import { type JournalHead, JournalWriter, readJournal } from './saved/journal.ts';
 import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
+import { SourceTime } from './source-time.ts';
 import { type EngineSpec, stateIdentityOf } from './spec.ts';
 import { type AlertStanding, standingOf } from './standing.ts';
 
-export interface AlertStats {
-  groups: number;
+/** What alerts had to leave out. */
+export interface Drops {
   /** Groups dropped past `maxGroups`. */
   droppedGroups: number;
-  /** `follow_up` waits dropped at a gap. */
+  /** `follow_up` waits dropped where lines may have been lost. */
   droppedWaits: number;
+  /** Times of an `absence` alert's `by` that were not judged, as gaps covered most of their window. */
+  skippedChecks: number;
+  /** Late matches that could not be judged with the others of their time. */
+  unjudged: number;
+}
+
+export interface AlertStats extends Drops {
+  groups: number;
   notifications: number;
 }
 
 /** All but `clock` and `groups` count from the engine's first start. */
 export interface EngineStats extends Omit<AlertStats, 'notifications'> {
+  /** The watermark, by the wall clock's time. */
   clock?: number;
   late: number;
   rules: Record<string, RuleStats>;
@@ -26,51 +39,61 @@ export interface EngineStats extends Omit<AlertStats, 'notifications'> {
   alerts: Record<string, AlertStats>;
 }
 
-/** Entries are taken so many at a time, so that their groups can be fetched from memory together. */
-const BATCH = 256;
+export interface JudgeOptions {
+  /** Gets the journal record that `restore` needs to repeat this step. */
+  save?(record: Buffer): void;
+  /** An alert stops after about this many notifications. `isBehind` then asks for another step. */
+  slice?: number;
+}
 
-/** Judges one source's epochs. What it does depends on nothing but its spec and those epochs. */
+const DROPS = ['droppedGroups', 'droppedWaits', 'skippedChecks', 'unjudged'] as const;
+
+/** Judges one source's entries against its watermark. What it does depends on nothing but its spec and its steps. */
 export class Engine {
   #spec: EngineSpec;
+  readonly #limits: Limits;
+  readonly #time = new SourceTime();
   #runners: Runner[];
   #router: Router;
-  #clock = -Infinity;
-  /** The newest entry's time. Until there is one, the clock is a stand-in taken from the wall. */
+  #watermark = -Infinity;
   #newest = -Infinity;
-  /** Its dropped groups and waits are those of alerts that are gone. The others count their own. */
-  #counts = { late: 0, reloads: 0, droppedGroups: 0, droppedWaits: 0 };
+  /** Its drops are those of alerts that are gone. The others count their own. */
+  #counts = { late: 0, reloads: 0, droppedGroups: 0, droppedWaits: 0, skippedChecks: 0, unjudged: 0 };
 
-  constructor(spec: EngineSpec) {
+  constructor(spec: EngineSpec, limits: Partial<Limits> = {}) {
     this.#spec = spec;
-    this.#runners = spec.alerts.map((alert) => new Runner(spec.source, alert));
+    this.#limits = { ...LIMITS, ...limits };
+    this.#runners = spec.alerts.map((alert) => new Runner(spec, alert, this.#time, this.#limits));
     this.#router = new Router(spec, this.#runners);
   }
 
-  /** The engine that wrote `snapshot`, after it has judged the epochs in `journal` again. */
-  static restore(snapshot: Iterable<Buffer>, journal: Iterable<Buffer>): Engine {
+  /** The engine that wrote `snapshot`, after it has judged the steps in `journal` again. */
+  static restore(snapshot: Iterable<Buffer>, journal: Iterable<Buffer>, limits?: Partial<Limits>): Engine {
+    const engine = Engine.load(fromPieces(snapshot), limits);
+    for (const record of journal) engine.redo(record);
+    return engine;
+  }
+
+  /** The engine whose snapshot has these records. */
+  static load(records: Iterable<SavedRecord>, limits?: Partial<Limits>): Engine {
     let engine: Engine | undefined;
     let place = -1;
-    for (const record of fromPieces(snapshot)) {
+    for (const record of records) {
       const [kind, saved] = record;
       if (kind === 'alert') place++;
       if (engine) {
         engine.#runners[place]!.load(record);
         continue;
       }
-      engine = new Engine(saved.spec);
-      engine.#clock = saved.clock ?? -Infinity;
+      engine = new Engine(saved.spec, limits);
+      engine.#watermark = saved.watermark ?? -Infinity;
       engine.#newest = saved.newest ?? -Infinity;
-      engine.#counts = saved.counts;
+      engine.#time.skew = saved.skew;
+      engine.#time.gaps = new Gaps(saved.gaps);
+      Object.assign(engine.#counts, saved.counts);
       for (const [name, stats] of saved.rules) Object.assign(engine.#router.ruleStats.get(name)!, stats);
     }
     if (!engine) throw new RangeError('the snapshot is empty');
-    for (const bytes of journal) {
-      const { times, rows } = readJournal(bytes, engine.#router.fields, engine.#router.stateSlots);
-      engine.#open(times);
-      for (const [row, { entry, checks }] of rows.entries()) engine.#take(entry, checks, row, times);
-      engine.#close(times);
-      engine.#settle();
-    }
     return engine;
   }
 
@@ -78,54 +101,72 @@ export class Engine {
     return this.#spec;
   }
 
-  /** `save` gets the journal record that `restore` needs to repeat this step. */
-  judge(epoch: Times & { entries: Iterable<Entry> }, save?: (record: Buffer) => void): Notification[] {
-    const { entries, newestTime, idleMillis, wallTime, gap, ceiling } = epoch;
-    const [first] = epoch.firstTime === undefined ? entries : [];
-    const times = {
-      firstTime: epoch.firstTime ?? first?.time ?? newestTime,
-      newestTime,
-      idleMillis,
-      wallTime,
-      gap,
-      ceiling,
-    };
+  /** A `slice` ended the last step early. Judge an empty one to go on. */
+  get isBehind(): boolean {
+    return this.#runners.some((runner) => runner.dueAt <= this.#watermark);
+  }
+
+  /** Late matches wait for the end of their run. */
+  get isGatheringLate(): boolean {
+    return this.#runners.some((runner) => runner.isGatheringLate);
+  }
+
+  /** Whether a step with no entries would do more than move the watermark. */
+  hasWorkFor(step: Step): boolean {
+    return Boolean(step.gap || step.redated || step.rewind) || this.#runners.some((runner) => runner.hasWorkFor(step));
+  }
+
+  judge(entries: Iterable<Entry>, step: Step, { save, slice }: JudgeOptions = {}): Notification[] {
     const { match, stateSlots } = this.#router;
     const journal = save && new JournalWriter(stateSlots);
-    this.#open(times, journal);
+    this.#time.journal = journal;
+    this.#open({ step, slice });
     let row = 0;
-    let batch = new Array<Entry>(BATCH);
-    let size = 0;
-    const takeBatch = () => {
-      if (size === BATCH) for (const runner of this.#runners) runner.prefetch(batch, row);
-      for (let i = 0; i < size; i++) {
-        const entry = batch[i]!;
-        const checks = match(entry);
-        journal?.row(entry, checks);
-        this.#take(entry, checks, row++, times);
-      }
-      // In an array that has grown old, entries would outlive the next collection.
-      batch = new Array(BATCH);
-      size = 0;
-    };
     for (const entry of entries) {
-      batch[size++] = entry;
-      if (size === BATCH) takeBatch();
+      const checks = match(entry);
+      journal?.row(entry, checks);
+      this.#take(entry, checks, row++);
     }
-    takeBatch();
-    this.#close(times);
+    this.#close();
+    const forcedTo = this.#keepWithinBounds();
     const notifications = this.#settle();
-    save?.(journal!.finish(times));
+    save?.(journal!.finish({ step, slice, forcedTo }));
     return notifications;
   }
 
-  /** Ends a replay: the clock moves to `until`, or else to the newest entry's time. */
+  /** Repeats a journal record, and sends nothing. `adapt` may change what the record says of time. */
+  redo(record: Buffer, adapt = (head: JournalHead, _entries: Entry[]) => head): void {
+    const { head: saved, rows } = readJournal(record, this.#router.fields, this.#router.stateSlots);
+    const head = adapt(
+      saved,
+      rows.map(({ entry }) => entry),
+    );
+    if (head.cancelled) this.#cancel(head.cancelled);
+    if (!head.step) return;
+    this.#open(head);
+    for (const [row, { entry, checks }] of rows.entries()) this.#take(entry, checks, row);
+    this.#close();
+    if (head.forcedTo !== undefined) this.#force(head.forcedTo);
+    this.#settle();
+  }
+
+  /** Ends the cooldowns that these firings began, as nobody was told of them. Returns the journal record, if any. */
+  cancelCooldowns(firings: Notification[]): Buffer | undefined {
+    const cooling = new Map(this.#spec.alerts.flatMap((one) => (one.cooldownMillis > 0 ? [[one.alertName, one]] : [])));
+    const cancelled = firings.flatMap(({ alertName, group }): [string, string][] => {
+      const alert = cooling.get(alertName);
+      const values = alert?.groupBy.map((field) => group[field]) ?? [];
+      return alert ? [[alert.key, groupKey(values, [...values.keys()])]] : [];
+    });
+    if (cancelled.length === 0) return undefined;
+    this.#cancel(cancelled);
+    return new JournalWriter([]).finish({ cancelled });
+  }
+
+  /** Ends a replay: the watermark moves to `until`, or else to the newest entry's time. */
   finish(until = this.#newest): Notification[] {
-    this.#clock = Math.max(this.#clock, until);
-    for (const runner of this.#runners) {
-      runner.advance(this.#clock);
-      runner.detector.finish?.();
-    }
+    this.#watermark = Math.max(this.#watermark, until);
+    for (const runner of this.#runners) runner.finish(this.#watermark);
     return this.#settle();
   }
 
@@ -136,22 +177,23 @@ export class Engine {
     const old = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
     const runners = spec.alerts.map((alert) => {
       const before = old.get(alert.key);
-      const runner = new Runner(spec.source, alert);
+      const keepsState = before && isDeepStrictEqual(stateIdentityOf(before.alert), stateIdentityOf(alert));
+      if (keepsState) old.delete(alert.key);
+      if (keepsState && isDeepStrictEqual(before.alert, alert)) return before;
+      const runner = new Runner(spec, alert, this.#time, this.#limits);
       runner.counts.generation = generation;
-      runner.missedUntil = Math.min(this.#newest, wallTime);
-      if (!before || !isDeepStrictEqual(stateIdentityOf(before.alert), stateIdentityOf(alert))) return runner;
-      old.delete(alert.key);
-      if (isDeepStrictEqual(before.alert, alert)) return before;
+      runner.missedUntil = Math.min(this.#newest, wallTime + this.#time.skew);
+      if (!keepsState) return runner;
       for (const record of fromPieces(toPieces(before.save()))) runner.load(record);
-      runner.detector.revise?.();
+      runner.revise();
       return runner;
     });
+    const kept = new Set(spec.alerts.map(({ key }) => key));
     for (const runner of old.values()) {
       // A removed alert has no endpoints left, and nobody who wants its report.
-      if (spec.alerts.some(({ key }) => key === runner.alert.key)) runner.flush(this.#newest);
+      if (kept.has(runner.alert.key)) runner.flush(this.#newest);
       runner.retire();
-      this.#counts.droppedGroups += runner.counts.droppedGroups;
-      this.#counts.droppedWaits += runner.counts.droppedWaits;
+      for (const drop of DROPS) this.#counts[drop] += runner.counts[drop];
     }
     this.#spec = spec;
     this.#runners = runners;
@@ -170,66 +212,82 @@ export class Engine {
   }
 
   stats(): EngineStats {
-    const { late, droppedGroups, droppedWaits } = this.#counts;
-    const total = { groups: 0, droppedGroups, droppedWaits };
-    const alerts = this.#runners.map(({ alert, groups, counts: { droppedGroups, droppedWaits, sent } }) => {
+    const { late, reloads, ...drops } = this.#counts;
+    const total = { groups: 0, ...drops };
+    const alerts: EngineStats['alerts'] = {};
+    for (const { alert, groups, counts } of this.#runners) {
+      const { droppedGroups, droppedWaits, skippedChecks, unjudged, sent: notifications } = counts;
+      alerts[alert.key] = { groups: groups.size, droppedGroups, droppedWaits, skippedChecks, unjudged, notifications };
       total.groups += groups.size;
-      total.droppedGroups += droppedGroups;
-      total.droppedWaits += droppedWaits;
-      return [alert.key, { groups: groups.size, droppedGroups, droppedWaits, notifications: sent }];
-    });
+      for (const drop of DROPS) total[drop] += counts[drop];
+    }
     return {
-      clock: Number.isFinite(this.#clock) ? this.#clock : undefined,
+      clock: Number.isFinite(this.#watermark) ? this.#watermark - this.#time.skew : undefined,
       late,
       ...total,
       rules: Object.fromEntries([...this.#router.ruleStats].map(([name, stats]) => [name, { ...stats }])),
-      alerts: Object.fromEntries(alerts),
+      alerts,
     };
   }
 
   *#save(): Iterable<SavedRecord> {
-    const rules = [...this.#router.ruleStats];
-    yield ['engine', { spec: this.#spec, clock: this.#clock, newest: this.#newest, counts: this.#counts, rules }];
+    const [spec, watermark, newest, counts] = [this.#spec, this.#watermark, this.#newest, this.#counts];
+    const { skew, gaps } = this.#time;
+    yield ['engine', { spec, watermark, newest, skew, gaps: gaps.list, counts, rules: [...this.#router.ruleStats] }];
     for (const runner of this.#runners) yield* runner.save();
   }
 
-  #open({ firstTime, idleMillis, wallTime, gap, ceiling }: Times, journal?: JournalWriter): void {
-    const disorder = this.#spec.maxOutOfOrderMillis;
-    if (this.#newest === -Infinity && firstTime !== undefined) {
-      this.#clock = -Infinity;
-      for (const runner of this.#runners) runner.rewind();
-    } else if (this.#newest === -Infinity && this.#clock === -Infinity) this.#clock = wallTime - disorder - idleMillis;
-    for (const runner of this.#runners) {
-      runner.journal = journal;
-      runner.unordered = ceiling !== undefined;
-      if (gap) runner.gap(Math.min(this.#newest, wallTime));
-      runner.advance(this.#clock);
-      if (firstTime === undefined) runner.sawSilence(Math.floor(this.#clock + disorder));
-      else runner.sawEntry(firstTime);
+  #open({ step = {}, slice = Infinity }: JournalHead): void {
+    const time = this.#time;
+    time.step = step;
+    time.slice = slice;
+    time.skew = step.skew ?? time.skew;
+    if (step.gap) time.gaps.add(step.gap);
+    this.#watermark = step.rewind ? -Infinity : Math.max(this.#watermark, step.previous ?? -Infinity);
+    this.#newest = Math.max(this.#newest, step.newestTime ?? -Infinity);
+    for (const runner of this.#runners) runner.open(this.#watermark);
+  }
+
+  /**
+   * Where the batch's disorder is known, the watermark moves along with its entries. That changes no result, and lets
+   * matches die young. Each alert catches up when it next gets a match, so an entry costs the others nothing.
+   */
+  #take(entry: Entry, checks: readonly number[], row: number): void {
+    const { step, skew } = this.#time;
+    const offset = (entry.offset ?? 0) + skew;
+    const time = entry.time + offset;
+    if (time < this.#watermark) this.#counts.late++;
+    else if (step.disorderMillis !== undefined && step.watermark !== undefined) {
+      const passed = Math.min(time - step.disorderMillis, step.watermark);
+      if (passed > this.#watermark) this.#watermark = passed;
     }
+    if (checks.length > 0) this.#router.route(entry, offset, checks, row, this.#watermark);
   }
 
-  /** Each alert catches up with the clock when it next gets a match, so an entry costs nothing to the others. */
-  #take(entry: Entry, checks: readonly number[], row: number, { wallTime, ceiling }: Times): void {
-    if (entry.time < this.#clock) this.#counts.late++;
-    this.#reach(entry.time, wallTime, ceiling === undefined ? Infinity : -Infinity);
-    if (checks.length > 0) this.#router.route(entry, checks, row, this.#clock);
+  #close(): void {
+    this.#watermark = Math.max(this.#watermark, this.#time.step.watermark ?? -Infinity);
+    for (const runner of this.#runners) runner.close(this.#watermark);
   }
 
-  #close({ firstTime = -Infinity, newestTime = firstTime, idleMillis, wallTime, ceiling = Infinity }: Times): void {
-    this.#reach(newestTime, wallTime, ceiling ?? -Infinity);
-    const limit = Math.min(wallTime - this.#spec.maxOutOfOrderMillis, ceiling ?? -Infinity);
-    this.#clock = Math.max(this.#clock, Math.min(this.#clock + idleMillis, limit));
-    for (const runner of this.#runners) {
-      runner.advance(this.#clock);
-      if (runner.unordered && ceiling !== null) runner.admit(ceiling);
-    }
+  /** Where too much waits for the watermark, moves it on until half has been judged, and returns the new watermark. */
+  #keepWithinBounds(): number | undefined {
+    let bytes = 0;
+    for (const { buffer } of this.#runners) bytes += buffer.bytes;
+    if (bytes <= this.#limits.bufferedBytes || this.isBehind) return undefined;
+    const fullest = this.#runners.reduce((a, b) => (b.buffer.bytes > a.buffer.bytes ? b : a));
+    const watermark = fullest.buffer.medianTime();
+    this.#force(watermark);
+    return watermark;
   }
 
-  #reach(time: number, wallTime: number, ceiling: number): void {
-    if (time > this.#newest) this.#newest = time;
-    const clock = Math.min(Math.min(this.#newest, wallTime) - this.#spec.maxOutOfOrderMillis, ceiling);
-    if (clock > this.#clock) this.#clock = clock;
+  #force(watermark: number): void {
+    this.#watermark = Math.max(this.#watermark, watermark);
+    for (const runner of this.#runners) runner.advance(this.#watermark);
+  }
+
+  #cancel(cancelled: [alert: string, group: string][]): void {
+    const runners = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
+    for (const [alert, group] of cancelled) runners.get(alert)?.cooldowns.cancel(group);
   }
 
   /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */
@@ -242,6 +300,7 @@ export class Engine {
         all.push({ notification, at });
       }
     }
+    Object.assign(this.#time, { step: {}, slice: Infinity, journal: undefined });
     return all.sort((a, b) => a.at - b.at).map(({ notification }) => notification);
   }
 }

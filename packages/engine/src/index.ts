@@ -1,4 +1,7 @@
+// Alerts: from a source's config to its plan, and from entries and a watermark to notifications. No I/O and no clock.
 export * from './engine.ts';
+export type { Limits } from './limits.ts';
+export * from './replay.ts';
 export type { RuleStats } from './router.ts';
 export * from './schema.ts';
 export { type EngineSpec, planOf, specOf } from './spec.ts';

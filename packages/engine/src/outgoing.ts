@@ -15,6 +15,10 @@ export class Outgoing {
     this.#nextSerial = nextSerial;
   }
 
+  get length(): number {
+    return this.#list.length;
+  }
+
   add(notification: Notification): void {
     this.#list.push(notification);
   }

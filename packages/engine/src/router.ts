@@ -45,7 +45,7 @@ export class Router {
   }
 
   /** Gives an entry to each alert that it concerns, once. */
-  route(entry: Entry, checks: readonly number[], row: number, clock: number): void {
+  route(entry: Entry, offset: number, checks: readonly number[], row: number, watermark: number): void {
     for (let i = 0; i < checks.length; i++) {
       const stats = this.#stats[checks[i]!];
       if (!stats) continue;
@@ -53,7 +53,7 @@ export class Router {
       if (stats.lastMatch === undefined || entry.time > stats.lastMatch) stats.lastMatch = entry.time;
     }
     const routes = checks.length === 1 ? this.#routes[checks[0]!]! : this.#merge(checks);
-    for (let i = 0; i < routes.length; i++) routes[i]!.runner.add(entry, routes[i]!.rules, row, clock);
+    for (let i = 0; i < routes.length; i++) routes[i]!.runner.add(entry, offset, routes[i]!.rules, row, watermark);
   }
 
   #merge(checks: readonly number[]): Route[] {

@@ -1,23 +1,28 @@
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
+import { type Gap, type Gaps, HOUR, MAX_DELAY, MINUTE, type Step } from '@logbuddy/time';
 import { compose } from './compose.ts';
-import { GONE, type Match } from './match.ts';
+import type { Limits } from './limits.ts';
+import { GONE, loadMatch, type Match, type SavedMatch } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
 import { Outgoing } from './outgoing.ts';
 import { detachSample, holdsText, type Sample } from './sample.ts';
-import type { JournalWriter } from './saved/journal.ts';
 import { inBatches, type SavedRecord } from './saved/snapshot.ts';
+import type { SourceTime } from './source-time.ts';
+import type { EngineSpec } from './spec.ts';
 import { Cooldowns } from './state/cooldowns.ts';
 import { Groups, type SavedGroup } from './state/groups.ts';
+import { History } from './state/history.ts';
+import { LateMatches } from './state/late-matches.ts';
 import { ReorderBuffer } from './state/reorder.ts';
 import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
-import type { Context, Detector, Finding } from './types/type.ts';
+import type { Context, Detector, Doubt, Events, Finding } from './types/type.ts';
 import { templateFields } from './wording.ts';
 
-/** With this many groups, reading one is mostly a wait for memory. Asked for together, they come ten times as fast. */
-const MANY_GROUPS = 20_000;
+/** How long a history is kept beyond the alert's windows, while it has room. */
+const HISTORY_MILLIS = 6 * HOUR;
 
 /** Runs one alert: gives its type the matches and timers in time order, and makes notifications of its findings. */
 export class Runner implements Context<unknown> {
@@ -25,107 +30,369 @@ export class Runner implements Context<unknown> {
   readonly groups: Groups<unknown>;
   readonly detector: Detector<unknown>;
   readonly showsFields: boolean;
+  readonly limits: Limits;
+  readonly cooldowns: Cooldowns;
+  /** The matches that wait for the watermark. */
+  readonly buffer = new ReorderBuffer();
   now = -Infinity;
-  /** This epoch's entries are a table's, in no order of time. */
-  unordered = false;
   start = Infinity;
   missedUntil = -Infinity;
   /** `generation` and `sent` make each notification's id its own. */
-  counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0 };
-  /** Where the epoch being judged is written, if it is. */
-  journal: JournalWriter | undefined;
+  counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0, skippedChecks: 0, unjudged: 0 };
 
-  /** It waits for the source's first entry, and then for the clock to reach it at `#beginAt`. */
+  /** It waits for the source's first entry, and then for the watermark to reach that at `#beginAt`. */
   #phase: 'new' | 'silent' | 'beginning' | 'running' = 'new';
   #beginAt = Infinity;
   #tickAt = Infinity;
+  readonly #on: Events;
   readonly #out = new Outgoing(() => [this.counts.generation, this.counts.sent++]);
-  readonly #source: string;
-  readonly #buffer = new ReorderBuffer();
-  readonly #cooldowns: Cooldowns;
+  readonly #spec: Pick<EngineSpec, 'source' | 'maxOutOfOrderMillis'>;
+  readonly #time: SourceTime;
+  readonly #late = new LateMatches();
+  /** In this step: late matches have been given since their windows were judged; and they have been judged once. */
+  #hasNewLate = false;
+  #hasJudgedLate = false;
+  readonly #histories: History[] = [];
+  readonly #historyCells: number;
+  /** The keys of the groups that are due at `now`, last first, where one step had no room for them all. */
+  #due: string[] = [];
   /** Samples that still share memory with the epoch being judged. */
   #kept: Sample[] = [];
   #maker!: MatchMaker;
 
-  constructor(source: string, alert: AlertSpec) {
-    this.#source = source;
+  constructor({ source, maxOutOfOrderMillis, alerts }: EngineSpec, alert: AlertSpec, time: SourceTime, limits: Limits) {
+    this.#spec = { source, maxOutOfOrderMillis };
+    this.#time = time;
+    this.#historyCells = Math.max(limits.leastHistoryCells, limits.historyCells / alerts.length);
     this.alert = alert;
+    this.limits = limits;
     this.showsFields = templateFields(alert.summary).length > 0;
-    this.#cooldowns = new Cooldowns(alert.cooldownMillis, alert.maxGroups, () => this.counts.droppedGroups++);
+    this.cooldowns = new Cooldowns(alert.cooldownMillis, alert.maxGroups, () => this.counts.droppedGroups++);
     this.groups = new Groups(alert.maxGroups, (id) => {
       this.counts.droppedGroups++;
-      this.detector.retire?.(id);
+      this.#on.retire?.(id);
     });
     this.detector = typeOf(alert).run(alert, this);
+    this.#on = this.detector.on ?? {};
+  }
+
+  get skew(): number {
+    return this.#time.skew;
+  }
+
+  get gaps(): Gaps {
+    return this.#time.gaps;
+  }
+
+  get isFull(): boolean {
+    return this.#out.length >= this.#time.slice;
+  }
+
+  /** The time of the next thing that it has to do. */
+  get dueAt(): number {
+    if (this.#due.length > 0) return this.now;
+    return Math.min(this.#beginAt, this.#tickAt, this.groups.timers.earliest, this.buffer.earliest);
+  }
+
+  /** A run of late matches is open, so ticks matter to it. */
+  get isGatheringLate(): boolean {
+    return this.#late.run !== undefined;
+  }
+
+  /** Whether a step with no entries would change anything but `now`. */
+  hasWorkFor({ watermark = -Infinity, firstTime, tick, completeUntil = Infinity }: Step): boolean {
+    if (this.#phase === 'new' || (this.#phase !== 'running' && firstTime !== undefined)) return true;
+    if (this.dueAt <= watermark || (tick && this.isGatheringLate)) return true;
+    return (
+      this.detector.onArrival === 'all' && this.buffer.earliest < Infinity && this.buffer.earliest <= completeUntil
+    );
   }
 
   /** Learns where the plan puts its fields. */
   bind(fields: readonly string[]): void {
-    this.#maker = new MatchMaker(this.alert, fields, this.groups);
+    this.#maker = new MatchMaker(this.alert, fields);
   }
 
-  /** An epoch begins, whose first entry is at `firstTime`. */
-  sawEntry(firstTime: number): void {
-    if (this.#phase !== 'new' && this.#phase !== 'silent') return;
+  /** A step begins, with the watermark of the step before. */
+  open(watermark: number): void {
+    const { rewind, gap, redated, firstTime, asleep, completeUntil, watermark: next } = this.#time.step;
+    if (rewind) {
+      this.now = -Infinity;
+      this.cooldowns.clear();
+    }
+    if (gap) this.#endGap(gap, next ?? watermark);
+    this.advance(watermark);
+    if (completeUntil === undefined) this.#admit(Infinity);
+    if (redated) this.#on.redate?.(redated);
+    for (const match of redated ? this.#late.redate(redated) : []) {
+      if (match.time < this.now) this.#addLate(match);
+      else this.#accept(match);
+    }
+    if (asleep) return;
+    if (firstTime !== undefined) this.#sawEntry(firstTime);
+    else if (next !== undefined) this.#sawSilence(next + this.#spec.maxOutOfOrderMillis);
+  }
+
+  /** `offset` takes the entry's own time to the engine's. */
+  add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark: number): void {
+    this.advance(watermark);
+    const match = this.#maker.make(entry, offset, rules, row);
+    const { step } = this.#time;
+    if (step.asleep) this.#on.asleep?.(match);
+    else if (match.time < this.now) this.#addLate(match);
+    else this.#accept(match);
+  }
+
+  /** The step ends, with its own watermark. */
+  close(watermark: number): void {
+    const { tick, completeUntil } = this.#time.step;
+    if (tick && this.#late.tick()) this.#judgeLate(this.#late.isQuiet);
+    this.advance(watermark);
+    if (completeUntil !== undefined) this.#admit(completeUntil);
+  }
+
+  /** Does all that is due up to `watermark`, at a cost that does not depend on how far that is. */
+  advance(watermark: number): void {
+    const { timers } = this.groups;
+    if (this.#hasNewLate && watermark > this.now) this.#judgeLateBeforeMoving();
+    for (;;) {
+      const due = this.#due.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);
+      const waiting = this.buffer.earliest;
+      const next = Math.min(due, waiting);
+      if (next > watermark || next === Infinity) break;
+      if (this.isFull) return;
+      if (next > this.now) this.now = next;
+      if (due <= waiting) this.#runTimers();
+      else this.#judge(this.buffer.take());
+    }
+    if (watermark > this.now) this.now = watermark;
+  }
+
+  /** No more entries will come. Those that still wait after `until` are outliers, and are judged with no time passing. */
+  finish(until: number): void {
+    if (this.#late.run) this.#judgeLate(true);
+    this.advance(until);
+    while (this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
+    this.#on.finish?.();
+  }
+
+  /** Sends what it has gathered up to `newest`, if it gathers: a reload resets the alert. */
+  flush(newest: number): void {
+    if (!this.#on.finish) return;
+    this.finish(newest);
+    this.#out.name();
+  }
+
+  revise(): void {
+    this.#on.revise?.();
+  }
+
+  /** Resolves what is firing: the alert is removed or reset. */
+  retire(): void {
+    if (this.#on.retire) for (const id of this.groups.ids()) this.#on.retire(id);
+    this.#out.sortUnnamed();
+  }
+
+  /** Ends an epoch: copies the text that outlives it, journals the samples among that, and gives the notifications. */
+  settle(): readonly Notification[] {
+    const { journal } = this.#time;
+    for (const match of this.buffer.takeNew()) this.#detach(match);
+    if (this.#late.run) for (const match of this.#late.takeNew()) this.#detach(match);
+    else this.#pruneHistories();
+    if (this.#kept.length > 0) {
+      for (const sample of this.#kept) {
+        if (sample.row! >= 0 && detachSample(sample)) journal?.sample(sample.row!, sample);
+        sample.row = undefined;
+      }
+      this.#kept = [];
+    }
+    this.cooldowns.expire(this.now);
+    this.#hasNewLate = this.#hasJudgedLate = false;
+    return this.#out.take();
+  }
+
+  history(): History {
+    const keepMillis = HISTORY_MILLIS + 2 * (this.alert.timeWindowMillis ?? 0);
+    return this.#histories[this.#histories.push(new History(this, this.#historyCells, keepMillis)) - 1]!;
+  }
+
+  keep(match: Match, replaced?: Sample): Sample {
+    const { time, offset, backfill, line, fields, row } = match;
+    const sample = replaced ?? { time, offset, backfill, line, fields, row: undefined };
+    sample.time = time;
+    sample.offset = offset;
+    sample.backfill = backfill;
+    sample.line = line;
+    sample.fields = fields;
+    if (sample.row === undefined) {
+      if (row < 0 || !holdsText(match)) return sample;
+      this.#kept.push(sample);
+    }
+    sample.row = row;
+    return sample;
+  }
+
+  keepLine({ row, line }: Match): void {
+    if (row >= 0 && line !== undefined) this.#time.journal?.line(row, line);
+  }
+
+  fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean {
+    const suppressed = this.cooldowns.pass(key, time, this.now);
+    if (suppressed === undefined) return false;
+    this.#out.add(compose(this.#spec.source, this.alert, 'firing', key, suppressed, { time, ...finding() }, this.skew));
+    return true;
+  }
+
+  cooldownEnd(key: string): number {
+    return this.cooldowns.end(key);
+  }
+
+  send(status: 'resolved' | 'report', key: string, finding: Finding): void {
+    this.#out.add(compose(this.#spec.source, this.alert, status, key, 0, finding, this.skew));
+  }
+
+  tickAt(time: number): void {
+    if (time < this.#tickAt) this.#tickAt = time;
+  }
+
+  count(doubt: Doubt, by = 1): void {
+    this.counts[doubt] += by;
+  }
+
+  *save(): Iterable<SavedRecord> {
+    const { counts, now, start, missedUntil, groups, cooldowns } = this;
+    const { codec } = this.detector;
+    const [phase, beginAt, tickAt, lateRun] = [this.#phase, this.#beginAt, this.#tickAt, this.#late.run];
+    yield ['alert', { key: this.alert.key, counts, now, start, missedUntil, phase, beginAt, tickAt, lateRun }];
+    yield* inBatches('groups', groups.save(codec?.pack));
+    yield* inBatches('due', this.#due);
+    yield* inBatches('cooldowns', cooldowns.groups.save());
+    yield* inBatches('idle', groups.idle);
+    yield* inBatches('idleCooldowns', cooldowns.groups.idle);
+    for (const record of codec?.save?.() ?? []) yield ['own', record];
+    for (const [place, history] of this.#histories.entries()) {
+      for (const record of history.save()) yield [`history ${place}`, record];
+    }
+    const saved = ({ row, group, ...match }: Match): SavedMatch =>
+      group === GONE || (group >= 0 && groups.keys[group] !== match.key) ? { ...match, isOrphan: true } : match;
+    yield* inBatches('waiting', this.buffer.all().map(saved));
+    yield* inBatches('late', this.#late.list.map(saved));
+  }
+
+  /** Takes what `save` gave, after a trip through JSON, which writes null for an infinite time. */
+  load([kind, saved]: SavedRecord): void {
+    const { codec } = this.detector;
+    if (kind === 'alert') {
+      this.counts = { ...this.counts, ...saved.counts };
+      this.now = saved.now ?? -Infinity;
+      this.start = saved.start ?? Infinity;
+      this.missedUntil = saved.missedUntil ?? -Infinity;
+      this.#phase = saved.phase;
+      this.#beginAt = saved.beginAt ?? Infinity;
+      this.#tickAt = saved.tickAt ?? Infinity;
+      this.#late.run = saved.lateRun;
+    }
+    if (kind === 'groups') for (const group of saved as SavedGroup[]) this.groups.load(group, codec?.unpack);
+    if (kind === 'due') this.#due.push(...saved);
+    if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.cooldowns.groups.load(group);
+    if (kind === 'idle') this.groups.idle.push(...saved);
+    if (kind === 'idleCooldowns') this.cooldowns.groups.idle.push(...saved);
+    if (kind === 'own') codec!.load!(saved as never);
+    if (kind.startsWith('history')) this.#histories[Number(kind.split(' ')[1])]?.load(saved);
+    if (kind === 'late') this.#late.list.push(...saved.map(loadMatch));
+    if (kind === 'waiting') for (const match of saved) this.#loadWaiting(match);
+    this.buffer.takeNew();
+    this.#late.takeNew();
+  }
+
+  #loadWaiting(saved: SavedMatch): void {
+    const match = loadMatch(saved);
+    // A match whose group has gone since it arrived gets a new one when its time comes, and no sooner.
+    if (saved.isOrphan) match.group = GONE;
+    if (saved.isOrphan || this.detector.arrive?.(match) !== false) this.buffer.add(match);
+  }
+
+  #sawEntry(firstTime: number): void {
+    if (this.#phase === 'running') return;
     this.#phase = 'beginning';
     this.start = Infinity;
-    this.#beginAt = Math.max(firstTime, this.missedUntil);
+    // A later batch may be older, as another reader's share or a table's rows may be.
+    this.#beginAt = Math.min(this.#beginAt, Math.max(firstTime, this.missedUntil));
   }
 
-  /** An epoch has no entry. */
-  sawSilence(time: number): void {
-    if (this.#phase !== 'new' || !this.detector.beginSilent) return;
+  #sawSilence(time: number): void {
+    if (this.#phase !== 'new') return;
     this.#phase = 'silent';
     this.start = Math.max(time, this.missedUntil);
-    this.detector.beginSilent();
+    this.#on.begin?.(true);
   }
 
-  /** The source's first entry replaces the clock that stood in for it. */
-  rewind(): void {
-    this.now = -Infinity;
-    this.#cooldowns.clear();
+  #endGap(gap: Gap, watermark: number): void {
+    // The matches from before the gap come first, as far as the watermark allows.
+    this.advance(Math.min(gap.from, watermark));
+    this.#on.gap?.(gap);
   }
 
-  gap(newest: number): void {
-    this.advance(newest);
-    this.#phase = 'new';
-    this.start = this.#beginAt = Infinity;
-    this.detector.gap?.();
+  #accept(match: Match): void {
+    const { detector } = this;
+    if (detector.arrive?.(match) === false) return;
+    const isEager = detector.onArrival === 'all' && this.#time.step.completeUntil === undefined;
+    if (isEager) detector.match(match);
+    else if (match.time <= this.now && this.#due.length === 0) this.#judge(match);
+    else this.buffer.add(match);
   }
 
-  /** Readies the groups of the entries that come next, from `row` on, and those of the matches that are due next. */
-  prefetch(entries: Entry[], row: number): void {
-    if (!this.detector.prefetch || this.groups.size < MANY_GROUPS) return;
-    this.detector.prefetch(this.#maker.lookAhead(entries, row), this.#buffer.nextGroups(entries.length));
-  }
-
-  add(entry: Entry, rules: readonly number[], row: number, clock: number): void {
-    this.advance(clock);
-    const match = this.#maker.make(entry, rules, row);
-    if (this.detector.arrive?.(match) === false) return;
-    if (this.detector.eager && !this.unordered) this.detector.match(match);
-    else if (match.time <= this.now) this.#judge(match);
-    else this.#buffer.add(match);
-  }
-
-  /** No row older than `time` is still to come, which is all that an eager alert waits for. */
-  admit(time: number): void {
-    while (this.detector.eager && this.#buffer.earliest <= time) this.detector.match(this.#buffer.take());
-  }
-
-  /** Does all that is due up to `clock`, at a cost that does not depend on how far that is. */
-  advance(clock: number): void {
-    const { timers } = this.groups;
-    for (;;) {
-      const due = Math.min(this.#beginAt, this.#tickAt, timers.earliest);
-      const waiting = this.#buffer.earliest;
-      const next = Math.min(due, waiting);
-      if (next > clock || next === Infinity) break;
-      if (next > this.now) this.now = next;
-      if (due <= waiting) this.#ring();
-      else this.#judge(this.#buffer.take());
+  #addLate(match: Match): void {
+    const { backfill, lateAtOnce } = this.#time.step;
+    if (backfill && match.time >= backfill.from && match.time <= backfill.to) match.backfill = true;
+    const late = this.#late;
+    if (this.detector.onArrival || lateAtOnce) {
+      this.#giveLate(match);
+      if (lateAtOnce) this.#on.lateUntil?.(undefined, true);
+    } else if (match.time < this.now - MAX_DELAY) {
+      late.add(match);
+      if (late.list.length >= this.limits.lateMatches) this.#judgeLate(false);
+    } else {
+      // A queue that drains comes nearer and nearer, and its older matches go first.
+      if (late.list.length > 0 && match.time - late.list.at(-1)!.time < MINUTE)
+        for (const one of late.take()) this.#giveLate(one);
+      late.note(match);
+      this.#giveLate(match);
+      this.#hasNewLate = true;
     }
-    if (clock > this.now) this.now = clock;
+  }
+
+  #giveLate(match: Match): void {
+    if (this.detector.arrive?.(match) !== false) this.detector.match(match);
+  }
+
+  #judgeLate(isQuiet: boolean, until = Math.min(this.#time.step.lateUntil ?? Infinity, this.now)): void {
+    this.#hasNewLate = false;
+    for (const match of this.#late.take()) this.#giveLate(match);
+    this.#on.lateUntil?.(until, isQuiet);
+    this.#late.judged(isQuiet && until >= this.now);
+    this.#pruneHistories();
+  }
+
+  /** The late matches have reached `now`, which is about to move. Their windows come before the next ones. */
+  #judgeLateBeforeMoving(): void {
+    this.#hasNewLate = false;
+    if (this.#hasJudgedLate || this.#late.run!.newest < this.now - this.#spec.maxOutOfOrderMillis) return;
+    this.#hasJudgedLate = true;
+    this.#on.lateUntil?.(this.now, false);
+  }
+
+  #pruneHistories(): void {
+    for (const history of this.#histories) {
+      history.prune();
+      if (this.#time.step.tick && !this.#late.run) history.dropIndexes();
+    }
+  }
+
+  /** Gives an alert that decides on arrival the matches that waited for older ones, up to `time`. */
+  #admit(time: number): void {
+    if (this.detector.onArrival !== 'all') return;
+    while (this.buffer.earliest <= time && this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
   }
 
   #judge(match: Match): void {
@@ -138,138 +405,37 @@ export class Runner implements Context<unknown> {
     this.#phase = 'running';
     this.#beginAt = Infinity;
     this.start = this.now;
-    this.detector.begin?.();
+    this.#on.begin?.(false);
   }
 
-  #ring(): void {
+  #runTimers(): void {
     const { detector, groups, now } = this;
     this.#out.name();
     if (this.#beginAt <= now) this.#begin();
     if (this.#tickAt <= now) {
       this.#tickAt = Infinity;
-      detector.tick!();
+      this.#on.tick!();
     }
-    while (groups.timers.earliest <= now) {
-      // Where their firings may cut cooldowns short, their order decides which.
-      if (this.#cooldowns.hasRoomFor(groups.size)) detector.wake!(groups.timers.take());
-      else for (const id of groups.takeDue(now)) detector.wake!(id);
-    }
-    this.#out.sortUnnamed();
-  }
-
-  /** Sends what it has gathered up to `newest`, if it gathers: a reload resets the alert. */
-  flush(newest: number): void {
-    if (!this.detector.finish) return;
-    this.advance(newest);
-    this.detector.finish();
-    this.#out.name();
-  }
-
-  /** Resolves what is firing: the alert is removed or reset. */
-  retire(): void {
-    if (this.detector.retire) for (const id of this.groups.ids()) this.detector.retire(id);
-    this.#out.sortUnnamed();
-  }
-
-  /** Ends an epoch: copies the text that outlives it, journals the samples among that, and gives the notifications. */
-  settle(): readonly Notification[] {
-    const { journal } = this;
-    this.journal = undefined;
-    this.#maker.endEpoch();
-    for (const match of this.#buffer.takeNew()) {
-      if (detachSample(match)) journal?.sample(match.row, match);
-      match.key = detach(match.key);
-      if (match.values.length > 0) match.values = match.values.map((text) => text && detach(text));
-      match.row = -1;
-    }
-    if (this.#kept.length > 0) {
-      for (const sample of this.#kept) {
-        if (sample.row! >= 0 && detachSample(sample)) journal?.sample(sample.row!, sample);
-        sample.row = undefined;
+    // The heap gives groups in an order that a restore changes. That matters where the step may end among them, and
+    // where their firings may cut cooldowns short.
+    const mayFillStep = groups.size + this.#out.length > this.#time.slice && detector.onArrival !== 'all';
+    if (!mayFillStep && this.#due.length === 0 && this.cooldowns.hasRoomFor(groups.size)) {
+      while (groups.timers.earliest <= now) detector.wake!(groups.timers.take());
+    } else {
+      if (this.#due.length === 0) this.#due = groups.takeDue(now).reverse();
+      while (this.#due.length > 0 && !this.isFull) {
+        const id = groups.find(this.#due.pop()!);
+        if (id !== undefined) detector.wake!(id);
       }
-      this.#kept = [];
     }
-    this.#cooldowns.expire(this.now);
-    return this.#out.take();
+    this.#out.sortUnnamed();
   }
 
-  keep(match: Match, replaced?: Sample): Sample {
-    const { time, line, fields, row } = match;
-    const sample = replaced ?? { time, line, fields, row: undefined };
-    sample.time = time;
-    sample.line = line;
-    sample.fields = fields;
-    if (sample.row === undefined) {
-      if (row < 0 || !holdsText(match)) return sample;
-      this.#kept.push(sample);
-    }
-    sample.row = row;
-    return sample;
-  }
-
-  keepLine({ row, line }: Match): void {
-    if (row >= 0 && line !== undefined) this.journal?.line(row, line);
-  }
-
-  fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean {
-    const suppressed = this.#cooldowns.pass(key, time, this.now);
-    if (suppressed === undefined) return false;
-    this.#out.add(compose(this.#source, this.alert, 'firing', key, suppressed, { time, ...finding() }));
-    return true;
-  }
-
-  cooldownEnd(key: string): number {
-    return this.#cooldowns.end(key);
-  }
-
-  send(status: 'resolved' | 'report', key: string, finding: Finding): void {
-    this.#out.add(compose(this.#source, this.alert, status, key, 0, finding));
-  }
-
-  tickAt(time: number): void {
-    if (time < this.#tickAt) this.#tickAt = time;
-  }
-
-  countDroppedWaits(count: number): void {
-    this.counts.droppedWaits += count;
-  }
-
-  *save(): Iterable<SavedRecord> {
-    const { counts, now, start, missedUntil, detector } = this;
-    const [phase, beginAt, tickAt] = [this.#phase, this.#beginAt, this.#tickAt];
-    yield ['alert', { key: this.alert.key, counts, now, start, missedUntil, phase, beginAt, tickAt }];
-    yield* inBatches('groups', this.groups.save(detector.pack));
-    yield* inBatches('cooldowns', this.#cooldowns.groups.save());
-    yield* inBatches('idle', this.groups.idle);
-    yield* inBatches('idleCooldowns', this.#cooldowns.groups.idle);
-    for (const record of detector.save?.() ?? []) yield ['own', record];
-    yield* inBatches('waiting', this.#buffer.all());
-  }
-
-  /** Takes what `save` gave, after a trip through JSON, which writes null for an infinite time and an absent value. */
-  load([kind, saved]: SavedRecord): void {
-    if (kind === 'alert') {
-      this.counts = saved.counts;
-      this.now = saved.now ?? -Infinity;
-      this.start = saved.start ?? Infinity;
-      this.missedUntil = saved.missedUntil ?? -Infinity;
-      this.#phase = saved.phase;
-      this.#beginAt = saved.beginAt ?? Infinity;
-      this.#tickAt = saved.tickAt ?? Infinity;
-    }
-    if (kind === 'groups') for (const group of saved as SavedGroup[]) this.groups.load(group, this.detector.unpack);
-    if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.#cooldowns.groups.load(group);
-    if (kind === 'idle') this.groups.idle.push(...saved);
-    if (kind === 'idleCooldowns') this.#cooldowns.groups.idle.push(...saved);
-    if (kind === 'own') this.detector.load!(saved as never);
-    if (kind !== 'waiting') return;
-    for (const { time, line, fields, key, rules, values: texts, weight, group } of saved as Match[]) {
-      const values = texts.map((text) => text ?? undefined);
-      // If its group has gone since it arrived, it gets a new one when its time comes, and no sooner.
-      const isOrphan = group === GONE || (group >= 0 && this.groups.keys[group] !== key);
-      const match = { time, line, fields, key, rules, values, weight, row: -1, group: isOrphan ? GONE : -1 };
-      if (isOrphan || this.detector.arrive?.(match) !== false) this.#buffer.add(match);
-    }
-    this.#buffer.takeNew();
+  #detach(match: Match): void {
+    if (match.row < 0) return;
+    if (detachSample(match)) this.#time.journal?.sample(match.row, match);
+    match.key = detach(match.key);
+    if (match.values.length > 0) match.values = match.values.map((text) => text && detach(text));
+    match.row = -1;
   }
 }

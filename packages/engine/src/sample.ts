@@ -2,7 +2,11 @@ import { detach } from '@logbuddy/base';
 
 /** What a notification may show of an entry. */
 export interface Sample {
+  /** In the engine's time, which is `offset` later than the time that the line has. */
   time: number;
+  offset?: number;
+  /** It is late, and from an old file that has turned up. */
+  backfill?: boolean;
   line?: string;
   /** The fields that the alert's summary names. */
   fields?: Record<string, string | undefined>;

@@ -3,6 +3,7 @@ import type { Plan } from '@logbuddy/protocol';
 import type { Alert } from './schema.ts';
 import type { AlertSpec, NamedRule } from './types/common.ts';
 import { typeOf } from './types/index.ts';
+import type { Needs } from './types/type.ts';
 import { describeCheck, templateFields } from './wording.ts';
 
 /** All that the engine knows of a source's config. It is plain JSON, and holds no secret. */
@@ -64,13 +65,17 @@ export function rulesOf({ alerts, counted }: EngineSpec): NamedRule[] {
   return [...new Map([...alerts.flatMap(({ rules }) => rules), ...counted].map((one) => [ruleId(one), one])).values()];
 }
 
+export function needsOf(alert: AlertSpec): Needs {
+  return typeOf(alert).needs?.(alert) ?? {};
+}
+
 /** The fields that an alert's state depends on. */
 export function stateFields(alert: AlertSpec): string[] {
-  return [...alert.groupBy, ...(typeOf(alert).reads?.(alert) ?? []), ...(alert.weight ? [alert.weight] : [])];
+  return [...alert.groupBy, ...(needsOf(alert).fields ?? []), ...(alert.weight ? [alert.weight] : [])];
 }
 
 export function showsLines(alert: AlertSpec): boolean {
-  return alert.includeLogs && (typeOf(alert).showsLines?.(alert) ?? true);
+  return alert.includeLogs && needsOf(alert).lines !== false;
 }
 
 /** The fields that only its notifications show. */
@@ -85,8 +90,9 @@ export function planOf(spec: EngineSpec): Plan {
     ...spec.alerts.flatMap(stateFields),
     ...spec.alerts.flatMap(shownFields),
   ];
-  const ticks = spec.alerts.some((alert) => typeOf(alert).ticks?.(alert) ?? true);
-  return { fields: [...new Set(fields)].sort(), checks, ticks, lines: linesOf(spec, checks) };
+  const onArrival = spec.alerts.map((alert) => needsOf(alert).decidesOnArrival === true);
+  const [ticks, urgent] = [onArrival.includes(false), onArrival.includes(true)];
+  return { fields: [...new Set(fields)].sort(), checks, ticks, urgent, lines: linesOf(spec, checks) };
 }
 
 /** Undefined where every entry's line may be needed. */
@@ -97,7 +103,7 @@ function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
   ];
   const lines: NonNullable<Plan['lines']> = { checks: [], thresholds: [] };
   for (const alert of alerts.filter(showsLines)) {
-    const threshold = alert.weight ? undefined : typeOf(alert).threshold?.(alert);
+    const threshold = alert.weight ? undefined : needsOf(alert).lines;
     if (threshold && threshold.linesFrom > 1) lines.thresholds.push(threshold);
     else lines.checks.push(...alert.rules.map(({ check }) => check));
   }
@@ -108,5 +114,5 @@ function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
 /** A reload keeps an alert's state while this stays the same. */
 export function stateIdentityOf(alert: AlertSpec): unknown {
   const { type, rules, groupBy, timeWindowMillis } = alert;
-  return [type, rules.map(({ check }) => check), groupBy, timeWindowMillis, typeOf(alert).stateSettings?.(alert)];
+  return [type, rules.map(({ check }) => check), groupBy, timeWindowMillis, needsOf(alert).stateSettings];
 }

@@ -1,7 +1,7 @@
 import { iso } from '@logbuddy/base';
 import { groupKey, groupOf } from './group-key.ts';
 import type { Runner } from './runner.ts';
-import { typeOf } from './types/index.ts';
+import { needsOf } from './spec.ts';
 import type { Standing } from './types/type.ts';
 
 export interface AlertStanding extends Standing {
@@ -22,7 +22,7 @@ export function standingOf(runner: Runner, fields: ReadonlyMap<string, string | 
     alertName,
     type,
     group: groupOf(key, groupBy),
-    ...detector.standing(key, valuesOf(typeOf(alert).reads?.(alert) ?? [])),
-    cooldownUntil: cooldownEnd > now ? iso(cooldownEnd) : undefined,
+    ...detector.standing(key, valuesOf(needsOf(alert).fields ?? [])),
+    cooldownUntil: cooldownEnd > now ? iso(cooldownEnd - runner.skew) : undefined,
   };
 }

@@ -4,7 +4,7 @@ import { Engine } from '../src/index.ts';
 import { decompress } from '../src/saved/compress.ts';
 import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
 import { arrayOf, countIn, itemAt, withItem } from '../src/state/long-list.ts';
-import { epochOf, feed, journalOf, spec } from './support.ts';
+import { feed, journalOf, spec } from './support.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
 const has = (tag, count) => ({ check: { field: 'tags', contains: [tag] }, count });
@@ -33,7 +33,7 @@ function judged(alert, rows, crashes) {
   let engine = new Engine(spec({ a: alert }));
   let [snapshot, journal] = [[...engine.snapshot()], []];
   const sent = range(rows.length / 2000).flatMap((i) => {
-    const sent = engine.judge(epochOf(engine, rows.slice(2000 * i, 2000 * (i + 1))), (bytes) => journal.push(bytes));
+    const sent = feed(engine, rows.slice(2000 * i, 2000 * (i + 1)), {}, { save: (bytes) => journal.push(bytes) });
     if (crashes && i % 3 === 2) engine = Engine.restore(snapshot, journal);
     if (crashes && i % 5 === 4) [snapshot, journal] = [[...engine.snapshot()], []];
     return sent;

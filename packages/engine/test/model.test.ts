@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine, planOf } from '../src/index.ts';
 import { model } from './model.ts';
-import { loaded, loadedRules, spec, T0, WALL } from './support.ts';
+import { loaded, loadedRules, spec, stepOf, T0 } from './support.ts';
 
 // Times are a few milliseconds apart, so that ties and the edges of windows are common.
 const DISORDER = 6;
@@ -107,12 +107,12 @@ const CASES = [
 ];
 
 /** Runs as the services do. Between two epochs it may take a snapshot, crash, or reload with another alert added. */
-function run(alert, rules, rows, end, { batched, filtered, events = [] }) {
+function run(alert, rules, rows, end, { batched, filtered, events = [], slice, limits }) {
   const specs = [
     { a: alert },
     { other: { type: 'change', field: 'aaa', groupBy: ['zone'] }, a: { ...alert, maxGroups: 99 } },
   ];
-  let engine = new Engine(spec(specs[0], rules, DISORDER));
+  let engine = new Engine(spec(specs[0], rules, DISORDER), limits);
   let [snapshot, journal] = [[...engine.snapshot()], []];
   const sent = [];
   const batches = [[]];
@@ -123,18 +123,14 @@ function run(alert, rules, rows, end, { batched, filtered, events = [] }) {
       const { fields, checks } = planOf(engine.spec);
       const matcher = compileMatcher(checks, fields);
       const all = batch.map((row) => ({ time: row.time, values: fields.map((name) => row[name]) }));
-      const epoch = {
-        entries: filtered ? all.filter((entry) => matcher(entry).length > 0) : all,
-        firstTime: batch[0].time,
-        newestTime: Math.max(...batch.map(({ time }) => time)),
-        idleMillis: 0,
-        wallTime: WALL,
-      };
-      sent.push(...engine.judge(epoch, (record) => journal.push(record)));
+      const entries = filtered ? all.filter((entry) => matcher(entry).length > 0) : all;
+      const options = { save: (record) => journal.push(record), slice };
+      sent.push(...engine.judge(entries, stepOf(engine, all), options));
+      while (engine.isBehind) sent.push(...engine.judge([], {}, options));
       const event = events[i];
       if (event === 'crash') {
         const before = engine.stats();
-        engine = Engine.restore(snapshot, journal);
+        engine = Engine.restore(snapshot, journal, limits);
         expect(engine.stats()).toEqual(before);
       }
       if (event === 'reload') sent.push(...engine.reconfigure(spec(specs.reverse()[0], rules, DISORDER)));
@@ -180,6 +176,9 @@ test.each(CASES)('%s %s agrees with the model, however it is batched, filtered a
         const plain = run(alert, rules, rows, end, {});
         expect(comparable(plain.map(essence))).toEqual(comparable(model(loaded(alert), loadedRules(rules), rows, end)));
         expect(run(alert, rules, rows, end, { batched: true, filtered, events })).toEqual(plain);
+        // The forms that state takes among many groups, and steps that end after each notification.
+        const stressed = { batched: true, events, slice: 1, limits: { manyGroups: 0, warmGroups: 2 } };
+        expect(comparable(run(alert, rules, rows, end, stressed).map(essence))).toEqual(comparable(plain.map(essence)));
         expect(new Set(plain.map(({ id }) => id)).size).toBe(plain.length);
         total += plain.length;
       },

@@ -43,14 +43,28 @@ export function epochOf(engine, rows, more = {}) {
     const all = new Map([['plainText', `${record.message ?? ''}@${seconds}`], ...Object.entries(record)]);
     return { time: T0 + Math.round(seconds * 1000), values: fields.map((name) => all.get(name)?.toString()) };
   });
-  return { entries, idleMillis: 0, wallTime: WALL, ...more };
+  return { entries, step: stepOf(engine, entries, more) };
 }
 
-export const feed = (engine, rows, more?) => engine.judge(epochOf(engine, rows, more));
+/** A step whose watermark follows the newest entry, and then runs on for `idleMillis`. */
+export function stepOf(engine, entries, { idleMillis = 0, ...more } = {}) {
+  const disorderMillis = engine.spec.maxOutOfOrderMillis;
+  const newestTime = more.newestTime ?? entries.reduce((newest, { time }) => Math.max(newest, time), -Infinity);
+  const watermark = Math.max(engine.stats().clock ?? -Infinity, newestTime - disorderMillis) + idleMillis;
+  return JSON.parse(
+    JSON.stringify({ firstTime: entries[0]?.time, newestTime, watermark, disorderMillis, tick: true, ...more }),
+    (_, value) => value ?? undefined,
+  );
+}
+
+export function feed(engine, rows, more?, options?) {
+  const { entries, step } = epochOf(engine, rows, more);
+  return engine.judge(entries, step, options);
+}
 
 export function journalOf(engine, rows) {
   const records = [];
-  engine.judge(epochOf(engine, rows), (record) => records.push(record));
+  feed(engine, rows, {}, { save: (record) => records.push(record) });
   return records;
 }
 

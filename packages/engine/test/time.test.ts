@@ -8,99 +8,85 @@ const job = { type: 'follow_up', requiredRules: ['start', 'end'], timeWindowMill
 const metric = (settings, more = {}) => ({ type: 'metric', timeWindowMillis: 10_000, metric: settings, ...more });
 const engineOf = (alert) => new Engine(spec({ a: alert }, rules));
 const idle = (engine, seconds, more = {}) => brief(feed(engine, [], { idleMillis: seconds * 1000, ...more }));
-const wall = (seconds) => ({ wallTime: T0 + seconds * 1000 });
 
-describe('the clock', () => {
-  test('runs on only with idle time, and never past the wall clock less the allowed disorder', () => {
-    const engine = engineOf(silence);
-    feed(engine, [[0, 'beat']], wall(0));
-    expect(idle(engine, 0, wall(500))).toEqual([]);
-    expect(idle(engine, 500, wall(62))).toEqual([]);
-    expect(engine.stats().clock).toBe(T0 + 60_000);
-    expect(idle(engine, 1, wall(63))).toEqual(['firing 60']);
-  });
-
-  test('an entry from just ahead of the wall clock waits for it', () => {
-    const engine = engineOf({ type: 'change', field: 'v' });
-    expect(
-      feed(
-        engine,
-        [
-          [0, { v: 1 }],
-          [30, { v: 2 }],
-        ],
-        wall(1),
-      ),
-    ).toEqual([]);
-    expect(idle(engine, 40, wall(41))).toEqual(['firing 30']);
-  });
-
-  test('on a silent source it stands in from the wall, and the first entry replaces it', () => {
-    const engine = engineOf({ ...silence, groupBy: ['host'], expect: ['a', 'b'] });
-    idle(engine, 0, wall(9000));
-    expect(idle(engine, 63, wall(9063))).toEqual(['firing 9060 a', 'firing 9060 b']);
-    const beat = (at) => [at, { message: 'beat', host: 'a' }];
-    expect(brief(feed(engine, [beat(0), beat(100), beat(110)], wall(9064)))).toEqual([
-      'resolved 0 a',
-      'firing 60 a',
-      'resolved 100 a',
-    ]);
-    expect(engine.stats().late).toBe(0);
-  });
-
-  test('a jump of a century costs only the state that it expires', () => {
-    const rows = [
-      [0, {}],
-      [0.5, {}],
-    ];
-    expect(brief(replay(metric({ fn: 'count', gt: 1 }, { everyMillis: 1 }), {}, rows, 3e9))).toEqual([
-      'firing 0.501',
-      'resolved 10.001',
-    ]);
-  });
+test('a jump of a century costs only the state that it expires', () => {
+  const rows = [
+    [0, {}],
+    [0.5, {}],
+  ];
+  expect(brief(replay(metric({ fn: 'count', gt: 1 }, { everyMillis: 1 }), {}, rows, 3e9))).toEqual([
+    'firing 0.501',
+    'resolved 10.001',
+  ]);
 });
 
-describe('after a gap', () => {
-  test.each([
-    ['absence', silence, ['firing 1060']],
-    ['lt', metric({ fn: 'count', lt: 1 }), ['firing 1011']],
-    ['spike', metric({ fn: 'spike', lt: 0.5 }), ['firing 1020']],
-    ['follow_up', job, []],
-  ])('%s begins afresh', (name, alert, expected) => {
+test('the first entries of a silent source replace the watermark that stood in for them', () => {
+  const engine = engineOf({ ...silence, groupBy: ['host'], expect: ['a', 'b'] });
+  engine.judge([], { watermark: T0 + 8_998_000 });
+  expect(idle(engine, 63)).toEqual(['firing 9060 a', 'firing 9060 b']);
+  const beat = (at) => [at, { message: 'beat', host: 'a' }];
+  expect(brief(feed(engine, [beat(0), beat(100), beat(110)], { rewind: true, watermark: T0 + 108_000 }))).toEqual([
+    'resolved 0 a',
+    'firing 60 a',
+    'resolved 100 a',
+  ]);
+  expect(engine.stats().late).toBe(0);
+});
+
+describe('a gap from 10 s to 40 s', () => {
+  const gap = { from: T0 + 10_000, to: T0 + 40_000 };
+  const through = (alert, more) => {
     const engine = engineOf(alert);
     feed(engine, [
       [0, 'beat'],
       [5, 'start'],
+      [9, 'other'],
     ]);
-    expect(idle(engine, 0, { gap: true })).toEqual([]);
-    expect(brief([...feed(engine, [[1000, 'other']]), ...engine.finish(T0 + 2e6)])).toEqual(expected);
-    expect(engine.stats().droppedWaits).toBe(Number(name === 'follow_up'));
+    return [engine, brief([...feed(engine, [], { gap: { ...gap, ...more } }), ...engine.finish(T0 + 2e6)])];
+  };
+
+  test.each([
+    ['absence', silence, ['firing 90']],
+    ['lt', metric({ fn: 'count', lt: 1 }), ['firing 45']],
+    ['spike', metric({ fn: 'spike', lt: 0.5 }), ['firing 55']],
+    ['follow_up', job, ['firing 65']],
+  ])('puts %s off, and does not cancel it', (_, alert, expected) => {
+    expect(through(alert)[1]).toEqual(expected);
   });
 
-  test('a source that stays silent is too quiet a window later', () => {
-    const engine = engineOf(metric({ fn: 'count', lt: 1 }));
-    feed(engine, [[0], [5]]);
-    expect(idle(engine, 30, { gap: true })).toEqual(['firing 16']);
+  test('drops the open waits where lines may have been lost', () => {
+    const [engine, sent] = through(job, { lossy: true });
+    expect([sent, engine.stats().droppedWaits]).toEqual([[], 1]);
   });
 
-  test('new_value does not learn silently again', () => {
-    const engine = engineOf({ type: 'new_value', field: 'v', learnMillis: 60_000 });
-    feed(engine, [[0, { v: 1 }]]);
-    expect(brief([...feed(engine, [[1000, { v: 2 }]], { gap: true }), ...engine.finish()])).toEqual(['firing 1000']);
-  });
+  test.each([
+    [50_000, 1, 'firing 120'],
+    [60_000, 0, 'firing 60'],
+  ])(
+    'skips a time of `by` only where it covers over half of the window of %i ms',
+    (timeWindowMillis, skipped, first) => {
+      const [engine, sent] = through({
+        ...silence,
+        requiredRules: ['end'],
+        timeWindowMillis,
+        by: { cron: '* * * * *' },
+      });
+      expect([engine.stats().skippedChecks, sent]).toEqual([skipped, [first]]);
+    },
+  );
 });
 
 describe('a late entry', () => {
   test.each([
     [
-      'joins the open windows of a metric',
+      'is judged by a metric at its own time',
       metric({ fn: 'max', field: 'v', gt: 5 }),
       [
         [20, { v: 1 }],
         [12, { v: 9 }],
         [1, { v: 99 }],
       ],
-      ['firing 19', 'resolved 23'],
+      ['firing 2', 'resolved 12', 'firing 13', 'resolved 23'],
     ],
     [
       'puts an absence off',
@@ -121,15 +107,6 @@ describe('a late entry', () => {
         [55, 'beat'],
       ],
       ['firing 60', 'resolved 60'],
-    ],
-    [
-      'from long ago teaches an absence no group',
-      { ...silence, groupBy: ['h'] },
-      [
-        [0, 'x'],
-        [-500, { message: 'beat', h: 'old' }],
-      ],
-      [],
     ],
     [
       'ends a wait',
@@ -174,7 +151,7 @@ describe('a late entry', () => {
       [],
     ],
   ])('%s', (_, alert, rows, expected) => {
-    expect(brief(replay(alert, rules, rows, 100))).toEqual(expected);
+    expect(brief(replay(alert, rules, rows, 200))).toEqual(expected);
   });
 
   test('is counted in the next report', () => {
@@ -253,9 +230,9 @@ describe('a reload', () => {
 
   test("resolves a silence while a table's first rows are being read", () => {
     const engine = new Engine(spec({ a: silence }, rules));
-    feed(engine, [], { wallTime: T0 });
-    expect(brief(feed(engine, [], { wallTime: T0 + 100_000, idleMillis: 100_000 }))).toEqual(['firing 60']);
-    feed(engine, [[1]], { ceiling: null });
+    engine.judge([], { watermark: T0 - 2000 });
+    expect(idle(engine, 100)).toEqual(['firing 60']);
+    feed(engine, [[1]], { rewind: true, watermark: undefined, completeUntil: 0 });
     expect(brief(engine.reconfigure(spec({})))).toEqual(['resolved 60']);
   });
 
@@ -304,9 +281,12 @@ test.each([
 test('a report that a reload adds marks the windows of which it has missed entries', () => {
   const engine = new Engine(spec({}));
   // A backlog is being read, in which some parts are far ahead of others.
-  feed(engine, [[25]], { ceiling: T0 });
+  feed(engine, [[25]], { watermark: T0, completeUntil: T0 });
   engine.reconfigure(spec({ a: { type: 'report', timeWindowMillis: 10_000 } }));
-  const sent = [...feed(engine, [[5], [15], [26], [35]], { ceiling: T0 + 50_000 }), ...engine.finish(T0 + 50_000)];
+  const sent = [
+    ...feed(engine, [[5], [15], [26], [35]], { watermark: T0 + 33_000, disorderMillis: undefined }),
+    ...engine.finish(T0 + 50_000),
+  ];
   expect(sent.map(({ partial }) => partial)).toEqual([true, true, true, undefined]);
   expect(sent[0].summary).toMatch(/, not counting those before a reload$/);
 });

@@ -9,6 +9,7 @@ import type { Entry } from '@logbuddy/checks';
 //   i32 bytes                                 for each field. It is -1 where no entry has the field, or else followed by:
 //     i32 UTF-16 length, or -1 where absent   for each entry
 //     the values, end to end, in UTF-8
+//   f64 offset                                for each entry, only where some entry has one
 
 /** Where a field's values lie. */
 interface Column {
@@ -29,7 +30,8 @@ export function encodeEntries(entries: readonly Entry[]): Buffer {
   // A decoded entry has holes for its absent values, which `map` would pass over.
   const columns = Array.from(entries[0]?.values ?? [], (_, field) => gather(entries, field));
   const total = columns.reduce((sum, one) => sum + 4 + (one ? 4 * count + one.size : 0), 8 + 8 * count);
-  const bytes = Buffer.allocUnsafe(total);
+  const hasOffsets = entries.some(({ offset }) => offset);
+  const bytes = Buffer.allocUnsafe(total + (hasOffsets ? 8 * count : 0));
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   view.setUint32(0, count, true);
   view.setUint32(4, columns.length, true);
@@ -43,6 +45,7 @@ export function encodeEntries(entries: readonly Entry[]): Buffer {
     // ASCII is the same in both encodings, and latin1 is a plain copy.
     for (const [text, size] of pieces) at += bytes.write(text, at, size === text.length ? 'latin1' : 'utf8');
   }
+  if (hasOffsets) for (let i = 0; i < count; i++) view.setFloat64(at + 8 * i, entries[i]!.offset ?? 0, true);
   return bytes;
 }
 
@@ -66,8 +69,8 @@ function gather(entries: readonly Entry[], field: number) {
   return { lengths, pieces, size: pieces.reduce((sum, [, size]) => sum + size, 0) };
 }
 
-/** Throws on truncated input. */
-function columnsOf(bytes: Buffer): Column[] {
+/** Throws on truncated input. `offsets` is where those begin, or -1. */
+function columnsOf(bytes: Buffer): { columns: Column[]; offsets: number } {
   const count = bytes.readUInt32LE(0);
   const columns: Column[] = [];
   let at = 8 + 8 * count;
@@ -79,7 +82,7 @@ function columnsOf(bytes: Buffer): Column[] {
     at += 4 * count + size;
   }
   if (at > bytes.length) throw new RangeError('the columns are cut short');
-  return columns;
+  return { columns, offsets: at + 8 * count <= bytes.length ? at : -1 };
 }
 
 /** Reads one field's values in their order. */
@@ -118,6 +121,7 @@ class EntryIterator implements Iterator<Entry> {
   #fields = 0;
   #count = 0;
   #row = 0;
+  #offsets = -1;
 
   constructor(batches: Buffer[]) {
     this.#batches = batches;
@@ -135,11 +139,14 @@ class EntryIterator implements Iterator<Entry> {
       const length = this.#view.getInt32(cursor.lengths + 4 * row, true);
       if (length >= 0) values[cursor.field] = cursor.take(length);
     }
-    return { done: false, value: { time: this.#view.getFloat64(8 + 8 * row, true), values } };
+    const offset = this.#offsets < 0 ? 0 : this.#view.getFloat64(this.#offsets + 8 * row, true);
+    return { done: false, value: { time: this.#view.getFloat64(8 + 8 * row, true), offset, values } };
   }
 
   #open(bytes: Buffer): void {
-    this.#cursors = columnsOf(bytes).map((column) => new Cursor(bytes, column));
+    const { columns, offsets } = columnsOf(bytes);
+    this.#offsets = offsets;
+    this.#cursors = columns.map((column) => new Cursor(bytes, column));
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#count = bytes.readUInt32LE(0);
     this.#fields = bytes.readUInt32LE(4);

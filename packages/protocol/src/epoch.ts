@@ -1,5 +1,6 @@
 import type { Json } from '@logbuddy/base';
 import type { Check, Entry } from '@logbuddy/checks';
+import type { TimeReport } from '@logbuddy/time';
 
 /** What a source's alerts need from its reader. It is plain JSON. */
 export interface Plan {
@@ -7,8 +8,10 @@ export interface Plan {
   fields: string[];
   /** An entry that matches none of these is not sent. */
   checks: Check[];
-  /** Some alert waits on the clock, so the reader reports idle time promptly and finds a replay's newest entry. */
+  /** Some alert waits for the watermark, so the reader reports even on a quiet source, and finds a replay's newest entry. */
   ticks: boolean;
+  /** False where no alert decides on arrival, so that entries may gather for a moment before they are sent. */
+  urgent?: boolean;
   /** A record with no usable time of its own is only counted, and not sent. */
   datedOnly?: boolean;
   /** Where given, `plainText` is needed only of entries that match one of `checks`, or are near one of `thresholds`. */
@@ -22,24 +25,10 @@ export interface Threshold {
   windowMillis: number;
 }
 
-/** What a stretch of reading tells the engine. */
-export interface Epoch {
+/** What a stretch of reading tells the watermark and the engine. */
+export interface Epoch extends TimeReport {
   /** In arrival order: merged by time while several parts catch up. */
   entries: Entry[];
-  /** The times of the first and the newest entry that the reader saw, sent or not. Absent where it saw none. */
-  firstTime?: number;
-  newestTime?: number;
-  /** How long the clock runs on by itself: the source was healthy, read to its end and quiet for all of this time. */
-  idleMillis: number;
-  /** The wall clock when the epoch closed. */
-  wallTime: number;
-  /** Entries before this epoch were missed: the service was asleep, or the source cannot be read again. */
-  gap?: boolean;
-  /**
-   * A table's rows come in no order. Its clock stands while the entries are taken, and then goes no further than this.
-   * With null it stands on.
-   */
-  ceiling?: number | null;
 }
 
 /** What became of an epoch's records. All but `read` count only among the records that were parsed. */
@@ -66,12 +55,13 @@ export interface ReadEpoch extends Epoch {
   examples: Partial<Record<keyof Counts, string>>;
   /** The new position of each part that moved; null for one that is gone. */
   positions: Record<string, Json>;
-  /** The reader is `behind`, has read on to the `end`, or is at the end `still`. Absent for pushed entries. */
-  reach?: 'behind' | 'end' | 'still';
   /** From a reader of a share: every part that can be read is at its end. */
   drained?: boolean;
-  /** What expired from the broker or table before it was read. */
-  lost?: string;
+  /**
+   * From the same: when the broker last confirmed how far the share goes, counted from when the reader got the answer to
+   * its previous epoch. So no two machines' clocks are compared, and time on the way only makes the news seem older.
+   */
+  knownAfterMillis?: number;
 }
 
 /** An epoch as the rule service gets it. Its entries are decoded as they are judged. */
@@ -82,12 +72,12 @@ export function noCounts(): Counts {
 }
 
 export function emptyEpoch(wallTime: number): ReadEpoch {
-  return { entries: [], idleMillis: 0, wallTime, counts: noCounts(), examples: {}, positions: {} };
+  return { entries: [], wallTime, counts: noCounts(), examples: {}, positions: {} };
 }
 
 export function addCounts(total: Counts, more: Partial<Counts>): void {
-  for (const [name, count] of Object.entries(more) as [keyof Counts, number][])
-    total[name] = (total[name] ?? 0) + count;
+  for (const name in more)
+    total[name as keyof Counts] = (total[name as keyof Counts] ?? 0) + more[name as keyof Counts]!;
 }
 
 /** What the ingest service says of a source. */
@@ -97,4 +87,6 @@ export interface SourceHealth {
   error?: string;
   /** What is still to read, in the platform's own unit: bytes, for files. */
   lag: number;
+  /** Names a part that is odd or far behind, and holds up no other. */
+  warning?: string;
 }

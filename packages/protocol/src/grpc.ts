@@ -3,8 +3,7 @@ import { isIP } from 'node:net';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { shippedFile } from '@logbuddy/base';
-import { encodeEntries } from './columns.ts';
-import type { ReadEpoch, SourceHealth } from './epoch.ts';
+import type { SourceHealth } from './epoch.ts';
 import type { Share } from './share.ts';
 
 // The messages of proto/ingest.proto, as the loader gives them.
@@ -23,9 +22,15 @@ export interface LogEntry {
 export interface IngestRequest {
   dsName: string;
   logEntries: LogEntry[];
-  token: string;
-  columns: Buffer;
-  close: { number: number; summaryJson: string } | null;
+}
+
+export interface FeedRequest {
+  epochsJson: string;
+  columns: Buffer[];
+}
+
+export interface FeedResponse {
+  answersJson: string;
 }
 
 export interface OpenRequest {
@@ -35,7 +40,6 @@ export interface OpenRequest {
 
 export interface OpenResponse {
   token: string;
-  epoch: number;
   jobJson: string;
   positionsJson: string;
   cluster?: string;
@@ -52,7 +56,7 @@ export interface Assignment {
   keyDigest?: string;
 }
 
-/** A rule service's word on a source that it has. Of two, the one with the higher token, and then serial, stands. */
+/** Who is to read a source, as its rule service says. Of two claims, that with the higher fencing token, then serial, holds. */
 export interface Claim {
   token: number;
   serial: number;
@@ -118,17 +122,6 @@ export function peerClient(address: string, serverName: string, tls: { ca: Buffe
     'grpc.enable_http_proxy': 0,
     'grpc.enable_retries': 0,
   });
-}
-
-/** An epoch as the messages of one `ingest` stream. */
-export function* epochRequests(
-  stream: { dsName: string; token: string; number: number },
-  { packed = [], entries, ...summary }: ReadEpoch,
-): Generator<Partial<IngestRequest>> {
-  const { dsName, token, number } = stream;
-  for (const columns of packed) yield { dsName, token, columns };
-  if (entries.length > 0) yield { dsName, token, columns: encodeEntries(entries) };
-  yield { dsName, token, close: { number, summaryJson: JSON.stringify(summary) } };
 }
 
 export { grpc };

@@ -24,6 +24,8 @@ export interface Notification {
   labels: Record<string, string>;
   group: Record<string, string>;
   timestamp: string;
+  /** It comes of old lines that were found, and not of present trouble. */
+  backfill?: boolean;
   /** Firings that the cooldown held back since the one before. */
   suppressed: number;
   data: Evidence[];

@@ -1,8 +1,10 @@
 import { Heap } from '@logbuddy/base';
 import type { ReadEpoch } from '@logbuddy/protocol';
 import type { Source } from '@logbuddy/sources';
+import { MAX_DELAY } from '@logbuddy/time';
 import type { Packer } from './packer.ts';
-import { comesBefore, type Part } from './part.ts';
+import type { Part } from './part.ts';
+import type { Timing } from './timing.ts';
 
 /** An epoch closes at this size or age, which bounds both memory and the delay of an alert. */
 const EPOCH_BYTES = 2 << 20;
@@ -12,55 +14,69 @@ const EPOCH_MILLIS = 100;
  * items should still be in the processor's cache when they are packed.
  */
 const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10, items: 1100 };
+/** Once a live source has been behind for this long, its recent lines no longer wait for its old ones. */
+const LONG_BACKLOG_MILLIS = 1000;
 
-/** Where no epoch costs a commit, small ones let entries die before the collector copies them. */
+/** A command has no commits to pay for, so it uses small epochs, whose entries die before the collector copies them. */
 export interface Sizes {
   /** The size of chunks, and about what an epoch reads. */
   batchBytes?: number;
-  /** Without that, what an epoch's entries may weigh. */
+  /** Where that is not given: what an epoch's entries may weigh. */
   epochBytes?: number;
 }
 
-/** Reads the parts that are behind, always taking the oldest record next. */
+/** Reads the parts that are behind, taking the oldest record next, so that few entries have to wait for the watermark. */
 export class Merge {
-  #source: Source;
-  #now: () => number;
+  /** The parts that are not at their end. */
+  readonly behind = new Set<Part>();
+  readonly #source: Source;
+  readonly #timing: Timing;
+  readonly #finite: boolean;
   /** With no bound of its own, an epoch ends with a chunk, once it has read half a chunk's worth. */
-  #most: { chunk: number; epoch: number };
-  #heap = new Heap<Part>(comesBefore);
-  #members = new Set<Part>();
+  readonly #most: { chunk: number; epoch: number };
+  #heap = new Heap<Part>((a, b) => this.#comesBefore(a, b));
+  /** When it last had no part to read, by the monotonic clock. */
+  #drainedAt: number;
+  /** In a long backlog, the parts whose heads are this new come first. */
+  #recentFrom = Infinity;
 
-  constructor(source: Source, now: () => number, { batchBytes, epochBytes = EPOCH_BYTES }: Sizes) {
+  constructor(
+    source: Source,
+    timing: Timing,
+    { batchBytes, epochBytes = EPOCH_BYTES, finite }: Sizes & { finite: boolean },
+  ) {
     this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ? Infinity : epochBytes };
     this.#source = source;
-    this.#now = now;
+    this.#timing = timing;
+    this.#finite = finite;
+    this.#drainedAt = timing.clocks.monotonic();
   }
 
   get drained(): boolean {
-    return this.#members.size === 0;
-  }
-
-  has(part: Part): boolean {
-    return this.#members.has(part);
+    return this.behind.size === 0;
   }
 
   add(part: Part): void {
-    if (this.has(part)) return;
-    this.#members.add(part);
+    if (this.behind.has(part)) return;
+    if (this.drained) [this.#drainedAt, this.#recentFrom] = [this.#timing.clocks.monotonic(), Infinity];
+    this.behind.add(part);
     this.#heap.push(part);
   }
 
   /** Fills the epoch until it is full or every part is at its end. The parts that moved are added to `moved`. */
   async fill(epoch: ReadEpoch, moved: Set<Part>, packer?: Packer): Promise<void> {
-    const closesAt = this.#now() + EPOCH_MILLIS;
+    if (this.drained) return;
+    const { clocks } = this.#timing;
+    const startedAt = clocks.monotonic();
+    if (!this.#finite && startedAt - this.#drainedAt > LONG_BACKLOG_MILLIS) this.#putRecentFirst();
     let bytes = 0;
     let loaded = 0;
     for (let part = this.#heap.pop(); part; part = this.#heap.pop()) {
       let full: boolean;
-      if (part.head) {
-        bytes += part.release(epoch, this.#heap.peek(), this.#most.epoch - bytes);
-        const isBatch = this.#most.epoch === Infinity && !part.head && 2 * loaded >= this.#most.chunk;
-        full = isBatch || (bytes >= this.#most.epoch && !(part.table && part.head));
+      if (part.hasHead) {
+        bytes += part.release(epoch, this.#rivalOf(part), this.#most.epoch - bytes);
+        const isBatch = this.#most.epoch === Infinity && !part.hasHead && 2 * loaded >= this.#most.chunk;
+        full = isBatch || (bytes >= this.#most.epoch && !(part.table && part.hasHead));
         const packed = packer?.pack(epoch);
         if (packed !== undefined) {
           bytes = packed;
@@ -69,26 +85,48 @@ export class Merge {
       } else if (epoch.counts.read > 0 && this.#source.wouldWait?.(part.name)) {
         full = true;
       } else {
-        const most = Math.min(this.#most.chunk, part.bytesAnItem * CHUNKS.items, CHUNKS.total / this.#members.size);
-        const size = Math.floor(Math.max(CHUNKS.least, most));
-        const chunk = await this.#source.read(part.name, size);
+        const most = Math.min(this.#most.chunk, part.bytesAnItem * CHUNKS.items, CHUNKS.total / this.behind.size);
+        const chunk = await this.#source.read(part.name, Math.floor(Math.max(CHUNKS.least, most)));
         if (!chunk) {
           part.live = true;
-          this.#members.delete(part);
+          part.isNew = false;
+          this.behind.delete(part);
           continue;
         }
-        const now = this.#now();
-        if (chunk.bytes.length > 0 || chunk.table) epoch.reach = 'end';
         if (chunk.gap) epoch.gap = true;
         loaded += chunk.bytes.length;
-        part.load(chunk, now, epoch);
-        full = now >= closesAt || chunk.table?.closesEpoch === true;
+        part.load(chunk, epoch);
+        full = clocks.monotonic() - startedAt >= EPOCH_MILLIS || chunk.table?.closesEpoch === true;
       }
       moved.add(part);
       // A part that is gone is not read again.
-      if (part.head || part.position) this.#heap.push(part);
-      else this.#members.delete(part);
+      if (part.hasHead || part.position) this.#heap.push(part);
+      else this.behind.delete(part);
       if (full) return;
     }
+  }
+
+  /** A huge backlog in one file must not hold up the alerts on a live one. The watermark stays with the backlog. */
+  #putRecentFirst(): void {
+    if (this.behind.size < 2) return;
+    this.#recentFrom = this.#timing.now() - MAX_DELAY;
+    this.#heap = new Heap<Part>((a, b) => this.#comesBefore(a, b));
+    for (const part of this.behind) this.#heap.push(part);
+  }
+
+  /** The part whose head the next part's items may not pass. */
+  #rivalOf(part: Part): Part | undefined {
+    const rival = this.#heap.peek();
+    return rival && part.headTime >= this.#recentFrom && rival.hasHead && rival.headTime < this.#recentFrom
+      ? undefined
+      : rival;
+  }
+
+  /** The parts that need a chunk come first, and then the others by the time of their heads. */
+  #comesBefore(a: Part, b: Part): boolean {
+    const [first, second] = [a.headTime, b.headTime];
+    const recentFrom = this.#recentFrom;
+    if (first >= recentFrom !== second >= recentFrom && a.hasHead && b.hasHead) return first > second;
+    return first === second ? a.name < b.name : first < second;
   }
 }

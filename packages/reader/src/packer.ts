@@ -1,6 +1,5 @@
 import type { Job } from '@logbuddy/protocol';
 import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
-import type { Hold } from './hold.ts';
 import { type Coverage, lineSparer } from './spare-lines.ts';
 
 /** Fewer entries than this wait for more, since each message has a cost of its own. */
@@ -9,11 +8,9 @@ const LEAST = 1000;
 /** Turns an epoch's entries into columns as it fills, so that they die young and are never copied by the collector. */
 export class Packer {
   #maxEntries: number;
-  #hold: Hold | undefined;
   #spareLines: ReturnType<typeof lineSparer>;
 
-  constructor(job: Job, maxEntries: number, coverage: Coverage, hold?: Hold) {
-    this.#hold = hold;
+  constructor(job: Job, maxEntries: number, coverage: Coverage) {
     this.#maxEntries = maxEntries;
     this.#spareLines = lineSparer(job.plan, job.maxOutOfOrderMillis, coverage);
   }
@@ -21,9 +18,8 @@ export class Packer {
   /** Returns the size of all the epoch's columns; undefined where its entries wait for more. */
   pack(epoch: ReadEpoch, closing = false): number | undefined {
     const { entries } = epoch;
-    if (entries.length < LEAST && !closing) return undefined;
+    if (entries.length < (closing ? 1 : LEAST)) return undefined;
     this.#spareLines(entries);
-    this.#hold?.add(entries);
     epoch.packed ??= [];
     for (let at = 0; at < entries.length; at += this.#maxEntries) {
       epoch.packed.push(encodeEntries(entries.slice(at, at + this.#maxEntries)));

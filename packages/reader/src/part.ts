@@ -1,7 +1,9 @@
 import type { Json } from '@logbuddy/base';
-import { type Decoded, type DecoderState, type Item, type PartDecoder, WrongEncoding } from '@logbuddy/parse';
+import { type Decoded, type DecoderState, type PartDecoder, WrongEncoding } from '@logbuddy/parse';
 import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
 import type { Chunk } from '@logbuddy/sources';
+import { PartProgress, type SenderClock } from '@logbuddy/time';
+import type { Timing } from './timing.ts';
 
 /**
  * A part's committed position: the source's own, and what the decoder held there. An epoch may close in the middle of
@@ -13,29 +15,38 @@ export type PartPosition = {
   skip?: number;
   /** The source's fields, for a held record that goes out with no further chunk. */
   fields?: Record<string, string>;
-  /** In the middle of a table's commit: the time that the clock must stay behind, or null for any. */
+  /** In the middle of a table's commit: no row still to come is older than this. Null where that is not known. */
   oldestLeft?: number | null;
+  /** Where a sender's clock is wrong: the part's name for people, and the clocks of its senders. */
+  clocks?: [label: string, clocks: SenderClock[]];
 };
 
 /** One part of a source: its decoded chunk, how much of that has gone into epochs, and the position that says so. */
 export class Part {
   readonly name: string;
+  /** Its name for people: a file's path, which stays through a rotation, or a sender's address. */
+  label: string;
+  readonly progress: PartProgress;
   /** It has been read to its end at least once. */
   live = false;
-  /** When bytes last came. */
-  heardAt: number;
-  /** In its latest chunk of text. */
+  /** No position of it was committed when the reader opened, and it has not been read to its end yet. */
+  isNew: boolean;
+  /** The mean size of an item in its latest chunk of text. */
   bytesAnItem = Infinity;
   /** What a table said of its latest chunk. */
   table: Chunk['table'];
   /** Why it cannot be decoded. Its position then stays at its start, and its bytes are passed over until it is gone. */
   refusal: WrongEncoding | undefined;
-  #decoderFrom: (state?: DecoderState) => PartDecoder;
+  readonly #timing: Timing;
+  /** When bytes last came, by the monotonic clock. */
+  #heardAt: number;
+  readonly #decoderFrom: (state?: DecoderState) => PartDecoder;
   #decoder: PartDecoder;
-  /** Before the current chunk, and after it. Null is a part that is gone. */
+  /** Its position before the current chunk, and after it. Null means that the part is gone. */
   #before: PartPosition | null;
   #after: PartPosition | null = null;
   #chunk: Decoded | undefined;
+  /** The place of the next item in the chunk, and how many records after `#before` have gone into epochs. */
   #next = 0;
   #done: number;
 
@@ -43,34 +54,54 @@ export class Part {
     name: string,
     decoderFrom: (state?: DecoderState) => PartDecoder,
     saved: PartPosition | undefined,
-    now: number,
+    timing: Timing,
   ) {
-    this.name = name;
-    this.heardAt = now;
+    this.name = this.label = name;
+    this.isNew = saved === undefined;
+    this.progress = new PartProgress(timing.disorderMillis);
+    this.#timing = timing;
+    this.#heardAt = timing.clocks.monotonic();
     this.#decoderFrom = decoderFrom;
     this.#decoder = decoderFrom(saved?.decoder);
     this.#before = saved ?? null;
     this.#done = saved?.skip ?? 0;
   }
 
-  /** The next item; undefined when the part needs another chunk. */
-  get head(): Item | undefined {
-    return this.#chunk?.items[this.#next];
+  /** The time of the next item, with its offset; -Infinity when the part needs another chunk. */
+  get headTime(): number {
+    const head = this.#chunk?.items[this.#next];
+    return head ? head.time + head.offset : -Infinity;
+  }
+
+  get hasHead(): boolean {
+    return this.#chunk !== undefined;
+  }
+
+  /** No entry that is still to come is older than this, but for disorder. */
+  get readUntil(): number {
+    const { confirmed } = this.progress;
+    const items = this.#chunk?.items ?? [];
+    let oldest = this.#next < items.length ? Infinity : confirmed;
+    for (let i = this.#next; i < items.length; i++) oldest = Math.min(oldest, items[i]!.time + items[i]!.offset);
+    return Math.max(confirmed, oldest);
   }
 
   get position(): PartPosition | null {
-    return this.#before && { ...this.#before, skip: this.#done || undefined };
+    return (
+      this.#before &&
+      (this.#done > 0 || this.#before.skip ? { ...this.#before, skip: this.#done || undefined } : this.#before)
+    );
   }
 
-  /** When what the decoder holds is due to go out; undefined where it holds nothing. */
+  /** When what the decoder holds is due to go out, by the monotonic clock; undefined where it holds nothing. */
   flushAt(partialLineMillis: number): number | undefined {
     const wait = this.#decoder.flushAfter(partialLineMillis);
-    return wait === undefined ? undefined : this.heardAt + wait;
+    return wait === undefined ? undefined : this.#heardAt + wait;
   }
 
-  load(given: Chunk, now: number, epoch: ReadEpoch): void {
+  load(given: Chunk, epoch: ReadEpoch): void {
     try {
-      if (!this.refusal) this.#decode(given, now, epoch);
+      if (!this.refusal) this.#decode(given, epoch);
     } catch (error) {
       if (!(error instanceof WrongEncoding)) throw error;
       this.refusal = error;
@@ -80,45 +111,10 @@ export class Part {
     this.refusal = undefined;
   }
 
-  #decode(given: Chunk, now: number, epoch: ReadEpoch): void {
-    const { position, fields, last, preamble, records, columns, entries, table } = given;
-    this.table = table;
-    let { bytes } = given;
-    if (preamble) {
-      // What the framing has learned stays. The records and their times do not.
-      this.#decoder.decode(bytes, { fields, now, live: false, flush: true });
-      this.#decoder = this.#decoderFrom({ held: this.#decoder.save().held });
-      bytes = Buffer.alloc(0);
-    }
-    if (given.lost) {
-      Object.assign(epoch, { lost: given.lost, gap: true });
-      // The records to skip are among those that are gone.
-      this.#done = 0;
-    }
-    if (bytes.length > 0) this.heardAt = now;
-    const flush = last === true || position === undefined;
-    const form = { records, columns, entries, sifted: table?.sifted };
-    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, ...form });
-    if (!table && chunk.items.length > 0) this.bytesAnItem = Math.max(64, bytes.length / chunk.items.length);
-    if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
-    const holding = this.#decoder.flushAfter(0) !== undefined;
-    this.#after =
-      position === undefined
-        ? null
-        : {
-            at: position,
-            decoder: this.#decoder.save(),
-            fields: holding ? fields : undefined,
-            oldestLeft: table?.oldestLeft,
-          };
-    this.#chunk = chunk;
-    this.#next = 0;
-    if (chunk.items.length === 0) this.#finishChunk(epoch);
-  }
-
-  flush(now: number, epoch: ReadEpoch): void {
+  /** Lets out what the decoder holds, such as a last line with no line end. */
+  flush(epoch: ReadEpoch): void {
     const { at, fields = {} } = this.#before!;
-    this.load({ bytes: Buffer.alloc(0), position: at, fields, last: true }, now, epoch);
+    this.load({ bytes: Buffer.alloc(0), position: at, fields, last: true }, epoch);
   }
 
   /**
@@ -128,34 +124,75 @@ export class Part {
   release(epoch: ReadEpoch, rival: Part | undefined, room: number): number {
     const { items } = this.#chunk!;
     const { entries } = epoch;
-    const rivalTime = rival ? (rival.head?.time ?? -Infinity) : Infinity;
-    const winsTies = !rival || this.name < rival.name;
+    const { progress } = this;
+    const timing = this.#timing;
+    // Times are whole milliseconds, and a tie goes to the part whose name sorts first.
+    const until = !rival ? Infinity : rival.headTime - (this.name < rival.name ? 0 : 1);
     // What a table's chunk holds depends on the plan, so no position counts records into one.
     const most = this.table ? Infinity : room;
     const weighs = room < Infinity;
     let next = this.#next;
-    let newest = epoch.newestTime ?? -Infinity;
+    let { newest, disorder } = timing.batch;
     let bytes = 0;
-    epoch.firstTime ??= items[next]!.time;
+    epoch.firstTime ??= this.headTime;
     do {
       const item = items[next++]!;
-      const { time, values } = item;
+      const { values } = item;
+      const time = item.time + item.offset;
       if (weighs) for (let i = 0; i < values.length; i++) bytes += 4 + (values[i]?.length ?? 0);
       // V8 stops inlining `push` here after the first empty list that it meets.
       if (item.wanted) entries[entries.length] = item;
       if (time > newest) newest = time;
-    } while (
-      bytes < most &&
-      next < items.length &&
-      (items[next]!.time < rivalTime || (winsTies && items[next]!.time === rivalTime))
-    );
+      else if (newest - time > disorder) disorder = newest - time;
+      progress.see(time);
+    } while (bytes < most && next < items.length && items[next]!.time + items[next]!.offset <= until);
     const { ordinal } = items[next - 1]!;
-    epoch.newestTime = newest;
+    timing.batch.newest = newest;
+    timing.batch.disorder = disorder;
     epoch.counts.read += ordinal - this.#done;
     this.#done = ordinal;
     this.#next = next;
-    if (!this.head) this.#finishChunk(epoch);
+    if (next === items.length) this.#finishChunk(epoch);
     return bytes;
+  }
+
+  #decode(given: Chunk, epoch: ReadEpoch): void {
+    const { position, fields, last, preamble, records, columns, entries, table } = given;
+    const now = this.#timing.now();
+    this.table = table;
+    let { bytes } = given;
+    if (preamble) {
+      // The decoder keeps what its framing has learned, such as a header, and forgets the records and their times.
+      this.#decoder.decode(bytes, { fields, now, live: false, flush: true });
+      this.#decoder = this.#decoderFrom({ held: this.#decoder.save().held });
+      bytes = Buffer.alloc(0);
+    }
+    if (given.lost) {
+      epoch.lost = given.lost;
+      // The records to skip are among those that are gone.
+      this.#done = 0;
+    }
+    if (bytes.length > 0) this.#heardAt = this.#timing.clocks.monotonic();
+    const flush = last === true || position === undefined;
+    const form = { records, columns, entries, sifted: table?.sifted };
+    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, ...form });
+    if (!table && chunk.items.length > 0) this.bytesAnItem = Math.max(64, bytes.length / chunk.items.length);
+    if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
+    this.#timing.observe(this, given, chunk.items, epoch);
+    const holding = this.#decoder.flushAfter(0) !== undefined;
+    this.#after =
+      position === undefined
+        ? null
+        : {
+            at: position,
+            decoder: this.#decoder.save(),
+            fields: holding ? fields : undefined,
+            oldestLeft: table?.oldestLeft,
+            clocks: this.#timing.clocksOf(this),
+          };
+    this.#chunk = chunk;
+    this.#next = 0;
+    if (chunk.items.length === 0) this.#finishChunk(epoch);
   }
 
   #finishChunk(epoch: ReadEpoch): void {
@@ -172,11 +209,4 @@ export class Part {
     this.#before = this.#after;
     this.#chunk = undefined;
   }
-}
-
-/** Orders parts for the merge: those that need a chunk, and then by their next item's time. */
-export function comesBefore(a: Part, b: Part): boolean {
-  const first = a.head?.time ?? -Infinity;
-  const second = b.head?.time ?? -Infinity;
-  return first === second ? a.name < b.name : first < second;
 }

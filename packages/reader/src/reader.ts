@@ -1,69 +1,80 @@
 import { type Bell, type Json, pause } from '@logbuddy/base';
 import { CompiledPlan, PartDecoder } from '@logbuddy/parse';
-import type { Job } from '@logbuddy/protocol';
-import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
+import { emptyEpoch, type Job, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
-import { Hold } from './hold.ts';
+import { type Clocks, NO_TIME, SYSTEM_CLOCKS } from '@logbuddy/time';
 import { Merge, type Sizes } from './merge.ts';
 import { Packer } from './packer.ts';
 import { Part, type PartPosition } from './part.ts';
+import { nextTick, untilTick } from './ticker.ts';
+import { Timing } from './timing.ts';
 
 export interface ReaderOptions extends Sizes {
   /** The source ends at its present end, as its own context says. */
   finite: boolean;
   /** Rung by the source's `wake`. */
   bell: Bell;
-  /** Other readers wait on this one's word, so it closes an epoch a few times a second even with nothing to say. */
+  /** Other readers of the source wait for this one, so it closes an epoch a few times a second even with nothing in it. */
   shared?: boolean;
-  now?: () => number;
+  clocks?: Clocks;
+  /** For tests: stands in for the wait between two polls. */
+  rest?(): void;
   /** Parses every record in full. The fast path is tested against this. */
   plain?: boolean;
-  /** How much of a table's commit may wait for the clock. */
-  mostHeldBytes?: number;
   /** Gives entries in their wire form, in batches of at most `maxEntries`. `alone`: no other reader feeds the alerts. */
   columns?: { maxEntries: number; alone: boolean };
 }
 
-const POLL_MILLIS = 250;
-/** Under a steady trickle, lines gather for this long, since a commit takes 3 ms. A line after a lull goes at once. */
-const GATHER_MILLIS = 50;
-/** How often an idle source moves its clock where no alert waits on it. */
-const RARE_TICK_MILLIS = 10_000;
+/** A source that has had records within `BUSY_MILLIS` is read this often. After a lull, a record is read at once. */
+const [GATHER_MILLIS, BUSY_MILLIS] = [64, 1000];
+/** A quiet source is polled this often, beside when it rings the bell. */
+const QUIET_POLL_MILLIS = 1024;
+/**
+ * How long an epoch stays open where nothing in it is in a hurry. It closes `soon` where alerts wait for the watermark and
+ * there have been records `lately`, and only `seldom` where it is empty and no alert waits for the watermark.
+ */
+const OPEN_MILLIS = { soon: 240, usual: 900, seldom: 5000, lately: 4000 };
 
-/** Turns a source into epochs. It stores nothing: each epoch carries the positions from which another could go on. */
+/** Turns a source into epochs. It stores nothing: each epoch carries the positions from which another reader could go on. */
 export class Reader {
-  /** The source's latest word on itself. */
+  /** What the source said of itself at its latest poll. */
   poll: Poll | undefined;
-  #source: Source;
-  #job: Job;
-  #options: ReaderOptions;
-  #now: () => number;
-  #compiledPlan: CompiledPlan;
-  #merge: Merge;
+  readonly #source: Source;
+  readonly #job: Job;
+  readonly #options: ReaderOptions;
+  readonly #clocks: Clocks;
+  readonly #compiledPlan: CompiledPlan;
+  readonly #timing: Timing;
+  readonly #merge: Merge;
   #packer: Packer | undefined;
-  /** Only a table has one. */
-  #hold: Hold | undefined;
-  #parts = new Map<string, Part>();
-  #holding = new Set<Part>();
-  #refused = new Set<Part>();
-  #moved = new Set<Part>();
+  readonly #parts = new Map<string, Part>();
+  /** The parts whose decoders hold an unfinished record, those that cannot be decoded, and those that the open epoch moved. */
+  readonly #holding = new Set<Part>();
+  readonly #refused = new Set<Part>();
+  readonly #moved = new Set<Part>();
   /** The first epoch goes out even if it is empty: it fixes a first start's positions, and shows that all works. */
-  #mustCommit = true;
+  #isFirst = true;
+  /** How many of the schedule's pauses it has taken. */
   #pauses = 0;
-  #notBefore = 0;
-  #closedAt = 0;
-  /** Idle time counts from here. */
-  #idleFrom: number;
+  /** By the monotonic clock: the start of the latest poll, the last one that gave records, and the last epoch's close. */
+  #polledAt = -Infinity;
+  #heardAt = -Infinity;
+  #closedAt = -Infinity;
 
   private constructor(source: Source, job: Job, options: ReaderOptions) {
     this.#source = source;
     this.#job = job;
     this.#options = options;
-    this.#now = options.now ?? Date.now;
+    this.#clocks = options.clocks ?? SYSTEM_CLOCKS;
     this.#compiledPlan = new CompiledPlan({ format: job.logFormat, ...job.plan, plain: options.plain });
-    this.#merge = new Merge(source, this.#now, options);
-    this.#hold = source.select && new Hold(options.mostHeldBytes);
-    this.#idleFrom = this.#now() + job.idleMillis;
+    this.#timing = new Timing({
+      disorderMillis: job.maxOutOfOrderMillis,
+      clocks: this.#clocks,
+      finite: options.finite,
+      isPushed: source.drain !== undefined,
+      isTable: source.select !== undefined,
+    });
+    this.#merge = new Merge(source, this.#timing, options);
   }
 
   /** `committed` is the sum of earlier epochs' positions; undefined where there has been no epoch. */
@@ -76,8 +87,8 @@ export class Reader {
     const reader = new Reader(source, job, options);
     const { columns: wire } = options;
     const coverage = !wire?.alone || source.select ? 'some' : committed ? 'fromNow' : 'all';
-    if (wire) reader.#packer = new Packer(job, wire.maxEntries, coverage, reader.#hold);
-    source.select?.((columns) => reader.#compiledPlan.planRows(columns, reader.#now));
+    if (wire) reader.#packer = new Packer(job, wire.maxEntries, coverage);
+    source.select?.((columns) => reader.#compiledPlan.planRows(columns, reader.#clocks.wall));
     const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
     const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
     for (const [name, position] of saved) reader.#noteHolding(reader.#addPart(name, position));
@@ -87,62 +98,72 @@ export class Reader {
 
   /** Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. */
   async next(signal: AbortSignal): Promise<ReadEpoch | undefined> {
-    const tickMillis = this.#job.plan.ticks ? POLL_MILLIS : RARE_TICK_MILLIS;
-    let open: ReadEpoch | undefined;
-    for (;;) {
-      await pause(this.#notBefore - this.#now(), signal);
-      if (signal.aborted) return open && this.#close(open);
-      const startedAt = this.#now();
-      const [wasDrained, readBefore] = [this.#merge.drained, open?.counts.read ?? 0];
-      const epoch = await this.#read(open ?? emptyEpoch(startedAt), startedAt);
-      const busy = this.#moved.size > 0 || this.#mustCommit || !this.#merge.drained;
-      const quiet = epoch.counts.read === readBefore && !epoch.gap && this.#merge.drained && this.#holding.size === 0;
-      if (!quiet || this.poll?.error) this.#idleFrom = this.#now() + this.#job.idleMillis;
-
-      if (this.#options.finite) {
-        if (busy) return this.#close(epoch);
-        if (this.poll?.parts.length === 0) return undefined;
-        continue;
-      }
-      const paused = this.#merge.drained && this.#planPause(startedAt);
-      const waitMillis = this.#closedAt + POLL_MILLIS - this.#now();
-      open = wasDrained && !paused && waitMillis > 0 && this.#canWait(epoch) ? epoch : undefined;
-      if (open) {
-        await this.#options.bell.wait(waitMillis, signal);
-        continue;
-      }
-      const isAwaited = this.#options.shared && startedAt - this.#closedAt >= 0.8 * POLL_MILLIS;
-      if (busy || isAwaited || startedAt - this.#idleFrom >= tickMillis) {
-        epoch.idleMillis = Math.max(0, startedAt - this.#idleFrom);
-        this.#idleFrom += epoch.idleMillis;
-        return this.#close(epoch);
-      }
-      if (!paused) await this.#options.bell.wait(POLL_MILLIS, signal);
+    const epoch = emptyEpoch(0);
+    for (let isPolled = false; ; isPolled = true) {
+      if (this.#merge.drained && !this.#isFirst && !this.#options.finite) await this.#rest(signal);
+      if (signal.aborted) return this.#moved.size > 0 && isPolled ? this.#close(epoch) : undefined;
+      if (isPolled && this.#timing.isStepped) return this.#close(epoch);
+      await this.#read(epoch);
+      if (this.#isFirst || !this.#merge.drained) return this.#close(epoch);
+      if (this.#options.finite ? this.#moved.size > 0 : this.#isDue(epoch)) return this.#close(epoch);
+      if (!this.#options.finite || this.poll!.parts.length > 0) continue;
+      // The last entry of a part is believed only now that the part has ended.
+      return this.#close(epoch).newestTime === undefined ? undefined : epoch;
     }
   }
 
-  /** A commit costs as much as ten thousand lines, and one with no entry is in no hurry: more may join it. */
-  #canWait({ counts, entries, packed, reach }: ReadEpoch): boolean {
-    const isEmpty = counts.read > 0 && entries.length === 0 && packed === undefined;
-    return isEmpty && reach === 'end' && this.#source.patient === true;
+  /** Waits until a source that is at its end is worth another poll. */
+  #rest(signal: AbortSignal): Promise<void> | void {
+    if (this.#options.rest) return this.#options.rest();
+    const { intervalsMillis } = this.#job.schedule;
+    if (intervalsMillis.length > 0) return pause(intervalsMillis[this.#pauses++ % intervalsMillis.length]!, signal);
+    const now = this.#clocks.monotonic();
+    const { gatherMillis, drain } = this.#source;
+    if (!drain && now - this.#heardAt < BUSY_MILLIS) return nextTick(GATHER_MILLIS);
+    let millis = untilTick(this.#isLively(now) ? QUIET_POLL_MILLIS / 4 : QUIET_POLL_MILLIS, now);
+    for (const part of this.#holding) millis = Math.min(millis, part.flushAt(this.#source.partialLineMillis)! - now);
+    // Records that senders bring gather for a moment, as each epoch of theirs costs a commit.
+    const gather = this.#heardAt + (gatherMillis ?? GATHER_MILLIS) - now;
+    const wait = () => this.#options.bell.wait(Math.max(1, millis - Math.max(0, gather)), signal);
+    return gather > 0 ? pause(gather, signal).then(wait) : wait();
   }
 
-  async #read(epoch: ReadEpoch, now: number): Promise<ReadEpoch> {
+  /** Whether an epoch is worth sending a few times a second, even with nothing in it. */
+  #isLively(now: number): boolean {
+    return this.#options.shared === true || (this.#job.plan.ticks && now - this.#heardAt < OPEN_MILLIS.lately);
+  }
+
+  /** Whether an epoch of a source that is at its end should close now. */
+  #isDue({ entries, packed, gap, lost, offsets }: ReadEpoch): boolean {
+    const { ticks, urgent = true } = this.#job.plan;
+    const hasMoved = this.#moved.size > 0;
+    if (packed || gap || lost || offsets?.some(({ earlier }) => earlier) || (urgent && entries.length > 0)) return true;
+    if ((hasMoved && this.#source.drain) || this.#job.schedule.intervalsMillis.length > 0) return true;
+    const { soon, usual, seldom } = OPEN_MILLIS;
+    const openMillis = this.#isLively(this.#polledAt) ? soon : hasMoved || ticks ? usual : seldom;
+    return this.#polledAt - this.#closedAt >= openMillis;
+  }
+
+  async #read(epoch: ReadEpoch): Promise<void> {
+    const now = this.#clocks.monotonic();
+    const readBefore = epoch.counts.read;
+    this.#polledAt = now;
+    this.#timing.beginPoll();
     this.poll = await this.#source.poll();
     for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
-    await this.#merge.fill(epoch, this.#moved, this.#packer);
+    if (!this.#merge.drained) await this.#merge.fill(epoch, this.#moved, this.#packer);
     this.#noteRefusals(this.poll);
-    epoch.reach = this.#merge.drained && !this.poll.error ? (epoch.reach ?? 'still') : 'behind';
     for (const part of this.#moved) this.#noteHolding(part);
     // Only now is it known that these parts got nothing more.
     for (const part of this.#holding) {
-      if (this.#merge.has(part) || part.flushAt(this.#source.partialLineMillis)! > now) continue;
-      part.flush(now, epoch);
+      if (this.#merge.behind.has(part) || part.flushAt(this.#source.partialLineMillis)! > now) continue;
+      part.flush(epoch);
       this.#moved.add(part);
       this.#holding.delete(part);
-      if (part.head) this.#merge.add(part);
+      if (part.hasHead) this.#merge.add(part);
     }
-    return epoch;
+    if (epoch.counts.read > readBefore) this.#heardAt = now;
+    this.#timing.endPoll(epoch, this.poll, this.#merge.behind, this.#parts);
   }
 
   /** A part that cannot be decoded makes a live source unhealthy while the others go on. It fails a finite one. */
@@ -151,42 +172,40 @@ export class Reader {
       if (part.refusal) this.#refused.add(part);
       else this.#refused.delete(part);
     }
+    if (this.#refused.size === 0) return;
     const [first] = this.#refused;
-    if (!first) return;
-    if (this.#options.finite) throw first.refusal;
+    if (this.#options.finite) throw first!.refusal;
     const more = this.#refused.size > 1 ? ` (and ${this.#refused.size - 1} more)` : '';
-    this.poll = { ...poll, error: poll.error ?? first.refusal!.message + more };
-  }
-
-  /** Sets when a source that is read to its end is next looked at. True if that is by its schedule. */
-  #planPause(startedAt: number): boolean {
-    const { intervalsMillis } = this.#job.schedule;
-    const interval = intervalsMillis[this.#pauses++ % intervalsMillis.length];
-    const gather = this.#source.gatherMillis ?? GATHER_MILLIS;
-    this.#notBefore = Math.max(startedAt + gather, this.#now() + (interval ?? 0));
-    return interval !== undefined;
+    this.poll = { ...poll, error: poll.error ?? first!.refusal!.message + more };
   }
 
   #close(epoch: ReadEpoch): ReadEpoch {
-    epoch.positions = Object.fromEntries([...this.#moved].map(({ name, position }) => [name, position]));
-    for (const part of this.#moved) if (!part.position && !this.#merge.has(part)) this.#parts.delete(part.name);
+    for (const part of this.#moved) {
+      const { name, position } = part;
+      epoch.positions[name] = position;
+      if (!position && !this.#merge.behind.has(part)) this.#parts.delete(name);
+    }
     this.#moved.clear();
     this.#packer?.pack(epoch, true);
-    if (this.#hold) {
+    this.#timing.close(epoch, this.#merge.behind);
+    if (this.#source.select) {
       const [table] = this.#parts.values();
-      this.#hold.add(epoch.entries);
-      epoch.ceiling = this.#hold.ceilingFor(table?.position?.oldestLeft);
+      const oldestLeft = table?.position?.oldestLeft;
+      epoch.completeUntil = oldestLeft === undefined ? Number.MAX_SAFE_INTEGER : (oldestLeft ?? NO_TIME);
+      epoch.readUntil = epoch.completeUntil;
     }
-    this.#mustCommit = false;
+    if (this.#isFirst) epoch.opened = true;
     if (this.#options.shared) epoch.drained = this.#merge.drained;
-    epoch.wallTime = this.#closedAt = this.#now();
+    this.#isFirst = false;
+    this.#closedAt = this.#polledAt;
     return epoch;
   }
 
   #addPart(name: string, saved: PartPosition | undefined): Part {
-    // Only a replay's end needs the very newest entry. A live clock soon runs on past it.
+    // Only a replay's end needs the very newest entry. A live watermark soon passes it.
     const disorder = this.#options.finite && this.#job.plan.ticks ? this.#job.maxOutOfOrderMillis : undefined;
-    const part = new Part(name, (state) => new PartDecoder(this.#compiledPlan, state, disorder), saved, this.#now());
+    const part = new Part(name, (state) => new PartDecoder(this.#compiledPlan, state, disorder), saved, this.#timing);
+    if (saved?.clocks) this.#timing.restore(part, saved.clocks);
     this.#parts.set(name, part);
     return part;
   }
@@ -197,8 +216,8 @@ export class Reader {
   }
 }
 
-/** The source's own positions in a committed epoch, for `Source.committed`. A part in mid-chunk gives that chunk's start. */
-export function sourcePositions({ positions }: ReadEpoch): Map<string, Json> {
+/** The source's own positions among an epoch's, for `Source.committed`. A part in mid-chunk gives that chunk's start. */
+export function sourcePositions({ positions }: Pick<ReadEpoch, 'positions'>): Map<string, Json> {
   const entries = Object.entries(positions) as [string, PartPosition | null][];
   return new Map(entries.flatMap(([name, position]) => (position ? [[name, position.at] as const] : [])));
 }

@@ -130,10 +130,8 @@ export interface Source {
   close(): Promise<void>;
   /** Present if the source was opened with a `team`. */
   readonly membership?: Membership;
-  /** How long a trickle of records gathers for one commit, where that is not the usual 50 ms. */
+  /** How long a trickle of records gathers for one commit, where that is not the usual 64 ms. */
   readonly gatherMillis?: number;
-  /** The source can be read again and no sender waits for its commits, so commits may be put off. */
-  readonly patient?: boolean;
   /** How long a part is quiet before its last line goes out with no line end. */
   readonly partialLineMillis: number;
 }

@@ -2,7 +2,7 @@
 import { Bell, iso } from '@logbuddy/base';
 import { compileCheck, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
-import { Engine } from '@logbuddy/engine';
+import { Replay } from '@logbuddy/engine';
 import { createRedactor } from '@logbuddy/notify';
 import { addCounts, type Notification, noCounts } from '@logbuddy/protocol';
 import { Reader } from '@logbuddy/reader';
@@ -56,7 +56,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
     entries: [] as Entry[],
   }));
 
-  const engine = new Engine(spec);
+  const engine = new Replay(spec);
   const counts = noCounts();
   const times = { from: Infinity, to: -Infinity };
   let [total, newest] = [0, [] as Notification[]];

@@ -4,7 +4,7 @@ import type { Logger } from '@logbuddy/server';
 import type { Queries } from './queries.ts';
 import type { RulesClient } from './rules-client.ts';
 
-const REPORT_MILLIS = 250;
+const REPORT_MILLIS = 450;
 const RETRY_MILLIS = 250;
 /** A cluster moves the sources of an ingest service that falls silent. */
 const PULSE_MILLIS = 900;

@@ -9,7 +9,7 @@ import { Queries } from './queries.ts';
 import { Query } from './query.ts';
 import { type ReaderCalls, RulesClient } from './rules-client.ts';
 
-/** The tie to the rule service in app.conf and, where that is in a cluster, to all the others. */
+/** The connection to the rule service in app.conf and, where that is in a cluster, to all the others. */
 export class Link implements ReaderCalls {
   readonly queries: Queries;
   #context: ServiceContext;
@@ -64,8 +64,6 @@ export class Link implements ReaderCalls {
 
   open: ReaderCalls['open'] = (...call) => (this.#clusterView ?? this.#client).open(...call);
 
-  commit: ReaderCalls['commit'] = (...call) => (this.#clusterView ?? this.#client).commit(...call);
-
   relay: Relay = (source, request, reply) => {
     const address = this.readerOf(source);
     return address === undefined ? undefined : this.#relay!(address, request, reply, this.#context);
@@ -83,7 +81,7 @@ export class Link implements ReaderCalls {
   async control(source: string, action: 'stop' | 'start') {
     const stopped = action === 'stop';
     await (this.#clusterView?.client ?? this.#client).control(source, stopped).catch((error) => {
-      throw new HttpError(error.stale ? 404 : 502, error.stale ? `no source is named "${source}"` : error.message);
+      throw new HttpError(error.isStale ? 404 : 502, error.isStale ? `no source is named "${source}"` : error.message);
     });
     if (this.#clusterView) {
       this.#clusterView.noteStopped(source, stopped);

@@ -1,13 +1,16 @@
-import { Bell, backOff, discard, messageOf, pause } from '@logbuddy/base';
-import type { Job, ReadEpoch, Share, ShareEpoch, SourceHealth } from '@logbuddy/protocol';
+import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
+import type { Job, Share, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Logger, ServiceContext } from '@logbuddy/server';
 import type { Source } from '@logbuddy/sources';
+import { EpochSender } from './epoch-sender.ts';
 import { OpenSource, type Place } from './open-source.ts';
 import { Recent } from './recent.ts';
-import { type Opened, type ReaderCalls, RulesError } from './rules-client.ts';
+import type { Opened, ReaderCalls } from './rules-client.ts';
+import { RulesError } from './rules-error.ts';
+import { EpochTelemetry } from './telemetry.ts';
 
-/** How long a stop waits for the epoch that is being committed. One that is cut off is read again later. */
+/** How long a stop waits for its last commit. What is cut off is read again later. */
 const GRACE_MILLIS = 1500;
 /** How long it waits before that, for records that cannot be read again. */
 const DRAIN_MILLIS = 2500;
@@ -19,11 +22,10 @@ export class Query {
   readonly recent = new Recent();
   #client: ReaderCalls;
   #log: Logger;
+  #telemetry: EpochTelemetry;
   #privateNetwork: boolean;
   #job: Job | undefined;
   #share: Share | undefined;
-  /** When the rule service last answered, by `performance.now()`. */
-  #answeredAt = 0;
   #stopping = new AbortController();
   #cut = new AbortController();
   #bell = new Bell();
@@ -34,10 +36,11 @@ export class Query {
   #failures = 0;
   #running: Promise<void>;
 
-  constructor(name: string, client: ReaderCalls, { log, access }: ServiceContext) {
+  constructor(name: string, client: ReaderCalls, { log, access, metrics, tracer }: ServiceContext) {
     this.name = name;
     this.#client = client;
     this.#log = log.child({ source: name });
+    this.#telemetry = new EpochTelemetry({ metrics, tracer });
     this.#privateNetwork = access.privateNetwork;
     this.#running = this.#run();
   }
@@ -55,7 +58,9 @@ export class Query {
     const lag = poll?.lag ?? 0;
     const error = this.#error ?? poll?.error ?? this.source?.membership?.error;
     if (error) return { state: 'failing', error, lag };
-    return poll && !poll.waiting ? { state: 'running', lag } : { state: 'waiting', error: poll?.waiting, lag };
+    return poll && !poll.waiting
+      ? { state: 'running', lag, warning: poll.warning }
+      : { state: 'waiting', error: poll?.waiting, lag };
   }
 
   /** Its job has changed. */
@@ -78,30 +83,29 @@ export class Query {
   }
 
   async #run(): Promise<void> {
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     while (!this.#stopping.signal.aborted) {
       const reading = new AbortController();
       this.#reading = reading;
       try {
         this.#share = this.source?.membership?.share;
         const opened = await this.#client.open(this.name, this.#cut.signal, this.#share);
-        this.#answeredAt = performance.now();
         this.#job = opened.job;
-        await pause(startedAt + opened.job.schedule.delayAfterStartUpMillis - Date.now(), reading.signal);
+        await pause(startedAt + opened.job.schedule.delayAfterStartUpMillis - performance.now(), reading.signal);
         if (!reading.signal.aborted) await this.#read(opened, reading);
       } catch (error) {
-        const isRefusal = error instanceof RulesError && !error.passing;
-        if (this.#share && reading.signal.aborted && !isRefusal) continue;
+        if (this.#share && reading.signal.aborted && !(error instanceof RulesError)) continue;
         // A refusal is the usual end of a reader after a reload. Two in a row mean that another service reads too.
-        if (error instanceof RulesError && error.stale && this.#failures === 0) this.#failures++;
+        if (error instanceof RulesError && error.isStale && this.#failures === 0) this.#failures++;
         else await this.#fail(error, this.#stopping.signal);
       }
     }
     await this.#closeSource();
   }
 
-  /** Reads the next epoch while the one before is committed, and no further: that is the back-pressure. */
-  async #read({ token, epoch: last, job, positions, cluster }: Opened, reading: AbortController): Promise<void> {
+  /** Reads until `reading` is aborted or an epoch fails. It is at most one epoch ahead of an answer that it waits for. */
+  async #read({ token, job, positions, cluster, feed }: Opened, reading: AbortController): Promise<void> {
+    const openedAt = performance.now();
     const source = await this.#sourceFor({ pathInfo: job.pathInfo, cluster });
     const share = this.#share;
     if (cluster && !share) return this.#awaitShare(source, reading.signal);
@@ -113,21 +117,26 @@ export class Query {
       shared: share !== undefined,
     });
     this.#reader = reader;
-    let committing: Promise<void> = Promise.resolve();
+    const sender = new EpochSender(feed, {
+      ...{ source: this.name, token, isPushed: source.drain !== undefined, isShared: share !== undefined },
+      telemetry: this.#telemetry,
+      onCommit: (committed) => source.committed?.(sourcePositions({ positions: committed })),
+      onAnswer: () => this.#noteWorking(),
+      onFailure: () => reading.abort(),
+    });
+    sender.answeredAt = openedAt;
     try {
-      for (let number = last + 1; ; number++) {
+      for (;;) {
         const epoch = await reader.next(reading.signal);
-        await committing;
-        if (!epoch) return;
+        if (sender.isBlocked) await sender.ready(reading.signal);
+        if (!epoch || sender.isBlocked) break;
         const knownAt = reader.poll?.knownAt;
-        if (knownAt !== undefined) (epoch as ShareEpoch).knownAfterMillis = knownAt - this.#answeredAt;
-        committing = this.#commit(token, number, epoch, reading.signal).then(() =>
-          source.committed?.(sourcePositions(epoch)),
-        );
-        committing.catch(() => reading.abort());
+        if (knownAt !== undefined) epoch.knownAfterMillis = knownAt - sender.answeredAt;
+        sender.send(epoch);
       }
+      if (this.#stopping.signal.aborted) await sender.flush(this.#cut.signal);
     } finally {
-      await committing.catch(() => {});
+      sender.close();
     }
   }
 
@@ -162,20 +171,7 @@ export class Query {
     return open.source;
   }
 
-  async #commit(token: string, number: number, epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
-    for (;;) {
-      try {
-        // A share's epoch may be waiting for the very partitions that this reader is about to take over.
-        await this.#client.commit({ dsName: this.name, token, number }, epoch, this.#share ? signal : this.#cut.signal);
-        this.#answeredAt = performance.now();
-        break;
-      } catch (error) {
-        if (!(error instanceof RulesError && error.passing) || signal.aborted) throw error;
-        if (error.heldBack) this.#error = undefined;
-        else await this.#fail(error, signal);
-      }
-    }
-    discard(epoch.packed ?? []);
+  #noteWorking(): void {
     if (this.#error) this.#log.info('reading again');
     this.#error = undefined;
     this.#failures = 0;

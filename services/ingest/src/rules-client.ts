@@ -1,9 +1,7 @@
 import type { Json } from '@logbuddy/base';
-import type { Job } from '@logbuddy/protocol';
-import { HELD_BACK, type ReadEpoch, type Share } from '@logbuddy/protocol';
+import type { Job, Share } from '@logbuddy/protocol';
 import {
   type Assignment,
-  epochRequests,
   grpc,
   ingestService,
   type OpenResponse,
@@ -13,40 +11,24 @@ import {
   type Report,
 } from '@logbuddy/protocol/grpc';
 import { addressOf, type ServiceContext } from '@logbuddy/server';
-import { observeEpoch } from './telemetry.ts';
+import { Feed } from './feed.ts';
+import { RulesError } from './rules-error.ts';
 
-/** Long enough for the snapshot of a million groups. An epoch that times out is simply sent again. */
+/** Long enough for the snapshot of a million groups, which opening a source may have to wait for. */
 const DEADLINE_MILLIS = 60_000;
 
 export interface Opened {
   token: string;
-  epoch: number;
   job: Job;
   positions: Record<string, Json> | undefined;
   /** Where readers share the source. One that names no share gets no token. */
   cluster: string | undefined;
-}
-
-/** A failed call to the rule service. */
-export class RulesError extends Error {
-  /** The call may have taken effect, and it is safe to make it again as it was. */
-  readonly passing: boolean;
-  /** The source has a new reader or plan, or is gone. */
-  readonly stale: boolean;
-  /** This reader is far ahead of the others. */
-  readonly heldBack: boolean;
-
-  constructor(address: string, { code, details }: grpc.ServiceError) {
-    const { ABORTED, NOT_FOUND, UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED } = grpc.status;
-    super(`the rule service at ${address}: ${details.replace(/\.? Resolution note:.*$/s, '')}`);
-    this.passing = [UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED].includes(code);
-    this.stale = code === ABORTED || code === NOT_FOUND;
-    this.heldBack = details === HELD_BACK;
-  }
+  /** Where the token's epochs go. */
+  feed: Feed;
 }
 
 /** What a reader needs of whichever rule service has its source. */
-export type ReaderCalls = Pick<RulesClient, 'open' | 'commit' | 'maxEntries'>;
+export type ReaderCalls = Pick<RulesClient, 'open' | 'maxEntries'>;
 
 /** The rule service's gRPC interface, as promises. */
 export class RulesClient {
@@ -55,11 +37,13 @@ export class RulesClient {
   #address: string;
   #client: grpc.Client;
   #metadata = new grpc.Metadata();
-  #telemetry: Pick<ServiceContext, 'metrics' | 'tracer'>;
+  #feed = new Feed(
+    () => this.#stream('feed'),
+    (error) => this.#explain(error),
+  );
 
   /** `reader` names this ingest service. By default `address` is the one in app.conf. */
-  constructor({ app, access, tls, metrics, tracer }: ServiceContext, reader: string, address?: string) {
-    this.#telemetry = { metrics, tracer };
+  constructor({ app, access, tls }: ServiceContext, reader: string, address?: string) {
     const { serverHost, serverPort, maxLinesPerReq } = app.grpcSettings;
     this.#address = address ?? addressOf(serverHost, serverPort);
     this.maxEntries = maxLinesPerReq;
@@ -69,23 +53,18 @@ export class RulesClient {
   }
 
   async open(dsName: string, signal: AbortSignal, share?: Share): Promise<Opened> {
-    const { token, epoch, jobJson, positionsJson, cluster } = await this.#call<OpenResponse>(
+    const { token, jobJson, positionsJson, cluster } = await this.#call<OpenResponse>(
       'open',
       [{ dsName, share }],
       signal,
     );
     return {
       token,
-      epoch,
+      feed: this.#feed,
       job: JSON.parse(jobJson),
       positions: positionsJson ? JSON.parse(positionsJson) : undefined,
       cluster: cluster || undefined,
     };
-  }
-
-  async commit(stream: Parameters<typeof epochRequests>[0], epoch: ReadEpoch, signal: AbortSignal): Promise<void> {
-    const send = (sent: ReadEpoch) => this.#call('ingest', epochRequests(stream, sent), signal);
-    await observeEpoch(this.#telemetry, stream, epoch, send);
   }
 
   reload(): Promise<ReloadResponse> {
@@ -102,23 +81,28 @@ export class RulesClient {
     ended: Promise<string>;
     cancel(): void;
   } {
-    const { path, requestSerialize, responseDeserialize } = ingestService.attach!;
-    const call = this.#client.makeBidiStreamRequest(
-      path,
-      requestSerialize,
-      responseDeserialize,
-      this.#metadata.clone(),
-    );
+    const call = this.#stream<Report, Assignment>('attach');
     const ended = new Promise<string>((resolve) => {
       call.on('data', onAssignment);
-      call.on('error', (error: grpc.ServiceError) => resolve(new RulesError(this.#address, error).message));
-      call.on('end', () => resolve(`the rule service at ${this.#address} closed the connection`));
+      call.on('error', (error: grpc.ServiceError) => resolve(this.#explain(error)));
+      call.on('end', () => resolve(this.#explain()));
     });
     return { ended, report: (report) => call.write(report), cancel: () => call.cancel() };
   }
 
   close(): void {
+    this.#feed.close();
     this.#client.close();
+  }
+
+  #explain(error?: grpc.ServiceError): string {
+    if (!error) return `the rule service at ${this.#address} closed the connection`;
+    return `the rule service at ${this.#address}: ${error.details.replace(/\.? Resolution note:.*$/s, '')}`;
+  }
+
+  #stream<Request, Response>(method: string): grpc.ClientDuplexStream<Request, Response> {
+    const { path, requestSerialize, responseDeserialize } = ingestService[method]!;
+    return this.#client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, this.#metadata.clone());
   }
 
   /** On the wire, a unary call is a stream of one message. */
@@ -129,7 +113,8 @@ export class RulesClient {
       const cancel = () => call.cancel();
       const done: grpc.requestCallback<Answer> = (error, answer) => {
         signal?.removeEventListener('abort', cancel);
-        if (error) reject(new RulesError(this.#address, error));
+        const isStale = error?.code === grpc.status.ABORTED || error?.code === grpc.status.NOT_FOUND;
+        if (error) reject(new RulesError(this.#explain(error), isStale));
         else resolve(answer!);
       };
       const call = this.#client.makeClientStreamRequest(

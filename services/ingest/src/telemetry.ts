@@ -1,34 +1,40 @@
-import { messageOf } from '@logbuddy/base';
-import type { ReadEpoch } from '@logbuddy/protocol';
+import type { FedEpoch } from '@logbuddy/protocol';
 import type { ServiceContext } from '@logbuddy/server';
 
-/** Times and traces one attempt to have an epoch committed. An idle reader's empty epochs would drown the others. */
-export async function observeEpoch(
-  { metrics, tracer }: Pick<ServiceContext, 'metrics' | 'tracer'>,
-  { dsName: source, number }: { dsName: string; number: number },
-  epoch: ReadEpoch,
-  send: (epoch: ReadEpoch) => Promise<unknown>,
-): Promise<void> {
-  if (epoch.counts.read === 0) return void (await send(epoch));
-  const help = 'The time from sending an epoch with records to the answer of the rule service.';
-  const stop = metrics.histogram('logbuddy_epoch_duration_seconds', help, ['source', 'result']).startTimer({ source });
-  const span = tracer?.start('epoch', {
-    kind: 'client',
-    attributes: {
-      'logbuddy.source': source,
-      'logbuddy.epoch': number,
-      'logbuddy.records': epoch.counts.read,
-      'logbuddy.parsed': epoch.counts.parsed,
-    },
-  });
-  let failure: string | undefined;
-  try {
-    await send(span ? { ...epoch, traceparent: span.traceparent } : epoch);
-  } catch (error) {
-    failure = messageOf(error);
-    throw error;
-  } finally {
-    stop({ result: failure === undefined ? 'committed' : 'failed' });
-    span?.end(failure);
+/** Times and traces the epochs whose answers a reader waits for. */
+export class EpochTelemetry {
+  readonly #context: Pick<ServiceContext, 'metrics' | 'tracer'>;
+
+  constructor(context: Pick<ServiceContext, 'metrics' | 'tracer'>) {
+    this.#context = context;
+  }
+
+  get isTracing(): boolean {
+    return this.#context.tracer !== undefined;
+  }
+
+  /** Returns what to call with the answer. Epochs with no records are left out, as they would drown the others. */
+  observe(epoch: FedEpoch): ((failure?: string) => void) | undefined {
+    const { source, number, counts } = epoch;
+    if (counts.read === 0) return undefined;
+    const { metrics, tracer } = this.#context;
+    const help = 'The time from sending an epoch with records to its answer, where the reader waits for that.';
+    const stop = metrics
+      .histogram('logbuddy_epoch_duration_seconds', help, ['source', 'result'])
+      .startTimer({ source });
+    const span = tracer?.start('epoch', {
+      kind: 'client',
+      attributes: {
+        'logbuddy.source': source,
+        'logbuddy.epoch': number,
+        'logbuddy.records': counts.read,
+        'logbuddy.parsed': counts.parsed,
+      },
+    });
+    epoch.traceparent = span?.traceparent;
+    return (failure) => {
+      stop({ result: failure === undefined ? 'committed' : 'failed' });
+      span?.end(failure);
+    };
   }
 }

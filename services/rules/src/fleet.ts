@@ -15,7 +15,7 @@ const START_MILLIS = 10_000;
 export class Fleet {
   #members = new Set<Member>();
   /** Until then, an ingest service may just be starting. */
-  #expectedBy = Date.now() + START_MILLIS;
+  #expectedBy = performance.now() + START_MILLIS;
   #assignment: Assignment = { revisions: {} };
 
   get assignment(): Assignment {
@@ -38,17 +38,17 @@ export class Fleet {
   }
 
   healthOf(source: string): SourceHealth {
-    // The newest member has the last word: an older one may be a dead connection that has not timed out yet.
+    // The newest member's report counts, as an older one may be a dead connection that has not timed out yet.
     const newest = [...this.#members].at(-1);
     if (!newest)
       return {
-        state: Date.now() < this.#expectedBy ? 'waiting' : 'failing',
+        state: performance.now() < this.#expectedBy ? 'waiting' : 'failing',
         error: 'the ingest service is not connected',
         lag: 0,
       };
     const sources = newest.report?.sources ?? {};
     if (!Object.hasOwn(sources, source)) return { state: 'waiting', lag: 0 };
-    const { state, error, lag } = sources[source]!;
-    return { state, error: error || undefined, lag };
+    const { state, error, lag, warning } = sources[source]!;
+    return { state, error: error || undefined, lag, warning: warning || undefined };
   }
 }

@@ -7,12 +7,13 @@ import type { SourceHealth } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { Activity } from './activity.ts';
 import type { Cluster } from './cluster/cluster.ts';
+import { Committer } from './committer.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
 import { Fleet } from './fleet.ts';
 import { watchHealth } from './health/watch.ts';
 import type { Observer } from './observer.ts';
 import { unknownSource } from './refusal.ts';
-import { Session, type Setup } from './session.ts';
+import { type EpochJudge, Session, type Setup } from './session.ts';
 import { Sleep } from './sleep.ts';
 import type { Store } from './store/store.ts';
 
@@ -40,6 +41,7 @@ export class RuleService {
   readonly cluster: Cluster | undefined;
   readonly fleet: Pick<Fleet, keyof Fleet>;
   readonly dispatcher: Dispatcher;
+  readonly committer: Committer;
   readonly activity: Activity;
   /** An ingest service gives its unmasked recent lines only for this. It is told the digest, as any caller may be. */
   readonly key = randomUUID();
@@ -63,8 +65,9 @@ export class RuleService {
       transport: options.observer?.transport,
       ...options,
       role: options.cluster?.role,
-      isBackfilling: (name) => this.#sessions.get(name)?.status?.progress.backlog?.behind === true,
+      isBackfilling: (name) => this.#sessions.get(name)?.status?.isBackfilling === true,
     });
+    this.committer = new Committer(options.store, this.dispatcher);
   }
 
   static async start(options: RuleServiceOptions): Promise<RuleService> {
@@ -86,7 +89,7 @@ export class RuleService {
   /** Why it cannot commit, if so. */
   get failure(): string | undefined {
     const own = [...this.config.sources.keys()].filter((name) => this.cluster?.role.judges(name) ?? true);
-    return this.cluster?.outage ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
+    return this.cluster?.failure ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
   }
 
   /** Also those of sources that the config no longer has. */
@@ -97,6 +100,11 @@ export class RuleService {
   session(name: string): Session {
     if (!this.config.sources.has(name)) throw unknownSource(name);
     return this.#sessions.get(name)!;
+  }
+
+  /** What takes the source's epochs: its session, or the merge of its readers. */
+  judgeOf(source: string): EpochJudge {
+    return this.cluster?.readers.sharedSource(source) ?? this.session(source);
   }
 
   /** What its reader reports, unless its epochs cannot be committed. */
@@ -177,8 +185,9 @@ export class RuleService {
   async #apply(config: Config, known: string[], restart = false): Promise<PromiseSettledResult<void>[]> {
     const context = {
       ...this.#options,
-      needsLease: this.cluster !== undefined,
-      dispatcher: this.dispatcher,
+      startsSuspended: this.cluster !== undefined,
+      committer: this.committer,
+      redact: (text: string) => this.dispatcher.redact(text),
       activity: this.activity,
       isAsleep: () => this.sleep.period !== undefined,
     };

@@ -1,21 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { type Json, messageOf, Queue } from '@logbuddy/base';
-import { type Engine, type EngineSpec, planOf } from '@logbuddy/engine';
-import type { Job } from '@logbuddy/protocol';
-import { addCounts, type ReadEpoch, type SentEpoch } from '@logbuddy/protocol';
+import type { Engine, EngineSpec, EngineStats } from '@logbuddy/engine';
+import type { Job, ReadEpoch, SentEpoch } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
+import { capabilitiesOf } from '@logbuddy/sources';
+import { MINUTE, SECOND } from '@logbuddy/time';
 import type { Activity } from './activity.ts';
-import type { Cluster } from './cluster/cluster.ts';
-import type { Dispatcher } from './delivery/dispatcher.ts';
-import { advanceBacklog } from './delivery/intake/backfill.ts';
+import type { Committer } from './committer.ts';
 import { Ledger } from './ledger.ts';
 import type { Observer } from './observer.ts';
+import { PushTiming } from './push-timing.ts';
 import { Refusal, unknownSource } from './refusal.ts';
-import type { Commit, Progress, Store } from './store/store.ts';
+import type { Progress, Store } from './store/store.ts';
 
-function unlessElsewhere(error: unknown): void {
-  if (!(error instanceof Refusal && error.kind === 'elsewhere')) throw error;
-}
+/**
+ * How often a quiet source's times are committed. They tell a later start for how long LogBuddy was away: closely where
+ * that is a gap in open waits, and roughly where it only decides what is backfill.
+ */
+const HEARTBEAT_MILLIS = { gap: 5 * SECOND, backfill: 5 * MINUTE };
 
 /** One source under one config. A source that the config no longer has keeps its positions, and has no job. */
 export interface Setup {
@@ -25,161 +27,184 @@ export interface Setup {
 
 export interface Opened {
   token: string;
-  epoch: number;
   job: Job;
   positions: Record<string, Json> | undefined;
   cluster?: string;
 }
 
+/** How one epoch is to be answered. */
+export interface Receipt {
+  /** Of each reader's epochs, only the latest is answered when several are committed together. */
+  reader: string;
+  /** The size of its entries. */
+  bytes: number;
+  commitNow: boolean;
+  /** The epoch is committed or, with an error, never will be. */
+  answer(error?: unknown): void;
+}
+
+/** What takes a source's epochs. It resolves once the epoch is judged. */
+export interface EpochJudge {
+  judge(token: string, epoch: SentEpoch, receipt: Receipt): Promise<void>;
+}
+
+/** What is committed of a source, and its watermark as it is now. */
+export interface SourceStatus {
+  progress: Progress;
+  stats: EngineStats;
+  isBackfilling: boolean;
+}
+
 export interface SessionContext {
-  /** In a cluster, a session does nothing until it is taken up. */
-  needsLease?: boolean;
-  cluster?: Pick<Cluster, 'heldForAnother'>;
-  store: Store;
-  dispatcher: Pick<Dispatcher, 'accept' | 'redact'>;
+  /** The session does nothing until `resume` is called. */
+  startsSuspended?: boolean;
+  store: Pick<Store, 'load' | 'positions' | 'confirmLease'>;
+  committer: Pick<Committer, 'commit' | 'later'>;
   activity: Pick<Activity, 'note'>;
   observer?: Observer;
   log: Logger;
+  /** Masks the secrets in log text. */
+  redact(text: string): string;
   isAsleep(): boolean;
 }
 
-/** One source in the rule service. Its epochs, reloads and stop take turns, and each is one transaction. */
-export class Session {
+function unlessElsewhere(error: unknown): void {
+  if (!(error instanceof Refusal && error.kind === 'elsewhere')) throw error;
+}
+
+/**
+ * One source in the rule service. Its epochs, commits, reloads and stop take turns. An epoch is judged at once. It is
+ * committed at once if it raises a notification or a sender waits for it, and otherwise within seconds.
+ */
+export class Session implements EpochJudge {
   readonly name: string;
   /** Why the last commit failed, until one succeeds. */
   failure: string | undefined;
-  #context: SessionContext;
+  readonly #context: SessionContext;
+  readonly #queue = new Queue();
   #setup: Setup;
-  #queue = new Queue();
-  /** Undefined where memory may differ from the store. */
+  /** Undefined where it has to be recovered from the store. */
   #ledger: Ledger | undefined;
+  /** The fencing token of the source's one reader. */
   #token: string | undefined;
-  #isHere: boolean;
-  /** When a plain client's entries last came. */
-  #pushedAt = -Infinity;
-  /** Since the last judged epoch this service has been down or unable to commit, and so has turned plain clients away. */
+  #isActive: boolean;
+  /** By reader: the latest epoch that has been judged and is not committed. */
+  readonly #receipts = new Map<string, Receipt>();
+  #pushTiming: PushTiming | undefined;
+  /** Since the last epoch this service has been down or unable to commit, and so has turned plain clients away. */
   #wasAway = true;
-  #committed: { progress: Progress; stats: ReturnType<Engine['stats']> } | undefined;
+  #committed: SourceStatus | undefined;
+  /** By `performance.now()`. */
+  #committedAt = 0;
 
   constructor(name: string, setup: Setup, context: SessionContext) {
     this.name = name;
     this.#setup = setup;
     this.#context = context;
-    this.#isHere = !context.needsLease;
+    this.#isActive = !context.startsSuspended;
   }
 
-  /** Only what is committed. */
-  get status(): { progress: Progress; stats: ReturnType<Engine['stats']> } | undefined {
+  get status(): SourceStatus | undefined {
+    if (this.#committed && this.#ledger) this.#committed.stats.clock = this.#ledger.watermark;
     return this.#committed;
   }
 
-  /** With `restart`, the engine starts again from its last commit. */
+  /** With `restart`, the engine starts again from the store. */
   configure(setup: Setup, restart = false): Promise<void> {
-    return this.#turn(
-      async (ledger) => {
-        await this.#reconfigure(ledger);
-        if (ledger.urgent) await this.#save(ledger);
-      },
-      () => {
-        if (restart) this.#ledger = undefined;
-        if (restart || JSON.stringify(setup.job) !== JSON.stringify(this.#setup.job)) this.#token = undefined;
-        this.#setup = setup;
-      },
-    ).catch(unlessElsewhere);
+    return this.#queue.run(async () => {
+      if (restart || JSON.stringify(setup.job) !== JSON.stringify(this.#setup.job)) this.#token = undefined;
+      if (restart && this.#ledger) await this.#attempt((ledger) => this.#save(ledger)).catch(() => {});
+      if (restart) this.#ledger = undefined;
+      this.#setup = setup;
+      await this.#attempt(async (ledger) => {
+        ledger.reconfigure(setup.spec);
+        await this.#save(ledger);
+      }).catch(unlessElsewhere);
+    });
   }
 
-  /** This rule service has the source's lease now, and starts from the store. */
-  takeUp(): Promise<void> {
-    const catchUp = async (ledger: Ledger) => (ledger.urgent ? this.#save(ledger) : undefined);
-    return this.#turn(catchUp, () => this.#place(true));
+  /** Starts from the store. No other process may be judging the source. */
+  resume(): Promise<void> {
+    return this.#queue.run(() => {
+      this.#reset(true);
+      return this.#attempt((ledger) => this.#save(ledger));
+    });
   }
 
-  letGo(): Promise<void> {
-    return this.#queue.run(async () => this.#place(false));
+  /** Commits what it can, and then refuses all work. */
+  suspend(): Promise<void> {
+    return this.#queue.run(async () => {
+      if (this.#ledger) await this.#attempt((ledger) => this.#save(ledger)).catch(() => {});
+      this.#reset(false);
+    });
   }
 
-  /** Shows what the rule service that has the source reports. */
+  /** While it is suspended, it shows what another process reports of the source. */
   mirror({ failure, status }: Pick<Session, 'failure' | 'status'>): void {
-    if (this.#isHere) return;
+    if (this.#isActive) return;
     this.failure = failure;
     if (status) this.#show(status);
   }
 
   /** Makes the caller the one reader. Any earlier one is refused from now on. */
   open(): Promise<Opened> {
-    return this.#turn(async ({ progress }) => {
+    return this.#turn(async (ledger) => {
       const job = this.#job();
-      const positions =
-        progress.platform === job.pathInfo.platform ? await this.#context.store.positions(this.name) : undefined;
+      await this.#save(ledger);
+      const isSamePlatform = ledger.progress.platform === job.pathInfo.platform;
+      const positions = isSamePlatform ? await this.#context.store.positions(this.name) : undefined;
       this.#token = randomUUID();
-      return { token: this.#token, epoch: progress.epoch, job, positions };
+      return { token: this.#token, job, positions };
     });
   }
 
-  commitEpoch(token: string, number: number, epoch: SentEpoch): Promise<void> {
+  judge(token: string, epoch: SentEpoch, receipt: Receipt): Promise<void> {
     return this.#observedTurn(epoch, async (ledger) => {
-      const { progress } = ledger;
-      const { pathInfo, idleMillis } = this.#job();
-      const { platform } = pathInfo;
+      const { pathInfo, plan } = this.#job();
       if (token !== this.#token) throw new Refusal('stale', 'the source has a new reader or plan');
-      // The answer to this one was lost on its way.
-      if (number === progress.epoch) return;
-      if (number !== progress.epoch + 1)
-        throw new Refusal('stale', `epoch ${number} does not follow ${progress.epoch}`);
-      const freshPositions = progress.platform !== platform;
-      Object.assign(progress, { epoch: number, platform });
-      // The reader does not see what plain clients send, and takes that time for silence.
-      const quietMillis = Math.max(0, Date.now() - this.#pushedAt - idleMillis);
-      const wasAway = this.#wasAway;
-      this.#judge(ledger, { ...epoch, idleMillis: Math.min(epoch.idleMillis, quietMillis) });
-      // An idle epoch that sends nothing changes nothing that anyone has seen, so it waits for the next commit.
-      const isIdle = !freshPositions && epoch.counts.read === 0 && Object.keys(epoch.positions).length === 0;
-      if (!isIdle || wasAway || ledger.urgent || this.failure)
-        await this.#save(ledger, { positions: epoch.positions, freshPositions });
+      if (ledger.progress.platform !== pathInfo.platform) ledger.changePlatform(pathInfo.platform);
+      this.#pushTiming?.noteReaderEpoch(epoch);
+      this.#judge(ledger, epoch);
+      const hasGaps = plan.ticks && !capabilitiesOf(pathInfo.platform).rereadable;
+      if (performance.now() - this.#committedAt >= HEARTBEAT_MILLIS[hasGaps ? 'gap' : 'backfill'])
+        ledger.isDirty = true;
+      const hasNews = ledger.isBackfilling !== this.#committed!.isBackfilling;
+      const isDue = receipt.commitNow || ledger.isUrgent || hasNews || this.failure !== undefined;
+      ledger.isDirty ||= isDue;
+      if (ledger.isDirty) this.#receipts.set(receipt.reader, receipt);
+      if (isDue) await this.#save(ledger);
+      else if (ledger.isDirty) this.#context.committer.later(this.#saveInTurn);
     });
   }
 
   /** Entries that no reader accounts for. `read` runs in turn, so that it sees the plan that they are judged under. */
-  commitPushed(read: (job: Job) => ReadEpoch): Promise<void> {
+  commitPushed(read: (job: Job, now: number) => ReadEpoch): Promise<void> {
     return this.#observedTurn(undefined, async (ledger) => {
-      this.#judge(ledger, read(this.#job()));
-      this.#pushedAt = Date.now();
+      const job = this.#job();
+      this.#pushTiming ??= new PushTiming(job.maxOutOfOrderMillis);
+      const epoch = this.#pushTiming.observe(read(job, this.#pushTiming.now()));
+      this.#judge(ledger, epoch);
       await this.#save(ledger);
     });
   }
 
-  /** Looks at the engine between two epochs or, where another rule service has the source, at its last commit. */
+  /** Looks at the engine between two epochs or, while the session is suspended, at its last commit. */
   async inspect<T>(look: (engine: Engine) => T): Promise<T> {
-    if (this.#isHere) return this.#turn(async ({ engine }) => look(engine));
-    const ledger = new Ledger(await this.#context.store.load(this.name), this.#setup.spec);
-    ledger.reconfigure(this.#setup.spec);
-    return look(ledger.engine);
+    if (!this.#isActive) return look((await this.#recover()).engine);
+    return this.#turn(async (ledger) => {
+      ledger.catchUp();
+      return look(ledger.engine);
+    });
   }
 
   /** Leaves a snapshot, so that the next start has no journal to replay. */
   close(): Promise<void> {
     return this.#turn(async (ledger) => {
       ledger.compact();
-      if (ledger.urgent) await this.#save(ledger);
+      ledger.isDirty ||= this.#token !== undefined;
+      await this.#save(ledger);
       this.#setup = { spec: this.#setup.spec };
     }).catch(unlessElsewhere);
-  }
-
-  async #reconfigure(ledger: Ledger): Promise<void> {
-    const { cluster, store } = this.#context;
-    const { fields } = planOf(ledger.engine.spec);
-    const held = cluster?.heldForAnother(await store.positions(this.name), this.#setup.job, fields);
-    if (held) {
-      if (!this.#context.isAsleep()) ledger.judge(held);
-      await this.#save(ledger, { positions: held.positions });
-    }
-    ledger.reconfigure(this.#setup.spec);
-  }
-
-  #place(isHere: boolean): void {
-    this.#isHere = isHere;
-    this.#ledger = this.#token = this.failure = undefined;
-    this.#wasAway = true;
   }
 
   #job(): Job {
@@ -187,76 +212,97 @@ export class Session {
     return this.#setup.job;
   }
 
+  #judge(ledger: Ledger, epoch: SentEpoch): void {
+    const job = this.#job();
+    for (const [kind, text] of Object.entries(epoch.examples)) {
+      Object.assign(ledger.progress.examples, { [kind]: this.#context.redact(text) });
+    }
+    if (capabilitiesOf(job.pathInfo.platform).receivesAt === 'rules') {
+      epoch.gap ||= this.#wasAway;
+      epoch.pushed = true;
+    }
+    this.#wasAway = false;
+    ledger.judge(epoch, job, this.#context.isAsleep());
+  }
+
+  readonly #saveInTurn = () =>
+    this.#queue.run(async () => this.#ledger && this.#attempt((ledger) => this.#save(ledger)));
+
+  /** Commits all that the ledger holds, and any further slices of what is due. */
+  async #save(ledger: Ledger): Promise<void> {
+    const { committer, observer, log } = this.#context;
+    while (ledger.isDirty) {
+      const request = await ledger.take(this.name);
+      observer?.raised(this.name, request.notifications);
+      await committer.commit(request);
+      if (this.failure) log.info({ source: this.name }, 'commits work again');
+      this.failure = undefined;
+      this.#committedAt = performance.now();
+      this.#publish(ledger);
+      this.#answerAll();
+      if (ledger.engine.isBehind) ledger.catchUp();
+    }
+  }
+
+  #answerAll(error?: unknown): void {
+    for (const { answer } of this.#receipts.values()) answer(error);
+    this.#receipts.clear();
+  }
+
+  #publish({ progress, engine, isBackfilling }: Ledger): void {
+    this.#show({ progress: JSON.parse(JSON.stringify(progress)), stats: engine.stats(), isBackfilling });
+  }
+
+  #show(status: SourceStatus): void {
+    this.#committed = status;
+    const totals = { read: status.progress.counts.read, rules: status.stats.rules };
+    this.#context.activity.note(this.name, totals, Date.now());
+  }
+
+  #reset(isActive: boolean): void {
+    this.#isActive = isActive;
+    this.#ledger = this.#token = this.failure = undefined;
+    this.#wasAway = true;
+  }
+
+  async #recover(): Promise<Ledger> {
+    const { store } = this.#context;
+    const ledger = await Ledger.recover(await store.load(this.name), this.#setup.spec, () =>
+      store.positions(this.name),
+    );
+    ledger.reconfigure(this.#setup.spec);
+    return ledger;
+  }
+
   #observedTurn(epoch: SentEpoch | undefined, work: (ledger: Ledger) => Promise<void>): Promise<void> {
     return this.#turn((ledger) => this.#context.observer?.commit(this.name, epoch, () => work(ledger)) ?? work(ledger));
   }
 
-  #judge(ledger: Ledger, epoch: SentEpoch): void {
-    const { progress } = ledger;
-    addCounts(progress.counts, epoch.counts);
-    for (const [kind, text] of Object.entries(epoch.examples))
-      Object.assign(progress.examples, { [kind]: this.#context.dispatcher.redact(text) });
-    if (epoch.lost) progress.lost = { reason: epoch.lost, at: epoch.wallTime };
-    progress.backlog = advanceBacklog(progress.backlog, epoch);
-    if (this.#wasAway && this.#job().pathInfo.platform === 'GRPC') progress.gap = true;
-    this.#wasAway = false;
-    if (this.#context.isAsleep()) {
-      progress.counts.ignored += epoch.counts.read;
-      progress.gap = true;
-    } else ledger.judge(epoch);
+  #turn<T>(work: (ledger: Ledger) => Promise<T>): Promise<T> {
+    return this.#queue.run(() => this.#attempt(work));
   }
 
-  async #save(ledger: Ledger, more: Pick<Commit, 'positions' | 'freshPositions'> = {}): Promise<void> {
-    const { store, dispatcher, log } = this.#context;
-    const { notifications, ...state } = ledger.take();
-    this.#context.observer?.raised(this.name, notifications);
-    const commit = { source: this.name, progress: ledger.progress, ...state, ...more };
-    await dispatcher.accept(
-      notifications,
-      (outgoing) => store.commit({ ...commit, outgoing, now: Date.now() }),
-      ledger.progress.backlog,
-    );
-    if (this.failure) log.info({ source: this.name }, 'commits work again');
-    this.failure = undefined;
-    this.#publish(ledger);
-  }
-
-  #publish({ progress, engine }: Ledger): void {
-    this.#show({ progress: structuredClone(progress), stats: engine.stats() });
-  }
-
-  #show(status: NonNullable<Session['status']>): void {
-    this.#committed = status;
-    this.#context.activity.note(
-      this.name,
-      { read: status.progress.counts.read, rules: status.stats.rules },
-      Date.now(),
-    );
-  }
-
-  #turn<T>(work: (ledger: Ledger) => Promise<T>, first?: () => void): Promise<T> {
-    return this.#queue.run(async () => {
-      first?.();
-      if (!this.#isHere) throw new Refusal('elsewhere', `"${this.name}" is moving to another rule service`);
-      try {
-        if (!this.#ledger) {
-          const saved = await this.#context.store.load(this.name);
-          // A successor's epochs must not be taken for this service's own, and acknowledged.
-          await this.#context.store.confirmLease(this.name);
-          this.#ledger = new Ledger(saved, this.#setup.spec);
-          await this.#reconfigure(this.#ledger);
-          this.#publish(this.#ledger);
-        }
-        return await work(this.#ledger);
-      } catch (error) {
-        if (error instanceof Refusal) throw error;
-        // The engine may have judged what the store did not take. The next turn starts from the store.
-        this.#ledger = undefined;
-        this.#wasAway = true;
-        if (!this.failure) this.#context.log.error({ source: this.name, reason: messageOf(error) }, 'cannot commit');
-        this.failure = messageOf(error);
-        throw error;
+  /** Within a turn: does `work` on the ledger, which is recovered first if need be, and dropped if the work fails. */
+  async #attempt<T>(work: (ledger: Ledger) => Promise<T>): Promise<T> {
+    if (!this.#isActive) throw new Refusal('elsewhere', `"${this.name}" is moving to another rule service`);
+    try {
+      if (!this.#ledger) {
+        const ledger = await this.#recover();
+        // What a successor has committed must not be taken for this process's own.
+        await this.#context.store.confirmLease(this.name);
+        this.#ledger = ledger;
+        this.#publish(ledger);
       }
-    });
+      return await work(this.#ledger);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      // The engine has judged what the store did not take. Both it and the reader start again from the store.
+      this.#ledger = this.#token = undefined;
+      this.#wasAway = true;
+      this.#answerAll(error);
+      if (!this.failure) this.#context.log.error({ source: this.name, reason: messageOf(error) }, 'cannot commit');
+      this.failure = messageOf(error);
+      throw error;
+    }
   }
 }

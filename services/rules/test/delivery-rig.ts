@@ -88,8 +88,8 @@ export class Rig {
     await this.#boot();
   }
 
-  async commit(notifications, backlog) {
-    await this.dispatcher.accept(notifications, (outgoing) => this.store.history.record(outgoing, Date.now()), backlog);
+  async commit(notifications) {
+    await this.dispatcher.accept(notifications, (outgoing) => this.store.history.record(outgoing, Date.now()));
     await this.pass(0);
   }
 

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { advanceBacklog, isBackfill } from '../src/delivery/intake/backfill.ts';
 import { storms } from '../src/delivery/schedule/folds.ts';
 import { Waiting } from '../src/delivery/schedule/waiting.ts';
 import {
@@ -210,17 +209,16 @@ describe('pagers', () => {
 });
 
 describe('backfill', () => {
-  const old = (more) => ({ timestamp: new Date(START - 5 * HOUR).toISOString(), ...more });
+  const old = (more) => ({ timestamp: new Date(START - 5 * HOUR).toISOString(), backfill: true, ...more });
 
   test('readers get one digest of it, pagers none, and webhooks all', async () => {
     const rig = await Rig.start({ out: slack(), pager: pagerduty(), manager: alertmanager(), hook: webhook() });
-    const backlog = advanceBacklog(undefined, { reach: 'behind', wallTime: START });
     rig.backfilling = true;
-    await rig.commit(storm(150, old()), backlog);
+    await rig.commit(storm(150, old()));
     await rig.pass(MINUTE);
     await rig.crash();
     const live = fired();
-    await rig.commit([fired('h', old({ alertName: 'b' })), live], backlog);
+    await rig.commit([fired('h', old({ alertName: 'b' })), live]);
     rig.backfilling = false;
     await rig.pass(MINUTE);
     expect(rig.got()).toMatchObject([
@@ -229,26 +227,6 @@ describe('backfill', () => {
     ]);
     expect([...rig.got('pager'), ...rig.got('manager')]).toEqual([live, live]);
     expect(rig.got('hook').filter(({ backfill }) => backfill)).toHaveLength(151);
-  });
-
-  test.each([
-    [['behind', 'end'], 'count', true],
-    [['end', 'still'], 'count', true],
-    [['end', 'end'], 'count', false],
-    [['still', 'behind'], 'count', false],
-    [[undefined], 'count', false],
-    [['end', 'end'], 'metric', true],
-    [['end'], 'absence', true],
-    [['end', 'still'], 'absence', false],
-  ])('after epochs that reach %j, an old %s firing is backfill: %s', (reaches, type, expected) => {
-    const backlog = reaches.reduce(
-      (before, reach) => advanceBacklog(before, { reach, wallTime: START, newestTime: START - 5 * HOUR }),
-      undefined,
-    );
-    expect(isBackfill(old({ type }), backlog, MINUTE, START)).toBe(expected);
-    expect(isBackfill({ type, timestamp: new Date(START - 59 * MINUTE).toISOString() }, backlog, MINUTE, START)).toBe(
-      false,
-    );
   });
 });
 

@@ -5,7 +5,7 @@ import { counted, print, tell } from '../terminal/output.ts';
 import { isSameFile, tellTotals, writerTo } from './common.ts';
 
 export async function pipeline({ follow }: { follow?: boolean }, [path]: string[]): Promise<void> {
-  const { branches, printed, files } = loadPipeline(path!, { env: process.env, tell });
+  const { branches, printed, files } = loadPipeline(path!, { env: process.env, tell, follow });
   for (const file of files.keys()) {
     const isInput = branches.some(({ job }) => isSameFile(file, job.pathInfo.location ?? ''));
     if (isInput) throw new UserError(`${file} is both read and written by the pipeline`);

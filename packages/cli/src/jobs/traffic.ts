@@ -62,13 +62,13 @@ export async function traffic(options: Options, [file]: string[]): Promise<void>
     clearTimeout(timer);
     timer = undefined;
     reading.progress.clear();
-    const epoch = aggregator.take();
-    return show(epoch ? engine.judge(epoch) : []);
+    const { entries, step } = aggregator.take();
+    return show(engine.judge(entries, step));
   }
   try {
     for await (const epoch of reading.epochs([inputOf(file)])) {
-      aggregator.add(epoch);
-      if (epoch.reach !== 'behind' || aggregator.size >= GATHER.entries) await judge();
+      aggregator.add(epoch, options.follow);
+      if (epoch.caughtUpAt !== undefined || aggregator.size >= GATHER.entries) await judge();
       else timer ??= setTimeout(judge, GATHER.millis);
     }
   } finally {

@@ -47,7 +47,6 @@ export async function peek<T>(
       return source.membership;
     },
     gatherMillis: source.gatherMillis,
-    patient: source.patient,
     partialLineMillis: source.partialLineMillis,
     // This type lists every member of `Source`, so a new member fails to compile until it is passed on here.
   } satisfies Source & Record<keyof Source, unknown>;

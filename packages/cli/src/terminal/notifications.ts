@@ -36,9 +36,10 @@ export function describe({
   ];
 }
 
-/** Names the alerts that went past their `maxGroups`, and so may have missed or repeated a notification. */
-export function describeDrops(engine: Engine): string[] {
-  return Object.entries(engine.stats().alerts)
-    .filter(([, { droppedGroups }]) => droppedGroups > 0)
-    .map(([key, { droppedGroups }]) => `alert "${key}" dropped ${counted(droppedGroups, 'group')} past its maxGroups`);
+/** Names the alerts that went past their `maxGroups` or could not judge late matches, and so may have missed or repeated a notification. */
+export function describeDrops(engine: Pick<Engine, 'stats'>): string[] {
+  return Object.entries(engine.stats().alerts).flatMap(([key, { droppedGroups, unjudged }]) => [
+    ...(droppedGroups > 0 ? [`alert "${key}" dropped ${counted(droppedGroups, 'group')} past its maxGroups`] : []),
+    ...(unjudged > 0 ? [`alert "${key}" could not judge ${counted(unjudged, 'late line')}: sort the log by time`] : []),
+  ]);
 }

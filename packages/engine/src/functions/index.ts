@@ -1,5 +1,6 @@
 import type { Fault } from '@logbuddy/base';
 import { toNumber } from '@logbuddy/checks';
+import type { Combine } from '../state/history.ts';
 import type { Aggregate } from './aggregate.ts';
 import { Distinct } from './distinct.ts';
 import { Extreme } from './extreme.ts';
@@ -9,33 +10,43 @@ import { Sum } from './sum.ts';
 
 export type { Aggregate } from './aggregate.ts';
 
-interface FieldFunction {
+export interface FieldFunction {
   create(): Aggregate;
+  combine: Combine;
   /** What a field's text adds; NaN for nothing. */
   read(text: string | undefined): number;
 }
 
-function ofNumbers(create: () => Aggregate): FieldFunction {
+const added: Combine = (a, b) => a + b;
+const ifEqual: Combine = (a, b) => (a === b ? a : undefined);
+
+function ofNumbers(create: () => Aggregate, combine: Combine): FieldFunction {
   const read = (text: string | undefined) => {
     const value = toNumber(text);
     // No count of values below this can add up to Infinity, from which a sum never recovers.
     return Math.abs(value) < 1e290 ? value : Number.NaN;
   };
-  return { create, read };
+  return { create, read, combine };
 }
 
 /** The functions of a field. The others, such as `count`, need only the matches. */
 export const FIELD_FUNCTIONS: Record<string, FieldFunction> = {
-  distinct: { create: () => new Distinct(), read: (text) => (text === undefined ? Number.NaN : hashOf(text)) },
-  sum: ofNumbers(() => new Sum(false)),
-  avg: ofNumbers(() => new Sum(true)),
-  min: ofNumbers(() => new Extreme(-1)),
-  max: ofNumbers(() => new Extreme(1)),
-  ...Object.fromEntries([50, 90, 95, 99].map((percent) => [`p${percent}`, ofNumbers(() => new Percentile(percent))])),
+  distinct: {
+    create: () => new Distinct(),
+    combine: ifEqual,
+    read: (text) => (text === undefined ? Number.NaN : hashOf(text)),
+  },
+  sum: ofNumbers(() => new Sum(false), added),
+  avg: ofNumbers(() => new Sum(true), added),
+  min: ofNumbers(() => new Extreme(-1), Math.min),
+  max: ofNumbers(() => new Extreme(1), Math.max),
+  ...Object.fromEntries(
+    [50, 90, 95, 99].map((percent) => [`p${percent}`, ofNumbers(() => new Percentile(percent), ifEqual)]),
+  ),
 };
 
 /** The share of ones among ones and zeros. */
-export const createRatio = (): Aggregate => new Sum(true);
+export const RATIO = ofNumbers(() => new Sum(true), added);
 
 /** `mayFilter` names the functions, beside `ratio`, that may have `of`. */
 export function functionFaults(

@@ -45,8 +45,8 @@ export class Percentile implements Aggregate {
     this.#percent = percent;
   }
 
-  add(value: number, step: number): void {
-    this.#add(step, rounded(value), 1);
+  add(value: number, step: number, count = 1): void {
+    this.#add(step, rounded(value), count);
   }
 
   expire(step: number): void {

@@ -3,6 +3,7 @@ import type { Aggregate } from './aggregate.ts';
 
 type Cell = [step: number, sum: number, count: number];
 
+/** A sum, or an average. */
 export class Sum implements Aggregate {
   #cells = new SlidingList<Cell>();
   #count = 0;
@@ -15,15 +16,15 @@ export class Sum implements Aggregate {
     this.#average = average;
   }
 
-  add(value: number, step: number): void {
+  add(value: number, step: number, count = 1): void {
     const place = this.#cells.countWhile((cell) => cell[0] <= step);
     const before = this.#cells.at(place - 1);
     const cell = before?.[0] === step ? before : this.#cells.insert(place, [step, 0, 0]);
     this.#change(-cell[1]);
     cell[1] += value;
     this.#change(cell[1]);
-    cell[2]++;
-    this.#count++;
+    cell[2] += count;
+    this.#count += count;
   }
 
   expire(step: number): void {

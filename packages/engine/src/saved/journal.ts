@@ -1,5 +1,5 @@
 import type { Entry } from '@logbuddy/checks';
-import type { Epoch } from '@logbuddy/protocol';
+import type { Step } from '@logbuddy/time';
 import { mostBytes, type Sample } from '../sample.ts';
 import { withRoom } from '../state/columns.ts';
 import { compress, decompress } from './compress.ts';
@@ -12,10 +12,18 @@ import { compress, decompress } from './compress.ts';
 //     the count of the checks that it matched, and each of them
 //     if there are any, for each field that state depends on:
 //       0 where it is absent; else 1 + twice its length, and ASCII; or 2 + twice its length, and UTF-16LE
-//   JSON: [the epoch's times, [row, {field: text}] for each entry of which the state still holds fields]
+//   JSON: [its head, [row, {field: text}] for each entry of which the state still holds fields, [row, offset] for each
+//     entry whose offset differs from that of the row before]
 //   where the state holds lines: a zero byte and, compressed, for each its row, its bytes as u16 little-endian, and UTF-8
 
-export type Times = Omit<Epoch, 'entries'>;
+/** What a record holds beside its entries: a step and how it was judged, or the cooldowns that were cancelled. */
+export interface JournalHead {
+  step?: Step;
+  slice?: number;
+  /** The watermark was moved on to this, as too much waited for it. */
+  forcedTo?: number;
+  cancelled?: [alert: string, group: string][];
+}
 
 export interface Row {
   entry: Entry;
@@ -37,6 +45,9 @@ export class JournalWriter {
   #bytes = spare?.rows ?? Buffer.alloc(1024);
   #at = 4;
   #time = 0;
+  #rows = 0;
+  readonly #offsets: [row: number, offset: number][] = [];
+  #offset = 0;
   readonly #fields = new Map<number, Sample['fields']>();
   #lines = spare?.lines ?? Buffer.alloc(0);
   #linesAt = 0;
@@ -49,7 +60,10 @@ export class JournalWriter {
     spare = undefined;
   }
 
-  row({ time, values }: Entry, checks: readonly number[]): void {
+  row({ time, offset = 0, values }: Entry, checks: readonly number[]): void {
+    if (offset !== this.#offset) this.#offsets.push([this.#rows, offset]);
+    this.#offset = offset;
+    this.#rows++;
     const slots = checks.length === 0 ? NONE : this.#slots;
     let most = 16 + 4 * checks.length;
     for (let i = 0; i < slots.length; i++) most += 8 + 2 * (values[slots[i]!]?.length ?? 0);
@@ -80,10 +94,10 @@ export class JournalWriter {
     this.#linesAt = this.#lines.writeUInt16LE(length, at) + length;
   }
 
-  finish(times: Times): Buffer {
+  finish(head: JournalHead): Buffer {
     this.#bytes.writeUInt32LE(this.#at);
     const [rows, lines] = [this.#bytes, this.#lines];
-    const parts = [rows.subarray(0, this.#at), Buffer.from(JSON.stringify([times, [...this.#fields]]))];
+    const parts = [rows.subarray(0, this.#at), Buffer.from(JSON.stringify([head, [...this.#fields], this.#offsets]))];
     if (this.#linesAt > 0) parts.push(Buffer.of(0), compress(lines.subarray(0, this.#linesAt)));
     if (rows.length + lines.length <= MOST_SPARE_BYTES) spare = { rows, lines };
     return Buffer.concat(parts);
@@ -161,7 +175,7 @@ function readRows(cursor: Cursor, slots: readonly number[]): Row[] {
     for (let left = cursor.number(); left > 0; left--) checks.push(cursor.number());
     const values: Entry['values'] = [];
     if (checks.length > 0) for (const slot of slots) values[slot] = cursor.text();
-    rows.push({ entry: { time, values }, checks });
+    rows.push({ entry: { time, offset: 0, values }, checks });
   }
   return rows;
 }
@@ -171,12 +185,16 @@ export function readJournal(bytes: Buffer, fields: readonly string[], slots: rea
   const rows = readRows(new Cursor(bytes.subarray(4, end)), slots);
   const zero = bytes.indexOf(0, end);
   const json = bytes.toString('utf8', end, zero < 0 ? bytes.length : zero);
-  const [times, samples]: [Times, [number, Record<string, string>][]] = JSON.parse(json);
+  const [head, samples, offsets = []]: [JournalHead, [number, Record<string, string>][], [number, number][]?] =
+    JSON.parse(json);
+  offsets.forEach(([from, offset], i) => {
+    for (const { entry } of rows.slice(from, offsets[i + 1]?.[0])) entry.offset = offset;
+  });
   const fill = (row: number, field: string, text: string) => {
     rows[row]!.entry.values[fields.indexOf(field)] ??= text;
   };
   for (const [row, shown] of samples) for (const [field, text] of Object.entries(shown)) fill(row, field, text);
   const lines = zero < 0 ? undefined : new Cursor(decompress(bytes.subarray(zero + 1)));
   while (lines?.hasMore) fill(lines.number(), 'plainText', lines.line());
-  return { times, rows };
+  return { head, rows };
 }

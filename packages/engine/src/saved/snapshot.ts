@@ -1,8 +1,12 @@
-// A snapshot is lines of JSON, each `[kind, value]`, cut into pieces anywhere. The first line is the engine's. Each
-// alert's lines follow, beginning with one of kind `alert`. A value may be a list that ends with a Buffer. Its line is
-// then `[kind, the rest of the list, the Buffer's length]`, and the bytes follow it.
+// A snapshot is logical records: groups, matches and times, and nothing of how memory holds them.
+//
+// Each record is a line of JSON, `[kind, value]`. The first is the engine's. Each alert's records follow, beginning with
+// one of kind `alert`: see `Runner.save`. A value may be a list that ends with a Buffer. Its line is then `[kind, the
+// rest of the list, the Buffer's length]`, and the bytes follow it. The whole is cut into pieces anywhere, and each
+// piece is compressed.
+import { compress, decompress } from './compress.ts';
 
-// biome-ignore lint/suspicious/noExplicitAny: each kind of record has a shape of its own
+// biome-ignore lint/suspicious/noExplicitAny: each kind of record has a type of its own
 export type SavedRecord = [kind: string, value: any];
 
 const [FIRST_BYTES, PIECE_BYTES] = [64 << 10, 1 << 20];
@@ -41,21 +45,25 @@ export function* toPieces(records: Iterable<SavedRecord>): Iterable<Buffer> {
         at += copied;
         rest = rest.subarray(copied);
         if (at < piece.length) break;
-        yield piece;
-        [piece, at] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
+        yield compress(piece);
+        [piece, at] = [piece.length < PIECE_BYTES ? Buffer.allocUnsafe(PIECE_BYTES) : piece, 0];
       }
     }
   }
-  if (at > 0) yield piece.subarray(0, at);
+  if (at > 0) yield compress(piece.subarray(0, at));
 }
 
-export function* fromPieces(pieces: Iterable<Buffer>): Iterable<SavedRecord> {
+export function* fromPieces(pieces: Iterable<Buffer>, unpack = decompress): Iterable<SavedRecord> {
   const source = pieces[Symbol.iterator]();
   let piece: Buffer = Buffer.alloc(0);
   /** Whether there are bytes left, in `piece`. */
   const refill = () => {
-    while (piece?.length === 0) piece = source.next().value;
-    return piece !== undefined;
+    while (piece.length === 0) {
+      const next = source.next();
+      if (next.done) return false;
+      piece = unpack(next.value);
+    }
+    return true;
   };
   /** The next bytes. `lastIn` is told how many are taken, and gives the place of the last in `piece`, or -1. */
   const take = (lastIn: (taken: number) => number) => {

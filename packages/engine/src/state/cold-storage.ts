@@ -3,8 +3,6 @@ import { Backoff, detach } from '@logbuddy/base';
 import { cut } from '../sample.ts';
 import type { Logged } from './match-log.ts';
 
-/** The states of the newest groups are never frozen, so an alert with fewer groups pays nothing. */
-const WARM = 10_000;
 /** More states compress better together, and make thawing one of them slower. */
 const BLOCK = 100;
 const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 3, [constants.BROTLI_PARAM_LGWIN]: 16 } };
@@ -48,12 +46,19 @@ export class ColdStorage<State> {
   /** A round is the time from one chance to freeze to the next. */
   #thaws = 0;
   readonly #backoff = new Backoff(4, LONGEST_BACKOFF);
-  /** The blocks of the snapshot in hand. Each is written with its first group, and by its number with the others. */
-  #saved = new Map<ColdBlock, number>();
-  #loaded: ColdBlock[] = [];
+  /** While a snapshot is written: the groups of each block that has been read, and that it has yet to ask for. */
+  readonly #peeked = new Map<ColdBlock, Map<number, Cold>>();
+  /** So many of the newest groups are never frozen, so an alert with fewer groups pays nothing. */
+  readonly #warm: number;
 
   /** `coldOf` takes a group's state apart if it is worth freezing, and `stateOf` puts it together again. */
-  constructor(states: unknown[], coldOf: (id: number) => Cold | undefined, stateOf: (id: number, cold: Cold) => State) {
+  constructor(
+    warm: number,
+    states: unknown[],
+    coldOf: (id: number) => Cold | undefined,
+    stateOf: (id: number, cold: Cold) => State,
+  ) {
+    this.#warm = warm;
     this.#states = states;
     this.#coldOf = coldOf;
     this.#stateOf = stateOf;
@@ -61,7 +66,7 @@ export class ColdStorage<State> {
 
   /** Notes a new group, and may freeze older ones. */
   opened(id: number, groups: number): void {
-    if (groups < WARM || this.#newer.push(id) < WARM / 2) return;
+    if (groups < this.#warm || this.#newer.push(id) < this.#warm / 2) return;
     // An id is listed once for each group that has had it.
     const older = [...new Set(this.#pays() ? this.#older : [])];
     for (let at = 0; at < older.length; at += BLOCK) this.#freeze(older.slice(at, at + BLOCK));
@@ -85,7 +90,7 @@ export class ColdStorage<State> {
     for (const row of rows) this.#states[row[0]] = block;
   }
 
-  /** Where groups keep coming back, freezing only costs time. It rests, for longer each time that this is so. */
+  /** Where groups keep matching again, freezing only costs time, so it backs off. */
   #pays(): boolean {
     const inVain = this.#thaws > MOST_THAWS_A_ROUND;
     this.#thaws = 0;
@@ -100,21 +105,16 @@ export class ColdStorage<State> {
     this.#thaws++;
     const all = ++block.thaws >= MOST_THAWS;
     const isWanted = (one: number) => (all || one === id) && this.#states[one] === block;
-    for (const [one, state] of this.#read(block, isWanted)) this.#states[one] = state;
+    for (const [one, cold] of this.#read(block, isWanted)) this.#states[one] = this.#stateOf(one, cold);
     return this.#states[id] as State;
   }
 
-  #read(block: ColdBlock, isWanted: (id: number) => boolean): [id: number, state: State][] {
+  #read(block: ColdBlock, isWanted: (id: number) => boolean): Map<number, Cold> {
     const text = brotliDecompressSync(Buffer.from(block.bytes, 'latin1')).toString();
     let at = text.indexOf('\n') + 1;
-    const head: Row[] | number[] = JSON.parse(text.slice(0, at));
-    // A store of format version 1 may also hold blocks that list ids, and then give each one's state as a line of JSON.
-    if (typeof head[0] === 'number') {
-      const states = text.split('\n');
-      return (head as number[]).flatMap((id, place) => (isWanted(id) ? [[id, JSON.parse(states[1 + place]!)]] : []));
-    }
+    const head: Row[] = JSON.parse(text.slice(0, at));
     const groups = new Map<number, Cold>();
-    for (const [id, kind, time, length, ...rules] of head as Row[]) {
+    for (const [id, kind, time, length, ...rules] of head) {
       const from = at;
       at += Math.max(0, length);
       if (!isWanted(id)) continue;
@@ -122,25 +122,16 @@ export class ColdStorage<State> {
       if (!groups.has(id)) groups.set(id, { kind, matches: [] });
       groups.get(id)!.matches.push({ time, line, rules });
     }
-    return [...groups].map(([id, cold]) => [id, this.#stateOf(id, cold)]);
+    return groups;
   }
 
-  pack(state: State | ColdBlock): State | string | number {
-    if (!(state instanceof ColdBlock)) return state;
-    const number = this.#saved.get(state);
-    if (number !== undefined) return number;
-    this.#saved.set(state, this.#saved.size);
-    return btoa(state.bytes);
-  }
-
-  unpack(saved: State | string | number): State | ColdBlock {
-    if (typeof saved === 'string') return this.#loaded[this.#loaded.push(new ColdBlock(atob(saved))) - 1]!;
-    return typeof saved === 'number' ? this.#loaded[saved]! : saved;
-  }
-
-  /** Every group has been packed, or unpacked. */
-  done(): void {
-    this.#saved = new Map();
-    this.#loaded = [];
+  /** A frozen group's matches, for a snapshot. It stays frozen. Each block is read once for all of its groups. */
+  peek(id: number, block: ColdBlock): Logged[] {
+    const groups = this.#peeked.get(block) ?? this.#read(block, (one) => this.#states[one] === block);
+    const { matches } = groups.get(id)!;
+    groups.delete(id);
+    if (groups.size > 0) this.#peeked.set(block, groups);
+    else this.#peeked.delete(block);
+    return matches;
   }
 }

@@ -1,7 +1,13 @@
 import { Groups } from './groups.ts';
 
-/** `since` is the clock at the firing: a late firing's cooldown is kept for as long as any other. */
-type Cooldown = { firedAt: number; since: number; suppressed: number };
+interface Cooldown {
+  firedAt: number;
+  /** The watermark at the firing. A late firing's cooldown is kept for as long as any other. */
+  since: number;
+  suppressed: number;
+  /** The last firing that was older than `firedAt`. Late firings hold each other back, and not the present ones. */
+  lateAt?: number;
+}
 
 /** When each group of an alert last fired, and what has been held back since. */
 export class Cooldowns {
@@ -32,14 +38,21 @@ export class Cooldowns {
     const { groups } = this;
     if (this.#millis === 0 && groups.size === 0) return 0;
     this.expire(now);
-    const held = time < this.end(key);
     const id = groups.open(key, time);
     const last = groups.states[id];
-    if (held) return void last!.suppressed++;
+    const isNear = (other = -Infinity) => Math.abs(time - other) < this.#millis;
+    if (last && (isNear(last.firedAt) || isNear(last.lateAt))) return void last.suppressed++;
     const since = Math.max(time, now);
-    groups.states[id] = { firedAt: time, since, suppressed: 0 };
+    const times = last && time < last.firedAt ? { firedAt: last.firedAt, lateAt: time } : { firedAt: time };
+    groups.states[id] = { ...times, since, suppressed: 0 };
     groups.wake(id, since + this.#millis);
     return last?.suppressed ?? 0;
+  }
+
+  /** Ends a group's cooldown. */
+  cancel(key: string): void {
+    const id = this.groups.find(key);
+    if (id !== undefined) this.groups.close(id);
   }
 
   expire(now: number): void {

@@ -1,13 +1,13 @@
 import { detach } from '@logbuddy/base';
 import { compareText } from '../group-key.ts';
-import { touch, touchItems, withRoom } from './columns.ts';
+import { withRoom } from './columns.ts';
 import { KeyIndex } from './key-index.ts';
 import { Timers } from './timers.ts';
 
 /** JSON has no Infinity, so a group with no timer has null. */
-export type SavedGroup = [id: number, key: string, seen: number, due: number | null, state: unknown];
+export type SavedGroup = [key: string, seen: number, due: number | null, state: unknown];
 
-/** Columns no longer than this are not worth emptying. */
+/** When the last group goes, the columns are emptied if they are longer than this. */
 const FEW = 256;
 
 /** The groups of one alert. A group is a small integer into columns: an object each would double their memory. */
@@ -21,10 +21,8 @@ export class Groups<State> {
    */
   rows = new Float64Array(0);
   width = 1;
-  /** The keys of the groups that are never dropped for another. */
+  /** The keys of the groups that are never dropped to make room for another. */
   spared: ReadonlySet<string> = new Set();
-  /** How many groups have gone. */
-  closed = 0;
   /**
    * Candidates to drop, the one idle longest last. One that has been seen since is passed over. It is saved, since a
    * fresh list could name others.
@@ -51,21 +49,6 @@ export class Groups<State> {
   find(key: string): number | undefined {
     const id = this.#ids.get(key);
     return id < 0 ? undefined : id;
-  }
-
-  /** Puts the id of each key, or -1, in `found`. They hold while `closed` stays the same. */
-  findAll(keys: readonly string[], found: Int32Array): void {
-    this.#ids.getAll(keys, found);
-  }
-
-  /** Draws these groups into the processor's cache. */
-  prefetch(ids: Int32Array): void {
-    touch(this.rows, ids, this.width);
-  }
-
-  /** The same for their states, and for what `read` takes from those. */
-  prefetchStates(ids: Int32Array, read: (state: State) => number): void {
-    touchItems(this.states, ids, read);
   }
 
   /** The group of a match at `time`. A new one has no state. */
@@ -101,18 +84,17 @@ export class Groups<State> {
 
   /** The first half of `close`: the group is gone, and its id is not yet free for another. */
   forget(id: number): void {
-    this.closed++;
     this.#ids.delete(this.keys[id]!);
     this.keys[id] = undefined;
     this.states[id] = undefined;
     this.timers.clear(id);
-    // Or else the keys of one burst would stay in memory, and in every snapshot.
+    // Without this, the keys of one burst would stay in memory, and in every snapshot.
     if (this.idle.length > 2 * this.size) this.idle.length = 0;
   }
 
   recycle(id: number): void {
     const isLast = this.#free.push(id) === this.keys.length;
-    // Or else every later walk over the groups would pay for one burst, as a report does in each window.
+    // Without this, every later walk over the groups, such as a report's in each window, would pay for one burst.
     if (isLast && this.keys.length > FEW) this.keys.length = this.states.length = this.#free.length = 0;
   }
 
@@ -120,28 +102,32 @@ export class Groups<State> {
     this.timers.lower(id, time);
   }
 
-  /** Removes the timers up to `now`, and returns their groups in order of key. */
-  takeDue(now: number): number[] {
-    const due: number[] = [];
-    while (this.timers.earliest <= now) due.push(this.timers.take());
-    return due.sort((a, b) => compareText(this.keys[a]!, this.keys[b]!));
+  /** Removes the timers up to `now`, and returns the keys of their groups, sorted. */
+  takeDue(now: number): string[] {
+    const due: string[] = [];
+    while (this.timers.earliest <= now) due.push(this.keys[this.timers.take()]!);
+    return due.sort();
   }
 
-  /** In order of id, which `load` keeps, so that other state may refer to groups by it. */
+  /** A group's number in a snapshot is its place in this list. After `load`, that is its id. */
   *save(pack: (state: State, id: number) => unknown = (state) => state): Iterable<SavedGroup> {
     for (let id = 0; id < this.keys.length; id++) {
       const key = this.keys[id];
       const state = this.states[id];
-      if (key !== undefined) yield [id, key, this.seen(id), this.timers.timeOf(id), state && pack(state, id)];
+      if (key !== undefined)
+        yield [key, this.seen(id), this.timers.timeOf(id), state === undefined ? null : pack(state, id)];
     }
   }
 
-  load([id, key, seen, due, state]: SavedGroup, unpack?: (saved: never, id: number) => State): void {
-    while (this.keys.length < id) {
-      this.#free.push(this.keys.push(undefined) - 1);
-      this.states.push(undefined);
-    }
-    this.#add(id, key, seen);
+  /** For each id, its group's number in a snapshot, or -1 where no group has the id. */
+  savedNumbers(): Int32Array {
+    let next = 0;
+    return Int32Array.from(this.keys, (key) => (key === undefined ? -1 : next++));
+  }
+
+  load([key, seen, due, state]: SavedGroup, unpack?: (saved: never, id: number) => State): void {
+    const id = this.keys.length;
+    this.#add(id, key, seen ?? -Infinity);
     if (state !== null) this.states[id] = unpack ? unpack(state as never, id) : (state as State);
     this.wake(id, due ?? Infinity);
   }

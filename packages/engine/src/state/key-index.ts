@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { mix } from '../functions/hash.ts';
 
 /** Log text cannot be chosen to collide. The seed moves keys within the table, and changes no result. */
 const SEED = randomInt(2 ** 32) | 0;
@@ -8,8 +9,6 @@ const WORDS = 3;
 // The fingerprint of the key in hand, kept here so that computing one allocates nothing.
 let low = 0;
 let high = 0;
-/** The same for many keys, each with its first slot. */
-let prints = new Int32Array(0);
 
 /** Up to 8 ASCII characters are their own fingerprint. Any other key has a hash, with the top bit of `high` set. */
 function fingerprint(key: string): void {
@@ -55,23 +54,6 @@ export class KeyIndex {
     return this.#slots[this.#seek(key) * WORDS + 2]! - 1;
   }
 
-  /** Puts the id of each key, or -1, in `found`. Their slots are first read in a loop where the cache misses overlap. */
-  getAll(keys: readonly string[], found: Int32Array): void {
-    const slots = this.#slots;
-    if (prints.length < 3 * keys.length) prints = new Int32Array(3 * keys.length);
-    for (let i = 0; i < keys.length; i++) {
-      fingerprint(keys[i]!);
-      prints[3 * i] = low;
-      prints[3 * i + 1] = high;
-      prints[3 * i + 2] = this.#home(low, high);
-    }
-    for (let i = 0; i < keys.length; i++) found[i] = slots[prints[3 * i + 2]! * WORDS + 2]!;
-    for (let i = 0; i < keys.length; i++) {
-      const slot = this.#probe(keys[i]!, prints[3 * i]!, prints[3 * i + 1]!, prints[3 * i + 2]!);
-      found[i] = slots[slot * WORDS + 2]! - 1;
-    }
-  }
-
   /** For a key that is not in the index. */
   add(key: string, id: number): void {
     if (++this.size > 0.7 * this.#mask) this.#grow();
@@ -97,24 +79,17 @@ export class KeyIndex {
   }
 
   #home(a: number, b: number): number {
-    const once = Math.imul(a ^ SEED, 0x85ebca6b);
-    const twice = Math.imul(once ^ (once >>> 15) ^ b, 0xc2b2ae35);
-    const thrice = Math.imul(twice ^ (twice >>> 16), 0x9e3779b1);
-    return (thrice ^ (thrice >>> 15)) & this.#mask;
+    return mix(mix(a ^ SEED) ^ b) & this.#mask;
   }
 
   /** The key's slot, or the empty one where it belongs. */
   #seek(key: string): number {
     fingerprint(key);
-    return this.#probe(key, low, high, this.#home(low, high));
-  }
-
-  #probe(key: string, a: number, b: number, home: number): number {
     const slots = this.#slots;
-    for (let slot = home; ; slot = (slot + 1) & this.#mask) {
+    for (let slot = this.#home(low, high); ; slot = (slot + 1) & this.#mask) {
       const at = slot * WORDS;
       const id = slots[at + 2]! - 1;
-      if (id < 0 || (slots[at] === a && slots[at + 1] === b && (b >= 0 || this.#keys[id] === key))) return slot;
+      if (id < 0 || (slots[at] === low && slots[at + 1] === high && (high >= 0 || this.#keys[id] === key))) return slot;
     }
   }
 

@@ -1,6 +1,5 @@
 import type { Match } from '../match.ts';
 import { mostBytes } from '../sample.ts';
-import { compress, decompress } from '../saved/compress.ts';
 import type { Groups } from './groups.ts';
 
 // Where each part of a record begins. Numbers are little-endian.
@@ -36,10 +35,8 @@ export const NO_CHAIN: Chain = 0;
 export const countOf = (chain: Chain): number => chain % LONGEST_CHAIN;
 
 export type Logged = Pick<Match, 'time' | 'line' | 'rules'>;
-export type SavedPage = [place: number, newest: number, bytes: Buffer];
 
 class Page {
-  /** Zeroed, since the gaps between records are saved with them. */
   readonly bytes = Buffer.alloc(PAGE_BYTES);
   readonly view = new DataView(this.bytes.buffer);
   /** Its first cell is left out, so that no address is 0. */
@@ -126,19 +123,6 @@ export class MatchLog {
     this.#checkAt = now + this.#window;
     this.#mostPages = 1.25 * this.#pages.length + spare;
     this.#mostGroups = size;
-  }
-
-  *save(): Iterable<SavedPage> {
-    for (const [place, { bytes, cells, newest }] of this.#pages.entries()) {
-      if (newest > this.#expiredUntil()) yield [place, newest, compress(bytes.subarray(0, cells * CELL_BYTES))];
-    }
-  }
-
-  load([place, newest, bytes]: SavedPage): void {
-    while (this.#pages.length <= place) this.#pages.push(new Page());
-    const page = this.#pages[place]!;
-    page.cells = decompress(bytes).copy(page.bytes) / CELL_BYTES;
-    page.newest = newest;
   }
 
   /** Matches up to this time have expired. */

@@ -10,12 +10,15 @@ interface Straggler {
 
 const NONE: Match[] = [];
 
+const sizeOf = ({ line }: Match) => 200 + Math.min(line?.length ?? 0, 2048);
 const compare = (a: Straggler, b: Straggler) => a.time - b.time || a.serial - b.serial;
 
-/** Holds matches until the clock passes them, and gives them back by time, ties in order of arrival. */
+/** Holds matches until the watermark passes them, and gives them back by time, ties in order of arrival. */
 export class ReorderBuffer {
   /** The time of the match that `take` gives next. */
   earliest = Infinity;
+  /** About how much memory the matches of earlier epochs take. */
+  bytes = 0;
   /** Most matches arrive in order, and only queue. A taken one is let go at once, so that it dies young. */
   #queue: (Match | undefined)[] = [];
   #head = 0;
@@ -25,7 +28,6 @@ export class ReorderBuffer {
   /** What has been added since `takeNew`. */
   #newQueued = 0;
   #newStragglers: Straggler[] = [];
-  #nextGroups = new Int32Array(0);
 
   add(match: Match): void {
     const queue = this.#queue;
@@ -43,6 +45,7 @@ export class ReorderBuffer {
   take(): Match {
     const isQueued = this.#queue[this.#head]?.time === this.earliest;
     const match = isQueued ? this.#takeQueued() : this.#takeStraggler();
+    if (match.row < 0) this.bytes = Math.max(0, this.bytes - sizeOf(match));
     const queued = this.#queue[this.#head];
     const straggler = this.#stragglers.peek();
     this.earliest = queued ? queued.time : Infinity;
@@ -50,13 +53,10 @@ export class ReorderBuffer {
     return match;
   }
 
-  /** The groups of about the next `most` matches, and -1 past the last. Each call writes over the one before. */
-  nextGroups(most: number): Int32Array {
-    if (this.#nextGroups.length !== most) this.#nextGroups = new Int32Array(most);
-    const ids = this.#nextGroups;
-    const count = Math.min(most, this.#queue.length - this.#head);
-    for (let i = 0; i < count; i++) ids[i] = this.#queue[this.#head + i]!.group;
-    return ids.fill(-1, count);
+  /** About half of the waiting matches are no newer than this. For a buffer that is not empty. */
+  medianTime(): number {
+    const times = Float64Array.from(this.all(), ({ time }) => time).sort();
+    return times[times.length >> 1]!;
   }
 
   /** The matches that were added since the last call, and are still here. */
@@ -66,7 +66,9 @@ export class ReorderBuffer {
     const stragglers = this.#newStragglers.flatMap(({ match }) => match ?? []);
     this.#newQueued = 0;
     this.#newStragglers = [];
-    return queued.concat(stragglers);
+    const added = queued.concat(stragglers);
+    for (const match of added) this.bytes += sizeOf(match);
+    return added;
   }
 
   /** In an order in which adding them builds the same buffer. */

@@ -4,31 +4,40 @@ import { SlidingList } from './sliding-list.ts';
 
 /** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
 type Step = [index: number, cells: Cells];
-/** A long list is a typed array, which the collector need not look into, and is saved as its bytes, little-endian. */
+/** A long list is a typed array, which the collector need not look into. */
 type Cells = number[] | Int32Array;
-/** The bytes may also be in base64. */
-export type SavedStep = [window: number, index: number, cells: number[] | Buffer | string];
+/** In a snapshot the cells have groups' numbers in place of their ids. A long list is i32s, little-endian. */
+export type SavedStep = [index: number, cells: number[] | Buffer];
 
-function saved(window: number, index: number, cells: Cells): SavedStep {
-  if (Array.isArray(cells)) return [window, index, cells];
-  const bytes = Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength);
-  return [window, index, endianness() === 'LE' ? bytes : Buffer.from(bytes).swap32()];
+function saved(index: number, cells: Cells, numbers: Int32Array): SavedStep {
+  const kept = Array.isArray(cells) ? new Array<number>(cells.length) : new Int32Array(cells.length);
+  let length = 0;
+  eachCell(cells, (id, count) => {
+    if (!(numbers[id]! >= 0)) return;
+    if (count !== 1) kept[length++] = -count;
+    kept[length++] = numbers[id]!;
+  });
+  if (Array.isArray(kept)) return [index, kept.slice(0, length)];
+  const bytes = Buffer.from(kept.buffer, 0, 4 * length);
+  return [index, endianness() === 'LE' ? bytes : bytes.swap32()];
 }
 
-function loaded(cells: SavedStep[2]): Cells {
-  if (Array.isArray(cells)) return cells;
-  const bytes = typeof cells === 'string' ? Buffer.from(cells, 'base64') : cells;
-  return Int32Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readInt32LE(4 * i));
+function loaded(cells: SavedStep[1]): Cells {
+  return Array.isArray(cells)
+    ? cells
+    : Int32Array.from({ length: cells.length / 4 }, (_, i) => cells.readInt32LE(4 * i));
 }
 
 // The places of its numbers in a group's row.
-/** The group's matches that have arrived and wait for the clock. */
+/** The group's matches that have arrived and wait for the watermark. */
 const WAITING = 1;
 /** Those of the current ones that are in the open step. */
 const OPEN = 2;
+/** For the alert's history: the hash of the group's key, or 0, and the address of its newest cell. */
+export const [KEY_HASH, LAST_CELL] = [3, 4];
 /** Its matches in the window, and in the one before it if that is kept. */
-const CURRENT = 3;
-const BEFORE = 4;
+const CURRENT = 5;
+const BEFORE = 6;
 
 function eachCell(cells: Cells, visit: (id: number, count: number) => void): void {
   for (let i = 0; i < cells.length; i++) {
@@ -123,7 +132,6 @@ export class WindowCounts {
       const oldest = () => steps.at(0)?.[0] ?? Infinity;
       while (oldest() < end - reach) {
         const step = steps.shift();
-        if (!Array.isArray(step[1])) this.#groups.prefetch(step[1]);
         eachCell(step[1], (id, count) => {
           const at = id * width + CURRENT + window;
           const had = rows[at]!;
@@ -146,28 +154,31 @@ export class WindowCounts {
   /** Closes a group, whatever it has counted. */
   close(id: number): void {
     this.#groups.forget(id);
+    this.#groups.rows[id * this.#groups.width + KEY_HASH] = 0;
     this.#closed.add(id);
     this.#recycle(id);
   }
 
-  /** The open step comes last, as one of window -1. Waiting matches are expected again when they are loaded. */
+  /** The steps, oldest first. Waiting matches are left out, and are expected again when they are loaded. */
   *save(): Iterable<SavedStep> {
-    const live = (cells: Cells) =>
-      this.#closed.size === 0 ? cells : cells.filter((cell, i) => !this.#closed.has(cell < 0 ? cells[i + 1]! : cell));
-    for (const [window, steps] of this.#windows.entries()) {
-      for (const [index, cells] of steps.toArray()) yield saved(window, index, live(cells));
+    const numbers = this.#groups.savedNumbers();
+    for (const steps of this.#windows.toReversed()) {
+      for (const [index, cells] of steps.toArray()) yield saved(index, cells, numbers);
     }
-    yield saved(-1, this.#openStep, live(this.#openCells()));
+    if (this.#openIds.length > 0) yield saved(this.#openStep, this.#openCells(), numbers);
   }
 
-  load([window, index, given]: SavedStep): void {
+  /** `end` is where the window ended last. */
+  load([index, given]: SavedStep, end: number): void {
     const cells = loaded(given);
     const { rows, width } = this.#groups;
-    if (window < 0) this.#openStep = index;
+    const isOpen = index >= end;
+    const window = index < end - this.#span ? this.#windows.length - 1 : 0;
+    if (isOpen) this.#openStep = index;
     else this.#windows[window]!.push([index, cells]);
     eachCell(cells, (id, count) => {
-      rows[id * width + CURRENT + Math.max(window, 0)]! += count;
-      if (window >= 0) return;
+      rows[id * width + CURRENT + window]! += count;
+      if (!isOpen) return;
       rows[id * width + OPEN] = count;
       this.#openIds.push(id);
     });

@@ -1,5 +1,7 @@
 import { type Fault, formatDuration, iso, List, messageOf, type Static, Strict, Type } from '@logbuddy/base';
+import { MAX_DELAY } from '@logbuddy/time';
 import { Cron } from 'croner';
+import type { Match } from '../match.ts';
 import type { Sample } from '../sample.ts';
 import { type AlertState, forgetAfter, forgetAfterMillis, lower, raise, retire } from './alert-state.ts';
 import type { AlertSpec, Common } from './common.ts';
@@ -20,14 +22,18 @@ type Own = Static<typeof schema>;
 
 interface Silence extends AlertState {
   last?: Sample;
+  /** A late match is a sign of life when it arrives. This is the time that the latest one counts as. */
+  aliveAt?: number;
   firedAt?: number;
+  /** The last time of `by` that gaps made it skip. */
+  skippedAt?: number;
   /** Whether `expect` listed it, which a reload may change. */
   expected?: boolean;
   /** When a reload added it to `expect`. Its wait begins no earlier. */
   addedAt?: number;
 }
 
-/** The first of a schedule's times after `time`. Each answer is kept while it stands, as a time zone is slow. */
+/** Gives the first of a schedule's times after `time`. Recent answers are cached, as time zone arithmetic is slow. */
 function scheduleOf({ cron, timeZone = 'UTC' }: NonNullable<Own['by']>): (time: number) => number {
   const job = new Cron(cron, { timezone: timeZone });
   let known: [from: number, next: number][] = [];
@@ -82,45 +88,97 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
   const rule = alert.rules[0]!.name;
   const expected = new Set(alert.groupBy.length === 0 ? [''] : alert.expect?.map(String));
   const schedule = alert.by && scheduleOf(alert.by);
-  // The one that is missing is the one idle longest, and no match would bring it back.
+  // A missing group is the one idle longest, and no match would bring it back.
   groups.spared = expected;
 
-  function deadlineAfter(last: number, start: number): number {
-    if (!schedule || start === Infinity) return Math.max(last, start) + window;
-    return schedule(Math.max(last + window, start + window - 1));
+  /** When a group is silent for too long, if its last sign of life is at `last` and its wait began at `start`. */
+  function deadlineAfter(last: number, start: number, skippedAt = -Infinity): number {
+    if (!schedule || start === Infinity) return context.gaps.endOfWait(Math.max(last, start), window);
+    const { skew } = context;
+    return schedule(Math.max(last + window, start + window - 1, skippedAt) - skew) + skew;
   }
+
+  const startOf = ({ last, addedAt = -Infinity }: Silence) => Math.max(context.start, last ? -Infinity : addedAt);
+  const lifeOf = ({ last, aliveAt = -Infinity }: Silence) => Math.max(last?.time ?? -Infinity, aliveAt);
+  const deadlineOf = (state: Silence) => deadlineAfter(lifeOf(state), startOf(state), state.skippedAt);
 
   function finding({ last }: Silence, time: number, summary: string): Finding {
     const evidence = [{ rule, time: last?.time ?? time, count: last ? 1 : 0, samples: [last] }];
-    return { time, summary, evidence, newest: last };
+    return { time, summary, evidence, newest: last, backfill: false };
   }
 
-  /** A match at a deadline is in time, so each is acted on a millisecond after it. */
+  /** A match at a deadline is in time, so each deadline is acted on a millisecond after it. */
   function review(id: number): void {
     const { now } = context;
-    const key = groups.keys[id]!;
     const state = groups.states[id]!;
-    const start = Math.max(context.start, state.last ? -Infinity : (state.addedAt ?? -Infinity));
+    const start = startOf(state);
     if (start === Infinity) return;
-    const last = state.last?.time ?? -Infinity;
-    const since = Math.max(last, start);
-    const deadline = deadlineAfter(last, start);
-    const forgetAt = expected.has(key) ? Infinity : since + forgetAfter(alert.forgetAfterMillis, deadline - since);
+    const since = Math.max(lifeOf(state), start);
+    let deadline = deadlineOf(state);
+    while (
+      schedule &&
+      state.status === 'quiet' &&
+      now > deadline &&
+      context.gaps.coverage(deadline - window, deadline) < 0.5
+    ) {
+      context.count('skippedChecks');
+      state.skippedAt = deadline;
+      deadline = deadlineOf(state);
+    }
+    const isExpected = expected.has(groups.keys[id]!);
+    const forgetAt = isExpected ? Infinity : since + forgetAfter(alert.forgetAfterMillis, deadline - since);
     if (now > forgetAt) {
       const why = `: no ${rule} for ${formatDuration(forgetAt - since)}`;
       retire(context, id, (summary) => finding(state, forgetAt, summary), why);
       groups.close(id);
       return;
     }
+    // It has matched while LogBuddy was asleep.
+    if (state.status === 'firing' && state.last && state.last.time > state.firedAt!) recover(id, -Infinity);
     let due = state.status === 'firing' ? Infinity : deadline;
-    if (now > due) {
-      const time = Math.max(deadline, state.status === 'held' ? Math.min(context.cooldownEnd(key), now - 1) : deadline);
-      const seen = state.last ? `last seen ${iso(last)}` : 'never seen';
-      state.firedAt = time;
-      const wait = `${schedule ? 'in the last' : 'for'} ${formatDuration(schedule ? window : time - since)}`;
-      due = raise(context, id, time, () => finding(state, time, `no ${rule} ${wait}, ${seen}`));
-    }
+    if (now > due) due = fire(id, state, deadline);
     groups.wake(id, Math.min(due, forgetAt) + 1);
+  }
+
+  /** Returns when to try again, where a cooldown holds it back. */
+  function fire(id: number, state: Silence, deadline: number): number {
+    const { last, status, aliveAt } = state;
+    // A sender that lagged has its silence dated by its own times, as a replay would.
+    const silentFrom =
+      aliveAt !== undefined && !schedule ? last!.time : Math.max(last?.time ?? -Infinity, startOf(state));
+    const due = aliveAt !== undefined && !schedule ? silentFrom + window : deadline;
+    const time =
+      status === 'held' ? Math.max(due, Math.min(context.cooldownEnd(groups.keys[id]!), context.now - 1)) : due;
+    state.firedAt = time;
+    return raise(context, id, time, () => {
+      const seen = last ? `last seen ${iso(last.time - (last.offset ?? 0))}` : 'never seen';
+      const wait = schedule ? `in the last ${formatDuration(window)}` : `for ${formatDuration(time - silentFrom)}`;
+      return { ...finding(state, time, `no ${rule} ${wait}, ${seen}`), ...(schedule && { offset: context.skew }) };
+    });
+  }
+
+  /** Resolves a group that has matched again. `before` is the time of its match before that. */
+  function recover(id: number, before: number): void {
+    const state = groups.states[id]!;
+    const { time } = state.last!;
+    const again = before > -Infinity && time > before ? ` again after ${roughly(time - before)}` : '';
+    const at = time < context.now ? Math.max(time, Math.min(state.firedAt!, context.now)) : time;
+    lower(context, id, () => finding(state, at, `${rule} seen${again}`));
+  }
+
+  /** Takes a match as its group's sign of life, and returns the group. */
+  function noteLife(match: Match): number {
+    const { now } = context;
+    const { key, time } = match;
+    const id = groups.open(key, Math.max(time, now));
+    groups.states[id] ??= { status: 'quiet' };
+    const state = groups.states[id];
+    if (time >= (state.last?.time ?? -Infinity)) state.last = context.keep(match, state.last);
+    // The next line of a sender that is this late may take as much longer to come.
+    if (time < now && !match.backfill) state.aliveAt = now + (schedule ? 0 : Math.min(now - time, MAX_DELAY));
+    else if (state.aliveAt !== undefined && time >= now) state.aliveAt = undefined;
+    groups.wake(id, Math.max(time, now) + Math.min(window, alert.forgetAfterMillis ?? Infinity) + 1);
+    return id;
   }
 
   function begin(addedAt?: number): void {
@@ -131,60 +189,54 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       groups.states[id] = { status: 'quiet', ...known, expected: true };
       if (!known || addedAt === undefined) groups.states[id].addedAt = addedAt;
     }
+    wakeAll();
+  }
+
+  function wakeAll(): void {
     for (const id of groups.ids()) groups.wake(id, context.now + 1);
   }
 
+  function retireGroup(id: number): void {
+    const state = groups.states[id]!;
+    // The watermark starts over at a silent source's first entry, and may then be before the firing or unset.
+    retire(context, id, (summary) => finding(state, Math.max(context.now, state.firedAt!), summary));
+  }
+
   return {
+    onArrival: 'late',
     match(match) {
-      const { key, time } = match;
-      // A late match that is already a window old says nothing about the present.
-      const isStale = time < context.now && deadlineAfter(time, -Infinity) < context.now;
-      if (isStale && groups.find(key) === undefined) return;
-      const id = groups.open(key, time);
-      groups.states[id] ??= { status: 'quiet' };
-      const state = groups.states[id];
-      const before = state.last?.time ?? -Infinity;
-      if (time < before) return;
-      state.last = context.keep(match, state.last);
-      if (isStale) return;
-      if (state.status !== 'quiet') {
-        const again = before > -Infinity ? ` again after ${roughly(time - before)}` : '';
-        const at = time < context.now ? Math.max(time, Math.min(state.firedAt!, context.now)) : time;
-        lower(context, id, () => finding(state, at, `${rule} seen${again}`));
-      }
-      groups.wake(id, time + Math.min(window, alert.forgetAfterMillis ?? Infinity) + 1);
-    },
-    prefetch(_, due) {
-      groups.prefetch(due);
-      groups.prefetchStates(due, ({ last }) => last?.time ?? 0);
+      const known = groups.states[groups.find(match.key) ?? -1];
+      // An old file teaches no group, and says nothing of the present.
+      if (match.backfill && (!known || deadlineAfter(match.time, -Infinity) < context.now)) return;
+      const before = known?.last?.time ?? -Infinity;
+      const id = noteLife(match);
+      if (known && known.status !== 'quiet') recover(id, before);
     },
     wake: review,
     standing(key) {
-      const id = groups.find(key);
-      const state = id === undefined ? undefined : groups.states[id];
+      const state = groups.states[groups.find(key) ?? -1];
       if (!state || context.start === Infinity) return { text: `not watched yet: it waits for a first ${rule}` };
-      const last = state.last?.time ?? -Infinity;
-      const [since, deadline] = [Math.max(last, context.start), deadlineAfter(last, context.start)];
+      const [since, deadline] = [Math.max(lifeOf(state), context.start), deadlineOf(state)];
       const silent = Math.max(0, context.now - since);
       const text = `no ${rule} for ${roughly(silent)}`;
       if (state.status !== 'quiet') return { text, firing: state.status === 'firing', progress: 1 };
-      return { text: `${text}; it fires at ${iso(deadline)}`, progress: Math.min(1, silent / (deadline - since)) };
+      const progress = Math.min(1, silent / (deadline - since));
+      return { text: `${text}; it fires at ${iso(deadline - context.skew)}`, progress };
     },
-    begin,
-    beginSilent: begin,
-    revise() {
-      // A value that is no longer expected goes at once: that is how a retired host's alert is ended.
-      for (const id of groups.ids()) {
-        if (!groups.states[id]!.expected || expected.has(groups.keys[id]!)) continue;
-        this.retire!(id);
-        groups.close(id);
-      }
-      begin(context.now);
-    },
-    retire(id) {
-      const state = groups.states[id]!;
-      // The clock starts over at a silent source's first entry, and may then be before the firing or unset.
-      retire(context, id, (summary) => finding(state, Math.max(context.now, state.firedAt!), summary));
+    on: {
+      begin: () => begin(),
+      asleep: (match) => void noteLife(match),
+      gap: wakeAll,
+      retire: retireGroup,
+      revise() {
+        // A value that is no longer expected goes at once: that is how a retired host's alert is ended.
+        for (const id of groups.ids()) {
+          if (!groups.states[id]!.expected || expected.has(groups.keys[id]!)) continue;
+          retireGroup(id);
+          groups.close(id);
+        }
+        begin(context.now);
+      },
     },
   };
 }

@@ -14,7 +14,7 @@ export const forgetAfterMillis = Type.Optional(
   Duration({ least: 1, description: 'A group that is silent for this long is resolved and forgotten; by default 7d' }),
 );
 
-/** The default never ends a group within `busyMillis` of its last match, while it may still have something to say. */
+/** How long a silent group is kept. The default is longer than `busyMillis`, within which the group may still fire. */
 export function forgetAfter(given: number | undefined, busyMillis: number): number {
   return given ?? (busyMillis < WEEK ? WEEK : busyMillis + WEEK);
 }
@@ -41,7 +41,7 @@ export function lower<State extends AlertState>(context: Context<State>, id: num
   state.status = 'quiet';
 }
 
-/** Resolves a group that is about to go, which is no recovery. `why` follows the words that say so. */
+/** Resolves a group that is about to be dropped. Its summary says "no longer watched", and then `why`. */
 export function retire<State extends AlertState>(
   context: Context<State>,
   id: number,

@@ -1,52 +1,70 @@
 import { detach, type Static, Strict } from '@logbuddy/base';
+import type { Match } from '../match.ts';
 import type { Sample } from '../sample.ts';
 import { shown } from '../wording.ts';
-import { FieldName } from './common.ts';
-import type { AlertType } from './type.ts';
+import { type AlertSpec, FieldName } from './common.ts';
+import type { AlertType, Context, Detector } from './type.ts';
 
 const schema = Strict({ field: FieldName('The field to watch') });
+type Own = Static<typeof schema>;
+
+/** A group's last match. `late` is the last of those that came after a newer one. */
+interface Last {
+  value: string;
+  sample: Sample;
+  late?: Last;
+}
 
 /** Fires when a field differs from its value in the group's previous match. */
-export const change: AlertType<Static<typeof schema>, { value: string; sample: Sample }> = {
+export const change: AlertType<Own, Last> = {
   schema,
   ruleCount: [0, 1],
   faults: ({ timeWindowMillis }) =>
     timeWindowMillis === undefined
       ? []
       : [{ path: ['timeWindowMillis'], message: 'has no effect on an alert of type change', warning: true }],
-  reads: ({ field }) => [field],
-  stateSettings: ({ field }) => field,
-  run: ({ field, rules }, context) => ({
+  needs: ({ field }) => ({ fields: [field], stateSettings: field }),
+  run,
+};
+
+function run({ field, rules }: AlertSpec<Own>, context: Context<Last>): Detector<Last> {
+  const { groups } = context;
+
+  /** Compares a match with the one before it, and returns it as the last. */
+  function follow(last: Last | undefined, match: Match): Last {
+    const { key, time } = match;
+    const value = last?.value === match.values[0] ? last!.value : detach(match.values[0]!);
+    if (last && last.value !== value) {
+      context.fire(key, time, () => ({
+        summary: `${field} changed from "${shown(last.value)}" to "${shown(value)}"`,
+        evidence: [{ rule: rules[0]!.name, time, count: 2, samples: [last.sample, match] }],
+        newest: match,
+        details: { value, previous: last.value },
+      }));
+    }
+    const sample = context.keep(match, last?.sample);
+    return last?.value === value ? last : { ...last, value, sample };
+  }
+
+  return {
     arrive: ({ values }) => values[0] !== undefined,
-    prefetch(_, due) {
-      context.groups.prefetch(due);
-      context.groups.prefetchStates(due, ({ value, sample }) => value.length + sample.time);
+    match(match) {
+      const id = groups.open(match.key, match.time);
+      const last = groups.states[id];
+      if (!last || match.time >= last.sample.time) {
+        groups.states[id] = follow(last, match);
+        return;
+      }
+      // The values of that time are no longer known, so late matches are compared among themselves.
+      const before = last.late && last.late.sample.time <= match.time ? last.late : undefined;
+      if (!before && match.values[0] !== last.value && !match.backfill) context.count('unjudged');
+      last.late = follow(before, match);
     },
     standing(key, [value]) {
       if (value === undefined) return { text: `it ignores an entry with no ${field}` };
-      const last = context.groups.states[context.groups.find(key) ?? -1];
+      const last = groups.states[groups.find(key) ?? -1];
       if (!last) return { text: `there is no earlier ${field} to compare with` };
       return { text: `this ${field} ${last.value === value ? 'equals the last one' : 'differs, so a match fires'}` };
     },
-    match(match) {
-      const { groups } = context;
-      const { key, time } = match;
-      const value = match.values[0]!;
-      const id = groups.open(key, time);
-      const last = groups.states[id];
-      // A late match from before the previous one is old news.
-      if (last && time < last.sample.time) return;
-      const kept = last?.value === value ? last.value : detach(value);
-      if (last && last.value !== value) {
-        context.fire(key, time, () => ({
-          summary: `${field} changed from "${shown(last.value)}" to "${shown(value)}"`,
-          evidence: [{ rule: rules[0]!.name, time, count: 2, samples: [last.sample, match] }],
-          newest: match,
-          details: { value: kept, previous: last.value },
-        }));
-      }
-      const sample = context.keep(match, last?.sample);
-      if (last?.value !== value) groups.states[id] = { value: kept, sample };
-    },
-  }),
-};
+  };
+}

@@ -1,81 +1,125 @@
-import { detach, formatDuration, iso, Strict } from '@logbuddy/base';
+import { formatDuration, iso, Strict } from '@logbuddy/base';
+import { hashOf } from '../functions/hash.ts';
+import type { Match } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
 import type { AlertSpec } from './common.ts';
 import type { AlertType, Context, Detector } from './type.ts';
 
-/** At least this many groups' latest ends are remembered, so that a late start whose end came first opens no wait. */
-const ENDS_KEPT = 10_000;
+/** The match that opened a wait. */
+interface Wait extends Sample {
+  /** The wait counts from here, where that is not the match's time: see `open`. */
+  since?: number;
+  /** The wait is kept under `lateKeyOf` its group's key, since the group has a later one open. */
+  isBeside?: boolean;
+}
 
-/** Fires when a match of the first rule is not followed in time by one of the second. Its state is the opening match. */
-export const followUp: AlertType<unknown, Sample> = {
+/** Fires when a match of the first rule is not followed in time by one of the second. */
+export const followUp: AlertType<unknown, Wait> = {
   schema: Strict({}),
   ruleCount: [2, 2],
   needsWindow: true,
   run,
 };
 
-function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Sample>): Detector<Sample> {
+const lateKeyOf = (key: string) => `\0${key}`;
+
+function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): Detector<Wait> {
   const { groups } = context;
   const window = timeWindowMillis!;
   const [first, second] = rules.map(({ name }) => name) as [string, string];
-  let ends = new Map<string, number>();
-  let olderEnds = new Map<string, number>();
+  /** The matches of the second rule, so that a start which is judged after its end opens no wait. */
+  const ends = context.history();
+  let newestEnd = -Infinity;
+  let mayHaveLateWaits = false;
 
-  function open(key: string, time: number, keep: () => Sample): void {
+  const deadlineOf = ({ time, since = time }: Wait) => context.gaps.endOfWait(since, window);
+
+  function open(match: Match): void {
+    const { key, time } = match;
     const { now } = context;
-    const end = time < now ? (ends.get(key) ?? olderEnds.get(key) ?? -Infinity) : -Infinity;
-    if (groups.find(key) !== undefined || (end >= time && end <= time + window)) return;
-    const id = groups.open(key, time);
-    groups.states[id] = keep();
-    // An end at the deadline is in time. A start that is a whole window late gets another: its end may be as late.
-    groups.wake(id, (time + window < now ? now : time) + window + 1);
+    const other = groups.states[groups.find(key) ?? -1];
+    if (other && other.time <= time + window) return;
+    if (other && groups.find(lateKeyOf(key)) !== undefined) return;
+    const mayHaveEnded = time < now || time < newestEnd;
+    if (mayHaveEnded && ends.read(hashOf(key), time, time + window).length > 0) return;
+    const id = groups.open(other ? lateKeyOf(key) : key, time);
+    const wait: Wait = context.keep(match);
+    // A start that is a whole window late gets another window, as its end may be just as late.
+    if (time + window < now) wait.since = now;
+    if (other) wait.isBeside = mayHaveLateWaits = true;
+    groups.states[id] = wait;
+    // An end at the deadline is in time.
+    groups.wake(id, deadlineOf(wait) + 1);
   }
 
-  function close(key: string, time: number): void {
-    if (ends.size >= ENDS_KEPT) [olderEnds, ends] = [ends, new Map()];
-    if (time > (ends.get(key) ?? -Infinity)) ends.set(detach(key), time);
-    const id = groups.find(key);
-    if (id === undefined || time < groups.states[id]!.time) return;
+  function close({ key, time }: Match): void {
+    ends.add(hashOf(key), time, 0, 1);
+    newestEnd = Math.max(newestEnd, time);
+    for (const id of waitsOf(key)) if (time >= groups.states[id]!.time) end(id);
+  }
+
+  function waitsOf(key: string): number[] {
+    const [own, late] = [groups.find(key), mayHaveLateWaits ? groups.find(lateKeyOf(key)) : undefined];
+    return late === undefined ? (own === undefined ? [] : [own]) : own === undefined ? [late] : [late, own];
+  }
+
+  function end(id: number): void {
     release(groups.states[id]);
     groups.close(id);
   }
 
   function fire(id: number): void {
     const opening = groups.states[id]!;
-    const { time } = opening;
-    context.fire(groups.keys[id]!, time + window, () => ({
-      summary: `no ${second} within ${formatDuration(window)} of the ${first} at ${iso(time)}`,
+    const { time, offset = 0, isBeside } = opening;
+    context.fire(groups.keys[id]!.slice(isBeside ? 1 : 0), time + window, () => ({
+      summary: `no ${second} within ${formatDuration(window)} of the ${first} at ${iso(time - offset)}`,
       evidence: [{ rule: first, time, count: 1, samples: [opening] }],
       newest: opening,
     }));
-    release(opening);
-    groups.close(id);
+    end(id);
   }
 
   return {
     match(match) {
-      const { key, time } = match;
-      const id = groups.find(key);
       // Among late matches, their own times say that a wait is over.
-      if (id !== undefined && time > groups.states[id]!.time + window) fire(id);
-      if (match.rules.includes(0) && time >= context.missedUntil) open(key, time, () => context.keep(match));
-      if (match.rules.includes(1)) close(key, time);
+      for (const id of waitsOf(match.key)) {
+        const { time, since = time } = groups.states[id]!;
+        const isOver = match.time < since ? match.time > time + window : match.time > deadlineOf(groups.states[id]!);
+        if (isOver) fire(id);
+      }
+      if (match.rules.includes(0) && !(match.time < context.missedUntil && match.time >= context.now)) open(match);
+      if (match.rules.includes(1)) close(match);
     },
-    wake: fire,
+    wake(id) {
+      const deadline = deadlineOf(groups.states[id]!);
+      if (deadline < context.now) fire(id);
+      else groups.wake(id, deadline + 1);
+    },
     standing(key) {
-      const id = groups.find(key);
-      if (id === undefined) return { text: `no wait is open: a ${first} opens one` };
-      const { time } = groups.states[id]!;
-      const progress = Math.min(1, Math.max(0, context.now - time) / window);
-      return { text: `it fires unless a ${second} comes by ${iso(time + window)}`, progress };
+      const wait = groups.states[groups.find(key) ?? -1];
+      if (!wait) return { text: `no wait is open: a ${first} opens one` };
+      const progress = Math.min(1, Math.max(0, context.now - wait.time) / window);
+      return { text: `it fires unless a ${second} comes by ${iso(deadlineOf(wait) - context.skew)}`, progress };
     },
-    gap() {
-      context.countDroppedWaits(groups.size);
-      for (const id of groups.ids()) groups.close(id);
+    on: {
+      asleep(match) {
+        if (match.rules.includes(1)) close(match);
+      },
+      gap({ lossy }) {
+        if (!lossy) return;
+        context.count('droppedWaits', groups.size);
+        for (const id of groups.ids()) end(id);
+      },
     },
-    save: () => [[[...ends], [...olderEnds]]],
-    load([newer, older]: [string, number][][]) {
-      [ends, olderEnds] = [new Map(newer), new Map(older)];
+    codec: {
+      unpack(wait: Wait) {
+        mayHaveLateWaits ||= wait.isBeside === true;
+        return wait;
+      },
+      save: () => [newestEnd],
+      load(saved: number | null) {
+        newestEnd = saved ?? -Infinity;
+      },
     },
   };
 }

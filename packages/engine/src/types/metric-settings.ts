@@ -6,6 +6,8 @@ import { forgetAfterMillis } from './alert-state.ts';
 import { type AlertSpec, type Common, FieldName } from './common.ts';
 import type { Standing } from './type.ts';
 
+export const LINES_SHOWN = 5;
+
 const Bound = Type.Optional(Type.Number());
 
 export const schema = Strict({
@@ -46,9 +48,21 @@ export function condition({ gt = -Infinity, gte = -Infinity, lt = Infinity, lte 
   return (value: number | undefined) => value !== undefined && value > gt && value >= gte && value < lt && value <= lte;
 }
 
-/** Whether it fires on too little, which an empty or half-seen window would fake. */
+/** Whether it fires on too little, so that an empty or half-seen window would fire it falsely. */
 export function isLow({ metric }: Own): boolean {
   return (metric.lt ?? metric.lte) !== undefined;
+}
+
+/** Whether more matches can only raise its value. */
+export function growsWithMatches({ metric: { fn } }: Own): boolean {
+  return ['count', 'rate', 'sum', 'distinct', 'spike'].includes(fn);
+}
+
+/** Whether some of a window's matches are enough to tell that it passes, whatever the others were. */
+export function isMonotone(alert: Own): boolean {
+  const { fn, gt, gte } = alert.metric;
+  if (isLow(alert)) return fn === 'min' && gt === undefined && gte === undefined;
+  return fn === 'max' || (fn !== 'spike' && growsWithMatches(alert));
 }
 
 /** A count below which no group fires, or 0 where the function does not tell. */

@@ -1,24 +1,37 @@
-import { type Aggregate, createRatio, FIELD_FUNCTIONS } from '../functions/index.ts';
+import { MINUTE } from '@logbuddy/time';
+import { hashOf } from '../functions/hash.ts';
+import { type Aggregate, FIELD_FUNCTIONS } from '../functions/index.ts';
 import { type Match, matchesFirstRule } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
-import { type SavedStep, WindowCounts } from '../state/window-counts.ts';
-import { type AlertState, forgetAfter, lower, raise, retire } from './alert-state.ts';
+import { KEY_HASH, LAST_CELL, type SavedStep, WindowCounts } from '../state/window-counts.ts';
+import { forgetAfter, lower, raise, retire } from './alert-state.ts';
 import type { AlertSpec } from './common.ts';
-import { condition, describe, faults, firingCount, isLow, type Own, schema, standing } from './metric-settings.ts';
+import { changeAt, functionOf, windowValue } from './metric-condition.ts';
+import { LateWindows, type LiveState, type SavedRevision } from './metric-late.ts';
+import {
+  condition,
+  describe,
+  faults,
+  firingCount,
+  growsWithMatches,
+  isLow,
+  LINES_SHOWN,
+  type Own,
+  schema,
+  standing,
+} from './metric-settings.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
 
-const LINES_SHOWN = 5;
-
-/** A group that is only counted, and far from firing, has none of this. */
-interface Series extends AlertState {
+/** A group's state. One that is only counted, and is far from firing, has none. */
+interface Series extends LiveState {
   /** The time of its first match. */
   first: number;
-  /** Whether the condition holds, and since which evaluation. */
-  holds: boolean;
-  since?: number;
   aggregate?: Aggregate;
   lines?: Sample[];
   newest?: Sample;
+  /** The offset by which its notifications are dated, and the time of its last match from a sender with a right clock. */
+  offset?: number;
+  promptAt?: number;
 }
 
 /** Evaluates a function over a sliding window, and fires while it is past a threshold. */
@@ -29,14 +42,16 @@ export const metric: AlertType<Own, Series> = {
   needsWindow: true,
   faults,
   moreRules: ({ metric: { of } }) => (of === undefined ? [] : [{ name: of, path: ['metric', 'of'] }]),
-  reads: ({ metric: { field } }) => (field === undefined ? [] : [field]),
-  stateSettings: ({ everyMillis, metric: { fn, field } }) => [everyMillis, fn === 'rate' ? 'count' : fn, field],
-  threshold: (alert) => ({
-    groupBy: alert.groupBy,
-    linesFrom: linesFromOf(alert),
-    // A match is counted until the evaluation after it has left the window.
-    windowMillis: alert.timeWindowMillis! + alert.everyMillis,
-  }),
+  needs(alert) {
+    const { everyMillis, groupBy } = alert;
+    const { fn, field } = alert.metric;
+    return {
+      fields: field === undefined ? [] : [field],
+      stateSettings: [everyMillis, fn === 'rate' ? 'count' : fn, field],
+      // A match is counted until the evaluation after it has left the window.
+      lines: { groupBy, linesFrom: linesFromOf(alert), windowMillis: alert.timeWindowMillis! + everyMillis },
+    };
+  },
   run,
 };
 
@@ -46,46 +61,75 @@ function linesFromOf(alert: AlertSpec<Own>): number {
 }
 
 function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> {
-  const { everyMillis: every, timeWindowMillis: window = every, forMillis, keepFiringMillis } = alert;
-  const { fn, minCount = 0 } = alert.metric;
+  const { everyMillis: every, timeWindowMillis: window = every, forMillis } = alert;
+  const { fn } = alert.metric;
   const { groups } = context;
   const [isSpike, low, isGrouped] = [fn === 'spike', isLow(alert), alert.groupBy.length > 0];
+  /** It fires on too few matches, so a late match can only ever calm it. */
+  const firesOnFew = low && growsWithMatches(alert);
   const counts = new WindowCounts(groups, window / every, isSpike ? 2 : 1);
+  const history = context.history();
+  const late = new LateWindows(alert, context, history, openSeries);
   const passes = condition(alert.metric);
   const ofField = FIELD_FUNCTIONS[fn];
-  const create = fn === 'ratio' ? createRatio : ofField?.create;
+  const { create, combine = () => 0 } = functionOf(alert) ?? {};
   const forget = isGrouped ? forgetAfter(alert.forgetAfterMillis, 2 * window + forMillis) : Infinity;
   const needsSeries = create !== undefined || low || isSpike || context.showsFields || forget <= window;
   const linesFrom = linesFromOf(alert);
-  // A group that stays below this needs no evaluation. One less, since the count for a rate is rounded.
+  // A group that stays below this needs no evaluation. It is one less, since the count for a rate is rounded.
   const least = needsSeries ? 0 : firingCount(alert) - 1;
 
   const roundUp = (time: number) => Math.ceil(time / every) * every;
   const nextStep = () => Math.floor(context.now / every) + 1;
+  const read = (match: Match) => (ofField ? ofField.read(match.values[0]) : Number(match.rules.length > 1));
 
   function seriesOf(id: number, first: number): Series {
     groups.states[id] ??= { status: 'quiet', first, holds: false, since: undefined, aggregate: create?.() };
     return groups.states[id];
   }
 
+  function openSeries(key: string): number {
+    const id = groups.open(key, context.now);
+    seriesOf(id, context.now);
+    return id;
+  }
+
   function arrive(match: Match): boolean {
-    const { key, time } = match;
-    if (!matchesFirstRule(match) || (time < context.now && !counts.covers(Math.floor(time / every), nextStep()))) {
-      return false;
-    }
-    if (match.group < 0) match.group = groups.find(key) ?? groups.open(key, time);
-    if (counts.expect(match.group) < linesFrom) match.line = undefined;
+    if (!matchesFirstRule(match)) return false;
+    if (match.time < context.now && !arriveLate(match)) return false;
+    expect(match);
     return true;
+  }
+
+  /** True where the match also belongs in the windows that are still open. */
+  function arriveLate(match: Match): boolean {
+    if (firesOnFew) {
+      // Lines that keep coming are not too few, however old they are.
+      if (match.time < context.now - MINUTE) match.time = context.now;
+      return !match.backfill && counts.covers(Math.floor(match.time / every), nextStep());
+    }
+    const value = read(match);
+    late.add(match, explains(value) || context.showsFields);
+    if (counts.covers(Math.floor(match.time / every), nextStep())) return !(low && match.backfill);
+    history.add(hashOf(match.key), Math.floor(match.time / every) * every, weighted(value, match), match.weight);
+    return false;
+  }
+
+  function expect(match: Match): void {
+    match.group = groups.find(match.key) ?? groups.open(match.key, match.time);
+    if (counts.expect(match.group) < linesFrom) match.line = undefined;
+  }
+
+  /** What an aggregate adds for a match that stands for several. A `weight` field's values count once. */
+  function weighted(value: number, { weight }: Match): number {
+    return weight !== 1 && !alert.weight && combine(1, 1) === 2 ? value * weight : value;
   }
 
   function add(match: Match): void {
     const { time, weight } = match;
     const step = Math.floor(time / every);
     const next = nextStep();
-    while (match.group < 0 || !counts.add(match.group, step, next, weight)) {
-      match.group = -1;
-      arrive(match);
-    }
+    while (match.group < 0 || !counts.add(match.group, step, next, weight)) expect(match);
     const id = match.group;
     const count = counts.count(id);
     // A group is made when its first match arrives, and an older one may arrive after that.
@@ -93,13 +137,15 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
       groups.setSeen(id, time);
     context.tickAt(next * every);
     if (step < next - 1) groups.wake(id, next * every);
-    // Those that wait count too: they may have arrived first, and lost their lines.
+    const value = create ? read(match) : 0;
+    if (!firesOnFew) remember(id, match, step * every, weighted(value, match));
+    // The matches that still wait count too: they may have arrived first, and lost their lines.
     const isShown = match.line !== undefined && count + counts.waiting(id) >= linesFrom;
-    if (!needsSeries && !isShown) return;
+    if (!needsSeries && !isShown && match.offset === context.skew) return;
     const series = seriesOf(id, time);
+    noteOffset(series, match);
     if (time < next * every - window) return;
-    const value = ofField ? ofField.read(match.values[0]) : Number(match.rules.length > 1);
-    if (!Number.isNaN(value)) series.aggregate?.add(value, step);
+    if (!Number.isNaN(value)) series.aggregate?.add(weighted(value, match), step, alert.weight ? 1 : weight);
     if (isShown && explains(value)) {
       series.lines ??= [];
       const { lines } = series;
@@ -112,6 +158,25 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     }
   }
 
+  /** Adds a match to the history. A group's matches of one step share a cell where the function allows it. */
+  function remember(id: number, { key, weight }: Match, time: number, value: number): void {
+    const { rows, width } = groups;
+    const at = id * width;
+    const hash = rows[at + KEY_HASH] || hashOf(key);
+    rows[at + KEY_HASH] = hash;
+    const isMerged = !Number.isNaN(value) && history.merge(rows[at + LAST_CELL]!, hash, time, value, weight, combine);
+    if (isMerged) return;
+    const address = history.add(hash, time, value, weight);
+    rows[at + LAST_CELL] = Number.isNaN(value) ? -1 : address;
+  }
+
+  /** A group that has senders with right clocks among its matches is dated by those. */
+  function noteOffset(series: Series, { offset, time }: Match): void {
+    if (offset === context.skew) series.promptAt = time;
+    else if (time - (series.promptAt ?? -Infinity) <= window) return;
+    series.offset = offset;
+  }
+
   /** The lines worth showing are those that push the value past the threshold: the slow requests, the errors. */
   function explains(value: number): boolean {
     if (fn === 'ratio') return value === Number(!low);
@@ -120,15 +185,12 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   }
 
   function measure(id: number): number | undefined {
-    const count = counts.count(id);
-    if (Math.max(count, counts.before(id)) < minCount) return undefined;
-    if (create) return groups.states[id]!.aggregate!.value();
-    return isSpike ? count / Math.max(1, counts.before(id)) : fn === 'rate' ? (count * 1000) / window : count;
+    return windowValue(alert, counts.count(id), counts.before(id), groups.states[id]?.aggregate);
   }
 
   function finding(id: number, summary?: string): Finding {
     const { now: time } = context;
-    const { holds, lines = [], newest } = groups.states[id]!;
+    const { holds, lines = [], newest, offset = context.skew } = groups.states[id]!;
     const value = measure(id);
     const samples = holds && !summary ? lines.filter((line) => low || line.time >= time - window) : [];
     return {
@@ -137,6 +199,8 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
       evidence: [{ rule: alert.rules[0]!.name, time, count: counts.count(id), samples }],
       newest,
       details: value === undefined ? {} : { value },
+      offset,
+      backfill: false,
     };
   }
 
@@ -149,6 +213,10 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
       if (isEmpty || !(needsSeries || passes(measure(id)))) return;
     }
     const { now, start } = context;
+    if (context.isFull) {
+      groups.wake(id, now);
+      return;
+    }
     const series = seriesOf(id, now - every);
     series.aggregate?.expire((now - window) / every);
     const forgetAt = roundUp(Math.max(groups.seen(id), low ? start : -Infinity) + forget);
@@ -159,23 +227,38 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     }
     const lowReadyAt = low ? Math.max(isGrouped ? series.first : start, start) + window : -Infinity;
     const readyAt = isSpike ? Math.max(lowReadyAt, start + 2 * window) : lowReadyAt;
-    const due = now < readyAt ? readyAt : judge(id, series, now);
+    const due = series.isLate ? Infinity : now < readyAt ? readyAt : judge(id, series, now);
     const isSpent = isGrouped && !low && isEmpty && !series.holds && series.status === 'quiet';
     if (isSpent && now >= readyAt && counts.waiting(id) === 0) counts.close(id);
     else groups.wake(id, Math.min(roundUp(due), forgetAt));
   }
 
+  /** Fires or resolves a group. Returns when to look at it again. */
   function judge(id: number, series: Series, now: number): number {
-    const holds = passes(measure(id));
-    if (!holds && !series.holds && series.status === 'quiet') return Infinity;
-    if (holds !== series.holds || series.since === undefined) series.since = now;
-    series.holds = holds;
-    // A firing that was held back has served its wait.
-    const due = series.since + (holds ? (series.status === 'quiet' ? forMillis : 0) : keepFiringMillis);
+    const value = measure(id);
+    const holds = passes(value);
+    const doubtUntil = holds && series.status === 'quiet' ? doubtfulUntil(value!, now) : now;
+    if (doubtUntil > now) {
+      Object.assign(series, { holds: false, since: undefined });
+      return doubtUntil;
+    }
+    const due = changeAt(alert, series, holds, now);
     if (now < due) return due;
+    if (holds && series.status === 'quiet') series.firedAt = now;
     if (holds) return raise(context, id, now, () => finding(id));
+    if (series.status !== 'quiet' && !firesOnFew) late.noteOver(groups.keys[id]!, series, now);
     lower(context, id, () => finding(id));
     return Infinity;
+  }
+
+  /** A value may pass only because a gap hides matches. Then this is when to look again, and otherwise `now`. */
+  function doubtfulUntil(value: number, now: number): number {
+    const { gaps } = context;
+    if (gaps.list.length === 0 || !(firesOnFew || isSpike)) return now;
+    const seen = gaps.coverage(now - window, now);
+    const seenBefore = isSpike ? gaps.coverage(now - 2 * window, now - window) : 1;
+    const isSure = Math.min(seen, seenBefore) >= 0.5 && passes((value * seenBefore) / seen);
+    return isSure ? now : gaps.endAround(now) + every;
   }
 
   function wakeAll(): void {
@@ -185,39 +268,39 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   return {
     arrive,
     match: add,
-    prefetch(arriving, due) {
-      groups.prefetch(arriving);
-      groups.prefetch(due);
-    },
-    tick: () => context.tickAt(counts.slide(context.now / every, least, evaluate) * every),
     wake: evaluate,
-    revise: wakeAll,
-    // Only after a gap are there groups to wake: a new alert waits for an entry.
-    beginSilent: wakeAll,
+    onArrival: firesOnFew ? 'late' : undefined,
     standing(key) {
       const id = groups.find(key);
       const series = id === undefined ? undefined : groups.states[id];
       if (id === undefined || (create && !series)) return standing(alert, undefined);
       return { ...standing(alert, measure(id)), firing: series?.status === 'firing' };
     },
-    begin() {
-      if (!isGrouped) seriesOf(groups.open('', context.now), context.now);
-      wakeAll();
+    on: {
+      tick: () => context.tickAt(counts.slide(context.now / every, least, evaluate) * every),
+      begin(isSilent) {
+        if (!isGrouped && !isSilent) openSeries('');
+        wakeAll();
+      },
+      lateUntil: (time, isQuiet) => (time === undefined ? late.revisions.clear() : late.evaluate(time, isQuiet)),
+      revise: wakeAll,
+      retire(id) {
+        if (groups.states[id]) retire(context, id, (summary) => finding(id, summary));
+        counts.close(id);
+      },
     },
-    gap() {
-      if (low || isSpike) for (const series of groups.states) if (series) series.since = undefined;
+    codec: {
+      pack: (series) => ({ ...series, aggregate: series.aggregate?.save() }),
+      unpack({ aggregate, ...saved }: Omit<Series, 'aggregate'> & { aggregate: never }, id) {
+        const series = Object.assign(seriesOf(id, saved.first), saved);
+        series.aggregate?.load(aggregate);
+        return series;
+      },
+      save: () => [...counts.save(), ...late.revisions],
+      load(record: SavedStep | SavedRevision) {
+        if (typeof record[0] === 'string') late.revisions.set(...(record as SavedRevision));
+        else counts.load(record as SavedStep, nextStep() - 1);
+      },
     },
-    retire(id) {
-      if (groups.states[id]) retire(context, id, (summary) => finding(id, summary));
-      counts.close(id);
-    },
-    pack: (series) => ({ ...series, aggregate: series.aggregate?.save() }),
-    unpack({ aggregate, ...saved }: Omit<Series, 'aggregate'> & { aggregate: never }, id) {
-      const series = Object.assign(seriesOf(id, saved.first), saved);
-      series.aggregate?.load(aggregate);
-      return series;
-    },
-    save: () => counts.save(),
-    load: (step: SavedStep) => counts.load(step),
   };
 }

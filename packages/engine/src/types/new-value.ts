@@ -12,23 +12,18 @@ const pairOf = (key: string, value: string) => `${key.length} ${key}${value}`;
 
 /**
  * Fires at a value that the group has not had. Each pair of a group and a value is kept as a group of its own, so
- * `maxGroups` bounds the values too. Its state is the clock when it was last seen.
+ * `maxGroups` bounds the values too. Its state is the watermark when it was last seen.
  */
 export const newValue: AlertType<Static<typeof schema>, number> = {
   schema,
   ruleCount: [0, 1],
-  reads: ({ field }) => [field],
-  stateSettings: ({ field }) => field,
+  needs: ({ field }) => ({ fields: [field], stateSettings: field }),
   run({ field, rules, learnMillis, timeWindowMillis: window = Infinity }, context) {
     const { groups } = context;
-    /** Unlike `context.start`, it stays through a gap. */
-    let learningFrom = Infinity;
+    const isLearning = () => !(context.now - context.start >= learnMillis);
     const unseen = window === Infinity ? 'never seen before' : `not seen for ${formatDuration(window)}`;
     return {
       arrive: ({ values }) => values[0] !== undefined,
-      begin() {
-        learningFrom = Math.min(learningFrom, context.start);
-      },
       match(match) {
         const { key, time } = match;
         const value = match.values[0]!;
@@ -36,7 +31,7 @@ export const newValue: AlertType<Static<typeof schema>, number> = {
         const isNew = groups.states[id] === undefined;
         groups.states[id] = context.now;
         groups.wake(id, context.now + window);
-        if (!isNew || context.now - learningFrom < learnMillis) return;
+        if (!isNew || isLearning()) return;
         context.fire(key, time, () => ({
           summary: `${field} "${shown(value)}", ${unseen}`,
           evidence: [{ rule: rules[0]!.name, time, count: 1, samples: [match] }],
@@ -48,19 +43,14 @@ export const newValue: AlertType<Static<typeof schema>, number> = {
         if (value === undefined) return { text: `it ignores an entry with no ${field}` };
         if (groups.find(pairOf(key, value)) !== undefined)
           return { text: `this ${field} is known, so it does not fire` };
-        const isLearning = !(context.now - learningFrom >= learnMillis);
         return {
-          text: `this ${field} is new, ${isLearning ? 'but values are still being learned' : 'so a match fires'}`,
+          text: `this ${field} is new, ${isLearning() ? 'but values are still being learned' : 'so a match fires'}`,
         };
       },
       wake(id) {
         const until = groups.states[id]! + window;
         if (until <= context.now) groups.close(id);
         else groups.wake(id, until);
-      },
-      save: () => [learningFrom],
-      load(saved: number | null) {
-        learningFrom = saved ?? Infinity;
       },
     };
   },

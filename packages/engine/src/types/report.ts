@@ -43,9 +43,11 @@ export const report: AlertType<Own, Row> = {
     Object.entries(columns).flatMap(([name, { of }]) =>
       of === undefined ? [] : { name: of, path: ['columns', name, 'of'] },
     ),
-  reads: ({ columns }) => Object.values(columns).flatMap(({ field }) => field ?? []),
-  stateSettings: ({ columns }) => Object.values(columns).map(({ fn, field, of }) => [fn, field, of !== undefined]),
-  showsLines: () => false,
+  needs: ({ columns }) => ({
+    fields: Object.values(columns).flatMap(({ field }) => field ?? []),
+    stateSettings: Object.values(columns).map(({ fn, field, of }) => [fn, field, of !== undefined]),
+    lines: false,
+  }),
   run,
 };
 
@@ -61,19 +63,20 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
     value: field === undefined ? -1 : places.value++,
     rule: of === undefined ? 0 : places.rule++,
   }));
-  let open = { from: 0, total: 0, late: 0 };
+  /** The open window. Its `skew` is that of when it opened, which it begins and ends by. */
+  let open = { from: 0, skew: 0, total: 0, late: 0 };
 
   const newRow = (): Row => ({ count: 0, cells: columns.map(({ ofField }) => ofField?.create() ?? 0) });
 
   function add({ key, time, values, rules, weight }: Match): void {
-    const from = Math.floor(context.now / window) * window;
-    if (time < from) {
+    const { now, skew } = context;
+    if (open.total === 0) Object.assign(open, { from: Math.floor((now - skew) / window) * window + skew, skew });
+    if (time < open.from) {
       open.late += weight;
       return;
     }
-    open.from = from;
     open.total += weight;
-    context.tickAt(from + window);
+    context.tickAt(open.from + window);
     const id = groups.open(key, time);
     groups.states[id] ??= newRow();
     const row = groups.states[id];
@@ -83,7 +86,8 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
       if (typeof cell === 'number') row.cells[i] = cell + (rules.includes(rule) ? weight : 0);
       else {
         const number = ofField!.read(values[value]);
-        if (!Number.isNaN(number)) cell.add(number, 0);
+        if (!Number.isNaN(number))
+          for (let left = alert.weight ? 1 : Math.min(weight, 10_000); left > 0; left--) cell.add(number, 0);
       }
     });
   }
@@ -98,7 +102,7 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
   }
 
   function send(isEarly: boolean): void {
-    const { from, total, late } = open;
+    const { from, skew, total, late } = open;
     if (total === 0) return;
     const time = from + window;
     const ranked = Array.from(groups.ids(), (id) => {
@@ -113,39 +117,41 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
     const hasMissed = from <= context.missedUntil;
     const partial = isEarly || hasMissed;
     const caveats = (isEarly ? ', so far' : '') + (hasMissed ? ', not counting those before a reload' : '');
-    const summary = `${total} × ${rule} in the ${formatDuration(window)} from ${iso(from)}${caveats}`;
+    const summary = `${total} × ${rule} in the ${formatDuration(window)} from ${iso(from - skew)}${caveats}`;
     context.send('report', '', {
       time,
       summary: groupBy.length > 0 ? `${summary}; most: ${leaders.join('; ')}` : summary,
       evidence: [{ rule, time, count: total, samples: [] }],
-      details: { from: iso(from), to: iso(time), total, rows, late, ...(partial && { partial }) },
+      offset: skew,
+      details: { from: iso(from - skew), to: iso(time - skew), total, rows, late, ...(partial && { partial }) },
     });
     for (const id of groups.ids()) groups.close(id);
-    open = { from, total: 0, late: 0 };
+    open = { from, skew, total: 0, late: 0 };
   }
 
   return {
     arrive: matchesFirstRule,
     match: add,
-    tick: () => send(false),
     standing(key) {
       const count = groups.states[groups.find(key) ?? -1]?.count ?? 0;
-      const due = open.total > 0 ? ` that is due at ${iso(open.from + window)}` : '';
+      const due = open.total > 0 ? ` that is due at ${iso(open.from + window - open.skew)}` : '';
       return { text: `${count} × ${alert.rules[0]!.name} so far in the report${due}` };
     },
-    finish: () => send(true),
-    pack: ({ count, cells }) => [count, ...cells.map((cell) => (typeof cell === 'number' ? cell : cell.save()))],
-    unpack([count, ...saved]: never[]) {
-      const cells = newRow().cells.map((cell, i) => {
-        if (typeof cell === 'number') return saved[i]!;
-        cell.load(saved[i]!);
-        return cell;
-      });
-      return { count: count!, cells };
-    },
-    save: () => [open],
-    load(saved: typeof open) {
-      open = saved;
+    on: { tick: () => send(false), finish: () => send(true) },
+    codec: {
+      pack: ({ count, cells }) => [count, ...cells.map((cell) => (typeof cell === 'number' ? cell : cell.save()))],
+      unpack([count, ...saved]: never[]) {
+        const cells = newRow().cells.map((cell, i) => {
+          if (typeof cell === 'number') return saved[i]!;
+          cell.load(saved[i]!);
+          return cell;
+        });
+        return { count: count!, cells };
+      },
+      save: () => [open],
+      load(saved: typeof open) {
+        open = saved;
+      },
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { Span } from '@logbuddy/time';
 import { holdsText, release, type Sample } from '../sample.ts';
 import { arrayOf, countIn, itemAt, type List, withItem } from '../state/long-list.ts';
 import type { Logged } from '../state/match-log.ts';
@@ -5,23 +6,31 @@ import type { NamedRule } from './common.ts';
 import type { Finding } from './type.ts';
 
 const LINES_SHOWN = 20;
+const NOTHING_RECALLED: Span = { from: Infinity, to: -Infinity };
 
-export interface CountedMatch {
+/** A match as it goes into a tally, or comes out of one. */
+export type TalliedMatch = Logged & { lateAt?: number };
+
+/** A match in a tally's list for one rule. */
+interface CountedMatch {
   sample: Sample;
   /** Orders the matches of one time. */
   serial: number;
-  /** The clock when it arrived, if it was late. It is held for a window from then. */
+  /** The watermark when it arrived, if it was late. It is held for a window from then. */
   lateAt?: number;
 }
 
-/** One group's matches. It is saved as it is. */
+/** One group's matches. */
 export interface Tally {
   /** For each rule, in time order. Matches that are of no more use stay until the next sweep. */
   held: List<CountedMatch>[];
+  /** How many have been added, and at which count the next sweep is due. */
   serial: number;
   sweepAt: number;
   /** When the last of them expires. */
   until: number;
+  /** Set once it has had a late match: the times for which expired matches have been put back from the history. */
+  recalled?: Span;
 }
 
 const isBefore = (a: CountedMatch, b: CountedMatch) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
@@ -33,9 +42,9 @@ export class Tallier {
   readonly #ordered: boolean;
   readonly #window: number;
   readonly #clock: { readonly now: number };
-  /** A sweep waits for this many matches more than it left, so that it costs each match a constant. */
+  /** The next sweep waits for as many new matches as the last one kept, plus this, so sweeps cost O(1) a match. */
   readonly #slack: number;
-  /** While all of a group's matches, and any that can still come in time, fit in one window, only the newest can be shown. */
+  /** A firing shows only its newest lines, so older ones can be let go while all the matches fit in one window. */
   readonly #showsNewest: boolean;
 
   constructor(rules: NamedRule[], ordered: boolean, window: number, clock: { readonly now: number }) {
@@ -47,25 +56,55 @@ export class Tallier {
     this.#showsNewest = rules.length === 1 && rules[0]!.maxCompletionsPerAlert === 1;
   }
 
-  /** A tally of matches that came in time, and did not fill a window. */
-  of(matches: Logged[], until: number): Tally {
-    const tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until };
-    for (const { time, line, rules } of matches)
-      this.#hold(tally, { time, line, fields: undefined, row: undefined }, rules, undefined);
+  /** A tally of matches that did not fill a window. It lasts `until` that time, or longer for a late match. */
+  of(matches: TalliedMatch[], until: number): Tally {
+    const tally: Tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until };
+    for (const { time, line, rules, lateAt } of matches) {
+      this.#hold(tally, { time, line, fields: undefined, row: undefined }, rules, lateAt);
+      if (lateAt === undefined) continue;
+      tally.until = Math.max(tally.until, lateAt + this.#window);
+      tally.recalled = NOTHING_RECALLED;
+    }
     return tally;
   }
 
-  /** The matches that `of` would make this tally from. Undefined where a match was late. */
-  matchesOf({ held }: Tally): Logged[] | undefined {
-    const bySerial: (Logged & { rules: number[] })[] = [];
+  /** The matches that `of` would make this tally from, in order of arrival. */
+  matchesOf({ held }: Tally): TalliedMatch[] {
+    const bySerial = new Map<number, TalliedMatch & { rules: number[] }>();
     for (const [rule, list] of held.entries()) {
       for (const { sample, serial, lateAt } of arrayOf(list)) {
-        if (lateAt !== undefined) return undefined;
-        bySerial[serial] ??= { time: sample.time, line: sample.line, rules: [] };
-        bySerial[serial].rules.push(rule);
+        if (!bySerial.has(serial)) bySerial.set(serial, { time: sample.time, line: sample.line, rules: [], lateAt });
+        bySerial.get(serial)!.rules.push(rule);
       }
     }
-    return Object.values(bySerial);
+    return [...bySerial].sort(([a], [b]) => a - b).map(([, match]) => match);
+  }
+
+  /** Adds, as late ones, those of a span's `matches` that the tally does not hold any more. */
+  restore(tally: Tally, matches: { time: number; rule: number }[], span: Span): void {
+    tally.recalled = span;
+    if (matches.length === 0) return;
+    const held = new Map<string, number>();
+    for (const [rule, list] of this.#sweep(tally).held.entries()) {
+      for (const { sample } of arrayOf(list)) {
+        if (sample.time < span.from || sample.time > span.to) continue;
+        held.set(`${rule} ${sample.time}`, (held.get(`${rule} ${sample.time}`) ?? 0) + 1);
+      }
+    }
+    for (const { time, rule } of matches) {
+      const count = held.get(`${rule} ${time}`);
+      if (count) held.set(`${rule} ${time}`, count - 1);
+      else this.#hold(tally, { time, line: undefined, fields: undefined, row: undefined }, [rule], this.#clock.now);
+    }
+  }
+
+  /** The tally with the late matches of these spans moved, as their sender's offset has become known. */
+  redated(tally: Tally, spans: (Span & { by: number })[]): Tally {
+    const matches = this.matchesOf(tally).map((match) => {
+      const span = spans.find(({ from, to }) => match.time >= from && match.time <= to);
+      return span && match.lateAt !== undefined ? { ...match, time: match.time + span.by } : match;
+    });
+    return this.of(matches, tally.until);
   }
 
   /** Adds a match of these rules. Where that fills a window, returns where each rule's matches end in the newest one. */
@@ -82,8 +121,9 @@ export class Tallier {
   }
 
   /** The evidence for a window that `add` has found. */
-  completions({ held }: Tally, ends: number[]): Finding['evidence'] {
-    const newest = Math.max(...held.map((list, rule) => timeAt(list, ends[rule]! - 1)));
+  completions(tally: Tally, ends: number[]): Finding['evidence'] {
+    const { held } = tally;
+    const newest = this.newestOf(tally, ends);
     return this.#rules.flatMap(({ name, logTargetCount: count, maxCompletionsPerAlert }, rule) => {
       const list = arrayOf(held[rule]!);
       const found: Finding['evidence'] = [];
@@ -111,8 +151,27 @@ export class Tallier {
     });
   }
 
-  release({ held }: Tally): void {
-    for (const list of held) for (const { sample } of arrayOf(list)) release(sample);
+  /** The time of the newest match in a window that `add` has found. */
+  newestOf({ held }: Tally, ends: number[]): number {
+    return Math.max(...held.map((list, rule) => timeAt(list, ends[rule]! - 1)));
+  }
+
+  /** Drops the matches up to `time`, and returns the span of their times. */
+  dropUntil(tally: Tally, time: number): Span {
+    const dropped = { from: Infinity, to: -Infinity };
+    tally.held = tally.held.map((list) => {
+      const all = arrayOf(list);
+      for (const { sample } of all.splice(
+        0,
+        countIn(all, (one) => one.sample.time <= time),
+      )) {
+        dropped.from = Math.min(dropped.from, sample.time);
+        dropped.to = Math.max(dropped.to, sample.time);
+        release(sample);
+      }
+      return all;
+    });
+    return dropped;
   }
 
   #hasExpired({ lateAt, sample }: CountedMatch): boolean {
@@ -124,7 +183,7 @@ export class Tallier {
     const added = { sample, serial: tally.serial++, lateAt };
     for (let i = 0; i < rules.length; i++) {
       const before = tally.held[rules[i]!]!;
-      // A sweep is far off for a group that matches now and then, and many such groups would hold mostly what has expired.
+      // A group that matches only now and then is seldom swept, so its expired matches are dropped here.
       while (
         Array.isArray(before) &&
         before.length > 0 &&
@@ -139,14 +198,14 @@ export class Tallier {
       if (!this.#showsNewest || list.length <= LINES_SHOWN) continue;
       if (Math.min(timeAt(list, 0), this.#clock.now) + this.#window > timeAt(list, list.length - 1)) {
         release(itemAt(list, Math.min(place, list.length - 1 - LINES_SHOWN))!.sample);
-        // That leaves nothing for a sweep to drop.
+        // With that line gone, a sweep would find nothing to drop, so it is put off.
         tally.sweepAt++;
       }
     }
     return added;
   }
 
-  /** Where each rule's matches end in the newest full window that `added` is part of. */
+  /** Finds the newest full window that `added` is part of, and returns where each rule's matches end in it. */
   #findWindow({ held }: Tally, added: CountedMatch): number[] | undefined {
     for (let rule = 0; rule < held.length; rule++) {
       if (held[rule]!.length < this.#rules[rule]!.logTargetCount) return undefined;

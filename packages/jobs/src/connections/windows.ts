@@ -71,8 +71,8 @@ export class ConnectionWindows {
       entry.time = Math.max(entry.time, Math.min(this.#newest, epoch.wallTime) - DISORDER_MILLIS);
       this.#newest = Math.max(this.#newest, entry.time);
     }
-    const windows = windowsOf(this.#engine.judge({ ...epoch, idleMillis: 0 }));
-    const caughtUp = epoch.reach !== 'behind' && !this.#settings.exitAtEnd;
+    const windows = windowsOf(this.#judge(epoch.entries, Math.min(this.#newest, epoch.wallTime), DISORDER_MILLIS));
+    const caughtUp = epoch.caughtUpAt !== undefined && !this.#settings.exitAtEnd;
     return caughtUp ? [...windows, ...this.#live(emptyEpoch(epoch.wallTime))] : windows;
   }
 
@@ -81,14 +81,19 @@ export class ConnectionWindows {
     return windowsOf(this.#engine.finish());
   }
 
+  #judge(entries: ReadEpoch['entries'], newestTime: number, disorderMillis: number): Notification[] {
+    if (newestTime === -Infinity) return [];
+    const step = { watermark: newestTime - disorderMillis, newestTime, disorderMillis, lateAtOnce: true };
+    return this.#engine.judge(entries, step);
+  }
+
   #live({ entries, wallTime }: ReadEpoch): Window[] {
     const { statsWindow } = this.#settings;
     if (this.#open === undefined) {
-      this.#engine.reconfigure({ ...this.#engine.spec, maxOutOfOrderMillis: 0 });
       this.#open = wallTime - (wallTime % statsWindow);
     }
     for (const entry of entries) entry.time = wallTime;
-    const notifications = this.#engine.judge({ entries, newestTime: wallTime, idleMillis: 0, wallTime });
+    const notifications = this.#judge(entries, wallTime, 0);
     const ended: Window[] = [];
     for (; this.#open + statsWindow <= wallTime; this.#open += statsWindow) {
       ended.push(emptyWindow(new Date(this.#open).toISOString(), new Date(this.#open + statsWindow).toISOString()));

@@ -1,7 +1,7 @@
 import { isObject, pause } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compileSource, loadTree } from '@logbuddy/config';
-import { Engine, planOf } from '@logbuddy/engine';
+import { planOf, Replay } from '@logbuddy/engine';
 import { createRedactor, type Endpoint, RateLimiter, resolveEndpoint, retryDelay, send } from '@logbuddy/notify';
 import type { Notification } from '@logbuddy/protocol';
 import type { NodeContext, Step } from './node.ts';
@@ -44,7 +44,7 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   // An endpoint for people, such as chat, has a default cooldown. A webhook has none.
   if (alert.cooldownMillis === undefined) loaded.cooldownMillis = endpoint.repeatMillis;
   const { spec } = compileSource(config.sources.get(source.name)!, config.rules);
-  const engine = new Engine(spec);
+  const engine = new Replay(spec, { finite: !shared.follow });
   const { fields, ticks } = planOf(spec);
   const slots = fields.map(slot);
   const sender = new SinkSender(endpoint, 'field' in loaded ? String(loaded.field) : undefined, (reason) =>

@@ -30,7 +30,7 @@ const SOURCE_KEYS: Record<string, string[]> = {
 };
 
 /** Throws with every fault of the file, each with its line. */
-export function loadPipeline(path: string, around: Pick<Shared, 'env' | 'tell'>): Pipeline {
+export function loadPipeline(path: string, around: Pick<Shared, 'env' | 'tell' | 'follow'>): Pipeline {
   const dir = resolve(dirname(path));
   const file = new ConfigFile(dir, basename(path), 'nodes');
   if (!file.exists) throw new UserError(`cannot read ${path}: there is no such file`);

@@ -14,6 +14,8 @@ export interface Shared {
   /** By path, the lines that wait to be written there. */
   files: Map<string, string[]>;
   /** Prints a diagnostic on standard error. */
+  /** The sources are followed, and not only read to their ends. */
+  follow?: boolean;
   tell(line: string): void;
 }
 

@@ -1,6 +1,7 @@
 import { detach } from '@logbuddy/base';
 import { type Entry, toNumber } from '@logbuddy/checks';
 import type { Epoch } from '@logbuddy/protocol';
+import type { Step } from '@logbuddy/time';
 
 /** The fields of the entries that are read. */
 export const REQUEST_FIELDS = ['message', 'status', 'bytes', 'plainText'];
@@ -63,9 +64,12 @@ export class Aggregator {
   readonly #disorder: number;
   readonly #every: number;
   #newest = -Infinity;
-  /** The time of the last entry that was added only to move the engine's clock before a late request. */
+  /** The time of the last entry that was added only to move the watermark before a late request. */
   #told = -Infinity;
-  #gathered: Epoch | undefined;
+  #firstTime: number | undefined;
+  /** By the wall clock: the last epoch, and the last that had records. */
+  #wallTime = 0;
+  #heardAt = 0;
   readonly #sums: Sum[] = [];
   readonly #recent = new Array<Second | undefined>(RECENT).fill(undefined);
   readonly #tables = new Map<number, Second['rows']>();
@@ -82,28 +86,29 @@ export class Aggregator {
     return this.#sums.length;
   }
 
-  add({ entries, firstTime, newestTime, idleMillis, wallTime }: Epoch): void {
-    const before = this.#gathered;
-    this.#gathered = {
-      entries: [],
-      firstTime: before?.firstTime ?? firstTime,
-      newestTime: (before?.newestTime ?? -Infinity) > (newestTime ?? -Infinity) ? before!.newestTime : newestTime,
-      idleMillis,
-      wallTime,
-    };
+  add({ entries, firstTime, newestTime = -Infinity, wallTime }: Epoch, isLive = false): void {
+    this.#firstTime ??= firstTime;
+    if (firstTime !== undefined || !isLive) this.#heardAt = wallTime;
+    this.#wallTime = wallTime;
     this.#aggregate(entries);
+    this.#newest = Math.max(this.#newest, newestTime);
   }
 
-  /** Merges the epochs that were added since the last call into one. Only the last of them may have idle time. */
-  take(): Epoch | undefined {
-    const epoch = this.#gathered;
-    for (const sum of this.#sums.splice(0)) {
-      epoch!.entries.push({ time: sum.time, values: this.#fields.map((field) => textOf(sum, field)) });
-    }
-    this.#gathered = undefined;
+  /**
+   * What was added since the last call, for the engine. The watermark follows the newest request, and runs on while the
+   * log is quiet. So an old log that is fed in slowly gives the same tables as one that is read at once.
+   */
+  take(): { entries: Entry[]; step: Step } {
+    const entries = this.#sums
+      .splice(0)
+      .map((sum) => ({ time: sum.time, values: this.#fields.map((field) => textOf(sum, field)) }));
+    const [firstTime, newestTime, disorderMillis] = [this.#firstTime, this.#newest, this.#disorder];
+    this.#firstTime = undefined;
     this.#recent.fill(undefined);
     this.#tables.clear();
-    return epoch;
+    if (newestTime === -Infinity) return { entries, step: {} };
+    const watermark = newestTime + this.#wallTime - this.#heardAt - disorderMillis;
+    return { entries, step: { watermark, firstTime, newestTime, disorderMillis, lateAtOnce: true } };
   }
 
   #aggregate(entries: Entry[]): void {

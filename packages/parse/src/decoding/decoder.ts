@@ -30,6 +30,7 @@ export type DecoderState = { held: FramerState; dated?: [time: number, readAt: n
 
 /** How many of a part's first records, and then of each block's, are searched for a first time. */
 const [FIRST_PROBE, LATER_PROBE] = [1000, 4];
+const MAX_DISORDER_MILLIS = 60_000;
 const MAX_RECENT_BLOCKS = 64;
 const EXAMPLE_LENGTH = 200;
 
@@ -79,7 +80,7 @@ export class PartDecoder {
     const { filter, parser } = this.#compiledPlan.toolsFor(block, info.fields);
     const size = block.starts.length;
     const scanFrom = (time?: number) => new BlockScan(block, parser, info.fields, time, info.now);
-    // A banner above the first dated record takes that record's time. The wall clock would make a backlog late.
+    // A banner above the first dated record takes that record's time. With the wall clock's, it would be far ahead of a backlog.
     const scan = scanFrom(this.#dated?.[0] ?? this.#firstTime(scanFrom(), size));
     const sinceDated = info.live && this.#dated ? Math.max(0, info.now - this.#dated[1]) : 0;
     const candidates =
@@ -91,25 +92,33 @@ export class PartDecoder {
     const { items, records } = out;
     const { wants, datedOnly } = this.#compiledPlan;
     const run = new FastPath(scan, parser, wants);
-    // A record that turns out not to be usual is matched twice, so only a few may.
+    // A record that the fast path cannot take is parsed twice, so after a few of those the block goes without it.
     let tries = parser.fastPath && block.error === undefined ? 2 + (count >> 3) : 0;
+    // Live messages may each be another sender's, so one with no time must not take that of the message before it.
+    const isAlone = info.live && info.records !== undefined;
     let newest = -Infinity;
+    let lastTime = Number.NaN;
     for (let at = 0; at < count; at++) {
       if (tries-- > 0) at = run.take(candidates, at, count, items, records);
+      lastTime = scan.lastTime ?? lastTime;
       if (at === count) break;
       const index = candidates?.[at] ?? at;
       const record = scan.read(index);
       const dated = isDated(record, info.now);
       if (record.error !== undefined || !dated) countOdd(record, block, index, out);
       if (record.misfit !== undefined && out.counts.misfits++ === 0) out.examples.misfits = record.misfit;
-      const time = scan.lastTime === undefined ? info.now : scan.lastTime + (scan.foundTime ? 0 : sinceDated);
-      const item: Item = { time, values: record.values, wanted: false, ordinal: records + index + 1 };
+      const time =
+        scan.lastTime === undefined || (isAlone && !dated)
+          ? info.now
+          : scan.lastTime + (scan.foundTime ? 0 : sinceDated);
+      const item: Item = { time, offset: 0, values: record.values, wanted: false, ordinal: records + index + 1 };
       item.wanted = (dated || !datedOnly) && wants(item);
       if (item.wanted || index === 0) items.push(item);
       if (time > newest) newest = time;
+      lastTime = time;
     }
 
-    newest = Math.max(newest, run.newest);
+    newest = believed(Math.max(newest, run.newest), lastTime);
     out.counts.parsed += count;
     out.records += size;
     items.push(mark(newest, out.records));
@@ -137,9 +146,14 @@ export class PartDecoder {
         scan.read(index);
         newest = Math.max(newest, scan.lastTime!);
       }
-      out.items.push(mark(newest, out.records));
+      out.items.push(mark(believed(newest, lastTime), out.records));
     }
   }
+}
+
+/** A block's newest time, unless its last record is so much older that the newest is an outlier's. */
+function believed(newest: number, lastTime: number): number {
+  return newest - lastTime > MAX_DISORDER_MILLIS ? lastTime : newest;
 }
 
 /** Counts a record that does not parse or has no usable time, and keeps the chunk's first of each as an example. */

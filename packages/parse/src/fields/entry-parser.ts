@@ -23,8 +23,8 @@ export interface ParsedRecord {
   values: (string | undefined)[];
 }
 
-/** A time further ahead of the wall clock than this is not believed. */
-const MAX_AHEAD_MILLIS = 60_000;
+/** A time further ahead of the wall clock than any time zone is not believed. */
+const MAX_AHEAD_MILLIS = 15 * 3_600_000;
 const NOTHING: readonly undefined[] = [];
 
 export function isDated({ time }: { time: number }, now: number): boolean {
@@ -95,7 +95,8 @@ export class EntryParser {
     };
     record.written = this.#written(record);
     if (record.written !== undefined) record.time = this.getters.readTime(record.written, context);
-    if (otherTime && !isDated(record, context.now)) {
+    // The envelope's time is the better one too where the record's is from a zone that is ahead.
+    if (otherTime && !(record.time <= context.now + 60_000)) {
       record.written = otherTime;
       record.time = this.getters.readTime(otherTime, context);
     }

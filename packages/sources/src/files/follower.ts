@@ -23,8 +23,6 @@ import { Watcher } from './watcher.ts';
 
 /** Some writes give no event, such as those to a file that is mounted by itself. So files also take turns to be checked. */
 const SWEEP = { millis: 900, files: 100 };
-/** A reader that polled this recently is following a busy source, and polls again soon without being woken. */
-const POLLING_MILLIS = 100;
 /** A file that grew this recently counts as busy, and does without events. */
 const BUSY_MILLIS = 400;
 /** How long the writer of a gzip may pause inside a member before the file counts as cut short. */
@@ -52,7 +50,6 @@ function summary(problems: Set<string>): string | undefined {
 /** The live source of a location: follows its files as they grow and are rotated. */
 export class Follower implements Source {
   readonly partialLineMillis: number;
-  readonly patient = true;
   readonly #location: Location;
   readonly #options: FollowOptions;
   readonly #now: () => number;
@@ -75,7 +72,6 @@ export class Follower implements Source {
   #disk = new Disk();
   #sweep: Iterator<Part> | undefined;
   #sweptAt = 0;
-  #polledAt = 0;
   #error: string | undefined;
   #warning: string | undefined;
   #waiting: string | undefined;
@@ -110,7 +106,6 @@ export class Follower implements Source {
 
   async poll(): Promise<Poll> {
     const now = this.#now();
-    this.#polledAt = now;
     this.#checkFiles(now);
     if (this.#schedule.isDue(now)) await this.#scan(false);
 
@@ -363,7 +358,7 @@ export class Follower implements Source {
     const part = path === undefined ? undefined : this.#parts.byPath.get(path);
     if (!part) {
       if (!this.#schedule.urgent) this.#hurry();
-    } else if (!this.#written.has(part) && !(this.#recent.has(part) && this.#now() - this.#polledAt < POLLING_MILLIS)) {
+    } else if (!this.#written.has(part)) {
       this.#written.add(part);
       this.#wake();
     }

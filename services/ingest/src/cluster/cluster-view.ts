@@ -82,9 +82,6 @@ export class ClusterView implements Omit<ReaderCalls, 'maxEntries'> {
   open: ReaderCalls['open'] = (source, signal, share) =>
     this.#call(source, signal, (client, cut) => client.open(source, cut, share));
 
-  commit: ReaderCalls['commit'] = (stream, epoch, signal) =>
-    this.#call(stream.dsName, signal, (client, cut) => client.commit(stream, epoch, cut));
-
   get attachments(): Attachment[] {
     return [...this.#links.values()].map(({ attachment }) => attachment);
   }

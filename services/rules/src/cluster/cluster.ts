@@ -16,7 +16,6 @@ import { Leases } from './leases.ts';
 import { placeSources } from './placement.ts';
 import { CHECK_MILLIS, Readers, type Situation } from './readers.ts';
 import { type Peer, Registry, type Report, type View } from './registry.ts';
-import { heldForAnother } from './shares/held.ts';
 
 const RENEW_MILLIS = 1000;
 /** After PostgreSQL was away every lease has run out. The others get this long to renew theirs. */
@@ -31,7 +30,6 @@ export class Cluster {
   readonly readers = new Readers(() => this.#situation());
   readonly commands: Commands;
   readonly role: Role;
-  readonly heldForAnother = heldForAnother;
   /** Why the store cannot be reached. */
   outage: string | undefined;
   #service!: RuleService;
@@ -146,6 +144,11 @@ export class Cluster {
     return { ruleService: holder?.address ?? null, readers: holder?.report.held[source]?.readers ?? [] };
   }
 
+  /** Why this member cannot do its share of the work. */
+  get failure(): string | undefined {
+    return this.outage ?? this.#leases.failure;
+  }
+
   get status(): object {
     const sender = this.#view.leases.get(DELIVERY_LEASE)?.member;
     const ruleServices = this.#peers()
@@ -183,11 +186,11 @@ export class Cluster {
     this.#service.dispatcher.reconsider();
     // The session is taken up even if the store fails now, and then recovers with its next epoch.
     await this.#registry.allowRecovery(sourceIn(lease)).catch(() => {});
-    await this.#sessionOf(lease).takeUp();
+    await this.#sessionOf(lease).resume();
   }
 
   #end(lease: string): Promise<void> {
-    return lease === DELIVERY_LEASE ? this.#deliveryLeader.end() : this.#sessionOf(lease).letGo();
+    return lease === DELIVERY_LEASE ? this.#deliveryLeader.end() : this.#sessionOf(lease).suspend();
   }
 
   #sessionOf(lease: string) {

@@ -18,11 +18,17 @@ export class Leases {
   #log: Logger;
   #changing = new Map<string, Promise<void>>();
   #ending = new Set<string>();
+  #failures = new Map<string, string>();
 
   constructor(registry: Registry, holder: Holder, log: Logger) {
     this.#registry = registry;
     this.#holder = holder;
     this.#log = log;
+  }
+
+  /** Why a lease that this member wants could not be taken. Until it is, nobody does its work. */
+  get failure(): string | undefined {
+    return this.#failures.values().next().value;
   }
 
   has(lease: string): boolean {
@@ -37,6 +43,7 @@ export class Leases {
   /** `mayOust` allows taking a lease that has run out. */
   pursue(wanted: Set<string>, { leases, peers }: View, unsettled: Set<string>, mayOust: boolean): void {
     const { id } = this.#registry;
+    for (const name of this.#failures.keys()) if (!wanted.has(name)) this.#failures.delete(name);
     const mine = [...leases].flatMap(([name, { member }]) => (member === id ? name : []));
     for (const name of new Set([...wanted, ...mine, ...this.tokens.keys()])) {
       if (unsettled.has(name) || this.#changing.has(name)) continue;
@@ -61,7 +68,11 @@ export class Leases {
   }
 
   async #take(name: string): Promise<void> {
-    const token = await this.#registry.take(name);
+    const token = await this.#registry.take(name).catch((error) => {
+      this.#failures.set(name, messageOf(error));
+      throw error;
+    });
+    this.#failures.delete(name);
     if (token === undefined) return;
     this.tokens.set(name, token);
     this.#log.info({ lease: name }, 'took a lease');

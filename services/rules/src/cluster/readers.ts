@@ -1,5 +1,6 @@
 import type { Share, SourceHealth } from '@logbuddy/protocol';
 import type { Assignment, Claim, ClusterNews, Report } from '@logbuddy/protocol/grpc';
+import { capabilitiesOf } from '@logbuddy/sources';
 import type { Member } from '../fleet.ts';
 import { Refusal } from '../refusal.ts';
 import type { Opened, Session } from '../session.ts';
@@ -17,8 +18,6 @@ const STALL = { millis: 15_000, excludeMillis: 60_000 };
 const STUCK_MILLIS = 7000;
 /** Status names a partition that is not being read after so long. It is a failure once a takeover should be over. */
 const UNREAD_MILLIS = { waiting: 3000, failing: 15_000 };
-/** Senders are connected to these, so they move only when their reader has gone. */
-const LISTENERS = ['HTTP', 'SYSLOG', 'SOCKET'];
 const WORST_FIRST = ['failing', 'waiting', 'running'];
 
 /** A source whose lease this rule service has. */
@@ -177,7 +176,8 @@ export class Readers {
   #grant(holding: Holding, old: Grant | undefined, reports: Map<string, Report | undefined>, cluster: string): Grant {
     const { session, token, platform, hasSchedule } = holding;
     const { name } = session;
-    const now = Date.now();
+    const now = performance.now();
+    const capabilities = platform === undefined ? {} : capabilitiesOf(platform);
     const excluded = new Map([...(old?.excluded ?? [])].filter(([, until]) => until > now));
     // A partition that nobody can read must not bench one reader after another, and hold alerts up all the while.
     const stuck = excluded.size === 0 ? (old?.shared?.assignments.stuck(STUCK_MILLIS) ?? []) : [];
@@ -187,9 +187,10 @@ export class Readers {
     const all = platform === undefined ? [] : (fit.length > 0 ? fit : [...reports.keys()]).sort();
 
     // A schedule would leave the others waiting for a reader's next epoch.
-    const spreads = platform === 'KAFKA' && !hasSchedule;
+    const spreads = capabilities.shareable === true && !hasSchedule;
     const isReading = (reader: string) => (reports.get(reader)?.sources[name]?.state ?? 'stopped') !== 'stopped';
-    const staying = LISTENERS.includes(platform!)
+    // A source that senders are connected to moves only when its reader has gone.
+    const staying = capabilities.holdsConnections
       ? (old?.readers.find((reader) => all.includes(reader)) ?? all.find(isReading))
       : undefined;
     const readers = spreads || all.length === 0 ? all : [staying ?? preferredReader(name, all)!];

@@ -15,7 +15,6 @@ import type { Store } from '../store/store.ts';
 import { type DeliveryContext, type Setup, setupOf } from './context.ts';
 import { IncidentTracker, POLL_MILLIS } from './incidents/tracker.ts';
 import { Overviews } from './intake/ai-overviews.ts';
-import type { Backlog } from './intake/backfill.ts';
 import { Intake } from './intake/intake.ts';
 import { Silences } from './intake/silences.ts';
 import { EVERY_ROLE, type Role } from './role.ts';
@@ -119,12 +118,8 @@ export class Dispatcher {
    * Has `commit` store what these notifications become, in one transaction with whatever caused them. They may be of
    * several sources, and `outgoing` has one item for each, in the same order.
    */
-  accept(
-    notifications: Notification[],
-    commit: (outgoing: Outgoing[]) => Promise<void>,
-    backlog?: Backlog,
-  ): Promise<void> {
-    return this.#intake.accept(notifications, commit, backlog);
+  accept(notifications: Notification[], commit: (outgoing: Outgoing[]) => Promise<void>): Promise<void> {
+    return this.#intake.accept(notifications, commit);
   }
 
   /** One attempt that leaves the store out, for news that the store cannot take. True if anybody got it. */

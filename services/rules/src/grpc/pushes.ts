@@ -39,7 +39,7 @@ export class Pushes {
     this.close();
     const commits = [...this.#waiting].map(async ([session, requests]) => {
       await (this.#cluster?.forward(session.name, requests) ??
-        session.commitPushed((job) => epochOfPushed(requests, job, Date.now())));
+        session.commitPushed((job, now) => epochOfPushed(requests, job, now)));
       discard(requests);
     });
     this.#waiting.clear();

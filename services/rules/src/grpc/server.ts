@@ -4,6 +4,8 @@ import {
   type Assignment,
   channelOptions,
   digestOfKey,
+  type FeedRequest,
+  type FeedResponse,
   FORWARDED,
   grpc,
   ingestService,
@@ -18,7 +20,8 @@ import type { Member } from '../fleet.ts';
 import { Refusal } from '../refusal.ts';
 import type { RuleService } from '../rule-service.ts';
 import { CallError } from './call-error.ts';
-import { IngestCall } from './ingest-call.ts';
+import { FeedCall } from './feed-call.ts';
+import { takePushes } from './ingest-call.ts';
 
 type Call = { metadata: grpc.Metadata };
 
@@ -50,8 +53,10 @@ function handlersOf(service: RuleService, { access }: ServiceContext): grpc.Unty
     };
 
   const ingest: grpc.handleClientStreamingCall<Buffer, unknown> = answering('push', async (call) => ({
-    received: await new IngestCall(service, allows(call, 'all'), call.metadata.get(FORWARDED).length === 0).run(
+    received: await takePushes(
+      service,
       call.iterator({ destroyOnReturn: false }),
+      call.metadata.get(FORWARDED).length === 0,
     ),
   }));
 
@@ -83,6 +88,10 @@ function handlersOf(service: RuleService, { access }: ServiceContext): grpc.Unty
     ingest,
     open,
     reload,
+    feed(call: grpc.ServerDuplexStream<FeedRequest, FeedResponse>) {
+      if (!allows(call, 'all')) return void call.emit('error', statusOf(unauthenticated()));
+      new FeedCall(call, (source) => service.judgeOf(source));
+    },
     attach(call: grpc.ServerDuplexStream<Report, Assignment>) {
       if (!allows(call, 'all')) return void call.emit('error', statusOf(unauthenticated()));
       const member: Member = { id: readerOf(call), assign: (assignment) => call.write({ ...assignment, keyDigest }) };

@@ -2,6 +2,7 @@
 
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import type { Severity, SourceHealth } from '@logbuddy/protocol';
+import { capabilitiesOf } from '@logbuddy/sources';
 import type { Outbox } from '../store/outbox.ts';
 
 const MINUTE = 60_000;
@@ -12,15 +13,19 @@ export interface Totals {
   read: number;
   parsed: number;
   parseFailures: number;
-  late: number;
   droppedGroups: number;
+  droppedWaits: number;
+  skippedChecks: number;
+  unjudged: number;
 }
 
-export interface SourceSnapshot extends Pick<SourceHealth, 'state' | 'error'> {
+export interface SourceSnapshot extends Pick<SourceHealth, 'state' | 'error' | 'lag'> {
   name: string;
   platform?: string;
   totals: Totals;
   parseFailure?: string;
+  /** The part that most recently had late entries. */
+  latePart?: string;
   lost?: { reason: string; at: number };
 }
 
@@ -66,7 +71,8 @@ export class Health {
     return [...problems, ...deliveryProblems(snapshot, now)];
   }
 
-  #inputProblems({ name, platform, totals, parseFailure, lost }: SourceSnapshot, now: number): Problem[] {
+  #inputProblems(source: SourceSnapshot, now: number): Problem[] {
+    const { name, platform, totals, parseFailure, latePart, lost, state, lag } = source;
     const samples = [...(this.#samples.get(name) ?? []), { at: now, totals }];
     while (samples[1] && samples[1].at <= now - 5 * MINUTE) samples.shift();
     this.#samples.set(name, samples);
@@ -74,7 +80,7 @@ export class Health {
       const start = samples.findLast(({ at }) => at <= now - millis);
       const count = (what: keyof Totals) => totals[what] - (start ?? samples[0]!).totals[what];
       // A window that began before this process did can show a problem, but not its end.
-      return { count, verdict: (holds: boolean) => holds || (start ? false : undefined) };
+      return { count, isWhole: start !== undefined, verdict: (holds: boolean) => holds || (start ? false : undefined) };
     };
     const [minute, five] = [within(MINUTE), within(5 * MINUTE)];
     const [parsed, failures] = [minute.count('parsed'), minute.count('parseFailures')];
@@ -96,9 +102,25 @@ export class Health {
       },
       {
         ...of('late'),
-        holds: minute.verdict(minute.count('late') > parsed / 100),
-        forMillis: 5 * MINUTE,
-        summary: `Over 1% of the entries of source "${name}" arrive late. Raise its maxOutOfOrderMillis, or mend the writers' clocks and time zones`,
+        holds: five.verdict(five.count('unjudged') > 0),
+        summary: `Source "${name}" has matches${latePart ? ` from ${latePart}` : ''} that came too late to be judged with the others of their time. Have them delivered sooner, or mend the sender's clock or time zone`,
+      },
+      {
+        ...of('dropped-waits'),
+        holds: five.verdict(five.count('droppedWaits') > 0),
+        summary: `Source "${name}" may have lost lines, so its open follow_up waits were dropped. Check by hand on the jobs that were under way`,
+      },
+      {
+        ...of('skipped-check'),
+        holds: five.verdict(five.count('skippedChecks') > 0),
+        summary: `An absence alert of source "${name}" was not judged at its time, as LogBuddy was asleep or down for most of its window. Check that one by hand`,
+      },
+      {
+        ...of('stalled'),
+        holds: state === 'running' && lag > 0 && minute.count('read') === 0 && minute.isWhole,
+        forMillis: 10_000,
+        severity: 'error',
+        summary: `Source "${name}" is behind, and has read nothing for a minute. Look at its broker or storage, and at LogBuddy's log`,
       },
       {
         ...of('dropped-groups'),
@@ -111,7 +133,7 @@ export class Health {
 
 /** A listener drops what it has no room for. Every other source loses what expires before it is read. */
 function lossAdvice(platform?: string): string {
-  return platform === 'SYSLOG'
+  return platform && capabilitiesOf(platform).dropsWhenFull
     ? 'Have them sent over a lasting TCP connection, where the sender waits, or give LogBuddy more CPU or a faster disk'
     : 'It goes on from the oldest that is left; keep them for longer, or set failOnDataLoss to stop instead';
 }

@@ -96,12 +96,14 @@ function snapshotOf(service: Watched, deadLetters: HealthSnapshot['deadLetters']
 function sourceSnapshot(service: Watched, name: string): SourceSnapshot {
   const { status } = service.session(name);
   const { read = 0, parsed = 0, parseFailures = 0 } = status?.progress.counts ?? {};
-  const { late = 0, droppedGroups = 0 } = status?.stats ?? {};
+  const { droppedGroups = 0, droppedWaits = 0, skippedChecks = 0, unjudged = 0 } = status?.stats ?? {};
+  const lags = status?.progress.time.lags.parts.filter(({ handling }) => handling !== 'offset') ?? [];
   return {
     name,
     platform: service.config.sources.get(name)?.pathInfo.platform,
     ...service.healthOf(name),
-    totals: { read, parsed, parseFailures, late, droppedGroups },
+    totals: { read, parsed, parseFailures, droppedGroups, droppedWaits, skippedChecks, unjudged },
+    latePart: lags.toSorted((a, b) => b.at - a.at)[0]?.part,
     parseFailure: status?.progress.examples.parseFailures,
     lost: status?.progress.lost,
   };

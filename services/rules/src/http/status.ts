@@ -1,8 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { iso } from '@logbuddy/base';
 import { isListed } from '@logbuddy/config';
 import type { EngineStats } from '@logbuddy/engine';
 import type { HttpServer } from '@logbuddy/server';
 import type { RuleService } from '../rule-service.ts';
+
+const FLUSH_MILLIS = 100;
 
 export type Status = Awaited<ReturnType<typeof statusOf>>;
 export type SourceStatus = ReturnType<typeof sourceStatus>;
@@ -16,7 +19,7 @@ export function sleepStatus({ sleep: { period } }: RuleService) {
 
 function sourceStatus(service: RuleService, name: string) {
   const { status } = service.session(name);
-  const { state, error, lag } = service.healthOf(name);
+  const { state, error, lag, warning } = service.healthOf(name);
   const { clock, rules = {}, ...engine }: Partial<EngineStats> = status?.stats ?? {};
   const source = service.config.sources.get(name)!;
   const { imported } = source;
@@ -26,6 +29,7 @@ function sourceStatus(service: RuleService, name: string) {
     platform: source.pathInfo.platform,
     state,
     error: error ?? null,
+    warning,
     lag,
     ...service.cluster?.placeOf(name),
     ...status?.progress.counts,
@@ -38,6 +42,12 @@ function sourceStatus(service: RuleService, name: string) {
       leftOut: imported.leftOut.slice(0, MOST_LEFT_OUT),
     },
     clock: iso(clock),
+    lags: (status?.progress.time.lags.parts ?? []).map(({ part, millis, handling, at }) => ({
+      part,
+      millis,
+      handling,
+      at: iso(at),
+    })),
     lost: lost && { reason: lost.reason, at: iso(lost.at) },
     examples: status?.progress.examples,
     rules: Object.fromEntries(
@@ -47,6 +57,8 @@ function sourceStatus(service: RuleService, name: string) {
 }
 
 export async function statusOf(service: RuleService) {
+  // Status shows what is committed, so the lazy commits are made first, unless the store takes long over them.
+  await Promise.race([service.committer.flush(), sleep(FLUSH_MILLIS, undefined, { ref: false })]);
   return {
     ...sleepStatus(service),
     sources: [...service.config.sources.keys()].map((name) => sourceStatus(service, name)),

@@ -5,7 +5,7 @@ import { SqlHistory } from './sql-history.ts';
 import { SqlIncidents } from './sql-incidents.ts';
 import { SqlOutbox } from './sql-outbox.ts';
 import { recording } from './sql-recording.ts';
-import type { Commit, SavedSource, Store } from './store.ts';
+import type { Commit, SavedSource, SourceCommit, Store } from './store.ts';
 
 const SET_SETTING = 'INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value';
 
@@ -51,7 +51,7 @@ export class SqlStore implements Store {
   }
 
   commit(commit: Commit): Promise<void> {
-    return this.#db.write(this.#committing(commit), { lease: leaseOf(commit.source) });
+    return this.#db.write(this.#committing(commit), { lease: commit.sources.map(({ source }) => leaseOf(source)) });
   }
 
   async setting(name: string): Promise<Json | undefined> {
@@ -81,8 +81,19 @@ export class SqlStore implements Store {
     return valueIn(this.#db, 'SELECT value FROM settings WHERE name = ?', name);
   }
 
-  *#committing(commit: Commit): Generator<Statement> {
-    const { source, progress, positions = {}, freshPositions, snapshot, journal = [], outgoing, now } = commit;
+  *#committing({ sources, outgoing, now }: Commit): Generator<Statement> {
+    for (const source of sources) yield* this.#saving(source);
+    yield* recording(this.#db, outgoing, now);
+  }
+
+  *#saving({
+    source,
+    progress,
+    positions = {},
+    freshPositions,
+    snapshot,
+    journal,
+  }: SourceCommit): Generator<Statement> {
     const append = (bytes: Buffer, isJournal: 0 | 1): Statement => [
       'INSERT INTO state (source, journal, checksum, bytes) VALUES (?, ?, ?, ?)',
       ...[source, isJournal, crc32(bytes), bytes],
@@ -100,7 +111,6 @@ export class SqlStore implements Store {
     }
     if (snapshot) yield ['DELETE FROM state WHERE source = ?', source];
     for (const piece of snapshot ?? []) yield append(piece, 0);
-    for (const record of journal) yield append(record, 1);
-    yield* recording(this.#db, outgoing, now);
+    if (journal) yield append(journal, 1);
   }
 }

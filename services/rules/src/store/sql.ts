@@ -13,8 +13,8 @@ export const DELIVERY_LEASE = 'delivery';
 export const leaseOf = (source: string) => `source ${source}`;
 
 export interface WriteOptions {
-  /** In a cluster, the write is refused unless this process still has the lease. */
-  lease?: string;
+  /** In a cluster, the write is refused unless this process still has the lease, or all of these. */
+  lease?: string | string[];
   /** False allows it to wait for no disk. It then survives a crash, and a power cut once a later one has waited. */
   synced?: boolean;
 }

@@ -1,27 +1,29 @@
 import type { Json } from '@logbuddy/base';
 import type { Counts, ReadEpoch } from '@logbuddy/protocol';
-import type { Backlog } from '../delivery/intake/backfill.ts';
+import type { WatermarkState } from '@logbuddy/time';
 import type { History, Outgoing } from './history.ts';
 import type { Incidents } from './incidents.ts';
 import type { Outbox } from './outbox.ts';
 
 /** How far a source has come, apart from its positions and its alerts' state. */
 export interface Progress {
-  /** The number of the last epoch. */
-  epoch: number;
   /** The platform that the positions belong to; absent until a reader has committed. */
   platform?: string;
   counts: Counts & { ignored: number };
   examples: ReadEpoch['examples'];
-  /** Entries were ignored since the engine last judged. */
-  gap: boolean;
-  backlog?: Backlog;
+  time: WatermarkState;
   /** The last time that records expired before they were read. */
   lost?: { reason: string; at: number };
 }
 
 /** One transaction: all of it is stored, or none. */
 export interface Commit {
+  sources: SourceCommit[];
+  outgoing: Outgoing[];
+  now: number;
+}
+
+export interface SourceCommit {
   source: string;
   progress: Progress;
   /** The parts that moved; null forgets one. With `freshPositions`, all others are forgotten too. */
@@ -30,9 +32,7 @@ export interface Commit {
   /** Replaces the snapshot and empties the journal. */
   snapshot?: Iterable<Buffer>;
   /** Appended to the journal. */
-  journal?: Buffer[];
-  outgoing: Outgoing[];
-  now: number;
+  journal?: Buffer;
 }
 
 export interface SavedSource {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '@logbuddy/base';
 import { compileSource } from '@logbuddy/config';
-import { Engine } from '@logbuddy/engine';
+import { Replay } from '@logbuddy/engine';
 import type { Job, Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
@@ -17,7 +17,7 @@ type Change = 'gained' | 'lost';
 interface Side {
   change: Change;
   job: Job;
-  engine: Engine;
+  engine: Replay;
 }
 
 /** The notifications of one side that the other has not matched so far. */
@@ -50,7 +50,7 @@ export async function against(options: ReplayOptions & { against: string }, file
   const sideOf = (change: Change, { spec, job }: ReturnType<typeof compileSource>): Side => ({
     change,
     job,
-    engine: new Engine(spec),
+    engine: new Replay(spec),
   });
   const sides = [
     sideOf('lost', compileSource(oldSource, old.rules)),

@@ -1,6 +1,6 @@
 import { UserError } from '@logbuddy/base';
 import { compileSource } from '@logbuddy/config';
-import { Engine } from '@logbuddy/engine';
+import { Replay } from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
 import { Reading } from '../../read/reading.ts';
@@ -25,7 +25,7 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
   const source = chooseSource(config, options.source);
   const masking = maskingOf(config, source);
   const { spec, job } = compileSource(source, config.rules);
-  const engine = new Engine(spec);
+  const engine = new Replay(spec, { finite: !options.follow, idleMillis: job.idleMillis });
   const reading = new Reading(job, options.follow, { mask: masking.text });
   let total = 0;
   const show = (notifications: Notification[]) => {

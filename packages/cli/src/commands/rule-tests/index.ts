@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { UserError } from '@logbuddy/base';
 import { type Config, compileSource, configDirOf, type LoadedTest, loadRuleTests } from '@logbuddy/config';
-import { Engine } from '@logbuddy/engine';
+import { Replay } from '@logbuddy/engine';
 import type { Job, Notification } from '@logbuddy/protocol';
 import type { Chunk, Source } from '@logbuddy/sources';
 import { configOf, type GlobalOptions } from '../../config.ts';
@@ -75,7 +75,7 @@ async function run(test: LoadedTest, { app, sources, rules }: Config): Promise<s
   const job = test.files ? configured : { ...configured, logFormat: { ...configured.logFormat, encoding: undefined } };
   const masking = maskingOf({ app }, sources.get(test.source)!);
   const { reading, newest } = await parseAll(test, job, masking.text);
-  const engine = new Engine(spec);
+  const engine = new Replay(spec);
   const batches: Notification[][] = [];
   for await (const epoch of new Reading(job).epochs(inputOf(test))) batches.push(engine.judge(epoch));
   batches.push(engine.finish(newest + (test.wait ?? 0)));

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { someOf } from '@logbuddy/base';
-import type { Share, ShareEpoch } from '@logbuddy/protocol';
+import type { SentEpoch, Share } from '@logbuddy/protocol';
 
 /** A reader that works is heard several times in this. */
 const HEARD_MILLIS = 2000;
@@ -10,24 +10,16 @@ export interface PartitionAssignment {
   reader: string;
   token: string;
   share: Share;
-  /** Its last committed epoch. */
-  number: number;
-  /** When it was last given a new token or an epoch's acknowledgement. */
+  /** When it was last given a new token or an answer to an epoch. */
   answeredAt: number;
-  /** Its calls that have no answer yet. */
+  /** How many of its epochs wait to be judged. */
   calls: number;
-  /** When a call last ended because it had waited too long. The next is then on its way. */
-  turnedAwayAt?: number;
-  /** The number of the last epoch that it came with and that had records. */
-  offered?: number;
   /** Since then it has been behind and has read nothing, as when it cannot reach a broker. */
   stuckSince?: number;
 }
 
-const isCalling = ({ calls, turnedAwayAt = -Infinity }: PartitionAssignment, now: number) =>
-  calls > 0 || now - turnedAwayAt < HEARD_MILLIS;
-const isHeldBack = (assignment: PartitionAssignment | undefined, now: number) =>
-  assignment && isCalling(assignment, now) && assignment.stuckSince === undefined;
+const isHeldBack = (assignment: PartitionAssignment | undefined) =>
+  assignment !== undefined && assignment.calls > 0 && assignment.stuckSince === undefined;
 
 /**
  * Who owns each partition of a source. Kafka's consumer group decides that, but two members may each believe that they
@@ -58,7 +50,7 @@ export class PartitionAssignments {
 
   /** Nobody else may own any of the share. */
   add(reader: string, share: Share, now: number): PartitionAssignment {
-    const assignment = { reader, share, token: randomUUID(), number: 0, answeredAt: now, calls: 0 };
+    const assignment = { reader, share, token: randomUUID(), answeredAt: now, calls: 0 };
     this.#assignments.set(assignment.token, assignment);
     this.#latest = share.all;
     this.#forgetDeleted();
@@ -68,22 +60,21 @@ export class PartitionAssignments {
   }
 
   remove(assignment: PartitionAssignment, now: number): void {
-    if (isHeldBack(assignment, now)) this.#noteRead(assignment, now);
+    if (isHeldBack(assignment)) this.#noteRead(assignment, now);
     this.#assignments.delete(assignment.token);
     for (const part of assignment.share.parts) this.#partitions.get(part)!.owner = undefined;
     this.#forgetDeleted();
   }
 
-  committed(assignment: PartitionAssignment, { drained, counts }: ShareEpoch, now: number): void {
-    assignment.number++;
+  judged(assignment: PartitionAssignment, { drained, counts }: SentEpoch, now: number): void {
     assignment.answeredAt = now;
     assignment.stuckSince = drained || counts.read > 0 ? undefined : (assignment.stuckSince ?? now);
     if (assignment.stuckSince === undefined) this.#noteRead(assignment, now);
   }
 
-  /** The readers that have held the others up for `millis` without a word. */
+  /** The readers that have held the others up for `millis` with no epoch. */
   stalled(now: number, millis: number): string[] {
-    const silence = (assignment: PartitionAssignment) => (isCalling(assignment, now) ? 0 : now - assignment.answeredAt);
+    const silence = (assignment: PartitionAssignment) => (assignment.calls > 0 ? 0 : now - assignment.answeredAt);
     if (this.all.every((assignment) => silence(assignment) > HEARD_MILLIS)) return [];
     return this.all.flatMap((assignment) => (silence(assignment) > millis ? assignment.reader : []));
   }
@@ -98,9 +89,7 @@ export class PartitionAssignments {
 
   /** Names the partitions that nobody has read for `millis`, through any change of reader. */
   unread(now: number, millis: number): string | undefined {
-    const parts = [...this.#partitions].filter(
-      ([, { owner, readAt }]) => now - readAt > millis && !isHeldBack(owner, now),
-    );
+    const parts = [...this.#partitions].filter(([, { owner, readAt }]) => now - readAt > millis && !isHeldBack(owner));
     return parts.length === 0 ? undefined : someOf(parts.map(([name]) => name).sort());
   }
 

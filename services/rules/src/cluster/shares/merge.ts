@@ -1,131 +1,101 @@
-import type { Json } from '@logbuddy/base';
-import type { Job, ShareEpoch } from '@logbuddy/protocol';
-import { AHEAD, aheadIn, MergeBuffer } from './held.ts';
+import type { SentEpoch } from '@logbuddy/protocol';
+import { NO_TIME } from '@logbuddy/time';
 
-/** A reader that is this far ahead waits. */
-const ROOM = { batches: 64, bytes: 4 << 20 };
-/** A broker's answer that is older than this moves no horizon. */
+/** A reader waits once so much of what it has sent is ahead of the slowest reader. All do, once that is so of `TOTAL_BYTES`. */
+const ROOM = { epochs: 64, bytes: 4 << 20 };
+const TOTAL_BYTES = 32 << 20;
+/** A broker's answer that is older than this tells nothing. */
 const HISTORY_MILLIS = 10_000;
 
-/** How far one reader has come. */
-interface Stream {
-  /** The newest time in its last epoch that had any. */
-  frontier: number;
+/** How far one reader has come. Moments are by this process's monotonic clock. */
+interface Reader {
+  /** It has sent all of its share that is older than this, of what had been written when it read it. */
+  sentUntil: number;
   /** What it sends from now on is no older than this, but for the source's own disorder. */
-  horizon: number;
-  /** All that was written to its share before this moment has come. */
-  clearAt: number;
-  behind: boolean;
+  readUntil: number;
+  /** The moment before which all that was written to its share has come. Undefined while it is behind. */
+  caughtUpAt: number | undefined;
 }
 
 /**
- * Merges by time the epochs of readers that share a source, as one reader merges its parts. An entry is held until each
- * other reader has read past its time, or has been at its end since it came.
+ * Makes one time report of those of the readers that share a source, as one reader does for its parts. The entries
+ * themselves go straight on, and wait in the engine for the watermark.
  *
- * The clock goes only by what a broker has confirmed. With each epoch a reader says: "of all that had been written at that moment,
- * I have sent everything up to this time". What is written later is newer than any entry that had come by that moment.
- * The lower of the two is its horizon, and the clock follows the lowest horizon.
+ * The watermark goes only by what a broker has confirmed. With each epoch a reader says: "of all that had been written at
+ * that moment, I have sent everything up to this time". What is written after that moment is newer than any entry that had
+ * come by then. The lower of the two times is how far that reader has come, and the source has come as far as the slowest.
  */
-export class Merge {
+export class ShareMerge {
   /** Some partition has no reader. */
   hasOrphans = true;
-  #held!: MergeBuffer;
-  /** The engine has had entries up to `time` before their turn, and the merge has come to `reached` since. */
-  #ahead: { time: number; reached: number } | undefined;
-  #streams = new Map<string, Stream>();
+  /** By token. */
+  readonly #readers = new Map<string, Reader>();
   /** Each moment at which entries came, and the newest time until then. */
-  #history: { at: number; newest: number }[] = [];
-  #behindAt = -Infinity;
-  #idleFrom = -Infinity;
+  readonly #history: { at: number; newest: number }[] = [];
+  /** The epochs with entries that are ahead of the slowest reader. */
+  #ahead: { token: string; newest: number; bytes: number }[] = [];
 
-  /** Goes on from what the store holds. After a failed commit, this object is ahead of that. */
-  load(positions: Record<string, Json>, job: Job, now: number): void {
-    this.#held = new MergeBuffer(positions, job, job.plan.fields, now);
-    const time = aheadIn(positions);
-    this.#ahead = time === undefined ? undefined : { time, reached: 0 };
+  join(token: string): void {
+    this.#readers.set(token, { sentUntil: NO_TIME, readUntil: NO_TIME, caughtUpAt: undefined });
   }
 
-  /** `stream` names a reader from its opening of the source to its next. */
-  join(stream: string): void {
-    this.#streams.set(stream, { frontier: -Infinity, horizon: -Infinity, clearAt: -Infinity, behind: true });
+  leave(token: string): void {
+    this.#readers.delete(token);
   }
 
-  leave(stream: string): void {
-    this.#streams.delete(stream);
+  /** Whether a reader may send more entries. The slowest always may, since all the others wait for it. */
+  hasRoom(token: string): boolean {
+    if (!this.hasOrphans && completeUntilOf(this.#readers.get(token)!) <= this.#least(completeUntilOf)) return true;
+    const own = this.#ahead.filter((epoch) => epoch.token === token);
+    const bytesOf = (epochs: typeof own) => epochs.reduce((sum, { bytes }) => sum + bytes, 0);
+    return own.length < ROOM.epochs && bytesOf(own) < ROOM.bytes && bytesOf(this.#ahead) < TOTAL_BYTES;
   }
 
-  hasRoom(stream: string): boolean {
-    const { batches = 0, bytes = 0, head = -Infinity } = this.#held.of(stream) ?? {};
-    // A reader that waits says nothing more, so it should first have vouched for the time that the others must reach.
-    const rooms = this.#streams.get(stream)!.horizon < head ? 4 : 1;
-    return batches < rooms * ROOM.batches && bytes < rooms * ROOM.bytes;
-  }
-
-  /** Streams that have ended hold a whole `ROOM` between them. Each rebalance would otherwise add another. */
-  get isFull(): boolean {
-    const left = this.#held.streams.flatMap((stream) => (this.#streams.has(stream) ? [] : this.#held.of(stream)!));
-    return (['batches', 'bytes'] as const).some((what) => left.reduce((sum, one) => sum + one[what], 0) >= ROOM[what]);
-  }
-
-  /** `knownAt` is the moment that the epoch speaks of. Returns the epoch to commit. */
-  add(stream: string, epoch: ShareEpoch, knownAt: number, now: number): ShareEpoch {
-    const own = this.#streams.get(stream)!;
-    const { newestTime, wallTime, drained } = epoch;
-    if (own.behind || !drained) this.#behindAt = now;
-    if (own.behind || epoch.idleMillis === 0) this.#idleFrom = now;
-    own.behind = !drained;
+  /** `knownAt` is the moment that the epoch speaks of. `now` is this moment, at which the wall clock shows `wallTime`. */
+  add(
+    token: string,
+    epoch: SentEpoch,
+    bytes: number,
+    { knownAt, now, wallTime }: Record<'knownAt' | 'now' | 'wallTime', number>,
+  ): SentEpoch {
+    const reader = this.#readers.get(token)!;
+    const { newestTime, drained } = epoch;
+    reader.sentUntil = Math.max(reader.sentUntil, (drained ? newestTime : epoch.readUntil) ?? NO_TIME);
     const then = this.#history.findLast(({ at }) => at <= knownAt);
     if (then)
-      own.horizon = Math.max(own.horizon, Math.min(then.newest, drained ? Infinity : (newestTime ?? -Infinity)));
-    if (drained) own.clearAt = Math.max(own.clearAt, knownAt);
+      reader.readUntil = Math.max(reader.readUntil, Math.min(then.newest, drained ? Infinity : reader.sentUntil));
+    const isCaughtUp = drained && epoch.caughtUpAt !== undefined && knownAt > -Infinity;
+    // A partition with an open transaction leaves the reader caught up only as of a while ago.
+    reader.caughtUpAt = isCaughtUp ? Math.min(knownAt, now - (epoch.wallTime - epoch.caughtUpAt!)) : undefined;
 
-    const isAlone = this.#streams.size === 1 && !this.hasOrphans && this.#held.isEmpty;
     if (newestTime !== undefined) {
-      own.frontier = newestTime;
       // An entry that is dated ahead says nothing of what is written next.
-      const newest = Math.max(Math.min(newestTime, wallTime), this.#history.at(-1)?.newest ?? -Infinity);
-      this.#history.push({ at: now, newest });
-      if (!isAlone) this.#held.add(stream, epoch, now);
+      this.#history.push({
+        at: now,
+        newest: Math.max(Math.min(newestTime, wallTime), this.#history.at(-1)?.newest ?? NO_TIME),
+      });
       while (this.#history[1] && this.#history[1].at < now - HISTORY_MILLIS) this.#history.shift();
+      if (bytes > 0) this.#ahead.push({ token, newest: newestTime, bytes });
     }
-    const merged = isAlone ? epoch : this.#held.release(epoch, (at) => this.#limitFor(at));
-    return this.#catchUp({ ...merged, ...this.#times(epoch, now) });
+    const completeUntil = this.#least(completeUntilOf);
+    const caughtUpAt = this.#least((one) => one.caughtUpAt ?? NO_TIME);
+    const isAlone = this.#readers.size === 1 && !this.hasOrphans;
+    this.#ahead = this.#ahead.filter(({ newest }) => newest > completeUntil);
+    return {
+      ...epoch,
+      wallTime,
+      readUntil: this.#least((one) => one.readUntil),
+      completeUntil: isAlone && this.#ahead.every((one) => one.token === token) && drained ? undefined : completeUntil,
+      caughtUpAt: caughtUpAt === NO_TIME ? undefined : Math.floor(wallTime - (now - caughtUpAt)),
+    };
   }
 
-  /** An engine that is ahead would move its clock to the horizon at once, past the very entries of this epoch. */
-  #catchUp(epoch: ShareEpoch): ShareEpoch {
-    const ahead = this.#ahead;
-    if (!ahead) return epoch;
-    if (ahead.reached >= ahead.time || (this.#isSettled && epoch.newestTime === undefined)) {
-      this.#ahead = undefined;
-      return { ...epoch, positions: { ...epoch.positions, [AHEAD]: null } };
-    }
-    const horizon = Math.min(epoch.horizon!, ahead.reached);
-    ahead.reached = Math.max(ahead.reached, epoch.newestTime ?? 0);
-    return { ...epoch, horizon };
+  #least(timeOf: (reader: Reader) => number): number {
+    return this.hasOrphans ? NO_TIME : Math.min(...[...this.#readers.values()].map(timeOf));
   }
+}
 
-  /** Every reader has been at its end since the last entry came. */
-  get #isSettled(): boolean {
-    return this.#held.isEmpty && this.#least('clearAt') > (this.#history.at(-1)?.at ?? -Infinity);
-  }
-
-  #limitFor(at: number): number {
-    if (this.hasOrphans) return -Infinity;
-    const silent = [...this.#streams].filter(([stream, { clearAt }]) => clearAt < at && !this.#held.of(stream));
-    return Math.min(...silent.map(([, { frontier }]) => frontier));
-  }
-
-  #times({ reach, wallTime }: ShareEpoch, now: number): Pick<ShareEpoch, 'reach' | 'idleMillis' | 'horizon'> {
-    const clearAt = this.#least('clearAt');
-    if (clearAt < this.#behindAt) reach = 'behind';
-    if (!this.#isSettled) return { reach, idleMillis: 0, horizon: Math.max(0, this.#least('horizon')) };
-    const idleMillis = Math.max(0, Math.floor(clearAt - this.#idleFrom));
-    this.#idleFrom += idleMillis;
-    return { reach, idleMillis, horizon: Math.floor(wallTime - (now - clearAt)) };
-  }
-
-  #least(what: 'horizon' | 'clearAt'): number {
-    return this.hasOrphans ? -Infinity : Math.min(...[...this.#streams.values()].map((one) => one[what]));
-  }
+/** An alert that decides on arrival need not wait for a broker to confirm the entries that a reader has itself sent. */
+function completeUntilOf({ sentUntil, readUntil }: Reader): number {
+  return Math.max(sentUntil, readUntil);
 }

@@ -5,7 +5,6 @@ import type { DeliveryContext } from '../context.ts';
 import type { Arrival, IncidentTracker } from '../incidents/tracker.ts';
 import type { Transport } from '../send/sender.ts';
 import type { Overviews } from './ai-overviews.ts';
-import { type Backlog, isBackfill } from './backfill.ts';
 import { addLinks } from './links.ts';
 import { subjectOf } from './subject.ts';
 
@@ -23,17 +22,13 @@ export class Intake {
     this.#transport = transport;
   }
 
-  accept(
-    notifications: Notification[],
-    commit: (outgoing: Outgoing[]) => Promise<void>,
-    backlog?: Backlog,
-  ): Promise<void> {
+  accept(notifications: Notification[], commit: (outgoing: Outgoing[]) => Promise<void>): Promise<void> {
     if (notifications.length === 0) return commit([]);
     const context = this.#context;
     return context.addressing.run(async () => {
       const now = Date.now();
       const outgoing = await this.#tracker.admit(
-        notifications.map((one) => this.#arrivalOf(one, now, backlog)),
+        notifications.map((one) => this.#arrivalOf(one, now)),
         now,
       );
       await this.#withOverviews(outgoing, commit);
@@ -55,11 +50,10 @@ export class Intake {
     return outcomes.some(({ result }) => result === 'sent');
   }
 
-  #arrivalOf(notification: Notification, now: number, backlog?: Backlog): Arrival {
+  #arrivalOf(notification: Notification, now: number): Arrival {
     const { directory, redactor } = this.#context.setup;
     const alert: { field?: string; timeWindowMillis?: number } = directory.alertOf(notification) ?? {};
     const message: Message = redactor.notification(notification, alert.field);
-    if (isBackfill(notification, backlog, alert.timeWindowMillis ?? 0, now)) message.backfill = true;
     return { message, subject: subjectOf(notification, message, now) };
   }
 

@@ -51,8 +51,13 @@ export class Postgres implements Sql {
 
   async write(statements: Iterable<Statement>, { lease }: WriteOptions = {}): Promise<void> {
     const writer = this.#idleWriters.pop() ?? { id: randomUUID(), number: 0 };
-    const fence = lease !== undefined && this.tokens ? [lease, this.tokens.get(lease) ?? 0] : [null, null];
-    let text = `${BEGIN}${textOf(['SELECT begin_write(?, ?, ?, ?)', writer.id, ++writer.number, ...fence])}`;
+    const { tokens } = this;
+    const fences =
+      lease !== undefined && tokens ? [lease].flat().map((name) => [name, tokens.get(name) ?? 0]) : [[null, null]];
+    const begins = fences.map((fence) =>
+      textOf(['SELECT begin_write(?, ?, ?, ?)', writer.id, ++writer.number, ...fence]),
+    );
+    let text = BEGIN + begins.join('');
     let mayBeDone = false;
     try {
       await this.connections.use(async (client) => {

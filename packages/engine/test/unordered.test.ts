@@ -1,10 +1,16 @@
 // A table's epochs, whose entries come in no order.
+import { NO_TIME } from '@logbuddy/time';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../src/index.ts';
-import { brief, epochOf, feed, is, spec, T0 } from './support.ts';
+import { brief, feed, is, spec, T0 } from './support.ts';
 
 const END = Number.MAX_SAFE_INTEGER;
+const unordered = (completeUntil, newest) => ({
+  completeUntil,
+  watermark: completeUntil === NO_TIME ? undefined : Math.min(completeUntil, newest - 2000),
+  disorderMillis: undefined,
+});
 const RULES = { a: is('a'), three: is('a', { logTargetCount: 3 }) };
 const BURST = { requiredRules: ['three'], timeWindowMillis: 10_000 };
 
@@ -28,10 +34,10 @@ test.each([
         const engine = Engine.restore(snapshot, journal);
         const restored = i % 2 ? Engine.restore([...engine.snapshot()], []) : engine;
         const left = all.slice(i + 1).flat();
-        const ceiling = left.length === 0 ? END : knowsOldest ? T0 + 1000 * Math.min(...left) - 1 : null;
-        const notifications = restored.judge(epochOf(restored, rowsOf(batch), { ceiling }), (record) =>
-          journal.push(record),
-        );
+        const completeUntil = left.length === 0 ? END : knowsOldest ? T0 + 1000 * Math.min(...left) - 1 : NO_TIME;
+        const newest = T0 + 1000 * Math.max(...all.slice(0, i + 1).flat());
+        const step = unordered(completeUntil, newest);
+        const notifications = feed(restored, rowsOf(batch), step, { save: (record) => journal.push(record) });
         expect(restored.stats().late).toBe(0);
         return notifications;
       });
@@ -51,10 +57,10 @@ test("a count fires at its commit's end, and one of a single match at once", () 
           [1, 'a'],
           [2, 'a'],
         ],
-        { ceiling: null },
+        unordered(NO_TIME, T0),
       ),
     ),
   ).toEqual(['firing 3', 'firing 1', 'firing 2']);
   expect(engine.stats().clock).toBeUndefined();
-  expect(feed(engine, [], { ceiling: END })).toMatchObject([{ alertName: 'burst' }]);
+  expect(feed(engine, [], unordered(END, T0))).toMatchObject([{ alertName: 'burst' }]);
 });

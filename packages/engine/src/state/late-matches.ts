@@ -1,0 +1,77 @@
+import type { Step } from '@logbuddy/time';
+import type { Match } from '../match.ts';
+
+/** In ticks of about a second: a run of late matches is over after this much quiet, and is judged at least this often. */
+const [QUIET_TICKS, LONGEST_TICKS] = [2, 6];
+
+/** Undefined where no run is open. */
+type Run = { newest: number; quietTicks: number; waitedTicks: number } | undefined;
+
+/**
+ * Follows an alert's run of late matches, such as a late file's or a drained queue's. The past windows that they fall in
+ * are judged when the run is over, since a window with half of its late matches could fire falsely. Matches that are far
+ * behind also wait here: they are sorted, and may turn out to be from a sender in a wrong zone.
+ */
+export class LateMatches {
+  list: Match[] = [];
+  run: Run;
+  /** How many of `list` came in earlier epochs. */
+  #settled = 0;
+
+  add(match: Match): void {
+    this.list.push(match);
+    this.note(match);
+  }
+
+  /** Counts a late match into the run. */
+  note(match: Match): void {
+    this.run ??= { newest: -Infinity, quietTicks: 0, waitedTicks: 0 };
+    this.run.newest = Math.max(this.run.newest, match.time);
+    this.run.quietTicks = 0;
+  }
+
+  /** The matches that were added since the last call, and are still here. */
+  takeNew(): Match[] {
+    const added = this.list.slice(this.#settled);
+    this.#settled = this.list.length;
+    return added;
+  }
+
+  /** Counts a tick. True where the matches are now due. */
+  tick(): boolean {
+    const { run } = this;
+    return run !== undefined && (++run.quietTicks > QUIET_TICKS || ++run.waitedTicks >= LONGEST_TICKS);
+  }
+
+  /** Takes out the matches of a sender whose offset has become known, and gives them with their new times, in order. */
+  redate(spans: NonNullable<Step['redated']>): Match[] {
+    const spanOf = ({ time }: Match) => spans.find(({ from, to }) => time >= from && time <= to);
+    const moved = this.list.filter(spanOf);
+    this.list = this.list.filter((match) => !spanOf(match));
+    this.#settled = this.list.length;
+    for (const match of moved) {
+      const { by } = spanOf(match)!;
+      Object.assign(match, { time: match.time + by, offset: match.offset + by, backfill: undefined });
+    }
+    return moved.sort((a, b) => a.time - b.time);
+  }
+
+  /** Gives the waiting matches in time order. */
+  take(): Match[] {
+    const matches = this.list.sort((a, b) => a.time - b.time);
+    this.list = [];
+    this.#settled = 0;
+    return matches;
+  }
+
+  /** Whether no late match has come for a while. */
+  get isQuiet(): boolean {
+    return this.run!.quietTicks > QUIET_TICKS;
+  }
+
+  /** The run's windows have been judged. With `isOver`, for the last time. */
+  judged(isOver: boolean): void {
+    this.run!.waitedTicks = 0;
+    if (isOver) this.run = undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Span } from '@logbuddy/time';
+import { hashOf } from '../functions/hash.ts';
+import type { Match } from '../match.ts';
+import type { History } from '../state/history.ts';
+import type { Tallier, Tally } from './tally.ts';
+
+/**
+ * The matches of a `count` alert that have left their groups' windows, so that a late match can complete a window with
+ * them. A match is a cell for each of its rules, with the rule's place as its value. A firing is a cell with no count,
+ * which has the times of the newest and the oldest match that it used up as its time and value.
+ */
+export class CountHistory {
+  readonly #cells: History;
+  readonly #tallier: Tallier;
+  readonly #window: number;
+
+  constructor(cells: History, tallier: Tallier, window: number) {
+    this.#cells = cells;
+    this.#tallier = tallier;
+    this.#window = window;
+  }
+
+  add({ key, time, rules }: Match): void {
+    const hash = hashOf(key);
+    for (let i = 0; i < rules.length; i++) this.#cells.add(hash, time, rules[i]!, 1);
+  }
+
+  noteFiring(key: string, { from, to }: Span): void {
+    this.#cells.add(hashOf(key), to, Math.min(from, to - this.#window), 0);
+  }
+
+  /** Puts back into a group's tally the unused matches that may share a window with this late one. They have no lines. */
+  recall(tally: Tally, { key, time }: Match): void {
+    const window = this.#window;
+    if (tally.recalled && time - window >= tally.recalled.from && time + window <= tally.recalled.to) return;
+    // Late matches mostly come in order, so the next window's are fetched too.
+    const span = { from: time - window, to: time + 2 * window };
+    const cells = this.#cells.read(hashOf(key), span.from, span.to + window);
+    const unused = [];
+    let usedFrom = Infinity;
+    for (let end = cells.length; end > 0; ) {
+      // The cells of one time are in the order in which they were added, and a firing uses only those before it.
+      const { time, value, count } = cells[--end]!;
+      if (count === 0) usedFrom = Math.min(usedFrom, value);
+      else if (time < usedFrom && time <= span.to) unused.push({ time, rule: value });
+    }
+    this.#tallier.restore(tally, unused.reverse(), span);
+  }
+}

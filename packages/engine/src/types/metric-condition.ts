@@ -1,0 +1,37 @@
+// What the live evaluation of a `metric` and the evaluation of its past windows share.
+import { type Aggregate, FIELD_FUNCTIONS, type FieldFunction, RATIO } from '../functions/index.ts';
+import type { AlertState } from './alert-state.ts';
+import type { AlertSpec } from './common.ts';
+import type { Own } from './metric-settings.ts';
+
+/** Whether a group's condition holds, and since which evaluation. */
+export interface Condition extends AlertState {
+  holds: boolean;
+  since?: number;
+}
+
+/** Undefined for the functions that only count matches. */
+export function functionOf({ metric: { fn } }: Own): FieldFunction | undefined {
+  return fn === 'ratio' ? RATIO : FIELD_FUNCTIONS[fn];
+}
+
+/** The value of a window that has `count` matches, where the window before it has `before`. */
+export function windowValue(alert: AlertSpec<Own>, count: number, before: number, aggregate?: Aggregate) {
+  const { fn, minCount = 0 } = alert.metric;
+  if (Math.max(count, before) < minCount) return undefined;
+  if (aggregate) return aggregate.value();
+  if (fn === 'spike') return count / Math.max(1, before);
+  return fn === 'rate' ? (count * 1000) / alert.timeWindowMillis! : count;
+}
+
+/**
+ * Takes one evaluation into a group's condition. Returns the time from which the group is to fire, or to resolve, if
+ * the result stays the same; Infinity where there is nothing to change.
+ */
+export function changeAt({ forMillis, keepFiringMillis }: Own, state: Condition, holds: boolean, now: number): number {
+  if (!holds && !state.holds && state.status === 'quiet') return Infinity;
+  if (holds !== state.holds || state.since === undefined) state.since = now;
+  state.holds = holds;
+  // A firing that a cooldown held back has already waited for `forMillis`.
+  return state.since + (holds ? (state.status === 'quiet' ? forMillis : 0) : keepFiringMillis);
+}

@@ -1,0 +1,182 @@
+import type { Item } from '@logbuddy/parse';
+import type { Chunk, Poll } from '@logbuddy/sources';
+import {
+  type Clocks,
+  MAX_AHEAD,
+  MAX_DELAY,
+  NO_TIME,
+  type PartProgress,
+  type SenderClock,
+  SenderClocks,
+  spanOf,
+  type TimeReport,
+  WallClock,
+  widen,
+} from '@logbuddy/time';
+
+/** What `Timing` needs of a part. */
+export interface TimedPart {
+  readonly name: string;
+  readonly progress: PartProgress;
+  readonly readUntil: number;
+  readonly isNew: boolean;
+  label: string;
+}
+
+export interface TimingSettings {
+  disorderMillis: number;
+  clocks: Clocks;
+  finite: boolean;
+  /** Senders bring the records, so they are live from the first. */
+  isPushed: boolean;
+  /** The source is a table, whose rows come in no order. */
+  isTable: boolean;
+}
+
+/** The reader's side of event time: it watches the chunks and the clocks, and fills in each epoch's `TimeReport`. */
+export class Timing {
+  readonly disorderMillis: number;
+  readonly clocks: Clocks;
+  /** Of the open epoch's items: the newest time, and the most that one was older than an earlier one. */
+  batch = { newest: -Infinity, disorder: 0 };
+  readonly #settings: TimingSettings;
+  readonly #wall: WallClock;
+  readonly #senders: SenderClocks;
+  /** The wall time of the latest poll, and that at which the source was last read to its end. */
+  #polledAt: number;
+  #caughtUpAt: number | undefined;
+  #hasReportedEnd = false;
+  /** A step of the wall clock that no epoch has told of yet. */
+  #stepMillis = 0;
+  /** The parts that have given items since their newest time was last reported for good. */
+  readonly #unreported = new Set<TimedPart>();
+  /** For each part with records that cannot be read yet: the wall time before which all of its records were read. */
+  #unfinished = new Map<string, number>();
+  /** The paths of the files that have been seen, while there are not too many. A new file at one is a rotation. */
+  readonly #paths = new Set<string>();
+
+  constructor(settings: TimingSettings) {
+    this.#settings = settings;
+    this.disorderMillis = settings.disorderMillis;
+    this.clocks = settings.clocks;
+    this.#wall = new WallClock(settings.clocks);
+    this.#senders = new SenderClocks(settings.disorderMillis);
+    this.#polledAt = this.#wall.now;
+    if (settings.isPushed) this.#caughtUpAt = this.#polledAt;
+  }
+
+  /** The wall clock, less any step since `beginPoll`. */
+  now(): number {
+    return this.#wall.steady();
+  }
+
+  /** Whether the wall clock has been stepped. An open epoch must then be closed before the next poll. */
+  get isStepped(): boolean {
+    return this.#wall.isStepped;
+  }
+
+  restore(part: TimedPart, [label, clocks]: [string, SenderClock[]]): void {
+    part.label = label;
+    this.#senders.restore(label, clocks);
+  }
+
+  clocksOf({ label }: TimedPart): [string, SenderClock[]] | undefined {
+    const clocks = this.#senders.save(label);
+    return clocks && [label, clocks];
+  }
+
+  beginPoll(): void {
+    const step = this.#wall.read();
+    this.#polledAt = this.#wall.now;
+    if (step === 0) return;
+    this.#stepMillis += step;
+    this.#senders.step(step, this.#polledAt);
+    if (this.#caughtUpAt !== undefined) this.#caughtUpAt += step;
+    this.#unfinished.clear();
+  }
+
+  /** Gives a chunk's items their offsets, and notes in the report what their times show. */
+  observe(part: TimedPart, { fields, records }: Chunk, items: Item[], report: TimeReport): void {
+    const { finite, isPushed, isTable } = this.#settings;
+    if (items.length > 0) this.#unreported.add(part);
+    const path = fields._file;
+    part.label = path ?? fields._peer ?? (isPushed ? 'senders' : part.label);
+    if (finite || items.length === 0) return;
+    const turnedUp = part.isNew && path !== undefined && !this.#paths.has(path);
+    if (part.isNew) this.#senders.inherit(part.label);
+    else if (path !== undefined && this.#paths.size < 10_000) this.#paths.add(path);
+    const senderAt = (time: number) => {
+      const item = items.find((one) => one.time === time && one.ordinal <= (records?.ends.length ?? 0));
+      return item && records?.fieldsOf?.(item.ordinal - 1)?._peer;
+    };
+    const arrival = { now: this.now(), since: this.#caughtUpAt, mayBeSteady: !isTable && !turnedUp, senderAt };
+    this.#senders.observe(part.label, items, arrival, report);
+    const unmoved = turnedUp ? items.filter(({ offset }) => offset === 0) : [];
+    if (unmoved.length > 0) report.turnedUp = widen(report.turnedUp, spanOf(unmoved));
+  }
+
+  /** Notes how far a poll's reading has come. `behind` are the parts that are not at their end. */
+  endPoll(report: TimeReport, poll: Poll, behind: ReadonlySet<TimedPart>, parts: ReadonlyMap<string, TimedPart>): void {
+    report.readUntil = undefined;
+    // A part whose lines are late anyway, such as an old file that has turned up, holds up no other.
+    const lateBefore = (this.#caughtUpAt ?? -Infinity) - MAX_DELAY;
+    for (const part of behind) {
+      const until = Math.max(part.readUntil, NO_TIME);
+      if (!(part.isNew && until < lateBefore && until > NO_TIME))
+        report.readUntil = Math.min(report.readUntil ?? until, until);
+    }
+    const hasMore = poll.lagUnit === 'commits' && poll.lag > 0;
+    const isAtEnd = report.readUntil === undefined && !poll.error && !hasMore;
+    const heldAt = poll.unfinished || this.#unfinished.size > 0 ? this.#heldAt(poll, parts) : Infinity;
+    report.caughtUpAt = isAtEnd && heldAt > -Infinity ? Math.min(this.#polledAt, heldAt) : undefined;
+    this.#caughtUpAt = report.caughtUpAt ?? this.#caughtUpAt;
+  }
+
+  /** Completes the report of an epoch. */
+  close(report: TimeReport, behind: ReadonlySet<TimedPart>): void {
+    const { finite, isPushed, isTable } = this.#settings;
+    const { newest, disorder } = this.batch;
+    report.wallTime = this.now();
+    if (this.#stepMillis !== 0) report.stepMillis = this.#stepMillis;
+    if (isPushed) report.pushed = true;
+    if (newest > -Infinity && !isTable) report.disorderMillis = disorder;
+    let believed = isTable ? newest : -Infinity;
+    for (const part of this.#unreported) {
+      const { progress } = part;
+      // A part's last entry is believed once the part is at its end, unless it is from the future.
+      const isBelieved = !behind.has(part) && (finite || progress.newest <= report.wallTime + MAX_AHEAD);
+      believed = Math.max(believed, isBelieved ? progress.newest : progress.confirmed);
+      if (!behind.has(part)) this.#unreported.delete(part);
+      this.#reportDisorder(part, report);
+    }
+    if (believed === -Infinity && report.firstTime !== undefined)
+      believed = Math.min(report.firstTime, report.readUntil ?? Infinity, report.wallTime);
+    if (believed > -Infinity) report.newestTime = Math.max(believed, NO_TIME);
+    if (report.firstTime !== undefined) report.firstTime = Math.min(report.firstTime, report.newestTime!);
+    this.batch = { newest: -Infinity, disorder: 0 };
+    this.#stepMillis = 0;
+    this.#hasReportedEnd ||= report.caughtUpAt !== undefined;
+  }
+
+  /** In a backlog there is no arrival to compare with, so a sender's lag shows only as disorder. */
+  #reportDisorder({ progress, label }: TimedPart, report: TimeReport): void {
+    const { finite, isTable } = this.#settings;
+    const isBacklog = finite || !this.#hasReportedEnd;
+    if (isBacklog && !isTable && progress.lag > this.disorderMillis) {
+      report.lags ??= [];
+      report.lags.push({ part: label, millis: progress.lag, spanMillis: 0 });
+    }
+    progress.lag = 0;
+  }
+
+  #heldAt({ unfinished = [] }: Poll, parts: ReadonlyMap<string, TimedPart>): number {
+    const before = this.#unfinished;
+    this.#unfinished = new Map(
+      unfinished.map((name) => {
+        const since = before.get(name) ?? this.#caughtUpAt ?? -Infinity;
+        return [name, Math.max(since, parts.get(name)?.progress.newest ?? -Infinity)];
+      }),
+    );
+    return Math.min(...this.#unfinished.values());
+  }
+}

@@ -1,0 +1,46 @@
+import { HOUR } from './limits.ts';
+import type { TimeReport } from './report.ts';
+
+/** Lines that are older than this when they are found are backfill. */
+export const BACKFILL_AGE = HOUR;
+
+/** How far a source has come through the lines that were there at its first start. */
+export interface Backlog {
+  startedAt: number;
+  /** As of the last epoch: still `reading` them; `read`, with nothing written since; or `over`. */
+  phase: 'reading' | 'read' | 'over';
+  /** The last epoch left some unread. */
+  behind: boolean;
+  /** The newest time among them. */
+  newest: number;
+}
+
+export function advanceBacklog(backlog: Backlog | undefined, report: TimeReport): Backlog {
+  if (backlog?.phase === 'over') return backlog;
+  const { wallTime, newestTime, caughtUpAt, pushed } = report;
+  const { startedAt = wallTime, behind = true, newest = 0 } = backlog ?? {};
+  if (pushed || (!behind && newestTime !== undefined)) return { startedAt, phase: 'over', behind: false, newest };
+  return {
+    startedAt,
+    phase: behind ? 'reading' : 'read',
+    behind: behind && caughtUpAt === undefined,
+    newest: Math.max(newest, newestTime ?? 0),
+  };
+}
+
+/**
+ * Whether a notification comes of the lines that were there at the first start. Age alone does not decide: a live line
+ * with a wrong time zone looks old too, and must still page. Nor does the epoch alone, since the old lines' last
+ * windows close after those lines are read.
+ */
+export function isBackfill(
+  backlog: Backlog | undefined,
+  { type, time, windowMillis }: { type: string; time: number; windowMillis: number },
+  now: number,
+): boolean {
+  if (!backlog || time >= Math.min(backlog.startedAt, now - BACKFILL_AGE)) return false;
+  if (backlog.phase === 'reading') return true;
+  // Silence after the last old line is the present state of things.
+  if (type === 'absence' || (type === 'count' && backlog.phase === 'over')) return false;
+  return time <= backlog.newest + windowMillis;
+}

@@ -1,0 +1,207 @@
+import { MAX_AHEAD, MAX_DELAY, MINUTE, roundOffset, SECOND } from './limits.ts';
+import type { Span, Timed, TimeReport } from './report.ts';
+
+/** One clock among a part's senders: what is added to its times, and the newest of those times. */
+export type SenderClock = [offset: number, newest: number];
+
+/** A run of old entries that may come from a clock that is steadily behind. */
+interface Suspect extends Span {
+  /** The age of the run's newest entry when it was first seen, and that entry's time. */
+  age: number;
+  firstNewest: number;
+}
+
+interface PartClocks {
+  clocks: SenderClock[];
+  suspects: Suspect[];
+}
+
+/** When a batch of entries arrived. */
+export interface Arrival {
+  now: number;
+  /** The source was last read to its end at this wall time. Undefined in a reader's first backlog. */
+  since: number | undefined;
+  /** False where the entries' ages say nothing of a sender's clock: a table's rows, or the lines of a file that turned up. */
+  mayBeSteady: boolean;
+  /** The address of the sender of an entry with this time, where the part has several. */
+  senderAt?(time: number): string | undefined;
+}
+
+/** The ages of entries are exact enough to compare only where the source was at its end this recently. */
+const FRESH_MILLIS = 3 * SECOND;
+/** A clock is steadily behind once it has run for `STEADY_MILLIS` with the ages of its entries within the tolerance. */
+const STEADY_MILLIS = 3 * SECOND;
+const TOLERANCE = { least: 1.2 * SECOND, share: 0.05, most: MINUTE };
+const MOST = { parts: 10_000, clocks: 32, runs: 32 };
+
+const NO_CLOCKS: readonly SenderClock[] = [];
+
+/**
+ * Compares the times of a live source's entries with their arrival. A sender that is a little behind, or writes in
+ * bursts, is reported as a lag, for which the watermark waits. One that is steadily far behind, or far ahead, as with a
+ * wrong time zone, has its entries given an offset that brings them to the present and keeps their spacing.
+ *
+ * Senders are told apart by their clocks alone, so they may share a file or a port.
+ */
+export class SenderClocks {
+  readonly #disorder: number;
+  /** By the part's name for people, which a rotation does not change. Only parts with an odd sender are here. */
+  readonly #parts = new Map<string, PartClocks>();
+  /** Each offset that any part has had, with its newest time: a new part is likely to have the same senders. */
+  readonly #known = new Map<number, number>();
+
+  constructor(disorderMillis: number) {
+    this.#disorder = disorderMillis;
+  }
+
+  /** What must be committed with the part's position; undefined where all its senders' clocks are right. */
+  save(part: string): SenderClock[] | undefined {
+    const clocks = this.#parts.get(part)?.clocks;
+    return clocks?.some(([offset]) => offset !== 0) ? clocks.map(([offset, newest]) => [offset, newest]) : undefined;
+  }
+
+  restore(part: string, clocks: SenderClock[]): void {
+    for (const [offset, newest] of clocks) this.#note(this.#partOf(part), offset, newest);
+  }
+
+  /** A new part starts with the clocks of the others, as a file does after a rotation. */
+  inherit(part: string): void {
+    if (!this.#parts.has(part) && [...this.#known.keys()].some(Boolean)) this.restore(part, [...this.#known]);
+  }
+
+  /** The wall clock has stepped to `now`. Each sender's clock has either stepped with it, or is now off by that much. */
+  step(millis: number, now: number): void {
+    for (const [offset] of [[0], ...this.#known]) {
+      if (Math.abs(offset! + millis) > MAX_AHEAD) this.#known.set(offset! + millis, now - millis - offset!);
+    }
+  }
+
+  /** Sets the offsets of a batch of one part's entries, and adds what they show to `report`. */
+  observe(part: string, entries: readonly Timed[], arrival: Arrival, report: TimeReport): void {
+    const { now, since } = arrival;
+    if (entries.length === 0 || (since === undefined && !this.#parts.has(part))) return;
+    const all = spanOf(entries);
+    const isPrompt = since !== undefined && all.from >= since - MAX_DELAY && all.to <= now + MAX_AHEAD;
+    const isFresh = since !== undefined && now - since <= FRESH_MILLIS;
+    if (isPrompt && (isFresh || !this.#parts.has(part))) {
+      this.#notePrompt(part, all, arrival, report);
+      return;
+    }
+    const offsets = runsOf(entries).map((run) => ({ ...run, offset: this.#offsetOf(part, run, arrival, report) }));
+    if (offsets.every(({ offset }) => offset === 0)) return;
+    for (const entry of entries) {
+      entry.offset = offsets.find(({ from, to }) => entry.time >= from && entry.time <= to)!.offset;
+    }
+  }
+
+  #offsetOf(part: string, run: Span, arrival: Arrival, report: TimeReport): number {
+    const { now, since } = arrival;
+    const age = now - run.to;
+    const isFresh = since !== undefined && now - since <= FRESH_MILLIS;
+    const fits = (offset: number) => age - offset >= -MAX_AHEAD && age - offset <= MAX_DELAY;
+    let offset = isFresh && fits(0) ? 0 : this.#continued(part, run, now);
+    if (offset === undefined && isFresh) offset = [...this.#known.keys()].find(fits);
+    if (offset === undefined && since !== undefined && age < -MAX_AHEAD) offset = roundOffset(age);
+    if (offset === undefined && isFresh && arrival.mayBeSteady) offset = this.#confirm(part, run, age, arrival, report);
+
+    if (offset) {
+      this.#note(this.#partOf(part), offset, run.to);
+      report.offsets ??= [];
+      const name = nameOf(part, run, arrival);
+      const isListed = report.offsets.some((one) => one.part === name && one.millis === offset);
+      if (!isListed) report.offsets.push({ part: name, millis: offset });
+      this.#noteLag(part, run, arrival, report, offset);
+    } else if (offset === 0 || fits(0)) this.#notePrompt(part, run, arrival, report);
+    else this.#noteLag(part, run, arrival, report);
+    return offset ?? 0;
+  }
+
+  /** The offset of the part's clock that this run carries on from, if any. */
+  #continued(part: string, { from, to }: Span, now: number): number | undefined {
+    let best: SenderClock | undefined;
+    for (const clock of this.#parts.get(part)?.clocks ?? NO_CLOCKS) {
+      const [offset, newest] = clock;
+      if (from < newest - MAX_DELAY || to + offset > now + MAX_AHEAD) continue;
+      if (!best || Math.abs(from - newest) < Math.abs(from - best[1])) best = clock;
+    }
+    return best?.[0];
+  }
+
+  /** The offset of an old run whose age has stayed the same while its clock ran on. A queue that drains runs faster. */
+  #confirm(part: string, run: Span, age: number, arrival: Arrival, report: TimeReport): number | undefined {
+    const { suspects } = this.#partOf(part);
+    const suspect = suspects.find((one) => {
+      const tolerance = Math.max(TOLERANCE.least, TOLERANCE.share * (run.to - one.firstNewest));
+      return Math.abs(age - one.age) <= Math.min(tolerance, TOLERANCE.most);
+    });
+    if (!suspect) {
+      if (suspects.push({ ...run, age, firstNewest: run.to }) > MOST.clocks) suspects.shift();
+      return undefined;
+    }
+    if (run.to - suspect.firstNewest < STEADY_MILLIS) {
+      suspect.from = Math.min(suspect.from, run.from);
+      suspect.to = Math.max(suspect.to, run.to);
+      return undefined;
+    }
+    suspects.splice(suspects.indexOf(suspect), 1);
+    const millis = roundOffset(Math.min(age, suspect.age));
+    report.offsets ??= [];
+    report.offsets.push({ part: nameOf(part, run, arrival), millis, earlier: { from: suspect.from, to: suspect.to } });
+    return millis;
+  }
+
+  #notePrompt(part: string, run: Span, arrival: Arrival, report: TimeReport): void {
+    if (this.#known.size > 0) this.#note(this.#partOf(part), 0, run.to);
+    this.#noteLag(part, run, arrival, report);
+  }
+
+  #noteLag(part: string, run: Span, arrival: Arrival, report: TimeReport, offset = 0): void {
+    // The time for which the reader itself was away or behind is no sender's lag.
+    const millis = (arrival.since ?? -Infinity) - run.from - offset;
+    if (millis <= this.#disorder) return;
+    report.lags ??= [];
+    report.lags.push({ part: nameOf(part, run, arrival), millis, spanMillis: run.to - run.from });
+  }
+
+  #note({ clocks }: PartClocks, offset: number, newest: number): void {
+    const clock = clocks.find((one) => one[0] === offset);
+    if (clock) clock[1] = Math.max(clock[1], newest);
+    else if (clocks.push([offset, newest]) > MOST.clocks) clocks.shift();
+    this.#known.set(offset, Math.max(newest, this.#known.get(offset) ?? newest));
+    if (this.#known.size > MOST.clocks) this.#known.delete(this.#known.keys().next().value!);
+  }
+
+  #partOf(part: string): PartClocks {
+    if (!this.#parts.has(part)) {
+      if (this.#parts.size >= MOST.parts) this.#parts.delete(this.#parts.keys().next().value!);
+      this.#parts.set(part, { clocks: [], suspects: [] });
+    }
+    return this.#parts.get(part)!;
+  }
+}
+
+const nameOf = (part: string, { from }: Span, { senderAt }: Arrival) => senderAt?.(from) ?? part;
+
+export function spanOf(entries: readonly Timed[]): Span {
+  let from = Infinity;
+  let to = -Infinity;
+  for (let i = 0; i < entries.length; i++) {
+    const { time } = entries[i]!;
+    if (time < from) from = time;
+    if (time > to) to = time;
+  }
+  return { from, to };
+}
+
+/** The entries' times, split wherever `MAX_DELAY` passes with no entry. Senders that are further apart get a run each. */
+function runsOf(entries: readonly Timed[]): Span[] {
+  const times = Float64Array.from(entries, ({ time }) => time).sort();
+  const runs = [{ from: times[0]!, to: times[0]! }];
+  for (const time of times) {
+    if (time - runs.at(-1)!.to > MAX_DELAY) runs.push({ from: time, to: time });
+    else runs.at(-1)!.to = time;
+  }
+  // A sparse backlog would make a run of each entry. Its oldest runs become one.
+  const oldest = runs.splice(0, Math.max(1, runs.length - MOST.runs));
+  return [{ from: oldest[0]!.from, to: oldest.at(-1)!.to }, ...runs];
+}

@@ -1,0 +1,201 @@
+import { advanceBacklog, BACKFILL_AGE, type Backlog } from './backfill.ts';
+import type { Gap } from './gaps.ts';
+import { holdOf, isStray, type LagsState, learnLags, type PartLag, waitOutStep } from './lags.ts';
+import { MAX_AHEAD, MAX_DELAY, MINUTE, NO_TIME, roundOffset, SECOND } from './limits.ts';
+import type { Span, TimeReport } from './report.ts';
+import type { Step } from './step.ts';
+
+export type { PartLag };
+
+export interface WatermarkSettings {
+  maxOutOfOrderMillis: number;
+  /** The watermark follows the wall clock only after this much quiet, and stays this far behind it. */
+  idleMillis: number;
+  /** The log is read to its end and no further, so the wall clock plays no part. */
+  finite?: boolean;
+}
+
+/** All that a watermark remembers. It is plain JSON, and is committed with the positions. Times leave out `skew`. */
+export interface WatermarkState {
+  watermark?: number;
+  /** The newest time of any entry, leaving out outliers. */
+  newest?: number;
+  skew: number;
+  lags: LagsState;
+  /** The first backlog is over, and the watermark has gone on to the wall clock. */
+  isCurrent: boolean;
+  backlog?: Backlog;
+  /** By the wall clock: the last report, the last that had entries or opened a reader, and the last `tick`. */
+  wallTime?: number;
+  heardAt?: number;
+  tickedAt?: number;
+  /** The last wall time at which the source was read to its end. */
+  caughtUpAt?: number;
+  asleepSince?: number;
+  lastGap?: Span;
+}
+
+/** The times in the state that a step of the wall clock moves. */
+const STEPPED = ['watermark', 'newest', 'wallTime', 'heardAt', 'tickedAt', 'caughtUpAt', 'asleepSince'] as const;
+/**
+ * After a first backlog that ends in the past, the watermark waits for this much quiet before it goes to the wall
+ * clock. A busy log in a wrong time zone shows itself in that time.
+ */
+const SETTLE_MILLIS = 3 * SECOND;
+const FEW_STRAYS = 10;
+/** Senders are taken to retry through a downtime no longer than this. */
+const LONGEST_SAFE_DOWNTIME = MINUTE;
+
+/**
+ * Turns a source's time reports into the steps of its engine. The watermark is the time before which no more entries
+ * are expected. It follows the entries while the source is behind, and the wall clock once it is read to its end, less
+ * the allowed disorder and the lag of the slowest sender. It never goes back once there has been an entry.
+ */
+export class Watermark {
+  settings: WatermarkSettings;
+  readonly state: WatermarkState;
+
+  constructor(settings: WatermarkSettings, saved?: WatermarkState) {
+    this.settings = settings;
+    this.state = saved ?? { skew: 0, lags: { parts: [] }, isCurrent: false };
+  }
+
+  /** While `asleep`, the watermark stands. The step after the sleep has it as a gap. */
+  advance(report: TimeReport, asleep = false): Step {
+    const { state } = this;
+    const { wallTime, firstTime, newestTime } = report;
+    const skipped = this.settings.finite ? undefined : this.#followWallClock(report);
+    const backfill = this.#backfillOf(report);
+    const rewind = newestTime !== undefined && state.newest === undefined && this.#rewind(report, backfill);
+    state.backlog = advanceBacklog(state.backlog, report);
+    const redated = this.#redate(report);
+    if (asleep) state.asleepSince ??= Math.max(Math.min(firstTime ?? wallTime, wallTime), state.watermark ?? -Infinity);
+    if (newestTime !== undefined) state.newest = Math.max(newestTime, state.newest ?? newestTime);
+    if (newestTime !== undefined || report.opened) state.heardAt = wallTime;
+    const gap = this.#gapOf(report, asleep) ?? skipped;
+    if (newestTime !== undefined) this.#learn(report);
+
+    const tick = this.settings.finite || wallTime - (state.tickedAt ?? -Infinity) >= 0.9 * SECOND;
+    if (tick) state.tickedAt = wallTime;
+    const target = asleep ? -Infinity : this.#target(report);
+    if (target > Math.max(state.watermark ?? NO_TIME, NO_TIME)) state.watermark = Math.floor(target);
+    state.wallTime = wallTime;
+    state.caughtUpAt = report.caughtUpAt ?? state.caughtUpAt;
+
+    const { skew } = state;
+    const skewed = (time: number | undefined) => (time === undefined || skew === 0 ? time : time + skew);
+    const skewedSpan = <T extends Span>(span: T): T => ({ ...span, from: span.from + skew, to: span.to + skew });
+    return {
+      watermark: skewed(state.watermark),
+      rewind: rewind || undefined,
+      skew,
+      firstTime: skewed(firstTime),
+      newestTime: skewed(newestTime),
+      disorderMillis: report.disorderMillis,
+      completeUntil: skewed(report.completeUntil),
+      lateUntil: target < state.watermark! ? skewed(Math.max(Math.floor(target), NO_TIME)) : undefined,
+      tick: tick || undefined,
+      asleep: asleep || undefined,
+      gap: gap && skewedSpan(gap),
+      backfill: backfill && skewedSpan(backfill),
+      redated: redated?.map(skewedSpan),
+    };
+  }
+
+  /** Where the watermark may go with this report. */
+  #target({ wallTime, caughtUpAt, readUntil }: TimeReport): number {
+    const { state } = this;
+    const { maxOutOfOrderMillis: disorder, idleMillis, finite } = this.settings;
+    const newest = state.newest ?? -Infinity;
+    const quietMillis = wallTime - (state.heardAt ?? wallTime);
+    const isCaughtUp = caughtUpAt !== undefined && !finite;
+    state.isCurrent ||=
+      isCaughtUp && (state.newest === undefined || newest >= wallTime - MAX_DELAY || quietMillis >= SETTLE_MILLIS);
+
+    // A first backlog may be in a zone that is ahead. Any other entry from the future waits for the wall clock.
+    const read = Math.min(readUntil ?? newest, newest, state.isCurrent ? wallTime : Infinity);
+    const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || state.newest === undefined);
+    const hold = holdOf(state.lags, Math.min(newest, wallTime));
+    const present = isIdle ? caughtUpAt - idleMillis : -Infinity;
+    // With `idleMillis` the entries lead. Otherwise the wall clock does, which a part that cannot be read yet holds up.
+    const base = isIdle && idleMillis === 0 ? present : Math.max(read, present);
+    return Math.max(base - hold - disorder, read - Math.max(MAX_DELAY, disorder));
+  }
+
+  #learn({ lags, offsets, wallTime }: TimeReport): void {
+    const { lastGap, newest } = this.state;
+    // What senders kept for us during a gap is old through no lag of theirs.
+    const isFromGap = (time: number) => lastGap && time >= lastGap.from - 5 * SECOND && time <= lastGap.to;
+    const own = lags?.filter(({ millis }) => !isFromGap(wallTime - millis));
+    learnLags(this.state.lags, { lags: own, offsets }, this.settings.finite ? newest! : Math.min(newest!, wallTime));
+  }
+
+  /**
+   * Takes up a large step of the wall clock in `skew`, so that the engine's time goes on evenly. Over a small step back
+   * the watermark just stands. A small step forward is returned as a gap, for the senders whose clocks made it too.
+   */
+  #followWallClock({ wallTime, stepMillis = 0, opened, caughtUpAt }: TimeReport): Gap | undefined {
+    const { state } = this;
+    // The clock may also have gone back while no reader watched it.
+    const back = opened ? Math.max(0, (state.wallTime ?? wallTime) + stepMillis - wallTime) : 0;
+    const step = stepMillis - Math.ceil(back / SECOND) * SECOND;
+    const undoes = step > 0 && step <= state.skew;
+    const isLarge = undoes || step > MAX_DELAY || (step < 0 && (state.watermark ?? wallTime) > wallTime + MAX_AHEAD);
+    if (isLarge) this.#rebase(step, STEPPED);
+    else if (step !== 0) state.heardAt = state.tickedAt = wallTime;
+    if (step !== 0) waitOutStep(state.lags, isLarge ? 0 : step, wallTime);
+    // The first backlog has ended in the future. Its sender's next entries will come with an offset.
+    const ahead = state.isCurrent || caughtUpAt === undefined ? 0 : (state.watermark ?? wallTime) - wallTime;
+    if (ahead > MAX_AHEAD) this.#rebase(roundOffset(-ahead), ['watermark', 'newest']);
+    return step > 0 && !isLarge ? { from: wallTime - step, to: wallTime } : undefined;
+  }
+
+  /** From now on, the same moment has a time that is `millis` later in reports. In the engine it has the same. */
+  #rebase(millis: number, times: readonly (typeof STEPPED)[number][]): void {
+    const { state } = this;
+    state.skew -= millis;
+    for (const name of times) if (state[name] !== undefined) state[name] += millis;
+    for (const lag of state.lags.parts) lag.at += millis;
+    state.lastGap = undefined;
+  }
+
+  /**
+   * Until a source's first entry its watermark only stands in, for the alerts on silence. The first entries replace it,
+   * unless they are a few strays, which may be of a sender in a wrong zone among others.
+   */
+  #rewind({ lags = [], completeUntil }: TimeReport, backfill: Span | undefined): boolean {
+    const far = lags.filter(({ millis }) => millis > MAX_DELAY);
+    if (far.length > 0 && far.length <= FEW_STRAYS && far.every(isStray) && completeUntil === undefined) return false;
+    Object.assign(this.state, { watermark: undefined, isCurrent: false });
+    if (backfill) this.state.backlog = undefined;
+    return true;
+  }
+
+  #redate({ offsets }: TimeReport): Step['redated'] {
+    const { state } = this;
+    const found = offsets?.flatMap(({ earlier, millis }) => (earlier ? [{ ...earlier, by: millis }] : []));
+    if (!found?.length || state.isCurrent) return found;
+    // The watermark is still on this sender's own time. The skew takes up the offset, so that no hole opens.
+    this.#rebase(found[0]!.by, ['watermark', 'newest']);
+    return undefined;
+  }
+
+  #backfillOf({ turnedUp }: TimeReport): Span | undefined {
+    const before = (this.state.caughtUpAt ?? -Infinity) - BACKFILL_AGE;
+    return turnedUp && turnedUp.from < before ? { from: turnedUp.from, to: Math.min(turnedUp.to, before) } : undefined;
+  }
+
+  #gapOf({ wallTime, firstTime, gap, lost }: TimeReport, asleep: boolean): Gap | undefined {
+    const { state } = this;
+    const downSince = gap ? state.caughtUpAt : undefined;
+    const asleepSince = asleep ? undefined : state.asleepSince;
+    const lostSince = lost === undefined ? undefined : (state.watermark ?? wallTime);
+    if (downSince === undefined && asleepSince === undefined && lostSince === undefined) return undefined;
+    const from = Math.min(downSince ?? Infinity, asleepSince ?? Infinity, lostSince ?? Infinity);
+    const present = state.isCurrent ? wallTime : (state.newest ?? wallTime);
+    const to = Math.max(from, downSince === undefined && asleepSince === undefined ? (firstTime ?? present) : present);
+    if (!asleep) state.asleepSince = undefined;
+    state.lastGap = { from, to };
+    return { from, to, lossy: lost !== undefined || wallTime - (downSince ?? wallTime) > LONGEST_SAFE_DOWNTIME };
+  }
+}

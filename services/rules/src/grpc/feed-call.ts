@@ -1,0 +1,77 @@
+import { messageOf } from '@logbuddy/base';
+import { entriesOf, type FedEpoch, type FeedAnswer } from '@logbuddy/protocol';
+import { type FeedRequest, type FeedResponse, grpc, MAX_EPOCH_BYTES } from '@logbuddy/protocol/grpc';
+import { Refusal } from '../refusal.ts';
+import type { EpochJudge } from '../session.ts';
+
+/** One ingest service's `feed` stream. Each source's epochs are judged in order, and no source waits for another. */
+export class FeedCall {
+  readonly #call: grpc.ServerDuplexStream<FeedRequest, FeedResponse>;
+  readonly #judgeOf: (source: string) => EpochJudge;
+  /** The batches of columns that no epoch has taken yet. */
+  #columns: Buffer[] = [];
+  /** By token: the answers that go out in the next turn of the event loop. */
+  readonly #answers = new Map<string, FeedAnswer>();
+
+  /** `judgeOf` throws a `Refusal` for an unknown source. */
+  constructor(call: grpc.ServerDuplexStream<FeedRequest, FeedResponse>, judgeOf: (source: string) => EpochJudge) {
+    this.#call = call;
+    this.#judgeOf = judgeOf;
+    call.on('data', (request: FeedRequest) => this.#receive(request)).on('end', () => call.end());
+  }
+
+  #receive({ epochsJson, columns }: FeedRequest): void {
+    try {
+      this.#columns.push(...columns);
+      for (const epoch of JSON.parse(epochsJson) as FedEpoch[]) {
+        if (!(epoch.batches <= this.#columns.length)) throw new Error('an epoch lacks its entries');
+        void this.#take(epoch, this.#columns.splice(0, epoch.batches));
+      }
+      if (this.#columns.reduce((sum, { length }) => sum + length, 0) > MAX_EPOCH_BYTES)
+        throw new Error('an epoch is over 256 MiB');
+    } catch (error) {
+      this.#columns = [];
+      this.#call.emit('error', {
+        code: grpc.status.INVALID_ARGUMENT,
+        details: `the epochs cannot be read: ${messageOf(error)}`,
+      });
+    }
+  }
+
+  async #take(fed: FedEpoch, batches: Buffer[]): Promise<void> {
+    const { source, token, number, awaits } = fed;
+    const answer = (error?: unknown) =>
+      this.#answer(token, error ? { failure: failureOf(error) } : { committed: number });
+    try {
+      const bytes = batches.reduce((sum, { length }) => sum + length, 0);
+      const epoch = Object.assign(fed, { entries: entriesOf(batches) });
+      await this.#judgeOf(source).judge(token, epoch, {
+        reader: token,
+        bytes,
+        commitNow: awaits === 'committed',
+        answer,
+      });
+      if (awaits === 'judged') this.#answer(token, { judged: number });
+    } catch (error) {
+      answer(error);
+    }
+  }
+
+  #answer(token: string, news: Partial<FeedAnswer>): void {
+    if (this.#answers.size === 0) setImmediate(() => this.#flush());
+    // The first failure is the cause of any others.
+    const known = this.#answers.get(token);
+    if (!known?.failure) this.#answers.set(token, { token, ...known, ...news });
+  }
+
+  #flush(): void {
+    const answersJson = JSON.stringify([...this.#answers.values()]);
+    this.#answers.clear();
+    if (!this.#call.cancelled && this.#call.writable) this.#call.write({ answersJson });
+  }
+}
+
+function failureOf(error: unknown): FeedAnswer['failure'] {
+  if (!(error instanceof Refusal)) return { message: `cannot commit: ${messageOf(error)}`, isStale: false };
+  return { message: error.message, isStale: error.kind === 'stale' || error.kind === 'unknown' };
+}
