@@ -186,8 +186,8 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
     for (const name of ['grpc', 'more']) await pushPlain(judges[1], name, 'asleep');
     expect((await cluster.status(panels[1])).sleeping).toBe(true);
     await panels[1].api('/api/control-panel/wake');
-    const silence = { endsAt: '2999-01-01T00:00:00Z' };
-    const made = await Promise.all(panels.map((panel) => panel.api('/api/v1/silences', post(silence))));
+    const silence = (i) => post({ endsAt: `299${i}-01-01T00:00:00Z` });
+    const made = await Promise.all(panels.map((panel, i) => panel.api('/api/v1/silences', silence(i))));
     for (const panel of panels) expect((await panel.api('/api/v1/silences')).json.items).toHaveLength(2);
     for (const name of ['grpc', 'more']) await pushPlain(judges[0], name, 'silenced');
     for (const { json } of made) await panels[1].api(`/api/v1/silences/${json.id}`, { method: 'DELETE' });
