@@ -1,4 +1,5 @@
 // The alerts that several suites run on a log, each with the number of notifications that the log must raise.
+import { hash } from 'node:crypto';
 import { range } from '../../tests/support/lab.mjs';
 import { START } from './log.mjs';
 import { isSelected, SELECTIVE } from './web-log.mjs';
@@ -38,6 +39,24 @@ export function thousandRules(log) {
   return {
     rules: byCode((i) => ({ check: { field: 'message', ...checkOf(i) } })),
     alerts: byCode((i) => ({ requiredRules: [codeOf(i)] })),
+    expected: Math.ceil(log.lines / 500),
+  };
+}
+
+const wordOf = (i) =>
+  hash('sha256', String(i), 'base64')
+    .replace(/[^a-z]/gi, '')
+    .slice(0, 8 + (i % 8));
+
+/** Gives one line in 500 a text that one of `unlikeRules` looks for. */
+export const withWords = (row, i) =>
+  i % 500 ? row : { ...row, message: `${row.message} ${wordOf((i / 500) % 10_000).toUpperCase()}` };
+
+/** 1,000 rules of ten texts each, with nothing in common, in any letter case. */
+export function unlikeRules(log) {
+  const checkOf = (i) => ({ field: 'message', contains: range(10).map((n) => wordOf(10 * i + n)), ignoreCase: true });
+  return {
+    alerts: Object.fromEntries(range(1000).map((i) => [`a${i}`, { requiredRules: [{ check: checkOf(i) }] }])),
     expected: Math.ceil(log.lines / 500),
   };
 }

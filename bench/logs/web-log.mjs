@@ -9,6 +9,8 @@ export const SELECTIVE = {
   ],
 };
 
+export const SELECTIVE_QUERY = 'level:ERROR OR message:~"connection (refused|reset)" OR durationMs:>2000';
+
 export const isSelected = ({ level, message, durationMs }) =>
   level === 'ERROR' || message.includes('connection') || durationMs > 2000;
 

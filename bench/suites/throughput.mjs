@@ -1,6 +1,6 @@
 import { range } from '../../tests/support/lab.mjs';
-import { everyLine, selective, thousandRules, withCodes } from '../logs/loads.mjs';
-import { asLogfmt } from '../logs/web-log.mjs';
+import { everyLine, selective, thousandRules, unlikeRules, withCodes, withWords } from '../logs/loads.mjs';
+import { asLogfmt, SELECTIVE_QUERY } from '../logs/web-log.mjs';
 import { perMillion, timeReplay, timeUp } from '../support/runs.mjs';
 import { atMost } from '../support/table.mjs';
 
@@ -23,6 +23,8 @@ const WORKLOADS = {
   'json-replay': { goal: 0.3, replay: true },
   'every-line': { goal: 1.1, load: everyLine },
   '1000-rules': { goal: 0.7, load: thousandRules, replay: true, log: { change: withCodes } },
+  'unlike-rules': { goal: 1.5, load: unlikeRules, replay: true, log: { change: withWords } },
+  query: { goal: 0.3, replay: true, load: (log) => selective(log, { check: SELECTIVE_QUERY }) },
   'changing-keys': { log: { change: rotated } },
   nested: { log: { change: nested } },
   escapes: { log: { change: (row) => ({ ...row, message: `"${row.message}"\n\tat C:\\app` }) } },

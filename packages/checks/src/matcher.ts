@@ -25,10 +25,12 @@ export function compileMatcher(checks: readonly Check[], fields: readonly string
   }
   // Most checks of a large set are never candidates, so each is compiled when it first is one.
   const predicates = new Array<Predicate | undefined>(checks.length).fill(undefined);
-  const index = checks.length > FEW ? new CheckIndex(checks, fields) : undefined;
+  // The index waits for the first entry, so a start or a reload does not.
+  let index: CheckIndex | undefined;
   const singles = all.map((i) => [i]);
   return (entry) => {
     let matches: number[] | undefined;
+    if (index === undefined && checks.length > FEW) index = new CheckIndex(checks, fields);
     const candidates = index?.candidates(entry) ?? all;
     for (let at = 0; at < candidates.length; at++) {
       const i = candidates[at]!;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { ConfigError, type Environment, loadAppConfig, loadConfigAndImports } from '@logbuddy/config';
 import {
   createLogger,
@@ -27,7 +28,7 @@ export async function startServices(
   names: readonly ServiceName[],
   { configDir, dataDir, env }: Launch,
 ): Promise<Service> {
-  const load = () => loadConfigAndImports(configDir, { env, sends: true });
+  const load = () => loadConfigAndImports(configDir, { env, sends: true, cacheDir: join(dataDir, 'cache') });
   const config = names.includes('rules') ? await load() : undefined;
   const app = config?.app ?? loadAppConfig(configDir, env);
   const shared = surroundingsOf(app, env, createLogger(env), names.length === SERVICE_NAMES.length && !app.store);

@@ -1,5 +1,8 @@
 // The second step of a load: compiles the rule files that sources name, and adds their alerts to those sources.
 // Such files are outside input. A bad rule is left out and named, where a bad key in the config stops the load.
+import { hash } from 'node:crypto';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { type Fault, groupBy, messageOf, printable } from '@logbuddy/base';
 import { type Alert, alertFaults, type SharedAlertKeys } from '@logbuddy/engine';
 import { deliveryFaults, maskTemplate } from '@logbuddy/notify';
@@ -15,8 +18,8 @@ export type { LeftOutRule };
 /** With more imported alerts than this, status and metrics list only those that have had something to do. */
 const MOST_LISTED = 200;
 
-/** `loadConfig`, with the alerts of each source's rule files. Throws a `ConfigError`. */
-export async function loadConfigAndImports(dir: string, options: LoadOptions): Promise<Config> {
+/** `loadConfig`, with the alerts of each source's rule files, which `cacheDir` may keep. Throws a `ConfigError`. */
+export async function loadConfigAndImports(dir: string, options: LoadOptions & { cacheDir?: string }): Promise<Config> {
   const config = loadConfig(dir, options);
   const importing = [...config.sources.values()].filter((source) => ruleFilesOf(source).length > 0);
   if (importing.length === 0) return config;
@@ -25,7 +28,7 @@ export async function loadConfigAndImports(dir: string, options: LoadOptions): P
     const adder = new AlertAdder(source, config, dir);
     for (const { key, settings, shared } of ruleFilesOf(source)) {
       const at = `dataSources.${source.name}.${key}`;
-      const imported = await compileFiles(key, settings, dir, at);
+      const imported = await compileFiles(key, settings, dir, at, config.app.store ? undefined : options.cacheDir);
       const own = adder.addAll(imported, shared);
       warnings.push(...own.map((warning) => printable(`${at}: ${warning}`)));
     }
@@ -47,8 +50,14 @@ export function isListed({ imported }: SourceConfig, key: string, counts?: { gro
   return counts !== undefined && counts.groups + counts.notifications > 0;
 }
 
-async function compileFiles(key: keyof typeof RULE_FORMATS, settings: RuleFiles, dir: string, at: string) {
-  const [{ findRuleFiles, readDocuments }, compile] = await Promise.all([
+async function compileFiles(
+  key: keyof typeof RULE_FORMATS,
+  settings: RuleFiles,
+  dir: string,
+  at: string,
+  cacheDir?: string,
+) {
+  const [{ cached, findRuleFiles, readDocuments }, compile] = await Promise.all([
     import('@logbuddy/rule-files'),
     RULE_FORMATS[key].load(),
   ]);
@@ -62,9 +71,15 @@ async function compileFiles(key: keyof typeof RULE_FORMATS, settings: RuleFiles,
       throw new ConfigError(dir, [printable(`${at}.rules: ${location}: ${messageOf(error)}`)]);
     }
   });
-  const { documents, leftOut } = readDocuments([...new Set(paths)], dir);
-  const compiled = compile(documents, settings as never);
-  return { ...compiled, leftOut: [...leftOut, ...compiled.leftOut] };
+  const compileAll = (): ImportedRules => {
+    const { documents, leftOut } = readDocuments([...new Set(paths)], dir);
+    const compiled = compile(documents, settings as never);
+    return { ...compiled, leftOut: [...leftOut, ...compiled.leftOut] };
+  };
+  if (cacheDir === undefined) return compileAll();
+  const file = join(cacheDir, `${hash('sha256', at).slice(0, 16)}.json`);
+  // This module's own file stands for the version of the compilers.
+  return cached(file, [fileURLToPath(import.meta.url), ...paths], [dir, settings], compileAll);
 }
 
 /** Adds imported alerts to one source, after the checks that an alert in ds.conf gets. */

@@ -1,4 +1,5 @@
 // Compiles a rule's `detection`: its named selections, and the condition that joins them.
+import { hash } from 'node:crypto';
 import { isObject } from '@logbuddy/base';
 import { allOf, anyOf, type Check, compileWildcard } from '@logbuddy/checks';
 import { RuleFault } from '@logbuddy/rule-files';
@@ -12,8 +13,23 @@ const MAX_CONDITION_LENGTH = 10_000;
 /** The characters in a rule's values, with their variants. A selection counts each time that the condition names it. */
 const MAX_SIZE = 4_000_000;
 
-/** `otherKeys` are those of `detection` that name no selection. */
+/** A reload gets the same objects for a file that has not changed, so only the changed rules are compiled again. */
+const compiledDetections = new WeakMap<Mapping, { settings: string; check: Check }>();
+
+const digests = new WeakMap<SigmaSettings, string>();
+
+/** `otherKeys` are those of `detection` that name no selection. The check is shared, and must not be changed. */
 export function compileDetection(detection: Mapping, settings: SigmaSettings, otherKeys: string[] = []): Check {
+  if (!digests.has(settings))
+    digests.set(settings, hash('sha256', JSON.stringify([settings.fields, settings.placeholders])));
+  const used = digests.get(settings)!;
+  if (compiledDetections.get(detection)?.settings !== used) {
+    compiledDetections.set(detection, { settings: used, check: compile(detection, settings, otherKeys) });
+  }
+  return compiledDetections.get(detection)!.check;
+}
+
+function compile(detection: Mapping, settings: SigmaSettings, otherKeys: string[]): Check {
   if ('timeframe' in detection) throw new RuleFault('"timeframe" is from Sigma 1: write it as a correlation');
   const conditions = textsAt(detection, 'condition');
   if (conditions.length === 0) throw new RuleFault('it needs "condition"');

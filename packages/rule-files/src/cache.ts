@@ -1,0 +1,35 @@
+// Keeps compiled rules on disk. Thousands of rule files take seconds to compile, and seldom change between two starts.
+import { hash } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { ImportedRules } from './imported.ts';
+
+/** Gives what `compile` gave the last time, if the files at `paths` and `inputs` are the same. `file` holds that. */
+export function cached(file: string, paths: string[], inputs: unknown, compile: () => ImportedRules): ImportedRules {
+  const key = hash('sha256', JSON.stringify([inputs, paths.map(versionOf)]));
+  try {
+    const saved = JSON.parse(readFileSync(file, 'utf8'));
+    if (saved.key === key) return saved.rules;
+  } catch {
+    // A cache that is missing or damaged is made again.
+  }
+  const rules = compile();
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.new`, JSON.stringify({ key, rules }));
+    renameSync(`${file}.new`, file);
+  } catch {
+    // Without a cache, the next start is only slower.
+  }
+  return rules;
+}
+
+/** The change time also moves where a tool keeps the modification time, or the permissions change. */
+function versionOf(path: string): unknown {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    return [path, ino, size, mtimeMs, ctimeMs];
+  } catch {
+    return [path];
+  }
+}

@@ -1,0 +1,64 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { cached, findRuleFiles, readDocuments } from '../src/index.ts';
+
+function folderOf(files) {
+  const dir = mkdtempSync(join(tmpdir(), 'logbuddy-rule-files-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    writeFileSync(join(dir, name), content);
+  }
+  return dir;
+}
+
+test('a location is a file, a folder or a glob, and a loop of links ends', () => {
+  const dir = folderOf({ 'r/a.yml': '', 'r/b/c.yaml': '', 'r/README.md': '', 'r/.git/d.yml': '', '[x]/e.yml': '' });
+  symlinkSync(join(dir, 'r'), join(dir, 'r/b/loop'));
+  const find = (location) => findRuleFiles(location, dir).map((path) => relative(dir, path));
+  expect(find('r')).toEqual(['r/a.yml', 'r/b/c.yaml']);
+  expect(find('r/*')).toEqual(['r/a.yml', 'r/b/c.yaml']);
+  expect(find(join(dir, 'r/*.yml'))).toEqual(['r/a.yml']);
+  expect([find('r/README.md'), find('[x]'), find('gone')]).toEqual([['r/README.md'], ['[x]/e.yml'], []]);
+});
+
+test('each document has its line, and what cannot be read is named', () => {
+  const dir = folderOf({
+    'a.yml': '# top\n---\nn: 007\n---\nn: 1\nn: 2\n---\nn: ~\n',
+    'wide.yml': Buffer.from('\ufeffa: 1', 'utf16le'),
+  });
+  execFileSync('mkfifo', [join(dir, 'pipe.yml')]);
+  const { documents, leftOut } = readDocuments(
+    ['a.yml', 'wide.yml', 'pipe.yml'].map((name) => join(dir, name)),
+    dir,
+  );
+  expect(documents.map(({ line, value }) => [line, value])).toEqual([
+    [2, { n: '007' }],
+    [7, { n: null }],
+  ]);
+  expect(leftOut.map(({ file, line, reason }) => `${file}:${line} ${reason}`)).toEqual([
+    expect.stringMatching(/^a.yml:6 it is not valid YAML: duplicated/),
+    'wide.yml:1 the file is not UTF-8 text: save it as UTF-8',
+    'pipe.yml:1 it is not a plain file',
+  ]);
+});
+
+test('the cache is used until a file or a setting changes, or it is damaged', () => {
+  const dir = folderOf({ 'a.yml': 'a' });
+  const compile = vi.fn(() => ({ alerts: [], leftOut: [] }));
+  const compiles = (setting) => {
+    expect(cached(join(dir, 'cache/c.json'), [join(dir, 'a.yml')], setting, compile)).toEqual({
+      alerts: [],
+      leftOut: [],
+    });
+    return compile.mock.calls.length;
+  };
+  expect([compiles(1), compiles(1), compiles(2)]).toEqual([1, 1, 2]);
+  writeFileSync(join(dir, 'a.yml'), 'bb');
+  expect(compiles(2)).toBe(3);
+  writeFileSync(join(dir, 'cache/c.json'), '{');
+  expect([compiles(2), compiles(2)]).toEqual([4, 4]);
+});
