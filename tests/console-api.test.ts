@@ -35,7 +35,17 @@ test('events, counts over time and one notification, with a token and through a 
   lab.log(error('old'), { level: 'INFO' });
   const run = await lab.up();
   await lab.settled(2);
-  for (const route of ['events', 'rules', 'throughput', 'timeline', 'alerts/x', 'explain', 'backtest'])
+  for (const route of [
+    'events',
+    'rules',
+    'throughput',
+    'timeline',
+    'alerts/x',
+    'explain',
+    'backtest',
+    'lines',
+    'catalogue/rules',
+  ])
     expect((await lab.api(`/api/v1/${route}`, { headers: { authorization: '' } })).status).toBe(401);
 
   const [stream, sampled] = [await listen(lab), await listen(lab, {}, '?sample=true')];
@@ -118,7 +128,7 @@ test('explain and back-tests read as the source does, and change nothing', async
   expect((await explain('nope', 'x')).message).toBe('no source is named "nope"');
 
   const backtest = async (source, draft, lines?) => (await post(lab, 'backtest', { source, draft, lines })).json;
-  const pairs = { alerts: { pair: { ...burst, requiredRules: [{ rule: 'errors', count: 2 }] } } };
+  const pairs = { alerts: { pair: { ...burst, source: 'app', requiredRules: [{ rule: 'errors', count: 2 }] } } };
   const recent = await backtest('app', pairs);
   expect(recent).toMatchObject({
     read: 3,
@@ -131,11 +141,14 @@ test('explain and back-tests read as the source does, and change nothing', async
     expect((await lab.api(`${route}?source=app`)).status).toBe(404);
   for (const headers of [{}, { 'logbuddy-key': 'a guess' }])
     expect((await call(lab.ports.ingest, '/recent?source=app', { headers })).status).toBe(403);
-  const byPassword = { alerts: { login: { ...burst, groupBy: ['password'] } } };
+  const byPassword = { alerts: { login: { ...burst, source: 'table', groupBy: ['password'] } } };
   expect((await backtest('table', byPassword, 'level,password\nERROR,hunter22\n')).rules[0].logs).toEqual([
     'ERROR,***',
   ]);
-  const again = await backtest('app', { rules: { errors: { check: { level: 'WARN' } } }, alerts: { burst } });
+  const again = await backtest('app', {
+    rules: { errors: { check: { level: 'WARN' } } },
+    alerts: { burst: { ...burst, source: 'app' } },
+  });
   expect(again.warnings.filter((text) => /is in the config already/.test(text))).toHaveLength(2);
   const many = await backtest('app', pairs, lines(range(200).map((n) => error(n))));
   expect([many.total, many.notifications.length, many.rules[0].logs.length]).toEqual([100, 50, 10]);
@@ -156,8 +169,12 @@ test('explain and back-tests read as the source does, and change nothing', async
   expect((await backtest('app', rule({ field: 'message', equals: '${SECRET}' }))).rules[0].matches).toBe(0);
 
   expect(
-    (await backtest('app', 'rules:\n  r:\n    check: { levl: ERROR }\nalerts:\n  a: { requiredRules: [erors] }'))
-      .faults,
+    (
+      await backtest(
+        'app',
+        'rules:\n  r:\n    check: { levl: ERROR }\nalerts:\n  a: { source: app, requiredRules: [erors] }',
+      )
+    ).faults,
   ).toEqual([
     expect.stringMatching(/^line 3: rules.r.check.levl: unknown key; the nearest is "level"/),
     expect.stringMatching(/^line 3: rules.r.check: is empty/),

@@ -96,7 +96,10 @@ test('each route gives the JSON that the reference promises', async ({ lab }) =>
     const schema = content?.['application/json']?.schema;
     if (!schema || / \/(recent|ingest)/.test(name)) continue;
     const [method, path] = name.split(' ');
-    const route = path.replace('{id}', ids[name]).replace('{name}', 'app');
+    const route = path
+      .replace('{id}', ids[name])
+      .replace('{name}', 'app')
+      .replace(/\/lines$/, '$&?source=app');
     const answer = await call(portOf(lab, servers), route, {
       method,
       body: bodies[name],

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { launchBrowser } from '../../tests/support/browser.mjs';
-import { Lab, ROOT, range, seeded } from '../../tests/support/lab.mjs';
+import { Lab, lines, ROOT, range, seeded } from '../../tests/support/lab.mjs';
 import { onPath } from '../../tests/support/programs.mjs';
 import { median } from '../support/measure.mjs';
 import { readOptions } from '../support/options.mjs';
@@ -15,6 +15,7 @@ const { notifications: TOTAL } = readOptions(
 );
 const LIMIT_MILLIS = 200;
 const RUNS = 9;
+const [RULES, SOURCES] = [4000, 20];
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 const SEVERITIES = ['info', 'warning', 'error', 'critical'];
 const now = Date.now();
@@ -23,13 +24,13 @@ const hash = (text) => createHash('sha256').update(text).digest('hex').slice(0, 
 const random = seeded(1);
 
 /**
- * 100 alerts of 20 sources over 29 days, and then a storm of one alert that is a fifth of all. One alert is rare. One in
- * 200 comes from old lines, so that time and order disagree; one in 20 is still firing, and one in 50 a dead letter.
+ * The alerts of all rules over 29 days, a few of them far more often than the rest, and then a storm of one alert that
+ * is a fifth of all. One alert is rare. One in 200 comes from old lines, so that time and order disagree; one in 20 is still firing, and one in 50 a dead letter.
  * Each firing is an incident of its own.
  */
 function outgoingOf(n) {
   const calm = TOTAL * 0.8;
-  const kind = n >= calm ? 0 : Math.floor(random() * 100);
+  const kind = n >= calm ? 0 : Math.floor(RULES ** random()) - 1;
   const age =
     n % 200 === 7 ? random() * 29 * DAY : n >= calm ? ((TOTAL - n) / TOTAL) * HOUR : 29 * DAY * (1 - n / calm);
   const timestamp = ago(Math.floor(age));
@@ -40,7 +41,7 @@ function outgoingOf(n) {
     status: kind % 10 === 9 && n % 2 ? 'resolved' : 'firing',
     type: 'count',
     alertName: n % 100_000 === 3 ? 'rare' : `alert-${kind}`,
-    dataSource: `source-${kind % 20}`,
+    dataSource: `source-${kind % SOURCES}`,
     severity: SEVERITIES[kind % 4],
     summary: `3 × errors within 1m (user=u${n})`,
     labels: {},
@@ -93,10 +94,13 @@ const ROUTES = [
   `alerts?from=${ago(HOUR / 10)}&to=${ago(HOUR / 10 - 1)}`,
   `alerts?alertName=alert-0&to=${ago(28 * DAY)}`,
   `alerts?from=${ago(29 * DAY)}`,
+  'alerts?range=1h&status=firing',
+  'alerts?range=7d',
+  'timeline?range=all&active=true',
   'alerts?active=true',
   'alerts?active=true&alertName=rare',
   `alerts/${OLD_ID}`,
-  ...['1h', '24h', '7d', '30d'].map((span) => `timeline?range=${span}`),
+  ...['1h', '24h', '7d', '30d', 'all'].map((span) => `timeline?range=${span}`),
   ...['', '?state=open', '?state=acknowledged', '?state=resolved', '?alertName=rare', '?source=source-7'].map(
     (query) => `incidents${query}`,
   ),
@@ -105,7 +109,10 @@ const ROUTES = [
   'deliveries?state=dead',
   'deliveries?state=pending',
   'deliveries?endpoint=other',
-  'rules?range=24h',
+  'catalogue/rules?range=24h&sort=most',
+  'catalogue/rules?search=code-39&sort=name',
+  'catalogue/alerts?sort=most',
+  'catalogue/names',
   'throughput?range=24h',
   'silences',
   'status',
@@ -113,7 +120,12 @@ const ROUTES = [
 
 /** Each with what it shows once it has loaded. */
 const PAGES = {
-  '': ['.tile b.error', '[aria-label="Latest notifications"] li', '.source .chart'],
+  '': ['.notification'],
+  [`?incident=${OLD_ID}`]: ['.timeline', '.logs'],
+  '?page=sources': ['.source .bars', '.tile'],
+  '?page=sources&source=source-7': ['.bars', '.logs'],
+  '?page=audit': ['.empty strong'],
+  '?page=rules&list=alerts': ['.notification'],
   '?page=alerts': ['.notification', '.chart'],
   '?page=alerts&range=30d&alertName=rare': ['.notification', '.chart'],
   [`?notification=${OLD_ID}`]: ['.logs'],
@@ -133,7 +145,7 @@ async function visit([query, selectors]) {
   const start = performance.now();
   show(query);
   do await new Promise(requestAnimationFrame);
-  while (!selectors.every((selector) => document.querySelector(selector)));
+  while (document.querySelector('[aria-busy=true]') || !selectors.every((one) => document.querySelector(one)));
   return performance.now() - start;
 }
 
@@ -157,16 +169,18 @@ let table;
 try {
   const hook = await lab.hook();
   const source = (s) => ({
-    path: lab.write(`logs/${s}.log`, ''),
+    path: lab.write(`logs/${s}.log`, lines(range(2000).map((n) => ({ timestamp: ago(2000 - n), code: 'none' })))),
     logFormat: { logType: 'JSON' },
     alertData: Object.fromEntries(
-      range(5).map((a) => [`alert-${s + 20 * a}`, { requiredRules: ['errors'], alertEndpoints: ['hook'] }]),
+      range(RULES / SOURCES)
+        .map((a) => s + SOURCES * a)
+        .map((n) => [`alert-${n}`, { requiredRules: [`code-${n}`], alertEndpoints: ['hook'] }]),
     ),
   });
   await lab.configure({
     app: { endpoints: { hook: { url: hook.url } } },
-    rules: { errors: { check: { level: 'ERROR' } } },
-    sources: Object.fromEntries(range(20).map((s) => [`source-${s}`, source(s)])),
+    rules: Object.fromEntries(range(RULES).map((n) => [`code-${n}`, { check: { field: 'code', equals: `c${n}` } }])),
+    sources: Object.fromEntries(range(SOURCES).map((s) => [`source-${s}`, source(s)])),
   });
   await fill(lab);
   console.log(`${TOTAL} notifications, ${Math.round(fs.statSync(lab.path('data/logbuddy.db')).size / 1e6)} MB`);
@@ -188,7 +202,7 @@ try {
     browser = await launchBrowser(chromium);
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${lab.ports.gateway}/`);
-    await page.waitForSelector('.tile');
+    await page.waitForSelector('.notification');
     const session = await page.context().newCDPSession(page);
     await session.send('Performance.enable', { timeDomain: 'threadTicks' });
     const pageCpu = async () =>

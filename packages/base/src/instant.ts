@@ -9,6 +9,11 @@ export function parseInstant(text: string): number | undefined {
   return millis;
 }
 
+/** `parseInstant` for a value from a URL's query, where an offset's plus sign becomes a space unless it is escaped. */
+export function parseQueryInstant(text: string): number | undefined {
+  return parseInstant(text.replace(/(?<=:\d\d(?:\.\d{1,9})?) (?=\d\d:?\d\d$)/, '+'));
+}
+
 /**
  * The last minute that was formatted. `Date` takes a microsecond to format a time, and most times share their minute
  * with the one before.

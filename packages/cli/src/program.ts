@@ -124,6 +124,8 @@ program
   .description('show how a line is read, and why each rule does or does not match it')
   .argument('<line>', 'the text of a record, or - for standard input')
   .option(...SOURCE)
+  .option('--file <path>', "the line's _file; by default the source's first file")
+  .option('--rule <text>', 'list the rules with this in their name first')
   .action(runs(async () => (await import('./commands/explain.ts')).explain));
 
 addJobs(program, reading('search', 'print the lines of a period that have certain values'));

@@ -1,8 +1,10 @@
+// Calls to the control panel's API.
 import type { Silence } from '@logbuddy/rules/answers';
-import { shared } from './shared.ts';
+import { lock, token } from './session.ts';
 
 export type ListedSilence = Silence & { active: boolean; warning?: string };
 
+/** Why a call has no result, in words for the user. */
 export class ApiError extends Error {
   /** 0 where there was no answer. */
   readonly status: number;
@@ -15,34 +17,18 @@ export class ApiError extends Error {
   }
 }
 
-const TOKEN = 'logbuddy-token';
-const ANSWER_MILLIS = { GET: 10_000, other: 70_000 };
-
-export const token = shared(sessionStorage.getItem(TOKEN) ?? localStorage.getItem(TOKEN));
-/** The API has refused the token, or the lack of one. */
-export const locked = shared(false);
-
-export function signIn(value: string, remember: boolean): void {
-  (remember ? localStorage : sessionStorage).setItem(TOKEN, value);
-  token.set(value);
-  locked.set(false);
-}
-
-export function signOut(): void {
-  for (const storage of [localStorage, sessionStorage]) storage.removeItem(TOKEN);
-  token.set(null);
-  locked.set(true);
-}
-
 interface Options {
   method?: 'GET' | 'POST' | 'DELETE';
   body?: object;
   headers?: Record<string, string>;
+  /** How long to wait for the answer. A `signal` replaces it. */
+  limitMillis?: number;
   signal?: AbortSignal;
 }
 
 /** `path` is relative, so the console also works under a proxy's prefix. Rejects with an `ApiError`. */
-export async function request(path: string, { method = 'GET', body, headers, signal }: Options): Promise<Response> {
+export async function request(path: string, options: Options): Promise<Response> {
+  const { method = 'GET', body, headers, limitMillis = method === 'GET' ? 12_000 : 70_000, signal } = options;
   const used = token.get();
   const response = await fetch(path, {
     method,
@@ -52,12 +38,14 @@ export async function request(path: string, { method = 'GET', body, headers, sig
       ...(body && { 'content-type': 'application/json' }),
       ...headers,
     },
-    signal: signal ?? AbortSignal.timeout(ANSWER_MILLIS[method === 'GET' ? method : 'other']),
-  }).catch(() => {
-    throw new ApiError(0, 'the control panel does not answer');
+    signal: signal ?? AbortSignal.timeout(limitMillis),
+  }).catch((error: Error) => {
+    if (error.name !== 'TimeoutError') throw new ApiError(0, 'the control panel does not answer');
+    const doubt = method === 'GET' ? '' : ', so it is not known whether this was done';
+    throw new ApiError(0, `LogBuddy has not answered for ${limitMillis / 1000} seconds${doubt}`);
   });
   if (response.ok) return response;
-  if (response.status === 401 && used === token.get()) signOut();
+  if (response.status === 401 && used === token.get()) lock();
   const answer = await response.json().catch(() => ({}));
   throw new ApiError(response.status, answer.message ?? `the answer was ${response.status}`, answer.faults);
 }

@@ -1,35 +1,51 @@
-import type { Status } from '@logbuddy/rules/answers';
+// The frame around every page: navigation, LogBuddy's own condition, and signing in.
+import type { Me, Status } from '@logbuddy/rules/answers';
 import type { FunctionComponent } from 'preact';
-import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
-import { locked, signOut, token } from './api.ts';
-import { figure, relativeTime, sentence, shortTime, visibleText } from './format.ts';
-import { type Live, useEvents, useLive } from './live.ts';
+import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { figure } from './format.ts';
+import { useEvents, useLive } from './live.ts';
+import type { PageProps } from './page.ts';
 import { Alerts } from './pages/alerts.tsx';
+import { Audit } from './pages/audit.tsx';
 import { DeadLetters } from './pages/dead-letters.tsx';
+import { IncidentPage } from './pages/incident.tsx';
+import { Incidents } from './pages/incidents.tsx';
 import { Login } from './pages/login.tsx';
 import { NotificationPage } from './pages/notification.tsx';
-import { Overview } from './pages/overview.tsx';
 import { Rules } from './pages/rules.tsx';
-import { Silences } from './pages/silences.tsx';
+import { Silences } from './pages/silences/index.tsx';
+import { SourcePage } from './pages/source/index.tsx';
+import { Sources } from './pages/sources.tsx';
 import { Workbench } from './pages/workbench/index.tsx';
-import { Action, Toast } from './parts/actions.tsx';
+import { Toast } from './parts/actions.tsx';
 import { Notice } from './parts/basics.tsx';
-import { wake } from './parts/controls.tsx';
-import { Link, type Route, route } from './route.tsx';
+import { Banners, Indicator } from './parts/condition.tsx';
+import { isReturn, Link, type Route, restorePlace, route } from './route.tsx';
+import { locked, me, signOut, token } from './session.ts';
 
-export interface PageProps {
-  route: Route;
-  status: Live<Status>;
-}
+type Page = FunctionComponent<PageProps>;
 
-const PAGES = new Map<string, [title: string, page: FunctionComponent<PageProps>]>([
-  ['', ['Overview', Overview]],
+/** The pages in the navigation, by the address's `page`. */
+const PAGES = new Map<string, [title: string, page: Page]>([
+  ['', ['Incidents', Incidents]],
   ['alerts', ['Alerts', Alerts]],
+  ['sources', ['Sources', Sources]],
   ['rules', ['Rules', Rules]],
   ['workbench', ['Workbench', Workbench]],
   ['silences', ['Silences', Silences]],
   ['dead-letters', ['Dead letters', DeadLetters]],
+  ['audit', ['Audit log', Audit]],
 ]);
+
+/** `section` is the entry of the navigation that it belongs to. A new `key` draws the page afresh. */
+function viewOf({ incident, notification, page = '', source }: Route) {
+  if (incident) return { section: '', key: `incident ${incident}`, title: 'Incident', page: IncidentPage };
+  if (notification) return { section: 'alerts', key: notification, title: 'Notification', page: NotificationPage };
+  if (page === 'sources' && source) return { section: page, key: `source ${source}`, title: source, page: SourcePage };
+  const section = PAGES.has(page) ? page : '';
+  const [title, component] = PAGES.get(section)!;
+  return { section, key: section, title, page: component };
+}
 
 const THEME = 'logbuddy-theme';
 const THEMES = ['auto', 'light', 'dark'];
@@ -59,42 +75,7 @@ function walkRows({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): voi
 }
 document.addEventListener('keydown', walkRows);
 
-function Banners({ status: { data, error, loadedAt } }: Pick<PageProps, 'status'>) {
-  const isReading = data?.sources.some(({ state }) => state === 'running');
-  const failing = !error && !isReading && data?.sources.find(({ state }) => state === 'failing');
-  return (
-    <>
-      {error && (
-        <div class="banner error" role="alert">
-          <p>
-            <strong>{sentence(error.message)}</strong> Alerts may not be going out.{' '}
-            {loadedAt && `This page shows what was known at ${shortTime(loadedAt, true)}. `}Trying again…
-          </p>
-        </div>
-      )}
-      {failing && (
-        <div class="banner error" role="alert">
-          <p>
-            <strong>No source is being read.</strong> {failing.name}: {visibleText(failing.error ?? 'failing')}
-          </p>
-        </div>
-      )}
-      {data?.sleeping && (
-        <div class="banner warning" role="status">
-          <p>
-            <strong>LogBuddy is asleep.</strong> Log lines are ignored, and raise no alerts.{' '}
-            {data.sleepingUntil
-              ? `It wakes at ${shortTime(data.sleepingUntil)}, ${relativeTime(data.sleepingUntil)}.`
-              : 'It sleeps until it is woken.'}
-          </p>
-          <Action run={wake}>Wake now</Action>
-        </div>
-      )}
-    </>
-  );
-}
-
-function Guarded({ page: Page, ...props }: PageProps & { page: FunctionComponent<PageProps> }) {
+function Guarded({ page: Page, ...props }: PageProps & { page: Page }) {
   const [error] = useErrorBoundary();
   return error ? (
     <Notice tone="error" title="This page cannot be drawn." lines={[String(error)]} />
@@ -103,32 +84,48 @@ function Guarded({ page: Page, ...props }: PageProps & { page: FunctionComponent
   );
 }
 
+function Account() {
+  // A reload of the config may change the token's role.
+  const { data } = useLive<Me>('api/v1/me', { onTimerOnly: true });
+  useLayoutEffect(() => me.set(data), [data?.name, data?.role]);
+  return (
+    <footer class="account">
+      {token.get() && data && (
+        <span class="muted">
+          Signed in as <b>{data.name}</b>, with the role <b>{data.role}</b>
+        </span>
+      )}
+      <ThemeButton />
+      {token.get() && (
+        <button type="button" class="bare" onClick={signOut}>
+          Sign out
+        </button>
+      )}
+    </footer>
+  );
+}
+
 function Console() {
   const present = route.use();
-  const status = useLive<Status>('api/v1/status', { everyMillis: 2000 });
-  const isLive = useEvents() && !status.error;
-  const name = present.notification ? 'alerts' : PAGES.has(present.page ?? '') ? (present.page ?? '') : '';
-  const [title, page] = present.notification ? ['Notification', NotificationPage] : PAGES.get(name)!;
-  const view = present.notification ?? name;
+  const status = useLive<Status>('api/v1/status', { everyMillis: 2000, limitMillis: 5000 });
+  const isConnected = useEvents();
+  const { section, key, title, page } = viewOf(present);
   const dead = status.data?.deliveries?.dead ?? 0;
 
   const main = useRef<HTMLElement>(null);
-  const shown = useRef(view);
-  useEffect(() => {
+  const shown = useRef<string>(null);
+  useLayoutEffect(() => {
     document.title = `${title} · LogBuddy`;
-    document.querySelector('nav [aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
-    if (shown.current === view) return;
-    shown.current = view;
-    main.current!.focus({ preventScroll: true });
-    window.scrollTo(0, 0);
-  }, [view, title]);
+    if (isReturn()) restorePlace();
+    else if (shown.current !== key) {
+      main.current!.focus({ preventScroll: true });
+      window.scrollTo(0, 0);
+    }
+    shown.current = key;
+  }, [present]);
 
-  // Until the first answer, it is not known whether a login is due.
-  const isKnown = status.data ?? status.error;
-  // A page asks for its data meanwhile, unless it opens with a form: nothing hidden can take the focus.
-  const isDrawn = isKnown || (page !== Workbench && page !== Silences);
   return (
-    <div hidden={!isKnown}>
+    <>
       <button type="button" class="skip" onClick={() => main.current!.focus()}>
         Skip to the content
       </button>
@@ -138,28 +135,21 @@ function Console() {
         </Link>
         <nav aria-label="Pages">
           {[...PAGES].map(([page, [text]]) => (
-            <Link key={page} to={{ page }} aria-current={page === name ? 'page' : undefined}>
+            <Link key={page} to={{ page }} aria-current={page === section ? 'page' : undefined}>
               {text}
               {page === 'dead-letters' && dead > 0 && <span class="count">{figure(dead)}</span>}
             </Link>
           ))}
         </nav>
-        <div class="tools">
-          <span class={isLive ? 'state good' : 'state plain'}>{isLive ? 'Live' : 'Connecting'}</span>
-          <ThemeButton />
-          {token.get() && (
-            <button type="button" class="bare" onClick={signOut}>
-              Sign out
-            </button>
-          )}
-        </div>
+        <Indicator status={status} isConnected={isConnected} />
       </header>
       <Banners status={status} />
-      <main ref={main} tabIndex={-1}>
-        {isDrawn && <Guarded key={view} page={page} route={present} status={status} />}
+      <main ref={main} tabIndex={-1} class={status.error ? 'outdated' : undefined}>
+        <Guarded key={key} page={page} route={present} status={status} />
       </main>
+      <Account />
       <Toast />
-    </div>
+    </>
   );
 }
 

@@ -2,12 +2,12 @@ import { formatDuration } from '@logbuddy/base/duration';
 import { printable } from '@logbuddy/base/text';
 
 const formats = new Map<string, Intl.DateTimeFormat>();
-const fine = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const rough = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const fractional = new Intl.NumberFormat('en', { maximumSignificantDigits: 12 });
 const day = { month: 'short', day: 'numeric' } as const;
 
-/** Making a format takes far longer than using one. */
+/** Formats are cached, as making one takes far longer than using it. */
 function clockOf(date: Date, more: Intl.DateTimeFormatOptions): string {
   const key = JSON.stringify(more);
   if (!formats.has(key))
@@ -21,8 +21,11 @@ function clockOf(date: Date, more: Intl.DateTimeFormatOptions): string {
 /** Shows control characters and changes of direction, with which a line could pass for another. */
 export const visibleText = (text: string): string => text.split(/\r?\n/).map(printable).join('\n');
 
-export const figure = (value: number): string =>
-  (Math.abs(value) < 10 ? fine : Math.abs(value) < 100_000 ? whole : compact).format(value);
+/** A number in full. Twelve digits drop only the error of floating-point sums, as in 0.30000000000000004. */
+export const figure = (value: number): string => (Number.isInteger(value) ? whole : fractional).format(value);
+
+/** Three digits, for a number that is an estimate anyway. */
+export const estimate = (value: number): string => rough.format(value);
 
 export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -50,6 +53,12 @@ export function fullTime(time: string | number): string {
     second: '2-digit',
     timeZoneName: 'short',
   });
+}
+
+/** The value of a `datetime-local` field, which is in the browser's time zone. */
+export function localInput(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
 /** `5m ago`, `in 2h` */

@@ -77,7 +77,7 @@ export function createRedactor(patterns: string[], exemptKeys: string[] = []): R
 }
 
 /** A private key that a program printed is many records. Among them, this masks the lines of its body. */
-function maskKeyLines(lines: string[]): string[] {
+export function maskKeyLines(lines: string[]): string[] {
   if (!lines.some((line) => line.includes('PRIVATE KEY'))) return lines;
   const isOnlyBase64 = /^\s*[A-Za-z\d+/]+=*\s*$/;
   return lines.map((line) => (isOnlyBase64.test(line) ? MASK : line.replace(/[A-Za-z\d+/]{60,}=*/g, MASK)));

@@ -39,7 +39,11 @@ export const TextOrNull = (description: string) =>
   Type.Unsafe<string | null>({ type: ['string', 'null'], description });
 
 export const PageOf = <Item extends TSchema>(item: Item) =>
-  Type.Object({ items: Type.Array(item), next: TextOrNull('The `cursor` of the next page; null on the last') });
+  Type.Object({
+    items: Type.Array(item),
+    next: TextOrNull('The `cursor` of the next page; null on the last'),
+    cursor: Type.Optional(Text('Gives this page again, without the items that have come since')),
+  });
 
 /** An answer that is not JSON. */
 export const Media = (type: string) => Type.Unsafe<unknown>({ content: { [type]: { schema: { type: 'string' } } } });

@@ -1,40 +1,59 @@
 // Tries draft rules and alerts on a log, and sends nothing.
-import { Bell, iso } from '@logbuddy/base';
-import { compileCheck, type Entry } from '@logbuddy/checks';
+import { iso } from '@logbuddy/base';
+import { compileMatcher, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
-import { Replay } from '@logbuddy/engine';
+import { type EngineSpec, Replay } from '@logbuddy/engine';
 import { createRedactor } from '@logbuddy/notify';
-import { addCounts, type Notification, noCounts } from '@logbuddy/protocol';
-import { Reader } from '@logbuddy/reader';
+import type { Notification } from '@logbuddy/protocol';
 import { loadDraft, type Subject } from './draft.ts';
 import { pastedFormat } from './explain.ts';
-import { type RecentChunk, sourceOf } from './recent.ts';
+import { completeFrom } from './period.ts';
+import { EVERY_RECORD, epochsOf, type RecentLog } from './recent.ts';
+import { fieldsToShow, shownLines } from './shown-lines.ts';
 
-const SHOWN = { notifications: 50, lines: 10, characters: 2000 };
+const SHOWN = { notifications: 50, lines: 10 };
 
 export interface Backtest {
   read: number;
   parseFailures: number;
-  /** The event times of the first and the newest entry. */
+  /** The period that was judged, in event time. */
   from?: string;
   to?: string;
   /** Each with its newest matching lines. */
   rules: { name: string; matches: number; logs: string[] }[];
+  /** The names of the alerts that were tried. */
+  alerts: string[];
   /** How many notifications there would be, and the newest of them, newest first. */
   total: number;
   notifications: Notification[];
+  /** What is wrong with the draft, and why the result may differ from that of a replay. */
   warnings: string[];
+  caveats: string[];
 }
 
 export interface BacktestRequest extends Subject {
   draft: string;
-  /** `recent` is a list of `RecentChunk`, as JSON. */
-  log: { lines: string } | { recent: string };
+  /** `recent` is a `RecentLog`, as JSON. The source is known to have had nothing more up to `until`. */
+  log: { lines: string; until?: undefined } | { recent: string; until?: number };
 }
 
-function chunksOf({ log }: BacktestRequest): RecentChunk[] {
+function logOf({ log }: BacktestRequest): RecentLog {
   if ('recent' in log) return JSON.parse(log.recent);
-  return [{ part: 'lines', bytes: Buffer.from(log.lines).toString('base64'), fields: {} }];
+  return { chunks: [{ part: 'lines', bytes: Buffer.from(log.lines).toString('base64'), fields: {} }] };
+}
+
+/** Counts each rule's matches, and keeps the newest. */
+function matchesOf({ counted, alerts }: EngineSpec, fields: string[]) {
+  const used = new Map([...counted, ...alerts.flatMap(({ rules }) => rules)].map(({ name, check }) => [name, check]));
+  const rules = [...used.keys()].map((name) => ({ name, matches: 0, entries: [] as Entry[] }));
+  const matcher = compileMatcher([...used.values()], fields);
+  function take(entry: Entry): void {
+    for (const rule of matcher(entry).map((place) => rules[place]!)) {
+      rule.matches++;
+      if (rule.entries.push(entry) > SHOWN.lines) rule.entries.shift();
+    }
+  }
+  return { rules, take };
 }
 
 /** Replays a log through a draft, with the reader and the engine of the services. Secrets are masked as in delivery. */
@@ -42,60 +61,49 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
   const { source, rules, warnings } = loadDraft(request.draft, request);
   const { spec, job } = compileSource(source, rules);
   if ('lines' in request.log) job.logFormat = pastedFormat(request.log.lines, job.logFormat);
-  job.schedule = { delayAfterStartUpMillis: 0, intervalsMillis: [] };
-  const { fields } = job.plan;
-  if (!fields.includes('plainText')) fields.push('plainText');
-  const lineAt = fields.indexOf('plainText');
-  const used = new Map(
-    [...spec.counted, ...spec.alerts.flatMap((alert) => alert.rules)].map((rule) => [rule.name, rule]),
-  );
-  const tried = [...used].map(([name, { check }]) => ({
-    name,
-    holds: compileCheck(check, fields),
-    matches: 0,
-    entries: [] as Entry[],
-  }));
+  const log = logOf(request);
+  const start = await completeFrom(log, job);
+  // Every record is read, so that the counts and times are those of the period.
+  const fields = [...new Set([...job.plan.fields, 'parseError', ...fieldsToShow(job.logFormat)])];
+  const plan = { fields, checks: [EVERY_RECORD], ticks: true };
+  const errorAt = fields.indexOf('parseError');
 
-  const engine = new Replay(spec);
-  const counts = noCounts();
-  const times = { from: Infinity, to: -Infinity };
+  const replay = new Replay(spec);
+  const matches = matchesOf(spec, fields);
+  const seen = { read: 0, parseFailures: 0, from: Infinity, to: -Infinity };
   let [total, newest] = [0, [] as Notification[]];
   const take = (notifications: Notification[]) => {
     total += notifications.length;
     newest = newest.concat(notifications).slice(-SHOWN.notifications);
   };
-  // With no filter, the counts and times are those of every record.
-  const options = { finite: true, bell: new Bell(), plain: true };
-  const reader = await Reader.open(sourceOf(chunksOf(request)), job, {}, options);
-  const { signal } = new AbortController();
-  for (let epoch = await reader.next(signal); epoch; epoch = await reader.next(signal)) {
-    addCounts(counts, epoch.counts);
-    times.from = Math.min(times.from, epoch.firstTime ?? Infinity);
-    times.to = Math.max(times.to, epoch.newestTime ?? -Infinity);
-    for (const rule of tried) {
-      const matches = epoch.entries.filter((entry) => rule.holds(entry));
-      rule.matches += matches.length;
-      rule.entries = rule.entries.concat(matches).slice(-SHOWN.lines);
+  for await (const epoch of epochsOf(log.chunks, { ...job, plan })) {
+    const entries = epoch.entries.filter(({ time }) => time >= start);
+    if (seen.read + entries.length === 0) continue;
+    const firstTime = (epoch.firstTime ?? start) < start ? entries[0]?.time : epoch.firstTime;
+    seen.read += entries.length;
+    seen.from = Math.min(seen.from, firstTime ?? Infinity);
+    seen.to = Math.max(seen.to, epoch.newestTime ?? -Infinity);
+    for (const entry of entries) {
+      if (entry.values[errorAt] !== undefined) seen.parseFailures++;
+      matches.take(entry);
     }
-    take(engine.judge(epoch));
+    take(replay.judge({ ...epoch, entries, firstTime }));
   }
-  take(engine.finish());
+  const { until = -Infinity } = request.log;
+  const isQuietSince = seen.to > -Infinity && until > seen.to;
+  take(replay.finish(isQuietSince ? until : undefined));
 
   const redactor = createRedactor(request.app.redact, request.app.redactExcept);
   const valueFields = new Map(spec.alerts.map((alert) => [alert.alertName, (alert as { field?: string }).field]));
-  // In a table's row no key stands beside a secret, so the redactor is given each value with its field's name.
-  const shownLine = ({ values }: Entry) => {
-    const pairs = fields.map((name, at): [string, unknown] => [name, values[at]]);
-    return redactor.line(values[lineAt]!, pairs).slice(0, SHOWN.characters).toWellFormed();
-  };
   return {
-    read: counts.read,
-    parseFailures: counts.parseFailures,
-    from: iso(times.from),
-    to: iso(times.to),
-    rules: tried.map(({ name, matches, entries }) => ({ name, matches, logs: entries.map(shownLine) })),
+    ...seen,
+    from: iso(start > -Infinity ? start : seen.from),
+    to: iso(isQuietSince ? until : seen.to),
+    rules: matches.rules.map(({ entries, ...rule }) => ({ ...rule, logs: shownLines(entries, fields, redactor) })),
+    alerts: spec.alerts.map(({ alertName }) => alertName),
     total,
     notifications: newest.reverse().map((one) => redactor.notification(one, valueFields.get(one.alertName))),
     warnings,
+    caveats: log.moreFiles ? [`The source has too many files, so ${log.moreFiles} of them are left out.`] : [],
   };
 }

@@ -1,6 +1,7 @@
 import { type Fault, isObject, suggestion, UserError } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
 import { type AppConfig, ConfigFile, loadTree, type SourceConfig } from '@logbuddy/config';
+import { specOf } from '@logbuddy/engine';
 
 /** The running config, as far as one source needs it. */
 export interface Subject {
@@ -9,6 +10,7 @@ export interface Subject {
   rules: Record<string, Rule>;
 }
 
+/** A draft that cannot be tried. */
 export class DraftError extends UserError {
   /** Each is `line N: key: cause`. */
   readonly faults: string[];
@@ -22,8 +24,8 @@ export class DraftError extends UserError {
 const SECTIONS = ['rules', 'alerts'];
 
 /**
- * The subject with the draft's alerts in place of its own, and the draft's rules over the config's. Variables are not
- * expanded: a draft must not read the service's environment.
+ * The subject with the draft's rules over the config's. Its alerts are the draft's, and those of its own that use a
+ * rule of the draft. Variables are not expanded: a draft must not read the service's environment.
  */
 export function loadDraft(text: string, { app, source, rules: known }: Subject) {
   const file = new ConfigFile(Buffer.from(text), 'draft');
@@ -40,7 +42,9 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
     faults.push({ path: [], message: 'needs a rule under "rules", or an alert under "alerts"' });
   for (const [name, alert] of Object.entries(alertData)) {
     if (!isObject(alert)) continue;
-    if (alert.source !== undefined && String(alert.source) !== source.name)
+    if (alert.source === undefined)
+      faults.push({ path: ['alerts', name], message: `needs "source": add "source: ${source.name}"` });
+    else if (String(alert.source) !== source.name)
       faults.push({ path: ['alerts', name, 'source'], message: `is not "${source.name}", on which it is tried` });
     delete alert.source;
   }
@@ -71,8 +75,12 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
     ...new Set(faults.filter(({ warning = false }) => warning === warnings).map(describe)),
   ];
   if (lines(false).length > 0) throw new DraftError(lines(false));
+  const affected = specOf(source, known)
+    .alerts.filter(({ rules }) => rules.some(({ name, inline }) => !inline && Object.hasOwn(own, name)))
+    .map(({ key }) => [key, source.alertData[key]!]);
+  const alerts = { ...Object.fromEntries(affected), ...loaded.sources.get(source.name)!.alertData };
   return {
-    source: { ...source, alertData: loaded.sources.get(source.name)!.alertData, requiredRules: Object.keys(own) },
+    source: { ...source, alertData: alerts, requiredRules: Object.keys(own) },
     rules: loaded.rules,
     warnings: lines(true),
   };

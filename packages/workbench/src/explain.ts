@@ -1,93 +1,36 @@
 // Explains a line: the fields that a source reads from it, and why each rule does or does not match.
-import { suggestion, UserError } from '@logbuddy/base';
-import {
-  type Check,
-  compileCheck,
-  compileMatcher,
-  type Entry,
-  fieldsOf,
-  isComparable,
-  OPERATORS,
-  partsOf,
-  type Rule,
-  scaleOf,
-} from '@logbuddy/checks';
+import { UserError } from '@logbuddy/base';
+import { type Check, compileMatcher, type Entry, fieldsOf, type Rule } from '@logbuddy/checks';
 import { compileSource, type SourceConfig } from '@logbuddy/config';
-import { ALL_FIELDS, headerOf, type LogFormat, MAPPED_FIELDS, readSample } from '@logbuddy/parse';
-
-/** Whether a check holds. One that joins others has `parts`; any other says what it `found`. */
-export interface Verdict {
-  holds: boolean;
-  asked: string;
-  found?: string;
-  parts?: Verdict[];
-}
+import type { EngineSpec } from '@logbuddy/engine';
+import { MASK } from '@logbuddy/notify';
+import { ALL_FIELDS, headerOf, type LogFormat, readSample } from '@logbuddy/parse';
+import { BUILT_IN, isUnknown, type Verdict, verdictsOf } from './verdicts.ts';
 
 export interface Explanation {
   fields: [name: string, value: string][];
-  /** With the alerts of this source that use each. */
-  rules: { name: string; matches: boolean; alerts: string[]; verdicts: Verdict[] }[];
-  /** How many imported rules do not match and are not among `rules`. */
+  /** The line holds the mask that notifications show in place of a secret. */
+  masked: boolean;
+  /** The most telling first, each with the alerts of this source that use it. `unknown` is as in a verdict. */
+  rules: { name: string; matches: boolean; unknown?: boolean; alerts: string[]; verdicts: Verdict[] }[];
+  /** How many more rules there are, none of which matches the line as it is given. */
   unlisted: number;
   /** The fields that the source's alerts read. */
   values: Map<string, string | undefined>;
 }
 
-/** Reads the first bytes of the source's log, where a table has its header. Undefined where that is not possible. */
-type ReadStart = () => Promise<Buffer | undefined>;
-
-const SHOWN = 200;
-/** Of more imported rules than this, only those that match are explained. */
-const MOST_IMPORTED = 20;
-const BUILT_IN: string[] = [...MAPPED_FIELDS, 'parseError', '_shape'];
-const SOURCE_FIELD = /^_(?!shape$)[a-z]+$/;
-
-export const quoted = (text: string) => JSON.stringify(text.length > SHOWN ? `${text.slice(0, SHOWN)}…` : text);
-
-/** Says whether a check holds, and for each part of it what was asked and what the entry has. */
-function verdictsOf(check: Check, entry: Entry, fields: string[], present: string[]): Verdict[] {
-  const holds = (part: Check) => compileCheck(part, fields)(entry);
-  const inner = partsOf(check);
-  if (inner) {
-    const parts = inner.flatMap((part) => verdictsOf(part, entry, fields, present));
-    return [{ holds: holds(check), asked: check.all ? 'all of' : check.any ? 'any of' : 'not', parts }];
-  }
-  const get = (name: string) => entry.values[fields.indexOf(name)];
-  const read = fieldsOf(check);
-  const name = (check.pattern !== undefined && read.find((field) => get(field) !== undefined)) || read[0];
-  const value = name === undefined ? undefined : get(name);
-
-  const { type: _, name: __, field, ignoreCase, timePart, ...asked } = check;
-
-  function found(key: string, operand: unknown): string {
-    if (name === undefined) return `the time is ${new Date(entry.time).toISOString()}`;
-    if (value === undefined) {
-      if (SOURCE_FIELD.test(name)) return `${name} comes from the source, so a line on its own has none`;
-      return `${name} is absent${BUILT_IN.includes(name) ? '' : suggestion(name, present)}`;
-    }
-    if (key.endsWith('Than')) return `the message has ${value.length} characters`;
-    const has = `${name} is ${quoted(value)}`;
-    if (key.endsWith('Field')) {
-      const other = get(String(operand));
-      return `${has}, and ${operand} is ${other === undefined ? 'absent' : quoted(other)}`;
-    }
-    return isComparable({ timePart, [key]: operand }, value)
-      ? has
-      : `${has}, which is not ${scaleOf(String(operand))!.name}`;
-  }
-
-  return Object.entries(asked).map(([key, operand]) => {
-    const subject = OPERATORS.some((operator) => operator === key)
-      ? `${timePart ? `the ${timePart} of ` : ''}${field} `
-      : '';
-    const shown = key === 'matches' || key === 'pattern' ? `/${operand}/` : JSON.stringify(operand);
-    return {
-      holds: holds({ field, ignoreCase, timePart, [key]: operand }),
-      asked: `${subject}${key} ${shown}${ignoreCase ? ' in any case' : ''}`,
-      found: found(key, operand),
-    };
-  });
+export interface ExplainOptions {
+  /** The file that the line is taken to be from, and the first bytes of that file, where a table has its header. */
+  file?: string;
+  start?: Buffer;
+  /** Rules whose name, or whose alert's name, holds this text are listed first. */
+  rule?: string;
+  mostRecords?: number;
 }
+
+/** Of the rules that do not match, only this many are listed. */
+const MOST_MISSES = 20;
+const MOST_JUDGED = 500;
 
 /** Pasted text is no longer in the log's encoding, and may come from the file or from what `kubectl logs` prints. */
 export function pastedFormat(text: string, format: LogFormat): LogFormat {
@@ -97,70 +40,96 @@ export function pastedFormat(text: string, format: LogFormat): LogFormat {
   return { ...format, encoding: undefined, envelope: isWrapped ? envelope : undefined };
 }
 
-async function entriesOf(text: string, logFormat: LogFormat, fields: string[], readStart: ReadStart): Promise<Entry[]> {
+function entriesOf(text: string, logFormat: LogFormat, fields: string[], { file, start }: ExplainOptions): Entry[] {
   const format = pastedFormat(text, logFormat);
-  const entries = readSample(format, Buffer.from(text), fields);
-  if (entries.length > 0 || format.logType !== 'TABLE' || text.trim() === '') return entries;
-  // A row on its own takes the header of the source's first file.
-  const bytes = await readStart();
-  const header = bytes && headerOf(logFormat, bytes);
+  const read = (lines: string) => readSample(format, Buffer.from(lines), fields, file);
+  const entries = read(text);
+  if (format.logType !== 'TABLE' || text.trim() === '') return entries;
+  // Rows on their own are taken for a header or, where they hold a time, refused for the lack of one.
+  const error = entries[0]?.values[fields.indexOf('parseError')];
+  if (entries.length > 0 && !error?.includes('no header')) return entries;
+  const header = start && headerOf(logFormat, start);
   if (header === undefined) throw new UserError('a row needs its header: give the two as two lines');
-  return readSample(format, Buffer.from(`${header}\n${text}`), fields);
+  return read(`${header}\n${text}`);
 }
 
-/** How a source reads each record of `text`, and what every rule makes of it. */
-export async function explainLines(
-  text: string,
-  { source, rules: defined }: { source: SourceConfig; rules: Record<string, Rule> },
-  readStart: ReadStart,
-  mostRecords = Infinity,
-): Promise<Explanation[]> {
-  const { spec, job } = compileSource(source, defined);
+/** Every named rule, and the source's inline checks, with the source's alerts that use each. */
+function rulesOf(spec: EngineSpec, defined: Record<string, Rule>): { name: string; check: Check; alerts: string[] }[] {
   const rules = new Map(
-    Object.entries(defined).map(([name, { check }]) => [
-      name,
-      { check, alerts: new Set<string>(), onlyIfMatching: false },
-    ]),
+    Object.entries(defined).map(([name, { check }]) => [name, { check, alerts: new Set<string>() }]),
   );
-  const hidden = source.imported && source.imported.count > MOST_IMPORTED ? source.imported.origins : {};
   for (const { key, alertName, rules: used } of spec.alerts) {
-    for (const { name: own, check } of used) {
+    for (const { name: own, inline, check } of used) {
       // Two inline checks may have one description.
-      const isTaken = rules.has(own) && JSON.stringify(rules.get(own)!.check) !== JSON.stringify(check);
+      const isTaken = inline && rules.has(own) && JSON.stringify(rules.get(own)!.check) !== JSON.stringify(check);
       const name = isTaken ? `${own} (${key})` : own;
-      if (!rules.has(name)) rules.set(name, { check, alerts: new Set(), onlyIfMatching: Object.hasOwn(hidden, key) });
+      if (!rules.has(name)) rules.set(name, { check, alerts: new Set() });
       rules.get(name)!.alerts.add(alertName);
     }
   }
+  return [...rules].map(([name, { check, alerts }]) => ({ name, check, alerts: [...alerts] }));
+}
 
-  const checked = [...rules.values()].flatMap(({ check }) => fieldsOf(check));
-  const fields = [...new Set([ALL_FIELDS, ...BUILT_IN, ...checked, ...job.plan.fields])];
-  const entries = await entriesOf(text, source.logFormat, fields, readStart);
+/** The share of a rule's conditions that hold. */
+function nearnessOf(verdicts: Verdict[]): number {
+  const shares = verdicts.map(({ holds, asked, parts }) =>
+    holds ? 1 : parts && asked !== 'not' ? nearnessOf(parts) : 0,
+  );
+  return shares.reduce((sum, share) => sum + share, 0) / shares.length;
+}
+
+/** How a source reads each record of `text`, and what its rules make of it. */
+export function explainLines(
+  text: string,
+  { source, rules: defined }: { source: SourceConfig; rules: Record<string, Rule> },
+  options: ExplainOptions = {},
+): Explanation[] {
+  const { spec, job } = compileSource(source, defined);
+  const rules = rulesOf(spec, defined);
+  const checks = rules.map(({ check }) => check);
+  const fields = [...new Set([ALL_FIELDS, ...BUILT_IN, '_file', ...checks.flatMap(fieldsOf), ...job.plan.fields])];
+  const entries = entriesOf(text, source.logFormat, fields, options);
+  const { mostRecords = Infinity } = options;
   if (entries.length === 0) throw new UserError('the line holds no record');
   if (entries.length > mostRecords)
     throw new UserError(`these are ${entries.length} records, and at most ${mostRecords} are explained at once`);
 
-  const all = [...rules];
-  const matcher = compileMatcher(
-    all.map(([, { check }]) => check),
-    fields,
-  );
+  const matcher = compileMatcher(checks, fields);
+  const wanted = options.rule?.toLowerCase();
+  const isWanted = (...names: string[]) => !!wanted && names.some((name) => name.toLowerCase().includes(wanted));
   return entries.map((entry) => {
-    const matching = new Set(matcher(entry).map((i) => all[i]![0]));
-    const listed = all.filter(([name, { onlyIfMatching }]) => !onlyIfMatching || matching.has(name));
     const get = (name: string) => entry.values[fields.indexOf(name)];
     const present = new Map(BUILT_IN.flatMap((name) => (get(name) === undefined ? [] : [[name, get(name)!]])));
     for (const [name, value] of Object.entries<string>(JSON.parse(entry.values[0]!)))
       if (!present.has(name)) present.set(name, value);
+    if (get('_file') !== undefined) present.set('_file', get('_file')!);
+    const masked = text.includes(MASK);
+    const isMaskInValue = !present.has('parseError') && [...present.values()].some((value) => value.includes(MASK));
+    const sample = { entry, fields, present: [...present.keys()], hidesFields: masked && !isMaskInValue };
+    const matching = new Set(matcher(entry));
+    const ranked = rules.map(({ name, check, alerts }, i) => {
+      const rule = { name, matches: matching.has(i), alerts };
+      const first = 8 * Number(isWanted(name, ...alerts)) + 4 * Number(rule.matches) + 2 * Number(alerts.length > 0);
+      return { rule, check, first };
+    });
+    // Verdicts are slow to work out, so of thousands of rules only the likeliest get them.
+    const judged = ranked
+      .sort((a, b) => b.first - a.first)
+      .filter(({ rule }, place) => rule.matches || place < MOST_JUDGED)
+      .map(({ rule, check, first }) => {
+        const verdicts = verdictsOf(check, sample);
+        const unknown = isUnknown(verdicts);
+        return { rule: { ...rule, unknown, verdicts }, rank: first + (unknown ? 1 : 0) + nearnessOf(verdicts) / 2 };
+      });
+    let misses = 0;
+    const listed = judged
+      .sort((a, b) => b.rank - a.rank)
+      .flatMap(({ rule }) => (rule.matches || ++misses <= MOST_MISSES ? rule : []));
     return {
       fields: [...present],
-      unlisted: all.length - listed.length,
-      rules: listed.map(([name, { check, alerts }]) => ({
-        name,
-        matches: matching.has(name),
-        alerts: [...alerts],
-        verdicts: verdictsOf(check, entry, fields, [...present.keys()]),
-      })),
+      masked,
+      rules: listed,
+      unlisted: rules.length - listed.length,
       values: new Map(job.plan.fields.map((name) => [name, get(name)])),
     };
   });

@@ -1,17 +1,11 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { Queue } from '@logbuddy/base';
+import type { Refusal } from './refusal.ts';
 import type { Tasks } from './thread.ts';
 
 const LIMITS = { seconds: 10, megabytes: 256, waiting: 4 };
 const IDLE_MILLIS = 60_000;
-
-/** Why a task has no result, with the HTTP status that says so. */
-export interface Refusal {
-  status: number;
-  message: string;
-  faults?: string[];
-}
 
 /** Runs tasks one at a time on a thread that exists only while it is used, so that no draft can stall the caller. */
 export class Workbench {

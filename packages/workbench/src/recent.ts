@@ -1,3 +1,7 @@
+import { Bell } from '@logbuddy/base';
+import type { Check } from '@logbuddy/checks';
+import type { Job, ReadEpoch } from '@logbuddy/protocol';
+import { Reader } from '@logbuddy/reader';
 import type { Chunk, Source } from '@logbuddy/sources';
 
 /** A chunk as the ingest service sends it, in JSON. */
@@ -8,8 +12,27 @@ export interface RecentChunk extends Pick<Chunk, 'preamble' | 'fields' | 'column
   records?: { ends: number[]; utf8?: boolean; fields: (Chunk['fields'] | undefined)[] };
 }
 
+/** A source's latest records. A file whose start is cut off begins with a `preamble` chunk. */
+export interface RecentLog {
+  chunks: RecentChunk[];
+  /** When the newest of the files that are left out for their age, or as they are compressed, was last written. */
+  olderUntil?: number;
+  /** How many more files were written lately, and are left out for their number. */
+  moreFiles?: number;
+}
+
+export const EVERY_RECORD: Check = { field: 'plainText', exists: true };
+
+/** Reads chunks to their end, with the reader of the services. */
+export async function* epochsOf(chunks: RecentChunk[], job: Job): AsyncGenerator<ReadEpoch> {
+  const atOnce = { ...job, schedule: { delayAfterStartUpMillis: 0, intervalsMillis: [] } };
+  const reader = await Reader.open(sourceOf(chunks), atOnce, {}, { finite: true, bell: new Bell() });
+  const { signal } = new AbortController();
+  for (let epoch = await reader.next(signal); epoch; epoch = await reader.next(signal)) yield epoch;
+}
+
 /** A finite source that gives these chunks. */
-export function sourceOf(chunks: RecentChunk[]): Source {
+function sourceOf(chunks: RecentChunk[]): Source {
   const parts = new Map<string, RecentChunk[]>();
   for (const chunk of chunks) {
     // A part begins with an empty chunk.

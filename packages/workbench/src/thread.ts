@@ -5,17 +5,24 @@ import { messageOf, UserError } from '@logbuddy/base';
 import { backtest } from './backtest.ts';
 import { DraftError, type Subject } from './draft.ts';
 import { explainLines } from './explain.ts';
-import type { Refusal } from './host.ts';
-import type { RecentChunk } from './recent.ts';
+import type { RecentLog } from './recent.ts';
+import type { Refusal } from './refusal.ts';
+import { search } from './search.ts';
 
 const MOST_EXPLAINED = 10;
 
-function explain({ line, recent = '[]', ...subject }: Subject & { line: string; recent?: string }) {
-  const first = (JSON.parse(recent) as RecentChunk[]).find(({ bytes }) => bytes !== '');
-  return explainLines(line, subject, async () => first && Buffer.from(first.bytes, 'base64'), MOST_EXPLAINED);
+/** `recent` is a `RecentLog`, as JSON. Without `file`, the line is taken for one of the file that was written last. */
+async function explain(request: Subject & { line: string; file?: string; rule?: string; recent?: string }) {
+  const { chunks }: RecentLog = JSON.parse(request.recent ?? '{"chunks": []}');
+  const files = [...new Set(chunks.flatMap(({ fields }) => fields._file ?? []))];
+  const file = request.file ?? files[0];
+  const filled = chunks.filter(({ bytes }) => bytes !== '');
+  const start = filled.find(({ fields }) => fields._file === file) ?? filled[0];
+  const options = { file, start: start && Buffer.from(start.bytes, 'base64'), rule: request.rule };
+  return { file, files, explained: explainLines(request.line, request, { ...options, mostRecords: MOST_EXPLAINED }) };
 }
 
-const TASKS = { explain, backtest };
+const TASKS = { explain, search, backtest };
 export type Tasks = typeof TASKS;
 
 for await (const [{ task, request }] of on(parentPort!, 'message')) {

@@ -1,17 +1,18 @@
 import { Arena, type Chunk, type PathInfo, type Slab, type Source } from '@logbuddy/sources';
-import type { RecentChunk } from '@logbuddy/workbench';
+import type { RecentLog } from '@logbuddy/workbench';
 import { type PartChunk, tailsOf } from './tails.ts';
 
 const KEPT = { bytes: 1 << 20, chunks: 2000 };
 
-/** A source's latest records, for trying a draft on. Files are read again; of any other source a copy is kept. */
+/** A source's latest records, for the workbench. Files are read again; of any other source a copy is kept. */
 export class Recent {
   #files: PathInfo | undefined;
   #kept: (PartChunk & { slab?: Slab })[] = [];
   #arena = new Arena();
   #bytes = 0;
-  /** How much is known to follow. What that would displace is not copied, and the copy is then stale. */
+  /** The bytes that the source is known to have left. A chunk that these would push out of the copy is not copied. */
   #unread = 0;
+  /** Chunks have been skipped since the last one was copied. */
   #isStale = false;
   /** The source leaves out the rows and columns that today's rules do not need, so a draft would be misjudged. */
   isPartial = false;
@@ -40,9 +41,10 @@ export class Recent {
     };
   }
 
-  async chunks(): Promise<RecentChunk[]> {
-    const chunks = this.#files ? await tailsOf(this.#files) : this.#kept;
-    return chunks.map(({ part, bytes, preamble, fields, records, columns, entries }) => ({
+  /** `fileBytes` is how much to read of a source's files. */
+  async log(fileBytes: number): Promise<RecentLog> {
+    const { chunks: read, ...leftOut } = this.#files ? await tailsOf(this.#files, fileBytes) : { chunks: this.#kept };
+    const chunks = read.map(({ part, bytes, preamble, fields, records, columns, entries }) => ({
       ...{ part, preamble, fields, columns, entries },
       bytes: bytes.toString('base64'),
       records: records && {
@@ -51,6 +53,7 @@ export class Recent {
         fields: Array.from(records.ends, (_, i) => records.fieldsOf?.(i)),
       },
     }));
+    return { chunks, ...leftOut };
   }
 
   #keep(part: string, chunk: Chunk): void {

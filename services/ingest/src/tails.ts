@@ -9,11 +9,13 @@ import {
   PLATFORMS,
   type Source,
 } from '@logbuddy/sources';
+import type { RecentLog } from '@logbuddy/workbench';
 
-const FILE_BYTES = 4 << 20;
-const MOST_FILES = 16;
+const MOST_FILES = 64;
 /** A file that was last written this long before the newest one is a rotated copy, or at rest. */
 const STALE_MILLIS = 3_600_000;
+/** Every file may give this much, and a stale one that is no larger is read whole. */
+const LEAST_BYTES = 16 << 10;
 
 export type PartChunk = Chunk & { part: string };
 
@@ -26,35 +28,56 @@ async function withParts<T>(source: Source, use: (parts: string[]) => Promise<T>
   }
 }
 
-/** The ends of the files that were written last. */
-export async function tailsOf(pathInfo: PathInfo): Promise<PartChunk[]> {
+/** The most that one file may give, so that all together give about `bytes`. What small files leave goes to the others. */
+function shareOf(sizes: number[], bytes: number): number {
+  let left = bytes;
+  for (const [i, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (sizes.length - i));
+    if (size > share) return Math.max(share, LEAST_BYTES);
+    left -= size;
+  }
+  return bytes;
+}
+
+/** About `bytes` from the ends of the files that were written last, the newest file first. */
+export async function tailsOf(
+  pathInfo: PathInfo,
+  bytes: number,
+): Promise<Omit<RecentLog, 'chunks'> & { chunks: PartChunk[] }> {
   const context = { finite: true, wake() {} };
-  const files: { path: string; written: number }[] = [];
+  const files: { path: string; size: number; written: number }[] = [];
   for (const path of await withParts(await PLATFORMS.FILE_TEXT!.open(pathInfo, context), async (parts) => parts)) {
     const stats = await stat(path).catch(() => undefined);
-    if (stats?.size && !isGzip(path)) files.push({ path, written: stats.mtimeMs });
+    if (stats?.size) files.push({ path, size: stats.size, written: Math.ceil(stats.mtimeMs) });
   }
   files.sort((a, b) => b.written - a.written);
-  const paths = files
-    .slice(0, MOST_FILES)
-    .flatMap(({ path, written }) => (files[0]!.written - written < STALE_MILLIS ? path : []));
-  const share = Math.floor(FILE_BYTES / paths.length);
+  const newest = files.find(({ path }) => !isGzip(path))?.written ?? 0;
+  const isCurrent = ({ path, written }: (typeof files)[number]) => !isGzip(path) && newest - written < STALE_MILLIS;
+  const taken = files
+    .filter((file) => isCurrent(file) || (!isGzip(file.path) && file.size <= LEAST_BYTES))
+    .slice(0, MOST_FILES);
+  const left = files.filter((file) => !taken.includes(file));
+  const share = shareOf(
+    taken.map(({ size }) => size),
+    bytes,
+  );
   const narrow: Narrow = async (file) => {
     const start = await lineStart(file, file.size - share);
     // Text with NULs is UTF-16, whose characters begin at even offsets.
     return [file.top.includes(0) ? start + (start % 2) : start, file.size];
   };
+  const paths = taken.map(({ path }) => path);
+  const chunks: PartChunk[] = [];
   const source = await openFiles(paths, { ...context, narrow });
-  return withParts(source, async (parts) => {
-    const chunks: PartChunk[] = [];
-    for (const part of parts) {
-      for (let left = share; left > 0; ) {
-        const chunk = await source.read(part, share);
-        if (!chunk) break;
+  await withParts(source, async () => {
+    for (const part of paths) {
+      for (let chunk = await source.read(part, share); chunk; chunk = await source.read(part, share))
         chunks.push({ ...chunk, part, bytes: Buffer.from(chunk.bytes) });
-        if (!chunk.preamble) left -= chunk.bytes.length;
-      }
     }
-    return chunks;
   });
+  return {
+    chunks,
+    olderUntil: left.find((file) => !isCurrent(file))?.written,
+    moreFiles: left.filter(isCurrent).length,
+  };
 }

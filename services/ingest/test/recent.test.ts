@@ -13,7 +13,7 @@ test('the recent lines are the last that were read, also under a backlog that ne
   recent.watch(source, { platform: 'SOCKET' });
   const readUpTo = async (last) => {
     while (count < last) await source.poll().then(() => source.read());
-    return (await recent.chunks()).map(({ bytes }) => Buffer.from(bytes, 'base64')[0]);
+    return (await recent.log()).chunks.map(({ bytes }) => Buffer.from(bytes, 'base64')[0]);
   };
   expect(await readUpTo(16)).toEqual([13, 14, 15, 16]);
   expect(await readUpTo(28)).toEqual([13, 14, 15, 16]);

@@ -9,20 +9,32 @@ const FINEST = RANGES['15m'][0] * 1000;
 /** Records are counted beside the rules' matches, under a name that no rule can have. */
 export const RECORDS = '';
 
+interface RuleTotal {
+  matches: number;
+  generation?: number;
+}
+
 /** A source's committed counts, from its first start. */
 interface Totals {
   read: number;
-  rules: Record<string, { matches: number }>;
+  rules: Record<string, RuleTotal>;
+  inlineChecks?: Record<string, RuleTotal>;
 }
 
-/** What grew in each finest step, or sum of them. Steps with nothing are left out. */
+/** A rule whose check has changed counts in a new series, so that its chart shows none of the old check's matches. */
+export function seriesName(rule: string, total?: RuleTotal): string {
+  return total?.generation ? `${rule}\n${total.generation}` : rule;
+}
+
+/** By how much each series grew in each step of a range. Steps in which none grew are left out. */
 type Steps = [start: number, counts: [name: string, count: number][]][];
 
 /** One source's counts. */
 interface SourceActivity {
   steps: Record<Range, Steps>;
-  /** The totals that `steps` account for, and the newest with their step. */
+  /** The totals that `steps` already include. */
   counted?: Totals;
+  /** The latest totals, and the start of the finest step in which they were committed. */
   newest?: { totals: Totals; step: number };
 }
 
@@ -38,7 +50,7 @@ function axisOf(range: Range, now: number) {
   return { start: (Math.floor(now / stepMillis) - length + 1) * stepMillis, stepMillis, length };
 }
 
-/** Records and matches over the last day, by when they were committed. It has no timer, and a commit only leaves a note. */
+/** Records and matches over the last day, by when they were committed. A commit only notes its totals, and steps are worked out on demand. */
 export class Activity {
   #store: Pick<Store, 'setting' | 'setSetting'>;
   #bySource = new Map<string, SourceActivity>();
@@ -52,7 +64,7 @@ export class Activity {
     for (const [source, steps] of saved) this.#bySource.set(source, { steps });
   }
 
-  /** Charts are not worth failing a stop for. */
+  /** A failure is ignored: it costs only the charts, and must not fail a stop. */
   async save(sources: string[], now: number): Promise<void> {
     const saved = sources.map((source) => [source, this.#settled(source, now).steps]);
     await this.#store.setSetting('activity', saved as Json).catch(() => {});
@@ -71,7 +83,7 @@ export class Activity {
     return { from: new Date(start).toISOString(), stepMillis };
   }
 
-  /** Gives a count for each step, of a rule's matches or of `RECORDS`. */
+  /** Returns a function that gives a count for each step, of a `seriesName` or of `RECORDS`. */
   series(source: string, range: Range, now: number): (name: string) => number[] {
     const { start, stepMillis, length } = axisOf(range, now);
     const all = new Map<string, number[]>();
@@ -107,10 +119,17 @@ export class Activity {
   }
 }
 
-function growth(before: Totals, after: Totals): [name: string, count: number][] {
-  const rules = Object.entries(after.rules).map(([name, { matches }]): [string, number] => [
-    name,
-    matches - (before.rules[name]?.matches ?? 0),
+function countsOf({ read, rules, inlineChecks }: Totals): Map<string, number> {
+  const matches = Object.entries({ ...rules, ...inlineChecks }).filter(([, total]) => total.matches > 0);
+  return new Map([
+    [RECORDS, read],
+    ...matches.map(([name, total]) => [seriesName(name, total), total.matches] as const),
   ]);
-  return [[RECORDS, after.read - before.read] as [string, number], ...rules].filter(([, count]) => count > 0);
+}
+
+function growth(before: Totals, after: Totals): [name: string, count: number][] {
+  if (before === after) return [];
+  const earlier = countsOf(before);
+  const grown = [...countsOf(after)].map(([name, count]): [string, number] => [name, count - (earlier.get(name) ?? 0)]);
+  return grown.filter(([, count]) => count > 0);
 }

@@ -67,14 +67,13 @@ test('pages, totals and timelines equal a plain filter of all that history holds
 
         const stepMillis = active ? 2 * HOUR : 30 * MINUTE;
         const timelineCounts = await store.history.timelineCounts({
-          ...filter,
-          from: START,
-          to: START + 6 * HOUR,
-          stepMillis,
+          ...{ ...filter, active, stepMillis },
+          from: from ?? START,
+          to: to ?? START + 6 * HOUR,
         });
-        expect(timelineCounts.reduce((sum, { count }) => sum + count, 0)).toBe(ofKind.length);
+        expect(timelineCounts.reduce((sum, { count }) => sum + count, 0)).toBe(wanted.length);
         for (const { start, status, severity, count } of timelineCounts) {
-          const same = ofKind.filter((one) => one.status === status && one.severity === severity);
+          const same = wanted.filter((one) => one.status === status && one.severity === severity);
           expect(same.filter(within(start, start + stepMillis))).toHaveLength(count);
         }
       }

@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
-import type { SourceConfig } from '@logbuddy/config';
+import { alertsByName, type Config, type SourceConfig } from '@logbuddy/config';
+import { matchingRoutes, routedOf } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { explainLines, quoted, type Verdict } from '@logbuddy/workbench';
 import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
@@ -8,27 +9,39 @@ import { maskingOf } from '../terminal/masking.ts';
 import { counted, print } from '../terminal/output.ts';
 
 function reasons(verdicts: Verdict[], indent: string, mask: (found: string) => string): string[] {
-  return verdicts.flatMap(({ holds, asked, found, parts = [] }) => [
-    `${indent}${holds ? 'yes' : 'no '}  ${asked}${found ? `: ${mask(found)}` : ''}`,
+  return verdicts.flatMap(({ holds, unknown, asked, found, parts = [] }) => [
+    `${indent}${unknown ? '?  ' : holds ? 'yes' : 'no '}  ${asked}${found ? `: ${mask(found)}` : ''}`,
     ...reasons(parts, `${indent}    `, mask),
   ]);
 }
 
-async function topOf({ pathInfo }: SourceConfig): Promise<Buffer | undefined> {
-  if (pathInfo.platform !== 'FILE_TEXT') return undefined;
+/** The name and the start of the source's first file. */
+async function firstFileOf({ pathInfo }: SourceConfig): Promise<{ part?: string; bytes?: Buffer }> {
+  if (pathInfo.platform !== 'FILE_TEXT') return {};
   return PLATFORMS.FILE_TEXT!.open(pathInfo, { finite: true, wake() {} })
-    .then(async (files) => (await firstBytes(files, 65_536)).bytes)
-    .catch(() => undefined);
+    .then((files) => firstBytes(files, 65_536))
+    .catch(() => ({}));
 }
 
-export async function explain(options: GlobalOptions & { source?: string }, [line]: string[]): Promise<void> {
+/** Whether the config names an endpoint for any firing of this alert. */
+function hasEndpoint({ app }: Config, source: SourceConfig, alertName: string): boolean {
+  const alert = alertsByName(source).get(alertName)!;
+  const routes = matchingRoutes(app.routes, routedOf(source.name, alertName, alert));
+  return alert.alertEndpoints.length > 0 || routes.some(({ endpoints }) => endpoints.length > 0);
+}
+
+type ExplainOptions = GlobalOptions & { source?: string; file?: string; rule?: string };
+
+export async function explain(options: ExplainOptions, [line]: string[]): Promise<void> {
   const config = await configOf(options);
   const source = chooseSource(config, options.source);
   const text = line === '-' ? String(await buffer(process.stdin)) : line!;
-  const explained = await explainLines(text, { source, rules: config.rules }, () => topOf(source));
+  const { part, bytes: start } = await firstFileOf(source);
+  const { file = part, rule } = options;
+  const explained = explainLines(text, { source, rules: config.rules }, { file, start, rule });
 
   const masking = maskingOf(config, source);
-  for (const [i, { fields: original, rules, unlisted }] of explained.entries()) {
+  for (const [i, { fields: original, masked, rules, unlisted }] of explained.entries()) {
     const fields = masking.fields(original);
     const changes = original.map(([, value], at) => [quoted(value), quoted(fields[at]![1])] as const);
     // A verdict quotes the value that it found, as the list of fields does.
@@ -44,12 +57,19 @@ export async function explain(options: GlobalOptions & { source?: string }, [lin
     ];
     if (!fields.some(([name]) => name === 'timestamp'))
       lines.push('  It has no readable time, so it takes that of the entry before it.');
+    if (masked) lines.push('  It has masked secrets (***). The rules saw it before it was masked.');
 
-    for (const { name, matches, alerts, verdicts } of rules) {
+    for (const { name, matches, unknown, alerts, verdicts } of rules) {
       const use = alerts.length > 0 ? `for ${alerts.join(', ')}` : `no alert of ${source.name} uses it`;
-      lines.push('', `${name}: ${matches ? 'matches' : 'does not match'} (${use})`, ...reasons(verdicts, '  ', mask));
+      const result = unknown ? 'cannot tell' : matches ? 'matches' : 'does not match';
+      lines.push('', `${name}: ${result} (${use})`, ...reasons(verdicts, '  ', mask));
+      for (const alert of matches ? alerts : [])
+        if (!hasEndpoint(config, source, alert))
+          lines.push(`  No endpoint takes ${alert}: a firing is sent to nobody.`);
     }
-    if (unlisted > 0) lines.push('', `${counted(unlisted, 'imported rule')} did not match.`);
+    if (unlisted > 0) lines.push('', `${counted(unlisted, 'more rule')} did not match. --rule NAME shows one.`);
+    if (rules.some(({ matches, alerts }) => matches && alerts.length > 0))
+      lines.push('', "Silences and stopped sources are known only to the services: see the console's workbench.");
     await print(i === 0 ? lines : ['', ...lines]);
   }
 }

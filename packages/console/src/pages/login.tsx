@@ -1,8 +1,10 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { ApiError, api, signIn } from '../api.ts';
+import { ApiError, api } from '../api.ts';
 import { Failure } from '../parts/basics.tsx';
+import { signIn } from '../session.ts';
 
-const REFUSED = new ApiError(401, 'that is not the token');
+const REFUSED = new ApiError(401, 'LogBuddy does not know this token');
+const ONLY_INGESTS = new ApiError(403, 'this token may only push logs');
 
 export function Login() {
   const [error, setError] = useState<ApiError>();
@@ -18,10 +20,11 @@ export function Login() {
     const token = String(form.get('token')).trim();
     try {
       if (/[^!-~]/.test(token)) throw REFUSED;
-      await api('api/v1/status', { headers: { authorization: `Bearer ${token}` } });
+      await api('api/v1/me', { headers: { authorization: `Bearer ${token}` } });
       signIn(token, form.has('remember'));
     } catch (failure) {
-      setError((failure as ApiError).status === 401 ? REFUSED : (failure as ApiError));
+      const error = failure as ApiError;
+      setError([REFUSED, ONLY_INGESTS].find(({ status }) => status === error.status) ?? error);
       input.current!.select();
     }
   }
@@ -33,7 +36,7 @@ export function Login() {
           <img src="icon.svg" alt="" width="32" height="32" /> LogBuddy
         </h1>
         <p class="muted">
-          Sign in with the value of <code>LOGBUDDY_TOKEN</code> that the services were started with.
+          Sign in with your own token, or with the value of <code>LOGBUDDY_TOKEN</code>.
         </p>
         <label class="field">
           <span>Token</span>

@@ -1,49 +1,59 @@
 import { formatDuration } from '@logbuddy/base/duration';
-import type { Axis, Range, RulesAnswer } from '@logbuddy/rules/answers';
-import { useState } from 'preact/hooks';
+import type { Axis, ListedAlert, ListedRule, Range, RulePage } from '@logbuddy/rules/answers';
 import { counted, figure, flowText, sum, visibleText } from '../format.ts';
-import { useLive } from '../live.ts';
-import { Badge, Card, Empty, Heading, Loaded, Segments, Time } from '../parts/basics.tsx';
+import { type PageProps, sourceNames } from '../page.ts';
+import { Badge, Empty, Heading, Notice, Time } from '../parts/basics.tsx';
 import { Chart, RANGES } from '../parts/chart.tsx';
-import { Link } from '../route.tsx';
+import { Field, Segments, Select } from '../parts/forms.tsx';
+import { List } from '../parts/list.tsx';
+import { change, Link } from '../route.tsx';
 
-/** A config may have thousands. The search finds the rest. */
-const MOST_SHOWN = 100;
+const LISTS = { rules: 'Rules', alerts: 'Alerts' };
+const SORTS = { most: 'Most matches', latest: 'Latest match', name: 'Name', config: 'As in the config' };
+const ALERT_SORTS = { most: 'Most notifications', name: 'Name', config: 'As in the config' };
+const SHOWS = { matched: 'Has matched', never: 'Never matched', unused: 'Used by no source' };
+const SHOWN = { characters: 300, names: 3 };
+const POLLING = { everyMillis: 5000, onTimerOnly: true };
 
-function RuleRow({
-  rule: { name, check, logTargetCount, sources },
-  axis,
-}: {
-  rule: RulesAnswer['rules'][number];
-  axis: Axis;
-}) {
-  const counts = sources[0]?.counts.map((_, i) => sum(sources.map((use) => use.counts[i]!)));
-  const lastMatch = sources
-    .flatMap((use) => use.lastMatch ?? [])
-    .sort()
-    .at(-1);
-  const uses = sources.map(({ source, alerts }) => `${alerts.join(', ') || 'only counted'} on ${source}`);
+const shortened = (text: string) => (text.length > SHOWN.characters ? `${text.slice(0, SHOWN.characters)}…` : text);
+
+function few(names: string[]): string {
+  const more = names.length - SHOWN.names;
+  return names.slice(0, SHOWN.names).join(', ') + (more > 0 ? ` and ${figure(more)} more` : '');
+}
+
+function RuleRow({ rule, axis }: { rule: ListedRule; axis: Axis }) {
+  const { name, kind, file, check, logTargetCount, uses, matches, lastMatch, counts } = rule;
+  const isUsed = uses.length > 0;
+  const usage = few(uses.map(({ source, alerts }) => `${few(alerts) || 'only counted'} on ${source}`));
   return (
-    <li class="rule">
+    <>
       <div class="body">
         <div class="line">
-          <strong>{name}</strong>
+          <strong>{visibleText(shortened(name))}</strong>
+          {kind !== 'named' && <Badge>{kind}</Badge>}
           {logTargetCount > 1 && <Badge>× {logTargetCount}</Badge>}
         </div>
-        <code class="check">{visibleText(flowText(check))}</code>
-        <p class="muted">{uses.join(' · ') || 'No source uses it, so it is not counted.'}</p>
+        <code class="check">{visibleText(shortened(flowText(check)))}</code>
+        <p class="muted">
+          {visibleText([usage || 'No source uses it, so it is not counted.', file].filter(Boolean).join(' · '))}
+        </p>
       </div>
       <dl class="figures">
         <div>
-          <dt>All matches</dt>
-          <dd>{counts ? figure(sum(sources.map((use) => use.matches))) : '–'}</dd>
+          <dt>In the chart</dt>
+          <dd>{isUsed ? figure(sum(counts)) : '–'}</dd>
+        </div>
+        <div>
+          <dt>In all</dt>
+          <dd>{isUsed ? figure(matches) : '–'}</dd>
         </div>
         <div>
           <dt>Last</dt>
-          <dd>{lastMatch ? <Time at={lastMatch} /> : counts ? 'never' : '–'}</dd>
+          <dd>{lastMatch ? <Time at={lastMatch} /> : isUsed ? 'never' : '–'}</dd>
         </div>
       </dl>
-      {counts ? (
+      {isUsed ? (
         <Chart label={`Matches of ${name}`} noun="line" axis={axis} series={[{ name: 'accent', counts }]} />
       ) : (
         <div />
@@ -51,116 +61,126 @@ function RuleRow({
       <Link
         class="button"
         aria-label={`Try a change to ${name}`}
-        to={{ page: 'workbench', tool: 'draft', rule: name, source: sources[0]?.source }}
+        to={{ page: 'workbench', tool: 'draft', rule: rule.id, source: uses[0]?.source }}
       >
         Try
       </Link>
-    </li>
+    </>
   );
 }
 
-function AlertTable({ alerts }: Pick<RulesAnswer, 'alerts'>) {
+function AlertRow({ alert }: { alert: ListedAlert }) {
+  const { source, alertName, severity, type, rules, timeWindowMillis, groupBy, groups, notifications } = alert;
+  const shape = [
+    `${type} of ${few(rules)}`,
+    timeWindowMillis && `within ${formatDuration(timeWindowMillis)}`,
+    groupBy.length > 0 && `by ${groupBy.join(', ')}`,
+  ];
   return (
-    <div class="scrolls">
-      <table>
-        <thead>
-          <tr>
-            {['Alert', 'Source', 'Severity', 'Type', 'Rules', 'Window', 'Grouped by'].map((title) => (
-              <th key={title}>{title}</th>
-            ))}
-            <th class="number">Groups</th>
-            <th class="number">Notifications</th>
-          </tr>
-        </thead>
-        <tbody>
-          {alerts.map(
-            ({ source, alertName, severity, type, rules, timeWindowMillis, groupBy, groups, notifications }) => (
-              <tr key={`${source} ${alertName}`}>
-                <td>
-                  <Link class="name" to={{ page: 'alerts', source, alertName }}>
-                    {alertName}
-                  </Link>
-                </td>
-                <td>{source}</td>
-                <td>
-                  <Badge tone={severity}>{severity}</Badge>
-                </td>
-                <td>{type}</td>
-                <td>{rules.join(', ')}</td>
-                <td>{timeWindowMillis ? formatDuration(timeWindowMillis) : '–'}</td>
-                <td>{groupBy.join(', ') || '–'}</td>
-                <td class="number">{figure(groups)}</td>
-                <td class="number">{figure(notifications)}</td>
-              </tr>
-            ),
-          )}
-        </tbody>
-      </table>
-    </div>
+    <>
+      <Badge tone={severity}>{severity}</Badge>
+      <div class="body">
+        <div class="line">
+          <Link class="row-link" to={{ page: 'alerts', source, alertName }}>
+            {alertName}
+          </Link>
+          <span class="muted">{source}</span>
+        </div>
+        <p class="summary muted">{visibleText(shape.filter(Boolean).join(', '))}</p>
+      </div>
+      <div class="side muted">
+        {counted(notifications, 'notification')} · {counted(groups, 'group')}
+      </div>
+    </>
   );
 }
 
-function Rest({ of, noun }: { of: unknown[]; noun: string }) {
-  return (
-    of.length > MOST_SHOWN && (
-      <footer class="muted">Search to see {counted(of.length - MOST_SHOWN, `more ${noun}`)}.</footer>
-    )
+function LeftOut({ status }: Pick<PageProps, 'status'>) {
+  return status.data?.sources.map(
+    ({ name, imported }) =>
+      !!imported?.leftOutCount && (
+        <Notice
+          key={name}
+          tone="warning"
+          title={`${name} cannot run ${counted(imported.leftOutCount, 'imported rule')}.`}
+        >
+          <Link to={{ page: 'sources', source: name }}>See which, and why</Link>
+        </Notice>
+      ),
   );
 }
 
-export function Rules() {
-  const [range, setRange] = useState<Range>('1h');
-  const [search, setSearch] = useState('');
-  const live = useLive<RulesAnswer>(`api/v1/rules?range=${range}`, { everyMillis: 5000 });
-  const fits = (...texts: string[]) => texts.some((text) => text.toLowerCase().includes(search.trim().toLowerCase()));
+export function Rules({ route, status }: PageProps) {
+  const { search, source, show, kind, sort = 'most', range = '1h' } = route;
+  const list = route.list === 'alerts' ? 'alerts' : 'rules';
+  const select = (label: string, name: string, values: Parameters<typeof Select>[0]['values'], any?: string) => (
+    <Select
+      label={label}
+      any={any}
+      value={{ ...route, sort }[name]}
+      values={values}
+      onChange={(value) => change({ [name]: value })}
+    />
+  );
+  const empty = <Empty title={search || source || show || kind ? 'Nothing fits these filters' : `No ${list} yet`} />;
   return (
     <>
       <Heading title="Rules" hint="A rule picks out lines. An alert says when its matches are worth telling somebody.">
-        <input
-          type="search"
-          aria-label="Search"
-          placeholder="Search"
-          value={search}
-          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+        <Segments
+          label="List"
+          value={list}
+          options={LISTS}
+          onChange={(value) => change({ list: value, sort: null, show: null, kind: null })}
         />
-        <Link class="button primary" to={{ page: 'workbench', tool: 'draft' }}>
+        <Link class="button primary" to={{ page: 'workbench', tool: 'draft', source }}>
           Draft a rule
         </Link>
       </Heading>
-      <Loaded live={live}>
-        {(data) => {
-          const rules = data.rules.filter(({ name, check }) => fits(name, JSON.stringify(check)));
-          const alerts = data.alerts.filter(({ alertName, source, rules }) => fits(alertName, source, ...rules));
-          return (
-            <>
-              <Card
-                title="Matches"
-                aside={<Segments label="Matches over" value={range} options={RANGES} onChange={setRange} />}
-              >
-                {rules.length === 0 && (
-                  <Empty title={search ? 'No rule fits the search' : 'No rules yet'}>
-                    {!search && 'Draft one in the workbench, and save it in conf.d.'}
-                  </Empty>
-                )}
-                <ul class="rows">
-                  {rules.slice(0, MOST_SHOWN).map((rule) => (
-                    <RuleRow key={rule.name} rule={rule} axis={data} />
-                  ))}
-                </ul>
-                <Rest of={rules} noun="rule" />
-              </Card>
-              <Card title="Alerts">
-                {alerts.length > 0 ? (
-                  <AlertTable alerts={alerts.slice(0, MOST_SHOWN)} />
-                ) : (
-                  <Empty title={search ? 'No alert fits the search' : 'No alerts yet'} />
-                )}
-                <Rest of={alerts} noun="alert" />
-              </Card>
-            </>
-          );
-        }}
-      </Loaded>
+      <LeftOut status={status} />
+      <div class="filters">
+        <Field
+          label="Search"
+          type="search"
+          value={search}
+          onInput={(value) => change({ search: value }, 'replaceState')}
+        />
+        {select('Source', 'source', sourceNames(status), 'All sources')}
+        {list === 'rules' && select('Matches', 'show', SHOWS, 'Any')}
+        {select('Sort by', 'sort', list === 'rules' ? SORTS : ALERT_SORTS)}
+      </div>
+      {list === 'rules' ? (
+        <List<ListedRule, RulePage>
+          key={list}
+          path="api/v1/catalogue/rules"
+          params={{ search, source, show, kind, sort, range }}
+          live={POLLING}
+          noun="rule"
+          rowClass="rule"
+          keyOf={({ id }) => id}
+          row={(rule, axis) => <RuleRow rule={rule} axis={axis} />}
+          tools={() => (
+            <Segments
+              label="Chart over"
+              value={range as Range}
+              options={RANGES}
+              onChange={(value) => change({ range: value })}
+            />
+          )}
+          empty={empty}
+        />
+      ) : (
+        <List<ListedAlert>
+          key={list}
+          path="api/v1/catalogue/alerts"
+          params={{ search, source, sort }}
+          live={POLLING}
+          noun="alert"
+          rowClass="notification"
+          keyOf={(alert) => `${alert.source} ${alert.alertName}`}
+          row={(alert) => <AlertRow alert={alert} />}
+          empty={empty}
+        />
+      )}
     </>
   );
 }

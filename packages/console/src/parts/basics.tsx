@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ApiError } from '../api.ts';
-import { figure, fullTime, relativeTime, sentence, visibleText } from '../format.ts';
+import { figure, fullTime, relativeTime, sentence, shortTime, visibleText } from '../format.ts';
 import type { Live } from '../live.ts';
+import { Link } from '../route.tsx';
 
 type Children = { children?: ComponentChildren };
 export type Tone = 'good' | 'info' | 'warning' | 'error' | 'critical' | 'plain';
@@ -47,11 +48,17 @@ export function Empty({ title, children }: { title: string } & Children) {
   );
 }
 
-export function Notice({ tone, title, lines = [] }: { tone: Tone; title: string; lines?: string[] }) {
+export function Notice({
+  tone,
+  title,
+  lines = [],
+  children,
+}: { tone: Tone; title: string; lines?: string[] } & Children) {
   return (
     <div class={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
       <strong>{title}</strong>
       {lines.length > 0 && <pre>{lines.map(visibleText).join('\n')}</pre>}
+      {children}
     </div>
   );
 }
@@ -60,34 +67,52 @@ export function Failure({ error }: { error: ApiError }) {
   return <Notice tone="error" title={sentence(visibleText(error.message))} lines={error.faults} />;
 }
 
-/** Draws an answer, or says why there is none. That a service is down is said once, above the page. */
-export function Loaded<T>({
-  live: { data, error },
-  children,
-}: {
-  live: Live<T>;
-  children(data: T): ComponentChildren;
-}) {
+/** Draws an answer, or says why there is none. Above an earlier answer, an outage is left to the page's banner. */
+export function Loaded<T>({ live, children }: { live: Live<T>; children(data: T): ComponentChildren }) {
+  const { data, error, isStale = false } = live;
   const isOutage = error?.status === 0 || error?.status === 502;
   return (
-    <>
-      {error && !isOutage && <Failure error={error} />}
-      {data !== undefined
-        ? children(data)
-        : (!error || isOutage) && (
-            <p class="empty" aria-busy={!error}>
-              {error ? 'Not known just now' : 'Loading…'}
-            </p>
-          )}
-    </>
+    <div class="loaded" aria-busy={isStale && data !== undefined}>
+      {error && (!isOutage || data === undefined) && <Failure error={error} />}
+      {data !== undefined ? children(data) : !error && <p class="empty">Loading…</p>}
+    </div>
+  );
+}
+
+export function NotInHistory({ noun }: { noun: string }) {
+  return (
+    <div class="card">
+      <Empty title={`This ${noun} is not in history`}>
+        It may be older than <code>historyMillis</code>, or the link may be cut short. See the{' '}
+        <Link to={{}}>open incidents</Link>.
+      </Empty>
+    </div>
   );
 }
 
 export function Time({ at }: { at: string }) {
   return (
-    <time dateTime={at} title={fullTime(at)}>
-      {relativeTime(at)}
+    <time dateTime={at} title={`${fullTime(at)}, ${relativeTime(at)}`}>
+      {shortTime(at, true)}
     </time>
+  );
+}
+
+/** Names and their values. One with no value is left out. */
+export function FactList({ facts, mono }: { facts: [string, ComponentChildren][]; mono?: boolean }) {
+  return (
+    <dl class={mono ? 'facts mono' : 'facts'}>
+      {facts.map(
+        ([name, fact], i) =>
+          fact !== undefined &&
+          fact !== false && (
+            <div key={i}>
+              <dt>{name}</dt>
+              <dd>{fact}</dd>
+            </div>
+          ),
+      )}
+    </dl>
   );
 }
 
@@ -123,58 +148,9 @@ export function LogLines({ lines }: { lines: string[] }) {
   return (
     <ol class="logs">
       {lines.map((line, i) => (
-        <LogLine key={i} line={line} />
+        <LogLine key={`${i} ${line.length}`} line={line} />
       ))}
     </ol>
-  );
-}
-
-interface Choice<T extends string> {
-  label: string;
-  value: T;
-  /** Each value's title. */
-  options: Record<T, string>;
-  onChange(value: NoInfer<T>): void;
-}
-
-export function Segments<T extends string>({ label, value, options, onChange }: Choice<T>) {
-  return (
-    <fieldset class="segments" aria-label={label}>
-      {(Object.entries(options) as [T, string][]).map(([option, title]) => (
-        <button type="button" key={option} aria-pressed={option === value} onClick={() => onChange(option)}>
-          {title}
-        </button>
-      ))}
-    </fieldset>
-  );
-}
-
-/** With `any`, the first option is to choose none. A `value` that is not on offer is shown all the same. */
-export function Select({
-  label,
-  value = '',
-  values,
-  any,
-  onChange,
-}: {
-  label: string;
-  value?: string;
-  values: string[];
-  any?: string;
-  onChange(value: string): void;
-}) {
-  return (
-    <label class="field">
-      <span>{label}</span>
-      <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        {any && <option value="">{any}</option>}
-        {[...new Set([...values, value])].filter(Boolean).map((option) => (
-          <option key={option} value={option}>
-            {option}
-          </option>
-        ))}
-      </select>
-    </label>
   );
 }
 
@@ -184,7 +160,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current!.showModal();
-    return () => void setTimeout(() => opener?.focus());
+    return () => void setTimeout(() => (opener?.isConnected ? opener : document.querySelector('main'))?.focus());
   }, []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>

@@ -20,8 +20,6 @@ interface ChartProps {
   /** Stacked, from the bottom. */
   series: Series[];
   tall?: boolean;
-  /** The start of the step that is picked. */
-  picked?: string;
   onPick?(from: string, to: string): void;
 }
 
@@ -45,28 +43,54 @@ function barsOf(series: Series[], peak: number): string[] {
   );
 }
 
-/** Counts over time. The pointer or the arrow keys read a step out, and a click or Enter picks it. */
-export function Chart({ label, noun, axis, series, tall, picked, onPick }: ChartProps) {
+/**
+ * Counts over time. The pointer or the arrow keys read a step out. With `onPick`, a click or Enter picks that step, and
+ * a drag or Shift with the arrows picks several.
+ */
+export function Chart({ label, noun, axis, series, tall, onPick }: ChartProps) {
   const [pointed, setPointed] = useState<number>();
+  /** The step at which a selection began. */
+  const [anchor, setAnchor] = useState<number>();
   const totals = series[0]!.counts.map((_, i) => sum(series.map(({ counts }) => counts[i]!)));
   const [peak, last] = [Math.max(...totals), totals.length - 1];
   const startOf = (step: number) => new Date(Date.parse(axis.from) + step * axis.stepMillis).toISOString();
   const within = (step: number) => Math.max(0, Math.min(last, step));
-  const describe = (step: number) =>
-    `${shortTime(startOf(step), axis.stepMillis < 60_000)} · ${counted(totals[step]!, noun)}`;
-  const pick = (step: number) => onPick?.(startOf(step), startOf(step + 1));
+  const selection = (step: number) => [Math.min(step, anchor ?? step), Math.max(step, anchor ?? step) + 1] as const;
+  const [first, end] = selection(within(pointed ?? last));
+  const timeOf = (step: number) => shortTime(startOf(step), axis.stepMillis < 60_000);
+  const readout = `${timeOf(first)} to ${timeOf(end)} · ${counted(sum(totals.slice(first, end)), noun)}`;
+  const isUnderWay = Date.parse(startOf(last)) <= Date.now() && Date.now() < Date.parse(startOf(last + 1));
+
+  function clear(): void {
+    setPointed(undefined);
+    setAnchor(undefined);
+  }
+
+  function pick(step: number): void {
+    const [from, to] = selection(step);
+    clear();
+    onPick?.(startOf(from), startOf(to));
+  }
 
   function stepAt({ clientX, currentTarget }: MouseEvent): number {
     const { left, width } = (currentTarget as HTMLElement).getBoundingClientRect();
     return within(Math.floor(((clientX - left) / width) * totals.length));
   }
 
-  function press(key: KeyboardEvent): void {
-    const step = pointed ?? last;
+  function beginDrag(press: PointerEvent): void {
+    if (!onPick || press.button !== 0) return;
+    (press.currentTarget as HTMLElement).setPointerCapture(press.pointerId);
+    setAnchor(stepAt(press));
+    setPointed(stepAt(press));
+  }
+
+  function onKeyDown(key: KeyboardEvent): void {
+    const step = within(pointed ?? last);
     const next = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: last }[key.key];
     if (key.key === 'Enter') pick(step);
     if (next === undefined) return;
     key.preventDefault();
+    setAnchor(key.shiftKey && onPick ? (anchor ?? step) : undefined);
     setPointed(within(next));
   }
 
@@ -80,34 +104,32 @@ export function Chart({ label, noun, axis, series, tall, picked, onPick }: Chart
         aria-valuemin={0}
         aria-valuemax={last}
         aria-valuenow={pointed ?? last}
-        aria-valuetext={describe(pointed ?? last)}
+        aria-valuetext={readout}
+        onPointerDown={beginDrag}
         onPointerMove={(move) => setPointed(stepAt(move))}
-        onPointerLeave={() => setPointed(undefined)}
-        onBlur={() => setPointed(undefined)}
-        onClick={(click) => pick(stepAt(click))}
-        onKeyDown={press}
+        onPointerUp={(release) => anchor !== undefined && pick(stepAt(release))}
+        onPointerCancel={clear}
+        onPointerLeave={clear}
+        onBlur={clear}
+        onKeyDown={onKeyDown}
       >
         <svg viewBox={`0 0 ${totals.length} 100`} preserveAspectRatio="none" aria-hidden="true">
-          {[pointed, totals.findIndex((_, step) => picked && startOf(step) === picked)].map(
-            (step, i) => step !== undefined && step >= 0 && <rect key={i} x={step} width={1} height={100} />,
-          )}
+          {pointed !== undefined && <rect x={first} width={end - first} height={100} />}
           {barsOf(series, peak).map((path, i) => (
             <path key={i} class={series[i]!.name} d={path} />
           ))}
         </svg>
       </div>
       <div class="axis" aria-hidden="true">
-        <span>{shortTime(axis.from)}</span>
-        <span>
-          {pointed !== undefined ? (
-            <b>{describe(pointed)}</b>
-          ) : peak > 0 ? (
-            `peak ${figure(peak)} per ${formatDuration(axis.stepMillis)}`
-          ) : (
-            'none'
-          )}
-        </span>
-        <span>now</span>
+        {pointed !== undefined ? (
+          <b>{readout}</b>
+        ) : (
+          <>
+            <span>{shortTime(axis.from)}</span>
+            <span>{peak > 0 ? `peak ${figure(peak)} per ${formatDuration(axis.stepMillis)}` : 'none'}</span>
+            <span>{isUnderWay ? 'now' : shortTime(startOf(last + 1))}</span>
+          </>
+        )}
       </div>
     </div>
   );

@@ -4,20 +4,29 @@ import { ApiError, api, queryOf } from '../api.ts';
 import { Action, Ask, type Outcome } from './actions.tsx';
 import { Dialog, Notice } from './basics.tsx';
 
-export async function wake(): Promise<Outcome> {
+async function wake(): Promise<Outcome> {
   await api('api/control-panel/wake', { method: 'POST' });
   return { text: 'LogBuddy is awake.' };
 }
 
-/** The banner says that it worked. */
+export function WakeButton() {
+  return (
+    <Action needs="admin" run={wake}>
+      Wake now
+    </Action>
+  );
+}
+
+/** It needs no toast, as the banner shows the sleep. */
 const sleep = (time?: string) => () =>
   api(`api/control-panel/sleep${queryOf({ for: time })}`, { method: 'POST' }).then(() => undefined);
 
 export function SleepButton() {
   return (
     <Ask
+      needs="admin"
       question="Put LogBuddy to sleep?"
-      consequence="The lines that come while it sleeps are never judged. To quieten one alert and keep its history, use a silence."
+      consequence="Lines that it reads while it sleeps are skipped for good. Those that it reads later, such as a stopped source’s, are judged as usual. To quieten one alert and keep its history, use a silence."
       answers={{ '30 minutes': sleep('30m'), '2 hours': sleep('2h'), '8 hours': sleep('8h'), 'Until woken': sleep() }}
     >
       Sleep…
@@ -39,7 +48,9 @@ export function ReloadButton() {
   }
   return (
     <>
-      <Action run={reload}>Reload config</Action>
+      <Action needs="admin" run={reload}>
+        Reload config
+      </Action>
       {report && (
         <Dialog title="Reload" onClose={() => setReport(undefined)}>
           <Notice {...report} />
@@ -55,7 +66,7 @@ export function ReloadButton() {
 }
 
 async function turn(name: string, on: boolean): Promise<Outcome> {
-  // A header carries bytes.
+  // A header's value is bytes, so the name goes as UTF-8.
   const headers = { 'query-id': String.fromCharCode(...new TextEncoder().encode(name)) };
   await api(`control-plane/${on ? 'start' : 'terminate'}-query`, { method: 'POST', headers });
   if (on) return { text: `${name} goes on from its position.` };
@@ -65,7 +76,7 @@ async function turn(name: string, on: boolean): Promise<Outcome> {
 export function SourceSwitch({ source: { name, state } }: { source: SourceStatus }) {
   const verb = state === 'stopped' ? 'Start' : 'Stop';
   return (
-    <Action label={`${verb} ${name}`} run={() => turn(name, state === 'stopped')}>
+    <Action needs="admin" label={`${verb} ${name}`} run={() => turn(name, state === 'stopped')}>
       {verb}
     </Action>
   );

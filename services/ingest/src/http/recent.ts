@@ -8,17 +8,20 @@ import { assigned } from './control.ts';
 export function addRecentRoute(server: HttpServer, link: Link): void {
   const schema = {
     tags: ['Rules'],
-    summary: "Get a source's latest bytes, as the rule service does for a back-test",
-    querystring: Strict({ source: Type.String() }),
+    summary: "Get a source's latest bytes, as the rule service does for the workbench",
+    querystring: Strict({
+      source: Type.String(),
+      bytes: Type.Integer({ minimum: 1, maximum: 4 << 20, default: 4 << 20 }),
+    }),
     response: {
-      200: Type.Array(Type.Object({ part: Text(), bytes: Text('In base64') })),
+      200: Type.Object({ chunks: Type.Array(Type.Object({ part: Text(), bytes: Text('In base64') })) }),
       ...failures({
         403: 'The caller is not a rule service',
         409: 'The source is stopped, or is a table that is read in part',
       }),
     },
   };
-  server.get<{ Reply: unknown; Querystring: { source: string } }>(
+  server.get<{ Reply: unknown; Querystring: { source: string; bytes: number } }>(
     '/recent',
     { config: { role: 'admin' }, schema },
     async (request, reply) => {
@@ -33,10 +36,16 @@ export function addRecentRoute(server: HttpServer, link: Link): void {
       if (relayed) return relayed;
       const recent = assigned(link).queries.find(query.source)?.recent;
       if (!recent)
-        throw new HttpError(409, `${query.source} is stopped, so it has no recent lines: start it, or give lines`);
+        throw new HttpError(
+          409,
+          `${query.source} is stopped, so it has no recent lines: start it, or paste lines into the workbench`,
+        );
       if (recent.isPartial)
-        throw new HttpError(409, `of the table ${query.source}, only what today's rules need is read: give lines`);
-      return recent.chunks();
+        throw new HttpError(
+          409,
+          `of the table ${query.source}, only what today's rules need is read: paste lines into the workbench`,
+        );
+      return recent.log(query.bytes);
     },
   );
 }

@@ -1,9 +1,12 @@
 import { Dictionary, List, OneOf, Strict, type TSchema, Type } from '@logbuddy/base';
 import { SEVERITIES } from '@logbuddy/protocol';
 import { Count, failures, HttpError, type HttpServer, Lines, Text, TextOrNull, Time } from '@logbuddy/server';
+import type { Hold } from '../delivery/incidents/incident.ts';
 import type { Response } from '../delivery/incidents/tracker.ts';
 import { type IncidentView, viewOf } from '../delivery/incidents/view.ts';
 import type { RuleService } from '../rule-service.ts';
+import type { StoredIncident } from '../store/incidents.ts';
+import { Covering, coveringOf } from './covering.ts';
 import { ById, paging } from './parameters.ts';
 import { CountedPageOf, GroupSchema, UNKNOWN_ID } from './schemas.ts';
 
@@ -24,14 +27,18 @@ const comment = Type.Optional(Type.String({ maxLength: 1000 }));
 const OneBody = Type.Unsafe<{ comment?: string } | null | undefined>(orNull(Strict({ comment })));
 const ManyBody = Strict({ ids: List(Type.String(), { minItems: 1, maxItems: 1000 }), comment });
 
-const Hold = Type.Object({
-  by: OneOf(['silence', 'inhibitor', 'backfill']),
-  id: Text("The silence's id, the id of the inhibitor's incident, or the source that has not caught up"),
-  dataSource: Type.Optional(Text("An inhibitor's")),
-  alertName: Type.Optional(Text("An inhibitor's")),
-});
+export const HoldSchema = Type.Unsafe<Hold>(
+  Type.Object({
+    by: OneOf(['silence', 'inhibitor', 'backfill']),
+    id: Text("The silence's id, the id of the inhibitor's incident, or the source that has not caught up"),
+    dataSource: Type.Optional(Text("An inhibitor's")),
+    alertName: Type.Optional(Text("An inhibitor's")),
+  }),
+);
 
-const IncidentSchema = Type.Unsafe<IncidentView>(
+export type Incident = IncidentView & Covering;
+
+const IncidentSchema = Type.Unsafe<Incident>(
   Type.Object(
     {
       id: Text(),
@@ -50,7 +57,7 @@ const IncidentSchema = Type.Unsafe<IncidentView>(
       endedAt: TextOrNull('A time'),
       acknowledgedBy: TextOrNull("A token's name"),
       resolvedBy: TextOrNull('Null unless a person resolved it'),
-      heldBy: Type.Unsafe({ ...orNull(Hold), description: 'What keeps it from being sent or from escalating' }),
+      heldBy: Type.Unsafe({ ...orNull(HoldSchema), description: 'What keeps it from being sent or from escalating' }),
       endpoints: Lines('Those that have been told of it'),
       groupKeys: Lines("The endpoints' groups that it has joined"),
       nextEscalation: Type.Unsafe(orNull(Type.Object({ at: Time(), endpoints: Type.Array(Text()) }))),
@@ -61,10 +68,11 @@ const IncidentSchema = Type.Unsafe<IncidentView>(
           by: Type.Optional(Text("A token's name")),
           comment: Type.Optional(Text()),
           endpoints: Type.Optional(Type.Array(Text())),
-          hold: Type.Optional(Hold),
+          hold: Type.Optional(HoldSchema),
         }),
       ),
-    } satisfies Record<keyof IncidentView, TSchema>,
+      ...Covering.properties,
+    } satisfies Record<keyof Incident, TSchema>,
     { $id: 'Incident' },
   ),
 );
@@ -78,14 +86,19 @@ export function addIncidentRoutes(server: HttpServer, { store, dispatcher, clust
   const url = '/api/v1/incidents';
   const tags = ['Incidents'];
 
-  async function find(ids: string[]): Promise<IncidentView[]> {
-    const found = new Map((await store.incidents.find(ids)).map((stored) => [stored.incident.id, viewOf(stored)]));
+  function shown(stored: StoredIncident[]): Incident[] {
+    const covering = coveringOf(dispatcher.silences);
+    return stored.map((one) => ({ ...viewOf(one), ...covering(one.firing) }));
+  }
+
+  async function find(ids: string[]): Promise<Incident[]> {
+    const found = new Map(shown(await store.incidents.find(ids)).map((incident) => [incident.id, incident]));
     const missing = ids.find((id) => !found.has(id));
     if (missing !== undefined) throw new HttpError(404, `there is no incident with the id ${missing.slice(0, 64)}`);
     return [...found.values()];
   }
 
-  async function respond(response: Response): Promise<IncidentView[]> {
+  async function respond(response: Response): Promise<Incident[]> {
     const without = (ids: string[], done: string[]) => ids.filter((id) => !done.includes(id));
     let ids = (await find(response.ids)).filter(({ state }) => state !== 'resolved').map(({ id }) => id);
     ids = without(ids, await dispatcher.incidents.respond({ ...response, ids }));
@@ -108,7 +121,7 @@ export function addIncidentRoutes(server: HttpServer, { store, dispatcher, clust
     },
     async ({ query }) => {
       const page = await store.incidents.page(query);
-      return { ...page, items: page.items.map(viewOf) };
+      return { ...page, items: shown(page.items) };
     },
   );
   server.get(

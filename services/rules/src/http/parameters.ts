@@ -1,5 +1,5 @@
 // Parameters that several routes take.
-import { parseInstant, Strict, Type } from '@logbuddy/base';
+import { parseQueryInstant, Strict, Type } from '@logbuddy/base';
 import { HttpError } from '@logbuddy/server';
 
 export const ById = Strict({ id: Type.String() });
@@ -11,8 +11,7 @@ export const paging = {
 
 export function timeOf(text: string | undefined, key: string): number | undefined {
   if (text === undefined) return undefined;
-  // An offset's plus sign, unless escaped, reaches us as a space.
-  const time = parseInstant(text.replace(/(?<=T.*) (?=\d\d:?\d\d$)/, '+'));
+  const time = parseQueryInstant(text);
   if (time === undefined) throw new HttpError(400, `"${key}" takes an ISO 8601 time, such as 2026-03-01T10:00:00Z`);
   return time;
 }

@@ -1,9 +1,12 @@
 import { get, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { messageOf, type Static, Strict, Type } from '@logbuddy/base';
+import { alertsByName } from '@logbuddy/config';
+import { routedOf } from '@logbuddy/notify';
 import { KEY } from '@logbuddy/protocol/grpc';
 import {
   Count,
+  Flag,
   failures,
   HttpError,
   type HttpServer,
@@ -13,9 +16,10 @@ import {
   Text,
   Time,
 } from '@logbuddy/server';
-import type { Subject } from '@logbuddy/workbench';
+import type { Explanation, Subject } from '@logbuddy/workbench';
 import { Workbench } from '@logbuddy/workbench/host';
 import type { RuleService } from '../rule-service.ts';
+import { HoldSchema } from './incidents.ts';
 import { GroupSchema, NotificationSchema } from './schemas.ts';
 
 const source = Type.String({ description: 'The source whose format reads the lines' });
@@ -23,6 +27,20 @@ const source = Type.String({ description: 'The source whose format reads the lin
 const ExplainBody = Strict({
   source,
   line: Type.String({ maxLength: 100_000, description: 'A record as it stands in the log' }),
+  file: Type.Optional(Type.String({ maxLength: 4096, description: 'Its `_file`; by default the one written last' })),
+  rule: Type.Optional(
+    Type.String({ maxLength: 1000, description: 'Part of the name of a rule or alert to list first' }),
+  ),
+});
+
+const LinesQuery = Strict({
+  source,
+  query: Type.Optional(Type.String({ maxLength: 4000, description: 'As in a check' })),
+});
+const LinesAnswer = Type.Object({
+  read: Count('Records that were searched'),
+  matches: Count(),
+  logs: Lines('The newest 100 that match, newest first, with secrets masked'),
 });
 
 const BacktestBody = Strict({
@@ -37,6 +55,7 @@ const VerdictSchema = Type.Recursive(
   (Part) =>
     Type.Object({
       holds: Type.Boolean(),
+      unknown: Type.Optional(Flag('It depends on a value that is masked, or that only the source has')),
       asked: Text('What the check asks'),
       found: Type.Optional(Text('What the entry has')),
       parts: Type.Optional(Type.Array(Part, { description: 'For `all`, `any` and `not`' })),
@@ -52,23 +71,31 @@ const Standing = Type.Object({
   firing: Type.Optional(Type.Boolean()),
   progress: Type.Optional(Type.Number({ description: 'From 0 to 1, where the way can be measured' })),
   cooldownUntil: Type.Optional(Time()),
+  endpoints: Lines('Where a firing would go now'),
+  heldBy: Type.Optional(HoldSchema),
 });
 
 const ExplainAnswer = Type.Object({
+  obstacles: Lines('What keeps every line of the source from being judged now'),
+  file: Type.Optional(Text('The file that the line was taken to be from')),
+  files: Lines("The source's recent files"),
   entries: Type.Array(
     Type.Object({
       fields: Type.Array(Type.Unsafe<[string, string]>(Type.Array(Text())), {
         description: 'Pairs of a name and a value',
       }),
+      masked: Flag('The line holds the mask of a secret'),
+      unlisted: Count('More rules, which do not match'),
       rules: Type.Array(
         Type.Object({
           name: Text(),
           matches: Type.Boolean(),
+          unknown: Type.Optional(Flag('As in a verdict')),
           alerts: Lines('The alerts that use the rule'),
           verdicts: Type.Array(VerdictSchema),
         }),
       ),
-      alerts: Type.Array(Standing),
+      alerts: Type.Array(Standing, { description: 'Those that use the listed rules' }),
     }),
   ),
 });
@@ -77,19 +104,29 @@ export type ExplainAnswer = Static<typeof ExplainAnswer>;
 const Backtest = Type.Object({
   read: Count('Records'),
   parseFailures: Count(),
-  from: Type.Optional(Time('The time of the first entry')),
-  to: Type.Optional(Time('That of the newest')),
+  from: Type.Optional(Time('The event time at which the period begins')),
+  to: Type.Optional(Time('The time up to which it was judged')),
+  alerts: Lines("The draft's alerts, and the source's own that use a rule of the draft"),
   rules: Type.Array(Type.Object({ name: Text(), matches: Count(), logs: Lines('The newest matching lines') })),
   total: Count('How many notifications there would be'),
   notifications: Type.Array(NotificationSchema, { description: 'The newest of them' }),
-  warnings: Type.Array(Text()),
+  warnings: Lines('What is wrong with the draft'),
+  caveats: Lines('Why the result may differ from that of a replay'),
 });
 
 const UNKNOWN_SOURCE = { 404: 'No source has this name' };
 
-/** Only the ingest service is sure to see a source. The answer stays text until it is off this thread. */
-async function recentOf(name: string, key: string, { app, access, tls }: ServiceContext): Promise<string> {
-  const url = `${originOf(app, app.ingestHost, app.serverPort)}/recent?${new URLSearchParams({ source: name })}`;
+const NO_RECENT_LINES = { 409: 'The source has no recent lines' };
+/** How much of a source's files is read: for a search or a back-test, for the newest lines, and for a table's header. */
+const RECENT_BYTES = { all: 4 << 20, tail: 256 << 10, start: 4096 };
+
+/** Asks the ingest service, as the rule service may not see the source. The answer is parsed on the workbench's thread. */
+async function fetchRecent(
+  query: { source: string; bytes: string },
+  key: string,
+  { app, access, tls }: ServiceContext,
+): Promise<string> {
+  const url = `${originOf(app, app.ingestHost, app.serverPort)}/recent?${new URLSearchParams(query)}`;
   const { authorization } = access;
   const headers = { [KEY]: key, ...(authorization && { authorization }) };
   const options = { ca: tls?.ca, headers, signal: AbortSignal.timeout(10_000) };
@@ -106,13 +143,48 @@ async function recentOf(name: string, key: string, { app, access, tls }: Service
   }
 }
 
-/** Returns what ends the workbench's thread. */
+function obstaclesOf(service: RuleService, source: string): string[] {
+  const { state, error } = service.healthOf(source);
+  return [
+    state === 'stopped' && `${source} is stopped, so its lines are not judged until it is started.`,
+    (state === 'failing' || state === 'waiting') && `${source} is ${state}${error ? `: ${error}` : '.'}`,
+    service.sleep.period && 'LogBuddy is asleep, so lines are ignored.',
+  ].flatMap((text) => text || []);
+}
+
+/** How far the alerts of the listed rules are from firing, and what would become of a firing. */
+async function standingsOf(service: RuleService, { source }: Subject, { values, rules }: Explanation) {
+  const names = new Set(rules.flatMap(({ alerts }) => alerts));
+  const alerts = alertsByName(source);
+  const all = await service.session(source.name).inspect((engine) => engine.standings(values));
+  const standings = all.filter(({ alertName }) => names.has(alertName));
+  const subjects = standings.map(({ alertName, group }) => ({
+    ...routedOf(source.name, alertName, alerts.get(alertName)!),
+    ...{ group, shown: group, status: 'firing' as const, at: Date.now() },
+  }));
+  const previews = await service.dispatcher.incidents.preview(subjects);
+  return standings.map((standing, i) => ({ ...standing, ...previews[i]! }));
+}
+
+/** The time that the live source has been judged up to, by the clock of its slowest sender's lines. */
+async function presentOf(service: RuleService, source: string): Promise<number | undefined> {
+  const session = service.session(source);
+  const { clock } = await session.inspect((engine) => engine.stats());
+  const lags = session.status?.progress.time.lags.parts ?? [];
+  const offsets = lags.flatMap(({ handling, millis }) => (handling === 'offset' ? millis : []));
+  return clock === undefined ? undefined : clock - Math.max(0, ...offsets);
+}
+
+/** Returns a function that ends the workbench's thread. */
 export function addWorkbenchRoutes(
   server: HttpServer,
   service: RuleService,
   context: ServiceContext,
 ): () => Promise<void> {
   const workbench = new Workbench(({ status, message, faults }) => new HttpError(status, message, { faults }));
+
+  const recentOf = (source: string, bytes: number) =>
+    fetchRecent({ source, bytes: String(bytes) }, service.key, context);
 
   function subjectOf(name: string): Subject {
     const { app, sources, rules } = service.config;
@@ -132,16 +204,39 @@ export function addWorkbenchRoutes(
         response: { 200: ExplainAnswer, ...failures(UNKNOWN_SOURCE) },
       },
     },
-    async ({ body: { source, line } }) => {
+    async ({ body: { source, ...asked } }) => {
       const subject = subjectOf(source);
-      // A row on its own needs its table's header.
-      const isTable = subject.source.logFormat.logType === 'TABLE';
-      const recent = isTable ? await recentOf(source, service.key, context).catch(() => undefined) : undefined;
-      const explained = await workbench.run('explain', { ...subject, line, recent });
-      const entries = await service
-        .session(source)
-        .inspect((engine) => explained.map(({ values, ...entry }) => ({ ...entry, alerts: engine.standings(values) })));
-      return { entries };
+      // A line needs its file's name, and a row its table's header.
+      const { pathInfo, logFormat } = subject.source;
+      const needsLog = pathInfo.platform === 'FILE_TEXT' || logFormat.logType === 'TABLE';
+      const recent = needsLog ? await recentOf(source, RECENT_BYTES.start).catch(() => undefined) : undefined;
+      const { explained, ...files } = await workbench.run('explain', { ...subject, ...asked, recent });
+      const entries = [];
+      for (const explanation of explained) {
+        const { values, ...entry } = explanation;
+        entries.push({ ...entry, alerts: await standingsOf(service, subject, explanation) });
+      }
+      return { obstacles: obstaclesOf(service, source), ...files, entries };
+    },
+  );
+
+  server.get(
+    '/api/v1/lines',
+    {
+      config: { role: 'read' },
+      schema: {
+        tags: ['Sources'],
+        summary: "Search a source's recent lines",
+        querystring: LinesQuery,
+        response: { 200: LinesAnswer, ...failures({ ...UNKNOWN_SOURCE, ...NO_RECENT_LINES }) },
+      },
+    },
+    async ({ query: { source, query } }) => {
+      const { app, source: config } = subjectOf(source);
+      const recent = await recentOf(source, query ? RECENT_BYTES.all : RECENT_BYTES.tail);
+      // Thousands of alerts would take longer to copy to the thread than the search takes.
+      const bare = { ...config, alertData: {}, requiredRules: [], imported: undefined };
+      return workbench.run('search', { app, source: bare, query, recent });
     },
   );
 
@@ -158,7 +253,7 @@ export function addWorkbenchRoutes(
           ...failures({
             400: 'The draft has `faults`',
             ...UNKNOWN_SOURCE,
-            409: 'The source has no recent lines: give `lines`',
+            ...NO_RECENT_LINES,
           }),
         },
       },
@@ -167,7 +262,10 @@ export function addWorkbenchRoutes(
       workbench.run('backtest', {
         ...subjectOf(source),
         draft: typeof draft === 'string' ? draft : JSON.stringify(draft, null, 2),
-        log: lines === undefined ? { recent: await recentOf(source, service.key, context) } : { lines },
+        log:
+          lines === undefined
+            ? { until: await presentOf(service, source), recent: await recentOf(source, RECENT_BYTES.all) }
+            : { lines },
       }),
   );
   return () => workbench.close();

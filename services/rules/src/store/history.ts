@@ -80,8 +80,12 @@ export interface History {
   /** How many notifications all the pages of a query hold. */
   count(query: Omit<HistoryQuery, 'cursor' | 'limit'>): Promise<number>;
   find(id: string): Promise<Detail | undefined>;
-  /** By event time. `stepMillis` is whole minutes, and `from` and `to` are multiples of it. */
-  timelineCounts(query: HistoryFilter & { from: number; to: number; stepMillis: number }): Promise<TimelineCount[]>;
+  /** The same count, by step of event time. `stepMillis` is whole minutes, and each step begins at a multiple of it. */
+  timelineCounts(
+    query: Omit<HistoryQuery, 'cursor' | 'limit'> & { from: number; to: number; stepMillis: number },
+  ): Promise<TimelineCount[]>;
+  /** The whole hours within which all event times lie; undefined while history is empty. */
+  span(): Promise<{ from: number; to: number } | undefined>;
   /** The place of the newest notification; 0 if there is none. Places become visible in order. */
   end(): Promise<number>;
   /** Those after a place, oldest first. */

@@ -62,6 +62,30 @@ export function* forgettingTallies(notifications: { kind: number; time: number }
   }
 }
 
+/** Rows that each have a `kind`, as the FROM clause of a query, with the expression for the notifications that each counts. */
+interface Counted {
+  rows: Statement;
+  count: string;
+}
+
+/** Covers [start, end) with the tallies of whole hours and minutes. Only a part of a minute is counted one by one. */
+function piecesOf(start: number, end: number, [grain, ...finer]: number[] = [HOUR, MINUTE]): Counted[] {
+  if (start >= end) return [];
+  if (grain === undefined) {
+    const minutes = `FROM tallies WHERE grain = ${MINUTE} AND start > ? AND start < ?`;
+    const sql = `notifications WHERE time >= ? AND time < ?
+      AND seq BETWEEN (SELECT min(first) ${minutes}) AND (SELECT max(last) ${minutes})`;
+    return [{ rows: [sql, start, end, start - MINUTE, end, start - MINUTE, end], count: '1' }];
+  }
+  const [first, last] = [Math.ceil(start / grain) * grain, Math.floor(end / grain) * grain];
+  if (first >= last) return piecesOf(start, end, finer);
+  const whole: Counted = {
+    rows: ['tallies WHERE grain = ? AND start >= ? AND start < ?', grain, first, last],
+    count: 'count',
+  };
+  return [...piecesOf(start, first, finer), whole, ...piecesOf(last, end, finer)];
+}
+
 /** Finds and counts notifications without reading them, so that the cost does not follow the size of history. */
 export class Catalogue {
   #db: Sql;
@@ -103,62 +127,64 @@ export class Catalogue {
     return found;
   }
 
-  /** Whole hours and minutes are summed from their tallies, and only a part of a minute is counted one by one. */
   async count(query: Parameters<History['count']>[0]): Promise<number> {
-    const { from = -LARGEST, to = LARGEST } = query;
+    const { from = -LARGEST, to = LARGEST, active } = query;
     const [where, parameters] = conditionsOf(KINDS, query);
-    const ofKind = `kind + 0 IN (SELECT kind FROM kinds WHERE ${where})`;
-    const number = async (sql: string, ...values: Parameter[]) =>
-      Number(await valueIn(this.#db, `${sql} AND ${ofKind}`, ...values, ...parameters));
-    if (query.active) return number(`SELECT count(*) FROM ${ACTIVE}`, from, to);
-
-    const between = async (start: number, end: number, [grain, ...finer]: number[]): Promise<number> => {
-      if (start >= end) return 0;
-      if (grain === undefined) {
-        const minutes = `FROM tallies WHERE grain = ${MINUTE} AND start > ? AND start < ?`;
-        const sql = `SELECT count(*) FROM notifications WHERE time >= ? AND time < ?
-          AND seq BETWEEN (SELECT min(first) ${minutes}) AND (SELECT max(last) ${minutes})`;
-        return number(sql, start, end, start - MINUTE, end, start - MINUTE, end);
-      }
-      const [first, last] = [Math.ceil(start / grain) * grain, Math.floor(end / grain) * grain];
-      if (first >= last) return between(start, end, finer);
-      const sql = 'SELECT coalesce(sum(count), 0) FROM tallies WHERE grain = ? AND start >= ? AND start < ?';
-      const edges = (await between(start, first, finer)) + (await between(last, end, finer));
-      return edges + (await number(sql, grain, first, last));
-    };
-    return between(from, to, [HOUR, MINUTE]);
+    const ofKind = parameters.length > 0 ? `kind + 0 IN (SELECT kind FROM kinds WHERE ${where})` : 'TRUE';
+    const pieces: Counted[] = active ? [{ rows: [ACTIVE, from, to], count: '1' }] : piecesOf(from, to);
+    let total = 0;
+    for (const { rows, count } of pieces) {
+      const sql = `SELECT coalesce(sum(${count}), 0) FROM ${rows[0]} AND ${ofKind}`;
+      total += Number(await valueIn(this.#db, sql, ...rows.slice(1), ...parameters));
+    }
+    return total;
   }
 
-  async timelineCounts({
-    from,
-    to,
-    stepMillis,
-    ...filter
-  }: Parameters<History['timelineCounts']>[0]): Promise<TimelineCount[]> {
-    const [where, parameters] = conditionsOf(KINDS, filter);
-    const db = this.#db;
-    const { list } = db.dialect;
-    const classes = await db.all<Pick<TimelineCount, 'status' | 'severity'> & { kinds: string }>(
+  async timelineCounts(query: Parameters<History['timelineCounts']>[0]): Promise<TimelineCount[]> {
+    const { from, to, stepMillis, active } = query;
+    const [where, parameters] = conditionsOf(KINDS, query);
+    const { list } = this.#db.dialect;
+    const classes = await this.#db.all<Pick<TimelineCount, 'status' | 'severity'> & { kinds: string }>(
       `SELECT status, severity, ${list('kind')} AS kinds FROM kinds WHERE ${where} GROUP BY status, severity`,
       ...parameters,
     );
     if (classes.length === 0) return [];
     const classOf = new Map(classes.flatMap((one) => (JSON.parse(one.kinds) as number[]).map((kind) => [kind, one])));
-    // A sum for each step reads the table once and in its own order, where a GROUP BY would sort it.
-    const sql = `SELECT ${list('kind')} AS kinds, ${list('count')} AS counts FROM tallies
-      WHERE grain = ? AND start >= ? AND start < ?`;
-    const grain = stepMillis % HOUR ? MINUTE : HOUR;
-    const found: TimelineCount[] = [];
-    for (let start = from; start < to; start += stepMillis) {
-      const [row] = await db.all<{ kinds: string; counts: string }>(sql, grain, start, start + stepMillis);
-      const counts: number[] = JSON.parse(row!.counts);
-      const sums = new Map<(typeof classes)[number], number>();
-      for (const [i, kind] of (JSON.parse(row!.kinds) as number[]).entries()) {
-        const one = classOf.get(kind);
-        if (one) sums.set(one, (sums.get(one) ?? 0) + counts[i]!);
-      }
-      for (const [{ status, severity }, count] of sums) found.push({ start, status, severity, count });
+    const stepOf = (time: number) => Math.floor(time / stepMillis) * stepMillis;
+    const sums = new Map<number, Map<(typeof classes)[number], number>>();
+    for (let start = stepOf(from); start < to; start += stepMillis) sums.set(start, new Map());
+    const add = (start: number, kind: number, count: number) => {
+      const one = classOf.get(kind);
+      if (one) sums.get(start)!.set(one, (sums.get(start)!.get(one) ?? 0) + count);
+    };
+    if (active) {
+      const [kinds, times] = await this.#kindsAnd('time', [ACTIVE, from, to]);
+      for (const [i, kind] of kinds.entries()) add(stepOf(times[i]!), kind, 1);
     }
-    return found;
+    // A query for each step reads the tallies once and in their own order, where a GROUP BY would sort them.
+    for (const start of active ? [] : sums.keys()) {
+      for (const { rows, count } of piecesOf(Math.max(from, start), Math.min(to, start + stepMillis))) {
+        const [kinds, counts] = await this.#kindsAnd(count, rows);
+        for (const [i, kind] of kinds.entries()) add(start, kind, counts[i]!);
+      }
+    }
+    return [...sums].flatMap(([start, own]) =>
+      [...own].map(([{ status, severity }, count]) => ({ start, status, severity, count })),
+    );
+  }
+
+  async span(): ReturnType<History['span']> {
+    const hour = (which: string) =>
+      valueIn<number | null>(this.#db, `SELECT ${which}(start) FROM tallies WHERE grain = ${HOUR}`);
+    const [first, last] = await Promise.all([hour('min'), hour('max')]);
+    return typeof first === 'number' && typeof last === 'number' ? { from: first, to: last + HOUR } : undefined;
+  }
+
+  /** Two columns of some rows. They come as two JSON lists, which is far faster than an object for each row. */
+  async #kindsAnd(column: string, [rows, ...parameters]: Statement): Promise<[kinds: number[], values: number[]]> {
+    const { list } = this.#db.dialect;
+    const sql = `SELECT ${list('kind')} AS kinds, ${list(column)} AS numbers FROM ${rows}`;
+    const [row] = await this.#db.all<{ kinds: string; numbers: string }>(sql, ...parameters);
+    return [JSON.parse(row!.kinds), JSON.parse(row!.numbers)];
   }
 }

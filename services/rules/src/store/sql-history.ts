@@ -67,6 +67,10 @@ export class SqlHistory implements History {
     return this.#catalogue.timelineCounts(query);
   }
 
+  span() {
+    return this.#catalogue.span();
+  }
+
   async end(): Promise<number> {
     return (await valueIn<number>(this.#db, `SELECT ${NEWEST_SEQ}`)) ?? 0;
   }

@@ -54,6 +54,8 @@ export function conditionsOf<Name extends string>(
 export interface Page<T> {
   items: T[];
   next: string | null;
+  /** Gives this page again, without the items that have come since. Absent for an empty page. */
+  cursor?: string;
 }
 
 /** `rows` were selected with a limit of one more than `limit`. */
@@ -63,5 +65,6 @@ export function pageOf<Row extends { id: number }, Item>(
   itemOf: (row: Row) => Item,
 ): Page<Item> {
   const page = rows.slice(0, limit);
-  return { items: page.map(itemOf), next: rows.length > limit ? String(page.at(-1)!.id) : null };
+  const next = rows.length > limit ? String(page.at(-1)!.id) : null;
+  return { items: page.map(itemOf), next, cursor: page[0] && String(page[0].id + 1) };
 }

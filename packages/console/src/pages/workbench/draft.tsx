@@ -1,43 +1,43 @@
-import type { Backtest, RulesAnswer } from '@logbuddy/rules/answers';
+import type { Backtest, ListedRule, RulePage } from '@logbuddy/rules/answers';
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { queryOf } from '../../api.ts';
 import { counted, figure, flowText, shortTime } from '../../format.ts';
 import { useLive } from '../../live.ts';
 import { CopyButton } from '../../parts/actions.tsx';
-import { Card, Empty, Failure, Loaded, LogLines, Notice, Segments } from '../../parts/basics.tsx';
-import { NotificationList } from '../../parts/notifications.tsx';
-import { shared } from '../../shared.ts';
-import { Editor, submitting, useTrial } from './trial.tsx';
+import { Card, Empty, Failure, Loaded, LogLines, Notice } from '../../parts/basics.tsx';
+import { Segments, submitting } from '../../parts/forms.tsx';
+import { NotificationRow } from '../../parts/notifications.tsx';
+import { drafts, pastedLines } from '../../typed.ts';
+import { Editor, useTrial } from './trial.tsx';
 
 const LOGS = { recent: 'Recent lines', pasted: 'Pasted lines' };
-const EXAMPLE = { name: 'rule', check: { level: 'ERROR' }, logTargetCount: 3 };
 
-/** What was typed outlasts the page: a draft for each starting point, and the lines. */
-const drafts = shared<Record<string, string>>({});
-const pastedLines = shared('');
-
-/** The rule gets a name of its own, since conf.d cannot define one again. */
-function startOf(
-  source: string,
-  { name, check, logTargetCount }: { name: string; check: object; logTargetCount: number },
-): string {
-  const own = flowText(`my-${name}`);
-  return `rules:
-  ${own}:
+const ruleText = (name: string, check: unknown, logTargetCount: number) => `rules:
+  ${flowText(name)}:
     check: ${flowText(check)}
     logTargetCount: ${logTargetCount}
-alerts:
+`;
+
+const alertText = (source: string) => `alerts:
   my-alert:
     source: ${flowText(source)}
-    requiredRules: [${own}]
+    requiredRules: [my-rule]
     timeWindowMillis: 1m
     groupBy: []
     alertEndpoints: []
 `;
+
+/** A named rule that this source uses keeps its name, so that the draft is tried with the config's own alerts. */
+function startOf(source: string, rule?: ListedRule, query?: string): string {
+  if (rule?.kind === 'named' && rule.uses.some((use) => use.source === source && use.alerts.length > 0))
+    return ruleText(rule.name, rule.check, rule.logTargetCount);
+  const count = rule?.logTargetCount ?? (query ? 1 : 3);
+  return ruleText('my-rule', rule?.check ?? query ?? { level: 'ERROR' }, count) + alertText(source);
 }
 
 function Result({ result }: { result: Backtest }) {
-  const { read, parseFailures, from, to, rules, total, notifications, warnings } = result;
+  const { read, parseFailures, from, to, rules, alerts, total, notifications, warnings, caveats } = result;
   if (read === 0)
     return (
       <div class="card">
@@ -47,23 +47,36 @@ function Result({ result }: { result: Backtest }) {
   return (
     <>
       <p class="lead" role="status">
-        <strong>{counted(total, 'notification')}</strong> from {counted(read, 'record')}
+        <strong>{alerts.length > 0 ? counted(total, 'notification') : 'Only matches'}</strong> from{' '}
+        {counted(read, 'record')}
         {from && (
           <span class="muted">
             , {shortTime(from, true)} to {shortTime(to!, true)}
           </span>
         )}
       </p>
+      <p class="muted">
+        {alerts.length > 0
+          ? `Tried with ${alerts.slice(0, 10).join(', ')}${alerts.length > 10 ? ' and others' : ''}.`
+          : 'No alert of this source uses these rules, so they send nothing.'}
+      </p>
+      {caveats.map((text) => (
+        <Notice key={text} tone="warning" title={text} />
+      ))}
       {parseFailures > 0 && <Notice tone="warning" title={`${counted(parseFailures, 'record')} did not parse.`} />}
       {warnings.length > 0 && <Notice tone="warning" title="Before you save it:" lines={warnings} />}
       {total > 0 && (
         <Card
-          title="Would have been sent"
+          title="Would have been raised"
           aside={total > notifications.length && <span class="muted">the newest {notifications.length}</span>}
         >
-          <div class="capped">
-            <NotificationList items={notifications} />
-          </div>
+          <ul class="rows capped">
+            {notifications.map((item) => (
+              <li key={item.id} class="notification">
+                <NotificationRow item={item} trial />
+              </li>
+            ))}
+          </ul>
         </Card>
       )}
       {rules.map(({ name, matches, logs }) => (
@@ -92,70 +105,78 @@ function Result({ result }: { result: Backtest }) {
 
 interface DraftProps {
   source: string;
-  /** The name of the rule to start from. */
+  /** What to start from: the id of a rule in the catalogue, or a query. */
   rule?: string;
+  query?: string;
   picker: ComponentChildren;
 }
 
-export function Draft({ source, rule, picker }: DraftProps) {
-  const config = useLive<RulesAnswer>('api/v1/rules', { paused: true });
+function DraftForm({ source, rule, query, picker, start }: DraftProps & { start: string }) {
   const { data, error, isBusy, run } = useTrial<Backtest>('api/v1/backtest');
   const [log, setLog] = useState<keyof typeof LOGS>('recent');
   const [typed, lines] = [drafts.use(), pastedLines.use()];
-  const key = `from ${rule}`;
+  const key = JSON.stringify([source, rule, query]);
+  const draft = typed[key] ?? start;
+  const body = { source, draft, lines: log === 'pasted' ? lines : undefined };
+  const [tried, setTried] = useState<typeof body>();
+  function attempt() {
+    setTried(body);
+    void run(body);
+  }
+  useLayoutEffect(() => void (query && attempt()), []);
+  const isChanged = tried && (tried.draft !== draft || tried.lines !== body.lines);
   return (
-    <Loaded live={config}>
-      {({ rules }) => {
-        const draft = typed[key] ?? startOf(source, rules.find(({ name }) => name === rule) ?? EXAMPLE);
-        return (
-          <div class="columns even">
-            <form
-              class="card form"
-              onSubmit={submitting(() => run({ source, draft, lines: log === 'pasted' ? lines : undefined }))}
-            >
-              <Editor
-                label="Draft"
-                rows={14}
-                value={draft}
-                onChange={(text) => drafts.set({ ...typed, [key]: text })}
-              />
-              <div class="filters">
-                {picker}
-                <Segments label="Try it on" value={log} options={LOGS} onChange={setLog} />
-              </div>
-              {log === 'pasted' && (
-                <Editor
-                  label="Lines"
-                  rows={6}
-                  placeholder="Paste lines as they stand in the log"
-                  value={lines}
-                  onChange={pastedLines.set}
-                />
-              )}
-              <div class="actions">
-                <button type="submit" class="primary" aria-disabled={isBusy}>
-                  Try it
-                </button>
-                <CopyButton text={draft}>Copy config</CopyButton>
-              </div>
-              <p class="muted">
-                To keep it, save it as a file such as <code>conf.d/my-alert.yaml</code> and reload the config.
-              </p>
-            </form>
-            <div class="stack" aria-busy={isBusy}>
-              {error ? (
-                <Failure error={error} />
-              ) : data ? (
-                <Result result={data} />
-              ) : (
-                <Empty title="See what it would have done">
-                  The draft runs through the same engine as the live alerts. Ctrl+Enter tries it.
-                </Empty>
-              )}
-            </div>
-          </div>
-        );
-      }}
-    </Loaded>
+    <div class="columns even">
+      <form class="card form" onSubmit={submitting(attempt)}>
+        <Editor label="Draft" rows={14} value={draft} onChange={(text) => drafts.set({ ...typed, [key]: text })} />
+        <div class="filters">
+          {picker}
+          <Segments label="Try it on" value={log} options={LOGS} onChange={setLog} />
+        </div>
+        {log === 'pasted' && (
+          <Editor
+            label="Lines"
+            rows={6}
+            placeholder="Paste lines as they stand in the log"
+            value={lines}
+            onChange={pastedLines.set}
+          />
+        )}
+        <div class="actions">
+          <button type="submit" class="primary" aria-busy={isBusy}>
+            Try it
+          </button>
+          <CopyButton text={draft}>Copy config</CopyButton>
+          {draft !== start && (
+            <button type="button" class="bare" onClick={() => drafts.set({ ...typed, [key]: start })}>
+              Start again
+            </button>
+          )}
+        </div>
+        <p class="muted">
+          To keep it, save it as a file such as <code>conf.d/my-alert.yaml</code> and reload the config. Change a rule
+          that exists in its own file.
+        </p>
+      </form>
+      <div class="stack" aria-busy={isBusy}>
+        {isChanged && <Notice tone="plain" title="This is the result from before your last change." />}
+        {error ? (
+          <Failure error={error} />
+        ) : data ? (
+          <Result result={data} />
+        ) : (
+          <Empty title="See what it would have done">
+            The draft runs through the same engine as the live alerts. Ctrl+Enter tries it.
+          </Empty>
+        )}
+      </div>
+    </div>
   );
+}
+
+export function Draft(props: DraftProps) {
+  const { source, rule: id, query } = props;
+  const found = useLive<RulePage>(id && `api/v1/catalogue/rules${queryOf({ id })}`, { once: true });
+  if (!id) return <DraftForm {...props} start={startOf(source, undefined, query)} />;
+  return <Loaded live={found}>{({ items }) => <DraftForm {...props} start={startOf(source, items[0])} />}</Loaded>;
 }

@@ -1,24 +1,25 @@
 import type { ExplainAnswer, Verdict } from '@logbuddy/rules/answers';
 import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
-import { shortTime, visibleText } from '../../format.ts';
-import { Badge, Card, Empty, Failure, Notice, Pairs } from '../../parts/basics.tsx';
-import { shared } from '../../shared.ts';
-import { Editor, submitting, useTrial } from './trial.tsx';
-
-/** It outlasts the page, and stays out of the address, where a line would reach the browser's history. */
-export const pastedLine = shared('');
+import { useEffect, useState } from 'preact/hooks';
+import { counted, shortTime, visibleText } from '../../format.ts';
+import { Badge, Card, Empty, FactList, Failure, Notice, Pairs } from '../../parts/basics.tsx';
+import { Field, Select, submitting } from '../../parts/forms.tsx';
+import { HoldText } from '../../parts/incidents.tsx';
+import { pastedLine } from '../../typed.ts';
+import { Editor, useTrial } from './trial.tsx';
 
 const LONGEST_VALUE = 500;
+/** Of the rules that do not match, only this many start unfolded. */
+const MOST_UNFOLDED = 3;
 
 type Entry = ExplainAnswer['entries'][number];
 
 function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
   return (
     <ul class="verdicts">
-      {verdicts.map(({ holds, asked, found, parts }, i) => (
+      {verdicts.map(({ holds, unknown, asked, found, parts }, i) => (
         <li key={i}>
-          <b class={holds ? 'good' : 'error'}>{holds ? 'yes' : 'no'}</b>
+          <b class={unknown ? 'warning' : holds ? 'good' : 'error'}>{unknown ? '?' : holds ? 'yes' : 'no'}</b>
           <div>
             <code>{visibleText(asked)}</code> {found && <span class="muted">· {visibleText(found)}</span>}
             {parts && <Verdicts verdicts={parts} />}
@@ -29,35 +30,83 @@ function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
   );
 }
 
+function Destination({ alert: { heldBy, endpoints } }: { alert: Entry['alerts'][number] }) {
+  if (heldBy)
+    return (
+      <p class="trouble warning">
+        <HoldText hold={heldBy} />: a firing would not be sent now.
+      </p>
+    );
+  if (endpoints.length === 0)
+    return <p class="trouble warning">No endpoint takes it: a firing would be sent to nobody.</p>;
+  return <p class="muted">A firing would go to {endpoints.join(', ')}.</p>;
+}
+
 function Standings({ alerts }: Pick<Entry, 'alerts'>) {
   return (
-    <Card title="How far from firing" aside={<span class="muted">now, without this line</span>}>
-      {alerts.length === 0 && <Empty title="This source has no alerts" />}
+    <Card title="Alerts" aside={<span class="muted">as they stand now, without this line</span>}>
+      {alerts.length === 0 && <Empty title="No alert of this source uses the rules above" />}
       <ul class="rows">
-        {alerts.map(({ alertName, group, text, firing, progress, cooldownUntil }) => (
-          <li key={alertName}>
-            <div class="body">
-              <div class="line">
-                <strong>{alertName}</strong>
-                <Pairs pairs={group} />
-                {firing && <Badge tone="error">firing</Badge>}
-                {cooldownUntil && <Badge tone="warning">in cooldown until {shortTime(cooldownUntil, true)}</Badge>}
+        {alerts.map((alert) => {
+          const { alertName, group, text, firing, progress, cooldownUntil } = alert;
+          return (
+            <li key={alertName}>
+              <div class="body">
+                <div class="line">
+                  <strong>{alertName}</strong>
+                  <Pairs pairs={group} />
+                  {firing && <Badge tone="error">firing</Badge>}
+                  {cooldownUntil && <Badge tone="warning">in cooldown until {shortTime(cooldownUntil, true)}</Badge>}
+                </div>
+                <p class="muted">{visibleText(text)}</p>
+                <Destination alert={alert} />
               </div>
-              <p class="muted">{visibleText(text)}</p>
-            </div>
-            {progress !== undefined && <progress aria-label={`How near ${alertName} is to firing`} value={progress} />}
-          </li>
-        ))}
+              {progress !== undefined && (
+                <progress aria-label={`How near ${alertName} is to firing`} value={progress} />
+              )}
+            </li>
+          );
+        })}
       </ul>
     </Card>
   );
 }
 
-function Explained({ entry: { fields, rules, alerts } }: { entry: Entry }) {
+function RuleList({ rules, unfolded }: { rules: Entry['rules']; unfolded: number }) {
+  return (
+    <ul class="rows">
+      {rules.map(({ name, matches, unknown, alerts, verdicts }, i) => (
+        <li key={name}>
+          <details class="body" open={i < unfolded}>
+            <summary>
+              <strong>{visibleText(name)}</strong>{' '}
+              <Badge tone={unknown ? 'warning' : matches ? 'good' : 'plain'}>
+                {unknown ? 'cannot tell' : matches ? 'matches' : 'does not match'}
+              </Badge>{' '}
+              <span class="muted">
+                {alerts.length > 0 ? `for ${alerts.join(', ')}` : 'no alert of this source uses it'}
+              </span>
+            </summary>
+            <Verdicts verdicts={verdicts} />
+          </details>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Explained({ entry: { fields, rules, unlisted, alerts, masked } }: { entry: Entry }) {
   const values = new Map(fields);
-  const rank = (rule: Entry['rules'][number]) => 2 * Number(rule.alerts.length > 0) + Number(rule.matches);
+  const isHit = ({ matches, unknown }: Entry['rules'][number]) => matches || unknown;
+  const hits = rules.filter(isHit);
+  const misses = rules.filter((rule) => !isHit(rule));
+  const users = new Set(hits.flatMap((rule) => rule.alerts));
+  const cut = (value: string) => (value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value);
   return (
     <>
+      {masked && (
+        <Notice tone="warning" title="This line has masked secrets (***). The rules saw it before it was masked." />
+      )}
       {values.has('parseError') && (
         <Notice
           tone="warning"
@@ -67,38 +116,24 @@ function Explained({ entry: { fields, rules, alerts } }: { entry: Entry }) {
       )}
       <div class="columns">
         <div class="stack">
-          <Card title="Rules">
-            {rules.length === 0 && <Empty title="No rules yet" />}
-            <ul class="rows">
-              {rules
-                .toSorted((a, b) => rank(b) - rank(a))
-                .map(({ name, matches, alerts: users, verdicts }) => (
-                  <li key={name}>
-                    <div class="body">
-                      <div class="line">
-                        <strong>{name}</strong>
-                        <Badge tone={matches ? 'good' : 'plain'}>{matches ? 'matches' : 'does not match'}</Badge>
-                        <span class="muted">
-                          {users.length > 0 ? `for ${users.join(', ')}` : 'no alert of this source uses it'}
-                        </span>
-                      </div>
-                      <Verdicts verdicts={verdicts} />
-                    </div>
-                  </li>
-                ))}
-            </ul>
+          {hits.length > 0 && (
+            <>
+              <Card title={hits.some(({ unknown }) => unknown) ? 'Rules that may match' : 'Rules that match'}>
+                <RuleList rules={hits} unfolded={MOST_UNFOLDED} />
+              </Card>
+              <Standings alerts={alerts.filter(({ alertName }) => users.has(alertName))} />
+            </>
+          )}
+          <Card title={hits.length > 0 ? 'Rules that do not match' : 'No rule matches'}>
+            <RuleList rules={misses} unfolded={MOST_UNFOLDED} />
+            {unlisted > 0 && (
+              <footer class="muted">And {counted(unlisted, 'more rule')}. To see one, give its name above.</footer>
+            )}
           </Card>
-          <Standings alerts={alerts} />
+          {hits.length === 0 && alerts.length > 0 && <Standings alerts={alerts} />}
         </div>
         <Card title="Fields">
-          <dl class="facts mono">
-            {fields.map(([name, value]) => (
-              <div key={name}>
-                <dt>{visibleText(name)}</dt>
-                <dd>{visibleText(value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value)}</dd>
-              </div>
-            ))}
-          </dl>
+          <FactList mono facts={fields.map(([name, value]) => [visibleText(name), visibleText(cut(value))])} />
           {!values.has('timestamp') && (
             <footer class="muted">It has no readable time, so it takes that of the entry before it.</footer>
           )}
@@ -110,12 +145,13 @@ function Explained({ entry: { fields, rules, alerts } }: { entry: Entry }) {
 
 export function Explain({ source, picker }: { source: string; picker: ComponentChildren }) {
   const line = pastedLine.use();
+  const [rule, setRule] = useState('');
   const { data, error, isBusy, run } = useTrial<ExplainAnswer>('api/v1/explain');
-  const explain = () => run({ source, line });
-  useEffect(() => void (line && explain()), [source]);
+  const explain = (file = data?.file) => run({ source, line, file, rule: rule.trim() || undefined });
+  useEffect(() => void (line && explain()), []);
   return (
     <>
-      <form class="card form" onSubmit={submitting(explain)}>
+      <form class="card form" onSubmit={submitting(() => explain())}>
         <Editor
           label="Log line"
           rows={3}
@@ -125,15 +161,24 @@ export function Explain({ source, picker }: { source: string; picker: ComponentC
         />
         <div class="filters">
           {picker}
-          <button type="submit" class="primary" aria-disabled={isBusy}>
+          {data && data.files.length > 1 && (
+            <Select label="As a line of" value={data.file} values={data.files} onChange={explain} />
+          )}
+          <Field label="Rule to show first" placeholder="Part of its name" value={rule} onInput={setRule} />
+          <button type="submit" class="primary" aria-busy={isBusy}>
             Explain
           </button>
         </div>
       </form>
       {error && <Failure error={error} />}
-      {data?.entries.map((entry, i) => (
-        <Explained key={i} entry={entry} />
-      ))}
+      <div class="stack" aria-busy={isBusy}>
+        {data?.obstacles.map((text) => (
+          <Notice key={text} tone="warning" title={visibleText(text)} />
+        ))}
+        {data?.entries.map((entry, i) => (
+          <Explained key={i} entry={entry} />
+        ))}
+      </div>
     </>
   );
 }

@@ -1,5 +1,6 @@
-import type { PageProps } from '../../app.tsx';
-import { Empty, Heading, Loaded, Segments, Select } from '../../parts/basics.tsx';
+import type { PageProps } from '../../page.ts';
+import { Empty, Heading, Loaded } from '../../parts/basics.tsx';
+import { Segments, Select } from '../../parts/forms.tsx';
 import { go } from '../../route.tsx';
 import { Draft } from './draft.tsx';
 import { Explain } from './explain.tsx';
@@ -32,9 +33,9 @@ export function Workbench({ route, status }: PageProps) {
             />
           );
           return tool === 'draft' ? (
-            <Draft key={source} source={source} rule={route.rule} picker={picker} />
+            <Draft key={source} source={source} rule={route.rule} query={route.query} picker={picker} />
           ) : (
-            <Explain source={source} picker={picker} />
+            <Explain key={source} source={source} picker={picker} />
           );
         }}
       </Loaded>

@@ -25,7 +25,7 @@ interface EditorProps {
   onChange(value: string): void;
 }
 
-/** Text as in a file. Ctrl+Enter submits its form. */
+/** A field for several lines of text. Ctrl+Enter submits its form. */
 export function Editor({ label, onChange, ...rest }: EditorProps) {
   return (
     <label class="field">
@@ -43,8 +43,3 @@ export function Editor({ label, onChange, ...rest }: EditorProps) {
     </label>
   );
 }
-
-export const submitting = (action: () => unknown) => (submission: SubmitEvent) => {
-  submission.preventDefault();
-  action();
-};

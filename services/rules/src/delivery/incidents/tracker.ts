@@ -8,7 +8,7 @@ import type { DeliveryContext } from '../context.ts';
 import type { Subject } from '../intake/subject.ts';
 import { SteadyClock } from '../steady-clock.ts';
 import { HoldWatch } from './hold-watch.ts';
-import type { Incident } from './incident.ts';
+import type { Hold, Incident } from './incident.ts';
 import { Inhibitors } from './inhibitors.ts';
 import { type Responder, step, type World } from './step.ts';
 
@@ -88,6 +88,13 @@ export class IncidentTracker {
       this.#watch(incident);
     }
     return outgoing;
+  }
+
+  /** Where a firing of each subject would go now, and what would hold it back. It changes nothing. */
+  async preview(subjects: Subject[]): Promise<{ endpoints: string[]; heldBy?: Hold }[]> {
+    const batch = subjects.map((subject) => ({ subject }));
+    const { world } = await this.#worldOf(batch, Date.now());
+    return subjects.map((subject) => ({ endpoints: world.directory.route(subject), heldBy: world.holdOf(subject) }));
   }
 
   /** Returns the ids that it has dealt with: not those that are unknown, or that another process writes. */
