@@ -317,7 +317,8 @@ export class Runner implements Context<unknown> {
     this.#phase = 'beginning';
     this.start = Infinity;
     // A later batch may be older, as another reader's share or a table's rows may be.
-    this.#beginAt = Math.min(this.#beginAt, Math.max(firstTime, this.missedUntil));
+    const at = Math.max(firstTime, this.missedUntil);
+    if (at < this.#beginAt - this.#spec.maxOutOfOrderMillis) this.#beginAt = at;
   }
 
   #sawSilence(time: number): void {

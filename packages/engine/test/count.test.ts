@@ -12,8 +12,9 @@ test.each([
   ['firing uses up the matches', fails(0, 1, 2, 3, 4, 5, 6, 7), ['firing 2', 'firing 5']],
   ['late entries fire among themselves', fails(900, 20, 0, 10), ['firing 10']],
   ['a late entry joins an open window', fails(100, 130, 90), ['firing 90']],
-  ['a late entry does not revive what has expired', [...fails(0, 50), [70, 'other'], ...fails(10)], []],
-  ['a late match is held for a window', [[900, 'x'], ...fails(0, 1), [960, 'x'], ...fails(2)], []],
+  ['a late entry completes a window that has closed', [...fails(0, 50), [70, 'x'], ...fails(10)], ['firing 10']],
+  ['late matches may come far apart', [[900, 'x'], ...fails(0, 1), [2000, 'x'], ...fails(2)], ['firing 2']],
+  ['a late entry does not use matches that have fired', [...fails(0, 1, 2), [900, 'x'], ...fails(3, 1.5)], ['firing 2']],
 ])('%s', (_, rows, expected) => {
   expect(brief(replay(minute(['fail']), three, rows))).toEqual(expected);
 });
@@ -73,7 +74,12 @@ test('with no window, one entry must match every rule', () => {
   expect(brief(replay({ requiredRules: ['fail', 'root'] }, rules, rows))).toEqual(['firing 1']);
 });
 
-test('late matches in any order fire as soon as some window holds enough of them', () => {
+test('a late match completes a window with one that newer matches had stood in for', () => {
+  const rows = [[100, 'fail'], ...Array.from({ length: 99 }, (_, i) => [150 + i / 100, 'fail']), [155, 'x'], [45, 'ok']];
+  expect(brief(replay(minute(['fail', 'ok']), { fail: is('fail'), ok: is('ok') }, rows))).toEqual(['firing 45']);
+});
+
+test('late matches in any order first fire as soon as some window holds enough of them', () => {
   const rules = { fail: is('fail', { logTargetCount: 3 }), ok: is('ok', { logTargetCount: 2 }) };
   const row = fc.tuple(fc.nat(300), fc.constantFrom('fail', 'ok'));
   const isFull = (held) =>
@@ -85,14 +91,10 @@ test('late matches in any order fire as soon as some window holds enough of them
     );
   fc.assert(
     fc.property(fc.array(row, { maxLength: 80, size: 'max' }), (rows) => {
-      let held = [];
-      const expected = rows.flatMap((one) => {
-        held.push(one);
-        if (!isFull(held)) return [];
-        held = [];
-        return `firing ${one[0]}`;
-      });
-      expect(brief(replay(minute(['fail', 'ok']), rules, [[9000, 'other'], ...rows]))).toEqual(expected);
+      const first = rows.find((_, i) => isFull(rows.slice(0, i + 1)));
+      const sent = brief(replay(minute(['fail', 'ok']), rules, [[9000, 'other'], ...rows]));
+      expect(sent[0]).toBe(first && `firing ${first[0]}`);
+      expect(sent.length).toBeLessThanOrEqual(rows.filter(([, said]) => said === 'fail').length / 3);
     }),
   );
 });

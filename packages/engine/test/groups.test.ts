@@ -61,8 +61,6 @@ test('compressed groups keep their lines through a restore, and expire', () => {
   const lone = (from, count) => range(count).map((i) => fail((from + i) / 1000, `ip${from + i}`));
   feed(first, lone(0, 22_000));
   const snapshot = [...first.snapshot()];
-  // A frozen group's state is its block, or that block's number.
-  expect(`${Buffer.concat(snapshot)}`).toMatch(/"ip12345",\d+,\d+,["\d]/);
   expect(Math.max(...snapshot.map(({ length }) => length))).toBeLessThanOrEqual(1 << 20);
   const engine = Engine.restore(snapshot, journalOf(first, lone(22_000, 12_000)));
   const again = feed(engine, [fail(40, 'ip12345'), fail(41, 'ip12346'), fail(42, 'ip23000'), fail(72.4, 'ip12347')]);
@@ -291,7 +289,7 @@ test('a percentile of many values in one step holds each value once, or nearly',
   expect(p90.value()).toBe(7);
 });
 
-test('frozen groups keep matches of several rules, and lines of any text', () => {
+test('compressed groups keep matches of several rules, and lines of any text', () => {
   const requiredRules = [
     { rule: 'fail', count: 3 },
     { check: { field: 'root', exists: true }, count: 2 },
@@ -302,21 +300,11 @@ test('frozen groups keep matches of several rules, and lines of any text', () =>
     engine,
     range(22_000).flatMap((i) => [row(1, i, i % 2 ? 'y' : undefined), row(1, i)]),
   );
-  const snapshot = Buffer.concat([...engine.snapshot()]);
-  expect(`${snapshot}`).toMatch(/"ip12345",\d+,\d+,["\d]/);
-  const sent = feed(Engine.restore([snapshot], []), [row(2, 12_344, 'y'), row(2, 12_345, 'y')]);
+  const sent = feed(Engine.restore([...engine.snapshot()], []), [row(2, 12_344, 'y'), row(2, 12_345, 'y')]);
   const lines = (...times) => times.map((at) => `é\n😀12345@${at}`);
   expect(sent.map(({ data }) => data.map(({ logs }) => logs))).toEqual([[lines(1, 1, 2), lines(1, 2)]]);
 });
 
-test('a snapshot may hold a block of whole states in JSON', () => {
-  const engine = new Engine(spec({ a: pairs }, rules));
-  feed(engine, [fail(0, 'a')]);
-  const records = [...fromPieces(engine.snapshot())];
-  const [group] = records.find(([kind]) => kind === 'groups')[1];
-  group[4] = brotliCompressSync(`[0]\n${JSON.stringify(group[4])}`).toString('base64');
-  expect(feed(Engine.restore(toPieces(records), []), [fail(1, 'a')])[0].data[0].logs).toEqual(['fail@0', 'fail@1']);
-});
 
 test('a restore does not change which group is dropped next', () => {
   const engine = new Engine(spec({ a: { ...pairs, maxGroups: 2 } }, rules));

@@ -50,13 +50,3 @@ test.each([1_000_000, 21_000])(
   },
 );
 
-test("a snapshot may hold a metric's long steps in base64", () => {
-  const alert = { type: 'metric', groupBy: ['user'], timeWindowMillis: 20_000, metric: { fn: 'count', gte: 2 } };
-  const engine = new Engine(spec({ a: alert }));
-  feed(engine, [...Array.from({ length: 100 }, (_, user) => [0, { user }]), [5, { user: 'other' }]]);
-  const records = [...fromPieces(engine.snapshot())];
-  const [, step] = records.find(([kind, saved]) => kind === 'own' && Buffer.isBuffer(saved[2]));
-  step[2] = step[2].toString('base64');
-  const restored = Engine.restore(toPieces(records), []);
-  expect(brief([...feed(restored, [[6, { user: 77 }]]), ...restored.finish(T0 + 9000)])).toEqual(['firing 7 77']);
-});

@@ -106,7 +106,7 @@ describe('a late entry', () => {
         [70, 'x'],
         [55, 'beat'],
       ],
-      ['firing 60', 'resolved 60'],
+      ['firing 60', 'resolved 60', 'firing 115'],
     ],
     [
       'ends a wait',

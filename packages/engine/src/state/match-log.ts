@@ -110,6 +110,11 @@ export class MatchLog {
     return matches;
   }
 
+  /** The memory that its pages take. */
+  get bytes(): number {
+    return this.#pages.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  }
+
   /** Compacts it if less than half is in use. That gives groups new chains, with the same counts. */
   tidy(): void {
     const { size, states } = this.#groups;

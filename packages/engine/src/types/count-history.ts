@@ -32,7 +32,7 @@ export class CountHistory {
   /** Puts back into a group's tally the unused matches that may share a window with this late one. They have no lines. */
   recall(tally: Tally, { key, time }: Match): void {
     const window = this.#window;
-    if (tally.recalled && time - window >= tally.recalled.from && time + window <= tally.recalled.to) return;
+    if (this.#tallier.hasRecalled(tally, time - window, time + window)) return;
     // Late matches mostly come in order, so the next window's are fetched too.
     const span = { from: time - window, to: time + 2 * window };
     const cells = this.#cells.read(hashOf(key), span.from, span.to + window);

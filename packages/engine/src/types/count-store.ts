@@ -2,7 +2,7 @@ import type { Match } from '../match.ts';
 import { type Cold, ColdBlock, ColdStorage } from '../state/cold-storage.ts';
 import type { Groups } from '../state/groups.ts';
 import { type Chain, countOf, LONGEST_CHAIN, MatchLog, NO_CHAIN } from '../state/match-log.ts';
-import type { TalliedMatch, Tallier, Tally } from './tally.ts';
+import type { Recalled, TalliedMatch, Tallier, Tally } from './tally.ts';
 import type { Context } from './type.ts';
 
 /**
@@ -14,7 +14,9 @@ import type { Context } from './type.ts';
 export type CountState = Tally | Chain | ColdBlock;
 
 /** A group's matches in a snapshot, in order of arrival, whatever form they had. */
-export type SavedMatches = [time: number, line: string | null, rules: readonly number[], lateAt?: number][];
+type SavedMatches = [time: number, line: string | null, rules: readonly number[], lateAt?: number][];
+/** A group that has had a late match has more to it. */
+export type SavedCount = SavedMatches | { matches: SavedMatches; until: number; recalled: Recalled };
 
 /** A group with more matches is likely to match again, and is not compressed. */
 const MOST_COLD = 4;
@@ -81,21 +83,25 @@ export class CountStore {
     if (opened !== undefined) this.#cold.opened(opened, this.#groups.size);
   }
 
-  pack(id: number): SavedMatches {
+  pack(id: number): SavedCount {
     const state = this.#groups.states[id]!;
     let matches: TalliedMatch[];
     if (state instanceof ColdBlock) matches = this.#cold.peek(id, state);
     else matches = typeof state === 'number' ? this.#log.read(id, state) : this.#tallier.matchesOf(state);
-    return matches.map(({ time, line = null, rules, lateAt }) =>
+    const saved: SavedMatches = matches.map(({ time, line = null, rules, lateAt }) =>
       lateAt === undefined ? [time, line, rules] : [time, line, rules, lateAt],
     );
+    const { recalled, until } = state as Tally;
+    return recalled ? { matches: saved, until, recalled } : saved;
   }
 
-  unpack(saved: SavedMatches, id: number): Tally | Chain {
+  unpack(saved: SavedCount, id: number): Tally | Chain {
     const groups = this.#groups;
     // This may compress earlier groups, so that a large state never has to fit in memory uncompressed.
     this.#cold.opened(id, groups.size);
-    const matches = saved.map(([time, line, rules, lateAt]) => ({ time, line: line ?? undefined, rules, lateAt }));
+    const rows = Array.isArray(saved) ? saved : saved.matches;
+    const matches = rows.map(([time, line, rules, lateAt]) => ({ time, line: line ?? undefined, rules, lateAt }));
+    if (!Array.isArray(saved)) return this.#tallier.of(matches, saved.until, saved.recalled);
     const isSimple = ({ rules, lateAt }: TalliedMatch) => rules.length === 1 && lateAt === undefined;
     const isChain = groups.size > this.#context.limits.manyGroups && matches.length < this.#longestChain;
     return this.#thawed(id, { kind: isChain && matches.every(isSimple) ? CHAIN : TALLY, matches });

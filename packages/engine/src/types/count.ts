@@ -2,7 +2,7 @@ import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy
 import type { Match } from '../match.ts';
 import type { AlertSpec, Common, NamedRule } from './common.ts';
 import { CountHistory } from './count-history.ts';
-import { type CountState, CountStore, type SavedMatches } from './count-store.ts';
+import { type CountState, CountStore, type SavedCount } from './count-store.ts';
 import { Tallier, type Tally } from './tally.ts';
 import type { AlertType, Context, Detector } from './type.ts';
 
@@ -120,7 +120,7 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
         }
       },
     },
-    codec: { pack: (_, id) => store.pack(id), unpack: (saved: SavedMatches, id) => store.unpack(saved, id) },
+    codec: { pack: (_, id) => store.pack(id), unpack: (saved: SavedCount, id) => store.unpack(saved, id) },
   };
 }
 

@@ -6,7 +6,6 @@ import type { NamedRule } from './common.ts';
 import type { Finding } from './type.ts';
 
 const LINES_SHOWN = 20;
-const NOTHING_RECALLED: Span = { from: Infinity, to: -Infinity };
 
 /** A match as it goes into a tally, or comes out of one. */
 export type TalliedMatch = Logged & { lateAt?: number };
@@ -29,9 +28,12 @@ export interface Tally {
   sweepAt: number;
   /** When the last of them expires. */
   until: number;
-  /** Set once it has had a late match: the times for which expired matches have been put back from the history. */
-  recalled?: Span;
+  /** Set once it has had a late match. */
+  recalled?: Recalled;
 }
+
+/** The times whose unused matches have been put back from the history, and until when they are all held. */
+export type Recalled = Span & { until: number };
 
 const isBefore = (a: CountedMatch, b: CountedMatch) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
 const timeAt = (list: List<CountedMatch>, place: number) => itemAt(list, place)!.sample.time;
@@ -57,13 +59,11 @@ export class Tallier {
   }
 
   /** A tally of matches that did not fill a window. It lasts `until` that time, or longer for a late match. */
-  of(matches: TalliedMatch[], until: number): Tally {
-    const tally: Tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until };
+  of(matches: TalliedMatch[], until: number, recalled?: Recalled): Tally {
+    const tally: Tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until, recalled };
     for (const { time, line, rules, lateAt } of matches) {
       this.#hold(tally, { time, line, fields: undefined, row: undefined }, rules, lateAt);
-      if (lateAt === undefined) continue;
-      tally.until = Math.max(tally.until, lateAt + this.#window);
-      tally.recalled = NOTHING_RECALLED;
+      if (lateAt !== undefined) tally.until = Math.max(tally.until, lateAt + this.#window);
     }
     return tally;
   }
@@ -82,10 +82,10 @@ export class Tallier {
 
   /** Adds, as late ones, those of a span's `matches` that the tally does not hold any more. */
   restore(tally: Tally, matches: { time: number; rule: number }[], span: Span): void {
-    tally.recalled = span;
+    this.#sweep(tally).recalled = { ...span, until: this.#clock.now + this.#window };
     if (matches.length === 0) return;
     const held = new Map<string, number>();
-    for (const [rule, list] of this.#sweep(tally).held.entries()) {
+    for (const [rule, list] of tally.held.entries()) {
       for (const { sample } of arrayOf(list)) {
         if (sample.time < span.from || sample.time > span.to) continue;
         held.set(`${rule} ${sample.time}`, (held.get(`${rule} ${sample.time}`) ?? 0) + 1);
@@ -104,7 +104,7 @@ export class Tallier {
       const span = spans.find(({ from, to }) => match.time >= from && match.time <= to);
       return span && match.lateAt !== undefined ? { ...match, time: match.time + span.by } : match;
     });
-    return this.of(matches, tally.until);
+    return this.of(matches, tally.until, { from: 0, to: 0, until: 0 });
   }
 
   /** Adds a match of these rules. Where that fills a window, returns where each rule's matches end in the newest one. */
@@ -174,8 +174,13 @@ export class Tallier {
     return dropped;
   }
 
-  #hasExpired({ lateAt, sample }: CountedMatch): boolean {
-    return (lateAt ?? sample.time) + this.#window <= this.#clock.now;
+  /** Whether a tally is sure to hold every unused match from one time to another. */
+  hasRecalled({ recalled }: Tally, from: number, to = from): boolean {
+    return recalled !== undefined && recalled.until > this.#clock.now && from >= recalled.from && to <= recalled.to;
+  }
+
+  #hasExpired(tally: Tally, { lateAt, sample }: CountedMatch): boolean {
+    return (lateAt ?? sample.time) + this.#window <= this.#clock.now && !this.hasRecalled(tally, sample.time);
   }
 
   #hold(tally: Tally, sample: Sample, rules: readonly number[], lateAt: number | undefined): CountedMatch {
@@ -188,7 +193,7 @@ export class Tallier {
         Array.isArray(before) &&
         before.length > 0 &&
         before.length <= this.#slack &&
-        this.#hasExpired(before[0]!)
+        this.#hasExpired(tally, before[0]!)
       ) {
         release(before.shift()!.sample);
       }
@@ -254,9 +259,10 @@ export class Tallier {
       const isUseful = (one: CountedMatch) => {
         // A completion of the next rule may begin here, and then needs the matches before it.
         for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
-        if (this.#hasExpired(one)) return false;
+        if (this.#hasExpired(tally, one)) return false;
         // Every window that is still open and holds a settled match also holds the settled ones after it.
-        const isSettled = one.sample.time <= now && one.sample.time + this.#window > now;
+        const { time } = one.sample;
+        const isSettled = time <= now && time + this.#window > now && !this.hasRecalled(tally, time);
         if (isSettled && ++newer > needed) return false;
         const isShown = !isSettled || maxCompletionsPerAlert > 1 || newer <= LINES_SHOWN;
         if (isShown && holdsText(one.sample)) shown.add(one.sample);
