@@ -14,7 +14,11 @@ test.each([
   ['a late entry joins an open window', fails(100, 130, 90), ['firing 90']],
   ['a late entry completes a window that has closed', [...fails(0, 50), [70, 'x'], ...fails(10)], ['firing 10']],
   ['late matches may come far apart', [[900, 'x'], ...fails(0, 1), [2000, 'x'], ...fails(2)], ['firing 2']],
-  ['a late entry does not use matches that have fired', [...fails(0, 1, 2), [900, 'x'], ...fails(3, 1.5)], ['firing 2']],
+  [
+    'a late entry does not use matches that have fired',
+    [...fails(0, 1, 2), [900, 'x'], ...fails(3, 1.5)],
+    ['firing 2'],
+  ],
 ])('%s', (_, rows, expected) => {
   expect(brief(replay(minute(['fail']), three, rows))).toEqual(expected);
 });
@@ -75,7 +79,12 @@ test('with no window, one entry must match every rule', () => {
 });
 
 test('a late match completes a window with one that newer matches had stood in for', () => {
-  const rows = [[100, 'fail'], ...Array.from({ length: 99 }, (_, i) => [150 + i / 100, 'fail']), [155, 'x'], [45, 'ok']];
+  const rows = [
+    [100, 'fail'],
+    ...Array.from({ length: 99 }, (_, i) => [150 + i / 100, 'fail']),
+    [155, 'x'],
+    [45, 'ok'],
+  ];
   expect(brief(replay(minute(['fail', 'ok']), { fail: is('fail'), ok: is('ok') }, rows))).toEqual(['firing 45']);
 });
 

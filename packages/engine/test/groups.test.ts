@@ -305,7 +305,6 @@ test('compressed groups keep matches of several rules, and lines of any text', (
   expect(sent.map(({ data }) => data.map(({ logs }) => logs))).toEqual([[lines(1, 1, 2), lines(1, 2)]]);
 });
 
-
 test('a restore does not change which group is dropped next', () => {
   const engine = new Engine(spec({ a: { ...pairs, maxGroups: 2 } }, rules));
   feed(engine, [fail(1, 'b'), fail(1, 'c'), fail(1, 'a')]);

@@ -49,4 +49,3 @@ test.each([1_000_000, 21_000])(
     expect(whole.stats()).toEqual(single.stats());
   },
 );
-

@@ -1,5 +1,5 @@
 import { compileSource, loadTree } from '@logbuddy/config';
-import { Engine, planOf } from '@logbuddy/engine';
+import { planOf, Replay } from '@logbuddy/engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { specFor } from '../src/spec.ts';
@@ -61,12 +61,11 @@ test('aggregated requests give the notifications of single ones, late ones too, 
         entries: batch.map((row) => ({ time: row.time, values: fields.map((name) => row[name]) })),
         firstTime: batch[0].time,
         newestTime: Math.max(...batch.map(({ time }) => time)),
-        idleMillis: 0,
         wallTime: 2e12,
       });
 
       const { spec, aggregator } = trafficJob({ threshold: 0.7, window: 15_000, every: 5000 });
-      const [summed, plain] = [new Engine(spec), new Engine(single)];
+      const [summed, plain] = [new Replay(spec), new Replay(single)];
       const [found, expected] = [[], []];
       for (let at = 0; at < timed.length; at += size * gathered) {
         const batch = timed.slice(at, at + size * gathered);

@@ -1,4 +1,4 @@
-import { Engine, planOf, specOf } from '@logbuddy/engine';
+import { planOf, Replay, specOf } from '@logbuddy/engine';
 import { emptyEpoch, entriesOf } from '@logbuddy/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -43,7 +43,7 @@ test('sparing lines changes no notification, also when a new reader takes over',
       (rows, gt, sorted, takeOver) => {
         const spec = specWith(gt, sorted ? 0 : 500);
         const job = { plan: planOf(spec), maxOutOfOrderMillis: spec.maxOutOfOrderMillis };
-        const [whole, sparing] = [new Engine(spec), new Engine(spec)];
+        const [whole, sparing] = [new Replay(spec), new Replay(spec)];
         let packer = new Packer(job, 4, 'all');
         let time = T0;
         for (let at = 0; at < rows.length; at += 10) {
@@ -53,7 +53,8 @@ test('sparing lines changes no notification, also when a new reader takes over',
             const fields = { user, level: isError === 7 ? 'ERROR' : 'INFO', plainText: `line ${at + i}` };
             return { time: time - (sorted ? 0 : back), values: job.plan.fields.map((field) => fields[field]) };
           });
-          const epoch = { ...emptyEpoch(T0 + 1e9), entries: structuredClone(entries) };
+          const times = { firstTime: entries[0].time, newestTime: Math.max(...entries.map((entry) => entry.time)) };
+          const epoch = { ...emptyEpoch(T0 + 1e9), ...times, entries: structuredClone(entries) };
           packer.pack(epoch, true);
           const sent = [...entriesOf(epoch.packed)];
           const notifications = whole.judge({ ...epoch, entries });

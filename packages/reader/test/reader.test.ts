@@ -60,7 +60,7 @@ test('with batchBytes, a full chunk ends an epoch, and a short one is read on to
   const { epochs } = await readAll({ text }, jobOf(), { batchBytes: 4096 });
   expect(epochs.filter(({ entries }) => entries.length > 0)).toHaveLength(Math.ceil(text.length / 4096));
   const short = await readAll({ text: at(0, E) }, jobOf(), { batchBytes: 4096 });
-  expect(short.epochs.map(({ reach }) => reach)).toEqual(['end']);
+  expect(short.epochs).toMatchObject([{ caughtUpAt: expect.any(Number) }]);
 });
 
 test('records that the filter skips still give the first and the newest time', async () => {
@@ -78,61 +78,69 @@ test('an entry with no usable time takes that of the last dated one, which the f
   });
 });
 
-/** A live reader whose clock moves on only while it waits. */
+/** A live reader whose clocks move on only between polls, by 64 ms. `stepped` is added to the wall clock. */
 async function live(texts, job) {
-  const world = { now: T0, source: memorySource(texts) };
-  const bell = Object.assign(new Bell(), {
-    async wait(millis) {
-      world.now += world.wake?.() ?? millis;
-    },
-  });
-  const reader = await Reader.open(world.source, job, undefined, { finite: false, bell, now: () => world.now });
-  world.next = (signal = new AbortController().signal) => {
-    world.now += 25;
-    return reader.next(signal);
+  const world = { now: T0, stepped: 0, source: memorySource(texts) };
+  const clocks = { wall: () => world.now + world.stepped, monotonic: () => world.now };
+  const rest = () => {
+    world.now += 64;
+    world.wake?.();
   };
+  const reader = await Reader.open(world.source, job, undefined, { finite: false, bell: new Bell(), clocks, rest });
+  world.next = (signal = new AbortController().signal) => reader.next(signal);
   return world;
 }
 
-test('idle time is reported only once the source has been quiet for idleMillis, and never while it fails', async () => {
-  const texts = { log: at(0) };
-  const world = await live(texts, jobOf({ idleMillis: 1000 }));
-  expect(await world.next()).toMatchObject({ idleMillis: 0, counts: { read: 1 } });
-  const quietFrom = world.now;
-  const idle = (await world.next()).idleMillis + (await world.next()).idleMillis;
-  expect(idle).toBe(world.now - quietFrom - 1000);
-
+test('a source is caught up as of its last poll, and never while it fails', async () => {
+  const world = await live({ log: at(0) }, jobOf());
+  expect(await world.next()).toMatchObject({ opened: true, caughtUpAt: T0, counts: { read: 1 } });
+  expect((await world.next()).caughtUpAt).toBe(world.now);
   world.source.error = 'cannot read';
-  world.now += 60_000;
-  texts.log += at(1);
-  expect(await world.next()).toMatchObject({ idleMillis: 0 });
+  expect((await world.next()).caughtUpAt).toBeUndefined();
   world.source.error = undefined;
-  expect((await world.next()).idleMillis).toBeLessThan(1000);
+  expect((await world.next()).caughtUpAt).toBe(world.now);
 });
 
-test('lines that match nothing gather for a quarter of a second, but neither a match nor a stop waits', async () => {
-  const texts = { log: at(0) };
-  const world = await live(texts, jobOf());
-  world.source.patient = true;
+test('a step of the wall clock is reported once', async () => {
+  const world = await live({ log: at(0) }, jobOf());
   await world.next();
-  const start = world.now;
-  texts.log += at(1);
-  expect(await world.next()).toMatchObject({ counts: { read: 1 }, newestTime: T0 + 1, reach: 'end' });
-  expect(world.now - start).toBe(250);
+  world.stepped = -600_000;
+  const steps = [await world.next(), await world.next()].map(({ stepMillis }) => stepMillis);
+  expect(steps).toEqual([-600_000, undefined]);
+});
 
-  texts.log += at(2);
-  world.wake = () => {
-    texts.log += at(3, E);
-    return 30;
-  };
+test('lines that match nothing gather for most of a second, but neither a match nor a stop waits', async () => {
+  const texts = { log: at(0) };
+  const world = await live(texts, jobOf({ ticks: false }));
+  await world.next();
+  texts.log += at(1);
+  expect(await world.next()).toMatchObject({ counts: { read: 1 }, newestTime: T0 + 1 });
+  expect(world.now - T0).toBe(960);
+
+  texts.log += at(2) + at(3, E);
   expect(await world.next()).toMatchObject({ counts: { read: 2 }, firstTime: T0 + 2, entries: [{ time: T0 + 3 }] });
-  expect(world.now - start).toBe(250 + 25 + 30);
+  expect(world.now - T0).toBe(1024);
 
   const stop = new AbortController();
   texts.log += at(4);
-  world.wake = () => stop.abort();
+  world.wake = () => world.now > T0 + 1100 && stop.abort();
   expect(await world.next(stop.signal)).toMatchObject({ counts: { read: 1 } });
   expect(await world.next(stop.signal)).toBeUndefined();
+});
+
+test('a live line passes a long backlog in another file, and the watermark stays with the backlog', async () => {
+  const old = Array.from({ length: 3000 }, (_, i) => at(i - 86_400_000, E)).join('');
+  const texts = { old, fresh: at(0, { ...E, message: 'now' }) };
+  const world = await live(texts, jobOf());
+  const { read } = world.source;
+  world.source.read = (part) => {
+    world.now += 100;
+    return read(part, 4096);
+  };
+  let epoch = await world.next();
+  while (!timesOf(epoch).includes(0)) epoch = await world.next();
+  expect(world.now - T0).toBeLessThan(1500);
+  expect(epoch.readUntil).toBeLessThan(T0 - 86_000_000);
 });
 
 test('a half-written line waits for its end, and goes out once it has been quiet', async () => {

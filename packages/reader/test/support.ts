@@ -32,6 +32,12 @@ export function jobOf({
   };
 }
 
+/** Clocks a day after `T0`, that move on by `step` at each look at the monotonic one. */
+export function steppingClocks(step) {
+  let now = T0 + 86_400_000;
+  return { wall: () => now, monotonic: () => (now += step) };
+}
+
 /** Parts in memory. `texts` may grow, and `sizes` are the sizes of the chunks, in turn. */
 export function memorySource(texts, { finite = false, sizes = [Infinity] } = {}) {
   let offsets = new Map();
@@ -62,8 +68,7 @@ export function memorySource(texts, { finite = false, sizes = [Infinity] } = {})
 
 /** Reads to the end. After each epoch for which `crashes` says so, a new reader goes on from what was committed. */
 export async function readAll(texts, job, { sizes, crashes = () => false, plain, step = 0, batchBytes } = {}) {
-  let now = T0 + 86_400_000;
-  const options = { finite: true, bell: new Bell(), plain, batchBytes, now: () => (now += step) };
+  const options = { finite: true, bell: new Bell(), plain, batchBytes, clocks: steppingClocks(step) };
   const positions = {};
   const open = () =>
     Reader.open(memorySource(texts, { finite: true, sizes }), job, JSON.parse(JSON.stringify(positions)), options);

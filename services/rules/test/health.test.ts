@@ -10,8 +10,16 @@ async function watched(app) {
     { out: webhook(), ops: webhook() },
     { alerts: { a: { alertEndpoints: 'out' } }, app: { healthEndpoints: 'ops', ...app } },
   );
-  const counts = { read: 0, parsed: 0, parseFailures: 0, late: 0, droppedGroups: 0 };
-  const progress = { counts, examples: {} };
+  const counts = {
+    read: 0,
+    parsed: 0,
+    parseFailures: 0,
+    unjudged: 0,
+    droppedWaits: 0,
+    skippedChecks: 0,
+    droppedGroups: 0,
+  };
+  const progress = { counts, examples: {}, time: { lags: { parts: [] } } };
   const source = { progress, health: { state: 'running' }, failure: undefined, sleep: {}, cluster: {} };
   let stop = async () => {};
   onTestFinished(() => stop());
@@ -107,7 +115,9 @@ test('only a sleep with no end raises an alert', async () => {
 
 test.each([
   ['unparseable', { parseFailures: 400 }, { parseFailures: 900 }],
-  ['late', { late: 9 }, { late: 20 }],
+  ['late', {}, { unjudged: 1 }],
+  ['dropped-waits', {}, { droppedWaits: 1 }],
+  ['skipped-check', {}, { skippedChecks: 1 }],
   ['dropped-groups', {}, { droppedGroups: 1 }],
 ])('%s input raises an alert, and good input resolves it', async (problem, tolerable, bad) => {
   const { told, pass, restart } = await watched();

@@ -10,7 +10,11 @@ import { Postgres } from '../src/store/postgres/postgres.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
 
 const pgbouncer = findProgram('pgbouncer');
-const commitOf = (text) => ({ source: 's', progress: {}, journal: [Buffer.from(text)], outgoing: [], now: 1 });
+const commitOf = (text, more) => ({
+  sources: [{ source: 's', progress: {}, journal: Buffer.from(text), ...more }],
+  outgoing: [],
+  now: 1,
+});
 const journalOf = async (store) => (await store.load('s'))?.journal.map(String) ?? [];
 
 async function open(url) {
@@ -123,7 +127,7 @@ describe.skipIf(!findPostgres())('PostgreSQL', () => {
     const { db, store } = await open(url);
     const registry = new Registry(db, url, 'a:1', () => {});
     onTestFinished(() => registry.leave());
-    await store.commit({ ...commitOf(''), snapshot: Array(40).fill(Buffer.alloc(1e6)) });
+    await store.commit(commitOf('', { snapshot: Array(40).fill(Buffer.alloc(1e6)) }));
     const expiry = async () => (await query(url, 'SELECT expires_at FROM logbuddy.members'))[0].expires_at.getTime();
     await registry.renew({});
     const before = await expiry();

@@ -74,7 +74,7 @@ const entry = fc.record(
   },
   { requiredKeys: [] },
 );
-const request = fc.record({ dsName: text, token: text, logEntries: fc.array(entry) }).map(encode);
+const request = fc.record({ dsName: text, logEntries: fc.array(entry) }).map(encode);
 /** Field 15 as a number, as 8 and 4 bytes, and as text: what a newer client may send. */
 const UNKNOWN = Buffer.from(`789601${'79'.padEnd(18, '0')}${'7d'.padEnd(10, '0')}7a0161`, 'hex');
 
@@ -82,7 +82,7 @@ test("requests are read as the loader's decoder reads them, alone or joined", ()
   fc.assert(
     fc.property(request, request, (first, second) => {
       const joined = Buffer.concat([first, UNKNOWN, second]);
-      const { dsName, token, logEntries } = decode(joined);
+      const { dsName, logEntries } = decode(joined);
       const expected = logEntries.map((one) => [
         one.plainText || one.message,
         new Map([
@@ -90,7 +90,7 @@ test("requests are read as the loader's decoder reads them, alone or joined", ()
           ...MAPPED_FIELDS.filter((name) => one[name]).map((name) => [name, one[name]]),
         ]),
       ]);
-      expect(headOf(joined)).toEqual({ dsName, isOfEpoch: token !== '', entries: logEntries.length });
+      expect(headOf(joined)).toEqual({ dsName, isOfEpoch: false, entries: logEntries.length });
       expect(entriesOf(joined)).toEqual(expected);
       expect(entriesOf(first, second)).toEqual(expected);
     }),

@@ -9,15 +9,12 @@ function rigOf(platform) {
   vi.useFakeTimers({ toFake: ['Date', 'performance'] });
   onTestFinished(() => vi.useRealTimers());
   const positions = {};
-  const opened = () => ({ token: 't', epoch: 0, job: { plan: { fields: [] } }, positions });
+  const opened = () => ({ token: 't', job: { plan: { fields: [] } }, positions });
   const session = {
     name: 's',
     status: { progress: { platform, counts: {} } },
     open: async () => opened(),
-    async commitEpoch(_token, _number, epoch) {
-      Object.assign(positions, epoch.positions);
-      for (const name in positions) if (positions[name] === null) delete positions[name];
-    },
+    judge: async () => {},
   };
   const holdings = [{ session, token: 1, platform }];
   const readers = new Readers(() => ({
@@ -32,10 +29,11 @@ function rigOf(platform) {
   return {
     readers,
     session,
-    held: () => Object.keys(positions).filter((name) => /^held \d/.test(name)).length,
     open: async (id, ...parts) => readers.open(session, id, { parts, all: ['logs-0', 'logs-1', 'logs-2'] }),
-    commit: (token, number, more) =>
-      readers.sharedSource('s').commitEpoch(token, number, { ...emptyEpoch(0), drained: true, ...more }),
+    commit: (token, more) =>
+      readers
+        .sharedSource('s')
+        .judge(token, { ...emptyEpoch(0), drained: true, ...more }, { bytes: more?.entries?.length ?? 0 }),
     join(id) {
       members.push({ id, assign() {} });
       readers.join(members.at(-1));
@@ -72,10 +70,9 @@ test('a reader that reports but does not read is out for a minute', async () => 
   const { readers, join, pass, open, commit } = rigOf('KAFKA');
   for (const id of ['a', 'b']) join(id);
   const [{ token }, stuck] = [await open('a', 'logs-0', 'logs-2'), await open('b', 'logs-1')];
-  let number = 0;
-  await pass(15_500, () => commit(token, ++number));
+  await pass(15_500, () => commit(token));
   expect(readers.readersOf('s')).toEqual(['a']);
-  await expect(commit(stuck.token, 1)).rejects.toThrow('new reader');
+  await expect(commit(stuck.token)).rejects.toThrow('new reader');
   await pass(60_000);
   expect(readers.readersOf('s')).toEqual(['a', 'b']);
 });
@@ -90,10 +87,8 @@ test.each([
     const assignments = await Promise.all(
       readers.readersOf('s').map(async (id, i) => ({ id, ...(await open(id, `logs-${i}`)) })),
     );
-    let number = 0;
     await pass(8000, async () => {
-      number++;
-      for (const { id, token } of assignments) await commit(token, number, { drained: !isCut(id) });
+      for (const { id, token } of assignments) await commit(token, { drained: !isCut(id) });
     });
   };
   await run((id) => cut.includes(id));
@@ -111,8 +106,7 @@ test('status names the partitions that have no reader', async () => {
   const { readers, join, pass, open, commit } = rigOf('KAFKA');
   join('a');
   const { token } = await open('a', 'logs-0');
-  let number = 0;
-  const after = async (millis) => pass(millis, () => commit(token, ++number)).then(() => readers.healthOf('s'));
+  const after = async (millis) => pass(millis, () => commit(token)).then(() => readers.healthOf('s'));
   const error = 'the clock waits until logs-1, logs-2 can be read';
   expect([await after(2000), await after(2000), await after(12_000)]).toEqual([
     { state: 'running', lag: 0 },
@@ -126,15 +120,15 @@ test('a partition has one token: that of the last reader to claim it', async () 
   for (const id of ['a', 'b', 'c']) join(id);
   const [a, b] = [await open('a', 'logs-0'), await open('b', 'logs-1', 'logs-2')];
   const at = (part) => ({ positions: { [part]: { at: 1 } } });
-  await expect(commit(a.token, 1, at('logs-1'))).rejects.toThrow('logs-1 has another reader');
+  await expect(commit(a.token, at('logs-1'))).rejects.toThrow('logs-1 has another reader');
   const c = await open('c', 'logs-2');
-  await expect(commit(b.token, 1, at('logs-2'))).rejects.toThrow('new reader');
-  await commit(c.token, 1, at('logs-2'));
-  await commit(a.token, 1, at('logs-0'));
+  await expect(commit(b.token, at('logs-2'))).rejects.toThrow('new reader');
+  await commit(c.token, at('logs-2'));
+  await commit(a.token, at('logs-0'));
 });
 
 const backlogAt = (time) => ({
-  ...{ drained: false, knownAfterMillis: 0, wallTime: 1e9, firstTime: time, newestTime: time },
+  ...{ drained: false, knownAfterMillis: 0, wallTime: 1e9, firstTime: time, newestTime: time, readUntil: time },
   ...{ entries: [{ time, values: [] }], counts: { read: 1 } },
 });
 /** An epoch that has room is committed within the turn. */
@@ -145,38 +139,35 @@ test('a reader that waits for a long backlog keeps its share, and the source is 
   for (const id of ['a', 'b']) join(id);
   const [ahead, slow] = [await open('a', 'logs-0', 'logs-2'), await open('b', 'logs-1')];
   let [number, time, waiting] = [0, 0];
-  do waiting = commit(ahead.token, ++number, backlogAt(1e6 + number));
+  do waiting = commit(ahead.token, backlogAt(1e6 + ++number));
   while (await isTaken(waiting));
-  const readOn = () => commit(slow.token, ++time, backlogAt(time));
-  const refused = expect(waiting).rejects.toThrow('waits');
-  await pass(30_500, readOn);
-  await refused;
-  // It is between two calls.
-  await pass(1000, readOn);
+  const readOn = () => commit(slow.token, backlogAt(++time));
+  waiting.catch(() => {});
+  await pass(60_000, readOn);
   expect([readers.readersOf('s'), readers.healthOf('s').state]).toEqual([['a', 'b'], 'running']);
   // Nor have its partitions gone unread all that while, when a rebalance moves one.
   await open('b', 'logs-0', 'logs-1');
   expect(readers.healthOf('s').state).toBe('running');
 });
 
-test('while a partition cannot be read, rebalances do not add to what is held', async () => {
-  const { join, open, commit, held } = rigOf('KAFKA');
+test('while a partition cannot be read, rebalances do not add to what waits for it', async () => {
+  const { join, open, commit } = rigOf('KAFKA');
   for (const id of ['a', 'b']) join(id);
   let [time, waiting, cut] = [1e6];
   const sizes = [];
   for (const _ of range(5)) {
     const { token } = await open('a', 'logs-0', 'logs-2');
     cut = await open('b', 'logs-1');
-    await commit(cut.token, 1, { drained: false });
-    let number = 0;
-    do waiting = commit(token, ++number, backlogAt(++time));
+    await commit(cut.token, { drained: false });
+    const before = time;
+    do waiting = commit(token, backlogAt(++time));
     while (await isTaken(waiting));
-    sizes.push(held());
+    waiting.catch(() => {});
+    sizes.push(time - before - 1);
   }
-  expect(sizes).toEqual(range(5).map(() => 64));
-  await commit(cut.token, 2, backlogAt(2e6));
+  expect(sizes).toEqual([64, 1, 1, 1, 1]);
+  await commit(cut.token, backlogAt(2e6));
   await waiting;
-  expect(held()).toBe(1);
 });
 
 test('a partition that is deleted is forgotten with the last reader that knew it', async () => {
@@ -185,7 +176,6 @@ test('a partition that is deleted is forgotten with the last reader that knew it
   await readers.open(session, 'b', { parts: ['old-0'], all: ['new-0', 'old-0'] });
   const { token } = await readers.open(session, 'a', { parts: ['new-0'], all: ['new-0'] });
   readers.leave(b);
-  let number = 0;
-  await pass(4000, () => commit(token, ++number));
+  await pass(4000, () => commit(token));
   expect(readers.healthOf('s')).toEqual({ state: 'running', lag: 0 });
 });

@@ -1,10 +1,9 @@
-import { planOf } from '@logbuddy/engine';
+import { Engine } from '@logbuddy/engine';
 import { emptyEpoch } from '@logbuddy/protocol';
+import { Watermark } from '@logbuddy/time';
 import { expect, test } from 'vitest';
 import { brief, epochOf, is, spec, T0, WALL } from '../../../packages/engine/test/support.ts';
-import { heldForAnother } from '../src/cluster/shares/held.ts';
-import { Merge } from '../src/cluster/shares/merge.ts';
-import { Ledger } from '../src/ledger.ts';
+import { ShareMerge } from '../src/cluster/shares/merge.ts';
 import { range } from './delivery-rig.ts';
 
 const RULES = { beat: is('beat'), start: is('start'), end: is('end') };
@@ -25,35 +24,26 @@ test.each([
   ['low count', { ...waiting, type: 'metric', metric: { fn: 'count', lt: 7 } }, 'firing 154'],
   ['follow_up', { ...waiting, type: 'follow_up', requiredRules: ['start', 'end'] }, 'firing 155'],
 ])('a new %s takes no partition that was read ahead of the reload for silent', (_, alert, first) => {
-  let ledger = new Ledger(undefined, spec(BEFORE, RULES));
-  const [positions, sent, merge] = [{}, [], Object.assign(new Merge(), { hasOrphans: false })];
-  const job = () => ({ plan: planOf(ledger.engine.spec) });
+  let engine = new Engine(spec(BEFORE, RULES));
+  const watermark = new Watermark({ maxOutOfOrderMillis: 2000, idleMillis: 0 });
+  const [sent, merge] = [[], Object.assign(new ShareMerge(), { hasOrphans: false })];
   let now = 0;
-  const commit = (epoch) => {
-    ledger.judge(epoch);
-    for (const [name, position] of Object.entries(epoch.positions)) {
-      if (position === null) delete positions[name];
-      else positions[name] = position;
-    }
-    sent.push(...ledger.take().notifications.filter(({ alertName }) => alertName === 'added'));
-    ledger = new Ledger({ progress: ledger.progress, snapshot: [...ledger.engine.snapshot()], journal: [] });
-  };
   const open = () => {
-    merge.load(positions, job(), now);
     for (const host of ['fast', 'slow']) merge.join(host);
   };
   const read = (host, from, to) => {
-    const { entries } = epochOf(ledger.engine, rowsOf(host, from, to));
-    const times = { firstTime: T0 + from * 1000, newestTime: entries.at(-1).time };
-    commit(merge.add(host, { ...emptyEpoch(WALL), ...times, entries, drained: false }, ++now - 0.5, now));
+    const { entries } = epochOf(engine, rowsOf(host, from, to));
+    const newestTime = entries.at(-1).time;
+    const epoch = { ...emptyEpoch(WALL), firstTime: T0 + from * 1000, newestTime, readUntil: newestTime };
+    const merged = merge.add(host, epoch, 1, { knownAt: ++now - 0.5, now, wallTime: WALL });
+    sent.push(...engine.judge(entries, watermark.advance(merged)).filter(({ alertName }) => alertName === 'added'));
+    engine = Engine.restore([...engine.snapshot()], []);
   };
 
   open();
   read('fast', 0, 100);
   read('slow', 0, 10);
-  const after = spec({ ...BEFORE, added: alert }, RULES);
-  commit(heldForAnother(positions, { plan: planOf(after) }, job().plan.fields));
-  ledger.reconfigure(after);
+  engine.reconfigure(spec({ ...BEFORE, added: alert }, RULES));
   open();
   read('fast', 100, 110);
   for (let from = 10; from < 200; from += 10) {

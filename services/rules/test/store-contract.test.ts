@@ -16,7 +16,11 @@ const AWKWARD = "it's \\' a \\\\ ? $1 $& ; -- é 😀 \n";
 const HOUR = 3_600_000;
 const at = (time) => ({ timestamp: new Date(time).toISOString() });
 const out = (message) => ({ message, endpoints: ['hook'], silenced: false });
-const commitOf = (more) => ({ source: 's', progress: { epoch: 1 }, outgoing: [], now: 1, ...more });
+const commitOf = ({ outgoing = [], ...more }) => ({
+  sources: [{ source: 's', progress: { epoch: 1 }, ...more }],
+  outgoing,
+  now: 1,
+});
 const idsOf = ({ items }) => items.map(({ id }) => id);
 
 const hasPostgres = findPostgres();
@@ -50,12 +54,9 @@ for (const [name, create] of Object.entries(DATABASES)) {
     }, 60_000);
 
     test('a commit comes back whole after a restart, whatever its text and bytes', async () => {
-      const [snapshot, journal] = [
-        range(10).map(() => randomBytes(1 << 20)),
-        [Buffer.from([0, 39, 92]), Buffer.alloc(1)],
-      ];
+      const [snapshot, journal] = [range(10).map(() => randomBytes(1 << 20)), Buffer.from([0, 39, 92, 0])];
       const positions = { [AWKWARD]: { at: `${AWKWARD}\0\ud800` }, moved: 1, gone: 2 };
-      await store.commit(commitOf({ source: AWKWARD, positions, journal: [Buffer.from('old')] }));
+      await store.commit(commitOf({ source: AWKWARD, positions, journal: Buffer.from('old') }));
       await store.commit(commitOf({ source: AWKWARD, snapshot }));
       await store.commit(
         commitOf({ source: AWKWARD, progress: { epoch: 3 }, positions: { moved: 5, gone: null }, journal }),
@@ -63,7 +64,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
       await store.close();
       store = new SqlStore(await open());
       const saved = await store.load(AWKWARD);
-      expect([saved.progress, saved.journal]).toEqual([{ epoch: 3 }, journal]);
+      expect([saved.progress, saved.journal]).toEqual([{ epoch: 3 }, [journal]]);
       expect(Buffer.concat(saved.snapshot).equals(Buffer.concat(snapshot))).toBe(true);
       expect(await store.positions(AWKWARD)).toEqual({ [AWKWARD]: positions[AWKWARD], moved: 5 });
       expect([await store.sourceNames(), await store.load('other')]).toEqual([[AWKWARD], undefined]);

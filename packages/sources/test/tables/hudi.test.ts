@@ -193,7 +193,7 @@ describe.each([6, 9])('table version %i', (version) => {
     write(withIds(1));
     const rows = withIds(2, 3);
     table.append([rows.slice(0, 1)]);
-    while (reader.total('read') === 0) await reader.ids({ epochs: 2, step: 500 });
+    while (reader.total('read') === 0) await reader.ids({ epochs: 2, step: 100 });
     fs.rmSync(table.lastData);
     const time = table.begin();
     table.complete(time, [table.base(time, table.groups[0], rows)]);

@@ -227,15 +227,17 @@ test.each([
       Array.from({ length: 400 }, (_, i) => ({ ts: spell(T0 + hours * 3_600_000 + ((i * 7919) % 3600) * 1000) }));
     const reader = tableOf({ ts: type }, [5, 0, 3, 0.5, 9].map(hour), { rowGroupSize: 150, statistics })();
     while (!reader.ended) await reader.entries(tableJob(), { epochs: 2, step: 50 });
-    let ceiling = -Infinity;
+    let completeUntil = -Infinity;
     for (const epoch of reader.epochs.slice(reader.epochs.findIndex(({ counts }) => counts.read > 0))) {
-      expect(epoch.entries.filter(({ time }) => time <= ceiling)).toEqual([]);
-      ceiling = Math.max(ceiling, epoch.ceiling ?? -Infinity);
+      expect(epoch.entries.filter(({ time }) => time <= completeUntil)).toEqual([]);
+      completeUntil = Math.max(completeUntil, epoch.completeUntil ?? -Infinity);
     }
     expect(
-      reader.epochs.some((epoch) => epoch.ceiling > T0 + 4 * 3_600_000 && epoch.ceiling < T0 + 9 * 3_600_000),
+      reader.epochs.some(
+        (epoch) => epoch.completeUntil > T0 + 4 * 3_600_000 && epoch.completeUntil < T0 + 9 * 3_600_000,
+      ),
     ).toBe(true);
-    expect([reader.total('read'), ceiling]).toEqual([2000, Number.MAX_SAFE_INTEGER]);
+    expect([reader.total('read'), completeUntil]).toEqual([2000, Number.MAX_SAFE_INTEGER]);
   },
 );
 
@@ -246,7 +248,9 @@ test('the clock follows the rows of a large row group that gives many', async ()
   }));
   const reader = tableOf({ ts: 'timestamp', pad: 'string' }, [rows])();
   await reader.entries(tableJob(), { step: 50 });
-  const seconds = reader.epochs.filter(({ entries }) => entries.length > 0).map(({ ceiling }) => (ceiling - T0) / 1000);
+  const seconds = reader.epochs
+    .filter(({ entries }) => entries.length > 0)
+    .map(({ completeUntil }) => (completeUntil - T0) / 1000);
   const withStraggler = reader.epochs
     .filter(({ entries }) => entries.length > 0)
     .findLastIndex(({ entries }) => entries.some(({ time }) => time === T0 + 12_000_000));

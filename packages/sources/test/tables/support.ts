@@ -3,7 +3,7 @@ import os from 'node:os';
 import { Bell } from '@logbuddy/base';
 import { onTestFinished } from 'vitest';
 import { Reader } from '../../../reader/src/index.ts';
-import { jobOf } from '../../../reader/test/support.ts';
+import { jobOf, steppingClocks } from '../../../reader/test/support.ts';
 import { PLATFORMS } from '../../src/index.ts';
 
 export * from '../../../../tests/support/tables/index.mjs';
@@ -42,8 +42,7 @@ export function following(platform, location, options = {}) {
     /** Reads to the end or, with `epochs`, crashes after so many. Returns the entries. */
     async entries(job = tableJob(), { epochs = Infinity, step = 0, plain, source: given } = {}) {
       const source = given ?? (await PLATFORMS[platform].open(info, { finite: true, wake() {} }));
-      let now = T0 + 86_400_000;
-      const settings = { finite: true, bell: new Bell(), plain, now: () => (now += step) };
+      const settings = { finite: true, bell: new Bell(), plain, clocks: steppingClocks(step) };
       const entries = [];
       const reader = await Reader.open(source, job, state.positions, settings);
       for (let left = epochs; left > 0; left--) {

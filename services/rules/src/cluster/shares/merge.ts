@@ -46,7 +46,8 @@ export class ShareMerge {
   /** Whether a reader may send more entries. The slowest always may, since all the others wait for it. */
   hasRoom(token: string): boolean {
     if (!this.hasOrphans && completeUntilOf(this.#readers.get(token)!) <= this.#least(completeUntilOf)) return true;
-    const own = this.#ahead.filter((epoch) => epoch.token === token);
+    // What a reader that has left sent counts against all, so that rebalances do not add to what waits.
+    const own = this.#ahead.filter((epoch) => epoch.token === token || !this.#readers.has(epoch.token));
     const bytesOf = (epochs: typeof own) => epochs.reduce((sum, { bytes }) => sum + bytes, 0);
     return own.length < ROOM.epochs && bytesOf(own) < ROOM.bytes && bytesOf(this.#ahead) < TOTAL_BYTES;
   }
