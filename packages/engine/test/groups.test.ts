@@ -1,11 +1,9 @@
-import { brotliCompressSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Distinct } from '../src/functions/distinct.ts';
 import { hashOf } from '../src/functions/hash.ts';
 import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
 import { Engine } from '../src/index.ts';
-import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
 import { Groups } from '../src/state/groups.ts';
 import { KeyIndex } from '../src/state/key-index.ts';
 import { SlidingList } from '../src/state/sliding-list.ts';

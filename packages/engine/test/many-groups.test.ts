@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../src/index.ts';
-import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
-import { brief, feed, spec, T0 } from './support.ts';
+import { brief, feed, spec } from './support.ts';
 
 test('a metric over many groups counts the same in one epoch, in small ones, and through a snapshot', () => {
   const alerts = {

@@ -1,4 +1,4 @@
-import { compileSource, loadTree } from '@logbuddy/config';
+import { compileSource, Engine, loadTree } from '@logbuddy/config';
 import { planOf, Replay } from '@logbuddy/engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -65,13 +65,14 @@ test('aggregated requests give the notifications of single ones, late ones too, 
       });
 
       const { spec, aggregator } = trafficJob({ threshold: 0.7, window: 15_000, every: 5000 });
-      const [summed, plain] = [new Replay(spec), new Replay(single)];
+      const [summed, plain] = [new Engine(spec), new Replay(single)];
       const [found, expected] = [[], []];
       for (let at = 0; at < timed.length; at += size * gathered) {
         const batch = timed.slice(at, at + size * gathered);
         for (let i = 0; i < batch.length; i += size)
           aggregator.add(epochOf(batch.slice(i, i + size), ['message', 'status', 'bytes']));
-        found.push(...summed.judge(aggregator.take()));
+        const { entries, step } = aggregator.take();
+        found.push(...summed.judge(entries, step));
         expected.push(...plain.judge(epochOf(batch, planOf(single).fields)));
       }
       expect([...found, ...summed.finish()]).toEqual([...expected, ...plain.finish()]);

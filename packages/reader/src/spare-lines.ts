@@ -66,12 +66,27 @@ class CountSketch {
   }
 }
 
+/** One threshold for each way of grouping, as low and as long as any of them, since a sketch counts every entry. */
+function merged(thresholds: Threshold[]): Threshold[] {
+  const byGrouping = new Map<string, Threshold>();
+  for (const threshold of thresholds) {
+    const key = JSON.stringify(threshold.groupBy);
+    const { linesFrom, windowMillis } = byGrouping.get(key) ?? threshold;
+    byGrouping.set(key, {
+      ...threshold,
+      linesFrom: Math.min(linesFrom, threshold.linesFrom),
+      windowMillis: Math.max(windowMillis, threshold.windowMillis),
+    });
+  }
+  return [...byGrouping.values()];
+}
+
 /** Takes the raw line out of entries that no notification can show. Lines are most of what would be sent. */
 export function lineSparer(plan: Plan, disorder: number, coverage: Coverage): (entries: Entry[]) => void {
   if (!plan.lines || (coverage === 'some' && plan.lines.thresholds.length > 0)) return () => {};
   const slot = plan.fields.indexOf('plainText');
   const isShown = plan.lines.checks.length > 0 ? compileMatcher(plan.lines.checks, plan.fields) : undefined;
-  const sketches = plan.lines.thresholds.map(
+  const sketches = merged(plan.lines.thresholds).map(
     (threshold) => new CountSketch(threshold, plan.fields, disorder, coverage === 'all'),
   );
   return (entries) => {

@@ -14,7 +14,7 @@ import type { Context } from './type.ts';
 export type CountState = Tally | Chain | ColdBlock;
 
 /** A group's matches in a snapshot, in order of arrival, whatever form they had. */
-type SavedMatches = [time: number, line: string | null, rules: readonly number[], lateAt?: number][];
+export type SavedMatches = [time: number, line: string | null, rules: readonly number[], lateAt?: number][];
 /** A group that has had a late match has more to it. */
 export type SavedCount = SavedMatches | { matches: SavedMatches; until: number; recalled: Recalled };
 
