@@ -8,7 +8,7 @@ const LARGEST = Number.MAX_SAFE_INTEGER;
 
 /** An incident whose alert is firing now. The words are those of the index `incidents_active`. */
 export const ACTIVE_INCIDENT = "lasting = 1 AND state <> 'resolved'";
-const ACTIVE = `incidents JOIN notifications ON seq = notification WHERE ${ACTIVE_INCIDENT} AND time >= ? AND time < ?`;
+const ACTIVE = `incidents WHERE ${ACTIVE_INCIDENT} AND time >= ? AND time < ?`;
 
 /** A kind is one mix of source, alert, status and severity. This gives its number, from the values of `kindOf`. */
 export const KIND = `(SELECT kind FROM kinds WHERE ${Object.values(KINDS).join(' AND ')})`;
@@ -105,8 +105,7 @@ export class Catalogue {
       return JSON.parse((await valueIn<string>(db, list, ...values, limit))!);
     };
     if (query.active) {
-      // The addition keeps SQLite from starting with the notifications of each kind, which may be a million.
-      const sql = `SELECT notification AS seq FROM ${ACTIVE} AND notification < ? AND kind + 0 ${ofKind}`;
+      const sql = `SELECT notification AS seq FROM ${ACTIVE} AND notification < ? AND kind ${ofKind}`;
       return seqs(sql, from, to, cursor, ...parameters);
     }
     const isTimed = query.from !== undefined || query.to !== undefined;

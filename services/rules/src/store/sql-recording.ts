@@ -2,7 +2,7 @@
 import type { Incident } from '../delivery/incidents/incident.ts';
 import type { Outgoing } from './history.ts';
 import { NEWEST_SEQ, type Parameter, type Sql, type Statement } from './sql.ts';
-import { addingKinds, addingTallies, KIND, kindOf } from './sql-catalogue.ts';
+import { ACTIVE_INCIDENT, addingKinds, addingTallies, KIND, kindOf } from './sql-catalogue.ts';
 import { DESCRIBED, describe } from './sql-outbox.ts';
 import { inBatches, type Row } from './sql-rows.ts';
 
@@ -40,7 +40,8 @@ export function standingOf(incident: Incident): Parameter[] {
 
 const addingIncidents = inBatches(
   `${ADDED_SEQ}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${ADDED_SEQ}, ?, ?`,
-  (rows) => `INSERT INTO incidents VALUES ${rows}`,
+  (rows) => `INSERT INTO incidents (first, id, key, source, alert, lasting, ${STANDING}, notification, count, fired_at)
+    VALUES ${rows}`,
 );
 const countingFirings = inBatches(
   `?, ${ADDED_SEQ}, ?, ?`,
@@ -85,6 +86,11 @@ function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
   }
   yield* countingFirings(counted);
   yield* addingIncidents(added);
+  if ([...rows.values()].some(({ incident, newestFiring }) => incident.lasting && newestFiring !== undefined)) {
+    const sql = `UPDATE incidents SET (kind, time) = (SELECT kind, time FROM notifications WHERE seq = notification)
+      WHERE notification > ${ADDED_SEQ} AND ${ACTIVE_INCIDENT}`;
+    yield [sql, outgoing.length];
+  }
 }
 
 /** For the transaction that commits the lines behind these notifications. */
