@@ -1,7 +1,6 @@
-import { printable } from '@logbuddy/base';
+import { fillPlaceholders, placeholdersIn, printable } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
 
-const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
 const MAX_SHOWN = 200;
 
 /** Log text as part of a one-line summary. */
@@ -31,7 +30,7 @@ export function describeCheck({ name, type: _, ignoreCase: __, field, all, any, 
 }
 
 export function placeholders(template = ''): string[] {
-  return [...template.matchAll(PLACEHOLDER)].map(([, name]) => name!);
+  return placeholdersIn(template).map(({ name }) => name);
 }
 
 /** The entry's fields that a template names. */
@@ -39,14 +38,9 @@ export function templateFields(template: string | undefined): string[] {
   return placeholders(template).flatMap((name) => (name.startsWith('fields.') ? name.slice('fields.'.length) : []));
 }
 
-/** Fills in `{{name}}` and `{{table.name}}`. What is filled in is not read again. */
+/** A summary's template, filled in as one line. */
 export function render(template: string, values: Record<string, unknown>): string {
-  const own = (from: unknown, name: string) =>
-    typeof from === 'object' && from && Object.hasOwn(from, name) ? (from as typeof values)[name] : undefined;
-  const line = template.trim().replace(/\s*\n\s*/g, ' ');
-  return line.replace(PLACEHOLDER, (_, name: string) => {
-    const dot = name.indexOf('.');
-    const value = dot < 0 ? own(values, name) : own(own(values, name.slice(0, dot)), name.slice(dot + 1));
+  return fillPlaceholders(template.trim().replace(/\s*\n\s*/g, ' '), values, (value) => {
     if (typeof value === 'number') return figure(value);
     return typeof value === 'string' ? shown(value) : '?';
   });
