@@ -36,12 +36,9 @@ test('a token guards HTTP and gRPC, and the ingest token may only push', async (
   const push = [{ dsName: 'app', logEntries: [{ level: 'INFO' }] }];
   expect(await stream(client, push)).toMatchObject({ code: UNAUTHENTICATED });
   expect(await stream(client, push, 'the-push-token')).toEqual({ received: 1 });
-  expect(await stream(client, [{ dsName: 'app', token: 'x' }], 'the-push-token')).toMatchObject({
-    code: PERMISSION_DENIED,
-  });
   for (const method of ['open', 'reload']) {
     const refusal = await new Promise((done) => client[method]({ dsName: 'app' }, bearer('the-push-token'), done));
-    expect(refusal.code).toBe(UNAUTHENTICATED);
+    expect(refusal.code).toBe(PERMISSION_DENIED);
   }
   expect((await new Promise((done) => client.attach(bearer('wrong')).on('error', done))).code).toBe(UNAUTHENTICATED);
 

@@ -1,4 +1,6 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { grpc, ingestService } from '../packages/protocol/src/grpc.ts';
+import { bearer, connect } from './support/grpc.ts';
 import { call, test, until } from './support/index.ts';
 
 const ROLES = ['ingest', 'read', 'respond', 'admin'];
@@ -45,12 +47,30 @@ test('on each port, each route in the table refuses every role but its own', asy
     forAdmin.filter((name) => !/sleep|wake|restart|reload|-query|recent|backup|DELETE .*deliveries/.test(name)),
   ).toEqual([]);
   expect(Object.keys(roles).length).toBeGreaterThan(50);
+
+  const client = connect(lab);
+  onTestFinished(() => client.close());
+  const codeOf = ({ path }, token) =>
+    new Promise((done) => {
+      const same = (bytes) => bytes;
+      client
+        .makeBidiStreamRequest(path, same, same, bearer(token))
+        .on('error', ({ code }) => done(code))
+        .end(Buffer.of());
+    });
+  for (const [name, method] of Object.entries(ingestService)) {
+    expect(await codeOf(method, 'wrong'), name).toBe(grpc.status.UNAUTHENTICATED);
+    for (const role of ROLES.filter((role) => !MAY[name === 'ingest' ? 'ingest' : 'admin'].includes(role)))
+      expect(await codeOf(method, `${role}-secret`), `${name} as ${role}`).toBe(grpc.status.PERMISSION_DENIED);
+  }
 });
 
 test('changes are audited under the name of their token, which a reload reads from its file again', async ({ lab }) => {
   lab.env.LOGBUDDY_TOKEN = 'admin-secret';
   lab.write('config/ann', 'first-secret\n');
-  await lab.configure({ app: { tokens: { ann: { token: '${file:ann}', role: 'respond' } } } });
+  await lab.configure({
+    app: { tokens: { ann: { token: '${file:ann}', role: 'respond' }, bob: { token: 'bob-secret', role: 'admin' } } },
+  });
   const rules = lab.start(['rules']);
   await lab.ready(rules, lab.start(['ingest']), lab.start(['control-panel']));
   expect((await lab.api('/api/v1/me', as('first'))).json).toEqual({ name: 'ann', role: 'respond' });
@@ -60,13 +80,15 @@ test('changes are audited under the name of their token, which a reload reads fr
   expect((await silence({})).status).toBe(400);
   await lab.api('/api/control-panel/sleep?for=1m');
   lab.write('config/ann', 'second-secret');
-  await lab.api('/api/control-panel/restart');
+  await lab.api('/spark/stop-query/app', as('bob'));
+  await lab.api('/spark/reload-settings', as('bob'));
   await until('the new token', async () => (await lab.api('/api/v1/me', as('second'))).status === 200);
   expect((await lab.api('/api/v1/me', as('first'))).status).toBe(401);
   await until('the ingest service', async () => (await lab.api('/spark/list-queries', as('second'))).status === 200);
 
   expect((await lab.api('/api/v1/audit')).json.items).toMatchObject([
-    { by: 'admin', action: 'restart', target: '' },
+    { by: 'bob', action: 'reload', target: '' },
+    { by: 'bob', action: 'source.stop', target: 'app' },
     { by: 'admin', action: 'sleep', target: 'for=1m' },
     { by: 'ann', action: 'silence.add', target: id, at: expect.stringMatching(/Z$/) },
   ]);

@@ -80,6 +80,8 @@ export interface ClusterNews {
 /** Metadata: which ingest service calls, and that a rule service passes on what another caller sent. */
 export const READER = 'logbuddy-reader';
 export const FORWARDED = 'logbuddy-forwarded';
+/** Metadata: whose command an ingest service passes on, for the audit log. */
+export const CALLER = 'logbuddy-caller';
 
 /** The HTTP header in which a rule service shows its key. */
 export const KEY = 'logbuddy-key';

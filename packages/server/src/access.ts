@@ -138,10 +138,6 @@ export class Access {
     return { denied: 'forbidden', message };
   }
 
-  allows(authorization: string | undefined, wanted: Right): boolean {
-    return !('denied' in this.admit(authorization, wanted === 'push' ? 'ingest' : 'admin'));
-  }
-
   /** Why a request looks like that of a web page elsewhere; undefined where it does not. */
   foreignCause({ host, origin, 'sec-fetch-site': site }: IncomingHttpHeaders): string | undefined {
     if (origin !== undefined && origin !== this.#publicOrigin && urlOf(origin)?.host !== host?.toLowerCase()) {
@@ -171,6 +167,3 @@ export class Access {
     return this.#listed.callers;
   }
 }
-
-/** What a gRPC caller wants: to push logs, or anything else. */
-export type Right = 'push' | 'all';

@@ -47,6 +47,6 @@ export const OPENAPI_OPTIONS = {
   },
 };
 
-export function addOpenApiRoute(server: FastifyInstance, _?: unknown): void {
+export function addOpenApiRoute(server: FastifyInstance): void {
   server.get('/openapi.json', OPENAPI_OPTIONS, () => describeRoutes(server));
 }

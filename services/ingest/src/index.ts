@@ -21,14 +21,15 @@ export async function startIngest(context: ServiceContext): Promise<Service> {
   addPushRoutes(server, link);
   addRecentRoute(server, link);
   addControlRoutes(server, link);
-  addOpenApiRoute(server, () => import('./http/reference.ts'));
+  addOpenApiRoute(server);
   // Listening comes first, so that a second copy fails before it takes any source over.
   await listen(server, context, 'serverPort');
   link.attach();
   log.info({ port: app.serverPort }, 'listening');
 
   return {
-    reload: () => reload(link).catch((error) => log.error({ reason: messageOf(error) }, 'the config was not reloaded')),
+    reload: () =>
+      reload(link, 'SIGHUP').catch((error) => log.error({ reason: messageOf(error) }, 'the config was not reloaded')),
     async stop() {
       // Senders that wait for a commit get their answers first.
       await link.queries.close();

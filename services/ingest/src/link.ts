@@ -69,8 +69,9 @@ export class Link implements ReaderCalls {
     return address === undefined ? undefined : this.#relay!(address, request, reply, this.#context);
   };
 
-  async reload(): Promise<ReloadResponse> {
-    const result = await (this.#clusterView?.client ?? this.#client).reload().catch((error) => {
+  /** `by` is the caller's name, for the audit log. */
+  async reload(by: string): Promise<ReloadResponse> {
+    const result = await (this.#clusterView?.client ?? this.#client).reload(by).catch((error) => {
       throw new HttpError(502, messageOf(error));
     });
     if (!this.#clusterView) await this.queries.assign(result.assignment!);
@@ -78,9 +79,9 @@ export class Link implements ReaderCalls {
   }
 
   /** Returns the source's health. */
-  async control(source: string, action: 'stop' | 'start') {
+  async control(source: string, action: 'stop' | 'start', by: string) {
     const stopped = action === 'stop';
-    await (this.#clusterView?.client ?? this.#client).control(source, stopped).catch((error) => {
+    await (this.#clusterView?.client ?? this.#client).control(source, stopped, by).catch((error) => {
       throw new HttpError(error.isStale ? 404 : 502, error.isStale ? `no source is named "${source}"` : error.message);
     });
     if (this.#clusterView) {

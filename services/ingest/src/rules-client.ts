@@ -2,6 +2,7 @@ import type { Json } from '@logbuddy/base';
 import type { Job, Share } from '@logbuddy/protocol';
 import {
   type Assignment,
+  CALLER,
   grpc,
   ingestService,
   type OpenResponse,
@@ -53,11 +54,9 @@ export class RulesClient {
   }
 
   async open(dsName: string, signal: AbortSignal, share?: Share): Promise<Opened> {
-    const { token, jobJson, positionsJson, cluster } = await this.#call<OpenResponse>(
-      'open',
-      [{ dsName, share }],
+    const { token, jobJson, positionsJson, cluster } = await this.#call<OpenResponse>('open', [{ dsName, share }], {
       signal,
-    );
+    });
     return {
       token,
       feed: this.#feed,
@@ -67,12 +66,12 @@ export class RulesClient {
     };
   }
 
-  reload(): Promise<ReloadResponse> {
-    return this.#call('reload', [{}]);
+  reload(by: string): Promise<ReloadResponse> {
+    return this.#call('reload', [{}], { by });
   }
 
-  async control(dsName: string, stopped: boolean): Promise<void> {
-    await this.#call('control', [{ dsName, stopped }]);
+  async control(dsName: string, stopped: boolean, by: string): Promise<void> {
+    await this.#call('control', [{ dsName, stopped }], { by });
   }
 
   /** `ended` gives the reason why the stream ended. */
@@ -106,7 +105,13 @@ export class RulesClient {
   }
 
   /** On the wire, a unary call is a stream of one message. */
-  #call<Answer>(method: string, requests: Iterable<object>, signal?: AbortSignal): Promise<Answer> {
+  #call<Answer>(
+    method: string,
+    requests: Iterable<object>,
+    { signal, by }: { signal?: AbortSignal; by?: string },
+  ): Promise<Answer> {
+    const metadata = this.#metadata.clone();
+    if (by) metadata.set(CALLER, by);
     const { path, requestSerialize, responseDeserialize } = ingestService[method]!;
     return new Promise((resolve, reject) => {
       const options = { deadline: Date.now() + DEADLINE_MILLIS };
@@ -121,7 +126,7 @@ export class RulesClient {
         path,
         requestSerialize,
         responseDeserialize,
-        this.#metadata.clone(),
+        metadata,
         options,
         done,
       );

@@ -42,7 +42,7 @@ export async function startRules(
   const service = await RuleService.start({ ...options, observer: new Observer(context), store, log, cluster });
   context.access.follow(() => service.config.app.tokens);
   const auditLog = new AuditLog(db, log);
-  const grpcServer = await startGrpcServer(service, context);
+  const grpcServer = await startGrpcServer(service, context, auditLog.record);
 
   const server = createHttpServer(context);
   addServiceMetrics(context.metrics, service);

@@ -19,8 +19,8 @@ export function assigned(link: Link): Link {
   return link;
 }
 
-export async function reload(link: Link) {
-  return reloadAnswer(await link.reload());
+export async function reload(link: Link, by: string) {
+  return reloadAnswer(await link.reload(by));
 }
 
 const Status = Type.Object({
@@ -40,12 +40,16 @@ function statusOf(link: Link) {
   };
 }
 
-async function control(link: Link, { headers }: Pick<FastifyRequest, 'headers'>, action: 'stop' | 'start') {
+async function control(
+  link: Link,
+  { headers, caller }: Pick<FastifyRequest, 'headers' | 'caller'>,
+  action: 'stop' | 'start',
+) {
   const header = headers['query-id'];
   if (typeof header !== 'string' || !header) throw new HttpError(400, 'name the source in the header Query-Id');
   // Node reads headers as latin1, and curl sends UTF-8.
   const name = Buffer.from(header, 'latin1').toString();
-  return { name, state: 'waiting', lag: 0, ...(await assigned(link).control(name, action)) };
+  return { name, state: 'waiting', lag: 0, ...(await assigned(link).control(name, action, caller.name)) };
 }
 
 /** The rule service carries out the commands among these, and so it is the one that audits them. */
@@ -56,7 +60,7 @@ export function addControlRoutes(server: HttpServer, link: Link): void {
     url: '/control-plane/reload-config',
     config: { role: 'admin' },
     schema: QUERY_SCHEMAS.reload,
-    handler: () => reload(link),
+    handler: ({ caller }) => reload(link, caller.name),
   });
   server.route({
     method,

@@ -15,12 +15,13 @@ import {
   type ReloadResponse,
   type Report,
 } from '@logbuddy/protocol/grpc';
-import { addressOf, listenError, type Right, type ServiceContext } from '@logbuddy/server';
+import { type Audit, addressOf, listenError, type ServiceContext } from '@logbuddy/server';
 import type { Member } from '../fleet.ts';
 import { Refusal } from '../refusal.ts';
 import type { RuleService } from '../rule-service.ts';
 import { CallError } from './call-error.ts';
 import { FeedCall } from './feed-call.ts';
+import { callerOf, guarded } from './guard.ts';
 import { takePushes } from './ingest-call.ts';
 
 type Call = { metadata: grpc.Metadata };
@@ -36,23 +37,19 @@ function statusOf(error: unknown): Partial<grpc.StatusObject> {
   return { code: grpc.status.UNAVAILABLE, details: `cannot commit: ${messageOf(error)}` };
 }
 
-function handlersOf(service: RuleService, { access }: ServiceContext): grpc.UntypedServiceImplementation {
-  const allows = (call: Call, right: Right) => access.allows(call.metadata.get('authorization')[0]?.toString(), right);
+function handlersOf(service: RuleService, audit: Audit): grpc.UntypedServiceImplementation {
   const keyDigest = digestOfKey(service.key);
-  const unauthenticated = () =>
-    new CallError(grpc.status.UNAUTHENTICATED, 'send the value of LOGBUDDY_TOKEN as "authorization: Bearer …"');
   const answering =
-    <C extends Call, Answer>(right: Right, answer: (call: C) => Promise<Answer>) =>
+    <C extends Call, Answer>(answer: (call: C) => Promise<Answer>) =>
     async (call: C, done: grpc.sendUnaryData<Answer>) => {
       try {
-        if (!allows(call, right)) throw unauthenticated();
         done(null, await answer(call));
       } catch (error) {
         done(statusOf(error));
       }
     };
 
-  const ingest: grpc.handleClientStreamingCall<Buffer, unknown> = answering('push', async (call) => ({
+  const ingest: grpc.handleClientStreamingCall<Buffer, unknown> = answering(async (call) => ({
     received: await takePushes(
       service,
       call.iterator({ destroyOnReturn: false }),
@@ -60,7 +57,7 @@ function handlersOf(service: RuleService, { access }: ServiceContext): grpc.Unty
     ),
   }));
 
-  const open: grpc.handleUnaryCall<OpenRequest, OpenResponse> = answering('all', async (call) => {
+  const open: grpc.handleUnaryCall<OpenRequest, OpenResponse> = answering(async (call) => {
     const session = service.session(call.request.dsName);
     const { job, positions, ...rest } = await (service.cluster?.readers.open(
       session,
@@ -70,18 +67,18 @@ function handlersOf(service: RuleService, { access }: ServiceContext): grpc.Unty
     return { ...rest, jobJson: JSON.stringify(job), positionsJson: positions ? JSON.stringify(positions) : '' };
   });
 
-  const reload: grpc.handleUnaryCall<unknown, ReloadResponse> = answering('all', async () => ({
-    ...(await service.reload()),
-    assignment: service.fleet.assignment,
-  }));
+  const reload: grpc.handleUnaryCall<unknown, ReloadResponse> = answering(async (call) => {
+    const result = await service.reload();
+    if (result.faults.length === 0) await audit({ by: callerOf(call), action: 'reload', target: '' });
+    return { ...result, assignment: service.fleet.assignment };
+  });
 
-  const control: grpc.handleUnaryCall<{ dsName: string; stopped: boolean }, object> = answering(
-    'all',
-    async ({ request }) => {
-      await service.setStopped(request.dsName, request.stopped);
-      return {};
-    },
-  );
+  const control: grpc.handleUnaryCall<{ dsName: string; stopped: boolean }, object> = answering(async (call) => {
+    const { dsName, stopped } = call.request;
+    await service.setStopped(dsName, stopped);
+    await audit({ by: callerOf(call), action: stopped ? 'source.stop' : 'source.start', target: dsName });
+    return {};
+  });
 
   return {
     control,
@@ -89,11 +86,9 @@ function handlersOf(service: RuleService, { access }: ServiceContext): grpc.Unty
     open,
     reload,
     feed(call: grpc.ServerDuplexStream<FeedRequest, FeedResponse>) {
-      if (!allows(call, 'all')) return void call.emit('error', statusOf(unauthenticated()));
       new FeedCall(call, (source) => service.judgeOf(source));
     },
     attach(call: grpc.ServerDuplexStream<Report, Assignment>) {
-      if (!allows(call, 'all')) return void call.emit('error', statusOf(unauthenticated()));
       const member: Member = { id: readerOf(call), assign: (assignment) => call.write({ ...assignment, keyDigest }) };
       const leave = () => {
         service.fleet.leave(member);
@@ -108,11 +103,15 @@ function handlersOf(service: RuleService, { access }: ServiceContext): grpc.Unty
   };
 }
 
-export async function startGrpcServer(service: RuleService, context: ServiceContext): Promise<grpc.Server> {
+export async function startGrpcServer(
+  service: RuleService,
+  context: ServiceContext,
+  audit: Audit,
+): Promise<grpc.Server> {
   const { app, tls } = context;
   const server = new grpc.Server(channelOptions);
   const ingest = { ...ingestService.ingest!, requestDeserialize: (request: Buffer) => request };
-  server.addService({ ...ingestService, ingest }, handlersOf(service, context));
+  server.addService({ ...ingestService, ingest }, guarded(handlersOf(service, audit), context.access));
   const credentials = tls
     ? grpc.ServerCredentials.createSsl(null, [{ cert_chain: tls.cert, private_key: tls.key }])
     : grpc.ServerCredentials.createInsecure();
