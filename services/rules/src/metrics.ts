@@ -66,6 +66,9 @@ export function addServiceMetrics(metrics: Metrics, service: RuleService): void 
   metrics.readOne('logbuddy_sleeping', '1 while entries are ignored.', () =>
     Number(service.sleep.period !== undefined),
   );
+  metrics.readOne('logbuddy_config_reload_failing', '1 from a reload that fails until one succeeds.', () =>
+    Number(!!service.reloadFailure),
+  );
   metrics.readOne('logbuddy_store_failing', '1 while the rule service cannot commit.', () => Number(!!service.failure));
 
   metrics.read('logbuddy_deliveries', 'Deliveries that are pending or dead.', ['state'], async () => {

@@ -46,6 +46,8 @@ export class RuleService {
   /** An ingest service gives its unmasked recent lines only for this. It is told the digest, as any caller may be. */
   readonly key = randomUUID();
   config: Config;
+  /** Set from a reload that fails until one succeeds. */
+  reloadFailure: { at: string; faults: string[] } | undefined;
   #options: RuleServiceOptions;
   #sessions = new Map<string, Session>();
   /** The sources that an operator has stopped. A cluster keeps its own. */
@@ -120,8 +122,16 @@ export class RuleService {
   }
 
   /** Load, validate, swap. With `restart`, every engine also starts again from its last commit. */
-  reload(restart = false): Promise<ReloadResult> {
-    return this.cluster?.commands.reload(restart) ?? this.reloadHere(restart);
+  async reload(restart = false): Promise<ReloadResult> {
+    try {
+      const result = await (this.cluster?.commands.reload(restart) ?? this.reloadHere(restart));
+      // In a cluster, these may be the faults of another member's config.
+      if (result.faults.length > 0) this.#noteReloadFailure(result.faults);
+      return result;
+    } catch (error) {
+      this.#noteReloadFailure([messageOf(error)]);
+      throw error;
+    }
   }
 
   /** A stopped source stays so until it is started or the config is reloaded. */
@@ -154,6 +164,7 @@ export class RuleService {
       await this.#apply(config, [...this.#sessions.keys()], restart);
       const warnings = [...config.warnings, ...fixed];
       for (const warning of warnings) log.warn(warning);
+      this.reloadFailure = undefined;
       log.info('the config was reloaded');
       return { faults: [], warnings };
     });
@@ -171,12 +182,17 @@ export class RuleService {
     this.#stopped = names;
   }
 
+  #noteReloadFailure(faults: string[]): void {
+    this.reloadFailure = { at: new Date().toISOString(), faults };
+  }
+
   async #load(): Promise<Config | ConfigError> {
     try {
       return await this.#options.loadConfig();
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       this.#options.log.error({ faults: error.faults }, 'the config was not reloaded, and the old one runs on');
+      this.#noteReloadFailure(error.faults);
       return error;
     }
   }

@@ -34,6 +34,8 @@ export interface HealthSnapshot {
   sources: SourceSnapshot[];
   /** With no end set. */
   asleep: boolean;
+  /** Why the last reload failed; empty if it did not. */
+  reloadFaults: string[];
   deadLetters: Awaited<ReturnType<Outbox['deadLetters']>>;
   failingEndpoints: { endpoint: string; since: number; reason: string }[];
 }
@@ -68,7 +70,7 @@ export class Health {
       severity: 'warning',
       summary,
     });
-    return [...problems, ...deliveryProblems(snapshot, now)];
+    return [...problems, reloadProblem(snapshot), ...deliveryProblems(snapshot, now)];
   }
 
   #inputProblems(source: SourceSnapshot, now: number): Problem[] {
@@ -164,6 +166,18 @@ function stateProblems({ name, state, error }: SourceSnapshot): Problem[] {
       summary: `Source "${name}" is stopped. Call /control-plane/start-query, or take it out of ds.conf`,
     },
   ];
+}
+
+function reloadProblem({ reloadFaults: [first, ...others] }: HealthSnapshot): Problem {
+  const more = others.length > 0 ? `, and ${others.length} more` : '';
+  return {
+    source: HEALTH_SOURCE,
+    group: { problem: 'reload-failed' },
+    holds: first !== undefined,
+    forMillis: 0,
+    severity: 'warning',
+    summary: `The config was not reloaded, and the old one runs on (${first}${more}). Mend it and reload, since LogBuddy would not start with it`,
+  };
 }
 
 function deliveryProblems({ deadLetters, failingEndpoints }: HealthSnapshot, now: number): Problem[] {

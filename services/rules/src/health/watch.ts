@@ -14,7 +14,7 @@ export const SENDER_LOST = 'senderLost';
 
 export type Watched = Pick<
   RuleService,
-  'config' | 'store' | 'sleep' | 'healthOf' | 'dispatcher' | 'session' | 'cluster'
+  'config' | 'store' | 'sleep' | 'healthOf' | 'dispatcher' | 'session' | 'cluster' | 'reloadFailure'
 >;
 
 /** Raises health alerts and sends the heartbeat, until the returned function is called. */
@@ -88,6 +88,7 @@ function snapshotOf(service: Watched, deadLetters: HealthSnapshot['deadLetters']
   return {
     sources: [...service.config.sources.keys()].map((name) => sourceSnapshot(service, name)),
     asleep: service.sleep.period?.until === null,
+    reloadFaults: service.reloadFailure?.faults ?? [],
     failingEndpoints: service.dispatcher.senders.failing(),
     deadLetters,
   };

@@ -58,6 +58,12 @@ const SourceStatusSchema = Type.Object(
 export const StatusSchema = Type.Object(
   {
     ...sleep,
+    reloadFailure: Type.Optional(
+      Type.Object(
+        { at: Time(), faults: Lines('Each is `file:line: key: cause`') },
+        { description: 'The last reload failed, so the old config runs on' },
+      ),
+    ),
     sources: Type.Array(SourceStatusSchema),
     deliveries: Type.Optional(
       Type.Object({ pending: Count(), dead: Count() }, { description: 'Absent while the store is away' }),

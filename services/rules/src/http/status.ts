@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { iso } from '@logbuddy/base';
 import { isListed } from '@logbuddy/config';
 import type { EngineStats } from '@logbuddy/engine';
-import type { HttpServer } from '@logbuddy/server';
 import type { RuleService } from '../rule-service.ts';
 
 const FLUSH_MILLIS = 100;
@@ -62,11 +61,8 @@ export async function statusOf(service: RuleService) {
   return {
     ...sleepStatus(service),
     sources: [...service.config.sources.keys()].map((name) => sourceStatus(service, name)),
+    reloadFailure: service.reloadFailure,
     deliveries: await service.deliveryCounts(),
     cluster: service.cluster?.status,
   };
-}
-
-export function addStatusRoute(server: HttpServer, service: RuleService): void {
-  server.get('/api/v1/status', () => statusOf(service));
 }
