@@ -99,11 +99,15 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
     const errors = deliveryFaults(name, key, alert, around.app).filter(({ warning }) => !warning);
     faults.push(...under([key], errors));
   }
+  const earlier = new Set<string>();
   const keysByName = new Map<string, string>();
   for (const [key, alert] of Object.entries(source.alertData)) {
-    if (!fits('alertData', key)) continue;
+    if (!fits('alertData', key)) {
+      earlier.add(key);
+      continue;
+    }
     const { alertName = key, groupBy } = alert;
-    const found = [...nameFaults('alertName', undefined, key), ...alertFaults(alert, around.rules)];
+    const found = [...nameFaults('alertName', undefined, key), ...alertFaults(alert, around.rules, earlier)];
     if (groupBy.length === 1 && groupBy[0]!.includes(',')) {
       const message = 'names one field with a comma in it: a list is written [a, b]';
       found.push({ path: ['groupBy'], message, warning: true });
@@ -111,8 +115,9 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
     const namesake = keysByName.get(alertName);
     if (namesake === undefined) keysByName.set(alertName, key);
     else found.push({ path: [], message: `has the same alertName as "${namesake}"` });
-    if (around.app) found.push(...deliveryFaults(name, alertName, alert, around.app));
+    if (around.app && !alert.silent) found.push(...deliveryFaults(name, alertName, alert, around.app));
     faults.push(...under(['alertData', key], found));
+    earlier.add(key);
   }
   return faults;
 }

@@ -45,8 +45,14 @@ export function describeLeftOut({ file, line, rule, reason }: LeftOutRule): stri
 }
 
 /** Whether status and metrics list an alert. Thousands of imported ones that never matched would drown the rest. */
-export function isListed({ imported }: SourceConfig, key: string, counts?: { groups: number; notifications: number }) {
-  if (!imported || imported.count <= MOST_LISTED || !Object.hasOwn(imported.origins, key)) return true;
+export function isListed(
+  { imported, alertData }: SourceConfig,
+  key: string,
+  counts?: { groups: number; notifications: number },
+) {
+  if (!imported || !Object.hasOwn(imported.origins, key)) return true;
+  if (alertData[key]!.silent) return false;
+  if (imported.count <= MOST_LISTED) return true;
   return counts !== undefined && counts.groups + counts.notifications > 0;
 }
 
@@ -136,7 +142,8 @@ class AlertAdder {
     // The schema fills in the defaults. It is spared the checks, which a compiler has made and which are the bulk.
     const alert = {
       ...written,
-      ...shared,
+      // A cooldown would hold back the firings that other alerts count.
+      ...(written.silent ? { includeLogs: shared.includeLogs, maxGroups: shared.maxGroups } : shared),
       groupBy: written.groupBy ?? shared.groupBy ?? [],
       labels: { ...(written.labels as object), ...shared.labels },
       requiredRules: [],
@@ -148,18 +155,21 @@ class AlertAdder {
     if (own.length > 0) return own;
     alert.requiredRules = written.requiredRules;
     // Routes and the API know an alert by its name, and two rules may have one title.
-    if (this.#names.has(written.alertName)) alert.alertName = `${written.alertName} (${key})`;
+    if (!alert.silent && this.#names.has(written.alertName)) alert.alertName = `${written.alertName} (${key})`;
     if (alert.summary) alert.summary = maskTemplate(alert.summary, app.redactExcept);
     // A fault of a shared key has been reported by the first step.
     const delivery = deliveryFaults(source, alert.alertName!, alert, app).filter(
       ({ path, warning }) => warning || path.length === 0,
     );
-    const faults = [...alertFaults(alert, rules), ...delivery];
+    const faults = [
+      ...alertFaults(alert, rules, { has: (other) => Object.hasOwn(alertData, other) }),
+      ...(alert.silent ? [] : delivery),
+    ];
     if (faults.every(({ warning }) => warning)) {
       alertData[key] = alert;
-      this.#names.add(alert.alertName!);
+      if (!alert.silent) this.#names.add(alert.alertName!);
       this.#imported.origins[key] = origin;
-      this.#imported.count++;
+      if (!alert.silent) this.#imported.count++;
     }
     return faults;
   }

@@ -104,7 +104,9 @@ export interface SourceConfig extends Static<typeof Source>, Partial<Record<Rule
 
 /** A source's alerts, by the names that their notifications have. */
 export function alertsByName({ alertData }: SourceConfig): Map<string, Alert> {
-  return new Map(Object.entries(alertData).map(([key, alert]) => [alert.alertName ?? key, alert]));
+  return new Map(
+    Object.entries(alertData).flatMap(([key, alert]) => (alert.silent ? [] : [[alert.alertName ?? key, alert]])),
+  );
 }
 
 /** One JSON Schema for each of app.conf, ds.conf and rule.conf, less `definitions`. */

@@ -1,38 +1,47 @@
+import { groupBy } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { groupKey } from './group-key.ts';
 import type { Match } from './match.ts';
-import { needsOf, showsLines } from './spec.ts';
+import { needsOf, sampleFields, showsLines } from './spec.ts';
 import type { AlertSpec } from './types/common.ts';
-import { templateFields } from './wording.ts';
 
 const NONE: readonly never[] = [];
 
 /** Makes one alert's matches of entries that are laid out by one plan. */
 export class MatchMaker {
   /** The places of the fields that the alert needs; -1 for none. */
-  readonly #slots: { group: number[]; values: number[]; fields: [string, number][]; line: number; weight: number };
+  readonly #slots: { groups: number[][]; values: number[]; fields: [string, number][]; line: number; weight: number };
+
+  /** Some rules have their own `groupBy` fields, so one entry may belong to several groups. */
+  readonly hasSeveralGroupings: boolean;
 
   constructor(alert: AlertSpec, fields: readonly string[]) {
     const slot = (name: string) => fields.indexOf(name);
     this.#slots = {
-      group: alert.groupBy.map(slot),
+      groups: alert.rules.map(({ groupBy = alert.groupBy }) => groupBy.map(slot)),
       values: (needsOf(alert).fields ?? []).map(slot),
-      fields: templateFields(alert.summary).map((name) => [name, slot(name)]),
+      fields: sampleFields(alert).map((name) => [name, slot(name)]),
       line: showsLines(alert) ? slot('plainText') : -1,
       weight: alert.weight ? slot(alert.weight) : -1,
     };
+    this.hasSeveralGroupings = new Set(this.#slots.groups.map(String)).size > 1;
+  }
+
+  /** The rules that an entry matches, by the group that each puts it in. */
+  byGroup({ values }: Entry, rules: readonly number[]): Iterable<number[]> {
+    return groupBy(rules, (rule) => groupKey(values, this.#slots.groups[rule]!)).values();
   }
 
   /** `offset` takes the entry's own time to the engine's. */
   make({ time, values }: Entry, offset: number, rules: readonly number[], row: number): Match {
-    const { fields, line, group, weight, values: read } = this.#slots;
+    const { fields, line, groups, weight, values: read } = this.#slots;
     return {
       time: time + offset,
       offset,
       backfill: undefined,
       line: line < 0 ? undefined : values[line],
       fields: fields.length === 0 ? undefined : named(values, fields),
-      key: groupKey(values, group),
+      key: groupKey(values, groups[rules[0]!]!),
       rules,
       values: read.length === 0 ? NONE : pick(values, read),
       weight: weight < 0 || values[weight] === undefined ? 1 : Number(values[weight]),

@@ -1,3 +1,4 @@
+import { append } from '@logbuddy/base';
 import { compileMatcher, type Entry, type Matcher } from '@logbuddy/checks';
 import type { Runner } from './runner.ts';
 import { type EngineSpec, planOf, ruleId, rulesOf, stateFields } from './spec.ts';
@@ -42,6 +43,14 @@ export class Router {
       });
     }
     this.#routes = [...routes.values()];
+    const byKey = new Map(runners.map((runner) => [runner.alert.key, runner]));
+    for (const runner of runners) {
+      const places = new Map<string, number[]>();
+      for (const [place, { alerts = [] }] of runner.alert.rules.entries()) {
+        for (const key of new Set(alerts)) append(places, key, place);
+      }
+      for (const [key, rules] of places) runner.listenTo(byKey.get(key)!, rules);
+    }
   }
 
   /** Gives an entry to each alert that it concerns, once. */

@@ -3,6 +3,7 @@ import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { type Gap, type Gaps, HOUR, MAX_DELAY, MINUTE, type Step } from '@logbuddy/time';
 import { compose } from './compose.ts';
+import { entryOfFiring } from './feeding.ts';
 import type { Limits } from './limits.ts';
 import { GONE, loadMatch, type Match, type SavedMatch } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
@@ -10,7 +11,7 @@ import { Outgoing } from './outgoing.ts';
 import { detachSample, holdsText, type Sample } from './sample.ts';
 import { inBatches, type SavedRecord } from './saved/snapshot.ts';
 import type { SourceTime } from './source-time.ts';
-import type { EngineSpec } from './spec.ts';
+import { type EngineSpec, sampleFields } from './spec.ts';
 import { Cooldowns } from './state/cooldowns.ts';
 import { Groups, type SavedGroup } from './state/groups.ts';
 import { History } from './state/history.ts';
@@ -19,7 +20,6 @@ import { ReorderBuffer } from './state/reorder.ts';
 import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
 import type { Context, Detector, Doubt, Events, Finding } from './types/type.ts';
-import { templateFields } from './wording.ts';
 
 /** How long a history is kept beyond the alert's windows, while it has room. */
 const HISTORY_MILLIS = 6 * HOUR;
@@ -59,6 +59,10 @@ export class Runner implements Context<unknown> {
   /** Samples that still share memory with the epoch being judged. */
   #kept: Sample[] = [];
   #maker!: MatchMaker;
+  #fields: readonly string[] = [];
+  /** The alerts whose firings are its matches, and those whose matches its firings are. */
+  #feeders: Runner[] = [];
+  #fed: { runner: Runner; rules: number[] }[] = [];
 
   constructor({ source, maxOutOfOrderMillis, alerts }: EngineSpec, alert: AlertSpec, time: SourceTime, limits: Limits) {
     this.#spec = { source, maxOutOfOrderMillis };
@@ -66,7 +70,7 @@ export class Runner implements Context<unknown> {
     this.#historyCells = Math.max(limits.leastHistoryCells, limits.historyCells / alerts.length);
     this.alert = alert;
     this.limits = limits;
-    this.showsFields = templateFields(alert.summary).length > 0;
+    this.showsFields = sampleFields(alert).length > 0;
     this.cooldowns = new Cooldowns(alert.cooldownMillis, alert.maxGroups, () => this.counts.droppedGroups++);
     this.groups = new Groups(alert.maxGroups, (id) => {
       this.counts.droppedGroups++;
@@ -111,6 +115,15 @@ export class Runner implements Context<unknown> {
   /** Learns where the plan puts its fields. */
   bind(fields: readonly string[]): void {
     this.#maker = new MatchMaker(this.alert, fields);
+    this.#fields = fields;
+    this.#feeders = [];
+    this.#fed = [];
+  }
+
+  /** Makes a bound alert's firings its matches of these rules. */
+  listenTo(feeder: Runner, rules: number[]): void {
+    this.#feeders.push(feeder);
+    feeder.#fed.push({ runner: this, rules });
   }
 
   /** A step begins, with the watermark of the step before. */
@@ -136,7 +149,16 @@ export class Runner implements Context<unknown> {
   /** `offset` takes the entry's own time to the engine's. */
   add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark: number): void {
     this.advance(watermark);
-    const match = this.#maker.make(entry, offset, rules, row);
+    this.#receive(entry, offset, rules, row);
+  }
+
+  #receive(entry: Entry, offset: number, rules: readonly number[], row: number): void {
+    const maker = this.#maker;
+    if (rules.length === 1 || !maker.hasSeveralGroupings) this.#take(maker.make(entry, offset, rules, row));
+    else for (const some of maker.byGroup(entry, rules)) this.#take(maker.make(entry, offset, some, row));
+  }
+
+  #take(match: Match): void {
     const { step } = this.#time;
     if (step.asleep) this.#on.asleep?.(match);
     else if (match.time < this.now) this.#addLate(match);
@@ -152,8 +174,15 @@ export class Runner implements Context<unknown> {
   }
 
   /** Does all that is due up to `watermark`, at a cost that does not depend on how far that is. */
-  advance(watermark: number): void {
+  advance(until: number): void {
     const { timers } = this.groups;
+    let watermark = until;
+    // Its feeders go first, so that their firings are never behind it.
+    for (let i = 0; i < this.#feeders.length; i++) {
+      const feeder = this.#feeders[i]!;
+      feeder.advance(until);
+      watermark = Math.min(watermark, feeder.now);
+    }
     if (this.#hasNewLate && watermark > this.now) this.#judgeLateBeforeMoving();
     for (;;) {
       const due = this.#due.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);
@@ -239,8 +268,26 @@ export class Runner implements Context<unknown> {
   fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean {
     const suppressed = this.cooldowns.pass(key, time, this.now);
     if (suppressed === undefined) return false;
-    this.#out.add(compose(this.#spec.source, this.alert, 'firing', key, suppressed, { time, ...finding() }, this.skew));
+    const found = { time, ...finding() };
+    if (!this.alert.silent)
+      this.#out.add(compose(this.#spec.source, this.alert, 'firing', key, suppressed, found, this.skew));
+    if (this.#fed.length > 0) this.#feed(key, found);
     return true;
+  }
+
+  #feed(key: string, finding: Finding): void {
+    const { newest, evidence } = finding;
+    const shown = newest?.line === undefined ? evidence.at(-1)?.samples.at(-1) : newest;
+    // Recovery repeats this firing from the journal, which must then have the line that it passes on.
+    if (shown?.row !== undefined) this.keepLine(shown as Match);
+    const offset = finding.offset ?? newest?.offset ?? this.skew;
+    const entry = entryOfFiring(
+      this.alert,
+      key,
+      { time: finding.time - offset, line: shown?.line, fields: newest?.fields },
+      this.#fields,
+    );
+    for (const { runner, rules } of this.#fed) runner.#receive(entry, offset, rules, -1);
   }
 
   cooldownEnd(key: string): number {
@@ -248,7 +295,7 @@ export class Runner implements Context<unknown> {
   }
 
   send(status: 'resolved' | 'report', key: string, finding: Finding): void {
-    this.#out.add(compose(this.#spec.source, this.alert, status, key, 0, finding, this.skew));
+    if (!this.alert.silent) this.#out.add(compose(this.#spec.source, this.alert, status, key, 0, finding, this.skew));
   }
 
   tickAt(time: number): void {

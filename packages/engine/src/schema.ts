@@ -18,7 +18,7 @@ export const AlertSchema = Variants<Alert>(
   'count',
 );
 
-const { alertName: _, requiredRules: __, timeWindowMillis: ___, ...shareable } = common;
+const { alertName: _, requiredRules: __, timeWindowMillis: ___, silent: ____, ...shareable } = common;
 
 /** The keys that one setting can give to many alerts, whatever their types. None has a default. */
 export const sharedAlertKeys = Object.fromEntries(
@@ -33,13 +33,32 @@ const TEMPLATE_NAMES = [
   ...['from', 'to', 'total', 'late'],
 ];
 
-/** What a schema cannot say about an alert that fits it. A rule whose value is undefined has faults of its own. */
-export function alertFaults(alert: Alert, rules: Rules): Fault[] {
+/**
+ * What a schema cannot say about an alert that fits it. A rule whose value is undefined has faults of its own.
+ * `earlier` has the keys of the source's alerts before this one.
+ */
+export function alertFaults(alert: Alert, rules: Rules, earlier: { has(key: string): boolean }): Fault[] {
   const type = typeOf(alert);
   const uses = alert.requiredRules;
   const [least, most] = type.ruleCount;
   const faults = uses.flatMap((use, i) => under(['requiredRules', i], useFaults(use, rules)));
   for (const { name, path } of type.moreRules?.(alert) ?? []) faults.push(...under(path, nameFaults(name, rules)));
+  for (const [i, use] of uses.entries()) {
+    if (typeof use === 'string') continue;
+    // Only an earlier alert can feed another, which rules out cycles.
+    for (const key of (use.alert ?? []).filter((one) => !earlier.has(one))) {
+      faults.push({
+        path: ['requiredRules', i, 'alert'],
+        message: `this source has no alert "${key}" before this one`,
+      });
+    }
+    if (use.groupBy && use.groupBy.length !== alert.groupBy.length) {
+      faults.push({
+        path: ['requiredRules', i, 'groupBy'],
+        message: `must name one field for each in the alert's "groupBy"`,
+      });
+    }
+  }
   if (uses.length < least || uses.length > most) {
     const wanted = least === most ? `exactly ${least} rules` : most === 1 ? 'one rule at most' : 'at least one rule';
     const hint = most === 1 ? ': join checks with "any" or "all"' : '';
@@ -58,9 +77,10 @@ export function alertFaults(alert: Alert, rules: Rules): Fault[] {
 
 function useFaults(use: Alert['requiredRules'][number], rules: Rules): Fault[] {
   if (typeof use === 'string') return nameFaults(use, rules);
-  if ((use.rule === undefined) === (use.check === undefined)) {
-    return [{ path: [], message: 'takes either "rule" or "check"' }];
+  if ([use.rule, use.check, use.alert].filter((one) => one !== undefined).length !== 1) {
+    return [{ path: [], message: 'takes either "rule", "check" or "alert"' }];
   }
+  if (use.alert) return [];
   return use.check ? under(['check'], checkFaults(use.check)) : under(['rule'], nameFaults(use.rule!, rules));
 }
 

@@ -28,12 +28,14 @@ export function ruleOf(
   use: Alert['requiredRules'][number],
   rules: Record<string, Rule | undefined>,
 ): NamedRule | undefined {
-  const { rule: name = '', check, count } = typeof use === 'string' ? { rule: use } : use;
-  if (check) return { name: describeCheck(check), inline: true, check, ...ONCE, logTargetCount: count ?? 1 };
+  const { rule: name = '', check, alert: alerts, count, groupBy } = typeof use === 'string' ? { rule: use } : use;
+  const inline = { inline: true, ...ONCE, logTargetCount: count ?? 1, groupBy };
+  if (check) return { name: describeCheck(check), check, ...inline };
+  if (alerts) return { name: alerts.join(' or '), check: { any: [] }, alerts, ...inline };
   const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
   if (!rule) return undefined;
   const { logTargetCount, maxCompletionsPerAlert } = rule;
-  return { name, check: rule.check, logTargetCount: count ?? logTargetCount, maxCompletionsPerAlert };
+  return { name, check: rule.check, logTargetCount: count ?? logTargetCount, maxCompletionsPerAlert, groupBy };
 }
 
 /** For a source with no faults. */
@@ -47,17 +49,55 @@ export function specOf(
     const { alertName = key, requiredRules, ...settings } = judged;
     const required = requiredRules.length > 0 ? requiredRules.map((use) => ruleOf(use, rules)!) : [EVERY_ENTRY];
     const more = (typeOf(alert).moreRules?.(alert) ?? []).map(({ name }) => ruleOf(name, rules)!);
+    // A rule such as a ratio's `of` qualifies the first rule's matches, so it shares their group.
+    for (const rule of more) rule.groupBy = required[0]!.groupBy;
     return { ...settings, key, alertName, rules: [...required, ...more] };
   });
+  connectFeeders(alerts);
   const counted = source.requiredRules.map((name) => ruleOf(name, rules)!);
   const { name, maxOutOfOrderMillis } = source;
   // The copy is what a snapshot gives back, so that the two compare equal.
   return JSON.parse(JSON.stringify({ source: name, maxOutOfOrderMillis, alerts, counted }));
 }
 
+/** Tells each alert that feeds others which fields they read, and names their rules after it. Feeders come first. */
+function connectFeeders(alerts: AlertSpec[]): void {
+  const byKey = new Map(alerts.map((alert) => [alert.key, alert]));
+  for (const alert of alerts.toReversed()) {
+    for (const rule of alert.rules) {
+      if (!rule.alerts) continue;
+      const feeders = rule.alerts.map((key) => byKey.get(key)!);
+      rule.name = [...new Set(feeders.map(({ alertName }) => alertName))].join(' or ');
+      for (const feeder of feeders) {
+        const wanted = firingFields(alert, rule).filter(
+          (name) => !feeder.groupBy.includes(name) && !OF_FIRING.includes(name),
+        );
+        feeder.passes = [...new Set([...(feeder.passes ?? []), ...wanted])];
+      }
+    }
+  }
+}
+
+/** The fields that a firing has beside those of its group and its deciding entry: the alert's key, and the whole group. */
+const OF_FIRING = ['_alert', '_group'];
+
+function firingFields(alert: AlertSpec, rule: NamedRule): string[] {
+  return [...(rule.groupBy ?? alert.groupBy), ...(needsOf(alert).fields ?? []), ...sampleFields(alert)];
+}
+
+/** The fields that an alert keeps with each match: for its summary, and for the alerts that it feeds. */
+export function sampleFields(alert: AlertSpec): string[] {
+  return [...templateFields(alert.summary), ...(alert.passes ?? [])];
+}
+
+/** A large check takes long to write as JSON, and its id is asked for several times. */
+const checkIds = new WeakMap<Check, string>();
+
 /** Equal for the uses of one rule, whose check is then tried once. */
 export function ruleId({ name, inline, check }: NamedRule): string {
-  return inline ? JSON.stringify(check) : `=${name}`;
+  if (!inline) return `=${name}`;
+  if (!checkIds.has(check)) checkIds.set(check, JSON.stringify(check));
+  return checkIds.get(check)!;
 }
 
 /** The rules behind the plan's checks, in their order. */
@@ -71,7 +111,13 @@ export function needsOf(alert: AlertSpec): Needs {
 
 /** The fields that an alert's state depends on. */
 export function stateFields(alert: AlertSpec): string[] {
-  return [...alert.groupBy, ...(needsOf(alert).fields ?? []), ...(alert.weight ? [alert.weight] : [])];
+  const grouping = alert.rules.flatMap(({ groupBy = alert.groupBy }) => groupBy);
+  return [
+    ...grouping,
+    ...(needsOf(alert).fields ?? []),
+    ...(alert.passes ?? []),
+    ...(alert.weight ? [alert.weight] : []),
+  ];
 }
 
 export function showsLines(alert: AlertSpec): boolean {
@@ -114,5 +160,11 @@ function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
 /** A reload keeps an alert's state while this stays the same. */
 export function stateIdentityOf(alert: AlertSpec): unknown {
   const { type, rules, groupBy, timeWindowMillis } = alert;
-  return [type, rules.map(({ check }) => check), groupBy, timeWindowMillis, needsOf(alert).stateSettings];
+  return [
+    type,
+    rules.map(({ check, alerts, groupBy }) => [check, alerts, groupBy]),
+    groupBy,
+    timeWindowMillis,
+    needsOf(alert).stateSettings,
+  ];
 }

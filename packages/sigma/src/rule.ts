@@ -27,7 +27,7 @@ export interface Heading {
 }
 
 /** A rule's text as one line that no template reads. */
-const plain = (text: string) => printable(text.trim().replace(/\s+/g, ' ')).replace(/\{(?=\{)/g, '{ ');
+const plain = (text: string) => printable(text.trim().replace(/\s+/g, ' ')).replace(/\{(?=[{%])/g, '{ ');
 
 export function originOf({ file, line, value }: RuleDocument): RuleOrigin {
   const name = [value.title, value.name, value.id].find((one) => typeof one === 'string');
@@ -69,7 +69,11 @@ export function keyOf({ title, names }: Heading): string {
 }
 
 /** `own` holds the alert's keys that say when it fires. */
-export function alertOf(heading: Heading, own: { requiredRules: object[] } & Record<string, unknown>): ImportedAlert {
+export function alertOf(
+  heading: Heading,
+  key: string,
+  own: { requiredRules: object[] } & Record<string, unknown>,
+): ImportedAlert {
   const { origin, title, id, level, author, tags } = heading;
   // Messages cut a long list of labels, and the author must never be cut.
   const labels = {
@@ -77,5 +81,5 @@ export function alertOf(heading: Heading, own: { requiredRules: object[] } & Rec
     ...(id && { sigma_id: plain(id) }),
     ...(tags.length > 0 && { tags: plain(tags.join(', ')) }),
   };
-  return { ...origin, key: keyOf(heading), alert: { alertName: title, severity: SEVERITIES[level], labels, ...own } };
+  return { ...origin, key, alert: { alertName: title, severity: SEVERITIES[level], labels, ...own } };
 }

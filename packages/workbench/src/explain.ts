@@ -59,7 +59,7 @@ function rulesOf(spec: EngineSpec, defined: Record<string, Rule>): { name: strin
     Object.entries(defined).map(([name, { check }]) => [name, { check, alerts: new Set<string>() }]),
   );
   for (const { key, alertName, rules: used } of spec.alerts) {
-    for (const { name: own, inline, check } of used) {
+    for (const { name: own, inline, check } of used.filter(({ alerts }) => !alerts)) {
       // Two inline checks may have one description.
       const isTaken = inline && rules.has(own) && JSON.stringify(rules.get(own)!.check) !== JSON.stringify(check);
       const name = isTaken ? `${own} (${key})` : own;

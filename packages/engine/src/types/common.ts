@@ -5,6 +5,12 @@ import { SEVERITIES } from '@logbuddy/protocol';
 const RuleObject = Strict({
   rule: Type.Optional(Type.String()),
   check: Type.Optional(CheckSchema),
+  alert: Type.Optional(
+    List(Type.String(), { minItems: 1, description: 'Keys of earlier alerts, whose firings are the matches' }),
+  ),
+  groupBy: Type.Optional(
+    List(Type.String({ minLength: 1 }), { description: "This rule's fields for the alert's groupBy" }),
+  ),
   count: Type.Optional(Type.Integer({ minimum: 1, description: 'The logTargetCount for this alert' })),
 });
 const RuleUse = Type.Unsafe<string | Static<typeof RuleObject>>({ ...RuleObject, type: ['string', 'object'] });
@@ -45,6 +51,7 @@ export const common = {
   alertEndpoints: List(Type.String({ minLength: 1 }), { default: [], description: 'URLs, or names from app.conf' }),
   inhibitedBy: Type.Optional(List(Inhibitor, { description: 'While one of these alerts fires, this one is not sent' })),
   escalate: Type.Optional(Escalations),
+  silent: Type.Optional(Type.Boolean({ description: 'It sends nothing, and only feeds other alerts' })),
   includeLogs: Type.Boolean({ default: true, description: 'False keeps its lines out of notifications and history' }),
   aiOverviewEnabled: Type.Boolean({ default: false }),
   maxGroups: Type.Integer({ minimum: 1, maximum: 10_000_000, default: 1_000_000 }),
@@ -55,6 +62,10 @@ export interface NamedRule extends Omit<Rule, 'ruleName'> {
   name: string;
   /** Written in the alert, and not under `rules`. */
   inline?: boolean;
+  /** Its matches are the firings of the alerts with these keys, and its check matches no entry. */
+  alerts?: string[];
+  /** The fields that hold the alert's `groupBy` values in its matches. */
+  groupBy?: string[];
 }
 
 /** An alert as the engine needs it. */
@@ -63,6 +74,8 @@ export type AlertSpec<Own = unknown> = Own &
     key: string;
     alertName: string;
     rules: NamedRule[];
+    /** The fields of its deciding entry that the alerts which it feeds read. */
+    passes?: string[];
     /** For `report` and `metric`: the field that says how many records an entry counts as. Its values count once. */
     weight?: string;
   };

@@ -1,0 +1,89 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { alertFaults, Engine } from '../src/index.ts';
+import { brief, feed, is, loaded, spec } from './support.ts';
+
+const ALERTS = {
+  burst: { silent: true, requiredRules: [is('fail', { count: 2 })], groupBy: ['host'], timeWindowMillis: 10_000 },
+  spread: {
+    type: 'metric',
+    silent: true,
+    requiredRules: [is('fail')],
+    groupBy: ['user'],
+    timeWindowMillis: 5000,
+    metric: { fn: 'distinct', field: 'host', gte: 2 },
+  },
+  breakIn: {
+    requiredRules: [{ alert: ['burst', 'spread'] }, is('login', { groupBy: ['account'] })],
+    ordered: true,
+    groupBy: ['user'],
+    timeWindowMillis: 20_000,
+  },
+};
+
+test("an alert's firings are another's matches, with the line and the fields of the deciding entry", () => {
+  const engine = new Engine(spec(ALERTS));
+  const fail = (user) => ({ message: 'fail', host: 'h', user });
+  const login = (account) => ({ message: 'login', account });
+  const rows = [
+    [0, login('bob')],
+    [1, fail('ann')],
+    [2, fail('bob')],
+    [3, login('ann')],
+    [4, login('bob')],
+  ];
+  const got = [...feed(engine, rows), ...engine.finish()];
+  expect(brief(got)).toEqual(['firing 4 bob']);
+  expect(got[0].data).toMatchObject([{ ruleName: 'burst or spread', logs: ['fail@2'] }, { logs: ['login@4'] }]);
+});
+
+test('one entry joins a group for each rule that groups it otherwise', () => {
+  const requiredRules = [is('flow', { groupBy: ['to'] }), is('flow', { groupBy: ['from'] })];
+  const engine = new Engine(spec({ relay: { requiredRules, groupBy: ['host'], timeWindowMillis: 10_000 } }));
+  const rows = [
+    ['a', 'b'],
+    ['b', 'c'],
+  ].map(([from, to], i) => [i, { message: 'flow', from, to }]);
+  expect(brief(feed(engine, rows))).toEqual(['firing 1 b']);
+});
+
+test('batch sizes and crashes change nothing', () => {
+  const name = fc.constantFrom('a', 'b');
+  const record = fc.record({
+    message: fc.constantFrom('fail', 'fail', 'login'),
+    host: name,
+    user: name,
+    account: name,
+  });
+  const ending = fc.constantFrom('', '', 'batch', 'crash', 'snapshot');
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(4), record, ending), { minLength: 20 }), (steps) => {
+      let seconds = 0;
+      const rows = steps.map(([gap, fields]) => {
+        seconds += gap + 0.25;
+        return [seconds, fields];
+      });
+      const whole = new Engine(spec(ALERTS));
+      let engine = new Engine(spec(ALERTS));
+      let [snapshot, journal, from] = [[...engine.snapshot()], [], 0];
+      const got = steps.flatMap(([, , end], i) => {
+        if (end === '' && i + 1 < steps.length) return [];
+        const sent = feed(engine, rows.slice(from, i + 1), {}, { save: (saved) => journal.push(saved) });
+        from = i + 1;
+        if (end === 'snapshot') [snapshot, journal] = [[...engine.snapshot()], []];
+        if (end !== 'batch') engine = Engine.restore(snapshot, journal);
+        return sent;
+      });
+      expect([...got, ...engine.finish()]).toEqual([...feed(whole, rows), ...whole.finish()]);
+    }),
+    { numRuns: Number(process.env.PROPERTY_RUNS ?? 40) },
+  );
+});
+
+test.each([
+  [{ requiredRules: [{ alert: ['later'] }] }, 'this source has no alert "later" before this one'],
+  [{ requiredRules: [is('x', { groupBy: ['a'] })] }, 'must name one field for each in the alert\'s "groupBy"'],
+  [{ requiredRules: [is('x', { alert: ['earlier'] })] }, 'takes either "rule", "check" or "alert"'],
+])('%j is a fault', (alert, message) => {
+  expect(alertFaults(loaded(alert), {}, new Set(['earlier']))).toMatchObject([{ message }]);
+});

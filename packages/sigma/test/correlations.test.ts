@@ -1,0 +1,115 @@
+import { expect, test } from 'vitest';
+import { load, rule, run } from './support.ts';
+
+const is = (name) => rule(name, { s: { action: name }, condition: 's' }, { name });
+const correlation = (name, type, rules, more = {}) => ({
+  title: name,
+  name,
+  correlation: { type, rules, 'group-by': ['user'], timespan: '10s', ...more },
+});
+const event = (at, action, user = 'ann', more = {}) => ({ at, action, user, ...more });
+
+/** "SECOND ALERT GROUP" of each firing. */
+async function firings(documents, events, settings) {
+  const config = await load([...documents, ...['a', 'b', 'c'].map(is)], { exclude: ['a', 'b', 'c'], ...settings });
+  expect(config.source.imported.leftOut).toEqual([]);
+  const all = run(config, [...events, { at: 1000 }]).filter(({ status }) => status === 'firing');
+  return all.map(
+    ({ at, alertName, group }) => `${at} ${alertName} ${Object.entries(group).map((pair) => pair.join('='))}`,
+  );
+}
+
+test('event_count fires at the event that reaches the count, over all of its rules', async () => {
+  const events = [event(0, 'a'), event(20, 'a'), event(21, 'a', 'bob'), event(22, 'b'), event(23, 'a')];
+  expect(await firings([correlation('x', 'event_count', ['a', 'b'], { condition: { gt: 2 } })], events)).toEqual([
+    '23 x user=ann',
+  ]);
+});
+
+test('temporal takes any order, and temporal_ordered only its own', async () => {
+  const documents = [
+    correlation('any', 'temporal', ['a', 'b']),
+    correlation('ordered', 'temporal_ordered', ['a', 'b']),
+  ];
+  const events = [event(0, 'b'), event(1, 'a'), event(30, 'a'), event(31, 'b'), event(60, 'a'), event(75, 'b')];
+  expect((await firings(documents, events)).sort()).toEqual([
+    '1 any user=ann',
+    '31 any user=ann',
+    '31 ordered user=ann',
+  ]);
+});
+
+test('temporal with a condition counts the different rules', async () => {
+  const events = [event(0, 'a'), event(1, 'a'), event(30, 'a'), event(31, 'c')];
+  expect(await firings([correlation('x', 'temporal', ['a', 'b', 'c'], { condition: { gte: 2 } })], events)).toEqual([
+    '32 x user=ann',
+  ]);
+});
+
+test.each([
+  ['value_count', { field: 'n', gte: 2 }, 3],
+  ['value_count', { field: ['n', 'host'], gte: 2 }, 2],
+  ['value_sum', { field: 'n', gt: 11 }, 3],
+  ['value_avg', { field: 'n', gte: 4 }, 3],
+  ['value_percentile', { field: 'n', percentile: 99, gt: 5 }, 3],
+])('%s %j', async (type, condition, at) => {
+  const events = [
+    [1, 'h1'],
+    [1, 'h2'],
+    [10, 'h1'],
+  ].map(([n, host], i) => event(i, 'a', 'ann', { n, host }));
+  expect(await firings([correlation('x', type, ['a'], { condition })], events)).toEqual([`${at} x user=ann`]);
+});
+
+test.each([
+  ['temporal', {}, 1],
+  ['event_count', { condition: { gte: 2 } }, 1],
+  ['value_count', { condition: { field: 'action', gte: 2 } }, 2],
+])('%s groups each rule by its own field for an alias', async (type, more, at) => {
+  const keys = { 'group-by': ['ip'], aliases: { ip: { a: 'to', b: 'source' } }, ...more };
+  const events = [
+    { at: 0, action: 'a', to: '1', source: '2' },
+    { at: 0.5, action: 'b', to: '1', source: '2' },
+    { at: 1, action: 'b', source: '1' },
+  ];
+  expect(await firings([correlation('x', type, ['a', 'b'], keys)], events)).toEqual([`${at} x ip=1`]);
+});
+
+test("a correlation uses another's firings, grouped by its own fields, and a cooldown holds no feeder back", async () => {
+  const documents = [
+    correlation('outer', 'temporal_ordered', ['many', 'b'], { timespan: '1m' }),
+    correlation('many', 'event_count', ['a'], { 'group-by': ['host'], condition: { gte: 2 } }),
+  ];
+  const fails = (at, user) => [at, at + 1].map((one) => event(one, 'a', user, { host: 'h' }));
+  const events = [event(0, 'b'), ...fails(1, 'bob'), ...fails(5, 'ann'), event(30, 'b', 'cy'), event(40, 'b')];
+  expect(await firings(documents, events, { cooldownMillis: '1h' })).toEqual(['40 outer user=ann']);
+});
+
+test('a metric that fires as time passes feeds a sequence in time order', async () => {
+  const documents = [
+    correlation('spray', 'value_count', ['a'], { condition: { field: 'n', gte: 2 } }),
+    correlation('outer', 'temporal_ordered', ['spray', 'b']),
+  ];
+  const events = [event(0, 'a', 'ann', { n: 1 }), event(1, 'a', 'ann', { n: 2 }), event(5, 'b')];
+  expect(await firings(documents, events)).toEqual(['5 outer user=ann']);
+});
+
+test('a rule that a correlation uses is silent unless it is generated', async () => {
+  const counting = (name, used) => correlation(name, 'event_count', [used], { condition: { gte: 9 } });
+  const documents = [counting('x', 'a'), { ...counting('y', 'b'), generate: true }];
+  expect(await firings(documents, [event(0, 'a'), event(1, 'b')], { exclude: [] })).toEqual(['1 b ']);
+});
+
+test.each([
+  [correlation('x', 'temporal', ['a', 'gone']), /no rule has the id or name "gone"/],
+  [correlation('x', 'temporal', ['a', 'x']), /uses itself/],
+  [correlation('x', 'temporal', ['a', 'linux']), /for another log source/],
+  [correlation('x', 'event_count', ['a']), /needs "condition"/],
+  [correlation('x', 'value_sum', ['a'], { condition: { gt: 1 } }), /needs one "field"/],
+  [correlation('x', 'temporal', ['a'], { timespan: '5 minutes' }), /"timespan" must be/],
+  [correlation('x', 'temporal', ['a'], { aliases: { user: { b: 'u' } } }), /alias "user" names no field for "a"/],
+])('bad correlation %# is left out, and its rules stay silent', async (document, reason) => {
+  const { source } = await load([document, is('a'), { ...is('linux'), logsource: { product: 'linux' } }]);
+  expect(source.imported.leftOut).toMatchObject([{ rule: 'x', reason: expect.stringMatching(reason) }]);
+  expect(source.alertData).toEqual({});
+});
