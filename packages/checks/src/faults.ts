@@ -9,7 +9,7 @@ const KEYS_BY_KIND: [kind: string, keys: string[]][] = [
   ...['all', 'any', 'not'].map((key): [string, string[]] => [key, [key]]),
 ];
 
-/** What a schema cannot say about a check that fits it. */
+/** The faults that the schema cannot find, such as keys that do not go together. The check must fit the schema. */
 export function checkFaults(check: Check): Fault[] {
   const kinds = KEYS_BY_KIND.flatMap(([kind, keys]) => {
     const key = keys.find((name) => name in check);

@@ -1,3 +1,4 @@
+// The six levels, and the spellings that logs use for them.
 const SPELLINGS = {
   TRACE: 'verbose finer finest trc v 10',
   DEBUG: 'dbug dbg fine d 20',

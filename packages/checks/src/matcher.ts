@@ -1,3 +1,4 @@
+// Finds which of a plan's checks an entry matches.
 import { append } from '@logbuddy/base';
 import { compileCheck, hasElements, type Predicate } from './compile.ts';
 import { type Clue, type Condition, cluesOf, shareOfText } from './conditions.ts';

@@ -1,3 +1,4 @@
+// The keys that a check and a rule may have in a config.
 import { Instant, List, OneOf, Pattern, parseInstant, type Static, Strict, Type } from '@logbuddy/base';
 import { TIME_PARTS } from './time-parts.ts';
 

@@ -12,24 +12,44 @@ const MAX_SELECTIONS = 1000;
 const MAX_CONDITION_LENGTH = 10_000;
 /** The characters in a rule's values, with their variants. A selection counts each time that the condition names it. */
 const MAX_SIZE = 4_000_000;
+/** A charge reads the clock, so small values are charged together. */
+const CHARGE_STEP = 1000;
 
-/** A reload gets the same objects for a file that has not changed, so only the changed rules are compiled again. */
-const compiledDetections = new WeakMap<Mapping, { settings: string; check: Check }>();
-
-const digests = new WeakMap<SigmaSettings, string>();
-
-/** `otherKeys` are those of `detection` that name no selection. The check is shared, and must not be changed. */
-export function compileDetection(detection: Mapping, settings: SigmaSettings, otherKeys: string[] = []): Check {
-  if (!digests.has(settings))
-    digests.set(settings, hash('sha256', JSON.stringify([settings.fields, settings.placeholders])));
-  const used = digests.get(settings)!;
-  if (compiledDetections.get(detection)?.settings !== used) {
-    compiledDetections.set(detection, { settings: used, check: compile(detection, settings, otherKeys) });
-  }
-  return compiledDetections.get(detection)!.check;
+export interface Detection {
+  /** It is shared, and must not be changed. */
+  check: Check;
+  size: number;
 }
 
-function compile(detection: Mapping, settings: SigmaSettings, otherKeys: string[]): Check {
+/** A reload gets the same objects for a file that has not changed, so only the changed rules are compiled again. */
+const compiledDetections = new WeakMap<Mapping, Detection & { settings: string }>();
+const digests = new WeakMap<SigmaSettings, string>();
+
+/** `charge` is told the size as it grows, and may throw. `otherKeys` are those of `detection` that name no selection. */
+export function compileDetection(
+  detection: Mapping,
+  settings: SigmaSettings,
+  charge: (size: number) => void,
+  otherKeys: string[] = [],
+): Detection {
+  if (!digests.has(settings))
+    digests.set(settings, hash('sha256', JSON.stringify([settings.fields, settings.placeholders])));
+  const known = compiledDetections.get(detection);
+  if (known && known.settings === digests.get(settings)) {
+    charge(known.size);
+    return known;
+  }
+  const compiled = compile(detection, settings, charge, otherKeys);
+  compiledDetections.set(detection, { ...compiled, settings: digests.get(settings)! });
+  return compiled;
+}
+
+function compile(
+  detection: Mapping,
+  settings: SigmaSettings,
+  charge: (size: number) => void,
+  otherKeys: string[],
+): Detection {
   if ('timeframe' in detection) throw new RuleFault('"timeframe" is from Sigma 1: write it as a correlation');
   const conditions = textsAt(detection, 'condition');
   if (conditions.length === 0) throw new RuleFault('it needs "condition"');
@@ -38,12 +58,15 @@ function compile(detection: Mapping, settings: SigmaSettings, otherKeys: string[
   const names = Object.keys(detection).filter((name) => name !== 'condition' && !otherKeys.includes(name));
   if (names.length > MAX_SELECTIONS) throw new RuleFault(`it has over ${MAX_SELECTIONS} selections`);
 
-  let size = 0;
+  let [size, charged] = [0, 0];
   const spend = (more: number) => {
     size += more;
     if (size > MAX_SIZE) throw new RuleFault('it is too large, with its variants and repeated selections written out');
+    if (size - charged < CHARGE_STEP) return;
+    charge(size - charged);
+    charged = size;
   };
-  const compiled = new Map<string, { check: Check; size: number }>();
+  const compiled = new Map<string, Detection>();
   function selection(name: string): Check {
     const known = compiled.get(name);
     if (known) {
@@ -55,7 +78,9 @@ function compile(detection: Mapping, settings: SigmaSettings, otherKeys: string[
     compiled.set(name, { check, size: size - before });
     return check;
   }
-  return anyOf(conditions.map((condition) => parseCondition(condition, names, selection)));
+  const check = anyOf(conditions.map((condition) => parseCondition(condition, names, selection)));
+  charge(size - charged);
+  return { check, size };
 }
 
 /** All keys of a map must hold, and any item of a list. */

@@ -10,20 +10,22 @@ export interface Filter {
   appliesTo(names: string[], logsource: Logsource): boolean;
   /** Holds for the events that may still match. */
   keeps: Check;
+  size: number;
 }
 
-export function compileFilter(document: Mapping, settings: SigmaSettings): Filter {
+export function compileFilter(document: Mapping, settings: SigmaSettings, charge: (size: number) => void): Filter {
   const filter = mappingAt(document, 'filter');
   if (filter.rules === undefined) throw new RuleFault('it needs "rules"');
   const rules = new Set(textsAt(filter, 'rules'));
   const isForAll = rules.size === 0 || filter.rules === 'any';
   const own = logsourceOf(mappingAt(document, 'logsource'));
-  const check = compileDetection(filter, settings, ['rules']);
+  const { check, size } = compileDetection(filter, settings, charge, ['rules']);
   // The specification writes `condition: selection` to drop those events, and other tools take `not selection` for that.
   const isNegated = (check.all ?? [check]).every(({ not }) => not);
   return {
     appliesTo: (names, logsource) =>
       (isForAll || names.some((name) => rules.has(name))) && differences(own, logsource).length === 0,
+    size,
     keeps: isNegated ? check : { not: check },
   };
 }

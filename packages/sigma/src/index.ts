@@ -2,6 +2,7 @@
 import { isObject } from '@logbuddy/base';
 import { allOf } from '@logbuddy/checks';
 import { type ImportedRules, type RuleDocument, RuleFault } from '@logbuddy/rule-files';
+import { Budget } from './budget.ts';
 import { type AlertKeys, compileCorrelation, type Input } from './correlation.ts';
 import { compileDetection } from './detection.ts';
 import { compileFilter, type Filter } from './filters.ts';
@@ -28,6 +29,8 @@ interface Compiled {
   uses: RuleDocument[];
   generates: boolean;
   depth: number;
+  /** Of a detection's check. */
+  size: number;
 }
 
 /** `elsewhere`: the rule is about another kind of log, or is not wanted. */
@@ -41,6 +44,7 @@ const feederKey = (heading: Heading, index: number) => `${keyOf(heading)}:input 
 class SigmaCompiler {
   readonly #settings: SigmaSettings;
   readonly #result: ImportedRules = { alerts: [], leftOut: [] };
+  readonly #budget = new Budget();
   readonly #rules: RuleDocument[] = [];
   readonly #filters: Filter[] = [];
   readonly #byName = new Map<string, RuleDocument>();
@@ -57,7 +61,8 @@ class SigmaCompiler {
     this.#scopeOf = scopesIn(settings);
     for (const document of documents) {
       const { value } = document;
-      if (value.filter) this.#attempt(document, () => this.#filters.push(compileFilter(value, settings)));
+      if (value.filter)
+        this.#attempt(document, () => this.#filters.push(compileFilter(value, settings, this.#charger(document))));
       else this.#rules.push(document);
     }
     for (const document of this.#rules) {
@@ -97,6 +102,10 @@ class SigmaCompiler {
     }
   }
 
+  #charger({ file }: RuleDocument): (size: number) => void {
+    return (size) => this.#budget.charge(file, size);
+  }
+
   #namedBy({ value: { correlation } }: RuleDocument): RuleDocument[] {
     const names = isObject(correlation) ? [correlation.rules].flat() : [];
     return names.flatMap((name) => this.#byName.get(name as string) ?? []);
@@ -132,11 +141,15 @@ class SigmaCompiler {
     const heading = headingOf(document);
     // Nobody need hear that an excluded rule is faulty, unless a correlation needs it.
     if (!this.#named.has(document) && !isWanted(heading, this.#settings)) return 'elsewhere';
-    const kept = this.#filters.filter((one) => one.appliesTo(heading.names, logsource)).map(({ keeps }) => keeps);
-    const check = allOf([...scope, compileDetection(mappingAt(value, 'detection'), this.#settings), ...kept]);
+    const charge = this.#charger(document);
+    const own = compileDetection(mappingAt(value, 'detection'), this.#settings, charge);
+    const filters = this.#filters.filter((one) => one.appliesTo(heading.names, logsource));
+    const size = filters.reduce((sum, filter) => sum + filter.size, own.size);
+    if (filters.length > 0) charge(size - own.size);
+    const check = allOf([...scope, own.check, ...filters.map(({ keeps }) => keeps)]);
     const summary = `{{alertName}}${heading.author ? ', a Sigma rule by {{labels.author}}' : ''}`;
     const alerts = [{ requiredRules: [{ check: { ...check, name: heading.title } }], summary }];
-    return { heading, alerts, feeders: [], uses: [], generates: false, depth: 0 };
+    return { heading, alerts, feeders: [], uses: [], generates: false, depth: 0, size };
   }
 
   #correlation(document: RuleDocument): Outcome {
@@ -164,9 +177,10 @@ class SigmaCompiler {
     });
     const depth = 1 + Math.max(...outcomes.map((outcome) => (outcome as Compiled).depth));
     if (depth > MAX_CHAIN) throw tooLong();
+    this.#charger(document)(outcomes.reduce((sum, outcome) => sum + (outcome as Compiled).size, 0));
     // The specification has `generate` beside `correlation`, and other tools have it inside.
     const generates = booleanOf(document.value.generate ?? correlation.generate ?? 'false', '"generate"');
     const compiled = compileCorrelation(correlation, inputs, this.#settings, (i) => feederKey(heading, i));
-    return { heading, ...compiled, uses, generates, depth };
+    return { heading, ...compiled, uses, generates, depth, size: 0 };
   }
 }

@@ -172,6 +172,13 @@ test.each([
   expect(names(config)).toEqual(['good']);
 });
 
+test('a large filter on many rules cannot fill the memory', async () => {
+  const filter = { logsource: {}, filter: { rules: 'any', s: { G: 'x'.repeat(3_000_000) }, condition: 's' } };
+  const { source } = await load([filter, ...Array.from({ length: 1000 }, (_, i) => rule(`r${i}`, ANY))]);
+  expect(source.imported.count).toBeLessThan(10);
+  expect(source.imported.leftOut.at(-1).reason).toMatch(/too large together/);
+});
+
 test('a mistake in the config stops the load', async () => {
   await expect(load([], { rules: 'gone/*.yml' })).rejects.toThrow('sigma.rules: gone/*.yml: there is no rule file');
   await expect(load([rule('r', ANY)], { alertEndpoints: 'chta' })).rejects.toThrow(/ds.conf:1: .*alertEndpoints/);

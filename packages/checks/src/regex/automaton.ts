@@ -11,7 +11,7 @@ export function between(before: number, wordAfter: boolean): number {
 }
 
 const MAYBE = 0b111111;
-/** More bits of `when`: the edge is certain anywhere, or certain at the end of the text. */
+/** More bits of `when`: no assertion can stop the edge from being taken, anywhere or at the end of the text. */
 const CERTAIN = 1 << 6;
 const CERTAIN_AT_END = 1 << 7;
 const ALWAYS = MAYBE | CERTAIN | CERTAIN_AT_END;
@@ -114,7 +114,7 @@ export function automatonOf(pattern: AST.Pattern, alphabet: Alphabet): State | u
       if (node.kind === 'lookbehind') behind++;
       const { first } = choice(node.alternatives);
       if (node.kind === 'lookbehind') behind--;
-      // A side path that leads nowhere.
+      // The engine tries a lookaround's body and then returns, so the body's states lead to no later ones.
       return { first, last: [], empty: [MAYBE] };
     }
     if (behind > 0 || copying.size > 0) return nothing(MAYBE);

@@ -12,7 +12,7 @@ const DEEP = 50_000;
 /** A pattern that is safe only below this length takes exponential time. */
 const EXPONENTIAL = 40;
 
-/** What one pass over a pattern tells, with no automaton. */
+/** Cheap facts about a pattern, from which most can be judged safe without building an automaton. */
 function survey(tree: AST.Pattern) {
   const groups: AST.CapturingGroup[] = [];
   let lookaround = false;
@@ -53,11 +53,11 @@ function survey(tree: AST.Pattern) {
 /** Throws, with the reason, for a pattern that neither engine can run safely. */
 export function enginesFor(tree: AST.Pattern, flags: string) {
   const { groups, lookaround, doubtful, ways, repeats } = survey(tree);
-  // All of this is worked out on first need, as most patterns never meet a line that needs it.
+  // These are built on first use, since most patterns never meet a line that is long enough to need them.
   let alphabet: Alphabet | undefined;
   let lengths: ((wanted: number) => number) | undefined;
   let linear: LinearRegex | undefined;
-  // Whatever the pattern's letters are, a short text gives it few ways to go wrong.
+  // Up to `short` characters, even trying every way at every place stays within the budget.
   const steps = ways * tree.raw.length;
   const short = lookaround || doubtful ? -1 : Math.floor((BUDGET / steps) ** (1 / (repeats + 1))) - 1;
   let safe = ways <= 256 && repeats === 0 ? Infinity : short;

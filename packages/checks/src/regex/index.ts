@@ -25,7 +25,7 @@ export interface RegexOptions {
   dotAll?: boolean;
 }
 
-/** The linear engine may read the rest of the text for each match; this bounds the sum. */
+/** For each match, the linear engine may read the rest of the text again. This bounds the characters read in all. */
 const MOST_REREAD = 1 << 25;
 
 /**
@@ -133,7 +133,7 @@ function nativeRegex(source: string, flags: string): RegExp {
 function parse(pattern: string, options: RegexOptions = {}): { tree: AST.Pattern; flags: string } {
   const { source, ignoreCase } = normalizePattern(pattern, options);
   const flags = `${ignoreCase ? 'i' : ''}${options.dotAll ? 's' : ''}`;
-  // The native engine has the last word on syntax, and the better messages.
+  // JavaScript's own parser decides what is valid, and its error messages are the clearer.
   new RegExp(source, flags);
   return { tree: new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source), flags };
 }

@@ -32,7 +32,7 @@ function ofAlternatives(alternatives: AST.Alternative[]): Literals {
   return { required: each.flatMap(({ required }) => required), exact: each.every(({ exact }) => exact) };
 }
 
-/** What each stretch of a sequence requires. Where there is only one, it is exact. */
+/** The texts that each stretch of a sequence requires. A single stretch means that the sequence matches only its texts. */
 function runsOf(elements: AST.Element[]): string[][] {
   const choices: string[][] = [];
   let run = [''];
