@@ -6,6 +6,7 @@ import { elementsOf, mayBeArray } from './elements.ts';
 import type { Entry } from './entry.ts';
 import type { Check } from './schema.ts';
 import { type Sought, TextSearch } from './text-search.ts';
+import { BEYOND_ASCII } from './texts.ts';
 
 /** The indexes of the checks that hold, in rising order. */
 export type Matcher = (entry: Entry) => readonly number[];
@@ -14,7 +15,6 @@ export type Matcher = (entry: Entry) => readonly number[];
 const FEW = 12;
 /** Searching the whole record costs about as much as trying this many checks. The checks that could use it share that. */
 const RECORD_SEARCH_COST = 20;
-const BEYOND_ASCII = /[\x80-\uffff]/;
 const NONE: readonly number[] = [];
 
 /** Evaluates many checks at a cost that follows the ones that may match, and not their number. */

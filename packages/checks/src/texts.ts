@@ -15,6 +15,8 @@ export const PLACES = {
 
 /** Up to this many texts, trying each is quicker than one search for them all. */
 const FEW = 24;
+const RUNS_BEFORE_REGEX = 100;
+export const BEYOND_ASCII = /[\x80-\uffff]/;
 
 export function some<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
   if (tests.length === 1) return tests[0]!;
@@ -36,14 +38,25 @@ export function compileTexts(texts: readonly string[], place: Place, ignoreCase 
   const { atStart, atEnd } = place;
   if (atStart && atEnd && !ignoreCase) return isOneOf(texts);
   if (texts.length > FEW) return anyOfMany(texts, place, ignoreCase);
-  if (ignoreCase) {
-    // Letter case is ignored as a regex ignores it, so that the raw-text filter agrees by construction.
-    const regex = new RegExp(`${atStart ? '^' : ''}(?:${texts.map(escapeRegex).join('|')})${atEnd ? '$' : ''}`, 'i');
-    return (text) => regex.test(text);
-  }
+  if (ignoreCase) return inAnyCase(texts, place);
   if (atStart) return some(texts.map((part) => (text) => text.startsWith(part)));
   if (atEnd) return some(texts.map((part) => (text) => text.endsWith(part)));
   return some(texts.map((part) => (text) => text.includes(part)));
+}
+
+/** Letter case is ignored as a regex ignores it, so that the raw-text filter agrees by construction. */
+function inAnyCase(texts: readonly string[], place: Place): TextTest {
+  const source = `${place.atStart ? '^' : ''}(?:${texts.map(escapeRegex).join('|')})${place.atEnd ? '$' : ''}`;
+  const regex = new RegExp(source, 'i');
+  // Most checks of a large set run only a few times, and a regex is compiled at its first run. For ASCII, comparing
+  // small letters gives the same result.
+  const inSmallLetters = compileTexts(
+    texts.map((text) => text.toLowerCase()),
+    place,
+  );
+  let runsLeft = BEYOND_ASCII.test(source) ? 0 : RUNS_BEFORE_REGEX;
+  return (text) =>
+    runsLeft > 0 && runsLeft-- && !BEYOND_ASCII.test(text) ? inSmallLetters(text.toLowerCase()) : regex.test(text);
 }
 
 function isOneOf(texts: readonly string[]): TextTest {

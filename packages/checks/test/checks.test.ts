@@ -191,3 +191,18 @@ test('a rule is filed under its rarest text, so that a text which all rules shar
   expect(compileMatcher(checks, ['channel', 'x'])({ time: 0, values })).toEqual([7]);
   expect(reads).toBe(1);
 });
+
+test('ignoring case gives what a regex gives, on its first runs and later', () => {
+  const letters = fc.string({
+    unit: fc.constantFrom('k', 'K', '\u212a', 'é', 'É', 'i', 'İ'),
+    minLength: 1,
+    maxLength: 2,
+  });
+  fc.assert(
+    fc.property(letters, letters, (part, value) => {
+      const holds = compileCheck({ field: 'x', endsWith: [part], ignoreCase: true }, ['x']);
+      const results = new Set(Array.from({ length: 150 }, () => holds({ time: 0, values: [value] })));
+      expect([...results]).toEqual([new RegExp(`${part}$`, 'i').test(value)]);
+    }),
+  );
+});
