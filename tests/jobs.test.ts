@@ -423,6 +423,22 @@ test("search bisects each of a source's tables, under its header, and merges the
   expect(rowsOf((await lab.run(['search', '--distinct', 'user'])).out)).toEqual(range(7).map((i) => `u${i}`));
 });
 
+test('search merges several sources by time, each in its own format', async ({ lab }) => {
+  const json = (i) => JSON.stringify({ time: iso(START_SECONDS + i), id: i % 3 });
+  const pairs = (i) => `time=${iso(START_SECONDS + i)} id=${i % 3}`;
+  lab.log(...[0, 3, 4, 9].map(json));
+  const web = { path: lab.write('logs/web.log', lines([1, 2, 6].map(pairs))), logFormat: { logType: 'LOGFMT' } };
+  await lab.configure({
+    sources: { 'web-1': web, pushed: { pathInfo: { platform: 'HTTP' }, logFormat: { logType: 'JSON' } } },
+  });
+  const search = (...flags) => lab.run(['search', ...flags]);
+  expect((await search('--query', 'id:0')).out).toBe(lines([json(0), json(3), pairs(6), json(9)]));
+  const named = await search('--source', 'web-*,app', '--source', 'app', '--with-source', '--where', 'id=1');
+  expect(named.out).toBe(lines([`web-1: ${pairs(1)}`, `app: ${json(4)}`]));
+  expect((await search('--distinct', 'id')).out).toBe('0\n1\n2\n');
+  expect((await search('--source', 'db-*')).err).toContain('a name like "db-*"');
+});
+
 test('a wrong call gets one line, exits with 2 and overwrites nothing', async ({ lab }) => {
   lab.write('kept', 'text\n');
   lab.write('loop.yaml', '- { type: FileSource, args: kept, children: [{ type: FileSink, args: kept }] }');

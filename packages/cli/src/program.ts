@@ -78,12 +78,12 @@ program
 const SOURCE = ['--source <name>', 'the source whose format and alerts apply, where there are several'] as const;
 
 /** A command that reads a source's logs. */
-function reading(name: string, description: string): Command {
+function reading(name: string, description: string, source = new Option(...SOURCE)): Command {
   return program
     .command(name)
     .description(description)
     .argument('[file...]', "files to read, or - for standard input (default: the source's own location)")
-    .option(...SOURCE);
+    .addOption(source);
 }
 
 reading('parse', 'print each entry as a line of JSON').action(
@@ -128,4 +128,9 @@ program
   .option('--rule <text>', 'list the rules with this in their name first')
   .action(runs(async () => (await import('./commands/explain.ts')).explain));
 
-addJobs(program, reading('search', 'print the lines of a period that have certain values'));
+const sources = new Option(
+  '--source <names>',
+  'the sources to search, such as api,web-*; with no file, by default all',
+);
+sources.argParser((names: string, earlier: string[] = []) => [...earlier, names]);
+addJobs(program, reading('search', 'print the lines of a period that have certain values', sources));

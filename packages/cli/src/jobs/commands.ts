@@ -32,11 +32,13 @@ export function addJobs(program: Command, search: Command): void {
     .option('--where <field=value>', 'only entries with this value; repeat it for several fields', condition)
     .option('--query <query>', 'only entries that match this, such as "status:>=500 AND NOT path:/health*"')
     .option('--distinct <field>', "print each of this field's values once, and not the lines")
+    .option('--with-source', "print each record after its source's name")
     .addHelpText(
       'after',
       examples(
         'logbuddy search --from 2026-03-01T10:00Z --to 2026-03-01T10:05Z --where level=error',
         `logbuddy search --query 'level:>=warn "timed out" -user:probe'`,
+        "logbuddy search --source 'api,web-*' --with-source --query requestId:7f3a",
         'logbuddy search --source web --where status=500 --distinct path access.log.1.gz',
       ),
     )

@@ -5,6 +5,12 @@ import type { Job } from '@logbuddy/protocol';
 import type { Narrow } from '@logbuddy/sources';
 import { bisection } from './bisect.ts';
 
+/** An entry that was found: its line, or the value of the `distinct` field. */
+export interface Hit {
+  time: number;
+  text: string;
+}
+
 /** How to read, and what to print of what is read. */
 export interface Search {
   job: Job;
@@ -28,7 +34,12 @@ export function firstSeen(): (values: string[]) => string[] {
   return (values) => values.filter((value) => !seen.has(value) && seen.add(detach(value)));
 }
 
-export function searchOf(source: Omit<Job, 'plan'>, query: Query, now: number): Search {
+/** One source's part of a search. */
+export interface SourceSearch extends Omit<Search, 'results'> {
+  hits(entries: Entry[]): Hit[];
+}
+
+export function searchOf(source: Omit<Job, 'plan'>, query: Query, now: number): SourceSearch {
   const { from = -Infinity, to = Infinity, where = [], distinct } = query;
   const shown = distinct ?? 'plainText';
   const check: Check = {
@@ -39,14 +50,10 @@ export function searchOf(source: Omit<Job, 'plan'>, query: Query, now: number): 
     ],
   };
   const plan = { fields: [...new Set([shown, ...fieldsOf(check)])], checks: [check], ticks: false };
-  const unseen = firstSeen();
   return {
     job: { ...source, plan },
     narrow: bisection(source.logFormat, { from, to, disorder: source.maxOutOfOrderMillis, now }),
-    results(entries) {
-      const texts = entries.filter(({ time }) => time >= from && time < to).map(({ values }) => values[0]!);
-      if (distinct !== undefined) return unseen(texts);
-      return texts.some((text) => text.includes('\n')) ? texts.join('\n').split('\n') : texts;
-    },
+    hits: (entries) =>
+      entries.filter(({ time }) => time >= from && time < to).map(({ time, values }) => ({ time, text: values[0]! })),
   };
 }
