@@ -1,5 +1,6 @@
 // What the live evaluation of a `metric` and the evaluation of its past windows share.
 import { type Aggregate, FIELD_FUNCTIONS, type FieldFunction, RATIO } from '../functions/index.ts';
+import type { Cell } from '../state/history.ts';
 import type { AlertState } from './alert-state.ts';
 import type { AlertSpec } from './common.ts';
 import type { Own } from './metric-settings.ts';
@@ -22,6 +23,26 @@ export function windowValue(alert: AlertSpec<Own>, count: number, before: number
   if (aggregate) return aggregate.value();
   if (fn === 'spike') return count / Math.max(1, before);
   return fn === 'rate' ? (count * 1000) / alert.timeWindowMillis! : count;
+}
+
+/** The value of a window that holds these cells of the alert's history. */
+export function valueOfCells(alert: AlertSpec<Own>, cells: Cell[]): number | undefined {
+  const aggregate = functionOf(alert)?.create();
+  let total = 0;
+  for (const { value, count } of cells) {
+    total += count;
+    if (!Number.isNaN(value)) aggregate?.add(value, 0, count);
+  }
+  return windowValue(alert, total, 0, aggregate);
+}
+
+/** What the limits are held against: a window's own value or, with `compareTo`, that divided by its baseline. */
+export function compared({ metric }: Own, own: number | undefined, baseline: number | undefined): number | undefined {
+  if (!metric.compareTo) return own;
+  if (own === undefined || !baseline) return undefined;
+  // A stored baseline has 7 significant digits. With one fewer, a value that equals its baseline gives exactly 1.
+  const ratio = Number((own / baseline).toPrecision(6));
+  return Number.isFinite(ratio) ? ratio : undefined;
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Match } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
 import type { History } from '../state/history.ts';
 import type { AlertSpec } from './common.ts';
+import type { Baseline } from './metric-baseline.ts';
 import type { Condition } from './metric-condition.ts';
 import { type Episode, evaluatePast, type Reading } from './metric-past.ts';
 import { describe, isLow, isMonotone, LINES_SHOWN, type Own } from './metric-settings.ts';
@@ -50,14 +51,22 @@ export class LateWindows {
   /** The firings that are over: each cell has its end as its time, and its start as its value. */
   readonly #reported: History;
   readonly #groupOf: (key: string) => number;
+  readonly #baseline: Baseline | undefined;
 
   /** `groupOf` gives the id of a group, which it opens with a state if need be. */
-  constructor(alert: AlertSpec<Own>, context: Context<LiveState>, matches: History, groupOf: (key: string) => number) {
+  constructor(
+    alert: AlertSpec<Own>,
+    context: Context<LiveState>,
+    matches: History,
+    groupOf: (key: string) => number,
+    baseline?: Baseline,
+  ) {
     this.#alert = alert;
     this.#context = context;
     this.#matches = matches;
     this.#reported = context.history();
     this.#groupOf = groupOf;
+    this.#baseline = baseline;
   }
 
   /** Notes a late match, which is in the history already. `isShown`: its line helps to explain a firing. */
@@ -124,7 +133,13 @@ export class LateWindows {
     if (this.#lacksHistory(hash, from - reach, revision)) return;
 
     const cells = this.#matches.read(hash, from - reach, end);
-    const { episodes, state } = evaluatePast(alert, cells, from, end);
+    const baseline = this.#baseline;
+    if (baseline?.hasForgotten(first)) this.#giveUp(revision);
+    const past = baseline && {
+      at: (time: number) => baseline.at(key, time),
+      changeAfter: (time: number) => baseline.changeAfter(key, time),
+    };
+    const { episodes, state } = evaluatePast(alert, cells, from, end, past);
     const reported = this.#reported.read(hash, from, Infinity);
     const affectedUntil = revision.to + reach + forMillis + every;
     for (const episode of episodes) {
@@ -152,9 +167,14 @@ export class LateWindows {
     if (from > forgottenUntil || isMonotone(this.#alert)) return false;
     // A group that has only late matches is likely to have had no others then either.
     if (this.#matches.read(hash, revision.to + 1, Infinity).length === 0) return false;
+    this.#giveUp(revision);
+    return true;
+  }
+
+  /** Counts a group's late matches as unjudged. */
+  #giveUp(revision: Revision): void {
     if (!revision.backfill) this.#context.count('unjudged', revision.matches);
     revision.matches = 0;
-    return true;
   }
 
   /** `isFiring`: the group has a later firing open, which a resolve would close. */
@@ -176,12 +196,16 @@ export class LateWindows {
     Object.assign(live, { status: 'quiet', isLate: undefined });
   }
 
-  #finding({ time, value, count }: Reading, holds: boolean, { samples, offset, backfill }: Revision): Finding {
+  #finding(
+    { time, value, count, baseline }: Reading,
+    holds: boolean,
+    { samples, offset, backfill }: Revision,
+  ): Finding {
     const before = samples.filter((one) => one.time < time);
     const shown = holds ? before.filter((one) => one.time >= time - this.#alert.timeWindowMillis!) : [];
     return {
       time,
-      summary: describe(this.#alert, value, holds),
+      summary: describe(this.#alert, value, holds, baseline),
       evidence: [{ rule: this.#alert.rules[0]!.name, time, count, samples: shown.slice(-LINES_SHOWN) }],
       newest: before.at(-1),
       details: value === undefined ? {} : { value },

@@ -1,6 +1,6 @@
 import type { Cell } from '../state/history.ts';
 import type { AlertSpec } from './common.ts';
-import { type Condition, changeAt, functionOf, windowValue } from './metric-condition.ts';
+import { type Condition, changeAt, compared, functionOf, windowValue } from './metric-condition.ts';
 import { condition, type Own } from './metric-settings.ts';
 
 /** One evaluation: its time, and its window's value and matches. */
@@ -8,6 +8,13 @@ export interface Reading {
   time: number;
   value: number | undefined;
   count: number;
+  baseline?: number;
+}
+
+/** One group's baseline, for a `metric` with `compareTo`. */
+export interface GroupBaseline {
+  at(time: number): number | undefined;
+  changeAfter(time: number): number;
 }
 
 /** A time for which a group was firing. It has no `end` where it still is. */
@@ -20,7 +27,7 @@ export interface Episode {
  * Evaluates a group's past windows from `from` to `to`, both multiples of `everyMillis`, as a replay would. `cells` are
  * its matches, each at the start of its step. Only the times at which something changes are looked at.
  */
-export function evaluatePast(alert: AlertSpec<Own>, cells: Cell[], from: number, to: number) {
+export function evaluatePast(alert: AlertSpec<Own>, cells: Cell[], from: number, to: number, past?: GroupBaseline) {
   const { everyMillis: every, timeWindowMillis: window = every } = alert;
   const reach = alert.metric.fn === 'spike' ? 2 * window : window;
   const passes = condition(alert.metric);
@@ -44,15 +51,17 @@ export function evaluatePast(alert: AlertSpec<Own>, cells: Cell[], from: number,
     for (; timeAt(oldest) < time - reach; oldest++) before -= cells[oldest]!.count;
     aggregate?.expire((time - window) / every);
 
-    const value = windowValue(alert, count, before, aggregate);
+    const baseline = past?.at(time);
+    const value = compared(alert, windowValue(alert, count, before, aggregate), baseline);
     const due = changeAt(alert, state, passes(value), time);
     if (time >= due) {
-      if (state.holds && state.status === 'quiet') episodes.push({ start: { time, value, count } });
-      if (!state.holds && state.status === 'firing') episodes.at(-1)!.end = { time, value, count };
+      if (state.holds && state.status === 'quiet') episodes.push({ start: { time, value, count, baseline } });
+      if (!state.holds && state.status === 'firing') episodes.at(-1)!.end = { time, value, count, baseline };
       state.status = state.holds ? 'firing' : 'quiet';
     }
     const nextCell = Math.min(timeAt(next), timeAt(current) + window, timeAt(oldest) + reach) + every;
-    time = Math.min(nextCell, due > time ? Math.ceil(due / every) * every : Infinity);
+    const nextChange = Math.min(due > time ? due : Infinity, past?.changeAfter(time) ?? Infinity);
+    time = Math.min(nextCell, Math.ceil(nextChange / every) * every);
   }
   return { episodes, state };
 }

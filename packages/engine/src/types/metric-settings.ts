@@ -1,4 +1,4 @@
-import { Duration, type Fault, formatDuration, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
+import { Duration, type Fault, formatDuration, List, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
 import { COMPARISONS } from '@logbuddy/checks';
 import { FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
 import { figure } from '../wording.ts';
@@ -8,6 +8,9 @@ import type { Standing } from './type.ts';
 
 export const LINES_SHOWN = 5;
 
+/** How many windows the longest period of `compareTo` may span, as a number is kept for each. */
+const MOST_PAST_WINDOWS = 100_000;
+
 const Bound = Type.Optional(Type.Number());
 
 export const schema = Strict({
@@ -15,6 +18,13 @@ export const schema = Strict({
     fn: OneOf(['count', 'rate', 'ratio', 'spike', ...Object.keys(FIELD_FUNCTIONS)]),
     field: Type.Optional(FieldName('What the function reads')),
     of: Type.Optional(Type.String({ description: 'For ratio: the rule whose share of the matches is the value' })),
+    compareTo: Type.Optional(
+      List(Duration({ least: 1 }), {
+        minItems: 1,
+        maxItems: 32,
+        description: 'The value is divided by the median of its values this long before',
+      }),
+    ),
     gt: Bound,
     gte: Bound,
     lt: Bound,
@@ -36,10 +46,26 @@ export function faults({ metric, everyMillis, timeWindowMillis = 0 }: Common & O
   if (gt >= Math.min(lt, lte) || gte >= lt || gte > lte) {
     problem(`no value is ${limits(metric)}: for either side of a range, make two alerts`, 'metric');
   }
-  if (metric.fn === 'ratio' && (gt >= 1 || gte > 1)) problem('a ratio is from 0 to 1: write 5% as 0.05', 'metric');
+  if (metric.fn === 'ratio' && !metric.compareTo && (gt >= 1 || gte > 1))
+    problem('a ratio is from 0 to 1: write 5% as 0.05', 'metric');
   if (!Number.isInteger(everyMillis)) problem('must be a whole number of milliseconds', 'everyMillis');
   else if (timeWindowMillis % everyMillis !== 0) {
     problem(`must be a multiple of everyMillis, which is ${formatDuration(everyMillis)}`, 'timeWindowMillis');
+  }
+  const { compareTo: periods = [] } = metric;
+  const window = formatDuration(timeWindowMillis);
+  if (periods.length > 0 && metric.fn === 'spike') {
+    problem('spike already compares with the window before: use count', 'metric', 'compareTo');
+  }
+  if (periods.some((period) => period < timeWindowMillis)) {
+    problem(`a period must be at least as long as the window, which is ${window}`, 'metric', 'compareTo');
+  }
+  if (timeWindowMillis > 0 && periods.some((period) => period > MOST_PAST_WINDOWS * timeWindowMillis)) {
+    problem(
+      `a period may span ${MOST_PAST_WINDOWS} windows of ${window} at most: lengthen the window`,
+      'metric',
+      'compareTo',
+    );
   }
   return found;
 }
@@ -67,8 +93,8 @@ export function isMonotone(alert: Own): boolean {
 
 /** A count below which no group fires, or 0 where the function does not tell. */
 export function firingCount(alert: AlertSpec<Own>): number {
-  const { fn, gt, gte } = alert.metric;
-  if (isLow(alert) || (fn !== 'count' && fn !== 'rate')) return 0;
+  const { fn, gt, gte, compareTo } = alert.metric;
+  if (isLow(alert) || compareTo || (fn !== 'count' && fn !== 'rate')) return 0;
   return (gt ?? gte!) * (fn === 'rate' ? alert.timeWindowMillis! / 1000 : 1);
 }
 
@@ -81,7 +107,21 @@ function amount(fn: string, value: number): string {
 
 function limits(metric: Own['metric']): string {
   const given = COMPARISONS.filter((name) => metric[name] !== undefined);
-  return given.map((name) => `${WORDS[name]} ${amount(metric.fn, metric[name]!)}`).join(' and ');
+  const shown = (limit: number) => (metric.compareTo ? `${figure(limit)}×` : amount(metric.fn, limit));
+  return given.map((name) => `${WORDS[name]} ${shown(metric[name]!)}`).join(' and ');
+}
+
+/** `950`, or with `compareTo`: `950 against 190 (1d before), which is 5×` */
+function figures({ fn, compareTo }: Own['metric'], value: number, baseline = 0): string {
+  if (!compareTo) return amount(fn, value);
+  const periods = `${compareTo.length > 1 ? 'median of ' : ''}${compareTo.map(formatDuration).join(', ')} before`;
+  return `${amount(fn, value * baseline)} against ${amount(fn, baseline)} (${periods}), which is ${figure(value)}×`;
+}
+
+/** Why an alert with `compareTo` has no value, where its baseline is the cause. */
+function baselineLack({ compareTo }: Own['metric'], baseline: number | undefined): string | undefined {
+  if (!compareTo || baseline) return undefined;
+  return baseline === 0 ? 'has a baseline of 0' : 'has no baseline';
 }
 
 /** `p95 of ms over 1m` */
@@ -98,9 +138,10 @@ function subjectOf({ metric, rules, timeWindowMillis }: AlertSpec<Own>): string 
   return fn === 'spike' ? subject : `${subject} over ${window}`;
 }
 
-export function standing(alert: AlertSpec<Own>, value: number | undefined): Standing {
+export function standing(alert: AlertSpec<Own>, value: number | undefined, baseline?: number): Standing {
   const { metric, forMillis } = alert;
-  const present = value === undefined ? 'has no value' : `is ${amount(metric.fn, value)}`;
+  const present =
+    value === undefined ? (baselineLack(metric, baseline) ?? 'has no value') : `is ${figures(metric, value, baseline)}`;
   const lasting = forMillis > 0 ? ` for ${formatDuration(forMillis)}` : '';
   const limit = isLow(alert) ? 0 : (metric.gt ?? metric.gte)!;
   return {
@@ -110,11 +151,10 @@ export function standing(alert: AlertSpec<Own>, value: number | undefined): Stan
 }
 
 /** `p95 of ms over 1m is 950, above 900` */
-export function describe(alert: AlertSpec<Own>, value: number | undefined, holds: boolean): string {
+export function describe(alert: AlertSpec<Own>, value: number | undefined, holds: boolean, baseline?: number): string {
   const { metric, forMillis } = alert;
-  const { fn } = metric;
   const start = subjectOf(alert);
-  if (value === undefined) return `${start} has too few matches for a value`;
+  if (value === undefined) return `${start} ${baselineLack(metric, baseline) ?? 'has too few matches for a value'}`;
   const lasting = forMillis > 0 ? ` for ${formatDuration(forMillis)}` : '';
-  return `${start} is ${amount(fn, value)}, ${holds ? limits(metric) + lasting : `no longer ${limits(metric)}`}`;
+  return `${start} is ${figures(metric, value, baseline)}, ${holds ? limits(metric) + lasting : `no longer ${limits(metric)}`}`;
 }

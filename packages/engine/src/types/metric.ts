@@ -6,7 +6,8 @@ import { release, type Sample } from '../sample.ts';
 import { KEY_HASH, LAST_CELL, type SavedStep, WindowCounts } from '../state/window-counts.ts';
 import { forgetAfter, lower, raise, retire } from './alert-state.ts';
 import type { AlertSpec } from './common.ts';
-import { changeAt, functionOf, windowValue } from './metric-condition.ts';
+import { Baseline, type SavedBaseline } from './metric-baseline.ts';
+import { changeAt, compared, functionOf, windowValue } from './metric-condition.ts';
 import { LateWindows, type LiveState, type SavedRevision } from './metric-late.ts';
 import {
   condition,
@@ -44,10 +45,10 @@ export const metric: AlertType<Own, Series> = {
   moreRules: ({ metric: { of } }) => (of === undefined ? [] : [{ name: of, path: ['metric', 'of'] }]),
   needs(alert) {
     const { everyMillis, groupBy } = alert;
-    const { fn, field } = alert.metric;
+    const { fn, field, compareTo } = alert.metric;
     return {
       fields: field === undefined ? [] : [field],
-      stateSettings: [everyMillis, fn === 'rate' ? 'count' : fn, field],
+      stateSettings: [everyMillis, fn === 'rate' ? 'count' : fn, field, compareTo && fn],
       // A match is counted until the evaluation after it has left the window.
       lines: { groupBy, linesFrom: linesFromOf(alert), windowMillis: alert.timeWindowMillis! + everyMillis },
     };
@@ -69,12 +70,13 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   const firesOnFew = low && growsWithMatches(alert);
   const counts = new WindowCounts(groups, window / every, isSpike ? 2 : 1);
   const history = context.history();
-  const late = new LateWindows(alert, context, history, openSeries);
+  const baseline = alert.metric.compareTo && new Baseline(alert, context);
+  const late = new LateWindows(alert, context, history, openSeries, baseline);
   const passes = condition(alert.metric);
   const ofField = FIELD_FUNCTIONS[fn];
   const { create, combine = () => 0 } = functionOf(alert) ?? {};
   const forget = isGrouped ? forgetAfter(alert.forgetAfterMillis, 2 * window + forMillis) : Infinity;
-  const needsSeries = create !== undefined || low || isSpike || context.showsFields || forget <= window;
+  const needsSeries = (create ?? baseline) !== undefined || low || isSpike || context.showsFields || forget <= window;
   const linesFrom = linesFromOf(alert);
   // A group that stays below this needs no evaluation. It is one less, since the count for a rate is rounded.
   const least = needsSeries ? 0 : firingCount(alert) - 1;
@@ -109,7 +111,8 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
       return !match.backfill && counts.covers(Math.floor(match.time / every), nextStep());
     }
     const value = read(match);
-    late.add(match, explains(value) || context.showsFields);
+    baseline?.noteLate(match.key, match.time);
+    late.add(match, explains(value, match) || context.showsFields);
     if (counts.covers(Math.floor(match.time / every), nextStep())) return !(low && match.backfill);
     history.add(hashOf(match.key), Math.floor(match.time / every) * every, weighted(value, match), match.weight);
     return false;
@@ -146,7 +149,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     noteOffset(series, match);
     if (time < next * every - window) return;
     if (!Number.isNaN(value)) series.aggregate?.add(weighted(value, match), step, alert.weight ? 1 : weight);
-    if (isShown && explains(value)) {
+    if (isShown && explains(value, match)) {
       series.lines ??= [];
       const { lines } = series;
       lines.push(context.keep(match, lines.length === LINES_SHOWN ? lines.shift() : undefined));
@@ -178,14 +181,50 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   }
 
   /** The lines worth showing are those that push the value past the threshold: the slow requests, the errors. */
-  function explains(value: number): boolean {
+  function explains(value: number, { key, time }: Match): boolean {
     if (fn === 'ratio') return value === Number(!low);
     if (!ofField) return true;
-    return fn === 'sum' || fn === 'distinct' ? !Number.isNaN(value) : passes(value);
+    if (fn === 'sum' || fn === 'distinct') return !Number.isNaN(value);
+    return passes(baseline ? value / (baseline.at(key, time) || Number.NaN) : value);
+  }
+
+  function ownValue(id: number): number | undefined {
+    return windowValue(alert, counts.count(id), counts.before(id), groups.states[id]?.aggregate);
+  }
+
+  function baselineOf(id: number): number | undefined {
+    return baseline?.at(groups.keys[id]!, context.now);
   }
 
   function measure(id: number): number | undefined {
-    return windowValue(alert, counts.count(id), counts.before(id), groups.states[id]?.aggregate);
+    return compared(alert, ownValue(id), baselineOf(id));
+  }
+
+  /** Moves the window on, and evaluates the groups that this changes. */
+  function tick(): void {
+    const { now } = context;
+    const next = counts.slide(now / every, least, evaluate) * every;
+    context.tickAt(next);
+    if (!baseline || next === Infinity) return;
+    context.tickAt(baseline.slotEnd);
+    if (now % window !== 0) return;
+    const ids = [...groups.ids()].filter((id) => counts.count(id) > 0);
+    for (const id of ids) groups.states[id]?.aggregate?.expire((now - window) / every);
+    baseline.closeSlot(ids.map((id) => [groups.keys[id]!, ownValue(id)]));
+    for (const id of ids) groups.wake(id, baselineChangeOf(id));
+  }
+
+  function baselineChangeOf(id: number): number {
+    return baseline ? roundUp(baseline.changeAfter(groups.keys[id]!, context.now)) : Infinity;
+  }
+
+  function judgeLate(until: number | undefined, isQuiet: boolean): void {
+    for (const key of baseline?.revise(history) ?? []) {
+      const id = groups.find(key);
+      if (id !== undefined) groups.wake(id, nextStep() * every);
+    }
+    if (until === undefined) late.revisions.clear();
+    else late.evaluate(until, isQuiet);
   }
 
   function finding(id: number, summary?: string): Finding {
@@ -195,7 +234,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const samples = holds && !summary ? lines.filter((line) => low || line.time >= time - window) : [];
     return {
       time,
-      summary: summary ?? describe(alert, value, holds),
+      summary: summary ?? describe(alert, value, holds, baselineOf(id)),
       evidence: [{ rule: alert.rules[0]!.name, time, count: counts.count(id), samples }],
       newest,
       details: value === undefined ? {} : { value },
@@ -230,7 +269,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const due = series.isLate ? Infinity : now < readyAt ? readyAt : judge(id, series, now);
     const isSpent = isGrouped && !low && isEmpty && !series.holds && series.status === 'quiet';
     if (isSpent && now >= readyAt && counts.waiting(id) === 0) counts.close(id);
-    else groups.wake(id, Math.min(roundUp(due), forgetAt));
+    else groups.wake(id, Math.min(roundUp(due), forgetAt, baselineChangeOf(id)));
   }
 
   /** Fires or resolves a group. Returns when to look at it again. */
@@ -273,16 +312,18 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     standing(key) {
       const id = groups.find(key);
       const series = id === undefined ? undefined : groups.states[id];
-      if (id === undefined || (create && !series)) return standing(alert, undefined);
-      return { ...standing(alert, measure(id)), firing: series?.status === 'firing' };
+      const past = baseline?.at(key, context.now);
+      if (id === undefined || (create && !series)) return standing(alert, undefined, past);
+      return { ...standing(alert, measure(id), past), firing: series?.status === 'firing' };
     },
     on: {
-      tick: () => context.tickAt(counts.slide(context.now / every, least, evaluate) * every),
+      tick,
+      gap: (gap) => baseline?.noteGap(gap),
       begin(isSilent) {
         if (!isGrouped && !isSilent) openSeries('');
         wakeAll();
       },
-      lateUntil: (time, isQuiet) => (time === undefined ? late.revisions.clear() : late.evaluate(time, isQuiet)),
+      lateUntil: judgeLate,
       revise: wakeAll,
       retire(id) {
         if (groups.states[id]) retire(context, id, (summary) => finding(id, summary));
@@ -296,9 +337,14 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
         series.aggregate?.load(aggregate);
         return series;
       },
-      save: () => [...counts.save(), ...late.revisions],
-      load(record: SavedStep | SavedRevision) {
-        if (typeof record[0] === 'string') late.revisions.set(...(record as SavedRevision));
+      *save() {
+        yield* counts.save();
+        yield* late.revisions;
+        for (const record of baseline?.save() ?? []) yield [null, ...record];
+      },
+      load(record: SavedStep | SavedRevision | [null, ...SavedBaseline]) {
+        if (record[0] === null) baseline!.load(record.slice(1) as SavedBaseline);
+        else if (typeof record[0] === 'string') late.revisions.set(...(record as SavedRevision));
         else counts.load(record as SavedStep, nextStep() - 1);
       },
     },
