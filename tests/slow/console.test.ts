@@ -267,6 +267,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
       await tab.keyboard.press('Enter');
     }
     await other.button('Acknowledged').waitFor();
+    await page.bringToFront();
     await sees('Signed in as bob, with the role read');
     for (const [name, text] of [
       ['Incidents', 'disks'],
@@ -488,6 +489,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await click('Reload config');
     await page.getByRole('dialog').getByText('rule.conf:1').waitFor();
     await page.keyboard.press('Escape');
+    await sees('failed, so the old config runs on. rule.conf:1');
     await click('Stop app');
     await click('Stop table');
     await sees('No source is being read. app: stopped');

@@ -140,3 +140,34 @@ test('activity counts growth in the step of its commit, outlasts a stop, and for
       .at(-5),
   ).toBe(3);
 });
+
+test('pages are the same where there are hundreds of kinds', async () => {
+  const dir = mkdtempSync(join(tmpdir(), 'logbuddy-history-'));
+  const store = new SqlStore(new Database(dir));
+  try {
+    const messages = Array.from({ length: 330 }, (_, n) =>
+      fired('h', {
+        alertName: `a${n % 150}`,
+        severity: n % 7 ? 'error' : 'info',
+        timestamp: new Date(START + n * SECOND).toISOString(),
+      }),
+    );
+    await store.history.record(await admitted(store, messages, START), START);
+    const got = [];
+    for (let cursor = Number.MAX_SAFE_INTEGER; cursor !== null; ) {
+      const { items, next } = await store.history.page({
+        severity: 'error',
+        from: START + 10 * SECOND,
+        limit: 50,
+        cursor,
+      });
+      got.push(...items.map(({ id }) => id));
+      cursor = next && Number(next);
+    }
+    const wanted = messages.slice(10).filter(({ severity }) => severity === 'error');
+    expect(got).toEqual(wanted.map(({ id }) => id).reverse());
+  } finally {
+    await store.close();
+    rmSync(dir, { recursive: true });
+  }
+});

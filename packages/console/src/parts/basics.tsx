@@ -91,8 +91,12 @@ export function NotInHistory({ noun }: { noun: string }) {
 }
 
 export function Time({ at }: { at: string }) {
+  // The tooltip is made when it is wanted, as formatting times is most of the cost of drawing a list.
+  const describe = (pointer: PointerEvent) => {
+    (pointer.currentTarget as HTMLElement).title = `${fullTime(at)}, ${relativeTime(at)}`;
+  };
   return (
-    <time dateTime={at} title={`${fullTime(at)}, ${relativeTime(at)}`}>
+    <time dateTime={at} onPointerEnter={describe}>
       {shortTime(at, true)}
     </time>
   );

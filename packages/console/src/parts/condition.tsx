@@ -36,7 +36,7 @@ function problemsOf({ data, error, loadedAt }: Live<Status>): Problem[] {
     return [{ tone: 'error', short: 'No answer', title: sentence(error.message), detail }];
   }
   if (!data) return [];
-  const { sleeping, sleepingUntil: until } = data;
+  const { sleeping, sleepingUntil: until, reloadFailure } = data;
   const waking = until ? `It wakes at ${shortTime(until)}, ${relativeTime(until)}.` : 'It sleeps until it is woken.';
   const problems: (Problem | false | undefined)[] = [
     readingProblem(data),
@@ -46,6 +46,12 @@ function problemsOf({ data, error, loadedAt }: Live<Status>): Problem[] {
       title: 'LogBuddy is asleep.',
       detail: `Log lines are ignored, and raise no alerts. ${waking}`,
       control: <WakeButton />,
+    },
+    reloadFailure && {
+      tone: 'warning',
+      short: 'Old config',
+      title: `The reload at ${shortTime(reloadFailure.at)} failed, so the old config runs on.`,
+      detail: visibleText(reloadFailure.faults[0]?.slice(0, 300) ?? ''),
     },
   ];
   return problems.flatMap((problem) => problem || []);

@@ -5,6 +5,8 @@ import { conditionsOf, NEWEST_SEQ, type Parameter, type Sql, type Statement, val
 const [MINUTE, HOUR] = [60_000, 3_600_000];
 const KINDS = { source: 'source = ?', alertName: 'alert = ?', status: 'status = ?', severity: 'severity = ?' };
 const LARGEST = Number.MAX_SAFE_INTEGER;
+/** With more kinds than `kinds`, reading the newest `rows` notifications costs less than a query for each kind. */
+const SCAN = { kinds: 100, rows: 2000 };
 
 /** An incident whose alert is firing now. The words are those of the index `incidents_active`. */
 export const ACTIVE_INCIDENT = "lasting = 1 AND state <> 'resolved'";
@@ -116,9 +118,19 @@ export class Catalogue {
       ? await db.all<{ first: number | null; last: number | null }>(spanned, from - HOUR, to)
       : [{ first: 0, last: LARGEST }];
     const end = Math.min(cursor, (span!.last ?? -1) + 1);
+    const inSpan = `kind IN (SELECT kind FROM tallies WHERE grain = ${HOUR} AND start > ? AND start < ?)`;
+    const [narrowed, ...bounds]: Statement = to - from <= 24 * HOUR ? [inSpan, from - HOUR, to] : ['TRUE'];
+    const listed = `SELECT ${db.dialect.list('kind')} FROM kinds WHERE ${where} AND ${narrowed}`;
+    const kinds: number[] = JSON.parse((await valueIn<string>(db, listed, ...parameters, ...bounds))!);
+    if (kinds.length > SCAN.kinds) {
+      const newest = Math.min(end, (await valueIn<number>(db, `SELECT ${NEWEST_SEQ}`))! + 1);
+      const scan = `SELECT seq FROM notifications WHERE seq >= ? AND seq < ? AND time >= ? AND time < ? AND kind + 0 ${ofKind}`;
+      const page = await seqs(scan, newest - limit - SCAN.rows, newest, from, to, ...parameters);
+      if (page.length === limit) return page;
+    }
     const sql = 'SELECT seq FROM notifications WHERE kind = ? AND seq >= ? AND seq < ? AND time >= ? AND time < ?';
     let found: number[] = [];
-    for (const { kind } of await db.all<{ kind: number }>(`SELECT kind FROM kinds WHERE ${where}`, ...parameters)) {
+    for (const kind of kinds) {
       // Once the page is full, each further kind need only beat its oldest.
       const more = await seqs(sql, kind, found[limit - 1] ?? span!.first ?? 0, end, from, to);
       if (more.length > 0) found = [...found, ...more].sort((a, b) => b - a).slice(0, limit);
@@ -148,27 +160,32 @@ export class Catalogue {
       ...parameters,
     );
     if (classes.length === 0) return [];
-    const classOf = new Map(classes.flatMap((one) => (JSON.parse(one.kinds) as number[]).map((kind) => [kind, one])));
+    const classOf: number[] = [];
+    for (const [place, { kinds }] of classes.entries()) for (const kind of JSON.parse(kinds)) classOf[kind] = place;
     const stepOf = (time: number) => Math.floor(time / stepMillis) * stepMillis;
-    const sums = new Map<number, Map<(typeof classes)[number], number>>();
-    for (let start = stepOf(from); start < to; start += stepMillis) sums.set(start, new Map());
-    const add = (start: number, kind: number, count: number) => {
-      const one = classOf.get(kind);
-      if (one) sums.get(start)!.set(one, (sums.get(start)!.get(one) ?? 0) + count);
+    const sums = new Map<number, number[]>();
+    for (let start = stepOf(from); start < to; start += stepMillis) sums.set(start, Array(classes.length).fill(0));
+    const add = (step: number[], kind: number, count: number) => {
+      if (classOf[kind] !== undefined) step[classOf[kind]]! += count;
     };
     if (active) {
       const [kinds, times] = await this.#kindsAnd('time', [ACTIVE, from, to]);
-      for (const [i, kind] of kinds.entries()) add(stepOf(times[i]!), kind, 1);
+      for (let i = 0; i < kinds.length; i++) add(sums.get(stepOf(times[i]!))!, kinds[i]!, 1);
     }
+    // One alert has few kinds, which the database picks out faster than it would list all the others.
+    const [only, ...values]: Statement =
+      query.alertName === undefined ? ['TRUE'] : ['kind + 0 IN ?', Object.keys(classOf).map(Number)];
     // A query for each step reads the tallies once and in their own order, where a GROUP BY would sort them.
-    for (const start of active ? [] : sums.keys()) {
+    for (const [start, step] of active ? [] : sums) {
       for (const { rows, count } of piecesOf(Math.max(from, start), Math.min(to, start + stepMillis))) {
-        const [kinds, counts] = await this.#kindsAnd(count, rows);
-        for (const [i, kind] of kinds.entries()) add(start, kind, counts[i]!);
+        const [kinds, counts] = await this.#kindsAnd(count, [`${rows[0]} AND ${only}`, ...rows.slice(1), ...values]);
+        for (let i = 0; i < kinds.length; i++) add(step, kinds[i]!, counts[i]!);
       }
     }
-    return [...sums].flatMap(([start, own]) =>
-      [...own].map(([{ status, severity }, count]) => ({ start, status, severity, count })),
+    return [...sums].flatMap(([start, step]) =>
+      classes.flatMap(({ status, severity }, place) =>
+        step[place] ? { start, status, severity, count: step[place] } : [],
+      ),
     );
   }
 
