@@ -215,6 +215,9 @@ importers:
       '@logbuddy/engine':
         specifier: workspace:*
         version: link:../engine
+      '@logbuddy/loki':
+        specifier: workspace:*
+        version: link:../loki
       '@logbuddy/notify':
         specifier: workspace:*
         version: link:../notify
@@ -302,6 +305,27 @@ importers:
       '@logbuddy/time':
         specifier: workspace:*
         version: link:../time
+
+  packages/loki:
+    dependencies:
+      '@logbuddy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@logbuddy/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@logbuddy/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@logbuddy/parse':
+        specifier: workspace:*
+        version: link:../parse
+      '@logbuddy/rule-files':
+        specifier: workspace:*
+        version: link:../rule-files
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
 
   packages/notify:
     dependencies:
@@ -588,6 +612,9 @@ importers:
       '@logbuddy/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@logbuddy/parse':
+        specifier: workspace:*
+        version: link:../../packages/parse
       '@logbuddy/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol

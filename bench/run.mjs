@@ -13,6 +13,8 @@ import idle from './suites/idle.mjs';
 import jobs from './suites/jobs.mjs';
 import kafka from './suites/kafka.mjs';
 import latency from './suites/latency.mjs';
+import loki from './suites/loki.mjs';
+import lookups from './suites/lookups.mjs';
 import network from './suites/network.mjs';
 import peers from './suites/peers.mjs';
 import postgres from './suites/postgres.mjs';
@@ -29,6 +31,7 @@ import { Table } from './support/table.mjs';
 
 const SUITES = {
   ...{ throughput, trickle, peers, scaling, formats, presets, alerts, sources, network, posts, kafka, tables },
+  ...{ lookups, loki },
   ...{ commands, jobs, idle, latency, delivery, engine, postgres, cluster },
 };
 

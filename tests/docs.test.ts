@@ -11,7 +11,7 @@ import { ROOT, test } from './support/index.ts';
 import { schemaFaults } from './support/schemas.ts';
 
 /** An example need not define all that it names. */
-const ELSEWHERE = /no rule is named|nor a name under "endpoints"|\.pem does not exist/;
+const ELSEWHERE = /no rule is named|nor a name under "endpoints"|\.pem does not exist|\.csv: no such file/;
 const SOURCE = { path: 'app.log', logFormat: { logType: 'JSON' } };
 const env = new Proxy({}, { get: (_, name) => variableOf(String(name)) });
 
@@ -26,7 +26,7 @@ function fileOf(value, language) {
   const keys = isObject(value) ? Object.keys(value) : [];
   const has = (names) => keys.some((key) => names.includes(key));
   const inSource = (more) => ['conf.d', { dataSources: { example: { ...SOURCE, ...more } } }];
-  if (has(['dataSources', 'rules', 'alerts']) && !Array.isArray(value.rules)) return ['conf.d', value];
+  if (has(['dataSources', 'lookups', 'rules', 'alerts']) && !Array.isArray(value.rules)) return ['conf.d', value];
   if (has(Object.keys(FILE_SCHEMAS.app.properties))) return ['app', value];
   if (has(['tests'])) return ['tests', value];
   if (has(['logType', 'preset'])) return inSource({ logFormat: value });

@@ -8,6 +8,7 @@ export * from './hosts.ts';
 export * from './install.ts';
 export * from './instant.ts';
 export * from './json.ts';
+export * from './label-set.ts';
 export * from './lists.ts';
 export * from './losses.ts';
 export * from './paths.ts';

@@ -1,11 +1,21 @@
 // The one template language, of summaries and endpoints alike: `{{name}}`, `{{table.name}}`, `{{name | truncate: 80}}`.
 // A name is any text, such as `fields.@timestamp` or `fields.Event ID`. Liquid and Handlebars refuse such names.
+import { TEMPLATE_FILTERS } from './template-filters.ts';
+
+export { PRINTF_VERB } from './template-filters.ts';
 
 const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
 const TRUNCATE = /\|\s*truncate[\s:(]+([1-9]\d*)\)?\s*$/;
+const STRING = String.raw`"(?:[^"\\\p{Cc}]|\\["\\nrtbf]|\\u[\da-f]{4})*"`;
+const LAST_FILTER = new RegExp(
+  String.raw`\|\s*(${Object.keys(TEMPLATE_FILTERS).join('|')})(?:[\s:]+(${STRING}))?\s*$`,
+  'u',
+);
 
 export interface Placeholder {
   name: string;
+  /** What is done to its value, in order. */
+  filters: [name: string, argument: string][];
   /** The most characters that its value may take. */
   limit: number;
   /** As the template has it, with its braces. */
@@ -13,12 +23,25 @@ export interface Placeholder {
 }
 
 function placeholderOf(typed: string, inner: string): Placeholder {
-  const filter = TRUNCATE.exec(inner);
-  return { name: inner.slice(0, filter?.index).trim(), limit: Number(filter?.[1] ?? Infinity), typed };
+  const truncate = TRUNCATE.exec(inner);
+  let name = inner.slice(0, truncate?.index);
+  const filters: Placeholder['filters'] = [];
+  for (let last = LAST_FILTER.exec(name); last; last = LAST_FILTER.exec(name)) {
+    filters.unshift([last[1]!, JSON.parse(last[2] ?? '""')]);
+    name = name.slice(0, last.index);
+  }
+  return { name: name.trim(), filters, limit: Number(truncate?.[1] ?? Infinity), typed };
+}
+
+/** A template that prints as this text. `{{""}}` prints nothing, and here parts two braces. */
+export function asLiteral(text: string): string {
+  return text.replace(/\{(?=\{)/g, '{{{""}}');
 }
 
 export function placeholdersIn(template: string): Placeholder[] {
-  return Array.from(template.matchAll(PLACEHOLDER), ([typed, inner]) => placeholderOf(typed, inner!));
+  return Array.from(template.matchAll(PLACEHOLDER), ([typed, inner]) => placeholderOf(typed, inner!)).filter(
+    ({ name }) => name !== '""',
+  );
 }
 
 /** What `replace` gives is not read again, so a value cannot bring placeholders of its own. */
@@ -33,7 +56,11 @@ export function fillPlaceholders(
   textOf: (value: unknown) => string,
   encode = (text: string) => text,
 ): string {
-  return replacePlaceholders(template, ({ name, limit }) => encode(cut(textOf(partAt(values, name)), limit)));
+  return replacePlaceholders(template, ({ name, filters, limit }) => {
+    let value = name === '""' ? '' : partAt(values, name);
+    for (const [filter, argument] of filters) value = TEMPLATE_FILTERS[filter]!(value, argument);
+    return encode(cut(textOf(value), limit));
+  });
 }
 
 /** A path may lead into a list, as `data.0.count` does, and a key may have dots of its own, as in `group.http.status`. */

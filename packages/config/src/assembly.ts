@@ -11,7 +11,7 @@ export interface Problem {
   message: string;
 }
 
-const SECTIONS = ['dataSources', 'rules', 'alerts'];
+const SECTIONS = ['dataSources', 'lookups', 'rules', 'alerts'];
 
 /** False also for a path that cannot be looked at. Reading it as a file then reports why. */
 function isFolder(path: string): boolean {
@@ -56,6 +56,7 @@ export class Assembly {
     }
     for (const file of extra) {
       this.#addAll(file, 'dataSources', () => ['ds', 'dataSources']);
+      this.#addAll(file, 'lookups', () => ['ds', 'lookups']);
       this.#addAll(file, 'rules', () => ['rule', 'rules']);
       for (const key of Object.keys(file.value ?? {})) {
         if (!SECTIONS.includes(key)) this.#note(file, [key], `unknown key${suggestion(key, SECTIONS)}`);

@@ -7,6 +7,7 @@ const IN_RULES = 'rule.rules.*.check';
 const ELSEWHERE = [
   'ds.dataSources.*.alertData.*.requiredRules.*.check',
   'ds.dataSources.*.logFormat.levelRules.*.when',
+  ...['when', 'stages.*.where', 'stages.*.if'].map((place) => `ds.dataSources.*.logFormat.pipelines.*.${place}`),
 ];
 
 /** Takes the place of a check that uses a faulty rule, so that only that rule's fault is reported. */

@@ -135,7 +135,11 @@ export function editorSchemas(): Record<string, Schema> {
     'app.json': publish('app.conf', app, {}),
     'ds.json': publish('ds.conf', ds, definitions),
     'rule.json': publish('rule.conf', rule, { check }),
-    'conf.d.json': publish('a file in conf.d', Strict({ dataSources, ...rule.properties, alerts }), { check }),
+    'conf.d.json': publish(
+      'a file in conf.d',
+      Strict({ dataSources, lookups: ds.properties.lookups, ...rule.properties, alerts }),
+      { check },
+    ),
     'tests.json': publish('rule tests', test, {}, false),
   };
 }

@@ -6,6 +6,7 @@ import { deliveryFaults, HEALTH_ALERT, HEALTH_SOURCE, settingsFaults, urlFaults 
 import { logFormatFaults } from '@logbuddy/parse';
 import { PLATFORMS } from '@logbuddy/sources';
 import type { Path } from './document.ts';
+import { columnFaults } from './lookups.ts';
 import { ruleFilesOf } from './rule-formats.ts';
 import { type AppConfig, alertsByName, type SourceConfig } from './schemas.ts';
 import { tokenFaults } from './tokens.ts';
@@ -112,6 +113,7 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
       const message = 'names one field with a comma in it: a list is written [a, b]';
       found.push({ path: ['groupBy'], message, warning: true });
     }
+    if (fits('logFormat')) found.push(...columnFaults(alert, around.rules, source.logFormat));
     const namesake = keysByName.get(alertName);
     if (namesake === undefined) keysByName.set(alertName, key);
     else found.push({ path: [], message: `has the same alertName as "${namesake}"` });

@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Fault, groupBy, messageOf, printable } from '@logbuddy/base';
 import { type Alert, alertFaults, type SharedAlertKeys } from '@logbuddy/engine';
-import { deliveryFaults, maskTemplate } from '@logbuddy/notify';
+import { deliveryFaults } from '@logbuddy/notify';
 import type { ImportedAlert, ImportedRules, LeftOutRule, RuleOrigin } from '@logbuddy/rule-files';
 import { inhibitionFaults } from './inhibitors.ts';
 import { type Config, ConfigError, type LoadOptions, loadConfig } from './load.ts';
+import { maskTemplates } from './mask-templates.ts';
 import { RULE_FORMATS, type RuleFiles, ruleFilesOf } from './rule-formats.ts';
 import { alertsByName, type SourceConfig } from './schemas.ts';
 import { validate } from './validate.ts';
@@ -28,7 +29,14 @@ export async function loadConfigAndImports(dir: string, options: LoadOptions & {
     const adder = new AlertAdder(source, config, dir);
     for (const { key, settings, shared } of ruleFilesOf(source)) {
       const at = `dataSources.${source.name}.${key}`;
-      const imported = await compileFiles(key, settings, dir, at, config.app.store ? undefined : options.cacheDir);
+      const imported = await compileFiles(
+        key,
+        settings,
+        source,
+        dir,
+        at,
+        config.app.store ? undefined : options.cacheDir,
+      );
       const own = adder.addAll(imported, shared);
       warnings.push(...own.map((warning) => printable(`${at}: ${warning}`)));
     }
@@ -59,6 +67,7 @@ export function isListed(
 async function compileFiles(
   key: keyof typeof RULE_FORMATS,
   settings: RuleFiles,
+  { pathInfo, logFormat }: SourceConfig,
   dir: string,
   at: string,
   cacheDir?: string,
@@ -77,15 +86,16 @@ async function compileFiles(
       throw new ConfigError(dir, [printable(`${at}.rules: ${location}: ${messageOf(error)}`)]);
     }
   });
+  const takesLabels = pathInfo.platform === 'HTTP' || logFormat.labels !== undefined;
   const compileAll = (): ImportedRules => {
     const { documents, leftOut } = readDocuments([...new Set(paths)], dir);
-    const compiled = compile(documents, settings as never);
+    const compiled = compile(documents, settings as never, takesLabels);
     return { ...compiled, leftOut: [...leftOut, ...compiled.leftOut] };
   };
   if (cacheDir === undefined) return compileAll();
   const file = join(cacheDir, `${hash('sha256', at).slice(0, 16)}.json`);
   // This module's own file stands for the version of the compilers.
-  return cached(file, [fileURLToPath(import.meta.url), ...paths], [dir, settings], compileAll);
+  return cached(file, [fileURLToPath(import.meta.url), ...paths], [dir, settings, takesLabels], compileAll);
 }
 
 /** Adds imported alerts to one source, after the checks that an alert in ds.conf gets. */
@@ -105,16 +115,20 @@ class AlertAdder {
   }
 
   /** Returns warnings, each given once however many rules it is about. */
-  addAll({ alerts, leftOut }: ImportedRules, shared: SharedAlertKeys): string[] {
+  addAll({ alerts, leftOut, labels }: ImportedRules, shared: SharedAlertKeys): string[] {
+    const { logFormat } = this.#source;
+    if (labels) logFormat.labels = { ...logFormat.labels, ...labels };
     const warned: { message: string; origin: RuleOrigin }[] = [];
     const before = this.#imported.count;
     const refused = [...leftOut];
-    for (const { key, alert, warnings = [], ...origin } of alerts) {
+    for (const { key, alert, warnings = [], pipelines, ...origin } of alerts) {
       const faults = this.#add(key, alert, shared, origin);
       const error = faults.find(({ warning }) => !warning);
       if (error) refused.push({ ...origin, reason: [error.path.join('.'), error.message].filter(Boolean).join(': ') });
-      else
+      else {
+        if (pipelines) logFormat.pipelines = Object.assign(logFormat.pipelines ?? {}, pipelines);
         for (const message of [...warnings, ...faults.map((fault) => fault.message)]) warned.push({ message, origin });
+      }
     }
     this.#imported.leftOut = this.#imported.leftOut.concat(refused);
     const summaries = Array.from(
@@ -146,6 +160,7 @@ class AlertAdder {
       ...(written.silent ? { includeLogs: shared.includeLogs, maxGroups: shared.maxGroups } : shared),
       groupBy: written.groupBy ?? shared.groupBy ?? [],
       labels: { ...(written.labels as object), ...shared.labels },
+      ...(shared.annotations && { annotations: { ...(written.annotations as object), ...shared.annotations } }),
       requiredRules: [],
     } as unknown as Alert;
     const misfits = validate({ ds: { dataSources: { any: { logFormat: {}, alertData: { any: alert } } } } }, this.#dir);
@@ -156,7 +171,7 @@ class AlertAdder {
     alert.requiredRules = written.requiredRules;
     // Routes and the API know an alert by its name, and two rules may have one title.
     if (!alert.silent && this.#names.has(written.alertName)) alert.alertName = `${written.alertName} (${key})`;
-    if (alert.summary) alert.summary = maskTemplate(alert.summary, app.redactExcept);
+    maskTemplates(alert, app.redactExcept);
     // A fault of a shared key has been reported by the first step.
     const delivery = deliveryFaults(source, alert.alertName!, alert, app).filter(
       ({ path, warning }) => warning || path.length === 0,

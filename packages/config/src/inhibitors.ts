@@ -1,5 +1,5 @@
 // What an alert's `inhibitedBy` refers to, and what can be wrong with it.
-import { type Fault, suggestion } from '@logbuddy/base';
+import { type Fault, mayGroupBy, suggestion } from '@logbuddy/base';
 import type { Alert } from '@logbuddy/engine';
 import { alertsByName, type SourceConfig } from './schemas.ts';
 
@@ -63,7 +63,7 @@ function faultOf(reference: Reference, source: string, alert: Alert, all: Alerts
       ['this alert', alert],
       [`"${alertName}"`, inhibitor.alert],
     ] as const) {
-      const missing = equal.find((name) => !groupBy.includes(name) && !Object.hasOwn(labels, name));
+      const missing = equal.find((name) => !mayGroupBy(groupBy, name) && !Object.hasOwn(labels, name));
       if (missing !== undefined)
         return `"equal" names "${missing}", which is in neither groupBy nor labels of ${whose}`;
     }

@@ -2,12 +2,14 @@
 import { existsSync } from 'node:fs';
 import { type Fault, isObject, printable, UserError, under } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
-import { deliverySettings, isHttpUrl, maskTemplate, typeOfUrl } from '@logbuddy/notify';
+import { deliverySettings, isHttpUrl, typeOfUrl } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { Assembly, type Problem } from './assembly.ts';
 import type { Path, Tree } from './document.ts';
 import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
 import { inhibitionFaults } from './inhibitors.ts';
+import { type LookupConfig, readLookups } from './lookups.ts';
+import { maskTemplates } from './mask-templates.ts';
 import type { Environment } from './places.ts';
 import { portFaults } from './ports.ts';
 import { applyPreset } from './presets.ts';
@@ -92,10 +94,14 @@ export function loadTree(
     usable[name] = found?.every(({ warning }) => warning) ? rule : undefined;
     faults.push(...under(['rule', 'rules', name], found ?? []));
   }
+  const configured = Object.entries((isObject(tree.ds.lookups) ? tree.ds.lookups : {}) as Record<string, LookupConfig>);
+  const { lookups, faults: lookupFaults } = readLookups(configured.filter(([name]) => fits('ds', 'lookups', name)));
+  faults.push(...under(['ds', 'lookups'], lookupFaults));
   const around = { dir, app: fits('app') ? app : undefined, rules: usable, incomplete: options?.incomplete ?? false };
   for (const [name, source] of sources) {
     const at = ['ds', 'dataSources', name];
     if (!isObject(source)) continue;
+    if (configured.length > 0 && fits(...at, 'logFormat')) source.logFormat.lookups = lookups;
     faults.push(
       ...under(
         at,
@@ -104,7 +110,7 @@ export function loadTree(
     );
     source.name = name;
     for (const alert of fits(...at, 'alertData') ? Object.values(source.alertData) : [])
-      if (alert.summary) alert.summary = maskTemplate(alert.summary, fits('app') ? app.redactExcept : []);
+      maskTemplates(alert, fits('app') ? app.redactExcept : []);
   }
   if (fits('app') && fits('ds') && sources.size > 0) faults.push(...under(['app'], routeFaults(app, sources)));
   // A tree with no options is a draft, which lacks the other alerts that it may name.

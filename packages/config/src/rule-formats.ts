@@ -1,6 +1,7 @@
 // The formats of rule files that a source can run as they are. A new one is a package, and one row in this table.
 import { List, Strict, type TSchema, Type } from '@logbuddy/base';
 import { type SharedAlertKeys, sharedAlertKeys } from '@logbuddy/engine';
+import { lokiSettings } from '@logbuddy/loki/settings';
 import type { ImportedRules, RuleDocument } from '@logbuddy/rule-files';
 import { sigmaSettings } from '@logbuddy/sigma/settings';
 
@@ -8,7 +9,8 @@ interface RuleFormat {
   description: string;
   /** Its own keys. One that an alert also has, such as `labels`, is then not passed on to the alerts. */
   settings: Record<string, TSchema>;
-  load(): Promise<(documents: RuleDocument[], settings: never) => ImportedRules>;
+  /** `takesLabels`: the source's lines can have stream labels that these settings do not give. */
+  load(): Promise<(documents: RuleDocument[], settings: never, takesLabels: boolean) => ImportedRules>;
 }
 
 /** By the key under which a source names the files. */
@@ -17,6 +19,11 @@ export const RULE_FORMATS = {
     description: 'Sigma rules to run on this source',
     settings: sigmaSettings,
     load: async () => (await import('@logbuddy/sigma')).compileSigma,
+  },
+  lokiRules: {
+    description: "Rule files of Loki's ruler to run on this source",
+    settings: lokiSettings,
+    load: async () => (await import('@logbuddy/loki')).compileLoki,
   },
 } satisfies Record<string, RuleFormat>;
 export type RuleFormatKey = keyof typeof RULE_FORMATS;

@@ -11,6 +11,7 @@ const Expectation = Strict({
   severity: Type.Optional(OneOf(SEVERITIES)),
   group: Type.Optional(Dictionary(Type.String())),
   labels: Type.Optional(Dictionary(Type.String())),
+  annotations: Type.Optional(Dictionary(Type.String())),
   summary: Text('The whole summary'),
   value: Type.Optional(Type.Unsafe<string | number>({ type: ['string', 'number'] })),
   previous: Text('For change: the value before'),

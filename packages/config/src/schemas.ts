@@ -5,6 +5,7 @@ import { deliverySettings } from '@logbuddy/notify';
 import { type LogFormat, LogFormatSchema } from '@logbuddy/parse';
 import type { LeftOutRule, RuleOrigin } from '@logbuddy/rule-files';
 import { type PathInfo, PLATFORMS } from '@logbuddy/sources';
+import { LookupSchema } from './lookups.ts';
 import { type RuleFiles, type RuleFormatKey, ruleFormatKeys } from './rule-formats.ts';
 import { RuleTestFile } from './rule-test-schema.ts';
 import { TokensSchema } from './tokens.ts';
@@ -112,7 +113,10 @@ export function alertsByName({ alertData }: SourceConfig): Map<string, Alert> {
 /** One JSON Schema for each of app.conf, ds.conf and rule.conf, less `definitions`. */
 export const FILE_SCHEMAS = {
   app: App,
-  ds: Strict({ dataSources: Dictionary(Source, { default: {} }) }),
+  ds: Strict({
+    dataSources: Dictionary(Source, { default: {} }),
+    lookups: Type.Optional(Dictionary(LookupSchema, { description: 'CSV files whose columns become fields' })),
+  }),
   rule: Strict({ rules: Dictionary(RuleSchema, { default: {} }) }),
   test: RuleTestFile,
 };

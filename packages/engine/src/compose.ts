@@ -5,7 +5,7 @@ import { groupOf } from './group-key.ts';
 import { cut } from './sample.ts';
 import type { AlertSpec } from './types/common.ts';
 import type { Finding } from './types/type.ts';
-import { describeGroup, render } from './wording.ts';
+import { describeGroup, oneLine, render, templatesOf } from './wording.ts';
 
 export function digest(...parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
@@ -27,7 +27,6 @@ export function compose(
   const { time, summary, retired, evidence, newest, details } = finding;
   const { offset = newest ? (newest.offset ?? 0) : skew, backfill = newest?.backfill } = finding;
   const group = status === 'report' ? {} : groupOf(key, alert.groupBy);
-  const labels = Object.fromEntries(Object.entries(alert.labels).map(([name, value]) => [name, String(value)]));
   const where = describeGroup(group);
   const notification: Notification = {
     id: '',
@@ -38,7 +37,7 @@ export function compose(
     dataSource: source,
     severity: alert.severity,
     summary: where ? `${summary} (${where})` : summary,
-    labels,
+    labels: {},
     group,
     timestamp: iso(time - offset)!,
     suppressed,
@@ -51,11 +50,19 @@ export function compose(
     ...details,
   };
   if (backfill) notification.backfill = true;
+  const count = evidence.reduce((sum, item) => sum + item.count, 0);
+  const fill = (template: string) =>
+    template.includes('{{') ? detach(render(template, { ...notification, count, fields: newest?.fields })) : template;
+  const fillEach = (templates: AlertSpec['labels']) =>
+    Object.fromEntries(Object.entries(templates).map(([name, template]) => [name, fill(String(template))]));
+  notification.labels = fillEach(alert.labels);
   if (alert.summary !== undefined) {
-    const count = evidence.reduce((sum, item) => sum + item.count, 0);
-    const text = render(alert.summary, { ...notification, count, fields: newest?.fields });
+    const text = fill(oneLine(alert.summary));
     notification.summary = retired ? `${text} (${summary})` : text;
   }
+  if (alert.annotations) notification.annotations = fillEach(alert.annotations);
+  const filled = templatesOf({ ...alert, summary: undefined }).map(([path]) => path.join('.'));
+  if (filled.length > 0) notification.filled = filled;
   notification.summary = detach(notification.summary);
   return notification;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { Gaps, type Step } from '@logbuddy/time';
-import { groupKey } from './group-key.ts';
+import { keyOf } from './group-key.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { Router, type RuleStats } from './router.ts';
 import { Runner } from './runner.ts';
@@ -155,8 +155,7 @@ export class Engine {
     const cooling = new Map(this.#spec.alerts.flatMap((one) => (one.cooldownMillis > 0 ? [[one.alertName, one]] : [])));
     const cancelled = firings.flatMap(({ alertName, group }): [string, string][] => {
       const alert = cooling.get(alertName);
-      const values = alert?.groupBy.map((field) => group[field]) ?? [];
-      return alert ? [[alert.key, groupKey(values, [...values.keys()])]] : [];
+      return alert ? [[alert.key, keyOf(group, alert.groupBy)]] : [];
     });
     if (cancelled.length === 0) return undefined;
     this.#cancel(cancelled);

@@ -1,5 +1,6 @@
 // Alerts: from a source's config to its plan, and from entries and a watermark to notifications. No I/O and no clock.
 export * from './engine.ts';
+export { type Expression, FormulaError, type Grouping, nodesOf, parseFormula } from './formula/parse.ts';
 export type { Limits } from './limits.ts';
 export * from './replay.ts';
 export type { RuleStats } from './router.ts';
@@ -8,3 +9,4 @@ export { type EngineSpec, planOf, specOf } from './spec.ts';
 export type { AlertStanding } from './standing.ts';
 export { type Escalation, Escalations } from './types/common.ts';
 export { resolves } from './types/index.ts';
+export { templatesOf } from './wording.ts';

@@ -1,9 +1,19 @@
-import { type Fault, Strict, suggestion, type TSchema, Type, under, Variants } from '@logbuddy/base';
-import { checkFaults, type Rule } from '@logbuddy/checks';
+import {
+  type Fault,
+  mayGroupBy,
+  placeholdersIn,
+  Strict,
+  suggestion,
+  type TSchema,
+  Type,
+  under,
+  Variants,
+} from '@logbuddy/base';
+import { checkFaults, fieldsOf, type Rule } from '@logbuddy/checks';
 import { ruleOf } from './spec.ts';
 import { type Common, common } from './types/common.ts';
 import { type OwnKeys, TYPES, typeOf } from './types/index.ts';
-import { placeholders } from './wording.ts';
+import { templateFields, templatesOf } from './wording.ts';
 
 export type Alert = Common & OwnKeys;
 
@@ -89,17 +99,25 @@ function nameFaults(name: string, rules: Rules): Fault[] {
   return [{ path: [], message: `no rule is named "${name}"${suggestion(name, Object.keys(rules))}` }];
 }
 
-function templateFaults({ summary, groupBy, labels }: Alert): Fault[] {
-  const known = [
-    ...TEMPLATE_NAMES,
-    ...groupBy.map((name) => `group.${name}`),
-    ...Object.keys(labels).map((name) => `labels.${name}`),
-  ];
-  return placeholders(summary)
-    .filter((name) => !known.includes(name) && !name.startsWith('fields.'))
-    .map((name) => ({
-      path: ['summary'],
-      message: `{{${name}}} always prints as "?": an entry's field is {{fields.${name.replace(/^group\./, '')}}}`,
-      warning: true,
-    }));
+function templateFaults(alert: Alert): Fault[] {
+  const isKnown = (name: string, key: string) =>
+    TEMPLATE_NAMES.includes(name) ||
+    name.startsWith('fields.') ||
+    (name.startsWith('group.') && mayGroupBy(alert.groupBy, name.slice('group.'.length))) ||
+    (name.startsWith('labels.') && key !== 'labels' && Object.hasOwn(alert.labels, name.slice('labels.'.length)));
+  return templatesOf(alert).flatMap(([path, template]) =>
+    placeholdersIn(template)
+      .filter(({ name, filters }) => !isKnown(name, path[0]!) && !filters.some(([filter]) => filter === 'default'))
+      .map(({ name }) => ({
+        path,
+        message: `{{${name}}} always prints as "?": an entry's field is {{fields.${name.replace(/^group\./, '')}}}`,
+        warning: true,
+      })),
+  );
+}
+
+/** The fields that an alert's checks, groups and templates name. */
+export function fieldsNamedBy(alert: Alert, rules: Rules): string[] {
+  const checks = alert.requiredRules.flatMap((use) => ruleOf(use, rules)?.check ?? []);
+  return [...new Set([...checks.flatMap(fieldsOf), ...alert.groupBy, ...templateFields(alert)])];
 }

@@ -87,7 +87,7 @@ function firingFields(alert: AlertSpec, rule: NamedRule): string[] {
 
 /** The fields that an alert keeps with each match: for its summary, and for the alerts that it feeds. */
 export function sampleFields(alert: AlertSpec): string[] {
-  return [...templateFields(alert.summary), ...(alert.passes ?? [])];
+  return [...templateFields(alert), ...(alert.passes ?? [])];
 }
 
 /** A large check takes long to write as JSON, and its id is asked for several times. */
@@ -126,7 +126,7 @@ export function showsLines(alert: AlertSpec): boolean {
 
 /** The fields that only its notifications show. */
 function shownFields(alert: AlertSpec): string[] {
-  return [...templateFields(alert.summary), ...(showsLines(alert) ? ['plainText'] : [])];
+  return [...templateFields(alert), ...(showsLines(alert) ? ['plainText'] : [])];
 }
 
 export function planOf(spec: EngineSpec): Plan {
@@ -143,10 +143,7 @@ export function planOf(spec: EngineSpec): Plan {
 
 /** Undefined where every entry's line may be needed. */
 function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
-  const read = [
-    ...checks.flatMap(fieldsOf),
-    ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one.summary)]),
-  ];
+  const read = [...checks.flatMap(fieldsOf), ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one)])];
   const lines: NonNullable<Plan['lines']> = { checks: [], thresholds: [] };
   for (const alert of alerts.filter(showsLines)) {
     const threshold = alert.weight ? undefined : needsOf(alert).lines;

@@ -1,5 +1,6 @@
 import { fillPlaceholders, placeholdersIn, printable } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
+import type { Common } from './types/common.ts';
 
 const MAX_SHOWN = 200;
 
@@ -29,19 +30,29 @@ export function describeCheck({ name, type: _, ignoreCase: __, field, all, any, 
   return shown([field ?? [], terms].flat().join(' '));
 }
 
-export function placeholders(template = ''): string[] {
-  return placeholdersIn(template).map(({ name }) => name);
+type Worded = Pick<Common, 'summary' | 'labels' | 'annotations'>;
+
+/** An alert's templates, each with its place in the alert. */
+export function templatesOf({ summary, labels, annotations = {} }: Worded): [path: string[], template: string][] {
+  const all = [
+    [['summary'], summary],
+    ...Object.entries(labels).map(([name, text]) => [['labels', name], text]),
+    ...Object.entries(annotations).map(([name, text]) => [['annotations', name], text]),
+  ];
+  return all.filter((pair): pair is [string[], string] => typeof pair[1] === 'string' && pair[1].includes('{{'));
 }
 
-/** The entry's fields that a template names. */
-export function templateFields(template: string | undefined): string[] {
-  return placeholders(template).flatMap((name) => (name.startsWith('fields.') ? name.slice('fields.'.length) : []));
+/** The entry's fields that an alert's templates name. */
+export function templateFields(alert: Worded): string[] {
+  const names = templatesOf(alert).flatMap(([, template]) => placeholdersIn(template).map(({ name }) => name));
+  return [...new Set(names.flatMap((name) => (name.startsWith('fields.') ? name.slice('fields.'.length) : [])))];
 }
 
-/** A summary's template, filled in as one line. */
-export function render(template: string, values: Record<string, unknown>): string {
-  return fillPlaceholders(template.trim().replace(/\s*\n\s*/g, ' '), values, (value) => {
+export function render(template: string, values: object): string {
+  return fillPlaceholders(template, values, (value) => {
     if (typeof value === 'number') return figure(value);
     return typeof value === 'string' ? shown(value) : '?';
   });
 }
+
+export const oneLine = (template: string) => template.trim().replace(/\s*\n\s*/g, ' ');

@@ -35,10 +35,21 @@ export const COLORS: Record<Card['tone'], string> = {
   resolved: '#2eb886',
 };
 
+/** A message's labels and annotations: those that are the config's own text, and those that may hold log text. */
+export function textsOf(message: Message): Record<'configured' | 'filled', [name: string, text: string][]> {
+  const texts: ReturnType<typeof textsOf> = { configured: [], filled: [] };
+  for (const key of ['labels', 'annotations'] as const) {
+    for (const pair of Object.entries(message[key] ?? {}))
+      texts[message.filled?.includes(`${key}.${pair[0]}`) ? 'filled' : 'configured'].push(pair);
+  }
+  return texts;
+}
+
 export function cardOf(message: Message): Card {
   const { status, severity, digest, rows = [] } = message;
   const state = status === 'firing' ? severity : status;
-  const { author, ...labels } = message.labels;
+  const { configured, filled } = textsOf(message);
+  const { author, ...labels } = Object.fromEntries(configured);
   const authors = [...new Set([author, ...(digest?.groups ?? []).map((group) => group.author)])].filter(Boolean);
   const links = { Acknowledge: status === 'firing' && message.incidentUrl, 'Open in LogBuddy': message.url };
   const facts = {
@@ -62,7 +73,10 @@ export function cardOf(message: Message): Card {
     title: printable(`[${state.toUpperCase()}] ${message.alertName}`),
     summary: printable(message.summary) || printable(message.alertName),
     overview: message.aiOverview && `AI overview: ${multiline(message.aiOverview)}`,
-    facts: pairs(facts, ': '),
+    facts: [
+      ...pairs(facts, ': '),
+      ...filled.map(([name, text]) => printable(`${name}: ${text.trim().replace(/\s+/g, ' ')}`)),
+    ],
     labels: pairs(labels, ': '),
     table: digest && digest.reason !== 'repeats' && !(digest.reason === 'group' && digest.count === 1) ? groups : table,
     lines: message.data.flatMap(({ logs }) => logs.map(multiline)).filter(Boolean),

@@ -61,7 +61,11 @@ export function createRedactor(patterns: string[], exemptKeys: string[] = []): R
     ];
     for (const [before, after] of shown) if (after === MASK) found.add(String(before));
     const summary = without(found, mask(original.summary));
-    return { ...original, ...masked, ...lines, labels: fields(original.labels), summary };
+    const worded = (pairs: Record<string, string>) =>
+      Object.fromEntries(Object.entries(fields(pairs)).map(([name, text]) => [name, without(found, text)]));
+    const { labels, annotations } = original;
+    const texts = { labels: worded(labels), ...(annotations && { annotations: worded(annotations) }), summary };
+    return { ...original, ...masked, ...lines, ...texts };
   }
 
   return {

@@ -46,7 +46,10 @@ export interface Routed extends Pick<Notification, 'severity' | 'dataSource' | '
 /** What routes will see of an alert's notifications, whatever their group. */
 export function routedOf(dataSource: string, alertName: string, { severity, labels }: Alert): Routed {
   const texts = Object.entries(labels).map(([name, value]) => [name, String(value)]);
-  return { dataSource, alertName, severity, labels: Object.fromEntries(texts) };
+  // A label that is a template may have any value, as a masked one may.
+  const known = texts.map(([name, text]) => [name, text!.includes('{{') ? MASK : text]);
+  const masked = known.some(([, text]) => text === MASK);
+  return { dataSource, alertName, severity, labels: Object.fromEntries(known), ...(masked && { masked }) };
 }
 
 /** Whether `actual` has the `wanted` values. Undefined where that depends on a value that is not known. */

@@ -3,6 +3,7 @@ import {
   Duration,
   type Fault,
   List,
+  mayGroupBy,
   Pattern,
   type Static,
   type TObject,
@@ -16,7 +17,6 @@ import { isHttpUrl, urlFaults } from './http.ts';
 import { HEALTH_ALERT } from './message.ts';
 import { aiSchema } from './overview.ts';
 import { matchingRoutes, type Route, routedOf, routeSchema } from './routes.ts';
-import { literalFaults } from './template.ts';
 import { timeZoneFault } from './weekly.ts';
 
 const schemas = Object.fromEntries(Object.entries(DESTINATIONS).map(([type, { schema }]) => [type, schema]));
@@ -58,12 +58,11 @@ export function deliveryFaults(source: string, alertName: string, alert: Alert, 
   const faults = [
     ...referenceFaults(settings, alertEndpoints, 'alertEndpoints'),
     ...escalationFaults(settings, alert.escalate),
-    ...literalFaults(alert.labels, 'labels'),
   ];
   if (alertName === HEALTH_ALERT)
     faults.push({ path: [], message: `"${HEALTH_ALERT}" is the name of LogBuddy's own alerts` });
   const routes = matchingRoutes(settings.routes, routedOf(source, alertName, alert)).filter(({ match }) =>
-    Object.keys(match.group ?? {}).every((field) => groupBy.includes(field)),
+    Object.keys(match.group ?? {}).every((field) => mayGroupBy(groupBy, field)),
   );
   if (alertEndpoints.length === 0 && !routes.some(({ endpoints }) => endpoints.length > 0)) {
     faults.push({

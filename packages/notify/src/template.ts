@@ -3,7 +3,7 @@ import { type Fault, fillPlaceholders, type Json, placeholdersIn, suggestion } f
 import type { Message } from './message.ts';
 
 const NAMES =
-  `id key status type alertName dataSource severity summary labels group timestamp suppressed data value previous from to
+  `id key status type alertName dataSource severity summary labels annotations group timestamp suppressed data value previous from to
    total rows partial late backfill digest aiOverview url logs context incident incidentUrl escalated`.split(/\s+/);
 
 function textOf(value: unknown): string {

@@ -3,10 +3,13 @@
 export * from './compiled-plan.ts';
 export * from './decoding/decoder.ts';
 export type { Item } from './decoding/item.ts';
+export { PREFIX } from './fields/derived.ts';
 export * from './fields/entry-parser.ts';
 export * from './fields/structured.ts';
 export { WrongEncoding } from './framing/encoding.ts';
 export * from './log-format.ts';
+export * from './lookups/index.ts';
+export * from './pipelines/index.ts';
 export * from './sample.ts';
 export { keysOf } from './settings.ts';
 export { createTimeReader, fitsTimestampFormat, isReadableTime, joinDate } from './time/index.ts';

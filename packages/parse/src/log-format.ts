@@ -1,5 +1,6 @@
 // The table of formats, and the schema and checks of a whole `logFormat`.
 import { type Fault, OneOf, Strict, type TSchema, Type } from '@logbuddy/base';
+import { derivedFaults } from './fields/derived.ts';
 import { extractFaults } from './fields/extract.ts';
 import { levelRuleFaults } from './fields/level-rules.ts';
 import { access } from './formats/access.ts';
@@ -82,5 +83,5 @@ export function logFormatFaults(format: LogFormat): Fault[] {
   if (format.encoding !== undefined && !encodingOf(format.encoding)) {
     add(`"${format.encoding}" is not an encoding; use a label such as utf-8, utf-16le or windows-1252`, 'encoding');
   }
-  return faults;
+  return faults.some(({ warning }) => !warning) ? faults : [...faults, ...derivedFaults(format)];
 }

@@ -30,7 +30,7 @@ export function planRows(
   }
 
   const { wanted, table, readTime } = getters();
-  const asked = [...fields, ...Object.keys(settings.extract ?? {})];
+  const asked = table.withInputs([...fields, 'timestamp']);
   const whole = plain || asked.some((field) => field.endsWith('plainText') || field === ALL_FIELDS);
   const needed = columns.filter(
     (column) => whole || wanted.flat().some((key) => columnOf(key, [column]) !== undefined),

@@ -2,6 +2,8 @@
 import { Dictionary, Duration, escapeRegex, List, OneOf, Pattern, type Static, Strict, Type } from '@logbuddy/base';
 import { CheckSchema, IS_NULL } from '@logbuddy/checks';
 import { FIELD_TYPES, type FieldType } from './fields/types.ts';
+import type { Table } from './lookups/table.ts';
+import { PipelineSchema } from './pipelines/schema.ts';
 
 const Key = () => Type.Optional(Type.String({ minLength: 1 }));
 
@@ -51,6 +53,12 @@ export const CommonSettings = Strict({
   extract: Type.Optional(
     Dictionary(List(Pattern()), { description: 'Field to regexes whose named groups become fields' }),
   ),
+  labels: Type.Optional(Dictionary(Type.String(), { description: 'The _labels of lines that come with none' })),
+  pipelines: Type.Optional(
+    Dictionary(PipelineSchema, {
+      description: 'Parsers and filters in stages, whose labels are the fields NAME.LABEL',
+    }),
+  ),
   logEntryStartRegex: Type.Optional(
     Pattern({ description: 'A line that does not match continues the record before it' }),
   ),
@@ -65,6 +73,8 @@ export type Settings = Static<typeof CommonSettings> & {
   labelled?: readonly string[];
   /** No key of the config: for entries that a protocol has taken apart, the settings for a JSON record in their message. */
   ofBody?: Settings;
+  /** No key of a format: the config's lookups, each with the field whose value is looked up. */
+  lookups?: Record<string, { field: string; table: Table }>;
 };
 
 export const DEFAULT_SETTINGS = Object.fromEntries(

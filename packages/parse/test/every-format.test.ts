@@ -3,7 +3,7 @@ import { fieldsOf } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ALL_FIELDS } from '../src/index.ts';
-import { compiledPlanOf, decode, EVERY } from './support.ts';
+import { compiledPlanOf, decode, EVERY, tableFrom } from './support.ts';
 
 const WORDS = [
   'ann',
@@ -86,7 +86,23 @@ const spread = (e) => JSON.stringify(JSON.parse(json({ ...e, style: 2 })), null,
 const COLUMNS = ['time', 'level', 'msg', 'user', 'status'];
 const extract = { message: ['by (?<user>[^;]*);', '\\] (?<status>\\d+)'] };
 
+const lookups = {
+  who: {
+    field: 'user',
+    table: tableFrom('k,v\nann,500\ncafé,ann\n"a""b",7\n500,"[500,7]"\nx/y,time out\ntrue,\n', 'k'),
+  },
+  grade: { field: 'level', table: tableFrom('k,v\nERROR,ann\nFATAL,500\nOTHER,7\n', 'k') },
+};
+const pipelines = { p: { when: { field: 'who.v', exists: true }, stages: [{ regexp: 'by (?<v>\\w+)' }] } };
+const DERIVED = { lookups, pipelines, labels: { v: 'ann' } };
+
 const FORMATS = {
+  'JSON with lookups': [{ logType: 'JSON', ...DERIVED }, json],
+  'TEXT with lookups': [{ logType: 'TEXT', extract, ...DERIVED }, text],
+  'lookups of given levels': [
+    { logType: 'LOGFMT', levelRules: [{ level: 'FATAL', when: { field: 'who.v', equals: '500' } }], ...DERIVED },
+    logfmt,
+  ],
   JSON: [{ logType: 'JSON' }, json],
   'JSON with types': [{ logType: 'JSON', customFields: { user: 'DURATION', status: 'NUMERIC' } }, json],
   'JSON with extract': [{ logType: 'JSON', extract: { message: ['; (?<user>.+)', 'by (?<level>\\w+)'] } }, json],
@@ -243,6 +259,7 @@ const leaf = fc.oneof(
   fc.record({ field: fc.constantFrom('user', 'level', 'timestamp', 'parseError'), exists: fc.constant(true) }),
 );
 const check = fc.oneof(leaf, leaf, fc.record({ all: fc.tuple(leaf, leaf) }));
+const derived = fc.constantFrom('who.v', 'who.v', 'who.k', 'grade.v', 'p.v', '_labels.v', '_labels.none');
 const cuts = fc.array(fc.nat(), { maxLength: 4 });
 const NOISE = [
   '\n',
@@ -283,7 +300,8 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
 
   test('the filter and the projection give what the plain path gives', () => {
     fc.assert(
-      fc.property(fc.oneof(log, damaged), check, (bytes, rule) => {
+      fc.property(fc.oneof(log, damaged), check, derived, (bytes, given, other) => {
+        const rule = format.lookups ? JSON.parse(JSON.stringify(given).replace(/(?<="field":")\w+/, other)) : given;
         const fields = [...new Set([...fieldsOf(rule), 'message', 'plainText'])];
         const [fast, plain] = [false, true].map((each) => decode(compiledPlanOf(format, fields, [rule], each), bytes));
         expect(fast.entries).toEqual(plain.entries);

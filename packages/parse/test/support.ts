@@ -1,4 +1,4 @@
-import { ALL_FIELDS, CompiledPlan, MAPPED_FIELDS, PartDecoder, withDefaults } from '../src/index.ts';
+import { ALL_FIELDS, CompiledPlan, MAPPED_FIELDS, PartDecoder, tableOf, withDefaults } from '../src/index.ts';
 
 export const NOW = Date.parse('2026-06-15T12:00:00Z');
 export const TEN = '2026-03-01T10:00:00.000Z';
@@ -6,6 +6,13 @@ export const EVERY = { field: 'plainText', exists: true };
 
 export const compiledPlanOf = (format, fields, checks = [EVERY], plain = false) =>
   new CompiledPlan({ format: withDefaults(format), fields, checks, plain });
+
+export function tableFrom(csv, key) {
+  const bytes = Buffer.from(csv);
+  const file = new SharedArrayBuffer(bytes.length);
+  bytes.copy(Buffer.from(file));
+  return tableOf(file, key);
+}
 
 export const info = (flush) => ({ fields: { _file: 'a.log' }, now: NOW, live: false, flush });
 

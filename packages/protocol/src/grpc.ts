@@ -45,6 +45,16 @@ export interface OpenResponse {
   cluster?: string;
 }
 
+export interface LookupFileRequest {
+  digest: string;
+  offset: number;
+}
+
+export interface LookupFileResponse {
+  bytes: Buffer;
+  size: number;
+}
+
 export interface Report {
   sources: Record<string, SourceHealth>;
 }

@@ -2,7 +2,7 @@ import type { LogFormat } from '@logbuddy/parse';
 import type { PathInfo } from '@logbuddy/sources';
 import type { Plan } from './epoch.ts';
 
-/** All that is needed to read one source: its keys of ds.conf, and what its alerts need. It is plain JSON. */
+/** All that is needed to read one source: its keys of ds.conf, and what its alerts need. Its JSON lacks only the bytes of lookups' tables. */
 export interface Job {
   pathInfo: PathInfo;
   logFormat: LogFormat;

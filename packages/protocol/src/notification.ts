@@ -22,6 +22,10 @@ export interface Notification {
   severity: Severity;
   summary: string;
   labels: Record<string, string>;
+  /** Texts for people, such as a description or a runbook's address. */
+  annotations?: Record<string, string>;
+  /** The labels and annotations that are filled-in templates, as `labels.NAME` or `annotations.NAME`. They may hold log text. */
+  filled?: string[];
   group: Record<string, string>;
   timestamp: string;
   /** It comes of old lines that were found, and not of present trouble. */

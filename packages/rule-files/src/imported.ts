@@ -17,12 +17,16 @@ export interface ImportedAlert extends RuleOrigin {
   key: string;
   /** An alert as it is written in ds.conf. Its checks are plain ones, whose regexes are known to compile. */
   alert: { alertName: string; requiredRules: object[] } & Record<string, unknown>;
+  /** What the source's `logFormat.pipelines` must have for it. */
+  pipelines?: Record<string, object>;
   warnings?: string[];
 }
 
 export interface ImportedRules {
   alerts: ImportedAlert[];
   leftOut: LeftOutRule[];
+  /** The source's `logFormat.labels`. */
+  labels?: Record<string, string>;
 }
 
 /** Thrown while one rule is compiled. The message is the reason why it is left out. */

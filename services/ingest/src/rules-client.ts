@@ -13,6 +13,7 @@ import {
 } from '@logbuddy/protocol/grpc';
 import { addressOf, type ServiceContext } from '@logbuddy/server';
 import { Feed } from './feed.ts';
+import { fillLookups } from './lookup-tables.ts';
 import { RulesError } from './rules-error.ts';
 
 /** Long enough for the snapshot of a million groups, which opening a source may have to wait for. */
@@ -57,10 +58,12 @@ export class RulesClient {
     const { token, jobJson, positionsJson, cluster } = await this.#call<OpenResponse>('open', [{ dsName, share }], {
       signal,
     });
+    const job: Job = JSON.parse(jobJson);
+    await fillLookups(job, (digest, offset) => this.#call('lookupFile', [{ digest, offset }], { signal }));
     return {
       token,
       feed: this.#feed,
-      job: JSON.parse(jobJson),
+      job,
       positions: positionsJson ? JSON.parse(positionsJson) : undefined,
       cluster: cluster || undefined,
     };

@@ -19,9 +19,10 @@ function lineOf({ values }: Entry): string {
 
 export async function parse(options: GlobalOptions & { source?: string }, files: string[]): Promise<void> {
   const config = readingConfigOf(options);
-  const { job } = compileSource(chooseSource(config, options.source), config.rules);
+  const source = chooseSource(config, options.source);
+  const { job } = compileSource(source, config.rules);
   const plan = { fields: FIELDS, checks: [{ field: 'plainText', exists: true }], ticks: false };
-  const reading = new Reading({ ...job, plan }, false, { dense: true });
+  const reading = new Reading({ ...job, logFormat: source.logFormat, plan }, false, { dense: true });
   // One file after another, as `cat` would give them.
   for (const together of files.length > 0 ? files.map((file) => [file]) : [[]]) {
     for await (const { entries } of reading.epochs(together)) await write(piecesOf(entries.map(lineOf)));

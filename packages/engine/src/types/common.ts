@@ -47,7 +47,13 @@ export const common = {
   summary: Type.Optional(Type.String({ description: 'One line, with {{group.NAME}}, {{value}} or {{fields.NAME}}' })),
   labels: Dictionary(Type.Unsafe<string | number | boolean>({ type: ['string', 'number', 'boolean'] }), {
     default: {},
+    description: 'For routes and silences. Each is a template, like summary',
   }),
+  annotations: Type.Optional(
+    Dictionary(Type.String(), {
+      description: 'Texts for people, such as a description or a runbook. Each is a template',
+    }),
+  ),
   alertEndpoints: List(Type.String({ minLength: 1 }), { default: [], description: 'URLs, or names from app.conf' }),
   inhibitedBy: Type.Optional(List(Inhibitor, { description: 'While one of these alerts fires, this one is not sent' })),
   escalate: Type.Optional(Escalations),

@@ -2,12 +2,13 @@ import { absence } from './absence.ts';
 import { change } from './change.ts';
 import { count } from './count.ts';
 import { followUp } from './follow-up.ts';
+import { formula } from './formula.ts';
 import { metric } from './metric.ts';
 import { newValue } from './new-value.ts';
 import { report } from './report.ts';
 import type { AlertType } from './type.ts';
 
-export const TYPES = { count, metric, absence, follow_up: followUp, new_value: newValue, change, report };
+export const TYPES = { count, metric, formula, absence, follow_up: followUp, new_value: newValue, change, report };
 
 type Types = typeof TYPES;
 /** The keys that belong to one type of alert, told apart by `type`. */

@@ -49,7 +49,12 @@ export function compared({ metric }: Own, own: number | undefined, baseline: num
  * Takes one evaluation into a group's condition. Returns the time from which the group is to fire, or to resolve, if
  * the result stays the same; Infinity where there is nothing to change.
  */
-export function changeAt({ forMillis, keepFiringMillis }: Own, state: Condition, holds: boolean, now: number): number {
+export function changeAt(
+  { forMillis, keepFiringMillis }: Pick<Own, 'forMillis' | 'keepFiringMillis'>,
+  state: Condition,
+  holds: boolean,
+  now: number,
+): number {
   if (!holds && !state.holds && state.status === 'quiet') return Infinity;
   if (holds !== state.holds || state.since === undefined) state.since = now;
   state.holds = holds;

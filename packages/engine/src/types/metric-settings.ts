@@ -13,6 +13,12 @@ const MOST_PAST_WINDOWS = 100_000;
 
 const Bound = Type.Optional(Type.Number());
 
+/** The keys of an alert whose condition is evaluated again and again. */
+export const evaluationKeys = {
+  forMillis: Duration({ default: 0, description: 'How long the condition must hold before it fires' }),
+  keepFiringMillis: Duration({ default: 0, description: 'How long the condition must fail before it resolves' }),
+};
+
 export const schema = Strict({
   metric: Strict({
     fn: OneOf(['count', 'rate', 'ratio', 'spike', ...Object.keys(FIELD_FUNCTIONS)]),
@@ -32,8 +38,7 @@ export const schema = Strict({
     minCount: Type.Optional(Type.Integer({ minimum: 0, description: 'With fewer matches there is no value' })),
   }),
   everyMillis: Duration({ least: 1, default: 1000, description: 'How often it is evaluated' }),
-  forMillis: Duration({ default: 0, description: 'How long the condition must hold before it fires' }),
-  keepFiringMillis: Duration({ default: 0, description: 'How long the condition must fail before it resolves' }),
+  ...evaluationKeys,
   forgetAfterMillis,
 });
 export type Own = Static<typeof schema>;

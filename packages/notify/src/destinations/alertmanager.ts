@@ -42,12 +42,14 @@ function alertOf(message: Message, now: number) {
   const description = [fit(card.facts, 1000), card.overview, fit(card.table, 1000), card.credit]
     .filter(Boolean)
     .join('\n');
+  const own = Object.entries(message.annotations ?? {}).filter(([name]) => name !== '');
   const time = new Date(Math.min(Date.parse(message.timestamp), now)).toISOString();
   return {
     labels: labelsOf(message),
     annotations: {
       summary: cut(card.summary, 1000),
       description,
+      ...Object.fromEntries(own.map(([name, text]) => [name.replace(/^(?=\d)|\W/g, '_'), cut(text, 4000)])),
       logs: fit(card.lines, 4000, 'last'),
       ...(card.context.length > 0 && { context: fit(card.context, 4000) }),
       ...(message.incidentUrl && { incident_url: message.incidentUrl }),

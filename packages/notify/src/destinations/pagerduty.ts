@@ -1,5 +1,5 @@
 import { cut, type Static, Type } from '@logbuddy/base';
-import { cardOf, fit } from '../card.ts';
+import { cardOf, fit, textsOf } from '../card.ts';
 import { type Destination, endpointSchema, maxPerMinute, repeatMillis, resolveAfterMillis } from '../destination.ts';
 import { fingerprint } from '../fingerprint.ts';
 import { httpFaults, httpKeys, postJson } from '../http.ts';
@@ -26,7 +26,7 @@ function trigger(message: Message) {
     context: fit(card.context, 20_000),
     credit: card.credit,
   };
-  const addresses = [...Object.entries(message.labels), ...card.links.map(({ label, url }) => [label, url] as const)];
+  const addresses = [...textsOf(message).configured, ...card.links.map(({ label, url }) => [label, url] as const)];
   return {
     event_action: 'trigger',
     client: 'LogBuddy',

@@ -9,8 +9,9 @@ import type { Extractor } from './extract.ts';
 import { labelReader, shownFields } from './labels.ts';
 import { levelByRules } from './level-rules.ts';
 import { layoutOf, type Member } from './object-writer.ts';
+import type { Computed, Origin } from './origins.ts';
 import { ABSENT, type Choice, TEXT } from './pick.ts';
-import { type Computed, FieldTable, type Origin } from './table.ts';
+import { FieldTable } from './table.ts';
 import { conversionOf, FIELD_TYPES } from './types.ts';
 
 /** Asked for as a field, it gives the record's leaves and the fields added to them, as JSON that is safe to print. */
@@ -121,6 +122,8 @@ export class Getters {
         const read = labelReader(field, this.#settings);
         return ({ source }) => read(source);
       }
+      case 'constant':
+        return usually({ slot: TEXT, convert: () => origin.value }, () => origin.value);
       case 'capture':
         return this.#capture(origin.extractor, origin.group);
       case 'computed':
@@ -146,10 +149,10 @@ export class Getters {
     const inputs = from.map((field) => this.of(field));
     const [only] = inputs;
     if (inputs.length > 1) return (draft) => compute(...inputs.map((get) => get(draft)));
-    // The fast path converts only a value that is present, and the record's text always is.
-    const fastPath =
-      only!.fastPath?.slot === TEXT && !only!.fastPath.convert ? { slot: TEXT, convert: compute } : undefined;
-    return usually(fastPath, (draft) => compute(only!(draft)));
+    const ifPresent = (text: string | undefined) => (text === undefined ? text : compute(text));
+    const { slot, convert } = only!.fastPath ?? {};
+    const both = convert ? (text: string) => ifPresent(convert(text)) : compute;
+    return usually(slot === undefined ? undefined : { slot, convert: both }, (draft) => ifPresent(only!(draft)));
   }
 
   /** A time of day gets its date from the key `date` and its offset from `tz`, unless a declared pattern with no day is for the time alone. */
@@ -200,10 +203,13 @@ export class Getters {
 
   #all(): Getter {
     const extracted = this.table.extractors.flatMap(({ regex }) => regex.names.filter((name) => name !== undefined));
-    const { aliases = {}, customFields } = this.#settings;
+    const { aliases = {}, customFields, lookups = {} } = this.#settings;
     const aliased = Object.keys(aliases).filter((name) => !MAPPED_FIELDS.some((builtIn) => builtIn === name));
     const shorten = shortNames(this.#settings);
-    const added = [...new Set([...extracted, ...aliased, ...Object.keys(customFields)])].map((name) => {
+    const lookedUp = Object.entries(lookups).flatMap(([name, { table }]) =>
+      table.columns.filter(Boolean).map((column) => `${name}.${column}`),
+    );
+    const added = [...new Set([...extracted, ...aliased, ...lookedUp, ...Object.keys(customFields)])].map((name) => {
       const typed = FIELD_TYPES[typeOf(name, this.#settings)] !== undefined;
       return [name, typed ? this.of(name) : this.written(name)] as const;
     });

@@ -1,7 +1,7 @@
 // Fields of lines that come with labels, as those of Loki's push protocol do. The source gives each such line
 // `_labels` and `_metadata`, which are JSON objects of strings, and `_time`. Their chunk has `_labelNames`, a JSON array
 // of all names in those objects: the filter must know which values may be missing from the raw text.
-import { fieldsOf } from '@logbuddy/checks';
+import { isSpread } from '@logbuddy/base';
 import type { SourceFields } from '../framing/block.ts';
 import { keysOf, type Settings } from '../settings.ts';
 import { FieldTable } from './table.ts';
@@ -27,23 +27,12 @@ export function labelledAmong(
   if (last?.names === names && last.settings === settings) return last.labelled;
   const present = new Set<string>(JSON.parse(names));
   const isLabelled = (field: string) =>
-    ONE_LABEL.test(field) || (!OF_THE_LINE.includes(field) && keysOf(field, settings).some((key) => present.has(key)));
-  const labelled = ['timestamp', ...withInputs(fields, settings).filter(isLabelled)];
+    (ONE_LABEL.test(field) && !isSpread(field)) ||
+    (!OF_THE_LINE.includes(field) && keysOf(field, settings).some((key) => present.has(key)));
+  const inputs = new FieldTable({ ...settings, labelled: [] }).withInputs(fields);
+  const labelled = ['timestamp', ...inputs.filter(isLabelled)];
   lastLabelled.set(fields, { names, settings, labelled });
   return labelled;
-}
-
-/** These fields, and all that their values are worked out from. */
-function withInputs(fields: readonly string[], settings: Settings): string[] {
-  const table = new FieldTable(settings);
-  const all = new Set([...fields, ...(settings.levelRules ?? []).flatMap(({ when }) => fieldsOf(when))]);
-  for (const field of all) {
-    for (const origin of table.originsOf(field)) {
-      if (origin.kind === 'capture') all.add(origin.extractor.from);
-      else if (origin.kind === 'computed') for (const input of origin.from) all.add(input);
-    }
-  }
-  return [...all];
 }
 
 /** Reads one of a line's label sets. Neighbouring lines mostly share theirs, so the last one is kept. */

@@ -1,41 +1,15 @@
 // The one description of where each field's value comes from. The getters, the raw-text filter, the skip patterns and a
 // table's column tests are all built from it, so a filter never looks in raw text for a value that is not there.
-import { type Check, type LevelTable, levelTable } from '@logbuddy/checks';
+import { isSpread, labelSetOf } from '@logbuddy/base';
+import { fieldsOf, type LevelTable, levelTable } from '@logbuddy/checks';
+import { lookupOrigin } from '../lookups/fields.ts';
+import { pipelineOrigin } from '../pipelines/fields.ts';
 import { keysOf, type Settings, typeOf } from '../settings.ts';
 import { type Extractor, extractorsOf, groupsFor } from './extract.ts';
 import { STACK_KEYS, shapeOfMessage } from './message-shape.ts';
+import type { Computed, Origin } from './origins.ts';
 import { repeatsIn } from './repeats.ts';
 import { conversionOf } from './types.ts';
-
-/** A place that a record's raw text shows. */
-export type RawOrigin =
-  /** The first of these keys that the record has. */
-  | { kind: 'keys'; keys: string[] }
-  /** The record's whole text. */
-  | { kind: 'text' }
-  /** Text that the format has not parsed: all of a record that fails, or a stack trace that is joined to one. */
-  | { kind: 'unparsed' }
-  /** The reason why the record does not parse. */
-  | { kind: 'error' };
-
-/** A value that is worked out from other fields, as rules see them. */
-export interface Computed {
-  kind: 'computed';
-  from: string[];
-  compute(...values: (string | undefined)[]): string | undefined;
-  /** Holds wherever there is a value. Without it, a check on the field makes every record a candidate. */
-  requires?: Check;
-}
-
-export type Origin =
-  | RawOrigin
-  | Computed
-  /** A group of one of the regexes of `extract`. */
-  | { kind: 'capture'; extractor: Extractor; group: number }
-  /** What the source or the envelope says of the record, under the first of these keys. */
-  | { kind: 'source'; keys: string[] }
-  /** A label that the record came with. */
-  | { kind: 'label' };
 
 /** A field that no config can name: a stack trace that a structured logger has put under a key of its own. */
 const STACK = '\0stack';
@@ -51,7 +25,7 @@ function builtInFields(): Map<string, Origin[]> {
     kind: 'computed',
     from: ['plainText'],
     compute: (text) => repeatsIn(text!),
-    requires: { field: 'plainText', contains: ['message repeated '] },
+    requires: () => ({ field: 'plainText', contains: ['message repeated '] }),
   };
   return new Map<string, Origin[]>([
     ['plainText', [{ kind: 'text' }]],
@@ -91,7 +65,44 @@ export class FieldTable {
     return respells || field === 'level' || field === 'timestamp';
   }
 
+  /** These fields, and all that their values are worked out from. */
+  withInputs(fields: readonly string[]): string[] {
+    const all = new Set(fields);
+    for (const field of all) {
+      const inputs = field === 'level' ? (this.settings.levelRules ?? []).flatMap(({ when }) => fieldsOf(when)) : [];
+      for (const origin of this.originsOf(field)) {
+        if (origin.kind === 'capture') inputs.push(origin.extractor.from);
+        else if (origin.kind === 'computed') inputs.push(...origin.from);
+      }
+      for (const input of inputs) all.add(input);
+    }
+    return [...all];
+  }
+
+  /** The origin of a field that the config adds to records. No key of a record can stand in for such a field. */
+  #addedOrigin(field: string): Origin | undefined {
+    const { settings } = this;
+    const derived = lookupOrigin(field, settings) ?? pipelineOrigin(field, settings.pipelines);
+    if (derived) return derived;
+    if (isSpread(field)) return { kind: 'computed', from: [field.slice(0, -2)], compute: (object) => object };
+    const { labels, labelled } = settings;
+    if (!labels || labelled) return undefined;
+    if (field === '_labels') return { kind: 'constant', value: labelSetOf(Object.entries(labels)) };
+    if (field === '_metadata') return { kind: 'constant', value: undefined };
+    if (!field.startsWith('_labels.')) return undefined;
+    return {
+      kind: 'constant',
+      value: new Map(Object.entries(labels)).get(field.slice('_labels.'.length)) || undefined,
+    };
+  }
+
   #ownOrigins(field: string): Origin[] {
+    const added = this.#addedOrigin(field);
+    if (added) return [added];
+    // A line that came with labels cannot claim others by keys of its own.
+    if (this.settings.labelled && /^_labels\.|^_metadata\./.test(field))
+      return [{ kind: 'constant', value: undefined }];
+    if (this.settings.labelled && /^_labels$|^_metadata$/.test(field)) return [{ kind: 'source', keys: [field] }];
     const keys = keysOf(field, this.settings);
     const own: Origin = { kind: 'keys', keys };
     if (field === 'message') return [own, { kind: 'unparsed' }];

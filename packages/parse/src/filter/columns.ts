@@ -2,7 +2,8 @@
 import type { CellTest } from '@logbuddy/base';
 import { type Check, type Clue, type Condition, cluesOf, mayBeArray, toNumber } from '@logbuddy/checks';
 import { AROUND_LEVEL } from '../fields/colours.ts';
-import type { FieldTable, RawOrigin } from '../fields/table.ts';
+import type { RawOrigin } from '../fields/origins.ts';
+import type { FieldTable } from '../fields/table.ts';
 import { columnOf } from '../formats/rows.ts';
 import { toRaw } from '../framing/block.ts';
 import { cluesFor } from './fields.ts';

@@ -1,6 +1,9 @@
 // Follows a condition on a field back, through the table of fields, to the places that raw text shows.
 import { type Check, type Clue, type Condition, cluesOf, spellingsOf } from '@logbuddy/checks';
-import type { FieldTable, Origin, RawOrigin } from '../fields/table.ts';
+import { inlineLevelRules } from '../fields/level-rules.ts';
+import type { Origin, RawOrigin } from '../fields/origins.ts';
+import type { FieldTable } from '../fields/table.ts';
+import { mayMeet } from '../lookups/fields.ts';
 import { inKeys, inText, isSpelledPlainly, type Needle, type Syntax } from './needles.ts';
 
 export interface FilterContext {
@@ -39,8 +42,13 @@ export function cluesFor<T extends Clue>(
       case 'source':
       case 'label':
         return undefined;
-      case 'computed':
-        return origin.requires && cluesOf(origin.requires, (required) => cluesFor(required, fields, cluesIn));
+      case 'constant':
+        return mayMeet(origin.value, written) ? undefined : [];
+      case 'computed': {
+        const required = origin.requires?.(written);
+        const check = required && inlineLevelRules(required, fields.settings.levelRules);
+        return check && cluesOf(check, (each) => cluesFor(each, fields, cluesIn));
+      }
       case 'capture': {
         const { from: field, pattern, step } = origin.extractor;
         // The field that the regex reads matches it, and holds whatever text the group does.

@@ -22,7 +22,7 @@ const IN_QUOTES: Spelling = { open: '"', character: String.raw`[^"\\\n]`, close:
 const BARE: Spelling = { open: '(?!")', character: String.raw`[^ \t\r\n]`, close: '' };
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', n: '\n', r: '\r', t: '\t' };
 
-function eachPair(text: string, visit: (blanks: string, key: string, value: string | undefined) => void): void {
+export function eachPair(text: string, visit: (blanks: string, key: string, value: string | undefined) => void): void {
   for (PAIR.lastIndex = 0; PAIR.lastIndex < text.length; ) {
     const pair = PAIR.exec(text)!;
     visit(pair[1]!, pair[2]!, pair[3]);
@@ -32,7 +32,7 @@ function eachPair(text: string, visit: (blanks: string, key: string, value: stri
 /** A firewall may send its first pair right after a syslog priority: `<187>date=…`. */
 const withoutPriority = (key: string) => (key[0] === '<' ? key.replace(/^<\d{1,3}>(?=.)/, '') : key);
 
-function decode(value: string): string {
+export function decode(value: string): string {
   if (value[0] !== '"' || !IS_QUOTED.test(value)) return value;
   const inside = value.slice(1, -1);
   if (!inside.includes('\\')) return inside;

@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { messageOf } from '@logbuddy/base';
+import { heldTable } from '@logbuddy/parse';
 import {
   type Assignment,
   channelOptions,
@@ -9,6 +10,8 @@ import {
   FORWARDED,
   grpc,
   ingestService,
+  type LookupFileRequest,
+  type LookupFileResponse,
   type OpenRequest,
   type OpenResponse,
   READER,
@@ -25,6 +28,8 @@ import { callerOf, guarded } from './guard.ts';
 import { takePushes } from './ingest-call.ts';
 
 type Call = { metadata: grpc.Metadata };
+
+const LOOKUP_PAGE_BYTES = 1 << 20;
 
 const readerOf = ({ metadata }: Call) => metadata.get(READER)[0]?.toString();
 
@@ -67,6 +72,13 @@ function handlersOf(service: RuleService, audit: Audit): grpc.UntypedServiceImpl
     return { ...rest, jobJson: JSON.stringify(job), positionsJson: positions ? JSON.stringify(positions) : '' };
   });
 
+  const lookupFile: grpc.handleUnaryCall<LookupFileRequest, LookupFileResponse> = answering(async (call) => {
+    const { digest, offset } = call.request;
+    const file = heldTable(digest)?.file;
+    if (!file) throw new Refusal('unknown', "a lookup's file has changed");
+    return { bytes: Buffer.from(file).subarray(offset, offset + LOOKUP_PAGE_BYTES), size: file.byteLength };
+  });
+
   const reload: grpc.handleUnaryCall<unknown, ReloadResponse> = answering(async (call) => {
     const result = await service.reload();
     if (result.faults.length === 0) await audit({ by: callerOf(call), action: 'reload', target: '' });
@@ -83,6 +95,7 @@ function handlersOf(service: RuleService, audit: Audit): grpc.UntypedServiceImpl
   return {
     control,
     ingest,
+    lookupFile,
     open,
     reload,
     feed(call: grpc.ServerDuplexStream<FeedRequest, FeedResponse>) {

@@ -23,6 +23,8 @@ export const NotificationSchema = Type.Object(
     severity: OneOf(SEVERITIES),
     summary: Text(),
     labels: Dictionary(Text()),
+    annotations: Type.Optional(Dictionary(Text())),
+    filled: Type.Optional(Type.Array(Text(), { description: 'The labels and annotations that may hold log text' })),
     group: GroupSchema,
     timestamp: Time('In event time'),
     suppressed: Count('Firings that the cooldown held back since the one before'),

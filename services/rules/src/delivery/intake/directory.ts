@@ -74,14 +74,14 @@ export class Directory {
     return this.#inhibitors.size > 0 ? this.#inhibitors.get(this.alertOf(named)!) : undefined;
   }
 
-  /** For a message from the store. Labels are the config's own text, so a masked one is read there again. */
+  /** For a message from the store. A masked label is read again in the config, unless it is a template. */
   subjectOfStored(message: Message, at: number, hashes?: Subject['hashes']): Subject {
     const { dataSource, alertName, severity, group, status } = message;
     const own = this.alertOf(message)?.labels;
     const labels = Object.fromEntries(
       Object.entries(message.labels).map(([name, shown]) => [
         name,
-        shown.includes(MASK) ? String(own?.[name] ?? shown) : shown,
+        shown.includes(MASK) && !String(own?.[name]).includes('{{') ? String(own?.[name] ?? shown) : shown,
       ]),
     );
     return { dataSource, alertName, severity, labels, group, shown: group, status, at, hashes, masked: true };

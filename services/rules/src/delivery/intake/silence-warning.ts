@@ -1,4 +1,4 @@
-import { suggestion } from '@logbuddy/base';
+import { mayGroupBy, suggestion } from '@logbuddy/base';
 import { alertsByName, type Config } from '@logbuddy/config';
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import { compilePattern, compilePatterns, matchesAny, type Patterns } from './patterns.ts';
@@ -35,7 +35,7 @@ export function warningOf(
   if (alert) return `no alert${dataSource ? ` of "${dataSource}"` : ''} is named ${alert}`;
   const covered = alerts.filter(({ name }) => fitsAlert(name));
   const field = unknownIn(
-    Object.keys(group),
+    Object.keys(group).filter((name) => !covered.some((one) => mayGroupBy(one.groupBy, name))),
     covered.flatMap((one) => one.groupBy),
   );
   if (field) return `no such alert is grouped by ${field}`;

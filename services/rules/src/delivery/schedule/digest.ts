@@ -90,6 +90,8 @@ export class DigestBuilder {
       severity: SEVERITIES[severity]!,
       summary: `${HEADLINES[reason](`${count} notification${count === 1 ? '' : 's'}`)}${ending}${LAST}${newest}`,
       labels: this.#manyAlerts ? {} : last.labels,
+      ...(last.filled && !this.#manyAlerts && { filled: last.filled }),
+      ...(last.annotations && !this.#manyAlerts && { annotations: last.annotations }),
       group: spans ? {} : last.group,
       timestamp: to,
       suppressed,

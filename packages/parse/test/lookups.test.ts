@@ -1,0 +1,127 @@
+import { BlockList } from 'node:net';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { logFormatFaults, withDefaults } from '../src/index.ts';
+import { TableReader } from '../src/lookups/table.ts';
+import { compiledPlanOf, decode, read, TEN, tableFrom } from './support.ts';
+
+function cellsOf(csv, keys, column = 1) {
+  const reader = new TableReader(tableFrom(csv, 'k'));
+  return keys.map((key) => reader.cell(key, column));
+}
+
+test.each([
+  'k,v\na,1\ncafé,"x, ""y"""\nb,\n',
+  '\ufeff\r\n"k","v"\r\n"a","1"\r\n\r\n,\r\ncafé,"x, ""y"""\r\nb',
+  'k ; v;\r a ; 1 ;\rcafé;x, "y";\rb;"";\r',
+  'k\tv\n\t9\na\t1\n"café"\t"x, ""y"""\nb\t\n',
+  'k|v\na|1\na|2\ncafé|x, "y"\n',
+])('reads %j', (csv) => {
+  expect(cellsOf(csv, ['a', 'café', 'b', 'A', 'k', '', 'cafÃ©'])).toEqual([
+    '1',
+    'x, "y"',
+    ...new Array(5).fill(undefined),
+  ]);
+});
+
+test.each([
+  ['', /is empty/],
+  ['Owners\nk,v\na,1', /line 1: the first line must name the columns, and has no "k"/],
+  ['k,v,v\n', /two columns are named "v"/],
+  ['k,v\r\na,"1\r\n2"\r\nb,1,2\r\n', /line 4: it has more cells/],
+  ['k,v\na,"1\nb,2\n', /line 2: a quote is never closed/],
+  ['k,v\na,"1\nb,"2"\n', /line 2: text follows a closing quote/],
+  ['k\n10.0.0.0/8\n10.0.0.0/33\n', /line 3: "10.0.0.0\/33" is not an address range/],
+  [Buffer.from('k\ncafé', 'latin1'), /not UTF-8/],
+  [Buffer.from('k,v\na,1', 'utf16le'), /not UTF-8/],
+])('refuses %j', (csv, message) => {
+  expect(() => tableFrom(csv, 'k')).toThrow(message);
+});
+
+test('any rows are found again, and of two with one key the first', () => {
+  const cell = fc.string({ unit: fc.constantFrom(...'ab,;"\né😀'), minLength: 1, maxLength: 3 });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(cell, cell), { maxLength: 80, size: 'max' }), fc.array(cell), (rows, others) => {
+      const csv = [['k', 'v'], ...rows].map((row) => row.map((text) => `"${text.replaceAll('"', '""')}"`)).join('\n');
+      const plain = new Map(rows.toReversed());
+      const keys = [...plain.keys(), ...others];
+      expect(cellsOf(csv, keys)).toEqual(keys.map((key) => plain.get(key)));
+      expect(tableFrom(csv, 'k').repeats?.count ?? 0).toBe(rows.length - plain.size);
+    }),
+  );
+});
+
+test('an address finds the narrowest range that holds it', () => {
+  const part = fc.constantFrom(0, 1, 128, 255);
+  const ipv4 = fc.tuple(part, part, part, part).map((parts) => parts.join('.'));
+  const ipv6 = fc.tuple(part, part, part).map(([a, b, c]) => `fd${a % 100}:${b}::${c}:0`);
+  const range = fc.oneof(
+    fc.tuple(ipv4, fc.nat(32), fc.constant('ipv4')),
+    fc.tuple(ipv6, fc.integer({ min: 1, max: 128 }), fc.constant('ipv6')),
+  );
+  fc.assert(
+    fc.property(
+      fc.array(range, { maxLength: 40, size: 'max' }),
+      fc.array(fc.oneof(ipv4, ipv6)),
+      (ranges, addresses) => {
+        const csv = `k,v\n${ranges.map(([address, prefix], i) => `${address}/${prefix},${i}\n`).join('')}`;
+        const plain = (text) => {
+          const holding = ranges.filter(([address, prefix, family]) => {
+            const list = new BlockList();
+            list.addSubnet(address, prefix, family);
+            return text.includes(':') === (family === 'ipv6') && list.check(text, family);
+          });
+          return holding.length > 0 ? String(ranges.indexOf(holding.toSorted((a, b) => b[1] - a[1])[0])) : undefined;
+        };
+        expect(cellsOf(csv, addresses)).toEqual(addresses.map(plain));
+      },
+    ),
+    { numRuns: 60 },
+  );
+});
+
+test('ranges may stand beside addresses in any spelling, and beside other keys', () => {
+  const csv = 'k,v\n10.0.0.0/8,net\n10.0.0.1,host\n2001:DB8:0::1,six\n::ffff:11.0.0.0/104,mapped\nlocal/24,word\n';
+  const keys = [
+    '10.0.0.1',
+    '::ffff:10.0.0.2',
+    '2001:db8::1',
+    '11.2.3.4',
+    'local/24',
+    '10.0.0.256',
+    '010.0.0.1',
+    '10.0.0',
+  ];
+  expect(cellsOf(csv, keys)).toEqual(['host', 'net', 'six', 'mapped', 'word', undefined, undefined, undefined]);
+});
+
+const lookups = {
+  owners: { field: 'path', table: tableFrom('path,team\n/cart,shop\n/pay,money\n', 'path') },
+  teams: { field: 'owners.team', table: tableFrom('team,chat\nmoney,#money\n', 'team') },
+};
+const row = (more) => JSON.stringify({ time: TEN, ...more });
+
+test("a lookup may read another's column, and no key of a record stands in for one", () => {
+  const [paid, forged] = read({ logType: 'JSON', lookups }, [
+    row({ path: '/pay' }),
+    row({ owners: { team: 'money' } }),
+  ]);
+  expect(paid.fields).toMatchObject({ 'owners.team': 'money', 'teams.chat': '#money' });
+  expect(forged.fields['teams.chat']).toBeUndefined();
+  const circle = { ...lookups, owners: { ...lookups.owners, field: 'teams.chat' } };
+  expect(logFormatFaults(withDefaults({ logType: 'JSON', lookups: circle }))[0].message).toMatch(
+    /worked out from itself/,
+  );
+});
+
+test('the filter looks for the keys that can meet a check', () => {
+  const log = Array.from({ length: 400 }, (_, i) => `${row({ path: i === 200 ? '/pay' : '/cart' })}\n`).join('');
+  const plan = compiledPlanOf(
+    { logType: 'JSON', lookups },
+    ['teams.chat'],
+    [{ field: 'teams.chat', equals: '#money' }],
+  );
+  const { entries, parsed } = decode(plan, log);
+  expect(entries).toHaveLength(1);
+  expect(parsed).toBeLessThan(10);
+});
