@@ -3,6 +3,7 @@
 // A suite is `{about, columns, workloads}`. `columns` gives each title its decimals, and a workload is
 // `(bench, lab) => row`, which throws where its result is wrong.
 import { Lab } from '../tests/support/lab.mjs';
+import across from './suites/across.mjs';
 import alerts from './suites/alerts.mjs';
 import cluster from './suites/cluster.mjs';
 import commands from './suites/commands.mjs';
@@ -31,7 +32,7 @@ import { Table } from './support/table.mjs';
 
 const SUITES = {
   ...{ throughput, trickle, peers, scaling, formats, presets, alerts, sources, network, posts, kafka, tables },
-  ...{ lookups, loki },
+  ...{ lookups, loki, across },
   ...{ commands, jobs, idle, latency, delivery, engine, postgres, cluster },
 };
 

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Fault, isObject, reasonOf, suggestion } from '@logbuddy/base';
+import { compileWildcard } from '@logbuddy/checks';
 import { ConfigFile, type Path, type Tree } from './document.ts';
 
 export interface Problem {
@@ -20,6 +21,11 @@ function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** A source's `{enabled: …}` under an alert's name turns its own copy of that conf.d alert on or off. */
+function isSwitch(alert: unknown): alert is Tree {
+  return isObject(alert) && Object.keys(alert).join() === 'enabled';
 }
 
 /**
@@ -55,14 +61,14 @@ export class Assembly {
         this.#note(file, [], 'is empty: write "dataSources: {}" to read nothing');
     }
     for (const file of extra) {
-      this.#addAll(file, 'dataSources', () => ['ds', 'dataSources']);
-      this.#addAll(file, 'lookups', () => ['ds', 'lookups']);
-      this.#addAll(file, 'rules', () => ['rule', 'rules']);
+      this.#addAll(file, 'dataSources', () => [['ds', 'dataSources']]);
+      this.#addAll(file, 'lookups', () => [['ds', 'lookups']]);
+      this.#addAll(file, 'rules', () => [['rule', 'rules']]);
       for (const key of Object.keys(file.value ?? {})) {
         if (!SECTIONS.includes(key)) this.#note(file, [key], `unknown key${suggestion(key, SECTIONS)}`);
       }
     }
-    for (const file of extra) this.#addAll(file, 'alerts', (name, alert) => this.#homeOf(file, name, alert));
+    for (const file of extra) this.#addAll(file, 'alerts', (name, alert) => this.#homesOf(file, name, alert));
   }
 
   /** Notes a fault whose path is in the tree. */
@@ -121,24 +127,32 @@ export class Assembly {
     this.strays.push({ file, line: 1, key: '', message });
   }
 
-  /** Moves each item of a conf.d section to the place in the tree that `homeOf` names. */
-  #addAll(file: ConfigFile, section: string, homeOf: (name: string, item: unknown) => Path | undefined): void {
+  /** Moves each item of a conf.d section to the places in the tree that `homesOf` names. */
+  #addAll(file: ConfigFile, section: string, homesOf: (name: string, item: unknown) => Path[]): void {
     const items = file.value?.[section] ?? {};
     if (!isObject(items)) {
       this.#note(file, [section], 'must be keys and values');
       return;
     }
     for (const [name, item] of Object.entries(items)) {
-      const home = homeOf(name, item);
-      const siblings = home && this.#treeAt(home);
-      if (!siblings) continue;
-      if (Object.hasOwn(siblings, name)) {
-        const [other, path] = this.#originOf([...home, name]);
-        this.#note(file, [section, name], `is already defined at ${other.name}:${other.lineOf(path)}`);
-      } else {
-        siblings[name] = item;
-        this.#origins.set(JSON.stringify([...home, name]), [file, [section, name]]);
-      }
+      for (const [i, home] of homesOf(name, item).entries())
+        this.#add(file, [section, name], home, i === 0 ? item : structuredClone(item));
+    }
+  }
+
+  #add(file: ConfigFile, [section, name]: [string, string], home: Path, item: unknown): void {
+    const siblings = this.#treeAt(home);
+    if (!siblings) return;
+    if (!Object.hasOwn(siblings, name)) {
+      siblings[name] = item;
+      this.#origins.set(JSON.stringify([...home, name]), [file, [section, name]]);
+    } else if (section === 'alerts' && isObject(item) && isSwitch(siblings[name])) {
+      siblings[name] = { ...item, ...siblings[name] };
+      this.#origins.set(JSON.stringify([...home, name, 'enabled']), this.#originOf([...home, name, 'enabled']));
+      this.#origins.set(JSON.stringify([...home, name]), [file, [section, name]]);
+    } else {
+      const [other, path] = this.#originOf([...home, name]);
+      this.#note(file, [section, name], `is already defined at ${other.name}:${other.lineOf(path)}`);
     }
   }
 
@@ -153,21 +167,21 @@ export class Assembly {
     return isObject(node) ? node : undefined;
   }
 
-  #homeOf(file: ConfigFile, name: string, alert: unknown): Path | undefined {
-    const source = isObject(alert) ? alert.source : undefined;
+  /** The `alertData` of each source that an alert names, by its name or by a pattern. */
+  #homesOf(file: ConfigFile, name: string, alert: unknown): Path[] {
+    const patterns = isObject(alert) ? [alert.source ?? []].flat().map(String) : [];
+    if (patterns.length === 0) {
+      this.#note(file, ['alerts', name], 'needs "source"');
+      return [];
+    }
+    delete (alert as Tree).source;
     const known = Object.keys(this.tree.ds.dataSources ?? {});
-    if (typeof source === 'string' && known.includes(source)) {
-      delete (alert as Tree).source;
-      return ['ds', 'dataSources', source, 'alertData'];
-    }
-    if (source === undefined) this.#note(file, ['alerts', name], 'needs "source"');
-    else if (!this.incomplete) {
-      this.#note(
-        file,
-        ['alerts', name, 'source'],
-        `no source is named "${source}"${suggestion(String(source), known)}`,
-      );
-    }
-    return undefined;
+    const sources = patterns.flatMap((pattern) => {
+      const found = known.includes(pattern) ? [pattern] : known.filter(compileWildcard(pattern));
+      if (found.length === 0 && !this.incomplete)
+        this.#note(file, ['alerts', name, 'source'], `no source is named "${pattern}"${suggestion(pattern, known)}`);
+      return found;
+    });
+    return [...new Set(sources)].map((source) => ['ds', 'dataSources', source, 'alertData']);
   }
 }

@@ -1,6 +1,6 @@
 // The published JSON Schemas. The loader's own describe a loaded value, and lean on its keywords and on coercion.
 // These describe a file as it is written, in plain draft 7.
-import { Dictionary, DURATION_PATTERN, isObject, Strict, type TSchema, Type } from '@logbuddy/base';
+import { Dictionary, DURATION_PATTERN, isObject, List, Strict, type TSchema, Type } from '@logbuddy/base';
 import { KEYWORDS } from './keywords.ts';
 import { definitions, FILE_SCHEMAS } from './schemas.ts';
 
@@ -105,9 +105,12 @@ class Writer {
   }
 }
 
-/** An alert in conf.d also names its source. */
+/** An alert in conf.d also names its sources. */
 function alertWithSource(): Schema {
-  const source = Type.String({ description: 'The source whose entries it judges' });
+  const source = List(Type.String(), {
+    minItems: 1,
+    description: 'Each of these sources gets it; * and ? are wildcards',
+  });
   const add = (schema: Schema) => ({ ...schema, properties: { source, ...schema.properties } });
   const { alert } = definitions;
   // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword

@@ -25,6 +25,8 @@ export interface RestOfConfig {
   rules: Record<string, Rule | undefined>;
   /** A file could not be read, so it is not known which rules exist. */
   incomplete: boolean;
+  /** The alerts that composites name. */
+  operands: ReadonlySet<Alert>;
 }
 
 export function appFaults(app: AppConfig): Fault[] {
@@ -117,7 +119,11 @@ export function sourceFaults(name: string, source: SourceConfig, fits: Fits, aro
     const namesake = keysByName.get(alertName);
     if (namesake === undefined) keysByName.set(alertName, key);
     else found.push({ path: [], message: `has the same alertName as "${namesake}"` });
-    if (around.app && !alert.silent) found.push(...deliveryFaults(name, alertName, alert, around.app));
+    if (around.app && !alert.silent) {
+      // An alert that feeds a composite need reach nobody, which is the one warning about the alert as a whole.
+      const isExcused = ({ path, warning }: Fault) => warning && path.length === 0 && around.operands.has(alert);
+      found.push(...deliveryFaults(name, alertName, alert, around.app).filter((fault) => !isExcused(fault)));
+    }
     faults.push(...under(['alertData', key], found));
     earlier.add(key);
   }

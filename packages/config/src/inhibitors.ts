@@ -37,9 +37,14 @@ export function inhibitorsNamed(reference: Reference, own: string, all: AlertsBy
 /** With paths from `dataSources`. */
 export function inhibitionFaults(sources: ReadonlyMap<string, SourceConfig>): Fault[] {
   const all = alertsBySource(sources);
+  const turnedOff = [...sources].flatMap(([source, { disabled = [] }]) =>
+    disabled.flatMap((key) => [key, `${source}/${key}`]),
+  );
   return [...sources].flatMap(([source, { alertData }]) =>
     Object.entries(alertData).flatMap(([key, alert]) =>
       (alert.inhibitedBy ?? []).flatMap((reference, i) => {
+        const isOff = turnedOff.includes(typeof reference === 'string' ? reference : reference.alert);
+        if (isOff && inhibitorsNamed(reference, source, all).length === 0) return [];
         const message = faultOf(reference, source, alert, all);
         return message ? [{ path: [source, 'alertData', key, 'inhibitedBy', i], message }] : [];
       }),

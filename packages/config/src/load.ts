@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { type Fault, isObject, printable, UserError, under } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
+import { linkFaults, linkSources, operandsIn } from '@logbuddy/engine';
 import { deliverySettings, isHttpUrl, typeOfUrl } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { Assembly, type Problem } from './assembly.ts';
@@ -97,7 +98,17 @@ export function loadTree(
   const configured = Object.entries((isObject(tree.ds.lookups) ? tree.ds.lookups : {}) as Record<string, LookupConfig>);
   const { lookups, faults: lookupFaults } = readLookups(configured.filter(([name]) => fits('ds', 'lookups', name)));
   faults.push(...under(['ds', 'lookups'], lookupFaults));
-  const around = { dir, app: fits('app') ? app : undefined, rules: usable, incomplete: options?.incomplete ?? false };
+  for (const [name, source] of sources) if (fits('ds', 'dataSources', name, 'alertData')) dropDisabled(source);
+  const isLinkable = fits('ds') && !options?.incomplete;
+  if (isLinkable) for (const [name, source] of sources) source.name ??= name;
+  const operands = isLinkable ? operandsIn(sources) : new Set<never>();
+  const around = {
+    dir,
+    app: fits('app') ? app : undefined,
+    rules: usable,
+    incomplete: options?.incomplete ?? false,
+    operands,
+  };
   for (const [name, source] of sources) {
     const at = ['ds', 'dataSources', name];
     if (!isObject(source)) continue;
@@ -116,6 +127,8 @@ export function loadTree(
   // A tree with no options is a draft, which lacks the other alerts that it may name.
   if (fits('ds') && options && !around.incomplete)
     faults.push(...under(['ds', 'dataSources'], inhibitionFaults(sources)));
+  if (isLinkable) faults.push(...under(['ds', 'dataSources'], linkFaults(sources)));
+  if (isLinkable && faults.every(({ warning }) => warning)) linkSources(sources, rules);
   const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));
   if (fits('app')) faults.push(...portFaults(app, located));
 
@@ -145,6 +158,13 @@ function load(dir: string, parts: ('app' | 'ds' | 'rule')[], options: LoadOption
       return warnings;
     },
   };
+}
+
+/** An alert that is turned off has only its form checked, and nothing after the loader sees it. */
+function dropDisabled(source: SourceConfig): void {
+  const keys = Object.keys(source.alertData).filter((key) => source.alertData[key]!.enabled === false);
+  for (const key of keys) delete source.alertData[key];
+  if (keys.length > 0) source.disabled = keys;
 }
 
 function describe({ file, line, key, message }: Problem): string {

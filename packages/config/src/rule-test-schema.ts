@@ -25,12 +25,19 @@ const Expectation = Strict({
 });
 export type Expectation = Static<typeof Expectation>;
 
-const RuleTest = Strict({
-  name: Type.String({ minLength: 1 }),
-  source: Text("The source whose format and alerts apply; by default the file's"),
+const log = {
   lines: Type.Optional(List(Type.Unknown(), { description: 'Log text, or keys and values for a line of JSON' })),
   files: Type.Optional(List(FilePath(), { minItems: 1, description: 'Logs to read, relative to this file' })),
   fields: Type.Optional(Dictionary(Type.String(), { description: 'What the source adds to lines, such as _pod' })),
+};
+const TestLog = Strict(log);
+export type TestLog = Static<typeof TestLog>;
+
+const RuleTest = Strict({
+  name: Type.String({ minLength: 1 }),
+  source: Text("The source whose format and alerts apply; by default the file's"),
+  ...log,
+  otherSources: Type.Optional(Dictionary(TestLog, { description: 'The logs of other sources that its alerts use' })),
   wait: Type.Optional(Duration({ description: 'How far the clock runs on after the newest entry' })),
   alerts: Type.Optional(List(Type.String(), { minItems: 1, description: 'Look only at the alerts of these names' })),
   expect: List(Expectation, { description: 'Every notification, in any order; [] for none' }),

@@ -1,13 +1,14 @@
 import { dirname, resolve } from 'node:path';
 import { type Fault, isObject, printable, type Static, suggestion, UserError, under } from '@logbuddy/base';
+import { involvedIn } from '@logbuddy/engine';
 import { logTypesOf } from '@logbuddy/parse';
 import { ConfigFile } from './document.ts';
 import type { Config } from './load.ts';
-import type { RuleTest, RuleTestFile } from './rule-test-schema.ts';
-import { alertsByName } from './schemas.ts';
+import type { RuleTest, RuleTestFile, TestLog } from './rule-test-schema.ts';
+import { alertsByName, type SourceConfig } from './schemas.ts';
 import { validate } from './validate.ts';
 
-export type { Expectation } from './rule-test-schema.ts';
+export type { Expectation, TestLog } from './rule-test-schema.ts';
 
 export interface LoadedTest extends RuleTest {
   source: string;
@@ -43,7 +44,7 @@ export function loadRuleTests(paths: string[], config: Config): LoadedTest[] {
   return tests;
 }
 
-function testFaults({ source: name, lines, files, fields, alerts, expect }: LoadedTest, { sources }: Config): Fault[] {
+function logFaults({ lines, files, fields }: TestLog, source: SourceConfig | undefined): Fault[] {
   const faults: Fault[] = [];
   const problem = (message: string, ...path: Fault['path']) => faults.push({ path, message });
   if (!lines === !files) problem('takes either "lines" or "files"');
@@ -52,15 +53,28 @@ function testFaults({ source: name, lines, files, fields, alerts, expect }: Load
     // YAML reads `- error: disk full` as a key and a value, and `- 42` as a number.
     if (typeof line !== 'string' && !isObject(line)) problem('must be text, or keys and values: quote it', 'lines', i);
   });
+  if (source && !logTypesOf(source.logFormat).includes('JSON') && !source.logFormat.envelope && lines?.some(isObject)) {
+    problem(`is read as keys and values, and ${source.name} is not JSON: quote it`, 'lines', lines.findIndex(isObject));
+  }
+  return faults;
+}
+
+function testFaults(test: LoadedTest, { sources }: Config): Fault[] {
+  const { source: name, otherSources = {}, alerts, expect } = test;
   const source = sources.get(name);
+  const faults = logFaults(test, source);
+  const problem = (message: string, ...path: Fault['path']) => faults.push({ path, message });
   if (!source) {
     const known = [...sources.keys()];
     if (name === undefined) problem(`needs "source": one of ${known.join(', ')}`);
     else problem(`no source is named "${name}"${suggestion(name, known)}`, 'source');
     return faults;
   }
-  if (!logTypesOf(source.logFormat).includes('JSON') && !source.logFormat.envelope && lines?.some(isObject)) {
-    problem(`is read as keys and values, and ${name} is not JSON: quote it`, 'lines', lines.findIndex(isObject));
+  const used = involvedIn([name], sources).sources.filter((other) => other !== name);
+  for (const [other, log] of Object.entries(otherSources)) {
+    if (used.includes(other)) faults.push(...under(['otherSources', other], logFaults(log, sources.get(other))));
+    else
+      problem(`is not another source that an alert of ${name} uses${suggestion(other, used)}`, 'otherSources', other);
   }
   // A misspelled name must not let a test of silence pass.
   const names = [...alertsByName(source).keys()];

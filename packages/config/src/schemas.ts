@@ -1,6 +1,6 @@
 import { Dictionary, Duration, FilePath, List, type Static, Strict, Type, Variants } from '@logbuddy/base';
 import { checkDefinition, RuleSchema } from '@logbuddy/checks';
-import { type Alert, AlertSchema } from '@logbuddy/engine';
+import { type Alert, AlertSchema, type LinkedSource } from '@logbuddy/engine';
 import { deliverySettings } from '@logbuddy/notify';
 import { type LogFormat, LogFormatSchema } from '@logbuddy/parse';
 import type { LeftOutRule, RuleOrigin } from '@logbuddy/rule-files';
@@ -96,7 +96,10 @@ const Source = Strict({
   ),
 });
 
-export interface SourceConfig extends Static<typeof Source>, Partial<Record<RuleFormatKey, RuleFiles>> {
+export interface SourceConfig
+  extends Static<typeof Source>,
+    Pick<LinkedSource, 'disabled' | 'exports' | 'derived'>,
+    Partial<Record<RuleFormatKey, RuleFiles>> {
   name: string;
   pathInfo: PathInfo;
   /** What came of its rule files. `origins` has the keys of their alerts, which are in `alertData`. */

@@ -14,6 +14,11 @@ export function digest(...parts: unknown[]): string {
 /** A line that has been saved as UTF-8 has lost any lone surrogates, so every line does. */
 const shownLine = (line: string) => detach(cut(line).toWellFormed());
 
+/** What is taken off a finding's times, to give those that its lines have. */
+export function offsetOf({ offset, newest }: Finding, skew: number): number {
+  return offset ?? (newest ? (newest.offset ?? 0) : skew);
+}
+
 /** A finding as a notification, still without its `id`. It shares no memory with the epoch's batch. */
 export function compose(
   source: string,
@@ -25,7 +30,8 @@ export function compose(
   skew: number,
 ): Notification {
   const { time, summary, retired, evidence, newest, details } = finding;
-  const { offset = newest ? (newest.offset ?? 0) : skew, backfill = newest?.backfill } = finding;
+  const { backfill = newest?.backfill } = finding;
+  const offset = offsetOf(finding, skew);
   const group = status === 'report' ? {} : groupOf(key, alert.groupBy);
   const where = describeGroup(group);
   const notification: Notification = {

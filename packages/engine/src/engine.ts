@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { Gaps, type Step } from '@logbuddy/time';
+import { Exporter } from './derived/exporter.ts';
 import { keyOf } from './group-key.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { Router, type RuleStats } from './router.ts';
@@ -48,6 +49,13 @@ export interface JudgeOptions {
 
 const DROPS = ['droppedGroups', 'droppedWaits', 'skippedChecks', 'unjudged'] as const;
 
+/** A source's stats with those of its derived sources' alerts. */
+export function withDerived(own: EngineStats, derived: EngineStats[]): EngineStats {
+  const total = { ...own, alerts: Object.assign({}, own.alerts, ...derived.map(({ alerts }) => alerts)) };
+  for (const stats of derived) for (const name of ['groups', ...DROPS] as const) total[name] += stats[name];
+  return total;
+}
+
 /** Judges one source's entries against its watermark. What it does depends on nothing but its spec and its steps. */
 export class Engine {
   #spec: EngineSpec;
@@ -55,6 +63,7 @@ export class Engine {
   readonly #time = new SourceTime();
   #runners: Runner[];
   #router: Router;
+  #exporter: Exporter;
   #watermark = -Infinity;
   #newest = -Infinity;
   /** Its drops are those of alerts that are gone. The others count their own. */
@@ -65,6 +74,7 @@ export class Engine {
     this.#limits = { ...LIMITS, ...limits };
     this.#runners = spec.alerts.map((alert) => new Runner(spec, alert, this.#time, this.#limits));
     this.#router = new Router(spec, this.#runners);
+    this.#exporter = new Exporter(spec, this.#time);
   }
 
   /** The engine that wrote `snapshot`, after it has judged the steps in `journal` again. */
@@ -120,11 +130,13 @@ export class Engine {
     const { match, stateSlots } = this.#router;
     const journal = save && new JournalWriter(stateSlots);
     this.#time.journal = journal;
+    this.#exporter.clear();
     this.#open({ step, slice });
     let row = 0;
     for (const entry of entries) {
       const checks = match(entry);
       journal?.row(entry, checks);
+      this.#exporter.addMatch(entry, checks);
       this.#take(entry, checks, row++);
     }
     this.#close();
@@ -148,6 +160,12 @@ export class Engine {
     this.#close();
     if (head.forcedTo !== undefined) this.#force(head.forcedTo);
     this.#settle();
+    this.#exporter.clear();
+  }
+
+  /** What it has for derived sources since its last step began. The next step drops what is not taken. */
+  takeExports(step: Step): ReturnType<Exporter['take']> {
+    return this.#exporter.take(step);
   }
 
   /** Ends the cooldowns that these firings began, as nobody was told of them. Returns the journal record, if any. */
@@ -173,6 +191,7 @@ export class Engine {
   reconfigure(spec: EngineSpec, wallTime = Infinity): Notification[] {
     if (isDeepStrictEqual(spec, this.#spec)) return [];
     const generation = ++this.#counts.reloads;
+    this.#exporter = new Exporter(spec, this.#time);
     const old = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
     const runners = spec.alerts.map((alert) => {
       const before = old.get(alert.key);
@@ -194,6 +213,7 @@ export class Engine {
       runner.retire();
       for (const drop of DROPS) this.#counts[drop] += runner.counts[drop];
     }
+    this.#exporter.beginStreams(this.#spec, runners);
     this.#spec = spec;
     this.#runners = runners;
     this.#router = new Router(spec, runners, this.#router.ruleStats);

@@ -1,11 +1,16 @@
 // Alerts: from a source's config to its plan, and from entries and a watermark to notifications. No I/O and no clock.
+export * from './derived/links.ts';
+export * from './derived/merge.ts';
+export * from './derived/outlet.ts';
+export { type Batch, type Export, nameUnder, type StreamHead } from './derived/stream.ts';
 export * from './engine.ts';
 export { type Expression, FormulaError, type Grouping, nodesOf, parseFormula } from './formula/parse.ts';
 export type { Limits } from './limits.ts';
+export * from './linked-replay.ts';
 export * from './replay.ts';
 export type { RuleStats } from './router.ts';
 export * from './schema.ts';
-export { type EngineSpec, planOf, specOf } from './spec.ts';
+export { alertSpecOf, type EngineSpec, planOf, specOf } from './spec.ts';
 export type { AlertStanding } from './standing.ts';
 export { type Escalation, Escalations } from './types/common.ts';
 export { resolves } from './types/index.ts';

@@ -272,6 +272,7 @@ export class Runner implements Context<unknown> {
     if (!this.alert.silent)
       this.#out.add(compose(this.#spec.source, this.alert, 'firing', key, suppressed, found, this.skew));
     if (this.#fed.length > 0) this.#feed(key, found);
+    this.#time.onChange(this.alert, key, true, found);
     return true;
   }
 
@@ -296,6 +297,7 @@ export class Runner implements Context<unknown> {
 
   send(status: 'resolved' | 'report', key: string, finding: Finding): void {
     if (!this.alert.silent) this.#out.add(compose(this.#spec.source, this.alert, status, key, 0, finding, this.skew));
+    if (status === 'resolved') this.#time.onChange(this.alert, key, false, finding);
   }
 
   tickAt(time: number): void {

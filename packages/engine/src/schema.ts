@@ -28,7 +28,7 @@ export const AlertSchema = Variants<Alert>(
   'count',
 );
 
-const { alertName: _, requiredRules: __, timeWindowMillis: ___, silent: ____, ...shareable } = common;
+const { alertName: _, requiredRules: __, timeWindowMillis: ___, silent: ____, enabled: _____, ...shareable } = common;
 
 /** The keys that one setting can give to many alerts, whatever their types. None has a default. */
 export const sharedAlertKeys = Object.fromEntries(
@@ -70,7 +70,14 @@ export function alertFaults(alert: Alert, rules: Rules, earlier: { has(key: stri
     }
   }
   if (uses.length < least || uses.length > most) {
-    const wanted = least === most ? `exactly ${least} rules` : most === 1 ? 'one rule at most' : 'at least one rule';
+    const wanted =
+      most === 0
+        ? 'no rules'
+        : least === most
+          ? `exactly ${least} rules`
+          : most === 1
+            ? 'one rule at most'
+            : 'at least one rule';
     const hint = most === 1 ? ': join checks with "any" or "all"' : '';
     faults.push({ path: ['requiredRules'], message: `an alert of type ${alert.type} takes ${wanted}${hint}` });
   }

@@ -1,5 +1,6 @@
 import { type Check, fieldsOf, type Rule } from '@logbuddy/checks';
 import type { Plan } from '@logbuddy/protocol';
+import type { Export } from './derived/stream.ts';
 import type { Alert } from './schema.ts';
 import type { AlertSpec, NamedRule } from './types/common.ts';
 import { typeOf } from './types/index.ts';
@@ -13,6 +14,8 @@ export interface EngineSpec {
   alerts: AlertSpec[];
   /** Rules whose matches are counted even if no alert names them. */
   counted: NamedRule[];
+  /** What derived sources need of it. */
+  exports?: Export[];
 }
 
 const ONCE = { logTargetCount: 1, maxCompletionsPerAlert: 1 };
@@ -38,26 +41,39 @@ export function ruleOf(
   return { name, check: rule.check, logTargetCount: count ?? logTargetCount, maxCompletionsPerAlert, groupBy };
 }
 
+/** Whether an alert of the source `home` needs more than that source's entries. `linkSources` then gives it its spec. */
+export function isDerived({ type, requiredRules }: Alert, home: string): boolean {
+  return type === 'composite' || requiredRules.some((use) => typeof use !== 'string' && (use.source ?? home) !== home);
+}
+
+export function alertSpecOf(key: string, alert: Alert, rules: Record<string, Rule>): AlertSpec {
+  // These keys concern only delivery, so a change to them must not look like a change to the engine's config.
+  const { alertEndpoints, aiOverviewEnabled, inhibitedBy, escalate, enabled, ...judged } = alert;
+  const { alertName = key, requiredRules, ...settings } = judged;
+  const required = requiredRules.length > 0 ? requiredRules.map((use) => ruleOf(use, rules)!) : [EVERY_ENTRY];
+  const more = (typeOf(alert).moreRules?.(alert) ?? []).map(({ name }) => ruleOf(name, rules)!);
+  // A rule such as a ratio's `of` qualifies the first rule's matches, so it shares their group.
+  for (const rule of more) rule.groupBy = required[0]!.groupBy;
+  return { ...settings, key, alertName, rules: [...required, ...more] };
+}
+
 /** For a source with no faults. */
 export function specOf(
-  source: { name: string; alertData: Record<string, Alert>; requiredRules: string[]; maxOutOfOrderMillis: number },
+  source: Pick<EngineSpec, 'maxOutOfOrderMillis' | 'exports'> & {
+    name: string;
+    alertData: Record<string, Alert>;
+    requiredRules: string[];
+  },
   rules: Record<string, Rule>,
 ): EngineSpec {
-  const alerts = Object.entries(source.alertData).map(([key, alert]): AlertSpec => {
-    // These keys concern only delivery, so a change to them must not look like a change to the engine's config.
-    const { alertEndpoints, aiOverviewEnabled, inhibitedBy, escalate, ...judged } = alert;
-    const { alertName = key, requiredRules, ...settings } = judged;
-    const required = requiredRules.length > 0 ? requiredRules.map((use) => ruleOf(use, rules)!) : [EVERY_ENTRY];
-    const more = (typeOf(alert).moreRules?.(alert) ?? []).map(({ name }) => ruleOf(name, rules)!);
-    // A rule such as a ratio's `of` qualifies the first rule's matches, so it shares their group.
-    for (const rule of more) rule.groupBy = required[0]!.groupBy;
-    return { ...settings, key, alertName, rules: [...required, ...more] };
-  });
+  const alerts = Object.entries(source.alertData)
+    .filter(([, alert]) => !isDerived(alert, source.name))
+    .map(([key, alert]) => alertSpecOf(key, alert, rules));
   connectFeeders(alerts);
   const counted = source.requiredRules.map((name) => ruleOf(name, rules)!);
-  const { name, maxOutOfOrderMillis } = source;
+  const { name, maxOutOfOrderMillis, exports } = source;
   // The copy is what a snapshot gives back, so that the two compare equal.
-  return JSON.parse(JSON.stringify({ source: name, maxOutOfOrderMillis, alerts, counted }));
+  return JSON.parse(JSON.stringify({ source: name, maxOutOfOrderMillis, alerts, counted, exports }));
 }
 
 /** Tells each alert that feeds others which fields they read, and names their rules after it. Feeders come first. */
@@ -101,8 +117,10 @@ export function ruleId({ name, inline, check }: NamedRule): string {
 }
 
 /** The rules behind the plan's checks, in their order. */
-export function rulesOf({ alerts, counted }: EngineSpec): NamedRule[] {
-  return [...new Map([...alerts.flatMap(({ rules }) => rules), ...counted].map((one) => [ruleId(one), one])).values()];
+export function rulesOf({ alerts, counted, exports = [] }: EngineSpec): NamedRule[] {
+  const exported = exports.flatMap(({ rules }) => rules.map(({ rule }) => rule));
+  const all = [...alerts.flatMap(({ rules }) => rules), ...counted, ...exported];
+  return [...new Map(all.map((one) => [ruleId(one), one])).values()];
 }
 
 export function needsOf(alert: AlertSpec): Needs {
@@ -135,14 +153,15 @@ export function planOf(spec: EngineSpec): Plan {
     ...checks.flatMap(fieldsOf),
     ...spec.alerts.flatMap(stateFields),
     ...spec.alerts.flatMap(shownFields),
+    ...(spec.exports ?? []).flatMap(({ rules, fields }) => (rules.length > 0 ? fields : [])),
   ];
   const onArrival = spec.alerts.map((alert) => needsOf(alert).decidesOnArrival === true);
-  const [ticks, urgent] = [onArrival.includes(false), onArrival.includes(true)];
+  const [ticks, urgent] = [onArrival.includes(false) || spec.exports !== undefined, onArrival.includes(true)];
   return { fields: [...new Set(fields)].sort(), checks, ticks, urgent, lines: linesOf(spec, checks) };
 }
 
 /** Undefined where every entry's line may be needed. */
-function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
+function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[]): Plan['lines'] {
   const read = [...checks.flatMap(fieldsOf), ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one)])];
   const lines: NonNullable<Plan['lines']> = { checks: [], thresholds: [] };
   for (const alert of alerts.filter(showsLines)) {
@@ -150,6 +169,8 @@ function linesOf({ alerts }: EngineSpec, checks: Check[]): Plan['lines'] {
     if (threshold && threshold.linesFrom > 1) lines.thresholds.push(threshold);
     else lines.checks.push(...alert.rules.map(({ check }) => check));
   }
+  for (const { rules, fields } of exports)
+    if (fields.includes('plainText')) lines.checks.push(...rules.map(({ rule }) => rule.check));
   const isRead = read.includes('plainText') || !alerts.some(showsLines);
   return isRead || (lines.thresholds.length === 0 && lines.checks.length >= checks.length) ? undefined : lines;
 }

@@ -1,10 +1,10 @@
 // Tries draft rules and alerts on a log, and sends nothing.
-import { iso } from '@logbuddy/base';
+import { iso, UserError } from '@logbuddy/base';
 import { compileMatcher, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
-import { type EngineSpec, Replay } from '@logbuddy/engine';
+import { type EngineSpec, involvedIn, LinkedReplay } from '@logbuddy/engine';
 import { createRedactor } from '@logbuddy/notify';
-import type { Notification } from '@logbuddy/protocol';
+import type { Epoch, Job, Notification } from '@logbuddy/protocol';
 import { loadDraft, type Subject } from './draft.ts';
 import { pastedFormat } from './explain.ts';
 import { completeFrom } from './period.ts';
@@ -31,20 +31,38 @@ export interface Backtest {
   caveats: string[];
 }
 
+/** `recent` is a `RecentLog`, as JSON. The source is known to have had nothing more up to `until`. */
+type GivenLog = { lines: string; until?: undefined } | { recent: string; until?: number };
+
 export interface BacktestRequest extends Subject {
   draft: string;
-  /** `recent` is a `RecentLog`, as JSON. The source is known to have had nothing more up to `until`. */
-  log: { lines: string; until?: undefined } | { recent: string; until?: number };
+  log: GivenLog;
+  /** Those of the draft's `otherSources`. */
+  otherLogs?: Record<string, GivenLog>;
 }
 
-function logOf({ log }: BacktestRequest): RecentLog {
+/** The other sources whose logs a back-test of the draft needs. */
+export function otherSources(request: Subject & { draft: string }): string[] {
+  const { source, sources } = loadDraft(request.draft, request);
+  return involvedIn([source.name], sources).sources.slice(1);
+}
+
+function logOf(log: GivenLog): RecentLog {
   if ('recent' in log) return JSON.parse(log.recent);
   return { chunks: [{ part: 'lines', bytes: Buffer.from(log.lines).toString('base64'), fields: {} }] };
 }
 
+/** A back-test reads every record, so that the counts and times are those of the period. */
+function everyRecordOf(job: Job): Job {
+  const fields = [...new Set([...job.plan.fields, 'parseError', ...fieldsToShow(job.logFormat)])];
+  return { ...job, plan: { fields, checks: [EVERY_RECORD], ticks: true } };
+}
+
 /** Counts each rule's matches, and keeps the newest. */
-function matchesOf({ counted, alerts }: EngineSpec, fields: string[]) {
-  const used = new Map([...counted, ...alerts.flatMap(({ rules }) => rules)].map(({ name, check }) => [name, check]));
+function matchesOf({ counted, alerts, exports = [] }: EngineSpec, fields: string[]) {
+  const exported = exports.flatMap(({ rules }) => rules.map(({ rule }) => rule));
+  const all = [...counted, ...alerts.flatMap(({ rules }) => rules), ...exported];
+  const used = new Map(all.map(({ name, check }) => [name, check]));
   const rules = [...used.keys()].map((name) => ({ name, matches: 0, entries: [] as Entry[] }));
   const matcher = compileMatcher([...used.values()], fields);
   function take(entry: Entry): void {
@@ -58,38 +76,50 @@ function matchesOf({ counted, alerts }: EngineSpec, fields: string[]) {
 
 /** Replays a log through a draft, with the reader and the engine of the services. Secrets are masked as in delivery. */
 export async function backtest(request: BacktestRequest): Promise<Backtest> {
-  const { source, rules, warnings } = loadDraft(request.draft, request);
-  const { spec, job } = compileSource(source, rules);
-  if ('lines' in request.log) job.logFormat = pastedFormat(request.log.lines, job.logFormat);
-  const log = logOf(request);
-  const start = await completeFrom(log, job);
-  // Every record is read, so that the counts and times are those of the period.
-  const fields = [...new Set([...job.plan.fields, 'parseError', ...fieldsToShow(job.logFormat)])];
-  const plan = { fields, checks: [EVERY_RECORD], ticks: true };
+  const { source, sources, tried, rules, warnings } = loadDraft(request.draft, request);
+  const involved = involvedIn([source.name], sources);
+  const inputs = involved.sources.map((name) => {
+    const given = name === source.name ? request.log : request.otherLogs?.[name];
+    if (!given) throw new UserError(`the draft also needs the lines of ${name}`);
+    const { spec, job } = compileSource(sources.get(name)!, rules);
+    if ('lines' in given) job.logFormat = pastedFormat(given.lines, job.logFormat);
+    return { spec, job, log: logOf(given), until: given.until ?? -Infinity };
+  });
+  const { spec, job, log } = inputs[0]!;
+  let start = -Infinity;
+  for (const one of inputs) start = Math.max(start, await completeFrom(one.log, one.job, inputs.length === 1));
+  const { fields } = everyRecordOf(job).plan;
   const errorAt = fields.indexOf('parseError');
 
-  const replay = new Replay(spec);
+  const replay = new LinkedReplay(inputs, involved.derived);
   const matches = matchesOf(spec, fields);
   const seen = { read: 0, parseFailures: 0, from: Infinity, to: -Infinity };
   let [total, newest] = [0, [] as Notification[]];
-  const take = (notifications: Notification[]) => {
+  const take = (all: Notification[]) => {
+    const notifications = all.filter((one) => one.dataSource === source.name && tried.includes(one.alertName));
     total += notifications.length;
     newest = newest.concat(notifications).slice(-SHOWN.notifications);
   };
-  for await (const epoch of epochsOf(log.chunks, { ...job, plan })) {
-    const entries = epoch.entries.filter(({ time }) => time >= start);
-    if (seen.read + entries.length === 0) continue;
-    const firstTime = (epoch.firstTime ?? start) < start ? entries[0]?.time : epoch.firstTime;
-    seen.read += entries.length;
-    seen.from = Math.min(seen.from, firstTime ?? Infinity);
-    seen.to = Math.max(seen.to, epoch.newestTime ?? -Infinity);
-    for (const entry of entries) {
-      if (entry.values[errorAt] !== undefined) seen.parseFailures++;
-      matches.take(entry);
+  async function* periodOf(input: (typeof inputs)[number]): AsyncGenerator<Epoch> {
+    const isOwn = input.spec === spec;
+    let hasBegun = false;
+    for await (const epoch of epochsOf(input.log.chunks, everyRecordOf(input.job))) {
+      const entries = epoch.entries.filter(({ time }) => time >= start);
+      hasBegun ||= entries.length > 0;
+      if (!hasBegun) continue;
+      const firstTime = (epoch.firstTime ?? start) < start ? entries[0]?.time : epoch.firstTime;
+      seen.read += entries.length;
+      seen.from = Math.min(seen.from, firstTime ?? Infinity);
+      seen.to = Math.max(seen.to, epoch.newestTime ?? -Infinity);
+      for (const entry of isOwn ? entries : []) {
+        if (entry.values[errorAt] !== undefined) seen.parseFailures++;
+        matches.take(entry);
+      }
+      yield { ...epoch, entries, firstTime };
     }
-    take(replay.judge({ ...epoch, entries, firstTime }));
   }
-  const { until = -Infinity } = request.log;
+  await replay.judgeAll(new Map(inputs.map((input) => [input.spec.source, periodOf(input)])), take);
+  const until = Math.min(...inputs.map((input) => input.until));
   const isQuietSince = seen.to > -Infinity && until > seen.to;
   take(replay.finish(isQuietSince ? until : undefined));
 
@@ -100,7 +130,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
     from: iso(start > -Infinity ? start : seen.from),
     to: iso(isQuietSince ? until : seen.to),
     rules: matches.rules.map(({ entries, ...rule }) => ({ ...rule, logs: shownLines(entries, fields, redactor) })),
-    alerts: spec.alerts.map(({ alertName }) => alertName),
+    alerts: tried,
     total,
     notifications: newest.reverse().map((one) => redactor.notification(one, valueFields.get(one.alertName))),
     warnings,

@@ -1,12 +1,14 @@
 import { type Fault, isObject, suggestion, UserError } from '@logbuddy/base';
-import type { Rule } from '@logbuddy/checks';
+import { compileWildcard, type Rule } from '@logbuddy/checks';
 import { type AppConfig, ConfigFile, loadTree, type SourceConfig } from '@logbuddy/config';
-import { specOf } from '@logbuddy/engine';
+import { alertSpecOf, alertsBehind, linkSources } from '@logbuddy/engine';
 
 /** The running config, as far as one source needs it. */
 export interface Subject {
   app: AppConfig;
   source: SourceConfig;
+  /** The config's other sources, which a draft's alerts may use. */
+  others?: SourceConfig[];
   rules: Record<string, Rule>;
 }
 
@@ -25,9 +27,9 @@ const SECTIONS = ['rules', 'alerts'];
 
 /**
  * The subject with the draft's rules over the config's. Its alerts are the draft's, and those of its own that use a
- * rule of the draft. Variables are not expanded: a draft must not read the service's environment.
+ * rule of the draft: these are `tried`. `sources` have those, and the alerts that those use. Variables are not expanded: a draft must not read the service's environment.
  */
-export function loadDraft(text: string, { app, source, rules: known }: Subject) {
+export function loadDraft(text: string, { app, source, others = [], rules: known }: Subject) {
   const file = new ConfigFile(Buffer.from(text), 'draft');
   if (file.problems.length > 0)
     throw new DraftError(file.problems.map(({ line, message }) => `line ${line}: ${message}`));
@@ -44,7 +46,7 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
     if (!isObject(alert)) continue;
     if (alert.source === undefined)
       faults.push({ path: ['alerts', name], message: `needs "source": add "source: ${source.name}"` });
-    else if (String(alert.source) !== source.name)
+    else if (![alert.source].flat().some((one) => one === source.name || compileWildcard(String(one))(source.name)))
       faults.push({ path: ['alerts', name, 'source'], message: `is not "${source.name}", on which it is tried` });
     delete alert.source;
   }
@@ -58,15 +60,21 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
       if (Object.hasOwn(existing, name)) faults.push({ path: [section, name], message, warning: true });
   }
 
-  const standIn = { path: 'draft', logFormat: { logType: 'JSON' }, alertData };
+  const standIns = [source, ...others].map(({ name, alertData: existing, imported }) => {
+    const written = structuredClone(Object.entries(existing).filter(([key]) => !imported?.origins[key]));
+    const alerts = { ...Object.fromEntries(written), ...(name === source.name && alertData) };
+    return [name, { path: 'draft', logFormat: { logType: 'JSON' }, alertData: alerts }];
+  });
+  const drafted = Object.keys(alertData);
   const tree = {
     app: structuredClone(app),
-    ds: { dataSources: { [source.name]: standIn } },
+    ds: { dataSources: Object.fromEntries(standIns) },
     rule: { rules: { ...structuredClone(known), ...own } },
   };
   const loaded = loadTree(tree, '.');
   for (const { path, ...fault } of loaded.faults) {
-    if (path[3] === 'alertData' && path[0] === 'ds') faults.push({ ...fault, path: ['alerts', ...path.slice(4)] });
+    if (path[0] === 'ds' && path[2] === source.name && drafted.includes(String(path[4])))
+      faults.push({ ...fault, path: ['alerts', ...path.slice(4)] });
     if (path[0] === 'rule' && Object.hasOwn(own, path[2]!)) faults.push({ ...fault, path: path.slice(1) });
   }
   const describe = ({ path, message }: Fault) =>
@@ -75,13 +83,22 @@ export function loadDraft(text: string, { app, source, rules: known }: Subject) 
     ...new Set(faults.filter(({ warning = false }) => warning === warnings).map(describe)),
   ];
   if (lines(false).length > 0) throw new DraftError(lines(false));
-  const affected = specOf(source, known)
-    .alerts.filter(({ rules }) => rules.some(({ name, inline }) => !inline && Object.hasOwn(own, name)))
-    .map(({ key }) => [key, source.alertData[key]!]);
-  const alerts = { ...Object.fromEntries(affected), ...loaded.sources.get(source.name)!.alertData };
-  return {
-    source: { ...source, alertData: alerts, requiredRules: Object.keys(own) },
-    rules: loaded.rules,
-    warnings: lines(true),
-  };
+  const affected = Object.entries(source.alertData).filter(([key, alert]) =>
+    alertSpecOf(key, alert, known).rules.some(({ name, inline }) => !inline && Object.hasOwn(own, name)),
+  );
+  const tried = [...affected.map(([key]) => key), ...drafted];
+  const kept = Object.entries(source.alertData).filter(([key]) => !drafted.includes(key));
+  const added = Object.entries(loaded.sources.get(source.name)!.alertData).filter(([key]) => drafted.includes(key));
+  const home = { ...source, alertData: Object.fromEntries([...kept, ...added]), requiredRules: Object.keys(own) };
+  const sources = new Map(
+    [home, ...others.map((one) => ({ ...one, requiredRules: [] }))].map((one) => [one.name, one]),
+  );
+  const needed = alertsBehind(home, tried, sources);
+  for (const one of sources.values())
+    one.alertData = Object.fromEntries(Object.entries(one.alertData).filter(([, alert]) => needed.has(alert)));
+  linkSources(sources, loaded.rules);
+  const names = Object.entries(home.alertData).flatMap(([key, { alertName = key }]) =>
+    tried.includes(key) ? alertName : [],
+  );
+  return { source: home as SourceConfig, sources, tried: names, rules: loaded.rules, warnings: lines(true) };
 }

@@ -2,7 +2,7 @@
 import { UserError } from '@logbuddy/base';
 import { type Check, compileMatcher, type Entry, fieldsOf, type Rule } from '@logbuddy/checks';
 import { compileSource, type SourceConfig } from '@logbuddy/config';
-import type { EngineSpec } from '@logbuddy/engine';
+import { type EngineSpec, nameUnder } from '@logbuddy/engine';
 import { MASK } from '@logbuddy/notify';
 import { ALL_FIELDS, headerOf, type LogFormat, readSample } from '@logbuddy/parse';
 import { BUILT_IN, isUnknown, type Verdict, verdictsOf } from './verdicts.ts';
@@ -53,12 +53,22 @@ function entriesOf(text: string, logFormat: LogFormat, fields: string[], { file,
   return read(`${header}\n${text}`);
 }
 
-/** Every named rule, and the source's inline checks, with the source's alerts that use each. */
+/** Every named rule, and the source's inline checks, with the alerts that use each on this source. */
 function rulesOf(spec: EngineSpec, defined: Record<string, Rule>): { name: string; check: Check; alerts: string[] }[] {
   const rules = new Map(
     Object.entries(defined).map(([name, { check }]) => [name, { check, alerts: new Set<string>() }]),
   );
-  for (const { key, alertName, rules: used } of spec.alerts) {
+  const derived = (spec.exports ?? []).map(({ user, rules, alerts }) => {
+    const alertName = nameUnder(spec.source, user);
+    // A composite uses the rules of the alerts that it names.
+    const operands = spec.alerts.filter(({ key }) => alerts.some((one) => one.key === key));
+    return {
+      key: alertName,
+      alertName,
+      rules: [...rules.map(({ rule }) => rule), ...operands.flatMap((one) => one.rules)],
+    };
+  });
+  for (const { key, alertName, rules: used } of [...spec.alerts, ...derived]) {
     for (const { name: own, inline, check } of used.filter(({ alerts }) => !alerts)) {
       // Two inline checks may have one description.
       const isTaken = inline && rules.has(own) && JSON.stringify(rules.get(own)!.check) !== JSON.stringify(check);

@@ -16,11 +16,11 @@ async function spanOf(chunks: RecentLog['chunks'], job: Job): Promise<{ first: n
   return span;
 }
 
-/** The earliest event time from which no record is missing; -Infinity where none is missing at all. */
-export async function completeFrom({ chunks, olderUntil }: RecentLog, job: Job): Promise<number> {
+/** The earliest event time from which no record is missing; -Infinity where none is missing at all. `isAlone`: no other source is read. */
+export async function completeFrom({ chunks, olderUntil }: RecentLog, job: Job, isAlone = true): Promise<number> {
   const parts = [...new Set(chunks.map(({ part }) => part))];
   // One file's tail is an unbroken run of lines, wherever it begins.
-  if (parts.length < 2 && olderUntil === undefined) return -Infinity;
+  if (isAlone && parts.length < 2 && olderUntil === undefined) return -Infinity;
   let [from, newest] = [-Infinity, -Infinity];
   for (const part of parts) {
     const own = chunks.filter((chunk) => chunk.part === part);

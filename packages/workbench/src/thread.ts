@@ -2,7 +2,7 @@
 import { on } from 'node:events';
 import { parentPort } from 'node:worker_threads';
 import { messageOf, UserError } from '@logbuddy/base';
-import { backtest } from './backtest.ts';
+import { backtest, otherSources } from './backtest.ts';
 import { DraftError, type Subject } from './draft.ts';
 import { explainLines } from './explain.ts';
 import type { RecentLog } from './recent.ts';
@@ -22,7 +22,7 @@ async function explain(request: Subject & { line: string; file?: string; rule?: 
   return { file, files, explained: explainLines(request.line, request, { ...options, mostRecords: MOST_EXPLAINED }) };
 }
 
-const TASKS = { explain, search, backtest };
+const TASKS = { explain, search, backtest, otherSources };
 export type Tasks = typeof TASKS;
 
 for await (const [{ task, request }] of on(parentPort!, 'message')) {

@@ -5,6 +5,7 @@ import { Engine, type EngineSpec, type Limits } from '@logbuddy/engine';
 import { addCounts, type Job, type Notification, noCounts, type SentEpoch } from '@logbuddy/protocol';
 import { isBackfill, type Step, Watermark } from '@logbuddy/time';
 import type { CommitRequest } from './committer.ts';
+import { StreamLedger } from './derived/stream-ledger.ts';
 import type { Progress, SavedSource } from './store/store.ts';
 
 /** A journal smaller than this is never worth a snapshot. */
@@ -20,6 +21,7 @@ const NO_ENTRIES: Entry[] = [];
 export class Ledger {
   readonly engine: Engine;
   readonly progress: Progress;
+  readonly streams: StreamLedger;
   readonly #watermark: Watermark;
   // What the store lacks.
   #notifications: Notification[] = [];
@@ -41,6 +43,7 @@ export class Ledger {
     this.engine = engine;
     this.#watermark = new Watermark({ maxOutOfOrderMillis, idleMillis: 0 }, progress.time);
     this.progress = { ...progress, time: this.#watermark.state };
+    this.streams = new StreamLedger(engine, this.progress);
   }
 
   /** Saved state is recovered under the config that wrote it. `reconfigure` then brings it to today's. */
@@ -71,7 +74,12 @@ export class Ledger {
 
   /** A commit cannot wait: something is to be sent, or the journal would be read under the wrong config, or it is long. */
   get isUrgent(): boolean {
-    return this.#notifications.length > 0 || this.#wantsSnapshot || this.#unsavedBytes >= MOST_UNSAVED_BYTES;
+    return (
+      this.#notifications.length > 0 ||
+      this.#wantsSnapshot ||
+      this.#unsavedBytes >= MOST_UNSAVED_BYTES ||
+      this.streams.isFull
+    );
   }
 
   /** Old lines are still being judged, so a firing that they raised may yet be resolved by them. */
@@ -103,11 +111,19 @@ export class Ledger {
     const step = this.#watermark.advance(epoch, asleep);
     this.#hasHadBackfill ||= step.backfill !== undefined;
     if (step.gap || epoch.stepMillis) this.isDirty = true;
+    this.judgeAt(epoch.entries, step);
+  }
+
+  /** Judges entries whose step is worked out already, as a derived source's are. */
+  judgeAt(entries: Iterable<Entry>, step: Step): void {
     step.previous = this.#skipped?.watermark;
     step.newestTime ??= this.#skipped?.newestTime;
-    const hasEntries = !epoch.entries[Symbol.iterator]().next().done;
-    if (hasEntries || this.engine.hasWorkFor(step)) this.#judgeStep(epoch.entries, step);
-    else this.#skipped = { watermark: step.watermark, skew: step.skew, newestTime: step.newestTime };
+    const hasEntries = !entries[Symbol.iterator]().next().done;
+    if (hasEntries || this.engine.hasWorkFor(step)) this.#judgeStep(entries, step);
+    else {
+      this.#skipped = { watermark: step.watermark, skew: step.skew, newestTime: step.newestTime };
+      this.streams.collect(step);
+    }
   }
 
   /** Brings the engine up to the watermark: after steps that it had no work in, or one that a slice ended early. */
@@ -126,6 +142,7 @@ export class Ledger {
     if (JSON.stringify(spec) === JSON.stringify(this.engine.spec)) return;
     this.catchUp();
     this.#notifications = this.#notifications.concat(this.engine.reconfigure(spec, Date.now()));
+    this.streams.collect();
     this.#unsavedAll();
   }
 
@@ -140,6 +157,7 @@ export class Ledger {
     const [notifications, records] = [this.#notifications, snapshot ? [] : this.#unsaved];
     const [positions, freshPositions] = [this.#positions, this.#freshPositions];
     [this.#notifications, this.#unsaved, this.#unsavedBytes, this.#positions] = [[], [], 0, {}];
+    const streams = this.streams.take(snapshot !== undefined);
     this.#wantsSnapshot = this.#freshPositions = this.isDirty = false;
     return {
       notifications,
@@ -150,7 +168,7 @@ export class Ledger {
         );
         const cancelling = unheard.length > 0 ? this.engine.cancelCooldowns(unheard) : undefined;
         const journal = joinRecords(cancelling ? [...records, cancelling] : records);
-        return { source, progress: this.progress, positions, freshPositions, snapshot, journal };
+        return { source, progress: this.progress, positions, freshPositions, snapshot, journal, streams };
       },
     };
   }
@@ -162,6 +180,7 @@ export class Ledger {
       this.#journalBytes += record.length;
     };
     const notifications = this.engine.judge(entries, step, { save, slice: SLICE });
+    this.streams.collect(step);
     this.#skipped = undefined;
     this.isDirty = true;
     this.#wantsSnapshot ||= this.#journalBytes > Math.max(LEAST_JOURNAL_BYTES, 2 * this.#snapshotBytes);
@@ -173,11 +192,12 @@ export class Ledger {
   /** Marks those that come of the lines that were there at the source's first start. */
   #markBackfill(notifications: Notification[]): void {
     const { backlog, wallTime = Date.now() } = this.progress.time;
+    const { backlogs = [backlog] } = this.progress;
     const windows = new Map(this.engine.spec.alerts.map((alert) => [alert.alertName, alert.timeWindowMillis ?? 0]));
     for (const notification of notifications) {
       const { type, timestamp, alertName } = notification;
       const facts = { type, time: Date.parse(timestamp), windowMillis: windows.get(alertName) ?? 0 };
-      if (isBackfill(backlog, facts, wallTime)) notification.backfill = true;
+      if (backlogs.some((one) => isBackfill(one, facts, wallTime))) notification.backfill = true;
     }
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, Queue } from '@logbuddy/base';
 import { type Config, ConfigError, compileSource, listenerSettings } from '@logbuddy/config';
-import { specOf } from '@logbuddy/engine';
+import { homeOf, specOf } from '@logbuddy/engine';
 import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
@@ -9,6 +9,7 @@ import { Activity } from './activity.ts';
 import type { Cluster } from './cluster/cluster.ts';
 import { Committer } from './committer.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
+import { DerivedSources } from './derived/derived-sources.ts';
 import { Fleet } from './fleet.ts';
 import { watchHealth } from './health/watch.ts';
 import type { Observer } from './observer.ts';
@@ -43,6 +44,7 @@ export class RuleService {
   readonly dispatcher: Dispatcher;
   readonly committer: Committer;
   readonly activity: Activity;
+  readonly derived: DerivedSources;
   /** An ingest service gives its unmasked recent lines only for this. It is told the digest, as any caller may be. */
   readonly key = randomUUID();
   config: Config;
@@ -70,6 +72,7 @@ export class RuleService {
       isBackfilling: (name) => this.#sessions.get(name)?.status?.isBackfilling === true,
     });
     this.committer = new Committer(options.store, this.dispatcher);
+    this.derived = new DerivedSources(this.#sessions, (name) => options.cluster?.role.judges(name) ?? true);
   }
 
   static async start(options: RuleServiceOptions): Promise<RuleService> {
@@ -84,6 +87,7 @@ export class RuleService {
       throw refused.reason;
     }
     for (const warning of options.config.warnings) options.log.warn(warning);
+    service.derived.start(options.log);
     if (!options.cluster) service.#stopWatching = await watchHealth(service, options.log);
     return service;
   }
@@ -91,7 +95,7 @@ export class RuleService {
   /** Why it cannot commit, if so. */
   get failure(): string | undefined {
     const own = [...this.config.sources.keys()].filter((name) => this.cluster?.role.judges(name) ?? true);
-    return this.cluster?.failure ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
+    return this.cluster?.failure ?? own.map((name) => this.#failureOf(name)).find(Boolean);
   }
 
   /** Also those of sources that the config no longer has. */
@@ -111,7 +115,7 @@ export class RuleService {
 
   /** What its reader reports, unless its epochs cannot be committed. */
   healthOf(source: string): SourceHealth {
-    const { failure } = this.session(source);
+    const failure = this.#failureOf(this.session(source).name);
     const health = this.fleet.healthOf(source);
     return failure ? { ...health, state: 'failing', error: `cannot commit: ${failure}` } : health;
   }
@@ -172,9 +176,14 @@ export class RuleService {
 
   async stop(): Promise<void> {
     await this.#stopWatching();
+    await this.derived.stop();
     await this.#reloads.run(() => Promise.allSettled([...this.#sessions.values()].map((session) => session.close())));
     await this.dispatcher.stop();
     await this.activity.save([...this.config.sources.keys()], Date.now());
+  }
+
+  #failureOf(source: string): string | undefined {
+    return [this.#sessions.get(source), ...this.derived.of(source)].map((one) => one?.failure).find(Boolean);
   }
 
   async #saveStopped(names: string[]): Promise<void> {
@@ -201,22 +210,28 @@ export class RuleService {
   async #apply(config: Config, known: string[], restart = false): Promise<PromiseSettledResult<void>[]> {
     const context = {
       ...this.#options,
-      startsSuspended: this.cluster !== undefined,
       committer: this.committer,
       redact: (text: string) => this.dispatcher.redact(text),
       activity: this.activity,
       isAsleep: () => this.sleep.period !== undefined,
+      derivedOf: (source: string) => this.derived.of(source),
+      onExport: () => this.derived.wake(),
     };
-    const setups = [...new Set([...config.sources.keys(), ...known])].map(
+    const derived = [...config.sources.values()].flatMap((source) => source.derived?.map(({ name }) => name) ?? []);
+    const setups = [...new Set([...config.sources.keys(), ...derived, ...known])].map(
       (name) => [name, setupOf(name, config)] as const,
     );
     this.config = config;
     const outcomes = await Promise.allSettled(
       setups.map(([name, setup]) => {
-        if (!this.#sessions.has(name)) this.#sessions.set(name, new Session(name, setup, context));
+        // A reload may add a derived source to a source whose lease this service has already.
+        const startsSuspended = this.cluster?.role.judges(name) === false;
+        if (!this.#sessions.has(name))
+          this.#sessions.set(name, new Session(name, setup, { ...context, startsSuspended }));
         return this.#sessions.get(name)!.configure(setup, restart);
       }),
     );
+    this.derived.configure(config);
     const revisions = setups.flatMap(([name, { job }]) => (job ? [[name, fingerprint(JSON.stringify(job))]] : []));
     this.fleet.assign({ revisions: Object.fromEntries(revisions), stopped: this.#stopped });
     return outcomes;
@@ -226,5 +241,7 @@ export class RuleService {
 function setupOf(name: string, { sources, rules }: Config): Setup {
   const source = sources.get(name);
   if (source) return compileSource(source, rules);
+  const derived = sources.get(homeOf(name))?.derived?.find((one) => one.name === name);
+  if (derived) return { spec: derived.spec, derived };
   return { spec: specOf({ name, alertData: {}, requiredRules: [], maxOutOfOrderMillis: 0 }, {}) };
 }

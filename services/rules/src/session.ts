@@ -1,12 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { type Json, messageOf, Queue } from '@logbuddy/base';
-import type { Engine, EngineSpec, EngineStats } from '@logbuddy/engine';
+import {
+  type DerivedSource,
+  type Engine,
+  type EngineSpec,
+  type EngineStats,
+  type StreamHead,
+  withDerived,
+} from '@logbuddy/engine';
 import type { Job, ReadEpoch, SentEpoch } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { capabilitiesOf } from '@logbuddy/sources';
 import { MINUTE, SECOND } from '@logbuddy/time';
 import type { Activity } from './activity.ts';
 import type { Committer } from './committer.ts';
+import { StreamReader } from './derived/stream-reader.ts';
 import { Ledger } from './ledger.ts';
 import type { Observer } from './observer.ts';
 import { PushTiming } from './push-timing.ts';
@@ -18,11 +26,15 @@ import type { Progress, Store } from './store/store.ts';
  * that is a gap in open waits, and roughly where it only decides what is backfill.
  */
 const HEARTBEAT_MILLIS = { gap: 5 * SECOND, backfill: 5 * MINUTE };
+/** A derived source sees what a source exports only once that is committed, so it waits no longer than this. */
+const EXPORT_MILLIS = 400;
 
 /** One source under one config. A source that the config no longer has keeps its positions, and has no job. */
 export interface Setup {
   spec: EngineSpec;
   job?: Job;
+  /** A derived source has this in place of a job. */
+  derived?: DerivedSource;
 }
 
 export interface Opened {
@@ -53,12 +65,14 @@ export interface SourceStatus {
   progress: Progress;
   stats: EngineStats;
   isBackfilling: boolean;
+  /** For a source that exports to derived sources. */
+  head?: StreamHead;
 }
 
 export interface SessionContext {
   /** The session does nothing until `resume` is called. */
   startsSuspended?: boolean;
-  store: Pick<Store, 'load' | 'positions' | 'confirmLease'>;
+  store: Pick<Store, 'load' | 'positions' | 'confirmLease' | 'streams'>;
   committer: Pick<Committer, 'commit' | 'later'>;
   activity: Pick<Activity, 'note'>;
   observer?: Observer;
@@ -66,6 +80,10 @@ export interface SessionContext {
   /** Masks the secrets in log text. */
   redact(text: string): string;
   isAsleep(): boolean;
+  /** The sessions of a source's alerts that are judged as derived sources. */
+  derivedOf?(source: string): Session[];
+  /** The source has a new `head`. */
+  onExport?(): void;
 }
 
 function unlessElsewhere(error: unknown): void {
@@ -91,6 +109,8 @@ export class Session implements EpochJudge {
   /** By reader: the latest epoch that has been judged and is not committed. */
   readonly #receipts = new Map<string, Receipt>();
   #pushTiming: PushTiming | undefined;
+  /** A derived source's reader. It goes with the ledger. */
+  #streamReader: StreamReader | undefined;
   /** Since the last epoch this service has been down or unable to commit, and so has turned plain clients away. */
   #wasAway = true;
   #committed: SourceStatus | undefined;
@@ -104,7 +124,19 @@ export class Session implements EpochJudge {
     this.#isActive = !context.startsSuspended;
   }
 
+  /** With the alerts that it has as derived sources. */
   get status(): SourceStatus | undefined {
+    const own = this.ownStatus;
+    const derived = this.#context.derivedOf?.(this.name).flatMap(({ ownStatus }) => ownStatus ?? []) ?? [];
+    if (!own || derived.length === 0) return own;
+    const stats = withDerived(
+      own.stats,
+      derived.map((one) => one.stats),
+    );
+    return { ...own, stats, isBackfilling: [own, ...derived].some(({ isBackfilling }) => isBackfilling) };
+  }
+
+  get ownStatus(): SourceStatus | undefined {
     if (this.#committed && this.#ledger) this.#committed.stats.clock = this.#ledger.watermark;
     return this.#committed;
   }
@@ -169,11 +201,27 @@ export class Session implements EpochJudge {
       if (performance.now() - this.#committedAt >= HEARTBEAT_MILLIS[hasGaps ? 'gap' : 'backfill'])
         ledger.isDirty = true;
       const hasNews = ledger.isBackfilling !== this.#committed!.isBackfilling;
-      const isDue = receipt.commitNow || ledger.isUrgent || hasNews || this.failure !== undefined;
+      const isDue = receipt.commitNow || hasNews || this.#isDue(ledger);
       ledger.isDirty ||= isDue;
       if (ledger.isDirty) this.#receipts.set(receipt.reader, receipt);
-      if (isDue) await this.#save(ledger);
-      else if (ledger.isDirty) this.#context.committer.later(this.#saveInTurn);
+      await this.#saveIf(isDue, ledger);
+    });
+  }
+
+  /** For a derived source: judges what its inputs have exported. True where more is to be read at once. */
+  judgeStreams(statusOf: (source: string) => SourceStatus | undefined): Promise<boolean> {
+    return this.#turn(async (ledger) => {
+      const { derived } = this.#setup;
+      if (!derived) return false;
+      if (this.#streamReader?.derived !== derived) {
+        await this.#save(ledger);
+        this.#streamReader = await StreamReader.open(derived, ledger, this.#context.store.streams, performance.now());
+      }
+      const hasMore = await this.#streamReader.judge(statusOf, performance.now());
+      const isDue = this.#isDue(ledger) || this.#streamReader.isBackfilling !== this.#committed!.isBackfilling;
+      ledger.isDirty ||= isDue;
+      await this.#saveIf(isDue, ledger);
+      return hasMore;
     });
   }
 
@@ -225,6 +273,20 @@ export class Session implements EpochJudge {
     ledger.judge(epoch, job, this.#context.isAsleep());
   }
 
+  #isDue(ledger: Ledger): boolean {
+    const isAwaited = ledger.streams.hasUnsaved && performance.now() - this.#committedAt >= EXPORT_MILLIS;
+    return ledger.isUrgent || isAwaited || this.failure !== undefined;
+  }
+
+  async #saveIf(isDue: boolean, ledger: Ledger): Promise<void> {
+    if (isDue) return this.#save(ledger);
+    if (ledger.isDirty) this.#context.committer.later(this.#saveInTurn);
+    const { head } = ledger.streams;
+    if (!head || head.watermark === this.#committed!.head?.watermark) return;
+    this.#committed!.head = head;
+    this.#context.onExport?.();
+  }
+
   readonly #saveInTurn = () =>
     this.#queue.run(async () => this.#ledger && this.#attempt((ledger) => this.#save(ledger)));
 
@@ -249,12 +311,20 @@ export class Session implements EpochJudge {
     this.#receipts.clear();
   }
 
-  #publish({ progress, engine, isBackfilling }: Ledger): void {
-    this.#show({ progress: JSON.parse(JSON.stringify(progress)), stats: engine.stats(), isBackfilling });
+  #publish(ledger: Ledger): void {
+    const { progress, engine, streams } = ledger;
+    const isBackfilling = this.#setup.derived ? (this.#streamReader?.isBackfilling ?? true) : ledger.isBackfilling;
+    this.#show({
+      progress: JSON.parse(JSON.stringify(progress)),
+      stats: engine.stats(),
+      isBackfilling,
+      head: streams.head,
+    });
   }
 
   #show(status: SourceStatus): void {
     this.#committed = status;
+    if (status.head) this.#context.onExport?.();
     const totals = { read: status.progress.counts.read, rules: status.stats.rules };
     this.#context.activity.note(this.name, totals, Date.now());
   }
@@ -291,6 +361,7 @@ export class Session implements EpochJudge {
         // What a successor has committed must not be taken for this process's own.
         await this.#context.store.confirmLease(this.name);
         this.#ledger = ledger;
+        this.#streamReader = undefined;
         this.#publish(ledger);
       }
       return await work(this.#ledger);

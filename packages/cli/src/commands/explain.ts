@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { alertsByName, type Config, type SourceConfig } from '@logbuddy/config';
+import { nameUnder } from '@logbuddy/engine';
 import { matchingRoutes, routedOf } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { explainLines, quoted, type Verdict } from '@logbuddy/workbench';
@@ -24,9 +25,11 @@ async function firstFileOf({ pathInfo }: SourceConfig): Promise<{ part?: string;
 }
 
 /** Whether the config names an endpoint for any firing of this alert. */
-function hasEndpoint({ app }: Config, source: SourceConfig, alertName: string): boolean {
-  const alert = alertsByName(source).get(alertName)!;
-  const routes = matchingRoutes(app.routes, routedOf(source.name, alertName, alert));
+function hasEndpoint({ app, sources }: Config, source: SourceConfig, name: string): boolean {
+  const { source: home = source.name, alertName = name } =
+    source.exports?.find(({ user }) => nameUnder(source.name, user) === name)?.user ?? {};
+  const alert = alertsByName(sources.get(home)!).get(alertName)!;
+  const routes = matchingRoutes(app.routes, routedOf(home, alertName, alert));
   return alert.alertEndpoints.length > 0 || routes.some(({ endpoints }) => endpoints.length > 0);
 }
 

@@ -11,6 +11,7 @@ const RuleObject = Strict({
   groupBy: Type.Optional(
     List(Type.String({ minLength: 1 }), { description: "This rule's fields for the alert's groupBy" }),
   ),
+  source: Type.Optional(Type.String({ description: "The source whose entries it matches; by default the alert's" })),
   count: Type.Optional(Type.Integer({ minimum: 1, description: 'The logTargetCount for this alert' })),
 });
 const RuleUse = Type.Unsafe<string | Static<typeof RuleObject>>({ ...RuleObject, type: ['string', 'object'] });
@@ -39,6 +40,7 @@ export const FieldName = (description: string) => Type.String({ minLength: 1, de
 /** The keys that every type of alert has. */
 export const common = {
   alertName: Type.Optional(Type.String({ minLength: 1, description: 'By default its key' })),
+  enabled: Type.Optional(Type.Boolean({ description: 'False turns it off' })),
   requiredRules: List(RuleUse, { default: [], description: 'Rule names, {rule, count} or {check, count}' }),
   timeWindowMillis: Type.Optional(Duration({ least: 1 })),
   groupBy: List(FieldName('Each combination of values has state of its own'), { default: [] }),

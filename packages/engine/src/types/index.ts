@@ -1,5 +1,6 @@
 import { absence } from './absence.ts';
 import { change } from './change.ts';
+import { composite } from './composite.ts';
 import { count } from './count.ts';
 import { followUp } from './follow-up.ts';
 import { formula } from './formula.ts';
@@ -8,7 +9,17 @@ import { newValue } from './new-value.ts';
 import { report } from './report.ts';
 import type { AlertType } from './type.ts';
 
-export const TYPES = { count, metric, formula, absence, follow_up: followUp, new_value: newValue, change, report };
+export const TYPES = {
+  count,
+  metric,
+  formula,
+  absence,
+  follow_up: followUp,
+  new_value: newValue,
+  change,
+  report,
+  composite,
+};
 
 type Types = typeof TYPES;
 /** The keys that belong to one type of alert, told apart by `type`. */

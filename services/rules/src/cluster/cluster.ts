@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Bell, messageOf, Queue } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
+import { homeOf } from '@logbuddy/engine';
 import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import { advertisedAddress, type Logger, type ServiceContext } from '@logbuddy/server';
@@ -22,8 +23,6 @@ const RENEW_MILLIS = 1000;
 const STEADY_MILLIS = 3000;
 /** How long a stop waits for a store that does not answer. */
 const STOP_MILLIS = 20_000;
-
-const sourceIn = (lease: string) => lease.slice(leaseOf('').length);
 
 /** This rule service's part in a cluster: it renews its leases, does their work, and mirrors what the others report. */
 export class Cluster {
@@ -185,16 +184,22 @@ export class Cluster {
     }
     this.#service.dispatcher.reconsider();
     // The session is taken up even if the store fails now, and then recovers with its next epoch.
-    await this.#registry.allowRecovery(sourceIn(lease)).catch(() => {});
-    await this.#sessionOf(lease).resume();
+    await Promise.all(
+      this.#sessionsOf(lease).map(async (session) => {
+        await this.#registry.allowRecovery(session.name).catch(() => {});
+        await session.resume();
+      }),
+    );
   }
 
-  #end(lease: string): Promise<void> {
-    return lease === DELIVERY_LEASE ? this.#deliveryLeader.end() : this.#sessionOf(lease).suspend();
+  async #end(lease: string): Promise<void> {
+    if (lease === DELIVERY_LEASE) return this.#deliveryLeader.end();
+    await Promise.all(this.#sessionsOf(lease).map((session) => session.suspend()));
   }
 
-  #sessionOf(lease: string) {
-    return this.#service.sessions.find(({ name }) => name === sourceIn(lease))!;
+  /** The source's own, and those of its derived sources. */
+  #sessionsOf(lease: string) {
+    return this.#service.sessions.filter(({ name }) => leaseOf(name) === lease);
   }
 
   /** Secrets go into it, so it is too short to check a guess against. */
@@ -211,7 +216,7 @@ export class Cluster {
     const { config, sessions } = this.#service;
     const held = sessions
       .filter(({ name }) => this.role.judges(name))
-      .map(({ name, failure, status }) => [
+      .map(({ name, failure, ownStatus: status }) => [
         name,
         { failure, status, health: this.readers.healthOf(name), readers: this.readers.readersOf(name) },
       ]);
@@ -219,7 +224,7 @@ export class Cluster {
       config: this.#digest(config),
       api: this.#api,
       sources: [...config.sources.keys()],
-      retired: sessions.flatMap(({ name }) => (config.sources.has(name) ? [] : name)),
+      retired: sessions.flatMap(({ name }) => (config.sources.has(name) || name !== homeOf(name) ? [] : name)),
       held: Object.fromEntries(held),
     };
   }
@@ -230,7 +235,7 @@ export class Cluster {
     const { config, sessions = [] } = this.#service ?? {};
     const holdings = sessions.flatMap((session) => {
       const source = stopped.includes(session.name) ? undefined : config!.sources.get(session.name);
-      if (!this.role.judges(session.name)) return [];
+      if (!this.role.judges(session.name) || session.name !== homeOf(session.name)) return [];
       const { intervalsMillis = [], delayAfterStartUpMillis = 0 } = source?.schedule ?? {};
       const hasSchedule = intervalsMillis.length > 0 || delayAfterStartUpMillis > 0;
       const token = this.#leases.tokens.get(leaseOf(session.name))!;

@@ -2,7 +2,7 @@
 import { iso } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
 import type { Config } from '@logbuddy/config';
-import { type RuleStats, specOf } from '@logbuddy/engine';
+import { nameUnder, type RuleStats, specOf } from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
 import { type Range, seriesName } from '../activity.ts';
 import type { RuleService } from '../rule-service.ts';
@@ -49,8 +49,12 @@ function build(config: Config): Catalogue {
   const alerts: AlertEntry[] = [];
   for (const source of config.sources.values()) {
     const spec = specOf(source, config.rules);
+    const derived = (source.derived ?? []).flatMap((one) => one.spec.alerts);
     for (const { name } of spec.counted) usersOf(rules.get(name)!, source.name);
-    for (const { key, alertName, type, severity, groupBy, timeWindowMillis, rules: used } of spec.alerts) {
+    for (const { key, alertName, type, severity, groupBy, timeWindowMillis, rules: used } of [
+      ...spec.alerts,
+      ...derived,
+    ]) {
       const origin = source.imported?.origins[key];
       const file = origin && `${origin.file}:${origin.line}`;
       for (const { name, check, logTargetCount } of used.filter(({ inline }) => !inline)) {
@@ -62,6 +66,10 @@ function build(config: Config): Catalogue {
       }
       const names = used.map(({ name }) => name);
       alerts.push({ source: source.name, key, alertName, type, severity, rules: names, groupBy, timeWindowMillis });
+    }
+    for (const { user, rules: exported } of spec.exports ?? []) {
+      const name = nameUnder(source.name, user);
+      for (const { rule } of exported) if (!rule.inline) usersOf(rules.get(rule.name)!, source.name).push(name);
     }
   }
   return { rules: [...rules.values()], alerts };

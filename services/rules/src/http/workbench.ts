@@ -2,6 +2,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { messageOf, type Static, Strict, Type } from '@logbuddy/base';
 import { alertsByName } from '@logbuddy/config';
+import { nameUnder } from '@logbuddy/engine';
 import { routedOf } from '@logbuddy/notify';
 import { KEY } from '@logbuddy/protocol/grpc';
 import {
@@ -16,8 +17,9 @@ import {
   Text,
   Time,
 } from '@logbuddy/server';
-import type { Explanation, Subject } from '@logbuddy/workbench';
+import type { BacktestRequest, Explanation, Subject } from '@logbuddy/workbench';
 import { Workbench } from '@logbuddy/workbench/host';
+import { derivedStandings } from '../derived/standings.ts';
 import type { RuleService } from '../rule-service.ts';
 import { HoldSchema } from './incidents.ts';
 import { GroupSchema, NotificationSchema } from './schemas.ts';
@@ -49,6 +51,11 @@ const BacktestBody = Strict({
     description: '`rules` and `alerts` as in a file of conf.d: YAML or JSON text, or an object',
   }),
   lines: Type.Optional(Type.String({ description: "The log to try it on; by default the source's recent lines" })),
+  otherLines: Type.Optional(
+    Type.Record(Type.String(), Type.String(), {
+      description: 'The same, by name, for other sources that its alerts use',
+    }),
+  ),
 });
 
 const VerdictSchema = Type.Recursive(
@@ -155,15 +162,23 @@ function obstaclesOf(service: RuleService, source: string): string[] {
 /** How far the alerts of the listed rules are from firing, and what would become of a firing. */
 async function standingsOf(service: RuleService, { source }: Subject, { values, rules }: Explanation) {
   const names = new Set(rules.flatMap(({ alerts }) => alerts));
-  const alerts = alertsByName(source);
-  const all = await service.session(source.name).inspect((engine) => engine.standings(values));
-  const standings = all.filter(({ alertName }) => names.has(alertName));
-  const subjects = standings.map(({ alertName, group }) => ({
-    ...routedOf(source.name, alertName, alerts.get(alertName)!),
+  const own = await service.session(source.name).inspect((engine) => engine.standings(values));
+  const matches = (name: string) => rules.some((rule) => rule.name === name && rule.matches);
+  const all = [
+    ...own.map((one) => ({ ...one, source: source.name })),
+    ...(await derivedStandings(service, source.name, values, matches)),
+  ];
+  const standings = all.filter((one) => names.has(nameUnder(source.name, one)));
+  const subjects = standings.map(({ source: home, alertName, group }) => ({
+    ...routedOf(home, alertName, alertsByName(service.config.sources.get(home)!).get(alertName)!),
     ...{ group, shown: group, status: 'firing' as const, at: Date.now() },
   }));
   const previews = await service.dispatcher.incidents.preview(subjects);
-  return standings.map((standing, i) => ({ ...standing, ...previews[i]! }));
+  return standings.map((standing, i) => ({
+    ...standing,
+    alertName: nameUnder(source.name, standing),
+    ...previews[i]!,
+  }));
 }
 
 /** The time that the live source has been judged up to, by the clock of its slowest sender's lines. */
@@ -235,7 +250,7 @@ export function addWorkbenchRoutes(
       const { app, source: config } = subjectOf(source);
       const recent = await recentOf(source, query ? RECENT_BYTES.all : RECENT_BYTES.tail);
       // Thousands of alerts would take longer to copy to the thread than the search takes.
-      const bare = { ...config, alertData: {}, requiredRules: [], imported: undefined };
+      const bare = { ...config, alertData: {}, requiredRules: [], imported: undefined, exports: undefined };
       return workbench.run('search', { app, source: bare, query, recent });
     },
   );
@@ -258,15 +273,22 @@ export function addWorkbenchRoutes(
         },
       },
     },
-    async ({ body: { source, draft, lines } }) =>
-      workbench.run('backtest', {
+    async ({ body: { source, draft, lines, otherLines = {} } }) => {
+      const logOf = async (name: string, given: string | undefined) =>
+        given === undefined
+          ? { until: await presentOf(service, name), recent: await recentOf(name, RECENT_BYTES.all) }
+          : { lines: given };
+      const others = [...service.config.sources.values()].filter(({ name }) => name !== source);
+      const request = {
         ...subjectOf(source),
+        others,
         draft: typeof draft === 'string' ? draft : JSON.stringify(draft, null, 2),
-        log:
-          lines === undefined
-            ? { until: await presentOf(service, source), recent: await recentOf(source, RECENT_BYTES.all) }
-            : { lines },
-      }),
+      };
+      const otherLogs: BacktestRequest['otherLogs'] = {};
+      for (const name of others.length > 0 ? await workbench.run('otherSources', request) : [])
+        otherLogs[name] = await logOf(name, Object.hasOwn(otherLines, name) ? otherLines[name] : undefined);
+      return workbench.run('backtest', { ...request, log: await logOf(source, lines), otherLogs });
+    },
   );
   return () => workbench.close();
 }

@@ -5,6 +5,7 @@ import { SqlHistory } from './sql-history.ts';
 import { SqlIncidents } from './sql-incidents.ts';
 import { SqlOutbox } from './sql-outbox.ts';
 import { recording } from './sql-recording.ts';
+import { changingStreams, SqlStreams } from './sql-streams.ts';
 import type { Commit, SavedSource, SourceCommit, Store } from './store.ts';
 
 const SET_SETTING = 'INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value';
@@ -14,6 +15,7 @@ export class SqlStore implements Store {
   readonly history: SqlHistory;
   readonly incidents: SqlIncidents;
   readonly outbox: SqlOutbox;
+  readonly streams: SqlStreams;
   #db: Sql;
 
   constructor(db: Sql) {
@@ -21,6 +23,7 @@ export class SqlStore implements Store {
     this.history = new SqlHistory(db);
     this.incidents = new SqlIncidents(db);
     this.outbox = new SqlOutbox(db);
+    this.streams = new SqlStreams(db);
   }
 
   async sourceNames(): Promise<string[]> {
@@ -93,6 +96,7 @@ export class SqlStore implements Store {
     freshPositions,
     snapshot,
     journal,
+    streams,
   }: SourceCommit): Generator<Statement> {
     const append = (bytes: Buffer, isJournal: 0 | 1): Statement => [
       'INSERT INTO state (source, journal, checksum, bytes) VALUES (?, ?, ?, ?)',
@@ -112,5 +116,6 @@ export class SqlStore implements Store {
     if (snapshot) yield ['DELETE FROM state WHERE source = ?', source];
     for (const piece of snapshot ?? []) yield append(piece, 0);
     if (journal) yield append(journal, 1);
+    if (streams) yield* changingStreams(source, streams);
   }
 }

@@ -1,5 +1,7 @@
 // What the store's queries need of a database. Each is written once, in the SQL that SQLite and PostgreSQL share.
 
+import { homeOf } from '@logbuddy/engine';
+
 /** A list goes with `IN ?`. There are no booleans and no undefined. */
 export type Parameter = string | number | Buffer | null | readonly (string | number)[];
 
@@ -10,7 +12,8 @@ export const NEWEST_SEQ = '(SELECT max(seq) FROM notifications)';
 
 /** The lease of the one member that sends, prunes and raises health alerts. */
 export const DELIVERY_LEASE = 'delivery';
-export const leaseOf = (source: string) => `source ${source}`;
+/** A derived source is under the lease of the source that its alert belongs to, which also fences its incidents. */
+export const leaseOf = (source: string) => `source ${homeOf(source)}`;
 
 export interface WriteOptions {
   /** In a cluster, the write is refused unless this process still has the lease, or all of these. */

@@ -1,9 +1,11 @@
 import type { Json } from '@logbuddy/base';
+import type { MergeState, OutletState } from '@logbuddy/engine';
 import type { Counts, ReadEpoch } from '@logbuddy/protocol';
-import type { WatermarkState } from '@logbuddy/time';
+import type { Backlog, WatermarkState } from '@logbuddy/time';
 import type { History, Outgoing } from './history.ts';
 import type { Incidents } from './incidents.ts';
 import type { Outbox } from './outbox.ts';
+import type { StreamChanges, Streams } from './streams.ts';
 
 /** How far a source has come, apart from its positions and its alerts' state. */
 export interface Progress {
@@ -14,6 +16,11 @@ export interface Progress {
   time: WatermarkState;
   /** The last time that records expired before they were read. */
   lost?: { reason: string; at: number };
+  /** For a source that has exported to a derived source. */
+  exported?: OutletState;
+  /** For a derived source: how far it has taken its inputs, and their backlogs, which stand in for its own. */
+  merge?: MergeState;
+  backlogs?: Backlog[];
 }
 
 /** One transaction: all of it is stored, or none. */
@@ -33,6 +40,7 @@ export interface SourceCommit {
   snapshot?: Iterable<Buffer>;
   /** Appended to the journal. */
   journal?: Buffer;
+  streams?: StreamChanges;
 }
 
 export interface SavedSource {
@@ -57,5 +65,6 @@ export interface Store {
   readonly history: History;
   readonly incidents: Incidents;
   readonly outbox: Outbox;
+  readonly streams: Streams;
   close(): Promise<void>;
 }

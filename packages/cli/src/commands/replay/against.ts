@@ -10,6 +10,7 @@ import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
 import type { ReplayOptions } from './index.ts';
+import { aloneWithFiles, linkedSets, ReplayRun } from './run.ts';
 
 type Change = 'gained' | 'lost';
 
@@ -46,7 +47,7 @@ class Difference {
 export async function against(options: ReplayOptions & { against: string }, files: string[]): Promise<void> {
   const [config, old] = [await configOf(options), await configOf({ config: options.against })];
   const source = chooseSource(config, options.source);
-  const oldSource = old.sources.get(source.name) ?? { ...source, alertData: {}, requiredRules: [] };
+  const oldSource = old.sources.get(source.name) ?? { ...source, alertData: {}, requiredRules: [], derived: undefined };
   const sideOf = (change: Change, { spec, job }: ReturnType<typeof compileSource>): Side => ({
     change,
     job,
@@ -58,15 +59,41 @@ export async function against(options: ReplayOptions & { against: string }, file
   ];
   // One reading serves both where it can, so that a log that is still growing shows them the same lines.
   const passes = isDeepStrictEqual(oldSource.logFormat, source.logFormat) ? [sides] : sides.map((side) => [side]);
+  const isLinked = Boolean(source.derived ?? oldSource.derived);
   const pipe = files.find((file) => file === '-' || statSync(file, { throwIfNoEntry: false })?.isFIFO());
-  if (passes.length > 1 && pipe !== undefined) {
-    throw new UserError('the two configs differ in logFormat, so the log is read twice: give a file, and not a pipe');
+  if ((passes.length > 1 || isLinked) && pipe !== undefined) {
+    const why = isLinked ? 'an alert uses other alerts or sources' : 'the two configs differ in logFormat';
+    throw new UserError(`${why}, so the log is read twice: give a file, and not a pipe`);
   }
 
   const masking = { gained: maskingOf(config, source), lost: maskingOf(config, oldSource) };
   const difference = new Difference();
   let reading: Reading | undefined;
-  for (const pass of passes) {
+  const drops: string[] = [];
+  for (const [change, own] of isLinked
+    ? ([
+        ['lost', old],
+        ['gained', config],
+      ] as const)
+    : []) {
+    if (!own.sources.has(source.name)) continue;
+    // Both sides read today's logs.
+    const located = [...own.sources].map(
+      ([name, one]) => [name, { ...one, pathInfo: (config.sources.get(name) ?? one).pathInfo }] as const,
+    );
+    const involved = files.length > 0 ? aloneWithFiles(source.name, own) : linkedSets([source.name], own)[0]!;
+    const run = new ReplayRun({ ...own, sources: new Map(located) }, involved);
+    const take = (all: Notification[]) =>
+      difference.add(
+        change,
+        all.filter(({ dataSource }) => dataSource === source.name),
+      );
+    await run.read(files, take);
+    take(run.engine.finish(options.until));
+    reading = run.readings.get(source.name);
+    drops.push(...describeDrops({ stats: () => run.engine.stats(source.name) }));
+  }
+  for (const pass of isLinked ? [] : passes) {
     const plans = pass.map(({ job }) => job.plan);
     const fields = [...new Set(plans.flatMap((plan) => plan.fields))];
     const plan = { fields, checks: plans.flatMap(({ checks }) => checks), ticks: plans.some(({ ticks }) => ticks) };
@@ -90,7 +117,7 @@ export async function against(options: ReplayOptions & { against: string }, file
   await print(changes.flatMap((one) => (options.json ? JSON.stringify(one) : lines(one))));
   const gained = changes.filter(({ change }) => change === 'gained');
   reading!.finish(`${counted(gained.length, 'notification')} gained`, `${changes.length - gained.length} lost`);
-  for (const line of new Set(sides.flatMap(({ engine }) => describeDrops(engine)))) tell(line);
+  for (const line of new Set([...drops, ...sides.flatMap(({ engine }) => describeDrops(engine))])) tell(line);
   const alarms = gained.filter(({ status }) => status !== 'resolved').length;
   if (alarms > (options.maxNew ?? Infinity)) {
     throw new UserError(`the change raises ${counted(alarms, 'new alert')}, and --max-new allows ${options.maxNew}`, 1);

@@ -1,12 +1,11 @@
 import { UserError } from '@logbuddy/base';
-import { compileSource } from '@logbuddy/config';
-import { Replay } from '@logbuddy/engine';
+import type { Involved } from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
-import { Reading } from '../../read/reading.ts';
 import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
+import { aloneWithFiles, linkedSets, ReplayRun } from './run.ts';
 
 export interface ReplayOptions extends GlobalOptions {
   source?: string;
@@ -22,24 +21,38 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
   if (against !== undefined) return (await import('./against.ts')).against({ ...options, against }, files);
   if (options.maxNew !== undefined) throw new UserError('--max-new goes with --against');
   const config = await configOf(options);
-  const source = chooseSource(config, options.source);
-  const masking = maskingOf(config, source);
-  const { spec, job } = compileSource(source, config.rules);
-  const engine = new Replay(spec, { finite: !options.follow, idleMillis: job.idleMillis });
-  const reading = new Reading(job, options.follow, { mask: masking.text });
-  let total = 0;
+  const { sources } = config;
+  const isEvery = files.length === 0 && options.source === undefined && sources.size > 1;
+  const names = isEvery
+    ? [...sources.values()].flatMap(({ name, alertData }) => (Object.keys(alertData).length > 0 ? name : []))
+    : [chooseSource(config, options.source).name];
+  if (names.length === 0) throw new UserError('no source has an alert: add one, or choose a source with --source');
+  const sets = files.length > 0 ? [aloneWithFiles(names[0]!, config)] : linkedSets(names, config);
+  const maskings = new Map(names.map((name) => [name, maskingOf(config, sources.get(name)!)]));
+  const totals = new Map<string, number>();
   const show = (notifications: Notification[]) => {
-    total += notifications.length;
-    return print(
-      notifications.map(masking.notification).flatMap((one) => (options.json ? JSON.stringify(one) : describe(one))),
-    );
+    const shown = notifications.flatMap((one) => maskings.get(one.dataSource)?.notification(one) ?? []);
+    for (const { dataSource } of shown) totals.set(dataSource, (totals.get(dataSource) ?? 0) + 1);
+    return print(shown.flatMap((one) => (options.json ? JSON.stringify(one) : describe(one))));
   };
-  for await (const epoch of reading.epochs(files)) await show(engine.judge(epoch));
-  const { late, clock = -Infinity } = engine.stats();
-  await show(engine.finish(options.until));
-  reading.finish(counted(total, 'notification'), ...(late > 0 ? [`${late} late`] : []));
-  for (const line of describeDrops(engine)) tell(line);
-  if (clock > (options.until ?? Infinity)) {
-    tell('the logs go on past --until, which runs the clock on after them and does not cut them short');
+
+  async function replaySet(set: Involved): Promise<void> {
+    const run = new ReplayRun(config, set, options.follow);
+    const { engine, readings } = run;
+    await run.read(files, show);
+    const clock = Math.max(...set.sources.map((name) => engine.stats(name).clock ?? -Infinity));
+    await show(engine.finish(options.until));
+    for (const [name, reading] of readings) {
+      const stats = engine.stats(name);
+      if (isEvery || readings.size > 1) tell(`${name}:`);
+      reading.finish(counted(totals.get(name) ?? 0, 'notification'), ...(stats.late > 0 ? [`${stats.late} late`] : []));
+      for (const line of describeDrops({ stats: () => stats })) tell(line);
+    }
+    if (clock > (options.until ?? Infinity)) {
+      tell('the logs go on past --until, which runs the clock on after them and does not cut them short');
+    }
   }
+
+  if (options.follow) await Promise.all(sets.map(replaySet));
+  else for (const set of sets) await replaySet(set);
 }

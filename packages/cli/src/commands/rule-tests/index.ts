@@ -2,8 +2,15 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { UserError } from '@logbuddy/base';
-import { type Config, compileSource, configDirOf, type LoadedTest, loadRuleTests } from '@logbuddy/config';
-import { Replay } from '@logbuddy/engine';
+import {
+  type Config,
+  compileSource,
+  configDirOf,
+  type LoadedTest,
+  loadRuleTests,
+  type TestLog,
+} from '@logbuddy/config';
+import { involvedIn, LinkedReplay } from '@logbuddy/engine';
 import type { Job, Notification } from '@logbuddy/protocol';
 import type { Chunk, Source } from '@logbuddy/sources';
 import { configOf, type GlobalOptions } from '../../config.ts';
@@ -39,13 +46,13 @@ function filesOf(path: string): string[] {
   return names.sort().map((name) => join(path, name));
 }
 
-function bytesOf({ lines = [] }: LoadedTest): Buffer {
+function bytesOf({ lines = [] }: TestLog): Buffer {
   const texts = lines.map((line) => (typeof line === 'string' ? line.replace(/\n$/, '') : JSON.stringify(line)));
   return Buffer.from(`${texts.join('\n')}\n`);
 }
 
 /** A test's files, or its lines as a source with one part. */
-function inputOf(test: LoadedTest): string[] | Source {
+function inputOf(test: TestLog): string[] | Source {
   if (test.files) return test.files;
   const chunks: Chunk[] = [{ bytes: bytesOf(test), position: 1, last: true, fields: test.fields ?? {} }];
   return {
@@ -58,7 +65,7 @@ function inputOf(test: LoadedTest): string[] | Source {
 }
 
 /** Parses every record, for what the filter leaves unknown: complete counts of trouble, and the newest time. */
-async function parseAll(test: LoadedTest, job: Job, mask: (text: string) => string) {
+async function parseAll(test: TestLog, job: Job, mask: (text: string) => string) {
   const plan = { fields: job.plan.fields, checks: [{ after: '1970-01-01' }], ticks: false };
   const reading = new Reading({ ...job, plan }, false, { dense: true, mask });
   let newest = -Infinity;
@@ -68,18 +75,29 @@ async function parseAll(test: LoadedTest, job: Job, mask: (text: string) => stri
   return { reading, newest };
 }
 
-/** Runs one test through the same plan, filter and engine as the services. Returns what is wrong, as lines to print. */
-async function run(test: LoadedTest, { app, sources, rules }: Config): Promise<string[]> {
-  const { spec, job: configured } = compileSource(sources.get(test.source)!, rules);
+/** One source's part in a test. */
+async function partOf(name: string, log: TestLog, { app, sources, rules }: Config) {
+  const { spec, job: configured } = compileSource(sources.get(name)!, rules);
   // The lines in a test file are UTF-8, whatever the source's own encoding.
-  const job = test.files ? configured : { ...configured, logFormat: { ...configured.logFormat, encoding: undefined } };
-  const masking = maskingOf({ app }, sources.get(test.source)!);
-  const { reading, newest } = await parseAll(test, job, masking.text);
-  const engine = new Replay(spec);
+  const job = log.files ? configured : { ...configured, logFormat: { ...configured.logFormat, encoding: undefined } };
+  const masking = maskingOf({ app }, sources.get(name)!);
+  return { name, log, spec, job, masking, ...(await parseAll(log, job, masking.text)) };
+}
+
+/** Runs one test through the same plan, filter and engine as the services. Returns what is wrong, as lines to print. */
+async function run(test: LoadedTest, config: Config): Promise<string[]> {
+  const { sources, derived } = involvedIn([test.source], config.sources);
+  const logs = new Map<string, TestLog>([...Object.entries(test.otherSources ?? {}), [test.source, test]]);
+  const parts = await Promise.all(sources.map((name) => partOf(name, logs.get(name) ?? {}, config)));
+  const { job, masking, reading } = parts[0]!;
+  const engine = new LinkedReplay(parts, derived);
   const batches: Notification[][] = [];
-  for await (const epoch of new Reading(job).epochs(inputOf(test))) batches.push(engine.judge(epoch));
-  batches.push(engine.finish(newest + (test.wait ?? 0)));
-  const got = batches.flat().filter(({ alertName }) => test.alerts?.includes(alertName) ?? true);
+  const epochs = new Map(parts.map(({ name, job, log }) => [name, new Reading(job).epochs(inputOf(log))]));
+  await engine.judgeAll(epochs, (notifications) => batches.push(notifications));
+  batches.push(engine.finish(Math.max(...parts.map(({ newest }) => newest)) + (test.wait ?? 0)));
+  const got = batches
+    .flat()
+    .filter((one) => one.dataSource === test.source && (test.alerts?.includes(one.alertName) ?? true));
 
   const { missing, unexpected } = compare(test.expect, got, masking.notification);
   const trouble = [
@@ -105,13 +123,23 @@ async function run(test: LoadedTest, { app, sources, rules }: Config): Promise<s
   ) {
     trouble.push('no line could be read as an entry');
   }
+  for (const { name, reading: other } of parts.slice(1)) {
+    const { read, parseFailures } = other.counts;
+    if (read > 0 && parseFailures === read) trouble.push(`no line of ${name} could be read as an entry`);
+  }
   if (trouble.length === 0) return [];
-  const { rules: counts, late, clock } = engine.stats();
+  const stats = engine.stats(test.source);
+  const { rules: counts, late, clock } = stats;
   const matches = Object.entries(counts).map(([name, { matches }]) => `${name} ${matches}`);
   const notes = [
     ...(late > 0 ? [`${late} late`] : []),
     ...(matches.length > 0 ? [`matches: ${matches.join(', ')}`] : []),
     ...(clock !== undefined && job.plan.ticks ? [`the clock ends at ${new Date(clock).toISOString()}`] : []),
   ];
-  return [...trouble, [counted(read, 'record'), ...notes].join('; '), ...reading.troubles, ...describeDrops(engine)];
+  return [
+    ...trouble,
+    [counted(read, 'record'), ...notes].join('; '),
+    ...reading.troubles,
+    ...describeDrops({ stats: () => stats }),
+  ];
 }
