@@ -68,6 +68,7 @@ beforeAll(async () => {
       crash: {
         requiredRules: ['fatal'],
         severity: 'critical',
+        labels: { runbook: 'https://wiki.example.com/crash', seen: 'https://{{message}}' },
         escalate: [{ afterMillis: '15m', endpoints: ['second'] }],
         ...perHost,
       },
@@ -155,6 +156,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await page.keyboard.type(`${TOKENS.ann}\n`);
 
     await sees('Escalates to second at');
+    await page.getByRole('link', { name: 'https://wiki.example.com/crash' }).waitFor();
     await sees('This has not got through to on-call.');
     const before = await button('Resolve').boundingBox();
     expect(before.y + before.height).toBeLessThan(PHONE.viewport.height);
@@ -343,7 +345,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
   });
 
   test('counts are those of their lists, and the address keeps the period, the pause and the place', async () => {
-    lab.log(...range(60).map((n) => entry('FATAL', { host: `many-${n}` })));
+    lab.log(...range(60).map((n) => entry('FATAL', { host: `many-${n}`, message: 'logged.example' })));
     await firingOf('many-59');
     const { page, click, sees, rows, hasRows, done } = await visit('?page=sources', { timezoneId: 'Asia/Tokyo' });
     const tile = page.getByRole('link', { name: /^Fired in the last hour \d/ });
@@ -359,11 +361,15 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await rows.nth(30).getByRole('link').first().click();
     lab.log(entry('FATAL', { host: 'meanwhile' }));
     await Promise.all([sees('Its incident and timeline'), firingOf('meanwhile')]);
+    await sees('https://logged.example');
+    expect(await page.getByRole('link', { name: 'https://logged.example' }).count()).toBe(0);
     await page.goBack();
     await sees('Show newer');
     await sees('Resume');
     expect(await page.locator(':focus').getAttribute('href')).toBe(opened);
     expect((await rows.nth(30).boundingBox()).y).toBeCloseTo(y, -1);
+    await click('Silence 1h', rows.last());
+    await rows.last().getByText('Silenced until').waitFor();
     await click('Resume');
 
     let release: () => void;

@@ -29,7 +29,8 @@ function checkOf(query: string | undefined): Check {
 export async function search(request: Omit<Subject, 'rules'> & { query?: string; recent: string }): Promise<Lines> {
   const { app, source, query, recent } = request;
   const check = checkOf(query);
-  const { job } = compileSource(source, {});
+  // The query may name a lookup, which a job keeps only where an alert uses it.
+  const job = { ...compileSource(source, {}).job, logFormat: source.logFormat };
   const fields = [...new Set([...fieldsOf(check), ...fieldsToShow(job.logFormat)])];
   const { chunks }: RecentLog = JSON.parse(recent);
   let [read, matches, newest] = [0, 0, [] as Entry[]];

@@ -135,7 +135,7 @@ export function Alerts({ route, status: service }: PageProps) {
         empty={
           isFiltered ? (
             <Empty title="Nothing fits these filters">
-              {active && 'Only alerts that resolve stay firing: metric, absence and LogBuddy’s own health.'}
+              {active && 'Only alerts that resolve by themselves stay firing, such as metric and absence.'}
             </Empty>
           ) : (
             <Empty title="No alert has fired yet">Notifications appear here as they happen.</Empty>

@@ -10,16 +10,22 @@ import { Card, Empty, FactList, LogLines, Pairs } from './basics.tsx';
 const MOST_ROWS = 200;
 
 export function Facts({ detail: { notification, recordedAt } }: { detail: Detail }) {
-  const { dataSource, type, timestamp, group, value, previous, suppressed, labels, from, to } = notification;
-  // Labels come from the config, so a runbook's address may be a link. Nothing from a log ever is.
-  const label = (text: string) =>
-    /^https?:\/\/\S+$/.test(text) ? (
+  const { dataSource, type, timestamp, group, value, previous, suppressed, from, to } = notification;
+  const { filled = [] } = notification;
+  // A runbook's address from the config is a link. One that may hold log text is not.
+  const label = (path: string, text: string) =>
+    /^https?:\/\/\S+$/.test(text) && !filled.includes(path) ? (
       <a href={text} target="_blank" rel="noreferrer">
         {text}
       </a>
     ) : (
-      text
+      visibleText(text)
     );
+  const textsOf = (key: 'labels' | 'annotations') =>
+    Object.entries(notification[key] ?? {}).map(([name, text]): [string, ComponentChildren] => [
+      name,
+      label(`${key}.${name}`, text),
+    ]);
   const facts: [string, ComponentChildren][] = [
     ['Summary', visibleText(notification.summary)],
     [
@@ -38,7 +44,8 @@ export function Facts({ detail: { notification, recordedAt } }: { detail: Detail
     ['Event time', fullTime(timestamp)],
     ['Recorded', fullTime(recordedAt)],
     ['Cooldown', suppressed > 0 && `held back ${counted(suppressed, 'firing')} before this`],
-    ...Object.entries(labels).map(([name, text]): [string, ComponentChildren] => [name, label(text)]),
+    ...textsOf('labels'),
+    ...textsOf('annotations'),
   ];
   return (
     <Card title="Details" aside={<CopyButton text={JSON.stringify(notification, null, 2)}>Copy JSON</CopyButton>}>

@@ -14,9 +14,6 @@ export const INCIDENTS = 'api/v1/incidents';
 
 export const incidentPath = (id: string): string => `${INCIDENTS}/${encodeURIComponent(id)}`;
 
-/** Whether the alert's type sends a resolve of its own. */
-const resolvesByItself = ({ type }: Incident) => ['metric', 'absence', 'health'].includes(type);
-
 export function stateText({ state, acknowledgedBy, resolvedBy, timeline }: Incident): string {
   if (state === 'firing') return 'Not acknowledged';
   if (state === 'acknowledged') return `Acknowledged by ${acknowledgedBy}`;
@@ -64,7 +61,7 @@ export function escalationText({ nextEscalation, heldBy, coveredBy }: Incident):
 }
 
 function endText(incident: Incident): string {
-  if (!resolvesByItself(incident)) return 'It ends when somebody resolves it, or after an hour with no firing.';
+  if (!incident.resolvesByItself) return 'It ends when somebody resolves it, or after an hour with no firing.';
   return 'It resolves by itself when the alert no longer holds. If you resolve it sooner, nobody is told again until it has cleared and fired anew.';
 }
 

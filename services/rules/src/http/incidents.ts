@@ -1,6 +1,6 @@
 import { Dictionary, List, OneOf, Strict, type TSchema, Type } from '@logbuddy/base';
 import { SEVERITIES } from '@logbuddy/protocol';
-import { Count, failures, HttpError, type HttpServer, Lines, Text, TextOrNull, Time } from '@logbuddy/server';
+import { Count, Flag, failures, HttpError, type HttpServer, Lines, Text, TextOrNull, Time } from '@logbuddy/server';
 import type { Hold } from '../delivery/incidents/incident.ts';
 import type { Response } from '../delivery/incidents/tracker.ts';
 import { type IncidentView, viewOf } from '../delivery/incidents/view.ts';
@@ -36,7 +36,7 @@ export const HoldSchema = Type.Unsafe<Hold>(
   }),
 );
 
-export type Incident = IncidentView & Covering;
+export type Incident = IncidentView & Covering & { resolvesByItself: boolean };
 
 const IncidentSchema = Type.Unsafe<Incident>(
   Type.Object(
@@ -71,6 +71,7 @@ const IncidentSchema = Type.Unsafe<Incident>(
           hold: Type.Optional(HoldSchema),
         }),
       ),
+      resolvesByItself: Flag('Otherwise it ends after an hour with no firing'),
       ...Covering.properties,
     } satisfies Record<keyof Incident, TSchema>,
     { $id: 'Incident' },
@@ -88,7 +89,7 @@ export function addIncidentRoutes(server: HttpServer, { store, dispatcher, clust
 
   function shown(stored: StoredIncident[]): Incident[] {
     const covering = coveringOf(dispatcher.silences);
-    return stored.map((one) => ({ ...viewOf(one), ...covering(one.firing) }));
+    return stored.map((one) => ({ ...viewOf(one), resolvesByItself: one.incident.lasting, ...covering(one.firing) }));
   }
 
   async function find(ids: string[]): Promise<Incident[]> {
