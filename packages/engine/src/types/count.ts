@@ -82,10 +82,9 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     // A summary shows the fields of none but the match that fires.
     const ends = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), match.rules);
     if (!ends) return true;
-    // A firing uses up the group's matches. A late one has the time, and leaves the matches, that it would in a replay.
+    context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
+    // A firing uses up the group's matches. A late one leaves those that a replay would have had after it.
     const usedUntil = isLate ? tallier.newestOf(tally, ends) : Infinity;
-    const time = isLate ? usedUntil : match.time;
-    context.fire(match.key, time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
     history.noteFiring(match.key, tallier.dropUntil(tally, usedUntil));
     if (!isLate) groups.close(id);
     return isLate;
