@@ -175,7 +175,7 @@ describe('an alert across sources', () => {
       b: [[5, line('end')]],
     };
     const world = await started({ a: {}, b: { pair: { ...pair, ordered: true } } }, logs);
-    expect(brief(await world.runUntil(40), 'pair')).toEqual(['firing 5']);
+    expect(await world.runUntil(40)).toMatchObject([{ data: [{ logs: ['a 3 start h1'] }, { logs: ['b 5 end h1'] }] }]);
   });
 
   test.each([-3600, 3600])('is neither blind nor early after the wall clock steps by %i s', async (step) => {
@@ -317,4 +317,16 @@ describe('a composite', () => {
     const sent = await (await started({ a: alerts }, rows)).runUntil(20);
     expect(brief(sent, 'one')).toEqual(['firing 1', 'resolved 5', 'firing 8', 'resolved 10']);
   });
+});
+
+test('a source that never starts keeps an alert backfilling for five minutes, and no longer', async () => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const pair = { requiredRules: [is('start', { source: 'a' }), is('end')], timeWindowMillis: '1h' };
+  const world = await started({ a: {}, b: { pair } }, {});
+  await world.runUntil(5, ['b']);
+  expect(world.sessions.get('b\tpair').status.isBackfilling).toBe(true);
+  clock.mockReturnValue(301_000);
+  await world.runUntil(6, ['b']);
+  expect(world.sessions.get('b\tpair').status.isBackfilling).toBe(false);
 });

@@ -85,6 +85,12 @@ export class StreamMerge {
     return [...this.#inputs.values()].filter((one) => watermarkOf(one) <= least).map(({ source }) => source);
   }
 
+  /** Whether an input's watermark has stood for so long that the others no longer wait for it. */
+  isStalled(source: string, now: number): boolean {
+    const { movedAt, idleMillis } = this.#inputs.get(source)!;
+    return now - movedAt > MAX_DELAY + idleMillis;
+  }
+
   /** An input has batches that are not read yet, so it has not stalled, however long they wait. */
   noteUnread(source: string, now: number): void {
     this.#inputs.get(source)!.movedAt = now;
@@ -158,7 +164,7 @@ export class StreamMerge {
   /** The least watermark of the inputs that are waited for. If all have stalled, that is all of them. */
   #least(now: number): number {
     const inputs = [...this.#inputs.values()];
-    const isMoving = ({ movedAt, idleMillis }: Input) => now - movedAt <= MAX_DELAY + idleMillis;
+    const isMoving = ({ source }: Input) => !this.isStalled(source, now);
     const awaited = inputs.some(isMoving) ? inputs.filter((one) => one.isIndispensable || isMoving(one)) : inputs;
     return Math.min(...awaited.map(watermarkOf));
   }

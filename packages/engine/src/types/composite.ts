@@ -131,7 +131,7 @@ function run(alert: AlertSpec<Own>, context: Context<Verdict>): Detector<Verdict
     const { key, time, values } = match;
     const [isFiring, own = ''] = values;
     if (!isFiring && !operand.open.get(key)?.has(own)) return false;
-    if (!operand.timelines.has(key)) operand.timelines.set(detach(key), { periods: [] });
+    if (!operand.timelines.has(key)) addTimeline(operand, detach(key));
     const timeline = operand.timelines.get(key)!;
     const wasFiring = isFiringAt(timeline, time);
     if (isFiring && time >= (timeline.sample?.time ?? -Infinity))
@@ -140,6 +140,17 @@ function run(alert: AlertSpec<Own>, context: Context<Verdict>): Detector<Verdict
     else if (isFiring) begin(operand, timeline, key, own, time);
     else end(operand, timeline, key, own, time);
     return time < context.now || wasFiring !== isFiringAt(timeline, time);
+  }
+
+  /** Past `maxGroups`, the oldest timeline makes room. */
+  function addTimeline({ timelines, open }: Known, key: string): void {
+    timelines.set(key, { periods: [] });
+    if (timelines.size <= alert.maxGroups) return;
+    const [oldest] = timelines.keys();
+    timelines.delete(oldest!);
+    open.delete(oldest!);
+    const id = groups.find(oldest!);
+    if (id !== undefined) review(id, context.now);
   }
 
   function begin({ open }: Known, timeline: Timeline, key: string, own: string, time: number): void {

@@ -64,7 +64,10 @@ export class StreamReader {
     }
     this.#release([...heads.values()], now);
     const hasMore = merge.wanted(now).some(isUnread);
-    const isInputBackfilling = inputs.some(({ source }) => statusOf(source)?.isBackfilling);
+    // An input that never starts must not hold back, for good, what this alert's source has firing from its own backlog.
+    const isInputBackfilling = inputs.some(
+      ({ source }) => statusOf(source)?.isBackfilling && !merge.isStalled(source, now),
+    );
     this.isBackfilling = isInputBackfilling || (this.isBackfilling && hasMore);
     return hasMore;
   }
