@@ -68,7 +68,7 @@ beforeAll(async () => {
       crash: {
         requiredRules: ['fatal'],
         severity: 'critical',
-        labels: { runbook: 'https://wiki.example.com/crash', seen: 'https://{{message}}' },
+        labels: { runbook: 'https://wiki.example.com/crash', seen: 'https://{{host}}.example' },
         escalate: [{ afterMillis: '15m', endpoints: ['second'] }],
         ...perHost,
       },
@@ -345,7 +345,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
   });
 
   test('counts are those of their lists, and the address keeps the period, the pause and the place', async () => {
-    lab.log(...range(60).map((n) => entry('FATAL', { host: `many-${n}`, message: 'logged.example' })));
+    lab.log(...range(60).map((n) => entry('FATAL', { host: `many-${n}` })));
     await firingOf('many-59');
     const { page, click, sees, rows, hasRows, done } = await visit('?page=sources', { timezoneId: 'Asia/Tokyo' });
     const tile = page.getByRole('link', { name: /^Fired in the last hour \d/ });
@@ -361,8 +361,8 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await rows.nth(30).getByRole('link').first().click();
     lab.log(entry('FATAL', { host: 'meanwhile' }));
     await Promise.all([sees('Its incident and timeline'), firingOf('meanwhile')]);
-    await sees('https://logged.example');
-    expect(await page.getByRole('link', { name: 'https://logged.example' }).count()).toBe(0);
+    await sees(/^https:..many-\d+\.example$/);
+    expect(await page.getByRole('link', { name: 'https://many' }).count()).toBe(0);
     await page.goBack();
     await sees('Show newer');
     await sees('Resume');
@@ -405,11 +405,21 @@ describe.skipIf(!chromium)('in Chromium', () => {
     const { page, click, sees, rows, hasRows, done } = await visit('?page=rules');
     await rows.first().getByRole('slider', { name: 'Matches of code-287: 500 lines' }).waitFor();
     await sees('app cannot run 1 imported rule.');
+    await page.getByLabel('Kind').selectOption('imported');
+    await page.getByRole('slider', { name: 'Matches of Whoami: 1 line' }).waitFor();
+    await page.getByLabel('Kind').selectOption('');
     await page.getByLabel('Search').fill('code-');
     await page.getByLabel('Matches', { exact: true }).selectOption('never');
     await sees('299 rules');
     await click('Next page');
     await rows.first().getByText('code-50', { exact: true }).waitFor();
+
+    config.rules['code-287'].check.equals = 'another';
+    await lab.configure(config);
+    await lab.api('/spark/reload-settings');
+    await page.goto(`${url}?page=rules&search=code-287&show=never`);
+    await hasRows(1);
+    await page.getByRole('slider', { name: 'Matches of code-287: 0 lines' }).waitFor();
     await done();
   });
 
@@ -445,6 +455,8 @@ describe.skipIf(!chromium)('in Chromium', () => {
 
   test("a source's page shows what rules miss, and its query becomes a draft that the services take", async () => {
     const { page, click, follow, sees, done } = await visit('?page=sources&source=table');
+    lab.append('logs/t.csv', `${ago(40_000)},INFO,1\n`);
+    await sees(/t\.csv was 4\ds behind/);
     await page.goto(`${url}?page=sources&source=app&follow=true`);
     await sees('broken.yml');
     lab.append('logs/app.log', lines(range(3).map(() => entry('WARN', { message: 'tailed', token: 'hunter22' }))));

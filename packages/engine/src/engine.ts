@@ -5,7 +5,8 @@ import { Gaps, type Step } from '@logbuddy/time';
 import { Exporter } from './derived/exporter.ts';
 import { keyOf } from './group-key.ts';
 import { LIMITS, type Limits } from './limits.ts';
-import { Router, type RuleStats } from './router.ts';
+import { Router } from './router.ts';
+import { RuleCounts, type RuleStats } from './rule-counts.ts';
 import { Runner } from './runner.ts';
 import { type JournalHead, JournalWriter, readJournal } from './saved/journal.ts';
 import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
@@ -36,6 +37,8 @@ export interface EngineStats extends Omit<AlertStats, 'notifications'> {
   clock?: number;
   late: number;
   rules: Record<string, RuleStats>;
+  /** By `inlineKeyOf`, for those that have matched. */
+  inlineChecks: Record<string, RuleStats>;
   /** By key, for today's alerts. */
   alerts: Record<string, AlertStats>;
 }
@@ -63,6 +66,7 @@ export class Engine {
   readonly #time = new SourceTime();
   #runners: Runner[];
   #router: Router;
+  #ruleCounts: RuleCounts;
   #exporter: Exporter;
   #watermark = -Infinity;
   #newest = -Infinity;
@@ -74,6 +78,7 @@ export class Engine {
     this.#limits = { ...LIMITS, ...limits };
     this.#runners = spec.alerts.map((alert) => new Runner(spec, alert, this.#time, this.#limits));
     this.#router = new Router(spec, this.#runners);
+    this.#ruleCounts = new RuleCounts(spec);
     this.#exporter = new Exporter(spec, this.#time);
   }
 
@@ -101,7 +106,7 @@ export class Engine {
       engine.#time.skew = saved.skew;
       engine.#time.gaps = new Gaps(saved.gaps);
       Object.assign(engine.#counts, saved.counts);
-      for (const [name, stats] of saved.rules) Object.assign(engine.#router.ruleStats.get(name)!, stats);
+      engine.#ruleCounts.load(saved.rules);
     }
     if (!engine) throw new RangeError('the snapshot is empty');
     return engine;
@@ -216,7 +221,8 @@ export class Engine {
     this.#exporter.beginStreams(this.#spec, runners);
     this.#spec = spec;
     this.#runners = runners;
-    this.#router = new Router(spec, runners, this.#router.ruleStats);
+    this.#router = new Router(spec, runners);
+    this.#ruleCounts = new RuleCounts(spec, { before: this.#ruleCounts, generation });
     return [...[...old.values()].flatMap((runner) => runner.settle()), ...this.#settle()];
   }
 
@@ -244,7 +250,7 @@ export class Engine {
       clock: Number.isFinite(this.#watermark) ? this.#watermark - this.#time.skew : undefined,
       late,
       ...total,
-      rules: Object.fromEntries([...this.#router.ruleStats].map(([name, stats]) => [name, { ...stats }])),
+      ...this.#ruleCounts.stats(),
       alerts,
     };
   }
@@ -252,7 +258,7 @@ export class Engine {
   *#save(): Iterable<SavedRecord> {
     const [spec, watermark, newest, counts] = [this.#spec, this.#watermark, this.#newest, this.#counts];
     const { skew, gaps } = this.#time;
-    yield ['engine', { spec, watermark, newest, skew, gaps: gaps.list, counts, rules: [...this.#router.ruleStats] }];
+    yield ['engine', { spec, watermark, newest, skew, gaps: gaps.list, counts, rules: this.#ruleCounts.save() }];
     for (const runner of this.#runners) yield* runner.save();
   }
 
@@ -280,7 +286,9 @@ export class Engine {
       const passed = Math.min(time - step.disorderMillis, step.watermark);
       if (passed > this.#watermark) this.#watermark = passed;
     }
-    if (checks.length > 0) this.#router.route(entry, offset, checks, row, this.#watermark);
+    if (checks.length === 0) return;
+    this.#ruleCounts.add(checks, entry.time);
+    this.#router.route(entry, offset, checks, row, this.#watermark);
   }
 
   #close(): void {

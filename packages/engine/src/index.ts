@@ -8,7 +8,7 @@ export { type Expression, FormulaError, type Grouping, nodesOf, parseFormula } f
 export type { Limits } from './limits.ts';
 export * from './linked-replay.ts';
 export * from './replay.ts';
-export type { RuleStats } from './router.ts';
+export { inlineKeyOf, type RuleStats } from './rule-counts.ts';
 export * from './schema.ts';
 export { alertSpecOf, type EngineSpec, planOf, specOf } from './spec.ts';
 export type { AlertStanding } from './standing.ts';

@@ -3,11 +3,6 @@ import { compileMatcher, type Entry, type Matcher } from '@logbuddy/checks';
 import type { Runner } from './runner.ts';
 import { type EngineSpec, planOf, ruleId, rulesOf, stateFields } from './spec.ts';
 
-export interface RuleStats {
-  matches: number;
-  lastMatch?: number;
-}
-
 /** An alert that an entry concerns, and which of its rules. */
 interface Route {
   runner: Runner;
@@ -19,20 +14,15 @@ export class Router {
   readonly fields: string[];
   /** The places of the fields that state depends on. */
   readonly stateSlots: number[];
-  readonly ruleStats = new Map<string, RuleStats>();
   readonly match: Matcher;
   readonly #routes: Route[][];
-  readonly #stats: (RuleStats | undefined)[];
 
-  constructor(spec: EngineSpec, runners: Runner[], counted?: Map<string, RuleStats>) {
+  constructor(spec: EngineSpec, runners: Runner[]) {
     const { fields, checks } = planOf(spec);
     const rules = rulesOf(spec);
     this.fields = fields;
     this.stateSlots = [...new Set(spec.alerts.flatMap(stateFields))].map((name) => fields.indexOf(name));
     this.match = compileMatcher(checks, fields);
-    this.#stats = rules.map(({ name, inline }) =>
-      inline ? undefined : this.ruleStats.set(name, counted?.get(name) ?? { matches: 0 }).get(name),
-    );
     const routes = new Map(rules.map((rule): [string, Route[]] => [ruleId(rule), []]));
     for (const runner of runners) {
       runner.bind(fields);
@@ -55,12 +45,6 @@ export class Router {
 
   /** Gives an entry to each alert that it concerns, once. */
   route(entry: Entry, offset: number, checks: readonly number[], row: number, watermark: number): void {
-    for (let i = 0; i < checks.length; i++) {
-      const stats = this.#stats[checks[i]!];
-      if (!stats) continue;
-      stats.matches++;
-      if (stats.lastMatch === undefined || entry.time > stats.lastMatch) stats.lastMatch = entry.time;
-    }
     const routes = checks.length === 1 ? this.#routes[checks[0]!]! : this.#merge(checks);
     for (let i = 0; i < routes.length; i++) routes[i]!.runner.add(entry, offset, routes[i]!.rules, row, watermark);
   }

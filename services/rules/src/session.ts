@@ -325,7 +325,8 @@ export class Session implements EpochJudge {
   #show(status: SourceStatus): void {
     this.#committed = status;
     if (status.head) this.#context.onExport?.();
-    const totals = { read: status.progress.counts.read, rules: status.stats.rules };
+    const { rules, inlineChecks } = status.stats;
+    const totals = { read: status.progress.counts.read, rules, inlineChecks };
     this.#context.activity.note(this.name, totals, Date.now());
   }
 

@@ -102,6 +102,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
       expect(await history.page({ alertName: 'b', limit: 4, cursor: Number(first.next) })).toEqual({
         items: [messages[3], messages[1]],
         next: null,
+        cursor: expect.any(String),
       });
       expect(idsOf(await history.page({ from: 101 * HOUR, to: 102 * HOUR, limit: 9 }))).toEqual([
         'm7',

@@ -12,6 +12,7 @@ const LISTS = { rules: 'Rules', alerts: 'Alerts' };
 const SORTS = { most: 'Most matches', latest: 'Latest match', name: 'Name', config: 'As in the config' };
 const ALERT_SORTS = { most: 'Most notifications', name: 'Name', config: 'As in the config' };
 const SHOWS = { matched: 'Has matched', never: 'Never matched', unused: 'Used by no source' };
+const KINDS = { named: 'Named rules', inline: 'Inline checks', imported: 'Sigma and Loki rules' };
 const SHOWN = { characters: 300, names: 3 };
 const POLLING = { everyMillis: 5000, onTimerOnly: true };
 
@@ -146,6 +147,7 @@ export function Rules({ route, status }: PageProps) {
         />
         {select('Source', 'source', sourceNames(status), 'All sources')}
         {list === 'rules' && select('Matches', 'show', SHOWS, 'Any')}
+        {list === 'rules' && select('Kind', 'kind', KINDS, 'Any kind')}
         {select('Sort by', 'sort', list === 'rules' ? SORTS : ALERT_SORTS)}
       </div>
       {list === 'rules' ? (

@@ -2,7 +2,7 @@
 import { iso } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
 import type { Config } from '@logbuddy/config';
-import { nameUnder, type RuleStats, specOf } from '@logbuddy/engine';
+import { type EngineSpec, inlineKeyOf, nameUnder, type RuleStats, specOf } from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
 import { type Range, seriesName } from '../activity.ts';
 import type { RuleService } from '../rule-service.ts';
@@ -42,34 +42,33 @@ function build(config: Config): Catalogue {
   const rules = new Map<string, RuleEntry>();
   for (const [name, { check, logTargetCount }] of Object.entries(config.rules))
     rules.set(name, { id: name, name, kind: 'named', check, logTargetCount, uses: [] });
-  function usersOf({ uses }: RuleEntry, source: string): string[] {
+  function noteUse(rule: EngineSpec['counted'][number], source: string, alertName?: string, file?: string): void {
+    const { name, inline, check, logTargetCount } = rule;
+    // An item that stands for another alert's firings has no check, and is no rule.
+    if (rule.alerts) return;
+    const id = inline ? inlineKeyOf(check) : name;
+    if (!rules.has(id))
+      rules.set(id, { id, name, kind: file ? 'imported' : 'inline', file, check, logTargetCount, uses: [] });
+    const { uses } = rules.get(id)!;
     if (uses.at(-1)?.source !== source) uses.push({ source, alerts: [] });
-    return uses.at(-1)!.alerts;
+    const { alerts } = uses.at(-1)!;
+    if (alertName !== undefined && alerts.at(-1) !== alertName) alerts.push(alertName);
   }
   const alerts: AlertEntry[] = [];
   for (const source of config.sources.values()) {
     const spec = specOf(source, config.rules);
-    const derived = (source.derived ?? []).flatMap((one) => one.spec.alerts);
-    for (const { name } of spec.counted) usersOf(rules.get(name)!, source.name);
-    for (const { key, alertName, type, severity, groupBy, timeWindowMillis, rules: used } of [
-      ...spec.alerts,
-      ...derived,
-    ]) {
+    for (const rule of spec.counted) noteUse(rule, source.name);
+    for (const { key, alertName, rules: used } of spec.alerts) {
       const origin = source.imported?.origins[key];
-      const file = origin && `${origin.file}:${origin.line}`;
-      for (const { name, check, logTargetCount } of used.filter(({ inline }) => !inline)) {
-        const id = name;
-        const kind = origin ? 'imported' : 'inline';
-        if (!rules.has(id)) rules.set(id, { id, name, kind, file, check, logTargetCount, uses: [] });
-        const users = usersOf(rules.get(id)!, source.name);
-        if (users.at(-1) !== alertName) users.push(alertName);
-      }
-      const names = used.map(({ name }) => name);
-      alerts.push({ source: source.name, key, alertName, type, severity, rules: names, groupBy, timeWindowMillis });
+      for (const rule of used) noteUse(rule, source.name, alertName, origin && `${origin.file}:${origin.line}`);
     }
-    for (const { user, rules: exported } of spec.exports ?? []) {
-      const name = nameUnder(source.name, user);
-      for (const { rule } of exported) if (!rule.inline) usersOf(rules.get(rule.name)!, source.name).push(name);
+    // The rules of an alert across sources are tried, and counted, on each source that exports their matches.
+    for (const { user, rules: exported } of spec.exports ?? [])
+      for (const { rule } of exported) noteUse(rule, source.name, nameUnder(source.name, user));
+    for (const alert of [spec, ...(source.derived ?? []).map((one) => one.spec)].flatMap((one) => one.alerts)) {
+      const { key, alertName, type, severity, groupBy, timeWindowMillis } = alert;
+      const names = alert.rules.map(({ name }) => name);
+      alerts.push({ source: source.name, key, alertName, type, severity, rules: names, groupBy, timeWindowMillis });
     }
   }
   return { rules: [...rules.values()], alerts };
@@ -124,7 +123,7 @@ export class Counter {
     return { ...alert, groups, notifications };
   }
 
-  #statsOf({ id }: RuleEntry, source: string): RuleStats | undefined {
-    return this.#service.session(source).status?.stats.rules[id];
+  #statsOf({ id, kind }: RuleEntry, source: string): RuleStats | undefined {
+    return this.#service.session(source).status?.stats[kind === 'named' ? 'rules' : 'inlineChecks'][id];
   }
 }

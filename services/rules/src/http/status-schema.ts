@@ -8,6 +8,8 @@ const SourceStatusSchema = Type.Object(
   {
     name: Text(),
     platform: Text(),
+    format: Text('Its `logType`'),
+    preset: Type.Optional(Text('The preset that its format comes from')),
     state: OneOf(['waiting', 'running', 'failing', 'stopped']),
     error: TextOrNull('Why it is waiting or failing'),
     lag: Type.Number({ description: "What is still to read, in the platform's unit: bytes, for files" }),

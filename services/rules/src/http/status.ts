@@ -19,13 +19,15 @@ export function sleepStatus({ sleep: { period } }: RuleService) {
 function sourceStatus(service: RuleService, name: string) {
   const { status } = service.session(name);
   const { state, error, lag, warning } = service.healthOf(name);
-  const { clock, rules = {}, ...engine }: Partial<EngineStats> = status?.stats ?? {};
+  const { clock, rules = {}, inlineChecks, ...engine }: Partial<EngineStats> = status?.stats ?? {};
   const source = service.config.sources.get(name)!;
   const { imported } = source;
   const lost = status?.progress.lost;
   return {
     name,
     platform: source.pathInfo.platform,
+    format: [source.logFormat.logType].flat().join(', '),
+    preset: source.logFormat.preset,
     state,
     error: error ?? null,
     warning,

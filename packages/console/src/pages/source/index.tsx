@@ -10,7 +10,7 @@ import { findingsOf } from './findings.ts';
 import { RecentLines } from './recent-lines.tsx';
 
 function Details({ source }: { source: SourceStatus }) {
-  const { platform, clock, imported, ruleService, readers } = source;
+  const { platform, format, preset, clock, imported, ruleService, readers } = source;
   const throughput = useLive<Throughput>('api/v1/throughput?range=15m', { everyMillis: 5000, onTimerOnly: true });
   return (
     <Card title="Reading">
@@ -20,6 +20,8 @@ function Details({ source }: { source: SourceStatus }) {
       <FactList
         facts={[
           ['Platform', platform],
+          ['Format', format],
+          ['Preset', preset ?? 'none'],
           ['Judged up to', clock && fullTime(clock)],
           ['Imported', imported && `${counted(imported.running, 'rule')} running`],
           ['Judged by', ruleService ?? undefined],
