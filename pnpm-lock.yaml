@@ -164,6 +164,9 @@ importers:
       '@logbuddy/config':
         specifier: workspace:*
         version: link:../config
+      '@logbuddy/context':
+        specifier: workspace:*
+        version: link:../context
       '@logbuddy/control-panel':
         specifier: workspace:*
         version: link:../../services/control-panel
@@ -257,6 +260,30 @@ importers:
       preact:
         specifier: ^11.3.0
         version: 11.3.0
+
+  packages/context:
+    dependencies:
+      '@logbuddy/base':
+        specifier: workspace:*
+        version: link:../base
+      '@logbuddy/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@logbuddy/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@logbuddy/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@logbuddy/parse':
+        specifier: workspace:*
+        version: link:../parse
+      '@logbuddy/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@logbuddy/sources':
+        specifier: workspace:*
+        version: link:../sources
 
   packages/engine:
     dependencies:
@@ -567,6 +594,9 @@ importers:
       '@logbuddy/config':
         specifier: workspace:*
         version: link:../config
+      '@logbuddy/context':
+        specifier: workspace:*
+        version: link:../context
       '@logbuddy/engine':
         specifier: workspace:*
         version: link:../engine
@@ -612,6 +642,9 @@ importers:
       '@logbuddy/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@logbuddy/context':
+        specifier: workspace:*
+        version: link:../../packages/context
       '@logbuddy/parse':
         specifier: workspace:*
         version: link:../../packages/parse

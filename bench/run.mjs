@@ -7,6 +7,7 @@ import across from './suites/across.mjs';
 import alerts from './suites/alerts.mjs';
 import cluster from './suites/cluster.mjs';
 import commands from './suites/commands.mjs';
+import context from './suites/context.mjs';
 import delivery from './suites/delivery.mjs';
 import engine from './suites/engine.mjs';
 import formats from './suites/formats.mjs';
@@ -32,7 +33,7 @@ import { Table } from './support/table.mjs';
 
 const SUITES = {
   ...{ throughput, trickle, peers, scaling, formats, presets, alerts, sources, network, posts, kafka, tables },
-  ...{ lookups, loki, across },
+  ...{ lookups, loki, across, context },
   ...{ commands, jobs, idle, latency, delivery, engine, postgres, cluster },
 };
 

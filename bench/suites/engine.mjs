@@ -12,7 +12,7 @@ const FEW_GROUPS = 100;
 async function bundled(lab) {
   const contents = `export * from './packages/engine/src/index.ts';
     export * from './packages/protocol/src/index.ts';
-    export { spec, T0, WALL } from './packages/engine/test/support.ts';`;
+    export { spec, stepOf, T0, WALL } from './packages/engine/test/support.ts';`;
   const outfile = lab.path('engine.cjs');
   const { build } = await import('esbuild');
   await build({ stdin: { contents, resolveDir: ROOT }, outfile, bundle: true, platform: 'node', logLevel: 'error' });
@@ -61,6 +61,15 @@ function microsATick({ tick }) {
   return (performance.now() - start) / 50;
 }
 
+/** Its size in MB, and the CPU seconds that it takes. */
+function snapshotOf(engine) {
+  const start = process.cpuUsage();
+  let bytes = 0;
+  for (const piece of engine.snapshot()) bytes += piece.length;
+  const { user, system } = process.cpuUsage(start);
+  return [bytes / 1e6, (user + system) / 1e6];
+}
+
 const rowOf = (fullGroups, alert, goal) => async (bench) => {
   const code = await bench.once('engine', () => bundled(bench.shared));
   const few = microsATick(filled(code, alert, bench.log(FEW_GROUPS)));
@@ -70,19 +79,35 @@ const rowOf = (fullGroups, alert, goal) => async (bench) => {
   const before = await liveMegabytes();
   const many = filled(code, alert, log);
   const megabytes = (await liveMegabytes()) - before;
-  const start = process.cpuUsage();
-  let bytes = 0;
-  for (const piece of many.engine.snapshot()) bytes += piece.length;
-  const { user, system } = process.cpuUsage(start);
-  return [
-    log.lines,
-    goal ? atMost(goal, megabytes) : megabytes,
-    bytes / 1e6,
-    (user + system) / 1e6,
-    few,
-    microsATick(many),
-  ];
+  return [log.lines, goal ? atMost(goal, megabytes) : megabytes, ...snapshotOf(many.engine), few, microsATick(many)];
 };
+
+/** Three weeks of 5-minute windows, with a line in each for every group. Then one group is five times as slow. */
+async function baselineRow(bench) {
+  const { Engine, planOf, spec, stepOf, T0 } = await bench.once('engine', () => bundled(bench.shared));
+  const [window, groups] = [300_000, bench.quick ? 50 : 1000];
+  const metric = { fn: 'avg', field: 'ms', compareTo: [7 * DAY, 14 * DAY, 21 * DAY], gt: 2 };
+  const alert = { type: 'metric', groupBy: ['route'], timeWindowMillis: window, everyMillis: window, metric };
+  const before = await liveMegabytes();
+  const engine = new Engine(spec({ a: alert }));
+  const { fields } = planOf(engine.spec);
+  const routes = Array.from({ length: groups }, (_, i) => `/route/${i}`);
+  const fired = [];
+  for (let time = T0; time < T0 + 22 * DAY; time += window) {
+    const entries = routes.map((route, i) => {
+      const isSlow = i === 7 && time >= T0 + 21.5 * DAY;
+      const row = { route, ms: String((100 + (((time / window + i) * 7919) % 61)) * (isSlow ? 5 : 1)) };
+      return { time, values: fields.map((name) => row[name]) };
+    });
+    fired.push(...engine.judge(entries, stepOf(engine, entries)));
+  }
+  assert.deepEqual(
+    fired.map(({ group }) => group.route),
+    ['/route/7'],
+  );
+  const megabytes = (await liveMegabytes()) - before;
+  return [groups, atMost(100, megabytes), ...snapshotOf(engine), undefined, undefined];
+}
 
 export default {
   about: 'memory for live groups, and the cost of a clock tick that changes none. A count group keeps its line',
@@ -93,6 +118,7 @@ export default {
   workloads: {
     'count-groups': rowOf(1_000_000, {}, 160),
     'metric-groups': rowOf(300_000, { type: 'metric', metric: { fn: 'count', lt: 1 }, includeLogs: false }),
+    baseline: baselineRow,
     'absence-groups': rowOf(300_000, { type: 'absence', includeLogs: false }),
   },
 };

@@ -1,3 +1,4 @@
+export { contextSources } from './context.ts';
 export { ConfigFile, type Tree } from './document.ts';
 export * from './imports.ts';
 export * from './inhibitors.ts';

@@ -6,6 +6,7 @@ import { linkFaults, linkSources, operandsIn } from '@logbuddy/engine';
 import { deliverySettings, isHttpUrl, typeOfUrl } from '@logbuddy/notify';
 import { PLATFORMS } from '@logbuddy/sources';
 import { Assembly, type Problem } from './assembly.ts';
+import { contextSourceFaults } from './context.ts';
 import type { Path, Tree } from './document.ts';
 import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
 import { inhibitionFaults } from './inhibitors.ts';
@@ -126,7 +127,7 @@ export function loadTree(
   if (fits('app') && fits('ds') && sources.size > 0) faults.push(...under(['app'], routeFaults(app, sources)));
   // A tree with no options is a draft, which lacks the other alerts that it may name.
   if (fits('ds') && options && !around.incomplete)
-    faults.push(...under(['ds', 'dataSources'], inhibitionFaults(sources)));
+    faults.push(...under(['ds', 'dataSources'], [...inhibitionFaults(sources), ...contextSourceFaults(sources)]));
   if (isLinkable) faults.push(...under(['ds', 'dataSources'], linkFaults(sources)));
   if (isLinkable && faults.every(({ warning }) => warning)) linkSources(sources, rules);
   const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));

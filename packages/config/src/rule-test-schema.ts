@@ -19,6 +19,9 @@ const Expectation = Strict({
   total: Whole,
   late: Whole,
   partial: Type.Optional(Type.Boolean()),
+  context: Type.Optional(
+    List(Strict({ source: Type.Optional(Type.String()), logs: Type.Optional(List(Type.String())) })),
+  ),
   rows: Type.Optional(
     List(Dictionary(Type.Unknown()), { description: 'Every row in order, each with any of its keys' }),
   ),

@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { type Fault, isObject, printable, type Static, suggestion, UserError, under } from '@logbuddy/base';
 import { involvedIn } from '@logbuddy/engine';
 import { logTypesOf } from '@logbuddy/parse';
+import { contextSources } from './context.ts';
 import { ConfigFile } from './document.ts';
 import type { Config } from './load.ts';
 import type { RuleTest, RuleTestFile, TestLog } from './rule-test-schema.ts';
@@ -70,7 +71,7 @@ function testFaults(test: LoadedTest, { sources }: Config): Fault[] {
     else problem(`no source is named "${name}"${suggestion(name, known)}`, 'source');
     return faults;
   }
-  const used = involvedIn([name], sources).sources.filter((other) => other !== name);
+  const used = [...involvedIn([name], sources).sources, ...contextSources([source])].filter((other) => other !== name);
   for (const [other, log] of Object.entries(otherSources)) {
     if (used.includes(other)) faults.push(...under(['otherSources', other], logFaults(log, sources.get(other))));
     else

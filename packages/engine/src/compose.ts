@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { detach, iso } from '@logbuddy/base';
-import type { Notification } from '@logbuddy/protocol';
+import { CONTEXT_REQUEST, type Notification } from '@logbuddy/protocol';
+import { requestOf } from './context.ts';
 import { groupOf } from './group-key.ts';
-import { cut } from './sample.ts';
+import type { Match } from './match.ts';
+import { shownLine } from './sample.ts';
 import type { AlertSpec } from './types/common.ts';
 import type { Finding } from './types/type.ts';
 import { describeGroup, oneLine, render, templatesOf } from './wording.ts';
@@ -10,9 +12,6 @@ import { describeGroup, oneLine, render, templatesOf } from './wording.ts';
 export function digest(...parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
-
-/** A line that has been saved as UTF-8 has lost any lone surrogates, so every line does. */
-const shownLine = (line: string) => detach(cut(line).toWellFormed());
 
 /** What is taken off a finding's times, to give those that its lines have. */
 export function offsetOf({ offset, newest }: Finding, skew: number): number {
@@ -56,6 +55,13 @@ export function compose(
     ...details,
   };
   if (backfill) notification.backfill = true;
+  if (alert.context && status === 'firing') {
+    // A `count` gives the match that completed it. Any other type's deciding line is one of its first rule.
+    const rule = alert.rules[(newest as Partial<Match> | undefined)?.rules?.[0] ?? 0];
+    const samples = [newest, ...evidence.flatMap((item) => item.samples)];
+    const request = requestOf(rule?.source ?? source, { sources: [source], ...alert.context }, samples);
+    if (request) Object.assign(notification, { [CONTEXT_REQUEST]: request });
+  }
   const count = evidence.reduce((sum, item) => sum + item.count, 0);
   const fill = (template: string) =>
     template.includes('{{') ? detach(render(template, { ...notification, count, fields: newest?.fields })) : template;

@@ -9,6 +9,7 @@ export type { Limits } from './limits.ts';
 export * from './linked-replay.ts';
 export * from './replay.ts';
 export { inlineKeyOf, type RuleStats } from './rule-counts.ts';
+export { shownLine } from './sample.ts';
 export * from './schema.ts';
 export { alertSpecOf, type EngineSpec, planOf, specOf } from './spec.ts';
 export type { AlertStanding } from './standing.ts';

@@ -43,6 +43,11 @@ export function cut(line: string): string {
   return line.length * 3 <= MAX_LINE_BYTES ? line : line.slice(0, encoder.encodeInto(line, scratch).read);
 }
 
+/** A line as a notification has it. One that has been saved as UTF-8 has lost any lone surrogates, so every line does. */
+export function shownLine(line: string): string {
+  return detach(cut(line).toWellFormed());
+}
+
 /** Room for a line in UTF-8. A write of at most so many bytes cuts it as `cut` does. */
 export function mostBytes(line: string): number {
   return Math.min(3 * line.length, MAX_LINE_BYTES);

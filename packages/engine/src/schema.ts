@@ -10,6 +10,7 @@ import {
   Variants,
 } from '@logbuddy/base';
 import { checkFaults, fieldsOf, type Rule } from '@logbuddy/checks';
+import { contextFaults } from './context.ts';
 import { ruleOf } from './spec.ts';
 import { type Common, common } from './types/common.ts';
 import { type OwnKeys, TYPES, typeOf } from './types/index.ts';
@@ -89,7 +90,7 @@ export function alertFaults(alert: Alert, rules: Rules, earlier: { has(key: stri
     faults.push({ path: ['requiredRules', i, 'count'], message: 'applies only to an alert of type count' });
   });
   const required = uses.map((use) => ruleOf(use, rules));
-  return [...faults, ...(type.faults?.(alert, required) ?? []), ...templateFaults(alert)];
+  return [...faults, ...(type.faults?.(alert, required) ?? []), ...templateFaults(alert), ...contextFaults(alert)];
 }
 
 function useFaults(use: Alert['requiredRules'][number], rules: Rules): Fault[] {

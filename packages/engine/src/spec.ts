@@ -1,5 +1,6 @@
 import { type Check, fieldsOf, type Rule } from '@logbuddy/checks';
 import type { Plan } from '@logbuddy/protocol';
+import { contextFields } from './context.ts';
 import type { Export } from './derived/stream.ts';
 import type { Alert } from './schema.ts';
 import type { AlertSpec, NamedRule } from './types/common.ts';
@@ -101,9 +102,9 @@ function firingFields(alert: AlertSpec, rule: NamedRule): string[] {
   return [...(rule.groupBy ?? alert.groupBy), ...(needsOf(alert).fields ?? []), ...sampleFields(alert)];
 }
 
-/** The fields that an alert keeps with each match: for its summary, and for the alerts that it feeds. */
+/** The fields that an alert keeps with each match: for its summary, its context, and the alerts that it feeds. */
 export function sampleFields(alert: AlertSpec): string[] {
-  return [...templateFields(alert), ...(alert.passes ?? [])];
+  return [...templateFields(alert), ...contextFields(alert), ...(alert.passes ?? [])];
 }
 
 /** A large check takes long to write as JSON, and its id is asked for several times. */
@@ -144,7 +145,7 @@ export function showsLines(alert: AlertSpec): boolean {
 
 /** The fields that only its notifications show. */
 function shownFields(alert: AlertSpec): string[] {
-  return [...templateFields(alert), ...(showsLines(alert) ? ['plainText'] : [])];
+  return [...templateFields(alert), ...contextFields(alert), ...(showsLines(alert) ? ['plainText'] : [])];
 }
 
 export function planOf(spec: EngineSpec): Plan {

@@ -33,6 +33,10 @@ export interface FeedResponse {
   answersJson: string;
 }
 
+export interface ContextMessage {
+  json: string;
+}
+
 export interface OpenRequest {
   dsName: string;
   share: Share | null;

@@ -1,5 +1,6 @@
 // What the ingest and rule services share: plans, jobs, epochs, notifications and their wire form.
 export * from './columns.ts';
+export * from './context.ts';
 export * from './epoch.ts';
 export * from './feed.ts';
 export * from './job.ts';

@@ -10,4 +10,6 @@ export interface Job {
   idleMillis: number;
   schedule: { delayAfterStartUpMillis: number; intervalsMillis: number[] };
   plan: Plan;
+  /** An alert may want its lines as context, so more of them are kept where they cannot be read again. */
+  givesContext?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Json } from '@logbuddy/base';
-import { type Decoded, type DecoderState, type PartDecoder, WrongEncoding } from '@logbuddy/parse';
-import { addCounts, type ReadEpoch } from '@logbuddy/protocol';
+import { type Decoded, type DecoderState, type Item, type PartDecoder, WrongEncoding } from '@logbuddy/parse';
+import { addCounts, chunkEnd, originPrefix, type ReadEpoch } from '@logbuddy/protocol';
 import type { Chunk } from '@logbuddy/sources';
 import { PartProgress, type SenderClock } from '@logbuddy/time';
 import type { Timing } from './timing.ts';
@@ -37,6 +37,8 @@ export class Part {
   table: Chunk['table'];
   /** Why it cannot be decoded. Its position then stays at its start, and its bytes are passed over until it is gone. */
   refusal: WrongEncoding | undefined;
+  /** The place of an entry's origin among its values; -1 where no alert wants the lines around one. */
+  originSlot = -1;
   readonly #timing: Timing;
   /** When bytes last came, by the monotonic clock. */
   #heardAt: number;
@@ -178,6 +180,7 @@ export class Part {
     const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, ...form });
     if (!table && chunk.items.length > 0) this.bytesAnItem = Math.max(64, bytes.length / chunk.items.length);
     if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
+    if (this.originSlot >= 0) this.#noteOrigins(chunk.items, given, bytes.length);
     this.#timing.observe(this, given, chunk.items, epoch);
     const holding = this.#decoder.flushAfter(0) !== undefined;
     this.#after =
@@ -193,6 +196,16 @@ export class Part {
     this.#chunk = chunk;
     this.#next = 0;
     if (chunk.items.length === 0) this.#finishChunk(epoch);
+  }
+
+  #noteOrigins(items: Item[], { position, fields }: Chunk, length: number): void {
+    let prefix: string | undefined;
+    for (const { wanted, values, ordinal } of items) {
+      if (!wanted) continue;
+      const at = position ?? this.#before?.at;
+      prefix ??= originPrefix({ part: this.name, file: fields._file ?? null, end: chunkEnd(at), length });
+      values[this.originSlot] = prefix + ordinal;
+    }
   }
 
   #finishChunk(epoch: ReadEpoch): void {

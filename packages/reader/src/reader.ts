@@ -1,6 +1,6 @@
 import { type Bell, type Json, pause } from '@logbuddy/base';
 import { CompiledPlan, PartDecoder } from '@logbuddy/parse';
-import { emptyEpoch, type Job, type ReadEpoch } from '@logbuddy/protocol';
+import { emptyEpoch, type Job, ORIGIN, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
 import { type Clocks, NO_TIME, SYSTEM_CLOCKS } from '@logbuddy/time';
 import { Merge, type Sizes } from './merge.ts';
@@ -205,6 +205,7 @@ export class Reader {
     // Only a replay's end needs the very newest entry. A live watermark soon passes it.
     const disorder = this.#options.finite && this.#job.plan.ticks ? this.#job.maxOutOfOrderMillis : undefined;
     const part = new Part(name, (state) => new PartDecoder(this.#compiledPlan, state, disorder), saved, this.#timing);
+    if (!this.#source.select) part.originSlot = this.#job.plan.fields.indexOf(ORIGIN);
     if (saved?.clocks) this.#timing.restore(part, saved.clocks);
     this.#parts.set(name, part);
     return part;

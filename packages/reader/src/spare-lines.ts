@@ -1,5 +1,5 @@
 import { compileMatcher, type Entry } from '@logbuddy/checks';
-import type { Plan, Threshold } from '@logbuddy/protocol';
+import { ORIGIN, type Plan, type Threshold } from '@logbuddy/protocol';
 
 /** Of a source's entries, in their order of time, a reader sees `all`, all `fromNow`, or only `some`. */
 export type Coverage = 'all' | 'fromNow' | 'some';
@@ -85,6 +85,7 @@ function merged(thresholds: Threshold[]): Threshold[] {
 export function lineSparer(plan: Plan, disorder: number, coverage: Coverage): (entries: Entry[]) => void {
   if (!plan.lines || (coverage === 'some' && plan.lines.thresholds.length > 0)) return () => {};
   const slot = plan.fields.indexOf('plainText');
+  const originSlot = plan.fields.indexOf(ORIGIN);
   const isShown = plan.lines.checks.length > 0 ? compileMatcher(plan.lines.checks, plan.fields) : undefined;
   const sketches = merged(plan.lines.thresholds).map(
     (threshold) => new CountSketch(threshold, plan.fields, disorder, coverage === 'all'),
@@ -93,7 +94,9 @@ export function lineSparer(plan: Plan, disorder: number, coverage: Coverage): (e
     const wanted = new Uint8Array(entries.length);
     for (const sketch of sketches) sketch.add(entries, wanted);
     for (let i = 0; i < entries.length; i++) {
-      if (!wanted[i] && !isShown?.(entries[i]!).length) entries[i]!.values[slot] = undefined;
+      if (wanted[i] || isShown?.(entries[i]!).length) continue;
+      entries[i]!.values[slot] = undefined;
+      if (originSlot >= 0) entries[i]!.values[originSlot] = undefined;
     }
   };
 }

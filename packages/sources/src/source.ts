@@ -192,6 +192,8 @@ export interface Listener {
 export interface Capabilities {
   /** Its records stay where they are, so what arrives while LogBuddy is down is read afterwards. */
   rereadable?: boolean;
+  /** Only the rows and columns that the rules need are read. */
+  readsInPart?: boolean;
   /** Its parts are local files, which may also be opened directly. */
   localFiles?: boolean;
   /** Several readers can divide its parts among them, as a consumer group. */

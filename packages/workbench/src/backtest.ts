@@ -2,13 +2,14 @@
 import { iso, UserError } from '@logbuddy/base';
 import { compileMatcher, type Entry } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
+import { withContext } from '@logbuddy/context';
 import { type EngineSpec, involvedIn, LinkedReplay } from '@logbuddy/engine';
 import { createRedactor } from '@logbuddy/notify';
 import type { Epoch, Job, Notification } from '@logbuddy/protocol';
 import { loadDraft, type Subject } from './draft.ts';
 import { pastedFormat } from './explain.ts';
 import { completeFrom } from './period.ts';
-import { EVERY_RECORD, epochsOf, type RecentLog } from './recent.ts';
+import { contextLogOf, EVERY_RECORD, epochsOf, type RecentLog } from './recent.ts';
 import { fieldsToShow, shownLines } from './shown-lines.ts';
 
 const SHOWN = { notifications: 50, lines: 10 };
@@ -122,6 +123,11 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
   const until = Math.min(...inputs.map((input) => input.until));
   const isQuietSince = seen.to > -Infinity && until > seen.to;
   take(replay.finish(isQuietSince ? until : undefined));
+
+  newest = await withContext(newest, (name) => {
+    const input = inputs.find((one) => one.spec.source === name);
+    return input && contextLogOf(input.log.chunks, input.job);
+  });
 
   const redactor = createRedactor(request.app.redact, request.app.redactExcept);
   const valueFields = new Map(spec.alerts.map((alert) => [alert.alertName, (alert as { field?: string }).field]));

@@ -1,5 +1,6 @@
 import { Bell } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
+import type { Log, PartChunk } from '@logbuddy/context';
 import type { Job, ReadEpoch } from '@logbuddy/protocol';
 import { Reader } from '@logbuddy/reader';
 import type { Chunk, Source } from '@logbuddy/sources';
@@ -31,15 +32,30 @@ export async function* epochsOf(chunks: RecentChunk[], job: Job): AsyncGenerator
   for (let epoch = await reader.next(signal); epoch; epoch = await reader.next(signal)) yield epoch;
 }
 
+/** Where the context of a back-test's firings is found. */
+export function contextLogOf(chunks: RecentChunk[], job: Job): Log {
+  return { ...job, chunks: chunks.map(chunkOf), files: async () => [] };
+}
+
+/** A chunk's position is its place among all. */
+function chunkOf({ bytes, records, ...chunk }: RecentChunk, position: number): PartChunk {
+  return {
+    ...chunk,
+    bytes: Buffer.from(bytes, 'base64'),
+    records: records && { ...records, fieldsOf: (index) => records.fields[index] ?? undefined },
+    position,
+  };
+}
+
 /** A finite source that gives these chunks. */
 function sourceOf(chunks: RecentChunk[]): Source {
-  const parts = new Map<string, RecentChunk[]>();
-  for (const chunk of chunks) {
+  const parts = new Map<string, PartChunk[]>();
+  for (const chunk of chunks.map(chunkOf)) {
     // A part begins with an empty chunk.
-    if (!parts.has(chunk.part)) parts.set(chunk.part, [{ part: chunk.part, bytes: '', fields: chunk.fields }]);
+    if (!parts.has(chunk.part))
+      parts.set(chunk.part, [chunkOf({ part: chunk.part, bytes: '', fields: chunk.fields }, -1)]);
     parts.get(chunk.part)!.push(chunk);
   }
-  let position = 0;
   return {
     partialLineMillis: 0,
     seek: async () => new Map(),
@@ -47,15 +63,9 @@ function sourceOf(chunks: RecentChunk[]): Source {
     async read(part) {
       const left = parts.get(part);
       if (!left) return undefined;
-      const { bytes, records, ...chunk } = left.shift()!;
+      const chunk = left.shift()!;
       if (left.length === 0) parts.delete(part);
-      return {
-        ...chunk,
-        bytes: Buffer.from(bytes, 'base64'),
-        records: records && { ...records, fieldsOf: (index) => records.fields[index] ?? undefined },
-        position: position++,
-        last: left.length === 0,
-      };
+      return { ...chunk, last: left.length === 0 };
     },
     async close() {},
   };

@@ -1,6 +1,7 @@
 import { pause } from '@logbuddy/base';
 import type { Assignment } from '@logbuddy/protocol/grpc';
 import type { Logger } from '@logbuddy/server';
+import { answerContext } from './context-call.ts';
 import type { Queries } from './queries.ts';
 import type { RulesClient } from './rules-client.ts';
 
@@ -49,6 +50,8 @@ export class Attachment {
     const { signal } = this.#stopping;
     let logged: string | undefined;
     while (!signal.aborted) {
+      const context = client.context();
+      answerContext(context, (source) => this.#queries.logOf(source), log);
       this.#call = client.attach((assignment) => {
         if (logged) log.info('connected to the rule service');
         logged = undefined;
@@ -58,6 +61,7 @@ export class Attachment {
         this.#onAssignment(assignment);
       });
       this.error = await this.#call.ended;
+      context.cancel();
       this.#reported = '';
       if (logged !== this.error && !signal.aborted) log.warn({ reason: this.error }, 'waiting for the rule service');
       logged = this.error;

@@ -1,4 +1,5 @@
 import { Queue } from '@logbuddy/base';
+import type { Log } from '@logbuddy/context';
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { Assignment } from '@logbuddy/protocol/grpc';
 import { HttpError } from '@logbuddy/server';
@@ -46,6 +47,11 @@ export class Queries {
   /** Undefined where the source is stopped. */
   find(name: string): Query | undefined {
     return this.#running.get(this.#known(name));
+  }
+
+  /** Where the source's lines can be found again; undefined where this service does not read it. */
+  logOf(name: string): Log | undefined {
+    return this.#running.get(name)?.log;
   }
 
   start(name: string): Promise<void> {

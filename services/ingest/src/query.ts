@@ -1,4 +1,5 @@
 import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
+import type { Log } from '@logbuddy/context';
 import type { Job, Share, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Logger, ServiceContext } from '@logbuddy/server';
@@ -53,6 +54,12 @@ export class Query {
     return this.#open?.source;
   }
 
+  get log(): Log | undefined {
+    const job = this.#job;
+    const files = async () => (await import('@logbuddy/context')).plainFilesOf(job!.pathInfo);
+    return job && { ...job, chunks: this.recent.kept, files };
+  }
+
   get health(): SourceHealth {
     const poll = this.#reader?.poll;
     const lag = poll?.lag ?? 0;
@@ -91,6 +98,7 @@ export class Query {
         this.#share = this.source?.membership?.share;
         const opened = await this.#client.open(this.name, this.#cut.signal, this.#share);
         this.#job = opened.job;
+        this.recent.givesContext = opened.job.givesContext === true;
         await pause(startedAt + opened.job.schedule.delayAfterStartUpMillis - performance.now(), reading.signal);
         if (!reading.signal.aborted) await this.#read(opened, reading);
       } catch (error) {

@@ -1,15 +1,16 @@
-import { Arena, type Chunk, type PathInfo, type Slab, type Source } from '@logbuddy/sources';
+import { CONTEXT_BYTES, KeptChunks } from '@logbuddy/context/kept';
+import type { Chunk, PathInfo, Source } from '@logbuddy/sources';
 import type { RecentLog } from '@logbuddy/workbench';
-import { type PartChunk, tailsOf } from './tails.ts';
+import { tailsOf } from './tails.ts';
 
-const KEPT = { bytes: 1 << 20, chunks: 2000 };
+const WORKBENCH_BYTES = 1 << 20;
 
-/** A source's latest records, for the workbench. Files are read again; of any other source a copy is kept. */
+/** A source's latest records, for the workbench and for context. Files are read again; of any other source a copy is kept. */
 export class Recent {
+  readonly kept = new KeptChunks(WORKBENCH_BYTES);
+  /** An alert may want the lines around any entry, so every chunk is copied, and more are kept. */
+  givesContext = false;
   #files: PathInfo | undefined;
-  #kept: (PartChunk & { slab?: Slab })[] = [];
-  #arena = new Arena();
-  #bytes = 0;
   /** The bytes that the source is known to have left. A chunk that these would push out of the copy is not copied. */
   #unread = 0;
   /** Chunks have been skipped since the last one was copied. */
@@ -36,14 +37,16 @@ export class Recent {
     };
     // What is read again after a seek would count twice.
     source.seek = (committed) => {
-      this.#forget(this.#kept.length);
+      this.kept.clear();
       return seek(committed);
     };
   }
 
   /** `fileBytes` is how much to read of a source's files. */
   async log(fileBytes: number): Promise<RecentLog> {
-    const { chunks: read, ...leftOut } = this.#files ? await tailsOf(this.#files, fileBytes) : { chunks: this.#kept };
+    const { chunks: read, ...leftOut } = this.#files
+      ? await tailsOf(this.#files, fileBytes)
+      : { chunks: this.kept.latest(WORKBENCH_BYTES) };
     const chunks = read.map(({ part, bytes, preamble, fields, records, columns, entries }) => ({
       ...{ part, preamble, fields, columns, entries },
       bytes: bytes.toString('base64'),
@@ -59,18 +62,10 @@ export class Recent {
   #keep(part: string, chunk: Chunk): void {
     this.#unread -= chunk.bytes.length;
     const wasStale = this.#isStale;
-    this.#isStale = this.#unread >= KEPT.bytes;
+    this.#isStale = !this.givesContext && this.#unread >= WORKBENCH_BYTES;
     if (this.#isStale) return;
-    if (wasStale) this.#forget(this.#kept.length);
-    this.#kept.push({ ...chunk, part, ...this.#arena.keep(chunk.bytes) });
-    this.#bytes += chunk.bytes.length;
-    while (this.#kept.length > KEPT.chunks || this.#bytes - this.#kept[0]!.bytes.length >= KEPT.bytes) this.#forget(1);
-  }
-
-  #forget(count: number): void {
-    for (const { bytes, slab } of this.#kept.splice(0, count)) {
-      this.#bytes -= bytes.length;
-      if (slab) this.#arena.release(slab);
-    }
+    if (wasStale) this.kept.clear();
+    this.kept.mostBytes = this.givesContext ? CONTEXT_BYTES : WORKBENCH_BYTES;
+    this.kept.add(part, chunk);
   }
 }

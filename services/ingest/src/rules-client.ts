@@ -3,6 +3,7 @@ import type { Job, Share } from '@logbuddy/protocol';
 import {
   type Assignment,
   CALLER,
+  type ContextMessage,
   grpc,
   ingestService,
   type OpenResponse,
@@ -90,6 +91,11 @@ export class RulesClient {
       call.on('end', () => resolve(this.#explain()));
     });
     return { ended, report: (report) => call.write(report), cancel: () => call.cancel() };
+  }
+
+  /** The stream on which the rule service asks for the context of firings. */
+  context(): grpc.ClientDuplexStream<ContextMessage, ContextMessage> {
+    return this.#stream('context');
   }
 
   close(): void {

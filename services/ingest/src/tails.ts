@@ -1,14 +1,6 @@
 import { stat } from 'node:fs/promises';
-import {
-  type Chunk,
-  isGzip,
-  lineStart,
-  type Narrow,
-  openFiles,
-  type PathInfo,
-  PLATFORMS,
-  type Source,
-} from '@logbuddy/sources';
+import type { PartChunk } from '@logbuddy/context/kept';
+import { isGzip, lineStart, type Narrow, openFiles, type PathInfo, PLATFORMS, type Source } from '@logbuddy/sources';
 import type { RecentLog } from '@logbuddy/workbench';
 
 const MOST_FILES = 64;
@@ -16,8 +8,6 @@ const MOST_FILES = 64;
 const STALE_MILLIS = 3_600_000;
 /** Every file may give this much, and a stale one that is no larger is read whole. */
 const LEAST_BYTES = 16 << 10;
-
-export type PartChunk = Chunk & { part: string };
 
 async function withParts<T>(source: Source, use: (parts: string[]) => Promise<T>): Promise<T> {
   try {

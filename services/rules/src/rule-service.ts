@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, Queue } from '@logbuddy/base';
-import { type Config, ConfigError, compileSource, listenerSettings } from '@logbuddy/config';
+import { type Config, ConfigError, compileSource, contextSources, listenerSettings } from '@logbuddy/config';
 import { homeOf, specOf } from '@logbuddy/engine';
 import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
@@ -221,6 +221,8 @@ export class RuleService {
     const setups = [...new Set([...config.sources.keys(), ...derived, ...known])].map(
       (name) => [name, setupOf(name, config)] as const,
     );
+    const givingContext = contextSources(config.sources.values());
+    for (const [name, { job }] of setups) if (job && givingContext.has(name)) job.givesContext = true;
     this.config = config;
     const outcomes = await Promise.allSettled(
       setups.map(([name, setup]) => {

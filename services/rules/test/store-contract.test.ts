@@ -119,7 +119,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
       expect(await Promise.all(counts.map((query) => history.count(query)))).toEqual([12, 4, 0]);
       const end = await history.end();
       expect(await history.after(end - 1, 5)).toEqual([{ place: end, notification: messages[11] }]);
-      await history.addOverview('m2', 'In short');
+      await history.add([{ id: 'm2', aiOverview: 'In short' }]);
       expect(await history.find('m2')).toMatchObject({
         ...{ notification: { aiOverview: 'In short' }, active: false },
         deliveries: [{ endpoint: 'hook', state: 'pending', attempts: 0 }],

@@ -3,7 +3,7 @@ import type { LogFormat } from '@logbuddy/parse';
 import type { Job } from '@logbuddy/protocol';
 import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
-import type { Narrow, Source } from '@logbuddy/sources';
+import type { Chunk, Narrow, Source } from '@logbuddy/sources';
 import { openFiles } from '@logbuddy/sources/files';
 import { counted, tell } from '../terminal/output.ts';
 import { describeLag, type Lag, Progress } from '../terminal/progress.ts';
@@ -35,6 +35,8 @@ export interface ReadingOptions {
   encodingFlag?: boolean;
   /** Masks the secrets in the examples of records that gave trouble. */
   mask?(text: string): string;
+  /** Sees each chunk as it is read. */
+  onChunk?(part: string, chunk: Chunk): void;
   /** Text to show on the progress line in place of the count of records. */
   progress?(): string;
 }
@@ -76,6 +78,7 @@ export class Reading {
         const more = async () => this.#follow && bell.wait(PEEK_MILLIS, signal).then(() => !signal.aborted);
         [source, this.#job.logFormat] = await asUserError(() => peek(source, committed && new Map(), formatOf, more));
       }
+      if (this.#options.onChunk) watchChunks(source, this.#options.onChunk);
       const reader = await asUserError(() =>
         Reader.open(source, this.#job, committed, { ...context, bell, batchBytes, epochBytes: EPOCH_BYTES }),
       );
@@ -133,6 +136,15 @@ export class Reading {
       ([kind, what]) => `${this.counts[kind]}${among} ${what}, such as: ${mask(this.examples[kind] ?? '')}`,
     );
   }
+}
+
+function watchChunks(source: Source, onChunk: (part: string, chunk: Chunk) => void): void {
+  const read = source.read.bind(source);
+  source.read = async (part, maxBytes) => {
+    const chunk = await read(part, maxBytes);
+    if (chunk) onChunk(part, chunk);
+    return chunk;
+  };
 }
 
 /** Turns a source's error into a `UserError`, since it concerns the user's files or servers. */

@@ -13,7 +13,7 @@ function describeRow({ group, ...figures }: NonNullable<Notification['rows']>[nu
   return `    ${where.length > 0 ? `${where.join(', ')}: ` : ''}${cells.join(', ')}`;
 }
 
-/** A notification for people: one line, and the last of the log lines behind it or a report's first rows. */
+/** A notification for people: one line, the last of the log lines behind it and their context, or a report's first rows. */
 export function describe({
   timestamp,
   status,
@@ -24,6 +24,7 @@ export function describe({
   data,
   suppressed,
   rows = [],
+  context = [],
 }: Notification): string[] {
   const logs = data.flatMap((item) => item.logs);
   const held = suppressed > 0 ? ` (and ${suppressed} held back by the cooldown)` : '';
@@ -31,6 +32,7 @@ export function describe({
     `${timestamp} ${status.toUpperCase()} ${dataSource}/${alertName} [${severity}] ${summary}${held}`,
     ...(logs.length > SHOWN_LOGS ? [`    … ${counted(logs.length - SHOWN_LOGS, 'earlier line')}`] : []),
     ...logs.slice(-SHOWN_LOGS).map((line) => `    ${line}`),
+    ...context.flatMap(({ source, logs }) => [`  context from ${source}:`, ...logs.map((line) => `    ${line}`)]),
     ...rows.slice(0, SHOWN_ROWS).map(describeRow),
     ...(rows.length > SHOWN_ROWS ? [`    … ${counted(rows.length - SHOWN_ROWS, 'more row')}`] : []),
   ];

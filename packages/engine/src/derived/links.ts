@@ -211,7 +211,11 @@ function derive(located: Located, sources: Sources, rules: Record<string, Rule>)
   // The inputs have tried the real checks. Here a rule only asks for its marker, which changes with the stream.
   const marked = uses.map((use, place) => {
     const marker = markerOf(stream, place);
-    return { ...use, marker, own: { ...use.rule, inline: true, check: { field: marker, exists: true } } };
+    return {
+      ...use,
+      marker,
+      own: { ...use.rule, source: use.input, inline: true, check: { field: marker, exists: true } },
+    };
   });
   const specWith = (some: typeof marked): EngineSpec => {
     const alert = { ...written, operands, rules: some.map(({ own }) => own) };

@@ -1,6 +1,7 @@
 import { Dictionary, Duration, List, OneOf, type Static, Strict, type TObject, Type } from '@logbuddy/base';
 import { CheckSchema, type Rule } from '@logbuddy/checks';
 import { SEVERITIES } from '@logbuddy/protocol';
+import { ContextSchema } from '../context.ts';
 
 const RuleObject = Strict({
   rule: Type.Optional(Type.String()),
@@ -61,6 +62,7 @@ export const common = {
   escalate: Type.Optional(Escalations),
   silent: Type.Optional(Type.Boolean({ description: 'It sends nothing, and only feeds other alerts' })),
   includeLogs: Type.Boolean({ default: true, description: 'False keeps its lines out of notifications and history' }),
+  context: Type.Optional(ContextSchema),
   aiOverviewEnabled: Type.Boolean({ default: false }),
   maxGroups: Type.Integer({ minimum: 1, maximum: 10_000_000, default: 1_000_000 }),
 };
@@ -70,6 +72,8 @@ export interface NamedRule extends Omit<Rule, 'ruleName'> {
   name: string;
   /** Written in the alert, and not under `rules`. */
   inline?: boolean;
+  /** In an alert across sources: the source of its matches. */
+  source?: string;
   /** Its matches are the firings of the alerts with these keys, and its check matches no entry. */
   alerts?: string[];
   /** The fields that hold the alert's `groupBy` values in its matches. */

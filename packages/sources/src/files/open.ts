@@ -33,6 +33,15 @@ function isRegular(path: string): boolean {
   }
 }
 
+/** Whether the path is a file that can be read again from any offset: no pipe, and not compressed. */
+export function isPlainFile(path: string): boolean {
+  try {
+    return !isGzip(path) && isRegular(path);
+  } catch {
+    return false;
+  }
+}
+
 function headOf(path: string): Buffer {
   const [fd, head] = [openSync(path, 'r'), Buffer.alloc(8)];
   try {

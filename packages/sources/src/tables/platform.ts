@@ -33,7 +33,7 @@ interface Format {
 function tablePlatform({ start, accepted, refused: own, open }: Format): Platform<Options> {
   const refused: Refused = { ...own, ignoreMissingFiles: NO_SKIPPING, ignoreCorruptFiles: NO_SKIPPING };
   return {
-    capabilities: { rereadable: true },
+    capabilities: { rereadable: true, readsInPart: true },
     options: Strict({
       ...unused([...accepted, 'maxFilesPerTrigger', 'maxBytesPerTrigger', ...Object.keys(refused)]),
       ...common.properties,

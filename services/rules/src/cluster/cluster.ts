@@ -68,7 +68,7 @@ export class Cluster {
       sends: () => this.#leases.has(DELIVERY_LEASE),
       judges: (source) => this.#leases.has(leaseOf(source)),
       isAgreed: (config) => this.#peers().every(({ report }) => report.config === this.#digest(config)),
-      overviews: this.#deliveryLeader.overviews,
+      additions: this.#deliveryLeader.additions,
     };
     this.commands = new Commands(this.#registry, this, () => this.#service);
   }

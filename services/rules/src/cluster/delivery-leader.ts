@@ -1,3 +1,4 @@
+import { contextSources } from '@logbuddy/config';
 import type { Logger } from '@logbuddy/server';
 import type { Role } from '../delivery/role.ts';
 import { watchHealth } from '../health/watch.ts';
@@ -14,19 +15,23 @@ export class DeliveryLeader {
   #lastId = 0;
   #awaited = new Set<string>();
 
-  /** Lets the sender know of the AI overviews that other members are writing. */
-  readonly overviews: NonNullable<Role['overviews']> = {
+  /** Lets the sender know of the notifications to which other members are adding context or an AI overview. */
+  readonly additions: NonNullable<Role['additions']> = {
     reserve: async (ids, millis) => {
       // Only the mark of a member that has died runs out.
       const sql = "INSERT INTO awaited VALUES (?, now() + interval '1 ms' * ?) ON CONFLICT DO NOTHING";
       await this.#db.write(ids.map((id) => [sql, id, millis + 2000]));
     },
-    done: async (id) => {
+    done: async (ids) => {
       const { connections } = this.#db;
-      await connections.run(['DELETE FROM awaited WHERE id = ?', id], [`NOTIFY ${CHANNEL}, 'outbox'`]).catch(() => {});
+      await connections
+        .run(['DELETE FROM awaited WHERE id IN ?', ids], [`NOTIFY ${CHANNEL}, 'outbox'`])
+        .catch(() => {});
     },
     refresh: async () => {
-      if (!this.#service?.config.app.ai && this.#awaited.size === 0) return;
+      const config = this.#service?.config;
+      const hasAdditions = config && (config.app.ai || contextSources(config.sources.values()).size > 0);
+      if (!hasAdditions && this.#awaited.size === 0) return;
       const rows = await this.#db.all<{ id: string }>('SELECT id FROM awaited WHERE until > now()');
       const before = this.#awaited;
       this.#awaited = new Set(rows.map(({ id }) => id));
@@ -60,7 +65,7 @@ export class DeliveryLeader {
       service.dispatcher.senders.wake(endpoint);
       this.#lastId = Math.max(this.#lastId, id);
     }
-    if (this.#awaited.size > 0) await this.overviews.refresh();
+    if (this.#awaited.size > 0) await this.additions.refresh();
   }
 
   async end(): Promise<void> {

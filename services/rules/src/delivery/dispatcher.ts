@@ -14,7 +14,8 @@ import type { DeliveryFilter } from '../store/outbox.ts';
 import type { Store } from '../store/store.ts';
 import { type DeliveryContext, type Setup, setupOf } from './context.ts';
 import { IncidentTracker, POLL_MILLIS } from './incidents/tracker.ts';
-import { Overviews } from './intake/ai-overviews.ts';
+import { Additions } from './intake/additions.ts';
+import { ContextFetcher } from './intake/context-fetcher.ts';
 import { Intake } from './intake/intake.ts';
 import { Silences } from './intake/silences.ts';
 import { EVERY_ROLE, type Role } from './role.ts';
@@ -37,19 +38,19 @@ export class Dispatcher {
   readonly silences: Silences;
   readonly senders: Senders;
   readonly incidents: IncidentTracker;
+  readonly contextFetcher = new ContextFetcher();
   /** Each is rung when history has grown. */
   readonly listeners = new Set<Bell>();
   #context: DeliveryContext;
-  #overviews: Overviews;
+  #additions: Additions;
   #intake: Intake;
   #outbox: OutboxManager;
   #stopLoops: (() => Promise<void>)[] = [];
 
   constructor({ store, log, isBackfilling, transport = { send, resend }, role = EVERY_ROLE }: DispatcherOptions) {
-    const { outbox, history, incidents } = store;
-    this.#overviews = new Overviews(history, log);
-    const isUnready = (id: string) => this.#overviews.isAwaited(id) || role.overviews?.has(id) === true;
-    const refreshUnready = role.overviews?.refresh;
+    const { outbox, incidents } = store;
+    const isUnready = (id: string) => this.#additions.isAwaited(id) || role.additions?.has(id) === true;
+    const refreshUnready = role.additions?.refresh;
     this.silences = new Silences(store);
     this.senders = new Senders(
       { ...transport, outbox, incidents, log, isBackfilling, isUnready, refreshUnready },
@@ -68,7 +69,8 @@ export class Dispatcher {
       announce: () => this.announce(),
     };
     this.incidents = new IncidentTracker(this.#context);
-    this.#intake = new Intake(this.#context, this.incidents, this.#overviews, transport);
+    this.#additions = new Additions(this.#context, this.contextFetcher);
+    this.#intake = new Intake(this.#context, this.incidents, this.#additions, transport);
     this.#outbox = new OutboxManager(this.#context);
   }
 
@@ -95,7 +97,7 @@ export class Dispatcher {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([...this.#stopLoops.map((stop) => stop()), this.#overviews.stop(), this.senders.stop()]);
+    await Promise.all([...this.#stopLoops.map((stop) => stop()), this.#additions.stop(), this.senders.stop()]);
     await this.#outbox.settled();
   }
 

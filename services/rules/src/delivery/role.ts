@@ -8,11 +8,11 @@ export interface Role {
   judges(source: string): boolean;
   /** Whether every member has this config. Until then, an endpoint that the config lacks may be another member's new one. */
   isAgreed(config: Config): boolean;
-  /** The AI overviews that any member is writing, by their notifications' ids. */
-  overviews?: {
+  /** The notifications to which any member is adding context or an AI overview, by their ids. */
+  additions?: {
     reserve(ids: string[], millis: number): Promise<void>;
     /** Never fails. */
-    done(id: string): Promise<void>;
+    done(ids: string[]): Promise<void>;
     refresh(): Promise<void>;
     has(id: string): boolean;
   };

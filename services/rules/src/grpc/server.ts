@@ -23,6 +23,7 @@ import type { Member } from '../fleet.ts';
 import { Refusal } from '../refusal.ts';
 import type { RuleService } from '../rule-service.ts';
 import { CallError } from './call-error.ts';
+import { serveContext } from './context-call.ts';
 import { FeedCall } from './feed-call.ts';
 import { callerOf, guarded } from './guard.ts';
 import { takePushes } from './ingest-call.ts';
@@ -101,6 +102,8 @@ function handlersOf(service: RuleService, audit: Audit): grpc.UntypedServiceImpl
     feed(call: grpc.ServerDuplexStream<FeedRequest, FeedResponse>) {
       new FeedCall(call, (source) => service.judgeOf(source));
     },
+    context: (call: Parameters<typeof serveContext>[0]) =>
+      serveContext(call, service.dispatcher.contextFetcher, readerOf(call)),
     attach(call: grpc.ServerDuplexStream<Report, Assignment>) {
       const member: Member = { id: readerOf(call), assign: (assignment) => call.write({ ...assignment, keyDigest }) };
       const leave = () => {

@@ -74,6 +74,9 @@ export interface HistoryQuery extends HistoryFilter {
   limit: number;
 }
 
+/** What a notification gains after its commit. */
+export type Addition = Pick<Message, 'id' | 'context' | 'aiOverview'>;
+
 export interface History {
   /** Newest first. */
   page(query: HistoryQuery): Promise<Page<Recorded>>;
@@ -92,7 +95,7 @@ export interface History {
   after(place: number, limit: number): Promise<{ place: number; notification: Recorded }[]>;
   /** For notifications that come from no source's commit. One transaction, with their deliveries. */
   record(outgoing: Outgoing[], now: number): Promise<void>;
-  addOverview(id: string, aiOverview: string): Promise<void>;
+  add(additions: Addition[]): Promise<void>;
   /** Forgets some of what is older than `before` or beyond the limits, but no open incident. True if there may be more. */
   prune(before: number, most: { notifications: number; deadLetters: number }): Promise<boolean>;
 }

@@ -1,4 +1,4 @@
-import type { Detail, History, HistoryQuery, Outgoing, Recorded } from './history.ts';
+import type { Addition, Detail, History, HistoryQuery, Outgoing, Recorded } from './history.ts';
 import { DELIVERY_LEASE, NEWEST_SEQ, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
 import { ACTIVE_INCIDENT, Catalogue, forgettingTallies } from './sql-catalogue.ts';
 import { receiptsOf } from './sql-receipts.ts';
@@ -80,12 +80,18 @@ export class SqlHistory implements History {
     return (await this.#db.all<Row>(sql, place, limit)).map((row) => ({ place: row.id, notification: recorded(row) }));
   }
 
-  async addOverview(id: string, aiOverview: string): Promise<void> {
-    const sql = 'SELECT seq, body FROM notifications WHERE id = ? ORDER BY seq DESC LIMIT 1';
-    const [row] = await this.#db.all<{ seq: number; body: string }>(sql, id);
-    if (!row) return;
-    const body = JSON.stringify({ ...JSON.parse(row.body), aiOverview });
-    await this.#db.write([['UPDATE notifications SET body = ? WHERE seq = ?', body, row.seq]]);
+  async add(additions: Addition[]): Promise<void> {
+    if (additions.length === 0) return;
+    const sql = 'SELECT id, seq, body FROM notifications WHERE id IN ? ORDER BY seq';
+    const ids = additions.map(({ id }) => id);
+    const rows = await this.#db.all<{ id: string; seq: number; body: string }>(sql, ids);
+    const newest = new Map(rows.map((row) => [row.id, row]));
+    const updates = additions.flatMap((addition): Statement[] => {
+      const row = newest.get(addition.id);
+      const body = row && JSON.stringify({ ...JSON.parse(row.body), ...addition });
+      return body ? [['UPDATE notifications SET body = ? WHERE seq = ?', body, row.seq]] : [];
+    });
+    if (updates.length > 0) await this.#db.write(updates);
   }
 
   async prune(before: number, most: { notifications: number; deadLetters: number }): Promise<boolean> {

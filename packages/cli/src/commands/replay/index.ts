@@ -1,4 +1,5 @@
 import { UserError } from '@logbuddy/base';
+import { contextSources } from '@logbuddy/config';
 import type { Involved } from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
 import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
@@ -37,11 +38,16 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
   };
 
   async function replaySet(set: Involved): Promise<void> {
-    const run = new ReplayRun(config, set, options.follow);
+    const wantsContext = contextSources(set.sources.map((name) => sources.get(name)!)).size > 0;
+    const context = wantsContext
+      ? new (await import('../../read/context.ts')).CommandContext(sources, options.follow)
+      : undefined;
+    const run = new ReplayRun(config, set, options.follow, (name, job) => context?.watch(name, job, files));
     const { engine, readings } = run;
-    await run.read(files, show);
+    await run.read(files, context ? (raised) => context.next(raised).then(show) : show);
     const clock = Math.max(...set.sources.map((name) => engine.stats(name).clock ?? -Infinity));
-    await show(engine.finish(options.until));
+    const last = engine.finish(options.until);
+    await show((await context?.finish(last)) ?? last);
     for (const [name, reading] of readings) {
       const stats = engine.stats(name);
       if (isEvery || readings.size > 1) tell(`${name}:`);

@@ -1,7 +1,7 @@
 import { type Config, compileSource } from '@logbuddy/config';
 import { type Involved, involvedIn, LinkedReplay } from '@logbuddy/engine';
-import type { Notification } from '@logbuddy/protocol';
-import { Reading } from '../../read/reading.ts';
+import type { Job, Notification } from '@logbuddy/protocol';
+import { Reading, type ReadingOptions } from '../../read/reading.ts';
 import { maskingOf } from '../../terminal/masking.ts';
 import { tell } from '../../terminal/output.ts';
 
@@ -28,18 +28,24 @@ export function aloneWithFiles(name: string, { sources }: Config): Involved {
   return { sources: [name], derived };
 }
 
+/** Gives what is to see each chunk of a source. */
+type Watch = (name: string, job: Job) => ReadingOptions['onChunk'];
+
 /** One replay of some linked sources: a reading of each, and the engines that judge them. */
 export class ReplayRun {
   readonly engine: LinkedReplay;
   readonly readings = new Map<string, Reading>();
   readonly #follow: boolean;
 
-  constructor(config: Config, { sources, derived }: Involved, follow = false) {
+  constructor(config: Config, { sources, derived }: Involved, follow = false, watch?: Watch) {
     this.#follow = follow;
     const replayed = sources.map((name) => {
       const source = config.sources.get(name)!;
       const { spec, job } = compileSource(source, config.rules);
-      this.readings.set(name, new Reading(job, follow, { mask: maskingOf(config, source).text }));
+      this.readings.set(
+        name,
+        new Reading(job, follow, { mask: maskingOf(config, source).text, onChunk: watch?.(name, job) }),
+      );
       return { spec, settings: { finite: !follow, idleMillis: job.idleMillis } };
     });
     this.engine = new LinkedReplay(replayed, derived);

@@ -14,6 +14,7 @@ import { involvedIn, LinkedReplay } from '@logbuddy/engine';
 import type { Job, Notification } from '@logbuddy/protocol';
 import type { Chunk, Source } from '@logbuddy/sources';
 import { configOf, type GlobalOptions } from '../../config.ts';
+import { CommandContext } from '../../read/context.ts';
 import { Reading } from '../../read/reading.ts';
 import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
@@ -92,9 +93,16 @@ async function run(test: LoadedTest, config: Config): Promise<string[]> {
   const { job, masking, reading } = parts[0]!;
   const engine = new LinkedReplay(parts, derived);
   const batches: Notification[][] = [];
-  const epochs = new Map(parts.map(({ name, job, log }) => [name, new Reading(job).epochs(inputOf(log))]));
-  await engine.judgeAll(epochs, (notifications) => batches.push(notifications));
-  batches.push(engine.finish(Math.max(...parts.map(({ newest }) => newest)) + (test.wait ?? 0)));
+  const context = new CommandContext();
+  const epochsOf = (name: string, job: Job, input: string[] | Source) =>
+    new Reading(job, false, { onChunk: context.watch(name, job, input) }).epochs(input);
+  // The other sources that a test gives lines of are there only for `context`.
+  for (const [name, log] of [...logs].filter(([name]) => !sources.includes(name))) {
+    for await (const _ of epochsOf(name, (await partOf(name, log, config)).job, inputOf(log)));
+  }
+  const epochs = new Map(parts.map(({ name, job, log }) => [name, epochsOf(name, job, inputOf(log))]));
+  await engine.judgeAll(epochs, async (notifications) => batches.push(await context.next(notifications)));
+  batches.push(await context.finish(engine.finish(Math.max(...parts.map(({ newest }) => newest)) + (test.wait ?? 0))));
   const got = batches
     .flat()
     .filter((one) => one.dataSource === test.source && (test.alerts?.includes(one.alertName) ?? true));

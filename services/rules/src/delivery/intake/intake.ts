@@ -4,7 +4,7 @@ import type { Outgoing } from '../../store/history.ts';
 import type { DeliveryContext } from '../context.ts';
 import type { Arrival, IncidentTracker } from '../incidents/tracker.ts';
 import type { Transport } from '../send/sender.ts';
-import type { Overviews } from './ai-overviews.ts';
+import type { Additions } from './additions.ts';
 import { addLinks } from './links.ts';
 import { subjectOf } from './subject.ts';
 
@@ -12,13 +12,13 @@ import { subjectOf } from './subject.ts';
 export class Intake {
   #context: DeliveryContext;
   #tracker: IncidentTracker;
-  #overviews: Overviews;
+  #additions: Additions;
   #transport: Transport;
 
-  constructor(context: DeliveryContext, tracker: IncidentTracker, overviews: Overviews, transport: Transport) {
+  constructor(context: DeliveryContext, tracker: IncidentTracker, additions: Additions, transport: Transport) {
     this.#context = context;
     this.#tracker = tracker;
-    this.#overviews = overviews;
+    this.#additions = additions;
     this.#transport = transport;
   }
 
@@ -31,7 +31,7 @@ export class Intake {
         notifications.map((one) => this.#arrivalOf(one, now)),
         now,
       );
-      await this.#withOverviews(outgoing, commit);
+      await this.#additions.around(notifications, outgoing, () => commit(outgoing));
       context.announce();
       context.senders.wakeEach(outgoing.flatMap(({ endpoints }) => endpoints));
     });
@@ -55,32 +55,5 @@ export class Intake {
     const alert: { field?: string; timeWindowMillis?: number } = directory.alertOf(notification) ?? {};
     const message: Message = redactor.notification(notification, alert.field);
     return { message, subject: subjectOf(notification, message, now) };
-  }
-
-  /** Commits, and then has AI overviews written for those that want one. Their senders wait for these. */
-  async #withOverviews(outgoing: Outgoing[], commit: (outgoing: Outgoing[]) => Promise<void>): Promise<void> {
-    const { setup, role, senders } = this.#context;
-    const { ai } = setup.config.app;
-    if (!ai) return commit(outgoing);
-    const wantsOverview = ({ message, endpoints }: Outgoing) =>
-      endpoints.length > 0 &&
-      message.status !== 'resolved' &&
-      !message.backfill &&
-      setup.directory.alertOf(message)?.aiOverviewEnabled;
-    const awaited = outgoing.filter((one) => wantsOverview(one) && this.#overviews.reserve(one.message));
-    try {
-      const ids = awaited.map(({ message }) => message.id);
-      if (ids.length > 0) await role.overviews?.reserve(ids, ai.timeoutMillis);
-      await commit(outgoing);
-    } catch (error) {
-      for (const { message } of awaited) this.#overviews.cancel(message);
-      throw error;
-    }
-    for (const { message, endpoints } of awaited) {
-      this.#overviews
-        .write(message, ai, setup.redactor)
-        .then(() => role.overviews?.done(message.id))
-        .then(() => senders.wakeEach(endpoints));
-    }
   }
 }

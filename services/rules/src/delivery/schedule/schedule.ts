@@ -19,7 +19,7 @@ export interface ScheduleContext {
   loggedMessage(key: string): Promise<Message | undefined>;
   write(change: Change): void;
   isBackfilling(source: string): boolean;
-  /** Its AI overview is still being written. */
+  /** Its context or its AI overview is still to come. */
   isUnready(messageId: string): boolean;
 }
 

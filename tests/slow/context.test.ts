@@ -1,0 +1,58 @@
+import { describe, expect, onTestFinished } from 'vitest';
+import { Cluster } from '../support/cluster.mjs';
+import { lines, test } from '../support/index.ts';
+import { findPostgres, startPostgres } from '../support/postgres.mjs';
+
+const entry = (message, more?) => ({ timestamp: new Date().toISOString(), level: 'INFO', message, ...more });
+const messagesOf = ({ context }) => context?.flatMap(({ logs }) => logs.map((line) => JSON.parse(line).message));
+const ERRORS = { check: { level: 'ERROR' } };
+
+test('a wait that opened before a kill fires with the lines around its opening', async ({ lab }) => {
+  const hook = await lab.hook();
+  const wait = { type: 'follow_up', requiredRules: [ERRORS, { check: { level: 'FATAL' } }], timeWindowMillis: '1h' };
+  await lab.configure({
+    alerts: { a: { ...wait, context: { before: 1, after: 1 }, alertEndpoints: [hook.url] } },
+    source: { idleMillis: '1d' },
+  });
+  const timestamp = new Date(Date.now() - 3_630_000).toISOString();
+  lab.log(
+    entry('before', { timestamp }),
+    entry('opened', { timestamp, level: 'ERROR' }),
+    entry('after', { timestamp }),
+  );
+  const run = await lab.up();
+  await lab.committed(3);
+  await run.kill();
+  expect(hook.notifications).toEqual([]);
+  lab.log(entry('now'), entry('now'));
+  await lab.up();
+  expect((await hook.received(1)).map(messagesOf)).toEqual([['before', 'opened', 'after']]);
+});
+
+describe.skipIf(!findPostgres())('on PostgreSQL', () => {
+  test('context comes from whichever members read the sources, whichever member sends', async ({ lab }) => {
+    const postgres = await startPostgres();
+    onTestFinished(() => postgres.close());
+    const [hook, cluster, names] = [
+      await lab.hook(),
+      new Cluster(lab, await postgres.database()),
+      ['app', 'b', 'c', 'd'],
+    ];
+    const alerts = {
+      a: { requiredRules: [ERRORS], context: { sameField: 'id', sources: names }, alertEndpoints: [hook.url] },
+    };
+    const sourceOf = (name) => ({
+      path: lab.write(`logs/${name}.log`, ''),
+      logFormat: { logType: 'JSON' },
+      alertData: alerts,
+    });
+    await cluster.configure({ sources: Object.fromEntries(names.map((name) => [name, sourceOf(name)])) });
+    for (const kind of ['rules', 'rules', 'ingest', 'ingest']) await cluster.add(kind);
+    await cluster.formed();
+    for (const name of names)
+      lab.append(`logs/${name}.log`, lines([entry(name, { id: 1 }), entry('other', { id: 2 })]));
+    for (const name of names) lab.append(`logs/${name}.log`, lines([entry('boom', { id: 1, level: 'ERROR' })]));
+    const got = (await hook.received(4)).map((one) => messagesOf(one)?.sort());
+    expect(got).toEqual(names.map(() => ['app', 'b', 'boom', 'boom', 'boom', 'boom', 'c', 'd']));
+  });
+});
