@@ -1,7 +1,13 @@
+/** `JSON.stringify` is slow to find that nothing needs an escape. */
+const quoted = (text: string) => (/[^ !#-[\]-~]/.test(text) ? JSON.stringify(text) : `"${text}"`);
+
 /** Labels as a JSON object, sorted by name and without the empty ones, so that equal sets are equal texts. */
 export function labelSetOf(labels: Iterable<[name: string, value: string]>): string {
-  const pairs = [...labels].filter(([, value]) => value !== '').sort(([a], [b]) => (a < b ? -1 : 1));
-  return `{${pairs.map(([name, value]) => `${JSON.stringify(name)}:${JSON.stringify(value)}`).join(',')}}`;
+  const pairs = [...labels];
+  if (pairs.length > 1) pairs.sort((a, b) => (a[0] < b[0] ? -1 : 1));
+  let text = '';
+  for (const [name, value] of pairs) if (value !== '') text += `${text && ','}${quoted(name)}:${quoted(value)}`;
+  return `{${text}}`;
 }
 
 /** In `groupBy`, a field such as `_labels.*` stands for every key of an object. */

@@ -65,20 +65,21 @@ function spansOfClass(written: string): Span[] {
   return between.filter(([first, last]) => first <= last);
 }
 
+let casePairs: [code: number, other: number][] | undefined;
+
+function pairsOfCases(): [number, number][] {
+  return Array.from({ length: LAST_UNIT }, (_, code) => String.fromCharCode(code)).flatMap((letter, code) =>
+    [letter.toLowerCase(), letter.toUpperCase()]
+      .filter((other) => other !== letter && other.length === 1 && other < '\x80' === letter < '\x80')
+      .map((other): [number, number] => [code, other.charCodeAt(0)]),
+  );
+}
+
 /** The other letter case of each character in the spans, where they lack it. */
 function otherCases(spans: Span[]): Span[] {
-  const others = new Set<number>();
-  for (const [first, last] of spans) {
-    // No letter with two cases lies between these bounds.
-    for (let code = first; code <= last; code = code === 0x2dff ? 0xa640 : code + 1) {
-      const character = String.fromCharCode(code);
-      for (const other of [character.toLowerCase(), character.toUpperCase()]) {
-        const unit = other.charCodeAt(0);
-        if (other.length === 1 && unit < 128 === code < 128 && (unit < first || unit > last)) others.add(unit);
-      }
-    }
-  }
-  return Array.from(others, (code): Span => [code, code]);
+  casePairs ??= pairsOfCases();
+  const holds = (code: number) => spans.some(([first, last]) => code >= first && code <= last);
+  return casePairs.filter(([code, other]) => holds(code) && !holds(other)).map(([, other]) => [other, other]);
 }
 
 function spellClass(spans: Span[], isNegated: boolean, foldsCase: boolean): string {

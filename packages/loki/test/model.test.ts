@@ -29,6 +29,7 @@ const stage = of(
   ...['', '', ' | status >= 500', ' | status != 200', ' | status =~ "5.." or ms < 3 and level != "info"'],
   ...[
     ' | level = "error"',
+    ' | level = "warn" or status =~ "503|404"',
     ' | level_extracted != ""',
     ' | took > 1.5s',
     ' | __error__ = ""',

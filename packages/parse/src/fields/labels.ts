@@ -26,9 +26,11 @@ export function labelledAmong(
   const last = lastLabelled.get(fields);
   if (last?.names === names && last.settings === settings) return last.labelled;
   const present = new Set<string>(JSON.parse(names));
-  const isLabelled = (field: string) =>
-    (ONE_LABEL.test(field) && !isSpread(field)) ||
-    (!OF_THE_LINE.includes(field) && keysOf(field, settings).some((key) => present.has(key)));
+  const isLabelled = (field: string) => {
+    const [, , name] = ONE_LABEL.exec(field) ?? [];
+    if (name !== undefined) return present.has(name) && !isSpread(field);
+    return !OF_THE_LINE.includes(field) && keysOf(field, settings).some((key) => present.has(key));
+  };
   const inputs = new FieldTable({ ...settings, labelled: [] }).withInputs(fields);
   const labelled = ['timestamp', ...inputs.filter(isLabelled)];
   lastLabelled.set(fields, { names, settings, labelled });

@@ -21,6 +21,8 @@ export interface Computed {
   compute(...values: (string | undefined)[]): string | undefined;
   /** Holds wherever the value meets the condition. Without it, a check on the field makes every record a candidate. */
   requires?(condition: Condition): Check | undefined;
+  /** The fields that `requires` may name beside `from`. */
+  requiredFields?: string[];
 }
 
 export type Origin =

@@ -72,7 +72,7 @@ export class FieldTable {
       const inputs = field === 'level' ? (this.settings.levelRules ?? []).flatMap(({ when }) => fieldsOf(when)) : [];
       for (const origin of this.originsOf(field)) {
         if (origin.kind === 'capture') inputs.push(origin.extractor.from);
-        else if (origin.kind === 'computed') inputs.push(...origin.from);
+        else if (origin.kind === 'computed') inputs.push(...origin.from, ...(origin.requiredFields ?? []));
       }
       for (const input of inputs) all.add(input);
     }
@@ -88,7 +88,7 @@ export class FieldTable {
     const { labels, labelled } = settings;
     if (!labels || labelled) return undefined;
     if (field === '_labels') return { kind: 'constant', value: labelSetOf(Object.entries(labels)) };
-    if (field === '_metadata') return { kind: 'constant', value: undefined };
+    if (/^_metadata(?:$|\.)/.test(field)) return { kind: 'constant', value: undefined };
     if (!field.startsWith('_labels.')) return undefined;
     return {
       kind: 'constant',

@@ -65,7 +65,8 @@ function hashOfCell(cursor: CsvCursor): number {
 
 function cellIs(cursor: CsvCursor, text: string): boolean {
   const { bytes, start, end } = cursor;
-  if (end - start !== text.length || cursor.isEscaped) return cursor.text === text;
+  if (end - start < text.length) return false;
+  if (end - start > text.length || cursor.isEscaped) return cursor.text === text;
   for (let at = 0; at < text.length; at++) {
     if (bytes[start + at] !== text.charCodeAt(at) || bytes[start + at]! > 127) return false;
   }
@@ -174,6 +175,7 @@ export class TableReader {
   readonly #slots: Int32Array;
   readonly #ranges: Record<number, Uint32Array> | undefined;
   readonly #keyColumn: number;
+  readonly #texts = new Array<string | undefined>(4096);
   /** An entry often asks for several cells of one row. */
   #lastKey: string | undefined;
   #lastRow = 0;
@@ -192,7 +194,16 @@ export class TableReader {
       this.#lastKey = key;
       this.#lastRow = (this.#ranges && rowOfAddress(this.#ranges, key)) || this.#rowOf(key);
     }
-    return this.#lastRow !== 0 && this.#cursor.seek(this.#lastRow, column) ? this.#cursor.text : undefined;
+    return this.#lastRow !== 0 && this.#cursor.seek(this.#lastRow, column) ? this.#sharedText() : undefined;
+  }
+
+  /** Most columns repeat a few values, and to find one's string again costs far less than to decode it. */
+  #sharedText(): string {
+    const cursor = this.#cursor;
+    const place = hashOfCell(cursor) & (this.#texts.length - 1);
+    const known = this.#texts[place];
+    if (known === undefined || !cellIs(cursor, known)) this.#texts[place] = cursor.text;
+    return this.#texts[place]!;
   }
 
   /** Every key that is no address range. */

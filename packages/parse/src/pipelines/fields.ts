@@ -1,9 +1,10 @@
 // Pipelines in the table of fields. `NAME.LABEL` is one label, `NAME.*` all of them as JSON, and `NAME.__value__` the
 // number that a `value` stage has read. A line that the pipeline drops has none of these.
 import { labelSetOf } from '@logbuddy/base';
-import { compileCheck, fieldsOf } from '@logbuddy/checks';
+import { type Check, compileCheck, fieldsOf } from '@logbuddy/checks';
 import type { Computed } from '../fields/origins.ts';
 import { keepingLast, type Labels } from './parsers.ts';
+import { requiredOf } from './requirements.ts';
 import type { Pipeline } from './schema.ts';
 import { compileStage, labelsReadBy, Passage } from './stages.ts';
 
@@ -29,12 +30,14 @@ function givenLabels(labelSet = '', metadata?: string): Labels {
 /** Runs one pipeline. It keeps its last result, which serves an entry's other fields, and often the next entry too. */
 class Runner {
   readonly from: string[];
+  readonly required: Check;
   readonly #applies: (values: Values) => boolean;
   readonly #steps: ReturnType<typeof compileStage>[];
   #lastValues: Values | undefined;
   #last: Result | undefined;
 
   constructor({ when, stages }: Pipeline) {
+    this.required = requiredOf({ when, stages });
     const read = stages.flatMap(labelsReadBy);
     const readsLine =
       read.includes('plainText') ||
@@ -53,7 +56,9 @@ class Runner {
 
   run(values: Values): Result | undefined {
     const last = this.#lastValues;
-    if (last && values.every((value, i) => value === last[i])) return this.#last;
+    let same = 0;
+    while (last && same < values.length && values[same] === last[same]) same++;
+    if (same === values.length) return this.#last;
     this.#lastValues = values;
     this.#last = undefined;
     if (!this.#applies(values)) return undefined;
@@ -85,6 +90,7 @@ export function pipelineOrigin(field: string, pipelines: Record<string, Pipeline
       const result = runner.run(values);
       return result && read(result);
     },
-    requires: () => pipeline.when,
+    requires: () => runner.required,
+    requiredFields: fieldsOf(runner.required),
   };
 }

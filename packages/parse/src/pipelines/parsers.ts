@@ -22,7 +22,8 @@ function labelName(key: string): string {
 }
 
 /** A number that JavaScript may spell in another way, such as `1.50`, `1e3` or one of 16 digits. */
-const RESPELLED = /[:,[]\s*(?:-0|-?(?:[\d.]{16}|0\.0{6}|\d+\.\d*0(?!\d)|[\d.]+[eE]))/;
+const RESPELLED = /(?:"\s*:|[,[])\s*(?:-0|-?(?:[\d.]{16}|0\.0{6}|\d+\.\d*0(?!\d)|[\d.]+[eE]))/;
+const LONGEST_NAME = 1024;
 const MAX_DEPTH = 100;
 
 /** Undefined where the line is no JSON object. Numbers keep their spelling. */
@@ -60,6 +61,7 @@ export const jsonLabelsOf = keepingLast((line): Labels | undefined => {
   const labels = new Map<string, string>();
   function add(object: JsonObject, prefix: string, depth: number): void {
     for (const key in object) {
+      if (prefix.length + key.length > LONGEST_NAME) continue;
       const value = object[key];
       if (isScalar(value)) {
         const name = labelName(prefix + key);
@@ -71,6 +73,12 @@ export const jsonLabelsOf = keepingLast((line): Labels | undefined => {
   if (object) add(object, '', 0);
   return object && labels;
 });
+
+/** One of `jsonLabelsOf`. A name with no `_` can only be a key of the object itself, which spares flattening it. */
+export function jsonLabelOf(line: string, object: JsonObject, name: string): string | undefined {
+  if (!/^[A-Za-z][A-Za-z\d]*$/.test(name)) return jsonLabelsOf(line)!.get(name);
+  return Object.hasOwn(object, name) && isScalar(object[name]) ? String(object[name]) : undefined;
+}
 
 export interface Pairs {
   /** By each key as it is written, and by its name as a label. */

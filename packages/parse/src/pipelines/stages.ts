@@ -2,7 +2,15 @@
 import { fillPlaceholders, placeholdersIn } from '@logbuddy/base';
 import { type Check, compileCaptures, compileCheck, fieldsOf } from '@logbuddy/checks';
 import { conversionIn } from './conversions.ts';
-import { jsonLabelsOf, jsonObjectOf, jsonValueAt, type Labels, logfmtPairsOf, strictLogfmtPairsOf } from './parsers.ts';
+import {
+  jsonLabelOf,
+  jsonLabelsOf,
+  jsonObjectOf,
+  jsonValueAt,
+  type Labels,
+  logfmtPairsOf,
+  strictLogfmtPairsOf,
+} from './parsers.ts';
 import { compilePattern } from './pattern.ts';
 import type { Stage } from './schema.ts';
 
@@ -23,7 +31,8 @@ export class Passage {
   /** `given` are the labels that the line came with. */
   constructor(line: string, given: Labels) {
     this.line = line;
-    this.labels = new Map(given);
+    this.labels = new Map();
+    for (const [name, value] of given) this.labels.set(name, value);
     this.#given = given;
   }
 
@@ -40,7 +49,7 @@ export class Passage {
   /** Adds a label that a parser has found. It replaces none: beside one that the line came with, it is NAME_extracted. */
   extract(name: string, value: string | undefined): void {
     const free = this.#given.has(name) ? `${name}_extracted` : name;
-    if (value && !this.labels.has(free)) this.labels.set(free, value);
+    if (value && name !== ERROR_LABEL && !this.labels.has(free)) this.labels.set(free, value);
   }
 
   fail(error: string): true {
@@ -59,7 +68,9 @@ export function labelsReadBy({ where, if: condition, line, set, rename, keep, va
     ...[where ?? [], condition ?? []].flat().flatMap(fieldsOf),
     ...templates.flatMap(placeholdersIn).map(({ name }) => name),
     ...[Object.values(rename ?? {}), keep ?? [], value ?? []].flat(),
-  ].map((field) => conversionIn(field)?.label ?? field);
+  ]
+    .map((field) => conversionIn(field)?.label ?? field)
+    .filter((label) => label !== ERROR_LABEL);
 }
 
 /** `needed` are the only labels that matter, where that is known. */
@@ -80,7 +91,9 @@ function parserOf({ json, logfmt, strict, regexp, pattern, unpack }: Stage, need
     return (passage) => {
       const object = jsonObjectOf(passage.line);
       if (!object) passage.fail('JSONParserErr');
-      else if (paths.length === 0) extractAll(passage, jsonLabelsOf(passage.line)!);
+      else if (paths.length === 0 && !needed) extractAll(passage, jsonLabelsOf(passage.line)!);
+      else if (paths.length === 0)
+        for (const name of needed!) passage.extract(name, jsonLabelOf(passage.line, object, name));
       else for (const [name, path] of paths) passage.extract(name, jsonValueAt(object, path));
     };
   }
