@@ -45,6 +45,9 @@ test('an ingest service gets the table from the rule service, and a reload reads
   const line = JSON.stringify(now({ service: 'cart' }));
   const explained = await lab.api('/api/v1/explain', { method: 'POST', body: { source: 'app', line } });
   expect(JSON.stringify(explained.json)).toContain('money');
+  const draft = 'alerts: { paid: { source: app, requiredRules: [{ check: "owners.team:money" }] } }';
+  const tried = await lab.api('/api/v1/backtest', { method: 'POST', body: { source: 'app', draft, lines: line } });
+  expect(tried.json.notifications).toHaveLength(1);
 });
 
 test('check, explain and test know the columns', async ({ lab }) => {

@@ -1,5 +1,5 @@
 // The `lookups` of ds.conf and conf.d: reads their files, and gives every source their fields.
-import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { type Fault, FilePath, reasonOf, type Static, Strict, suggestion, Type, UserError } from '@logbuddy/base';
 import type { Rule } from '@logbuddy/checks';
 import { type Alert, fieldsNamedBy } from '@logbuddy/engine';
@@ -26,7 +26,7 @@ export function readLookups(configs: [name: string, config: LookupConfig][]): { 
     }
     const path = [name, 'file'];
     try {
-      const table = tableOf(readShared(file), key);
+      const table = tableOf(readBytes(file), key);
       lookups[name] = { field, table };
       if (table.rows === 0) faults.push({ path, message: `${file} has no rows`, warning: true });
       if (!table.repeats) continue;
@@ -44,23 +44,14 @@ export function readLookups(configs: [name: string, config: LookupConfig][]): { 
   return { lookups, faults };
 }
 
-function readShared(file: string): SharedArrayBuffer {
-  // Opening a pipe would wait for ever.
-  if (!statSync(file).isFile()) throw new UserError('it is not a plain file');
-  const descriptor = openSync(file, 'r');
-  try {
-    const { size } = fstatSync(descriptor);
-    if (size > MAX_FILE_BYTES) throw new UserError('it is over 512 MiB');
-    const bytes = new Uint8Array(new SharedArrayBuffer(size));
-    for (let at = 0; at < size; ) {
-      const read = readSync(descriptor, bytes, at, size - at, at);
-      if (read === 0) throw new UserError('it changed while it was read');
-      at += read;
-    }
-    return bytes.buffer;
-  } finally {
-    closeSync(descriptor);
-  }
+function readBytes(file: string): ArrayBuffer {
+  // Reading a pipe would wait for ever.
+  const stats = statSync(file);
+  if (!stats.isFile()) throw new UserError('it is not a plain file');
+  if (stats.size > MAX_FILE_BYTES) throw new UserError('it is over 512 MiB');
+  const bytes = readFileSync(file);
+  // A small file lies in a pool that it shares with other buffers.
+  return bytes.length === bytes.buffer.byteLength ? bytes.buffer : new Uint8Array(bytes).buffer;
 }
 
 /** A mistyped column is never present, and nobody would notice. */

@@ -1,6 +1,7 @@
 // Rule files: what becomes of each part of a rule, and of a rule that cannot be run.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { CompiledPlan, PartDecoder } from '../../parse/src/index.ts';
 import { compileLoki } from '../src/index.ts';
 import { judge, load, T0 } from './support.ts';
 
@@ -123,6 +124,21 @@ describe('stages', () => {
       await series('sum(count_over_time(({job="a"})[1m] # why\n |= "x" /* so */)) # end', line(1, 'x'), line(2, 'y')),
     ).toEqual([[{}, 1]]);
   });
+});
+
+test('a label filter spares the parsing of lines that lack its text, and misses none that escape it', async () => {
+  const { job } = await load([{ alert: 'A', expr: 'count_over_time({job="a"} | json | level="error" [1m])' }]);
+  const levels = Array.from({ length: 400 }, (_, i) => ({ 100: 'error', 200: '\\u0065rror' })[i] ?? 'info');
+  const bytes = Buffer.from(levels.map((level) => `${json(`"level":"${level}"`).text}\n`).join(''));
+  const decode = (labels) =>
+    new PartDecoder(new CompiledPlan({ format: job.logFormat, ...job.plan })).decode(bytes, {
+      ...{ now: T0 + 1e6, live: false, flush: true },
+      fields: { _labels: JSON.stringify(labels), _labelNames: JSON.stringify(Object.keys(labels)) },
+    });
+  const { items, counts } = decode({ job: 'a' });
+  expect(items.filter(({ wanted }) => wanted)).toHaveLength(2);
+  expect(counts.parsed).toBeLessThan(10);
+  expect(decode({ job: 'a', level: 'error' }).items.filter(({ wanted }) => wanted)).toHaveLength(400);
 });
 
 test('topk keeps the labels of the largest series', async () => {

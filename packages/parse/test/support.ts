@@ -7,12 +7,7 @@ export const EVERY = { field: 'plainText', exists: true };
 export const compiledPlanOf = (format, fields, checks = [EVERY], plain = false) =>
   new CompiledPlan({ format: withDefaults(format), fields, checks, plain });
 
-export function tableFrom(csv, key) {
-  const bytes = Buffer.from(csv);
-  const file = new SharedArrayBuffer(bytes.length);
-  bytes.copy(Buffer.from(file));
-  return tableOf(file, key);
-}
+export const tableFrom = (csv, key) => tableOf(new Uint8Array(Buffer.from(csv)).buffer, key);
 
 export const info = (flush) => ({ fields: { _file: 'a.log' }, now: NOW, live: false, flush });
 

@@ -23,7 +23,7 @@ export async function fillLookups({ logFormat }: Job, readPage: ReadPage): Promi
 
 async function fetchTable(digest: string, key: string, readPage: ReadPage): Promise<Table> {
   const first = await readPage(digest, 0);
-  const file = new Uint8Array(new SharedArrayBuffer(first.size));
+  const file = new Uint8Array(first.size);
   file.set(first.bytes);
   for (let at = first.bytes.length; at < file.length; ) {
     const { bytes } = await readPage(digest, at);

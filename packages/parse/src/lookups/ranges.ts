@@ -49,7 +49,7 @@ function masked(word: number, i: number, prefix: number): number {
 }
 
 /**
- * The ranges of one family, in shared memory. Each is its first address, its prefix length, its row, and the place of
+ * The ranges of one family. Each is its first address, its prefix length, its row, and the place of
  * the narrowest range around it plus one. They are sorted by address, and the wider of two comes first.
  */
 type Sorted = Uint32Array;
@@ -129,7 +129,7 @@ export class RangeBuilder {
     };
     const order = Array.from({ length: length / (width + 2) }, (_, i) => i * (width + 2)).sort(compare);
     const stride = width + 3;
-    const sorted = new Uint32Array(new SharedArrayBuffer(4 * stride * order.length));
+    const sorted = new Uint32Array(stride * order.length);
     let end = 0;
     let previous = -1;
     for (const from of order) {

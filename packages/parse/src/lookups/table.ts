@@ -6,8 +6,9 @@ import { CsvCursor } from './csv.ts';
 import { RangeBuilder, rowOfAddress } from './ranges.ts';
 
 /**
- * A row is known by its offset in the file. All that is large lies in shared memory, so threads get a table with no copy,
- * and its JSON is short: another process asks for the file by `digest`, and indexes it itself.
+ * A row is known by its offset in the file. All that is large is an ArrayBuffer, which JSON leaves out: another process
+ * asks for the file by `digest`, and indexes it itself. Shared memory would spare threads a copy, but V8 does not count
+ * it towards a collection, so the tables that reloads replace would pile up.
  */
 export interface Table {
   /** Of the file's bytes and `key`. */
@@ -17,11 +18,11 @@ export interface Table {
   rows: number;
   /** The rows that have the key of an earlier one, and the line of one of them. */
   repeats?: { count: number; line: number };
-  file: SharedArrayBuffer;
+  file: ArrayBuffer;
   /** An open-addressing hash table: a key's hash and its row, by turns. */
-  slots: SharedArrayBuffer;
+  slots: ArrayBuffer;
   /** Where some keys are address ranges: for the IPv4 and the IPv6 ones, their memory and its length in words. */
-  ranges?: [SharedArrayBuffer, number][];
+  ranges?: [ArrayBuffer, number][];
 }
 
 /** By digest. A reload that finds the same file, and services that share a process, use one copy. */
@@ -32,7 +33,7 @@ export function heldTable(digest: string): Table | undefined {
 }
 
 /** Throws a `UserError` that says what is wrong with the file. */
-export function tableOf(file: SharedArrayBuffer, key: string): Table {
+export function tableOf(file: ArrayBuffer, key: string): Table {
   const digest = hash('sha256', hash('sha256', Buffer.from(file)) + key);
   const table = heldTable(digest) ?? { digest, key, file, ...index(Buffer.from(file), key) };
   for (const other of held.keys()) if (!heldTable(other)) held.delete(other);
@@ -122,7 +123,7 @@ function index(bytes: Buffer, key: string): Omit<Table, 'digest' | 'key' | 'file
   }
 
   // At most two slots in three are taken.
-  const slots = new Int32Array(new SharedArrayBuffer(8 * 2 ** Math.ceil(Math.log2(0.75 * end + 1))));
+  const slots = new Int32Array(2 * 2 ** Math.ceil(Math.log2(0.75 * end + 1)));
   const mask = slots.length - 1;
   for (let at = 0; at < end; at += 2) {
     const hash = pairs[at]!;

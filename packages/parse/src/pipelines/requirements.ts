@@ -29,7 +29,7 @@ function requiredBy(check: Check): Check | undefined {
   );
   if (pieces.includes('')) return undefined;
   const given = ['_labels', '_metadata'].map((set) => ({ field: `${set}.${field}`, in: texts }));
-  return { any: [...given, { field: 'plainText', contains: [...pieces, '\\u'] }] };
+  return { any: [...given, { field: 'plainText', contains: [...pieces, '\\u00'] }] };
 }
 
 export function requiredOf({ when, stages }: Pipeline): Check {
