@@ -1,5 +1,6 @@
 // One alert whose two rules are on two sources, beside the same alert on each of those sources alone.
 import { perMillion, timeReplay, timeUp } from '../support/runs.mjs';
+import { atMost } from '../support/table.mjs';
 
 const LINES = 2_000_000;
 const rules = { error: { check: { level: 'ERROR' } }, warning: { check: { level: 'WARN' } } };
@@ -18,12 +19,12 @@ const rowOf = (time) => async (bench, lab) => {
   }
   const alone = await cpuOf([errors], [warnings]);
   const across = await cpuOf([errors, { ...warnings, source: 'other' }]);
-  return [perMillion(across, 2 * log.lines), across / alone];
+  return [perMillion(across, 2 * log.lines), atMost(1.3, across / alone)];
 };
 
 export default {
   about: 'a count alert with one rule on each of two sources, against one alert for each rule',
-  columns: { 'CPU s per million': 2, '× the two alone': 2 },
+  columns: { 'CPU s per million': 2, '× the two alone (goal)': 2 },
   workloads: {
     replay: rowOf((lab) => timeReplay(lab, 0)),
     up: rowOf(async (lab, log) => timeUp(lab, await lab.hook(), log.lines, 0)),

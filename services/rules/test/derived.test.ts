@@ -215,6 +215,31 @@ describe('an alert across sources', () => {
     expect(await world.runUntil(60)).toEqual([]);
   });
 
+  test.each([
+    ['b', 20, 38],
+    ['b', 200, undefined],
+    ['a', 200, 206],
+  ])(
+    'where %s cannot be read again and is down for %i s, a wait opened meanwhile fires at %s',
+    async (deaf, down, firesAt) => {
+      const world = await started(
+        { a: {}, b: { hung } },
+        {
+          a: [
+            [1, line('other')],
+            [15, line('start')],
+          ],
+          b: [[1, line('other')]],
+        },
+      );
+      await world.runUntil(5);
+      world.now += down;
+      for (const source of ['a', 'b']) await world.read(source, { gap: source === deaf });
+      while (world.now < 300 && world.store.sent.length === 0) await world.runUntil(world.now + 1);
+      expect(world.store.sent.length > 0 ? world.now : undefined).toBe(firesAt);
+    },
+  );
+
   test('marks what comes of old lines at a first start as backfill', async () => {
     const logs = {
       a: [

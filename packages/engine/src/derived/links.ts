@@ -22,7 +22,7 @@ export interface DerivedSource {
   inputs: {
     source: string;
     idleMillis: number;
-    /** A lack of its entries fires the alert, so it is waited for however long it stalls. */
+    /** A lack of its entries fires the alert, so it is waited for however long it stalls, and its gaps count. */
     isIndispensable: boolean;
   }[];
 }

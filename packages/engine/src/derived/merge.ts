@@ -1,5 +1,5 @@
 import type { Entry } from '@logbuddy/checks';
-import { MAX_DELAY, SECOND, type Step } from '@logbuddy/time';
+import { MAX_DELAY, SECOND, type Span, type Step, widen } from '@logbuddy/time';
 import type { DerivedSource } from './links.ts';
 import type { Batch, StreamHead } from './stream.ts';
 
@@ -20,6 +20,8 @@ export interface MergeState {
   /** Absent until an input has had an entry. */
   watermark?: number;
   skew: number;
+  /** A gap in which an input lost lines, until the watermark has passed it. */
+  lost?: Span;
 }
 
 /** The entries of one step of the derived source's engine. */
@@ -52,6 +54,7 @@ const MOST_HELD = 500_000;
 const SAME_CLOCK_MILLIS = 30 * SECOND;
 
 const timeOf = ({ time, offset = 0 }: Entry) => time + offset;
+const byTime = (a: Entry, b: Entry) => timeOf(a) - timeOf(b);
 
 /**
  * Puts the streams of a derived source in time order. Its watermark is the least of its inputs', and an entry waits
@@ -96,24 +99,30 @@ export class StreamMerge {
     this.#inputs.get(source)!.movedAt = now;
   }
 
+  /** The batch's entries become the merge's own, and are changed in place. */
   add(source: string, batch: Batch, now: number): void {
     const input = this.#inputs.get(source)!;
     const { state } = input;
     const { seq, asleep, gap, backfill } = batch;
     const slots = this.#fields.map((name) => batch.fields.indexOf(name));
     const isNew = seq > state.seq;
-    const entries = batch.entries
-      .filter((entry) => isNew || timeOf(entry) >= (state.until ?? -Infinity))
-      .map(({ time, offset, values }) => ({ time, offset, values: slots.map((slot) => values[slot]) }))
-      .sort((a, b) => timeOf(a) - timeOf(b));
+    const entries = isNew
+      ? batch.entries
+      : batch.entries.filter((entry) => timeOf(entry) >= (state.until ?? -Infinity));
+    for (const entry of entries) entry.values = slots.map((slot) => entry.values[slot]);
+    entries.sort(byTime);
     this.#move(input, batch, now);
     input.wallTime = undefined;
     input.held.push({ seq, entries: asleep ? [] : entries, next: 0 });
     if (!isNew) return;
     state.seq = seq;
     const base = state.base!;
-    if (gap) this.#prompt.push({ entries: [], step: { gap: { ...gap, from: gap.from - base, to: gap.to - base } } });
-    if (asleep) this.#prompt.push({ entries: entries.map((entry) => this.#rebased(entry, input)), step: { asleep } });
+    if (gap && input.isIndispensable) this.#addGap({ from: gap.from - base, to: gap.to - base }, gap.lossy);
+    if (asleep)
+      this.#prompt.push({
+        entries: entries.map((entry) => this.#rebased(entry, input)),
+        step: { asleep, skew: this.state.skew },
+      });
     if (backfill) this.#backfill = { from: backfill.from - base, to: backfill.to - base };
   }
 
@@ -129,29 +138,52 @@ export class StreamMerge {
   release(now: number, isLast = false): Release[] {
     const { state } = this;
     const inputs = [...this.#inputs.values()];
-    const prompt = this.#prompt
-      .splice(0)
-      .map(({ entries, step }) => ({ entries, step: { ...step, skew: state.skew } }));
+    const releases = this.#prompt.splice(0);
     this.#alignSkews(inputs);
     // Before a source's first entry its watermark only stands in, and may yet go back.
-    if (state.watermark !== undefined || inputs.some(({ held }) => held.some(({ entries }) => entries.length > 0))) {
-      const watermark = Math.max(state.watermark ?? -Infinity, this.#least(now), this.#overflow(inputs));
-      if (Number.isFinite(watermark)) state.watermark = watermark;
+    const hasBegun =
+      state.watermark !== undefined || inputs.some(({ held }) => held.some((one) => one.entries.length > 0));
+    const watermark = hasBegun ? Math.max(this.#least(now), this.#overflow(inputs)) : -Infinity;
+    const { lost } = state;
+    if (lost && lost.to <= watermark) {
+      releases.push(this.#advance(lost.to), { entries: [], step: { gap: { ...lost, lossy: true }, skew: state.skew } });
+      state.lost = undefined;
     }
-    const until = isLast ? Infinity : (state.watermark ?? -Infinity);
-    const entries = inputs.flatMap((input) => this.#take(input, until)).sort((a, b) => timeOf(a) - timeOf(b));
-    const { watermark, skew } = state;
-    const step: Step = { watermark, skew, backfill: this.#backfill };
+    const last = this.#advance(watermark, isLast);
+    if (now - this.#tickedAt >= 0.9 * SECOND) {
+      last.step.tick = true;
+      this.#tickedAt = now;
+    }
     this.#backfill = undefined;
-    if (entries.length > 0)
-      [step.firstTime, step.newestTime] = [timeOf(entries[0]!) + skew, timeOf(entries.at(-1)!) + skew];
-    if (now - this.#tickedAt >= 0.9 * SECOND) [step.tick, this.#tickedAt] = [true, now];
-    return [...prompt, { entries, step }];
+    return [...releases, last];
   }
 
   /** The batches that have been used up since the last call. */
   takeSpent(): [source: string, seq: number][] {
     return this.#spent.splice(0);
+  }
+
+  /** Waits are extended at once. Where lines were lost they are dropped later, once those opened in the gap are known. */
+  #addGap(gap: Span, isLossy = false): void {
+    this.#prompt.push({ entries: [], step: { gap, skew: this.state.skew } });
+    if (isLossy) this.state.lost = widen(this.state.lost, gap);
+  }
+
+  /** Moves the watermark on to `time`, and releases what is older. */
+  #advance(time: number, takesAll = false): Release {
+    const { state } = this;
+    if (time > (state.watermark ?? -Infinity)) state.watermark = time;
+    const { watermark, skew } = state;
+    const taken = [...this.#inputs.values()].map((input) =>
+      this.#take(input, takesAll ? Infinity : (watermark ?? -Infinity)),
+    );
+    const entries = ([] as Entry[]).concat(...taken).sort(byTime);
+    const step: Step = { watermark, skew, backfill: this.#backfill };
+    if (entries.length === 0) return { entries, step };
+    return {
+      entries,
+      step: { ...step, firstTime: timeOf(entries[0]!) + skew, newestTime: timeOf(entries.at(-1)!) + skew },
+    };
   }
 
   #move(input: Input, { watermark = -Infinity, skew }: Pick<Batch, 'watermark' | 'skew'>, now: number): void {
@@ -209,8 +241,9 @@ export class StreamMerge {
   }
 
   /** The derived source's engine adds its own skew to an entry's offset. */
-  #rebased({ time, offset = 0, values }: Entry, { state }: Input): Entry {
-    return { time, offset: offset - state.base! - this.state.skew, values };
+  #rebased(entry: Entry, { state }: Input): Entry {
+    entry.offset = (entry.offset ?? 0) - state.base! - this.state.skew;
+    return entry;
   }
 }
 

@@ -39,7 +39,8 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
   }
   if (faults.length > 0) return undefined;
 
-  const loaded = config.sources.get(source.name)!.alertData[name]!;
+  const loaded = config.sources.get(source.name)!.alertData[name];
+  if (!loaded) return void fault('does not apply in a pipeline: take the node out', 'alert', 'enabled');
   const endpoint = resolveEndpoint(loaded.alertEndpoints[0]!, config.app)!;
   // An endpoint for people, such as chat, has a default cooldown. A webhook has none.
   if (alert.cooldownMillis === undefined) loaded.cooldownMillis = endpoint.repeatMillis;
