@@ -39,6 +39,16 @@ test('replay, test and explain know of alerts across sources', async ({ lab }) =
   expect(explained.out).toContain('matches (for app/bad-deploy)');
 });
 
+test('a replay of every source names those that it cannot read, and the alerts that need them', async ({ lab }) => {
+  const { alerts, sources } = acrossSources(lab);
+  const deploys = { ...sources.deploys, path: undefined, pathInfo: { platform: 'HTTP' } };
+  await lab.configure({ alerts: { ...alerts, own: { requiredRules: [{ check: 'failed' }] } }, sources: { deploys } });
+  lab.log(failures[0]);
+  const { out, err } = await lab.run(['replay', '--json']);
+  expect(jsonLines(out)).toMatchObject([{ alertName: 'own' }]);
+  expect(err).toMatch(/source "deploys" is left out.*alert "bad-deploy" is left out.*alert "page" is left out/s);
+});
+
 test('an alert across sources survives a kill, and shows in status and the workbench', async ({ lab }) => {
   const hook = await lab.hook();
   await lab.configure(acrossSources(lab, { alertEndpoints: [hook.url] }));

@@ -36,6 +36,14 @@ test('an alert that feeds a composite need reach nobody', ({ lab }) => {
   expect(warnings).toEqual([expect.stringContaining('alerts.c: reaches nobody')]);
 });
 
+test("a composite's template that names an entry's field gets a warning", ({ lab }) => {
+  const { warnings } = load(lab, {
+    a: { ...error, source: 'api' },
+    c: composite({ all: ['a'], summary: '{{fields.x}}' }),
+  });
+  expect(warnings).toContainEqual(expect.stringContaining('a composite has no entry'));
+});
+
 const elsewhere = (source, more) => ({
   source: 'api',
   requiredRules: [{ check: { level: 'ERROR' }, source }],

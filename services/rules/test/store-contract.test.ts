@@ -53,6 +53,18 @@ for (const [name, create] of Object.entries(DATABASES)) {
       return () => store.close();
     }, 60_000);
 
+    test("a stream's batches stay until their reader has spent them, or their source writes it no more", async () => {
+      const batch = (stream, seq) => ({ stream, seq, header: AWKWARD, entries: Buffer.from([0, seq]) });
+      const change = (source, streams) =>
+        store.commit(commitOf({ source, streams: { written: [], spent: [], ...streams } }));
+      const read = (stream, after = 0, upTo = 9, limit = 9) => store.streams.read('s', stream, after, upTo, limit);
+      await change('s', { written: [batch('a', 1), batch('b', 2), batch('a', 3), batch('a', 4)] });
+      expect([await read('a', 1, 3), await read('a', 0, 9, 1)]).toEqual([[batch('a', 3)], [batch('a', 1)]]);
+      await change('s\talert', { spent: [{ source: 's', stream: 'a', seqs: [1, 4] }], kept: [] });
+      await change('s', { kept: ['a'] });
+      expect([await read('a'), await read('b')]).toEqual([[batch('a', 3)], []]);
+    });
+
     test('a commit comes back whole after a restart, whatever its text and bytes', async () => {
       const [snapshot, journal] = [range(10).map(() => randomBytes(1 << 20)), Buffer.from([0, 39, 92, 0])];
       const positions = { [AWKWARD]: { at: `${AWKWARD}\0\ud800` }, moved: 1, gone: 2 };

@@ -4,6 +4,7 @@ import { FIRING, GROUP_KEY } from '../derived/stream.ts';
 import { groupValues } from '../group-key.ts';
 import type { Match } from '../match.ts';
 import { addPeriod, isFiringAt, nextChange, pruneTimeline, type Timeline } from '../state/timeline.ts';
+import { templateFields } from '../wording.ts';
 import { type AlertState, lower, raise, retire } from './alert-state.ts';
 import type { AlertSpec, Common } from './common.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
@@ -47,8 +48,13 @@ type SavedRecord =
 const HISTORY_MILLIS = 6 * HOUR;
 const PRUNE_MILLIS = 30 * MINUTE;
 
-function faults({ all, any, timeWindowMillis }: Common & Own): Fault[] {
-  const found: Fault[] = [];
+function faults(alert: Common & Own): Fault[] {
+  const { all, any, timeWindowMillis } = alert;
+  const found: Fault[] = templateFields(alert).map((name) => ({
+    path: [],
+    message: `{{fields.${name}}} always prints as "?": a composite has no entry, only its {{group.NAME}}`,
+    warning: true,
+  }));
   if (all.length + any.length === 0) found.push({ path: [], message: 'needs an alert under "all" or "any"' });
   if (timeWindowMillis !== undefined)
     found.push({ path: ['timeWindowMillis'], message: 'does not apply: each alert that it names has its own' });
