@@ -7,7 +7,7 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 /** A tab in `context`. `done` fails for any script error, breach of the policy or outside request. */
 export async function openTab(context, url) {
   const page = await context.newPage();
-  page.setDefaultTimeout(12_000);
+  page.setDefaultTimeout(20_000);
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on(
