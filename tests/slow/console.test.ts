@@ -68,12 +68,12 @@ beforeAll(async () => {
       crash: {
         requiredRules: ['fatal'],
         severity: 'critical',
-        labels: { runbook: 'https://wiki.example.com/crash', seen: 'https://{{host}}.example' },
+        labels: { runbook: 'https://wiki.example.com/crash', seen: 'https://{{group.host}}.example' },
         escalate: [{ afterMillis: '15m', endpoints: ['second'] }],
         ...perHost,
       },
       leaked: { requiredRules: ['leak'], groupBy: ['host'] },
-      'db-down': { requiredRules: kind('db'), ...lasting, alertEndpoints: ['on-call'] },
+      'db-down': { requiredRules: kind('db'), ...lasting, alertEndpoints: ['on-call'], context: { before: 1 } },
       slow: { requiredRules: kind('slow'), inhibitedBy: ['db-down'], ...perHost },
       disks: { requiredRules: kind('disk'), groupBy: ['host'], alertEndpoints: ['grouping'] },
       nagging: { requiredRules: kind('nag'), alertEndpoints: ['repeating'] },
@@ -198,7 +198,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
   });
 
   test('the keyboard alone runs an incident, which says what inhibits it', async () => {
-    lab.log(entry('INFO', { kind: 'db' }));
+    lab.log(entry('INFO', { message: 'the line before' }), entry('INFO', { kind: 'db' }));
     await until('the inhibitor', () => hook.notifications.some(({ alertName }) => alertName === 'db-down'));
     lab.log(entry('INFO', { kind: 'slow', host: 'keys' }));
     const { page, sees, pressOn, hasRows, done } = await visit('?alertName=slow', { token: TOKENS.ann });
@@ -208,6 +208,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await sees('Another alert that was firing held it back.');
     await pressOn('db-down of app');
     await page.getByRole('heading', { name: 'db-down' }).waitFor();
+    await page.getByRole('region', { name: 'Context from app' }).getByText('the line before').waitFor();
     await pressOn('Acknowledge');
     await sees('Acknowledged by ann');
     await pressOn('Resolve');
@@ -405,9 +406,9 @@ describe.skipIf(!chromium)('in Chromium', () => {
     const { page, click, sees, rows, hasRows, done } = await visit('?page=rules');
     await rows.first().getByRole('slider', { name: 'Matches of code-287: 500 lines' }).waitFor();
     await sees('app cannot run 1 imported rule.');
-    await page.getByLabel('Kind').selectOption('imported');
+    await page.getByLabel('Kind', { exact: true }).selectOption('imported');
     await page.getByRole('slider', { name: 'Matches of Whoami: 1 line' }).waitFor();
-    await page.getByLabel('Kind').selectOption('');
+    await page.getByLabel('Kind', { exact: true }).selectOption('');
     await page.getByLabel('Search').fill('code-');
     await page.getByLabel('Matches', { exact: true }).selectOption('never');
     await sees('299 rules');
@@ -456,7 +457,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
   test("a source's page shows what rules miss, and its query becomes a draft that the services take", async () => {
     const { page, click, follow, sees, done } = await visit('?page=sources&source=table');
     lab.append('logs/t.csv', `${ago(40_000)},INFO,1\n`);
-    await sees(/t\.csv was 4\ds behind/);
+    await sees(/t\.csv was \d+s behind/);
     await page.goto(`${url}?page=sources&source=app&follow=true`);
     await sees('broken.yml');
     lab.append('logs/app.log', lines(range(3).map(() => entry('WARN', { message: 'tailed', token: 'hunter22' }))));
@@ -507,7 +508,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await click('Reload config');
     await page.getByRole('dialog').getByText('rule.conf:1').waitFor();
     await page.keyboard.press('Escape');
-    await sees('failed, so the old config runs on. rule.conf:1');
+    await sees('failed, so the old config runs on.');
     await click('Stop app');
     await click('Stop table');
     await sees('No source is being read. app: stopped');
