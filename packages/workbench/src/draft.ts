@@ -26,8 +26,9 @@ export class DraftError extends UserError {
 const SECTIONS = ['rules', 'alerts'];
 
 /**
- * The subject with the draft's rules over the config's. Its alerts are the draft's, and those of its own that use a
- * rule of the draft: these are `tried`. `sources` have those, and the alerts that those use. Variables are not expanded: a draft must not read the service's environment.
+ * Loads a draft over the running config. The draft's alerts are `tried`, and so are the source's own that use one of its
+ * rules. `sources` keep only those alerts and the ones that feed them. Variables are not expanded, as a draft must not
+ * read the service's environment.
  */
 export function loadDraft(text: string, { app, source, others = [], rules: known }: Subject) {
   const file = new ConfigFile(Buffer.from(text), 'draft');

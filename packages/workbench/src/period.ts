@@ -1,5 +1,6 @@
 // The ingest service cuts each file by bytes, so a quiet file's lines reach further back than a busy one's. A back-test
-// on all of them would take the busy file for silent until its lines begin. It therefore starts where every file is whole.
+// on all of them would take the busy file for silent until its lines begin. It therefore starts at the time from
+// which every file is complete.
 import type { Job } from '@logbuddy/protocol';
 import { epochsOf, type RecentLog } from './recent.ts';
 
@@ -16,7 +17,10 @@ async function spanOf(chunks: RecentLog['chunks'], job: Job): Promise<{ first: n
   return span;
 }
 
-/** The earliest event time from which no record is missing; -Infinity where none is missing at all. `isAlone`: no other source is read. */
+/**
+ * The earliest event time from which no record is missing; -Infinity where none is missing at all. `isAlone` says that
+ * the back-test reads no other source.
+ */
 export async function completeFrom({ chunks, olderUntil }: RecentLog, job: Job, isAlone = true): Promise<number> {
   const parts = [...new Set(chunks.map(({ part }) => part))];
   // One file's tail is an unbroken run of lines, wherever it begins.
@@ -33,6 +37,7 @@ export async function completeFrom({ chunks, olderUntil }: RecentLog, job: Job, 
     const margin = Math.min(job.maxOutOfOrderMillis + 1, Math.ceil((span.newest - span.first) / 2));
     from = Math.max(from, span.first + margin);
   }
-  // A file that was written after the newest line's time has lines in another zone, or was copied: its time says nothing.
+  // A left-out file that seems newer than every line was copied, or the lines are in another zone. Its time is then
+  // no guide to the times of its lines.
   return olderUntil !== undefined && olderUntil < newest ? Math.max(from, olderUntil + 1) : from;
 }

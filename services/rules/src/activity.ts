@@ -50,7 +50,10 @@ function axisOf(range: Range, now: number) {
   return { start: (Math.floor(now / stepMillis) - length + 1) * stepMillis, stepMillis, length };
 }
 
-/** Records and matches over the last day, by when they were committed. A commit only notes its totals, and steps are worked out on demand. */
+/**
+ * Records and matches over the last day, by when they were committed. A commit only notes its totals, and the steps are
+ * worked out on demand.
+ */
 export class Activity {
   #store: Pick<Store, 'setting' | 'setSetting'>;
   #bySource = new Map<string, SourceActivity>();
