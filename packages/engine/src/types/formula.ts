@@ -213,7 +213,7 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
     const input = inputs.find(({ name }) => name === token);
     if (!input) return token.trim() || ' ';
     const { fn, timeWindowMillis: window } = input.series.config;
-    return `${fn} of ${alert.rules[input.rule]!.name} over ${formatDuration(window)}`;
+    return `${fn === 'absent' ? 'absence' : fn} of ${alert.rules[input.rule]!.name} over ${formatDuration(window)}`;
   });
 
   function finding(id: number, summary?: string): Finding {
