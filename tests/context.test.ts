@@ -33,10 +33,14 @@ test('a firing brings masked lines from a file and a push source, and holds up n
   ]);
   expect((await lab.api(`/api/v1/alerts/${slow.id}`)).json.notification.context).toEqual(slow.context);
 
-  const draft = { alerts: { tried: onErrors({ source: 'app', context: { after: 2 } }) } };
+  const draft = { alerts: { tried: onErrors({ source: 'app', context: { ...context, before: 0, after: 2 } }) } };
   const { json } = await lab.api('/api/v1/backtest', { method: 'POST', body: { source: 'app', draft } });
-  expect(json).toMatchObject({ total: 1 });
-  expect(json.notifications.map(messagesOf)).toEqual([[['app', 'boom', 'next', 'last']]]);
+  expect(json.notifications.map(messagesOf)).toEqual([
+    [
+      ['app', 'boom', 'next', 'last'],
+      ['web', 'received'],
+    ],
+  ]);
 });
 
 test('replay gives the same context from a file, a gzip and a pipe, and a rule test may expect it', async ({ lab }) => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import v8 from 'node:v8';
 import vm from 'node:vm';
-import { ROOT } from '../../tests/support/lab.mjs';
+import { ROOT, seeded } from '../../tests/support/lab.mjs';
 import { atMost } from '../support/table.mjs';
 
 const DAY = 86_400_000;
@@ -92,11 +92,11 @@ async function baselineRow(bench) {
   const engine = new Engine(spec({ a: alert }));
   const { fields } = planOf(engine.spec);
   const routes = Array.from({ length: groups }, (_, i) => `/route/${i}`);
-  const fired = [];
+  const [fired, random] = [[], seeded(1)];
   for (let time = T0; time < T0 + 22 * DAY; time += window) {
     const entries = routes.map((route, i) => {
       const isSlow = i === 7 && time >= T0 + 21.5 * DAY;
-      const row = { route, ms: String((100 + (((time / window + i) * 7919) % 61)) * (isSlow ? 5 : 1)) };
+      const row = { route, ms: String((100 + Math.floor(6000 * random()) / 100) * (isSlow ? 5 : 1)) };
       return { time, values: fields.map((name) => row[name]) };
     });
     fired.push(...engine.judge(entries, stepOf(engine, entries)));

@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished } from 'vitest';
+import { startKafka } from '../support/brokers/kafka.mjs';
 import { Cluster } from '../support/cluster.mjs';
-import { lines, test } from '../support/index.ts';
+import { findProgram, lines, test } from '../support/index.ts';
 import { findPostgres, startPostgres } from '../support/postgres.mjs';
 
 const entry = (message, more?) => ({ timestamp: new Date().toISOString(), level: 'INFO', message, ...more });
@@ -27,6 +28,30 @@ test('a wait that opened before a kill fires with the lines around its opening',
   lab.log(entry('now'), entry('now'));
   await lab.up();
   expect((await hook.received(1)).map(messagesOf)).toEqual([['before', 'opened', 'after']]);
+});
+
+test.skipIf(!findProgram('kcat'))("a Kafka message's neighbours are those of its own partition", async ({ lab }) => {
+  const [hook, kafka] = [await lab.hook(), await startKafka()];
+  onTestFinished(() => void kafka.close());
+  const produce = (partition, ...rows) =>
+    kafka.produce(
+      'logs',
+      rows.map((row) => JSON.stringify(row)),
+      { partition },
+    );
+  await produce(0, entry('first'), entry('before'));
+  const pathInfo = {
+    platform: 'KAFKA',
+    location: kafka.servers,
+    options: { subscribe: 'logs', startingOffsets: 'earliest' },
+  };
+  const alerts = { a: { requiredRules: [ERRORS], context: { before: 1, after: 1 }, alertEndpoints: [hook.url] } };
+  await lab.configure({ alerts, source: { path: undefined, pathInfo } });
+  await lab.up();
+  await produce(1, entry('other'));
+  await lab.committed(3);
+  await produce(0, entry('boom', { level: 'ERROR' }), entry('after'));
+  expect((await hook.received(1)).map(messagesOf)).toEqual([['before', 'boom', 'after']]);
 });
 
 describe.skipIf(!findPostgres())('on PostgreSQL', () => {

@@ -1,10 +1,9 @@
 // `before` and `after`: the neighbours of a deciding line, found from the origin that its reader gave it.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '@logbuddy/base';
 import { shownLine } from '@logbuddy/engine';
 import { type ContextRequest, chunkEnd, type Origin, originPrefix } from '@logbuddy/protocol';
-import { chunksOf, lineFrom, rotationsOf } from './files.ts';
+import { chunksOf, lineFrom, rotationsOf, writtenSince } from './files.ts';
 import type { PartChunk } from './kept-chunks.ts';
 import { ChunkDecoder, type Log, lineOf } from './log.ts';
 
@@ -69,7 +68,7 @@ export class NeighbourFinder {
     this.#files ??= this.#log.files();
     if (!(await this.#files).includes(file)) return;
     const inFile = (path: string) => (margin: number) => fileStretch(path, end - origin.length, end, margin);
-    yield inFile(file);
+    for (const path of await writtenSince([file], -Infinity)) yield inFile(path);
     for (const path of await rotationsOf(file)) yield inFile(path);
   }
 
@@ -118,7 +117,7 @@ function placeOf(line: string, lines: string[], expected: number): number {
 function keptStretch({ chunks: all }: Log, { part, end, length }: Origin, margin: number): Stretch | undefined {
   const chunks: PartChunk[] = [];
   for (const chunk of all) if (chunk.part === part) chunks.push(chunk);
-  const own = chunks.findLastIndex(({ position }) => isDeepStrictEqual(chunkEnd(position), end));
+  const own = chunks.findLastIndex(({ position }) => JSON.stringify(chunkEnd(position)) === JSON.stringify(end));
   if (own < 0) return undefined;
   let [first, last] = [own, own];
   for (let bytes = 0; first > 0 && bytes < margin; ) bytes += chunks[--first]!.bytes.length;

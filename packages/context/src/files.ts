@@ -24,7 +24,9 @@ export async function plainFilesOf(pathInfo: PathInfo): Promise<string[]> {
   const source = await PLATFORMS[pathInfo.platform]!.open(pathInfo, READ_ONCE);
   try {
     await source.seek(new Map());
-    return (await source.poll()).parts.filter((path) => !isGzip(path));
+    const { parts } = await source.poll();
+    // Just after a rotation, the one file that a location names may be missing.
+    return (parts.length > 0 ? parts : [pathInfo.location!]).filter((path) => !isGzip(path));
   } finally {
     await source.close();
   }

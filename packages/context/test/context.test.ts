@@ -10,7 +10,7 @@ import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { feed, loaded, spec, T0 } from '../../engine/test/support.ts';
 import { Reader } from '../../reader/src/index.ts';
-import { findLive, KeptChunks, withContext } from '../src/index.ts';
+import { findLive, KeptChunks, plainFilesOf, withContext } from '../src/index.ts';
 
 const JSON_LINES = withDefaults({ logType: 'JSON' });
 const BOOM = { check: { field: 'plainText', contains: ['boom'] } };
@@ -113,6 +113,8 @@ describe('before and after', () => {
     const { firings, logs } = await fire(path, { before: 1 });
     expect(await linesIn(firings, { ...logs.file, files: async () => [] })).toEqual([undefined]);
     fs.renameSync(path, `${path}.1`);
+    const files = () => plainFilesOf({ platform: 'FILE_TEXT', location: path, options: { exclude: [] } });
+    expect(await linesIn(firings, { ...logs.file, files })).toEqual([rows.slice(99, 101)]);
     fs.writeFileSync(path, text(rows.map((line) => line.replace('boom', 'fine'))));
     expect(await linesIn(firings, logs.file)).toEqual([rows.slice(99, 101)]);
   });

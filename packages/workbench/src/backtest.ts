@@ -1,7 +1,7 @@
 // Tries draft rules and alerts on a log, and sends nothing.
 import { iso, UserError } from '@logbuddy/base';
 import { compileMatcher, type Entry } from '@logbuddy/checks';
-import { compileSource } from '@logbuddy/config';
+import { compileSource, contextSources } from '@logbuddy/config';
 import { withContext } from '@logbuddy/context';
 import { type EngineSpec, involvedIn, LinkedReplay } from '@logbuddy/engine';
 import { createRedactor } from '@logbuddy/notify';
@@ -42,10 +42,12 @@ export interface BacktestRequest extends Subject {
   otherLogs?: Record<string, GivenLog>;
 }
 
-/** The other sources whose logs a back-test of the draft needs. */
-export function otherSources(request: Subject & { draft: string }): string[] {
+/** The other sources whose logs a back-test of the draft reads. It can do without one that only gives context. */
+export function otherSources(request: Subject & { draft: string }): { name: string; isNeeded: boolean }[] {
   const { source, sources } = loadDraft(request.draft, request);
-  return involvedIn([source.name], sources).sources.slice(1);
+  const needed = involvedIn([source.name], sources).sources;
+  const all = new Set([...needed, ...contextSources([source])]);
+  return [...all].slice(1).flatMap((name) => (sources.has(name) ? { name, isNeeded: needed.includes(name) } : []));
 }
 
 function logOf(log: GivenLog): RecentLog {
@@ -126,7 +128,9 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
 
   newest = await withContext(newest, (name) => {
     const input = inputs.find((one) => one.spec.source === name);
-    return input && contextLogOf(input.log.chunks, input.job);
+    if (input) return contextLogOf(input.log.chunks, input.job);
+    const [given, other] = [request.otherLogs?.[name], sources.get(name)];
+    return given && other && contextLogOf(logOf(given).chunks, other);
   });
 
   const redactor = createRedactor(request.app.redact, request.app.redactExcept);

@@ -33,7 +33,7 @@ export async function* epochsOf(chunks: RecentChunk[], job: Job): AsyncGenerator
 }
 
 /** Where the context of a back-test's firings is found. */
-export function contextLogOf(chunks: RecentChunk[], job: Job): Log {
+export function contextLogOf(chunks: RecentChunk[], job: Omit<Job, 'plan'>): Log {
   return { ...job, chunks: chunks.map(chunkOf), files: async () => [] };
 }
 

@@ -285,8 +285,13 @@ export function addWorkbenchRoutes(
         draft: typeof draft === 'string' ? draft : JSON.stringify(draft, null, 2),
       };
       const otherLogs: BacktestRequest['otherLogs'] = {};
-      for (const name of others.length > 0 ? await workbench.run('otherSources', request) : [])
-        otherLogs[name] = await logOf(name, Object.hasOwn(otherLines, name) ? otherLines[name] : undefined);
+      for (const { name, isNeeded } of others.length > 0 ? await workbench.run('otherSources', request) : []) {
+        try {
+          otherLogs[name] = await logOf(name, Object.hasOwn(otherLines, name) ? otherLines[name] : undefined);
+        } catch (error) {
+          if (isNeeded) throw error;
+        }
+      }
       return workbench.run('backtest', { ...request, log: await logOf(source, lines), otherLogs });
     },
   );
