@@ -95,7 +95,7 @@ export class RuleService {
   /** Why it cannot commit, if so. */
   get failure(): string | undefined {
     const own = [...this.config.sources.keys()].filter((name) => this.cluster?.role.judges(name) ?? true);
-    return this.cluster?.failure ?? own.map((name) => this.#failureOf(name)).find(Boolean);
+    return this.cluster?.failure ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
   }
 
   /** Also those of sources that the config no longer has. */
@@ -115,7 +115,7 @@ export class RuleService {
 
   /** What its reader reports, unless its epochs cannot be committed. */
   healthOf(source: string): SourceHealth {
-    const failure = this.#failureOf(this.session(source).name);
+    const { failure } = this.session(source);
     const health = this.fleet.healthOf(source);
     return failure ? { ...health, state: 'failing', error: `cannot commit: ${failure}` } : health;
   }
@@ -180,10 +180,6 @@ export class RuleService {
     await this.#reloads.run(() => Promise.allSettled([...this.#sessions.values()].map((session) => session.close())));
     await this.dispatcher.stop();
     await this.activity.save([...this.config.sources.keys()], Date.now());
-  }
-
-  #failureOf(source: string): string | undefined {
-    return [this.#sessions.get(source), ...this.derived.of(source)].map((one) => one?.failure).find(Boolean);
   }
 
   async #saveStopped(names: string[]): Promise<void> {

@@ -97,7 +97,7 @@ function unlessElsewhere(error: unknown): void {
 export class Session implements EpochJudge {
   readonly name: string;
   /** Why the last commit failed, until one succeeds. */
-  failure: string | undefined;
+  #failure: string | undefined;
   readonly #context: SessionContext;
   readonly #queue = new Queue();
   #setup: Setup;
@@ -122,6 +122,11 @@ export class Session implements EpochJudge {
     this.#setup = setup;
     this.#context = context;
     this.#isActive = !context.startsSuspended;
+  }
+
+  /** Why it, or one of its derived sources, cannot commit. */
+  get failure(): string | undefined {
+    return this.#failure ?? this.#context.derivedOf?.(this.name).find(({ failure }) => failure)?.failure;
   }
 
   /** With the alerts that it has as derived sources. */
@@ -174,7 +179,7 @@ export class Session implements EpochJudge {
   /** While it is suspended, it shows what another process reports of the source. */
   mirror({ failure, status }: Pick<Session, 'failure' | 'status'>): void {
     if (this.#isActive) return;
-    this.failure = failure;
+    this.#failure = failure;
     if (status) this.#show(status);
   }
 
@@ -275,7 +280,7 @@ export class Session implements EpochJudge {
 
   #isDue(ledger: Ledger): boolean {
     const isAwaited = ledger.streams.hasUnsaved && performance.now() - this.#committedAt >= EXPORT_MILLIS;
-    return ledger.isUrgent || isAwaited || this.failure !== undefined;
+    return ledger.isUrgent || isAwaited || this.#failure !== undefined;
   }
 
   async #saveIf(isDue: boolean, ledger: Ledger): Promise<void> {
@@ -297,8 +302,8 @@ export class Session implements EpochJudge {
       const request = await ledger.take(this.name);
       observer?.raised(this.name, request.notifications);
       await committer.commit(request);
-      if (this.failure) log.info({ source: this.name }, 'commits work again');
-      this.failure = undefined;
+      if (this.#failure) log.info({ source: this.name }, 'commits work again');
+      this.#failure = undefined;
       this.#committedAt = performance.now();
       this.#publish(ledger);
       this.#answerAll();
@@ -332,7 +337,7 @@ export class Session implements EpochJudge {
 
   #reset(isActive: boolean): void {
     this.#isActive = isActive;
-    this.#ledger = this.#token = this.failure = undefined;
+    this.#ledger = this.#token = this.#failure = undefined;
     this.#wasAway = true;
   }
 
@@ -372,8 +377,8 @@ export class Session implements EpochJudge {
       this.#ledger = this.#token = undefined;
       this.#wasAway = true;
       this.#answerAll(error);
-      if (!this.failure) this.#context.log.error({ source: this.name, reason: messageOf(error) }, 'cannot commit');
-      this.failure = messageOf(error);
+      if (!this.#failure) this.#context.log.error({ source: this.name, reason: messageOf(error) }, 'cannot commit');
+      this.#failure = messageOf(error);
       throw error;
     }
   }
