@@ -1,12 +1,14 @@
 import type { Rule } from '@logbuddy/checks';
 import { type EngineSpec, planOf, specOf } from '@logbuddy/engine';
-import { type LogFormat, lookupsBehind } from '@logbuddy/parse';
+import { type LogFormat, logTypesOf, lookupsBehind } from '@logbuddy/parse';
 import type { Job } from '@logbuddy/protocol';
 import type { SourceConfig } from './schemas.ts';
 
 /** A source's config, split into the engine's side and the reader's. */
 export function compileSource(source: SourceConfig, rules: Record<string, Rule>): { spec: EngineSpec; job: Job } {
   const spec = specOf(source, rules);
+  const mayBeSyslog = logTypesOf(source.logFormat).some((type) => ['SYSLOG', 'TEXT', 'CUSTOM'].includes(type));
+  if (mayBeSyslog) for (const alert of spec.alerts) alert.repeats = true;
   const { pathInfo, maxOutOfOrderMillis, idleMillis, schedule } = source;
   const plan = planOf(spec);
   const logFormat = withUsedLookups(source.logFormat, plan.fields);

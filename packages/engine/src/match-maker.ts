@@ -2,7 +2,7 @@ import { groupBy } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { groupKey } from './group-key.ts';
 import type { Match } from './match.ts';
-import { needsOf, sampleFields, showsLines } from './spec.ts';
+import { needsOf, sampleFields, showsLines, weightFieldOf } from './spec.ts';
 import type { AlertSpec } from './types/common.ts';
 
 const NONE: readonly never[] = [];
@@ -22,7 +22,7 @@ export class MatchMaker {
       values: (needsOf(alert).fields ?? []).map(slot),
       fields: sampleFields(alert).map((name) => [name, slot(name)]),
       line: showsLines(alert) ? slot('plainText') : -1,
-      weight: alert.weight ? slot(alert.weight) : -1,
+      weight: slot(weightFieldOf(alert) ?? ''),
     };
     this.hasSeveralGroupings = new Set(this.#slots.groups.map(String)).size > 1;
   }

@@ -130,13 +130,14 @@ export function needsOf(alert: AlertSpec): Needs {
 
 /** The fields that an alert's state depends on. */
 export function stateFields(alert: AlertSpec): string[] {
+  const weight = weightFieldOf(alert);
   const grouping = alert.rules.flatMap(({ groupBy = alert.groupBy }) => groupBy);
-  return [
-    ...grouping,
-    ...(needsOf(alert).fields ?? []),
-    ...(alert.passes ?? []),
-    ...(alert.weight ? [alert.weight] : []),
-  ];
+  return [...grouping, ...(needsOf(alert).fields ?? []), ...(alert.passes ?? []), ...(weight ? [weight] : [])];
+}
+
+/** The field that says how many records an entry counts as. */
+export function weightFieldOf({ weight, repeats }: AlertSpec): string | undefined {
+  return weight ?? (repeats && '_repeats');
 }
 
 export function showsLines(alert: AlertSpec): boolean {

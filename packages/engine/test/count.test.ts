@@ -173,3 +173,13 @@ test('ordered: a late match completes those before it, though newer ones have co
   const rows = [...fails(1, 8, 26), [30, 'other'], [3, 'ok'], [24, 'ok']];
   expect(brief(replay(minute(['fail', 'ok'], { ordered: true }), rules, rows))).toEqual(['firing 24']);
 });
+
+test('a summary of repeats counts for each of them, in a count and in a metric', () => {
+  const rows = [
+    [0, 'fail'],
+    [1, { message: 'fail', _repeats: 2 }],
+  ];
+  expect(brief(replay(minute(['fail'], { repeats: true }), three, rows))).toEqual(['firing 1']);
+  const metric = { type: 'metric', metric: { fn: 'count', gte: 3 }, repeats: true };
+  expect(brief(replay(minute(['fail'], metric), three, rows, 5))).toEqual(['firing 2']);
+});

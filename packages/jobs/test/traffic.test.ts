@@ -21,7 +21,7 @@ const request = fc.record({
 
 /** Alerts as a user's config gives them. */
 function configured(alertData, rules = {}) {
-  const source = { path: '-', logFormat: { logType: 'TEXT' }, alertData, maxOutOfOrderMillis: 10_000 };
+  const source = { path: '-', logFormat: { logType: 'JSON' }, alertData, maxOutOfOrderMillis: 10_000 };
   const config = loadTree({ app: {}, ds: { dataSources: { traffic: source } }, rule: { rules } }, '.');
   expect(config.faults.filter(({ warning }) => !warning)).toEqual([]);
   return compileSource(config.sources.get('traffic'), config.rules).spec;

@@ -15,6 +15,7 @@ const LEAST_A_PERIOD = 8192;
  */
 class CountSketch {
   #slots: number[];
+  #repeats: number;
   #from: number;
   #period: number;
   /** Two counts a cell: this period's and the last one's, at `#turn` and at the other place. */
@@ -26,6 +27,7 @@ class CountSketch {
 
   constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, fresh: boolean) {
     this.#slots = groupBy.map((field) => fields.indexOf(field));
+    this.#repeats = fields.indexOf('_repeats');
     this.#from = Math.min(linesFrom, MOST);
     this.#period = windowMillis + 2 * disorder;
     // Until a window has passed, any group may have matches that an earlier reader sent.
@@ -42,7 +44,8 @@ class CountSketch {
     for (let i = 0; i < entries.length; i++) {
       if (--this.#entriesLeft < 0 && entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
       const at = cells[i]! + this.#turn;
-      const count = Math.min(counts[at]! + 1, MOST);
+      const repeats = this.#repeats < 0 ? undefined : entries[i]!.values[this.#repeats];
+      const count = Math.min(counts[at]! + (repeats === undefined ? 1 : Number(repeats)), MOST);
       counts[at] = count;
       if (count + counts[at ^ 1]! >= this.#from) wanted[i] = 1;
     }

@@ -69,7 +69,7 @@ export class RuleService {
       transport: options.observer?.transport,
       ...options,
       role: options.cluster?.role,
-      isBackfilling: (name) => this.#sessions.get(name)?.status?.isBackfilling === true,
+      isBackfilling: (name) => this.#sessions.get(name)?.status?.isBackfilling ?? true,
     });
     this.committer = new Committer(options.store, this.dispatcher);
     this.derived = new DerivedSources(this.#sessions, (name) => options.cluster?.role.judges(name) ?? true);

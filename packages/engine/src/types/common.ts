@@ -90,4 +90,6 @@ export type AlertSpec<Own = unknown> = Own &
     passes?: string[];
     /** For `report` and `metric`: the field that says how many records an entry counts as. Its values count once. */
     weight?: string;
+    /** Its source may have rsyslog's summaries, each of which counts as the records that it stands for. */
+    repeats?: true;
   };
