@@ -129,6 +129,10 @@ for (const [name, create] of Object.entries(DATABASES)) {
       ).toEqual([101, 102].map((hour) => ({ start: hour * HOUR, status: 'firing', severity: 'error', count: 2 })));
       const counts = [{}, { alertName: 'b', from: 101 * HOUR - 1, to: 102 * HOUR + 1 }, { active: true }];
       expect(await Promise.all(counts.map((query) => history.count(query)))).toEqual([12, 4, 0]);
+      expect(await history.span()).toEqual({ from: 100 * HOUR, to: 103 * HOUR });
+      const partial = { from: 101 * HOUR - 1, to: 102 * HOUR + 1, stepMillis: HOUR };
+      expect(await history.timelineCounts({ ...partial, alertName: 'b' })).toMatchObject([{ count: 2 }, { count: 2 }]);
+      expect(await history.timelineCounts({ ...partial, active: true })).toEqual([]);
       const end = await history.end();
       expect(await history.after(end - 1, 5)).toEqual([{ place: end, notification: messages[11] }]);
       await history.add([{ id: 'm2', aiOverview: 'In short' }]);

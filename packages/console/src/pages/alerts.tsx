@@ -3,10 +3,10 @@ import type { Covering, Recorded, Timeline, TimelineRange } from '@logbuddy/rule
 import { queryOf } from '../api.ts';
 import { figure, localInput, sum } from '../format.ts';
 import { useLive } from '../live.ts';
-import { type PageProps, sourceNames } from '../page.ts';
+import type { PageProps } from '../page.ts';
 import { Card, Empty, Heading, Loaded, Notice } from '../parts/basics.tsx';
 import { Chart } from '../parts/chart.tsx';
-import { AlertField, Field, SEVERITIES, Segments, Select } from '../parts/forms.tsx';
+import { AlertField, Field, SEVERITIES, Segments, Select, SourceSelect } from '../parts/forms.tsx';
 import { List } from '../parts/list.tsx';
 import { NotificationRow } from '../parts/notifications.tsx';
 import { change, go, Link } from '../route.tsx';
@@ -89,13 +89,7 @@ export function Alerts({ route, status: service }: PageProps) {
     <>
       <Heading title="Alerts">{isFiltered && <Link to={{ page: 'alerts' }}>Clear filters</Link>}</Heading>
       <div class="filters">
-        <Select
-          label="Source"
-          any="All sources"
-          value={source}
-          values={sourceNames(service)}
-          onChange={(value) => change({ source: value })}
-        />
+        <SourceSelect status={service} value={source} onChange={(value) => change({ source: value })} />
         <AlertField source={source} value={alertName} onChange={(value) => change({ alertName: value })} />
         <Select
           label="Status"

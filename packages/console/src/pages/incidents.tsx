@@ -1,10 +1,10 @@
 import type { Incident } from '@logbuddy/rules/answers';
 import { api, queryOf } from '../api.ts';
 import { counted, visibleText } from '../format.ts';
-import { type PageProps, sourceNames } from '../page.ts';
+import type { PageProps } from '../page.ts';
 import { Action, type Outcome } from '../parts/actions.tsx';
 import { Badge, Empty, Heading, Pairs, Time } from '../parts/basics.tsx';
-import { AlertField, Segments, Select } from '../parts/forms.tsx';
+import { AlertField, Segments, SourceSelect } from '../parts/forms.tsx';
 import { escalationText, INCIDENTS, IncidentState, respond } from '../parts/incidents.tsx';
 import { List, type Listed } from '../parts/list.tsx';
 import { change, Link } from '../route.tsx';
@@ -101,13 +101,7 @@ export function Incidents({ route: { groupKey, source, alertName, ...route }, st
         <Segments label="State" value={state} options={STATES} onChange={(value) => change({ state: value })} />
       </Heading>
       <div class="filters">
-        <Select
-          label="Source"
-          any="All sources"
-          value={source}
-          values={sourceNames(status)}
-          onChange={(value) => change({ source: value })}
-        />
+        <SourceSelect status={status} value={source} onChange={(value) => change({ source: value })} />
         <AlertField source={source} value={alertName} onChange={(value) => change({ alertName: value })} />
       </div>
       <List

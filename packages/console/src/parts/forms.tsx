@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { queryOf } from '../api.ts';
 import { useLive } from '../live.ts';
+import { type PageProps, sourceNames } from '../page.ts';
 
 /** A browser is slow to lay out thousands of suggestions. */
 const MOST_SUGGESTED = 50;
@@ -70,6 +71,13 @@ export function Select({ label, value = '', values, any, onChange }: SelectProps
       </select>
     </Labelled>
   );
+}
+
+export function SourceSelect({
+  status,
+  ...select
+}: Pick<PageProps, 'status'> & Pick<SelectProps, 'value' | 'onChange'>) {
+  return <Select label="Source" any="All sources" values={sourceNames(status)} {...select} />;
 }
 
 interface FieldProps {

@@ -3,10 +3,10 @@ import type { AlertNames } from '@logbuddy/rules/answers';
 import { useState } from 'preact/hooks';
 import { ApiError, queryOf } from '../../api.ts';
 import { useLive } from '../../live.ts';
-import { type PageProps, sourceNames } from '../../page.ts';
+import type { PageProps } from '../../page.ts';
 import { useAction } from '../../parts/actions.tsx';
 import { Dialog, Failure } from '../../parts/basics.tsx';
-import { AlertField, Field, SEVERITIES, Segments, Select, submitting } from '../../parts/forms.tsx';
+import { AlertField, Field, SEVERITIES, Segments, Select, SourceSelect, submitting } from '../../parts/forms.tsx';
 import { addSilence, asPattern } from '../../parts/silencing.tsx';
 
 const DAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
@@ -112,13 +112,7 @@ export function NewSilence({ route, status, onClose }: PageProps & { onClose(): 
     <Dialog title="New silence" onClose={onClose}>
       <form class="form" onSubmit={submitting(save.start)}>
         <div class="filters">
-          <Select
-            label="Source"
-            any="All sources"
-            value={source}
-            values={sourceNames(status)}
-            onChange={(value) => set({ source: value })}
-          />
+          <SourceSelect status={status} value={source} onChange={(value) => set({ source: value })} />
           <AlertField source={source} maxLength={1000} {...text('alertName')} />
           <Select
             label="Severity"
