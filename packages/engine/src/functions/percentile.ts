@@ -1,6 +1,7 @@
 import { countWhile } from '@logbuddy/base';
 import { insert, SlidingList } from '../state/sliding-list.ts';
 import type { Aggregate } from './aggregate.ts';
+import { significant } from './significant.ts';
 
 /** What one step has added. */
 interface Cell {
@@ -15,11 +16,7 @@ const LONG_CELL = 1024;
 
 /** Three significant digits are within 0.5%, and leave round numbers, such as thresholds, as they are. */
 function rounded(value: number): number {
-  const size = Math.abs(value);
-  if (size < 1e-290) return 0;
-  if (size <= 1000 && Number.isInteger(size)) return value;
-  const shift = 2 - Math.floor(Math.log10(size));
-  return shift >= 0 ? Math.round(value * 10 ** shift) / 10 ** shift : Math.round(value / 10 ** -shift) * 10 ** -shift;
+  return Math.abs(value) <= 1000 && Number.isInteger(value) && value !== 0 ? value : significant(value, 3);
 }
 
 function merge(cell: Cell): void {

@@ -42,6 +42,9 @@ export class Baseline {
   #coverage: Coverage = { keptFrom: null, oldestLate: null, hidden: [] };
   /** By slot, the groups whose stored value lacks a late match. */
   readonly #stale = new Map<number, Set<string>>();
+  /** The baselines that have been worked out from one set of slots. A busy group asks for its own at every match. */
+  readonly #cache = new Map<string, number | undefined>();
+  #cachedFor = { slots: Number.NaN, start: Number.NaN };
 
   constructor(alert: AlertSpec<Own>, clock: Pick<Context<unknown>, 'now' | 'start'>) {
     this.#alert = alert;
@@ -55,14 +58,19 @@ export class Baseline {
 
   /** The baseline of a group's window that ends at `time`; undefined where no period has a value. */
   at(key: string, time: number): number | undefined {
-    const values: number[] = [];
-    for (const period of this.#periods) {
-      const value = this.#valueIn(key, this.#slotNear(time - period));
-      if (value !== undefined) values.push(value);
+    const { start } = this.#clock;
+    // No slot goes back as time goes on, so their sum names the set.
+    let slots = 0;
+    for (const period of this.#periods) slots += this.#slotNear(time - period);
+    if (slots !== this.#cachedFor.slots || start !== this.#cachedFor.start) {
+      this.#cache.clear();
+      this.#cachedFor = { slots, start };
     }
-    if (values.length < 2) return values[0];
-    values.sort((a, b) => a - b);
-    return (values[(values.length - 1) >> 1]! + values[values.length >> 1]!) / 2;
+    const cached = this.#cache.get(key);
+    if (cached !== undefined || this.#cache.has(key)) return cached;
+    const median = this.#median(key, time);
+    this.#cache.set(detach(key), median);
+    return median;
   }
 
   /** The first time after `time` at which the group's baseline may change, going by the values stored so far. */
@@ -101,6 +109,7 @@ export class Baseline {
   }
 
   noteGap({ from, to }: Gap): void {
+    this.#cache.clear();
     const [window, least] = [this.#window, MOST_HIDDEN * this.#window];
     const [first, last] = [Math.floor((from + least) / window), Math.ceil((to - least) / window) - 1];
     if (to - from > least && first <= last) this.#coverage.hidden.push([first, last]);
@@ -112,7 +121,9 @@ export class Baseline {
     if ((slot + 1) * this.#window > this.#clock.now) return;
     if (!this.#stale.has(slot)) this.#stale.set(slot, new Set());
     if (!this.#stale.get(slot)!.has(key)) this.#stale.get(slot)!.add(detach(key));
-    this.#coverage.oldestLate = Math.min(time, this.#coverage.oldestLate ?? Infinity);
+    if (time >= (this.#coverage.oldestLate ?? Infinity)) return;
+    this.#coverage.oldestLate = time;
+    this.#cache.clear();
   }
 
   /** Works the slots that got late matches out again from the alert's history. Returns the keys of their groups. */
@@ -147,7 +158,22 @@ export class Baseline {
     else this.#values.load(saved);
   }
 
+  #median(key: string, time: number): number | undefined {
+    const values: number[] = [];
+    for (const period of this.#periods) {
+      const value = this.#valueIn(key, this.#slotNear(time - period));
+      if (value === undefined) continue;
+      // An insertion sort, as there are only a few.
+      let place = values.length;
+      for (; place > 0 && values[place - 1]! > value; place--) values[place] = values[place - 1]!;
+      values[place] = value;
+    }
+    if (values.length < 2) return values[0];
+    return (values[(values.length - 1) >> 1]! + values[values.length >> 1]!) / 2;
+  }
+
   #store(slot: number, values: [key: string, value: number | undefined][]): void {
+    this.#cache.clear();
     this.#values.set(
       slot,
       values.map(([key, value]) => [key, value === this.#empty ? undefined : value]),

@@ -1,5 +1,6 @@
 // What the live evaluation of a `metric` and the evaluation of its past windows share.
 import { type Aggregate, FIELD_FUNCTIONS, type FieldFunction, RATIO } from '../functions/index.ts';
+import { significant } from '../functions/significant.ts';
 import type { Cell } from '../state/history.ts';
 import type { AlertState } from './alert-state.ts';
 import type { AlertSpec } from './common.ts';
@@ -41,7 +42,7 @@ export function compared({ metric }: Own, own: number | undefined, baseline: num
   if (!metric.compareTo) return own;
   if (own === undefined || !baseline) return undefined;
   // A stored baseline has 7 significant digits. With one fewer, a value that equals its baseline gives exactly 1.
-  const ratio = Number((own / baseline).toPrecision(6));
+  const ratio = significant(own / baseline, 6);
   return Number.isFinite(ratio) ? ratio : undefined;
 }
 
