@@ -35,6 +35,16 @@ export function reasonOf(error: unknown): string {
   return (syscall && getSystemErrorMap().get(errno!)?.[1]) || messageOf(error);
 }
 
+/** The known name that was most likely meant: the same one inside an object, or one a few letters off. */
+export function nearestName(typed: string, known: string[]): string | undefined {
+  const lastPart = (name: string) => name.slice(name.lastIndexOf('.') + 1).toLowerCase();
+  const distances = known.map((name) =>
+    Math.min(distance(typed.toLowerCase(), name.toLowerCase()), distance(lastPart(typed), lastPart(name)) + 0.5),
+  );
+  const least = Math.min(...distances);
+  return least <= Math.max(1, lastPart(typed).length / 2) ? known[distances.indexOf(least)] : undefined;
+}
+
 /** The known name nearest to a mistyped one, as the end of a message. */
 export function suggestion(typed: string, known: string[]): string {
   const distances = known.map((name) => distance(typed.toLowerCase(), name.toLowerCase()));

@@ -1,6 +1,7 @@
 import type { RowPlan } from '@logbuddy/base';
 import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
-import { EntryParser } from './fields/entry-parser.ts';
+import { FieldSurvey } from './field-survey.ts';
+import { ALL_FIELDS, EntryParser, MAPPED_FIELDS } from './fields/entry-parser.ts';
 import { labelledAmong } from './fields/labels.ts';
 import { inlineLevelRules } from './fields/level-rules.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
@@ -10,6 +11,8 @@ import { traceFormat } from './formats/trace.ts';
 import type { Block, Skim, SourceFields } from './framing/block.ts';
 import { createFormat, type LogFormat, logTypesOf } from './log-format.ts';
 import { planRows } from './row-plan.ts';
+
+export type { FieldReport } from './field-survey.ts';
 
 export interface CompiledPlanOptions {
   format: LogFormat;
@@ -21,6 +24,8 @@ export interface CompiledPlanOptions {
   plain?: boolean;
   /** No entry without a usable time of its own is wanted. */
   datedOnly?: boolean;
+  /** Keep track of what the checks cannot see. */
+  survey?: boolean;
 }
 
 export interface Tools {
@@ -42,8 +47,10 @@ export class CompiledPlan {
   readonly wants: (entry: Entry) => boolean;
   readonly entryStart: Regex | undefined;
   readonly datedOnly: boolean;
+  readonly survey: FieldSurvey | undefined;
   readonly skim: Skim = (bytes, text) => this.toolsFor({}).filter?.skim?.(bytes, text);
   #options: CompiledPlanOptions;
+  #everyField: CompiledPlan | undefined;
   #tools = new Map<string | undefined, Tools>();
 
   constructor(options: CompiledPlanOptions) {
@@ -55,7 +62,19 @@ export class CompiledPlan {
     const { logEntryStartRegex } = options.format;
     this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
     const matcher = compileMatcher(options.checks, options.fields);
-    this.wants = (entry) => matcher(entry).length > 0;
+    const survey = options.survey ? new FieldSurvey(options.checks, options.fields) : undefined;
+    this.survey = survey;
+    this.wants = (entry) => {
+      survey?.note(entry);
+      return matcher(entry).length > 0;
+    };
+  }
+
+  /** A plan for the same format whose entries have every field, from which the survey learns their names. */
+  get everyField(): CompiledPlan {
+    const fields = [ALL_FIELDS, ...MAPPED_FIELDS];
+    this.#everyField ??= new CompiledPlan({ format: this.format, fields, checks: [], plain: true });
+    return this.#everyField;
   }
 
   /** What the plan needs of a table with these columns. */

@@ -1,6 +1,7 @@
 import type { Json } from '@logbuddy/base';
 import type { Check, Entry } from '@logbuddy/checks';
 import type { TimeReport } from '@logbuddy/time';
+import type { FieldReport } from './field-report.ts';
 
 /** What a source's alerts need from its reader. It is plain JSON. */
 export interface Plan {
@@ -89,4 +90,6 @@ export interface SourceHealth {
   lag: number;
   /** Names a part that is odd or far behind, and holds up no other. */
   warning?: string;
+  /** What its rules cannot see. Absent, or null after gRPC, while that is not known. Its values are not masked. */
+  fields?: FieldReport | null;
 }

@@ -1,6 +1,6 @@
 import { type Bell, type Json, pause } from '@logbuddy/base';
 import { CompiledPlan, PartDecoder } from '@logbuddy/parse';
-import { emptyEpoch, type Job, ORIGIN, type ReadEpoch } from '@logbuddy/protocol';
+import { emptyEpoch, type FieldReport, type Job, ORIGIN, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
 import { type Clocks, NO_TIME, SYSTEM_CLOCKS } from '@logbuddy/time';
 import { Merge, type Sizes } from './merge.ts';
@@ -21,6 +21,8 @@ export interface ReaderOptions extends Sizes {
   rest?(): void;
   /** Parses every record in full. The fast path is tested against this. */
   plain?: boolean;
+  /** Keeps track of what the plan's checks cannot see, for `fields`. */
+  survey?: boolean;
   /** Gives entries in their wire form, in batches of at most `maxEntries`. `alone`: no other reader feeds the alerts. */
   columns?: { maxEntries: number; alone: boolean };
 }
@@ -66,7 +68,12 @@ export class Reader {
     this.#job = job;
     this.#options = options;
     this.#clocks = options.clocks ?? SYSTEM_CLOCKS;
-    this.#compiledPlan = new CompiledPlan({ format: job.logFormat, ...job.plan, plain: options.plain });
+    this.#compiledPlan = new CompiledPlan({
+      format: job.logFormat,
+      ...job.plan,
+      plain: options.plain,
+      survey: options.survey,
+    });
     this.#timing = new Timing({
       disorderMillis: job.maxOutOfOrderMillis,
       clocks: this.#clocks,
@@ -94,6 +101,10 @@ export class Reader {
     for (const [name, position] of saved) reader.#noteHolding(reader.#addPart(name, position));
     for (const [name, at] of committed ? [] : start) reader.#moved.add(reader.#addPart(name, { at }));
     return reader;
+  }
+
+  get fields(): FieldReport | undefined {
+    return this.#compiledPlan.survey?.report;
   }
 
   /** Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. */

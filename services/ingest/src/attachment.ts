@@ -32,7 +32,7 @@ export class Attachment {
 
   /** Sends what has changed, now. */
   report(): void {
-    const sources = this.#queries.health;
+    const sources = this.#queries.report;
     const text = JSON.stringify(sources);
     if (this.error !== undefined || (text === this.#reported && performance.now() < this.#pulseAt)) return;
     if (this.#pulseAt < Infinity) this.#pulseAt = performance.now() + PULSE_MILLIS;

@@ -25,6 +25,15 @@ export class Queries {
     return this.#names().filter((name) => this.#running.has(name));
   }
 
+  /** The health with each source's field report. That quotes the log, so it goes only to the rule service, which masks it. */
+  get report(): Record<string, SourceHealth> {
+    const withFields = ([name, health]: [string, SourceHealth]) => [
+      name,
+      { ...health, fields: this.#running.get(name)?.fields },
+    ];
+    return Object.fromEntries(Object.entries(this.health).map(withFields));
+  }
+
   get health(): Record<string, SourceHealth> {
     const stopped: SourceHealth = { state: 'stopped', lag: 0 };
     return Object.fromEntries(this.#names().map((name) => [name, this.#running.get(name)?.health ?? stopped]));

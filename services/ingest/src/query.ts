@@ -1,6 +1,6 @@
 import { Bell, backOff, messageOf, pause } from '@logbuddy/base';
 import type { Log } from '@logbuddy/context';
-import type { Job, Share, SourceHealth } from '@logbuddy/protocol';
+import type { FieldReport, Job, Share, SourceHealth } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Logger, ServiceContext } from '@logbuddy/server';
 import type { Source } from '@logbuddy/sources';
@@ -70,6 +70,10 @@ export class Query {
       : { state: 'waiting', error: poll?.waiting, lag };
   }
 
+  get fields(): FieldReport | undefined {
+    return this.#reader?.fields;
+  }
+
   /** Its job has changed. */
   reopen(): void {
     this.#reading?.abort();
@@ -120,6 +124,7 @@ export class Query {
     const schedule = this.#open!.state === 'open' ? job.schedule : { ...job.schedule, intervalsMillis: [] };
     const reader = await Reader.open(source, { ...job, schedule }, positions, {
       finite: false,
+      survey: true,
       bell: this.#bell,
       columns: { maxEntries: this.#client.maxEntries, alone: share?.parts.length === share?.all.length },
       shared: share !== undefined,

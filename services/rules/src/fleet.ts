@@ -48,7 +48,7 @@ export class Fleet {
       };
     const sources = newest.report?.sources ?? {};
     if (!Object.hasOwn(sources, source)) return { state: 'waiting', lag: 0 };
-    const { state, error, lag, warning } = sources[source]!;
-    return { state, error: error || undefined, lag, warning: warning || undefined };
+    const { state, error, lag, warning, fields } = sources[source]!;
+    return { state, error: error || undefined, lag, warning: warning || undefined, fields: fields ?? undefined };
   }
 }

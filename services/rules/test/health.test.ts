@@ -131,6 +131,26 @@ test.each([
   expect(told()).toEqual([`firing ${problem}`, `resolved ${problem}`]);
 });
 
+test('level rules that see no level raise an alert, which a restart leaves open and a level resolves', async () => {
+  const { source, told, pass } = await watched();
+  const see = (sampled, ...unseen) => {
+    source.health = { state: 'running', fields: { sampled, unseen: unseen.map((field) => ({ field })) } };
+  };
+  see(2, 'level');
+  await pass(5 * MINUTE);
+  see(50, 'user');
+  await pass(MINUTE);
+  expect(told()).toEqual([]);
+  see(50, 'level', 'user');
+  await pass(MINUTE);
+  source.health = { state: 'running' };
+  await pass(5 * MINUTE);
+  expect(told()).toEqual(['firing no-level']);
+  see(1);
+  await pass(5 * MINUTE);
+  expect(told()).toEqual(['firing no-level', 'resolved no-level']);
+});
+
 test('an endpoint that fails for ten minutes, and its dead letters, raise alerts', async () => {
   const { rig, told, pass } = await watched();
   rig.answer = ({ to }) => (to === 'out' ? BUSY : SENT);

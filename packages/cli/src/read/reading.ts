@@ -1,7 +1,7 @@
 import { Bell, messageOf, UserError } from '@logbuddy/base';
 import type { LogFormat } from '@logbuddy/parse';
 import type { Job } from '@logbuddy/protocol';
-import { addCounts, noCounts, type ReadEpoch } from '@logbuddy/protocol';
+import { addCounts, maskFieldReport, noCounts, type ReadEpoch } from '@logbuddy/protocol';
 import { Reader, sourcePositions } from '@logbuddy/reader';
 import type { Chunk, Narrow, Source } from '@logbuddy/sources';
 import { openFiles } from '@logbuddy/sources/files';
@@ -25,6 +25,8 @@ export interface ReadingOptions {
   narrow?: Narrow;
   /** The command needs most records as entries, so the reader uses small batches. */
   dense?: boolean;
+  /** Keep track of what the plan's checks cannot see, for `blindSpots`. */
+  survey?: boolean;
   /** Follow the named files from their present end. */
   latest?: boolean;
   /** Chooses the format from the log's first bytes. */
@@ -46,6 +48,7 @@ export class Reading {
   readonly counts = noCounts();
   readonly progress = new Progress();
   examples: ReadEpoch['examples'] = {};
+  #reader: Reader | undefined;
   #job: Job;
   #follow: boolean;
   #options: ReadingOptions;
@@ -80,8 +83,15 @@ export class Reading {
       }
       if (this.#options.onChunk) watchChunks(source, this.#options.onChunk);
       const reader = await asUserError(() =>
-        Reader.open(source, this.#job, committed, { ...context, bell, batchBytes, epochBytes: EPOCH_BYTES }),
+        Reader.open(source, this.#job, committed, {
+          ...context,
+          bell,
+          survey: this.#options.survey,
+          batchBytes,
+          epochBytes: EPOCH_BYTES,
+        }),
       );
+      this.#reader = reader;
       tuneV8('command');
       let told: string | undefined;
       for (;;) {
@@ -126,6 +136,24 @@ export class Reading {
     tell([counted(this.counts.read, 'record'), ...more].join(', '), ...this.troubles);
     const { skippedCommits } = this.counts;
     if (skippedCommits) tell(`${counted(skippedCommits, 'commit')} skipped, such as: ${this.examples.skippedCommits}`);
+  }
+
+  /** With `survey`: a line for each field that a rule tests in vain, and each value that it cannot compare. */
+  get blindSpots(): string[] {
+    const report = this.#reader?.fields;
+    if (!report) return [];
+    const { unseen, moreUnseen, unreadable } = maskFieldReport(report, this.#options.mask ?? ((text) => text));
+    return [
+      ...unseen.map(
+        ({ field, nearest }) =>
+          `a rule tests "${field}", which no sampled entry has${nearest ? `; the nearest is "${nearest}"` : ''}`,
+      ),
+      ...(moreUnseen > 0 ? [`… and ${counted(moreUnseen, 'more such field')}`] : []),
+      ...unreadable.map(
+        ({ field, value, expected }) =>
+          `a rule compares "${field}" as ${expected}, and cannot read this value: ${value}`,
+      ),
+    ];
   }
 
   get troubles(): string[] {

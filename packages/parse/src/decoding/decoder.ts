@@ -90,7 +90,8 @@ export class PartDecoder {
     if (candidates && candidates.at(-1) !== size - 1) candidates.push(size - 1);
     const count = candidates?.length ?? size;
     const { items, records } = out;
-    const { wants, datedOnly } = this.#compiledPlan;
+    const { wants, datedOnly, survey } = this.#compiledPlan;
+    survey?.beginBlock();
     const run = new FastPath(scan, parser, wants);
     // A record that the fast path cannot take is parsed twice, so after a few of those the block goes without it.
     let tries = parser.fastPath && block.error === undefined ? 2 + (count >> 3) : 0;
@@ -119,6 +120,10 @@ export class PartDecoder {
     }
 
     newest = believed(Math.max(newest, run.newest), lastTime);
+    survey?.endBlock(size, (names) => {
+      const own = names ? this.#compiledPlan.everyField.toolsFor(block, info.fields).parser : parser;
+      return new BlockScan(block, own, info.fields, undefined, info.now);
+    });
     out.counts.parsed += count;
     out.records += size;
     items.push(mark(newest, out.records));

@@ -19,7 +19,7 @@ export interface Totals {
   unjudged: number;
 }
 
-export interface SourceSnapshot extends Pick<SourceHealth, 'state' | 'error' | 'lag'> {
+export interface SourceSnapshot extends Pick<SourceHealth, 'state' | 'error' | 'lag' | 'fields'> {
   name: string;
   platform?: string;
   totals: Totals;
@@ -59,6 +59,7 @@ export class Health {
   problems(snapshot: HealthSnapshot, now: number): Problem[] {
     const problems = snapshot.sources.flatMap((source) => [
       ...stateProblems(source),
+      levelProblem(source),
       ...this.#inputProblems(source, now),
     ]);
     const summary = 'LogBuddy is asleep with no end set, and ignores every line. Call /api/control-panel/wake';
@@ -138,6 +139,21 @@ function lossAdvice(platform?: string): string {
   return platform && capabilitiesOf(platform).dropsWhenFull
     ? 'Have them sent over a lasting TCP connection, where the sender waits, or give LogBuddy more CPU or a faster disk'
     : 'It goes on from the oldest that is left; keep them for longer, or set failOnDataLoss to stop instead';
+}
+
+/** Rules on the level never fire in a log where none is found. */
+function levelProblem({ name, fields }: SourceSnapshot): Problem {
+  const isUnseen = fields?.unseen.some(({ field }) => field === 'level');
+  const sampled = fields?.sampled ?? 0;
+  return {
+    source: name,
+    group: { problem: 'no-level' },
+    holds: isUnseen && sampled < LEAST_RECORDS ? undefined : isUnseen,
+    // A few lines with no level may be a banner, which the first entries soon follow.
+    forMillis: sampled < 4 * LEAST_RECORDS ? MINUTE : 0,
+    severity: 'error',
+    summary: `Source "${name}" has rules on the level, and none of its entries has one. Set defaultFields.level, levels or levelRules in its logFormat; "logbuddy parse" shows what it reads`,
+  };
 }
 
 function stateProblems({ name, state, error }: SourceSnapshot): Problem[] {

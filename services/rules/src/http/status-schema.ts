@@ -4,6 +4,23 @@ import { Count, Lines, Text, TextOrNull, Time } from '@logbuddy/server';
 const sleep = { sleeping: Type.Boolean(), sleepingSince: Type.Optional(Time()), sleepingUntil: Type.Optional(Time()) };
 export const SleepSchema = Type.Object(sleep);
 
+const FieldReportSchema = Type.Object(
+  {
+    sampled: Count('Entries that were parsed to look for the unseen fields'),
+    unseen: Type.Array(
+      Type.Object({ field: Text(), nearest: Type.Optional(Text('A similar name that entries have')) }),
+      {
+        description: 'Fields that a rule tests and no entry has had; at most 50',
+      },
+    ),
+    moreUnseen: Count('Further ones'),
+    unreadable: Type.Array(Type.Object({ field: Text(), value: Text(), expected: Text('Such as "a number"') }), {
+      description: "Each field's first value that a comparison could not read; at most 50",
+    }),
+  },
+  { description: 'What its rules cannot see, since it was last opened. Absent while that is not known' },
+);
+
 const SourceStatusSchema = Type.Object(
   {
     name: Text(),
@@ -27,6 +44,7 @@ const SourceStatusSchema = Type.Object(
     droppedGroups: Type.Optional(Count('Groups dropped past `maxGroups`')),
     droppedWaits: Type.Optional(Count('Waits of `follow_up` alerts that were dropped at a gap')),
     skippedCommits: Type.Optional(Count("A table's commits that deleted or rewrote rows")),
+    fields: Type.Optional(FieldReportSchema),
     examples: Type.Optional(Dictionary(Text(), { description: 'A recent cause of each kind of count' })),
     lost: Type.Optional(
       Type.Object(

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { iso } from '@logbuddy/base';
 import { isListed } from '@logbuddy/config';
 import type { EngineStats } from '@logbuddy/engine';
+import { maskFieldReport } from '@logbuddy/protocol';
 import type { RuleService } from '../rule-service.ts';
 
 const FLUSH_MILLIS = 100;
@@ -18,7 +19,7 @@ export function sleepStatus({ sleep: { period } }: RuleService) {
 
 function sourceStatus(service: RuleService, name: string) {
   const { status } = service.session(name);
-  const { state, error, lag, warning } = service.healthOf(name);
+  const { state, error, lag, warning, fields } = service.healthOf(name);
   const { clock, rules = {}, inlineChecks, ...engine }: Partial<EngineStats> = status?.stats ?? {};
   const source = service.config.sources.get(name)!;
   const { imported } = source;
@@ -50,6 +51,7 @@ function sourceStatus(service: RuleService, name: string) {
       at: iso(at),
     })),
     lost: lost && { reason: lost.reason, at: iso(lost.at) },
+    fields: fields ? maskFieldReport(fields, (text) => service.dispatcher.redact(text)) : undefined,
     examples: status?.progress.examples,
     rules: Object.fromEntries(
       Object.entries(rules).map(([rule, { matches, lastMatch }]) => [rule, { matches, lastMatch: iso(lastMatch) }]),

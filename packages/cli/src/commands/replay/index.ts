@@ -52,7 +52,7 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
       const stats = engine.stats(name);
       if (isEvery || readings.size > 1) tell(`${name}:`);
       reading.finish(counted(totals.get(name) ?? 0, 'notification'), ...(stats.late > 0 ? [`${stats.late} late`] : []));
-      for (const line of describeDrops({ stats: () => stats })) tell(line);
+      for (const line of [...reading.blindSpots, ...describeDrops({ stats: () => stats })]) tell(line);
     }
     if (clock > (options.until ?? Infinity)) {
       tell('the logs go on past --until, which runs the clock on after them and does not cut them short');

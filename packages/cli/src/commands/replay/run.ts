@@ -60,7 +60,7 @@ export class ReplayRun {
       const { spec, job } = compileSource(source, config.rules);
       this.readings.set(
         name,
-        new Reading(job, follow, { mask: maskingOf(config, source).text, onChunk: watch?.(name, job) }),
+        new Reading(job, follow, { mask: maskingOf(config, source).text, survey: true, onChunk: watch?.(name, job) }),
       );
       return { spec, settings: { finite: !follow, idleMillis: job.idleMillis } };
     });

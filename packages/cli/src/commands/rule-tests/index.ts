@@ -94,8 +94,12 @@ async function run(test: LoadedTest, config: Config): Promise<string[]> {
   const engine = new LinkedReplay(parts, derived);
   const batches: Notification[][] = [];
   const context = new CommandContext();
-  const epochsOf = (name: string, job: Job, input: string[] | Source) =>
-    new Reading(job, false, { onChunk: context.watch(name, job, input) }).epochs(input);
+  const filtered = new Map<string, Reading>();
+  const epochsOf = (name: string, job: Job, input: string[] | Source) => {
+    const onChunk = context.watch(name, job, input);
+    filtered.set(name, new Reading(job, false, { mask: masking.text, survey: name === test.source, onChunk }));
+    return filtered.get(name)!.epochs(input);
+  };
   // The other sources that a test gives lines of are there only for `context`.
   for (const [name, log] of [...logs].filter(([name]) => !sources.includes(name))) {
     for await (const _ of epochsOf(name, (await partOf(name, log, config)).job, inputOf(log)));
@@ -148,6 +152,7 @@ async function run(test: LoadedTest, config: Config): Promise<string[]> {
     ...trouble,
     [counted(read, 'record'), ...notes].join('; '),
     ...reading.troubles,
+    ...filtered.get(test.source)!.blindSpots,
     ...describeDrops({ stats: () => stats }),
   ];
 }

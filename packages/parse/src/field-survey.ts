@@ -1,0 +1,184 @@
+// A rule on a misspelled field, or on values that it cannot compare, never fires and shows no error. The survey finds
+// such rules by looking at a bounded share of a source's entries.
+import { detach, nearestName } from '@logbuddy/base';
+import {
+  ANY_FIELD,
+  type Check,
+  COMPARISONS,
+  type Entry,
+  fieldsOf,
+  IS_NULL,
+  isComparable,
+  LEVELS,
+  normalizeLevel,
+  partsOf,
+  scaleOf,
+} from '@logbuddy/checks';
+import type { BlockScan } from './decoding/block-scan.ts';
+import { MAPPED_FIELDS } from './settings.ts';
+
+/** What a source's rules cannot see. */
+export interface FieldReport {
+  /** How many entries were looked at for the unseen fields, beside those that were parsed anyway. */
+  sampled: number;
+  /** Fields that a rule tests and no entry has had. `nearest` is the most similar name that entries do have. */
+  unseen: { field: string; nearest?: string }[];
+  /** How many more there are than `unseen` lists. */
+  moreUnseen: number;
+  /** For each field, the first value that a comparison could not read as what it `expected`. */
+  unreadable: { field: string; value: string; expected: string }[];
+}
+
+/** A field that a rule tests, with its index in an entry's `values`. */
+interface Tested {
+  field: string;
+  slot: number;
+}
+
+interface Compared extends Tested {
+  expected: string;
+  canRead(text: string): boolean;
+}
+
+/** Of the entries that are parsed anyway, so many values a block are looked at. */
+const LOOKS_A_BLOCK = 2048;
+/** While a field is unseen, a source's first records are parsed for the survey: this many values of them in all. */
+const FIRST_LOOKS = 20_000;
+/** After those, it parses one record in so many. */
+const RECORDS_A_SAMPLE = 4096;
+/** Listing an entry's keys is slow, so that is done for the first samples, and then for one in as many. */
+const NAMED_SAMPLES = 16;
+const [MOST_NAMES, MOST_LISTED, LONGEST_TEXT] = [1000, 50, 200];
+
+/** Every entry has these, or has them only when something unusual has happened. */
+const NEVER_REPORTED = ['plainText', 'parseError', '_repeats'];
+/** The ways in which logs say that there is no value. */
+const NO_VALUE = ['', '-'];
+
+function leavesOf(check: Check, leaves: Check[] = []): Check[] {
+  const parts = partsOf(check);
+  if (!parts) leaves.push(check);
+  for (const part of parts ?? []) leavesOf(part, leaves);
+  return leaves;
+}
+
+/** Keeps track of the fields that a plan's checks test and no entry has had, and of values that they cannot read. */
+export class FieldSurvey {
+  #unseen: Tested[];
+  #compared: Compared[];
+  #unreadable: FieldReport['unreadable'] = [];
+  #names = new Set<string>();
+  /** The levels that the level checks know. An entry with any other counts as having none. Empty with no level check. */
+  #levels = new Set<string>();
+  #looksLeft = 0;
+  #samplesDue: number;
+  #sampled = 0;
+  /** The last report's list, until a field is seen or a name is learned. */
+  #listed: FieldReport['unseen'] | undefined;
+
+  /** `fields` name an entry's values. */
+  constructor(checks: readonly Check[], fields: readonly string[]) {
+    const slots = new Map(fields.map((field, slot) => [field, slot]));
+    const tested = new Set<string>();
+    const optional = new Set(NEVER_REPORTED);
+    const compared = new Map<string, Compared>();
+    const compare = (field: string, expected: string, canRead: Compared['canRead']) =>
+      compared.set(`${expected} ${field}`, { field, slot: slots.get(field)!, expected, canRead });
+    for (const leaf of checks.flatMap((check) => leavesOf(check))) {
+      const { field, level, minLevel } = leaf;
+      // `pattern` reads the record's whole text where there is no `data`.
+      if (leaf.pattern !== undefined || field === ANY_FIELD) continue;
+      for (const name of fieldsOf(leaf)) if (!name.endsWith(IS_NULL)) tested.add(name);
+      // A rule that asks whether a field is absent is written for logs that may lack it.
+      if (leaf.exists === false || leaf.isNull !== undefined) optional.add(field!);
+      const named = level ?? minLevel;
+      for (const one of named === undefined ? [] : [...LEVELS, normalizeLevel(named)]) this.#levels.add(one);
+      if (minLevel !== undefined) compare('level', 'a level', (text) => this.#levels.has(text));
+      const bound = COMPARISONS.map((key) => leaf[key]).find((each) => each !== undefined);
+      if (bound === undefined) continue;
+      const { name, read } = scaleOf(bound)!;
+      compare(field!, name, (text) => !Number.isNaN(read(text)) || isComparable(leaf, text));
+    }
+    const watched = [...tested].filter((field) => !optional.has(field));
+    this.#unseen = watched.map((field) => ({ field, slot: slots.get(field)! }));
+    this.#compared = [...compared.values()];
+    this.#samplesDue = Math.max(NAMED_SAMPLES, FIRST_LOOKS / Math.max(fields.length, 4));
+  }
+
+  /** Called with every entry that is parsed. It returns at once when the block's share is used up. */
+  note(entry: Entry): void {
+    if (this.#looksLeft > 0) this.#look(entry.values);
+  }
+
+  /** Called before the first of a block's records is parsed. */
+  beginBlock(): void {
+    this.#looksLeft = this.#unseen.length + this.#compared.length > 0 ? LOOKS_A_BLOCK : 0;
+  }
+
+  /**
+   * Called after a block's candidates are parsed. While a field is unseen, it parses some of the block's other records.
+   * `scanFor` gives a scan that parses the plan's fields or, with `names`, `ALL_FIELDS` and then `MAPPED_FIELDS`.
+   */
+  endBlock(size: number, scanFor: (names: boolean) => BlockScan): void {
+    if (this.#unseen.length === 0) return;
+    this.#samplesDue += size / RECORDS_A_SAMPLE;
+    const count = Math.min(size, Math.floor(this.#samplesDue));
+    if (count === 0) return;
+    this.#samplesDue -= count;
+    const scan = scanFor(false);
+    let namesScan: BlockScan | undefined;
+    for (let i = 0; i < count && this.#unseen.length > 0; i++) {
+      const index = Math.floor((i * size) / count);
+      const { error, values } = scan.peek(index);
+      if (error !== undefined) continue;
+      this.#look(values);
+      const isNamed = ++this.#sampled <= NAMED_SAMPLES || this.#sampled % NAMED_SAMPLES === 0;
+      if (!isNamed || this.#unseen.length === 0) continue;
+      namesScan ??= scanFor(true);
+      this.#learnNames(namesScan.peek(index).values);
+    }
+  }
+
+  /** Undefined while there are unseen fields and no entry has parsed, since nothing is known then. */
+  get report(): FieldReport | undefined {
+    if (this.#unseen.length > 0 && this.#sampled === 0) return undefined;
+    this.#listed ??= this.#list();
+    const [sampled, unseen] = [this.#sampled, this.#listed];
+    return { sampled, unseen, moreUnseen: this.#unseen.length - unseen.length, unreadable: [...this.#unreadable] };
+  }
+
+  #list(): FieldReport['unseen'] {
+    // The level comes first, as a health alert depends on it.
+    const fields = this.#unseen.map(({ field }) => field).sort((a, b) => Number(b === 'level') - Number(a === 'level'));
+    return fields.slice(0, MOST_LISTED).map((field) => {
+      const others = [...this.#names].filter((name) => name !== field);
+      return { field, nearest: nearestName(field, others) };
+    });
+  }
+
+  #look(values: Entry['values']): void {
+    this.#looksLeft -= this.#unseen.length + this.#compared.length;
+    for (const one of this.#unseen) {
+      const text = values[one.slot];
+      if (text === undefined || (one.field === 'level' && this.#levels.size > 0 && !this.#levels.has(text))) continue;
+      this.#unseen = this.#unseen.filter((other) => other !== one);
+      this.#listed = undefined;
+    }
+    for (const one of this.#compared) {
+      const text = values[one.slot];
+      if (text === undefined || one.canRead(text) || NO_VALUE.includes(text)) continue;
+      this.#unreadable.push({ field: one.field, value: detach(text.slice(0, LONGEST_TEXT)), expected: one.expected });
+      this.#compared = this.#unreadable.length < MOST_LISTED ? this.#compared.filter((other) => other !== one) : [];
+      if (this.#compared.length === 0) return;
+    }
+  }
+
+  #learnNames([all, ...builtIn]: Entry['values']): void {
+    const names = [...Object.keys(JSON.parse(all!)), ...MAPPED_FIELDS.filter((_, i) => builtIn[i] !== undefined)];
+    for (const name of names) {
+      if (this.#names.size >= MOST_NAMES || name.length > LONGEST_TEXT || this.#names.has(name)) continue;
+      this.#names.add(name);
+      this.#listed = undefined;
+    }
+  }
+}

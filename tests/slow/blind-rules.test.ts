@@ -1,0 +1,33 @@
+import { expect } from 'vitest';
+import { lines, range, test, until } from '../support/index.ts';
+
+test('status and replay name what the rules cannot see, and a log with no levels raises a health alert', async ({
+  lab,
+}) => {
+  const hook = await lab.hook();
+  const checks = [{ field: 'staus', gte: 500 }, { field: 'token', gt: 2 }, { minLevel: 'ERROR' }];
+  const file = lab.write(
+    'app.log',
+    lines(range(30).map(() => ({ time: Date.now(), status: 502, token: 'hunter2hunter2' }))),
+  );
+  await lab.configure({
+    source: { path: file },
+    alerts: { a: { requiredRules: [{ check: { any: checks } }] } },
+    app: { healthEndpoints: [hook.url] },
+  });
+  const { err } = await lab.run(['replay']);
+  expect(err).toContain('a rule tests "staus", which no sampled entry has; the nearest is "status"');
+  expect(err).toContain('a rule compares "token" as a number, and cannot read this value: ***');
+
+  await lab.up();
+  const status = async () => (await lab.api('/api/v1/status')).json?.sources[0].fields;
+  await until('the report', async () => (await status())?.unseen.length);
+  expect(await status()).toEqual({
+    sampled: 30,
+    unseen: [{ field: 'level' }, { field: 'staus', nearest: 'status' }],
+    moreUnseen: 0,
+    unreadable: [{ field: 'token', value: '***', expected: 'a number' }],
+  });
+  await until('the health alert', () => hook.calls.length);
+  expect(hook.calls).toMatchObject([{ body: { group: { problem: 'no-level' } } }]);
+});
