@@ -78,7 +78,7 @@ test.each([
   [{ requiredRules: ['many'] }, ': needs "timeWindowMillis"'],
   [{ requiredRules: ['req', 'end'] }, 'fires only when one entry matches all of its rules'],
   [{ requiredRules: ['toString'] }, 'requiredRules.0: no rule is named "toString"'],
-  [{ requiredRules: [{ count: 1 }] }, 'requiredRules.0: takes either "rule" or "check"'],
+  [{ requiredRules: [{ count: 1 }] }, 'requiredRules.0: takes either "rule", "check" or "alert"'],
   [{ requiredRules: [{ check: { field: 'a' } }] }, 'requiredRules.0.check: needs one of'],
   [{ requiredRules: ['req'], summary: '{{user}}' }, 'summary: {{user}} always prints as "?"'],
   [{ ...minute, type: 'follow_up' }, 'requiredRules: an alert of type follow_up takes exactly 2 rules'],
