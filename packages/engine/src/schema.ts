@@ -13,10 +13,10 @@ import { checkFaults, fieldsOf, type Rule } from '@logbuddy/checks';
 import { contextFaults } from './context.ts';
 import { ruleOf } from './spec.ts';
 import { type Common, common } from './types/common.ts';
-import { type OwnKeys, TYPES, typeOf } from './types/index.ts';
+import { type Alert, TYPES, typeOf } from './types/index.ts';
 import { templateFields, templatesOf } from './wording.ts';
 
-export type Alert = Common & OwnKeys;
+export type { Alert };
 
 export const AlertSchema = Variants<Alert>(
   'type',

@@ -2,9 +2,8 @@ import { type Check, fieldsOf, type Rule } from '@logbuddy/checks';
 import type { Plan } from '@logbuddy/protocol';
 import { contextFields } from './context.ts';
 import type { Export } from './derived/stream.ts';
-import type { Alert } from './schema.ts';
 import type { AlertSpec, NamedRule } from './types/common.ts';
-import { typeOf } from './types/index.ts';
+import { type Alert, typeOf } from './types/index.ts';
 import type { Needs } from './types/type.ts';
 import { describeCheck, templateFields } from './wording.ts';
 

@@ -4,7 +4,7 @@ import { type Assignment, digestOfKey, type ReloadResponse } from '@logbuddy/pro
 import { advertisedAddress, HttpError, type ServiceContext } from '@logbuddy/server';
 import { Attachment } from './attachment.ts';
 import type * as Cluster from './cluster/index.ts';
-import type { Relay } from './http/push.ts';
+import type { Relay } from './http/relay.ts';
 import { Queries } from './queries.ts';
 import { Query } from './query.ts';
 import { type ReaderCalls, RulesClient } from './rules-client.ts';

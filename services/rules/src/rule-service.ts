@@ -14,15 +14,10 @@ import { Fleet } from './fleet.ts';
 import { watchHealth } from './health/watch.ts';
 import type { Observer } from './observer.ts';
 import { unknownSource } from './refusal.ts';
+import type { ReloadResult } from './reload-result.ts';
 import { type EpochJudge, Session, type Setup } from './session.ts';
 import { Sleep } from './sleep.ts';
 import type { Store } from './store/store.ts';
-
-export interface ReloadResult {
-  /** With any of these, the old config runs on. */
-  faults: string[];
-  warnings: string[];
-}
 
 export interface RuleServiceOptions {
   config: Config;

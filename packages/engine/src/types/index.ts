@@ -1,5 +1,6 @@
 import { absence } from './absence.ts';
 import { change } from './change.ts';
+import type { Common } from './common.ts';
 import { composite } from './composite.ts';
 import { count } from './count.ts';
 import { followUp } from './follow-up.ts';
@@ -23,9 +24,12 @@ export const TYPES = {
 
 type Types = typeof TYPES;
 /** The keys that belong to one type of alert, told apart by `type`. */
-export type OwnKeys = {
+type OwnKeys = {
   [Name in keyof Types]: Types[Name] extends AlertType<infer Own, infer _State> ? Own & { type: Name } : never;
 }[keyof Types];
+
+/** An alert as the config has it, with its defaults filled in. */
+export type Alert = Common & OwnKeys;
 
 export function typeOf({ type }: { type: string }): AlertType<unknown, unknown> {
   return TYPES[type as keyof Types] as AlertType<unknown, unknown>;

@@ -1,6 +1,5 @@
 import { HttpError, type HttpServer, NoContent } from '@logbuddy/server';
 import { Connections, type HttpSource, type Post } from '@logbuddy/sources';
-import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Link } from '../link.ts';
 import { addElasticsearchRoutes } from './push/elasticsearch.ts';
 import { addLokiRoutes } from './push/loki.ts';
@@ -10,9 +9,6 @@ import { mediaTypeOf, type Pushing, type PushRoute, pushOptions } from './push/r
 const MSGPACK_TYPE = /^application\/(?:x-|vnd\.)?msgpack$/;
 /** The types under which senders label text, rightly or not. `curl --data` calls any body a form. */
 const TEXT_TYPE = /^$|text|plain|json|xml|csv|log|gzip|octet-stream|x-www-form-urlencoded/;
-
-/** Passes a request on where another ingest service reads the source. */
-export type Relay = (source: string, request: FastifyRequest, reply: FastifyReply) => Promise<unknown> | undefined;
 
 /** The routes through which senders reach HTTP sources. */
 export function addPushRoutes(server: HttpServer, link: Link): void {

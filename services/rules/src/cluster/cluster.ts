@@ -7,13 +7,13 @@ import type { SourceHealth } from '@logbuddy/protocol';
 import { advertisedAddress, type Logger, type ServiceContext } from '@logbuddy/server';
 import type { Role } from '../delivery/role.ts';
 import { repeatedly } from '../repeatedly.ts';
-import type { RuleService } from '../rule-service.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
 import { DELIVERY_LEASE, leaseOf } from '../store/sql.ts';
 import { Commands } from './commands.ts';
 import { DeliveryLeader } from './delivery-leader.ts';
 import { Forwarder } from './forwarder.ts';
 import { Leases } from './leases.ts';
+import type { LocalService } from './local-service.ts';
 import { placeSources } from './placement.ts';
 import { CHECK_MILLIS, Readers, type Situation } from './readers.ts';
 import { type Peer, Registry, type Report, type View } from './registry.ts';
@@ -31,7 +31,7 @@ export class Cluster {
   readonly role: Role;
   /** Why the store cannot be reached. */
   outage: string | undefined;
-  #service!: RuleService;
+  #service!: LocalService;
   #db: Postgres;
   #log: Logger;
   #api: string;
@@ -74,7 +74,7 @@ export class Cluster {
   }
 
   /** The service must be listening. */
-  async start(service: RuleService): Promise<void> {
+  async start(service: LocalService): Promise<void> {
     this.#service = service;
     this.#id = (await service.store.changeSetting('cluster', (id) => id ?? randomUUID())) as string;
     await this.#registry.join();

@@ -1,19 +1,20 @@
 import { HttpError } from '@logbuddy/server';
 import type { Response } from '../delivery/incidents/tracker.ts';
-import type { ReloadResult, RuleService } from '../rule-service.ts';
+import type { Role } from '../delivery/role.ts';
+import type { ReloadResult } from '../reload-result.ts';
 import type { DeliveryFilter } from '../store/outbox.ts';
-import type { Cluster } from './cluster.ts';
 import { CommandBus } from './command-bus.ts';
+import type { LocalService } from './local-service.ts';
 import type { Registry, View } from './registry.ts';
 
 /** What an operator asks of any one rule service, done for the whole cluster before it is answered. */
 export class Commands {
   /** The sources that an operator has stopped. */
   stopped: string[] = [];
-  #service: () => RuleService;
+  #service: () => LocalService;
   #bus;
 
-  constructor(registry: Registry, cluster: Cluster, service: () => RuleService) {
+  constructor(registry: Registry, cluster: { role: Role; renew(): Promise<void> }, service: () => LocalService) {
     this.#service = service;
     const asSender = (action: 'retry' | 'purge') => async (filter: DeliveryFilter) =>
       cluster.role.sends() ? service().dispatcher[action](filter) : null;

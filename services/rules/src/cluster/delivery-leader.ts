@@ -2,15 +2,15 @@ import { contextSources } from '@logbuddy/config';
 import type { Logger } from '@logbuddy/server';
 import type { Role } from '../delivery/role.ts';
 import { watchHealth } from '../health/watch.ts';
-import type { RuleService } from '../rule-service.ts';
 import { CHANNEL } from '../store/postgres/connections.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
+import type { LocalService } from './local-service.ts';
 
 /** The work of the member with the delivery lease: it sends what any member commits, and raises health alerts. */
 export class DeliveryLeader {
   #db: Postgres;
   #log: Logger;
-  #service: RuleService | undefined;
+  #service: LocalService | undefined;
   #stopWatching: (() => Promise<void>) | undefined;
   #lastId = 0;
   #awaited = new Set<string>();
@@ -45,7 +45,7 @@ export class DeliveryLeader {
     this.#log = log;
   }
 
-  begin(service: RuleService): void {
+  begin(service: LocalService): void {
     this.#service = service;
     this.#lastId = 0;
     service.dispatcher.reconsider();

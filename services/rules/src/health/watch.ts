@@ -2,20 +2,15 @@ import { HEALTH_ALERT, sendHeartbeat } from '@logbuddy/notify';
 import type { Notification } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { repeatedly } from '../repeatedly.ts';
-import type { RuleService } from '../rule-service.ts';
 import { HealthAlerts } from './alerts.ts';
 import { Health, type HealthSnapshot, type SourceSnapshot } from './problems.ts';
+import type { Watched } from './watched.ts';
 
 const LOOK_MILLIS = 3000;
 const HEARTBEAT_MILLIS = 60_000;
 const MANY_DEAD = 1000;
 /** A setting: the last sender may have taken with it alerts that it had sent past the store. */
 export const SENDER_LOST = 'senderLost';
-
-export type Watched = Pick<
-  RuleService,
-  'config' | 'store' | 'sleep' | 'healthOf' | 'dispatcher' | 'session' | 'cluster' | 'reloadFailure'
->;
 
 /** Raises health alerts and sends the heartbeat, until the returned function is called. */
 export async function watchHealth(service: Watched, log: Logger): Promise<() => Promise<void>> {

@@ -9,7 +9,7 @@ import { Reading } from '../../read/reading.ts';
 import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
-import type { ReplayOptions } from './index.ts';
+import type { ReplayOptions } from './options.ts';
 import { aloneWithFiles, linkedSets, ReplayRun } from './run.ts';
 
 type Change = 'gained' | 'lost';

@@ -2,20 +2,12 @@ import { UserError } from '@logbuddy/base';
 import { contextSources } from '@logbuddy/config';
 import type { Involved } from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
-import { chooseSource, configOf, type GlobalOptions } from '../../config.ts';
+import { chooseSource, configOf } from '../../config.ts';
 import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
+import type { ReplayOptions } from './options.ts';
 import { aloneWithFiles, linkedSets, ReplayRun } from './run.ts';
-
-export interface ReplayOptions extends GlobalOptions {
-  source?: string;
-  json?: boolean;
-  until?: number;
-  follow?: boolean;
-  against?: string;
-  maxNew?: number;
-}
 
 export async function replay(options: ReplayOptions, files: string[]): Promise<void> {
   const { against } = options;

@@ -1,5 +1,5 @@
 // All that differs between pulsar:// and ws://: reading one partition from a message id.
-import type { PulsarOptions } from './platform.ts';
+import type { PulsarOptions } from './options.ts';
 
 export interface Connection {
   url: string;

@@ -1,7 +1,7 @@
 // What the admin and WebSocket APIs share.
 import { readFileSync } from 'node:fs';
 import type { Connection } from './driver.ts';
-import type { PulsarOptions } from './platform.ts';
+import type { PulsarOptions } from './options.ts';
 
 export const ANSWER_MILLIS = 15_000;
 

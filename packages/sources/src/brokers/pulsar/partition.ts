@@ -4,7 +4,7 @@ import type { Admin } from './admin.ts';
 import type { Driver, Message, TopicReader } from './driver.ts';
 import type { Ledgers } from './ledgers.ts';
 import { compare, EARLIEST, idBefore, type Place, placeOf } from './message-id.ts';
-import type { PulsarOptions } from './platform.ts';
+import type { PulsarOptions } from './options.ts';
 
 export const PARTITION_SUFFIX = /-partition-(\d+)$/;
 

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { listOf, wholeName } from '../../options.ts';
-import type { PulsarOptions } from './platform.ts';
+import type { PulsarOptions } from './options.ts';
 
 /** Where a service's admin API is by default. The WebSocket API shares its port. */
 export const SCHEMES: Record<string, (url: URL) => string> = {
