@@ -77,3 +77,20 @@ test('an alert across sources survives a kill, and shows in status and the workb
   const without = await post('/api/v1/backtest', { source: 'app', draft: { alerts }, otherLines: { deploys: '' } });
   expect(without).toMatchObject({ alerts: ['mine', 'also'], total: 0 });
 });
+
+test('explain and the workbench take a line that matches a silent alert', async ({ lab }) => {
+  const hook = await lab.hook();
+  const part = { requiredRules: [{ check: 'failed' }], timeWindowMillis: '1m', silent: true };
+  await lab.configure({ alerts: { part, page: { type: 'composite', all: ['part'], alertEndpoints: [hook.url] } } });
+  const line = JSON.stringify(failures[0]);
+  const { code, out } = await lab.run(['explain', line]);
+  expect([code, out]).toEqual([0, expect.stringContaining('matches (for part, page)')]);
+  expect(out).not.toContain('No endpoint');
+
+  lab.log();
+  await lab.up();
+  const { json } = await lab.api('/api/v1/explain', { method: 'POST', body: { source: 'app', line } });
+  expect(json.entries[0].alerts).toContainEqual(
+    expect.objectContaining({ alertName: 'part', silent: true, endpoints: [] }),
+  );
+});

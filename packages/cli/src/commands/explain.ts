@@ -24,13 +24,15 @@ async function firstFileOf({ pathInfo }: SourceConfig): Promise<{ part?: string;
     .catch(() => ({}));
 }
 
-/** Whether the config names an endpoint for any firing of this alert. */
-function hasEndpoint({ app, sources }: Config, source: SourceConfig, name: string): boolean {
+/** Whether this alert sends notifications, and the config names no endpoint for any of them. */
+function lacksEndpoint({ app, sources }: Config, source: SourceConfig, name: string): boolean {
   const { source: home = source.name, alertName = name } =
     source.exports?.find(({ user }) => nameUnder(source.name, user) === name)?.user ?? {};
-  const alert = alertsByName(sources.get(home)!).get(alertName)!;
+  const alert = alertsByName(sources.get(home)!).get(alertName);
+  // A silent alert only feeds others.
+  if (!alert) return false;
   const routes = matchingRoutes(app.routes, routedOf(home, alertName, alert));
-  return alert.alertEndpoints.length > 0 || routes.some(({ endpoints }) => endpoints.length > 0);
+  return alert.alertEndpoints.length === 0 && routes.every(({ endpoints }) => endpoints.length === 0);
 }
 
 type ExplainOptions = GlobalOptions & { source?: string; file?: string; rule?: string };
@@ -67,7 +69,7 @@ export async function explain(options: ExplainOptions, [line]: string[]): Promis
       const result = unknown ? 'cannot tell' : matches ? 'matches' : 'does not match';
       lines.push('', `${name}: ${result} (${use})`, ...reasons(verdicts, '  ', mask));
       for (const alert of matches ? alerts : [])
-        if (!hasEndpoint(config, source, alert))
+        if (lacksEndpoint(config, source, alert))
           lines.push(`  No endpoint takes ${alert}: a firing is sent to nobody.`);
     }
     if (unlisted > 0) lines.push('', `${counted(unlisted, 'more rule')} did not match. --rule NAME shows one.`);

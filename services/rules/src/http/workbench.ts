@@ -78,6 +78,7 @@ const Standing = Type.Object({
   firing: Type.Optional(Type.Boolean()),
   progress: Type.Optional(Type.Number({ description: 'From 0 to 1, where the way can be measured' })),
   cooldownUntil: Type.Optional(Time()),
+  silent: Type.Optional(Flag('It only feeds other alerts, and sends nothing')),
   endpoints: Lines('Where a firing would go now'),
   heldBy: Type.Optional(HoldSchema),
 });
@@ -169,16 +170,18 @@ async function standingsOf(service: RuleService, { source }: Subject, { values, 
     ...(await derivedStandings(service, source.name, values, matches)),
   ];
   const standings = all.filter((one) => names.has(nameUnder(source.name, one)));
-  const subjects = standings.map(({ source: home, alertName, group }) => ({
-    ...routedOf(home, alertName, alertsByName(service.config.sources.get(home)!).get(alertName)!),
-    ...{ group, shown: group, status: 'firing' as const, at: Date.now() },
-  }));
-  const previews = await service.dispatcher.incidents.preview(subjects);
-  return standings.map((standing, i) => ({
-    ...standing,
-    alertName: nameUnder(source.name, standing),
-    ...previews[i]!,
-  }));
+  return Promise.all(
+    standings.map(async (standing) => {
+      const { source: home, alertName, group } = standing;
+      const named = { ...standing, alertName: nameUnder(source.name, standing) };
+      const alert = alertsByName(service.config.sources.get(home)!).get(alertName);
+      if (!alert) return { ...named, silent: true, endpoints: [] };
+      const [preview] = await service.dispatcher.incidents.preview([
+        { ...routedOf(home, alertName, alert), group, shown: group, status: 'firing', at: Date.now() },
+      ]);
+      return { ...named, ...preview! };
+    }),
+  );
 }
 
 /** The time that the live source has been judged up to, by the clock of its slowest sender's lines. */

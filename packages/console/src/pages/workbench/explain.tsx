@@ -30,7 +30,8 @@ function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
   );
 }
 
-function Destination({ alert: { heldBy, endpoints } }: { alert: Entry['alerts'][number] }) {
+function Destination({ alert: { silent, heldBy, endpoints } }: { alert: Entry['alerts'][number] }) {
+  if (silent) return <p class="muted">It is silent: a firing would only feed other alerts.</p>;
   if (heldBy)
     return (
       <p class="trouble warning">
