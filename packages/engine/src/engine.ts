@@ -126,6 +126,15 @@ export class Engine {
     return this.#runners.some((runner) => runner.isGatheringLate);
   }
 
+  /** How many more entries can come, in time, before one raises a notification on its arrival. */
+  headroom(): number {
+    let least = Number.MAX_SAFE_INTEGER;
+    for (const { detector } of this.#runners) {
+      if (detector.onArrival === 'all' && least > 0) least = Math.min(least, detector.headroom?.() ?? 0);
+    }
+    return least;
+  }
+
   /** Whether a step with no entries would do more than move the watermark. */
   hasWorkFor(step: Step): boolean {
     return Boolean(step.gap || step.redated || step.rewind) || this.#runners.some((runner) => runner.hasWorkFor(step));

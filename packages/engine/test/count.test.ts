@@ -183,3 +183,23 @@ test('a summary of repeats counts for each of them, in a count and in a metric',
   const metric = { type: 'metric', metric: { fn: 'count', gte: 3 }, repeats: true };
   expect(brief(replay(minute(['fail'], metric), three, rows, 5))).toEqual(['firing 2']);
 });
+
+test('no entry within the headroom fires', () => {
+  const rules = { fail: is('fail', { logTargetCount: 5 }), ok: is('ok', { logTargetCount: 2 }) };
+  const row = fc.tuple(fc.nat(9), fc.record({ message: fc.constantFrom('fail', 'ok'), host: fc.nat(1) }));
+  let most = 0;
+  fc.assert(
+    fc.property(fc.array(row, { maxLength: 60, size: 'max' }), (rows) => {
+      const engine = new Engine(spec({ a: minute(['fail', 'ok'], { groupBy: ['host'] }) }, rules));
+      let [time, left] = [0, 0];
+      for (const [step, fields] of rows) {
+        left = Math.max(left, engine.headroom());
+        most = Math.max(most, left);
+        time += step;
+        const sent = feed(engine, [[time, fields]]);
+        if (left-- > 0) expect(sent).toEqual([]);
+      }
+    }),
+  );
+  expect(most).toBe(4);
+});

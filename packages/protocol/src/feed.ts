@@ -19,6 +19,8 @@ export interface FeedAnswer {
   token: string;
   judged?: number;
   committed?: number;
+  /** So many entries after the `judged` epoch cannot fire an alert as they arrive, and need not be sent at once. */
+  headroom?: number;
   /** The epochs after `committed` are void, and the reader must open the source again. */
   failure?: { message: string; isStale: boolean };
 }

@@ -28,14 +28,17 @@ export interface ReaderOptions extends Sizes {
 }
 
 /** A source that has had records within `BUSY_MILLIS` is read this often. After a lull, a record is read at once. */
-const [GATHER_MILLIS, BUSY_MILLIS] = [64, 1000];
+const [GATHER_MILLIS, BUSY_MILLIS] = [80, 1000];
 /** A quiet source is polled this often, beside when it rings the bell. */
-const QUIET_POLL_MILLIS = 1024;
+const QUIET_POLL_MILLIS = 960;
 /**
  * How long an epoch stays open where nothing in it is in a hurry. It closes `soon` where alerts wait for the watermark and
  * there have been records `lately`, and only `seldom` where it is empty and no alert waits for the watermark.
  */
-const OPEN_MILLIS = { soon: 240, usual: 900, seldom: 5000, lately: 4000 };
+const OPEN_MILLIS = { soon: 240, usual: 960, seldom: 4800, lately: 4000 };
+/** After this long with no records, empty epochs for the watermark come half as often. */
+const LONG_QUIET_MILLIS = 15_000;
+const NO_HEADROOM = { headroom: 0 };
 
 /** Turns a source into epochs. It stores nothing: each epoch carries the positions from which another reader could go on. */
 export class Reader {
@@ -62,12 +65,14 @@ export class Reader {
   #polledAt = -Infinity;
   #heardAt = -Infinity;
   #closedAt = -Infinity;
+  readonly #openedAt: number;
 
   private constructor(source: Source, job: Job, options: ReaderOptions) {
     this.#source = source;
     this.#job = job;
     this.#options = options;
     this.#clocks = options.clocks ?? SYSTEM_CLOCKS;
+    this.#openedAt = this.#clocks.monotonic();
     this.#compiledPlan = new CompiledPlan({
       format: job.logFormat,
       ...job.plan,
@@ -107,8 +112,11 @@ export class Reader {
     return this.#compiledPlan.survey?.report;
   }
 
-  /** Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. */
-  async next(signal: AbortSignal): Promise<ReadEpoch | undefined> {
+  /**
+   * Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. Up to the `receiver`'s
+   * headroom, entries are in no hurry.
+   */
+  async next(signal: AbortSignal, receiver = NO_HEADROOM): Promise<ReadEpoch | undefined> {
     const epoch = emptyEpoch(0);
     for (let isPolled = false; ; isPolled = true) {
       if (this.#merge.drained && !this.#isFirst && !this.#options.finite) await this.#rest(signal);
@@ -116,7 +124,8 @@ export class Reader {
       if (isPolled && this.#timing.isStepped) return this.#close(epoch);
       await this.#read(epoch);
       if (this.#isFirst || !this.#merge.drained) return this.#close(epoch);
-      if (this.#options.finite ? this.#moved.size > 0 : this.#isDue(epoch)) return this.#close(epoch);
+      if (this.#options.finite ? this.#moved.size > 0 : this.#isDue(epoch, receiver.headroom))
+        return this.#close(epoch);
       if (!this.#options.finite || this.poll!.parts.length > 0) continue;
       // The last entry of a part is believed only now that the part has ended.
       return this.#close(epoch).newestTime === undefined ? undefined : epoch;
@@ -145,14 +154,18 @@ export class Reader {
   }
 
   /** Whether an epoch of a source that is at its end should close now. */
-  #isDue({ entries, packed, gap, lost, offsets }: ReadEpoch): boolean {
+  #isDue({ entries, packed, gap, lost, offsets }: ReadEpoch, headroom: number): boolean {
     const { ticks, urgent = true } = this.#job.plan;
     const hasMoved = this.#moved.size > 0;
-    if (packed || gap || lost || offsets?.some(({ earlier }) => earlier) || (urgent && entries.length > 0)) return true;
+    if (packed || gap || lost || offsets?.some(({ earlier }) => earlier) || (urgent && entries.length > headroom))
+      return true;
     if ((hasMoved && this.#source.drain) || this.#job.schedule.intervalsMillis.length > 0) return true;
     const { soon, usual, seldom } = OPEN_MILLIS;
-    const openMillis = this.#isLively(this.#polledAt) ? soon : hasMoved || ticks ? usual : seldom;
-    return this.#polledAt - this.#closedAt >= openMillis;
+    const ticking = this.#polledAt - Math.max(this.#heardAt, this.#openedAt) < LONG_QUIET_MILLIS ? usual : 2 * usual;
+    const openMillis = this.#isLively(this.#polledAt) ? soon : hasMoved ? usual : ticks ? ticking : seldom;
+    // All readers of a process close at the same multiples, so that their epochs travel in one message.
+    const periodOf = (time: number) => Math.floor((time + GATHER_MILLIS / 2) / openMillis);
+    return periodOf(this.#polledAt) > periodOf(this.#closedAt);
   }
 
   async #read(epoch: ReadEpoch): Promise<void> {

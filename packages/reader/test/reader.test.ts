@@ -80,14 +80,14 @@ test('an entry with no usable time takes that of the last dated one, which the f
 
 /** A live reader whose clocks move on only between polls, by 64 ms. `stepped` is added to the wall clock. */
 async function live(texts, job) {
-  const world = { now: T0, stepped: 0, source: memorySource(texts) };
-  const clocks = { wall: () => world.now + world.stepped, monotonic: () => world.now };
+  const world = { now: T0, stepped: 0, headroom: 0, source: memorySource(texts) };
+  const clocks = { wall: () => world.now + world.stepped, monotonic: () => world.now - T0 };
   const rest = () => {
     world.now += 64;
     world.wake?.();
   };
   const reader = await Reader.open(world.source, job, undefined, { finite: false, bell: new Bell(), clocks, rest });
-  world.next = (signal = new AbortController().signal) => reader.next(signal);
+  world.next = (signal = new AbortController().signal) => reader.next(signal, world);
   return world;
 }
 
@@ -126,6 +126,15 @@ test('lines that match nothing gather for most of a second, but neither a match 
   world.wake = () => world.now > T0 + 1100 && stop.abort();
   expect(await world.next(stop.signal)).toMatchObject({ counts: { read: 1 } });
   expect(await world.next(stop.signal)).toBeUndefined();
+});
+
+test('matches gather while they are within the headroom, and the one past it goes at once', async () => {
+  const texts = { log: at(0) };
+  const world = await live(texts, jobOf({ ticks: false }));
+  await world.next();
+  world.headroom = 3;
+  world.wake = () => (texts.log += at(1, E));
+  expect([(await world.next()).entries.length, world.now - T0]).toEqual([4, 4 * 64]);
 });
 
 test('a live line passes a long backlog in another file, and the watermark stays with the backlog', async () => {

@@ -28,11 +28,14 @@ export interface EpochSenderOptions {
 export class EpochSender {
   /** When the rule service last answered, by `performance.now()`. */
   answeredAt = performance.now();
+  /** How many entries may gather before one of them could fire an alert. */
+  headroom = 0;
   readonly #feed: Feed;
   readonly #options: EpochSenderOptions;
   readonly #stopListening: () => void;
   readonly #bell = new Bell();
   #sent = 0;
+  #lastWithEntries = 0;
   #unansweredBytes = 0;
   /** The positions of the epochs that are not committed yet. */
   #uncommitted: { number: number; positions: Record<string, Json> }[] = [];
@@ -60,6 +63,7 @@ export class EpochSender {
     const { source, token, telemetry } = this.#options;
     const number = ++this.#sent;
     const epoch: FedEpoch = Object.assign(summary, { source, token, number, batches: packed.length, awaits: until });
+    if (packed.length > 0) [this.#lastWithEntries, this.headroom] = [number, 0];
     if (until) this.#awaited = { number, until, done: telemetry.observe(epoch) };
     if (!isEmpty(epoch.positions)) this.#uncommitted.push({ number, positions: epoch.positions });
     this.#feed.send(epoch, packed);
@@ -91,8 +95,9 @@ export class EpochSender {
     return isShared || readUntil !== undefined || isOverdue || isTraced ? 'judged' : undefined;
   }
 
-  #take({ judged = 0, committed = 0, failure }: FeedAnswer): void {
+  #take({ judged = 0, committed = 0, headroom, failure }: FeedAnswer): void {
     if (this.#failure) return;
+    if (headroom && judged >= this.#lastWithEntries) this.headroom = headroom;
     const done = this.#uncommitted.filter(({ number }) => number <= committed);
     if (committed > 0) {
       this.#uncommitted = this.#uncommitted.slice(done.length);

@@ -140,7 +140,7 @@ export class Query {
     sender.answeredAt = openedAt;
     try {
       for (;;) {
-        const epoch = await reader.next(reading.signal);
+        const epoch = await reader.next(reading.signal, sender);
         if (sender.isBlocked) await sender.ready(reading.signal);
         if (!epoch || sender.isBlocked) break;
         const knownAt = reader.poll?.knownAt;

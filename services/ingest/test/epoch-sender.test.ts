@@ -53,3 +53,15 @@ test('after a failure nothing more is sent, or taken as committed', async () => 
   await expect(rig.sender.ready(new AbortController().signal)).rejects.toThrow('the disk is full');
   expect([rig.failures, rig.committed]).toEqual([1, []]);
 });
+
+test('a headroom holds only until more entries are sent', () => {
+  const { send, answer, sender } = senderOf();
+  const packed = [Buffer.alloc(1)];
+  send(1, { packed });
+  answer({ judged: 1, headroom: 9 });
+  send(2);
+  expect(sender.headroom).toBe(9);
+  for (const at of [3, 4]) send(at, { packed });
+  answer({ judged: 3, headroom: 8 });
+  expect(sender.headroom).toBe(0);
+});

@@ -53,6 +53,8 @@ export interface Receipt {
   commitNow: boolean;
   /** The epoch is committed or, with an error, never will be. */
   answer(error?: unknown): void;
+  /** Is told the engine's headroom once the epoch is judged. */
+  noteHeadroom?(entries: number): void;
 }
 
 /** What takes a source's epochs. It resolves once the epoch is judged. */
@@ -209,6 +211,7 @@ export class Session implements EpochJudge {
       const isDue = receipt.commitNow || hasNews || this.#isDue(ledger);
       ledger.isDirty ||= isDue;
       if (ledger.isDirty) this.#receipts.set(receipt.reader, receipt);
+      if (plan.urgent && receipt.bytes > 0) receipt.noteHeadroom?.(ledger.engine.headroom());
       await this.#saveIf(isDue, ledger);
     });
   }

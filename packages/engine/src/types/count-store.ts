@@ -71,6 +71,13 @@ export class CountStore {
     return typeof state === 'number' ? this.#tallier.of(this.#log.read(id, state), this.#onTimeEnd(id)) : state;
   }
 
+  /** No fewer than a group's matches of one rule. */
+  mostHeld(id: number, rule: number): number {
+    const state = this.#groups.states[id] ?? NO_CHAIN;
+    if (state instanceof ColdBlock) return MOST_COLD;
+    return typeof state === 'number' ? countOf(state) : state.held[rule]!.length;
+  }
+
   /** When the last of a group's matches expires. */
   expiresAt(id: number): number {
     const state = this.#groups.states[id]!;

@@ -31,6 +31,8 @@ export const count: AlertType<Own, CountState> = {
 
 /** A record that stands for more matches than this counts as this many. */
 const MOST_REPEATS = 10_000;
+/** With more groups than this, to find the nearest to firing costs more than it saves. */
+const FEW_GROUPS = 64;
 
 function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<CountState> {
   const { rules, ordered, timeWindowMillis: window = 0 } = alert;
@@ -98,6 +100,14 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     },
     onArrival: ordered ? undefined : 'all',
     match: atOnce ? fireAtOnce : addRepeated,
+    headroom() {
+      if (atOnce || groups.size > FEW_GROUPS) return 0;
+      let least = Math.max(...counts);
+      for (const id of groups.ids()) {
+        least = Math.min(least, Math.max(...counts.map((count, rule) => count - store.mostHeld(id, rule))));
+      }
+      return Math.max(0, least - 1);
+    },
     wake(id) {
       const until = store.expiresAt(id);
       if (until > context.now) groups.wake(id, until);

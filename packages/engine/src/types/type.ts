@@ -115,6 +115,8 @@ export interface Detector<State> {
   arrive?(match: Match): boolean;
   /** The matches that `match` takes as they arrive: `all`, but for those that wait for a table's older rows, or the `late`. */
   onArrival?: 'all' | 'late';
+  /** For a type that decides on arrival: how many more matches are sure to raise nothing. By default none is. */
+  headroom?(): number;
   on?: Events;
   codec?: Codec<State>;
 }

@@ -4,6 +4,9 @@ import { type FeedRequest, type FeedResponse, grpc, MAX_EPOCH_BYTES } from '@log
 import { Refusal } from '../refusal.ts';
 import type { EpochJudge } from '../session.ts';
 
+/** A smaller headroom is not worth an answer. */
+const LEAST_HEADROOM = 3;
+
 /** One ingest service's `feed` stream. Each source's epochs are judged in order, and no source waits for another. */
 export class FeedCall {
   readonly #call: grpc.ServerDuplexStream<FeedRequest, FeedResponse>;
@@ -45,13 +48,16 @@ export class FeedCall {
     try {
       const bytes = batches.reduce((sum, { length }) => sum + length, 0);
       const epoch = Object.assign(fed, { entries: entriesOf(batches) });
+      let headroom = 0;
       await this.#judgeOf(source).judge(token, epoch, {
         reader: token,
         bytes,
         commitNow: awaits === 'committed',
         answer,
+        // Only a reader that shares its source says `drained`, and the others use up the headroom too.
+        noteHeadroom: fed.drained === undefined ? (entries) => (headroom = entries) : undefined,
       });
-      if (awaits === 'judged') this.#answer(token, { judged: number });
+      if (awaits === 'judged' || headroom >= LEAST_HEADROOM) this.#answer(token, { judged: number, headroom });
     } catch (error) {
       answer(error);
     }
