@@ -457,6 +457,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
   test("a source's page shows what rules miss, and its query becomes a draft that the services take", async () => {
     const { page, click, follow, sees, done } = await visit('?page=sources&source=table');
     lab.append('logs/t.csv', `${ago(40_000)},INFO,1\n`);
+    await sees('A rule tests "tok", which no entry that was looked at has. The nearest is "took".');
     await sees(/t\.csv was \d+s behind/);
     await page.goto(`${url}?page=sources&source=app&follow=true`);
     await sees('broken.yml');

@@ -21,6 +21,21 @@ function lagsOf({ lags }: SourceStatus): string[] {
   });
 }
 
+function missesOf({ fields }: SourceStatus): string[] {
+  if (!fields) return [];
+  const { unseen, moreUnseen, unreadable } = fields;
+  return [
+    ...unseen.map(
+      ({ field, nearest }) =>
+        `A rule tests "${field}", which no entry that was looked at has.${nearest ? ` The nearest is "${nearest}".` : ''}`,
+    ),
+    ...(moreUnseen > 0 ? [`The same goes for ${counted(moreUnseen, 'more field')}.`] : []),
+    ...unreadable.map(
+      ({ field, value, expected }) => `A rule compares "${field}" as ${expected}, but it was "${value}".`,
+    ),
+  ];
+}
+
 function leftOutOf({ imported }: SourceStatus): string[] {
   if (!imported) return [];
   const more = imported.leftOutCount - imported.leftOut.length;
@@ -50,6 +65,7 @@ function countsOf(source: SourceStatus): string[] {
 export function findingsOf(source: SourceStatus): Findings[] {
   return [
     { title: 'Parts that lag or lead', lines: lagsOf(source) },
+    { title: 'Fields that rules miss', lines: missesOf(source) },
     { title: 'Rules that are left out', lines: leftOutOf(source) },
     { title: 'Trouble since the first start', lines: countsOf(source) },
   ].filter(({ lines }) => lines.length > 0);
