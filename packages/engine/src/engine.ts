@@ -8,7 +8,7 @@ import { LIMITS, type Limits } from './limits.ts';
 import { Router } from './router.ts';
 import { RuleCounts, type RuleStats } from './rule-counts.ts';
 import { Runner } from './runner.ts';
-import { type JournalHead, JournalWriter, readJournal } from './saved/journal.ts';
+import { type CancelledCooldown, type JournalHead, JournalWriter, readJournal } from './saved/journal.ts';
 import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
 import { SourceTime } from './source-time.ts';
 import { type EngineSpec, stateIdentityOf } from './spec.ts';
@@ -182,13 +182,22 @@ export class Engine {
     return this.#exporter.take(step);
   }
 
-  /** Ends the cooldowns that these firings began, as nobody was told of them. Returns the journal record, if any. */
-  cancelCooldowns(firings: Notification[]): Buffer | undefined {
+  /**
+   * Ends the cooldowns that `firings` began, as nobody was told of them. Those of `backfill`, which paged nobody, end at
+   * `wallTime`, and so hold back only old lines. Returns the journal record, if any.
+   */
+  cancelCooldowns(firings: Notification[], backfill: Notification[] = [], wallTime = 0): Buffer | undefined {
     const cooling = new Map(this.#spec.alerts.flatMap((one) => (one.cooldownMillis > 0 ? [[one.alertName, one]] : [])));
-    const cancelled = firings.flatMap(({ alertName, group }): [string, string][] => {
+    const cancelled: CancelledCooldown[] = [];
+    for (const { alertName, group } of firings) {
       const alert = cooling.get(alertName);
-      return alert ? [[alert.key, keyOf(group, alert.groupBy)]] : [];
-    });
+      if (alert) cancelled.push([alert.key, keyOf(group, alert.groupBy)]);
+    }
+    for (const { alertName, group, timestamp } of backfill) {
+      const alert = cooling.get(alertName);
+      if (alert && Date.parse(timestamp) + alert.cooldownMillis > wallTime)
+        cancelled.push([alert.key, keyOf(group, alert.groupBy), wallTime + this.#time.skew]);
+    }
     if (cancelled.length === 0) return undefined;
     this.#cancel(cancelled);
     return new JournalWriter([]).finish({ cancelled });
@@ -321,9 +330,13 @@ export class Engine {
     for (const runner of this.#runners) runner.advance(this.#watermark);
   }
 
-  #cancel(cancelled: [alert: string, group: string][]): void {
+  #cancel(cancelled: CancelledCooldown[]): void {
     const runners = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
-    for (const [alert, group] of cancelled) runners.get(alert)?.cooldowns.cancel(group);
+    for (const [alert, group, at] of cancelled) {
+      const cooldowns = runners.get(alert)?.cooldowns;
+      if (at === undefined) cooldowns?.cancel(group);
+      else cooldowns?.endBackfillAt(group, at);
+    }
   }
 
   /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */

@@ -166,7 +166,10 @@ export class Ledger {
         const unheard = notifications.filter(
           ({ status }, i) => status === 'firing' && (outgoing[i]!.silenced || outgoing[i]!.inhibited),
         );
-        const cancelling = unheard.length > 0 ? this.engine.cancelCooldowns(unheard) : undefined;
+        const backfill = notifications.filter((one) => one.status === 'firing' && one.backfill);
+        const { wallTime = Date.now() } = this.progress.time;
+        const cancelling =
+          unheard.length + backfill.length > 0 ? this.engine.cancelCooldowns(unheard, backfill, wallTime) : undefined;
         const journal = joinRecords(cancelling ? [...records, cancelling] : records);
         return { source, progress: this.progress, positions, freshPositions, snapshot, journal, streams };
       },

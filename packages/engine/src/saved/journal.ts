@@ -16,13 +16,16 @@ import { compress, decompress } from './compress.ts';
 //     entry whose offset differs from that of the row before]
 //   where the state holds lines: a zero byte and, compressed, for each its row, its bytes as u16 little-endian, and UTF-8
 
+/** With `at`, the cooldown of a firing from old lines ends at that time, and not at once. */
+export type CancelledCooldown = [alert: string, group: string, at?: number];
+
 /** What a record holds beside its entries: a step and how it was judged, or the cooldowns that were cancelled. */
 export interface JournalHead {
   step?: Step;
   slice?: number;
   /** The watermark was moved on to this, as too much waited for it. */
   forcedTo?: number;
-  cancelled?: [alert: string, group: string][];
+  cancelled?: CancelledCooldown[];
 }
 
 export interface Row {

@@ -1,3 +1,4 @@
+import { BACKFILL_AGE } from '@logbuddy/time';
 import { Groups } from './groups.ts';
 
 interface Cooldown {
@@ -53,6 +54,13 @@ export class Cooldowns {
   cancel(key: string): void {
     const id = this.groups.find(key);
     if (id !== undefined) this.groups.close(id);
+  }
+
+  /** Ends a group's cooldown at `time`, unless it is that of a firing too recent to be backfill. */
+  endBackfillAt(key: string, time: number): void {
+    const id = this.groups.find(key);
+    const last = id === undefined ? undefined : this.groups.states[id];
+    if (last && last.firedAt < time - BACKFILL_AGE) last.firedAt = Math.min(last.firedAt, time - this.#millis);
   }
 
   expire(now: number): void {
