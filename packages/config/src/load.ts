@@ -10,6 +10,7 @@ import { contextSourceFaults } from './context.ts';
 import type { Path, Tree } from './document.ts';
 import { appFaults, type Fits, routeFaults, ruleFaults, sourceFaults } from './faults.ts';
 import { inhibitionFaults } from './inhibitors.ts';
+import { mayHaveRepeats } from './job.ts';
 import { type LookupConfig, readLookups } from './lookups.ts';
 import { maskTemplates } from './mask-templates.ts';
 import type { Environment } from './places.ts';
@@ -129,7 +130,7 @@ export function loadTree(
   if (fits('ds') && options && !around.incomplete)
     faults.push(...under(['ds', 'dataSources'], [...inhibitionFaults(sources), ...contextSourceFaults(sources)]));
   if (isLinkable) faults.push(...under(['ds', 'dataSources'], linkFaults(sources)));
-  if (isLinkable && faults.every(({ warning }) => warning)) linkSources(sources, rules);
+  if (isLinkable && faults.every(({ warning }) => warning)) linkSources(sources, rules, mayHaveRepeats);
   const located = [...sources.values()].filter((source) => fits('ds', 'dataSources', source?.name, 'pathInfo'));
   if (fits('app')) faults.push(...portFaults(app, located));
 

@@ -12,7 +12,7 @@ async function replay(alerts, logs) {
     return [name, { name, alertData, idleMillis: 0, requiredRules: [], maxOutOfOrderMillis: 0 }];
   };
   const sources = new Map(Object.entries(alerts).map(sourceOf));
-  linkSources(sources, {});
+  linkSources(sources, {}, ({ name }) => name === 'syslog');
   const specs = [...sources.values()].map((source) => ({ spec: specOf(source, {}) }));
   async function* epochsOf(spec) {
     for (const [seconds, message, fields] of logs[spec.source]) {
@@ -77,4 +77,13 @@ test('past maxGroups, a composite resolves and forgets its oldest group', async 
   const alerts = { s: { x: once('x', ['host']), c: composite({ all: ['x'], groupBy: ['host'], maxGroups: 2 }) } };
   const sent = await replay(alerts, { s: ['a', 'b', 'c'].map((host, i) => [i, 'x', { host }]) });
   expect(sent).toEqual(['firing 0 a', 'firing 1 b', 'resolved 2 a', 'firing 2 c']);
+});
+
+test.each([
+  ['syslog', ['firing 2']],
+  ['json', []],
+])('a count across sources weighs a summary of repeats from %s as that source does', async (source, expected) => {
+  const c = { requiredRules: [{ ...is('fail'), source, count: 3 }, is('x')], timeWindowMillis: 10_000 };
+  const logs = { [source]: [[1, 'fail', { _repeats: '3' }]], api: [[2, 'x']] };
+  expect(await replay({ [source]: {}, api: { c } }, logs)).toEqual(expected);
 });

@@ -1,6 +1,6 @@
 import { type Fault, isObject, suggestion, UserError } from '@logbuddy/base';
 import { compileWildcard, type Rule } from '@logbuddy/checks';
-import { type AppConfig, ConfigFile, loadTree, type SourceConfig } from '@logbuddy/config';
+import { type AppConfig, ConfigFile, loadTree, mayHaveRepeats, type SourceConfig } from '@logbuddy/config';
 import { alertSpecOf, alertsBehind, linkSources } from '@logbuddy/engine';
 
 /** The running config, as far as one source needs it. */
@@ -97,7 +97,7 @@ export function loadDraft(text: string, { app, source, others = [], rules: known
   const needed = alertsBehind(home, tried, sources);
   for (const one of sources.values())
     one.alertData = Object.fromEntries(Object.entries(one.alertData).filter(([, alert]) => needed.has(alert)));
-  linkSources(sources, loaded.rules);
+  linkSources(sources, loaded.rules, mayHaveRepeats);
   const names = Object.entries(home.alertData).flatMap(([key, { alertName = key }]) =>
     tried.includes(key) ? alertName : [],
   );

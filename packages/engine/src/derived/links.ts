@@ -197,7 +197,7 @@ function usesOf(located: Located, alert: AlertSpec, sources: Sources): { uses: U
 }
 
 /** A derived source, and what each of its inputs exports to it. */
-function derive(located: Located, sources: Sources, rules: Record<string, Rule>) {
+function derive(located: Located, sources: Sources, rules: Record<string, Rule>, repeating: ReadonlySet<string>) {
   const name = nameOf(located);
   const written = alertSpecOf(located.key, located.alert, rules);
   const { uses, operands } = usesOf(located, written, sources);
@@ -218,7 +218,8 @@ function derive(located: Located, sources: Sources, rules: Record<string, Rule>)
     };
   });
   const specWith = (some: typeof marked): EngineSpec => {
-    const alert = { ...written, operands, rules: some.map(({ own }) => own) };
+    const repeats = (!operands && some.some(({ input }) => repeating.has(input))) || undefined;
+    const alert = { ...written, operands, repeats, rules: some.map(({ own }) => own) };
     return { source: located.source.name, maxOutOfOrderMillis: 0, alerts: [alert], counted: [] };
   };
   const byInput = [...groupBy(marked, ({ input }) => input)];
@@ -243,12 +244,20 @@ function derive(located: Located, sources: Sources, rules: Record<string, Rule>)
   return JSON.parse(JSON.stringify({ derived, exports })) as { derived: DerivedSource; exports: typeof exports };
 }
 
-/** Sets `derived` and `exports` on the sources that have any. For a config with no faults. */
-export function linkSources(sources: Sources, rules: Record<string, Rule>): void {
+/**
+ * Sets `derived` and `exports` on the sources that have any. For a config with no faults. `mayHaveRepeats` says whether
+ * a source may hold rsyslog's summaries of repeats.
+ */
+export function linkSources<Source extends LinkedSource>(
+  sources: ReadonlyMap<string, Source>,
+  rules: Record<string, Rule>,
+  mayHaveRepeats: (source: Source) => boolean,
+): void {
+  const repeating = new Set([...sources.values()].filter(mayHaveRepeats).map(({ name }) => name));
   const exportsOf = new Map<string, Export[]>();
   for (const source of sources.values()) {
     const own = alertsIn(source).filter(({ alert }) => isDerived(alert, source.name));
-    const links = own.map((one) => derive(one, sources, rules));
+    const links = own.map((one) => derive(one, sources, rules, repeating));
     for (const [input, one] of links.flatMap(({ exports }) => exports)) append(exportsOf, input, one);
     if (links.length > 0) source.derived = links.map(({ derived }) => derived);
     else delete source.derived;
