@@ -19,7 +19,13 @@ import { endpoint, message, sendTo } from './support.ts';
 
 const MARKUP =
   '<!channel> <users/all> @everyone <b>x</b> ``` [click](https://bad.test) www.bad.test {{DATE(2020-01-01T00:00:00Z)}}';
-const marked = () => message({ summary: MARKUP, group: { user: MARKUP }, value: MARKUP, aiOverview: MARKUP }, [MARKUP]);
+const templated = {
+  labels: { who: MARKUP, author: MARKUP },
+  annotations: { note: MARKUP },
+  filled: ['labels.who', 'labels.author', 'annotations.note'],
+};
+const marked = () =>
+  message({ summary: MARKUP, group: { user: MARKUP }, value: MARKUP, aiOverview: MARKUP, ...templated }, [MARKUP]);
 
 async function receivedBy(type, sent) {
   const service = await (type === 'email' ? smtpService() : httpService(type));
@@ -162,7 +168,7 @@ describe('log text stays text', () => {
     ['telegram', /@everyone|https:\/\/bad/],
   ])("in %s's own text", async (type, markup) => {
     const { config, calls } = await httpService(type);
-    await sendTo({ ...config, text: '<!here> {{summary}}' }, marked());
+    await sendTo({ ...config, text: '<!here> {{summary}} {{labels.who}}' }, marked());
     const text = calls[0].body.text ?? calls[0].body.content;
     expect(text).toMatch(/^<!here> /);
     expect(text).not.toMatch(markup);
