@@ -1,4 +1,4 @@
-// One alert's firings as another's matches.
+// A rule `{alert: KEY}` takes another alert's firings as its matches. That other alert is called its feeder.
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { groupOf } from './group-key.ts';

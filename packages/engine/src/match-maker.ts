@@ -7,7 +7,7 @@ import type { AlertSpec } from './types/common.ts';
 
 const NONE: readonly never[] = [];
 
-/** Makes one alert's matches of entries that are laid out by one plan. */
+/** Turns entries, whose values are in the plan's order, into one alert's matches. */
 export class MatchMaker {
   /** The places of the fields that the alert needs; -1 for none. */
   readonly #slots: { groups: number[][]; values: number[]; fields: [string, number][]; line: number; weight: number };
@@ -32,7 +32,7 @@ export class MatchMaker {
     return groupBy(rules, (rule) => groupKey(values, this.#slots.groups[rule]!)).values();
   }
 
-  /** `offset` takes the entry's own time to the engine's. */
+  /** The entry's time plus `offset` is the engine's time. */
   make({ time, values }: Entry, offset: number, rules: readonly number[], row: number): Match {
     const { fields, line, groups, weight, values: read } = this.#slots;
     return {

@@ -12,7 +12,7 @@ interface Route {
 /** A spec's plan, compiled: it finds the checks that an entry matches, and the alerts that those concern. */
 export class Router {
   readonly fields: string[];
-  /** The places of the fields that state depends on. */
+  /** The indexes in `fields` of those that alerts' state depends on. The journal stores these for each match. */
   readonly stateSlots: number[];
   readonly match: Matcher;
   readonly #routes: Route[][];

@@ -7,7 +7,6 @@ import { entryOfFiring } from './feeding.ts';
 import type { Limits } from './limits.ts';
 import { GONE, loadMatch, type Match, type SavedMatch } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
-import { Outgoing } from './outgoing.ts';
 import { detachSample, holdsText, type Sample } from './sample.ts';
 import { inBatches, type SavedRecord } from './saved/snapshot.ts';
 import type { SourceTime } from './source-time.ts';
@@ -17,6 +16,7 @@ import { Groups, type SavedGroup } from './state/groups.ts';
 import { History } from './state/history.ts';
 import { LateMatches } from './state/late-matches.ts';
 import { ReorderBuffer } from './state/reorder.ts';
+import { StepNotifications } from './step-notifications.ts';
 import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
 import type { Context, Detector, Doubt, Events, Finding } from './types/type.ts';
@@ -24,7 +24,11 @@ import type { Context, Detector, Doubt, Events, Finding } from './types/type.ts'
 /** How long a history is kept beyond the alert's windows, while it has room. */
 const HISTORY_MILLIS = 6 * HOUR;
 
-/** Runs one alert: gives its type the matches and timers in time order, and makes notifications of its findings. */
+/**
+ * Runs one alert. It holds the alert's matches until the watermark passes them, gives them and the timers to the alert's
+ * `Detector` in time order, and makes notifications of the detector's findings. It is also that detector's `Context`,
+ * where most of its public members are described.
+ */
 export class Runner implements Context<unknown> {
   readonly alert: AlertSpec;
   readonly groups: Groups<unknown>;
@@ -37,32 +41,37 @@ export class Runner implements Context<unknown> {
   now = -Infinity;
   start = Infinity;
   missedUntil = -Infinity;
-  /** `generation` and `sent` make each notification's id its own. */
+  /** `generation` numbers the reload that began its state. That and `sent` go into each notification's id. */
   counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0, skippedChecks: 0, unjudged: 0 };
 
-  /** It waits for the source's first entry, and then for the watermark to reach that at `#beginAt`. */
+  /**
+   * `new`: it has been given no time yet. `silent`: the watermark moves, but the source has had no entry.
+   * `beginning`: the first entry has come, and `now` has not reached its time, `#beginAt`. `running`: it has.
+   */
   #phase: 'new' | 'silent' | 'beginning' | 'running' = 'new';
   #beginAt = Infinity;
   #tickAt = Infinity;
   readonly #on: Events;
-  readonly #out = new Outgoing(() => [this.counts.generation, this.counts.sent++]);
+  readonly #out = new StepNotifications(() => [this.counts.generation, this.counts.sent++]);
   readonly #spec: Pick<EngineSpec, 'source' | 'maxOutOfOrderMillis'>;
   readonly #time: SourceTime;
   readonly #late = new LateMatches();
-  /** In this step: late matches have been given since their windows were judged; and they have been judged once. */
+  /** In this step, the detector has been given late matches and has not yet judged the past windows that they fall in. */
   #hasNewLate = false;
+  /** `#judgeLateBeforeMoving` has had past windows judged in this step. It does so at most once. */
   #hasJudgedLate = false;
   readonly #histories: History[] = [];
   readonly #historyCells: number;
   /** The keys of the groups that are due at `now`, last first, where one step had no room for them all. */
-  #due: string[] = [];
+  #dueKeys: string[] = [];
   /** Samples that still share memory with the epoch being judged. */
-  #kept: Sample[] = [];
+  #undetached: Sample[] = [];
   #maker!: MatchMaker;
   #fields: readonly string[] = [];
-  /** The alerts whose firings are its matches, and those whose matches its firings are. */
+  /** The alerts whose firings this alert takes as matches. */
   #feeders: Runner[] = [];
-  #fed: { runner: Runner; rules: number[] }[] = [];
+  /** The alerts that take this alert's firings as matches, and for which of their rules. */
+  #listeners: { runner: Runner; rules: number[] }[] = [];
 
   constructor({ source, maxOutOfOrderMillis, alerts }: EngineSpec, alert: AlertSpec, time: SourceTime, limits: Limits) {
     this.#spec = { source, maxOutOfOrderMillis };
@@ -94,11 +103,11 @@ export class Runner implements Context<unknown> {
 
   /** The time of the next thing that it has to do. */
   get dueAt(): number {
-    if (this.#due.length > 0) return this.now;
+    if (this.#dueKeys.length > 0) return this.now;
     return Math.min(this.#beginAt, this.#tickAt, this.groups.timers.earliest, this.buffer.earliest);
   }
 
-  /** A run of late matches is open, so ticks matter to it. */
+  /** Whether a run of late matches is open. Its end is counted in steps with `tick`, so those must not be skipped. */
   get isGatheringLate(): boolean {
     return this.#late.run !== undefined;
   }
@@ -117,16 +126,16 @@ export class Runner implements Context<unknown> {
     this.#maker = new MatchMaker(this.alert, fields);
     this.#fields = fields;
     this.#feeders = [];
-    this.#fed = [];
+    this.#listeners = [];
   }
 
-  /** Makes a bound alert's firings its matches of these rules. */
+  /** Takes `feeder`'s firings as matches of this alert's `rules`. Call `bind` on both first, as it forgets such links. */
   listenTo(feeder: Runner, rules: number[]): void {
     this.#feeders.push(feeder);
-    feeder.#fed.push({ runner: this, rules });
+    feeder.#listeners.push({ runner: this, rules });
   }
 
-  /** A step begins, with the watermark of the step before. */
+  /** Begins a step. `watermark` is still that of the step before. */
   open(watermark: number): void {
     const { rewind, gap, redated, firstTime, asleep, completeUntil, watermark: next } = this.#time.step;
     if (rewind) {
@@ -135,18 +144,18 @@ export class Runner implements Context<unknown> {
     }
     if (gap) this.#endGap(gap, next ?? watermark);
     this.advance(watermark);
-    if (completeUntil === undefined) this.#admit(Infinity);
+    if (completeUntil === undefined) this.#releaseWaiting(Infinity);
     if (redated) this.#on.redate?.(redated);
     for (const match of redated ? this.#late.redate(redated) : []) {
       if (match.time < this.now) this.#addLate(match);
-      else this.#accept(match);
+      else this.#addOnTime(match);
     }
     if (asleep) return;
     if (firstTime !== undefined) this.#sawEntry(firstTime);
     else if (next !== undefined) this.#sawSilence(next + this.#spec.maxOutOfOrderMillis);
   }
 
-  /** `offset` takes the entry's own time to the engine's. */
+  /** Takes an entry that matches `rules`. Its time plus `offset` is the engine's time, and `row` is its place in the step. */
   add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark: number): void {
     this.advance(watermark);
     this.#receive(entry, offset, rules, row);
@@ -154,26 +163,26 @@ export class Runner implements Context<unknown> {
 
   #receive(entry: Entry, offset: number, rules: readonly number[], row: number): void {
     const maker = this.#maker;
-    if (rules.length === 1 || !maker.hasSeveralGroupings) this.#take(maker.make(entry, offset, rules, row));
-    else for (const some of maker.byGroup(entry, rules)) this.#take(maker.make(entry, offset, some, row));
+    if (rules.length === 1 || !maker.hasSeveralGroupings) this.#addMatch(maker.make(entry, offset, rules, row));
+    else for (const some of maker.byGroup(entry, rules)) this.#addMatch(maker.make(entry, offset, some, row));
   }
 
-  #take(match: Match): void {
+  #addMatch(match: Match): void {
     const { step } = this.#time;
     if (step.asleep) this.#on.asleep?.(match);
     else if (match.time < this.now) this.#addLate(match);
-    else this.#accept(match);
+    else this.#addOnTime(match);
   }
 
-  /** The step ends, with its own watermark. */
+  /** Ends a step. `watermark` is now that step's own. */
   close(watermark: number): void {
     const { tick, completeUntil } = this.#time.step;
     if (tick && this.#late.tick()) this.#judgeLate(this.#late.isQuiet);
     this.advance(watermark);
-    if (completeUntil !== undefined) this.#admit(completeUntil);
+    if (completeUntil !== undefined) this.#releaseWaiting(completeUntil);
   }
 
-  /** Does all that is due up to `watermark`, at a cost that does not depend on how far that is. */
+  /** Runs the timers and judges the waiting matches up to `until`, in time order. Time with nothing due costs nothing. */
   advance(until: number): void {
     const { timers } = this.groups;
     let watermark = until;
@@ -185,7 +194,7 @@ export class Runner implements Context<unknown> {
     }
     if (this.#hasNewLate && watermark > this.now) this.#judgeLateBeforeMoving();
     for (;;) {
-      const due = this.#due.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);
+      const due = this.#dueKeys.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);
       const waiting = this.buffer.earliest;
       const next = Math.min(due, waiting);
       if (next > watermark || next === Infinity) break;
@@ -205,35 +214,38 @@ export class Runner implements Context<unknown> {
     this.#on.finish?.();
   }
 
-  /** Sends what it has gathered up to `newest`, if it gathers: a reload resets the alert. */
+  /** Before a reload resets the alert: a type with a `finish` event, such as `report`, sends what it has up to `newest`. */
   flush(newest: number): void {
     if (!this.#on.finish) return;
     this.finish(newest);
-    this.#out.name();
+    this.#out.assignIds();
   }
 
   revise(): void {
     this.#on.revise?.();
   }
 
-  /** Resolves what is firing: the alert is removed or reset. */
+  /** Resolves the groups that are firing, because a reload removes or resets the alert. */
   retire(): void {
     if (this.#on.retire) for (const id of this.groups.ids()) this.#on.retire(id);
-    this.#out.sortUnnamed();
+    this.#out.sortNew();
   }
 
-  /** Ends an epoch: copies the text that outlives it, journals the samples among that, and gives the notifications. */
+  /**
+   * Returns the step's notifications. Matches and samples that outlive the step first get their own copies of their text,
+   * which would otherwise keep the whole epoch in memory, and that text is written to the journal.
+   */
   settle(): readonly Notification[] {
     const { journal } = this.#time;
     for (const match of this.buffer.takeNew()) this.#detach(match);
     if (this.#late.run) for (const match of this.#late.takeNew()) this.#detach(match);
     else this.#pruneHistories();
-    if (this.#kept.length > 0) {
-      for (const sample of this.#kept) {
+    if (this.#undetached.length > 0) {
+      for (const sample of this.#undetached) {
         if (sample.row! >= 0 && detachSample(sample)) journal?.sample(sample.row!, sample);
         sample.row = undefined;
       }
-      this.#kept = [];
+      this.#undetached = [];
     }
     this.cooldowns.expire(this.now);
     this.#hasNewLate = this.#hasJudgedLate = false;
@@ -255,7 +267,7 @@ export class Runner implements Context<unknown> {
     sample.fields = fields;
     if (sample.row === undefined) {
       if (row < 0 || !holdsText(match)) return sample;
-      this.#kept.push(sample);
+      this.#undetached.push(sample);
     }
     sample.row = row;
     return sample;
@@ -271,7 +283,7 @@ export class Runner implements Context<unknown> {
     const found = { time, ...finding() };
     if (!this.alert.silent)
       this.#out.add(compose(this.#spec.source, this.alert, 'firing', key, suppressed, found, this.skew));
-    if (this.#fed.length > 0) this.#feed(key, found);
+    if (this.#listeners.length > 0) this.#feed(key, found);
     this.#time.onChange(this.alert, key, true, found);
     return true;
   }
@@ -288,7 +300,7 @@ export class Runner implements Context<unknown> {
       { time: finding.time - offset, line: shown?.line, fields: newest?.fields },
       this.#fields,
     );
-    for (const { runner, rules } of this.#fed) runner.#receive(entry, offset, rules, -1);
+    for (const { runner, rules } of this.#listeners) runner.#receive(entry, offset, rules, -1);
   }
 
   cooldownEnd(key: string): number {
@@ -314,7 +326,7 @@ export class Runner implements Context<unknown> {
     const [phase, beginAt, tickAt, lateRun] = [this.#phase, this.#beginAt, this.#tickAt, this.#late.run];
     yield ['alert', { key: this.alert.key, counts, now, start, missedUntil, phase, beginAt, tickAt, lateRun }];
     yield* inBatches('groups', groups.save(codec?.pack));
-    yield* inBatches('due', this.#due);
+    yield* inBatches('due', this.#dueKeys);
     yield* inBatches('cooldowns', cooldowns.groups.save());
     yield* inBatches('idle', groups.idle);
     yield* inBatches('idleCooldowns', cooldowns.groups.idle);
@@ -342,7 +354,7 @@ export class Runner implements Context<unknown> {
       this.#late.run = saved.lateRun;
     }
     if (kind === 'groups') for (const group of saved as SavedGroup[]) this.groups.load(group, codec?.unpack);
-    if (kind === 'due') this.#due.push(...saved);
+    if (kind === 'due') this.#dueKeys.push(...saved);
     if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.cooldowns.groups.load(group);
     if (kind === 'idle') this.groups.idle.push(...saved);
     if (kind === 'idleCooldowns') this.cooldowns.groups.idle.push(...saved);
@@ -383,12 +395,12 @@ export class Runner implements Context<unknown> {
     this.#on.gap?.(gap);
   }
 
-  #accept(match: Match): void {
+  #addOnTime(match: Match): void {
     const { detector } = this;
     if (detector.arrive?.(match) === false) return;
     const isEager = detector.onArrival === 'all' && this.#time.step.completeUntil === undefined;
     if (isEager) detector.match(match);
-    else if (match.time <= this.now && this.#due.length === 0) this.#judge(match);
+    else if (match.time <= this.now && this.#dueKeys.length === 0) this.#judge(match);
     else this.buffer.add(match);
   }
 
@@ -424,7 +436,7 @@ export class Runner implements Context<unknown> {
     this.#pruneHistories();
   }
 
-  /** The late matches have reached `now`, which is about to move. Their windows come before the next ones. */
+  /** `now` is about to move. If the late matches have caught up with it, their windows are judged before any newer one. */
   #judgeLateBeforeMoving(): void {
     this.#hasNewLate = false;
     if (this.#hasJudgedLate || this.#late.run!.newest < this.now - this.#spec.maxOutOfOrderMillis) return;
@@ -439,8 +451,8 @@ export class Runner implements Context<unknown> {
     }
   }
 
-  /** Gives an alert that decides on arrival the matches that waited for older ones, up to `time`. */
-  #admit(time: number): void {
+  /** For an alert that decides on arrival: judges the matches up to `time` that were held by a step's `completeUntil`. */
+  #releaseWaiting(time: number): void {
     if (this.detector.onArrival !== 'all') return;
     while (this.buffer.earliest <= time && this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
   }
@@ -460,25 +472,25 @@ export class Runner implements Context<unknown> {
 
   #runTimers(): void {
     const { detector, groups, now } = this;
-    this.#out.name();
+    this.#out.assignIds();
     if (this.#beginAt <= now) this.#begin();
     if (this.#tickAt <= now) {
       this.#tickAt = Infinity;
       this.#on.tick!();
     }
-    // The heap gives groups in an order that a restore changes. That matters where the step may end among them, and
-    // where their firings may cut cooldowns short.
+    // The heap gives timers of the same time in an order that a restore changes. They are sorted by key where that order
+    // affects the result: the step may fill up before all have run, or new cooldowns may push out older ones.
     const mayFillStep = groups.size + this.#out.length > this.#time.slice && detector.onArrival !== 'all';
-    if (!mayFillStep && this.#due.length === 0 && this.cooldowns.hasRoomFor(groups.size)) {
+    if (!mayFillStep && this.#dueKeys.length === 0 && this.cooldowns.hasRoomFor(groups.size)) {
       while (groups.timers.earliest <= now) detector.wake!(groups.timers.take());
     } else {
-      if (this.#due.length === 0) this.#due = groups.takeDue(now).reverse();
-      while (this.#due.length > 0 && !this.isFull) {
-        const id = groups.find(this.#due.pop()!);
+      if (this.#dueKeys.length === 0) this.#dueKeys = groups.takeDue(now).reverse();
+      while (this.#dueKeys.length > 0 && !this.isFull) {
+        const id = groups.find(this.#dueKeys.pop()!);
         if (id !== undefined) detector.wake!(id);
       }
     }
-    this.#out.sortUnnamed();
+    this.#out.sortNew();
   }
 
   #detach(match: Match): void {

@@ -8,7 +8,7 @@ export class SourceTime {
   gaps = new Gaps();
   skew = 0;
   step: Step = {};
-  /** Where the step is written, if it is. */
+  /** Records the step for recovery. Undefined where nothing is saved, as in a replay or during recovery itself. */
   journal: JournalWriter | undefined;
   /** An alert that has raised this many notifications in the step leaves the rest that is due to the next step. */
   slice = Infinity;

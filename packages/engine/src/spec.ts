@@ -57,7 +57,7 @@ export function alertSpecOf(key: string, alert: Alert, rules: Record<string, Rul
   return { ...settings, key, alertName, rules: [...required, ...more] };
 }
 
-/** For a source with no faults. */
+/** The engine's part of a source's config, which must have no faults. */
 export function specOf(
   source: Pick<EngineSpec, 'maxOutOfOrderMillis' | 'exports'> & {
     name: string;
@@ -161,7 +161,7 @@ export function planOf(spec: EngineSpec): Plan {
   return { fields: [...new Set(fields)].sort(), checks, ticks, urgent, lines: linesOf(spec, checks) };
 }
 
-/** Undefined where every entry's line may be needed. */
+/** Tells the reader which entries must come with their line of text. Undefined: all of them. */
 function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[]): Plan['lines'] {
   const read = [...checks.flatMap(fieldsOf), ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one)])];
   const lines: NonNullable<Plan['lines']> = { checks: [], thresholds: [] };
@@ -176,7 +176,7 @@ function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[]): Plan['l
   return isRead || (lines.thresholds.length === 0 && lines.checks.length >= checks.length) ? undefined : lines;
 }
 
-/** A reload keeps an alert's state while this stays the same. */
+/** The settings that an alert's state depends on. A reload keeps the state if they are unchanged. */
 export function stateIdentityOf(alert: AlertSpec): unknown {
   const { type, rules, groupBy, timeWindowMillis } = alert;
   return [

@@ -9,9 +9,9 @@ export interface Backlog {
   startedAt: number;
   /** As of the last epoch: still `reading` them; `read`, with nothing written since; or `over`. */
   phase: 'reading' | 'read' | 'over';
-  /** The last epoch left some unread. */
+  /** Some of those lines were still unread after the last epoch. */
   behind: boolean;
-  /** The newest time among them. */
+  /** The newest time among those lines. */
   newest: number;
 }
 

@@ -7,9 +7,9 @@ export interface PartLag {
   millis: number;
   /** `wait`: the watermark waits for it. `offset`: its entries are judged with an offset. `late`: they are judged late. */
   handling: 'wait' | 'offset' | 'late';
-  /** When it was last seen to be so. */
+  /** When this lag or offset was last seen. */
   at: number;
-  /** The largest lag since then, which takes over when this one is forgotten. */
+  /** The largest smaller lag since `at`. It replaces this one when this one expires. */
   next?: { millis: number; at: number };
 }
 
@@ -32,14 +32,14 @@ export function isStray({ millis, spanMillis }: Lag): boolean {
   return millis - spanMillis > MAX_DELAY && spanMillis < MINUTE;
 }
 
-/** How long the watermark waits for the slowest sender. */
+/** How far the watermark stays behind for the slowest sender: at most `MAX_DELAY` if there are prompt senders too. */
 export function holdOf({ parts, promptAt = -Infinity }: LagsState, now: number): number {
   let longest = 0;
   for (const { handling, millis } of parts) if (handling === 'wait' && millis > longest) longest = millis;
   return now - promptAt < FORGET_MILLIS ? Math.min(longest, MAX_DELAY) : longest;
 }
 
-/** Takes in an epoch that has entries. Silence teaches no lag, and makes none forgotten. */
+/** Records an epoch's lags and offsets, and expires old ones. Only for epochs with entries: none expires during silence. */
 export function learnLags(state: LagsState, { lags = [], offsets = [] }: Partial<TimeReport>, now: number): void {
   if (lags.length > 0) state.laggedAt = now;
   // The end of a long burst may come in an epoch of its own.
@@ -72,6 +72,7 @@ export function learnLags(state: LagsState, { lags = [], offsets = [] }: Partial
  */
 export function waitOutStep(state: LagsState, millis: number, now: number): void {
   state.parts = state.parts.filter(({ part }) => part !== OWN_CLOCK);
+  // The lag is dated back, so that it expires in a minute and not in `FORGET_MILLIS`.
   if (millis > 0)
     state.parts.push({ part: OWN_CLOCK, millis, handling: 'wait', at: now - millis - FORGET_MILLIS + MINUTE });
 }

@@ -1,7 +1,7 @@
 import { MAX_DELAY, SECOND } from './limits.ts';
 import { type Span, widen } from './report.ts';
 
-/** A jump ahead is believed once the entries after it have kept to it for this long. */
+/** A jump ahead is confirmed once the entries after it have gone on from there for this much event time. */
 const CONFIRM_MILLIS = 10 * SECOND;
 
 /**
@@ -9,19 +9,20 @@ const CONFIRM_MILLIS = 10 * SECOND;
  * outlier does not make the entries after it late.
  */
 export class PartProgress {
+  /** The newest time that has been seen, leaving out jumps that are not confirmed. */
   confirmed = -Infinity;
   /** The most that an entry has been behind `confirmed`, up to `MAX_DELAY`. The caller may reset it. */
   lag = 0;
   /** The entries since a jump that is not confirmed yet. `#jumpFrom` is Infinity where there is none. */
   #jumpFrom = Infinity;
   #jumpTo = -Infinity;
-  /** The jumps that later entries went back on. A long run of those is a second sender, and not an outlier. */
+  /** The times of the jumps after which entries returned to the old time. If they span long, they are a second sender's. */
   #contradicted: Span | undefined;
-  readonly #stride: number;
+  readonly #leastJump: number;
 
   /** Entries may be `disorderMillis` out of order, so a move that is no larger is no jump. */
   constructor(disorderMillis: number) {
-    this.#stride = Math.max(disorderMillis, 2 * SECOND);
+    this.#leastJump = Math.max(disorderMillis, 2 * SECOND);
   }
 
   /** The newest time that is not known to be an outlier's. */
@@ -32,7 +33,7 @@ export class PartProgress {
   }
 
   see(time: number): void {
-    if (time > this.confirmed + this.#stride) {
+    if (time > this.confirmed + this.#leastJump) {
       this.#seeJump(time);
       return;
     }
@@ -43,7 +44,7 @@ export class PartProgress {
   }
 
   #seeJump(time: number): void {
-    if (time < this.#jumpTo - this.#stride) this.#dropJump(time);
+    if (time < this.#jumpTo - this.#leastJump) this.#dropJump(time);
     if (time < this.#jumpFrom + CONFIRM_MILLIS) {
       this.#jumpFrom = Math.min(this.#jumpFrom, time);
       this.#jumpTo = Math.max(this.#jumpTo, time);
@@ -55,7 +56,7 @@ export class PartProgress {
     this.see(time);
   }
 
-  /** An entry at `time` has gone back on the jump. */
+  /** An entry at `time` is from before the unconfirmed jump, so the part as a whole has not jumped. */
   #dropJump(time: number): void {
     const jump = { from: this.#jumpFrom, to: this.#jumpTo };
     this.#jumpFrom = Infinity;

@@ -15,8 +15,9 @@ export interface Timed {
 /** A part has delivered a run of entries that were already old. */
 export interface Lag {
   part: string;
-  /** The age of the oldest, and the time from that one to the newest. */
+  /** How old the run's oldest entry was on arrival. */
   millis: number;
+  /** The time from the run's oldest entry to its newest. */
   spanMillis: number;
 }
 
@@ -43,15 +44,15 @@ export interface TimeReport {
   disorderMillis?: number;
   /** Everything that was written before this wall time has been read. Absent while the source is behind or failing. */
   caughtUpAt?: number;
-  /** While the source is behind: no part is read less far than this. By default it is the newest time so far. */
+  /** While the source is behind: every part has been read at least up to this event time. By default, the newest so far. */
   readUntil?: number;
   /** The entries come in no order, as a table's rows do. Those up to this time have all come. */
   completeUntil?: number;
   lags?: Lag[];
   offsets?: Offset[];
-  /** The times of lines that were already in a file when it turned up. */
+  /** A file has appeared at a new path with lines already in it. These are their times. */
   turnedUp?: Span;
-  /** Senders bring the entries, so none of them is backfill. */
+  /** Senders push the entries to LogBuddy, so there is no backlog and none of them is backfill. */
   pushed?: boolean;
   /** The source cannot be read again, and was not listening since it was last caught up. */
   gap?: boolean;

@@ -10,9 +10,9 @@ export interface Step {
   watermark?: number;
   /** The watermark before this batch, where the engine was not given the steps that moved it there. */
   previous?: number;
-  /** These are the source's first entries, so the watermark that stood in for them no longer counts. */
+  /** These are the source's first entries. The watermark so far came from the wall clock alone, and starts afresh. */
   rewind?: boolean;
-  /** How far the engine's time is ahead of the wall clock. It takes up steps of that clock, so the engine sees none. */
+  /** How far the engine's time is ahead of the wall clock. It changes when that clock jumps, so the engine's time does not. */
   skew?: number;
   /** The first and the newest time among the batch's records, matching or not. */
   firstTime?: number;
@@ -21,18 +21,18 @@ export interface Step {
   disorderMillis?: number;
   /** The entries come in no order, so even an alert that decides on arrival takes only those up to this time. */
   completeUntil?: number;
-  /** Set while the watermark stands for a sender that lags: late entries have come up to this time. */
+  /** Set while a sender lags behind the watermark, which cannot go back. That sender's entries have come up to this time. */
   lateUntil?: number;
   /** Set about once a second. The engine counts these while it waits for the end of a run of late matches. */
   tick?: boolean;
   /** Late matches join the open windows at once, and past windows are not judged again. */
   lateAtOnce?: boolean;
-  /** The entries raise nothing. They only close waits and count as signs of life. */
+  /** LogBuddy is asleep. The entries fire nothing, but still end a `follow_up`'s wait and count as seen for an `absence`. */
   asleep?: boolean;
   /** A gap has ended. */
   gap?: Gap;
   /** Late entries of these times are backfill. */
   backfill?: Span;
-  /** Recent entries of these times came from a sender whose offset is known only now, and should be `by` later. */
+  /** A sender's offset has just been found. Its entries of these times were sent without it, and must move `by` later. */
   redated?: (Span & { by: number })[];
 }

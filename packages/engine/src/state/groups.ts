@@ -10,7 +10,7 @@ export type SavedGroup = [key: string, seen: number, due: number | null, state: 
 /** When the last group goes, the columns are emptied if they are longer than this. */
 const FEW = 256;
 
-/** The groups of one alert. A group is a small integer into columns: an object each would double their memory. */
+/** The groups of one alert. A group's id is an index into `keys`, `states` and `rows`: an object each would double their memory. */
 export class Groups<State> {
   readonly keys: (string | undefined)[] = [];
   readonly states: (State | undefined)[] = [];
@@ -51,7 +51,7 @@ export class Groups<State> {
     return id < 0 ? undefined : id;
   }
 
-  /** The group of a match at `time`. A new one has no state. */
+  /** The id of the group with this key, noting a match at `time`. A new group has no state: set `states[id]`. */
   open(key: string, time: number): number {
     const known = this.#ids.get(key);
     if (known >= 0) {
@@ -77,6 +77,7 @@ export class Groups<State> {
     this.rows[id * this.width] = time;
   }
 
+  /** Removes a group, with its state and its timer. */
   close(id: number): void {
     this.forget(id);
     this.recycle(id);
@@ -98,6 +99,7 @@ export class Groups<State> {
     if (isLast && this.keys.length > FEW) this.keys.length = this.states.length = this.#free.length = 0;
   }
 
+  /** Sets the group's timer, unless it has an earlier one. `Detector.wake` is called when the watermark reaches `time`. */
   wake(id: number, time: number): void {
     this.timers.lower(id, time);
   }

@@ -37,7 +37,7 @@ export class LateMatches {
     return added;
   }
 
-  /** Counts a tick. True where the matches are now due. */
+  /** Counts a tick. True where the run's past windows should be judged now: it has gone quiet, or has lasted long. */
   tick(): boolean {
     const { run } = this;
     return run !== undefined && (++run.quietTicks > QUIET_TICKS || ++run.waitedTicks >= LONGEST_TICKS);

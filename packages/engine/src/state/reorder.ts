@@ -22,7 +22,7 @@ export class ReorderBuffer {
   /** Most matches arrive in order, and only queue. A taken one is let go at once, so that it dies young. */
   #queue: (Match | undefined)[] = [];
   #head = 0;
-  /** The others. One of these arrived after every queued match of its time. */
+  /** The matches that arrived out of order. At equal times a queued match arrived first, so it is taken first. */
   readonly #stragglers = new Heap<Straggler>((a, b) => compare(a, b) < 0);
   #serial = 0;
   /** What has been added since `takeNew`. */

@@ -3,7 +3,7 @@ import { MAX_DELAY } from '@logbuddy/time';
 import { Cron } from 'croner';
 import type { Match } from '../match.ts';
 import type { Sample } from '../sample.ts';
-import { type AlertState, forgetAfter, forgetAfterMillis, lower, raise, retire } from './alert-state.ts';
+import { type AlertState, fireOnce, forgetAfter, forgetAfterMillis, resolveIfFiring, retire } from './alert-state.ts';
 import type { AlertSpec, Common } from './common.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
 
@@ -150,7 +150,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     const time =
       status === 'held' ? Math.max(due, Math.min(context.cooldownEnd(groups.keys[id]!), context.now - 1)) : due;
     state.firedAt = time;
-    return raise(context, id, time, () => {
+    return fireOnce(context, id, time, () => {
       const seen = last ? `last seen ${iso(last.time - (last.offset ?? 0))}` : 'never seen';
       const wait = schedule ? `in the last ${formatDuration(window)}` : `for ${formatDuration(time - silentFrom)}`;
       return { ...finding(state, time, `no ${rule} ${wait}, ${seen}`), ...(schedule && { offset: context.skew }) };
@@ -163,7 +163,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     const { time } = state.last!;
     const again = before > -Infinity && time > before ? ` again after ${roughly(time - before)}` : '';
     const at = time < context.now ? Math.max(time, Math.min(state.firedAt!, context.now)) : time;
-    lower(context, id, () => finding(state, at, `${rule} seen${again}`));
+    resolveIfFiring(context, id, () => finding(state, at, `${rule} seen${again}`));
   }
 
   /** Takes a match as its group's sign of life, and returns the group. */

@@ -1,7 +1,7 @@
 import { Duration, Type } from '@logbuddy/base';
 import type { Context, Finding } from './type.ts';
 
-// What `metric` and `absence` share: a condition that lasts, fires once and resolves.
+// What the alert types that resolve have in common: a condition that lasts, fires once and resolves.
 
 export interface AlertState {
   /** `held` is a firing that the cooldown has held back. */
@@ -19,8 +19,8 @@ export function forgetAfter(given: number | undefined, busyMillis: number): numb
   return given ?? (busyMillis < WEEK ? WEEK : busyMillis + WEEK);
 }
 
-/** Fires, unless the group is firing. Returns when to try again: the end of a cooldown that holds it back. */
-export function raise<State extends AlertState>(
+/** Fires, unless the group is firing. If a cooldown holds the firing back, returns when to try again; else Infinity. */
+export function fireOnce<State extends AlertState>(
   context: Context<State>,
   id: number,
   time: number,
@@ -34,8 +34,12 @@ export function raise<State extends AlertState>(
   return state.status === 'held' ? context.cooldownEnd(key) : Infinity;
 }
 
-/** Resolves, if its firing was sent. */
-export function lower<State extends AlertState>(context: Context<State>, id: number, finding: () => Finding): void {
+/** Makes the group quiet. It sends `resolved` only if the group's firing was sent. */
+export function resolveIfFiring<State extends AlertState>(
+  context: Context<State>,
+  id: number,
+  finding: () => Finding,
+): void {
   const state = context.groups.states[id]!;
   if (state.status === 'firing') context.send('resolved', context.groups.keys[id]!, finding());
   state.status = 'quiet';
@@ -48,5 +52,5 @@ export function retire<State extends AlertState>(
   finding: (summary: string) => Finding,
   why = '',
 ): void {
-  lower(context, id, () => ({ ...finding(`no longer watched${why}`), retired: true }));
+  resolveIfFiring(context, id, () => ({ ...finding(`no longer watched${why}`), retired: true }));
 }

@@ -5,7 +5,7 @@ import { groupValues } from '../group-key.ts';
 import type { Match } from '../match.ts';
 import { addPeriod, isFiringAt, nextChange, pruneTimeline, type Timeline } from '../state/timeline.ts';
 import { templateFields } from '../wording.ts';
-import { type AlertState, lower, raise, retire } from './alert-state.ts';
+import { type AlertState, fireOnce, resolveIfFiring, retire } from './alert-state.ts';
 import type { AlertSpec, Common } from './common.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
 
@@ -228,11 +228,11 @@ function run(alert: AlertSpec<Own>, context: Context<Verdict>): Detector<Verdict
     if (holdsAt(groups.keys[id]!, time)) {
       if (state.status === 'quiet' && isFiringAt(state, time)) return Infinity;
       state.since ??= time;
-      return raise(context, id, time, () => finding(id, time));
+      return fireOnce(context, id, time, () => finding(id, time));
     }
     if (state.since !== undefined) addPeriod(state.periods, [state.since, time]);
     state.since = undefined;
-    lower(context, id, () => finding(id, time));
+    resolveIfFiring(context, id, () => finding(id, time));
     return Infinity;
   }
 

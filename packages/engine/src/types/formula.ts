@@ -16,7 +16,7 @@ import { groupKey, keyOf } from '../group-key.ts';
 import type { Match } from '../match.ts';
 import type { Sample } from '../sample.ts';
 import { figure } from '../wording.ts';
-import { lower, raise, retire } from './alert-state.ts';
+import { fireOnce, resolveIfFiring, retire } from './alert-state.ts';
 import type { AlertSpec, Common, NamedRule } from './common.ts';
 import { type Condition, changeAt } from './metric-condition.ts';
 import { evaluationKeys, LINES_SHOWN } from './metric-settings.ts';
@@ -200,11 +200,11 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
   function wake(id: number): void {
     const state = groups.states[id]!;
     if (state.holds) {
-      const retryAt = raise(context, id, context.now, () => finding(id));
+      const retryAt = fireOnce(context, id, context.now, () => finding(id));
       if (retryAt < Infinity) context.tickAt(nextEvaluation(Math.max(retryAt - 1, context.now)));
       return;
     }
-    lower(context, id, () => finding(id));
+    resolveIfFiring(context, id, () => finding(id));
     groups.close(id);
   }
 

@@ -4,7 +4,7 @@ import { type Aggregate, FIELD_FUNCTIONS } from '../functions/index.ts';
 import { type Match, matchesFirstRule } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
 import { KEY_HASH, LAST_CELL, type SavedStep, WindowCounts } from '../state/window-counts.ts';
-import { forgetAfter, lower, raise, retire } from './alert-state.ts';
+import { fireOnce, forgetAfter, resolveIfFiring, retire } from './alert-state.ts';
 import type { AlertSpec } from './common.ts';
 import { Baseline, type SavedBaseline } from './metric-baseline.ts';
 import { changeAt, compared, functionOf, windowValue } from './metric-condition.ts';
@@ -284,9 +284,9 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const due = changeAt(alert, series, holds, now);
     if (now < due) return due;
     if (holds && series.status === 'quiet') series.firedAt = now;
-    if (holds) return raise(context, id, now, () => finding(id));
+    if (holds) return fireOnce(context, id, now, () => finding(id));
     if (series.status !== 'quiet' && !firesOnFew) late.noteOver(groups.keys[id]!, series, now);
-    lower(context, id, () => finding(id));
+    resolveIfFiring(context, id, () => finding(id));
     return Infinity;
   }
 
