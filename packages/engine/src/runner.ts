@@ -19,7 +19,7 @@ import { ReorderBuffer } from './state/reorder.ts';
 import { StepNotifications } from './step-notifications.ts';
 import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
-import type { Context, Detector, Doubt, Events, Finding } from './types/type.ts';
+import type { Context, Detector, DropKind, Events, Finding } from './types/type.ts';
 
 /** How long a history is kept beyond the alert's windows, while it has room. */
 const HISTORY_MILLIS = 6 * HOUR;
@@ -316,8 +316,8 @@ export class Runner implements Context<unknown> {
     if (time < this.#tickAt) this.#tickAt = time;
   }
 
-  count(doubt: Doubt, by = 1): void {
-    this.counts[doubt] += by;
+  count(kind: DropKind, by = 1): void {
+    this.counts[kind] += by;
   }
 
   *save(): Iterable<SavedRecord> {

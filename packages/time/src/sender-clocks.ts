@@ -5,7 +5,7 @@ import type { Span, Timed, TimeReport } from './report.ts';
 export type SenderClock = [offset: number, newest: number];
 
 /** A run of old entries that may come from a clock that is steadily behind. */
-interface Suspect extends Span {
+interface Candidate extends Span {
   /** The age of the run's newest entry when it was first seen, and that entry's time. */
   age: number;
   firstNewest: number;
@@ -13,7 +13,7 @@ interface Suspect extends Span {
 
 interface PartClocks {
   clocks: SenderClock[];
-  suspects: Suspect[];
+  candidates: Candidate[];
 }
 
 /** When a batch of entries arrived. */
@@ -45,7 +45,7 @@ const NO_CLOCKS: readonly SenderClock[] = [];
  */
 export class SenderClocks {
   readonly #disorder: number;
-  /** By the part's name for people, which a rotation does not change. Only parts with an odd sender are here. */
+  /** By the part's name for people, which a rotation does not change. A part is here only once some sender's clock seems wrong. */
   readonly #parts = new Map<string, PartClocks>();
   /** Each offset that any part has had, with its newest time: a new part is likely to have the same senders. */
   readonly #known = new Map<number, number>();
@@ -127,26 +127,30 @@ export class SenderClocks {
     return best?.[0];
   }
 
-  /** The offset of an old run whose age has stayed the same while its clock ran on. A queue that drains runs faster. */
+  /** The offset of a sender whose entries keep arriving equally old. Those of a draining queue get younger, and get none. */
   #confirm(part: string, run: Span, age: number, arrival: Arrival, report: TimeReport): number | undefined {
-    const { suspects } = this.#partOf(part);
-    const suspect = suspects.find((one) => {
+    const { candidates } = this.#partOf(part);
+    const candidate = candidates.find((one) => {
       const tolerance = Math.max(TOLERANCE.least, TOLERANCE.share * (run.to - one.firstNewest));
       return Math.abs(age - one.age) <= Math.min(tolerance, TOLERANCE.most);
     });
-    if (!suspect) {
-      if (suspects.push({ ...run, age, firstNewest: run.to }) > MOST.clocks) suspects.shift();
+    if (!candidate) {
+      if (candidates.push({ ...run, age, firstNewest: run.to }) > MOST.clocks) candidates.shift();
       return undefined;
     }
-    if (run.to - suspect.firstNewest < STEADY_MILLIS) {
-      suspect.from = Math.min(suspect.from, run.from);
-      suspect.to = Math.max(suspect.to, run.to);
+    if (run.to - candidate.firstNewest < STEADY_MILLIS) {
+      candidate.from = Math.min(candidate.from, run.from);
+      candidate.to = Math.max(candidate.to, run.to);
       return undefined;
     }
-    suspects.splice(suspects.indexOf(suspect), 1);
-    const millis = roundOffset(Math.min(age, suspect.age));
+    candidates.splice(candidates.indexOf(candidate), 1);
+    const millis = roundOffset(Math.min(age, candidate.age));
     report.offsets ??= [];
-    report.offsets.push({ part: nameOf(part, run, arrival), millis, earlier: { from: suspect.from, to: suspect.to } });
+    report.offsets.push({
+      part: nameOf(part, run, arrival),
+      millis,
+      earlier: { from: candidate.from, to: candidate.to },
+    });
     return millis;
   }
 
@@ -174,7 +178,7 @@ export class SenderClocks {
   #partOf(part: string): PartClocks {
     if (!this.#parts.has(part)) {
       if (this.#parts.size >= MOST.parts) this.#parts.delete(this.#parts.keys().next().value!);
-      this.#parts.set(part, { clocks: [], suspects: [] });
+      this.#parts.set(part, { clocks: [], candidates: [] });
     }
     return this.#parts.get(part)!;
   }

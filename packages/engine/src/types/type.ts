@@ -14,20 +14,21 @@ export interface Finding {
   time: number;
   /** What happened, in a few words. The group is added. */
   summary: string;
-  /** Its group is no longer watched. `summary` follows a template, which alone would pass for a recovery. */
+  /** The group is dropped, not recovered. `summary` says so, and is appended to the alert's own summary template. */
   retired?: boolean;
+  /** For each rule: how many matches there were, and those whose lines to show. It becomes the notification's `data`. */
   evidence: { rule: string; time: number; count: number; samples: (Sample | undefined)[] }[];
   /** The entry whose fields a template shows. */
   newest?: Sample;
-  /** Taken off its times, to give those that the lines have. By default that of `newest`, or else the skew. */
+  /** Subtracted from the finding's times, so that they agree with the lines' own. By default `newest`'s, or else the skew. */
   offset?: number;
-  /** It comes of an old file. By default it does where `newest` does. */
+  /** Marks the notification as backfill. By default it is marked if `newest` is. */
   backfill?: boolean;
   details?: Pick<Notification, 'value' | 'previous' | 'from' | 'to' | 'total' | 'rows' | 'partial' | 'late'>;
 }
 
-/** What an alert could not judge. Each raises a health alert. */
-export type Doubt = 'droppedWaits' | 'skippedChecks' | 'unjudged';
+/** The counters of what an alert could not judge: see `Drops` in engine.ts. A rise in one raises a health alert. */
+export type DropKind = 'droppedWaits' | 'skippedChecks' | 'unjudged';
 
 /** What the engine offers to one running alert. Times are the engine's: see `Step` in packages/time. */
 export interface Context<State> {
@@ -36,9 +37,9 @@ export interface Context<State> {
   readonly now: number;
   /** How far the engine's time is ahead of the wall clock, which schedules go by. */
   readonly skew: number;
-  /** When its waits began, at the source's first entry. Infinity until then. */
+  /** When the alert began to watch: at the source's first entry, or when a source with none was opened. Infinity before. */
   readonly start: number;
-  /** The reload that added it came after some entries up to this time. So a lack of matches before it means nothing. */
+  /** An alert that a reload added has not seen the entries up to this time, so a lack of matches before it means nothing. */
   readonly missedUntil: number;
   readonly gaps: Gaps;
   readonly limits: Limits;
@@ -46,30 +47,34 @@ export interface Context<State> {
   readonly showsFields: boolean;
   /** The engine has sent all that it may in this step. Work for many groups should wait, through `groups.wake`. */
   readonly isFull: boolean;
-  /** A history of matches, which the engine bounds, saves and restores. Ask for each while `run` runs. */
+  /** A new history of matches, for judging late ones. The engine bounds, saves and restores it. Call this only in `run`. */
   history(): History;
-  /** What a later notification may show of a match. Once none can, pass it to `release`, or here as `replaced`. */
+  /**
+   * A match's line and fields, in a form that may be stored in a group's state. Never store the match itself: a restart
+   * would lose its line. When the sample is no longer needed, pass it to `release`, or here as `replaced` to reuse it.
+   */
   keep(match: Match, replaced?: Sample): Sample;
   /** Says that the type has its own copy of a match's line, which a restore will need too. */
   keepLine(match: Match): void;
-  /** False where the group's cooldown holds the firing back. */
+  /** Sends a firing for the group. If its cooldown holds that back, `finding` is not called and the result is false. */
   fire(key: string, time: number, finding: () => Omit<Finding, 'time'>): boolean;
   cooldownEnd(key: string): number;
   send(status: 'resolved' | 'report', key: string, finding: Finding): void;
   /** Asks for a `tick` event at this time, unless an earlier one is asked for. */
   tickAt(time: number): void;
-  count(doubt: Doubt, by?: number): void;
+  /** Counts something that the alert could not judge. */
+  count(kind: DropKind, by?: number): void;
 }
 
-/** How far one group is from firing. */
+/** How far one group is from firing, as `explain` and the console show it. */
 export interface Standing {
   text: string;
   firing?: boolean;
-  /** From 0 to 1, where the way can be measured. */
+  /** From 0 to 1, for a type that can measure it, such as 3 matches of 5. */
   progress?: number;
 }
 
-/** What may befall an alert, beside its matches and its groups' timers. A type handles only those that it needs. */
+/** What an alert is told of, beside its matches and its groups' timers. A type handles only those that it needs. */
 export interface Events {
   /** The time that `context.tickAt` asked for has come. */
   tick?(): void;
@@ -80,15 +85,15 @@ export interface Events {
   /** A gap has ended, and is in `context.gaps`. */
   gap?(gap: Gap): void;
   /**
-   * The time to judge the past windows that late matches fell in. All those up to `time` should have come, and with
-   * `isQuiet` none has for a while. With no time, past windows are not to be judged.
+   * Judge again the past windows that late matches fell in. No more late matches up to `time` are expected. `isQuiet`:
+   * none at all has come for a few seconds. If `time` is undefined, leave past windows as they are.
    */
   lateUntil?(time: number | undefined, isQuiet: boolean): void;
   /** Late matches that the type already has came from a sender whose offset is known only now. */
   redate?(spans: NonNullable<Step['redated']>): void;
   /** No more matches will come: a replay has ended, or a reload resets the alert. */
   finish?(): void;
-  /** A group is about to go, past `maxGroups` or with its alert. */
+  /** A group is about to be dropped: the alert has reached `maxGroups`, or a reload removes or resets it. */
   retire?(id: number): void;
   /** A reload has kept the state and changed a setting. */
   revise?(): void;
@@ -103,7 +108,7 @@ export interface Codec<State> {
   load?(record: never): void;
 }
 
-/** One running alert. What is due at a time happens before the matches of that time. */
+/** A type's logic for one running alert. Timers that are due at a time run before the matches of that time. */
 export interface Detector<State> {
   /** Takes the matches in time order, as the watermark passes them. One that is older than `context.now` is late. */
   match(match: Match): void;
@@ -113,7 +118,10 @@ export interface Detector<State> {
   standing(key: string, values: Match['values']): Standing;
   /** Sees a match before it waits for the watermark, and again if it is restored meanwhile. False drops it. */
   arrive?(match: Match): boolean;
-  /** The matches that `match` takes as they arrive: `all`, but for those that wait for a table's older rows, or the `late`. */
+  /**
+   * Which matches go to `match` as soon as they arrive. By default, matches wait for the watermark, and very late ones are
+   * gathered and sorted. `late`: late ones do not wait. `all`: none waits, except for the older rows of a table.
+   */
   onArrival?: 'all' | 'late';
   /** For a type that decides on arrival: how many more matches are sure to raise nothing. By default none is. */
   headroom?(): number;
@@ -127,9 +135,9 @@ export interface Needs {
   fields?: string[];
   /** The settings, beside rules, grouping and window, that its state depends on. A change of these resets it. */
   stateSettings?: unknown;
-  /** It decides as matches arrive, so they must be sent at once. The watermark is then in no hurry. */
+  /** Set it with `onArrival: 'all'`. The reader then sends matches promptly, and needs few empty epochs for the watermark. */
   decidesOnArrival?: boolean;
-  /** False where no notification shows a line. A threshold where a group's lines show only once it has enough matches. */
+  /** Lets the reader leave lines out. False: no notification shows one. A threshold: a group's show only from that count on. */
   lines?: false | Threshold;
 }
 
@@ -141,10 +149,12 @@ export interface AlertType<Own, State> {
   ruleCount: [least: number, most: number];
   run(alert: AlertSpec<Own>, context: Context<State>): Detector<State>;
   needs?(alert: AlertSpec<Own>): Needs;
+  /** It sends `resolved` when a firing is over. */
   resolves?: boolean;
+  /** `timeWindowMillis` is required. */
   needsWindow?: boolean;
-  /** What its schema cannot say. */
+  /** Checks the config for what the schema cannot express. */
   faults?(alert: Common & Own, rules: (NamedRule | undefined)[]): Fault[];
-  /** Named rules that follow the required ones in `rules`, each with its place in the alert. */
+  /** Rules that its own keys name, such as a ratio's `of`. They follow the required ones in `rules`. `path` is for faults. */
   moreRules?(alert: Own): { name: string; path: Fault['path'] }[];
 }
