@@ -5,7 +5,7 @@ import type { Span, Timed, TimeReport } from './report.ts';
 export type SenderClock = [offset: number, newest: number];
 
 /** A run of old entries that may come from a clock that is steadily behind. */
-interface Candidate extends Span {
+interface Suspect extends Span {
   /** The age of the run's newest entry when it was first seen, and that entry's time. */
   age: number;
   firstNewest: number;
@@ -13,7 +13,7 @@ interface Candidate extends Span {
 
 interface PartClocks {
   clocks: SenderClock[];
-  candidates: Candidate[];
+  suspects: Suspect[];
 }
 
 /** When a batch of entries arrived. */
@@ -45,7 +45,7 @@ const NO_CLOCKS: readonly SenderClock[] = [];
  */
 export class SenderClocks {
   readonly #disorder: number;
-  /** By the part's name for people, which a rotation does not change. A part is here only once some sender's clock seems wrong. */
+  /** By the part's name for people, which a rotation does not change. Only parts with an odd sender are here. */
   readonly #parts = new Map<string, PartClocks>();
   /** Each offset that any part has had, with its newest time: a new part is likely to have the same senders. */
   readonly #known = new Map<number, number>();
@@ -127,30 +127,26 @@ export class SenderClocks {
     return best?.[0];
   }
 
-  /** The offset of a sender whose entries keep arriving equally old. Those of a draining queue get younger, and get none. */
+  /** The offset of an old run whose age has stayed the same while its clock ran on. A queue that drains runs faster. */
   #confirm(part: string, run: Span, age: number, arrival: Arrival, report: TimeReport): number | undefined {
-    const { candidates } = this.#partOf(part);
-    const candidate = candidates.find((one) => {
+    const { suspects } = this.#partOf(part);
+    const suspect = suspects.find((one) => {
       const tolerance = Math.max(TOLERANCE.least, TOLERANCE.share * (run.to - one.firstNewest));
       return Math.abs(age - one.age) <= Math.min(tolerance, TOLERANCE.most);
     });
-    if (!candidate) {
-      if (candidates.push({ ...run, age, firstNewest: run.to }) > MOST.clocks) candidates.shift();
+    if (!suspect) {
+      if (suspects.push({ ...run, age, firstNewest: run.to }) > MOST.clocks) suspects.shift();
       return undefined;
     }
-    if (run.to - candidate.firstNewest < STEADY_MILLIS) {
-      candidate.from = Math.min(candidate.from, run.from);
-      candidate.to = Math.max(candidate.to, run.to);
+    if (run.to - suspect.firstNewest < STEADY_MILLIS) {
+      suspect.from = Math.min(suspect.from, run.from);
+      suspect.to = Math.max(suspect.to, run.to);
       return undefined;
     }
-    candidates.splice(candidates.indexOf(candidate), 1);
-    const millis = roundOffset(Math.min(age, candidate.age));
+    suspects.splice(suspects.indexOf(suspect), 1);
+    const millis = roundOffset(Math.min(age, suspect.age));
     report.offsets ??= [];
-    report.offsets.push({
-      part: nameOf(part, run, arrival),
-      millis,
-      earlier: { from: candidate.from, to: candidate.to },
-    });
+    report.offsets.push({ part: nameOf(part, run, arrival), millis, earlier: { from: suspect.from, to: suspect.to } });
     return millis;
   }
 
@@ -178,7 +174,7 @@ export class SenderClocks {
   #partOf(part: string): PartClocks {
     if (!this.#parts.has(part)) {
       if (this.#parts.size >= MOST.parts) this.#parts.delete(this.#parts.keys().next().value!);
-      this.#parts.set(part, { clocks: [], candidates: [] });
+      this.#parts.set(part, { clocks: [], suspects: [] });
     }
     return this.#parts.get(part)!;
   }
