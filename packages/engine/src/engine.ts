@@ -70,7 +70,7 @@ export class Engine {
   #exporter: Exporter;
   #watermark = -Infinity;
   #newest = -Infinity;
-  /** Its drops are those of alerts that are gone. The others count their own. */
+  /** The drops here are those of alerts that a reload removed or reset. A running alert's are in its `Runner`. */
   #counts = { late: 0, reloads: 0, droppedGroups: 0, droppedWaits: 0, skippedChecks: 0, unjudged: 0 };
 
   constructor(spec: EngineSpec, limits: Partial<Limits> = {}) {
@@ -121,7 +121,7 @@ export class Engine {
     return this.#runners.some((runner) => runner.dueAt <= this.#watermark);
   }
 
-  /** Late matches wait for the end of their run. */
+  /** Whether some alert is still gathering a run of late matches, whose windows it judges when the run is over. */
   get isGatheringLate(): boolean {
     return this.#runners.some((runner) => runner.isGatheringLate);
   }
@@ -145,17 +145,17 @@ export class Engine {
     const journal = save && new JournalWriter(stateSlots);
     this.#time.journal = journal;
     this.#exporter.clear();
-    this.#open({ step, slice });
+    this.#beginStep({ step, slice });
     let row = 0;
     for (const entry of entries) {
       const checks = match(entry);
       journal?.row(entry, checks);
       this.#exporter.addMatch(entry, checks);
-      this.#take(entry, checks, row++);
+      this.#addEntry(entry, checks, row++);
     }
-    this.#close();
+    this.#endStep();
     const forcedTo = this.#keepWithinBounds();
-    const notifications = this.#settle();
+    const notifications = this.#takeNotifications();
     save?.(journal!.finish({ step, slice, forcedTo }));
     return notifications;
   }
@@ -169,15 +169,15 @@ export class Engine {
     );
     if (head.cancelled) this.#cancel(head.cancelled);
     if (!head.step) return;
-    this.#open(head);
-    for (const [row, { entry, checks }] of rows.entries()) this.#take(entry, checks, row);
-    this.#close();
+    this.#beginStep(head);
+    for (const [row, { entry, checks }] of rows.entries()) this.#addEntry(entry, checks, row);
+    this.#endStep();
     if (head.forcedTo !== undefined) this.#force(head.forcedTo);
-    this.#settle();
+    this.#takeNotifications();
     this.#exporter.clear();
   }
 
-  /** What it has for derived sources since its last step began. The next step drops what is not taken. */
+  /** The matches and firings of the last step that derived sources need. The next step discards any that are not taken. */
   takeExports(step: Step): ReturnType<Exporter['take']> {
     return this.#exporter.take(step);
   }
@@ -207,7 +207,7 @@ export class Engine {
   finish(until = this.#newest): Notification[] {
     this.#watermark = Math.max(this.#watermark, until);
     for (const runner of this.#runners) runner.finish(this.#watermark);
-    return this.#settle();
+    return this.#takeNotifications();
   }
 
   /** Swaps the spec. Journal records from before and after do not mix: take a snapshot next. */
@@ -241,7 +241,7 @@ export class Engine {
     this.#runners = runners;
     this.#router = new Router(spec, runners);
     this.#ruleCounts = new RuleCounts(spec, { before: this.#ruleCounts, generation });
-    return [...[...old.values()].flatMap((runner) => runner.settle()), ...this.#settle()];
+    return [...[...old.values()].flatMap((runner) => runner.takeNotifications()), ...this.#takeNotifications()];
   }
 
   /** The spec and all state, in pieces of at most 1 MiB. Take them all before the next step. */
@@ -280,7 +280,7 @@ export class Engine {
     for (const runner of this.#runners) yield* runner.save();
   }
 
-  #open({ step = {}, slice = Infinity }: JournalHead): void {
+  #beginStep({ step = {}, slice = Infinity }: JournalHead): void {
     const time = this.#time;
     time.step = step;
     time.slice = slice;
@@ -288,14 +288,14 @@ export class Engine {
     if (step.gap) time.gaps.add(step.gap);
     this.#watermark = step.rewind ? -Infinity : Math.max(this.#watermark, step.previous ?? -Infinity);
     this.#newest = Math.max(this.#newest, step.newestTime ?? -Infinity);
-    for (const runner of this.#runners) runner.open(this.#watermark);
+    for (const runner of this.#runners) runner.beginStep(this.#watermark);
   }
 
   /**
-   * Where the batch's disorder is known, the watermark moves along with its entries. That changes no result, and lets
-   * matches die young. Each alert catches up when it next gets a match, so an entry costs the others nothing.
+   * Where the batch's disorder is known, the watermark moves along with its entries. That changes no result, and frees
+   * matches sooner. Each alert catches up when it next gets a match, so an entry costs the others nothing.
    */
-  #take(entry: Entry, checks: readonly number[], row: number): void {
+  #addEntry(entry: Entry, checks: readonly number[], row: number): void {
     const { step, skew } = this.#time;
     const offset = (entry.offset ?? 0) + skew;
     const time = entry.time + offset;
@@ -309,12 +309,12 @@ export class Engine {
     this.#router.route(entry, offset, checks, row, this.#watermark);
   }
 
-  #close(): void {
+  #endStep(): void {
     this.#watermark = Math.max(this.#watermark, this.#time.step.watermark ?? -Infinity);
-    for (const runner of this.#runners) runner.close(this.#watermark);
+    for (const runner of this.#runners) runner.endStep(this.#watermark);
   }
 
-  /** Where too much waits for the watermark, moves it on until half has been judged, and returns the new watermark. */
+  /** If waiting matches take too much memory, moves the watermark past half of the fullest alert's, and returns it. */
   #keepWithinBounds(): number | undefined {
     let bytes = 0;
     for (const { buffer } of this.#runners) bytes += buffer.bytes;
@@ -340,11 +340,11 @@ export class Engine {
   }
 
   /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */
-  #settle(): Notification[] {
+  #takeNotifications(): Notification[] {
     const all: { notification: Notification; at: number }[] = [];
     for (const runner of this.#runners) {
       let at = -Infinity;
-      for (const notification of runner.settle()) {
+      for (const notification of runner.takeNotifications()) {
         at = Math.max(at, Date.parse(notification.timestamp));
         all.push({ notification, at });
       }

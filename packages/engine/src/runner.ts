@@ -136,7 +136,7 @@ export class Runner implements Context<unknown> {
   }
 
   /** Begins a step. `watermark` is still that of the step before. */
-  open(watermark: number): void {
+  beginStep(watermark: number): void {
     const { rewind, gap, redated, firstTime, asleep, completeUntil, watermark: next } = this.#time.step;
     if (rewind) {
       this.now = -Infinity;
@@ -175,7 +175,7 @@ export class Runner implements Context<unknown> {
   }
 
   /** Ends a step. `watermark` is now that step's own. */
-  close(watermark: number): void {
+  endStep(watermark: number): void {
     const { tick, completeUntil } = this.#time.step;
     if (tick && this.#late.tick()) this.#judgeLate(this.#late.isQuiet);
     this.advance(watermark);
@@ -235,7 +235,7 @@ export class Runner implements Context<unknown> {
    * Returns the step's notifications. Matches and samples that outlive the step first get their own copies of their text,
    * which would otherwise keep the whole epoch in memory, and that text is written to the journal.
    */
-  settle(): readonly Notification[] {
+  takeNotifications(): readonly Notification[] {
     const { journal } = this.#time;
     for (const match of this.buffer.takeNew()) this.#detach(match);
     if (this.#late.run) for (const match of this.#late.takeNew()) this.#detach(match);
