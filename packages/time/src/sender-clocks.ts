@@ -74,6 +74,13 @@ export class SenderClocks {
     for (const [offset] of [[0], ...this.#known]) {
       if (Math.abs(offset! + millis) > MAX_AHEAD) this.#known.set(offset! + millis, now - millis - offset!);
     }
+    if (Math.abs(millis) <= MAX_DELAY) return;
+    for (const part of this.#parts.values()) {
+      for (const [offset, newest] of part.clocks.splice(0)) {
+        this.#note(part, offset, newest + millis);
+        this.#note(part, Math.abs(offset + millis) > MAX_AHEAD ? offset + millis : 0, newest);
+      }
+    }
   }
 
   /** Sets the offsets of a batch of one part's entries, and adds what they show to `report`. */
@@ -102,7 +109,9 @@ export class SenderClocks {
     let offset = isFresh && fits(0) ? 0 : this.#continued(part, run, now);
     if (offset === undefined && isFresh) offset = [...this.#known.keys()].find(fits);
     if (offset === undefined && since !== undefined && age < -MAX_AHEAD) offset = roundOffset(age);
-    if (offset === undefined && isFresh && arrival.mayBeSteady) offset = this.#confirm(part, run, age, arrival, report);
+    // A known clock may also fall behind and stay there, as that of a machine which was paused does.
+    if (isFresh && arrival.mayBeSteady && (offset === undefined || !fits(offset)))
+      offset = this.#confirm(part, { ...run, offset }, arrival, report) ?? offset;
 
     if (offset) {
       this.#note(this.#partOf(part), offset, run.to);
@@ -128,14 +137,15 @@ export class SenderClocks {
   }
 
   /** The offset of an old run whose age has stayed the same while its clock ran on. A queue that drains runs faster. */
-  #confirm(part: string, run: Span, age: number, arrival: Arrival, report: TimeReport): number | undefined {
+  #confirm(part: string, run: Span & { offset?: number }, arrival: Arrival, report: TimeReport): number | undefined {
+    const age = arrival.now - run.to;
     const { suspects } = this.#partOf(part);
     const suspect = suspects.find((one) => {
       const tolerance = Math.max(TOLERANCE.least, TOLERANCE.share * (run.to - one.firstNewest));
       return Math.abs(age - one.age) <= Math.min(tolerance, TOLERANCE.most);
     });
     if (!suspect) {
-      if (suspects.push({ ...run, age, firstNewest: run.to }) > MOST.clocks) suspects.shift();
+      if (suspects.push({ from: run.from, to: run.to, age, firstNewest: run.to }) > MOST.clocks) suspects.shift();
       return undefined;
     }
     if (run.to - suspect.firstNewest < STEADY_MILLIS) {
@@ -146,7 +156,8 @@ export class SenderClocks {
     suspects.splice(suspects.indexOf(suspect), 1);
     const millis = roundOffset(Math.min(age, suspect.age));
     report.offsets ??= [];
-    report.offsets.push({ part: nameOf(part, run, arrival), millis, earlier: { from: suspect.from, to: suspect.to } });
+    const earlier = run.offset ? undefined : { from: suspect.from, to: suspect.to };
+    report.offsets.push({ part: nameOf(part, run, arrival), millis, earlier });
     return millis;
   }
 
