@@ -3,7 +3,7 @@ import type { Json } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { Engine, type EngineSpec, type Limits } from '@logbuddy/engine';
 import { addCounts, type Job, type Notification, noCounts, type SentEpoch } from '@logbuddy/protocol';
-import { isBackfill, type Step, Watermark } from '@logbuddy/time';
+import { isBackfill, SECOND, type Step, Watermark } from '@logbuddy/time';
 import type { CommitRequest } from './committer.ts';
 import { StreamLedger } from './derived/stream-ledger.ts';
 import type { Progress, SavedSource } from './store/store.ts';
@@ -37,6 +37,8 @@ export class Ledger {
   #journalBytes = 0;
   #snapshotBytes = 0;
   #hasHadBackfill = false;
+  /** The watermark when the first backlog had been read and judged. What is found before it comes of later lines. */
+  #backlogJudgedAt: number | undefined;
 
   private constructor(engine: Engine, progress: Omit<Progress, 'time'> & Partial<Progress>) {
     const { maxOutOfOrderMillis } = engine.spec;
@@ -111,7 +113,10 @@ export class Ledger {
     const step = this.#watermark.advance(epoch, asleep);
     this.#hasHadBackfill ||= step.backfill !== undefined;
     if (step.gap || epoch.stepMillis) this.isDirty = true;
+    if (step.rewind) this.#backlogJudgedAt = undefined;
     this.judgeAt(epoch.entries, step);
+    if (progress.time.backlog?.phase !== 'reading' && !this.engine.isBehind && !this.engine.isGatheringLate)
+      this.#backlogJudgedAt ??= step.watermark;
   }
 
   /** Judges entries whose step is worked out already, as a derived source's are. */
@@ -194,12 +199,16 @@ export class Ledger {
 
   /** Marks those that come of the lines that were there at the source's first start. */
   #markBackfill(notifications: Notification[]): void {
-    const { backlog, wallTime = Date.now() } = this.progress.time;
+    const { backlog, wallTime = Date.now(), watermark = -Infinity, skew } = this.progress.time;
     const { backlogs = [backlog] } = this.progress;
+    const judgedAt = this.#backlogJudgedAt ?? -Infinity;
     const windows = new Map(this.engine.spec.alerts.map((alert) => [alert.alertName, alert.timeWindowMillis ?? 0]));
     for (const notification of notifications) {
       const { type, timestamp, alertName } = notification;
       const facts = { type, time: Date.parse(timestamp), windowMillis: windows.get(alertName) ?? 0 };
+      // A start that was late within the backlog waits for one more window.
+      const mayBeWaiting = type === 'follow_up' && watermark + skew <= judgedAt + facts.windowMillis + 2 * SECOND;
+      if (facts.time < judgedAt && !mayBeWaiting) continue;
       if (backlogs.some((one) => isBackfill(one, facts, wallTime))) notification.backfill = true;
     }
   }
