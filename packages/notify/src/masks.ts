@@ -7,13 +7,16 @@ export const MASK = '***';
 /** Endings of the keys whose values are secrets. `pass` must be a word of its own, which `isSecretKey` checks. */
 const SECRET_ENDING = [
   'pass(?:w(?:or)?d|[_-]?phrase)?',
-  'secret(?:[_-]?key)?',
-  '(?:api|private|access|account)[_-]?key',
+  // A form's second password field, as Rails and Django name it.
+  'password(?:[_-]?confirm(?:ation)?|[12])',
+  'secret(?:[_-]?key(?:[_-]?base)?)?',
+  '(?:api|private|access|account|encryption|signing|subscription)[_-]?key',
   'token(?<!unexpected token)',
   'credentials',
   'authorization',
   'cookies?',
-  '(?<=;)pwd',
+  // `pwd` is a password unless its value is a path, as in a shell's environment.
+  String.raw`pwd(?:(?<=[;_]pwd)|(?=\\{0,7}["']?[=:](?! ?\\{0,7}["']?(?:[/\\~]{1,8}[\w.]|\/|[a-z]:\\))))`,
   // A signature is a secret in a query and in a header. Elsewhere it names what an IDS has seen.
   String.raw`sig(?<=(?:[?&]|&amp;|\\u0026|%26|%3F)sig)`,
   String.raw`signature(?<=(?:[?&]|&amp;|\\u0026|%26|%3F)[\w-]{9,40}|-signature|(?:\b|_)x_\w{9,40}|oauth_signature)(?:[_-](?:\d{1,3}|v\d|ed25519))?`,
@@ -51,6 +54,13 @@ const SHAPES = [
   /()(-----BEGIN[A-Z\d ]{0,20} PRIVATE KEY(?: BLOCK)?-----(?:[^"\\-]|-(?!----END)|\\+[^"\\])*(?:-----END[A-Z\d ]{0,40}-----)?)/g,
   // A user's name may be a mail address, and a password may hold a slash that nobody encoded. A port is no password.
   /(:\\?\/\\?\/[^\s:/"[]*:)([^\s/"]+|(?!\d*\\?[/?#])[^\s"@]{1,128})(?=@)/g,
+  // A token in place of a user's name, as Git hosts and Sentry take it.
+  /(https?:\\?\/\\?\/)([\w-]{24,256})(?=@)/g,
+  // The data source names of Go's MySQL driver and of Oracle's JDBC driver.
+  /(\w:)([^\s"]{1,128})(?=@(?:tcp|unix)\()/g,
+  /(jdbc:oracle:\w{1,8}:\w{1,128}\/)([^\s"@]{1,128})(?=@)/g,
+  // Commands that take a password in a short option.
+  /(\b(?:(?:mysql|mariadb)[\w-]{0,8}(?: [^\s"]{1,80}){0,12}? -p|sshpass -p ?|redis-cli(?: [^\s"]{1,80}){0,12}? -a )(?:\\{0,7}["'](?![,\]}]))?)((?<=')[^'"\\]+|(?<=")[^"\\]+|[^\s"'\\]+)/g,
   /(bearer(?: +|%20))(?!(?:tokens?|auth\w{0,12}|realm|error|scheme)(?![\w.~+/-]))([\w.~+/-]+=*)/gi,
   // The second branch steps over what only starts like a JWT, which keeps the search linear.
   /()(eyJ[\w-]*(?:\.[\w-]*){2,4})|eyJ[\w-]*/g,
@@ -59,12 +69,12 @@ const SHAPES = [
   /(hooks\.slack(?:-gov)?\.com\\?\/[a-z]{1,12}\\?\/|discord(?:app)?\.com\\?\/api\\?\/(?:v\d{1,2}\\?\/)?webhooks\\?\/)((?:[\w/-]|\\\/)+)/g,
   // The bare Signature header, which an IDS's "Signature: ET SCAN …" does not look like.
   /(signature: ?(?:sig\w{0,9}=:)?|keyId=.{0,300}?signature=\\{0,7}")([a-z\d+/]{27,}=*)(?![\w.-])/gi,
-  // AWS, GitHub, GitLab, Slack, Stripe and Telegram.
-  /(\b|%[\dA-F]{2}|\\[nt]|\/bot)(A[KS]IA[A-Z\d]{16}\b|gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{22,}|glpat-[\w-]{20,}|(?:xox[a-z]|xapp)-\d[\w-]{8,}|[sr]k_live_\w{16,}|(?<=\/bot)\d{5,16}:[\w-]{30,})/g,
+  // AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic, Google, npm and Telegram.
+  /(\b|%[\dA-F]{2}|\\[nt]|\/bot)(A[KS]IA[A-Z\d]{16}\b|gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{22,}|glpat-[\w-]{20,}|(?:xox[a-z]|xapp)-\d[\w-]{8,}|[sr]k_live_\w{16,}|sk-(?:(?:proj|svcacct|admin|ant)-[\w-]{32,}|[A-Za-z\d]{32,})|AIza[\w-]{35,}|npm_[A-Za-z\d]{36,}|(?<=\/bot)\d{5,16}:[\w-]{30,})/g,
 ];
 /** Text with none of these holds no secret, which spares most lines the patterns above. */
 const ANY =
-  /pass|secret|key|token|credentials|authorization|cookie|pwd|sig|bearer|curl|eyJ|\/[^/@]*@|identified|hooks|A[KS]IA|gh[pousr]_|_pat_|glpat|xox|xapp|k_live|\/bot/i;
+  /pass|secret|key|token|credentials|authorization|cookie|pwd|sig|bearer|curl|eyJ|\/[^/@]*@|identified|hooks|A[KS]IA|gh[pousr]_|_pat_|glpat|xox|xapp|k_live|sk-|AIza|npm_|\/bot|@(?:tcp|unix)\(|jdbc:o| -[pa]/i;
 
 /** curl's option, with any others before it in one word, up to its value. That may be quoted, or the next item of a list. */
 const CURL_USER = /(?<=[\s"'])(?:-[a-zA-Z]{0,6}[uU]|--(?:proxy-)?user(?!-))(?:\\{0,7}["'], ?|[ \t]{1,4}|=)?/g;

@@ -82,6 +82,21 @@ test.each([
   ['https://discord.com/api/webhooks/12/a-b_c?wait=1', 'https://discord.com/api/webhooks/***?wait=1'],
   [`as AKIA${'A1'.repeat(8)}, ghp_${'a1'.repeat(18)}, xoxb-${'1-a'.repeat(9)}.`, 'as ***, ***, ***.'],
   [`/bot1234567:${'a-1'.repeat(12)}/sendMessage`, '/bot***/sendMessage'],
+  ['MYSQL_PWD=a /login?pwd=b&c=1 {"pwd":"c"}', 'MYSQL_PWD=*** /login?pwd=***&c=1 {"pwd":"***"}'],
+  ['{"password_confirmation"=>"a"} password2=b', '{"password_confirmation"=>"***"} password2=***'],
+  ['SECRET_KEY_BASE=a ENCRYPTION_KEY=b signingKey=c', 'SECRET_KEY_BASE=*** ENCRYPTION_KEY=*** signingKey=***'],
+  ['Ocp-Apim-Subscription-Key: a', 'Ocp-Apim-Subscription-Key: ***'],
+  [`clone https://${'a1'.repeat(16)}@git.test/a`, 'clone https://***@git.test/a'],
+  ['dial app:p:w@tcp(db:3306)/shop', 'dial app:***@tcp(db:3306)/shop'],
+  ['jdbc:oracle:thin:app/pw@db:1521/x', 'jdbc:oracle:thin:app/***@db:1521/x'],
+  ['mysqldump -u root -ppw shop', 'mysqldump -u root -p*** shop'],
+  ["mysql -p'p w' shop", "mysql -p'***' shop"],
+  ['{"cmd":"mariadb -p\\"p w\\"","n":1}', '{"cmd":"mariadb -p\\"***\\"","n":1}'],
+  ['sshpass -p pw ssh -p 22 host', 'sshpass -p *** ssh -p 22 host'],
+  ['redis-cli -h cache -a pw ping', 'redis-cli -h cache -a *** ping'],
+  [`as sk-proj-${'a-1'.repeat(20)}, sk-${'a1'.repeat(24)}.`, 'as ***, ***.'],
+  [`GET /?k=AIza${'a-1b2'.repeat(7)}&q=1`, 'GET /?k=***&q=1'],
+  [`as npm_${'a1'.repeat(18)}`, 'as ***'],
 ])('masks %s', (line, expected) => expect(plain.text(line)).toBe(expected));
 
 test.each([
@@ -100,6 +115,10 @@ test.each([
   '{"alert":{"signature":"ET SCAN Nmap","signature_id":2009582}} signature=Trojan sig=9 Signature: ET POLICY',
   'SyntaxError: Unexpected token: }',
   '-----BEGIN CERTIFICATE-----abc-----END CERTIFICATE-----',
+  '{"PWD":"/srv","OLDPWD":"/","pwd":"C:\\\\app"} pwd: ~/app',
+  '{"cmd":"mysql -u root -p","n":1} mysql -p shop',
+  'https://me@git.test/a dial app@tcp(db:3306)/shop',
+  `disk-${'a1'.repeat(20)} npm_config_cache=/tmp`,
 ])('leaves %s', (line) => expect(plain.text(line)).toBe(line));
 
 test('JSON stays JSON with only the secret gone, also inside JSON strings', () => {
@@ -148,6 +167,10 @@ test('a long line of near misses is no trouble', () => {
     'ghp_',
     'xoxb-',
     '?sig',
+    'a:',
+    'mysql ',
+    'pwd',
+    'https://a',
     'hooks.slack.com/a/',
   ]) {
     expect(plain.text(`curl bearer ${unit.repeat(200_000 / unit.length)}`)).toBeTypeOf('string');
