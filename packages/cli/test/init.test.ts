@@ -121,3 +121,11 @@ test('a table with only its header is read by the names of its columns', () => {
     warnings: [expect.stringContaining('no rows yet')],
   });
 });
+
+test.for([
+  ['[Nest] 12  - 03/21/2026, 10:00:00 PM   ERROR [Shop] down', 'M/d/yyyy, h:mm:ss a'],
+  ['3/21/2026, 9:00:00 AM ERROR down', 'M/d/yyyy, h:mm:ss a'],
+  ['21/03/2026, 22:00:00 ERROR down', 'd/M/yyyy, HH:mm[:ss[.S][,S]]'],
+])("the time of JavaScript's toLocaleString gets a pattern: %s", ([line, timestampFormat]) => {
+  expect(study([line, line])).toMatchObject({ format: { defaultFields: { timestampFormat } }, warnings: [] });
+});

@@ -52,6 +52,15 @@ test.each([
 ])('%s: %j', (_, line) => expect(one(line).timestamp).toBe(TEN));
 
 test.each([
+  ['20260301-22:53:7:6|Step|1|up', '22:53:07'],
+  ['2026-3-1 9:5:7 up', '09:05:07'],
+  ['2026-03-01 10:0:45 up', '10:00:45'],
+  ['2026-03-01T10:00:5Z up', '10:00:05'],
+])('%j has a time that is not padded', (line, clock) => expect(one(line).timestamp).toBe(`2026-03-01T${clock}.000Z`));
+
+test.each([
+  '0:0:0:0:0:0:0:1 connected',
+  '2026-03-01 0:0:0:0:0:0:0:1 connected',
   'order 1772359200 was paid',
   'backup took 10:00:00',
   'output 1 10:00:00',

@@ -15,9 +15,13 @@ export interface FoundTime {
 
 const ZONE = String.raw`Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| [+-]0\d(?!\S)| ?${ZONE_WORD}\b`;
 
+// Some programs do not pad, as in `9:5:7`. One digit is a minute only after a date, and not in an IPv6 address.
+const MINUTE = String.raw`[0-5]\d|(?<=\d,?[-T ]\d\d?:)\d(?=:\d\d?(?!\d|(?::\w+){2}))`;
+const SECOND = String.raw`[0-6]\d|(?<=:)\d(?![a-f]|(?::\w+){2})`;
+
 /** Its groups are the hour, separator, minute, second, fraction, half of the day and zone. */
 const CLOCK = new RegExp(
-  String.raw`(?<!\d)(\d\d?)(:|[.-](?=\d\d[.-]\d\d)|(?=\d{4}(?!\d)))([0-5]\d)(?:\2([0-6]\d)((?:[.,]\d{1,12}|:\d{3}(?:\d{3})?)?))?(?!\d)` +
+  String.raw`(?<!\d)(\d\d?)(:|[.-](?=\d\d[.-]\d\d)|(?=\d{4}(?!\d)))(${MINUTE})(?:\2(${SECOND})((?:[.,]\d{1,12}|:\d{3}(?:\d{3})?)?))?(?!\d)` +
     String.raw`(?:[ \u202f]?([AaPp][Mm])\b)?(${ZONE})?`,
   'g',
 );

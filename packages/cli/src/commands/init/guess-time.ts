@@ -13,6 +13,9 @@ const PATTERNS = [
   [`MMM d ${CLOCK}`],
   [`dd.MM.yyyy ${CLOCK}`],
   ['dd/MM/yyyy h:mm[:ss] a', 'MM/dd/yyyy h:mm[:ss] a'],
+  // JavaScript's toLocaleString, which NestJS uses.
+  ['d/M/yyyy, h:mm:ss a', 'M/d/yyyy, h:mm:ss a'],
+  [`d/M/yyyy, ${CLOCK}`, `M/d/yyyy, ${CLOCK}`],
   [`dd/MM/yyyy ${CLOCK}`, `MM/dd/yyyy ${CLOCK}`],
   [`dd-MM-yyyy ${CLOCK}`, `MM-dd-yyyy ${CLOCK}`],
   [`dd/MM/yy ${CLOCK}`, `MM/dd/yy ${CLOCK}`, `yy/MM/dd ${CLOCK}`],
