@@ -113,6 +113,19 @@ test('only a sleep with no end raises an alert', async () => {
   expect(told()).toEqual(['firing asleep', 'resolved asleep']);
 });
 
+test('a source that is behind and reads nothing raises an alert, and one that is idle or catching up does not', async () => {
+  const { source, told, pass } = await watched();
+  source.health = { state: 'running', lag: 0 };
+  await pass(3 * MINUTE);
+  source.health = { state: 'running', lag: 5000 };
+  await pass(3 * MINUTE, { read: 10 });
+  expect(told()).toEqual([]);
+  await pass(2 * MINUTE);
+  expect(told()).toEqual(['firing stalled']);
+  await pass(MINUTE, { read: 10 });
+  expect(told()).toEqual(['firing stalled', 'resolved stalled']);
+});
+
 test.each([
   ['unparseable', { parseFailures: 400 }, { parseFailures: 900 }],
   ['late', {}, { unjudged: 1 }],
