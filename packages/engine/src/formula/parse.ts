@@ -39,6 +39,7 @@ export type Expression =
   | Aggregation
   | Operation;
 
+/** A formula that cannot be parsed. Its message is for the user. */
 export class FormulaError extends Error {}
 
 /** From the loosest to the tightest. */

@@ -44,6 +44,7 @@ function grown(bytes: Buffer, length: number): Buffer {
   return length <= bytes.length ? bytes : Buffer.concat([bytes], 2 * length);
 }
 
+/** Builds one step's journal record: the matches, and the lines that state keeps, from which recovery repeats the step. */
 export class JournalWriter {
   #bytes = spare?.rows ?? Buffer.alloc(1024);
   #at = 4;

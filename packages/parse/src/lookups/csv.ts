@@ -6,6 +6,7 @@ import { guessDelimiter } from '../formats/delimited.ts';
 const [TAB, LF, CR, SPACE, QUOTE] = [9, 10, 13, 32, 34];
 const BOM = Buffer.from('\ufeff');
 
+/** Reads a CSV file's bytes a cell at a time, giving each cell's bounds and copying nothing. */
 export class CsvCursor {
   readonly bytes: Buffer;
   /** Where the next cell starts. */
