@@ -73,7 +73,8 @@ export class Watermark {
     if (newestTime !== undefined) state.newest = Math.max(newestTime, state.newest ?? newestTime);
     if (newestTime !== undefined || report.opened) state.heardAt = wallTime;
     const gap = this.#gapOf(report, asleep) ?? skipped;
-    if (newestTime !== undefined) this.#learn(report);
+    // A reader sees a lag when it decodes a chunk, which may be an epoch before the chunk's entries go out.
+    if (newestTime !== undefined || report.lags || report.offsets) this.#learn(report);
 
     const tick = this.settings.finite || wallTime - (state.tickedAt ?? -Infinity) >= 0.9 * SECOND;
     if (tick) state.tickedAt = wallTime;
@@ -122,12 +123,13 @@ export class Watermark {
     return Math.max(base - hold - disorder, read - Math.max(MAX_DELAY, disorder));
   }
 
-  #learn({ lags, offsets, wallTime }: TimeReport): void {
-    const { lastGap, newest } = this.state;
+  #learn({ lags, offsets, wallTime, newestTime }: TimeReport): void {
+    const { lastGap, newest = wallTime } = this.state;
     // What senders kept for us during a gap is old through no lag of theirs.
     const isFromGap = (time: number) => lastGap && time >= lastGap.from - 5 * SECOND && time <= lastGap.to;
     const own = lags?.filter(({ millis }) => !isFromGap(wallTime - millis));
-    learnLags(this.state.lags, { lags: own, offsets }, this.settings.finite ? newest! : Math.min(newest!, wallTime));
+    const present = newestTime === undefined ? wallTime : Math.min(newest, wallTime);
+    learnLags(this.state.lags, { lags: own, offsets }, this.settings.finite ? newest : present);
   }
 
   /**
@@ -161,11 +163,13 @@ export class Watermark {
 
   /**
    * Until a source's first entry its watermark only stands in, for the alerts on silence. The first entries replace it,
-   * unless they are a few strays, which may be of a sender in a wrong zone among others.
+   * unless they are a few strays, which may be of a sender in a wrong zone among others. With `idleMillis` the
+   * entries lead, so even those replace it.
    */
   #rewind({ lags = [], completeUntil }: TimeReport, backfill: Span | undefined): boolean {
     const far = lags.filter(({ millis }) => millis > MAX_DELAY);
-    if (far.length > 0 && far.length <= FEW_STRAYS && far.every(isStray) && completeUntil === undefined) return false;
+    const areStrays = far.length > 0 && far.length <= FEW_STRAYS && far.every(isStray);
+    if (areStrays && completeUntil === undefined && this.settings.idleMillis === 0) return false;
     Object.assign(this.state, { watermark: undefined, isCurrent: false });
     if (backfill) this.state.backlog = undefined;
     return true;
