@@ -12,7 +12,7 @@ const FEW_GROUPS = 100;
 async function bundled(lab) {
   const contents = `export * from './packages/engine/src/index.ts';
     export * from './packages/protocol/src/index.ts';
-    export { spec, stepOf, T0, WALL } from './packages/engine/test/support.ts';`;
+    export { spec, stepOf, T0 } from './packages/engine/test/support.ts';`;
   const outfile = lab.path('engine.cjs');
   const { build } = await import('esbuild');
   await build({ stdin: { contents, resolveDir: ROOT }, outfile, bundle: true, platform: 'node', logLevel: 'error' });
@@ -31,13 +31,12 @@ async function liveMegabytes() {
 }
 
 /** An engine in which each row of the log has made a group of its own. */
-function filled({ Engine, decodeEntries, encodeEntries, planOf, spec, T0, WALL }, alert, log) {
+function filled({ Engine, decodeEntries, encodeEntries, planOf, spec, stepOf, T0 }, alert, log) {
   const rules = { all: { check: { field: 'level', exists: true }, logTargetCount: 5 } };
   const engine = new Engine(
     spec({ a: { requiredRules: ['all'], groupBy: ['ip'], timeWindowMillis: DAY, ...alert } }, rules),
   );
   const { fields } = planOf(engine.spec);
-  const judge = (entries, idleMillis) => engine.judge({ entries, idleMillis, wallTime: WALL }, () => {});
   let i = 0;
   for (const rows of log.batches(5000)) {
     const entries = rows.map((row) => {
@@ -45,9 +44,13 @@ function filled({ Engine, decodeEntries, encodeEntries, planOf, spec, T0, WALL }
       row.plainText = JSON.stringify(row);
       return { time: T0 + i++, values: fields.map((name) => row[name]) };
     });
-    judge(decodeEntries(encodeEntries(entries)), 0);
+    engine.judge(decodeEntries(encodeEntries(entries)), stepOf(engine, entries), { save() {} });
   }
-  const tick = () => judge([], 1000);
+  let watermark = T0 + i - engine.spec.maxOutOfOrderMillis;
+  const tick = () => {
+    watermark += 1000;
+    engine.judge([], { watermark, tick: true });
+  };
   // Lets the clock pass the last entries.
   for (let n = 0; n < 5; n++) tick();
   assert.equal(engine.stats().groups, log.lines);
