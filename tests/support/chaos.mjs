@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { jsonLines, lines, range, seeded, until } from './lab.mjs';
 import { proxyTo } from './proxy.mjs';
 import { pagedAlert, startResponder } from './responder.mjs';
+import { startUnevenWriters, UNEVEN, unevenSource } from './uneven-writers.mjs';
 
 export const START = Date.UTC(2026, 0, 1);
 const is = (level) => ({ check: { level } });
@@ -30,19 +31,14 @@ export const alertsTo = ({ url }) =>
 /** Notifications in one order, and with no ids. */
 export const comparable = (list) => list.map(({ id, incident, backfill, ...rest }) => JSON.stringify(rest)).sort();
 
+export const randomRow = (random) => (timestamp) => {
+  const dice = random();
+  const level = dice < 0.01 ? 'ERROR' : dice < 0.02 ? 'WARN' : dice < 0.021 ? 'FATAL' : 'INFO';
+  return { timestamp, level, host: `h${Math.floor(random() * 7)}`, message: `é ${timestamp - START}` };
+};
+
 /** Makes rows a millisecond of event time apart, and counts them in `writer.written`. */
-export function rowMaker(random, writer) {
-  return () => {
-    const dice = random();
-    const level = dice < 0.01 ? 'ERROR' : dice < 0.02 ? 'WARN' : dice < 0.021 ? 'FATAL' : 'INFO';
-    return {
-      timestamp: START + writer.written,
-      level,
-      host: `h${Math.floor(random() * 7)}`,
-      message: `é ${writer.written++}`,
-    };
-  };
-}
+export const rowMaker = (random, writer) => () => randomRow(random)(START + writer.written++);
 
 /** Writes lines in pieces that end anywhere, and rotates now and then. */
 export function startWriter(lab, random, linesPerSecond) {
@@ -84,9 +80,11 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
   const configure = () =>
     lab.configure({
       source,
+      sources: { [UNEVEN]: unevenSource(lab, alertsTo(hook)) },
       alerts: { other: { requiredRules: [{ check: { field: `f${done.reloads}`, exists: true } }] }, ...alerts },
     });
   await configure();
+  lab.write('logs/uneven.log', '');
   const link = await proxyTo(lab.ports.grpc);
   lab.write(
     'linked/app.conf',
@@ -96,6 +94,7 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
   const running = Object.fromEntries(['rules', 'ingest', 'control-panel'].map((name) => [name, start(name)]));
   await lab.ready(...Object.values(running));
 
+  const uneven = await startUnevenWriters(lab, randomRow(seeded(seed + 3)), () => lab.status(UNEVEN));
   const writer = startWriter(lab, seeded(seed + 1), linesPerSecond);
   const responder = startResponder((...call) => lab.api(...call), hook, second, seeded(seed + 2));
   try {
@@ -121,22 +120,26 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
       }
     }
     writer.stop();
+    uneven.stop();
     rough = false;
 
     lab.log({ timestamp: START + writer.written + 60_000, level: 'INFO' });
+    const more = await uneven.outcome();
     await lab.settled(writer.written + 1);
     const { read, late, parseFailures } = await lab.status();
-    const replay = await lab.run(['replay', '--json']);
+    const replay = await lab.run(['replay', '--json', '--source', 'app']);
     return {
       ...done,
       ...(await responder.outcome()),
-      ...{ written: writer.written + 1, rotations: writer.rotations, read, late, parseFailures },
+      ...{ written: writer.written + 1 + more.written, read: read + more.read },
+      ...{ rotations: writer.rotations, late, parseFailures, unevenNotifications: more.replayed.length },
       repeats: hook.calls.filter(({ status }) => status === 200).length - hook.notifications.length,
-      delivered: comparable(hook.notifications),
-      replayed: comparable(jsonLines(replay.out)),
+      delivered: comparable(hook.notifications.filter(more.isCompared)),
+      replayed: comparable([...jsonLines(replay.out), ...more.replayed]),
     };
   } finally {
     writer.stop();
+    uneven.stop();
     responder.stop();
     link.close();
   }

@@ -2,10 +2,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { alertsTo, comparable, rowMaker, START, startWriter } from './chaos.mjs';
+import { alertsTo, comparable, randomRow, rowMaker, START, startWriter } from './chaos.mjs';
 import { Cluster } from './cluster.mjs';
 import { jsonLines, lines, range, seeded, until } from './lab.mjs';
 import { pagedAlert, startResponder } from './responder.mjs';
+import { startUnevenWriters, UNEVEN, unevenSource } from './uneven-writers.mjs';
 
 const DISORDER = 4000;
 const PARTITIONS = 4;
@@ -84,7 +85,7 @@ export const BLOWS = {
   },
 };
 
-/** As `chaos`, on a Kafka source and a file. `takeovers` has the seconds from each blow until both were judged again. */
+/** As `chaos`, on Kafka and on files. `takeovers` has the seconds from each blow until judging went on. */
 export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPerSecond = 2000 }) {
   const random = seeded(seed);
   const [hook, second] = [await lab.hook(), await lab.hook()];
@@ -102,8 +103,12 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
   };
   await cluster.configure({
     source: { ...common, path: lab.path('logs/app.log*') },
-    sources: { topic: { ...common, pathInfo, logFormat: { logType: 'JSON' } } },
+    sources: {
+      topic: { ...common, pathInfo, logFormat: { logType: 'JSON' } },
+      [UNEVEN]: unevenSource(lab, alertsTo(hook)),
+    },
   });
+  lab.write('logs/uneven.log', '');
   const writers = {
     topic: startProducer(lab, kafka.servers, seeded(seed + 1), linesPerSecond),
     app: startWriter(lab, seeded(seed + 2), linesPerSecond),
@@ -115,6 +120,8 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
   try {
     await Promise.all([cluster.add('rules'), cluster.add('rules')]);
     await Promise.all(cluster.all('rules').map((rules) => cluster.add('ingest', { rules })));
+    await cluster.formed();
+    writers.uneven = await startUnevenWriters(lab, randomRow(seeded(seed + 4)), () => cluster.source(UNEVEN));
     const pick = (kind) => cluster.all(kind)[Math.floor(random() * cluster.all(kind).length)];
     for (const blow of blows) {
       await cluster.formed();
@@ -144,7 +151,9 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
   lab.append('produced.log', lines([record]));
   await kafka.produce('logs', [record]);
   lab.log(last('app'));
-  const result = { takeovers, written: 0, read: 0, late: 0, replayed: [] };
+  const env = { INGEST_PORT: 1, RULES_PORT: 2, GATEWAY_PORT: 3, GRPC_PORT: 4 };
+  const { isCompared, ...uneven } = await writers.uneven.outcome(env);
+  const result = { takeovers, late: 0, ...uneven, unevenNotifications: uneven.replayed.length };
   for (const name of SOURCES) {
     const { written } = writers[name];
     await until(
@@ -154,7 +163,6 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
     await cluster.settled(written, name);
     const { read, late } = await cluster.source(name);
     Object.assign(result, { written: result.written + written, read: result.read + read, late: result.late + late });
-    const env = { INGEST_PORT: 1, RULES_PORT: 2, GATEWAY_PORT: 3, GRPC_PORT: 4 };
     const replay = await lab.run(
       ['replay', '--json', '--source', name, ...(name === 'topic' ? ['produced.log'] : [])],
       { env },
@@ -166,7 +174,7 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
     ...result,
     ...(await responder.outcome()),
     repeats: hook.calls.length - hook.notifications.length,
-    delivered: comparable(hook.notifications),
+    delivered: comparable(hook.notifications.filter(isCompared)),
     replayed: comparable(result.replayed),
   };
 }
