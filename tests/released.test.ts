@@ -2,21 +2,26 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { MIGRATIONS } from '../services/rules/src/store/migrations.ts';
+import * as many from './fixtures/many-groups.mjs';
 import { configure, ROWS, STORED_ROWS } from './fixtures/released.mjs';
-import { jsonLines, ROOT, test } from './support/index.ts';
+import { jsonLines, lines, logsOf, ROOT, range, test } from './support/index.ts';
 
 const STORES = `${ROOT}/tests/fixtures/stores`;
+
+function unpack(lab, store, names = readdirSync(`${STORES}/${store}`)) {
+  for (const name of names) {
+    lab.write(`data/${name.replace(/\.gz$/, '')}`, gunzipSync(readFileSync(`${STORES}/${store}/${name}`)));
+  }
+}
 
 test("there is a data folder of today's format version", () => {
   expect(readdirSync(STORES)).toContain(String(MIGRATIONS.length));
 });
 
-test.for(readdirSync(STORES))(
+test.for(readdirSync(STORES).filter((name) => /^\d+$/.test(name)))(
   'a data folder of format version %s opens whole, and goes on',
   async (version, { lab }) => {
-    for (const name of readdirSync(`${STORES}/${version}`)) {
-      lab.write(`data/${name.replace(/\.gz$/, '')}`, gunzipSync(readFileSync(`${STORES}/${version}/${name}`)));
-    }
+    unpack(lab, version);
     const hook = await lab.hook();
     await configure(lab, hook.url);
     lab.log(...ROWS.slice(0, STORED_ROWS));
@@ -39,3 +44,35 @@ test.for(readdirSync(STORES))(
     expect(new Set(replayed.map(({ alertName }) => alertName)).size).toBe(9);
   },
 );
+
+// Without its write-ahead log, the database is as the clean stop left it.
+test.for([
+  ['crash', undefined],
+  ['clean stop', ['logbuddy.db.gz']],
+])('after a %s of version 1, windows among 22,000 groups fire with their lines', async ([, names], { lab }) => {
+  unpack(lab, '1-many-groups', names);
+  const hook = await lab.hook();
+  await many.configure(lab, hook.url);
+  // The lines that the store has read are no longer there to be read again.
+  lab.append(
+    'logs/app.log',
+    lines(many.ROWS.map((row, i) => (i > 100 && i < many.ROWS.length - 100 ? { ...row, level: 'OTHER' } : row))),
+  );
+  await (await lab.up()).kill();
+  await lab.up();
+
+  const users = range(many.GROUPS).flatMap((i) => (i % 211 === 0 || i >= many.GROUPS - 3 ? `u${i}` : []));
+  let millis = 10 * many.GROUPS;
+  const windows = users.map((user) => {
+    const stored = many.ROWS.filter((row) => row.user === user);
+    return { stored, added: range(many.COUNT - stored.length).map(() => many.rowOf(millis++, user)) };
+  });
+  lab.log(...windows.flatMap(({ added }) => added));
+  await lab.settled(many.ROWS.length + millis - 10 * many.GROUPS);
+  expect(Object.fromEntries(hook.notifications.map((one) => [one.group.user, logsOf(one)]))).toEqual(
+    Object.fromEntries(
+      windows.map(({ stored, added }, i) => [users[i], [...stored, ...added].map((row) => JSON.stringify(row))]),
+    ),
+  );
+  expect(hook.notifications).toHaveLength(users.length);
+});
