@@ -219,12 +219,13 @@ test.concurrent('a listener loses nothing to a reload or a stop, even between sc
   ]);
 });
 
-test.concurrent('downtime is a gap, which drops the waits that it may have hidden the end of', async ({ lab }) => {
+test.concurrent('a short downtime extends open waits by its own length', async ({ lab }) => {
+  const hook = await lab.hook();
   const alert = {
     type: 'follow_up',
     requiredRules: ['start', 'end'],
-    timeWindowMillis: '1h',
-    alertEndpoints: [(await lab.hook()).url],
+    timeWindowMillis: '5s',
+    alertEndpoints: [hook.url],
   };
   const sourceOn = (platform) => ({
     pathInfo: { platform },
@@ -241,14 +242,21 @@ test.concurrent('downtime is a gap, which drops the waits that it may have hidde
   });
   const run = await lab.up();
   await running(lab, 'app', 'pushed');
+  const startedAt = Date.now();
   await call(lab.ports.ingest, '/ingest/app', { method: 'POST', body: 'start' });
   const client = connect(lab);
   await stream(client, [{ dsName: 'pushed', logEntries: [{ message: 'start' }] }]);
   client.close();
   expect(await lab.status()).toMatchObject({ read: 1, droppedWaits: 0 });
   await run.kill();
+  const killedAt = Date.now();
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  const downMillis = Date.now() - killedAt;
   await lab.up();
-  for (const name of ['app', 'pushed']) await until('the gap', async () => (await lab.status(name)).droppedWaits === 1);
+  const fired = await hook.received(2);
+  expect(fired.map(({ dataSource }) => dataSource).sort()).toEqual(['app', 'pushed']);
+  for (const { timestamp } of fired) expect(Date.parse(timestamp)).toBeGreaterThan(startedAt + 5000 + downMillis);
+  for (const name of ['app', 'pushed']) expect(await lab.status(name)).toMatchObject({ droppedWaits: 0 });
 });
 
 test.concurrent("a GRPC source's clock does not run on while clients send", async ({ lab }) => {
