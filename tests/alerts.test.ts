@@ -44,7 +44,7 @@ test('a replay, and a live run that is killed halfway, send the same notificatio
   await lab.settled(rows.length);
   const sorted = (list) =>
     list.map(({ backfill: _, incident: __, ...rest }) => rest).sort((a, b) => (a.id < b.id ? -1 : 1));
-  expect(sorted(hook.notifications)).toEqual(sorted(replayed));
+  expect(sorted(hook.notifications)).toEqual(sorted(replayed.filter(({ partial }) => !partial)));
 });
 
 test('a source that has never had an entry is absent, until its first match', async ({ lab }) => {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
-import { emptyEpoch } from '../packages/protocol/src/epoch.ts';
-import { epochRequests, grpc, ingestService } from '../packages/protocol/src/grpc.ts';
+import { grpc, ingestService } from '../packages/protocol/src/grpc.ts';
+import { emptyEpoch, encodeEntries } from '../packages/protocol/src/index.ts';
 import { errorsTo } from './support/errors.ts';
 import { connect, stream } from './support/grpc.ts';
 import { logsOf, range, test, until } from './support/index.ts';
@@ -71,31 +71,44 @@ test('a request that cannot be read is refused, and does the source no harm', as
   expect((await lab.status()).read).toBe(1);
 });
 
-test('an epoch counts once, only when closed, and only from the newest reader', async ({ lab }) => {
+test('an epoch counts only when whole, and only from the newest reader', async ({ lab }) => {
   const { hook, client } = await rulesAlone(lab);
   const open = () => new Promise((done) => client.open({ dsName: 'app' }, (_, answer) => done(answer)));
-  const { token, epoch, jobJson, positionsJson } = await open();
-  expect([epoch, positionsJson]).toEqual([0, '']);
-  const requestsOf = (number, text, from = token) => {
+  let reader = await open();
+  expect(reader.positionsJson).toBe('');
+  /** Sends an epoch on a stream of its own, and gives its answer or the stream's error. */
+  const feed = ({ token, jobJson }, number, text, damage = (columns) => columns) => {
     const values = JSON.parse(jobJson).plan.fields.map((field) => (field === 'level' ? 'ERROR' : text));
-    const made = { ...emptyEpoch(Date.now()), entries: [{ time: Date.now(), values }], positions: { part: text } };
-    made.counts.read = 1;
-    return [...epochRequests({ dsName: 'app', token: from, number }, made)];
+    const { entries, ...epoch } = {
+      ...emptyEpoch(Date.now()),
+      source: 'app',
+      token,
+      number,
+      positions: { part: text },
+    };
+    epoch.counts.read = 1;
+    const call = client.feed();
+    call.write({
+      epochsJson: JSON.stringify([{ ...epoch, batches: 1, awaits: 'committed' }]),
+      columns: damage([encodeEntries([{ time: Date.now(), values }])]),
+    });
+    return new Promise((done) =>
+      call.on('error', done).on('data', ({ answersJson }) => {
+        const [answer] = JSON.parse(answersJson);
+        if (answer.committed || answer.failure) done(answer);
+      }),
+    ).finally(() => call.end());
   };
 
-  expect(await stream(client, requestsOf(1, 'cut off').slice(0, -1))).toMatchObject({
-    code: grpc.status.INVALID_ARGUMENT,
-  });
-  const [batch, close] = requestsOf(1, 'garbled');
-  const garbled = [{ ...batch, columns: batch.columns.subarray(0, -3) }, close];
-  expect(await stream(client, garbled)).toMatchObject({ code: grpc.status.INVALID_ARGUMENT });
-  for (const _ of range(2)) expect(await stream(client, requestsOf(1, 'one'))).toEqual({ received: 2 });
-  expect(await stream(client, requestsOf(3, 'out of turn'))).toMatchObject({ code: grpc.status.ABORTED });
+  expect(await feed(reader, 1, 'cut off', () => [])).toMatchObject({ code: grpc.status.INVALID_ARGUMENT });
+  expect(await feed(reader, 1, 'garbled', ([batch]) => [batch.subarray(0, -3)])).toHaveProperty('failure');
+  reader = await open();
+  expect(await feed(reader, 1, 'one')).toMatchObject({ committed: 1 });
 
-  const next = await open();
-  expect(next).toMatchObject({ epoch: 1, positionsJson: '{"part":"one"}' });
-  expect(await stream(client, requestsOf(2, 'stale'))).toMatchObject({ code: grpc.status.ABORTED });
-  await stream(client, requestsOf(2, 'two', next.token));
+  const [stale, newest] = [await open(), await open()];
+  expect(newest.positionsJson).toBe('{"part":"one"}');
+  expect(await feed(stale, 1, 'stale')).toMatchObject({ failure: { isStale: true } });
+  expect(await feed(newest, 1, 'two')).toMatchObject({ committed: 1 });
   await lab.settled(2);
   expect(hook.notifications.flatMap(logsOf)).toEqual(['one', 'two']);
   expect((await lab.status()).read).toBe(2);

@@ -24,6 +24,7 @@ async function scrapeBusy(lab) {
   await lab.configure({
     rules: { [ODD]: { check: { level: 'ERROR' } } },
     alerts: { burst: { alertName: 'Burst', requiredRules: [ODD], groupBy: ['message'], alertEndpoints } },
+    sources: { pushed: { pathInfo: { platform: 'HTTP' }, logFormat: { logType: 'TEXT' }, alertData: {} } },
     app: { endpoints: { good: { url: good.url }, refusing: { url: refusing.url } } },
   });
   await lab.up();
@@ -35,6 +36,9 @@ async function scrapeBusy(lab) {
   const scrape = async (service) => (await call(lab.ports[service], '/metrics', { headers })).text;
   const signs = ['deliveries{state="dead"} 1', 'deliveries{state="pending"} 1', 'failing_seconds{', '"running"} 1'];
   await until('every outcome', () => scrape('rules').then((text) => signs.every((sign) => text.includes(sign))));
+  // Only an epoch whose answer the reader waits for is timed, as a push's is.
+  const push = () => call(lab.ports.ingest, '/ingest/pushed', { method: 'POST', headers, body: 'hello' });
+  await until('a push', async () => (await push()).status === 204);
   await until('the epoch', async () => (await scrape('ingest')).includes('result="committed"'));
   return { rules: await scrape('rules'), ingest: await scrape('ingest'), gateway: await scrape('gateway'), scrape };
 }

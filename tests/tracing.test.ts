@@ -51,7 +51,7 @@ test('a collector that refuses is logged, and holds up neither alerts nor a stop
   expect(await run.stop()).toBe(0);
 });
 
-test('with no collector that it can use, it runs on and loads none of OpenTelemetry', async ({ lab }) => {
+test("with no collector that it can use, it runs on and does not load OpenTelemetry's SDK", async ({ lab }) => {
   const { url } = await startCollector();
   await lab.configure({});
   const hooks = lab.write(
@@ -72,7 +72,8 @@ test('with no collector that it can use, it runs on and loads none of OpenTeleme
     lab.write('loaded', '');
     const run = await lab.up({ env: { ...env, LOADED: loaded, NODE_OPTIONS: `--experimental-loader=${hooks}` } });
     await run.stop();
-    expect(readFileSync(loaded, 'utf8').includes('opentelemetry.js.api')).toBe(isLoaded);
+    // prom-client brings OpenTelemetry's small API package, so the mark is one that only the SDK has.
+    expect(readFileSync(loaded, 'utf8').includes('OTEL_BSP_SCHEDULE_DELAY')).toBe(isLoaded);
     if (warning) expect(run.err).toContain(warning);
   }
 });

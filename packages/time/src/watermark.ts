@@ -71,7 +71,7 @@ export class Watermark {
     const redated = this.#redate(report);
     if (asleep) state.asleepSince ??= Math.max(Math.min(firstTime ?? wallTime, wallTime), state.watermark ?? -Infinity);
     if (newestTime !== undefined) state.newest = Math.max(newestTime, state.newest ?? newestTime);
-    if (newestTime !== undefined || report.opened) state.heardAt = wallTime;
+    if (newestTime !== undefined || report.opened || state.heardAt === undefined) state.heardAt = wallTime;
     const gap = this.#gapOf(report, asleep) ?? skipped;
     // A reader sees a lag when it decodes a chunk, which may be an epoch before the chunk's entries go out.
     if (newestTime !== undefined || report.lags || report.offsets) this.#learn(report);
@@ -115,7 +115,8 @@ export class Watermark {
 
     // A first backlog may be in a zone that is ahead. Any other entry from the future waits for the wall clock.
     const read = Math.min(readUntil ?? newest, newest, state.isCurrent ? wallTime : Infinity);
-    const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || state.newest === undefined);
+    const needsStandIn = state.newest === undefined && state.watermark === undefined;
+    const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || needsStandIn);
     const hold = holdOf(state.lags, Math.min(newest, wallTime));
     const present = isIdle ? caughtUpAt - idleMillis : -Infinity;
     // With `idleMillis` the entries lead. Otherwise the wall clock does, which a part that cannot be read yet holds up.

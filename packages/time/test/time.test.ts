@@ -30,7 +30,8 @@ describe('the watermark', () => {
   test('follows old entries where idleMillis is set, though the source was empty at first', () => {
     const at = liveSource(HOUR);
     expect(at(0, { opened: true })).toBe(-HOUR - DISORDER);
-    expect(at(0, { ...entries(-9 * HOUR), ...lag(9 * HOUR) })).toBe(-9 * HOUR - DISORDER);
+    expect(at(MINUTE)).toBe(-HOUR - DISORDER);
+    expect(at(MINUTE, { ...entries(-9 * HOUR), ...lag(9 * HOUR) })).toBe(-9 * HOUR - DISORDER);
   });
 
   test('waits for a lag, and forgets it after an hour of prompt entries but not of silence', () => {
