@@ -74,7 +74,7 @@ export class Merge {
     for (let part = this.#heap.pop(); part; part = this.#heap.pop()) {
       let full: boolean;
       if (part.hasHead) {
-        bytes += part.release(epoch, this.#rivalOf(part), this.#most.epoch - bytes);
+        bytes += part.release(epoch, this.#nextAfter(part), this.#most.epoch - bytes);
         const isBatch = this.#most.epoch === Infinity && !part.hasHead && 2 * loaded >= this.#most.chunk;
         full = isBatch || (bytes >= this.#most.epoch && !(part.table && part.hasHead));
         const packed = packer?.pack(epoch);
@@ -85,7 +85,7 @@ export class Merge {
       } else if (epoch.counts.read > 0 && this.#source.wouldWait?.(part.name)) {
         full = true;
       } else {
-        const most = Math.min(this.#most.chunk, part.bytesAnItem * CHUNKS.items, CHUNKS.total / this.behind.size);
+        const most = Math.min(this.#most.chunk, part.bytesPerItem * CHUNKS.items, CHUNKS.total / this.behind.size);
         const chunk = await this.#source.read(part.name, Math.floor(Math.max(CHUNKS.least, most)));
         if (!chunk) {
           part.live = true;
@@ -115,11 +115,11 @@ export class Merge {
   }
 
   /** The part whose head the next part's items may not pass. */
-  #rivalOf(part: Part): Part | undefined {
-    const rival = this.#heap.peek();
-    return rival && part.headTime >= this.#recentFrom && rival.hasHead && rival.headTime < this.#recentFrom
+  #nextAfter(part: Part): Part | undefined {
+    const other = this.#heap.peek();
+    return other && part.headTime >= this.#recentFrom && other.hasHead && other.headTime < this.#recentFrom
       ? undefined
-      : rival;
+      : other;
   }
 
   /** The parts that need a chunk come first, and then the others by the time of their heads. */

@@ -32,7 +32,7 @@ export class Part {
   /** No position of it was committed when the reader opened, and it has not been read to its end yet. */
   isNew: boolean;
   /** The mean size of an item in its latest chunk of text. */
-  bytesAnItem = Infinity;
+  bytesPerItem = Infinity;
   /** What a table said of its latest chunk. */
   table: Chunk['table'];
   /** Why it cannot be decoded. Its position then stays at its start, and its bytes are passed over until it is gone. */
@@ -120,16 +120,16 @@ export class Part {
   }
 
   /**
-   * Moves the head into the epoch, and the items after it that come before `rival`'s. Stops past `room` bytes, and returns
+   * Moves the head into the epoch, and the items after it that come before `other`'s. Stops past `room` bytes, and returns
    * how many they weigh. With endless room they are not weighed.
    */
-  release(epoch: ReadEpoch, rival: Part | undefined, room: number): number {
+  release(epoch: ReadEpoch, other: Part | undefined, room: number): number {
     const { items } = this.#chunk!;
     const { entries } = epoch;
     const { progress } = this;
     const timing = this.#timing;
     // Times are whole milliseconds, and a tie goes to the part whose name sorts first.
-    const until = !rival ? Infinity : rival.headTime - (this.name < rival.name ? 0 : 1);
+    const until = !other ? Infinity : other.headTime - (this.name < other.name ? 0 : 1);
     // What a table's chunk holds depends on the plan, so no position counts records into one.
     const most = this.table ? Infinity : room;
     const weighs = room < Infinity;
@@ -178,7 +178,7 @@ export class Part {
     const flush = last === true || position === undefined;
     const form = { records, columns, entries, sifted: table?.sifted };
     const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, ...form });
-    if (!table && chunk.items.length > 0) this.bytesAnItem = Math.max(64, bytes.length / chunk.items.length);
+    if (!table && chunk.items.length > 0) this.bytesPerItem = Math.max(64, bytes.length / chunk.items.length);
     if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
     if (this.originSlot >= 0) this.#noteOrigins(chunk.items, given, bytes.length);
     this.#timing.observe(this, given, chunk.items, epoch);

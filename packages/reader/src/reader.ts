@@ -32,8 +32,10 @@ const [GATHER_MILLIS, BUSY_MILLIS] = [80, 1000];
 /** A quiet source is polled this often, beside when it rings the bell. */
 const QUIET_POLL_MILLIS = 960;
 /**
- * How long an epoch stays open where nothing in it is in a hurry. It closes `soon` where alerts wait for the watermark and
- * there have been records `lately`, and only `seldom` where it is empty and no alert waits for the watermark.
+ * How often an epoch closes when none of its entries is urgent:
+ * - `soon` where alerts wait for the watermark and there have been records within `lately`;
+ * - `seldom` where it is empty and no alert waits for the watermark;
+ * - otherwise `usual`.
  */
 const OPEN_MILLIS = { soon: 240, usual: 960, seldom: 4800, lately: 4000 };
 /** After this long with no records, empty epochs for the watermark come half as often. */
@@ -54,7 +56,7 @@ export class Reader {
   #packer: Packer | undefined;
   readonly #parts = new Map<string, Part>();
   /** The parts whose decoders hold an unfinished record, those that cannot be decoded, and those that the open epoch moved. */
-  readonly #holding = new Set<Part>();
+  readonly #withPartialRecord = new Set<Part>();
   readonly #refused = new Set<Part>();
   readonly #moved = new Set<Part>();
   /** The first epoch goes out even if it is empty: it fixes a first start's positions, and shows that all works. */
@@ -67,7 +69,7 @@ export class Reader {
   #closedAt = -Infinity;
   readonly #openedAt: number;
 
-  private constructor(source: Source, job: Job, options: ReaderOptions) {
+  private constructor(source: Source, job: Job, options: ReaderOptions, isFirstStart: boolean) {
     this.#source = source;
     this.#job = job;
     this.#options = options;
@@ -85,6 +87,7 @@ export class Reader {
       finite: options.finite,
       isPushed: source.drain !== undefined,
       isTable: source.select !== undefined,
+      isFirstStart,
     });
     this.#merge = new Merge(source, this.#timing, options);
   }
@@ -96,14 +99,14 @@ export class Reader {
     committed: Record<string, Json> | undefined,
     options: ReaderOptions,
   ): Promise<Reader> {
-    const reader = new Reader(source, job, options);
+    const reader = new Reader(source, job, options, !committed);
     const { columns: wire } = options;
     const coverage = !wire?.alone || source.select ? 'some' : committed ? 'fromNow' : 'all';
     if (wire) reader.#packer = new Packer(job, wire.maxEntries, coverage);
     source.select?.((columns) => reader.#compiledPlan.planRows(columns, reader.#clocks.wall));
     const saved = Object.entries(committed ?? {}) as [string, PartPosition][];
     const start = await source.seek(committed && new Map(saved.map(([name, { at }]) => [name, at])));
-    for (const [name, position] of saved) reader.#noteHolding(reader.#addPart(name, position));
+    for (const [name, position] of saved) reader.#notePartialRecord(reader.#addPart(name, position));
     for (const [name, at] of committed ? [] : start) reader.#moved.add(reader.#addPart(name, { at }));
     return reader;
   }
@@ -119,7 +122,7 @@ export class Reader {
   async next(signal: AbortSignal, receiver = NO_HEADROOM): Promise<ReadEpoch | undefined> {
     const epoch = emptyEpoch(0);
     for (let isPolled = false; ; isPolled = true) {
-      if (this.#merge.drained && !this.#isFirst && !this.#options.finite) await this.#rest(signal);
+      if (this.#merge.drained && !this.#isFirst && !this.#options.finite) await this.#awaitNextPoll(signal);
       if (signal.aborted) return this.#moved.size > 0 && isPolled ? this.#close(epoch) : undefined;
       if (isPolled && this.#timing.isStepped) return this.#close(epoch);
       await this.#read(epoch);
@@ -127,21 +130,22 @@ export class Reader {
       if (this.#options.finite ? this.#moved.size > 0 : this.#isDue(epoch, receiver.headroom))
         return this.#close(epoch);
       if (!this.#options.finite || this.poll!.parts.length > 0) continue;
-      // The last entry of a part is believed only now that the part has ended.
+      // A part's last entry may be an outlier, so its time is reported only now that the part has ended.
       return this.#close(epoch).newestTime === undefined ? undefined : epoch;
     }
   }
 
   /** Waits until a source that is at its end is worth another poll. */
-  #rest(signal: AbortSignal): Promise<void> | void {
+  #awaitNextPoll(signal: AbortSignal): Promise<void> | void {
     if (this.#options.rest) return this.#options.rest();
     const { intervalsMillis } = this.#job.schedule;
     if (intervalsMillis.length > 0) return pause(intervalsMillis[this.#pauses++ % intervalsMillis.length]!, signal);
     const now = this.#clocks.monotonic();
     const { gatherMillis, drain } = this.#source;
     if (!drain && now - this.#heardAt < BUSY_MILLIS) return nextTick(GATHER_MILLIS);
-    let millis = untilTick(this.#isLively(now) ? QUIET_POLL_MILLIS / 4 : QUIET_POLL_MILLIS, now);
-    for (const part of this.#holding) millis = Math.min(millis, part.flushAt(this.#source.partialLineMillis)! - now);
+    let millis = untilTick(this.#wantsFrequentEpochs(now) ? QUIET_POLL_MILLIS / 4 : QUIET_POLL_MILLIS, now);
+    for (const part of this.#withPartialRecord)
+      millis = Math.min(millis, part.flushAt(this.#source.partialLineMillis)! - now);
     // Records that senders bring gather for a moment, as each epoch of theirs costs a commit.
     const gather = this.#heardAt + (gatherMillis ?? GATHER_MILLIS) - now;
     const wait = () => this.#options.bell.wait(Math.max(1, millis - Math.max(0, gather)), signal);
@@ -149,7 +153,7 @@ export class Reader {
   }
 
   /** Whether an epoch is worth sending a few times a second, even with nothing in it. */
-  #isLively(now: number): boolean {
+  #wantsFrequentEpochs(now: number): boolean {
     return this.#options.shared === true || (this.#job.plan.ticks && now - this.#heardAt < OPEN_MILLIS.lately);
   }
 
@@ -162,7 +166,7 @@ export class Reader {
     if ((hasMoved && this.#source.drain) || this.#job.schedule.intervalsMillis.length > 0) return true;
     const { soon, usual, seldom } = OPEN_MILLIS;
     const ticking = this.#polledAt - Math.max(this.#heardAt, this.#openedAt) < LONG_QUIET_MILLIS ? usual : 2 * usual;
-    const openMillis = this.#isLively(this.#polledAt) ? soon : hasMoved ? usual : ticks ? ticking : seldom;
+    const openMillis = this.#wantsFrequentEpochs(this.#polledAt) ? soon : hasMoved ? usual : ticks ? ticking : seldom;
     // All readers of a process close at the same multiples, so that their epochs travel in one message.
     const periodOf = (time: number) => Math.floor((time + GATHER_MILLIS / 2) / openMillis);
     return periodOf(this.#polledAt) > periodOf(this.#closedAt);
@@ -177,13 +181,13 @@ export class Reader {
     for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
     if (!this.#merge.drained) await this.#merge.fill(epoch, this.#moved, this.#packer);
     this.#noteRefusals(this.poll);
-    for (const part of this.#moved) this.#noteHolding(part);
+    for (const part of this.#moved) this.#notePartialRecord(part);
     // Only now is it known that these parts got nothing more.
-    for (const part of this.#holding) {
+    for (const part of this.#withPartialRecord) {
       if (this.#merge.behind.has(part) || part.flushAt(this.#source.partialLineMillis)! > now) continue;
       part.flush(epoch);
       this.#moved.add(part);
-      this.#holding.delete(part);
+      this.#withPartialRecord.delete(part);
       if (part.hasHead) this.#merge.add(part);
     }
     if (epoch.counts.read > readBefore) this.#heardAt = now;
@@ -235,9 +239,9 @@ export class Reader {
     return part;
   }
 
-  #noteHolding(part: Part): void {
-    if (part.flushAt(0) === undefined) this.#holding.delete(part);
-    else this.#holding.add(part);
+  #notePartialRecord(part: Part): void {
+    if (part.flushAt(0) === undefined) this.#withPartialRecord.delete(part);
+    else this.#withPartialRecord.add(part);
   }
 }
 

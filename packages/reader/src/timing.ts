@@ -2,6 +2,7 @@ import type { Item } from '@logbuddy/parse';
 import type { Chunk, Poll } from '@logbuddy/sources';
 import {
   type Clocks,
+  HOUR,
   MAX_AHEAD,
   MAX_DELAY,
   NO_TIME,
@@ -31,7 +32,16 @@ export interface TimingSettings {
   isPushed: boolean;
   /** The source is a table, whose rows come in no order. */
   isTable: boolean;
+  /** The source has never been read, so no sender's lag is known. */
+  isFirstStart: boolean;
 }
+
+/** At a first start, a part that ends this long before the others may be lagging. It gets as long to show that. */
+const LAG_TRIAL_MILLIS = 10_000;
+/** A new file is being copied in while its lines' times run this many times faster than the clock. */
+const COPY_SPEED = 10;
+/** No time zone explains a line that is older than this. */
+const FURTHEST_ZONE = 15 * HOUR;
 
 /** The reader's side of event time: it watches the chunks and the clocks, and fills in each epoch's `TimeReport`. */
 export class Timing {
@@ -48,12 +58,16 @@ export class Timing {
   #hasReportedEnd = false;
   /** A step of the wall clock that no epoch has told of yet. */
   #stepMillis = 0;
-  /** The parts that have given items since their newest time was last reported for good. */
+  /** The parts that have given items since they were last reported as being at their end. */
   readonly #unreported = new Set<TimedPart>();
   /** For each part with records that cannot be read yet: the wall time before which all of its records were read. */
   #unfinished = new Map<string, number>();
   /** The paths of the files that have been seen, while there are not too many. A new file at one is a rotation. */
   readonly #paths = new Set<string>();
+  /** For each file that has turned up and may still be being copied: its first time, and when it was found. */
+  readonly #copies = new WeakMap<TimedPart, { firstTime: number; foundAt: number }>();
+  /** By the monotonic clock. Infinity until the source has first been read to its end. */
+  #lagTrialEndsAt: number;
 
   constructor(settings: TimingSettings) {
     this.#settings = settings;
@@ -62,6 +76,7 @@ export class Timing {
     this.#wall = new WallClock(settings.clocks);
     this.#senders = new SenderClocks(settings.disorderMillis);
     this.#polledAt = this.#wall.now;
+    this.#lagTrialEndsAt = settings.isFirstStart && !settings.finite ? Infinity : -Infinity;
     if (settings.isPushed) this.#caughtUpAt = this.#polledAt;
   }
 
@@ -102,7 +117,7 @@ export class Timing {
     const path = fields._file;
     part.label = path ?? fields._peer ?? (isPushed ? 'senders' : part.label);
     if (finite || items.length === 0) return;
-    const turnedUp = part.isNew && path !== undefined && !this.#paths.has(path);
+    const turnedUp = path !== undefined && this.#isTurningUp(part, path, items);
     if (part.isNew) this.#senders.inherit(part.label);
     else if (path !== undefined && this.#paths.size < 10_000) this.#paths.add(path);
     const senderAt = (time: number) => {
@@ -130,6 +145,7 @@ export class Timing {
     const heldAt = poll.unfinished || this.#unfinished.size > 0 ? this.#heldAt(poll, parts) : Infinity;
     report.caughtUpAt = isAtEnd && heldAt > -Infinity ? Math.min(this.#polledAt, heldAt) : undefined;
     this.#caughtUpAt = report.caughtUpAt ?? this.#caughtUpAt;
+    if (this.#lagTrialEndsAt > -Infinity) this.#awaitLaggingParts(report, behind, parts);
   }
 
   /** Completes the report of an epoch. */
@@ -143,7 +159,7 @@ export class Timing {
     let believed = isTable ? newest : -Infinity;
     for (const part of this.#unreported) {
       const { progress } = part;
-      // A part's last entry is believed once the part is at its end, unless it is from the future.
+      // A part's last entry may be an outlier. It counts once the part is at its end, unless it is from the future.
       const isBelieved = !behind.has(part) && (finite || progress.newest <= report.wallTime + MAX_AHEAD);
       believed = Math.max(believed, isBelieved ? progress.newest : progress.confirmed);
       if (!behind.has(part)) this.#unreported.delete(part);
@@ -169,6 +185,40 @@ export class Timing {
     progress.lag = 0;
   }
 
+  /** Whether the items were in a file when it turned up, or are more of a copy that was under way then. */
+  #isTurningUp(part: TimedPart, path: string, items: Item[]): boolean {
+    const copy = this.#copies.get(part);
+    if (part.isNew && !this.#paths.has(path)) {
+      if (!copy) this.#copies.set(part, { firstTime: items[0]!.time, foundAt: this.#polledAt });
+      return true;
+    }
+    if (!copy) return false;
+    const { time } = items.at(-1)!;
+    const isFast = time - copy.firstTime > COPY_SPEED * (this.#polledAt - copy.foundAt);
+    if (isFast && time < this.#polledAt - FURTHEST_ZONE) return true;
+    this.#copies.delete(part);
+    return false;
+  }
+
+  /** Keeps the watermark with a part that ends a little before the others, until its next lines can have shown its lag. */
+  #awaitLaggingParts(report: TimeReport, behind: ReadonlySet<TimedPart>, parts: ReadonlyMap<string, TimedPart>): void {
+    const now = this.clocks.monotonic();
+    if (report.caughtUpAt !== undefined) this.#lagTrialEndsAt = Math.min(this.#lagTrialEndsAt, now + LAG_TRIAL_MILLIS);
+    let [oldest, newest] = [Infinity, -Infinity];
+    for (const part of parts.values()) {
+      const time = part.progress.newest;
+      newest = Math.max(newest, time);
+      if (!behind.has(part) && time > this.#polledAt - MAX_DELAY) oldest = Math.min(oldest, time);
+    }
+    const mayLag = oldest < Math.min(newest, this.#polledAt) - LAG_TRIAL_MILLIS;
+    if (now >= this.#lagTrialEndsAt || (!mayLag && report.caughtUpAt !== undefined)) this.#lagTrialEndsAt = -Infinity;
+    else if (mayLag) {
+      report.readUntil = Math.min(report.readUntil ?? oldest, oldest);
+      report.caughtUpAt &&= Math.min(report.caughtUpAt, oldest);
+    }
+  }
+
+  /** The wall time up to which the parts with records that cannot be read yet, as in an open transaction, are complete. */
   #heldAt({ unfinished = [] }: Poll, parts: ReadonlyMap<string, TimedPart>): number {
     const before = this.#unfinished;
     this.#unfinished = new Map(

@@ -165,3 +165,26 @@ test('a half-written line waits for its end, and goes out once it has been quiet
   expect(world.now - heardAt).toBeGreaterThanOrEqual(5000);
   expect(epoch.entries[0].values[1]).toBe(line.trimEnd());
 });
+
+test('at a first start, the watermark waits a while with a part that ends before the others, as it may lag', async () => {
+  const world = await live({ prompt: at(0), lagging: at(-120_000) }, jobOf());
+  expect(await world.next()).toMatchObject({ readUntil: T0 - 120_000, caughtUpAt: T0 - 120_000 });
+  while (world.now < T0 + 8000) expect((await world.next()).caughtUpAt).toBe(T0 - 120_000);
+  while (world.now < T0 + 10_000) await world.next();
+  expect((await world.next()).caughtUpAt).toBe(world.now);
+});
+
+test.each([
+  ['an old file that is copied in slowly turns up as a whole', 60_000, true],
+  ['a new file whose clock is a month behind is live after its first lines', 1000, false],
+])('%s', async (_, step, isCopy) => {
+  const texts = { log: at(0) };
+  const world = await live(texts, jobOf());
+  await world.next();
+  const month = -30 * 86_400_000;
+  texts.old = at(month, E);
+  expect((await world.next()).turnedUp).toBeDefined();
+  world.now += 1000;
+  texts.old += at(month + step, E);
+  expect((await world.next()).turnedUp !== undefined).toBe(isCopy);
+});

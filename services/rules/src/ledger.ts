@@ -30,7 +30,7 @@ export class Ledger {
   #positions: Record<string, Json> = {};
   #freshPositions = false;
   #wantsSnapshot = false;
-  /** Whether any of that is so, or the progress has changed in more than its times. */
+  /** Whether a commit has anything to write. A change to the progress's times alone does not count. */
   isDirty = false;
   /** The latest step, where it gave the engine nothing to do and so was not judged. */
   #skipped: Step | undefined;
@@ -59,11 +59,11 @@ export class Ledger {
       return new Ledger(new Engine(spec, limits), {
         counts: { ...noCounts(), ignored: 0 },
         examples: {},
-      }).#unsavedAll();
+      }).#requireSnapshot();
     if (!saved.progress.time) {
       const { migrate } = await import('@logbuddy/engine/version-1');
       const { engine, progress, notifications, forgotten } = migrate(saved, await positions());
-      const ledger = new Ledger(engine, progress as Progress).#unsavedAll();
+      const ledger = new Ledger(engine, progress as Progress).#requireSnapshot();
       ledger.#notifications = notifications;
       ledger.#positions = Object.fromEntries(forgotten.map((name) => [name, null]));
       return ledger;
@@ -148,12 +148,12 @@ export class Ledger {
     this.catchUp();
     this.#notifications = this.#notifications.concat(this.engine.reconfigure(spec, Date.now()));
     this.streams.collect();
-    this.#unsavedAll();
+    this.#requireSnapshot();
   }
 
   /** Has the next commit replace the journal with a snapshot. */
   compact(): void {
-    if (this.#journalBytes > 0) this.#unsavedAll();
+    if (this.#journalBytes > 0) this.#requireSnapshot();
   }
 
   /** Hands over what is unsaved. If that is not committed, the ledger is ahead of the store and must be dropped. */
@@ -197,7 +197,7 @@ export class Ledger {
     this.#notifications = this.#notifications.concat(notifications);
   }
 
-  /** Marks those that come of the lines that were there at the source's first start. */
+  /** Marks the notifications that were raised by the lines that were there at the source's first start. */
   #markBackfill(notifications: Notification[]): void {
     const { backlog, wallTime = Date.now(), watermark = -Infinity, skew } = this.progress.time;
     const { backlogs = [backlog] } = this.progress;
@@ -213,7 +213,7 @@ export class Ledger {
     }
   }
 
-  #unsavedAll(): this {
+  #requireSnapshot(): this {
     this.#wantsSnapshot = this.isDirty = true;
     return this;
   }

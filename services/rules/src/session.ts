@@ -88,7 +88,7 @@ export interface SessionContext {
   onExport?(): void;
 }
 
-function unlessElsewhere(error: unknown): void {
+function rethrowUnlessMoved(error: unknown): void {
   if (!(error instanceof Refusal && error.kind === 'elsewhere')) throw error;
 }
 
@@ -158,7 +158,7 @@ export class Session implements EpochJudge {
       await this.#attempt(async (ledger) => {
         ledger.reconfigure(setup.spec);
         await this.#save(ledger);
-      }).catch(unlessElsewhere);
+      }).catch(rethrowUnlessMoved);
     });
   }
 
@@ -207,8 +207,8 @@ export class Session implements EpochJudge {
       const hasGaps = plan.ticks && !capabilitiesOf(pathInfo.platform).rereadable;
       if (performance.now() - this.#committedAt >= HEARTBEAT_MILLIS[hasGaps ? 'gap' : 'backfill'])
         ledger.isDirty = true;
-      const hasNews = ledger.isBackfilling !== this.#committed!.isBackfilling;
-      const isDue = receipt.commitNow || hasNews || this.#isDue(ledger);
+      const hasBackfillChanged = ledger.isBackfilling !== this.#committed!.isBackfilling;
+      const isDue = receipt.commitNow || hasBackfillChanged || this.#isDue(ledger);
       ledger.isDirty ||= isDue;
       if (ledger.isDirty) this.#receipts.set(receipt.reader, receipt);
       if (plan.urgent && receipt.bytes > 0) receipt.noteHeadroom?.(ledger.engine.headroom());
@@ -260,7 +260,7 @@ export class Session implements EpochJudge {
       ledger.isDirty ||= this.#token !== undefined;
       await this.#save(ledger);
       this.#setup = { spec: this.#setup.spec };
-    }).catch(unlessElsewhere);
+    }).catch(rethrowUnlessMoved);
   }
 
   #job(): Job {
