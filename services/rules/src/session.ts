@@ -14,7 +14,7 @@ import { capabilitiesOf } from '@logbuddy/sources';
 import { MINUTE, SECOND } from '@logbuddy/time';
 import type { Activity } from './activity.ts';
 import type { Committer } from './committer.ts';
-import { StreamReader } from './derived/stream-reader.ts';
+import { type BlockedAlert, StreamReader } from './derived/stream-reader.ts';
 import { Ledger } from './ledger.ts';
 import type { Observer } from './observer.ts';
 import { PushTiming } from './push-timing.ts';
@@ -67,6 +67,7 @@ export interface SourceStatus {
   progress: Progress;
   stats: EngineStats;
   isBackfilling: boolean;
+  blocked?: BlockedAlert[];
   /** For a source that exports to derived sources. */
   head?: StreamHead;
 }
@@ -140,7 +141,8 @@ export class Session implements EpochJudge {
       own.stats,
       derived.map((one) => one.stats),
     );
-    return { ...own, stats, isBackfilling: [own, ...derived].some(({ isBackfilling }) => isBackfilling) };
+    const blocked = derived.flatMap((one) => one.blocked ?? []);
+    return { ...own, stats, blocked, isBackfilling: [own, ...derived].some(({ isBackfilling }) => isBackfilling) };
   }
 
   get ownStatus(): SourceStatus | undefined {
@@ -229,6 +231,7 @@ export class Session implements EpochJudge {
       const isDue = this.#isDue(ledger) || this.#streamReader.isBackfilling !== this.#committed!.isBackfilling;
       ledger.isDirty ||= isDue;
       await this.#saveIf(isDue, ledger);
+      this.#committed!.blocked = this.#streamReader.blocked;
       return hasMore;
     });
   }
@@ -326,6 +329,7 @@ export class Session implements EpochJudge {
       progress: JSON.parse(JSON.stringify(progress)),
       stats: engine.stats(),
       isBackfilling,
+      blocked: this.#streamReader?.blocked,
       head: streams.head,
     });
   }

@@ -355,3 +355,20 @@ test('a source that never starts keeps an alert backfilling for five minutes, an
   await world.runUntil(6, ['b']);
   expect(world.sessions.get('b\tpair').status.isBackfilling).toBe(false);
 });
+
+test("status names a follow_up while its second rule's source has stalled", async () => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const across = { requiredRules: [is('start'), is('end', { source: 'b' })], timeWindowMillis: '5s' };
+  const alerts = { a: { hung: { ...across, type: 'follow_up' }, pair: across }, b: {} };
+  const world = await started(alerts, { a: [[4, line('start')]], b: [[1, line('other')]] });
+  const blocked = () => ['hung', 'pair'].flatMap((key) => world.sessions.get(`a\t${key}`).status.blocked);
+  await world.runUntil(3);
+  await world.runUntil(20, ['a']);
+  expect(blocked()).toEqual([]);
+  clock.mockReturnValue(301_000);
+  expect(await world.runUntil(21, ['a'])).toEqual([]);
+  expect(blocked()).toEqual([{ alertName: 'hung', waitsFor: 'b' }]);
+  expect(brief(await world.runUntil(23), 'hung')).toEqual(['firing 9']);
+  expect(blocked()).toEqual([]);
+});

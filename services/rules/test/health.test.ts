@@ -20,13 +20,13 @@ async function watched(app) {
     droppedGroups: 0,
   };
   const progress = { counts, examples: {}, time: { lags: { parts: [] } } };
-  const source = { progress, health: { state: 'running' }, failure: undefined, sleep: {}, cluster: {} };
+  const source = { progress, health: { state: 'running' }, failure: undefined, sleep: {}, cluster: {}, blocked: [] };
   let stop = async () => {};
   onTestFinished(() => stop());
   const restart = async () => {
     await stop();
     await rig.crash();
-    const status = { progress, stats: counts };
+    const status = { progress, stats: counts, blocked: source.blocked };
     const { config, store, dispatcher } = rig;
     const { healthOf } = RuleService.prototype;
     const service = {
@@ -142,6 +142,22 @@ test.each([
   await pass(MINUTE, { ...input, ...bad });
   await pass(6 * MINUTE, input);
   expect(told()).toEqual([`firing ${problem}`, `resolved ${problem}`]);
+});
+
+test('a follow_up that waits for a stalled source raises an alert, which a restart leaves open', async () => {
+  const { source, told, pass, restart } = await watched();
+  const blocked = { alertName: 'hung', waitsFor: 'jobs' };
+  source.blocked.push(blocked);
+  await pass(10 * SECOND);
+  source.blocked.pop();
+  await restart();
+  await pass(5 * MINUTE + 10 * SECOND);
+  source.blocked.push(blocked);
+  await pass(2 * MINUTE);
+  expect(told()).toEqual(['firing blocked-alert']);
+  source.blocked.pop();
+  await pass(10 * SECOND);
+  expect(told()).toEqual(['firing blocked-alert', 'resolved blocked-alert']);
 });
 
 test('level rules that see no level raise an alert, which a restart leaves open and a level resolves', async () => {

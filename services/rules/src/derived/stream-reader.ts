@@ -13,10 +13,17 @@ export interface InputStatus {
   isBackfilling: boolean;
 }
 
+/** A `follow_up` that judges nothing, as the source of its second rule has stalled. */
+export interface BlockedAlert {
+  alertName: string;
+  waitsFor: string;
+}
+
 /** Feeds a derived source's ledger from its inputs' streams in the store. It lasts as long as that ledger. */
 export class StreamReader {
   /** Old lines are still being judged, here or in an input. */
   isBackfilling = true;
+  blocked: BlockedAlert[] = [];
   readonly derived: DerivedSource;
   readonly #ledger: Ledger;
   readonly #streams: Streams;
@@ -69,6 +76,9 @@ export class StreamReader {
       ({ source }) => statusOf(source)?.isBackfilling && !merge.isStalled(source, now),
     );
     this.isBackfilling = isInputBackfilling || (this.isBackfilling && hasMore);
+    this.blocked = inputs
+      .filter(({ source, isIndispensable }) => isIndispensable && merge.isStalled(source, now))
+      .map(({ source }) => ({ alertName: this.derived.spec.alerts[0]!.alertName, waitsFor: source }));
     return hasMore;
   }
 

@@ -3,6 +3,7 @@
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import type { Severity, SourceHealth } from '@logbuddy/protocol';
 import { capabilitiesOf } from '@logbuddy/sources';
+import type { BlockedAlert } from '../derived/stream-reader.ts';
 import type { Outbox } from '../store/outbox.ts';
 
 const MINUTE = 60_000;
@@ -27,6 +28,7 @@ export interface SourceSnapshot extends Pick<SourceHealth, 'state' | 'error' | '
   /** The part that most recently had late entries. */
   latePart?: string;
   lost?: { reason: string; at: number };
+  blocked?: BlockedAlert;
 }
 
 /** All that is looked at, at one moment. */
@@ -75,9 +77,9 @@ export class Health {
   }
 
   #inputProblems(source: SourceSnapshot, now: number): Problem[] {
-    const { name, platform, totals, parseFailure, latePart, lost, state, lag } = source;
+    const { name, platform, totals, parseFailure, latePart, lost, state, lag, blocked } = source;
     const samples = [...(this.#samples.get(name) ?? []), { at: now, totals }];
-    while (samples[1] && samples[1].at <= now - 5 * MINUTE) samples.shift();
+    while (samples[1] && samples[1].at <= now - 6 * MINUTE) samples.shift();
     this.#samples.set(name, samples);
     const within = (millis: number) => {
       const start = samples.findLast(({ at }) => at <= now - millis);
@@ -124,6 +126,13 @@ export class Health {
         forMillis: 10_000,
         severity: 'error',
         summary: `Source "${name}" is behind, and has read nothing for a minute. Look at its broker or storage, and at LogBuddy's log`,
+      },
+      {
+        ...of('blocked-alert'),
+        // After a start, a source needs five minutes to count as stalled again.
+        holds: within(6 * MINUTE).verdict(blocked !== undefined),
+        severity: 'error',
+        summary: `Alert "${blocked?.alertName}" of source "${name}" cannot fire: it waits for source "${blocked?.waitsFor}", whose clock has stood for five minutes. Get that source read again, and the alert catches up`,
       },
       {
         ...of('dropped-groups'),

@@ -102,5 +102,6 @@ function sourceSnapshot(service: Watched, name: string): SourceSnapshot {
     latePart: lags.toSorted((a, b) => b.at - a.at)[0]?.part,
     parseFailure: status?.progress.examples.parseFailures,
     lost: status?.progress.lost,
+    blocked: status?.blocked?.[0],
   };
 }
