@@ -12,6 +12,7 @@ export type SavedBlock = [writtenAt: number, cells: Buffer];
 /** The places of a cell's numbers. */
 const [TIME, HASH, VALUE, COUNT, WIDTH] = [0, 1, 2, 3, 4];
 const [FIRST_CELLS, BLOCK_CELLS] = [16, 1024];
+const MOST_SPARE = 32;
 
 class CellBlock {
   cells = new Float64Array(FIRST_CELLS * WIDTH);
@@ -52,6 +53,11 @@ export class History {
   /** The number of blocks that have been forgotten, which makes the address of a cell its own for good. */
   #firstBlock = 0;
   #isIndexed = false;
+  /** The newest time of a cell, and the address of the first cell that has it. */
+  #newest = -Infinity;
+  #newestFrom = 0;
+  /** The memory of forgotten blocks, for the next ones. */
+  readonly #spare: CellBlock['cells'][] = [];
   readonly #clock: { readonly now: number };
   readonly #mostBlocks: number;
   readonly #keepMillis: number;
@@ -81,7 +87,9 @@ export class History {
     if (time < block.from) block.from = time;
     if (time > block.to) block.to = time;
     block.writtenAt = this.#clock.now;
-    return (this.#firstBlock + blocks.length - 1) * BLOCK_CELLS + block.length++;
+    const address = (this.#firstBlock + blocks.length - 1) * BLOCK_CELLS + block.length++;
+    if (time > this.#newest) [this.#newest, this.#newestFrom] = [time, address];
+    return address;
   }
 
   /**
@@ -89,6 +97,8 @@ export class History {
    * gives undefined for the two values.
    */
   merge(address: number, hash: number, time: number, value: number, count: number, combine: Combine): boolean {
+    // Among many groups, a look at an older cell is a miss of the processor's cache.
+    if (time >= this.#newest && address < this.#newestFrom) return false;
     const cells = this.#blocks[Math.floor(address / BLOCK_CELLS) - this.#firstBlock]?.cells;
     const at = (address % BLOCK_CELLS) * WIDTH;
     if (!cells || cells[at + TIME] !== time || cells[at + HASH] !== hash) return false;
@@ -119,7 +129,8 @@ export class History {
     const blocks = this.#blocks;
     const oldest = this.#clock.now - this.#keepMillis;
     while (blocks.length > this.#mostBlocks || (blocks.length > 0 && blocks[0]!.writtenAt < oldest)) {
-      const { to, writtenAt } = blocks.shift()!;
+      const { to, writtenAt, cells } = blocks.shift()!;
+      if (blocks.length >= this.#mostBlocks && this.#spare.length < MOST_SPARE) this.#spare.push(cells);
       this.forgottenUntil = Math.max(this.forgottenUntil, Math.min(to, Number.isFinite(writtenAt) ? writtenAt : to));
       this.#firstBlock++;
     }
@@ -155,7 +166,7 @@ export class History {
 
   #newBlock(): CellBlock {
     const block = new CellBlock();
-    if (this.#blocks.length > 0) block.cells = new Float64Array(BLOCK_CELLS * WIDTH);
+    if (this.#blocks.length > 0) block.cells = this.#spare.pop() ?? new Float64Array(BLOCK_CELLS * WIDTH);
     return block;
   }
 }

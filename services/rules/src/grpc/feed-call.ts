@@ -1,4 +1,4 @@
-import { messageOf } from '@logbuddy/base';
+import { discard, messageOf } from '@logbuddy/base';
 import { entriesOf, type FedEpoch, type FeedAnswer } from '@logbuddy/protocol';
 import { type FeedRequest, type FeedResponse, grpc, MAX_EPOCH_BYTES } from '@logbuddy/protocol/grpc';
 import { Refusal } from '../refusal.ts';
@@ -13,6 +13,8 @@ export class FeedCall {
   readonly #judgeOf: (source: string) => EpochJudge;
   /** The batches of columns that no epoch has taken yet. */
   #columns: Buffer[] = [];
+  /** For the memory of each message: how many of its batches have not been judged. */
+  readonly #unjudged = new WeakMap<ArrayBufferLike, number>();
   /** By token: the answers that go out in the next turn of the event loop. */
   readonly #answers = new Map<string, FeedAnswer>();
 
@@ -26,6 +28,7 @@ export class FeedCall {
   #receive({ epochsJson, columns }: FeedRequest): void {
     try {
       this.#columns.push(...columns);
+      for (const { buffer } of columns) this.#unjudged.set(buffer, (this.#unjudged.get(buffer) ?? 0) + 1);
       for (const epoch of JSON.parse(epochsJson) as FedEpoch[]) {
         if (!(epoch.batches <= this.#columns.length)) throw new Error('an epoch lacks its entries');
         void this.#take(epoch, this.#columns.splice(0, epoch.batches));
@@ -61,6 +64,14 @@ export class FeedCall {
     } catch (error) {
       answer(error);
     }
+    discard(batches.filter(({ buffer }) => this.#noteJudged(buffer) === 0));
+  }
+
+  /** Returns how many batches of the same message are left. */
+  #noteJudged(memory: ArrayBufferLike): number {
+    const left = this.#unjudged.get(memory)! - 1;
+    this.#unjudged.set(memory, left);
+    return left;
   }
 
   #answer(token: string, news: Partial<FeedAnswer>): void {
