@@ -83,7 +83,7 @@ export class Follower {
   /** Waits for so many records, and then for the source to be at its end. */
   async got(count) {
     await until(`${count} records`, () => this.entries.length >= count);
-    await until('the end', () => this.epochs.at(-1).reach === 'still');
+    await until('the end', () => this.epochs.at(-1).caughtUpAt !== undefined);
     return this.texts;
   }
 
