@@ -181,7 +181,7 @@ describe.skipIf(!programs)('Kafka', () => {
         0,
         reader.epochs.findLastIndex(({ entries }) => entries.length > 0),
       );
-      expect(waited.filter(({ idleMillis, reach }) => idleMillis > 0 || reach !== 'behind')).toEqual([]);
+      expect(waited.filter(({ caughtUpAt }) => caughtUpAt !== undefined)).toEqual([]);
     },
   );
 

@@ -137,6 +137,13 @@ export async function chaos(lab, { seed, kills, hangs = 0, linesPerSecond = 4000
       delivered: comparable(hook.notifications.filter(more.isCompared)),
       replayed: comparable([...jsonLines(replay.out), ...more.replayed]),
     };
+  } catch (cause) {
+    const services = Object.entries(running).map(
+      ([name, { code, err }]) => `${name} (${code ?? 'up'}): ${err.slice(-1000)}`,
+    );
+    throw new Error([`after ${JSON.stringify(done)}`, JSON.stringify(await lab.status()), ...services].join('\n'), {
+      cause,
+    });
   } finally {
     writer.stop();
     uneven.stop();
