@@ -1,5 +1,5 @@
-import { compileSource, Engine, loadTree } from '@logbuddy/config';
-import { planOf, Replay } from '@logbuddy/engine';
+import { compileSource, loadTree } from '@logbuddy/config';
+import { Engine, planOf, Replay } from '@logbuddy/engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { specFor } from '../src/spec.ts';

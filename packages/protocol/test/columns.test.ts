@@ -8,6 +8,7 @@ const entries = fc.nat(4).chain((fields) =>
   fc.array(
     fc.record({
       time: fc.integer({ min: -1e13, max: 1e13 }),
+      offset: fc.constantFrom(0, 0, 3_600_000, -900_000),
       values: fc.array(value, { minLength: fields, maxLength: fields }),
     }),
   ),
@@ -35,6 +36,7 @@ test('columns that are cut short are refused', () => {
 test('long columns come back whole from several batches, which can then be discarded', () => {
   const sent = Array.from({ length: 3000 }, (_, i) => ({
     time: i,
+    offset: 0,
     values: ['x'.repeat(i === 7 ? 200_000 : i % 300), i % 2 ? `é${i}`.repeat(20) : undefined, undefined],
   }));
   const batches = [encodeEntries(sent.slice(0, 2990)), encodeEntries([]), encodeEntries(sent.slice(2990))];

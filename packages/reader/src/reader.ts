@@ -87,6 +87,7 @@ export class Reader {
       finite: options.finite,
       isPushed: source.drain !== undefined,
       isTable: source.select !== undefined,
+      entriesLead: job.idleMillis > 0,
       isFirstStart,
     });
     this.#merge = new Merge(source, this.#timing, options);

@@ -32,6 +32,8 @@ export interface TimingSettings {
   isPushed: boolean;
   /** The source is a table, whose rows come in no order. */
   isTable: boolean;
+  /** The source has `idleMillis`, so its lines may be an old log that is fed in at any speed. */
+  entriesLead: boolean;
   /** The source has never been read, so no sender's lag is known. */
   isFirstStart: boolean;
 }
@@ -124,7 +126,9 @@ export class Timing {
       const item = items.find((one) => one.time === time && one.ordinal <= (records?.ends.length ?? 0));
       return item && records?.fieldsOf?.(item.ordinal - 1)?._peer;
     };
-    const arrival = { now: this.now(), since: this.#caughtUpAt, mayBeSteady: !isTable && !turnedUp, senderAt };
+    const now = this.now();
+    const isOldLog = this.#settings.entriesLead && items[0]!.time < now - FURTHEST_ZONE;
+    const arrival = { now, since: this.#caughtUpAt, mayBeSteady: !isTable && !turnedUp && !isOldLog, senderAt };
     this.#senders.observe(part.label, items, arrival, report);
     const unmoved = turnedUp ? items.filter(({ offset }) => offset === 0) : [];
     if (unmoved.length > 0) report.turnedUp = widen(report.turnedUp, spanOf(unmoved));

@@ -188,3 +188,19 @@ test.each([
   texts.old += at(month + step, E);
   expect((await world.next()).turnedUp !== undefined).toBe(isCopy);
 });
+
+test.each([
+  [0, true],
+  [60_000, false],
+])(
+  'with idleMillis %d, month-old lines that come at their own pace get an offset: %s',
+  async (idleMillis, hasOffset) => {
+    const month = -30 * 86_400_000;
+    const texts = { log: at(month) };
+    const world = await live(texts, jobOf({ idleMillis }));
+    world.wake = () => (texts.log += at(month + world.now - T0, E));
+    let epoch = await world.next();
+    while (world.now < T0 + 5000) epoch = await world.next();
+    expect(epoch.entries[0].offset !== 0).toBe(hasOffset);
+  },
+);
