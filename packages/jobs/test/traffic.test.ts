@@ -1,5 +1,5 @@
 import { compileSource, loadTree } from '@logbuddy/config';
-import { Engine, planOf, Replay } from '@logbuddy/engine';
+import { Engine, planOf } from '@logbuddy/engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { specFor } from '../src/spec.ts';
@@ -65,7 +65,7 @@ test('aggregated requests give the notifications of single ones, late ones too, 
       });
 
       const { spec, aggregator } = trafficJob({ threshold: 0.7, window: 15_000, every: 5000 });
-      const [summed, plain] = [new Engine(spec), new Replay(single)];
+      const [summed, plain] = [new Engine(spec), new Engine(single)];
       const [found, expected] = [[], []];
       for (let at = 0; at < timed.length; at += size * gathered) {
         const batch = timed.slice(at, at + size * gathered);
@@ -73,7 +73,7 @@ test('aggregated requests give the notifications of single ones, late ones too, 
           aggregator.add(epochOf(batch.slice(i, i + size), ['message', 'status', 'bytes']));
         const { entries, step } = aggregator.take();
         found.push(...summed.judge(entries, step));
-        expected.push(...plain.judge(epochOf(batch, planOf(single).fields)));
+        expected.push(...plain.judge(epochOf(batch, planOf(single).fields).entries, step));
       }
       expect([...found, ...summed.finish()]).toEqual([...expected, ...plain.finish()]);
       const isLate = ({ time, status }, i) => status && timed.slice(0, i).some((row) => row.time > time + 10_000);

@@ -9,6 +9,7 @@ import {
   type PartProgress,
   type SenderClock,
   SenderClocks,
+  type Span,
   spanOf,
   type TimeReport,
   WallClock,
@@ -68,6 +69,8 @@ export class Timing {
   readonly #paths = new Set<string>();
   /** For each file that has turned up and may still be being copied: its first time, and when it was found. */
   readonly #copies = new WeakMap<TimedPart, { firstTime: number; foundAt: number }>();
+  /** The times of the lines that turned up in each part. A chunk's items may go out over several epochs. */
+  readonly #turnedUp = new Map<TimedPart, Span>();
   /** By the monotonic clock. Infinity until the source has first been read to its end. */
   #lagTrialEndsAt: number;
 
@@ -131,7 +134,7 @@ export class Timing {
     const arrival = { now, since: this.#caughtUpAt, mayBeSteady: !isTable && !turnedUp && !isOldLog, senderAt };
     this.#senders.observe(part.label, items, arrival, report);
     const unmoved = turnedUp ? items.filter(({ offset }) => offset === 0) : [];
-    if (unmoved.length > 0) report.turnedUp = widen(report.turnedUp, spanOf(unmoved));
+    if (unmoved.length > 0) this.#turnedUp.set(part, widen(this.#turnedUp.get(part), spanOf(unmoved)));
   }
 
   /** Notes how far a poll's reading has come. `behind` are the parts that are not at their end. */
@@ -159,6 +162,10 @@ export class Timing {
     report.wallTime = this.now();
     if (this.#stepMillis !== 0) report.stepMillis = this.#stepMillis;
     if (isPushed) report.pushed = true;
+    for (const [part, span] of this.#turnedUp) {
+      report.turnedUp = widen(report.turnedUp, span);
+      if (!behind.has(part)) this.#turnedUp.delete(part);
+    }
     if (newest > -Infinity && !isTable) report.disorderMillis = disorder;
     let believed = isTable ? newest : -Infinity;
     for (const part of this.#unreported) {

@@ -204,3 +204,20 @@ test.each([
     expect(epoch.entries[0].offset !== 0).toBe(hasOffset);
   },
 );
+
+test('every epoch of a large old file that turns up says so of its own entries', async () => {
+  const texts = { log: at(0) };
+  const world = await live(texts, jobOf());
+  await world.next();
+  texts.old = Array.from({ length: 500 }, (_, i) => at(i - 30 * 86_400_000, E)).join('');
+  const { read } = world.source;
+  world.source.read = (part) => {
+    world.now += 100;
+    return read(part, 4096);
+  };
+  for (let left = 500; left > 0; ) {
+    const { entries, turnedUp } = await world.next();
+    expect(entries.filter(({ time }) => !(time >= turnedUp?.from && time <= turnedUp.to))).toEqual([]);
+    left -= entries.length;
+  }
+});
