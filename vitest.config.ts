@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 /** CI installs all that the tests need, so there a skip is a failure. */
 const noSkips = {
@@ -9,6 +10,14 @@ const noSkips = {
     process.exitCode = 1;
   },
 };
+
+/** The files that take minutes start first, so that none of them runs alone at the end. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const isLong = ({ moduleId }) => Number(/cluster-chaos|install|every-format/.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isLong(b) - isLong(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -24,5 +33,6 @@ export default defineConfig({
     reporters: ['default', noSkips],
     testTimeout: 90_000,
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
   },
 });

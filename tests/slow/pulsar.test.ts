@@ -5,7 +5,7 @@ import { brokerSource } from '../../packages/sources/src/brokers/source.ts';
 import { certify, dated, Follower } from '../support/brokers/follow.ts';
 import { startPulsar } from '../support/brokers/pulsar.mjs';
 import { findProgram, range, test, until } from '../support/index.ts';
-import { BROKER, endToEndContract } from '../support/source-contract.ts';
+import { endToEndContract } from '../support/source-contract.ts';
 
 const check = (title, body, skip = false) =>
   test.skipIf(skip).concurrent(title, async ({ lab, onTestFinished }) => {
@@ -19,23 +19,19 @@ const check = (title, body, skip = false) =>
     await body({ lab, start, ...(await start()) });
   });
 
-endToEndContract(
-  'PULSAR',
-  async () => {
-    const pulsar = await startPulsar();
-    const [batched, single] = pulsar.createPartitioned('logs', 2);
-    return {
-      ...pulsar,
-      pathInfo: pulsar.pathInfo({ topic: 'logs', startingOffsets: 'earliest' }),
-      produce(records) {
-        batched.add(...records.slice(0, 95));
-        for (const record of records.slice(95)) single.add(record);
-        batched.rollOver();
-      },
-    };
-  },
-  BROKER,
-);
+endToEndContract('PULSAR', async () => {
+  const pulsar = await startPulsar();
+  const [batched, single] = pulsar.createPartitioned('logs', 2);
+  return {
+    ...pulsar,
+    pathInfo: pulsar.pathInfo({ topic: 'logs', startingOffsets: 'earliest' }),
+    produce(records) {
+      batched.add(...records.slice(0, 95));
+      for (const record of records.slice(95)) single.add(record);
+      batched.rollOver();
+    },
+  };
+});
 
 check('merges partitions by time, past the window and up to a marker at the end', async ({ pulsar, follower }) => {
   const [even, odd] = pulsar.createPartitioned('logs', 2);
@@ -81,7 +77,7 @@ check('resumes inside a batch, and moves its subscription only to what is commit
   topic.add('f');
   expect(await reader.got(4)).toEqual(['c', 'd', 'e', 'f']);
   await reader.stop();
-  expect(topic.subscriptions.get('logbuddy-app')).toEqual([ledger, 3]);
+  await expect.poll(() => topic.subscriptions.get('logbuddy-app'), { timeout: 10_000 }).toEqual([ledger, 3]);
 });
 
 check("starts at the latest message, or at a predefined subscription's backlog", async ({ pulsar, follower }) => {
