@@ -107,7 +107,9 @@ export function endToEndContract(name, setUp, { live = false, backlogMegabytes =
     check(
       'holds back while the rule service stands still, and loses nothing when that crashes',
       async (lab, source) => {
-        const [rules, ingest, panel] = ['rules', 'ingest', 'control-panel'].map((service) => lab.start([service]));
+        // With a small young generation, garbage is freed soon and does not pass for memory that is held.
+        const ingest = lab.start(['ingest'], { env: { NODE_OPTIONS: '--max-semi-space-size=1' } });
+        const [rules, panel] = ['rules', 'control-panel'].map((service) => lab.start([service]));
         await lab.ready(rules, ingest, panel);
         await source.state('running');
         await source.produce();

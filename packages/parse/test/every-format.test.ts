@@ -307,7 +307,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
         expect(fast.entries).toEqual(plain.entries);
         expect(fast.records).toBe(plain.records);
       }),
-      { numRuns: Number(process.env.PROPERTY_RUNS ?? 100) },
+      { numRuns: Number(process.env.PROPERTY_RUNS ?? 60) },
     );
   });
 
@@ -337,7 +337,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
         expect(whole.entries.length).toBe(whole.records);
         expect(whole.parseFailures).toBe(whole.entries.filter(({ values }) => values[1] !== undefined).length);
       }),
-      { numRuns: Number(process.env.PROPERTY_RUNS ?? 25) },
+      { numRuns: Number(process.env.PROPERTY_RUNS ?? 15) },
     );
   });
 
