@@ -110,9 +110,8 @@ for (const type of Object.keys(DESTINATIONS).filter((type) => type !== 'exec')) 
       expect(strings(await service.received()).join()).toMatch(/A Team.*B Team/s);
     });
 
-    test.runIf('text' in DESTINATIONS[type].schema.properties)(
-      'sends its own text, with the author and the link',
-      async () => {
+    if ('text' in DESTINATIONS[type].schema.properties)
+      test('sends its own text, with the author and the link', async () => {
         const service = await start(type);
         const config = { ...service.config, text: '*{{alertName}}* {{summary | truncate: 5}}\n```{{logs}}```' };
         const more = { summary: 'Nearly full', labels: { author: 'A Team' }, incidentUrl: 'https://lb.test/i1' };
@@ -122,8 +121,7 @@ for (const type of Object.keys(DESTINATIONS).filter((type) => type !== 'exec')) 
         expect(short).toContain('*disk* Near…');
         expect(short).toContain('```a_line```');
         for (const text of [short, long]) expect(text).toMatch(/A Team.*lb.test\/i1/s);
-      },
-    );
+      });
 
     test('takes any text, and none', async () => {
       const service = await start(type);
