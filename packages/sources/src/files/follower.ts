@@ -139,7 +139,8 @@ export class Follower implements Source {
     const { pending, position, fields } = part;
     part.pending = undefined;
     if (pending === 'gone') this.#parts.delete(part);
-    if (this.#deferred.has(part) || !(this.#hasBytes(part) || (part.busy && !part.atEnd))) this.#ready.delete(part);
+    if (this.#deferred.has(part) || !(this.#hasBytes(part) || (part.hasFastPath && !part.atEnd)))
+      this.#ready.delete(part);
     if (bytes.length === 0 && !pending) return undefined;
     const last = pending === 'last';
     return { bytes, position: pending === 'gone' ? undefined : position, last, preamble, fields };
