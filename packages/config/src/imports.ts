@@ -7,6 +7,7 @@ import { type Fault, groupBy, messageOf, printable } from '@logbuddy/base';
 import { type Alert, alertFaults, type SharedAlertKeys } from '@logbuddy/engine';
 import { deliveryFaults } from '@logbuddy/notify';
 import type { ImportedAlert, ImportedRules, LeftOutRule, RuleOrigin } from '@logbuddy/rule-files';
+import { capabilitiesOf } from '@logbuddy/sources';
 import { inhibitionFaults } from './inhibitors.ts';
 import { type Config, ConfigError, type LoadOptions, loadConfig } from './load.ts';
 import { maskTemplates } from './mask-templates.ts';
@@ -86,7 +87,7 @@ async function compileFiles(
       throw new ConfigError(dir, [printable(`${at}.rules: ${location}: ${messageOf(error)}`)]);
     }
   });
-  const takesLabels = pathInfo.platform === 'HTTP' || logFormat.labels !== undefined;
+  const takesLabels = capabilitiesOf(pathInfo.platform).carriesLabels || logFormat.labels !== undefined;
   const compileAll = (): ImportedRules => {
     const { documents, leftOut } = readDocuments([...new Set(paths)], dir);
     const compiled = compile(documents, settings as never, takesLabels);

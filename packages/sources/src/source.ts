@@ -194,7 +194,7 @@ export interface Capabilities {
   rereadable?: boolean;
   /** Only the rows and columns that the rules need are read. */
   readsInPart?: boolean;
-  /** Its parts are local files, which may also be opened directly. */
+  /** Its parts are local files, which may also be opened directly, and it takes the option `exclude`. */
   localFiles?: boolean;
   /** Several readers can divide its parts among them, as a consumer group. */
   shareable?: boolean;
@@ -204,6 +204,10 @@ export interface Capabilities {
   receivesAt?: 'ingest' | 'rules' | 'listener';
   /** Some senders cannot be made to wait, so records are dropped when the source's buffer is full. */
   dropsWhenFull?: boolean;
+  /** Senders can give their records stream labels, as Loki's clients do. */
+  carriesLabels?: boolean;
+  /** Its `lag` counts bytes, and not messages, commits or time. */
+  lagInBytes?: boolean;
 }
 
 /** A kind of source: one folder, and one line in `platforms.ts`. */

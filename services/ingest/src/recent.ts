@@ -1,5 +1,5 @@
 import { CONTEXT_BYTES, KeptChunks } from '@logbuddy/context/kept';
-import type { Chunk, PathInfo, Source } from '@logbuddy/sources';
+import { type Chunk, capabilitiesOf, type PathInfo, type Source } from '@logbuddy/sources';
 import type { RecentLog } from '@logbuddy/workbench';
 import { tailsOf } from './tails.ts';
 
@@ -19,7 +19,7 @@ export class Recent {
   isPartial = false;
 
   watch(source: Source, pathInfo: PathInfo): void {
-    this.#files = pathInfo.platform === 'FILE_TEXT' ? pathInfo : undefined;
+    this.#files = capabilitiesOf(pathInfo.platform).localFiles ? pathInfo : undefined;
     this.isPartial = source.select !== undefined;
     if (this.#files || this.isPartial) return;
     const [poll, read, seek] = [source.poll.bind(source), source.read.bind(source), source.seek.bind(source)];

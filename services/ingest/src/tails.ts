@@ -36,7 +36,10 @@ export async function tailsOf(
 ): Promise<Omit<RecentLog, 'chunks'> & { chunks: PartChunk[] }> {
   const context = { finite: true, wake() {} };
   const files: { path: string; size: number; written: number }[] = [];
-  for (const path of await withParts(await PLATFORMS.FILE_TEXT!.open(pathInfo, context), async (parts) => parts)) {
+  for (const path of await withParts(
+    await PLATFORMS[pathInfo.platform]!.open(pathInfo, context),
+    async (parts) => parts,
+  )) {
     const stats = await stat(path).catch(() => undefined);
     if (stats?.size) files.push({ path, size: stats.size, written: Math.ceil(stats.mtimeMs) });
   }

@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { alertsByName, type Config, type SourceConfig } from '@logbuddy/config';
 import { nameUnder } from '@logbuddy/engine';
 import { matchingRoutes, routedOf } from '@logbuddy/notify';
-import { PLATFORMS } from '@logbuddy/sources';
+import { capabilitiesOf, PLATFORMS } from '@logbuddy/sources';
 import { explainLines, quoted, type Verdict } from '@logbuddy/workbench';
 import { chooseSource, configOf, type GlobalOptions } from '../config.ts';
 import { firstBytes } from '../read/first-bytes.ts';
@@ -18,8 +18,8 @@ function reasons(verdicts: Verdict[], indent: string, mask: (found: string) => s
 
 /** The name and the start of the source's first file. */
 async function firstFileOf({ pathInfo }: SourceConfig): Promise<{ part?: string; bytes?: Buffer }> {
-  if (pathInfo.platform !== 'FILE_TEXT') return {};
-  return PLATFORMS.FILE_TEXT!.open(pathInfo, { finite: true, wake() {} })
+  if (!capabilitiesOf(pathInfo.platform).localFiles) return {};
+  return PLATFORMS[pathInfo.platform]!.open(pathInfo, { finite: true, wake() {} })
     .then((files) => firstBytes(files, 65_536))
     .catch(() => ({}));
 }

@@ -18,9 +18,9 @@ function rateOf(counts: number[], stepMillis: number): number {
 }
 
 /** A source that is not running reports a lag of 0, which says nothing. */
-function unreadText({ state, lag, platform }: SourceStatus): string {
+function unreadText({ state, lag, lagInBytes }: SourceStatus): string {
   if (lag === 0) return state === 'running' ? 'none' : '–';
-  return platform === 'FILE_TEXT' ? bytes(lag) : figure(lag);
+  return lagInBytes ? bytes(lag) : figure(lag);
 }
 
 /** A source's figures, and its chart of records. */

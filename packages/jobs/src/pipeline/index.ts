@@ -4,6 +4,7 @@ import { type Fault, isObject, printable, suggestion, UserError } from '@logbudd
 import type { Check, Entry } from '@logbuddy/checks';
 import { ConfigFile, loadTree, type SourceConfig, type Tree } from '@logbuddy/config';
 import type { Epoch, Job } from '@logbuddy/protocol';
+import { capabilitiesOf } from '@logbuddy/sources';
 import { PARSED } from '../job.ts';
 import { argsOf, type Batcher, type NodeContext, type Shared, textOf } from './node.ts';
 import { NODE_TYPES } from './nodes.ts';
@@ -47,7 +48,7 @@ export function loadPipeline(path: string, around: Pick<Shared, 'env' | 'tell' |
   // A source that is a folder or a glob must not read what the sinks write there, or the files would grow without end.
   const written = [...builder.shared.files.keys()].map((file) => file.replace(/[^\w/. -]/g, '\\$&'));
   for (const { pathInfo } of branches.map(({ job }) => job)) {
-    if (pathInfo.platform === 'FILE_TEXT') (pathInfo.options.exclude as string[]).push(...written);
+    if (capabilitiesOf(pathInfo.platform).localFiles) (pathInfo.options.exclude as string[]).push(...written);
   }
   return { branches, printed: builder.shared.printed, files: builder.shared.files };
 }

@@ -19,7 +19,7 @@ function problemWith(location: string): string | undefined {
 }
 
 export const fileText: Platform<FileOptions> = {
-  capabilities: { rereadable: true, localFiles: true },
+  capabilities: { rereadable: true, localFiles: true, lagInBytes: true },
   options,
   takesLocationList: true,
 

@@ -1,5 +1,5 @@
 import { HttpError, type HttpServer, NoContent } from '@logbuddy/server';
-import { Connections, type HttpSource, type Post } from '@logbuddy/sources';
+import { Connections, capabilitiesOf, type HttpSource, type Post } from '@logbuddy/sources';
 import type { Link } from '../link.ts';
 import { addElasticsearchRoutes } from './push/elasticsearch.ts';
 import { addLokiRoutes } from './push/loki.ts';
@@ -21,7 +21,7 @@ export function addPushRoutes(server: HttpServer, link: Link): void {
     if (!queries.assigned) throw new HttpError(503, 'the rule service has not named the sources yet');
     const query = queries.find(name);
     if (!query) throw new HttpError(503, `the source "${name}" is stopped`);
-    if (query.platform && query.platform !== 'HTTP') {
+    if (query.platform && capabilitiesOf(query.platform).receivesAt !== 'ingest') {
       throw new HttpError(404, `the platform of "${name}" is ${query.platform}, not HTTP`);
     }
     const source = query.source as HttpSource | undefined;

@@ -30,6 +30,7 @@ const SourceStatusSchema = Type.Object(
     state: OneOf(['waiting', 'running', 'failing', 'stopped']),
     error: TextOrNull('Why it is waiting or failing'),
     lag: Type.Number({ description: "What is still to read, in the platform's unit: bytes, for files" }),
+    lagInBytes: Type.Boolean({ description: 'Whether that unit is bytes' }),
     ruleService: Type.Optional(TextOrNull('In a cluster: the one that judges it')),
     readers: Type.Optional(Lines('In a cluster: the ingest services that read it')),
     read: Type.Optional(Count('Records committed since the store was made')),

@@ -3,6 +3,7 @@ import { iso } from '@logbuddy/base';
 import { isListed } from '@logbuddy/config';
 import type { EngineStats } from '@logbuddy/engine';
 import { maskFieldReport } from '@logbuddy/protocol';
+import { capabilitiesOf } from '@logbuddy/sources';
 import type { RuleService } from '../rule-service.ts';
 
 const FLUSH_MILLIS = 100;
@@ -33,6 +34,7 @@ function sourceStatus(service: RuleService, name: string) {
     error: error ?? null,
     warning,
     lag,
+    lagInBytes: capabilitiesOf(source.pathInfo.platform).lagInBytes === true,
     ...service.cluster?.placeOf(name),
     ...status?.progress.counts,
     ...engine,

@@ -17,6 +17,7 @@ import {
   Text,
   Time,
 } from '@logbuddy/server';
+import { capabilitiesOf } from '@logbuddy/sources';
 import type { BacktestRequest, Explanation, Subject } from '@logbuddy/workbench';
 import { Workbench } from '@logbuddy/workbench/host';
 import { derivedStandings } from '../derived/standings.ts';
@@ -226,7 +227,7 @@ export function addWorkbenchRoutes(
       const subject = subjectOf(source);
       // A line needs its file's name, and a row its table's header.
       const { pathInfo, logFormat } = subject.source;
-      const needsLog = pathInfo.platform === 'FILE_TEXT' || logFormat.logType === 'TABLE';
+      const needsLog = capabilitiesOf(pathInfo.platform).localFiles || logFormat.logType === 'TABLE';
       const recent = needsLog ? await recentOf(source, RECENT_BYTES.start).catch(() => undefined) : undefined;
       const { explained, ...files } = await workbench.run('explain', { ...subject, ...asked, recent });
       const entries = [];

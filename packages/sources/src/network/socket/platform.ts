@@ -11,7 +11,7 @@ const options = Strict({
 
 /** Connects to a TCP server and reads the lines that it writes. */
 export const socket: Platform<Static<typeof options>> = {
-  capabilities: { holdsConnections: true },
+  capabilities: { holdsConnections: true, lagInBytes: true },
   options,
 
   prepare({ location, options }) {

@@ -23,7 +23,7 @@ type SyslogOptions = Static<typeof options>;
 
 /** Listens for syslog messages on UDP, TCP or TLS. */
 export const syslog: Platform<SyslogOptions> = {
-  capabilities: { holdsConnections: true, receivesAt: 'listener', dropsWhenFull: true },
+  capabilities: { holdsConnections: true, receivesAt: 'listener', dropsWhenFull: true, lagInBytes: true },
   options,
 
   prepare({ location = '', options }) {
