@@ -1,5 +1,6 @@
-import type { SourceHealth } from '@logbuddy/protocol';
+import type { Share, SourceHealth } from '@logbuddy/protocol';
 import type { Assignment, Report } from '@logbuddy/protocol/grpc';
+import type { EpochJudge, Opened, Session } from './session.ts';
 
 /** An ingest service that is attached. */
 export interface Member {
@@ -9,10 +10,24 @@ export interface Member {
   report?: Report;
 }
 
+/** The ingest services that are attached: what they are told to read, and what they report of it. */
+export interface Fleet {
+  readonly assignment: Assignment;
+  /** Changes these keys of the assignment, and tells the members. */
+  assign(change: Partial<Assignment>): void;
+  join(member: Member): void;
+  leave(member: Member): void;
+  /** Opens a source for the member whose id is `reader`. Throws a `Refusal` if that member may not read it. */
+  open(session: Session, reader?: string, share?: Share): Promise<Opened>;
+  /** What takes the source's epochs: its session, or the merge of its several readers. */
+  judgeOf(session: Session): EpochJudge;
+  healthOf(source: string): SourceHealth;
+}
+
 const START_MILLIS = 10_000;
 
-/** The ingest services that are attached: what they are told to read, and what they say of it. */
-export class Fleet {
+/** The fleet outside a cluster, where one ingest service reads every source. */
+export class SingleReaderFleet implements Fleet {
   #members = new Set<Member>();
   /** Until then, an ingest service may just be starting. */
   #expectedBy = performance.now() + START_MILLIS;
@@ -22,9 +37,9 @@ export class Fleet {
     return this.#assignment;
   }
 
-  assign(assignment: Assignment): void {
-    this.#assignment = assignment;
-    for (const member of this.#members) member.assign(assignment);
+  assign(change: Partial<Assignment>): void {
+    this.#assignment = { ...this.#assignment, ...change };
+    for (const member of this.#members) member.assign(this.#assignment);
   }
 
   join(member: Member): void {
@@ -35,6 +50,14 @@ export class Fleet {
 
   leave(member: Member): void {
     this.#members.delete(member);
+  }
+
+  open(session: Session): Promise<Opened> {
+    return session.open();
+  }
+
+  judgeOf(session: Session): EpochJudge {
+    return session;
   }
 
   healthOf(source: string): SourceHealth {

@@ -1,3 +1,4 @@
+// Starts the rule service: its store, its sessions and delivery, and its gRPC and HTTP listeners.
 import { messageOf } from '@logbuddy/base';
 import type { Config } from '@logbuddy/config';
 import {
@@ -22,6 +23,7 @@ import { addWorkbenchRoutes } from './http/workbench.ts';
 import { addServiceMetrics } from './metrics.ts';
 import { Observer } from './observer.ts';
 import { RuleService } from './rule-service.ts';
+import { Standalone } from './standalone.ts';
 import { AuditLog } from './store/audit-log.ts';
 import { Checkpoints } from './store/backup.ts';
 import { Database } from './store/database.ts';
@@ -34,12 +36,12 @@ export async function startRules(
   options: { config: Config; loadConfig(): Config | Promise<Config>; dataDir: string },
 ): Promise<Service> {
   const { app, log } = context;
-  const { db, cluster } = app.store
+  const { db, deployment } = app.store
     ? await (await import('./cluster/index.ts')).openCluster(context, options.dataDir)
-    : { db: new Database(options.dataDir), cluster: undefined };
+    : { db: new Database(options.dataDir), deployment: new Standalone(log) };
   if (db instanceof Database) db.watch((trouble) => log.error(trouble));
   const store = new SqlStore(db);
-  const service = await RuleService.start({ ...options, observer: new Observer(context), store, log, cluster });
+  const service = await RuleService.start({ ...options, observer: new Observer(context), store, log, deployment });
   context.access.follow(() => service.config.app.tokens);
   const auditLog = new AuditLog(db, log);
   const grpcServer = await startGrpcServer(service, context, auditLog.record);
@@ -59,12 +61,12 @@ export async function startRules(
   addDeliveryRoutes(server, service);
   addSilenceRoutes(server, service);
   await listen(server, context, 'controlPanelServerPort');
-  await cluster?.start(service);
+  await deployment.join();
   log.info(
     {
       port: app.controlPanelServerPort,
       grpcPort: app.grpcSettings.serverPort,
-      data: cluster ? undefined : options.dataDir,
+      data: app.store ? undefined : options.dataDir,
     },
     'listening',
   );
@@ -81,7 +83,7 @@ export async function startRules(
       grpcServer.forceShutdown();
       await server.close();
       await closeWorkbench();
-      await (cluster ? cluster.stop(() => service.stop()) : service.stop());
+      await service.stop();
       await store.close();
     },
   };

@@ -6,15 +6,13 @@ import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import type { Logger } from '@logbuddy/server';
 import { Activity } from './activity.ts';
-import type { Cluster } from './cluster/cluster.ts';
 import { Committer } from './committer.ts';
 import { Dispatcher } from './delivery/dispatcher.ts';
+import type { Deployment, ReloadResult } from './deployment.ts';
 import { DerivedSources } from './derived/derived-sources.ts';
-import { Fleet } from './fleet.ts';
-import { watchHealth } from './health/watch.ts';
+import type { Fleet } from './fleet.ts';
 import type { Observer } from './observer.ts';
 import { unknownSource } from './refusal.ts';
-import type { ReloadResult } from './reload-result.ts';
 import { type EpochJudge, Session, type Setup } from './session.ts';
 import { Sleep } from './sleep.ts';
 import type { Store } from './store/store.ts';
@@ -26,31 +24,27 @@ export interface RuleServiceOptions {
   observer?: Observer;
   store: Store;
   log: Logger;
-  /** Decides which sessions work, and whether this service sends. */
-  cluster?: Cluster;
+  deployment: Deployment;
 }
 
 /** The owner of the config and the store, and of a session for each source. It has no listeners of its own. */
 export class RuleService {
   readonly store: Store;
   readonly sleep: Sleep;
-  readonly cluster: Cluster | undefined;
-  readonly fleet: Pick<Fleet, keyof Fleet>;
+  readonly deployment: Deployment;
+  readonly fleet: Fleet;
   readonly dispatcher: Dispatcher;
   readonly committer: Committer;
   readonly activity: Activity;
   readonly derived: DerivedSources;
-  /** An ingest service gives its unmasked recent lines only for this. It is told the digest, as any caller may be. */
+  /** The secret that an ingest service requires for its unmasked recent lines. It learns only the digest, which is public. */
   readonly key = randomUUID();
   config: Config;
   /** Set from a reload that fails until one succeeds. */
   reloadFailure: { at: string; faults: string[] } | undefined;
   #options: RuleServiceOptions;
   #sessions = new Map<string, Session>();
-  /** The sources that an operator has stopped. A cluster keeps its own. */
-  #stopped: string[] = [];
   #reloads = new Queue();
-  #stopWatching = async () => {};
 
   private constructor(options: RuleServiceOptions, sleep: Sleep) {
     this.#options = options;
@@ -58,22 +52,22 @@ export class RuleService {
     this.config = options.config;
     this.sleep = sleep;
     this.activity = new Activity(options.store);
-    this.cluster = options.cluster;
-    this.fleet = options.cluster?.readers ?? new Fleet();
+    this.deployment = options.deployment;
+    this.fleet = options.deployment.fleet;
+    const { role } = options.deployment;
     this.dispatcher = new Dispatcher({
       transport: options.observer?.transport,
       ...options,
-      role: options.cluster?.role,
+      role,
       isBackfilling: (name) => this.#sessions.get(name)?.status?.isBackfilling ?? true,
     });
     this.committer = new Committer(options.store, this.dispatcher);
-    this.derived = new DerivedSources(this.#sessions, (name) => options.cluster?.role.judges(name) ?? true);
+    this.derived = new DerivedSources(this.#sessions, role.judges);
   }
 
   static async start(options: RuleServiceOptions): Promise<RuleService> {
     const service = new RuleService(options, await Sleep.load(options.store));
     await service.activity.load();
-    if (!options.cluster) service.#stopped = ((await options.store.setting('stopped')) ?? []) as string[];
     await service.dispatcher.start(options.config);
     const outcomes = await service.#apply(options.config, await options.store.sourceNames());
     const refused = outcomes.find((outcome) => outcome.status === 'rejected');
@@ -83,17 +77,17 @@ export class RuleService {
     }
     for (const warning of options.config.warnings) options.log.warn(warning);
     service.derived.start(options.log);
-    if (!options.cluster) service.#stopWatching = await watchHealth(service, options.log);
+    await options.deployment.attach(service);
     return service;
   }
 
   /** Why it cannot commit, if so. */
   get failure(): string | undefined {
-    const own = [...this.config.sources.keys()].filter((name) => this.cluster?.role.judges(name) ?? true);
-    return this.cluster?.failure ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
+    const own = [...this.config.sources.keys()].filter(this.deployment.role.judges);
+    return this.deployment.failure ?? own.map((name) => this.#sessions.get(name)?.failure).find(Boolean);
   }
 
-  /** Also those of sources that the config no longer has. */
+  /** Every session, including those of derived sources and of sources that the config no longer has. */
   get sessions(): Session[] {
     return [...this.#sessions.values()];
   }
@@ -103,9 +97,8 @@ export class RuleService {
     return this.#sessions.get(name)!;
   }
 
-  /** What takes the source's epochs: its session, or the merge of its readers. */
   judgeOf(source: string): EpochJudge {
-    return this.cluster?.readers.sharedSource(source) ?? this.session(source);
+    return this.fleet.judgeOf(this.session(source));
   }
 
   /** What its reader reports, unless its epochs cannot be committed. */
@@ -117,14 +110,14 @@ export class RuleService {
 
   /** Undefined while the store is away, which is when the rest of status and the metrics matters most. */
   async deliveryCounts(): Promise<{ pending: number; dead: number } | undefined> {
-    return this.cluster?.outage ? undefined : this.store.outbox.counts().catch(() => undefined);
+    return this.deployment.outage ? undefined : this.store.outbox.counts().catch(() => undefined);
   }
 
   /** Load, validate, swap. With `restart`, every engine also starts again from its last commit. */
   async reload(restart = false): Promise<ReloadResult> {
     try {
-      const result = await (this.cluster?.commands.reload(restart) ?? this.reloadHere(restart));
-      // In a cluster, these may be the faults of another member's config.
+      const result = await this.deployment.commands.reload(restart);
+      // These may be faults that another rule service found in its own files.
       if (result.faults.length > 0) this.#noteReloadFailure(result.faults);
       return result;
     } catch (error) {
@@ -133,22 +126,13 @@ export class RuleService {
     }
   }
 
-  /** A stopped source stays so until it is started or the config is reloaded. */
-  setStopped(source: string, isStopped: boolean): Promise<void> {
-    if (this.cluster) return this.cluster.commands.setStopped(source, isStopped);
-    return this.#reloads.run(async () => {
-      const { name } = this.session(source);
-      await this.#saveStopped([...this.#stopped.filter((other) => other !== name), ...(isStopped ? [name] : [])]);
-      this.fleet.assign({ ...this.fleet.assignment, stopped: this.#stopped });
-    });
-  }
-
   /** What a reload would find wrong. */
   async faults(): Promise<string[]> {
     const config = await this.#load();
     return config instanceof ConfigError ? config.faults : [];
   }
 
+  /** This process's part of a reload. */
   reloadHere(restart: boolean): Promise<ReloadResult> {
     const { log, config: started } = this.#options;
     return this.#reloads.run(async () => {
@@ -158,7 +142,6 @@ export class RuleService {
         .filter((key) => JSON.stringify(config.app[key]) !== JSON.stringify(started.app[key]))
         .map((key) => `app.conf: ${key} changes only when the services are started again`);
       await this.dispatcher.configure(config);
-      await this.#saveStopped([]).catch((error) => log.error({ reason: messageOf(error) }, 'stopped sources stay so'));
       // A session that cannot commit now shows in health, and takes the new config with its next commit.
       await this.#apply(config, [...this.#sessions.keys()], restart);
       const warnings = [...config.warnings, ...fixed];
@@ -169,17 +152,15 @@ export class RuleService {
     });
   }
 
-  async stop(): Promise<void> {
-    await this.#stopWatching();
+  stop(): Promise<void> {
+    return this.deployment.stop(() => this.#close());
+  }
+
+  async #close(): Promise<void> {
     await this.derived.stop();
     await this.#reloads.run(() => Promise.allSettled([...this.#sessions.values()].map((session) => session.close())));
     await this.dispatcher.stop();
     await this.activity.save([...this.config.sources.keys()], Date.now());
-  }
-
-  async #saveStopped(names: string[]): Promise<void> {
-    if (names.length + this.#stopped.length > 0) await this.store.setSetting('stopped', names);
-    this.#stopped = names;
   }
 
   #noteReloadFailure(faults: string[]): void {
@@ -197,7 +178,7 @@ export class RuleService {
     }
   }
 
-  /** `known` names sources with state. One that the config lacks has its alerts resolved. */
+  /** `known` names the sources that have state. Those that `config` lacks get an empty setup, which resolves their alerts. */
   async #apply(config: Config, known: string[], restart = false): Promise<PromiseSettledResult<void>[]> {
     const context = {
       ...this.#options,
@@ -218,7 +199,7 @@ export class RuleService {
     const outcomes = await Promise.allSettled(
       setups.map(([name, setup]) => {
         // A reload may add a derived source to a source whose lease this service has already.
-        const startsSuspended = this.cluster?.role.judges(name) === false;
+        const startsSuspended = !this.deployment.role.judges(name);
         if (!this.#sessions.has(name))
           this.#sessions.set(name, new Session(name, setup, { ...context, startsSuspended }));
         return this.#sessions.get(name)!.configure(setup, restart);
@@ -226,7 +207,7 @@ export class RuleService {
     );
     this.derived.configure(config);
     const revisions = setups.flatMap(([name, { job }]) => (job ? [[name, fingerprint(JSON.stringify(job))]] : []));
-    this.fleet.assign({ revisions: Object.fromEntries(revisions), stopped: this.#stopped });
+    this.fleet.assign({ revisions: Object.fromEntries(revisions) });
     return outcomes;
   }
 }

@@ -36,11 +36,9 @@ async function watched(app) {
       healthOf,
       sleep: source.sleep,
       fleet: { healthOf: () => source.health },
+      deployment: source.cluster,
     };
-    stop = await watchHealth(
-      { ...service, cluster: source.cluster, session: () => ({ failure: source.failure, status }) },
-      rig.log,
-    );
+    stop = await watchHealth({ ...service, session: () => ({ failure: source.failure, status }) }, rig.log);
   };
   await restart();
   const told = () => rig.got('ops').map(({ status, group }) => `${status} ${group.problem}`);

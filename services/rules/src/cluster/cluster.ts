@@ -6,14 +6,14 @@ import { fingerprint } from '@logbuddy/notify';
 import type { SourceHealth } from '@logbuddy/protocol';
 import { advertisedAddress, type Logger, type ServiceContext } from '@logbuddy/server';
 import type { Role } from '../delivery/role.ts';
+import type { Deployment, LocalService } from '../deployment.ts';
 import { repeatedly } from '../repeatedly.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
 import { DELIVERY_LEASE, leaseOf } from '../store/sql.ts';
-import { Commands } from './commands.ts';
+import { ClusterCommands } from './commands.ts';
 import { DeliveryLeader } from './delivery-leader.ts';
 import { Forwarder } from './forwarder.ts';
 import { Leases } from './leases.ts';
-import type { LocalService } from './local-service.ts';
 import { placeSources } from './placement.ts';
 import { CHECK_MILLIS, Readers, type Situation } from './readers.ts';
 import { type Peer, Registry, type Report, type View } from './registry.ts';
@@ -25,11 +25,10 @@ const STEADY_MILLIS = 3000;
 const STOP_MILLIS = 20_000;
 
 /** This rule service's part in a cluster: it renews its leases, does their work, and mirrors what the others report. */
-export class Cluster {
-  readonly readers = new Readers(() => this.#situation());
-  readonly commands: Commands;
+export class Cluster implements Deployment {
+  readonly fleet = new Readers(() => this.#situation());
+  readonly commands: ClusterCommands;
   readonly role: Role;
-  /** Why the store cannot be reached. */
   outage: string | undefined;
   #service!: LocalService;
   #db: Postgres;
@@ -41,10 +40,13 @@ export class Cluster {
   #forwarder: Forwarder;
   #view: View = { peers: [], leases: new Map(), settings: '', commands: [] };
   #renewals = new Queue();
-  #renewed = { at: Date.now(), steadyFrom: 0 };
+  /** On the wall clock, like the leases, so that a step forward counts as a gap in the renewals. */
+  #renewedAt = Date.now();
+  /** On the monotonic clock. Until then, this member takes over no lease that has run out. */
+  #steadyFrom = 0;
   #bells = { members: new Bell(), outbox: new Bell() };
   #digests = new WeakMap<Config, string>();
-  #chores: (() => Promise<void>)[] = [];
+  #stopLoops: (() => Promise<void>)[] = [];
   #leaving = false;
   /** The same for all members, for as long as the store lasts. */
   #id = '';
@@ -59,7 +61,7 @@ export class Cluster {
       this.#bells[news === 'outbox' ? 'outbox' : 'members'].ring();
       if (news === 'outbox') this.#service.dispatcher.announce();
     });
-    const holder = { begin: this.#begin.bind(this), end: this.#end.bind(this), changed: () => this.readers.review() };
+    const holder = { begin: this.#begin.bind(this), end: this.#end.bind(this), changed: () => this.fleet.review() };
     this.#leases = new Leases(this.#registry, holder, log);
     db.tokens = this.#leases.tokens;
     this.#deliveryLeader = new DeliveryLeader(db, log);
@@ -70,20 +72,22 @@ export class Cluster {
       isAgreed: (config) => this.#peers().every(({ report }) => report.config === this.#digest(config)),
       additions: this.#deliveryLeader.additions,
     };
-    this.commands = new Commands(this.#registry, this, () => this.#service);
+    this.commands = new ClusterCommands(this.#registry, this, () => this.#service);
   }
 
-  /** The service must be listening. */
-  async start(service: LocalService): Promise<void> {
+  async attach(service: LocalService): Promise<void> {
     this.#service = service;
-    this.#id = (await service.store.changeSetting('cluster', (id) => id ?? randomUUID())) as string;
+  }
+
+  async join(): Promise<void> {
+    this.#id = (await this.#service.store.changeSetting('cluster', (id) => id ?? randomUUID())) as string;
     await this.#registry.join();
     await this.renew();
     await this.#leases.settled();
-    this.#chores = [
+    this.#stopLoops = [
       repeatedly('renew the leases', RENEW_MILLIS, this.#log, () => this.renew(), this.#bells.members),
       repeatedly('look at the outbox', RENEW_MILLIS, this.#log, () => this.#deliveryLeader.look(), this.#bells.outbox),
-      repeatedly('choose readers', CHECK_MILLIS, this.#log, async () => this.readers.check()),
+      repeatedly('choose readers', CHECK_MILLIS, this.#log, async () => this.fleet.check()),
     ];
     this.#log.info({ address: this.#registry.address, store: this.#db.connections.title }, 'joined the cluster');
   }
@@ -94,7 +98,7 @@ export class Cluster {
     this.#leaving = true;
     await this.#leases.settled();
     await stopService();
-    await Promise.all([this.#deliveryLeader.end(), ...this.#chores.map((stop) => stop())]);
+    await Promise.all([this.#deliveryLeader.end(), ...this.#stopLoops.map((stop) => stop())]);
     await this.#registry.leave();
     this.#forwarder.keep([]);
     clearTimeout(timer);
@@ -112,38 +116,34 @@ export class Cluster {
         this.outage = messageOf(error);
         throw error;
       }
-      const now = Date.now();
-      if (this.outage || now - this.#renewed.at > STEADY_MILLIS) this.#renewed.steadyFrom = now + STEADY_MILLIS;
+      const now = performance.now();
+      if (this.outage || Date.now() - this.#renewedAt > STEADY_MILLIS) this.#steadyFrom = now + STEADY_MILLIS;
       if (this.outage) this.#log.info('the store answers again');
-      this.#renewed.at = now;
+      this.#renewedAt = Date.now();
       this.outage = undefined;
       if (this.#leaving) return;
-      this.#leases.pursue(this.#wanted(), this.#view, unsettled, now >= this.#renewed.steadyFrom);
+      this.#leases.pursue(this.#wanted(), this.#view, unsettled, now >= this.#steadyFrom);
       for (const session of this.#service.sessions) {
         const report = this.#holderOf(session.name)?.report.held[session.name];
         if (report) session.mirror(report);
       }
       this.commands.run(this.#view.commands);
       this.#forwarder.keep(this.#peers().map(({ address }) => address));
-      this.readers.review();
+      this.fleet.review();
     });
   }
 
-  /** Undefined where no other member has the source. */
   forward(source: string, requests: Buffer[]): Promise<void> | undefined {
     const holder = this.#holderOf(source);
     return holder && this.#forwarder.push(holder.address, source, requests);
   }
 
-  /** Who judges and who reads a source. */
   placeOf(source: string): { ruleService: string | null; readers: string[] } {
-    if (this.role.judges(source))
-      return { ruleService: this.#registry.address, readers: this.readers.readersOf(source) };
+    if (this.role.judges(source)) return { ruleService: this.#registry.address, readers: this.fleet.readersOf(source) };
     const holder = this.#holderOf(source);
     return { ruleService: holder?.address ?? null, readers: holder?.report.held[source]?.readers ?? [] };
   }
 
-  /** Why this member cannot do its share of the work. */
   get failure(): string | undefined {
     return this.outage ?? this.#leases.failure;
   }
@@ -153,7 +153,7 @@ export class Cluster {
     const ruleServices = this.#peers()
       .map(({ id, address, report }) => ({ address, api: report.api, config: report.config, delivers: id === sender }))
       .sort((a, b) => a.address.localeCompare(b.address));
-    return { store: this.#db.connections.title, ruleServices, ingestServices: this.readers.addresses };
+    return { store: this.#db.connections.title, ruleServices, ingestServices: this.fleet.addresses };
   }
 
   #peers(): Peer[] {
@@ -197,12 +197,12 @@ export class Cluster {
     await Promise.all(this.#sessionsOf(lease).map((session) => session.suspend()));
   }
 
-  /** The source's own, and those of its derived sources. */
+  /** The sessions under a source's lease: its own, and those of its derived sources. */
   #sessionsOf(lease: string) {
     return this.#service.sessions.filter(({ name }) => leaseOf(name) === lease);
   }
 
-  /** Secrets go into it, so it is too short to check a guess against. */
+  /** Tells whether members have the same config. It covers secrets, so it is kept too short to confirm a guessed one. */
   #digest(config: Config): string {
     if (!this.#digests.has(config)) {
       const { endpoints, routes, healthEndpoints } = config.app;
@@ -218,7 +218,7 @@ export class Cluster {
       .filter(({ name }) => this.role.judges(name))
       .map(({ name, failure, ownStatus: status }) => [
         name,
-        { failure, status, health: this.readers.healthOf(name), readers: this.readers.readersOf(name) },
+        { failure, status, health: this.fleet.healthOf(name), readers: this.fleet.readersOf(name) },
       ]);
     return {
       config: this.#digest(config),

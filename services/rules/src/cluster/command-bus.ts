@@ -15,7 +15,7 @@ export class CommandBus<Known extends Handlers> {
   #registry: Registry;
   #handlers: Known;
   #queue = new Queue();
-  /** Each is done once, however often its answer must be written. */
+  /** The outcome of each open command, by id, so that a command runs once even if storing its answer fails. */
   #begun = new Map<string, Promise<object>>();
 
   constructor(registry: Registry, handlers: Known) {
@@ -26,7 +26,7 @@ export class CommandBus<Known extends Handlers> {
   /** Resolves once every live member has done it. One that is away does it when it is back. */
   async ask<Name extends keyof Known & string>(name: Name, argument: Parameters<Known[Name]>[0]) {
     const id = await this.#registry.ask({ name, argument });
-    for (const end = Date.now() + PATIENCE_MILLIS; Date.now() < end; ) {
+    for (const end = performance.now() + PATIENCE_MILLIS; performance.now() < end; ) {
       await sleep(POLL_MILLIS);
       const answers = await this.#registry.answers(id);
       if (!answers) continue;

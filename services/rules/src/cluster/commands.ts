@@ -1,14 +1,13 @@
 import { HttpError } from '@logbuddy/server';
 import type { Response } from '../delivery/incidents/tracker.ts';
 import type { Role } from '../delivery/role.ts';
-import type { ReloadResult } from '../reload-result.ts';
+import type { Commands, LocalService, ReloadResult } from '../deployment.ts';
 import type { DeliveryFilter } from '../store/outbox.ts';
 import { CommandBus } from './command-bus.ts';
-import type { LocalService } from './local-service.ts';
 import type { Registry, View } from './registry.ts';
 
 /** What an operator asks of any one rule service, done for the whole cluster before it is answered. */
-export class Commands {
+export class ClusterCommands implements Commands {
   /** The sources that an operator has stopped. */
   stopped: string[] = [];
   #service: () => LocalService;
@@ -43,7 +42,6 @@ export class Commands {
     this.stopped = (stopped ?? []) as string[];
   }
 
-  /** Resolves once every member goes by the settings as they are now. */
   async spread(): Promise<void> {
     await this.#bus.ask('catchUp', null);
   }
@@ -69,9 +67,12 @@ export class Commands {
     await this.spread();
   }
 
-  /** Each incident is answered by the member that judges its source. Returns the ids of those that found one. */
+  /** Only the member that judges an incident's source may change it. This one is tried first, which may spare a command. */
   async respond(response: Response): Promise<string[]> {
-    return (await this.#bus.ask('respond', response)).flatMap(({ result }) => result);
+    const done = await this.#service().dispatcher.incidents.respond(response);
+    const ids = response.ids.filter((id) => !done.includes(id));
+    const answers = ids.length > 0 ? await this.#bus.ask('respond', { ...response, ids }) : [];
+    return [...done, ...answers.flatMap(({ result }) => result)];
   }
 
   retry(filter: DeliveryFilter): Promise<number> {
@@ -89,7 +90,7 @@ export class Commands {
   }
 }
 
-/** A line that only some members give says whose it is. */
+/** All members' lines, each once. A line that only some members gave is marked with their addresses. */
 function gathered<Result>(answers: { address: string; result: Result }[], linesOf: (result: Result) => string[]) {
   const isCommon = (line: string) => answers.every(({ result }) => linesOf(result).includes(line));
   const lines = answers.flatMap(({ address, result }) =>

@@ -1,10 +1,10 @@
 import { contextSources } from '@logbuddy/config';
 import type { Logger } from '@logbuddy/server';
 import type { Role } from '../delivery/role.ts';
+import type { LocalService } from '../deployment.ts';
 import { watchHealth } from '../health/watch.ts';
 import { CHANNEL } from '../store/postgres/connections.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
-import type { LocalService } from './local-service.ts';
 
 /** The work of the member with the delivery lease: it sends what any member commits, and raises health alerts. */
 export class DeliveryLeader {
@@ -18,7 +18,7 @@ export class DeliveryLeader {
   /** Lets the sender know of the notifications to which other members are adding context or an AI overview. */
   readonly additions: NonNullable<Role['additions']> = {
     reserve: async (ids, millis) => {
-      // Only the mark of a member that has died runs out.
+      // A member deletes its rows when it is done. The deadline frees the notifications of a member that has died.
       const sql = "INSERT INTO awaited VALUES (?, now() + interval '1 ms' * ?) ON CONFLICT DO NOTHING";
       await this.#db.write(ids.map((id) => [sql, id, millis + 2000]));
     },

@@ -18,5 +18,5 @@ export async function openCluster(context: ServiceContext, dataDir: string) {
       1,
     );
   }
-  return { db, cluster: new Cluster(db, context) };
+  return { db, deployment: new Cluster(db, context) };
 }

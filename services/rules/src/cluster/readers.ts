@@ -1,20 +1,20 @@
 import type { Share, SourceHealth } from '@logbuddy/protocol';
 import type { Assignment, Claim, ClusterNews, Report } from '@logbuddy/protocol/grpc';
 import { capabilitiesOf } from '@logbuddy/sources';
-import type { Member } from '../fleet.ts';
+import type { Fleet, Member } from '../fleet.ts';
 import { Refusal } from '../refusal.ts';
-import type { Opened, Session } from '../session.ts';
+import type { EpochJudge, Opened, Session } from '../session.ts';
 import { preferredReader } from './placement.ts';
 import { SharedSource } from './shares/shared-source.ts';
 
-/** Silence is counted in this process's own checks, so that its own freeze drops nobody. */
+/** A reader's silence is counted in checks and not in time, so that a freeze of this process makes no reader look dead. */
 export const CHECK_MILLIS = 500;
 const MOST_SILENT_CHECKS = 12;
-/** Ingest services need this long to hear of a new rule service. Until then it would choose among too few. */
+/** A new rule service waits this many checks before it chooses readers, so that every ingest service has attached. */
 const FIRST_CHECKS = 3;
-/** A reader that reports but does not read loses its share for a while. */
+/** A reader that reports but reads nothing for `millis` loses its partitions for `excludeMillis`. */
 const STALL = { millis: 15_000, excludeMillis: 60_000 };
-/** So does one that stays in its consumer group, and cannot read a partition that another might. */
+/** A reader that cannot read one of its partitions for this long is excluded too, since another reader might manage. */
 const STUCK_MILLIS = 7000;
 /** Status names a partition that is not being read after so long. It is a failure once a takeover should be over. */
 const UNREAD_MILLIS = { waiting: 3000, failing: 15_000 };
@@ -52,11 +52,11 @@ interface Grant {
   excluded: Map<string, number>;
 }
 
-/** A reader's id is its HTTP address, a blank and a random part. */
+/** A reader's id is its HTTP address, a space and a random part. */
 const addressIn = (reader: string) => reader.split(' ')[0]!;
 
 /** The ingest services of a cluster. Each attaches to every rule service, which chooses its own sources' readers. */
-export class Readers {
+export class Readers implements Fleet {
   assignment: Assignment = { revisions: {} };
   #situation: () => Situation;
   #attached = new Map<Member, { report?: Report; silent: number; told?: string }>();
@@ -73,8 +73,8 @@ export class Readers {
     return [...this.#reports().keys()].sort().map(addressIn);
   }
 
-  assign(assignment: Assignment): void {
-    this.assignment = assignment;
+  assign(change: Partial<Assignment>): void {
+    this.assignment = { ...this.assignment, ...change };
     this.review();
   }
 
@@ -93,7 +93,7 @@ export class Readers {
     for (const [{ report }, seen] of this.#attached) {
       seen.silent = report === seen.report ? seen.silent + 1 : 0;
       seen.report = report;
-      // Each is told again every second, to show that this service lives. For a silent one that would only pile up.
+      // The assignment is repeated every second as a heartbeat, but not to a silent reader, where it would only pile up.
       if (this.#checks % 2 === 0 && seen.silent < MOST_SILENT_CHECKS) seen.told = undefined;
     }
     this.review();
@@ -105,6 +105,10 @@ export class Readers {
 
   sharedSource(source: string): SharedSource | undefined {
     return this.#grants.get(source)?.shared;
+  }
+
+  judgeOf(session: Session): EpochJudge {
+    return this.sharedSource(session.name) ?? session;
   }
 
   open(session: Session, reader = '', share?: Share): Promise<Opened> {
@@ -164,7 +168,7 @@ export class Readers {
     }
   }
 
-  /** Why a shared source's clock waits. This outlasts any reader's own error, which ends with each rebalance. */
+  /** Which unread partition holds back a shared source's watermark. A reader's own error would vanish at each rebalance. */
   #holdUp(source: string, { state: worst, error }: SourceHealth): Partial<SourceHealth> | undefined {
     for (const state of worst === 'failing' ? (['failing'] as const) : (['failing', 'waiting'] as const)) {
       const unread = this.sharedSource(source)?.assignments.unread(performance.now(), UNREAD_MILLIS[state]);
@@ -179,7 +183,7 @@ export class Readers {
     const now = performance.now();
     const capabilities = platform === undefined ? {} : capabilitiesOf(platform);
     const excluded = new Map([...(old?.excluded ?? [])].filter(([, until]) => until > now));
-    // A partition that nobody can read must not bench one reader after another, and hold alerts up all the while.
+    // A partition that nobody can read must not exclude one reader after another, as each rebalance holds up alerts.
     const stuck = excluded.size === 0 ? (old?.shared?.assignments.stuck(STUCK_MILLIS) ?? []) : [];
     const stalled = old?.shared?.assignments.stalled(performance.now(), STALL.millis) ?? [];
     for (const reader of [...stuck, ...stalled]) excluded.set(reader, now + STALL.excludeMillis);
@@ -201,7 +205,7 @@ export class Readers {
     return { token, serial: ++this.#serial, readers, shared, excluded };
   }
 
-  /** The latest word of each reader that is not silent. One may be attached twice. */
+  /** The latest report of each reader that is not silent. A reader that has reconnected may be attached twice. */
   #reports(): Map<string, Report | undefined> {
     const reports = new Map<string, Report | undefined>();
     for (const [{ id, report }, { silent }] of this.#attached)

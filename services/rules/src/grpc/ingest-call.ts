@@ -8,7 +8,7 @@ import { headOf } from './requests.ts';
  * requests, once all that they hold is committed. `mayForward` lets them go on to another rule service.
  */
 export async function takePushes(service: RuleService, requests: AsyncIterable<Buffer>, mayForward: boolean) {
-  const pushes = new Pushes(mayForward ? service.cluster : undefined);
+  const pushes = new Pushes(mayForward ? service.deployment : undefined);
   let received = 0;
   try {
     for await (const request of requests) {

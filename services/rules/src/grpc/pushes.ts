@@ -2,7 +2,7 @@ import { append, discard } from '@logbuddy/base';
 import { isDated, StructuredParser } from '@logbuddy/parse';
 import type { Job } from '@logbuddy/protocol';
 import { emptyEpoch, type ReadEpoch } from '@logbuddy/protocol';
-import type { Cluster } from '../cluster/cluster.ts';
+import type { Deployment } from '../deployment.ts';
 import type { Session } from '../session.ts';
 import { eachEntry } from './requests.ts';
 
@@ -14,15 +14,15 @@ const ENTRY_BYTES = 100;
 
 /** The requests of one plain client that wait for their commit. They wait as bytes, which cost the collector nothing. */
 export class Pushes {
-  #cluster: Cluster | undefined;
+  #deployment: Deployment | undefined;
   #waiting = new Map<Session, Buffer[]>();
   #bytes = 0;
   #timer: NodeJS.Timeout | undefined;
   #commits: Promise<unknown> = Promise.resolve();
 
-  /** With a `cluster`, entries go on to the rule service that has their source. */
-  constructor(cluster: Cluster | undefined) {
-    this.#cluster = cluster;
+  /** With a `deployment`, entries go on to the rule service that has their source. */
+  constructor(deployment: Deployment | undefined) {
+    this.#deployment = deployment;
   }
 
   async add(session: Session, request: Buffer, entries: number): Promise<void> {
@@ -38,7 +38,7 @@ export class Pushes {
   commit(): Promise<unknown> {
     this.close();
     const commits = [...this.#waiting].map(async ([session, requests]) => {
-      await (this.#cluster?.forward(session.name, requests) ??
+      await (this.#deployment?.forward(session.name, requests) ??
         session.commitPushed((job, now) => epochOfPushed(requests, job, now)));
       discard(requests);
     });

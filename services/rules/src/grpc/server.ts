@@ -65,11 +65,11 @@ function handlersOf(service: RuleService, audit: Audit): grpc.UntypedServiceImpl
 
   const open: grpc.handleUnaryCall<OpenRequest, OpenResponse> = answering(async (call) => {
     const session = service.session(call.request.dsName);
-    const { job, positions, ...rest } = await (service.cluster?.readers.open(
+    const { job, positions, ...rest } = await service.fleet.open(
       session,
       readerOf(call),
       call.request.share ?? undefined,
-    ) ?? session.open());
+    );
     return { ...rest, jobJson: JSON.stringify(job), positionsJson: positions ? JSON.stringify(positions) : '' };
   });
 
@@ -88,7 +88,7 @@ function handlersOf(service: RuleService, audit: Audit): grpc.UntypedServiceImpl
 
   const control: grpc.handleUnaryCall<{ dsName: string; stopped: boolean }, object> = answering(async (call) => {
     const { dsName, stopped } = call.request;
-    await service.setStopped(dsName, stopped);
+    await service.deployment.commands.setStopped(dsName, stopped);
     await audit({ by: callerOf(call), action: stopped ? 'source.stop' : 'source.start', target: dsName });
     return {};
   });

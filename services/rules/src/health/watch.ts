@@ -30,7 +30,7 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
 
   async function look(signal: AbortSignal): Promise<void> {
     const now = Date.now();
-    const outage = service.cluster?.outage;
+    const { outage } = service.deployment;
     const { dead } = outage ? { dead: 0 } : await store.outbox.counts();
     // Grouping a great many every few seconds would slow reading.
     if (!outage && (dead < MANY_DEAD || letters.rows.length === 0 || now - letters.at >= 60_000))

@@ -11,7 +11,7 @@ export interface Watched {
   readonly store: Store;
   readonly sleep: Sleep;
   readonly dispatcher: Dispatcher;
-  readonly cluster: { outage: string | undefined } | undefined;
+  readonly deployment: { outage?: string };
   readonly reloadFailure: { faults: string[] } | undefined;
   session(name: string): Session;
   healthOf(source: string): SourceHealth;

@@ -66,7 +66,7 @@ export function addControlRoutes(server: HttpServer, service: RuleService): void
     },
     async handler({ query, body }) {
       await service.sleep.begin(sleepMillisOf(query, body));
-      await service.cluster?.commands.spread();
+      await service.deployment.commands.spread();
       return sleepStatus(service);
     },
   });
@@ -78,7 +78,7 @@ export function addControlRoutes(server: HttpServer, service: RuleService): void
     schema: { tags, summary: 'End a sleep', response: { 200: SleepSchema } },
     async handler() {
       await service.sleep.end();
-      await service.cluster?.commands.spread();
+      await service.deployment.commands.spread();
       return sleepStatus(service);
     },
   });

@@ -34,8 +34,11 @@ async function one(id: string, what: string, act: (filter: { id: number }) => Pr
   return count;
 }
 
-export function addDeliveryRoutes(server: HttpServer, { store: { outbox }, dispatcher, cluster }: RuleService): void {
-  const sender = cluster?.commands ?? dispatcher;
+export function addDeliveryRoutes(
+  server: HttpServer,
+  { store: { outbox }, dispatcher, deployment }: RuleService,
+): void {
+  const sender = deployment.commands;
   const url = '/api/v1/deliveries';
   const tags = ['Deliveries'];
   const purging = { role: 'admin', action: 'delivery.purge' } as const;

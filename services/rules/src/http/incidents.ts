@@ -83,7 +83,7 @@ const SUMMARIES: Record<Response['type'], string> = {
   resolve: 'and tell every endpoint that knows',
 };
 
-export function addIncidentRoutes(server: HttpServer, { store, dispatcher, cluster }: RuleService): void {
+export function addIncidentRoutes(server: HttpServer, { store, dispatcher, deployment }: RuleService): void {
   const url = '/api/v1/incidents';
   const tags = ['Incidents'];
 
@@ -100,11 +100,9 @@ export function addIncidentRoutes(server: HttpServer, { store, dispatcher, clust
   }
 
   async function respond(response: Response): Promise<Incident[]> {
-    const without = (ids: string[], done: string[]) => ids.filter((id) => !done.includes(id));
-    let ids = (await find(response.ids)).filter(({ state }) => state !== 'resolved').map(({ id }) => id);
-    ids = without(ids, await dispatcher.incidents.respond({ ...response, ids }));
-    if (ids.length > 0 && cluster) ids = without(ids, await cluster.commands.respond({ ...response, ids }));
-    if (ids.length > 0)
+    const ids = (await find(response.ids)).filter(({ state }) => state !== 'resolved').map(({ id }) => id);
+    const done = await deployment.commands.respond({ ...response, ids });
+    if (ids.some((id) => !done.includes(id)))
       throw new HttpError(503, 'its source is moving to another rule service: try again in a few seconds');
     return find(response.ids);
   }

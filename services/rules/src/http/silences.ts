@@ -82,7 +82,7 @@ function silenceOf(body: Static<typeof Body>, now: number): Omit<Silence, 'id'> 
 export function addSilenceRoutes(server: HttpServer, service: RuleService): void {
   const {
     dispatcher: { silences },
-    cluster,
+    deployment,
   } = service;
   const url = '/api/v1/silences';
   const shown = (silence: Silence) => ({
@@ -124,7 +124,7 @@ export function addSilenceRoutes(server: HttpServer, service: RuleService): void
       if (silences.list(now).length >= MOST_SILENCES)
         throw new HttpError(409, `there are ${MOST_SILENCES} silences already: delete one first`);
       const silence = await silences.add({ ...silenceOf(body, now), createdBy: caller.name }, now);
-      await cluster?.commands.spread();
+      await deployment.commands.spread();
       return reply.code(201).send(shown(silence));
     },
   );
@@ -137,7 +137,7 @@ export function addSilenceRoutes(server: HttpServer, service: RuleService): void
     },
     async ({ params: { id } }) => {
       if (!(await silences.remove(id, Date.now()))) throw new HttpError(404, 'there is no silence with this id');
-      await cluster?.commands.spread();
+      await deployment.commands.spread();
       return { id };
     },
   );

@@ -35,7 +35,7 @@ function sourceStatus(service: RuleService, name: string) {
     warning,
     lag,
     lagInBytes: capabilitiesOf(source.pathInfo.platform).lagInBytes === true,
-    ...service.cluster?.placeOf(name),
+    ...service.deployment.placeOf(name),
     ...status?.progress.counts,
     ...engine,
     alerts:
@@ -69,6 +69,6 @@ export async function statusOf(service: RuleService) {
     sources: [...service.config.sources.keys()].map((name) => sourceStatus(service, name)),
     reloadFailure: service.reloadFailure,
     deliveries: await service.deliveryCounts(),
-    cluster: service.cluster?.status,
+    cluster: service.deployment.status,
   };
 }
