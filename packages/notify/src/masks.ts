@@ -1,18 +1,22 @@
 // Finds the secrets that are masked by default. Every pattern here runs in time linear in the text.
 
 import { replacePlaceholders } from '@logbuddy/base';
+import { isReasonAt } from './error-wording.ts';
 
 export const MASK = '***';
 
 /** Endings of the keys whose values are secrets. `pass` must be a word of its own, which `isSecretKey` checks. */
 const SECRET_ENDING = [
-  'pass(?:w(?:or)?d|[_-]?phrase)?',
+  'pass(?:w(?:or)?d(?!:chauthtok)|[_-]?(?:phrase|code))?',
+  'pw(?<=(?:\\b|_|bind|root)pw)',
   // A form's second password field, as Rails and Django name it.
-  'password(?:[_-]?confirm(?:ation)?|[12])',
-  'secret(?:[_-]?key(?:[_-]?base)?)?',
-  '(?:api|private|access|account|encryption|signing|subscription)[_-]?key',
+  'password(?:[_-]?(?:confirm(?:ation)?|hash|digest)|[12])',
+  'secret(?:[_-]?(?:key(?:[_-]?base)?|value|string))?',
+  '(?:api|app|auth|priv(?:ate)?|access|account|encryption|signing|hmac|master|shared|licen[cs]e|subscription)[_-]?key',
+  'client-key-data|client[_-]?assertion|psk|masterauth|jsessionid|phpsessid',
   'token(?<!unexpected token)',
-  'credentials',
+  // `setcred` is a step of PAM, and `sacred` a word.
+  'credentials?|creds|cred(?<![a-z]cred)',
   'authorization',
   'cookies?',
   // `pwd` is a password unless its value is a path, as in a shell's environment.
@@ -24,6 +28,9 @@ const SECRET_ENDING = [
 const SECRET_KEY = new RegExp(`(?:${SECRET_ENDING})$`, 'i');
 /** A word that merely ends in "pass", such as `bypass`. In `dbPass` and `DBPass`, the capital begins a new word. */
 const OTHER_PASS = /[A-Za-z]pass$|[A-Z]PASS$/;
+/** Names of passwords that are written as one word. */
+const JOINED_PASS = /(?:db|user|admin|root|auth|bind|smtp|ssh|key|store|require)pass$/i;
+const isOtherPass = (key: string) => OTHER_PASS.test(key) && !JOINED_PASS.test(key);
 
 // Loggers that think they write to a terminal colour the key, the separator and the value apart.
 const COLOUR = String.raw`(?:(?:\x1b|\\{1,4}u001[bB])\[[\d;]{0,20}m){0,4}`;
@@ -59,6 +66,8 @@ const SHAPES = [
   // The data source names of Go's MySQL driver and of Oracle's JDBC driver.
   /(\w:)([^\s"]{1,128})(?=@(?:tcp|unix)\()/g,
   /(jdbc:oracle:\w{1,8}:\w{1,128}\/)([^\s"@]{1,128})(?=@)/g,
+  // The login of a registry, as Docker and npm keep it.
+  /("auth\\{0,7}": ?\\{0,7}"|\b_auth ?= ?)((?=[a-z]{0,40}[A-Z\d])[A-Za-z\d+/]{16,}=*)/g,
   // Commands that take a password in a short option.
   /(\b(?:(?:mysql|mariadb)[\w-]{0,8}(?: [^\s"]{1,80}){0,12}? -p|sshpass -p ?|redis-cli(?: [^\s"]{1,80}){0,12}? -a )(?:\\{0,7}["'](?![,\]}]))?)((?<=')[^'"\\]+|(?<=")[^"\\]+|[^\s"'\\]+)/g,
   /(bearer(?: +|%20))(?!(?:tokens?|auth\w{0,12}|realm|error|scheme)(?![\w.~+/-]))([\w.~+/-]+=*)/gi,
@@ -74,7 +83,7 @@ const SHAPES = [
 ];
 /** Text with none of these holds no secret, which spares most lines the patterns above. */
 const ANY =
-  /pass|secret|key|token|credentials|authorization|cookie|pwd|sig|bearer|curl|eyJ|\/[^/@]*@|identified|hooks|A[KS]IA|gh[pousr]_|_pat_|glpat|xox|xapp|k_live|sk-|AIza|npm_|\/bot|@(?:tcp|unix)\(|jdbc:o| -[pa]/i;
+  /pass|secret|key|token|cred|auth|cookie|pw|psk|assertion|sess|sig|bearer|curl|eyJ|\/[^/@]*@|identified|hooks|A[KS]IA|gh[pousr]_|_pat_|glpat|xox|xapp|k_live|sk-|AIza|npm_|\/bot|@(?:tcp|unix)\(|jdbc:o| -[pa]/i;
 
 /** curl's option, with any others before it in one word, up to its value. That may be quoted, or the next item of a list. */
 const CURL_USER = /(?<=[\s"'])(?:-[a-zA-Z]{0,6}[uU]|--(?:proxy-)?user(?!-))(?:\\{0,7}["'], ?|[ \t]{1,4}|=)?/g;
@@ -132,7 +141,7 @@ export class Masks {
     KEY.lastIndex = 0;
     for (let key = KEY.exec(text); key; key = KEY.exec(text)) {
       const name = keyEndingAt(text, key.index + key[1]!.length);
-      const value = OTHER_PASS.test(name) || this.isExempt(name) ? undefined : valueAfter(key, text);
+      const value = isOtherPass(name) || this.isExempt(name) ? undefined : valueAfter(key, text);
       if (!value) continue;
       found.add(text.slice(value.start, value.end));
       result += text.slice(done, value.start) + value.mask;
@@ -152,7 +161,7 @@ export function maskTemplate(template: string, exemptKeys: string[] = []): strin
 
 function isSecretKey(key: string): boolean {
   const ending = key.slice(-LONGEST_KEY);
-  return SECRET_KEY.test(ending) && !OTHER_PASS.test(ending);
+  return SECRET_KEY.test(ending) && !isOtherPass(ending);
 }
 
 /** The whole key, less the dashes of an option and any colour code, `\n` or `%26` that touches it. */
@@ -184,6 +193,9 @@ function valueAfter(key: RegExpExecArray, text: string): { start: number; end: n
     const end = isBracket ? closingBracket(text, at) : endOf(LITERAL, text, at);
     return /^(?:true|false|null)$/.test(text.slice(at, end)) ? undefined : span(at, end, keyQuote + MASK + keyQuote);
   }
+  // A capital after `Authorization:` begins a scheme's name.
+  const isScheme = isAuthorization && (pastScheme(at) > at || /[A-Z]/.test(text[at] ?? ''));
+  if (separator === ':' && text[at - 1] === ' ' && !isScheme && isReasonAt(text, at)) return undefined;
   // Go prints a header as `Cookie:[a=1; b=2]`.
   if (isHeader && text[at] === '[') return span(at + 1, endOf(/[^\]\n]*/y, text, at + 1));
   if (!isHeader) return span(at, endOf(BARE_VALUE, text, at));

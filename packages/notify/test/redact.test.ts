@@ -97,6 +97,22 @@ test.each([
   [`as sk-proj-${'a-1'.repeat(20)}, sk-${'a1'.repeat(24)}.`, 'as ***, ***.'],
   [`GET /?k=AIza${'a-1b2'.repeat(7)}&q=1`, 'GET /?k=***&q=1'],
   [`as npm_${'a1'.repeat(18)}`, 'as ***'],
+  [
+    'credential=a db_cred=b awsCreds=c X-Amz-Credential=d',
+    'credential=*** db_cred=*** awsCreds=*** X-Amz-Credential=***',
+  ],
+  ['passcode=a pw=b bindpw=c dbpass=d PSK=e', 'passcode=*** pw=*** bindpw=*** dbpass=*** PSK=***'],
+  ['APP_KEY=a masterKey=b privkey=c password_hash=d', 'APP_KEY=*** masterKey=*** privkey=*** password_hash=***'],
+  ['GET /a;jsessionid=A1?client_assertion=b 200', 'GET /a;jsessionid=*** 200'],
+  ['{"auth":"bWU6aHVudGVyMjIyMg=="}', '{"auth":"***"}'],
+  ['password: swordfish was refused', 'password: *** was refused'],
+  ['password: connection', 'password: ***'],
+  ['password: server user=me', 'password: *** user=me'],
+  ['password: invalid.Horse9 token=expired', 'password: *** token=***'],
+  ['/run/secrets/db_password: hunter2', '/run/secrets/db_password: ***'],
+  ['Authorization: Token abcdef', 'Authorization: Token ***'],
+  ['Authorization: Signature abcdef', 'Authorization: ***'],
+  ['token: invalid password: hunter2', 'token: invalid password: ***'],
 ])('masks %s', (line, expected) => expect(plain.text(line)).toBe(expected));
 
 test.each([
@@ -119,6 +135,18 @@ test.each([
   '{"cmd":"mysql -u root -p","n":1} mysql -p shop',
   'https://me@git.test/a dial app@tcp(db:3306)/shop',
   `disk-${'a1'.repeat(20)} npm_config_cache=/tmp`,
+  'cannot refresh token: connection refused',
+  'open /etc/passwd: no such file or directory',
+  'cat: /run/secrets/token: Permission denied',
+  '{"msg":"bad token: expired","n":1}',
+  'get credentials: context deadline exceeded',
+  'fetch token: Post "https://id.test/": dial tcp: i/o timeout',
+  'read secret: open /etc/app: is a directory',
+  'token: 401 Unauthorized',
+  'load credentials: java.io.IOException: closed',
+  'failed authorization: no such user',
+  'pam_unix(passwd:chauthtok): changed, pam_unix(sshd:setcred): done',
+  '{"auth":"anonymous"} sacred=1 auth=0/1 credit=5 httpw=1',
 ])('leaves %s', (line) => expect(plain.text(line)).toBe(line));
 
 test('JSON stays JSON with only the secret gone, also inside JSON strings', () => {
@@ -172,6 +200,8 @@ test('a long line of near misses is no trouble', () => {
     'pwd',
     'https://a',
     'hooks.slack.com/a/',
+    'token: no ',
+    '"auth":"a',
   ]) {
     expect(plain.text(`curl bearer ${unit.repeat(200_000 / unit.length)}`)).toBeTypeOf('string');
   }
