@@ -13,6 +13,11 @@ export function digest(...parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
 
+/** The `key` that all notifications of one group of one alert share. */
+export function notificationKeyOf(source: string, alert: AlertSpec, group: Notification['group']): string {
+  return digest(source, alert.key, group);
+}
+
 /** What is taken off a finding's times, to give those that its lines have. */
 export function offsetOf({ offset, newest }: Finding, skew: number): number {
   return offset ?? (newest ? (newest.offset ?? 0) : skew);
@@ -35,7 +40,7 @@ export function compose(
   const where = describeGroup(group);
   const notification: Notification = {
     id: '',
-    key: digest(source, alert.key, group),
+    key: notificationKeyOf(source, alert, group),
     status,
     type: alert.type,
     alertName: alert.alertName,

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { Gaps, type Step } from '@logbuddy/time';
+import { notificationKeyOf } from './compose.ts';
 import { Exporter } from './derived/exporter.ts';
-import { keyOf } from './group-key.ts';
+import { groupOf, keyOf } from './group-key.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { Router } from './router.ts';
 import { RuleCounts, type RuleStats } from './rule-counts.ts';
@@ -198,9 +199,23 @@ export class Engine {
       if (alert && Date.parse(timestamp) + alert.cooldownMillis > wallTime)
         cancelled.push([alert.key, keyOf(group, alert.groupBy), wallTime + this.#time.skew]);
     }
-    if (cancelled.length === 0) return undefined;
-    this.#cancel(cancelled);
-    return new JournalWriter([]).finish({ cancelled });
+    return this.#cancelAndJournal(cancelled);
+  }
+
+  /**
+   * Ends the cooldowns of the groups whose notifications have these keys. It takes keys because the store has a group's
+   * values only after masking. Returns the journal record, if any.
+   */
+  endCooldowns(notificationKeys: ReadonlySet<string>): Buffer | undefined {
+    const cancelled: CancelledCooldown[] = [];
+    for (const { alert, cooldowns } of this.#runners) {
+      for (const id of cooldowns.groups.ids()) {
+        const key = cooldowns.groups.keys[id]!;
+        if (notificationKeys.has(notificationKeyOf(this.#spec.source, alert, groupOf(key, alert.groupBy))))
+          cancelled.push([alert.key, key]);
+      }
+    }
+    return this.#cancelAndJournal(cancelled);
   }
 
   /** Ends a replay: the watermark moves to `until`, or else to the newest entry's time. */
@@ -328,6 +343,12 @@ export class Engine {
   #force(watermark: number): void {
     this.#watermark = Math.max(this.#watermark, watermark);
     for (const runner of this.#runners) runner.advance(this.#watermark);
+  }
+
+  #cancelAndJournal(cancelled: CancelledCooldown[]): Buffer | undefined {
+    if (cancelled.length === 0) return undefined;
+    this.#cancel(cancelled);
+    return new JournalWriter([]).finish({ cancelled });
   }
 
   #cancel(cancelled: CancelledCooldown[]): void {

@@ -151,6 +151,11 @@ export class Ledger {
     this.#requireSnapshot();
   }
 
+  endCooldowns(notificationKeys: ReadonlySet<string>): void {
+    const record = this.engine.endCooldowns(notificationKeys);
+    if (record) this.#journal(record);
+  }
+
   /** Has the next commit replace the journal with a snapshot. */
   compact(): void {
     if (this.#journalBytes > 0) this.#requireSnapshot();
@@ -181,13 +186,15 @@ export class Ledger {
     };
   }
 
+  readonly #journal = (record: Buffer): void => {
+    this.#unsaved.push(record);
+    this.#unsavedBytes += record.length;
+    this.#journalBytes += record.length;
+    this.isDirty = true;
+  };
+
   #judgeStep(entries: Iterable<Entry>, step: Step): void {
-    const save = (record: Buffer) => {
-      this.#unsaved.push(record);
-      this.#unsavedBytes += record.length;
-      this.#journalBytes += record.length;
-    };
-    const notifications = this.engine.judge(entries, step, { save, slice: SLICE });
+    const notifications = this.engine.judge(entries, step, { save: this.#journal, slice: SLICE });
     this.streams.collect(step);
     this.#skipped = undefined;
     this.isDirty = true;

@@ -256,6 +256,21 @@ export class Session implements EpochJudge {
     });
   }
 
+  /** Whether this session judges the alert, and the alert has a cooldown. */
+  hasCooldown(source: string, alertName: string): boolean {
+    const { spec } = this.#setup;
+    return spec.source === source && spec.alerts.some((one) => one.alertName === alertName && one.cooldownMillis > 0);
+  }
+
+  /** Commits the end of these groups' cooldowns, and runs `next` before a further firing can start one again. */
+  endCooldowns<T>(notificationKeys: ReadonlySet<string>, next: () => Promise<T>): Promise<T> {
+    return this.#turn(async (ledger) => {
+      ledger.endCooldowns(notificationKeys);
+      await this.#save(ledger);
+      return next();
+    });
+  }
+
   /** Leaves a snapshot, so that the next start has no journal to replay. */
   close(): Promise<void> {
     return this.#turn(async (ledger) => {

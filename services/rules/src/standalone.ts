@@ -4,6 +4,7 @@ import { EVERY_ROLE } from './delivery/role.ts';
 import type { Commands, Deployment, LocalService, ReloadResult } from './deployment.ts';
 import { SingleReaderFleet } from './fleet.ts';
 import { watchHealth } from './health/watch.ts';
+import { respondHere } from './respond.ts';
 
 /** A rule service that has its store to itself. It judges every source, sends everything and raises the health alerts. */
 export class Standalone implements Deployment {
@@ -13,7 +14,7 @@ export class Standalone implements Deployment {
     reload: (restart) => this.#changes.run(() => this.#reload(restart)),
     setStopped: (source, isStopped) => this.#changes.run(() => this.#setStopped(source, isStopped)),
     spread: async () => {},
-    respond: (response) => this.#service.dispatcher.incidents.respond(response),
+    respond: (response) => respondHere(this.#service, response),
     retry: (filter) => this.#service.dispatcher.retry(filter),
     purge: (filter) => this.#service.dispatcher.purge(filter),
   };

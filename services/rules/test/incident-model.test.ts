@@ -1,4 +1,5 @@
 // Holds delivery to a plain model of incidents, which has no store, no queue and no crash.
+import { fingerprint } from '@logbuddy/notify';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BUSY, fired, HOUR, MINUTE, pagerduty, Rig, SECOND, SENT, slack, webhook } from './delivery-rig.ts';
@@ -40,6 +41,7 @@ class Model {
 
   notify({ id, key, alertName, group, status }, now) {
     let incident = this.open().find((one) => one.key === key);
+    for (const one of this.incidents) if (one.key === key) one.reopensAt = undefined;
     if (status === 'resolved') return incident && this.end(incident);
     if (!incident) {
       incident = { id, key, alertName, host: group.host, state: 'firing', count: 0, told: new Set() };
@@ -50,6 +52,8 @@ class Model {
   }
 
   tick(now) {
+    for (const { id, key, alertName, host } of this.incidents.filter(({ reopensAt }) => reopensAt <= now))
+      this.notify({ id: fingerprint(`reopened ${id}`), key, alertName, group: { host }, status: 'firing' }, now);
     for (const incident of this.open()) {
       const lasts = incident.alertName !== 'errors';
       if (!lasts && now - incident.firedAt >= HOUR) incident.state = 'resolved';
@@ -74,6 +78,7 @@ function configOf({ afterMillis }, version) {
   };
   const alert = {
     groupBy: 'host',
+    timeWindowMillis: '10s',
     alertEndpoints: ['hook', 'chat', 'pager', 'grouped'],
     escalate: [{ afterMillis, endpoints: 'second' }],
   };
@@ -108,10 +113,10 @@ test('through crashes, reloads and outages, incidents and what is sent of them f
       const firing = new Set();
       const silences = new Map();
 
-      /** Each action has a minute, within which escalations fall due at the half. */
+      /** Each action has a minute, within which incidents reopen after 10 s, and escalate after 30 or 40 s. */
       async function pass(minutes, from) {
         for (let at = from; at < from + minutes * MINUTE; at += MINUTE)
-          for (const seconds of [2, 45, 60]) model.tick(at + seconds * SECOND);
+          for (const seconds of [2, 10, 45, 60]) model.tick(at + seconds * SECOND);
         await rig.pass(from + minutes * MINUTE - Date.now());
       }
 
@@ -128,7 +133,10 @@ test('through crashes, reloads and outages, incidents and what is sent of them f
       async function respond(type, index) {
         const incident = model.incidents[index % model.incidents.length];
         if (!incident) return;
-        if (type === 'resolve' && incident.state !== 'resolved') model.end(incident);
+        if (type === 'resolve' && incident.state !== 'resolved') {
+          model.end(incident);
+          if (incident.alertName !== 'errors') incident.reopensAt = Date.now() + 5 * MINUTE + 10 * SECOND;
+        }
         if (type === 'acknowledge' && incident.state === 'firing') incident.state = 'acknowledged';
         await rig.respond(type, incident.id);
       }

@@ -83,6 +83,26 @@ describe('an incident', () => {
     await rig.commit([raised('x')]);
     expect((await rig.incidents()).map(({ resolvedBy }) => resolvedBy)).toEqual(['ann', 'ann', null]);
   });
+
+  test('that a person resolves is followed by a new one if its alert still fires after a window and 5m', async () => {
+    const alerts = { a: { alertEndpoints: 'pager', timeWindowMillis: '10m' } };
+    const rig = await Rig.start({ pager: pagerduty() }, { alerts });
+    const [stuck, mended] = [raised('stuck'), raised('mended')];
+    await rig.commit([stuck, mended]);
+    await rig.respond('resolve', stuck.id, mended.id);
+    await rig.pass(14 * MINUTE);
+    await rig.commit([cleared('mended')]);
+    expect((await rig.incidents()).map(({ reopensAt }) => reopensAt)).toEqual(['2030-01-07T12:15:00.000Z', null]);
+    await rig.crash();
+    for (const _ of range(2)) {
+      await rig.pass(16 * MINUTE);
+      const open = await rig.incidents({ state: 'open' });
+      const summary = 'Still firing 15m after ann resolved it: Wrong';
+      expect(open).toMatchObject([{ group: { host: 'stuck' }, summary }]);
+      expect(rig.got('pager').at(-1)).toMatchObject({ status: 'firing', key: stuck.key, summary });
+      await rig.respond('resolve', open[0].id);
+    }
+  });
 });
 
 describe('escalation', () => {

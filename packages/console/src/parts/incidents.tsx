@@ -62,14 +62,14 @@ export function escalationText({ nextEscalation, heldBy, coveredBy }: Incident):
 
 function endText(incident: Incident): string {
   if (!incident.resolvesByItself) return 'It ends when somebody resolves it, or after an hour with no firing.';
-  return 'It resolves by itself when the alert no longer holds. If you resolve it sooner, nobody is told again until it has cleared and fired anew.';
+  return 'It resolves by itself when the alert no longer holds. If you resolve it sooner and the alert goes on firing, a new incident opens.';
 }
 
 /** An incident's state and its buttons. `detail` is the notification whose deliveries the page shows. */
 export function IncidentPanel({ incident, detail }: { incident: Incident; detail?: Detail }) {
   const [comment, setComment] = useState('');
   const mayRespond = useRole('respond');
-  const { state, heldBy, endedAt } = incident;
+  const { state, heldBy, endedAt, reopensAt } = incident;
   const isOpen = state !== 'resolved';
   const escalation = escalationText(incident);
   const failing = detail?.deliveries.filter((receipt) => outcomeOf(receipt).reason).map(({ endpoint }) => endpoint);
@@ -84,6 +84,7 @@ export function IncidentPanel({ incident, detail }: { incident: Incident; detail
         <IncidentState incident={incident} />
         {endedAt && <span class="muted"> at {shortTime(endedAt, true)}</span>}
       </p>
+      {reopensAt && <p>The alert is still firing. If that lasts until {shortTime(reopensAt)}, a new incident opens.</p>}
       {isOpen && mayRespond && (
         <>
           {/* Acknowledge stays after it is done, so that Resolve does not move into its place. */}

@@ -2,6 +2,7 @@ import { HttpError } from '@logbuddy/server';
 import type { Response } from '../delivery/incidents/tracker.ts';
 import type { Role } from '../delivery/role.ts';
 import type { Commands, LocalService, ReloadResult } from '../deployment.ts';
+import { respondHere } from '../respond.ts';
 import type { DeliveryFilter } from '../store/outbox.ts';
 import { CommandBus } from './command-bus.ts';
 import type { Registry, View } from './registry.ts';
@@ -26,7 +27,7 @@ export class ClusterCommands implements Commands {
         await cluster.renew();
         return result;
       },
-      respond: (response: Response) => service().dispatcher.incidents.respond(response),
+      respond: (response: Response) => respondHere(service(), response),
       retry: asSender('retry'),
       purge: asSender('purge'),
     });
@@ -69,7 +70,7 @@ export class ClusterCommands implements Commands {
 
   /** Only the member that judges an incident's source may change it. This one is tried first, which may spare a command. */
   async respond(response: Response): Promise<string[]> {
-    const done = await this.#service().dispatcher.incidents.respond(response);
+    const done = await respondHere(this.#service(), response);
     const ids = response.ids.filter((id) => !done.includes(id));
     const answers = ids.length > 0 ? await this.#bus.ask('respond', { ...response, ids }) : [];
     return [...done, ...answers.flatMap(({ result }) => result)];

@@ -57,6 +57,9 @@ const IncidentSchema = Type.Unsafe<Incident>(
       endedAt: TextOrNull('A time'),
       acknowledgedBy: TextOrNull("A token's name"),
       resolvedBy: TextOrNull('Null unless a person resolved it'),
+      reopensAt: TextOrNull(
+        "After a person's resolve: when a new incident opens, unless the alert has resolved by then",
+      ),
       heldBy: Type.Unsafe({ ...orNull(HoldSchema), description: 'What keeps it from being sent or from escalating' }),
       endpoints: Lines('Those that have been told of it'),
       groupKeys: Lines("The endpoints' groups that it has joined"),

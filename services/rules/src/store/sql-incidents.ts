@@ -152,9 +152,11 @@ export class SqlIncidents implements Incidents {
   }
 
   shift(sources: string[], millis: number): Promise<void> {
-    const sql = `UPDATE incidents SET sent_at = sent_at + ?, due_at = due_at + ?, fired_at = fired_at + ?
-      WHERE ${IS_OPEN} AND source IN ?`;
-    return this.#db.write([[sql, millis, millis, millis, sources]]);
+    const open = `UPDATE incidents SET sent_at = sent_at + ?, fired_at = fired_at + ? WHERE ${IS_OPEN} AND source IN ?`;
+    return this.#db.write([
+      [open, millis, millis, sources],
+      ['UPDATE incidents SET due_at = due_at + ? WHERE due_at IS NOT NULL AND source IN ?', millis, sources],
+    ]);
   }
 
   /** Nearly all incidents are resolved, so this avoids any query that would have to test each of those. */

@@ -4,7 +4,8 @@
 //   firing ──acknowledge──▶ acknowledged
 //      └──────────┬──────────────┘
 //                 ▼  the alert's resolve, a person's, or an hour with no firing
-//              resolved
+//              resolved ──▶ a new incident, if a person has resolved it and its alert goes on firing
+import { formatDuration } from '@logbuddy/base';
 import { type Escalation, resolves } from '@logbuddy/engine';
 import { fingerprint, HEALTH_ALERT, type Message } from '@logbuddy/notify';
 import type { Outgoing } from '../../store/history.ts';
@@ -12,9 +13,11 @@ import type { IncidentUpdate } from '../../store/incidents.ts';
 import { addLinks } from '../intake/links.ts';
 import { hashesOf, type Subject } from '../intake/subject.ts';
 import { type Address, type AddressBook, addressByRoutes, addressResolve, groupKeysOf } from './addressing.ts';
-import { type Hold, type Incident, QUIET_MILLIS, type TimelineEntry, toldOf, union } from './incident.ts';
+import { type Hold, type Incident, lastEntry, QUIET_MILLIS, type TimelineEntry, toldOf, union } from './incident.ts';
 
 const MOST_TIMELINE_ENTRIES = 50;
+/** After a person's resolve, an alert gets one window and this much more time to resolve too. */
+const GRACE_MILLIS = 300_000;
 
 /** All that a step knows beyond its incident and its event. */
 export interface World extends AddressBook {
@@ -49,7 +52,9 @@ export function step(incident: Incident | undefined, event: Event, world: World)
     if (event.message.status === 'firing') return fire(incident, event, world);
     return event.message.status === 'resolved' && incident ? resolve(incident, event, world) : passOn(event, world);
   }
-  if (!incident || incident.state === 'resolved') return { incident };
+  if (!incident) return { incident };
+  if (incident.state === 'resolved')
+    return event.type === 'review' ? reopenIfDue(incident, event, world) : { incident };
   if (event.type === 'acknowledge') return acknowledge(incident, event, world);
   return event.type === 'resolve' ? resolveByHand(incident, event, world) : review(incident, event, world);
 }
@@ -104,7 +109,7 @@ function fire(previous: Incident | undefined, { message: firing, subject }: Even
 function resolve(before: Incident, { message, subject }: Event, world: World): Outcome {
   // If a person has resolved it, everybody has been told already.
   const isOpen = before.state !== 'resolved';
-  const incident = isOpen ? ended(before, { at: world.now, event: 'resolved' }) : { ...before, current: false };
+  const incident = isOpen ? ended(before, { at: world.now, event: 'resolved' }) : superseded(before);
   const endpoints = isOpen ? addressResolve(before, subject, message.backfill === true, world) : [];
   const hold = before.muted && endpoints.length === 0 ? (before.held ?? UNKNOWN_SILENCE) : undefined;
   const incidents = [{ incident, isChanged: true }];
@@ -141,7 +146,12 @@ function resolveByHand(
   world: World,
 ): Outcome {
   const { now } = world;
-  const incident = { ...ended(before, { at: now, event: 'resolved', by, comment }), current: before.lasting };
+  const incident = ended(before, { at: now, event: 'resolved', by, comment });
+  if (incident.lasting) {
+    // The alert is still firing, and the lines in its window keep it so for a while after the trouble has ended.
+    incident.current = true;
+    incident.dueAt = now + (world.directory.alertOf(firing)?.timeWindowMillis ?? 0) + GRACE_MILLIS;
+  }
   const { aiOverview, ...rest } = live(firing);
   const message: Message = {
     ...rest,
@@ -155,6 +165,27 @@ function resolveByHand(
   const incidents = [{ incident, isChanged: true }];
   return { incident, outgoing: outgoingOf(linked(message, incident, world), address, undefined, incidents) };
 }
+
+/** Opens a new incident for an alert that is still firing well after a person has resolved its incident. */
+function reopenIfDue(before: Incident, event: Event, world: World): Outcome {
+  const { now, directory } = world;
+  if (before.dueAt === undefined || before.dueAt > now) return { incident: before };
+  if (!directory.knows(event.subject)) return { incident: { ...before, dueAt: undefined } };
+  const { at, by } = lastEntry(before, 'resolved')!;
+  const firing = live(event.message);
+  const elapsed = formatDuration(Math.round((now - at) / 60_000) * 60_000);
+  const message: Message = {
+    ...firing,
+    id: fingerprint(`reopened ${before.id}`),
+    summary: `Still firing ${elapsed} after ${by} resolved it: ${firing.summary.replace(STILL_FIRING, '')}`,
+    timestamp: new Date(now).toISOString(),
+    suppressed: 0,
+  };
+  return fire(before, { ...event, message }, world);
+}
+
+/** The words that `reopenIfDue` puts before a summary, which must not pile up. */
+const STILL_FIRING = /^Still firing \S+ after .+? resolved it: /;
 
 /** Does what time, the end of a hold or a new config asks for: ends the incident, sends it at last, or escalates it. */
 function review(before: Incident, event: Event, world: World): Outcome {
@@ -244,8 +275,13 @@ function ended(incident: Incident, entry: TimelineEntry): Incident {
   return { ...noting(incident, entry), ...cleared, state: 'resolved', current: false };
 }
 
+/** An incident that a person has resolved, once its alert has resolved too or a new incident has taken its place. */
+function superseded(incident: Incident): Incident {
+  return { ...incident, current: false, dueAt: undefined };
+}
+
 function expired(incident: Incident, now: number): Incident {
-  if (incident.state === 'resolved') return { ...incident, current: false };
+  if (incident.state === 'resolved') return superseded(incident);
   return ended(incident, { at: Math.min(incident.firedAt + QUIET_MILLIS, now), event: 'expired' });
 }
 

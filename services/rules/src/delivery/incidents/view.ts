@@ -16,6 +16,8 @@ export interface IncidentView
   acknowledgedBy: string | null;
   /** Null unless a person resolved it. */
   resolvedBy: string | null;
+  /** After a person's resolve: when a new incident opens, unless the alert has resolved by then. */
+  reopensAt: string | null;
   /** What keeps it from being sent or from escalating. */
   heldBy: Hold | null;
   /** The endpoints that have been told of it. */
@@ -30,7 +32,7 @@ export interface IncidentView
 const iso = (time: number) => new Date(time).toISOString();
 
 export function viewOf({ incident, firing }: StoredIncident): IncidentView {
-  const { id, state, count, held, nextEscalation, groupKeys = [], timeline } = incident;
+  const { id, state, count, held, dueAt, nextEscalation, groupKeys = [], timeline } = incident;
   const { alertName, dataSource, group, labels, severity, summary, type } = firing;
   const end = lastEntry(incident, 'resolved') ?? lastEntry(incident, 'expired');
   return {
@@ -41,6 +43,7 @@ export function viewOf({ incident, firing }: StoredIncident): IncidentView {
     endedAt: end ? iso(end.at) : null,
     acknowledgedBy: lastEntry(incident, 'acknowledged')?.by ?? null,
     resolvedBy: end?.by ?? null,
+    reopensAt: state === 'resolved' && dueAt !== undefined ? iso(dueAt) : null,
     heldBy: held ?? null,
     endpoints: toldOf(incident),
     groupKeys,

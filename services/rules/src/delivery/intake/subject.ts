@@ -17,8 +17,7 @@ export function subjectOf(original: Notification, message: Message, at: number):
 }
 
 /** The hashes of the group values that masking changed; undefined if it changed none. */
-export function hashesOf({ group, shown }: Subject): Subject['hashes'] {
-  let hashes: Subject['hashes'];
+export function hashesOf({ group, shown, hashes }: Subject): Subject['hashes'] {
   for (const field in group)
     if (group[field] !== shown[field]) hashes = { ...hashes, [field]: fingerprint(group[field]!) };
   return hashes;
