@@ -6,8 +6,7 @@ import { TableReader } from '../src/lookups/table.ts';
 import { compiledPlanOf, decode, read, TEN, tableFrom } from './support.ts';
 
 function cellsOf(csv, keys, column = 1) {
-  const reader = new TableReader(tableFrom(csv, 'k'));
-  return keys.map((key) => reader.cell(key, column));
+  return keys.map(new TableReader(tableFrom(csv, 'k')).column(column));
 }
 
 test.each([
@@ -44,11 +43,26 @@ test('any rows are found again, and of two with one key the first', () => {
     fc.property(fc.array(fc.tuple(cell, cell), { maxLength: 80, size: 'max' }), fc.array(cell), (rows, others) => {
       const csv = [['k', 'v'], ...rows].map((row) => row.map((text) => `"${text.replaceAll('"', '""')}"`)).join('\n');
       const plain = new Map(rows.toReversed());
-      const keys = [...plain.keys(), ...others];
+      const keys = [...plain.keys(), ...others, ...plain.keys()];
       expect(cellsOf(csv, keys)).toEqual(keys.map((key) => plain.get(key)));
       expect(tableFrom(csv, 'k').repeats?.count ?? 0).toBe(rows.length - plain.size);
     }),
   );
+});
+
+test('keys of every length give their own cells again, while the cache grows and widens', () => {
+  const keys = Array.from({ length: 3000 }, (_, i) =>
+    String(i % 70).padEnd(2 + Math.floor(i / 70), i % 2 ? '\u0101' : '\x01'),
+  );
+  const all = [...new Set([...keys, ...keys.map((key) => key.replaceAll('\u0101', '\x01'))])];
+  const csv = ['k,v', ...all.map((key, i) => `${key},${i}`)].join('\n');
+  const asked = all.flatMap((_, i) => [i, i >> 1, i, i >> 3]);
+  expect(
+    cellsOf(
+      csv,
+      asked.map((i) => all[i]),
+    ),
+  ).toEqual(asked.map(String));
 });
 
 test('an address finds the narrowest range that holds it', () => {

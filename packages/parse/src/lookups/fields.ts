@@ -20,13 +20,16 @@ export function lookupOrigin(wanted: string, settings: Settings): Computed | und
   if (name === undefined) return undefined;
   const { field, table } = settings.lookups![name]!;
   const column = table.columns.indexOf(columnName!);
-  let reader: TableReader | undefined;
-  const open = () => (reader ??= new TableReader(table));
-  const compute = (key: string | undefined) => (column < 0 ? undefined : open().cell(key!, column));
+  let cellOf: ((key: string) => string | undefined) | undefined;
+  function compute(key: string | undefined): string | undefined {
+    if (column < 0) return undefined;
+    cellOf ??= new TableReader(table).column(column);
+    return cellOf(key!);
+  }
 
   function requires(condition: Condition): Check {
     if (table.ranges || table.rows > MOST_ROWS_SEARCHED) return { field, exists: true };
-    const keys = [...open().keys()].filter((key) => mayMeet(compute(key), condition));
+    const keys = [...new TableReader(table).keys()].filter((key) => mayMeet(compute(key), condition));
     if (keys.length === 0) return { any: [] };
     return keys.length > MOST_KEYS ? { field, exists: true } : { field, in: keys };
   }

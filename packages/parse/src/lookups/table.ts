@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { suggestion, UserError } from '@logbuddy/base';
+import { CellCache } from './cell-cache.ts';
 import { CsvCursor } from './csv.ts';
 import { RangeBuilder, rowOfAddress } from './ranges.ts';
 
@@ -176,10 +177,6 @@ export class TableReader {
   readonly #slots: Int32Array;
   readonly #ranges: Record<number, Uint32Array> | undefined;
   readonly #keyColumn: number;
-  readonly #texts = new Array<string | undefined>(4096);
-  /** An entry often asks for several cells of one row. */
-  #lastKey: string | undefined;
-  #lastRow = 0;
 
   constructor({ file, slots, ranges, columns, key }: Table) {
     this.#cursor = new CsvCursor(Buffer.from(file));
@@ -189,22 +186,17 @@ export class TableReader {
     this.#keyColumn = columns.indexOf(key);
   }
 
-  /** Undefined where no row has the key, or its cell is empty. */
-  cell(key: string, column: number): string | undefined {
-    if (key !== this.#lastKey) {
-      this.#lastKey = key;
-      this.#lastRow = (this.#ranges && rowOfAddress(this.#ranges, key)) || this.#rowOf(key);
-    }
-    return this.#lastRow !== 0 && this.#cursor.seek(this.#lastRow, column) ? this.#sharedText() : undefined;
-  }
-
-  /** Most columns repeat a few values, and to find one's string again costs far less than to decode it. */
-  #sharedText(): string {
-    const cursor = this.#cursor;
-    const place = hashOfCell(cursor) & (this.#texts.length - 1);
-    const known = this.#texts[place];
-    if (known === undefined || !cellIs(cursor, known)) this.#texts[place] = cursor.text;
-    return this.#texts[place]!;
+  /** Makes the function that gives a key's cell in one column: undefined where no row has the key, or the cell is empty. */
+  column(column: number): (key: string) => string | undefined {
+    const cache = new CellCache();
+    const read = (key: string) => {
+      const row = (this.#ranges && rowOfAddress(this.#ranges, key)) || this.#rowOf(key);
+      if (row === 0) return undefined;
+      const cell = this.#cursor.seek(row, column) ? this.#cursor.text : '';
+      cache.set(key, cell);
+      return cell;
+    };
+    return (key) => (cache.get(key) ?? read(key)) || undefined;
   }
 
   /** Every key that is no address range. */
