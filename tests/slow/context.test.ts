@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished } from 'vitest';
 import { startKafka } from '../support/brokers/kafka.mjs';
 import { Cluster } from '../support/cluster.mjs';
-import { findProgram, lines, test } from '../support/index.ts';
+import { findProgram, lines, test, until } from '../support/index.ts';
 import { findPostgres, startPostgres } from '../support/postgres.mjs';
 
 const entry = (message, more?) => ({ timestamp: new Date().toISOString(), level: 'INFO', message, ...more });
@@ -28,6 +28,23 @@ test('a wait that opened before a kill fires with the lines around its opening',
   lab.log(entry('now'), entry('now'));
   await lab.up();
   expect((await hook.received(1)).map(messagesOf)).toEqual([['before', 'opened', 'after']]);
+});
+
+test('a notification that waits for its context at a kill still goes out, under one id', async ({ lab }) => {
+  const hook = await lab.hook();
+  // No line follows, so the wait takes its full time.
+  await lab.configure({
+    alerts: { a: { requiredRules: [ERRORS], context: { after: 1 }, alertEndpoints: [hook.url] } },
+  });
+  lab.log(entry('boom', { level: 'ERROR' }));
+  const run = await lab.up();
+  await lab.committed(1);
+  await run.kill();
+  lab.log(entry('next', { level: 'ERROR' }), entry('last'));
+  await lab.up();
+  const shown = () => new Map(hook.notifications.map(({ id, data }) => [id, JSON.parse(data[0].logs[0]).message]));
+  await until('both notifications', () => shown().size >= 2);
+  expect([...shown().values()].sort()).toEqual(['boom', 'next']);
 });
 
 test.skipIf(!findProgram('kcat'))("a Kafka message's neighbours are those of its own partition", async ({ lab }) => {

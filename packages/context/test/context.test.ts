@@ -169,7 +169,9 @@ describe('sameField', () => {
   test('keeps the 50 lines that are nearest in time, less the neighbours', async () => {
     const own = range(1000).map((i) => json(i / 100, { id: 1, message: i === 600 ? 'boom' : 'fine' }));
     const { firings, logs } = await fire(write(text(own)), { sameField: 'id', before: 2 });
-    expect(await linesIn(firings, logs.file)).toEqual([[...own.slice(598, 601), ...own.slice(577, 624)]]);
+    expect(await linesIn(firings, logs.file)).toEqual([
+      [...own.slice(598, 601), ...own.slice(576, 598), ...own.slice(601, 626)],
+    ]);
   });
 
   test('a source that cannot be read costs a live search only its own lines', async () => {

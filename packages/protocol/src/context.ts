@@ -79,11 +79,22 @@ export function nearestLines(lines: DatedLine[], time: number, most: number): Da
   return sorted.slice(first, end);
 }
 
-/** The neighbours come first. The request's lines follow in time order, with a new item wherever the source changes. */
+/** Leaves out of `lines` one for each of `shown`, which are lines of `source`. A line that was written twice counts twice. */
+function without(lines: DatedLine[], source: string, shown: string[]): DatedLine[] {
+  const left = [...shown];
+  return lines.filter((line) => {
+    const at = line.source === source ? left.indexOf(line.text) : -1;
+    if (at >= 0) left.splice(at, 1);
+    return at < 0;
+  });
+}
+
+/** The neighbours come first. The request's other lines follow in time order, with a new item wherever the source changes. */
 export function contextOf(request: ContextRequest, answers: FoundContext[]): Notification['context'] {
   const around = answers.find((answer) => answer.around)?.around ?? [];
   const runs: NonNullable<Notification['context']> = [];
-  const same = answers.flatMap((answer) => answer.same ?? []);
+  const found = answers.flatMap((answer) => answer.same ?? []);
+  const same = without(found, request.source, around);
   for (const { source, text } of nearestLines(same, request.time, MOST_CONTEXT_LINES - around.length)) {
     if (runs.at(-1)?.source === source) runs.at(-1)!.logs.push(text);
     else runs.push({ source, logs: [text] });
