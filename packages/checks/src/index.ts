@@ -3,6 +3,7 @@ export * from './cidr.ts';
 export * from './comparisons.ts';
 export * from './compile.ts';
 export * from './conditions.ts';
+export * from './describe.ts';
 export * from './elements.ts';
 export * from './entry.ts';
 export * from './faults.ts';

@@ -5,7 +5,7 @@ import type { Export } from './derived/stream.ts';
 import type { AlertSpec, NamedRule } from './types/common.ts';
 import { type Alert, typeOf } from './types/index.ts';
 import type { Needs } from './types/type.ts';
-import { describeCheck, templateFields } from './wording.ts';
+import { nameOfCheck, templateFields } from './wording.ts';
 
 /** All that the engine knows of a source's config. It is plain JSON, and holds no secret. */
 export interface EngineSpec {
@@ -33,7 +33,7 @@ export function ruleOf(
 ): NamedRule | undefined {
   const { rule: name = '', check, alert: alerts, count, groupBy } = typeof use === 'string' ? { rule: use } : use;
   const inline = { inline: true, ...ONCE, logTargetCount: count ?? 1, groupBy };
-  if (check) return { name: describeCheck(check), check, ...inline };
+  if (check) return { name: nameOfCheck(check), check, ...inline };
   if (alerts) return { name: alerts.join(' or '), check: { any: [] }, alerts, ...inline };
   const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
   if (!rule) return undefined;

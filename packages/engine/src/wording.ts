@@ -1,5 +1,5 @@
 import { fillPlaceholders, placeholdersIn, printable } from '@logbuddy/base';
-import type { Check } from '@logbuddy/checks';
+import { type Check, describeCheck } from '@logbuddy/checks';
 import type { Common } from './types/common.ts';
 
 const MAX_SHOWN = 200;
@@ -20,14 +20,9 @@ export function describeGroup(group: Record<string, string>): string {
     .join(', ');
 }
 
-/** A name for an inline rule: `level ERROR`, `status gte 500`. */
-export function describeCheck({ name, type: _, ignoreCase: __, field, all, any, not, ...rest }: Check): string {
-  if (name !== undefined) return shown(name);
-  const inner = (check: Check) => (check.all || check.any ? `(${describeCheck(check)})` : describeCheck(check));
-  if (not) return `not ${inner(not)}`;
-  if (all ?? any) return (all ?? any)!.map(inner).join(all ? ' and ' : ' or ');
-  const terms = Object.entries(rest).map(([key, value]) => `${key} ${[value].flat().join('|')}`);
-  return shown([field ?? [], terms].flat().join(' '));
+/** A name for an inline rule, such as `level ERROR` or `status >= 500`. */
+export function nameOfCheck(check: Check): string {
+  return shown(check.name ?? describeCheck(check));
 }
 
 type Worded = Pick<Common, 'summary' | 'labels' | 'annotations'>;

@@ -18,7 +18,7 @@ const metric = (settings) => ({ ...minute, type: 'metric', everyMillis: 60_000, 
 test.each([
   [
     { requiredRules: [{ check: { all: [{ field: 'ms', gt: 900 }, { not: { level: 'INFO' } }] } }] },
-    '1 × ms gt 900 and not level INFO',
+    '1 × ms > 900 and not level INFO',
     ['req@1'],
   ],
   [metric({ fn: 'p95', field: 'ms', gt: 900 }), 'p95 of ms in req over 1m is 950, above 900 (host=h1)', ['req@1']],
