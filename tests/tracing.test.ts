@@ -55,12 +55,14 @@ test("with no collector that it can use, it runs on and does not load OpenTeleme
   const { url } = await startCollector();
   await lab.configure({});
   const hooks = lab.write(
-    'hooks.mjs',
-    `import { appendFileSync, readFileSync } from 'node:fs';
-    export function load(url, context, next) {
-      if (url.startsWith('file:')) appendFileSync(process.env.LOADED, readFileSync(new URL(url)));
-      return next(url, context);
-    }`,
+    'hooks.cjs',
+    `const vm = require('node:vm');
+    vm.Script = class extends vm.Script {
+      constructor(source, options) {
+        super(source, options);
+        require('node:fs').appendFileSync(process.env.LOADED, source);
+      }
+    };`,
   );
   const loaded = lab.path('loaded');
   for (const [env, isLoaded, warning] of [
@@ -70,7 +72,7 @@ test("with no collector that it can use, it runs on and does not load OpenTeleme
     [{ OTEL_EXPORTER_OTLP_ENDPOINT: url }, true],
   ]) {
     lab.write('loaded', '');
-    const run = await lab.up({ env: { ...env, LOADED: loaded, NODE_OPTIONS: `--experimental-loader=${hooks}` } });
+    const run = await lab.up({ env: { ...env, LOADED: loaded, NODE_OPTIONS: `--require=${hooks}` } });
     await run.stop();
     // prom-client brings OpenTelemetry's small API package, so the mark is one that only the SDK has.
     expect(readFileSync(loaded, 'utf8').includes('OTEL_BSP_SCHEDULE_DELAY')).toBe(isLoaded);

@@ -1,4 +1,8 @@
+import { channel } from 'node:diagnostics_channel';
 import { setFlagsFromString } from 'node:v8';
+
+/** The diagnostics channel on which the launcher hears that V8's flags are about to change. */
+export const BEFORE_FLAGS = 'logbuddy:before-v8-flags';
 
 /** Waking helper threads costs more than these short collections do. */
 const COMMON = ['--no-parallel-scavenge'];
@@ -22,5 +26,6 @@ const FLAGS = {
 
 /** Call it once all is loaded: a flag that is set any earlier voids the cached code of Node's own modules. */
 export function tuneV8(work: keyof typeof FLAGS): void {
+  channel(BEFORE_FLAGS).publish(work);
   setFlagsFromString([...COMMON, ...FLAGS[work]].join(' '));
 }

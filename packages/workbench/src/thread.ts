@@ -25,12 +25,16 @@ async function explain(request: Subject & { line: string; file?: string; rule?: 
 const TASKS = { explain, search, backtest, otherSources };
 export type Tasks = typeof TASKS;
 
-for await (const [{ task, request }] of on(parentPort!, 'message')) {
-  try {
-    parentPort!.postMessage({ result: await TASKS[task as keyof Tasks](request) });
-  } catch (error) {
-    const faults = error instanceof DraftError ? error.faults : undefined;
-    const refusal: Refusal = { status: error instanceof UserError ? 400 : 500, message: messageOf(error), faults };
-    parentPort!.postMessage({ refusal });
+async function answerTasks(): Promise<void> {
+  for await (const [{ task, request }] of on(parentPort!, 'message')) {
+    try {
+      parentPort!.postMessage({ result: await TASKS[task as keyof Tasks](request) });
+    } catch (error) {
+      const faults = error instanceof DraftError ? error.faults : undefined;
+      const refusal: Refusal = { status: error instanceof UserError ? 400 : 500, message: messageOf(error), faults };
+      parentPort!.postMessage({ refusal });
+    }
   }
 }
+
+void answerTasks();

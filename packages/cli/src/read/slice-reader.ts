@@ -6,16 +6,20 @@ import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
 import { lineStart, type Narrow } from '@logbuddy/sources';
 import { Reading } from './reading.ts';
 
-for await (const [[start, end]] of on(parentPort!, 'message')) {
-  const narrow: Narrow = async (file) => [await lineStart(file, start), await lineStart(file, end)];
-  const reading = new Reading(workerData.job, false, { narrow, encodingFlag: true });
-  const epochs: ReadEpoch[] = [];
-  try {
-    for await (const epoch of reading.epochs([workerData.file])) {
-      epochs.push({ ...epoch, entries: [], packed: [encodeEntries(epoch.entries)] });
+async function answerRanges(): Promise<void> {
+  for await (const [[start, end]] of on(parentPort!, 'message')) {
+    const narrow: Narrow = async (file) => [await lineStart(file, start), await lineStart(file, end)];
+    const reading = new Reading(workerData.job, false, { narrow, encodingFlag: true });
+    const epochs: ReadEpoch[] = [];
+    try {
+      for await (const epoch of reading.epochs([workerData.file])) {
+        epochs.push({ ...epoch, entries: [], packed: [encodeEntries(epoch.entries)] });
+      }
+      parentPort!.postMessage(epochs);
+    } catch (error) {
+      parentPort!.postMessage(messageOf(error));
     }
-    parentPort!.postMessage(epochs);
-  } catch (error) {
-    parentPort!.postMessage(messageOf(error));
   }
 }
+
+void answerRanges();
