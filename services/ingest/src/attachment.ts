@@ -7,19 +7,20 @@ import type { RulesClient } from './rules-client.ts';
 
 const REPORT_MILLIS = 450;
 const RETRY_MILLIS = 250;
-/** A cluster moves the sources of an ingest service that falls silent. */
-const PULSE_MILLIS = 900;
+/** In a cluster an unchanged report is repeated this often, since a silent ingest service loses its sources. */
+const HEARTBEAT_MILLIS = 900;
 
-/** The standing call to the rule service, which brings assignments and takes the health of each source. */
+/** The long-lived `attach` call to a rule service, which receives assignments and reports each source's health. */
 export class Attachment {
-  /** Why there is none; undefined while attached. */
+  /** Why the call is down; undefined while attached. */
   error: string | undefined = 'the rule service has not answered yet';
-  /** Of the key of the rule service that answered last. */
+  /** The digest of the rule service's key, from its latest assignment. */
   keyDigest: string | undefined;
   #queries: Queries;
   #call: ReturnType<RulesClient['attach']> | undefined;
   #reported = '';
-  #pulseAt = Infinity;
+  /** Infinity outside a cluster, where no heartbeat is needed. */
+  #heartbeatAt = Infinity;
   #onAssignment: (assignment: Assignment) => void;
   #stopping = new AbortController();
   #timer = setInterval(() => this.report(), REPORT_MILLIS);
@@ -30,12 +31,12 @@ export class Attachment {
     void this.#run(client, log);
   }
 
-  /** Sends what has changed, now. */
+  /** Sends the health of the sources, if it has changed or a heartbeat is due. */
   report(): void {
     const sources = this.#queries.report;
     const text = JSON.stringify(sources);
-    if (this.error !== undefined || (text === this.#reported && performance.now() < this.#pulseAt)) return;
-    if (this.#pulseAt < Infinity) this.#pulseAt = performance.now() + PULSE_MILLIS;
+    if (this.error !== undefined || (text === this.#reported && performance.now() < this.#heartbeatAt)) return;
+    if (this.#heartbeatAt < Infinity) this.#heartbeatAt = performance.now() + HEARTBEAT_MILLIS;
     this.#reported = text;
     this.#call?.report({ sources });
   }
@@ -57,7 +58,7 @@ export class Attachment {
         logged = undefined;
         this.error = undefined;
         this.keyDigest = assignment.keyDigest;
-        if (assignment.clusterJson && this.#pulseAt === Infinity) this.#pulseAt = 0;
+        if (assignment.clusterJson && this.#heartbeatAt === Infinity) this.#heartbeatAt = 0;
         this.#onAssignment(assignment);
       });
       this.error = await this.#call.ended;

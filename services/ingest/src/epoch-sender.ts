@@ -4,7 +4,7 @@ import type { Feed } from './feed.ts';
 import { RulesError } from './rules-error.ts';
 import type { EpochTelemetry } from './telemetry.ts';
 
-/** The reader asks for an answer once it has sent this much without one. That bounds what can be on its way. */
+/** The reader asks for an answer once it has sent this much without one. That bounds the data in flight. */
 const UNANSWERED = { bytes: 256 << 10, millis: 10_000 };
 
 export interface EpochSenderOptions {
@@ -12,10 +12,10 @@ export interface EpochSenderOptions {
   token: string;
   /** The source holds the only copy of its records until they are committed, and its senders may be waiting. */
   isPushed: boolean;
-  /** Other readers share the source, and the rule service may hold this one back. */
+  /** Other readers share the source, so the rule service may delay its answers to keep this reader from running ahead. */
   isShared: boolean;
   telemetry: EpochTelemetry;
-  /** The positions that have been committed since the last call. */
+  /** Called with the positions that have been committed since its last call. */
   onCommit(positions: Record<string, Json>): void;
   onAnswer(): void;
   onFailure(): void;
@@ -69,7 +69,7 @@ export class EpochSender {
     this.#feed.send(epoch, packed);
   }
 
-  /** Has all that was sent committed, so that a broker is told of it before the source closes. */
+  /** Waits until every epoch sent is committed, so that a broker learns its positions before the source closes. */
   async flush(signal: AbortSignal): Promise<void> {
     await this.ready(signal);
     if (this.#uncommitted.length === 0 || signal.aborted) return;
@@ -109,7 +109,7 @@ export class EpochSender {
     else if (awaited && reached < awaited.number) return;
     awaited?.done?.(failure?.message);
     this.#awaited = undefined;
-    // A share's epochs are timed from the answer to the one before, so no other answer may move that.
+    // A shared source's `knownAfterMillis` counts from the answer to its previous epoch, so other answers are ignored.
     if (awaited || !this.#options.isShared) this.answeredAt = performance.now();
     this.#unansweredBytes = 0;
     this.#bell.ring();

@@ -4,7 +4,7 @@ import type { FeedRequest, FeedResponse, grpc } from '@logbuddy/protocol/grpc';
 
 type Call = grpc.ClientDuplexStream<FeedRequest, FeedResponse>;
 
-/** A message goes out at once when its entries weigh this much. */
+/** A message is sent at once when its entries reach this many bytes. */
 const MESSAGE_BYTES = 512 << 10;
 
 /**
@@ -22,7 +22,7 @@ export class Feed {
   #bytes = 0;
   #isDue = false;
 
-  /** `explain` says why the stream has ended. */
+  /** `explain` words the error with which the stream has ended. */
   constructor(connect: () => Call, explain: (error?: grpc.ServiceError) => string) {
     this.#connect = connect;
     this.#explain = explain;
@@ -34,7 +34,7 @@ export class Feed {
     return () => this.#listeners.delete(token);
   }
 
-  /** The batches are freed once they are on their way. */
+  /** The batches' memory is freed once they are written, so the caller must not use them again. */
   send(epoch: FedEpoch, batches: Buffer[]): void {
     for (const batch of batches) {
       if (this.#bytes >= MESSAGE_BYTES) this.#flush(false);

@@ -31,7 +31,7 @@ export async function startIngest(context: ServiceContext): Promise<Service> {
     reload: () =>
       reload(link, 'SIGHUP').catch((error) => log.error({ reason: messageOf(error) }, 'the config was not reloaded')),
     async stop() {
-      // Senders that wait for a commit get their answers first.
+      // The queries close before the server, so that senders who wait for a commit still get their answers.
       await link.queries.close();
       await server.close();
       await link.close();

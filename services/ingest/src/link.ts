@@ -46,12 +46,12 @@ export class Link implements ReaderCalls {
     return this.#clusterView ? this.#clusterView.detached(source) : this.error;
   }
 
-  /** Where another ingest service reads the source, its address. */
+  /** The address of another ingest service that reads the source, where this one does not. */
   readerOf(source: string): string | undefined {
     return this.#clusterView?.readerOf(source);
   }
 
-  /** Whether this is the key of a rule service. */
+  /** Whether `key` is the secret of an attached rule service. */
   knowsKey(key: string): boolean {
     const digest = digestOfKey(key);
     return [this.#attachment, ...(this.#clusterView?.attachments ?? [])].some((each) => each?.keyDigest === digest);
@@ -78,7 +78,7 @@ export class Link implements ReaderCalls {
     return result;
   }
 
-  /** Returns the source's health. */
+  /** Stops or starts a source, and returns its health after that. */
   async control(source: string, action: 'stop' | 'start', by: string) {
     const stopped = action === 'stop';
     await (this.#clusterView?.client ?? this.#client).control(source, stopped, by).catch((error) => {

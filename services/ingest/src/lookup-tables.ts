@@ -4,7 +4,7 @@ import type { LookupFileResponse } from '@logbuddy/protocol/grpc';
 
 type ReadPage = (digest: string, offset: number) => Promise<LookupFileResponse>;
 
-/** By digest, so that sources which open together fetch a file once. */
+/** The fetches under way, by digest, so that sources which open together fetch a file once. */
 const fetching = new Map<string, Promise<Table>>();
 
 /** A job names its lookups' tables by digest. This fills them in, from this process or else from the rule service. */

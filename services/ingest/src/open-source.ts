@@ -9,7 +9,7 @@ export interface Place {
   cluster: string | undefined;
 }
 
-/** A source from its opening to its close. It outlives its readers, so that a new plan does not disturb the platform. */
+/** An open source. It is kept when a new plan replaces its reader, so that its files and connections stay open. */
 export class OpenSource {
   readonly source: Source;
   state: 'open' | 'draining' | 'drained' = 'open';
@@ -29,13 +29,13 @@ export class OpenSource {
     return this.state !== 'drained' && JSON.stringify(place) === JSON.stringify(this.#place);
   }
 
-  /** What a listener has received is committed before another takes its place. */
+  /** Whether this source must commit all that it has received before it is opened again with these settings. */
   mustDrainFor({ pathInfo }: Place): boolean {
     const isSameKind = pathInfo.platform === this.#place.pathInfo.platform;
     return this.source.drain !== undefined && this.state !== 'drained' && isSameKind;
   }
 
-  /** Takes no more in. Once all that it holds is committed, the first caller's `done` is called. */
+  /** Stops receiving, and resolves once all that was received is committed. Only the first caller's `done` is called. */
   drain(done: () => void): Promise<void> {
     if (this.#draining) return this.#draining;
     this.state = 'draining';

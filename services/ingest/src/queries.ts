@@ -25,7 +25,7 @@ export class Queries {
     return this.#names().filter((name) => this.#running.has(name));
   }
 
-  /** The health with each source's field report. That quotes the log, so it goes only to the rule service, which masks it. */
+  /** Each source's health and field report. A field report quotes the log, so only the rule service gets it, and masks it. */
   get report(): Record<string, SourceHealth> {
     const withFields = ([name, health]: [string, SourceHealth]) => [
       name,

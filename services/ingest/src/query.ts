@@ -13,7 +13,7 @@ import { EpochTelemetry } from './telemetry.ts';
 
 /** How long a stop waits for its last commit. What is cut off is read again later. */
 const GRACE_MILLIS = 1500;
-/** How long it waits before that, for records that cannot be read again. */
+/** How long a stop first waits for the commit of received records, which cannot be read again. */
 const DRAIN_MILLIS = 2500;
 const SHARE_POLL_MILLIS = 50;
 
@@ -74,7 +74,7 @@ export class Query {
     return this.#reader?.fields;
   }
 
-  /** Its job has changed. */
+  /** Ends the current reader, so that the source is opened again with its latest job. */
   reopen(): void {
     this.#reading?.abort();
   }
@@ -107,7 +107,7 @@ export class Query {
         if (!reading.signal.aborted) await this.#read(opened, reading);
       } catch (error) {
         if (this.#share && reading.signal.aborted && !(error instanceof RulesError)) continue;
-        // A refusal is the usual end of a reader after a reload. Two in a row mean that another service reads too.
+        // A refusal is the usual end of a reader after a reload. Two in a row mean that a second ingest service is running.
         if (error instanceof RulesError && error.isStale && this.#failures === 0) this.#failures++;
         else await this.#fail(error, this.#stopping.signal);
       }
@@ -115,7 +115,7 @@ export class Query {
     await this.#closeSource();
   }
 
-  /** Reads until `reading` is aborted or an epoch fails. It is at most one epoch ahead of an answer that it waits for. */
+  /** Reads until `reading` is aborted or an epoch fails. While an answer is awaited, at most one more epoch is read. */
   async #read({ token, job, positions, cluster, feed }: Opened, reading: AbortController): Promise<void> {
     const openedAt = performance.now();
     const source = await this.#sourceFor({ pathInfo: job.pathInfo, cluster });

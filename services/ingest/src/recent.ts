@@ -11,7 +11,7 @@ export class Recent {
   /** An alert may want the lines around any entry, so every chunk is copied, and more are kept. */
   givesContext = false;
   #files: PathInfo | undefined;
-  /** The bytes that the source is known to have left. A chunk that these would push out of the copy is not copied. */
+  /** The source's known backlog, in bytes. A chunk is not copied if the backlog behind it would evict it anyway. */
   #unread = 0;
   /** Chunks have been skipped since the last one was copied. */
   #isStale = false;
@@ -26,7 +26,7 @@ export class Recent {
     source.poll = async () => {
       const answer = await poll();
       const unread = answer.lagUnit ? 0 : answer.lag;
-      // Under a backlog that never ends, the copy is still renewed each time that this much has been read.
+      // The count only falls until it reaches 0, so the copy is renewed now and then even under a backlog that never ends.
       this.#unread = this.#unread > 0 ? Math.min(this.#unread, unread) : unread;
       return answer;
     };
@@ -35,7 +35,7 @@ export class Recent {
       if (chunk?.bytes.length) this.#keep(part, chunk);
       return chunk;
     };
-    // What is read again after a seek would count twice.
+    // A seek reads chunks again, which would then be in the copy twice.
     source.seek = (committed) => {
       this.kept.clear();
       return seek(committed);

@@ -24,9 +24,9 @@ export interface Opened {
   token: string;
   job: Job;
   positions: Record<string, Json> | undefined;
-  /** Where readers share the source. One that names no share gets no token. */
+  /** The cluster's id, if several readers share the source. A reader then gets a token only once it names its share. */
   cluster: string | undefined;
-  /** Where the token's epochs go. */
+  /** The stream on which to send epochs under this token. */
   feed: Feed;
 }
 
@@ -35,7 +35,7 @@ export type ReaderCalls = Pick<RulesClient, 'open' | 'maxEntries'>;
 
 /** The rule service's gRPC interface, as promises. */
 export class RulesClient {
-  /** In one message. */
+  /** The most entries that one message may hold. */
   readonly maxEntries: number;
   #address: string;
   #client: grpc.Client;
@@ -113,7 +113,7 @@ export class RulesClient {
     return this.#client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, this.#metadata.clone());
   }
 
-  /** On the wire, a unary call is a stream of one message. */
+  /** Makes a unary or a client-streaming call. On the wire, a unary call is a stream of one message. */
   #call<Answer>(
     method: string,
     requests: Iterable<object>,

@@ -1,6 +1,6 @@
 /** A failed call to the rule service, or an epoch that it did not take. */
 export class RulesError extends Error {
-  /** The source has a new reader or plan, or is gone. */
+  /** The token was refused, because the source has a new reader or plan, or is gone. */
   readonly isStale: boolean;
 
   constructor(message: string, isStale: boolean) {

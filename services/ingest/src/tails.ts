@@ -4,9 +4,9 @@ import { isGzip, lineStart, type Narrow, openFiles, type PathInfo, PLATFORMS, ty
 import type { RecentLog } from '@logbuddy/workbench';
 
 const MOST_FILES = 64;
-/** A file that was last written this long before the newest one is a rotated copy, or at rest. */
+/** A file that was last written this long before the newest one is stale: a rotated copy, or no longer in use. */
 const STALE_MILLIS = 3_600_000;
-/** Every file may give this much, and a stale one that is no larger is read whole. */
+/** The least share of each file. A stale file is read only if it is no larger than this. */
 const LEAST_BYTES = 16 << 10;
 
 async function withParts<T>(source: Source, use: (parts: string[]) => Promise<T>): Promise<T> {

@@ -13,7 +13,7 @@ export class EpochTelemetry {
     return this.#context.tracer !== undefined;
   }
 
-  /** Returns what to call with the answer. Epochs with no records are left out, as they would drown the others. */
+  /** Returns a function to call when the epoch is answered. Empty epochs are left out, as they would skew the figures. */
   observe(epoch: FedEpoch): ((failure?: string) => void) | undefined {
     const { source, number, counts } = epoch;
     if (counts.read === 0) return undefined;

@@ -4,15 +4,16 @@ import { Attachment } from '../attachment.ts';
 import type { Queries } from '../queries.ts';
 import { type ReaderCalls, RulesClient } from '../rules-client.ts';
 
-/** Each rule service speaks every second. */
+/** Each rule service repeats its assignment every second. One that is older than this no longer counts. */
 const FRESH_MILLIS = 3000;
 /**
- * A member of a consumer group that cannot reach the source's rule service must leave, or nobody reads its share. While
- * another rule service is heard, the silence is likelier that one's failure, and its lease is about to move.
+ * How long this service stays in a source's consumer group while the source's rule service is silent. It must leave, so
+ * that other readers get its partitions. It waits longer if other rule services still answer: the silent one has then
+ * probably failed, and its lease is about to move.
  */
 const CUT_OFF_MILLIS = { fromAll: 6000, fromOne: 13_000 };
 
-/** What a rule service said, and when. */
+/** A rule service's assignment, and when it arrived. */
 interface ReceivedAssignment extends ClusterNews {
   revisions: Assignment['revisions'];
   at: number;
@@ -27,9 +28,9 @@ export class ClusterView implements Omit<ReaderCalls, 'maxEntries'> {
   #reader: string;
   #queries: Queries;
   #links = new Map<string, { client: RulesClient; attachment: Attachment }>();
-  /** Each rule service's last assignment, the latest last. */
+  /** Each rule service's latest assignment, in the order of their arrival. */
   #assignments = new Map<RulesClient, ReceivedAssignment>();
-  /** A claim stands until a later one is heard of, so that a reader holds on while its source moves. */
+  /** By source. A claim holds until a newer one arrives, so that reading goes on while a source changes its rule service. */
   #claims = new Map<string, CurrentClaim>();
   #assigned = '';
   #names: string[] = [];
@@ -42,7 +43,7 @@ export class ClusterView implements Omit<ReaderCalls, 'maxEntries'> {
     this.#queries = queries;
   }
 
-  /** The rule service that spoke last. */
+  /** The rule service whose assignment arrived last. */
   get client(): RulesClient | undefined {
     return [...this.#assignments.keys()].at(-1);
   }
@@ -86,7 +87,7 @@ export class ClusterView implements Omit<ReaderCalls, 'maxEntries'> {
     return [...this.#links.values()].map(({ attachment }) => attachment);
   }
 
-  /** So that a list of the running sources shows the change before the rule services have told of it. */
+  /** Makes `running` show a stop or a start at once, before the next assignments confirm it. */
   noteStopped(source: string, stopped: boolean): void {
     for (const assignment of this.#assignments.values())
       assignment.stopped = [...assignment.stopped.filter((name) => name !== source), ...(stopped ? [source] : [])];

@@ -5,7 +5,7 @@ import { FORWARDED, KEY } from '@logbuddy/protocol/grpc';
 import { HttpError, pickHeaders, type ServiceContext, trusting } from '@logbuddy/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 
-/** Past the time in which a frozen member's sources move. */
+/** Longer than it takes the cluster to move a frozen member's sources to another. */
 const QUIET_MILLIS = 30_000;
 const REQUEST_HEADERS = ['host', 'authorization', 'content-type', 'content-length', 'content-encoding', KEY];
 const ANSWER_HEADERS = ['content-type', 'retry-after'];

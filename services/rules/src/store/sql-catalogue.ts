@@ -1,3 +1,6 @@
+// Two small tables index the history of notifications. `kinds` numbers each combination of source, alert, status and
+// severity. `tallies` counts each kind's notifications by the minute and by the hour (the `grain`), and has the first and
+// last `seq` among them. Writing `kind + 0` in a query keeps the database from using the index on `kind`.
 import type { Message } from '@logbuddy/notify';
 import type { History, HistoryQuery, TimelineCount } from './history.ts';
 import { conditionsOf, NEWEST_SEQ, type Parameter, type Sql, type Statement, valueIn } from './sql.ts';
@@ -5,14 +8,14 @@ import { conditionsOf, NEWEST_SEQ, type Parameter, type Sql, type Statement, val
 const [MINUTE, HOUR] = [60_000, 3_600_000];
 const KINDS = { source: 'source = ?', alertName: 'alert = ?', status: 'status = ?', severity: 'severity = ?' };
 const LARGEST = Number.MAX_SAFE_INTEGER;
-/** With more kinds than `kinds`, reading the newest `rows` notifications costs less than a query for each kind. */
+/** A list of more than `kinds` kinds first scans the newest `rows` notifications, which is cheaper than a query for each. */
 const SCAN = { kinds: 100, rows: 2000 };
 
-/** An incident whose alert is firing now. The words are those of the index `incidents_active`. */
+/** An incident whose alert is firing now. It must match the condition of the partial index `incidents_active` exactly. */
 export const ACTIVE_INCIDENT = "lasting = 1 AND state <> 'resolved'";
 const ACTIVE = `incidents WHERE ${ACTIVE_INCIDENT} AND time >= ? AND time < ?`;
 
-/** A kind is one mix of source, alert, status and severity. This gives its number, from the values of `kindOf`. */
+/** A subquery for the number of a kind. Its parameters are the values that `kindOf` gives. */
 export const KIND = `(SELECT kind FROM kinds WHERE ${Object.values(KINDS).join(' AND ')})`;
 export const kindOf = ({ dataSource, alertName, status, severity }: Message) => [
   dataSource,
@@ -21,7 +24,7 @@ export const kindOf = ({ dataSource, alertName, status, severity }: Message) => 
   severity,
 ];
 
-/** Counts notifications by kind, minute and hour, for one write of each tally. `first` and `last` are indexes. */
+/** Sums notifications into one row for each tally that they change. `first` and `last` are indexes into `notifications`. */
 function tally<Kind extends number | string[]>(notifications: { kind: Kind; time: number }[]) {
   const rows = new Map<
     string,
@@ -38,14 +41,14 @@ function tally<Kind extends number | string[]>(notifications: { kind: Kind; time
   return rows.values();
 }
 
-/** Before these are added to history. */
+/** Adds the kinds that are new. It must run before the messages are added to history. */
 export function* addingKinds(messages: Message[]): Generator<Statement> {
   const sql = 'INSERT INTO kinds (source, alert, status, severity) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING';
   for (const kind of new Map(messages.map(kindOf).map((kind) => [kind.join('\n'), kind])).values())
     yield [sql, ...kind];
 }
 
-/** Just after these were added, so that they have the newest seqs. */
+/** Adds the messages to their tallies. It must run just after they are added to history, while their seqs are the newest. */
 export function* addingTallies(messages: Message[]): Generator<Statement> {
   const sql = `INSERT INTO tallies VALUES (?, ?, ${KIND}, ?, ${NEWEST_SEQ} - ?, ${NEWEST_SEQ} - ?)
     ON CONFLICT (grain, start, kind) DO UPDATE SET count = tallies.count + excluded.count, last = excluded.last`;
@@ -55,7 +58,7 @@ export function* addingTallies(messages: Message[]): Generator<Statement> {
     yield [sql, grain, start, ...kind, count, end - first, end - last];
 }
 
-/** For the transaction that deletes these notifications. */
+/** Takes notifications out of their tallies, in the transaction that deletes them. */
 export function* forgettingTallies(notifications: { kind: number; time: number }[]): Generator<Statement> {
   const one = 'WHERE grain = ? AND start = ? AND kind = ?';
   for (const { grain, start, kind, count } of tally(notifications)) {
@@ -64,9 +67,11 @@ export function* forgettingTallies(notifications: { kind: number; time: number }
   }
 }
 
-/** Rows that each have a `kind`, as the FROM clause of a query, with the expression for the notifications that each counts. */
+/** Rows to count notifications from: tallies, incidents or the notifications themselves. Each row has a `kind`. */
 interface Counted {
+  /** What follows FROM, up to the end of the WHERE clause. */
   rows: Statement;
+  /** The SQL expression for the number of notifications that one row stands for. */
   count: string;
 }
 
@@ -96,7 +101,7 @@ export class Catalogue {
     this.#db = db;
   }
 
-  /** The highest `limit` seqs that fit. */
+  /** The seqs of the newest `limit` notifications that match the query, newest first. */
   async newest(query: HistoryQuery): Promise<number[]> {
     const db = this.#db;
     const { from = -LARGEST, to = LARGEST, cursor = LARGEST, limit } = query;
@@ -131,7 +136,7 @@ export class Catalogue {
     const sql = 'SELECT seq FROM notifications WHERE kind = ? AND seq >= ? AND seq < ? AND time >= ? AND time < ?';
     let found: number[] = [];
     for (const kind of kinds) {
-      // Once the page is full, each further kind need only beat its oldest.
+      // Once the page is full, only notifications that are newer than its oldest can still get into it.
       const more = await seqs(sql, kind, found[limit - 1] ?? span!.first ?? 0, end, from, to);
       if (more.length > 0) found = [...found, ...more].sort((a, b) => b - a).slice(0, limit);
     }
@@ -172,7 +177,7 @@ export class Catalogue {
       const [kinds, times] = await this.#kindsAnd('time', [ACTIVE, from, to]);
       for (let i = 0; i < kinds.length; i++) add(sums.get(stepOf(times[i]!))!, kinds[i]!, 1);
     }
-    // One alert has few kinds, which the database picks out faster than it would list all the others.
+    // One alert has few kinds, so the database filters them. Otherwise `add` drops the unwanted kinds, which is faster.
     const [only, ...values]: Statement =
       query.alertName === undefined ? ['TRUE'] : ['kind + 0 IN ?', Object.keys(classOf).map(Number)];
     // A query for each step reads the tallies once and in their own order, where a GROUP BY would sort them.
