@@ -14,9 +14,15 @@ export const chatKeys = {
   ...readerKeys,
 };
 
-export function chatFaults(config: HttpTarget & { text?: string }): Fault[] {
-  return [...httpFaults(config), ...templateFaults(config.text, 'text')];
-}
+/** The members of `Destination` that are the same for every chat. */
+export const chat = {
+  audience: 'reader' as const,
+  takesBraces: ['text'],
+  faults: (config: HttpTarget & { text?: string }): Fault[] => [
+    ...httpFaults(config),
+    ...templateFaults(config.text, 'text'),
+  ],
+};
 
 /** How one service's messages are written. */
 export interface Markup {

@@ -1,7 +1,7 @@
 import { cut, type Static } from '@logbuddy/base';
 import { type Card, COLORS, cardOf, cleaned, fit } from '../card.ts';
 import {
-  chatFaults,
+  chat,
   chatKeys,
   codeBlock,
   escapeMarkdown,
@@ -60,10 +60,8 @@ function render(card: Card, timestamp: string) {
 
 /** A webhook of a Discord channel. */
 export const discord: Destination<Static<typeof schema>> = {
+  ...chat,
   schema,
-  audience: 'reader',
-  takesBraces: ['text'],
-  faults: chatFaults,
   async send(config, message, signal) {
     const url = new URL(config.url);
     // Without this, Discord answers before it has saved the message.

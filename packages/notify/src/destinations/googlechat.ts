@@ -1,6 +1,6 @@
 import type { Static } from '@logbuddy/base';
 import { defang } from '../card.ts';
-import { chatFaults, chatKeys, type Markup, markdownOf, ownText, withoutBackticks, withoutTags } from '../chat.ts';
+import { chat, chatKeys, type Markup, markdownOf, ownText, withoutBackticks, withoutTags } from '../chat.ts';
 import { type Destination, endpointSchema } from '../destination.ts';
 import { fingerprint } from '../fingerprint.ts';
 import { postJson } from '../http.ts';
@@ -13,10 +13,8 @@ const MARKUP: Markup = { limit: 4096, inCode: safe, inProse: safe, link: (label,
 
 /** An incoming webhook of a Google Chat space. */
 export const googlechat: Destination<Static<typeof schema>> = {
+  ...chat,
   schema,
-  audience: 'reader',
-  takesBraces: ['text'],
-  faults: chatFaults,
   send(config, message, signal) {
     const text = config.text ? ownText(config.text, message, MARKUP) : markdownOf(message, MARKUP, '*');
     // Only a URL that has `messageReplyOption` makes threads, since a reply in an old thread is easily missed.

@@ -1,6 +1,6 @@
 import type { Static } from '@logbuddy/base';
 import {
-  chatFaults,
+  chat,
   chatKeys,
   escapeMarkdown,
   type Markup,
@@ -24,10 +24,8 @@ const MARKUP: Markup = {
 
 /** An incoming webhook of a Mattermost channel. */
 export const mattermost: Destination<Static<typeof schema>> = {
+  ...chat,
   schema,
-  audience: 'reader',
-  takesBraces: ['text'],
-  faults: chatFaults,
   send(config, message, signal) {
     const text = config.text ? ownText(config.text, message, MARKUP) : markdownOf(message, MARKUP, '**');
     return postJson(config, { text }, signal);

@@ -1,6 +1,6 @@
 import { cut, type Static } from '@logbuddy/base';
 import { type Card, cardOf, cleaned, defang, fit, footerOf, paragraphsOf } from '../card.ts';
-import { chatFaults, chatKeys, ownText } from '../chat.ts';
+import { chat, chatKeys, ownText } from '../chat.ts';
 import { type Destination, endpointSchema } from '../destination.ts';
 import { isHttpUrl, outcomeOf, request } from '../http.ts';
 import type { Message } from '../message.ts';
@@ -35,13 +35,12 @@ function render(message: Message, card: Card, template: string | undefined, limi
 
 /** A topic of an ntfy server, which pushes to phones. */
 export const ntfy: Destination<Static<typeof schema>> = {
+  ...chat,
   schema,
-  audience: 'reader',
-  takesBraces: ['text'],
   faults(config) {
     const lacksTopic = isHttpUrl(config.url) && new URL(config.url).pathname === '/';
     const fault = { path: ['url'], message: 'must end in the topic, as in https://ntfy.sh/TOPIC' };
-    return [...chatFaults(config), ...(lacksTopic ? [fault] : [])];
+    return [...chat.faults(config), ...(lacksTopic ? [fault] : [])];
   },
   async send(config, message, signal) {
     const card = cleaned(cardOf(message), defang);

@@ -1,6 +1,6 @@
 import { cut, type Static } from '@logbuddy/base';
 import { type Card, cardOf, cleaned, defang, fit } from '../card.ts';
-import { chatFaults, chatKeys, type Markup, ownText, withoutBackticks } from '../chat.ts';
+import { chat, chatKeys, type Markup, ownText, withoutBackticks } from '../chat.ts';
 import { type Destination, endpointSchema } from '../destination.ts';
 import { postJson } from '../http.ts';
 
@@ -53,10 +53,8 @@ function render(card: Card) {
 
 /** An incoming webhook of a Slack channel. */
 export const slack: Destination<Static<typeof schema>> = {
+  ...chat,
   schema,
-  audience: 'reader',
-  takesBraces: ['text'],
-  faults: chatFaults,
   send(config, message, signal) {
     const own = config.text && { text: ownText(config.text, message, MARKUP), ...NO_PREVIEWS };
     return postJson(config, own || render(cleaned(cardOf(message), defang)), signal);

@@ -1,6 +1,6 @@
 import { cut, type Static } from '@logbuddy/base';
 import { type Card, cardOf, cleaned, defang, fit } from '../card.ts';
-import { chatFaults, chatKeys, ownText } from '../chat.ts';
+import { chat, chatKeys, ownText } from '../chat.ts';
 import { type Destination, endpointSchema } from '../destination.ts';
 import { outcomeOf, request } from '../http.ts';
 import type { Message } from '../message.ts';
@@ -54,10 +54,8 @@ function render(message: Message, template: string | undefined, room: number): s
 
 /** A Microsoft Teams channel, through a Workflows webhook that posts an Adaptive Card. */
 export const teams: Destination<Static<typeof schema>> = {
+  ...chat,
   schema,
-  audience: 'reader',
-  takesBraces: ['text'],
-  faults: chatFaults,
   async send(config, message, signal) {
     const answer = await request(config, { body: render(message, config.text, 1500) }, signal);
     // The older connectors answer 200, and name the real status in the body.

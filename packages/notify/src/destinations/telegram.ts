@@ -1,6 +1,6 @@
 import { cut, type Static, Type } from '@logbuddy/base';
 import { type Card, cardOf, cleaned, defang, fit, footerOf, paragraphsOf } from '../card.ts';
-import { chatFaults, chatKeys, type Markup, ownText, withoutMentions } from '../chat.ts';
+import { chat, chatKeys, type Markup, ownText, withoutMentions } from '../chat.ts';
 import { type Destination, endpointSchema } from '../destination.ts';
 import { outcomeOf, pauseOf, request, withPath } from '../http.ts';
 
@@ -35,12 +35,11 @@ function render(card: Card) {
 
 /** A Telegram chat, through a bot's `sendMessage`. */
 export const telegram: Destination<Static<typeof schema>> = {
+  ...chat,
   schema,
-  audience: 'reader',
-  takesBraces: ['text'],
   faults(config) {
     const fault = { path: ['botToken'], message: "must be a bot's token: a number, a colon and a key" };
-    return [...chatFaults(config), ...(/^\d+:[\w-]+$/.test(config.botToken) ? [] : [fault])];
+    return [...chat.faults(config), ...(/^\d+:[\w-]+$/.test(config.botToken) ? [] : [fault])];
   },
   async send(config, message, signal) {
     const body = JSON.stringify({
