@@ -1,4 +1,5 @@
 // The raw-text filter: finds the records of a block that may match a plan's checks, without parsing any.
+
 import { isAscii } from 'node:buffer';
 import { Backoff } from '@logbuddy/base';
 import { type Check, cluesOf, TextSearch, trieSource } from '@logbuddy/checks';
@@ -6,6 +7,7 @@ import type { Format } from '../formats/format.ts';
 import type { Block, Skim } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
 import { type Needle, TextNeedle } from './needles.ts';
+import { recordsMatching } from './regex-search.ts';
 import { compileSkipPatternMaker } from './skip-patterns.ts';
 import { type Search, Skipper } from './skipper.ts';
 
@@ -64,7 +66,7 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Search
       escaped.length > 0 && block.text.includes('\\u') ? escaped : [],
     );
     return regexes
-      .map((regex) => (regex.sticky ? searchStarts : search)(block, regex))
+      .map((regex) => (regex.sticky ? searchStarts : recordsMatching)(block, regex))
       .reduce(mergeRising, textSearch ? searchTexts(block, textSearch) : []);
   };
 }
@@ -124,22 +126,6 @@ function searchStarts({ text, starts }: Block, regex: RegExp): number[] {
   for (let i = 0; i < starts.length; i++) {
     regex.lastIndex = starts[i]!;
     if (regex.test(text)) found.push(i);
-  }
-  return found;
-}
-
-/** To find the record that holds a distant match, `search` first skips this many records at a time. */
-const STRIDE = 32;
-
-function search({ text, starts, ends }: Block, regex: RegExp): number[] {
-  const found: number[] = [];
-  for (let i = 0; i < starts.length; i++) {
-    regex.lastIndex = starts[i]!;
-    const at = regex.exec(text)?.index;
-    if (at === undefined) break;
-    while (i + STRIDE < ends.length && ends[i + STRIDE]! < at) i += STRIDE;
-    while (i < ends.length && ends[i]! < at) i++;
-    if (i < ends.length) found.push(i);
   }
   return found;
 }
