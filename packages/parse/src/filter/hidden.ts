@@ -1,5 +1,4 @@
 // Some records hold values that no needle finds, such as a record inside a shipper's. They are always candidates.
-import type { Block } from '../framing/block.ts';
 import type { Filter } from './filter.ts';
 import type { Hidden } from './needles.ts';
 import { recordsMatching } from './regex-search.ts';
