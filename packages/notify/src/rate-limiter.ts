@@ -7,9 +7,6 @@ const AT_ONCE = 8;
 const DOWN_AFTER = 5;
 const LONGEST_PROBE_GAP = 10_000;
 
-/** How long a message waits for its next attempt, after so many have failed. */
-export const retryDelay = (attempts: number) => backOff(attempts, 1000, 300_000);
-
 /** What is stored of a rate limiter across restarts. */
 export interface RateLimiterState {
   /** A fingerprint of the endpoint's config. */
@@ -24,15 +21,17 @@ export interface RateLimiterState {
 export class RateLimiter {
   readonly state: RateLimiterState;
   #max: number;
+  #retryForMillis: number;
   #failing = new Set<string>();
   #probes = 0;
   #probeAt = 0;
 
   /** A pause or an outage that was saved under another config of the endpoint no longer counts. */
-  constructor(endpoint: Pick<Endpoint, 'config' | 'maxPerMinute'>, saved?: RateLimiterState) {
+  constructor(endpoint: Pick<Endpoint, 'config' | 'maxPerMinute' | 'retryForMillis'>, saved?: RateLimiterState) {
     const config = fingerprint(JSON.stringify(endpoint.config));
     this.state = saved?.config === config ? saved : { config, pausedUntil: 0, recent: saved?.recent ?? [] };
     this.#max = endpoint.maxPerMinute;
+    this.#retryForMillis = endpoint.retryForMillis;
   }
 
   get isDown(): boolean {
@@ -73,6 +72,15 @@ export class RateLimiter {
 
   pause(now: number, millis: number | undefined): void {
     if (millis) this.state.pausedUntil = Math.max(this.state.pausedUntil, now + millis);
+  }
+
+  /**
+   * Takes an answer that asks for another attempt, and returns when that is due: after a back-off, but no later than
+   * `retryForMillis` after the message's first failure. A Retry-After holds up the whole endpoint, through `resumeAt`.
+   */
+  retryAt(now: number, message: { attempts: number; failingSince: number }, retryAfterMillis?: number): number {
+    this.pause(now, retryAfterMillis);
+    return Math.min(now + backOff(message.attempts, 1000, 300_000), message.failingSince + this.#retryForMillis);
   }
 
   failed(now: number, messageId: string): void {

@@ -1,15 +1,10 @@
-import { isObject, pause } from '@logbuddy/base';
+import { isObject } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { compileSource, loadTree } from '@logbuddy/config';
 import { planOf, Replay } from '@logbuddy/engine';
-import { createRedactor, type Endpoint, RateLimiter, resolveEndpoint, retryDelay, send } from '@logbuddy/notify';
-import type { Notification } from '@logbuddy/protocol';
+import { resolveEndpoint } from '@logbuddy/notify';
 import type { NodeContext, Step } from './node.ts';
-
-/** A pipeline has no outbox, so reading waits for each notification. The attempts therefore take about 15 s in all. */
-const ATTEMPTS = 5;
-const now = () => performance.now();
-const NEVER = new AbortController().signal;
+import { SinkSender } from './sink-sender.ts';
 
 /** Gives its events to one alert, by default one that fires at each, and sends the notifications. */
 export function alertSink({ shared, node, name, source, slot, batchers, fault }: NodeContext): Step | undefined {
@@ -62,50 +57,4 @@ export function alertSink({ shared, node, name, source, slot, batchers, fault }:
     },
   });
   return { take: ({ time, values }) => entries.push({ time, values: slots.map((at) => values[at]) }) > 0 };
-}
-
-/** Sends notifications in order, under the same rate limiter and retry delays as the rule service. */
-class SinkSender {
-  sent = 0;
-  lost = 0;
-  readonly #endpoint: Endpoint;
-  readonly #valueField: string | undefined;
-  readonly #complain: (reason: string) => void;
-  readonly #redactor = createRedactor([]);
-  readonly #rateLimiter: RateLimiter;
-  /** After one is lost, each gets a single attempt until the endpoint takes one. */
-  #failing = false;
-
-  constructor(endpoint: Endpoint, valueField: string | undefined, complain: (reason: string) => void) {
-    this.#endpoint = endpoint;
-    this.#rateLimiter = new RateLimiter(endpoint);
-    this.#valueField = valueField;
-    this.#complain = complain;
-  }
-
-  async deliver(notifications: Notification[]): Promise<void> {
-    for (const notification of notifications) {
-      const reason = await this.#send(this.#redactor.notification(notification, this.#valueField));
-      if (reason !== undefined && !this.#failing) this.#complain(`a notification was not delivered: ${reason}`);
-      this.#failing = reason !== undefined;
-      this[this.#failing ? 'lost' : 'sent']++;
-    }
-  }
-
-  /** Returns why the message was lost, if it was. */
-  async #send(message: Notification): Promise<string | undefined> {
-    const limiter = this.#rateLimiter;
-    let deadline: number | undefined;
-    for (let attempt = 1; ; attempt++) {
-      await pause(Math.max(limiter.resumeAt, limiter.roomAt(now(), true)) - now(), NEVER);
-      deadline ??= now() + this.#endpoint.retryForMillis;
-      limiter.tried(now());
-      const outcome = await send(this.#endpoint, message, NEVER);
-      if (outcome.result === 'sent') return void limiter.pause(now(), outcome.pauseMillis);
-      if (outcome.result === 'failed' || this.#failing || attempt === ATTEMPTS) return outcome.reason;
-      const delay = outcome.retryAfterMillis ?? retryDelay(attempt);
-      if (now() + delay > deadline) return outcome.reason;
-      limiter.pause(now(), delay);
-    }
-  }
 }

@@ -13,9 +13,9 @@ export interface Shared {
   printed: string[];
   /** By path, the lines that wait to be written there. */
   files: Map<string, string[]>;
-  /** Prints a diagnostic on standard error. */
   /** The sources are followed, and not only read to their ends. */
   follow?: boolean;
+  /** Prints a diagnostic on standard error. */
   tell(line: string): void;
 }
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { formatDuration } from '@logbuddy/base';
-import { type Endpoint, type Message, type Outcome, RateLimiter, retryDelay } from '@logbuddy/notify';
+import { type Endpoint, type Message, type Outcome, RateLimiter } from '@logbuddy/notify';
 import type { Change, Delivery, Ending, NotificationLogEntry, Outbox } from '../../store/outbox.ts';
 import { DigestBuilder } from './digest.ts';
 import { afterStorm, type Fold, foldOfKey, heldUntil, MOST_WAITING, storms, type View } from './folds.ts';
@@ -187,11 +187,11 @@ export class Schedule {
   #postpone(waiter: Waiter, message: Message, outcome: Outcome & { result: 'retry' }, now: number): number {
     const { rateLimiter } = this;
     const { retryForMillis } = this.endpoint;
-    rateLimiter.pause(now, outcome.retryAfterMillis);
     rateLimiter.failed(now, waiter.messageId);
     waiter.failingSince ??= now;
-    waiter.dueAt = Math.min(now + retryDelay(waiter.attempts), waiter.failingSince + retryForMillis);
-    this.#context.write({ kind: 'fail', id: waiter.id, failingSince: waiter.failingSince, reason: outcome.reason });
+    const { attempts, failingSince } = waiter;
+    waiter.dueAt = rateLimiter.retryAt(now, { attempts, failingSince }, outcome.retryAfterMillis);
+    this.#context.write({ kind: 'fail', id: waiter.id, failingSince, reason: outcome.reason });
 
     // Time runs from the first failure, so that LogBuddy's own downtime uses none of it.
     const isOver = (since: number | null | undefined) => now - (since ?? Infinity) >= retryForMillis;
