@@ -15,7 +15,7 @@ export interface CellTest {
   onlyText?: boolean;
 }
 
-/** What a plan needs of a table with certain columns, so that the rest is never decoded. */
+/** Which columns and rows of a table a plan needs, so that the rest is never decoded. */
 export interface RowPlan {
   /** The columns that a row must have. */
   columns: string[];

@@ -33,7 +33,7 @@ function placeholderOf(typed: string, inner: string): Placeholder {
   return { name: name.trim(), filters, limit: Number(truncate?.[1] ?? Infinity), typed };
 }
 
-/** A template that prints as this text. `{{""}}` prints nothing, and here parts two braces. */
+/** A template that prints as this text. `{{""}}` prints nothing, and is put between two braces so that they open no placeholder. */
 export function asLiteral(text: string): string {
   return text.replace(/\{(?=\{)/g, '{{{""}}');
 }

@@ -1,3 +1,4 @@
+// Loads and validates the config folder, and reports each fault with its file and line.
 export { contextSources } from './context.ts';
 export { ConfigFile, type Tree } from './document.ts';
 export * from './imports.ts';

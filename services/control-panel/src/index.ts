@@ -1,3 +1,4 @@
+// Starts the control panel: one HTTP port for the console and for the APIs of the two other services.
 import { Strict } from '@logbuddy/base';
 import {
   addHealth,

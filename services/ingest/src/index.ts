@@ -1,3 +1,4 @@
+// Starts the ingest service, which reads the sources and streams their epochs to the rule service.
 import { messageOf } from '@logbuddy/base';
 import {
   addHealth,

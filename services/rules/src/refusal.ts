@@ -1,6 +1,6 @@
 /**
- * A call that is turned down before it has changed anything. The caller must give up on the source, open it again, find
- * the rule service that has it, or mend its message.
+ * A call that is turned down before it has changed anything. Depending on the kind, the caller must give up on the
+ * source, open it again, find the rule service that has it, or mend its message.
  */
 export class Refusal extends Error {
   readonly kind: 'unknown' | 'stale' | 'elsewhere' | 'unreadable';

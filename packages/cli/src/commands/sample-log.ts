@@ -5,7 +5,7 @@ import { messageOf, pause, UserError } from '@logbuddy/base';
 import { stopSignal } from '../terminal/signals.ts';
 
 const TICK_MILLIS = 200;
-/** In ticks: trouble comes round every 30 seconds. */
+/** The ticks from one burst of errors to the next: 30 seconds. */
 const CYCLE = 150;
 const ROTATE_BYTES = 10 << 20;
 const PATHS = ['/', '/search', '/cart', '/checkout', '/orders'];

@@ -29,7 +29,7 @@ export async function sendTest(options: GlobalOptions, [reference = '']: string[
   const root = settings.publicUrl?.replace(/\/+$/, '');
   if (root)
     Object.assign(firing, { url: `${root}/?notification=${firing.id}`, incidentUrl: `${root}/?incident=${firing.id}` });
-  // Nothing else would close the page.
+  // The test has opened a page, which nothing else would resolve.
   const messages = endpoint.audience === 'pager' ? [firing, { ...firing, status: 'resolved' as const }] : [firing];
   for (const message of messages) {
     const outcome = await send(endpoint, message, new AbortController().signal);

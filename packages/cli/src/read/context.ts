@@ -29,7 +29,7 @@ class ReadLog implements Log {
   }
 }
 
-/** Gives a command's notifications their context. It holds one back, with all after it, while its lines may be unread. */
+/** Adds context to a command's notifications, in order. A notification waits until the lines after its match are read. */
 export class CommandContext {
   readonly #read = new Map<string, ReadLog>();
   readonly #others: ReadonlyMap<string, Described>;

@@ -14,13 +14,13 @@ export function describeLag({ lag, lagUnit }: Lag): string {
 
 /** A progress line on a terminal, for work that takes long. Clear it before anything else is printed. */
 export class Progress {
-  #shownAt = Date.now();
+  #shownAt = performance.now();
   #text = '';
 
   show(describe: () => string): void {
     if (!process.stderr.isTTY) return;
-    if (Date.now() - this.#shownAt >= REFRESH_MILLIS) {
-      this.#shownAt = Date.now();
+    if (performance.now() - this.#shownAt >= REFRESH_MILLIS) {
+      this.#shownAt = performance.now();
       // A line that wraps could not be cleared.
       this.#text = printable(describe()).slice(0, (process.stderr.columns || 80) - 1);
     }

@@ -4,8 +4,8 @@ export function stopSignal(): AbortSignal {
   let firstAt = Infinity;
   for (const name of ['SIGINT', 'SIGTERM']) {
     process.on(name, () => {
-      if (name === 'SIGINT' && Date.now() - firstAt > 500) process.exit(130);
-      firstAt = Math.min(firstAt, Date.now());
+      if (name === 'SIGINT' && performance.now() - firstAt > 500) process.exit(130);
+      firstAt = Math.min(firstAt, performance.now());
       stopping.abort();
     });
   }

@@ -7,14 +7,14 @@ import { CHANNEL, Connections } from '../store/postgres/connections.ts';
 import type { Postgres } from '../store/postgres/postgres.ts';
 import { DELIVERY_LEASE, type Statement } from '../store/sql.ts';
 
-/** By PostgreSQL's clock, so the members' own need not agree. */
+/** How long a lease lasts. PostgreSQL's clock measures it, so the members' clocks need not agree. */
 const LEASE = "interval '8 seconds'";
-/** How fast saved state is taken to load. It errs on the slow side. */
+/** A low estimate of how fast saved state loads. */
 const RECOVERED_BYTES_PER_MILLI = 4000;
 const ANNOUNCE: Statement = [`NOTIFY ${CHANNEL}, 'members'`];
 /**
- * A sender that dies is replaced within seconds. One whose lease ran out long ago was without the store, and may have
- * sent health alerts that are recorded nowhere.
+ * Sets `SENDER_LOST` if the delivery lease ran out long ago. A dead holder is replaced within seconds, so this one was
+ * cut off from the store, and may have sent health alerts that are recorded nowhere.
  */
 const noteLostSender = (column: 'address' | 'name', value: string): Statement => [
   `INSERT INTO settings SELECT ?, 'true' FROM leases JOIN members ON id = member
@@ -31,7 +31,7 @@ export interface SourceReport extends Pick<Session, 'failure' | 'status'> {
 
 /** What a member tells the others with each renewal. */
 export interface Report {
-  /** Stands for its config. */
+  /** A digest of its config. */
   config: string;
   /** Its HTTP address. */
   api: string;
@@ -98,7 +98,7 @@ export class Registry {
       ],
       ['SELECT name, member, token FROM leases'],
       ['SELECT id, request FROM commands WHERE member = ? AND answer IS NULL ORDER BY asked_at', this.id],
-      // After the commands, so that it shows every change that was made before one of them.
+      // The settings are read after the commands, so that a command never runs on settings older than itself.
       ["SELECT md5(coalesce(string_agg(xmin::text, ' ' ORDER BY name), '')) AS digest FROM settings"],
     );
     return {
@@ -126,7 +126,7 @@ export class Registry {
     return rows[0]?.token;
   }
 
-  /** Recovering a source holds up renewals. Without more time, a large one would pass from member to member for ever. */
+  /** Extends this member's leases by the time that loading a source's state takes, during which it cannot renew them. */
   async allowRecovery(source: string): Promise<void> {
     const millis = `(SELECT coalesce(sum(octet_length(bytes)), 0) / ${RECOVERED_BYTES_PER_MILLI} FROM state WHERE source = ?)`;
     const sql = `UPDATE members SET expires_at = expires_at + interval '1 ms' * ${millis} WHERE id = ?`;
@@ -165,7 +165,7 @@ export class Registry {
     return rows.map(({ address, answer }) => ({ address, answer: JSON.parse(answer!) }));
   }
 
-  /** Frees all its leases at once. */
+  /** Leaves the cluster, which frees all of this member's leases at once. */
   async leave(): Promise<void> {
     await this.#own.run(['DELETE FROM members WHERE id = ?', this.id], ANNOUNCE).catch(() => {});
     await this.#own.close();

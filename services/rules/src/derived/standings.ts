@@ -1,7 +1,7 @@
 import type { AlertStanding } from '@logbuddy/engine';
 import type { RuleService } from '../rule-service.ts';
 
-/** How far the alerts that a source feeds as derived sources are from firing, for an entry of it with these fields. */
+/** For an entry of `source` with these fields: how far from firing each alert is that runs as a derived source of it. */
 export async function derivedStandings(
   { config, derived }: Pick<RuleService, 'config' | 'derived'>,
   source: string,

@@ -41,8 +41,8 @@ export class StreamLedger {
   }
 
   /**
-   * What derived sources may be told, unless a batch is still to be committed. The watermark need not be: after a
-   * crash the same lines are read again, and they export nothing again.
+   * How far this source has come, for the derived sources that it feeds; undefined while a batch is uncommitted. An
+   * uncommitted watermark is safe to give: after a crash the same lines are read again, and again export nothing.
    */
   get head(): StreamHead | undefined {
     const { exports } = this.#engine.spec;

@@ -48,7 +48,7 @@ export class StreamReader {
     return reader;
   }
 
-  /** Reads on, and judges what no longer has to wait. True where another call would get further at once. */
+  /** Reads more batches, and judges the entries that need not wait. Returns true if there is more to read right now. */
   async judge(statusOf: (source: string) => InputStatus | undefined, now: number): Promise<boolean> {
     const merge = this.#merge;
     const { stream, inputs } = this.derived;
@@ -71,7 +71,7 @@ export class StreamReader {
     }
     this.#release([...heads.values()], now);
     const hasMore = merge.wanted(now).some(isUnread);
-    // An input that never starts must not hold back, for good, what this alert's source has firing from its own backlog.
+    // A stalled input does not count, or one that never starts would hold back the backlog's notifications for ever.
     const isInputBackfilling = inputs.some(
       ({ source }) => statusOf(source)?.isBackfilling && !merge.isStalled(source, now),
     );
@@ -86,7 +86,7 @@ export class StreamReader {
     const ledger = this.#ledger;
     const { time } = ledger.progress;
     const { state } = this.#merge;
-    // An input's backlog lasts, here, until this source's own watermark has come through it.
+    // For the derived source, an input's backlog is over only once its own watermark has passed the backlog's end.
     const asSeenHere = (backlog: Backlog): Backlog =>
       backlog.phase === 'over' && (time.watermark ?? -Infinity) < backlog.newest
         ? { ...backlog, phase: 'read' }

@@ -6,10 +6,10 @@ import type { Problem } from './problems.ts';
 export class HealthAlerts {
   #since = new Map<string, number>();
   #firing: Map<string, Notification>;
-  /** These are resolved like those that fire, but do not stand in the way of a firing. */
+  /** Alerts that may have been sent without being stored. Each gets a resolve, and does not prevent a new firing. */
   #doubtful = new Map<string, Notification>();
 
-  /** `firing` are those that an earlier run left. It may also have said of the `doubtful` sources that they fail. */
+  /** `firing` are the alerts that an earlier run left open. For the `doubtful` sources it may have sent an unstored one. */
   constructor(firing: Notification[], doubtful: string[] = [], now = 0) {
     this.#firing = new Map(firing.map((notification) => [notification.key, notification]));
     for (const source of doubtful) {
@@ -27,7 +27,7 @@ export class HealthAlerts {
     return this.#firing.size > 0;
   }
 
-  /** What is to be sent now. Until `recorded` is told of a firing, it comes again, under the same id. */
+  /** The notifications to send now. A firing is returned again, with the same id, until it is passed to `recorded`. */
   judge(problems: Problem[], now: number): Notification[] {
     const byKey = new Map(problems.map((problem) => [keyOf(problem), problem]));
     const news: Notification[] = [];

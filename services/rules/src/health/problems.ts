@@ -31,10 +31,10 @@ export interface SourceSnapshot extends Pick<SourceHealth, 'state' | 'error' | '
   blocked?: BlockedAlert;
 }
 
-/** All that is looked at, at one moment. */
+/** The state of the rule service at one moment, from which its problems are worked out. */
 export interface HealthSnapshot {
   sources: SourceSnapshot[];
-  /** With no end set. */
+  /** LogBuddy is asleep, and the sleep has no end set. */
   asleep: boolean;
   /** Why the last reload failed; empty if it did not. */
   reloadFaults: string[];
@@ -42,7 +42,7 @@ export interface HealthSnapshot {
   failingEndpoints: { endpoint: string; since: number; reason: string }[];
 }
 
-/** A problem that is not listed is gone. */
+/** Something that may be wrong with LogBuddy. The alert of a problem that is no longer listed is resolved. */
 export interface Problem {
   source: string;
   group: { problem: string; endpoint?: string };

@@ -9,7 +9,7 @@ import type { Watched } from './watched.ts';
 const LOOK_MILLIS = 3000;
 const HEARTBEAT_MILLIS = 60_000;
 const MANY_DEAD = 1000;
-/** A setting: the last sender may have taken with it alerts that it had sent past the store. */
+/** The name of a setting. It is true if the previous sender may have sent health alerts that it could not store. */
 export const SENDER_LOST = 'senderLost';
 
 /** Raises health alerts and sends the heartbeat, until the returned function is called. */
@@ -22,7 +22,7 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
     isSenderLost ? [...service.config.sources.keys()] : [],
     Date.now(),
   );
-  /** Sent past a store that could not take them. They are stored, under the same ids, once it can. */
+  /** Alerts that were sent while the store was failing. They are stored, under the same ids, once it works again. */
   const unstored = new Map<string, Notification>();
   let letters = { at: -Infinity, rows: [] as HealthSnapshot['deadLetters'] };
   let wellAt = -Infinity;

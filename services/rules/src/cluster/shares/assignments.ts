@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { someOf } from '@logbuddy/base';
 import type { SentEpoch, Share } from '@logbuddy/protocol';
 
-/** A reader that works is heard several times in this. */
+/** A healthy reader sends several epochs within this time. */
 const HEARD_MILLIS = 2000;
 
 /** One reader's right to its share. */
@@ -14,7 +14,7 @@ export interface PartitionAssignment {
   answeredAt: number;
   /** How many of its epochs wait to be judged. */
   calls: number;
-  /** Since then it has been behind and has read nothing, as when it cannot reach a broker. */
+  /** Since when it has had a backlog and read nothing, as when it cannot reach a broker. */
   stuckSince?: number;
 }
 
@@ -23,13 +23,13 @@ const isHeldBack = (assignment: PartitionAssignment | undefined) =>
 
 /**
  * Who owns each partition of a source. Kafka's consumer group decides that, but two members may each believe that they
- * do, so the latest to claim a partition has its token, and the one before is refused.
+ * own one. So the reader that claimed a partition last holds its fencing token, and the earlier one is refused.
  */
 export class PartitionAssignments {
   #assignments = new Map<string, PartitionAssignment>();
-  /** Every partition that a reader has heard of, and when it was last seen to be read. */
+  /** Every partition that some reader knows of, with its owner and when it was last read. */
   #partitions = new Map<string, { owner?: PartitionAssignment; readAt: number }>();
-  /** Those that the latest reader to come had heard of. They outlast it. */
+  /** The partitions that the newest reader knew of. They stay known after that reader has left. */
   #latest: string[] = [];
 
   get all(): PartitionAssignment[] {
@@ -48,7 +48,7 @@ export class PartitionAssignments {
     return this.#partitions.get(part)?.owner;
   }
 
-  /** Nobody else may own any of the share. */
+  /** Gives a reader its partitions. The caller must first remove their earlier owners. */
   add(reader: string, share: Share, now: number): PartitionAssignment {
     const assignment = { reader, share, token: randomUUID(), answeredAt: now, calls: 0 };
     this.#assignments.set(assignment.token, assignment);
@@ -72,14 +72,14 @@ export class PartitionAssignments {
     if (assignment.stuckSince === undefined) this.#noteRead(assignment, now);
   }
 
-  /** The readers that have held the others up for `millis` with no epoch. */
+  /** The readers that have sent no epoch for `millis`. None, if all are silent, since the fault is then elsewhere. */
   stalled(now: number, millis: number): string[] {
     const silence = (assignment: PartitionAssignment) => (assignment.calls > 0 ? 0 : now - assignment.answeredAt);
     if (this.all.every((assignment) => silence(assignment) > HEARD_MILLIS)) return [];
     return this.all.flatMap((assignment) => (silence(assignment) > millis ? assignment.reader : []));
   }
 
-  /** The readers that have waited for their brokers for `millis`, while another has not. */
+  /** The readers that have been unable to read their backlog for `millis`. None, if all are in that state. */
   stuck(millis: number): string[] {
     if (this.all.every(({ stuckSince }) => stuckSince !== undefined)) return [];
     return this.all.flatMap(({ reader, answeredAt, stuckSince = answeredAt }) =>

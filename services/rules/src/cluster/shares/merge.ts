@@ -1,25 +1,26 @@
 import type { SentEpoch } from '@logbuddy/protocol';
 import { NO_TIME } from '@logbuddy/time';
 
-/** A reader waits once so much of what it has sent is ahead of the slowest reader. All do, once that is so of `TOTAL_BYTES`. */
+/** How far one reader may run ahead of the slowest before it must wait. */
 const ROOM = { epochs: 64, bytes: 4 << 20 };
+/** How far all readers together may run ahead of the slowest. */
 const TOTAL_BYTES = 32 << 20;
-/** A broker's answer that is older than this tells nothing. */
+/** How long arrivals are remembered. A broker's answer that is older than this cannot move the watermark. */
 const HISTORY_MILLIS = 10_000;
 
 /** How far one reader has come. Moments are by this process's monotonic clock. */
 interface Reader {
-  /** It has sent all of its share that is older than this, of what had been written when it read it. */
+  /** An event time. Of what its partitions held when it read them, it has sent every entry that is older. */
   sentUntil: number;
-  /** What it sends from now on is no older than this, but for the source's own disorder. */
+  /** An event time. It will send no older entry, except for the source's own disorder. */
   readUntil: number;
-  /** The moment before which all that was written to its share has come. Undefined while it is behind. */
+  /** All that was written to its partitions before this moment has arrived. Undefined while it is behind. */
   caughtUpAt: number | undefined;
 }
 
 /**
- * Makes one time report of those of the readers that share a source, as one reader does for its parts. The entries
- * themselves go straight on, and wait in the engine for the watermark.
+ * Merges the time reports of the readers that share a source, as one reader merges those of its parts. The entries
+ * themselves are passed on at once, and wait in the engine for the watermark.
  *
  * The watermark goes only by what a broker has confirmed. With each epoch a reader says: "of all that had been written at
  * that moment, I have sent everything up to this time". What is written after that moment is newer than any entry that had
@@ -30,7 +31,7 @@ export class ShareMerge {
   hasOrphans = true;
   /** By token. */
   readonly #readers = new Map<string, Reader>();
-  /** Each moment at which entries came, and the newest time until then. */
+  /** Each moment at which entries arrived, with the newest event time seen until then. */
   readonly #history: { at: number; newest: number }[] = [];
   /** The epochs with entries that are ahead of the slowest reader. */
   #ahead: { token: string; newest: number; bytes: number }[] = [];
@@ -46,13 +47,16 @@ export class ShareMerge {
   /** Whether a reader may send more entries. The slowest always may, since all the others wait for it. */
   hasRoom(token: string): boolean {
     if (!this.hasOrphans && completeUntilOf(this.#readers.get(token)!) <= this.#least(completeUntilOf)) return true;
-    // What a reader that has left sent counts against all, so that rebalances do not add to what waits.
+    // The epochs of readers that have left count against every reader, so that rebalances cannot grow the backlog.
     const own = this.#ahead.filter((epoch) => epoch.token === token || !this.#readers.has(epoch.token));
     const bytesOf = (epochs: typeof own) => epochs.reduce((sum, { bytes }) => sum + bytes, 0);
     return own.length < ROOM.epochs && bytesOf(own) < ROOM.bytes && bytesOf(this.#ahead) < TOTAL_BYTES;
   }
 
-  /** `knownAt` is the moment that the epoch speaks of. `now` is this moment, at which the wall clock shows `wallTime`. */
+  /**
+   * Returns the epoch with the whole source's time report in place of its reader's. `knownAt` is the moment at which the
+   * broker confirmed the reader's progress, `now` is the present moment, and `wallTime` is the present on the wall clock.
+   */
   add(
     token: string,
     epoch: SentEpoch,

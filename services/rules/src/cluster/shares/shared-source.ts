@@ -11,7 +11,7 @@ const ROOM_POLL_MILLIS = 10;
 
 type Judge = Pick<Session, 'open' | 'judge'>;
 
-/** Stands before a session as its one reader, for the members of a consumer group. */
+/** Makes the members of a consumer group look like a single reader to the source's session. */
 export class SharedSource implements EpochJudge {
   readonly assignments = new PartitionAssignments();
   #session: Judge;
@@ -30,12 +30,12 @@ export class SharedSource implements EpochJudge {
     this.#cluster = cluster;
   }
 
-  /** Voids the tokens of all others. */
+  /** Revokes the tokens of all readers but these. */
   keep(readers: string[]): Promise<void> {
     return this.#queue.run(async () => this.#revoke(({ reader }) => !readers.includes(reader)));
   }
 
-  /** A reader with no share gives up any that it had, and learns what it needs to join the group. */
+  /** Without a `share`, the reader loses any that it had, and gets only the job and the cluster's id, to join the group. */
   open(reader: string, share: Share | undefined): Promise<Opened> {
     return this.#queue.run(async () => {
       const opened = await this.#session.open();
