@@ -36,6 +36,18 @@ function startProducer(lab, servers, random, linesPerSecond) {
   return producer;
 }
 
+/**
+ * Which of its window's lines a `metric` shows depends on the order in which the partitions were fetched. So each of
+ * those lines is replaced by whether it is a match in that window.
+ */
+function withAnyLinesOfWindow(notification) {
+  if (notification.dataSource !== 'topic' || notification.type !== 'metric') return notification;
+  const end = Date.parse(notification.timestamp);
+  const isMatch = ({ level, timestamp }) => level === 'WARN' && timestamp >= end - 3000 && timestamp < end;
+  const data = notification.data.map((one) => ({ ...one, logs: one.logs.map((line) => isMatch(JSON.parse(line))) }));
+  return { ...notification, data };
+}
+
 /** Each strikes, waits with `recovered` until every source's clock has moved on, and leaves two of each service. */
 export const BLOWS = {
   async 'kill the sender'({ cluster, recovered }) {
@@ -174,7 +186,7 @@ export async function clusterChaos(lab, { postgres, kafka, seed, blows, linesPer
     ...result,
     ...(await responder.outcome()),
     repeats: hook.calls.length - hook.notifications.length,
-    delivered: comparable(hook.notifications.filter(isCompared)),
-    replayed: comparable(result.replayed),
+    delivered: comparable(hook.notifications.filter(isCompared).map(withAnyLinesOfWindow)),
+    replayed: comparable(result.replayed.map(withAnyLinesOfWindow)),
   };
 }
