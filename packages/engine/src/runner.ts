@@ -35,6 +35,7 @@ export class Runner implements Context<unknown> {
   readonly detector: Detector<unknown>;
   readonly showsFields: boolean;
   readonly limits: Limits;
+  readonly historyCells: number;
   readonly cooldowns: Cooldowns;
   /** The matches that wait for the watermark. */
   readonly buffer = new ReorderBuffer();
@@ -61,7 +62,6 @@ export class Runner implements Context<unknown> {
   /** `#judgeLateBeforeMoving` has had past windows judged in this step. It does so at most once. */
   #hasJudgedLate = false;
   readonly #histories: History[] = [];
-  readonly #historyCells: number;
   /** The keys of the groups that are due at `now`, last first, where one step had no room for them all. */
   #dueKeys: string[] = [];
   /** Samples that still share memory with the epoch being judged. */
@@ -76,7 +76,7 @@ export class Runner implements Context<unknown> {
   constructor({ source, maxOutOfOrderMillis, alerts }: EngineSpec, alert: AlertSpec, time: SourceTime, limits: Limits) {
     this.#spec = { source, maxOutOfOrderMillis };
     this.#time = time;
-    this.#historyCells = Math.max(limits.leastHistoryCells, limits.historyCells / alerts.length);
+    this.historyCells = Math.max(limits.leastHistoryCells, limits.historyCells / alerts.length);
     this.alert = alert;
     this.limits = limits;
     this.showsFields = sampleFields(alert).length > 0;
@@ -254,7 +254,7 @@ export class Runner implements Context<unknown> {
 
   history(): History {
     const keepMillis = HISTORY_MILLIS + 2 * (this.alert.timeWindowMillis ?? 0);
-    return this.#histories[this.#histories.push(new History(this, this.#historyCells, keepMillis)) - 1]!;
+    return this.#histories[this.#histories.push(new History(this, this.historyCells, keepMillis)) - 1]!;
   }
 
   keep(match: Match, replaced?: Sample): Sample {

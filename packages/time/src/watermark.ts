@@ -33,6 +33,8 @@ export interface WatermarkState {
   caughtUpAt?: number;
   asleepSince?: number;
   lastGap?: Span;
+  /** After a downtime, the watermark stays where that began, while senders retry what was refused. */
+  retries?: { from: number; until: number };
 }
 
 /** The times in the state that a step of the wall clock moves. */
@@ -45,6 +47,8 @@ const SETTLE_MILLIS = 3 * SECOND;
 const FEW_STRAYS = 10;
 /** Senders are taken to retry through a downtime no longer than this. */
 const LONGEST_SAFE_DOWNTIME = MINUTE;
+/** After such a downtime, their retries are waited for as long as it lasted, and at most for this. */
+const RETRY_MILLIS = 10 * SECOND;
 
 /**
  * Turns a source's time reports into the steps of its engine. The watermark is the time before which no more entries
@@ -121,7 +125,9 @@ export class Watermark {
     const present = isIdle ? caughtUpAt - idleMillis : -Infinity;
     // With `idleMillis` the entries lead. Otherwise the wall clock does, which a part that cannot be read yet holds up.
     const base = isIdle && idleMillis === 0 ? present : Math.max(read, present);
-    return Math.max(base - hold - disorder, read - Math.max(MAX_DELAY, disorder));
+    const target = Math.max(base - hold - disorder, read - Math.max(MAX_DELAY, disorder));
+    if (wallTime >= (state.retries?.until ?? Infinity)) state.retries = undefined;
+    return Math.min(target, (state.retries?.from ?? Infinity) - disorder);
   }
 
   #learn({ lags, offsets, wallTime, newestTime }: TimeReport): void {
@@ -146,6 +152,7 @@ export class Watermark {
     const isLarge = undoes || step > MAX_DELAY || (step < 0 && (state.watermark ?? wallTime) > wallTime + MAX_AHEAD);
     if (isLarge) this.#rebase(step, STEPPED);
     else if (step !== 0) state.heardAt = state.tickedAt = wallTime;
+    if (step !== 0) state.retries = undefined;
     if (step !== 0) waitOutStep(state.lags, isLarge ? 0 : step, wallTime);
     // The first backlog has ended in the future. Its sender's next entries will come with an offset.
     const ahead = state.isCurrent || caughtUpAt === undefined ? 0 : (state.watermark ?? wallTime) - wallTime;
@@ -201,6 +208,10 @@ export class Watermark {
     const to = Math.max(from, downSince === undefined && asleepSince === undefined ? (firstTime ?? present) : present);
     if (!asleep) state.asleepSince = undefined;
     state.lastGap = { from, to };
-    return { from, to, lossy: lost !== undefined || wallTime - (downSince ?? wallTime) > LONGEST_SAFE_DOWNTIME };
+    const downMillis = wallTime - (downSince ?? wallTime);
+    const isLong = downMillis > LONGEST_SAFE_DOWNTIME;
+    if (downMillis > 0 && !isLong && !state.retries)
+      state.retries = { from: downSince!, until: wallTime + Math.min(downMillis, RETRY_MILLIS) };
+    return { from, to, lossy: lost !== undefined || isLong };
   }
 }

@@ -2,6 +2,7 @@
 import { Dictionary, Duration, detach, List, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { groupOf } from '../group-key.ts';
 import { release, type Sample } from '../sample.ts';
+import { countIn } from '../state/long-list.ts';
 import { FieldName } from '../types/common.ts';
 import type { Labels, Point } from './evaluate.ts';
 import * as statistics from './statistics.ts';
@@ -48,7 +49,7 @@ export const SeriesSchema = Strict({
 export type SeriesConfig = Static<typeof SeriesSchema>;
 
 /** The matches that the same evaluations see: those from `from` up to, and not including, `until`. */
-interface Cell {
+export interface Cell {
   from: number;
   until: number;
   count: number;
@@ -71,6 +72,8 @@ export interface Track {
 /** The most cells and values that one series holds, at some 100 and 8 bytes each. */
 const MOST_CELLS = 2_000_000;
 const MOST_VALUES = 5_000_000;
+/** A value takes about this share of a cell's memory, and a track's point about this many cells' worth of work. */
+const [VALUE_SIZE, POINT_COST] = [1 / 12, 20];
 
 /** Holds the matches of one series for as long as an evaluation is still to see them. */
 export class Series {
@@ -89,6 +92,16 @@ export class Series {
     this.#maxTracks = maxTracks;
   }
 
+  /** Its memory, in cells. */
+  get size(): number {
+    return this.#cells + VALUE_SIZE * this.#values;
+  }
+
+  /** A series with the same settings, no matches and no limit on its tracks. */
+  emptyCopy(): Series {
+    return new Series(this.config, this.#every, Infinity);
+  }
+
   /** The first evaluation that sees a match of this time, and the first that no longer does. */
   spanOf(time: number): [from: number, until: number] {
     const { offsetMillis = 0, timeWindowMillis } = this.config;
@@ -96,61 +109,78 @@ export class Series {
     return [after(time + offsetMillis), after(time + offsetMillis + timeWindowMillis)];
   }
 
-  /** Undefined where there is no room for the match. */
-  add(key: string, time: number, value: number): Track | undefined {
+  /** A key's track, which is made if need be. Undefined where there is no room for another. */
+  trackOf(key: string): Track | undefined {
     let track = this.tracks.get(key);
-    if (this.#cells >= MOST_CELLS || this.#values >= MOST_VALUES) return undefined;
-    if (!track) {
-      if (this.tracks.size >= this.#maxTracks) return undefined;
-      const own = detach(key);
-      const pairs = Object.entries(groupOf(own, this.config.groupBy)).filter(([, text]) => text !== '');
-      track = { labels: Object.fromEntries(pairs), cells: [], samples: [], count: 0 };
-      this.tracks.set(own, track);
-    }
-    const [from, until] = this.spanOf(time);
-    const { cells } = track;
-    let place = cells.length;
-    while (place > 0 && (cells[place - 1]!.from > from || cells[place - 1]!.until > until)) place--;
-    const cell = cells[place - 1];
-    if (cell?.from === from && cell.until === until) this.#addTo(cell, time, value);
-    else {
-      cells.splice(place, 0, { from, until, count: 1, values: [value], time });
-      this.#cells++;
-      this.#values++;
-    }
+    if (track || this.tracks.size >= this.#maxTracks) return track;
+    const own = detach(key);
+    const pairs = Object.entries(groupOf(own, this.config.groupBy)).filter(([, text]) => text !== '');
+    track = { labels: Object.fromEntries(pairs), cells: [], samples: [], count: 0 };
+    this.tracks.set(own, track);
     return track;
   }
 
-  /** Each track's value at an evaluation, and the time of the next evaluation at which one may differ. */
-  evaluate(now: number): { points: Point<Track>[]; changesAt: number } {
+  /** Undefined where there is no room for the match. */
+  add(key: string, time: number, value: number): Track | undefined {
+    const track = this.#cells < MOST_CELLS && this.#values < MOST_VALUES ? this.trackOf(key) : undefined;
+    if (!track) return undefined;
+    const [from, until] = this.spanOf(time);
+    const cell = track.cells[placeFor(track.cells, from, until) - 1];
+    if (cell?.from === from && cell.until === until) this.#addTo(cell, time, value);
+    else this.put(key, { from, until, count: 1, values: [value], time });
+    return track;
+  }
+
+  /** Adds a whole cell, for which there must be a track or room for one. */
+  put(key: string, cell: Cell): void {
+    const { cells } = this.trackOf(key)!;
+    let place = placeFor(cells, cell.from, cell.until);
+    // Of two cells that the same evaluations see, `first` and `last` need the older one first.
+    while (place > 0 && cells[place - 1]!.time > cell.time) place--;
+    cells.splice(place, 0, cell);
+    this.#cells++;
+    this.#values += cell.values.length;
+  }
+
+  /** Drops the cells that no evaluation from `now` on sees, and the tracks that have no others. */
+  expire(now: number, onExpired?: (key: string, cell: Cell) => void): void {
+    for (const [key, { cells, samples }] of this.tracks) {
+      if (cells.length > 0 && cells[0]!.until > now) continue;
+      const expired = countIn(cells, ({ until }) => until <= now);
+      for (const cell of cells.splice(0, expired)) {
+        this.#cells--;
+        this.#values -= cell.values.length;
+        onExpired?.(key, cell);
+      }
+      if (cells.length > 0) continue;
+      samples.forEach(release);
+      this.tracks.delete(key);
+    }
+  }
+
+  /** Each track's value at an evaluation, the time of the next evaluation at which one may differ, and the work it took. */
+  evaluate(now: number): { points: Point<Track>[]; changesAt: number; cost: number } {
     const { fn, timeWindowMillis, quantile = 0, labels = {} } = this.config;
     const points: Point<Track>[] = [];
-    let changesAt = Infinity;
-    for (const [key, track] of this.tracks) {
-      const { cells } = track;
-      while (cells.length > 0 && cells[0]!.until <= now) {
-        this.#cells--;
-        this.#values -= cells.shift()!.values.length;
-      }
-      if (cells.length === 0) {
-        track.samples.forEach(release);
-        this.tracks.delete(key);
-        continue;
-      }
+    let [changesAt, cost] = [Infinity, 0];
+    this.expire(now);
+    for (const track of this.tracks.values()) {
       const values: number[] = [];
       track.count = 0;
-      for (const cell of cells) {
+      for (const cell of track.cells) {
         changesAt = Math.min(changesAt, cell.from > now ? cell.from : cell.until);
         if (cell.from > now) break;
         track.count += cell.count;
         for (const value of cell.values) values.push(value);
       }
+      cost += 1 + values.length;
       if (track.count === 0) continue;
       const value = this.#fn.of(values, { count: track.count, seconds: timeWindowMillis / 1000, quantile });
       points.push({ labels: track.labels, value, from: [track] });
     }
-    if (fn !== 'absent') return { points, changesAt };
-    return { points: points.length > 0 ? [] : [{ labels, value: 1, from: [] }], changesAt };
+    cost += POINT_COST * (1 + points.length);
+    if (fn !== 'absent') return { points, changesAt, cost };
+    return { points: points.length > 0 ? [] : [{ labels, value: 1, from: [] }], changesAt, cost };
   }
 
   load(key: string, track: Track): void {
@@ -172,4 +202,10 @@ export class Series {
       cell.time = time;
     }
   }
+}
+
+/** How many of a track's cells come before, or are, the one that these evaluations see. Mostly that is all of them. */
+function placeFor(cells: Cell[], from: number, until: number): number {
+  const isBefore = (cell: Cell) => cell.from <= from && cell.until <= until;
+  return cells.length === 0 || isBefore(cells.at(-1)!) ? cells.length : countIn(cells, isBefore);
 }

@@ -147,7 +147,7 @@ function* upgradedAlert({ type, timeWindowMillis = 0 }: EngineSpec['alerts'][num
   yield* records.filter(([kind]) => kind === 'idle' || kind === 'idleCooldowns');
 
   if (type === 'metric') yield* metricSteps(own, groups);
-  if (type === 'report') yield ['own', { ...own[0], skew: 0 }] satisfies SavedRecord;
+  if (type === 'report') yield ['own', { ...own[0], offset: 0 }] satisfies SavedRecord;
   const history = new History({ now }, Infinity, Infinity);
   if (type === 'follow_up') for (const [key, time] of own[0].flat()) history.add(hashOf(key), time, 0, 1);
   else history.forgottenUntil = now;

@@ -29,6 +29,11 @@ export class CountHistory {
     this.#cells.add(hashOf(key), to, Math.min(from, to - this.#window), 0);
   }
 
+  /** Whether matches that shared a window with this late one may have been forgotten. */
+  hasForgotten({ time }: Match): boolean {
+    return time - this.#window <= this.#cells.forgottenUntil;
+  }
+
   /** Puts back into a group's tally the unused matches that may share a window with this late one. They have no lines. */
   recall(tally: Tally, { key, time }: Match): void {
     const window = this.#window;

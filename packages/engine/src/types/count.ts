@@ -1,4 +1,5 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
+import { SECOND } from '@logbuddy/time';
 import type { Match } from '../match.ts';
 import type { AlertSpec, Common, NamedRule } from './common.ts';
 import { CountHistory } from './count-history.ts';
@@ -33,6 +34,8 @@ export const count: AlertType<Own, CountState> = {
 const MOST_REPEATS = 10_000;
 /** With more groups than this, to find the nearest to firing costs more than it saves. */
 const FEW_GROUPS = 64;
+/** In this time a late match's sender may turn out to be in another zone, and the match to be on time. */
+const OFFSET_FOUND_MILLIS = 30 * SECOND;
 
 function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<CountState> {
   const { rules, ordered, timeWindowMillis: window = 0 } = alert;
@@ -44,6 +47,8 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   /** One match is enough, so it needs no state. */
   const atOnce = window === 0 || (rules.length === 1 && counts[0] === 1);
   const isOrderless = atOnce && !ordered && alert.cooldownMillis === 0;
+  /** How many late matches have lacked the others of their time, and are still to be counted as unjudged. */
+  let doubtful = 0;
 
   const describe = (term: (rule: number) => string) =>
     rules.map(({ name }, rule) => `${term(rule)} × ${name}`).join(ordered ? ', then ' : ' and ') +
@@ -74,19 +79,28 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     for (let left = Math.min(match.weight, MOST_REPEATS); left > 0; left--) add(match);
   }
 
+  function recall(tally: Tally, match: Match): void {
+    history.recall(tally, match);
+    if (match.backfill || !history.hasForgotten(match)) return;
+    doubtful++;
+    context.tickAt(context.now + OFFSET_FOUND_MILLIS);
+  }
+
   /** False where that fires the group, and leaves it with nothing. */
   function addToTally(id: number, match: Match): boolean {
     const tally = store.tallyOf(id);
     groups.states[id] = tally;
     const isLate = match.time < context.now;
-    if (isLate) history.recall(tally, match);
+    if (isLate) recall(tally, match);
     history.add(match);
     // A summary shows the fields of none but the match that fires.
     const ends = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), match.rules);
     if (!ends) return true;
-    context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
+    // A late match may fill a window that newer ones end. A replay fires at the last of those.
+    const time = isLate ? tallier.newestOf(tally, ends) : match.time;
+    context.fire(match.key, time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
     // A firing uses up the group's matches. A late one leaves those that a replay would have had after it.
-    const usedUntil = isLate ? tallier.newestOf(tally, ends) : Infinity;
+    const usedUntil = isLate ? time : Infinity;
     history.noteFiring(match.key, tallier.dropUntil(tally, usedUntil));
     if (!isLate) groups.close(id);
     return isLate;
@@ -121,7 +135,12 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
       return { text: describe((rule) => `${had[rule]} of ${counts[rule]}`), progress: sum(had) / sum(counts) };
     },
     on: {
+      tick() {
+        context.count('unjudged', doubtful);
+        doubtful = 0;
+      },
       redate(spans) {
+        doubtful = 0;
         for (const id of groups.ids()) {
           const tally = groups.states[id] as Tally;
           if (!tally.recalled) continue;
@@ -130,7 +149,14 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
         }
       },
     },
-    codec: { pack: (_, id) => store.pack(id), unpack: (saved: SavedCount, id) => store.unpack(saved, id) },
+    codec: {
+      pack: (_, id) => store.pack(id),
+      unpack: (saved: SavedCount, id) => store.unpack(saved, id),
+      save: () => (doubtful > 0 ? [doubtful] : []),
+      load(saved: number) {
+        doubtful = saved;
+      },
+    },
   };
 }
 

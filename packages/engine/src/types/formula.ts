@@ -1,45 +1,21 @@
-import {
-  Dictionary,
-  Duration,
-  type Fault,
-  formatDuration,
-  type Static,
-  Strict,
-  suggestion,
-  Type,
-} from '@logbuddy/base';
-import { evaluate, type Point } from '../formula/evaluate.ts';
-import { type Expression, FormulaError, isScalar, nodesOf, parseFormula } from '../formula/parse.ts';
-import { Series, SeriesSchema, type Track, WINDOW_FUNCTIONS } from '../formula/series.ts';
+import { formatDuration } from '@logbuddy/base';
+import { Series, type Track } from '../formula/series.ts';
 import { FIELD_FUNCTIONS } from '../functions/index.ts';
-import { groupKey, keyOf } from '../group-key.ts';
+import { groupKey } from '../group-key.ts';
 import type { Match } from '../match.ts';
-import type { Sample } from '../sample.ts';
 import { figure } from '../wording.ts';
 import { fireOnce, resolveIfFiring, retire } from './alert-state.ts';
-import type { AlertSpec, Common, NamedRule } from './common.ts';
-import { type Condition, changeAt } from './metric-condition.ts';
-import { evaluationKeys, LINES_SHOWN } from './metric-settings.ts';
+import type { AlertSpec } from './common.ts';
+import { FormulaEvaluator, type Reading } from './formula-evaluator.ts';
+import { LateEvaluations, type SavedLate } from './formula-late.ts';
+import { faults, type Own, placeOf, schema } from './formula-settings.ts';
+import { changeAt } from './metric-condition.ts';
+import { LINES_SHOWN } from './metric-settings.ts';
+import type { LiveState } from './past-firings.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
 
-const schema = Strict({
-  series: Dictionary(SeriesSchema, { description: 'The names that the formula uses' }),
-  formula: Type.String({ description: 'Such as errors / requests > 0.05 and requests > 20' }),
-  ...evaluationKeys,
-  everyMillis: Duration({ least: 1000, default: 10_000, description: 'How often it is evaluated' }),
-});
-type Own = Static<typeof schema>;
-
-/** A group that the formula has given. All but its condition is as of the last evaluation that gave it. */
-interface Result extends Condition {
-  /** Null for a value that is not finite, as in a snapshot. */
-  value: number | null;
-  count: number;
-  samples: Sample[];
-}
-
-/** A formula that can hold for lack of matches starts no firing while gaps hide more of its window than this. */
-const MOST_HIDDEN = 0.1;
+/** A group that the formula has given. Its reading is that of the last evaluation that gave it. */
+type Result = LiveState & Reading;
 
 /** Works out a formula over several series, and fires for each set of labels that it gives. */
 export const formula: AlertType<Own, Result> = {
@@ -56,86 +32,34 @@ function fieldsOf({ series, groupBy }: AlertSpec<Own>): string[] {
   return [...new Set(Object.values(series).flatMap((one) => [one.groupBy ?? groupBy, one.field ?? []].flat()))];
 }
 
-function placeOf(rule: string | number = 1, rules: (NamedRule | undefined)[]): number {
-  return /^\d+$/.test(String(rule)) ? Number(rule) - 1 : rules.findIndex((one) => one?.name === rule);
-}
-
-function faults(alert: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
-  const found: Fault[] = [];
-  const problem = (message: string, ...path: string[]) => found.push({ path, message });
-  for (const [name, { rule, fn, field, quantile }] of Object.entries(alert.series)) {
-    const place = placeOf(rule, rules);
-    const takes = WINDOW_FUNCTIONS[fn]!.field;
-    if (!rules.includes(undefined) && (place < 0 || place >= Math.max(1, rules.length)))
-      problem('is not among requiredRules', 'series', name, 'rule');
-    if (!takes && field === undefined) problem(`${fn} needs "field"`, 'series', name);
-    if (takes === 'never' && field !== undefined) problem(`${fn} takes no "field"`, 'series', name, 'field');
-    if ((fn === 'quantile') !== (quantile !== undefined)) problem('"quantile" goes with fn: quantile', 'series', name);
-  }
-  if (!Number.isInteger(alert.everyMillis)) problem('must be a whole number of milliseconds', 'everyMillis');
-  try {
-    const known = Object.keys(alert.series);
-    for (const name of namesIn(parseFormula(alert.formula)))
-      if (!known.includes(name)) problem(`no series is named "${name}"${suggestion(name, known)}`, 'formula');
-  } catch (error) {
-    if (!(error instanceof FormulaError)) throw error;
-    problem(error.message, 'formula');
-  }
-  return found;
-}
-
-const namesIn = (root: Expression) => nodesOf(root).flatMap((node) => (node.kind === 'series' ? node.name : []));
-
-/** The series whose lines a notification shows: of two sides the left, such as the errors and not all requests. */
-function shownIn(node: Expression): string[] {
-  if (node.kind === 'aggregation') return shownIn(node.of);
-  if (node.kind !== 'operation') return namesIn(node);
-  if (node.operator === 'or') return [...shownIn(node.left), ...shownIn(node.right)];
-  return shownIn(isScalar(node.left) || node.many?.side === 'right' ? node.right : node.left);
-}
-
-/** Whether it can hold for the very reason that matches are missing, so that a half-seen window would fire it falsely. */
-function holdsOnLack(root: Expression, series: Own['series']): boolean {
-  const counts = (node: Expression) =>
-    node.kind === 'series'
-      ? ['count', 'rate', 'sum'].includes(series[node.name]!.fn)
-      : 'fn' in node && node.fn === 'count';
-  return nodesOf(root).some((node) => {
-    if (node.kind === 'series') return series[node.name]!.fn === 'absent' || series[node.name]!.offsetMillis;
-    if (node.kind !== 'operation') return false;
-    const below = isScalar(node.left) ? ['>', '>='] : ['<', '<='];
-    return (
-      node.operator === 'unless' || ([...below, '==', '!=', '-'].includes(node.operator) && nodesOf(node).some(counts))
-    );
-  });
-}
-
 function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> {
   const { groups } = context;
   const { everyMillis: every, groupBy, timeWindowMillis = every } = alert;
-  const root = parseFormula(alert.formula);
   const fields = fieldsOf(alert);
-  const shown = shownIn(root);
+  const evaluator = new FormulaEvaluator(alert, context);
   const inputs = Object.entries(alert.series).map(([name, config]) => ({
     name,
     series: new Series({ groupBy, timeWindowMillis, ...config }, every, alert.maxGroups),
     rule: placeOf(config.rule, alert.rules),
     keySlots: (config.groupBy ?? groupBy).map((field) => fields.indexOf(field)),
     valueSlot: config.field === undefined ? -1 : fields.indexOf(config.field),
-    isShown: shown.includes(name) && config.fn !== 'absent',
+    isShown: evaluator.shown.includes(name) && config.fn !== 'absent',
   }));
-  const main = inputs.find(({ name }) => name === shown[0]);
-  const reach = Math.max(
-    0,
-    ...inputs.map(({ series: { config } }) => config.timeWindowMillis + (config.offsetMillis ?? 0)),
-  );
-  const needsWholeWindows = holdsOnLack(root, alert.series);
+  const byName = new Map(inputs.map(({ name, series }) => [name, series]));
+  const main = inputs.find(({ name }) => name === evaluator.shown[0]);
+  const late = new LateEvaluations(alert, context, { series: byName, evaluator, openGroup, finding });
   const nextEvaluation = (after: number) => (Math.floor(after / every) + 1) * every;
+
+  function openGroup(key: string): number {
+    const id = groups.open(key, context.now);
+    groups.states[id] ??= { status: 'quiet', holds: false, value: null, count: 0, samples: [] };
+    return id;
+  }
 
   function add(match: Match): void {
     const next = nextEvaluation(context.now);
     let isMissed = false;
-    for (const { series, rule, keySlots, valueSlot, isShown } of inputs) {
+    for (const { name, series, rule, keySlots, valueSlot, isShown } of inputs) {
       const value = valueSlot < 0 ? 1 : FIELD_FUNCTIONS.sum!.read(match.values[valueSlot]);
       if (!match.rules.includes(rule) || Number.isNaN(value)) continue;
       // Lines that keep coming are not absent, however old they are.
@@ -143,7 +67,10 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
       const time = isSignOfLife ? context.now : match.time;
       const [from, until] = series.spanOf(time);
       if (from === until) continue;
-      const track = until > next ? series.add(groupKey(match.values, keySlots), time, value) : undefined;
+      const key = groupKey(match.values, keySlots);
+      if (from < next && !late.add(name, key, match, { value, isShown, isExpired: until <= next })) isMissed = true;
+      if (until <= next) continue;
+      const track = series.add(key, time, value);
       isMissed ||= !track;
       if (!track || !isShown || match.time < (track.samples.at(-1)?.time ?? -Infinity)) continue;
       const { samples } = track;
@@ -155,29 +82,18 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
 
   /** Evaluates the formula, and wakes the groups that are to fire or resolve. Nothing is evaluated while nothing can change. */
   function tick(): void {
-    const { now, start, gaps } = context;
-    const all = new Map(inputs.map(({ name, series }) => [name, series.evaluate(now)]));
-    let due = Math.min(...Array.from(all.values(), ({ changesAt }) => changesAt));
-    const isEarly = needsWholeWindows && now < start + reach;
-    const isInDoubt = isEarly || (needsWholeWindows && reach > 0 && gaps.coverage(now - reach, now) < 1 - MOST_HIDDEN);
-    if (isInDoubt) due = Math.min(due, isEarly ? start + reach : Math.max(now, gaps.endAround(now)) + 1);
-    const points = evaluate(
-      root,
-      (name) => all.get(name)!.points,
-      () => context.count('skippedChecks'),
-    ) as Point<Track>[];
-    const given = new Set<string>();
-    for (const point of points) {
-      const key = keyOf(point.labels, groupBy);
-      const known = groups.states[groups.find(key) ?? -1];
-      if (given.has(key) || (isInDoubt && (known?.status ?? 'quiet') === 'quiet')) continue;
-      given.add(key);
-      const id = groups.open(key, now);
-      groups.states[id] = { status: 'quiet', holds: false, ...known, ...readingOf(point) };
+    const { now } = context;
+    late.expire(now);
+    const { readings, isInDoubt, changesAt } = evaluator.at(now, byName, () => context.count('skippedChecks'));
+    for (const [key, reading] of readings) {
+      const isQuiet = (groups.states[groups.find(key) ?? -1]?.status ?? 'quiet') === 'quiet';
+      if (isInDoubt && isQuiet) readings.delete(key);
+      else Object.assign(groups.states[openGroup(key)]!, reading);
     }
+    let due = changesAt;
     for (const id of groups.ids()) {
       const state = groups.states[id]!;
-      const at = changeAt(alert, state, given.has(groups.keys[id]!), now);
+      const at = changeAt(alert, state, readings.has(groups.keys[id]!), now);
       if (!state.holds && state.status === 'quiet') groups.close(id);
       else if (state.holds && state.status === 'firing') continue;
       else if (at <= now) groups.wake(id, now);
@@ -186,25 +102,17 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
     if (due < Infinity) context.tickAt(Math.ceil(due / every) * every);
   }
 
-  function readingOf({ value, from }: Point<Track>): Omit<Result, keyof Condition> {
-    const { timeWindowMillis: window = 0, offsetMillis = 0 } = main?.series.config ?? {};
-    const end = context.now - offsetMillis;
-    const samples = from.flatMap((track) => track.samples).filter(({ time }) => time >= end - window && time < end);
-    return {
-      value: Number.isFinite(value) ? value : null,
-      count: from.reduce((total, track) => total + track.count, 0),
-      samples: samples.sort((a, b) => a.time - b.time).slice(-LINES_SHOWN),
-    };
-  }
-
   function wake(id: number): void {
+    const { now } = context;
     const state = groups.states[id]!;
     if (state.holds) {
-      const retryAt = fireOnce(context, id, context.now, () => finding(id));
-      if (retryAt < Infinity) context.tickAt(nextEvaluation(Math.max(retryAt - 1, context.now)));
+      if (state.status === 'quiet') state.firedAt = now;
+      const retryAt = fireOnce(context, id, now, () => finding(state, true));
+      if (retryAt < Infinity) context.tickAt(nextEvaluation(Math.max(retryAt - 1, now)));
       return;
     }
-    resolveIfFiring(context, id, () => finding(id));
+    late.firings.noteOver(groups.keys[id]!, state, now);
+    resolveIfFiring(context, id, () => finding(state, false));
     groups.close(id);
   }
 
@@ -216,19 +124,18 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
     return `${fn === 'absent' ? 'absence' : fn} of ${alert.rules[input.rule]!.name} over ${formatDuration(window)}`;
   });
 
-  function finding(id: number, summary?: string): Finding {
-    const { now: time } = context;
-    const { holds, value, count, samples } = groups.states[id]!;
-    const isFiring = holds && !summary;
-    const outcome = holds ? `holds${value === null ? '' : `, with the value ${figure(value)}`}` : 'no longer holds';
+  function finding({ value, count, samples }: Reading, isFiring: boolean, time = context.now): Finding {
+    const outcome = isFiring ? `holds${value === null ? '' : `, with the value ${figure(value)}`}` : 'no longer holds';
     const rule = alert.rules[main?.rule ?? 0]!.name;
+    // A group that has senders with right clocks among its matches is dated by those.
+    const isPrompt = samples.some(({ offset }) => offset === context.skew);
     return {
       time,
-      summary: summary ?? `${described} ${outcome}`,
+      summary: `${described} ${outcome}`,
       evidence: [{ rule, time, count: isFiring ? count : 0, samples: isFiring ? samples : [] }],
       newest: samples.at(-1),
       details: value === null ? {} : { value },
-      offset: context.skew,
+      offset: isPrompt ? context.skew : (samples.at(-1)?.offset ?? context.skew),
       backfill: false,
     };
   }
@@ -250,13 +157,20 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
       begin: evaluateSoon,
       revise: evaluateSoon,
       gap: evaluateSoon,
-      retire: (id) => retire(context, id, (summary) => finding(id, summary)),
+      lateUntil(until, isQuiet) {
+        if (late.evaluate(until, isQuiet)) context.tickAt(nextEvaluation(context.now));
+      },
+      retire: (id) => retire(context, id, (summary) => ({ ...finding(groups.states[id]!, false), summary })),
     },
     codec: {
       *save() {
         for (const [place, { series }] of inputs.entries()) for (const entry of series.tracks) yield [place, ...entry];
+        for (const record of late.save()) yield [null, ...record];
       },
-      load: ([place, key, track]: [number, string, Track]) => inputs[place]!.series.load(key, track),
+      load([place, ...record]: [number, string, Track] | [null, ...SavedLate]) {
+        if (place === null) late.load(record as SavedLate);
+        else inputs[place]!.series.load(...(record as [string, Track]));
+      },
     },
   };
 }

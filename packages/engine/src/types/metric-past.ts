@@ -2,6 +2,7 @@ import type { Cell } from '../state/history.ts';
 import type { AlertSpec } from './common.ts';
 import { type Condition, changeAt, compared, functionOf, windowValue } from './metric-condition.ts';
 import { condition, type Own } from './metric-settings.ts';
+import type { Episode } from './past-firings.ts';
 
 /** One evaluation: its time, and its window's value and matches. */
 export interface Reading {
@@ -17,12 +18,6 @@ export interface GroupBaseline {
   changeAfter(time: number): number;
 }
 
-/** A time for which a group was firing. It has no `end` where it still is. */
-export interface Episode {
-  start: Reading;
-  end?: Reading;
-}
-
 /**
  * Evaluates a group's past windows from `from` to `to`, both multiples of `everyMillis`, as a replay would. `cells` are
  * its matches, each at the start of its step. Only the times at which something changes are looked at.
@@ -33,7 +28,7 @@ export function evaluatePast(alert: AlertSpec<Own>, cells: Cell[], from: number,
   const passes = condition(alert.metric);
   const aggregate = functionOf(alert)?.create();
   const state: Condition = { status: 'quiet', holds: false };
-  const episodes: Episode[] = [];
+  const episodes: Episode<Reading>[] = [];
   // The cells from `oldest` to `current` are in the window before, and those from there to `next` in the window.
   let [oldest, current, next, count, before] = [0, 0, 0, 0, 0];
   const timeAt = (place: number) => cells[place]?.time ?? Infinity;

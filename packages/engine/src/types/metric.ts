@@ -8,7 +8,7 @@ import { fireOnce, forgetAfter, resolveIfFiring, retire } from './alert-state.ts
 import type { AlertSpec } from './common.ts';
 import { Baseline, type SavedBaseline } from './metric-baseline.ts';
 import { changeAt, compared, functionOf, windowValue } from './metric-condition.ts';
-import { LateWindows, type LiveState, type SavedRevision } from './metric-late.ts';
+import { LateWindows, type SavedRevision } from './metric-late.ts';
 import {
   condition,
   describe,
@@ -21,6 +21,7 @@ import {
   schema,
   standing,
 } from './metric-settings.ts';
+import type { LiveState } from './past-firings.ts';
 import type { AlertType, Context, Detector, Finding } from './type.ts';
 
 /** A group's state. One that is only counted, and is far from firing, has none. */
@@ -285,7 +286,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     if (now < due) return due;
     if (holds && series.status === 'quiet') series.firedAt = now;
     if (holds) return fireOnce(context, id, now, () => finding(id));
-    if (series.status !== 'quiet' && !firesOnFew) late.noteOver(groups.keys[id]!, series, now);
+    if (series.status !== 'quiet' && !firesOnFew) late.firings.noteOver(groups.keys[id]!, series, now);
     resolveIfFiring(context, id, () => finding(id));
     return Infinity;
   }

@@ -63,20 +63,26 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
     value: field === undefined ? -1 : places.value++,
     rule: of === undefined ? 0 : places.rule++,
   }));
-  /** The open window. Its `skew` is that of when it opened, which it begins and ends by. */
-  let open = { from: 0, skew: 0, total: 0, late: 0 };
+  /**
+   * The open window. It is dated by `offset`: that of its matches where they all have the same, and otherwise the skew.
+   * `late` counts the matches that came after their own window was sent.
+   */
+  let open = { from: 0, offset: 0, total: 0, late: 0 };
 
   const newRow = (): Row => ({ count: 0, cells: columns.map(({ ofField }) => ofField?.create() ?? 0) });
 
-  function add({ key, time, values, rules, weight }: Match): void {
+  function add({ key, time, offset, values, rules, weight, backfill }: Match): void {
     const { now, skew } = context;
-    if (open.total === 0) Object.assign(open, { from: Math.floor((now - skew) / window) * window + skew, skew });
+    if (open.total === 0) open.from = Math.floor((now - skew) / window) * window + skew;
+    if (time >= open.from || !backfill) context.tickAt(open.from + window);
     if (time < open.from) {
+      if (open.total === 0) open.offset = skew;
       open.late += weight;
       return;
     }
+    if (open.total === 0) open.offset = offset;
+    else if (offset !== open.offset) open.offset = skew;
     open.total += weight;
-    context.tickAt(open.from + window);
     const id = groups.open(key, time);
     groups.states[id] ??= newRow();
     const row = groups.states[id];
@@ -102,8 +108,8 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
   }
 
   function send(isEarly: boolean): void {
-    const { from, skew, total, late } = open;
-    if (total === 0) return;
+    const { from, offset, total, late } = open;
+    if (total + late === 0) return;
     const time = from + window;
     const ranked = Array.from(groups.ids(), (id) => {
       const key = groups.keys[id]!;
@@ -116,17 +122,21 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
     const leaders = rows.slice(0, 3).map(({ group, count }) => `${describeGroup(group)} (${count})`);
     const hasMissed = from <= context.missedUntil;
     const partial = isEarly || hasMissed;
-    const caveats = (isEarly ? ', so far' : '') + (hasMissed ? ', not counting those before a reload' : '');
-    const summary = `${total} × ${rule} in the ${formatDuration(window)} from ${iso(from - skew)}${caveats}`;
+    const caveats = [
+      isEarly ? ', so far' : '',
+      hasMissed ? ', not counting those before a reload' : '',
+      late > 0 ? `, and ${late} that came late from before it` : '',
+    ].join('');
+    const summary = `${total} × ${rule} in the ${formatDuration(window)} from ${iso(from - offset)}${caveats}`;
     context.send('report', '', {
       time,
-      summary: groupBy.length > 0 ? `${summary}; most: ${leaders.join('; ')}` : summary,
+      summary: groupBy.length > 0 && total > 0 ? `${summary}; most: ${leaders.join('; ')}` : summary,
       evidence: [{ rule, time, count: total, samples: [] }],
-      offset: skew,
-      details: { from: iso(from - skew), to: iso(time - skew), total, rows, late, ...(partial && { partial }) },
+      offset,
+      details: { from: iso(from - offset), to: iso(time - offset), total, rows, late, ...(partial && { partial }) },
     });
     for (const id of groups.ids()) groups.close(id);
-    open = { from, skew, total: 0, late: 0 };
+    open = { from, offset, total: 0, late: 0 };
   }
 
   return {
@@ -134,7 +144,7 @@ function run(alert: AlertSpec<Own>, context: Context<Row>): Detector<Row> {
     match: add,
     standing(key) {
       const count = groups.states[groups.find(key) ?? -1]?.count ?? 0;
-      const due = open.total > 0 ? ` that is due at ${iso(open.from + window - open.skew)}` : '';
+      const due = open.total > 0 ? ` that is due at ${iso(open.from + window - open.offset)}` : '';
       return { text: `${count} × ${alert.rules[0]!.name} so far in the report${due}` };
     },
     on: { tick: () => send(false), finish: () => send(true) },

@@ -43,6 +43,8 @@ export interface Context<State> {
   readonly missedUntil: number;
   readonly gaps: Gaps;
   readonly limits: Limits;
+  /** Its share of `limits.historyCells`. */
+  readonly historyCells: number;
   /** Whether its summary shows fields of an entry. */
   readonly showsFields: boolean;
   /** The engine has sent all that it may in this step. Work for many groups should wait, through `groups.wake`. */

@@ -1,0 +1,96 @@
+import { hashOf } from '../functions/hash.ts';
+import { release, type Sample } from '../sample.ts';
+import type { History } from '../state/history.ts';
+import type { Condition } from './metric-condition.ts';
+import { LINES_SHOWN } from './metric-settings.ts';
+import type { Context, Finding } from './type.ts';
+
+/** What late matches may change of a group's live state. */
+export interface LiveState extends Condition {
+  /** When the firing that `status` shows began. */
+  firedAt?: number;
+  /** It fired on late matches of which more may come, so the live windows do not resolve it yet. */
+  isLate?: boolean;
+}
+
+/** A time for which a group was firing, from one evaluation to another. It has no `end` where it still is. */
+export interface Episode<Reading> {
+  start: Reading;
+  end?: Reading;
+}
+
+/** Late matches that come this near to the watermark have caught up with it. */
+export const NEAR_MILLIS = 2000;
+const MOST_SAMPLES = 40;
+
+/** Adds a late match to those that are kept to be shown. Past a limit it thins them out, over their whole run. */
+export function withSample(samples: Sample[], added: Sample): Sample[] {
+  if (samples.push(added) <= MOST_SAMPLES) return samples;
+  return samples.filter((sample, place) => place < LINES_SHOWN || place % 2 === 0 || release(sample));
+}
+
+/**
+ * Remembers when each group of an alert has been firing. When late matches have past windows evaluated again, it sends
+ * the firings that this finds and that have not been sent.
+ */
+export class PastFirings {
+  readonly #context: Context<LiveState>;
+  /** The firings that are over: each cell has its end as its time, and its start as its value. */
+  readonly #over: History;
+  readonly #openGroup: (key: string) => number;
+
+  /** `openGroup` gives the id of a group, which it opens with a state if need be. */
+  constructor(context: Context<LiveState>, openGroup: (key: string) => number) {
+    this.#context = context;
+    this.#over = context.history();
+    this.#openGroup = openGroup;
+  }
+
+  /** A group's firing is over. Late matches of its time will not report it again. */
+  noteOver(key: string, { firedAt }: LiveState, time: number): void {
+    this.#over.add(hashOf(key), time, firedAt ?? -Infinity, 1);
+  }
+
+  /** Sends those of a group's episodes that begin by `until` and overlap no firing that was sent, with their ends. */
+  report<Reading extends { time: number }>(
+    key: string,
+    episodes: Episode<Reading>[],
+    until: number,
+    finding: (reading: Reading, isFiring: boolean) => Finding,
+  ): void {
+    if (episodes.length === 0) return;
+    const context = this.#context;
+    const { groups } = context;
+    const over = this.#over.read(hashOf(key), episodes[0]!.start.time, Infinity);
+    for (const { start, end } of episodes) {
+      const ends = end?.time ?? Infinity;
+      let live = groups.states[groups.find(key) ?? -1];
+      const isFiring = live !== undefined && live.status !== 'quiet';
+      const isLiveFiring = isFiring && (live!.firedAt ?? -Infinity) < ends;
+      if (!isLiveFiring) {
+        if (start.time > until || over.some(({ time, value }) => value < ends && time > start.time)) continue;
+        const isSent = context.fire(key, start.time, () => finding(start, true));
+        if (isFiring) {
+          // A resolve would close the later firing that is open.
+          this.#over.add(hashOf(key), end?.time ?? context.now, start.time, 1);
+          continue;
+        }
+        live = groups.states[this.#openGroup(key)]!;
+        Object.assign(live, { status: isSent ? 'firing' : 'held', firedAt: start.time, isLate: true });
+      }
+      if (!end || !live!.isLate) continue;
+      if (live!.status === 'firing') context.send('resolved', key, finding(end, false));
+      this.noteOver(key, live!, end.time);
+      Object.assign(live!, { status: 'quiet', isLate: undefined });
+    }
+  }
+
+  /** The past has been evaluated up to the present. The live group takes over for how long its condition has held. */
+  carryOver(key: string, past: Condition): void {
+    const { groups } = this.#context;
+    const live = groups.states[past.holds ? this.#openGroup(key) : (groups.find(key) ?? -1)];
+    if (!live || (live.status === 'quiet') !== (past.status === 'quiet')) return;
+    live.holds = past.holds;
+    live.since = past.since;
+  }
+}
