@@ -389,6 +389,9 @@ importers:
       '@logbuddy/checks':
         specifier: workspace:*
         version: link:../checks
+      '@logbuddy/time':
+        specifier: workspace:*
+        version: link:../time
       lossless-json:
         specifier: ^4.3.3
         version: 4.3.3

@@ -1,4 +1,5 @@
 // The values of formulas are held to a plain evaluator in packages/loki/test. These are about time and state.
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { alertFaults, Engine } from '../src/index.ts';
 import { brief, feed, is, journalOf, loaded, loadedRules, replay, spec, T0 } from './support.ts';
@@ -40,21 +41,54 @@ test('a firing that a cooldown holds back goes out when that ends', () => {
   expect(brief(sent)).toEqual(['firing 10', 'resolved 40', 'firing 90', 'resolved 150']);
 });
 
-test('a late match counts while its window is open, and is reported where it is not', () => {
-  const engine = new Engine(spec({ a: alert('bad') }, rules));
-  const sent = [
-    ...feed(engine, [
-      [0, 'ok'],
-      [105, 'ok'],
-    ]),
-    ...feed(engine, [
-      [5, 'bad'],
-      [95, 'bad'],
-    ]),
-    ...engine.finish(T0 + 200_000),
-  ];
-  expect(brief(sent)).toEqual(['firing 110', 'resolved 130']);
-  expect(engine.stats().alerts.a.unjudged).toBe(1);
+test('late matches are judged with the others of their time', () => {
+  const engine = new Engine(spec({ a: alert('bad / all > 0.4') }, rules));
+  const prompt = [0, 1, 2, 50, 105].map((seconds) => [seconds, 'ok']);
+  const late = [5, 55, 95].map((seconds) => [seconds, 'bad']);
+  const sent = [...feed(engine, prompt), ...feed(engine, late), ...engine.finish(T0 + 200_000)];
+  expect(brief(sent)).toEqual(['firing 60', 'resolved 90', 'firing 100', 'resolved 130']);
+  expect(sent[0]).toMatchObject({ value: 0.5, data: [{ logs: ['bad@55'] }] });
+  expect(engine.stats().unjudged).toBe(0);
+});
+
+test('a late match from before its history is counted as unjudged', () => {
+  const engine = new Engine(spec({ a: alert('bad / all > 0.4') }, rules), { historyCells: 80, leastHistoryCells: 0 });
+  const steady = Array.from({ length: 1000 }, (_, seconds) => [seconds, 'ok']);
+  const sent = [...feed(engine, steady), ...feed(engine, [[5, 'bad']]), ...engine.finish()];
+  expect([sent, engine.stats().unjudged]).toEqual([[], 1]);
+});
+
+test('a host whose lines all come late gets the notifications of a replay, also through a crash', () => {
+  const int = (max) => fc.integer({ min: 0, max });
+  const rowsOf = (host) =>
+    fc.array(fc.tuple(int(400), fc.record({ message: fc.constantFrom('ok', 'bad'), host: fc.constant(host) })), {
+      maxLength: 40,
+      size: 'max',
+    });
+  const byTime = (list) => list.toSorted((a, b) => a[0] - b[0]);
+  const settings = fc.record({
+    formula: fc.constantFrom('bad / all > 0.5', 'bad > 1', 'bad unless all > 3', 'sum by (host) (bad) >= 2'),
+    forMillis: fc.constantFrom(0, 15_000),
+    keepFiringMillis: fc.constantFrom(0, 25_000),
+  });
+  let total = 0;
+  fc.assert(
+    fc.property(settings, rowsOf('a'), rowsOf('b'), int(600), int(3), (own, prompt, late, lead, crashAt) => {
+      const given = alert(own.formula, { ...own, groupBy: ['host'] });
+      const [first, last] = [-100, 403 + lead].map((seconds) => [seconds, { message: 'ok', host: 'a' }]);
+      let engine = new Engine(spec({ a: given }, rules));
+      const sent = [];
+      for (const [i, batch] of [byTime([first, ...prompt, last]), late, [], [], [], []].entries()) {
+        sent.push(...feed(engine, batch));
+        if (i === crashAt) engine = Engine.restore(engine.snapshot(), []);
+      }
+      sent.push(...engine.finish(T0 + 2e6));
+      const essence = (all) => all.map((one) => `${brief([one])} ${one.status === 'firing' && one.value}`).sort();
+      expect(essence(sent)).toEqual(essence(replay(given, rules, byTime([first, ...prompt, ...late, last]), 2000)));
+      total += sent.length;
+    }),
+  );
+  expect(total).toBeGreaterThan(100);
 });
 
 test('its state outlasts a crash, and a reload that changes the threshold', () => {

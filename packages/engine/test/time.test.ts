@@ -162,6 +162,28 @@ describe('a late entry', () => {
     ]);
   });
 
+  test('makes a report by itself', () => {
+    const got = replay(
+      { type: 'report', requiredRules: ['beat'], timeWindowMillis: 10_000 },
+      rules,
+      [[15], [2, 'beat']],
+      30,
+    );
+    expect(got).toMatchObject([{ total: 0, late: 1, summary: expect.stringContaining('1 that came late') }]);
+  });
+
+  test.each([
+    ['count', { requiredRules: [{ rule: 'beat', count: 99 }], timeWindowMillis: 10_000 }],
+    ['metric', metric({ fn: 'count', gt: 99 })],
+  ])('is counted as unjudged where a %s has forgotten the others of its time', (_, alert) => {
+    const engine = new Engine(spec({ a: alert }, rules), { historyCells: 1024, leastHistoryCells: 0 });
+    const beats = (...seconds) => seconds.map((at) => [at, 'beat']);
+    feed(engine, beats(...Array(3000).keys()));
+    feed(engine, beats(5));
+    for (let tick = 0; tick < 5; tick++) idle(engine, 10);
+    expect(engine.stats().unjudged).toBe(1);
+  });
+
   test('is under the cooldown of a late firing', () => {
     const alert = { requiredRules: ['beat'], cooldownMillis: 60_000 };
     expect(

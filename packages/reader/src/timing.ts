@@ -1,29 +1,22 @@
 import type { Item } from '@logbuddy/parse';
 import type { Chunk, Poll } from '@logbuddy/sources';
 import {
+  type BacklogOffsets,
   type Clocks,
-  HOUR,
+  FURTHEST_ZONE,
+  findOffsets,
   MAX_AHEAD,
   MAX_DELAY,
   NO_TIME,
-  type PartProgress,
   type SenderClock,
   SenderClocks,
-  type Span,
-  spanOf,
+  type Tail,
   type TimeReport,
   WallClock,
-  widen,
 } from '@logbuddy/time';
-
-/** What `Timing` needs of a part. */
-export interface TimedPart {
-  readonly name: string;
-  readonly progress: PartProgress;
-  readonly readUntil: number;
-  readonly isNew: boolean;
-  label: string;
-}
+import { CopiedFiles } from './copied-files.ts';
+import { LagTrial } from './lag-trial.ts';
+import type { TimedPart } from './timed-part.ts';
 
 export interface TimingSettings {
   disorderMillis: number;
@@ -38,13 +31,6 @@ export interface TimingSettings {
   /** The source has never been read, so no sender's lag is known. */
   isFirstStart: boolean;
 }
-
-/** At a first start, a part that ends this long before the others may be lagging. It gets as long to show that. */
-const LAG_TRIAL_MILLIS = 10_000;
-/** A new file is being copied in while its lines' times run this many times faster than the clock. */
-const COPY_SPEED = 10;
-/** No time zone explains a line that is older than this. */
-const FURTHEST_ZONE = 15 * HOUR;
 
 /** The reader's side of event time: it watches the chunks and the clocks, and fills in each epoch's `TimeReport`. */
 export class Timing {
@@ -65,14 +51,10 @@ export class Timing {
   readonly #unreported = new Set<TimedPart>();
   /** For each part with records that cannot be read yet: the wall time before which all of its records were read. */
   #unfinished = new Map<string, number>();
-  /** The paths of the files that have been seen, while there are not too many. A new file at one is a rotation. */
-  readonly #paths = new Set<string>();
-  /** For each file that has turned up and may still be being copied: its first time, and when it was found. */
-  readonly #copies = new WeakMap<TimedPart, { firstTime: number; foundAt: number }>();
-  /** The times of the lines that turned up in each part. A chunk's items may go out over several epochs. */
-  readonly #turnedUp = new Map<TimedPart, Span>();
-  /** By the monotonic clock. Infinity until the source has first been read to its end. */
-  #lagTrialEndsAt: number;
+  readonly #copiedFiles = new CopiedFiles();
+  /** By a part's name: the offsets for its backlog, which its last lines showed when the reader opened. */
+  readonly #backlogOffsets = new Map<string, BacklogOffsets>();
+  #lagTrial: LagTrial | undefined;
 
   constructor(settings: TimingSettings) {
     this.#settings = settings;
@@ -81,7 +63,7 @@ export class Timing {
     this.#wall = new WallClock(settings.clocks);
     this.#senders = new SenderClocks(settings.disorderMillis);
     this.#polledAt = this.#wall.now;
-    this.#lagTrialEndsAt = settings.isFirstStart && !settings.finite ? Infinity : -Infinity;
+    if (settings.isFirstStart && !settings.finite) this.#lagTrial = new LagTrial();
     if (settings.isPushed) this.#caughtUpAt = this.#polledAt;
   }
 
@@ -98,6 +80,11 @@ export class Timing {
   restore(part: TimedPart, [label, clocks]: [string, SenderClock[]]): void {
     part.label = label;
     this.#senders.restore(label, clocks);
+  }
+
+  /** Learns from the last lines of parts that are still unread whether their senders' clocks are wrong. */
+  learnFromTails(tails: ReadonlyMap<string, Tail>): void {
+    for (const [name, offsets] of findOffsets(tails, this.now())) this.#backlogOffsets.set(name, { offsets });
   }
 
   clocksOf({ label }: TimedPart): [string, SenderClock[]] | undefined {
@@ -122,19 +109,22 @@ export class Timing {
     const path = fields._file;
     part.label = path ?? fields._peer ?? (isPushed ? 'senders' : part.label);
     if (finite || items.length === 0) return;
-    const turnedUp = path !== undefined && this.#isTurningUp(part, path, items);
+    const areCopied = path !== undefined && this.#copiedFiles.areCopied(part, path, items, this.#polledAt);
+    const backlog = this.#backlogOffsets.get(part.name);
+    if (backlog && !part.live) {
+      this.#senders.observeBacklog(part.label, items, backlog, report);
+      return;
+    }
     if (part.isNew) this.#senders.inherit(part.label);
-    else if (path !== undefined && this.#paths.size < 10_000) this.#paths.add(path);
     const senderAt = (time: number) => {
       const item = items.find((one) => one.time === time && one.ordinal <= (records?.ends.length ?? 0));
       return item && records?.fieldsOf?.(item.ordinal - 1)?._peer;
     };
     const now = this.now();
     const isOldLog = this.#settings.entriesLead && items[0]!.time < now - FURTHEST_ZONE;
-    const arrival = { now, since: this.#caughtUpAt, mayBeSteady: !isTable && !turnedUp && !isOldLog, senderAt };
+    const arrival = { now, since: this.#caughtUpAt, mayBeSteady: !isTable && !areCopied && !isOldLog, senderAt };
     this.#senders.observe(part.label, items, arrival, report);
-    const unmoved = turnedUp ? items.filter(({ offset }) => offset === 0) : [];
-    if (unmoved.length > 0) this.#turnedUp.set(part, widen(this.#turnedUp.get(part), spanOf(unmoved)));
+    if (areCopied) this.#copiedFiles.add(part, items);
   }
 
   /** Notes how far a poll's reading has come. `behind` are the parts that are not at their end. */
@@ -152,7 +142,9 @@ export class Timing {
     const heldAt = poll.unfinished || this.#unfinished.size > 0 ? this.#heldAt(poll, parts) : Infinity;
     report.caughtUpAt = isAtEnd && heldAt > -Infinity ? Math.min(this.#polledAt, heldAt) : undefined;
     this.#caughtUpAt = report.caughtUpAt ?? this.#caughtUpAt;
-    if (this.#lagTrialEndsAt > -Infinity) this.#awaitLaggingParts(report, behind, parts);
+    if (!this.#lagTrial) return;
+    const times = { wallTime: this.#polledAt, monotonic: this.clocks.monotonic() };
+    if (!this.#lagTrial.hold(report, parts.values(), behind, times)) this.#lagTrial = undefined;
   }
 
   /** Completes the report of an epoch. */
@@ -162,10 +154,7 @@ export class Timing {
     report.wallTime = this.now();
     if (this.#stepMillis !== 0) report.stepMillis = this.#stepMillis;
     if (isPushed) report.pushed = true;
-    for (const [part, span] of this.#turnedUp) {
-      report.turnedUp = widen(report.turnedUp, span);
-      if (!behind.has(part)) this.#turnedUp.delete(part);
-    }
+    report.turnedUp = this.#copiedFiles.takeSpan(behind);
     if (newest > -Infinity && !isTable) report.disorderMillis = disorder;
     let believed = isTable ? newest : -Infinity;
     for (const part of this.#unreported) {
@@ -194,39 +183,6 @@ export class Timing {
       report.lags.push({ part: label, millis: progress.lag, spanMillis: 0 });
     }
     progress.lag = 0;
-  }
-
-  /** Whether the items were in a file when it turned up, or are more of a copy that was under way then. */
-  #isTurningUp(part: TimedPart, path: string, items: Item[]): boolean {
-    const copy = this.#copies.get(part);
-    if (part.isNew && !this.#paths.has(path)) {
-      if (!copy) this.#copies.set(part, { firstTime: items[0]!.time, foundAt: this.#polledAt });
-      return true;
-    }
-    if (!copy) return false;
-    const { time } = items.at(-1)!;
-    const isFast = time - copy.firstTime > COPY_SPEED * (this.#polledAt - copy.foundAt);
-    if (isFast && time < this.#polledAt - FURTHEST_ZONE) return true;
-    this.#copies.delete(part);
-    return false;
-  }
-
-  /** Keeps the watermark with a part that ends a little before the others, until its next lines can have shown its lag. */
-  #awaitLaggingParts(report: TimeReport, behind: ReadonlySet<TimedPart>, parts: ReadonlyMap<string, TimedPart>): void {
-    const now = this.clocks.monotonic();
-    if (report.caughtUpAt !== undefined) this.#lagTrialEndsAt = Math.min(this.#lagTrialEndsAt, now + LAG_TRIAL_MILLIS);
-    let [oldest, newest] = [Infinity, -Infinity];
-    for (const part of parts.values()) {
-      const time = part.progress.newest;
-      newest = Math.max(newest, time);
-      if (!behind.has(part) && time > this.#polledAt - MAX_DELAY) oldest = Math.min(oldest, time);
-    }
-    const mayLag = oldest < Math.min(newest, this.#polledAt) - LAG_TRIAL_MILLIS;
-    if (now >= this.#lagTrialEndsAt || (!mayLag && report.caughtUpAt !== undefined)) this.#lagTrialEndsAt = -Infinity;
-    else if (mayLag) {
-      report.readUntil = Math.min(report.readUntil ?? oldest, oldest);
-      report.caughtUpAt &&= Math.min(report.caughtUpAt, oldest);
-    }
   }
 
   /** The wall time up to which the parts with records that cannot be read yet, as in an open transaction, are complete. */

@@ -65,6 +65,14 @@ export interface Chunk {
   };
 }
 
+/** The last lines of a file, and when it was made and last written to. `createdAt` is 0 where that is not known. */
+export interface PartTail extends Pick<Chunk, 'bytes' | 'fields'> {
+  /** Enough of the lines before `bytes`, from the file's start, to hold a header. */
+  top: Buffer;
+  createdAt: number;
+  writtenAt: number;
+}
+
 export interface Poll {
   /** The parts that may have something to read. With none, the source has been read to its end. */
   parts: string[];
@@ -123,6 +131,8 @@ export interface Source {
    * records from there. So a part must give the same records in the same order, though in chunks of any size.
    */
   committed?(positions: Positions): void;
+  /** The end of a part that is still to be read, from which the reader learns its senders' clocks beforehand. */
+  tail?(part: string): Promise<PartTail | undefined>;
   /** A `read` would wait for a writer, as one of a pipe does. What is read so far then goes out first. */
   wouldWait?(part: string): boolean;
   /** For a source that holds the only copy of its records: takes no more in, and resolves once they are committed. */

@@ -1,4 +1,4 @@
-import type { Span } from './report.ts';
+import type { Span } from './spans.ts';
 
 /** A time in which LogBuddy was asleep, or was not listening to a source that cannot be read again. */
 export interface Gap extends Span {

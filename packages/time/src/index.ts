@@ -12,11 +12,13 @@
 //
 // A `Step` is what the engine is told with one batch. A "step of the wall clock" is unrelated: the clock was set.
 export * from './backfill.ts';
+export * from './backlog-offsets.ts';
 export * from './gaps.ts';
 export * from './limits.ts';
 export * from './part-progress.ts';
 export * from './report.ts';
 export * from './sender-clocks.ts';
+export * from './spans.ts';
 export * from './step.ts';
 export * from './wall-clock.ts';
 export * from './watermark.ts';

@@ -1,5 +1,5 @@
 import { MAX_DELAY, SECOND } from './limits.ts';
-import { type Span, widen } from './report.ts';
+import { type Span, widen } from './spans.ts';
 
 /** A jump ahead is confirmed once the entries after it have gone on from there for this much event time. */
 const CONFIRM_MILLIS = 10 * SECOND;

@@ -1,8 +1,4 @@
-/** The times from one to another, both included. */
-export interface Span {
-  from: number;
-  to: number;
-}
+import type { Span } from './spans.ts';
 
 /** Anything with an event time. */
 export interface Timed {
@@ -58,8 +54,4 @@ export interface TimeReport {
   gap?: boolean;
   /** Says which records expired or were dropped before they were read. */
   lost?: string;
-}
-
-export function widen(span: Span | undefined, { from, to }: Span): Span {
-  return { from: Math.min(from, span?.from ?? from), to: Math.max(to, span?.to ?? to) };
 }

@@ -1,5 +1,7 @@
+import { assignOffsets, type BacklogOffsets } from './backlog-offsets.ts';
 import { MAX_AHEAD, MAX_DELAY, MINUTE, roundOffset, SECOND } from './limits.ts';
-import type { Span, Timed, TimeReport } from './report.ts';
+import type { Timed, TimeReport } from './report.ts';
+import { runsOf, type Span, spanOf } from './spans.ts';
 
 /** One clock among a part's senders: what is added to its times, and the newest of those times. */
 export type SenderClock = [offset: number, newest: number];
@@ -32,7 +34,7 @@ const FRESH_MILLIS = 3 * SECOND;
 /** A clock is steadily behind once it has run for `STEADY_MILLIS` with the ages of its entries within the tolerance. */
 const STEADY_MILLIS = 3 * SECOND;
 const TOLERANCE = { least: 1.2 * SECOND, share: 0.05, most: MINUTE };
-const MOST = { parts: 10_000, clocks: 32, runs: 32 };
+const MOST = { parts: 10_000, clocks: 32 };
 
 const NO_CLOCKS: readonly SenderClock[] = [];
 
@@ -83,6 +85,18 @@ export class SenderClocks {
     }
   }
 
+  /**
+   * Sets the offsets of a batch of a file's backlog, from those that `findOffsets` has found for it. The live entries
+   * that follow carry on with the same clocks.
+   */
+  observeBacklog(part: string, entries: readonly Timed[], backlog: BacklogOffsets, report: TimeReport): void {
+    assignOffsets(entries, backlog);
+    for (const offset of backlog.offsets) {
+      const { to } = spanOf(entries.filter((entry) => entry.offset === offset));
+      if (to > -Infinity) this.#noteOffset(part, part, offset, to, report);
+    }
+  }
+
   /** Sets the offsets of a batch of one part's entries, and adds what they show to `report`. */
   observe(part: string, entries: readonly Timed[], arrival: Arrival, report: TimeReport): void {
     const { now, since } = arrival;
@@ -94,7 +108,8 @@ export class SenderClocks {
       this.#notePrompt(part, all, arrival, report);
       return;
     }
-    const offsets = runsOf(entries).map((run) => ({ ...run, offset: this.#offsetOf(part, run, arrival, report) }));
+    const runs = runsOf(entries.map(({ time }) => time));
+    const offsets = runs.map((run) => ({ ...run, offset: this.#offsetOf(part, run, arrival, report) }));
     if (offsets.every(({ offset }) => offset === 0)) return;
     for (const entry of entries) {
       entry.offset = offsets.find(({ from, to }) => entry.time >= from && entry.time <= to)!.offset;
@@ -114,11 +129,7 @@ export class SenderClocks {
       offset = this.#confirm(part, { ...run, offset }, arrival, report) ?? offset;
 
     if (offset) {
-      this.#note(this.#partOf(part), offset, run.to);
-      report.offsets ??= [];
-      const name = nameOf(part, run, arrival);
-      const isListed = report.offsets.some((one) => one.part === name && one.millis === offset);
-      if (!isListed) report.offsets.push({ part: name, millis: offset });
+      this.#noteOffset(part, nameOf(part, run, arrival), offset, run.to, report);
       this.#noteLag(part, run, arrival, report, offset);
     } else if (offset === 0 || fits(0)) this.#notePrompt(part, run, arrival, report);
     else this.#noteLag(part, run, arrival, report);
@@ -161,6 +172,14 @@ export class SenderClocks {
     return millis;
   }
 
+  /** Advances one of a part's clocks to `newest`, and reports its offset under the sender's `name`. */
+  #noteOffset(part: string, name: string, offset: number, newest: number, report: TimeReport): void {
+    this.#note(this.#partOf(part), offset, newest);
+    if (offset === 0 || report.offsets?.some((one) => one.part === name && one.millis === offset)) return;
+    report.offsets ??= [];
+    report.offsets.push({ part: name, millis: offset });
+  }
+
   #notePrompt(part: string, run: Span, arrival: Arrival, report: TimeReport): void {
     if (this.#known.size > 0) this.#note(this.#partOf(part), 0, run.to);
     this.#noteLag(part, run, arrival, report);
@@ -192,27 +211,3 @@ export class SenderClocks {
 }
 
 const nameOf = (part: string, { from }: Span, { senderAt }: Arrival) => senderAt?.(from) ?? part;
-
-export function spanOf(entries: readonly Timed[]): Span {
-  let from = Infinity;
-  let to = -Infinity;
-  for (let i = 0; i < entries.length; i++) {
-    const { time } = entries[i]!;
-    if (time < from) from = time;
-    if (time > to) to = time;
-  }
-  return { from, to };
-}
-
-/** The entries' times, split wherever `MAX_DELAY` passes with no entry. Senders that are further apart get a run each. */
-function runsOf(entries: readonly Timed[]): Span[] {
-  const times = Float64Array.from(entries, ({ time }) => time).sort();
-  const runs = [{ from: times[0]!, to: times[0]! }];
-  for (const time of times) {
-    if (time - runs.at(-1)!.to > MAX_DELAY) runs.push({ from: time, to: time });
-    else runs.at(-1)!.to = time;
-  }
-  // A sparse backlog would make a run of each entry. Its oldest runs become one.
-  const oldest = runs.splice(0, Math.max(1, runs.length - MOST.runs));
-  return [{ from: oldest[0]!.from, to: oldest.at(-1)!.to }, ...runs];
-}

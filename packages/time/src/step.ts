@@ -1,5 +1,5 @@
 import type { Gap } from './gaps.ts';
-import type { Span } from './report.ts';
+import type { Span } from './spans.ts';
 
 /**
  * All that the engine is told of time with one batch of entries. It is plain JSON, and the journal records it, so

@@ -2,7 +2,8 @@ import { advanceBacklog, BACKFILL_AGE, type Backlog } from './backfill.ts';
 import type { Gap } from './gaps.ts';
 import { holdOf, isStray, type LagsState, learnLags, type PartLag, waitOutStep } from './lags.ts';
 import { MAX_AHEAD, MAX_DELAY, MINUTE, NO_TIME, roundOffset, SECOND } from './limits.ts';
-import type { Span, TimeReport } from './report.ts';
+import type { TimeReport } from './report.ts';
+import type { Span } from './spans.ts';
 import type { Step } from './step.ts';
 
 export type { PartLag };

@@ -4,7 +4,13 @@ import { expect, test } from 'vitest';
 import { is } from '../../../packages/engine/test/support.ts';
 import { brief, HOUR, MINUTE, SECOND, START, World } from './event-time-world.ts';
 
-const RULES = { error: is('error'), three: is('error', { logTargetCount: 3 }), start: is('start'), end: is('end') };
+const RULES = {
+  error: is('error'),
+  three: is('error', { logTargetCount: 3 }),
+  start: is('start'),
+  end: is('end'),
+  any: { check: { field: 'host', exists: true } },
+};
 const byHost = { groupBy: ['host'] };
 const metric = (settings, more = {}) => ({
   ...byHost,
@@ -22,6 +28,15 @@ const ALERTS = {
   few: metric({ fn: 'count', lt: 5 }),
   silent: { ...byHost, type: 'absence', timeWindowMillis: 15 * SECOND },
   hung: { ...byHost, type: 'follow_up', requiredRules: ['start', 'end'], timeWindowMillis: 12 * SECOND },
+  formula: {
+    ...byHost,
+    type: 'formula',
+    requiredRules: ['error', 'any'],
+    timeWindowMillis: 20 * SECOND,
+    series: { errors: { rule: 1, fn: 'count' }, all: { rule: 2, fn: 'count' } },
+    formula: 'errors / all > 0.3 and all >= 10',
+    ...{ everyMillis: 2 * SECOND, forMillis: 4 * SECOND, keepFiringMillis: 0 },
+  },
   deployed: { ...byHost, type: 'change', field: 'version' },
 };
 const SECONDS = 150;

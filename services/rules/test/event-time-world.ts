@@ -19,6 +19,7 @@ export class World {
   sent = [];
   ledger;
   #files = new Map();
+  #fileTimes = new Map();
   #writes = [];
   #store = { saved: undefined, positions: undefined };
   #reader;
@@ -81,7 +82,8 @@ export class World {
     if (!this.#isSorted) this.#writes.sort((a, b) => b.at - a.at || b.serial - a.serial);
     this.#isSorted = true;
     while (this.#writes.at(-1)?.at <= this.now) {
-      const { file, text } = this.#writes.pop();
+      const { file, text, at } = this.#writes.pop();
+      this.#fileTimes.set(file, { createdAt: at, ...this.#fileTimes.get(file), writtenAt: at });
       this.#files.set(file, this.#files.get(file) ?? []);
       this.#files.get(file).push(text);
     }
@@ -116,9 +118,13 @@ export class World {
     return {
       partialLineMillis: 0,
       drain: this.#options.pushed ? async () => {} : undefined,
-      async seek(committed) {
-        read = new Map(committed);
-        return new Map();
+      seek: async (committed) => {
+        read = new Map(committed ?? (this.#options.pushed ? [] : [...this.#files.keys()].map((name) => [name, 0])));
+        return read;
+      },
+      tail: async (name) => {
+        const bytes = Buffer.from(this.#files.get(name).slice(-100).join(''));
+        return this.#options.pushed ? undefined : { top: '', bytes, fields: {}, ...this.#fileTimes.get(name) };
       },
       poll: async () => ({ parts: [...this.#files.keys()].filter(isBehind), lag: 0, ...this.poll }),
       read: async (name) => {

@@ -41,6 +41,7 @@ export async function peek<T>(
     wouldWait: (part) => placeOf(part) < 0 && source.wouldWait?.(part) === true,
     select: source.select?.bind(source),
     committed: source.committed?.bind(source),
+    tail: source.tail?.bind(source),
     drain: source.drain?.bind(source),
     close: () => source.close(),
     get membership() {

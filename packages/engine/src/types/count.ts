@@ -96,11 +96,9 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     // A summary shows the fields of none but the match that fires.
     const ends = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), match.rules);
     if (!ends) return true;
-    // A late match may fill a window that newer ones end. A replay fires at the last of those.
-    const time = isLate ? tallier.newestOf(tally, ends) : match.time;
-    context.fire(match.key, time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
+    context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
     // A firing uses up the group's matches. A late one leaves those that a replay would have had after it.
-    const usedUntil = isLate ? time : Infinity;
+    const usedUntil = isLate ? tallier.newestOf(tally, ends) : Infinity;
     history.noteFiring(match.key, tallier.dropUntil(tally, usedUntil));
     if (!isLate) groups.close(id);
     return isLate;

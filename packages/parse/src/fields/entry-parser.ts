@@ -1,3 +1,4 @@
+import { FURTHEST_ZONE } from '@logbuddy/time';
 import type { Fields, Parser } from '../formats/format.ts';
 import { TOO_DEEP } from '../formats/json-repair.ts';
 import { isCut } from '../framing/block.ts';
@@ -23,12 +24,11 @@ export interface ParsedRecord {
   values: (string | undefined)[];
 }
 
-/** A time further ahead of the wall clock than any time zone is not believed. */
-const MAX_AHEAD_MILLIS = 15 * 3_600_000;
 const NOTHING: readonly undefined[] = [];
 
+/** A time further ahead of the wall clock than any time zone is not believed. */
 export function isDated({ time }: { time: number }, now: number): boolean {
-  return time <= now + MAX_AHEAD_MILLIS;
+  return time <= now + FURTHEST_ZONE;
 }
 
 /** Gives a record's built-in fields their meaning, whatever its format. */

@@ -7,7 +7,7 @@
 //   3. `arrivals.ts` decides of each other file whether it is the copy of a lost part, a new part, or old history.
 // Between scans only growth is handled: a busy file is simply read, and a quiet one is checked when `watcher.ts` reports
 // a write. Anything else brings the next scan forward.
-import type { Chunk, Poll, Positions, Source } from '../source.ts';
+import type { Chunk, PartTail, Poll, Positions, Source } from '../source.ts';
 import { Arrivals } from './arrivals.ts';
 import { ChunkBuffer, isAllZeros, NO_BYTES } from './buffer.ts';
 import { cannotRead, Disk, type FileInfo, isMissing, type Location, realPath, unchanged } from './disk.ts';
@@ -19,6 +19,7 @@ import { type FilePosition, Part, QUIET_MILLIS } from './part.ts';
 import { Parts } from './parts.ts';
 import { ScanSchedule } from './schedule.ts';
 import { Survey } from './survey.ts';
+import { tailOf } from './tail.ts';
 import { Watcher } from './watcher.ts';
 
 /** Some writes give no event, such as those to a file that is mounted by itself. So files also take turns to be checked. */
@@ -144,6 +145,11 @@ export class Follower implements Source {
     if (bytes.length === 0 && !pending) return undefined;
     const last = pending === 'last';
     return { bytes, position: pending === 'gone' ? undefined : position, last, preamble, fields };
+  }
+
+  async tail(name: string): Promise<PartTail | undefined> {
+    const part = this.#parts.byName.get(name);
+    return part && tailOf(part);
   }
 
   committed(positions: Positions): void {

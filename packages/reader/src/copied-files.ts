@@ -1,0 +1,49 @@
+import type { Item } from '@logbuddy/parse';
+import { FURTHEST_ZONE, type Span, spanOf, widen } from '@logbuddy/time';
+import type { TimedPart } from './timed-part.ts';
+
+/** A new file is being copied in while its lines' times run this many times faster than the clock. */
+const COPY_SPEED = 10;
+const MOST_PATHS = 10_000;
+
+/** Finds the lines that were already in a file when it appeared at a new path. If they are old, they are backfill. */
+export class CopiedFiles {
+  /** The paths of the files that have been seen. A new file at one of them is a rotation. */
+  readonly #paths = new Set<string>();
+  /** For each new file that may still be being copied: its first time, and when it was found. */
+  readonly #copies = new WeakMap<TimedPart, { firstTime: number; foundAt: number }>();
+  /** The times of the copied lines in each part. A chunk's items may go out over several epochs. */
+  readonly #spans = new Map<TimedPart, Span>();
+
+  /** Whether the items were in the file when it appeared, or are more of a copy that was under way then. */
+  areCopied(part: TimedPart, path: string, items: Item[], now: number): boolean {
+    const copy = this.#copies.get(part);
+    if (part.isNew && !this.#paths.has(path)) {
+      if (!copy) this.#copies.set(part, { firstTime: items[0]!.time, foundAt: now });
+      return true;
+    }
+    if (!part.isNew && this.#paths.size < MOST_PATHS) this.#paths.add(path);
+    if (!copy) return false;
+    const { time } = items.at(-1)!;
+    const isFast = time - copy.firstTime > COPY_SPEED * (now - copy.foundAt);
+    if (isFast && time < now - FURTHEST_ZONE) return true;
+    this.#copies.delete(part);
+    return false;
+  }
+
+  /** Notes copied items once they have their offsets. Those that an offset brings to the present are not old. */
+  add(part: TimedPart, items: Item[]): void {
+    const unmoved = items.filter(({ offset }) => offset === 0);
+    if (unmoved.length > 0) this.#spans.set(part, widen(this.#spans.get(part), spanOf(unmoved)));
+  }
+
+  /** The times of the copied lines that an epoch may have. `behind` are the parts that are not at their end. */
+  takeSpan(behind: ReadonlySet<TimedPart>): Span | undefined {
+    let all: Span | undefined;
+    for (const [part, span] of this.#spans) {
+      all = widen(all, span);
+      if (!behind.has(part)) this.#spans.delete(part);
+    }
+    return all;
+  }
+}
