@@ -1,20 +1,20 @@
-import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
-import { type Gap, type Gaps, HOUR, MAX_DELAY, MINUTE, type Step } from '@logbuddy/time';
+import { type Gap, type Gaps, HOUR, type Step } from '@logbuddy/time';
 import { compose } from './compose.ts';
 import { entryOfFiring } from './feeding.ts';
+import { detachMatch, KeptSamples } from './kept-samples.ts';
+import { LateJudge } from './late-judge.ts';
 import type { Limits } from './limits.ts';
 import { GONE, loadMatch, type Match, type SavedMatch } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
-import { detachSample, holdsText, type Sample } from './sample.ts';
+import type { Sample } from './sample.ts';
 import { inBatches, type SavedRecord } from './saved/snapshot.ts';
 import type { SourceTime } from './source-time.ts';
 import { type EngineSpec, sampleFields } from './spec.ts';
 import { Cooldowns } from './state/cooldowns.ts';
 import { Groups, type SavedGroup } from './state/groups.ts';
 import { History } from './state/history.ts';
-import { LateMatches } from './state/late-matches.ts';
 import { ReorderBuffer } from './state/reorder.ts';
 import { StepNotifications } from './step-notifications.ts';
 import type { AlertSpec } from './types/common.ts';
@@ -56,16 +56,11 @@ export class Runner implements Context<unknown> {
   readonly #out = new StepNotifications(() => [this.counts.generation, this.counts.sent++]);
   readonly #spec: Pick<EngineSpec, 'source' | 'maxOutOfOrderMillis'>;
   readonly #time: SourceTime;
-  readonly #late = new LateMatches();
-  /** In this step, the detector has been given late matches and has not yet judged the past windows that they fall in. */
-  #hasNewLate = false;
-  /** `#judgeLateBeforeMoving` has had past windows judged in this step. It does so at most once. */
-  #hasJudgedLate = false;
+  readonly #late: LateJudge;
+  readonly #kept = new KeptSamples();
   readonly #histories: History[] = [];
   /** The keys of the groups that are due at `now`, last first, where one step had no room for them all. */
   #dueKeys: string[] = [];
-  /** Samples that still share memory with the epoch being judged. */
-  #undetached: Sample[] = [];
   #maker!: MatchMaker;
   #fields: readonly string[] = [];
   /** The alerts whose firings this alert takes as matches. */
@@ -85,6 +80,7 @@ export class Runner implements Context<unknown> {
       this.counts.droppedGroups++;
       this.#on.retire?.(id);
     });
+    this.#late = new LateJudge(this, time, maxOutOfOrderMillis, () => this.#pruneHistories());
     this.detector = typeOf(alert).run(alert, this);
     this.#on = this.detector.on ?? {};
   }
@@ -107,9 +103,8 @@ export class Runner implements Context<unknown> {
     return Math.min(this.#beginAt, this.#tickAt, this.groups.timers.earliest, this.buffer.earliest);
   }
 
-  /** Whether a run of late matches is open. Its end is counted in steps with `tick`, so those must not be skipped. */
   get isGatheringLate(): boolean {
-    return this.#late.run !== undefined;
+    return this.#late.isGathering;
   }
 
   /** Whether a step with no entries would change anything but `now`. */
@@ -146,8 +141,8 @@ export class Runner implements Context<unknown> {
     this.advance(watermark);
     if (completeUntil === undefined) this.#releaseWaiting(Infinity);
     if (redated) this.#on.redate?.(redated);
-    for (const match of redated ? this.#late.redate(redated) : []) {
-      if (match.time < this.now) this.#addLate(match);
+    for (const match of redated ? this.#late.matches.redate(redated) : []) {
+      if (match.time < this.now) this.#late.add(match);
       else this.#addOnTime(match);
     }
     if (asleep) return;
@@ -170,14 +165,14 @@ export class Runner implements Context<unknown> {
   #addMatch(match: Match): void {
     const { step } = this.#time;
     if (step.asleep) this.#on.asleep?.(match);
-    else if (match.time < this.now) this.#addLate(match);
+    else if (match.time < this.now) this.#late.add(match);
     else this.#addOnTime(match);
   }
 
   /** Ends a step. `watermark` is now that step's own. */
   endStep(watermark: number): void {
     const { tick, completeUntil } = this.#time.step;
-    if (tick && this.#late.tick()) this.#judgeLate(this.#late.isQuiet);
+    if (tick) this.#late.tick();
     this.advance(watermark);
     if (completeUntil !== undefined) this.#releaseWaiting(completeUntil);
   }
@@ -192,7 +187,7 @@ export class Runner implements Context<unknown> {
       feeder.advance(until);
       watermark = Math.min(watermark, feeder.now);
     }
-    if (this.#hasNewLate && watermark > this.now) this.#judgeLateBeforeMoving();
+    if (watermark > this.now) this.#late.judgeIfCaughtUp();
     for (;;) {
       const due = this.#dueKeys.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);
       const waiting = this.buffer.earliest;
@@ -208,7 +203,7 @@ export class Runner implements Context<unknown> {
 
   /** No more entries will come. Those that still wait after `until` are outliers, and are judged with no time passing. */
   finish(until: number): void {
-    if (this.#late.run) this.#judgeLate(true);
+    if (this.#late.isGathering) this.#late.judge(true);
     this.advance(until);
     while (this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
     this.#on.finish?.();
@@ -231,24 +226,15 @@ export class Runner implements Context<unknown> {
     this.#out.sortNew();
   }
 
-  /**
-   * Returns the step's notifications. Matches and samples that outlive the step first get their own copies of their text,
-   * which would otherwise keep the whole epoch in memory, and that text is written to the journal.
-   */
+  /** Returns the step's notifications, and lets go of the step's batch. */
   takeNotifications(): readonly Notification[] {
     const { journal } = this.#time;
-    for (const match of this.buffer.takeNew()) this.#detach(match);
-    if (this.#late.run) for (const match of this.#late.takeNew()) this.#detach(match);
+    for (const match of this.buffer.takeNew()) detachMatch(match, journal);
+    if (this.#late.isGathering) for (const match of this.#late.matches.takeNew()) detachMatch(match, journal);
     else this.#pruneHistories();
-    if (this.#undetached.length > 0) {
-      for (const sample of this.#undetached) {
-        if (sample.row! >= 0 && detachSample(sample)) journal?.sample(sample.row!, sample);
-        sample.row = undefined;
-      }
-      this.#undetached = [];
-    }
+    this.#kept.endStep(journal);
+    this.#late.endStep();
     this.cooldowns.expire(this.now);
-    this.#hasNewLate = this.#hasJudgedLate = false;
     return this.#out.take();
   }
 
@@ -258,19 +244,7 @@ export class Runner implements Context<unknown> {
   }
 
   keep(match: Match, replaced?: Sample): Sample {
-    const { time, offset, backfill, line, fields, row } = match;
-    const sample = replaced ?? { time, offset, backfill, line, fields, row: undefined };
-    sample.time = time;
-    sample.offset = offset;
-    sample.backfill = backfill;
-    sample.line = line;
-    sample.fields = fields;
-    if (sample.row === undefined) {
-      if (row < 0 || !holdsText(match)) return sample;
-      this.#undetached.push(sample);
-    }
-    sample.row = row;
-    return sample;
+    return this.#kept.keep(match, replaced);
   }
 
   keepLine({ row, line }: Match): void {
@@ -323,7 +297,7 @@ export class Runner implements Context<unknown> {
   *save(): Iterable<SavedRecord> {
     const { counts, now, start, missedUntil, groups, cooldowns } = this;
     const { codec } = this.detector;
-    const [phase, beginAt, tickAt, lateRun] = [this.#phase, this.#beginAt, this.#tickAt, this.#late.run];
+    const [phase, beginAt, tickAt, lateRun] = [this.#phase, this.#beginAt, this.#tickAt, this.#late.matches.run];
     yield ['alert', { key: this.alert.key, counts, now, start, missedUntil, phase, beginAt, tickAt, lateRun }];
     yield* inBatches('groups', groups.save(codec?.pack));
     yield* inBatches('due', this.#dueKeys);
@@ -337,7 +311,7 @@ export class Runner implements Context<unknown> {
     const saved = ({ row, group, ...match }: Match): SavedMatch =>
       group === GONE || (group >= 0 && groups.keys[group] !== match.key) ? { ...match, isOrphan: true } : match;
     yield* inBatches('waiting', this.buffer.all().map(saved));
-    yield* inBatches('late', this.#late.list.map(saved));
+    yield* inBatches('late', this.#late.matches.list.map(saved));
   }
 
   /** Takes what `save` gave, after a trip through JSON, which writes null for an infinite time. */
@@ -351,7 +325,7 @@ export class Runner implements Context<unknown> {
       this.#phase = saved.phase;
       this.#beginAt = saved.beginAt ?? Infinity;
       this.#tickAt = saved.tickAt ?? Infinity;
-      this.#late.run = saved.lateRun;
+      this.#late.matches.run = saved.lateRun;
     }
     if (kind === 'groups') for (const group of saved as SavedGroup[]) this.groups.load(group, codec?.unpack);
     if (kind === 'due') this.#dueKeys.push(...saved);
@@ -360,10 +334,10 @@ export class Runner implements Context<unknown> {
     if (kind === 'idleCooldowns') this.cooldowns.groups.idle.push(...saved);
     if (kind === 'own') codec!.load!(saved as never);
     if (kind.startsWith('history')) this.#histories[Number(kind.split(' ')[1])]?.load(saved);
-    if (kind === 'late') this.#late.list.push(...saved.map(loadMatch));
+    if (kind === 'late') this.#late.matches.list.push(...saved.map(loadMatch));
     if (kind === 'waiting') for (const match of saved) this.#loadWaiting(match);
     this.buffer.takeNew();
-    this.#late.takeNew();
+    this.#late.matches.takeNew();
   }
 
   #loadWaiting(saved: SavedMatch): void {
@@ -404,50 +378,10 @@ export class Runner implements Context<unknown> {
     else this.buffer.add(match);
   }
 
-  #addLate(match: Match): void {
-    const { backfill, lateAtOnce } = this.#time.step;
-    if (backfill && match.time >= backfill.from && match.time <= backfill.to) match.backfill = true;
-    const late = this.#late;
-    if (this.detector.onArrival || lateAtOnce) {
-      this.#giveLate(match);
-      if (lateAtOnce) this.#on.lateUntil?.(undefined, true);
-    } else if (match.time < this.now - MAX_DELAY) {
-      late.add(match);
-      if (late.list.length >= this.limits.lateMatches) this.#judgeLate(false);
-    } else {
-      // A queue that drains comes nearer and nearer, and its older matches go first.
-      if (late.list.length > 0 && match.time - late.list.at(-1)!.time < MINUTE)
-        for (const one of late.take()) this.#giveLate(one);
-      late.note(match);
-      this.#giveLate(match);
-      this.#hasNewLate = true;
-    }
-  }
-
-  #giveLate(match: Match): void {
-    if (this.detector.arrive?.(match) !== false) this.detector.match(match);
-  }
-
-  #judgeLate(isQuiet: boolean, until = Math.min(this.#time.step.lateUntil ?? Infinity, this.now)): void {
-    this.#hasNewLate = false;
-    for (const match of this.#late.take()) this.#giveLate(match);
-    this.#on.lateUntil?.(until, isQuiet);
-    this.#late.judged(isQuiet && until >= this.now);
-    this.#pruneHistories();
-  }
-
-  /** `now` is about to move. If the late matches have caught up with it, their windows are judged before any newer one. */
-  #judgeLateBeforeMoving(): void {
-    this.#hasNewLate = false;
-    if (this.#hasJudgedLate || this.#late.run!.newest < this.now - this.#spec.maxOutOfOrderMillis) return;
-    this.#hasJudgedLate = true;
-    this.#on.lateUntil?.(this.now, false);
-  }
-
   #pruneHistories(): void {
     for (const history of this.#histories) {
       history.prune();
-      if (this.#time.step.tick && !this.#late.run) history.dropIndexes();
+      if (this.#time.step.tick && !this.#late.isGathering) history.dropIndexes();
     }
   }
 
@@ -491,13 +425,5 @@ export class Runner implements Context<unknown> {
       }
     }
     this.#out.sortNew();
-  }
-
-  #detach(match: Match): void {
-    if (match.row < 0) return;
-    if (detachSample(match)) this.#time.journal?.sample(match.row, match);
-    match.key = detach(match.key);
-    if (match.values.length > 0) match.values = match.values.map((text) => text && detach(text));
-    match.row = -1;
   }
 }

@@ -3,12 +3,12 @@ import { MAX_AHEAD, MAX_DELAY, MINUTE, roundOffset, SECOND } from './limits.ts';
 import type { Timed, TimeReport } from './report.ts';
 import { runsOf, type Span, spanOf } from './spans.ts';
 
-/** One clock among a part's senders: what is added to its times, and the newest of those times. */
+/** One clock among a part's senders: the offset for its entries, and its newest entry's time without that offset. */
 export type SenderClock = [offset: number, newest: number];
 
 /** A run of old entries that may come from a clock that is steadily behind. */
 interface Suspect extends Span {
-  /** The age of the run's newest entry when it was first seen, and that entry's time. */
+  /** When the run was first seen: how old its newest entry was, and that entry's time. */
   age: number;
   firstNewest: number;
 }
@@ -47,7 +47,7 @@ const NO_CLOCKS: readonly SenderClock[] = [];
  */
 export class SenderClocks {
   readonly #disorder: number;
-  /** By the part's name for people, which a rotation does not change. Only parts with an odd sender are here. */
+  /** By a part's label, such as its path, which a rotation does not change. Empty while every clock is right. */
   readonly #parts = new Map<string, PartClocks>();
   /** Each offset that any part has had, with its newest time: a new part is likely to have the same senders. */
   readonly #known = new Map<number, number>();
@@ -73,10 +73,12 @@ export class SenderClocks {
 
   /** The wall clock has stepped to `now`. Each sender's clock has either stepped with it, or is now off by that much. */
   step(millis: number, now: number): void {
+    // A sender whose clock has not stepped needs an offset that is larger by the step.
     for (const [offset] of [[0], ...this.#known]) {
       if (Math.abs(offset! + millis) > MAX_AHEAD) this.#known.set(offset! + millis, now - millis - offset!);
     }
     if (Math.abs(millis) <= MAX_DELAY) return;
+    // Which senders have stepped is not known yet, so each clock becomes two.
     for (const part of this.#parts.values()) {
       for (const [offset, newest] of part.clocks.splice(0)) {
         this.#note(part, offset, newest + millis);
@@ -116,15 +118,17 @@ export class SenderClocks {
     }
   }
 
+  /** Finds the offset of one run of entries, 0 where it has none, and reports the run's offset or lag. */
   #offsetOf(part: string, run: Span, arrival: Arrival, report: TimeReport): number {
     const { now, since } = arrival;
     const age = now - run.to;
     const isFresh = since !== undefined && now - since <= FRESH_MILLIS;
     const fits = (offset: number) => age - offset >= -MAX_AHEAD && age - offset <= MAX_DELAY;
+    // In turn: a right clock, a clock that this part has, one that another part has, and a new clock that is ahead.
     let offset = isFresh && fits(0) ? 0 : this.#continued(part, run, now);
     if (offset === undefined && isFresh) offset = [...this.#known.keys()].find(fits);
     if (offset === undefined && since !== undefined && age < -MAX_AHEAD) offset = roundOffset(age);
-    // A known clock may also fall behind and stay there, as that of a machine which was paused does.
+    // Last, a new clock that is behind. That may be a known one which has fallen back, as when its machine was paused.
     if (isFresh && arrival.mayBeSteady && (offset === undefined || !fits(offset)))
       offset = this.#confirm(part, { ...run, offset }, arrival, report) ?? offset;
 
@@ -147,7 +151,10 @@ export class SenderClocks {
     return best?.[0];
   }
 
-  /** The offset of an old run whose age has stayed the same while its clock ran on. A queue that drains runs faster. */
+  /**
+   * Tells a clock that is behind from a queue that drains: the clock's entries keep the same age as they come, while the
+   * queue's get younger. Returns the offset once the age has stayed the same for `STEADY_MILLIS`.
+   */
   #confirm(part: string, run: Span & { offset?: number }, arrival: Arrival, report: TimeReport): number | undefined {
     const age = arrival.now - run.to;
     const { suspects } = this.#partOf(part);
@@ -186,7 +193,7 @@ export class SenderClocks {
   }
 
   #noteLag(part: string, run: Span, arrival: Arrival, report: TimeReport, offset = 0): void {
-    // The time for which the reader itself was away or behind is no sender's lag.
+    // The age is taken at `since`, because the time for which the reader was away or behind is not the sender's lag.
     const millis = (arrival.since ?? -Infinity) - run.from - offset;
     if (millis <= this.#disorder) return;
     report.lags ??= [];

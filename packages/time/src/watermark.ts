@@ -23,12 +23,14 @@ export interface WatermarkState {
   newest?: number;
   skew: number;
   lags: LagsState;
-  /** The first backlog is over, and the watermark has gone on to the wall clock. */
+  /** The lines that were there at the first start have been read, and the watermark may now follow the wall clock. */
   isCurrent: boolean;
   backlog?: Backlog;
-  /** By the wall clock: the last report, the last that had entries or opened a reader, and the last `tick`. */
+  /** The wall time of the last report. */
   wallTime?: number;
+  /** The wall time of the last report that had entries, or was a reader's first. */
   heardAt?: number;
+  /** The wall time of the last step with `tick`. */
   tickedAt?: number;
   /** The last wall time at which the source was read to its end. */
   caughtUpAt?: number;
@@ -45,6 +47,7 @@ const STEPPED = ['watermark', 'newest', 'wallTime', 'heardAt', 'tickedAt', 'caug
  * clock. A busy log in a wrong time zone shows itself in that time.
  */
 const SETTLE_MILLIS = 3 * SECOND;
+/** Up to this many runs of very old entries count as strays, and not as an old log. */
 const FEW_STRAYS = 10;
 /** Senders are taken to retry through a downtime no longer than this. */
 const LONGEST_SAFE_DOWNTIME = MINUTE;
@@ -65,7 +68,7 @@ export class Watermark {
     this.state = saved ?? { skew: 0, lags: { parts: [] }, isCurrent: false };
   }
 
-  /** While `asleep`, the watermark stands. The step after the sleep has it as a gap. */
+  /** While `asleep`, the watermark does not move. The first step after a sleep reports that sleep as a gap. */
   advance(report: TimeReport, asleep = false): Step {
     const { state } = this;
     const { wallTime, firstTime, newestTime } = report;
@@ -118,13 +121,14 @@ export class Watermark {
     state.isCurrent ||=
       isCaughtUp && (state.newest === undefined || newest >= wallTime - MAX_DELAY || quietMillis >= SETTLE_MILLIS);
 
-    // A first backlog may be in a zone that is ahead. Any other entry from the future waits for the wall clock.
+    // How far the entries have been read. Only those of a first backlog may take the watermark past the wall clock.
     const read = Math.min(readUntil ?? newest, newest, state.isCurrent ? wallTime : Infinity);
-    const needsStandIn = state.newest === undefined && state.watermark === undefined;
-    const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || needsStandIn);
+    // A source with no entry yet needs a watermark at once, or an alert on silence would never begin to wait.
+    const hasNoTime = state.newest === undefined && state.watermark === undefined;
+    const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || hasNoTime);
     const hold = holdOf(state.lags, Math.min(newest, wallTime));
     const present = isIdle ? caughtUpAt - idleMillis : -Infinity;
-    // With `idleMillis` the entries lead. Otherwise the wall clock does, which a part that cannot be read yet holds up.
+    // By default an idle source goes by `caughtUpAt` alone, since a part with an open transaction holds that back.
     const base = isIdle && idleMillis === 0 ? present : Math.max(read, present);
     const target = Math.max(base - hold - disorder, read - Math.max(MAX_DELAY, disorder));
     if (wallTime >= (state.retries?.until ?? Infinity)) state.retries = undefined;
@@ -133,7 +137,7 @@ export class Watermark {
 
   #learn({ lags, offsets, wallTime, newestTime }: TimeReport): void {
     const { lastGap, newest = wallTime } = this.state;
-    // What senders kept for us during a gap is old through no lag of theirs.
+    // Entries that senders kept during a gap are old because LogBuddy was away, so they show no lag.
     const isFromGap = (time: number) => lastGap && time >= lastGap.from - 5 * SECOND && time <= lastGap.to;
     const own = lags?.filter(({ millis }) => !isFromGap(wallTime - millis));
     const present = newestTime === undefined ? wallTime : Math.min(newest, wallTime);
@@ -141,27 +145,31 @@ export class Watermark {
   }
 
   /**
-   * Takes up a large step of the wall clock in `skew`, so that the engine's time goes on evenly. Over a small step back
-   * the watermark just stands. A small step forward is returned as a gap, for the senders whose clocks made it too.
+   * Deals with a step of the wall clock.
+   * - A large step is added to `skew`, so that the engine's time goes on evenly.
+   * - After a small step back, the watermark stays where it is until the clock has caught up.
+   * - A small step forward is returned as a gap: senders whose clocks made the same step have no lines for that time.
    */
   #followWallClock({ wallTime, stepMillis = 0, opened, caughtUpAt }: TimeReport): Gap | undefined {
     const { state } = this;
     // The clock may also have gone back while no reader watched it.
     const back = opened ? Math.max(0, (state.wallTime ?? wallTime) + stepMillis - wallTime) : 0;
     const step = stepMillis - Math.ceil(back / SECOND) * SECOND;
-    const undoes = step > 0 && step <= state.skew;
-    const isLarge = undoes || step > MAX_DELAY || (step < 0 && (state.watermark ?? wallTime) > wallTime + MAX_AHEAD);
+    const undoesStepBack = step > 0 && step <= state.skew;
+    const isLarge =
+      undoesStepBack || step > MAX_DELAY || (step < 0 && (state.watermark ?? wallTime) > wallTime + MAX_AHEAD);
     if (isLarge) this.#rebase(step, STEPPED);
     else if (step !== 0) state.heardAt = state.tickedAt = wallTime;
     if (step !== 0) state.retries = undefined;
     if (step !== 0) waitOutStep(state.lags, isLarge ? 0 : step, wallTime);
-    // The first backlog has ended in the future. Its sender's next entries will come with an offset.
+    // A first backlog that ends in the future is from a zone that is ahead, and its next entries will have an offset.
+    // The skew takes that offset up, so that they follow on from the backlog.
     const ahead = state.isCurrent || caughtUpAt === undefined ? 0 : (state.watermark ?? wallTime) - wallTime;
     if (ahead > MAX_AHEAD) this.#rebase(roundOffset(-ahead), ['watermark', 'newest']);
     return step > 0 && !isLarge ? { from: wallTime - step, to: wallTime } : undefined;
   }
 
-  /** From now on, the same moment has a time that is `millis` later in reports. In the engine it has the same. */
+  /** The times in reports have jumped by `millis`. Moves the saved `times` along, and cancels the jump in `skew`. */
   #rebase(millis: number, times: readonly (typeof STEPPED)[number][]): void {
     const { state } = this;
     state.skew -= millis;
@@ -171,9 +179,9 @@ export class Watermark {
   }
 
   /**
-   * Until a source's first entry its watermark only stands in, for the alerts on silence. The first entries replace it,
-   * unless they are a few strays, which may be of a sender in a wrong zone among others. With `idleMillis` the
-   * entries lead, so even those replace it.
+   * Before a source's first entry, its watermark follows the wall clock for the sake of alerts on silence. The first
+   * entries may be an old log, so this starts the watermark afresh from them, and returns true. It does not for a few
+   * strays, which may come from one sender in a wrong zone, unless `idleMillis` has the entries lead anyway.
    */
   #rewind({ lags = [], completeUntil }: TimeReport, backfill: Span | undefined): boolean {
     const far = lags.filter(({ millis }) => millis > MAX_DELAY);
@@ -184,20 +192,23 @@ export class Watermark {
     return true;
   }
 
+  /** For offsets that have just been found: which earlier entries the engine must move, and how far. */
   #redate({ offsets }: TimeReport): Step['redated'] {
     const { state } = this;
     const found = offsets?.flatMap(({ earlier, millis }) => (earlier ? [{ ...earlier, by: millis }] : []));
     if (!found?.length || state.isCurrent) return found;
-    // The watermark is still on this sender's own time. The skew takes up the offset, so that no hole opens.
+    // The watermark is still at the end of this sender's backlog. With the offset in the skew, no entry has to move.
     this.#rebase(found[0]!.by, ['watermark', 'newest']);
     return undefined;
   }
 
+  /** The times of a copied file's lines that are old enough to be backfill. */
   #backfillOf({ turnedUp }: TimeReport): Span | undefined {
     const before = (this.state.caughtUpAt ?? -Infinity) - BACKFILL_AGE;
     return turnedUp && turnedUp.from < before ? { from: turnedUp.from, to: Math.min(turnedUp.to, before) } : undefined;
   }
 
+  /** The gap that ends with this report, if any: a downtime, a sleep, or records that were lost. */
   #gapOf({ wallTime, firstTime, gap, lost }: TimeReport, asleep: boolean): Gap | undefined {
     const { state } = this;
     const downSince = gap ? state.caughtUpAt : undefined;

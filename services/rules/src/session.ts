@@ -22,14 +22,14 @@ import { Refusal, unknownSource } from './refusal.ts';
 import type { Progress, Store } from './store/store.ts';
 
 /**
- * How often a quiet source's times are committed. They tell a later start for how long LogBuddy was away: closely where
- * that is a gap in open waits, and roughly where it only decides what is backfill.
+ * How often a quiet source's times are committed, from which a later start learns how long LogBuddy was down. That must
+ * be exact where a downtime is a `gap` that extends open waits. Elsewhere it only decides what is `backfill`.
  */
 const HEARTBEAT_MILLIS = { gap: 5 * SECOND, backfill: 5 * MINUTE };
 /** A derived source sees what a source exports only once that is committed, so it waits no longer than this. */
 const EXPORT_MILLIS = 400;
 
-/** One source under one config. A source that the config no longer has keeps its positions, and has no job. */
+/** What the config says of one source. One that was removed from the config has no `job`, and keeps its positions. */
 export interface Setup {
   spec: EngineSpec;
   job?: Job;
@@ -37,6 +37,7 @@ export interface Setup {
   derived?: DerivedSource;
 }
 
+/** What a reader is given when it opens a source. `token` must come with each of its epochs. */
 export interface Opened {
   token: string;
   job: Job;
@@ -94,8 +95,9 @@ function rethrowUnlessMoved(error: unknown): void {
 }
 
 /**
- * One source in the rule service. Its epochs, commits, reloads and stop take turns. An epoch is judged at once. It is
- * committed at once if it raises a notification or a sender waits for it, and otherwise within seconds.
+ * One source in the rule service. Its epochs, commits, reloads and stop go through one queue, and each is called a turn.
+ * An epoch is judged at once. It is committed at once if it raises a notification or a sender waits for it, and
+ * otherwise within seconds.
  */
 export class Session implements EpochJudge {
   readonly name: string;
@@ -104,7 +106,7 @@ export class Session implements EpochJudge {
   readonly #context: SessionContext;
   readonly #queue = new Queue();
   #setup: Setup;
-  /** Undefined where it has to be recovered from the store. */
+  /** Undefined at the start and after a failed commit. The next turn then recovers it from the store. */
   #ledger: Ledger | undefined;
   /** The fencing token of the source's one reader. */
   #token: string | undefined;
@@ -112,9 +114,9 @@ export class Session implements EpochJudge {
   /** By reader: the latest epoch that has been judged and is not committed. */
   readonly #receipts = new Map<string, Receipt>();
   #pushTiming: PushTiming | undefined;
-  /** A derived source's reader. It goes with the ledger. */
+  /** A derived source's reader. It is opened again whenever the ledger is recovered. */
   #streamReader: StreamReader | undefined;
-  /** Since the last epoch this service has been down or unable to commit, and so has turned plain clients away. */
+  /** Since the last epoch this service has been down or unable to commit, so pushes over gRPC have been refused. */
   #wasAway = true;
   #committed: SourceStatus | undefined;
   /** By `performance.now()`. */
@@ -132,7 +134,7 @@ export class Session implements EpochJudge {
     return this.#failure ?? this.#context.derivedOf?.(this.name).find(({ failure }) => failure)?.failure;
   }
 
-  /** With the alerts that it has as derived sources. */
+  /** Includes those of its alerts that are judged as derived sources. */
   get status(): SourceStatus | undefined {
     const own = this.ownStatus;
     const derived = this.#context.derivedOf?.(this.name).flatMap(({ ownStatus }) => ownStatus ?? []) ?? [];
@@ -236,7 +238,7 @@ export class Session implements EpochJudge {
     });
   }
 
-  /** Entries that no reader accounts for. `read` runs in turn, so that it sees the plan that they are judged under. */
+  /** Judges and commits entries that a gRPC client pushed. `read` parses them within the turn, under the current plan. */
   commitPushed(read: (job: Job, now: number) => ReadEpoch): Promise<void> {
     return this.#observedTurn(undefined, async (ledger) => {
       const job = this.#job();
@@ -386,7 +388,7 @@ export class Session implements EpochJudge {
     try {
       if (!this.#ledger) {
         const ledger = await this.#recover();
-        // What a successor has committed must not be taken for this process's own.
+        // If another process has taken the source over, the state just loaded is that process's, and must not be used.
         await this.#context.store.confirmLease(this.name);
         this.#ledger = ledger;
         this.#streamReader = undefined;
