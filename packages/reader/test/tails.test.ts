@@ -31,8 +31,8 @@ async function offsetsIn(write, format, ahead) {
 
 test.each([
   ['JSON', json, {}],
-  ['CSV with a header', csv, { logType: 'CSV' }],
-  ['UTF-16', (times) => Buffer.from(`\ufeff${json(times)}`, 'utf16le'), {}],
+  ['CSV with a header', csv, { logType: 'TABLE', delimiter: ',', header: true }],
+  ['UTF-16', (times) => Buffer.from(`\ufeff${json(times)}`, 'utf16le'), { encoding: 'utf-16le' }],
 ])('a backlog in %s that ends in the future has its offset from the first line', async (_, write, format) => {
   expect(await offsetsIn(write, format, 2 * HOUR)).toEqual([-2 * HOUR]);
 });
