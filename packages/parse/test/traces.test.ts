@@ -36,8 +36,18 @@ main.(*Cart).save(0x0)
 \t/src/main.go:9 +0x1d
 created by main.main in goroutine 1
 \t/src/main.go:4 +0x25`;
+const PHP = `Shop\\CardException: no card in /srv/a.php:3
+Stack trace:
+#0 [internal function]: charge()
+#1 {main}
+
+Next Shop\\Refused: no in /srv/a.php:5
+Stack trace:
+#0 /srv/a.php(7): pay()
+#1 {main}`;
 
 const CAUGHT = {
+  PHP,
   Python: python('handle'),
   Java: JAVA,
   '.NET': DOTNET,
@@ -48,6 +58,7 @@ const CAUGHT = {
   Rust: 'Stack backtrace:\n   0: shop::main\n             at ./src/main.rs:2:5\n   1: main',
 };
 const CRASHES = {
+  PHP: `PHP Fatal error:  Uncaught ${PHP}\n  thrown in /srv/a.php on line 5`,
   Python: python('<module>'),
   'Python in colour':
     'Traceback (most recent call last):\n  File \x1b[35m"a.py"\x1b[0m, line \x1b[35m1\x1b[0m, in \x1b[35m<module>\x1b[0m\n\x1b[1;35mKeyError\x1b[0m: 1',

@@ -1,4 +1,4 @@
-// The lines of stack traces, as Java, Python, Go, .NET, Node, Ruby and Rust print them. Each regex source here is for the
+// The lines of stack traces, as Java, Python, Go, .NET, Node, PHP, Ruby and Rust print them. Each regex source here is for the
 // start of a line, and never reads past that line's end.
 
 import { COLOUR, withoutColours } from '../fields/colours.ts';
@@ -12,6 +12,7 @@ const CRASH_LINE = [
   'fatal error: ',
   'Exception in thread ',
   'Fatal Python error: ',
+  '(?:PHP )?Fatal error: ',
   'Unhandled [Ee]xception[.:]',
   String.raw`Stack overflow\.${END}`,
   'FATAL ERROR: .{0,100}Allocation failed',
@@ -25,7 +26,7 @@ const NODE_PLACE = String.raw`(?:node:|file:|/|[A-Z]:\\|\[(?:eval|stdin)\])\S{0,
 /** These begin a trace only if a frame follows: `Error: no such file` may as well be an entry. */
 const HEADING_LINE = [
   String.raw`(?:  \+ Exception Group )?(?:Traceback|Stack) \(most recent call last\):`,
-  String.raw`(?:Uncaught )?[\w$.]{0,200}(?:Exception|Error|Throwable)\w{0,40}(?: \[\w+\]| \(\w+\))?(?::|${END})`,
+  String.raw`(?:Uncaught )?[\w$.\\]{0,200}(?:Exception|Error|Throwable)\w{0,40}(?: \[\w+\]| \(\w+\))?(?::|${END})`,
   String.raw`(?:[a-z_]\w{0,50}\.){2,12}[A-Z][\w$]{0,100}(?::|${END})`,
   NODE_PLACE,
 ].join('|');
@@ -39,6 +40,9 @@ const FRAME_LINE = [
   String.raw`goroutine \d+ .{0,200}\]:${END}`,
   String.raw`[ \t]{0,8}${RUBY_PLACE}`,
   '[Ss]tack backtrace:',
+  // PHP's own, and Monolog's heading for them.
+  String.raw`#\d{1,4} (?:\S.{0,500}?\(\d+\): |\[internal function\]: |\{main\})`,
+  String.raw`(?:Stack trace:|\[stacktrace\])${END}`,
 ].join('|');
 
 const FIRST_LINE = `${CRASH_LINE}|${HEADING_LINE}|${GO_FUNCTION}|${FRAME_LINE}`;
@@ -52,9 +56,10 @@ export const LINES = {
   nodePlace: atStart(NODE_PLACE),
   goFunction: atStart(GO_FUNCTION),
   /** Another heading and its frames follow, as part of the same trace. */
-  cause: /^(?:Caused by:|During handling of the above|The above exception was|\s*---> )/,
+  cause:
+    /^(?:Caused by:|During handling of the above|The above exception was|\s*---> |Next [\w\\]+: |\[previous exception\] )/,
   /** Part of a trace that has begun, and of nothing else. */
-  part: /^(?:\s|\^+$|[}\]]$|--- End of |note: |\[signal |exit status \d|fatal runtime error: |Node\.js v\d)/,
+  part: /^(?:\s|\^+$|[}\]]$|"\}[ [\]]*$|--- End of |note: |\[signal |exit status \d|fatal runtime error: |Node\.js v\d)/,
   /** Starts like an entry of a log: with an object, a priority, a pair, a level or a time. */
   entry:
     /^(?:\{"|<\d+>|[\w.]{1,40}=|\W{0,3}(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|SEVERE|FATAL)\b|\S.{0,40}?\d:\d\d:\d\d)/,
