@@ -1,9 +1,9 @@
 description: The Common Event Format of ArcSight, with or without a syslog header
 format:
   logType: CUSTOM
-  fullLogEntryRegex: '(?i)^(?<header>[^|]*)CEF: ?\d\|(?<deviceVendor>(?:[^|\\]|\\.)*)\|(?<deviceProduct>(?:[^|\\]|\\.)*)\|(?<deviceVersion>(?:[^|\\]|\\.)*)\|(?<deviceEventClassId>(?:[^|\\]|\\.)*)\|(?<name>(?:[^|\\]|\\.)*)\|(?<severity>0|1|2|3|4|5|6|7|8|9|10|Unknown|Info|Informational|Low|Medium|Warning|High|Very-High|Critical)\|'
+  fullLogEntryRegex: '(?i)^(?<header>[^|]*)CEF: ?\d\|(?<deviceVendor>[^|\\]*(?:\\.[^|\\]*)*)\|(?<deviceProduct>[^|\\]*(?:\\.[^|\\]*)*)\|(?<deviceVersion>[^|\\]*(?:\\.[^|\\]*)*)\|(?<deviceEventClassId>[^|\\]*(?:\\.[^|\\]*)*)\|(?<name>[^|\\]*(?:\\.[^|\\]*)*)\|(?<severity>0|1|2|3|4|5|6|7|8|9|10|Unknown|Info|Informational|Low|Medium|Warning|High|Very-High|Critical)\|'
   # A value may hold blanks, and ends before the next key.
-  keyValuePairRegex: '[ |]([\w.]{1,64})=((?:[^ \\]|\\.| (?![\w.]{1,64}=))*)'
+  keyValuePairRegex: '[ |]([\w.]+)=([^ ]*(?: (?![\w.]+=)[^ ]*)*)'
   extract:
     header: '^(?:<\d+>(?:1 )?)?(?<timestamp>[A-Z][a-z]{2} [ \d]?\d (?:\d{4} )?\d\d:\d\d:\d\d|\d{4}-\d\d-\d\dT\S+) (?:(?<source>[^\s:]+) )?'
     # The event's own time and host replace those of the syslog header.

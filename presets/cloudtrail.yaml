@@ -11,7 +11,12 @@ format:
     - { level: ERROR, when: { any: [{ field: errorCode, exists: true }, { field: errorMessage, exists: true }] } }
     - { level: INFO, when: { field: eventName, exists: true } }
 recognize:
-  all: [{ field: eventTime, exists: true }, { field: eventName, exists: true }]
+  all:
+    [
+      { field: eventTime, exists: true },
+      { field: eventName, exists: true },
+      { field: eventSource, endsWith: .amazonaws.com },
+    ]
 failure:
   all:
     - { minLevel: ERROR }
@@ -32,9 +37,9 @@ samples:
       - { level: ERROR, logger: iam.amazonaws.com, failure: true }
       - { level: INFO }
   - lines: |
-      {"eventTime":"2026-03-01T10:00:03Z","eventName":"GetBucketPolicy","errorCode":"NoSuchBucketPolicy"}
-      {"eventTime":"2026-03-01T10:00:04Z","eventName":"GetBucketAcl"}
-      {"eventTime":"2026-03-01T10:00:04Z","eventName":"GetBucketCors"}
+      {"eventTime":"2026-03-01T10:00:03Z","eventSource":"s3.amazonaws.com","eventName":"GetBucketPolicy","errorCode":"NoSuchBucketPolicy"}
+      {"eventTime":"2026-03-01T10:00:04Z","eventSource":"s3.amazonaws.com","eventName":"GetBucketAcl"}
+      {"eventTime":"2026-03-01T10:00:04Z","eventSource":"s3.amazonaws.com","eventName":"GetBucketCors"}
       {"eventTime":"2026-03-01T10:00:05Z","eventName":"ConsoleLogin","errorMessage":"Failed authentication","userIdentity":{"userName":"ann"}}
     entries:
       - { level: ERROR }

@@ -1,8 +1,8 @@
 description: HAProxy's HTTP and TCP logs and its server events, from syslog or standard output
 format:
   logType: CUSTOM
-  # An optional syslog header, then a request or connection, or else any other message.
-  fullLogEntryRegex: '^(?:(?<header>(?:[<A-Z]|\d{4}-)[^[]*\[\d+\]): )?(?:\[(?<tag>NOTICE|WARNING|ALERT)\] [^:]*: )?(?<message>(?:(?<client>[\w.]*:[\w.:]*) \[(?<accepted>[^\]]+)\] (?<frontend>[^\s~]+)~? (?<backend>[^\s/]+)/(?<server>\S+) (?<timers>[-+/\d]*\d) (?:(?:-1|0|(?<status>(?<statusClass>1|2|3|4|5)\d\d)) )?\+?(?<bytes>\d+) (?:\S+ \S+ )?(?<terminationState>[-A-Za-z]{2})[-A-Z]* \d)?.*)$'
+  # An optional syslog header, then a request, a connection or a failed handshake, or else any other message.
+  fullLogEntryRegex: '^(?:(?<header>(?:[<A-Z]|\d{4}-)[^[]*\[\d+\]): )?(?:\[(?<tag>NOTICE|WARNING|ALERT)\] [^:]*: )?(?<message>(?:(?<client>[\w.]*:[\w.:]*) \[(?<accepted>[^\]]+)\] (?<frontend>[^\s~/]+)(?:~? (?<backend>[^\s/]+)/(?<server>\S+) (?<timers>[-+/\d]*\d) (?:(?:-1|0|(?<status>(?<statusClass>1|2|3|4|5)\d\d)) )?\+?(?<bytes>\d+)(?: \S+ \S+)? (?<terminationState>(?<connectFailure>SC|sC)|[-A-Za-z]{2})[-A-Z]* \d|/\S+: ))?.*)$'
   # The syslog header's time comes first. A request's own is that of its start, which may lie hours back.
   aliases: { timestamp: accepted }
   extract:
@@ -15,19 +15,26 @@ format:
       - ' "(?<method>[A-Z]+) (?<path>[^\s"]+)'
       - '^(?:Backup )?Server (?<backend>[^\s/]+)/(?<server>\S+) is '
       - '^(?:backend|proxy) ''?(?<backend>[^\s'']+)''? has no server available'
+  # With every check in any letter case, the raw-text filter looks for them all in one pass.
   levelRules:
-    - { level: FATAL, when: { field: message, endsWith: "has no server available!" } }
+    - { level: FATAL, when: { field: message, endsWith: "has no server available!", ignoreCase: true } }
     - level: ERROR
       when:
         any:
           - { field: statusClass, equals: 5 }
           - { field: tag, equals: ALERT }
-          - { field: message, matches: '^(?:Backup )?Server \S+ is DOWN' }
-          - { field: terminationState, in: [SC, sC] } # no connection to the server could be made
+          - { field: message, matches: '(?i)^(?:Backup )?Server \S+ is DOWN' }
+          - { field: connectFailure, exists: true } # no connection to the server could be made
     - { level: WARN, when: { any: [{ field: statusClass, equals: 4 }, { field: tag, equals: WARNING }] } }
     - { level: INFO, when: { field: message, exists: true } }
 recognize:
-  any: [{ field: backend, exists: true }, { field: tag, exists: true }, { field: logger, equals: haproxy }]
+  any:
+    [
+      { field: backend, exists: true },
+      { field: frontend, exists: true },
+      { field: tag, exists: true },
+      { field: logger, equals: haproxy },
+    ]
 failure: { minLevel: ERROR }
 groupBy: [backend, status, level]
 samples:
@@ -66,8 +73,10 @@ samples:
   - lines: |
       [NOTICE]   (1) : Loading success.
       192.0.2.1:33882 [01/Mar/2026:10:00:00.165] web app/app1 0/0/0/0/1 404 612 - - ---- 1/1/0/0/0 0/0 "GET /missing HTTP/1.1"
+      192.0.2.1:50033 [01/Mar/2026:10:00:01.000] web/1: SSL handshake failure
       [ALERT]    (8) : backend 'app' has no server available!
     entries:
       - { level: INFO, message: Loading success. }
       - { timestamp: "2026-03-01T10:00:00.165Z", level: WARN, method: GET }
+      - { timestamp: "2026-03-01T10:00:01.000Z", level: INFO, frontend: web }
       - { level: FATAL, backend: app, failure: true }
