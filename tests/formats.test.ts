@@ -43,7 +43,7 @@ test('init adds to a config without changing it, and does not guess which is the
   await lab.configure();
   const before = fs.readFileSync(lab.path('config/ds.conf'), 'utf8');
   const run = await lab.run(['init', lab.write('app.csv.gz', zlib.gzipSync('time,level\n03/01/2026 10:00,ERROR\n'))]);
-  expect(run).toMatchObject({ code: 0, err: expect.stringMatching(/dd\/MM\/yyyy.* or .*MM\/dd\/yyyy/) });
+  expect(run).toMatchObject({ code: 0, err: expect.stringMatching(/MM\/dd\/yyyy.* or .*dd\/MM\/yyyy/) });
   expect(run.out).toContain('conf.d/app-2.yaml');
   expect(fs.readFileSync(lab.path('config/ds.conf'), 'utf8')).toBe(before);
   expect(jsonLines((await lab.run(['parse', '--source', 'app-2'])).out)).toMatchObject([{ level: 'ERROR' }]);

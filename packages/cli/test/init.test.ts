@@ -123,9 +123,74 @@ test('a table with only its header is read by the names of its columns', () => {
 });
 
 test.for([
-  ['[Nest] 12  - 03/21/2026, 10:00:00 PM   ERROR [Shop] down', 'M/d/yyyy, h:mm:ss a'],
-  ['3/21/2026, 9:00:00 AM ERROR down', 'M/d/yyyy, h:mm:ss a'],
-  ['21/03/2026, 22:00:00 ERROR down', 'd/M/yyyy, HH:mm[:ss[.S][,S]]'],
-])("the time of JavaScript's toLocaleString gets a pattern: %s", ([line, timestampFormat]) => {
-  expect(study([line, line])).toMatchObject({ format: { defaultFields: { timestampFormat } }, warnings: [] });
+  ['MM/dd/yyyy, h:mm:ss a', '[Nest] 12  - 03/21/2026, 10:00:00 PM'],
+  ['MM/dd/yyyy, h:mm:ss a', '3/21/2026, 9:00:00 AM'],
+  ['dd/MM/yyyy - HH:mm:ss.SSS z', 'L 01/03/2026 - 22:00:00.123 +0100', 'L 21/03/2026 - 22:00:00.123 +0100'],
+  ["dd-MM-yyyy' at 'HH:mm", '21-03-2026 at 22:00'],
+  ['HH:mm:ss dd/MM/yyyy', '22:00:00 21/03/2026'],
+  ['MM.dd HH:mm:ss', '[07.04 10:00:00]', '[07.26 10:00:00]'],
+  // Only in this order does the log go on over midnight.
+  ['dd/MM/yyyy HH:mm:ss', '01/03/2020 23:59:00', '02/03/2020 00:01:00'],
+])('a date of numbers gets the pattern %s', ([timestampFormat, ...times]) => {
+  const { format, warnings, entries } = study(times.map((time) => `${time} ERROR down`));
+  expect([format.defaultFields, warnings]).toEqual([{ timestampFormat }, []]);
+  expect(entries.filter(({ timestamp }) => timestamp)).toHaveLength(times.length);
+});
+
+test("the time of the file's last change shows which is the day", () => {
+  const patternAt = (modified) => {
+    const file = { path: 'a.log', bytes: Buffer.from('03/04/2020 10:00:00 up\n'), whole: true };
+    const sample = new Sample([{ ...file, modified: Date.parse(modified) }]);
+    return guessFormat(sample, undefined, false).format.defaultFields.timestampFormat;
+  };
+  expect(['2020-03-20', '2020-04-04', '2021-01-01'].map(patternAt)).toEqual([
+    'MM/dd/yyyy HH:mm:ss',
+    'dd/MM/yyyy HH:mm:ss',
+    undefined,
+  ]);
+});
+
+test('of two years the later is taken, and it says so', () => {
+  expect(study(['17/06/09 20:10:40 INFO up'])).toMatchObject({
+    entries: [{ timestamp: expect.stringMatching(/^2017-06-/) }],
+    warnings: [expect.stringContaining('is taken for 2017-06-09')],
+  });
+});
+
+test('an epoch or a time of day inside the line counts where every line has it in one place', () => {
+  const timesOf = (...lines) => study(lines).entries.map(({ timestamp }) => timestamp);
+  expect(timesOf('7 node-1 1772359200 up', '12 node-2 1772359201 job 1772359209')).toEqual([iso(0), iso(1)]);
+  expect(timesOf('a b|at=1772359200000|up', 'c|at=1772359201000|up')).toEqual([iso(0), iso(1)]);
+  expect(timesOf('INFO [main] 10:00:00,250 up')).toEqual([expect.stringMatching(/:00\.250Z$/)]);
+  expect(timesOf('order 1772359200 paid', 'no order')).toEqual([undefined, undefined]);
+  expect(timesOf('order 1772359200 paid', 'order 2999999999 paid')).toEqual([undefined, undefined]);
+  expect(timesOf('took 00:10:00', 'took 00:07:00')).toEqual([undefined, undefined]);
+});
+
+test("the machine's zone is set just where the times name none", () => {
+  const hasZone = (time) => 'timeZone' in study([`${time} up`]).format;
+  expect(['2026:03:01-10:00:00', '2026-03-01 10:00:00'].map(hasZone)).toEqual([true, true]);
+  expect(['2026-03-01 10:00:00 CET', iso(0), '1772359200'].map(hasZone)).toEqual([false, false, false]);
+});
+
+test('a preset is not chosen where it would join dated entries of another layout to its own', () => {
+  const own = '[Sun Mar 01 10:00:00.000123 2026] [core:notice] [pid 1] up';
+  expect(study([own, own, own, 'Mar  1 10:00:05 h1 httpd[1]: [core:error] down']).matches).toBe(1);
+});
+
+test("a preset's log may have its time under a key of the vendor's own", () => {
+  const { preset, entries } = study([`CEF:0|Acme|Gate|1|7|Login|1|user=ann acmeTime=${iso(0)}`]);
+  expect([preset.name, entries[0].timestamp]).toEqual(['cef', iso(0)]);
+});
+
+test("the event's time is not that of an object inside it, nor a date without its time of day", () => {
+  expect(study([{ object: { created: iso(0) }, receivedAt: iso(1) }]).entries[0].timestamp).toBe(iso(1));
+  expect(study(['Datum;Uhrzeit;Text', '01.03.2026;10:00:01;up']).entries[0].timestamp).toBe(iso(1));
+});
+
+test('Compose clears the line before its prefix', () => {
+  expect(study([`\x1b[2Kweb-1  | ${iso(0)} ERROR down`])).toMatchObject({
+    format: { envelope: 'compose' },
+    matches: 1,
+  });
 });

@@ -31,11 +31,17 @@ export function presetNames(): string[] {
   return files.map((file) => file.slice(0, -'.yaml'.length)).sort();
 }
 
+/** `init` loads each preset many times. */
+const parsed = new Map<string, Tree>();
+
 /** `name` is one of `presetNames()`. Each call gives a fresh copy. */
 export function readPreset(name: string): Preset {
-  const { value, problems } = new ConfigFile(shippedFile('presets'), `${name}.yaml`);
-  if (!value) throw new Error(`presets/${name}.yaml:${problems[0]?.line}: ${problems[0]?.message}`);
-  return { name, ...value } as Preset;
+  if (!parsed.has(name)) {
+    const { value, problems } = new ConfigFile(shippedFile('presets'), `${name}.yaml`);
+    if (!value) throw new Error(`presets/${name}.yaml:${problems[0]?.line}: ${problems[0]?.message}`);
+    parsed.set(name, value);
+  }
+  return { name, ...structuredClone(parsed.get(name)) } as Preset;
 }
 
 /** The keys of `logFormat` whose own keys are overridden one by one. Any other is replaced whole. */

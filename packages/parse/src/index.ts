@@ -12,4 +12,5 @@ export * from './lookups/index.ts';
 export * from './pipelines/index.ts';
 export * from './sample.ts';
 export { keysOf } from './settings.ts';
-export { createTimeReader, fitsTimestampFormat, isReadableTime, joinDate } from './time/index.ts';
+export { createTimeReader, isReadableTime, joinDate } from './time/index.ts';
+export { rivalPatterns } from './time/numeric-date.ts';

@@ -49,6 +49,14 @@ test.each([
   ['colours', '\x1b[2m2026-03-01\x1b[0m \x1b[2m10:00:00\x1b[0m up'],
   ['Squid', '1772359200.000      4 203.0.113.9 TCP_MISS/200'],
   ['Nagios', '[1772359200] SERVICE ALERT: since 2020-01-01 00:00:00'],
+  ['a month, a day and a short year', 'Mar-01-26 10:00:00 up'],
+  ['a weekday after the date', '2026-03-01 Sun 10:00:00 up'],
+  ['quoted cells', '"2026-03-01","10:00:00","up"'],
+  ['a.m.', '1 de marzo de 2026 10:00:00 a. m. up'],
+  ['microseconds and no year', '03-01 10:00:00.000123 [WARN] up'],
+  ["a file's name first", 'api.log.2026-03-02_13:53:08 2026-03-01 10:00:00.000 17 INFO up'],
+  ['only a name', 'wrote backup-2026-03-01T10:00:00Z.tar'],
+  ['multilog', '@4000000069a40e2a0001e240 up'],
 ])('%s: %j', (_, line) => expect(one(line).timestamp).toBe(TEN));
 
 test.each([
@@ -66,8 +74,40 @@ test.each([
   'output 1 10:00:00',
   'from fe80::1:10:00 and 00:1b:44:11:3a:27',
   'version 1.2.3 10.20.30.40',
+  'from 10.0.12.25 10:00:00',
+  'won 10-15 12:30',
+  '17/06/09 10:00:00 which is the year?',
   '03/04/2026 10:00:00 which is the day?',
 ])('%j has no time', (line) => expect(one(line).timestamp).toBeUndefined());
+
+// The present is 15 June 2026.
+test.each([
+  ['22-04-2014 10:00:00 only one is a month', '2014-04-22T10'],
+  ['L 04/22/2014 - 10:00:00: only one is a month', '2014-04-22T10'],
+  ['[04.22 10:00:00] no year', '2026-04-22T10'],
+  ['10:00:00 22/04/2014 the date last', '2014-04-22T10'],
+  ['web:04/22/2014 10:00:00:000 p.m. UTC: more around it', '2014-04-22T22'],
+  ['04/04/2014 10:00:00 both are the same', '2014-04-04T10'],
+  ['03/09/2026 10:00:00 September is still to come', '2026-03-09T10'],
+  ['09/03/2026 10:00:00 September is still to come', '2026-03-09T10'],
+  ['26/06/15 10:00:00 today', '2026-06-15T10'],
+  ['15/06/26 10:00:00 today', '2026-06-15T10'],
+  ['- 1131566461 2005.11.09 dn228 Nov 9 10:00:00 the year is in another copy of the date', '2005-11-09T10'],
+  ['2005.11.08 dn228 Nov 9 10:00:00 that is another date', '2025-11-09T10'],
+])('%j is of %s', (line, hour) => expect(one(line).timestamp).toBe(`${hour}:00:00.000Z`));
+
+test("the order of the source's pattern also holds for a date that is spelled otherwise", () => {
+  const inOrder = (timestampFormat, line) => one(line, { defaultFields: { timestampFormat } }).timestamp;
+  expect(inOrder('MM.dd.yyyy HH:mm:ss', '03.01.2026 11:00:00 +0100 up')).toBe(TEN);
+  expect(inOrder('dd/MM/yyyy HH:mm:ss', '1-3-26 10:00:00 up')).toBe(TEN);
+  expect(inOrder('dd/MM/yyyy HH:mm:ss', '03/22/2026 10:00:00 up')).toBeUndefined();
+});
+
+test('a declared date may lie in the future, so the present does not settle it', () => {
+  const line = '{"time":"03/09/2026 10:00","due":"03/09/2026 10:00"}';
+  const [entry] = read({ logType: 'JSON', customFields: { due: 'DATE' } }, line);
+  expect([entry.timestamp, entry.fields.due]).toEqual(['2026-03-09T10:00:00.000Z', undefined]);
+});
 
 test('the quick test for a leading ISO time finds what the search does', () => {
   const tail = fc.string({ unit: fc.constantFrom(...'0159:.,+- Z', ' PM', ' CET', ':00'), maxLength: 12 });

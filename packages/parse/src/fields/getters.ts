@@ -2,7 +2,7 @@
 import { detach, iso } from '@logbuddy/base';
 import { type Captures, normalizeLevel } from '@logbuddy/checks';
 import { type Fields, firstPresent, type Parser } from '../formats/format.ts';
-import { MAPPED_FIELDS, type Settings, shortNames, typeOf } from '../settings.ts';
+import { keysOf, MAPPED_FIELDS, type Settings, shortNames, typeOf } from '../settings.ts';
 import { createTimeReader, isClock, joinDate, type TimeContext, type TimeReader } from '../time/index.ts';
 import { AROUND_LEVEL } from './colours.ts';
 import type { Extractor } from './extract.ts';
@@ -48,7 +48,10 @@ const usually = (fastPath: Choice | undefined, getter: Getter): Getter => Object
 export class Getters {
   readonly wanted: string[][] = [];
   readonly table: FieldTable;
+  /** Reads a record's own time. */
   readonly readTime: TimeReader;
+  /** Reads a field that is declared to be a date. */
+  #readDate: TimeReader;
   #settings: Settings;
   #format: Parser;
 
@@ -56,11 +59,9 @@ export class Getters {
     this.#settings = settings;
     this.#format = format;
     this.table = new FieldTable(settings);
-    this.readTime = createTimeReader({
-      ...settings.defaultFields,
-      timeZone: settings.timeZone,
-      clockAlone: format.clockAlone,
-    });
+    const options = { ...settings.defaultFields, timeZone: settings.timeZone, clockAlone: format.clockAlone };
+    this.readTime = createTimeReader({ ...options, ofEntries: true });
+    this.#readDate = createTimeReader(options);
   }
 
   /** A field as rules see it. */
@@ -79,7 +80,7 @@ export class Getters {
     if (!convert) return written;
     return (draft) => {
       const text = written(draft);
-      const value = text ? convert(text, (time) => this.readTime(time, draft.context)) : undefined;
+      const value = text ? convert(text, (time) => this.#readDate(time, draft.context)) : undefined;
       if (text && value === undefined) draft.misfit ??= `${field} is not ${type}: ${text.slice(0, 200)}`;
       return value;
     };
@@ -155,19 +156,23 @@ export class Getters {
     return usually(slot === undefined ? undefined : { slot, convert: both }, (draft) => ifPresent(only!(draft)));
   }
 
-  /** A time of day gets its date from the key `date` and its offset from `tz`, unless a declared pattern with no day is for the time alone. */
+  /** A time of day gets its date from the field `date` and its offset from `tz`, unless a declared pattern with no day is for the time alone. */
   #time(slot: number): Getter {
     const { timestampFormat } = this.#settings.defaultFields;
     if (timestampFormat?.includes('d') === false) return usually({ slot }, ({ projected }) => projected[slot]);
     // Where a time of day alone could be read, it must leave the fast path, which would not look for its date.
     const convert =
       timestampFormat || this.#format.clockAlone ? (text: string) => (isClock(text) ? undefined : text) : undefined;
+    const dateKeys = keysOf('date', this.#settings);
     const getter: Getter = (draft) => {
       const time = draft.projected[slot];
       if (!isClock(time)) return time;
       const fields = this.#fieldsOf(draft);
       if (!fields) return time;
-      const dated = joinDate(time, fields.get('date'));
+      const dated = joinDate(
+        time,
+        firstPresent(dateKeys, (key) => fields.get(key)),
+      );
       const offset = fields.get('tz');
       return offset && /^[+-]\d\d:?\d\d$/.test(offset) ? `${dated} ${offset}` : dated;
     };

@@ -1,5 +1,5 @@
 // Where a line of free text has its time.
-import { EPOCH_UNITS } from '../time/epoch.ts';
+import { EPOCH_UNITS, TAI64N } from '../time/epoch.ts';
 import { clockAt, endOfIsoStart, findTime } from '../time/find.ts';
 import { sourceOf, stepsOf } from '../time/steps.ts';
 
@@ -13,8 +13,8 @@ export interface Span {
 
 /** What may come before a time that counts as starting its line. */
 const LEAD = /^\s{0,20}[[(]?/;
-/** Seconds to nanoseconds since 1970, for the years from 2001 to 2065; or a date and a time in fourteen digits. */
-const EPOCH = /[12]\d{9}(?:\.\d{1,9}|\d{3}|\d{4}|\d{6}|\d{9})?(?![\w-]|\.\d)/y;
+/** Seconds to nanoseconds since 1970, for the years from 2001 to 2065; or a date and a time in fourteen digits; or TAI64N. */
+const EPOCH = new RegExp(String.raw`(?:[12]\d{9}(?:\.\d{1,9}|\d{3}|\d{4}|\d{6}|\d{9})?|${TAI64N})(?![\w-]|\.\d)`, 'y');
 
 function matchFrom(regex: RegExp, line: string, from: number): Span | undefined {
   regex.lastIndex = from;
@@ -39,7 +39,7 @@ export function timeFinder(pattern: string | undefined): (line: string) => Span 
     const lead = LEAD.exec(line)![0].length;
     const own = declared && matchFrom(declared, line, declared.sticky ? lead : 0);
     // The usual spelling may go on past the pattern, with a zone that must not be left behind.
-    const isCovered = own && usual?.month !== undefined && usual.start <= own.start && usual.end > own.end;
+    const isCovered = own && usual && usual.start <= own.start && usual.end > own.end;
     if (own && !isCovered && !(usual && usual.end <= own.start)) return own;
     if (usual && usual.start <= lead) return usual;
     const clock = /^\d\d?:/.test(line.slice(lead, lead + 3)) ? clockAt(line, lead) : undefined;

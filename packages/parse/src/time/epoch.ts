@@ -52,3 +52,13 @@ function readScientific(text: string, shift?: number): number {
   const places = Number(exponent);
   return readEpoch(`${first}${fraction.slice(0, places).padEnd(places, '0')}.${fraction.slice(places)}`, shift);
 }
+
+/** A regex source for the TAI64N label that multilog, svlogd and s6-log put before each line. */
+export const TAI64N = String.raw`@4000000([\da-f]{9})([\da-f]{8})`;
+const WHOLE_TAI64N = new RegExp(`^${TAI64N}$`);
+
+/** Its seconds count from 10 seconds before 1970. Leap seconds are left out, as daemontools leaves them out. */
+export function readTai64n(text: string): number {
+  const [, seconds = '', nanos = ''] = WHOLE_TAI64N.exec(text) ?? [];
+  return (Number.parseInt(seconds, 16) - 10) * 1000 + Math.floor(Number.parseInt(nanos, 16) / 1e6);
+}

@@ -2,13 +2,15 @@
 import { MONTH_WORD, monthOf } from './months.ts';
 import { ZONE_WORD } from './zone.ts';
 
-/** A time's parts as they are written. A date that does not show which number is the day has no `month`. */
+/** A time's parts as they are written. */
 export interface FoundTime {
   start: number;
   end: number;
   year: string | undefined;
   month: number | undefined;
   day: string | undefined;
+  /** A date such as 03/04/26, whose numbers have no fixed order. Unless its layout has a usual one, there is no `month`. */
+  numericDate?: string;
   /** A match of `CLOCK`. */
   clock: RegExpExecArray;
 }
@@ -22,12 +24,12 @@ const SECOND = String.raw`[0-6]\d|(?<=:)\d(?![a-f]|(?::\w+){2})`;
 /** Its groups are the hour, separator, minute, second, fraction, half of the day and zone. */
 const CLOCK = new RegExp(
   String.raw`(?<!\d)(\d\d?)(:|[.-](?=\d\d[.-]\d\d)|(?=\d{4}(?!\d)))(${MINUTE})(?:\2(${SECOND})((?:[.,]\d{1,12}|:\d{3}(?:\d{3})?)?))?(?!\d)` +
-    String.raw`(?:[ \u202f]?([AaPp][Mm])\b)?(${ZONE})?`,
+    String.raw`(?:[ \u202f]?([AaPp])(?:[Mm]\b|\.[ \u00a0]?[Mm]\.))?(${ZONE})?`,
   'g',
 );
 
 /** What lies between a date and its time of day. */
-const GAP = String.raw`(?:[Tt_:@|/-]|[,;]?[ \t\u00a0\u202f]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[)`;
+const GAP = String.raw`(?:[Tt_:@|/.-]|[,;]?[ \t\u00a0\u202f]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[|"[,;]"|,? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) )`;
 const YEAR = String.raw`(?:19|20)\d\d`;
 const DAY = String.raw`[0-3]?\d`;
 const AT_START = String.raw`(?<=^[\s[]{0,4})`;
@@ -36,10 +38,13 @@ const DAY_FIRST = String.raw`(${DAY})(?:\.|st|nd|rd|th)?(?: de | {1,2}|[-/])?(${
 const MONTH_FIRST = `(${MONTH_WORD})(?: {1,2}|[-/])(${DAY})(?:st|nd|rd|th)?(?:,? |[-/])(${YEAR})`;
 const YEAR_FIRST = String.raw`(\d{4})[-/.:年] ?([01]?\d)[-/.:月] ?(${DAY})日?`;
 const DOTTED = String.raw`(${DAY})\.([01]?\d)\.(${YEAR})`;
+/** Not part of an address, a version or a path. With no year, it could be any two numbers, so seconds must follow. */
+const NUMERIC = String.raw`(?<![\w./]|\d-)(?:\d\d?(?:/\d\d?/|-\d\d?-|\.\d\d?\.)(?:${YEAR}|\d\d)|(?:\d\d?/\d\d?|\d\d[-.]\d\d)(?=\D{1,4}\d\d?:\d\d:\d\d))`;
+const NUMERIC_IN = /\d+(?:[-/.]\d+)+/;
 
 /**
  * The spellings of a date before a time of day, each with the order of its groups. The first that fits wins. A date with
- * no groups is found and not read, since it does not show which number is the day.
+ * no groups does not show which number is the day.
  */
 const DATES: [order: string, source: string][] = [
   ['ymd', YEAR_FIRST],
@@ -47,6 +52,7 @@ const DATES: [order: string, source: string][] = [
   ['mdy', MONTH_FIRST],
   ['ymd', `(${YEAR})[-/ ](${MONTH_WORD})(?: {1,2}|[-/])(${DAY})`],
   ['dmy', String.raw`(${DAY})[-/](${MONTH_WORD})[-/](\d\d)`],
+  ['mdy', String.raw`(${MONTH_WORD})[-/](${DAY})[-/](\d\d)`],
   // Elsewhere in a line, `12 Mar 26` is more likely a number and then syslog's date.
   ['dmy', String.raw`(?:${AT_START}|(?<=[a-z], ))(${DAY}) (${MONTH_WORD}) (\d\d)`],
   ['md', `(${MONTH_WORD})(?: {1,2}|[-/])(${DAY})`],
@@ -55,17 +61,20 @@ const DATES: [order: string, source: string][] = [
   ['ymd', String.raw`(${YEAR})([01]\d)([0-3]\d)`],
   // MySQL and HDFS.
   ['ymd', String.raw`${AT_START}(\d\d)([01]\d)([0-3]\d)`],
-  // Android's logcat, and then glog, whose date follows its level's letter.
-  ['md', String.raw`${AT_START}([01]\d)-([0-3]\d)(?= [\d:]{8}\.\d{3} )`],
+  // ISO 8601 less its year, as Android's logcat writes it. Then glog, whose date follows its level's letter.
+  ['md', String.raw`${AT_START}([01]\d)-([0-3]\d)(?= [\d:]{8}\.\d{3})`],
   ['md', String.raw`(?<=(?:^|[\s[])[IWEF])([01]\d)([0-3]\d)`],
-  ['', String.raw`\d\d?[-/.]\d\d?(?:[-/.](?:${YEAR}|\d\d))?`],
+  ['', NUMERIC],
 ];
 
 /** A date does not begin in the middle of a number or a word. */
 const EDGE = String.raw`(?:(?<!\d)(?=\d)|(?<![A-Za-zÀ-žЀ-џ])(?!\d))`;
 const BEFORE = DATES.map(([order, source]) => ({ order, regex: new RegExp(`(?<=(${EDGE}${source}${GAP}))`, 'y') }));
 const AFTER = Object.entries({ ymd: YEAR_FIRST, dmy: DAY_FIRST, mdy: MONTH_FIRST })
-  .concat([['dmy', DOTTED]])
+  .concat([
+    ['dmy', DOTTED],
+    ['', NUMERIC],
+  ])
   .map(([order, source]) => ({
     order,
     regex: new RegExp(String.raw`((?:,? |, ?)(?:[A-Z][a-z]{2} )?${source})(?![\d:])`, 'y'),
@@ -73,6 +82,8 @@ const AFTER = Object.entries({ ymd: YEAR_FIRST, dmy: DAY_FIRST, mdy: MONTH_FIRST
 
 /** As in `Sun Mar  1 10:00:00 2026`. A zone that is not known may come before it. */
 const LATE_YEAR = new RegExp(String.raw`(?: [A-Z]{3,5})? (${YEAR})(?![\w/-]|[.:]\d)`, 'y');
+/** As in `2026.03.01 web1 Mar  1 10:00:00`, where a collector has put its own date and the host before syslog's time. */
+const EARLY_YEAR = new RegExp(String.raw`(?<=(?<!\d)(${YEAR_FIRST} (?:[a-z][\w.-]{0,62} )?))`, 'y');
 /** No date before a time of day is longer. */
 const LONGEST_DATE = 32;
 
@@ -84,16 +95,24 @@ export function endOfIsoStart(text: string): number {
   return ISO_START.test(text) ? ISO_START.lastIndex : 0;
 }
 
-/** The first date and time that begins before `within`. */
+/** The first date and time that begins before `within`. One in a file's name counts only where there is no other. */
 export function findTime(text: string, within: number): FoundTime | undefined {
+  let inName: FoundTime | undefined;
   for (let from = 0; ; ) {
     CLOCK.lastIndex = from;
     const clock = CLOCK.exec(text);
-    if (!clock || clock.index > within + LONGEST_DATE) return undefined;
+    if (!clock || clock.index > within + LONGEST_DATE) return inName;
     const found = dateBefore(text, clock) ?? dateAfter(text, clock);
-    if (found) return found.start < within ? found : undefined;
-    from = clock.index + 1;
+    if (found && found.start >= within) return inName;
+    if (found && !isInName(text, found)) return found;
+    inName ??= found;
+    from = found ? found.end : clock.index + 1;
   }
+}
+
+/** As in `api.log.2026-03-01_10:00:00`, which tools such as grep put before each line. */
+function isInName(text: string, { start, end }: FoundTime): boolean {
+  return start > 1 && /\w[._/-]/.test(text.slice(start - 2, start)) && !text.slice(start, end).includes(' ');
 }
 
 function dateBefore(text: string, clock: RegExpExecArray): FoundTime | undefined {
@@ -103,12 +122,21 @@ function dateBefore(text: string, clock: RegExpExecArray): FoundTime | undefined
     regex.lastIndex = clock.index;
     const date = regex.exec(text);
     const found = date && timeOf(order, date, clock, clock.index - date[1]!.length, clock.index + clock[0].length);
-    if (!found) continue;
-    LATE_YEAR.lastIndex = found.end;
-    const late = order.length === 2 ? LATE_YEAR.exec(text) : null;
-    return late ? { ...found, year: late[1], end: LATE_YEAR.lastIndex } : found;
+    if (found) return order.length === 2 ? withYear(text, found) : found;
   }
   return undefined;
+}
+
+/** Adds the year to a date that has none, where the line has it after the time or in an earlier copy of the date. */
+function withYear(text: string, found: FoundTime): FoundTime {
+  LATE_YEAR.lastIndex = found.end;
+  const late = LATE_YEAR.exec(text);
+  if (late) return { ...found, year: late[1], end: LATE_YEAR.lastIndex };
+  if (found.start < 9) return found;
+  EARLY_YEAR.lastIndex = found.start;
+  const [, early, year, month, day] = EARLY_YEAR.exec(text) ?? [];
+  const isSameDay = Number(month) === found.month && Number(day) === Number(found.day);
+  return isSameDay ? { ...found, year, start: found.start - early!.length } : found;
 }
 
 function dateAfter(text: string, clock: RegExpExecArray): FoundTime | undefined {
@@ -127,7 +155,8 @@ function timeOf(order: string, date: RegExpExecArray, clock: RegExpExecArray, st
   const written = part('m');
   const month = written === undefined ? undefined : Number(written) || monthOf(written);
   if (written !== undefined && month === undefined) return undefined;
-  return { start, end, year: part('y'), month, day: part('d'), clock };
+  const numericDate = order === '' || (order === 'dmy' && Number(written)) ? NUMERIC_IN.exec(date[1]!)?.[0] : undefined;
+  return { start, end, year: part('y'), month, day: part('d'), numericDate, clock };
 }
 
 /** The Java pattern of what `standardText` gives. */
@@ -139,7 +168,7 @@ export function standardText({ year, month, day, clock }: FoundTime): string {
   const century = year?.length !== 2 ? '' : Number(year) < 69 ? '20' : '19';
   const date = `${year ? `${century}${year}-` : ''}${month}/${day}`;
   const time = `${hour}:${minute}:${second}.${fraction?.slice(1) || '0'}`;
-  return `${date} ${time}${half ? ` ${half}` : ''}${zone ? `|${zone.trim()}` : ''}`;
+  return `${date} ${time}${half ? ` ${half}M` : ''}${zone ? `|${zone.trim()}` : ''}`;
 }
 
 /** The time of day that `text` has at `at`, with its seconds; undefined where it has none there. */

@@ -1,8 +1,9 @@
 // Reads a time from a field's text: in the source's own pattern, or else in any spelling that has one reading.
 import { messageOf } from '@logbuddy/base';
-import { EPOCH_UNITS, readEpoch } from './epoch.ts';
+import { EPOCH_UNITS, readEpoch, readTai64n } from './epoch.ts';
 import { findTime, STANDARD_PATTERN, standardText } from './find.ts';
 import { readIso } from './iso.ts';
+import { onlyReading, orderOfPattern, readingsOf } from './numeric-date.ts';
 import { patternReader } from './pattern.ts';
 import { stepsOf } from './steps.ts';
 import { findZone, type TimeContext, type Zone } from './zone.ts';
@@ -38,15 +39,18 @@ interface TimeOptions {
   timeZone: string;
   /** A time of day with no date is read as the latest such time. */
   clockAlone?: boolean;
+  /** The times are the entries' own, and not, say, due dates. So the present can show what a date such as 03/04/26 means. */
+  ofEntries?: boolean;
 }
 
 /** Throws, with the reason, for a pattern or a zone that cannot be used. */
-export function createTimeReader({ timestampFormat, timeZone, clockAlone }: TimeOptions): TimeReader {
+export function createTimeReader(options: TimeOptions): TimeReader {
+  const { timestampFormat, timeZone } = options;
   const problem = checkTimeZone(timeZone) ?? (timestampFormat && checkTimestampFormat(timestampFormat));
   if (problem) throw new Error(problem);
   const zone = findZone(timeZone)!;
   const shift = EPOCH_UNITS.get(timestampFormat ?? '');
-  const everyday = everydayReader(zone, clockAlone ? [...EVERYDAY, CLOCK_ALONE] : EVERYDAY);
+  const everyday = everydayReader(zone, options);
   let declared: TimeReader | undefined;
   if (shift !== undefined) declared = (text) => readEpoch(text, shift);
   else if (timestampFormat) {
@@ -67,19 +71,22 @@ export function createTimeReader({ timestampFormat, timeZone, clockAlone }: Time
 }
 
 /** Reads text that is one of `findTime`'s spellings as a whole, with or without a weekday in any language before it. */
-function spellingReader(zone: Zone): TimeReader {
+function spellingReader(zone: Zone, { timestampFormat = '', ofEntries }: Partial<TimeOptions>): TimeReader {
+  const order = orderOfPattern(timestampFormat);
   const read = patternReader(STANDARD_PATTERN, zone);
   return (text, context) => {
     // `findTime` knows the dates of logcat and glog by what stands around them in a line.
     const line = /^\d{4} \d\d:/.test(text) ? `I${text}` : `${text} `;
     const found = findTime(line, line.length);
-    const isWhole =
-      found?.month && /^[\p{L}.,\s-]*$/u.test(line.slice(0, found.start)) && found.end >= line.trimEnd().length;
-    return isWhole ? read(standardText(found), context) : Number.NaN;
+    const isWhole = found && /^[\p{L}.,\s-]*$/u.test(line.slice(0, found.start)) && found.end >= line.trimEnd().length;
+    if (!isWhole) return Number.NaN;
+    const times = readingsOf(found, order).map((reading) => read(standardText(reading), context));
+    return times.length === 1 ? times[0]! : onlyReading(times, ofEntries ? context.now : undefined);
   };
 }
 
-function everydayReader(zone: Zone, patterns = EVERYDAY): TimeReader {
+function everydayReader(zone: Zone, options: Partial<TimeOptions> = {}): TimeReader {
+  const patterns = options.clockAlone ? [...EVERYDAY, CLOCK_ALONE] : EVERYDAY;
   let forms: TimeReader[] | undefined;
   let last = 0;
   return (text, context) => {
@@ -87,7 +94,7 @@ function everydayReader(zone: Zone, patterns = EVERYDAY): TimeReader {
     // As milliseconds, fourteen digits would be centuries away: they are a date and a time.
     if (Number.isNaN(time) && (text.length !== 14 || text.includes('.'))) time = readEpoch(text);
     if (!Number.isNaN(time)) return time;
-    forms ??= [...patterns.map((pattern) => patternReader(pattern, zone)), spellingReader(zone)];
+    forms ??= [...patterns.map((pattern) => patternReader(pattern, zone)), spellingReader(zone, options), readTai64n];
     // A log mostly keeps to one form, so the one that fitted last is tried first.
     for (let tried = 0; tried < forms.length; tried++) {
       time = forms[last]!(text, context);
@@ -117,12 +124,6 @@ export function checkTimeZone(name: string): string | undefined {
 
 const UTC = findZone('UTC')!;
 const NO_CONTEXT: TimeContext = { now: 0, previous: () => undefined };
-
-/** Tests whether a time is written in just this pattern. */
-export function fitsTimestampFormat(pattern: string): (text: string) => boolean {
-  const read = patternReader(pattern, UTC);
-  return (text) => !Number.isNaN(read(text, NO_CONTEXT));
-}
 
 const readEveryday = everydayReader(UTC);
 

@@ -16,6 +16,25 @@ function leastEntries(sample: Sample, wrapping: WrittenFormat): number {
   return Math.max(levelled, dated, 10 * count(['JSON', 'ACCESS'], 'parseError', false));
 }
 
+/** The times, in seconds, with which lines of the log begin. */
+function leadingTimes(sample: Sample, wrapping: WrittenFormat): number[] {
+  return sample.read({ ...wrapping, logType: 'TEXT' }).flatMap(({ plainText, timestamp, writtenTime }) => {
+    const leads = timestamp && /^[[(]?$/.test(plainText!.slice(0, plainText!.indexOf(writtenTime!)));
+    return leads ? secondOf(timestamp) : [];
+  });
+}
+
+const secondOf = (timestamp: string) => Math.floor(Date.parse(timestamp) / 1000);
+
+/** Whether the preset would join entries in another layout to its own, so that their times are lost. */
+function losesTimes(sample: Sample, wrapping: WrittenFormat, { name }: Preset): boolean {
+  const entries = sample.read({ ...wrapping, preset: name });
+  const kept = new Set(entries.flatMap(({ timestamp }) => (timestamp ? secondOf(timestamp) : [])));
+  // The lines of one entry may be written in two seconds.
+  const isLost = (second: number) => !kept.has(second) && !kept.has(second - 1);
+  return leadingTimes(sample, wrapping).filter(isLost).length > 0.02 * entries.length;
+}
+
 /** The preset that recognises the largest share of a sample's entries, if that is over half. */
 export function choosePreset(sample: Sample, wrapping: WrittenFormat): Preset | undefined {
   const least = leastEntries(sample, wrapping);
@@ -26,5 +45,6 @@ export function choosePreset(sample: Sample, wrapping: WrittenFormat): Preset | 
     const share = matches / entries;
     if (!hidesEntries && share > (best?.share ?? 0.5)) best = { preset, share };
   }
-  return best?.preset;
+  const joinsLines = best?.preset.format.logEntryStartRegex !== undefined;
+  return joinsLines && losesTimes(sample, wrapping, best!.preset) ? undefined : best?.preset;
 }

@@ -36,6 +36,7 @@ const REASONS: Record<string, string> = {
   timeZone: "the log's times name no zone; this is the zone of the machine that ran init",
   joinTraces: 'a stack trace stays with the entry before it, and a crash is FATAL',
   logEntryStartRegex: 'other lines continue the entry before them',
+  extract: 'where each line has its time',
   levelRules: 'most lines of the sample have no level',
   customFields: 'so that gt and lt can compare them',
 };

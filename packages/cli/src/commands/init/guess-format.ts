@@ -32,7 +32,7 @@ export function guessFormat(sample: Sample, encoding: string | undefined, isMany
   const preset = presets.every((each) => each?.name === presets[0]?.name) ? presets[0] : undefined;
   const guess: Omit<Guess, 'entries'> =
     preset && !isContainers
-      ? { format: { preset: preset.name, ...wrapping }, preset, doubts: [] }
+      ? completePreset(sample, preset, wrapping)
       : guessPlainFormat(sample, wrapping, isContainers);
   if (!guess.preset) guess.doubts.push(...ownSourceHints(sample, presets));
 
@@ -44,6 +44,19 @@ export function guessFormat(sample: Sample, encoding: string | undefined, isMany
 
 const machineZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 const isColumnName = (name: string) => /^[\p{L}_@#][^:=]{0,50}$/u.test(name) && name.split(' ').length <= 5;
+
+/** Some formats leave the time to a key of the vendor's choice, as CEF does. */
+function completePreset(sample: Sample, preset: Preset, wrapping: WrittenFormat): Omit<Guess, 'entries'> {
+  const format: WrittenFormat = { preset: preset.name, ...wrapping };
+  const entries = parsed(sample.read(format));
+  if (entries.some(({ timestamp }) => timestamp)) return { format, preset, doubts: [] };
+  const { doubts, date, ...defaultFields } = guessTime(entries, true, sample);
+  // A layout with no time at all is the program's default, and no setting would help.
+  const isFound = entries.some(({ writtenTime }) => writtenTime) || defaultFields.timestamp !== undefined;
+  return isFound
+    ? { format: { ...format, defaultFields, ...(date && { aliases: { date: [date] } }) }, preset, doubts }
+    : { format, preset, doubts: [] };
+}
 
 /** The column names of a table that has no rows yet. */
 function loneHeader(lines: SampleEntry[]): string[] | undefined {
@@ -58,7 +71,7 @@ function guessEnvelope(sample: Sample, lines: SampleEntry[], encoding: string | 
   if (share(sample.read({ logType: 'TEXT', encoding, envelope: 'cri' }), ({ _stream }) => _stream) > 0.5) return 'cri';
   const hasServicePrefix = ({ plainText }: SampleEntry) => {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: Compose colours the prefix
-    const service = /^(?:\x1b\[[\d;]*m)?([a-z][\w.-]*) +\|/.exec(plainText!)?.[1];
+    const service = /^(?:\x1b\[[\d;]*[mK]){0,2}([a-z][\w.-]*) +\|/.exec(plainText!)?.[1];
     return service !== undefined && !isLevel(service);
   };
   return share(lines, hasServicePrefix) > 0.8 ? 'compose' : undefined;
@@ -129,17 +142,19 @@ function guessPlainFormat(sample: Sample, wrapping: WrittenFormat, isContainers:
   const main: WrittenFormat = { logType, ...wrapping };
   const entries = parsed(sample.read(main));
   const keyed = ['JSON', 'LOGFMT', 'TABLE'].includes(logType);
-  const { doubts, timestampFormat, ...timeKey } = guessTime(main, entries, keyed, sample);
+  const { doubts, timestampFormat, place, date, ...timeKey } = guessTime(entries, keyed, sample);
   const keys = Object.entries({ ...timeKey, ...(keyed && guessKeys(entries)) }).filter(([, key]) => key !== undefined);
 
   const format: WrittenFormat = { ...main, logType: types.length > 1 ? types : logType };
   if (logType !== 'TABLE') format.joinTraces = true;
   format.defaultFields = { ...(types.length === 1 && Object.fromEntries(keys)), timestampFormat };
+  if (place) format.extract = { plainText: [place] };
   if (types.length > 1) {
     // The other types and programs keep these values under the usual keys, which `defaultFields` would rule out.
     const usual = (field: string) => keysOf(field, withDefaults({ logType }));
     format.aliases = Object.fromEntries(keys.map(([field, key]) => [field, [...new Set([key!, ...usual(field)])]]));
   }
+  if (date) format.aliases = { ...format.aliases, date: [date] };
   if (logType === 'TEXT' && !isContainers) format.logEntryStartRegex = guessEntryStart(sample.read(format), types);
   // Some loggers leave the level out where it is INFO. Hours of such lines must not look like a log with no levels.
   const levelled = keyed && types.length === 1 ? share(parsed(sample.read(format)), ({ level }) => level) : 0;

@@ -27,6 +27,8 @@ interface SampleFile {
   bytes: Buffer;
   /** These bytes are the whole file. */
   whole: boolean;
+  /** When the file last changed, in epoch milliseconds. */
+  modified?: number;
 }
 
 /** The first bytes of some log files, which can be read under any format. */
@@ -35,6 +37,11 @@ export class Sample {
 
   constructor(files: SampleFile[]) {
     this.files = files;
+  }
+
+  /** When the log was last written, as far as its files show. */
+  get lastWritten(): number {
+    return Math.max(...this.files.map(({ modified }) => modified ?? Date.now()));
   }
 
   /** A sample for each file. */
@@ -125,7 +132,8 @@ export async function takeSample({ location, isMany, isFolder }: Place, encoding
   let refusal: unknown = new Error(`${location} has no log with entries yet, so the format cannot be told`);
   for (const path of paths) {
     try {
-      const file = { path, ...(await firstBytes(await openFiles([path], { finite: true, wake() {} }), size)) };
+      const start = await firstBytes(await openFiles([path], { finite: true, wake() {} }), size);
+      const file = { path, modified: statSync(path).mtimeMs, ...start };
       requireText(file, encoding);
       files.push(file);
     } catch (error) {
