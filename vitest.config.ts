@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
+import { PATIENCE_MILLIS } from './tests/support/chance.mjs';
 
 /** CI installs all that the tests need, so there a skip is a failure. */
 const noSkips = {
@@ -14,24 +15,46 @@ const noSkips = {
 /** The files that take minutes start first, so that none of them runs alone at the end. */
 class LongestFirst extends BaseSequencer {
   async sort(files) {
-    const isLong = ({ moduleId }) => Number(/cluster-chaos|install|every-format/.test(moduleId));
+    const isLong = ({ moduleId }) => Number(/cluster-chaos|install|slow.console/.test(moduleId));
     return (await super.sort(files)).sort((a, b) => isLong(b) - isLong(a));
   }
 }
 
+const at = (path) => new URL(path, import.meta.url);
+const EVERY_FILE = ['{packages,services}/*/test/**/*.test.ts', 'tests/**/*.test.ts'];
+/** The code in these folders keeps no state in its modules, except caches. */
+const STATELESS = [
+  ...'base checks config engine jobs loki parse sigma time'.split(' ').map((name) => `packages/${name}`),
+  'services/rules',
+];
+/** These files share their processes, which saves loading the source for each. One that mocks a module cannot. */
+const sharing = STATELESS.flatMap((folder) =>
+  readdirSync(at(`${folder}/test`)).map((name) => `${folder}/test/${name}`),
+).filter((file) => file.endsWith('.test.ts') && !readFileSync(at(file), 'utf8').includes('vi.mock('));
+
+const excluded = [
+  // Without a broker's address, this file has no test.
+  ...(process.env.LOGBUDDY_TEST_KAFKA || process.env.LOGBUDDY_TEST_PULSAR ? [] : ['tests/real-brokers.test.ts']),
+  // A container may not be allowed to mount anything.
+  ...(existsSync('/dev/fuse') ? [] : ['tests/slow/hung-mount.test.ts']),
+  ...(process.env.LOGBUDDY_SLOW_TESTS ? [] : ['tests/slow/**']),
+];
+
+const common = {
+  setupFiles: ['tests/support/setup.ts'],
+  // These limits only end a test that would hang.
+  testTimeout: 2 * PATIENCE_MILLIS,
+  hookTimeout: 2 * PATIENCE_MILLIS,
+  expect: { poll: { timeout: PATIENCE_MILLIS } },
+};
+
 export default defineConfig({
   test: {
-    include: ['{packages,services}/*/test/**/*.test.ts', 'tests/**/*.test.ts'],
-    exclude: [
-      // Without a broker's address, this file has no test.
-      ...(process.env.LOGBUDDY_TEST_KAFKA || process.env.LOGBUDDY_TEST_PULSAR ? [] : ['tests/real-brokers.test.ts']),
-      // A container may not be allowed to mount anything.
-      ...(existsSync('/dev/fuse') ? [] : ['tests/slow/hung-mount.test.ts']),
-      ...(process.env.LOGBUDDY_SLOW_TESTS ? [] : ['tests/slow/**']),
+    projects: [
+      { test: { ...common, name: 'isolated', include: EVERY_FILE, exclude: [...excluded, ...sharing] } },
+      { test: { ...common, name: 'shared', include: sharing, isolate: false } },
     ],
-    setupFiles: ['tests/support/properties.ts'],
     reporters: ['default', noSkips],
-    testTimeout: 90_000,
     maxWorkers: 3,
     sequence: { sequencer: LongestFirst },
   },

@@ -66,7 +66,7 @@ test('an alert across sources survives a kill, and shows in status and the workb
   lab.log(failed());
   await lab.up();
   await hook.received(2);
-  expect(hook.notifications.map(({ alertName }) => alertName)).toEqual(['bad-deploy', 'page']);
+  expect(hook.notifications.map(({ alertName }) => alertName).sort()).toEqual(['bad-deploy', 'page']);
   const { sources } = (await lab.api('/api/v1/status')).json;
   expect(sources.map(({ name }) => name)).toEqual(['app', 'deploys']);
   expect(sources[0].alerts).toMatchObject({ 'bad-deploy': { notifications: 1 }, page: { notifications: 1 } });

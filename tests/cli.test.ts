@@ -2,13 +2,15 @@ import { existsSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { error, errorsTo, messagesOf } from './support/errors.ts';
-import { call, jsonLines, lines, range, test, until } from './support/index.ts';
+import { call, jsonLines, lines, lockUsualPorts, range, test, until } from './support/index.ts';
 
 const NOWHERE = { url: 'http://127.0.0.1:1/' };
 const at = (second, message) => error(message, { timestamp: `2026-03-01T10:00:0${second}Z` });
 
 test('the demo shows an alert, answers at the address that it prints, and cleans up', async ({ lab }) => {
+  const unlock = await lockUsualPorts();
   const demo = lab.start(['demo']);
+  await until('its address', () => demo.err.includes('localhost')).finally(unlock);
   await until('an alert', () => demo.out.includes('FIRING app-logs/error-burst'));
   const [, port] = /http:\/\/localhost:(\d+)/.exec(demo.err);
   expect((await call(port, '/api/v1/alerts')).json.items.at(-1).alertName).toBe('error-burst');

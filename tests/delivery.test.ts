@@ -171,18 +171,24 @@ test('the model sees only redacted lines, and a failing or silent one loses no a
   const model = await httpServer(({ raw }) =>
     raw.includes('silent') ? null : raw.includes('failing') ? 500 : [200, {}, overview],
   );
-  const app = {
-    redact: ['pin=\\d+'],
-    publicUrl: 'https://logs.test/',
-    ai: { baseUrl: model.url, model: 'm', apiKey: 'k', timeoutMillis: 2000 },
-  };
-  await lab.configure({
-    rules,
-    alerts: { a: onErrors([hook.url], { groupBy: 'message', aiOverviewEnabled: true }) },
-    app,
-  });
+  const configure = (timeoutMillis) =>
+    lab.configure({
+      rules,
+      alerts: { a: onErrors([hook.url], { groupBy: 'message', aiOverviewEnabled: true }) },
+      app: {
+        redact: ['pin=\\d+'],
+        publicUrl: 'https://logs.test/',
+        ai: { baseUrl: model.url, model: 'm', apiKey: 'k', timeoutMillis },
+      },
+    });
+  await configure('1m');
   await lab.up();
-  lab.log(error('login pin=987654', { password: 'hunter2' }), error('failing'), error('silent'));
+  // Only the notification whose overview is awaited waits.
+  lab.log(error('silent for long'), error('login pin=987654', { password: 'hunter2' }), error('failing'));
+  await hook.received(2);
+  await configure(200);
+  await lab.api('/spark/reload-settings');
+  lab.log(error('silent'));
   const got = Object.fromEntries((await hook.received(3)).map((one) => [one.group.message, one.aiOverview]));
   expect(got).toEqual({ 'login ***': 'Logins fail.', failing: undefined, silent: undefined });
   expect(hook.notifications[0].url).toBe(`https://logs.test/?notification=${hook.notifications[0].id}`);

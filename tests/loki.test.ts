@@ -20,9 +20,7 @@ test("a ruler's file runs on pushed streams, through a crash, and check names wh
     const body = { streams: streams.map(([app, pod]) => ({ stream: { app, pod }, values })) };
     const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body };
     await expect
-      .poll(async () => (await call(lab.ports.ingest, '/ingest/app/loki/api/v1/push', options)).status, {
-        timeout: 30_000,
-      })
+      .poll(async () => (await call(lab.ports.ingest, '/ingest/app/loki/api/v1/push', options)).status)
       .toBe(204);
   }
 

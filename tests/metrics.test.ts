@@ -19,13 +19,14 @@ function check(args, input) {
 /** Each service's metrics, after one alert has reached one endpoint, failed at a second and died at a third. */
 async function scrapeBusy(lab) {
   lab.env.LOGBUDDY_TOKEN = 'secret-token';
-  const [good, down, refusing] = await Promise.all([200, 503, 400].map((status) => lab.hook(() => status)));
+  const [good, down, refusing, ops] = await Promise.all([200, 503, 400, 200].map((status) => lab.hook(() => status)));
   const alertEndpoints = ['good', `${down.url}?key=secret-key`, 'refusing'];
   await lab.configure({
     rules: { [ODD]: { check: { level: 'ERROR' } } },
     alerts: { burst: { alertName: 'Burst', requiredRules: [ODD], groupBy: ['message'], alertEndpoints } },
     sources: { pushed: { pathInfo: { platform: 'HTTP' }, logFormat: { logType: 'TEXT' }, alertData: {} } },
-    app: { endpoints: { good: { url: good.url }, refusing: { url: refusing.url } } },
+    // The dead letter raises a health alert, which must not add to the deliveries that fail.
+    app: { endpoints: { good: { url: good.url }, refusing: { url: refusing.url } }, healthEndpoints: [ops.url] },
   });
   await lab.up();
   const time = new Date().toISOString();
@@ -34,7 +35,13 @@ async function scrapeBusy(lab) {
   await lab.api('/secret-path');
   const headers = { authorization: 'Bearer secret-token' };
   const scrape = async (service) => (await call(lab.ports[service], '/metrics', { headers })).text;
-  const signs = ['deliveries{state="dead"} 1', 'deliveries{state="pending"} 1', 'failing_seconds{', '"running"} 1'];
+  const signs = [
+    'deliveries{state="dead"} 1',
+    'deliveries{state="pending"} 1',
+    'failing_seconds{',
+    '"running"} 1',
+    'endpoint="good",result="sent"} 1',
+  ];
   await until('every outcome', () => scrape('rules').then((text) => signs.every((sign) => text.includes(sign))));
   // Only an epoch whose answer the reader waits for is timed, as a push's is.
   const push = () => call(lab.ports.ingest, '/ingest/pushed', { method: 'POST', headers, body: 'hello' });

@@ -147,6 +147,7 @@ test.concurrent("OpenTelemetry's exporters give the same entries in JSON and pro
     provider.getLogger('checkout').emit({ timestamp, severityNumber: 9, body: 'fine' });
     provider.getLogger('checkout').emit({ timestamp, severityNumber: 18, body: { text: 'é\n' }, attributes });
     await provider.shutdown();
+    await until('its notification', () => hook.notifications.some(({ group }) => group.via === via));
   }
   expect((await lab.status()).read).toBe(4);
   const own = { timestamp: '2026-03-01T10:00:00.123Z', level: 'ERROR', message: { text: 'é\n' }, logger: 'checkout' };

@@ -18,7 +18,7 @@ describe.skipIf(!findPostgres())('on PostgreSQL', () => {
   beforeAll(async () => {
     postgres = await startPostgres();
     return () => postgres.close();
-  }, 60_000);
+  });
 
   test('move-store carries over positions, windows, history and the outbox', async ({ lab }) => {
     let answer = 503;

@@ -97,7 +97,7 @@ beforeAll(async () => {
   runs = ['ingest', 'rules', 'control-panel'].map((name) => lab.start([name]));
   await lab.ready(...runs);
   await lab.committed(3, 'table');
-}, 60_000);
+});
 afterAll(() => lab.close());
 afterEach(async () => {
   for (const { id } of await silences()) await lab.api(`/api/v1/silences/${id}`, { method: 'DELETE' });
@@ -132,7 +132,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchBrowser(chromium);
-  }, 60_000);
+  });
   afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
   afterAll(() => browser?.close(), 60_000);
 

@@ -6,7 +6,7 @@ import { basename, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
-import { call, ROOT, test, until } from '../support/index.ts';
+import { call, lockUsualPorts, ROOT, test, until } from '../support/index.ts';
 
 const SLOW = { timeout: 300_000 };
 // What "npm test" adds to the environment would lead back to the checkout.
@@ -35,6 +35,7 @@ async function installAndTry(lab, from) {
   const licences = readFileSync(`${modules}/logbuddy/dist/LICENSES.txt`, 'utf8');
   for (const name of ['fastify', '@grpc/grpc-js', 'preact']) expect(licences).toContain(`\n${name} `);
 
+  const unlock = await lockUsualPorts();
   const demo = spawn(`${modules}/.bin/logbuddy`, ['demo'], { cwd: lab.dir, env });
   const exit = once(demo, 'close');
   try {
@@ -43,7 +44,7 @@ async function installAndTry(lab, from) {
       stream.on('data', (text) => {
         printed += text;
       });
-    await until('the first alert', () => printed.includes('FIRING') || demo.exitCode !== null);
+    await until('the first alert', () => printed.includes('FIRING') || demo.exitCode !== null).finally(unlock);
     expect(printed).toContain('FIRING');
     const port = /localhost:(\d+)/.exec(printed)[1];
     expect((await call(port, '/')).text).toContain('console.js');

@@ -77,7 +77,7 @@ check('resumes inside a batch, and moves its subscription only to what is commit
   topic.add('f');
   expect(await reader.got(4)).toEqual(['c', 'd', 'e', 'f']);
   await reader.stop();
-  await expect.poll(() => topic.subscriptions.get('logbuddy-app'), { timeout: 10_000 }).toEqual([ledger, 3]);
+  await expect.poll(() => topic.subscriptions.get('logbuddy-app')).toEqual([ledger, 3]);
 });
 
 check("starts at the latest message, or at a predefined subscription's backlog", async ({ pulsar, follower }) => {

@@ -192,7 +192,6 @@ export async function alertmanagerService() {
     log += text;
   });
   const address = await vi.waitUntil(() => /Listening on.*address=(\S+)\s/.exec(log)?.[1], {
-    timeout: 20_000,
     interval: 10,
   });
   const url = `http://${address}`;

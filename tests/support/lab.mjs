@@ -3,11 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
-import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { freePort, until } from './chance.mjs';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const COMMAND = path.join(ROOT, 'dist/logbuddy.js');
@@ -18,41 +17,7 @@ export const jsonLines = (text) => text.split('\n').flatMap((line) => (line ? [J
 export const logsOf = (notification) => notification.data.flatMap((item) => item.logs);
 export const range = (length) => Array.from({ length }, (_, i) => i);
 
-/** Polls until `probe` gives something truthy, and returns that. The limit only ends a test that would hang. */
-export async function until(what, probe, limit = 60_000) {
-  for (const end = Date.now() + limit; Date.now() < end; await sleep(20)) {
-    const result = await probe();
-    if (result) return result;
-  }
-  throw new Error(`gave up waiting for ${what}`);
-}
-
-/** Numbers in [0, 1) that repeat for a seed. */
-export function seeded(seed) {
-  let state = Math.imul(seed, 0x9e3779b1) || 1;
-  return () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-}
-
-// Below the ports that outgoing connections take, since a service gives its own up while it restarts.
-// Test workers that run side by side have ranges of their own.
-let lastPort = 2000 + Number(process.env.VITEST_POOL_ID ?? 0) * 2500 + (process.pid % 20) * 100;
-
-export async function freePort() {
-  const port = ++lastPort;
-  const probe = net.createServer().listen(port, '127.0.0.1');
-  try {
-    await once(probe, 'listening');
-  } catch {
-    return freePort();
-  }
-  await once(probe.close(), 'close');
-  return port;
-}
+export { freePort, lockUsualPorts, seeded, until } from './chance.mjs';
 
 /** One HTTP request, with any headers. The status is 0 where nothing listens. */
 export function call(port, route, { method = 'GET', headers = {}, body, client = http, ...more } = {}) {

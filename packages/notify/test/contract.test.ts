@@ -158,13 +158,13 @@ for (const type of Object.keys(DESTINATIONS).filter((type) => type !== 'exec')) 
       const { config, reached } = await troubled(type, 'hangs');
       const stopper = new AbortController();
       const stopped = sendTo(config, message(), stopper.signal);
-      await vi.waitUntil(reached, { interval: 5, timeout: 10_000 });
+      await vi.waitUntil(reached, { interval: 5 });
       stopper.abort();
       expect(await stopped).toEqual({ result: 'retry', reason: 'stopped' });
 
       const timers = vi.spyOn(globalThis, 'setTimeout');
       const late = sendTo(config);
-      await vi.waitUntil(() => reached() === 2, { interval: 5, timeout: 10_000 });
+      await vi.waitUntil(() => reached() === 2, { interval: 5 });
       const [expire, , ...rest] = timers.mock.calls.find(([, millis]) => millis === 15_000);
       timers.mockRestore();
       expire(...rest);

@@ -40,8 +40,8 @@ test.runIf(process.platform === 'linux')('a stop kills what the program has star
       return '';
     }
   };
-  const pid = await vi.waitUntil(() => Number(textOf(file)), { timeout: 10_000 });
+  const pid = await vi.waitUntil(() => Number(textOf(file)));
   stopper.abort();
   expect(await outcome).toEqual({ result: 'retry', reason: 'stopped' });
-  await expect.poll(() => textOf(`/proc/${pid}/cmdline`), { timeout: 10_000 }).toBe('');
+  await expect.poll(() => textOf(`/proc/${pid}/cmdline`)).toBe('');
 });

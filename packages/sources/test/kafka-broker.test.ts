@@ -10,7 +10,7 @@ import { BearerLogin } from '../src/brokers/kafka/oauth.ts';
 import { PLATFORMS } from '../src/index.ts';
 import { scriptedKafka } from './support/scripted-kafka.ts';
 
-const eventually = (check) => vi.waitFor(check, { timeout: 10_000, interval: 10 });
+const eventually = (check) => vi.waitFor(check, { interval: 10 });
 
 /** Opens the source at offset 0. `read` takes all that it has, and commits nothing. */
 async function open({ port }, options) {

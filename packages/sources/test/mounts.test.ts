@@ -42,7 +42,7 @@ test('after a call that hangs, others fail until it returns', async () => {
   } finally {
     fs.writeSync(fifo, 'x');
   }
-  await vi.waitFor(() => expect(system.stat(folder).isDirectory()).toBe(true), { timeout: 30_000 });
+  await vi.waitFor(() => expect(system.stat(folder).isDirectory()).toBe(true));
   fs.closeSync(fifo);
   const [fd, bytes] = [system.open(`${folder}/a.log`), Buffer.alloc(9)];
   expect(bytes.toString('utf8', 0, system.read(fd, bytes, 1))).toBe('ext');

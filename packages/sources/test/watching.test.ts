@@ -9,7 +9,6 @@ import { Watcher } from '../src/files/watcher.ts';
 import { World } from './support/world.ts';
 
 const ALL_COVERED = { watch: () => true, close() {} };
-const LONG = { timeout: 30_000 };
 
 /** Counts the system calls by name. */
 function spyOnCalls() {
@@ -68,14 +67,14 @@ test('a busy file gives no events, while a quiet one beside it and a new name st
     }
     return eventsOf(name) - before;
   }
-  await vi.waitFor(async () => expect(await write('busy.log')).toBeGreaterThan(0), LONG);
-  await vi.waitFor(async () => expect(await write('busy.log')).toBe(0), LONG);
+  await vi.waitFor(async () => expect(await write('busy.log')).toBeGreaterThan(0));
+  await vi.waitFor(async () => expect(await write('busy.log')).toBe(0));
 
-  await vi.waitFor(async () => expect(await write('quiet.log')).toBeGreaterThan(0), LONG);
+  await vi.waitFor(async () => expect(await write('quiet.log')).toBeGreaterThan(0));
   expect(heard).toContain(w.path('quiet.log'));
   heard.length = 0;
   w.write('new.log', '');
-  await vi.waitFor(() => expect(heard).toContain(undefined), LONG);
+  await vi.waitFor(() => expect(heard).toContain(undefined));
   isBusy = false;
-  await vi.waitFor(async () => expect(await write('busy.log')).toBeGreaterThan(0), { ...LONG, interval: 1200 });
+  await vi.waitFor(async () => expect(await write('busy.log')).toBeGreaterThan(0), { interval: 1200 });
 });

@@ -248,7 +248,7 @@ test('the heartbeat is sent once a minute, and not while something is wrong', as
   const { rig, source } = await watched({ heartbeatUrl: url });
   const beatsAfter = async (millis, count) => {
     await rig.pass(millis);
-    await expect.poll(() => calls.length, { interval: 5, timeout: 10_000 }).toBe(count);
+    await expect.poll(() => calls.length, { interval: 5 }).toBe(count);
     // The call ends in real time.
     for (const _ of range(20)) await rig.pass(0);
   };

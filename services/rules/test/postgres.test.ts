@@ -56,7 +56,7 @@ describe.skipIf(!findPostgres())('PostgreSQL', () => {
   beforeAll(async () => {
     postgres = await startPostgres();
     return () => postgres.close();
-  }, 60_000);
+  });
 
   test('a commit whose answer is lost succeeds, and is there once', async () => {
     const link = await unreliableLink(await postgres.database());
@@ -175,7 +175,7 @@ describe.skipIf(!findPostgres())('PostgreSQL', () => {
       const { store, news } = await member(await pooled('pool_mode = transaction', 'server_reset_query_always = 1'));
       for (const text of ['one', 'two']) await store.commit(commitOf(text));
       expect(await journalOf(store)).toEqual(['one', 'two']);
-      await vi.waitFor(() => expect(news).toContain('outbox'), 10_000);
+      await vi.waitFor(() => expect(news).toContain('outbox'));
     });
 
     test("the next client of the server's session finds none of our settings, and listens to nothing", async () => {
@@ -205,7 +205,7 @@ describe.skipIf(!findPostgres())('PostgreSQL', () => {
     onTestFinished(() => registry.leave());
     await registry.renew({});
     await registry.take('delivery');
-    await vi.waitFor(() => expect(news).toEqual(['members']), 10_000);
+    await vi.waitFor(() => expect(news).toEqual(['members']));
   });
 
   test('a newer store, and a database that cannot hold every character, are refused', async () => {

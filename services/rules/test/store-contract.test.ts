@@ -27,7 +27,7 @@ const hasPostgres = findPostgres();
 let postgres = null;
 beforeAll(async () => {
   postgres = hasPostgres && (await startPostgres());
-}, 60_000);
+});
 afterAll(() => postgres?.close());
 
 /** Each makes an empty store, and returns what opens it. */
@@ -51,7 +51,7 @@ for (const [name, create] of Object.entries(DATABASES)) {
       store = new SqlStore(await open());
       ({ history, outbox } = store);
       return () => store.close();
-    }, 60_000);
+    });
 
     test("a stream's batches stay until their reader has spent them, or their source writes it no more", async () => {
       const batch = (stream, seq) => ({ stream, seq, header: AWKWARD, entries: Buffer.from([0, seq]) });

@@ -27,14 +27,11 @@ export function sourceContract(name, setUp, { live = false } = {}) {
       await driver.seek(await open({ wake, finite }, from));
     }
     const expectRecords = (records) =>
-      vi.waitFor(
-        async () => {
-          await driver.drain();
-          const lines = recordOf ? asBytes(driver.lines.map(recordOf)) : driver.lines.sort();
-          expect(lines).toEqual(asBytes(records));
-        },
-        { timeout: 30_000 },
-      );
+      vi.waitFor(async () => {
+        await driver.drain();
+        const lines = recordOf ? asBytes(driver.lines.map(recordOf)) : driver.lines.sort();
+        expect(lines).toEqual(asBytes(records));
+      });
     if (live) await start();
     return { produce, driver, wake, start, expectRecords };
   }
@@ -56,14 +53,11 @@ export function sourceContract(name, setUp, { live = false } = {}) {
       await produce(numbered(0, 5));
       await start();
       await expectRecords(numbered(0, 5));
-      await vi.waitFor(
-        async () => {
-          const before = wake.mock.calls.length;
-          await produce(['later']);
-          await vi.waitFor(() => expect(wake.mock.calls.length).toBeGreaterThan(before));
-        },
-        { timeout: 30_000 },
-      );
+      await vi.waitFor(async () => {
+        const before = wake.mock.calls.length;
+        await produce(['later']);
+        await vi.waitFor(() => expect(wake.mock.calls.length).toBeGreaterThan(before), { timeout: 1000 });
+      });
     });
 
     test('goes on from any mix of positions', async () => {

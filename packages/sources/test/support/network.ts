@@ -21,7 +21,7 @@ export async function driven(source) {
         await driver.drain();
         return driver.lines.length >= count && driver.lines;
       },
-      { timeout: 30_000, interval: 5 },
+      { interval: 5 },
     );
   return { driver, received };
 }
