@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { grpc, ingestService } from '../packages/protocol/src/grpc.ts';
 import { bearer, connect } from './support/grpc.ts';
@@ -63,6 +64,43 @@ test('on each port, each route in the table refuses every role but its own', asy
     for (const role of ROLES.filter((role) => !MAY[name === 'ingest' ? 'ingest' : 'admin'].includes(role)))
       expect(await codeOf(method, `${role}-secret`), `${name} as ${role}`).toBe(grpc.status.PERMISSION_DENIED);
   }
+});
+
+test('a reload that removes a token, or its role, ends the streams that are open under it', async ({ lab }) => {
+  await lab.configure({ app: { tokens } });
+  await lab.up();
+  const client = connect(lab);
+  onTestFinished(() => client.close());
+  const eventsAs = (role) => fetch(`http://127.0.0.1:${lab.ports.gateway}/api/v1/events`, as(role));
+  const events = await eventsAs('read');
+  const pushEnds = {};
+  const push = client.ingest(bearer('ingest-secret'), (error) => (pushEnds.code = error.code));
+  push.write({ dsName: 'app', logEntries: [{ message: 'first' }] });
+  const attached = client.attach(bearer('admin-secret'));
+  const detached = new Promise((resolve) => attached.on('error', ({ code }) => resolve(code)));
+  await once(attached, 'data');
+  const read = async () => (await lab.api('/api/v1/status', as('respond'))).json.sources[0].read;
+  await until('the first push', read);
+
+  const { 'the-respond': respond, 'the-admin': admin } = tokens;
+  await lab.configure({ app: { tokens: { 'the-respond': respond, 'the-admin': { ...admin, role: 'read' } } } });
+  await lab.api('/spark/reload-settings', as('admin'));
+  expect(await events.text()).toContain('retry:');
+  expect(await until('the push to end', () => pushEnds.code)).toBe(grpc.status.UNAUTHENTICATED);
+  expect(await detached).toBe(grpc.status.PERMISSION_DENIED);
+});
+
+test("only an admin's draft is matched against the secrets in recent lines", async ({ lab }) => {
+  await lab.configure({ app: { tokens } });
+  lab.log({ message: 'login', password: 'swordfish' });
+  await lab.up();
+  const body = { source: 'app', draft: { rules: { guess: { check: 'password:sword*' } } } };
+  const matchesAs = async (role, more) =>
+    (await lab.api('/api/v1/backtest', { method: 'POST', body: { ...body, ...more }, ...as(role) })).json.rules?.[0]
+      .matches;
+  expect(await until('the recent lines', () => matchesAs('admin'))).toBe(1);
+  expect([await matchesAs('read'), await matchesAs('respond')]).toEqual([0, 0]);
+  expect(await matchesAs('read', { lines: '{"password": "swordfish"}' })).toBe(1);
 });
 
 test('changes are audited under the name of their token, which a reload reads from its file again', async ({ lab }) => {

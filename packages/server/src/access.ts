@@ -28,6 +28,9 @@ const HOLDERS: Record<Role, Role[]> = {
   admin: ['admin'],
 };
 
+/** How long a stream may stay open after its token has been removed, or has lost its role. */
+const RECHECK_MILLIS = 500;
+
 const ADMIN: Caller = { name: BUILT_IN_CALLERS.admin, role: 'admin' };
 const ANONYMOUS: Caller = { name: BUILT_IN_CALLERS.anonymous, role: 'admin' };
 
@@ -136,6 +139,22 @@ export class Access {
     if (HOLDERS[needed].includes(caller.role)) return caller;
     const message = `this needs the role ${needed}, and the token of "${caller.name}" has the role ${caller.role}`;
     return { denied: 'forbidden', message };
+  }
+
+  /**
+   * For a stream that has been admitted: calls `onDenied` once it would no longer be, as after a reload that removes its
+   * token. Returns the function that ends the watch.
+   */
+  watch(authorization: string | undefined, needed: Role, onDenied: (denial: Denial) => void): () => void {
+    // The services' own token never changes, and their streams are open for good.
+    if (authorization !== undefined && authorization === this.authorization) return () => {};
+    const timer = setInterval(() => {
+      const caller = this.admit(authorization, needed);
+      if (!('denied' in caller)) return;
+      clearInterval(timer);
+      onDenied(caller);
+    }, RECHECK_MILLIS).unref();
+    return () => clearInterval(timer);
   }
 
   /** Why a request looks like that of a web page elsewhere; undefined where it does not. */

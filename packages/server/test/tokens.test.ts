@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Access, rereadTokens } from '../src/index.ts';
 
 const tokens = { ann: { token: 'a', role: 'respond' }, unset: { token: '${UNSET}', role: 'admin' } };
@@ -43,4 +43,22 @@ test('tokens are read again soon for an unknown one, later for a known one, and 
   expect(nameAt(5000, 'b')).toBe('bob');
   load = () => ({});
   expect(nameAt(7000, 'b')).toBeUndefined();
+});
+
+test('a watch tells once of a token that is gone or has lost its role, also where there was no token before', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  let listed = {};
+  const access = new Access({ ...app, tokens: listed }, {}, true);
+  access.follow(() => listed);
+  const told = [];
+  const watch = (token) =>
+    access.watch(token && `Bearer ${token}`, 'read', ({ denied }) => told.push(`${token} ${denied}`));
+  for (const token of [undefined, 'kept', 'removed', 'demoted']) watch(token);
+  watch('closed')();
+  vi.advanceTimersByTime(5000);
+  expect(told).toEqual([]);
+  listed = { a: { token: 'kept', role: 'read' }, b: { token: 'demoted', role: 'ingest' } };
+  vi.advanceTimersByTime(5000);
+  expect(told).toEqual(['undefined unknown', 'removed unknown', 'demoted forbidden']);
 });

@@ -8,8 +8,9 @@ import { createRedactor } from '@logbuddy/notify';
 import type { Epoch, Job, Notification } from '@logbuddy/protocol';
 import { loadDraft, type Subject } from './draft.ts';
 import { pastedFormat } from './explain.ts';
+import { maskEntries } from './masked-entries.ts';
 import { completeFrom } from './period.ts';
-import { contextLogOf, EVERY_RECORD, epochsOf, type RecentLog } from './recent.ts';
+import { allEpochsOf, contextLogOf, EVERY_RECORD, type RecentLog } from './recent.ts';
 import { fieldsToShow, shownLines } from './shown-lines.ts';
 
 const SHOWN = { notifications: 50, lines: 10 };
@@ -40,6 +41,8 @@ export interface BacktestRequest extends Subject {
   log: GivenLog;
   /** Those of the draft's `otherSources`. */
   otherLogs?: Record<string, GivenLog>;
+  /** The draft is matched against the lines as they were written, as it will be once it is in the config. */
+  unmasked?: boolean;
 }
 
 /** The other sources whose logs a back-test of the draft reads. It can do without one that only gives context. */
@@ -94,6 +97,8 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
   const { fields } = everyRecordOf(job).plan;
   const errorAt = fields.indexOf('parseError');
 
+  const redactor = createRedactor(request.app.redact, request.app.redactExcept);
+  let masked = 0;
   const replay = new LinkedReplay(inputs, involved.derived);
   const matches = matchesOf(spec, fields);
   const seen = { read: 0, parseFailures: 0, from: Infinity, to: -Infinity };
@@ -106,7 +111,11 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
   async function* periodOf(input: (typeof inputs)[number]): AsyncGenerator<Epoch> {
     const isOwn = input.spec === spec;
     let hasBegun = false;
-    for await (const epoch of epochsOf(input.log.chunks, everyRecordOf(input.job))) {
+    const reading = everyRecordOf(input.job);
+    const epochs = await allEpochsOf(input.log.chunks, reading);
+    const all = epochs.flatMap(({ entries }) => entries);
+    if (!request.unmasked) masked += maskEntries(all, reading.plan.fields, redactor);
+    for (const epoch of epochs) {
       const entries = epoch.entries.filter(({ time }) => time >= start);
       hasBegun ||= entries.length > 0;
       if (!hasBegun) continue;
@@ -133,7 +142,11 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
     return given && other && contextLogOf(logOf(given).chunks, other);
   });
 
-  const redactor = createRedactor(request.app.redact, request.app.redactExcept);
+  const caveats = [
+    log.moreFiles && `The source has too many files, so ${log.moreFiles} of them are left out.`,
+    masked &&
+      `Secrets were masked in ${masked} of the records before the draft was tried. Only an admin's draft sees them.`,
+  ];
   const valueFields = new Map(spec.alerts.map((alert) => [alert.alertName, (alert as { field?: string }).field]));
   return {
     ...seen,
@@ -144,6 +157,6 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
     total,
     notifications: newest.reverse().map((one) => redactor.notification(one, valueFields.get(one.alertName))),
     warnings,
-    caveats: log.moreFiles ? [`The source has too many files, so ${log.moreFiles} of them are left out.`] : [],
+    caveats: caveats.flatMap((text) => text || []),
   };
 }

@@ -32,6 +32,12 @@ export async function* epochsOf(chunks: RecentChunk[], job: Job): AsyncGenerator
   for (let epoch = await reader.next(signal); epoch; epoch = await reader.next(signal)) yield epoch;
 }
 
+export async function allEpochsOf(chunks: RecentChunk[], job: Job): Promise<ReadEpoch[]> {
+  const epochs: ReadEpoch[] = [];
+  for await (const epoch of epochsOf(chunks, job)) epochs.push(epoch);
+  return epochs;
+}
+
 /** Where the context of a back-test's firings is found. */
 export function contextLogOf(chunks: RecentChunk[], job: Omit<Job, 'plan'>): Log {
   return { ...job, chunks: chunks.map(chunkOf), files: async () => [] };

@@ -1,10 +1,11 @@
-// Finds a source's recent lines that match a query.
+// Finds a source's recent lines that match a query once their secrets are masked.
 import { UserError } from '@logbuddy/base';
-import { type Check, compileQuery, type Entry, fieldsOf, QueryError } from '@logbuddy/checks';
+import { type Check, compileCheck, compileQuery, fieldsOf, QueryError } from '@logbuddy/checks';
 import { compileSource } from '@logbuddy/config';
 import { createRedactor } from '@logbuddy/notify';
 import type { Subject } from './draft.ts';
-import { EVERY_RECORD, epochsOf, type RecentLog } from './recent.ts';
+import { maskEntries } from './masked-entries.ts';
+import { allEpochsOf, EVERY_RECORD, type RecentLog } from './recent.ts';
 import { fieldsToShow, shownLines } from './shown-lines.ts';
 
 const MOST_LINES = 100;
@@ -31,16 +32,13 @@ export async function search(request: Omit<Subject, 'rules'> & { query?: string;
   const check = checkOf(query);
   // The query may name a lookup, which a job keeps only where an alert uses it.
   const job = { ...compileSource(source, {}).job, logFormat: source.logFormat };
+  const redactor = createRedactor(app.redact, app.redactExcept);
   const fields = [...new Set([...fieldsOf(check), ...fieldsToShow(job.logFormat)])];
   const { chunks }: RecentLog = JSON.parse(recent);
-  let [read, matches, newest] = [0, 0, [] as Entry[]];
-  for await (const { entries, counts } of epochsOf(chunks, {
-    ...job,
-    plan: { fields, checks: [check], ticks: false },
-  })) {
-    read += counts.read;
-    matches += entries.length;
-    newest = newest.concat(entries.slice(-MOST_LINES)).slice(-MOST_LINES);
-  }
-  return { read, matches, logs: shownLines(newest, fields, createRedactor(app.redact, app.redactExcept)).reverse() };
+  const epochs = await allEpochsOf(chunks, { ...job, plan: { fields, checks: [EVERY_RECORD], ticks: false } });
+  const entries = epochs.flatMap((epoch) => epoch.entries);
+  maskEntries(entries, fields, redactor);
+  const found = entries.filter(compileCheck(check, fields));
+  const logs = shownLines(found.slice(-MOST_LINES), fields, redactor).reverse();
+  return { read: entries.length, matches: found.length, logs };
 }

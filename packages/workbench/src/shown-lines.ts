@@ -10,14 +10,18 @@ export function fieldsToShow({ logType }: LogFormat): string[] {
 }
 
 /** The entries' lines, with secrets masked as in delivery. */
-export function shownLines(entries: Entry[], fields: string[], redactor: Redactor): string[] {
+export function maskedLines(entries: Entry[], fields: string[], redactor: Redactor): string[] {
   const lines = entries.map(({ values }) => {
     const columns = Object.entries(JSON.parse(values[fields.indexOf(ALL_FIELDS)] ?? '{}'));
     const named = fields.map((name, at): [string, unknown] => [name, values[at]]);
     return { text: values[fields.indexOf('plainText')]!, pairs: [...named, ...columns] };
   });
-  return maskKeyLines(lines.map(({ text }) => text)).map((text, i) => {
-    const masked = redactor.line(text, lines[i]!.pairs);
-    return masked.length > MOST_CHARACTERS ? `${masked.slice(0, MOST_CHARACTERS).toWellFormed()}…` : masked;
-  });
+  return maskKeyLines(lines.map(({ text }) => text)).map((text, i) => redactor.line(text, lines[i]!.pairs));
+}
+
+/** The masked lines, cut to a length that a page can show. */
+export function shownLines(entries: Entry[], fields: string[], redactor: Redactor): string[] {
+  return maskedLines(entries, fields, redactor).map((line) =>
+    line.length > MOST_CHARACTERS ? `${line.slice(0, MOST_CHARACTERS).toWellFormed()}…` : line,
+  );
 }

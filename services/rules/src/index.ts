@@ -55,7 +55,7 @@ export async function startRules(
   addBackupRoutes(server, db instanceof Database ? new Checkpoints(db) : undefined);
   addIncidentRoutes(server, service);
   addAlertRoutes(server, service);
-  addEventsRoute(server, service);
+  addEventsRoute(server, service, context.access);
   addActivityRoutes(server, service);
   const closeWorkbench = addWorkbenchRoutes(server, service, context);
   addDeliveryRoutes(server, service);

@@ -1,7 +1,8 @@
 // Who may make each gRPC call.
+import { Readable } from 'node:stream';
 import type { Role } from '@logbuddy/config';
 import { CALLER, grpc } from '@logbuddy/protocol/grpc';
-import type { Access } from '@logbuddy/server';
+import type { Access, Denial } from '@logbuddy/server';
 
 type Call = { metadata: grpc.Metadata; emit(event: 'error', status: object): unknown };
 type Handler = (call: Call, done?: grpc.sendUnaryData<unknown>) => void;
@@ -17,7 +18,7 @@ export function callerOf(call: object): string {
   return callers.get(call)!;
 }
 
-/** `handlers`, each of which runs only for a caller with its role. */
+/** `handlers`, each of which runs only for a caller with its role. A stream is cut off once its caller loses that. */
 export function guarded(
   handlers: grpc.UntypedServiceImplementation,
   access: Access,
@@ -26,11 +27,14 @@ export function guarded(
     (method: string, handler: Handler): Handler =>
     (call, done) => {
       const [authorization, onBehalfOf] = ['authorization', CALLER].map((key) => call.metadata.get(key)[0]?.toString());
-      const caller = access.admit(authorization, ROLES[method] ?? 'admin');
-      if ('denied' in caller) {
-        const status = { code: CODES[caller.denied], details: caller.message };
+      const role = ROLES[method] ?? 'admin';
+      const refuse = ({ denied, message }: Denial) => {
+        const status = { code: CODES[denied], details: message };
         return void (done ? done(status) : call.emit('error', status));
-      }
+      };
+      const caller = access.admit(authorization, role);
+      if ('denied' in caller) return refuse(caller);
+      if (call instanceof Readable) call.on('close', access.watch(authorization, role, refuse));
       // An ingest service names whoever gave it the command. Only the services' own token is believed in that.
       callers.set(call, (authorization === access.authorization && onBehalfOf) || caller.name);
       handler(call, done);

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Bell, pause, Strict, Type } from '@logbuddy/base';
-import { HttpError, type HttpServer, Media, Text } from '@logbuddy/server';
+import { type Access, HttpError, type HttpServer, Media, Text } from '@logbuddy/server';
 import type { RuleService } from '../rule-service.ts';
 
 const PAGE = 100;
@@ -25,9 +25,9 @@ async function* eventsOf(service: RuleService, start: number, sample: boolean, g
       if (sample) place = Math.max(place, (await store.history.end()) - 1);
       const page = await store.history.after(place, sample ? 1 : PAGE);
       if (page.length === 0) {
-        const quietFrom = Date.now();
+        const quietFrom = performance.now();
         await bell.wait(KEEP_ALIVE_MILLIS, gone);
-        if (Date.now() - quietFrom >= KEEP_ALIVE_MILLIS / 2) yield ':\n\n';
+        if (performance.now() - quietFrom >= KEEP_ALIVE_MILLIS / 2) yield ':\n\n';
         continue;
       }
       place = page.at(-1)!.place;
@@ -41,7 +41,7 @@ async function* eventsOf(service: RuleService, start: number, sample: boolean, g
   }
 }
 
-export function addEventsRoute(server: HttpServer, service: RuleService): void {
+export function addEventsRoute(server: HttpServer, service: RuleService, access: Access): void {
   server.get(
     '/api/v1/events',
     {
@@ -57,7 +57,8 @@ export function addEventsRoute(server: HttpServer, service: RuleService): void {
     },
     async ({ query, headers }, reply) => {
       const gone = new AbortController();
-      reply.raw.on('close', () => gone.abort());
+      const unwatch = access.watch(headers.authorization, 'read', () => gone.abort());
+      reply.raw.on('close', () => gone.abort()).on('close', unwatch);
       const last = headers['last-event-id'] || undefined;
       if (last && !/^\d{1,15}$/.test(String(last))) throw new HttpError(400, 'Last-Event-ID takes the id of an event');
       // An id from another data folder may lie ahead of this one's.

@@ -277,7 +277,7 @@ export function addWorkbenchRoutes(
         },
       },
     },
-    async ({ body: { source, draft, lines, otherLines = {} } }) => {
+    async ({ body: { source, draft, lines, otherLines = {} }, caller }) => {
       const logOf = async (name: string, given: string | undefined) =>
         given === undefined
           ? { until: await presentOf(service, name), recent: await recentOf(name, RECENT_BYTES.all) }
@@ -296,7 +296,10 @@ export function addWorkbenchRoutes(
           if (isNeeded) throw error;
         }
       }
-      return workbench.run('backtest', { ...request, log: await logOf(source, lines), otherLogs });
+      const log = await logOf(source, lines);
+      // Pasted lines hide nothing from whoever has pasted them.
+      const unmasked = caller.role === 'admin' || [log, ...Object.values(otherLogs)].every((one) => 'lines' in one);
+      return workbench.run('backtest', { ...request, log, otherLogs, unmasked });
     },
   );
   return () => workbench.close();
