@@ -13,7 +13,7 @@ const { notifications: TOTAL } = readOptions(
   'How fast the API and the console answer with a long history. It exits with 1 if a goal is missed.',
   { notifications: [1_000_000, 'how many the history holds'] },
 );
-const LIMIT_MILLIS = 200;
+const LIMIT_MILLIS = { route: 100, page: 200 };
 const RUNS = 9;
 const [RULES, SOURCES] = [4000, 20];
 const [HOUR, DAY] = [3_600_000, 86_400_000];
@@ -55,6 +55,7 @@ function outgoingOf(n) {
   const incident = {
     ...{ id: message.id, key: message.key, source: message.dataSource, alert: message.alertName, lasting: isOpen },
     ...{ state: isOpen ? 'firing' : 'resolved', current: isOpen, count: 1, firedAt: now, alsoTold: [], timeline },
+    groupKeys: [hash(`group ${message.alertName}`)],
   };
   const incidents = message.status === 'firing' ? [{ incident, isChanged: true }] : [];
   return { message, endpoints: n % 50 === 1 ? ['hook'] : [], silenced: false, incidents };
@@ -96,7 +97,11 @@ const ROUTES = [
   `alerts?from=${ago(29 * DAY)}`,
   'alerts?range=1h&status=firing',
   'alerts?range=7d',
+  `alerts?to=${ago(25 * DAY)}`,
   'timeline?range=all&active=true',
+  'timeline?range=all&source=source-7',
+  'timeline?range=30d&alertName=alert-0',
+  `timeline?from=${ago(5 * DAY)}&to=${ago(HOUR / 10)}`,
   'alerts?active=true',
   'alerts?active=true&alertName=rare',
   `alerts/${OLD_ID}`,
@@ -105,6 +110,8 @@ const ROUTES = [
     (query) => `incidents${query}`,
   ),
   'incidents?state=open&alertName=alert-0',
+  'incidents?state=resolved&source=source-0',
+  ...['alert-0', 'rare'].map((alert) => `incidents?state=open&groupKey=${hash(`group ${alert}`)}`),
   `incidents/${OLD_ID}`,
   'deliveries?state=dead',
   'deliveries?state=pending',
@@ -124,6 +131,8 @@ const PAGES = {
   [`?incident=${OLD_ID}`]: ['.timeline', '.logs'],
   '?page=sources': ['.source .bars', '.tile'],
   '?page=sources&source=source-7': ['.bars', '.logs'],
+  [`?groupKey=${hash('group alert-0')}`]: ['.notification'],
+  '?page=workbench&source=source-7': ['textarea'],
   '?page=audit': ['.empty strong'],
   '?page=rules&list=alerts': ['.notification'],
   '?page=alerts': ['.notification', '.chart'],
@@ -140,12 +149,14 @@ async function visit([query, selectors]) {
     window.history.pushState(null, '', to || './');
     window.dispatchEvent(new PopStateEvent('popstate'));
   };
-  show('?page=workbench');
+  show(query.includes('workbench') ? '?page=audit' : '?page=workbench');
   await new Promise((resolve) => setTimeout(resolve, 150));
   const start = performance.now();
   show(query);
-  do await new Promise(requestAnimationFrame);
-  while (document.querySelector('[aria-busy=true]') || !selectors.every((one) => document.querySelector(one)));
+  do {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - start > 10_000) throw new Error(`${query} does not show ${selectors}`);
+  } while (document.querySelector('[aria-busy=true]') || !selectors.every((one) => document.querySelector(one)));
   return performance.now() - start;
 }
 
@@ -155,11 +166,11 @@ function cpuMillis() {
 }
 
 /** `moreCpu` gives the browser's. */
-async function report(name, time, moreCpu = async () => 0) {
+async function report(name, limit, time, moreCpu = async () => 0) {
   const [times, cpu] = [[], cpuMillis() + (await moreCpu())];
   for (let run = 0; run < RUNS; run++) times.push(await time());
   const cpuEach = (cpuMillis() + (await moreCpu()) - cpu) / RUNS;
-  const misses = table.print(name, [times[0], atMost(LIMIT_MILLIS, median(times)), Math.max(...times), cpuEach]);
+  const misses = table.print(name, [times[0], atMost(limit, median(times)), Math.max(...times), cpuEach]);
   if (misses.length > 0) process.exitCode = 1;
 }
 
@@ -189,7 +200,7 @@ try {
 
   table = new Table({ 'first, ms': 0, 'median, ms (goal)': 0, 'worst, ms': 0, 'CPU ms': 0 }, ROUTES);
   for (const route of ROUTES) {
-    await report(route, async () => {
+    await report(route, LIMIT_MILLIS.route, async () => {
       const start = performance.now();
       const { status, text } = await lab.api(`/api/v1/${route}`);
       if (status !== 200) throw new Error(`${route}: ${text}`);
@@ -207,7 +218,8 @@ try {
     await session.send('Performance.enable', { timeDomain: 'threadTicks' });
     const pageCpu = async () =>
       1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
-    for (const entry of Object.entries(PAGES)) await report(`/${entry[0]}`, () => page.evaluate(visit, entry), pageCpu);
+    for (const entry of Object.entries(PAGES))
+      await report(`/${entry[0]}`, LIMIT_MILLIS.page, () => page.evaluate(visit, entry), pageCpu);
   }
 } finally {
   await browser?.close();

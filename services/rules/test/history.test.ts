@@ -65,7 +65,7 @@ test('pages, totals and timelines equal a plain filter of all that history holds
         expect(got).toEqual(wanted);
         expect(await store.history.count({ ...filter, from, to, active })).toBe(wanted.length);
 
-        const stepMillis = active ? 2 * HOUR : 30 * MINUTE;
+        const stepMillis = limit % 2 ? 2 * HOUR : 30 * MINUTE;
         const timelineCounts = await store.history.timelineCounts({
           ...{ ...filter, active, stepMillis },
           from: from ?? START,

@@ -1,8 +1,9 @@
 import type { Addition, Detail, History, HistoryQuery, Outgoing, Recorded } from './history.ts';
 import { DELIVERY_LEASE, NEWEST_SEQ, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
-import { ACTIVE_INCIDENT, Catalogue, forgettingTallies } from './sql-catalogue.ts';
+import { ACTIVE_INCIDENT, Catalogue } from './sql-catalogue.ts';
 import { receiptsOf } from './sql-receipts.ts';
 import { MUTED, recording } from './sql-recording.ts';
+import { forgettingTallies, type Tallied } from './sql-tallies.ts';
 
 /** One pruning holds up commits for some tens of milliseconds at most. */
 const PRUNED_AT_ONCE = 2000;
@@ -101,8 +102,9 @@ export class SqlHistory implements History {
       return db.all<Row & { id: number }>(due, before, lastOverLimit);
     };
     const dead = "FROM deliveries WHERE state = 'dead'";
-    const notifications = await oldest<{ kind: number; time: number }>(
-      `SELECT seq AS id, created_at, kind, time FROM notifications WHERE NOT ${isNewestFiringOf('current = 1')}`,
+    const notifications = await oldest<Tallied>(
+      `SELECT seq AS id, created_at, time, source AS "dataSource", alert AS "alertName", status, severity
+       FROM notifications CROSS JOIN kinds WHERE kinds.kind = notifications.kind AND NOT ${isNewestFiringOf('current = 1')}`,
       (await this.end()) - most.notifications,
     );
     const letters = await oldest(

@@ -5,7 +5,7 @@ import { conditionsOf, type Parameter, pageOf, type Sql, type Statement, valueIn
 import { DESCRIBED, describe } from './sql-outbox.ts';
 import { changingStanding, recording } from './sql-recording.ts';
 
-/** The partial indexes are used only by queries that repeat their conditions word for word. */
+/** SQLite uses the partial index `incidents_open` only for a query that has exactly this text. */
 const IS_OPEN = "state <> 'resolved'";
 const STATES = {
   open: IS_OPEN,
@@ -13,18 +13,28 @@ const STATES = {
   acknowledged: `${IS_OPEN} AND state = 'acknowledged'`,
   resolved: "state = 'resolved'",
 };
-const FILTERS = { source: 'source = ?', alertName: 'alert = ?', groupKey: `${IS_OPEN} AND body LIKE ?` };
+const STATE_LISTS = {
+  any: "state IN ('firing', 'acknowledged', 'resolved')",
+  open: "state IN ('firing', 'acknowledged')",
+  firing: "state = 'firing'",
+  acknowledged: "state = 'acknowledged'",
+  resolved: "state = 'resolved'",
+};
+const NAMES = { source: 'source = ?', alertName: 'alert = ?' };
 
 function whereOf({ state, groupKey, ...names }: IncidentFilter): Statement {
-  const [conditions, parameters] = conditionsOf(FILTERS, { ...names, groupKey: groupKey && `%"${groupKey}"%` });
-  const where = `${state ? STATES[state] : 'TRUE'} AND ${conditions}`;
-  if (names.source === undefined || (state && state !== 'resolved')) return [where, ...parameters];
-  // The index `incidents_by_alert` serves a source only if its alerts are named.
-  return [`${where} AND alert IN (SELECT alert FROM kinds WHERE source = ?)`, ...parameters, names.source];
+  const [named, values] = conditionsOf(NAMES, names);
+  const inState = state ? STATES[state] : 'TRUE';
+  if (groupKey) return [`${IS_OPEN} AND ${inState} AND ${named} AND group_keys LIKE ?`, ...values, `%${groupKey}%`];
+  if (values.length === 0) return [inState];
+  // With a value or a list for each column of `incidents_by_alert`, SQLite reads only the newest entries of each.
+  const other = names.source === undefined ? 'source' : 'alert';
+  const others = `${other} IN (SELECT ${other} FROM kinds WHERE ${named})`;
+  return [`${STATE_LISTS[state ?? 'any']} AND ${named} AND ${others}`, ...values, ...values];
 }
 
 const COLUMNS = `first, incidents.id, key, source, alert, lasting, state, current, sent_at, due_at, count, fired_at,
-  muted, endpoints, incidents.body`;
+  muted, endpoints, group_keys, incidents.body`;
 const WITH_FIRING = 'incidents JOIN notifications ON seq = notification';
 
 interface Row extends Pick<Incident, 'id' | 'key' | 'source' | 'alert' | 'state' | 'count'> {
@@ -36,6 +46,7 @@ interface Row extends Pick<Incident, 'id' | 'key' | 'source' | 'alert' | 'state'
   fired_at: number;
   muted: number;
   endpoints: string;
+  group_keys: string | null;
   body: string;
 }
 
@@ -58,6 +69,7 @@ function incidentOf(row: Row): StoredIncident['incident'] {
     muted: row.muted !== 0,
     addressees: JSON.parse(row.endpoints),
     alsoTold: [],
+    groupKeys: row.group_keys?.split(','),
     timeline: body.timeline ?? [{ at: row.fired_at, event: 'opened' }],
     ...body,
   };
@@ -112,7 +124,7 @@ export class SqlIncidents implements Incidents {
   }
 
   ofAlert(source: string, alertName: string, limit: number, firedAfter?: number): Promise<StoredIncident[]> {
-    const isOpen = "state IN ('firing', 'acknowledged')";
+    const isOpen = STATE_LISTS.open;
     const [when, ...times]: Statement =
       firedAfter === undefined ? [isOpen] : [`(${isOpen} OR fired_at > ?)`, firedAfter];
     return this.#load(
@@ -126,7 +138,7 @@ export class SqlIncidents implements Incidents {
 
   async anyLasting(source: string, alertName: string): Promise<boolean> {
     const sql = `SELECT 1 FROM incidents
-      WHERE alert = ? AND source = ? AND state IN ('firing', 'acknowledged') AND lasting = 1 LIMIT 1`;
+      WHERE alert = ? AND source = ? AND ${STATE_LISTS.open} AND lasting = 1 LIMIT 1`;
     return (await valueIn(this.#db, sql, alertName, source)) !== undefined;
   }
 
@@ -159,9 +171,9 @@ export class SqlIncidents implements Incidents {
     ]);
   }
 
-  /** Nearly all incidents are resolved, so this avoids any query that would have to test each of those. */
+  /** No index has all resolved incidents, so their number is that of all less that of the open ones. */
   async #count(filter: IncidentFilter): Promise<number> {
-    if (filter.state === 'resolved')
+    if (filter.state === 'resolved' && filter.source === undefined && filter.alertName === undefined)
       return (await this.#count({ ...filter, state: undefined })) - (await this.#count({ ...filter, state: 'open' }));
     const [where, ...parameters] = whereOf(filter);
     return (await valueIn<number>(this.#db, `SELECT count(*) FROM incidents WHERE ${where}`, ...parameters))!;

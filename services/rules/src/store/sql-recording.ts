@@ -2,9 +2,10 @@
 import type { Incident } from '../delivery/incidents/incident.ts';
 import type { Outgoing } from './history.ts';
 import { NEWEST_SEQ, type Parameter, type Sql, type Statement } from './sql.ts';
-import { ACTIVE_INCIDENT, addingKinds, addingTallies, KIND, kindOf } from './sql-catalogue.ts';
+import { ACTIVE_INCIDENT } from './sql-catalogue.ts';
 import { DESCRIBED, describe } from './sql-outbox.ts';
 import { inBatches, type Row } from './sql-rows.ts';
+import { addingKinds, addingTallies, KIND, kindOf } from './sql-tallies.ts';
 
 /** The values of the column `notifications.muted`. */
 export const MUTED = { silenced: 1, inhibited: 2 };
@@ -29,17 +30,18 @@ const addingReceipts = inBatches(
 );
 
 /** The columns of `incidents` that change other than by a further firing. */
-export const STANDING = 'state, current, held, sent_at, due_at, body';
+export const STANDING = 'state, current, held, sent_at, due_at, group_keys, body';
 
 /** The values of `STANDING`. */
 export function standingOf(incident: Incident): Parameter[] {
   const { seq, id, key, source, alert, lasting, count, firedAt, muted, addressees, ...changing } = incident;
-  const { state, current, sentAt = null, dueAt = null, ...body } = changing;
-  return [state, Number(current), Number(body.held !== undefined), sentAt, dueAt, JSON.stringify(body)];
+  const { state, current, sentAt = null, dueAt = null, groupKeys, ...body } = changing;
+  const held = Number(body.held !== undefined);
+  return [state, Number(current), held, sentAt, dueAt, groupKeys?.join() ?? null, JSON.stringify(body)];
 }
 
 const addingIncidents = inBatches(
-  `${ADDED_SEQ}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${ADDED_SEQ}, ?, ?`,
+  `${ADDED_SEQ}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${ADDED_SEQ}, ?, ?`,
   (rows) => `INSERT INTO incidents (first, id, key, source, alert, lasting, ${STANDING}, notification, count, fired_at)
     VALUES ${rows}`,
 );
@@ -51,7 +53,7 @@ const countingFirings = inBatches(
 
 export function changingStanding(incident: Incident): Statement {
   return [
-    `UPDATE incidents SET (${STANDING}) = (?, ?, ?, ?, ?, ?) WHERE first = ?`,
+    `UPDATE incidents SET (${STANDING}) = (?, ?, ?, ?, ?, ?, ?) WHERE first = ?`,
     ...standingOf(incident),
     incident.seq!,
   ];

@@ -13,24 +13,26 @@ export const INCIDENTS = `
     held INTEGER NOT NULL,
     sent_at INTEGER,
     due_at INTEGER,
+    -- The keys of the endpoints' groups that it has joined, with commas between them.
+    group_keys TEXT,
     body TEXT NOT NULL,
     notification INTEGER NOT NULL,
     count INTEGER NOT NULL,
     fired_at INTEGER NOT NULL,
-    -- For one that lasts: those of its newest firing, so that what is firing can be filtered by an index alone.
+    -- The kind and event time of a lasting incident's newest firing, so that an index alone finds what is firing now.
     kind INTEGER,
     time INTEGER
   );
   INSERT INTO incidents
     SELECT seq, id, key, source, alert, 1, 'firing', 1, firing.silenced,
-      CASE firing.silenced WHEN 0 THEN created_at END, NULL, '{}', seq, 1, created_at, firing.kind, firing.time
+      CASE firing.silenced WHEN 0 THEN created_at END, NULL, NULL, '{}', seq, 1, created_at, firing.kind, firing.time
     FROM firing JOIN notifications ON seq = notification JOIN kinds ON kinds.kind = notifications.kind;
   DROP TABLE firing;
   CREATE INDEX incidents_by_id ON incidents (id);
   CREATE INDEX incidents_by_alert ON incidents (alert, source, state);
   CREATE INDEX incidents_by_notification ON incidents (notification);
   CREATE INDEX incidents_current ON incidents (key) WHERE current = 1;
-  CREATE INDEX incidents_open ON incidents (first, state, alert, source) WHERE state <> 'resolved';
+  CREATE INDEX incidents_open ON incidents (first, state, alert, source, group_keys) WHERE state <> 'resolved';
   CREATE INDEX incidents_active ON incidents (notification, kind, time, lasting, state) WHERE lasting = 1 AND state <> 'resolved';
   CREATE INDEX incidents_held ON incidents (held) WHERE held = 1;
   CREATE INDEX incidents_due ON incidents (due_at) WHERE due_at IS NOT NULL;
