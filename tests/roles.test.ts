@@ -66,21 +66,31 @@ test('on each port, each route in the table refuses every role but its own', asy
   }
 });
 
-test('a reload that removes a token, or its role, ends the streams that are open under it', async ({ lab }) => {
+test("only an admin's draft sees secrets, and a reload ends the streams whose token or role it removes", async ({
+  lab,
+}) => {
+  lab.env.LOGBUDDY_TOKEN = 'the-token';
   await lab.configure({ app: { tokens } });
+  lab.log({ message: 'login', password: 'tunafish' });
   await lab.up();
+  const body = { source: 'app', draft: { rules: { guess: { check: 'password:tuna*' } } } };
+  const matchesAs = async (role, more) =>
+    (await lab.api('/api/v1/backtest', { method: 'POST', body: { ...body, ...more }, ...as(role) })).json.rules?.[0]
+      .matches;
+  expect(await until('the recent lines', () => matchesAs('admin'))).toBe(1);
+  expect([await matchesAs('read'), await matchesAs('respond')]).toEqual([0, 0]);
+  expect(await matchesAs('read', { lines: '{"password": "tunafish"}' })).toBe(1);
+
   const client = connect(lab);
   onTestFinished(() => client.close());
-  const eventsAs = (role) => fetch(`http://127.0.0.1:${lab.ports.gateway}/api/v1/events`, as(role));
-  const events = await eventsAs('read');
+  const events = await fetch(`http://127.0.0.1:${lab.ports.gateway}/api/v1/events`, as('read'));
   const pushEnds = {};
   const push = client.ingest(bearer('ingest-secret'), (error) => (pushEnds.code = error.code));
   push.write({ dsName: 'app', logEntries: [{ message: 'first' }] });
+  await lab.committed(2);
   const attached = client.attach(bearer('admin-secret'));
   const detached = new Promise((resolve) => attached.on('error', ({ code }) => resolve(code)));
   await once(attached, 'data');
-  const read = async () => (await lab.api('/api/v1/status', as('respond'))).json.sources[0].read;
-  await until('the first push', read);
 
   const { 'the-respond': respond, 'the-admin': admin } = tokens;
   await lab.configure({ app: { tokens: { 'the-respond': respond, 'the-admin': { ...admin, role: 'read' } } } });
@@ -88,19 +98,6 @@ test('a reload that removes a token, or its role, ends the streams that are open
   expect(await events.text()).toContain('retry:');
   expect(await until('the push to end', () => pushEnds.code)).toBe(grpc.status.UNAUTHENTICATED);
   expect(await detached).toBe(grpc.status.PERMISSION_DENIED);
-});
-
-test("only an admin's draft is matched against the secrets in recent lines", async ({ lab }) => {
-  await lab.configure({ app: { tokens } });
-  lab.log({ message: 'login', password: 'swordfish' });
-  await lab.up();
-  const body = { source: 'app', draft: { rules: { guess: { check: 'password:sword*' } } } };
-  const matchesAs = async (role, more) =>
-    (await lab.api('/api/v1/backtest', { method: 'POST', body: { ...body, ...more }, ...as(role) })).json.rules?.[0]
-      .matches;
-  expect(await until('the recent lines', () => matchesAs('admin'))).toBe(1);
-  expect([await matchesAs('read'), await matchesAs('respond')]).toEqual([0, 0]);
-  expect(await matchesAs('read', { lines: '{"password": "swordfish"}' })).toBe(1);
 });
 
 test('changes are audited under the name of their token, which a reload reads from its file again', async ({ lab }) => {
