@@ -128,6 +128,41 @@ describe.each(['app.log', 'app*'])('with the location %s', (location) => {
     expect(await w.settle()).toEqual(['a', 'b', 'c']);
   });
 
+  test('a copy waits for as long as its original is not truncated, also across a restart', async () => {
+    const w = await following('a');
+    w.copy('app.log', 'app.log.1');
+    await w.settle();
+    await w.stop();
+    await w.start();
+    await w.settle();
+    w.write('app.log', text('b'));
+    expect(await w.settle()).toEqual(['a', 'b']);
+  });
+
+  test('a line that is read within the same millisecond as the copy ends does not hide the copy', async () => {
+    const w = await following(BANNER);
+    w.append('app.log', text('a'));
+    await w.step();
+    w.copy('app.log', 'app.log.1');
+    w.append('app.log', text('b'));
+    const copiedAt = (w.wallTime + 0.5) / 1000;
+    fs.utimesSync(w.path('app.log.1'), copiedAt, copiedAt);
+    await w.step();
+    w.write('app.log', text('c'));
+    expect(await w.settle()).toEqual(['a', 'b', BANNER, 'c']);
+  });
+
+  test('a short copy that lacks the last lines read is recognised after a restart', async () => {
+    const w = await following('a');
+    w.copy('app.log', 'app.log.1');
+    w.append('app.log', text('b'));
+    await w.step();
+    await w.stop();
+    w.write('app.log', text('c'));
+    await w.start();
+    expect(await w.settle()).toEqual(['a', 'b', 'c']);
+  });
+
   test('a copy that takes seconds to make is still a copy', async () => {
     const lines = [...'abcdefgh'];
     const w = await following(...lines);

@@ -1,28 +1,23 @@
 // How files are followed through rotation.
 //
 // A *part* is one run of a log's content. It keeps its name and offset while the content is renamed, copied or gzipped,
-// and new content under the old file name is a new part. A *scan* works out what has happened on disk, in three steps:
-//   1. `survey.ts` lists the files that the location matches, and their rotations;
-//   2. `locate.ts` finds each known part by its inode, and checks that the content is still the same;
-//   3. `arrivals.ts` decides of each other file whether it is the copy of a lost part, a new part, or old history.
+// and new content under the old file name is a new part. A *scan* (`scanner.ts`) works out what has happened on disk.
 // Between scans only growth is handled: a busy file is simply read, and a quiet one is checked when `watcher.ts` reports
 // a write. Anything else brings the next scan forward.
 import type { Chunk, PartTail, Poll, Positions, Source } from '../source.ts';
-import { Arrivals } from './arrivals.ts';
 import { ChunkBuffer, isAllZeros, NO_BYTES } from './buffer.ts';
-import { cannotRead, Disk, type FileInfo, isMissing, type Location, realPath, unchanged } from './disk.ts';
+import { cannotRead, Disk, type FileInfo, isMissing, type Location, unchanged } from './disk.ts';
 import { BrokenGzip } from './gzip.ts';
-import { locate } from './locate.ts';
 import { guardRemoteMounts } from './mounts.ts';
 import type { FileOptions } from './options.ts';
 import { type FilePosition, Part, QUIET_MILLIS } from './part.ts';
 import { Parts } from './parts.ts';
+import { type Problems, Scanner } from './scanner.ts';
 import { ScanSchedule } from './schedule.ts';
-import { Survey } from './survey.ts';
 import { tailOf } from './tail.ts';
 import { Watcher } from './watcher.ts';
 
-/** Some writes give no event, such as those to a file that is mounted by itself. So files also take turns to be checked. */
+/** Some writes give no event, such as those to a bind-mounted file. So this many files are also checked this often, in turn. */
 const SWEEP = { millis: 900, files: 100 };
 /** A file that grew this recently counts as busy, and does without events. */
 const BUSY_MILLIS = 400;
@@ -31,7 +26,6 @@ const GZIP_PAUSE_MILLIS = 60_000;
 /** A binary file, or the hole of a sparse one, gets one read in this time. */
 const DEFER_MILLIS = 50;
 const MIN_HOLE_BYTES = 1024;
-const FAR_BEHIND_BYTES = 1 << 30;
 
 export type FollowOptions = Partial<FileOptions> & {
   partialLineMillis: number;
@@ -42,11 +36,6 @@ export type FollowOptions = Partial<FileOptions> & {
   wallTime?: () => number;
   watcher?: Pick<Watcher, 'watch' | 'close'>;
 };
-
-function summary(problems: Set<string>): string | undefined {
-  const [first] = problems;
-  return problems.size > 1 ? `${first} (and ${problems.size - 1} more)` : first;
-}
 
 /** The live source of a location: follows its files as they grow and are rotated. */
 export class Follower implements Source {
@@ -68,15 +57,10 @@ export class Follower implements Source {
   /** The binary and sparse files that have had their turn, and wait for the next. */
   readonly #deferred = new Set<Part>();
   #parts = new Parts();
-  #arrivals!: Arrivals;
-  /** The latest scan's view. Holding it keeps its folder listings for the next scan. */
-  #disk = new Disk();
+  #scanner!: Scanner;
   #sweep: Iterator<Part> | undefined;
   #sweptAt = 0;
-  #error: string | undefined;
-  #warning: string | undefined;
-  #waiting: string | undefined;
-  #commits = false;
+  #problems: Problems = {};
 
   constructor(location: Location, options: FollowOptions, wake: () => void) {
     guardRemoteMounts();
@@ -93,7 +77,12 @@ export class Follower implements Source {
   async seek(committed: Positions | undefined): Promise<Positions> {
     this.#drop();
     const parts = this.#parts;
-    this.#arrivals = new Arrivals(parts, this.#location);
+    this.#scanner = new Scanner(
+      parts,
+      this.#location,
+      { now: this.#now, wallTime: this.#wallTime },
+      this.#options.warn,
+    );
     parts.now = this.#now();
     for (const [name, position] of committed ?? []) {
       const part = new Part(position as FilePosition, name);
@@ -119,7 +108,7 @@ export class Follower implements Source {
       if (!later?.has(part)) parts.push(part.name);
     }
     for (const part of this.#deferred) lag += part.lag;
-    return { parts, lag, waiting: this.#waiting, error: this.#error, warning: this.#warning };
+    return { parts, lag, ...this.#problems };
   }
 
   async read(name: string, maxBytes: number): Promise<Chunk | undefined> {
@@ -130,7 +119,7 @@ export class Follower implements Source {
     try {
       if (!part.pending && this.#isReadable(part)) {
         const read = part.hasFastPath
-          ? part.readBusy(this.#buffer, maxBytes, this.#wallTime())
+          ? part.readBusy(this.#buffer, maxBytes, this.#wallTime)
           : await (preamble ? part.preamble() : part.read(this.#buffer, maxBytes, this.#wallTime()));
         bytes = preamble ? read! : this.#afterRead(part, read);
       }
@@ -153,7 +142,7 @@ export class Follower implements Source {
   }
 
   committed(positions: Positions): void {
-    this.#commits = true;
+    this.#parts.areCommitted = true;
     for (const part of this.#parts.unsaved) if (positions.has(part.name)) this.#parts.unsaved.delete(part);
   }
 
@@ -219,6 +208,7 @@ export class Follower implements Source {
     this.#offer(part);
   }
 
+  /** Marks the part as ready, if it has anything for the reader. */
   #offer(part: Part): void {
     if (part.pending || (this.#hasBytes(part) && !this.#deferred.has(part))) this.#ready.add(part);
   }
@@ -228,7 +218,7 @@ export class Follower implements Source {
     const handle = part.handle!;
     part.busy = bytes !== undefined && bytes.length > 0 && !handle.gzip;
     if (!bytes) {
-      // A gzip that ends before the offset is broken, and has no copy.
+      // A gzip that ends before the offset is broken, and not truncated. `finish` throws for it.
       handle.finish();
       this.#parts.now = this.#now();
       this.#parts.truncate(part);
@@ -274,7 +264,7 @@ export class Follower implements Source {
   #onReadError(part: Part, error: unknown): void {
     part.busy = false;
     if (isMissing(error)) this.#hurry();
-    else this.#error = part.error = cannotRead(part.found!.path, error);
+    else this.#problems.error = part.error = cannotRead(part.found!.path, error);
     this.#schedule.unsettle();
     // The next scan tries again, but a broken gzip stays so until it changes.
     if (!(error instanceof BrokenGzip)) part.verified = undefined;
@@ -296,71 +286,14 @@ export class Follower implements Source {
   }
 
   async #scan(skipHistory: boolean): Promise<void> {
-    const parts = this.#parts;
-    parts.scan++;
-    parts.now = this.#now();
-    parts.wallTime = this.#wallTime();
     this.#schedule.begin();
-    const disk = new Disk();
-    const survey = new Survey(disk, this.#location, parts);
-    const listedAt = this.#now();
-    this.#disk = disk;
-    await locate(parts, survey);
-    await this.#arrivals.admit(survey, skipHistory);
-    this.#waiting = survey.matches === 0 ? disk.whyNone(this.#location) : undefined;
-    const errors = new Set(disk.errors.values());
-    const warnings = new Set<string>();
-    let settled = !this.#arrivals.undecided;
-    for (const part of parts.byName.values()) {
-      if (part.ending || !part.handle) this.#retire(part, survey);
-      if (part.error) errors.add(part.error);
-      const warning = warningOf(part);
-      if (warning) warnings.add(warning);
-      if (warning && part.loggedAs !== (part.anomaly ?? 'behind')) {
-        part.loggedAs = part.anomaly ?? 'behind';
-        this.#options.warn?.(warning);
-      }
-      if (part.ending || part.missing || (part.handle?.gzip && part.lag > 0)) settled = false;
-      this.#offer(part);
-    }
-    this.#error = summary(errors);
-    this.#warning = summary(warnings);
-    const folders = [...this.#disk.folders.values()].filter((folder) => folder !== undefined);
-    const watched = this.#watcher.watch(folders, this.#filesToWatch(survey));
-    const outcome = { calls: disk.work, millis: listedAt - parts.now, watched, settled: settled && errors.size === 0 };
-    this.#schedule.end(this.#now(), outcome);
+    const { problems, folders, files, outcome } = await this.#scanner.scan(skipHistory);
+    this.#problems = problems;
+    for (const part of this.#parts.byName.values()) this.#offer(part);
+    this.#schedule.end(this.#now(), { ...outcome, watched: this.#watcher.watch(folders, files) });
   }
 
-  /** The followed files, and the empty ones that will be followed once they have content. */
-  #filesToWatch(survey: Survey): Map<string, string> {
-    const files = new Map<string, string>();
-    for (const { key, path, size } of survey.files.values()) {
-      const part = this.#parts.byKey.get(key);
-      if (part || size === 0) files.set(part?.real ?? realPath(path), key);
-    }
-    return files;
-  }
-
-  /** Lets go of a part that has been rotated away or lost, once it is quiet. */
-  #retire(part: Part, survey: Survey): void {
-    const { now, scan, unsaved } = this.#parts;
-    const { handle, found, missing } = part;
-    if (part.pending || part.lag > 0 || now - part.activeAt < QUIET_MILLIS || (handle && missing)) return;
-    if (part.ending) {
-      part.ending = false;
-      part.pending = 'last';
-      if (found && !found.matched && !survey.rotationOf.has(found.key)) part.update({ left: true });
-      if (!found?.matched) handle?.close();
-    }
-    if (handle || scan <= Math.max(missing!.scan, part.awaitedIn) + 1) return;
-    // A location with no file at all may be a volume that is not mounted.
-    if (survey.matches === 0 && !part.truncated) return;
-    // After a crash, this part's position is what leads to a later rotation that has no committed position yet.
-    const family = this.#parts.familyOf(part);
-    if (!this.#commits || unsaved.size === 0 || !family.parts.some((other) => unsaved.has(other) && other.handle))
-      part.pending = 'gone';
-  }
-
+  /** Returns whether the path is that of a busy file, whose events the watcher can leave out. */
   #onEvent(path: string | undefined): boolean {
     const part = path === undefined ? undefined : this.#parts.byPath.get(path);
     if (!part) {
@@ -385,17 +318,8 @@ export class Follower implements Source {
   }
 }
 
-/** The parts that have not been started, less the `count` oldest of them. */
+/** The parts that `maxFilesPerTrigger` holds back: those not yet started, except for the `count` oldest. */
 function unstartedBeyond(count: number, parts: Iterable<Part>): Set<Part> {
   const unstarted = [...parts].filter((part) => part.position.offset === 0 && part.lag > 0);
   return new Set(unstarted.sort((a, b) => a.position.since - b.position.since).slice(count));
-}
-
-function warningOf(part: Part): string | undefined {
-  const { anomaly, found, lag } = part;
-  if (!found || part.position.left) return undefined;
-  if (anomaly === 'binary') return `${found.path} is not text: leave it out with the option exclude`;
-  if (anomaly === 'sparse' && lag > 0)
-    return `${found.path} is a sparse file: if it is no log, leave it out with the option exclude`;
-  return lag >= FAR_BEHIND_BYTES ? `${found.path} has ${Math.round(lag / 2 ** 30)} GiB still to read` : undefined;
 }

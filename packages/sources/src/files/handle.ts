@@ -134,8 +134,10 @@ export class Handle {
   }
 
   #readRaw(target: Buffer, position: number): number {
-    let length = 0;
-    for (let more = 1; more > 0 && length < target.length; length += more) {
+    let length = this.readOnce(target, position);
+    // A second call could find the file truncated and written again, and join old content to new. So only a remote file,
+    // which may give less than it has, gets one.
+    for (let more = length; this.remote && more > 0 && length < target.length; length += more) {
       more = this.readOnce(target.subarray(length), position + length);
     }
     return length;

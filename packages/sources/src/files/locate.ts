@@ -6,7 +6,7 @@ import { type Part, QUIET_MILLIS } from './part.ts';
 import { familyKey, type Parts } from './parts.ts';
 import type { Survey } from './survey.ts';
 
-/** The longest time between a file's going and its copy's coming. */
+/** How long after a file vanishes a file under any name may still turn up as its copy. */
 export const COPY_MILLIS = 1000;
 
 /**

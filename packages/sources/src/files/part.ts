@@ -32,8 +32,8 @@ export type FilePosition = {
   until: number;
   /** In unpacked bytes. */
   offset: number;
-  /** The length and checksum of its start. */
-  head: [number, number];
+  /** The length and checksum of its start, and the checksum of its first line if that ends there. */
+  head: [length: number, sum: number] | [length: number, sum: number, firstLine: number];
   /** The checksum of the bytes before the offset. */
   tail: number;
   /**
@@ -46,11 +46,18 @@ export type FilePosition = {
   left?: true;
 };
 
-/**
- * A part's name starts with its age, because among records with the same time the reader takes those of the first name
- * first.
- */
+/** The reader orders records of the same time by their parts' names. So a name starts with a time, and older parts come first. */
 const nameFor = ({ since, path }: FilePosition) => `${since.toString(36)}:${basename(path)}:${randomUUID().slice(-10)}`;
+
+function firstLineSum(head: Buffer): number | undefined {
+  const end = head.indexOf(10);
+  return end < 0 ? undefined : crc32(head.subarray(0, end));
+}
+
+function checksumsOf(head: Buffer): FilePosition['head'] {
+  const firstLine = firstLineSum(head);
+  return firstLine === undefined ? [head.length, crc32(head)] : [head.length, crc32(head), firstLine];
+}
 
 /** One run of content, which may pass from file to file: renamed, copied and truncated, or gzipped. */
 export class Part {
@@ -150,7 +157,7 @@ export class Part {
   /** Takes note of its first bytes before any is delivered, so that even a position at 0 names this content. */
   begin(head: Buffer): void {
     this.#noteHead(head);
-    this.update({ head: [head.length, crc32(head)] });
+    this.update({ head: checksumsOf(head) });
   }
 
   /** Whether content that starts with `head` agrees with this part's start, as far as both go. */
@@ -161,6 +168,16 @@ export class Part {
     }
     const common = Math.min(head.length, this.head.length);
     return common > 0 && this.head.compare(head, 0, common, 0, common) === 0;
+  }
+
+  /**
+   * Whether a file that is too short for `startsLike` has this part's first line. After a restart, nothing else can show
+   * that it is a copy which was made before the part's last lines were written.
+   */
+  sharesFirstLine(head: Buffer): boolean {
+    const [length, , firstLine] = this.position.head;
+    if (this.head || this.position.offset === 0 || head.length >= length) return false;
+    return firstLine !== undefined && firstLineSum(head) === firstLine;
   }
 
   /** Whether `handle` has the bytes that came before the offset, other bytes, or ends too soon to say. */
@@ -225,11 +242,14 @@ export class Part {
     );
   }
 
-  /** As `read`, with a single system call. The wall clock stands in for the file's modification time. */
-  readBusy(buffer: ChunkBuffer, maxBytes: number, wallTime: number): Buffer | undefined {
+  /**
+   * As `read`, with a single system call. The wall clock stands in for the file's modification time, and must not be
+   * earlier than that. So it is read after the call, and rounded up.
+   */
+  readBusy(buffer: ChunkBuffer, maxBytes: number, wallTime: () => number): Buffer | undefined {
     const target = buffer.take(WINDOW + maxBytes);
     const length = this.handle!.readOnce(target, this.position.offset - WINDOW);
-    return this.#continuesIn(target, length) ? this.#take(target, length, wallTime) : undefined;
+    return this.#continuesIn(target, length) ? this.#take(target, length, wallTime() + 1) : undefined;
   }
 
   /** Moves past the zeros that follow the offset, as far as a few milliseconds allow. */
@@ -279,8 +299,7 @@ export class Part {
     let { head } = this.position;
     if (head[0] < WINDOW || offset < WINDOW) {
       // Past offset 0 the checksum covers only what was read, since a copy may lack the rest.
-      const start = (this.head ?? NO_BYTES).subarray(0, offset || WINDOW);
-      head = [start.length, crc32(start)];
+      head = checksumsOf((this.head ?? NO_BYTES).subarray(0, offset || WINDOW));
     }
     // Spelled out, because a spread costs as much as the read itself.
     const { path, home, moved, inode, born, since, preamble, packed, left } = this.position;

@@ -11,7 +11,7 @@ export interface Family {
   folders: Set<string>;
   parts: Part[];
   /**
-   * The part that the location matched under the log's own name. Without one, the log's other rotations are ignored.
+   * The latest part that was found under the log's own name. Without one, rotations outside the location are ignored.
    */
   current: Part | undefined;
 }
@@ -26,6 +26,8 @@ export class Parts {
   readonly families = new Map<string, Family>();
   /** The parts that have no committed position yet. */
   readonly unsaved = new Set<Part>();
+  /** Whether the reader commits positions at all. A command that only looks at a log does not. */
+  areCommitted = false;
   /** The number and time of the latest scan. */
   scan = 0;
   now = 0;
@@ -50,7 +52,7 @@ export class Parts {
     return this.families.get(familyKey(part.home))!;
   }
 
-  /** From now on `handle` holds this part. */
+  /** Records that the part's content is in the file of `handle`. */
   attach(part: Part, handle: Handle, found: FileInfo): void {
     this.detach(part);
     part.handle = handle;

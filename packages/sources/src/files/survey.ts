@@ -1,3 +1,4 @@
+// The first step of a scan: lists the files.
 import { readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { append, groupBy } from '@logbuddy/base';
@@ -55,8 +56,8 @@ export class Survey {
   }
 
   /**
-   * Searches its folder, and those directly in it, for a part that is missing. Files with a name like its own join the
-   * survey, as they may be copies. Returns those with its inode number.
+   * Looks for a missing part in the part's folder, and in the folders directly inside that. Files with a name like the
+   * part's join the survey, as they may be copies. Returns the files that have the part's inode number.
    */
   search(part: Part): FileInfo[] {
     const fd = part.handle?.fd;
