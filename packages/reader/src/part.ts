@@ -3,16 +3,20 @@ import { type Decoded, type DecoderState, type Item, type PartDecoder, WrongEnco
 import { addCounts, chunkEnd, originPrefix, type ReadEpoch } from '@logbuddy/protocol';
 import type { Chunk } from '@logbuddy/sources';
 import { PartProgress, type SenderClock } from '@logbuddy/time';
+import { MessageCursor } from './message-cursor.ts';
 import type { Timing } from './timing.ts';
 
 /**
  * A part's committed position: the source's own, and what the decoder held there. An epoch may close in the middle of
  * a chunk. The position is then the chunk's start, and `skip` counts the records after it that are already committed.
+ * Where each of a chunk's messages has a position of its own, it is that of the first message not wholly committed.
  */
 export type PartPosition = {
   at: Json;
   decoder?: DecoderState;
   skip?: number;
+  /** The records to skip are all in the message at `at`. If that message has been removed since, none is skipped. */
+  inMessage?: true;
   /** The source's fields, for a held record that goes out with no further chunk. */
   fields?: Record<string, string>;
   /** In the middle of a table's commit: no row still to come is older than this. Null where that is not known. */
@@ -51,6 +55,9 @@ export class Part {
   /** The place of the next item in the chunk, and how many records after `#before` have gone into epochs. */
   #next = 0;
   #done: number;
+  #inMessage: true | undefined;
+  /** Present while the current chunk's messages have positions of their own. */
+  #cursor: MessageCursor | undefined;
 
   constructor(
     name: string,
@@ -67,6 +74,7 @@ export class Part {
     this.#decoder = decoderFrom(saved?.decoder);
     this.#before = saved ?? null;
     this.#done = saved?.skip ?? 0;
+    this.#inMessage = saved?.inMessage;
   }
 
   /** The time of the next item, with its offset; -Infinity when the part needs another chunk. */
@@ -89,10 +97,10 @@ export class Part {
   }
 
   get position(): PartPosition | null {
-    return (
-      this.#before &&
-      (this.#done > 0 || this.#before.skip ? { ...this.#before, skip: this.#done || undefined } : this.#before)
-    );
+    const before = this.#before;
+    if (before && this.#cursor && this.#done > 0) return this.#positionAtMessage(before, this.#cursor);
+    if (!before || (this.#done === 0 && !before.skip)) return before;
+    return { ...before, skip: this.#done || undefined, inMessage: this.#inMessage };
   }
 
   /** When what the decoder holds is due to go out, by the monotonic clock; undefined where it holds nothing. */
@@ -158,6 +166,21 @@ export class Part {
     return bytes;
   }
 
+  #positionAtMessage(before: PartPosition, cursor: MessageCursor): PartPosition {
+    const { at, state, skip } = cursor.advanceTo(this.#done);
+    // The cursor reads no times. A next record that has none takes the time of the last item that went out.
+    const last = this.#chunk!.items[this.#next - 1];
+    const readAt = this.#after?.decoder?.dated?.[1];
+    const dated: DecoderState['dated'] = last && readAt !== undefined ? [last.time, readAt] : state?.dated;
+    return {
+      ...before,
+      at,
+      decoder: state && { ...state, dated },
+      skip: skip || undefined,
+      inMessage: skip > 0 || undefined,
+    };
+  }
+
   #decode(given: Chunk, epoch: ReadEpoch): void {
     const { position, fields, last, preamble, records, columns, entries, table } = given;
     const now = this.#timing.now();
@@ -174,6 +197,9 @@ export class Part {
       // The records to skip are among those that are gone.
       this.#done = 0;
     }
+    if (this.#inMessage && (records?.positions?.[0] ?? position) !== this.#before!.at) this.#done = 0;
+    if (records || this.#done === 0) this.#inMessage = undefined;
+    if (records?.positions) this.#cursor = new MessageCursor(given, this.#before?.decoder, this.#decoderFrom);
     if (bytes.length > 0) this.#heardAt = this.#timing.clocks.monotonic();
     const flush = last === true || position === undefined;
     const form = { records, columns, entries, sifted: table?.sifted };
@@ -220,6 +246,6 @@ export class Part {
     // After a restart, the records to skip may be spread over several chunks.
     this.#done = Math.max(0, this.#done - records);
     this.#before = this.#after;
-    this.#chunk = undefined;
+    this.#chunk = this.#cursor = undefined;
   }
 }

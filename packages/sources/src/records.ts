@@ -6,6 +6,7 @@ const LF = 10;
 export function joinRecords(
   messages: readonly (Uint8Array | null | undefined)[],
   fieldsOf?: NonNullable<Chunk['records']>['fieldsOf'],
+  positions?: readonly number[],
 ): Required<Pick<Chunk, 'bytes' | 'records'>> {
   const bytes = Buffer.allocUnsafe(messages.reduce((size, message) => size + (message?.length ?? 0) + 1, 0));
   const ends: number[] = [];
@@ -18,5 +19,5 @@ export function joinRecords(
   }
   const oneLineEach = !bytes.includes(LF);
   for (const end of ends) bytes[end] = LF;
-  return { bytes, records: { ends, oneLineEach, fieldsOf } };
+  return { bytes, records: { ends, oneLineEach, fieldsOf, positions } };
 }

@@ -36,6 +36,11 @@ export interface Chunk {
     oneLineEach?: boolean;
     /** The records are in UTF-8, whatever the source's `encoding`. */
     utf8?: boolean;
+    /**
+     * Each record's own position, where the source may remove records before they are read again, as Kafka's compaction
+     * does. An epoch that closes inside the chunk then commits one of these. `bytes` stays valid after the next `read`.
+     */
+    positions?: readonly number[];
     /** A record's own fields, such as `_key`. It is asked only of records that are parsed, even after the next `read`. */
     fieldsOf?(index: number): Readonly<Record<string, string>> | undefined;
   };
@@ -128,7 +133,8 @@ export interface Source {
   /**
    * These positions are committed: the place to acknowledge a broker or a sender. It may be called during another call.
    * Where an epoch closed in the middle of a chunk, the position is that chunk's start, and a later reader skips as many
-   * records from there. So a part must give the same records in the same order, though in chunks of any size.
+   * records from there. So a part must give the same records in the same order, though in chunks of any size, unless
+   * its records have `positions` of their own.
    */
   committed?(positions: Positions): void;
   /** The end of a part that is still to be read, from which the reader learns its senders' clocks beforehand. */

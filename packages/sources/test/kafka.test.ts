@@ -23,11 +23,16 @@ async function batch(firstOffset, records, { control, ...more } = {}) {
 }
 
 function read(batches, { aborted = [], offset = 0, end = Infinity } = {}) {
-  const messages = { values: [], own: [] };
+  const messages = { values: [], own: [], offsets: [] };
   const pieces = piecesOf('logs-0', { batches: Buffer.concat(batches), aborted }, offset, end);
   for (const piece of pieces) piece.unpack(messages);
   const texts = (all) => all.map((bytes) => bytes && Buffer.from(bytes).toString());
-  return { values: texts(messages.values), keys: texts(messages.own), position: pieces.at(-1)?.position };
+  return {
+    values: texts(messages.values),
+    keys: texts(messages.own),
+    offsets: messages.offsets,
+    position: pieces.at(-1)?.position,
+  };
 }
 
 test('records are those that kafkajs decodes, from any offset and wherever the answer is cut off', async () => {
@@ -45,7 +50,8 @@ test('records are those that kafkajs decodes, from any offset and wherever the a
         const { records } = await decodeBatch(new Decoder(made[i]));
         expected.push(...records.filter(({ offset }) => offset >= first + skipped));
       }
-      const { values, keys } = read([bytes], { offset: first + skipped });
+      const { values, keys, offsets } = read([bytes], { offset: first + skipped });
+      expect(offsets).toEqual(expected.map(({ offset }) => Number(offset)));
       expect([values, keys]).toEqual(
         ['value', 'key'].map((name) => expected.map((one) => one[name]?.toString() ?? null)),
       );

@@ -67,6 +67,13 @@ export class PartDecoder {
     return out;
   }
 
+  /** Frames messages as `decode` does, and parses none. Returns how many records they give. */
+  countRecords(bytes: Buffer, records: Form['records']): number {
+    let count = 0;
+    for (const block of this.#framer.push(bytes, undefined, { records })) count += block.starts.length;
+    return count;
+  }
+
   /** How long the part must be quiet before a flush; undefined where nothing is held. */
   flushAfter(partialLineMillis: number): number | undefined {
     return this.#framer.flushAfter(partialLineMillis);

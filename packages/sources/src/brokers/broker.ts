@@ -8,6 +8,8 @@ export type Fields = Readonly<Record<string, string>>;
 export interface Messages {
   values: (Uint8Array | null)[];
   own: (Uint8Array | Fields | null)[];
+  /** Each message's offset, from a broker that may remove messages from the middle of a partition. */
+  offsets: number[];
 }
 
 /** The smallest unit that has a position of its own, such as a record batch. It stays packed until it is read. */

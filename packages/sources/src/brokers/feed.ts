@@ -101,8 +101,8 @@ export class Feed<Position extends Json> {
 
   /** About `maxBytes` from the buffer. The chunk is empty where the buffer is. */
   take(maxBytes: number): Chunk {
-    const messages: Messages = { values: [], own: [] };
-    const { values, own } = messages;
+    const messages: Messages = { values: [], own: [], offsets: [] };
+    const { values, own, offsets } = messages;
     const first = this.#damage ? undefined : this.#pieces[0];
     // A piece with no messages is a chunk of its own: a reader skips records by count, and needs a fixed place to count from.
     const count = first && !first.unpack ? 1 : this.#unpack(messages, maxBytes);
@@ -113,8 +113,10 @@ export class Feed<Position extends Json> {
     this.#taken.ring();
     this.#gaveLast = this.#fetchedAll && this.#pieces.length === 0;
     const { fields, gone } = this.partition;
+    // A command commits nothing, so it needs no position inside a chunk.
+    const positions = offsets.length > 0 && !this.#settings.finite ? offsets.slice(0, values.length) : undefined;
     return {
-      ...(values.length > 0 ? joinRecords(values, ownFields(own)) : { bytes: NO_BYTES }),
+      ...(values.length > 0 ? joinRecords(values, ownFields(own), positions) : { bytes: NO_BYTES }),
       position: gone && this.#gaveLast ? undefined : this.position,
       last: this.#gaveLast,
       lost: first?.lost,

@@ -36,7 +36,7 @@ export function piecesOf(name: string, { batches, aborted }: Answer, offset: num
     if (position <= offset) continue;
     const unpack = (into: Messages) => {
       try {
-        if (!hidden) unpackBatch(batch, offset - base, into);
+        if (!hidden) unpackBatch(batch, base, offset, into);
       } catch (error) {
         throw new Error(`the batch at offset ${base} of ${name} cannot be unpacked: ${messageOf(error)}`);
       }
@@ -46,7 +46,8 @@ export function piecesOf(name: string, { batches, aborted }: Answer, offset: num
   return pieces;
 }
 
-function unpackBatch(batch: Buffer, firstDelta: number, { values, own }: Messages): void {
+/** Unpacks the messages from the offset `from` on. `base` is the offset that the batch's own are relative to. */
+function unpackBatch(batch: Buffer, base: number, from: number, { values, own, offsets }: Messages): void {
   const count = batch.readInt32BE(AT.count);
   if (count <= 0) return;
   const bytes = decompress(batch.readInt16BE(AT.attributes) & CODEC, batch.subarray(AT.records));
@@ -73,7 +74,9 @@ function unpackBatch(batch: Buffer, firstDelta: number, { values, own }: Message
     // The attributes, and then the timestamp.
     at++;
     varint();
-    if (varint() >= firstDelta) {
+    const offset = base + varint();
+    if (offset >= from) {
+      offsets.push(offset);
       own.push(field(next));
       values.push(field(next));
     }
