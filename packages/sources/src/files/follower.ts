@@ -194,7 +194,7 @@ export class Follower implements Source {
   /** Takes note of a file's present state. Anything but plain growth is left to a scan. */
   #check(part: Part, found: FileInfo | undefined, now: number): void {
     if (!part.found || part.position.left) return;
-    if (found?.key !== part.found.key || found.size < part.found.size || (part.empty && found.size > 0)) {
+    if (found?.key !== part.found.key || found.size < part.found.size || (part.empty && found.size > part.found.size)) {
       this.#schedule.hurry();
       return;
     }
