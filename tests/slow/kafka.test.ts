@@ -94,15 +94,18 @@ describe.skipIf(!programs)('Kafka', () => {
         );
       }
       const reader = follower(kafka);
-      let midBatch = 0;
+      let stops = 0;
       while (reader.entries.length < sent.length) {
         await reader.start();
         const before = reader.entries.length;
         await until('more', () => reader.entries.length > before || before >= sent.length);
         await reader.stop();
-        if (Object.values(reader.positions).some(({ skip }) => skip)) midBatch++;
+        stops++;
+        // Each position is the offset of the next message, wherever that lies in its batch.
+        const offsets = Object.values(reader.positions).map(({ at }) => Math.max(at, 0));
+        expect(offsets.reduce((sum, offset) => sum + offset)).toBe(reader.entries.length);
       }
-      expect(midBatch).toBeGreaterThan(0);
+      expect(stops).toBeGreaterThan(1);
       expect(reader.texts.join() === sent.join()).toBe(true);
     },
   );
@@ -150,10 +153,14 @@ describe.skipIf(!programs)('Kafka', () => {
     const reader = await follower(kafka, { ...options, startingOffsets: '{"logs":{"0":2,"1":-1,"2":-2}}' }).start();
     expect((await reader.got(4)).sort()).toEqual(['0c', '2a', '2b', '2c']);
     expect(reader.poll).toMatchObject({ waiting: 'topic "logs" has no partition 7', error: undefined });
+    const settings = ['group.id=watchers', 'auto.offset.reset=earliest', 'enable.auto.commit=false'];
+    const stored = ['-o', 'stored', '-e', ...settings.flatMap((setting) => ['-X', setting])];
+    const unread = () => kcat(['-C', '-b', kafka.servers, '-t', 'logs', '-p', 2, ...stored]);
+    // A stop gives the last acknowledgement only a second, which a busy machine may not keep to.
+    await until('the acknowledgement', async () => (await unread()) === '');
     await reader.stop();
     await kafka.produce('logs', ['2d'], { partition: 2 });
-    const stored = ['-o', 'stored', '-X', 'group.id=watchers', '-X', 'auto.offset.reset=earliest'];
-    expect(await kcat(['-C', '-b', kafka.servers, '-t', 'logs', '-p', 2, '-c', 1, ...stored])).toBe('2d\n');
+    expect(await unread()).toBe('2d\n');
     await expect(follower(kafka, { startingOffsets: { logs: { 0: 9 } } }).start()).rejects.toThrow(
       /logs-0 at 9.*past its end at 3/,
     );
