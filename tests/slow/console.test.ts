@@ -68,6 +68,7 @@ beforeAll(async () => {
       crash: {
         requiredRules: ['fatal'],
         severity: 'critical',
+        cooldownMillis: '1h',
         labels: { runbook: 'https://wiki.example.com/crash', seen: 'https://{{group.host}}.example' },
         escalate: [{ afterMillis: '15m', endpoints: ['second'] }],
         ...perHost,
@@ -170,6 +171,9 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await button('Resolve').tap();
     await page.getByRole('region', { name: 'Response' }).getByText('Resolved by ann').waitFor();
     expect((await lab.api(`/api/v1/incidents/${firing.incident}`)).json.state).toBe('resolved');
+    lab.log(entry('FATAL', { host }));
+    await page.getByRole('link', { name: 'open incident' }).tap();
+    await sees('Not acknowledged');
 
     const isHarmless = () =>
       !window.hacked && !document.querySelector('main img, main script') && document.documentElement.scrollWidth <= 360;
@@ -213,6 +217,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await sees('Acknowledged by ann');
     await pressOn('Resolve');
     await sees('Resolved by ann');
+    await sees('The alert is still firing. If that lasts until');
     expect(await page.evaluate(() => document.activeElement.ariaLabel)).toBe('Response');
     await done();
   });
@@ -220,7 +225,7 @@ describe.skipIf(!chromium)('in Chromium', () => {
   test("a group's link leads to all of its incidents, and a delivery says how far its digest has got", async () => {
     lab.log(...['d1', 'd2', 'd3'].map((host) => entry('INFO', { kind: 'disk', host })), entry('INFO', { kind: 'nag' }));
     const { body } = await until('the digest', () => hook.calls.find(({ body }) => body.digest?.reason === 'group'));
-    const { page, click, sees, rows, hasRows, done } = await visit(body.incidentUrl);
+    const { page, click, sees, lacks, rows, hasRows, done } = await visit(body.incidentUrl);
     await hasRows(3);
     await click('Acknowledge all');
     await sees('3 incidents acknowledged.');
@@ -242,6 +247,15 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await click('Discard');
     await click('Discard', page.getByRole('dialog'));
     await sees('Discarded 1 notification.');
+
+    await page.goto(`${url}?page=audit`);
+    await sees('3 incidents, such as this one');
+    await page.goto(`${url}?groupKey=${'0'.repeat(32)}`);
+    await sees('Nothing in this group is open');
+    await sees('Signed in as admin');
+    await lacks('Resolve all');
+    await page.goto(body.incidentUrl.slice(0, -1));
+    await sees('the link may be cut short');
     await done();
   });
 
@@ -319,6 +333,8 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await doubleClick('Stop table', () => sees('Reading 1 of 2'));
     await click('Start table');
     await sees('2 of 2 sources running');
+    await follow('Audit log');
+    await sees('admin stopped the source');
     const { items } = (await lab.api('/api/v1/audit?action=silence.add&by=admin&limit=3')).json;
     expect(new Set(items.map(({ target }) => target)).size).toBe(3);
     await done();
@@ -397,6 +413,8 @@ describe.skipIf(!chromium)('in Chromium', () => {
     await page.mouse.up();
     await until('the period', async () => (await shown('To')) === '2026-03-01T17:30');
     expect(await shown('From')).toBe('2026-03-01T17:10');
+    await page.getByLabel('To', { exact: true }).fill('2026-03-01T17:00');
+    await sees('so the period is empty');
     await done();
   });
 

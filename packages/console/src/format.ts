@@ -39,11 +39,12 @@ export function bytes(count: number): string {
   return `${Number((count / 1000 ** power).toPrecision(3))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
 }
 
-/** In the browser's time zone, with the day unless that is today. */
+/** In the browser's time zone, with the day unless that is today, and the year unless that is this one. */
 export function shortTime(time: string | number, seconds = false): string {
-  const date = new Date(time);
-  const isToday = date.toDateString() === new Date().toDateString();
-  return clockOf(date, { ...(!isToday && day), ...(seconds && { second: '2-digit' }) });
+  const [date, now] = [new Date(time), new Date()];
+  const isToday = date.toDateString() === now.toDateString();
+  const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
+  return clockOf(date, { ...(!isToday && day), year, ...(seconds && { second: '2-digit' }) });
 }
 
 export function fullTime(time: string | number): string {

@@ -111,6 +111,7 @@ export function Alerts({ route, status: service }: PageProps) {
       {unreadable.length > 0 && (
         <Notice tone="warning" title="This in the address is not a time, so it is left out:" lines={unreadable} />
       )}
+      {from && to && from >= to && <Notice tone="warning" title="“To” is not after “From”, so the period is empty." />}
       <Card title="Timeline" aside={ranges}>
         <div class="timeline-space">
           <Loaded live={timeline}>{(data) => <TimelineChart timeline={data} />}</Loaded>

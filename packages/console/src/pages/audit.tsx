@@ -1,5 +1,5 @@
 import type { AuditEntry } from '@logbuddy/rules/answers';
-import { visibleText } from '../format.ts';
+import { counted, visibleText } from '../format.ts';
 import type { PageProps } from '../page.ts';
 import { Empty, Heading, Time } from '../parts/basics.tsx';
 import { Field } from '../parts/forms.tsx';
@@ -14,22 +14,30 @@ const ACTIONS: Record<string, string> = {
   'silence.end': 'ended a silence',
   'delivery.retry': 'sent dead letters again',
   'delivery.purge': 'discarded deliveries',
-  stop: 'stopped the source',
-  start: 'started the source',
+  'source.stop': 'stopped the source',
+  'source.start': 'started the source',
+  'backup.begin': 'began a backup',
+  'backup.end': 'ended a backup',
   sleep: 'put LogBuddy to sleep',
   wake: 'woke LogBuddy',
   reload: 'reloaded the config',
   restart: 'restarted the engines',
 };
 
+/** A response has one incident's id as its target or, for several, `ids=A,B`. */
+function Incidents({ target }: { target: string }) {
+  const ids = (/\bids=(\S*)/.exec(target)?.[1] ?? target).split(',');
+  if (ids.length === 1) return <Link to={{ incident: ids[0] }}>an incident</Link>;
+  return <Link to={{ incident: ids[0] }}>{counted(ids.length, 'incident')}, such as this one</Link>;
+}
+
 function AuditRow({ entry: { at, by, action, target } }: { entry: AuditEntry }) {
-  const isOneIncident = action.startsWith('incident.') && /^[\w-]+$/.test(target);
   return (
     <>
       <p class="body line">
         <strong>{by}</strong> {ACTIONS[action] ?? action}
-        {isOneIncident ? (
-          <Link to={{ incident: target }}>an incident</Link>
+        {action.startsWith('incident.') ? (
+          <Incidents target={target} />
         ) : (
           <code class="muted">{visibleText(target)}</code>
         )}

@@ -3,7 +3,7 @@ import { api, queryOf } from '../api.ts';
 import { counted, visibleText } from '../format.ts';
 import type { PageProps } from '../page.ts';
 import { Action, type Outcome } from '../parts/actions.tsx';
-import { Badge, Empty, Heading, Pairs, Time } from '../parts/basics.tsx';
+import { Badge, Empty, Heading, NotInHistory, Pairs, Time } from '../parts/basics.tsx';
 import { AlertField, Segments, SourceSelect } from '../parts/forms.tsx';
 import { escalationText, INCIDENTS, IncidentState, respond } from '../parts/incidents.tsx';
 import { List, type Listed } from '../parts/list.tsx';
@@ -11,6 +11,8 @@ import { change, Link } from '../route.tsx';
 
 const STATES = { open: 'Open', firing: 'Not acknowledged', resolved: 'Ended' };
 const NOUNS = { open: 'open incident', firing: 'unacknowledged incident', resolved: 'ended incident' };
+/** Said of a row that has left the list. */
+const GONE = { open: 'has ended', firing: 'acknowledged or ended', resolved: 'has left history' };
 const HOLDS = { silence: 'silenced', inhibitor: 'inhibited', backfill: 'from old lines' };
 
 function IncidentRow({ incident }: { incident: Incident }) {
@@ -71,22 +73,32 @@ const rows = {
 
 /** Where the link in a group's message leads. */
 function Group({ groupKey }: { groupKey: string }) {
-  return (
-    <>
-      <Heading title="Incidents of one group" hint={<Link to={{}}>All incidents</Link>}>
+  if (!/^[0-9a-f]{32}$/.test(groupKey)) return <NotInHistory noun="group" />;
+  const forAll = ({ total = 0 }) =>
+    total > 0 && (
+      <>
         <Action needs="respond" class="primary" run={() => respondToGroup(groupKey, 'acknowledge')}>
           Acknowledge all
         </Action>
         <Action needs="respond" run={() => respondToGroup(groupKey, 'resolve')}>
           Resolve all
         </Action>
-      </Heading>
+      </>
+    );
+  return (
+    <>
+      <Heading title="Incidents of one group" hint={<Link to={{}}>All incidents</Link>} />
       <List
         {...rows}
         params={{ groupKey, state: 'open' }}
         noun={NOUNS.open}
-        gone="has ended"
-        empty={<Empty title="Nothing in this group is open" />}
+        gone={GONE.open}
+        tools={forAll}
+        empty={
+          <Empty title="Nothing in this group is open">
+            The <Link to={{ state: 'resolved' }}>ended incidents</Link> say when each ended, and who resolved it.
+          </Empty>
+        }
       />
     </>
   );
@@ -108,7 +120,7 @@ export function Incidents({ route: { groupKey, source, alertName, ...route }, st
         {...rows}
         params={{ state, source, alertName }}
         noun={NOUNS[state]}
-        gone={state === 'open' ? 'has ended' : undefined}
+        gone={GONE[state]}
         empty={
           <Empty title={source || alertName ? 'No incident fits these filters' : `No ${NOUNS[state]}s`}>
             Expected one? Paste a line into the <Link to={{ page: 'workbench' }}>workbench</Link> to see what the rules

@@ -40,7 +40,7 @@ export function Facts({ detail: { notification, recordedAt } }: { detail: Detail
     ['Group', Object.keys(group).length > 0 && <Pairs key="group" pairs={group} />],
     ['Value', typeof value === 'number' ? figure(value) : value && visibleText(value)],
     ['Before', previous && visibleText(previous)],
-    ['Window', from && `${shortTime(from)} to ${shortTime(to!)}`],
+    ['Window', from && `${shortTime(from, true)} to ${shortTime(to!, true)}`],
     ['Event time', fullTime(timestamp)],
     ['Recorded', fullTime(recordedAt)],
     ['Cooldown', suppressed > 0 && `held back ${counted(suppressed, 'firing')} before this`],

@@ -61,7 +61,8 @@ export function escalationText({ nextEscalation, heldBy, coveredBy }: Incident):
 }
 
 function endText(incident: Incident): string {
-  if (!incident.resolvesByItself) return 'It ends when somebody resolves it, or after an hour with no firing.';
+  if (!incident.resolvesByItself)
+    return 'It ends when somebody resolves it, or after an hour with no firing. The next firing then opens a new one.';
   return 'It resolves by itself when the alert no longer holds. If you resolve it sooner and the alert goes on firing, a new incident opens.';
 }
 
@@ -69,7 +70,7 @@ function endText(incident: Incident): string {
 export function IncidentPanel({ incident, detail }: { incident: Incident; detail?: Detail }) {
   const [comment, setComment] = useState('');
   const mayRespond = useRole('respond');
-  const { state, heldBy, endedAt, reopensAt } = incident;
+  const { state, heldBy, endedAt, reopensAt, successor } = incident;
   const isOpen = state !== 'resolved';
   const escalation = escalationText(incident);
   const failing = detail?.deliveries.filter((receipt) => outcomeOf(receipt).reason).map(({ endpoint }) => endpoint);
@@ -85,6 +86,11 @@ export function IncidentPanel({ incident, detail }: { incident: Incident; detail
         {endedAt && <span class="muted"> at {shortTime(endedAt, true)}</span>}
       </p>
       {reopensAt && <p>The alert is still firing. If that lasts until {shortTime(reopensAt)}, a new incident opens.</p>}
+      {successor && (
+        <p class="trouble error">
+          It has fired again since. Go to the <Link to={{ incident: successor }}>open incident</Link>.
+        </p>
+      )}
       {isOpen && mayRespond && (
         <>
           {/* Acknowledge stays after it is done, so that Resolve does not move into its place. */}

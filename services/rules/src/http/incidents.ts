@@ -36,7 +36,7 @@ export const HoldSchema = Type.Unsafe<Hold>(
   }),
 );
 
-export type Incident = IncidentView & Covering & { resolvesByItself: boolean };
+export type Incident = IncidentView & Covering & { resolvesByItself: boolean; successor?: string };
 
 const IncidentSchema = Type.Unsafe<Incident>(
   Type.Object(
@@ -75,6 +75,9 @@ const IncidentSchema = Type.Unsafe<Incident>(
         }),
       ),
       resolvesByItself: Flag('Otherwise it ends after an hour with no firing'),
+      successor: Type.Optional(
+        Text('The id of a later, open incident of the same alert and group. Lists leave it out'),
+      ),
       ...Covering.properties,
     } satisfies Record<keyof Incident, TSchema>,
     { $id: 'Incident' },
@@ -96,7 +99,14 @@ export function addIncidentRoutes(server: HttpServer, { store, dispatcher, deplo
   }
 
   async function find(ids: string[]): Promise<Incident[]> {
-    const found = new Map(shown(await store.incidents.find(ids)).map((incident) => [incident.id, incident]));
+    const stored = await store.incidents.find(ids);
+    const current = await store.incidents.current(stored.map(({ incident }) => incident.key));
+    const found = new Map<string, Incident>();
+    for (const [i, incident] of shown(stored).entries()) {
+      const latest = current.get(stored[i]!.incident.key);
+      const isSucceeded = latest && latest.id !== incident.id && latest.state !== 'resolved';
+      found.set(incident.id, isSucceeded ? { ...incident, successor: latest.id } : incident);
+    }
     const missing = ids.find((id) => !found.has(id));
     if (missing !== undefined) throw new HttpError(404, `there is no incident with the id ${missing.slice(0, 64)}`);
     return [...found.values()];

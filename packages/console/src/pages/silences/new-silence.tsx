@@ -67,7 +67,7 @@ function groupIn(json = '{}'): Record<string, string> {
 
 function scopeText({ alertName, source, severity }: Form, group: [string, string][]): string {
   const alerts = alertName || `every ${severity && `${severity} `}alert`;
-  const conditions = group.map(([name, value]) => `${name} is ${value || 'absent'}`);
+  const conditions = group.map(([name, value]) => `${name} is ${value.trim() || 'absent'}`);
   if (alertName && severity) conditions.unshift(`its severity is ${severity}`);
   return `This silences ${alerts} of ${source || 'all sources'}${conditions.length > 0 ? `, where ${conditions.join(' and ')}` : ''}.`;
 }
@@ -129,7 +129,7 @@ export function NewSilence({ route, status, onClose }: PageProps & { onClose(): 
               label={`Only where ${name} is`}
               maxLength={1000}
               value={values.get(name)}
-              placeholder={given[name] === '' ? 'absent' : 'any value; * is a wildcard'}
+              placeholder={given[name] === '' ? 'absent' : 'any, or db-*'}
               onInput={(value) => setValue(name, value)}
             />
           ))}
