@@ -31,6 +31,7 @@ test('two hosts are one page, which is acknowledged and resolved through the API
 
   expect((await post(lab, 'incidents/acknowledge', { ids: [...ids, 'other'] })).status).toBe(404);
   const taken = (await post(lab, 'incidents/acknowledge', { ids, comment: 'mine' })).json.items;
+  expect((await lab.api('/api/v1/audit?action=incident.acknowledge')).json.items[0].target).toBe(`ids=${ids}`);
   expect(taken.map(({ timeline }) => timeline.at(-1))).toMatchObject(
     Array(2).fill({ by: 'anonymous', comment: 'mine' }),
   );

@@ -16,7 +16,9 @@ export type Audit = (change: Change) => Promise<void>;
 function targetOf({ params, query, body }: FastifyRequest, answer: unknown): string {
   const [parameter] = Object.values(params as Record<string, string>);
   const made = typeof answer === 'string' ? JSON.parse(answer).id : undefined;
-  const options = Object.entries(Object.assign({}, body, query)).map(([key, value]) => `${key}=${value}`);
+  // A comment is free text that may hold a secret. An incident's timeline has it, masked.
+  const { comment, ...given } = Object.assign({}, body, query) as Record<string, unknown>;
+  const options = Object.entries(given).map(([key, value]) => `${key}=${value}`);
   return String(parameter ?? made ?? options.join(' '));
 }
 
