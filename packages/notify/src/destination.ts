@@ -21,11 +21,14 @@ export interface Destination<Config> {
   acknowledges?: boolean;
   /** The keys in which `{{…}}` may stand, for `faults` to check. Under any other key it is a fault. */
   takesBraces?: string[];
-  /** What the schema cannot say. No message repeats a value, since most are secret. */
+  /** Checks what the schema cannot express. A fault must not quote the config's values, since most are secret. */
   faults(config: Config): Fault[];
   /** Throws only where the service could not be reached. */
   send(config: Config, message: Message, signal: AbortSignal): Promise<Outcome>;
-  /** For a pager: what its open alerts belong to. They can be resolved only through a config with the same scope. */
+  /**
+   * For a pager: the account or routing key that owns its open pages. Only a config with the same scope can resolve
+   * them.
+   */
   scope?(config: Config): string;
   /** For a service that forgets an alert unless it hears of it again every `RESEND_MILLIS`. */
   resend?(config: Config, messages: Message[], signal: AbortSignal): Promise<Outcome>;

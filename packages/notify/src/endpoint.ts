@@ -7,21 +7,21 @@ import type { Message } from './message.ts';
 import { errorReason, safeReason } from './reasons.ts';
 import type { DeliverySettings } from './settings.ts';
 
-/** How an endpoint is to be treated, whatever its type. */
+/** The delivery settings that every type of endpoint has. */
 export interface Policy {
   audience: Audience;
   retryForMillis: number;
   /** Infinity where there is no limit. */
   maxPerMinute: number;
   repeatMillis: number;
-  /** With these, firings that are alike in them are sent as one. An empty list makes one group of all. */
+  /** Firings with equal values in these fields are sent as one message. An empty list puts all firings in one group. */
   groupBy?: string[];
   groupWaitMillis: number;
   /** For a pager. */
   resolveAfterMillis: number;
-  /** It forgets an open alert unless `resend` reminds it. */
+  /** The endpoint drops an open alert unless `resend` repeats it, as Alertmanager does. */
   forgets: boolean;
-  /** It can be told that somebody has acknowledged a page. */
+  /** The endpoint accepts acknowledgements of its pages. */
   acknowledges: boolean;
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** A short name for `text` that gives nothing of it away. */
+/** A short hash of `text`, which is safe to store and show. */
 export function fingerprint(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }

@@ -131,7 +131,7 @@ export async function request(
 interface RequestOptions {
   method?: string;
   body?: string;
-  /** The endpoint's own `headers` may name another. */
+  /** The endpoint's configured `headers` may override this. */
   contentType?: string;
   /** These win over the endpoint's own. Names are in lower case. */
   headers?: Record<string, string>;

@@ -2,7 +2,7 @@ import type { Notification } from '@logbuddy/protocol';
 
 /** The name of LogBuddy's alerts about itself. */
 export const HEALTH_ALERT = 'logbuddy-health';
-/** Stands for a source where a problem is that of all. */
+/** The `dataSource` of a health alert that concerns no single source. */
 export const HEALTH_SOURCE = 'logbuddy';
 
 /** Why several notifications went out as one. */

@@ -3,7 +3,7 @@ import type { Endpoint } from './endpoint.ts';
 import { fingerprint } from './fingerprint.ts';
 
 const AT_ONCE = 8;
-/** With so many different messages failing and none getting through, the fault is the endpoint's. */
+/** The endpoint counts as down once this many different messages have failed with no success between them. */
 const DOWN_AFTER = 5;
 const LONGEST_PROBE_GAP = 10_000;
 

@@ -15,7 +15,10 @@ function secretsIn(value: unknown): string[] {
   return [value, basic, ...parts, ...parts.map((part) => unescapeUrl(part))];
 }
 
-/** Nothing tells a key in a webhook's `body` or a command's arguments from other text, so any long word counts. */
+/**
+ * A key in a webhook's `body` or in a command's arguments looks like any other text, so every long word counts as a
+ * secret.
+ */
 function keysIn(template: unknown): string[] {
   const literal = JSON.stringify(template ?? '').replace(/\{\{[^{}]*\}\}|\\./g, ' ');
   return literal.match(/[\w+/=-]{16,}/g) ?? [];

@@ -31,22 +31,22 @@ export type Route = Static<typeof routeSchema>;
 
 /** What routes look at. */
 export interface Routed extends Pick<Notification, 'severity' | 'dataSource' | 'alertName' | 'labels'> {
-  /** With none, as when a config is checked, the group may be any. */
+  /** Undefined where the group is not known, as when a config is checked. */
   group?: Notification['group'];
-  /** It has been redacted, so a value that shows a mask may be any, unless `hashes` has it. */
+  /** The values have been redacted. A masked one counts as unknown, unless `hashes` has its fingerprint. */
   masked?: boolean;
   /** By field, the fingerprints of group values as they were before masking. */
   hashes?: Record<string, string>;
-  /** With none, it may be any. */
+  /** Undefined where the status is not known. */
   status?: Notification['status'];
-  /** The wall-clock time at which it is routed. With none, it may be any. */
+  /** The wall-clock time at which the notification is routed; undefined where that is not known. */
   at?: number;
 }
 
 /** What routes will see of an alert's notifications, whatever their group. */
 export function routedOf(dataSource: string, alertName: string, { severity, labels }: Alert): Routed {
   const texts = Object.entries(labels).map(([name, value]) => [name, String(value)]);
-  // A label that is a template may have any value, as a masked one may.
+  // The value of a label that is a template is not known yet, so it is treated like a masked one.
   const known = texts.map(([name, text]) => [name, text!.includes('{{') ? MASK : text]);
   const masked = known.some(([, text]) => text === MASK);
   return { dataSource, alertName, severity, labels: Object.fromEntries(known), ...(masked && { masked }) };

@@ -32,7 +32,7 @@ export function recordRoutes(server: FastifyInstance): void {
   server.addHook('onRoute', (route) => void routes.push(route));
 }
 
-/** The server's own routes as OpenAPI. What writes that loads only here, so it never slows a start. */
+/** The server's routes as an OpenAPI document. The generator is loaded on demand, to keep start-up fast. */
 export async function describeRoutes(server: FastifyInstance): Promise<OpenApi> {
   return (await import('./openapi.ts')).openApiOf(routesOf.get(server)!);
 }

@@ -57,7 +57,10 @@ function completeSchema(method: string, { url, schema = {}, config = {} }: Route
   };
 }
 
-/** The plugin must be registered before a server's routes. So that it need not load at the start, it gets a copy of them. */
+/**
+ * @fastify/swagger sees only routes that are added after it. To load it on demand, this adds the routes to a second
+ * server.
+ */
 export async function openApiOf(routes: RouteOptions[]): Promise<OpenApi> {
   const copy = fastify({ exposeHeadRoutes: false });
   const unused = () => () => '';

@@ -19,7 +19,7 @@ export interface Tls {
   ca: Buffer | undefined;
 }
 
-/** What every service starts from. */
+/** The settings and shared objects that each service is started with. */
 export interface ServiceContext {
   app: AppConfig;
   access: Access;

@@ -33,13 +33,13 @@ export interface Backtest {
   caveats: string[];
 }
 
-/** `recent` is a `RecentLog`, as JSON. The source is known to have had nothing more up to `until`. */
+/** Pasted `lines`, or a `RecentLog` as JSON. `until` is the event time up to which the source has had no further record. */
 type GivenLog = { lines: string; until?: undefined } | { recent: string; until?: number };
 
 export interface BacktestRequest extends Subject {
   draft: string;
   log: GivenLog;
-  /** Those of the draft's `otherSources`. */
+  /** The logs of the sources that `otherSources` names, by name. */
   otherLogs?: Record<string, GivenLog>;
   /** The draft is matched against the lines as they were written, as it will be once it is in the config. */
   unmasked?: boolean;

@@ -11,7 +11,7 @@ export interface Explanation {
   fields: [name: string, value: string][];
   /** The line holds the mask that notifications show in place of a secret. */
   masked: boolean;
-  /** The most telling first, each with the alerts of this source that use it. `unknown` is as in a verdict. */
+  /** The most relevant rules first, each with the alerts of this source that use it. `unknown` is as in a verdict. */
   rules: { name: string; matches: boolean; unknown?: boolean; alerts: string[]; verdicts: Verdict[] }[];
   /** How many more rules there are, none of which matches the line as it is given. */
   unlisted: number;
@@ -45,7 +45,7 @@ function entriesOf(text: string, logFormat: LogFormat, fields: string[], { file,
   const read = (lines: string) => readSample(format, Buffer.from(lines), fields, file);
   const entries = read(text);
   if (format.logType !== 'TABLE' || text.trim() === '') return entries;
-  // Rows on their own are taken for a header or, where they hold a time, refused for the lack of one.
+  // Without a header before them, pasted rows would be read as the header or, if they hold a time, be refused.
   const error = entries[0]?.values[fields.indexOf('parseError')];
   if (entries.length > 0 && !error?.includes('no header')) return entries;
   const header = start && headerOf(logFormat, start);

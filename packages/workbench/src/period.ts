@@ -23,7 +23,7 @@ async function spanOf(chunks: RecentLog['chunks'], job: Job): Promise<{ first: n
  */
 export async function completeFrom({ chunks, olderUntil }: RecentLog, job: Job, isAlone = true): Promise<number> {
   const parts = [...new Set(chunks.map(({ part }) => part))];
-  // One file's tail is an unbroken run of lines, wherever it begins.
+  // The tail of a single file has no gaps, so all of it can be used.
   if (isAlone && parts.length < 2 && olderUntil === undefined) return -Infinity;
   let [from, newest] = [-Infinity, -Infinity];
   for (const part of parts) {

@@ -28,7 +28,7 @@ export interface Sample {
   entry: Entry;
   fields: string[];
   present: string[];
-  /** A mask has taken a field's name or the line's syntax with it, so a field that is absent may have been there. */
+  /** Masking has hidden a field's name or broken the line's syntax, so an absent field may have been in the original. */
   hidesFields: boolean;
 }
 
@@ -38,7 +38,7 @@ const SOURCE_FIELD = /^_(?!shape$)[a-z]+$/;
 
 export const quoted = (text: string) => JSON.stringify(text.length > SHOWN ? `${text.slice(0, SHOWN)}…` : text);
 
-/** One part that is known settles `all` if it fails, and `any` if it holds. */
+/** One part with a known verdict is enough to decide `all` if it fails, or `any` if it holds. */
 export function isUnknown(parts: Verdict[], settling = false): true | undefined {
   const isSettled = parts.some(({ holds, unknown }) => !unknown && holds === settling);
   return (!isSettled && parts.some(({ unknown }) => unknown)) || undefined;

@@ -62,7 +62,8 @@ export async function startControlPanel(context: ServiceContext): Promise<Servic
     server.route({
       method: ['GET', 'POST', 'DELETE'],
       url,
-      // The least that any of these routes needs. The service behind gets the caller's token, and asks for its own role.
+      // This is the lowest role that any of these routes needs. The upstream service gets the caller's token, and
+      // checks the exact role.
       config: { role: isOpen ? 'anyone' : 'read' },
       schema: { hide: true },
       exposeHeadRoute: isOpen,

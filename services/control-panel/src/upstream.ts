@@ -108,7 +108,7 @@ export class Upstream {
     return this.#client;
   }
 
-  /** The name that the members share. One may refuse its own address as a Host. */
+  /** The host name that all members share. It is sent as `Host`, since a member may refuse its own address there. */
   get #host(): string {
     return new URL(this.origin).host;
   }

@@ -67,7 +67,10 @@ export function Failure({ error }: { error: ApiError }) {
   return <Notice tone="error" title={sentence(visibleText(error.message))} lines={error.faults} />;
 }
 
-/** Draws an answer, or says why there is none. Above an earlier answer, an outage is left to the page's banner. */
+/**
+ * Draws an answer, or says why there is none. During an outage an earlier answer stays, and only the page's banner
+ * reports the outage.
+ */
 export function Loaded<T>({ live, children }: { live: Live<T>; children(data: T): ComponentChildren }) {
   const { data, error, isStale = false } = live;
   const isOutage = error?.status === 0 || error?.status === 502;

@@ -89,7 +89,8 @@ export function List<Item, Answer extends Listed<Item> = Listed<Item>>(props: Li
   const live = useLive<Answer>(pathAt(cursor), props.live);
   const newest = live.data;
   const { page, element, catchUp, release } = useSteadyPage(pathAt(cursor), newest, !!live.isStale, paused);
-  // Newer items push the drawn ones off the newest page. Those are then loaded by their own cursor, to stay up to date.
+  // New items push the drawn rows off the first page. Those rows are then loaded by their own cursor, to keep them up
+  // to date.
   const hasNewer = page?.cursor !== undefined && page.cursor !== newest?.cursor && !live.isStale;
   const own = useLive<Answer>(hasNewer ? pathAt(page.cursor) : undefined, props.live);
   const latest = hasNewer && (own.isStale || !own.data) ? page : hasNewer ? own.data : newest;

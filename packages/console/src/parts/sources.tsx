@@ -17,7 +17,7 @@ function rateOf(counts: number[], stepMillis: number): number {
   return sum(counts.slice(-1 - steps, -1)) / ((steps * stepMillis) / 1000);
 }
 
-/** A source that is not running reports a lag of 0, which says nothing. */
+/** A source that is not running reports a lag of 0, however much it has still to read. */
 function unreadText({ state, lag, lagInBytes }: SourceStatus): string {
   if (lag === 0) return state === 'running' ? 'none' : '–';
   return lagInBytes ? bytes(lag) : figure(lag);

@@ -29,10 +29,10 @@ export interface DeliveryContext {
   senders: Senders;
   /** A reload replaces it, during a turn of `addressing`. */
   setup: Setup;
-  /** Whatever reads and then writes incidents, or adds deliveries, takes turns here, so no resolve passes its firing. */
+  /** Serialises all work that updates incidents or adds deliveries, so that a resolve is never queued before its firing. */
   addressing: Queue;
   /** True until the source has caught up with the present. */
   isBackfilling(source: string): boolean;
-  /** Tells those who follow history that it has grown. */
+  /** Wakes the event streams after notifications have been added to history. */
   announce(): void;
 }

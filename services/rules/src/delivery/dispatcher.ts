@@ -39,7 +39,7 @@ export class Dispatcher {
   readonly senders: Senders;
   readonly incidents: IncidentTracker;
   readonly contextFetcher = new ContextFetcher();
-  /** Each is rung when history has grown. */
+  /** One bell for each open event stream. All are rung when notifications have been added to history. */
   readonly listeners = new Set<Bell>();
   #context: DeliveryContext;
   #additions: Additions;
@@ -74,7 +74,7 @@ export class Dispatcher {
     this.#outbox = new OutboxManager(this.#context);
   }
 
-  /** Takes up what an earlier run left. */
+  /** Loads the silences, resumes the stored deliveries and incidents, and starts the loops. */
   async start(config: Config): Promise<void> {
     const { log } = this.#context;
     await this.silences.load();
@@ -101,12 +101,12 @@ export class Dispatcher {
     await this.#outbox.settled();
   }
 
-  /** History has grown. */
+  /** Wakes the event streams after notifications have been added to history. */
   announce(): void {
     for (const bell of this.listeners) bell.ring();
   }
 
-  /** This process has gained a lease, so it takes up what the lease's last holder left. */
+  /** Reviews the stored incidents again. It is called when this process has gained a lease. */
   reconsider(): void {
     this.incidents.reconsider();
   }
@@ -124,7 +124,7 @@ export class Dispatcher {
     return this.#intake.accept(notifications, commit);
   }
 
-  /** One attempt that leaves the store out, for news that the store cannot take. True if anybody got it. */
+  /** Sends a notification once without storing it, for use when the store fails. True if any endpoint accepted it. */
   sendUnstored(notification: Notification, signal: AbortSignal): Promise<boolean> {
     return this.#intake.sendUnstored(notification, signal);
   }

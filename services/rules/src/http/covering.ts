@@ -15,7 +15,7 @@ export type Covering = Static<typeof Covering>;
 
 type Covered = Pick<Message, 'alertName' | 'dataSource' | 'severity' | 'labels' | 'group'>;
 
-/** Returns a function that finds the silence over a notification or an incident, by its values as people see them. */
+/** Returns a function that finds a silence which covers a notification or an incident, by its masked values. */
 export function coveringOf(silences: Silences): (covered: Covered) => Covering {
   const find = silences.at(Date.now());
   return ({ alertName, dataSource, severity, labels, group }) => {

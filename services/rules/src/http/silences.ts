@@ -46,7 +46,7 @@ const SilenceSchema = Type.Unsafe<Silence>(
 
 const trimmed = (given: Patterns) => (typeof given === 'string' ? given.trim() : given.map((one) => one.trim()));
 
-/** Without the blanks around their values. Refuses those that no notification could match. */
+/** Trims the values of a silence's matchers, and refuses matchers that no notification could match. */
 function matchersOf(body: Static<typeof Body>): Partial<Silence> {
   const matchers: Partial<Silence> = {};
   for (const name of ['alertName', 'dataSource', 'severity'] as const) {

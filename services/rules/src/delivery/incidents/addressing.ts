@@ -25,13 +25,13 @@ export function groupKeysOf(ids: string[], subject: Subject, { endpoints }: Dire
   return keys;
 }
 
-/** Old lines page nobody, and once somebody has taken an incident, only programs get its further firings. */
+/** Backfill skips pagers. Once an incident is acknowledged, its further firings go only to programs, such as webhooks. */
 function reasonToSkip(audience: Audience, isBackfill: boolean, incident?: Incident) {
   if (isBackfill && audience === 'pager') return 'backfill';
   return incident?.state === 'acknowledged' && audience !== 'program' ? 'acknowledged' : undefined;
 }
 
-/** By its routes, and to wherever its incident has escalated. */
+/** Addresses a notification to the endpoints of its routes, and to those that its incident has escalated to. */
 export function addressByRoutes(
   subject: Subject,
   isBackfill: boolean,

@@ -32,7 +32,7 @@ export class HoldWatch {
     for (const ids of Object.values(this.#ids)) ids.clear();
   }
 
-  /** A notification from old lines has come, so the source is not yet through with them. */
+  /** Notes a backfill notification, which shows that its source has not caught up yet. */
   sawBackfill(source: string): void {
     this.#caughtUpAt.delete(source);
   }

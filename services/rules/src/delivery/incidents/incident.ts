@@ -13,7 +13,10 @@ export type Hold =
 
 export interface TimelineEntry {
   at: number;
-  /** `held` has a `hold`. `sent` is when it first goes out, or does so again after a hold. `expired` is the end by quiet. */
+  /**
+   * `held` comes with a `hold`. `sent` marks the first delivery, and the first after each hold. `expired` is the end
+   * after an hour with no firing.
+   */
   event: 'opened' | 'held' | 'sent' | 'escalated' | 'acknowledged' | 'resolved' | 'expired';
   /** The name of a person's token. A `resolved` with none is the alert's own resolve. */
   by?: string;
@@ -35,13 +38,16 @@ export interface Incident {
   /** Its alert is of a type that resolves. */
   lasting: boolean;
   state: 'firing' | 'acknowledged' | 'resolved';
-  /** The next notification with its key belongs to it. One that a person resolved stays so until its alert resolves too. */
+  /**
+   * The next notification with this key belongs to this incident. After a person resolves a lasting incident, this
+   * stays true until the alert resolves too or a new incident opens.
+   */
   current: boolean;
   /** Its firings. */
   count: number;
   /** When its newest firing came. */
   firedAt: number;
-  /** When it was first sent as present trouble. Escalations count from here. */
+  /** When it was first sent other than as backfill. Escalations count from here. */
   sentAt?: number;
   /** It needs no review before this time, unless its hold ends or the config changes. */
   dueAt?: number;

@@ -51,7 +51,8 @@ export class Inhibitors {
       this.#indexes.set(inhibitor, index);
       if (known) continue;
       this.#distinct.set(name, index);
-      // With no `equal` any one incident will do, so it is enough to read more than the batch can resolve.
+      // With no `equal`, one firing incident is enough to inhibit. Reading more than the batch can resolve leaves at
+      // least one.
       const limit = equal.length > 0 ? Number.MAX_SAFE_INTEGER : subjects.length + 1;
       const firedAfter = windowOf(alert) > QUIET_MILLIS ? now - windowOf(alert) : undefined;
       for (const { incident, firing } of await store.ofAlert(source, alertName, limit, firedAfter)) {
@@ -61,7 +62,7 @@ export class Inhibitors {
     }
   }
 
-  /** Takes in what a notification of the batch has made of an incident. */
+  /** Updates the indexes with an incident that a notification of the batch has changed. */
   note(incident: Incident, subject: Subject): void {
     for (const index of this.#indexesOn(subject))
       this.#set(index, incident, subject, isInhibiting(incident, this.#directory, this.#now));

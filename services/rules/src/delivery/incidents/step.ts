@@ -59,7 +59,7 @@ export function step(incident: Incident | undefined, event: Event, world: World)
   return event.type === 'resolve' ? resolveByHand(incident, event, world) : review(incident, event, world);
 }
 
-/** Whether an alert's incidents last until a resolve. */
+/** Whether an alert's incidents are lasting: they stay open until a resolve, and do not expire. */
 export function isLasting({ type, alertName }: Message): boolean {
   return resolves(type) || alertName === HEALTH_ALERT;
 }
@@ -327,7 +327,7 @@ function planned(incident: Incident, subject: Subject, { directory }: World): In
   return next;
 }
 
-/** A firing as it goes out for trouble that is present, even if it began in old lines. */
+/** A firing without its `backfill` mark, for an incident that began in old lines and is still firing. */
 function live({ backfill, ...firing }: Message): Message {
   return firing;
 }

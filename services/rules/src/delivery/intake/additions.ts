@@ -7,7 +7,7 @@ import type { Addition, Outgoing } from '../../store/history.ts';
 import type { DeliveryContext } from '../context.ts';
 import { CONTEXT_MILLIS, type ContextFetcher } from './context-fetcher.ts';
 
-/** Beyond this many at once, notifications go out without, so that none waits in a queue. */
+/** The most additions under way at once. Further notifications are sent without theirs, and do not wait. */
 const AT_ONCE = { context: 1000, overview: 8 };
 
 type Kind = keyof typeof AT_ONCE;

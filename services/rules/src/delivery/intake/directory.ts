@@ -74,7 +74,7 @@ export class Directory {
     return this.#inhibitors.size > 0 ? this.#inhibitors.get(this.alertOf(named)!) : undefined;
   }
 
-  /** For a message from the store. A masked label is read again in the config, unless it is a template. */
+  /** The subject of a stored message. A masked label gets its value back from the config, unless it is a template there. */
   subjectOfStored(message: Message, at: number, hashes?: Subject['hashes']): Subject {
     const { dataSource, alertName, severity, group, status } = message;
     const own = this.alertOf(message)?.labels;

@@ -1,4 +1,4 @@
-// The values that a silence matches. `*` stands for any text, and `\*` for a star.
+// Patterns for the values that a silence matches. `*` stands for any text, and `\*` for a star.
 
 /** One pattern, or a list of which any may match. */
 export type Patterns = string | string[];

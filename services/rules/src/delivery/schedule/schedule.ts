@@ -60,7 +60,7 @@ export class Schedule {
   /** Queues `message`, the resolve for a page that has been quiet. */
   close({ source, alert, key, isGroup }: NotificationLogEntry, message: Message, now: number): void {
     const delivery = { id: 0, messageId: message.id, key, source, alert, status: message.status, createdAt: now };
-    // It counts as tried, so that nothing folds it.
+    // One attempt is noted in advance, since a delivery that has been tried is never folded into a digest.
     const untouched = { backfill: false, digest: null, attempts: 1, failingSince: null };
     const waiter: Delivery = { ...delivery, ...untouched, groupKey: isGroup ? key : null };
     this.#closings.set(waiter, message);

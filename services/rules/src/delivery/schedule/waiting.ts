@@ -10,7 +10,7 @@ export interface AlertQueue {
   lastTriedAt: number;
   /** After a storm's digest, the alert's deliveries are held for `gap`, so that they gather into the next digest. */
   storm?: { until: number; gap: number };
-  /** Where the keys' turns have got to. */
+  /** The position in the round robin over the keys. */
   cursor?: Iterator<KeyQueue, undefined>;
 }
 

@@ -13,9 +13,9 @@ import { outdatedLetters } from './outdated-letters.ts';
  */
 export class OutboxManager {
   #context: DeliveryContext;
-  /** Stopping senders can take a while and must hold up no commit, so it has a queue of its own. */
+  /** These changes have their own queue, because stopping senders takes time and must not delay commits. */
   #queue = new Queue();
-  /** Everything in the outbox is addressed as this directory says. Undefined where that is not known. */
+  /** The directory by which everything in the outbox is addressed; undefined where that is not known. */
   #addressedBy: Directory | undefined;
 
   constructor(context: DeliveryContext) {
@@ -26,7 +26,10 @@ export class OutboxManager {
     return this.#queue.run(() => this.#apply(setup));
   }
 
-  /** A handover is left over: the store failed, another member was sending, or not all members had this config. */
+  /**
+   * A handover is still to be done, because the store failed, another member was sending, or not all members had this
+   * config.
+   */
   get isBehind(): boolean {
     return this.#addressedBy !== this.#context.setup.directory && this.#context.role.sends();
   }
@@ -58,7 +61,7 @@ export class OutboxManager {
           setup.directory.mayBeMisaddressed(id, { dataSource: source, alertName: alert }),
         ),
       );
-      // While its sender is stopped, no resolve can get through between the check of a firing and its return.
+      // The sender is stopped, so no resolve can be delivered between checking a firing and queueing it again.
       await senders.without(mayMove ? 'all' : [...byEndpoint.keys()], async () => {
         for (const [id, letters] of byEndpoint) {
           const outdated = new Set(await outdatedLetters(letters, id, senders.endpointOf(id), store));
@@ -105,7 +108,7 @@ export class OutboxManager {
     return role.sends() && role.isAgreed(config);
   }
 
-  /** Swaps the setup, and moves what it addresses otherwise before anything newer is addressed. */
+  /** Swaps the setup. Waiting deliveries that it routes elsewhere are moved before any new notification is addressed. */
   async #apply(setup: Setup): Promise<void> {
     const context = this.#context;
     const { senders, addressing, store } = context;

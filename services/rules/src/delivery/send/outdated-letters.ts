@@ -12,7 +12,7 @@ import { digestKeyOf } from '../schedule/waiting.ts';
 
 type Stores = Pick<Store, 'incidents' | 'outbox'>;
 
-/** `over` is an end of which no endpoint is told: that of an alert which does not resolve, by quiet. */
+/** `over`: the incident has expired after an hour with no firing, which no endpoint is told of. */
 type Truth = 'firing' | 'acknowledged' | 'resolved' | 'over';
 
 /** What an endpoint should believe of the key of each of these letters. */

@@ -147,7 +147,10 @@ export class Sender {
     return Math.min(nextAt, remindAt, schedule.notificationLog.dueAt, schedule.groups.dueAt);
   }
 
-  /** Reads the deliveries that are new. False if nobody has said that there may be any. */
+  /**
+   * Reads new deliveries from the outbox. Returns false, without reading, if the sender has not been woken since the
+   * last read.
+   */
   async #load(schedule: Schedule): Promise<boolean> {
     if (!this.#hasNews) return false;
     this.#hasNews = false;
