@@ -22,15 +22,18 @@ class LongestFirst extends BaseSequencer {
 
 const at = (path) => new URL(path, import.meta.url);
 const EVERY_FILE = ['{packages,services}/*/test/**/*.test.ts', 'tests/**/*.test.ts'];
-/** The code in these folders keeps no state in its modules, except caches. */
-const STATELESS = [
-  ...'base checks config engine jobs loki parse sigma time'.split(' ').map((name) => `packages/${name}`),
-  'services/rules',
-];
-/** These files share their processes, which saves loading the source for each. One that mocks a module cannot. */
-const sharing = STATELESS.flatMap((folder) =>
-  readdirSync(at(`${folder}/test`)).map((name) => `${folder}/test/${name}`),
-).filter((file) => file.endsWith('.test.ts') && !readFileSync(at(file), 'utf8').includes('vi.mock('));
+/** The code under test here keeps connections, watchers or timers in its modules. All other code keeps only caches there. */
+const STATEFUL = /^(?:packages.(?:notify|reader|sources(?!.test.tables))|services.ingest)\b/;
+
+function testFilesIn(folder) {
+  const names = existsSync(at(folder)) ? readdirSync(at(folder), { recursive: true }) : [];
+  return names.filter((name) => name.endsWith('.test.ts')).map((name) => `${folder}/${name}`);
+}
+
+/** These unit tests share their processes, which saves loading the source for each file. One that mocks a module or a variable cannot. */
+const sharing = ['packages', 'services']
+  .flatMap((parent) => readdirSync(at(parent)).flatMap((name) => testFilesIn(`${parent}/${name}/test`)))
+  .filter((file) => !STATEFUL.test(file) && !readFileSync(at(file), 'utf8').match(/vi\.(?:mock|stubEnv)\(/));
 
 const excluded = [
   // Without a broker's address, this file has no test.

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { startCollector } from './support/collector.ts';
-import { error, errorsTo } from './support/errors.ts';
-import { test, until } from './support/index.ts';
+import { startCollector } from '../support/collector.ts';
+import { error, errorsTo } from '../support/errors.ts';
+import { test, until } from '../support/index.ts';
 
 test.for(['http/protobuf', 'http/json'])(
   'one trace in %s follows an epoch from ingest to rules, and to each attempt to deliver',

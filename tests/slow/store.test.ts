@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { expect } from 'vitest';
-import { error, errorsTo, messagesOf } from './support/errors.ts';
-import { findProgram, range, test, until } from './support/index.ts';
+import { error, errorsTo, messagesOf } from '../support/errors.ts';
+import { findProgram, range, test, until } from '../support/index.ts';
 
 const prlimit = findProgram('prlimit', 'util-linux');
 const STORE = 'data/logbuddy.db';
