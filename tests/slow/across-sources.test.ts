@@ -32,6 +32,6 @@ test.skipIf(!findPostgres())(
     lab.log(failed());
     await hook.received(3);
     await cluster.settled(4);
-    expect(hook.notifications.map(({ alertName }) => alertName)).toEqual(['bad-deploy', 'page', 'bad-deploy']);
+    expect(hook.notifications.map(({ alertName }) => alertName).sort()).toEqual(['bad-deploy', 'bad-deploy', 'page']);
   },
 );

@@ -14,18 +14,25 @@ function startHosts(servers) {
     spawn('kcat', ['-P', '-b', servers, '-t', 'logs', '-p', `${partition}`], { stdio: ['pipe', 'ignore', 'ignore'] }),
   );
   const hosts = { written: 0, errors: [] };
+  const start = Date.now();
   let turn = 0;
-  const timer = setInterval(() => {
+  function writeTurn() {
     const level = ++turn % 10 === 0 ? 'ERROR' : 'INFO';
     for (const [host, { stdin }] of children.entries()) {
-      const row = { timestamp: Date.now(), level, host, user: 'ann', message: `line ${hosts.written++}` };
+      const row = { timestamp: start + 100 * turn, level, host, user: 'ann', message: `line ${hosts.written++}` };
       if (level === 'ERROR') hosts.errors.push(row.message);
       // kcat holds back what does not fill its buffer, and a blank message is no record.
       stdin.write(`${lines([row])}${' '.repeat(4096)}\n`);
     }
-  }, 100);
+  }
+  // A timer that comes late makes up for the turns that it missed, so that the log has no silence.
+  function catchUp() {
+    while (start + 100 * (turn + 1) <= Date.now()) writeTurn();
+  }
+  const timer = setInterval(catchUp, 20);
   hosts.stop = () => {
     clearInterval(timer);
+    if (!children[0].stdin.writableEnded) catchUp();
     return Promise.all(children.map((child) => child.exitCode ?? once(child.stdin.end() && child, 'exit')));
   };
   return hosts;

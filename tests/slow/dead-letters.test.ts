@@ -49,7 +49,7 @@ test.skipIf(!hasAlertmanager)(
     services.email.refuse = () => (gate.isShut ? 550 : undefined);
     for (const type of Object.keys(DESTINATIONS)) services[type] ??= await behind(gate, await httpService(type));
     const names = Object.keys(services);
-    const metric = { type: 'metric', timeWindowMillis: '2s', metric: { fn: 'count', gt: 0 }, groupBy: 'host' };
+    const metric = { type: 'metric', timeWindowMillis: '5s', metric: { fn: 'count', gt: 0 }, groupBy: 'host' };
     await lab.configure({
       alerts: { a: { ...metric, requiredRules: [{ check: { level: 'ERROR' } }], alertEndpoints: names } },
       app: {

@@ -1,13 +1,13 @@
 // Drives the console in a browser, as a person would.
 import { expect } from 'vitest';
-import { until } from './lab.mjs';
+import { PATIENCE_MILLIS, until } from './chance.mjs';
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 /** A tab in `context`. `done` fails for any script error, breach of the policy or outside request. */
 export async function openTab(context, url) {
   const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(PATIENCE_MILLIS);
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on(

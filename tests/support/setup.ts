@@ -4,6 +4,9 @@ import fc from 'fast-check';
 import { afterAll, beforeEach, vi } from 'vitest';
 import { PATIENCE_MILLIS, seeded } from './chance.mjs';
 
+// Times with no offset are read in the machine's zone. The commands that tests start inherit this one.
+process.env.TZ = 'UTC';
+
 // Property tests are repeatable. PROPERTY_SEED and PROPERTY_RUNS explore further.
 fc.configureGlobal({
   seed: Number(process.env.PROPERTY_SEED ?? 1),

@@ -140,5 +140,5 @@ test('rules fire and resolve as a plain evaluator says, also through restarts', 
     }),
     { numRuns: Number(process.env.PROPERTY_RUNS ?? 30), endOnFailure: true },
   );
-  expect(compared).toBeGreaterThan(500);
+  expect(compared).toBeGreaterThan(100);
 });

@@ -122,7 +122,7 @@ test.each(Object.keys(LAYOUTS))(
         if (fast.last.counts.parsed < 6) skipped++;
       }),
     );
-    expect(skipped).toBeGreaterThan(100);
+    expect(skipped).toBeGreaterThan(fc.readConfigureGlobal().numRuns / 2);
   },
 );
 
