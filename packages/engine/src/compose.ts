@@ -78,7 +78,7 @@ export function compose(
     notification.summary = retired ? `${text} (${summary})` : text;
   }
   if (alert.annotations) notification.annotations = fillEach(alert.annotations);
-  const filled = templatesOf({ ...alert, summary: undefined }).map(([path]) => path.join('.'));
+  const filled = templatesOf({ labels: alert.labels, annotations: alert.annotations }).map(([path]) => path.join('.'));
   if (filled.length > 0) notification.filled = filled;
   notification.summary = detach(notification.summary);
   return notification;

@@ -36,6 +36,7 @@ export class Database implements Sql {
     inOrder: [],
     reclaim: [[RECLAIM]],
     list: (column) => `json_group_array(${column})`,
+    object: 'json_object',
   };
   readonly file: string;
   #connection!: Connection.Database;

@@ -1,7 +1,7 @@
 import type { Incident } from '../delivery/incidents/incident.ts';
 import type { Outgoing } from './history.ts';
 import type { IncidentFilter, Incidents, IncidentUpdate, SaveOptions, StoredIncident } from './incidents.ts';
-import { conditionsOf, type Parameter, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
+import { conditionsOf, manyRows, type Parameter, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
 import { DESCRIBED, describe } from './sql-outbox.ts';
 import { changingStanding, recording } from './sql-recording.ts';
 
@@ -101,7 +101,7 @@ export class SqlIncidents implements Incidents {
 
   async current(keys: string[]): Promise<Map<string, Incident>> {
     const sql = `SELECT ${COLUMNS} FROM ${WITH_FIRING} WHERE current = 1 AND key IN ?`;
-    return new Map((await this.#db.all<Row>(sql, keys)).map((row) => [row.key, incidentOf(row)]));
+    return new Map((await manyRows<Row>(this.#db, COLUMNS, sql, keys)).map((row) => [row.key, incidentOf(row)]));
   }
 
   find(ids: string[]): Promise<StoredIncident[]> {

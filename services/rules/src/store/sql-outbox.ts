@@ -1,9 +1,18 @@
 import type { Message } from '@logbuddy/notify';
 import type { Change, Delivery, DeliveryFilter, DeliveryItem, Ending, Outbox } from './outbox.ts';
-import { conditionsOf, DELIVERY_LEASE, type Parameter, pageOf, type Sql, type Statement, valueIn } from './sql.ts';
+import {
+  conditionsOf,
+  DELIVERY_LEASE,
+  manyRows,
+  type Parameter,
+  pageOf,
+  type Sql,
+  type Statement,
+  valueIn,
+} from './sql.ts';
 
-const DELIVERY = `id, message_id AS "messageId", key, source, alert, status, backfill, digest, created_at AS "createdAt",
-  attempts, failing_since AS "failingSince", group_key AS "groupKey"`;
+const DELIVERY = `id, endpoint, message_id AS "messageId", key, source, alert, status, backfill, digest,
+  created_at AS "createdAt", attempts, failing_since AS "failingSince", group_key AS "groupKey"`;
 const BODY = 'coalesce(body, (SELECT body FROM notifications WHERE seq = notification)) AS body';
 const OF_DELIVERY = 'seq = (SELECT notification FROM deliveries WHERE id = ?)';
 const FILTERS = {
@@ -130,8 +139,10 @@ export class SqlOutbox implements Outbox {
 
   async list(filter: Parameters<Outbox['list']>[0], limit: number) {
     const [where, parameters] = conditionsOf(FILTERS, filter);
-    const sql = `SELECT endpoint, ${DELIVERY} FROM deliveries WHERE ${where} ORDER BY id LIMIT ?`;
-    return (await this.#db.all<Delivery & { endpoint: string }>(sql, ...parameters, limit)).map(withBoolean);
+    const sql = `SELECT ${DELIVERY} FROM deliveries WHERE ${where} ORDER BY id LIMIT ?`;
+    return (await manyRows<Delivery & { endpoint: string }>(this.#db, DELIVERY, sql, ...parameters, limit)).map(
+      withBoolean,
+    );
   }
 
   async messages(ids: number[]): Promise<Message[]> {
@@ -185,7 +196,7 @@ export class SqlOutbox implements Outbox {
     };
     const rows = await this.#db.all<Row>(
       `SELECT id, state, endpoint, created_at AS "createdAt", past_attempts + attempts AS attempts, reason, ${BODY}
-       FROM deliveries       WHERE id IN (SELECT id FROM deliveries WHERE ${where} ORDER BY id DESC LIMIT ?) ORDER BY id DESC`,
+       FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE ${where} ORDER BY id DESC LIMIT ?) ORDER BY id DESC`,
       ...parameters,
       query.limit + 1,
     );

@@ -30,6 +30,8 @@ export interface Sql {
     reclaim: Statement[];
     /** The aggregate that gives a column as the text of a JSON list. */
     list(column: string): string;
+    /** The name of the function that makes a JSON object of its arguments, which are keys and values in turn. */
+    object: string;
   };
   /** A blob comes as an ArrayBuffer or a Buffer. */
   all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
@@ -43,6 +45,17 @@ export interface Sql {
 /** The first column of the first row. */
 export async function valueIn<T>(db: Sql, ...[sql, ...parameters]: Statement): Promise<T | undefined> {
   return Object.values((await db.all<object>(sql, ...parameters))[0] ?? {})[0];
+}
+
+/**
+ * Like `Sql.all`, for a query with many rows. `columns` is the query's select list, of plain or renamed columns and no blob.
+ * The rows come as one JSON text, which is parsed several times faster than the SQLite driver builds an object for each.
+ */
+export async function manyRows<Row>(db: Sql, columns: string, ...[sql, ...parameters]: Statement): Promise<Row[]> {
+  const { list, object } = db.dialect;
+  const names = columns.split(',').map((column) => /(\w+)"?$/.exec(column)![1]);
+  const row = `${object}(${names.map((name) => `'${name}', "${name}"`).join(', ')})`;
+  return JSON.parse((await valueIn<string>(db, `SELECT ${list(row)} FROM (${sql}) AS found`, ...parameters))!);
 }
 
 /** The `conditions` for which `given` has a value, as a WHERE clause and its parameters. */

@@ -13,7 +13,9 @@ export class DigestBuilder {
   #first!: Message;
   #last!: Message;
   #totals = { count: 0, resolved: 0, suppressed: 0, severity: 0 };
-  #times: string[] = [];
+  /** The earliest and the latest event time. Times in ISO 8601 compare as texts. */
+  #from = '';
+  #to = '';
   #groups = new Map<string, Digest['groups'][number]>();
   #samples: string[] = [];
   #manyKeys = false;
@@ -41,8 +43,9 @@ export class DigestBuilder {
     totals.resolved += digest?.resolved ?? Number(status === 'resolved');
     totals.suppressed += message.suppressed;
     totals.severity = Math.max(totals.severity, SEVERITIES.indexOf(message.severity));
-    const times = [...this.#times, digest?.from ?? timestamp, digest?.to ?? timestamp].sort();
-    this.#times = [times[0]!, times.at(-1)!];
+    const { from = timestamp, to = timestamp } = digest ?? {};
+    if (!this.#from || from < this.#from) this.#from = from;
+    if (to > this.#to) this.#to = to;
     for (const entry of digest?.groups ?? [{ alertName, group, count: 1, author: labels.author }]) {
       const name = JSON.stringify([entry.alertName, entry.group]);
       this.#groups.set(name, { ...entry, count: entry.count + (this.#groups.get(name)?.count ?? 0) });
@@ -73,7 +76,7 @@ export class DigestBuilder {
     const reason = this.#reason;
     const last = this.#last;
     const { count, resolved, suppressed, severity } = this.#totals;
-    const [from, to] = this.#times as [string, string];
+    const [from, to] = [this.#from, this.#to];
     const groups = [...this.#groups.values()].sort((a, b) => b.count - a.count).slice(0, TOP_GROUPS);
     const spans = this.#manyKeys || reason === 'backfill';
     const headlineEnd = last.digest ? last.summary.indexOf(LAST) : -1;

@@ -20,6 +20,7 @@ export class Postgres implements Sql {
     inOrder: [[`SELECT pg_advisory_xact_lock(hashtext('logbuddy order')), pg_notify('${CHANNEL}', 'outbox')`]],
     reclaim: [],
     list: (column) => `coalesce(json_agg(${column}), '[]')::text`,
+    object: 'json_build_object',
   };
   readonly connections: Connections;
   /** The token of each lease that this process has taken. Until it joins a cluster, nothing is fenced. */
