@@ -138,7 +138,12 @@ export class Engine {
 
   /** Whether a step with no entries would do more than move the watermark. */
   hasWorkFor(step: Step): boolean {
-    return Boolean(step.gap || step.redated || step.rewind) || this.#runners.some((runner) => runner.hasWorkFor(step));
+    const isStepped = (step.skew ?? this.#time.skew) !== this.#time.skew;
+    return (
+      isStepped ||
+      Boolean(step.gap || step.redated || step.rewind) ||
+      this.#runners.some((runner) => runner.hasWorkFor(step))
+    );
   }
 
   judge(entries: Iterable<Entry>, step: Step, { save, slice }: JudgeOptions = {}): Notification[] {
@@ -299,11 +304,12 @@ export class Engine {
     const time = this.#time;
     time.step = step;
     time.slice = slice;
+    const isStepped = (step.skew ?? time.skew) !== time.skew;
     time.skew = step.skew ?? time.skew;
     if (step.gap) time.gaps.add(step.gap);
     this.#watermark = step.rewind ? -Infinity : Math.max(this.#watermark, step.previous ?? -Infinity);
     this.#newest = Math.max(this.#newest, step.newestTime ?? -Infinity);
-    for (const runner of this.#runners) runner.beginStep(this.#watermark);
+    for (const runner of this.#runners) runner.beginStep(this.#watermark, isStepped);
   }
 
   /**

@@ -130,8 +130,8 @@ export class Runner implements Context<unknown> {
     feeder.#listeners.push({ runner: this, rules });
   }
 
-  /** Begins a step. `watermark` is still that of the step before. */
-  beginStep(watermark: number): void {
+  /** Begins a step. `watermark` is still that of the step before. `isStepped`: the skew has changed since then. */
+  beginStep(watermark: number, isStepped: boolean): void {
     const { rewind, gap, redated, firstTime, asleep, completeUntil, watermark: next } = this.#time.step;
     if (rewind) {
       this.now = -Infinity;
@@ -139,6 +139,7 @@ export class Runner implements Context<unknown> {
     }
     if (gap) this.#endGap(gap, next ?? watermark);
     this.advance(watermark);
+    if (isStepped) this.#on.clockStep?.();
     if (completeUntil === undefined) this.#releaseWaiting(Infinity);
     if (redated) this.#on.redate?.(redated);
     for (const match of redated ? this.#late.matches.redate(redated) : []) {

@@ -1,32 +1,33 @@
 import type { Item } from '@logbuddy/parse';
-import { FURTHEST_ZONE, type Span, spanOf, widen } from '@logbuddy/time';
+import { BACKFILL_AGE, FURTHEST_ZONE, type Span, spanOf, widen } from '@logbuddy/time';
 import type { TimedPart } from './timed-part.ts';
 
 /** A new file is being copied in while its lines' times run this many times faster than the clock. */
-const COPY_SPEED = 10;
+const COPY_SPEED = 5;
 const MOST_PATHS = 10_000;
 
 /** Finds the lines that were already in a file when it appeared at a new path. If they are old, they are backfill. */
 export class CopiedFiles {
   /** The paths of the files that have been seen. A new file at one of them is a rotation. */
   readonly #paths = new Set<string>();
-  /** For each new file that may still be being copied: its first time, and when it was found. */
-  readonly #copies = new WeakMap<TimedPart, { firstTime: number; foundAt: number }>();
+  /** For each new file that may still be being copied: when it was found, and the times of the lines that it had then. */
+  readonly #copies = new WeakMap<TimedPart, Span & { foundAt: number }>();
   /** The times of the copied lines in each part. A chunk's items may go out over several epochs. */
   readonly #spans = new Map<TimedPart, Span>();
 
   /** Whether the items were in the file when it appeared, or are more of a copy that was under way then. */
   areCopied(part: TimedPart, path: string, items: Item[], now: number): boolean {
     const copy = this.#copies.get(part);
+    const { time } = items.at(-1)!;
     if (part.isNew && !this.#paths.has(path)) {
-      if (!copy) this.#copies.set(part, { firstTime: items[0]!.time, foundAt: now });
+      this.#copies.set(part, { from: items[0]!.time, foundAt: now, ...copy, to: time });
       return true;
     }
     if (!part.isNew && this.#paths.size < MOST_PATHS) this.#paths.add(path);
     if (!copy) return false;
-    const { time } = items.at(-1)!;
-    const isFast = time - copy.firstTime > COPY_SPEED * (now - copy.foundAt);
-    if (isFast && time < now - FURTHEST_ZONE) return true;
+    // A live log in a western zone may also appear with lines in it. Only how fast it goes on tells it from a copy.
+    const since = time < now - FURTHEST_ZONE ? copy.from : copy.to;
+    if (time < now - BACKFILL_AGE && time - since > COPY_SPEED * (now - copy.foundAt)) return true;
     this.#copies.delete(part);
     return false;
   }

@@ -181,7 +181,7 @@ export class Reader {
     this.#timing.beginPoll();
     this.poll = await this.#source.poll();
     for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
-    if (this.#isFirst && this.#source.tail) await this.#readTails(this.poll.parts);
+    if (this.#isFirst && this.#source.tail) await this.#readTails();
     if (!this.#merge.drained) await this.#merge.fill(epoch, this.#moved, this.#packer);
     this.#noteRefusals(this.poll);
     for (const part of this.#moved) this.#notePartialRecord(part);
@@ -197,10 +197,9 @@ export class Reader {
     this.#timing.endPoll(epoch, this.poll, this.#merge.behind, this.#parts);
   }
 
-  /** Only a part with no line read yet needs it. The others have their senders' clocks in their positions. */
-  async #readTails(parts: string[]): Promise<void> {
-    const unread = parts.filter((name) => !this.#parts.get(name)!.position?.decoder?.dated);
-    this.#timing.learnFromTails(await readTails(this.#source, unread, this.#job.logFormat, this.#timing.now()));
+  async #readTails(): Promise<void> {
+    const timing = this.#timing;
+    timing.learnFromTails(await readTails(this.#source, this.#merge.behind, this.#job.logFormat, timing.now()));
   }
 
   /** A part that cannot be decoded makes a live source unhealthy while the others go on. It fails a finite one. */

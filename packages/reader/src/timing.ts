@@ -53,7 +53,7 @@ export class Timing {
   #unfinished = new Map<string, number>();
   readonly #copiedFiles = new CopiedFiles();
   /** By a part's name: the offsets for its backlog, which its last lines showed when the reader opened. */
-  readonly #backlogOffsets = new Map<string, BacklogOffsets>();
+  #backlogOffsets = new Map<string, BacklogOffsets>();
   #lagTrial: LagTrial | undefined;
 
   constructor(settings: TimingSettings) {
@@ -82,9 +82,9 @@ export class Timing {
     this.#senders.restore(label, clocks);
   }
 
-  /** Learns from the last lines of parts that are still unread whether their senders' clocks are wrong. */
+  /** Learns from the last lines of parts that have a backlog whether their senders' clocks are wrong. */
   learnFromTails(tails: ReadonlyMap<string, Tail>): void {
-    for (const [name, offsets] of findOffsets(tails, this.now())) this.#backlogOffsets.set(name, { offsets });
+    this.#backlogOffsets = findOffsets(tails, this.now());
   }
 
   clocksOf({ label }: TimedPart): [string, SenderClock[]] | undefined {
@@ -112,7 +112,7 @@ export class Timing {
     const areCopied = path !== undefined && this.#copiedFiles.areCopied(part, path, items, this.#polledAt);
     const backlog = this.#backlogOffsets.get(part.name);
     if (backlog && !part.live) {
-      this.#senders.observeBacklog(part.label, items, backlog, report);
+      this.#senders.observeBacklog(part.label, items, backlog, this.now(), report);
       return;
     }
     if (part.isNew) this.#senders.inherit(part.label);

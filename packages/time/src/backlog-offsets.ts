@@ -1,78 +1,125 @@
-// The offsets of a file's senders, found before its backlog is read. A backlog has no arrival times to compare with, but
+// The clocks of a file's senders, found before its backlog is read. A backlog has no arrival times to compare with, but
 // the file's last lines can be compared with the time at which it was last written.
-import { FURTHEST_ZONE, MAX_AHEAD, MAX_DELAY, roundOffset, SECOND, zoneNear } from './limits.ts';
+import { FURTHEST_ZONE, HOUR, MAX_AHEAD, MAX_DELAY, roundOffset, SECOND, zoneNear } from './limits.ts';
 import type { Timed } from './report.ts';
 import { runsOf, type Span } from './spans.ts';
 
 /** The end of a file that is about to be read. */
 export interface Tail {
-  /** The times of its last entries, in the order in which they were written. */
+  /** The times of its last dated entries, in the order in which they were written. */
   times: number[];
+  /** Its very last entry is dated. */
+  endsDated: boolean;
   createdAt: number;
   writtenAt: number;
+  /** For a file that was partly read before a restart: what was known of its senders then. */
+  known?: BacklogOffsets;
 }
 
-/** The offsets of one file's senders. `previous` is the time, with its offset, of the last entry that was given one. */
+/** What is known of the senders in one file's backlog. */
 export interface BacklogOffsets {
+  /** One for each sender, with 0 for a right clock. */
   offsets: number[];
+  /** The time, with its offset, of the last entry that was read. */
   previous?: number;
+  /** How old the last line of a sender with no offset was when it was written. */
+  lagMillis?: number;
+}
+
+/** The entries of a tail that are near each other in time. `first` and `last` are places in the tail. */
+interface Run extends Span {
+  first: number;
+  last: number;
+  count: number;
+  /** How old its newest entry was when it was written. */
+  age: number;
 }
 
 /** A file that was written within this time of its creation is a copy, whose times say nothing of its senders. */
 const COPY_MILLIS = 10 * SECOND;
-/** A line is written within this time of its own, in whichever zone. */
-const WRITE_MILLIS = 3 * SECOND;
+/** A run with fewer entries, or a shorter one, may be strays. */
+const SENDER = { entries: 3, millis: 3 * SECOND };
 
-/** For each file with a sender whose clock is wrong: the offsets of all its senders, with 0 for a right clock. */
-export function findOffsets(tails: ReadonlyMap<string, Tail>, now: number): Map<string, number[]> {
-  const found = Array.from(tails, ([part, tail]) => ({ part, senders: sendersIn(tail, now) }));
+/** By part, for each file with a sender whose clock is wrong or has changed, or that lags. */
+export function findOffsets(tails: ReadonlyMap<string, Tail>, now: number): Map<string, BacklogOffsets> {
+  const found = Array.from(tails, ([part, tail]) => ({ part, tail, senders: sendersIn(tail, now) }));
   // What one file proves also holds for the others that hint at it, such as its rotated predecessors.
   const proven = new Set(found.flatMap(({ senders }) => senders.flatMap((one) => (one.isProven ? one.offset : []))));
-  return new Map(
-    found.flatMap(({ part, senders }) => {
-      const offsets = new Set(senders.map(({ offset }) => offset).filter((offset) => proven.has(offset)));
-      return [...offsets].some(Boolean) ? [[part, [...offsets]]] : [];
-    }),
-  );
-}
-
-function sendersIn({ times, createdAt, writtenAt }: Tail, now: number): { offset: number; isProven: boolean }[] {
-  const runs = concurrentRuns(times);
-  return runs.flatMap(({ to }) => {
-    const age = writtenAt - to;
-    if (Math.abs(age) > FURTHEST_ZONE) return [];
-    // For lines from after the file's last write, the disk's clock may be the wrong one, unless they are in the future.
-    if (age < -MAX_AHEAD) return { offset: roundOffset(age), isProven: to > now + MAX_AHEAD };
-    if (age <= MAX_DELAY) return { offset: 0, isProven: true };
-    const isAlone = runs.length === 1;
-    const offset = zoneNear(age, isAlone ? WRITE_MILLIS : MAX_DELAY);
-    return offset === undefined ? [] : { offset, isProven: !isAlone || writtenAt - createdAt > COPY_MILLIS };
-  });
-}
-
-/** The runs of times that are still going on at the end of the file, less those of a single stray entry. */
-function concurrentRuns(times: number[]): Span[] {
-  const runs = times.length === 0 ? [] : runsOf(times);
-  const placed = runs.flatMap((run) => {
-    const isIn = (time: number) => time >= run.from && time <= run.to;
-    const [first, last] = [times.findIndex(isIn), times.findLastIndex(isIn)];
-    return first < last || runs.length === 1 ? { ...run, first, last } : [];
-  });
-  const final = placed.toSorted((a, b) => b.last - a.last)[0];
-  return placed.filter(({ last }) => last >= final!.first);
-}
-
-/** Gives each entry the offset that brings it nearest to the entry before it, since a file is in the order of writing. */
-export function assignOffsets(entries: readonly Timed[], backlog: BacklogOffsets): void {
-  const { offsets } = backlog;
-  let time = backlog.previous ?? entries[0]!.time + (offsets.includes(0) ? 0 : offsets[0]!);
-  for (const entry of entries) {
-    let best = offsets[0]!;
-    for (const offset of offsets) {
-      if (Math.abs(entry.time + offset - time) < Math.abs(entry.time + best - time)) best = offset;
-    }
-    entry.offset = best;
-    time = entry.time + best;
+  const all = new Map<string, BacklogOffsets>();
+  for (const { part, tail, senders } of found) {
+    const own = senders.map(({ offset }) => offset).filter((offset) => proven.has(offset));
+    const offsets = [...new Set([...(tail.known?.offsets ?? []), ...own])];
+    const lagMillis = lagIn(tail, now);
+    if (own.length > 0 && (offsets.some(Boolean) || lagMillis > 0))
+      all.set(part, { offsets, previous: tail.known?.previous, lagMillis });
   }
-  backlog.previous = time;
+  return all;
+}
+
+/**
+ * Gives each entry the offset that brings it nearest to the entry before it, since a file is in the order of writing.
+ * An offset that would put it in the future is passed over, and if all would, it gets none.
+ */
+export function assignOffsets(entries: readonly Timed[], backlog: BacklogOffsets, now: number): void {
+  const { offsets } = backlog;
+  let previous = backlog.previous ?? entries[0]!.time + (offsets.includes(0) ? 0 : offsets[0]!);
+  for (const entry of entries) {
+    let nearest = Infinity;
+    entry.offset = 0;
+    for (const offset of offsets) {
+      const distance = Math.abs(entry.time + offset - previous);
+      if (distance >= nearest || entry.time + offset > now + MAX_AHEAD) continue;
+      nearest = distance;
+      entry.offset = offset;
+    }
+    if (nearest < Infinity) previous = entry.time + entry.offset;
+  }
+  backlog.previous = previous;
+}
+
+/** Whether a file's last write was that of its last line, by the program that logs. */
+function isWrittenLive({ endsDated, createdAt, writtenAt }: Tail): boolean {
+  return endsDated && writtenAt - createdAt > COPY_MILLIS;
+}
+
+function lagIn(tail: Tail, now: number): number {
+  const age = tail.writtenAt - (tail.times.at(-1) ?? Infinity);
+  return !tail.known && isWrittenLive(tail) && now - tail.writtenAt < HOUR && age <= MAX_DELAY ? Math.max(age, 0) : 0;
+}
+
+function sendersIn(tail: Tail, now: number): { offset: number; isProven: boolean }[] {
+  const runs = runsIn(tail);
+  const [final, before] = runs;
+  const isPrompt = ({ age }: Run) => age >= -MAX_AHEAD && age <= MAX_DELAY;
+  const isSender = ({ count, from, to }: Run) => count >= SENDER.entries && to - from >= SENDER.millis;
+  /** Its entries alternate with others up to the end of the file. A drained queue's come in one block. */
+  const isConcurrent = (run: Run) => isSender(run) && run.last >= final!.first && run.last - run.first >= run.count;
+  const isAlone = !runs.some((run) => run !== final && isConcurrent(run)) && !(before && isPrompt(before));
+
+  return runs.flatMap((run) => {
+    const { age, to } = run;
+    if (isPrompt(run)) return run === final || run === before || isConcurrent(run) ? { offset: 0, isProven: true } : [];
+    const isCurrent = run === final ? isAlone || isSender(run) : isConcurrent(run);
+    if (!isCurrent || Math.abs(age) > FURTHEST_ZONE) return [];
+    // For lines from after the file's last write, the disk's clock may be the wrong one, unless they are in the future.
+    if (age < 0) return { offset: roundOffset(age), isProven: to > now + MAX_AHEAD };
+    // Old lines may also be a queue's that drained. A clock is taken to have fallen back only by the step of a zone.
+    const offset = isConcurrent(run) || (isAlone && !tail.known) ? roundOffset(age) : zoneNear(age, MAX_AHEAD);
+    return offset === undefined ? [] : { offset, isProven: isConcurrent(run) || isWrittenLive(tail) };
+  });
+}
+
+/** The one that was written to last comes first. */
+function runsIn({ times, writtenAt }: Tail): Run[] {
+  const runs = (times.length === 0 ? [] : runsOf(times)).map((span) => {
+    const places = times.flatMap((time, place) => (time >= span.from && time <= span.to ? place : []));
+    return { ...span, first: places[0]!, last: places.at(-1)!, count: places.length, age: writtenAt - span.to };
+  });
+  const [final, ...others] = runs.sort((a, b) => b.last - a.last);
+  for (const run of others) {
+    // Its last entry was written no later than the final run's next one, which may be well before the file's last write.
+    const next = times.find((time, place) => place > run.last && time >= final!.from && time <= final!.to)!;
+    if (run.last > final!.first) run.age -= final!.to - next;
+  }
+  return runs;
 }

@@ -1,7 +1,9 @@
-import type { Span } from './spans.ts';
+import { type Span, widen } from './spans.ts';
 
 /** A time in which LogBuddy was asleep, or was not listening to a source that cannot be read again. */
 export interface Gap extends Span {
+  /** The longest lag at that time. A sender that lags missed the same length of lines, from up to this much earlier. */
+  lagMillis?: number;
   /** Lines may have been lost in it, so an open wait cannot tell whether its end came. */
   lossy?: boolean;
 }
@@ -10,17 +12,18 @@ const MOST_GAPS = 100;
 
 /** A source's latest gaps, oldest first. A lack of matches during one means nothing. */
 export class Gaps {
-  readonly list: Span[];
+  readonly list: Gap[];
 
-  constructor(saved: Span[] = []) {
+  constructor(saved: Gap[] = []) {
     this.list = saved;
   }
 
-  add({ from, to }: Span): void {
-    let merged = { from, to };
+  add({ from, to, lagMillis }: Gap): void {
+    const merged: Gap = { from, to, lagMillis };
     while (this.list.length > 0 && this.list.at(-1)!.to >= merged.from) {
       const last = this.list.pop()!;
-      merged = { from: Math.min(last.from, merged.from), to: Math.max(last.to, merged.to) };
+      Object.assign(merged, widen(last, merged));
+      merged.lagMillis = Math.max(last.lagMillis ?? 0, merged.lagMillis ?? 0) || undefined;
     }
     if (this.list.push(merged) > MOST_GAPS) this.list.shift();
   }
@@ -32,11 +35,14 @@ export class Gaps {
     return end;
   }
 
-  /** The share of the time between `from` and `to` that is outside gaps, from 0 to 1. */
+  /** The least share of any sender's lines between `from` and `to` that gaps have left to be seen, from 0 to 1. */
   coverage(from: number, to: number): number {
     let missed = 0;
-    for (const gap of this.list) missed += Math.max(0, Math.min(gap.to, to) - Math.max(gap.from, from));
-    return 1 - missed / (to - from);
+    for (const gap of this.list) {
+      const overlap = Math.min(gap.to, to) - Math.max(gap.from - (gap.lagMillis ?? 0), from);
+      missed += Math.max(0, Math.min(overlap, gap.to - gap.from));
+    }
+    return Math.max(0, 1 - missed / (to - from));
   }
 
   /** The end of the gap that `time` is in; `time` itself where it is in none. */

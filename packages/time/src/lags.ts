@@ -18,12 +18,13 @@ export interface LagsState {
   /** When an epoch last had only prompt entries, and when one last had lagging ones. */
   promptAt?: number;
   laggedAt?: number;
+  /** After a small step forward of the wall clock: its size, and until when it is waited for. */
+  step?: { millis: number; until: number };
 }
 
 const FORGET_MILLIS = HOUR;
 /** Only the worst parts are kept, for each way of handling. */
 const MOST_PARTS = 20;
-const OWN_CLOCK = 'a step of the wall clock';
 /** A writer that pauses for longer is not waited for. */
 const LONGEST_PAUSE = HOUR + MAX_DELAY;
 
@@ -33,8 +34,8 @@ export function isStray({ millis, spanMillis }: Lag): boolean {
 }
 
 /** How far the watermark stays behind for the slowest sender: at most `MAX_DELAY` if there are prompt senders too. */
-export function holdOf({ parts, promptAt = -Infinity }: LagsState, now: number): number {
-  let longest = 0;
+export function holdOf({ parts, promptAt = -Infinity, step }: LagsState, now: number, wallTime: number): number {
+  let longest = step && wallTime < step.until ? step.millis : 0;
   for (const { handling, millis } of parts) if (handling === 'wait' && millis > longest) longest = millis;
   return now - promptAt < FORGET_MILLIS ? Math.min(longest, MAX_DELAY) : longest;
 }
@@ -68,13 +69,10 @@ export function learnLags(state: LagsState, { lags = [], offsets = [] }: Partial
 
 /**
  * The wall clock has stepped by `millis`. After a step forward, the senders whose clocks did not step are that far behind.
- * The watermark waits for them for a minute of entries, by when their own lags are known.
+ * The watermark waits for them for a minute, by when their own lags are known.
  */
 export function waitOutStep(state: LagsState, millis: number, now: number): void {
-  state.parts = state.parts.filter(({ part }) => part !== OWN_CLOCK);
-  // The lag is dated back, so that it expires in a minute and not in `FORGET_MILLIS`.
-  if (millis > 0)
-    state.parts.push({ part: OWN_CLOCK, millis, handling: 'wait', at: now - millis - FORGET_MILLIS + MINUTE });
+  state.step = millis > 0 ? { millis, until: now + MINUTE } : undefined;
 }
 
 function note(parts: PartLag[], seen: PartLag): void {

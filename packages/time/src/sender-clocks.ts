@@ -91,11 +91,20 @@ export class SenderClocks {
    * Sets the offsets of a batch of a file's backlog, from those that `findOffsets` has found for it. The live entries
    * that follow carry on with the same clocks.
    */
-  observeBacklog(part: string, entries: readonly Timed[], backlog: BacklogOffsets, report: TimeReport): void {
-    assignOffsets(entries, backlog);
-    for (const offset of backlog.offsets) {
+  observeBacklog(
+    part: string,
+    entries: readonly Timed[],
+    backlog: BacklogOffsets,
+    now: number,
+    report: TimeReport,
+  ): void {
+    const { offsets, lagMillis = 0 } = backlog;
+    if (lagMillis > this.#disorder) report.lags = [...(report.lags ?? []), { part, millis: lagMillis, spanMillis: 0 }];
+    if (!offsets.some(Boolean)) return;
+    assignOffsets(entries, backlog, now);
+    for (const offset of offsets) {
       const { to } = spanOf(entries.filter((entry) => entry.offset === offset));
-      if (to > -Infinity) this.#noteOffset(part, part, offset, to, report);
+      if (to > -Infinity && to + offset <= now + MAX_AHEAD) this.#noteOffset(part, part, offset, to, report);
     }
   }
 

@@ -77,7 +77,7 @@ export class Watermark {
     const rewind = newestTime !== undefined && state.newest === undefined && this.#rewind(report, backfill);
     state.backlog = advanceBacklog(state.backlog, report);
     const redated = this.#redate(report);
-    if (asleep) state.asleepSince ??= Math.max(Math.min(firstTime ?? wallTime, wallTime), state.watermark ?? -Infinity);
+    if (asleep) state.asleepSince ??= this.#startOfSleep(report);
     if (newestTime !== undefined) state.newest = Math.max(newestTime, state.newest ?? newestTime);
     if (newestTime !== undefined || report.opened || state.heardAt === undefined) state.heardAt = wallTime;
     const gap = this.#gapOf(report, asleep) ?? skipped;
@@ -112,7 +112,7 @@ export class Watermark {
   }
 
   /** Where the watermark may go with this report. */
-  #target({ wallTime, caughtUpAt, readUntil }: TimeReport): number {
+  #target({ wallTime, caughtUpAt, readUntil, pushed }: TimeReport): number {
     const { state } = this;
     const { maxOutOfOrderMillis: disorder, idleMillis, finite } = this.settings;
     const newest = state.newest ?? -Infinity;
@@ -121,12 +121,13 @@ export class Watermark {
     state.isCurrent ||=
       isCaughtUp && (state.newest === undefined || newest >= wallTime - MAX_DELAY || quietMillis >= SETTLE_MILLIS);
 
-    // How far the entries have been read. Only those of a first backlog may take the watermark past the wall clock.
-    const read = Math.min(readUntil ?? newest, newest, state.isCurrent ? wallTime : Infinity);
+    // Entries from the future wait for the wall clock, except for a first backlog from a zone that is ahead.
+    const mayPassWallClock = finite || (!state.isCurrent && !pushed && newest > wallTime + MAX_AHEAD);
+    const read = Math.min(readUntil ?? newest, newest, mayPassWallClock ? Infinity : wallTime);
     // A source with no entry yet needs a watermark at once, or an alert on silence would never begin to wait.
     const hasNoTime = state.newest === undefined && state.watermark === undefined;
     const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || hasNoTime);
-    const hold = holdOf(state.lags, Math.min(newest, wallTime));
+    const hold = holdOf(state.lags, Math.min(newest, wallTime), wallTime);
     const present = isIdle ? caughtUpAt - idleMillis : -Infinity;
     // By default an idle source goes by `caughtUpAt` alone, since a part with an open transaction holds that back.
     const base = isIdle && idleMillis === 0 ? present : Math.max(read, present);
@@ -208,6 +209,13 @@ export class Watermark {
     return turnedUp && turnedUp.from < before ? { from: turnedUp.from, to: Math.min(turnedUp.to, before) } : undefined;
   }
 
+  /** By the wall clock where the source follows that, and otherwise by the first entry that is slept through. */
+  #startOfSleep({ wallTime, firstTime = wallTime, caughtUpAt }: TimeReport): number {
+    const { isCurrent, watermark = -Infinity, caughtUpAt: before = -Infinity } = this.state;
+    const isOnWallClock = isCurrent && caughtUpAt !== undefined && this.settings.idleMillis === 0;
+    return Math.max(Math.min(firstTime, wallTime), watermark, isOnWallClock ? before : -Infinity);
+  }
+
   /** The gap that ends with this report, if any: a downtime, a sleep, or records that were lost. */
   #gapOf({ wallTime, firstTime, gap, lost }: TimeReport, asleep: boolean): Gap | undefined {
     const { state } = this;
@@ -224,6 +232,6 @@ export class Watermark {
     const isLong = downMillis > LONGEST_SAFE_DOWNTIME;
     if (downMillis > 0 && !isLong && !state.retries)
       state.retries = { from: downSince!, until: wallTime + Math.min(downMillis, RETRY_MILLIS) };
-    return { from, to, lossy: lost !== undefined || isLong };
+    return { from, to, lagMillis: holdOf(state.lags, to, wallTime) || undefined, lossy: lost !== undefined || isLong };
   }
 }

@@ -1,22 +1,23 @@
 import type { ReadEpoch } from '@logbuddy/protocol';
-import { SenderClocks, spanOf, type TimeReport, WallClock } from '@logbuddy/time';
+import { SenderClocks, spanOf, type TimeReport } from '@logbuddy/time';
 
 /** Does for the entries that gRPC clients push what a reader's `Timing` does for those that it reads. */
 export class PushTiming {
   readonly #senders: SenderClocks;
-  readonly #wall = new WallClock();
+  /** The wall clock less `performance.now()`, as of the last report of the source's reader. */
+  #difference = Date.now() - performance.now();
 
   constructor(disorderMillis: number) {
     this.#senders = new SenderClocks(disorderMillis);
   }
 
-  /** The wall clock, less any step that the source's reader has not reported yet. */
+  /** The wall clock of the source's reader. The watermark goes by that one, and hears of its steps from the reader. */
   now(): number {
-    return this.#wall.steady();
+    return Math.round(performance.now() + this.#difference);
   }
 
   noteReaderEpoch({ stepMillis, wallTime }: TimeReport): void {
-    this.#wall.read();
+    this.#difference = wallTime - performance.now();
     if (stepMillis) this.#senders.step(stepMillis, wallTime);
   }
 

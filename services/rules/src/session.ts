@@ -206,7 +206,7 @@ export class Session implements EpochJudge {
       const { pathInfo, plan } = this.#job();
       if (token !== this.#token) throw new Refusal('stale', 'the source has a new reader or plan');
       if (ledger.progress.platform !== pathInfo.platform) ledger.changePlatform(pathInfo.platform);
-      this.#pushTiming?.noteReaderEpoch(epoch);
+      if (capabilitiesOf(pathInfo.platform).receivesAt === 'rules') this.#timingOfPushes().noteReaderEpoch(epoch);
       this.#judge(ledger, epoch);
       const hasGaps = plan.ticks && !capabilitiesOf(pathInfo.platform).rereadable;
       if (performance.now() - this.#committedAt >= HEARTBEAT_MILLIS[hasGaps ? 'gap' : 'backfill'])
@@ -241,10 +241,8 @@ export class Session implements EpochJudge {
   /** Judges and commits entries that a gRPC client pushed. `read` parses them within the turn, under the current plan. */
   commitPushed(read: (job: Job, now: number) => ReadEpoch): Promise<void> {
     return this.#observedTurn(undefined, async (ledger) => {
-      const job = this.#job();
-      this.#pushTiming ??= new PushTiming(job.maxOutOfOrderMillis);
-      const epoch = this.#pushTiming.observe(read(job, this.#pushTiming.now()));
-      this.#judge(ledger, epoch);
+      const timing = this.#timingOfPushes();
+      this.#judge(ledger, timing.observe(read(this.#job(), timing.now())));
       await this.#save(ledger);
     });
   }
@@ -286,6 +284,11 @@ export class Session implements EpochJudge {
   #job(): Job {
     if (!this.#setup.job) throw unknownSource(this.name);
     return this.#setup.job;
+  }
+
+  #timingOfPushes(): PushTiming {
+    this.#pushTiming ??= new PushTiming(this.#job().maxOutOfOrderMillis);
+    return this.#pushTiming;
   }
 
   #judge(ledger: Ledger, epoch: SentEpoch): void {

@@ -116,3 +116,131 @@ test('what a sender retries after a short downtime is judged on time', async () 
   expect(brief(world.sent)).toEqual(['many firing 14 a']);
   expect(world.ledger.engine.stats().late).toBe(0);
 });
+
+/** Writes a line every `every` seconds. */
+function writeEvery(world, every, host, [from, to], clockAt = () => 0, fieldsAt = () => ({})) {
+  for (let second = from; second < to; second += every) {
+    const at = START + second * SECOND;
+    world.write(at, host, at + clockAt(second), { host, ...fieldsAt(second) });
+  }
+}
+
+test.each([-20 * MINUTE, -3 * MINUTE, -5 * HOUR - 20 * SECOND])(
+  'at a first start, a slow writer whose clock is %i ms off is not silent',
+  async (clock) => {
+    const world = new World({ silent: { ...PACE.silent, timeWindowMillis: MINUTE } });
+    writeEvery(world, 5, 'a', [-600, 400]);
+    writeEvery(world, 25, 'b', [-601, 400], () => clock);
+    await world.runUntil(START + 300 * SECOND);
+    expect(brief(world.sent)).toEqual([]);
+  },
+);
+
+test.each([HOUR, -HOUR])('a clock that moves by %i ms during downtime raises nothing', async (step) => {
+  const world = new World(PACE);
+  writeEvery(world, 10, 'a', [1, 600]);
+  writeEvery(world, 10, 'b', [1, 600], (second) => (second < 200 ? 0 : step));
+  await world.runUntil(START + 100 * SECOND);
+  await world.stop(300 * SECOND, true);
+  await world.runUntil(START + 500 * SECOND);
+  expect(brief(world.sent)).toEqual([]);
+});
+
+test.each([
+  ['two last lines an hour ahead', [-2, HOUR], [-1, HOUR]],
+  ['two old lines, and an early one ahead', [-7200, HOUR], [-30, -HOUR], [-29, -HOUR]],
+])('%s give a backlog no offset', async (_, ...strays) => {
+  const errors = { ...PACE.many, requiredRules: ['start'], metric: { fn: 'count', gt: 2 } };
+  const world = new World({ errors, silent: PACE.silent }, RULES);
+  const fieldsAt = (second) => ({ message: second > -300 && second < -200 ? 'start' : 'ok' });
+  writeEvery(world, 10, 'a', [-9001, 200], undefined, fieldsAt);
+  for (const [second, clock] of strays)
+    world.write(START + second * SECOND, 'a', START + second * SECOND + clock, { host: 'a' });
+  await world.runUntil(START + 100 * SECOND);
+  expect(brief(world.sent)).toEqual(['errors firing -270 a', 'errors resolved -190 a']);
+});
+
+describe('a check at 13:00, whose job finished in time the day before', () => {
+  const missed = { type: 'absence', requiredRules: ['end'], timeWindowMillis: 30 * MINUTE, by: { cron: '0 13 * * *' } };
+  test.each([3, 20, -3, -20, 70])('is judged on time after the wall clock steps by %i minutes', async (minutes) => {
+    const world = new World({ missed }, RULES);
+    const finished = START - 23 * HOUR - 20 * MINUTE;
+    world.write(finished, 'a', finished, { message: 'end' });
+    await world.runUntil(START + MINUTE);
+    world.wallError = minutes * MINUTE;
+    const due = Math.max(START + HOUR - world.wallError, world.now + MINUTE);
+    await world.runUntil(due + 10 * SECOND);
+    expect(brief(world.sent)).toEqual(['missed firing 3600']);
+    expect(world.sent[0].sentAt).toBeGreaterThan(due - 10 * SECOND);
+  });
+});
+
+test.each([
+  [30, []],
+  [1, ['drop firing']],
+])('a sleep of %i s hides no more than that of a lagging host', async (seconds, expected) => {
+  const window = { timeWindowMillis: 20 * SECOND };
+  const drop = { ...PACE.few, ...window, requiredRules: ['start'], metric: { fn: 'spike', gt: 5 } };
+  const world = new World({ few: { ...PACE.few, ...window, metric: { fn: 'count', lt: 5 } }, drop }, RULES);
+  writeEvery(world, 1, 'a', [1, 300], undefined, (second) => ({
+    message: second > 80 && second < 95 ? 'start' : 'ok',
+  }));
+  writeEvery(world, 1, 'b', [1, 300], () => -40 * SECOND);
+  await world.runUntil(START + 100 * SECOND);
+  world.asleep = true;
+  await world.runUntil(world.now + seconds * SECOND);
+  world.asleep = false;
+  await world.runUntil(START + 250 * SECOND);
+  const firings = world.sent.filter(({ status }) => status === 'firing');
+  expect(firings.map((one) => `${one.alertName} ${one.status}`)).toEqual(expected);
+});
+
+test('a file that is three hours old is backfill, also while it is being copied in', async () => {
+  const world = new World({ started: { requiredRules: ['start'] }, few: PACE.few }, RULES);
+  writeEvery(world, 1, 'a', [1, 200]);
+  for (let i = 0; i < 120; i++)
+    world.write(START + 50 * SECOND + 30 * i, 'old', START - 3 * HOUR + i * SECOND, { host: 'b', message: 'start' });
+  await world.runUntil(START + 150 * SECOND);
+  expect(world.sent.map(({ backfill }) => backfill)).toEqual(Array(120).fill(true));
+});
+
+describe.each([
+  ['metric', { type: 'metric', metric: { fn: 'count', gt: 6 } }],
+  [
+    'formula',
+    {
+      type: 'formula',
+      series: { n: { fn: 'count' } },
+      formula: 'n > 6',
+      everyMillis: SECOND,
+      forMillis: 0,
+      keepFiringMillis: 0,
+    },
+  ],
+])('a %s is dated as in a replay', (_, own) => {
+  const worldOf = (options) =>
+    new World({ many: { ...own, requiredRules: ['start'], timeWindowMillis: 20 * SECOND } }, RULES, options);
+  const burst = (world, file, from, at) => {
+    for (let i = 0; i < 10; i++)
+      world.write(START + at * SECOND, file, START + (from + i) * SECOND, { message: 'start' });
+  };
+
+  test('where a sender retries long after a downtime', async () => {
+    const world = worldOf({ pushed: true });
+    writeEvery(world, 1, 'a', [1, 55]);
+    burst(world, 'a', 70, 85);
+    await world.runUntil(START + 59 * SECOND);
+    await world.stop(5 * SECOND, true);
+    await world.runUntil(START + 120 * SECOND);
+    expect(brief(world.sent)).toEqual(['many firing 77', 'many resolved 94']);
+  });
+
+  test('where late bursts come newest first', async () => {
+    const world = worldOf();
+    writeEvery(world, 1, 'a', [1, 800]);
+    burst(world, 'b', 379, 407);
+    burst(world, 'c', 239, 477);
+    await world.runUntil(START + 790 * SECOND);
+    expect(brief(world.sent)).toEqual(brief(world.replay(START + HOUR)));
+  });
+});

@@ -1,5 +1,5 @@
 import type { Entry } from '@logbuddy/checks';
-import { MAX_DELAY, SECOND, type Span, type Step, widen } from '@logbuddy/time';
+import { type Gap, MAX_DELAY, SECOND, type Span, type Step, widen } from '@logbuddy/time';
 import type { DerivedSource } from './links.ts';
 import type { Batch, StreamHead } from './stream.ts';
 
@@ -117,7 +117,7 @@ export class StreamMerge {
     if (!isNew) return;
     state.seq = seq;
     const base = state.base!;
-    if (gap && input.isIndispensable) this.#addGap({ from: gap.from - base, to: gap.to - base }, gap.lossy);
+    if (gap && input.isIndispensable) this.#addGap({ ...gap, from: gap.from - base, to: gap.to - base });
     if (asleep)
       this.#prompt.push({
         entries: entries.map((entry) => this.#rebased(entry, input)),
@@ -164,9 +164,9 @@ export class StreamMerge {
   }
 
   /** Waits are extended at once. Where lines were lost they are dropped later, once those opened in the gap are known. */
-  #addGap(gap: Span, isLossy = false): void {
+  #addGap({ lossy, ...gap }: Gap): void {
     this.#prompt.push({ entries: [], step: { gap, skew: this.state.skew } });
-    if (isLossy) this.state.lost = widen(this.state.lost, gap);
+    if (lossy) this.state.lost = widen(this.state.lost, gap);
   }
 
   /** Moves the watermark on to `time`, and releases what is older. */

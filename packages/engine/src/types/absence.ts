@@ -1,5 +1,5 @@
 import { type Fault, formatDuration, iso, List, messageOf, type Static, Strict, Type } from '@logbuddy/base';
-import { MAX_DELAY } from '@logbuddy/time';
+import { MAX_DELAY, MINUTE } from '@logbuddy/time';
 import { Cron } from 'croner';
 import type { Match } from '../match.ts';
 import type { Sample } from '../sample.ts';
@@ -25,6 +25,8 @@ interface Silence extends AlertState {
   /** A late match is a sign of life when it arrives. This is the time that the latest one counts as. */
   aliveAt?: number;
   firedAt?: number;
+  /** With `by`: the skew when its wait began. */
+  skew?: number;
   /** The last time of `by` that gaps made it skip. */
   skippedAt?: number;
   /** Whether `expect` listed it, which a reload may change. */
@@ -92,15 +94,18 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
   groups.spared = expected;
 
   /** When a group is silent for too long, if its last sign of life is at `last` and its wait began at `start`. */
-  function deadlineAfter(last: number, start: number, skippedAt = -Infinity): number {
+  function deadlineAfter(last: number, start: number, state?: Silence): number {
     if (!schedule || start === Infinity) return context.gaps.endOfWait(Math.max(last, start), window);
     const { skew } = context;
-    return schedule(Math.max(last + window, start + window - 1, skippedAt) - skew) + skew;
+    const earliest = Math.max(last + window, start + window - 1);
+    // Where the wall clock has jumped during the wait, neither its old nor its new time may make a check fail.
+    const wallTime = Math.max(earliest - Math.min(skew, state?.skew ?? skew), (state?.skippedAt ?? -Infinity) - skew);
+    return schedule(wallTime) + skew;
   }
 
   const startOf = ({ last, addedAt = -Infinity }: Silence) => Math.max(context.start, last ? -Infinity : addedAt);
   const lifeOf = ({ last, aliveAt = -Infinity }: Silence) => Math.max(last?.time ?? -Infinity, aliveAt);
-  const deadlineOf = (state: Silence) => deadlineAfter(lifeOf(state), startOf(state), state.skippedAt);
+  const deadlineOf = (state: Silence) => deadlineAfter(lifeOf(state), startOf(state), state);
 
   function finding({ last }: Silence, time: number, summary: string): Finding {
     const evidence = [{ rule, time: last?.time ?? time, count: last ? 1 : 0, samples: [last] }];
@@ -173,6 +178,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     const id = groups.open(key, Math.max(time, now));
     groups.states[id] ??= { status: 'quiet' };
     const state = groups.states[id];
+    if (schedule) state.skew = context.skew;
     if (time >= (state.last?.time ?? -Infinity)) state.last = context.keep(match, state.last);
     // The next line of a sender that is this late may take as much longer to come.
     if (time < now && !match.backfill) state.aliveAt = now + (schedule ? 0 : Math.min(now - time, MAX_DELAY));
@@ -186,7 +192,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     for (const key of expected) {
       const id = groups.open(key, context.start);
       const known = groups.states[id];
-      groups.states[id] = { status: 'quiet', ...known, expected: true };
+      groups.states[id] = { status: 'quiet', skew: context.skew, ...known, expected: true };
       if (!known || addedAt === undefined) groups.states[id].addedAt = addedAt;
     }
     wakeAll();
@@ -194,6 +200,15 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
 
   function wakeAll(): void {
     for (const id of groups.ids()) groups.wake(id, context.now + 1);
+  }
+
+  /** A check that the wall clock has jumped over waits a minute, in case it jumps back. */
+  function reschedule(): void {
+    if (!schedule || context.start === Infinity) return;
+    for (const id of groups.ids()) {
+      const deadline = deadlineOf(groups.states[id]!);
+      groups.wake(id, deadline > context.now ? deadline + 1 : context.now + MINUTE);
+    }
   }
 
   function retireGroup(id: number): void {
@@ -227,6 +242,7 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       begin: () => begin(),
       asleep: (match) => void noteLife(match),
       gap: wakeAll,
+      clockStep: reschedule,
       retire: retireGroup,
       revise() {
         // A value that is no longer expected goes at once: that is how a retired host's alert is ended.

@@ -105,6 +105,8 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
   function wake(id: number): void {
     const { now } = context;
     const state = groups.states[id]!;
+    // Late matches that are still gathering may show that the firing began earlier.
+    if (state.holds && state.status === 'quiet' && late.evaluate(Infinity, true)) evaluateSoon();
     if (state.holds) {
       if (state.status === 'quiet') state.firedAt = now;
       const retryAt = fireOnce(context, id, now, () => finding(state, true));
@@ -158,7 +160,7 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
       revise: evaluateSoon,
       gap: evaluateSoon,
       lateUntil(until, isQuiet) {
-        if (late.evaluate(until, isQuiet)) context.tickAt(nextEvaluation(context.now));
+        if (late.evaluate(until, isQuiet)) evaluateSoon();
       },
       retire: (id) => retire(context, id, (summary) => ({ ...finding(groups.states[id]!, false), summary })),
     },

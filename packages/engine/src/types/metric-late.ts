@@ -80,9 +80,9 @@ export class LateWindows {
       const isComing = !isQuiet && revision.to < now - NEAR_MILLIS && revision.idlePasses++ < 2;
       const complete = isComing ? revision.to : Math.max(until, revision.to + every);
       const end = Math.min(Math.floor(complete / every) * every, present);
-      if (end > revision.from) this.#revise(key, revision, end, end === present);
+      const openSince = end > revision.from ? this.#revise(key, revision, end, end === present) : undefined;
       if (end < present) {
-        revision.from = Math.max(revision.from, end - every);
+        revision.from = Math.max(revision.from, (openSince ?? end) - every);
         continue;
       }
       this.revisions.delete(key);
@@ -95,7 +95,15 @@ export class LateWindows {
     }
   }
 
-  #revise(key: string, revision: Revision, end: number, isPresent: boolean): void {
+  /** A group is about to fire. If its late matches are still gathering, they may show that the firing began earlier. */
+  reviseBeforeFiring(key: string): void {
+    const revision = this.revisions.get(key);
+    const end = this.#context.now - this.#alert.everyMillis;
+    if (revision && end > revision.from) this.#revise(key, revision, end, false);
+  }
+
+  /** Evaluates up to `end`. Returns the start of an episode that must be evaluated again: see `PastFirings.report`. */
+  #revise(key: string, revision: Revision, end: number, isPresent: boolean): number | undefined {
     const alert = this.#alert;
     const { everyMillis: every, timeWindowMillis: window = every, forMillis, keepFiringMillis } = alert;
     const { start } = this.#context;
@@ -106,7 +114,7 @@ export class LateWindows {
     // The evaluations before the first that changes tell for how long the condition had held by then.
     let from = first - roundUp(forMillis + keepFiringMillis) - every;
     if (reach > window || isLow(alert)) from = Math.max(from, roundUp(Math.min(start, revision.from) + reach));
-    if (this.#lacksHistory(hash, from - reach, revision)) return;
+    if (this.#lacksHistory(hash, from - reach, revision)) return undefined;
 
     const cells = this.#matches.read(hash, from - reach, end);
     const baseline = this.#baseline;
@@ -118,8 +126,10 @@ export class LateWindows {
     const { episodes, state } = evaluatePast(alert, cells, from, end, past);
     const affected = episodes.filter(({ end }) => (end?.time ?? Infinity) >= first);
     const affectedUntil = revision.to + reach + forMillis + every;
-    this.firings.report(key, affected, affectedUntil, (reading, holds) => this.#finding(reading, holds, revision));
+    const finding = (reading: Reading, holds: boolean) => this.#finding(reading, holds, revision);
+    const openSince = this.firings.report(key, affected, affectedUntil, finding);
     if (isPresent) this.firings.carryOver(key, state);
+    return openSince;
   }
 
   /**

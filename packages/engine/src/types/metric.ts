@@ -284,6 +284,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     }
     const due = changeAt(alert, series, holds, now);
     if (now < due) return due;
+    if (holds && series.status === 'quiet') late.reviseBeforeFiring(groups.keys[id]!);
     if (holds && series.status === 'quiet') series.firedAt = now;
     if (holds) return fireOnce(context, id, now, () => finding(id));
     if (series.status !== 'quiet' && !firesOnFew) late.firings.noteOver(groups.keys[id]!, series, now);

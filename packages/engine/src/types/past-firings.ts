@@ -51,14 +51,17 @@ export class PastFirings {
     this.#over.add(hashOf(key), time, firedAt ?? -Infinity, 1);
   }
 
-  /** Sends those of a group's episodes that begin by `until` and overlap no firing that was sent, with their ends. */
+  /**
+   * Sends those of a group's episodes that begin by `until` and overlap no firing that was sent, with their ends. An
+   * episode with no end yet may turn out to overlap a later firing. It is then left for now, and its start is returned.
+   */
   report<Reading extends { time: number }>(
     key: string,
     episodes: Episode<Reading>[],
     until: number,
     finding: (reading: Reading, isFiring: boolean) => Finding,
-  ): void {
-    if (episodes.length === 0) return;
+  ): number | undefined {
+    if (episodes.length === 0) return undefined;
     const context = this.#context;
     const { groups } = context;
     const over = this.#over.read(hashOf(key), episodes[0]!.start.time, Infinity);
@@ -66,6 +69,10 @@ export class PastFirings {
       const ends = end?.time ?? Infinity;
       let live = groups.states[groups.find(key) ?? -1];
       const isFiring = live !== undefined && live.status !== 'quiet';
+      const isBeforeOthers =
+        over.every(({ time, value }) => value > start.time || time <= start.time) &&
+        !(isFiring && live!.firedAt! <= start.time);
+      if (!end && isBeforeOthers && (isFiring || over.some(({ value }) => value > start.time))) return start.time;
       const isLiveFiring = isFiring && (live!.firedAt ?? -Infinity) < ends;
       if (!isLiveFiring) {
         if (start.time > until || over.some(({ time, value }) => value < ends && time > start.time)) continue;
@@ -83,6 +90,7 @@ export class PastFirings {
       this.noteOver(key, live!, end.time);
       Object.assign(live!, { status: 'quiet', isLate: undefined });
     }
+    return undefined;
   }
 
   /** The past has been evaluated up to the present. The live group takes over for how long its condition has held. */

@@ -84,6 +84,8 @@ export interface Events {
   begin?(isSilent: boolean): void;
   /** A match that came while LogBuddy was asleep. It must raise nothing. */
   asleep?(match: Match): void;
+  /** The wall clock has jumped, so `context.skew` has changed. Only a type that goes by a schedule needs to know. */
+  clockStep?(): void;
   /** A gap has ended, and is in `context.gaps`. */
   gap?(gap: Gap): void;
   /**

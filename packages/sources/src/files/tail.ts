@@ -2,7 +2,7 @@ import type { PartTail } from '../source.ts';
 import { afterLastLine } from './buffer.ts';
 import type { Part } from './part.ts';
 
-const TAIL_BYTES = 16 << 10;
+const TAIL_BYTES = 64 << 10;
 
 /** Undefined for a gzip, whose end takes unpacking all of it, and for a file with nothing to read. */
 export async function tailOf({ handle, found, fields, lag }: Part): Promise<PartTail | undefined> {
