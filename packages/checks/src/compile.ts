@@ -116,16 +116,17 @@ function compileFieldCheck(check: Check, field: string, fields: readonly string[
       const part = timePartOf(text, timePart!);
       return part !== undefined && test(part);
     };
-    predicates.push(ifPresent(slot, onAnyValue(field, timePart ? ofPart : test)));
+    predicates.push(onAnyValue(field, slot, timePart ? ofPart : test));
   }
   for (const [key, operator] of FIELD_OPERATORS) {
     if (check[key] === undefined) continue;
     const other = fields.indexOf(check[key]);
     const relation = compileRelation(PLACES[operator], check.ignoreCase);
+    let part: string | undefined;
+    const holds = onAnyValue(field, slot, (text) => relation(text, part!));
     predicates.push((entry) => {
-      const part = entry.values[other];
-      const holds = onAnyValue(field, (text) => relation(text, part!));
-      return part !== undefined && ifPresent(slot, holds)(entry);
+      part = entry.values[other];
+      return part !== undefined && holds(entry);
     });
   }
   if (exists !== undefined) predicates.push(({ values }) => (values[slot] !== undefined) === exists);
@@ -137,9 +138,13 @@ function compileFieldCheck(check: Check, field: string, fields: readonly string[
 }
 
 /** A test holds for an array if it holds for any element, or for the array's own text. */
-function onAnyValue(field: string, test: TextTest): TextTest {
-  if (field === ANY_FIELD) return (record) => valuesOf(record).some(test);
-  return hasElements(field) ? (text) => test(text) || (mayBeArray(text) && elementsOf(text).some(test)) : test;
+function onAnyValue(field: string, slot: number, test: TextTest): Predicate {
+  if (field === ANY_FIELD) return ifPresent(slot, (record) => valuesOf(record).some(test));
+  if (!hasElements(field)) return ifPresent(slot, test);
+  return ({ values }) => {
+    const text = values[slot];
+    return text !== undefined && (test(text) || (mayBeArray(text) && elementsOf(text).some(test)));
+  };
 }
 
 /** One test for each operator on a value. The comparisons make one together, so one element must lie in their range. */

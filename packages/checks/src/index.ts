@@ -10,6 +10,7 @@ export * from './faults.ts';
 export * from './join.ts';
 export * from './levels.ts';
 export * from './matcher.ts';
+export * from './partitions.ts';
 export { QueryError } from './query/index.ts';
 export * from './record-values.ts';
 export * from './regex/index.ts';

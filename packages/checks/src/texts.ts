@@ -44,9 +44,14 @@ export function compileTexts(texts: readonly string[], place: Place, ignoreCase 
   return some(texts.map((part) => (text) => text.includes(part)));
 }
 
+/** A regex source for any of the texts in that place. */
+export function sourceOf(texts: readonly string[], { atStart, atEnd }: Place): string {
+  return `${atStart ? '^' : ''}(?:${texts.map(escapeRegex).join('|')})${atEnd ? '$' : ''}`;
+}
+
 /** Letter case is ignored as a regex ignores it, so that the raw-text filter agrees by construction. */
 function inAnyCase(texts: readonly string[], place: Place): TextTest {
-  const source = `${place.atStart ? '^' : ''}(?:${texts.map(escapeRegex).join('|')})${place.atEnd ? '$' : ''}`;
+  const source = sourceOf(texts, place);
   const regex = new RegExp(source, 'i');
   // Most checks of a large set run only a few times, and a regex is compiled at its first run. For ASCII, comparing
   // small letters gives the same result.

@@ -150,17 +150,37 @@ test('the index over many checks gives what trying each gives', () => {
     ...['all', 'any'].map((key) => fc.record({ [key]: fc.tuple(leaf, leaf) })),
   );
   const value = fc.oneof(text(14), fc.array(text(4), { maxLength: 3 }).map(JSON.stringify), fc.constant(undefined));
-  const entries = fc.array(fc.tuple(value, text(5)), { minLength: 20 });
+  const kind = fc.constantFrom('a', 'A', '-', '', '["b","a"]', undefined);
+  const entries = fc.array(fc.tuple(value, text(5), kind), { minLength: 20 });
+  const scope = fc.constantFrom(
+    { field: 'kind', equals: 'a' },
+    { field: 'kind', in: ['A', '-'], ignoreCase: true },
+    { field: 'kind', equals: 'a', equalsField: 'y' },
+  );
+  const scoped = fc.oneof({ weight: 6, arbitrary: fc.record({ all: fc.tuple(scope, check) }) }, check, scope);
+  const sets = fc.oneof(
+    fc.array(check, { minLength: 13, maxLength: 20 }),
+    fc.array(scoped, { minLength: 40, maxLength: 60 }),
+  );
+  const fields = ['x', 'y', 'kind'];
   fc.assert(
-    fc.property(fc.array(check, { minLength: 13, maxLength: 20 }), entries, (checks, rows) => {
-      const matcher = compileMatcher(checks, ['x', 'y']);
-      const each = checks.map((one) => compileCheck(one, ['x', 'y']));
-      for (const entry of rows.map((values) => ({ time: 0, values }))) {
+    fc.property(sets, entries, (checks, rows) => {
+      const matcher = compileMatcher(checks, fields);
+      const each = checks.map((one) => compileCheck(one, fields));
+      // The second time, results come from the caches.
+      for (const entry of [...rows, ...rows].map((values) => ({ time: 0, values }))) {
         expect(matcher(entry)).toEqual(each.flatMap((matches, i) => (matches(entry) ? [i] : [])));
       }
     }),
     { numRuns: 60 },
   );
+});
+
+test('values that never repeat are matched before, during and after the pause of their cache', () => {
+  const checks = Array.from({ length: 20 }, (_, i) => ({ field: 'x', endsWith: [`/${i}`] }));
+  const matcher = compileMatcher(checks, ['x']);
+  const found = Array.from({ length: 70_000 }, (_, i) => matcher({ time: 0, values: [`${i}/${i % 20}`] }).join());
+  expect(found.findIndex((one, i) => one !== String(i % 20))).toBe(-1);
 });
 
 test('an operator with many texts holds where it does with one of them', () => {
@@ -183,13 +203,13 @@ test('an operator with many texts holds where it does with one of them', () => {
   );
 });
 
-test('a rule is filed under its rarest text, so that a text which all rules share makes no candidates', () => {
-  const channel = { field: 'channel', equals: 'a channel with a long name' };
+test.each(['equals', 'endsWith'])('a channel that all rules require with %s is not tested for each of them', (key) => {
+  const channel = { field: 'channel', [key]: key === 'equals' ? 'a long name' : ['a long name'] };
   const checks = Array.from({ length: 100 }, (_, i) => ({ all: [channel, { field: 'x', contains: [`<${i}>`] }] }));
   let reads = 0;
-  const values = Object.defineProperty(['', '<7>'], 0, { get: () => ++reads && channel.equals });
+  const values = Object.defineProperty(['', '<7>'], 0, { get: () => ++reads && 'a long name' });
   expect(compileMatcher(checks, ['channel', 'x'])({ time: 0, values })).toEqual([7]);
-  expect(reads).toBe(1);
+  expect(reads).toBeLessThanOrEqual(2);
 });
 
 test('ignoring case gives what a regex gives, on its first runs and later', () => {

@@ -2,7 +2,7 @@
 
 import { isAscii } from 'node:buffer';
 import { Backoff } from '@logbuddy/base';
-import { type Check, cluesOf, TextSearch, trieSource } from '@logbuddy/checks';
+import { type Check, cluesOf, partitionsOf, TextSearch, trieSource } from '@logbuddy/checks';
 import type { Format } from '../formats/format.ts';
 import type { Block, Skim } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
@@ -16,6 +16,8 @@ const MOST_SOURCE = 20_000;
 /** A regex skips most characters only while its texts have few different beginnings. */
 const MOST_BEGINNINGS = 48;
 const LONGEST_BACKOFF = 64;
+/** With more checks than this, making their needles is a noticeable part of a start. */
+const MANY_CHECKS = 200;
 
 export interface Filter {
   /** The indexes of a block's records that may match, rising; undefined for all. It may pass too much, and never too little. */
@@ -24,7 +26,8 @@ export interface Filter {
 }
 
 /** Undefined where every record must be parsed, as for a check with no needle. */
-export function compileFilter(checks: readonly Check[], format: Format, given: FilterContext): Filter | undefined {
+export function compileFilter(all: readonly Check[], format: Format, given: FilterContext): Filter | undefined {
+  const checks = all.length > MANY_CHECKS ? widened(all) : all;
   // Thousands of conditions ask about the same few keys.
   const befores = new Map<string, string | undefined>();
   const before = (key: string) => (befores.has(key) ? befores : befores.set(key, given.syntax.before(key))).get(key);
@@ -33,6 +36,17 @@ export function compileFilter(checks: readonly Check[], format: Format, given: F
   const skipPatternOf = compileSkipPatternMaker(checks, format, context);
   if (skipPatternOf) return new Skipper(skipPatternOf, searchNeedles);
   return searchNeedles && { candidates: whileSelective(searchNeedles) };
+}
+
+/**
+ * Checks that match all that these do. Where some check requires no value outside its scope, as among Sigma's rules, that
+ * whole kind of record must be parsed. The other checks' needles would then spare little, so the scopes stand for them.
+ */
+function widened(checks: readonly Check[]): readonly Check[] {
+  const requiresValue = (check: Check) => cluesOf(check, ({ kind }) => (kind === 'present' ? undefined : []));
+  const partitions = partitionsOf(checks);
+  if (!partitions || partitions.every((one) => one.checks.every(requiresValue))) return checks;
+  return partitions.flatMap((one) => (one.scope.all!.length > 0 ? one.scope : one.checks));
 }
 
 /** Where nearly every record is a candidate, the search is wasted. It is then left out for more and more blocks. */

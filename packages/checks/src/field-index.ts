@@ -1,0 +1,53 @@
+import { elementsOf, mayBeArray } from './elements.ts';
+import { RecentResults } from './recent-results.ts';
+import { type Sought, TextSearch } from './text-search.ts';
+import { sourceOf } from './texts.ts';
+
+/** A text that one of the checks requires of the field. */
+export interface FiledText extends Sought {
+  check: number;
+}
+
+/** Up to this many texts, a regex rules a value out several times as fast as the search does. */
+const FEW = 8;
+const LONGEST_OF_FEW = 100;
+const NONE: readonly number[] = [];
+
+/** Finds the checks that are filed under some text in one field's value. */
+export class FieldIndex {
+  readonly #search: TextSearch;
+  readonly #owners: Int32Array;
+  readonly #hasElements: boolean;
+  readonly #anyOfFew: RegExp | undefined;
+  readonly #recent = new RecentResults<readonly number[]>();
+  #found: number[] | undefined;
+
+  constructor(texts: readonly FiledText[], hasElements: boolean) {
+    this.#search = new TextSearch(texts);
+    this.#owners = Int32Array.from(texts, ({ check }) => check);
+    this.#hasElements = hasElements;
+    if (texts.length <= FEW && texts.every(({ text }) => text.length <= LONGEST_OF_FEW)) {
+      this.#anyOfFew = new RegExp(texts.map((one) => sourceOf([one.text], one)).join('|'), 'i');
+    }
+  }
+
+  /** It may name too many, and some twice. */
+  checksFor(value: string): readonly number[] {
+    if (this.#anyOfFew?.test(value) === false && !mayBeArray(value)) return NONE;
+    return this.#recent.get(value) ?? this.#recent.set(value, this.#searchIn(value));
+  }
+
+  #searchIn(value: string): readonly number[] {
+    this.#found = undefined;
+    this.#search.search(value, this.#visit);
+    if (this.#hasElements && mayBeArray(value)) {
+      for (const element of elementsOf(value)) this.#search.search(element, this.#visit);
+    }
+    return this.#found ?? NONE;
+  }
+
+  readonly #visit = (texts: readonly number[]): void => {
+    this.#found ??= [];
+    for (let i = 0; i < texts.length; i++) this.#found.push(this.#owners[texts[i]!]!);
+  };
+}
