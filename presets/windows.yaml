@@ -48,9 +48,14 @@ format:
       - Provider_Name
       - ProviderName
     Message: [Message, Event.EventData.Message, winlog.event_data.Message, Event.RenderingInfo.Message, message]
-    Data: [Event.EventData.Data.#text, Event.EventData.Data, Data, winlog.event_data.param1]
+    Data: [Event.EventData.Data.#text, Event.EventData.Data, Data, winlog.event_data.Data, winlog.event_data.param1]
     # Defender writes these names with a blank in them, and detection rules without.
-    Feature_Name: [Feature_Name, Event.EventData.Feature Name, winlog.event_data.Feature Name]
+    Feature_Name:
+      - Feature_Name
+      - Event.EventData.Feature_Name
+      - winlog.event_data.Feature_Name
+      - Event.EventData.Feature Name
+      - winlog.event_data.Feature Name
     NewValue:
       [
         NewValue,
@@ -82,7 +87,12 @@ format:
         winlog.event_data.SourceName,
         SourceName,
       ]
-    ThreatName: [ThreatName, Event.EventData.Threat Name, winlog.event_data.Threat Name]
+    ThreatName:
+      - ThreatName
+      - Event.EventData.ThreatName
+      - winlog.event_data.ThreatName
+      - Event.EventData.Threat Name
+      - winlog.event_data.Threat Name
   levels: { 0: INFO, 1: FATAL, 2: ERROR, 3: WARN, 4: INFO, 5: TRACE }
 recognize:
   all: [{ field: EventID, exists: true }, { field: Channel, exists: true }]
@@ -104,7 +114,7 @@ samples:
       - { level: ERROR, EventID: 7034, Provider_Name: Service Control Manager, param1: Spooler, failure: true }
       - { EventID: 1102, Channel: Security, SubjectUserName: ann }
   - lines: |
-      {"@timestamp":"2026-03-01T10:00:00.000Z","log":{"level":"information"},"message":"An account failed to log on.","winlog":{"event_id":"4625","channel":"Security","computer_name":"ws1","provider_name":"Microsoft-Windows-Security-Auditing","event_data":{"TargetUserName":"ann"}}}
+      {"@timestamp":"2026-03-01T10:00:00.000Z","log":{"level":"information"},"message":"An account failed to log on.","winlog":{"event_id":"4625","channel":"Security","computer_name":"ws1","provider_name":"Microsoft-Windows-Security-Auditing","event_data":{"TargetUserName":"ann","ThreatName":"t","Data":"d"}}}
     entries:
       - {
           timestamp: "2026-03-01T10:00:00.000Z",
@@ -112,6 +122,8 @@ samples:
           message: An account failed to log on.,
           EventID: 4625,
           TargetUserName: ann,
+          ThreatName: t,
+          Data: d,
         }
   - lines: |
       {"EventTime":"2026-03-01 10:00:00","Hostname":"ws1","EventID":7000,"Channel":"System","Severity":"ERROR","Message":"The service failed to start."}

@@ -88,7 +88,8 @@ export function compileCorrelation(
   const condition =
     isTemporal && !correlation.condition ? { gte: String(inputs.length) } : mappingAt(correlation, 'condition');
   const bounds = boundsOf(condition);
-  const least = leastCountOf(bounds);
+  // No more rules can match than there are, so `eq` with their number asks for all of them.
+  const least = isTemporal && bounds.eq === inputs.length ? bounds.eq : leastCountOf(bounds);
 
   const aliases = correlation.aliases ? mappingAt(correlation, 'aliases') : {};
   const isAlias = (name: string) => Object.hasOwn(aliases, name);

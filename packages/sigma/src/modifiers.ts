@@ -137,7 +137,7 @@ function compileValue(
   switch (type) {
     case 're': {
       const flags = (['i', 'm', 's'] as const).filter((flag) => modifiers[flag]).join('');
-      return regexCheck(field, (flags && `(?${flags})`) + fromPcre(text));
+      return regexCheck(field, fromPcre((flags && `(?${flags})`) + text));
     }
     case 'cidr':
       if (!parseCidr(text)) throw new RuleFault(`"${text}" is not an address range`);
@@ -209,14 +209,18 @@ function textChecks(field: string, value: Value, ignoreCase: boolean): Check[] {
   });
 }
 
-/** JavaScript would read some of PCRE's syntax as plain letters, and match something else in silence. */
+/** JavaScript would read some of PCRE's syntax in another way, and match something else in silence. */
 function fromPcre(pattern: string): string {
-  const anchors: Record<string, string> = { A: '^', z: '$', Z: '\\n?$' };
-  return pattern.replace(/\\x\{|\\(.)|\[:\^?[a-z]+:\]/gs, (token, letter: string | undefined) => {
-    if (letter && Object.hasOwn(anchors, letter)) return anchors[letter]!;
-    if (letter && !/[aeghopEGHKNPQRVX]/.test(letter)) return token;
-    throw new RuleFault(`its regex has ${token}, which is not among Sigma's metacharacters`);
-  });
+  const flags = /^(?:\(\?[ims]+\))*/.exec(pattern)![0];
+  const respelled = new Map(Object.entries({ '\\A': '^', '\\z': '$', '\\Z': '\\n?$' }));
+  // In PCRE, `$` also matches before a last line feed, and `.` matches a carriage return.
+  if (!flags.includes('m')) respelled.set('$', '\\n?$');
+  if (!flags.includes('s')) respelled.set('.', '[^\\n]');
+  const foreign = pattern
+    .match(/\\x\{|\\.|\[:\^?[a-z]+:\]/gs)
+    ?.find((token) => token.length > 2 || /[aeghopEGHKNPQRVX]/.test(token));
+  if (foreign) throw new RuleFault(`its regex has ${foreign}, which is not among Sigma's metacharacters`);
+  return pattern.replace(/\\.|\[(?:\\.|[^\]\\])*\]|[$.]/gs, (token) => respelled.get(token) ?? token);
 }
 
 function regexCheck(field: string, matches: string): Check {

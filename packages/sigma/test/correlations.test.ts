@@ -30,12 +30,14 @@ test('temporal takes any order, and temporal_ordered only its own', async () => 
   const documents = [
     correlation('any', 'temporal', ['a', 'b']),
     correlation('ordered', 'temporal_ordered', ['a', 'b']),
+    correlation('whole', 'temporal_ordered', ['a', 'b'], { condition: { eq: 2 } }),
   ];
   const events = [event(0, 'b'), event(1, 'a'), event(30, 'a'), event(31, 'b'), event(60, 'a'), event(75, 'b')];
   expect((await firings(documents, events)).sort()).toEqual([
     '1 any user=ann',
     '31 any user=ann',
     '31 ordered user=ann',
+    '31 whole user=ann',
   ]);
 });
 

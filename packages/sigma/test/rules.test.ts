@@ -21,6 +21,7 @@ test.each([
   [{ 'F|contains|windash': ' -a-b' }, F('x /a-b', 'x —a-b'), F('x /a/b')],
   [{ 'F|windash': '-a /b -c*' }, F('/A –b -c.'), F('x/a /b /c', '+a /b /c')],
   [{ 'F|re': '^b+$' }, F('bb'), F('B', 'a\nb')],
+  [{ 'F|re': '^a.[.$]\\.$' }, F('a\r$.', 'ab..\n'), F('a\n$.', 'abc.', 'ab..\n\n')],
   [{ 'F|re|i|m|s': '^b.c$' }, F('a\nB\nc\nd'), F('ab\nc')],
   [{ 'F|base64': 'secret' }, F(base64('secret')), F('secret')],
   [
