@@ -1,5 +1,12 @@
 import { UserError } from '@logbuddy/base';
-import { type Config, configDirOf, loadConfig, loadConfigAndImports, type SourceConfig } from '@logbuddy/config';
+import {
+  type Config,
+  configDirOf,
+  dataDirOf,
+  loadConfig,
+  loadConfigAndImports,
+  type SourceConfig,
+} from '@logbuddy/config';
 
 export interface GlobalOptions {
   config?: string;
@@ -8,7 +15,12 @@ export interface GlobalOptions {
 
 /** The config, for a command that sends nothing. */
 export function configOf(options: GlobalOptions): Promise<Config> {
-  return loadConfigAndImports(configDirOf(options.config, process.env), { env: process.env, sends: false });
+  const { env } = process;
+  return loadConfigAndImports(configDirOf(options.config, env), {
+    env,
+    sends: false,
+    dataDir: dataDirOf(options.data, env),
+  });
 }
 
 /** The same without the alerts of rule files, for a command that only reads logs. */

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { ConfigError, type Environment, loadAppConfig, loadConfigAndImports } from '@logbuddy/config';
 import {
   createLogger,
@@ -28,7 +27,7 @@ export async function startServices(
   names: readonly ServiceName[],
   { configDir, dataDir, env }: Launch,
 ): Promise<Service> {
-  const load = () => loadConfigAndImports(configDir, { env, sends: true, cacheDir: join(dataDir, 'cache') });
+  const load = () => loadConfigAndImports(configDir, { env, sends: true, dataDir });
   const config = names.includes('rules') ? await load() : undefined;
   const app = config?.app ?? loadAppConfig(configDir, env);
   const shared = surroundingsOf(app, env, createLogger(env), names.length === SERVICE_NAMES.length && !app.store);

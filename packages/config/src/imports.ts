@@ -20,8 +20,8 @@ export type { LeftOutRule };
 /** With more imported alerts than this, status and metrics list only those that have had something to do. */
 const MOST_LISTED = 200;
 
-/** `loadConfig`, with the alerts of each source's rule files, which `cacheDir` may keep. Throws a `ConfigError`. */
-export async function loadConfigAndImports(dir: string, options: LoadOptions & { cacheDir?: string }): Promise<Config> {
+/** `loadConfig`, with the alerts of each source's rule files, which a cache in `dataDir` may keep. Throws a `ConfigError`. */
+export async function loadConfigAndImports(dir: string, options: LoadOptions & { dataDir?: string }): Promise<Config> {
   const config = loadConfig(dir, options);
   const importing = [...config.sources.values()].filter((source) => ruleFilesOf(source).length > 0);
   if (importing.length === 0) return config;
@@ -36,7 +36,7 @@ export async function loadConfigAndImports(dir: string, options: LoadOptions & {
         source,
         dir,
         at,
-        config.app.store ? undefined : options.cacheDir,
+        config.app.store ? undefined : cacheOf(options),
       );
       const own = adder.addAll(imported, shared);
       warnings.push(...own.map((warning) => printable(`${at}: ${warning}`)));
@@ -65,13 +65,23 @@ export function isListed(
   return counts !== undefined && counts.groups + counts.notifications > 0;
 }
 
+interface Cache {
+  dir: string;
+  isReadOnly: boolean;
+}
+
+/** Only the rule service writes to the data folder. A command may be run by another user, or on another config. */
+function cacheOf({ dataDir, sends }: LoadOptions & { dataDir?: string }): Cache | undefined {
+  return dataDir === undefined ? undefined : { dir: join(dataDir, 'cache'), isReadOnly: !sends };
+}
+
 async function compileFiles(
   key: keyof typeof RULE_FORMATS,
   settings: RuleFiles,
   { pathInfo, logFormat }: SourceConfig,
   dir: string,
   at: string,
-  cacheDir?: string,
+  cache?: Cache,
 ) {
   const [{ cached, findRuleFiles, readDocuments }, compile] = await Promise.all([
     import('@logbuddy/rule-files'),
@@ -93,10 +103,40 @@ async function compileFiles(
     const compiled = compile(documents, settings as never, takesLabels);
     return { ...compiled, leftOut: [...leftOut, ...compiled.leftOut] };
   };
-  if (cacheDir === undefined) return compileAll();
-  const file = join(cacheDir, `${hash('sha256', at).slice(0, 16)}.json`);
+  if (cache === undefined) return compileAll();
+  const file = join(cache.dir, `${hash('sha256', at).slice(0, 16)}.json`);
   // This module's own file stands for the version of the compilers.
-  return cached(file, [fileURLToPath(import.meta.url), ...paths], [dir, settings, takesLabels], compileAll);
+  return cached(
+    { file, isReadOnly: cache.isReadOnly },
+    [fileURLToPath(import.meta.url), ...paths],
+    [dir, settings, takesLabels],
+    compileAll,
+  );
+}
+
+/** An imported alert with the shared keys and the defaults, still without its rules, and the schema's faults. */
+interface Validated {
+  alert: Alert;
+  misfits: Fault[];
+}
+
+/** One run of the schema serves all the alerts. It is spared their checks, which a compiler has made and which are the bulk. */
+function validateAll(imported: ImportedAlert[], shared: SharedAlertKeys, dir: string): Validated[] {
+  const alerts = imported.map(({ alert: written }) => ({
+    ...written,
+    // A cooldown would hold back the firings that other alerts count.
+    ...(written.silent ? { includeLogs: shared.includeLogs, maxGroups: shared.maxGroups } : shared),
+    groupBy: written.groupBy ?? shared.groupBy ?? [],
+    labels: { ...(written.labels as object), ...shared.labels },
+    ...(shared.annotations && { annotations: { ...(written.annotations as object), ...shared.annotations } }),
+    requiredRules: [],
+  }));
+  const validated = alerts.map((alert): Validated => ({ alert: alert as unknown as Alert, misfits: [] }));
+  for (const fault of validate({ ds: { dataSources: { any: { logFormat: {}, alertData: { ...alerts } } } } }, dir)) {
+    const [, , , section, place, ...path] = fault.path;
+    if (section === 'alertData') validated[Number(place)]!.misfits.push({ ...fault, path });
+  }
+  return validated;
 }
 
 /** Adds imported alerts to one source, after the checks that an alert in ds.conf gets. */
@@ -122,8 +162,9 @@ class AlertAdder {
     const warned: { message: string; origin: RuleOrigin }[] = [];
     const before = this.#imported.count;
     const refused = [...leftOut];
-    for (const { key, alert, warnings = [], pipelines, ...origin } of alerts) {
-      const faults = this.#add(key, alert, shared, origin);
+    const validated = validateAll(alerts, shared, this.#dir);
+    for (const [i, { key, alert, warnings = [], pipelines, ...origin }] of alerts.entries()) {
+      const faults = this.#add(key, alert, validated[i]!, origin);
       const error = faults.find(({ warning }) => !warning);
       if (error) refused.push({ ...origin, reason: [error.path.join('.'), error.message].filter(Boolean).join(': ') });
       else {
@@ -145,7 +186,7 @@ class AlertAdder {
     return summaries;
   }
 
-  #add(key: string, written: ImportedAlert['alert'], shared: SharedAlertKeys, origin: RuleOrigin): Fault[] {
+  #add(key: string, written: ImportedAlert['alert'], { alert, misfits }: Validated, origin: RuleOrigin): Fault[] {
     const { alertData, name: source } = this.#source;
     const { app, rules } = this.#config;
     if (Object.hasOwn(alertData, key)) {
@@ -154,21 +195,7 @@ class AlertAdder {
         { path: [], message: `it is already defined${other ? ` at ${other.file}:${other.line}` : ' in the config'}` },
       ];
     }
-    // The schema fills in the defaults. It is spared the checks, which a compiler has made and which are the bulk.
-    const alert = {
-      ...written,
-      // A cooldown would hold back the firings that other alerts count.
-      ...(written.silent ? { includeLogs: shared.includeLogs, maxGroups: shared.maxGroups } : shared),
-      groupBy: written.groupBy ?? shared.groupBy ?? [],
-      labels: { ...(written.labels as object), ...shared.labels },
-      ...(shared.annotations && { annotations: { ...(written.annotations as object), ...shared.annotations } }),
-      requiredRules: [],
-    } as unknown as Alert;
-    const misfits = validate({ ds: { dataSources: { any: { logFormat: {}, alertData: { any: alert } } } } }, this.#dir);
-    const own = misfits
-      .filter(({ path }) => path[3] === 'alertData')
-      .map((fault) => ({ ...fault, path: fault.path.slice(5) }));
-    if (own.length > 0) return own;
+    if (misfits.length > 0) return misfits;
     alert.requiredRules = written.requiredRules;
     // Routes and the API know an alert by its name, and two rules may have one title.
     if (!alert.silent && this.#names.has(written.alertName)) alert.alertName = `${written.alertName} (${key})`;

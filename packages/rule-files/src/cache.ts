@@ -5,7 +5,12 @@ import { dirname } from 'node:path';
 import type { ImportedRules } from './imported.ts';
 
 /** Gives what `compile` gave the last time, if the files at `paths` and `inputs` are the same. `file` holds that. */
-export function cached(file: string, paths: string[], inputs: unknown, compile: () => ImportedRules): ImportedRules {
+export function cached(
+  { file, isReadOnly = false }: { file: string; isReadOnly?: boolean },
+  paths: string[],
+  inputs: unknown,
+  compile: () => ImportedRules,
+): ImportedRules {
   const key = hash('sha256', JSON.stringify([inputs, paths.map(versionOf)]));
   try {
     const saved = JSON.parse(readFileSync(file, 'utf8'));
@@ -14,6 +19,7 @@ export function cached(file: string, paths: string[], inputs: unknown, compile: 
     // A cache that is missing or damaged is made again.
   }
   const rules = compile();
+  if (isReadOnly) return rules;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(`${file}.new`, JSON.stringify({ key, rules }));

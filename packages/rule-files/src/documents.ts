@@ -5,6 +5,7 @@ import { isObject, messageOf, reasonOf } from '@logbuddy/base';
 import { FAILSAFE_SCHEMA, loadAll, mergeTag, nullCoreTag, YAMLException } from 'js-yaml';
 import { LRUCache } from 'lru-cache';
 import type { LeftOutRule } from './imported.ts';
+import { parseSimpleYaml } from './simple-yaml.ts';
 
 /** One YAML document. Every scalar in it is `null`, or text as it is spelled. It is shared, and must not be changed. */
 export interface RuleDocument {
@@ -19,7 +20,7 @@ const MAX_FILE_BYTES = 16 << 20;
 /** With aliases, a small file could stand for billions of values. It may hold this many times its own size. */
 const MAX_EXPANSION = 20;
 // The config's own parser knows each value's line, and takes several times as long over thousands of files.
-const OPTIONS = { schema: FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag), maxDepth: 50 };
+export const YAML_OPTIONS = { schema: FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag), maxDepth: 50 };
 const DOCUMENT_START = /^(?=---(?:\s|$))/m;
 
 /** By the hash of a file's bytes, so that a reload parses only the files that changed. */
@@ -73,8 +74,10 @@ function parseFile(text: string): Parsed[] {
   return sections.flatMap((section, i): Parsed[] => {
     const line = nextLine;
     if (i + 1 < sections.length) nextLine += section.split('\n').length - 1;
+    const simple = parseSimpleYaml(section);
+    if (simple) return [{ line, value: simple }];
     try {
-      const values = loadAll(section, OPTIONS).filter((value) => value !== null && value !== '');
+      const values = loadAll(section, YAML_OPTIONS).filter((value) => value !== null && value !== '');
       return values.map((value) => {
         if (!isObject(value)) return { line, reason: 'it does not hold keys and values' };
         const mayHaveAliases = /&\S/.test(section);

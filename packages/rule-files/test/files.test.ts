@@ -49,8 +49,8 @@ test('each document has its line, and what cannot be read is named', () => {
 test('the cache is used until a file or a setting changes, or it is damaged', () => {
   const dir = folderOf({ 'a.yml': 'a' });
   const compile = vi.fn(() => ({ alerts: [], leftOut: [] }));
-  const compiles = (setting) => {
-    expect(cached(join(dir, 'cache/c.json'), [join(dir, 'a.yml')], setting, compile)).toEqual({
+  const compiles = (setting, isReadOnly = false) => {
+    expect(cached({ file: join(dir, 'cache/c.json'), isReadOnly }, [join(dir, 'a.yml')], setting, compile)).toEqual({
       alerts: [],
       leftOut: [],
     });
@@ -61,4 +61,5 @@ test('the cache is used until a file or a setting changes, or it is damaged', ()
   expect(compiles(2)).toBe(3);
   writeFileSync(join(dir, 'cache/c.json'), '{');
   expect([compiles(2), compiles(2)]).toEqual([4, 4]);
+  expect([compiles(2, true), compiles(3, true), compiles(3, true), compiles(2)]).toEqual([4, 5, 6, 6]);
 });

@@ -4,6 +4,9 @@ import { RuleFault } from '@logbuddy/rule-files';
 const MAX_FILE_SIZE = 32_000_000;
 const MAX_FILE_SECONDS = 5;
 
+/** Reading the processor time is a system call, so it is done at most this often. */
+const READ_EVERY_MILLIS = 5;
+
 const cpuSeconds = () => process.cpuUsage().user / 1e6;
 
 /**
@@ -13,18 +16,25 @@ const cpuSeconds = () => process.cpuUsage().user / 1e6;
 export class Budget {
   readonly #spent = new Map<string, { size: number; seconds: number }>();
   #lastCharged = cpuSeconds();
+  #lastRead = performance.now();
 
   /** Charges a file for so many characters of values, and for the processor time since the last charge. */
   charge(file: string, size: number): void {
     const spent = this.#spent.get(file) ?? { size: 0, seconds: 0 };
     this.#spent.set(file, spent);
-    const now = cpuSeconds();
-    spent.seconds += now - this.#lastCharged;
-    this.#lastCharged = now;
+    spent.seconds += this.#takeSeconds();
     spent.size += size;
     if (spent.size > MAX_FILE_SIZE)
       throw new RuleFault("its file's rules are too large together, with their filters and correlations written out");
     if (spent.seconds > MAX_FILE_SECONDS)
       throw new RuleFault(`its file's rules take more than ${MAX_FILE_SECONDS} s to compile`);
+  }
+
+  #takeSeconds(): number {
+    if (performance.now() - this.#lastRead < READ_EVERY_MILLIS) return 0;
+    const before = this.#lastCharged;
+    this.#lastCharged = cpuSeconds();
+    this.#lastRead = performance.now();
+    return this.#lastCharged - before;
   }
 }
