@@ -88,6 +88,14 @@ test('a 5xx is a failure, whatever the level beside it', () => {
   expect(study([request(200, { level: 30 }), request(503, { level: 30 })]).matches).toBe(1);
 });
 
+test.for([
+  ['Uvicorn', (path, status) => `INFO:     192.0.2.1:4410 - "GET ${path} HTTP/1.1" ${status} Done`],
+  ['Django', (path, status) => `[01/Mar/2026 10:00:00] "GET ${path} HTTP/1.1" ${status} 512`],
+  ['morgan', (path, status) => `GET ${path} ${status} 503 - 1.2 ms`],
+])('a 5xx in the text of %s is a failure, and a word in an address is none', ([, request]) => {
+  expect(study([request('/?q=error', 200), request('/', 404), request('/', 503)]).matches).toBe(1);
+});
+
 test('it warns where the alert cannot match, and not where the sample is merely healthy', () => {
   expect(study([{ time: iso(0), level: 'info' }])).toMatchObject({ matches: 0, warnings: [] });
   expect(study([{ time: iso(0), msg: '0 errors' }]).warnings).toEqual([expect.stringContaining('may never match')]);

@@ -14,6 +14,9 @@ export interface FirstAlert {
 const ERRORS: Check = { minLevel: 'ERROR' };
 const FAILURE_WORDS = String.raw`(?i)(?:error|exception)\b|\b(?:fail|failed|failure|fatal|panic)\b`;
 const STATUS_KEY = /(?:status|status.?code|response.?code)$/i;
+/** What comes before the status in a request that is logged as text: `"GET / HTTP/1.1" `, or only `GET / `. */
+const REQUEST = String.raw`(?:HTTP/[\d.]+"?|\b(?:GET|POST|PUT|PATCH|DELETE) /\S*) `;
+const ANY_REQUEST = String.raw`${REQUEST}[1-5]\d\d\b`;
 
 const hasKnownLevel = ({ level }: SampleEntry) => LEVELS.includes(level!);
 
@@ -36,10 +39,23 @@ export function chooseAlert({ preset, format, entries, header, isContainers }: G
   if (format.logType === 'ACCESS') return alert(ERRORS, ['status']);
 
   const hasMessage = header ? format.defaultFields?.message : entries.some(({ message }) => message);
-  const words: Check = { field: hasMessage ? 'message' : 'plainText', matches: FAILURE_WORDS };
+  const failureWords: Check = { field: hasMessage ? 'message' : 'plainText', matches: FAILURE_WORDS };
+  const isText = [format.logType].flat().some((type) => type === 'TEXT' || type === 'SYSLOG');
+  const request = new RegExp(ANY_REQUEST);
+  const isAccessLine = ({ fields }: SampleEntry) => fields.status !== undefined;
+  const hasRequests =
+    isText && entries.some((entry) => !isAccessLine(entry) && request.test(entry.plainText!.slice(0, 1000)));
+  // A request's status says whether it failed, and a word in its address does not.
+  const words: Check = hasRequests
+    ? { all: [failureWords, { not: { field: 'plainText', matches: ANY_REQUEST } }] }
+    : failureWords;
   const status = statusKey(entries);
-  const serverErrors: Check[] = status ? [{ field: status, gte: 500 }] : [];
+  const serverErrors: Check[] = [
+    ...(status ? [{ field: status, gte: 500 }] : []),
+    ...(hasRequests ? [{ field: 'plainText', matches: String.raw`${REQUEST}5\d\d\b` }] : []),
+  ];
   if (!(header ? format.defaultFields?.level : entries.some(hasKnownLevel))) {
+    if (hasRequests) return alert({ any: [...serverErrors, words] });
     return status ? alert(serverErrors[0]!, [status]) : alert(words, undefined, true);
   }
   // In free text a few level words prove little. With keys, a line that has no level is usually INFO.
