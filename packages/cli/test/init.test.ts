@@ -170,6 +170,7 @@ test('an epoch or a time of day inside the line counts where every line has it i
   expect(timesOf('7 node-1 1772359200 up', '12 node-2 1772359201 job 1772359209')).toEqual([iso(0), iso(1)]);
   expect(timesOf('a b|at=1772359200000|up', 'c|at=1772359201000|up')).toEqual([iso(0), iso(1)]);
   expect(timesOf('INFO [main] 10:00:00,250 up')).toEqual([expect.stringMatching(/:00\.250Z$/)]);
+  expect(timesOf(`<Event ${'a="b" '.repeat(30)}><Created At="${iso(1)}"/>`)).toEqual([iso(1)]);
   expect(timesOf('order 1772359200 paid', 'no order')).toEqual([undefined, undefined]);
   expect(timesOf('order 1772359200 paid', 'order 2999999999 paid')).toEqual([undefined, undefined]);
   expect(timesOf('took 00:10:00', 'took 00:07:00')).toEqual([undefined, undefined]);

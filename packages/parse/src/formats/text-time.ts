@@ -43,6 +43,8 @@ export function timeFinder(pattern: string | undefined): (line: string) => Span 
     if (own && !isCovered && !(usual && usual.end <= own.start)) return own;
     if (usual && usual.start <= lead) return usual;
     const clock = /^\d\d?:/.test(line.slice(lead, lead + 3)) ? clockAt(line, lead) : undefined;
-    return clock ? { start: lead, end: lead + clock.length } : (matchFrom(EPOCH, line, lead) ?? usual);
+    if (!clock) return matchFrom(EPOCH, line, lead) ?? usual;
+    // A process manager such as PM2 puts the time of day before a line that has it again, with its date.
+    return usual?.clock[0].startsWith(clock.slice(0, 8)) ? usual : { start: lead, end: lead + clock.length };
   };
 }

@@ -29,7 +29,7 @@ const CLOCK = new RegExp(
 );
 
 /** What lies between a date and its time of day. */
-const GAP = String.raw`(?:[Tt_:@|/.-]|[,;]?[ \t\u00a0\u202f]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[|"[,;]"|,? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) )`;
+const GAP = String.raw`(?:[Tt_:@|/.-]|[,;:]?[ \t\u00a0\u202f]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[|"[,;]"|,? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) )`;
 const YEAR = String.raw`(?:19|20)\d\d`;
 const DAY = String.raw`[0-3]?\d`;
 const AT_START = String.raw`(?<=^[\s[]{0,4})`;
@@ -51,7 +51,7 @@ const DATES: [order: string, source: string][] = [
   ['dmy', DAY_FIRST],
   ['mdy', MONTH_FIRST],
   ['ymd', `(${YEAR})[-/ ](${MONTH_WORD})(?: {1,2}|[-/])(${DAY})`],
-  ['dmy', String.raw`(${DAY})[-/](${MONTH_WORD})[-/](\d\d)`],
+  ['dmy', String.raw`(${DAY})[-/]?(${MONTH_WORD})[-/]?(\d\d)`],
   ['mdy', String.raw`(${MONTH_WORD})[-/](${DAY})[-/](\d\d)`],
   // Elsewhere in a line, `12 Mar 26` is more likely a number and then syslog's date.
   ['dmy', String.raw`(?:${AT_START}|(?<=[a-z], ))(${DAY}) (${MONTH_WORD}) (\d\d)`],

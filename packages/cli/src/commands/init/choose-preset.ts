@@ -19,7 +19,8 @@ function leastEntries(sample: Sample, wrapping: WrittenFormat): number {
 /** The times, in seconds, with which lines of the log begin. */
 function leadingTimes(sample: Sample, wrapping: WrittenFormat): number[] {
   return sample.read({ ...wrapping, logType: 'TEXT' }).flatMap(({ plainText, timestamp, writtenTime }) => {
-    const leads = timestamp && /^[[(]?$/.test(plainText!.slice(0, plainText!.indexOf(writtenTime!)));
+    const leads =
+      timestamp && /^[[(]?(?:[A-Z][a-z]{2},? )?$/.test(plainText!.slice(0, plainText!.indexOf(writtenTime!)));
     return leads ? secondOf(timestamp) : [];
   });
 }

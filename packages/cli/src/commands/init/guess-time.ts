@@ -1,8 +1,9 @@
 // Finds where a log's times are and how they are written, where the defaults do not read them.
-import { createTimeReader, isReadableTime, joinDate, rivalPatterns } from '@logbuddy/parse';
+import { isReadableTime, joinDate, rivalPatterns } from '@logbuddy/parse';
 import { chooseDateOrder } from './date-order.ts';
 import { valuesOf } from './guess-keys.ts';
-import { keysIn, type Sample, type SampleEntry, share } from './sample.ts';
+import { guessPlace } from './guess-place.ts';
+import { keysIn, readerIn, type Sample, type SampleEntry, share } from './sample.ts';
 
 export interface TimeGuess {
   /** The key that holds the time. */
@@ -15,10 +16,6 @@ export interface TimeGuess {
   doubts: string[];
 }
 
-const readerIn = (timeZone: string) => {
-  const read = createTimeReader({ timeZone, clockAlone: true });
-  return (text: string) => read(text, { now: Date.now(), previous: () => undefined });
-};
 const [inUtc, elsewhere] = [readerIn('UTC'), readerIn('+00:07')];
 
 /** Whether a time says which zone it is in, as an epoch does too. */
@@ -42,7 +39,7 @@ export function guessTime(entries: SampleEntry[], keyed: boolean, sample: Sample
   const written = entries.flatMap(timeOf);
   const dated = new Set(entries.filter(({ timestamp }) => timestamp).flatMap(timeOf));
   const found =
-    spellingOf(written, (text) => dated.has(text)) ?? (keyed ? byKey(entries, spellingOf) : byPlace(entries));
+    spellingOf(written, (text) => dated.has(text)) ?? (keyed ? byKey(entries, spellingOf) : guessPlace(entries));
   const how = keyed ? 'set defaultFields.timestamp and timestampFormat' : 'set defaultFields.timestampFormat';
   return found ?? { doubts: [`no time was found, so entries take the time at which they are read: ${how}`] };
 }
@@ -71,39 +68,6 @@ function byKey(
     if (!spelling) continue;
     const needsDate = values[0] !== valuesOf(entries, key)[0] && !/^date$/i.test(dateKey);
     return { timestamp: key, ...(needsDate && { date: dateKey }), ...spelling };
-  }
-  return undefined;
-}
-
-const EPOCH = String.raw`[12]\d{9}(?:\.\d{1,9}|\d{3}|\d{6}|\d{9})?`;
-const TIME_OF_DAY = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?: [AP]M)?`;
-/** A time is looked for in this many of a line's first words. */
-const MOST_WORDS = 8;
-
-/** Regex sources for all that may come before a time: some words or cells, and then a key or a bracket. */
-const LEADS = [' ', '\\t', '\\|', ',', ';'].flatMap((gap) =>
-  Array.from({ length: MOST_WORDS }, (_, words) => `^${`[^${gap}]+${gap}+`.repeat(words)}[^${gap}\\d]*`),
-);
-
-/** Finds an epoch or a time of day that has the same place in nearly every line. */
-function byPlace(entries: SampleEntry[]): TimeGuess | undefined {
-  const lines = entries.flatMap(({ plainText }) => (/^\S/.test(plainText!) ? plainText!.slice(0, 200) : []));
-  // An id may look like an epoch, but some ids would lie in the future. Durations do not grow from line to line.
-  const arePast = (texts: string[]) => texts.every((text) => inUtc(text) < Date.now() + 86_400_000);
-  const areRising = (texts: string[]) =>
-    texts.filter((text, i) => text < (texts[i - 1] ?? '')).length < 0.1 * texts.length;
-  for (const lead of LEADS) {
-    for (const [time, areTimes] of [
-      [EPOCH, arePast],
-      [TIME_OF_DAY, areRising],
-    ] as const) {
-      const place = String.raw`${lead}(?<timestamp>${time})\b`;
-      const regex = new RegExp(place);
-      const texts = lines.flatMap((line) => regex.exec(line)?.groups?.timestamp ?? []);
-      if (texts.length > 0.8 * lines.length && areTimes(texts)) {
-        return { place, doubts: [`${texts[0]} is taken for its line's time: if it is none, remove logFormat.extract`] };
-      }
-    }
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { UserError } from '@logbuddy/base';
 import { type Check, compileCheck, fieldsOf } from '@logbuddy/checks';
 import { loadTree } from '@logbuddy/config';
-import { ALL_FIELDS, AS_WRITTEN, type LogFormat, readSample } from '@logbuddy/parse';
+import { ALL_FIELDS, AS_WRITTEN, createTimeReader, type LogFormat, readSample } from '@logbuddy/parse';
 import { openFiles, PLATFORMS } from '@logbuddy/sources';
 import { firstBytes } from '../../read/first-bytes.ts';
 
@@ -82,6 +82,12 @@ function loaded(logFormat: WrittenFormat, check: Check = { minLevel: 'ERROR' }):
   const fault = faults.find(({ warning }) => !warning);
   if (fault) throw new UserError(fault.message);
   return { format: sources.get('log')!.logFormat, check: rules.r!.check };
+}
+
+/** Reads a time, or a time of day alone, as a source in this zone would. */
+export function readerIn(timeZone: string): (text: string) => number {
+  const read = createTimeReader({ timeZone, clockAlone: true });
+  return (text) => read(text, { now: Date.now(), previous: () => undefined });
 }
 
 export function share<T>(items: T[], holds: (item: T) => unknown): number {
