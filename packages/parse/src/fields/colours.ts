@@ -1,5 +1,5 @@
-/** A regex source for one of a terminal's codes for colours and for clearing the line, which loggers leave in files too. */
-export const COLOUR = String.raw`\x1b\[[\d;]{0,20}[mK]`;
+/** A regex source for one of a terminal's colour codes, which loggers leave in files too. */
+export const COLOUR = String.raw`\x1b\[[\d;]{0,20}m`;
 
 /** A regex source for what loggers put around a level: colours, and blanks up to a fixed width. */
 export const LEVEL_PADDING = `(?: |${COLOUR}){0,8}`;

@@ -50,8 +50,6 @@ export class Getters {
   readonly table: FieldTable;
   /** Reads a record's own time. */
   readonly readTime: TimeReader;
-  /** Reads a field that is declared to be a date. */
-  #readDate: TimeReader;
   #settings: Settings;
   #format: Parser;
 
@@ -59,9 +57,7 @@ export class Getters {
     this.#settings = settings;
     this.#format = format;
     this.table = new FieldTable(settings);
-    const options = { ...settings.defaultFields, timeZone: settings.timeZone, clockAlone: format.clockAlone };
-    this.readTime = createTimeReader({ ...options, ofEntries: true });
-    this.#readDate = createTimeReader(options);
+    this.readTime = this.#timeReader(true);
   }
 
   /** A field as rules see it. */
@@ -78,9 +74,10 @@ export class Getters {
     const type = typeOf(field, this.#settings);
     const { convert } = conversionOf(type, this.#settings);
     if (!convert) return written;
+    const readDate = this.#timeReader(false);
     return (draft) => {
       const text = written(draft);
-      const value = text ? convert(text, (time) => this.#readDate(time, draft.context)) : undefined;
+      const value = text ? convert(text, (time) => readDate(time, draft.context)) : undefined;
       if (text && value === undefined) draft.misfit ??= `${field} is not ${type}: ${text.slice(0, 200)}`;
       return value;
     };
@@ -98,6 +95,11 @@ export class Getters {
       for (let i = 0; value === undefined && i < others.length; i++) value = others[i]!(draft);
       return value;
     });
+  }
+
+  #timeReader(ofEntries: boolean): TimeReader {
+    const { defaultFields, timeZone } = this.#settings;
+    return createTimeReader({ ...defaultFields, timeZone, clockAlone: this.#format.clockAlone, ofEntries });
   }
 
   #from(origin: Origin, field: string): Getter {

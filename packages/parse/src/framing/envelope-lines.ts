@@ -129,9 +129,9 @@ function parsed(json: string): unknown {
 
 const docker = (block: Block) => usualLines(block) ?? anyLines(block);
 
-/** `web-1  | `, in colour on a terminal, and then the time that `--timestamps` adds. */
+/** `web-1  | `, on a terminal in colour and after the code that clears the line, and then the time that `--timestamps` adds. */
 const COMPOSE = new RegExp(
-  String.raw`(?:${COLOUR}){0,2}([\w.-]{1,200}) +\|(?:${COLOUR})? ?(?:\x1b\[0m)?(?:(\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}Z) )?`,
+  String.raw`(?:\x1b\[2K)?(?:${COLOUR})?([\w.-]{1,200}) +\|(?:${COLOUR})? ?(?:\x1b\[0m)?(?:(\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}Z) )?`,
   'y',
 );
 
