@@ -174,6 +174,12 @@ describe.skipIf(!chromium)('in Chromium', () => {
     lab.log(entry('FATAL', { host }));
     await page.getByRole('link', { name: 'open incident' }).tap();
     await sees('Not acknowledged');
+    const { id } = (await lab.api('/api/v1/incidents?state=open&alertName=crash')).json.items[0];
+    await page.goto(`${url}?alertName=crash`);
+    await sees('1 open incident');
+    await post(`/api/v1/incidents/${id}/resolve`);
+    await sees('has ended');
+    await button('Update list').waitFor();
 
     const isHarmless = () =>
       !window.hacked && !document.querySelector('main img, main script') && document.documentElement.scrollWidth <= 360;

@@ -16,7 +16,7 @@ export function maskEntries(entries: Entry[], fields: string[], redactor: Redact
   let count = 0;
   for (const [i, entry] of entries.entries()) {
     const { values } = entry;
-    const shown = redactor.fields(fields.map((name, at) => [name, values[at] ?? '']));
+    const shown = redactor.fields(fields.map((name, at) => [name, at === lineAt ? '' : (values[at] ?? '')]));
     // Some secrets are known only by what stands around them in the line, which a field's value does not have.
     const hidden = wordsHidden(values[lineAt]!, lines[i]!);
     const masked = values.map((value, at) => {

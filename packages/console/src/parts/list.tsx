@@ -91,9 +91,9 @@ export function List<Item, Answer extends Listed<Item> = Listed<Item>>(props: Li
   const { page, element, catchUp, release } = useSteadyPage(pathAt(cursor), newest, !!live.isStale, paused);
   // New items push the drawn rows off the first page. Those rows are then loaded by their own cursor, to keep them up
   // to date.
-  const hasNewer = page?.cursor !== undefined && page.cursor !== newest?.cursor && !live.isStale;
-  const own = useLive<Answer>(hasNewer ? pathAt(page.cursor) : undefined, props.live);
-  const latest = hasNewer && (own.isStale || !own.data) ? page : hasNewer ? own.data : newest;
+  const hasMoved = page?.cursor !== undefined && page.cursor !== newest?.cursor && !live.isStale;
+  const own = useLive<Answer>(hasMoved ? pathAt(page.cursor) : undefined, props.live);
+  const latest = hasMoved && (own.isStale || !own.data) ? page : hasMoved ? own.data : newest;
   const byKey = new Map(latest?.items.map((item) => [keyOf(item), item]));
   const isBehind = page !== newest && page?.items.map(keyOf).join() !== newest?.items.map(keyOf).join();
 
@@ -106,7 +106,7 @@ export function List<Item, Answer extends Listed<Item> = Listed<Item>>(props: Li
               <h2>{answer.total === undefined ? 'Newest first' : counted(answer.total, noun)}</h2>
               {isBehind && !live.isStale && (
                 <button type="button" class="primary" onClick={catchUp}>
-                  {hasNewer ? 'Show newer' : 'Update list'}
+                  {Number(newest?.cursor) > Number(page?.cursor) ? 'Show newer' : 'Update list'}
                 </button>
               )}
               {tools && <div class="actions">{tools(answer)}</div>}
