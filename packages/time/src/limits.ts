@@ -25,5 +25,5 @@ export function zoneNear(millis: number, tolerance: number): number | undefined 
  * windows begin on the same entries as in a replay.
  */
 export function roundOffset(millis: number): number {
-  return zoneNear(millis, MAX_AHEAD) ?? Math.floor(millis / (10 * SECOND)) * 10 * SECOND;
+  return zoneNear(millis, MAX_AHEAD) ?? Math.floor((millis + SECOND) / (10 * SECOND)) * 10 * SECOND;
 }

@@ -13,7 +13,7 @@ export async function tailOf({ handle, found, fields, lag }: Part): Promise<Part
     const last = await handle.slice(start, found.size);
     // Unless they are the whole file, these bytes begin in the middle of a line.
     const skipped = start === 0 ? 0 : afterLastLine(last.subarray(0, last.indexOf(10) + 2), start);
-    return { top, bytes: last.subarray(skipped), fields, createdAt: found.born, writtenAt: found.modified };
+    return { top, bytes: last.subarray(skipped), fields, createdAt: found.born, writtenAt: Math.round(found.modified) };
   } catch {
     // The first read meets the same error, and reports it.
     return undefined;
