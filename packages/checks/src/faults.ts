@@ -9,6 +9,10 @@ const KEYS_BY_KIND: [kind: string, keys: string[]][] = [
   ...['all', 'any', 'not'].map((key): [string, string[]] => [key, [key]]),
 ];
 
+/** These texts may be searched for with a regex, and V8 throws where it first runs a larger one. */
+const LONGEST_TEXT = 30_000;
+const LONGEST_WILDCARD = 3000;
+
 /** The faults that the schema cannot find, such as keys that do not go together. The check must fit the schema. */
 export function checkFaults(check: Check): Fault[] {
   const kinds = KEYS_BY_KIND.flatMap(([kind, keys]) => {
@@ -58,6 +62,13 @@ function fieldFaults(check: Check): Fault[] {
         fault(`"${bound}" is not a number, a duration such as 1.5s, a size such as 10MB or an ISO 8601 time`, key),
       );
     }
+  }
+  for (const key of ['equals', 'in', 'contains', 'startsWith', 'endsWith', 'wildcard'] as const) {
+    const most = key === 'wildcard' ? LONGEST_WILDCARD : LONGEST_TEXT;
+    const isLong = (text: unknown) => typeof text === 'string' && text.length > most;
+    const texts = check[key];
+    if (Array.isArray(texts) ? texts.some(isLong) : isLong(texts))
+      faults.push(fault(`a text has over ${most} characters`, key));
   }
   check.cidr?.forEach((range, i) => {
     if (!parseCidr(range)) faults.push(fault(`"${range}" is not an address range such as 10.0.0.0/8`, 'cidr', i));

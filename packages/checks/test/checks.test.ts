@@ -226,3 +226,10 @@ test('ignoring case gives what a regex gives, on its first runs and later', () =
     }),
   );
 });
+
+test('the longest texts that a check may have can be searched for', () => {
+  const [text, pattern] = ['ā'.repeat(30_000), '?'.repeat(3000)];
+  const check = { field: 'x', contains: [text], wildcard: [`*${pattern.slice(1)}`], ignoreCase: true };
+  expect(checkFaults(check)).toEqual([]);
+  expect(compileCheck(check, ['x'])({ time: 0, values: [text] })).toBe(true);
+});

@@ -158,6 +158,8 @@ test.each([
   [json(ANY, { id: 'good' }), /already defined at rules\/a.yml:1/],
   [selecting({ 'F|fuzzy': 'x' }), /no modifier "fuzzy"/],
   [selecting({ 'F|re|contains': 'x' }), /does not go with "re"/],
+  [selecting({ 'F|contains': 'a'.repeat(30_001) }), /a text has over 30000 characters/],
+  [selecting({ F: '?'.repeat(3001) }), /a text has over 3000 characters/],
   [selecting({ 'F|re': '(' }), /regex cannot be used/],
   [selecting({ 'F|re': '\\p{L}' }), /has \\p/],
   [selecting({ 'F|gt': 'x' }), /needs a number/],
@@ -174,7 +176,10 @@ test.each([
 });
 
 test('a large filter on many rules cannot fill the memory', async () => {
-  const filter = { logsource: {}, filter: { rules: 'any', s: { G: 'x'.repeat(3_000_000) }, condition: 's' } };
+  const filter = {
+    logsource: {},
+    filter: { rules: 'any', s: { G: new Array(100).fill('x'.repeat(30_000)) }, condition: 's' },
+  };
   const { source } = await load([filter, ...Array.from({ length: 1000 }, (_, i) => rule(`r${i}`, ANY))]);
   expect(source.imported.count).toBeLessThan(10);
   expect(source.imported.leftOut.at(-1).reason).toMatch(/too large together/);
