@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import type { Check } from '@logbuddy/checks';
-import { type EngineSpec, rulesOf } from './spec.ts';
+import { digestOf, type EngineSpec, rulesOf } from './spec.ts';
 
 export interface RuleStats {
   matches: number;
@@ -19,7 +18,7 @@ interface Counted {
 
 /** Stands for an inline check, which has no name that is sure to be its own. */
 export function inlineKeyOf(check: Check): string {
-  return `#${hash('sha256', JSON.stringify(check)).slice(0, 16)}`;
+  return `#${digestOf(check).slice(0, 16)}`;
 }
 
 /** Counts the matches of each of a plan's checks. */
@@ -32,7 +31,7 @@ export class RuleCounts {
     this.#all = rulesOf(spec).map(({ name, inline = false, check }) => {
       const key = inline ? inlineKeyOf(check) : name;
       const known = earlier.get(key);
-      const isSame = known && JSON.stringify(known.check) === JSON.stringify(check);
+      const isSame = known && digestOf(known.check) === digestOf(check);
       const fresh = reload ? { matches: 0, generation: reload.generation } : { matches: 0 };
       return { key, inline, check, stats: isSame ? known.stats : fresh };
     });

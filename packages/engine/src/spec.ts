@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { type Check, fieldsOf, type Rule } from '@logbuddy/checks';
 import type { Plan } from '@logbuddy/protocol';
 import { contextFields } from './context.ts';
@@ -106,14 +107,18 @@ export function sampleFields(alert: AlertSpec): string[] {
   return [...templateFields(alert), ...contextFields(alert), ...(alert.passes ?? [])];
 }
 
-/** A large check takes long to write as JSON, and its id is asked for several times. */
-const checkIds = new WeakMap<Check, string>();
+/** A large check takes long to write as JSON, and its digest is asked for several times. */
+const digests = new WeakMap<Check, string>();
+
+/** Equal for checks that are written alike. */
+export function digestOf(check: Check): string {
+  if (!digests.has(check)) digests.set(check, hash('sha256', JSON.stringify(check)));
+  return digests.get(check)!;
+}
 
 /** Equal for the uses of one rule, whose check is then tried once. */
 export function ruleId({ name, inline, check }: NamedRule): string {
-  if (!inline) return `=${name}`;
-  if (!checkIds.has(check)) checkIds.set(check, JSON.stringify(check));
-  return checkIds.get(check)!;
+  return inline ? digestOf(check) : `=${name}`;
 }
 
 /** The rules behind the plan's checks, in their order. */
@@ -150,20 +155,21 @@ function shownFields(alert: AlertSpec): string[] {
 
 export function planOf(spec: EngineSpec): Plan {
   const checks: Check[] = rulesOf(spec).map(({ check }) => check);
+  const tested = fieldsOf({ any: checks });
   const fields = [
-    ...checks.flatMap(fieldsOf),
+    ...tested,
     ...spec.alerts.flatMap(stateFields),
     ...spec.alerts.flatMap(shownFields),
     ...(spec.exports ?? []).flatMap(({ rules, fields }) => (rules.length > 0 ? fields : [])),
   ];
   const onArrival = spec.alerts.map((alert) => needsOf(alert).decidesOnArrival === true);
   const [ticks, urgent] = [onArrival.includes(false) || spec.exports !== undefined, onArrival.includes(true)];
-  return { fields: [...new Set(fields)].sort(), checks, ticks, urgent, lines: linesOf(spec, checks) };
+  return { fields: [...new Set(fields)].sort(), checks, ticks, urgent, lines: linesOf(spec, checks, tested) };
 }
 
-/** Tells the reader which entries must come with their line of text. Undefined: all of them. */
-function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[]): Plan['lines'] {
-  const read = [...checks.flatMap(fieldsOf), ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one)])];
+/** Tells the reader which entries must come with their line of text. Undefined: all of them. `tested` are the checks' fields. */
+function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[], tested: string[]): Plan['lines'] {
+  const read = [...tested, ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one)])];
   const lines: NonNullable<Plan['lines']> = { checks: [], thresholds: [] };
   for (const alert of alerts.filter(showsLines)) {
     const threshold = alert.weight ? undefined : needsOf(alert).lines;
