@@ -23,6 +23,7 @@ import postgres from './suites/postgres.mjs';
 import posts from './suites/posts.mjs';
 import presets from './suites/presets.mjs';
 import scaling from './suites/scaling.mjs';
+import sigma from './suites/sigma.mjs';
 import sources from './suites/sources.mjs';
 import tables from './suites/tables.mjs';
 import throughput from './suites/throughput.mjs';
@@ -33,7 +34,7 @@ import { Table } from './support/table.mjs';
 
 const SUITES = {
   ...{ throughput, trickle, peers, scaling, formats, presets, alerts, sources, network, posts, kafka, tables },
-  ...{ lookups, loki, across, context },
+  ...{ lookups, loki, sigma, across, context },
   ...{ commands, jobs, idle, latency, delivery, engine, postgres, cluster },
 };
 
