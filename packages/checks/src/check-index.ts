@@ -7,7 +7,7 @@ import { FieldIndex, type FiledText } from './field-index.ts';
 import type { Check } from './schema.ts';
 import { BEYOND_ASCII } from './texts.ts';
 
-/** Searching the whole record costs about as much as trying this many checks. The checks that could use it share that. */
+/** Searching the whole record costs about as much as trying this many checks. That cost is divided among the checks that need it. */
 const RECORD_SEARCH_COST = 20;
 
 type TextCondition = Extract<Condition, { texts: string[] }>;

@@ -18,7 +18,7 @@ export type Condition = { field: string } & (
   | { kind: 'present' }
 );
 
-/** Finds the entries in which a condition may hold. `share` estimates how many of all entries it also lets through. */
+/** A cheap test that passes wherever a condition holds. `share` estimates the fraction of all entries that pass it. */
 export interface Clue {
   share: number;
 }

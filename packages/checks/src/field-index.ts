@@ -10,6 +10,7 @@ export interface FiledText extends Sought {
 
 /** Up to this many texts, a regex rules a value out several times as fast as the search does. */
 const FEW = 8;
+/** A long text would make that regex slow on some values. */
 const LONGEST_OF_FEW = 100;
 const NONE: readonly number[] = [];
 

@@ -6,7 +6,10 @@ const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[-\dtf][^\s"{}[\],]*/gs;
 /** Several checks search the same record in turn. */
 let last: { record: string; values: string[] } = { record: '', values: [''] };
 
-/** Texts of which a record's own text has one wherever a value has one of `texts`. JSON may write the rest as escapes. */
+/**
+ * What to look for in a record's JSON, where one of its values must hold one of `texts`: each text's longest part that
+ * JSON never needs to escape, and the start of an escape that could hide such a part.
+ */
 export function tracesOf(texts: readonly string[]): string[] {
   return [...texts.map((text) => longest(text.split(/[^ !#-.0-[\]-~]/))), '\\u00'];
 }

@@ -105,7 +105,7 @@ async function compileFiles(
   };
   if (cache === undefined) return compileAll();
   const file = join(cache.dir, `${hash('sha256', at).slice(0, 16)}.json`);
-  // This module's own file stands for the version of the compilers.
+  // This module's own file is among the inputs, so an upgrade of LogBuddy voids the cache.
   return cached(
     { file, isReadOnly: cache.isReadOnly },
     [fileURLToPath(import.meta.url), ...paths],

@@ -5,7 +5,7 @@ import type { Logs } from './log.ts';
 import { findSameField } from './same-field.ts';
 
 /**
- * Gives these notifications their context from logs that are at rest, for a command or a back-test. It fails where a
+ * Gives these notifications their context from logs that no longer grow, for a command or a back-test. It fails where a
  * log cannot be read.
  */
 export async function withContext(notifications: Notification[], logs: Logs): Promise<Notification[]> {

@@ -8,7 +8,7 @@ import type { PartChunk } from './kept-chunks.ts';
 export interface Log extends Pick<Job, 'logFormat' | 'maxOutOfOrderMillis'> {
   /** The paths of its plain files. No file is opened but these and their rotations. */
   files(): Promise<string[]>;
-  /** Its other chunks, oldest first. Each is valid until the next is taken, or the event loop turns. */
+  /** What it has read from anything but plain files, oldest first. Each is valid until the next is taken, or the event loop turns. */
   chunks: Iterable<PartChunk>;
 }
 

@@ -77,7 +77,7 @@ function asFormula(formula: string, compiled: Compiled): Keys {
     type: 'formula',
     // With no rule, every line would be a match. `vector(1)` needs none.
     requiredRules: checks.length > 0 ? checks.map(([, check]) => ({ check })) : [{ check: NO_LINE }],
-    // Each series has labels of its own. This says only that the formula's results are groups under all of theirs.
+    // Each series is grouped by its own labels. This `groupBy` only makes each of the formula's results a group.
     groupBy: ['_labels.*'],
     timeWindowMillis: Math.max(1000, ...all.map(({ windowMillis }) => windowMillis)),
     // The round trip removes the keys that are undefined.

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { dirname } from 'node:path';
 import type { ImportedRules } from './imported.ts';
 
-/** Gives what `compile` gave the last time, if the files at `paths` and `inputs` are the same. `file` holds that. */
+/** Gives the result saved in `file` if `inputs` and the files at `paths` are unchanged. Otherwise it compiles, and saves that. */
 export function cached(
   { file, isReadOnly = false }: { file: string; isReadOnly?: boolean },
   paths: string[],
@@ -30,7 +30,7 @@ export function cached(
   return rules;
 }
 
-/** The change time also moves where a tool keeps the modification time, or the permissions change. */
+/** `ctimeMs` catches a change of permissions, and an edit by a tool that restores the modification time. */
 function versionOf(path: string): unknown {
   try {
     const { ino, size, mtimeMs, ctimeMs } = statSync(path);

@@ -12,7 +12,7 @@ const MAX_SELECTIONS = 1000;
 const MAX_CONDITION_LENGTH = 10_000;
 /** The characters in a rule's values, with their variants. A selection counts each time that the condition names it. */
 const MAX_SIZE = 4_000_000;
-/** A charge reads the clock, so small values are charged together. */
+/** `charge` reads a clock, so it is called once for about this many characters. */
 const CHARGE_STEP = 1000;
 
 export interface Detection {

@@ -22,14 +22,14 @@ export function compileSigma(documents: RuleDocument[], settings: SigmaSettings)
 /** A detection or a correlation, ready to become alerts of its own and to be used by correlations. */
 interface Compiled {
   heading: Heading;
-  /** The alerts' keys that say when it fires. */
+  /** For each of its alerts, the settings that say when that alert fires. */
   alerts: AlertKeys[];
   /** For a correlation: its silent alerts, and the documents that it names. */
   feeders: AlertKeys[];
   uses: RuleDocument[];
   generates: boolean;
   depth: number;
-  /** Of a detection's check. */
+  /** The size of a detection's check, as `Budget` counts it. */
   size: number;
 }
 

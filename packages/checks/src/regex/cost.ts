@@ -9,7 +9,7 @@ export const BUDGET = 8_000_000;
 /** Steps for each character that still count as linear. */
 const LINEAR = 600;
 const MOST_SETS = 400;
-/** What the count itself may cost. */
+/** The most work that counting the paths may take. */
 const MOST_EFFORT = 20_000_000;
 
 /** States that are alive together after some text, and the most paths into each. */

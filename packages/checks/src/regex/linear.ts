@@ -11,7 +11,7 @@ export interface LinearRegex {
   matches(text: string): Generator<(string | undefined)[], void>;
 }
 
-/** One of the ways in which a part can match, with the empty ways set apart. */
+/** One alternative of a part of the pattern. Alternatives that match no text are kept apart from the others. */
 interface Way {
   source: string;
   empty: boolean;

@@ -10,11 +10,11 @@ import { cluesFor } from './fields.ts';
 import { fitsRegexes, regexesFor } from './filter.ts';
 import { inText, JOINS_ELEMENTS, type Needle, piecesOf, SHARE } from './needles.ts';
 
-/** What a cell may be: one that holds a needle, one of some texts or levels, a number in a range, or any at all. */
+/** What a matching row's cell must be: one that holds a needle, one of some texts or levels, a number in a range, or present. */
 interface CellClue extends Clue {
   column: string;
   needle?: Needle;
-  /** The needle is in no number, time or boolean. */
+  /** Only a text cell can hold the needle: it never occurs in a number, a time or a boolean. */
   onlyText?: boolean;
   condition?: Condition;
 }

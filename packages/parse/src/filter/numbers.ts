@@ -1,4 +1,4 @@
-/** Past this, a fraction could round into the range. */
+/** With a larger bound, a number with a fraction that is written outside the range could be rounded into it. */
 const EXACT = 1e12;
 
 /** A regex source for plainly written numbers that lie outside [least, most]. It need not cover all of them. */

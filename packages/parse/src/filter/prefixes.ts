@@ -4,7 +4,8 @@ import { normalizePattern } from '@logbuddy/checks';
 
 /**
  * For each group of a user's pattern, by index, a regex source for the raw text that comes just before its capture.
- * Undefined where nothing is known to, or where the capture might end in the middle of a word, since the filter relies on finding whole words.
+ * Undefined where that text is not known. Also undefined where the capture might end in the middle of a word, since the
+ * filter relies on finding whole words.
  */
 export function prefixesOf(pattern: string): (string | undefined)[] {
   const { source, ignoreCase } = normalizePattern(pattern);

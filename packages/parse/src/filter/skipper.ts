@@ -50,7 +50,7 @@ function countLines(bytes: Buffer, text: string, runs: RegExp, left: number[]): 
 export class Skipper {
   #skipPatternOf: SkipPatternMaker;
   #search: Search | undefined;
-  /** The share of records that the last search found. Those have to be parsed either way. */
+  /** The share of records that the last search for needles found. Those are parsed with or without skip patterns. */
   #found = 0;
   #skipPatterns: SkipPattern[] = [];
   #runs = /(?:)/y;
@@ -108,7 +108,7 @@ export class Skipper {
     }
     if (left.length <= most) {
       this.#backoff.worked();
-      // The share may have fallen since, so now and then it has to be searched for again.
+      // The real share may have fallen since the last search. Letting the figure decay brings on a new search now and then.
       this.#found *= 0.998;
       return left;
     }
