@@ -15,9 +15,15 @@ export function joinRecords(
     if (message) bytes.set(message, at);
     at += message?.length ?? 0;
     ends.push(at);
-    bytes[at++] = 0;
+    bytes[at++] = LF;
   }
-  const oneLineEach = !bytes.includes(LF);
+  return { bytes, records: { ends, oneLineEach: hasOneLineEach(bytes, ends), fieldsOf, positions } };
+}
+
+/** Whether `bytes` has no LF but those at `ends`. One search of all the bytes is quicker than one of each record. */
+export function hasOneLineEach(bytes: Buffer, ends: readonly number[] | Int32Array): boolean {
+  for (const end of ends) bytes[end] = 0;
+  const hasOtherBreaks = bytes.includes(LF);
   for (const end of ends) bytes[end] = LF;
-  return { bytes, records: { ends, oneLineEach, fieldsOf, positions } };
+  return !hasOtherBreaks;
 }

@@ -91,6 +91,26 @@ test.each([
   await expect(openInService('SYSLOG', { location })).rejects.toThrow(`cannot listen on ${location}: it is in use`);
 });
 
+test('datagrams of several senders that are read together each keep their sender', async () => {
+  const { port, source } = await listen('udp');
+  await sendDatagrams(port, ['one', 'two\nlines'], '127.0.0.1');
+  await sendDatagrams(port, ['three\0'], '127.0.0.2');
+  const read = [];
+  await until('three records', async () => {
+    for (const part of (await source.poll()).parts) {
+      const { bytes, records } = (await source.read(part, 1 << 20)) ?? {};
+      for (const [i, end] of records?.ends.entries() ?? [])
+        read.push([bytes.toString('utf8', (records.ends[i - 1] ?? -1) + 1, end), records.fieldsOf(i)._peer]);
+    }
+    return read.length === 3;
+  });
+  expect(read).toEqual([
+    ['one', '127.0.0.1'],
+    ['two\nlines', '127.0.0.1'],
+    ['three', '127.0.0.2'],
+  ]);
+});
+
 test("a browser's request is not taken for logs", async () => {
   const { port, warn, received } = await listen('tcp');
   expect(await call(port, '/', { method: 'POST', body: '<11>from a page\n' })).toMatchObject({ status: 0 });

@@ -9,7 +9,7 @@ export interface Feed {
   stop(): Promise<void>;
   /** A commit has made room. */
   resume?(): void;
-  /** Resolves once enough has arrived to start an epoch. */
+  /** Called by each poll. Resolves once it has added enough to start an epoch. */
   gathered?(): Promise<void>;
   health?(): Pick<Poll, 'error' | 'waiting'>;
 }

@@ -3,9 +3,9 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@logbuddy/base';
-import { joinIn } from '../arena.ts';
 import { peerOf } from '../connection-limiter.ts';
 import type { Feed } from '../inbox.ts';
+import { DatagramBatch } from './datagram-batch.ts';
 import type { Intake, Place } from './intake.ts';
 import { kernelDrops } from './kernel-drops.ts';
 
@@ -15,12 +15,12 @@ const KERNEL_BYTES = 8 << 20;
 const [QUIET_MILLIS, MOST_WAITS] = [10, 50];
 /** The kernel's count of drops is read this long after a datagram. A socket that gets nothing costs nothing. */
 const DROPS_MILLIS = 1000;
-const LINE_END = Buffer.from('\n');
 
 /** Listens on UDP. Each datagram is one message. */
 export async function listenForDatagrams({ host, port }: Place, intake: Intake): Promise<Feed> {
   const { address, family } = await lookup(host);
   const socket = createSocket(family === 6 ? 'udp6' : 'udp4');
+  const batch = new DatagramBatch(intake.inbox, intake.wake);
   let heard = false;
   let dropsTimer: NodeJS.Timeout | undefined;
   let knownDrops = 0;
@@ -41,9 +41,8 @@ export async function listenForDatagrams({ host, port }: Place, intake: Intake):
     dropsTimer ??= setTimeout(reportDrops, DROPS_MILLIS);
     const peer = peerOf(sender.address);
     if (!intake.allows(peer)) return;
-    if (!intake.inbox.admits(peer)) return intake.drop();
-    const text = message.at(-1) === 0 ? message.subarray(0, -1) : message;
-    intake.take(peer, { bytes: joinIn(intake.inbox.room, [text, LINE_END]), ends: [text.length] });
+    if (intake.inbox.admits(peer)) batch.add(peer, message);
+    else intake.drop();
   });
   try {
     await once(socket.bind(port, address), 'listening');
@@ -58,6 +57,7 @@ export async function listenForDatagrams({ host, port }: Place, intake: Intake):
     // Some systems refuse a size over their limit, and keep their default.
   }
   return {
+    gathered: async () => batch.flush(),
     async stop() {
       heard = true;
       for (let waits = 0; heard && waits < MOST_WAITS; waits++) {
@@ -67,6 +67,7 @@ export async function listenForDatagrams({ host, port }: Place, intake: Intake):
       await reportDrops();
       clearTimeout(dropsTimer);
       await once(socket.close(), 'close');
+      batch.flush();
     },
   };
 }

@@ -13,6 +13,8 @@ export interface Place {
 /** Takes a transport's messages, and its warnings. */
 export interface Intake {
   inbox: Inbox;
+  /** Tells the reader to poll. */
+  wake(): void;
   maxRecordBytes(): number;
   allows(peer: string): boolean;
   take(peer: string, messages: Messages): void;

@@ -22,6 +22,7 @@ export async function openSyslog(place: Place, context: SourceContext): Promise<
   let sender = senderAt('');
   const intake: Intake = {
     inbox,
+    wake: context.wake,
     maxRecordBytes: context.maxRecordBytes ?? (() => 1 << 20),
     allows(peer) {
       const allowed = place.allows(peer);
