@@ -6,6 +6,7 @@ import { labelledAmong } from './fields/labels.ts';
 import { inlineLevelRules } from './fields/level-rules.ts';
 import { compileFilter, type Filter } from './filter/filter.ts';
 import { withHidden } from './filter/hidden.ts';
+import { compileLabelFilter } from './filter/labels.ts';
 import { rowFormat } from './formats/rows.ts';
 import { traceFormat } from './formats/trace.ts';
 import type { Block, Skim, SourceFields } from './framing/block.ts';
@@ -103,9 +104,10 @@ export class CompiledPlan {
     const isRows = layout !== undefined && layout !== 'entries';
     const format = isRows ? rowFormat(JSON.parse(layout)) : createFormat(settings, header);
     const parser = new EntryParser(settings, format, fields, plain);
-    const filter = plain
-      ? undefined
-      : compileFilter(checks, format, { fields: parser.getters.table, syntax: format.syntax });
+    if (plain) return { filter: undefined, parser };
+    const context = { fields: parser.getters.table, syntax: format.syntax };
+    // Where the text alone decides, as for a Loki selector with a line filter, it rules out more than the labels do.
+    const filter = compileFilter(checks, format, context) ?? (labelled && compileLabelFilter(checks, format, context));
     return { filter: withHidden(filter, format.syntax.hidden), parser };
   }
 

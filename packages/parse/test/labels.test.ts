@@ -1,3 +1,5 @@
+import { fieldsOf as fieldsOfCheck } from '@logbuddy/checks';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ALL_FIELDS, PartDecoder } from '../src/index.ts';
 import { compiledPlanOf, NOW } from './support.ts';
@@ -5,7 +7,7 @@ import { compiledPlanOf, NOW } from './support.ts';
 const timeAt = (second) => new Date(NOW - 60_000 + 1000 * second).toISOString();
 
 /** Each row is a line, its labels and its metadata. Row i is pushed with the time `timeAt(i)`. */
-function decode(format, fields, checks, rows) {
+function decode(format, fields, checks, rows, plain = false) {
   const ends = [];
   for (const [line] of rows) ends.push((ends.at(-1) ?? -1) + 1 + line.length);
   const fieldsOf = (i) => ({
@@ -16,7 +18,7 @@ function decode(format, fields, checks, rows) {
   const names = rows.flatMap(([, labels, metadata]) => Object.keys({ ...labels, ...metadata }));
   const info = { fields: { _labelNames: JSON.stringify(names) }, records: { ends, fieldsOf }, now: NOW, flush: true };
   const bytes = Buffer.from(rows.map(([line]) => `${line}\n`).join(''));
-  const { items, counts } = new PartDecoder(compiledPlanOf(format, fields, checks)).decode(bytes, info);
+  const { items, counts } = new PartDecoder(compiledPlanOf(format, fields, checks, plain)).decode(bytes, info);
   return { parsed: counts.parsed, values: items.filter(({ wanted }) => wanted).map(({ values }) => values) };
 }
 
@@ -49,6 +51,54 @@ test.each(['JSON', 'TEXT', 'LOGFMT'])('the filter of %s passes a line that match
   }
   // A check on the line alone keeps its filter.
   expect(decode({ logType }, ['message'], [{ field: 'message', contains: ['refused'] }], rows).parsed).toBeLessThan(10);
+});
+
+test('a stream whose level label rules it out is filtered by its text', () => {
+  const rows = Array.from({ length: 200 }, (_, i) => [
+    `{"msg":"${i === 50 ? 'refused' : 'x'}"}`,
+    { level: i === 150 ? 'error' : 'info' },
+  ]);
+  const check = { any: [{ level: 'ERROR' }, { field: 'message', contains: ['refused'] }] };
+  const { parsed, values } = decode({ logType: 'JSON' }, ['level', 'message'], [check], rows);
+  expect(values).toEqual([
+    ['INFO', 'refused'],
+    ['ERROR', 'x'],
+  ]);
+  expect(parsed).toBeLessThan(10);
+});
+
+test('the filter passes every line that matches, whether by its text, its labels or its metadata', () => {
+  const level = fc.constantFrom('info', 'INFO', 'error', 'Err', ' error', '\x1b[31mERROR\x1b[0m', '50', 'bad');
+  const set = fc.record(
+    { level, app: fc.constantFrom('pay', 'PAY', 'pay-1', '["pay"]', 'shop'), ms: fc.constantFrom('5', '900') },
+    { requiredKeys: [] },
+  );
+  const rows = fc.array(fc.tuple(set.map(JSON.stringify), set, fc.option(set)), { minLength: 5, maxLength: 30 });
+  const { check } = fc.letrec((tie) => ({
+    check: fc.oneof(
+      { maxDepth: 2 },
+      fc.constantFrom(
+        { level: 'ERROR' },
+        { field: 'level', equals: 'ERROR' },
+        { field: 'app', equals: 'pay' },
+        { field: 'app', equals: 'pay', ignoreCase: true },
+        { field: '_labels.app', contains: ['pay'] },
+        { field: '_metadata.level', equals: 'error' },
+        { field: 'kind', equals: 'pay' },
+        { field: 'ms', gt: 100 },
+      ),
+      fc.record({ any: fc.tuple(tie('check'), tie('check')) }),
+      fc.record({ all: fc.tuple(tie('check'), tie('check')) }),
+    ),
+  }));
+  const format = { logType: 'JSON', levels: { bad: 'ERROR' }, extract: { app: ['^(?<kind>\\w+)-'] } };
+  fc.assert(
+    fc.property(check, rows, (check, rows) => {
+      const matches = (plain) => decode(format, ['timestamp', ...fieldsOfCheck(check)], [check], rows, plain).values;
+      expect(matches(false)).toEqual(matches(true));
+    }),
+    { numRuns: Number(process.env.PROPERTY_RUNS ?? 60) },
+  );
 });
 
 test('`extract` and `levelRules` read labels that no check names', () => {

@@ -278,6 +278,21 @@ describe('a bulk request', () => {
     ]);
   });
 
+  test('tells apart actions that differ only after their ids, and checks an id that is not plain', async () => {
+    const actions = [
+      ['1', 'web'],
+      ['22-x', 'web'],
+      ['', 'web'],
+      ['3', 'wet'],
+      ['a"b', 'wet'],
+      ['4', 'web'],
+    ];
+    const body = lines(actions.flatMap(([_id, _index]) => [{ index: { _id, _index } }, {}]));
+    expect((await read('bulk', body)).records.map(({ _index }) => _index)).toEqual(actions.map(([, index]) => index));
+    const broken = `${body}{"index":{"_id":"5"6","_index":"web"}}\n{}\n`;
+    await expect(read('bulk', broken)).rejects.toMatchObject(refusal(400, 'action 7 is not JSON'));
+  });
+
   test.each([
     ['{"message":"no action"}\n', 'action 1 is none of'],
     ['{"index":{}}\n{}\nplain\n{}\n', 'action 2 is not JSON'],

@@ -9,6 +9,8 @@ import { inKeys, inText, isSpelledPlainly, type Needle, type Syntax } from './ne
 export interface FilterContext {
   fields: FieldTable;
   syntax: Syntax;
+  /** Takes each condition on a label, which the caller then tests itself. Without it, such a condition has no clues. */
+  onLabel?(condition: Condition): void;
 }
 
 /** Clues of which one is found wherever a value from this origin meets the condition; undefined where there are none. */
@@ -17,8 +19,8 @@ type CluesIn<T> = (origin: RawOrigin, condition: Condition) => T[] | undefined;
 const allOf = <T>(lists: (T[] | undefined)[]) => (lists.every((list) => list !== undefined) ? lists.flat() : undefined);
 
 /** Needles of which one is found in every record whose entry meets the condition; undefined where there are none. */
-export function needlesFor(condition: Condition, { fields, syntax }: FilterContext): Needle[] | undefined {
-  return cluesFor(condition, fields, (origin, written) => needlesIn(origin, written, syntax));
+export function needlesFor(condition: Condition, { fields, syntax, onLabel }: FilterContext): Needle[] | undefined {
+  return cluesFor(condition, fields, (origin, written) => needlesIn(origin, written, syntax), onLabel);
 }
 
 export function needlesIn(origin: RawOrigin, condition: Condition, syntax: Syntax): Needle[] | undefined {
@@ -32,6 +34,7 @@ export function cluesFor<T extends Clue>(
   condition: Condition,
   fields: FieldTable,
   cluesIn: CluesIn<T>,
+  onLabel?: FilterContext['onLabel'],
 ): T[] | undefined {
   function ofField(written: Condition, step?: number): T[] | undefined {
     return allOf(fields.originsOf(written.field, step).map((origin) => ofOrigin(origin, written)));
@@ -40,14 +43,16 @@ export function cluesFor<T extends Clue>(
   function ofOrigin(origin: Origin, written: Condition): T[] | undefined {
     switch (origin.kind) {
       case 'source':
-      case 'label':
         return undefined;
+      case 'label':
+        onLabel?.(written);
+        return onLabel && [];
       case 'constant':
         return mayMeet(origin.value, written) ? undefined : [];
       case 'computed': {
         const required = origin.requires?.(written);
         const check = required && inlineLevelRules(required, fields.settings.levelRules);
-        return check && cluesOf(check, (each) => cluesFor(each, fields, cluesIn));
+        return check && cluesOf(check, (each) => cluesFor(each, fields, cluesIn, onLabel));
       }
       case 'capture': {
         const { from: field, pattern, step } = origin.extractor;

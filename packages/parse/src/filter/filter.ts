@@ -144,7 +144,7 @@ function searchStarts({ text, starts }: Block, regex: RegExp): number[] {
   return found;
 }
 
-function mergeRising(a: number[], b: number[]): number[] {
+export function mergeRising(a: number[], b: number[]): number[] {
   if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
   const merged: number[] = [];
   for (let i = 0, j = 0; i < a.length || j < b.length; ) {

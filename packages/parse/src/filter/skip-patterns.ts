@@ -40,6 +40,7 @@ export function compileSkipPatternMaker(
         const share = needlesIn(origin, condition, context.syntax)?.reduce((sum, needle) => sum + needle.share, 0) ?? 1;
         return [{ share, condition, keys: origin.keys }];
       },
+      context.onLabel,
     ),
   );
   if (!spellings || !clues) return undefined;

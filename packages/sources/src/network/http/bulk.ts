@@ -7,7 +7,9 @@ const LF = 10;
 /** Elasticsearch's own limit. */
 const MAX_INDEX_LENGTH = 255;
 
-const PLAIN_ID = /"_id":"[\w-]*"/;
+/** An id that needs no escapes. */
+const PLAIN_ID = /(?<="_id":")[\w-]*(?=")/;
+const IS_IN_PLAIN_ID = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w-]/.test(String.fromCharCode(byte))));
 
 const CREATED = { status: 201 };
 const REFUSED = {
@@ -27,19 +29,33 @@ interface Action {
   fields: Batch['fields'] | undefined;
 }
 
+/** Where an action's line lies in the body. `idStart` is -1 where it has no plain id. */
+interface ActionLine {
+  start: number;
+  end: number;
+  idStart: number;
+  idLength: number;
+}
+
 /** `index` is the one in the URL, for actions that name none. The answer is valid once the batches are committed. */
 export function readBulk(body: Buffer, fields: Batch['fields'], index?: string): { batches: Batch[]; answer: string } {
   const records = new RecordWriter(fields);
   const fieldsOfEach: Action['fields'][] = [];
   const items: string[] = [];
   const endOfLine = (from: number) => (body.indexOf(LF, from) + 1 || body.length + 1) - 1;
-  let [line, action]: [string, Action | undefined] = ['', undefined];
+  let line: ActionLine | undefined;
+  let action: Action | undefined;
   for (let start = 0, end = 0; start < body.length; start = end + 1) {
-    end = endOfLine(start);
-    const text = body.toString('utf8', start, end).replace(PLAIN_ID, '"_id":0');
-    if (text.trim() === '') continue;
     // Most shippers write the same action before every document, but for its id.
-    if (text !== line) [line, action] = [text, actionOf(text, items.length + 1, index, action)];
+    end = line ? endIfAlike(body, start, line) : -1;
+    if (end < 0) {
+      end = endOfLine(start);
+      const text = body.toString('utf8', start, end);
+      if (text.trim() === '') continue;
+      action = actionOf(text, items.length + 1, index, action);
+      const id = PLAIN_ID.exec(body.toString('latin1', start, end));
+      line = { start, end, idStart: id ? start + id.index : -1, idLength: id?.[0].length ?? 0 };
+    }
     const { name } = action!;
     items.push(ITEMS.get(name)!);
     if (name === 'delete') continue;
@@ -55,6 +71,19 @@ export function readBulk(body: Buffer, fields: Batch['fields'], index?: string):
   const batches = records.finish(true, (at) => fieldsOfEach[at]);
   // Fluent Bit looks for `"errors":false,"items":[` as text where the answer is longer than its buffer.
   return { batches, answer: `{"took":0,"errors":${items.length > fieldsOfEach.length},"items":[${items.join(',')}]}` };
+}
+
+/** The end of the line at `start` if it is the same as `earlier` but for its id, and otherwise -1. */
+function endIfAlike(body: Buffer, start: number, earlier: ActionLine): number {
+  let at = start;
+  for (let from = earlier.start; from <= earlier.end; from++, at++) {
+    if (from === earlier.idStart) {
+      from += earlier.idLength;
+      while (IS_IN_PLAIN_ID[body[at]!]) at++;
+    }
+    if (body[at] !== body[from]) return -1;
+  }
+  return at - 1;
 }
 
 function actionOf(line: string, number: number, usualIndex: string | undefined, before: Action | undefined): Action {

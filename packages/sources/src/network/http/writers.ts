@@ -1,3 +1,4 @@
+import { hasOneLineEach } from '../../records.ts';
 import { BATCH_BYTES, type Batch } from '../batches.ts';
 import { Refusal } from './refusal.ts';
 
@@ -146,12 +147,16 @@ export class RecordWriter {
     if (this.#size > MAX_EXPANDED_BYTES) throw new Refusal(413, 'the records are over 64 MiB: send smaller batches');
   }
 
-  /** `fieldsOf` gives a record's own fields by its index in the body. */
+  /** `oneLineEach`: it is known that no record holds an LF. `fieldsOf` gives a record's own fields by its index in the body. */
   finish(oneLineEach: boolean, fieldsOf?: (index: number) => Batch['fields'] | undefined): Batch[] {
     if (this.#ends.length > 0) this.#seal();
     return this.#batches.map(({ first, records, ...batch }) => ({
       ...batch,
-      records: { ...records, oneLineEach, fieldsOf: fieldsOf && ((index) => fieldsOf(first + index)) },
+      records: {
+        ...records,
+        oneLineEach: oneLineEach || hasOneLineEach(batch.bytes, records.ends),
+        fieldsOf: fieldsOf && ((index) => fieldsOf(first + index)),
+      },
     }));
   }
 
