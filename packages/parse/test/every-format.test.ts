@@ -311,6 +311,20 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
     );
   });
 
+  if (/JSON|LOGFMT|shipper/.test(name)) {
+    test("a shape gives all of a record's fields as the general parser does", () => {
+      fc.assert(
+        fc.property(fc.oneof(log, damaged), (bytes) => {
+          const [fast, plain] = [false, true].map((each) =>
+            decode(compiledPlanOf(format, [ALL_FIELDS, 'plainText'], [EVERY], each), bytes),
+          );
+          expect(fast.entries).toEqual(plain.entries);
+        }),
+        { numRuns: Number(process.env.PROPERTY_RUNS ?? 5) },
+      );
+    });
+  }
+
   test('a selective rule has few records parsed', () => {
     const content = encode(
       head +

@@ -21,9 +21,9 @@ export function print(lines: string[]): Promise<void> {
 }
 
 /** Prints results that are already safe for a terminal. */
-export async function write(texts: string | Iterable<string>): Promise<void> {
+export async function write(texts: string | Iterable<string | Buffer>): Promise<void> {
   for (const text of typeof texts === 'string' ? [texts] : texts) {
-    if (text !== '' && !process.stdout.write(text)) await once(process.stdout, 'drain');
+    if (text.length > 0 && !process.stdout.write(text)) await once(process.stdout, 'drain');
   }
 }
 

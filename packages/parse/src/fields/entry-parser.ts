@@ -5,7 +5,8 @@ import { isCut } from '../framing/block.ts';
 import { traceStart } from '../framing/trace-lines.ts';
 import type { Settings } from '../settings.ts';
 import type { TimeContext } from '../time/index.ts';
-import { type Draft, type Getter, Getters } from './getters.ts';
+import { ALL_FIELDS, type Draft, type Getter, Getters } from './getters.ts';
+import { withLeavesByShape } from './leaves.ts';
 import { Projector, project } from './projector.ts';
 
 export { MAPPED_FIELDS } from '../settings.ts';
@@ -44,7 +45,7 @@ export class EntryParser {
 
   /** `plain` keeps to the general parser. */
   constructor(settings: Settings, format: Parser, fields: readonly string[], plain = false) {
-    const getters = new Getters(settings, format);
+    const getters = new Getters(settings, fields.includes(ALL_FIELDS) && !plain ? withLeavesByShape(format) : format);
     this.getters = getters;
     this.#format = format;
     this.#joinsTraces = settings.joinTraces === true;

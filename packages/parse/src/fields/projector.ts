@@ -22,9 +22,11 @@ interface LearnedShape {
   values: Picker<Values>;
 }
 
-const MAX_SHAPES = 8;
+export const MAX_SHAPES = 8;
+/** How many records must fit no shape before the first is learned, and at most before any later one. */
+export const [FIRST_MISSES, MOST_MISSES] = [16, 100_000];
 /** A longer record would make a regex that takes longer to compile than it saves. */
-const MAX_LEARNED_LENGTH = 8192;
+export const MAX_LEARNED_LENGTH = 8192;
 
 export function project(fields: Fields, wanted: Wanted): Values {
   const get = (key: string) => fields.get(key);
@@ -66,7 +68,7 @@ export class Projector {
    * How many records must fit no shape before one is learned. Learning costs as much as parsing hundreds, so this doubles
    * each time, and a log with no steady layout pays little.
    */
-  #missesToLearn = 16;
+  #missesToLearn = FIRST_MISSES;
 
   constructor(format: Parser, wanted: Wanted, fastPath: FastPathPlan = { time: { slot: ABSENT }, fields: [] }) {
     this.#format = format;
@@ -110,7 +112,7 @@ export class Projector {
 
   #learn(text: string): void {
     this.#misses = 0;
-    this.#missesToLearn = Math.min(2 * this.#missesToLearn, 100_000);
+    this.#missesToLearn = Math.min(2 * this.#missesToLearn, MOST_MISSES);
     const shape = this.#format.learn?.(text, this.#wanted);
     if (!shape) return;
     this.#shapes.splice(MAX_SHAPES - 1, 1, {
