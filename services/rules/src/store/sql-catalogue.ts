@@ -88,16 +88,20 @@ export class Catalogue {
     // SQLite reads each kind's index entries from the newest, and leaves a kind once it cannot add to the page.
     if (!isTimed) return seqs(`SELECT seq FROM notifications WHERE seq < ? AND kind ${ofKind}`, cursor, ...parameters);
 
-    // The tallies of the hours in question say between which seqs to look and, for a short period, among which kinds.
+    // The tallies of the period's hours say between which seqs to look: for a short period, within each kind.
     const hours = `grain = ${HOUR} AND start > ? AND start < ?`;
-    const spanned = `SELECT min(first) AS first, max(last) AS last FROM source_tallies WHERE ${hours}`;
+    const bounds = 'min(first) AS first, max(last) AS last';
+    if (to - from <= 24 * HOUR) {
+      const sql = `SELECT seq FROM (SELECT kind, ${bounds} FROM tallies WHERE ${hours} GROUP BY kind) AS spans
+        CROSS JOIN kinds CROSS JOIN notifications WHERE kinds.kind = spans.kind AND notifications.kind = spans.kind
+        AND seq BETWEEN first AND last AND seq < ? AND time >= ? AND time < ? AND ${where}`;
+      return seqs(sql, from - HOUR, to, cursor, from, to, ...parameters);
+    }
+    const spanned = `SELECT ${bounds} FROM source_tallies WHERE ${hours}`;
     const [span] = await db.all<{ first: number | null; last: number }>(spanned, from - HOUR, to);
     if (span!.first === null) return [];
-    const [inPeriod, ...bounds]: Statement =
-      to - from <= 24 * HOUR ? [`kind IN (SELECT kind FROM tallies WHERE ${hours})`, from - HOUR, to] : ['TRUE'];
-    const sql = `SELECT seq FROM notifications WHERE seq >= ? AND seq < ? AND time >= ? AND time < ?
-      AND kind IN (SELECT kind FROM kinds WHERE ${where} AND ${inPeriod})`;
-    return seqs(sql, span!.first, Math.min(cursor, span!.last + 1), from, to, ...parameters, ...bounds);
+    const sql = `SELECT seq FROM notifications WHERE seq >= ? AND seq < ? AND time >= ? AND time < ? AND kind ${ofKind}`;
+    return seqs(sql, span!.first, Math.min(cursor, span!.last + 1), from, to, ...parameters);
   }
 
   async count(query: CountQuery): Promise<number> {
