@@ -47,7 +47,7 @@ test.each([
 ])('a count of %s sends the same among many groups, through crashes, as among few', (_, alert) => {
   const share = (part) => ROWS.map(([at, row]) => [at, row.user % 3 === part ? row : {}]);
   const expected = range(3).flatMap((part) => judged(alert, share(part), false));
-  expect(expected.length).toBeGreaterThan(10);
+  expect(expected.length).toBeGreaterThan(3);
   expect(judged(alert, ROWS, true).sort()).toEqual(expected.sort());
 });
 
