@@ -155,7 +155,7 @@ export class Assembler {
   }
 
   #write(trace: Trace, latest: Span): string {
-    const [root, stats] = link(latest, trace.count);
+    const [root, stats] = link(latest);
     trace.stats = stats;
     return traceJson(trace.id, root, this.#settings.pretty === true);
   }

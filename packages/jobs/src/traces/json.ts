@@ -10,18 +10,16 @@ const DEEPEST_INDENT = 50;
 function layoutAt(depth: number, pretty: boolean) {
   const line = (level: number) => (pretty ? `\n${'  '.repeat(2 * depth + level)}` : '');
   const key = (name: string, level = 2) => `${line(level)}"${name}":${pretty ? ' ' : ''}`;
-  // A join gives one flat string, where a template would give a rope to be walked at every use.
-  const flat = (...pieces: string[]) => pieces.join('');
   return {
-    head: flat('{', key('id', 1), '"'),
-    root: flat('",', key('root', 1), '{', key('service'), '"'),
-    start: flat('",', key('start'), '"'),
-    end: flat('",', key('end'), '"'),
-    firstCall: flat('",', key('calls'), '[', line(3), '{', key('service', 4), '"'),
-    nextCall: flat(',', line(3), '{', key('service', 4), '"'),
-    closeLeaf: flat('"', line(1), '}'),
-    closeCalls: flat(line(2), ']', line(1), '}'),
-    tail: flat(line(0), '}'),
+    head: `{${key('id', 1)}"`,
+    root: `",${key('root', 1)}{${key('service')}"`,
+    start: `",${key('start')}"`,
+    end: `",${key('end')}"`,
+    firstCall: `",${key('calls')}[${line(3)}{${key('service', 4)}"`,
+    nextCall: `,${line(3)}{${key('service', 4)}"`,
+    closeLeaf: `"${line(1)}}`,
+    closeCalls: `${line(2)}]${line(1)}}`,
+    tail: `${line(0)}}`,
   };
 }
 

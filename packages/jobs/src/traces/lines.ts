@@ -1,5 +1,5 @@
 import { utcReader } from '../job.ts';
-import { hashOf, type Span } from './tree.ts';
+import type { Span } from './tree.ts';
 
 const TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
 const GAP = String.raw`[ \t]+`;
@@ -27,8 +27,6 @@ export function spanOf(values: readonly (string | undefined)[]): Span {
     caller: values[5]!,
     id: values[6]!,
     startTime: readTime(values[1]!),
-    callerHash: hashOf(values[5]!),
-    idHash: hashOf(values[6]!),
     earlier: undefined,
     above: undefined,
     below: undefined,
