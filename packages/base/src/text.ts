@@ -18,8 +18,6 @@ export function escapeHtml(text: unknown): string {
 }
 
 export function escapeRegex(text: string): string {
-  // Filters escape thousands of single letters.
-  if (text.length === 1 && !'\\^$.*+?()[]{}|'.includes(text)) return text;
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
