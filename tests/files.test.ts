@@ -57,14 +57,16 @@ test.concurrent('a table that is joined at its end keeps its header', async ({ l
   expect(await lab.status()).toMatchObject({ read: 1, parseFailures: 0 });
 });
 
-test.concurrent('10,000 files are followed with 256 descriptors', async ({ lab }) => {
+const MANY = process.env.LOGBUDDY_SLOW_TESTS ? 10_000 : 1000;
+
+test.concurrent(`${MANY} files are followed with 256 descriptors`, async ({ lab }) => {
   const sent = await alertOnErrors(lab, { location: 'logs' });
-  for (const i of range(10_000)) lab.write(`logs/job-${i}`, lines([{ level: 'INFO', message: 'started' }]));
+  for (const i of range(MANY)) lab.write(`logs/job-${i}`, lines([{ level: 'INFO', message: 'started' }]));
   await lab.up({ through: ['bash', '-c', 'ulimit -n 256; exec "$@"', '--'] });
-  await lab.committed(10_000);
+  await lab.committed(MANY);
   lab.append('logs/job-0', errors('first'));
-  lab.append('logs/job-9999', errors('last'));
-  expect(await sent(10_002)).toEqual(['first', 'last']);
+  lab.append(`logs/job-${MANY - 1}`, errors('last'));
+  expect(await sent(MANY + 2)).toEqual(['first', 'last']);
 });
 
 test.concurrent('a broken gzip shows in status while the other files are read', async ({ lab }) => {

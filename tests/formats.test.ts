@@ -30,7 +30,10 @@ const LOGS = {
   'text in Docker': log((i) => ({ log: `${level(i)} paid\n`, stream: 'stdout', time: iso(i) })),
 };
 
-test.for(Object.entries(LOGS))('init writes a config that reads %s and alerts on it', async ([, content], { lab }) => {
+/** Each log takes three commands, so most are left to the slow run. */
+const TRIED = Object.entries(LOGS).slice(0, process.env.LOGBUDDY_SLOW_TESTS ? undefined : 3);
+
+test.for(TRIED)('init writes a config that reads %s and alerts on it', async ([, content], { lab }) => {
   lab.env.TZ = 'Europe/Berlin';
   const file = lab.write("it's ${my} app[1].log", content);
   expect(await lab.run(['init', file])).toMatchObject({ code: 0, err: '' });

@@ -26,6 +26,10 @@ export function seeded(seed) {
   };
 }
 
+/** How many cases a property test tries, where the full run tries `full`. Without the slow tests it is a third. */
+export const cases = (full) =>
+  Number(process.env.PROPERTY_RUNS ?? (process.env.LOGBUDDY_SLOW_TESTS ? full : Math.ceil(full / 3)));
+
 // These lie above the ports that browsers and fetch() refuse. With their locks, they lie below the ports that outgoing
 // connections take, since a service gives its own up while it restarts.
 const PORTS = { first: 11_000, count: 10_000 };

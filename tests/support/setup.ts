@@ -2,7 +2,7 @@
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, beforeEach, vi } from 'vitest';
-import { PATIENCE_MILLIS, seeded } from './chance.mjs';
+import { cases, PATIENCE_MILLIS, seeded } from './chance.mjs';
 
 // Times with no offset are read in the machine's zone. The commands that tests start inherit this one.
 process.env.TZ = 'UTC';
@@ -10,7 +10,7 @@ process.env.TZ = 'UTC';
 // Property tests are repeatable. PROPERTY_SEED and PROPERTY_RUNS explore further.
 fc.configureGlobal({
   seed: Number(process.env.PROPERTY_SEED ?? 1),
-  numRuns: Number(process.env.PROPERTY_RUNS ?? (process.env.LOGBUDDY_SLOW_TESTS ? 200 : 100)),
+  numRuns: cases(200),
 });
 
 // The jitter of back-offs is repeatable too, whichever tests have run before.

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { CheckResolver, checkFaults, compileCheck, compileQuery, QueryError } from '../src/index.ts';
 
 const text = (field, operator, ...texts) => ({ field, [operator]: texts, ignoreCase: true });
@@ -125,7 +126,7 @@ test('any text gives a check with no faults, or a fault with a column in it', ()
         expect(error.column).toBeLessThanOrEqual(query.length + 1);
       }
     }),
-    { numRuns: Number(process.env.PROPERTY_RUNS ?? 2000) },
+    { numRuns: cases(2000) },
   );
 });
 

@@ -8,6 +8,7 @@ import { contextOf, contextRequestOf, ORIGIN } from '@logbuddy/protocol';
 import { openFiles } from '@logbuddy/sources';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { feed, loaded, spec, T0 } from '../../engine/test/support.ts';
 import { Reader } from '../../reader/src/index.ts';
 import { findLive, KeptChunks, plainFilesOf, withContext } from '../src/index.ts';
@@ -96,7 +97,7 @@ describe('before and after', () => {
         expect(await linesIn(firings, logs.file)).toEqual(expected);
         if (!header) expect(await linesIn(firings, logs.kept)).toEqual(expected);
       }),
-      { numRuns: 8 },
+      { numRuns: cases(8) },
     );
   });
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { Engine } from '../src/index.ts';
 import { brief, feed, is, journalOf, replay, spec } from './support.ts';
 
@@ -157,9 +158,9 @@ test('a long completion shows its newest 20 lines, whatever order they came in',
         if (last >= 0) [held, fired] = [[], fired + 1];
       }
     }),
-    { numRuns: 60 },
+    { numRuns: cases(60) },
   );
-  expect(fired).toBeGreaterThan(100);
+  expect(fired).toBeGreaterThan(30);
 });
 
 test('a group that keeps matching holds no more than its window has', () => {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { alertFaults, Engine } from '../src/index.ts';
 import { brief, feed, is, loaded, spec } from './support.ts';
 
@@ -76,7 +77,7 @@ test('batch sizes and crashes change nothing', () => {
       });
       expect([...got, ...engine.finish()]).toEqual([...feed(whole, rows), ...whole.finish()]);
     }),
-    { numRuns: Number(process.env.PROPERTY_RUNS ?? 40) },
+    { numRuns: cases(40) },
   );
 });
 

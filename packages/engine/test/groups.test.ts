@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { Distinct } from '../src/functions/distinct.ts';
 import { hashOf } from '../src/functions/hash.ts';
 import { FIELD_FUNCTIONS } from '../src/functions/index.ts';
@@ -274,7 +275,7 @@ test('distinct agrees with a set as its window slides, through saves', () => {
         expect(distinct.value()).toBe([...newest.values()].filter((step) => step >= now - 5).length);
       }
     }),
-    { numRuns: 50 },
+    { numRuns: cases(50) },
   );
 });
 

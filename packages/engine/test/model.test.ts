@@ -1,6 +1,7 @@
 import { compileMatcher } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { Engine, planOf } from '../src/index.ts';
 import { model } from './model.ts';
 import { loaded, loadedRules, spec, stepOf, T0 } from './support.ts';
@@ -197,7 +198,7 @@ test.each(CASES)('%s %s sends the same after crashes when entries are late', (ty
       const steady = run(alert, rules, rows, end, { batched: true });
       expect(run(alert, rules, rows, end, { batched: true, events })).toEqual(steady);
     }),
-    { numRuns: fc.readConfigureGlobal().numRuns / 2 },
+    { numRuns: cases(100) },
   );
 });
 
@@ -209,6 +210,6 @@ test.each(CASES)('%s %s sends the same after crashes when groups are dropped', (
       const end = T0 + 10_000;
       expect(run(alert, rules, rows, end, { batched: true, events })).toEqual(run(alert, rules, rows, end, {}));
     }),
-    { numRuns: fc.readConfigureGlobal().numRuns / 4 },
+    { numRuns: cases(50) },
   );
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { Assembler, addSpans } from '../src/traces/index.ts';
 
 /** The tests' times are in units of so many milliseconds, which lets spans wait long enough to be serialized. */
@@ -95,7 +96,7 @@ test('gives the traces of a plain model, at the same lines, wherever the batches
       const found = assemble(spans, patience, (step) => step % batch === 0, pretty);
       expect(found).toEqual(model(spans, patience, pretty ? 2 : 0));
     }),
-    { numRuns: 1000 },
+    { numRuns: cases(1000) },
   );
 });
 
@@ -124,7 +125,7 @@ test('a small trace and a large one are linked alike, with repeated and reused i
       expect(assemble(spans, PATIENT, (step) => step % 3 === 0)).toEqual(small);
       expect(large.totals).toEqual({ ...small.totals, orphans: small.totals.orphans + strays.length });
     }),
-    { numRuns: 500 },
+    { numRuns: cases(500) },
   );
 });
 

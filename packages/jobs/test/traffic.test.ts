@@ -2,6 +2,7 @@ import { compileSource, loadTree } from '@logbuddy/config';
 import { Engine, planOf } from '@logbuddy/engine';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { specFor } from '../src/spec.ts';
 import { trafficJob } from '../src/traffic/index.ts';
 
@@ -79,6 +80,6 @@ test('aggregated requests give the notifications of single ones, late ones too, 
       const isLate = ({ time, status }, i) => status && timed.slice(0, i).some((row) => row.time > time + 10_000);
       expect(summed.stats().late).toBe(timed.filter(isLate).length);
     }),
-    { numRuns: 200 },
+    { numRuns: cases(200) },
   );
 });

@@ -4,6 +4,7 @@ import { compileCaptures, compileRegex } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { regexOf } from '../src/regex.ts';
 import { inAnnotation, templateOf } from '../src/templates.ts';
 
@@ -78,7 +79,7 @@ test('a regex finds what RE2 finds', () => {
         expect(whole.test(one), JSON.stringify(one)).toBe(plain.matches(one));
       }
     }),
-    { numRuns: Number(process.env.PROPERTY_RUNS ?? 200) },
+    { numRuns: cases(200) },
   );
 });
 

@@ -1,6 +1,7 @@
 // Rule files: what becomes of each part of a rule, and of a rule that cannot be run.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { CompiledPlan, PartDecoder } from '../../parse/src/index.ts';
 import { compileLoki } from '../src/index.ts';
 import { judge, load, T0 } from './support.ts';
@@ -227,6 +228,6 @@ test('a damaged expression is compiled or left out, and never throws', () => {
       );
       expect(alerts.length + leftOut.length).toBe(1);
     }),
-    { numRuns: Number(process.env.PROPERTY_RUNS ?? 500) },
+    { numRuns: cases(500) },
   );
 });

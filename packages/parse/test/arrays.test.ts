@@ -1,6 +1,7 @@
 import { fieldsOf, IS_NULL } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { compiledPlanOf, decode } from './support.ts';
 
 const JSON_ = { logType: 'JSON' };
@@ -66,7 +67,7 @@ function expectExact(bytes, checks, more = []) {
 test('on arrays, the filter and the projection give what the plain path gives', () => {
   fc.assert(
     fc.property(log, check, (bytes, rule) => void expectExact(bytes, [rule])),
-    { numRuns: Number(process.env.PROPERTY_RUNS ?? 300) },
+    { numRuns: cases(300) },
   );
 });
 

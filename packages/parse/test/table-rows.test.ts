@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { dialectOf } from '../src/formats/delimited.ts';
 import { RowStage } from '../src/formats/table-rows.ts';
 import { blockOf } from '../src/framing/block.ts';
@@ -14,7 +15,7 @@ test('the quick look misses no open quote', () => {
       const { isOpen, mayBeOpen } = dialectOf(character);
       if (isOpen(text)) expect(mayBeOpen(Buffer.from(`"${text}"`), 1, text.length + 1)).toBe(true);
     }),
-    { numRuns: 3000 },
+    { numRuns: cases(3000) },
   );
 });
 
@@ -51,6 +52,6 @@ test('a block that is passed on whole has the rows that a look at each line find
       });
       expect(quick).toEqual(plain);
     }),
-    { numRuns: 1000 },
+    { numRuns: cases(1000) },
   );
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { PartDecoder } from '../src/index.ts';
 import { compiledPlanOf, decode, info, read, TEN } from './support.ts';
 
@@ -213,6 +214,6 @@ test('among long runs of usual lines, the filter loses no trace and no object, w
       const [got, expected] = [decode(fast, log, cuts), decode(plain, log)];
       expect([got.records, got.entries]).toEqual([expected.records, expected.entries]);
     }),
-    { numRuns: Number(process.env.PROPERTY_RUNS ?? 100) },
+    { numRuns: cases(100) },
   );
 });

@@ -2,6 +2,7 @@ import { planOf, Replay, specOf } from '@logbuddy/engine';
 import { emptyEpoch, entriesOf } from '@logbuddy/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { Packer } from '../src/packer.ts';
 import { lineSparer } from '../src/spare-lines.ts';
 import { T0 } from './support.ts';
@@ -64,9 +65,9 @@ test('sparing lines changes no notification, also when a new reader takes over',
         }
       },
     ),
-    { numRuns: 100 },
+    { numRuns: cases(100) },
   );
-  expect(Math.min(spared, shown)).toBeGreaterThan(100);
+  expect(Math.min(spared, shown)).toBeGreaterThan(30);
 });
 
 test('a sparse backlog does not clear the counts for each entry, and still forgets them in the end', () => {

@@ -11,6 +11,7 @@ import { PLATFORMS } from '@logbuddy/sources';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { Recent } from '../../../services/ingest/src/recent.ts';
+import { cases } from '../../../tests/support/chance.mjs';
 import { lines, range, seeded } from '../../../tests/support/lab.mjs';
 import { backtest } from '../src/backtest.ts';
 import { subjectOf } from './support.ts';
@@ -107,7 +108,7 @@ test('a back-test equals a replay of the same period', async () => {
       expect(expected.map(gistOf)).toEqual(expect.arrayContaining(result.notifications.map(gistOf)));
     },
   );
-  await fc.assert(property, { numRuns: Number(process.env.PROPERTY_RUNS ?? 20) });
+  await fc.assert(property, { numRuns: cases(20) });
 });
 
 test('the period starts after the last file that is left out', async () => {

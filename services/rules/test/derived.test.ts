@@ -2,6 +2,7 @@ import { compileSource } from '@logbuddy/config';
 import { Engine } from '@logbuddy/engine';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { brief, configOf, DerivedWorld, START } from './derived-world.ts';
 
 const is = (message, more = {}) => ({ check: { field: 'message', equals: message }, ...more });
@@ -78,7 +79,7 @@ test('an alert across sources sends what it would on one merged source, through 
       expect(comparable(sent)).toEqual(comparable(expected));
       total += sent.length;
     }),
-    { numRuns: 25 },
+    { numRuns: cases(25) },
   );
   expect(total).toBeGreaterThan(10);
 });
@@ -132,7 +133,7 @@ test('a composite fires exactly while its condition holds, through kills and wit
         total += expected.length;
       }
     }),
-    { numRuns: 20 },
+    { numRuns: cases(20) },
   );
   expect(total).toBeGreaterThan(10);
 });

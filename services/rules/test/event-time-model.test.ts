@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { is } from '../../../packages/engine/test/support.ts';
+import { cases } from '../../../tests/support/chance.mjs';
 import { brief, HOUR, MINUTE, SECOND, START, World } from './event-time-world.ts';
 
 const RULES = {
@@ -132,7 +133,7 @@ test.each([
         total += world.sent.length;
       },
     ),
-    { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 10) },
+    { numRuns: cases(20) },
   );
   expect(total).toBeGreaterThan(100);
 });
@@ -167,6 +168,6 @@ test('a step of the wall clock changes no alert of the senders whose clocks go o
         expect(compared(world.sent)).toEqual(compared(world.replay(START + HOUR)));
       },
     ),
-    { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 10) },
+    { numRuns: cases(20) },
   );
 });

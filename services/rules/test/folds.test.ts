@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { storms } from '../src/delivery/schedule/folds.ts';
 import { Waiting } from '../src/delivery/schedule/waiting.ts';
 import {
@@ -298,5 +299,5 @@ test('through any outages, crashes and reloads, each notification is told once, 
       await rig.close();
     }
   });
-  await fc.assert(property, { numRuns: Number(process.env.PROPERTY_RUNS ?? 12) });
+  await fc.assert(property, { numRuns: cases(12) });
 });

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { Activity, RECORDS } from '../src/activity.ts';
 import { Database } from '../src/store/database.ts';
 import { SqlStore } from '../src/store/sql-store.ts';
@@ -82,7 +83,7 @@ test('pages, totals and timelines equal a plain filter of all that history holds
       rmSync(dir, { recursive: true });
     }
   });
-  await fc.assert(property, { numRuns: 20 });
+  await fc.assert(property, { numRuns: cases(20) });
 });
 
 test('activity counts growth in the step of its commit, outlasts a stop, and forgets what is out of range', async () => {

@@ -2,6 +2,7 @@
 import { fingerprint } from '@logbuddy/notify';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { BUSY, fired, HOUR, MINUTE, pagerduty, Rig, SECOND, SENT, slack, webhook } from './delivery-rig.ts';
 
 /** `slow` and `down` resolve, and `errors` does not. `down` inhibits the other two on its own host. */
@@ -184,5 +185,5 @@ test('through crashes, reloads and outages, incidents and what is sent of them f
       }
     },
   );
-  await fc.assert(property, { numRuns: Number(process.env.PROPERTY_RUNS ?? 8) });
+  await fc.assert(property, { numRuns: cases(8) });
 });

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
+import { cases } from '../../../../tests/support/chance.mjs';
 import { DeltaTable } from '../../src/tables/delta/table.ts';
 import { eachRow, openParquet } from '../../src/tables/parquet/file.ts';
 import { valueType } from '../../src/tables/parquet/types.ts';
@@ -98,7 +99,7 @@ test('rows come back as they were written, in any layout', async () => {
     fc.asyncProperty(fc.array(row, { minLength: 1, maxLength: 90, size: 'max' }), layout, async (rows, options) => {
       expect(await tableOf(columns, [rows], options)().rows()).toEqual(rows);
     }),
-    { numRuns: 30 },
+    { numRuns: cases(30) },
   );
 });
 
@@ -181,7 +182,7 @@ test('sifting by column gives the entries, times and counts of reading every row
       });
       await Promise.all(compared);
     }),
-    { numRuns: 20 },
+    { numRuns: cases(20) },
   );
 });
 
