@@ -2,6 +2,7 @@
 import { fieldsOf } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { ALL_FIELDS } from '../src/index.ts';
 import { compiledPlanOf, decode, EVERY, tableFrom } from './support.ts';
 
@@ -307,7 +308,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
         expect(fast.entries).toEqual(plain.entries);
         expect(fast.records).toBe(plain.records);
       }),
-      { numRuns: Number(process.env.PROPERTY_RUNS ?? 60) },
+      { numRuns: cases(60) },
     );
   });
 
@@ -320,7 +321,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
           );
           expect(fast.entries).toEqual(plain.entries);
         }),
-        { numRuns: Number(process.env.PROPERTY_RUNS ?? 5) },
+        { numRuns: cases(5) },
       );
     });
   }
@@ -351,7 +352,7 @@ describe.each(Object.entries(FORMATS))('%s', (name, [format, line, head = '']) =
         expect(whole.entries.length).toBe(whole.records);
         expect(whole.parseFailures).toBe(whole.entries.filter(({ values }) => values[1] !== undefined).length);
       }),
-      { numRuns: Number(process.env.PROPERTY_RUNS ?? 15) },
+      { numRuns: cases(15) },
     );
   });
 
