@@ -111,14 +111,18 @@ export class Framer {
   }
 
   save(): FramerState {
-    return {
+    const state: FramerState = {
       empty: this.#empty || undefined,
       fits: this.#fits,
       bytes: this.#transcoder?.save(),
       lines: this.#lines.save(),
       fields: this.#fields,
-      ...Object.fromEntries(this.#stages.map(([name, stage]) => [name, stage.save()])),
     };
+    for (const [name, stage] of this.#stages) {
+      const held = stage.save();
+      if (held !== undefined) state[name] = held;
+    }
+    return state;
   }
 
   *#pushRecords(chunk: Buffer, given: Records): Generator<Block> {

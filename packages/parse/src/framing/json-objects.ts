@@ -48,10 +48,9 @@ export class JsonStage implements Stage {
 
   push(block: Block): Block[] {
     const { starts, wrappers, error, unfinished } = block;
-    const { stdout, stderr } = this.#streams;
     const isOdd = this.#oddLineTest(block);
     for (let i = 0; i < starts.length; i++) {
-      if (!stdout.scanner.busy && !stderr.scanner.busy && error === undefined && !unfinished) {
+      if (!this.#isBusy && error === undefined && !unfinished) {
         const next = nextLineWhere(block, i, isOdd);
         if (i === 0 && next === starts.length) return [block];
         this.#out.pass(block, i, next);
@@ -76,18 +75,24 @@ export class JsonStage implements Stage {
   }
 
   flushAfter(_: number, halfLine = ''): number | undefined {
-    return STREAMS.some((name) => this.#streams[name].scanner.holding) || isUnfinished(halfLine)
-      ? OBJECT_MILLIS
-      : undefined;
+    const { stdout, stderr } = this.#streams;
+    const isHolding = stdout.scanner.holding || stderr.scanner.holding || (halfLine !== '' && isUnfinished(halfLine));
+    return isHolding ? OBJECT_MILLIS : undefined;
   }
 
   save(): Json | undefined {
+    if (!this.#isBusy) return undefined;
     const busy = Object.entries(this.#streams).filter(([, { scanner }]) => scanner.busy);
     const saved = busy.map(([name, { scanner, wrapper }]) => [
       name,
       { scan: scanner.save(), wrapper: savedWrapper(wrapper) },
     ]);
-    return saved.length > 0 ? Object.fromEntries(saved) : undefined;
+    return Object.fromEntries(saved);
+  }
+
+  /** Whether an object has begun and not ended. */
+  get #isBusy(): boolean {
+    return this.#streams.stdout.scanner.busy || this.#streams.stderr.scanner.busy;
   }
 
   /** A quick test for the lines that need the scanner. It may say yes too often. */

@@ -100,7 +100,7 @@ export class LineSplitter {
     let bytes = chunk.includes(0) ? Buffer.from(chunk.toString('latin1').replace(/\0+/g, ''), 'latin1') : chunk;
     if (this.#first && this.#showsCr(bytes)) bytes = this.#turnToCr(bytes);
     if ((this.#loneCr || this.#cr) && bytes.length > 0) bytes = this.#withLineFeeds(bytes);
-    const whole = bytes.lastIndexOf(LF) + 1;
+    const whole = bytes[bytes.length - 1] === LF ? bytes.length : bytes.lastIndexOf(LF) + 1;
     let at = 0;
     if (whole > 0 && (this.#cut || this.#tail)) {
       at = bytes.indexOf(LF) + 1;
@@ -108,8 +108,8 @@ export class LineSplitter {
       this.#cut = false;
     }
     while (at < whole) {
-      const end = bytes.indexOf(LF, Math.min(at + BLOCK_BYTES, whole) - 1) + 1;
-      yield* this.#split(bytes.subarray(at, end));
+      const end = whole - at <= BLOCK_BYTES ? whole : bytes.indexOf(LF, at + BLOCK_BYTES - 1) + 1;
+      yield* this.#split(end - at === bytes.length ? bytes : bytes.subarray(at, end));
       at = end;
     }
     if (this.#cut || whole === bytes.length) return;
@@ -140,6 +140,7 @@ export class LineSplitter {
   }
 
   save(): LineState | undefined {
+    if (!(this.#tail || this.#cut || this.#midLine || this.#first || this.#cr)) return undefined;
     const state = { tail: this.#tail, cut: this.#cut, midLine: this.#midLine, first: this.#first, cr: this.#cr };
     const set = Object.entries(state).filter(([, value]) => value);
     return set.length > 0 ? Object.fromEntries(set) : undefined;

@@ -47,5 +47,7 @@ export function stagesOf(
 
 /** Runs blocks through a stage. A trace that has become an entry ends what the stage holds, and stays as it is. */
 export function through(stage: Stage, blocks: Block[]): Block[] {
+  // Nearly always there is one block, and `flatMap` would cost more than most stages do.
+  if (blocks.length === 1 && !blocks[0]!.level) return stage.push(blocks[0]!);
   return blocks.flatMap((block) => (block.level ? [...stage.flush(), block] : stage.push(block)));
 }
