@@ -12,13 +12,14 @@ const COMMON = ['--no-parallel-scavenge'];
 if (process.versions.v8.startsWith('11.3.')) COMMON.push('--interrupt-budget=500000');
 
 const FLAGS = {
-  // Deep inlining of library code costs more than it saves. Left to itself, V8 marks a small heap several times a
-  // second under load. It would also optimise undici's WebAssembly parser after a few answers, at the cost of 9 MB and
-  // 0.14 CPU seconds. With the larger budget, only WebAssembly that really is busy gets optimised.
   service: [
+    // Deep inlining of library code costs more than it saves.
     '--max-inlined-bytecode-size-cumulative=300',
+    // By default, V8 marks a small heap several times a second under load.
     '--heap-growing-percent=200',
-    '--wasm-tiering-budget=1000000000',
+    // Optimising undici's HTTP parser, which is WebAssembly, takes 40 MB and 0.2 CPU seconds, and gains nothing on short answers.
+    '--no-wasm-dynamic-tiering',
+    '--no-wasm-tier-up',
   ],
   // Little outlives a batch, and V8 would let garbage grow to several times so small a heap.
   command: ['--heap-growing-percent=50'],

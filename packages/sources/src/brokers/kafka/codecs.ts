@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
-import { snappyUncompressor } from 'hysnappy';
 import lz4js from 'lz4js';
+import { snappyUncompressor } from '../../snappy.ts';
 
 /** A producer's default limit for a batch is 1 MB. */
 const MAX_BYTES = 128 << 20;

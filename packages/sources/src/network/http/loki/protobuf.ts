@@ -1,6 +1,6 @@
 // Reads Loki's default push: a protobuf `PushRequest` in one raw Snappy block.
 import { ProtoFields, sizedTag, varintTag } from '@logbuddy/base';
-import { snappyUncompressor } from 'hysnappy';
+import { snappyUncompressor } from '../../../snappy.ts';
 import type { Batch } from '../../batches.ts';
 import { checkSize } from '../body.ts';
 import { checkSetSize, type Pairs, Streams } from './streams.ts';
