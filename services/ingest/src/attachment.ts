@@ -6,6 +6,8 @@ import type { Queries } from './queries.ts';
 import type { RulesClient } from './rules-client.ts';
 
 const REPORT_MILLIS = 450;
+/** With many sources, their health is looked at less often, so that it takes a fixed share of a core. */
+const SOURCES_A_LOOK = 200;
 const RETRY_MILLIS = 250;
 /** In a cluster an unchanged report is repeated this often, since a silent ingest service loses its sources. */
 const HEARTBEAT_MILLIS = 900;
@@ -23,7 +25,10 @@ export class Attachment {
   #heartbeatAt = Infinity;
   #onAssignment: (assignment: Assignment) => void;
   #stopping = new AbortController();
-  #timer = setInterval(() => this.report(), REPORT_MILLIS);
+  #looksToSkip = 0;
+  #timer = setInterval(() => {
+    if (this.#looksToSkip-- <= 0 || performance.now() >= this.#heartbeatAt) this.report();
+  }, REPORT_MILLIS);
 
   constructor(client: RulesClient, queries: Queries, log: Logger, onAssignment: (assignment: Assignment) => void) {
     this.#queries = queries;
@@ -34,6 +39,7 @@ export class Attachment {
   /** Sends the health of the sources, if it has changed or a heartbeat is due. */
   report(): void {
     const sources = this.#queries.report;
+    this.#looksToSkip = Math.floor(Object.keys(sources).length / SOURCES_A_LOOK);
     const text = JSON.stringify(sources);
     if (this.error !== undefined || (text === this.#reported && performance.now() < this.#heartbeatAt)) return;
     if (this.#heartbeatAt < Infinity) this.#heartbeatAt = performance.now() + HEARTBEAT_MILLIS;

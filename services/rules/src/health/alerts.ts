@@ -29,7 +29,10 @@ export class HealthAlerts {
 
   /** The notifications to send now. A firing is returned again, with the same id, until it is passed to `recorded`. */
   judge(problems: Problem[], now: number): Notification[] {
-    const byKey = new Map(problems.map((problem) => [keyOf(problem), problem]));
+    // A key is a hash, and most problems are those of a source with nothing wrong.
+    const alerted = new Set([...this.#firing.values(), ...this.#doubtful.values()].map(({ dataSource }) => dataSource));
+    const relevant = problems.filter(({ holds, source }) => holds || alerted.has(source));
+    const byKey = new Map(relevant.map((problem) => [keyOf(problem), problem]));
     const news: Notification[] = [];
     for (const key of this.#since.keys()) if (!byKey.get(key)?.holds) this.#since.delete(key);
     for (const [key, problem] of byKey) {

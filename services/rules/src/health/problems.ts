@@ -1,5 +1,6 @@
 // What can be wrong with LogBuddy itself, as a function of what it sees.
 
+import { isDeepStrictEqual } from 'node:util';
 import { HEALTH_ALERT, HEALTH_SOURCE } from '@logbuddy/notify';
 import type { Severity, SourceHealth } from '@logbuddy/protocol';
 import { capabilitiesOf } from '@logbuddy/sources';
@@ -78,7 +79,8 @@ export class Health {
 
   #inputProblems(source: SourceSnapshot, now: number): Problem[] {
     const { name, platform, totals, parseFailure, latePart, lost, state, lag, blocked } = source;
-    const samples = [...(this.#samples.get(name) ?? []), { at: now, totals }];
+    const samples = this.#samples.get(name) ?? [];
+    if (!isDeepStrictEqual(samples.at(-1)?.totals, totals)) samples.push({ at: now, totals });
     while (samples[1] && samples[1].at <= now - 6 * MINUTE) samples.shift();
     this.#samples.set(name, samples);
     const within = (millis: number) => {
