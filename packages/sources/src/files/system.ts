@@ -22,6 +22,19 @@ export interface FileSystem {
 export const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
 export const UNDEFINED_IF_MISSING = { throwIfNoEntry: false };
 
+/**
+ * Each read of a file that has grown would have Linux journal a new access time, which is a third of the read's cost.
+ * Only the file's owner and root may turn that off.
+ */
+function openLocal(path: string): number {
+  try {
+    return fs.openSync(path, OPEN_FLAGS | (fs.constants.O_NOATIME ?? 0));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPERM') throw error;
+    return fs.openSync(path, OPEN_FLAGS);
+  }
+}
+
 export const LOCAL: FileSystem = {
   remote: false,
   stat: (path) => fs.statSync(path, UNDEFINED_IF_MISSING),
@@ -30,7 +43,7 @@ export const LOCAL: FileSystem = {
     typeof file === 'number' ? fs.fstatSync(file, { bigint: true }) : fs.statSync(file, { bigint: true }),
   list: (path) => fs.readdirSync(path, { withFileTypes: true }),
   realPath: (path) => fs.realpathSync.native(path),
-  open: (path) => fs.openSync(path, OPEN_FLAGS),
+  open: openLocal,
   read: (fd, target, position) => fs.readSync(fd, target, 0, target.length, position),
   close: (fd) => fs.closeSync(fd),
 };
