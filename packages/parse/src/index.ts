@@ -3,6 +3,7 @@
 export * from './compiled-plan.ts';
 export * from './decoding/decoder.ts';
 export type { Item } from './decoding/item.ts';
+export * from './decoding/match-counter.ts';
 export { PREFIX } from './fields/derived.ts';
 export * from './fields/entry-parser.ts';
 export * from './fields/structured.ts';

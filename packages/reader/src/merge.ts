@@ -4,6 +4,7 @@ import type { Source } from '@logbuddy/sources';
 import { MAX_DELAY } from '@logbuddy/time';
 import type { Packer } from './packer.ts';
 import type { Part } from './part.ts';
+import type { ReadAhead } from './read-ahead.ts';
 import type { Timing } from './timing.ts';
 
 /** An epoch closes at this size or age, which bounds both memory and the delay of an alert. */
@@ -30,6 +31,7 @@ export class Merge {
   /** The parts that are not at their end. */
   readonly behind = new Set<Part>();
   readonly #source: Source;
+  readonly #readAhead: ReadAhead | undefined;
   readonly #timing: Timing;
   readonly #finite: boolean;
   /** With no bound of its own, an epoch ends with a chunk, once it has read half a chunk's worth. */
@@ -42,11 +44,13 @@ export class Merge {
 
   constructor(
     source: Source,
+    readAhead: ReadAhead | undefined,
     timing: Timing,
     { batchBytes, epochBytes = EPOCH_BYTES, finite }: Sizes & { finite: boolean },
   ) {
     this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ? Infinity : epochBytes };
     this.#source = source;
+    this.#readAhead = readAhead;
     this.#timing = timing;
     this.#finite = finite;
     this.#drainedAt = timing.clocks.monotonic();
@@ -63,8 +67,11 @@ export class Merge {
     this.#heap.push(part);
   }
 
-  /** Fills the epoch until it is full or every part is at its end. The parts that moved are added to `moved`. */
-  async fill(epoch: ReadEpoch, moved: Set<Part>, packer?: Packer): Promise<void> {
+  /**
+   * Fills the epoch until it is full or every part is at its end. The parts that moved are added to `moved`. Without
+   * `mayRead`, a part ends with what has been read ahead of it.
+   */
+  async fill(epoch: ReadEpoch, moved: Set<Part>, packer: Packer | undefined, mayRead: boolean): Promise<void> {
     if (this.drained) return;
     const { clocks } = this.#timing;
     const startedAt = clocks.monotonic();
@@ -86,7 +93,8 @@ export class Merge {
         full = true;
       } else {
         const most = Math.min(this.#most.chunk, part.bytesPerItem * CHUNKS.items, CHUNKS.total / this.behind.size);
-        const chunk = await this.#source.read(part.name, Math.floor(Math.max(CHUNKS.least, most)));
+        let chunk = this.#readAhead?.take(part.name);
+        if (!chunk && mayRead) chunk = await this.#source.read(part.name, Math.floor(Math.max(CHUNKS.least, most)));
         if (!chunk) {
           part.live = true;
           part.isNew = false;

@@ -202,8 +202,8 @@ export class Part {
     if (records?.positions) this.#cursor = new MessageCursor(given, this.#before?.decoder, this.#decoderFrom);
     if (bytes.length > 0) this.#heardAt = this.#timing.clocks.monotonic();
     const flush = last === true || position === undefined;
-    const form = { records, columns, entries, sifted: table?.sifted };
-    const chunk = this.#decoder.decode(bytes, { fields, now, live: this.live, flush, ...form });
+    const info = { fields, now, live: this.live, flush, records, columns, entries, sifted: table?.sifted };
+    const chunk = this.#decoder.decode(bytes, info);
     if (!table && chunk.items.length > 0) this.bytesPerItem = Math.max(64, bytes.length / chunk.items.length);
     if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
     if (this.originSlot >= 0) this.#noteOrigins(chunk.items, given, bytes.length);

@@ -1,11 +1,12 @@
 import { type Bell, type Json, pause } from '@logbuddy/base';
-import { CompiledPlan, PartDecoder } from '@logbuddy/parse';
+import { CompiledPlan, matchCounterOf, PartDecoder } from '@logbuddy/parse';
 import { emptyEpoch, type FieldReport, type Job, ORIGIN, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
 import { type Clocks, NO_TIME, SYSTEM_CLOCKS } from '@logbuddy/time';
 import { Merge, type Sizes } from './merge.ts';
 import { Packer } from './packer.ts';
 import { Part, type PartPosition } from './part.ts';
+import { ReadAhead } from './read-ahead.ts';
 import { readTails } from './tails.ts';
 import { nextTick, untilTick } from './ticker.ts';
 import { Timing } from './timing.ts';
@@ -28,19 +29,19 @@ export interface ReaderOptions extends Sizes {
   columns?: { maxEntries: number; alone: boolean };
 }
 
-/** A source that has had records within `BUSY_MILLIS` is read this often. After a lull, a record is read at once. */
-const [GATHER_MILLIS, BUSY_MILLIS] = [80, 1000];
+/**
+ * A source that has had records within `BUSY_MILLIS` is read this often, which leaves 30 ms of a tenth of a second to
+ * judge, commit and send. After a lull, a record is read at once.
+ */
+const [GATHER_MILLIS, BUSY_MILLIS] = [70, 1000];
 /** A quiet source is polled this often, beside when it rings the bell. */
 const QUIET_POLL_MILLIS = 960;
-/**
- * How often an epoch closes when none of its entries is urgent:
- * - `soon` where alerts wait for the watermark and there have been records within `lately`;
- * - `seldom` where it is empty and no alert waits for the watermark;
- * - otherwise `usual`.
- */
-const OPEN_MILLIS = { soon: 240, usual: 960, seldom: 4800, lately: 4000 };
-/** After this long with no records, empty epochs for the watermark come half as often. */
-const LONG_QUIET_MILLIS = 15_000;
+/** How long an epoch stays open when none of its entries is urgent. `#openMillis` says which applies when. */
+const OPEN_MILLIS = { short: 240, usual: 960, long: 1920, idle: 4800 };
+/** Alerts that wait for the watermark get short epochs for this long after a record, and usual ones for this long. */
+const [LATELY_MILLIS, LONG_QUIET_MILLIS] = [4000, 15_000];
+/** After this many epochs in a row with records, a source is a steady stream, and no one record is being waited for. */
+const STEADY_EPOCHS = 5;
 const NO_HEADROOM = { headroom: 0 };
 
 /** Turns a source into epochs. It stores nothing: each epoch carries the positions from which another reader could go on. */
@@ -54,6 +55,7 @@ export class Reader {
   readonly #compiledPlan: CompiledPlan;
   readonly #timing: Timing;
   readonly #merge: Merge;
+  readonly #readAhead: ReadAhead | undefined;
   #packer: Packer | undefined;
   readonly #parts = new Map<string, Part>();
   /** The parts whose decoders hold an unfinished record, those that cannot be decoded, and those that the open epoch moved. */
@@ -68,7 +70,13 @@ export class Reader {
   #polledAt = -Infinity;
   #heardAt = -Infinity;
   #closedAt = -Infinity;
+  /** The start of the last poll whose lines were not left undecoded. */
+  #decodedAt = -Infinity;
+  /** Some of the latest records had no time of their own. */
+  #hasUndated = false;
   readonly #openedAt: number;
+  /** How many of the latest epochs had records, with no lull between them. */
+  #epochsInARow = 0;
 
   private constructor(source: Source, job: Job, options: ReaderOptions, isFirstStart: boolean) {
     this.#source = source;
@@ -91,7 +99,11 @@ export class Reader {
       entriesLead: job.idleMillis > 0,
       isFirstStart,
     });
-    this.#merge = new Merge(source, this.#timing, options);
+    const mayReadAhead =
+      source.isByteStream && !options.finite && !options.plain && job.schedule.intervalsMillis.length === 0;
+    const countMatches = mayReadAhead && matchCounterOf(this.#compiledPlan);
+    if (countMatches) this.#readAhead = new ReadAhead(source, job.plan.urgent === false ? () => 0 : countMatches);
+    this.#merge = new Merge(source, this.#readAhead, this.#timing, options);
   }
 
   /** `committed` is the sum of earlier epochs' positions; undefined where there has been no epoch. */
@@ -125,9 +137,21 @@ export class Reader {
     const epoch = emptyEpoch(0);
     for (let isPolled = false; ; isPolled = true) {
       if (this.#merge.drained && !this.#isFirst && !this.#options.finite) await this.#awaitNextPoll(signal);
-      if (signal.aborted) return this.#moved.size > 0 && isPolled ? this.#close(epoch) : undefined;
-      if (isPolled && this.#timing.isStepped) return this.#close(epoch);
-      await this.#read(epoch);
+      if (signal.aborted || (isPolled && this.#timing.isStepped)) {
+        if (this.#readAhead?.isEmpty === false) await this.#decode(epoch);
+        return !signal.aborted || (this.#moved.size > 0 && isPolled) ? this.#close(epoch) : undefined;
+      }
+      this.#polledAt = this.#clocks.monotonic();
+      this.#timing.beginPoll();
+      this.poll = await this.#source.poll();
+      if (this.#mayReadAhead(this.poll)) {
+        const headroom = Math.max(0, receiver.headroom - epoch.entries.length);
+        if (await this.#readAhead!.read(this.poll.parts, headroom)) {
+          this.#heardAt = this.#polledAt;
+          continue;
+        }
+      }
+      await this.#read(epoch, this.poll);
       if (this.#isFirst || !this.#merge.drained) return this.#close(epoch);
       if (this.#options.finite ? this.#moved.size > 0 : this.#isDue(epoch, receiver.headroom))
         return this.#close(epoch);
@@ -156,35 +180,63 @@ export class Reader {
 
   /** Whether an epoch is worth sending a few times a second, even with nothing in it. */
   #wantsFrequentEpochs(now: number): boolean {
-    return this.#options.shared === true || (this.#job.plan.ticks && now - this.#heardAt < OPEN_MILLIS.lately);
+    return this.#options.shared === true || (this.#job.plan.ticks && now - this.#heardAt < LATELY_MILLIS);
   }
 
   /** Whether an epoch of a source that is at its end should close now. */
   #isDue({ entries, packed, gap, lost, offsets }: ReadEpoch, headroom: number): boolean {
-    const { ticks, urgent = true } = this.#job.plan;
+    const { urgent = true } = this.#job.plan;
     const hasMoved = this.#moved.size > 0;
     if (packed || gap || lost || offsets?.some(({ earlier }) => earlier) || (urgent && entries.length > headroom))
       return true;
     if ((hasMoved && this.#source.drain) || this.#job.schedule.intervalsMillis.length > 0) return true;
-    const { soon, usual, seldom } = OPEN_MILLIS;
-    const ticking = this.#polledAt - Math.max(this.#heardAt, this.#openedAt) < LONG_QUIET_MILLIS ? usual : 2 * usual;
-    const openMillis = this.#wantsFrequentEpochs(this.#polledAt) ? soon : hasMoved ? usual : ticks ? ticking : seldom;
-    // All readers of a process close at the same multiples, so that their epochs travel in one message.
-    const periodOf = (time: number) => Math.floor((time + GATHER_MILLIS / 2) / openMillis);
-    return periodOf(this.#polledAt) > periodOf(this.#closedAt);
+    return this.#hasPeriodEnded(this.#openMillis(hasMoved), this.#closedAt);
   }
 
-  async #read(epoch: ReadEpoch): Promise<void> {
-    const now = this.#clocks.monotonic();
-    const readBefore = epoch.counts.read;
-    this.#polledAt = now;
-    this.#timing.beginPoll();
-    this.poll = await this.#source.poll();
-    for (const name of this.poll.parts) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
+  /** All readers of a process close their epochs at the same multiples of time, so that those travel in one message. */
+  #hasPeriodEnded(millis: number, since: number): boolean {
+    const slack = GATHER_MILLIS / 2;
+    return Math.floor((this.#polledAt + slack) / millis) > Math.floor((since + slack) / millis);
+  }
+
+  #openMillis(hasMoved: boolean): number {
+    const { short, usual, long, idle } = OPEN_MILLIS;
+    if (this.#wantsFrequentEpochs(this.#polledAt)) return short;
+    if (hasMoved) return this.#epochsInARow < STEADY_EPOCHS ? usual : long;
+    if (!this.#job.plan.ticks) return idle;
+    return this.#polledAt - Math.max(this.#heardAt, this.#openedAt) < LONG_QUIET_MILLIS ? usual : long;
+  }
+
+  /** Whether the new lines of this poll may be left undecoded for now. */
+  #mayReadAhead({ parts, error }: Poll): boolean {
+    if (!this.#readAhead || !this.#merge.drained || this.#withPartialRecord.size > 0 || error) return false;
+    // The first line after a lull is decoded at once, and so is every line of a log whose times are those of arrival.
+    if (this.#polledAt - this.#heardAt >= BUSY_MILLIS || this.#hasUndated) return false;
+    const { short, usual } = OPEN_MILLIS;
+    if (this.#hasPeriodEnded(this.#wantsFrequentEpochs(this.#polledAt) ? short : usual, this.#decodedAt)) return false;
+    for (const name of parts) if (!this.#parts.get(name)?.live) return false;
+    return true;
+  }
+
+  /** Decodes what has been read ahead and, after a poll, what the source has beyond that. */
+  async #decode(epoch: ReadEpoch, poll?: Poll): Promise<void> {
+    const { read, undated } = epoch.counts;
+    const parts = poll?.parts ?? [];
+    const names = this.#readAhead?.isEmpty === false ? [...this.#readAhead.release(), ...parts] : parts;
+    for (const name of names) this.#merge.add(this.#parts.get(name) ?? this.#addPart(name, undefined));
     if (this.#isFirst && this.#source.tail) await this.#readTails();
-    if (!this.#merge.drained) await this.#merge.fill(epoch, this.#moved, this.#packer);
-    this.#noteRefusals(this.poll);
+    if (!this.#merge.drained) await this.#merge.fill(epoch, this.#moved, this.#packer, poll !== undefined);
     for (const part of this.#moved) this.#notePartialRecord(part);
+    if (epoch.counts.read > read) this.#hasUndated = epoch.counts.undated > undated;
+    this.#decodedAt = this.#polledAt;
+  }
+
+  /** Brings the epoch up to the latest poll. */
+  async #read(epoch: ReadEpoch, poll: Poll): Promise<void> {
+    const now = this.#polledAt;
+    const readBefore = epoch.counts.read;
+    await this.#decode(epoch, poll);
+    this.#noteRefusals(poll);
     // Only now is it known that these parts got nothing more.
     for (const part of this.#withPartialRecord) {
       if (this.#merge.behind.has(part) || part.flushAt(this.#source.partialLineMillis)! > now) continue;
@@ -193,8 +245,9 @@ export class Reader {
       this.#withPartialRecord.delete(part);
       if (part.hasHead) this.#merge.add(part);
     }
+    if (now - this.#heardAt >= BUSY_MILLIS) this.#epochsInARow = 0;
     if (epoch.counts.read > readBefore) this.#heardAt = now;
-    this.#timing.endPoll(epoch, this.poll, this.#merge.behind, this.#parts);
+    this.#timing.endPoll(epoch, this.poll!, this.#merge.behind, this.#parts);
   }
 
   async #readTails(): Promise<void> {
@@ -232,6 +285,7 @@ export class Reader {
     }
     if (this.#isFirst) epoch.opened = true;
     if (this.#options.shared) epoch.drained = this.#merge.drained;
+    if (epoch.counts.read > 0 && this.#merge.drained) this.#epochsInARow++;
     this.#isFirst = false;
     this.#closedAt = this.#polledAt;
     return epoch;

@@ -146,7 +146,9 @@ export interface Source {
   close(): Promise<void>;
   /** Present if the source was opened with a `team`. */
   readonly membership?: Membership;
-  /** How long a trickle of records gathers for one commit, where that is not the usual 64 ms. */
+  /** Its chunks are stretches of a stream of bytes with no gaps, so a reader may join those of a part. */
+  readonly isByteStream?: boolean;
+  /** How long a trickle of records gathers for one commit, where that is not the reader's usual time. */
   readonly gatherMillis?: number;
   /** How long a part is quiet before its last line goes out with no line end. */
   readonly partialLineMillis: number;

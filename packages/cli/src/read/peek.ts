@@ -48,6 +48,7 @@ export async function peek<T>(
       return source.membership;
     },
     gatherMillis: source.gatherMillis,
+    isByteStream: source.isByteStream,
     partialLineMillis: source.partialLineMillis,
     // This type lists every member of `Source`, so a new member fails to compile until it is passed on here.
   } satisfies Source & Record<keyof Source, unknown>;

@@ -39,6 +39,7 @@ export type FollowOptions = Partial<FileOptions> & {
 
 /** The live source of a location: follows its files as they grow and are rotated. */
 export class Follower implements Source {
+  readonly isByteStream = true;
   readonly partialLineMillis: number;
   readonly #location: Location;
   readonly #options: FollowOptions;
@@ -163,6 +164,8 @@ export class Follower implements Source {
       const { handle } = part;
       if (handle?.fd === undefined || now - part.activeAt >= QUIET_MILLIS) {
         this.#recent.delete(part);
+        // Its events were passed over while it was busy.
+        if (part.busy) this.#written.add(part);
         part.busy = false;
         if (handle) handle.busy = false;
         this.#offer(part);
@@ -299,7 +302,8 @@ export class Follower implements Source {
     if (!part) {
       if (!this.#schedule.urgent) this.#hurry();
     } else if (!this.#written.has(part)) {
-      this.#written.add(part);
+      // The next poll reads a busy file in any case, and that read shows all that its size would.
+      if (!(part.hasFastPath && part.atEnd)) this.#written.add(part);
       this.#wake();
     }
     return part !== undefined && this.#now() - part.activeAt < BUSY_MILLIS;
