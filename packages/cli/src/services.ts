@@ -10,6 +10,7 @@ import {
   surroundingsOf,
   type Tracer,
 } from '@logbuddy/server';
+import { collectBeforeReload } from './garbage.ts';
 import { tuneV8 } from './v8.ts';
 
 /** In the order in which they start. They stop in the opposite one, so that the last epochs are still committed. */
@@ -43,7 +44,10 @@ export async function startServices(
     rules: async (context) =>
       (await import('@logbuddy/rules')).startRules(context, {
         config: config!,
-        loadConfig: async () => usable(await load()),
+        async loadConfig() {
+          collectBeforeReload(config!);
+          return usable(await load());
+        },
         dataDir,
       }),
     ingest: async (context) => (await import('@logbuddy/ingest')).startIngest(context),
