@@ -52,7 +52,7 @@ export function globLocation(name: string, options: Partial<FileOptions> = {}): 
     });
     const last = steps.at(-1);
     const test = typeof last === 'object' && 'test' in last ? last.test : undefined;
-    // Splitting the last step by type spares each plain file a second call to the system.
+    // The listing already shows which entries are plain files, so only the others need a `stat` here.
     const plain: Test = (entry, path) => entry.isFile() && test!(entry, path) && wanted(entry, path);
     const other: Test = (entry, path) => !entry.isFile() && test!(entry, path);
     return { root, steps, plain, other };

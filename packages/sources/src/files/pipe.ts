@@ -105,7 +105,7 @@ class Pipe implements Source {
     return hasBytes || this.#ended || !this.#announced;
   }
 
-  /** All that comes before a fault is given first. */
+  /** A fault is thrown only once all the bytes before it have been returned. */
   async #next(maxBytes: number): Promise<Buffer> {
     let bytes: Buffer;
     if (this.#unpacker) {
@@ -132,7 +132,7 @@ class Pipe implements Source {
     return this.#held;
   }
 
-  /** It takes two bytes to tell a gzip, and they may come apart. */
+  /** It takes two bytes to recognise a gzip, and they may arrive in separate reads. */
   #begin(): void {
     const first: Buffer | null = this.#stream.read(2);
     if (!first) return;

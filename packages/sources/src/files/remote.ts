@@ -44,7 +44,7 @@ interface Answer {
 /** A call on a remote mount has not returned within its time limit. */
 export class MountHung extends Error {}
 
-/** Stats lose their methods on the way between threads. */
+/** Gives a `Stats` its methods back, which it loses on the way between threads. */
 const asStats = (plain: object): Stats => Object.setPrototypeOf(plain, Stats.prototype);
 
 /**

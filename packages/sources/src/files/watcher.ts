@@ -9,7 +9,7 @@ const MAX_EVENTS_A_SECOND = 5;
 const POLL_MILLIS = 250;
 /** A muted folder tries events again once none of its files has been busy for so many polls. */
 const CALM_POLLS = 40;
-/** Watches count against a limit of the whole user's. A folder with more followed files than this is never muted. */
+/** The system limits how many watches a user has in all. A folder with more followed files than this is never muted. */
 const MAX_FILE_WATCHES_A_FOLDER = 500;
 /** A source's folders past this many are only polled. */
 const MAX_FOLDERS = 2048;
@@ -20,7 +20,7 @@ const MAX_FOLDERS = 2048;
  */
 export type Listener = (path?: string) => boolean;
 
-/** Gives raw events and no more. As it comes, chokidar examines the file, or the whole folder, after each event. */
+/** Gives raw events and no more. By default, chokidar examines the file, or the whole folder, after each event. */
 class RawEvents extends FSWatcher {
   override _throttle(): false {
     return false;
@@ -50,7 +50,7 @@ function pollMuted(): void {
 interface Handlers {
   /** `name` is that of an entry in a watched folder. `renamed` is true unless the event was a write. */
   event(renamed: boolean, name: string): void;
-  /** Something may have changed that no event told of. */
+  /** Called when events may have been missed. */
   missed(): void;
   /** Called when there are too many events. Returns whether to mute the watch. */
   noisy(): boolean;

@@ -1,5 +1,5 @@
 const SLAB_BYTES = 4 << 20;
-/** Anything larger stays out of the slabs, so that each is at least half used. */
+/** Larger batches get memory of their own, so that each slab is at least half used. */
 const MOST_BYTES = SLAB_BYTES / 2;
 const MOST_SPARE = 5;
 

@@ -3,7 +3,7 @@ import type { Chunk } from '../source.ts';
 /** A chunk that waits in an inbox. `fieldBytes` is the memory that its records' own fields take. */
 export type Batch = Omit<Chunk, 'position'> & { fieldBytes?: number };
 
-/** A chunk has a cost of its own, which is slight at this size. */
+/** The size to aim for. The reader has a fixed cost for each chunk, which is slight at this size. */
 export const BATCH_BYTES = 448 << 10;
 /** Below this size a chunk costs more than its records do, so such batches are read together. */
 const SMALL = 16 << 10;

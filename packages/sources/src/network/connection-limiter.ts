@@ -15,7 +15,7 @@ const MAX_CONNECTIONS = 1000;
 const MAX_BYTES = 64 << 20;
 
 /**
- * Bounds a listener's connections and their unfinished input. To refuse newcomers would let one peer lock all others
+ * Bounds a listener's connections and their unfinished input. Refusing new connections would let one peer lock all others
  * out, so past a bound the peer that takes the most loses its idlest connection, or its largest.
  */
 export class ConnectionLimiter {

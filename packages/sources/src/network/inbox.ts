@@ -14,7 +14,7 @@ export interface Feed {
   health?(): Pick<Poll, 'error' | 'waiting'>;
 }
 
-/** What a sender that waits for its commit holds of its batches. */
+/** Lets a sender wait for the commit of the batches that it has submitted. */
 export interface Receipt {
   /** The inbox's own copies, which are valid until they are committed. */
   batches: Batch[];
@@ -81,7 +81,7 @@ export class Inbox implements Source {
     return this.#weight >= HARD_LIMIT;
   }
 
-  /** The batch's memory may be used again afterwards. */
+  /** Adds a batch for which no sender waits. Its bytes are copied, so the caller may use their memory again. */
   add(peer: string, batch: Batch): void {
     const slot = this.#slotFor(peer, batch);
     const last = this.#end > this.#unseen ? this.#slots.at(-1)! : undefined;
@@ -133,7 +133,7 @@ export class Inbox implements Source {
   async seek(committed: Positions = new Map()): Promise<Positions> {
     // The answer to the last commit may have been lost.
     this.committed(committed);
-    // A store that has gone back, as to a backup, names records that are no longer here.
+    // A store that was restored from a backup has a position whose records are no longer here, so a new part begins.
     if ((committed.get(this.#part) ?? this.#first) !== this.#first) this.#part = randomUUID();
     this.#phase = committed.has(this.#part) ? 'open' : 'unknown';
     this.#earlier = new Set([...committed.keys()].filter((part) => part !== this.#part));

@@ -4,7 +4,7 @@ import { BATCH_BYTES } from './batches.ts';
 /** Without keep-alive, a peer that has vanished is never noticed, since nothing is written to it. */
 export const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 30_000 };
 
-/** A hang-up waits for this much silence, and this long in all. */
+/** Before a connection is closed, it is read until it has been silent for this long, and at most for this long in all. */
 const [QUIET_MILLIS, LONGEST_MILLIS] = [200, 1000];
 
 const received = Buffer.allocUnsafeSlow(BATCH_BYTES);
@@ -25,7 +25,7 @@ export function readingInto(take: (bytes: Buffer) => void): OnReadOpts {
  *
  * The event `data` allocates a buffer for each read, which costs a quarter more CPU in all, and a server has no option
  * `onread`. So the handle moves to a new socket that has that option. `_handle` is private to Node: where it is missing,
- * the event serves.
+ * the `data` event is used after all.
  */
 export function readAccepted(accepted: Socket, take: (bytes: Buffer) => void): Socket {
   const inner = accepted as Socket & { _handle?: { useUserBuffer?: unknown } | null };

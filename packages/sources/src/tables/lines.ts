@@ -50,7 +50,7 @@ export class Lines {
     this.#at += i === text.length ? i : bytes.write(text, this.#at);
   }
 
-  /** False, with nothing written, for one that is long or needs more than its quotes. */
+  /** Writes a short text in quotes. Returns false, with nothing written, for one that is long or needs escapes. */
   #plainString(text: string): boolean {
     if (text.length > SHORT) return false;
     const bytes = this.#reserve(text.length + 2);

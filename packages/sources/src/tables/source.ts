@@ -6,7 +6,7 @@ import { columnsToLoad, type Piece, scan } from './scan.ts';
 import type { Storage } from './storage/storage.ts';
 import type { Commit, Table } from './table.ts';
 
-/** A table is one part: its commits in turn, and each commit's files from the oldest. */
+/** A table is one part. Its commits are read in order, and each commit's files oldest first. */
 const PART = 'table';
 /** How often the check for a new commit lists folders in full. */
 const THOROUGH_MILLIS = 30_000;
@@ -108,7 +108,7 @@ export class TableSource implements Source {
       return chunk!;
     } catch (error) {
       if (this.#latest?.table?.closesEpoch !== false) throw error;
-      // The rows before the trouble are committed first, and the next poll fails.
+      // The rows before the failure are committed first. The next poll then throws it.
       this.#failure = error;
       return this.#empty({ closesEpoch: true, oldestLeft: this.#latest.table.oldestLeft });
     }
@@ -207,7 +207,7 @@ export class TableSource implements Source {
     const known = this.#surveyed.files;
     const unknown = files.filter(({ name }) => !known.has(name));
     for (let from = 0; from < unknown.length; from += SURVEYED_AT_ONCE) {
-      // Epochs go on meanwhile, so that status answers and a stop is prompt.
+      // The reader goes on closing epochs during this wait, so that status stays current and a stop is prompt.
       if (from > 0) yield this.#empty({ oldestLeft: null });
       const found = await Promise.all(unknown.slice(from, from + SURVEYED_AT_ONCE).map((file) => survey(file, by)));
       for (const { file, ...ages } of found) known.set(file.name, ages);

@@ -17,7 +17,7 @@ export interface Table<Cursor extends Json = Json> {
 
 /** A snapshot, or the rows that one commit added. */
 export interface Commit<Cursor extends Json = Json> {
-  /** Gives these files again, however the table has grown since. */
+  /** A cursor that leads to these same files again, however the table has grown since. */
   cursor: Cursor;
   after: Cursor;
   /** In an order that is the same each time. */

@@ -86,7 +86,7 @@ export function addControlRoutes(server: HttpServer, link: Link): void {
       url: `/control-plane/${path}`,
       config: { role: 'admin' },
       schema: { ...QUERY_SCHEMAS.stop, summary, headers: Type.Object({ 'Query-Id': Text("The source's name") }) },
-      // The handler has the clearer words for a missing header.
+      // A missing header is left to the handler, whose message is clearer than the schema's.
       attachValidation: true,
       handler: (request) => control(link, request, action),
     });

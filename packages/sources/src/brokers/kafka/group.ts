@@ -184,7 +184,7 @@ export class KafkaGroup implements Group<number> {
     return { groupId: this.#groupId, groupGenerationId: this.#generation!, memberId: this.#memberId };
   }
 
-  /** False where it must join again. Throws at any other error. */
+  /** False where the member must join again. Throws at any other error. */
   #isWell({ errorCode: code }: Answer): boolean {
     if (code === 0) return true;
     if (![ILLEGAL_GENERATION, UNKNOWN_MEMBER, REBALANCING].includes(code)) throw new Error(describeCode(code));

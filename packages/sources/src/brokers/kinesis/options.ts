@@ -37,7 +37,7 @@ export const options = Strict({
 
 export type KinesisOptions = Static<typeof options>;
 
-/** A number is a time. */
+/** Where to start. A number stands for a time. */
 export function startOf(options: KinesisOptions): 'latest' | 'earliest' | number {
   const text = (options['kinesis.startingPosition'] ?? options.startingOffsets ?? 'latest').trim().toUpperCase();
   if (text === 'LATEST') return 'latest';

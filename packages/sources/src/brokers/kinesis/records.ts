@@ -8,7 +8,7 @@ const AGGREGATE_MAGIC = Buffer.from([0xf3, 0x89, 0x9a, 0xc2]);
 const MD5_BYTES = 16;
 const MAX_UNZIPPED_BYTES = 64 << 20;
 
-/** What only looks packed is a record as it stands, which the parser then counts as bad. */
+/** A record that looks packed and cannot be unpacked is passed on as it is, and the parser counts it as a failure. */
 export function unpackRecord(data: Uint8Array, key: string, into: Messages): void {
   for (const record of attempt(() => deaggregate(data, key)) ?? [{ data, key }]) {
     const unzipped = attempt(() => gunzip(record.data));

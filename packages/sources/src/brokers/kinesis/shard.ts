@@ -19,7 +19,7 @@ export type ShardPosition = {
 export interface ShardSettings {
   start: 'latest' | 'earliest' | number;
   idleMillis: number;
-  /** What arrives later does not count as being behind. */
+  /** Records that arrive after this time do not make the shard count as behind. */
   until: number;
   signal: AbortSignal;
 }

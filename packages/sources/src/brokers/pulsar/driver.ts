@@ -17,7 +17,7 @@ export interface Message {
 }
 
 export interface TopicReader {
-  /** About `maxBytes` of what has come. With nothing there, it waits for at most `millis`. */
+  /** About `maxBytes` of the messages that have arrived. If there are none, it waits for at most `millis`. */
   receive(maxBytes: number, millis: number): Promise<Message[]>;
   close(): void;
 }

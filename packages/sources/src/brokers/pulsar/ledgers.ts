@@ -37,7 +37,7 @@ export class Ledgers {
     return this.#sizes.reduce((sum, size) => sum + left(size), 0);
   }
 
-  /** The same place in the latest ledger that has it, so that it outlives the ledgers which are read. */
+  /** The same place, expressed in the newest ledger possible, so that it stays valid when ledgers that are read expire. */
   latestFor(place: Place): Place {
     const next = this.#sizes.find(({ ledger, entries }) => ledger > place.ledger && entries > 0) ?? this.#sizes.at(-1)!;
     const top = { ledger: next.ledger, entry: -1 };

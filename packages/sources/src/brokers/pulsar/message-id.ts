@@ -26,7 +26,7 @@ export function placeOf(id: Uint8Array): Place {
   return index < 0 || index + 1 === size ? { ledger, entry } : { ledger, entry, index };
 }
 
-/** The id after which all that follows `place` is to come. */
+/** The message id to open a reader at, so that it gets everything after `place`. */
 export function idBefore({ ledger, entry, index }: Place): Buffer {
   const writer = protobuf.Writer.create()
     .uint32(LEDGER << 3)

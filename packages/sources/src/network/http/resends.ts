@@ -18,7 +18,7 @@ export class Resends {
     if (this.#expected.length > KEPT.most) this.#expected.shift();
   }
 
-  /** The first sending's receipt, where these batches are the second. */
+  /** If these batches repeat a body that is remembered here, the receipt of that earlier body. */
   receiptFor(peer: string, batches: Batch[]): Receipt | undefined {
     while (this.#expected.length > 0 && this.#expected[0]!.until < performance.now()) this.#expected.shift();
     const size = sizeOf(batches);

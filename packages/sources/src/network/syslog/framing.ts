@@ -12,7 +12,7 @@ const [LF, SPACE, ZERO] = [10, 32, 48];
 const NOWHERE = 2 ** 30 - 1;
 const NONE: Messages = { bytes: Buffer.alloc(0), ends: [] };
 const MOST_DIGITS = 9;
-/** The start of a message that may yet turn out to be a count. */
+/** The first bytes of a message, while more input could still make them its length prefix. */
 const UNDECIDED = /^[1-9]\d{0,8} ?$/;
 /** A message over the limit keeps this much more, so that the decoder sees that it is cut. */
 const MARGIN = 8;
@@ -25,7 +25,7 @@ export class MessageSplitter {
   /** The tail is split again once it has this size or, unless its message is `#counted`, once a line end comes. */
   #enough = 0;
   #counted = false;
-  /** How much is left of a message that has been cut. Infinity is up to its line end. */
+  /** How many bytes of an over-long message are still to be dropped. Infinity means all up to its line end. */
   #dropping = 0;
   #room: Room;
 
@@ -73,7 +73,7 @@ export class MessageSplitter {
         end = Math.min(lf, nul);
       }
       const kept = Math.min(end, start + most);
-      // A line needs the byte after it, which becomes its LF. A count leaves room for one.
+      // Each message gets an LF after it. That replaces a line's own end, and a length prefix frees the room for one.
       const enough = counted ? kept : kept + 1;
       if (enough > length) {
         this.#counted = counted;

@@ -19,7 +19,7 @@ export interface Snapshot {
   summary?: Record<string, string>;
 }
 
-/** A metadata file. The first format may have only `schema` and `partition-spec`. */
+/** A metadata file. In version 1 of the format it may have only `schema` and `partition-spec`. */
 export interface Metadata {
   'format-version': number;
   'table-uuid'?: string;

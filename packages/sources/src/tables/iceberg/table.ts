@@ -17,7 +17,7 @@ function cursorAt(id: string, is: Cursor['is'], snapshot: Snapshot | undefined):
   return { id, is, snapshot: snapshot?.['snapshot-id'], sequence, time };
 }
 
-/** The first format has no sequence numbers. */
+/** Version 1 of Iceberg's format has no sequence numbers. */
 function isLater({ 'sequence-number': sequence = 0, 'timestamp-ms': time }: Snapshot, cursor: Cursor): boolean {
   return sequence === cursor.sequence ? time > cursor.time : sequence > cursor.sequence;
 }
@@ -57,7 +57,7 @@ export class IcebergTable implements Table<Cursor> {
       const from = this.#fromTime;
       const first = from === undefined ? history.at(-1) : history.find((one) => one['timestamp-ms'] >= from);
       if (first) return read(from === undefined ? 'all' : 'added', first);
-      // Every commit to a table that is still empty is read as such.
+      // A table that is still empty has no snapshot to start from, so all its later commits are read one by one.
       const empty = cursorAt(id, 'past', undefined);
       return from === undefined ? { cursor: empty, after: empty, files: [], behind: 0 } : undefined;
     }
@@ -88,7 +88,7 @@ export class IcebergTable implements Table<Cursor> {
     };
     if (is === 'added' && countOf(snapshot, 'deleted-data-files', 'added-delete-files') > 0) return skipped;
     const entries = await entriesOf(this.#storage, this.#root, metadata, snapshot, is === 'added');
-    // Rows go with a data file that is deleted or a delete file that is added. An append may drop spent delete files.
+    // Rows are removed by deleting a data file or adding a delete file. Dropping a delete file, as an append may, removes none.
     const rewrites = entries.some(({ status, content }) => (status === DELETED) === (content === DATA));
     if (is === 'added' && rewrites) return skipped;
     const live = entries.filter(({ status }) => status !== DELETED);

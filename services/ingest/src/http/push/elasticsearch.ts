@@ -50,7 +50,7 @@ export function addElasticsearchRoutes(server: HttpServer, { receive, checkReady
 
   const answer = (method: string[], path: string, body: object) =>
     server.route<PushRoute>({
-      // What Elasticsearch's clients ask before they send is no API of LogBuddy's.
+      // The handshake routes only imitate Elasticsearch, so they are left out of the API's reference.
       ...UNLISTED,
       method,
       url: `/ingest/:source${path}`,
