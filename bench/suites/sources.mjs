@@ -107,7 +107,7 @@ const WORKLOADS = {
   'otlp-protobuf': [1 / 4, otlp('x-protobuf')],
   'loki-json': [1 / 4, loki('json')],
   'loki-protobuf': [1 / 4, loki('x-protobuf')],
-  // A rule on a label cannot be decided from the raw text, so every line is parsed.
+  // The rule's level is in a label here, which the raw text does not show.
   'loki-level-label': [1 / 4, loki('x-protobuf', ['level'])],
   bulk: [1 / 4, bulk(false)],
   'bulk-ids': [1 / 4, bulk(true)],
