@@ -30,10 +30,6 @@ export function compileMatcher(checks: readonly Check[], fields: readonly string
 /** Tries the checks one by one: all of a few, and of many those that an index names. */
 function matchEach(checks: readonly Check[], fields: readonly string[]): Matcher {
   const all = checks.map((_, i) => i);
-  if (checks.length === 1) {
-    const only = compileCheck(checks[0]!, fields);
-    return (entry) => (only(entry) ? all : NONE);
-  }
   // Most checks of a large set are never candidates, so each is compiled when it first is one.
   const predicates = new Array<Predicate | undefined>(checks.length).fill(undefined);
   const index = checks.length > FEW ? new CheckIndex(checks, fields) : undefined;

@@ -1,8 +1,5 @@
 import type { Block } from '../framing/block.ts';
 
-/** To find the record that holds a distant match, the search first skips this many records at a time. */
-const STRIDE = 32;
-
 /** The indexes of the records in which a global regex matches. */
 export function recordsMatching({ text, starts, ends }: Block, regex: RegExp): number[] {
   const found: number[] = [];
@@ -10,7 +7,6 @@ export function recordsMatching({ text, starts, ends }: Block, regex: RegExp): n
     regex.lastIndex = starts[i]!;
     const at = regex.exec(text)?.index;
     if (at === undefined) break;
-    while (i + STRIDE < ends.length && ends[i + STRIDE]! < at) i += STRIDE;
     while (i < ends.length && ends[i]! < at) i++;
     if (i < ends.length) found.push(i);
   }
