@@ -12,22 +12,22 @@ const FRAMING = ['logEntryStartRegex', 'joinTraces', 'split', 'columns', 'delimi
 
 /** The format and the check that a person would start from. A type with keys stays, and TEXT stands in for a regex. */
 function plainOf(format) {
-  const types = [format.logType].flat().map((type) => (type === 'CUSTOM' ? 'TEXT' : type));
+  const types = [...new Set([format.logType].flat().map((type) => (type === 'CUSTOM' ? 'TEXT' : type)))];
   const plain = { logType: types, ...Object.fromEntries(FRAMING.map((key) => [key, format[key]])) };
   if (types.includes('TEXT')) return [plain, { minLevel: 'ERROR' }];
   const { defaultFields, levelRules: [rule] = [] } = format;
   return [{ ...plain, logType: types[0], defaultFields }, rule?.level === 'ERROR' ? rule.when : { minLevel: 'ERROR' }];
 }
 
-/** A log made of the preset's sample with the most entries, in which one entry in a hundred is a failure. */
-async function writeLog(lab, name, { samples }, size) {
+/** A log made of the preset's sample with the most entries, in which one entry in a hundred is a failure, with `label` before it. */
+async function writeLog(lab, name, { samples }, size, label = '') {
   const { lines, entries } = samples.reduce((a, b) => (b.entries.length > a.entries.length ? b : a));
   await lab.configure({ format: { preset: name } });
   const texts = jsonLines((await lab.run(['parse', lab.write('sample.log', lines)])).out).map((one) => one.plainText);
   const usual = texts.findLast(
     (text, i) => !entries[i].failure && entries[i].level !== 'ERROR' && !/error/i.test(text),
   );
-  const hundred = `${`${usual}\n`.repeat(99)}${texts.find((_, i) => entries[i].failure)}\n`;
+  const hundred = `${`${usual}\n`.repeat(99)}${label}${texts.find((_, i) => entries[i].failure)}\n`;
   const header = lines.match(/^#fields.*\n/im)?.[0] ?? '';
   return lab.write('input.log', header + hundred.repeat(Math.ceil(size / 100)));
 }
@@ -43,7 +43,12 @@ const rowOf = (name) => async (bench, lab) => {
   };
   const { cpu, run } = await replay({ preset: name }, preset.failure);
   if (jsonLines(run.out).length !== 1) throw new Error(`the failures were not all found: ${run.err}`);
-  const plain = await replay(...plainOf(preset.format));
+  let plain = await replay(...plainOf(preset.format));
+  if (plain.run.out === '' && [preset.format.logType].flat().includes('CUSTOM')) {
+    // TEXT sees no level in a status or a number. A level word gives it the same failures to read and judge.
+    await writeLog(lab, name, preset, size, 'ERROR ');
+    plain = await replay(...plainOf(preset.format));
+  }
   return [perMillion(cpu, size), perMillion(plain.cpu, size), atMost(1.5, cpu / plain.cpu)];
 };
 
