@@ -111,7 +111,7 @@ export class CompiledPlan {
     return { filter: withHidden(filter, format.syntax.hidden), parser };
   }
 
-  /** A trace that is an entry of its own is in no format of the source's. Its level is not in its text, so none is filtered. */
+  /** A trace that is an entry of its own is in no format of the source's. Its text does not show its level, so the filter passes every such trace. */
   #traceTools(level: string, labelled: string[] | undefined): Tools {
     const defaultFields = { ...this.format.defaultFields, level: 'level', message: 'message' };
     const settings = { ...this.format, defaultFields, labelled: labelled?.filter((field) => field !== 'level') };

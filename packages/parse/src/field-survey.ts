@@ -40,11 +40,11 @@ interface Compared extends Tested {
   canRead(text: string): boolean;
 }
 
-/** Of the entries that are parsed anyway, so many values a block are looked at. */
+/** The most values to look at in each block, among the entries that are parsed anyway. */
 const LOOKS_A_BLOCK = 2048;
 /** While a field is unseen, a source's first records are parsed for the survey: this many values of them in all. */
 const FIRST_LOOKS = 20_000;
-/** After those, it parses one record in so many. */
+/** After the first records, the survey parses one record in this many. */
 const RECORDS_A_SAMPLE = 4096;
 /** Listing an entry's keys is slow, so that is done for the first samples, and then for one in as many. */
 const NAMED_SAMPLES = 16;

@@ -7,7 +7,7 @@ import { FieldTable } from './table.ts';
 /** The name of a lookup or a pipeline, which its fields start with. */
 export const PREFIX = /^[A-Za-z][\w-]*$/;
 
-/** For a format with no other fault. */
+/** The faults of the derived fields. The format must have no other fault. */
 export function derivedFaults(settings: Settings): Fault[] {
   const { pipelines = {}, lookups = {} } = settings;
   const faults = Object.entries(pipelines).flatMap(([name, pipeline]) => {

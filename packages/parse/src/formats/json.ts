@@ -99,7 +99,7 @@ function scalarLike(seen: string): string {
   return `(?:"${runLike(wordLength(seen), IN_WORD)}${AFTER_WORD}|${NUMBER}|true|false)`;
 }
 
-/** Of a string that is one word; 0 for any other. */
+/** The length of a string that is one word; 0 for any other value. */
 const wordLength = (string: string) => (/[ !\\]/.test(string) ? 0 : string.length - 2);
 
 const TEXT: Spelling = { open: '"', character: CHARACTER, close: '"' };

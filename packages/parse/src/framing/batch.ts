@@ -20,7 +20,7 @@ export class Batch {
     this.#limit = limit;
   }
 
-  /** `raw` is the record in raw text, and `marks` say that it is no usual one. */
+  /** `raw` is the record in raw text, and `marks` give its parse error or its level, where framing decides those. */
   add(raw: string, wrapper?: Wrapper, marks?: Pick<Block, 'error' | 'level'>): void {
     const alone = marks !== undefined || raw.length > this.#limit;
     if (alone || this.#shared || !this.#takes(wrapper)) this.#seal();

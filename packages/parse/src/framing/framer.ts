@@ -39,7 +39,7 @@ export class Framer {
   #transcoder: Transcoder | undefined;
   #lines: LineSplitter;
   #stages: NamedStage[];
-  /** Those for a source whose records have given bounds, such as a broker's messages. */
+  /** The stages for a source whose records have given bounds, such as a broker's messages. */
   #messageStages: NamedStage[];
   /** The source's fields of the records that the stages hold. */
   #fields: SourceFields | undefined;

@@ -18,7 +18,7 @@ const LONE_CR = /\r(?=[^\n])/g;
 /** This many CRs before a part's first LF show that its lines end with a CR alone. */
 const TELLING_CRS = 8;
 
-/** Longer than any string, and still a small integer to V8. */
+/** A length beyond that of any string, which V8 still keeps as a small integer. */
 const NO_LIMIT = 2 ** 30 - 1;
 
 export type LineState = {
