@@ -333,3 +333,8 @@ test("rsyslog's summary of repeats gives their number, but not from within a mes
   const { entries } = decode(compiledPlanOf({ logType: 'SYSLOG' }, ['_repeats', 'plainText']), lines.join('\n'));
   expect(entries.map(({ values }) => values[0])).toEqual(['5', '5', undefined]);
 });
+
+test.each(['Event,,,Values', 'Event,Event,Event,Values'])('%s labels groups of columns, and is no header', (labels) => {
+  const rows = [labels, 'time,level,message,amount', `${TEN},ERROR,no card,12`];
+  expect(read({ logType: 'TABLE' }, rows)).toMatchObject([{ timestamp: TEN, level: 'ERROR' }]);
+});

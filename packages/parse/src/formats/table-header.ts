@@ -73,9 +73,12 @@ function headsRows(row: string, below: string[], settings: TableSettings): boole
 export function findHeader(rows: string[], settings: TableSettings, final: boolean): number | undefined {
   const last = rows.length - 1;
   const width = (row: string) => cellsOf(row, settings).length;
-  // A row of data may hold such names too, but it is no wider than the header above it.
   const widest = Math.max(0, ...rows.slice(0, last).map(width));
-  if (namesFields(rows[last]!, settings) && width(rows[last]!) > widest) return last;
+  // A row of data may hold known names too, but it has no more names than the header above it. A row that labels groups
+  // of columns has fewer, since it repeats each label or leaves cells empty.
+  const names = (row: string) => new Set(cellsOf(row, settings).filter(Boolean)).size;
+  const hasMostNames = rows.slice(0, last).every((row) => names(row) < names(rows[last]!));
+  if (hasMostNames && namesFields(rows[last]!, settings)) return last;
   if (!final && rows.length < HEADER_ROWS) return undefined;
 
   const message = keysOf('message', settings).map((key) => key.toLowerCase());
