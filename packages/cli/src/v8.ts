@@ -4,8 +4,12 @@ import { setFlagsFromString } from 'node:v8';
 /** The diagnostics channel on which the launcher hears that V8's flags are about to change. */
 export const BEFORE_FLAGS = 'logbuddy:before-v8-flags';
 
-/** Waking helper threads costs more than these short collections do. */
-const COMMON = ['--no-parallel-scavenge'];
+const COMMON = [
+  // Waking helper threads costs more than these short collections do.
+  '--no-parallel-scavenge',
+  // Matches wait for the watermark, so V8 would take them for long-lived, and make all later ones in the old generation.
+  '--no-allocation-site-pretenuring',
+];
 
 // Node 20 spends 10 ms on optimising any function that has run for a third of one. Later ones have a cheaper compiler
 // for those, and no such flag.
