@@ -213,3 +213,16 @@ test.each(CASES)('%s %s sends the same after crashes when groups are dropped', (
     { numRuns: cases(50) },
   );
 });
+
+test("a group's two late waits fire in the same order after a reload", () => {
+  const alert = { type: 'follow_up', requiredRules: ['a', 'b'], timeWindowMillis: 1 };
+  const rules = Object.fromEntries(['a', 'b'].map((tag) => [tag, { check: { field: 'tags', contains: [tag] } }]));
+  const rows = [0, 0, 0, 0, 0, -8, 0, -100, 2, -8, -14].map((millis, i) => ({
+    time: T0 + millis,
+    tags: 'a',
+    plainText: `line ${i}`,
+    cut: [3, 8, 10].includes(i),
+  }));
+  const sent = (events) => run(alert, rules, rows, T0 + 10_000, { batched: true, events });
+  expect(sent(['', '', '', 'reload'])).toEqual(sent([]));
+});

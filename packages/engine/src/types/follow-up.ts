@@ -92,8 +92,10 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
     },
     wake(id) {
       const deadline = deadlineOf(groups.states[id]!);
-      if (deadline < context.now) fire(id);
-      else groups.wake(id, deadline + 1);
+      if (deadline >= context.now) return groups.wake(id, deadline + 1);
+      // A restore may swap two timers of the same time, so a group's two waits fire in the order of `waitsOf`.
+      const key = groups.keys[id]!.slice(groups.states[id]!.isBeside ? 1 : 0);
+      for (const due of waitsOf(key)) if (deadlineOf(groups.states[due]!) < context.now) fire(due);
     },
     standing(key) {
       const wait = groups.states[groups.find(key) ?? -1];
