@@ -184,6 +184,15 @@ describe('a late entry', () => {
     expect(engine.stats().unjudged).toBe(1);
   });
 
+  test('from before the history keeps no other from being judged', () => {
+    const share = metric({ fn: 'ratio', of: 'end', gt: 0.5 });
+    const engine = new Engine(spec({ a: share }, rules), { historyCells: 1024, leastHistoryCells: 0 });
+    const rows = (message, ...seconds) => seconds.map((at) => [at, message]);
+    feed(engine, rows('beat', ...Array(3000).keys()));
+    const sent = [...feed(engine, rows('end', 5, ...Array(20).fill(2500))), ...engine.finish()];
+    expect([brief(sent), engine.stats().unjudged]).toEqual([['firing 2501', 'resolved 2511'], 1]);
+  });
+
   test('is under the cooldown of a late firing', () => {
     const alert = { requiredRules: ['beat'], cooldownMillis: 60_000 };
     expect(

@@ -11,6 +11,12 @@ const TRIAL_MILLIS = 10 * SECOND;
 export class LagTrial {
   /** By the monotonic clock. Infinity until the source has first been read to its end. */
   #endsAt = Infinity;
+  readonly #isShared: boolean;
+
+  /** With `isShared`, other readers have parts that this one cannot see. Those are taken to be prompt. */
+  constructor(isShared: boolean) {
+    this.#isShared = isShared;
+  }
 
   /** Holds back the report of a poll, which was at `wallTime` and `monotonic`. False once the trial is over. */
   hold(
@@ -22,11 +28,11 @@ export class LagTrial {
     const isAtEnd = report.caughtUpAt !== undefined;
     if (isAtEnd) this.#endsAt = Math.min(this.#endsAt, monotonic + TRIAL_MILLIS);
     if (monotonic >= this.#endsAt) return false;
-    let [oldest, newest] = [Infinity, -Infinity];
+    let [oldest, newest] = [Infinity, this.#isShared ? wallTime : -Infinity];
     for (const part of parts) {
       const time = part.progress.newest;
       newest = Math.max(newest, time);
-      if (!behind.has(part) && time > wallTime - MAX_DELAY) oldest = Math.min(oldest, time);
+      if (part.wasUnread && !behind.has(part) && time > wallTime - MAX_DELAY) oldest = Math.min(oldest, time);
     }
     const mayLag = oldest < Math.min(newest, wallTime) - TRIAL_MILLIS;
     if (!mayLag) return !isAtEnd;

@@ -35,6 +35,8 @@ export class Part {
   live = false;
   /** No position of it was committed when the reader opened, and it has not been read to its end yet. */
   isNew: boolean;
+  /** None of it had been read when the reader opened. */
+  readonly wasUnread: boolean;
   /** The mean size of an item in its latest chunk of text. */
   bytesPerItem = Infinity;
   /** What a table said of its latest chunk. */
@@ -67,6 +69,7 @@ export class Part {
   ) {
     this.name = this.label = name;
     this.isNew = saved === undefined;
+    this.wasUnread = saved?.decoder?.dated === undefined;
     this.progress = new PartProgress(timing.disorderMillis);
     this.#timing = timing;
     this.#heardAt = timing.clocks.monotonic();

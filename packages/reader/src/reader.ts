@@ -98,6 +98,7 @@ export class Reader {
       isTable: source.select !== undefined,
       entriesLead: job.idleMillis > 0,
       isFirstStart,
+      isShared: options.shared === true,
     });
     const mayReadAhead =
       source.isByteStream && !options.finite && !options.plain && job.schedule.intervalsMillis.length === 0;

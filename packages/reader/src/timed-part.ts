@@ -6,6 +6,7 @@ export interface TimedPart {
   readonly progress: PartProgress;
   readonly readUntil: number;
   readonly isNew: boolean;
+  readonly wasUnread: boolean;
   readonly live: boolean;
   label: string;
 }

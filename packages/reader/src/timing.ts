@@ -30,6 +30,8 @@ export interface TimingSettings {
   entriesLead: boolean;
   /** The source has never been read, so no sender's lag is known. */
   isFirstStart: boolean;
+  /** Other readers have other parts of the source. */
+  isShared: boolean;
 }
 
 /** The reader's side of event time: it watches the chunks and the clocks, and fills in each epoch's `TimeReport`. */
@@ -63,7 +65,8 @@ export class Timing {
     this.#wall = new WallClock(settings.clocks);
     this.#senders = new SenderClocks(settings.disorderMillis);
     this.#polledAt = this.#wall.now;
-    if (settings.isFirstStart && !settings.finite) this.#lagTrial = new LagTrial();
+    const { isFirstStart, isShared, finite } = settings;
+    if ((isFirstStart || isShared) && !finite) this.#lagTrial = new LagTrial(isShared);
     if (settings.isPushed) this.#caughtUpAt = this.#polledAt;
   }
 
@@ -108,6 +111,7 @@ export class Timing {
     if (items.length > 0) this.#unreported.add(part);
     const path = fields._file;
     part.label = path ?? fields._peer ?? (isPushed ? 'senders' : part.label);
+    if (path !== undefined && part.isNew) this.#copiedFiles.noteNew(part, path, this.#polledAt);
     if (finite || items.length === 0) return;
     const areCopied = path !== undefined && this.#copiedFiles.areCopied(part, path, items, this.#polledAt);
     const backlog = this.#backlogOffsets.get(part.name);
@@ -140,7 +144,8 @@ export class Timing {
     const hasMore = poll.lagUnit === 'commits' && poll.lag > 0;
     const isAtEnd = report.readUntil === undefined && !poll.error && !hasMore;
     const heldAt = poll.unfinished || this.#unfinished.size > 0 ? this.#heldAt(poll, parts) : Infinity;
-    report.caughtUpAt = isAtEnd && heldAt > -Infinity ? Math.min(this.#polledAt, heldAt) : undefined;
+    report.caughtUpAt = isAtEnd ? Math.min(this.#polledAt, heldAt) : undefined;
+    if (report.readUntil! > heldAt) report.readUntil = Math.max(heldAt, report.readUntil! - MAX_DELAY);
     this.#caughtUpAt = report.caughtUpAt ?? this.#caughtUpAt;
     if (!this.#lagTrial) return;
     const times = { wallTime: this.#polledAt, monotonic: this.clocks.monotonic() };
@@ -190,7 +195,8 @@ export class Timing {
     const before = this.#unfinished;
     this.#unfinished = new Map(
       unfinished.map((name) => {
-        const since = before.get(name) ?? this.#caughtUpAt ?? -Infinity;
+        // After a start it is not known when the transaction began, so it gets the longest wait.
+        const since = before.get(name) ?? this.#caughtUpAt ?? this.#polledAt - MAX_DELAY;
         return [name, Math.max(since, parts.get(name)?.progress.newest ?? -Infinity)];
       }),
     );

@@ -37,6 +37,8 @@ interface Run extends Span {
 
 /** A file that was written within this time of its creation is a copy, whose times say nothing of its senders. */
 const COPY_MILLIS = 10 * SECOND;
+/** A lone sender's last line is written within this time of its own. A wider limit would more often be met by a `touch`. */
+const WRITE_MILLIS = 10 * SECOND;
 /** A run with fewer entries, or a shorter one, may be strays. */
 const SENDER = { entries: 3, millis: 3 * SECOND };
 
@@ -77,14 +79,15 @@ export function assignOffsets(entries: readonly Timed[], backlog: BacklogOffsets
   backlog.previous = previous;
 }
 
-/** Whether a file's last write was that of its last line, by the program that logs. */
-function isWrittenLive({ endsDated, createdAt, writtenAt }: Tail): boolean {
-  return endsDated && writtenAt - createdAt > COPY_MILLIS;
+/** Whether a file's last write may have been that of its last line, by the program that logs. A copy grows much faster. */
+function isWrittenLive({ endsDated, createdAt, writtenAt }: Tail, { from, to }: Span): boolean {
+  const lifeMillis = writtenAt - createdAt;
+  return endsDated && lifeMillis > COPY_MILLIS && to - from < lifeMillis + MAX_DELAY;
 }
 
 function lagIn(tail: Tail, now: number): number {
-  const age = tail.writtenAt - (tail.times.at(-1) ?? Infinity);
-  return !tail.known && isWrittenLive(tail) && now - tail.writtenAt < HOUR && age <= MAX_DELAY ? Math.max(age, 0) : 0;
+  const [final] = tail.known || now - tail.writtenAt > HOUR ? [] : runsIn(tail);
+  return final && isWrittenLive(tail, final) && final.age <= MAX_DELAY ? Math.max(final.age, 0) : 0;
 }
 
 function sendersIn(tail: Tail, now: number): { offset: number; isProven: boolean }[] {
@@ -103,9 +106,10 @@ function sendersIn(tail: Tail, now: number): { offset: number; isProven: boolean
     if (!isCurrent || Math.abs(age) > FURTHEST_ZONE) return [];
     // For lines from after the file's last write, the disk's clock may be the wrong one, unless they are in the future.
     if (age < 0) return { offset: roundOffset(age), isProven: to > now + MAX_AHEAD };
-    // Old lines may also be a queue's that drained. A clock is taken to have fallen back only by the step of a zone.
-    const offset = isConcurrent(run) || (isAlone && !tail.known) ? roundOffset(age) : zoneNear(age, MAX_AHEAD);
-    return offset === undefined ? [] : { offset, isProven: isConcurrent(run) || isWrittenLive(tail) };
+    if (isConcurrent(run)) return { offset: roundOffset(age), isProven: true };
+    // The file may also have been touched, or a queue drained into it. Only the step of a time zone tells of a clock.
+    const offset = zoneNear(age, WRITE_MILLIS);
+    return offset === undefined ? [] : { offset, isProven: isWrittenLive(tail, run) };
   });
 }
 

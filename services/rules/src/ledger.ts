@@ -37,8 +37,6 @@ export class Ledger {
   #journalBytes = 0;
   #snapshotBytes = 0;
   #hasHadBackfill = false;
-  /** The watermark when the first backlog had been read and judged. What is found before it comes of later lines. */
-  #backlogJudgedAt: number | undefined;
 
   private constructor(engine: Engine, progress: Omit<Progress, 'time'> & Partial<Progress>) {
     const { maxOutOfOrderMillis } = engine.spec;
@@ -113,10 +111,10 @@ export class Ledger {
     const step = this.#watermark.advance(epoch, asleep);
     this.#hasHadBackfill ||= step.backfill !== undefined;
     if (step.gap || epoch.stepMillis) this.isDirty = true;
-    if (step.rewind) this.#backlogJudgedAt = undefined;
+    if (step.rewind) progress.backlogJudgedAt = undefined;
     this.judgeAt(epoch.entries, step);
     if (progress.time.backlog?.phase !== 'reading' && !this.engine.isBehind && !this.engine.isGatheringLate)
-      this.#backlogJudgedAt ??= step.watermark;
+      progress.backlogJudgedAt ??= step.watermark;
   }
 
   /** Judges entries whose step is worked out already, as a derived source's are. */
@@ -208,7 +206,7 @@ export class Ledger {
   #markBackfill(notifications: Notification[]): void {
     const { backlog, wallTime = Date.now(), watermark = -Infinity, skew } = this.progress.time;
     const { backlogs = [backlog] } = this.progress;
-    const judgedAt = this.#backlogJudgedAt ?? -Infinity;
+    const judgedAt = this.progress.backlogJudgedAt ?? -Infinity;
     const windows = new Map(this.engine.spec.alerts.map((alert) => [alert.alertName, alert.timeWindowMillis ?? 0]));
     for (const notification of notifications) {
       const { type, timestamp, alertName } = notification;

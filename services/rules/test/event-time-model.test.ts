@@ -138,6 +138,18 @@ test.each([
   expect(total).toBeGreaterThan(100);
 });
 
+/** A small step forward is a gap. That puts off the waits and the resolves that it falls in, so two firings may be one. */
+function despiteGap(all) {
+  return all.flatMap((one) => {
+    const same = all.filter(({ alertName }) => alertName === one.alertName);
+    const undated = { ...one, timestamp: '' };
+    if (one.alertName === 'hung') return [];
+    if (['few', 'silent'].includes(one.alertName)) return undated;
+    if (!['metric', 'formula'].includes(one.type) || one === same[0]) return one;
+    return one === same.at(-1) ? undated : [];
+  });
+}
+
 test('a step of the wall clock changes no alert of the senders whose clocks go on', async () => {
   const step = oneOf(HOUR, -HOUR, 2 * MINUTE, -2 * MINUTE, 30 * SECOND, -30 * SECOND);
   await fc.assert(
@@ -157,14 +169,7 @@ test('a step of the wall clock changes no alert of the senders whose clocks go o
         await world.runUntil(world.now + 3 * SECOND);
         if (restarts) await world.stop(SECOND);
         await world.runUntil(START + SECONDS * SECOND + 6 * MINUTE);
-        // A small step forward is a gap, which puts off the waits that it falls in.
-        const isPutOff = ({ alertName }) => Math.abs(millis) < HOUR && ['few', 'silent'].includes(alertName);
-        const compared = (all) =>
-          brief(
-            all
-              .filter((one) => one.alertName !== 'hung' || Math.abs(millis) >= HOUR)
-              .map((one) => (isPutOff(one) ? { ...one, timestamp: '' } : one)),
-          );
+        const compared = (all) => brief(Math.abs(millis) < HOUR ? despiteGap(all) : all);
         expect(compared(world.sent)).toEqual(compared(world.replay(START + HOUR)));
       },
     ),

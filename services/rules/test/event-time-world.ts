@@ -43,6 +43,13 @@ export class World {
   #isSorted = true;
   #all = [];
 
+  /** Makes an empty file now, or changes nothing of a file but the time of its last write. */
+  touch(file) {
+    this.#deliver();
+    this.#files.set(file, this.#files.get(file) ?? []);
+    this.#fileTimes.set(file, { createdAt: this.now, ...this.#fileTimes.get(file), writtenAt: this.now });
+  }
+
   async runUntil(end) {
     const { signal } = new AbortController();
     while (this.now < end) {

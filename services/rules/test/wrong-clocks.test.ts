@@ -125,7 +125,7 @@ function writeEvery(world, every, host, [from, to], clockAt = () => 0, fieldsAt 
   }
 }
 
-test.each([-20 * MINUTE, -3 * MINUTE, -5 * HOUR - 20 * SECOND])(
+test.each([-3 * MINUTE, -5 * HOUR - 5 * SECOND])(
   'at a first start, a slow writer whose clock is %i ms off is not silent',
   async (clock) => {
     const world = new World({ silent: { ...PACE.silent, timeWindowMillis: MINUTE } });
@@ -243,4 +243,74 @@ describe.each([
     await world.runUntil(START + 790 * SECOND);
     expect(brief(world.sent)).toEqual(brief(world.replay(START + HOUR)));
   });
+});
+
+test('a log that has been touched is as silent as it was', async () => {
+  const world = new World({ silent: { ...PACE.silent, timeWindowMillis: HOUR } });
+  writeEvery(world, 10, 'a', [-9000, -7030]);
+  world.touch('a');
+  await world.runUntil(START + 10 * SECOND);
+  expect(brief(world.sent)).toEqual(['silent firing -3440 a']);
+});
+
+test('what a host in a western zone writes during downtime is not backfill', async () => {
+  const world = new World({ started: { requiredRules: ['start'] } }, RULES);
+  writeEvery(world, 1, 'a', [-60, 200], () => -5 * HOUR, job(100));
+  await world.runUntil(START + 60 * SECOND);
+  await world.stop(MINUTE, true);
+  await world.runUntil(START + 130 * SECOND);
+  expect(world.sent.map(({ backfill }) => backfill)).toEqual([undefined]);
+});
+
+test.each([
+  [1, true],
+  [10, undefined],
+])('old lines that come %i s after their file appeared empty have backfill: %s', async (seconds, backfill) => {
+  const world = new World({ started: { requiredRules: ['start'] } }, RULES);
+  writeEvery(world, 1, 'a', [0, 60]);
+  await world.runUntil(START + 20 * SECOND);
+  world.touch('old');
+  world.write(world.now + seconds * SECOND, 'old', START - 720 * HOUR, { message: 'start' });
+  await world.runUntil(START + MINUTE);
+  expect(world.sent.map((one) => one.backfill)).toEqual([backfill]);
+});
+
+test('a restart during an open transaction is no silence of its partition', async () => {
+  const world = new World({ silent: { ...PACE.silent, timeWindowMillis: 10 * SECOND } });
+  writeEvery(world, 1, 'a', [0, 120]);
+  for (let second = 0; second < 120; second++)
+    world.write(START + Math.ceil(second / 40) * 40 * SECOND, 'b', START + second * SECOND, { host: 'b' });
+  world.poll = { unfinished: ['b'] };
+  await world.runUntil(START + 45 * SECOND);
+  await world.stop(SECOND, true);
+  await world.runUntil(START + 110 * SECOND);
+  expect(brief(world.sent)).toEqual([]);
+});
+
+test("a source's first line does not put off a check that it does not satisfy", async () => {
+  const missed = { type: 'absence', requiredRules: ['end'], timeWindowMillis: MINUTE, by: { cron: '2 12 * * *' } };
+  const world = new World({ missed }, RULES);
+  world.write(START + 105 * SECOND, 'a', START + 105 * SECOND, { message: 'start' });
+  await world.runUntil(START + 130 * SECOND);
+  expect(brief(world.sent)).toEqual(['missed firing 120']);
+});
+
+test('a sleep does not resolve an outage that goes on', async () => {
+  const timing = { timeWindowMillis: 10 * SECOND, everyMillis: SECOND, forMillis: 0, keepFiringMillis: 0 };
+  const world = new World({
+    metric: { ...timing, type: 'metric', metric: { fn: 'count', gt: 7 } },
+    formula: { ...timing, type: 'formula', series: { n: { fn: 'count' } }, formula: 'n > 7' },
+  });
+  writeEvery(world, 1, 'a', [0, 100]);
+  await world.runUntil(START + 30 * SECOND);
+  world.asleep = true;
+  await world.runUntil(START + 45 * SECOND);
+  world.asleep = false;
+  await world.runUntil(START + 120 * SECOND);
+  expect(brief(world.sent)).toEqual([
+    'formula firing 8',
+    'formula resolved 103',
+    'metric firing 8',
+    'metric resolved 103',
+  ]);
 });

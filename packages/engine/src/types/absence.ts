@@ -31,6 +31,8 @@ interface Silence extends AlertState {
   skippedAt?: number;
   /** Whether `expect` listed it, which a reload may change. */
   expected?: boolean;
+  /** When its wait began, where that was before the source's first entry. */
+  watchedSince?: number;
   /** When a reload added it to `expect`. Its wait begins no earlier. */
   addedAt?: number;
 }
@@ -103,7 +105,8 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
     return schedule(wallTime) + skew;
   }
 
-  const startOf = ({ last, addedAt = -Infinity }: Silence) => Math.max(context.start, last ? -Infinity : addedAt);
+  const startOf = ({ last, addedAt = -Infinity, watchedSince = Infinity }: Silence) =>
+    Math.max(Math.min(context.start, watchedSince), last ? -Infinity : addedAt);
   const lifeOf = ({ last, aliveAt = -Infinity }: Silence) => Math.max(last?.time ?? -Infinity, aliveAt);
   const deadlineOf = (state: Silence) => deadlineAfter(lifeOf(state), startOf(state), state);
 
@@ -239,7 +242,10 @@ function run(alert: AlertSpec<Own>, context: Context<Silence>): Detector<Silence
       return { text: `${text}; it fires at ${iso(deadline - context.skew)}`, progress };
     },
     on: {
-      begin: () => begin(),
+      begin(isSilent) {
+        begin();
+        if (isSilent) for (const id of groups.ids()) groups.states[id]!.watchedSince = context.start;
+      },
       asleep: (match) => void noteLife(match),
       gap: wakeAll,
       clockStep: reschedule,

@@ -21,13 +21,15 @@ export interface Evaluation {
   readings: Map<string, Reading>;
   /** The formula may hold only because matches were not seen, so no firing may begin. */
   isInDoubt: boolean;
+  /** Gaps hide part of its window, so no firing may end. */
+  isHidden: boolean;
   /** No evaluation before this time gives anything else, unless a match is added. */
   changesAt: number;
   /** About how many cells' worth of work it took. */
   cost: number;
 }
 
-/** A formula that can hold for lack of matches starts no firing while gaps hide more of its window than this. */
+/** A window counts as hidden where gaps cover more of it than this. */
 const MOST_HIDDEN = 0.1;
 
 /** Evaluates an alert's formula at one time, on its live series or on past ones. */
@@ -56,8 +58,11 @@ export class FormulaEvaluator {
   /** `series` has one for each name, and `time` never goes back for them. See `evaluate` for `onAmbiguous`. */
   at(time: number, series: ReadonlyMap<string, Series>, onAmbiguous?: () => void): Evaluation {
     const all = new Map(Array.from(series, ([name, one]) => [name, one.evaluate(time)]));
-    const doubtEnd = this.#doubtEnd(time);
-    let [changesAt, cost] = [doubtEnd ?? Infinity, 0];
+    const { start, gaps } = this.#context;
+    const reach = this.#reach;
+    const isEarly = this.#needsWholeWindows && time < start + reach;
+    const isHidden = reach > 0 && gaps.coverage(time - reach, time) < 1 - MOST_HIDDEN;
+    let [changesAt, cost] = [isHidden ? gaps.endAround(time) + 1 : isEarly ? start + reach : Infinity, 0];
     for (const one of all.values()) [changesAt, cost] = [Math.min(changesAt, one.changesAt), cost + one.cost];
     const readings = new Map<string, Reading>();
     const main = series.get(this.shown[0]!);
@@ -65,17 +70,7 @@ export class FormulaEvaluator {
       const key = keyOf(point.labels, this.#alert.groupBy);
       if (!readings.has(key)) readings.set(key, readingOf(point, main, time));
     }
-    return { readings, isInDoubt: doubtEnd !== undefined, changesAt, cost };
-  }
-
-  /** Where too little of the window before `time` was seen: when to look again. */
-  #doubtEnd(time: number): number | undefined {
-    if (!this.#needsWholeWindows) return undefined;
-    const { start, gaps } = this.#context;
-    const reach = this.#reach;
-    if (time < start + reach) return start + reach;
-    const isHidden = reach > 0 && gaps.coverage(time - reach, time) < 1 - MOST_HIDDEN;
-    return isHidden ? Math.max(time, gaps.endAround(time)) + 1 : undefined;
+    return { readings, isInDoubt: isEarly || (isHidden && this.#needsWholeWindows), isHidden, changesAt, cost };
   }
 }
 

@@ -84,7 +84,9 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
   function tick(): void {
     const { now } = context;
     late.expire(now);
-    const { readings, isInDoubt, changesAt } = evaluator.at(now, byName, () => context.count('skippedChecks'));
+    const { readings, isInDoubt, isHidden, changesAt } = evaluator.at(now, byName, () =>
+      context.count('skippedChecks'),
+    );
     for (const [key, reading] of readings) {
       const isQuiet = (groups.states[groups.find(key) ?? -1]?.status ?? 'quiet') === 'quiet';
       if (isInDoubt && isQuiet) readings.delete(key);
@@ -93,7 +95,8 @@ function run(alert: AlertSpec<Own>, context: Context<Result>): Detector<Result> 
     let due = changesAt;
     for (const id of groups.ids()) {
       const state = groups.states[id]!;
-      const at = changeAt(alert, state, readings.has(groups.keys[id]!), now);
+      const staysFiring = isHidden && state.holds && state.status === 'firing';
+      const at = changeAt(alert, state, staysFiring || readings.has(groups.keys[id]!), now);
       if (!state.holds && state.status === 'quiet') groups.close(id);
       else if (state.holds && state.status === 'firing') continue;
       else if (at <= now) groups.wake(id, now);

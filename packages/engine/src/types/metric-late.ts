@@ -15,7 +15,9 @@ interface Revision {
   /** The oldest late match that has not been evaluated, and the newest of all. */
   from: number;
   to: number;
+  /** How many have not been counted as unjudged, and how many of those are from before the alert's history. */
   matches: number;
+  forgotten: number;
   /** How often it has been evaluated since its last match. */
   idlePasses: number;
   offset: number;
@@ -38,6 +40,8 @@ export class LateWindows {
   readonly #context: Context<LiveState>;
   readonly #matches: History;
   readonly #baseline: Baseline | undefined;
+  /** How far back an evaluation looks. */
+  readonly #reach: number;
 
   /** `openGroup` gives the id of a group, which it opens with a state if need be. */
   constructor(
@@ -52,6 +56,7 @@ export class LateWindows {
     this.#matches = matches;
     this.firings = new PastFirings(context, openGroup);
     this.#baseline = baseline;
+    this.#reach = (alert.metric.fn === 'spike' ? 2 : 1) * (alert.timeWindowMillis ?? alert.everyMillis);
   }
 
   /** Notes a late match, which is in the history already. `isShown`: its line helps to explain a firing. */
@@ -59,12 +64,13 @@ export class LateWindows {
     const { time, offset } = match;
     let revision = this.revisions.get(match.key);
     if (!revision) {
-      revision = { from: time, to: time, matches: 0, idlePasses: 0, offset, backfill: true, samples: [] };
+      revision = { from: time, to: time, matches: 0, forgotten: 0, idlePasses: 0, offset, backfill: true, samples: [] };
       this.revisions.set(detach(match.key), revision);
     }
     revision.from = Math.min(revision.from, time);
     revision.to = Math.max(revision.to, time);
     revision.matches++;
+    if (time - this.#reach <= this.#matches.forgottenUntil) revision.forgotten++;
     revision.idlePasses = 0;
     revision.backfill &&= match.backfill === true;
     if (isShown) revision.samples = withSample(revision.samples, this.#context.keep(match));
@@ -109,16 +115,20 @@ export class LateWindows {
     const { start } = this.#context;
     const hash = hashOf(key);
     const roundUp = (time: number) => Math.ceil(time / every) * every;
-    const reach = alert.metric.fn === 'spike' ? 2 * window : window;
+    const reach = this.#reach;
     const first = roundUp(revision.from + 1);
     // The evaluations before the first that changes tell for how long the condition had held by then.
     let from = first - roundUp(forMillis + keepFiringMillis) - every;
     if (reach > window || isLow(alert)) from = Math.max(from, roundUp(Math.min(start, revision.from) + reach));
-    if (this.#lacksHistory(hash, from - reach, revision)) return undefined;
+    if (this.#lacksHistory(hash, from - reach, revision)) {
+      this.#giveUp(revision, revision.forgotten);
+      // Late matches are judged alone only where the forgotten ones could not have made the value less extreme.
+      if (!isMonotone(alert)) from = roundUp(this.#matches.forgottenUntil + reach + 1);
+    }
 
     const cells = this.#matches.read(hash, from - reach, end);
     const baseline = this.#baseline;
-    if (baseline?.hasForgotten(first)) this.#giveUp(revision);
+    if (baseline?.hasForgotten(first)) this.#giveUp(revision, revision.matches);
     const past = baseline && {
       at: (time: number) => baseline.at(key, time),
       changeAfter: (time: number) => baseline.changeAfter(key, time),
@@ -132,23 +142,17 @@ export class LateWindows {
     return openSince;
   }
 
-  /**
-   * Where the other matches of that time are forgotten, counts the late ones as unjudged. True where those others could
-   * have made the value less extreme, so that the late ones must not be judged alone.
-   */
-  #lacksHistory(hash: number, from: number, revision: Revision): boolean {
-    const { forgottenUntil } = this.#matches;
-    if (from > forgottenUntil) return false;
+  /** Whether a group's other matches, from this time on, may have been forgotten. */
+  #lacksHistory(hash: number, from: number, { to }: Revision): boolean {
     // A group that has only late matches is likely to have had no others then either.
-    if (this.#matches.read(hash, revision.to + 1, Infinity).length === 0) return false;
-    this.#giveUp(revision);
-    return !isMonotone(this.#alert);
+    return from <= this.#matches.forgottenUntil && this.#matches.read(hash, to + 1, Infinity).length > 0;
   }
 
-  /** Counts a group's late matches as unjudged. */
-  #giveUp(revision: Revision): void {
-    if (!revision.backfill) this.#context.count('unjudged', revision.matches);
-    revision.matches = 0;
+  /** Counts so many of a group's late matches as unjudged. */
+  #giveUp(revision: Revision, matches: number): void {
+    if (!revision.backfill) this.#context.count('unjudged', matches);
+    revision.matches -= matches;
+    revision.forgotten = 0;
   }
 
   #finding(

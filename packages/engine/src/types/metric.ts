@@ -282,6 +282,8 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
       Object.assign(series, { holds: false, since: undefined });
       return doubtUntil;
     }
+    if (!holds && series.holds && series.status !== 'quiet' && mayBeHidden(value, now))
+      return context.gaps.endAround(now) + every;
     const due = changeAt(alert, series, holds, now);
     if (now < due) return due;
     if (holds && series.status === 'quiet') late.reviseBeforeFiring(groups.keys[id]!);
@@ -300,6 +302,13 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     const seenBefore = isSpike ? gaps.coverage(now - 2 * window, now - window) : 1;
     const isSure = Math.min(seen, seenBefore) >= 0.5 && passes((value * seenBefore) / seen);
     return isSure ? now : gaps.endAround(now) + every;
+  }
+
+  /** Whether a value may have stopped passing only because a gap hides matches. */
+  function mayBeHidden(value: number | undefined, now: number): boolean {
+    const seen = firesOnFew ? 1 : context.gaps.coverage(now - window, now);
+    if (seen === 1) return false;
+    return seen < 0.5 || value === undefined || (growsWithMatches(alert) && passes(value / seen));
   }
 
   function wakeAll(): void {

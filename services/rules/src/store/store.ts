@@ -16,6 +16,8 @@ export interface Progress {
   time: WatermarkState;
   /** The last time that records expired before they were read. */
   lost?: { reason: string; at: number };
+  /** The watermark when the first backlog had been read and judged. What is found before it comes of later lines. */
+  backlogJudgedAt?: number;
   /** For a source that has exported to a derived source. */
   exported?: OutletState;
   /** For a derived source: how far it has taken its inputs, and their backlogs, which stand in for its own. */
