@@ -11,9 +11,15 @@ const COMMON = [
   '--no-allocation-site-pretenuring',
 ];
 
-// Node 20 spends 10 ms on optimising any function that has run for a third of one. Later ones have a cheaper compiler
-// for those, and no such flag.
-if (process.versions.v8.startsWith('11.3.')) COMMON.push('--interrupt-budget=500000');
+// Later versions of Node have neither of these flags.
+if (process.versions.v8.startsWith('11.3.')) {
+  COMMON.push(
+    // Node 20 has no cheap optimising compiler, and would spend 10 ms on any function that has run for a third of one.
+    '--interrupt-budget=500000',
+    // When the process turns calm, V8 would mark the whole heap two or three times to give memory back. Once frees nearly all.
+    '--memory-reducer-single-gc',
+  );
+}
 
 const FLAGS = {
   service: [

@@ -74,7 +74,7 @@ export async function watchHealth(service: Watched, log: Logger): Promise<() => 
 
   const stops = [
     repeatedly('raise health alerts', LOOK_MILLIS, log, look),
-    repeatedly('send the heartbeat', 1000, log, beat),
+    repeatedly('send the heartbeat', () => (service.config.app.heartbeatUrl ? 1000 : LOOK_MILLIS), log, beat),
   ];
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 }
