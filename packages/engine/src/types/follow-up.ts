@@ -1,4 +1,5 @@
 import { formatDuration, iso, Strict } from '@logbuddy/base';
+import { MAX_DELAY } from '@logbuddy/time';
 import { hashOf } from '../functions/hash.ts';
 import type { Match } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
@@ -58,6 +59,13 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
     for (const id of waitsOf(key)) if (time >= groups.states[id]!.time) end(id);
   }
 
+  /** The matches' own times decide, unless a start was so late that its sender may be in another zone than this match. */
+  function isOverBy(match: Match, wait: Wait): boolean {
+    const { time, since = time } = wait;
+    const isOtherClock = since - time > MAX_DELAY && match.time >= since;
+    return match.time > context.gaps.endOfWait(isOtherClock ? since : time, window);
+  }
+
   function waitsOf(key: string): number[] {
     const [own, late] = [groups.find(key), mayHaveLateWaits ? groups.find(lateKeyOf(key)) : undefined];
     return late === undefined ? (own === undefined ? [] : [own]) : own === undefined ? [late] : [late, own];
@@ -81,12 +89,7 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
 
   return {
     match(match) {
-      // Among late matches, their own times say that a wait is over.
-      for (const id of waitsOf(match.key)) {
-        const { time, since = time } = groups.states[id]!;
-        const isOver = match.time < since ? match.time > time + window : match.time > deadlineOf(groups.states[id]!);
-        if (isOver) fire(id);
-      }
+      for (const id of waitsOf(match.key)) if (isOverBy(match, groups.states[id]!)) fire(id);
       if (match.rules.includes(0) && !(match.time < context.missedUntil && match.time >= context.now)) open(match);
       if (match.rules.includes(1)) close(match);
     },

@@ -100,8 +100,9 @@ export class LateEvaluations {
     if (!revision) return false;
     const { now } = this.#context;
     if (until !== undefined) {
-      const haveAllCome = (isQuiet && until >= Math.min(now, revision.until)) || revision.newest >= now - NEAR_MILLIS;
-      if (!haveAllCome && ++revision.waits < MOST_WAITS) return false;
+      const hasStopped = isQuiet || revision.newest >= now - NEAR_MILLIS;
+      const haveAllCome = hasStopped && until >= Math.min(now, revision.until);
+      if (!haveAllCome && (isQuiet || ++revision.waits < MOST_WAITS)) return false;
       this.#revise(revision);
     }
     this.#revision = undefined;
