@@ -16,7 +16,7 @@ test('a metric over many groups counts the same in one epoch, in small ones, and
     [60, { user: 0 }],
   ];
   const expected = [
-    'firing 9 9',
+    'firing 6 9',
     'firing 11 7',
     'firing 12 24999',
     'resolved 21 7',

@@ -128,7 +128,7 @@ export class Watermark {
     const hasNoTime = state.newest === undefined && state.watermark === undefined;
     const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || hasNoTime);
     const hold = holdOf(state.lags, Math.min(newest, wallTime), wallTime);
-    const present = isIdle ? caughtUpAt - idleMillis : -Infinity;
+    const present = isIdle ? (hasNoTime ? wallTime : caughtUpAt) - idleMillis : -Infinity;
     // By default an idle source goes by `caughtUpAt` alone, since a part with an open transaction holds that back.
     const base = isIdle && idleMillis === 0 ? present : Math.max(read, present);
     const target = Math.max(base - hold - disorder, read - Math.max(MAX_DELAY, disorder));

@@ -104,8 +104,12 @@ export class LateWindows {
   /** A group is about to fire. If its late matches are still gathering, they may show that the firing began earlier. */
   reviseBeforeFiring(key: string): void {
     const revision = this.revisions.get(key);
-    const end = this.#context.now - this.#alert.everyMillis;
-    if (revision && end > revision.from) this.#revise(key, revision, end, false);
+    const { groups, now } = this.#context;
+    const end = now - this.#alert.everyMillis;
+    if (!revision || end <= revision.from) return;
+    this.#revise(key, revision, end, false);
+    // The live windows hold the firing, so they may also resolve it.
+    groups.states[groups.find(key)!]!.isLate = undefined;
   }
 
   /** Evaluates up to `end`. Returns the start of an episode that must be evaluated again: see `PastFirings.report`. */

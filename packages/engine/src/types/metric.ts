@@ -335,7 +335,9 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
         wakeAll();
       },
       lateUntil: judgeLate,
-      revise: wakeAll,
+      revise() {
+        if (context.start < Infinity) wakeAll();
+      },
       retire(id) {
         if (groups.states[id]) retire(context, id, (summary) => finding(id, summary));
         counts.close(id);

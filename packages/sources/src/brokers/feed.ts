@@ -66,9 +66,9 @@ export class Feed<Position extends Json> {
     return this.#pieces[0]?.lag ?? this.#lag;
   }
 
-  /** The partition has messages that the broker does not hand out yet. */
+  /** The partition has messages that the broker does not hand out yet, or may have, as no fetch is answered yet. */
   get unfinished(): boolean {
-    return this.#heldSince !== undefined && !this.#fetchedAll;
+    return (this.#heldSince !== undefined || this.#answeredFrom === -Infinity) && !this.#fetchedAll;
   }
 
   /** `take` has something. */
