@@ -2,10 +2,10 @@ import type { Job } from '@logbuddy/protocol';
 import { encodeEntries, type ReadEpoch } from '@logbuddy/protocol';
 import { type Coverage, lineSparer } from './spare-lines.ts';
 
-/** Fewer entries than this wait for more, since each message has a cost of its own. */
+/** Until an epoch closes, entries are packed only once there are this many, since each batch has a fixed cost. */
 const LEAST = 1000;
 
-/** Turns an epoch's entries into columns as it fills, so that they die young and are never copied by the collector. */
+/** Turns an epoch's entries into columns as it fills, so that the garbage collector frees them without copying them. */
 export class Packer {
   #maxEntries: number;
   #spareLines: ReturnType<typeof lineSparer>;

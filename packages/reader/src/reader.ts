@@ -34,7 +34,7 @@ export interface ReaderOptions extends Sizes {
  * judge, commit and send. After a lull, a record is read at once.
  */
 const [GATHER_MILLIS, BUSY_MILLIS] = [70, 1000];
-/** A quiet source is polled this often, beside when it rings the bell. */
+/** A quiet source is polled this often, and whenever it rings the bell. */
 const QUIET_POLL_MILLIS = 960;
 /** How long an epoch stays open when none of its entries is urgent. `#openMillis` says which applies when. */
 const OPEN_MILLIS = { short: 240, usual: 960, long: 1920, idle: 4800 };
@@ -131,8 +131,8 @@ export class Reader {
   }
 
   /**
-   * Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. Up to the `receiver`'s
-   * headroom, entries are in no hurry.
+   * Waits for the next epoch. Undefined once a finite source has ended, or `signal` is aborted. The `receiver`'s headroom
+   * is the number of entries that cannot fire an alert, and so need not close the epoch.
    */
   async next(signal: AbortSignal, receiver = NO_HEADROOM): Promise<ReadEpoch | undefined> {
     const epoch = emptyEpoch(0);

@@ -19,7 +19,7 @@ export function nextTick(millis: number): Promise<void> {
   return sleep;
 }
 
-/** The time until the next multiple of `millis`. A timer may fire a little early, so one that is all but here is passed over. */
+/** The time until the next multiple of `millis`. A timer may fire early, so a multiple that is very near is skipped. */
 export function untilTick(millis: number, now = performance.now()): number {
   const left = millis - (now % millis);
   return Math.ceil(left < millis / 10 ? left + millis : left);

@@ -38,7 +38,7 @@ export class BlockScan implements TimeContext {
     this.now = now;
   }
 
-  /** Many records will be parsed, so they may as well share the block's text, where that needs no decoding. */
+  /** Call it when many records will be parsed. If the block is ASCII, their texts are then slices of its text, and not copies. */
   expectMany(): void {
     this.#slices = isAscii(this.#block.bytes);
   }

@@ -23,7 +23,7 @@ export class FastPath implements TimeContext {
     this.#wants = wants;
   }
 
-  /** Takes `candidates`, or else all records, between two places. Returns the place of the first that is not usual. */
+  /** Parses the `candidates`, or else all records, from index `from` up to `to`. Returns the index of the first that is not usual. */
   take(candidates: number[] | undefined, from: number, to: number, items: Item[], recordsBefore: number): number {
     const scan = this.#scan;
     const fastPath = this.#parser.fastPath!;
