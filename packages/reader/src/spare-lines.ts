@@ -23,7 +23,6 @@ class CountSketch {
   #turn = 0;
   #endsAt = -Infinity;
   #entriesLeft = 0;
-  #touched = 0;
 
   constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, fresh: boolean) {
     this.#slots = groupBy.map((field) => fields.indexOf(field));
@@ -36,14 +35,10 @@ class CountSketch {
 
   /** Counts the entries, and sets `wanted` for each whose group may be near the threshold. */
   add(entries: Entry[], wanted: Uint8Array): void {
-    const cells = new Array<number>(entries.length);
-    for (let i = 0; i < entries.length; i++) cells[i] = this.#cellOf(entries[i]!);
     const counts = this.#counts;
-    // In a loop with no branch, the cache misses overlap. The next loop finds the cells at hand.
-    for (let i = 0; i < entries.length; i++) this.#touched |= counts[cells[i]!]!;
     for (let i = 0; i < entries.length; i++) {
       if (--this.#entriesLeft < 0 && entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
-      const at = cells[i]! + this.#turn;
+      const at = this.#cellOf(entries[i]!) + this.#turn;
       const repeats = this.#repeats < 0 ? undefined : entries[i]!.values[this.#repeats];
       const count = Math.min(counts[at]! + (repeats === undefined ? 1 : Number(repeats)), MOST);
       counts[at] = count;
