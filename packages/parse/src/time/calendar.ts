@@ -2,17 +2,15 @@ export const MINUTE = 60_000;
 export const HOUR = 3_600_000;
 export const DAY = 86_400_000;
 
-const DAYS_BEFORE = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+/** The calendar repeats every 400 years. */
+const FOUR_CENTURIES = 146_097 * DAY;
 
-/** Milliseconds from 1970 to the start of a day; NaN for a day that does not exist. Much quicker than `Date.UTC`. */
+/** Milliseconds from 1970 to the start of a day; NaN for a day that does not exist. */
 export function startOfDay(year: number, month: number, day: number): number {
   if (!(year >= 1 && month >= 1 && month <= 12 && day >= 1)) return Number.NaN;
-  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 1 : 0;
-  const before = DAYS_BEFORE[month - 1]! + (month > 2 ? leap : 0);
-  if (before + day > DAYS_BEFORE[month]! + (month > 1 ? leap : 0)) return Number.NaN;
-  const past = year - 1;
-  const leapDays = (past >> 2) - ((past / 100) | 0) + ((past / 400) | 0) - 477;
-  return ((year - 1970) * 365 + leapDays + before + day - 1) * DAY;
+  // `Date.UTC` reads a year below 100 as 19xx, and takes 31 April for 1 May.
+  const start = Date.UTC(year + 400, month - 1, day);
+  return day <= 28 || start < Date.UTC(year + 400, month, 1) ? start - FOUR_CENTURIES : Number.NaN;
 }
 
 /** Milliseconds since midnight; NaN for a time that does not exist. A leap second runs into the next minute. */

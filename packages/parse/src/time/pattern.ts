@@ -22,9 +22,6 @@ export function patternReader(pattern: string, zone: Zone): (text: string, conte
   let offset = Number.NaN;
   let zoneName: string | undefined;
   let lastText: string | undefined;
-  /** A cache of times that have a year and an offset. Its index is the last digit of the seconds, at `secondAt` in the text. */
-  const recent = Array.from({ length: 16 }, () => ({ text: '', time: Number.NaN }));
-  let secondAt = 0;
 
   /** Where the steps from `first` to `last` end in the text, or -1. */
   function run(text: string, start: number, first: number, last: number): number {
@@ -50,7 +47,6 @@ export function patternReader(pattern: string, zone: Zone): (text: string, conte
           if (part !== Part.Fraction || at - from < 3) number = number * 10 + digit;
         }
         if (at - from < least) return -1;
-        if (part === Part.Second) secondAt = at - 1;
         if (part === Part.Fraction) parts[Part.Millis] = number * (at - from > 2 ? 1 : at - from > 1 ? 10 : 100);
         else if (part === Part.Nanos) parts[Part.Millis] = number / 1e6;
         else parts[part] = part === Part.Year && most === 2 ? number + (number < 69 ? 2000 : 1900) : number;
@@ -103,9 +99,7 @@ export function patternReader(pattern: string, zone: Zone): (text: string, conte
   }
 
   return (text, context) => {
-    // A busy log gives the same second many times in a row, or among its neighbours.
-    const known = recent[secondAt < text.length ? text.charCodeAt(secondAt) & 15 : 0]!;
-    if (known.text === text) return known.time;
+    // A busy log gives the same second many times in a row.
     if (text !== lastText) {
       for (let i = 0; i < Part.Nanos; i++) parts[i] = ABSENT;
       offset = Number.NaN;
@@ -120,14 +114,7 @@ export function patternReader(pattern: string, zone: Zone): (text: string, conte
     if (hour === 24 && pattern.includes('k')) hour = 0;
     const minute = Math.max(parts[Part.Minute]!, 0);
     const time = timeOfDay(hour, minute, Math.max(parts[Part.Second]!, 0), Math.max(parts[Part.Millis]!, 0));
-    if (parts[Part.Year] !== ABSENT) {
-      const epoch = toEpoch(dayIn(parts[Part.Year]!) + time, context);
-      if (!Number.isNaN(offset)) {
-        known.text = text;
-        known.time = epoch;
-      }
-      return epoch;
-    }
+    if (parts[Part.Year] !== ABSENT) return toEpoch(dayIn(parts[Part.Year]!) + time, context);
 
     // The latest year, or day, that does not put the time in the future. No offset is as large as a day.
     const dated = parts[Part.Day] !== ABSENT || parts[Part.DayOfYear] !== ABSENT;
