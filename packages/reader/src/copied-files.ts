@@ -34,6 +34,7 @@ export class CopiedFiles {
       return true;
     }
     // A live log in a western zone may also appear with lines in it. Only how fast it goes on tells it from a copy.
+    // A line that is older than any zone explains is no live log's, so its speed counts from the file's very first line.
     const since = (time < now - FURTHEST_ZONE ? first?.from : first?.to) ?? time;
     if (time < now - BACKFILL_AGE && time - since > COPY_SPEED * (now - foundAt)) return true;
     this.#copies.delete(part);

@@ -34,7 +34,7 @@ export class Merge {
   readonly #readAhead: ReadAhead | undefined;
   readonly #timing: Timing;
   readonly #finite: boolean;
-  /** With no bound of its own, an epoch ends with a chunk, once it has read half a chunk's worth. */
+  /** In bytes. If `epoch` is Infinity, an epoch closes at the first end of a chunk after it has read half of `chunk`. */
   readonly #most: { chunk: number; epoch: number };
   #heap = new Heap<Part>((a, b) => this.#comesBefore(a, b));
   /** When it last had no part to read, by the monotonic clock. */
@@ -122,7 +122,7 @@ export class Merge {
     for (const part of this.behind) this.#heap.push(part);
   }
 
-  /** The part whose head the next part's items may not pass. */
+  /** The part whose turn comes after `part`'s. Undefined if it is an old backlog, for which recent lines do not wait. */
   #nextAfter(part: Part): Part | undefined {
     const other = this.#heap.peek();
     return other && part.headTime >= this.#recentFrom && other.hasHead && other.headTime < this.#recentFrom

@@ -51,12 +51,13 @@ export class Part {
   readonly #decoderFrom: (state?: DecoderState) => PartDecoder;
   #decoder: PartDecoder;
   /** Its position before the current chunk, and after it. Null means that the part is gone. */
-  #before: PartPosition | null;
-  #after: PartPosition | null = null;
+  #positionBefore: PartPosition | null;
+  #positionAfter: PartPosition | null = null;
   #chunk: Decoded | undefined;
-  /** The place of the next item in the chunk, and how many records after `#before` have gone into epochs. */
+  /** The index of the chunk's next item, which is called its head. */
   #next = 0;
-  #done: number;
+  /** How many records after `#positionBefore` have gone into epochs. */
+  #recordsDone: number;
   #inMessage: true | undefined;
   /** Present while the current chunk's messages have positions of their own. */
   #cursor: MessageCursor | undefined;
@@ -75,8 +76,8 @@ export class Part {
     this.#heardAt = timing.clocks.monotonic();
     this.#decoderFrom = decoderFrom;
     this.#decoder = decoderFrom(saved?.decoder);
-    this.#before = saved ?? null;
-    this.#done = saved?.skip ?? 0;
+    this.#positionBefore = saved ?? null;
+    this.#recordsDone = saved?.skip ?? 0;
     this.#inMessage = saved?.inMessage;
   }
 
@@ -100,10 +101,10 @@ export class Part {
   }
 
   get position(): PartPosition | null {
-    const before = this.#before;
-    if (before && this.#cursor && this.#done > 0) return this.#positionAtMessage(before, this.#cursor);
-    if (!before || (this.#done === 0 && !before.skip)) return before;
-    return { ...before, skip: this.#done || undefined, inMessage: this.#inMessage };
+    const before = this.#positionBefore;
+    if (before && this.#cursor && this.#recordsDone > 0) return this.#positionAtMessage(before, this.#cursor);
+    if (!before || (this.#recordsDone === 0 && !before.skip)) return before;
+    return { ...before, skip: this.#recordsDone || undefined, inMessage: this.#inMessage };
   }
 
   /** When what the decoder holds is due to go out, by the monotonic clock; undefined where it holds nothing. */
@@ -120,19 +121,19 @@ export class Part {
       this.refusal = error;
     }
     if (!this.refusal || given.position !== undefined) return;
-    this.#before = null;
+    this.#positionBefore = null;
     this.refusal = undefined;
   }
 
   /** Lets out what the decoder holds, such as a last line with no line end. */
   flush(epoch: ReadEpoch): void {
-    const { at, fields = {} } = this.#before!;
+    const { at, fields = {} } = this.#positionBefore!;
     this.load({ bytes: Buffer.alloc(0), position: at, fields, last: true }, epoch);
   }
 
   /**
-   * Moves the head into the epoch, and the items after it that come before `other`'s. Stops past `room` bytes, and returns
-   * how many they weigh. With endless room they are not weighed.
+   * Moves items into the epoch, at least one, until the next is newer than `other`'s head or their values pass `room`
+   * bytes. Returns their size in bytes, or 0 if `room` is Infinity.
    */
   release(epoch: ReadEpoch, other: Part | undefined, room: number): number {
     const { items } = this.#chunk!;
@@ -162,18 +163,18 @@ export class Part {
     const { ordinal } = items[next - 1]!;
     timing.batch.newest = newest;
     timing.batch.disorder = disorder;
-    epoch.counts.read += ordinal - this.#done;
-    this.#done = ordinal;
+    epoch.counts.read += ordinal - this.#recordsDone;
+    this.#recordsDone = ordinal;
     this.#next = next;
     if (next === items.length) this.#finishChunk(epoch);
     return bytes;
   }
 
   #positionAtMessage(before: PartPosition, cursor: MessageCursor): PartPosition {
-    const { at, state, skip } = cursor.advanceTo(this.#done);
+    const { at, state, skip } = cursor.advanceTo(this.#recordsDone);
     // The cursor reads no times. A next record that has none takes the time of the last item that went out.
     const last = this.#chunk!.items[this.#next - 1];
-    const readAt = this.#after?.decoder?.dated?.[1];
+    const readAt = this.#positionAfter?.decoder?.dated?.[1];
     const dated: DecoderState['dated'] = last && readAt !== undefined ? [last.time, readAt] : state?.dated;
     return {
       ...before,
@@ -198,21 +199,21 @@ export class Part {
     if (given.lost) {
       epoch.lost = given.lost;
       // The records to skip are among those that are gone.
-      this.#done = 0;
+      this.#recordsDone = 0;
     }
-    if (this.#inMessage && (records?.positions?.[0] ?? position) !== this.#before!.at) this.#done = 0;
-    if (records || this.#done === 0) this.#inMessage = undefined;
-    if (records?.positions) this.#cursor = new MessageCursor(given, this.#before?.decoder, this.#decoderFrom);
+    if (this.#inMessage && (records?.positions?.[0] ?? position) !== this.#positionBefore!.at) this.#recordsDone = 0;
+    if (records || this.#recordsDone === 0) this.#inMessage = undefined;
+    if (records?.positions) this.#cursor = new MessageCursor(given, this.#positionBefore?.decoder, this.#decoderFrom);
     if (bytes.length > 0) this.#heardAt = this.#timing.clocks.monotonic();
     const flush = last === true || position === undefined;
     const info = { fields, now, live: this.live, flush, records, columns, entries, sifted: table?.sifted };
     const chunk = this.#decoder.decode(bytes, info);
     if (!table && chunk.items.length > 0) this.bytesPerItem = Math.max(64, bytes.length / chunk.items.length);
-    if (this.#done > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#done);
+    if (this.#recordsDone > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#recordsDone);
     if (this.originSlot >= 0) this.#noteOrigins(chunk.items, given, bytes.length);
     this.#timing.observe(this, given, chunk.items, epoch);
     const holding = this.#decoder.flushAfter(0) !== undefined;
-    this.#after =
+    this.#positionAfter =
       position === undefined
         ? null
         : {
@@ -231,7 +232,7 @@ export class Part {
     let prefix: string | undefined;
     for (const { wanted, values, ordinal } of items) {
       if (!wanted) continue;
-      const at = position ?? this.#before?.at;
+      const at = position ?? this.#positionBefore?.at;
       prefix ??= originPrefix({ part: this.name, file: fields._file ?? null, end: chunkEnd(at), length });
       values[this.originSlot] = prefix + ordinal;
     }
@@ -247,8 +248,8 @@ export class Part {
       epoch.examples.skippedCommits = this.table.skipped;
     }
     // After a restart, the records to skip may be spread over several chunks.
-    this.#done = Math.max(0, this.#done - records);
-    this.#before = this.#after;
+    this.#recordsDone = Math.max(0, this.#recordsDone - records);
+    this.#positionBefore = this.#positionAfter;
     this.#chunk = this.#cursor = undefined;
   }
 }

@@ -7,13 +7,14 @@ const LF = 10;
 const MOST_BYTES = { part: 128 << 10, all: 4 << 20 };
 const LONGEST_BACKOFF = 64;
 
-/** What has been read of one part. `lines` joins its chunks of whole lines, and `other` is a chunk that came after those. */
+/** What has been read of one part. Chunks of whole lines are joined in `buffer`. */
 interface Held {
   /** The lines are its first `length` bytes. */
   buffer: Buffer;
   length: number;
   /** The last of the joined chunks. */
   lines: Chunk | undefined;
+  /** A later chunk that cannot be joined to them, such as one that ends in half a line. */
   other: Chunk | undefined;
 }
 

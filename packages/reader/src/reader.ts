@@ -38,8 +38,10 @@ const [GATHER_MILLIS, BUSY_MILLIS] = [70, 1000];
 const QUIET_POLL_MILLIS = 960;
 /** How long an epoch stays open when none of its entries is urgent. `#openMillis` says which applies when. */
 const OPEN_MILLIS = { short: 240, usual: 960, long: 1920, idle: 4800 };
-/** Alerts that wait for the watermark get short epochs for this long after a record, and usual ones for this long. */
-const [LATELY_MILLIS, LONG_QUIET_MILLIS] = [4000, 15_000];
+/** Where an alert waits for the watermark, epochs are `short` for this long after a record. */
+const LATELY_MILLIS = 4000;
+/** Such a source's empty epochs are then `usual` until it has been quiet for this long, and `long` after that. */
+const LONG_QUIET_MILLIS = 15_000;
 /** After this many epochs in a row with records, a source is a steady stream, and no one record is being waited for. */
 const STEADY_EPOCHS = 5;
 const NO_HEADROOM = { headroom: 0 };
@@ -58,9 +60,11 @@ export class Reader {
   readonly #readAhead: ReadAhead | undefined;
   #packer: Packer | undefined;
   readonly #parts = new Map<string, Part>();
-  /** The parts whose decoders hold an unfinished record, those that cannot be decoded, and those that the open epoch moved. */
+  /** The parts whose decoders hold an unfinished record. */
   readonly #withPartialRecord = new Set<Part>();
+  /** The parts that cannot be decoded. */
   readonly #refused = new Set<Part>();
+  /** The parts whose positions the open epoch has changed. */
   readonly #moved = new Set<Part>();
   /** The first epoch goes out even if it is empty: it fixes a first start's positions, and shows that all works. */
   #isFirst = true;
@@ -70,7 +74,7 @@ export class Reader {
   #polledAt = -Infinity;
   #heardAt = -Infinity;
   #closedAt = -Infinity;
-  /** The start of the last poll whose lines were not left undecoded. */
+  /** The start of the last poll that decoded its lines, and did not leave them in `#readAhead`. */
   #decodedAt = -Infinity;
   /** Some of the latest records had no time of their own. */
   #hasUndated = false;
@@ -107,7 +111,7 @@ export class Reader {
     this.#merge = new Merge(source, this.#readAhead, this.#timing, options);
   }
 
-  /** `committed` is the sum of earlier epochs' positions; undefined where there has been no epoch. */
+  /** `committed` has each part's latest committed position. It is undefined at the source's first start. */
   static async open(
     source: Source,
     job: Job,
@@ -173,7 +177,7 @@ export class Reader {
     let millis = untilTick(this.#wantsFrequentEpochs(now) ? QUIET_POLL_MILLIS / 4 : QUIET_POLL_MILLIS, now);
     for (const part of this.#withPartialRecord)
       millis = Math.min(millis, part.flushAt(this.#source.partialLineMillis)! - now);
-    // Records that senders bring gather for a moment, as each epoch of theirs costs a commit.
+    // Pushed records are left to gather for a moment, since each epoch with such records is committed at once.
     const gather = this.#heardAt + (gatherMillis ?? GATHER_MILLIS) - now;
     const wait = () => this.#options.bell.wait(Math.max(1, millis - Math.max(0, gather)), signal);
     return gather > 0 ? pause(gather, signal).then(wait) : wait();
@@ -194,7 +198,10 @@ export class Reader {
     return this.#hasPeriodEnded(this.#openMillis(hasMoved), this.#closedAt);
   }
 
-  /** All readers of a process close their epochs at the same multiples of time, so that those travel in one message. */
+  /**
+   * Whether a multiple of `millis` has passed between `since` and the latest poll. All readers of a process close their
+   * epochs at such multiples, so that the epochs travel in one message.
+   */
   #hasPeriodEnded(millis: number, since: number): boolean {
     const slack = GATHER_MILLIS / 2;
     return Math.floor((this.#polledAt + slack) / millis) > Math.floor((since + slack) / millis);

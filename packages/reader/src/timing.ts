@@ -164,7 +164,7 @@ export class Timing {
     let believed = isTable ? newest : -Infinity;
     for (const part of this.#unreported) {
       const { progress } = part;
-      // A part's last entry may be an outlier. It counts once the part is at its end, unless it is from the future.
+      // A jump ahead that no later entry has confirmed counts once the part is at its end, unless it is to the future.
       const isBelieved = !behind.has(part) && (finite || progress.newest <= report.wallTime + MAX_AHEAD);
       believed = Math.max(believed, isBelieved ? progress.newest : progress.confirmed);
       if (!behind.has(part)) this.#unreported.delete(part);

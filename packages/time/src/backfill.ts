@@ -40,7 +40,7 @@ export function isBackfill(
 ): boolean {
   if (!backlog || time >= Math.min(backlog.startedAt, now - BACKFILL_AGE)) return false;
   if (backlog.phase === 'reading') return true;
-  // Silence after the last old line is the present state of things.
+  // An `absence` after the last old line is still true now. Once new lines have come, a `count` is taken to be theirs.
   if (type === 'absence' || (type === 'count' && backlog.phase === 'over')) return false;
   return time <= backlog.newest + windowMillis;
 }

@@ -37,7 +37,10 @@ interface Run extends Span {
 
 /** A file that was written within this time of its creation is a copy, whose times say nothing of its senders. */
 const COPY_MILLIS = 10 * SECOND;
-/** A lone sender's last line is written within this time of its own. A wider limit would more often be met by a `touch`. */
+/**
+ * A file's last write is at most this long after its last line's time, once the zone is allowed for. With a wider limit,
+ * a file that was touched would more often pass for one in a wrong zone.
+ */
 const WRITE_MILLIS = 10 * SECOND;
 /** A run with fewer entries, or a shorter one, may be strays. */
 const SENDER = { entries: 3, millis: 3 * SECOND };
@@ -85,11 +88,13 @@ function isWrittenLive({ endsDated, createdAt, writtenAt }: Tail, { from, to }: 
   return endsDated && lifeMillis > COPY_MILLIS && to - from < lifeMillis + MAX_DELAY;
 }
 
+/** How old the file's last line was when it was written; 0 where that does not show a lag. */
 function lagIn(tail: Tail, now: number): number {
   const [final] = tail.known || now - tail.writtenAt > HOUR ? [] : runsIn(tail);
   return final && isWrittenLive(tail, final) && final.age <= MAX_DELAY ? Math.max(final.age, 0) : 0;
 }
 
+/** The offset of each sender that a file's end shows. One that is not `isProven` is used only if another proves it. */
 function sendersIn(tail: Tail, now: number): { offset: number; isProven: boolean }[] {
   const runs = runsIn(tail);
   const [final, before] = runs;
@@ -107,13 +112,13 @@ function sendersIn(tail: Tail, now: number): { offset: number; isProven: boolean
     // For lines from after the file's last write, the disk's clock may be the wrong one, unless they are in the future.
     if (age < 0) return { offset: roundOffset(age), isProven: to > now + MAX_AHEAD };
     if (isConcurrent(run)) return { offset: roundOffset(age), isProven: true };
-    // The file may also have been touched, or a queue drained into it. Only the step of a time zone tells of a clock.
+    // The file may also have been touched, or a queue drained into it. So only an age that equals a zone's offset counts.
     const offset = zoneNear(age, WRITE_MILLIS);
     return offset === undefined ? [] : { offset, isProven: isWrittenLive(tail, run) };
   });
 }
 
-/** The one that was written to last comes first. */
+/** A tail's runs, ordered by the place of their last entries: the run that ends the file comes first. */
 function runsIn({ times, writtenAt }: Tail): Run[] {
   const runs = (times.length === 0 ? [] : runsOf(times)).map((span) => {
     const places = times.flatMap((time, place) => (time >= span.from && time <= span.to ? place : []));

@@ -1,4 +1,4 @@
-// The one owner of event time. It does no I/O and, apart from `WallClock`, reads no clock.
+// The rules of event time, which packages/reader/src/timing.ts feeds. This package does no I/O and, apart from `WallClock`, reads no clock.
 //
 //   in the reader:        entries → SenderClocks (lags, wrong zones) and PartProgress (outliers) → a TimeReport
 //   before the engine:    TimeReport → Watermark → a Step, against which the engine judges the entries

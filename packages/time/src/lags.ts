@@ -28,13 +28,13 @@ const MOST_PARTS = 20;
 /** A writer that pauses for longer is not waited for. */
 const LONGEST_PAUSE = HOUR + MAX_DELAY;
 
-/** A few entries from far in the past, as opposed to a sender that is a little behind or a burst that was held back. */
+/** Whether a lag is that of a few entries from far in the past, and not of a slow sender or a burst that was held back. */
 export function isStray({ millis, spanMillis }: Lag): boolean {
   return millis - spanMillis > MAX_DELAY && spanMillis < MINUTE;
 }
 
 /** How far the watermark stays behind for the slowest sender: at most `MAX_DELAY` if there are prompt senders too. */
-export function holdOf({ parts, promptAt = -Infinity, step }: LagsState, now: number, wallTime: number): number {
+export function lagToWaitFor({ parts, promptAt = -Infinity, step }: LagsState, now: number, wallTime: number): number {
   let longest = step && wallTime < step.until ? step.millis : 0;
   for (const { handling, millis } of parts) if (handling === 'wait' && millis > longest) longest = millis;
   return now - promptAt < FORGET_MILLIS ? Math.min(longest, MAX_DELAY) : longest;
@@ -43,7 +43,7 @@ export function holdOf({ parts, promptAt = -Infinity, step }: LagsState, now: nu
 /** Records an epoch's lags and offsets, and expires old ones. Only for epochs with entries: none expires during silence. */
 export function learnLags(state: LagsState, { lags = [], offsets = [] }: Partial<TimeReport>, now: number): void {
   if (lags.length > 0) state.laggedAt = now;
-  // The end of a long burst may come in an epoch of its own.
+  // An epoch with no lag right after a lagging one may be the end of the same burst, so it shows no prompt sender.
   else if (now - (state.laggedAt ?? -Infinity) > 5 * SECOND) state.promptAt = now;
   if (state.parts.length + lags.length + offsets.length === 0) return;
 

@@ -16,7 +16,10 @@ export class PartProgress {
   /** The entries since a jump that is not confirmed yet. `#jumpFrom` is Infinity where there is none. */
   #jumpFrom = Infinity;
   #jumpTo = -Infinity;
-  /** The times of the jumps after which entries returned to the old time. If they span long, they are a second sender's. */
+  /**
+   * The times of the jumps after which entries returned to the old time. Once these span `CONFIRM_MILLIS`, they are taken
+   * to be a second sender's, and not outliers.
+   */
   #contradicted: Span | undefined;
   readonly #leastJump: number;
 

@@ -50,7 +50,7 @@ export class SenderClocks {
   /** By a part's label, such as its path, which a rotation does not change. Empty while every clock is right. */
   readonly #parts = new Map<string, PartClocks>();
   /** Each offset that any part has had, with its newest time: a new part is likely to have the same senders. */
-  readonly #known = new Map<number, number>();
+  readonly #knownOffsets = new Map<number, number>();
 
   constructor(disorderMillis: number) {
     this.#disorder = disorderMillis;
@@ -63,26 +63,27 @@ export class SenderClocks {
   }
 
   restore(part: string, clocks: SenderClock[]): void {
-    for (const [offset, newest] of clocks) this.#note(this.#partOf(part), offset, newest);
+    for (const [offset, newest] of clocks) this.#advanceClock(this.#partOf(part), offset, newest);
   }
 
   /** A new part starts with the clocks of the others, as a file does after a rotation. */
   inherit(part: string): void {
-    if (!this.#parts.has(part) && [...this.#known.keys()].some(Boolean)) this.restore(part, [...this.#known]);
+    if (!this.#parts.has(part) && [...this.#knownOffsets.keys()].some(Boolean))
+      this.restore(part, [...this.#knownOffsets]);
   }
 
   /** The wall clock has stepped to `now`. Each sender's clock has either stepped with it, or is now off by that much. */
   step(millis: number, now: number): void {
     // A sender whose clock has not stepped needs an offset that is larger by the step.
-    for (const [offset] of [[0], ...this.#known]) {
-      if (Math.abs(offset! + millis) > MAX_AHEAD) this.#known.set(offset! + millis, now - millis - offset!);
+    for (const [offset] of [[0], ...this.#knownOffsets]) {
+      if (Math.abs(offset! + millis) > MAX_AHEAD) this.#knownOffsets.set(offset! + millis, now - millis - offset!);
     }
     if (Math.abs(millis) <= MAX_DELAY) return;
     // Which senders have stepped is not known yet, so each clock becomes two.
     for (const part of this.#parts.values()) {
       for (const [offset, newest] of part.clocks.splice(0)) {
-        this.#note(part, offset, newest + millis);
-        this.#note(part, Math.abs(offset + millis) > MAX_AHEAD ? offset + millis : 0, newest);
+        this.#advanceClock(part, offset, newest + millis);
+        this.#advanceClock(part, Math.abs(offset + millis) > MAX_AHEAD ? offset + millis : 0, newest);
       }
     }
   }
@@ -133,13 +134,14 @@ export class SenderClocks {
     const age = now - run.to;
     const isFresh = since !== undefined && now - since <= FRESH_MILLIS;
     const fits = (offset: number) => age - offset >= -MAX_AHEAD && age - offset <= MAX_DELAY;
-    // In turn: a right clock, a clock that this part has, one that another part has, and a new clock that is ahead.
-    let offset = isFresh && fits(0) ? 0 : this.#continued(part, run, now);
-    if (offset === undefined && isFresh) offset = [...this.#known.keys()].find(fits);
+    // The first of these that fits the run is taken: a right clock, a clock that this part has, one that another part has,
+    // and a new clock that is ahead.
+    let offset = isFresh && fits(0) ? 0 : this.#continuedOffset(part, run, now);
+    if (offset === undefined && isFresh) offset = [...this.#knownOffsets.keys()].find(fits);
     if (offset === undefined && since !== undefined && age < -MAX_AHEAD) offset = roundOffset(age);
     // Last, a new clock that is behind. That may be a known one which has fallen back, as when its machine was paused.
     if (isFresh && arrival.mayBeSteady && (offset === undefined || !fits(offset)))
-      offset = this.#confirm(part, { ...run, offset }, arrival, report) ?? offset;
+      offset = this.#steadyOffset(part, { ...run, offset }, arrival, report) ?? offset;
 
     if (offset) {
       this.#noteOffset(part, nameOf(part, run, arrival), offset, run.to, report);
@@ -150,7 +152,7 @@ export class SenderClocks {
   }
 
   /** The offset of the part's clock that this run carries on from, if any. */
-  #continued(part: string, { from, to }: Span, now: number): number | undefined {
+  #continuedOffset(part: string, { from, to }: Span, now: number): number | undefined {
     let best: SenderClock | undefined;
     for (const clock of this.#parts.get(part)?.clocks ?? NO_CLOCKS) {
       const [offset, newest] = clock;
@@ -164,7 +166,12 @@ export class SenderClocks {
    * Tells a clock that is behind from a queue that drains: the clock's entries keep the same age as they come, while the
    * queue's get younger. Returns the offset once the age has stayed the same for `STEADY_MILLIS`.
    */
-  #confirm(part: string, run: Span & { offset?: number }, arrival: Arrival, report: TimeReport): number | undefined {
+  #steadyOffset(
+    part: string,
+    run: Span & { offset?: number },
+    arrival: Arrival,
+    report: TimeReport,
+  ): number | undefined {
     const age = arrival.now - run.to;
     const { suspects } = this.#partOf(part);
     const suspect = suspects.find((one) => {
@@ -190,14 +197,14 @@ export class SenderClocks {
 
   /** Advances one of a part's clocks to `newest`, and reports its offset under the sender's `name`. */
   #noteOffset(part: string, name: string, offset: number, newest: number, report: TimeReport): void {
-    this.#note(this.#partOf(part), offset, newest);
+    this.#advanceClock(this.#partOf(part), offset, newest);
     if (offset === 0 || report.offsets?.some((one) => one.part === name && one.millis === offset)) return;
     report.offsets ??= [];
     report.offsets.push({ part: name, millis: offset });
   }
 
   #notePrompt(part: string, run: Span, arrival: Arrival, report: TimeReport): void {
-    if (this.#known.size > 0) this.#note(this.#partOf(part), 0, run.to);
+    if (this.#knownOffsets.size > 0) this.#advanceClock(this.#partOf(part), 0, run.to);
     this.#noteLag(part, run, arrival, report);
   }
 
@@ -209,12 +216,12 @@ export class SenderClocks {
     report.lags.push({ part: nameOf(part, run, arrival), millis, spanMillis: run.to - run.from });
   }
 
-  #note({ clocks }: PartClocks, offset: number, newest: number): void {
+  #advanceClock({ clocks }: PartClocks, offset: number, newest: number): void {
     const clock = clocks.find((one) => one[0] === offset);
     if (clock) clock[1] = Math.max(clock[1], newest);
     else if (clocks.push([offset, newest]) > MOST.clocks) clocks.shift();
-    this.#known.set(offset, Math.max(newest, this.#known.get(offset) ?? newest));
-    if (this.#known.size > MOST.clocks) this.#known.delete(this.#known.keys().next().value!);
+    this.#knownOffsets.set(offset, Math.max(newest, this.#knownOffsets.get(offset) ?? newest));
+    if (this.#knownOffsets.size > MOST.clocks) this.#knownOffsets.delete(this.#knownOffsets.keys().next().value!);
   }
 
   #partOf(part: string): PartClocks {

@@ -8,7 +8,7 @@ import type { Span } from './spans.ts';
 export interface Step {
   /** No entry older than this is expected any more, so all that is due up to it is judged. Absent: it has not moved. */
   watermark?: number;
-  /** The watermark before this batch, where the engine was not given the steps that moved it there. */
+  /** The watermark before this batch. Set only where earlier steps gave the engine nothing to do, and were skipped. */
   previous?: number;
   /** These are the source's first entries. The watermark so far came from the wall clock alone, and starts afresh. */
   rewind?: boolean;
@@ -23,7 +23,7 @@ export interface Step {
   completeUntil?: number;
   /** Set while a sender lags behind the watermark, which cannot go back. That sender's entries have come up to this time. */
   lateUntil?: number;
-  /** Set about once a second. The engine counts these while it waits for the end of a run of late matches. */
+  /** Set about once a second, to time the end of a run of late matches. An alert type's `tick` event is unrelated. */
   tick?: boolean;
   /** Late matches join the open windows at once, and past windows are not judged again. */
   lateAtOnce?: boolean;

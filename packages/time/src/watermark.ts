@@ -1,6 +1,6 @@
 import { advanceBacklog, BACKFILL_AGE, type Backlog } from './backfill.ts';
 import type { Gap } from './gaps.ts';
-import { holdOf, isStray, type LagsState, learnLags, type PartLag, waitOutStep } from './lags.ts';
+import { isStray, type LagsState, lagToWaitFor, learnLags, type PartLag, waitOutStep } from './lags.ts';
 import { MAX_AHEAD, MAX_DELAY, MINUTE, NO_TIME, roundOffset, SECOND } from './limits.ts';
 import type { TimeReport } from './report.ts';
 import type { Span } from './spans.ts';
@@ -16,7 +16,7 @@ export interface WatermarkSettings {
   finite?: boolean;
 }
 
-/** All that a watermark remembers. It is plain JSON, and is committed with the positions. Times leave out `skew`. */
+/** All that a watermark remembers. It is plain JSON, and is committed with the positions. Times do not have `skew` added. */
 export interface WatermarkState {
   watermark?: number;
   /** The newest time of any entry, leaving out outliers. */
@@ -72,7 +72,7 @@ export class Watermark {
   advance(report: TimeReport, asleep = false): Step {
     const { state } = this;
     const { wallTime, firstTime, newestTime } = report;
-    const skipped = this.settings.finite ? undefined : this.#followWallClock(report);
+    const clockGap = this.settings.finite ? undefined : this.#followWallClock(report);
     const backfill = this.#backfillOf(report);
     const rewind = newestTime !== undefined && state.newest === undefined && this.#rewind(report, backfill);
     state.backlog = advanceBacklog(state.backlog, report);
@@ -80,7 +80,7 @@ export class Watermark {
     if (asleep) state.asleepSince ??= this.#startOfSleep(report);
     if (newestTime !== undefined) state.newest = Math.max(newestTime, state.newest ?? newestTime);
     if (newestTime !== undefined || report.opened || state.heardAt === undefined) state.heardAt = wallTime;
-    const gap = this.#gapOf(report, asleep) ?? skipped;
+    const gap = this.#gapOf(report, asleep) ?? clockGap;
     // A reader sees a lag when it decodes a chunk, which may be an epoch before the chunk's entries go out.
     if (newestTime !== undefined || report.lags || report.offsets) this.#learn(report);
 
@@ -123,15 +123,16 @@ export class Watermark {
 
     // Entries from the future wait for the wall clock, except for a first backlog from a zone that is ahead.
     const mayPassWallClock = finite || (!state.isCurrent && !pushed && newest > wallTime + MAX_AHEAD);
-    const read = Math.min(readUntil ?? newest, newest, mayPassWallClock ? Infinity : wallTime);
+    const readTo = Math.min(readUntil ?? newest, newest, mayPassWallClock ? Infinity : wallTime);
     // A source with no entry yet needs a watermark at once, or an alert on silence would never begin to wait.
     const hasNoTime = state.newest === undefined && state.watermark === undefined;
     const isIdle = isCaughtUp && state.isCurrent && (quietMillis >= idleMillis || hasNoTime);
-    const hold = holdOf(state.lags, Math.min(newest, wallTime), wallTime);
-    const present = isIdle ? (hasNoTime ? wallTime : caughtUpAt) - idleMillis : -Infinity;
+    const lag = lagToWaitFor(state.lags, Math.min(newest, wallTime), wallTime);
+    const byWallClock = isIdle ? (hasNoTime ? wallTime : caughtUpAt) - idleMillis : -Infinity;
     // By default an idle source goes by `caughtUpAt` alone, since a part with an open transaction holds that back.
-    const base = isIdle && idleMillis === 0 ? present : Math.max(read, present);
-    const target = Math.max(base - hold - disorder, read - Math.max(MAX_DELAY, disorder));
+    const base = isIdle && idleMillis === 0 ? byWallClock : Math.max(readTo, byWallClock);
+    // However long the lag, the watermark stays within `MAX_DELAY` of the entries that have been read.
+    const target = Math.max(base - lag - disorder, readTo - Math.max(MAX_DELAY, disorder));
     if (wallTime >= (state.retries?.until ?? Infinity)) state.retries = undefined;
     return Math.min(target, (state.retries?.from ?? Infinity) - disorder);
   }
@@ -156,6 +157,7 @@ export class Watermark {
     // The clock may also have gone back while no reader watched it.
     const back = opened ? Math.max(0, (state.wallTime ?? wallTime) + stepMillis - wallTime) : 0;
     const step = stepMillis - Math.ceil(back / SECOND) * SECOND;
+    // A large step back has raised `skew`. A step forward that fits within that is taken as the clock's correction.
     const undoesStepBack = step > 0 && step <= state.skew;
     const isLarge =
       undoesStepBack || step > MAX_DELAY || (step < 0 && (state.watermark ?? wallTime) > wallTime + MAX_AHEAD);
@@ -181,8 +183,9 @@ export class Watermark {
 
   /**
    * Before a source's first entry, its watermark follows the wall clock for the sake of alerts on silence. The first
-   * entries may be an old log, so this starts the watermark afresh from them, and returns true. It does not for a few
-   * strays, which may come from one sender in a wrong zone, unless `idleMillis` has the entries lead anyway.
+   * entries may be an old log, so this starts the watermark afresh from them, and returns true. A few very old entries
+   * may instead be from one sender in a wrong zone. For those it returns false, unless the source is a table or has
+   * `idleMillis`.
    */
   #rewind({ lags = [], completeUntil }: TimeReport, backfill: Span | undefined): boolean {
     const far = lags.filter(({ millis }) => millis > MAX_DELAY);
@@ -209,7 +212,7 @@ export class Watermark {
     return turnedUp && turnedUp.from < before ? { from: turnedUp.from, to: Math.min(turnedUp.to, before) } : undefined;
   }
 
-  /** By the wall clock where the source follows that, and otherwise by the first entry that is slept through. */
+  /** The event time at which a sleep begins: the wall clock's if the watermark follows that, else its first entry's. */
   #startOfSleep({ wallTime, firstTime = wallTime, caughtUpAt }: TimeReport): number {
     const { isCurrent, watermark = -Infinity, caughtUpAt: before = -Infinity } = this.state;
     const isOnWallClock = isCurrent && caughtUpAt !== undefined && this.settings.idleMillis === 0;
@@ -232,6 +235,11 @@ export class Watermark {
     const isLong = downMillis > LONGEST_SAFE_DOWNTIME;
     if (downMillis > 0 && !isLong && !state.retries)
       state.retries = { from: downSince!, until: wallTime + Math.min(downMillis, RETRY_MILLIS) };
-    return { from, to, lagMillis: holdOf(state.lags, to, wallTime) || undefined, lossy: lost !== undefined || isLong };
+    return {
+      from,
+      to,
+      lagMillis: lagToWaitFor(state.lags, to, wallTime) || undefined,
+      lossy: lost !== undefined || isLong,
+    };
   }
 }
