@@ -20,9 +20,9 @@ export class LateJudge {
   readonly #disorderMillis: number;
   readonly #onJudged: () => void;
   /** In this step, the detector has been given late matches whose past windows it has not judged yet. */
-  #hasNew = false;
+  #hasUnjudged = false;
   /** `judgeIfCaughtUp` has had past windows judged in this step. It does so at most once. */
-  #hasJudged = false;
+  #hasCaughtUp = false;
 
   /** `onJudged` is called each time that the detector has judged all that it was given. */
   constructor(alert: Alert, time: SourceTime, disorderMillis: number, onJudged: () => void) {
@@ -37,6 +37,10 @@ export class LateJudge {
     return this.matches.run !== undefined;
   }
 
+  /**
+   * A detector with `onArrival` gets a late match at once, and judges it itself. For other detectors, a match that is over
+   * `MAX_DELAY` late is held back to be sorted, and any other is given now. `judge` then has their past windows evaluated.
+   */
   add(match: Match): void {
     const { backfill, lateAtOnce } = this.#time.step;
     const { detector, now, limits } = this.#alert;
@@ -54,7 +58,7 @@ export class LateJudge {
       if (previous && match.time - previous.time < MINUTE) for (const one of matches.take()) this.#give(one);
       matches.note(match);
       this.#give(match);
-      this.#hasNew = true;
+      this.#hasUnjudged = true;
     }
   }
 
@@ -67,25 +71,25 @@ export class LateJudge {
   judge(isQuiet: boolean): void {
     const { detector, now } = this.#alert;
     const until = Math.min(this.#time.step.lateUntil ?? Infinity, now);
-    this.#hasNew = false;
+    this.#hasUnjudged = false;
     for (const match of this.matches.take()) this.#give(match);
     detector.on?.lateUntil?.(until, isQuiet);
-    this.matches.judged(isQuiet && until >= now);
+    this.matches.noteJudged(isQuiet && until >= now);
     this.#onJudged();
   }
 
   /** Call before the alert's time moves on. Late matches that have caught up with it are judged before any newer one. */
   judgeIfCaughtUp(): void {
-    if (!this.#hasNew) return;
+    if (!this.#hasUnjudged) return;
     const { detector, now } = this.#alert;
-    this.#hasNew = false;
-    if (this.#hasJudged || this.matches.run!.newest < now - this.#disorderMillis) return;
-    this.#hasJudged = true;
+    this.#hasUnjudged = false;
+    if (this.#hasCaughtUp || this.matches.run!.newest < now - this.#disorderMillis) return;
+    this.#hasCaughtUp = true;
     detector.on?.lateUntil?.(now, false);
   }
 
   endStep(): void {
-    this.#hasNew = this.#hasJudged = false;
+    this.#hasUnjudged = this.#hasCaughtUp = false;
   }
 
   #give(match: Match): void {

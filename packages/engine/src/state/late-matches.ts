@@ -15,8 +15,8 @@ type Run = { newest: number; quietTicks: number; waitedTicks: number } | undefin
 export class LateMatches {
   list: Match[] = [];
   run: Run;
-  /** How many of `list` came in earlier epochs. */
-  #settled = 0;
+  /** The index in `list` of the first match that `takeNew` has not returned. */
+  #newFrom = 0;
 
   add(match: Match): void {
     this.list.push(match);
@@ -32,8 +32,8 @@ export class LateMatches {
 
   /** The matches that were added since the last call, and are still here. */
   takeNew(): Match[] {
-    const added = this.list.slice(this.#settled);
-    this.#settled = this.list.length;
+    const added = this.list.slice(this.#newFrom);
+    this.#newFrom = this.list.length;
     return added;
   }
 
@@ -48,7 +48,7 @@ export class LateMatches {
     const spanOf = ({ time }: Match) => spans.find(({ from, to }) => time >= from && time <= to);
     const moved = this.list.filter(spanOf);
     this.list = this.list.filter((match) => !spanOf(match));
-    this.#settled = this.list.length;
+    this.#newFrom = this.list.length;
     for (const match of moved) {
       const { by } = spanOf(match)!;
       Object.assign(match, { time: match.time + by, offset: match.offset + by, backfill: undefined });
@@ -60,7 +60,7 @@ export class LateMatches {
   take(): Match[] {
     const matches = this.list.sort((a, b) => a.time - b.time);
     this.list = [];
-    this.#settled = 0;
+    this.#newFrom = 0;
     return matches;
   }
 
@@ -70,7 +70,7 @@ export class LateMatches {
   }
 
   /** The run's windows have been judged. With `isOver`, for the last time. */
-  judged(isOver: boolean): void {
+  noteJudged(isOver: boolean): void {
     this.run!.waitedTicks = 0;
     if (isOver) this.run = undefined;
   }

@@ -2,8 +2,11 @@ import { endianness } from 'node:os';
 import type { Groups } from './groups.ts';
 import { SlidingList } from './sliding-list.ts';
 
-/** The matches of one step: the ids of their groups, each after its count, negated, where that is not 1. */
-type Step = [index: number, cells: Cells];
+/**
+ * The matches of one step by which the window slides. `cells` lists their groups' ids. A count other than 1 stands negated
+ * before its id: `[4, -3, 9]` is one match of group 4 and three of group 9.
+ */
+type WindowStep = [index: number, cells: Cells];
 /** A long list is a typed array, which the collector need not look into. */
 type Cells = number[] | Int32Array;
 /** In a snapshot the cells have groups' numbers in place of their ids. A long list is i32s, little-endian. */
@@ -53,7 +56,7 @@ function eachCell(cells: Cells, visit: (id: number, count: number) => void): voi
  */
 export class WindowCounts {
   /** For each window its steps, by index. Steps with no match are left out. */
-  readonly #windows: SlidingList<Step>[];
+  readonly #windows: SlidingList<WindowStep>[];
   /** The newest step and its groups, whose counts are still in their rows. */
   #openStep = 0;
   #openIds: number[] = [];

@@ -8,10 +8,11 @@ import type { AlertType, Context, Detector } from './type.ts';
 const schema = Strict({ field: FieldName('The field to watch') });
 type Own = Static<typeof schema>;
 
-/** A group's last match. `late` is the last of those that came after a newer one. */
+/** A group's newest match. */
 interface Last {
   value: string;
   sample: Sample;
+  /** The last match that arrived after a newer one. Such matches are compared only with each other. */
   late?: Last;
 }
 
@@ -31,8 +32,9 @@ function run({ field, rules }: AlertSpec<Own>, context: Context<Last>): Detector
   const { groups } = context;
 
   /** Compares a match with the one before it, and returns it as the last. */
-  function follow(last: Last | undefined, match: Match): Last {
+  function compare(last: Last | undefined, match: Match): Last {
     const { key, time } = match;
+    // A match's texts are slices of its whole batch, so one that is stored is copied with `detach`.
     const value = last?.value === match.values[0] ? last!.value : detach(match.values[0]!);
     if (last && last.value !== value) {
       context.fire(key, time, () => ({
@@ -52,13 +54,13 @@ function run({ field, rules }: AlertSpec<Own>, context: Context<Last>): Detector
       const id = groups.open(match.key, match.time);
       const last = groups.states[id];
       if (!last || match.time >= last.sample.time) {
-        groups.states[id] = follow(last, match);
+        groups.states[id] = compare(last, match);
         return;
       }
       // The values of that time are no longer known, so late matches are compared among themselves.
       const before = last.late && last.late.sample.time <= match.time ? last.late : undefined;
       if (!before && match.values[0] !== last.value && !match.backfill) context.count('unjudged');
-      last.late = follow(before, match);
+      last.late = compare(before, match);
     },
     standing(key, [value]) {
       if (value === undefined) return { text: `it ignores an entry with no ${field}` };

@@ -5,9 +5,10 @@ import type { History } from '../state/history.ts';
 import type { Tallier, Tally } from './tally.ts';
 
 /**
- * The matches of a `count` alert that have left their groups' windows, so that a late match can complete a window with
- * them. A match is a cell for each of its rules, with the rule's place as its value. A firing is a cell with no count,
- * which has the times of the newest and the oldest match that it used up as its time and value.
+ * Remembers a `count` alert's matches after they have left their groups' windows, so that a late match can complete a
+ * window with them. It has two kinds of cell:
+ * - a match of one rule: `time` is the match's, `value` is the rule's index, and `count` is 1;
+ * - a firing: it used up the matches from the time in `value` to that in `time`, and `count` is 0.
  */
 export class CountHistory {
   readonly #cells: History;

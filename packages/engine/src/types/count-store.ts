@@ -71,7 +71,7 @@ export class CountStore {
     return typeof state === 'number' ? this.#tallier.of(this.#log.read(id, state), this.#onTimeEnd(id)) : state;
   }
 
-  /** No fewer than a group's matches of one rule. */
+  /** An upper bound on how many matches of one rule a group holds. */
   mostHeld(id: number, rule: number): number {
     const state = this.#groups.states[id] ?? NO_CHAIN;
     if (state instanceof ColdBlock) return MOST_COLD;
@@ -84,7 +84,7 @@ export class CountStore {
     return typeof state === 'number' || state instanceof ColdBlock ? this.#onTimeEnd(id) : state.until;
   }
 
-  /** Gives memory back. `opened` is a group that has just had its first match. */
+  /** Frees the memory of expired matches, and may compress idle groups. `opened` is a group that has just had its first match. */
   tidy(opened?: number): void {
     this.#log.tidy();
     if (opened !== undefined) this.#cold.opened(opened, this.#groups.size);
@@ -114,7 +114,7 @@ export class CountStore {
     return this.#thawed(id, { kind: isChain && matches.every(isSimple) ? CHAIN : TALLY, matches });
   }
 
-  /** When a group's matches expire, unless some were late. Only those of a tally can be. */
+  /** When a group's matches expire if none was late. A group with a late match is always a tally, which has `until`. */
   #onTimeEnd(id: number): number {
     return this.#groups.seen(id) + this.#window;
   }
@@ -124,7 +124,10 @@ export class CountStore {
     return state instanceof ColdBlock ? this.#cold.thaw(id, state) : state;
   }
 
-  /** A restart changes when groups are compressed. So only a state that will come back just as it was may be. */
+  /**
+   * What to compress of a group; undefined if it must stay as it is. A restart changes when groups are compressed, which
+   * must not change any outcome. So a state is compressed only if decompressing gives exactly the same state.
+   */
   #coldOf(id: number): Cold | undefined {
     const state = this.#groups.states[id];
     if (state === undefined || state instanceof ColdBlock) return undefined;

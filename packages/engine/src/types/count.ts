@@ -32,9 +32,9 @@ export const count: AlertType<Own, CountState> = {
 
 /** A record that stands for more matches than this counts as this many. */
 const MOST_REPEATS = 10_000;
-/** With more groups than this, to find the nearest to firing costs more than it saves. */
+/** With more groups than this, `headroom` gives 0: looking through them all would cost more than it saves. */
 const FEW_GROUPS = 64;
-/** In this time a late match's sender may turn out to be in another zone, and the match to be on time. */
+/** A late match counts as unjudged only after this wait, in which its sender may turn out to be in another time zone. */
 const OFFSET_FOUND_MILLIS = 30 * SECOND;
 
 function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<CountState> {
@@ -44,15 +44,15 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   const tallier = new Tallier(rules, ordered, window, context);
   const store = new CountStore(context, tallier, window, sum(counts));
   const history = new CountHistory(context.history(), tallier, window);
-  /** One match is enough, so it needs no state. */
-  const atOnce = window === 0 || (rules.length === 1 && counts[0] === 1);
-  const isOrderless = atOnce && !ordered && alert.cooldownMillis === 0;
-  /** How many late matches have lacked the others of their time, and are still to be counted as unjudged. */
-  let doubtful = 0;
+  /** One match is enough to fire, so the alert needs no state. */
+  const needsOneMatch = window === 0 || (rules.length === 1 && counts[0] === 1);
+  const firesOnArrival = needsOneMatch && !ordered && alert.cooldownMillis === 0;
+  /** The late matches whose windows the history has forgotten. They count as unjudged after `OFFSET_FOUND_MILLIS`. */
+  let maybeUnjudged = 0;
 
   const describe = (term: (rule: number) => string) =>
     rules.map(({ name }, rule) => `${term(rule)} × ${name}`).join(ordered ? ', then ' : ' and ') +
-    (atOnce ? '' : ` within ${formatDuration(window)}`);
+    (needsOneMatch ? '' : ` within ${formatDuration(window)}`);
   const summary = describe((rule) => `${counts[rule]}`);
 
   function fireAtOnce(match: Match): void {
@@ -79,14 +79,15 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     for (let left = Math.min(match.weight, MOST_REPEATS); left > 0; left--) add(match);
   }
 
+  /** Gives the tally back the earlier matches that may share a window with this late one. */
   function recall(tally: Tally, match: Match): void {
     history.recall(tally, match);
     if (match.backfill || !history.hasForgotten(match)) return;
-    doubtful++;
+    maybeUnjudged++;
     context.tickAt(context.now + OFFSET_FOUND_MILLIS);
   }
 
-  /** False where that fires the group, and leaves it with nothing. */
+  /** Adds a match, and fires if that fills a window. Returns false if the firing has closed the group. */
   function addToTally(id: number, match: Match): boolean {
     const tally = store.tallyOf(id);
     groups.states[id] = tally;
@@ -97,7 +98,7 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     const ends = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), match.rules);
     if (!ends) return true;
     context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
-    // A firing uses up the group's matches. A late one leaves those that a replay would have had after it.
+    // A firing uses up the group's matches. A late firing uses only those up to its window's end, as in a replay.
     const usedUntil = isLate ? tallier.newestOf(tally, ends) : Infinity;
     history.noteFiring(match.key, tallier.dropUntil(tally, usedUntil));
     if (!isLate) groups.close(id);
@@ -107,13 +108,13 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   return {
     // Where each match is an alert of its own, order does not matter, so even a table's rows need not wait.
     arrive(match) {
-      if (isOrderless) fireAtOnce(match);
-      return !isOrderless;
+      if (firesOnArrival) fireAtOnce(match);
+      return !firesOnArrival;
     },
     onArrival: ordered ? undefined : 'all',
-    match: atOnce ? fireAtOnce : addRepeated,
+    match: needsOneMatch ? fireAtOnce : addRepeated,
     headroom() {
-      if (atOnce || groups.size > FEW_GROUPS) return 0;
+      if (needsOneMatch || groups.size > FEW_GROUPS) return 0;
       let least = Math.max(...counts);
       for (const id of groups.ids()) {
         least = Math.min(least, Math.max(...counts.map((count, rule) => count - store.mostHeld(id, rule))));
@@ -127,18 +128,18 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
       store.tidy();
     },
     standing(key) {
-      if (atOnce) return { text: `fires at every match of ${rules[0]!.name}` };
+      if (needsOneMatch) return { text: `fires at every match of ${rules[0]!.name}` };
       const id = groups.find(key);
       const had = id === undefined ? counts.map(() => 0) : tallier.progress(store.tallyOf(id));
       return { text: describe((rule) => `${had[rule]} of ${counts[rule]}`), progress: sum(had) / sum(counts) };
     },
     on: {
       tick() {
-        context.count('unjudged', doubtful);
-        doubtful = 0;
+        context.count('unjudged', maybeUnjudged);
+        maybeUnjudged = 0;
       },
       redate(spans) {
-        doubtful = 0;
+        maybeUnjudged = 0;
         for (const id of groups.ids()) {
           const tally = groups.states[id] as Tally;
           if (!tally.recalled) continue;
@@ -150,9 +151,9 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     codec: {
       pack: (_, id) => store.pack(id),
       unpack: (saved: SavedCount, id) => store.unpack(saved, id),
-      save: () => (doubtful > 0 ? [doubtful] : []),
+      save: () => (maybeUnjudged > 0 ? [maybeUnjudged] : []),
       load(saved: number) {
-        doubtful = saved;
+        maybeUnjudged = saved;
       },
     },
   };

@@ -39,7 +39,7 @@ type PastGroup = Condition & { reading: Reading; episodes: Episode<TimedReading>
 
 /** A cell of a series takes about as much memory as this many of a `History`. */
 const CELL_SIZE = 4;
-/** Late matches that keep coming are judged all the same after this many calls, which come about 6 s apart. */
+/** If late matches keep coming, `evaluate` puts them off at most this many times. It is called about every 6 s. */
 const MOST_WAITS = 50;
 /** A revision that takes more work than this, which is about a second's, is given up. */
 const MOST_COST = 20_000_000;

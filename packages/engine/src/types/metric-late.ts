@@ -15,8 +15,9 @@ interface Revision {
   /** The oldest late match that has not been evaluated, and the newest of all. */
   from: number;
   to: number;
-  /** How many have not been counted as unjudged, and how many of those are from before the alert's history. */
+  /** How many of its late matches have not been counted as unjudged. */
   matches: number;
+  /** How many of those have windows that reach back past what the history remembers. */
   forgotten: number;
   /** How often it has been evaluated since its last match. */
   idlePasses: number;
@@ -126,7 +127,7 @@ export class LateWindows {
     if (reach > window || isLow(alert)) from = Math.max(from, roundUp(Math.min(start, revision.from) + reach));
     if (this.#lacksHistory(hash, from - reach, revision)) {
       this.#giveUp(revision, revision.forgotten);
-      // Late matches are judged alone only where the forgotten ones could not have made the value less extreme.
+      // Windows that lack forgotten matches are evaluated only if more matches could not have undone a firing.
       if (!isMonotone(alert)) from = roundUp(this.#matches.forgottenUntil + reach + 1);
     }
 

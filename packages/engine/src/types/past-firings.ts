@@ -64,21 +64,23 @@ export class PastFirings {
     if (episodes.length === 0) return undefined;
     const context = this.#context;
     const { groups } = context;
-    const over = this.#over.read(hashOf(key), episodes[0]!.start.time, Infinity);
+    const ended = this.#over
+      .read(hashOf(key), episodes[0]!.start.time, Infinity)
+      .map(({ value, time }) => ({ from: value, to: time }));
     for (const { start, end } of episodes) {
       const ends = end?.time ?? Infinity;
       let live = groups.states[groups.find(key) ?? -1];
       const isFiring = live !== undefined && live.status !== 'quiet';
-      const isBeforeOthers =
-        over.every(({ time, value }) => value > start.time || time <= start.time) &&
+      const startsOutsideFirings =
+        ended.every(({ from, to }) => from > start.time || to <= start.time) &&
         !(isFiring && live!.firedAt! <= start.time);
-      if (!end && isBeforeOthers && (isFiring || over.some(({ value }) => value > start.time))) return start.time;
-      const isLiveFiring = isFiring && (live!.firedAt ?? -Infinity) < ends;
-      if (!isLiveFiring) {
-        if (start.time > until || over.some(({ time, value }) => value < ends && time > start.time)) continue;
+      if (!end && startsOutsideFirings && (isFiring || ended.some(({ from }) => from > start.time))) return start.time;
+      const overlapsLiveFiring = isFiring && (live!.firedAt ?? -Infinity) < ends;
+      if (!overlapsLiveFiring) {
+        if (start.time > until || ended.some(({ from, to }) => from < ends && to > start.time)) continue;
         const isSent = context.fire(key, start.time, () => finding(start, true));
         if (isFiring) {
-          // A resolve would close the later firing that is open.
+          // No resolve is sent for this episode, since that would also close the group's later firing, which is still open.
           this.#over.add(hashOf(key), end?.time ?? context.now, start.time, 1);
           continue;
         }
@@ -93,7 +95,7 @@ export class PastFirings {
     return undefined;
   }
 
-  /** The past has been evaluated up to the present. The live group takes over for how long its condition has held. */
+  /** The past has been evaluated up to the present. Copies to the live group whether its condition holds, and since when. */
   carryOver(key: string, past: Condition): void {
     const { groups } = this.#context;
     const live = groups.states[past.holds ? this.#openGroup(key) : (groups.find(key) ?? -1)];

@@ -23,8 +23,9 @@ interface CountedMatch {
 export interface Tally {
   /** For each rule, in time order. Matches that are of no more use stay until the next sweep. */
   held: List<CountedMatch>[];
-  /** How many have been added, and at which count the next sweep is due. */
+  /** How many matches have ever been added. */
   serial: number;
+  /** The `serial` at which the next sweep is due. A sweep drops the matches that no window can use any more. */
   sweepAt: number;
   /** When the last of them expires. */
   until: number;
@@ -32,7 +33,7 @@ export interface Tally {
   recalled?: Recalled;
 }
 
-/** The times whose unused matches have been put back from the history, and until when they are all held. */
+/** The span whose unused matches have been put back from the history. They are held until the watermark is at `until`. */
 export type Recalled = Span & { until: number };
 
 const isBefore = (a: CountedMatch, b: CountedMatch) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
@@ -80,7 +81,7 @@ export class Tallier {
     return [...bySerial].sort(([a], [b]) => a - b).map(([, match]) => match);
   }
 
-  /** Adds, as late ones, those of a span's `matches` that the tally does not hold any more. */
+  /** Takes the history's `matches` of a span, and adds those that the tally no longer holds, as if they were late. */
   restore(tally: Tally, matches: { time: number; rule: number }[], span: Span): void {
     this.#sweep(tally).recalled = { ...span, until: this.#clock.now + this.#window };
     if (matches.length === 0) return;
@@ -107,7 +108,10 @@ export class Tallier {
     return this.of(matches, tally.until, { from: 0, to: 0, until: 0 });
   }
 
-  /** Adds a match of these rules. Where that fills a window, returns where each rule's matches end in the newest one. */
+  /**
+   * Adds a match of these rules. If that fills a window, returns the newest such window as `ends`: for each rule, the index
+   * in `held` just after its last match in that window.
+   */
   add(tally: Tally, sample: Sample, rules: readonly number[]): number[] | undefined {
     const { now } = this.#clock;
     const isLate = sample.time < now;
@@ -260,7 +264,8 @@ export class Tallier {
         // A completion of the next rule may begin here, and then needs the matches before it.
         for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
         if (this.#hasExpired(tally, one)) return false;
-        // Every window that is still open and holds a settled match also holds the settled ones after it.
+        // A match is settled once the watermark has passed it. Any open window that holds a settled match also holds the
+        // newer settled ones, so only the newest `needed` of those are kept.
         const { time } = one.sample;
         const isSettled = time <= now && time + this.#window > now && !this.hasRecalled(tally, time);
         if (isSettled && ++newer > needed) return false;

@@ -32,6 +32,7 @@ export type DropKind = 'droppedWaits' | 'skippedChecks' | 'unjudged';
 
 /** What the engine offers to one running alert. Times are the engine's: see `Step` in packages/time. */
 export interface Context<State> {
+  /** `groups.open(match.key, match.time)` gives a group's id, and `groups.states[id]` is its state. */
   readonly groups: Groups<State>;
   /** How far in event time this alert has come. A match that is older is late. */
   readonly now: number;
@@ -78,7 +79,7 @@ export interface Standing {
 
 /** What an alert is told of, beside its matches and its groups' timers. A type handles only those that it needs. */
 export interface Events {
-  /** The time that `context.tickAt` asked for has come. */
+  /** The event time that `context.tickAt` asked for has come. `Step.tick` is unrelated. */
   tick?(): void;
   /** `context.start` is now set. With `isSilent` the source has had no entry, and this comes again with its first. */
   begin?(isSilent: boolean): void;
@@ -114,7 +115,10 @@ export interface Codec<State> {
 
 /** A type's logic for one running alert. Timers that are due at a time run before the matches of that time. */
 export interface Detector<State> {
-  /** Takes the matches in time order, as the watermark passes them. One that is older than `context.now` is late. */
+  /**
+   * Takes the matches in time order, as the watermark passes them, unless `onArrival` says otherwise. One that is older
+   * than `context.now` is late.
+   */
   match(match: Match): void;
   /** A time that `groups.wake` asked for has come. Only a group's earliest is kept, so ask again for the next. */
   wake?(id: number): void;
@@ -141,7 +145,10 @@ export interface Needs {
   stateSettings?: unknown;
   /** Set it with `onArrival: 'all'`. The reader then sends matches promptly, and needs few empty epochs for the watermark. */
   decidesOnArrival?: boolean;
-  /** Lets the reader leave lines out. False: no notification shows one. A threshold: a group's show only from that count on. */
+  /**
+   * Lets the reader leave raw lines out of the entries that it sends. False: no notification shows a line. A `Threshold`:
+   * a group's lines are needed only once it has that many matches.
+   */
   lines?: false | Threshold;
 }
 
@@ -149,7 +156,7 @@ export interface Needs {
 export interface AlertType<Own, State> {
   /** Its keys beside the common ones. */
   schema: TObject;
-  /** The least and the most `requiredRules`. With none, every parsed entry matches. */
+  /** The least and the most `requiredRules`. An alert with none gets one rule, which every parsed entry matches. */
   ruleCount: [least: number, most: number];
   run(alert: AlertSpec<Own>, context: Context<State>): Detector<State>;
   needs?(alert: AlertSpec<Own>): Needs;
