@@ -13,7 +13,7 @@ import { type Search, Skipper } from './skipper.ts';
 
 /** V8 does not optimise a regex with a longer source, which is then hundreds of times slower. */
 const MOST_SOURCE = 20_000;
-/** A regex skips most characters only while its texts have few different beginnings. */
+/** A regex for many texts is fast only while they start with few different pairs of characters. */
 const MOST_BEGINNINGS = 48;
 const LONGEST_BACKOFF = 64;
 /** With more checks than this, making their needles is a noticeable part of a start. */
@@ -39,8 +39,9 @@ export function compileFilter(all: readonly Check[], format: Format, given: Filt
 }
 
 /**
- * Checks that match all that these do. Where some check requires no value outside its scope, as among Sigma's rules, that
- * whole kind of record must be parsed. The other checks' needles would then spare little, so the scopes stand for them.
+ * Returns checks that match at least the same records, and are cheaper to make needles for. A scope is what a partition
+ * of the checks all require, such as one Windows channel. If some check requires no value beyond its scope, every record
+ * in that scope must be parsed. Needles for single checks would then spare little, so each scope replaces its checks.
  */
 function widened(checks: readonly Check[]): readonly Check[] {
   const requiresValue = (check: Check) => cluesOf(check, ({ kind }) => (kind === 'present' ? undefined : []));
@@ -65,18 +66,18 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Search
   const needles = cluesOf({ any: [...checks] }, (condition) => needlesFor(condition, context));
   if (!needles) return undefined;
   const isLarge = !fitsRegexes(needles);
-  const many = isLarge ? needles.flatMap(({ texts }) => texts ?? []) : [];
-  const rest = isLarge ? needles.filter(({ texts }) => !texts) : needles;
-  if (isLarge && !fitsRegexes(rest)) return undefined;
+  const plainTexts = isLarge ? needles.flatMap(({ texts }) => texts ?? []) : [];
+  const regexNeedles = isLarge ? needles.filter(({ texts }) => !texts) : needles;
+  if (isLarge && !fitsRegexes(regexNeedles)) return undefined;
   // JSON may write a slash as `\/`, which would hide a text.
-  if (context.syntax.escapes && many.some((text) => text.includes('/'))) many.push('\\/');
-  const textSearch = many.length > 0 ? new TextSearch(many.map((text) => ({ text }))) : undefined;
-  const usual = searchesFor(rest.filter(({ beyondAscii }) => !beyondAscii));
-  const foreign = searchesFor(rest.filter(({ beyondAscii }) => beyondAscii));
+  if (context.syntax.escapes && plainTexts.some((text) => text.includes('/'))) plainTexts.push('\\/');
+  const textSearch = plainTexts.length > 0 ? new TextSearch(plainTexts.map((text) => ({ text }))) : undefined;
+  const usual = searchesFor(regexNeedles.filter(({ beyondAscii }) => !beyondAscii));
+  const nonAscii = searchesFor(regexNeedles.filter(({ beyondAscii }) => beyondAscii));
   const escaped = context.syntax.escapes ? [escapeRegexFor(needles)] : [];
   return (block) => {
     const regexes = usual.concat(
-      foreign.length > 0 && !isAscii(block.bytes) ? foreign : [],
+      nonAscii.length > 0 && !isAscii(block.bytes) ? nonAscii : [],
       escaped.length > 0 && block.text.includes('\\u') ? escaped : [],
     );
     return regexes
@@ -95,7 +96,7 @@ export function fitsRegexes(needles: Needle[]): boolean {
   return needles.length <= MOST_SOURCE / 4 && sourcesFor(needles).every(([source]) => source.length <= MOST_SOURCE);
 }
 
-/** The regexes for anchored needles are sticky. */
+/** Regexes that find the needles. Those for anchored needles are sticky, so they are tried only at records' starts. */
 function searchesFor(needles: Needle[]): RegExp[] {
   const sticky = (regex: RegExp) => new RegExp(regex, regex.flags.replace('g', 'y'));
   return [
@@ -115,10 +116,11 @@ function sourcesFor(needles: Needle[]): [source: string, flags: string][] {
   });
 }
 
-/** Finds a `\uXXXX` that could hide a needle. Others, such as Go's for `<`, leave the filter as sharp as it was. */
+/** A regex for the `\uXXXX` escapes that could hide a needle. Others, such as Go's for `<`, make no record a candidate. */
 function escapeRegexFor(needles: Needle[]): RegExp {
   const characters = [...new Set(needles.map((needle) => needle.characters).join(''))].join('');
-  // The compact JSON of an array respells the escapes of these, and of lone surrogates.
+  // An array's value is its compact JSON, which writes control characters, quotes, backslashes and lone surrogates in its
+  // own way. So an escape of one of those could hide a needle too.
   const hiding = `${characters}${characters.toLowerCase()}${characters.toUpperCase()}\b\t\n\f\r"\\`;
   const codes = new Set(hiding.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0')));
   const anyCase = [...codes].join('|').replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);

@@ -1,4 +1,4 @@
-// Needles: regexes over raw text, of which a record that meets a condition holds at least one.
+// A needle is a regex over raw text. A record that meets a condition holds at least one of the condition's needles.
 import { escapeRegex } from '@logbuddy/base';
 import { type Clue, type Condition, shareOfText } from '@logbuddy/checks';
 import { LEVEL_PADDING } from '../fields/colours.ts';
@@ -7,7 +7,7 @@ import { numbersOutside } from './numbers.ts';
 
 /** How a format writes values. Each string is a regex source over raw text, in which `^` and `$` are line bounds. */
 export interface Syntax {
-  /** The raw text just before `open`, wherever the key has a value; undefined where that is not known. */
+  /** The raw text that leads up to the key's value, such as the key and a colon; undefined where that is not known. */
   before(key: string): string | undefined;
   /** What `before` gives is found only at the very start of a record. */
   beforeIsAnchored?: boolean;
@@ -15,14 +15,17 @@ export interface Syntax {
   choices?(key: string): [value: string, source: string][] | undefined;
   /** What `choices` gives is found only at the very start of a record. */
   choicesAreAnchored?: boolean;
-  /** A record without this key has no other key that could stand in for it. */
+  /** True if, of a field's several possible keys, none after this one needs a needle: a record without it has none of them. */
   decides?(key: string): boolean;
   /** What may lie between `before` and the value, and what follows the value. */
   open: string;
   close: string;
   /** Any character may be written as `\uXXXX`, and a slash as `\/`. */
   escapes: boolean;
-  /** A raw value that starts like `values` has another text than its spelling (`5e2` is `500`). `texts` fits all such texts. */
+  /**
+   * Some values read differently from how they are written: `5e2` reads as `500`. `values` matches the start of such a
+   * value in raw text, and `texts` matches all that one can read as.
+   */
   respelled?: { texts: RegExp; values: string };
   /** The ways to write a value with no escapes. A format that lists them learns shapes that never cross a line end. */
   spellings?: Spelling[];
@@ -38,7 +41,10 @@ export interface Hidden {
   regex: RegExp;
 }
 
-/** `open`, then `body` or else a run of `character`, a negated class, then `close`. The run is the value's text unless `respelled`. */
+/**
+ * One way to write a value, as regex sources: `open`, the value, `close`. The value matches `body` or, without one, is a
+ * run of `character`, which is a negated class. With `respelled`, it may read differently from how it is written.
+ */
 export interface Spelling {
   open: string;
   character: string;
@@ -70,9 +76,12 @@ const RESPELLED = /["\\\p{Cc}\p{Cs}\ufffd]/u;
 /** With case ignored, only ASCII has the same variants in raw text. */
 const RESPELLED_IN_ANY_CASE = /[^ !#-[\]-~]/;
 const LONGEST = 48;
-/** More texts than this are searched for without their key. */
+/** An `equals` with more texts than this is searched for by its texts alone, without its key. */
 const MOST_KEYED = 64;
-/** The punctuation of an array. For `items.id` it joins the values of several objects, and raw text does not show it. */
+/**
+ * Texts that could span an array's punctuation, such as `1,2`. A field such as `items.id` reads as an array of several
+ * objects' values, and the raw text does not have those side by side.
+ */
 export const JOINS_ELEMENTS = /^(?=.*[[\],])[-+.,:\d[\]{}truefalsniy]*$/i;
 /** Guesses at the share of records that pass. Most records have a key that a rule asks for. */
 export const SHARE = { present: 0.9, range: 0.1, level: 0.05, equals: 0.02, respelled: 0.01 };
@@ -85,8 +94,8 @@ export function isSpelledPlainly(text: string): boolean {
 export function inKeys(all: string[], condition: Condition, syntax: Syntax): Needle[] | undefined {
   const deciding = all.findIndex((key) => syntax.decides?.(key));
   const keys = deciding < 0 ? all : all.slice(0, deciding + 1);
-  const open = keys.filter((key) => !syntax.choices?.(key) && syntax.before(key) !== NEVER);
-  const others = open.length > 0 ? afterKeys(open, condition, syntax) : [];
+  const freeKeys = keys.filter((key) => !syntax.choices?.(key) && syntax.before(key) !== NEVER);
+  const others = freeKeys.length > 0 ? afterKeys(freeKeys, condition, syntax) : [];
   const chosen = keys.flatMap((key) => syntax.choices?.(key) ?? []).filter(([value]) => mayHold(condition, value));
   const share = SHARE.level / 2;
   return others?.concat(
@@ -137,7 +146,7 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
       true,
       `${levels.join('')} \x1bıſßﬀﬁﬂﬃﬄﬅﬆ`,
     );
-    // Some letters outside ASCII have capitals inside it.
+    // Some non-ASCII letters have ASCII capitals (`ı` gives `I`, `ß` gives `SS`), so they can spell a level too.
     const longest = Math.max(...levels.map(({ length }) => length));
     const foreign = after(
       String.raw`${syntax.open}${LEVEL_PADDING}\w{0,${longest}}(?:\xc4\xb1|\xc5\xbf|\xc3\x9f|\xef\xac)`,
@@ -148,10 +157,10 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
   }
   if (condition.kind === 'equals' && condition.texts.length <= MOST_KEYED && condition.texts.every(isSpelledPlainly)) {
     const { texts, ignoreCase } = condition;
-    // A long text is as telling as its key, and many such texts are searched together.
+    // Only short texts are searched for with their key. Long ones are rare enough alone, and can share one search.
     if (texts.some((text) => text.length < 8)) {
       const any = `(?:${texts.map(escapeRegex).join('|')})`;
-      // Any array may hold one, except a short one of plain strings that are all something else.
+      // An array may have one of the texts as an element, so it is a candidate unless it is plainly a list of other strings.
       const array = String.raw`\[(?!(?: ?"(?!${any}")[^"\\]+",?){0,64}\])`;
       const keyed = after(`${syntax.open}(?:${any}|${array})`, SHARE.equals, ignoreCase, texts.join(''));
       if (keyed) return orRespelled([{ ...keyed[0]!, texts }], texts);

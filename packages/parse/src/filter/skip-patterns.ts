@@ -96,7 +96,10 @@ function valuesFailing(conditions: Condition[], spelling: Spelling): string | un
   return open + [...new Set(guards)].join('') + run + close;
 }
 
-/** A run of a negated class in which none of `texts` begins. It is read once, with a stop at each first character. */
+/**
+ * A regex source for a run of `character`, a negated class, that holds none of `texts`. For speed it looks ahead only at
+ * the characters with which a text starts.
+ */
 function runWithout(texts: string[][], character: string): string {
   if (texts.length === 0) return `${character}*`;
   if (texts.some((atoms) => atoms.length === 0)) return '[]';

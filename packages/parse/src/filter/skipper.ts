@@ -5,37 +5,37 @@ import type { SkipPattern, SkipPatternMaker } from './skip-patterns.ts';
 
 /** Below this many records, a block says too little about whether the skip patterns fit. */
 const FEW = 16;
-/** If the skip patterns leave a larger share of records that do not match, parsing those costs more than a search for needles. */
-const IN_VAIN = 1 / 8;
+/** The skip patterns may leave this share of records beyond what needles would find. Past it, the needles are cheaper. */
+const MOST_EXTRA_SHARE = 1 / 8;
 const MAX_SKIP_PATTERNS = 6;
 /** The skip patterns are one regex, and its time to compile grows much faster than its length. */
 const MAX_SIZE = 1.5 * MAX_SHAPE_LENGTH;
 const MAX_RECORD_BYTES = 2048;
 const LONGEST_BACKOFF = 512;
 /** The regex skips at most so many lines at a time, so that a skim can count them. */
-const RUN = 16;
+const RUN_LINES = 16;
 
 export type Search = (block: Block) => number[];
 
 /**
- * Counts a block's lines, and adds to `left` the index, start and end of each that `runs` cannot skip. Returns -1 where
- * there are many of those, or one may be blank or have a byte order mark.
+ * Returns the number of a block's lines. For each line that `runs` cannot skip, it adds three numbers to `left`: the line's
+ * index, start and end. Returns -1 if there are many such lines, or one may be blank or have a byte order mark.
  */
 function countLines(bytes: Buffer, text: string, runs: RegExp, left: number[]): number {
   let count = 0;
-  // The run from `counted` to `at` is known to have `RUN` lines only once another run follows it.
+  // The run from `counted` to `at` is known to have `RUN_LINES` lines only once another run follows it.
   for (let at = 0, counted = 0; counted < text.length; ) {
     runs.lastIndex = at;
     runs.test(text);
     if (runs.lastIndex > at) {
-      if (at > counted) count += RUN;
+      if (at > counted) count += RUN_LINES;
       counted = at;
       at = runs.lastIndex;
       continue;
     }
     for (; counted < at; count++) counted = text.indexOf('\n', counted) + 1;
     if (at === text.length) break;
-    if (!startsPlainly(bytes[at]!) || left.length > 3 * (4 + count / RUN)) return -1;
+    if (!startsPlainly(bytes[at]!) || left.length > 3 * (4 + count / RUN_LINES)) return -1;
     const lineFeed = text.indexOf('\n', at);
     left.push(count++, at, endBefore(bytes, lineFeed));
     counted = at = lineFeed + 1;
@@ -51,7 +51,7 @@ export class Skipper {
   #skipPatternOf: SkipPatternMaker;
   #search: Search | undefined;
   /** The share of records that the last search for needles found. Those are parsed with or without skip patterns. */
-  #found = 0;
+  #needleShare = 0;
   #skipPatterns: SkipPattern[] = [];
   #runs = /(?:)/y;
   #backoff = new Backoff(0, LONGEST_BACKOFF);
@@ -68,7 +68,7 @@ export class Skipper {
     const left = this.#leftOver(block);
     if (left || !this.#search) return left;
     const found = this.#search(block);
-    if (block.starts.length >= FEW) this.#found = found.length / block.starts.length;
+    if (block.starts.length >= FEW) this.#needleShare = found.length / block.starts.length;
     return found;
   }
 
@@ -92,11 +92,11 @@ export class Skipper {
     return block;
   }
 
-  /** The indexes of the records that it cannot skip; undefined where that is too many. */
+  /** The indexes of the records that no skip pattern fits; undefined where that is too many. */
   #leftOver(block: Block): number[] | undefined {
     if (!block.oneLineEach || this.#backoff.shouldSkip()) return undefined;
     const { text, starts } = block;
-    const most = starts.length * (IN_VAIN + this.#found);
+    const most = starts.length * (MOST_EXTRA_SHARE + this.#needleShare);
     const runs = this.#runs;
     const left: number[] = [];
     for (let i = 0; i < starts.length && left.length <= most; ) {
@@ -104,12 +104,12 @@ export class Skipper {
       runs.lastIndex = starts[i]!;
       runs.test(text);
       for (const end = runs.lastIndex; i < starts.length && starts[i]! < end; ) i++;
-      if (i - first < RUN && i < starts.length) left.push(i++);
+      if (i - first < RUN_LINES && i < starts.length) left.push(i++);
     }
     if (left.length <= most) {
       this.#backoff.worked();
       // The real share may have fallen since the last search. Letting the figure decay brings on a new search now and then.
-      this.#found *= 0.998;
+      this.#needleShare *= 0.998;
       return left;
     }
     if (starts.length >= FEW) this.#learn(block, left.at(-1)!);
@@ -124,6 +124,6 @@ export class Skipper {
     this.#skipPatterns = [...this.#skipPatterns, skipPattern].slice(-MAX_SKIP_PATTERNS);
     while (this.#skipPatterns.reduce((sum, { size }) => sum + size, 0) > MAX_SIZE) this.#skipPatterns.shift();
     const sources = this.#skipPatterns.map(({ source }) => source);
-    this.#runs = new RegExp(String.raw`(?:(?:${sources.join('|')})\r?\n){0,${RUN}}`, 'y');
+    this.#runs = new RegExp(String.raw`(?:(?:${sources.join('|')})\r?\n){0,${RUN_LINES}}`, 'y');
   }
 }

@@ -4,7 +4,7 @@ import { MONTH_WORD } from './months.ts';
 
 /** What a step of a pattern reads. Those up to `Nanos` are numbers, and name their place among a time's parts. */
 // biome-ignore format: a table
-export const Part = {
+export const DatePart = {
   Year: 0, Month: 1, Day: 2, DayOfYear: 3, Hour: 4, Minute: 5, Second: 6, Millis: 7, Half: 8, Ignored: 9, Nanos: 10,
   Fraction: 11, MonthName: 12, Weekday: 13, HalfName: 14, Zone: 15, Literal: 16, Blanks: 17, Optional: 18,
 } as const;
@@ -20,11 +20,11 @@ export interface Step {
 
 // biome-ignore format: a table
 const LETTERS: Record<string, [part: number, most: number]> = {
-  y: [Part.Year, 4], u: [Part.Year, 4], Y: [Part.Year, 4], M: [Part.Month, 2], L: [Part.Month, 2], d: [Part.Day, 2],
-  D: [Part.DayOfYear, 3], H: [Part.Hour, 2], k: [Part.Hour, 2], h: [Part.Hour, 2], K: [Part.Hour, 2],
-  m: [Part.Minute, 2], s: [Part.Second, 2], S: [Part.Fraction, 12], n: [Part.Nanos, 9], E: [Part.Weekday, 0],
-  e: [Part.Ignored, 1], c: [Part.Ignored, 1], a: [Part.HalfName, 0], X: [Part.Zone, 0], x: [Part.Zone, 0],
-  Z: [Part.Zone, 0], z: [Part.Zone, 0], O: [Part.Zone, 0], V: [Part.Zone, 0],
+  y: [DatePart.Year, 4], u: [DatePart.Year, 4], Y: [DatePart.Year, 4], M: [DatePart.Month, 2], L: [DatePart.Month, 2], d: [DatePart.Day, 2],
+  D: [DatePart.DayOfYear, 3], H: [DatePart.Hour, 2], k: [DatePart.Hour, 2], h: [DatePart.Hour, 2], K: [DatePart.Hour, 2],
+  m: [DatePart.Minute, 2], s: [DatePart.Second, 2], S: [DatePart.Fraction, 12], n: [DatePart.Nanos, 9], E: [DatePart.Weekday, 0],
+  e: [DatePart.Ignored, 1], c: [DatePart.Ignored, 1], a: [DatePart.HalfName, 0], X: [DatePart.Zone, 0], x: [DatePart.Zone, 0],
+  Z: [DatePart.Zone, 0], z: [DatePart.Zone, 0], O: [DatePart.Zone, 0], V: [DatePart.Zone, 0],
 };
 
 const EXAMPLE = "such as yyyy-MM-dd'T'HH:mm:ss.SSSZ";
@@ -39,19 +39,19 @@ export function stepsOf(pattern: string): Step[] {
 
   for (const [token, quoted, letter] of pattern.matchAll(/''|'((?:[^']|'')+)'|([A-Za-z])\2*|./gs)) {
     if (letter === 'p') {
-      add(Part.Optional, 1);
-      add(Part.Blanks);
+      add(DatePart.Optional, 1);
+      add(DatePart.Blanks);
     } else if (letter) {
       const known = LETTERS[letter];
       if (!known) throw new Error(`"${letter}" is not a pattern letter; put plain text in single quotes, ${EXAMPLE}`);
       letters.add(letter);
       const [part, most] = known;
-      if (token.length > 2 && part === Part.Month) add(Part.MonthName);
-      else if (token.length > 2 && part === Part.Ignored) add(Part.Weekday);
-      else if (part === Part.Year) add(part, 0, token.length === 2 ? 2 : 4, token.length === 2 ? 2 : 4);
+      if (token.length > 2 && part === DatePart.Month) add(DatePart.MonthName);
+      else if (token.length > 2 && part === DatePart.Ignored) add(DatePart.Weekday);
+      else if (part === DatePart.Year) add(part, 0, token.length === 2 ? 2 : 4, token.length === 2 ? 2 : 4);
       else add(part, token.length, 1, most);
     } else if (token === '[') {
-      sections.push(add(Part.Optional));
+      sections.push(add(DatePart.Optional));
     } else if (token === ']') {
       const start = sections.pop();
       if (start === undefined) throw new Error('a ] has no [ before it');
@@ -60,8 +60,8 @@ export function stepsOf(pattern: string): Step[] {
       throw new Error('a quote is not closed');
     } else {
       for (const c of (quoted ?? token).replaceAll("''", "'").split('')) {
-        if (c !== ' ') add(Part.Literal, c.charCodeAt(0));
-        else if (steps.at(-1)?.part !== Part.Blanks || pattern.includes('[')) add(Part.Blanks);
+        if (c !== ' ') add(DatePart.Literal, c.charCodeAt(0));
+        else if (steps.at(-1)?.part !== DatePart.Blanks || pattern.includes('[')) add(DatePart.Blanks);
       }
     }
   }
@@ -70,19 +70,19 @@ export function stepsOf(pattern: string): Step[] {
 
   // Numbers that touch can be told apart only by their widths, as in yyyyMMdd.
   steps.forEach((step, i) => {
-    const next = steps.slice(i + 1).find(({ part }) => part !== Part.Optional);
-    const touches = next?.most || (steps[i - 1]?.most && step.part !== Part.Fraction);
-    if (step.most && step.part !== Part.Year && touches && step.value > 1) step.least = step.most = step.value;
+    const next = steps.slice(i + 1).find(({ part }) => part !== DatePart.Optional);
+    const touches = next?.most || (steps[i - 1]?.most && step.part !== DatePart.Fraction);
+    if (step.most && step.part !== DatePart.Year && touches && step.value > 1) step.least = step.most = step.value;
   });
   return steps;
 }
 
 const SOURCES: Record<number, string> = {
-  [Part.MonthName]: MONTH_WORD,
-  [Part.Weekday]: MONTH_WORD,
-  [Part.HalfName]: '[AP]M',
-  [Part.Zone]: String.raw`(?:(?:GMT|UTC)?[+-]\d\d?(?::?\d\d)?|[A-Z]{1,12}(?:/[\w+-]+)*)`,
-  [Part.Blanks]: String.raw`[ \u202f]+`,
+  [DatePart.MonthName]: MONTH_WORD,
+  [DatePart.Weekday]: MONTH_WORD,
+  [DatePart.HalfName]: '[AP]M',
+  [DatePart.Zone]: String.raw`(?:(?:GMT|UTC)?[+-]\d\d?(?::?\d\d)?|[A-Z]{1,12}(?:/[\w+-]+)*)`,
+  [DatePart.Blanks]: String.raw`[ \u202f]+`,
 };
 
 /** A regex source, for any letter case, that finds text laid out like these steps. It does not check the numbers. */
@@ -90,10 +90,10 @@ export function sourceOf(steps: Step[]): string {
   let source = '';
   for (let i = 0; i < steps.length; i++) {
     const { part, least, most, value } = steps[i]!;
-    if (part === Part.Optional) {
+    if (part === DatePart.Optional) {
       source += `(?:${sourceOf(steps.slice(i + 1, i + 1 + value))})?`;
       i += value;
-    } else if (part === Part.Literal) source += escapeRegex(String.fromCharCode(value));
+    } else if (part === DatePart.Literal) source += escapeRegex(String.fromCharCode(value));
     else source += SOURCES[part] ?? String.raw`\d{${least},${most}}`;
   }
   return source;

@@ -10,14 +10,14 @@ import { cannotRead, Disk, type FileInfo, isMissing, type Location, unchanged } 
 import { BrokenGzip } from './gzip.ts';
 import { guardRemoteMounts } from './mounts.ts';
 import type { FileOptions } from './options.ts';
-import { type FilePosition, Part, QUIET_MILLIS } from './part.ts';
+import { FilePart, type FilePosition, QUIET_MILLIS } from './part.ts';
 import { Parts } from './parts.ts';
 import { type Problems, Scanner } from './scanner.ts';
 import { ScanSchedule } from './schedule.ts';
 import { tailOf } from './tail.ts';
 import { Watcher } from './watcher.ts';
 
-/** Some writes give no event, such as those to a bind-mounted file. So this many files are also checked this often, in turn. */
+/** Some writes give no event, such as those to a bind-mounted file. So every `millis`, the next `files` are checked anyway. */
 const SWEEP = { millis: 900, files: 100 };
 /** A file that grew this recently counts as busy, and does without events. */
 const BUSY_MILLIS = 400;
@@ -50,16 +50,16 @@ export class Follower implements Source {
   readonly #watcher: Pick<Watcher, 'watch' | 'close'>;
   readonly #schedule: ScanSchedule;
   /** The parts that may have something for the reader. */
-  readonly #ready = new Set<Part>();
+  readonly #ready = new Set<FilePart>();
   /** The parts that an event has reported as written since the last poll. */
-  readonly #written = new Set<Part>();
+  readonly #written = new Set<FilePart>();
   /** The parts that gave bytes in the last few seconds. Every poll checks them, with no need of an event. */
-  readonly #recent = new Set<Part>();
+  readonly #recent = new Set<FilePart>();
   /** The binary and sparse files that have had their turn, and wait for the next. */
-  readonly #deferred = new Set<Part>();
+  readonly #deferred = new Set<FilePart>();
   #parts = new Parts();
   #scanner!: Scanner;
-  #sweep: Iterator<Part> | undefined;
+  #sweep: Iterator<FilePart> | undefined;
   #sweptAt = 0;
   #problems: Problems = {};
 
@@ -86,7 +86,7 @@ export class Follower implements Source {
     );
     parts.now = this.#now();
     for (const [name, position] of committed ?? []) {
-      const part = new Part(position as FilePosition, name);
+      const part = new FilePart(position as FilePosition, name);
       parts.add(part);
       parts.unsaved.delete(part);
       parts.miss(part);
@@ -180,7 +180,7 @@ export class Follower implements Source {
     this.#sweptAt = now;
     for (let left = SWEEP.files; left > 0; left--) {
       this.#sweep ??= this.#parts.byName.values();
-      const part: Part | undefined = this.#sweep.next().value;
+      const part: FilePart | undefined = this.#sweep.next().value;
       if (!part) {
         this.#sweep = undefined;
         break;
@@ -190,12 +190,12 @@ export class Follower implements Source {
   }
 
   /** What is now at the path where the part was last seen. */
-  #lookUp({ found }: Part): FileInfo | undefined {
+  #lookUp({ found }: FilePart): FileInfo | undefined {
     return found && new Disk().file(found.path);
   }
 
   /** Takes note of a file's present state. Anything but plain growth is left to a scan. */
-  #check(part: Part, found: FileInfo | undefined, now: number): void {
+  #check(part: FilePart, found: FileInfo | undefined, now: number): void {
     if (!part.found || part.position.left) return;
     if (found?.key !== part.found.key || found.size < part.found.size || (part.empty && found.size > part.found.size)) {
       this.#schedule.hurry();
@@ -212,12 +212,12 @@ export class Follower implements Source {
   }
 
   /** Marks the part as ready, if it has anything for the reader. */
-  #offer(part: Part): void {
+  #offer(part: FilePart): void {
     if (part.pending || (this.#hasBytes(part) && !this.#deferred.has(part))) this.#ready.add(part);
   }
 
   /** `bytes` is undefined where the file turned out to hold other content. */
-  #afterRead(part: Part, bytes: Buffer | undefined): Buffer {
+  #afterRead(part: FilePart, bytes: Buffer | undefined): Buffer {
     const handle = part.handle!;
     part.busy = bytes !== undefined && bytes.length > 0 && !handle.gzip;
     if (!bytes) {
@@ -225,7 +225,7 @@ export class Follower implements Source {
       handle.finish();
       this.#parts.now = this.#now();
       this.#parts.truncate(part);
-      this.#hurry();
+      this.#scanSoon();
     } else if (bytes.length > 0) {
       part.activeAt = this.#now();
       handle.busy = part.activeAt - part.readToEndAt < QUIET_MILLIS;
@@ -251,7 +251,7 @@ export class Follower implements Source {
    * Called when a read has left bytes behind. A file that gives no records would keep the reader from all others until
    * its end, since the reader takes the oldest record first. So a binary file or a hole is read a little at a time.
    */
-  #onBacklog(part: Part, bytes: Buffer): void {
+  #onBacklog(part: FilePart, bytes: Buffer): void {
     if (part.lag === 0) this.#check(part, part.handle!.stat(), part.activeAt);
     const isHole = bytes.length >= MIN_HOLE_BYTES && isAllZeros(bytes);
     if (isHole) part.skipZeros();
@@ -264,26 +264,26 @@ export class Follower implements Source {
     this.#schedule.wakeIn(DEFER_MILLIS);
   }
 
-  #onReadError(part: Part, error: unknown): void {
+  #onReadError(part: FilePart, error: unknown): void {
     part.busy = false;
-    if (isMissing(error)) this.#hurry();
+    if (isMissing(error)) this.#scanSoon();
     else this.#problems.error = part.error = cannotRead(part.found!.path, error);
     this.#schedule.unsettle();
     // The next scan tries again, but a broken gzip stays so until it changes.
     if (!(error instanceof BrokenGzip)) part.verified = undefined;
   }
 
-  #isReadable(part: Part): boolean {
+  #isReadable(part: FilePart): boolean {
     return part.hasFastPath ? !part.error && !part.position.left : this.#hasBytes(part);
   }
 
-  #hasBytes(part: Part): boolean {
+  #hasBytes(part: FilePart): boolean {
     if (part.lag === 0 || part.error || !part.verified) return false;
     return !part.handle!.gzip || !unchanged(part.drained, part.found!) || this.#isSettled(part);
   }
 
   /** Whether a gzip is no longer being written. */
-  #isSettled({ activeAt, found, handle }: Part): boolean {
+  #isSettled({ activeAt, found, handle }: FilePart): boolean {
     const quietMillis = Math.max(this.#now() - activeAt, this.#wallTime() - found!.modified);
     return quietMillis >= (handle!.unfinished ? GZIP_PAUSE_MILLIS : QUIET_MILLIS);
   }
@@ -300,7 +300,7 @@ export class Follower implements Source {
   #onEvent(path: string | undefined): boolean {
     const part = path === undefined ? undefined : this.#parts.byPath.get(path);
     if (!part) {
-      if (!this.#schedule.urgent) this.#hurry();
+      if (!this.#schedule.urgent) this.#scanSoon();
     } else if (!this.#written.has(part)) {
       // The next poll reads a busy file in any case, and that read shows all that its size would.
       if (!(part.hasFastPath && part.atEnd)) this.#written.add(part);
@@ -309,7 +309,7 @@ export class Follower implements Source {
     return part !== undefined && this.#now() - part.activeAt < BUSY_MILLIS;
   }
 
-  #hurry(): void {
+  #scanSoon(): void {
     this.#schedule.hurry();
     this.#wake();
   }
@@ -323,7 +323,7 @@ export class Follower implements Source {
 }
 
 /** The parts that `maxFilesPerTrigger` holds back: those not yet started, except for the `count` oldest. */
-function unstartedBeyond(count: number, parts: Iterable<Part>): Set<Part> {
+function unstartedBeyond(count: number, parts: Iterable<FilePart>): Set<FilePart> {
   const unstarted = [...parts].filter((part) => part.position.offset === 0 && part.lag > 0);
   return new Set(unstarted.sort((a, b) => a.position.since - b.position.since).slice(count));
 }

@@ -2,22 +2,22 @@
 import { cannotRead, type FileInfo, isMissing, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { isGzip } from './packing.ts';
-import { type Part, QUIET_MILLIS } from './part.ts';
+import { type FilePart, QUIET_MILLIS } from './part.ts';
 import { familyKey, type Parts } from './parts.ts';
 import type { Survey } from './survey.ts';
 
-/** How long after a file vanishes a file under any name may still turn up as its copy. */
+/** For this long after a part's file has vanished, a new file of any name may be taken as its copy. */
 export const COPY_MILLIS = 1000;
 
 /**
  * Whether the part went missing only just now. A scan can race a rotation and miss a file, so the next scan counts too.
  */
-export function justMissed({ missing }: Part, scan: number, at: number): boolean {
+export function justMissed({ missing }: FilePart, scan: number, at: number): boolean {
   return missing !== undefined && (scan <= missing.scan + 1 || at <= missing.at + COPY_MILLIS);
 }
 
 export async function locate(parts: Parts, survey: Survey): Promise<void> {
-  const lost: Part[] = [];
+  const lost: FilePart[] = [];
   for (const part of parts.byName.values()) {
     if (part.handle) track(part, parts, survey);
     if (part.found && !unchanged(part.verified, part.found)) await verify(part, parts);
@@ -33,13 +33,13 @@ export async function locate(parts: Parts, survey: Survey): Promise<void> {
 }
 
 /** Follows a part's file to where it is now. A file that no path leads to is read through its descriptor until it is quiet. */
-function track(part: Part, parts: Parts, survey: Survey): void {
+function track(part: FilePart, parts: Parts, survey: Survey): void {
   const handle = part.handle!;
   const isIt = (found: FileInfo | undefined) => found?.key === handle.key;
   let found = survey.files.get(handle.key) ?? [survey.disk.file(part.real)].find(isIt);
   if (!found && survey.disk.errors.has(part.real)) return;
   if (!found && (!part.missing || parts.scan <= part.missing.scan + 1)) found = survey.search(part).find(isIt);
-  if (found && isSuccessor(found, part)) {
+  if (found && isInodeReused(found, part)) {
     parts.detach(part);
     parts.miss(part);
   } else if (found) {
@@ -62,13 +62,13 @@ function track(part: Part, parts: Parts, survey: Survey): void {
  * Whether the inode number has been reused for another file. For a plain file under the same name, `verify` decides by
  * content.
  */
-function isSuccessor(found: FileInfo, { handle, found: before }: Part): boolean {
+function isInodeReused(found: FileInfo, { handle, found: before }: FilePart): boolean {
   if (isGzip(found.path) !== handle!.gzip) return true;
   return found.born !== before!.born && (handle!.gzip || found.path !== handle!.path);
 }
 
 /** Checks that the part's file still holds it. */
-export async function verify(part: Part, parts: Parts): Promise<boolean> {
+export async function verify(part: FilePart, parts: Parts): Promise<boolean> {
   const found = part.found!;
   if (!unchanged(part.verified, found)) {
     part.activeAt = parts.now;
@@ -85,9 +85,9 @@ export async function verify(part: Part, parts: Parts): Promise<boolean> {
 }
 
 /** Reattaches a lost part to one of the files that have its inode number, if that file still holds its content. */
-async function reclaim(part: Part, candidates: FileInfo[], parts: Parts): Promise<boolean> {
+async function reclaim(part: FilePart, candidates: FileInfo[], parts: Parts): Promise<boolean> {
   for (const found of candidates) {
-    if (parts.byKey.has(found.key) || found.key === part.truncated) continue;
+    if (parts.byKey.has(found.key) || found.key === part.truncatedKey) continue;
     if (isGzip(found.path) !== isGzip(part.real) && isGzip(found.path) !== isGzip(part.position.path)) continue;
     // Inode numbers are reused. So the birth time must match too, unless the content can be checked, the name is one
     // of this log's, and the part went missing only just now.
@@ -100,7 +100,7 @@ async function reclaim(part: Part, candidates: FileInfo[], parts: Parts): Promis
     try {
       if (!(await part.isIn(handle))) {
         handle.close();
-        if (found.path === part.position.path || found.path === part.real) part.truncated = found.key;
+        if (found.path === part.position.path || found.path === part.real) part.truncatedKey = found.key;
         continue;
       }
       verified = found;

@@ -7,7 +7,7 @@ import type { Handle } from './handle.ts';
 import { fieldsOf } from './names.ts';
 
 /** Content is recognised by this many bytes at its start, and as many before the offset. */
-export const WINDOW = 1024;
+export const FINGERPRINT_BYTES = 1024;
 /** How long a file that is rotated away or deleted may still get lines from a writer that has it open. */
 export const QUIET_MILLIS = 5000;
 
@@ -60,23 +60,22 @@ function checksumsOf(head: Buffer): FilePosition['head'] {
 }
 
 /** One run of content, which may pass from file to file: renamed, copied and truncated, or gzipped. */
-export class Part {
+export class FilePart {
   readonly name: string;
   position: FilePosition;
   fields: Record<string, string>;
   /** The file that holds this content. Undefined while the part is lost. */
   handle: Handle | undefined;
-  /**
-   * The file's state when it was last seen, when its content was last verified, and when a read of a gzip last reached
-   * its end.
-   */
+  /** The file's state when it was last seen. */
   found: FileInfo | undefined;
+  /** The file's state when it was last checked to hold this content. */
   verified: FileInfo | undefined;
+  /** A gzip's state when a read last reached its end. */
   drained: FileInfo | undefined;
   /** Its first bytes, as many as have been seen since the process started. */
   head: Buffer | undefined;
   /** The key of the file that held this content until it was truncated or rewritten. */
-  truncated: string | undefined;
+  truncatedKey: string | undefined;
   deleted = false;
   /** The scan that first found no path leading to the file. */
   missing: { at: number; scan: number } | undefined;
@@ -93,9 +92,9 @@ export class Part {
    * The last scan that deferred a file which may be this part's copy or a later rotation. The part is kept until that
    * is decided.
    */
-  awaitedIn = 0;
+  awaitedInScan = 0;
   /** The scan that made it; 0 if it comes from a committed position. */
-  addedIn = 0;
+  addedInScan = 0;
   error: string | undefined;
   /** What a user should know of the file, although it can be read. */
   anomaly: 'binary' | 'sparse' | undefined;
@@ -114,13 +113,13 @@ export class Part {
     this.fields = fieldsOf(position.path);
   }
 
-  static at(found: FileInfo, since: number): Part {
+  static at(found: FileInfo, since: number): FilePart {
     const { path, key, born } = found;
     const real = realPath(path);
     const home = real === path ? undefined : real;
     const until = Math.floor(found.modified);
     const inode = inodeOf(key);
-    const part = new Part({ path, home, inode, born, since, until, offset: 0, head: [0, 0], tail: 0 });
+    const part = new FilePart({ path, home, inode, born, since, until, offset: 0, head: [0, 0], tail: 0 });
     part.pending = 'position';
     return part;
   }
@@ -184,8 +183,8 @@ export class Part {
   async compareTail(handle: Handle): Promise<'same' | 'other' | 'short'> {
     const { offset, tail } = this.position;
     if (offset === 0) return 'same';
-    const bytes = await handle.slice(Math.max(offset - WINDOW, 0), offset);
-    return bytes.length < Math.min(offset, WINDOW) ? 'short' : crc32(bytes) === tail ? 'same' : 'other';
+    const bytes = await handle.slice(Math.max(offset - FINGERPRINT_BYTES, 0), offset);
+    return bytes.length < Math.min(offset, FINGERPRINT_BYTES) ? 'short' : crc32(bytes) === tail ? 'same' : 'other';
   }
 
   /** Whether its own file still holds it. A gzip's tail is checked by the read that unpacks it. */
@@ -196,8 +195,8 @@ export class Part {
 
   /** Moves to `offset` of `handle`, having read nothing. */
   async jump(handle: Handle, offset: number): Promise<void> {
-    this.#noteHead(handle.head(WINDOW));
-    const tail = await handle.slice(Math.max(offset - WINDOW, 0), offset);
+    this.#noteHead(handle.head(FINGERPRINT_BYTES));
+    const tail = await handle.slice(Math.max(offset - FINGERPRINT_BYTES, 0), offset);
     this.position = { ...this.position, head: [0, 0] };
     this.#advance(offset, tail, handle.stat()?.modified ?? this.position.until);
     this.pending ??= 'position';
@@ -215,7 +214,7 @@ export class Part {
     const handle = this.handle!;
     const { offset } = this.position;
     // One call takes the new bytes with those before them, so no truncation can come between the check and the read.
-    const overlap = Math.min(offset, WINDOW);
+    const overlap = Math.min(offset, FINGERPRINT_BYTES);
     let target = buffer.take(overlap + maxBytes);
     let length = await handle.read(target, offset - overlap);
     // An unfinished gzip gives only whole lines, so a line that fills the buffer needs a larger one.
@@ -235,8 +234,8 @@ export class Part {
     return (
       this.busy &&
       !position.preamble &&
-      position.head[0] === WINDOW &&
-      position.offset >= WINDOW &&
+      position.head[0] === FINGERPRINT_BYTES &&
+      position.offset >= FINGERPRINT_BYTES &&
       !handle!.gzip &&
       !handle!.remote
     );
@@ -247,8 +246,8 @@ export class Part {
    * earlier than that. So it is read after the call, and rounded up.
    */
   readBusy(buffer: ChunkBuffer, maxBytes: number, wallTime: () => number): Buffer | undefined {
-    const target = buffer.take(WINDOW + maxBytes);
-    const length = this.handle!.readOnce(target, this.position.offset - WINDOW);
+    const target = buffer.take(FINGERPRINT_BYTES + maxBytes);
+    const length = this.handle!.readOnce(target, this.position.offset - FINGERPRINT_BYTES);
     return this.#continuesIn(target, length) ? this.#take(target, length, wallTime() + 1) : undefined;
   }
 
@@ -259,24 +258,24 @@ export class Part {
     for (const until = performance.now() + HOLE_MILLIS; performance.now() < until; offset += scratch.length) {
       if (this.handle!.readOnce(scratch, offset) < scratch.length || !isAllZeros(scratch)) break;
     }
-    if (offset > this.position.offset) this.#advance(offset, Buffer.alloc(WINDOW), this.position.until);
+    if (offset > this.position.offset) this.#advance(offset, Buffer.alloc(FINGERPRINT_BYTES), this.position.until);
   }
 
   /** Whether `target`, of which `length` bytes were read, starts with the bytes that came before the offset. */
   #continuesIn(target: Buffer, length: number): boolean {
-    const overlap = Math.min(this.position.offset, WINDOW);
+    const overlap = Math.min(this.position.offset, FINGERPRINT_BYTES);
     return length >= overlap && (overlap === 0 || crc32(target.subarray(0, overlap)) === this.position.tail);
   }
 
   /** Moves past the new bytes in `target`, and returns them. */
   #take(target: Buffer, length: number, modified: number): Buffer {
     const { offset } = this.position;
-    const overlap = Math.min(offset, WINDOW);
+    const overlap = Math.min(offset, FINGERPRINT_BYTES);
     this.atEnd = length < target.length;
     if (length === overlap) return NO_BYTES;
     const bytes = this.atEnd ? target.subarray(overlap, length) : wholeLines(target.subarray(overlap));
     const end = overlap + bytes.length;
-    this.#advance(offset + bytes.length, target.subarray(Math.max(end - WINDOW, 0), end), modified);
+    this.#advance(offset + bytes.length, target.subarray(Math.max(end - FINGERPRINT_BYTES, 0), end), modified);
     return bytes;
   }
 
@@ -286,7 +285,7 @@ export class Part {
   }
 
   #checkHead(handle: Handle): boolean {
-    const head = handle.head(WINDOW);
+    const head = handle.head(FINGERPRINT_BYTES);
     // A gzip that is empty, or broken near its start, has no head.
     if (this.position.head[0] === 0) return head.length === 0;
     const known = this.head?.length ?? 0;
@@ -297,9 +296,9 @@ export class Part {
 
   #advance(offset: number, tail: Buffer, modified: number): void {
     let { head } = this.position;
-    if (head[0] < WINDOW || offset < WINDOW) {
+    if (head[0] < FINGERPRINT_BYTES || offset < FINGERPRINT_BYTES) {
       // Past offset 0 the checksum covers only what was read, since a copy may lack the rest.
-      head = checksumsOf((this.head ?? NO_BYTES).subarray(0, offset || WINDOW));
+      head = checksumsOf((this.head ?? NO_BYTES).subarray(0, offset || FINGERPRINT_BYTES));
     }
     // Spelled out, because a spread costs as much as the read itself.
     const { path, home, moved, inode, born, since, preamble, packed, left } = this.position;

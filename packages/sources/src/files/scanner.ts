@@ -1,15 +1,15 @@
 // A scan works out what has happened on disk, in three steps:
 //   1. `survey.ts` lists the files that the location matches, and their rotations;
 //   2. `locate.ts` finds each known part by its inode, and checks that the content is still the same;
-//   3. `arrivals.ts` decides of each other file whether it is the copy of a lost part, a new part, or old history.
+//   3. `unknown-files.ts` decides of each other file whether it is the copy of a lost part, a new part, or old history.
 import type { Poll } from '../source.ts';
-import { Arrivals } from './arrivals.ts';
 import { Disk, type Folder, type Location, realPath } from './disk.ts';
 import { locate } from './locate.ts';
-import { type Part, QUIET_MILLIS } from './part.ts';
+import { type FilePart, QUIET_MILLIS } from './part.ts';
 import type { Parts } from './parts.ts';
 import type { ScanOutcome } from './schedule.ts';
 import { Survey } from './survey.ts';
+import { UnknownFiles } from './unknown-files.ts';
 
 const FAR_BEHIND_BYTES = 1 << 30;
 
@@ -34,7 +34,7 @@ export class Scanner {
   readonly #location: Location;
   readonly #clocks: Clocks;
   readonly #warn: ((message: string) => void) | undefined;
-  readonly #arrivals: Arrivals;
+  readonly #unknownFiles: UnknownFiles;
   /** The latest scan's view. Holding it keeps its folder listings for the next scan. */
   #disk = new Disk();
 
@@ -43,7 +43,7 @@ export class Scanner {
     this.#location = location;
     this.#clocks = clocks;
     this.#warn = warn;
-    this.#arrivals = new Arrivals(parts, location);
+    this.#unknownFiles = new UnknownFiles(parts, location);
   }
 
   /** With `skipHistory`, the files that are there now start at their ends. */
@@ -57,12 +57,12 @@ export class Scanner {
     const { disk } = survey;
     this.#disk = disk;
     await locate(parts, survey);
-    await this.#arrivals.admit(survey, skipHistory);
+    await this.#unknownFiles.admit(survey, skipHistory);
 
     const waiting = survey.matches === 0 ? disk.whyNone(this.#location) : undefined;
     const errors = new Set(disk.errors.values());
     const warnings = new Set<string>();
-    let settled = !this.#arrivals.undecided;
+    let settled = !this.#unknownFiles.undecided;
     for (const part of parts.byName.values()) {
       if (part.ending || !part.handle) this.#retire(part, survey);
       if (part.error) errors.add(part.error);
@@ -79,7 +79,7 @@ export class Scanner {
   }
 
   /** Ends a part that has been rotated away or lost, once it is quiet. A lost part is then forgotten. */
-  #retire(part: Part, survey: Survey): void {
+  #retire(part: FilePart, survey: Survey): void {
     const { now, scan, unsaved, areCommitted } = this.#parts;
     const { handle, found, missing } = part;
     if (part.pending || part.lag > 0 || now - part.activeAt < QUIET_MILLIS || (handle && missing)) return;
@@ -89,9 +89,9 @@ export class Scanner {
       if (found && !found.matched && !survey.rotationOf.has(found.key)) part.update({ left: true });
       if (!found?.matched) handle?.close();
     }
-    if (handle || scan <= Math.max(missing!.scan, part.awaitedIn) + 1) return;
+    if (handle || scan <= Math.max(missing!.scan, part.awaitedInScan) + 1) return;
     // A location with no file at all may be a volume that is not mounted.
-    if (survey.matches === 0 && !part.truncated) return;
+    if (survey.matches === 0 && !part.truncatedKey) return;
     // After a crash, only this part's position would lead to a later rotation that has no committed position yet.
     const hasUnsavedRelative = () =>
       this.#parts.familyOf(part).parts.some((other) => unsaved.has(other) && other.handle);
@@ -99,7 +99,7 @@ export class Scanner {
   }
 
   /** Returns the part's warning, if it has one, and logs that unless one of its kind is logged already. */
-  #warnOnce(part: Part): string | undefined {
+  #warnOnce(part: FilePart): string | undefined {
     const warning = warningOf(part);
     const kind = part.anomaly ?? 'behind';
     if (warning && part.loggedAs !== kind) {
@@ -125,7 +125,7 @@ function summary(problems: Set<string>): string | undefined {
   return problems.size > 1 ? `${first} (and ${problems.size - 1} more)` : first;
 }
 
-function warningOf(part: Part): string | undefined {
+function warningOf(part: FilePart): string | undefined {
   const { anomaly, found, lag } = part;
   if (!found || part.position.left) return undefined;
   if (anomaly === 'binary') return `${found.path} is not text: leave it out with the option exclude`;

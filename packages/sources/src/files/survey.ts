@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import { append, groupBy } from '@logbuddy/base';
 import { type Disk, type FileInfo, inodeOf, type Location } from './disk.ts';
 import { stemOf } from './names.ts';
-import type { Part } from './part.ts';
+import type { FilePart } from './part.ts';
 import type { Family, Parts } from './parts.ts';
 import type { Entry } from './system.ts';
 
@@ -45,7 +45,7 @@ export class Survey {
   }
 
   /** The files with this part's inode number, on any device. Those where it was last seen come first. */
-  withInodeOf(part: Part): FileInfo[] {
+  withInodeOf(part: FilePart): FileInfo[] {
     this.#byInode ??= groupBy(this.files.values(), ({ key }) => inodeOf(key));
     const { inode, path } = part.position;
     const known = this.#byInode.get(inode) ?? [];
@@ -59,7 +59,7 @@ export class Survey {
    * Looks for a missing part in the part's folder, and in the folders directly inside that. Files with a name like the
    * part's join the survey, as they may be copies. Returns the files that have the part's inode number.
    */
-  search(part: Part): FileInfo[] {
+  search(part: FilePart): FileInfo[] {
     const fd = part.handle?.fd;
     const moved = fd === undefined ? undefined : pathOfOpenFile(fd);
     const there = moved && this.disk.file(moved, true);

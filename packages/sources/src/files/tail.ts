@@ -1,11 +1,11 @@
 import type { PartTail } from '../source.ts';
 import { afterLastLine } from './buffer.ts';
-import type { Part } from './part.ts';
+import type { FilePart } from './part.ts';
 
 const TAIL_BYTES = 64 << 10;
 
 /** Undefined for a gzip, whose end takes unpacking all of it, and for a file with nothing to read. */
-export async function tailOf({ handle, found, fields, lag }: Part): Promise<PartTail | undefined> {
+export async function tailOf({ handle, found, fields, lag }: FilePart): Promise<PartTail | undefined> {
   if (!handle || handle.gzip || !found || lag === 0) return undefined;
   const start = Math.max(0, found.size - TAIL_BYTES);
   try {

@@ -3,7 +3,7 @@ import { NO_BYTES } from './buffer.ts';
 import { type FileInfo, realPath, unchanged } from './disk.ts';
 import { Handle } from './handle.ts';
 import { originalName } from './names.ts';
-import { type Part, WINDOW } from './part.ts';
+import { FINGERPRINT_BYTES, type FilePart } from './part.ts';
 import type { Parts } from './parts.ts';
 
 /** How far a file's time may be ahead of the wall clock without a step of the clock being the cause. */
@@ -12,7 +12,7 @@ export const CLOCK_SLACK_MILLIS = 100;
 const JUST_WRITTEN_MILLIS = 60_000;
 
 /** A file that a scan has found and that no part accounts for, with what its name, times and content say about it. */
-export class Arrival {
+export class UnknownFile {
   found: FileInfo;
   readonly handle: Handle;
   readonly real: string;
@@ -27,8 +27,8 @@ export class Arrival {
   backup = false;
   /** The latest scan found it to be a copy of a file that is read and still in place. */
   besideOriginal = false;
-  /** How much of it was there at a first start with `latest`. */
-  history: number | undefined;
+  /** How many bytes it had at a first start with `startingOffsets: latest`. Those are not read. */
+  skippedBytes: number | undefined;
   /** Why the latest scan could not read it. */
   failure: unknown;
   /** When it was first seen under any name. */
@@ -37,13 +37,13 @@ export class Arrival {
   #tail: { bytes: Buffer; end: number } | undefined;
 
   /** `renamed` is the same file as an earlier scan saw it, under another name. */
-  constructor(found: FileInfo, { now, scan, wallTime }: Parts, renamed: Arrival | undefined) {
+  constructor(found: FileInfo, { now, scan, wallTime }: Parts, renamed: UnknownFile | undefined) {
     this.found = found;
     this.handle = new Handle(found);
     this.real = realPath(found.path);
     this.at = this.copyingAt = now;
     this.scan = scan;
-    this.history = renamed?.history;
+    this.skippedBytes = renamed?.skippedBytes;
     this.#firstSeen = renamed ? renamed.#firstSeen : { scan, wallTime };
   }
 
@@ -74,7 +74,7 @@ export class Arrival {
   }
 
   get head(): Buffer {
-    this.#head ??= this.found.size === 0 ? NO_BYTES : Buffer.from(this.handle.head(WINDOW));
+    this.#head ??= this.found.size === 0 ? NO_BYTES : Buffer.from(this.handle.head(FINGERPRINT_BYTES));
     return this.#head;
   }
 
@@ -83,7 +83,7 @@ export class Arrival {
     if (!this.head.equals(await original.slice(0, this.head.length))) return false;
     if (!this.#tail) {
       const end = await this.handle.length();
-      this.#tail = { bytes: await this.handle.slice(Math.max(end - WINDOW, 0), end), end };
+      this.#tail = { bytes: await this.handle.slice(Math.max(end - FINGERPRINT_BYTES, 0), end), end };
     }
     const { bytes, end } = this.#tail;
     return bytes.equals(await original.slice(end - bytes.length, end));
@@ -96,20 +96,20 @@ export class Arrival {
   }
 
   /** Whether it is recent enough to be a copy of the part. */
-  isAfter(part: Part): boolean {
+  isAfter(part: FilePart): boolean {
     return this.isWrittenSince(part.position.since) || this.#isAfterClockStep(part);
   }
 
   /** Whether it was written after the part began, as opposed to being history from before it. */
-  isLaterRotation(part: Part): boolean {
+  isLaterRotation(part: FilePart): boolean {
     const { modified } = this.found;
     if (Math.floor(modified) > part.position.since) return true;
     return this.#isAfterClockStep(part) && this.#firstSeen.wallTime - modified < JUST_WRITTEN_MILLIS;
   }
 
   /** Whether it turned up while the wall clock was set back to before the part began. */
-  #isAfterClockStep(part: Part): boolean {
+  #isAfterClockStep(part: FilePart): boolean {
     const latest = this.#firstSeen.wallTime + CLOCK_SLACK_MILLIS;
-    return part.addedIn < this.#firstSeen.scan && part.position.since > latest && this.found.modified <= latest;
+    return part.addedInScan < this.#firstSeen.scan && part.position.since > latest && this.found.modified <= latest;
   }
 }

@@ -1,25 +1,25 @@
 // The last step of a scan: decides for each unknown file whether it is a copy of a part, a new part, or neither.
 import { basename } from 'node:path';
-import { Arrival, CLOCK_SLACK_MILLIS } from './arrival.ts';
 import { afterLastLine } from './buffer.ts';
 import { Copies } from './copies.ts';
 import { cannotRead, isMissing, type Location } from './disk.ts';
 import type { Handle } from './handle.ts';
 import { isAmbiguous } from './names.ts';
 import { isGzip } from './packing.ts';
-import { Part } from './part.ts';
+import { FilePart } from './part.ts';
 import type { Family, Parts } from './parts.ts';
 import type { Survey } from './survey.ts';
+import { CLOCK_SLACK_MILLIS, UnknownFile } from './unknown-file.ts';
 
 /** With `latest`, how far back to look for the start of a line that is being written. */
 const LINE_BYTES = 64 << 10;
 
 /** Originals come before their copies: a live log, then plain rotations, then gzips of those. */
-const rank = (arrival: Arrival) => Number(arrival.isRotated) + Number(arrival.handle.gzip);
+const rank = (file: UnknownFile) => Number(file.isRotated) + Number(file.handle.gzip);
 
 /** Holds the files that no part accounts for, from scan to scan, until it is clear what each of them is. */
-export class Arrivals {
-  #waiting = new Map<string, Arrival>();
+export class UnknownFiles {
+  #waiting = new Map<string, UnknownFile>();
   readonly #parts: Parts;
   readonly #location: Location;
   #survey!: Survey;
@@ -31,7 +31,7 @@ export class Arrivals {
 
   /** Some file waits for time to pass, and a later scan must decide on it even if nothing changes. */
   get undecided(): boolean {
-    return [...this.#waiting.values()].some((arrival) => !arrival.besideOriginal && this.#isWanted(arrival));
+    return [...this.#waiting.values()].some((file) => !file.besideOriginal && this.#isWanted(file));
   }
 
   /** With `skipHistory`, the files that are there now start at their ends. */
@@ -44,32 +44,32 @@ export class Arrivals {
     await copies.findForLostParts(waiting.values(), (copy, part) => this.#adopt(copy, part));
 
     const futureTimes = this.#futureTimes();
-    const wanted = [...waiting.values()].filter((arrival) => this.#isWanted(arrival));
-    for (const arrival of wanted.sort((a, b) => rank(a) - rank(b))) {
-      await arrival.attempt(async () => {
-        if (!(await copies.mustWait(arrival))) await this.#start(arrival, futureTimes.get(copies.familyOf(arrival)));
+    const wanted = [...waiting.values()].filter((file) => this.#isWanted(file));
+    for (const file of wanted.sort((a, b) => rank(a) - rank(b))) {
+      await file.attempt(async () => {
+        if (!(await copies.mustWait(file))) await this.#start(file, futureTimes.get(copies.familyOf(file)));
       });
-      if (!waiting.has(arrival.found.key)) continue;
-      const { failure, found } = arrival;
+      if (!waiting.has(file.found.key)) continue;
+      const { failure, found } = file;
       if (failure && !isMissing(failure)) survey.disk.errors.set(found.path, cannotRead(found.path, failure));
-      else if (!arrival.besideOriginal) for (const part of copies.relatives(arrival)) part.awaitedIn = this.#parts.scan;
+      else if (!file.besideOriginal) for (const part of copies.relatives(file)) part.awaitedInScan = this.#parts.scan;
     }
     for (const { handle } of waiting.values()) handle.close();
   }
 
   /** Updates the waiting files from the scan's survey. */
   #collect(skipHistory: boolean): void {
-    const waiting = new Map<string, Arrival>();
+    const waiting = new Map<string, UnknownFile>();
     for (const found of this.#survey.files.values()) {
       const owner = this.#parts.byKey.get(found.key);
       if (owner && !owner.empty) continue;
       // An empty file becomes a part only if the location matches it, so that a position leads to its later rotations.
       if (found.size === 0 && (owner || !found.matched || isGzip(found.path))) continue;
-      let arrival = this.#waiting.get(found.key);
-      if (arrival?.found.path === found.path) arrival.update(found, this.#parts.now);
-      else arrival = new Arrival(found, this.#parts, arrival);
-      if (skipHistory) arrival.history = found.size;
-      waiting.set(found.key, arrival);
+      let file = this.#waiting.get(found.key);
+      if (file?.found.path === found.path) file.update(found, this.#parts.now);
+      else file = new UnknownFile(found, this.#parts, file);
+      if (skipHistory) file.skippedBytes = found.size;
+      waiting.set(found.key, file);
     }
     this.#waiting = waiting;
   }
@@ -78,23 +78,23 @@ export class Arrivals {
    * Whether the file should be read. Outside the location that holds only for a rotation that is newer than a known
    * part: it was the live log for a time in which no scan ran.
    */
-  #isWanted(arrival: Arrival): boolean {
-    const { found, backup } = arrival;
+  #isWanted(file: UnknownFile): boolean {
+    const { found, backup } = file;
     if (found.matched || this.#parts.byKey.has(found.key)) return true;
     const family = this.#survey.rotationOf.get(found.key);
     if (!family || backup || this.#location.excludes(found.path)) return false;
     if (isAmbiguous(basename(found.path)) && !family.parts.some((part) => isAmbiguous(basename(part.real))))
       return false;
-    return family.parts.some((part) => arrival.isLaterRotation(part));
+    return family.parts.some((part) => file.isLaterRotation(part));
   }
 
   /** For each log whose old rotations have times in the future, as after the clock is set back: the newest of those. */
   #futureTimes(): Map<Family | undefined, number> {
     const times = new Map<Family | undefined, number>();
-    for (const arrival of this.#waiting.values()) {
-      const { key, modified } = arrival.found;
+    for (const file of this.#waiting.values()) {
+      const { key, modified } = file.found;
       const family = this.#survey.rotationOf.get(key);
-      if (family && modified > this.#parts.wallTime + CLOCK_SLACK_MILLIS && !this.#isWanted(arrival))
+      if (family && modified > this.#parts.wallTime + CLOCK_SLACK_MILLIS && !this.#isWanted(file))
         times.set(family, Math.max(times.get(family) ?? 0, modified));
     }
     return times;
@@ -104,22 +104,22 @@ export class Arrivals {
    * Makes the file a new part, or gives an empty part its first content. A new part is dated no earlier than
    * `futureTime`, so that the old rotations with such times do not pass for later ones.
    */
-  async #start(arrival: Arrival, futureTime = 0): Promise<void> {
-    const { found, handle, history, head } = arrival;
+  async #start(file: UnknownFile, futureTime = 0): Promise<void> {
+    const { found, handle, skippedBytes, head } = file;
     const known = this.#parts.byKey.get(found.key);
-    const part = known ?? Part.at(found, Math.floor(Math.max(found.modified, futureTime)));
+    const part = known ?? FilePart.at(found, Math.floor(Math.max(found.modified, futureTime)));
     const current = this.#survey.rotationOf.get(found.key)?.current;
     if (!known && current) part.update({ path: current.position.path, home: current.position.home });
-    if (history && !handle.gzip) await part.jump(handle, await startOfLineAround(handle, history));
+    if (skippedBytes && !handle.gzip) await part.jump(handle, await startOfLineAround(handle, skippedBytes));
     else part.begin(head);
-    if (history && handle.gzip) part.update({ packed: found.size });
-    if (history && part.position.offset > 0) part.update({ preamble: true });
+    if (skippedBytes && handle.gzip) part.update({ packed: found.size });
+    if (skippedBytes && part.position.offset > 0) part.update({ preamble: true });
     if (!known) this.#parts.add(part);
-    this.#assign(arrival, part);
+    this.#assign(file, part);
   }
 
   /** Continues a part in its copy. A scan that saw the copy while that was empty has made it a part, which ends here. */
-  #adopt(copy: Arrival, part: Part): void {
+  #adopt(copy: UnknownFile, part: FilePart): void {
     const emptyPart = this.#parts.byKey.get(copy.found.key);
     if (emptyPart) this.#parts.truncate(emptyPart);
     if (part.position.packed !== copy.found.size) part.update({ packed: undefined });
@@ -127,7 +127,7 @@ export class Arrivals {
     this.#assign(copy, part);
   }
 
-  #assign({ found, handle }: Arrival, part: Part): void {
+  #assign({ found, handle }: UnknownFile, part: FilePart): void {
     this.#waiting.delete(found.key);
     this.#parts.attach(part, handle, found);
     part.verified = found;
