@@ -3,8 +3,8 @@ import { emptyEpoch, entriesOf } from '@logbuddy/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cases } from '../../../tests/support/chance.mjs';
+import { lineDropper } from '../src/drop-lines.ts';
 import { Packer } from '../src/packer.ts';
-import { lineSparer } from '../src/spare-lines.ts';
 import { T0 } from './support.ts';
 
 const COMMON = {
@@ -26,7 +26,7 @@ function specWith(gt, maxOutOfOrderMillis) {
   return specOf({ name: 'app', alertData, requiredRules: [], maxOutOfOrderMillis }, {});
 }
 
-test('sparing lines changes no notification, also when a new reader takes over', () => {
+test('dropping lines changes no notification, also when a new reader takes over', () => {
   const row = fc.record({
     gap: fc.nat(90),
     back: fc.nat(500),
@@ -73,7 +73,7 @@ test('sparing lines changes no notification, also when a new reader takes over',
 test('a sparse backlog does not clear the counts for each entry, and still forgets them in the end', () => {
   const plan = planOf(specWith(20, 0));
   const [user, line] = ['user', 'plainText'].map((field) => plan.fields.indexOf(field));
-  const spare = lineSparer(plan, 0, 'all');
+  const spare = lineDropper(plan, 0, 'all');
   /** A minute apart each, so that only counts from long ago keep a line. Gives how many are kept. */
   const send = (from, count, userOf) => {
     const entries = Array.from({ length: count }, (_, i) => ({

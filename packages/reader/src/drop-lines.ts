@@ -1,36 +1,40 @@
 import { compileMatcher, type Entry } from '@logbuddy/checks';
 import { ORIGIN, type Plan, type Threshold } from '@logbuddy/protocol';
 
-/** Of a source's entries, in their order of time, a reader sees `all`, all `fromNow`, or only `some`. */
+/**
+ * Which of a source's entries this reader sees in time order. `all`: every one, as at a first start. `fromNow`: every one
+ * after an earlier reader's. `some`: other readers have the rest, or they come in no order.
+ */
 export type Coverage = 'all' | 'fromNow' | 'some';
 
 const CELLS = 1 << 19;
-const MOST = 255;
+/** A count is one byte. */
+const MOST_COUNT = 255;
 /** A new period clears every cell, so in a sparse backlog a period lasts until it has had this many entries. */
-const LEAST_A_PERIOD = 8192;
+const LEAST_ENTRIES_A_PERIOD = 8192;
 
 /**
- * Knows that a group is still far below a threshold on its count. Groups share cells by hash, and the counts are kept
- * for two periods of at least a window each, so it may count too many and never too few.
+ * Counts each group's entries roughly, to tell which groups are still far below a threshold. Groups share cells by hash,
+ * and the counts are kept for two periods of at least a window each, so it may count too many and never too few.
  */
 class CountSketch {
   #slots: number[];
-  #repeats: number;
-  #from: number;
+  #repeatsSlot: number;
+  #linesFrom: number;
   #period: number;
-  /** Two counts a cell: this period's and the last one's, at `#turn` and at the other place. */
+  /** Two counts a cell: this period's at index `#current`, which is 0 or 1, and the last period's at the other index. */
   #counts = new Uint8Array(2 * CELLS);
-  #turn = 0;
+  #current = 0;
   #endsAt = -Infinity;
   #entriesLeft = 0;
 
-  constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, fresh: boolean) {
+  constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, seesAll: boolean) {
     this.#slots = groupBy.map((field) => fields.indexOf(field));
-    this.#repeats = fields.indexOf('_repeats');
-    this.#from = Math.min(linesFrom, MOST);
+    this.#repeatsSlot = fields.indexOf('_repeats');
+    this.#linesFrom = Math.min(linesFrom, MOST_COUNT);
     this.#period = windowMillis + 2 * disorder;
     // Until a window has passed, any group may have matches that an earlier reader sent.
-    if (!fresh) this.#counts.fill(MOST);
+    if (!seesAll) this.#counts.fill(MOST_COUNT);
   }
 
   /** Counts the entries, and sets `wanted` for each whose group may be near the threshold. */
@@ -38,19 +42,19 @@ class CountSketch {
     const counts = this.#counts;
     for (let i = 0; i < entries.length; i++) {
       if (--this.#entriesLeft < 0 && entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
-      const at = this.#cellOf(entries[i]!) + this.#turn;
-      const repeats = this.#repeats < 0 ? undefined : entries[i]!.values[this.#repeats];
-      const count = Math.min(counts[at]! + (repeats === undefined ? 1 : Number(repeats)), MOST);
+      const at = this.#cellOf(entries[i]!) + this.#current;
+      const repeats = this.#repeatsSlot < 0 ? undefined : entries[i]!.values[this.#repeatsSlot];
+      const count = Math.min(counts[at]! + (repeats === undefined ? 1 : Number(repeats)), MOST_COUNT);
       counts[at] = count;
-      if (count + counts[at ^ 1]! >= this.#from) wanted[i] = 1;
+      if (count + counts[at ^ 1]! >= this.#linesFrom) wanted[i] = 1;
     }
   }
 
   #beginPeriod(time: number): void {
     this.#endsAt = time + this.#period;
-    this.#entriesLeft = LEAST_A_PERIOD;
-    this.#turn ^= 1;
-    for (let at = this.#turn; at < this.#counts.length; at += 2) this.#counts[at] = 0;
+    this.#entriesLeft = LEAST_ENTRIES_A_PERIOD;
+    this.#current ^= 1;
+    for (let at = this.#current; at < this.#counts.length; at += 2) this.#counts[at] = 0;
   }
 
   #cellOf({ values }: Entry): number {
@@ -80,7 +84,7 @@ function merged(thresholds: Threshold[]): Threshold[] {
 }
 
 /** Takes the raw line out of entries that no notification can show. Lines are most of what would be sent. */
-export function lineSparer(plan: Plan, disorder: number, coverage: Coverage): (entries: Entry[]) => void {
+export function lineDropper(plan: Plan, disorder: number, coverage: Coverage): (entries: Entry[]) => void {
   if (!plan.lines || (coverage === 'some' && plan.lines.thresholds.length > 0)) return () => {};
   const slot = plan.fields.indexOf('plainText');
   const originSlot = plan.fields.indexOf(ORIGIN);
