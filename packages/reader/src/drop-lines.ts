@@ -40,9 +40,11 @@ class CountSketch {
   /** Counts the entries, and sets `wanted` for each whose group may be near the threshold. */
   add(entries: Entry[], wanted: Uint8Array): void {
     const counts = this.#counts;
+    // With the hashing done beforehand, the processor can wait for several cells' memory at once.
+    const cells = entries.map((entry) => this.#cellOf(entry));
     for (let i = 0; i < entries.length; i++) {
       if (--this.#entriesLeft < 0 && entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
-      const at = this.#cellOf(entries[i]!) + this.#current;
+      const at = cells[i]! + this.#current;
       const repeats = this.#repeatsSlot < 0 ? undefined : entries[i]!.values[this.#repeatsSlot];
       const count = Math.min(counts[at]! + (repeats === undefined ? 1 : Number(repeats)), MOST_COUNT);
       counts[at] = count;
