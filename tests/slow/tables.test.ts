@@ -175,9 +175,11 @@ test.concurrent('status shows a skipped commit, and the clock does not run on be
   await lab.committed(1);
   table.rewrite([{ ts: time }]);
   await until('the commit to be counted', async () => (await lab.status()).skippedCommits === 1);
-  await expect.poll(() => lab.status()).toMatchObject({
-    state: 'running',
-    clock: new Date(time - 2000).toISOString(),
-    examples: { skippedCommits: 'version 2 (UPDATE) deleted or rewrote rows' },
-  });
+  await expect
+    .poll(() => lab.status())
+    .toMatchObject({
+      state: 'running',
+      clock: new Date(time - 2000).toISOString(),
+      examples: { skippedCommits: 'version 2 (UPDATE) deleted or rewrote rows' },
+    });
 });
