@@ -163,6 +163,57 @@ describe.each(['app.log', 'app*'])('with the location %s', (location) => {
     expect(await w.settle()).toEqual(['a', 'b', 'c']);
   });
 
+  describe.each(['running', 'stopped'])('rotations that are gzipped into a folder while %s', (state) => {
+    function rotate(w, to, between = '') {
+      w.copy('app.log', `old/${to}`);
+      w.append('app.log', between);
+      return () => {
+        w.write('app.log', '');
+        w.gzip(`old/${to}`);
+      };
+    }
+
+    async function rotateTwice(w, first = () => {}) {
+      if (state === 'stopped') await w.stop();
+      first();
+      for (const [line, to] of [
+        ['c', 'app.log.2'],
+        ['d', 'app.log.1'],
+      ]) {
+        w.append('app.log', text(line));
+        rotate(w, to)();
+      }
+      w.append('app.log', text('e'));
+      if (state === 'stopped') await w.start();
+      return w.settle();
+    }
+
+    test('are found by a copy that lacks the last lines read', async () => {
+      const w = await following('a');
+      const finish = rotate(w, 'app.log.3', text('b'));
+      await w.step();
+      expect(await rotateTwice(w, finish)).toEqual(['a', 'b', 'c', 'd', 'e']);
+    });
+
+    test('are found where the log was empty', async () => {
+      const w = new World(location);
+      w.write('old/app.log.9', text('history'));
+      w.write('app.log', '');
+      w.write('other/app.log', text('another log'));
+      await w.start();
+      await w.pass(500);
+      const rotateOther = () => w.write('other/app.log.1', text('its rotation'));
+      expect(await rotateTwice(w, rotateOther)).toEqual(['c', 'd', 'e']);
+    });
+
+    test('are found where the last known one has been deleted', async () => {
+      const w = await following('a', 'b');
+      rotate(w, 'app.log.3')();
+      await w.settle();
+      expect(await rotateTwice(w, () => w.remove('old/app.log.3.gz'))).toEqual(['a', 'b', 'c', 'd', 'e']);
+    });
+  });
+
   test('a copy that takes seconds to make is still a copy', async () => {
     const lines = [...'abcdefgh'];
     const w = await following(...lines);

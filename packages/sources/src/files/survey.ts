@@ -1,8 +1,8 @@
 // The first step of a scan: lists the files.
 import { readlinkSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { append, groupBy } from '@logbuddy/base';
-import { type Disk, type FileInfo, inodeOf, type Location } from './disk.ts';
+import { type Disk, type FileInfo, inodeOf, type Location, unchanged } from './disk.ts';
 import { stemOf } from './names.ts';
 import type { FilePart } from './part.ts';
 import type { Family, Parts } from './parts.ts';
@@ -41,7 +41,12 @@ export class Survey {
     this.disk = disk;
     this.files = disk.match(location);
     this.matches = this.files.size;
-    for (const family of parts.families.values()) this.#addRotations(family);
+    for (const family of parts.families.values()) {
+      if (family.current && family.parts.some((part) => this.#mayBeRotated(part, parts.scan))) {
+        for (const folder of this.#oldFolders(dirname(family.current.home), family.name)) family.folders.add(folder);
+      }
+      this.#addRotations(family);
+    }
   }
 
   /** The files with this part's inode number, on any device. Those where it was last seen come first. */
@@ -72,6 +77,24 @@ export class Survey {
     }
     byStem.delete(stem);
     return byInode.get(part.position.inode) ?? [];
+  }
+
+  /** Whether the part has just lost its file, or has no content by which a copy could be known and has been written to. */
+  #mayBeRotated({ missing, empty, verified }: FilePart, scan: number): boolean {
+    if (missing) return scan <= missing.scan + 1;
+    return empty && verified !== undefined && !unchanged(verified, this.files.get(verified.key) ?? verified);
+  }
+
+  /**
+   * Where a log has no rotation beside it: the folders inside `path` that hold rotations of its name, as logrotate's `olddir`
+   * does. A folder that also holds the name itself is another log's.
+   */
+  #oldFolders(path: string, name: string): string[] {
+    const folder = this.disk.folder(path);
+    if (!folder || folder.rotationsOf(name)) return [];
+    return folder
+      .select(isFolder)
+      .filter((below) => this.disk.folder(below)?.rotationsOf(name) && !this.disk.file(join(below, name), true));
   }
 
   #addRotations(family: Family): void {
