@@ -8,6 +8,7 @@ export { PREFIX } from './fields/derived.ts';
 export * from './fields/entry-parser.ts';
 export * from './fields/structured.ts';
 export { WrongEncoding } from './framing/encoding.ts';
+export { keepsMessagesWhole } from './framing/stages.ts';
 export * from './log-format.ts';
 export * from './lookups/index.ts';
 export * from './pipelines/index.ts';

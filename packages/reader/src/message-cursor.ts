@@ -4,11 +4,26 @@ import type { Chunk } from '@logbuddy/sources';
 
 type Messages = NonNullable<Chunk['records']>;
 
+/** Finds the message at which a given number of a chunk's records end. */
+export interface MessageCursor {
+  /**
+   * Moves forward to the end of the chunk's first `records` records. `state` is what the decoder holds there. `skip` is
+   * above 0 only where that end lies inside the message at `at`.
+   */
+  advanceTo(records: number): { at: Json; state: DecoderState | undefined; skip: number };
+}
+
+/** For a chunk in which each message gave one record, and so left the decoder's `state` as it was. It keeps no bytes. */
+export function indexingCursor({ records, position }: Chunk, state: DecoderState): MessageCursor {
+  const positions = records!.positions!;
+  return { advanceTo: (index) => ({ at: positions[index] ?? position!, state, skip: 0 }) };
+}
+
 /**
- * Finds the message at which a given number of a chunk's records end. A message may give no record, as a blank one or
- * a line of a longer entry does, or several. So the cursor frames the messages a second time, and does not parse them.
+ * For any chunk. A message may give no record, as a blank one or a line of a longer entry does, or several. So this
+ * cursor keeps a copy of the messages, and frames them a second time without parsing them.
  */
-export class MessageCursor {
+export class FramingCursor implements MessageCursor {
   readonly #chunk: Chunk;
   readonly #messages: Messages;
   readonly #decoderFrom: (state?: DecoderState) => PartDecoder;
@@ -19,17 +34,13 @@ export class MessageCursor {
 
   /** `state` is what the part's decoder held before this chunk. */
   constructor(chunk: Chunk, state: DecoderState | undefined, decoderFrom: (state?: DecoderState) => PartDecoder) {
-    this.#chunk = chunk;
+    this.#chunk = { ...chunk, bytes: Buffer.from(chunk.bytes) };
     this.#messages = chunk.records!;
     this.#decoderFrom = decoderFrom;
     this.#state = state;
   }
 
-  /**
-   * Moves forward to the end of the chunk's first `records` records. `skip` is above 0 only where that lies inside the
-   * message at `at`.
-   */
-  advanceTo(records: number): { at: Json; state: DecoderState | undefined; skip: number } {
+  advanceTo(records: number) {
     const { ends, positions } = this.#messages;
     for (let most = Infinity; ; ) {
       const step = Math.min(most, records - this.#records, ends.length - this.#index);

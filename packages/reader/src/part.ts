@@ -3,7 +3,7 @@ import { type Decoded, type DecoderState, type Item, type PartDecoder, WrongEnco
 import { addCounts, chunkEnd, originPrefix, type ReadEpoch } from '@logbuddy/protocol';
 import type { Chunk } from '@logbuddy/sources';
 import { PartProgress, type SenderClock } from '@logbuddy/time';
-import { MessageCursor } from './message-cursor.ts';
+import { FramingCursor, indexingCursor, type MessageCursor } from './message-cursor.ts';
 import type { Timing } from './timing.ts';
 
 /**
@@ -45,6 +45,8 @@ export class Part {
   refusal: WrongEncoding | undefined;
   /** The place of an entry's origin among its values; -1 where no alert wants the lines around one. */
   originSlot = -1;
+  /** Its format neither joins nor splits messages. */
+  keepsMessagesWhole = false;
   readonly #timing: Timing;
   /** When bytes last came, by the monotonic clock. */
   #heardAt: number;
@@ -203,11 +205,11 @@ export class Part {
     }
     if (this.#inMessage && (records?.positions?.[0] ?? position) !== this.#positionBefore!.at) this.#recordsDone = 0;
     if (records || this.#recordsDone === 0) this.#inMessage = undefined;
-    if (records?.positions) this.#cursor = new MessageCursor(given, this.#positionBefore?.decoder, this.#decoderFrom);
     if (bytes.length > 0) this.#heardAt = this.#timing.clocks.monotonic();
     const flush = last === true || position === undefined;
     const info = { fields, now, live: this.live, flush, records, columns, entries, sifted: table?.sifted };
     const chunk = this.#decoder.decode(bytes, info);
+    if (records?.positions) this.#cursor = this.#cursorFor(given, chunk);
     if (!table && chunk.items.length > 0) this.bytesPerItem = Math.max(64, bytes.length / chunk.items.length);
     if (this.#recordsDone > 0) chunk.items = chunk.items.filter(({ ordinal }) => ordinal > this.#recordsDone);
     if (this.originSlot >= 0) this.#noteOrigins(chunk.items, given, bytes.length);
@@ -226,6 +228,13 @@ export class Part {
     this.#chunk = chunk;
     this.#next = 0;
     if (chunk.items.length === 0) this.#finishChunk(epoch);
+  }
+
+  #cursorFor(given: Chunk, { records }: Decoded): MessageCursor {
+    const state = this.#positionBefore?.decoder;
+    return this.keepsMessagesWhole && records === given.records!.ends.length
+      ? indexingCursor(given, state ?? this.#decoderFrom().save())
+      : new FramingCursor(given, state, this.#decoderFrom);
   }
 
   #noteOrigins(items: Item[], { position, fields }: Chunk, length: number): void {

@@ -1,5 +1,5 @@
 import { type Bell, type Json, pause } from '@logbuddy/base';
-import { CompiledPlan, matchCounterOf, PartDecoder } from '@logbuddy/parse';
+import { CompiledPlan, keepsMessagesWhole, matchCounterOf, PartDecoder } from '@logbuddy/parse';
 import { emptyEpoch, type FieldReport, type Job, ORIGIN, type ReadEpoch } from '@logbuddy/protocol';
 import type { Poll, Source } from '@logbuddy/sources';
 import { type Clocks, NO_TIME, SYSTEM_CLOCKS } from '@logbuddy/time';
@@ -55,6 +55,7 @@ export class Reader {
   readonly #options: ReaderOptions;
   readonly #clocks: Clocks;
   readonly #compiledPlan: CompiledPlan;
+  readonly #keepsMessagesWhole: boolean;
   readonly #timing: Timing;
   readonly #merge: Merge;
   readonly #readAhead: ReadAhead | undefined;
@@ -94,6 +95,7 @@ export class Reader {
       plain: options.plain,
       survey: options.survey,
     });
+    this.#keepsMessagesWhole = keepsMessagesWhole(job.logFormat, this.#compiledPlan.entryStart);
     this.#timing = new Timing({
       disorderMillis: job.maxOutOfOrderMillis,
       clocks: this.#clocks,
@@ -304,6 +306,7 @@ export class Reader {
     const disorder = this.#options.finite && this.#job.plan.ticks ? this.#job.maxOutOfOrderMillis : undefined;
     const part = new Part(name, (state) => new PartDecoder(this.#compiledPlan, state, disorder), saved, this.#timing);
     if (!this.#source.select) part.originSlot = this.#job.plan.fields.indexOf(ORIGIN);
+    part.keepsMessagesWhole = this.#keepsMessagesWhole;
     if (saved?.clocks) this.#timing.restore(part, saved.clocks);
     this.#parts.set(name, part);
     return part;

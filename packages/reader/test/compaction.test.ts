@@ -1,6 +1,7 @@
 import { Bell } from '@logbuddy/base';
+import { PartDecoder } from '@logbuddy/parse';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { joinRecords } from '../../sources/src/records.ts';
 import { Reader } from '../src/index.ts';
 import { at, jobOf, steppingClocks } from './support.ts';
@@ -8,6 +9,7 @@ import { at, jobOf, steppingClocks } from './support.ts';
 /** Partitions of messages, each at the offset of its index. A hole in the array was removed by compaction. */
 function topic(partitions, messagesPerChunk) {
   let offsets = new Map();
+  let chunk = joinRecords([]);
   const isBehind = (name) => offsets.get(name) < partitions[name].length;
   return {
     partialLineMillis: 0,
@@ -20,7 +22,11 @@ function topic(partitions, messagesPerChunk) {
       offsets.set(name, position);
       const positions = Object.keys(partitions[name].slice(from, position)).map((index) => from + Number(index));
       const messages = positions.map((offset) => Buffer.from(partitions[name][offset].text));
-      return { ...joinRecords(messages, undefined, positions), position, fields: {}, last: !isBehind(name) };
+      // A source may use a chunk's memory again.
+      chunk.bytes.fill(' ');
+      chunk = joinRecords(messages);
+      const records = { ...chunk.records, positions };
+      return { bytes: chunk.bytes, records, position, fields: {}, last: !isBehind(name) };
     },
   };
 }
@@ -84,3 +90,22 @@ test.for(Object.keys(FORMATS))(
     await fc.assert(property, { numRuns: 20 });
   },
 );
+
+test.for([
+  ['one record each', [], 1, false],
+  ['one record each, or none', [{ text: '' }], 2, true],
+])('an epoch that closes among messages of %s', async ([, blanks, offset, isFramedAgain]) => {
+  const countRecords = vi.spyOn(PartDecoder.prototype, 'countRecords');
+  onTestFinished(() => countRecords.mockRestore());
+  const messages = [...blanks, ...FORMATS['one record each'].messagesOf([0, 1, 2])];
+  const options = { finite: true, bell: new Bell(), clocks: steppingClocks(0), epochBytes: 1 };
+  const reader = await Reader.open(
+    topic([messages], 10),
+    jobOf({ fields: ['level', 'message'] }),
+    { 0: { at: 0 } },
+    options,
+  );
+  const { positions } = await reader.next(new AbortController().signal);
+  expect(positions[0]).toMatchObject({ at: offset, skip: undefined, decoder: { dated: expect.any(Array) } });
+  expect(countRecords.mock.calls.length > 0).toBe(isFramedAgain);
+});

@@ -6,7 +6,6 @@ const LF = 10;
 export function joinRecords(
   messages: readonly (Uint8Array | null | undefined)[],
   fieldsOf?: NonNullable<Chunk['records']>['fieldsOf'],
-  positions?: readonly number[],
 ): Required<Pick<Chunk, 'bytes' | 'records'>> {
   const bytes = Buffer.allocUnsafe(messages.reduce((size, message) => size + (message?.length ?? 0) + 1, 0));
   const ends: number[] = [];
@@ -17,7 +16,7 @@ export function joinRecords(
     ends.push(at);
     bytes[at++] = LF;
   }
-  return { bytes, records: { ends, oneLineEach: hasOneLineEach(bytes, ends), fieldsOf, positions } };
+  return { bytes, records: { ends, oneLineEach: hasOneLineEach(bytes, ends), fieldsOf } };
 }
 
 /** Whether `bytes` has no LF but those at `ends`. One search of all the bytes is quicker than one of each record. */

@@ -38,7 +38,7 @@ export interface Chunk {
     utf8?: boolean;
     /**
      * Each record's own position, where the source may remove records before they are read again, as Kafka's compaction
-     * does. An epoch that closes inside the chunk then commits one of these. `bytes` stays valid after the next `read`.
+     * does. An epoch that closes inside the chunk then commits one of these.
      */
     positions?: readonly number[];
     /** A record's own fields, such as `_key`. It is asked only of records that are parsed, even after the next `read`. */

@@ -95,10 +95,12 @@ test('an aggregated Kinesis record gives its records, and one that only looks pa
   const body = Aggregate.encode({ keys: ['x', 'y'], hashes: ['1'], records }).finish();
   const whole = Buffer.concat([Buffer.from('f3899ac2', 'hex'), body, createHash('md5').update(body).digest()]);
   const given = [whole, whole.subarray(0, -1), gzipSync('cut').subarray(0, 12), gzipSync('{"logEvents":1}')];
-  const into = { values: [], own: [] };
-  for (const data of given) unpackRecord(data, 'outer', into);
-  expect(into.values).toEqual(['a', 'b', given[1], given[2], '{"logEvents":1}'].map((value) => Buffer.from(value)));
-  expect(into.own.map(({ _key }) => _key)).toEqual(['y', 'x', 'outer', 'outer', 'outer']);
+  const add = vi.fn();
+  for (const data of given) unpackRecord(data, 'outer', { add });
+  expect(add.mock.calls.map(([value]) => value)).toEqual(
+    ['a', 'b', given[1], given[2], '{"logEvents":1}'].map((value) => Buffer.from(value)),
+  );
+  expect(add.mock.calls.map(([, { _key }]) => _key)).toEqual(['y', 'x', 'outer', 'outer', 'outer']);
 });
 
 /** A source of one partition, on a moved clock. */
@@ -121,7 +123,7 @@ test('a partition is fetched only as far as its buffer has room', async () => {
     position,
     bytes: 256 << 10,
     lag: 1,
-    unpack: ({ values }) => values.push(Buffer.from('x')),
+    unpack: (into) => into.add(Buffer.from('x')),
   });
   const source = await sourceOf(async (from) => ({ pieces: [piece(from + 1)], behind: ++fetches > 0, lag: 1 }));
   await settle();
@@ -129,6 +131,45 @@ test('a partition is fetched only as far as its buffer has room', async () => {
   expect(await source.read('p', 1)).toMatchObject({ position: 1 });
   await settle();
   expect(fetches).toBe(5);
+});
+
+test('chunks share their memory, unless one is very large, and keep their own fields', async () => {
+  const texts = ['first', 'next', 'x'.repeat(5 << 20), 'last'];
+  const pieces = texts.map((text, i) => ({
+    position: i + 1,
+    bytes: 1,
+    lag: 0,
+    unpack: (into) => into.add(Buffer.from(text), { _key: `k${i}` }),
+  }));
+  const source = await sourceOf(async (from) => (from === 0 ? { pieces, behind: false, lag: 0 } : never()));
+  const chunks = [];
+  for (const text of texts) {
+    chunks.push(await source.read('p', 1));
+    expect(chunks.at(-1).bytes.toString()).toBe(`${text}\n`);
+  }
+  const [first, next, large, last] = chunks.map(({ bytes }) => bytes.buffer);
+  expect([first === next, large === last]).toEqual([true, false]);
+  expect(chunks.map(({ records }) => records.fieldsOf(0)._key)).toEqual(['k0', 'k1', 'k2', 'k3']);
+});
+
+test('a piece that fails halfway gives no message, and those before it are whole', async () => {
+  const piece = (position, fails) => ({
+    position,
+    bytes: 1,
+    lag: 0,
+    unpack(into) {
+      const message = { offset: position - 1, keyStart: 0, keyEnd: 1, valueStart: 2, valueEnd: 4 };
+      into.addFrom(Buffer.from(`${position}=v${position}`))(message);
+      if (fails) throw new Error('damaged');
+    },
+  });
+  const source = await sourceOf(async (from) =>
+    from === 0 ? { pieces: [piece(1), piece(2), piece(3, true)], behind: false, lag: 0 } : never(),
+  );
+  const { bytes, position, records } = await source.read('p', 100);
+  expect([bytes.toString(), position, records.positions]).toEqual(['v1\nv2\n', 2, [0, 1]]);
+  expect([0, 1].map(records.fieldsOf)).toEqual([{ _key: '1' }, { _key: '2' }]);
+  expect((await source.poll()).error).toMatch(/^damaged/);
 });
 
 test('a partition at its end is waited for again once its answer is overdue', async () => {

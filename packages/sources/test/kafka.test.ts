@@ -12,6 +12,7 @@ import { expect, test } from 'vitest';
 import { piecesOf } from '../src/brokers/kafka/batches.ts';
 import { decompress } from '../src/brokers/kafka/codecs.ts';
 import { decodeFetch } from '../src/brokers/kafka/fetcher.ts';
+import { Messages } from '../src/brokers/messages.ts';
 
 async function batch(firstOffset, records, { control, ...more } = {}) {
   const made = records.map((record, offsetDelta) =>
@@ -23,14 +24,14 @@ async function batch(firstOffset, records, { control, ...more } = {}) {
 }
 
 function read(batches, { aborted = [], offset = 0, end = Infinity } = {}) {
-  const messages = { values: [], own: [], offsets: [] };
+  const messages = new Messages();
   const pieces = piecesOf('logs-0', { batches: Buffer.concat(batches), aborted }, offset, end);
   for (const piece of pieces) piece.unpack(messages);
-  const texts = (all) => all.map((bytes) => bytes && Buffer.from(bytes).toString());
+  const { bytes, records: { ends = [], fieldsOf, positions = [] } = {} } = messages.take(true);
   return {
-    values: texts(messages.values),
-    keys: texts(messages.own),
-    offsets: messages.offsets,
+    values: ends.map((end, i) => bytes.toString('utf8', (ends[i - 1] ?? -1) + 1, end)),
+    keys: ends.map((_, i) => fieldsOf?.(i)?._key),
+    offsets: positions,
     position: pieces.at(-1)?.position,
   };
 }
@@ -52,9 +53,8 @@ test('records are those that kafkajs decodes, from any offset and wherever the a
       }
       const { values, keys, offsets } = read([bytes], { offset: first + skipped });
       expect(offsets).toEqual(expected.map(({ offset }) => Number(offset)));
-      expect([values, keys]).toEqual(
-        ['value', 'key'].map((name) => expected.map((one) => one[name]?.toString() ?? null)),
-      );
+      expect(values).toEqual(expected.map(({ value }) => value?.toString() ?? ''));
+      expect(keys).toEqual(expected.map(({ key }) => key?.toString()));
     }),
   );
 });

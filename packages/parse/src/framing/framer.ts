@@ -7,7 +7,7 @@ import { encodingOf, startProblem, Transcoder, WrongEncoding } from './encoding.
 import { LineSplitter, type LineState } from './lines.ts';
 import { type Records, runsOf, sameStream, splitRecords, transcodeRecords } from './records.ts';
 import { ValueColumn } from './rows.ts';
-import { type NamedStage, stagesOf, through } from './stages.ts';
+import { forMessages, type NamedStage, stagesOf, through } from './stages.ts';
 
 /** What a source knows of a chunk's layout. With none of these set, the bytes are any stretch of a stream of lines. */
 export interface Form {
@@ -53,8 +53,7 @@ export class Framer {
     this.#empty = saved.empty === true;
     this.#fits = saved.fits as string | undefined;
     this.#stages = stagesOf(format, entryStart, saved);
-    // A message is one record already, unless `split` says otherwise.
-    this.#messageStages = this.#stages.filter(([name]) => name !== 'objects' || format.split !== undefined);
+    this.#messageStages = forMessages(this.#stages, format);
 
     // The limit is on what an envelope holds, and its escapes take up to six bytes for one.
     const lineLimit = envelope ? 6 * limit + 4096 : limit;

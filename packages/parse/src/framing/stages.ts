@@ -45,6 +45,16 @@ export function stagesOf(
   return stages;
 }
 
+/** The stages that a source's messages go through. A message is one record already, unless `split` says otherwise. */
+export function forMessages(stages: NamedStage[], { split }: LogFormat): NamedStage[] {
+  return stages.filter(([name]) => name !== 'objects' || split !== undefined);
+}
+
+/** Whether each message gives one record, or none if it is blank: the format neither joins nor splits them. */
+export function keepsMessagesWhole(format: LogFormat, entryStart: Regex | undefined): boolean {
+  return forMessages(stagesOf(format, entryStart, {}), format).length === 0;
+}
+
 /** Runs blocks through a stage. A trace that has become an entry ends what the stage holds, and stays as it is. */
 export function through(stage: Stage, blocks: Block[]): Block[] {
   // Nearly always there is one block, and `flatMap` would cost more than most stages do.

@@ -1,16 +1,7 @@
 // What Kafka, Pulsar and Kinesis each supply. `brokerSource` does the rest: buffers, retries, losses and their order.
 import type { Json } from '@logbuddy/base';
 import type { Membership } from '../source.ts';
-
-export type Fields = Readonly<Record<string, string>>;
-
-/** Messages on their way into a chunk. `own` has, for each, the bytes of its key or its own fields. */
-export interface Messages {
-  values: (Uint8Array | null)[];
-  own: (Uint8Array | Fields | null)[];
-  /** Each message's offset, from a broker that may remove messages from the middle of a partition. */
-  offsets: number[];
-}
+import type { Fields, Messages } from './messages.ts';
 
 /** The smallest unit that has a position of its own, such as a record batch. It stays packed until it is read. */
 export interface Piece<Position> {

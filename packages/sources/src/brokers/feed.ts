@@ -1,10 +1,9 @@
 import { Bell, type Json, messageOf, pause } from '@logbuddy/base';
-import { joinRecords } from '../records.ts';
 import type { Chunk } from '../source.ts';
-import { Expired, type Fields, type Messages, type Partition, type Piece } from './broker.ts';
+import { Expired, type Partition, type Piece } from './broker.ts';
 import { FailureStreak } from './failure-streak.ts';
+import type { Messages } from './messages.ts';
 
-const NO_BYTES = Buffer.alloc(0);
 /** Kafka's default limit for a transaction. Messages held back for longer make the source unhealthy. */
 const OPEN_TRANSACTION_MINUTES = 15;
 
@@ -12,6 +11,8 @@ export interface FeedSettings {
   finite: boolean;
   failOnDataLoss: boolean;
   overdueMillis: number;
+  /** Lays out the chunks of all partitions. */
+  messages: Messages;
   /** How many bytes a partition may hold before it stops fetching. */
   room(): number;
   wake(): void;
@@ -101,8 +102,7 @@ export class Feed<Position extends Json> {
 
   /** About `maxBytes` from the buffer. The chunk is empty where the buffer is. */
   take(maxBytes: number): Chunk {
-    const messages: Messages = { values: [], own: [], offsets: [] };
-    const { values, own, offsets } = messages;
+    const { messages, finite } = this.#settings;
     const first = this.#damage ? undefined : this.#pieces[0];
     // A piece with no messages is a chunk of its own: a reader skips records by count, and needs a fixed place to count from.
     const count = first && !first.unpack ? 1 : this.#unpack(messages, maxBytes);
@@ -113,10 +113,9 @@ export class Feed<Position extends Json> {
     this.#taken.ring();
     this.#gaveLast = this.#fetchedAll && this.#pieces.length === 0;
     const { fields, gone } = this.partition;
-    // A command commits nothing, so it needs no position inside a chunk.
-    const positions = offsets.length > 0 && !this.#settings.finite ? offsets.slice(0, values.length) : undefined;
     return {
-      ...(values.length > 0 ? joinRecords(values, ownFields(own), positions) : { bytes: NO_BYTES }),
+      // A command commits nothing, so it needs no position inside a chunk.
+      ...messages.take(!finite),
       position: gone && this.#gaveLast ? undefined : this.position,
       last: this.#gaveLast,
       lost: first?.lost,
@@ -179,17 +178,16 @@ export class Feed<Position extends Json> {
 
   /** Returns how many pieces went into `messages`. At one that cannot be unpacked, the partition stops. */
   #unpack(messages: Messages, maxBytes: number): number {
-    const { values, own } = messages;
     let count = 0;
-    for (let size = 0, sized = 0; size < maxBytes && !this.#damage && this.#pieces[count]?.unpack; count++) {
+    for (; messages.size < maxBytes && !this.#damage && this.#pieces[count]?.unpack; count++) {
+      const before = messages.count;
       try {
         this.#pieces[count]!.unpack!(messages);
       } catch (error) {
         this.#damage = messageOf(error);
-        values.length = own.length = sized;
+        messages.truncate(before);
         break;
       }
-      for (; sized < values.length; sized++) size += (values[sized]?.length ?? 0) + 1;
     }
     return count;
   }
@@ -202,14 +200,4 @@ export class Feed<Position extends Json> {
   #moveTo(position: Position, lost?: string): void {
     this.#pieces.push({ position, bytes: 0, lag: this.#lag, lost });
   }
-}
-
-/** Keys become text only for the few records that are parsed. */
-function ownFields(own: Messages['own']): ((index: number) => Fields | undefined) | undefined {
-  if (!own.some(Boolean)) return undefined;
-  return (index) => {
-    const item = own[index];
-    if (!(item instanceof Uint8Array)) return item ?? undefined;
-    return { _key: Buffer.from(item.buffer, item.byteOffset, item.length).toString() };
-  };
 }

@@ -5,6 +5,7 @@ import { Acknowledger } from './acknowledger.ts';
 import type { Broker, BrokerSettings, Group, Partition } from './broker.ts';
 import { FailureStreak } from './failure-streak.ts';
 import { Feed, type FeedSettings } from './feed.ts';
+import { Messages } from './messages.ts';
 
 /** The buffers of all partitions share `total`, within these limits for each. */
 const ROOM = { total: 32 << 20, least: 128 << 10, most: 1 << 20 };
@@ -41,7 +42,7 @@ export class Subscription<Position extends Json> {
     this.#broker = connect(this.#closing.signal);
     const room = () => Math.max(ROOM.least, Math.min(ROOM.most, Math.floor(ROOM.total / this.#partitions.size)));
     const { overdueMillis = OVERDUE_MILLIS } = this.#broker;
-    this.#feedSettings = { finite, failOnDataLoss, overdueMillis, room, wake };
+    this.#feedSettings = { finite, failOnDataLoss, overdueMillis, messages: new Messages(), room, wake };
   }
 
   async start(committed: ReadonlyMap<string, Position> | undefined): Promise<ReadonlyMap<string, Position>> {

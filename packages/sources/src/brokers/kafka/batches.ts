@@ -1,6 +1,7 @@
 // Kafka's record batches (message format 2), read with no object for each record.
 import { messageOf } from '@logbuddy/base';
-import type { Messages, Piece } from '../broker.ts';
+import type { Piece } from '../broker.ts';
+import type { Messages } from '../messages.ts';
 import { decompress } from './codecs.ts';
 import type { Answer } from './fetcher.ts';
 
@@ -47,11 +48,11 @@ export function piecesOf(name: string, { batches, aborted }: Answer, offset: num
 }
 
 /** Unpacks the messages from the offset `from` on. `base` is the offset that the batch's own are relative to. */
-function unpackBatch(batch: Buffer, base: number, from: number, { values, own, offsets }: Messages): void {
+function unpackBatch(batch: Buffer, base: number, from: number, into: Messages): void {
   const count = batch.readInt32BE(AT.count);
   if (count <= 0) return;
   const bytes = decompress(batch.readInt16BE(AT.attributes) & CODEC, batch.subarray(AT.records));
-  const { buffer, byteOffset } = bytes;
+  const add = into.addFrom(bytes);
   let at = 0;
   const varint = () => {
     let zigzag = 0;
@@ -61,12 +62,13 @@ function unpackBatch(batch: Buffer, base: number, from: number, { values, own, o
     }
     return (zigzag >>> 1) ^ -(zigzag & 1);
   };
+  /** Moves past a key or a value. Returns its start, or -1 for null. */
   const field = (limit: number) => {
     const length = varint();
-    if (length < 0) return null;
+    if (length < 0) return -1;
     at += length;
     if (at > limit) throw new Error('a record is longer than it says');
-    return new Uint8Array(buffer, byteOffset + at - length, length);
+    return at - length;
   };
   for (let i = 0; i < count; i++) {
     const next = varint() + at;
@@ -76,9 +78,10 @@ function unpackBatch(batch: Buffer, base: number, from: number, { values, own, o
     varint();
     const offset = base + varint();
     if (offset >= from) {
-      offsets.push(offset);
-      own.push(field(next));
-      values.push(field(next));
+      const keyStart = field(next);
+      const keyEnd = at;
+      const valueStart = field(next);
+      add({ offset, keyStart, keyEnd, valueStart, valueEnd: at });
     }
     at = next;
   }

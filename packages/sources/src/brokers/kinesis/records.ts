@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 import protobuf from 'protobufjs/minimal.js';
-import type { Messages } from '../broker.ts';
+import type { Messages } from '../messages.ts';
 
 const AGGREGATE_MAGIC = Buffer.from([0xf3, 0x89, 0x9a, 0xc2]);
 const MD5_BYTES = 16;
@@ -14,10 +14,7 @@ export function unpackRecord(data: Uint8Array, key: string, into: Messages): voi
     const unzipped = attempt(() => gunzip(record.data));
     const logs = unzipped && attempt(() => cloudWatchLogs(unzipped));
     const own = { _key: record.key, ...logs?.fields };
-    for (const value of logs?.messages ?? [unzipped ?? record.data]) {
-      into.values.push(value);
-      into.own.push(own);
-    }
+    for (const value of logs?.messages ?? [unzipped ?? record.data]) into.add(value, own);
   }
 }
 

@@ -135,10 +135,7 @@ export class PulsarPartition implements Partition<Place> {
         pieces.push({ position: this.#goal.end, bytes: 0, lag: 0 });
         break;
       }
-      const unpack: Piece<Place>['unpack'] = ({ values, own }) => {
-        values.push(payload);
-        own.push(key ? { _key: key } : null);
-      };
+      const unpack: Piece<Place>['unpack'] = (into) => into.add(payload, key ? { _key: key } : undefined);
       pieces.push({ position, bytes: payload.length + MESSAGE_BYTES, lag, unpack });
     }
     return pieces;
