@@ -1,20 +1,22 @@
 // Keeps compiled rules on disk. Thousands of rule files take seconds to compile, and seldom change between two starts.
 import { hash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { RuleFile } from './find.ts';
 import type { ImportedRules } from './imported.ts';
 
-/** Gives the result saved in `file` if `inputs` and the files at `paths` are unchanged. Otherwise it compiles, and saves that. */
+/** Gives the result saved in `file` if `inputs` and `sources` are unchanged. Otherwise it compiles, and saves that. */
 export function cached(
   { file, isReadOnly = false }: { file: string; isReadOnly?: boolean },
-  paths: string[],
+  sources: RuleFile[],
   inputs: unknown,
   compile: () => ImportedRules,
 ): ImportedRules {
-  const key = hash('sha256', JSON.stringify([inputs, paths.map(versionOf)]));
+  // `ctimeMs` catches a change of permissions, and an edit by a tool that restores the modification time.
+  const keyOf = () => hash('sha256', JSON.stringify([inputs, sources]));
   try {
     const saved = JSON.parse(readFileSync(file, 'utf8'));
-    if (saved.key === key) return saved.rules;
+    if (saved.key === keyOf()) return saved.rules;
   } catch {
     // A cache that is missing or damaged is made again.
   }
@@ -22,20 +24,10 @@ export function cached(
   if (isReadOnly) return rules;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.new`, JSON.stringify({ key, rules }));
+    writeFileSync(`${file}.new`, JSON.stringify({ key: keyOf(), rules }));
     renameSync(`${file}.new`, file);
   } catch {
     // Without a cache, the next start is only slower.
   }
   return rules;
-}
-
-/** `ctimeMs` catches a change of permissions, and an edit by a tool that restores the modification time. */
-function versionOf(path: string): unknown {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-    return [path, ino, size, mtimeMs, ctimeMs];
-  } catch {
-    return [path];
-  }
 }

@@ -1,9 +1,10 @@
-import { hash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
-import { isAbsolute, relative } from 'node:path';
+import { isUtf8 } from 'node:buffer';
+import { readFileSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
 import { isObject, messageOf, reasonOf } from '@logbuddy/base';
 import { FAILSAFE_SCHEMA, loadAll, mergeTag, nullCoreTag, YAMLException } from 'js-yaml';
 import { LRUCache } from 'lru-cache';
+import type { RuleFile } from './find.ts';
 import type { LeftOutRule } from './imported.ts';
 import { parseSimpleYaml } from './simple-yaml.ts';
 
@@ -23,54 +24,49 @@ const MAX_EXPANSION = 20;
 export const YAML_OPTIONS = { schema: FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag), maxDepth: 50 };
 const DOCUMENT_START = /^(?=---(?:\s|$))/m;
 
-/** By the hash of a file's bytes, so that a reload parses only the files that changed. */
+/** By a file's text, so that a reload parses only the files that changed. */
 const parsedFiles = new LRUCache<string, Parsed[]>({ maxSize: 32 << 20 });
 
 /** A document that cannot be read is left out, and the others of its file are kept. */
-export function readDocuments(paths: string[], dir: string): { documents: RuleDocument[]; leftOut: LeftOutRule[] } {
+export function readDocuments(files: RuleFile[], dir: string): { documents: RuleDocument[]; leftOut: LeftOutRule[] } {
   const documents: RuleDocument[] = [];
   const leftOut: LeftOutRule[] = [];
-  for (const path of paths) {
-    const inside = relative(dir, path);
-    const file = inside.startsWith('..') || isAbsolute(inside) ? path : inside;
-    for (const parsed of readFile(path)) {
-      if ('value' in parsed) documents.push({ file, ...parsed });
+  const folder = join(resolve(dir), sep);
+  for (const one of files) {
+    const { path } = one;
+    const file = path.startsWith(folder) && !path.startsWith('..', folder.length) ? path.slice(folder.length) : path;
+    for (const parsed of readFile(one)) {
+      if ('value' in parsed) documents.push({ file, line: parsed.line, value: parsed.value });
       else leftOut.push({ file, ...parsed });
     }
   }
   return { documents, leftOut };
 }
 
-function readFile(path: string): Parsed[] {
+function readFile({ path, isPlain, size }: RuleFile): Parsed[] {
   const refused = (reason: string) => [{ line: 1, reason }];
-  let bytes: Buffer;
+  // Reading a pipe would wait for ever.
+  if (!isPlain) return refused('it is not a plain file');
+  if (size > MAX_FILE_BYTES) return refused('the file is over 16 MiB');
+  let text: string;
   try {
-    // Reading a pipe would wait for ever.
-    const stats = statSync(path);
-    if (!stats.isFile()) return refused('it is not a plain file');
-    if (stats.size > MAX_FILE_BYTES) return refused('the file is over 16 MiB');
-    bytes = readFileSync(path);
+    text = readFileSync(path, 'utf8');
+    if (text.includes('\ufffd') && !isUtf8(readFileSync(path)))
+      return refused('the file is not UTF-8 text: save it as UTF-8');
   } catch (error) {
     return refused(`the file cannot be read: ${reasonOf(error)}`);
   }
-  const key = hash('sha256', bytes);
-  let parsed = parsedFiles.get(key);
+  let parsed = parsedFiles.get(text);
   if (!parsed) {
-    let text: string;
-    try {
-      text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    } catch {
-      return refused('the file is not UTF-8 text: save it as UTF-8');
-    }
-    parsed = parseFile(text);
-    parsedFiles.set(key, parsed, { size: bytes.length + 1 });
+    parsed = parseFile(text.startsWith('\ufeff') ? text.slice(1) : text);
+    parsedFiles.set(text, parsed, { size: text.length + 1 });
   }
   return parsed;
 }
 
 function parseFile(text: string): Parsed[] {
   let nextLine = 1;
-  const sections = text.split(DOCUMENT_START);
+  const sections = text.includes('---') ? text.split(DOCUMENT_START) : [text];
   return sections.flatMap((section, i): Parsed[] => {
     const line = nextLine;
     if (i + 1 < sections.length) nextLine += section.split('\n').length - 1;

@@ -1,20 +1,40 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync, type Stats, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { groupBy } from '@logbuddy/base';
 import { globSync, isDynamicPattern } from 'tinyglobby';
+
+/** A file as it was when it was found. */
+export interface RuleFile extends Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'> {
+  /** Absolute. */
+  path: string;
+  /** It is no pipe or device. */
+  isPlain: boolean;
+}
 
 const YAML = /\.ya?ml$/;
 
+export function ruleFileAt(path: string, stats = statSync(path)): RuleFile {
+  const { ino, size, mtimeMs, ctimeMs } = stats;
+  return { path, isPlain: stats.isFile(), ino, size, mtimeMs, ctimeMs };
+}
+
 /** The files that a file's name, a folder or a glob stands for, sorted. Of a folder or a glob, they are YAML files. */
-export function findRuleFiles(location: string, dir: string): string[] {
+export function findRuleFiles(location: string, dir: string): RuleFile[] {
   const path = resolve(dir, location);
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats && !stats.isDirectory()) return [path];
+  if (stats && !stats.isDirectory()) return [ruleFileAt(path, stats)];
   if (!stats && !isDynamicPattern(location)) return [];
   const globs = stats ? ['**/*.{yml,yaml}'] : [location, `${location}/**/*.{yml,yaml}`];
   const found = globSync(globs, { cwd: stats ? path : dir, absolute: true, expandDirectories: false });
-  // Links may lead to one file in several ways, as in a Kubernetes volume. The shortest name is kept.
-  const byRealPath = new Map(
-    found.sort((a, b) => b.length - a.length).map((file) => [realpathSync.native(file), file]),
-  );
-  return [...byRealPath.values()].filter((file) => YAML.test(file)).sort();
+  const files = found.map((one) => ruleFileAt(one));
+  return [...groupBy(files, ({ ino }) => ino).values()]
+    .flatMap((alike) => (alike.length > 1 ? withoutAliases(alike) : alike))
+    .filter((file) => YAML.test(file.path))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Links may lead to one file in several ways, as in a Kubernetes volume. The shortest name is kept. */
+function withoutAliases(files: RuleFile[]): RuleFile[] {
+  const longestFirst = files.sort((a, b) => b.path.length - a.path.length);
+  return [...new Map(longestFirst.map((file) => [realpathSync.native(file.path), file])).values()];
 }

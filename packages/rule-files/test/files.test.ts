@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { cached, findRuleFiles, readDocuments } from '../src/index.ts';
+import { cached, findRuleFiles, readDocuments, ruleFileAt } from '../src/index.ts';
 
 function folderOf(files) {
   const dir = mkdtempSync(join(tmpdir(), 'logbuddy-rule-files-'));
@@ -18,7 +18,7 @@ function folderOf(files) {
 test('a location is a file, a folder or a glob, and a loop of links ends', () => {
   const dir = folderOf({ 'r/a.yml': '', 'r/b/c.yaml': '', 'r/README.md': '', 'r/.git/d.yml': '', '[x]/e.yml': '' });
   symlinkSync(join(dir, 'r'), join(dir, 'r/b/loop'));
-  const find = (location) => findRuleFiles(location, dir).map((path) => relative(dir, path));
+  const find = (location) => findRuleFiles(location, dir).map(({ path }) => relative(dir, path));
   expect(find('r')).toEqual(['r/a.yml', 'r/b/c.yaml']);
   expect(find('r/*')).toEqual(['r/a.yml', 'r/b/c.yaml']);
   expect(find(join(dir, 'r/*.yml'))).toEqual(['r/a.yml']);
@@ -32,7 +32,7 @@ test('each document has its line, and what cannot be read is named', () => {
   });
   execFileSync('mkfifo', [join(dir, 'pipe.yml')]);
   const { documents, leftOut } = readDocuments(
-    ['a.yml', 'wide.yml', 'pipe.yml'].map((name) => join(dir, name)),
+    ['a.yml', 'wide.yml', 'pipe.yml'].map((name) => ruleFileAt(join(dir, name))),
     dir,
   );
   expect(documents.map(({ line, value }) => [line, value])).toEqual([
@@ -46,11 +46,20 @@ test('each document has its line, and what cannot be read is named', () => {
   ]);
 });
 
+test('a byte order mark is dropped, and a replacement character is kept', () => {
+  const dir = folderOf({ 'a.yml': '\ufeffn: \ufffd' });
+  expect(readDocuments(findRuleFiles('.', dir), dir).documents).toEqual([
+    { file: 'a.yml', line: 1, value: { n: '\ufffd' } },
+  ]);
+});
+
 test('the cache is used until a file or a setting changes, or it is damaged', () => {
   const dir = folderOf({ 'a.yml': 'a' });
   const compile = vi.fn(() => ({ alerts: [], leftOut: [] }));
   const compiles = (setting, isReadOnly = false) => {
-    expect(cached({ file: join(dir, 'cache/c.json'), isReadOnly }, [join(dir, 'a.yml')], setting, compile)).toEqual({
+    expect(
+      cached({ file: join(dir, 'cache/c.json'), isReadOnly }, [ruleFileAt(join(dir, 'a.yml'))], setting, compile),
+    ).toEqual({
       alerts: [],
       leftOut: [],
     });

@@ -21,6 +21,9 @@ detection:
               - -1
         -   Empty:
             Other: null
+    keywords:
+        '|all':
+            - 😀 a:b
     condition: 1 of selection*
 `;
 
@@ -28,10 +31,17 @@ test.each([RULE, RULE.replaceAll('\n', '\r\n')])('reads a usual rule as the libr
   expect([parseSimpleYaml(text)]).toEqual(loadAll(text, YAML_OPTIONS));
 });
 
+test('a line of megabytes is read or left to the library', () => {
+  for (const line of ['a '.repeat(4e6), ' '.repeat(8e6), "'".repeat(8e6), '\n'.repeat(8e6)]) {
+    expect(() => parseSimpleYaml(`a: ${line}[: :\n`)).not.toThrow();
+  }
+});
+
 test('whatever it reads of an edited rule, the library reads the same', () => {
   const piece = fc.constantFrom(
     ...' \n\t\r:-#\'"|>[]{},&*!%@?~\\a\xa0\x85é',
     ...['', '', '  ', '\n  ', '\n    ', ': ', '- ', ' #', '|\n', '---', '...', '<<', 'null', '__proto__', '\ntitle: '],
+    ...['\ud83d', '\ufeff', '\ufffd', "'<<': ", "'': ", '\n- ', ' \n', "''"],
   );
   const breaks = [...RULE.matchAll(/^ *|$|: ?|- /gm)].flatMap(({ 0: found, index }) => [index, index + found.length]);
   const place = fc.oneof(fc.nat(RULE.length), fc.constantFrom(...breaks));
