@@ -7,6 +7,7 @@ import {
   loadConfigAndImports,
   type SourceConfig,
 } from '@logbuddy/config';
+import { runOnce } from './v8.ts';
 
 export interface GlobalOptions {
   config?: string;
@@ -20,6 +21,7 @@ export function configOf(options: GlobalOptions): Promise<Config> {
     env,
     sends: false,
     dataDir: dataDirOf(options.data, env),
+    run: runOnce,
   });
 }
 

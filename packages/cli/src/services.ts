@@ -11,7 +11,7 @@ import {
   type Tracer,
 } from '@logbuddy/server';
 import { collectBeforeReload } from './garbage.ts';
-import { tuneV8 } from './v8.ts';
+import { runOnce, tuneV8 } from './v8.ts';
 
 /** In the order in which they start. They stop in the opposite one, so that the last epochs are still committed. */
 export const SERVICE_NAMES = ['rules', 'ingest', 'control-panel'] as const;
@@ -28,7 +28,7 @@ export async function startServices(
   names: readonly ServiceName[],
   { configDir, dataDir, env }: Launch,
 ): Promise<Service> {
-  const load = () => loadConfigAndImports(configDir, { env, sends: true, dataDir });
+  const load = () => loadConfigAndImports(configDir, { env, sends: true, dataDir, run: runOnce });
   const config = names.includes('rules') ? await load() : undefined;
   const app = config?.app ?? loadAppConfig(configDir, env);
   const shared = surroundingsOf(app, env, createLogger(env), names.length === SERVICE_NAMES.length && !app.store);

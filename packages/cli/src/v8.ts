@@ -11,11 +11,15 @@ const COMMON = [
   '--no-allocation-site-pretenuring',
 ];
 
-// Later versions of Node have neither of these flags.
-if (process.versions.v8.startsWith('11.3.')) {
+// Later versions of Node have a cheap optimising compiler, and neither of the flags that this guards.
+const IS_NODE_20 = process.versions.v8.startsWith('11.3.');
+/** How many bytes of code a function runs before V8 thinks of optimising it. */
+const BUDGETS = { default: 66 << 10, tuned: 500_000, once: 2_000_000 };
+
+if (IS_NODE_20) {
   COMMON.push(
-    // Node 20 has no cheap optimising compiler, and would spend 10 ms on any function that has run for a third of one.
-    '--interrupt-budget=500000',
+    // V8 would spend 10 ms on any function that has run for a third of one.
+    `--interrupt-budget=${BUDGETS.tuned}`,
     // When the process turns calm, V8 would mark the whole heap two or three times to give memory back. Once frees nearly all.
     '--memory-reducer-single-gc',
   );
@@ -35,8 +39,27 @@ const FLAGS = {
   command: ['--heap-growing-percent=50'],
 };
 
+let isTuned = false;
+
 /** Call it once all is loaded: a flag that is set any earlier voids the cached code of Node's own modules. */
 export function tuneV8(work: keyof typeof FLAGS): void {
   channel(BEFORE_FLAGS).publish(work);
+  isTuned = true;
   setFlagsFromString([...COMMON, ...FLAGS[work]].join(' '));
+}
+
+/**
+ * Runs work that passes once over thousands of rules. V8 would optimise hundreds of functions just as they are done with,
+ * which costs half as much again as the work. It must load no chunk: the flags are put back, so that cached code stays valid.
+ */
+export function runOnce<T>(work: () => T): T {
+  if (!IS_NODE_20) return work();
+  setFlagsFromString(`--interrupt-budget=${BUDGETS.once} --no-parallel-scavenge`);
+  try {
+    return work();
+  } finally {
+    setFlagsFromString(
+      isTuned ? `--interrupt-budget=${BUDGETS.tuned}` : `--interrupt-budget=${BUDGETS.default} --parallel-scavenge`,
+    );
+  }
 }

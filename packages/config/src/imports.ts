@@ -11,7 +11,7 @@ import { capabilitiesOf } from '@logbuddy/sources';
 import { inhibitionFaults } from './inhibitors.ts';
 import { type Config, ConfigError, type LoadOptions, loadConfig } from './load.ts';
 import { maskTemplates } from './mask-templates.ts';
-import { RULE_FORMATS, type RuleFiles, ruleFilesOf } from './rule-formats.ts';
+import { RULE_FORMATS, type RuleFiles, type RuleFormat, ruleFilesOf } from './rule-formats.ts';
 import { alertsByName, type SourceConfig } from './schemas.ts';
 import { validate } from './validate.ts';
 
@@ -20,25 +20,30 @@ export type { LeftOutRule };
 /** With more imported alerts than this, status and metrics list only those that have had something to do. */
 const MOST_LISTED = 200;
 
-/** `loadConfig`, with the alerts of each source's rule files, which a cache in `dataDir` may keep. Throws a `ConfigError`. */
-export async function loadConfigAndImports(dir: string, options: LoadOptions & { dataDir?: string }): Promise<Config> {
+export interface ImportOptions extends LoadOptions {
+  /** A cache in it may keep the compiled rules. */
+  dataDir?: string;
+  /** Is handed the work on each set of rule files, once the code for that is loaded. */
+  run?<T>(work: () => T): T;
+}
+
+/** `loadConfig`, with the alerts of each source's rule files. Throws a `ConfigError`. */
+export async function loadConfigAndImports(dir: string, options: ImportOptions): Promise<Config> {
   const config = loadConfig(dir, options);
   const importing = [...config.sources.values()].filter((source) => ruleFilesOf(source).length > 0);
   if (importing.length === 0) return config;
+  const { run = (work) => work() } = options;
+  const cache = config.app.store ? undefined : cacheOf(options);
+  const tools = await import('@logbuddy/rule-files');
   const warnings: string[] = [];
   for (const source of importing) {
     const adder = new AlertAdder(source, config, dir);
     for (const { key, settings, shared } of ruleFilesOf(source)) {
       const at = `dataSources.${source.name}.${key}`;
-      const imported = await compileFiles(
-        key,
-        settings,
-        source,
-        dir,
-        at,
-        config.app.store ? undefined : cacheOf(options),
+      const compile = await RULE_FORMATS[key].load();
+      const own = run(() =>
+        adder.addAll(compileFiles({ ...tools, compile }, settings, source, dir, at, cache), shared),
       );
-      const own = adder.addAll(imported, shared);
       warnings.push(...own.map((warning) => printable(`${at}: ${warning}`)));
     }
   }
@@ -71,24 +76,23 @@ interface Cache {
 }
 
 /** Only the rule service writes to the data folder. A command may be run by another user, or on another config. */
-function cacheOf({ dataDir, sends }: LoadOptions & { dataDir?: string }): Cache | undefined {
+function cacheOf({ dataDir, sends }: ImportOptions): Cache | undefined {
   return dataDir === undefined ? undefined : { dir: join(dataDir, 'cache'), isReadOnly: !sends };
 }
 
-async function compileFiles(
-  key: keyof typeof RULE_FORMATS,
+/** The code that only a source with rule files needs. */
+type Tools = typeof import('@logbuddy/rule-files') & { compile: Awaited<ReturnType<RuleFormat['load']>> };
+
+function compileFiles(
+  { cached, compile, findRuleFiles, readDocuments, ruleFileAt }: Tools,
   settings: RuleFiles,
   { pathInfo, logFormat }: SourceConfig,
   dir: string,
   at: string,
   cache?: Cache,
 ) {
-  const [{ cached, findRuleFiles, readDocuments }, compile] = await Promise.all([
-    import('@logbuddy/rule-files'),
-    RULE_FORMATS[key].load(),
-  ]);
   // A folder that is missing for a moment, as during a checkout, must not end every alert at a reload.
-  const paths = settings.rules.flatMap((location) => {
+  const files = settings.rules.flatMap((location) => {
     try {
       const found = findRuleFiles(location, dir);
       if (found.length > 0) return found;
@@ -99,7 +103,7 @@ async function compileFiles(
   });
   const takesLabels = capabilitiesOf(pathInfo.platform).carriesLabels || logFormat.labels !== undefined;
   const compileAll = (): ImportedRules => {
-    const { documents, leftOut } = readDocuments([...new Set(paths)], dir);
+    const { documents, leftOut } = readDocuments([...new Map(files.map((one) => [one.path, one])).values()], dir);
     const compiled = compile(documents, settings as never, takesLabels);
     return { ...compiled, leftOut: [...leftOut, ...compiled.leftOut] };
   };
@@ -108,7 +112,7 @@ async function compileFiles(
   // This module's own file is among the inputs, so an upgrade of LogBuddy voids the cache.
   return cached(
     { file, isReadOnly: cache.isReadOnly },
-    [fileURLToPath(import.meta.url), ...paths],
+    [ruleFileAt(fileURLToPath(import.meta.url)), ...files],
     [dir, settings, takesLabels],
     compileAll,
   );
@@ -122,15 +126,19 @@ interface Validated {
 
 /** One run of the schema serves all the alerts. It is spared their checks, which a compiler has made and which are the bulk. */
 function validateAll(imported: ImportedAlert[], shared: SharedAlertKeys, dir: string): Validated[] {
-  const alerts = imported.map(({ alert: written }) => ({
-    ...written,
-    // A cooldown would hold back the firings that other alerts count.
-    ...(written.silent ? { includeLogs: shared.includeLogs, maxGroups: shared.maxGroups } : shared),
-    groupBy: written.groupBy ?? shared.groupBy ?? [],
-    labels: { ...(written.labels as object), ...shared.labels },
-    ...(shared.annotations && { annotations: { ...(written.annotations as object), ...shared.annotations } }),
-    requiredRules: [],
-  }));
+  // A cooldown would hold back the firings that other alerts count.
+  const ofSilent = { includeLogs: shared.includeLogs, maxGroups: shared.maxGroups };
+  // Unlike a spread, `Object.assign` makes objects to which V8 adds the defaults quickly.
+  const alerts = imported.map(({ alert: written }) =>
+    Object.assign(
+      {},
+      written,
+      written.silent ? ofSilent : shared,
+      { groupBy: written.groupBy ?? shared.groupBy ?? [], labels: Object.assign({}, written.labels, shared.labels) },
+      shared.annotations && { annotations: { ...(written.annotations as object), ...shared.annotations } },
+      { requiredRules: [] },
+    ),
+  );
   const validated = alerts.map((alert): Validated => ({ alert: alert as unknown as Alert, misfits: [] }));
   for (const fault of validate({ ds: { dataSources: { any: { logFormat: {}, alertData: { ...alerts } } } } }, dir)) {
     const [, , , section, place, ...path] = fault.path;

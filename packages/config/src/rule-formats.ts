@@ -5,7 +5,7 @@ import { lokiSettings } from '@logbuddy/loki/settings';
 import type { ImportedRules, RuleDocument } from '@logbuddy/rule-files';
 import { sigmaSettings } from '@logbuddy/sigma/settings';
 
-interface RuleFormat {
+export interface RuleFormat {
   description: string;
   /** Its own keys. One that an alert also has, such as `labels`, is then not passed on to the alerts. */
   settings: Record<string, TSchema>;

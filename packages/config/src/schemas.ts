@@ -108,9 +108,12 @@ export interface SourceConfig
 
 /** A source's alerts, by the names that their notifications have. */
 export function alertsByName({ alertData }: SourceConfig): Map<string, Alert> {
-  return new Map(
-    Object.entries(alertData).flatMap(([key, alert]) => (alert.silent ? [] : [[alert.alertName ?? key, alert]])),
-  );
+  const byName = new Map<string, Alert>();
+  for (const key in alertData) {
+    const alert = alertData[key]!;
+    if (!alert.silent) byName.set(alert.alertName ?? key, alert);
+  }
+  return byName;
 }
 
 /** One JSON Schema for each of app.conf, ds.conf and rule.conf, less `definitions`. */

@@ -11,7 +11,7 @@ export interface SchemaFault extends Fault {
 
 /** Checks each file's value against its schema, and turns it into the loaded form in place. */
 export function validate(files: object, dir: string): SchemaFault[] {
-  const singles = [...singlesIn(files, [])];
+  const singles = singlesIn(files);
   validateFiles.call(new KeywordContext(dir), files);
   // Ajv takes a list of one for its item. YAML reads `pattern: [0-9]` as such a list, and the brackets would be lost.
   const unwrapped = singles.filter(({ parent, path }) => !Array.isArray(parent[path.at(-1)!]));
@@ -27,13 +27,21 @@ export function validate(files: object, dir: string): SchemaFault[] {
 }
 
 /** Where the lists of one item are. */
-function* singlesIn(node: object, above: string[]): Generator<{ parent: Record<string, unknown>; path: string[] }> {
-  for (const [key, value] of Object.entries(node)) {
-    if (typeof value !== 'object' || value === null) continue;
-    const path = [...above, key];
-    if (Array.isArray(value) && value.length === 1) yield { parent: node as Record<string, unknown>, path };
-    yield* singlesIn(value, path);
-  }
+function singlesIn(root: object): { parent: Record<string, unknown>; path: string[] }[] {
+  const singles: ReturnType<typeof singlesIn> = [];
+  const path: string[] = [];
+  const visit = (parent: Record<string, unknown>) => {
+    for (const key in parent) {
+      const value = parent[key];
+      if (typeof value !== 'object' || value === null) continue;
+      path.push(key);
+      if (Array.isArray(value) && value.length === 1) singles.push({ parent, path: [...path] });
+      visit(value as Record<string, unknown>);
+      path.pop();
+    }
+  };
+  visit(root as Record<string, unknown>);
+  return singles;
 }
 
 const TYPE_NAMES: Record<string, string> = {

@@ -6,6 +6,7 @@ import { chooseSource, configOf } from '../../config.ts';
 import { maskingOf } from '../../terminal/masking.ts';
 import { describe, describeDrops } from '../../terminal/notifications.ts';
 import { counted, print, tell } from '../../terminal/output.ts';
+import { runOnce } from '../../v8.ts';
 import type { ReplayOptions } from './options.ts';
 import { aloneWithFiles, linkedSets, ReplayRun } from './run.ts';
 
@@ -34,7 +35,9 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
     const context = wantsContext
       ? new (await import('../../read/context.ts')).CommandContext(sources, options.follow)
       : undefined;
-    const run = new ReplayRun(config, set, options.follow, (name, job) => context?.watch(name, job, files));
+    const run = runOnce(
+      () => new ReplayRun(config, set, options.follow, (name, job) => context?.watch(name, job, files)),
+    );
     const { engine, readings } = run;
     await run.read(files, context ? (raised) => context.next(raised).then(show) : show);
     const clock = Math.max(...set.sources.map((name) => engine.stats(name).clock ?? -Infinity));
