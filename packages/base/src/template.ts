@@ -38,15 +38,29 @@ export function asLiteral(text: string): string {
   return text.replace(/\{(?=\{)/g, '{{{""}}');
 }
 
-export function placeholdersIn(template: string): Placeholder[] {
-  return Array.from(template.matchAll(PLACEHOLDER), ([typed, inner]) => placeholderOf(typed, inner!)).filter(
-    ({ name }) => name !== '""',
-  );
+/** The parts of a template: its text, with the placeholders between. Thousands of alerts may share one template. */
+const parsedTemplates = new Map<string, (string | Placeholder)[]>();
+const MOST_PARSED = 1000;
+
+function partsOf(template: string): readonly (string | Placeholder)[] {
+  let parts = parsedTemplates.get(template);
+  if (!parts) {
+    parts = template.split(PLACEHOLDER).map((part, i) => (i % 2 === 0 ? part : placeholderOf(`{{${part}}}`, part)));
+    if (parsedTemplates.size >= MOST_PARSED) parsedTemplates.clear();
+    parsedTemplates.set(template, parts);
+  }
+  return parts;
+}
+
+export function placeholdersIn(template: string): Readonly<Placeholder>[] {
+  return partsOf(template).filter((part): part is Placeholder => typeof part !== 'string' && part.name !== '""');
 }
 
 /** What `replace` gives is not read again, so a value cannot bring placeholders of its own. */
-export function replacePlaceholders(template: string, replace: (placeholder: Placeholder) => string): string {
-  return template.replace(PLACEHOLDER, (typed, inner: string) => replace(placeholderOf(typed, inner)));
+export function replacePlaceholders(template: string, replace: (placeholder: Readonly<Placeholder>) => string): string {
+  return partsOf(template)
+    .map((part) => (typeof part === 'string' ? part : replace(part)))
+    .join('');
 }
 
 /** `template` filled in from `values`. Each value is written by `textOf`, cut to its limit, and then given to `encode`. */

@@ -61,7 +61,9 @@ export function deliveryFaults(source: string, alertName: string, alert: Alert, 
   ];
   if (alertName === HEALTH_ALERT)
     faults.push({ path: [], message: `"${HEALTH_ALERT}" is the name of LogBuddy's own alerts` });
-  const routes = matchingRoutes(settings.routes, routedOf(source, alertName, alert)).filter(({ match }) =>
+  const matching =
+    settings.routes.length > 0 ? matchingRoutes(settings.routes, routedOf(source, alertName, alert)) : [];
+  const routes = matching.filter(({ match }) =>
     Object.keys(match.group ?? {}).every((field) => mayGroupBy(groupBy, field)),
   );
   if (alertEndpoints.length === 0 && !routes.some(({ endpoints }) => endpoints.length > 0)) {

@@ -4,7 +4,6 @@ import { detach, nearestName } from '@logbuddy/base';
 import {
   ANY_FIELD,
   type Check,
-  COMPARISONS,
   type Entry,
   fieldsOf,
   IS_NULL,
@@ -58,7 +57,7 @@ const NO_VALUE = ['', '-'];
 function leavesOf(check: Check, leaves: Check[] = []): Check[] {
   const parts = partsOf(check);
   if (!parts) leaves.push(check);
-  for (const part of parts ?? []) leavesOf(part, leaves);
+  else for (let i = 0; i < parts.length; i++) leavesOf(parts[i]!, leaves);
   return leaves;
 }
 
@@ -79,27 +78,27 @@ export class FieldSurvey {
   /** `fields` name an entry's values. */
   constructor(checks: readonly Check[], fields: readonly string[]) {
     const slots = new Map(fields.map((field, slot) => [field, slot]));
-    const tested = new Set<string>();
+    const testing: Check[] = [];
     const optional = new Set(NEVER_REPORTED);
     const compared = new Map<string, Compared>();
     const compare = (field: string, expected: string, canRead: Compared['canRead']) =>
       compared.set(`${expected} ${field}`, { field, slot: slots.get(field)!, expected, canRead });
-    for (const leaf of checks.flatMap((check) => leavesOf(check))) {
+    for (const leaf of leavesOf({ all: checks as Check[] })) {
       const { field, level, minLevel } = leaf;
       // `pattern` reads the record's whole text where there is no `data`.
       if (leaf.pattern !== undefined || field === ANY_FIELD) continue;
-      for (const name of fieldsOf(leaf)) if (!name.endsWith(IS_NULL)) tested.add(name);
+      testing.push(leaf);
       // A rule that asks whether a field is absent is written for logs that may lack it.
       if (leaf.exists === false || leaf.isNull !== undefined) optional.add(field!);
       const named = level ?? minLevel;
-      for (const one of named === undefined ? [] : [...LEVELS, normalizeLevel(named)]) this.#levels.add(one);
+      if (named !== undefined) for (const one of [...LEVELS, normalizeLevel(named)]) this.#levels.add(one);
       if (minLevel !== undefined) compare('level', 'a level', (text) => this.#levels.has(text));
-      const bound = COMPARISONS.map((key) => leaf[key]).find((each) => each !== undefined);
+      const bound = leaf.gt ?? leaf.gte ?? leaf.lt ?? leaf.lte;
       if (bound === undefined) continue;
       const { name, read } = scaleOf(bound)!;
       compare(field!, name, (text) => !Number.isNaN(read(text)) || isComparable(leaf, text));
     }
-    const watched = [...tested].filter((field) => !optional.has(field));
+    const watched = fieldsOf({ all: testing }).filter((field) => !field.endsWith(IS_NULL) && !optional.has(field));
     this.#unseen = watched.map((field) => ({ field, slot: slots.get(field)! }));
     this.#compared = [...compared.values()];
     this.#samplesDue = Math.max(NAMED_SAMPLES, FIRST_LOOKS / Math.max(fields.length, 4));

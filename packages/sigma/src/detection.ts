@@ -40,7 +40,7 @@ export function compileDetection(
     return known;
   }
   const compiled = compile(detection, settings, charge, otherKeys);
-  compiledDetections.set(detection, { ...compiled, settings: digests.get(settings)! });
+  compiledDetections.set(detection, { check: compiled.check, size: compiled.size, settings: digests.get(settings)! });
   return compiled;
 }
 
@@ -91,8 +91,9 @@ function compileSelection(name: string, written: unknown, compile: (key: string,
   return anyOf(
     items.map((item) => {
       if (!isObject(item)) return compile('', [item]);
-      if (Object.keys(item).length === 0) throw empty();
-      return allOf(Object.entries(item).map(([key, values]) => compile(key, values)));
+      const keys = Object.keys(item);
+      if (keys.length === 0) throw empty();
+      return allOf(keys.map((key) => compile(key, item[key])));
     }),
   );
 }

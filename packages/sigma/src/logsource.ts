@@ -10,8 +10,12 @@ const ATTRIBUTES = ['product', 'category', 'service'] as const;
 export type Logsource = SigmaSettings['logsource'];
 
 export function logsourceOf(written: Mapping): Logsource {
-  const given = ATTRIBUTES.map((key) => [key, optionalTextAt(written, key)?.toLowerCase()]);
-  return Object.fromEntries(given.filter(([, value]) => value));
+  const logsource: Logsource = {};
+  for (const key of ATTRIBUTES) {
+    const value = optionalTextAt(written, key);
+    if (value) logsource[key] = value.toLowerCase();
+  }
+  return logsource;
 }
 
 /** The attributes that `narrow` names, and `wide` leaves out or names otherwise. */

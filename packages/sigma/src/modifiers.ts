@@ -1,9 +1,9 @@
 // Compiles one key of a selection, such as `CommandLine|contains|all`, with its values.
 import { escapeRegex, messageOf } from '@logbuddy/base';
 import {
+  Alternatives,
   ANY_FIELD,
   allOf,
-  anyOf,
   type Check,
   COMPARISONS,
   compileRegex,
@@ -14,6 +14,7 @@ import {
   STAR,
   TIME_PARTS,
   toNumber,
+  type WildcardPart,
 } from '@logbuddy/checks';
 import { RuleFault } from '@logbuddy/rule-files';
 import type { SigmaSettings } from './settings.ts';
@@ -53,6 +54,8 @@ type Modifiers = Partial<Record<Kind, string>>;
 const KIND_OF = new Map(
   Object.entries(KINDS).flatMap(([kind, names]) => names.map((name) => [name as string, kind as Kind])),
 );
+/** With every key, all `Modifiers` have one layout, which V8 reads faster. */
+const NO_MODIFIERS: Modifiers = Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, undefined]));
 const OF_TEXT: Kind[] = ['place', 'timePart', 'charset', 'encoding', 'cased', 'windash', 'expand'];
 /** The kinds that go with each type, besides `all` and `neq`. */
 const OF_TYPE: Record<string, Kind[]> = {
@@ -70,6 +73,8 @@ const FIELD_OPERATORS: Record<string, string> = {
 const BUILT_IN = /^(?:timestamp|level|message|source|data|logger|plainText|parseError|_[a-z]+|\*)$/;
 /** A value with more flags than this is one regex, in place of five texts for each flag. */
 const MOST_SPELLED_DASHES = 2;
+/** An end of a value, with and without any text beyond it. */
+const [OPEN, CLOSED]: [Value, Value] = [[STAR], []];
 const MAX_REGEX_LENGTH = 10_000;
 /** A regex costs as much to compile as this many characters of plain text. */
 const REGEX_SIZE = 4000;
@@ -80,7 +85,21 @@ export function fieldOf(name: string, { fields }: SigmaSettings): string {
   return BUILT_IN.test(name) ? `.${name}` : name;
 }
 
-function modifiersOf(names: string[]): Modifiers {
+/** By the part of a key after its field. Thousands of rules have a few dozen different ones. */
+const knownModifiers = new Map<string, Modifiers>();
+const MOST_KNOWN = 1000;
+
+/** `written` is empty, or such as `|contains|all`. */
+function modifiersOf(written: string): Readonly<Modifiers> {
+  let modifiers = knownModifiers.get(written);
+  if (!modifiers) {
+    modifiers = { ...NO_MODIFIERS, ...parseModifiers(written.split('|').slice(1)) };
+    if (knownModifiers.size < MOST_KNOWN) knownModifiers.set(written, modifiers);
+  }
+  return modifiers;
+}
+
+function parseModifiers(names: string[]): Modifiers {
   const modifiers: Modifiers = {};
   for (const name of names) {
     const kind = KIND_OF.get(name);
@@ -107,31 +126,35 @@ export function compileKey(
   settings: SigmaSettings,
   spend = (_size: number) => {},
 ): Check {
-  const [name = '', ...names] = key.split('|');
-  const modifiers = modifiersOf(names);
+  const bar = key.indexOf('|');
+  const name = bar < 0 ? key : key.slice(0, bar);
+  let modifiers = modifiersOf(key.slice(name.length));
   const field = name === '' ? ANY_FIELD : fieldOf(name, settings);
-  if (name === '') modifiers.place ??= 'contains';
+  if (name === '' && !modifiers.place) modifiers = { ...modifiers, place: 'contains' };
   const values = Array.isArray(written) ? written : [written];
   if (values.length === 0) throw new RuleFault(`"${key}" has an empty list`);
-  const checks = values.map((value) => {
-    spend(key.length + 1);
-    if (typeof value === 'string') return compileValue(field, value, modifiers, settings, spend);
-    if (value !== null) throw new RuleFault(`"${key}" must be a value or a list of values`);
-    if (name === '' || modifiers.type) throw new RuleFault(`"${key}" cannot be null`);
-    return { field, exists: false };
-  });
-  const check = modifiers.all ? allOf(checks) : anyOf(checks);
+  const { type, timePart, windash } = modifiers;
+  const anyValue = (some: unknown[]) => {
+    const alternatives = new Alternatives();
+    for (let i = 0; i < some.length; i++) {
+      const value = some[i];
+      spend(key.length + 1);
+      if (typeof value === 'string') {
+        spend(type === 're' || windash ? value.length + REGEX_SIZE : value.length);
+        if (type || timePart) alternatives.add(typedCheck(field, value, modifiers, settings));
+        else addText(alternatives, field, value, modifiers, settings, spend);
+      } else if (value !== null) throw new RuleFault(`"${key}" must be a value or a list of values`);
+      else if (name === '' || type) throw new RuleFault(`"${key}" cannot be null`);
+      else alternatives.add({ field, exists: false });
+    }
+    return alternatives.joined();
+  };
+  const check = modifiers.all ? allOf(values.map((value) => anyValue([value]))) : anyValue(values);
   return modifiers.neq ? { all: [{ field, exists: true }, { not: check }] } : check;
 }
 
-function compileValue(
-  field: string,
-  text: string,
-  modifiers: Modifiers,
-  settings: SigmaSettings,
-  spend: (size: number) => void,
-): Check {
-  spend(modifiers.type === 're' || modifiers.windash ? text.length + REGEX_SIZE : text.length);
+/** For a value that a modifier makes something other than text. */
+function typedCheck(field: string, text: string, modifiers: Modifiers, settings: SigmaSettings): Check {
   const { type, place, cased } = modifiers;
   const timePart = modifiers.timePart as Check['timePart'];
   switch (type) {
@@ -155,22 +178,49 @@ function compileValue(
     case 'fieldref':
       return { field, [place ? FIELD_OPERATORS[place]! : 'equalsField']: fieldOf(text, settings), ignoreCase: !cased };
   }
-  if (!type && !timePart) {
-    const variants = variantsOf(text, modifiers, settings, spend);
-    return anyOf(variants.flatMap((value) => textChecks(field, value, !cased)));
-  }
   const number = toNumber(text);
   if (!Number.isFinite(number)) throw new RuleFault(`"${type ?? timePart}" needs a number, and "${text}" is none`);
   return { field, ...(timePart && { timePart }), ...(type ? { [type]: text } : { equals: number }) };
 }
 
-function variantsOf(
+function addText(
+  alternatives: Alternatives,
+  field: string,
   text: string,
   modifiers: Modifiers,
+  settings: SigmaSettings,
+  spend: (size: number) => void,
+): void {
+  const { place, cased } = modifiers;
+  const before: Value = place === 'contains' || place === 'endswith' ? OPEN : CLOSED;
+  const after: Value = place === 'contains' || place === 'startswith' ? OPEN : CLOSED;
+  const variants = variantsOf(text, modifiers, settings, spend);
+  for (let i = 0; i < variants.length; i++) {
+    const value = before.concat(variants[i]!, after);
+    if (!value.includes(DASH)) addPattern(alternatives, field, value as WildcardPart[], !cased);
+    else if (value.filter((part) => part === DASH).length > MOST_SPELLED_DASHES)
+      alternatives.add(dashesCheck(field, value, !cased));
+    else for (const parts of spellDashes(value)) addPattern(alternatives, field, parts, !cased);
+  }
+}
+
+function addPattern(alternatives: Alternatives, field: string, parts: WildcardPart[], ignoreCase: boolean): void {
+  const { 0: operator, 1: operand } = operatorFor(parts);
+  // As a wildcard pattern, 1.0 does not also match 1.
+  alternatives.addText(
+    field,
+    operator === 'in' && /^-?\d+\.0+$/.test(operand) ? 'wildcard' : operator,
+    operand,
+    ignoreCase,
+  );
+}
+
+function variantsOf(
+  text: string,
+  { expand, windash, charset, encoding }: Modifiers,
   { placeholders }: SigmaSettings,
   spend: (size: number) => void,
 ): Value[] {
-  const { expand, windash, charset, encoding, place } = modifiers;
   let values: Value[] = expand ? expandPlaceholders(text, placeholders) : [parseWildcard(text)];
   if (values.length === 0) throw new RuleFault(`a placeholder in "${text}" has no values`);
   if (windash) values = values.map(markDashes);
@@ -180,33 +230,20 @@ function variantsOf(
   };
   if (expand) charged(values);
   if (charset || encoding) values = values.flatMap((value) => charged(encode(value, charset, encoding)));
-  for (const value of values) {
-    if (place === 'contains' || place === 'endswith') value.unshift(STAR);
-    if (place === 'contains' || place === 'startswith') value.push(STAR);
-  }
   return values;
 }
 
-function textChecks(field: string, value: Value, ignoreCase: boolean): Check[] {
-  if (value.filter((part) => part === DASH).length > MOST_SPELLED_DASHES) {
-    const sources = {
-      [STAR]: '[^]*',
-      [ONE]: '(?:[\\ud800-\\udbff][\\udc00-\\udfff]|[^\\ud800-\\udfff])',
-      [DASH]: `[${DASHES.join('')}]`,
-    };
-    const source = value.map((part) => (typeof part === 'string' ? escapeRegex(part) : sources[part])).join('');
-    return [
-      regexCheck(
-        field,
-        `${ignoreCase ? '(?i)' : ''}${value[0] === STAR ? '' : '^'}${source}${value.at(-1) === STAR ? '' : '$'}`,
-      ),
-    ];
-  }
-  return spellDashes(value).map((parts) => {
-    const [operator, operand] = operatorFor(parts);
-    // As a wildcard pattern, 1.0 does not also match 1.
-    return { field, [operator === 'in' && /^-?\d+\.0+$/.test(operand) ? 'wildcard' : operator]: [operand], ignoreCase };
-  });
+function dashesCheck(field: string, value: Value, ignoreCase: boolean): Check {
+  const sources = {
+    [STAR]: '[^]*',
+    [ONE]: '(?:[\\ud800-\\udbff][\\udc00-\\udfff]|[^\\ud800-\\udfff])',
+    [DASH]: `[${DASHES.join('')}]`,
+  };
+  const source = value.map((part) => (typeof part === 'string' ? escapeRegex(part) : sources[part])).join('');
+  return regexCheck(
+    field,
+    `${ignoreCase ? '(?i)' : ''}${value[0] === STAR ? '' : '^'}${source}${value.at(-1) === STAR ? '' : '$'}`,
+  );
 }
 
 /** JavaScript would read some of PCRE's syntax in another way, and match something else in silence. */

@@ -24,7 +24,8 @@ export function textAt(parent: Mapping, key: string): string {
 
 /** One text stands for a list of one, and a missing key for an empty list. */
 export function textsAt(parent: Mapping, key: string): string[] {
-  const texts = [parent[key] ?? []].flat();
+  const value = parent[key] ?? [];
+  const texts: unknown[] = Array.isArray(value) ? value : [value];
   if (texts.every((text) => typeof text === 'string')) return texts;
   throw new RuleFault(`"${key}" must be a list of values`);
 }

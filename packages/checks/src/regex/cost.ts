@@ -24,6 +24,8 @@ interface StateSet {
 /** The sets of a subset construction. Where there are too many, one set of all states stands for them, and counts high. */
 function setsOf(start: State, alphabet: Alphabet, merged = false): StateSet[] {
   const sets = new Map<string, StateSet & { before: number }>();
+  /** By a state's id, its index in the set in hand. */
+  const places: number[] = [];
   const every = new Set([start]);
   if (merged) for (const { edges } of every) for (const { state } of edges) every.add(state);
 
@@ -39,21 +41,27 @@ function setsOf(start: State, alphabet: Alphabet, merged = false): StateSet[] {
   for (const set of sets.values()) {
     if (sets.size > MOST_SETS) return setsOf(start, alphabet, true);
     const seen = new Set<string>();
+    const edges = set.states.flatMap((state, from) => state.edges.map(({ state, when }) => ({ from, state, when })));
     alphabet.word.forEach((word, letter) => {
       const bit = between(set.before, word);
-      const taken: [from: number, to: State][] = [];
-      set.states.forEach(({ edges }, from) => {
-        for (const { state, when } of edges) if (when & bit && state.letters[letter]) taken.push([from, state]);
-      });
-      const key = `${word}${taken.map(([from, { id }]) => `${from}>${id}`)}`;
+      const taken: typeof edges = [];
+      let key = word ? 'w' : '';
+      for (let i = 0; i < edges.length; i++) {
+        const edge = edges[i]!;
+        if (!(edge.when & bit && edge.state.letters[letter])) continue;
+        taken.push(edge);
+        key += ` ${i}`;
+      }
       if (seen.has(key)) return;
       seen.add(key);
       const to = find(
-        taken.map(([, state]) => state),
+        taken.map(({ state }) => state),
         word ? Before.Word : Before.Other,
       );
-      const index = new Map(to.states.map((state, i) => [state, i]));
-      set.moves.push({ to, pairs: taken.flatMap(([from, state]) => [from, index.get(state)!]) });
+      for (let i = 0; i < to.states.length; i++) places[to.states[i]!.id] = i;
+      const pairs: number[] = [];
+      for (let i = 0; i < taken.length; i++) pairs.push(taken[i]!.from, places[taken[i]!.state.id]!);
+      set.moves.push({ to, pairs });
     });
   }
   return [...sets.values()];
