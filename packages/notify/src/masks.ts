@@ -1,6 +1,6 @@
 // Finds the secrets that are masked by default. Every pattern here runs in time linear in the text.
 
-import { replacePlaceholders } from '@logbuddy/base';
+import { detach, replacePlaceholders } from '@logbuddy/base';
 import { isReasonAt } from './error-wording.ts';
 
 export const MASK = '***';
@@ -91,10 +91,15 @@ const CURL_WORD = /(?:[^\s"'\\]|\\(?![\\"'n]))*/y;
 
 /** How far back from a value its key is looked for. */
 const LONGEST_KEY = 100;
+/** In characters: the longest text whose result is kept, all that is kept, and what an entry takes beside its text. */
+const [LONGEST_RECENT, RECENT_SIZE, ENTRY_SIZE] = [16_000, 250_000, 250];
 
 /** The default masking, less the keys that `redactExcept` lists. */
 export class Masks {
   readonly #exempt: Set<string>;
+  /** One line is often in the notifications of several alerts, and an alert's labels are in all of its own. */
+  readonly #recent = new Map<string, { masked: string; secrets: Set<string> }>();
+  #recentSize = 0;
 
   constructor(exemptKeys: string[] = []) {
     this.#exempt = new Set(exemptKeys.map((key) => key.toLowerCase()));
@@ -116,6 +121,23 @@ export class Masks {
   /** `text` with its secrets masked and added to `found`. JSON stays JSON. */
   apply(text: string, found: Set<string>): string {
     if (!ANY.test(text)) return text;
+    if (text.length > LONGEST_RECENT) return this.#mask(text, found);
+    let known = this.#recent.get(text);
+    if (!known) {
+      if (this.#recentSize > RECENT_SIZE) {
+        this.#recent.clear();
+        this.#recentSize = 0;
+      }
+      const [own, secrets] = [detach(text), new Set<string>()];
+      known = { masked: this.#mask(own, secrets), secrets };
+      this.#recent.set(own, known);
+      this.#recentSize += text.length + ENTRY_SIZE;
+    }
+    for (const secret of known.secrets) found.add(secret);
+    return known.masked;
+  }
+
+  #mask(text: string, found: Set<string>): string {
     const masked = SHAPES.reduce(
       (rest, shape) =>
         rest.replace(shape, (whole, before: string, secret: string | undefined, at: number) => {
@@ -153,6 +175,7 @@ export class Masks {
 
 /** A summary's template, less the fields that are secrets. Once filled in, their values have no key to be found by. */
 export function maskTemplate(template: string, exemptKeys: string[] = []): string {
+  if (!template.includes('fields.')) return template;
   const masks = new Masks(exemptKeys);
   return replacePlaceholders(template, ({ name, typed }) =>
     name.startsWith('fields.') && masks.isSecretField(name.slice('fields.'.length)) ? MASK : typed,
