@@ -18,6 +18,7 @@ export * from './regex/literals.ts';
 export * from './regex/trie.ts';
 export * from './resolve.ts';
 export * from './schema.ts';
+export * from './shared-matcher.ts';
 export * from './text-search.ts';
 export * from './time-parts.ts';
 export * from './wildcard.ts';

@@ -69,9 +69,14 @@ export function compose(
   }
   const count = evidence.reduce((sum, item) => sum + item.count, 0);
   const fill = (template: string) =>
-    template.includes('{{') ? detach(render(template, { ...notification, count, fields: newest?.fields })) : template;
-  const fillEach = (templates: AlertSpec['labels']) =>
-    Object.fromEntries(Object.entries(templates).map(([name, template]) => [name, fill(String(template))]));
+    template.includes('{{')
+      ? detach(render(template, Object.assign({ count, fields: newest?.fields }, notification)))
+      : template;
+  const fillEach = (templates: AlertSpec['labels']) => {
+    const texts = { ...templates } as Record<string, string>;
+    for (const name in texts) texts[name] = fill(String(texts[name]));
+    return texts;
+  };
   notification.labels = fillEach(alert.labels);
   if (alert.summary !== undefined) {
     const text = fill(oneLine(alert.summary));

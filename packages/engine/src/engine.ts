@@ -9,6 +9,7 @@ import { LIMITS, type Limits } from './limits.ts';
 import { Router } from './router.ts';
 import { RuleCounts, type RuleStats } from './rule-counts.ts';
 import { Runner } from './runner.ts';
+import { Runners } from './runners.ts';
 import { type CancelledCooldown, type JournalHead, JournalWriter, readJournal } from './saved/journal.ts';
 import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
 import { SourceTime } from './source-time.ts';
@@ -65,7 +66,7 @@ export class Engine {
   #spec: EngineSpec;
   readonly #limits: Limits;
   readonly #time = new SourceTime();
-  #runners: Runner[];
+  #runners: Runners;
   #router: Router;
   #ruleCounts: RuleCounts;
   #exporter: Exporter;
@@ -77,7 +78,8 @@ export class Engine {
   constructor(spec: EngineSpec, limits: Partial<Limits> = {}) {
     this.#spec = spec;
     this.#limits = { ...LIMITS, ...limits };
-    this.#runners = spec.alerts.map((alert) => new Runner(spec, alert, this.#time, this.#limits));
+    const runners = spec.alerts.map((alert) => new Runner(spec, alert, this.#time, this.#limits));
+    this.#runners = new Runners(runners);
     this.#router = new Router(spec, this.#runners);
     this.#ruleCounts = new RuleCounts(spec);
     this.#exporter = new Exporter(spec, this.#time);
@@ -98,7 +100,7 @@ export class Engine {
       const [kind, saved] = record;
       if (kind === 'alert') place++;
       if (engine) {
-        engine.#runners[place]!.load(record);
+        engine.#runners.all[place]!.load(record);
         continue;
       }
       engine = new Engine(saved.spec, limits);
@@ -119,31 +121,27 @@ export class Engine {
 
   /** A `slice` ended the last step early. Judge an empty one to go on. */
   get isBehind(): boolean {
-    return this.#runners.some((runner) => runner.dueAt <= this.#watermark);
+    return this.#runners.some(this.#watermark, (runner) => runner.dueAt <= this.#watermark);
   }
 
   /** Whether some alert is still gathering a run of late matches, whose windows it judges when the run is over. */
   get isGatheringLate(): boolean {
-    return this.#runners.some((runner) => runner.isGatheringLate);
+    return this.#runners.some(-Infinity, (runner) => runner.isGatheringLate);
   }
 
   /** How many more entries can come, in time, before one raises a notification on its arrival. */
   headroom(): number {
     let least = Number.MAX_SAFE_INTEGER;
-    for (const { detector } of this.#runners) {
-      if (detector.onArrival === 'all' && least > 0) least = Math.min(least, detector.headroom?.() ?? 0);
+    for (const { headroom } of this.#runners.all) {
+      least = Math.min(least, headroom);
+      if (least <= 0) break;
     }
     return least;
   }
 
   /** Whether a step with no entries would do more than move the watermark. */
   hasWorkFor(step: Step): boolean {
-    const isStepped = (step.skew ?? this.#time.skew) !== this.#time.skew;
-    return (
-      isStepped ||
-      Boolean(step.gap || step.redated || step.rewind) ||
-      this.#runners.some((runner) => runner.hasWorkFor(step))
-    );
+    return this.#disturbs(step) || this.#runners.some(step.watermark ?? -Infinity, (runner) => runner.hasWorkFor(step));
   }
 
   judge(entries: Iterable<Entry>, step: Step, { save, slice }: JudgeOptions = {}): Notification[] {
@@ -213,7 +211,7 @@ export class Engine {
    */
   endCooldowns(notificationKeys: ReadonlySet<string>): Buffer | undefined {
     const cancelled: CancelledCooldown[] = [];
-    for (const { alert, cooldowns } of this.#runners) {
+    for (const { alert, cooldowns } of this.#runners.all) {
       for (const id of cooldowns.groups.ids()) {
         const key = cooldowns.groups.keys[id]!;
         if (notificationKeys.has(notificationKeyOf(this.#spec.source, alert, groupOf(key, alert.groupBy))))
@@ -226,7 +224,7 @@ export class Engine {
   /** Ends a replay: the watermark moves to `until`, or else to the newest entry's time. */
   finish(until = this.#newest): Notification[] {
     this.#watermark = Math.max(this.#watermark, until);
-    for (const runner of this.#runners) runner.finish(this.#watermark);
+    for (const runner of this.#runners.wake(Infinity)) runner.finish(this.#watermark);
     return this.#takeNotifications();
   }
 
@@ -235,7 +233,7 @@ export class Engine {
     if (isDeepStrictEqual(spec, this.#spec)) return [];
     const generation = ++this.#counts.reloads;
     this.#exporter = new Exporter(spec, this.#time);
-    const old = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
+    const old = new Map(this.#runners.upToDate().map((runner) => [runner.alert.key, runner]));
     const runners = spec.alerts.map((alert) => {
       const before = old.get(alert.key);
       const keepsState = before && isDeepStrictEqual(stateIdentityOf(before.alert), stateIdentityOf(alert));
@@ -258,10 +256,11 @@ export class Engine {
     }
     this.#exporter.beginStreams(this.#spec, runners);
     this.#spec = spec;
-    this.#runners = runners;
-    this.#router = new Router(spec, runners);
+    this.#runners = new Runners(runners);
+    this.#router = new Router(spec, this.#runners);
     this.#ruleCounts = new RuleCounts(spec, { before: this.#ruleCounts, generation });
-    return [...[...old.values()].flatMap((runner) => runner.takeNotifications()), ...this.#takeNotifications()];
+    const last = [...old.values()].flatMap((runner) => runner.takeNotifications());
+    return [...last, ...this.#takeNotifications(runners)];
   }
 
   /** The spec and all state, in pieces of at most 1 MiB. Take them all before the next step. */
@@ -271,14 +270,14 @@ export class Engine {
 
   /** How far each alert is from firing, for the group of an entry with these fields. */
   standings(fields: ReadonlyMap<string, string | undefined>): AlertStanding[] {
-    return this.#runners.map((runner) => standingOf(runner, fields));
+    return this.#runners.upToDate().map((runner) => standingOf(runner, fields));
   }
 
   stats(): EngineStats {
     const { late, reloads, ...drops } = this.#counts;
     const total = { groups: 0, ...drops };
     const alerts: EngineStats['alerts'] = {};
-    for (const { alert, groups, counts } of this.#runners) {
+    for (const { alert, groups, counts } of this.#runners.all) {
       const { droppedGroups, droppedWaits, skippedChecks, unjudged, sent: notifications } = counts;
       alerts[alert.key] = { groups: groups.size, droppedGroups, droppedWaits, skippedChecks, unjudged, notifications };
       total.groups += groups.size;
@@ -297,11 +296,18 @@ export class Engine {
     const [spec, watermark, newest, counts] = [this.#spec, this.#watermark, this.#newest, this.#counts];
     const { skew, gaps } = this.#time;
     yield ['engine', { spec, watermark, newest, skew, gaps: gaps.list, counts, rules: this.#ruleCounts.save() }];
-    for (const runner of this.#runners) yield* runner.save();
+    for (const runner of this.#runners.upToDate()) yield* runner.save();
+  }
+
+  /** Whether a step concerns every alert, whatever its entries and its watermark. */
+  #disturbs({ skew = this.#time.skew, gap, redated, rewind }: Step): boolean {
+    return skew !== this.#time.skew || Boolean(gap || redated || rewind);
   }
 
   #beginStep({ step = {}, slice = Infinity }: JournalHead): void {
     const time = this.#time;
+    const reach = Math.max(this.#watermark, step.previous ?? -Infinity, step.watermark ?? -Infinity);
+    const runners = this.#runners.wake(this.#disturbs(step) ? Infinity : reach);
     time.step = step;
     time.slice = slice;
     const isStepped = (step.skew ?? time.skew) !== time.skew;
@@ -309,7 +315,7 @@ export class Engine {
     if (step.gap) time.gaps.add(step.gap);
     this.#watermark = step.rewind ? -Infinity : Math.max(this.#watermark, step.previous ?? -Infinity);
     this.#newest = Math.max(this.#newest, step.newestTime ?? -Infinity);
-    for (const runner of this.#runners) runner.beginStep(this.#watermark, isStepped);
+    for (const runner of runners) runner.beginStep(this.#watermark, isStepped);
   }
 
   /**
@@ -332,15 +338,16 @@ export class Engine {
 
   #endStep(): void {
     this.#watermark = Math.max(this.#watermark, this.#time.step.watermark ?? -Infinity);
-    for (const runner of this.#runners) runner.endStep(this.#watermark);
+    for (const runner of this.#runners.inStep()) runner.endStep(this.#watermark);
   }
 
   /** If waiting matches take too much memory, moves the watermark past half of the fullest alert's, and returns it. */
   #keepWithinBounds(): number | undefined {
+    const runners = this.#runners.inStep();
     let bytes = 0;
-    for (const { buffer } of this.#runners) bytes += buffer.bytes;
+    for (const { buffer } of runners) bytes += buffer.bytes;
     if (bytes <= this.#limits.bufferedBytes || this.isBehind) return undefined;
-    const fullest = this.#runners.reduce((a, b) => (b.buffer.bytes > a.buffer.bytes ? b : a));
+    const fullest = runners.reduce((a, b) => (b.buffer.bytes > a.buffer.bytes ? b : a));
     const watermark = fullest.buffer.medianTime();
     this.#force(watermark);
     return watermark;
@@ -348,7 +355,7 @@ export class Engine {
 
   #force(watermark: number): void {
     this.#watermark = Math.max(this.#watermark, watermark);
-    for (const runner of this.#runners) runner.advance(this.#watermark);
+    for (const runner of this.#runners.wake(this.#watermark)) runner.advance(this.#watermark);
   }
 
   #cancelAndJournal(cancelled: CancelledCooldown[]): Buffer | undefined {
@@ -358,7 +365,7 @@ export class Engine {
   }
 
   #cancel(cancelled: CancelledCooldown[]): void {
-    const runners = new Map(this.#runners.map((runner) => [runner.alert.key, runner]));
+    const runners = new Map(this.#runners.all.map((runner) => [runner.alert.key, runner]));
     for (const [alert, group, at] of cancelled) {
       const cooldowns = runners.get(alert)?.cooldowns;
       if (at === undefined) cooldowns?.cancel(group);
@@ -367,15 +374,16 @@ export class Engine {
   }
 
   /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */
-  #takeNotifications(): Notification[] {
+  #takeNotifications(runners = this.#runners.inStep()): Notification[] {
     const all: { notification: Notification; at: number }[] = [];
-    for (const runner of this.#runners) {
+    for (const runner of runners) {
       let at = -Infinity;
       for (const notification of runner.takeNotifications()) {
         at = Math.max(at, Date.parse(notification.timestamp));
         all.push({ notification, at });
       }
     }
+    this.#runners.rest(this.#watermark);
     Object.assign(this.#time, { step: {}, slice: Infinity, journal: undefined });
     return all.sort((a, b) => a.at - b.at).map(({ notification }) => notification);
   }

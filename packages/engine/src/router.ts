@@ -1,11 +1,11 @@
 import { append } from '@logbuddy/base';
-import { compileMatcher, type Entry, type Matcher } from '@logbuddy/checks';
-import type { Runner } from './runner.ts';
+import { type Entry, type Matcher, sharedMatcher } from '@logbuddy/checks';
+import type { Runners } from './runners.ts';
 import { type EngineSpec, planOf, ruleId, rulesOf, stateFields } from './spec.ts';
 
-/** An alert that an entry concerns, and which of its rules. */
+/** An alert that an entry concerns, by its place in the spec, and which of its rules. */
 interface Route {
-  runner: Runner;
+  runner: number;
   rules: number[];
 }
 
@@ -16,25 +16,28 @@ export class Router {
   readonly stateSlots: number[];
   readonly match: Matcher;
   readonly #routes: Route[][];
+  readonly #runners: Runners;
 
-  constructor(spec: EngineSpec, runners: Runner[]) {
+  constructor(spec: EngineSpec, runners: Runners) {
+    this.#runners = runners;
     const { fields, checks } = planOf(spec);
     const rules = rulesOf(spec);
     this.fields = fields;
     this.stateSlots = [...new Set(spec.alerts.flatMap(stateFields))].map((name) => fields.indexOf(name));
-    this.match = compileMatcher(checks, fields);
+    this.match = sharedMatcher(checks, fields);
     const routes = new Map(rules.map((rule): [string, Route[]] => [ruleId(rule), []]));
-    for (const runner of runners) {
-      runner.bind(fields);
-      runner.alert.rules.forEach((rule, place) => {
+    runners.all.forEach((one, runner) => {
+      one.bind(fields);
+      one.alert.rules.forEach((rule, place) => {
         const list = routes.get(ruleId(rule))!;
         if (list.at(-1)?.runner === runner) list.at(-1)!.rules.push(place);
         else list.push({ runner, rules: [place] });
       });
-    }
+    });
     this.#routes = [...routes.values()];
-    const byKey = new Map(runners.map((runner) => [runner.alert.key, runner]));
-    for (const runner of runners) {
+    const fed = runners.all.filter(({ alert }) => alert.rules.some(({ alerts }) => alerts));
+    const byKey = new Map(fed.length > 0 ? runners.all.map((runner) => [runner.alert.key, runner]) : []);
+    for (const runner of fed) {
       const places = new Map<string, number[]>();
       for (const [place, { alerts = [] }] of runner.alert.rules.entries()) {
         for (const key of new Set(alerts)) append(places, key, place);
@@ -46,11 +49,12 @@ export class Router {
   /** Gives an entry to each alert that it concerns, once. */
   route(entry: Entry, offset: number, checks: readonly number[], row: number, watermark: number): void {
     const routes = checks.length === 1 ? this.#routes[checks[0]!]! : this.#merge(checks);
-    for (let i = 0; i < routes.length; i++) routes[i]!.runner.add(entry, offset, routes[i]!.rules, row, watermark);
+    for (let i = 0; i < routes.length; i++)
+      this.#runners.join(routes[i]!.runner).add(entry, offset, routes[i]!.rules, row, watermark);
   }
 
   #merge(checks: readonly number[]): Route[] {
-    const merged = new Map<Runner, Route>();
+    const merged = new Map<number, Route>();
     for (const check of checks) {
       for (const route of this.#routes[check]!) {
         const { runner } = route;

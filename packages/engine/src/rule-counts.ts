@@ -1,5 +1,5 @@
-import type { Check } from '@logbuddy/checks';
-import { digestOf, type EngineSpec, rulesOf } from './spec.ts';
+import { type Check, digestOf } from '@logbuddy/checks';
+import { type EngineSpec, rulesOf } from './spec.ts';
 
 export interface RuleStats {
   matches: number;

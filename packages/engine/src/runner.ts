@@ -52,6 +52,8 @@ export class Runner implements Context<unknown> {
   #phase: 'new' | 'silent' | 'beginning' | 'running' = 'new';
   #beginAt = Infinity;
   #tickAt = Infinity;
+  /** Kept until the end of its next step. */
+  #headroom: number | undefined;
   readonly #on: Events;
   readonly #out = new StepNotifications(() => [this.counts.generation, this.counts.sent++]);
   readonly #spec: Pick<EngineSpec, 'source' | 'maxOutOfOrderMillis'>;
@@ -61,7 +63,8 @@ export class Runner implements Context<unknown> {
   readonly #histories: History[] = [];
   /** The keys of the groups that are due at `now`, last first, where one step had no room for them all. */
   #dueKeys: string[] = [];
-  #maker!: MatchMaker;
+  /** Made at the first match, which most alerts of a large set never have. */
+  #maker: MatchMaker | undefined;
   #fields: readonly string[] = [];
   /** The alerts whose firings this alert takes as matches. */
   #feeders: Runner[] = [];
@@ -103,8 +106,28 @@ export class Runner implements Context<unknown> {
     return Math.min(this.#beginAt, this.#tickAt, this.groups.timers.earliest, this.buffer.earliest);
   }
 
+  /** See `Engine.headroom`. */
+  get headroom(): number {
+    this.#headroom ??= this.detector.onArrival === 'all' ? (this.detector.headroom?.() ?? 0) : Infinity;
+    return this.#headroom;
+  }
+
   get isGatheringLate(): boolean {
     return this.#late.isGathering;
+  }
+
+  /**
+   * After a step: until the watermark reaches this, steps would do nothing but move `now`. That excludes those with a
+   * match for it, and those with a gap or a change of clocks.
+   */
+  get restsUntil(): number {
+    const { buffer } = this;
+    const isLinked = this.#feeders.length + this.#listeners.length > 0;
+    if (this.#phase !== 'running' || isLinked || this.isGatheringLate || buffer.earliest < Infinity || buffer.bytes > 0)
+      return -Infinity;
+    let until = Math.min(this.dueAt, this.cooldowns.groups.timers.earliest);
+    for (const history of this.#histories) until = Math.min(until, history.restsUntil);
+    return until;
   }
 
   /** Whether a step with no entries would change anything but `now`. */
@@ -118,7 +141,7 @@ export class Runner implements Context<unknown> {
 
   /** Learns where the plan puts its fields. */
   bind(fields: readonly string[]): void {
-    this.#maker = new MatchMaker(this.alert, fields);
+    this.#maker = undefined;
     this.#fields = fields;
     this.#feeders = [];
     this.#listeners = [];
@@ -158,6 +181,7 @@ export class Runner implements Context<unknown> {
   }
 
   #receive(entry: Entry, offset: number, rules: readonly number[], row: number): void {
+    this.#maker ??= new MatchMaker(this.alert, this.#fields);
     const maker = this.#maker;
     if (rules.length === 1 || !maker.hasSeveralGroupings) this.#addMatch(maker.make(entry, offset, rules, row));
     else for (const some of maker.byGroup(entry, rules)) this.#addMatch(maker.make(entry, offset, some, row));
@@ -235,6 +259,7 @@ export class Runner implements Context<unknown> {
     else this.#pruneHistories();
     this.#kept.endStep(journal);
     this.#late.endStep();
+    this.#headroom = undefined;
     this.cooldowns.expire(this.now);
     return this.#out.take();
   }

@@ -1,5 +1,5 @@
-import { hash } from 'node:crypto';
-import { type Check, fieldsOf, type Rule } from '@logbuddy/checks';
+import { asJson } from '@logbuddy/base';
+import { type Check, digestOf, fieldsOf, type Rule } from '@logbuddy/checks';
 import type { Plan } from '@logbuddy/protocol';
 import { contextFields } from './context.ts';
 import type { Export } from './derived/stream.ts';
@@ -19,12 +19,12 @@ export interface EngineSpec {
   exports?: Export[];
 }
 
-const ONCE = { logTargetCount: 1, maxCompletionsPerAlert: 1 };
 const EVERY_ENTRY: NamedRule = {
   name: 'entries',
   inline: true,
   check: { field: 'parseError', exists: false },
-  ...ONCE,
+  logTargetCount: 1,
+  maxCompletionsPerAlert: 1,
 };
 
 /** The rule that an item of `requiredRules` stands for, if it is defined. */
@@ -33,13 +33,14 @@ export function ruleOf(
   rules: Record<string, Rule | undefined>,
 ): NamedRule | undefined {
   const { rule: name = '', check, alert: alerts, count, groupBy } = typeof use === 'string' ? { rule: use } : use;
-  const inline = { inline: true, ...ONCE, logTargetCount: count ?? 1, groupBy };
+  const grouping = groupBy && { groupBy };
+  const inline = { inline: true, logTargetCount: count ?? 1, maxCompletionsPerAlert: 1, ...grouping };
   if (check) return { name: nameOfCheck(check), check, ...inline };
   if (alerts) return { name: alerts.join(' or '), check: { any: [] }, alerts, ...inline };
   const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
   if (!rule) return undefined;
   const { logTargetCount, maxCompletionsPerAlert } = rule;
-  return { name, check: rule.check, logTargetCount: count ?? logTargetCount, maxCompletionsPerAlert, groupBy };
+  return { name, check: rule.check, logTargetCount: count ?? logTargetCount, maxCompletionsPerAlert, ...grouping };
 }
 
 /** Whether an alert of the source `home` needs more than that source's entries. `linkSources` then gives it its spec. */
@@ -48,17 +49,25 @@ export function isDerived({ type, requiredRules }: Alert, home: string): boolean
 }
 
 export function alertSpecOf(key: string, alert: Alert, rules: Record<string, Rule>): AlertSpec {
-  // These keys concern only delivery, so a change to them must not look like a change to the engine's config.
-  const { alertEndpoints, aiOverviewEnabled, inhibitedBy, escalate, enabled, ...judged } = alert;
-  const { alertName = key, requiredRules, ...settings } = judged;
-  const required = requiredRules.length > 0 ? requiredRules.map((use) => ruleOf(use, rules)!) : [EVERY_ENTRY];
+  // The first five keys concern only delivery, so a change to them must not look like a change to the engine's config.
+  const {
+    alertEndpoints,
+    aiOverviewEnabled,
+    inhibitedBy,
+    escalate,
+    enabled,
+    alertName = key,
+    requiredRules,
+    ...settings
+  } = alert;
+  const required = requiredRules.length > 0 ? requiredRules.map((use) => ruleOf(use, rules)!) : [{ ...EVERY_ENTRY }];
   const more = (typeOf(alert).moreRules?.(alert) ?? []).map(({ name }) => ruleOf(name, rules)!);
   // A rule such as a ratio's `of` qualifies the first rule's matches, so it shares their group.
   for (const rule of more) rule.groupBy = required[0]!.groupBy;
-  return { ...settings, key, alertName, rules: [...required, ...more] };
+  return Object.assign(settings, { key, alertName, rules: [...required, ...more] });
 }
 
-/** The engine's part of a source's config, which must have no faults. */
+/** The engine's part of a source's config, which must have no faults. The two share their checks and settings. */
 export function specOf(
   source: Pick<EngineSpec, 'maxOutOfOrderMillis' | 'exports'> & {
     name: string;
@@ -73,8 +82,8 @@ export function specOf(
   connectFeeders(alerts);
   const counted = source.requiredRules.map((name) => ruleOf(name, rules)!);
   const { name, maxOutOfOrderMillis, exports } = source;
-  // The copy is what a snapshot gives back, so that the two compare equal.
-  return JSON.parse(JSON.stringify({ source: name, maxOutOfOrderMillis, alerts, counted, exports }));
+  // That is what a snapshot gives back, so that the two compare equal.
+  return asJson({ source: name, maxOutOfOrderMillis, alerts, counted, exports });
 }
 
 /** Tells each alert that feeds others which fields they read, and names their rules after it. Feeders come first. */
@@ -105,15 +114,6 @@ function firingFields(alert: AlertSpec, rule: NamedRule): string[] {
 /** The fields that an alert keeps with each match: for its summary, its context, and the alerts that it feeds. */
 export function sampleFields(alert: AlertSpec): string[] {
   return [...templateFields(alert), ...contextFields(alert), ...(alert.passes ?? [])];
-}
-
-/** A large check takes long to write as JSON, and its digest is asked for several times. */
-const digests = new WeakMap<Check, string>();
-
-/** Equal for checks that are written alike. */
-export function digestOf(check: Check): string {
-  if (!digests.has(check)) digests.set(check, hash('sha256', JSON.stringify(check)));
-  return digests.get(check)!;
 }
 
 /** Equal for the uses of one rule, whose check is then tried once. */
@@ -148,28 +148,37 @@ export function showsLines(alert: AlertSpec): boolean {
   return alert.includeLogs && needsOf(alert).lines !== false;
 }
 
-/** The fields that only its notifications show. */
-function shownFields(alert: AlertSpec): string[] {
-  return [...templateFields(alert), ...contextFields(alert), ...(showsLines(alert) ? ['plainText'] : [])];
+const plans = new WeakMap<EngineSpec, Plan>();
+
+/** The reader's job and the engine get the same plan, so neither it nor the spec may be changed afterwards. */
+export function planOf(spec: EngineSpec): Plan {
+  if (!plans.has(spec)) plans.set(spec, newPlanOf(spec));
+  return plans.get(spec)!;
 }
 
-export function planOf(spec: EngineSpec): Plan {
+function newPlanOf(spec: EngineSpec): Plan {
   const checks: Check[] = rulesOf(spec).map(({ check }) => check);
-  const tested = fieldsOf({ any: checks });
-  const fields = [
-    ...tested,
-    ...spec.alerts.flatMap(stateFields),
-    ...spec.alerts.flatMap(shownFields),
-    ...(spec.exports ?? []).flatMap(({ rules, fields }) => (rules.length > 0 ? fields : [])),
-  ];
+  const read = new Set(fieldsOf({ any: checks }));
+  const fields = new Set((spec.exports ?? []).flatMap(({ rules, fields }) => (rules.length > 0 ? fields : [])));
+  for (const alert of spec.alerts) {
+    for (const field of stateFields(alert).concat(templateFields(alert))) read.add(field);
+    for (const field of contextFields(alert)) fields.add(field);
+    if (showsLines(alert)) fields.add('plainText');
+  }
+  for (const field of read) fields.add(field);
   const onArrival = spec.alerts.map((alert) => needsOf(alert).decidesOnArrival === true);
   const [ticks, urgent] = [onArrival.includes(false) || spec.exports !== undefined, onArrival.includes(true)];
-  return { fields: [...new Set(fields)].sort(), checks, ticks, urgent, lines: linesOf(spec, checks, tested) };
+  return {
+    fields: [...fields].sort(),
+    checks,
+    ticks,
+    urgent,
+    lines: read.has('plainText') ? undefined : linesOf(spec, checks),
+  };
 }
 
-/** Tells the reader which entries must come with their line of text. Undefined: all of them. `tested` are the checks' fields. */
-function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[], tested: string[]): Plan['lines'] {
-  const read = [...tested, ...alerts.flatMap((one) => [...stateFields(one), ...templateFields(one)])];
+/** Tells the reader which entries must come with their line of text. Undefined: all of them. */
+function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[]): Plan['lines'] {
   const lines: NonNullable<Plan['lines']> = { checks: [], thresholds: [] };
   for (const alert of alerts.filter(showsLines)) {
     const threshold = alert.weight ? undefined : needsOf(alert).lines;
@@ -178,8 +187,9 @@ function linesOf({ alerts, exports = [] }: EngineSpec, checks: Check[], tested: 
   }
   for (const { rules, fields } of exports)
     if (fields.includes('plainText')) lines.checks.push(...rules.map(({ rule }) => rule.check));
-  const isRead = read.includes('plainText') || !alerts.some(showsLines);
-  return isRead || (lines.thresholds.length === 0 && lines.checks.length >= checks.length) ? undefined : lines;
+  return !alerts.some(showsLines) || (lines.thresholds.length === 0 && lines.checks.length >= checks.length)
+    ? undefined
+    : lines;
 }
 
 /** The settings that an alert's state depends on. A reload keeps the state if they are unchanged. */

@@ -28,19 +28,27 @@ export function nameOfCheck(check: Check): string {
 type Worded = Pick<Common, 'summary' | 'labels' | 'annotations'>;
 
 /** An alert's templates, each with its place in the alert. */
-export function templatesOf({ summary, labels, annotations = {} }: Worded): [path: string[], template: string][] {
-  const all = [
-    [['summary'], summary],
-    ...Object.entries(labels).map(([name, text]) => [['labels', name], text]),
-    ...Object.entries(annotations).map(([name, text]) => [['annotations', name], text]),
-  ];
-  return all.filter((pair): pair is [string[], string] => typeof pair[1] === 'string' && pair[1].includes('{{'));
+export function templatesOf({ summary, labels, annotations }: Worded): [path: string[], template: string][] {
+  const templates: [string[], string][] = isTemplate(summary) ? [[['summary'], summary]] : [];
+  const addAll = (key: string, texts: Record<string, unknown>) => {
+    for (const name in texts) if (isTemplate(texts[name])) templates.push([[key, name], texts[name]]);
+  };
+  addAll('labels', labels);
+  if (annotations) addAll('annotations', annotations);
+  return templates;
 }
+
+const isTemplate = (text: unknown): text is string => typeof text === 'string' && text.includes('{{');
 
 /** The entry's fields that an alert's templates name. */
 export function templateFields(alert: Worded): string[] {
-  const names = templatesOf(alert).flatMap(([, template]) => placeholdersIn(template).map(({ name }) => name));
-  return [...new Set(names.flatMap((name) => (name.startsWith('fields.') ? name.slice('fields.'.length) : [])))];
+  const fields: string[] = [];
+  for (const [, template] of templatesOf(alert)) {
+    for (const { name } of template.includes('fields.') ? placeholdersIn(template) : []) {
+      if (name.startsWith('fields.')) fields.push(name.slice('fields.'.length));
+    }
+  }
+  return fields.length > 1 ? [...new Set(fields)] : fields;
 }
 
 export function render(template: string, values: object): string {

@@ -1,10 +1,12 @@
 import { compileMatcher } from '@logbuddy/checks';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { cases } from '../../../tests/support/chance.mjs';
 import { Engine, planOf } from '../src/index.ts';
+import { Runner } from '../src/runner.ts';
+import { fromPieces } from '../src/saved/snapshot.ts';
 import { model } from './model.ts';
-import { loaded, loadedRules, spec, stepOf, T0 } from './support.ts';
+import { feed, is, loaded, loadedRules, spec, stepOf, T0 } from './support.ts';
 
 // Times are a few milliseconds apart, so that ties and the edges of windows are common.
 const DISORDER = 6;
@@ -212,6 +214,90 @@ test.each(CASES)('%s %s sends the same after crashes when groups are dropped', (
     }),
     { numRuns: cases(50) },
   );
+});
+
+const HOURS = 3_600_000;
+/** What else a step may say, given its watermark. */
+const TURNS = [
+  ...Array(8).fill(() => ({})),
+  () => ({ tick: false }),
+  () => ({ asleep: true }),
+  () => ({ rewind: true }),
+  () => ({ skew: 3 }),
+  () => ({ watermark: undefined }),
+  (time) => ({ previous: time - 2 }),
+  (time) => ({ completeUntil: time }),
+  (time) => ({ gap: { from: time - 20, to: time } }),
+  (time) => ({ redated: [{ from: time - 200, to: time, by: 50 }] }),
+];
+
+test('alerts that rest send and save the same as alerts that take part in every step', () => {
+  const anyAlert = fc.oneof(...CASES.map(([type, , alerts]) => alerts.map((own) => ({ type, ...own }))));
+  const turn = record({
+    more: oneOf(...TURNS),
+    lateBy: oneOf(0, 0, 0, 0, 20, 100),
+    event: oneOf('', '', '', '', '', 'snapshot', 'reload', 'standings'),
+    slice: oneOf(undefined, undefined, 1),
+  });
+  function trace(given, rules, rows, turns, bufferedBytes) {
+    const alerts = JSON.parse(JSON.stringify({ ...given }));
+    alerts.fed = { requiredRules: [{ alert: ['0'] }] };
+    let engine = new Engine(spec(alerts, rules, DISORDER), { bufferedBytes });
+    const seen = [];
+    let shift = 0;
+    rows.forEach((row, i) => {
+      const { more, lateBy, event, slice } = turns[i];
+      // Histories are forgotten after hours, which is too many windows for some types to pass.
+      if (row.step > 55 && given.every(({ type }) => type === 'count')) shift += 4 * HOURS;
+      const values = planOf(engine.spec).fields.map((name) => row[name]);
+      const entries = [{ time: row.time + shift - lateBy, values }];
+      const step = stepOf(engine, entries);
+      Object.assign(step, more(step.watermark));
+      seen.push(
+        engine.hasWorkFor(step),
+        engine.judge(row.cut ? [] : entries, step, { slice, save: (one) => seen.push(one.toString('latin1')) }),
+      );
+      seen.push(engine.isBehind, engine.isGatheringLate, engine.headroom());
+      if (event === 'standings') seen.push(engine.standings(new Map([['host', 'h1']])));
+      if (event === 'reload')
+        seen.push(engine.reconfigure(spec({ ...alerts, 1: { ...alerts[1], maxGroups: i + 5 } }, rules, DISORDER)));
+      if (event !== 'snapshot') return;
+      const snapshot = [...engine.snapshot()];
+      seen.push(...fromPieces(snapshot));
+      if (i % 2 === 0) engine = Engine.restore(snapshot, [], { bufferedBytes });
+    });
+    return [...seen, ...fromPieces(engine.snapshot()), engine.finish(), engine.stats()].map((one) =>
+      JSON.stringify(one),
+    );
+  }
+  const fewOf = (alert) => fc.array(alert, { minLength: 2, maxLength: 5 });
+  const counts = count(false).map((own) => ({ type: 'count', ...own }));
+  const turns = fc.array(turn, { minLength: 90, maxLength: 90 });
+  const sets = fc.oneof(fewOf(anyAlert), fewOf(anyAlert), fewOf(counts));
+  fc.assert(
+    fc.property(sets, rulesArbitrary, rowsArbitrary, turns, oneOf(1e9, 500), (...given) => {
+      const resting = trace(...given);
+      const neverRests = vi.spyOn(Runner.prototype, 'restsUntil', 'get').mockReturnValue(-Infinity);
+      try {
+        expect(resting).toEqual(trace(...given));
+      } finally {
+        neverRests.mockRestore();
+      }
+    }),
+    { numRuns: cases(240), endOnFailure: true },
+  );
+});
+
+test('a step passes by the alerts that have nothing to do in it', () => {
+  const engine = new Engine(spec({ a: { requiredRules: [is('a')] }, b: { requiredRules: [is('b')] } }));
+  feed(engine, [
+    [0, 'c'],
+    [10, 'c'],
+  ]);
+  const endStep = vi.spyOn(Runner.prototype, 'endStep');
+  onTestFinished(() => endStep.mockRestore());
+  expect(feed(engine, [[20, 'b']])).toHaveLength(1);
+  expect(endStep.mock.contexts.map(({ alert }) => alert.key)).toEqual(['b']);
 });
 
 test("a group's two late waits fire in the same order after a reload", () => {

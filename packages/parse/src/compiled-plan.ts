@@ -1,5 +1,5 @@
 import type { RowPlan } from '@logbuddy/base';
-import { type Check, compileMatcher, compileRegex, type Entry, type Regex } from '@logbuddy/checks';
+import { type Check, compileRegex, type Entry, type Regex, sharedMatcher } from '@logbuddy/checks';
 import { FieldSurvey } from './field-survey.ts';
 import { ALL_FIELDS, EntryParser, MAPPED_FIELDS } from './fields/entry-parser.ts';
 import { labelledAmong } from './fields/labels.ts';
@@ -62,7 +62,7 @@ export class CompiledPlan {
     this.datedOnly = options.datedOnly ?? false;
     const { logEntryStartRegex } = options.format;
     this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
-    const matcher = compileMatcher(options.checks, options.fields);
+    const matcher = sharedMatcher(options.checks, options.fields);
     const survey = options.survey ? new FieldSurvey(options.checks, options.fields) : undefined;
     this.survey = survey;
     this.wants = (entry) => {

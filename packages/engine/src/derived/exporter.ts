@@ -93,7 +93,7 @@ export class Exporter {
   }
 
   /** Begins each stream that the spec `before` lacked with the groups that are firing already. */
-  beginStreams(before: EngineSpec, runners: Runner[]): void {
+  beginStreams(before: EngineSpec, runners: readonly Runner[]): void {
     const known = new Set(before.exports?.map(({ stream }) => stream));
     for (const { alert, groups, now, skew } of runners) {
       for (const { writer, marker } of this.#byAlert.get(alert.key) ?? []) {

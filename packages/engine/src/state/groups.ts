@@ -1,6 +1,6 @@
 import { detach } from '@logbuddy/base';
 import { compareText } from '../group-key.ts';
-import { withRoom } from './columns.ts';
+import { NO_FLOATS, withRoom } from './columns.ts';
 import { KeyIndex } from './key-index.ts';
 import { Timers } from './timers.ts';
 
@@ -9,6 +9,7 @@ export type SavedGroup = [key: string, seen: number, due: number | null, state: 
 
 /** When the last group goes, the columns are emptied if they are longer than this. */
 const FEW = 256;
+const NO_KEYS: ReadonlySet<string> = new Set();
 
 /** The groups of one alert. A group's id is an index into `keys`, `states` and `rows`: an object each would double their memory. */
 export class Groups<State> {
@@ -19,10 +20,10 @@ export class Groups<State> {
    * `width` numbers for each group, side by side so that a match waits for memory once. The first is the time of its
    * newest match. An alert type may ask for more before there is a group, and leaves them at 0 when one goes.
    */
-  rows = new Float64Array(0);
+  rows = NO_FLOATS;
   width = 1;
   /** The keys of the groups that are never dropped to make room for another. */
-  spared: ReadonlySet<string> = new Set();
+  spared: ReadonlySet<string> = NO_KEYS;
   /**
    * Candidates to drop, the one idle longest last. One that has been seen since is passed over. It is saved, since a
    * fresh list could name others.

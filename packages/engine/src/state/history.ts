@@ -136,6 +136,11 @@ export class History {
     }
   }
 
+  /** Until about this time, `prune` and `dropIndexes` have nothing to do. */
+  get restsUntil(): number {
+    return this.#isIndexed ? -Infinity : (this.#blocks[0]?.writtenAt ?? Infinity) + this.#keepMillis - 1;
+  }
+
   /** Frees the memory that reading took. */
   dropIndexes(): void {
     if (this.#isIndexed) for (const block of this.#blocks) block.dropIndex();

@@ -5,6 +5,8 @@ import { mix } from '../functions/hash.ts';
 const SEED = randomInt(2 ** 32) | 0;
 /** A slot is two words of a key's fingerprint, and its id plus 1, or 0 where the slot is empty. */
 const WORDS = 3;
+/** The table of every index that has had no key. The first key finds it too small, so it stays empty. */
+const NO_SLOTS = new Int32Array(2 * WORDS);
 
 // The fingerprint of the key in hand, kept here so that computing one allocates nothing.
 let low = 0;
@@ -40,8 +42,8 @@ function fingerprint(key: string): void {
  */
 export class KeyIndex {
   size = 0;
-  #slots = new Int32Array(4 * WORDS);
-  #mask = 3;
+  #slots = NO_SLOTS;
+  #mask = 1;
   readonly #keys: readonly (string | undefined)[];
 
   /** `keys` holds the key of each id that is in the index. */

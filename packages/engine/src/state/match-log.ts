@@ -25,6 +25,8 @@ const SPARE_PAGES = 4;
 const SAMPLE = 500;
 /** A chain has fewer matches than this. */
 export const LONGEST_CHAIN = 64;
+/** What the last `#walk` of any log has found. */
+const found = new Uint32Array(LONGEST_CHAIN);
 
 /**
  * A group's records: the address of the last × `LONGEST_CHAIN`, plus a count that is at least that of those that have
@@ -64,8 +66,6 @@ export class MatchLog {
   #checkAt = -Infinity;
   #mostPages = SPARE_PAGES;
   #mostGroups = 0;
-  /** What `#walk` has found. */
-  readonly #found = new Uint32Array(LONGEST_CHAIN);
   readonly #groups: Groups<unknown>;
   readonly #window: number;
   readonly #clock: { readonly now: number };
@@ -101,8 +101,8 @@ export class MatchLog {
   read(id: number, chain: Chain): Logged[] {
     const matches: Logged[] = [];
     for (let left = this.#walk(this.#pages, id, chain); left > 0; left--) {
-      const { bytes, view } = pageAt(this.#pages, this.#found[left - 1]!);
-      const at = offsetOf(this.#found[left - 1]!);
+      const { bytes, view } = pageAt(this.#pages, found[left - 1]!);
+      const at = offsetOf(found[left - 1]!);
       const length = view.getInt16(at + LENGTH, true);
       const line = length < 0 ? undefined : bytes.toString('utf8', at + LINE, at + LINE + length);
       matches.push({ time: view.getFloat64(at + TIME, true), line, rules: [view.getUint16(at + RULE, true)] });
@@ -135,7 +135,7 @@ export class MatchLog {
     return this.#clock.now - this.#window;
   }
 
-  /** Puts the addresses of the records that have not expired in `#found`, last first, and returns their count. */
+  /** Puts the addresses of the records that have not expired in `found`, last first, and returns their count. */
   #walk(pages: Page[], id: number, chain: Chain): number {
     const expiredUntil = this.#expiredUntil();
     let count = 0;
@@ -143,7 +143,7 @@ export class MatchLog {
     for (let address = Math.floor(chain / LONGEST_CHAIN); address > 0 && newest > expiredUntil; ) {
       const { view } = pageAt(pages, address);
       const at = offsetOf(address);
-      if (view.getFloat64(at + TIME, true) > expiredUntil) this.#found[count++] = address;
+      if (view.getFloat64(at + TIME, true) > expiredUntil) found[count++] = address;
       newest = view.getFloat64(at + EARLIER, true);
       address = view.getUint32(at + PREVIOUS, true);
     }
@@ -158,7 +158,7 @@ export class MatchLog {
     for (let id = 0; id < states.length; id += stride) {
       const chain = states[id];
       if (typeof chain !== 'number') continue;
-      for (let i = this.#walk(this.#pages, id, chain) - 1; i >= 0; i--) cells += cellsAt(this.#pages, this.#found[i]!);
+      for (let i = this.#walk(this.#pages, id, chain) - 1; i >= 0; i--) cells += cellsAt(this.#pages, found[i]!);
     }
     return (cells * stride) / PAGE_CELLS;
   }
@@ -172,7 +172,7 @@ export class MatchLog {
       if (typeof chain !== 'number') continue;
       let last = 0;
       for (let i = this.#walk(old, id, chain) - 1; i >= 0; i--) {
-        const from = this.#found[i]!;
+        const from = found[i]!;
         const cells = cellsAt(old, from);
         const page = this.#pageFor(cells);
         const start = offsetOf(from);

@@ -1,13 +1,13 @@
-import { withRoom } from './columns.ts';
+import { NO_FLOATS, NO_INTEGERS, withRoom } from './columns.ts';
 
 /** At most one time for each small integer, earliest first. A binary heap, at 16 bytes a timer. */
 export class Timers {
   earliest = Infinity;
   #size = 0;
-  #times = new Float64Array(0);
-  #ids = new Int32Array(0);
+  #times = NO_FLOATS;
+  #ids = NO_INTEGERS;
   /** One more than each id's place in the heap; 0 where it has no timer. */
-  #places = new Int32Array(0);
+  #places = NO_INTEGERS;
 
   timeOf(id: number): number {
     const place = this.#places[id];

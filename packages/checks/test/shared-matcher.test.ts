@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { sharedMatcher } from '../src/index.ts';
+
+test('large plans share a matcher only if their checks and fields are alike', () => {
+  const checks = () => Array.from({ length: 200 }, (_, i) => ({ field: 'a', equals: i }));
+  const matcher = sharedMatcher(checks(), ['a', 'b']);
+  const entry = { time: 0, values: ['7', '9'] };
+  expect(sharedMatcher(checks(), ['a', 'b'])).toBe(matcher);
+  expect(matcher(entry)).toEqual([7]);
+  expect(sharedMatcher(checks(), ['b', 'a'])(entry)).toEqual([9]);
+  expect(sharedMatcher(checks().reverse(), ['a', 'b'])(entry)).toEqual([192]);
+});
