@@ -1,7 +1,8 @@
 // Long blocks of usual lines take shortcuts that short logs never reach: shapes, usual runs and skims.
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Projector } from '../src/fields/projector.ts';
+import { Projector, project } from '../src/fields/projector.ts';
+import { plainJson } from '../src/formats/json.ts';
 import { table } from '../src/formats/table.ts';
 import { PartDecoder, withDefaults } from '../src/index.ts';
 import { compiledPlanOf, decode, EVERY, info, TEN } from './support.ts';
@@ -58,6 +59,30 @@ test.each(Object.entries(LINES))(
     );
   },
 );
+
+test('records of a few layouts, whose values mostly repeat, give the values that the general parser gives', () => {
+  const value = fc.oneof(
+    { weight: 8, arbitrary: fc.constantFrom('a', 'a"', 'C:\\x', '', '.*') },
+    fc.constantFrom('aa', 'a","', 'é\n', 'a'.repeat(200), 1, true, null, ['a']),
+  );
+  const record = fc.record({ a: value, b: value, c: value, d: value }, { requiredKeys: ['a', 'b'] });
+  const wanted = [['a'], ['c'], ['d', 'b']];
+  fc.assert(
+    fc.property(record, fc.array(record, { minLength: 100, maxLength: 150 }), (usual, others) => {
+      const projector = new Projector(plainJson, wanted);
+      const lines = [...Array(20).fill(usual), ...others, usual].map((one) => JSON.stringify(one));
+      expect(lines.map((line) => projector.read(line))).toEqual(
+        lines.map((line) => project(plainJson.parse(line), wanted)),
+      );
+    }),
+    { numRuns: 40 },
+  );
+});
+
+test('a Windows path whose name starts with x does not keep a shape from being learned', () => {
+  expect(plainJson.learn(JSON.stringify({ path: 'C:\\x64' }), [['path']])).toBeDefined();
+  expect(plainJson.learn(String.raw`{"path":"C:\\\x22"}`, [['path']])).toBeUndefined();
+});
 
 test("a log's keys never become code", () => {
   const key = "x']; throw 1; //`";

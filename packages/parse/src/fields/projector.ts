@@ -1,4 +1,4 @@
-import { append } from '@logbuddy/base';
+import { append, detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from '../formats/format.ts';
 import { lastStepOf } from '../formats/json-values.ts';
@@ -27,6 +27,7 @@ export const MAX_SHAPES = 8;
 export const [FIRST_MISSES, MOST_MISSES] = [16, 100_000];
 /** A longer record would make a regex that takes longer to compile than it saves. */
 export const MAX_LEARNED_LENGTH = 8192;
+const LENGTH_SHIFT = 4;
 
 export function project(fields: Fields, wanted: Wanted): Values {
   const get = (key: string) => fields.get(key);
@@ -63,7 +64,10 @@ export class Projector {
   #shapes: LearnedShape[] = [];
   /** The shape that `#match` found last. */
   #shape!: LearnedShape;
+  /** By rounded length, the shape of the last such record. Kinds of record may start alike, so a wrong shape fails late. */
+  #lastOfLength = new Array<LearnedShape | undefined>((MAX_LEARNED_LENGTH >> LENGTH_SHIFT) + 1).fill(undefined);
   #misses = 0;
+  #firstMiss = '';
   /**
    * How many records must fit no shape before one is learned. Learning costs as much as parsing hundreds, so this doubles
    * each time, and a log with no steady layout pays little.
@@ -82,6 +86,7 @@ export class Projector {
     if (captures) return this.#shape.wanted(captures, text);
     const fields = this.#format.parse(text);
     if (typeof fields === 'string') return fields;
+    if (this.#misses === 0) this.#firstMiss = detach(text.slice(0, MAX_LEARNED_LENGTH));
     if (++this.#misses >= this.#missesToLearn && text.length <= MAX_LEARNED_LENGTH) this.#learn(text);
     return this.#project(fields);
   }
@@ -96,14 +101,23 @@ export class Projector {
 
   #match(text: string) {
     const shapes = this.#shapes;
+    const size = Math.min(text.length, MAX_LEARNED_LENGTH) >> LENGTH_SHIFT;
+    const likely = this.#lastOfLength[size];
+    if (likely !== undefined) {
+      const captures = likely.regex.exec(text);
+      this.#shape = likely;
+      if (captures !== null) return captures;
+    }
     for (let i = 0; i < shapes.length; i++) {
       const shape = shapes[i]!;
+      if (shape === likely) continue;
       const captures = shape.regex.exec(text);
       if (captures === null) continue;
       if (i > 0 && !shape.isLastResort) {
         shapes[i] = shapes[i - 1]!;
         shapes[i - 1] = shape;
       }
+      if (!shape.isLastResort) this.#lastOfLength[size] = shape;
       this.#shape = shape;
       return captures;
     }
@@ -113,8 +127,9 @@ export class Projector {
   #learn(text: string): void {
     this.#misses = 0;
     this.#missesToLearn = Math.min(2 * this.#missesToLearn, MOST_MISSES);
-    const shape = this.#format.learn?.(text, this.#wanted);
+    const shape = this.#format.learn?.(text, this.#wanted, this.#firstMiss);
     if (!shape) return;
+    this.#lastOfLength.fill(undefined);
     this.#shapes.splice(MAX_SHAPES - 1, 1, {
       regex: shape.regex,
       isLastResort: shape.isLastResort ?? false,

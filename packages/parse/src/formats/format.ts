@@ -1,5 +1,5 @@
 // What every format provides, and helpers for the regexes of their fast paths.
-import type { Fault, TSchema } from '@logbuddy/base';
+import { detach, escapeRegex, type Fault, type TSchema } from '@logbuddy/base';
 import type { CapturingRegex } from '@logbuddy/checks';
 import type { Spelling, Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
@@ -26,6 +26,8 @@ export interface Shape {
   groups: number[];
   /** Each value has two groups. The first captures a value that needs no decoding, and the second one that needs `decode`. */
   paired?: boolean;
+  /** For each wanted value, what it is where neither of its groups has captured anything. */
+  constants?: (string | undefined)[];
   /** This shape fits every record that the format's other shapes fit, but is slower, so it is tried last. */
   isLastResort?: boolean;
   /** The regex source of each of the record's tokens, and for each wanted value, which of them holds it. */
@@ -37,6 +39,7 @@ export interface Shape {
 
 /** About 150 values of JSON. A longer regex takes seconds to compile, and in the end V8's compiler runs out of stack. */
 export const MAX_SHAPE_LENGTH = 40_000;
+const LONGEST_CONSTANT = 100;
 
 export interface Parser {
   /** A time of day with no date counts as a record's time. */
@@ -47,8 +50,11 @@ export interface Parser {
   salvage?(text: string): Fields | undefined;
   /** False where a line break after this text would lie within the record, as in a quoted cell. */
   isWhole?(text: string): boolean;
-  /** The fast path, learned from a record that parses; undefined where this record has none. */
-  learn?(text: string, wanted: Wanted): Shape | undefined;
+  /**
+   * The fast path, learned from a record that parses; undefined where this record has none. Values that an `earlier`
+   * record also has may be constants.
+   */
+  learn?(text: string, wanted: Wanted, earlier?: string): Shape | undefined;
 }
 
 export interface Format extends Parser {
@@ -100,13 +106,15 @@ export function groupsOf(captured: (number | undefined)[], width = 1): number[] 
 
 /**
  * Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. `usual` gives
- * the way in which a token's value most likely needs no decoding. Undefined where the regex would be too long.
+ * the way in which a token's value most likely needs no decoding. Many values never change, so a token is first compared with its
+ * text in `seen`, if it has one there. No value may begin with such a text and go on. Undefined where the regex would be too long.
  */
 export function shapeOf(
   tokens: string[],
   captured: (number | undefined)[],
   decode: Shape['decode'],
   usual: (token: number) => Spelling,
+  seen: (string | undefined)[] = [],
 ): Shape | undefined {
   const capture = (token: string, i: number) => {
     const { open, character, body = `${character}*`, close } = usual(i);
@@ -114,9 +122,19 @@ export function shapeOf(
     // The two alternatives exclude each other. Otherwise a record that does not fit would backtrack through every combination.
     return `(?:${open}(${body})${end}|(?!${open}${body}${end})(${token}))`;
   };
-  const source = tokens.map((token, i) => (captured.includes(i) ? capture(token, i) : token)).join('');
-  if (source.length > MAX_SHAPE_LENGTH) return undefined;
-  return { regex: new RegExp(`^${source}$`), groups: groupsOf(captured, 2), paired: true, tokens, captured, decode };
+  const sources = tokens.map((token, i) => (captured.includes(i) ? capture(token, i) : token));
+  let room = MAX_SHAPE_LENGTH - sources.join('').length;
+  if (room < 0) return undefined;
+  const compared = sources.map((source, i) => {
+    const same = seen[i] && seen[i].length <= LONGEST_CONSTANT && escapeRegex(seen[i]);
+    if (!same || room < 2 * same.length) return undefined;
+    room -= 2 * same.length;
+    sources[i] = `(?:${same}|(?!${same})${source})`;
+    return seen[i];
+  });
+  const constants = captured.map((i) => (i !== undefined && compared[i] ? detach(decode(compared[i])!) : undefined));
+  const regex = new RegExp(`^${sources.join('')}$`);
+  return { regex, groups: groupsOf(captured, 2), paired: true, constants, tokens, captured, decode };
 }
 
 /** The first of `keys` for which `get` finds something. */

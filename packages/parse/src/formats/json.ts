@@ -109,9 +109,9 @@ const WHOLE: Spelling = { open: '', character: '[-+.\\w]', body: String.raw`(?:0
  * The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. With
  * `levelKeys`, it does not fit a shipper's record: one with none of those keys that holds another record.
  */
-function learn(text: string, wanted: Wanted, levelKeys?: string[]): Shape | undefined {
-  // A key may have such an escape.
-  if (text.includes('\\x')) return undefined;
+function learn(text: string, wanted: Wanted, earlier = '', levelKeys?: string[]): Shape | undefined {
+  // A key may have one of nginx's `\xNN` escapes.
+  if (text.replaceAll('\\\\', '').includes('\\x')) return undefined;
   const tokens = text.match(TOKEN)!;
   const isScalar = tokens.map((token) => /^["\dtfNI-]/.test(token) && !token.endsWith(':'));
   // With each scalar replaced by its token's index, the general look-up tells which tokens are wanted.
@@ -123,9 +123,12 @@ function learn(text: string, wanted: Wanted, levelKeys?: string[]): Shape | unde
   for (const token of mayBeShipped ? LINE_KEYS.map((key) => indexes[key]) : []) {
     if (typeof token === 'number') sources[token - 1] += `(?!${HOLDS_OBJECT})`;
   }
-  return shapeOf(sources, captured as (number | undefined)[], decode, (i) =>
-    tokens[i]![0] === '"' ? { ...TEXT, body: runLike(wordLength(tokens[i]!), CHARACTER) } : WHOLE,
+  const usual = (i: number) =>
+    tokens[i]![0] === '"' ? { ...TEXT, body: runLike(wordLength(tokens[i]!), CHARACTER) } : WHOLE;
+  const repeated = tokens.map((token, i) =>
+    isScalar[i] && token[0] === '"' && earlier.includes(tokens[i - 1] + token) ? token : undefined,
   );
+  return shapeOf(sources, captured as (number | undefined)[], decode, usual, repeated);
 }
 
 function decode(token: string): string {
@@ -162,7 +165,7 @@ function salvage(text: string): Fields | undefined {
 }
 
 /** JSON as it stands, with no look into its values: for a table's rows, and for envelopes. */
-export const plainJson: Format = { parse, salvage, learn: (text, wanted) => learn(text, wanted), syntax };
+export const plainJson: Format = { parse, salvage, learn, syntax };
 
 function create(settings: Settings): Format {
   const unwrapped = unwrapper(settings, parse);
@@ -175,8 +178,8 @@ function create(settings: Settings): Format {
       return typeof fields === 'string' ? fields : (layered(fields, text) ?? fields);
     },
     salvage,
-    learn: (text, wanted) =>
-      layered(parse(text) as Fields, text) ? undefined : learn(text, wanted, keysOf('level', settings)),
+    learn: (text, wanted, earlier) =>
+      layered(parse(text) as Fields, text) ? undefined : learn(text, wanted, earlier, keysOf('level', settings)),
     syntax: { ...syntax, hidden: [WRAPPED_RECORD, BYTE_ESCAPES, ...(isJournal ? [JOURNAL_BYTES] : [])] },
   };
 }
