@@ -1,16 +1,26 @@
 // Narrows many checks down to the few that an entry may match.
-import { append } from '@logbuddy/base';
+import { isDeepStrictEqual } from 'node:util';
+import { append, detach, groupBy } from '@logbuddy/base';
 import { hasElements } from './compile.ts';
-import { type Clue, type Condition, cluesOf, shareOfText } from './conditions.ts';
+import { type Condition, cluesOf, shareOfText } from './conditions.ts';
 import type { Entry } from './entry.ts';
-import { FieldIndex, type FiledText } from './field-index.ts';
+import { FEW_TEXTS, FieldIndex, type FiledText } from './field-index.ts';
+import { SHORTEST_SAMPLED } from './sampled-search.ts';
 import type { Check } from './schema.ts';
+import { TextSearch } from './text-search.ts';
 import { BEYOND_ASCII } from './texts.ts';
 
 /** Searching the whole record costs about as much as trying this many checks. That cost is divided among the checks that need it. */
 const RECORD_SEARCH_COST = 20;
+/** How many entries lie between two reviews of the filing. A review may build the index again, so they soon become rare. */
+const [FIRST_PERIOD, PERIOD_GROWTH, LONGEST_PERIOD] = [512, 16, 1 << 22];
+const SAMPLE_SIZE = 64;
+/** Only this much of each value is kept in the sample. */
+const LONGEST_SAMPLED = 4096;
 
 type TextCondition = Extract<Condition, { texts: string[] }>;
+/** Estimates the share of entries that meet a condition. */
+type ShareOf = (condition: TextCondition) => number;
 
 /** A condition that an entry meets only if its field holds some text. */
 function requiringText(condition: Condition): TextCondition | undefined {
@@ -21,9 +31,8 @@ function requiringText(condition: Condition): TextCondition | undefined {
   return 'texts' in condition && (condition.kind === 'equals' || !condition.texts.includes('')) ? condition : undefined;
 }
 
-/** Makes the function that finds the conditions to file a check under: those that the fewest entries should meet. */
-function rarestConditions(checks: readonly Check[]): (check: Check) => TextCondition[] | undefined {
-  // A text that many checks require, such as the name of a log, is a usual one.
+/** Guesses shares from the checks alone. A short text is a usual one, and so is one that many checks require, such as a log's name. */
+function guessShares(checks: readonly Check[]): ShareOf {
   const uses = new Map<string, number>();
   let onRecords = 0;
   const count = (check: Check): void => {
@@ -38,65 +47,127 @@ function rarestConditions(checks: readonly Check[]): (check: Check) => TextCondi
   };
   checks.forEach(count);
 
-  function clueFor(one: Condition): (Clue & { condition: TextCondition })[] | undefined {
-    const condition = requiringText(one);
-    if (!condition) return undefined;
-    const ends = (condition.atStart ? 2 : 0) + (condition.atEnd ? 2 : 0);
-    let share = condition.field === 'plainText' ? RECORD_SEARCH_COST / onRecords : 0;
+  return ({ field, texts, atStart, atEnd }) => {
+    const ends = (atStart ? 2 : 0) + (atEnd ? 2 : 0);
+    let share = field === 'plainText' ? RECORD_SEARCH_COST / onRecords : 0;
     // Summed, the estimates for a long list of texts come out far too high, so each is scaled down.
-    for (const text of condition.texts) {
+    for (const text of texts) {
       const byChance = BEYOND_ASCII.test(text) ? 0 : shareOfText(text.length + ends) / 8;
       share += (uses.get(text)! - 1) / checks.length / 2 + byChance;
     }
-    return [{ condition, share }];
-  }
-  return (check) => cluesOf(check, clueFor)?.map(({ condition }) => condition);
+    return share;
+  };
 }
 
-/** Finds the checks that an entry may match. Each is filed under its rarest texts, and each field is searched once. */
+/** The conditions to file a check under: those that the fewest entries should meet. */
+function rarestConditions(check: Check, shareOf: ShareOf): TextCondition[] | undefined {
+  const clues = cluesOf(check, (one) => {
+    const condition = requiringText(one);
+    return condition && [{ condition, share: shareOf(condition) }];
+  });
+  return clues?.map(({ condition }) => condition);
+}
+
+function splitByLength(texts: FiledText[]): FiledText[][] {
+  return texts.length <= FEW_TEXTS
+    ? [texts]
+    : [...groupBy(texts, ({ text }) => text.length < SHORTEST_SAMPLED).values()];
+}
+
+/**
+ * Finds the checks that an entry may match. Each is filed under its rarest texts, and each field is searched once. Which
+ * texts are rare is a guess at first. Now and then, the checks that were often candidates are filed anew by a sample of entries.
+ */
 export class CheckIndex {
-  /** Checks that require no text. */
+  readonly #checks: readonly Check[];
+  readonly #fields: readonly string[];
+  readonly #guessShare: ShareOf;
+  /** By check, what it is filed under; undefined where it requires no text. */
+  readonly #conditions: (TextCondition[] | undefined)[];
   readonly #unfiled: number[] = [];
-  readonly #fields: { slot: number; index: FieldIndex }[];
-  /** By check, the number of the last entry for which it was a candidate. */
-  readonly #seenIn: Float64Array;
+  #indexes: { slot: number; index: FieldIndex }[] = [];
   #entries = 0;
+  /** By check: the number of the last entry for which it was a candidate, and how often it was one since the last review. */
+  readonly #seenIn: Float64Array;
+  readonly #timesSeen: Uint32Array;
+  #reviewAt = FIRST_PERIOD;
+  #period = FIRST_PERIOD;
+  #sample: Entry[] = [];
 
   constructor(checks: readonly Check[], fields: readonly string[]) {
+    this.#checks = checks;
+    this.#fields = fields;
     this.#seenIn = new Float64Array(checks.length);
-    const conditionsFor = rarestConditions(checks);
-    const byField = new Map<string, FiledText[]>();
-    checks.forEach((one, check) => {
-      const conditions = conditionsFor(one);
-      if (!conditions) this.#unfiled.push(check);
-      for (const { field, texts, atStart, atEnd } of conditions ?? []) {
-        for (const text of texts) append(byField, field, { text, atStart, atEnd, check });
-      }
-    });
-    this.#fields = Array.from(byField, ([field, texts]) => ({
-      slot: fields.indexOf(field),
-      index: new FieldIndex(texts, hasElements(field)),
-    }));
+    this.#timesSeen = new Uint32Array(checks.length);
+    this.#guessShare = guessShares(checks);
+    this.#conditions = checks.map((check) => rarestConditions(check, this.#guessShare));
+    for (const [check, conditions] of this.#conditions.entries()) if (!conditions) this.#unfiled.push(check);
+    this.#build();
   }
 
   /** Each once, in no order. */
-  candidates({ values }: Entry): readonly number[] {
-    const entry = ++this.#entries;
-    const seenIn = this.#seenIn;
+  candidates(entry: Entry): readonly number[] {
+    if (++this.#entries > this.#reviewAt - SAMPLE_SIZE) this.#addToSample(entry);
+    const [number, seenIn] = [this.#entries, this.#seenIn];
     let candidates = this.#unfiled;
-    for (let i = 0; i < this.#fields.length; i++) {
-      const { slot, index } = this.#fields[i]!;
-      const value = values[slot];
+    for (let i = 0; i < this.#indexes.length; i++) {
+      const { slot, index } = this.#indexes[i]!;
+      const value = entry.values[slot];
       if (value === undefined) continue;
       const found = index.checksFor(value);
       for (let at = 0; at < found.length; at++) {
         const check = found[at]!;
-        if (seenIn[check] === entry) continue;
-        seenIn[check] = entry;
+        if (seenIn[check] === number) continue;
+        seenIn[check] = number;
+        this.#timesSeen[check]!++;
         if (candidates === this.#unfiled) candidates = candidates.slice();
         candidates.push(check);
       }
     }
     return candidates;
+  }
+
+  #build(): void {
+    const byField = new Map<string, FiledText[]>();
+    for (const [check, conditions = []] of this.#conditions.entries()) {
+      for (const { field, texts, atStart, atEnd } of conditions) {
+        for (const text of texts) append(byField, field, { text, atStart, atEnd, check });
+      }
+    }
+    this.#indexes = [...byField].flatMap(([field, all]) =>
+      // A whole record is long, and one short text would keep all the others from being found by sampling.
+      (field === 'plainText' ? splitByLength(all) : [all]).map((texts) => ({
+        slot: this.#fields.indexOf(field),
+        index: new FieldIndex(texts, hasElements(field)),
+      })),
+    );
+  }
+
+  #addToSample({ time, values }: Entry): void {
+    this.#sample.push({ time, values: values.map((value) => value && detach(value.slice(0, LONGEST_SAMPLED))) });
+    if (this.#entries < this.#reviewAt) return;
+    this.#review();
+    this.#sample = [];
+    this.#timesSeen.fill(0);
+    this.#period = Math.min(PERIOD_GROWTH * this.#period, LONGEST_PERIOD);
+    this.#reviewAt += this.#period;
+  }
+
+  /** Files each frequent candidate under the conditions that the fewest of the sampled entries meet. */
+  #review(): void {
+    const shareOf: ShareOf = (condition) => {
+      const slot = this.#fields.indexOf(condition.field);
+      const search = new TextSearch(condition.texts.map((text) => ({ ...condition, text })));
+      const meeting = this.#sample.filter(({ values }) => values[slot] !== undefined && search.findsIn(values[slot]));
+      return meeting.length / SAMPLE_SIZE + this.#guessShare(condition) / SAMPLE_SIZE;
+    };
+    let hasChanged = false;
+    for (const [check, times] of this.#timesSeen.entries()) {
+      if (times * SAMPLE_SIZE < 2 * this.#period) continue;
+      const conditions = rarestConditions(this.#checks[check]!, shareOf);
+      hasChanged ||= !isDeepStrictEqual(conditions, this.#conditions[check]);
+      this.#conditions[check] = conditions;
+    }
+    if (hasChanged) this.#build();
   }
 }

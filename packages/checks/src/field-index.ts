@@ -9,7 +9,7 @@ export interface FiledText extends Sought {
 }
 
 /** Up to this many texts, a regex rules a value out several times as fast as the search does. */
-const FEW = 8;
+export const FEW_TEXTS = 8;
 /** A long text would make that regex slow on some values. */
 const LONGEST_OF_FEW = 100;
 const NONE: readonly number[] = [];
@@ -27,9 +27,11 @@ export class FieldIndex {
     this.#search = new TextSearch(texts);
     this.#owners = Int32Array.from(texts, ({ check }) => check);
     this.#hasElements = hasElements;
-    if (texts.length <= FEW && texts.every(({ text }) => text.length <= LONGEST_OF_FEW)) {
-      this.#anyOfFew = new RegExp(texts.map((one) => sourceOf([one.text], one)).join('|'), 'i');
-    }
+    const sources = new Set<string>();
+    const isFew = texts.every(
+      (one) => one.text.length <= LONGEST_OF_FEW && sources.add(sourceOf([one.text], one)).size <= FEW_TEXTS,
+    );
+    if (isFew) this.#anyOfFew = new RegExp([...sources].join('|'), 'i');
   }
 
   /** It may name too many, and some twice. */

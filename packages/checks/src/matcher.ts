@@ -1,9 +1,9 @@
 // Finds which of a plan's checks an entry matches.
+import { detach } from '@logbuddy/base';
 import { CheckIndex } from './check-index.ts';
 import { compileCheck, fieldsOf, type Predicate } from './compile.ts';
 import type { Entry } from './entry.ts';
 import { type Partition, partitionsOf } from './partitions.ts';
-import { RecentResults } from './recent-results.ts';
 import type { Check } from './schema.ts';
 
 /** The indexes of the checks that hold, in rising order. */
@@ -70,17 +70,36 @@ function matchByPartition(partitions: Partition[], fields: readonly string[]): M
   };
 }
 
+/** A trie with one level for each field of the scopes. */
+interface Known {
+  byValue?: Map<string | undefined, Known>;
+  partitions?: readonly number[];
+}
+
+const [MOST_KNOWN, LONGEST_KNOWN] = [2048, 256];
+
 /** A log has few kinds of entry, so the result is kept for each combination of the scopes' values. */
 function matchScopes(scopes: Check[], fields: readonly string[]): Matcher {
   const match = matchEach(scopes, fields);
   const slots = fieldsOf({ all: scopes }).map((field) => fields.indexOf(field));
-  const recent = new RecentResults<readonly number[]>();
+  let known: Known = {};
+  let size = 0;
   return (entry) => {
-    let key = '';
+    if (size > MOST_KNOWN) [known, size] = [{}, 0];
+    let node = known;
     for (let i = 0; i < slots.length; i++) {
       const value = entry.values[slots[i]!];
-      key += value === undefined ? '-' : `${value.length}:${value}`;
+      if (value !== undefined && value.length > LONGEST_KNOWN) return match(entry);
+      node.byValue ??= new Map();
+      let next = node.byValue.get(value);
+      if (next === undefined) {
+        next = {};
+        node.byValue.set(value && detach(value), next);
+        size++;
+      }
+      node = next;
     }
-    return recent.get(key) ?? recent.set(key, match(entry));
+    node.partitions ??= match(entry);
+    return node.partitions;
   };
 }

@@ -1,3 +1,5 @@
+import { SampledSearch, SHORTEST_SAMPLED, viewOf } from './sampled-search.ts';
+
 /** A text to look for. It may be tied to the start or the end of the value that is searched. */
 export interface Sought {
   text: string;
@@ -12,9 +14,10 @@ const MOST_CELLS = 1 << 22;
 /** The columns for a value's two ends, and for what a state has found. Column 0 is for characters that no text has. */
 const [START, END, FOUND] = [1, 2, 3];
 const BEYOND_ASCII = 0x80;
-/** A value of this length is first searched as bytes, which is three times as fast and mostly finds nothing. */
+/** A value of this length is first searched as bytes, which is several times as fast and mostly finds nothing. */
 const LONG_VALUE = 200;
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
+const scratchView = viewOf(scratch);
 
 /** A state whose row is not filled in yet. */
 interface Pending {
@@ -46,8 +49,10 @@ export class TextSearch {
   /** By the number in a state's `FOUND` cell: the texts that end there, and the last search that reported them. */
   #found: { texts: number[]; search: number }[] = [];
   #searches = 0;
-  /** The texts are ASCII and tied to no end, so a value's UTF-8 bytes hold whatever the value does. */
+  /** The texts are ASCII and tied to no end, so the low bytes of a value's characters hold whatever the value does. */
   readonly #searchesBytes: boolean;
+  /** Gives the quicker search of bytes, where all texts are long enough for it. */
+  readonly #sampled: (() => SampledSearch) | undefined;
 
   /** No text may be empty unless it is tied to an end. */
   constructor(sought: readonly Sought[]) {
@@ -68,14 +73,21 @@ export class TextSearch {
     }
     this.#paths = paths;
     this.#searchesBytes = columns[BEYOND_ASCII] === 0 && sought.every(({ atStart, atEnd }) => !atStart && !atEnd);
+    if (this.#searchesBytes && sought.every(({ text }) => text.length >= SHORTEST_SAMPLED)) {
+      const texts = sought.map(({ text }) => text);
+      let sampled: SampledSearch | undefined;
+      this.#sampled = () => (sampled ??= new SampledSearch(texts));
+    }
     this.#columns.fill(this.#columns[BEYOND_ASCII]!, BEYOND_ASCII);
     this.#reset();
   }
 
   /** Calls `visit` with the indexes of texts that `value` may hold, perhaps more than once for each. */
   search(value: string, visit: (texts: readonly number[]) => void): void {
-    if (this.#searchesBytes && value.length >= LONG_VALUE && value.length <= scratch.length / 3) {
-      if (this.endsIn(scratch.subarray(0, scratch.write(value))).length === 0) return;
+    if (this.#searchesBytes && value.length >= LONG_VALUE && value.length <= scratch.length) {
+      const length = scratch.write(value, 'latin1');
+      const ends = this.#sampled?.().endsIn(scratchView, length) ?? this.#endsInLanes(scratch.subarray(0, length));
+      if (ends.length === 0) return;
     }
     if (this.#used > MOST_CELLS) this.#reset();
     this.#searches++;
@@ -95,8 +107,18 @@ export class TextSearch {
     this.#step(state, END, visit);
   }
 
+  findsIn(value: string): boolean {
+    let isFound = false;
+    this.search(value, () => (isFound = true));
+    return isFound;
+  }
+
   /** The last byte of each place in `bytes` that may hold a text, in no order. The texts are bytes, read as latin1. */
   endsIn(bytes: Uint8Array): number[] {
+    return this.#sampled?.().endsIn(viewOf(bytes), bytes.length) ?? this.#endsInLanes(bytes);
+  }
+
+  #endsInLanes(bytes: Uint8Array): number[] {
     if (this.#used > MOST_CELLS) this.#reset();
     const ends: number[] = [];
     // Each step waits for a load from the table. Four overlapping stretches are read together, so their waits overlap.

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkFaults, compileCheck, compileMatcher, fieldsOf, requiredLiterals } from '../src/index.ts';
+import { CheckIndex } from '../src/check-index.ts';
+import { checkFaults, compileCheck, compileMatcher, fieldsOf, requiredLiterals, TextSearch } from '../src/index.ts';
 
 const T = Date.UTC(2026, 2, 1);
 const holds = (check, { time = T, ...entry }) => {
@@ -167,12 +168,57 @@ test('the index over many checks gives what trying each gives', () => {
     fc.property(sets, entries, (checks, rows) => {
       const matcher = compileMatcher(checks, fields);
       const each = checks.map((one) => compileCheck(one, fields));
-      // The second time, results come from the caches.
-      for (const entry of [...rows, ...rows].map((values) => ({ time: 0, values }))) {
-        expect(matcher(entry)).toEqual(each.flatMap((matches, i) => (matches(entry) ? [i] : [])));
-      }
+      const all = rows.map((values) => ({ time: 0, values }));
+      const expected = all.map((entry) => each.flatMap((matches, i) => (matches(entry) ? [i] : [])));
+      expect(all.map(matcher)).toEqual(expected);
+      // From now on results come from the caches, and in the end from checks that were filed anew.
+      for (let i = 0; i < 2000; i++) matcher(all[i % 5]);
+      expect(all.map(matcher)).toEqual(expected);
     }),
     { numRuns: 60 },
+  );
+});
+
+test('a check that is filed under a text which every entry has is soon filed under another', () => {
+  const checks = Array.from({ length: 20 }, (_, i) => ({
+    all: [
+      { field: 'x', contains: [`a long text that seems rare, number ${i}`] },
+      { field: 'y', contains: [`<${i}`] },
+    ],
+  }));
+  const index = new CheckIndex(checks, ['x', 'y']);
+  const candidates = (y) => index.candidates({ time: 0, values: ['a long text that seems rare, number 7', y] });
+  expect(Array.from({ length: 1000 }, () => candidates('usual')).at(0)).toEqual([7]);
+  expect([candidates('usual'), candidates('a <7>')]).toEqual([[], [7]]);
+});
+
+test('a search by samples finds every long text, wherever it lies and in any letter case', () => {
+  const unit = fc.constantFrom('a', 'b', 'B', '\\', '1');
+  const texts = fc.array(fc.string({ unit, minLength: 8, maxLength: 40 }), { minLength: 1, maxLength: 12 });
+  const filler = fc.string({ unit: fc.constantFrom('a', 'b', ' ', 'z', 'é', '\u0161'), maxLength: 9 });
+  fc.assert(
+    fc.property(
+      texts,
+      fc.nat(),
+      filler,
+      filler,
+      fc.constantFrom('', 'a', ' '),
+      fc.boolean(),
+      (all, n, before, after, pad, isFirst) => {
+        const place = n % all.length;
+        const search = new TextSearch(all.map((text) => ({ text })));
+        const padding = pad.repeat(300);
+        const start = (isFirst ? '' : padding) + before + all[place].toUpperCase();
+        const value = start + after + (isFirst ? padding : '');
+        const found = [];
+        search.search(value, (some) => found.push(...some));
+        expect(found).toContain(place);
+        const last = Buffer.byteLength(start) - 1;
+        expect(search.endsIn(Buffer.from(value)).some((at) => at <= last && at > last - all[place].length)).toBe(true);
+        expect(search.endsIn(Buffer.from('z '.repeat(200)))).toEqual([]);
+      },
+    ),
+    { numRuns: 500 },
   );
 });
 
