@@ -92,6 +92,14 @@ for (const [name, create] of Object.entries(DATABASES)) {
       expect(await outbox.counts()).toEqual({ pending: 0, dead: 0 });
     });
 
+    test('a commit that fails within a statement of many rows leaves nothing, and the next one is stored', async () => {
+      const storm = (bad) => range(70).map((i) => out(fired(`${i}`, i === bad ? { id: null } : {})));
+      await expect(store.commit(commitOf({ positions: { a: 1 }, outgoing: storm(50) }))).rejects.toThrow(/null/i);
+      expect([await store.positions('s'), await history.end()]).toEqual([{}, 0]);
+      await store.commit(commitOf({ outgoing: storm() }));
+      expect([await history.count({}), await outbox.counts()]).toEqual([70, { pending: 70, dead: 0 }]);
+    });
+
     test('changes to a setting that overlap are all kept', async () => {
       const add = (n) => store.changeSetting('list', (list = []) => [...new Set([...list, n])]);
       await Promise.all(range(6).map(add));

@@ -17,6 +17,15 @@ const MAX_CHECKED_BYTES = 256 << 20;
 const WATCH_MILLIS = 1000;
 const WAL = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216';
 const RECLAIM = 'PRAGMA incremental_vacuum';
+/** A storm writes all over three indexes of hashes. SQLite's default of 2 MiB has it read and write their pages again and again. */
+const CACHE_KIB = 16 << 10;
+
+/**
+ * To undo one failed statement of many rows, SQLite first copies each page that the statement changes. Any failure undoes
+ * the whole transaction here, and `OR ROLLBACK` says so.
+ */
+const translated = (sql: string) =>
+  sql.replace(/^(INSERT|UPDATE) (?!OR )/, '$1 OR ROLLBACK ').replaceAll('IN ?', 'IN (SELECT value FROM json_each(?))');
 
 const bound = (value: Parameter) => (Array.isArray(value) ? JSON.stringify(value) : value);
 
@@ -177,7 +186,7 @@ export class Database implements Sql {
   #prepare(sql: string): Connection.Statement {
     let statement = this.#statements.get(sql);
     if (!statement) {
-      statement = this.#connection.prepare(sql.replaceAll('IN ?', 'IN (SELECT value FROM json_each(?))'));
+      statement = this.#connection.prepare(translated(sql));
       this.#statements.set(sql, statement);
     }
     return statement;
@@ -222,6 +231,7 @@ function connect(file: string): Connection.Database {
   const connection = new Connection(file);
   // The operating system drops this lock when the process ends, however it ends.
   connection.exec('PRAGMA locking_mode = EXCLUSIVE');
+  connection.exec(`PRAGMA cache_size = -${CACHE_KIB}`);
   return connection;
 }
 

@@ -32,17 +32,37 @@ const addingReceipts = inBatches(
 /** The columns of `incidents` that change other than by a further firing. */
 export const STANDING = 'state, current, held, sent_at, due_at, group_keys, body';
 
+/** What has a column of its own, in `incidents` or in the row of the newest firing. All else is in `body`. */
+type InColumns =
+  | 'seq'
+  | 'id'
+  | 'key'
+  | 'source'
+  | 'alert'
+  | 'lasting'
+  | 'count'
+  | 'firedAt'
+  | 'muted'
+  | 'addressees'
+  | 'state'
+  | 'current'
+  | 'sentAt'
+  | 'dueAt'
+  | 'groupKeys';
+type InBody = Exclude<keyof Incident, InColumns>;
+
 /** The values of `STANDING`. */
 export function standingOf(incident: Incident): Parameter[] {
-  const { seq, id, key, source, alert, lasting, count, firedAt, muted, addressees, ...changing } = incident;
-  const { state, current, sentAt = null, dueAt = null, groupKeys, ...body } = changing;
-  const held = Number(body.held !== undefined);
-  return [state, Number(current), held, sentAt, dueAt, groupKeys?.join() ?? null, JSON.stringify(body)];
+  const { state, current, sentAt = null, dueAt = null, groupKeys } = incident;
+  const { held, alsoTold, escalated, nextEscalation, hashes, timeline } = incident;
+  const body = { held, alsoTold, escalated, nextEscalation, hashes, timeline } satisfies Record<InBody, unknown>;
+  const isHeld = Number(held !== undefined);
+  return [state, Number(current), isHeld, sentAt, dueAt, groupKeys?.join() ?? null, JSON.stringify(body)];
 }
 
 const addingIncidents = inBatches(
-  `${ADDED_SEQ}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${ADDED_SEQ}, ?, ?`,
-  (rows) => `INSERT INTO incidents (first, id, key, source, alert, lasting, ${STANDING}, notification, count, fired_at)
+  `${ADDED_SEQ}, ?, ?, ?, ?, ?, ${ADDED_SEQ}, ?, ?, ?, ?, ?, ?, ?, ?, ?`,
+  (rows) => `INSERT INTO incidents (first, id, key, source, alert, lasting, notification, count, fired_at, ${STANDING})
     VALUES ${rows}`,
 );
 const countingFirings = inBatches(
@@ -59,39 +79,62 @@ export function changingStanding(incident: Incident): Statement {
   ];
 }
 
-/** One write for each incident, however many of `outgoing` belong to it. */
-function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
-  type Touched = { incident: Incident; isChanged: boolean; first: number; newestFiring?: number };
+/** What a transaction's notifications do to one incident. Their seqs are given as for `ADDED_SEQ`. */
+type Touched = { incident: Incident; isChanged: boolean; first: number; newestFiring: number | undefined };
+
+function touchedBy(outgoing: Outgoing[]): Touched[] {
   const rows = new Map<number | string, Touched>();
-  for (const [i, { message, incidents = [] }] of outgoing.entries()) {
+  outgoing.forEach(({ message, incidents = [] }, i) => {
     const later = outgoing.length - 1 - i;
-    for (const [j, { incident, isChanged }] of incidents.entries()) {
+    incidents.forEach(({ incident, isChanged }, j) => {
       const name = incident.seq ?? incident.id;
-      const row = rows.get(name) ?? { incident, isChanged, first: later };
+      const row = rows.get(name) ?? { incident, isChanged, first: later, newestFiring: undefined };
       row.incident = incident;
       row.isChanged ||= isChanged;
       if (message.status === 'firing' && j === incidents.length - 1) row.newestFiring = later;
       rows.set(name, row);
-    }
-  }
-  const added: Row[] = [];
-  const counted: Row[] = [];
-  for (const { incident, isChanged, first, newestFiring } of rows.values()) {
+    });
+  });
+  return [...rows.values()];
+}
+
+function* newIncidentRows(touched: Touched[]): Generator<Row> {
+  for (const { incident, first, newestFiring } of touched) {
     const { seq, id, key, source, alert, lasting, count, firedAt } = incident;
-    if (seq === undefined) {
-      const identity = [first, id, key, source, alert, Number(lasting)];
-      added.push([[], [...identity, ...standingOf(incident), newestFiring!, count, firedAt]]);
-      continue;
-    }
+    if (seq !== undefined) continue;
+    yield [
+      [],
+      [first, id, key, source, alert, Number(lasting), newestFiring!, count, firedAt, ...standingOf(incident)],
+    ];
+  }
+}
+
+/** One write for each incident, however many of `outgoing` belong to it. */
+function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
+  const touched = touchedBy(outgoing);
+  const counted: Row[] = [];
+  for (const { incident, isChanged, newestFiring } of touched) {
+    const { seq, count, firedAt } = incident;
+    if (seq === undefined) continue;
     if (isChanged) yield changingStanding(incident);
     if (newestFiring !== undefined) counted.push([[], [seq, newestFiring, count, firedAt]]);
   }
   yield* countingFirings(counted);
-  yield* addingIncidents(added);
-  if ([...rows.values()].some(({ incident, newestFiring }) => incident.lasting && newestFiring !== undefined)) {
+  yield* addingIncidents(newIncidentRows(touched));
+  if (touched.some(({ incident, newestFiring }) => incident.lasting && newestFiring !== undefined)) {
     const sql = `UPDATE incidents SET (kind, time) = (SELECT kind, time FROM notifications WHERE seq = notification)
       WHERE notification > ${ADDED_SEQ} AND ${ACTIVE_INCIDENT}`;
     yield [sql, outgoing.length];
+  }
+}
+
+function* notificationRows(outgoing: Outgoing[], now: number): Generator<Row> {
+  for (const { message, endpoints, withheldFrom, silenced, inhibited } of outgoing) {
+    const muted = silenced ? MUTED.silenced : inhibited ? MUTED.inhibited : 0;
+    yield [
+      [...kindOf(message), now, muted, JSON.stringify(withheldFrom ?? endpoints)],
+      [message.id, Date.parse(message.timestamp), JSON.stringify(message)],
+    ];
   }
 }
 
@@ -99,17 +142,10 @@ function* writingIncidents(outgoing: Outgoing[]): Generator<Statement> {
 export function* recording({ dialect }: Sql, outgoing: Outgoing[], now: number): Generator<Statement> {
   if (outgoing.length === 0) return;
   const messages = outgoing.map(({ message }) => message);
-  const notifications: Row[] = [];
   const deliveries = new Map<string, Row[]>();
   const receipts: Row[] = [];
-  for (const [i, one] of outgoing.entries()) {
-    const { message, endpoints, withheldFrom, groupKeys, skipped = [] } = one;
+  for (const [i, { message, endpoints, groupKeys, skipped = [] }] of outgoing.entries()) {
     const later = outgoing.length - 1 - i;
-    const muted = one.silenced ? MUTED.silenced : one.inhibited ? MUTED.inhibited : 0;
-    notifications.push([
-      [...kindOf(message), now, muted, JSON.stringify(withheldFrom ?? endpoints)],
-      [message.id, Date.parse(message.timestamp), JSON.stringify(message)],
-    ]);
     const [id, key, ...kind] = describe(message);
     for (const endpoint of endpoints) {
       if (!deliveries.has(endpoint)) deliveries.set(endpoint, []);
@@ -122,7 +158,7 @@ export function* recording({ dialect }: Sql, outgoing: Outgoing[], now: number):
   }
   yield* dialect.inOrder;
   yield* addingKinds(messages);
-  yield* addingNotifications(notifications);
+  yield* addingNotifications(notificationRows(outgoing, now));
   for (const rows of deliveries.values()) yield* addingDeliveries(rows);
   yield* addingReceipts(receipts);
   yield* writingIncidents(outgoing);

@@ -248,6 +248,7 @@ function escalate(before: Incident, { message: firing, subject }: Event, world: 
   return { incident: planned(incident, subject, world), update: { deliveries } };
 }
 
+/** It has every key that a first firing sets, since V8 is slow to add one to a spread copy. */
 function opened({ id, key, dataSource, alertName }: Message, lasting: boolean, at: number): Incident {
   return {
     id,
@@ -259,6 +260,10 @@ function opened({ id, key, dataSource, alertName }: Message, lasting: boolean, a
     current: true,
     count: 0,
     firedAt: at,
+    sentAt: undefined,
+    dueAt: undefined,
+    held: undefined,
+    nextEscalation: undefined,
     muted: false,
     addressees: [],
     alsoTold: [],
