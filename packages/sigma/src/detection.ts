@@ -55,7 +55,7 @@ function compile(
   if (conditions.length === 0) throw new RuleFault('it needs "condition"');
   if (conditions.join().length > MAX_CONDITION_LENGTH)
     throw new RuleFault(`its condition has over ${MAX_CONDITION_LENGTH} characters`);
-  const names = Object.keys(detection).filter((name) => name !== 'condition' && !otherKeys.includes(name));
+  const names = selectionNames(detection, otherKeys);
   if (names.length > MAX_SELECTIONS) throw new RuleFault(`it has over ${MAX_SELECTIONS} selections`);
 
   let [size, charged] = [0, 0];
@@ -81,6 +81,17 @@ function compile(
   const check = anyOf(conditions.map((condition) => parseCondition(condition, names, selection)));
   charge(size - charged);
   return { check, size };
+}
+
+/** Whether the condition of a detection that compiles holds for an event that is in none of its selections. */
+export function holdsWithoutSelections(detection: Mapping, otherKeys: string[]): boolean {
+  const names = selectionNames(detection, otherKeys);
+  const holds = ({ not, all, any }: Check): boolean => (not ? !holds(not) : all ? all.every(holds) : any!.some(holds));
+  return textsAt(detection, 'condition').some((one) => holds(parseCondition(one, names, () => ({ any: [] }))));
+}
+
+function selectionNames(detection: Mapping, otherKeys: string[]): string[] {
+  return Object.keys(detection).filter((name) => name !== 'condition' && !otherKeys.includes(name));
 }
 
 /** All keys of a map must hold, and any item of a list. */

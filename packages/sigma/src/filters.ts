@@ -1,7 +1,7 @@
 // Sigma's filters, which keep events from matching several rules at once.
 import type { Check } from '@logbuddy/checks';
 import { RuleFault } from '@logbuddy/rule-files';
-import { compileDetection } from './detection.ts';
+import { compileDetection, holdsWithoutSelections } from './detection.ts';
 import { differences, type Logsource, logsourceOf } from './logsource.ts';
 import type { SigmaSettings } from './settings.ts';
 import { type Mapping, mappingAt, textsAt } from './yaml.ts';
@@ -21,7 +21,7 @@ export function compileFilter(document: Mapping, settings: SigmaSettings, charge
   const own = logsourceOf(mappingAt(document, 'logsource'));
   const { check, size } = compileDetection(filter, settings, charge, ['rules']);
   // The specification writes `condition: selection` to drop those events, and other tools take `not selection` for that.
-  const isNegated = (check.all ?? [check]).every(({ not }) => not);
+  const isNegated = holdsWithoutSelections(filter, ['rules']);
   return {
     appliesTo: (names, logsource) =>
       (isForAll || names.some((name) => rules.has(name))) && differences(own, logsource).length === 0,

@@ -137,6 +137,21 @@ test.each(['s', 'not s'])(
   },
 );
 
+test.each([
+  ['a and b', [0, 1, 2]],
+  ['not a or not b', [0, 1, 2]],
+  ['a and not b', [0, 2, 3]],
+  ['not a or b', [0, 2, 3]],
+  ['not 1 of a*', [0, 2]],
+  ['lacking', [1, 3]],
+  ['not lacking', [1, 3]],
+])('a filter with the condition "%s" keeps the events %j', async (condition, kept) => {
+  const selections = { a: { A: 1 }, b: { B: 1 }, lacking: { 'A|exists': false } };
+  const config = await load([{ logsource: {}, filter: { rules: 'any', ...selections, condition } }, rule('r', ANY)]);
+  const events = [{}, { A: 1 }, { B: 1 }, { A: 1, B: 1 }].map((event) => ({ F: 'x', ...event }));
+  expect(run(config, events).map(({ at }) => at)).toEqual(kept);
+});
+
 const json = (detection, more) => JSON.stringify(rule('bad', detection, more));
 const selecting = (s) => json({ s, condition: 's' });
 const bomb = Array.from({ length: 30 }, (_, i) => `k${i + 1}: &k${i + 1} [*k${i}, *k${i}]`).join('\n');
