@@ -7,6 +7,9 @@ import type { SigmaSettings } from './settings.ts';
 import { type Mapping, mappingAt, textsAt } from './yaml.ts';
 
 export interface Filter {
+  /** The ids and names of the rules that it is for; none where it is for all. */
+  names: string[];
+  logsource: Logsource;
   appliesTo(names: string[], logsource: Logsource): boolean;
   /** Holds for the events that may still match. */
   keeps: Check;
@@ -23,6 +26,8 @@ export function compileFilter(document: Mapping, settings: SigmaSettings, charge
   // The specification writes `condition: selection` to drop those events, and other tools take `not selection` for that.
   const isNegated = holdsWithoutSelections(filter, ['rules']);
   return {
+    names: isForAll ? [] : [...rules],
+    logsource: own,
     appliesTo: (names, logsource) =>
       (isForAll || names.some((name) => rules.has(name))) && differences(own, logsource).length === 0,
     size,

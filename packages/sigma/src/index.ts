@@ -45,7 +45,7 @@ class SigmaCompiler {
   readonly #settings: SigmaSettings;
   readonly #result: ImportedRules = { alerts: [], leftOut: [] };
   readonly #budget = new Budget();
-  readonly #rules: RuleDocument[] = [];
+  readonly #rules: RuleDocument[];
   readonly #filters: Filter[] = [];
   readonly #byName = new Map<string, RuleDocument>();
   /** The documents that correlations name. */
@@ -59,17 +59,14 @@ class SigmaCompiler {
   constructor(documents: RuleDocument[], settings: SigmaSettings) {
     this.#settings = settings;
     this.#scopeOf = scopesIn(settings);
-    for (const document of documents) {
-      const { value } = document;
-      if (value.filter)
-        this.#attempt(document, () => this.#filters.push(compileFilter(value, settings, this.#charger(document))));
-      else this.#rules.push(document);
-    }
+    this.#rules = documents.filter(({ value }) => !value.filter);
     for (const document of this.#rules) {
       for (const name of [document.value.id, document.value.name]) {
         if (typeof name === 'string' && !this.#byName.has(name)) this.#byName.set(name, document);
       }
     }
+    for (const document of documents)
+      if (document.value.filter) this.#attempt(document, () => this.#addFilter(document));
     this.#named = new Set(this.#rules.flatMap((document) => this.#namedBy(document)));
   }
 
@@ -100,6 +97,15 @@ class SigmaCompiler {
       if (feeds) addSilent(silentKey(heading, i), own);
       if (sends) add(alertKey(heading, i), own);
     }
+  }
+
+  #addFilter(document: RuleDocument): void {
+    const filter = compileFilter(document.value, this.#settings, this.#charger(document));
+    const { names, logsource } = filter;
+    // Sources may share their filters and not their rules, so one for another kind of log is no fault.
+    if (names.length > 0 && !names.some((name) => this.#byName.has(name)) && this.#scopeOf(logsource))
+      throw new RuleFault(`no rule has the id or name "${names[0]}"`);
+    this.#filters.push(filter);
   }
 
   #charger({ file }: RuleDocument): (size: number) => void {

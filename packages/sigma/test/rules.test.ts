@@ -152,6 +152,13 @@ test.each([
   expect(run(config, events).map(({ at }) => at)).toEqual(kept);
 });
 
+test('a filter that names no rule is left out, unless it is for another kind of log', async () => {
+  const filter = (title, product, rules) => ({ title, logsource: { product }, filter: { rules, ...ANY } });
+  const filters = [filter('f', 'test', ['A']), filter('g', 'linux', ['gone']), filter('h', 'test', ['gone', 'a'])];
+  const { source } = await load([...filters, rule('A', ANY, { name: 'a' })]);
+  expect(source.imported.leftOut).toMatchObject([{ rule: 'f', reason: 'no rule has the id or name "A"' }]);
+});
+
 const json = (detection, more) => JSON.stringify(rule('bad', detection, more));
 const selecting = (s) => json({ s, condition: 's' });
 const bomb = Array.from({ length: 30 }, (_, i) => `k${i + 1}: &k${i + 1} [*k${i}, *k${i}]`).join('\n');
