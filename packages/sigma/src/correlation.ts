@@ -1,6 +1,6 @@
 // Compiles one correlation to a `count` or `metric` alert. Where it needs more than that alert's own rules can say, it
 // also gets silent alerts, whose firings are its matches.
-import { anyOf, type Check, toNumber } from '@logbuddy/checks';
+import { allOf, anyOf, type Check, toNumber } from '@logbuddy/checks';
 import { RuleFault } from '@logbuddy/rule-files';
 import { fieldOf } from './modifiers.ts';
 import type { SigmaSettings } from './settings.ts';
@@ -126,13 +126,22 @@ export function compileCorrelation(
   }
   const checks = inputs.flatMap(({ use }) => ('check' in use ? use.check : []));
   const isOneRule = inputs.length === 1 || (checks.length === inputs.length && !groupNames.some(isAlias));
-  const needsFeeders = isTemporal || !isOneRule || valueNames.length > 1 || valueNames.some(isAlias);
-  // Each feeder fires at every match of one input, and its group has the values under the correlation's own names.
-  const valueFields = valueNames.map((name) => `value of ${name}`);
+  // Each feeder fires at every match of one input, and passes that match's fields on. Its group gives a value another
+  // name, or makes one value of several.
+  const grouped = valueNames.length > 1 || valueNames.some(isAlias) ? valueNames : [];
+  const needsFeeders = isTemporal || !isOneRule || grouped.length > 0;
+  const valueFields = grouped.map((name) => `value of ${name}`);
+  /** A group has "" for a field that is absent, which must not count as a value. */
+  function withValue(input: Input): Input {
+    if (grouped.length === 0 || !('check' in input.use)) return input;
+    const { name, ...check } = input.use.check;
+    const hasValue = anyOf(grouped.map((one) => ({ field: fieldIn(input, one), exists: true })));
+    return { ...input, use: { check: { ...allOf([check, hasValue]), name } } };
+  }
   const feeders = (needsFeeders ? inputs : []).map((input) => ({
     alertName: input.title,
     groupBy: [...groupBy, ...valueFields],
-    requiredRules: [useOf(input, [...groupNames, ...valueNames])],
+    requiredRules: [useOf(withValue(input), [...groupNames, ...grouped])],
   }));
   const together = inputs.length > 1 && {
     check: { ...anyOf(checks), name: inputs.map(({ title }) => title).join(' or ') },
@@ -144,7 +153,7 @@ export function compileCorrelation(
     return { alerts: [{ ...common, requiredRules: [{ ...use, count: least }] }], feeders };
   }
 
-  const field = valueNames.length > 1 ? '_group' : needsFeeders ? valueFields[0] : valueNames.map(shownAs)[0];
+  const field = valueNames.length > 1 ? '_group' : (valueFields[0] ?? valueNames.map(shownAs)[0]);
   const value = isTemporal
     ? { fn: 'distinct', field: '_alert' }
     : type === 'event_count'

@@ -64,6 +64,21 @@ test.each([
 });
 
 test.each([
+  ['one rule', ['a'], 'message', {}],
+  ['an alias to group by', ['a', 'b'], 'message', { aliases: { user: { a: 'user', b: 'user' } } }],
+  ['an alias for the field', ['a'], 'value', { aliases: { value: { a: 'message' } } }],
+  ['two fields', ['a'], ['message', 'other'], {}],
+  ['a correlation', ['each'], 'message', {}],
+])('value_count with %s counts an empty value, and no absent one', async (_, rules, field, more) => {
+  const documents = [
+    correlation('x', 'value_count', rules, { condition: { field, gte: 2 }, ...more }),
+    correlation('each', 'event_count', ['a'], { condition: { gte: 1 } }),
+  ];
+  const events = [{ message: 'm' }, {}, { message: '' }].map((fields, i) => event(2 * i, 'a', 'ann', fields));
+  expect(await firings(documents, events, { exclude: ['a', 'b', 'c', 'each'] })).toEqual(['5 x user=ann']);
+});
+
+test.each([
   ['temporal', {}, 1],
   ['event_count', { condition: { gte: 2 } }, 1],
   ['value_count', { condition: { field: 'action', gte: 2 } }, 2],
