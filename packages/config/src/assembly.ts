@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type Fault, isObject, reasonOf, suggestion } from '@logbuddy/base';
 import { compileWildcard } from '@logbuddy/checks';
 import { ConfigFile, type Path, type Tree } from './document.ts';
+import { RULE_FORMATS } from './rule-formats.ts';
 
 export interface Problem {
   file: string;
@@ -26,6 +27,11 @@ function isFolder(path: string): boolean {
 /** A source's `{enabled: …}` under an alert's name turns its own copy of that conf.d alert on or off. */
 function isSwitch(alert: unknown): alert is Tree {
   return isObject(alert) && Object.keys(alert).join() === 'enabled';
+}
+
+function namesRuleFiles({ dataSources }: Tree): boolean {
+  const sources = isObject(dataSources) ? Object.values(dataSources) : [];
+  return sources.some((source) => isObject(source) && Object.keys(RULE_FORMATS).some((key) => source[key]));
 }
 
 /**
@@ -52,7 +58,8 @@ export class Assembly {
       this.#origins.set(JSON.stringify([part]), [file, []]);
       const lookalike = new RegExp(`^${part}s?\\.(?:conf|ya?ml|json)(?:\\.\\w+)?$`, 'i');
       const stray = file.exists ? undefined : this.#list('.').find((name) => lookalike.test(name));
-      if (!file.exists && part !== 'app' && extra.length === 0) {
+      const isOptional = part === 'app' || extra.length > 0 || (part === 'rule' && namesRuleFiles(this.tree.ds));
+      if (!file.exists && !isOptional) {
         this.#note(file, [], stray ? `is missing: rename ${stray} to ${file.name}` : 'is missing');
         this.incomplete = true;
       } else if (stray) this.#noteStray(stray, `is not read: rename it to ${file.name}`);

@@ -259,6 +259,18 @@ test('aliases, and text that only looks like a variable, load', () => {
   expect(rules.b.check.equals).toBe('${jndi:ldap://x}');
 });
 
+test.each([{ sigma: { rules: 'r', logsource: { product: 'x' } } }, { lokiRules: { rules: 'r' } }])(
+  'a source with %j needs no rule.conf, unless it names a rule',
+  (ruleFiles) => {
+    const faultsWith = (more) => {
+      const app = { path: 'app.log', logFormat: { logType: 'JSON' }, ...ruleFiles, ...more };
+      return load({ 'ds.conf': JSON.stringify({ dataSources: { app } }), 'rule.conf': undefined }).faults;
+    };
+    expect(faultsWith({})).toEqual([]);
+    expect(faultsWith({ alertData: { a: { requiredRules: ['ghost'] } } })).toEqual([expect.stringMatching(/ghost/)]);
+  },
+);
+
 test('a file that is not read, or has nothing in it, is named', () => {
   expect(load({ 'app.yaml': 'redact: x', 'conf.d/team.json': '{}', 'conf.d/README.md': '' }).warnings).toEqual([
     'conf.d/team.json:1: is not read: give it a name that ends in .yaml',
