@@ -206,6 +206,11 @@ test('rules of one name all run, and an edit of one changes no other', async () 
   expect(after.spec.alerts[1]).not.toEqual(before.spec.alerts[1]);
 });
 
+test("the number of a repeated name takes no other rule's name", async () => {
+  const { spec } = await load(['A', 'A', 'A-2', 'A'].map((alert) => ({ alert, expr: 'rate({job="a"}[1m]) > 1' })));
+  expect(spec.alerts.map(({ key }) => key)).toEqual(['A', 'A-3', 'A-2', 'A-4']);
+});
+
 test('a damaged expression is compiled or left out, and never throws', () => {
   const whole =
     'sum by (a) (rate({a="b", c=~"d|e"} |= "x" or "y" | json f="g.h[0]" | logfmt --strict | (i > 1s or j != `k`) | label_format l=`{{ .m | printf "%s" }}` | unwrap bytes(n) [5m] offset 1m)) / on (a) group_left (o) topk(1, vector(2)) > bool 3';
