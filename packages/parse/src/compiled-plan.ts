@@ -63,7 +63,8 @@ export class CompiledPlan {
     const { logEntryStartRegex } = options.format;
     this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
     const matcher = sharedMatcher(options.checks, options.fields);
-    const survey = options.survey ? new FieldSurvey(options.checks, options.fields) : undefined;
+    const pipelines = Object.keys(options.format.pipelines ?? {});
+    const survey = options.survey ? new FieldSurvey(options.checks, options.fields, pipelines) : undefined;
     this.survey = survey;
     this.wants = (entry) => {
       survey?.note(entry);

@@ -75,11 +75,12 @@ export class FieldSurvey {
   /** The last report's list, until a field is seen or a name is learned. */
   #listed: FieldReport['unseen'] | undefined;
 
-  /** `fields` name an entry's values. */
-  constructor(checks: readonly Check[], fields: readonly string[]) {
+  /** `fields` name an entry's values, and `pipelines` are the format's. */
+  constructor(checks: readonly Check[], fields: readonly string[], pipelines: readonly string[]) {
     const slots = new Map(fields.map((field, slot) => [field, slot]));
     const testing: Check[] = [];
-    const optional = new Set(NEVER_REPORTED);
+    // `NAME.*` is absent until a line passes that pipeline's filters, which in a healthy log none may do.
+    const optional = new Set([...NEVER_REPORTED, ...pipelines.map((name) => `${name}.*`)]);
     const compared = new Map<string, Compared>();
     const compare = (field: string, expected: string, canRead: Compared['canRead']) =>
       compared.set(`${expected} ${field}`, { field, slot: slots.get(field)!, expected, canRead });

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { CompiledPlan, PartDecoder, withDefaults } from '../src/index.ts';
 import { info, TEN } from './support.ts';
 
-function survey(checks, rows) {
+function survey(checks, rows, format = {}) {
   const fields = fieldsOf({ any: checks });
-  const plan = new CompiledPlan({ format: withDefaults({ logType: 'JSON' }), fields, checks, survey: true });
+  const plan = new CompiledPlan({ format: withDefaults({ logType: 'JSON', ...format }), fields, checks, survey: true });
   const log = rows.map((row) => `${typeof row === 'string' ? row : JSON.stringify({ time: TEN, ...row })}\n`).join('');
   new PartDecoder(plan).decode(Buffer.from(log), info(true));
   return plan.survey.report;
@@ -34,6 +34,12 @@ test('a check for an absent field, a pattern, and a log that does not parse name
   const checks = [{ field: 'a', exists: false }, { pattern: 'x' }, { field: 'parseError', exists: true }];
   expect(survey(checks, times(5, {})).unseen).toEqual([]);
   expect(survey([{ field: 'a', equals: 1 }], times(5, 'not JSON'))).toBeUndefined();
+});
+
+test('a pipeline that no line has passed is not named, and a misspelled one is', () => {
+  const pipelines = { slow: { stages: [{ json: {} }, { where: { field: 'took', equals: 'long' } }] } };
+  const checks = ['slow.*', 'solw.*'].map((field) => ({ field, exists: true }));
+  expect(survey(checks, times(5, {}), { pipelines }).unseen).toMatchObject([{ field: 'solw.*' }]);
 });
 
 test('a rare value that a comparison cannot read is named once, and a dash is no such value', () => {
