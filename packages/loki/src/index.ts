@@ -1,13 +1,8 @@
 // Compiles the rule files of Loki's ruler for one source, to the alerts and pipelines that a config could also spell out.
+import { hash } from 'node:crypto';
 import { asLiteral, isObject } from '@logbuddy/base';
 import type { Pipeline } from '@logbuddy/parse';
-import {
-  type ImportedAlert,
-  type ImportedRules,
-  type RuleDocument,
-  RuleFault,
-  type RuleOrigin,
-} from '@logbuddy/rule-files';
+import { type ImportedAlert, type ImportedRules, type RuleDocument, RuleFault } from '@logbuddy/rule-files';
 import { compileCondition } from './condition.ts';
 import { millisOf } from './durations.ts';
 import type { LokiSettings } from './settings.ts';
@@ -27,7 +22,7 @@ const RULE_KEYS = ['alert', 'expr', 'for', 'keep_firing_for', 'labels', 'annotat
 /** `takesLabels`: the source's lines can come with stream labels of their own. */
 export function compileLoki(documents: RuleDocument[], settings: LokiSettings, takesLabels: boolean): ImportedRules {
   const imported: ImportedRules = { alerts: [], leftOut: [], labels: settings.labels };
-  const written: { origin: RuleOrigin; rule: unknown; group: Mapping }[] = [];
+  const uses = new Map<string, number>();
   for (const { file, line, value } of documents) {
     // Loki's operator has the groups under `spec`.
     const { groups } = isObject(value.spec) ? value.spec : value;
@@ -37,32 +32,27 @@ export function compileLoki(documents: RuleDocument[], settings: LokiSettings, t
       if (!Array.isArray(rules)) imported.leftOut.push({ file, line, reason: 'a group has no list of "rules"' });
       for (const rule of Array.isArray(rules) ? rules : []) {
         const name = isObject(rule) ? (rule.alert ?? rule.record) : undefined;
-        written.push({ origin: { file, line, rule: typeof name === 'string' ? name : undefined }, rule, group });
+        const origin = { file, line, rule: typeof name === 'string' ? name : undefined };
+        try {
+          const compiled = compileRule(rule, group, settings, takesLabels);
+          const key = keyOf(compiled.alert, group);
+          const count = 1 + (uses.get(key) ?? 0);
+          uses.set(key, count);
+          imported.alerts.push({ ...origin, key: count === 1 ? key : `${key}.${count}`, ...compiled });
+        } catch (error) {
+          if (!(error instanceof RuleFault)) throw error;
+          imported.leftOut.push({ ...origin, reason: error.message });
+        }
       }
-    }
-  }
-  const keys = keysOf(written.map(({ origin }) => origin.rule ?? ''));
-  for (const [i, { origin, rule, group }] of written.entries()) {
-    try {
-      imported.alerts.push({ ...origin, key: keys[i]!, ...compileRule(rule, group, settings, takesLabels) });
-    } catch (error) {
-      if (!(error instanceof RuleFault)) throw error;
-      imported.leftOut.push({ ...origin, reason: error.message });
     }
   }
   return imported;
 }
 
-/** Rules often share a name, with a threshold and a severity each. The later ones get a number that makes no other rule's name. */
-function keysOf(names: string[]): string[] {
-  const taken = new Set(names);
-  const lastNumbers = new Map<string, number>();
-  return names.map((name) => {
-    let number = 1 + (lastNumbers.get(name) ?? 0);
-    while (number > 1 && taken.has(`${name}-${number}`)) number++;
-    lastNumbers.set(name, number);
-    return number === 1 ? name : `${name}-${number}`;
-  });
+/** Rules often share a name. As in Loki, a rule keeps its state while its group, name and labels stay the same. */
+function keyOf({ alertName, labels }: ImportedAlert['alert'], group: Mapping): string {
+  const identity = JSON.stringify([group.name, Object.entries(labels as Mapping).sort()]);
+  return `${alertName}-${hash('sha256', identity).slice(0, 8)}`;
 }
 
 /** What `read` makes of a key's text. A fault names the key. */

@@ -201,14 +201,22 @@ test.each([
 test('rules of one name all run, and an edit of one changes no other', async () => {
   const rule = (more) => ({ alert: 'A', expr: `sum by (b) (count_over_time({job="a"} | logfmt ${more} [1m])) > 1` });
   const [before, after] = [await load([rule(''), rule('| c="d"')]), await load([rule(''), rule('| c="e"')])];
-  expect(before.spec.alerts.map(({ key }) => key)).toEqual(['A', 'A-2']);
+  expect(after.spec.alerts.map(({ key }) => key)).toEqual(before.spec.alerts.map(({ key }) => key));
   expect(after.spec.alerts[0]).toEqual(before.spec.alerts[0]);
   expect(after.spec.alerts[1]).not.toEqual(before.spec.alerts[1]);
 });
 
-test("the number of a repeated name takes no other rule's name", async () => {
+test('a rule that is added ahead of others of its name leaves them their keys', async () => {
+  const rule = (severity) => ({ alert: 'A', expr: 'rate({job="a"}[1m]) > 1', labels: { severity } });
+  const keysOf = async (severities) => (await load(severities.map(rule))).spec.alerts.map(({ key }) => key);
+  const [added, ...others] = await keysOf(['info', 'warning', 'critical']);
+  expect(others).toEqual(await keysOf(['warning', 'critical']));
+  expect(others).not.toContain(added);
+});
+
+test('rules that are alike in name and labels all run', async () => {
   const { spec } = await load(['A', 'A', 'A-2', 'A'].map((alert) => ({ alert, expr: 'rate({job="a"}[1m]) > 1' })));
-  expect(spec.alerts.map(({ key }) => key)).toEqual(['A', 'A-3', 'A-2', 'A-4']);
+  expect(new Set(spec.alerts.map(({ key }) => key)).size).toBe(4);
 });
 
 test('a damaged expression is compiled or left out, and never throws', () => {
