@@ -11,7 +11,8 @@ export interface RuleFile extends Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctim
   isPlain: boolean;
 }
 
-const YAML = /\.ya?ml$/;
+const YAML = /\.ya?ml$/i;
+const YAML_GLOB = '**/*.[yY]{,[aA]}[mM][lL]';
 
 export function ruleFileAt(path: string, stats = statSync(path)): RuleFile {
   const { ino, size, mtimeMs, ctimeMs } = stats;
@@ -24,7 +25,7 @@ export function findRuleFiles(location: string, dir: string): RuleFile[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats && !stats.isDirectory()) return [ruleFileAt(path, stats)];
   if (!stats && !isDynamicPattern(location)) return [];
-  const globs = stats ? ['**/*.{yml,yaml}'] : [location, `${location}/**/*.{yml,yaml}`];
+  const globs = stats ? [YAML_GLOB] : [location, `${location}/${YAML_GLOB}`];
   const found = globSync(globs, { cwd: stats ? path : dir, absolute: true, expandDirectories: false });
   const files = found.map((one) => ruleFileAt(one));
   return [...groupBy(files, ({ ino }) => ino).values()]

@@ -25,6 +25,11 @@ test('a location is a file, a folder or a glob, and a loop of links ends', () =>
   expect([find('r/README.md'), find('[x]'), find('gone')]).toEqual([['r/README.md'], ['[x]/e.yml'], []]);
 });
 
+test("a file's ending may be in capitals", () => {
+  const dir = folderOf({ 'A.YML': '', 'B.Yaml': '', 'c.yl': '' });
+  expect(findRuleFiles('.', dir).map(({ path }) => relative(dir, path))).toEqual(['A.YML', 'B.Yaml']);
+});
+
 test('each document has its line, and what cannot be read is named', () => {
   const dir = folderOf({
     'a.yml': '# top\n---\nn: 007\n---\nn: 1\nn: 2\n---\nn: ~\n',
