@@ -174,7 +174,7 @@ test.each([
     { alert: 'Good', expr: 'vector(1)' },
   ]);
   expect(leftOut).toMatchObject([{ file: 'loki.yml', rule: 'Bad', reason: expect.stringMatching(reason) }]);
-  expect(Object.keys(source.alertData)).toEqual(['Good']);
+  expect(Object.values(source.alertData).map(({ alertName }) => alertName)).toEqual(['Good']);
 });
 
 test.each([
