@@ -74,17 +74,23 @@ const metric = (functions) =>
         forgetAfterMillis: maybe(int(1, 50)),
       });
     });
-const count = (ordered) =>
+const count = (ordered, more = {}) =>
   record({
     ...common,
     ordered: fc.constant(ordered),
     requiredRules: oneOf(['a'], ['a', 'b'], ['b', 'a', 'c'], ['a', 'b', 'a']),
     timeWindowMillis: fc.oneof(window, fc.constant(500)),
+    ...more,
   });
 
 const CASES = [
   ['count', '', count(false)],
   ['count', 'in order', count(true)],
+  [
+    'count',
+    'of values',
+    fc.boolean().chain((ordered) => count(ordered, { requiredRules: oneOf(['a']), distinct: oneOf('v', 'zone') })),
+  ],
   ['metric', 'of matches', metric(FUNCTIONS.slice(0, 3))],
   ['metric', 'of a field', metric(FUNCTIONS.slice(3))],
   ['metric', 'spike', metric([{ fn: 'spike' }])],

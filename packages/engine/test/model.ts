@@ -34,14 +34,15 @@ const TYPES = {
       }
       return rule === names.length;
     };
+    const countOf = (list) => (alert.distinct ? new Set(valuesOf(list, alert.distinct)).size : list.length);
     const enough = (list) =>
-      names.every((name) => list.filter((row) => matches(name, row)).length >= rules[name].logTargetCount);
+      names.every((name) => countOf(list.filter((row) => matches(name, row))) >= rules[name].logTargetCount);
     for (const row of alert.ordered ? rows : arrived) {
       held.push(row);
       const windows = held
         .filter(({ time }) => time <= row.time && row.time - time < window)
         .map((first) => held.filter(({ time }) => time >= first.time && time - first.time < window));
-      if (!windows.some(alert.ordered ? inOrder : enough)) continue;
+      if (!windows.some(alert.ordered && !alert.distinct ? inOrder : enough)) continue;
       fire(row.time);
       held = [];
     }

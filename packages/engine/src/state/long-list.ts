@@ -38,6 +38,16 @@ export class LongList<T> {
     blocks.splice(index + 1, 0, { start: start + BLOCK_LENGTH, items: items.splice(BLOCK_LENGTH) });
   }
 
+  remove(place: number): void {
+    const blocks = this.#blocks;
+    const index = this.#blockOf(place);
+    const { start, items } = blocks[index]!;
+    items.splice(place - start, 1);
+    this.length--;
+    for (let later = index + 1; later < blocks.length; later++) blocks[later]!.start--;
+    if (items.length === 0) blocks.splice(index, 1);
+  }
+
   /** It is saved as an array. */
   toJSON(): T[] {
     return this.#blocks.flatMap(({ items }) => items);
@@ -73,5 +83,14 @@ export function withItem<T>(list: List<T>, place: number, item: T): List<T> {
   else if (place === list.length) list.push(item);
   else if (list.length - place < 2 * BLOCK_LENGTH) list.splice(place, 0, item);
   else return withItem(new LongList(list), place, item);
+  return list;
+}
+
+/** The list with one item less, likewise. */
+export function withoutItem<T>(list: List<T>, place: number): List<T> {
+  if (list.length === 1) return [];
+  if (!Array.isArray(list)) list.remove(place);
+  else if (list.length - place < 2 * BLOCK_LENGTH) list.splice(place, 1);
+  else return withoutItem(new LongList(list), place);
   return list;
 }

@@ -7,7 +7,7 @@ import type { Tallier, Tally } from './tally.ts';
 /**
  * Remembers a `count` alert's matches after they have left their groups' windows, so that a late match can complete a
  * window with them. It has two kinds of cell:
- * - a match of one rule: `time` is the match's, `value` is the rule's index, and `count` is 1;
+ * - a match of one rule: `time` is the match's, `value` is the rule's index or a `distinct` value's hash, and `count` is 1;
  * - a firing: it used up the matches from the time in `value` to that in `time`, and `count` is 0.
  */
 export class CountHistory {
@@ -21,7 +21,7 @@ export class CountHistory {
     this.#window = window;
   }
 
-  add({ key, time, rules }: Match): void {
+  add({ key, time }: Match, rules: readonly number[]): void {
     const hash = hashOf(key);
     for (let i = 0; i < rules.length; i++) this.#cells.add(hash, time, rules[i]!, 1);
   }

@@ -34,7 +34,7 @@ export class CountStore {
   /** A chain is never searched for a full window, so it must stay short of the matches that could fill one. */
   readonly #longestChain: number;
 
-  /** `needed` is how many matches it takes to fire. */
+  /** `needed` is how many matches it takes to fire. With 1, no group is ever a chain. */
   constructor(context: Context<CountState>, tallier: Tallier, window: number, needed: number) {
     this.#context = context;
     this.#groups = context.groups;

@@ -1,18 +1,26 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import { SECOND } from '@logbuddy/time';
+import { hashOf } from '../functions/hash.ts';
 import type { Match } from '../match.ts';
-import type { AlertSpec, Common, NamedRule } from './common.ts';
+import { type AlertSpec, type Common, FieldName, type NamedRule } from './common.ts';
 import { CountHistory } from './count-history.ts';
 import { type CountState, CountStore, type SavedCount } from './count-store.ts';
+import { DistinctTallier } from './distinct-tally.ts';
 import { Tallier, type Tally } from './tally.ts';
 import type { AlertType, Context, Detector } from './type.ts';
 
 const schema = Strict({
   ordered: Type.Boolean({ default: false, description: "Each rule's matches come after those of the rule before it" }),
+  distinct: Type.Optional(FieldName("Its one rule's count is of the different values of this field")),
 });
 type Own = Static<typeof schema>;
 
-function faults({ timeWindowMillis, ordered }: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
+function faults({ timeWindowMillis, ordered, distinct }: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
+  if (distinct !== undefined && rules.length > 1) {
+    return [
+      { path: ['distinct'], message: 'takes one rule: join checks with "any", or use this alert as a rule of another' },
+    ];
+  }
   if (timeWindowMillis !== undefined) return [];
   if (rules.some((rule) => rule && rule.logTargetCount > 1) || (ordered && rules.length > 1)) {
     return [{ path: [], message: 'needs "timeWindowMillis": the time within which its matches must fall' }];
@@ -26,7 +34,11 @@ export const count: AlertType<Own, CountState> = {
   schema,
   ruleCount: [1, Infinity],
   faults,
-  needs: ({ ordered }) => ({ stateSettings: ordered, decidesOnArrival: !ordered }),
+  needs: ({ ordered, distinct }) => ({
+    fields: distinct === undefined ? [] : [distinct],
+    stateSettings: distinct === undefined ? ordered : [ordered, distinct],
+    decidesOnArrival: !ordered,
+  }),
   run,
 };
 
@@ -38,11 +50,13 @@ const FEW_GROUPS = 64;
 const OFFSET_FOUND_MILLIS = 30 * SECOND;
 
 function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<CountState> {
-  const { rules, ordered, timeWindowMillis: window = 0 } = alert;
+  const { rules, ordered, distinct, timeWindowMillis: window = 0 } = alert;
   const { groups } = context;
   const counts = rules.map(({ logTargetCount }) => logTargetCount);
-  const tallier = new Tallier(rules, ordered, window, context);
-  const store = new CountStore(context, tallier, window, sum(counts));
+  const isDistinct = distinct !== undefined;
+  const tallier = new (isDistinct ? DistinctTallier : Tallier)(rules, ordered, window, context);
+  // A chain has no room for a value.
+  const store = new CountStore(context, tallier, window, isDistinct ? 1 : sum(counts));
   const history = new CountHistory(context.history(), tallier, window);
   /** One match is enough to fire, so the alert needs no state. */
   const needsOneMatch = window === 0 || (rules.length === 1 && counts[0] === 1);
@@ -52,14 +66,19 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
 
   const describe = (term: (rule: number) => string) =>
     rules.map(({ name }, rule) => `${term(rule)} × ${name}`).join(ordered ? ', then ' : ' and ') +
-    (needsOneMatch ? '' : ` within ${formatDuration(window)}`);
+    (needsOneMatch ? '' : `${isDistinct ? ` with different ${distinct}` : ''} within ${formatDuration(window)}`);
   const summary = describe((rule) => `${counts[rule]}`);
 
   function fireAtOnce(match: Match): void {
     if (match.rules.length < rules.length) return;
     const { key, time, weight } = match;
     context.fire(key, time, () => {
-      const evidence = rules.map(({ name }) => ({ rule: name, time, count: weight, samples: [match] }));
+      const evidence = rules.map(({ name }) => ({
+        rule: name,
+        time,
+        count: isDistinct ? 1 : weight,
+        samples: [match],
+      }));
       return { summary, evidence, newest: match };
     });
   }
@@ -68,7 +87,7 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     const { key, time } = match;
     const id = groups.find(key) ?? groups.open(key, time);
     const isNew = groups.states[id] === undefined;
-    if (store.addCompactly(id, match)) history.add(match);
+    if (store.addCompactly(id, match)) history.add(match, match.rules);
     else if (!addToTally(id, match)) return;
     groups.see(id, time);
     store.tidy(isNew ? id : undefined);
@@ -93,9 +112,10 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     groups.states[id] = tally;
     const isLate = match.time < context.now;
     if (isLate) recall(tally, match);
-    history.add(match);
+    const counted = isDistinct ? [hashOf(match.values[0]!)] : match.rules;
+    history.add(match, counted);
     // A summary shows the fields of none but the match that fires.
-    const ends = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), match.rules);
+    const ends = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), counted);
     if (!ends) return true;
     context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
     // A firing uses up the group's matches. A late firing uses only those up to its window's end, as in a replay.
@@ -108,11 +128,12 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   return {
     // Where each match is an alert of its own, order does not matter, so even a table's rows need not wait.
     arrive(match) {
+      if (isDistinct && match.values[0] === undefined) return false;
       if (firesOnArrival) fireAtOnce(match);
       return !firesOnArrival;
     },
     onArrival: ordered ? undefined : 'all',
-    match: needsOneMatch ? fireAtOnce : addRepeated,
+    match: needsOneMatch ? fireAtOnce : isDistinct ? add : addRepeated,
     headroom() {
       if (needsOneMatch || groups.size > FEW_GROUPS) return 0;
       let least = Math.max(...counts);
@@ -128,7 +149,8 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
       store.tidy();
     },
     standing(key) {
-      if (needsOneMatch) return { text: `fires at every match of ${rules[0]!.name}` };
+      if (needsOneMatch)
+        return { text: `fires at every match of ${rules[0]!.name}${isDistinct ? ` with ${distinct}` : ''}` };
       const id = groups.find(key);
       const had = id === undefined ? counts.map(() => 0) : tallier.progress(store.tallyOf(id));
       return { text: describe((rule) => `${had[rule]} of ${counts[rule]}`), progress: sum(had) / sum(counts) };

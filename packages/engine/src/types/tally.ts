@@ -5,13 +5,13 @@ import type { Logged } from '../state/match-log.ts';
 import type { NamedRule } from './common.ts';
 import type { Finding } from './type.ts';
 
-const LINES_SHOWN = 20;
+export const LINES_SHOWN = 20;
 
 /** A match as it goes into a tally, or comes out of one. */
 export type TalliedMatch = Logged & { lateAt?: number };
 
 /** A match in a tally's list for one rule. */
-interface CountedMatch {
+export interface CountedMatch {
   sample: Sample;
   /** Orders the matches of one time. */
   serial: number;
@@ -36,35 +36,36 @@ export interface Tally {
 /** The span whose unused matches have been put back from the history. They are held until the watermark is at `until`. */
 export type Recalled = Span & { until: number };
 
-const isBefore = (a: CountedMatch, b: CountedMatch) => (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
+export const isBefore = (a: CountedMatch, b: CountedMatch) =>
+  (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
 const timeAt = (list: List<CountedMatch>, place: number) => itemAt(list, place)!.sample.time;
 
 /** Finds, among a group's matches, a window in which each rule has its count. */
 export class Tallier {
-  readonly #rules: NamedRule[];
+  protected readonly rules: NamedRule[];
   readonly #ordered: boolean;
-  readonly #window: number;
-  readonly #clock: { readonly now: number };
+  protected readonly window: number;
+  protected readonly clock: { readonly now: number };
   /** The next sweep waits for as many new matches as the last one kept, plus this, so sweeps cost O(1) a match. */
   readonly #slack: number;
   /** A firing shows only its newest lines, so older ones can be let go while all the matches fit in one window. */
   readonly #showsNewest: boolean;
 
   constructor(rules: NamedRule[], ordered: boolean, window: number, clock: { readonly now: number }) {
-    this.#rules = rules;
+    this.rules = rules;
     this.#ordered = ordered;
-    this.#window = window;
-    this.#clock = clock;
+    this.window = window;
+    this.clock = clock;
     this.#slack = 32 + Math.min(256, Math.max(...rules.map(({ logTargetCount }) => logTargetCount)));
     this.#showsNewest = rules.length === 1 && rules[0]!.maxCompletionsPerAlert === 1;
   }
 
   /** A tally of matches that did not fill a window. It lasts `until` that time, or longer for a late match. */
   of(matches: TalliedMatch[], until: number, recalled?: Recalled): Tally {
-    const tally: Tally = { held: this.#rules.map(() => []), serial: 0, sweepAt: this.#slack, until, recalled };
+    const tally = this.empty(until, recalled);
     for (const { time, line, rules, lateAt } of matches) {
-      this.#hold(tally, { time, line, fields: undefined, row: undefined }, rules, lateAt);
-      if (lateAt !== undefined) tally.until = Math.max(tally.until, lateAt + this.#window);
+      this.hold(tally, { time, line, fields: undefined, row: undefined }, rules, lateAt);
+      if (lateAt !== undefined) tally.until = Math.max(tally.until, lateAt + this.window);
     }
     return tally;
   }
@@ -83,7 +84,7 @@ export class Tallier {
 
   /** Takes the history's `matches` of a span, and adds those that the tally no longer holds, as if they were late. */
   restore(tally: Tally, matches: { time: number; rule: number }[], span: Span): void {
-    this.#sweep(tally).recalled = { ...span, until: this.#clock.now + this.#window };
+    this.sweep(tally).recalled = { ...span, until: this.clock.now + this.window };
     if (matches.length === 0) return;
     const held = new Map<string, number>();
     for (const [rule, list] of tally.held.entries()) {
@@ -95,7 +96,7 @@ export class Tallier {
     for (const { time, rule } of matches) {
       const count = held.get(`${rule} ${time}`);
       if (count) held.set(`${rule} ${time}`, count - 1);
-      else this.#hold(tally, { time, line: undefined, fields: undefined, row: undefined }, [rule], this.#clock.now);
+      else this.hold(tally, { time, line: undefined, fields: undefined, row: undefined }, [rule], this.clock.now);
     }
   }
 
@@ -113,14 +114,14 @@ export class Tallier {
    * in `held` just after its last match in that window.
    */
   add(tally: Tally, sample: Sample, rules: readonly number[]): number[] | undefined {
-    const { now } = this.#clock;
+    const { now } = this.clock;
     const isLate = sample.time < now;
-    tally.until = Math.max(tally.until, sample.time + this.#window, now + this.#window);
-    const added = this.#hold(tally, sample, rules, isLate ? now : undefined);
-    let ends = this.#findWindow(tally, added);
+    tally.until = Math.max(tally.until, sample.time + this.window, now + this.window);
+    const added = this.hold(tally, sample, rules, isLate ? now : undefined);
+    let ends = this.findWindow(tally, added);
     // Only a late match can reach back to matches that have expired.
-    if (ends && isLate) ends = this.#findWindow(this.#sweep(tally), added);
-    if (!ends && tally.serial >= tally.sweepAt) this.#sweep(tally);
+    if (ends && isLate) ends = this.findWindow(this.sweep(tally), added);
+    if (!ends && tally.serial >= tally.sweepAt) this.sweep(tally);
     return ends;
   }
 
@@ -128,11 +129,11 @@ export class Tallier {
   completions(tally: Tally, ends: number[]): Finding['evidence'] {
     const { held } = tally;
     const newest = this.newestOf(tally, ends);
-    return this.#rules.flatMap(({ name, logTargetCount: count, maxCompletionsPerAlert }, rule) => {
+    return this.rules.flatMap(({ name, logTargetCount: count, maxCompletionsPerAlert }, rule) => {
       const list = arrayOf(held[rule]!);
       const found: Finding['evidence'] = [];
       for (let end = ends[rule]!; end >= count && found.length < maxCompletionsPerAlert; end -= count) {
-        if (newest - timeAt(list, end - count) >= this.#window) break;
+        if (newest - timeAt(list, end - count) >= this.window) break;
         const samples = list.slice(end - Math.min(count, LINES_SHOWN), end).map(({ sample }) => sample);
         found.push({ rule: name, time: samples.at(-1)!.time, count, samples });
       }
@@ -144,11 +145,9 @@ export class Tallier {
   progress({ held }: Tally): number[] {
     let previous: CountedMatch | undefined;
     let isReached = true;
-    return this.#rules.map(({ logTargetCount }, rule) => {
+    return this.rules.map(({ logTargetCount }, rule) => {
       const isNext = (one: CountedMatch) => !this.#ordered || (isReached && (!previous || isBefore(previous, one)));
-      const open = arrayOf(held[rule]!).filter(
-        (one) => one.sample.time + this.#window > this.#clock.now && isNext(one),
-      );
+      const open = arrayOf(held[rule]!).filter((one) => one.sample.time + this.window > this.clock.now && isNext(one));
       previous = open[logTargetCount - 1];
       isReached = previous !== undefined;
       return Math.min(open.length, logTargetCount);
@@ -180,14 +179,18 @@ export class Tallier {
 
   /** Whether a tally is sure to hold every unused match from one time to another. */
   hasRecalled({ recalled }: Tally, from: number, to = from): boolean {
-    return recalled !== undefined && recalled.until > this.#clock.now && from >= recalled.from && to <= recalled.to;
+    return recalled !== undefined && recalled.until > this.clock.now && from >= recalled.from && to <= recalled.to;
   }
 
-  #hasExpired(tally: Tally, { lateAt, sample }: CountedMatch): boolean {
-    return (lateAt ?? sample.time) + this.#window <= this.#clock.now && !this.hasRecalled(tally, sample.time);
+  protected empty(until: number, recalled: Recalled | undefined): Tally {
+    return { held: this.rules.map(() => []), serial: 0, sweepAt: this.#slack, until, recalled };
   }
 
-  #hold(tally: Tally, sample: Sample, rules: readonly number[], lateAt: number | undefined): CountedMatch {
+  protected hasExpired(tally: Tally, { lateAt, sample }: CountedMatch): boolean {
+    return (lateAt ?? sample.time) + this.window <= this.clock.now && !this.hasRecalled(tally, sample.time);
+  }
+
+  protected hold(tally: Tally, sample: Sample, rules: readonly number[], lateAt: number | undefined): CountedMatch {
     const { time } = sample;
     const added = { sample, serial: tally.serial++, lateAt };
     for (let i = 0; i < rules.length; i++) {
@@ -197,7 +200,7 @@ export class Tallier {
         Array.isArray(before) &&
         before.length > 0 &&
         before.length <= this.#slack &&
-        this.#hasExpired(tally, before[0]!)
+        this.hasExpired(tally, before[0]!)
       ) {
         release(before.shift()!.sample);
       }
@@ -205,7 +208,7 @@ export class Tallier {
       const list = withItem(before, place, added);
       tally.held[rules[i]!] = list;
       if (!this.#showsNewest || list.length <= LINES_SHOWN) continue;
-      if (Math.min(timeAt(list, 0), this.#clock.now) + this.#window > timeAt(list, list.length - 1)) {
+      if (Math.min(timeAt(list, 0), this.clock.now) + this.window > timeAt(list, list.length - 1)) {
         release(itemAt(list, Math.min(place, list.length - 1 - LINES_SHOWN))!.sample);
         // With that line gone, a sweep would find nothing to drop, so it is put off.
         tally.sweepAt++;
@@ -215,11 +218,11 @@ export class Tallier {
   }
 
   /** Finds the newest full window that `added` is part of, and returns where each rule's matches end in it. */
-  #findWindow({ held }: Tally, added: CountedMatch): number[] | undefined {
+  protected findWindow({ held }: Tally, added: CountedMatch): number[] | undefined {
     for (let rule = 0; rule < held.length; rule++) {
-      if (held[rule]!.length < this.#rules[rule]!.logTargetCount) return undefined;
+      if (held[rule]!.length < this.rules[rule]!.logTargetCount) return undefined;
     }
-    for (let reach = added.sample.time + this.#window; ; ) {
+    for (let reach = added.sample.time + this.window; ; ) {
       let last: CountedMatch | undefined;
       for (const list of this.#ordered ? held.slice(-1) : held) {
         const newest = itemAt(list, countIn(list, (one) => one.sample.time < reach) - 1);
@@ -227,9 +230,9 @@ export class Tallier {
       }
       if (!last || isBefore(last, added)) return undefined;
       const { ends, from } = this.#gather(held, last);
-      if (last.sample.time - from < this.#window) return ends;
+      if (last.sample.time - from < this.window) return ends;
       // A window that ends earlier begins no later, so those that end in between need no look.
-      reach = from + this.#window;
+      reach = from + this.window;
     }
   }
 
@@ -240,7 +243,7 @@ export class Tallier {
     let next: CountedMatch | undefined;
     for (let rule = held.length - 1; rule >= 0; rule--) {
       const end = countIn(held[rule]!, (one) => (next ? isBefore(one, next) : !isBefore(last, one)));
-      const first = itemAt(held[rule]!, end - this.#rules[rule]!.logTargetCount);
+      const first = itemAt(held[rule]!, end - this.rules[rule]!.logTargetCount);
       if (!first) return { ends, from: -Infinity };
       if (this.#ordered) next = first;
       from = Math.min(from, first.sample.time);
@@ -250,12 +253,12 @@ export class Tallier {
   }
 
   /** Drops the matches that have expired or that enough newer ones stand in for, and the lines that cannot be shown. */
-  #sweep(tally: Tally): Tally {
-    const { now } = this.#clock;
+  protected sweep(tally: Tally): Tally {
+    const { now } = this.clock;
     const before = tally.held.map(arrayOf);
     const shown = new Set<Sample>();
     tally.held = before.map((list, rule) => {
-      const { logTargetCount, maxCompletionsPerAlert } = this.#rules[rule]!;
+      const { logTargetCount, maxCompletionsPerAlert } = this.rules[rule]!;
       const needed = logTargetCount * maxCompletionsPerAlert;
       const following = (this.#ordered && before[rule + 1]) || [];
       let next = following.length;
@@ -263,11 +266,11 @@ export class Tallier {
       const isUseful = (one: CountedMatch) => {
         // A completion of the next rule may begin here, and then needs the matches before it.
         for (; next > 0 && isBefore(one, following[next - 1]!); next--) newer = 0;
-        if (this.#hasExpired(tally, one)) return false;
+        if (this.hasExpired(tally, one)) return false;
         // A match is settled once the watermark has passed it. Any open window that holds a settled match also holds the
         // newer settled ones, so only the newest `needed` of those are kept.
         const { time } = one.sample;
-        const isSettled = time <= now && time + this.#window > now && !this.hasRecalled(tally, time);
+        const isSettled = time <= now && time + this.window > now && !this.hasRecalled(tally, time);
         if (isSettled && ++newer > needed) return false;
         const isShown = !isSettled || maxCompletionsPerAlert > 1 || newer <= LINES_SHOWN;
         if (isShown && holdsText(one.sample)) shown.add(one.sample);

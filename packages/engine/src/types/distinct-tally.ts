@@ -1,0 +1,142 @@
+import { countWhile } from '@logbuddy/base';
+import { release, type Sample } from '../sample.ts';
+import { countIn, itemAt, withItem, withoutItem } from '../state/long-list.ts';
+import { type CountedMatch, isBefore, LINES_SHOWN, type TalliedMatch, Tallier, type Tally } from './tally.ts';
+import type { Finding } from './type.ts';
+
+type ValuedMatch = CountedMatch & { value: number };
+
+/**
+ * A run is a value's matches that follow each other by at most a window. Every window that overlaps a run has that value,
+ * so a window has as many values as runs have begun by its end, less those that ended before its start.
+ */
+interface DistinctTally extends Tally {
+  /** For each value, in time order. No three are within a window: any window with the middle one has another too. */
+  values: Map<number, ValuedMatch[]>;
+}
+
+/** The lists in `held`: the first match of each run, and the last. */
+const [FIRSTS, LASTS] = [0, 1];
+
+const byTime = (a: CountedMatch, b: CountedMatch) => a.sample.time - b.sample.time || a.serial - b.serial;
+const allOf = ({ values }: DistinctTally) => [...values.values()].flat();
+
+/**
+ * Finds a window in which an alert's one rule has its count of different values. A match's `rules` hold the hash of its
+ * value in place of a rule, and so values are saved, compressed and recalled as rules are.
+ */
+export class DistinctTallier extends Tallier {
+  override matchesOf(tally: DistinctTally): TalliedMatch[] {
+    return allOf(tally)
+      .sort((a, b) => a.serial - b.serial)
+      .map(({ sample: { time, line }, value, lateAt }) => ({ time, line, rules: [value], lateAt }));
+  }
+
+  /** `ends` has only the time at which the full window ends. */
+  override add(tally: DistinctTally, sample: Sample, rules: readonly number[]): number[] | undefined {
+    const dropIfExpired = (one?: CountedMatch) => one && this.hasExpired(tally, one) && this.#drop(tally, one);
+    while (dropIfExpired(itemAt(tally.held[LASTS]!, 0)));
+    while (dropIfExpired(tally.values.get(rules[0]!)?.[0]));
+    return super.add(tally, sample, rules);
+  }
+
+  /** Shows one line for each value. */
+  override completions({ values }: DistinctTally, [end]: number[]): Finding['evidence'] {
+    const found = [...values.values()]
+      .flatMap((own) => own.findLast(({ sample }) => sample.time <= end!) ?? [])
+      .filter(({ sample }) => end! - sample.time < this.window)
+      .sort(byTime);
+    const samples = found.slice(-LINES_SHOWN).map(({ sample }) => sample);
+    return [{ rule: this.rules[0]!.name, time: samples.at(-1)!.time, count: found.length, samples }];
+  }
+
+  override progress({ values }: DistinctTally): number[] {
+    const open = [...values.values()].filter((own) => own.at(-1)!.sample.time + this.window > this.clock.now);
+    return [Math.min(open.length, this.rules[0]!.logTargetCount)];
+  }
+
+  override newestOf(_: Tally, [end]: number[]): number {
+    return end!;
+  }
+
+  override dropUntil(tally: DistinctTally, time: number) {
+    const dropped = allOf(tally)
+      .filter(({ sample }) => sample.time <= time)
+      .sort(byTime);
+    for (const one of dropped.toReversed()) this.#drop(tally, one);
+    return { from: dropped[0]!.sample.time, to: dropped.at(-1)!.sample.time };
+  }
+
+  /** It drops matches as it goes, so no sweep is ever due. */
+  protected override empty(until: number, recalled: Tally['recalled']): DistinctTally {
+    return { held: [[], []], serial: 0, sweepAt: Infinity, until, recalled, values: new Map() };
+  }
+
+  protected override hold(tally: DistinctTally, sample: Sample, rules: readonly number[], lateAt: number | undefined) {
+    const { time } = sample;
+    const value = rules[0]!;
+    const added = { sample, serial: tally.serial++, lateAt: time < (lateAt ?? time) ? lateAt : undefined, value };
+    const own = tally.values.get(value) ?? [];
+    const place = countWhile(own, (one) => one.sample.time <= time);
+    const [before, after] = [own[place - 1], own[place]];
+    if (before?.sample.time === time || this.#isRun(before, after)) {
+      release(sample);
+      return added;
+    }
+    this.#mark(tally, before, after, false);
+    this.#mark(tally, before, added, true);
+    this.#mark(tally, added, after, true);
+    if (own.length === 0) tally.values.set(value, [added]);
+    else own.splice(place, 0, added);
+    if (this.#isRun(added, own[place + 2])) release(own.splice(place + 1, 1)[0]!.sample);
+    if (this.#isRun(own[place - 2], added)) release(own.splice(place - 1, 1)[0]!.sample);
+    return added;
+  }
+
+  /** Finds the oldest full window that `added` is part of. Matches that come in order need one look. */
+  protected override findWindow({ held }: Tally, { sample: { time } }: CountedMatch): number[] | undefined {
+    for (let end = time; end < time + this.window; ) {
+      const ended = countIn(held[LASTS]!, (one) => one.sample.time <= end - this.window);
+      // A window that ends here or later is not full before this run has begun.
+      const needed = itemAt(held[FIRSTS]!, ended + this.rules[0]!.logTargetCount - 1);
+      if (!needed) break;
+      if (needed.sample.time <= end) return [end];
+      end = needed.sample.time;
+    }
+    return undefined;
+  }
+
+  protected override sweep(tally: DistinctTally): Tally {
+    for (const one of allOf(tally)) if (this.hasExpired(tally, one)) this.#drop(tally, one);
+    return tally;
+  }
+
+  #isRun(earlier: CountedMatch | undefined, later: CountedMatch | undefined): boolean {
+    return earlier !== undefined && later !== undefined && later.sample.time - earlier.sample.time <= this.window;
+  }
+
+  /** Two matches of a value become neighbours, or stop being so. Unless they are of one run, each is at the edge of its own. */
+  #mark({ held }: Tally, earlier: CountedMatch | undefined, later: CountedMatch | undefined, meet: boolean): void {
+    if (this.#isRun(earlier, later)) return;
+    for (let edge = FIRSTS; edge <= LASTS; edge++) {
+      const match = edge === FIRSTS ? later : earlier;
+      if (!match) continue;
+      const place = countIn(held[edge]!, (one) => isBefore(one, match));
+      held[edge] = meet ? withItem(held[edge]!, place, match) : withoutItem(held[edge]!, place);
+    }
+  }
+
+  #drop(tally: DistinctTally, match: CountedMatch): true {
+    const { value, sample } = match as ValuedMatch;
+    const own = tally.values.get(value)!;
+    const place = countWhile(own, (one) => isBefore(one, match));
+    const [before, after] = [own[place - 1], own[place + 1]];
+    this.#mark(tally, before, match, false);
+    this.#mark(tally, match, after, false);
+    this.#mark(tally, before, after, true);
+    if (own.length === 1) tally.values.delete(value);
+    else own.splice(place, 1);
+    release(sample);
+    return true;
+  }
+}
