@@ -149,16 +149,17 @@ export function compileCorrelation(
   const use = needsFeeders
     ? { alert: feeders.map((_, i) => feederKey(i)) }
     : { ...useOf(inputs[0]!, groupNames), ...together };
-  if (type === 'event_count' && least !== undefined) {
-    return { alerts: [{ ...common, requiredRules: [{ ...use, count: least }] }], feeders };
-  }
-
   const field = valueNames.length > 1 ? '_group' : (valueFields[0] ?? valueNames.map(shownAs)[0]);
   const value = isTemporal
     ? { fn: 'distinct', field: '_alert' }
     : type === 'event_count'
       ? { fn: 'count' }
       : { fn: functionOf(type, condition), field };
+  if (least !== undefined && (value.fn === 'count' || value.fn === 'distinct')) {
+    const distinct = value.field !== undefined && { distinct: value.field };
+    return { alerts: [{ ...common, requiredRules: [{ ...use, count: least }], ...distinct }], feeders };
+  }
+
   const everyMillis = timeWindowMillis > UNITS.h && timeWindowMillis % UNITS.m === 0 ? UNITS.m : UNITS.s;
   // In Sigma, a group with no events has no value, so `lt` does not hold for it.
   const alerts = rangesOf(bounds).map((range) => ({

@@ -44,13 +44,14 @@ test('temporal takes any order, and temporal_ordered only its own', async () => 
 test('temporal with a condition counts the different rules', async () => {
   const events = [event(0, 'a'), event(1, 'a'), event(30, 'a'), event(31, 'c')];
   expect(await firings([correlation('x', 'temporal', ['a', 'b', 'c'], { condition: { gte: 2 } })], events)).toEqual([
-    '32 x user=ann',
+    '31 x user=ann',
   ]);
 });
 
 test.each([
-  ['value_count', { field: 'n', gte: 2 }, 3],
-  ['value_count', { field: ['n', 'host'], gte: 2 }, 2],
+  ['value_count', { field: 'n', gte: 2 }, 2],
+  ['value_count', { field: 'n', gte: 2, lte: 5 }, 10],
+  ['value_count', { field: ['n', 'host'], gte: 2 }, 1],
   ['value_sum', { field: 'n', gt: 11 }, 3],
   ['value_avg', { field: 'n', gte: 4 }, 3],
   ['value_percentile', { field: 'n', percentile: 99, gt: 5 }, 3],
@@ -75,13 +76,13 @@ test.each([
     correlation('each', 'event_count', ['a'], { condition: { gte: 1 } }),
   ];
   const events = [{ message: 'm' }, {}, { message: '' }].map((fields, i) => event(2 * i, 'a', 'ann', fields));
-  expect(await firings(documents, events, { exclude: ['a', 'b', 'c', 'each'] })).toEqual(['5 x user=ann']);
+  expect(await firings(documents, events, { exclude: ['a', 'b', 'c', 'each'] })).toEqual(['4 x user=ann']);
 });
 
 test.each([
   ['temporal', {}, 1],
   ['event_count', { condition: { gte: 2 } }, 1],
-  ['value_count', { condition: { field: 'action', gte: 2 } }, 2],
+  ['value_count', { condition: { field: 'action', gte: 2 } }, 1],
 ])('%s groups each rule by its own field for an alias', async (type, more, at) => {
   const keys = { 'group-by': ['ip'], aliases: { ip: { a: 'to', b: 'source' } }, ...more };
   const events = [
@@ -102,9 +103,20 @@ test("a correlation uses another's firings, grouped by its own fields, and a coo
   expect(await firings(documents, events, { cooldownMillis: '1h' })).toEqual(['40 outer user=ann']);
 });
 
+test.each([
+  ['value_count', { field: 'action', gt: 1 }],
+  ['temporal', { gte: 2 }],
+])('%s with a least count is decided at each event', async (type, condition) => {
+  const x = (timespan) => correlation('x', type, ['a', 'b', 'c'], { condition, timespan });
+  expect(await firings([x('60s')], [event(0.5, 'a'), event(60.25, 'b')])).toEqual(['60.25 x user=ann']);
+  expect(await firings([x('1s')], [event(0.75, 'a'), event(1.25, 'b')])).toEqual(['1.25 x user=ann']);
+  const chain = [x('2h'), correlation('outer', 'temporal_ordered', ['x', 'd']), is('d')];
+  expect(await firings(chain, [event(1, 'a'), event(2.25, 'b'), event(2.5, 'd')])).toEqual(['2.5 outer user=ann']);
+});
+
 test('a metric that fires as time passes feeds a sequence in time order', async () => {
   const documents = [
-    correlation('spray', 'value_count', ['a'], { condition: { field: 'n', gte: 2 } }),
+    correlation('spray', 'value_sum', ['a'], { condition: { field: 'n', gte: 3 } }),
     correlation('outer', 'temporal_ordered', ['spray', 'b']),
   ];
   const events = [event(0, 'a', 'ann', { n: 1 }), event(1, 'a', 'ann', { n: 2 }), event(5, 'b')];
