@@ -12,7 +12,7 @@ export interface Inhibitor {
 }
 
 /** Every source's alerts, by source and then by name. */
-export type AlertsBySource = ReadonlyMap<string, ReadonlyMap<string, Alert>>;
+export type AlertsBySource = ReadonlyMap<string, ReadonlyMap<string, Alert[]>>;
 
 export function alertsBySource(sources: ReadonlyMap<string, SourceConfig>): AlertsBySource {
   return new Map([...sources].map(([name, source]) => [name, alertsByName(source)]));
@@ -24,8 +24,7 @@ type Reference = NonNullable<Alert['inhibitedBy']>[number];
 export function inhibitorsNamed(reference: Reference, own: string, all: AlertsBySource): Inhibitor[] {
   const { alert: name, equal = [] } = typeof reference === 'string' ? { alert: reference } : reference;
   const find = (source: string, alertName: string): Inhibitor[] => {
-    const alert = all.get(source)?.get(alertName);
-    return alert ? [{ source, alertName, alert, equal }] : [];
+    return (all.get(source)?.get(alertName) ?? []).map((alert) => ({ source, alertName, alert, equal }));
   };
   const local = find(own, name);
   if (local.length > 0) return local;

@@ -1,4 +1,4 @@
-import { Dictionary, Duration, FilePath, List, type Static, Strict, Type, Variants } from '@logbuddy/base';
+import { append, Dictionary, Duration, FilePath, List, type Static, Strict, Type, Variants } from '@logbuddy/base';
 import { checkDefinition, RuleSchema } from '@logbuddy/checks';
 import { type Alert, AlertSchema, type LinkedSource } from '@logbuddy/engine';
 import { deliverySettings } from '@logbuddy/notify';
@@ -106,12 +106,15 @@ export interface SourceConfig
   imported?: { count: number; origins: Record<string, RuleOrigin>; leftOut: LeftOutRule[] };
 }
 
-/** A source's alerts, by the names that their notifications have. */
-export function alertsByName({ alertData }: SourceConfig): Map<string, Alert> {
-  const byName = new Map<string, Alert>();
+/**
+ * A source's alerts, by the names that their notifications have. Only Loki's rules can share a name. Those have the same
+ * keys for delivery, and may differ in all else.
+ */
+export function alertsByName({ alertData }: SourceConfig): Map<string, Alert[]> {
+  const byName = new Map<string, Alert[]>();
   for (const key in alertData) {
     const alert = alertData[key]!;
-    if (!alert.silent) byName.set(alert.alertName ?? key, alert);
+    if (!alert.silent) append(byName, alert.alertName ?? key, alert);
   }
   return byName;
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { detach, iso } from '@logbuddy/base';
+import { detach, groupBy, iso } from '@logbuddy/base';
 import { CONTEXT_REQUEST, type Notification } from '@logbuddy/protocol';
 import { requestOf } from './context.ts';
 import { groupOf } from './group-key.ts';
@@ -16,6 +16,15 @@ export function digest(...parts: unknown[]): string {
 /** The `key` that all notifications of one group of one alert share. */
 export function notificationKeyOf(source: string, alert: AlertSpec, group: Notification['group']): string {
   return digest(source, alert.key, group);
+}
+
+/** Returns a function that finds which of these alerts a notification is of. Some may share a name. */
+export function alertFinder(alerts: AlertSpec[]): (notification: Notification) => AlertSpec | undefined {
+  const byName = groupBy(alerts, ({ alertName }) => alertName);
+  return ({ alertName, dataSource, group, key }) =>
+    byName
+      .get(alertName)
+      ?.find((alert, _, all) => all.length === 1 || notificationKeyOf(dataSource, alert, group) === key);
 }
 
 /** What is taken off a finding's times, to give those that its lines have. */

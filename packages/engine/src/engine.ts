@@ -3,7 +3,7 @@ import { isSameJson } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { Gaps, type Step } from '@logbuddy/time';
-import { notificationKeyOf } from './compose.ts';
+import { alertFinder, notificationKeyOf } from './compose.ts';
 import { Exporter } from './derived/exporter.ts';
 import { groupOf, keyOf } from './group-key.ts';
 import { LIMITS, type Limits } from './limits.ts';
@@ -193,14 +193,15 @@ export class Engine {
    * `wallTime`, and so hold back only old lines. Returns the journal record, if any.
    */
   cancelCooldowns(firings: Notification[], backfill: Notification[] = [], wallTime = 0): Buffer | undefined {
-    const cooling = new Map(this.#spec.alerts.flatMap((one) => (one.cooldownMillis > 0 ? [[one.alertName, one]] : [])));
+    const coolingAlertOf = alertFinder(this.#spec.alerts.filter((one) => one.cooldownMillis > 0));
     const cancelled: CancelledCooldown[] = [];
-    for (const { alertName, group } of firings) {
-      const alert = cooling.get(alertName);
-      if (alert) cancelled.push([alert.key, keyOf(group, alert.groupBy)]);
+    for (const firing of firings) {
+      const alert = coolingAlertOf(firing);
+      if (alert) cancelled.push([alert.key, keyOf(firing.group, alert.groupBy)]);
     }
-    for (const { alertName, group, timestamp } of backfill) {
-      const alert = cooling.get(alertName);
+    for (const firing of backfill) {
+      const { group, timestamp } = firing;
+      const alert = coolingAlertOf(firing);
       if (alert && Date.parse(timestamp) + alert.cooldownMillis > wallTime)
         cancelled.push([alert.key, keyOf(group, alert.groupBy), wallTime + this.#time.skew]);
     }

@@ -1,4 +1,5 @@
 // Alerts: from a source's config to its plan, and from entries and a watermark to notifications. No I/O and no clock.
+export { alertFinder } from './compose.ts';
 export * from './derived/links.ts';
 export * from './derived/merge.ts';
 export * from './derived/outlet.ts';

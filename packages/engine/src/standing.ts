@@ -5,6 +5,7 @@ import { needsOf } from './spec.ts';
 import type { Standing } from './types/type.ts';
 
 export interface AlertStanding extends Standing {
+  key: string;
   alertName: string;
   type: string;
   group: Record<string, string>;
@@ -19,6 +20,7 @@ export function standingOf(runner: Runner, fields: ReadonlyMap<string, string | 
   const key = groupKey(valuesOf(groupBy), [...groupBy.keys()]);
   const cooldownEnd = runner.cooldownEnd(key);
   return {
+    key: alert.key,
     alertName,
     type,
     group: groupOf(key, groupBy),

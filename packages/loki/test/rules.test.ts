@@ -2,9 +2,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cases } from '../../../tests/support/chance.mjs';
+import { Engine } from '../../engine/src/index.ts';
+import { stepOf } from '../../engine/test/support.ts';
 import { CompiledPlan, PartDecoder } from '../../parse/src/index.ts';
 import { compileLoki } from '../src/index.ts';
-import { judge, load, T0 } from './support.ts';
+import { entriesOf, judge, load, T0 } from './support.ts';
 
 const at = (seconds) => new Date(T0 + seconds * 1000).toISOString();
 const line = (seconds, text, labels = { job: 'a' }, metadata?) => ({
@@ -212,6 +214,18 @@ test('a rule that is added ahead of others of its name leaves them their keys', 
   const [added, ...others] = await keysOf(['info', 'warning', 'critical']);
   expect(others).toEqual(await keysOf(['warning', 'critical']));
   expect(others).not.toContain(added);
+});
+
+test('a held firing ends the cooldown of its own rule, among several of its name', async () => {
+  const rule = (severity) => ({ alert: 'A', expr: 'count_over_time({job="a"}[1m]) > 0', labels: { severity } });
+  const { spec, job } = await load(['warning', 'critical'].map(rule));
+  for (const alert of spec.alerts) alert.cooldownMillis = 3_600_000;
+  const engine = new Engine(spec);
+  const entries = entriesOf(job, [line(1, 'x'), line(30, 'x')]);
+  const sent = engine.judge(entries, stepOf(engine, entries));
+  engine.cancelCooldowns(sent.filter(({ severity }) => severity === 'warning'));
+  const standings = engine.standings(new Map(job.plan.fields.map((name, i) => [name, entries[0].values[i]])));
+  expect(standings.map(({ cooldownUntil }) => cooldownUntil !== undefined)).toEqual([false, true]);
 });
 
 test('rules that are alike in name and labels all run', async () => {

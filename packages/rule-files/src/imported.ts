@@ -27,6 +27,8 @@ export interface ImportedRules {
   leftOut: LeftOutRule[];
   /** The source's `logFormat.labels`. */
   labels?: Record<string, string>;
+  /** Its alerts may have one name, and are then told apart by their labels. Otherwise a later one is renamed. */
+  sharesNames?: boolean;
 }
 
 /** Thrown while one rule is compiled. The message is the reason why it is left out. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Json } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
-import { Engine, type EngineSpec, type Limits } from '@logbuddy/engine';
+import { alertFinder, Engine, type EngineSpec, type Limits } from '@logbuddy/engine';
 import { addCounts, type Job, type Notification, noCounts, type SentEpoch } from '@logbuddy/protocol';
 import { isBackfill, SECOND, type Step, Watermark } from '@logbuddy/time';
 import type { CommitRequest } from './committer.ts';
@@ -207,10 +207,10 @@ export class Ledger {
     const { backlog, wallTime = Date.now(), watermark = -Infinity, skew } = this.progress.time;
     const { backlogs = [backlog] } = this.progress;
     const judgedAt = this.progress.backlogJudgedAt ?? -Infinity;
-    const windows = new Map(this.engine.spec.alerts.map((alert) => [alert.alertName, alert.timeWindowMillis ?? 0]));
+    const alertOf = alertFinder(this.engine.spec.alerts);
     for (const notification of notifications) {
-      const { type, timestamp, alertName } = notification;
-      const facts = { type, time: Date.parse(timestamp), windowMillis: windows.get(alertName) ?? 0 };
+      const { type, timestamp } = notification;
+      const facts = { type, time: Date.parse(timestamp), windowMillis: alertOf(notification)?.timeWindowMillis ?? 0 };
       // A start that was late within the backlog waits for one more window.
       const mayBeWaiting = type === 'follow_up' && watermark + skew <= judgedAt + facts.windowMillis + 2 * SECOND;
       if (facts.time < judgedAt && !mayBeWaiting) continue;

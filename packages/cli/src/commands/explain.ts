@@ -28,11 +28,13 @@ async function firstFileOf({ pathInfo }: SourceConfig): Promise<{ part?: string;
 function lacksEndpoint({ app, sources }: Config, source: SourceConfig, name: string): boolean {
   const { source: home = source.name, alertName = name } =
     source.exports?.find(({ user }) => nameUnder(source.name, user) === name)?.user ?? {};
-  const alert = alertsByName(sources.get(home)!).get(alertName);
+  const alerts = alertsByName(sources.get(home)!).get(alertName);
   // A silent alert only feeds others.
-  if (!alert) return false;
-  const routes = matchingRoutes(app.routes, routedOf(home, alertName, alert));
-  return alert.alertEndpoints.length === 0 && routes.every(({ endpoints }) => endpoints.length === 0);
+  if (!alerts) return false;
+  return alerts.every((alert) => {
+    const routes = matchingRoutes(app.routes, routedOf(home, alertName, alert));
+    return alert.alertEndpoints.length === 0 && routes.every(({ endpoints }) => endpoints.length === 0);
+  });
 }
 
 type ExplainOptions = GlobalOptions & { source?: string; file?: string; rule?: string };

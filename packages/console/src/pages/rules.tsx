@@ -178,7 +178,7 @@ export function Rules({ route, status }: PageProps) {
           live={POLLING}
           noun="alert"
           rowClass="notification"
-          keyOf={(alert) => `${alert.source} ${alert.alertName}`}
+          keyOf={(alert) => `${alert.source} ${alert.key}`}
           row={(alert) => <AlertRow alert={alert} />}
           empty={empty}
         />

@@ -61,6 +61,7 @@ export type RulePage = Static<typeof RulePage>;
 
 const ListedAlert = Type.Object({
   source: Text(),
+  key: Text("Its key among the source's alerts, under which status lists it"),
   alertName: Text(),
   type: Text(),
   severity: OneOf(SEVERITIES),

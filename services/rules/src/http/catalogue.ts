@@ -118,8 +118,8 @@ export class Counter {
     return all[0]?.map((_, step) => all.reduce((sum, counts) => sum + counts[step]!, 0)) ?? [];
   }
 
-  alert({ key, ...alert }: AlertEntry) {
-    const { groups = 0, notifications = 0 } = this.#service.session(alert.source).status?.stats.alerts[key] ?? {};
+  alert(alert: AlertEntry) {
+    const { groups = 0, notifications = 0 } = this.#service.session(alert.source).status?.stats.alerts[alert.key] ?? {};
     return { ...alert, groups, notifications };
   }
 

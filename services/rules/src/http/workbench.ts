@@ -1,7 +1,6 @@
 import { get, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { messageOf, type Static, Strict, Type } from '@logbuddy/base';
-import { alertsByName } from '@logbuddy/config';
 import { nameUnder } from '@logbuddy/engine';
 import { routedOf } from '@logbuddy/notify';
 import { KEY } from '@logbuddy/protocol/grpc';
@@ -172,11 +171,11 @@ async function standingsOf(service: RuleService, { source }: Subject, { values, 
   ];
   const standings = all.filter((one) => names.has(nameUnder(source.name, one)));
   return Promise.all(
-    standings.map(async (standing) => {
+    standings.map(async ({ key, ...standing }) => {
       const { source: home, alertName, group } = standing;
       const named = { ...standing, alertName: nameUnder(source.name, standing) };
-      const alert = alertsByName(service.config.sources.get(home)!).get(alertName);
-      if (!alert) return { ...named, silent: true, endpoints: [] };
+      const alert = service.config.sources.get(home)!.alertData[key];
+      if (!alert || alert.silent) return { ...named, silent: true, endpoints: [] };
       const [preview] = await service.dispatcher.incidents.preview([
         { ...routedOf(home, alertName, alert), group, shown: group, status: 'firing', at: Date.now() },
       ]);

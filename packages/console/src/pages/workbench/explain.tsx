@@ -48,10 +48,10 @@ function Standings({ alerts }: Pick<Entry, 'alerts'>) {
     <Card title="Alerts" aside={<span class="muted">as they stand now, without this line</span>}>
       {alerts.length === 0 && <Empty title="No alert of this source uses the rules above" />}
       <ul class="rows">
-        {alerts.map((alert) => {
+        {alerts.map((alert, i) => {
           const { alertName, group, text, firing, progress, cooldownUntil } = alert;
           return (
-            <li key={alertName}>
+            <li key={i}>
               <div class="body">
                 <div class="line">
                   <strong>{alertName}</strong>

@@ -14,7 +14,7 @@ import {
 } from '@logbuddy/notify';
 import type { Subject } from './subject.ts';
 
-type Named = Pick<Routed, 'dataSource' | 'alertName'>;
+type Named = Pick<Routed, 'dataSource' | 'alertName'> & Partial<Pick<Routed, 'labels'>>;
 /** A route, or an alert's own endpoints in the form of one. */
 type Target = Pick<Route, 'endpoints' | 'escalate'>;
 
@@ -22,6 +22,14 @@ const referencesIn = ({ endpoints, escalate = [] }: Target) => [
   ...endpoints,
   ...escalate.flatMap((one) => one.endpoints),
 ];
+
+/** Whether a notification of this alert can have these labels, which may be masked. */
+function mayHaveLabels({ labels: own }: Alert, labels: Routed['labels']): boolean {
+  const fits = ([name, written]: [string, unknown]) =>
+    Object.hasOwn(labels, name) &&
+    (labels[name] === String(written) || String(written).includes('{{') || labels[name]!.includes(MASK));
+  return Object.keys(own).length === Object.keys(labels).length && Object.entries(own).every(fits);
+}
 
 /** Answers from one config where a notification goes, where it escalates to, and what inhibits it. */
 export class Directory {
@@ -61,8 +69,10 @@ export class Directory {
     }
   }
 
-  alertOf({ dataSource, alertName }: Named): Alert | undefined {
-    return this.#alerts.get(dataSource)?.get(alertName);
+  /** Of several alerts with one name, the first that the labels fit, or else the first. */
+  alertOf(named: Named): Alert | undefined {
+    const all = this.#namesakes(named);
+    return (all.length > 1 && all.find((alert) => mayHaveLabels(alert, named.labels ?? {}))) || all[0];
   }
 
   /** False for an alert that a reload has removed. */
@@ -112,10 +122,11 @@ export class Directory {
   /** False where an alert's deliveries to an endpoint certainly belong there, so that none of them need be read. */
   mayBeMisaddressed(endpoint: string, named: Named): boolean {
     if (!this.endpoints.has(endpoint) || named.alertName === HEALTH_ALERT) return true;
-    const alert = this.alertOf(named);
-    if (!alert) return false;
-    if (alert.alertEndpoints.length === 0 && this.#app.routes.some(({ match }) => match.group)) return true;
-    return !this.mayReach(routedOf(named.dataSource, named.alertName, alert)).includes(endpoint);
+    return this.#namesakes(named).some(
+      (alert) =>
+        (alert.alertEndpoints.length === 0 && this.#app.routes.some(({ match }) => match.group)) ||
+        !this.mayReach(routedOf(named.dataSource, named.alertName, alert)).includes(endpoint),
+    );
   }
 
   /** Whether a delivery that was addressed under `earlier` may now belong to another endpoint. */
@@ -124,15 +135,20 @@ export class Directory {
     const [app, before] = [this.#app, earlier.#app];
     if (!isDeepStrictEqual([app.routes, app.healthEndpoints], [before.routes, before.healthEndpoints])) return true;
     return this.#everyAlert().some(([dataSource, alertName, alert]) => {
-      const old = earlier.alertOf({ dataSource, alertName });
-      const reached = old ? this.mayReach(routedOf(dataSource, alertName, alert)) : [];
+      const routed = routedOf(dataSource, alertName, alert);
+      const old = earlier.alertOf(routed);
+      const reached = old ? this.mayReach(routed) : [];
       return old && earlier.mayReach(routedOf(dataSource, alertName, old)).some((id) => !reached.includes(id));
     });
   }
 
+  #namesakes({ dataSource, alertName }: Named): Alert[] {
+    return this.#alerts.get(dataSource)?.get(alertName) ?? [];
+  }
+
   #everyAlert(): [source: string, alertName: string, alert: Alert][] {
     return [...this.#alerts].flatMap(([source, alerts]) =>
-      [...alerts].map(([name, alert]): [string, string, Alert] => [source, name, alert]),
+      [...alerts].flatMap(([name, all]) => all.map((alert): [string, string, Alert] => [source, name, alert])),
     );
   }
 

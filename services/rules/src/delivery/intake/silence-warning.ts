@@ -26,7 +26,7 @@ export function warningOf(
   const alerts = [...config.sources.values()]
     .filter(({ name }) => fitsSource(name))
     .flatMap((one) => [...alertsByName(one)])
-    .map(([name, alert]) => ({ name, groupBy: alert.groupBy, labels: Object.keys(alert.labels) }))
+    .flatMap(([name, all]) => all.map(({ groupBy, labels }) => ({ name, groupBy, labels: Object.keys(labels) })))
     .concat({ name: HEALTH_ALERT, groupBy: ['problem', 'endpoint'], labels: [] });
   const alert = unknownIn(
     alertName,
