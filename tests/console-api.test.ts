@@ -198,3 +198,10 @@ test('explain and back-tests read as the source does, and change nothing', async
   expect((await lab.api('/api/v1/alerts')).json.items).toEqual([]);
   expect(hook.calls).toEqual([]);
 });
+
+test("the list of alerts names a count's distinct field", async ({ lab }) => {
+  const requiredRules = [{ check: { level: 'ERROR' }, count: 3 }];
+  await lab.configure({ alerts: { spray: { requiredRules, distinct: 'user', timeWindowMillis: '1m' } } });
+  await lab.up();
+  expect((await lab.api('/api/v1/catalogue/alerts')).json.items).toMatchObject([{ type: 'count', distinct: 'user' }]);
+});

@@ -71,9 +71,11 @@ function RuleRow({ rule, axis }: { rule: ListedRule; axis: Axis }) {
 }
 
 function AlertRow({ alert }: { alert: ListedAlert }) {
-  const { source, alertName, severity, type, rules, timeWindowMillis, groupBy, groups, notifications } = alert;
+  const { source, alertName, severity, type, rules, distinct, timeWindowMillis, groupBy, groups, notifications } =
+    alert;
   const shape = [
     `${type} of ${few(rules)}`,
+    distinct && `with different ${distinct}`,
     timeWindowMillis && `within ${formatDuration(timeWindowMillis)}`,
     groupBy.length > 0 && `by ${groupBy.join(', ')}`,
   ];

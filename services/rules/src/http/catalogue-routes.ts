@@ -68,6 +68,7 @@ const ListedAlert = Type.Object({
   rules: Type.Array(Text()),
   groupBy: Type.Array(Text()),
   timeWindowMillis: Type.Optional(Count()),
+  distinct: Type.Optional(Text('The field whose different values a count counts')),
   groups: Count('Groups with state'),
   notifications: Count(),
 });

@@ -29,6 +29,7 @@ export interface AlertEntry extends Pick<Notification, 'alertName' | 'severity'>
   rules: string[];
   groupBy: string[];
   timeWindowMillis?: number;
+  distinct?: string;
 }
 
 interface Catalogue {
@@ -68,7 +69,9 @@ function build(config: Config): Catalogue {
     for (const alert of [spec, ...(source.derived ?? []).map((one) => one.spec)].flatMap((one) => one.alerts)) {
       const { key, alertName, type, severity, groupBy, timeWindowMillis } = alert;
       const names = alert.rules.map(({ name }) => name);
-      alerts.push({ source: source.name, key, alertName, type, severity, rules: names, groupBy, timeWindowMillis });
+      const { distinct } = alert as { distinct?: string };
+      const shape = { rules: names, groupBy, timeWindowMillis, distinct };
+      alerts.push({ source: source.name, key, alertName, type, severity, ...shape });
     }
   }
   return { rules: [...rules.values()], alerts };
