@@ -1,9 +1,10 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { cases } from '../../../tests/support/chance.mjs';
 import { Engine } from '../src/index.ts';
 import { fromPieces } from '../src/saved/snapshot.ts';
 import { alertFaults } from '../src/schema.ts';
+import { History } from '../src/state/history.ts';
 import { brief, feed, is, loaded, replay, spec } from './support.ts';
 
 const users = (count, more = {}) => ({
@@ -80,6 +81,20 @@ test('a large count is exact while values repeat and expire', () => {
   const sent = replay(users(1500 + 3000 + 1), {}, rows);
   expect(sent).toMatchObject([{ data: [{ count: 4501 }] }]);
   expect(sent[0].data[0].logs.slice(-2)).toEqual(['fail@199.99', 'fail@199.99']);
+});
+
+test.each([
+  ['run backwards', (i) => 600 - i / 5],
+  ['scatter', (i) => 600 - ((i * 7919) % 200)],
+])('late entries that %s do not each read the history', (_, timeOf) => {
+  const read = vi.spyOn(History.prototype, 'read');
+  onTestFinished(() => read.mockRestore());
+  const engine = new Engine(spec({ a: users(3) }));
+  feed(engine, [fail(900, 'a')]);
+  const late = Array.from({ length: 1000 }, (_, i) => fail(timeOf(i), i % 2));
+  expect(feed(engine, late)).toEqual([]);
+  expect(brief(feed(engine, fails('500c')))).toEqual(['firing 500']);
+  expect(read.mock.calls.length).toBeLessThan(20);
 });
 
 const isFull = (held, count, at) =>

@@ -4,6 +4,9 @@ import type { Match } from '../match.ts';
 import type { History } from '../state/history.ts';
 import type { Tallier, Tally } from './tally.ts';
 
+/** How far past a late match a fetch may reach, to keep what the one before it has covered. */
+const MOST_WINDOWS_AHEAD = 6;
+
 /**
  * Remembers a `count` alert's matches after they have left their groups' windows, so that a late match can complete a
  * window with them. It has two kinds of cell:
@@ -41,6 +44,12 @@ export class CountHistory {
     if (this.#tallier.hasRecalled(tally, time - window, time + window)) return;
     // Late matches mostly come in order, so the next window's are fetched too.
     const span = { from: time - window, to: time + 2 * window };
+    // Where they run backwards or scatter, the last span grows instead, or each of them would need a fetch of its own.
+    const last = tally.recalled;
+    if (last && span.from < last.from && last.to - time <= MOST_WINDOWS_AHEAD * window) {
+      span.from -= window;
+      span.to = Math.max(span.to, last.to);
+    }
     const cells = this.#cells.read(hashOf(key), span.from, span.to + window);
     const unused = [];
     let usedFrom = Infinity;
