@@ -31,3 +31,17 @@ test('status and replay name what the rules cannot see, and a log with no levels
   await until('the health alert', () => hook.calls.length);
   expect(hook.calls).toMatchObject([{ body: { group: { problem: 'no-level' } } }]);
 });
+
+test('status and replay name a distinct field that no entry has', async ({ lab }) => {
+  const file = lab.write('app.log', lines(range(30).map((user) => ({ time: Date.now(), level: 'ERROR', user }))));
+  const requiredRules = [{ check: { level: 'ERROR' }, count: 3 }];
+  await lab.configure({
+    source: { path: file },
+    alerts: { a: { requiredRules, distinct: 'usr', timeWindowMillis: '1m' } },
+  });
+  expect((await lab.run(['replay'])).err).toContain('"usr", which no sampled entry has; the nearest is "user"');
+  await lab.up();
+  const unseen = async () => (await lab.api('/api/v1/status')).json?.sources[0].fields?.unseen;
+  await until('the report', async () => (await unseen())?.length);
+  expect(await unseen()).toEqual([{ field: 'usr', nearest: 'user' }]);
+});

@@ -168,9 +168,12 @@ function newPlanOf(spec: EngineSpec): Plan {
   for (const field of read) fields.add(field);
   const onArrival = spec.alerts.map((alert) => needsOf(alert).decidesOnArrival === true);
   const [ticks, urgent] = [onArrival.includes(false) || spec.exports !== undefined, onArrival.includes(true)];
+  // The fields of another alert's firing need not be in any entry.
+  const expected = spec.alerts.flatMap((alert) => (alert.rules[0]?.alerts ? [] : (needsOf(alert).expected ?? [])));
   return {
     fields: [...fields].sort(),
     checks,
+    ...(expected.length > 0 && { expected }),
     ticks,
     urgent,
     lines: read.has('plainText') ? undefined : linesOf(spec, checks),

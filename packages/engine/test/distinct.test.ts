@@ -61,6 +61,14 @@ test('it takes one rule', () => {
   expect(alertFaults(alert, {}, new Set())).toMatchObject([{ path: ['distinct'] }]);
 });
 
+test('its field cannot be one that it is grouped by', () => {
+  const faultsOf = (alert) => alertFaults(loaded(alert), {}, new Set());
+  expect(faultsOf(users(2, { groupBy: ['ip', 'user'] }))).toMatchObject([{ path: ['distinct'] }]);
+  expect(faultsOf(users(2, { groupBy: ['user'], requiredRules: [is('a', { count: 2, groupBy: ['to'] })] }))).toEqual(
+    [],
+  );
+});
+
 test.each([
   ['a few values', (i) => fail(i / 20, i % 4)],
   ['values that come and go', (i) => fail(i, Math.floor(i / 20))],

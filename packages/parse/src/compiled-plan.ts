@@ -27,6 +27,8 @@ export interface CompiledPlanOptions {
   datedOnly?: boolean;
   /** Keep track of what the checks cannot see. */
   survey?: boolean;
+  /** Further fields for the survey to look for. */
+  expected?: readonly string[];
 }
 
 export interface Tools {
@@ -64,7 +66,8 @@ export class CompiledPlan {
     this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
     const matcher = sharedMatcher(options.checks, options.fields);
     const pipelines = Object.keys(options.format.pipelines ?? {});
-    const survey = options.survey ? new FieldSurvey(options.checks, options.fields, pipelines) : undefined;
+    const tested = [...options.checks, ...(options.expected ?? []).map((field) => ({ field, exists: true }))];
+    const survey = options.survey ? new FieldSurvey(tested, options.fields, pipelines) : undefined;
     this.survey = survey;
     this.wants = (entry) => {
       survey?.note(entry);

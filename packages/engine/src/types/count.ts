@@ -15,11 +15,16 @@ const schema = Strict({
 });
 type Own = Static<typeof schema>;
 
-function faults({ timeWindowMillis, ordered, distinct }: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
+function faults(alert: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
+  const { timeWindowMillis, ordered, distinct, groupBy } = alert;
   if (distinct !== undefined && rules.length > 1) {
     return [
       { path: ['distinct'], message: 'takes one rule: join checks with "any", or use this alert as a rule of another' },
     ];
+  }
+  const [first] = rules;
+  if (distinct !== undefined && first && first.logTargetCount > 1 && (first.groupBy ?? groupBy).includes(distinct)) {
+    return [{ path: ['distinct'], message: 'is also in "groupBy", so each group has one value and never fires' }];
   }
   if (timeWindowMillis !== undefined) return [];
   if (rules.some((rule) => rule && rule.logTargetCount > 1) || (ordered && rules.length > 1)) {
@@ -36,6 +41,7 @@ export const count: AlertType<Own, CountState> = {
   faults,
   needs: ({ ordered, distinct }) => ({
     fields: distinct === undefined ? [] : [distinct],
+    expected: distinct,
     stateSettings: distinct === undefined ? ordered : [ordered, distinct],
     decidesOnArrival: !ordered,
   }),

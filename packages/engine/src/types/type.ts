@@ -139,6 +139,8 @@ export interface Detector<State> {
 
 /** What an alert needs of its reader and of a reload. */
 export interface Needs {
+  /** One of `fields`, without which an entry is ignored. Status and `replay` name it while no entry has had it. */
+  expected?: string;
   /** The fields of a match's `values`. */
   fields?: string[];
   /** The settings, beside rules, grouping and window, that its state depends on. A change of these resets it. */
