@@ -56,6 +56,21 @@ test('a reload keeps the values for another count, and not for another field', (
   ]);
 });
 
+test.each([
+  ['_alert', '2 × a or b with different rules within 1m'],
+  ['_group', '2 × a or b with different values within 1m'],
+])('a summary puts %s into words', (distinct, summary) => {
+  const feeder = (message) => ({ requiredRules: [is(message)], groupBy: ['message'], silent: true });
+  const both = users(2, { requiredRules: [{ alert: ['a', 'b'], count: 2 }], distinct });
+  const engine = new Engine(spec({ a: feeder('a'), b: feeder('b'), both }));
+  expect(
+    feed(engine, [
+      [0, 'a'],
+      [1, 'b'],
+    ]),
+  ).toMatchObject([{ summary }]);
+});
+
 test('it takes one rule', () => {
   const alert = loaded(users(2, { requiredRules: [is('a'), is('b')] }));
   expect(alertFaults(alert, {}, new Set())).toMatchObject([{ path: ['distinct'] }]);

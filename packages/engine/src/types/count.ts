@@ -72,7 +72,9 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
 
   const describe = (term: (rule: number) => string) =>
     rules.map(({ name }, rule) => `${term(rule)} × ${name}`).join(ordered ? ', then ' : ' and ') +
-    (needsOneMatch ? '' : `${isDistinct ? ` with different ${distinct}` : ''} within ${formatDuration(window)}`);
+    (needsOneMatch
+      ? ''
+      : `${isDistinct ? ` with different ${nameOfValues(distinct)}` : ''} within ${formatDuration(window)}`);
   const summary = describe((rule) => `${counts[rule]}`);
 
   function fireAtOnce(match: Match): void {
@@ -185,6 +187,11 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
       },
     },
   };
+}
+
+/** A reader of a notification does not know the fields that stand for a feeding alert and its group. */
+function nameOfValues(field: string): string {
+  return field === '_alert' ? 'rules' : field === '_group' ? 'values' : field;
 }
 
 function sum(numbers: number[]): number {
