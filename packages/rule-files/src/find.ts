@@ -1,5 +1,5 @@
-import { realpathSync, type Stats, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { groupBy } from '@logbuddy/base';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 
@@ -28,14 +28,28 @@ export function findRuleFiles(location: string, dir: string): RuleFile[] {
   const globs = stats ? [YAML_GLOB] : [location, `${location}/${YAML_GLOB}`];
   const found = globSync(globs, { cwd: stats ? path : dir, absolute: true, expandDirectories: false });
   const files = found.map((one) => ruleFileAt(one));
+  if (stats) files.push(...[...new Set([path, ...found.map((one) => resolve(dirname(one)))])].flatMap(brokenLinksIn));
   return [...groupBy(files, ({ ino }) => ino).values()]
     .flatMap((alike) => (alike.length > 1 ? withoutAliases(alike) : alike))
     .filter((file) => YAML.test(file.path))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+/** A glob passes over a link whose file is gone, as after a rule set has renamed it. Reading it then names the fault. */
+function brokenLinksIn(folder: string): RuleFile[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isSymbolicLink() && !entry.name.startsWith('.'))
+    .map(({ name }) => join(folder, name))
+    .filter((path) => !existsSync(path))
+    .map((path) => ({ ...ruleFileAt(path, lstatSync(path)), isPlain: true }));
+}
+
 /** Links may lead to one file in several ways, as in a Kubernetes volume. The shortest name is kept. */
 function withoutAliases(files: RuleFile[]): RuleFile[] {
   const longestFirst = files.sort((a, b) => b.path.length - a.path.length);
-  return [...new Map(longestFirst.map((file) => [realpathSync.native(file.path), file])).values()];
+  return [
+    ...new Map(
+      longestFirst.map((file) => [existsSync(file.path) ? realpathSync.native(file.path) : file.path, file]),
+    ).values(),
+  ];
 }

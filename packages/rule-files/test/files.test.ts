@@ -30,6 +30,16 @@ test("a file's ending may be in capitals", () => {
   expect(findRuleFiles('.', dir).map(({ path }) => relative(dir, path))).toEqual(['A.YML', 'B.Yaml']);
 });
 
+test('a link to a rule that is gone is named', () => {
+  const dir = folderOf({ 'r/b/a.yml': 'n: 1' });
+  for (const name of ['r/gone.yml', 'r/b/gone.yml', 'r/.#lock.yml', 'r/notes']) symlinkSync('nowhere', join(dir, name));
+  const { documents, leftOut } = readDocuments(findRuleFiles('r', dir), dir);
+  expect(documents).toHaveLength(1);
+  expect(leftOut).toMatchObject(
+    ['r/b/gone.yml', 'r/gone.yml'].map((file) => ({ file, reason: expect.stringMatching(/cannot be read/) })),
+  );
+});
+
 test('each document has its line, and what cannot be read is named', () => {
   const dir = folderOf({
     'a.yml': '# top\n---\nn: 007\n---\nn: 1\nn: 2\n---\nn: ~\n',
