@@ -31,18 +31,6 @@ export function asJson<T>(value: T): T {
   return Object.fromEntries(Object.entries(copy).filter((pair) => pair[1] !== undefined)) as T;
 }
 
-/** Whether two values that are plain JSON are equal, in any order of keys. `isDeepStrictEqual` is several times as slow. */
-export function isSameJson(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, i) => isSameJson(item, b[i]));
-  if (!isObject(a) || !isObject(b)) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSameJson(a[key], b[key]))
-  );
-}
-
 /** Keys and values, as opposed to a list or a scalar. */
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

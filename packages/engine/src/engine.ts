@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isSameJson } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { Gaps, type Step } from '@logbuddy/time';
@@ -57,7 +56,6 @@ const DROPS = ['droppedGroups', 'droppedWaits', 'skippedChecks', 'unjudged'] as 
 
 /** A source's stats with those of its derived sources' alerts. */
 export function withDerived(own: EngineStats, derived: EngineStats[]): EngineStats {
-  if (derived.length === 0) return own;
   const total = { ...own, alerts: Object.assign({}, own.alerts, ...derived.map(({ alerts }) => alerts)) };
   for (const stats of derived) for (const name of ['groups', ...DROPS] as const) total[name] += stats[name];
   return total;
@@ -233,16 +231,15 @@ export class Engine {
 
   /** Swaps the spec. Journal records from before and after do not mix: take a snapshot next. */
   reconfigure(spec: EngineSpec, wallTime = Infinity): Notification[] {
-    if (isSameJson(spec, this.#spec)) return [];
+    if (isDeepStrictEqual(spec, this.#spec)) return [];
     const generation = ++this.#counts.reloads;
     this.#exporter = new Exporter(spec, this.#time);
     const old = new Map(this.#runners.upToDate().map((runner) => [runner.alert.key, runner]));
     const runners = spec.alerts.map((alert) => {
       const before = old.get(alert.key);
-      const isSame = before && isSameJson(before.alert, alert);
-      const keepsState = before && (isSame || isDeepStrictEqual(stateIdentityOf(before.alert), stateIdentityOf(alert)));
+      const keepsState = before && isDeepStrictEqual(stateIdentityOf(before.alert), stateIdentityOf(alert));
       if (keepsState) old.delete(alert.key);
-      if (isSame) return before;
+      if (keepsState && isDeepStrictEqual(before.alert, alert)) return before;
       const runner = new Runner(spec, alert, this.#time, this.#limits);
       runner.counts.generation = generation;
       runner.missedUntil = Math.min(this.#newest, wallTime + this.#time.skew);
@@ -280,26 +277,19 @@ export class Engine {
   stats(): EngineStats {
     const { late, reloads, ...drops } = this.#counts;
     const total = { groups: 0, ...drops };
-    const listed = this.#runners.all.map(({ alert, groups, counts }): [string, AlertStats] => {
+    const alerts: EngineStats['alerts'] = {};
+    for (const { alert, groups, counts } of this.#runners.all) {
       const { droppedGroups, droppedWaits, skippedChecks, unjudged, sent: notifications } = counts;
+      alerts[alert.key] = { groups: groups.size, droppedGroups, droppedWaits, skippedChecks, unjudged, notifications };
       total.groups += groups.size;
-      total.droppedGroups += droppedGroups;
-      total.droppedWaits += droppedWaits;
-      total.skippedChecks += skippedChecks;
-      total.unjudged += unjudged;
-      return [alert.key, { groups: groups.size, droppedGroups, droppedWaits, skippedChecks, unjudged, notifications }];
-    });
-    let alerts: EngineStats['alerts'] | undefined;
+      for (const drop of DROPS) total[drop] += counts[drop];
+    }
     return {
       clock: Number.isFinite(this.#watermark) ? this.#watermark - this.#time.skew : undefined,
       late,
       ...total,
       ...this.#ruleCounts.stats(),
-      // Each commit takes the stats, and few are asked for this table, which is slow to build with thousands of keys.
-      get alerts() {
-        alerts ??= Object.fromEntries(listed);
-        return alerts;
-      },
+      alerts,
     };
   }
 
