@@ -7,7 +7,7 @@ import { Exporter } from './derived/exporter.ts';
 import { groupOf, keyOf } from './group-key.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { Router } from './router.ts';
-import { RuleCounts, type RuleStats } from './rule-counts.ts';
+import { RuleCounts } from './rule-counts.ts';
 import { Runner } from './runner.ts';
 import { Runners } from './runners.ts';
 import { type CancelledCooldown, type JournalHead, JournalWriter, readJournal } from './saved/journal.ts';
@@ -15,50 +15,13 @@ import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
 import { SourceTime } from './source-time.ts';
 import { type EngineSpec, stateIdentityOf } from './spec.ts';
 import { type AlertStanding, standingOf } from './standing.ts';
-
-/** What alerts had to leave out. */
-export interface Drops {
-  /** Groups dropped past `maxGroups`. */
-  droppedGroups: number;
-  /** `follow_up` waits dropped where lines may have been lost. */
-  droppedWaits: number;
-  /** Times of an `absence` alert's `by` that were not judged, as gaps covered most of their window. */
-  skippedChecks: number;
-  /** Late matches that could not be judged with the others of their time. */
-  unjudged: number;
-}
-
-export interface AlertStats extends Drops {
-  groups: number;
-  notifications: number;
-}
-
-/** All but `clock` and `groups` count from the engine's first start. */
-export interface EngineStats extends Omit<AlertStats, 'notifications'> {
-  /** The watermark, by the wall clock's time. */
-  clock?: number;
-  late: number;
-  rules: Record<string, RuleStats>;
-  /** By `inlineKeyOf`, for those that have matched. */
-  inlineChecks: Record<string, RuleStats>;
-  /** By key, for today's alerts. */
-  alerts: Record<string, AlertStats>;
-}
+import { DROPS, type EngineStats, statsOf } from './stats.ts';
 
 export interface JudgeOptions {
   /** Gets the journal record that `restore` needs to repeat this step. */
   save?(record: Buffer): void;
   /** An alert stops after about this many notifications. `isBehind` then asks for another step. */
   slice?: number;
-}
-
-const DROPS = ['droppedGroups', 'droppedWaits', 'skippedChecks', 'unjudged'] as const;
-
-/** A source's stats with those of its derived sources' alerts. */
-export function withDerived(own: EngineStats, derived: EngineStats[]): EngineStats {
-  const total = { ...own, alerts: Object.assign({}, own.alerts, ...derived.map(({ alerts }) => alerts)) };
-  for (const stats of derived) for (const name of ['groups', ...DROPS] as const) total[name] += stats[name];
-  return total;
 }
 
 /** Judges one source's entries against its watermark. What it does depends on nothing but its spec and its steps. */
@@ -276,14 +239,7 @@ export class Engine {
 
   stats(): EngineStats {
     const { late, reloads, ...drops } = this.#counts;
-    const total = { groups: 0, ...drops };
-    const alerts: EngineStats['alerts'] = {};
-    for (const { alert, groups, counts } of this.#runners.all) {
-      const { droppedGroups, droppedWaits, skippedChecks, unjudged, sent: notifications } = counts;
-      alerts[alert.key] = { groups: groups.size, droppedGroups, droppedWaits, skippedChecks, unjudged, notifications };
-      total.groups += groups.size;
-      for (const drop of DROPS) total[drop] += counts[drop];
-    }
+    const { total, alerts } = statsOf(this.#runners.all, drops);
     return {
       clock: Number.isFinite(this.#watermark) ? this.#watermark - this.#time.skew : undefined,
       late,

@@ -14,6 +14,7 @@ export { shownLine } from './sample.ts';
 export * from './schema.ts';
 export { alertSpecOf, type EngineSpec, planOf, specOf } from './spec.ts';
 export type { AlertStanding } from './standing.ts';
+export { type AlertStats, type Drops, type EngineStats, withDerived } from './stats.ts';
 export { type Escalation, Escalations } from './types/common.ts';
 export { resolves } from './types/index.ts';
 export { templatesOf } from './wording.ts';

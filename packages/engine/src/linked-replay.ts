@@ -3,8 +3,9 @@ import { Watermark, type WatermarkSettings } from '@logbuddy/time';
 import type { DerivedSource } from './derived/links.ts';
 import { StreamMerge } from './derived/merge.ts';
 import { Outlet } from './derived/outlet.ts';
-import { Engine, type EngineStats, withDerived } from './engine.ts';
+import { Engine } from './engine.ts';
 import type { EngineSpec } from './spec.ts';
+import { type EngineStats, withDerived } from './stats.ts';
 
 /** A source or a derived source within a replay. */
 interface Member {

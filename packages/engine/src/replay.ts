@@ -1,7 +1,8 @@
 import type { Epoch, Notification } from '@logbuddy/protocol';
 import { Watermark, type WatermarkSettings } from '@logbuddy/time';
-import { Engine, type EngineStats } from './engine.ts';
+import { Engine } from './engine.ts';
 import type { EngineSpec } from './spec.ts';
+import type { EngineStats } from './stats.ts';
 
 /** An engine and its watermark, with no store: what the commands and the back-test judge a log with. */
 export class Replay {
