@@ -1,7 +1,7 @@
 import { countWhile } from '@logbuddy/base';
 import { release, type Sample } from '../sample.ts';
 import { countIn, itemAt, withItem, withoutItem } from '../state/long-list.ts';
-import { type CountedMatch, isBefore, LINES_SHOWN, type TalliedMatch, Tallier, type Tally } from './tally.ts';
+import { byTime, type CountedMatch, isBefore, LINES_SHOWN, type TalliedMatch, Tallier, type Tally } from './tally.ts';
 import type { Finding } from './type.ts';
 
 type ValuedMatch = CountedMatch & { value: number };
@@ -18,7 +18,6 @@ interface DistinctTally extends Tally {
 /** The lists in `held`: the first match of each run, and the last. */
 const [FIRSTS, LASTS] = [0, 1];
 
-const byTime = (a: CountedMatch, b: CountedMatch) => a.sample.time - b.sample.time || a.serial - b.serial;
 const allOf = ({ values }: DistinctTally) => [...values.values()].flat();
 
 /**

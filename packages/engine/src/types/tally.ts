@@ -36,8 +36,8 @@ export interface Tally {
 /** The span whose unused matches have been put back from the history. They are held until the watermark is at `until`. */
 export type Recalled = Span & { until: number };
 
-export const isBefore = (a: CountedMatch, b: CountedMatch) =>
-  (a.sample.time - b.sample.time || a.serial - b.serial) < 0;
+export const byTime = (a: CountedMatch, b: CountedMatch) => a.sample.time - b.sample.time || a.serial - b.serial;
+export const isBefore = (a: CountedMatch, b: CountedMatch) => byTime(a, b) < 0;
 const timeAt = (list: List<CountedMatch>, place: number) => itemAt(list, place)!.sample.time;
 
 /** Finds, among a group's matches, a window in which each rule has its count. */
