@@ -28,9 +28,10 @@ export function findRuleFiles(location: string, dir: string): RuleFile[] {
   const globs = stats ? [YAML_GLOB] : [location, `${location}/${YAML_GLOB}`];
   const found = globSync(globs, { cwd: stats ? path : dir, absolute: true, expandDirectories: false });
   const files = found.map((one) => ruleFileAt(one));
-  if (stats) files.push(...[...new Set([path, ...found.map((one) => resolve(dirname(one)))])].flatMap(brokenLinksIn));
+  const folders = new Set(stats ? [path, ...found.map((one) => resolve(dirname(one)))] : []);
   return [...groupBy(files, ({ ino }) => ino).values()]
     .flatMap((alike) => (alike.length > 1 ? withoutAliases(alike) : alike))
+    .concat([...folders].flatMap(brokenLinksIn))
     .filter((file) => YAML.test(file.path))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -47,9 +48,5 @@ function brokenLinksIn(folder: string): RuleFile[] {
 /** Links may lead to one file in several ways, as in a Kubernetes volume. The shortest name is kept. */
 function withoutAliases(files: RuleFile[]): RuleFile[] {
   const longestFirst = files.sort((a, b) => b.path.length - a.path.length);
-  return [
-    ...new Map(
-      longestFirst.map((file) => [existsSync(file.path) ? realpathSync.native(file.path) : file.path, file]),
-    ).values(),
-  ];
+  return [...new Map(longestFirst.map((file) => [realpathSync.native(file.path), file])).values()];
 }
