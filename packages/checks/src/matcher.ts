@@ -15,6 +15,11 @@ const NONE: readonly number[] = [];
 
 /** Evaluates many checks at a cost that follows the ones that may match, and not their number. */
 export function compileMatcher(checks: readonly Check[], fields: readonly string[]): Matcher {
+  if (checks.length === 1) {
+    const holds = compileCheck(checks[0]!, fields);
+    const only = [0];
+    return (entry) => (holds(entry) ? only : NONE);
+  }
   if (checks.length <= FEW) return matchEach(checks, fields);
   // A large set is studied at the first entry, so a start or a reload does not wait for that.
   let matcher: Matcher | undefined;

@@ -27,8 +27,6 @@ if (IS_NODE_20) {
 
 const FLAGS = {
   service: [
-    // Deep inlining of library code costs more than it saves.
-    '--max-inlined-bytecode-size-cumulative=300',
     // By default, V8 marks a small heap several times a second under load.
     '--heap-growing-percent=200',
     // Optimising undici's HTTP parser, which is WebAssembly, takes 40 MB and 0.2 CPU seconds, and gains nothing on short answers.

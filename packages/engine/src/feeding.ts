@@ -2,14 +2,72 @@
 import { detach } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 import { groupOf } from './group-key.ts';
+import type { Match } from './match.ts';
 import { cut, type Sample } from './sample.ts';
 import type { AlertSpec } from './types/common.ts';
+import type { Finding } from './types/type.ts';
+
+/** What feeding needs of an alert's `Runner`. */
+interface Linked {
+  readonly alert: AlertSpec;
+  readonly now: number;
+  readonly skew: number;
+  feeding: Feeding | undefined;
+  advance(until: number): void;
+  add(entry: Entry, offset: number, rules: readonly number[], row: number): void;
+  keepLine(match: Match): void;
+}
+
+/** One alert's feeders, and its listeners: the alerts that it feeds. */
+export class Feeding {
+  readonly #runner: Linked;
+  readonly #fields: readonly string[];
+  readonly #feeders: Linked[] = [];
+  readonly #listeners: { runner: Linked; rules: number[] }[] = [];
+
+  private constructor(runner: Linked, fields: readonly string[]) {
+    this.#runner = runner;
+    this.#fields = fields;
+  }
+
+  /** Makes `feeder`'s firings matches of `listener`'s `rules`. `fields` are the plan's. `Runner.bind` undoes it. */
+  static link(feeder: Linked, listener: Linked, rules: number[], fields: readonly string[]): void {
+    feeder.feeding ??= new Feeding(feeder, fields);
+    listener.feeding ??= new Feeding(listener, fields);
+    feeder.feeding.#listeners.push({ runner: listener, rules });
+    listener.feeding.#feeders.push(feeder);
+  }
+
+  /** An alert's feeders go first, so that their firings are never behind it. Returns how far the alert may follow. */
+  advanceFeeders(until: number): number {
+    let reached = until;
+    for (const feeder of this.#feeders) {
+      feeder.advance(until);
+      reached = Math.min(reached, feeder.now);
+    }
+    return reached;
+  }
+
+  /** Gives a firing of the group with this key to the listeners. */
+  feed(key: string, finding: Finding): void {
+    if (this.#listeners.length === 0) return;
+    const feeder = this.#runner;
+    const { newest, evidence } = finding;
+    const shown = newest?.line === undefined ? evidence.at(-1)?.samples.at(-1) : newest;
+    // Recovery repeats this firing from the journal, which must then have the line that it passes on.
+    if (shown?.row !== undefined) feeder.keepLine(shown as Match);
+    const offset = finding.offset ?? newest?.offset ?? feeder.skew;
+    const deciding = { time: finding.time - offset, line: shown?.line, fields: newest?.fields };
+    const entry = entryOfFiring(feeder.alert, key, deciding, this.#fields);
+    for (const { runner, rules } of this.#listeners) runner.add(entry, offset, rules, -1);
+  }
+}
 
 /**
  * A firing as an entry with the plan's `fields`. It has its group's values, and the line and the passed fields of the
  * entry that decided it. It shares no memory with the batch being judged.
  */
-export function entryOfFiring(alert: AlertSpec, key: string, deciding: Sample, fields: readonly string[]): Entry {
+function entryOfFiring(alert: AlertSpec, key: string, deciding: Sample, fields: readonly string[]): Entry {
   const passed = (alert.passes ?? []).map((name) => [name, deciding.fields?.[name]] as const);
   const known = new Map<string, string | undefined>([
     ['plainText', deciding.line],

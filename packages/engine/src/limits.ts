@@ -4,6 +4,8 @@ export const LIMITS = {
   manyGroups: 1000,
   /** Past this many, it compresses the groups that have stopped matching. */
   warmGroups: 10_000,
+  /** Past this many, an alert's groups do not fit the processor's cache, and its matches find theirs in batches. */
+  cachedGroups: 10_000,
   /** The cells of match history that a source's alerts share, and the least that each gets. A cell takes 32 bytes. */
   historyCells: 200_000,
   leastHistoryCells: 4096,

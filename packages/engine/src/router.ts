@@ -1,5 +1,6 @@
 import { append } from '@logbuddy/base';
 import { type Entry, type Matcher, sharedMatcher } from '@logbuddy/checks';
+import { Feeding } from './feeding.ts';
 import type { Runners } from './runners.ts';
 import { type EngineSpec, planOf, ruleId, rulesOf, stateFields } from './spec.ts';
 
@@ -42,7 +43,7 @@ export class Router {
       for (const [place, { alerts = [] }] of runner.alert.rules.entries()) {
         for (const key of new Set(alerts)) append(places, key, place);
       }
-      for (const [key, rules] of places) runner.listenTo(byKey.get(key)!, rules);
+      for (const [key, rules] of places) Feeding.link(byKey.get(key)!, runner, rules, fields);
     }
   }
 

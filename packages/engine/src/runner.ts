@@ -2,7 +2,7 @@ import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { type Gap, type Gaps, HOUR, type Step } from '@logbuddy/time';
 import { compose } from './compose.ts';
-import { entryOfFiring } from './feeding.ts';
+import type { Feeding } from './feeding.ts';
 import { detachMatch, KeptSamples } from './kept-samples.ts';
 import { LateJudge } from './late-judge.ts';
 import type { Limits } from './limits.ts';
@@ -12,6 +12,7 @@ import type { Sample } from './sample.ts';
 import { inBatches, type SavedRecord } from './saved/snapshot.ts';
 import type { SourceTime } from './source-time.ts';
 import { type EngineSpec, sampleFields } from './spec.ts';
+import { Arrivals } from './state/arrivals.ts';
 import { Cooldowns } from './state/cooldowns.ts';
 import { Groups, type SavedGroup } from './state/groups.ts';
 import { History } from './state/history.ts';
@@ -39,6 +40,8 @@ export class Runner implements Context<unknown> {
   readonly cooldowns: Cooldowns;
   /** The matches that wait for the watermark. */
   readonly buffer = new ReorderBuffer();
+  /** Present where it takes another alert's firings as matches, or gives its own to one. */
+  feeding: Feeding | undefined;
   now = -Infinity;
   start = Infinity;
   missedUntil = -Infinity;
@@ -65,11 +68,9 @@ export class Runner implements Context<unknown> {
   #dueKeys: string[] = [];
   /** Made at the first match, which most alerts of a large set never have. */
   #maker: MatchMaker | undefined;
+  /** Present in a step from when the groups are many. */
+  #arrivals: Arrivals | undefined;
   #fields: readonly string[] = [];
-  /** The alerts whose firings this alert takes as matches. */
-  #feeders: Runner[] = [];
-  /** The alerts that take this alert's firings as matches, and for which of their rules. */
-  #listeners: { runner: Runner; rules: number[] }[] = [];
 
   constructor({ source, maxOutOfOrderMillis, alerts }: EngineSpec, alert: AlertSpec, time: SourceTime, limits: Limits) {
     this.#spec = { source, maxOutOfOrderMillis };
@@ -122,8 +123,13 @@ export class Runner implements Context<unknown> {
    */
   get restsUntil(): number {
     const { buffer } = this;
-    const isLinked = this.#feeders.length + this.#listeners.length > 0;
-    if (this.#phase !== 'running' || isLinked || this.isGatheringLate || buffer.earliest < Infinity || buffer.bytes > 0)
+    if (
+      this.#phase !== 'running' ||
+      this.feeding ||
+      this.isGatheringLate ||
+      buffer.earliest < Infinity ||
+      buffer.bytes > 0
+    )
       return -Infinity;
     let until = Math.min(this.dueAt, this.cooldowns.groups.timers.earliest);
     for (const history of this.#histories) until = Math.min(until, history.restsUntil);
@@ -143,14 +149,7 @@ export class Runner implements Context<unknown> {
   bind(fields: readonly string[]): void {
     this.#maker = undefined;
     this.#fields = fields;
-    this.#feeders = [];
-    this.#listeners = [];
-  }
-
-  /** Takes `feeder`'s firings as matches of this alert's `rules`. Call `bind` on both first, as it forgets such links. */
-  listenTo(feeder: Runner, rules: number[]): void {
-    this.#feeders.push(feeder);
-    feeder.#listeners.push({ runner: this, rules });
+    this.feeding = undefined;
   }
 
   /** Begins a step. `watermark` is still that of the step before. `isStepped`: the skew has changed since then. */
@@ -174,20 +173,28 @@ export class Runner implements Context<unknown> {
     else if (next !== undefined) this.#sawSilence(next + this.#spec.maxOutOfOrderMillis);
   }
 
-  /** Takes an entry that matches `rules`. Its time plus `offset` is the engine's time, and `row` is its place in the step. */
-  add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark: number): void {
-    this.advance(watermark);
-    this.#receive(entry, offset, rules, row);
-  }
-
-  #receive(entry: Entry, offset: number, rules: readonly number[], row: number): void {
+  /**
+   * Takes an entry that matches `rules`, after it has advanced to any `watermark`. The entry's time plus `offset` is the
+   * engine's time, and `row` is its place in the step.
+   */
+  add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark = -Infinity): void {
     this.#maker ??= new MatchMaker(this.alert, this.#fields);
     const maker = this.#maker;
-    if (rules.length === 1 || !maker.hasSeveralGroupings) this.#addMatch(maker.make(entry, offset, rules, row));
-    else for (const some of maker.byGroup(entry, rules)) this.#addMatch(maker.make(entry, offset, some, row));
+    if (rules.length === 1 || !maker.hasSeveralGroupings)
+      this.#receive(maker.make(entry, offset, rules, row), watermark);
+    else for (const some of maker.byGroup(entry, rules)) this.#receive(maker.make(entry, offset, some, row), watermark);
   }
 
-  #addMatch(match: Match): void {
+  #receive(match: Match, watermark: number): void {
+    // A feeder and its listeners move each other's time on, so none of them may hold matches back.
+    if (this.groups.size > this.limits.cachedGroups && !this.feeding)
+      this.#arrivals ??= new Arrivals(this.groups, this.#addMatch.bind(this));
+    if (this.#arrivals) this.#arrivals.add(match, watermark);
+    else this.#addMatch(match, watermark);
+  }
+
+  #addMatch(match: Match, watermark: number): void {
+    if (watermark > -Infinity) this.advance(watermark);
     const { step } = this.#time;
     if (step.asleep) this.#on.asleep?.(match);
     else if (match.time < this.now) this.#late.add(match);
@@ -197,6 +204,8 @@ export class Runner implements Context<unknown> {
   /** Ends a step. `watermark` is now that step's own. */
   endStep(watermark: number): void {
     const { tick, completeUntil } = this.#time.step;
+    this.#arrivals?.flush();
+    this.#arrivals = undefined;
     if (tick) this.#late.tick();
     this.advance(watermark);
     if (completeUntil !== undefined) this.#releaseWaiting(completeUntil);
@@ -205,13 +214,7 @@ export class Runner implements Context<unknown> {
   /** Runs the timers and judges the waiting matches up to `until`, in time order. Time with nothing due costs nothing. */
   advance(until: number): void {
     const { timers } = this.groups;
-    let watermark = until;
-    // Its feeders go first, so that their firings are never behind it.
-    for (let i = 0; i < this.#feeders.length; i++) {
-      const feeder = this.#feeders[i]!;
-      feeder.advance(until);
-      watermark = Math.min(watermark, feeder.now);
-    }
+    const watermark = this.feeding ? this.feeding.advanceFeeders(until) : until;
     if (watermark > this.now) this.#late.judgeIfCaughtUp();
     for (;;) {
       const due = this.#dueKeys.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);
@@ -283,24 +286,9 @@ export class Runner implements Context<unknown> {
     const found = { time, ...finding() };
     if (!this.alert.silent)
       this.#out.add(compose(this.#spec.source, this.alert, 'firing', key, suppressed, found, this.skew));
-    if (this.#listeners.length > 0) this.#feed(key, found);
+    this.feeding?.feed(key, found);
     this.#time.onChange(this.alert, key, true, found);
     return true;
-  }
-
-  #feed(key: string, finding: Finding): void {
-    const { newest, evidence } = finding;
-    const shown = newest?.line === undefined ? evidence.at(-1)?.samples.at(-1) : newest;
-    // Recovery repeats this firing from the journal, which must then have the line that it passes on.
-    if (shown?.row !== undefined) this.keepLine(shown as Match);
-    const offset = finding.offset ?? newest?.offset ?? this.skew;
-    const entry = entryOfFiring(
-      this.alert,
-      key,
-      { time: finding.time - offset, line: shown?.line, fields: newest?.fields },
-      this.#fields,
-    );
-    for (const { runner, rules } of this.#listeners) runner.#receive(entry, offset, rules, -1);
   }
 
   cooldownEnd(key: string): number {

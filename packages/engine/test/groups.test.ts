@@ -26,6 +26,7 @@ test('the key index agrees with a Map', () => {
         else index.add(one, map.set(one, keys.push(one) - 1).get(one));
       }
       expect(toggles.map((one) => index.get(one))).toEqual(toggles.map((one) => map.get(one) ?? -1));
+      expect(index.getAll(toggles.map((key) => ({ key })))).toEqual(toggles.map((one) => index.get(one)));
     }),
   );
 });

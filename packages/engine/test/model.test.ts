@@ -222,6 +222,26 @@ test.each(CASES)('%s %s sends the same after crashes when groups are dropped', (
   );
 });
 
+test.each(CASES)('%s %s sends the same when its groups are found in batches', (type, _, alerts) => {
+  const lateness = fc.array(oneOf(0, 0, 0, 0, 0, 8, 100), { minLength: 90, maxLength: 90 });
+  fc.assert(
+    fc.property(
+      alerts,
+      rulesArbitrary,
+      rowsArbitrary,
+      lateness,
+      oneOf(2, 3, 50),
+      (own, rules, given, by, maxGroups) => {
+        const alert = JSON.parse(JSON.stringify({ type, ...own, maxGroups }));
+        const rows = given.map((row, i) => ({ ...row, time: row.time - by[i], cut: row.cut && i % 4 === 0 }));
+        const sent = (limits) => run(alert, rules, rows, T0 + 10_000, { batched: true, limits });
+        expect(sent({ cachedGroups: 0 })).toEqual(sent({}));
+      },
+    ),
+    { numRuns: cases(50) },
+  );
+});
+
 const HOURS = 3_600_000;
 /** What else a step may say, given its watermark. */
 const TURNS = [

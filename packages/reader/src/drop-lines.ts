@@ -27,6 +27,7 @@ class CountSketch {
   #current = 0;
   #endsAt = -Infinity;
   #entriesLeft = 0;
+  #read = 0;
 
   constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, seesAll: boolean) {
     this.#slots = groupBy.map((field) => fields.indexOf(field));
@@ -40,8 +41,9 @@ class CountSketch {
   /** Counts the entries, and sets `wanted` for each whose group may be near the threshold. */
   add(entries: Entry[], wanted: Uint8Array): void {
     const counts = this.#counts;
-    // With the hashing done beforehand, the processor can wait for several cells' memory at once.
     const cells = entries.map((entry) => this.#cellOf(entry));
+    // In a loop this tight, the processor waits for many cells' memory at once.
+    for (let i = 0; i < cells.length; i++) this.#read |= counts[cells[i]!]!;
     for (let i = 0; i < entries.length; i++) {
       if (--this.#entriesLeft < 0 && entries[i]!.time >= this.#endsAt) this.#beginPeriod(entries[i]!.time);
       const at = cells[i]! + this.#current;

@@ -7,11 +7,18 @@ const BROTLI = Buffer.of(1);
 /** Fewer bytes are not worth the call. */
 const LEAST = 16 << 10;
 
+function brotli(bytes: Buffer): Buffer {
+  return brotliCompressSync(bytes, { chunkSize: bytes.length >> 2, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } });
+}
+
+/** Groups' ids and compressed groups do not even halve, which a sample of a long piece shows. */
+function isWorthCompressing(bytes: Buffer): boolean {
+  return bytes.length < 16 * LEAST ? bytes.length >= LEAST : brotli(bytes.subarray(-LEAST)).length < LEAST / 2;
+}
+
 /** A byte that says whether the rest is compressed, and the rest. */
 export function compress(bytes: Buffer): Buffer {
-  if (bytes.length < LEAST) return Buffer.concat([PLAIN, bytes]);
-  const options = { chunkSize: bytes.length >> 2, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
-  return Buffer.concat([BROTLI, brotliCompressSync(bytes, options)]);
+  return Buffer.concat(isWorthCompressing(bytes) ? [BROTLI, brotli(bytes)] : [PLAIN, bytes]);
 }
 
 export function decompress(bytes: Buffer): Buffer {

@@ -9,6 +9,8 @@ export type SavedGroup = [key: string, seen: number, due: number | null, state: 
 
 /** When the last group goes, the columns are emptied if they are longer than this. */
 const FEW = 256;
+/** Takes the result of reads that the compiler would otherwise drop as unused. */
+const SINK = new Float64Array(1);
 const NO_KEYS: ReadonlySet<string> = new Set();
 
 /** The groups of one alert. A group's id is an index into `keys`, `states` and `rows`: an object each would double their memory. */
@@ -29,6 +31,10 @@ export class Groups<State> {
    * fresh list could name others.
    */
   readonly idle: [key: string, seen: number][] = [];
+  /** A group that `find` need not search for, and how many groups have gone. */
+  #knownKey: string | undefined;
+  #knownId = 0;
+  #gone = 0;
   readonly #ids = new KeyIndex(this.keys);
   readonly #free: number[] = [];
   readonly #limit: number;
@@ -48,14 +54,37 @@ export class Groups<State> {
   }
 
   find(key: string): number | undefined {
-    const id = this.#ids.get(key);
+    const id = key === this.#knownKey ? this.#knownId : this.#ids.get(key);
     return id < 0 ? undefined : id;
+  }
+
+  /**
+   * Finds the items' groups together, and then calls `visit` for each item, whose group `find` and `open` then have at once.
+   * Among many groups a search waits for main memory twice, for the index and for the row. Here those waits overlap.
+   */
+  visitAll(items: readonly { key: string }[], visit: (place: number) => void): void {
+    const { rows, width } = this;
+    const ids = this.#ids.getAll(items);
+    let sum = 0;
+    for (let i = 0; i < ids.length; i++) {
+      // A row may lie across two cache lines.
+      if (ids[i]! >= 0) sum += rows[ids[i]! * width]! + rows[(ids[i]! + 1) * width - 1]!;
+    }
+    SINK[0] = sum;
+    const gone = this.#gone;
+    for (let i = 0; i < ids.length; i++) {
+      // Once a group has gone, its id may be another's.
+      this.#knownKey = ids[i]! >= 0 && this.#gone === gone ? items[i]!.key : undefined;
+      this.#knownId = ids[i]!;
+      visit(i);
+    }
+    this.#knownKey = undefined;
   }
 
   /** The id of the group with this key, noting a match at `time`. A new group has no state: set `states[id]`. */
   open(key: string, time: number): number {
-    const known = this.#ids.get(key);
-    if (known >= 0) {
+    const known = this.find(key);
+    if (known !== undefined) {
       this.see(known, time);
       return known;
     }
@@ -87,6 +116,8 @@ export class Groups<State> {
   /** The first half of `close`: the group is gone, and its id is not yet free for another. */
   forget(id: number): void {
     this.#ids.delete(this.keys[id]!);
+    this.#gone++;
+    this.#knownKey = undefined;
     this.keys[id] = undefined;
     this.states[id] = undefined;
     this.timers.clear(id);

@@ -11,6 +11,8 @@ const NO_SLOTS = new Int32Array(2 * WORDS);
 // The fingerprint of the key in hand, kept here so that computing one allocates nothing.
 let low = 0;
 let high = 0;
+/** Room for `getAll`: each key's fingerprint and its first slot. */
+let prints = new Int32Array(0);
 
 /** Up to 8 ASCII characters are their own fingerprint. Any other key has a hash, with the top bit of `high` set. */
 function fingerprint(key: string): void {
@@ -56,6 +58,26 @@ export class KeyIndex {
     return this.#slots[this.#seek(key) * WORDS + 2]! - 1;
   }
 
+  /** `get` for each item's key. The slots are first read in a loop where the cache misses overlap. */
+  getAll(items: readonly { key: string }[]): number[] {
+    const slots = this.#slots;
+    const { length } = items;
+    const ids = new Array<number>(length);
+    if (prints.length < 3 * length) prints = new Int32Array(3 * length);
+    for (let i = 0; i < length; i++) {
+      fingerprint(items[i]!.key);
+      prints[3 * i] = low;
+      prints[3 * i + 1] = high;
+      prints[3 * i + 2] = this.#home(low, high);
+    }
+    for (let i = 0; i < length; i++) ids[i] = slots[prints[3 * i + 2]! * WORDS + 2]!;
+    for (let i = 0; i < length; i++) {
+      const slot = this.#probe(items[i]!.key, prints[3 * i]!, prints[3 * i + 1]!, prints[3 * i + 2]!);
+      ids[i] = slots[slot * WORDS + 2]! - 1;
+    }
+    return ids;
+  }
+
   /** For a key that is not in the index. */
   add(key: string, id: number): void {
     if (++this.size > 0.7 * this.#mask) this.#grow();
@@ -87,11 +109,15 @@ export class KeyIndex {
   /** The key's slot, or the empty one where it belongs. */
   #seek(key: string): number {
     fingerprint(key);
+    return this.#probe(key, low, high, this.#home(low, high));
+  }
+
+  #probe(key: string, a: number, b: number, home: number): number {
     const slots = this.#slots;
-    for (let slot = this.#home(low, high); ; slot = (slot + 1) & this.#mask) {
+    for (let slot = home; ; slot = (slot + 1) & this.#mask) {
       const at = slot * WORDS;
       const id = slots[at + 2]! - 1;
-      if (id < 0 || (slots[at] === low && slots[at + 1] === high && (high >= 0 || this.#keys[id] === key))) return slot;
+      if (id < 0 || (slots[at] === a && slots[at + 1] === b && (b >= 0 || this.#keys[id] === key))) return slot;
     }
   }
 
