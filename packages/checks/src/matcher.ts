@@ -15,6 +15,7 @@ const NONE: readonly number[] = [];
 
 /** Evaluates many checks at a cost that follows the ones that may match, and not their number. */
 export function compileMatcher(checks: readonly Check[], fields: readonly string[]): Matcher {
+  // The commonest set has only two results, so none is built for each entry.
   if (checks.length === 1) {
     const holds = compileCheck(checks[0]!, fields);
     const only = [0];

@@ -11,6 +11,8 @@ const NONE: readonly never[] = [];
 export class MatchMaker {
   /** The places of the fields that the alert needs; -1 for none. */
   readonly #slots: { groups: number[][]; values: number[]; fields: [string, number][]; line: number; weight: number };
+  /** A sample's fields, each without a value. Copying it is quicker than making one, and safe for a field named `__proto__`. */
+  readonly #noFields: NonNullable<Match['fields']>;
 
   /** Some rules have their own `groupBy` fields, so one entry may belong to several groups. */
   readonly hasSeveralGroupings: boolean;
@@ -24,6 +26,7 @@ export class MatchMaker {
       line: showsLines(alert) ? slot('plainText') : -1,
       weight: slot(weightFieldOf(alert) ?? ''),
     };
+    this.#noFields = Object.fromEntries(this.#slots.fields.map(([name]) => [name, undefined]));
     this.hasSeveralGroupings = new Set(this.#slots.groups.map(String)).size > 1;
   }
 
@@ -40,7 +43,7 @@ export class MatchMaker {
       offset,
       backfill: undefined,
       line: line < 0 ? undefined : values[line],
-      fields: fields.length === 0 ? undefined : named(values, fields),
+      fields: fields.length === 0 ? undefined : this.#named(values),
       key: groupKey(values, groups[rules[0]!]!),
       rules,
       values: read.length === 0 ? NONE : pick(values, read),
@@ -49,10 +52,12 @@ export class MatchMaker {
       group: -1,
     };
   }
-}
 
-function named(values: Entry['values'], fields: [string, number][]): Match['fields'] {
-  return Object.fromEntries(fields.map(([name, slot]) => [name, values[slot]]));
+  #named(values: Entry['values']): Match['fields'] {
+    const named = { ...this.#noFields };
+    for (const [name, slot] of this.#slots.fields) named[name] = values[slot];
+    return named;
+  }
 }
 
 function pick(values: Entry['values'], slots: readonly number[]): Entry['values'] {

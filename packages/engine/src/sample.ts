@@ -31,7 +31,7 @@ export function holdsText({ line, fields }: Sample): boolean {
 export function detachSample(sample: Sample): boolean {
   const { line, fields } = sample;
   if (line !== undefined) sample.line = detach(cut(line));
-  if (fields) for (const [name, text] of Object.entries(fields)) fields[name] = text && detach(cut(text));
+  if (fields) for (const name in fields) fields[name] &&= detach(cut(fields[name]));
   return holdsText(sample);
 }
 

@@ -5,8 +5,13 @@ import { logFormatFaults, withDefaults } from '../src/index.ts';
 import { TableReader } from '../src/lookups/table.ts';
 import { compiledPlanOf, decode, read, TEN, tableFrom } from './support.ts';
 
+/** The keys' cells, which must be the same one by one and together, and from a cache that is empty or full. */
 function cellsOf(csv, keys, column = 1) {
-  return keys.map(new TableReader(tableFrom(csv, 'k')).column(column));
+  const [single, together] = [0, 1].map(() => new TableReader(tableFrom(csv, 'k')).column(column));
+  const cells = keys.map((key) => single.get(key));
+  for (const cache of [together, together, single])
+    expect(cache.getAll([undefined, ...keys])).toEqual([undefined, ...cells]);
+  return cells;
 }
 
 test.each([
@@ -125,6 +130,16 @@ test("a lookup may read another's column, and no key of a record stands in for o
   const circle = { ...lookups, owners: { ...lookups.owners, field: 'teams.chat' } };
   expect(logFormatFaults(withDefaults({ logType: 'JSON', lookups: circle }))[0].message).toMatch(
     /worked out from itself/,
+  );
+});
+
+test('each record of a long log has the cell of its own key', () => {
+  const paths = Array.from({ length: 900 }, (_, i) => ['/cart', '/pay', '/none', undefined, '/pay'][i % 7]);
+  const log = paths.map((path) => `${row({ path })}\n`).join('');
+  const plan = compiledPlanOf({ logType: 'JSON', lookups }, ['owners.team', 'path', 'teams.chat'], [{ all: [] }]);
+  const teams = { '/cart': 'shop', '/pay': 'money' };
+  expect(decode(plan, log).entries.map(({ values }) => values)).toEqual(
+    paths.map((path) => [teams[path], path, path === '/pay' ? '#money' : undefined]),
   );
 });
 

@@ -27,6 +27,7 @@ class CountSketch {
   #current = 0;
   #endsAt = -Infinity;
   #entriesLeft = 0;
+  /** Takes the values of the loop that fetches cells ahead, which V8 would otherwise remove. */
   #read = 0;
 
   constructor({ groupBy, linesFrom, windowMillis }: Threshold, fields: string[], disorder: number, seesAll: boolean) {

@@ -30,6 +30,7 @@ export class FastPath implements TimeContext {
     const { readTime } = this.#parser.getters;
     this.#needsPrevious = false;
     let lastTime = Number.NaN;
+    const first = items.length;
     let at = from;
     for (; at < to; at++) {
       const index = candidates === undefined ? at : candidates[at]!;
@@ -38,14 +39,26 @@ export class FastPath implements TimeContext {
       if (written === undefined) break;
       item.time = readTime(written, this);
       if (this.#needsPrevious || !isDated(item, this.now)) break;
-      item.wanted = this.#wants(item);
       // Here `push` would be a call that V8 does not inline.
-      if (item.wanted || index === 0) items[items.length] = item;
+      items[items.length] = item;
       lastTime = item.time;
       if (lastTime > this.newest) this.newest = lastTime;
     }
     if (at > from) scan.pass(candidates?.[at - 1] ?? at - 1, lastTime);
+    fastPath.finishFast(items, first);
+    this.#keepWanted(items, first, recordsBefore + 1);
     return at;
+  }
+
+  /** Of the items from index `from` on, leaves those that are wanted and the block's first record. */
+  #keepWanted(items: Item[], from: number, firstOrdinal: number): void {
+    let kept = from;
+    for (let i = from; i < items.length; i++) {
+      const item = items[i]!;
+      item.wanted = this.#wants(item);
+      if (item.wanted || item.ordinal === firstOrdinal) items[kept++] = item;
+    }
+    if (kept < items.length) items.length = kept;
   }
 
   previous(): undefined {

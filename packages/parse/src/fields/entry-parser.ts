@@ -36,7 +36,7 @@ export function isDated({ time }: { time: number }, now: number): boolean {
 export class EntryParser {
   readonly getters: Getters;
   /** For the records that fit a shape. Undefined where some field takes more than one of a record's values. */
-  readonly fastPath: Pick<Projector, 'readFast'> | undefined;
+  readonly fastPath: Pick<Projector, 'readFast' | 'finishFast'> | undefined;
   #format: Parser;
   #joinsTraces: boolean;
   #written: Getter;
@@ -62,6 +62,7 @@ export class EntryParser {
     this.#projector = plain ? { read } : projector;
     const untraced: typeof this.fastPath = {
       readFast: (text, entry) => (text.includes('\n') ? undefined : projector.readFast(text, entry)),
+      finishFast: (entries, from) => projector.finishFast(entries, from),
     };
     if (fastPath && !plain) this.fastPath = this.#joinsTraces ? untraced : projector;
   }

@@ -148,14 +148,16 @@ export class Getters {
     };
   }
 
-  #computed({ from, compute }: Computed): Getter {
+  #computed({ from, compute, computeAll }: Computed): Getter {
     const inputs = from.map((field) => this.of(field));
     const [only] = inputs;
     if (inputs.length > 1) return (draft) => compute(...inputs.map((get) => get(draft)));
     const ifPresent = (text: string | undefined) => (text === undefined ? text : compute(text));
     const { slot, convert } = only!.fastPath ?? {};
     const both = convert ? (text: string) => ifPresent(convert(text)) : compute;
-    return usually(slot === undefined ? undefined : { slot, convert: both }, (draft) => ifPresent(only!(draft)));
+    const fastPath =
+      slot === undefined ? undefined : { slot, convert: both, convertAll: convert ? undefined : computeAll };
+    return usually(fastPath, (draft) => ifPresent(only!(draft)));
   }
 
   /** A time of day gets its date from the field `date` and its offset from `tz`, unless a declared pattern with no day is for the time alone. */
@@ -202,7 +204,8 @@ export class Getters {
       }
       return level;
     };
-    return usually(written.fastPath && { ...written.fastPath, convert }, (draft) => {
+    const { fastPath } = written;
+    return usually(fastPath && !fastPath.convert ? { slot: fastPath.slot, convert } : undefined, (draft) => {
       const text = written(draft);
       return text && convert(text);
     });

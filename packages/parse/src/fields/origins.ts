@@ -19,6 +19,8 @@ export interface Computed {
   from: string[];
   /** With one input, it is called only where that is present. */
   compute(...values: (string | undefined)[]): string | undefined;
+  /** With one input: `compute` for many records at once, where that costs less. An absent input gives no value. */
+  computeAll?(values: (string | undefined)[]): (string | undefined)[];
   /** Holds wherever the value meets the condition. Without it, a check on the field makes every record a candidate. */
   requires?(condition: Condition): Check | undefined;
   /** The fields that `requires` may name beside `from`. */

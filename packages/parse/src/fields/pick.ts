@@ -12,6 +12,8 @@ export const TEXT = -2;
 export interface Choice {
   slot: number;
   convert?(text: string): string | undefined;
+  /** Does what `convert` does, for the values of many records at once and at less cost. */
+  convertAll?(texts: Values): Values;
 }
 
 /** Takes values out of what a shape has captured in `text`. */

@@ -61,6 +61,8 @@ export class Projector {
   #wanted: Wanted;
   #project: (fields: Fields) => Values;
   #fastPath: FastPathPlan;
+  /** The fields whose conversion is left to `finishFast`. */
+  #batched: [field: number, convertAll: (texts: Values) => Values][];
   #shapes: LearnedShape[] = [];
   /** The shape that `#match` found last. */
   #shape!: LearnedShape;
@@ -78,7 +80,9 @@ export class Projector {
     this.#format = format;
     this.#wanted = wanted;
     this.#project = sparseProjection(wanted);
-    this.#fastPath = fastPath;
+    const { time, fields } = fastPath;
+    this.#fastPath = { time, fields: fields.map((choice) => (choice.convertAll ? { slot: choice.slot } : choice)) };
+    this.#batched = fields.flatMap(({ convertAll }, field) => (convertAll ? [[field, convertAll]] : []));
   }
 
   read(text: string): Projection {
@@ -91,12 +95,25 @@ export class Projector {
     return this.#project(fields);
   }
 
-  /** Gives `entry` its values, and returns its time as written. Undefined where the record fits no shape or has none. */
+  /**
+   * Gives `entry` its values, for `finishFast` to complete, and returns its time as written. Undefined where the record
+   * fits no shape or has none.
+   */
   readFast(text: string, entry: Entry): string | undefined {
     const captures = this.#match(text);
     if (captures === null) return undefined;
     entry.values = this.#shape.values(captures, text);
     return this.#shape.time(captures, text);
+  }
+
+  /** Makes the batched conversions, for the entries from index `from` on. */
+  finishFast(entries: readonly Entry[], from: number): void {
+    for (const [field, convertAll] of this.#batched) {
+      const texts: Values = new Array(entries.length - from);
+      for (let i = 0; i < texts.length; i++) texts[i] = entries[from + i]!.values[field];
+      const converted = convertAll(texts);
+      for (let i = 0; i < texts.length; i++) entries[from + i]!.values[field] = converted[i];
+    }
   }
 
   #match(text: string) {

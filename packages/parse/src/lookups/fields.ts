@@ -2,6 +2,7 @@
 import { type Check, type Condition, mayBeArray } from '@logbuddy/checks';
 import type { Computed } from '../fields/origins.ts';
 import type { Settings } from '../settings.ts';
+import type { CellCache } from './cell-cache.ts';
 import { TableReader } from './table.ts';
 
 /** In a table of at most so many rows, the filter looks for the keys that can meet a condition, if those are few. */
@@ -20,12 +21,10 @@ export function lookupOrigin(wanted: string, settings: Settings): Computed | und
   if (name === undefined) return undefined;
   const { field, table } = settings.lookups![name]!;
   const column = table.columns.indexOf(columnName!);
-  let cellOf: ((key: string) => string | undefined) | undefined;
-  function compute(key: string | undefined): string | undefined {
-    if (column < 0) return undefined;
-    cellOf ??= new TableReader(table).column(column);
-    return cellOf(key!);
-  }
+  let reader: CellCache | undefined;
+  const cells = () => (reader ??= new TableReader(table).column(column));
+  const compute = (key: string | undefined) => (column < 0 ? undefined : cells().get(key!));
+  const computeAll = column < 0 ? undefined : (keys: (string | undefined)[]) => cells().getAll(keys);
 
   function requires(condition: Condition): Check {
     if (table.ranges || table.rows > MOST_ROWS_SEARCHED) return { field, exists: true };
@@ -34,7 +33,7 @@ export function lookupOrigin(wanted: string, settings: Settings): Computed | und
     return keys.length > MOST_KEYS ? { field, exists: true } : { field, in: keys };
   }
 
-  return { kind: 'computed', from: [field], compute, requires };
+  return { kind: 'computed', from: [field], compute, computeAll, requires };
 }
 
 /** False only where a field with this value cannot meet the condition. */

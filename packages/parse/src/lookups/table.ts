@@ -186,17 +186,13 @@ export class TableReader {
     this.#keyColumn = columns.indexOf(key);
   }
 
-  /** Makes the function that gives a key's cell in one column: undefined where no row has the key, or the cell is empty. */
-  column(column: number): (key: string) => string | undefined {
-    const cache = new CellCache();
-    const read = (key: string) => {
+  /** Reads keys' cells in one column. A key has none where no row has it, or the cell is empty. */
+  column(column: number): CellCache {
+    return new CellCache((key) => {
       const row = (this.#ranges && rowOfAddress(this.#ranges, key)) || this.#rowOf(key);
       if (row === 0) return undefined;
-      const cell = this.#cursor.seek(row, column) ? this.#cursor.text : '';
-      cache.set(key, cell);
-      return cell;
-    };
-    return (key) => (cache.get(key) ?? read(key)) || undefined;
+      return this.#cursor.seek(row, column) ? this.#cursor.text : '';
+    });
   }
 
   /** Every key that is no address range. */
