@@ -4,7 +4,7 @@ import { isAscii } from 'node:buffer';
 import { Backoff } from '@logbuddy/base';
 import { type Check, cluesOf, partitionsOf, TextSearch, trieSource } from '@logbuddy/checks';
 import type { Format } from '../formats/format.ts';
-import type { Block, Skim } from '../framing/block.ts';
+import { type Block, hasBackslash, type Skim } from '../framing/block.ts';
 import { type FilterContext, needlesFor } from './fields.ts';
 import { type Needle, TextNeedle } from './needles.ts';
 import { recordsMatching } from './regex-search.ts';
@@ -78,7 +78,7 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Search
   return (block) => {
     const regexes = usual.concat(
       nonAscii.length > 0 && !isAscii(block.bytes) ? nonAscii : [],
-      escaped.length > 0 && block.text.includes('\\u') ? escaped : [],
+      escaped.length > 0 && hasBackslash(block) && block.text.includes('\\u') ? escaped : [],
     );
     return regexes
       .map((regex) => (regex.sticky ? searchStarts : recordsMatching)(block, regex))

@@ -1,4 +1,5 @@
 // Some records hold values that no needle finds, such as a record inside a shipper's. They are always candidates.
+import { hasBackslash } from '../framing/block.ts';
 import type { Filter } from './filter.ts';
 import type { Hidden } from './needles.ts';
 import { recordsMatching } from './regex-search.ts';
@@ -11,7 +12,9 @@ export function withHidden(filter: Filter | undefined, hidden: readonly Hidden[]
     skim: filter.skim?.bind(filter),
     candidates(block) {
       const found = filter.candidates(block);
-      const seen = found ? hints.filter((hint) => block.text.includes(hint)) : [];
+      const seen = found
+        ? hints.filter((hint) => (hint === '\\' ? hasBackslash(block) : block.text.includes(hint)))
+        : [];
       const more = hidden.flatMap((each) => (seen.includes(each.hint) ? recordsMatching(block, each.regex) : []));
       return more.length === 0 ? found : [...new Set([...found!, ...more])].sort((a, b) => a - b);
     },

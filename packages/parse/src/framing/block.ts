@@ -21,6 +21,8 @@ export interface Block {
   candidates?: number[];
   /** No record holds a line end. */
   oneLineEach?: boolean;
+  /** Kept by `hasBackslash`. */
+  hasBackslash?: boolean;
   /** Every record here has this `parseError`. */
   error?: string;
   /** Every record here is a stack trace that is an entry of its own, with this level. */
@@ -78,6 +80,12 @@ export const startsPlainly = (firstByte: number): boolean => firstByte > 32 && f
 
 export const endBefore = (bytes: Buffer, lineFeed: number): number =>
   bytes[lineFeed - 1] === CR ? lineFeed - 1 : lineFeed;
+
+/** Most blocks have none, and several searches are needed only in those that do. */
+export function hasBackslash(block: Block): boolean {
+  block.hasBackslash ??= block.text.includes('\\');
+  return block.hasBackslash;
+}
 
 /** Gives bounds to a skimmed block's first or last record, or to one next to a record that has them. */
 export function locate({ bytes, starts, ends }: Block, index: number): void {

@@ -29,6 +29,24 @@ interface Options {
   keepBlank: boolean;
 }
 
+/**
+ * Whether each line is one object with no other in it. The lines' first braces are blanked for the time of one search of the
+ * whole block, which costs a third of a search in each line.
+ */
+function hasFlatObjectsOnly({ bytes, starts, ends, candidates }: Block, limit: number): boolean {
+  if (candidates) return false;
+  let count = 0;
+  for (; count < starts.length; count++) {
+    const start = starts[count]!;
+    const end = ends[count]!;
+    if (bytes[start] !== OPEN_OBJECT || bytes[end - 1] !== CLOSE_OBJECT || end - start > limit) break;
+    bytes[start] = 0;
+  }
+  const isFlat = count === starts.length && !bytes.includes(OPEN_OBJECT);
+  for (let i = 0; i < count; i++) bytes[starts[i]!] = OPEN_OBJECT;
+  return isFlat;
+}
+
 /** Makes a record of each object. Lines that are one object, or no JSON at all, pass with no copy. */
 export class JsonStage implements Stage {
   #options: Options;
@@ -48,6 +66,8 @@ export class JsonStage implements Stage {
 
   push(block: Block): Block[] {
     const { starts, wrappers, error, unfinished } = block;
+    const isWhole = !this.#isBusy && error === undefined && !unfinished;
+    if (isWhole && this.#options.split === undefined && hasFlatObjectsOnly(block, this.#options.limit)) return [block];
     const isOdd = this.#oddLineTest(block);
     for (let i = 0; i < starts.length; i++) {
       if (!this.#isBusy && error === undefined && !unfinished) {
