@@ -1,6 +1,8 @@
 import { BlockList } from 'node:net';
+import { compileQuery } from '@logbuddy/checks';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
 import { logFormatFaults, withDefaults } from '../src/index.ts';
 import { TableReader } from '../src/lookups/table.ts';
 import { compiledPlanOf, decode, read, TEN, tableFrom } from './support.ts';
@@ -153,4 +155,60 @@ test('the filter looks for the keys that can meet a check', () => {
   const { entries, parsed } = decode(plan, log);
   expect(entries).toHaveLength(1);
   expect(parsed).toBeLessThan(10);
+});
+
+test('the filter and the fast path give what a plain parse does, for any query on looked-up fields', () => {
+  const keys = ['/a', '/A', 'a b', 'é', '"q"', '7', '7.0', 'true', 'ERROR', 'error', '10.0.0.1', '["7"]', 'a.log'];
+  const cells = ['shop', 'Shop', '7', '7.0', '2s', '/a', '["shop"]', '10.0.0.1', ''];
+  const key = fc.constantFrom(...keys);
+  const table = fc
+    .array(fc.tuple(fc.constantFrom(...keys, '10.0.0.0/8'), fc.constantFrom(...cells)), { maxLength: 8 })
+    .map((rows) => [['k', 'v'], ...rows].map((two) => two.map((text) => `"${text.replaceAll('"', '""')}"`)).join('\n'));
+  const term = fc
+    .tuple(
+      fc.constantFrom('', '', 'NOT '),
+      fc.constantFrom('one.v', 'one.k', 'two.v'),
+      fc.constantFrom('*', 'shop', '7', '7.0', '>5', '>1s', 's*', '*7*', '~"^S"', '10.0.0.0/8', '(7 OR /a)', '""'),
+    )
+    .map(([not, field, value]) => `${not}${field}:${value}`);
+  const query = fc.oneof(
+    term,
+    fc.tuple(term, fc.constantFrom('AND', 'OR'), term).map((parts) => parts.join(' ')),
+  );
+  const value = fc.oneof(key, fc.constantFrom(undefined, null, '', 7, true, ['7'], { a: 7 }));
+  const spellings = {
+    plain: ['JSON', row],
+    escaped: ['JSON', (fields) => row(fields).replaceAll('/', '\\/').replaceAll('é', '\\u00e9').replace(':7', ':7.0')],
+    pairs: [
+      'LOGFMT',
+      (fields) =>
+        Object.entries({ time: TEN, ...fields })
+          .map(([name, text]) => `${name}=${JSON.stringify(String(text))}`)
+          .join(' '),
+    ],
+  };
+  fc.assert(
+    fc.property(
+      fc.constantFrom(...Object.values(spellings)),
+      fc.constantFrom('path', 'level', 'message', '_file'),
+      fc.tuple(table, table),
+      query,
+      fc.array(fc.record({ path: value, level: key, message: value }), { minLength: 1, maxLength: 12 }),
+      ([logType, spell], field, [first, second], text, records) => {
+        const format = {
+          logType,
+          lookups: {
+            one: { field, table: tableFrom(first, 'k') },
+            two: { field: 'one.v', table: tableFrom(second, 'k') },
+          },
+        };
+        const log = records.map((fields) => `${spell(fields)}\n`.repeat(3)).join('');
+        const [fast, plain] = [false, true].map((isPlain) =>
+          decode(compiledPlanOf(format, ['one.k', 'one.v', 'two.v'], [compileQuery(text)], isPlain), log),
+        );
+        expect(fast.entries).toEqual(plain.entries);
+      },
+    ),
+    { numRuns: cases(300) },
+  );
 });

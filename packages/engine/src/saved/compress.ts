@@ -11,9 +11,10 @@ function brotli(bytes: Buffer): Buffer {
   return brotliCompressSync(bytes, { chunkSize: bytes.length >> 2, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } });
 }
 
-/** Groups' ids and compressed groups do not even halve, which a sample of a long piece shows. */
+/** Long bytes are worth it only if a sample from their end halves. Random keys and groups that are compressed already do not. */
 function isWorthCompressing(bytes: Buffer): boolean {
-  return bytes.length < 16 * LEAST ? bytes.length >= LEAST : brotli(bytes.subarray(-LEAST)).length < LEAST / 2;
+  if (bytes.length < LEAST) return false;
+  return bytes.length < 16 * LEAST || brotli(bytes.subarray(-LEAST)).length < LEAST / 2;
 }
 
 /** A byte that says whether the rest is compressed, and the rest. */

@@ -9,6 +9,7 @@ import { compress, decompress } from './compress.ts';
 // biome-ignore lint/suspicious/noExplicitAny: each kind of record has a type of its own
 export type SavedRecord = [kind: string, value: any];
 
+/** With the byte that `compress` puts before it, a piece that is stored as it is takes 1 MiB. */
 const [FIRST_BYTES, PIECE_BYTES] = [64 << 10, (1 << 20) - 1];
 const BATCH = 128;
 const NEWLINE = 10;

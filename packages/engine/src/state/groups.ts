@@ -31,9 +31,10 @@ export class Groups<State> {
    * fresh list could name others.
    */
   readonly idle: [key: string, seen: number][] = [];
-  /** A group that `find` need not search for, and how many groups have gone. */
+  /** During `visitAll`: the group of the item being visited, which `find` need not search for. */
   #knownKey: string | undefined;
   #knownId = 0;
+  /** How many groups have been removed so far. */
   #gone = 0;
   readonly #ids = new KeyIndex(this.keys);
   readonly #free: number[] = [];

@@ -70,6 +70,7 @@ export class KeyIndex {
       prints[3 * i + 1] = high;
       prints[3 * i + 2] = this.#home(low, high);
     }
+    // This loop only brings the slots into the cache. The next one overwrites what it stores.
     for (let i = 0; i < length; i++) ids[i] = slots[prints[3 * i + 2]! * WORDS + 2]!;
     for (let i = 0; i < length; i++) {
       const slot = this.#probe(items[i]!.key, prints[3 * i]!, prints[3 * i + 1]!, prints[3 * i + 2]!);
@@ -112,6 +113,7 @@ export class KeyIndex {
     return this.#probe(key, low, high, this.#home(low, high));
   }
 
+  /** `#seek`, given the two halves of the key's fingerprint and its first slot. */
   #probe(key: string, a: number, b: number, home: number): number {
     const slots = this.#slots;
     for (let slot = home; ; slot = (slot + 1) & this.#mask) {

@@ -30,8 +30,8 @@ interface Options {
 }
 
 /**
- * Whether each line is one object with no other in it. The lines' first braces are blanked for the time of one search of the
- * whole block, which costs a third of a search in each line.
+ * Whether each line is one object with no other in it. It blanks each line's first brace, searches the whole block once
+ * for another, and puts the braces back. That costs a third of a search in each line.
  */
 function hasFlatObjectsOnly({ bytes, starts, ends, candidates }: Block, limit: number): boolean {
   if (candidates) return false;

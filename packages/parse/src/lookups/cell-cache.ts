@@ -32,6 +32,7 @@ export class CellCache {
     this.#read = read;
   }
 
+  /** Undefined where no row has the key, or its cell is empty. */
   get(key: string): string | undefined {
     const home = this.#pack(key, 0);
     const known = home < 0 ? undefined : this.#cells[this.#slots[this.#find(home, 0)]!];
@@ -41,6 +42,7 @@ export class CellCache {
     return cell || undefined;
   }
 
+  /** `get` for each key. The keys that are not cached come last, since adding one may replace the slots. */
   getAll(keys: (string | undefined)[]): (string | undefined)[] {
     const cells = new Array<string | undefined>(keys.length);
     const homes = this.#homes;
