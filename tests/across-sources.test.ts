@@ -49,6 +49,18 @@ test('a replay of every source names those that it cannot read, and the alerts t
   expect(err).toMatch(/source "deploys" is left out.*alert "bad-deploy" is left out.*alert "page" is left out/s);
 });
 
+test('a replay goes on without a source that has no file yet, names it and fails', async ({ lab }) => {
+  const own = { requiredRules: [{ check: 'failed' }], timeWindowMillis: '1m', silent: true };
+  const { sources } = acrossSources(lab);
+  const unlinked = { ...sources.deploys, path: lab.path('logs/unlinked.log') };
+  const page = { type: 'composite', all: ['own'], none: ['deploys/freeze'] };
+  await lab.configure({ alerts: { own, page }, sources: { ...sources, unlinked } });
+  lab.log(failures[0]);
+  const { code, out, err } = await lab.run(['replay', '--json']);
+  expect(jsonLines(out)).toMatchObject([{ alertName: 'page' }]);
+  expect([code, err]).toEqual([1, expect.stringMatching(/"deploys" counts as empty.*"unlinked" counts as empty/s)]);
+});
+
 test('an alert across sources survives a kill, and shows in status and the workbench', async ({ lab }) => {
   const hook = await lab.hook();
   await lab.configure(acrossSources(lab, { alertEndpoints: [hook.url] }));

@@ -437,6 +437,13 @@ test('search merges several sources by time, each in its own format', async ({ l
   expect(named.out).toBe(lines([`web-1: ${pairs(1)}`, `app: ${json(4)}`]));
   expect((await search('--distinct', 'id')).out).toBe('0\n1\n2\n');
   expect((await search('--source', 'db-*')).err).toContain('a name like "db-*"');
+
+  fs.rmSync(lab.path('logs/app.log'));
+  expect(await search('--query', 'id:0')).toMatchObject({
+    code: 1,
+    out: lines([pairs(6)]),
+    err: expect.stringContaining('source "app" counts as empty: no file matches'),
+  });
 });
 
 test('a wrong call gets one line, exits with 2 and overwrites nothing', async ({ lab }) => {

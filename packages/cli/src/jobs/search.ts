@@ -68,9 +68,10 @@ export async function search(options: Options, files: string[]): Promise<void> {
   const { from = -Infinity, to = Infinity, distinct, withSource } = options;
   if (from >= to) throw new UserError('--from must be before --to');
   const query = { ...options, query: checkOf(options.query) };
-  const searches = sourcesOf(readingConfigOf(options), options.source, files).map((source) => {
+  const sources = sourcesOf(readingConfigOf(options), options.source, files);
+  const searches = sources.map((source) => {
     const { job, narrow, hits } = searchOf(source, query, Date.now());
-    const reading = new Reading(job, false, { narrow });
+    const reading = new Reading(job, false, { narrow, oneOfSeveral: sources.length > 1 ? source.name : undefined });
     async function* stream() {
       for await (const { entries } of reading.epochs(files)) {
         const found = hits(entries);

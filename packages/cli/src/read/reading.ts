@@ -27,6 +27,8 @@ export interface ReadingOptions {
   dense?: boolean;
   /** Keep track of what the plan's checks cannot see, for `blindSpots`. */
   survey?: boolean;
+  /** The source's name, where others are read too. If it has no log yet, the command says so, goes on, and exits with 1. */
+  oneOfSeveral?: string;
   /** Follow the named files from their present end. */
   latest?: boolean;
   /** Chooses the format from the log's first bytes. */
@@ -62,7 +64,7 @@ export class Reading {
   /** The epochs of these files merged by time or, with none, of the source's own location from its start. */
   async *epochs(files: string[] | Source): AsyncGenerator<ReadEpoch> {
     const { pathInfo } = this.#job;
-    const { narrow, latest, formatOf, acknowledge } = this.#options;
+    const { narrow, latest, formatOf, acknowledge, oneOfSeveral } = this.#options;
     const batchBytes = this.#options.dense ? DENSE_BATCH_BYTES : undefined;
     const bell = new Bell();
     const context = { finite: !this.#follow, wake: () => bell.ring(), narrow };
@@ -97,7 +99,11 @@ export class Reading {
       for (;;) {
         const epoch = await asUserError(() => reader.next(signal));
         const trouble = reader.poll?.error ?? (this.counts.read === 0 && !epoch ? reader.poll?.waiting : undefined);
-        if (trouble && !this.#follow) throw new UserError(trouble, 1);
+        if (trouble && !this.#follow) {
+          if (reader.poll?.error || oneOfSeveral === undefined) throw new UserError(trouble, 1);
+          tell(`source "${oneOfSeveral}" counts as empty: ${trouble}`);
+          process.exitCode = 1;
+        }
         if (!epoch) return;
         const state = this.#follow ? (trouble ?? reader.poll?.waiting) : undefined;
         if (state && state !== told) tell(state);

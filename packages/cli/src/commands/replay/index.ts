@@ -36,7 +36,12 @@ export async function replay(options: ReplayOptions, files: string[]): Promise<v
       ? new (await import('../../read/context.ts')).CommandContext(sources, options.follow)
       : undefined;
     const run = runOnce(
-      () => new ReplayRun(config, set, options.follow, (name, job) => context?.watch(name, job, files)),
+      () =>
+        new ReplayRun(config, set, {
+          follow: options.follow,
+          watch: (name, job) => context?.watch(name, job, files),
+          hasOthers: sets.length > 1,
+        }),
     );
     const { engine, readings } = run;
     await run.read(files, context ? (raised) => context.next(raised).then(show) : show);

@@ -44,8 +44,13 @@ export function aloneWithFiles(name: string, { sources }: Config): Involved {
   return limitedTo(involvedIn([name], sources), (one) => one === name, 'another source: give no FILE');
 }
 
-/** Gives what is to see each chunk of a source. */
-type Watch = (name: string, job: Job) => ReadingOptions['onChunk'];
+interface RunOptions {
+  follow?: boolean;
+  /** Gives what is to see each chunk of a source. */
+  watch?(name: string, job: Job): ReadingOptions['onChunk'];
+  /** The command has other runs too. */
+  hasOthers?: boolean;
+}
 
 /** One replay of some linked sources: a reading of each, and the engines that judge them. */
 export class ReplayRun {
@@ -53,14 +58,16 @@ export class ReplayRun {
   readonly readings = new Map<string, Reading>();
   readonly #follow: boolean;
 
-  constructor(config: Config, { sources, derived }: Involved, follow = false, watch?: Watch) {
+  constructor(config: Config, { sources, derived }: Involved, { follow = false, watch, hasOthers }: RunOptions = {}) {
     this.#follow = follow;
     const replayed = sources.map((name) => {
       const source = config.sources.get(name)!;
       const { spec, job } = compileSource(source, config.rules);
+      const mask = maskingOf(config, source).text;
+      const oneOfSeveral = hasOthers || sources.length > 1 ? name : undefined;
       this.readings.set(
         name,
-        new Reading(job, follow, { mask: maskingOf(config, source).text, survey: true, onChunk: watch?.(name, job) }),
+        new Reading(job, follow, { mask, survey: true, oneOfSeveral, onChunk: watch?.(name, job) }),
       );
       return { spec, settings: { finite: !follow, idleMillis: job.idleMillis } };
     });
