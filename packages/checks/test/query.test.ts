@@ -15,6 +15,8 @@ test.each([
   ['time*out', text('plainText', 'wildcard', '*time*out*')],
   ['https://host/a', word('https://host/a')],
   ['--force', word('--force')],
+  ["level=error +x 'ann' YQ==", { all: ['level=error', '+x', "'ann'", 'YQ=='].map((one) => word(one)) }],
+  ['path:(~/.ssh OR "~ann")', text('path', 'in', '~/.ssh', '~ann')],
   ['*', { field: 'plainText', exists: true }],
   ['user:(ann OR bob)', text('user', 'in', 'ann', 'bob')],
   ['user: "a* \\"b\\""', text('user', 'in', 'a* "b"')],
@@ -48,6 +50,16 @@ test.each([
   ['a:1 or b:2', 'column 5: write OR in capitals'],
   ['a:(1 or 2)', 'column 6: write OR in capitals'],
   ['status >= 500', 'column 1: write status:>=500'],
+  ['a:1 status!=200', 'column 5: write NOT field:value'],
+  ['status != 200', 'column 1: write NOT field:value'],
+  ['status:!=200', 'column 8: write NOT field:value'],
+  ['status==500', 'column 1: write field:value'],
+  ['user = "ann"', 'column 1: write field:value'],
+  ['status:=500', 'column 8: write field:value'],
+  ['+status:500', 'column 1: leave out the +'],
+  ['message:~^a.*', 'column 9: write a regex in double quotes'],
+  ["user:(ann OR 'bob')", 'column 14: write straight double quotes'],
+  ['“timed out”', 'column 1: write straight quotes'],
   ['a:[1 2]', 'column 3: a range is written'],
   ['a:>big', 'column 3: "big" is not a number'],
   ['x level:>=loud', 'column 9: "loud" is none of TRACE'],
@@ -131,13 +143,16 @@ test('any text gives a check with no faults, or a fault with a column in it', ()
 });
 
 // Work that grows with the square of a query's length would run into the test's time limit.
-test.each(['a', ' ', '\\', '"', '*', ':', 'a:1 OR ', 'a ', '-'])('a long run of %j does not stall it', (unit) => {
-  try {
-    compileQuery(`a:x${unit.repeat(100_000 / unit.length)}x`);
-  } catch (error) {
-    expect(error).toBeInstanceOf(QueryError);
-  }
-});
+test.each(['a', ' ', '\\', '"', '*', ':', 'a:1 OR ', 'a ', '-', '+', '= '])(
+  'a long run of %j does not stall it',
+  (unit) => {
+    try {
+      compileQuery(`a:x${unit.repeat(100_000 / unit.length)}x`);
+    } catch (error) {
+      expect(error).toBeInstanceOf(QueryError);
+    }
+  },
+);
 
 test('rules that multiply or nest without end are faults', () => {
   const chain = (length, link) =>

@@ -33,6 +33,20 @@ const OPERATORS = { '>': 'gt', '>=': 'gte', '<': 'lt', '<=': 'lte' } as const;
 const SMALL_OPERATOR = sticky(`(and|or|not)${WORD_END}`);
 const SMALL_OPERATOR_BEFORE_TERM = sticky(String.raw`(and|or|not)(?:\s*\(|\s+-?${NAME}:(?!//))`);
 const BARE_COMPARISON = sticky(String.raw`(${NAME})\s*([<>]=?)\s*(\d[\w.]{0,20})`);
+/** Each is the start of a term, and what to write in its place. `name=value` is not here, as it is the text of many logs. */
+const FOREIGN_TERMS: [RegExp, string][] = [
+  [sticky(String.raw`${NAME}\s*!=`), 'write NOT field:value for !='],
+  [sticky(String.raw`${NAME}(?:==[\w"']|\s+==?\s)`), 'write field:value to compare'],
+  [sticky(String.raw`\+(?:${NAME}:|["(])`), 'leave out the +, as every term must hold'],
+  [/[“„]/y, 'write straight quotes: "some words"'],
+];
+/** The same, for what follows `name:`. */
+const FOREIGN_VALUES: [RegExp, string][] = [
+  [/!=/y, 'write NOT field:value for !='],
+  [/==?\s*[\w"']/y, 'write field:value with no ='],
+  [/~(?!["/])/y, 'write a regex in double quotes: field:~"regex"'],
+  [/['“„‘]/y, 'write straight double quotes: field:"some words"'],
+];
 
 /** Says what is wrong with the check of one term, if anything is. */
 export type TermFault = (term: Check) => string | undefined;
@@ -107,6 +121,7 @@ class QueryParser {
     if (!named) {
       const [, name, operator, bound] = scanner.sees(BARE_COMPARISON) ?? [];
       if (name) scanner.fail(`write ${name}:${operator}${bound} to compare, or put the text in quotes`);
+      this.#refuse(FOREIGN_TERMS);
       return textTerm(this.#text()[0]);
     }
     const field = named[1] ?? unquote(named[2]!);
@@ -118,6 +133,11 @@ class QueryParser {
     return field === '_exists_'
       ? { field: scanner.take(WORD)?.[0] ?? scanner.fail('a name is missing'), exists: true }
       : this.#value(field);
+  }
+
+  #refuse(habits: [RegExp, string][]): void {
+    for (const [pattern, advice] of habits)
+      if (this.#scanner.sees(pattern)) this.#scanner.fail(`${advice}; or put the text in quotes`);
   }
 
   #seesOperator(): boolean {
@@ -133,6 +153,7 @@ class QueryParser {
 
   #uncheckedValue(field: string): Check | string {
     const scanner = this.#scanner;
+    this.#refuse(FOREIGN_VALUES);
     if (scanner.take(/~(?=")/y))
       return { field, matches: this.#quoted().replace(/\\./gs, (pair) => (pair === '\\"' ? '"' : pair)) };
     const [sign] = scanner.take(COMPARISON) ?? [];
