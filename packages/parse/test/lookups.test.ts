@@ -21,6 +21,9 @@ test.each([
   '\ufeff\r\n"k","v"\r\n"a","1"\r\n\r\n,\r\ncafé,"x, ""y"""\r\nb',
   'k ; v;\r a ; 1 ;\rcafé;x, "y";\rb;"";\r',
   'k\tv\n\t9\na\t1\n"café"\t"x, ""y"""\nb\t\n',
+  '\ufeffsep=;\r\nk;v\r\na;1\r\ncafé;x, "y"\r\n',
+  '#TYPE Selected.System.Object\r\n"k","v"\r\n"a","1"\r\n"café","x, ""y"""\r\n',
+  'k,v\u00a0\n\u00a0a\u00a0 ,"1\t"\n"café\r\n","\nx, ""y"""\nb,\u00a0\n',
   'k|v\na|1\na|2\ncafé|x, "y"\n',
 ])('reads %j', (csv) => {
   expect(cellsOf(csv, ['a', 'café', 'b', 'A', 'k', '', 'cafÃ©'])).toEqual([
@@ -45,7 +48,7 @@ test.each([
 });
 
 test('any rows are found again, and of two with one key the first', () => {
-  const cell = fc.string({ unit: fc.constantFrom(...'ab,;"\né😀'), minLength: 1, maxLength: 3 });
+  const cell = fc.string({ unit: fc.constantFrom(...'ab,;"àé😀', 'a\nb'), minLength: 1, maxLength: 3 });
   fc.assert(
     fc.property(fc.array(fc.tuple(cell, cell), { maxLength: 80, size: 'max' }), fc.array(cell), (rows, others) => {
       const csv = [['k', 'v'], ...rows].map((row) => row.map((text) => `"${text.replaceAll('"', '""')}"`)).join('\n');

@@ -5,6 +5,12 @@ import { guessDelimiter } from '../formats/delimited.ts';
 
 const [TAB, LF, CR, SPACE, QUOTE] = [9, 10, 13, 32, 34];
 const BOM = Buffer.from('\ufeff');
+/** The two bytes of a no-break space, which comes along when a table is pasted from a web page. */
+const [NO_BREAK_1, NO_BREAK_2] = [0xc2, 0xa0];
+/** Blank lines, and what Excel and PowerShell may have before the header. */
+const PREAMBLE = /^(?:[\r\n]|"?sep=[,;\t|]"?[\r\n]|#TYPE [\w.]+[\r\n])*/;
+
+const isBlank = (byte: number | undefined) => byte === SPACE || byte === TAB || byte === LF || byte === CR;
 
 /** Reads a CSV file's bytes a cell at a time, giving each cell's bounds and copying nothing. */
 export class CsvCursor {
@@ -18,11 +24,11 @@ export class CsvCursor {
   isEscaped = false;
   readonly #delimiter: number;
 
-  /** It starts at the first line that is not blank. */
+  /** It starts at the header. */
   constructor(bytes: Buffer) {
     this.bytes = bytes;
     if (bytes.subarray(0, BOM.length).equals(BOM)) this.at = BOM.length;
-    while (bytes[this.at] === LF || bytes[this.at] === CR) this.at++;
+    this.at += PREAMBLE.exec(bytes.toString('latin1', this.at, this.at + 4096))![0].length;
     const [header] = bytes.toString('utf8', this.at, this.at + 65_536).split(/[\r\n]/, 1);
     this.#delimiter = guessDelimiter(header!).charCodeAt(0);
   }
@@ -46,10 +52,9 @@ export class CsvCursor {
         const byte = bytes[at]!;
         if (byte === delimiter || byte === LF || byte === CR) break;
       }
-      let end = at;
-      while (end > this.start && (bytes[end - 1] === SPACE || bytes[end - 1] === TAB)) end--;
-      this.end = end;
+      this.end = at;
     }
+    this.#trim();
     this.at = at + (at + 1 < length && bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1);
     return at < length && bytes[at] === delimiter;
   }
@@ -73,6 +78,18 @@ export class CsvCursor {
     return new UserError(`line ${this.lineAt(offset)}: ${message}`);
   }
 
+  #trim(): void {
+    const { bytes } = this;
+    while (this.start < this.end) {
+      const { start, end } = this;
+      if (isBlank(bytes[start])) this.start++;
+      else if (isBlank(bytes[end - 1])) this.end--;
+      else if (bytes[start] === NO_BREAK_1 && bytes[start + 1] === NO_BREAK_2) this.start += 2;
+      else if (bytes[end - 1] === NO_BREAK_2 && bytes[end - 2] === NO_BREAK_1) this.end -= 2;
+      else break;
+    }
+  }
+
   #afterBlanks(from: number): number {
     const { bytes } = this;
     let at = from;
@@ -90,8 +107,8 @@ export class CsvCursor {
       this.isEscaped = true;
       close++;
     }
-    this.start = this.#afterBlanks(open + 1);
-    for (this.end = close; this.end > this.start && bytes[this.end - 1] === SPACE; ) this.end--;
+    this.start = open + 1;
+    this.end = close;
     const after = this.#afterBlanks(close + 1);
     if (after < bytes.length && bytes[after] !== this.#delimiter && bytes[after] !== LF && bytes[after] !== CR)
       throw this.fault(open, 'text follows a closing quote: write a quote inside a cell as ""');
