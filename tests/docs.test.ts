@@ -71,6 +71,19 @@ test('every config example in the README and the docs is valid', ({ lab }) => {
   expect(examples.flatMap((one) => faultsOf(lab, one).map((fault) => `${one.page}:${one.line}: ${fault}`))).toEqual([]);
 });
 
+// On these pages, a block whose first line names a file of the config folder is part of one worked example.
+test.for(['lookups', 'across-sources', 'baselines', 'context'])(
+  'the rule tests in %s.md pass',
+  async (page, { lab }) => {
+    const text = readFileSync(`${ROOT}/docs/${page}.md`, 'utf8');
+    const files = [/^```yaml\n# (\S+\.yaml)\n(.*?)^```/gms, /^`(\S+\.csv)`[^\n]*\n\n```csv\n(.*?)^```/gms];
+    for (const [, name, content] of files.flatMap((file) => [...text.matchAll(file)]))
+      lab.write(`config/${name}`, content);
+    const { code, out, err } = await lab.run(['test']);
+    expect(code, out + err).toBe(0);
+  },
+);
+
 test.for([
   'yaml\nrules: { r: { check: { pattern: "(" } } }',
   'json\n{ "rules": { "r": { "check": { "levl": "ERROR" } } } }',
