@@ -88,6 +88,12 @@ test('an alert across sources survives a kill, and shows in status and the workb
   expect(tried.notifications.map(({ alertName }) => alertName).sort()).toEqual(['also', 'mine']);
   const without = await post('/api/v1/backtest', { source: 'app', draft: { alerts }, otherLines: { deploys: '' } });
   expect(without).toMatchObject({ alerts: ['mine', 'also'], total: 0 });
+
+  const any = { source: ['*'], requiredRules: [{ check: 'cart' }], timeWindowMillis: '1h', silent: true };
+  const draft = { alerts: { any, both: { source: 'app', type: 'composite', all: ['any', 'deploys/any'] } } };
+  expect(await post('/api/v1/backtest', { source: 'app', draft })).toMatchObject({
+    notifications: [{ summary: 'any and deploys/any are firing' }],
+  });
 });
 
 test('explain and the workbench take a line that matches a silent alert', async ({ lab }) => {

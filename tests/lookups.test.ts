@@ -48,6 +48,10 @@ test('an ingest service gets the table from the rule service, and a reload reads
   const draft = 'alerts: { paid: { source: app, requiredRules: [{ check: "owners.team:money" }] } }';
   const tried = await lab.api('/api/v1/backtest', { method: 'POST', body: { source: 'app', draft, lines: line } });
   expect(tried.json.notifications).toHaveLength(1);
+  const body = { source: 'app', draft: draft.replace('owners.team', 'owners.teem'), lines: line };
+  expect((await lab.api('/api/v1/backtest', { method: 'POST', body })).json.warnings).toContain(
+    'line 1: alerts.paid: the lookup owners has no column "teem"; the nearest is "team"',
+  );
 });
 
 test('check, explain and test know the columns', async ({ lab }) => {

@@ -5,6 +5,7 @@ export * from './imports.ts';
 export * from './inhibitors.ts';
 export * from './job.ts';
 export * from './load.ts';
+export { columnFaults } from './lookups.ts';
 export * from './places.ts';
 export * from './presets.ts';
 export * from './rule-tests.ts';

@@ -1,6 +1,13 @@
-import { type Fault, isObject, suggestion, UserError } from '@logbuddy/base';
+import { append, type Fault, isObject, suggestion, UserError } from '@logbuddy/base';
 import { compileWildcard, type Rule } from '@logbuddy/checks';
-import { type AppConfig, ConfigFile, loadTree, mayHaveRepeats, type SourceConfig } from '@logbuddy/config';
+import {
+  type AppConfig,
+  ConfigFile,
+  columnFaults,
+  loadTree,
+  mayHaveRepeats,
+  type SourceConfig,
+} from '@logbuddy/config';
 import { alertSpecOf, alertsBehind, linkSources } from '@logbuddy/engine';
 
 /** The running config, as far as one source needs it. */
@@ -43,12 +50,17 @@ export function loadDraft(text: string, { app, source, others = [], rules: known
   const [own, alertData] = [isObject(draft.rules) ? draft.rules : {}, isObject(draft.alerts) ? draft.alerts : {}];
   if (faults.length + Object.keys({ ...own, ...alertData }).length === 0)
     faults.push({ path: [], message: 'needs a rule under "rules", or an alert under "alerts"' });
+  /** By source, the keys of the drafted alerts that it gets a copy of. A composite may name another source's copy. */
+  const copies = new Map([[source.name, Object.keys(alertData)]]);
   for (const [name, alert] of Object.entries(alertData)) {
     if (!isObject(alert)) continue;
+    const isOn = (other: SourceConfig) =>
+      [alert.source ?? []].flat().some((one) => one === other.name || compileWildcard(String(one))(other.name));
     if (alert.source === undefined)
       faults.push({ path: ['alerts', name], message: `needs "source": add "source: ${source.name}"` });
-    else if (![alert.source].flat().some((one) => one === source.name || compileWildcard(String(one))(source.name)))
+    else if (!isOn(source))
       faults.push({ path: ['alerts', name, 'source'], message: `is not "${source.name}", on which it is tried` });
+    for (const other of others.filter(isOn)) append(copies, other.name, name);
     delete alert.source;
   }
 
@@ -62,11 +74,12 @@ export function loadDraft(text: string, { app, source, others = [], rules: known
   }
 
   const standIns = [source, ...others].map(({ name, alertData: existing, imported }) => {
-    const written = structuredClone(Object.entries(existing).filter(([key]) => !imported?.origins[key]));
-    const alerts = { ...Object.fromEntries(written), ...(name === source.name && alertData) };
+    const written = Object.entries(existing).filter(([key]) => !imported?.origins[key]);
+    const copied = (copies.get(name) ?? []).map((key) => [key, alertData[key]]);
+    const alerts = structuredClone(Object.fromEntries([...written, ...copied]));
     return [name, { path: 'draft', logFormat: { logType: 'JSON' }, alertData: alerts }];
   });
-  const drafted = Object.keys(alertData);
+  const isDrafted = (name: string, key: string) => copies.get(name)?.includes(key);
   const tree = {
     app: structuredClone(app),
     ds: { dataSources: Object.fromEntries(standIns) },
@@ -74,7 +87,7 @@ export function loadDraft(text: string, { app, source, others = [], rules: known
   };
   const loaded = loadTree(tree, '.');
   for (const { path, ...fault } of loaded.faults) {
-    if (path[0] === 'ds' && path[2] === source.name && drafted.includes(String(path[4])))
+    if (path[0] === 'ds' && isDrafted(String(path[2]), String(path[4])))
       faults.push({ ...fault, path: ['alerts', ...path.slice(4)] });
     if (path[0] === 'rule' && Object.hasOwn(own, path[2]!)) faults.push({ ...fault, path: path.slice(1) });
   }
@@ -87,13 +100,21 @@ export function loadDraft(text: string, { app, source, others = [], rules: known
   const affected = Object.entries(source.alertData).filter(([key, alert]) =>
     alertSpecOf(key, alert, known).rules.some(({ name, inline }) => !inline && Object.hasOwn(own, name)),
   );
-  const tried = [...affected.map(([key]) => key), ...drafted];
-  const kept = Object.entries(source.alertData).filter(([key]) => !drafted.includes(key));
-  const added = Object.entries(loaded.sources.get(source.name)!.alertData).filter(([key]) => drafted.includes(key));
-  const home = { ...source, alertData: Object.fromEntries([...kept, ...added]), requiredRules: Object.keys(own) };
-  const sources = new Map(
-    [home, ...others.map((one) => ({ ...one, requiredRules: [] }))].map((one) => [one.name, one]),
-  );
+  const tried = [...affected.map(([key]) => key), ...Object.keys(alertData)];
+  const withDraft = (one: SourceConfig, requiredRules: string[]) => {
+    const kept = Object.entries(one.alertData).filter(([key]) => !isDrafted(one.name, key));
+    const added = Object.entries(loaded.sources.get(one.name)?.alertData ?? {}).filter(([key]) =>
+      isDrafted(one.name, key),
+    );
+    return { ...one, alertData: Object.fromEntries([...kept, ...added]), requiredRules };
+  };
+  const home = withDraft(source, Object.keys(own));
+  // The stand-ins have no lookups, so `loadTree` could not check their columns.
+  for (const [key, alert] of Object.entries(home.alertData)) {
+    for (const fault of isDrafted(source.name, key) ? columnFaults(alert, loaded.rules, source.logFormat) : [])
+      faults.push({ ...fault, path: ['alerts', key] });
+  }
+  const sources = new Map([home, ...others.map((one) => withDraft(one, []))].map((one) => [one.name, one]));
   const needed = alertsBehind(home, tried, sources);
   for (const one of sources.values())
     one.alertData = Object.fromEntries(Object.entries(one.alertData).filter(([, alert]) => needed.has(alert)));
