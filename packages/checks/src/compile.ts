@@ -4,7 +4,7 @@ import { COMPARISONS, compileComparison } from './comparisons.ts';
 import { elementsOf, mayBeArray } from './elements.ts';
 import type { Entry } from './entry.ts';
 import { LEVELS, normalizeLevel } from './levels.ts';
-import { ANY_FIELD, tracesOf, valuesOf } from './record-values.ts';
+import { ANY_FIELD, ANY_TEXT, escapesIn, tracesOf, valuesOf } from './record-values.ts';
 import { compileRegex } from './regex/index.ts';
 import { type Check, FIELD_OPERATORS, timeBounds } from './schema.ts';
 import { compileRelation, compileTexts, every, PLACES, some, type TextTest } from './texts.ts';
@@ -36,7 +36,7 @@ export function fieldsOf(check: Check): string[] {
 function ownFieldsOf(check: Check): string[] {
   const { field } = check;
   if (field !== undefined) {
-    const fields = [field === ANY_FIELD ? 'plainText' : field];
+    const fields = [field === ANY_FIELD || field === ANY_TEXT ? 'plainText' : field];
     for (const [key] of FIELD_OPERATORS) if (check[key] !== undefined) fields.push(check[key]);
     if (check.isNull !== undefined) fields.push(field + IS_NULL);
     return fields;
@@ -76,6 +76,7 @@ export function compileCheck(check: Check, fields: readonly string[]): Predicate
     const inner = compileCheck(check.not, fields);
     return (entry) => !inner(entry);
   }
+  if (check.field === ANY_TEXT) return compileCheck(throughEscapes(check), fields);
   if (check.field !== undefined) return compileFieldCheck(check, check.field, fields);
   const [slot, fallback] = ownFieldsOf(check).map((field) => fields.indexOf(field));
   if (slot === undefined) {
@@ -94,6 +95,15 @@ export function compileCheck(check: Check, fields: readonly string[]): Predicate
     slot,
     ({ length }) => (longerThan <= 0 || length > longerThan) && (shorterThan <= 0 || length < shorterThan),
   );
+}
+
+/** Tests the record's text and, only where an escape may hide what is sought, its values. */
+function throughEscapes(check: Check): Check {
+  const asWritten = { ...check, field: 'plainText' };
+  const escapes = [...(check.contains ?? []), ...(check.wildcard ?? [])].flatMap(escapesIn);
+  if (escapes.length === 0) return asWritten;
+  const hasEscape = { field: 'plainText', contains: escapes, ignoreCase: true };
+  return { any: [asWritten, { all: [hasEscape, { ...check, field: ANY_FIELD }] }] };
 }
 
 function ifPresent(slot: number, test: TextTest): Predicate {

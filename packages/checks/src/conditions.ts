@@ -2,7 +2,7 @@
 import { COMPARISONS } from './comparisons.ts';
 import { levelsOf, wholeTextsOf } from './compile.ts';
 import { toNumber } from './entry.ts';
-import { ANY_FIELD, longest, tracesOf } from './record-values.ts';
+import { ANY_FIELD, ANY_TEXT, escapesIn, longest, tracesOf } from './record-values.ts';
 import { normalizePattern } from './regex/index.ts';
 import { requiredLiterals } from './regex/literals.ts';
 import type { Check } from './schema.ts';
@@ -47,6 +47,7 @@ export function cluesOf<T extends Clue>(
     return cluesOf({ any: ['data', 'plainText'].map((field) => ({ field, matches })) }, cluesFor);
   }
   const conditions = conditionsOf(check);
+  if (check.field === ANY_TEXT) return mostSelective(conditions.map(orEscaped).map(cluesFor));
   return mostSelective((check.field === ANY_FIELD ? conditions.flatMap(inRecordText) : conditions).map(cluesFor));
 }
 
@@ -97,6 +98,15 @@ function conditionsOf(check: Check): Condition[] {
 function inRecordText(condition: Condition): Condition[] {
   if (!('texts' in condition)) return [];
   return [{ field: 'plainText', kind: 'contains', texts: tracesOf(condition.texts), ignoreCase: condition.ignoreCase }];
+}
+
+/** What a condition on `ANY_TEXT` says of the record's text. */
+function orEscaped(condition: Condition): Condition {
+  const inText = { ...condition, field: 'plainText' };
+  if (!('texts' in inText)) return inText;
+  const escapes = inText.texts.flatMap(escapesIn);
+  if (escapes.length === 0) return inText;
+  return { field: 'plainText', kind: 'contains', texts: [...inText.texts, ...escapes], ignoreCase: true };
 }
 
 /** A guess at the share of entries that hold a given text of this length. */

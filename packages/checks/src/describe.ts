@@ -1,6 +1,6 @@
 // Puts a check into words, for the summary of an alert whose check has no name.
 import { levelsOf } from './compile.ts';
-import { ANY_FIELD } from './record-values.ts';
+import { ANY_FIELD, ANY_TEXT } from './record-values.ts';
 import { type Check, OPERATORS } from './schema.ts';
 
 /** A longer list is cut, and says how many more it has. */
@@ -27,6 +27,7 @@ const VERBS: Record<Exclude<(typeof OPERATORS)[number], 'exists' | 'isNull'>, [s
 };
 const SUBJECTS = new Map([
   ['plainText', 'line'],
+  [ANY_TEXT, 'line'],
   [ANY_FIELD, 'a value'],
 ]);
 

@@ -1,5 +1,7 @@
 /** As a check's `field`, it stands for each of the record's values. */
 export const ANY_FIELD = '*';
+/** As a check's `field`, it stands for the record's text, in which a text is also found where JSON has escaped it. */
+export const ANY_TEXT = '**';
 
 /** A string, with the colon that makes it a key; or a number, `true` or `false`. */
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[-\dtf][^\s"{}[\],]*/gs;
@@ -12,6 +14,21 @@ let last: { record: string; values: string[] } = { record: '', values: [''] };
  */
 export function tracesOf(texts: readonly string[]): string[] {
   return [...texts.map((text) => longest(text.split(/[^ !#-.0-[\]-~]/))), '\\u00'];
+}
+
+/** A character that some JSON writer escapes, with the plain text after it. Go, Gson and .NET escape those of HTML. */
+const ESCAPABLE = /(["\\/<>&'+=`]|[^ -~])([\w .:-]*)/gu;
+
+/** JSON that has `text` with any of its characters escaped holds one of these, in some letter case. */
+export function escapesIn(text: string): string[] {
+  const escapes = [...text.matchAll(ESCAPABLE)].flatMap(([, character = '', rest]) => {
+    const short = character === '/' ? '\\/' : JSON.stringify(character).slice(1, -1);
+    const inHex = [character, character.toLowerCase(), character.toUpperCase()].map((one) =>
+      one.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    );
+    return (short === character ? inHex : [short, ...inHex]).map((escaped) => escaped + rest);
+  });
+  return [...new Set(escapes)];
 }
 
 export function longest(texts: string[]): string {

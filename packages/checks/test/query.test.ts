@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cases } from '../../../tests/support/chance.mjs';
-import { CheckResolver, checkFaults, compileCheck, compileQuery, QueryError } from '../src/index.ts';
+import { CheckResolver, checkFaults, cluesOf, compileCheck, compileQuery, QueryError } from '../src/index.ts';
 
 const text = (field, operator, ...texts) => ({ field, [operator]: texts, ignoreCase: true });
-const word = (...texts) => text('plainText', 'contains', ...texts);
+const word = (...texts) => text('**', 'contains', ...texts);
 
 test.each([
   ['timed "a  b"', { all: [word('timed'), word('a  b')] }],
@@ -12,12 +12,12 @@ test.each([
   ['a AND NOT b AND c', { all: [word('a'), { not: word('b') }, word('c')] }],
   ['-a || !b', { any: [{ not: word('a') }, { not: word('b') }] }],
   ['not found ORDER', { all: [word('not'), word('found'), word('ORDER')] }],
-  ['time*out', text('plainText', 'wildcard', '*time*out*')],
+  ['time*out', text('**', 'wildcard', '*time*out*')],
   ['https://host/a', word('https://host/a')],
   ['--force', word('--force')],
   ["level=error +x 'ann' YQ==", { all: ['level=error', '+x', "'ann'", 'YQ=='].map((one) => word(one)) }],
   ['path:(~/.ssh OR "~ann")', text('path', 'in', '~/.ssh', '~ann')],
-  ['*', { field: 'plainText', exists: true }],
+  ['*', { field: '**', exists: true }],
   ['user:(ann OR bob)', text('user', 'in', 'ann', 'bob')],
   ['user: "a* \\"b\\""', text('user', 'in', 'a* "b"')],
   ['"first name":""', { field: 'first name', in: [''] }],
@@ -69,6 +69,30 @@ test.each([
   ['NOT '.repeat(1_000_000), 'column 129: the query is nested more than 32 deep'],
 ])('fault %#', (query, message) => {
   expect(() => compileQuery(query)).toThrow(message);
+});
+
+const finds = (query, record) => compileCheck(compileQuery(query), ['plainText'])({ time: 0, values: [record] });
+
+test('a word is found in JSON whichever of its characters the writer escapes', () => {
+  const characters = fc.array(fc.constantFrom('a', 'B', ' ', 'é', 'Ж', '😀', '"', '\\', '/', '<', '=', '\t'));
+  const inHex = (one) => one.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const spellings = [
+    (one) => JSON.stringify(one).slice(1, -1),
+    (one) => (one === '/' ? '\\/' : /[\w ]/.test(one) ? one : inHex(one)),
+    (one) => (/[\w ]/.test(one) ? one : inHex(one)),
+  ];
+  const writer = fc.infiniteStream(fc.constantFrom(...spellings));
+  fc.assert(
+    fc.property(characters, characters, writer, (sought, other, spell) => {
+      const record = `{"m":"${[...other, ...sought].map((one) => spell.next().value(one)).join('')}"}`;
+      const query = quote(sought.join('').toLowerCase());
+      expect(finds(query, record)).toBe(true);
+      // The raw-text filter and the index pass the record too.
+      const clues = cluesOf(compileQuery(query), ({ texts }) => texts?.map((one) => ({ one, share: 0 })));
+      expect(clues?.some(({ one }) => record.toLowerCase().includes(one.toLowerCase())) ?? true).toBe(true);
+      expect(finds(quote(`${sought.join('')}é!`), record)).toBe(false);
+    }),
+  );
 });
 
 const FIELDS = ['a', 'b', 'level', 'plainText'];

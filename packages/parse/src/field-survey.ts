@@ -3,6 +3,7 @@
 import { detach, nearestName } from '@logbuddy/base';
 import {
   ANY_FIELD,
+  ANY_TEXT,
   type Check,
   type Entry,
   fieldsOf,
@@ -87,7 +88,7 @@ export class FieldSurvey {
     for (const leaf of leavesOf({ all: checks as Check[] })) {
       const { field, level, minLevel } = leaf;
       // `pattern` reads the record's whole text where there is no `data`.
-      if (leaf.pattern !== undefined || field === ANY_FIELD) continue;
+      if (leaf.pattern !== undefined || field === ANY_FIELD || field === ANY_TEXT) continue;
       testing.push(leaf);
       // A rule that asks whether a field is absent is written for logs that may lack it.
       if (leaf.exists === false || leaf.isNull !== undefined) optional.add(field!);

@@ -256,6 +256,11 @@ const leaf = fc.oneof(
   fc.record({ field, gte: fc.constantFrom(10, 50, 500, 1000, '1s', '1kB') }),
   fc.record({ field, wildcard: fc.tuple(fc.constantFrom('a?n', '*ime*t', '5*')), ignoreCase: fc.boolean() }),
   fc.record({ field: fc.constant('*'), contains: fc.tuple(operand), ignoreCase: fc.boolean() }),
+  fc.record({
+    field: fc.constantFrom('**', 'plainText'),
+    contains: fc.tuple(fc.oneof(operand, fc.constantFrom('":"ann', '="', '\\"', '" ', '\\n'))),
+    ignoreCase: fc.boolean(),
+  }),
   fc.record({ field, lt: fc.constantFrom(10, 51, 500) }),
   fc.record({ field: fc.constantFrom('user', 'level', 'timestamp', 'parseError'), exists: fc.constant(true) }),
 );

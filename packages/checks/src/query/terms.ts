@@ -1,5 +1,6 @@
 // The check that each kind of term in a query stands for.
 import { LEVELS, normalizeLevel } from '../levels.ts';
+import { ANY_TEXT } from '../record-values.ts';
 import type { Check } from '../schema.ts';
 import { operatorFor, STAR, type WildcardPart } from '../wildcard.ts';
 
@@ -10,7 +11,7 @@ const CIDR = /^(?:\d{1,3}(?:\.\d{1,3}){3}|(?=[^:]*:[^:]*:)(?=.*::|(?:[^:]*:){7})
 /** A word or a phrase on its own. */
 export function textTerm(parts: WildcardPart[]): Check {
   const isEverything = parts.every((part) => part === STAR);
-  return valueTerm('plainText', isEverything ? [STAR] : [STAR, ...parts, STAR], true);
+  return valueTerm(ANY_TEXT, isEverything ? [STAR] : [STAR, ...parts, STAR], true);
 }
 
 export function valueTerm(field: string, parts: WildcardPart[], quoted: boolean): Check {

@@ -25,7 +25,7 @@ export function needlesFor(condition: Condition, { fields, syntax, onLabel }: Fi
 
 export function needlesIn(origin: RawOrigin, condition: Condition, syntax: Syntax): Needle[] | undefined {
   if (origin.kind === 'error') return undefined;
-  if (origin.kind !== 'keys') return inText(condition, false);
+  if (origin.kind !== 'keys') return inText(condition, false, origin.kind === 'text');
   return allOf([syntax, ...(syntax.others ?? [])].map((each) => inKeys(origin.keys, condition, each)));
 }
 

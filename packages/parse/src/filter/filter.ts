@@ -72,12 +72,13 @@ function compileSearch(checks: readonly Check[], context: FilterContext): Search
   // JSON may write a slash as `\/`, which would hide a text.
   if (context.syntax.escapes && plainTexts.some((text) => text.includes('/'))) plainTexts.push('\\/');
   const textSearch = plainTexts.length > 0 ? new TextSearch(plainTexts.map((text) => ({ text }))) : undefined;
-  const usual = searchesFor(regexNeedles.filter(({ beyondAscii }) => !beyondAscii));
-  const nonAscii = searchesFor(regexNeedles.filter(({ beyondAscii }) => beyondAscii));
+  const needing = (what: Needle['needs']) => searchesFor(regexNeedles.filter(({ needs }) => needs === what));
+  const [usual, nonAscii, withBackslash] = [needing(undefined), needing('beyondAscii'), needing('backslash')];
   const escaped = context.syntax.escapes ? [escapeRegexFor(needles)] : [];
   return (block) => {
     const regexes = usual.concat(
       nonAscii.length > 0 && !isAscii(block.bytes) ? nonAscii : [],
+      withBackslash.length > 0 && hasBackslash(block) ? withBackslash : [],
       escaped.length > 0 && hasBackslash(block) && block.text.includes('\\u') ? escaped : [],
     );
     return regexes

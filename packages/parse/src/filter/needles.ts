@@ -65,8 +65,8 @@ export interface Needle extends Clue {
   ignoreCase: boolean;
   /** The characters that an escape could hide from it. */
   characters: string;
-  /** It is never found in text that is all ASCII. */
-  beyondAscii?: boolean;
+  /** It is found only in text that has such a character, which most blocks do not. */
+  needs?: 'beyondAscii' | 'backslash';
   /** It is looked for only where a record starts, which costs far less than a search. */
   anchored?: boolean;
 }
@@ -75,6 +75,8 @@ export interface Needle extends Clue {
 const RESPELLED = /["\\\p{Cc}\p{Cs}\ufffd]/u;
 /** With case ignored, only ASCII has the same variants in raw text. */
 const RESPELLED_IN_ANY_CASE = /[^ !#-[\]-~]/;
+/** The same two for a record's whole text, whose quotes and backslashes are the raw ones. */
+const [REPLACED, REPLACED_IN_ANY_CASE] = [/[\p{Cc}\p{Cs}\ufffd]/u, /[^ -~]/];
 const LONGEST = 48;
 /** An `equals` with more texts than this is searched for by its texts alone, without its key. */
 const MOST_KEYED = 64;
@@ -153,7 +155,7 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
       0,
     );
     const worded = levels.filter((level) => !/^[a-z]+$/i.test(level) || /^(?:true|false|infinity)$/i.test(level));
-    return orRespelled(plain && [...plain, { ...foreign![0]!, beyondAscii: true }], worded);
+    return orRespelled(plain && [...plain, { ...foreign![0]!, needs: 'beyondAscii' }], worded);
   }
   if (condition.kind === 'equals' && condition.texts.length <= MOST_KEYED && condition.texts.every(isSpelledPlainly)) {
     const { texts, ignoreCase } = condition;
@@ -172,18 +174,19 @@ function afterKeys(keys: string[], condition: Condition, syntax: Syntax): Needle
 }
 
 /** The longest stretch of each text that raw text is sure to show. */
-export function piecesOf({ texts, ignoreCase }: { texts: string[]; ignoreCase: boolean }): string[] {
+export function piecesOf({ texts, ignoreCase }: { texts: string[]; ignoreCase: boolean }, isRecord = false): string[] {
+  const [exact, inAnyCase] = isRecord ? [REPLACED, REPLACED_IN_ANY_CASE] : [RESPELLED, RESPELLED_IN_ANY_CASE];
   return texts.map((text) => {
-    const pieces = text.split(ignoreCase ? RESPELLED_IN_ANY_CASE : RESPELLED);
+    const pieces = text.split(ignoreCase ? inAnyCase : exact);
     const longest = pieces.reduce((a, b) => (b.length > a.length ? b : a));
     return longest.length > LONGEST ? [...longest].slice(0, LONGEST).join('') : longest;
   });
 }
 
-/** Needles for a condition's texts, wherever in the record they are. */
-export function inText(condition: Condition, escapes: boolean): Needle[] | undefined {
+/** Needles for a condition's texts, wherever in the record they are. With `isRecord`, it is on the record's whole text. */
+export function inText(condition: Condition, escapes: boolean, isRecord = false): Needle[] | undefined {
   if (!('texts' in condition)) return undefined;
-  const pieces = piecesOf(condition);
+  const pieces = piecesOf(condition, isRecord);
   if (pieces.includes('')) return undefined;
   return pieces.map((piece) => new TextNeedle(piece, condition.ignoreCase, escapes));
 }
@@ -194,12 +197,14 @@ export class TextNeedle implements Needle {
   readonly ignoreCase: boolean;
   readonly characters: string;
   readonly share: number;
+  readonly needs: Needle['needs'];
 
   constructor(text: string, ignoreCase: boolean, escapes: boolean) {
     this.texts = [/[^ -~]/.test(text) ? toRaw(text) : text];
     this.ignoreCase = ignoreCase;
     this.characters = escapes ? text : '';
     this.share = shareOfText(text.length);
+    this.needs = text.includes('\\') ? 'backslash' : undefined;
   }
 
   get atoms(): string[] {
