@@ -59,8 +59,51 @@ test.each([
   ['microseconds and no year', '03-01 10:00:00.000123 [WARN] up'],
   ["a file's name first", 'api.log.2026-03-02_13:53:08 2026-03-01 10:00:00.000 17 INFO up'],
   ['only a name', 'wrote backup-2026-03-01T10:00:00Z.tar'],
+  ['Chromium', '[7:9:0301/100000.000123:ERROR:main.cc(9)] no'],
+  ['Erlang', '=ERROR REPORT==== 1-Mar-2026::10:00:00.000123 ==='],
+  ['Oracle', '01-MAR-26 10.00.00.000000 AM up'],
+  ['two dashes', '1.3.2026 -- 10:00:00 - <Error> - no'],
+  ['two pairs', 'date=2026-03-01 time=10:00:00 up'],
+  ['two quoted pairs', 'device="a" date="2026-03-01" time="10:00:00" up'],
+  ['two labels', 'Date: 2026-03-01, Time: 10:00:00 up'],
+  ['the date last, in brackets', '[10:00:00] [2026-03-01] up'],
+  ['the date last, after a dash', '10:00:00 - 2026/03/01 up'],
+  ['underscores', '2026_03_01 10:00:00 up'],
+  ['an ordinal', 'Sunday 1st of March 2026 10:00:00 AM up'],
+  ['an ordinal and no year', 'March 1st, 10:00:00 up'],
+  ['Finnish', '1.3.2026 10.00.00 up'],
+  ['Czech', '1. 3. 2026 10:00:00 up'],
+  ['Hungarian', '2026. 03. 01. 10:00:00 up'],
+  ['Korean', '2026년 3월 1일 10:00:00 up'],
+  ['journalctl in Chinese', '3月 01 10:00:00 h1 app[1]: up'],
+  ['seventeen digits', '20260301100000000 up'],
+  ['fourteen digits and a fraction', '[20260301100000.000] up'],
   ['multilog', '@4000000069a40e2a0001e240 up'],
 ])('%s: %j', (_, line) => expect(one(line).timestamp).toBe(TEN));
+
+test.each([
+  'Sun Mar  1 11:00:00 2026 +0100',
+  'Sun Mar  1 11:00:00 2026 CET',
+  '2026-03-01 11:00:00 (CET)',
+  '2026-03-01 11:00:00 (UTC+01:00)',
+  '2026-03-01 11:00:00 (+0100)',
+  '2026-03-01 11:00:00 GMT +01:00',
+  '2026-03-01 10:00:00 Z',
+  '2026-03-01t10:00:00z',
+  '2026-03-01 17:00:00 WIB',
+  '01-Mar-2026 10:00:00 Etc/UTC',
+  '01-Mar-2026 05:00:00 US/Eastern',
+  '20260301110000+0100',
+  '20260301100000.0Z',
+])("the zone of %j wins over the source's", (time) => {
+  expect(one(`${time} up`, { timeZone: 'Asia/Tokyo' }).timestamp).toBe(TEN);
+  expect(one(JSON.stringify({ time }), { logType: 'JSON', timeZone: 'Asia/Tokyo' }).timestamp).toBe(TEN);
+});
+
+test("a zone's name that is a word too counts only where the source's zone agrees", () => {
+  expect(one('2026-03-01 10:00:00 CAT fed').timestamp).toBe(TEN);
+  expect(one('{"time":"2026-03-01 12:00:00 CAT"}', { logType: 'JSON', timeZone: 'Africa/Maputo' }).timestamp).toBe(TEN);
+});
 
 test.each([
   ['20260301-22:53:7:6|Step|1|up', '22:53:07'],
@@ -78,6 +121,7 @@ test.each([
   'from fe80::1:10:00 and 00:1b:44:11:3a:27',
   'version 1.2.3 10.20.30.40',
   'from 10.0.12.25 10:00:00',
+  '01.03.2026 10.20.30.40 connected',
   'won 10-15 12:30',
   '17/06/09 10:00:00 which is the year?',
   '03/04/2026 10:00:00 which is the day?',

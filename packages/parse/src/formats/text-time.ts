@@ -13,8 +13,13 @@ export interface Span {
 
 /** What may come before a time that counts as starting its line. */
 const LEAD = /^\s{0,20}[[(]?/;
-/** Seconds to nanoseconds since 1970, for the years from 2001 to 2065; or a date and a time in fourteen digits; or TAI64N. */
-const EPOCH = new RegExp(String.raw`(?:[12]\d{9}(?:\.\d{1,9}|\d{3}|\d{4}|\d{6}|\d{9})?|${TAI64N})(?![\w-]|\.\d)`, 'y');
+/** A date and a time with nothing between their numbers, as in `20260301100000.123Z`. */
+const ALL_DIGITS = String.raw`[12]\d{13}(?:\d{3}|\.\d{1,9})?(?:Z| ?[+-]\d{4})?`;
+/** Seconds to nanoseconds since 1970, for the years from 2001 to 2065; or `ALL_DIGITS`; or TAI64N. */
+const EPOCH = new RegExp(
+  String.raw`(?:[12]\d{9}(?:\.\d{1,9}|\d{3}|\d{6}|\d{9})?|${ALL_DIGITS}|${TAI64N})(?![\w-]|\.\d)`,
+  'y',
+);
 
 function matchFrom(regex: RegExp, line: string, from: number): Span | undefined {
   regex.lastIndex = from;

@@ -11,11 +11,14 @@ export interface FoundTime {
   day: string | undefined;
   /** A date such as 03/04/26, whose numbers have no fixed order. Unless its layout has a usual one, there is no `month`. */
   numericDate?: string;
+  /** A zone that follows the year, and so is not part of `clock`. */
+  lateZone?: string;
   /** A match of `CLOCK`. */
   clock: RegExpExecArray;
 }
 
-const ZONE = String.raw`Z\b| ?[+-]\d\d:?\d\d\b|[+-]\d\d\b| [+-]0\d(?!\S)| ?${ZONE_WORD}\b`;
+const OFFSET = String.raw`[+-]\d\d:?\d\d\b`;
+const ZONE = String.raw`[Zz]\b|[+-]\d\d(?::?\d\d)?\b| (?:${OFFSET}|(?:[+-]0\d|Z)(?![^\s\]])|(?:UTC|GMT) ${OFFSET}|\((?:${OFFSET}|${ZONE_WORD})\))| ?${ZONE_WORD}\b`;
 
 // Some programs do not pad, as in `9:5:7`. One digit is a minute only after a date, and not in an IPv6 address.
 const MINUTE = String.raw`[0-5]\d|(?<=\d,?[-T ]\d\d?:)\d(?=:\d\d?(?!\d|(?::\w+){2}))`;
@@ -29,15 +32,20 @@ const CLOCK = new RegExp(
 );
 
 /** What lies between a date and its time of day. */
-const GAP = String.raw`(?:[Tt_:@|/.-]|[,;:]?[ \t\u00a0\u202f]{1,4}|,|,? (?:at|um|à|в|-|@|\|) |\] ?\[|"[,;]"|,? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) )`;
+const GAP = `(?:${[
+  String.raw`[Tt_:@|/.,-]|::|[,;:]?[ \t\u00a0\u202f]{1,4}|\] ?\[|"[,;]"`,
+  String.raw`,? (?:at|um|à|в|--?|@|\||Mon|Tue|Wed|Thu|Fri|Sat|Sun) `,
+  // The date and the time of day are two pairs, as in `date=2026-03-01 time=10:00:00`.
+  '"?(?:[,;] ?| )"?[Tt]ime"?[=:] ?"?',
+].join('|')})`;
 const YEAR = String.raw`(?:19|20)\d\d`;
 const DAY = String.raw`[0-3]?\d`;
 const AT_START = String.raw`(?<=^[\s[]{0,4})`;
 
-const DAY_FIRST = String.raw`(${DAY})(?:\.|st|nd|rd|th)?(?: de | {1,2}|[-/])?(${MONTH_WORD})(?: de |,? |[-/])?(${YEAR})(?: г\.)?`;
+const DAY_FIRST = String.raw`(${DAY})(?:\.|st|nd|rd|th)?(?: de | of | {1,2}|[-/])?(${MONTH_WORD})(?: de |,? |[-/])?(${YEAR})(?: г\.)?`;
 const MONTH_FIRST = `(${MONTH_WORD})(?: {1,2}|[-/])(${DAY})(?:st|nd|rd|th)?(?:,? |[-/])(${YEAR})`;
-const YEAR_FIRST = String.raw`(\d{4})[-/.:年] ?([01]?\d)[-/.:月] ?(${DAY})日?`;
-const DOTTED = String.raw`(${DAY})\.([01]?\d)\.(${YEAR})`;
+const YEAR_FIRST = String.raw`(\d{4})[-/.:_年년] ?([01]?\d)[-/.:_月월] ?(${DAY})(?:[日일]|\.(?= ))?`;
+const DOTTED = String.raw`(${DAY})\. ?([01]?\d)\. ?(${YEAR})`;
 /** Not part of an address, a version or a path. With no year, it could be any two numbers, so seconds must follow. */
 const NUMERIC = String.raw`(?<![\w./]|\d-)(?:\d\d?(?:/\d\d?/|-\d\d?-|\.\d\d?\.)(?:${YEAR}|\d\d)|(?:\d\d?/\d\d?|\d\d[-.]\d\d)(?=\D{1,4}\d\d?:\d\d:\d\d))`;
 const NUMERIC_IN = /\d+(?:[-/.]\d+)+/;
@@ -55,7 +63,8 @@ const DATES: [order: string, source: string][] = [
   ['mdy', String.raw`(${MONTH_WORD})[-/](${DAY})[-/](\d\d)`],
   // Elsewhere in a line, `12 Mar 26` is more likely a number and then syslog's date.
   ['dmy', String.raw`(?:${AT_START}|(?<=[a-z], ))(${DAY}) (${MONTH_WORD}) (\d\d)`],
-  ['md', `(${MONTH_WORD})(?: {1,2}|[-/])(${DAY})`],
+  ['md', `(${MONTH_WORD})(?: {1,2}|[-/])(${DAY})(?:st|nd|rd|th)?`],
+  ['md', String.raw`([01]?\d)[月월] {0,2}(${DAY})[日일]?`],
   ['dm', String.raw`(${DAY})\.?[-/ ](${MONTH_WORD})`],
   ['dmy', DOTTED],
   ['ymd', String.raw`(${YEAR})([01]\d)([0-3]\d)`],
@@ -64,6 +73,8 @@ const DATES: [order: string, source: string][] = [
   // ISO 8601 less its year, as Android's logcat writes it. Then glog, whose date follows its level's letter.
   ['md', String.raw`${AT_START}([01]\d)-([0-3]\d)(?= [\d:]{8}\.\d{3})`],
   ['md', String.raw`(?<=(?:^|[\s[])[IWEF])([01]\d)([0-3]\d)`],
+  // Chromium and Electron, as in `[7:7:0301/100000.123456:ERROR:main.cc(9)]`.
+  ['md', String.raw`(?<=^|[[:])([01]\d)([0-3]\d)(?=/\d{6})`],
   ['', NUMERIC],
 ];
 
@@ -77,11 +88,11 @@ const AFTER = Object.entries({ ymd: YEAR_FIRST, dmy: DAY_FIRST, mdy: MONTH_FIRST
   ])
   .map(([order, source]) => ({
     order,
-    regex: new RegExp(String.raw`((?:,? |, ?)(?:[A-Z][a-z]{2} )?${source})(?![\d:])`, 'y'),
+    regex: new RegExp(String.raw`((?:,? |, ?| - |\] ?\[)(?:[A-Z][a-z]{2} )?${source})(?![\d:])`, 'y'),
   }));
 
 /** As in `Sun Mar  1 10:00:00 2026`. A zone that is not known may come before it. */
-const LATE_YEAR = new RegExp(String.raw`(?: [A-Z]{3,5})? (${YEAR})(?![\w/-]|[.:]\d)`, 'y');
+const LATE_YEAR = new RegExp(String.raw`(?: [A-Z]{3,5})? (${YEAR})(?![\w/-]|[.:]\d)(${ZONE})?`, 'y');
 /** As in `2026.03.01 web1 Mar  1 10:00:00`, where a collector has put its own date and the host before syslog's time. */
 const EARLY_YEAR = new RegExp(String.raw`(?<=(?<!\d)(${YEAR_FIRST} (?:[a-z][\w.-]{0,62} )?))`, 'y');
 /** No date before a time of day is longer. */
@@ -115,10 +126,17 @@ function isInName(text: string, { start, end }: FoundTime): boolean {
   return start > 1 && /\w[._/-]/.test(text.slice(start - 2, start)) && !text.slice(start, end).includes(' ');
 }
 
+/** Without colons, digits pass for a time of day after a date in ISO's order, with dots after any full date, and after Chromium's. */
+function mayLackColons(text: string, clock: RegExpExecArray, order: string): boolean {
+  if (order === 'ymd') return true;
+  // An address such as 10.20.30.40 looks like a time with dots.
+  if (clock[2] === '.') return order.length === 3 && !/^\.\d{1,3}$/.test(clock[5] ?? '');
+  return order === 'md' && clock[2] === '' && text[clock.index - 1] === '/';
+}
+
 function dateBefore(text: string, clock: RegExpExecArray): FoundTime | undefined {
   for (const { order, regex } of BEFORE) {
-    // Without colons, digits pass for a time of day only after a date in the order of ISO 8601.
-    if (clock[2] !== ':' && order !== 'ymd') continue;
+    if (clock[2] !== ':' && !mayLackColons(text, clock, order)) continue;
     regex.lastIndex = clock.index;
     const date = regex.exec(text);
     const found = date && timeOf(order, date, clock, clock.index - date[1]!.length, clock.index + clock[0].length);
@@ -131,7 +149,7 @@ function dateBefore(text: string, clock: RegExpExecArray): FoundTime | undefined
 function withYear(text: string, found: FoundTime): FoundTime {
   LATE_YEAR.lastIndex = found.end;
   const late = LATE_YEAR.exec(text);
-  if (late) return { ...found, year: late[1], end: LATE_YEAR.lastIndex };
+  if (late) return { ...found, year: late[1], lateZone: late[2], end: LATE_YEAR.lastIndex };
   if (found.start < 9) return found;
   EARLY_YEAR.lastIndex = found.start;
   const [, early, year, month, day] = EARLY_YEAR.exec(text) ?? [];
@@ -163,12 +181,12 @@ function timeOf(order: string, date: RegExpExecArray, clock: RegExpExecArray, st
 export const STANDARD_PATTERN = "[yyyy'-']M/d H:m:s.S[ a]['|'z]";
 
 /** A time in the one spelling of `STANDARD_PATTERN`. */
-export function standardText({ year, month, day, clock }: FoundTime): string {
-  const [, hour, , minute, second = '0', fraction, half, zone] = clock;
+export function standardText({ year, month, day, clock, lateZone }: FoundTime): string {
+  const [, hour, , minute, second = '0', fraction, half, zone = lateZone] = clock;
   const century = year?.length !== 2 ? '' : Number(year) < 69 ? '20' : '19';
   const date = `${year ? `${century}${year}-` : ''}${month}/${day}`;
   const time = `${hour}:${minute}:${second}.${fraction?.slice(1) || '0'}`;
-  return `${date} ${time}${half ? ` ${half}M` : ''}${zone ? `|${zone.trim()}` : ''}`;
+  return `${date} ${time}${half ? ` ${half}M` : ''}${zone ? `|${zone.replace(/[ ()]/g, '')}` : ''}`;
 }
 
 /** The time of day that `text` has at `at`, with its seconds; undefined where it has none there. */

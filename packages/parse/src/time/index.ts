@@ -16,6 +16,8 @@ export type TimeReader = (text: string, context: TimeContext) => number;
 /** Patterns that mean what the quicker ISO reader reads. */
 const ISO_PATTERN = /^(?:yyyy|uuuu)[-/]MM[-/]dd(?: |'T')HH:mm:ss(?:[.,]S+)? ?[XxZ]*$/;
 
+const ALL_DIGITS = /^\d{14}(?:\d{3})?(?!\d)/;
+
 const CLOCK = 'H:mm[:ss[.S][,S]][ a]';
 const CLOCK_ALONE = 'H:mm:ss[.S][,S][:S][[ ]a][[ ]z]';
 
@@ -26,7 +28,7 @@ const EVERYDAY = [
   `yyyy-M-d[['T'][ ]${CLOCK}[[ ]z]]`,
   `yyyy/M/d[['T'][ ]${CLOCK}[[ ]z]]`,
   "yyyyMMdd['T'HHmm[ss[.S][,S]][z]]",
-  'yyyyMMddHHmmss',
+  'yyyyMMddHHmmss[SSS][.S][,S][[ ]z]', // LDAP, HL7
   `[EEE[,] ]d MMM yyyy ${CLOCK}[ z[ (z)]]`, // RFC 2822
   `[EEE[,] ]d MMM yy ${CLOCK}[ z[ (z)]]`,
   `d-MMM-yyyy ${CLOCK}[ z]`, // Tomcat
@@ -91,9 +93,10 @@ function everydayReader(zone: Zone, options: Partial<TimeOptions> = {}): TimeRea
   let last = 0;
   return (text, context) => {
     let time = readIso(text, zone, context);
-    // As milliseconds, fourteen digits would be centuries away: they are a date and a time.
-    if (Number.isNaN(time) && (text.length !== 14 || text.includes('.'))) time = readEpoch(text);
     if (!Number.isNaN(time)) return time;
+    time = readEpoch(text);
+    // As an epoch, fourteen or seventeen digits would be centuries away: they are a date and a time.
+    if (time < 1e13 || (time > 0 && !ALL_DIGITS.test(text))) return time;
     forms ??= [...patterns.map((pattern) => patternReader(pattern, zone)), spellingReader(zone, options), readTai64n];
     // A log mostly keeps to one form, so the one that fitted last is tried first.
     for (let tried = 0; tried < forms.length; tried++) {

@@ -58,7 +58,7 @@ export function rivalPatterns(text: string): string[] {
     second && ':ss',
     fraction && fraction[0] + 'S'.repeat(fraction.length - 1),
     half && ' a',
-    zone?.replace(/\S+/, 'z'),
+    zone?.replace(/\S.*/, 'z'),
   ].join('');
   const isDateFirst = clock.index > found.start;
   const gap = isDateFirst

@@ -102,13 +102,18 @@ const ABBREVIATIONS = new Map(Object.entries({
   Z: 0, UT: 0, UTC: 0, GMT: 0, EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7, AKST: -9,
   AKDT: -8, HST: -10, WET: 0, WEST: 1, BST: 1, CET: 1, CEST: 2, EET: 2, EEST: 3, MSK: 3, SAST: 2, HKT: 8, SGT: 8,
   JST: 9, KST: 9, AWST: 8, ACST: 9.5, ACDT: 10.5, AEST: 10, AEDT: 11, NZST: 12, NZDT: 13,
+  MEZ: 1, MESZ: 2, MEST: 2, IDT: 3, PKT: 5, WIB: 7, WITA: 8, NST: -3.5, NDT: -2.5, HDT: -9,
 }));
 
-/** What else an abbreviation stands for. These count only where the source's own zone agrees. */
-const OTHER_MEANINGS = new Map(Object.entries({ CST: [8, -5], CDT: [-4], PST: [8], IST: [5.5, 1, 2], AST: [-4, 3] }));
+/** What else an abbreviation stands for, and those that are words too. These count only where the source's own zone agrees. */
+// biome-ignore format: a table
+const OTHER_MEANINGS = new Map(Object.entries({
+  CST: [8, -5], CDT: [-4], PST: [8], IST: [5.5, 1, 2], AST: [-4, 3], ADT: [-3], SST: [-11], CHST: [10], WAT: [1], CAT: [2],
+  EAT: [3], MET: [1], WIT: [9],
+}));
 
 /** A regex source for those zone names of `inWrittenZone` that cannot be mistaken for another word. */
-export const ZONE_WORD = String.raw`(?:(?:UTC|GMT)[+-]\d\d?(?::?\d\d)?|${[...ABBREVIATIONS.keys()].filter(({ length }) => length > 2).join('|')}|(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)(?:/[A-Z][\w-]+){1,2})`;
+export const ZONE_WORD = String.raw`(?:(?:UTC|GMT)[+-]\d\d?(?::?\d\d)?|${[...ABBREVIATIONS.keys()].filter(({ length }) => length > 2).join('|')}|(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:/[A-Z][\w-]+){1,2}|Etc/(?:UTC|GMT(?:[+-]\d\d?)?)|US/(?:Eastern|Central|Mountain|Pacific))`;
 
 const areas = new Map<string, Zone | undefined>();
 
