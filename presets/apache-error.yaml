@@ -18,6 +18,9 @@ format:
     plainText: '\[client (?:(?<ip>[\d.]+)\]|(?<address>[\da-fA-F.:]+):(?<port>\d+)\])'
     address: "(?<ip>.+)"
     message: '\b(?<code>AH\d{5}): '
+  levelRules:
+    # httpd logs the crash of a child as a notice.
+    - { level: FATAL, when: { field: message, matches: '(?i)child pid \d+ exit signal ' } }
 recognize: { field: level, exists: true }
 failure:
   all:
@@ -31,6 +34,7 @@ samples:
       [Sun Mar 01 10:00:00.118691 2026] [mpm_event:notice] [pid 21251:tid 21251] AH00489: Apache/2.4.62 (Debian) configured -- resuming normal operations
       [Sun Mar 01 10:00:01.560627 2026] [proxy_http:error] [pid 21254:tid 21285] [client 192.0.2.1:57694] AH01114: HTTP: failed to make connection to backend: 127.0.0.1
       [Sun Mar 01 10:00:02 2026] [warn] [client 192.0.2.2] mod_fcgid: read data timeout in 40 seconds
+      [Sun Mar 01 10:00:03.443205 2026] [core:notice] [pid 21251:tid 21251] AH00052: child pid 21254 exit signal Segmentation fault (11)
     entries:
       - { timestamp: "2026-03-01T10:00:00.118Z", level: INFO, logger: mpm_event, pid: 21251 }
       - { level: ERROR, ip: 192.0.2.1, code: AH01114, failure: true }
@@ -40,3 +44,4 @@ samples:
           ip: 192.0.2.2,
           message: "mod_fcgid: read data timeout in 40 seconds",
         }
+      - { level: FATAL, code: AH00052, failure: true }

@@ -91,9 +91,38 @@ test('a 5xx is a failure, whatever the level beside it', () => {
 test.for([
   ['Uvicorn', (path, status) => `INFO:     192.0.2.1:4410 - "GET ${path} HTTP/1.1" ${status} Done`],
   ['Django', (path, status) => `[01/Mar/2026 10:00:00] "GET ${path} HTTP/1.1" ${status} 512`],
+  ['morgan in colour', (path, status) => `\x1b[0mGET ${path} \x1b[31m${status}\x1b[0m 1.2 ms - 503\x1b[0m`],
   ['morgan', (path, status) => `GET ${path} ${status} 503 - 1.2 ms`],
 ])('a 5xx in the text of %s is a failure, and a word in an address is none', ([, request]) => {
   expect(study([request('/?q=error', 200), request('/', 404), request('/', 503)]).matches).toBe(1);
+});
+
+test.for([
+  ['etcd', (letter) => `2026-03-01 10:00:00.000123 ${letter} | etcdmain: listen`],
+  ['Telegraf', (letter) => `2026-03-01T10:00:00Z ${letter}! [agent] write`],
+  ['Gitea', (letter) => `2026/03/01 10:00:00 cmd/web.go:9:run() [${letter}] listen`],
+  ['CUPS', (letter) => `${letter} [01/Mar/2026:10:00:00 +0000] listen`],
+])('the level of %s is one letter', ([, line]) => {
+  const { entries, matches, warnings } = study([...'INWEC'].map(line));
+  expect(entries.map(({ level }) => level)).toEqual(['INFO', 'INFO', 'WARN', 'ERROR', 'FATAL']);
+  expect([matches, warnings]).toEqual([2, []]);
+});
+
+test('a column of other letters holds no levels', () => {
+  expect(study([...'CDE'].map((drive) => `${iso(0)} ${drive} has 9 GB free`)).matches).toBe(0);
+});
+
+test.for([
+  ['kernel: shop[7]: segfault at 0 ip 00005581', 1],
+  ['kernel: Out of memory: Killed process 7 (shop)', 1],
+  ['worker 1 (pid: 7) died, killed by signal 9', 1],
+  ['caught java.io.IOException.', 1],
+  ['saved error=timeout', 1],
+  ['query[A] error.example from 192.0.2.1', 0],
+  ['rotated /var/log/error.log', 0],
+  ['ok=7 failed=0 error=nil', 0],
+])('with no levels, %j counts as %i failures', ([line, count]) => {
+  expect(study([`${iso(0)} - ${line}`]).matches).toBe(count);
 });
 
 test('it warns where the alert cannot match, and not where the sample is merely healthy', () => {

@@ -11,6 +11,11 @@ const CORE = 'TRACE DEBUG INFO WARN WARNING ERROR FATAL'.split(' ');
 const OTHERS =
   'VERBOSE FINEST FINER FINE TRC DBUG DBG INFORMATION NOTICE INF WRN ERR EROR SEVERE CRIT CRITICAL ALERT EMERG EMERGENCY PANIC FTL';
 
+/** Levels cut to four letters, as logrus and Supervisor write them. They count only in capitals. */
+const CUT = new Map(
+  Object.entries({ TRAC: 'TRACE', DEBU: 'DEBUG', DEBG: 'DEBUG', ERRO: 'ERROR', FATA: 'FATAL', PANI: 'FATAL' }),
+);
+
 /** The labels of .NET's console logger that are levels nowhere else. They count only in small letters and with a colon. */
 const DOTNET = new Map(Object.entries({ fail: 'ERROR', trce: 'TRACE' }));
 const DOTNET_LABEL = /^[\]\s]*(fail|trce): /;
@@ -26,8 +31,12 @@ const withoutQuoted = (text: string) =>
 /** Makes the function that gives the first level word of a text, in capitals. */
 function levelFinder(words: string[]): (text: string) => string | undefined {
   const word = `(${words.map(escapeRegex).join('|')})`;
+  // A source may give one of these a meaning of its own.
+  const cut = new Map([...CUT].filter(([spelling]) => !words.includes(spelling)));
   // In capitals anywhere near the start, unless it is part of a name or a path.
-  const capitals = new RegExp(String.raw`(?<![\w/])${word}(?![\w/]|\.\w)`);
+  const capitals = new RegExp(
+    String.raw`(?<![\w/])(${[...words, ...CUT.keys()].map(escapeRegex).join('|')})(?![\w/]|\.\w)`,
+  );
   // In any case where it is set off as a label: `[error]`, `[core:error]`, `level=error`, `| error |`, `error:`.
   const label = new RegExp(
     String.raw`^[\])\s,:|-]*(?:(${CORE.join('|')})(?![\w/.=-])|${word}:)|(?:[[<(|] ?|\[\w*:)${word} {0,6}[\]>)|]|\blevel(?:=["']?|": ?")${word}\b`,
@@ -40,7 +49,9 @@ function levelFinder(words: string[]): (text: string) => string | undefined {
     const near = withoutQuoted(text.slice(0, NEAR + 20));
     const plain = capitals.exec(near);
     const found = label.exec(plain ? near.slice(0, plain.index) : near) ?? plain;
-    return found && found.index < NEAR ? (found[1] ?? found[2] ?? found[3] ?? found[4])!.toUpperCase() : undefined;
+    if (!found || found.index >= NEAR) return undefined;
+    const level = (found[1] ?? found[2] ?? found[3] ?? found[4])!.toUpperCase();
+    return cut.get(level) ?? level;
   };
 }
 
@@ -78,6 +89,7 @@ function create(settings: Settings): Format {
 
   const spellings: [string, string][] = [
     ...words.map((each): [string, string] => [each, escapeRegex(each)]),
+    ...[...CUT].map(([spelling, level]): [string, string] => [level, spelling]),
     ...[...DOTNET].map(([label, level]): [string, string] => [level, `${label}: `]),
   ];
   const syntax: Syntax = {

@@ -12,10 +12,13 @@ export interface FirstAlert {
 }
 
 const ERRORS: Check = { minLevel: 'ERROR' };
-const FAILURE_WORDS = String.raw`(?i)(?:error|exception)\b|\b(?:fail|failed|failure|fatal|panic)\b`;
+/** A word is none in a name, as in `error.html`, and neither in `failed=0` or `error=nil`. */
+const FAILURE_WORDS =
+  String.raw`(?i)(?:error|exception|\b(?:fail|failed|failure|fatal|panic|crashed|died|segfault))\b(?!\.\w|=(?:0|nil|null)\b)` +
+  '|segmentation fault|core dumped|out of memory';
 const STATUS_KEY = /(?:status|status.?code|response.?code)$/i;
-/** What comes before the status in a request that is logged as text: `"GET / HTTP/1.1" `, or only `GET / `. */
-const REQUEST = String.raw`(?:HTTP/[\d.]+"?|\b(?:GET|POST|PUT|PATCH|DELETE) /\S*) `;
+/** What comes before the status in a request that is logged as text: `"GET / HTTP/1.1" ` or only `GET / `, and any colour. */
+const REQUEST = String.raw`(?:HTTP/[\d.]+"?|\b(?:GET|POST|PUT|PATCH|DELETE) /\S*) (?:\x1b\[\d+m)?`;
 const ANY_REQUEST = String.raw`${REQUEST}[1-5]\d\d\b`;
 
 const hasKnownLevel = ({ level }: SampleEntry) => LEVELS.includes(level!);

@@ -36,8 +36,8 @@ const REASONS: Record<string, string> = {
   timeZone: "the log's times name no zone; this is the zone of the machine that ran init",
   joinTraces: 'a stack trace stays with the entry before it, and a crash is FATAL',
   logEntryStartRegex: 'other lines continue the entry before them',
-  extract: 'where each line has its time',
-  levelRules: 'most lines of the sample have no level',
+  extract: 'where each line has its time or level',
+  levelRules: 'for lines with no level, or with one that is not known',
   customFields: 'so that gt and lt can compare them',
 };
 

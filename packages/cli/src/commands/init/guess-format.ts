@@ -3,6 +3,7 @@ import type { Preset } from '@logbuddy/config';
 import { keysOf, type LogType, withDefaults } from '@logbuddy/parse';
 import { choosePreset } from './choose-preset.ts';
 import { guessKeys, guessKeysByName, guessTypes, isLevel } from './guess-keys.ts';
+import { guessLetter } from './guess-letter.ts';
 import { guessTime, hasOffset } from './guess-time.ts';
 import { parsed, type Sample, type SampleEntry, share, type WrittenFormat } from './sample.ts';
 
@@ -148,7 +149,9 @@ function guessPlainFormat(sample: Sample, wrapping: WrittenFormat, isContainers:
   const format: WrittenFormat = { ...main, logType: types.length > 1 ? types : logType };
   if (logType !== 'TABLE') format.joinTraces = true;
   format.defaultFields = { ...(types.length === 1 && Object.fromEntries(keys)), timestampFormat };
-  if (place) format.extract = { plainText: [place] };
+  const letter = logType === 'TEXT' ? guessLetter(entries) : undefined;
+  if (place || letter) format.extract = { plainText: [place, letter?.place].filter((each) => each !== undefined) };
+  if (letter) format.levelRules = letter.levelRules;
   if (types.length > 1) {
     // The other types and programs keep these values under the usual keys, which `defaultFields` would rule out.
     const usual = (field: string) => keysOf(field, withDefaults({ logType }));
