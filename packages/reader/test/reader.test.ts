@@ -74,7 +74,7 @@ test('an entry with no usable time takes that of the last dated one, which the f
   expect(timesOf(got)).toEqual([1, 2, 3]);
   expect(got.epochs[0]).toMatchObject({
     counts: { undated: 3 },
-    examples: { undated: expect.stringMatching(/no timestamp/) },
+    examples: { undated: expect.stringMatching(/^no timestamp .*: \{"level"/) },
   });
 });
 

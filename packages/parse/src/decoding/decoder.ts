@@ -172,11 +172,9 @@ function believed(newest: number, lastTime: number): number {
 function countOdd(record: ParsedRecord, { bytes, starts, ends }: Block, index: number, out: Decoded): void {
   const kind = record.error === undefined ? 'undated' : 'parseFailures';
   if (out.counts[kind]++ > 0) return;
-  if (record.error !== undefined) {
+  if (record.error !== undefined || record.written === undefined) {
     const text = bytes.toString('utf8', starts[index], Math.min(ends[index]!, starts[index]! + EXAMPLE_LENGTH));
-    out.examples[kind] = `${record.error}: ${text}`;
-  } else if (record.written === undefined) {
-    out.examples[kind] = 'no timestamp field: name it in defaultFields.timestamp';
+    out.examples[kind] = `${record.error ?? 'no timestamp (if it has one, name it in defaultFields)'}: ${text}`;
   } else {
     const cause = Number.isNaN(record.time)
       ? 'unreadable (set defaultFields.timestampFormat)'
