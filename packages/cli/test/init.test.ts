@@ -119,6 +119,8 @@ test.for([
   ['caught java.io.IOException.', 1],
   ['saved error=timeout', 1],
   ['query[A] error.example from 192.0.2.1', 0],
+  ['connect 192.0.2.1:443: Connection refused (111)', 1],
+  ["built with 'CFLAGS=-Werror=format-security'", 0],
   ['rotated /var/log/error.log', 0],
   ['ok=7 failed=0 error=nil', 0],
 ])('with no levels, %j counts as %i failures', ([line, count]) => {

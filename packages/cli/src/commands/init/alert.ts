@@ -12,10 +12,11 @@ export interface FirstAlert {
 }
 
 const ERRORS: Check = { minLevel: 'ERROR' };
-/** A word is none in a name, as in `error.html`, and neither in `failed=0` or `error=nil`. */
+/** A word is none in a name, as in `error.html` or `-Werror`, and neither in `failed=0` or `error=nil`. */
 const FAILURE_WORDS =
-  String.raw`(?i)(?:error|exception|\b(?:fail|failed|failure|fatal|panic|crashed|died|segfault))\b(?!\.\w|=(?:0|nil|null)\b)` +
-  '|segmentation fault|core dumped|out of memory';
+  String.raw`(?i)(?:error(?<!-werror)|exception|\b(?:fail|failed|failure|fatal|panic))\b(?!\.\w|=(?:0|nil|null)\b)` +
+  // The system's words for a failure. Each one slows the raw-text filter, so they are few.
+  '|segfault|segmentation fault|killed by signal|out of memory|connection refused';
 const STATUS_KEY = /(?:status|status.?code|response.?code)$/i;
 /** What comes before the status in a request that is logged as text: `"GET / HTTP/1.1" ` or only `GET / `, and any colour. */
 const REQUEST = String.raw`(?:HTTP/[\d.]+"?|\b(?:GET|POST|PUT|PATCH|DELETE) /\S*) (?:\x1b\[\d+m)?`;
