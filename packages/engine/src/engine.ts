@@ -312,7 +312,8 @@ export class Engine {
 
   #force(watermark: number): void {
     this.#watermark = Math.max(this.#watermark, watermark);
-    for (const runner of this.#runners.wake(this.#watermark)) runner.advance(this.#watermark);
+    for (const runner of this.#runners.wake(this.#watermark))
+      runner.advance(this.#watermark, runner.alert.holdMillis ? watermark : undefined);
   }
 
   #cancelAndJournal(cancelled: CancelledCooldown[]): Buffer | undefined {

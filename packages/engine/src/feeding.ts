@@ -4,6 +4,7 @@ import type { Entry } from '@logbuddy/checks';
 import { groupOf } from './group-key.ts';
 import type { Match } from './match.ts';
 import { cut, type Sample } from './sample.ts';
+import { needsOf } from './spec.ts';
 import type { AlertSpec } from './types/common.ts';
 import type { Finding } from './types/type.ts';
 
@@ -22,7 +23,7 @@ interface Linked {
 export class Feeding {
   readonly #runner: Linked;
   readonly #fields: readonly string[];
-  readonly #feeders: Linked[] = [];
+  readonly #feeders: { runner: Linked; lateBy: number }[] = [];
   readonly #listeners: { runner: Linked; rules: number[] }[] = [];
 
   private constructor(runner: Linked, fields: readonly string[]) {
@@ -35,15 +36,15 @@ export class Feeding {
     feeder.feeding ??= new Feeding(feeder, fields);
     listener.feeding ??= new Feeding(listener, fields);
     feeder.feeding.#listeners.push({ runner: listener, rules });
-    listener.feeding.#feeders.push(feeder);
+    listener.feeding.#feeders.push({ runner: feeder, lateBy: needsOf(feeder.alert).feedsLateBy ?? 0 });
   }
 
   /** An alert's feeders go first, so that their firings are never behind it. Returns how far the alert may follow. */
   advanceFeeders(until: number): number {
     let reached = until;
-    for (const feeder of this.#feeders) {
-      feeder.advance(until);
-      reached = Math.min(reached, feeder.now);
+    for (const { runner, lateBy } of this.#feeders) {
+      runner.advance(until);
+      reached = Math.min(reached, runner.now - lateBy);
     }
     return reached;
   }
@@ -52,12 +53,12 @@ export class Feeding {
   feed(key: string, finding: Finding): void {
     if (this.#listeners.length === 0) return;
     const feeder = this.#runner;
-    const { newest, evidence } = finding;
+    const { newest, evidence, matchTime = finding.time } = finding;
     const shown = newest?.line === undefined ? evidence.at(-1)?.samples.at(-1) : newest;
     // Recovery repeats this firing from the journal, which must then have the line that it passes on.
     if (shown?.row !== undefined) feeder.keepLine(shown as Match);
     const offset = finding.offset ?? newest?.offset ?? feeder.skew;
-    const deciding = { time: finding.time - offset, line: shown?.line, fields: newest?.fields };
+    const deciding = { time: matchTime - offset, line: shown?.line, fields: newest?.fields };
     const entry = entryOfFiring(feeder.alert, key, deciding, this.#fields);
     for (const { runner, rules } of this.#listeners) runner.add(entry, offset, rules, -1);
   }

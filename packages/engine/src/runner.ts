@@ -101,10 +101,11 @@ export class Runner implements Context<unknown> {
     return this.#out.length >= this.#time.slice;
   }
 
-  /** The time of the next thing that it has to do. */
+  /** The watermark at which it next has something to do. */
   get dueAt(): number {
     if (this.#dueKeys.length > 0) return this.now;
-    return Math.min(this.#beginAt, this.#tickAt, this.groups.timers.earliest, this.buffer.earliest);
+    const next = Math.min(this.#beginAt, this.#tickAt, this.groups.timers.earliest, this.buffer.earliest);
+    return next + (this.alert.holdMillis ?? 0);
   }
 
   /** See `Engine.headroom`. */
@@ -211,10 +212,13 @@ export class Runner implements Context<unknown> {
     if (completeUntil !== undefined) this.#releaseWaiting(completeUntil);
   }
 
-  /** Runs the timers and judges the waiting matches up to `until`, in time order. Time with nothing due costs nothing. */
-  advance(until: number): void {
+  /**
+   * Runs the timers and judges the waiting matches up to `until`, in time order. Time with nothing due costs nothing.
+   * Feeders may hold it back, but not behind `least`.
+   */
+  advance(until: number, least = -Infinity): void {
     const { timers } = this.groups;
-    const watermark = this.feeding ? this.feeding.advanceFeeders(until) : until;
+    const watermark = this.feeding ? Math.max(least, this.feeding.advanceFeeders(until)) : until;
     if (watermark > this.now) this.#late.judgeIfCaughtUp();
     for (;;) {
       const due = this.#dueKeys.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);

@@ -80,6 +80,7 @@ export function specOf(
     .filter(([, alert]) => !isDerived(alert, source.name))
     .map(([key, alert]) => alertSpecOf(key, alert, rules));
   connectFeeders(alerts);
+  holdListeners(alerts);
   const counted = source.requiredRules.map((name) => ruleOf(name, rules)!);
   const { name, maxOutOfOrderMillis, exports } = source;
   // That is what a snapshot gives back, so that the two compare equal.
@@ -101,6 +102,18 @@ function connectFeeders(alerts: AlertSpec[]): void {
         feeder.passes = [...new Set([...(feeder.passes ?? []), ...wanted])];
       }
     }
+  }
+}
+
+/** Sets `holdMillis` on each alert that must wait for its feeders, or for theirs. */
+function holdListeners(alerts: AlertSpec[]): void {
+  const lateBy = new Map<string, number>();
+  for (const alert of alerts) {
+    const waits = alert.rules.flatMap(({ alerts: feeders = [] }) => feeders.flatMap((key) => lateBy.get(key) ?? []));
+    if (waits.length > 0) alert.holdMillis = Math.max(...waits);
+    const { feedsLateBy } = needsOf(alert);
+    if (waits.length > 0 || feedsLateBy !== undefined)
+      lateBy.set(alert.key, (alert.holdMillis ?? 0) + (feedsLateBy ?? 0));
   }
 }
 

@@ -83,7 +83,27 @@ const count = (ordered, more = {}) =>
     ...more,
   });
 
+const measure = (...functions) =>
+  fc
+    .tuple(
+      oneOf(...functions),
+      oneOf({ gt: 1 }, { gte: 2 }, { lt: 3 }, { lte: 5 }, { gte: 2, lte: 2 }, { gt: 1, lte: 6 }),
+    )
+    .chain(([fn, bounds]) =>
+      count(false, { requiredRules: oneOf(['a']), timeWindowMillis: window, measure: oneOf({ ...fn, ...bounds }) }),
+    );
+
 const CASES = [
+  ['count', 'with a total', measure({ fn: 'count' }, { fn: 'distinct', field: 'v' }, { fn: 'sum', field: 'v' })],
+  [
+    'count',
+    'with a level',
+    measure(
+      { fn: 'avg', field: 'v' },
+      { fn: 'avg', field: 'v', wholeWindows: true },
+      ...[0, 50, 75].map((percent) => ({ fn: 'percentile', field: 'v', percent })),
+    ),
+  ],
   ['count', '', count(false)],
   ['count', 'in order', count(true)],
   [

@@ -5,7 +5,7 @@ const valuesOf = (rows, field) => rows.map((row) => row[field]).filter((value) =
 const numbersOf = (rows, field) => valuesOf(rows, field).map(Number).filter(Number.isFinite);
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 
-export function compute({ fn, field, of }, rows, window, matches) {
+export function compute({ fn, field, of, percent = Number(fn.slice(1)) }, rows, window, matches) {
   const numbers = numbersOf(rows, field).sort((a, b) => a - b);
   const hits = of ? rows.filter((row) => matches(of, row)) : rows;
   if (fn === 'count') return hits.length;
@@ -16,12 +16,53 @@ export function compute({ fn, field, of }, rows, window, matches) {
   if (numbers.length === 0) return undefined;
   if (fn === 'avg') return sum(numbers) / numbers.length;
   if (fn === 'min' || fn === 'max') return numbers.at(fn === 'min' ? 0 : -1);
-  return numbers[Math.ceil((Number(fn.slice(1)) * numbers.length) / 100) - 1];
+  return numbers[Math.max(1, Math.ceil((percent * numbers.length) / 100)) - 1];
+}
+
+/** A `count` with a `measure`. */
+function measured({ alert: { measure, timeWindowMillis: window }, rows: all, end, fire }) {
+  const { fn, field, gt = -Infinity, gte = -Infinity, lt = Infinity, lte = Infinity } = measure;
+  const rows = all.filter((row) => !field || (fn === 'distinct' ? valuesOf : numbersOf)([row], field).length > 0);
+  const figureOf = (list) => compute(measure, list, window, undefined);
+  const fits = (list) => figureOf(list) < lt && figureOf(list) <= lte;
+  const meets = (list) => figureOf(list) > gt && figureOf(list) >= gte && fits(list);
+  const endingAt = (row, list) => list.slice(0, list.indexOf(row) + 1).filter(({ time }) => row.time - time < window);
+  const startingAt = (row, list) => list.filter(({ time }) => time >= row.time && time - row.time < window);
+  const fireFor = (time, list) => time <= end && fire(time, { value: figureOf(list) });
+  const isCapped = 'lt' in measure || 'lte' in measure;
+
+  if (fn === 'avg' || fn === 'percentile') {
+    const starting = rows.map((row) => startingAt(row, rows));
+    const isInEarlier = (list, i) => starting.slice(0, i).some((other) => list.every((row) => other.includes(row)));
+    const isWhole = isCapped || measure.wholeWindows;
+    const windows = isWhole
+      ? starting.filter((list, i) => !isInEarlier(list, i))
+      : rows.map((row) => endingAt(row, rows));
+    let shown = [];
+    for (const list of windows) {
+      if (!meets(list)) shown = [];
+      else if (!list.some((row) => shown.includes(row))) {
+        fireFor(isWhole ? list[0].time + window : list.at(-1).time, list);
+        shown = rows.filter(({ time }) => time <= list.at(-1).time);
+      }
+    }
+    return;
+  }
+  const tooFull = rows.map((row) => endingAt(row, rows)).filter((list) => !fits(list));
+  let unused = rows.filter(({ time }) => !tooFull.some((list) => list[0].time <= time && time <= list.at(-1).time));
+  for (const row of rows) {
+    const reached = endingAt(row, unused);
+    if (!unused.includes(row) || !meets(reached)) continue;
+    const whole = isCapped ? startingAt(reached[0], rows) : reached;
+    fireFor(row.time + (isCapped ? window : 0), meets(whole) ? whole : reached);
+    unused = unused.filter((one) => rows.indexOf(one) > rows.indexOf(whole.at(-1)));
+  }
 }
 
 /** Each judges one group. `rows` are its matches in time order, and `arrived` the same in order of arrival. */
 const TYPES = {
-  count({ alert, rows, arrived, rules, matches, fire }) {
+  count({ alert, rows, arrived, rules, matches, end, fire }) {
+    if (alert.measure) return measured({ alert, rows, end, fire });
     const window = alert.timeWindowMillis;
     const names = alert.requiredRules;
     let held = [];

@@ -1,7 +1,8 @@
-// Compiles one correlation to a `count` or `metric` alert. Where it needs more than that alert's own rules can say, it
+// Compiles one correlation to a `count` alert. Where it needs more than that alert's own rules can say, it
 // also gets silent alerts, whose firings are its matches.
 import { allOf, anyOf, type Check, toNumber } from '@logbuddy/checks';
 import { RuleFault } from '@logbuddy/rule-files';
+import { countsIn, rangesOf } from './bounds.ts';
 import { fieldOf } from './modifiers.ts';
 import type { SigmaSettings } from './settings.ts';
 import { type Mapping, mappingAt, textAt, textsAt } from './yaml.ts';
@@ -23,43 +24,13 @@ export interface Correlation {
 }
 
 const FUNCTIONS: Record<string, string> = {
-  value_count: 'distinct',
   value_sum: 'sum',
   value_avg: 'avg',
-  value_median: 'p50',
+  value_median: 'percentile',
+  value_percentile: 'percentile',
 };
-const TYPES = ['event_count', 'temporal', 'temporal_ordered', ...Object.keys(FUNCTIONS), 'value_percentile'];
-const PERCENTILES = ['50', '90', '95', '99'];
+const TYPES = ['event_count', 'value_count', 'temporal', 'temporal_ordered', ...Object.keys(FUNCTIONS)];
 const UNITS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-
-type Bounds = Partial<Record<'gt' | 'gte' | 'lt' | 'lte' | 'eq' | 'neq', number>>;
-
-function boundsOf(condition: Mapping): Bounds {
-  const bounds = Object.keys(condition)
-    .filter((key) => key !== 'field' && key !== 'percentile')
-    .map((key) => {
-      if (!/^(?:[gl]te?|n?eq)$/.test(key)) throw new RuleFault(`its condition has the unknown key "${key}"`);
-      const bound = toNumber(textAt(condition, key));
-      if (!Number.isFinite(bound)) throw new RuleFault(`in its condition, "${key}" must be a number`);
-      return [key, bound];
-    });
-  if (bounds.length === 0) throw new RuleFault('its condition needs one of gt, gte, lt, lte, eq and neq');
-  return Object.fromEntries(bounds);
-}
-
-/** The count at which a condition begins to hold for good; undefined where a higher count can end it. */
-function leastCountOf({ gt, gte, ...others }: Bounds): number | undefined {
-  return Object.keys(others).length > 0 ? undefined : Math.max(1, Math.floor(gt ?? 0) + 1, Math.ceil(gte ?? 0));
-}
-
-/** A `metric` has only ranges, so `neq` is the two on either side of its value. */
-function rangesOf({ eq, neq, ...range }: Bounds): Bounds[] {
-  if ((eq ?? neq) !== undefined && Object.keys(range).length + Number(eq !== undefined && neq !== undefined) > 0) {
-    throw new RuleFault('in its condition, "eq" and "neq" go with no other bound');
-  }
-  if (eq !== undefined) return [{ gte: eq, lte: eq }];
-  return neq === undefined ? [range] : [{ gt: neq }, { lt: neq }];
-}
 
 function timespanOf(correlation: Mapping): number {
   const [, count, unit] = /^([1-9]\d{0,5})([smhdw])$/.exec(textAt(correlation, 'timespan')) ?? [];
@@ -67,11 +38,10 @@ function timespanOf(correlation: Mapping): number {
   return Number(count) * UNITS[unit as keyof typeof UNITS];
 }
 
-function functionOf(type: string, condition: Mapping): string {
-  if (type !== 'value_percentile') return FUNCTIONS[type]!;
-  const percentile = textAt(condition, 'percentile');
-  if (PERCENTILES.includes(percentile)) return `p${percentile}`;
-  throw new RuleFault(`"percentile" must be one of ${PERCENTILES.join(', ')}`);
+function percentOf(type: string, condition: Mapping): number {
+  const percent = type === 'value_median' ? 50 : toNumber(textAt(condition, 'percentile'));
+  if (percent >= 0 && percent <= 100) return percent;
+  throw new RuleFault('"percentile" must be a number from 0 to 100');
 }
 
 /** `feederKey` gives the key that each of the `feeders` will have. */
@@ -87,9 +57,8 @@ export function compileCorrelation(
   const isTemporal = type.startsWith('temporal');
   const condition =
     isTemporal && !correlation.condition ? { gte: String(inputs.length) } : mappingAt(correlation, 'condition');
-  const bounds = boundsOf(condition);
-  // No more rules can match than there are, so `eq` with their number asks for all of them.
-  const least = isTemporal && bounds.eq === inputs.length ? bounds.eq : leastCountOf(bounds);
+  const ranges = rangesOf(condition);
+  const counts = type in FUNCTIONS ? undefined : countsIn(ranges, isTemporal ? inputs.length : Infinity);
 
   const aliases = correlation.aliases ? mappingAt(correlation, 'aliases') : {};
   const isAlias = (name: string) => Object.hasOwn(aliases, name);
@@ -111,14 +80,12 @@ export function compileCorrelation(
   // A group's name for a record's own key has no dot before it.
   const groupBy = groupNames.map((name) => shownAs(name).replace(/^\./, ''));
   const common = { groupBy, timeWindowMillis };
-  if (isTemporal && least === inputs.length) {
+  if (isTemporal && counts!.every(({ gte }) => gte === inputs.length)) {
     const requiredRules = inputs.map((input) => useOf(input, groupNames));
     return { alerts: [{ ...common, requiredRules, ordered: type === 'temporal_ordered' }], feeders: [] };
   }
   if (type === 'temporal_ordered')
     throw new RuleFault('with "temporal_ordered", the condition must ask for all of its rules');
-  if (isTemporal && least !== undefined && least > inputs.length)
-    throw new RuleFault('its condition asks for more rules than it has');
 
   const valueNames = isTemporal || type === 'event_count' ? [] : textsAt(condition, 'field');
   if (type.startsWith('value') && (valueNames.length === 0 || (valueNames.length > 1 && type !== 'value_count'))) {
@@ -150,24 +117,23 @@ export function compileCorrelation(
     ? { alert: feeders.map((_, i) => feederKey(i)) }
     : { ...useOf(inputs[0]!, groupNames), ...together };
   const field = valueNames.length > 1 ? '_group' : (valueFields[0] ?? valueNames.map(shownAs)[0]);
-  const value = isTemporal
-    ? { fn: 'distinct', field: '_alert' }
-    : type === 'event_count'
-      ? { fn: 'count' }
-      : { fn: functionOf(type, condition), field };
-  if (least !== undefined && (value.fn === 'count' || value.fn === 'distinct')) {
-    const distinct = value.field !== undefined && { distinct: value.field };
-    return { alerts: [{ ...common, requiredRules: [{ ...use, count: least }], ...distinct }], feeders };
+  const measuring = (measure: object) => ({ ...common, requiredRules: [use], measure });
+  if (counts) {
+    const distinct = isTemporal ? '_alert' : field;
+    const alerts = counts.map(({ gte, lte }) =>
+      lte === undefined
+        ? { ...common, requiredRules: [{ ...use, count: gte }], ...(distinct && { distinct }) }
+        : measuring({
+            ...(distinct ? { fn: 'distinct', field: distinct } : { fn: 'count' }),
+            ...(gte > 1 && { gte }),
+            lte,
+          }),
+    );
+    return { alerts, feeders };
   }
-
-  const everyMillis = timeWindowMillis > UNITS.h && timeWindowMillis % UNITS.m === 0 ? UNITS.m : UNITS.s;
-  // In Sigma, a group with no events has no value, so `lt` does not hold for it.
-  const alerts = rangesOf(bounds).map((range) => ({
-    ...common,
-    type: 'metric',
-    requiredRules: [use],
-    everyMillis,
-    metric: { ...value, ...range, minCount: 1 },
-  }));
-  return { alerts, feeders };
+  const fn = FUNCTIONS[type]!;
+  // An average has two sides under `neq`, and the first events of a timespan decide neither.
+  const waits = ranges.length > 1 && fn !== 'sum' && { wholeWindows: true };
+  const value = { fn, field, ...(fn === 'percentile' && { percent: percentOf(type, condition) }), ...waits };
+  return { alerts: ranges.map((range) => measuring({ ...value, ...range })), feeders };
 }

@@ -13,7 +13,7 @@ const event = (at, action, user = 'ann', more = {}) => ({ at, action, user, ...m
 async function firings(documents, events, settings) {
   const config = await load([...documents, ...['a', 'b', 'c'].map(is)], { exclude: ['a', 'b', 'c'], ...settings });
   expect(config.source.imported.leftOut).toEqual([]);
-  const all = run(config, [...events, { at: 1000 }]).filter(({ status }) => status === 'firing');
+  const all = run(config, [...events, { at: 20_000 }]).filter(({ status }) => status === 'firing');
   return all.map(
     ({ at, alertName, group }) => `${at} ${alertName} ${Object.entries(group).map((pair) => pair.join('='))}`,
   );
@@ -50,11 +50,13 @@ test('temporal with a condition counts the different rules', async () => {
 
 test.each([
   ['value_count', { field: 'n', gte: 2 }, 2],
-  ['value_count', { field: 'n', gte: 2, lte: 5 }, 10],
+  ['value_count', { field: 'n', gte: 2, lte: 5 }, 12],
   ['value_count', { field: ['n', 'host'], gte: 2 }, 1],
-  ['value_sum', { field: 'n', gt: 11 }, 3],
-  ['value_avg', { field: 'n', gte: 4 }, 3],
-  ['value_percentile', { field: 'n', percentile: 99, gt: 5 }, 3],
+  ['value_sum', { field: 'n', gt: 11 }, 2],
+  ['value_avg', { field: 'n', gte: 4 }, 2],
+  ['value_percentile', { field: 'n', percentile: 99, gt: 5 }, 2],
+  ['value_percentile', { field: 'n', percentile: 67.5, gt: 5 }, 2],
+  ['value_median', { field: 'n', eq: 1 }, 10],
 ])('%s %j', async (type, condition, at) => {
   const events = [
     [1, 'h1'],
@@ -114,13 +116,80 @@ test.each([
   expect(await firings(chain, [event(1, 'a'), event(2.25, 'b'), event(2.5, 'd')])).toEqual(['2.5 outer user=ann']);
 });
 
-test('a metric that fires as time passes feeds a sequence in time order', async () => {
-  const documents = [
-    correlation('spray', 'value_sum', ['a'], { condition: { field: 'n', gte: 3 } }),
-    correlation('outer', 'temporal_ordered', ['spray', 'b']),
-  ];
-  const events = [event(0, 'a', 'ann', { n: 1 }), event(1, 'a', 'ann', { n: 2 }), event(5, 'b')];
-  expect(await firings(documents, events)).toEqual(['5 outer user=ann']);
+const VALUE_TYPES = ['value_sum', 'value_avg', 'value_median', 'value_percentile'];
+const valued = (at, n) => event(at, 'a', 'ann', { n });
+/** Events whose values are 1, 2, 3 and so on. */
+const burst = (from, count, apart = 0.05) => Array.from({ length: count }, (_, i) => valued(from + i * apart, i + 1));
+const timesOf = async (type, condition, events, rules = ['a'], more = {}) => {
+  const x = correlation('x', type, rules, { condition: { field: 'n', percentile: 50, ...condition }, ...more });
+  const sorted = events.toSorted((a, b) => a.at - b.at);
+  return (await firings([x], sorted)).map(Number.parseFloat);
+};
+
+test.each([
+  ['event_count', { lte: 3 }, 3, 110],
+  ['event_count', { lt: 4 }, 1, 110],
+  ['event_count', { eq: 3 }, 3, 110.1],
+  ['event_count', { gt: 5, lte: 10 }, 10, 110.25],
+  ['value_count', { lte: 3 }, 3, 110],
+  ['value_count', { gt: 5, lte: 10 }, 6, 110.25],
+  ['value_sum', { gt: 100, lt: 200 }, 14, 110.65],
+  ['value_avg', { lt: 10 }, 3, 110],
+  ['value_median', { gt: 5, lte: 10 }, 12, 110],
+  ['value_percentile', { eq: 2 }, 3, 110],
+])('%s %j fires for a burst within its bounds, and for no part of a larger one', async (type, condition, count, at) => {
+  const falling = burst(50, 100).map((one) => ({ ...one, n: 101 - one.n }));
+  expect(await timesOf(type, condition, [...burst(0, 100), ...falling, ...burst(100, count)])).toEqual([at]);
+});
+
+test('a range is not met by a lone event with the start or the end of a burst, nor by the end of a long burst', async () => {
+  const range = { gt: 5, lte: 10 };
+  expect(await timesOf('event_count', range, [valued(0, 1), ...burst(9.7, 100), valued(24.35, 1)])).toEqual([]);
+  expect(await timesOf('event_count', { lte: 3 }, burst(0, 22, 1))).toEqual([]);
+});
+
+test.each([
+  ['event_count', 3, [110, 200.15]],
+  ['value_sum', 6, [110, 200.15]],
+  ['value_avg', 2, [110, 210]],
+])('%s with neq is silent for a burst that equals it', async (type, neq, expected) => {
+  expect(await timesOf(type, { neq }, [...burst(0, 3), ...burst(100, 2), ...burst(200, 4)])).toEqual(expected);
+});
+
+test.each([
+  [{ lte: 2 }, [110, 210]],
+  [{ eq: 2 }, [111]],
+  [{ neq: 3 }, [110, 210]],
+  [{ gt: 1, lte: 3 }, [1, 101]],
+])('temporal %j counts all the rules of a timespan', async (condition, expected) => {
+  const events = [event(0, 'a'), event(1, 'b'), event(2, 'c'), event(100, 'a'), event(101, 'c'), event(200, 'b')];
+  expect(await timesOf('temporal', condition, events, ['a', 'b', 'c'])).toEqual(expected);
+});
+
+test.each(VALUE_TYPES)('%s sees events that are spread over nearly all of its timespan', async (type) => {
+  const [condition, events] =
+    type === 'value_sum'
+      ? [{ gt: 1000 }, [valued(0.5, 501), valued(7200.25, 500)]]
+      : [{ gt: 1000 }, [valued(0.5, 1000), valued(7200.25, 1001), valued(7200.3, 1001), valued(7200.4, 0)]];
+  const at = ['value_sum', 'value_avg'].includes(type) ? 7200.25 : 7200.3;
+  expect(await timesOf(type, condition, events, ['a'], { timespan: '2h' })).toEqual([at]);
+});
+
+test.each([
+  ['value_sum', { gte: 3 }],
+  ['value_avg', { gt: 1 }],
+  ['value_percentile', { percentile: 75, gt: 1 }],
+  ['value_sum', { eq: 3 }],
+  ['value_avg', { lt: 2 }],
+  ['event_count', { eq: 2 }],
+])('%s %j stands in a sequence where its deciding event does', async (type, condition) => {
+  const inner = correlation('inner', type, ['a'], { condition: { field: 'n', ...condition }, timespan: '1m' });
+  const outer = (rules, kind = 'temporal_ordered') => [inner, correlation('outer', kind, rules)];
+  const withB = (at) => [valued(1, 1), valued(2.25, 2), event(at, 'b')].sort((a, b) => a.at - b.at);
+  expect(await firings(outer(['inner', 'b']), withB(2.5))).toEqual(['2.5 outer user=ann']);
+  expect(await firings(outer(['inner', 'b']), withB(2))).toEqual([]);
+  expect(await firings(outer(['b', 'inner']), withB(2.5))).toEqual([]);
+  expect(await firings(outer(['b', 'inner'], 'temporal'), withB(12))).toEqual(['12 outer user=ann']);
 });
 
 test('a rule that a correlation uses is silent unless it is generated', async () => {
@@ -135,6 +204,13 @@ test.each([
   [correlation('x', 'temporal', ['a', 'linux']), /for another log source/],
   [correlation('x', 'event_count', ['a']), /needs "condition"/],
   [correlation('x', 'value_sum', ['a'], { condition: { gt: 1 } }), /needs one "field"/],
+  [correlation('x', 'event_count', ['a'], { condition: { lt: 1 } }), /holds for no count of 1 or more/],
+  [correlation('x', 'temporal', ['a'], { condition: { gt: 1 } }), /holds for no count of its rules from 1 to 1/],
+  [
+    correlation('x', 'value_sum', ['a'], { condition: { field: 'n', gt: 2, lt: 1 } }),
+    /no value is above 2 and below 1/,
+  ],
+  [correlation('x', 'value_percentile', ['a'], { condition: { field: 'n', percentile: 101, gt: 1 } }), /0 to 100/],
   [correlation('x', 'temporal', ['a'], { timespan: '5 minutes' }), /"timespan" must be/],
   [correlation('x', 'temporal', ['a'], { aliases: { user: { b: 'u' } } }), /alias "user" names no field for "a"/],
 ])('bad correlation %# is left out, and its rules stay silent', async (document, reason) => {

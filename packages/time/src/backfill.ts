@@ -31,16 +31,16 @@ export function advanceBacklog(backlog: Backlog | undefined, report: TimeReport)
 /**
  * Whether a notification comes of the lines that were there at the first start. Age alone does not decide: a live line
  * with a wrong time zone looks old too, and must still page. Nor does the epoch alone, since the old lines' last
- * windows close after those lines are read.
+ * windows close after those lines are read. `waits`: it is of a `count` that fires some time after its matches.
  */
 export function isBackfill(
   backlog: Backlog | undefined,
-  { type, time, windowMillis }: { type: string; time: number; windowMillis: number },
+  { type, time, windowMillis, waits }: { type: string; time: number; windowMillis: number; waits?: boolean },
   now: number,
 ): boolean {
   if (!backlog || time >= Math.min(backlog.startedAt, now - BACKFILL_AGE)) return false;
   if (backlog.phase === 'reading') return true;
   // An `absence` after the last old line is still true now. Once new lines have come, a `count` is taken to be theirs.
-  if (type === 'absence' || (type === 'count' && backlog.phase === 'over')) return false;
+  if (type === 'absence' || (type === 'count' && !waits && backlog.phase === 'over')) return false;
   return time <= backlog.newest + windowMillis;
 }

@@ -210,7 +210,9 @@ export class Ledger {
     const alertOf = alertFinder(this.engine.spec.alerts);
     for (const notification of notifications) {
       const { type, timestamp } = notification;
-      const facts = { type, time: Date.parse(timestamp), windowMillis: alertOf(notification)?.timeWindowMillis ?? 0 };
+      const alert = alertOf(notification);
+      const waits = alert !== undefined && ('measure' in alert || alert.holdMillis !== undefined);
+      const facts = { type, time: Date.parse(timestamp), windowMillis: alert?.timeWindowMillis ?? 0, waits };
       // A start that was late within the backlog waits for one more window.
       const mayBeWaiting = type === 'follow_up' && watermark + skew <= judgedAt + facts.windowMillis + 2 * SECOND;
       if (facts.time < judgedAt && !mayBeWaiting) continue;

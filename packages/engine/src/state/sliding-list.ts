@@ -18,6 +18,10 @@ export class SlidingList<T> {
     this.#items = items;
   }
 
+  get length(): number {
+    return this.#items.length - this.#head;
+  }
+
   at(place: number): T | undefined {
     return place < 0 ? undefined : this.#items[this.#head + place];
   }
@@ -47,6 +51,11 @@ export class SlidingList<T> {
       this.#head = 0;
     }
     return item;
+  }
+
+  /** Its first items. */
+  slice(count: number): T[] {
+    return this.#items.slice(this.#head, this.#head + count);
   }
 
   toArray(): T[] {

@@ -88,6 +88,8 @@ export type AlertSpec<Own = unknown> = Own &
     rules: NamedRule[];
     /** The fields of its deciding entry that the alerts which it feeds read. */
     passes?: string[];
+    /** It stays this far behind the watermark, for the firings of feeders that have `Needs.feedsLateBy`. */
+    holdMillis?: number;
     /** For `report` and `metric`: the field that says how many records an entry counts as. Its values count once. */
     weight?: string;
     /** Its source may have rsyslog's summaries, each of which counts as the records that it stands for. */

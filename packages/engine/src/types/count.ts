@@ -6,17 +6,21 @@ import { type AlertSpec, type Common, FieldName, type NamedRule } from './common
 import { CountHistory } from './count-history.ts';
 import { type CountState, CountStore, type SavedCount } from './count-store.ts';
 import { DistinctTallier } from './distinct-tally.ts';
-import { Tallier, type Tally } from './tally.ts';
-import type { AlertType, Context, Detector } from './type.ts';
+import { type MeasureState, runMeasure } from './measure.ts';
+import { MeasureSchema, type MeasureSpec, measureFaults, measureNeeds, nameOfValues } from './measure-settings.ts';
+import { MOST_REPEATS, Tallier, type Tally } from './tally.ts';
+import type { AlertType, Context, Detector, Needs } from './type.ts';
 
 const schema = Strict({
   ordered: Type.Boolean({ default: false, description: "Each rule's matches come after those of the rule before it" }),
   distinct: Type.Optional(FieldName("Its one rule's count is of the different values of this field")),
+  measure: Type.Optional(MeasureSchema),
 });
 type Own = Static<typeof schema>;
 
 function faults(alert: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
-  const { timeWindowMillis, ordered, distinct, groupBy } = alert;
+  const { timeWindowMillis, ordered, distinct, groupBy, measure } = alert;
+  if (measure) return measureFaults(alert, measure);
   if (distinct !== undefined && rules.length > 1) {
     return [
       { path: ['distinct'], message: 'takes one rule: join checks with "any", or use this alert as a rule of another' },
@@ -34,22 +38,32 @@ function faults(alert: Common & Own, rules: (NamedRule | undefined)[]): Fault[] 
   return rules.length > 1 ? [{ path: [], message, warning: true }] : [];
 }
 
-/** Fires at the entry that gives every rule its count of matches, all less than a window apart. */
-export const count: AlertType<Own, CountState> = {
-  schema,
-  ruleCount: [1, Infinity],
-  faults,
-  needs: ({ ordered, distinct }) => ({
+/** Whether it takes its matches in time order. Otherwise it decides as each arrives. */
+const waitsForOrder = ({ ordered, holdMillis }: AlertSpec<Own>) => ordered || holdMillis !== undefined;
+
+function needs(alert: AlertSpec<Own>): Needs {
+  const { ordered, distinct, measure, timeWindowMillis } = alert;
+  if (measure) return measureNeeds(measure, timeWindowMillis!);
+  return {
     fields: distinct === undefined ? [] : [distinct],
     expected: distinct,
     stateSettings: distinct === undefined ? ordered : [ordered, distinct],
-    decidesOnArrival: !ordered,
-  }),
-  run,
+    decidesOnArrival: !waitsForOrder(alert),
+  };
+}
+
+/** Fires at the entry that gives every rule its count of matches, all less than a window apart; or by its `measure`. */
+export const count: AlertType<Own, CountState | MeasureState> = {
+  schema,
+  ruleCount: [1, Infinity],
+  faults,
+  needs,
+  run: (alert, context) =>
+    alert.measure
+      ? runMeasure(alert as MeasureSpec, context as Context<MeasureState>)
+      : run(alert, context as Context<CountState>),
 };
 
-/** A record that stands for more matches than this counts as this many. */
-const MOST_REPEATS = 10_000;
 /** With more groups than this, `headroom` gives 0: looking through them all would cost more than it saves. */
 const FEW_GROUPS = 64;
 /** A late match counts as unjudged only after this wait, in which its sender may turn out to be in another time zone. */
@@ -66,7 +80,7 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   const history = new CountHistory(context.history(), tallier, window);
   /** One match is enough to fire, so the alert needs no state. */
   const needsOneMatch = window === 0 || (rules.length === 1 && counts[0] === 1);
-  const firesOnArrival = needsOneMatch && !ordered && alert.cooldownMillis === 0;
+  const firesOnArrival = needsOneMatch && !waitsForOrder(alert) && alert.cooldownMillis === 0;
   /** The late matches whose windows the history has forgotten. They count as unjudged after `OFFSET_FOUND_MILLIS`. */
   let maybeUnjudged = 0;
 
@@ -140,7 +154,7 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
       if (firesOnArrival) fireAtOnce(match);
       return !firesOnArrival;
     },
-    onArrival: ordered ? undefined : 'all',
+    onArrival: waitsForOrder(alert) ? undefined : 'all',
     match: needsOneMatch ? fireAtOnce : isDistinct ? add : addRepeated,
     headroom() {
       if (needsOneMatch || groups.size > FEW_GROUPS) return 0;
@@ -187,11 +201,6 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
       },
     },
   };
-}
-
-/** A reader of a notification does not know the fields that stand for a feeding alert and its group. */
-function nameOfValues(field: string): string {
-  return field === '_alert' ? 'rules' : field === '_group' ? 'values' : field;
 }
 
 function sum(numbers: number[]): number {

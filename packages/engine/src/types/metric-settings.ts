@@ -12,6 +12,8 @@ export const LINES_SHOWN = 5;
 const MOST_PAST_WINDOWS = 100_000;
 
 const Bound = Type.Optional(Type.Number());
+export const boundKeys = { gt: Bound, gte: Bound, lt: Bound, lte: Bound };
+type Bounds = Partial<Record<keyof typeof boundKeys, number>>;
 
 /** The keys of an alert whose condition is evaluated again and again. */
 export const evaluationKeys = {
@@ -31,10 +33,7 @@ export const schema = Strict({
         description: 'The value is divided by the median of its values this long before',
       }),
     ),
-    gt: Bound,
-    gte: Bound,
-    lt: Bound,
-    lte: Bound,
+    ...boundKeys,
     minCount: Type.Optional(Type.Integer({ minimum: 0, description: 'With fewer matches there is no value' })),
   }),
   everyMillis: Duration({ least: 1, default: 1000, description: 'How often it is evaluated' }),
@@ -75,7 +74,7 @@ export function faults({ metric, everyMillis, timeWindowMillis = 0 }: Common & O
   return found;
 }
 
-export function condition({ gt = -Infinity, gte = -Infinity, lt = Infinity, lte = Infinity }: Own['metric']) {
+export function condition({ gt = -Infinity, gte = -Infinity, lt = Infinity, lte = Infinity }: Bounds) {
   return (value: number | undefined) => value !== undefined && value > gt && value >= gte && value < lt && value <= lte;
 }
 
@@ -110,7 +109,7 @@ function amount(fn: string, value: number): string {
   return fn === 'ratio' ? `${figure(value * 100)}%` : `${figure(value)}${UNITS[fn] ?? ''}`;
 }
 
-function limits(metric: Own['metric']): string {
+export function limits(metric: Own['metric']): string {
   const given = COMPARISONS.filter((name) => metric[name] !== undefined);
   const shown = (limit: number) => (metric.compareTo ? `${figure(limit)}×` : amount(metric.fn, limit));
   return given.map((name) => `${WORDS[name]} ${shown(metric[name]!)}`).join(' and ');

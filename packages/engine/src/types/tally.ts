@@ -6,6 +6,8 @@ import type { NamedRule } from './common.ts';
 import type { Finding } from './type.ts';
 
 export const LINES_SHOWN = 20;
+/** A record that stands for more matches than this counts as this many. */
+export const MOST_REPEATS = 10_000;
 
 /** A match as it goes into a tally, or comes out of one. */
 export type TalliedMatch = Logged & { lateAt?: number };

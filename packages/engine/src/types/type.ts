@@ -20,6 +20,8 @@ export interface Finding {
   evidence: { rule: string; time: number; count: number; samples: (Sample | undefined)[] }[];
   /** The entry whose fields a template shows. */
   newest?: Sample;
+  /** The time of the match that it is for the alerts which it feeds. By default `time`: see `Needs.feedsLateBy`. */
+  matchTime?: number;
   /** Subtracted from the finding's times, so that they agree with the lines' own. By default `newest`'s, or else the skew. */
   offset?: number;
   /** Marks the notification as backfill. By default it is marked if `newest` is. */
@@ -147,6 +149,8 @@ export interface Needs {
   stateSettings?: unknown;
   /** Set it with `onArrival: 'all'`. The reader then sends matches promptly, and needs few empty epochs for the watermark. */
   decidesOnArrival?: boolean;
+  /** How long before a firing its `matchTime` may be. If set, the alerts that it feeds wait, to take it in time order. */
+  feedsLateBy?: number;
   /**
    * Lets the reader leave raw lines out of the entries that it sends. False: no notification shows a line. A `Threshold`:
    * a group's lines are needed only once it has that many matches.

@@ -1,0 +1,191 @@
+// `model.test.ts` holds a `measure` to a plain model, through restarts. These are its words, late matches and listeners.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cases } from '../../../tests/support/chance.mjs';
+import { Engine } from '../src/index.ts';
+import { fromPieces } from '../src/saved/snapshot.ts';
+import { alertFaults } from '../src/schema.ts';
+import { brief, feed, is, loaded, replay, spec, T0 } from './support.ts';
+
+const measuring = (measure, more = {}) => ({
+  requiredRules: [is('up')],
+  measure: { ...(measure.fn !== 'count' && { field: 'n' }), ...measure },
+  timeWindowMillis: 60_000,
+  ...more,
+});
+const up = (at, n?, more = {}) => [at, { message: 'up', n, ...more }];
+/** "1:5 2" is a match at 1 s whose n is 5, and one at 2 s with no n. */
+const ups = (text) => text.split(' ').map((one) => up(...(one.split(':').map(Number) as [number, number])));
+const settle = (engine) => [1, 2, 3, 4].flatMap(() => feed(engine, []));
+
+test.each([
+  [{ fn: 'sum', gt: 10 }, '0:5 1 2:6 3:6 4:6', ['firing 2', 'firing 4']],
+  [{ fn: 'sum', gt: 0.3 }, '0:0.1 1:0.2', []],
+  [{ fn: 'avg', gt: 5 }, '0:1 1:20 2:20 30:20 61:20 62:20', ['firing 1', 'firing 61']],
+  [{ fn: 'avg', gt: 5, wholeWindows: true }, '0:9 1:1 100:1 101:20', ['firing 160']],
+  [{ fn: 'percentile', percent: 50, gt: 1000 }, '0:1000.5', ['firing 0']],
+  [{ fn: 'count', lte: 2 }, '0 1 2 100 101', ['firing 160']],
+])('%j over %s', (measure, rows, expected) => {
+  expect(brief(replay(measuring(measure), {}, ups(rows), 900))).toEqual(expected);
+});
+
+test('it says how far a group is, and shows the figure and the lines of its window', () => {
+  const engine = new Engine(
+    spec({ a: measuring({ fn: 'sum', gt: 10 }), b: measuring({ fn: 'count', gte: 3, lte: 3 }) }, {}, 0),
+  );
+  feed(engine, ups('0:1 1:4'));
+  expect(engine.standings(new Map())).toMatchObject([
+    { text: expect.stringMatching(/^sum of n in .* within 1m is 5; it fires when above 10$/), progress: 0.5 },
+    { text: expect.stringMatching(/^count of .* within 1m is 2; it fires when a whole window is exactly 3$/) },
+  ]);
+  const data = [{ count: 3, logs: ['up@0', 'up@1', 'up@2'] }];
+  expect(feed(engine, [up(2, 7), [900]])).toMatchObject([
+    { summary: expect.stringMatching(/ is 12, above 10$/), value: 12, data },
+    { summary: expect.stringMatching(/ is 3, exactly 3$/), value: 3, data },
+  ]);
+});
+
+test('a record of repeats counts as that many matches', () => {
+  const alert = measuring({ fn: 'count', lte: 3 }, { repeats: true });
+  expect(brief(replay(alert, {}, [up(0, 0, { _repeats: 4 }), up(100, 0, { _repeats: 3 })], 900))).toEqual([
+    'firing 160',
+  ]);
+});
+
+test('a busy group keeps few lines, and its firing has some', () => {
+  const engine = new Engine(spec({ a: measuring({ fn: 'distinct', lte: 3 }) }));
+  const rows = Array.from({ length: 3000 }, (_, i) => up(i / 20, 1));
+  const sent = feed(engine, rows);
+  expect(sent.map(({ data }) => data[0].logs.length)).toEqual([20, 20]);
+  const groups = [...fromPieces(engine.snapshot())].filter(([kind]) => kind === 'groups');
+  expect(JSON.stringify(groups).split('up@').length).toBeLessThan(50);
+});
+
+test.each([
+  [10, ['firing 60']],
+  [50, []],
+])('too few does not fire where a gap could explain it: a gap of %i s', (seconds, expected) => {
+  const engine = new Engine(spec({ a: measuring({ fn: 'count', lte: 3 }) }));
+  feed(engine, ups('0'));
+  expect(brief(feed(engine, [[900]], { gap: { from: T0 + 1000, to: T0 + 1000 * (1 + seconds) } }))).toEqual(expected);
+});
+
+test.each([
+  [{ fn: 'sum' }, {}, /needs one of gt/],
+  [{ fn: 'percentile', gt: 1 }, {}, /needs "percent"/],
+  [{ fn: 'percentile', percent: 5, field: undefined, gt: 1 }, {}, /percentile needs "field"/],
+  [{ fn: 'count', lt: 1 }, {}, /absence/],
+  [{ fn: 'sum', gt: 1, wholeWindows: true }, {}, /only to avg/],
+  [{ fn: 'sum', gt: 1 }, { timeWindowMillis: undefined }, /timeWindowMillis/],
+  [{ fn: 'sum', gt: 1 }, { requiredRules: [is('a'), is('b')] }, /takes one rule/],
+  [{ fn: 'sum', gt: 1 }, { requiredRules: [is('a', { count: 2 })] }, /rule's "count"/],
+  [{ fn: 'sum', gt: 1 }, { distinct: 'n' }, /does not go with/],
+])('bad measure %#', (measure, more, message) => {
+  expect(alertFaults(loaded(measuring(measure, more)), {}, new Set())).toMatchObject([
+    { message: expect.stringMatching(message) },
+  ]);
+});
+
+test.each([
+  ['completes a past total', { fn: 'sum', gt: 10 }, '0:5 30:5 900', '10:1', ['firing 30']],
+  ['does not repeat a firing that it moves', { fn: 'sum', gt: 10 }, '0:5 30:6 900', '10:6', []],
+  ['is averaged with the others of its time', { fn: 'avg', gt: 10 }, '0:1 1:1 2:1 900', '3:20', []],
+  ['is no lone match beside a past burst', { fn: 'count', lte: 3 }, '0 1 2 3 900', '30', []],
+  ['completes a past range', { fn: 'count', gte: 2, lte: 3 }, '0 900', '30', ['firing 90']],
+])('a late match %s', (_, measure, rows, late, expected) => {
+  const engine = new Engine(spec({ a: measuring(measure) }));
+  feed(engine, ups(rows));
+  expect(brief([...feed(engine, ups(late)), ...settle(engine)])).toEqual(expected);
+});
+
+test('late matches are not judged while more of their windows may come', () => {
+  const engine = new Engine(spec({ a: measuring({ fn: 'count', lte: 3 }) }));
+  feed(engine, [[900]]);
+  const slowly = (rows, until) =>
+    [rows, [], [], [], []].flatMap((some) => feed(engine, some, { lateUntil: T0 + 1000 * until }));
+  expect(slowly(ups('0 1'), 1)).toEqual([]);
+  expect(slowly(ups('2 3 200'), 200)).toEqual([]);
+  expect(settle(engine)).toMatchObject([{ value: 1, data: [{ logs: ['up@200'] }] }]);
+});
+
+test.each([
+  [{ fn: 'sum', gt: 10 }, ['firing 2']],
+  [{ fn: 'avg', gt: 5 }, []],
+])('beyond the history, only a total judges late matches, and both name them: %j', (measure, expected) => {
+  const engine = new Engine(spec({ a: measuring(measure) }));
+  for (const rows of [ups('0:1 100:1'), [[89_000]], ups('90000:1 90010')]) feed(engine, rows);
+  expect(brief([...feed(engine, ups('1:6 2:6')), ...settle(engine)])).toEqual(expected);
+  expect(engine.stats().unjudged).toBe(2);
+});
+
+const MEASURES = [{ fn: 'count' }, { fn: 'distinct' }, { fn: 'sum' }, { fn: 'avg' }, { fn: 'percentile', percent: 75 }];
+const anyMeasure = fc
+  .tuple(fc.constantFrom(...MEASURES), fc.constantFrom({ gt: 3 }, { lte: 2 }, { gte: 3, lte: 4 }))
+  .map(([fn, bounds]) => ({ ...fn, ...bounds }));
+const anySteps = fc.array(fc.tuple(fc.oneof(fc.nat(10), fc.nat(130)), fc.nat(5), fc.nat(3)), {
+  minLength: 15,
+  maxLength: 40,
+  size: 'max',
+});
+/** Rows a second or more apart, so that their order does not depend on which arrives first. */
+function timed(steps, rowOf) {
+  let clock = 0;
+  return steps.map(([forward, n, chance]) => {
+    clock += 1 + forward;
+    return rowOf(clock, n, chance);
+  });
+}
+const secondsOf = (sent) => sent.map(({ timestamp }) => (Date.parse(timestamp) - T0) / 1000);
+
+test('with late matches it sends each firing of a replay, once, or has sent one within a window of it', () => {
+  let added = 0;
+  fc.assert(
+    fc.property(anyMeasure, anySteps, (measure, steps) => {
+      const rows = timed(steps, (at, n, chance) => up(at, n, { isLate: chance === 0 }));
+      const [late, prompt] = [true, false].map((isLate) => rows.filter(([, row]) => row.isLate === isLate));
+      const replayed = secondsOf(replay(measuring(measure), {}, rows, 6000));
+      let engine = new Engine(spec({ a: measuring(measure) }));
+      const early = secondsOf(feed(engine, [...prompt, [6000]]));
+      const fromLate = feed(engine, late);
+      engine = Engine.restore([...engine.snapshot()], []);
+      const later = secondsOf([...fromLate, ...settle(engine)]);
+      const wanted = replayed.filter((at) => {
+        const place = early.findIndex((other) => Math.abs(other - at) < 60);
+        return place < 0 || early.splice(place, 1).length === 0;
+      });
+      expect(later).toEqual(wanted);
+      added += later.length;
+    }),
+    { numRuns: cases(300) },
+  );
+  expect(added).toBeGreaterThan(30);
+});
+
+test('an alert that a measure feeds sends the same in any batches, and through restarts', () => {
+  let total = 0;
+  fc.assert(
+    fc.property(anyMeasure, anyMeasure, anySteps, fc.boolean(), (measure, second, steps, ordered) => {
+      const rows = timed(steps, (at, n, chance) => (chance === 0 ? [at, 'b'] : up(at, n)));
+      const alerts = spec({
+        inner: measuring(measure, { silent: true }),
+        outer: { requiredRules: [{ alert: ['inner'] }, is('b')], ordered, timeWindowMillis: 90_000 },
+        top: measuring(second, { requiredRules: [{ alert: ['inner', 'outer'] }] }),
+      });
+      const whole = feed(new Engine(alerts), [...rows, [6000]]);
+      let engine = new Engine(alerts);
+      const sent = [...rows, [6000]].flatMap((row) => {
+        const [snapshot, journal] = [[...engine.snapshot()], []];
+        const options = { save: (record) => journal.push(record), slice: 1 };
+        const own = feed(engine, [row], {}, options);
+        while (engine.isBehind) own.push(...engine.judge([], {}, options));
+        engine = Engine.restore(snapshot, journal);
+        return own;
+      });
+      const comparable = (list) => list.map(({ id, ...rest }) => JSON.stringify(rest)).sort();
+      expect(comparable(sent)).toEqual(comparable(whole));
+      total += sent.length;
+    }),
+    { numRuns: cases(40) },
+  );
+  expect(total).toBeGreaterThan(10);
+});
