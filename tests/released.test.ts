@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { MIGRATIONS } from '../services/rules/src/store/migrations.ts';
 import * as many from './fixtures/many-groups.mjs';
 import { configure, ROWS, STORED_ROWS } from './fixtures/released.mjs';
+import * as sigma from './fixtures/sigma.mjs';
 import { jsonLines, lines, logsOf, ROOT, range, test } from './support/index.ts';
 
 const STORES = `${ROOT}/tests/fixtures/stores`;
@@ -75,4 +76,31 @@ test.for([
     ),
   );
   expect(hook.notifications).toHaveLength(users.length);
+});
+
+test.for([
+  // A `metric` that was firing resolves, and its correlation begins afresh. The other correlations keep their state.
+  ['2', ['median ann resolved', 'sum ann resolved']],
+  ['3', ['average cat', 'few cat', 'sum bob']],
+])('Sigma correlations go on from a data folder of format version %s', async ([version, own], { lab }) => {
+  unpack(lab, `${version}-sigma`);
+  const hook = await lab.hook();
+  await sigma.configure(lab, hook.url);
+  lab.log(...sigma.ROWS);
+  await (await lab.up()).kill();
+  await lab.up();
+  const added = [
+    [100, 'upload', 'bob', 40],
+    [101, 'login', 'ann'],
+    [102, 'upload', 'dan', 1],
+    [103, 'upload', 'dan', 100],
+    [2000, 'idle'],
+  ];
+  lab.log(...added.map((row) => sigma.rowOf(...row)));
+  await lab.settled(sigma.ROWS.length + added.length);
+  const sent = hook.notifications.map(
+    ({ alertName, group, status }) => `${alertName} ${group.user}${status === 'firing' ? '' : ` ${status}`}`,
+  );
+  const both = ['median ann', 'sum ann', 'many bob', 'sum then login ann', 'sum dan', 'few dan'];
+  expect(sent.sort()).toEqual([...both, ...own].sort());
 });

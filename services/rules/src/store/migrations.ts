@@ -9,4 +9,9 @@ import { TALLIES } from './migrations/2-tallies.ts';
  * covers what the tables hold: positions, and the engine's snapshot and journal. PostgreSQL runs the same scripts,
  * with its own names for the types, and then those of postgres/migrations.ts.
  */
-export const MIGRATIONS = [VERSION_1, [INCIDENTS, AUDIT, STREAMS, TALLIES].join('')];
+export const MIGRATIONS = [
+  VERSION_1,
+  [INCIDENTS, AUDIT, STREAMS, TALLIES].join(''),
+  // Version 3 changes no table. A snapshot may have a `count` alert with a `measure`, which version 2 would misread.
+  '',
+];
