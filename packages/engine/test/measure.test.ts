@@ -21,6 +21,8 @@ const settle = (engine) => [1, 2, 3, 4].flatMap(() => feed(engine, []));
 test.each([
   [{ fn: 'sum', gt: 10 }, '0:5 1 2:6 3:6 4:6', ['firing 2', 'firing 4']],
   [{ fn: 'sum', gt: 0.3 }, '0:0.1 1:0.2', []],
+  [{ fn: 'sum', lt: -10 }, '0:-6 1:-6 2:-6', ['firing 1']],
+  [{ fn: 'sum', gte: -12, lte: -12 }, '0:-6 1:-6 2:-6 100:-6 101:-6', ['firing 161']],
   [{ fn: 'avg', gt: 5 }, '0:1 1:20 2:20 30:20 61:20 62:20', ['firing 1', 'firing 61']],
   [{ fn: 'avg', gt: 5, wholeWindows: true }, '0:9 1:1 100:1 101:20', ['firing 160']],
   [{ fn: 'percentile', percent: 50, gt: 1000 }, '0:1000.5', ['firing 0']],

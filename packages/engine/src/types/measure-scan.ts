@@ -1,6 +1,6 @@
 // Finds the firings of a `measure` among one group's matches. There is a class for each `Method`.
 import { release } from '../sample.ts';
-import { type Measure, methodOf } from './measure-settings.ts';
+import { capOf, type Measure, methodOf } from './measure-settings.ts';
 import { loadMeasured, type Measured, MeasuredWindow, type SavedMeasured, saveMeasured } from './measure-window.ts';
 import { condition } from './metric-settings.ts';
 import { LINES_SHOWN } from './tally.ts';
@@ -19,7 +19,7 @@ export interface Firing {
 export interface ScanSettings {
   measure: Measure;
   window: number;
-  /** Whether a value is within both bounds, and whether it is within the upper one. */
+  /** Whether a value is within both bounds, and whether it is within those of `capOf`. */
   meets(value: number): boolean;
   fits(value: number): boolean;
 }
@@ -36,7 +36,7 @@ export interface SavedScan {
 }
 
 export function scanSettings(measure: Measure, window: number): ScanSettings {
-  return { measure, window, meets: condition(measure), fits: condition({ lt: measure.lt, lte: measure.lte }) };
+  return { measure, window, meets: condition(measure), fits: condition(capOf(measure)) };
 }
 
 export function newScan(settings: ScanSettings): Scan {
@@ -147,13 +147,13 @@ class TotalScan extends Scan {
 }
 
 /**
- * A total with an upper bound. A match that is in any window above that bound does not count, so neither the start nor the
+ * A total with a cap. A match that is in any window beyond the cap does not count, so neither the start nor the
  * end of a larger burst fires. That is known when it leaves the open window, and it is counted only then.
  */
 class CappedTotalScan extends Scan {
   /** The matches that count, of the window before the open one. */
   #settled = new MeasuredWindow(this.settings.measure);
-  /** The end of the last window that was above the bound. */
+  /** The end of the last window that was beyond the cap. */
   #overAt = -Infinity;
 
   override join(match: Measured, onFiring: OnFiring): void {
@@ -193,7 +193,7 @@ class CappedTotalScan extends Scan {
     // The firing is of the whole window that begins with its first match.
     for (const later of this.open.before(settled.first!.time + window)) settled.add(later);
     this.firedThrough = settled.last!.time;
-    // Negative numbers may have taken a sum out of its bounds again.
+    // Numbers of the other sign may have taken a sum out of its bounds again.
     onFiring({
       time,
       value: meets(settled.value) ? settled.value : reached,

@@ -30,8 +30,13 @@ export type Method = 'total' | 'capped total' | 'level' | 'whole level';
 
 const isLevel = ({ fn }: Measure) => fn === 'avg' || fn === 'percentile';
 
+/** The bounds that more matches may break. They are the upper ones, except for a sum that must fall below 0. */
+export function capOf({ fn, gt, gte, lt, lte }: Measure): Pick<Measure, 'gt' | 'gte' | 'lt' | 'lte'> {
+  return fn === 'sum' && !condition({ lt, lte })(0) ? { gt, gte } : { lt, lte };
+}
+
 export function methodOf(measure: Measure): Method {
-  const isCapped = (measure.lt ?? measure.lte) !== undefined;
+  const isCapped = Object.values(capOf(measure)).some((bound) => bound !== undefined);
   if (isLevel(measure)) return isCapped || measure.wholeWindows ? 'whole level' : 'level';
   return isCapped ? 'capped total' : 'total';
 }
@@ -103,7 +108,7 @@ export function describe(alert: MeasureSpec, value: number): string {
 export function standing(alert: MeasureSpec, value: number | undefined): Standing {
   const { measure } = alert;
   const present = value === undefined ? 'has no value' : `is ${figure(value)}`;
-  const limit = waits(measure) ? 0 : (measure.gt ?? measure.gte)!;
+  const limit = waits(measure) ? 0 : (measure.gt ?? measure.gte ?? 0);
   return {
     text: `${subjectOf(alert)} ${present}; it fires when ${waits(measure) ? 'a whole window is ' : ''}${boundsInWords(measure)}`,
     progress: limit > 0 ? Math.max(0, Math.min(1, (value ?? 0) / limit)) : undefined,

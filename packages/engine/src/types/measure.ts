@@ -25,7 +25,7 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
   /** The keys of the groups that have `late`. */
   const lateKeys = new Set<string>();
 
-  /** Whether a total may be within its upper bound only because a gap hid some of the matches. */
+  /** Whether a total may be within its cap only because a gap hid some of the matches. */
   function gapExplains({ value, matches }: Firing): boolean {
     if (method !== 'capped total') return false;
     const [first, last] = [matches[0]!.time, matches.at(-1)!.time];
