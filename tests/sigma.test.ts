@@ -38,3 +38,30 @@ test('Sigma rules run live, and a correlation outlasts a reload of another rule 
   await hook.received(2);
   expect(hook.notifications).toMatchObject([{ alertName: 'wipe' }, { alertName: 'break-in', group: { user: 'ann' } }]);
 });
+
+test('explain gives the standing of each correlation that an event counts for, in its group', async ({ lab }) => {
+  const documents = [
+    ...['a', 'b', 'c'].map((name) => rule(name, name)),
+    correlation(
+      'two of three',
+      'type: temporal, rules: [a, b, c], condition: {gte: 2}, aliases: {user: {a: user, b: to, c: user}}',
+    ),
+    correlation('twice', 'type: event_count, rules: [b], condition: {gte: 2}'),
+    correlation('then', 'type: temporal_ordered, rules: [twice, c], generate: true'),
+  ];
+  const sigma = { rules: lab.write('sigma.yml', documents.join('---\n')), logsource: { product: 'app' } };
+  await lab.configure({ source: { sigma } });
+  const line = JSON.stringify({ ...event('b'), user: 'bob', to: 'ann' });
+  expect((await lab.run(['explain', line])).out).toContain('b: matches (for two of three, twice, then)');
+
+  lab.log(event('a'));
+  await lab.up();
+  await lab.committed(1);
+  const { json } = await lab.api('/api/v1/explain', { method: 'POST', body: { source: 'app', line } });
+  expect(json.entries[0].alerts).toMatchObject([
+    { alertName: 'c' },
+    { alertName: 'two of three', group: { user: 'ann' }, text: expect.stringMatching(/^1 of 2 × a or b or c/) },
+    { alertName: 'twice', group: { user: 'bob' } },
+    { alertName: 'then', group: { user: 'bob' } },
+  ]);
+});

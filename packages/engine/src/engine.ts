@@ -14,7 +14,7 @@ import { type CancelledCooldown, type JournalHead, JournalWriter, readJournal } 
 import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
 import { SourceTime } from './source-time.ts';
 import { type EngineSpec, stateIdentityOf } from './spec.ts';
-import { type AlertStanding, standingOf } from './standing.ts';
+import { type AlertStanding, standingsOf } from './standing.ts';
 import { DROPS, type EngineStats, statsOf } from './stats.ts';
 
 export interface JudgeOptions {
@@ -232,9 +232,12 @@ export class Engine {
     return toPieces(this.#save());
   }
 
-  /** How far each alert is from firing, for the group of an entry with these fields. */
-  standings(fields: ReadonlyMap<string, string | undefined>): AlertStanding[] {
-    return this.#runners.upToDate().map((runner) => standingOf(runner, fields));
+  /**
+   * How far each alert is from firing, for the group of an entry with these fields. `matches` says which rules the entry
+   * matches, since a rule may have its own `groupBy`. Without it, `fields` has each group under its alert's own names.
+   */
+  standings(fields: ReadonlyMap<string, string | undefined>, matches?: (rule: string) => boolean): AlertStanding[] {
+    return standingsOf(this.#runners.upToDate(), fields, matches);
   }
 
   stats(): EngineStats {

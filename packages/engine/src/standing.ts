@@ -13,18 +13,54 @@ export interface AlertStanding extends Standing {
   cooldownUntil?: string;
 }
 
-export function standingOf(runner: Runner, fields: ReadonlyMap<string, string | undefined>): AlertStanding {
+type Fields = ReadonlyMap<string, string | undefined>;
+
+/** An entry's group in one alert, and whether the entry matches the rule that puts it there. */
+interface Placing {
+  group: Fields;
+  isMatch: boolean;
+}
+
+/** See `Engine.standings`. Feeders come before the alerts that they feed. */
+export function standingsOf(
+  runners: readonly Runner[],
+  fields: Fields,
+  matches?: (rule: string) => boolean,
+): AlertStanding[] {
+  if (!matches) return runners.map((runner) => standingOf(runner, fields, fields));
+  const placings = new Map<string, Placing>();
+  return runners.map((runner) => {
+    const { key, rules, groupBy } = runner.alert;
+    const ways = rules.flatMap(({ name, alerts, groupBy: own = groupBy }) => {
+      const origins = alerts?.map((one) => placings.get(one)!) ?? [{ group: fields, isMatch: matches(name) }];
+      return origins.map(({ group, isMatch }) => ({
+        group: new Map(groupBy.map((field, i) => [field, (group.has(own[i]!) ? group : fields).get(own[i]!)])),
+        isMatch,
+      }));
+    });
+    const placing = ways.find(({ isMatch }) => isMatch) ?? ways[0]!;
+    placings.set(key, placing);
+    return standingOf(runner, fields, placing.group);
+  });
+}
+
+function standingOf(runner: Runner, fields: Fields, group: Fields): AlertStanding {
   const { alert, detector, now } = runner;
   const { alertName, type, groupBy } = alert;
-  const valuesOf = (names: readonly string[]) => names.map((name) => fields.get(name));
-  const key = groupKey(valuesOf(groupBy), [...groupBy.keys()]);
+  const key = groupKey(
+    groupBy.map((name) => group.get(name)),
+    [...groupBy.keys()],
+  );
   const cooldownEnd = runner.cooldownEnd(key);
   return {
     key: alert.key,
     alertName,
     type,
     group: groupOf(key, groupBy),
-    ...detector.standing(key, valuesOf(needsOf(alert).fields ?? [])),
+    ...detector.standing(
+      key,
+      (needsOf(alert).fields ?? []).map((name) => fields.get(name)),
+    ),
     cooldownUntil: cooldownEnd > now ? iso(cooldownEnd - runner.skew) : undefined,
   };
 }

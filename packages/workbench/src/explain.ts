@@ -53,29 +53,42 @@ function entriesOf(text: string, logFormat: LogFormat, fields: string[], { file,
   return read(`${header}\n${text}`);
 }
 
-/** Every named rule, and the source's inline checks, with the alerts that use each on this source. */
+type AlertSpec = EngineSpec['alerts'][number];
+
+/** Whether an alert only hands each of its matches on to others, as the inputs of a Sigma correlation may. */
+const isRelay = ({ type, silent, passes, rules, timeWindowMillis, cooldownMillis }: AlertSpec) =>
+  type === 'count' && silent && passes && rules.length === 1 && timeWindowMillis === undefined && cooldownMillis === 0;
+
+/** Every named rule, and the source's inline checks, with the alerts that use each on this source, also through others. */
 function rulesOf(spec: EngineSpec, defined: Record<string, Rule>): { name: string; check: Check; alerts: string[] }[] {
   const rules = new Map(
     Object.entries(defined).map(([name, { check }]) => [name, { check, alerts: new Set<string>() }]),
   );
-  const derived = (spec.exports ?? []).map(({ user, rules, alerts }) => {
-    const alertName = nameUnder(spec.source, user);
-    // A composite uses the rules of the alerts that it names.
-    const operands = spec.alerts.filter(({ key }) => alerts.some((one) => one.key === key));
-    return {
-      key: alertName,
-      alertName,
-      rules: [...rules.map(({ rule }) => rule), ...operands.flatMap((one) => one.rules)],
-    };
-  });
-  for (const { key, alertName, rules: used } of [...spec.alerts, ...derived]) {
-    for (const { name: own, inline, check } of used.filter(({ alerts }) => !alerts)) {
+  /** For each alert's key: the names of its rules, and of those behind the alerts that feed it. */
+  const behind = new Map<string, Set<string>>();
+  const namesOf = (key: string, used: AlertSpec['rules']) =>
+    used.flatMap(({ name: own, inline, check, alerts: feeders }) => {
+      if (feeders) return feeders.flatMap((feeder) => [...(behind.get(feeder) ?? [])]);
       // Two inline checks may have one description.
       const isTaken = inline && rules.has(own) && JSON.stringify(rules.get(own)!.check) !== JSON.stringify(check);
       const name = isTaken ? `${own} (${key})` : own;
       if (!rules.has(name)) rules.set(name, { check, alerts: new Set() });
-      rules.get(name)!.alerts.add(alertName);
-    }
+      return name;
+    });
+  for (const alert of spec.alerts) {
+    const names = new Set(namesOf(alert.key, alert.rules));
+    behind.set(alert.key, names);
+    if (!isRelay(alert)) for (const name of names) rules.get(name)!.alerts.add(alert.alertName);
+  }
+  for (const { user, rules: exported, alerts } of spec.exports ?? []) {
+    const alertName = nameUnder(spec.source, user);
+    // A composite uses the rules of the alerts that it names.
+    const operands = alerts.flatMap(({ key }) => [...(behind.get(key) ?? [])]);
+    const own = namesOf(
+      alertName,
+      exported.map(({ rule }) => rule),
+    );
+    for (const name of [...own, ...operands]) rules.get(name)!.alerts.add(alertName);
   }
   return [...rules].map(([name, { check, alerts }]) => ({ name, check, alerts: [...alerts] }));
 }

@@ -163,13 +163,19 @@ function obstaclesOf(service: RuleService, source: string): string[] {
 /** How far the alerts of the listed rules are from firing, and what would become of a firing. */
 async function standingsOf(service: RuleService, { source }: Subject, { values, rules }: Explanation) {
   const names = new Set(rules.flatMap(({ alerts }) => alerts));
-  const own = await service.session(source.name).inspect((engine) => engine.standings(values));
-  const matches = (name: string) => rules.some((rule) => rule.name === name && rule.matches);
+  const matching = new Set(rules.flatMap(({ name, matches }) => (matches ? name : [])));
+  const matches = (name: string) => matching.has(name);
+  const own = await service.session(source.name).inspect((engine) => engine.standings(values, matches));
   const all = [
     ...own.map((one) => ({ ...one, source: source.name })),
     ...(await derivedStandings(service, source.name, values, matches)),
   ];
-  const standings = all.filter((one) => names.has(nameUnder(source.name, one)));
+  const listed = all.filter((one) => names.has(nameUnder(source.name, one)));
+  // An imported rule that both sends and feeds others has silent copies, which have its name.
+  const sends = ({ source: home, key }: (typeof all)[number]) =>
+    !service.config.sources.get(home)!.alertData[key]?.silent;
+  const sending = new Set(listed.filter(sends).map((one) => nameUnder(source.name, one)));
+  const standings = listed.filter((one) => sends(one) || !sending.has(nameUnder(source.name, one)));
   return Promise.all(
     standings.map(async ({ key, ...standing }) => {
       const { source: home, alertName, group } = standing;
