@@ -199,9 +199,18 @@ test('explain and back-tests read as the source does, and change nothing', async
   expect(hook.calls).toEqual([]);
 });
 
-test("the list of alerts names a count's distinct field", async ({ lab }) => {
+test("the list of alerts names a count's distinct field and its measure", async ({ lab }) => {
   const requiredRules = [{ check: { level: 'ERROR' }, count: 3 }];
-  await lab.configure({ alerts: { spray: { requiredRules, distinct: 'user', timeWindowMillis: '1m' } } });
+  const spray = { requiredRules, distinct: 'user', timeWindowMillis: '1m' };
+  const large = {
+    requiredRules: [{ check: 'upload' }],
+    measure: { fn: 'sum', field: 'n', gt: 9 },
+    timeWindowMillis: '1m',
+  };
+  await lab.configure({ alerts: { spray, large } });
   await lab.up();
-  expect((await lab.api('/api/v1/catalogue/alerts')).json.items).toMatchObject([{ type: 'count', distinct: 'user' }]);
+  expect((await lab.api('/api/v1/catalogue/alerts')).json.items).toMatchObject([
+    { type: 'count', distinct: 'user' },
+    { type: 'count', measure: 'sum of n above 9' },
+  ]);
 });

@@ -17,4 +17,5 @@ export type { AlertStanding } from './standing.ts';
 export { type AlertStats, type Drops, type EngineStats, withDerived } from './stats.ts';
 export { type Escalation, Escalations } from './types/common.ts';
 export { resolves } from './types/index.ts';
+export { type Measure, measureInWords } from './types/measure-settings.ts';
 export { templatesOf } from './wording.ts';

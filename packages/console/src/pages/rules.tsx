@@ -71,11 +71,12 @@ function RuleRow({ rule, axis }: { rule: ListedRule; axis: Axis }) {
 }
 
 function AlertRow({ alert }: { alert: ListedAlert }) {
-  const { source, alertName, severity, type, rules, distinct, timeWindowMillis, groupBy, groups, notifications } =
-    alert;
+  const { source, alertName, severity, type, rules, distinct, measure, timeWindowMillis, groupBy } = alert;
+  const { groups, notifications } = alert;
   const shape = [
     `${type} of ${few(rules)}`,
     distinct && `with different ${distinct}`,
+    measure && `with ${measure}`,
     timeWindowMillis && `within ${formatDuration(timeWindowMillis)}`,
     groupBy.length > 0 && `by ${groupBy.join(', ')}`,
   ];

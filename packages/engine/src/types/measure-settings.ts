@@ -88,16 +88,27 @@ export function nameOfValues(field: string): string {
   return field === '_alert' ? 'rules' : field === '_group' ? 'values' : field;
 }
 
+/** `sum of bytes` */
+function figureNameOf({ fn, field, percent }: Measure): string {
+  if (fn === 'count') return fn;
+  if (fn === 'distinct') return `count of different ${nameOfValues(field!)}`;
+  return `${fn === 'percentile' ? `p${percent}` : fn} of ${field}`;
+}
+
 /** `sum of bytes in upload within 1h` */
-function subjectOf({ measure: { fn, field, percent }, rules, timeWindowMillis }: MeasureSpec): string {
-  const name = fn === 'percentile' ? `p${percent}` : fn;
-  const figureName = fn === 'distinct' ? `count of different ${nameOfValues(field!)} in` : `${name} of ${field} in`;
-  return `${fn === 'count' ? 'count of' : figureName} ${rules[0]!.name} within ${formatDuration(timeWindowMillis)}`;
+function subjectOf({ measure, rules, timeWindowMillis }: MeasureSpec): string {
+  const link = measure.fn === 'count' ? 'of' : 'in';
+  return `${figureNameOf(measure)} ${link} ${rules[0]!.name} within ${formatDuration(timeWindowMillis)}`;
 }
 
 function boundsInWords(measure: Measure): string {
   const { gte, lte } = measure;
   return gte !== undefined && gte === lte ? `exactly ${figure(gte)}` : limits(measure);
+}
+
+/** `sum of bytes above 1000` */
+export function measureInWords(measure: Measure): string {
+  return `${figureNameOf(measure)} ${boundsInWords(measure)}`;
 }
 
 /** `sum of bytes in upload within 1h is 1200, above 1000` */

@@ -69,6 +69,7 @@ const ListedAlert = Type.Object({
   groupBy: Type.Array(Text()),
   timeWindowMillis: Type.Optional(Count()),
   distinct: Type.Optional(Text('The field whose different values a count counts')),
+  measure: Type.Optional(Text("A count's measure, in words")),
   groups: Count('Groups with state'),
   notifications: Count(),
 });

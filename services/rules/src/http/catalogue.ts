@@ -2,7 +2,15 @@
 import { iso } from '@logbuddy/base';
 import type { Check } from '@logbuddy/checks';
 import type { Config } from '@logbuddy/config';
-import { type EngineSpec, inlineKeyOf, nameUnder, type RuleStats, specOf } from '@logbuddy/engine';
+import {
+  type EngineSpec,
+  inlineKeyOf,
+  type Measure,
+  measureInWords,
+  nameUnder,
+  type RuleStats,
+  specOf,
+} from '@logbuddy/engine';
 import type { Notification } from '@logbuddy/protocol';
 import { type Range, seriesName } from '../activity.ts';
 import type { RuleService } from '../rule-service.ts';
@@ -30,6 +38,7 @@ export interface AlertEntry extends Pick<Notification, 'alertName' | 'severity'>
   groupBy: string[];
   timeWindowMillis?: number;
   distinct?: string;
+  measure?: string;
 }
 
 interface Catalogue {
@@ -69,8 +78,8 @@ function build(config: Config): Catalogue {
     for (const alert of [spec, ...(source.derived ?? []).map((one) => one.spec)].flatMap((one) => one.alerts)) {
       const { key, alertName, type, severity, groupBy, timeWindowMillis } = alert;
       const names = alert.rules.map(({ name }) => name);
-      const { distinct } = alert as { distinct?: string };
-      const shape = { rules: names, groupBy, timeWindowMillis, distinct };
+      const { distinct, measure } = alert as { distinct?: string; measure?: Measure };
+      const shape = { rules: names, groupBy, timeWindowMillis, distinct, measure: measure && measureInWords(measure) };
       alerts.push({ source: source.name, key, alertName, type, severity, ...shape });
     }
   }
