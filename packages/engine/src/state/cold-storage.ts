@@ -18,7 +18,7 @@ export interface Cold {
 }
 
 /** A match of a block. Its line has this length, or -1 for none. */
-type Row = [id: number, kind: number, time: number, length: number, ...rules: number[]];
+type Row = [id: number, kind: number, time: number, length: number, ...marks: number[]];
 
 /**
  * A line of JSON with the rows of some groups, and then their lines end to end. It is in Brotli, as Latin-1 text: a
@@ -79,9 +79,9 @@ export class ColdStorage<State> {
     for (const id of ids) {
       const cold = this.#coldOf(id);
       if (!cold) continue;
-      for (const { time, line, rules } of cold.matches) {
+      for (const { time, line, marks } of cold.matches) {
         const text = line && cut(line);
-        rows.push([id, cold.kind, time, text?.length ?? -1, ...rules]);
+        rows.push([id, cold.kind, time, text?.length ?? -1, ...marks]);
         lines += text ?? '';
       }
     }
@@ -114,13 +114,13 @@ export class ColdStorage<State> {
     let at = text.indexOf('\n') + 1;
     const head: Row[] = JSON.parse(text.slice(0, at));
     const groups = new Map<number, Cold>();
-    for (const [id, kind, time, length, ...rules] of head) {
+    for (const [id, kind, time, length, ...marks] of head) {
       const from = at;
       at += Math.max(0, length);
       if (!isWanted(id)) continue;
       const line = length < 0 ? undefined : detach(text.slice(from, at));
       if (!groups.has(id)) groups.set(id, { kind, matches: [] });
-      groups.get(id)!.matches.push({ time, line, rules });
+      groups.get(id)!.matches.push({ time, line, marks });
     }
     return groups;
   }

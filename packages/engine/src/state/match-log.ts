@@ -36,7 +36,9 @@ export type Chain = number;
 export const NO_CHAIN: Chain = 0;
 export const countOf = (chain: Chain): number => chain % LONGEST_CHAIN;
 
-export type Logged = Pick<Match, 'time' | 'line' | 'rules'>;
+/** What a match counts as, in numbers that its alert's `Tallier` gives: the places of its rules, or the hash of its value. */
+export type Marks = readonly number[];
+export type Logged = Pick<Match, 'time' | 'line'> & { marks: Marks };
 
 class Page {
   readonly bytes = Buffer.alloc(PAGE_BYTES);
@@ -78,7 +80,7 @@ export class MatchLog {
   }
 
   /** Adds a match of one rule to a group's chain. The group's `seen` must count all the earlier ones. */
-  add(id: number, chain: Chain, { time, line, rules }: Logged): Chain {
+  add(id: number, chain: Chain, { time, line }: Pick<Logged, 'time' | 'line'>, rule: number): Chain {
     const earlier = this.#groups.seen(id);
     const most = line === undefined ? 0 : mostBytes(line);
     const page = this.#pageFor(cellsFor(most));
@@ -87,7 +89,7 @@ export class MatchLog {
     const length = line === undefined ? -1 : page.bytes.write(line, at + LINE, most);
     view.setFloat64(at + TIME, time, true);
     view.setFloat64(at + EARLIER, earlier, true);
-    view.setUint16(at + RULE, rules[0]!, true);
+    view.setUint16(at + RULE, rule, true);
     view.setInt16(at + LENGTH, length, true);
     return this.#link(page, cellsFor(length), Math.floor(chain / LONGEST_CHAIN)) * LONGEST_CHAIN + countOf(chain) + 1;
   }
@@ -105,7 +107,7 @@ export class MatchLog {
       const at = offsetOf(found[left - 1]!);
       const length = view.getInt16(at + LENGTH, true);
       const line = length < 0 ? undefined : bytes.toString('utf8', at + LINE, at + LINE + length);
-      matches.push({ time: view.getFloat64(at + TIME, true), line, rules: [view.getUint16(at + RULE, true)] });
+      matches.push({ time: view.getFloat64(at + TIME, true), line, marks: [view.getUint16(at + RULE, true)] });
     }
     return matches;
   }

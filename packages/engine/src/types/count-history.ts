@@ -2,6 +2,7 @@ import type { Span } from '@logbuddy/time';
 import { hashOf } from '../functions/hash.ts';
 import type { Match } from '../match.ts';
 import type { History } from '../state/history.ts';
+import type { Marks } from '../state/match-log.ts';
 import type { Tallier, Tally } from './tally.ts';
 
 /** How far past a late match a fetch may reach, to keep what the one before it has covered. */
@@ -10,7 +11,7 @@ const MOST_WINDOWS_AHEAD = 6;
 /**
  * Remembers a `count` alert's matches after they have left their groups' windows, so that a late match can complete a
  * window with them. It has two kinds of cell:
- * - a match of one rule: `time` is the match's, `value` is the rule's index or a `distinct` value's hash, and `count` is 1;
+ * - a match: `time` is the match's, `value` is one of its `Marks`, and `count` is 1;
  * - a firing: it used up the matches from the time in `value` to that in `time`, and `count` is 0.
  */
 export class CountHistory {
@@ -24,9 +25,9 @@ export class CountHistory {
     this.#window = window;
   }
 
-  add({ key, time }: Match, rules: readonly number[]): void {
+  add({ key, time }: Match, marks: Marks): void {
     const hash = hashOf(key);
-    for (let i = 0; i < rules.length; i++) this.#cells.add(hash, time, rules[i]!, 1);
+    for (let i = 0; i < marks.length; i++) this.#cells.add(hash, time, marks[i]!, 1);
   }
 
   noteFiring(key: string, { from, to }: Span): void {
@@ -57,7 +58,7 @@ export class CountHistory {
       // The cells of one time are in the order in which they were added, and a firing uses only those before it.
       const { time, value, count } = cells[--end]!;
       if (count === 0) usedFrom = Math.min(usedFrom, value);
-      else if (time < usedFrom && time <= span.to) unused.push({ time, rule: value });
+      else if (time < usedFrom && time <= span.to) unused.push({ time, mark: value });
     }
     this.#tallier.restore(tally, unused.reverse(), span);
   }

@@ -1,7 +1,7 @@
 import type { Match } from '../match.ts';
 import { type Cold, ColdBlock, ColdStorage } from '../state/cold-storage.ts';
 import type { Groups } from '../state/groups.ts';
-import { type Chain, countOf, LONGEST_CHAIN, MatchLog, NO_CHAIN } from '../state/match-log.ts';
+import { type Chain, countOf, LONGEST_CHAIN, type Marks, MatchLog, NO_CHAIN } from '../state/match-log.ts';
 import type { Recalled, TalliedMatch, Tallier, Tally } from './tally.ts';
 import type { Context } from './type.ts';
 
@@ -14,7 +14,7 @@ import type { Context } from './type.ts';
 export type CountState = Tally | Chain | ColdBlock;
 
 /** A group's matches in a snapshot, in order of arrival, whatever form they had. */
-export type SavedMatches = [time: number, line: string | null, rules: readonly number[], lateAt?: number][];
+export type SavedMatches = [time: number, line: string | null, marks: Marks, lateAt?: number][];
 /** A group that has had a late match has more to it. */
 export type SavedCount = SavedMatches | { matches: SavedMatches; until: number; recalled: Recalled };
 
@@ -60,7 +60,7 @@ export class CountStore {
       // A chain that stays just short of its limit would be counted again at every match.
       if (countOf(chain) >= 0.75 * this.#longestChain) return false;
     }
-    groups.states[id] = this.#log.add(id, chain, match);
+    groups.states[id] = this.#log.add(id, chain, match, match.rules[0]!);
     this.#context.keepLine(match);
     return true;
   }
@@ -75,7 +75,7 @@ export class CountStore {
   mostHeld(id: number, rule: number): number {
     const state = this.#groups.states[id] ?? NO_CHAIN;
     if (state instanceof ColdBlock) return MOST_COLD;
-    return typeof state === 'number' ? countOf(state) : state.held[rule]!.length;
+    return typeof state === 'number' ? countOf(state) : this.#tallier.mostHeld(state, rule);
   }
 
   /** When the last of a group's matches expires. */
@@ -95,8 +95,8 @@ export class CountStore {
     let matches: TalliedMatch[];
     if (state instanceof ColdBlock) matches = this.#cold.peek(id, state);
     else matches = typeof state === 'number' ? this.#log.read(id, state) : this.#tallier.matchesOf(state);
-    const saved: SavedMatches = matches.map(({ time, line = null, rules, lateAt }) =>
-      lateAt === undefined ? [time, line, rules] : [time, line, rules, lateAt],
+    const saved: SavedMatches = matches.map(({ time, line = null, marks, lateAt }) =>
+      lateAt === undefined ? [time, line, marks] : [time, line, marks, lateAt],
     );
     const { recalled, until } = state as Tally;
     return recalled ? { matches: saved, until, recalled } : saved;
@@ -107,9 +107,9 @@ export class CountStore {
     // This may compress earlier groups, so that a large state never has to fit in memory uncompressed.
     this.#cold.opened(id, groups.size);
     const rows = Array.isArray(saved) ? saved : saved.matches;
-    const matches = rows.map(([time, line, rules, lateAt]) => ({ time, line: line ?? undefined, rules, lateAt }));
+    const matches = rows.map(([time, line, marks, lateAt]) => ({ time, line: line ?? undefined, marks, lateAt }));
     if (!Array.isArray(saved)) return this.#tallier.of(matches, saved.until, saved.recalled);
-    const isSimple = ({ rules, lateAt }: TalliedMatch) => rules.length === 1 && lateAt === undefined;
+    const isSimple = ({ marks, lateAt }: TalliedMatch) => marks.length === 1 && lateAt === undefined;
     const isChain = groups.size > this.#context.limits.manyGroups && matches.length < this.#longestChain;
     return this.#thawed(id, { kind: isChain && matches.every(isSimple) ? CHAIN : TALLY, matches });
   }
@@ -140,6 +140,6 @@ export class CountStore {
 
   #thawed(id: number, { kind, matches }: Cold): Tally | Chain {
     if (kind === TALLY) return this.#tallier.of(matches, this.#onTimeEnd(id));
-    return matches.reduce((chain, match) => this.#log.add(id, chain, match), NO_CHAIN);
+    return matches.reduce((chain, match) => this.#log.add(id, chain, match, match.marks[0]!), NO_CHAIN);
   }
 }

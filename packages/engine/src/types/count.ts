@@ -1,6 +1,5 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import { SECOND } from '@logbuddy/time';
-import { hashOf } from '../functions/hash.ts';
 import type { Match } from '../match.ts';
 import { type AlertSpec, type Common, FieldName, type NamedRule } from './common.ts';
 import { CountHistory } from './count-history.ts';
@@ -8,7 +7,8 @@ import { type CountState, CountStore, type SavedCount } from './count-store.ts';
 import { DistinctTallier } from './distinct-tally.ts';
 import { type MeasureState, runMeasure } from './measure.ts';
 import { MeasureSchema, type MeasureSpec, measureFaults, measureNeeds, nameOfValues } from './measure-settings.ts';
-import { MOST_REPEATS, Tallier, type Tally } from './tally.ts';
+import { RuleTallier } from './rule-tally.ts';
+import { MOST_REPEATS, type Tallier, type Tally } from './tally.ts';
 import type { AlertType, Context, Detector, Needs } from './type.ts';
 
 const schema = Strict({
@@ -74,7 +74,9 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   const { groups } = context;
   const counts = rules.map(({ logTargetCount }) => logTargetCount);
   const isDistinct = distinct !== undefined;
-  const tallier = new (isDistinct ? DistinctTallier : Tallier)(rules, ordered, window, context);
+  const tallier: Tallier = isDistinct
+    ? new DistinctTallier(rules, window, context)
+    : new RuleTallier(rules, ordered, window, context);
   // A chain has no room for a value.
   const store = new CountStore(context, tallier, window, isDistinct ? 1 : sum(counts));
   const history = new CountHistory(context.history(), tallier, window);
@@ -134,14 +136,14 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     groups.states[id] = tally;
     const isLate = match.time < context.now;
     if (isLate) recall(tally, match);
-    const counted = isDistinct ? [hashOf(match.values[0]!)] : match.rules;
-    history.add(match, counted);
+    const marks = tallier.marksOf(match);
+    history.add(match, marks);
     // A summary shows the fields of none but the match that fires.
-    const ends = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), counted);
-    if (!ends) return true;
-    context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, ends), newest: match }));
+    const full = tallier.add(tally, context.keep(match.fields ? { ...match, fields: undefined } : match), marks);
+    if (!full) return true;
+    context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, full), newest: match }));
     // A firing uses up the group's matches. A late firing uses only those up to its window's end, as in a replay.
-    const usedUntil = isLate ? tallier.newestOf(tally, ends) : Infinity;
+    const usedUntil = isLate ? tallier.newestOf(tally, full) : Infinity;
     history.noteFiring(match.key, tallier.dropUntil(tally, usedUntil));
     if (!isLate) groups.close(id);
     return isLate;

@@ -1,7 +1,19 @@
 import { countWhile } from '@logbuddy/base';
+import { hashOf } from '../functions/hash.ts';
+import type { Match } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
-import { countIn, itemAt, withItem, withoutItem } from '../state/long-list.ts';
-import { byTime, type CountedMatch, isBefore, LINES_SHOWN, type TalliedMatch, Tallier, type Tally } from './tally.ts';
+import { countIn, itemAt, type List, withItem, withoutItem } from '../state/long-list.ts';
+import type { Marks } from '../state/match-log.ts';
+import {
+  byTime,
+  type CountedMatch,
+  isBefore,
+  LINES_SHOWN,
+  type Remembered,
+  type TalliedMatch,
+  Tallier,
+  type Tally,
+} from './tally.ts';
 import type { Finding } from './type.ts';
 
 type ValuedMatch = CountedMatch & { value: number };
@@ -13,52 +25,61 @@ type ValuedMatch = CountedMatch & { value: number };
 interface DistinctTally extends Tally {
   /** For each value, in time order. No three are within a window: any window with the middle one has another too. */
   values: Map<number, ValuedMatch[]>;
+  /** The first match of each run, and the last. Each list is in time order. */
+  edges: List<CountedMatch>[];
 }
 
-/** The lists in `held`: the first match of each run, and the last. */
+/** The lists in `edges`. */
 const [FIRSTS, LASTS] = [0, 1];
 
 const allOf = ({ values }: DistinctTally) => [...values.values()].flat();
 
-/**
- * Finds a window in which an alert's one rule has its count of different values. A match's `rules` hold the hash of its
- * value in place of a rule, and so values are saved, compressed and recalled as rules are.
- */
-export class DistinctTallier extends Tallier {
-  override matchesOf(tally: DistinctTally): TalliedMatch[] {
-    return allOf(tally)
-      .sort((a, b) => a.serial - b.serial)
-      .map(({ sample: { time, line }, value, lateAt }) => ({ time, line, rules: [value], lateAt }));
+/** A full window, by the time at which it ends. */
+type Full = { end: number };
+
+/** Finds a window in which an alert's one rule has its count of different values. A match's mark is its value's hash. */
+export class DistinctTallier extends Tallier<DistinctTally, Full> {
+  marksOf({ values }: Match): Marks {
+    return [hashOf(values[0]!)];
   }
 
-  /** `ends` has only the time at which the full window ends. */
-  override add(tally: DistinctTally, sample: Sample, rules: readonly number[]): number[] | undefined {
+  mostHeld({ values }: DistinctTally): number {
+    return values.size;
+  }
+
+  matchesOf(tally: DistinctTally): TalliedMatch[] {
+    return allOf(tally)
+      .sort((a, b) => a.serial - b.serial)
+      .map(({ sample: { time, line }, value, lateAt }) => ({ time, line, marks: [value], lateAt }));
+  }
+
+  override add(tally: DistinctTally, sample: Sample, marks: Marks): Full | undefined {
     const dropIfExpired = (one?: CountedMatch) => one && this.hasExpired(tally, one) && this.#drop(tally, one);
-    while (dropIfExpired(itemAt(tally.held[LASTS]!, 0)));
-    while (dropIfExpired(tally.values.get(rules[0]!)?.[0]));
-    return super.add(tally, sample, rules);
+    while (dropIfExpired(itemAt(tally.edges[LASTS]!, 0)));
+    while (dropIfExpired(tally.values.get(marks[0]!)?.[0]));
+    return super.add(tally, sample, marks);
   }
 
   /** Shows one line for each value. */
-  override completions({ values }: DistinctTally, [end]: number[]): Finding['evidence'] {
+  completions({ values }: DistinctTally, { end }: Full): Finding['evidence'] {
     const found = [...values.values()]
-      .flatMap((own) => own.findLast(({ sample }) => sample.time <= end!) ?? [])
-      .filter(({ sample }) => end! - sample.time < this.window)
+      .flatMap((own) => own.findLast(({ sample }) => sample.time <= end) ?? [])
+      .filter(({ sample }) => end - sample.time < this.window)
       .sort(byTime);
     const samples = found.slice(-LINES_SHOWN).map(({ sample }) => sample);
     return [{ rule: this.rules[0]!.name, time: samples.at(-1)!.time, count: found.length, samples }];
   }
 
-  override progress({ values }: DistinctTally): number[] {
+  progress({ values }: DistinctTally): number[] {
     const open = [...values.values()].filter((own) => own.at(-1)!.sample.time + this.window > this.clock.now);
     return [Math.min(open.length, this.rules[0]!.logTargetCount)];
   }
 
-  override newestOf(_: Tally, [end]: number[]): number {
-    return end!;
+  newestOf(_: Tally, { end }: Full): number {
+    return end;
   }
 
-  override dropUntil(tally: DistinctTally, time: number) {
+  dropUntil(tally: DistinctTally, time: number) {
     const dropped = allOf(tally)
       .filter(({ sample }) => sample.time <= time)
       .sort(byTime);
@@ -67,13 +88,13 @@ export class DistinctTallier extends Tallier {
   }
 
   /** It drops matches as it goes, so no sweep is ever due. */
-  protected override empty(until: number, recalled: Tally['recalled']): DistinctTally {
-    return { held: [[], []], serial: 0, sweepAt: Infinity, until, recalled, values: new Map() };
+  protected empty(until: number, recalled: Tally['recalled']): DistinctTally {
+    return { edges: [[], []], serial: 0, sweepAt: Infinity, until, recalled, values: new Map() };
   }
 
-  protected override hold(tally: DistinctTally, sample: Sample, rules: readonly number[], lateAt: number | undefined) {
+  protected hold(tally: DistinctTally, sample: Sample, marks: Marks, lateAt: number | undefined) {
     const { time } = sample;
-    const value = rules[0]!;
+    const value = marks[0]!;
     const added = { sample, serial: tally.serial++, lateAt: time < (lateAt ?? time) ? lateAt : undefined, value };
     const own = tally.values.get(value) ?? [];
     const place = countWhile(own, (one) => one.sample.time <= time);
@@ -82,9 +103,9 @@ export class DistinctTallier extends Tallier {
       release(sample);
       return added;
     }
-    this.#mark(tally, before, after, false);
-    this.#mark(tally, before, added, true);
-    this.#mark(tally, added, after, true);
+    this.#setEdges(tally, before, after, false);
+    this.#setEdges(tally, before, added, true);
+    this.#setEdges(tally, added, after, true);
     if (own.length === 0) tally.values.set(value, [added]);
     else own.splice(place, 0, added);
     if (this.#isRun(added, own[place + 2])) release(own.splice(place + 1, 1)[0]!.sample);
@@ -92,20 +113,25 @@ export class DistinctTallier extends Tallier {
     return added;
   }
 
+  /** `hold` ignores a value that it has at that time already. */
+  protected holdMissing(tally: DistinctTally, matches: Remembered[]): void {
+    for (const { time, mark } of matches) this.holdAgain(tally, time, mark);
+  }
+
   /** Finds the oldest full window that `added` is part of. Matches that come in order need one look. */
-  protected override findWindow({ held }: Tally, { sample: { time } }: CountedMatch): number[] | undefined {
+  protected findWindow({ edges }: DistinctTally, { sample: { time } }: CountedMatch): Full | undefined {
     for (let end = time; end < time + this.window; ) {
-      const ended = countIn(held[LASTS]!, (one) => one.sample.time <= end - this.window);
+      const ended = countIn(edges[LASTS]!, (one) => one.sample.time <= end - this.window);
       // A window that ends here or later is not full before this run has begun.
-      const needed = itemAt(held[FIRSTS]!, ended + this.rules[0]!.logTargetCount - 1);
+      const needed = itemAt(edges[FIRSTS]!, ended + this.rules[0]!.logTargetCount - 1);
       if (!needed) break;
-      if (needed.sample.time <= end) return [end];
+      if (needed.sample.time <= end) return { end };
       end = needed.sample.time;
     }
     return undefined;
   }
 
-  protected override sweep(tally: DistinctTally): Tally {
+  protected sweep(tally: DistinctTally): DistinctTally {
     for (const one of allOf(tally)) if (this.hasExpired(tally, one)) this.#drop(tally, one);
     return tally;
   }
@@ -115,13 +141,18 @@ export class DistinctTallier extends Tallier {
   }
 
   /** Two matches of a value become neighbours, or stop being so. Unless they are of one run, each is at the edge of its own. */
-  #mark({ held }: Tally, earlier: CountedMatch | undefined, later: CountedMatch | undefined, meet: boolean): void {
+  #setEdges(
+    { edges }: DistinctTally,
+    earlier: CountedMatch | undefined,
+    later: CountedMatch | undefined,
+    meet: boolean,
+  ): void {
     if (this.#isRun(earlier, later)) return;
     for (let edge = FIRSTS; edge <= LASTS; edge++) {
       const match = edge === FIRSTS ? later : earlier;
       if (!match) continue;
-      const place = countIn(held[edge]!, (one) => isBefore(one, match));
-      held[edge] = meet ? withItem(held[edge]!, place, match) : withoutItem(held[edge]!, place);
+      const place = countIn(edges[edge]!, (one) => isBefore(one, match));
+      edges[edge] = meet ? withItem(edges[edge]!, place, match) : withoutItem(edges[edge]!, place);
     }
   }
 
@@ -130,9 +161,9 @@ export class DistinctTallier extends Tallier {
     const own = tally.values.get(value)!;
     const place = countWhile(own, (one) => isBefore(one, match));
     const [before, after] = [own[place - 1], own[place + 1]];
-    this.#mark(tally, before, match, false);
-    this.#mark(tally, match, after, false);
-    this.#mark(tally, before, after, true);
+    this.#setEdges(tally, before, match, false);
+    this.#setEdges(tally, match, after, false);
+    this.#setEdges(tally, before, after, true);
     if (own.length === 1) tally.values.delete(value);
     else own.splice(place, 1);
     release(sample);
