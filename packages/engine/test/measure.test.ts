@@ -47,6 +47,12 @@ test('it says how far a group is, and shows the figure and the lines of its wind
   ]);
 });
 
+test('a standing leaves out the matches that have left the window', () => {
+  const engine = new Engine(spec({ a: measuring({ fn: 'percentile', percent: 50, gt: 1000 }) }, {}, 0));
+  feed(engine, [...ups('0:1 1:2 30:100 31:9 32:20'), [70]]);
+  expect(engine.standings(new Map())[0].text).toContain(' is 20;');
+});
+
 test('a record of repeats counts as that many matches', () => {
   const alert = measuring({ fn: 'count', lte: 3 }, { repeats: true });
   expect(brief(replay(alert, {}, [up(0, 0, { _repeats: 4 }), up(100, 0, { _repeats: 3 })], 900))).toEqual([

@@ -3,14 +3,19 @@ import { SlidingList } from '../state/sliding-list.ts';
 import type { Aggregate } from './aggregate.ts';
 import { significant } from './significant.ts';
 
+type Stepped = { step: number; value: number };
+
 /** By nearest rank. Unlike `Percentile`, it holds every value, so it rounds nothing and is quick to read after each. */
 export class ExactPercentile implements Pick<Aggregate, 'add' | 'expire' | 'value'> {
-  #sorted: List<number> = [];
-  readonly #byStep = new SlidingList<{ step: number; value: number }>();
+  #sorted: List<number>;
+  readonly #byStep: SlidingList<Stepped>;
   readonly #percent: number;
 
-  constructor(percent: number) {
+  /** `first` is in order of steps. To sort its values at once is far quicker than to add each. */
+  constructor(percent: number, first: Stepped[] = []) {
     this.#percent = percent;
+    this.#byStep = new SlidingList(first);
+    this.#sorted = first.length > 0 ? Array.from(new Float64Array(first.map(({ value }) => value)).sort()) : [];
   }
 
   add(value: number, step: number): void {

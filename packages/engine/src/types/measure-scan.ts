@@ -91,6 +91,7 @@ export abstract class Scan {
 
   /** The figure of the window that ends at `time`. */
   valueAt(time: number): number | undefined {
+    if (this.open.first && this.nextExpiry > time) return this.open.value;
     const matches = this.open.before().filter((one) => one.time + this.settings.window > time);
     return matches.length > 0 ? new MeasuredWindow(this.settings.measure, matches).value : undefined;
   }

@@ -26,14 +26,22 @@ export function readValue({ fn }: Measure, text: string | undefined): number {
 
 /** Some matches of one group in time order, and their figure. */
 export class MeasuredWindow {
-  readonly #matches = new SlidingList<Measured>();
+  readonly #matches: SlidingList<Measured>;
   /** Its steps are the matches' times. */
   readonly #aggregate: Pick<Aggregate, 'add' | 'expire' | 'value'>;
 
+  /** `matches` is in time order, and is not copied. */
   constructor({ fn, percent }: Measure, matches: Measured[] = []) {
-    this.#aggregate =
-      fn === 'percentile' ? new ExactPercentile(percent!) : FIELD_FUNCTIONS[fn === 'count' ? 'sum' : fn]!.create();
-    for (const match of matches) this.add(match);
+    this.#matches = new SlidingList(matches);
+    if (fn === 'percentile') {
+      this.#aggregate = new ExactPercentile(
+        percent!,
+        matches.map(({ time, value }) => ({ step: time, value })),
+      );
+    } else {
+      this.#aggregate = FIELD_FUNCTIONS[fn === 'count' ? 'sum' : fn]!.create();
+      for (const { time, value } of matches) this.#aggregate.add(value, time);
+    }
   }
 
   get first(): Measured | undefined {
