@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { groupBy } from '@logbuddy/base';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 
@@ -26,23 +26,32 @@ export function findRuleFiles(location: string, dir: string): RuleFile[] {
   if (stats && !stats.isDirectory()) return [ruleFileAt(path, stats)];
   if (!stats && !isDynamicPattern(location)) return [];
   const globs = stats ? [YAML_GLOB] : [location, `${location}/${YAML_GLOB}`];
-  const found = globSync(globs, { cwd: stats ? path : dir, absolute: true, expandDirectories: false });
-  const files = found.map((one) => ruleFileAt(one));
-  const folders = new Set(stats ? [path, ...found.map((one) => resolve(dirname(one)))] : []);
+  const fs = { readdirSync: entriesIn as unknown as typeof readdirSync };
+  const found = globSync(globs, { cwd: stats ? path : dir, absolute: true, expandDirectories: false, fs });
+  const files: RuleFile[] = [];
+  const broken: RuleFile[] = [];
+  for (const one of found.filter((name) => YAML.test(name))) {
+    if (existsSync(one)) files.push(ruleFileAt(one));
+    else broken.push({ ...ruleFileAt(one, lstatSync(one)), isPlain: true });
+  }
+  // Where every link is broken, the rule set is away, as during a checkout.
+  if (files.length === 0) return [];
   return [...groupBy(files, ({ ino }) => ino).values()]
     .flatMap((alike) => (alike.length > 1 ? withoutAliases(alike) : alike))
-    .concat([...folders].flatMap(brokenLinksIn))
-    .filter((file) => YAML.test(file.path))
+    .concat(broken)
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** A glob passes over a link whose file is gone, as after a rule set has renamed it. Reading it then names the fault. */
-function brokenLinksIn(folder: string): RuleFile[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isSymbolicLink() && !entry.name.startsWith('.'))
-    .map(({ name }) => join(folder, name))
-    .filter((path) => !existsSync(path))
-    .map((path) => ({ ...ruleFileAt(path, lstatSync(path)), isPlain: true }));
+/**
+ * A glob passes over a link whose file is gone, as after a rule set has renamed it. Here such a link counts as a file, so
+ * that reading it names the fault.
+ */
+function entriesIn(folder: string): Dirent[] {
+  return readdirSync(folder, { withFileTypes: true }).map((entry) =>
+    entry.isSymbolicLink() && !existsSync(join(folder, entry.name))
+      ? Object.assign(entry, { isFile: () => true, isSymbolicLink: () => false })
+      : entry,
+  );
 }
 
 /** Links may lead to one file in several ways, as in a Kubernetes volume. The shortest name is kept. */

@@ -30,14 +30,23 @@ test("a file's ending may be in capitals", () => {
   expect(findRuleFiles('.', dir).map(({ path }) => relative(dir, path))).toEqual(['A.YML', 'B.Yaml']);
 });
 
-test('a link to a rule that is gone is named', () => {
-  const dir = folderOf({ 'r/b/a.yml': 'n: 1' });
-  for (const name of ['r/gone.yml', 'r/b/gone.yml', 'r/.#lock.yml', 'r/notes']) symlinkSync('nowhere', join(dir, name));
-  const { documents, leftOut } = readDocuments(findRuleFiles('r', dir), dir);
+test.each(['r', 'r/*', 'r/**/*.yml'])('a link to a rule that is gone is named, under %s', (location) => {
+  const dir = folderOf({ 'r/b/a.yml': 'n: 1', 'elsewhere/README.md': '' });
+  symlinkSync('../elsewhere', join(dir, 'r/c'));
+  for (const name of ['r/gone.yml', 'r/c/gone.yml', 'r/.#lock.yml', 'r/notes']) symlinkSync('nowhere', join(dir, name));
+  const { documents, leftOut } = readDocuments(findRuleFiles(location, dir), dir);
   expect(documents).toHaveLength(1);
   expect(leftOut).toMatchObject(
-    ['r/b/gone.yml', 'r/gone.yml'].map((file) => ({ file, reason: expect.stringMatching(/cannot be read/) })),
+    ['r/c/gone.yml', 'r/gone.yml'].map((file) => ({ file, reason: expect.stringMatching(/cannot be read/) })),
   );
+});
+
+test('a broken link is not named where the glob does not match it, and such links alone are no rule files', () => {
+  const dir = folderOf({ 'a.yml': '', 'r/README.md': '' });
+  for (const name of ['b.yml', 'r/c.yml']) symlinkSync('nowhere', join(dir, name));
+  symlinkSync('a-loop.yml', join(dir, 'a-loop.yml'));
+  const find = (location) => findRuleFiles(location, dir).map(({ path }) => relative(dir, path));
+  expect([find('a*.yml'), find('r'), find('r/*')]).toEqual([['a-loop.yml', 'a.yml'], [], []]);
 });
 
 test('each document has its line, and what cannot be read is named', () => {
