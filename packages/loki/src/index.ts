@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { asLiteral, isObject } from '@logbuddy/base';
 import type { Pipeline } from '@logbuddy/parse';
-import { type ImportedAlert, type ImportedRules, type RuleDocument, RuleFault } from '@logbuddy/rule-files';
+import { type ImportedAlert, type ImportedRules, lineFinder, type RuleDocument, RuleFault } from '@logbuddy/rule-files';
 import { compileCondition } from './condition.ts';
 import { millisOf } from './durations.ts';
 import type { LokiSettings } from './settings.ts';
@@ -23,16 +23,23 @@ const RULE_KEYS = ['alert', 'expr', 'for', 'keep_firing_for', 'labels', 'annotat
 export function compileLoki(documents: RuleDocument[], settings: LokiSettings, takesLabels: boolean): ImportedRules {
   const imported: ImportedRules = { alerts: [], leftOut: [], labels: settings.labels, sharesNames: true };
   const uses = new Map<string, number>();
-  for (const { file, line, value } of documents) {
+  for (const document of documents) {
+    const { file, line, value } = document;
+    const lineOf = lineFinder(document);
     // Loki's operator has the groups under `spec`.
-    const { groups } = isObject(value.spec) ? value.spec : value;
+    const [{ groups }, path] = isObject(value.spec) ? [value.spec, ['spec', 'groups']] : [value, ['groups']];
     if (!Array.isArray(groups)) imported.leftOut.push({ file, line, reason: 'it has no list of "groups"' });
-    for (const group of Array.isArray(groups) ? groups : []) {
+    for (const [g, group] of Array.isArray(groups) ? groups.entries() : []) {
       const rules = isObject(group) ? (group.rules ?? []) : undefined;
-      if (!Array.isArray(rules)) imported.leftOut.push({ file, line, reason: 'a group has no list of "rules"' });
-      for (const rule of Array.isArray(rules) ? rules : []) {
+      if (!Array.isArray(rules))
+        imported.leftOut.push({ file, line: lineOf(...path, g), reason: 'a group has no list of "rules"' });
+      for (const [r, rule] of Array.isArray(rules) ? rules.entries() : []) {
         const name = isObject(rule) ? (rule.alert ?? rule.record) : undefined;
-        const origin = { file, line, rule: typeof name === 'string' ? name : undefined };
+        const origin = {
+          file,
+          line: lineOf(...path, g, 'rules', r),
+          rule: typeof name === 'string' ? name : undefined,
+        };
         try {
           const compiled = compileRule(rule, group, settings, takesLabels);
           const key = keyOf(compiled.alert, group);

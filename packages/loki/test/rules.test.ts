@@ -258,3 +258,35 @@ test('a damaged expression is compiled or left out, and never throws', () => {
     { numRuns: cases(500) },
   );
 });
+
+test.each(['\n', '\r\n'])("a warning and a rule that is left out have the rule's own line, with %j", async (end) => {
+  const file = `# first
+groups:
+  - name: one
+    rules: &shared
+      - alert: A
+        expr: |
+          count_over_time({job="a"}[1m])
+            > 1
+
+      - record: r
+      - { alert: B, expr: 'count_over_time({job="a"}[1m]) > 1', odd: 1 }
+  - name: two
+    rules: none
+  - name: three
+    rules: *shared
+---
+spec:
+  groups:
+    - rules:
+        - alert: C
+`.replaceAll('\n', end);
+  const { leftOut, warnings } = await load([], { file });
+  expect(leftOut.map(({ line, rule }) => [line, rule])).toEqual([
+    [10, 'r'],
+    [12, undefined],
+    [14, 'r'],
+    [20, 'C'],
+  ]);
+  expect(warnings).toContainEqual(expect.stringContaining('loki.yml:11 and 1 more: "odd" is no key'));
+});

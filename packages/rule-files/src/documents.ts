@@ -13,9 +13,11 @@ export interface RuleDocument {
   file: string;
   line: number;
   value: Readonly<Record<string, unknown>>;
+  /** Its YAML, from `line` on. Absent where only `...` parts it from another document. */
+  text?: string;
 }
 
-type Parsed = { line: number } & ({ value: RuleDocument['value'] } | { reason: string });
+type Parsed = { line: number } & (Pick<RuleDocument, 'value' | 'text'> | { reason: string });
 
 const MAX_FILE_BYTES = 16 << 20;
 /** With aliases, a small file could stand for billions of values. It may hold this many times its own size. */
@@ -36,7 +38,7 @@ export function readDocuments(files: RuleFile[], dir: string): { documents: Rule
     const { path } = one;
     const file = path.startsWith(folder) && !path.startsWith('..', folder.length) ? path.slice(folder.length) : path;
     for (const parsed of readFile(one)) {
-      if ('value' in parsed) documents.push({ file, line: parsed.line, value: parsed.value });
+      if ('value' in parsed) documents.push({ file, ...parsed });
       else leftOut.push({ file, ...parsed });
     }
   }
@@ -71,13 +73,14 @@ function parseFile(text: string): Parsed[] {
     const line = nextLine;
     if (i + 1 < sections.length) nextLine += section.split('\n').length - 1;
     const simple = parseSimpleYaml(section);
-    if (simple) return [{ line, value: simple }];
+    if (simple) return [{ line, value: simple, text: section }];
     try {
       const values = loadAll(section, YAML_OPTIONS).filter((value) => value !== null && value !== '');
+      const own = values.length === 1 ? section : undefined;
       return values.map((value) => {
         if (!isObject(value)) return { line, reason: 'it does not hold keys and values' };
         const mayHaveAliases = /&\S/.test(section);
-        if (!mayHaveAliases || fitsIn(value, MAX_EXPANSION * section.length)) return { line, value };
+        if (!mayHaveAliases || fitsIn(value, MAX_EXPANSION * section.length)) return { line, value, text: own };
         return { line, reason: 'its YAML aliases repeat too much' };
       });
     } catch (error) {

@@ -4,3 +4,4 @@ export * from './cache.ts';
 export * from './documents.ts';
 export * from './find.ts';
 export * from './imported.ts';
+export * from './lines.ts';

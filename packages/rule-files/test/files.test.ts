@@ -72,7 +72,7 @@ test('each document has its line, and what cannot be read is named', () => {
 
 test('a byte order mark is dropped, and a replacement character is kept', () => {
   const dir = folderOf({ 'a.yml': '\ufeffn: \ufffd' });
-  expect(readDocuments(findRuleFiles('.', dir), dir).documents).toEqual([
+  expect(readDocuments(findRuleFiles('.', dir), dir).documents).toMatchObject([
     { file: 'a.yml', line: 1, value: { n: '\ufffd' } },
   ]);
 });
