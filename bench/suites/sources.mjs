@@ -1,9 +1,10 @@
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { freePort } from '../../tests/support/lab.mjs';
+import { freePort, ROOT } from '../../tests/support/lab.mjs';
 import { asSyslog } from '../logs/formats.mjs';
 import { ERRORS } from '../logs/loads.mjs';
 import { appearing, timeFeeding } from '../support/feeding.mjs';
@@ -116,17 +117,35 @@ const WORKLOADS = {
   kinesis: [1 / 20, kinesis],
 };
 
-const rowOf =
-  ([share, make]) =>
-  async (bench, lab) => {
-    const whole = bench.jsonLog(bench.scaled(LINES));
-    const log = share === 1 ? whole : bench.log(Math.ceil(whole.lines * share));
-    const { cpu, megabytes } = await bench.median(async () => timeFeeding(lab, log, await make(lab, log)));
-    return [log.lines, cpu, cpu / perMillion(await bench.yardstick(whole), whole.lines), megabytes];
-  };
+/** Node's `dgram` alone, under the load of `udp`. */
+async function bareUdp(_, log) {
+  const port = await freePort();
+  const listener = fork(`${ROOT}/bench/baselines/bare-datagrams.mjs`, [port, log.lines]);
+  try {
+    await once(listener, 'message');
+    const [[seconds]] = await Promise.all([once(listener, 'message'), sendUdp(port, log, asSyslog)]);
+    return { cpu: perMillion(seconds, log.lines) };
+  } finally {
+    listener.kill();
+  }
+}
+
+const feeding = (make) => async (lab, log) => timeFeeding(lab, log, await make(lab, log));
+
+const rowOf = (share, time) => async (bench, lab) => {
+  const whole = bench.jsonLog(bench.scaled(LINES));
+  const log = share === 1 ? whole : bench.log(Math.ceil(whole.lines * share));
+  const { cpu, megabytes } = await bench.median(() => time(lab, log));
+  return [log.lines, cpu, cpu / perMillion(await bench.yardstick(whole), whole.lines), megabytes];
+};
 
 export default {
   about: '`up` on each source, from its first record to its last commit. See also tables, network and kafka',
   columns: { records: 0, 'CPU s per million': 2, '× yardstick': 2, 'peak MB': 0 },
-  workloads: Object.fromEntries(Object.entries(WORKLOADS).map(([name, workload]) => [name, rowOf(workload)])),
+  workloads: {
+    ...Object.fromEntries(
+      Object.entries(WORKLOADS).map(([name, [share, make]]) => [name, rowOf(share, feeding(make))]),
+    ),
+    'udp-bare': rowOf(WORKLOADS.udp[0], bareUdp),
+  },
 };
