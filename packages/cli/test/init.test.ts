@@ -94,7 +94,8 @@ test.for([
   ['morgan in colour', (path, status) => `\x1b[0mGET ${path} \x1b[31m${status}\x1b[0m 1.2 ms - 503\x1b[0m`],
   ['morgan', (path, status) => `GET ${path} ${status} 503 - 1.2 ms`],
 ])('a 5xx in the text of %s is a failure, and a word in an address is none', ([, request]) => {
-  expect(study([request('/?q=error', 200), request('/', 404), request('/', 503)]).matches).toBe(1);
+  expect(study([request('/?q=error', 200), request('/', 404)]).matches).toBe(0);
+  expect(study([request('/', 200), request('/', 503)]).matches).toBe(1);
 });
 
 test.for([
@@ -122,6 +123,11 @@ test.for([
   ['connect 192.0.2.1:443: Connection refused (111)', 1],
   ["built with 'CFLAGS=-Werror=format-security'", 0],
   ['rotated /var/log/error.log', 0],
+  ['client error-mailer connected', 0],
+  ['served /api/error', 0],
+  ['moved 7 to /var/spool/failed', 0],
+  ['SIGTERM[soft,auth-failure] received', 1],
+  ['/dev/sda: I/O error', 1],
   ['ok=7 failed=0 error=nil', 0],
 ])('with no levels, %j counts as %i failures', ([line, count]) => {
   expect(study([`${iso(0)} - ${line}`]).matches).toBe(count);

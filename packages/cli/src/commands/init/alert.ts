@@ -12,14 +12,14 @@ export interface FirstAlert {
 }
 
 const ERRORS: Check = { minLevel: 'ERROR' };
-/** A word is none in a name, as in `error.html` or `-Werror`, and neither in `failed=0` or `error=nil`. */
+/** A word is none in a name (`error.html`, `error-page`, `/api/error`, `-Werror`), nor in `failed=0` or `error=nil`. */
 const FAILURE_WORDS =
-  String.raw`(?i)(?:error(?<!-werror)|exception|\b(?:fail|failed|failure|fatal|panic))\b(?!\.\w|=(?:0|nil|null)\b)` +
+  String.raw`(?i)(?:error(?<!-werror)|exception|\b(?:fail|failed|failure|fatal|panic))\b(?<!/[a-z]{4,9})(?!\.\w|-[a-z]|=(?:0|nil|null)\b)` +
   // The system's words for a failure. Each one slows the raw-text filter, so they are few.
   '|segfault|segmentation fault|killed by signal|out of memory|connection refused';
 const STATUS_KEY = /(?:status|status.?code|response.?code)$/i;
 /** What comes before the status in a request that is logged as text: `"GET / HTTP/1.1" ` or only `GET / `, and any colour. */
-const REQUEST = String.raw`(?:HTTP/[\d.]+"?|\b(?:GET|POST|PUT|PATCH|DELETE) /\S*) (?:\x1b\[\d+m)?`;
+const REQUEST = String.raw`(?:HTTP/[\d.]+"?|(?:\b|\[0m)(?:GET|POST|PUT|PATCH|DELETE) /\S*) (?:\x1b\[\d+m)?`;
 const ANY_REQUEST = String.raw`${REQUEST}[1-5]\d\d\b`;
 
 const hasKnownLevel = ({ level }: SampleEntry) => LEVELS.includes(level!);
