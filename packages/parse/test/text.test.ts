@@ -60,6 +60,9 @@ test.each([
   ["a file's name first", 'api.log.2026-03-02_13:53:08 2026-03-01 10:00:00.000 17 INFO up'],
   ['only a name', 'wrote backup-2026-03-01T10:00:00Z.tar'],
   ['Chromium', '[7:9:0301/100000.000123:ERROR:main.cc(9)] no'],
+  ['Chromium with no fraction', '[0301/100000:ERROR:main.cc(9)] no'],
+  ['a long id first', '12345678901234567 2026-03-01 10:00:00 up'],
+  ['an id like a time of Chromium first', 'ticket:0312/101500 seen at 2026-03-01 10:00:00'],
   ['Erlang', '=ERROR REPORT==== 1-Mar-2026::10:00:00.000123 ==='],
   ['Oracle', '01-MAR-26 10.00.00.000000 AM up'],
   ['two dashes', '1.3.2026 -- 10:00:00 - <Error> - no'],
@@ -100,6 +103,18 @@ test.each([
   expect(one(JSON.stringify({ time }), { logType: 'JSON', timeZone: 'Asia/Tokyo' }).timestamp).toBe(TEN);
 });
 
+test.each([
+  '2026-03-01 10:00:00 PKT received',
+  '2026-03-01 10:00:00 IDT loaded',
+  '2026-03-01 10:00:00 (-1234) child',
+  '2026-03-01 10:00:00 -1234 points',
+  '20260301100000 -1234 points',
+])('%j names no zone', (line) => expect(one(line).timestamp).toBe(TEN));
+
+test('in a field that holds only the time, PKT is a zone', () => {
+  expect(one('{"time":"2026-03-01 15:00:00 PKT"}', { logType: 'JSON' }).timestamp).toBe(TEN);
+});
+
 test("a zone's name that is a word too counts only where the source's zone agrees", () => {
   expect(one('2026-03-01 10:00:00 CAT fed').timestamp).toBe(TEN);
   expect(one('{"time":"2026-03-01 12:00:00 CAT"}', { logType: 'JSON', timeZone: 'Africa/Maputo' }).timestamp).toBe(TEN);
@@ -123,6 +138,9 @@ test.each([
   'from 10.0.12.25 10:00:00',
   '01.03.2026 10.20.30.40 connected',
   'won 10-15 12:30',
+  'job:1012/123456 done',
+  '[0312/101500] opened',
+  '10101010101010101 bits',
   '17/06/09 10:00:00 which is the year?',
   '03/04/2026 10:00:00 which is the day?',
 ])('%j has no time', (line) => expect(one(line).timestamp).toBeUndefined());

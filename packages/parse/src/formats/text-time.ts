@@ -1,6 +1,6 @@
 // Where a line of free text has its time.
 import { EPOCH_UNITS, TAI64N } from '../time/epoch.ts';
-import { clockAt, endOfIsoStart, findTime } from '../time/find.ts';
+import { clockAt, endOfIsoStart, findTime, OFFSET } from '../time/find.ts';
 import { sourceOf, stepsOf } from '../time/steps.ts';
 
 /** A time begins within this many characters of the line's start. */
@@ -14,7 +14,7 @@ export interface Span {
 /** What may come before a time that counts as starting its line. */
 const LEAD = /^\s{0,20}[[(]?/;
 /** A date and a time with nothing between their numbers, as in `20260301100000.123Z`. */
-const ALL_DIGITS = String.raw`[12]\d{13}(?:\d{3}|\.\d{1,9})?(?:Z| ?[+-]\d{4})?`;
+const ALL_DIGITS = String.raw`(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d[0-6]\d(?:\d{3}|\.\d{1,9})?(?:Z| ?${OFFSET})?`;
 /** Seconds to nanoseconds since 1970, for the years from 2001 to 2065; or `ALL_DIGITS`; or TAI64N. */
 const EPOCH = new RegExp(
   String.raw`(?:[12]\d{9}(?:\.\d{1,9}|\d{3}|\d{6}|\d{9})?|${ALL_DIGITS}|${TAI64N})(?![\w-]|\.\d)`,

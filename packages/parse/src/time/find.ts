@@ -17,7 +17,8 @@ export interface FoundTime {
   clock: RegExpExecArray;
 }
 
-const OFFSET = String.raw`[+-]\d\d:?\d\d\b`;
+/** An offset that some zone has. Set off from the time by a blank, any other is a number in the message. */
+export const OFFSET = String.raw`[+-](?:0\d|1[0-4]):?(?:00|30|45)\b`;
 const ZONE = String.raw`[Zz]\b|[+-]\d\d(?::?\d\d)?\b| (?:${OFFSET}|(?:[+-]0\d|Z)(?![^\s\]])|(?:UTC|GMT) ${OFFSET}|\((?:${OFFSET}|${ZONE_WORD})\))| ?${ZONE_WORD}\b`;
 
 // Some programs do not pad, as in `9:5:7`. One digit is a minute only after a date, and not in an IPv6 address.
@@ -73,8 +74,8 @@ const DATES: [order: string, source: string][] = [
   // ISO 8601 less its year, as Android's logcat writes it. Then glog, whose date follows its level's letter.
   ['md', String.raw`${AT_START}([01]\d)-([0-3]\d)(?= [\d:]{8}\.\d{3})`],
   ['md', String.raw`(?<=(?:^|[\s[])[IWEF])([01]\d)([0-3]\d)`],
-  // Chromium and Electron, as in `[7:7:0301/100000.123456:ERROR:main.cc(9)]`.
-  ['md', String.raw`(?<=^|[[:])([01]\d)([0-3]\d)(?=/\d{6})`],
+  // Chromium and Electron, as in `[7:7:0301/100000.123456:ERROR:main.cc(9)]`. With no fraction or level, it may be an id.
+  ['md', String.raw`(?<=^|[[:])([01]\d)([0-3]\d)(?=/\d{6}(?:\.\d{3}|:[A-Z]|(?<=^.{11}) $))`],
   ['', NUMERIC],
 ];
 

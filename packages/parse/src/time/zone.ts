@@ -112,8 +112,11 @@ const OTHER_MEANINGS = new Map(Object.entries({
   EAT: [3], MET: [1], WIT: [9],
 }));
 
+/** In free text, these more often mean a packet and an interrupt table. */
+const JARGON = ['PKT', 'IDT'];
+
 /** A regex source for those zone names of `inWrittenZone` that cannot be mistaken for another word. */
-export const ZONE_WORD = String.raw`(?:(?:UTC|GMT)[+-]\d\d?(?::?\d\d)?|${[...ABBREVIATIONS.keys()].filter(({ length }) => length > 2).join('|')}|(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:/[A-Z][\w-]+){1,2}|Etc/(?:UTC|GMT(?:[+-]\d\d?)?)|US/(?:Eastern|Central|Mountain|Pacific))`;
+export const ZONE_WORD = String.raw`(?:(?:UTC|GMT)[+-]\d\d?(?::?\d\d)?|${[...ABBREVIATIONS.keys()].filter((name) => name.length > 2 && !JARGON.includes(name)).join('|')}|(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:/[A-Z][\w-]+){1,2}|Etc/(?:UTC|GMT(?:[+-]\d\d?)?)|US/(?:Eastern|Central|Mountain|Pacific))`;
 
 const areas = new Map<string, Zone | undefined>();
 
