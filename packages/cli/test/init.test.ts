@@ -117,6 +117,7 @@ test.for([
   ['kernel: shop[7]: segfault at 0 ip 00005581', 1],
   ['kernel: Out of memory: Killed process 7 (shop)', 1],
   ['worker 1 (pid: 7) died, killed by signal 9', 1],
+  ['run.sh: line 3: 7 Aborted (core dumped) ./shop', 1],
   ['caught java.io.IOException.', 1],
   ['saved error=timeout', 1],
   ['query[A] error.example from 192.0.2.1', 0],

@@ -217,6 +217,8 @@ describe('_shape', () => {
       'boom | KeyError at g (b.py)',
     ],
     ['panic: nil\n\ngoroutine 7 [running]:\nmain.run(0xc0001)\n\t/a/main.go:9', 'panic: nil | at main.run'],
+    ['\x1b[31mtimeout\x1b[0m after \x1b[1;33m12\x1b[0mms', 'timeout after <n>ms'],
+    ['boom\n\x1b[31mTypeError: x\n\x1b[90m    at f (/a.js:1:2)\x1b[39m', 'boom | TypeError at f (/a.js)'],
   ])('%j', (message, expected) => expect(shape(message)).toBe(expected));
 
   test('a stack trace in a key of its own counts', () => {

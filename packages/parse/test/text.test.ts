@@ -200,6 +200,7 @@ test.each([
   ['2026-03-01 10:00:00 retrying after Error 5', undefined],
   ['ERRO[0003] no route  peer=db', 'ERROR'],
   ['\x1b[31mFATA\x1b[0m[0000] cannot listen', 'FATAL'],
+  ['2026/03/01 10:00:00 shipped to PANI KOWALSKA', undefined],
   ['2026/03/01 10:00:00 DEBU saw an ERROR', 'DEBUG'],
   ['fail: Shop.Worker[0]', 'ERROR'],
   ['10:00:00 trce: Shop.Worker[0]', 'TRACE'],

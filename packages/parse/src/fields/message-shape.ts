@@ -1,4 +1,6 @@
 // `_shape`: a text that stays the same for repeats of one error.
+import { withoutColours } from './colours.ts';
+
 /** Keys under which structured loggers put a stack trace that is not part of the message. */
 export const STACK_KEYS =
   'stack stack_trace stacktrace stackTrace exception exc_info err.stack error.stack error.stack_trace exception.stacktrace'.split(
@@ -49,14 +51,14 @@ const PYTHON_FRAME = /^ +File "([^"\n]{1,300})", line \d+, in (.{1,200})/gm;
 
 /** The exception's class and the frame that threw it, with no line number: that changes with every release. */
 function origin(trace: string): string {
-  const start = trace.slice(0, DEEPEST);
+  const start = withoutColours(trace.slice(0, DEEPEST));
   const frame = FRAME.exec(start);
   if (frame) {
     const place = (frame[1] ?? frame[2]!).replace(/:(?:line )?\d+/g, '').trim();
     return `${CLASS.exec(start)?.[1] ?? ''} at ${place.replace(/\$\d+|0x[\da-f]+/g, '')}`.trim();
   }
   // Python puts the innermost frame last, and the class after it.
-  const end = trace.slice(-DEEPEST);
+  const end = withoutColours(trace.slice(-DEEPEST));
   const last = [...end.matchAll(PYTHON_FRAME)].at(-1);
   if (!last) return CLASS.exec(start)?.[1] ?? '';
   return `${/^[\w.]+/m.exec(end.slice(last.index))?.[0] ?? ''} at ${last[2]} (${last[1]})`.trim();
@@ -65,7 +67,7 @@ function origin(trace: string): string {
 /** The same text for repeats of one error: the message's first line with its variable parts masked, and its origin. */
 export function shapeOfMessage(message: string, stack: string | undefined): string {
   const lineEnd = message.indexOf('\n');
-  const first = masked(message.slice(0, Math.min(lineEnd < 0 ? Infinity : lineEnd, 2 * LONGEST)))
+  const first = masked(withoutColours(message.slice(0, Math.min(lineEnd < 0 ? Infinity : lineEnd, 2 * LONGEST))))
     .slice(0, LONGEST)
     .trim();
   const from = (lineEnd >= 0 && origin(message.slice(lineEnd + 1))) || (stack && origin(stack));

@@ -33,9 +33,9 @@ function levelFinder(words: string[]): (text: string) => string | undefined {
   const word = `(${words.map(escapeRegex).join('|')})`;
   // A source may give one of these a meaning of its own.
   const cut = new Map([...CUT].filter(([spelling]) => !words.includes(spelling)));
-  // In capitals anywhere near the start, unless it is part of a name or a path.
+  // In capitals anywhere near the start, unless it is part of a name or a path. In prose, `FATA` and `PANI` are words.
   const capitals = new RegExp(
-    String.raw`(?<![\w/])(${[...words, ...CUT.keys()].map(escapeRegex).join('|')})(?![\w/]|\.\w)`,
+    String.raw`(?<![\w/])(${[...words, ...CUT.keys()].map(escapeRegex).join('|')})(?![\w/]|\.\w)(?<![a-z] (?:FATA|PANI))`,
   );
   // In any case where it is set off as a label: `[error]`, `[core:error]`, `level=error`, `| error |`, `error:`.
   const label = new RegExp(

@@ -16,7 +16,7 @@ const ERRORS: Check = { minLevel: 'ERROR' };
 const FAILURE_WORDS =
   String.raw`(?i)(?:error(?<!-werror)|exception|\b(?:fail|failed|failure|fatal|panic))\b(?<!/[a-z]{4,9})(?!\.\w|-[a-z]|=(?:0|nil|null)\b)` +
   // The system's words for a failure. Each one slows the raw-text filter, so they are few.
-  '|segfault|segmentation fault|killed by signal|out of memory|connection refused';
+  '|segfault|segmentation fault|core dumped|killed by signal|out of memory|connection refused';
 const STATUS_KEY = /(?:status|status.?code|response.?code)$/i;
 /** What comes before the status in a request that is logged as text: `"GET / HTTP/1.1" ` or only `GET / `, and any colour. */
 const REQUEST = String.raw`(?:HTTP/[\d.]+"?|(?:\b|\[0m)(?:GET|POST|PUT|PATCH|DELETE) /\S*) (?:\x1b\[\d+m)?`;
