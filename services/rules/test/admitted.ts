@@ -12,7 +12,7 @@ const directory = {
 /** For tests of the store: a world in which everything goes to the endpoint `hook`, unless `hold` covers it. */
 export const worldAt = (now, hold) => ({ now, directory, endpointOf: () => hook, holdOf: () => hold });
 
-export const eventOf = (type, message) => ({ type, message, subject: { ...message, shown: message.group } });
+export const eventOf = (type, message) => ({ type, message, subject: { ...message, shown: message } });
 
 /** What to record for these notifications, with the incidents that they open, join and end. */
 export async function admitted(store, messages, now, hold) {

@@ -264,12 +264,30 @@ describe('a silence', () => {
     expect(rig.got().map(({ key }) => key)).toEqual(['a/2', 'a/3']);
   });
 
-  test('keeps holding a masked value that its wildcard matched, and no other silence does', async () => {
-    const rig = await Rig.start({ out: webhook() }, { app: { redact: ['\\d+'] } });
-    await rig.silence({ group: { host: 'db1*' } });
-    await rig.silence({ group: { host: ['db2*', 'db3'] }, endsAt: new Date(START + HOUR).toISOString() });
-    await rig.commit([raised('db17')]);
-    await rig.crash();
+  test.for([
+    [{ group: { host: 'db17' } }, 10 * MINUTE],
+    [{ group: { host: 'db*' } }, 10 * MINUTE],
+    [{ group: { host: 'db***' } }, 10 * MINUTE],
+    [{ labels: { rack: 'r*' } }, 10 * MINUTE],
+    [{ group: { host: ['db1*', 'db3'] } }, 0],
+    [{ labels: { rack: 'r4*' } }, 0],
+  ])(
+    'holds a masked value that it names in full, and has no wildcard on what is hidden: %j',
+    async ([match, sentAt]) => {
+      const rig = await Rig.start({ out: webhook() }, { app: { redact: ['\\d+'] } });
+      await rig.silence(match);
+      await rig.commit([raised('db17', { labels: { rack: 'r42' } })]);
+      await rig.crash();
+      await rig.pass(11 * MINUTE);
+      expect(timesOf(rig, 'out')).toEqual([sentAt]);
+    },
+  );
+
+  test('does not take stars that the log itself has for a mask', async () => {
+    const rig = await Rig.start({ out: webhook() });
+    await rig.silence({ group: { host: 'db***' } });
+    await rig.silence({ group: { host: 'web' }, endsAt: new Date(START + HOUR).toISOString() });
+    await rig.commit([raised('db***')]);
     await rig.pass(11 * MINUTE);
     expect(timesOf(rig, 'out')).toEqual([10 * MINUTE]);
   });

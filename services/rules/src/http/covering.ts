@@ -19,7 +19,7 @@ type Covered = Pick<Message, 'alertName' | 'dataSource' | 'severity' | 'labels' 
 export function coveringOf(silences: Silences): (covered: Covered) => Covering {
   const find = silences.at(Date.now());
   return ({ alertName, dataSource, severity, labels, group }) => {
-    const silence = find({ alertName, dataSource, severity, labels, group, shown: group });
+    const silence = find({ alertName, dataSource, severity, labels, group, shown: { group, labels } });
     return silence ? { coveredBy: { id: silence.id, until: silence.weekly ? undefined : silence.endsAt } } : {};
   };
 }

@@ -182,8 +182,9 @@ async function standingsOf(service: RuleService, { source }: Subject, { values, 
       const named = { ...standing, alertName: nameUnder(source.name, standing) };
       const alert = service.config.sources.get(home)!.alertData[key];
       if (!alert || alert.silent) return { ...named, silent: true, endpoints: [] };
+      const routed = { ...routedOf(home, alertName, alert), group };
       const [preview] = await service.dispatcher.incidents.preview([
-        { ...routedOf(home, alertName, alert), group, shown: group, status: 'firing', at: Date.now() },
+        { ...routed, shown: routed, status: 'firing', at: Date.now() },
       ]);
       return { ...named, ...preview! };
     }),

@@ -23,7 +23,7 @@ const GRACE_MILLIS = 300_000;
 export interface World extends AddressBook {
   now: number;
   /** The inhibitor or the silence that covers a subject now. `before` is what held its incident until now. */
-  holdOf(subject: Subject, before?: Hold): Hold | undefined;
+  holdOf(subject: Subject): Hold | undefined;
   hasCaughtUp(source: string): boolean;
 }
 
@@ -199,8 +199,7 @@ function review(before: Incident, event: Event, world: World): Outcome {
   if (!world.directory.knows(subject) || !(isUnsent || isEscalationDue || incident.held)) return { incident };
 
   const awaitsPresent = isUnsent && firing.backfill && !world.hasCaughtUp(incident.source);
-  const hold =
-    world.holdOf(subject, incident.held) ?? (awaitsPresent ? { by: 'backfill', id: incident.source } : undefined);
+  const hold = world.holdOf(subject) ?? (awaitsPresent ? { by: 'backfill', id: incident.source } : undefined);
   const next = holding(incident, hold, now);
   if (!hold && isUnsent) return release(next, event, world);
   if (!hold && isEscalationDue) return escalate(next, event, world);

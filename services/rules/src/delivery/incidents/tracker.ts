@@ -192,9 +192,9 @@ export class IncidentTracker {
       directory: setup.directory,
       endpointOf: (id) => senders.endpointOf(id),
       hasCaughtUp: (source) => this.#holds.hasCaughtUp(source),
-      holdOf(subject, before) {
+      holdOf(subject) {
         const inhibitor = inhibitors.holdOf(subject);
-        const silence = inhibitor ? undefined : silenceOf(subject, before?.id);
+        const silence = inhibitor ? undefined : silenceOf(subject);
         return silence ? { by: 'silence', id: silence.id } : inhibitor;
       },
     };

@@ -94,7 +94,7 @@ export class Directory {
         shown.includes(MASK) && !String(own?.[name]).includes('{{') ? String(own?.[name] ?? shown) : shown,
       ]),
     );
-    return { dataSource, alertName, severity, labels, group, shown: group, status, at, hashes, masked: true };
+    return { dataSource, alertName, severity, labels, group, shown: message, status, at, hashes, masked: true };
   }
 
   /** The ids of the endpoints that are to get it. */

@@ -32,18 +32,25 @@ export function isActive(silence: Silence, now: number): boolean {
 }
 
 /**
- * A group value matches as people see it, or as it was before masking. Of a stored value that is masked, only a hash
- * is left, which no wildcard can be tried on: a silence that `heldBefore` is then taken to match still.
+ * A value matches as people see it or, in full, as it was before masking. With wildcards on that, whoever may silence could
+ * guess a secret letter by letter.
  */
-function matchesGroup(patterns: Pattern[], field: string, subject: Subject, heldBefore: boolean): boolean {
-  const { group, shown, masked, hashes } = subject;
-  if (matchesAny(patterns, shown[field]) || matchesAny(patterns, group[field])) return true;
-  if (!masked || !`${shown[field]}`.includes(MASK)) return false;
-  const hash = hashes?.[field];
-  return heldBefore || hash === undefined || patterns.some(({ exact }) => exact && fingerprint(exact) === hash);
+function matchesValue(patterns: Pattern[], shown: string | undefined, unmasked: string | undefined): boolean {
+  return (
+    matchesAny(patterns, shown) ||
+    patterns.some(({ exact, test }) => exact && typeof unmasked === 'string' && test(unmasked))
+  );
 }
 
-type Matcher = (subject: Subject, heldBefore: boolean) => boolean;
+/** Of a stored value that is masked, only a hash is left, and format version 1 has none. */
+function matchesGroup(patterns: Pattern[], field: string, { group, shown, masked, hashes }: Subject): boolean {
+  if (matchesValue(patterns, shown.group[field], group[field])) return true;
+  if (!masked || !`${shown.group[field]}`.includes(MASK)) return false;
+  const hash = hashes?.[field];
+  return hash === undefined || patterns.some(({ exact }) => exact && fingerprint(exact) === hash);
+}
+
+type Matcher = (subject: Subject) => boolean;
 
 function matcherOf(silence: Silence): Matcher {
   const tests: Matcher[] = [];
@@ -53,13 +60,13 @@ function matcherOf(silence: Silence): Matcher {
   }
   for (const [name, values] of Object.entries(silence.labels ?? {})) {
     const patterns = compilePatterns(values);
-    tests.push(({ labels }) => matchesAny(patterns, labels[name]));
+    tests.push(({ labels, shown }) => matchesValue(patterns, shown.labels[name], labels[name]));
   }
   for (const [field, values] of Object.entries(silence.group ?? {})) {
     const patterns = compilePatterns(values);
-    tests.push((subject, heldBefore) => matchesGroup(patterns, field, subject, heldBefore));
+    tests.push((subject) => matchesGroup(patterns, field, subject));
   }
-  return (subject, heldBefore) => tests.every((test) => test(subject, heldBefore));
+  return (subject) => tests.every((test) => test(subject));
 }
 
 /** Equal for silences that cover the same from `now` on, in whatever order their keys and values are written. */
@@ -110,10 +117,10 @@ export class Silences {
     return true;
   }
 
-  /** Returns a function that finds a silence which covers a subject at `now`. `heldBy` is the id of one that did before. */
-  at(now: number): (subject: Subject, heldBy?: string) => Silence | undefined {
+  /** Returns a function that finds a silence which covers a subject at `now`. */
+  at(now: number): (subject: Subject) => Silence | undefined {
     const active = this.#all.filter(({ silence }) => isActive(silence, now));
-    return (subject, heldBy) => active.find(({ silence, matches }) => matches(subject, silence.id === heldBy))?.silence;
+    return (subject) => active.find(({ matches }) => matches(subject))?.silence;
   }
 
   #take(stored: Json): void {

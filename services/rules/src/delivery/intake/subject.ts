@@ -1,25 +1,27 @@
 // Routes, silences, inhibitors and groups go by a notification's values as they were before masking. The store has
 // only the masked ones, so an incident keeps a hash of each value that masking changed.
-import { fingerprint, type Message, type Routed } from '@logbuddy/notify';
+import { fingerprint, MASK, type Message, type Routed } from '@logbuddy/notify';
 import type { Notification } from '@logbuddy/protocol';
 
 /** A notification as routes, silences, inhibitors and groups see it. */
 export interface Subject extends Routed {
   group: Notification['group'];
-  /** The group as people see it, after masking. */
-  shown: Notification['group'];
+  /** The group and labels as people see them, after masking. */
+  shown: Pick<Notification, 'group' | 'labels'>;
 }
 
 /** For a notification on its way in, of which `message` is the masked form. */
 export function subjectOf(original: Notification, message: Message, at: number): Subject {
   const { dataSource, alertName, severity, labels, group, status } = original;
-  return { dataSource, alertName, severity, labels, group, status, at, shown: message.group };
+  return { dataSource, alertName, severity, labels, group, status, at, shown: message };
 }
 
-/** The hashes of the group values that masking changed; undefined if it changed none. */
-export function hashesOf({ group, shown, hashes }: Subject): Subject['hashes'] {
-  for (const field in group)
-    if (group[field] !== shown[field]) hashes = { ...hashes, [field]: fingerprint(group[field]!) };
+/** The hashes of the group values that masking changed, or that look as if it had; undefined if there is none. */
+export function hashesOf({ group, shown, masked, hashes }: Subject): Subject['hashes'] {
+  for (const [field, value] of Object.entries(group)) {
+    if (value !== shown.group[field] || (!masked && value.includes(MASK)))
+      hashes = { ...hashes, [field]: fingerprint(value) };
+  }
   return hashes;
 }
 
