@@ -197,3 +197,13 @@ test('an alert that a measure feeds sends the same in any batches, and through r
   );
   expect(total).toBeGreaterThan(10);
 });
+
+test('an alert that is fed in its very first step remembers those matches for late ones', () => {
+  const inner = { requiredRules: [is('up')], silent: true };
+  const outer = { requiredRules: [{ alert: ['inner'], count: 2 }], timeWindowMillis: 60_000 };
+  const engine = new Engine(spec({ inner, outer }));
+  feed(engine, ups('0'));
+  feed(engine, [[900]]);
+  expect(brief([...feed(engine, ups('30')), ...feed(engine, [[2000]])])).toEqual(['firing 30']);
+  expect(engine.stats().unjudged).toBe(0);
+});

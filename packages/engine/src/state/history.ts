@@ -127,7 +127,10 @@ export class History {
   /** Forgets the cells that were written longest ago, past its bounds. */
   prune(): void {
     const blocks = this.#blocks;
-    const oldest = this.#clock.now - this.#keepMillis;
+    const { now } = this.#clock;
+    // A feeder's firings reach an alert in its first step, before it has been given a time.
+    for (let i = 0; blocks[i]?.writtenAt === -Infinity; i++) blocks[i]!.writtenAt = now;
+    const oldest = now - this.#keepMillis;
     while (blocks.length > this.#mostBlocks || (blocks.length > 0 && blocks[0]!.writtenAt < oldest)) {
       const { to, writtenAt, cells } = blocks.shift()!;
       if (blocks.length >= this.#mostBlocks && this.#spare.length < MOST_SPARE) this.#spare.push(cells);
