@@ -1,10 +1,11 @@
 // `model.test.ts` holds a `measure` to a plain model, through restarts. These are its words, late matches and listeners.
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { cases } from '../../../tests/support/chance.mjs';
 import { Engine } from '../src/index.ts';
 import { fromPieces } from '../src/saved/snapshot.ts';
 import { alertFaults } from '../src/schema.ts';
+import { SlidingList } from '../src/state/sliding-list.ts';
 import { brief, feed, is, loaded, replay, spec, T0 } from './support.ts';
 
 const measuring = (measure, more = {}) => ({
@@ -206,4 +207,18 @@ test('an alert that is fed in its very first step remembers those matches for la
   feed(engine, [[900]]);
   expect(brief([...feed(engine, ups('30')), ...feed(engine, [[2000]])])).toEqual(['firing 30']);
   expect(engine.stats().unjudged).toBe(0);
+});
+
+test('an average that hovers at its bound does not copy its window at each firing', () => {
+  const engine = new Engine(spec({ a: measuring({ fn: 'avg', gte: 5 }, { cooldownMillis: 50_000 }) }));
+  const rows = Array.from({ length: 5100 }, (_, i) => up(i / 100, i % 2 ? 9 : 1));
+  const copies = vi.spyOn(SlidingList.prototype, 'slice');
+  const sent = feed(engine, [...rows, [900]]);
+  const longest = Math.max(0, ...copies.mock.results.map(({ value }) => value.length));
+  copies.mockRestore();
+  expect(longest).toBeLessThan(100);
+  expect(sent.map(({ data }) => [data[0].count, data[0].logs.length])).toEqual([
+    [2, 2],
+    [5002, 20],
+  ]);
 });

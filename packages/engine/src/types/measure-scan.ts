@@ -9,7 +9,9 @@ export interface Firing {
   /** When it is known. */
   time: number;
   value: number;
-  /** Its window's, in time order. */
+  /** How many matches its window has. */
+  count: number;
+  /** Those matches, in time order. A level may fire at every other match, so it gives only the newest. */
   matches: Measured[];
   /** The match that brought the figure within its bounds. */
   deciding: Measured;
@@ -120,9 +122,9 @@ export abstract class Scan {
   }
 
   /** A firing of the open window. */
-  protected firingAt(time: number): Firing {
+  protected firingAt(time: number, matches: Measured[]): Firing {
     const { open } = this;
-    return { time, value: open.value, matches: open.before(), deciding: open.last! };
+    return { time, value: open.value, count: open.length, matches, deciding: open.last! };
   }
 }
 
@@ -140,7 +142,7 @@ class TotalScan extends Scan {
   override judgeNewest(onFiring: OnFiring): void {
     const { last } = this.open;
     if (!last || last.time < this.judgesFrom || !this.settings.meets(this.open.value)) return;
-    const firing = this.firingAt(last.time);
+    const firing = this.firingAt(last.time, this.open.before());
     onFiring(firing);
     firing.matches.forEach(dropSample);
     this.open = new MeasuredWindow(this.settings.measure);
@@ -198,6 +200,7 @@ class CappedTotalScan extends Scan {
     onFiring({
       time,
       value: meets(settled.value) ? settled.value : reached,
+      count: settled.length,
       matches: settled.before(),
       deciding: match,
     });
@@ -223,7 +226,7 @@ class LevelScan extends Scan {
     if (!this.settings.meets(open.value)) this.firedThrough = -Infinity;
     else if (open.first!.time > this.firedThrough) {
       this.firedThrough = open.last!.time;
-      onFiring(this.firingAt(time));
+      onFiring(this.firingAt(time, open.newest(LINES_SHOWN)));
     }
   }
 }

@@ -44,6 +44,10 @@ export class MeasuredWindow {
     }
   }
 
+  get length(): number {
+    return this.#matches.length;
+  }
+
   get first(): Measured | undefined {
     return this.#matches.at(0);
   }
@@ -60,6 +64,12 @@ export class MeasuredWindow {
   /** The match that has so many after it. */
   fromEnd(newer: number): Measured | undefined {
     return this.#matches.at(this.#matches.length - 1 - newer);
+  }
+
+  /** Its last matches, in time order. */
+  newest(most: number): Measured[] {
+    const count = Math.min(most, this.length);
+    return Array.from({ length: count }, (_, i) => this.fromEnd(count - 1 - i)!);
   }
 
   /** The matches that are older than `time`. */

@@ -34,14 +34,14 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
   }
 
   function fire(key: string, firing: Firing): void {
-    const { time, value, matches, deciding } = firing;
+    const { time, value, count, matches, deciding } = firing;
     if (gapExplains(firing)) return;
     history.noteFiring(key, firing);
     context.fire(key, time, () => {
       const samples = matches.flatMap(({ sample }) => sample ?? []).slice(-LINES_SHOWN);
       return {
         summary: describe(alert, value),
-        evidence: [{ rule: rules[0]!.name, time: matches.at(-1)!.time, count: matches.length, samples }],
+        evidence: [{ rule: rules[0]!.name, time: matches.at(-1)!.time, count, samples }],
         newest: deciding.sample ?? samples.at(-1),
         matchTime: deciding.time,
         details: { value },
