@@ -222,3 +222,15 @@ test('an average that hovers at its bound does not copy its window at each firin
     [5002, 20],
   ]);
 });
+
+test.each([
+  [{ fn: 'avg', lt: 5 }, '900', '840:1', ['up@840']],
+  [{ fn: 'sum', gt: 10 }, '880:5 900', '840:6', ['up@840', 'up@880']],
+])('a late firing that must wait for a slow sender keeps its lines: %j', (measure, rows, late, logs) => {
+  let engine = new Engine(spec({ a: measuring(measure) }));
+  feed(engine, [...ups(rows), [903]]);
+  const lateUntil = T0 + 1000 * Number.parseInt(late, 10);
+  expect([ups(late), [], [], [], []].flatMap((some) => feed(engine, some, { lateUntil }))).toEqual([]);
+  engine = Engine.restore([...engine.snapshot()], []);
+  expect(settle(engine)).toMatchObject([{ data: [{ logs }] }]);
+});

@@ -39,7 +39,7 @@ export class MeasureHistory {
   /**
    * Scans a group's matches up to `now`, and returns that scan. `onNew` gets the firings that no sent one stands for: late
    * matches may move a firing, so each sent one stands for one that is less than a window from it. The history has no lines,
-   * so those of `held` are used.
+   * so those of `held` are used. `held` is left as it is.
    */
   rescan(key: string, held: Measured[], now: number, onNew: OnFiring): Scan {
     const { measure, window } = this.#settings;
@@ -48,6 +48,7 @@ export class MeasureHistory {
     const firings = cells.filter(({ count }) => count === 0);
     const sent = firings.filter(({ time }) => time >= completeFrom);
     const scan = newScan(this.#settings);
+    scan.sharesSamples = true;
     scan.judgesFrom = completeFrom;
     scan.firedThrough = firings.findLast(({ time }) => time < completeFrom)?.value ?? -Infinity;
 
@@ -62,9 +63,10 @@ export class MeasureHistory {
       ({ time, value }) => `${time} ${value}`,
     );
     for (const { time, value, count } of cells) {
-      if (count > 0) scan.add(shown.get(`${time} ${value}`)?.shift() ?? { time, value, sample: undefined }, onFiring);
+      if (count > 0) scan.add({ time, value, sample: shown.get(`${time} ${value}`)?.shift()?.sample }, onFiring);
     }
     if (waits(measure)) scan.advance(now, onFiring);
+    scan.sharesSamples = false;
     return scan;
   }
 }

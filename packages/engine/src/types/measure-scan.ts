@@ -50,6 +50,8 @@ export abstract class Scan {
   firedThrough = -Infinity;
   /** Earlier windows may lack matches, and are not judged. */
   judgesFrom = -Infinity;
+  /** Its matches' samples may be needed by another scan, so it must leave them whole. */
+  sharesSamples = false;
   /** The matches of the newest window. */
   protected open: MeasuredWindow;
   protected readonly settings: ScanSettings;
@@ -75,7 +77,7 @@ export abstract class Scan {
     this.advance(match.time, onFiring);
     this.open.add(match);
     const older = this.open.fromEnd(LINES_SHOWN);
-    if (older?.sample && !this.mayBeShown(older)) dropSample(older);
+    if (older?.sample && !this.mayBeShown(older)) this.dropSample(older);
   }
 
   /** Whether a late match of this time belongs in the open window. */
@@ -113,7 +115,12 @@ export abstract class Scan {
   }
 
   protected expireFirst(_onFiring: OnFiring): void {
-    dropSample(this.open.shift());
+    this.dropSample(this.open.shift());
+  }
+
+  protected dropSample(match: Measured): void {
+    if (!this.sharesSamples) release(match.sample);
+    match.sample = undefined;
   }
 
   /** Whether a firing may yet show this match, which has `LINES_SHOWN` newer ones. */
@@ -144,7 +151,7 @@ class TotalScan extends Scan {
     if (!last || last.time < this.judgesFrom || !this.settings.meets(this.open.value)) return;
     const firing = this.firingAt(last.time, this.open.before());
     onFiring(firing);
-    firing.matches.forEach(dropSample);
+    for (const match of firing.matches) this.dropSample(match);
     this.open = new MeasuredWindow(this.settings.measure);
   }
 }
@@ -163,7 +170,7 @@ class CappedTotalScan extends Scan {
     super.join(match, onFiring);
     if (this.settings.fits(this.open.value)) return;
     this.#overAt = this.open.last!.time;
-    dropSample(match);
+    this.dropSample(match);
   }
 
   override held(): Measured[] {
@@ -185,9 +192,9 @@ class CappedTotalScan extends Scan {
     const settled = this.#settled;
     const match = this.open.shift();
     const time = match.time + window;
-    while (settled.first && settled.first.time + window <= match.time) dropSample(settled.shift());
+    while (settled.first && settled.first.time + window <= match.time) this.dropSample(settled.shift());
     if (match.time <= Math.max(this.#overAt, this.firedThrough)) {
-      dropSample(match);
+      this.dropSample(match);
       return;
     }
     settled.add(match);
@@ -259,8 +266,3 @@ class WholeLevelScan extends LevelScan {
 }
 
 const SCANS = { total: TotalScan, 'capped total': CappedTotalScan, level: LevelScan, 'whole level': WholeLevelScan };
-
-function dropSample(match: Measured): void {
-  release(match.sample);
-  match.sample = undefined;
-}

@@ -9,11 +9,14 @@ import type { Context, Detector } from './type.ts';
 
 export interface MeasureState {
   scan: Scan;
-  /** Late matches have come, so the firings `from` that time are to be found again. `scan` does not hold `matches`. */
-  late?: { from: number; matches: Measured[] };
+  /**
+   * Late matches have come, so the firings `from` that time are to be found again. `scan` holds neither `matches`, which
+   * are new, nor `scanned`, which are kept for the lines of firings that could not be sent yet.
+   */
+  late?: { from: number; matches: Measured[]; scanned?: Measured[] };
 }
 
-type SavedState = SavedScan & { late?: { from: number; matches: SavedMeasured[] } };
+type SavedState = SavedScan & { late?: { from: number; matches: SavedMeasured[]; scanned?: SavedMeasured[] } };
 
 export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): Detector<MeasureState> {
   const { measure, rules, timeWindowMillis: window } = alert;
@@ -81,7 +84,7 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
   /** Sends the firings that a group's late matches bring. Those after `until` are left, as more of their matches may come. */
   function judgeLate(key: string, state: MeasureState, until: number): void {
     const { now } = context;
-    const { from, matches } = state.late!;
+    const { from, matches, scanned = [] } = state.late!;
     const { completeFrom } = history;
     if (method === 'total') {
       // Where the history has forgotten the others, late matches may still reach a total among themselves.
@@ -89,15 +92,16 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
       const forgotten = matches.filter(({ time }) => time < completeFrom).sort((a, b) => a.time - b.time);
       for (const match of forgotten) alone.add(match, (firing) => fire(key, firing));
     }
+    const known = [...scanned, ...state.scan.held(), ...matches];
     if (completeFrom <= now) {
-      state.scan = history.rescan(key, [...matches, ...state.scan.held()], now, (firing) => {
+      state.scan = history.rescan(key, known, now, (firing) => {
         if (firing.time >= from && (firing.time <= until || firing.time >= now)) fire(key, firing);
       });
     }
-    const held = new Set(state.scan.held());
-    const isWanted = (match: Measured) =>
-      match.time >= Math.max(until - history.reach, completeFrom) && !held.has(match);
-    state.late = until < now ? { from: Math.max(from, until), matches: matches.filter(isWanted) } : undefined;
+    const held = new Set(state.scan.held().map(({ sample }) => sample));
+    const isWanted = ({ time, sample }: Measured) => sample && time >= until - history.reach && !held.has(sample);
+    state.late =
+      until < now ? { from: Math.max(from, until), matches: [], scanned: known.filter(isWanted) } : undefined;
   }
 
   /** When a match next leaves a window that is judged as time passes; or else when the group can go. */
@@ -138,13 +142,24 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
     codec: {
       pack: ({ scan, late }): SavedState => ({
         ...scan.save(),
-        late: late && { from: late.from, matches: late.matches.map(saveMeasured) },
+        late: late && {
+          from: late.from,
+          matches: late.matches.map(saveMeasured),
+          scanned: late.scanned?.map(saveMeasured),
+        },
       }),
       unpack({ late, ...saved }: SavedState, id) {
         const scan = newScan(settings);
         scan.load(saved);
         if (late) lateKeys.add(groups.keys[id]!);
-        return { scan, late: late && { from: late.from, matches: late.matches.map(loadMeasured) } };
+        return {
+          scan,
+          late: late && {
+            from: late.from,
+            matches: late.matches.map(loadMeasured),
+            scanned: late.scanned?.map(loadMeasured),
+          },
+        };
       },
     },
   };
