@@ -233,11 +233,16 @@ export class Runner implements Context<unknown> {
     if (watermark > this.now) this.now = watermark;
   }
 
-  /** No more entries will come. Those that still wait after `until` are outliers, and are judged with no time passing. */
+  /**
+   * No more entries will come. Those that still wait after `until` are outliers, and are judged with no time passing.
+   * Where feeders hold the alert back, its matches go on waiting, as firings of their time may still be missing.
+   */
   finish(until: number): void {
     if (this.#late.isGathering) this.#late.judge(true);
     this.advance(until);
-    while (this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
+    // A type with a `finish` event, such as `report`, sends all that it has.
+    const isHeld = Boolean(this.alert.holdMillis) && !this.#on.finish;
+    while (!isHeld && this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
     this.#on.finish?.();
   }
 

@@ -234,3 +234,18 @@ test.each([
   engine = Engine.restore([...engine.snapshot()], []);
   expect(settle(engine)).toMatchObject([{ data: [{ logs }] }]);
 });
+
+test('at the end of a replay, an alert still waits for the firings that its feeder may yet have', () => {
+  const inner = measuring({ fn: 'count', lte: 1 }, { silent: true });
+  const other = { requiredRules: [is('b')], silent: true };
+  const outer = measuring(
+    { fn: 'count', lte: 1 },
+    { requiredRules: [{ alert: ['inner', 'other'] }], timeWindowMillis: 5000 },
+  );
+  const until = (seconds) => {
+    const engine = new Engine(spec({ inner, other, outer }));
+    return brief([...feed(engine, [[0, 'b'], up(1), [10, 'b']]), ...engine.finish(T0 + 1000 * seconds)]);
+  };
+  expect(until(900)).toEqual(['firing 15']);
+  expect(until(10)).toEqual([]);
+});
