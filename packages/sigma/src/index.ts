@@ -43,7 +43,10 @@ const feederKey = (heading: Heading, index: number) => `${keyOf(heading)}:input 
 /** Compiles each of a source's documents once, and a correlation after the rules that it names. */
 class SigmaCompiler {
   readonly #settings: SigmaSettings;
-  readonly #result: ImportedRules = { alerts: [], leftOut: [] };
+  /** The two alerts of a `neq` have one name, so rules with one title are told apart here. */
+  readonly #result: ImportedRules = { alerts: [], leftOut: [], sharesNames: true };
+  /** The titles of the rules that send. */
+  readonly #titles = new Set<string>();
   readonly #budget = new Budget();
   readonly #rules: RuleDocument[];
   readonly #filters: Filter[] = [];
@@ -93,9 +96,12 @@ class SigmaCompiler {
     const add = (key: string, own: AlertKeys) => this.#result.alerts.push(alertOf(heading, key, own));
     const addSilent = (key: string, own: AlertKeys) => add(key, { ...own, silent: true });
     for (const [i, own] of sends || feeds ? feeders.entries() : []) addSilent(feederKey(heading, i), own);
+    const { title } = heading;
+    const alertName = this.#titles.has(title) ? `${title} (${keyOf(heading)})` : title;
+    if (sends) this.#titles.add(title);
     for (const [i, own] of alerts.entries()) {
       if (feeds) addSilent(silentKey(heading, i), own);
-      if (sends) add(alertKey(heading, i), own);
+      if (sends) add(alertKey(heading, i), { ...own, alertName });
     }
   }
 

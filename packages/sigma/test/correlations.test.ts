@@ -218,3 +218,14 @@ test.each([
   expect(source.imported.leftOut).toMatchObject([{ rule: 'x', reason: expect.stringMatching(reason) }]);
   expect(source.alertData).toEqual({});
 });
+
+test('both sides of neq have the title as their name, and a second rule with that title gets its id', async () => {
+  const notTwo = (name) => ({ ...correlation(name, 'event_count', ['a'], { condition: { neq: 2 } }), title: 'T' });
+  const events = [0, 100, 101, 102].map((at) => event(at, 'a'));
+  expect((await firings([notTwo('x'), notTwo('y')], events)).sort()).toEqual([
+    '10 T (sigma:y) user=ann',
+    '10 T user=ann',
+    '102 T (sigma:y) user=ann',
+    '102 T user=ann',
+  ]);
+});
