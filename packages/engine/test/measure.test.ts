@@ -80,6 +80,18 @@ test.each([
 });
 
 test.each([
+  [{ fn: 'count', lte: 1 }, 1, ['firing 60']],
+  [{ fn: 'distinct', lte: 1 }, 1, ['firing 60']],
+  [{ fn: 'sum', gte: 500, lte: 500 }, 1, ['firing 60']],
+  [{ fn: 'count', lte: 1 }, 30, []],
+  [{ fn: 'sum', gte: 500, lte: 500 }, 30, []],
+])('a figure at its cap is held back only by a gap with room for a match: %j, %i s', (measure, seconds, expected) => {
+  const engine = new Engine(spec({ a: measuring(measure) }));
+  feed(engine, ups('0:500'));
+  expect(brief(feed(engine, [[900]], { gap: { from: T0 + 1000, to: T0 + 1000 * (1 + seconds) } }))).toEqual(expected);
+});
+
+test.each([
   [{ fn: 'sum' }, {}, /needs one of gt/],
   [{ fn: 'percentile', gt: 1 }, {}, /needs "percent"/],
   [{ fn: 'percentile', percent: 5, field: undefined, gt: 1 }, {}, /percentile needs "field"/],

@@ -29,11 +29,14 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
   const lateKeys = new Set<string>();
 
   /** Whether a total may be within its cap only because a gap hid some of the matches. */
-  function gapExplains({ value, matches }: Firing): boolean {
+  function gapExplains({ value, count, matches }: Firing): boolean {
     if (method !== 'capped total') return false;
     const [first, last] = [matches[0]!.time, matches.at(-1)!.time];
     const seen = Math.min(context.gaps.coverage(first, first + window), context.gaps.coverage(last - window, last));
-    return seen < 1 && !settings.fits(value / seen);
+    if (seen >= 1) return false;
+    // A gap hides only whole matches. Without the rounding, the shortest one would explain a figure that equals its cap.
+    const likely = measure.fn === 'sum' ? value * (Math.round(count / seen) / count) : Math.round(value / seen);
+    return !settings.fits(likely);
   }
 
   function fire(key: string, firing: Firing): void {
