@@ -96,6 +96,8 @@ test.each([
   [{ fn: 'percentile', gt: 1 }, {}, /needs "percent"/],
   [{ fn: 'percentile', percent: 5, field: undefined, gt: 1 }, {}, /percentile needs "field"/],
   [{ fn: 'count', lt: 1 }, {}, /absence/],
+  [{ fn: 'count', gt: 2, lt: 3 }, {}, /no whole number/],
+  [{ fn: 'distinct', gt: 1 }, { groupBy: ['n'] }, /also in "groupBy"/],
   [{ fn: 'sum', gt: 1, wholeWindows: true }, {}, /only to avg/],
   [{ fn: 'sum', gt: 1 }, { timeWindowMillis: undefined }, /timeWindowMillis/],
   [{ fn: 'sum', gt: 1 }, { requiredRules: [is('a'), is('b')] }, /takes one rule/],

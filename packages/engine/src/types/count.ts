@@ -20,7 +20,7 @@ type Own = Static<typeof schema>;
 
 function faults(alert: Common & Own, rules: (NamedRule | undefined)[]): Fault[] {
   const { timeWindowMillis, ordered, distinct, groupBy, measure } = alert;
-  if (measure) return measureFaults(alert, measure);
+  if (measure) return measureFaults(alert, measure, rules[0]?.groupBy ?? groupBy);
   if (distinct !== undefined && rules.length > 1) {
     return [
       { path: ['distinct'], message: 'takes one rule: join checks with "any", or use this alert as a rule of another' },

@@ -56,7 +56,8 @@ export function measureNeeds(measure: Measure, window: number): Needs {
   };
 }
 
-export function measureFaults(alert: Common & { distinct?: string }, measure: Measure): Fault[] {
+/** `groupBy` has the fields by which the alert's rule is grouped. */
+export function measureFaults(alert: Common & { distinct?: string }, measure: Measure, groupBy: string[]): Fault[] {
   const { requiredRules, timeWindowMillis, distinct } = alert;
   const { fn, field, percent, gt = -Infinity, gte = -Infinity, lt = Infinity, lte = Infinity } = measure;
   const found = functionFaults({ fn: fn === 'percentile' ? 'p50' : fn, field }).map(({ path, message }) => ({
@@ -75,10 +76,15 @@ export function measureFaults(alert: Common & { distinct?: string }, measure: Me
   if (measure.wholeWindows && !isLevel(measure))
     problem('applies only to avg and percentile', 'measure', 'wholeWindows');
   if (!COMPARISONS.some((name) => name in measure)) problem(`needs one of ${COMPARISONS.join(', ')}`, 'measure');
+  const isWhole = fn === 'count' || fn === 'distinct';
   if (gt >= Math.min(lt, lte) || gte >= lt || gte > lte) {
     problem(`no value is ${limits(measure)}: for either side of a range, make two alerts`, 'measure');
-  } else if ((fn === 'count' || fn === 'distinct') && !condition({ lt, lte })(1)) {
+  } else if (isWhole && !condition({ lt, lte })(1)) {
     problem('a window has at least one match: for none, use an alert of type absence', 'measure');
+  } else if (isWhole && !condition(measure)(Math.max(1, Math.floor(gt) + 1, Math.ceil(gte)))) {
+    problem(`no whole number is ${limits(measure)}`, 'measure');
+  } else if (fn === 'distinct' && groupBy.includes(field!) && !condition(measure)(1)) {
+    problem('is also in "groupBy", so each group has one value and never fires', 'measure', 'field');
   }
   return found;
 }
