@@ -15,7 +15,7 @@ interface Linked {
   readonly skew: number;
   feeding: Feeding | undefined;
   advance(until: number): void;
-  add(entry: Entry, offset: number, rules: readonly number[], row: number): void;
+  add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark?: number, turn?: number): void;
   keepLine(match: Match): void;
 }
 
@@ -24,7 +24,7 @@ export class Feeding {
   readonly #runner: Linked;
   readonly #fields: readonly string[];
   readonly #feeders: { runner: Linked; lateBy: number }[] = [];
-  readonly #listeners: { runner: Linked; rules: number[] }[] = [];
+  readonly #listeners: { runner: Linked; rules: number[]; turn: number | undefined }[] = [];
 
   private constructor(runner: Linked, fields: readonly string[]) {
     this.#runner = runner;
@@ -35,8 +35,10 @@ export class Feeding {
   static link(feeder: Linked, listener: Linked, rules: number[], fields: readonly string[]): void {
     feeder.feeding ??= new Feeding(feeder, fields);
     listener.feeding ??= new Feeding(listener, fields);
-    feeder.feeding.#listeners.push({ runner: listener, rules });
-    listener.feeding.#feeders.push({ runner: feeder, lateBy: needsOf(feeder.alert).feedsLateBy ?? 0 });
+    const { feedsLateBy } = needsOf(feeder.alert);
+    const turn = listener.feeding.#feeders.push({ runner: feeder, lateBy: feedsLateBy ?? 0 });
+    const waits = (feedsLateBy ?? feeder.alert.holdMillis) !== undefined;
+    feeder.feeding.#listeners.push({ runner: listener, rules, turn: waits ? turn : undefined });
   }
 
   /** An alert's feeders go first, so that their firings are never behind it. Returns how far the alert may follow. */
@@ -60,7 +62,7 @@ export class Feeding {
     const offset = finding.offset ?? newest?.offset ?? feeder.skew;
     const deciding = { time: matchTime - offset, line: shown?.line, fields: newest?.fields };
     const entry = entryOfFiring(feeder.alert, key, deciding, this.#fields);
-    for (const { runner, rules } of this.#listeners) runner.add(entry, offset, rules, -1);
+    for (const { runner, rules, turn } of this.#listeners) runner.add(entry, offset, rules, -1, -Infinity, turn);
   }
 }
 

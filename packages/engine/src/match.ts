@@ -15,6 +15,11 @@ export interface Match extends Sample {
   row: number;
   /** Its group's id, where a type has looked that up on arrival and noted it here. Otherwise it is negative. */
   group: number;
+  /**
+   * Set on the firing of a feeder that waits. When that arrives depends on the batches, so matches of one time go in the
+   * order of this number, after those that have none.
+   */
+  turn?: number;
 }
 
 /** The `group` of a restored match whose group was closed while the match waited. */
@@ -28,7 +33,9 @@ export function matchesFirstRule({ rules }: Match): boolean {
 export type SavedMatch = Omit<Match, 'row' | 'group'> & { isOrphan?: boolean };
 
 /** Restores a match from a snapshot, where JSON has turned each absent value into null. */
-export function loadMatch({ time, offset, backfill, line, fields, key, rules, values, weight }: SavedMatch): Match {
+export function loadMatch(saved: SavedMatch): Match {
+  const { time, offset, backfill, line, fields, key, rules, values, weight, turn } = saved;
   const texts = values.map((text) => text ?? undefined);
-  return { time, offset, backfill, line, fields, key, rules, values: texts, weight, row: -1, group: -1 };
+  const match = { time, offset, backfill, line, fields, key, rules, values: texts, weight, row: -1, group: -1 };
+  return turn === undefined ? match : { ...match, turn };
 }

@@ -176,17 +176,20 @@ export class Runner implements Context<unknown> {
 
   /**
    * Takes an entry that matches `rules`, after it has advanced to any `watermark`. The entry's time plus `offset` is the
-   * engine's time, and `row` is its place in the step.
+   * engine's time, and `row` is its place in the step. For `turn`, see `Match`.
    */
-  add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark = -Infinity): void {
+  add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark = -Infinity, turn?: number): void {
     this.#maker ??= new MatchMaker(this.alert, this.#fields);
     const maker = this.#maker;
     if (rules.length === 1 || !maker.hasSeveralGroupings)
-      this.#receive(maker.make(entry, offset, rules, row), watermark);
-    else for (const some of maker.byGroup(entry, rules)) this.#receive(maker.make(entry, offset, some, row), watermark);
+      this.#receive(maker.make(entry, offset, rules, row), watermark, turn);
+    else
+      for (const some of maker.byGroup(entry, rules))
+        this.#receive(maker.make(entry, offset, some, row), watermark, turn);
   }
 
-  #receive(match: Match, watermark: number): void {
+  #receive(match: Match, watermark: number, turn: number | undefined): void {
+    if (turn !== undefined) match.turn = turn;
     // A feeder and its listeners move each other's time on, so none of them may hold matches back.
     if (this.groups.size > this.limits.cachedGroups && !this.feeding)
       this.#arrivals ??= new Arrivals(this.groups, this.#addMatch.bind(this));

@@ -263,3 +263,25 @@ test('at the end of a replay, an alert still waits for the firings that its feed
   expect(until(900)).toEqual(['firing 15']);
   expect(until(10)).toEqual([]);
 });
+
+test("two measures' firings of one time reach an alert in the order of its rules, in any batches", () => {
+  const lone = (timeWindowMillis) => measuring({ fn: 'count', lte: 1 }, { timeWindowMillis, silent: true });
+  const alerts = spec({
+    long: lone(30_000),
+    short: lone(5000),
+    b: { requiredRules: [is('b')], silent: true },
+    top: {
+      requiredRules: [{ alert: ['long', 'short', 'b'], count: 2 }],
+      distinct: '_alert',
+      timeWindowMillis: 100_000,
+    },
+  });
+  const rows = [[0, 'b'], up(1), [10], [20], [40], up(50), up(60), [900]];
+  let engine = new Engine(alerts);
+  const stepwise = rows.flatMap((row) => {
+    engine = Engine.restore([...engine.snapshot()], []);
+    return feed(engine, [row]);
+  });
+  expect(brief(stepwise)).toEqual(['firing 1']);
+  expect(brief(feed(new Engine(alerts), rows))).toEqual(['firing 1']);
+});

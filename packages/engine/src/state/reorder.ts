@@ -3,17 +3,21 @@ import type { Match } from '../match.ts';
 
 interface Straggler {
   time: number;
+  turn: number | undefined;
   serial: number;
   /** Undefined once it is taken. */
   match: Match | undefined;
 }
 
+type Timed = Pick<Match, 'time' | 'turn'>;
+
 const NONE: Match[] = [];
 
 const sizeOf = ({ line }: Match) => 200 + Math.min(line?.length ?? 0, 2048);
-const compare = (a: Straggler, b: Straggler) => a.time - b.time || a.serial - b.serial;
+const byTurn = (a: Timed, b: Timed) => a.time - b.time || (a.turn ?? 0) - (b.turn ?? 0);
+const compare = (a: Straggler, b: Straggler) => byTurn(a, b) || a.serial - b.serial;
 
-/** Holds matches until the watermark passes them, and gives them back by time, ties in order of arrival. */
+/** Holds matches until the watermark passes them, and gives them back by time, ties by `turn` and then by arrival. */
 export class ReorderBuffer {
   /** The time of the match that `take` gives next. */
   earliest = Infinity;
@@ -22,7 +26,7 @@ export class ReorderBuffer {
   /** Most matches arrive in order, and only queue. A taken one is let go at once, so that it dies young. */
   #queue: (Match | undefined)[] = [];
   #head = 0;
-  /** The matches that arrived out of order. At equal times a queued match arrived first, so it is taken first. */
+  /** The matches that arrived out of order. At equal times and turns a queued match arrived first, so it is taken first. */
   readonly #stragglers = new Heap<Straggler>((a, b) => compare(a, b) < 0);
   #serial = 0;
   /** What has been added since `takeNew`. */
@@ -32,18 +36,20 @@ export class ReorderBuffer {
   add(match: Match): void {
     const queue = this.#queue;
     if (match.time < this.earliest) this.earliest = match.time;
-    if (this.#head === queue.length || match.time >= queue[queue.length - 1]!.time) {
+    if (this.#head === queue.length || byTurn(match, queue[queue.length - 1]!) >= 0) {
       queue.push(match);
       this.#newQueued++;
       return;
     }
-    const straggler = { time: match.time, serial: this.#serial++, match };
+    const straggler = { time: match.time, turn: match.turn, serial: this.#serial++, match };
     this.#stragglers.push(straggler);
     this.#newStragglers.push(straggler);
   }
 
   take(): Match {
-    const isQueued = this.#queue[this.#head]?.time === this.earliest;
+    const first = this.#queue[this.#head];
+    const rival = this.#stragglers.peek();
+    const isQueued = first !== undefined && (rival === undefined || byTurn(first, rival) <= 0);
     const match = isQueued ? this.#takeQueued() : this.#takeStraggler();
     if (match.row < 0) this.bytes = Math.max(0, this.bytes - sizeOf(match));
     const queued = this.#queue[this.#head];
