@@ -45,3 +45,27 @@ test('status and replay name a distinct field that no entry has', async ({ lab }
   await until('the report', async () => (await unseen())?.length);
   expect(await unseen()).toEqual([{ field: 'usr', nearest: 'user' }]);
 });
+
+test('replay names the field of any alert that no entry has, or that is no number', async ({ lab }) => {
+  const row = { time: Date.now(), level: 'ERROR', size: '12kB', took: 'long', bytes: 5, user: 'ann' };
+  const file = lab.write('app.log', lines(range(30).map(() => row)));
+  const alert = (own) => ({ requiredRules: [{ check: { level: 'ERROR' } }], timeWindowMillis: '1m', ...own });
+  await lab.configure({
+    source: { path: file },
+    alerts: {
+      a: alert({ measure: { fn: 'sum', field: 'size', gt: 1 } }),
+      b: alert({ type: 'metric', metric: { fn: 'p95', field: 'took', gt: 1 } }),
+      c: alert({ type: 'metric', metric: { fn: 'sum', field: 'byts', gt: 1 } }),
+      d: alert({ type: 'new_value', field: 'usr' }),
+      e: alert({ type: 'change', field: 'version' }),
+      f: alert({ type: 'report', columns: { most: { fn: 'max', field: 'queue' } } }),
+      g: alert({ type: 'formula', series: { s: { fn: 'sum', field: 'cost' } }, formula: 's > 1' }),
+      sound: alert({ type: 'metric', metric: { fn: 'avg', field: 'bytes', gt: 1 } }),
+      texts: alert({ type: 'metric', metric: { fn: 'distinct', field: 'user', gt: 1 } }),
+    },
+  });
+  const { err } = await lab.run(['replay']);
+  const named = (verb) => [...err.matchAll(new RegExp(`a rule ${verb} "(\\w+)"`, 'g'))].map(([, field]) => field);
+  expect(named('tests')).toEqual(['byts', 'usr', 'version', 'queue', 'cost']);
+  expect(named('compares')).toEqual(['size', 'took']);
+});

@@ -27,8 +27,8 @@ export interface CompiledPlanOptions {
   datedOnly?: boolean;
   /** Keep track of what the checks cannot see. */
   survey?: boolean;
-  /** Further fields for the survey to look for. */
-  expected?: readonly string[];
+  /** Further checks for the survey alone. */
+  expected?: readonly Check[];
 }
 
 export interface Tools {
@@ -66,7 +66,9 @@ export class CompiledPlan {
     this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
     const matcher = sharedMatcher(options.checks, options.fields);
     const pipelines = Object.keys(options.format.pipelines ?? {});
-    const tested = [...options.checks, ...(options.expected ?? []).map((field) => ({ field, exists: true }))];
+    // A pipeline's fields are absent until a line passes its filters, which in a healthy log none may do.
+    const expected = options.expected?.filter(({ field }) => !pipelines.some((name) => field!.startsWith(`${name}.`)));
+    const tested = [...options.checks, ...(expected ?? [])];
     const survey = options.survey ? new FieldSurvey(tested, options.fields, pipelines) : undefined;
     this.survey = survey;
     this.wants = (entry) => {

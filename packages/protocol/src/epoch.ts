@@ -9,8 +9,8 @@ export interface Plan {
   fields: string[];
   /** An entry that matches none of these is not sent. */
   checks: Check[];
-  /** Those of `fields` without which some alert ignores an entry. They are reported, as a check's are, while no entry has them. */
-  expected?: string[];
+  /** What alerts need of their own fields, such as a number to add up. What these checks cannot see is reported; they are not run. */
+  expected?: Check[];
   /** Some alert waits for the watermark, so the reader reports even on a quiet source, and finds a replay's newest entry. */
   ticks: boolean;
   /** False where no alert decides on arrival, so that entries may gather for a moment before they are sent. */

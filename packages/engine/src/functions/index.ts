@@ -1,5 +1,5 @@
 import type { Fault } from '@logbuddy/base';
-import { toNumber } from '@logbuddy/checks';
+import { type Check, toNumber } from '@logbuddy/checks';
 import type { Combine } from '../state/history.ts';
 import type { Aggregate } from './aggregate.ts';
 import { Distinct } from './distinct.ts';
@@ -47,6 +47,12 @@ export const FIELD_FUNCTIONS: Record<string, FieldFunction> = {
 
 /** The share of ones among ones and zeros. */
 export const RATIO = ofNumbers(() => new Sum(true), added);
+
+/** What a function expects of its field, as `Needs.expected` has it. */
+export function expectedBy({ fn, field }: { fn: string; field?: string }): Check[] {
+  if (field === undefined) return [];
+  return [fn === 'distinct' ? { field, exists: true } : { field, gte: 0 }];
+}
 
 /** `mayFilter` names the functions, beside `ratio`, that may have `of`. */
 export function functionFaults(

@@ -24,7 +24,7 @@ export const change: AlertType<Own, Last> = {
     timeWindowMillis === undefined
       ? []
       : [{ path: ['timeWindowMillis'], message: 'has no effect on an alert of type change', warning: true }],
-  needs: ({ field }) => ({ fields: [field], stateSettings: field }),
+  needs: ({ field }) => ({ fields: [field], expected: [{ field, exists: true }], stateSettings: field }),
   run,
 };
 

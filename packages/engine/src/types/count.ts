@@ -1,5 +1,6 @@
 import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy/base';
 import { SECOND } from '@logbuddy/time';
+import { expectedBy } from '../functions/index.ts';
 import type { Match } from '../match.ts';
 import { type AlertSpec, type Common, FieldName, type NamedRule } from './common.ts';
 import { CountHistory } from './count-history.ts';
@@ -46,7 +47,7 @@ function needs(alert: AlertSpec<Own>): Needs {
   if (measure) return measureNeeds(measure, timeWindowMillis!);
   return {
     fields: distinct === undefined ? [] : [distinct],
-    expected: distinct,
+    expected: expectedBy({ fn: 'distinct', field: distinct }),
     stateSettings: distinct === undefined ? ordered : [ordered, distinct],
     decidesOnArrival: !waitsForOrder(alert),
   };

@@ -1,6 +1,6 @@
 import { formatDuration } from '@logbuddy/base';
 import { Series, type Track } from '../formula/series.ts';
-import { FIELD_FUNCTIONS } from '../functions/index.ts';
+import { expectedBy, FIELD_FUNCTIONS } from '../functions/index.ts';
 import { groupKey } from '../group-key.ts';
 import type { Match } from '../match.ts';
 import { figure } from '../wording.ts';
@@ -24,7 +24,11 @@ export const formula: AlertType<Own, Result> = {
   resolves: true,
   needsWindow: true,
   faults,
-  needs: (alert) => ({ fields: fieldsOf(alert), stateSettings: [alert.series, alert.everyMillis] }),
+  needs: (alert) => ({
+    fields: fieldsOf(alert),
+    expected: Object.values(alert.series).flatMap(expectedBy),
+    stateSettings: [alert.series, alert.everyMillis],
+  }),
   run,
 };
 

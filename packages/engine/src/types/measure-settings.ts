@@ -1,7 +1,7 @@
 // A `count` alert's `measure`: its keys, what they mean for the judging, and its words.
 import { type Fault, formatDuration, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { COMPARISONS } from '@logbuddy/checks';
-import { functionFaults } from '../functions/index.ts';
+import { expectedBy, functionFaults } from '../functions/index.ts';
 import { figure } from '../wording.ts';
 import { type AlertSpec, type Common, FieldName } from './common.ts';
 import { boundKeys, condition, limits } from './metric-settings.ts';
@@ -50,7 +50,7 @@ export function measureNeeds(measure: Measure, window: number): Needs {
   const { fn, field } = measure;
   return {
     fields: field === undefined ? [] : [field],
-    expected: field,
+    expected: expectedBy(measure),
     stateSettings: [fn, field, methodOf(measure)],
     feedsLateBy: waits(measure) ? window : 0,
   };

@@ -1,6 +1,6 @@
 import { MINUTE } from '@logbuddy/time';
 import { hashOf } from '../functions/hash.ts';
-import { type Aggregate, FIELD_FUNCTIONS } from '../functions/index.ts';
+import { type Aggregate, expectedBy, FIELD_FUNCTIONS } from '../functions/index.ts';
 import { type Match, matchesFirstRule } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
 import { KEY_HASH, LAST_CELL, type SavedStep, WindowCounts } from '../state/window-counts.ts';
@@ -49,6 +49,7 @@ export const metric: AlertType<Own, Series> = {
     const { fn, field, compareTo } = alert.metric;
     return {
       fields: field === undefined ? [] : [field],
+      expected: expectedBy(alert.metric),
       stateSettings: [everyMillis, fn === 'rate' ? 'count' : fn, field, compareTo && fn],
       // A match is counted until the evaluation after it has left the window.
       lines: { groupBy, linesFrom: linesFromOf(alert), windowMillis: alert.timeWindowMillis! + everyMillis },

@@ -17,7 +17,7 @@ const pairOf = (key: string, value: string) => `${key.length} ${key}${value}`;
 export const newValue: AlertType<Static<typeof schema>, number> = {
   schema,
   ruleCount: [0, 1],
-  needs: ({ field }) => ({ fields: [field], stateSettings: field }),
+  needs: ({ field }) => ({ fields: [field], expected: [{ field, exists: true }], stateSettings: field }),
   run({ field, rules, learnMillis, timeWindowMillis: window = Infinity }, context) {
     const { groups } = context;
     const isLearning = () => !(context.now - context.start >= learnMillis);

@@ -1,5 +1,5 @@
 import { Dictionary, type Fault, formatDuration, iso, OneOf, type Static, Strict, Type, under } from '@logbuddy/base';
-import { type Aggregate, FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
+import { type Aggregate, expectedBy, FIELD_FUNCTIONS, functionFaults } from '../functions/index.ts';
 import { compareText, groupOf, groupValues } from '../group-key.ts';
 import { type Match, matchesFirstRule } from '../match.ts';
 import { describeGroup } from '../wording.ts';
@@ -45,6 +45,7 @@ export const report: AlertType<Own, Row> = {
     ),
   needs: ({ columns }) => ({
     fields: Object.values(columns).flatMap(({ field }) => field ?? []),
+    expected: Object.values(columns).flatMap(expectedBy),
     stateSettings: Object.values(columns).map(({ fn, field, of }) => [fn, field, of !== undefined]),
     lines: false,
   }),

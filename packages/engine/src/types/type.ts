@@ -1,5 +1,6 @@
 // What an alert type implements, and what the engine offers it. `change.ts` is a short example.
 import type { Fault, TObject } from '@logbuddy/base';
+import type { Check } from '@logbuddy/checks';
 import type { Notification, Threshold } from '@logbuddy/protocol';
 import type { Gap, Gaps, Step } from '@logbuddy/time';
 import type { Limits } from '../limits.ts';
@@ -141,8 +142,11 @@ export interface Detector<State> {
 
 /** What an alert needs of its reader and of a reload. */
 export interface Needs {
-  /** One of `fields`, without which an entry is ignored. Status and `replay` name it while no entry has had it. */
-  expected?: string;
+  /**
+   * Checks on those of `fields` without which an entry is ignored: `exists`, or any comparison for a number. They are never
+   * run. Status and `replay` name what they cannot see, as for a rule's.
+   */
+  expected?: Check[];
   /** The fields of a match's `values`. */
   fields?: string[];
   /** The settings, beside rules, grouping and window, that its state depends on. A change of these resets it. */
