@@ -164,16 +164,16 @@ class AlertAdder {
   }
 
   /** Returns warnings, each given once however many rules it is about. */
-  addAll({ alerts, leftOut, labels, sharesNames }: ImportedRules, shared: SharedAlertKeys): string[] {
+  addAll({ alerts, leftOut, labels }: ImportedRules, shared: SharedAlertKeys): string[] {
     const { logFormat } = this.#source;
     if (labels) logFormat.labels = { ...logFormat.labels, ...labels };
     const warned: { message: string; origin: RuleOrigin }[] = [];
     const before = this.#imported.count;
     const refused = [...leftOut];
     const validated = validateAll(alerts, shared, this.#dir);
-    const taken = sharesNames ? new Set(this.#names) : this.#names;
+    const taken = new Set(this.#names);
     for (const [i, { key, alert, warnings = [], pipelines, ...origin }] of alerts.entries()) {
-      // Routes and the API know an alert by its name, and two rules may have one title.
+      // Routes and the API know an alert by its name.
       if (!alert.silent && taken.has(alert.alertName)) validated[i]!.alert.alertName = `${alert.alertName} (${key})`;
       const faults = this.#add(key, alert, validated[i]!, origin);
       const error = faults.find(({ warning }) => !warning);

@@ -21,7 +21,7 @@ const RULE_KEYS = ['alert', 'expr', 'for', 'keep_firing_for', 'labels', 'annotat
 
 /** `takesLabels`: the source's lines can come with stream labels of their own. */
 export function compileLoki(documents: RuleDocument[], settings: LokiSettings, takesLabels: boolean): ImportedRules {
-  const imported: ImportedRules = { alerts: [], leftOut: [], labels: settings.labels, sharesNames: true };
+  const imported: ImportedRules = { alerts: [], leftOut: [], labels: settings.labels };
   const uses = new Map<string, number>();
   for (const document of documents) {
     const { file, line, value } = document;

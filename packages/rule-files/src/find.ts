@@ -31,8 +31,11 @@ export function findRuleFiles(location: string, dir: string): RuleFile[] {
   const files: RuleFile[] = [];
   const broken: RuleFile[] = [];
   for (const one of found.filter((name) => YAML.test(name))) {
-    if (existsSync(one)) files.push(ruleFileAt(one));
-    else broken.push({ ...ruleFileAt(one, lstatSync(one)), isPlain: true });
+    try {
+      files.push(ruleFileAt(one));
+    } catch {
+      broken.push({ ...ruleFileAt(one, lstatSync(one)), isPlain: true });
+    }
   }
   // Where every link is broken, the rule set is away, as during a checkout.
   if (files.length === 0) return [];

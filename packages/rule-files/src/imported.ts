@@ -23,12 +23,11 @@ export interface ImportedAlert extends RuleOrigin {
 }
 
 export interface ImportedRules {
+  /** They may share a name. One whose name another format or the config has taken is renamed. */
   alerts: ImportedAlert[];
   leftOut: LeftOutRule[];
   /** The source's `logFormat.labels`. */
   labels?: Record<string, string>;
-  /** Its alerts may have one name, and are then told apart by their labels. Otherwise a later one is renamed. */
-  sharesNames?: boolean;
 }
 
 /** Thrown while one rule is compiled. The message is the reason why it is left out. */

@@ -43,9 +43,8 @@ const feederKey = (heading: Heading, index: number) => `${keyOf(heading)}:input 
 /** Compiles each of a source's documents once, and a correlation after the rules that it names. */
 class SigmaCompiler {
   readonly #settings: SigmaSettings;
-  /** The two alerts of a `neq` have one name, so rules with one title are told apart here. */
-  readonly #result: ImportedRules = { alerts: [], leftOut: [], sharesNames: true };
-  /** The titles of the rules that send. */
+  readonly #result: ImportedRules = { alerts: [], leftOut: [] };
+  /** The titles of the rules that send. A later rule with one of them is renamed, and both alerts of a `neq` alike. */
   readonly #titles = new Set<string>();
   readonly #budget = new Budget();
   readonly #rules: RuleDocument[];
