@@ -4,7 +4,7 @@ import type { Entry } from '@logbuddy/checks';
 import { groupOf } from './group-key.ts';
 import type { Match } from './match.ts';
 import { cut, type Sample } from './sample.ts';
-import { needsOf } from './spec.ts';
+import { firesAfterMatches, needsOf } from './spec.ts';
 import type { AlertSpec } from './types/common.ts';
 import type { Finding } from './types/type.ts';
 
@@ -35,10 +35,12 @@ export class Feeding {
   static link(feeder: Linked, listener: Linked, rules: number[], fields: readonly string[]): void {
     feeder.feeding ??= new Feeding(feeder, fields);
     listener.feeding ??= new Feeding(listener, fields);
-    const { feedsLateBy } = needsOf(feeder.alert);
-    const turn = listener.feeding.#feeders.push({ runner: feeder, lateBy: feedsLateBy ?? 0 });
-    const waits = (feedsLateBy ?? feeder.alert.holdMillis) !== undefined;
-    feeder.feeding.#listeners.push({ runner: listener, rules, turn: waits ? turn : undefined });
+    const turn = listener.feeding.#feeders.push({ runner: feeder, lateBy: needsOf(feeder.alert).feedsLateBy ?? 0 });
+    feeder.feeding.#listeners.push({
+      runner: listener,
+      rules,
+      turn: firesAfterMatches(feeder.alert) ? turn : undefined,
+    });
   }
 
   /** An alert's feeders go first, so that their firings are never behind it. Returns how far the alert may follow. */

@@ -12,7 +12,7 @@ export * from './replay.ts';
 export { inlineKeyOf, type RuleStats } from './rule-counts.ts';
 export { shownLine } from './sample.ts';
 export * from './schema.ts';
-export { alertSpecOf, type EngineSpec, planOf, specOf } from './spec.ts';
+export { alertSpecOf, type EngineSpec, firesAfterMatches, planOf, specOf } from './spec.ts';
 export type { AlertStanding } from './standing.ts';
 export { type AlertStats, type Drops, type EngineStats, withDerived } from './stats.ts';
 export { type Escalation, Escalations } from './types/common.ts';

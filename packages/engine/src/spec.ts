@@ -111,10 +111,13 @@ function holdListeners(alerts: AlertSpec[]): void {
   for (const alert of alerts) {
     const waits = alert.rules.flatMap(({ alerts: feeders = [] }) => feeders.flatMap((key) => lateBy.get(key) ?? []));
     if (waits.length > 0) alert.holdMillis = Math.max(...waits);
-    const { feedsLateBy } = needsOf(alert);
-    if (waits.length > 0 || feedsLateBy !== undefined)
-      lateBy.set(alert.key, (alert.holdMillis ?? 0) + (feedsLateBy ?? 0));
+    if (firesAfterMatches(alert)) lateBy.set(alert.key, (alert.holdMillis ?? 0) + (needsOf(alert).feedsLateBy ?? 0));
   }
+}
+
+/** Whether it has a `measure`, or takes the firings of one, perhaps through other alerts. */
+export function firesAfterMatches(alert: AlertSpec): boolean {
+  return (needsOf(alert).feedsLateBy ?? alert.holdMillis) !== undefined;
 }
 
 /** The fields that a firing has beside those of its group and its deciding entry: the alert's key, and the whole group. */

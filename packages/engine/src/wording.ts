@@ -25,6 +25,11 @@ export function nameOfCheck(check: Check): string {
   return shown(check.name ?? describeCheck(check));
 }
 
+/** A reader of a notification does not know the fields that stand for a feeding alert and its group. */
+export function nameOfValues(field: string): string {
+  return field === '_alert' ? 'rules' : field === '_group' ? 'values' : field;
+}
+
 type Worded = Pick<Common, 'summary' | 'labels' | 'annotations'>;
 
 /** An alert's templates, each with its place in the alert. */

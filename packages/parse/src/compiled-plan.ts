@@ -66,10 +66,9 @@ export class CompiledPlan {
     this.entryStart = logEntryStartRegex === undefined ? undefined : compileRegex(logEntryStartRegex);
     const matcher = sharedMatcher(options.checks, options.fields);
     const pipelines = Object.keys(options.format.pipelines ?? {});
-    // A pipeline's fields are absent until a line passes its filters, which in a healthy log none may do.
-    const expected = options.expected?.filter(({ field }) => !pipelines.some((name) => field!.startsWith(`${name}.`)));
-    const tested = [...options.checks, ...(expected ?? [])];
-    const survey = options.survey ? new FieldSurvey(tested, options.fields, pipelines) : undefined;
+    const survey = options.survey
+      ? new FieldSurvey(options.checks, options.expected ?? [], options.fields, pipelines)
+      : undefined;
     this.survey = survey;
     this.wants = (entry) => {
       survey?.note(entry);

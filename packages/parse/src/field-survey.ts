@@ -76,16 +76,23 @@ export class FieldSurvey {
   /** The last report's list, until a field is seen or a name is learned. */
   #listed: FieldReport['unseen'] | undefined;
 
-  /** `fields` name an entry's values, and `pipelines` are the format's. */
-  constructor(checks: readonly Check[], fields: readonly string[], pipelines: readonly string[]) {
+  /** `expected` are the plan's checks for the survey alone, `fields` name an entry's values, and `pipelines` are the format's. */
+  constructor(
+    checks: readonly Check[],
+    expected: readonly Check[],
+    fields: readonly string[],
+    pipelines: readonly string[],
+  ) {
     const slots = new Map(fields.map((field, slot) => [field, slot]));
     const testing: Check[] = [];
-    // `NAME.*` is absent until a line passes that pipeline's filters, which in a healthy log none may do.
+    // `NAME.*` is absent until a line passes that pipeline's filters, which in a healthy log none may do. Nor is any
+    // other field of it expected.
+    const outsidePipelines = expected.filter(({ field }) => !pipelines.some((name) => field!.startsWith(`${name}.`)));
     const optional = new Set([...NEVER_REPORTED, ...pipelines.map((name) => `${name}.*`)]);
     const compared = new Map<string, Compared>();
     const compare = (field: string, expected: string, canRead: Compared['canRead']) =>
       compared.set(`${expected} ${field}`, { field, slot: slots.get(field)!, expected, canRead });
-    for (const leaf of leavesOf({ all: checks as Check[] })) {
+    for (const leaf of leavesOf({ all: [...checks, ...outsidePipelines] })) {
       const { field, level, minLevel } = leaf;
       // `pattern` reads the record's whole text where there is no `data`.
       if (leaf.pattern !== undefined || field === ANY_FIELD || field === ANY_TEXT) continue;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Json } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
-import { alertFinder, Engine, type EngineSpec, type Limits } from '@logbuddy/engine';
+import { alertFinder, Engine, type EngineSpec, firesAfterMatches, type Limits } from '@logbuddy/engine';
 import { addCounts, type Job, type Notification, noCounts, type SentEpoch } from '@logbuddy/protocol';
 import { isBackfill, SECOND, type Step, Watermark } from '@logbuddy/time';
 import type { CommitRequest } from './committer.ts';
@@ -211,7 +211,7 @@ export class Ledger {
     for (const notification of notifications) {
       const { type, timestamp } = notification;
       const alert = alertOf(notification);
-      const waits = alert !== undefined && ('measure' in alert || alert.holdMillis !== undefined);
+      const waits = alert !== undefined && firesAfterMatches(alert);
       const facts = { type, time: Date.parse(timestamp), windowMillis: alert?.timeWindowMillis ?? 0, waits };
       // A start that was late within the backlog waits for one more window.
       const mayBeWaiting = type === 'follow_up' && watermark + skew <= judgedAt + facts.windowMillis + 2 * SECOND;

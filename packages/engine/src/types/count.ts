@@ -2,12 +2,13 @@ import { type Fault, formatDuration, type Static, Strict, Type } from '@logbuddy
 import { SECOND } from '@logbuddy/time';
 import { expectedBy } from '../functions/index.ts';
 import type { Match } from '../match.ts';
+import { nameOfValues } from '../wording.ts';
 import { type AlertSpec, type Common, FieldName, type NamedRule } from './common.ts';
 import { CountHistory } from './count-history.ts';
 import { type CountState, CountStore, type SavedCount } from './count-store.ts';
 import { DistinctTallier } from './distinct-tally.ts';
 import { type MeasureState, runMeasure } from './measure.ts';
-import { MeasureSchema, type MeasureSpec, measureFaults, measureNeeds, nameOfValues } from './measure-settings.ts';
+import { MeasureSchema, type MeasureSpec, measureFaults, measureNeeds } from './measure-settings.ts';
 import { RuleTallier } from './rule-tally.ts';
 import { MOST_REPEATS, type Tallier, type Tally } from './tally.ts';
 import type { AlertType, Context, Detector, Needs } from './type.ts';

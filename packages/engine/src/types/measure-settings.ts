@@ -2,7 +2,7 @@
 import { type Fault, formatDuration, OneOf, type Static, Strict, Type } from '@logbuddy/base';
 import { COMPARISONS } from '@logbuddy/checks';
 import { expectedBy, functionFaults } from '../functions/index.ts';
-import { figure } from '../wording.ts';
+import { figure, nameOfValues } from '../wording.ts';
 import { type AlertSpec, type Common, FieldName } from './common.ts';
 import { boundKeys, condition, limits } from './metric-settings.ts';
 import type { Needs, Standing } from './type.ts';
@@ -87,11 +87,6 @@ export function measureFaults(alert: Common & { distinct?: string }, measure: Me
     problem('is also in "groupBy", so each group has one value and never fires', 'measure', 'field');
   }
   return found;
-}
-
-/** A reader of a notification does not know the fields that stand for a feeding alert and its group. */
-export function nameOfValues(field: string): string {
-  return field === '_alert' ? 'rules' : field === '_group' ? 'values' : field;
 }
 
 /** `sum of bytes` */

@@ -22,7 +22,7 @@ const GRACE_MILLIS = 300_000;
 /** All that a step knows beyond its incident and its event. */
 export interface World extends AddressBook {
   now: number;
-  /** The inhibitor or the silence that covers a subject now. `before` is what held its incident until now. */
+  /** The inhibitor or the silence that covers a subject now. */
   holdOf(subject: Subject): Hold | undefined;
   hasCaughtUp(source: string): boolean;
 }

@@ -1,5 +1,5 @@
-// Routes, silences, inhibitors and groups go by a notification's values as they were before masking. The store has
-// only the masked ones, so an incident keeps a hash of each value that masking changed.
+// Routes, silences, inhibitors and groups go by a notification's values as they were before masking, except for a
+// silence's wildcards. The store has only the masked ones, so an incident keeps a hash of each value that masking changed.
 import { fingerprint, MASK, type Message, type Routed } from '@logbuddy/notify';
 import type { Notification } from '@logbuddy/protocol';
 
