@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { Gaps, type Step } from '@logbuddy/time';
-import { alertFinder, notificationKeyOf } from './compose.ts';
+import { cancel, cooldownsOfFirings, cooldownsOfKeys } from './cancelled-cooldowns.ts';
 import { Exporter } from './derived/exporter.ts';
-import { groupOf, keyOf } from './group-key.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { Router } from './router.ts';
 import { RuleCounts } from './rule-counts.ts';
@@ -134,7 +133,7 @@ export class Engine {
       saved,
       rows.map(({ entry }) => entry),
     );
-    if (head.cancelled) this.#cancel(head.cancelled);
+    if (head.cancelled) cancel(this.#runners.all, head.cancelled);
     if (!head.step) return;
     this.#beginStep(head);
     for (const [row, { entry, checks }] of rows.entries()) this.#addEntry(entry, checks, row);
@@ -154,19 +153,7 @@ export class Engine {
    * `wallTime`, and so hold back only old lines. Returns the journal record, if any.
    */
   cancelCooldowns(firings: Notification[], backfill: Notification[] = [], wallTime = 0): Buffer | undefined {
-    const coolingAlertOf = alertFinder(this.#spec.alerts.filter((one) => one.cooldownMillis > 0));
-    const cancelled: CancelledCooldown[] = [];
-    for (const firing of firings) {
-      const alert = coolingAlertOf(firing);
-      if (alert) cancelled.push([alert.key, keyOf(firing.group, alert.groupBy)]);
-    }
-    for (const firing of backfill) {
-      const { group, timestamp } = firing;
-      const alert = coolingAlertOf(firing);
-      if (alert && Date.parse(timestamp) + alert.cooldownMillis > wallTime)
-        cancelled.push([alert.key, keyOf(group, alert.groupBy), wallTime + this.#time.skew]);
-    }
-    return this.#cancelAndJournal(cancelled);
+    return this.#cancelAndJournal(cooldownsOfFirings(this.#spec, firings, backfill, wallTime, this.#time.skew));
   }
 
   /**
@@ -174,15 +161,7 @@ export class Engine {
    * values only after masking. Returns the journal record, if any.
    */
   endCooldowns(notificationKeys: ReadonlySet<string>): Buffer | undefined {
-    const cancelled: CancelledCooldown[] = [];
-    for (const { alert, cooldowns } of this.#runners.all) {
-      for (const id of cooldowns.groups.ids()) {
-        const key = cooldowns.groups.keys[id]!;
-        if (notificationKeys.has(notificationKeyOf(this.#spec.source, alert, groupOf(key, alert.groupBy))))
-          cancelled.push([alert.key, key]);
-      }
-    }
-    return this.#cancelAndJournal(cancelled);
+    return this.#cancelAndJournal(cooldownsOfKeys(this.#spec, this.#runners.all, notificationKeys));
   }
 
   /** Ends a replay: the watermark moves to `until`, or else to the newest entry's time. */
@@ -321,17 +300,8 @@ export class Engine {
 
   #cancelAndJournal(cancelled: CancelledCooldown[]): Buffer | undefined {
     if (cancelled.length === 0) return undefined;
-    this.#cancel(cancelled);
+    cancel(this.#runners.all, cancelled);
     return new JournalWriter([]).finish({ cancelled });
-  }
-
-  #cancel(cancelled: CancelledCooldown[]): void {
-    const runners = new Map(this.#runners.all.map((runner) => [runner.alert.key, runner]));
-    for (const [alert, group, at] of cancelled) {
-      const cooldowns = runners.get(alert)?.cooldowns;
-      if (at === undefined) cooldowns?.cancel(group);
-      else cooldowns?.endBackfillAt(group, at);
-    }
   }
 
   /** Merges the alerts' notifications by time, and keeps each alert's in its own order. */

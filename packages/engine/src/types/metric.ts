@@ -8,6 +8,7 @@ import { fireOnce, forgetAfter, resolveIfFiring, retire } from './alert-state.ts
 import type { AlertSpec } from './common.ts';
 import { Baseline, type SavedBaseline } from './metric-baseline.ts';
 import { changeAt, compared, functionOf, windowValue } from './metric-condition.ts';
+import { gapDoubts } from './metric-gaps.ts';
 import { LateWindows, type SavedRevision } from './metric-late.ts';
 import {
   condition,
@@ -75,6 +76,7 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
   const baseline = alert.metric.compareTo && new Baseline(alert, context);
   const late = new LateWindows(alert, context, history, openSeries, baseline);
   const passes = condition(alert.metric);
+  const { doubtfulUntil, mayBeHidden } = gapDoubts(alert, context, firesOnFew);
   const ofField = FIELD_FUNCTIONS[fn];
   const { create, combine = () => 0 } = functionOf(alert) ?? {};
   const forget = isGrouped ? forgetAfter(alert.forgetAfterMillis, 2 * window + forMillis) : Infinity;
@@ -293,23 +295,6 @@ function run(alert: AlertSpec<Own>, context: Context<Series>): Detector<Series> 
     if (series.status !== 'quiet' && !firesOnFew) late.firings.noteOver(groups.keys[id]!, series, now);
     resolveIfFiring(context, id, () => finding(id));
     return Infinity;
-  }
-
-  /** A value may pass only because a gap hides matches. Then this is when to look again, and otherwise `now`. */
-  function doubtfulUntil(value: number, now: number): number {
-    const { gaps } = context;
-    if (gaps.list.length === 0 || !(firesOnFew || isSpike)) return now;
-    const seen = gaps.coverage(now - window, now);
-    const seenBefore = isSpike ? gaps.coverage(now - 2 * window, now - window) : 1;
-    const isSure = Math.min(seen, seenBefore) >= 0.5 && passes((value * seenBefore) / seen);
-    return isSure ? now : gaps.endAround(now) + every;
-  }
-
-  /** Whether a value may have stopped passing only because a gap hides matches. */
-  function mayBeHidden(value: number | undefined, now: number): boolean {
-    const seen = firesOnFew ? 1 : context.gaps.coverage(now - window, now);
-    if (seen === 1) return false;
-    return seen < 0.5 || value === undefined || (growsWithMatches(alert) && passes(value / seen));
   }
 
   function wakeAll(): void {

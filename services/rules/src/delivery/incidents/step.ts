@@ -6,16 +6,28 @@
 //                 ▼  the alert's resolve, a person's, or an hour with no firing
 //              resolved ──▶ a new incident, if a person has resolved it and its alert goes on firing
 import { formatDuration } from '@logbuddy/base';
-import { type Escalation, resolves } from '@logbuddy/engine';
+import { resolves } from '@logbuddy/engine';
 import { fingerprint, HEALTH_ALERT, type Message } from '@logbuddy/notify';
 import type { Outgoing } from '../../store/history.ts';
 import type { IncidentUpdate } from '../../store/incidents.ts';
 import { addLinks } from '../intake/links.ts';
 import { hashesOf, type Subject } from '../intake/subject.ts';
 import { type Address, type AddressBook, addressByRoutes, addressResolve, groupKeysOf } from './addressing.ts';
-import { type Hold, type Incident, lastEntry, QUIET_MILLIS, type TimelineEntry, toldOf, union } from './incident.ts';
+import {
+  ended,
+  escalatesAt,
+  expired,
+  holding,
+  isQuiet,
+  joining,
+  noting,
+  opened,
+  planned,
+  sent,
+  superseded,
+} from './changes.ts';
+import { type Hold, type Incident, lastEntry, toldOf, union } from './incident.ts';
 
-const MOST_TIMELINE_ENTRIES = 50;
 /** After a person's resolve, an alert gets one window and this much more time to resolve too. */
 const GRACE_MILLIS = 300_000;
 
@@ -245,90 +257,6 @@ function escalate(before: Incident, { message: firing, subject }: Event, world: 
     escalated: { steps: steps + 1, afterMillis, endpoints: union(earlier, endpoints) },
   };
   return { incident: planned(incident, subject, world), update: { deliveries } };
-}
-
-/** It has every key that a first firing sets, since V8 is slow to add one to a spread copy. */
-function opened({ id, key, dataSource, alertName }: Message, lasting: boolean, at: number): Incident {
-  return {
-    id,
-    key,
-    source: dataSource,
-    alert: alertName,
-    lasting,
-    state: 'firing',
-    current: true,
-    count: 0,
-    firedAt: at,
-    sentAt: undefined,
-    dueAt: undefined,
-    held: undefined,
-    nextEscalation: undefined,
-    muted: false,
-    addressees: [],
-    alsoTold: [],
-    timeline: [{ at, event: 'opened' }],
-  };
-}
-
-function isQuiet({ lasting, firedAt }: Incident, now: number): boolean {
-  return !lasting && now - firedAt >= QUIET_MILLIS;
-}
-
-function ended(incident: Incident, entry: TimelineEntry): Incident {
-  const cleared = { held: undefined, dueAt: undefined, nextEscalation: undefined };
-  return { ...noting(incident, entry), ...cleared, state: 'resolved', current: false };
-}
-
-/** An incident that a person has resolved, once its alert has resolved too or a new incident has taken its place. */
-function superseded(incident: Incident): Incident {
-  return { ...incident, current: false, dueAt: undefined };
-}
-
-function expired(incident: Incident, now: number): Incident {
-  if (incident.state === 'resolved') return superseded(incident);
-  return ended(incident, { at: Math.min(incident.firedAt + QUIET_MILLIS, now), event: 'expired' });
-}
-
-/** A long timeline loses its oldest `held` or `sent`, the only entries that can come any number of times. */
-function noting(incident: Incident, entry: TimelineEntry): Incident {
-  const timeline = [...incident.timeline, entry];
-  const oldest = timeline.findIndex(({ event }) => event === 'held' || event === 'sent');
-  if (timeline.length > MOST_TIMELINE_ENTRIES && oldest >= 0) timeline.splice(oldest, 1);
-  return { ...incident, timeline };
-}
-
-function holding(incident: Incident, hold: Hold | undefined, at: number): Incident {
-  if (incident.held?.id === hold?.id) return incident;
-  return { ...(hold ? noting(incident, { at, event: 'held', hold }) : incident), held: hold };
-}
-
-function joining(incident: Incident, groupKeys: Address['groupKeys']): Incident {
-  return groupKeys ? { ...incident, groupKeys: union(incident.groupKeys ?? [], [...groupKeys.values()]) } : incident;
-}
-
-/** `isNews` is false for a firing that only follows others that were sent, which the timeline leaves out. */
-function sent(incident: Incident, { endpoints, groupKeys }: Address, isNews: boolean, at: number): Incident {
-  const noted = isNews ? noting(incident, { at, event: 'sent', endpoints }) : incident;
-  return { ...joining(noted, groupKeys), sentAt: incident.sentAt ?? at };
-}
-
-/** Infinity where no escalation is to come. */
-export function escalatesAt({ sentAt, nextEscalation }: Incident): number {
-  return sentAt !== undefined && nextEscalation ? sentAt + nextEscalation.afterMillis : Infinity;
-}
-
-/** Works out the next escalation under today's config, and when the incident next needs a review. */
-function planned(incident: Incident, subject: Subject, { directory }: World): Incident {
-  const { state, sentAt, escalated, held, lasting, firedAt } = incident;
-  const mayEscalate = state === 'firing' && sentAt !== undefined && directory.knows(subject);
-  const escalations = mayEscalate ? directory.escalationsOf({ ...subject, at: sentAt }) : [];
-  // Both the number and the time count, so that a reload which delays a step, or puts one before it, does not repeat it.
-  const isAhead = ({ afterMillis }: Escalation, i: number) =>
-    !escalated || (i >= escalated.steps && afterMillis > escalated.afterMillis);
-  const next = { ...incident, nextEscalation: escalations.find(isAhead) };
-  const dueAt = Math.min(held ? Infinity : escalatesAt(next), lasting ? Infinity : firedAt + QUIET_MILLIS);
-  next.dueAt = dueAt === Infinity ? undefined : dueAt;
-  return next;
 }
 
 /** A firing without its `backfill` mark, for an incident that began in old lines and is still firing. */

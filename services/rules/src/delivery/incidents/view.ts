@@ -1,8 +1,8 @@
 import type { Escalation } from '@logbuddy/engine';
 import type { Message } from '@logbuddy/notify';
 import type { StoredIncident } from '../../store/incidents.ts';
+import { escalatesAt } from './changes.ts';
 import { type Hold, type Incident, lastEntry, type TimelineEntry, toldOf } from './incident.ts';
-import { escalatesAt } from './step.ts';
 
 /** An incident as the API gives it. Times are ISO 8601. */
 export interface IncidentView
