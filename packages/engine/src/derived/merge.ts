@@ -182,7 +182,12 @@ export class StreamMerge {
     if (entries.length === 0) return { entries, step };
     return {
       entries,
-      step: { ...step, firstTime: timeOf(entries[0]!) + skew, newestTime: timeOf(entries.at(-1)!) + skew },
+      step: {
+        ...step,
+        disorderMillis: 0,
+        firstTime: timeOf(entries[0]!) + skew,
+        newestTime: timeOf(entries.at(-1)!) + skew,
+      },
     };
   }
 
