@@ -83,7 +83,7 @@ const SHAPES = [
 ];
 /** Text with none of these holds no secret, which spares most lines the patterns above. */
 const ANY =
-  /pass|secret|key|token|cred|auth|cookie|pw|psk|assertion|sess|sig|bearer|curl|eyJ|\/[^/@]*@|identified|hooks|A[KS]IA|gh[pousr]_|_pat_|glpat|xox|xapp|k_live|sk-|AIza|npm_|\/bot|@(?:tcp|unix)\(|jdbc:o| -[pa]/i;
+  /pass|secret|key|token|cred|auth(?!orit)|cookie|pw|psk|assertion|[jp]sess|sig|bearer|curl|eyJ|\/[^/@]*@|identified|hooks|A[KS]IA|gh[pousr]_|_pat_|glpat|xox|xapp|k_live|sk-|AIza|npm_|\/bot|@(?:tcp|unix)\(|jdbc:o| -[pa]/i;
 
 /** curl's option, with any others before it in one word, up to its value. That may be quoted, or the next item of a list. */
 const CURL_USER = /(?<=[\s"'])(?:-[a-zA-Z]{0,6}[uU]|--(?:proxy-)?user(?!-))(?:\\{0,7}["'], ?|[ \t]{1,4}|=)?/g;

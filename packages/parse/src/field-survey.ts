@@ -166,7 +166,9 @@ export class FieldSurvey {
 
   #look(values: Entry['values']): void {
     this.#looksLeft -= this.#unseen.length + this.#compared.length;
-    for (const one of this.#unseen) {
+    const unseen = this.#unseen;
+    for (let i = 0; i < unseen.length; i++) {
+      const one = unseen[i]!;
       const text = values[one.slot];
       if (text === undefined || (one.field === 'level' && this.#levels.size > 0 && !this.#levels.has(text))) continue;
       this.#unseen = this.#unseen.filter((other) => other !== one);

@@ -22,8 +22,9 @@ const LONG_BACKLOG_MILLIS = 1000;
 export interface Sizes {
   /** The size of chunks, and about what an epoch reads. */
   batchBytes?: number;
-  /** Where that is not given: what an epoch's entries may weigh. */
+  /** Where that is not given: what an epoch's entries may weigh, and how much it may read. */
   epochBytes?: number;
+  readBytes?: number;
 }
 
 /** Reads the parts that are behind, taking the oldest record next, so that few entries have to wait for the watermark. */
@@ -34,8 +35,8 @@ export class Merge {
   readonly #readAhead: ReadAhead | undefined;
   readonly #timing: Timing;
   readonly #finite: boolean;
-  /** In bytes. If `epoch` is Infinity, an epoch closes at the first end of a chunk after it has read half of `chunk`. */
-  readonly #most: { chunk: number; epoch: number };
+  /** In bytes. An epoch that has read `read` closes at the next end of a chunk. */
+  readonly #most: { chunk: number; epoch: number; read: number };
   #heap = new Heap<Part>((a, b) => this.#comesBefore(a, b));
   /** When it last had no part to read, by the monotonic clock. */
   #drainedAt: number;
@@ -46,9 +47,11 @@ export class Merge {
     source: Source,
     readAhead: ReadAhead | undefined,
     timing: Timing,
-    { batchBytes, epochBytes = EPOCH_BYTES, finite }: Sizes & { finite: boolean },
+    { batchBytes, epochBytes = EPOCH_BYTES, readBytes = Infinity, finite }: Sizes & { finite: boolean },
   ) {
-    this.#most = { chunk: batchBytes ?? CHUNKS.most, epoch: batchBytes ? Infinity : epochBytes };
+    this.#most = batchBytes
+      ? { chunk: batchBytes, epoch: Infinity, read: batchBytes / 2 }
+      : { chunk: CHUNKS.most, epoch: epochBytes, read: readBytes };
     this.#source = source;
     this.#readAhead = readAhead;
     this.#timing = timing;
@@ -82,8 +85,8 @@ export class Merge {
       let full: boolean;
       if (part.hasHead) {
         bytes += part.release(epoch, this.#nextAfter(part), this.#most.epoch - bytes);
-        const isBatch = this.#most.epoch === Infinity && !part.hasHead && 2 * loaded >= this.#most.chunk;
-        full = isBatch || (bytes >= this.#most.epoch && !(part.table && part.hasHead));
+        const hasReadEnough = !part.hasHead && loaded >= this.#most.read;
+        full = hasReadEnough || (bytes >= this.#most.epoch && !(part.table && part.hasHead));
         const packed = packer?.pack(epoch);
         if (packed !== undefined) {
           bytes = packed;
