@@ -6,6 +6,8 @@ export interface Entry {
   offset?: number;
   /** The text of each of the plan's fields, in the plan's order; undefined where absent. */
   values: (string | undefined)[];
+  /** What a large plan's matcher has found, for when it meets the entry again. */
+  matched?: { plan: string; checks: readonly number[] };
 }
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;

@@ -19,6 +19,16 @@ export function digestOf(check: Check): string {
 const LEAST_SHARED = 100;
 const inUse = new Map<string, WeakRef<Matcher>>();
 
+/** The reader matches an entry to learn whether it is wanted, and the engine to learn by which rules. */
+function matchingOnce(match: Matcher, plan: string): Matcher {
+  return (entry) => {
+    if (entry.matched?.plan === plan) return entry.matched.checks;
+    const checks = match(entry);
+    if (checks.length > 0) entry.matched = { plan, checks };
+    return checks;
+  };
+}
+
 /** `compileMatcher` for a plan. Where its reader and its engine are in one process, they get one matcher with one index. */
 export function sharedMatcher(checks: readonly Check[], fields: readonly string[]): Matcher {
   if (checks.length < LEAST_SHARED) return compileMatcher(checks, fields);
@@ -26,7 +36,7 @@ export function sharedMatcher(checks: readonly Check[], fields: readonly string[
   let matcher = inUse.get(key)?.deref();
   if (!matcher) {
     for (const [other, held] of inUse) if (!held.deref()) inUse.delete(other);
-    matcher = compileMatcher(checks, fields);
+    matcher = matchingOnce(compileMatcher(checks, fields), key);
     inUse.set(key, new WeakRef(matcher));
   }
   return matcher;
