@@ -12,6 +12,7 @@ export type Matcher = (entry: Entry) => readonly number[];
 /** Up to this many checks, trying each is quicker than an index. */
 const FEW = 12;
 const NONE: readonly number[] = [];
+const rising = (a: number, b: number) => a - b;
 
 /** Evaluates many checks at a cost that follows the ones that may match, and not their number. */
 export function compileMatcher(checks: readonly Check[], fields: readonly string[]): Matcher {
@@ -33,13 +34,13 @@ export function compileMatcher(checks: readonly Check[], fields: readonly string
   };
 }
 
-/** Tries the checks one by one: all of a few, and of many those that an index names. */
-function matchEach(checks: readonly Check[], fields: readonly string[]): Matcher {
+/** Tries the checks one by one: all of a few, and of many those that an index names. `places` are what it reports for them. */
+function matchEach(checks: readonly Check[], fields: readonly string[], places = checks.map((_, i) => i)): Matcher {
   const all = checks.map((_, i) => i);
   // Most checks of a large set are never candidates, so each is compiled when it first is one.
   const predicates = new Array<Predicate | undefined>(checks.length).fill(undefined);
   const index = checks.length > FEW ? new CheckIndex(checks, fields) : undefined;
-  const singles = all.map((i) => [i]);
+  const singles = places.map((place) => [place]);
   return (entry) => {
     let matches: number[] | undefined;
     const candidates = index?.candidates(entry) ?? all;
@@ -48,46 +49,62 @@ function matchEach(checks: readonly Check[], fields: readonly string[]): Matcher
       predicates[i] ??= compileCheck(checks[i]!, fields);
       if (!predicates[i](entry)) continue;
       if (!matches) matches = singles[i];
-      else if (matches.length === 1) matches = [matches[0]!, i];
-      else matches.push(i);
+      else if (matches.length === 1) matches = [matches[0]!, places[i]!];
+      else matches.push(places[i]!);
     }
-    return index && matches && matches.length > 1 ? matches.sort((a, b) => a - b) : (matches ?? NONE);
+    return matches && matches.length > 1 ? matches.sort(rising) : (matches ?? NONE);
   };
 }
 
-/** An entry meets only the checks of the partitions that it is in. Each of those is indexed at its first entry. */
+/** A partition that many kinds of entry are in would be indexed for each. This many times all checks may be, in all. */
+const MOST_COPIES = 3;
+
+/**
+ * An entry meets only the checks of the partitions that it is in. Those are indexed together at the first such entry, so
+ * that a field is searched once for all of them.
+ */
 function matchByPartition(partitions: Partition[], fields: readonly string[]): Matcher {
-  const partitionsWith = matchScopes(
-    partitions.map(({ scope }) => scope),
-    fields,
-  );
-  const matchers = new Array<Matcher | undefined>(partitions.length).fill(undefined);
-  return (entry) => {
-    let matches: number[] | undefined;
-    const entered = partitionsWith(entry);
-    for (let at = 0; at < entered.length; at++) {
-      const i = entered[at]!;
-      const { checks, places } = partitions[i]!;
-      matchers[i] ??= matchEach(checks, fields);
-      const found = matchers[i](entry);
-      if (found.length > 0) matches = (matches ?? []).concat(found.map((one) => places[one]!));
+  const sizeOf = (some: Partition[]) => some.reduce((sum, { checks }) => sum + checks.length, 0);
+  let room = MOST_COPIES * sizeOf(partitions);
+  const matchers = new Map<string, Matcher>();
+  const matcherOf = (entered: readonly number[]): Matcher => {
+    const key = entered.join();
+    const some = entered.map((i) => partitions[i]!);
+    if (!matchers.has(key)) {
+      if (some.length > 1 && sizeOf(some) > room) return matchAll(entered.map((i) => matcherOf([i])));
+      room -= sizeOf(some);
+      const [checks, places] = [some.flatMap((one) => one.checks), some.flatMap((one) => one.places)];
+      matchers.set(key, matchEach(checks, fields, places));
     }
-    return matches?.sort((a, b) => a - b) ?? NONE;
+    return matchers.get(key)!;
+  };
+  const scopes = partitions.map(({ scope }) => scope);
+  const partitionsWith = matchEach(scopes, fields);
+  const slots = fieldsOf({ all: scopes }).map((field) => fields.indexOf(field));
+  return matchByKind(slots, (entry) => matcherOf(partitionsWith(entry)));
+}
+
+function matchAll(matchers: Matcher[]): Matcher {
+  return (entry) => {
+    let matches = NONE;
+    for (let i = 0; i < matchers.length; i++) {
+      const found = matchers[i]!(entry);
+      if (found.length > 0) matches = matches.concat(found).sort(rising);
+    }
+    return matches;
   };
 }
 
 /** A trie with one level for each field of the scopes. */
 interface Known {
   byValue?: Map<string | undefined, Known>;
-  partitions?: readonly number[];
+  match?: Matcher;
 }
 
 const [MOST_KNOWN, LONGEST_KNOWN] = [2048, 256];
 
-/** A log has few kinds of entry, so the result is kept for each combination of the scopes' values. */
-function matchScopes(scopes: Check[], fields: readonly string[]): Matcher {
-  const match = matchEach(scopes, fields);
-  const slots = fieldsOf({ all: scopes }).map((field) => fields.indexOf(field));
+/** A log has few kinds of entry, so the matcher is kept for each combination of the values in `slots`. */
+function matchByKind(slots: number[], matcherFor: (entry: Entry) => Matcher): Matcher {
   let known: Known = {};
   let size = 0;
   return (entry) => {
@@ -95,7 +112,7 @@ function matchScopes(scopes: Check[], fields: readonly string[]): Matcher {
     let node = known;
     for (let i = 0; i < slots.length; i++) {
       const value = entry.values[slots[i]!];
-      if (value !== undefined && value.length > LONGEST_KNOWN) return match(entry);
+      if (value !== undefined && value.length > LONGEST_KNOWN) return matcherFor(entry)(entry);
       node.byValue ??= new Map();
       let next = node.byValue.get(value);
       if (next === undefined) {
@@ -105,7 +122,7 @@ function matchScopes(scopes: Check[], fields: readonly string[]): Matcher {
       }
       node = next;
     }
-    node.partitions ??= match(entry);
-    return node.partitions;
+    node.match ??= matcherFor(entry);
+    return node.match(entry);
   };
 }
