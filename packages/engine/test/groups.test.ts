@@ -202,6 +202,23 @@ test('a sliding list agrees with an array', () => {
   );
 });
 
+test('a sliding list agrees with an array through many changes far from its end', () => {
+  const random = fc.sample(fc.noBias(fc.nat(2 ** 20)), 20_000);
+  const array = range(5000).map((i) => 200 * i);
+  const list = new SlidingList([...array]);
+  for (const [i, value] of random.entries()) {
+    const place = array.findLastIndex((other) => other <= value) + 1;
+    if (list.countWhile((other) => other <= value) !== place) expect.fail(`no place for ${value}`);
+    if (i % 4 === 0) expect(list.shift()).toBe(array.shift());
+    else if (i % 9 === 0 && place < array.length) for (const one of [list, array]) one.splice(place, 1, value, value);
+    else if (i % 11 === 0) for (const one of [list, array]) one.push(2 ** 20);
+    else array.splice(place, 0, list.insert(place, value));
+  }
+  expect([list.length, list.slice(700), list.toArray()]).toEqual([array.length, array.slice(0, 700), array]);
+  expect(array.map(() => list.shift())).toEqual(array);
+  expect([list.length, list.at(0)]).toEqual([0, undefined]);
+});
+
 test('groups that take the ids of ones that fired are compressed once, and match again', () => {
   const engine = new Engine(spec({ a: pairs }, rules));
   const fired = (i) => (i % 10 === 0 ? [fail(i / 1000, 'busy'), fail(i / 1000, 'busy')] : []);

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { Engine } from '../src/index.ts';
 import { decompress } from '../src/saved/compress.ts';
 import { fromPieces, toPieces } from '../src/saved/snapshot.ts';
-import { arrayOf, countIn, itemAt, withItem } from '../src/state/long-list.ts';
+import { arrayOf, countIn, itemAt, withItem, withoutItem } from '../src/state/long-list.ts';
 import { MatchLog } from '../src/state/match-log.ts';
 import { feed, journalOf, spec } from './support.ts';
 
@@ -129,4 +129,19 @@ test('a list that gets items far from its end agrees with an array', () => {
   expect(Array.isArray(list)).toBe(false);
   expect([arrayOf(list), JSON.parse(JSON.stringify(list))]).toEqual([sorted, sorted]);
   expect(range(6002).map((i) => itemAt(list, i - 1))).toEqual([undefined, ...sorted, undefined]);
+});
+
+test('so does one whose blocks become lists, as it grows and is emptied', () => {
+  // 7,919 is a prime that does not divide the length, so each number comes once.
+  const values = range(140_000).map((i) => (7919 * i) % 140_000);
+  const placeOf = (value) => countIn(list, (other) => other < value);
+  let list = [];
+  // Each at the front, so that blocks split.
+  for (const value of range(140_000).reverse()) list = withItem(list, 0, 2 * value);
+  for (const value of values) list = withItem(list, placeOf(2 * value + 1), 2 * value + 1);
+  expect([list.length, arrayOf(list).findIndex((value, i) => value !== i)]).toEqual([280_000, -1]);
+  for (const value of values) list = withoutItem(list, placeOf(value));
+  expect(range(140_000).find((i) => itemAt(list, i) !== 140_000 + i)).toBeUndefined();
+  for (const value of values) list = withoutItem(list, placeOf(140_000 + value));
+  expect(list).toEqual([]);
 });

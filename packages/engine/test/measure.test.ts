@@ -5,6 +5,7 @@ import { cases } from '../../../tests/support/chance.mjs';
 import { Engine } from '../src/index.ts';
 import { fromPieces } from '../src/saved/snapshot.ts';
 import { alertFaults } from '../src/schema.ts';
+import { BLOCK_LENGTH } from '../src/state/long-list.ts';
 import { SlidingList } from '../src/state/sliding-list.ts';
 import { brief, feed, is, loaded, replay, spec, T0 } from './support.ts';
 
@@ -221,6 +222,32 @@ test('an alert that is fed in its very first step remembers those matches for la
   feed(engine, [[900]]);
   expect(brief([...feed(engine, ups('30')), ...feed(engine, [[2000]])])).toEqual(['firing 30']);
   expect(engine.stats().unjudged).toBe(0);
+});
+
+test.each(MEASURES)('late matches move few items of a large window, and leave it as if they were on time: %j', (fn) => {
+  const rows = fc.sample(fc.noBias(fc.nat(3000)), 8000).map((n, i) => up(i / 200, n, { isLate: n % 10 === 0 }));
+  const [late, prompt] = [true, false].map((isLate) => rows.filter(([, row]) => row.isLate === isLate));
+  const [plain, engine] = [0, 1].map(() => new Engine(spec({ a: measuring({ ...fn, gt: 1e9 }) }, {}, 0)));
+  feed(plain, [...rows, [45]]);
+  feed(engine, [...prompt, [45]]);
+  const { splice } = Array.prototype;
+  let mostMoved = 0;
+  Array.prototype.splice = function (...given) {
+    mostMoved = Math.max(mostMoved, this.length - given[0]);
+    return splice.apply(this, given);
+  };
+  try {
+    // With no end to the run of late matches, no scan of the history takes the window's place.
+    feed(engine, late.reverse(), { tick: false });
+  } finally {
+    Array.prototype.splice = splice;
+  }
+  expect(mostMoved).toBeLessThanOrEqual(2 * BLOCK_LENGTH);
+  const windowOf = (one) => JSON.stringify([...fromPieces(one.snapshot())]).match(/"open":.*?"firedThrough"/)[0];
+  const numbersOf = (one) => windowOf(one).match(/\[\d+,\d+/g);
+  expect(numbersOf(engine)).toHaveLength(rows.length);
+  expect(numbersOf(engine)).toEqual(numbersOf(plain));
+  expect(engine.standings(new Map())).toEqual(plain.standings(new Map()));
 });
 
 test('an average that hovers at its bound does not copy its window at each firing', () => {

@@ -2,55 +2,70 @@ import { countWhile } from '@logbuddy/base';
 
 /** An insertion moves at most twice as many items. */
 export const BLOCK_LENGTH = 512;
+/** A list begins with at most this many blocks, and is cut anew when it has four times as many. */
+const BLOCKS = 64;
 
-/** A list in blocks, for many insertions far from its end. Each of those into an array would move all that follows. */
+/**
+ * A list in blocks, for many insertions far from its end. Each of those into an array would move all that follows.
+ * A long block becomes such a list in turn, so a change takes logarithmic time on average.
+ */
 export class LongList<T> {
   length: number;
   /** None is empty. `start` is the place of its first item. */
-  readonly #blocks: { start: number; items: T[] }[] = [];
+  readonly #blocks: { start: number; items: List<T> }[] = [];
+  readonly #blockLength: number;
 
   /** `items` is not empty. */
   constructor(items: T[]) {
     this.length = items.length;
-    for (let start = 0; start < items.length; start += BLOCK_LENGTH) {
-      this.#blocks.push({ start, items: items.slice(start, start + BLOCK_LENGTH) });
+    this.#blockLength = Math.max(BLOCK_LENGTH, Math.ceil(items.length / BLOCKS));
+    for (let start = 0; start < items.length; start += this.#blockLength) {
+      this.#blocks.push({ start, items: items.slice(start, start + this.#blockLength) });
     }
+  }
+
+  get isCrowded(): boolean {
+    return this.#blocks.length >= 4 * BLOCKS;
   }
 
   get(place: number): T | undefined {
     const block = this.#blocks[this.#blockOf(place)];
-    return block?.items[place - block.start];
+    return block && itemAt(block.items, place - block.start);
   }
 
   countWhile(test: (item: T) => boolean): number {
-    const block = this.#blocks[countWhile(this.#blocks, ({ items }) => test(items[0]!)) - 1];
-    return block ? block.start + countWhile(block.items, test) : 0;
+    const block = this.#blocks[countWhile(this.#blocks, ({ items }) => test(itemAt(items, 0)!)) - 1];
+    return block ? block.start + countIn(block.items, test) : 0;
   }
 
   insert(place: number, item: T): void {
     const blocks = this.#blocks;
     const index = this.#blockOf(place);
-    const { start, items } = blocks[index]!;
-    items.splice(place - start, 0, item);
+    const block = blocks[index]!;
+    block.items = withItem(block.items, place - block.start, item);
     this.length++;
     for (let later = index + 1; later < blocks.length; later++) blocks[later]!.start++;
-    if (items.length < 2 * BLOCK_LENGTH) return;
-    blocks.splice(index + 1, 0, { start: start + BLOCK_LENGTH, items: items.splice(BLOCK_LENGTH) });
+    if (block.items.length < 2 * this.#blockLength) return;
+    block.items = arrayOf(block.items);
+    blocks.splice(index + 1, 0, {
+      start: block.start + this.#blockLength,
+      items: block.items.splice(this.#blockLength),
+    });
   }
 
   remove(place: number): void {
     const blocks = this.#blocks;
     const index = this.#blockOf(place);
-    const { start, items } = blocks[index]!;
-    items.splice(place - start, 1);
+    const block = blocks[index]!;
+    block.items = withoutItem(block.items, place - block.start);
     this.length--;
     for (let later = index + 1; later < blocks.length; later++) blocks[later]!.start--;
-    if (items.length === 0) blocks.splice(index, 1);
+    if (block.items.length === 0) blocks.splice(index, 1);
   }
 
   /** It is saved as an array. */
   toJSON(): T[] {
-    return this.#blocks.flatMap(({ items }) => items);
+    return ([] as T[]).concat(...this.#blocks.map(({ items }) => arrayOf(items)));
   }
 
   #blockOf(place: number): number {
@@ -77,6 +92,7 @@ export function arrayOf<T>(list: List<T>): T[] {
 
 /** The list with one more item, as a long list where an array would be slow. */
 export function withItem<T>(list: List<T>, place: number, item: T): List<T> {
+  if (!Array.isArray(list) && list.isCrowded) return withItem(list.toJSON(), place, item);
   if (!Array.isArray(list)) list.insert(place, item);
   // An array that grows by a push takes room for 16 more, and most never get a second.
   else if (list.length === 0) return [item];

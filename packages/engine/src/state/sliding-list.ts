@@ -1,4 +1,5 @@
 import { countWhile } from '@logbuddy/base';
+import { arrayOf, BLOCK_LENGTH, itemAt, type List, LongList, withItem, withoutItem } from './long-list.ts';
 
 export function insert<T>(list: T[], place: number, item: T): T {
   if (place === list.length) list.push(item);
@@ -11,8 +12,11 @@ export function insert<T>(list: T[], place: number, item: T): T {
  * thousands, as in a window of a day with a step of a second.
  */
 export class SlidingList<T> {
-  #items: T[];
+  /** An insertion far from the end makes it a long list, until an eighth of that has been shifted. */
+  #items: List<T>;
+  /** The place of the first item. A long list removes those that are shifted, so there it is 0. */
   #head = 0;
+  #shifted = 0;
 
   constructor(items: T[] = []) {
     this.#items = items;
@@ -23,42 +27,55 @@ export class SlidingList<T> {
   }
 
   at(place: number): T | undefined {
-    return place < 0 ? undefined : this.#items[this.#head + place];
+    return place < 0 ? undefined : itemAt(this.#items, this.#head + place);
   }
 
   countWhile(test: (item: T) => boolean): number {
-    return countWhile(this.#items, test, this.#head) - this.#head;
+    const items = this.#items;
+    return Array.isArray(items) ? countWhile(items, test, this.#head) - this.#head : items.countWhile(test);
   }
 
   push(item: T): void {
-    this.#items.push(item);
+    this.insert(this.length, item);
   }
 
   insert(place: number, item: T): T {
-    return insert(this.#items, this.#head + place, item);
+    if (Array.isArray(this.#items)) {
+      if (this.length - place < 2 * BLOCK_LENGTH) return insert(this.#items, this.#head + place, item);
+      this.#reset(new LongList(this.toArray()));
+    }
+    this.#items = withItem(this.#items, place, item);
+    return item;
   }
 
   splice(place: number, count: number, ...items: T[]): void {
-    this.#items.splice(this.#head + place, count, ...items);
+    if (Array.isArray(this.#items)) this.#items.splice(this.#head + place, count, ...items);
+    else {
+      for (let i = 0; i < count; i++) this.#items = withoutItem(this.#items, place);
+      for (const [i, item] of items.entries()) this.insert(place + i, item);
+    }
   }
 
   /** For a list that is not empty. */
   shift(): T {
-    const item = this.#items[this.#head]!;
-    this.#items[this.#head++] = undefined as T;
-    if (8 * this.#head > this.#items.length) {
-      this.#items = this.toArray();
-      this.#head = 0;
-    }
+    const item = this.at(0)!;
+    if (Array.isArray(this.#items)) this.#items[this.#head++] = undefined as T;
+    else this.#items = withoutItem(this.#items, 0);
+    if (8 * ++this.#shifted > this.#items.length) this.#reset(this.toArray());
     return item;
   }
 
   /** Its first items. */
   slice(count: number): T[] {
-    return this.#items.slice(this.#head, this.#head + count);
+    return arrayOf(this.#items).slice(this.#head, this.#head + count);
   }
 
   toArray(): T[] {
-    return this.#items.slice(this.#head);
+    return arrayOf(this.#items).slice(this.#head);
+  }
+
+  #reset(items: List<T>): void {
+    this.#items = items;
+    this.#head = this.#shifted = 0;
   }
 }
