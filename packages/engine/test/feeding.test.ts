@@ -48,6 +48,17 @@ test('one entry joins a group for each rule that groups it otherwise', () => {
   expect(brief(feed(engine, rows))).toEqual(['firing 1 b']);
 });
 
+test("an alert takes an ordered alert's firings in time order, though they come only with the watermark", () => {
+  const alerts = spec({
+    pair: { silent: true, requiredRules: [is('a'), is('b')], ordered: true, timeWindowMillis: 10_000 },
+    both: { requiredRules: [{ alert: ['pair'] }, is('c')], timeWindowMillis: 10_000 },
+  });
+  const rows = [[1, 'c'], [5, 'a'], [6, 'b'], [7, 'c'], [9, 'a'], [10, 'b'], [100]];
+  const engine = new Engine(alerts);
+  expect(brief(rows.flatMap((row) => feed(engine, [row])))).toEqual(['firing 6', 'firing 10']);
+  expect(brief(feed(new Engine(alerts), rows))).toEqual(['firing 6', 'firing 10']);
+});
+
 test('batch sizes and crashes change nothing', () => {
   const name = fc.constantFrom('a', 'b');
   const record = fc.record({
