@@ -22,9 +22,9 @@ const LONG_BACKLOG_MILLIS = 1000;
 export interface Sizes {
   /** The size of chunks, and about what an epoch reads. */
   batchBytes?: number;
-  /** Where that is not given: what an epoch's entries may weigh, and how much it may read. */
+  /** Where that is not given: what an epoch's entries may weigh, and after how many parsed records it closes. */
   epochBytes?: number;
-  readBytes?: number;
+  epochRecords?: number;
 }
 
 /** Reads the parts that are behind, taking the oldest record next, so that few entries have to wait for the watermark. */
@@ -35,8 +35,8 @@ export class Merge {
   readonly #readAhead: ReadAhead | undefined;
   readonly #timing: Timing;
   readonly #finite: boolean;
-  /** In bytes. An epoch that has read `read` closes at the next end of a chunk. */
-  readonly #most: { chunk: number; epoch: number; read: number };
+  /** An epoch that has `read` so many bytes, or `parsed` so many records, closes at the next end of a chunk. */
+  readonly #most: { chunk: number; epoch: number; read: number; parsed: number };
   #heap = new Heap<Part>((a, b) => this.#comesBefore(a, b));
   /** When it last had no part to read, by the monotonic clock. */
   #drainedAt: number;
@@ -47,11 +47,11 @@ export class Merge {
     source: Source,
     readAhead: ReadAhead | undefined,
     timing: Timing,
-    { batchBytes, epochBytes = EPOCH_BYTES, readBytes = Infinity, finite }: Sizes & { finite: boolean },
+    { batchBytes, epochBytes = EPOCH_BYTES, epochRecords = Infinity, finite }: Sizes & { finite: boolean },
   ) {
     this.#most = batchBytes
-      ? { chunk: batchBytes, epoch: Infinity, read: batchBytes / 2 }
-      : { chunk: CHUNKS.most, epoch: epochBytes, read: readBytes };
+      ? { chunk: batchBytes, epoch: Infinity, read: batchBytes / 2, parsed: Infinity }
+      : { chunk: CHUNKS.most, epoch: epochBytes, read: Infinity, parsed: epochRecords };
     this.#source = source;
     this.#readAhead = readAhead;
     this.#timing = timing;
@@ -85,7 +85,7 @@ export class Merge {
       let full: boolean;
       if (part.hasHead) {
         bytes += part.release(epoch, this.#nextAfter(part), this.#most.epoch - bytes);
-        const hasReadEnough = !part.hasHead && loaded >= this.#most.read;
+        const hasReadEnough = !part.hasHead && (loaded >= this.#most.read || epoch.counts.parsed >= this.#most.parsed);
         full = hasReadEnough || (bytes >= this.#most.epoch && !(part.table && part.hasHead));
         const packed = packer?.pack(epoch);
         if (packed !== undefined) {
