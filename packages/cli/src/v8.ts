@@ -33,8 +33,12 @@ const FLAGS = {
     '--no-wasm-dynamic-tiering',
     '--no-wasm-tier-up',
   ],
-  // Little outlives a batch, and V8 would let garbage grow to several times so small a heap.
-  command: ['--heap-growing-percent=50'],
+  command: [
+    // Little outlives a batch, and V8 would let garbage grow to several times so small a heap.
+    '--heap-growing-percent=50',
+    // The young generation reaches its full size in one step. Each step on the way would copy what has survived.
+    ...(IS_NODE_20 ? ['--semi-space-growth-factor=16'] : []),
+  ],
 };
 
 let isTuned = false;

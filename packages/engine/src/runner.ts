@@ -198,7 +198,8 @@ export class Runner implements Context<unknown> {
   }
 
   #addMatch(match: Match, watermark: number): void {
-    if (watermark > -Infinity) this.advance(watermark);
+    // Another entry of the watermark's own time may follow, and must come before a feeder's firings of that time.
+    if (watermark > -Infinity) this.advance(this.feeding ? watermark - 1 : watermark);
     const { step } = this.#time;
     if (step.asleep) this.#on.asleep?.(match);
     else if (match.time < this.now) this.#late.add(match);

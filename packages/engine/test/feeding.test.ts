@@ -99,3 +99,22 @@ test.each([
 ])('%j is a fault', (alert, message) => {
   expect(alertFaults(loaded(alert), {}, new Set(['earlier']))).toMatchObject([{ message }]);
 });
+
+test("a measure's firing comes last among the matches of its time, whatever the batch's disorder", () => {
+  const alerts = (requiredRules) =>
+    spec({
+      big: {
+        silent: true,
+        requiredRules: [is('up')],
+        measure: { fn: 'sum', field: 'n', gte: 8 },
+        timeWindowMillis: 10_000,
+      },
+      both: { requiredRules, ordered: true, timeWindowMillis: 10_000 },
+    });
+  const rows = [[0], [5, { message: 'up', n: 9 }], [5, 'login'], [100]];
+  const rules = [is('login'), { alert: ['big'] }];
+  for (const disorderMillis of [0, 2000]) {
+    expect(brief(feed(new Engine(alerts(rules)), rows, { disorderMillis }))).toEqual(['firing 5']);
+    expect(brief(feed(new Engine(alerts(rules.toReversed())), rows, { disorderMillis }))).toEqual([]);
+  }
+});
