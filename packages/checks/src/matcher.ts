@@ -56,12 +56,12 @@ function matchEach(checks: readonly Check[], fields: readonly string[], places =
   };
 }
 
-/** A partition that many kinds of entry are in would be indexed for each. This many times all checks may be, in all. */
+/** A partition is indexed again for each kind of entry that is in it, until the indexes hold this many copies of the set. */
 const MOST_COPIES = 3;
 
 /**
  * An entry meets only the checks of the partitions that it is in. Those are indexed together at the first such entry, so
- * that a field is searched once for all of them.
+ * that a field is searched once for all of them. Past `MOST_COPIES`, each has one index of its own.
  */
 function matchByPartition(partitions: Partition[], fields: readonly string[]): Matcher {
   const sizeOf = (some: Partition[]) => some.reduce((sum, { checks }) => sum + checks.length, 0);
@@ -69,8 +69,8 @@ function matchByPartition(partitions: Partition[], fields: readonly string[]): M
   const matchers = new Map<string, Matcher>();
   const matcherOf = (entered: readonly number[]): Matcher => {
     const key = entered.join();
-    const some = entered.map((i) => partitions[i]!);
     if (!matchers.has(key)) {
+      const some = entered.map((i) => partitions[i]!);
       if (some.length > 1 && sizeOf(some) > room) return matchAll(entered.map((i) => matcherOf([i])));
       room -= sizeOf(some);
       const [checks, places] = [some.flatMap((one) => one.checks), some.flatMap((one) => one.places)];

@@ -258,6 +258,20 @@ test.each(['equals', 'endsWith'])('a channel that all rules require with %s is n
   expect(reads).toBeLessThanOrEqual(2);
 });
 
+test('checks for every kind of entry are found with those of each kind, however many kinds there are', () => {
+  const holding = (i) => ({ field: 'x', contains: [`<${i}>`] });
+  const checks = Array.from({ length: 500 }, (_, i) =>
+    i % 5 === 0 ? holding(i) : { all: [{ field: 'kind', equals: Math.floor(i / 10) }, holding(i)] },
+  );
+  const matcher = compileMatcher(checks, ['kind', 'x']);
+  for (let kind = 0; kind < 49; kind++) {
+    const at = 10 * kind;
+    const x = [at + 15, at + 11, at + 6, at + 1, 0].map((i) => `<${i}>`).join('');
+    expect(matcher({ time: 0, values: [`${kind}`, x] })).toEqual([0, at + 1, at + 6, at + 15]);
+  }
+  expect(matcher({ time: 0, values: ['other', '<1><5>'] })).toEqual([5]);
+});
+
 test('ignoring case gives what a regex gives, on its first runs and later', () => {
   const letters = fc.string({
     unit: fc.constantFrom('k', 'K', '\u212a', 'é', 'É', 'i', 'İ'),

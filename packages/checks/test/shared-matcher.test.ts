@@ -10,3 +10,14 @@ test('large plans share a matcher only if their checks and fields are alike', ()
   expect(sharedMatcher(checks(), ['b', 'a'])(entry)).toEqual([9]);
   expect(sharedMatcher(checks().reverse(), ['a', 'b'])(entry)).toEqual([192]);
 });
+
+test('an entry that a large plan has matched is not read again', () => {
+  const matcher = sharedMatcher(
+    Array.from({ length: 200 }, (_, i) => ({ field: 'a', equals: i })),
+    ['a'],
+  );
+  const entry = { time: 0, values: ['7'] };
+  expect(matcher(entry)).toEqual([7]);
+  Object.defineProperty(entry, 'values', { get: () => expect.fail('it was read') });
+  expect(matcher(entry)).toEqual([7]);
+});

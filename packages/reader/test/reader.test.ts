@@ -63,6 +63,12 @@ test('with batchBytes, a full chunk ends an epoch, and a short one is read on to
   expect(short.epochs).toMatchObject([{ caughtUpAt: expect.any(Number) }]);
 });
 
+test('with epochRecords, an epoch ends with the chunk in which it has parsed so many', async () => {
+  const text = Array.from({ length: 1000 }, (_, i) => at(i, E)).join('');
+  const got = await readAll({ text }, jobOf(), { sizes: [30 * at(0, E).length], epochRecords: 100 });
+  expect(got.epochs.map(({ entries }) => entries.length).filter(Boolean)).toEqual([...Array(8).fill(120), 40]);
+});
+
 test('records that the filter skips still give the first and the newest time', async () => {
   const { epochs } = await readAll({ text: ['a banner\n', at(5), at(9000), at(8000, E), at(7500)].join('') }, jobOf());
   expect(epochs).toMatchObject([{ firstTime: T0 + 5, newestTime: T0 + 9000, counts: { read: 5 } }]);

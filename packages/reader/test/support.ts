@@ -67,8 +67,12 @@ export function memorySource(texts, { finite = false, sizes = [Infinity] } = {})
 }
 
 /** Reads to the end. After each epoch for which `crashes` says so, a new reader goes on from what was committed. */
-export async function readAll(texts, job, { sizes, crashes = () => false, plain, step = 0, batchBytes } = {}) {
-  const options = { finite: true, bell: new Bell(), plain, batchBytes, clocks: steppingClocks(step) };
+export async function readAll(
+  texts,
+  job,
+  { sizes, crashes = () => false, plain, step = 0, batchBytes, epochRecords } = {},
+) {
+  const options = { finite: true, bell: new Bell(), plain, batchBytes, epochRecords, clocks: steppingClocks(step) };
   const positions = {};
   const open = () =>
     Reader.open(memorySource(texts, { finite: true, sizes }), job, JSON.parse(JSON.stringify(positions)), options);

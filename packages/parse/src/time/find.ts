@@ -11,8 +11,8 @@ export interface FoundTime {
   day: string | undefined;
   /** A date such as 03/04/26, whose numbers have no fixed order. Unless its layout has a usual one, there is no `month`. */
   numericDate?: string;
-  /** A zone that follows the year, and so is not part of `clock`. */
-  lateZone?: string;
+  /** A zone that follows the year or comes before the date, and so is not part of `clock`. */
+  zoneApart?: string;
   /** A match of `CLOCK`. */
   clock: RegExpExecArray;
 }
@@ -96,6 +96,8 @@ const AFTER = Object.entries({ ymd: YEAR_FIRST, dmy: DAY_FIRST, mdy: MONTH_FIRST
 const LATE_YEAR = new RegExp(String.raw`(?: [A-Z]{3,5})? (${YEAR})(?![\w/-]|[.:]\d)(${ZONE})?`, 'y');
 /** As in `2026.03.01 web1 Mar  1 10:00:00`, where a collector has put its own date and the host before syslog's time. */
 const EARLY_YEAR = new RegExp(String.raw`(?<=(?<!\d)(${YEAR_FIRST} (?:[a-z][\w.-]{0,62} )?))`, 'y');
+/** As in Monit's `[CET Mar  1 10:00:00]`. */
+const EARLY_ZONE = new RegExp(String.raw`(?<=(?:^|\[)((${ZONE_WORD}) {1,2}))`, 'y');
 /** No date before a time of day is longer. */
 const LONGEST_DATE = 32;
 
@@ -141,7 +143,7 @@ function dateBefore(text: string, clock: RegExpExecArray): FoundTime | undefined
     regex.lastIndex = clock.index;
     const date = regex.exec(text);
     const found = date && timeOf(order, date, clock, clock.index - date[1]!.length, clock.index + clock[0].length);
-    if (found) return order.length === 2 ? withYear(text, found) : found;
+    if (found) return order.length === 2 ? withEarlyZone(text, withYear(text, found)) : found;
   }
   return undefined;
 }
@@ -150,12 +152,19 @@ function dateBefore(text: string, clock: RegExpExecArray): FoundTime | undefined
 function withYear(text: string, found: FoundTime): FoundTime {
   LATE_YEAR.lastIndex = found.end;
   const late = LATE_YEAR.exec(text);
-  if (late) return { ...found, year: late[1], lateZone: late[2], end: LATE_YEAR.lastIndex };
+  if (late) return { ...found, year: late[1], zoneApart: late[2], end: LATE_YEAR.lastIndex };
   if (found.start < 9) return found;
   EARLY_YEAR.lastIndex = found.start;
   const [, early, year, month, day] = EARLY_YEAR.exec(text) ?? [];
   const isSameDay = Number(month) === found.month && Number(day) === Number(found.day);
   return isSameDay ? { ...found, year, start: found.start - early!.length } : found;
+}
+
+function withEarlyZone(text: string, found: FoundTime): FoundTime {
+  if (found.start < 4) return found;
+  EARLY_ZONE.lastIndex = found.start;
+  const early = EARLY_ZONE.exec(text);
+  return early ? { ...found, zoneApart: early[2], start: found.start - early[1]!.length } : found;
 }
 
 function dateAfter(text: string, clock: RegExpExecArray): FoundTime | undefined {
@@ -182,8 +191,8 @@ function timeOf(order: string, date: RegExpExecArray, clock: RegExpExecArray, st
 export const STANDARD_PATTERN = "[yyyy'-']M/d H:m:s.S[ a]['|'z]";
 
 /** A time in the one spelling of `STANDARD_PATTERN`. */
-export function standardText({ year, month, day, clock, lateZone }: FoundTime): string {
-  const [, hour, , minute, second = '0', fraction, half, zone = lateZone] = clock;
+export function standardText({ year, month, day, clock, zoneApart }: FoundTime): string {
+  const [, hour, , minute, second = '0', fraction, half, zone = zoneApart] = clock;
   const century = year?.length !== 2 ? '' : Number(year) < 69 ? '20' : '19';
   const date = `${year ? `${century}${year}-` : ''}${month}/${day}`;
   const time = `${hour}:${minute}:${second}.${fraction?.slice(1) || '0'}`;
