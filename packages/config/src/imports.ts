@@ -23,16 +23,16 @@ const MOST_LISTED = 200;
 export interface ImportOptions extends LoadOptions {
   /** A cache in it may keep the compiled rules. */
   dataDir?: string;
-  /** Is handed the work on each set of rule files, once the code for that is loaded. */
+  /** Is handed the work on the config and on each set of rule files, once the code for that is loaded. */
   run?<T>(work: () => T): T;
 }
 
 /** `loadConfig`, with the alerts of each source's rule files. Throws a `ConfigError`. */
 export async function loadConfigAndImports(dir: string, options: ImportOptions): Promise<Config> {
-  const config = loadConfig(dir, options);
+  const { run = (work) => work() } = options;
+  const config = run(() => loadConfig(dir, options));
   const importing = [...config.sources.values()].filter((source) => ruleFilesOf(source).length > 0);
   if (importing.length === 0) return config;
-  const { run = (work) => work() } = options;
   const cache = config.app.store ? undefined : cacheOf(options);
   const tools = await import('@logbuddy/rule-files');
   const warnings: string[] = [];

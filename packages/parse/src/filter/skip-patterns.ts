@@ -27,6 +27,8 @@ export function compileSkipPatternMaker(
   context: FilterContext,
 ): SkipPatternMaker | undefined {
   const { spellings } = format.syntax;
+  // Nearly every check adds a text or a range.
+  if (!spellings || checks.length > MOST_TEXTS) return undefined;
   let seeksFailures = false;
   const clues = cluesOf({ any: [...checks] }, (asked) =>
     cluesFor(
@@ -43,7 +45,7 @@ export function compileSkipPatternMaker(
       context.onLabel,
     ),
   );
-  if (!spellings || !clues) return undefined;
+  if (!clues) return undefined;
   const conditions = clues.map(({ condition }) => condition);
   // A search for texts skips most characters, and a skip pattern reads each.
   if (conditions.every(({ kind }) => kind === 'contains') && !seeksFailures) return undefined;
