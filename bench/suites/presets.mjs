@@ -24,9 +24,9 @@ async function writeLog(lab, name, { samples }, size, label = '') {
   const { lines, entries } = samples.reduce((a, b) => (b.entries.length > a.entries.length ? b : a));
   await lab.configure({ format: { preset: name } });
   const texts = jsonLines((await lab.run(['parse', lab.write('sample.log', lines)])).out).map((one) => one.plainText);
-  const usual = texts.findLast(
-    (text, i) => !entries[i].failure && entries[i].level !== 'ERROR' && !/error/i.test(text),
-  );
+  const calm = texts.filter((_, i) => !entries[i].failure && entries[i].level !== 'ERROR');
+  const usual = calm.findLast((text) => !/error/i.test(text)) ?? calm.at(-1);
+  if (usual === undefined) throw new Error('its sample has only failures');
   const hundred = `${`${usual}\n`.repeat(99)}${label}${texts.find((_, i) => entries[i].failure)}\n`;
   const header = lines.match(/^#fields.*\n/im)?.[0] ?? '';
   return lab.write('input.log', header + hundred.repeat(Math.ceil(size / 100)));
