@@ -272,6 +272,7 @@ export class Engine {
     }
     if (checks.length === 0) return;
     this.#ruleCounts.add(checks, entry.time);
+    this.#time.turn++;
     this.#router.route(entry, offset, checks, row, this.#watermark);
   }
 

@@ -4,15 +4,19 @@ import type { Entry } from '@logbuddy/checks';
 import { groupOf } from './group-key.ts';
 import type { Match } from './match.ts';
 import { cut, type Sample } from './sample.ts';
-import { firesAfterMatches, needsOf } from './spec.ts';
+import { needsOf } from './spec.ts';
 import type { AlertSpec } from './types/common.ts';
 import type { Finding } from './types/type.ts';
+
+/** Above every entry's `Match.turn`. */
+export const LAST_TURN = 2 ** 48;
 
 /** What feeding needs of an alert's `Runner`. */
 interface Linked {
   readonly alert: AlertSpec;
   readonly now: number;
   readonly skew: number;
+  readonly judging: Match | undefined;
   feeding: Feeding | undefined;
   advance(until: number): void;
   add(entry: Entry, offset: number, rules: readonly number[], row: number, watermark?: number, turn?: number): void;
@@ -24,7 +28,7 @@ export class Feeding {
   readonly #runner: Linked;
   readonly #fields: readonly string[];
   readonly #feeders: { runner: Linked; lateBy: number }[] = [];
-  readonly #listeners: { runner: Linked; rules: number[]; turn: number | undefined }[] = [];
+  readonly #listeners: { runner: Linked; rules: number[]; place: number }[] = [];
 
   private constructor(runner: Linked, fields: readonly string[]) {
     this.#runner = runner;
@@ -35,12 +39,9 @@ export class Feeding {
   static link(feeder: Linked, listener: Linked, rules: number[], fields: readonly string[]): void {
     feeder.feeding ??= new Feeding(feeder, fields);
     listener.feeding ??= new Feeding(listener, fields);
-    const turn = listener.feeding.#feeders.push({ runner: feeder, lateBy: needsOf(feeder.alert).feedsLateBy ?? 0 });
-    feeder.feeding.#listeners.push({
-      runner: listener,
-      rules,
-      turn: firesAfterMatches(feeder.alert) ? turn : undefined,
-    });
+    const { feedsLateBy = 0, decidesOnArrival } = needsOf(feeder.alert);
+    const place = listener.feeding.#feeders.push({ runner: feeder, lateBy: feedsLateBy });
+    feeder.feeding.#listeners.push({ runner: listener, rules, place: decidesOnArrival ? 0 : place });
   }
 
   /** An alert's feeders go first, so that their firings are never behind it. Returns how far the alert may follow. */
@@ -64,8 +65,21 @@ export class Feeding {
     const offset = finding.offset ?? newest?.offset ?? feeder.skew;
     const deciding = { time: matchTime - offset, line: shown?.line, fields: newest?.fields };
     const entry = entryOfFiring(feeder.alert, key, deciding, this.#fields);
-    for (const { runner, rules, turn } of this.#listeners) runner.add(entry, offset, rules, -1, -Infinity, turn);
+    const turn = turnOf(finding, feeder.judging);
+    for (const { runner, rules, place } of this.#listeners) {
+      // The firings of feeders that wait go in the order in which the listener names them.
+      runner.add(entry, offset, rules, -1, -Infinity, turn + (turn === LAST_TURN ? place : place / (place + 1)));
+    }
   }
+}
+
+/**
+ * A firing at a match has that match's turn. One that a timer raises comes before the entries of its time, as the timer does,
+ * and one that is known only later comes after them.
+ */
+function turnOf({ time, matchTime }: Finding, judging: Match | undefined): number {
+  if (judging?.time !== time || (matchTime ?? time) !== time) return matchTime === undefined ? 0 : LAST_TURN;
+  return Math.min(Math.floor(judging.turn ?? 0), LAST_TURN);
 }
 
 /**

@@ -16,8 +16,8 @@ export interface Match extends Sample {
   /** Its group's id, where a type has looked that up on arrival and noted it here. Otherwise it is negative. */
   group: number;
   /**
-   * Set on the firing of a feeder that waits. When that arrives depends on the batches, so matches of one time go in the
-   * order of this number, after those that have none.
+   * Orders the matches of one time, in an alert that feeds or is fed. When a feeder's firing arrives depends on the batches, so
+   * arrival cannot. An entry's turn is its serial number; for a firing's, see `Feeding`.
    */
   turn?: number;
 }

@@ -2,7 +2,7 @@ import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { type Gap, type Gaps, HOUR, type Step } from '@logbuddy/time';
 import { compose } from './compose.ts';
-import type { Feeding } from './feeding.ts';
+import { type Feeding, LAST_TURN } from './feeding.ts';
 import { detachMatch, KeptSamples } from './kept-samples.ts';
 import { LateJudge } from './late-judge.ts';
 import type { Limits } from './limits.ts';
@@ -42,6 +42,8 @@ export class Runner implements Context<unknown> {
   readonly buffer = new ReorderBuffer();
   /** Present where it takes another alert's firings as matches, or gives its own to one. */
   feeding: Feeding | undefined;
+  /** The match that its detector has been handed, until that returns. */
+  judging: Match | undefined;
   now = -Infinity;
   start = Infinity;
   missedUntil = -Infinity;
@@ -189,7 +191,7 @@ export class Runner implements Context<unknown> {
   }
 
   #receive(match: Match, watermark: number, turn: number | undefined): void {
-    if (turn !== undefined) match.turn = turn;
+    if (this.feeding) match.turn = turn ?? this.#time.turn;
     // A feeder and its listeners move each other's time on, so none of them may hold matches back.
     if (this.groups.size > this.limits.cachedGroups && !this.feeding)
       this.#arrivals ??= new Arrivals(this.groups, this.#addMatch.bind(this));
@@ -246,7 +248,7 @@ export class Runner implements Context<unknown> {
     this.advance(until);
     // A type with a `finish` event, such as `report`, sends all that it has.
     const isHeld = Boolean(this.alert.holdMillis) && !this.#on.finish;
-    while (!isHeld && this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
+    while (!isHeld && this.buffer.earliest < Infinity) this.#hand(this.buffer.take());
     this.#on.finish?.();
   }
 
@@ -361,14 +363,21 @@ export class Runner implements Context<unknown> {
     if (kind === 'idleCooldowns') this.cooldowns.groups.idle.push(...saved);
     if (kind === 'own') codec!.load!(saved as never);
     if (kind.startsWith('history')) this.#histories[Number(kind.split(' ')[1])]?.load(saved);
-    if (kind === 'late') this.#late.matches.list.push(...saved.map(loadMatch));
+    if (kind === 'late') for (const match of saved) this.#late.matches.list.push(this.#loadMatch(match));
     if (kind === 'waiting') for (const match of saved) this.#loadWaiting(match);
     this.buffer.takeNew();
     this.#late.matches.takeNew();
   }
 
+  /** Entries that come after a restore have later turns than the matches that were saved. */
+  #loadMatch(saved: SavedMatch): Match {
+    const { turn = 0 } = saved;
+    if (turn < LAST_TURN) this.#time.turn = Math.max(this.#time.turn, Math.ceil(turn));
+    return loadMatch(saved);
+  }
+
   #loadWaiting(saved: SavedMatch): void {
-    const match = loadMatch(saved);
+    const match = this.#loadMatch(saved);
     // A match whose group has gone since it arrived gets a new one when its time comes, and no sooner.
     if (saved.isOrphan) match.group = GONE;
     if (saved.isOrphan || this.detector.arrive?.(match) !== false) this.buffer.add(match);
@@ -398,9 +407,12 @@ export class Runner implements Context<unknown> {
 
   #addOnTime(match: Match): void {
     const { detector } = this;
-    if (detector.arrive?.(match) === false) return;
+    this.judging = match;
+    const isTaken = detector.arrive?.(match) !== false;
+    this.judging = undefined;
+    if (!isTaken) return;
     const isEager = detector.onArrival === 'all' && this.#time.step.completeUntil === undefined;
-    if (isEager) detector.match(match);
+    if (isEager) this.#hand(match);
     else if (match.time <= this.now && this.#dueKeys.length === 0) this.#judge(match);
     else this.buffer.add(match);
   }
@@ -415,13 +427,19 @@ export class Runner implements Context<unknown> {
   /** For an alert that decides on arrival: judges the matches up to `time` that were held by a step's `completeUntil`. */
   #releaseWaiting(time: number): void {
     if (this.detector.onArrival !== 'all') return;
-    while (this.buffer.earliest <= time && this.buffer.earliest < Infinity) this.detector.match(this.buffer.take());
+    while (this.buffer.earliest <= time && this.buffer.earliest < Infinity) this.#hand(this.buffer.take());
   }
 
   #judge(match: Match): void {
     // Within the allowed disorder, a match may be older than the entry that arrived first.
     if (this.#phase === 'beginning' && match.time >= Math.max(this.now, this.missedUntil)) this.#begin();
+    this.#hand(match);
+  }
+
+  #hand(match: Match): void {
+    this.judging = match;
     this.detector.match(match);
+    this.judging = undefined;
   }
 
   #begin(): void {

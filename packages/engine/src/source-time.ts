@@ -7,6 +7,8 @@ import type { Finding } from './types/type.ts';
 export class SourceTime {
   gaps = new Gaps();
   skew = 0;
+  /** The `Match.turn` of the entry being judged. */
+  turn = 0;
   step: Step = {};
   /** Records the step for recovery. Undefined where nothing is saved, as in a replay or during recovery itself. */
   journal: JournalWriter | undefined;

@@ -111,11 +111,12 @@ function holdListeners(alerts: AlertSpec[]): void {
   for (const alert of alerts) {
     const waits = alert.rules.flatMap(({ alerts: feeders = [] }) => feeders.flatMap((key) => lateBy.get(key) ?? []));
     if (waits.length > 0) alert.holdMillis = Math.max(...waits);
-    if (firesAfterMatches(alert)) lateBy.set(alert.key, (alert.holdMillis ?? 0) + (needsOf(alert).feedsLateBy ?? 0));
+    const { decidesOnArrival, feedsLateBy = 0 } = needsOf(alert);
+    if (!decidesOnArrival) lateBy.set(alert.key, (alert.holdMillis ?? 0) + feedsLateBy);
   }
 }
 
-/** Whether it has a `measure`, or takes the firings of one, perhaps through other alerts. */
+/** Whether it has a `measure`, or waits for its feeders. */
 export function firesAfterMatches(alert: AlertSpec): boolean {
   return (needsOf(alert).feedsLateBy ?? alert.holdMillis) !== undefined;
 }

@@ -100,21 +100,41 @@ test.each([
   expect(alertFaults(loaded(alert), {}, new Set(['earlier']))).toMatchObject([{ message }]);
 });
 
-test("a measure's firing comes last among the matches of its time, whatever the batch's disorder", () => {
-  const alerts = (requiredRules) =>
-    spec({
-      big: {
-        silent: true,
-        requiredRules: [is('up')],
-        measure: { fn: 'sum', field: 'n', gte: 8 },
-        timeWindowMillis: 10_000,
-      },
+const TIED = [[0], [4, 'a'], [5, 'early'], [5, { message: 'b', n: 9 }], [5, 'late'], [100]];
+
+test.each([
+  ['a count', { requiredRules: [is('a'), is('b')] }],
+  ['an ordered count', { requiredRules: [is('a'), is('b')], ordered: true }],
+  ['a measure', { requiredRules: [is('b')], measure: { fn: 'sum', field: 'n', gte: 8 } }],
+])('the firing of %s has the place of its deciding entry among those of one time', (_, feeder) => {
+  const fired = (...requiredRules) => {
+    const alerts = spec({
+      first: { silent: true, timeWindowMillis: 10_000, ...feeder },
       both: { requiredRules, ordered: true, timeWindowMillis: 10_000 },
     });
-  const rows = [[0], [5, { message: 'up', n: 9 }], [5, 'login'], [100]];
-  const rules = [is('login'), { alert: ['big'] }];
-  for (const disorderMillis of [0, 2000]) {
-    expect(brief(feed(new Engine(alerts(rules)), rows, { disorderMillis }))).toEqual(['firing 5']);
-    expect(brief(feed(new Engine(alerts(rules.toReversed())), rows, { disorderMillis }))).toEqual([]);
-  }
+    let engine = new Engine(alerts);
+    const restored = TIED.flatMap((row) => {
+      engine = Engine.restore([...engine.snapshot()], []);
+      return feed(engine, [row]);
+    });
+    for (const disorderMillis of [0, 2000]) {
+      expect(brief(feed(new Engine(alerts), TIED, { disorderMillis }))).toEqual(brief(restored));
+    }
+    return restored.length;
+  };
+  const first = { alert: ['first'] };
+  expect([fired(is('early'), first), fired(first, is('late'))]).toEqual([1, 1]);
+  expect([fired(first, is('early')), fired(is('late'), first)]).toEqual([0, 0]);
+});
+
+test("a count takes a metric's firings in time order, also when lines come one at a time", () => {
+  const metric = { fn: 'count', gte: 1 };
+  const alerts = spec({
+    busy: { type: 'metric', silent: true, requiredRules: [is('a')], metric, timeWindowMillis: 2000, everyMillis: 1000 },
+    both: { requiredRules: [{ alert: ['busy'] }, is('c')], timeWindowMillis: 10_000 },
+  });
+  const rows = [[1, 'c'], [5, 'a'], [7, 'c'], [11, 'a'], [30]];
+  const engine = new Engine(alerts);
+  expect(brief(rows.flatMap((row) => feed(engine, [row])))).toEqual(['firing 6', 'firing 12']);
+  expect(brief(feed(new Engine(alerts), rows))).toEqual(['firing 6', 'firing 12']);
 });

@@ -51,8 +51,6 @@ function needs(alert: AlertSpec<Own>): Needs {
     expected: expectedBy({ fn: 'distinct', field: distinct }),
     stateSettings: distinct === undefined ? ordered : [ordered, distinct],
     decidesOnArrival: !waitsForOrder(alert),
-    // It fires only as the watermark passes, so the alerts that it feeds must wait too. Only a feeder has `passes`.
-    feedsLateBy: ordered && alert.passes ? 0 : undefined,
   };
 }
 
