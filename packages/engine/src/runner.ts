@@ -159,6 +159,11 @@ export class Runner implements Context<unknown> {
   beginStep(watermark: number, isStepped: boolean): void {
     const { rewind, gap, redated, firstTime, asleep, completeUntil, watermark: next } = this.#time.step;
     if (rewind) {
+      // The groups that are still due get their timers back, since no group can be judged at a time of -Infinity.
+      for (const key of this.#dueKeys.splice(0)) {
+        const id = this.groups.find(key);
+        if (id !== undefined) this.groups.wake(id, this.now);
+      }
       this.now = -Infinity;
       this.cooldowns.clear();
     }

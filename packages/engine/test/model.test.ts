@@ -334,6 +334,17 @@ test('alerts that rest send and save the same as alerts that take part in every 
   );
 });
 
+test('groups that a full step left due are judged at their own time after a rewind', () => {
+  const metric = { fn: 'count', gte: 1 };
+  const alert = { type: 'metric', groupBy: ['host'], metric, timeWindowMillis: 5000, everyMillis: 1000 };
+  const engine = new Engine(spec({ a: alert }));
+  const rows = ['a', 'b', 'c'].map((host) => [0, { host }]);
+  expect(feed(engine, rows, { watermark: T0 + 1000 }, { slice: 1 })).toHaveLength(1);
+  expect(engine.judge([], { rewind: true })).toEqual([]);
+  const rest = engine.judge([], { watermark: T0 + 1000 });
+  expect(rest.map(({ timestamp }) => Date.parse(timestamp) - T0)).toEqual([1000, 1000]);
+});
+
 test('a step passes by the alerts that have nothing to do in it', () => {
   const engine = new Engine(spec({ a: { requiredRules: [is('a')] }, b: { requiredRules: [is('b')] } }));
   feed(engine, [

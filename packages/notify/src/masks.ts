@@ -81,7 +81,7 @@ const SHAPES = [
   // AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic, Google, npm and Telegram.
   /(\b|%[\dA-F]{2}|\\[nt]|\/bot)(A[KS]IA[A-Z\d]{16}\b|gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{22,}|glpat-[\w-]{20,}|(?:xox[a-z]|xapp)-\d[\w-]{8,}|[sr]k_live_\w{16,}|sk-(?:(?:proj|svcacct|admin|ant)-[\w-]{32,}|[A-Za-z\d]{32,})|AIza[\w-]{35,}|npm_[A-Za-z\d]{36,}|(?<=\/bot)\d{5,16}:[\w-]{30,})/g,
 ];
-/** Text with none of these holds no secret, which spares most lines the patterns above. By first letter, it takes a third less time. */
+/** Text with none of these holds no secret, which spares most lines the patterns above. Grouping by first letter is quicker. */
 const ANY =
   /a(?:uth(?!orit)|ssertion|[ks]ia|iza)|bearer|c(?:red|ookie|url)|eyj|g(?:h[pousr]_|lpat)|hooks|identified|j(?:sess|dbc:o)|k(?:ey|_live)|npm_|p(?:ass|w|sk|sess)|s(?:ecret|ig|k-)|token|x(?:ox|app)|_pat_|\/(?:bot|[^/@]*@)|@(?:tcp|unix)\(| -[pa]/i;
 

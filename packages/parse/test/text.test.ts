@@ -30,6 +30,7 @@ test.each([
   ['Sophos UTM', '2026:03:01-10:00:00 fw ulogd[1]: up'],
   ['OpenVPN', 'Sun Mar  1 10:00:00 2026 us=1 up'],
   ['date(1)', 'Sun Mar  1 11:00:00 CET 2026 up'],
+  ['a site that is named like a zone', 'WEST Mar  1 10:00:00 up'],
   ['Monit', '[PST Mar  1 02:00:00] info     : up'],
   ['JavaScript', 'Sun Mar 01 2026 11:00:00 GMT+0100 (Central European Standard Time) up'],
   ['RFC 1123', 'Sun, 01 Mar 2026 10:00:00 GMT express:router up'],

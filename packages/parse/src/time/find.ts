@@ -97,7 +97,7 @@ const LATE_YEAR = new RegExp(String.raw`(?: [A-Z]{3,5})? (${YEAR})(?![\w/-]|[.:]
 /** As in `2026.03.01 web1 Mar  1 10:00:00`, where a collector has put its own date and the host before syslog's time. */
 const EARLY_YEAR = new RegExp(String.raw`(?<=(?<!\d)(${YEAR_FIRST} (?:[a-z][\w.-]{0,62} )?))`, 'y');
 /** As in Monit's `[CET Mar  1 10:00:00]`. */
-const EARLY_ZONE = new RegExp(String.raw`(?<=(?:^|\[)((${ZONE_WORD}) {1,2}))`, 'y');
+const EARLY_ZONE = new RegExp(String.raw`(?<=(\[(${ZONE_WORD}) {1,2}))`, 'y');
 /** No date before a time of day is longer. */
 const LONGEST_DATE = 32;
 
@@ -161,7 +161,7 @@ function withYear(text: string, found: FoundTime): FoundTime {
 }
 
 function withEarlyZone(text: string, found: FoundTime): FoundTime {
-  if (found.start < 4) return found;
+  if (found.start < 4 || found.zoneApart) return found;
   EARLY_ZONE.lastIndex = found.start;
   const early = EARLY_ZONE.exec(text);
   return early ? { ...found, zoneApart: early[2], start: found.start - early[1]!.length } : found;
