@@ -141,9 +141,9 @@ test('it warns where the alert cannot match, and not where the sample is merely 
 });
 
 test('numbers with a comma and local dates are declared, unless a value would be lost', () => {
-  const rows = [`${iso(0)};12,5;1,234;7;1 Mar 2026 10:00`, `${iso(1)};1.250,75;2,5;8;2 Mar 2026 10:00`];
-  const { format, doubts } = study(['time;amount;unclear;count;due', ...rows]);
-  expect(format.customFields).toEqual({ amount: 'NUMERIC', due: 'DATE' });
+  const rows = [`${iso(0)};12,5;1,234.5;1,234;7;1 Mar 2026 10:00`, `${iso(1)};1.250.000;2.5;2;8;2 Mar 2026 10:00`];
+  const { format, doubts } = study(['time;amount;price;unclear;count;due', ...rows]);
+  expect(format.customFields).toEqual({ amount: 'DECIMAL_COMMA', price: 'NUMERIC', due: 'DATE' });
   expect(doubts).toEqual([expect.stringContaining('unclear has values such as 1,234')]);
 });
 

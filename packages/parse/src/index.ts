@@ -7,6 +7,7 @@ export * from './decoding/match-counter.ts';
 export { PREFIX } from './fields/derived.ts';
 export * from './fields/entry-parser.ts';
 export * from './fields/structured.ts';
+export { hasDecimalComma } from './fields/types.ts';
 export { WrongEncoding } from './framing/encoding.ts';
 export { keepsMessagesWhole } from './framing/stages.ts';
 export * from './log-format.ts';

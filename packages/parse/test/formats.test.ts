@@ -196,6 +196,12 @@ describe('TABLE', () => {
     const read = rows(['k;n', ...numbers.map((n) => `x;${n}`)], { customFields: { n: 'NUMERIC' } });
     expect(read.map(({ n }) => n)).toEqual(['12.5', '1234.5', '1234.5', '1234.5', '0.125', undefined]);
   });
+
+  test('with a decimal comma, a dot sets thousands apart', () => {
+    const numbers = ['12.000', '-1.234,5', '1,234', '1 234', '7', '12.5'];
+    const read = rows(['k;n', ...numbers.map((n) => `x;${n}`)], { customFields: { n: 'DECIMAL_COMMA' } });
+    expect(read.map(({ n }) => n)).toEqual(['12000', '-1234.5', '1.234', '1234', '7', undefined]);
+  });
 });
 
 describe('_shape', () => {

@@ -18,14 +18,21 @@ const WITH_COMMA = /^(?!-?[1-9]\d{0,2},\d{3}$)-?(?:\d+|[1-9]\d{0,2}(?:[.\u00a0\u
 function cellNumber(text: string): string | undefined {
   if (!Number.isNaN(toNumber(text))) return text;
   if (WITH_POINT.test(text)) return text.replaceAll(',', '');
-  return WITH_COMMA.test(text) ? text.replace(/[^\d,-]/g, '').replace(',', '.') : undefined;
+  return hasDecimalComma(text) ? withDecimalPoint(text) : undefined;
 }
+
+const DECIMAL_COMMA = /^-?(?:\d+|[1-9]\d{0,2}(?:[.\u00a0\u202f ]\d{3})+)(?:,\d+)?$/;
+const withDecimalPoint = (text: string) => text.replace(/[^\d,-]/g, '').replace(',', '.');
+
+/** Whether a number can only be one with a decimal comma. */
+export const hasDecimalComma = (text: string): boolean => WITH_COMMA.test(text);
 
 /** The types of `customFields`. Text needs no conversion. */
 export const FIELD_TYPES = {
   STRING: undefined,
   TEXT: undefined,
   NUMERIC: (text) => (Number.isNaN(toNumber(text)) ? undefined : text),
+  DECIMAL_COMMA: (text) => (DECIMAL_COMMA.test(text) ? withDecimalPoint(text) : undefined),
   BOOLEAN: (text) => BOOLEANS.get(text.toLowerCase()),
   DATE: (text, readTime) => iso(readTime(text)),
   DURATION(text) {

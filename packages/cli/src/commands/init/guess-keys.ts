@@ -1,7 +1,7 @@
 // For records with keys that no preset knows: which keys hold the level and the message, and which need a declared type.
 import { parseInstant } from '@logbuddy/base';
 import { LEVELS, normalizeLevel, toNumber } from '@logbuddy/checks';
-import { isReadableTime } from '@logbuddy/parse';
+import { hasDecimalComma, isReadableTime } from '@logbuddy/parse';
 import { keysIn, parsed, type Sample, type SampleEntry, share, type WrittenFormat } from './sample.ts';
 
 const MESSAGE_KEY = /(?:^|\.)(?:@mt?|\w*(?:message|msg)|text|event|body|content|log)$/i;
@@ -35,7 +35,7 @@ export function guessKeysByName(columns: string[]): { timestamp?: string; level?
   };
 }
 
-const LOCAL_NUMBER = /^-?[\d.\s]*\d,[\d.,]+$/;
+const LOCAL_NUMBER = /^-?(?:[\d.\s]*\d,[\d.,]+|\d{1,3}(?:[.\s]\d{3})+)$/;
 
 /** Declares the fields that comparisons could not read as they are: numbers with a comma, and dates that are not ISO. */
 export function guessTypes(sample: Sample, format: WrittenFormat, doubts: string[]): WrittenFormat['customFields'] {
@@ -46,8 +46,10 @@ export function guessTypes(sample: Sample, format: WrittenFormat, doubts: string
   const declared: NonNullable<WrittenFormat['customFields']> = {};
   for (const key of keysIn(entries)) {
     const values = valuesOf(entries, key);
-    const hasCommas = !values.every(isNumber) && values.every((text) => isNumber(text) || LOCAL_NUMBER.test(text));
-    if (hasCommas && format.logType === 'TABLE') declared[key] = 'NUMERIC';
+    const hasCommas =
+      values.some((text) => text.includes(',')) && values.every((text) => isNumber(text) || LOCAL_NUMBER.test(text));
+    if (hasCommas && format.logType === 'TABLE')
+      declared[key] = values.some(hasDecimalComma) ? 'DECIMAL_COMMA' : 'NUMERIC';
     else if (values.every(isLocalDate) && !isOwnTime(key)) declared[key] = 'DATE';
   }
   // A value that does not fit its declared type would vanish, so such a field stays text.
