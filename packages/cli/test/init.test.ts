@@ -147,6 +147,11 @@ test('numbers with a comma and local dates are declared, unless a value would be
   expect(doubts).toEqual([expect.stringContaining('unclear has values such as 1,234')]);
 });
 
+test('one value with a decimal comma settles how the others in its column read', () => {
+  const { format, doubts } = study(['time;amount', `${iso(0)};1,234`, `${iso(1)};2,5`, `${iso(2)};12.000`]);
+  expect([format.customFields, doubts]).toEqual([{ amount: 'DECIMAL_COMMA' }, []]);
+});
+
 test('a row of units or totals in a short table changes neither its type nor its time', () => {
   const rows = [0, 1, 2].map((i) => `${iso(i)},INFO,1`);
   for (const lines of [
