@@ -81,9 +81,24 @@ const SHAPES = [
   // AWS, GitHub, GitLab, Slack, Stripe, OpenAI, Anthropic, Google, npm and Telegram.
   /(\b|%[\dA-F]{2}|\\[nt]|\/bot)(A[KS]IA[A-Z\d]{16}\b|gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{22,}|glpat-[\w-]{20,}|(?:xox[a-z]|xapp)-\d[\w-]{8,}|[sr]k_live_\w{16,}|sk-(?:(?:proj|svcacct|admin|ant)-[\w-]{32,}|[A-Za-z\d]{32,})|AIza[\w-]{35,}|npm_[A-Za-z\d]{36,}|(?<=\/bot)\d{5,16}:[\w-]{30,})/g,
 ];
-/** Text with none of these holds no secret, which spares most lines the patterns above. Grouping by first letter is quicker. */
-const ANY =
-  /a(?:uth(?!orit)|ssertion|[ks]ia|iza)|bearer|c(?:red|ookie|url)|eyj|g(?:h[pousr]_|lpat)|hooks|identified|j(?:sess|dbc:o)|k(?:ey|_live)|npm_|p(?:ass|w|sk|sess)|s(?:ecret|ig|k-)|token|x(?:ox|app)|_pat_|\/(?:bot|[^/@]*@)|@(?:tcp|unix)\(| -[pa]/i;
+/**
+ * Text with none of these holds no secret, which spares most lines the patterns above. The search is twice as fast with few
+ * and rare first letters, so some words are found from a later one.
+ */
+const ANY = new RegExp(
+  [
+    'a(?:uth(?!orit)|[ks]ia|iza)',
+    'c(?:re[dt]|url)',
+    'j(?:dbc:o|sess|(?<=eyj))',
+    'k(?:ey(?![a-z])|_live|en(?<=token)|ie(?<=cookie)|s(?<=hooks)|-(?<=sk-)|(?<=psk))',
+    'p(?:ass|w(?![a-ce-z])|sess)',
+    's(?:sertion|ig(?:nature|(?![a-z])))',
+    '_(?<=(?:npm|_pat|gh[pousr])_)',
+    'x(?:ox|app)|bearer|glpat|fied(?<=identified)|/bot| -[pa]',
+    String.raw`@(?:(?<=/[^/@]*@)|tcp\(|unix\()`,
+  ].join('|'),
+  'i',
+);
 
 /** curl's option, with any others before it in one word, up to its value. That may be quoted, or the next item of a list. */
 const CURL_USER = /(?<=[\s"'])(?:-[a-zA-Z]{0,6}[uU]|--(?:proxy-)?user(?!-))(?:\\{0,7}["'], ?|[ \t]{1,4}|=)?/g;
