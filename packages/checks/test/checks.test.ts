@@ -124,6 +124,7 @@ const { pattern } = fc.letrec((tie) => ({
 
 test('whatever a regex matches holds one of its required literals', () => {
   expect(requiredLiterals('connection (refused|reset)')).toEqual([['connection refused', 'connection reset']]);
+  expect(requiredLiterals('[Ff]ail[^e]\\.[a-z]')).toEqual([['Fail', 'fail'], ['.']]);
   expect(requiredLiterals('a(?!bcd)\\d+ took')).toEqual([[' took'], ['a']]);
   fc.assert(
     fc.property(pattern, fc.array(text(10), { minLength: 30 }), (source, texts) => {

@@ -3,6 +3,8 @@ import { LRUCache } from 'lru-cache';
 
 /** More alternatives than this are not multiplied out. */
 const MOST = 32;
+/** A class that lists up to this many characters counts as their alternatives. */
+const MOST_IN_CLASS = 3;
 
 /** Lists of texts, the longest first. Every match of the regex holds at least one text of each list. */
 export const requiredLiterals = (source: string): string[][] => literalsBySource.memo(source);
@@ -56,6 +58,13 @@ function ofElement(element: AST.Element): Literals {
   switch (element.type) {
     case 'Character':
       return { required: [String.fromCharCode(element.value)], exact: true };
+    case 'CharacterClass': {
+      const members = element.elements.flatMap((one) => (one.type === 'Character' ? ofElement(one).required : []));
+      const isList = !element.negate && members.length === element.elements.length;
+      return isList && members.length > 0 && members.length <= MOST_IN_CLASS
+        ? { required: members, exact: true }
+        : UNKNOWN;
+    }
     case 'Assertion':
       return { required: [''], exact: true };
     case 'Group':
