@@ -8,3 +8,7 @@ export function discard(buffers: readonly Buffer[]): void {
   // The transfer gives the memory to young objects, which the next minor garbage collection frees.
   if (transfer.length > 0) structuredClone(transfer, { transfer });
 }
+
+export function dataViewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}

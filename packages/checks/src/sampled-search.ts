@@ -1,12 +1,13 @@
-import { append } from '@logbuddy/base';
+import { append, dataViewOf } from '@logbuddy/base';
 
 /** A shorter text would leave too little room between samples. */
 export const SHORTEST_SAMPLED = 8;
-/** Only this much of a text is compared. */
+/** Only this much of a text's end is compared. Long texts often begin alike, as with `SHA256=` or a folder. */
 const LONGEST = 32;
 const SAMPLE_BYTES = 4;
+const NONE: readonly number[] = [];
 /** With this bit set, a capital letter is its small one. Other bytes then pair up too, which only finds more. */
-const [FOLD_BYTE, FOLD_SAMPLE] = [0x20, 0x20202020];
+const FOLD = 0x20;
 
 /**
  * Finds long texts without reading every byte. If the shortest has n bytes, then of samples that are taken n − 3 bytes apart,
@@ -27,10 +28,10 @@ export class SampledSearch {
   constructor(texts: readonly string[]) {
     this.#lengths = Uint8Array.from(texts, ({ length }) => Math.min(length, LONGEST));
     this.#stride = this.#lengths.reduce((a, b) => Math.min(a, b), LONGEST) - SAMPLE_BYTES + 1;
-    this.#texts = Buffer.from(texts.map((text) => text.slice(0, LONGEST).padEnd(LONGEST)).join(''), 'latin1');
+    this.#texts = Buffer.from(texts.map((text) => text.slice(-LONGEST).padEnd(LONGEST)).join(''), 'latin1');
     this.#shift = Math.min(Math.max(Math.clz32(texts.length * this.#stride) - 6, 10), 18);
     this.#bits = new Int32Array(2 ** (32 - this.#shift) / 32);
-    const view = viewOf(this.#texts);
+    const view = dataViewOf(this.#texts);
     for (let start = 0; start < this.#texts.length; start += LONGEST) {
       for (let at = start; at < start + this.#stride; at++) {
         const sample = sampleAt(view, at);
@@ -42,24 +43,28 @@ export class SampledSearch {
   }
 
   /**
-   * The last byte of each place among the first `length` bytes that may hold a text, in any letter case. Undefined where so
-   * many samples are pieces of texts that it is cheaper to read every byte.
+   * The last byte of each place from `from` up to `to` that may hold a text, in any letter case. Undefined where so many
+   * samples are pieces of texts that it is cheaper to read every byte.
    */
-  endsIn(view: DataView, length: number): number[] | undefined {
-    const ends: number[] = [];
-    let budget = length;
-    for (let at = 0; ; at += this.#stride) {
-      at = nextMarked(view, this.#bits, this.#shift, at, length - SAMPLE_BYTES, this.#stride);
-      if (at < 0) return ends;
-      for (const piece of this.#pieces.get(sampleAt(view, at)) ?? []) {
+  endsIn(view: DataView, from: number, to: number): readonly number[] | undefined {
+    const stride = this.#stride;
+    let ends: number[] | undefined;
+    let budget = to - from;
+    for (let at = from + stride - 1; ; at += stride) {
+      at = nextMarked(view, this.#bits, this.#shift, at, to - SAMPLE_BYTES, stride);
+      if (at < 0) return ends ?? NONE;
+      for (const piece of this.#pieces.get(sampleAt(view, at)) ?? NONE) {
         const offset = piece % LONGEST;
         const [start, text] = [at - offset, piece - offset];
         const size = this.#lengths[text / LONGEST]!;
         let same = 0;
-        if (start >= 0 && start + size <= length) {
-          while (same < size && ((view.getUint8(start + same) ^ this.#texts[text + same]!) & ~FOLD_BYTE) === 0) same++;
+        if (start >= from && start + size <= to) {
+          while (same < size && ((view.getUint8(start + same) ^ this.#texts[text + same]!) & ~FOLD) === 0) same++;
         }
-        if (same === size) ends.push(start + size - 1);
+        if (same === size) {
+          ends ??= [];
+          ends.push(start + size - 1);
+        }
         budget -= same + 2;
         if (budget < 0) return undefined;
       }
@@ -67,12 +72,9 @@ export class SampledSearch {
   }
 }
 
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}
-
+/** Four bytes, each with `FOLD` set. */
 function sampleAt(view: DataView, at: number): number {
-  return view.getInt32(at, true) | FOLD_SAMPLE;
+  return view.getInt32(at, true) | 0x20202020;
 }
 
 function hashOf(sample: number, shift: number): number {
@@ -88,9 +90,9 @@ function nextMarked(
   last: number,
   stride: number,
 ): number {
-  for (let at = from; at <= last; at += stride) {
-    const hash = hashOf(sampleAt(view, at), shift);
-    if ((bits[hash >>> 5]! & (1 << hash)) !== 0) return at;
+  for (let at = from | 0, step = stride | 0; at <= last; at = (at + step) | 0) {
+    const hash = Math.imul(view.getInt32(at, true) | 0x20202020, 0x9e3779b1) >>> shift;
+    if (((bits[hash >>> 5]! >>> hash) & 1) !== 0) return at;
   }
   return -1;
 }

@@ -1,4 +1,5 @@
-import { SampledSearch, SHORTEST_SAMPLED, viewOf } from './sampled-search.ts';
+import { append, dataViewOf } from '@logbuddy/base';
+import { SampledSearch, SHORTEST_SAMPLED } from './sampled-search.ts';
 
 /** A text to look for. It may be tied to the start or the end of the value that is searched. */
 export interface Sought {
@@ -11,22 +12,17 @@ export interface Sought {
 const LONGEST = 32;
 /** Past this many cells (16 MiB), the automaton is built afresh. */
 const MOST_CELLS = 1 << 22;
-/** The columns for a value's two ends, and for what a state has found. Column 0 is for characters that no text has. */
-const [START, END, FOUND] = [1, 2, 3];
+/** The columns for a value's two ends. Column 0 is for characters that no text has. */
+const [START, END] = [1, 2];
+/** The cells that describe a state: what it has found, the length of its path, and the state of that path's longest proper suffix. */
+const [FOUND, DEPTH, FALLBACK] = [3, 4, 5];
 const BEYOND_ASCII = 0x80;
 /** A value of this length is first searched as bytes, which is several times as fast and mostly finds nothing. */
-const LONG_VALUE = 200;
+const [LONG_VALUE, LONG_IF_SAMPLED] = [200, 36];
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
-const scratchView = viewOf(scratch);
-
-/** A state whose row is not filled in yet. */
-interface Pending {
-  /** The texts that begin with this state's path and go on, by index. */
-  longer: number[];
-  depth: number;
-  /** The state of the path's longest proper suffix. */
-  fallback: number;
-}
+const scratchView = dataViewOf(scratch);
+/** The state that `advanceOne` moves. */
+const reached = new Int32Array(1);
 
 /**
  * Finds which of many texts a value may hold, in one pass whose cost does not grow with their number (Aho-Corasick).
@@ -35,17 +31,18 @@ interface Pending {
  */
 export class TextSearch {
   readonly #columns = new Uint8Array(0x100);
-  #width = FOUND + 1;
+  #width = FALLBACK + 1;
   /** Each text as columns, one after another; text i runs from `#offsets[i]` to `#offsets[i + 1]`. */
   readonly #paths: Uint8Array;
   readonly #offsets = [0];
   /**
    * A state is the offset of its row, and a cell holds the next state. That is stored inverted where the state has
-   * found something. A row of zeros is pending, and no state is 0.
+   * found something. A cell is 0 until a value first takes that step, so the table holds only the states in use.
    */
   #table!: Int32Array;
   #used = 0;
-  #pending = new Map<number, Pending>();
+  /** For each cell that leads to a state which is not built yet, the texts that begin with that state's path. */
+  #pending = new Map<number, number[]>();
   /** By the number in a state's `FOUND` cell: the texts that end there, and the last search that reported them. */
   #found: { texts: number[]; search: number }[] = [];
   #searches = 0;
@@ -56,23 +53,9 @@ export class TextSearch {
 
   /** No text may be empty unless it is tied to an end. */
   constructor(sought: readonly Sought[]) {
-    const columns = this.#columns;
-    const paths = new Uint8Array(sought.length * (LONGEST + 2));
-    let end = 0;
-    for (const { text, atStart, atEnd } of sought) {
-      // The ends of paths and addresses tell more than their starts.
-      const from = atEnd || !atStart ? Math.max(0, text.length - LONGEST) : 0;
-      const to = Math.min(text.length, from + LONGEST);
-      if (atStart && from === 0) paths[end++] = START;
-      for (let i = from; i < to; i++) {
-        const code = Math.min(text.charCodeAt(i), BEYOND_ASCII);
-        paths[end++] = columns[code] || this.#addColumn(code);
-      }
-      if (atEnd) paths[end++] = END;
-      this.#offsets.push(end);
-    }
-    this.#paths = paths;
-    this.#searchesBytes = columns[BEYOND_ASCII] === 0 && sought.every(({ atStart, atEnd }) => !atStart && !atEnd);
+    this.#paths = new Uint8Array(sought.length * (LONGEST + 2));
+    for (const one of sought) this.#addPath(one);
+    this.#searchesBytes = this.#columns[BEYOND_ASCII] === 0 && sought.every(({ atStart, atEnd }) => !atStart && !atEnd);
     if (this.#searchesBytes && sought.every(({ text }) => text.length >= SHORTEST_SAMPLED)) {
       const texts = sought.map(({ text }) => text);
       let sampled: SampledSearch | undefined;
@@ -84,27 +67,21 @@ export class TextSearch {
 
   /** Calls `visit` with the indexes of texts that `value` may hold, perhaps more than once for each. */
   search(value: string, visit: (texts: readonly number[]) => void): void {
-    if (this.#searchesBytes && value.length >= LONG_VALUE && value.length <= scratch.length) {
+    const isLong = value.length >= (this.#sampled ? LONG_IF_SAMPLED : LONG_VALUE);
+    if (this.#searchesBytes && isLong && value.length <= scratch.length) {
       const length = scratch.write(value, 'latin1');
-      const ends = this.#sampled?.().endsIn(scratchView, length) ?? this.#endsInLanes(scratch.subarray(0, length));
+      const ends = this.#sampled?.().endsIn(scratchView, 0, length) ?? this.#endsInLanes(scratch.subarray(0, length));
       if (ends.length === 0) return;
     }
     if (this.#used > MOST_CELLS) this.#reset();
     this.#searches++;
-    const columns = this.#columns;
-    let state = this.#step(this.#width, START, visit);
-    let table = this.#table;
-    for (let i = 0; i < value.length; i++) {
-      const code = value.charCodeAt(i);
-      const column = columns[Math.min(code, BEYOND_ASCII)]!;
-      const next = table[state + column]!;
-      if (next > 0) state = next;
-      else {
-        state = this.#step(state, column, visit);
-        table = this.#table;
-      }
+    reached[0] = this.#step(this.#width, START, visit);
+    for (let at = 0; ; at++) {
+      at = advanceOne(this.#table, this.#columns, value, at);
+      if (at === value.length) break;
+      reached[0] = this.#step(reached[0], this.#columns[Math.min(value.charCodeAt(at), BEYOND_ASCII)]!, visit);
     }
-    this.#step(state, END, visit);
+    this.#step(reached[0], END, visit);
   }
 
   findsIn(value: string): boolean {
@@ -114,8 +91,8 @@ export class TextSearch {
   }
 
   /** The last byte of each place in `bytes` that may hold a text, in no order. The texts are bytes, read as latin1. */
-  endsIn(bytes: Uint8Array): number[] {
-    return this.#sampled?.().endsIn(viewOf(bytes), bytes.length) ?? this.#endsInLanes(bytes);
+  endsIn(bytes: Uint8Array): readonly number[] {
+    return this.#sampled?.().endsIn(dataViewOf(bytes), 0, bytes.length) ?? this.#endsInLanes(bytes);
   }
 
   #endsInLanes(bytes: Uint8Array): number[] {
@@ -126,7 +103,7 @@ export class TextSearch {
     const end = bytes.length - 3 * gap;
     const states = new Int32Array(4).fill(this.#width);
     for (let at = 0; at < end; at++) {
-      at = advance(this.#table, this.#columns, bytes, states, at, end, gap);
+      at = advanceFour(this.#table, this.#columns, bytes, states, at, end, gap);
       if (at === end) break;
       for (let lane = 0; lane < 4; lane++) {
         const next = this.#next(states[lane]!, this.#columns[bytes[at + lane * gap]!]!);
@@ -137,9 +114,18 @@ export class TextSearch {
     return ends;
   }
 
+  /** A state goes on as its fallback does, except where one of its own texts goes on. */
   #next(state: number, column: number): number {
-    if (this.#table[state + column] === 0) this.#fill(state);
-    return this.#table[state + column]!;
+    const cell = state + column;
+    if (this.#table[cell] !== 0) return this.#table[cell]!;
+    const fallback = this.#table[state + FALLBACK]!;
+    const inherited = fallback === 0 ? state : this.#next(fallback, column);
+    const texts = this.#pending.get(cell);
+    this.#pending.delete(cell);
+    const depth = this.#table[state + DEPTH]! + 1;
+    const next = texts ? this.#add(texts, depth, inherited < 0 ? ~inherited : inherited) : inherited;
+    this.#table[cell] = next;
+    return next;
   }
 
   #step(state: number, column: number, visit: (texts: readonly number[]) => void): number {
@@ -149,6 +135,22 @@ export class TextSearch {
     if (found.search !== this.#searches) visit(found.texts);
     found.search = this.#searches;
     return ~next;
+  }
+
+  #addPath({ text, atStart, atEnd }: Sought): void {
+    const paths = this.#paths;
+    const columns = this.#columns;
+    let end = this.#offsets.at(-1)!;
+    // The ends of paths and addresses tell more than their starts.
+    const from = atEnd || !atStart ? Math.max(0, text.length - LONGEST) : 0;
+    const to = Math.min(text.length, from + LONGEST);
+    if (atStart && from === 0) paths[end++] = START;
+    for (let i = from; i < to; i++) {
+      const code = Math.min(text.charCodeAt(i), BEYOND_ASCII);
+      paths[end++] = columns[code] || this.#addColumn(code);
+    }
+    if (atEnd) paths[end++] = END;
+    this.#offsets.push(end);
   }
 
   /** A letter shares its column with its other case. */
@@ -164,11 +166,12 @@ export class TextSearch {
     this.#used = this.#width;
     this.#pending.clear();
     this.#found = [{ texts: [], search: 0 }];
-    this.#add({ longer: this.#offsets.slice(1).map((_, i) => i), depth: 0, fallback: 0 }, []);
+    const all = this.#offsets.slice(1).map((_, i) => i);
+    this.#add(all, 0, 0);
   }
 
-  /** Returns what a cell holds that leads to the new state. */
-  #add(pending: Pending, ending: number[]): number {
+  /** Builds the state of the first `depth` characters of `texts`. Returns what a cell holds that leads to it. */
+  #add(texts: number[], depth: number, fallback: number): number {
     const state = this.#used;
     this.#used += this.#width;
     if (this.#used > this.#table.length) {
@@ -176,41 +179,41 @@ export class TextSearch {
       larger.set(this.#table);
       this.#table = larger;
     }
-    this.#pending.set(state, pending);
-    const inherited = this.#table[pending.fallback + FOUND]!;
+    const ending: number[] = [];
+    for (let i = 0; i < texts.length; i++) {
+      const text = texts[i]!;
+      const at = this.#offsets[text]! + depth;
+      if (at === this.#offsets[text + 1]) ending.push(text);
+      else append(this.#pending, state + this.#paths[at]!, text);
+    }
+    const inherited = this.#table[fallback + FOUND]!;
     const found = ending.length === 0 ? inherited : this.#found.length;
     if (ending.length > 0) this.#found.push({ texts: ending.concat(this.#found[inherited]!.texts), search: 0 });
     this.#table[state + FOUND] = found;
+    this.#table[state + DEPTH] = depth;
+    this.#table[state + FALLBACK] = fallback;
     return found === 0 ? state : ~state;
-  }
-
-  /** A state goes on as its fallback does, except where one of its own texts goes on. */
-  #fill(state: number): void {
-    const { longer, depth, fallback } = this.#pending.get(state)!;
-    this.#pending.delete(state);
-    if (this.#pending.has(fallback)) this.#fill(fallback);
-    const found = this.#table[state + FOUND]!;
-    if (depth === 0) this.#table.fill(state, state, state + this.#width);
-    else this.#table.copyWithin(state, fallback, fallback + this.#width);
-    this.#table[state + FOUND] = found;
-
-    const byColumn = new Map<number, { longer: number[]; ending: number[] }>();
-    for (const text of longer) {
-      const at = this.#offsets[text]! + depth;
-      const column = this.#paths[at]!;
-      if (!byColumn.has(column)) byColumn.set(column, { longer: [], ending: [] });
-      byColumn.get(column)![at + 1 === this.#offsets[text + 1] ? 'ending' : 'longer'].push(text);
-    }
-    for (const [column, { longer, ending }] of byColumn) {
-      const inherited = this.#table[state + column]!;
-      const next = this.#add({ longer, depth: depth + 1, fallback: inherited < 0 ? ~inherited : inherited }, ending);
-      this.#table[state + column] = next;
-    }
   }
 }
 
-/** Moves four states over four stretches of `bytes`, until one finds something or is pending. Returns that place. */
-function advance(
+/**
+ * Moves `reached` over `value`, until it finds something or takes a new step. Returns that place. In a function with no
+ * call, the loop takes half the time.
+ */
+function advanceOne(table: Int32Array, columns: Uint8Array, value: string, from: number): number {
+  let state = reached[0]!;
+  let at = from;
+  for (; at < value.length; at++) {
+    const next = table[(state + columns[Math.min(value.charCodeAt(at), 0xff)]!) | 0]!;
+    if (next <= 0) break;
+    state = next;
+  }
+  reached[0] = state;
+  return at;
+}
+
+/** Moves four states over four stretches of `bytes`, until one finds something or takes a new step. Returns that place. */
+function advanceFour(
   table: Int32Array,
   columns: Uint8Array,
   bytes: Uint8Array,
