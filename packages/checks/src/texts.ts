@@ -1,5 +1,6 @@
 // The operators that look for any of a list of texts.
 import { escapeRegex } from '@logbuddy/base';
+import { RecentResults } from './recent-results.ts';
 import { type Sought, TextSearch } from './text-search.ts';
 
 export type TextTest = (text: string) => boolean;
@@ -75,7 +76,8 @@ function anyOfMany(texts: readonly string[], place: Place, ignoreCase: boolean):
   if (texts.includes('') && !(place.atStart && place.atEnd)) return () => true;
   const search = new TextSearch(texts.map((text) => ({ text, ...place })));
   const tests = new Map<number, TextTest>();
-  return (text) => {
+  const recent = new RecentResults<boolean>();
+  const holdsFor: TextTest = (text) => {
     let holds = false;
     let tried: Set<number> | undefined;
     search.search(text, (found) => {
@@ -88,6 +90,7 @@ function anyOfMany(texts: readonly string[], place: Place, ignoreCase: boolean):
     });
     return holds;
   };
+  return (text) => recent.get(text) ?? recent.set(text, holdsFor(text));
 }
 
 /** The test of a value against a text that is known only with the entry, for which a regex would cost too much. */
