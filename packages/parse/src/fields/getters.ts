@@ -52,6 +52,8 @@ export class Getters {
   readonly readTime: TimeReader;
   #settings: Settings;
   #format: Parser;
+  /** The index in `wanted` of each list of keys. */
+  #slots = new Map<string, number>();
 
   constructor(settings: Settings, format: Parser) {
     this.#settings = settings;
@@ -190,8 +192,9 @@ export class Getters {
   }
 
   #slotOf(keys: string[]): number {
-    const slot = this.wanted.findIndex((other) => other.join('\0') === keys.join('\0'));
-    return slot >= 0 ? slot : this.wanted.push(keys) - 1;
+    const name = keys.join('\0');
+    if (!this.#slots.has(name)) this.#slots.set(name, this.wanted.push(keys) - 1);
+    return this.#slots.get(name)!;
   }
 
   #level(written: Getter): Getter {
