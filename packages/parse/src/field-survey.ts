@@ -29,13 +29,10 @@ export interface FieldReport {
   unreadable: { field: string; value: string; expected: string }[];
 }
 
-/** A field that a rule tests, with its index in an entry's `values`. */
-interface Tested {
+/** A field that a rule compares, with its index in an entry's `values`. */
+interface Compared {
   field: string;
   slot: number;
-}
-
-interface Compared extends Tested {
   expected: string;
   canRead(text: string): boolean;
 }
@@ -64,7 +61,9 @@ function leavesOf(check: Check, leaves: Check[] = []): Check[] {
 
 /** Keeps track of the fields that a plan's checks test and no entry has had, and of values that they cannot read. */
 export class FieldSurvey {
-  #unseen: Tested[];
+  readonly #fields: readonly string[];
+  /** Indexes in `#fields`. */
+  #unseen: number[];
   #compared: Compared[];
   #unreadable: FieldReport['unreadable'] = [];
   #names = new Set<string>();
@@ -108,7 +107,8 @@ export class FieldSurvey {
       compare(field!, name, (text) => !Number.isNaN(read(text)) || isComparable(leaf, text));
     }
     const watched = fieldsOf({ all: testing }).filter((field) => !field.endsWith(IS_NULL) && !optional.has(field));
-    this.#unseen = watched.map((field) => ({ field, slot: slots.get(field)! }));
+    this.#fields = fields;
+    this.#unseen = watched.map((field) => slots.get(field)!);
     this.#compared = [...compared.values()];
     this.#samplesDue = Math.max(NAMED_SAMPLES, FIRST_LOOKS / Math.max(fields.length, 4));
   }
@@ -157,7 +157,9 @@ export class FieldSurvey {
 
   #list(): FieldReport['unseen'] {
     // The level comes first, as a health alert depends on it.
-    const fields = this.#unseen.map(({ field }) => field).sort((a, b) => Number(b === 'level') - Number(a === 'level'));
+    const fields = this.#unseen
+      .map((slot) => this.#fields[slot]!)
+      .sort((a, b) => Number(b === 'level') - Number(a === 'level'));
     return fields.slice(0, MOST_LISTED).map((field) => {
       const others = [...this.#names].filter((name) => name !== field);
       return { field, nearest: nearestName(field, others) };
@@ -166,12 +168,11 @@ export class FieldSurvey {
 
   #look(values: Entry['values']): void {
     this.#looksLeft -= this.#unseen.length + this.#compared.length;
-    const unseen = this.#unseen;
-    for (let i = 0; i < unseen.length; i++) {
-      const one = unseen[i]!;
-      const text = values[one.slot];
-      if (text === undefined || (one.field === 'level' && this.#levels.size > 0 && !this.#levels.has(text))) continue;
-      this.#unseen = this.#unseen.filter((other) => other !== one);
+    for (const slot of this.#unseen) {
+      const text = values[slot];
+      if (text === undefined) continue;
+      if (this.#fields[slot] === 'level' && this.#levels.size > 0 && !this.#levels.has(text)) continue;
+      this.#unseen = this.#unseen.filter((other) => other !== slot);
       this.#listed = undefined;
     }
     for (const one of this.#compared) {
