@@ -1,11 +1,12 @@
 // Narrows many checks down to the few that an entry may match.
 import { isDeepStrictEqual } from 'node:util';
-import { append, detach, groupBy } from '@logbuddy/base';
+import { append, detach } from '@logbuddy/base';
+import { AnyFieldIndex } from './any-field-index.ts';
 import { hasElements } from './compile.ts';
 import { type Condition, cluesOf, shareOfText } from './conditions.ts';
-import type { Entry } from './entry.ts';
-import { FEW_TEXTS, FieldIndex, type FiledText } from './field-index.ts';
-import { SHORTEST_SAMPLED } from './sampled-search.ts';
+import type { Difference, Entry } from './entry.ts';
+import { FieldIndex, type FiledText, recordIndexesOf } from './field-index.ts';
+import { ANY_FIELD } from './record-values.ts';
 import type { Check } from './schema.ts';
 import { TextSearch } from './text-search.ts';
 import { BEYOND_ASCII } from './texts.ts';
@@ -68,10 +69,11 @@ function rarestConditions(check: Check, shareOf: ShareOf): TextCondition[] | und
   return clues?.map(({ condition }) => condition);
 }
 
-function splitByLength(texts: FiledText[]): FiledText[][] {
-  return texts.length <= FEW_TEXTS
-    ? [texts]
-    : [...groupBy(texts, ({ text }) => text.length < SHORTEST_SAMPLED).values()];
+type Index = Pick<AnyFieldIndex, 'checksFor'>;
+
+function indexesOf(field: string, texts: FiledText[]): Index[] {
+  if (field === ANY_FIELD) return [new AnyFieldIndex(texts)];
+  return field === 'plainText' ? recordIndexesOf(texts) : [new FieldIndex(texts, hasElements(field))];
 }
 
 /**
@@ -85,7 +87,7 @@ export class CheckIndex {
   /** By check, what it is filed under; undefined where it requires no text. */
   readonly #conditions: (TextCondition[] | undefined)[];
   readonly #unfiled: number[] = [];
-  #indexes: { slot: number; index: FieldIndex }[] = [];
+  #indexes: { slot: number; index: Index }[] = [];
   #entries = 0;
   /** By check: the number of the last entry for which it was a candidate, and how often it was one since the last review. */
   readonly #seenIn: Float64Array;
@@ -106,7 +108,7 @@ export class CheckIndex {
   }
 
   /** Each once, in no order. */
-  candidates(entry: Entry): readonly number[] {
+  candidates(entry: Entry, difference?: Difference): readonly number[] {
     if (++this.#entries > this.#reviewAt - SAMPLE_SIZE) this.#addToSample(entry);
     const [number, seenIn] = [this.#entries, this.#seenIn];
     let candidates = this.#unfiled;
@@ -114,7 +116,7 @@ export class CheckIndex {
       const { slot, index } = this.#indexes[i]!;
       const value = entry.values[slot];
       if (value === undefined) continue;
-      const found = index.checksFor(value);
+      const found = index.checksFor(value, difference);
       for (let at = 0; at < found.length; at++) {
         const check = found[at]!;
         if (seenIn[check] === number) continue;
@@ -130,17 +132,14 @@ export class CheckIndex {
   #build(): void {
     const byField = new Map<string, FiledText[]>();
     for (const [check, conditions = []] of this.#conditions.entries()) {
-      for (const { field, texts, atStart, atEnd } of conditions) {
-        for (const text of texts) append(byField, field, { text, atStart, atEnd, check });
+      for (const { field, texts, atStart, atEnd, inValue } of conditions) {
+        for (const text of texts) append(byField, inValue ? ANY_FIELD : field, { text, atStart, atEnd, check });
       }
     }
-    this.#indexes = [...byField].flatMap(([field, all]) =>
-      // A whole record is long, and one short text would keep all the others from being found by sampling.
-      (field === 'plainText' ? splitByLength(all) : [all]).map((texts) => ({
-        slot: this.#fields.indexOf(field),
-        index: new FieldIndex(texts, hasElements(field)),
-      })),
-    );
+    this.#indexes = [...byField].flatMap(([field, texts]) => {
+      const slot = this.#fields.indexOf(field === ANY_FIELD ? 'plainText' : field);
+      return indexesOf(field, texts).map((index) => ({ slot, index }));
+    });
   }
 
   #addToSample({ time, values }: Entry): void {

@@ -9,10 +9,18 @@ import type { Check } from './schema.ts';
 import { PLACES } from './texts.ts';
 import { parseWildcard } from './wildcard.ts';
 
-/** A simple fact about one field that is present. Where the field is an array, it may be about one of the elements. */
+/** A simple fact about one field that is present. Where the field is an array, it may be about one of the elements.
+ * A condition on the record's text is `inValue` where only the texts within a single value count. */
 export type Condition = { field: string } & (
   | { kind: 'level'; levels: readonly string[] }
-  | { kind: 'equals' | 'contains'; texts: string[]; ignoreCase: boolean; atStart?: boolean; atEnd?: boolean }
+  | {
+      kind: 'equals' | 'contains';
+      texts: string[];
+      ignoreCase: boolean;
+      atStart?: boolean;
+      atEnd?: boolean;
+      inValue?: boolean;
+    }
   /** A number from `least` to `most`, both included. */
   | { kind: 'range'; least: number; most: number }
   | { kind: 'present' }
@@ -97,7 +105,15 @@ function conditionsOf(check: Check): Condition[] {
 /** What a condition on any of a record's values says of the record's text. */
 function inRecordText(condition: Condition): Condition[] {
   if (!('texts' in condition)) return [];
-  return [{ field: 'plainText', kind: 'contains', texts: tracesOf(condition.texts), ignoreCase: condition.ignoreCase }];
+  return [
+    {
+      field: 'plainText',
+      kind: 'contains',
+      texts: tracesOf(condition.texts),
+      ignoreCase: condition.ignoreCase,
+      inValue: true,
+    },
+  ];
 }
 
 /** What a condition on `ANY_TEXT` says of the record's text. */

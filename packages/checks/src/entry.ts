@@ -24,3 +24,13 @@ export function toNumber(text: string | undefined): number {
   }
   return value;
 }
+
+/** A JSON record that is the `usual` one but for `count` values. None of those has a `\u` escape. */
+export interface Difference {
+  /** The same object for all the records that are compared with it. */
+  usual: { readonly text: string };
+  /** Value i is the bytes of `view` from `bounds[2 * i]` up to `bounds[2 * i + 1]`. */
+  view: DataView;
+  bounds: Int32Array;
+  count: number;
+}

@@ -1,5 +1,7 @@
+import { groupBy } from '@logbuddy/base';
 import { elementsOf, mayBeArray } from './elements.ts';
 import { RecentResults } from './recent-results.ts';
+import { SHORTEST_SAMPLED } from './sampled-search.ts';
 import { type Sought, TextSearch } from './text-search.ts';
 import { sourceOf } from './texts.ts';
 
@@ -9,7 +11,7 @@ export interface FiledText extends Sought {
 }
 
 /** Up to this many texts, a regex rules a value out several times as fast as the search does. */
-export const FEW_TEXTS = 8;
+const FEW_TEXTS = 8;
 /** A long text would make that regex slow on some values. */
 const LONGEST_OF_FEW = 100;
 const NONE: readonly number[] = [];
@@ -17,7 +19,7 @@ const NONE: readonly number[] = [];
 /** Finds the checks that are filed under some text in one field's value. */
 export class FieldIndex {
   readonly #search: TextSearch;
-  readonly #owners: Int32Array;
+  readonly #texts: readonly FiledText[];
   readonly #hasElements: boolean;
   readonly #anyOfFew: RegExp | undefined;
   readonly #recent = new RecentResults<readonly number[]>();
@@ -25,7 +27,7 @@ export class FieldIndex {
 
   constructor(texts: readonly FiledText[], hasElements: boolean) {
     this.#search = new TextSearch(texts);
-    this.#owners = Int32Array.from(texts, ({ check }) => check);
+    this.#texts = texts;
     this.#hasElements = hasElements;
     const sources = new Set<string>();
     const isFew = texts.every(
@@ -51,6 +53,12 @@ export class FieldIndex {
 
   readonly #visit = (texts: readonly number[]): void => {
     this.#found ??= [];
-    for (let i = 0; i < texts.length; i++) this.#found.push(this.#owners[texts[i]!]!);
+    for (let i = 0; i < texts.length; i++) this.#found.push(this.#texts[texts[i]!]!.check);
   };
+}
+
+/** For a record's whole text. That is long, and one short text would keep all the others from being found by sampling. */
+export function recordIndexesOf(texts: FiledText[]): FieldIndex[] {
+  const parts = groupBy(texts, ({ text }) => texts.length > FEW_TEXTS && text.length < SHORTEST_SAMPLED);
+  return [...parts.values()].map((part) => new FieldIndex(part, false));
 }

@@ -2,12 +2,12 @@
 import { detach } from '@logbuddy/base';
 import { CheckIndex } from './check-index.ts';
 import { compileCheck, fieldsOf, type Predicate } from './compile.ts';
-import type { Entry } from './entry.ts';
+import type { Difference, Entry } from './entry.ts';
 import { type Partition, partitionsOf } from './partitions.ts';
 import type { Check } from './schema.ts';
 
-/** The indexes of the checks that hold, in rising order. */
-export type Matcher = (entry: Entry) => readonly number[];
+/** The indexes of the checks that hold, in rising order. A `difference` only makes it quicker to find them. */
+export type Matcher = (entry: Entry, difference?: Difference) => readonly number[];
 
 /** Up to this many checks, trying each is quicker than an index. */
 const FEW = 12;
@@ -25,32 +25,33 @@ export function compileMatcher(checks: readonly Check[], fields: readonly string
   if (checks.length <= FEW) return matchEach(checks, fields);
   // A large set is studied at the first entry, so a start or a reload does not wait for that.
   let matcher: Matcher | undefined;
-  return (entry) => {
+  return (entry, difference) => {
     if (matcher === undefined) {
       const partitions = partitionsOf(checks);
       matcher = partitions ? matchByPartition(partitions, fields) : matchEach(checks, fields);
     }
-    return matcher(entry);
+    return matcher(entry, difference);
   };
 }
 
 /** Tries the checks one by one: all of a few, and of many those that an index names. `places` are what it reports for them. */
-function matchEach(checks: readonly Check[], fields: readonly string[], places = checks.map((_, i) => i)): Matcher {
+function matchEach(checks: readonly Check[], fields: readonly string[], places?: number[]): Matcher {
   const all = checks.map((_, i) => i);
+  const reported = places ?? all;
   // Most checks of a large set are never candidates, so each is compiled when it first is one.
   const predicates = new Array<Predicate | undefined>(checks.length).fill(undefined);
   const index = checks.length > FEW ? new CheckIndex(checks, fields) : undefined;
-  const singles = places.map((place) => [place]);
-  return (entry) => {
+  const singles = reported.map((place) => [place]);
+  return (entry, difference) => {
     let matches: number[] | undefined;
-    const candidates = index?.candidates(entry) ?? all;
+    const candidates = index?.candidates(entry, difference) ?? all;
     for (let at = 0; at < candidates.length; at++) {
       const i = candidates[at]!;
       predicates[i] ??= compileCheck(checks[i]!, fields);
       if (!predicates[i](entry)) continue;
       if (!matches) matches = singles[i];
-      else if (matches.length === 1) matches = [matches[0]!, places[i]!];
-      else matches.push(places[i]!);
+      else if (matches.length === 1) matches = [matches[0]!, reported[i]!];
+      else matches.push(reported[i]!);
     }
     return matches && matches.length > 1 ? matches.sort(rising) : (matches ?? NONE);
   };
@@ -85,10 +86,10 @@ function matchByPartition(partitions: Partition[], fields: readonly string[]): M
 }
 
 function matchAll(matchers: Matcher[]): Matcher {
-  return (entry) => {
+  return (entry, difference) => {
     let matches = NONE;
     for (let i = 0; i < matchers.length; i++) {
-      const found = matchers[i]!(entry);
+      const found = matchers[i]!(entry, difference);
       if (found.length > 0) matches = matches.concat(found).sort(rising);
     }
     return matches;
@@ -107,7 +108,7 @@ const [MOST_KNOWN, LONGEST_KNOWN] = [2048, 256];
 function matchByKind(slots: number[], matcherFor: (entry: Entry) => Matcher): Matcher {
   let known: Known = {};
   let size = 0;
-  return (entry) => {
+  return (entry, difference) => {
     if (size > MOST_KNOWN) [known, size] = [{}, 0];
     let node = known;
     for (let i = 0; i < slots.length; i++) {
@@ -123,6 +124,6 @@ function matchByKind(slots: number[], matcherFor: (entry: Entry) => Matcher): Ma
       node = next;
     }
     node.match ??= matcherFor(entry);
-    return node.match(entry);
+    return node.match(entry, difference);
   };
 }

@@ -3,6 +3,9 @@ export const ANY_FIELD = '*';
 /** As a check's `field`, it stands for the record's text, in which a text is also found where JSON has escaped it. */
 export const ANY_TEXT = '**';
 
+/** How JSON starts to escape a character that needs no escape. */
+export const UNICODE_ESCAPE = '\\u00';
+
 /** A string, with the colon that makes it a key; or a number, `true` or `false`. */
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[-\dtf][^\s"{}[\],]*/gs;
 /** Several checks search the same record in turn. */
@@ -13,7 +16,7 @@ let last: { record: string; values: string[] } = { record: '', values: [''] };
  * JSON never needs to escape, and the start of an escape that could hide such a part.
  */
 export function tracesOf(texts: readonly string[]): string[] {
-  return [...texts.map((text) => longest(text.split(/[^ !#-.0-[\]-~]/))), '\\u00'];
+  return [...texts.map((text) => longest(text.split(/[^ !#-.0-[\]-~]/))), UNICODE_ESCAPE];
 }
 
 /** A character that some JSON writer escapes, with the plain text after it. Go, Gson and .NET escape those of HTML. */

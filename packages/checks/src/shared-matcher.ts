@@ -21,9 +21,9 @@ const inUse = new Map<string, WeakRef<Matcher>>();
 
 /** The reader matches an entry to learn whether it is wanted, and the engine to learn by which rules. */
 function matchingOnce(match: Matcher, plan: string): Matcher {
-  return (entry) => {
+  return (entry, difference) => {
     if (entry.matched?.plan === plan) return entry.matched.checks;
-    const checks = match(entry);
+    const checks = match(entry, difference);
     if (checks.length > 0) entry.matched = { plan, checks };
     return checks;
   };

@@ -1,5 +1,5 @@
 import type { RowPlan } from '@logbuddy/base';
-import { type Check, compileRegex, type Entry, type Regex, sharedMatcher } from '@logbuddy/checks';
+import { type Check, compileRegex, type Difference, type Entry, type Regex, sharedMatcher } from '@logbuddy/checks';
 import { FieldSurvey } from './field-survey.ts';
 import { ALL_FIELDS, EntryParser, MAPPED_FIELDS } from './fields/entry-parser.ts';
 import { labelledAmong } from './fields/labels.ts';
@@ -47,7 +47,7 @@ function asEntries(format: LogFormat): LogFormat {
 /** A plan compiled for a format, shared by all of a source's parts: a filter on raw text, a parser, and the checks. */
 export class CompiledPlan {
   readonly format: LogFormat;
-  readonly wants: (entry: Entry) => boolean;
+  readonly wants: (entry: Entry, difference?: Difference) => boolean;
   readonly entryStart: Regex | undefined;
   readonly datedOnly: boolean;
   readonly survey: FieldSurvey | undefined;
@@ -70,9 +70,9 @@ export class CompiledPlan {
       ? new FieldSurvey(options.checks, options.expected ?? [], options.fields, pipelines)
       : undefined;
     this.survey = survey;
-    this.wants = (entry) => {
+    this.wants = (entry, difference) => {
       survey?.note(entry);
-      return matcher(entry).length > 0;
+      return matcher(entry, difference).length > 0;
     };
   }
 

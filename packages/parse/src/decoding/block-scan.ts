@@ -1,7 +1,11 @@
 import { isAscii } from 'node:buffer';
 import { type EntryParser, isDated, type ParsedRecord } from '../fields/entry-parser.ts';
+import { type RecordBytes, recordBytesIn } from '../formats/format.ts';
 import { type Block, locate, type SourceFields } from '../framing/block.ts';
 import type { TimeContext } from '../time/index.ts';
+
+/** How far ahead a block is tested for ASCII. One other character then makes only its neighbours cost more. */
+const TESTED_BYTES = 16_384;
 
 /**
  * Parses some of a block's records, in rising order, and gives each the same time as if all had been parsed. The
@@ -13,6 +17,7 @@ export class BlockScan implements TimeContext {
   lastTime: number | undefined;
   foundTime = false;
   #block: Block;
+  #bytes: RecordBytes;
   #parser: EntryParser;
   /** The source's fields of the whole chunk, of the last record that was parsed, and both together. */
   #shared: SourceFields;
@@ -21,6 +26,9 @@ export class BlockScan implements TimeContext {
   #streams: Record<string, Record<string, string>> = {};
   #known = 0;
   #current = 0;
+  /** The stretch of the block that was tested last, and whether it is ASCII. */
+  #testedFrom = 0;
+  #testedTo = Infinity;
   #slices = false;
 
   constructor(
@@ -31,6 +39,7 @@ export class BlockScan implements TimeContext {
     now: number,
   ) {
     this.#block = block;
+    this.#bytes = recordBytesIn(block.bytes);
     this.#parser = parser;
     this.#shared = fields;
     this.#fields = fields;
@@ -38,9 +47,9 @@ export class BlockScan implements TimeContext {
     this.now = now;
   }
 
-  /** Call it when many records will be parsed. If the block is ASCII, their texts are then slices of its text, and not copies. */
+  /** Call it when many records will be parsed. Where the block is ASCII, their texts are then slices of its text, and not copies. */
   expectMany(): void {
-    this.#slices = isAscii(this.#block.bytes);
+    this.#testedTo = 0;
   }
 
   /** Parses a record without moving on. */
@@ -87,9 +96,21 @@ export class BlockScan implements TimeContext {
   textOf(index: number): string {
     const { bytes, text, starts, ends } = this.#block;
     if (starts[index] === undefined) locate(this.#block, index);
+    if (starts[index]! < this.#testedFrom || ends[index]! > this.#testedTo) {
+      this.#testedFrom = starts[index]!;
+      this.#testedTo = ends[index]! + TESTED_BYTES;
+      this.#slices = isAscii(bytes.subarray(this.#testedFrom, this.#testedTo));
+    }
     return this.#slices
       ? text.substring(starts[index]!, ends[index])
       : bytes.toString('utf8', starts[index], ends[index]);
+  }
+
+  /** For a record whose text has been taken. The result holds until the next call. */
+  bytesOf(index: number): RecordBytes {
+    this.#bytes.start = this.#block.starts[index]!;
+    this.#bytes.end = this.#block.ends[index]!;
+    return this.#bytes;
   }
 
   #take(record: ParsedRecord): boolean {

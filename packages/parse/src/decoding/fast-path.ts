@@ -1,4 +1,4 @@
-import type { Entry } from '@logbuddy/checks';
+import type { Difference, Entry } from '@logbuddy/checks';
 import { type EntryParser, isDated } from '../fields/entry-parser.ts';
 import type { TimeContext } from '../time/index.ts';
 import type { BlockScan } from './block-scan.ts';
@@ -13,10 +13,10 @@ export class FastPath implements TimeContext {
   newest = -Infinity;
   readonly #scan: BlockScan;
   readonly #parser: EntryParser;
-  readonly #wants: (entry: Entry) => boolean;
+  readonly #wants: (entry: Entry, difference?: Difference) => boolean;
   #needsPrevious = false;
 
-  constructor(scan: BlockScan, parser: EntryParser, wants: (entry: Entry) => boolean) {
+  constructor(scan: BlockScan, parser: EntryParser, wants: (entry: Entry, difference?: Difference) => boolean) {
     this.now = scan.now;
     this.#scan = scan;
     this.#parser = parser;
@@ -28,6 +28,8 @@ export class FastPath implements TimeContext {
     const scan = this.#scan;
     const fastPath = this.#parser.fastPath!;
     const { readTime } = this.#parser.getters;
+    const { joinsTraces } = this.#parser;
+    const { isBatched } = fastPath;
     this.#needsPrevious = false;
     let lastTime = Number.NaN;
     const first = items.length;
@@ -35,18 +37,23 @@ export class FastPath implements TimeContext {
     for (; at < to; at++) {
       const index = candidates === undefined ? at : candidates[at]!;
       const item = mark(Number.NaN, recordsBefore + index + 1);
-      const written = fastPath.readFast(scan.textOf(index), item);
+      const text = scan.textOf(index);
+      if (joinsTraces && text.includes('\n')) break;
+      const written = fastPath.readFast(text, item, scan.bytesOf(index));
       if (written === undefined) break;
       item.time = readTime(written, this);
       if (this.#needsPrevious || !isDated(item, this.now)) break;
+      item.wanted = isBatched || this.#wants(item, fastPath.difference);
       // Here `push` would be a call that V8 does not inline.
-      items[items.length] = item;
+      if (item.wanted || index === 0) items[items.length] = item;
       lastTime = item.time;
       if (lastTime > this.newest) this.newest = lastTime;
     }
     if (at > from) scan.pass(candidates?.[at - 1] ?? at - 1, lastTime);
-    fastPath.finishFast(items, first);
-    this.#keepWanted(items, first, recordsBefore + 1);
+    if (isBatched) {
+      fastPath.finishFast(items, first);
+      this.#keepWanted(items, first, recordsBefore + 1);
+    }
     return at;
   }
 

@@ -36,9 +36,9 @@ export function isDated({ time }: { time: number }, now: number): boolean {
 export class EntryParser {
   readonly getters: Getters;
   /** For the records that fit a shape. Undefined where some field takes more than one of a record's values. */
-  readonly fastPath: Pick<Projector, 'readFast' | 'finishFast'> | undefined;
+  readonly fastPath: Projector | undefined;
+  readonly joinsTraces: boolean;
   #format: Parser;
-  #joinsTraces: boolean;
   #written: Getter;
   #values: Getter[];
   #projector: Pick<Projector, 'read'>;
@@ -48,7 +48,7 @@ export class EntryParser {
     const getters = new Getters(settings, fields.includes(ALL_FIELDS) && !plain ? withLeavesByShape(format) : format);
     this.getters = getters;
     this.#format = format;
-    this.#joinsTraces = settings.joinTraces === true;
+    this.joinsTraces = settings.joinTraces === true;
     this.#written = getters.written('timestamp');
     this.#values = fields.map((field) => getters.of(field));
     const read = (text: string) => {
@@ -60,11 +60,7 @@ export class EntryParser {
     const fastPath = time && format.learn && choices.length === fields.length ? { time, fields: choices } : undefined;
     const projector = new Projector(format, getters.wanted, fastPath);
     this.#projector = plain ? { read } : projector;
-    const untraced: typeof this.fastPath = {
-      readFast: (text, entry) => (text.includes('\n') ? undefined : projector.readFast(text, entry)),
-      finishFast: (entries, from) => projector.finishFast(entries, from),
-    };
-    if (fastPath && !plain) this.fastPath = this.#joinsTraces ? untraced : projector;
+    if (fastPath && !plain) this.fastPath = projector;
   }
 
   /** `error` is a fault that framing found, which spares the parser. `otherTime` is the envelope's. */
@@ -75,7 +71,7 @@ export class EntryParser {
     context: TimeContext,
     otherTime?: string,
   ): ParsedRecord {
-    const traceAt = this.#joinsTraces ? traceStart(text, this.#format.isWhole) : -1;
+    const traceAt = this.joinsTraces ? traceStart(text, this.#format.isWhole) : -1;
     const head = traceAt < 0 ? text : text.slice(0, traceAt);
     const projection = error ?? this.#projector.read(head);
     const failed = typeof projection === 'string';

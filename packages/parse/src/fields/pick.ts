@@ -24,19 +24,14 @@ function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => 
   const terms = choices.map(({ slot, convert }, i) => {
     const group = shape.groups[slot];
     if (slot !== TEXT && !group) return 'undefined';
-    const decoded = `decode(m[${shape.paired ? group! + 1 : group}])`;
-    const other =
-      shape.constants?.[slot] === undefined
-        ? decoded
-        : `(m[${group! + 1}] === undefined ? constants[${slot}] : ${decoded})`;
-    const captured = shape.paired ? `(m[${group}] ?? ${other})` : decoded;
+    const decoded = `${shape.decode ? 'decode' : ''}(m[${shape.paired ? group! + 1 : group}])`;
+    const captured = shape.paired ? `(m[${group}] ?? ${decoded})` : decoded;
     const value = slot === TEXT ? 'text' : captured;
     return convert ? `((v = ${value}) === undefined ? v : converts[${i}](v))` : value;
   });
   const converts = choices.map(({ convert }) => convert);
-  return new Function('decode', 'constants', 'converts', `return (m, text) => { let v; return ${join(terms)}; }`)(
+  return new Function('decode', 'converts', `return (m, text) => { let v; return ${join(terms)}; }`)(
     shape.decode,
-    shape.constants,
     converts,
   );
 }

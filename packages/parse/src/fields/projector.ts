@@ -1,6 +1,13 @@
-import { append, detach } from '@logbuddy/base';
-import type { Entry } from '@logbuddy/checks';
-import { type Fields, firstPresent, type Parser, type Shape, type Wanted } from '../formats/format.ts';
+import { append } from '@logbuddy/base';
+import type { Difference, Entry } from '@logbuddy/checks';
+import {
+  type Fields,
+  firstPresent,
+  type Parser,
+  type RecordBytes,
+  type Shape,
+  type Wanted,
+} from '../formats/format.ts';
 import { lastStepOf } from '../formats/json-values.ts';
 import { ABSENT, type Choice, type Picker, pickAll, pickOne, type Values } from './pick.ts';
 
@@ -69,7 +76,6 @@ export class Projector {
   /** By rounded length, the shape of the last such record. Kinds of record may start alike, so a wrong shape fails late. */
   #lastOfLength = new Array<LearnedShape | undefined>((MAX_LEARNED_LENGTH >> LENGTH_SHIFT) + 1).fill(undefined);
   #misses = 0;
-  #firstMiss = '';
   /**
    * How many records must fit no shape before one is learned. Learning costs as much as parsing hundreds, so this doubles
    * each time, and a log with no steady layout pays little.
@@ -90,7 +96,6 @@ export class Projector {
     if (captures) return this.#shape.wanted(captures, text);
     const fields = this.#format.parse(text);
     if (typeof fields === 'string') return fields;
-    if (this.#misses === 0) this.#firstMiss = detach(text.slice(0, MAX_LEARNED_LENGTH));
     if (++this.#misses >= this.#missesToLearn && text.length <= MAX_LEARNED_LENGTH) this.#learn(text);
     return this.#project(fields);
   }
@@ -99,11 +104,21 @@ export class Projector {
    * Gives `entry` its values, for `finishFast` to complete, and returns its time as written. Undefined where the record
    * fits no shape or has none.
    */
-  readFast(text: string, entry: Entry): string | undefined {
-    const captures = this.#match(text);
+  readFast(text: string, entry: Entry, bytes: RecordBytes): string | undefined {
+    const captures = this.#match(text, bytes);
     if (captures === null) return undefined;
     entry.values = this.#shape.values(captures, text);
     return this.#shape.time(captures, text);
+  }
+
+  /** Whether `finishFast` has anything to do. */
+  get isBatched(): boolean {
+    return this.#batched.length > 0;
+  }
+
+  /** Of the record that was read last, until the next is. */
+  get difference(): Difference | undefined {
+    return this.#shape.regex.difference;
   }
 
   /** Makes the batched conversions, for the entries from index `from` on. */
@@ -116,19 +131,19 @@ export class Projector {
     }
   }
 
-  #match(text: string) {
+  #match(text: string, bytes?: RecordBytes) {
     const shapes = this.#shapes;
     const size = Math.min(text.length, MAX_LEARNED_LENGTH) >> LENGTH_SHIFT;
     const likely = this.#lastOfLength[size];
     if (likely !== undefined) {
-      const captures = likely.regex.exec(text);
+      const captures = likely.regex.exec(text, bytes);
       this.#shape = likely;
       if (captures !== null) return captures;
     }
     for (let i = 0; i < shapes.length; i++) {
       const shape = shapes[i]!;
       if (shape === likely) continue;
-      const captures = shape.regex.exec(text);
+      const captures = shape.regex.exec(text, bytes);
       if (captures === null) continue;
       if (i > 0 && !shape.isLastResort) {
         shapes[i] = shapes[i - 1]!;
@@ -144,7 +159,7 @@ export class Projector {
   #learn(text: string): void {
     this.#misses = 0;
     this.#missesToLearn = Math.min(2 * this.#missesToLearn, MOST_MISSES);
-    const shape = this.#format.learn?.(text, this.#wanted, this.#firstMiss);
+    const shape = this.#format.learn?.(text, this.#wanted);
     if (!shape) return;
     this.#lastOfLength.fill(undefined);
     this.#shapes.splice(MAX_SHAPES - 1, 1, {

@@ -1,7 +1,7 @@
 // A skip pattern is a regex for whole lines that are laid out like a usual one, and whose values meet no check.
 import { escapeRegex } from '@logbuddy/base';
 import { type Check, type Clue, type Condition, cluesOf, trieSource } from '@logbuddy/checks';
-import type { Format } from '../formats/format.ts';
+import { type Format, MAX_SHAPE_LENGTH } from '../formats/format.ts';
 import { toRaw } from '../framing/block.ts';
 import { cluesFor, type FilterContext, needlesIn } from './fields.ts';
 import { isSpelledPlainly, piecesOf, type Spelling } from './needles.ts';
@@ -57,6 +57,8 @@ export function compileSkipPatternMaker(
     const shape = typeof format.parse(record) === 'string' ? undefined : format.learn?.(record, wanted);
     // Keys outside ASCII look different in raw text.
     if (!shape?.tokens || shape.tokens.some((token) => /[^\t -~]/.test(token))) return undefined;
+    const size = shape.tokens.join('').length;
+    if (size > MAX_SHAPE_LENGTH) return undefined;
     const tokens = [...shape.tokens];
     for (const place of new Set(shape.captured)) {
       if (place === undefined) continue;
@@ -65,7 +67,7 @@ export function compileSkipPatternMaker(
       if (values.length === 0) return undefined;
       tokens[place] = `(?:${values.join('|')})`;
     }
-    return { source: tokens.join(''), size: shape.tokens.join('').length };
+    return { source: tokens.join(''), size };
   };
 }
 

@@ -1,6 +1,6 @@
 // What every format provides, and helpers for the regexes of their fast paths.
-import { detach, escapeRegex, type Fault, type TSchema } from '@logbuddy/base';
-import type { CapturingRegex } from '@logbuddy/checks';
+import { dataViewOf, type Fault, type TSchema } from '@logbuddy/base';
+import type { Captures, Difference } from '@logbuddy/checks';
 import type { Spelling, Syntax } from '../filter/needles.ts';
 import type { Settings } from '../settings.ts';
 
@@ -18,28 +18,37 @@ export interface Fields {
 /** For each value that is wanted, the keys that may hold it. The first that is present does. */
 export type Wanted = readonly (readonly string[])[];
 
+/** Where a record lies in `bytes`, with a line end after it. */
+export interface RecordBytes {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+  start: number;
+  end: number;
+}
+
+export function recordBytesIn(bytes: Buffer): RecordBytes {
+  return { bytes, view: dataViewOf(bytes), start: 0, end: 0 };
+}
+
 /** A regex for all records laid out like one that was seen, which captures only what is wanted. */
 export interface Shape {
-  /** Matches whole records, and only ones that parse. */
-  regex: Pick<CapturingRegex, 'exec'>;
+  /** Matches whole records, and only ones that parse. `bytes` are those of `text`, where the caller has them. */
+  regex: { exec(text: string, bytes?: RecordBytes): Captures | null; difference?: Difference };
   /** For each wanted value, its capture group; 0 where such records do not have it. */
   groups: number[];
   /** Each value has two groups. The first captures a value that needs no decoding, and the second one that needs `decode`. */
   paired?: boolean;
-  /** For each wanted value, what it is where neither of its groups has captured anything. */
-  constants?: (string | undefined)[];
   /** This shape fits every record that the format's other shapes fit, but is slower, so it is tried last. */
   isLastResort?: boolean;
   /** The regex source of each of the record's tokens, and for each wanted value, which of them holds it. */
   tokens?: string[];
   captured?: (number | undefined)[];
-  /** A capture as the text that `Fields.get` gives. */
-  decode(capture: string): string | undefined;
+  /** A capture as the text that `Fields.get` gives, where it is not that already. */
+  decode?(capture: string): string | undefined;
 }
 
 /** About 150 values of JSON. A longer regex takes seconds to compile, and in the end V8's compiler runs out of stack. */
 export const MAX_SHAPE_LENGTH = 40_000;
-const LONGEST_CONSTANT = 100;
 
 export interface Parser {
   /** A time of day with no date counts as a record's time. */
@@ -50,11 +59,8 @@ export interface Parser {
   salvage?(text: string): Fields | undefined;
   /** False where a line break after this text would lie within the record, as in a quoted cell. */
   isWhole?(text: string): boolean;
-  /**
-   * The fast path, learned from a record that parses; undefined where this record has none. Values that an `earlier`
-   * record also has may be constants.
-   */
-  learn?(text: string, wanted: Wanted, earlier?: string): Shape | undefined;
+  /** The fast path, learned from a record that parses; undefined where this record has none. */
+  learn?(text: string, wanted: Wanted): Shape | undefined;
 }
 
 export interface Format extends Parser {
@@ -106,15 +112,13 @@ export function groupsOf(captured: (number | undefined)[], width = 1): number[] 
 
 /**
  * Makes a shape from the regex source of each token. `tokens[captured[i]]` holds the i-th wanted value. `usual` gives
- * the way in which a token's value most likely needs no decoding. Many values never change, so a token is first compared with its
- * text in `seen`, if it has one there. No value may begin with such a text and go on. Undefined where the regex would be too long.
+ * the way in which a token's value most likely needs no decoding. Undefined where the regex would be too long.
  */
 export function shapeOf(
   tokens: string[],
   captured: (number | undefined)[],
   decode: Shape['decode'],
   usual: (token: number) => Spelling,
-  seen: (string | undefined)[] = [],
 ): Shape | undefined {
   const capture = (token: string, i: number) => {
     const { open, character, body = `${character}*`, close } = usual(i);
@@ -122,19 +126,9 @@ export function shapeOf(
     // The two alternatives exclude each other. Otherwise a record that does not fit would backtrack through every combination.
     return `(?:${open}(${body})${end}|(?!${open}${body}${end})(${token}))`;
   };
-  const sources = tokens.map((token, i) => (captured.includes(i) ? capture(token, i) : token));
-  let room = MAX_SHAPE_LENGTH - sources.join('').length;
-  if (room < 0) return undefined;
-  const compared = sources.map((source, i) => {
-    const same = seen[i] && seen[i].length <= LONGEST_CONSTANT && escapeRegex(seen[i]);
-    if (!same || room < 2 * same.length) return undefined;
-    room -= 2 * same.length;
-    sources[i] = `(?:${same}|(?!${same})${source})`;
-    return seen[i];
-  });
-  const constants = captured.map((i) => (i !== undefined && compared[i] ? detach(decode(compared[i])!) : undefined));
-  const regex = new RegExp(`^${sources.join('')}$`);
-  return { regex, groups: groupsOf(captured, 2), paired: true, constants, tokens, captured, decode };
+  const source = tokens.map((token, i) => (captured.includes(i) ? capture(token, i) : token)).join('');
+  if (source.length > MAX_SHAPE_LENGTH) return undefined;
+  return { regex: new RegExp(`^${source}$`), groups: groupsOf(captured, 2), paired: true, tokens, captured, decode };
 }
 
 /** The first of `keys` for which `get` finds something. */

@@ -60,9 +60,10 @@ export function leafNames(object: JsonObject, prefix = '', names: string[] = [])
 
 const LONG_INTEGER = /^-?\d{16,}$/;
 
-/** A JSON number as a field's text: `5.03e2` is `503`, and an integer keeps every digit. */
-export function numberText(written: string): string {
-  return /^-?[1-9]\d*$/.test(written) ? written : String(Number(written));
+/** A JSON string, number, `true` or `false` as a field's text: `5.03e2` is `503`, and an integer keeps every digit. */
+export function scalarText(written: string): string {
+  if (written[0] === '"') return written.includes('\\') ? JSON.parse(written) : written.slice(1, -1);
+  return /^(?:-?[1-9]\d*|true|false)$/.test(written) ? written : String(Number(written));
 }
 
 /** JSON.parse, but long integers are bigints. It is several times slower. */

@@ -7,6 +7,7 @@ import {
   type Format,
   type FormatKind,
   firstPresent,
+  groupsOf,
   runLike,
   type Shape,
   shapeOf,
@@ -14,13 +15,14 @@ import {
 } from './format.ts';
 import { HOLDS_OBJECT, JOURNAL_BYTES, LINE_KEYS, unwrapper, WRAPPED_RECORD, withJournalText } from './json-layers.ts';
 import { BYTE_ESCAPES, closedStart, MAX_DEPTH, TOO_DEEP, withStandardValues } from './json-repair.ts';
+import { JsonTemplate } from './json-template.ts';
 import {
   type JsonObject,
   lastStepsIn,
   leafNames,
   lookUp,
-  numberText,
   parseKeepingDigits,
+  scalarText,
   textOf,
 } from './json-values.ts';
 
@@ -105,11 +107,14 @@ const wordLength = (string: string) => (/[ !\\]/.test(string) ? 0 : string.lengt
 const TEXT: Spelling = { open: '"', character: CHARACTER, close: '"' };
 const WHOLE: Spelling = { open: '', character: '[-+.\\w]', body: String.raw`(?:0|-?[1-9]\d*|true|false)`, close: '' };
 
+/** In characters. A regex reads a shorter record faster than a template does. */
+const SHORTEST_TEMPLATE = 400;
+
 /**
  * The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. With
  * `levelKeys`, it does not fit a shipper's record: one with none of those keys that holds another record.
  */
-function learn(text: string, wanted: Wanted, earlier = '', levelKeys?: string[]): Shape | undefined {
+function learn(text: string, wanted: Wanted, levelKeys?: string[]): Shape | undefined {
   // A key may have one of nginx's `\xNN` escapes.
   if (text.replaceAll('\\\\', '').includes('\\x')) return undefined;
   const tokens = text.match(TOKEN)!;
@@ -118,22 +123,18 @@ function learn(text: string, wanted: Wanted, earlier = '', levelKeys?: string[])
   const indexes = JSON.parse(tokens.map((token, i) => (isScalar[i] ? i : token)).join(''));
   const captured = wanted.map((keys) => firstPresent(keys, (key) => lookUp(indexes, key)));
   if (captured.some((found) => found !== undefined && typeof found !== 'number')) return undefined;
+  const places = captured as (number | undefined)[];
   const sources = tokens.map((token, i) => (isScalar[i] ? scalarLike(token) : escapeRegex(token)));
   const mayBeShipped = levelKeys?.every((key) => lookUp(indexes, key) === undefined);
-  for (const token of mayBeShipped ? LINE_KEYS.map((key) => indexes[key]) : []) {
-    if (typeof token === 'number') sources[token - 1] += `(?!${HOLDS_OBJECT})`;
+  const lines = mayBeShipped ? LINE_KEYS.map((key) => indexes[key]).filter((token) => typeof token === 'number') : [];
+  if (text.length >= SHORTEST_TEMPLATE && lines.length === 0 && withStandardValues(text) === text) {
+    const regex = new JsonTemplate(tokens, isScalar, places);
+    return { regex, groups: groupsOf(places), tokens: sources, captured: places };
   }
+  for (const token of lines) sources[token - 1] += `(?!${HOLDS_OBJECT})`;
   const usual = (i: number) =>
     tokens[i]![0] === '"' ? { ...TEXT, body: runLike(wordLength(tokens[i]!), CHARACTER) } : WHOLE;
-  const repeated = tokens.map((token, i) =>
-    isScalar[i] && token[0] === '"' && earlier.includes(tokens[i - 1] + token) ? token : undefined,
-  );
-  return shapeOf(sources, captured as (number | undefined)[], decode, usual, repeated);
-}
-
-function decode(token: string): string {
-  if (token[0] === '"') return token.includes('\\') ? JSON.parse(token) : token.slice(1, -1);
-  return token === 'true' || token === 'false' ? token : numberText(token);
+  return shapeOf(sources, places, scalarText, usual);
 }
 
 function before(key: string): string | undefined {
@@ -178,8 +179,8 @@ function create(settings: Settings): Format {
       return typeof fields === 'string' ? fields : (layered(fields, text) ?? fields);
     },
     salvage,
-    learn: (text, wanted, earlier) =>
-      layered(parse(text) as Fields, text) ? undefined : learn(text, wanted, earlier, keysOf('level', settings)),
+    learn: (text, wanted) =>
+      layered(parse(text) as Fields, text) ? undefined : learn(text, wanted, keysOf('level', settings)),
     syntax: { ...syntax, hidden: [WRAPPED_RECORD, BYTE_ESCAPES, ...(isJournal ? [JOURNAL_BYTES] : [])] },
   };
 }
