@@ -1,8 +1,10 @@
 // Long JSON records are read by comparing their bytes with those of an earlier one.
+import { dataViewOf } from '@logbuddy/base';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Projector } from '../src/fields/projector.ts';
 import { plainJson } from '../src/formats/json.ts';
+import { endOfScalar, OFFSET, RESPELLED } from '../src/formats/json-bytes.ts';
 import { JsonTemplate } from '../src/formats/json-template.ts';
 import { compiledPlanOf, decode, TEN } from './support.ts';
 
@@ -23,11 +25,12 @@ const sound = fc.constantFrom(...NUMBERS, ...STRINGS, ...LONG);
 const scalar = fc.oneof({ weight: 12, arbitrary: sound }, fc.constantFrom(...FAULTY));
 
 const lineOf = ([a, b, c, d, e]) =>
-  `{"time":"${TEN}","level":"info","a":${a},"${'k'.repeat(400)}":${b},"n":{"c": ${c} ,"l":[${d},${e}]},"é":1}`;
+  `{"time":"${TEN}","level":"info","a":${a},"${'k'.repeat(400)}":${b},"n":{"c": ${c} ,"l":[${d},${e}]},"z":1}`;
 const five = (one) => fc.array(one, { minLength: 5, maxLength: 5 });
-/** Of each value, whether it is another than the usual record's; and a byte to put in the place of one. */
+/** Of each value, whether it is another than the usual record's; what follows the record; and a byte to put in the place of one. */
 const change = fc.record({
   values: five(fc.option(scalar, { freq: 2 })),
+  tail: fc.constantFrom(...Array(20).fill(''), ' ', 'x}'),
   damage: fc.oneof(
     { weight: 5, arbitrary: fc.constant(null) },
     fc.tuple(fc.nat(), fc.constantFrom(...Buffer.from('"\\,} 1\xff\xc3', 'latin1'))),
@@ -35,18 +38,42 @@ const change = fc.record({
 });
 
 function logOf(usual, changes, end = '\n') {
-  const lines = changes.map(({ values, damage }) => {
-    const bytes = Buffer.from(lineOf(values.map((value, i) => value ?? usual[i])));
+  const lines = changes.map(({ values, damage, tail = '' }) => {
+    const bytes = Buffer.from(lineOf(values.map((value, i) => value ?? usual[i])) + tail);
     // The long key is left out, or nearly all damage would be in it.
     if (damage) bytes.set([damage[1]], (bytes.length - 60 + (damage[0] % 140)) % bytes.length);
     return bytes;
   });
   const first = Array(20).fill(Buffer.from(lineOf(usual)));
-  return Buffer.concat([...first, ...lines].flatMap((line) => [line, Buffer.from(end)]));
+  return [...first, ...lines].map((line) => Buffer.concat([line, Buffer.from(end)]));
 }
 
-const bothWays = (fields, checks, log) =>
-  [false, true].map((plain) => decode(compiledPlanOf({ logType: 'JSON' }, fields, checks, plain), log).entries);
+/** The entries by the fast paths and by the plain one. A block gives up its fast path after a few misses, so blocks are short. */
+function bothWays(fields, checks, lines) {
+  const cuts = lines.flatMap((_, i) => (i % 5 === 0 ? Buffer.concat(lines.slice(0, i)).length : []));
+  const planOf = (plain) => compiledPlanOf({ logType: 'JSON' }, fields, checks, plain);
+  return [false, true].map((plain) => decode(planOf(plain), Buffer.concat(lines), cuts).entries);
+}
+
+test('a scalar ends where JSON says, and is marked unless its text is as it is spelled', () => {
+  const piece = fc.constantFrom(...NUMBERS, ...'"\\u/n-+.e01aé\x7f\x1f !#[]', 'u00e9', 'abcd');
+  const written = fc.oneof(
+    scalar,
+    fc.string({ unit: piece, maxLength: 3 }),
+    fc.string({ unit: piece }).map((text) => `"${text}"`),
+  );
+  fc.assert(
+    fc.property(written, (token) => {
+      const found = endOfScalar(dataViewOf(Buffer.from(token + '\n'.repeat(9))), 0);
+      const isWhole = found >= 0 && (found & OFFSET) === Buffer.byteLength(token);
+      const parsed = plainJson.parse(`{"a":${token}}`);
+      const isScalar = typeof parsed !== 'string' && !/^(?:[[{ ]|null|NaN)|\\x| $/.test(token.replaceAll('\\\\', ''));
+      expect(isWhole).toBe(isScalar);
+      if (isWhole && (found & RESPELLED) === 0) expect(parsed.get('a')).toBe(token.replace(/^"|"$/g, ''));
+    }),
+    { numRuns: 5000 },
+  );
+});
 
 test.each([
   ['read from their block', ['a', 'n.c', 'n.l.1', 'parseError', 'plainText']],
@@ -76,7 +103,7 @@ test('a keyword is found in any value of a long record, however JSON spells it a
     ),
     ...String.raw`123456789 91234567890 12345678 "a\/long\/path\/with\/slashes" "\u0041"`.split(' '),
   );
-  const value = fc.oneof({ weight: 10, arbitrary: fc.constant('"plain"') }, word);
+  const value = fc.oneof({ weight: 5, arbitrary: fc.constant('"plain"') }, word);
   const changed = fc.record({ values: five(fc.option(value, { freq: 2 })) });
   // Only a set of over a dozen checks has an index.
   const others = Array.from({ length: 12 }, (_, i) => ({ field: 'a', equals: `other ${i}` }));
@@ -105,9 +132,9 @@ test('a record with a thousand values spares the general parser', () => {
   expect(parse.mock.calls.length).toBeLessThan(20);
 });
 
-test('a record far longer than its template is read whole', () => {
+test('a record far longer than its template, with a key beyond ASCII, is read whole', () => {
   const projector = new Projector(plainJson, [['a']]);
-  for (let i = 0; i < 20; i++) projector.read(lineOf(['1', '1', '1', '1', '1']));
-  const text = 'é'.repeat(100_000);
-  expect(projector.read(lineOf([`"${text}"`, '1', '1', '1', '1']))).toEqual([text]);
+  const read = (a) => projector.read(JSON.stringify({ ['é'.repeat(400)]: 1, a }));
+  for (let i = 0; i < 20; i++) read(1);
+  expect(read('é'.repeat(100_000))).toEqual(['é'.repeat(100_000)]);
 });
