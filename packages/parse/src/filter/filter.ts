@@ -15,7 +15,7 @@ import { type Search, Skipper } from './skipper.ts';
 const MOST_SOURCE = 20_000;
 /** A regex for many texts is fast only while they start with few different pairs of characters. */
 const MOST_BEGINNINGS = 48;
-const LONGEST_BACKOFF = 64;
+const LONGEST_BACKOFF = 256;
 /** With more checks than this, making their needles is a noticeable part of a start. */
 const MANY_CHECKS = 200;
 
