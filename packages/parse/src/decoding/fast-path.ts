@@ -46,14 +46,13 @@ export class FastPath implements TimeContext {
       item.wanted = isBatched || this.#wants(item, fastPath.difference);
       // Here `push` would be a call that V8 does not inline.
       if (item.wanted || index === 0) items[items.length] = item;
+      else fastPath.recycle(item);
       lastTime = item.time;
       if (lastTime > this.newest) this.newest = lastTime;
     }
     if (at > from) scan.pass(candidates?.[at - 1] ?? at - 1, lastTime);
-    if (isBatched) {
-      fastPath.finishFast(items, first);
-      this.#keepWanted(items, first, recordsBefore + 1);
-    }
+    fastPath.finishFast(items, first);
+    if (isBatched) this.#keepWanted(items, first, recordsBefore + 1);
     return at;
   }
 

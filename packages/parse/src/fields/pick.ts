@@ -16,11 +16,11 @@ export interface Choice {
   convertAll?(texts: Values): Values;
 }
 
-/** Takes values out of what a shape has captured in `text`. */
-export type Picker<T> = (captures: Captures, text: string) => T;
+/** Takes values out of what a shape has captured in `text`. It may fill `spare`, an earlier result of its own. */
+export type Picker<T> = (captures: Captures, text: string, spare?: T) => T;
 
 /** A loop over the choices would cost as much as the shape's regex, so a picker is generated code. No log text goes into it. */
-function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => string): Picker<T> {
+function compile<T>(shape: Shape, choices: Choice[], bodyOf: (terms: string[]) => string): Picker<T> {
   const terms = choices.map(({ slot, convert }, i) => {
     const group = shape.groups[slot];
     if (slot !== TEXT && !group) return 'undefined';
@@ -30,16 +30,19 @@ function compile<T>(shape: Shape, choices: Choice[], join: (terms: string[]) => 
     return convert ? `((v = ${value}) === undefined ? v : converts[${i}](v))` : value;
   });
   const converts = choices.map(({ convert }) => convert);
-  return new Function('decode', 'converts', `return (m, text) => { let v; return ${join(terms)}; }`)(
+  return new Function('decode', 'converts', `return (m, text, spare) => { let v; ${bodyOf(terms)} }`)(
     shape.decode,
     converts,
   );
 }
 
 export function pickOne(shape: Shape, choice: Choice): Picker<string | undefined> {
-  return compile(shape, [choice], ([term]) => term!);
+  return compile(shape, [choice], ([term]) => `return ${term};`);
 }
 
 export function pickAll(shape: Shape, choices: Choice[]): Picker<Values> {
-  return compile(shape, choices, (terms) => `[${terms.join(', ')}]`);
+  return compile(shape, choices, (terms) => {
+    const stores = terms.map((term, i) => (term === 'undefined' ? '' : `spare[${i}] = ${term};`));
+    return `spare ??= [${terms.map(() => 'undefined')}]; ${stores.join('')} return spare;`;
+  });
 }

@@ -27,6 +27,8 @@ interface LearnedShape {
   wanted: Picker<Values>;
   time: Picker<string | undefined>;
   values: Picker<Values>;
+  /** The values of an entry that was not wanted, to be filled again. */
+  spare: Values | undefined;
 }
 
 export const MAX_SHAPES = 8;
@@ -107,11 +109,18 @@ export class Projector {
   readFast(text: string, entry: Entry, bytes: RecordBytes): string | undefined {
     const captures = this.#match(text, bytes);
     if (captures === null) return undefined;
-    entry.values = this.#shape.values(captures, text);
-    return this.#shape.time(captures, text);
+    const shape = this.#shape;
+    entry.values = shape.values(captures, text, shape.spare);
+    shape.spare = undefined;
+    return shape.time(captures, text);
   }
 
-  /** Whether `finishFast` has anything to do. */
+  /** Takes back the entry that was read last. A large plan has hundreds of fields, of which a record has few. */
+  recycle(entry: Entry): void {
+    this.#shape.spare = entry.values;
+  }
+
+  /** Whether entries lack some values until `finishFast`. */
   get isBatched(): boolean {
     return this.#batched.length > 0;
   }
@@ -123,6 +132,8 @@ export class Projector {
 
   /** Makes the batched conversions, for the entries from index `from` on. */
   finishFast(entries: readonly Entry[], from: number): void {
+    // They would keep the block in memory.
+    for (const shape of this.#shapes) shape.spare = undefined;
     for (const [field, convertAll] of this.#batched) {
       const texts: Values = new Array(entries.length - from);
       for (let i = 0; i < texts.length; i++) texts[i] = entries[from + i]!.values[field];
@@ -171,6 +182,7 @@ export class Projector {
       ),
       time: pickOne(shape, this.#fastPath.time),
       values: pickAll(shape, this.#fastPath.fields),
+      spare: undefined,
     });
   }
 }
