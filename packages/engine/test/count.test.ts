@@ -89,6 +89,22 @@ test('a late match completes a window with one that newer matches had stood in f
   expect(brief(replay(minute(['fail', 'ok']), { fail: is('fail'), ok: is('ok') }, rows))).toEqual(['firing 45']);
 });
 
+test.each([false, true])('a firing does not use up a match from before its window, with a restart: %s', (restarts) => {
+  const rules = { fail: is('fail', { logTargetCount: 2 }), ok: is('ok') };
+  let engine = new Engine(spec({ a: minute(['fail', 'ok']) }, rules));
+  const sent = feed(engine, [...fails(0, 40, 50), [70, 'other']]);
+  if (restarts) engine = Engine.restore([...engine.snapshot()], []);
+  sent.push(...feed(engine, [[80, 'ok'], [200, 'other'], [1, 'ok'], ...fails(2)]));
+  expect(brief(sent)).toEqual(['firing 80', 'firing 2']);
+});
+
+test('a late match does not fire again with the matches of a firing that had much newer ones beside it', () => {
+  // The watermark is five minutes behind, as it is for a slow host.
+  const engine = new Engine(spec({ a: minute(['fail']) }, three, 300_000));
+  const sent = feed(engine, [...fails(290, 1, 2, 3), [900, 'other'], ...fails(4)]);
+  expect(brief(sent)).toEqual(['firing 3']);
+});
+
 test('late matches in any order first fire as soon as some window holds enough of them', () => {
   const rules = { fail: is('fail', { logTargetCount: 3 }), ok: is('ok', { logTargetCount: 2 }) };
   const row = fc.tuple(fc.nat(300), fc.constantFrom('fail', 'ok'));

@@ -1,4 +1,3 @@
-import type { Span } from '@logbuddy/time';
 import { hashOf } from '../functions/hash.ts';
 import type { Match } from '../match.ts';
 import type { History } from '../state/history.ts';
@@ -30,8 +29,12 @@ export class CountHistory {
     for (let i = 0; i < marks.length; i++) this.#cells.add(hash, time, marks[i]!, 1);
   }
 
-  noteFiring(key: string, { from, to }: Span): void {
-    this.#cells.add(hashOf(key), to, Math.min(from, to - this.#window), 0);
+  /**
+   * Marks the window that ends at this time as used, and no more. What else the tally held depends on when it was swept,
+   * which a restart changes. And `recall` looks only one window ahead for firings.
+   */
+  noteFiring(key: string, end: number): void {
+    this.#cells.add(hashOf(key), end, end - this.#window, 0);
   }
 
   /** Whether matches that shared a window with this late one may have been forgotten. */

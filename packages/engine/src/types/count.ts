@@ -145,8 +145,9 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
     if (!full) return true;
     context.fire(match.key, match.time, () => ({ summary, evidence: tallier.completions(tally, full), newest: match }));
     // A firing uses up the group's matches. A late firing uses only those up to its window's end, as in a replay.
-    const usedUntil = isLate ? tallier.newestOf(tally, full) : Infinity;
-    history.noteFiring(match.key, tallier.dropUntil(tally, usedUntil));
+    const end = tallier.newestOf(tally, full);
+    tallier.dropUntil(tally, isLate ? end : Infinity);
+    history.noteFiring(match.key, end);
     if (!isLate) groups.close(id);
     return isLate;
   }

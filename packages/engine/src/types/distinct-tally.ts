@@ -79,12 +79,11 @@ export class DistinctTallier extends Tallier<DistinctTally, Full> {
     return end;
   }
 
-  dropUntil(tally: DistinctTally, time: number) {
+  dropUntil(tally: DistinctTally, time: number): void {
     const dropped = allOf(tally)
       .filter(({ sample }) => sample.time <= time)
       .sort(byTime);
     for (const one of dropped.toReversed()) this.#drop(tally, one);
-    return { from: dropped[0]!.sample.time, to: dropped.at(-1)!.sample.time };
   }
 
   /** It drops matches as it goes, so no sweep is ever due. */

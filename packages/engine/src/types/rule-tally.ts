@@ -92,21 +92,13 @@ export class RuleTallier extends Tallier<RuleTally, number[]> {
     return Math.max(...held.map((list, rule) => timeAt(list, ends[rule]! - 1)));
   }
 
-  dropUntil(tally: RuleTally, time: number): Span {
-    const dropped = { from: Infinity, to: -Infinity };
+  dropUntil(tally: RuleTally, time: number): void {
     tally.held = tally.held.map((list) => {
       const all = arrayOf(list);
-      for (const { sample } of all.splice(
-        0,
-        countIn(all, (one) => one.sample.time <= time),
-      )) {
-        dropped.from = Math.min(dropped.from, sample.time);
-        dropped.to = Math.max(dropped.to, sample.time);
-        release(sample);
-      }
+      const used = countIn(all, (one) => one.sample.time <= time);
+      for (const { sample } of all.splice(0, used)) release(sample);
       return all;
     });
-    return dropped;
   }
 
   protected empty(until: number, recalled: Recalled | undefined): RuleTally {

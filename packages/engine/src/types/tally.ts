@@ -67,8 +67,8 @@ export abstract class Tallier<Own extends Tally = Tally, Full extends object = o
   abstract progress(tally: Own): number[];
   /** An upper bound on how much of one rule's count any window has. */
   abstract mostHeld(tally: Own, rule: number): number;
-  /** Drops the matches up to `time`, and returns the span of their times. */
-  abstract dropUntil(tally: Own, time: number): Span;
+  /** Drops the matches up to `time`. */
+  abstract dropUntil(tally: Own, time: number): void;
 
   protected abstract empty(until: number, recalled: Recalled | undefined): Own;
   protected abstract hold(tally: Own, sample: Sample, marks: Marks, lateAt: number | undefined): CountedMatch;
