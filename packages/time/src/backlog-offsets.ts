@@ -31,7 +31,7 @@ interface Run extends Span {
   first: number;
   last: number;
   count: number;
-  /** How old its newest entry was when it was written. */
+  /** About how old its newest entry was when it was written. */
   age: number;
 }
 
@@ -47,7 +47,8 @@ const SENDER = { entries: 3, millis: 3 * SECOND };
 
 /** By part, for each file with a sender whose clock is wrong or has changed, or that lags. */
 export function findOffsets(tails: ReadonlyMap<string, Tail>, now: number): Map<string, BacklogOffsets> {
-  const found = Array.from(tails, ([part, tail]) => ({ part, tail, senders: sendersIn(tail, now) }));
+  const known = [...new Set([...tails.values()].flatMap((tail) => tail.known?.offsets ?? []))];
+  const found = Array.from(tails, ([part, tail]) => ({ part, tail, senders: sendersIn(tail, known, now) }));
   // What one file proves also holds for the others that hint at it, such as its rotated predecessors.
   const proven = new Set(found.flatMap(({ senders }) => senders.flatMap((one) => (one.isProven ? one.offset : []))));
   const all = new Map<string, BacklogOffsets>();
@@ -95,7 +96,7 @@ function lagIn(tail: Tail, now: number): number {
 }
 
 /** The offset of each sender that a file's end shows. One that is not `isProven` is used only if another proves it. */
-function sendersIn(tail: Tail, now: number): { offset: number; isProven: boolean }[] {
+function sendersIn(tail: Tail, known: number[], now: number): { offset: number; isProven: boolean }[] {
   const runs = runsIn(tail);
   const [final, before] = runs;
   const isPrompt = ({ age }: Run) => age >= -MAX_AHEAD && age <= MAX_DELAY;
@@ -103,18 +104,24 @@ function sendersIn(tail: Tail, now: number): { offset: number; isProven: boolean
   /** Its entries alternate with others up to the end of the file. A drained queue's come in one block. */
   const isConcurrent = (run: Run) => isSender(run) && run.last >= final!.first && run.last - run.first >= run.count;
   const isAlone = !runs.some((run) => run !== final && isConcurrent(run)) && !(before && isPrompt(before));
+  /** An age is only an estimate. A sender keeps an offset that it would keep while live, or its lines would lose their spacing. */
+  const keptBy = ({ age, to }: Run) =>
+    [...(tail.known?.offsets ?? []), ...known].find(
+      (offset) => to + offset <= tail.writtenAt + MAX_AHEAD && Math.abs(age - offset) <= MAX_DELAY,
+    );
 
   return runs.flatMap((run) => {
     const { age, to } = run;
     if (isPrompt(run)) return run === final || run === before || isConcurrent(run) ? { offset: 0, isProven: true } : [];
     const isCurrent = run === final ? isAlone || isSender(run) : isConcurrent(run);
     if (!isCurrent || Math.abs(age) > FURTHEST_ZONE) return [];
+    const kept = keptBy(run);
     // For lines from after the file's last write, the disk's clock may be the wrong one, unless they are in the future.
-    if (age < 0) return { offset: roundOffset(age), isProven: to > now + MAX_AHEAD };
-    if (isConcurrent(run)) return { offset: roundOffset(age), isProven: true };
+    if (age < 0) return { offset: kept ?? roundOffset(age), isProven: to > now + MAX_AHEAD };
+    if (isConcurrent(run)) return { offset: kept ?? roundOffset(age), isProven: true };
     // The file may also have been touched, or a queue drained into it. So only an age that equals a zone's offset counts.
     const offset = zoneNear(age, WRITE_MILLIS);
-    return offset === undefined ? [] : { offset, isProven: isWrittenLive(tail, run) };
+    return offset === undefined ? [] : { offset: kept ?? offset, isProven: isWrittenLive(tail, run) };
   });
 }
 
@@ -125,10 +132,19 @@ function runsIn({ times, writtenAt }: Tail): Run[] {
     return { ...span, first: places[0]!, last: places.at(-1)!, count: places.length, age: writtenAt - span.to };
   });
   const [final, ...others] = runs.sort((a, b) => b.last - a.last);
-  for (const run of others) {
-    // Its last entry was written no later than the final run's next one, which may be well before the file's last write.
-    const next = times.find((time, place) => place > run.last && time >= final!.from && time <= final!.to)!;
-    if (run.last > final!.first) run.age -= final!.to - next;
-  }
+  // The last entry of another run may have been written well before the file's last write.
+  for (const run of others) if (run.last > final!.first) run.age -= millisSince(run.last, times, final!);
   return runs;
+}
+
+/**
+ * How long the final run went on after this place in the tail. It may hold several senders whose clocks are minutes apart,
+ * so only the clock that is furthest ahead among those that still wrote is compared with itself.
+ */
+function millisSince(place: number, times: number[], { from, to }: Span): number {
+  const ownAmong = (some: number[]) => some.filter((time) => time >= from && time <= to);
+  const after = ownAmong(times.slice(place + 1));
+  const newest = after.reduce((a, b) => Math.max(a, b));
+  const before = ownAmong(times.slice(0, place)).filter((time) => time <= newest);
+  return newest - before.reduce((a, b) => Math.max(a, b), after[0]!);
 }

@@ -1,5 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { Gaps, HOUR, isBackfill, MINUTE, PartProgress, SECOND, SenderClocks, Watermark } from '../src/index.ts';
+import {
+  findOffsets,
+  Gaps,
+  HOUR,
+  isBackfill,
+  MINUTE,
+  PartProgress,
+  SECOND,
+  SenderClocks,
+  Watermark,
+} from '../src/index.ts';
 
 const NOW = Date.UTC(2026, 2, 1, 10);
 const DISORDER = 2 * SECOND;
@@ -139,4 +149,25 @@ test.for([
 ])('with the backlog %s, a %s of %d hours ago is backfill: %s', ([phase, type, hours, expected]) => {
   const backlog = { startedAt: NOW, phase, behind: false, newest: NOW - 5 * HOUR };
   expect(isBackfill(backlog, { type, time: NOW - hours * HOUR, windowMillis: 30 * MINUTE }, NOW)).toBe(expected);
+});
+
+test.each([2 * HOUR, -3 * HOUR])(
+  'a tail shows a clock that is %i ms off beside two that are minutes apart',
+  (clock) => {
+    const seconds = Array.from({ length: 60 }, (_, i) => NOW - (59 - i) * SECOND);
+    const times = seconds.flatMap((at) => [at, at + clock, at - 2 * MINUTE]);
+    const tail = { times, endsDated: true, createdAt: NOW - HOUR, writtenAt: NOW };
+    expect(findOffsets(new Map([['a', tail]]), NOW).get('a').offsets).toEqual([0, -clock]);
+  },
+);
+
+test("a sender keeps its offset through a restart, though another's burst makes its last line look older", () => {
+  const seconds = Array.from({ length: 30 }, (_, i) => NOW - (29 - i) * SECOND);
+  const times = [-30 * SECOND, 0].flatMap((by) => [
+    ...seconds.map((at) => at + by - 20 * MINUTE),
+    ...seconds.map((at) => at + by),
+  ]);
+  const known = { offsets: [0, 20 * MINUTE] };
+  const tail = { times, endsDated: true, createdAt: NOW - HOUR, writtenAt: NOW, known };
+  expect(findOffsets(new Map([['a', tail]]), NOW).get('a').offsets).toEqual(known.offsets);
 });

@@ -146,6 +146,19 @@ test.each([HOUR, -HOUR])('a clock that moves by %i ms during downtime raises not
   expect(brief(world.sent)).toEqual([]);
 });
 
+test('a restart keeps the offset of a host that shares its file with one that is two minutes behind', async () => {
+  const world = new World({ silent: PACE.silent });
+  world.write(START, 'all', START, { host: 'c' });
+  for (let at = START + SECOND; at <= START + MINUTE; at += SECOND) {
+    world.write(at, 'all', at + 2 * HOUR, { host: 'a' });
+    world.write(at, 'all', at - 2 * MINUTE, { host: 'b' });
+  }
+  await world.runUntil(START + 40 * SECOND);
+  await world.stop(SECOND);
+  await world.runUntil(START + 10 * MINUTE);
+  expect(brief(world.sent)).toContain('silent firing 7290 a');
+});
+
 test.each([
   ['two last lines an hour ahead', [-2, HOUR], [-1, HOUR]],
   ['two old lines, and an early one ahead', [-7200, HOUR], [-30, -HOUR], [-29, -HOUR]],
