@@ -41,6 +41,20 @@ test.each([0, -3 * HOUR])('a clock that is %i ms off and falls further behind ge
   expect(world.ledger.engine.stats().late).toBe(late);
 });
 
+test.each([
+  [10, []],
+  [13, ['hung firing -1187.9 b']],
+])('a job of %i s that starts before its offset is known is timed by its own lines', async (seconds, expected) => {
+  const world = new World({ hung: { ...hung, timeWindowMillis: 12 * SECOND } }, RULES);
+  world.now = START - 5 * SECOND;
+  for (const file of ['a', 'b']) world.write(world.now, file, world.now, { host: 'c' });
+  // The slow host holds the watermark back.
+  writeHost(world, 'a', [0, 60], () => -2 * MINUTE);
+  writeHost(world, 'b', [0, 60], () => 100 - 20 * MINUTE, job(0, seconds));
+  await world.runUntil(START + 5 * MINUTE);
+  expect(brief(world.sent)).toEqual(expected);
+});
+
 test('what a host in a western zone writes after a first start is not backfill', async () => {
   const world = new World({ hung, deployed }, RULES);
   writeHost(world, 'a', [-60, 90], () => 0);

@@ -110,6 +110,18 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
       asleep(match) {
         if (match.rules.includes(1)) close(match);
       },
+      redate(spans) {
+        for (const id of groups.ids()) {
+          const wait = groups.states[id]!;
+          const by = spans.find(({ from, to }) => wait.time >= from && wait.time <= to)?.by;
+          if (by === undefined) continue;
+          const time = wait.time + by;
+          const since = time + window < context.now ? context.now : undefined;
+          Object.assign(wait, { time, offset: (wait.offset ?? 0) + by, backfill: undefined, since });
+          groups.see(id, time);
+          groups.wake(id, deadlineOf(wait) + 1);
+        }
+      },
       gap({ lossy }) {
         if (!lossy) return;
         context.count('droppedWaits', groups.size);
