@@ -16,6 +16,7 @@ import { Arrivals } from './state/arrivals.ts';
 import { Cooldowns } from './state/cooldowns.ts';
 import { Groups, type SavedGroup } from './state/groups.ts';
 import { History } from './state/history.ts';
+import { redate } from './state/late-matches.ts';
 import { ReorderBuffer } from './state/reorder.ts';
 import { StepNotifications } from './step-notifications.ts';
 import type { AlertSpec } from './types/common.ts';
@@ -208,6 +209,8 @@ export class Runner implements Context<unknown> {
     // Another entry of the watermark's own time may follow, and must come before a feeder's firings of that time.
     if (watermark > -Infinity) this.advance(this.feeding ? watermark - 1 : watermark);
     const { step } = this.#time;
+    // The batch that shows a sender's offset may also hold its last entries from before.
+    if (step.redated && match.time < this.now) redate(match, step.redated);
     if (step.asleep) this.#on.asleep?.(match);
     else if (match.time < this.now) this.#late.add(match);
     else this.#addOnTime(match);

@@ -1,7 +1,7 @@
 import { assignOffsets, type BacklogOffsets } from './backlog-offsets.ts';
 import { MAX_AHEAD, MAX_DELAY, MINUTE, roundOffset, SECOND } from './limits.ts';
 import type { Timed, TimeReport } from './report.ts';
-import { runsOf, type Span, spanOf } from './spans.ts';
+import { runsOf, type Span, spanOf, widen } from './spans.ts';
 
 /** One clock among a part's senders: the offset for its entries, and its newest entry's time without that offset. */
 export type SenderClock = [offset: number, newest: number];
@@ -133,7 +133,7 @@ export class SenderClocks {
     const { now, since } = arrival;
     const age = now - run.to;
     const isFresh = since !== undefined && now - since <= FRESH_MILLIS;
-    const fits = (offset: number) => age - offset >= -MAX_AHEAD && age - offset <= MAX_DELAY;
+    const fits = (offset: number) => fitsAge(offset, age);
     // The first of these that fits the run is taken: a right clock, a clock that this part has, one that another part has,
     // and a new clock that is ahead.
     let offset = isFresh && fits(0) ? 0 : this.#continuedOffset(part, run, now);
@@ -190,9 +190,23 @@ export class SenderClocks {
     suspects.splice(suspects.indexOf(suspect), 1);
     const millis = roundOffset(Math.min(age, suspect.age));
     report.offsets ??= [];
-    const earlier = run.offset ? undefined : { from: suspect.from, to: suspect.to };
+    const earlier = run.offset ? undefined : this.#spanWithout(millis, suspect);
     report.offsets.push({ part: nameOf(part, run, arrival), millis, earlier });
     return millis;
+  }
+
+  /**
+   * The times of the entries that went out before this offset was found. From now on every part takes it where it fits, so
+   * their recent runs that it fits belong to the span too.
+   */
+  #spanWithout(offset: number, { from, to }: Suspect): Span {
+    let span = { from, to };
+    for (const { suspects } of this.#parts.values()) {
+      for (const other of suspects) {
+        if (fitsAge(offset, other.age) && other.to >= to - MAX_DELAY) span = widen(span, other);
+      }
+    }
+    return span;
   }
 
   /** Advances one of a part's clocks to `newest`, and reports its offset under the sender's `name`. */
@@ -233,4 +247,5 @@ export class SenderClocks {
   }
 }
 
+const fitsAge = (offset: number, age: number) => age - offset >= -MAX_AHEAD && age - offset <= MAX_DELAY;
 const nameOf = (part: string, { from }: Span, { senderAt }: Arrival) => senderAt?.(from) ?? part;

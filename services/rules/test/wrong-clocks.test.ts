@@ -55,6 +55,20 @@ test.each([
   expect(brief(world.sent)).toEqual(expected);
 });
 
+test.each([
+  ['in an earlier epoch', 2],
+  ['in the same epoch', 3],
+])('an offset that one file shows also moves what another has had %s', async (_, start) => {
+  const world = new World({ hung: { ...hung, timeWindowMillis: 12 * SECOND } }, RULES);
+  world.now = START - 5 * SECOND;
+  for (const file of ['a', 'b', 'c']) world.write(world.now, file, world.now, { host: 'd' });
+  writeHost(world, 'a', [0, 60], () => -40 * SECOND);
+  writeHost(world, 'b', [start, 60], () => 100 - 3 * HOUR, job(start, start + 11));
+  writeHost(world, 'c', [0, 60], () => -3 * HOUR);
+  await world.runUntil(START + 5 * MINUTE);
+  expect(brief(world.sent)).toEqual([]);
+});
+
 test('what a host in a western zone writes after a first start is not backfill', async () => {
   const world = new World({ hung, deployed }, RULES);
   writeHost(world, 'a', [-60, 90], () => 0);

@@ -1,11 +1,20 @@
 import type { Step } from '@logbuddy/time';
 import type { Match } from '../match.ts';
+import type { Sample } from '../sample.ts';
 
 /** In ticks of about a second: a run of late matches is over after this much quiet, and is judged at least this often. */
 const [QUIET_TICKS, LONGEST_TICKS] = [2, 6];
 
 /** Undefined where no run is open. */
 type Run = { newest: number; quietTicks: number; waitedTicks: number } | undefined;
+
+/** Gives a sample the offset that has been found for its time. False where none has. */
+export function redate(sample: Sample, spans: NonNullable<Step['redated']>): boolean {
+  const { time, offset = 0 } = sample;
+  const span = spans.find(({ from, to }) => time >= from && time <= to);
+  if (span) Object.assign(sample, { time: time + span.by, offset: offset + span.by, backfill: undefined });
+  return span !== undefined;
+}
 
 /**
  * Follows an alert's run of late matches, such as a late file's or a drained queue's. The past windows that they fall in
@@ -45,14 +54,11 @@ export class LateMatches {
 
   /** Takes out the matches of a sender whose offset has become known, and gives them with their new times, in order. */
   redate(spans: NonNullable<Step['redated']>): Match[] {
-    const spanOf = ({ time }: Match) => spans.find(({ from, to }) => time >= from && time <= to);
-    const moved = this.list.filter(spanOf);
-    this.list = this.list.filter((match) => !spanOf(match));
+    const all = this.list;
+    const moved: Match[] = [];
+    this.list = [];
+    for (const match of all) (redate(match, spans) ? moved : this.list).push(match);
     this.#newFrom = this.list.length;
-    for (const match of moved) {
-      const { by } = spanOf(match)!;
-      Object.assign(match, { time: match.time + by, offset: match.offset + by, backfill: undefined });
-    }
     return moved.sort((a, b) => a.time - b.time);
   }
 

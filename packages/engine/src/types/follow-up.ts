@@ -3,6 +3,7 @@ import { MAX_DELAY } from '@logbuddy/time';
 import { hashOf } from '../functions/hash.ts';
 import type { Match } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
+import { redate } from '../state/late-matches.ts';
 import type { AlertSpec } from './common.ts';
 import type { AlertType, Context, Detector } from './type.ts';
 
@@ -113,12 +114,9 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
       redate(spans) {
         for (const id of groups.ids()) {
           const wait = groups.states[id]!;
-          const by = spans.find(({ from, to }) => wait.time >= from && wait.time <= to)?.by;
-          if (by === undefined) continue;
-          const time = wait.time + by;
-          const since = time + window < context.now ? context.now : undefined;
-          Object.assign(wait, { time, offset: (wait.offset ?? 0) + by, backfill: undefined, since });
-          groups.see(id, time);
+          if (!redate(wait, spans)) continue;
+          wait.since = wait.time + window < context.now ? context.now : undefined;
+          groups.see(id, wait.time);
           groups.wake(id, deadlineOf(wait) + 1);
         }
       },
