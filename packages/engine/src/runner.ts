@@ -415,11 +415,9 @@ export class Runner implements Context<unknown> {
 
   #addOnTime(match: Match): void {
     const { detector } = this;
-    this.judging = match;
-    const isTaken = detector.arrive?.(match) !== false;
-    this.judging = undefined;
-    if (!isTaken) return;
-    const isEager = detector.onArrival === 'all' && this.#time.step.completeUntil === undefined;
+    if (detector.arrive?.(match) === false) return;
+    const isEager =
+      detector.onArrival === 'all' && (this.#time.step.completeUntil === undefined || detector.needsNoOrder);
     if (isEager) this.#hand(match);
     else if (match.time <= this.now && this.#dueKeys.length === 0) this.#judge(match);
     else this.buffer.add(match);

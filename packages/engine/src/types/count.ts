@@ -84,7 +84,6 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   const history = new CountHistory(context.history(), tallier, window);
   /** One match is enough to fire, so the alert needs no state. */
   const needsOneMatch = window === 0 || (rules.length === 1 && counts[0] === 1);
-  const firesOnArrival = needsOneMatch && !waitsForOrder(alert) && alert.cooldownMillis === 0;
   /** The late matches whose windows the history has forgotten. They count as unjudged after `OFFSET_FOUND_MILLIS`. */
   let maybeUnjudged = 0;
 
@@ -153,13 +152,9 @@ function run(alert: AlertSpec<Own>, context: Context<CountState>): Detector<Coun
   }
 
   return {
-    // Where each match is an alert of its own, order does not matter, so even a table's rows need not wait.
-    arrive(match) {
-      if (isDistinct && match.values[0] === undefined) return false;
-      if (firesOnArrival) fireAtOnce(match);
-      return !firesOnArrival;
-    },
+    arrive: (match) => !isDistinct || match.values[0] !== undefined,
     onArrival: waitsForOrder(alert) ? undefined : 'all',
+    needsNoOrder: needsOneMatch && alert.cooldownMillis === 0,
     match: needsOneMatch ? fireAtOnce : isDistinct ? add : addRepeated,
     headroom() {
       if (needsOneMatch || groups.size > FEW_GROUPS) return 0;

@@ -127,13 +127,15 @@ export interface Detector<State> {
   wake?(id: number): void;
   /** Where a group stands, for an entry with these `values`. It changes no outcome. */
   standing(key: string, values: Match['values']): Standing;
-  /** Sees a match before it waits for the watermark, and again if it is restored meanwhile. False drops it. */
+  /** Sees a match before it waits for the watermark, and again if it is restored meanwhile. False drops it. It must not fire. */
   arrive?(match: Match): boolean;
   /**
    * Which matches go to `match` as soon as they arrive. By default, matches wait for the watermark, and very late ones are
    * gathered and sorted. `late`: late ones do not wait. `all`: none waits, except for the older rows of a table.
    */
   onArrival?: 'all' | 'late';
+  /** With `onArrival: 'all'`: each match is judged by itself, so even a table's rows need not wait. */
+  needsNoOrder?: boolean;
   /** For a type that decides on arrival: how many more matches are sure to raise nothing. By default none is. */
   headroom?(): number;
   on?: Events;
