@@ -5,11 +5,9 @@ import { groupOf } from './group-key.ts';
 import type { Match } from './match.ts';
 import { cut, type Sample } from './sample.ts';
 import { needsOf } from './spec.ts';
+import { turnAt, turnFirst, turnLast } from './turn.ts';
 import type { AlertSpec } from './types/common.ts';
 import type { Finding } from './types/type.ts';
-
-/** Above every entry's `Match.turn`. */
-export const LAST_TURN = 2 ** 48;
 
 /** What feeding needs of an alert's `Runner`. */
 interface Linked {
@@ -65,10 +63,8 @@ export class Feeding {
     const offset = finding.offset ?? newest?.offset ?? feeder.skew;
     const deciding = { time: matchTime - offset, line: shown?.line, fields: newest?.fields };
     const entry = entryOfFiring(feeder.alert, key, deciding, this.#fields);
-    const turn = turnOf(finding, feeder.judging);
     for (const { runner, rules, place } of this.#listeners) {
-      // The firings of feeders that wait go in the order in which the listener names them.
-      runner.add(entry, offset, rules, -1, -Infinity, turn + (turn === LAST_TURN ? place : place / (place + 1)));
+      runner.add(entry, offset, rules, -1, -Infinity, turnOf(finding, feeder, place));
     }
   }
 }
@@ -77,9 +73,9 @@ export class Feeding {
  * A firing at a match has that match's turn. One that a timer raises comes before the entries of its time, as the timer does,
  * and one that is known only later comes after them.
  */
-function turnOf({ time, matchTime }: Finding, judging: Match | undefined): number {
-  if (judging?.time !== time || (matchTime ?? time) !== time) return matchTime === undefined ? 0 : LAST_TURN;
-  return Math.min(Math.floor(judging.turn ?? 0), LAST_TURN);
+function turnOf({ time, matchTime }: Finding, { judging }: Linked, place: number): number {
+  if (judging?.time === time && (matchTime ?? time) === time) return turnAt(judging.turn ?? 0, place);
+  return matchTime === undefined ? turnFirst(place) : turnLast(place);
 }
 
 /**

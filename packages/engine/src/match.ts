@@ -15,10 +15,7 @@ export interface Match extends Sample {
   row: number;
   /** Its group's id, where a type has looked that up on arrival and noted it here. Otherwise it is negative. */
   group: number;
-  /**
-   * Orders the matches of one time, in an alert that feeds or is fed. When a feeder's firing arrives depends on the batches, so
-   * arrival cannot. An entry's turn is its serial number; for a firing's, see `Feeding`.
-   */
+  /** Orders the matches of one time, in an alert that feeds or is fed: see turn.ts. */
   turn?: number;
 }
 

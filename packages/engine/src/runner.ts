@@ -2,7 +2,7 @@ import type { Entry } from '@logbuddy/checks';
 import type { Notification } from '@logbuddy/protocol';
 import { type Gap, type Gaps, HOUR, type Step } from '@logbuddy/time';
 import { compose } from './compose.ts';
-import { type Feeding, LAST_TURN } from './feeding.ts';
+import type { Feeding } from './feeding.ts';
 import { detachMatch, KeptSamples } from './kept-samples.ts';
 import { LateJudge } from './late-judge.ts';
 import type { Limits } from './limits.ts';
@@ -19,6 +19,7 @@ import { History } from './state/history.ts';
 import { redate } from './state/late-matches.ts';
 import { ReorderBuffer } from './state/reorder.ts';
 import { StepNotifications } from './step-notifications.ts';
+import { entriesUpTo } from './turn.ts';
 import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
 import type { Context, Detector, DropKind, Events, Finding } from './types/type.ts';
@@ -379,8 +380,7 @@ export class Runner implements Context<unknown> {
 
   /** Entries that come after a restore have later turns than the matches that were saved. */
   #loadMatch(saved: SavedMatch): Match {
-    const { turn = 0 } = saved;
-    if (turn < LAST_TURN) this.#time.turn = Math.max(this.#time.turn, Math.ceil(turn));
+    this.#time.turn = Math.max(this.#time.turn, entriesUpTo(saved.turn ?? 0));
     return loadMatch(saved);
   }
 
