@@ -10,6 +10,7 @@ import { RuleCounts } from './rule-counts.ts';
 import { Runner } from './runner.ts';
 import { Runners } from './runners.ts';
 import { type CancelledCooldown, type JournalHead, JournalWriter, readJournal } from './saved/journal.ts';
+import { loadRunner, saveRunner } from './saved/runner-state.ts';
 import { fromPieces, type SavedRecord, toPieces } from './saved/snapshot.ts';
 import { SourceTime } from './source-time.ts';
 import { type EngineSpec, stateIdentityOf } from './spec.ts';
@@ -62,7 +63,7 @@ export class Engine {
       const [kind, saved] = record;
       if (kind === 'alert') place++;
       if (engine) {
-        engine.#runners.all[place]!.load(record);
+        loadRunner(engine.#runners.all[place]!, record, engine.#time);
         continue;
       }
       engine = new Engine(saved.spec, limits);
@@ -186,7 +187,7 @@ export class Engine {
       runner.counts.generation = generation;
       runner.missedUntil = Math.min(this.#newest, wallTime + this.#time.skew);
       if (!keepsState) return runner;
-      for (const record of fromPieces(toPieces(before.save()))) runner.load(record);
+      for (const record of fromPieces(toPieces(saveRunner(before)))) loadRunner(runner, record, this.#time);
       runner.revise();
       return runner;
     });
@@ -235,7 +236,7 @@ export class Engine {
     const [spec, watermark, newest, counts] = [this.#spec, this.#watermark, this.#newest, this.#counts];
     const { skew, gaps } = this.#time;
     yield ['engine', { spec, watermark, newest, skew, gaps: gaps.list, counts, rules: this.#ruleCounts.save() }];
-    for (const runner of this.#runners.upToDate()) yield* runner.save();
+    for (const runner of this.#runners.upToDate()) yield* saveRunner(runner);
   }
 
   /** Whether a step concerns every alert, whatever its entries and its watermark. */

@@ -6,20 +6,19 @@ import type { Feeding } from './feeding.ts';
 import { detachMatch, KeptSamples } from './kept-samples.ts';
 import { LateJudge } from './late-judge.ts';
 import type { Limits } from './limits.ts';
-import { GONE, loadMatch, type Match, type SavedMatch } from './match.ts';
+import type { Match } from './match.ts';
 import { MatchMaker } from './match-maker.ts';
 import type { Sample } from './sample.ts';
-import { inBatches, type SavedRecord } from './saved/snapshot.ts';
 import type { SourceTime } from './source-time.ts';
 import { type EngineSpec, sampleFields } from './spec.ts';
+import { newAgenda } from './state/agenda.ts';
 import { Arrivals } from './state/arrivals.ts';
 import { Cooldowns } from './state/cooldowns.ts';
-import { Groups, type SavedGroup } from './state/groups.ts';
+import { Groups } from './state/groups.ts';
 import { History } from './state/history.ts';
 import { redate } from './state/late-matches.ts';
 import { ReorderBuffer } from './state/reorder.ts';
 import { StepNotifications } from './step-notifications.ts';
-import { entriesUpTo } from './turn.ts';
 import type { AlertSpec } from './types/common.ts';
 import { typeOf } from './types/index.ts';
 import type { Context, Detector, DropKind, Events, Finding } from './types/type.ts';
@@ -30,7 +29,7 @@ const HISTORY_MILLIS = 6 * HOUR;
 /**
  * Runs one alert. It holds the alert's matches until the watermark passes them, gives them and the timers to the alert's
  * `Detector` in time order, and makes notifications of the detector's findings. It is also that detector's `Context`,
- * where most of its public members are described.
+ * where most of its public members are described. saved/runner-state.ts saves and loads it.
  */
 export class Runner implements Context<unknown> {
   readonly alert: AlertSpec;
@@ -51,25 +50,17 @@ export class Runner implements Context<unknown> {
   missedUntil = -Infinity;
   /** `generation` numbers the reload that began its state. That and `sent` go into each notification's id. */
   counts = { generation: 0, sent: 0, droppedGroups: 0, droppedWaits: 0, skippedChecks: 0, unjudged: 0 };
+  readonly agenda = newAgenda();
+  readonly late: LateJudge;
+  readonly histories: History[] = [];
 
-  /**
-   * `new`: it has been given no time yet. `silent`: the watermark moves, but the source has had no entry.
-   * `beginning`: the first entry has come, and `now` has not reached its time, `#beginAt`. `running`: it has.
-   */
-  #phase: 'new' | 'silent' | 'beginning' | 'running' = 'new';
-  #beginAt = Infinity;
-  #tickAt = Infinity;
   /** Kept until the end of its next step. */
   #headroom: number | undefined;
   readonly #on: Events;
   readonly #out = new StepNotifications(() => [this.counts.generation, this.counts.sent++]);
   readonly #spec: Pick<EngineSpec, 'source' | 'maxOutOfOrderMillis'>;
   readonly #time: SourceTime;
-  readonly #late: LateJudge;
   readonly #kept = new KeptSamples();
-  readonly #histories: History[] = [];
-  /** The keys of the groups that are due at `now`, last first, where one step had no room for them all. */
-  #dueKeys: string[] = [];
   /** Made at the first match, which most alerts of a large set never have. */
   #maker: MatchMaker | undefined;
   /** Present in a step from when the groups are many. */
@@ -88,7 +79,7 @@ export class Runner implements Context<unknown> {
       this.counts.droppedGroups++;
       this.#on.retire?.(id);
     });
-    this.#late = new LateJudge(this, time, maxOutOfOrderMillis, () => this.#pruneHistories());
+    this.late = new LateJudge(this, time, maxOutOfOrderMillis, () => this.#pruneHistories());
     this.detector = typeOf(alert).run(alert, this);
     this.#on = this.detector.on ?? {};
   }
@@ -107,8 +98,8 @@ export class Runner implements Context<unknown> {
 
   /** The watermark at which it next has something to do. */
   get dueAt(): number {
-    if (this.#dueKeys.length > 0) return this.now;
-    const next = Math.min(this.#beginAt, this.#tickAt, this.groups.timers.earliest, this.buffer.earliest);
+    if (this.agenda.dueKeys.length > 0) return this.now;
+    const next = Math.min(this.agenda.beginAt, this.agenda.tickAt, this.groups.timers.earliest, this.buffer.earliest);
     return next + (this.alert.holdMillis ?? 0);
   }
 
@@ -119,7 +110,7 @@ export class Runner implements Context<unknown> {
   }
 
   get isGatheringLate(): boolean {
-    return this.#late.isGathering;
+    return this.late.isGathering;
   }
 
   /**
@@ -129,7 +120,7 @@ export class Runner implements Context<unknown> {
   get restsUntil(): number {
     const { buffer } = this;
     if (
-      this.#phase !== 'running' ||
+      this.agenda.phase !== 'running' ||
       this.feeding ||
       this.isGatheringLate ||
       buffer.earliest < Infinity ||
@@ -137,13 +128,13 @@ export class Runner implements Context<unknown> {
     )
       return -Infinity;
     let until = Math.min(this.dueAt, this.cooldowns.groups.timers.earliest);
-    for (const history of this.#histories) until = Math.min(until, history.restsUntil);
+    for (const history of this.histories) until = Math.min(until, history.restsUntil);
     return until;
   }
 
   /** Whether a step with no entries would change anything but `now`. */
   hasWorkFor({ watermark = -Infinity, firstTime, tick, completeUntil = Infinity }: Step): boolean {
-    if (this.#phase === 'new' || (this.#phase !== 'running' && firstTime !== undefined)) return true;
+    if (this.agenda.phase === 'new' || (this.agenda.phase !== 'running' && firstTime !== undefined)) return true;
     if (this.dueAt <= watermark || (tick && this.isGatheringLate)) return true;
     return (
       this.detector.onArrival === 'all' && this.buffer.earliest < Infinity && this.buffer.earliest <= completeUntil
@@ -162,7 +153,7 @@ export class Runner implements Context<unknown> {
     const { rewind, gap, redated, firstTime, asleep, completeUntil, watermark: next } = this.#time.step;
     if (rewind) {
       // The groups that are still due get their timers back, since no group can be judged at a time of -Infinity.
-      for (const key of this.#dueKeys.splice(0)) {
+      for (const key of this.agenda.dueKeys.splice(0)) {
         const id = this.groups.find(key);
         if (id !== undefined) this.groups.wake(id, this.now);
       }
@@ -174,8 +165,8 @@ export class Runner implements Context<unknown> {
     if (isStepped) this.#on.clockStep?.();
     if (completeUntil === undefined) this.#releaseWaiting(Infinity);
     if (redated) this.#on.redate?.(redated);
-    for (const match of redated ? this.#late.matches.redate(redated) : []) {
-      if (match.time < this.now) this.#late.add(match);
+    for (const match of redated ? this.late.matches.redate(redated) : []) {
+      if (match.time < this.now) this.late.add(match);
       else this.#addOnTime(match);
     }
     if (asleep) return;
@@ -213,7 +204,7 @@ export class Runner implements Context<unknown> {
     // The batch that shows a sender's offset may also hold its last entries from before.
     if (step.redated && match.time < this.now) redate(match, step.redated);
     if (step.asleep) this.#on.asleep?.(match);
-    else if (match.time < this.now) this.#late.add(match);
+    else if (match.time < this.now) this.late.add(match);
     else this.#addOnTime(match);
   }
 
@@ -222,7 +213,7 @@ export class Runner implements Context<unknown> {
     const { tick, completeUntil } = this.#time.step;
     this.#arrivals?.flush();
     this.#arrivals = undefined;
-    if (tick) this.#late.tick();
+    if (tick) this.late.tick();
     this.advance(watermark);
     if (completeUntil !== undefined) this.#releaseWaiting(completeUntil);
   }
@@ -232,11 +223,12 @@ export class Runner implements Context<unknown> {
    * Feeders may hold it back, but not behind `least`.
    */
   advance(until: number, least = -Infinity): void {
+    const { agenda } = this;
     const { timers } = this.groups;
     const watermark = this.feeding ? Math.max(least, this.feeding.advanceFeeders(until)) : until;
-    if (watermark > this.now) this.#late.judgeIfCaughtUp();
+    if (watermark > this.now) this.late.judgeIfCaughtUp();
     for (;;) {
-      const due = this.#dueKeys.length > 0 ? this.now : Math.min(this.#beginAt, this.#tickAt, timers.earliest);
+      const due = agenda.dueKeys.length > 0 ? this.now : Math.min(agenda.beginAt, agenda.tickAt, timers.earliest);
       const waiting = this.buffer.earliest;
       const next = Math.min(due, waiting);
       if (next > watermark || next === Infinity) break;
@@ -253,7 +245,7 @@ export class Runner implements Context<unknown> {
    * Where feeders hold the alert back, its matches go on waiting, as firings of their time may still be missing.
    */
   finish(until: number): void {
-    if (this.#late.isGathering) this.#late.judge(true);
+    if (this.late.isGathering) this.late.judge(true);
     this.advance(until);
     // A type with a `finish` event, such as `report`, sends all that it has.
     const isHeld = Boolean(this.alert.holdMillis) && !this.#on.finish;
@@ -282,10 +274,10 @@ export class Runner implements Context<unknown> {
   takeNotifications(): readonly Notification[] {
     const { journal } = this.#time;
     for (const match of this.buffer.takeNew()) detachMatch(match, journal);
-    if (this.#late.isGathering) for (const match of this.#late.matches.takeNew()) detachMatch(match, journal);
+    if (this.late.isGathering) for (const match of this.late.matches.takeNew()) detachMatch(match, journal);
     else this.#pruneHistories();
     this.#kept.endStep(journal);
-    this.#late.endStep();
+    this.late.endStep();
     this.#headroom = undefined;
     this.cooldowns.expire(this.now);
     return this.#out.take();
@@ -293,7 +285,7 @@ export class Runner implements Context<unknown> {
 
   history(): History {
     const keepMillis = HISTORY_MILLIS + 2 * (this.alert.timeWindowMillis ?? 0);
-    return this.#histories[this.#histories.push(new History(this, this.historyCells, keepMillis)) - 1]!;
+    return this.histories[this.histories.push(new History(this, this.historyCells, keepMillis)) - 1]!;
   }
 
   keep(match: Match, replaced?: Sample): Sample {
@@ -325,84 +317,25 @@ export class Runner implements Context<unknown> {
   }
 
   tickAt(time: number): void {
-    if (time < this.#tickAt) this.#tickAt = time;
+    if (time < this.agenda.tickAt) this.agenda.tickAt = time;
   }
 
   count(kind: DropKind, by = 1): void {
     this.counts[kind] += by;
   }
 
-  *save(): Iterable<SavedRecord> {
-    const { counts, now, start, missedUntil, groups, cooldowns } = this;
-    const { codec } = this.detector;
-    const [phase, beginAt, tickAt, lateRun] = [this.#phase, this.#beginAt, this.#tickAt, this.#late.matches.run];
-    yield ['alert', { key: this.alert.key, counts, now, start, missedUntil, phase, beginAt, tickAt, lateRun }];
-    yield* inBatches('groups', groups.save(codec?.pack));
-    yield* inBatches('due', this.#dueKeys);
-    yield* inBatches('cooldowns', cooldowns.groups.save());
-    yield* inBatches('idle', groups.idle);
-    yield* inBatches('idleCooldowns', cooldowns.groups.idle);
-    for (const record of codec?.save?.() ?? []) yield ['own', record];
-    for (const [place, history] of this.#histories.entries()) {
-      for (const record of history.save()) yield [`history ${place}`, record];
-    }
-    const saved = ({ row, group, ...match }: Match): SavedMatch =>
-      group === GONE || (group >= 0 && groups.keys[group] !== match.key) ? { ...match, isOrphan: true } : match;
-    yield* inBatches('waiting', this.buffer.all().map(saved));
-    yield* inBatches('late', this.#late.matches.list.map(saved));
-  }
-
-  /** Takes what `save` gave, after a trip through JSON, which writes null for an infinite time. */
-  load([kind, saved]: SavedRecord): void {
-    const { codec } = this.detector;
-    if (kind === 'alert') {
-      this.counts = { ...this.counts, ...saved.counts };
-      this.now = saved.now ?? -Infinity;
-      this.start = saved.start ?? Infinity;
-      this.missedUntil = saved.missedUntil ?? -Infinity;
-      this.#phase = saved.phase;
-      this.#beginAt = saved.beginAt ?? Infinity;
-      this.#tickAt = saved.tickAt ?? Infinity;
-      this.#late.matches.run = saved.lateRun;
-    }
-    if (kind === 'groups') for (const group of saved as SavedGroup[]) this.groups.load(group, codec?.unpack);
-    if (kind === 'due') this.#dueKeys.push(...saved);
-    if (kind === 'cooldowns') for (const group of saved as SavedGroup[]) this.cooldowns.groups.load(group);
-    if (kind === 'idle') this.groups.idle.push(...saved);
-    if (kind === 'idleCooldowns') this.cooldowns.groups.idle.push(...saved);
-    if (kind === 'own') codec!.load!(saved as never);
-    if (kind.startsWith('history')) this.#histories[Number(kind.split(' ')[1])]?.load(saved);
-    if (kind === 'late') for (const match of saved) this.#late.matches.list.push(this.#loadMatch(match));
-    if (kind === 'waiting') for (const match of saved) this.#loadWaiting(match);
-    this.buffer.takeNew();
-    this.#late.matches.takeNew();
-  }
-
-  /** Entries that come after a restore have later turns than the matches that were saved. */
-  #loadMatch(saved: SavedMatch): Match {
-    this.#time.turn = Math.max(this.#time.turn, entriesUpTo(saved.turn ?? 0));
-    return loadMatch(saved);
-  }
-
-  #loadWaiting(saved: SavedMatch): void {
-    const match = this.#loadMatch(saved);
-    // A match whose group has gone since it arrived gets a new one when its time comes, and no sooner.
-    if (saved.isOrphan) match.group = GONE;
-    if (saved.isOrphan || this.detector.arrive?.(match) !== false) this.buffer.add(match);
-  }
-
   #sawEntry(firstTime: number): void {
-    if (this.#phase === 'running') return;
-    this.#phase = 'beginning';
+    if (this.agenda.phase === 'running') return;
+    this.agenda.phase = 'beginning';
     this.start = Infinity;
     // A later batch may be older, as another reader's share or a table's rows may be.
     const at = Math.max(firstTime, this.missedUntil);
-    if (at < this.#beginAt - this.#spec.maxOutOfOrderMillis) this.#beginAt = at;
+    if (at < this.agenda.beginAt - this.#spec.maxOutOfOrderMillis) this.agenda.beginAt = at;
   }
 
   #sawSilence(time: number): void {
-    if (this.#phase !== 'new') return;
-    this.#phase = 'silent';
+    if (this.agenda.phase !== 'new') return;
+    this.agenda.phase = 'silent';
     this.start = Math.max(time, this.missedUntil);
     this.#on.begin?.(true);
   }
@@ -419,14 +352,14 @@ export class Runner implements Context<unknown> {
     const isEager =
       detector.onArrival === 'all' && (this.#time.step.completeUntil === undefined || detector.needsNoOrder);
     if (isEager) this.#hand(match);
-    else if (match.time <= this.now && this.#dueKeys.length === 0) this.#judge(match);
+    else if (match.time <= this.now && this.agenda.dueKeys.length === 0) this.#judge(match);
     else this.buffer.add(match);
   }
 
   #pruneHistories(): void {
-    for (const history of this.#histories) {
+    for (const history of this.histories) {
       history.prune();
-      if (this.#time.step.tick && !this.#late.isGathering) history.dropIndexes();
+      if (this.#time.step.tick && !this.late.isGathering) history.dropIndexes();
     }
   }
 
@@ -438,7 +371,7 @@ export class Runner implements Context<unknown> {
 
   #judge(match: Match): void {
     // Within the allowed disorder, a match may be older than the entry that arrived first.
-    if (this.#phase === 'beginning' && match.time >= Math.max(this.now, this.missedUntil)) this.#begin();
+    if (this.agenda.phase === 'beginning' && match.time >= Math.max(this.now, this.missedUntil)) this.#begin();
     this.#hand(match);
   }
 
@@ -449,29 +382,29 @@ export class Runner implements Context<unknown> {
   }
 
   #begin(): void {
-    this.#phase = 'running';
-    this.#beginAt = Infinity;
+    this.agenda.phase = 'running';
+    this.agenda.beginAt = Infinity;
     this.start = this.now;
     this.#on.begin?.(false);
   }
 
   #runTimers(): void {
-    const { detector, groups, now } = this;
+    const { agenda, detector, groups, now } = this;
     this.#out.assignIds();
-    if (this.#beginAt <= now) this.#begin();
-    if (this.#tickAt <= now) {
-      this.#tickAt = Infinity;
+    if (agenda.beginAt <= now) this.#begin();
+    if (agenda.tickAt <= now) {
+      agenda.tickAt = Infinity;
       this.#on.tick!();
     }
     // The heap gives timers of the same time in an order that a restore changes. They are sorted by key where that order
     // affects the result: the step may fill up before all have run, or new cooldowns may push out older ones.
     const mayFillStep = groups.size + this.#out.length > this.#time.slice && detector.onArrival !== 'all';
-    if (!mayFillStep && this.#dueKeys.length === 0 && this.cooldowns.hasRoomFor(groups.size)) {
+    if (!mayFillStep && agenda.dueKeys.length === 0 && this.cooldowns.hasRoomFor(groups.size)) {
       while (groups.timers.earliest <= now) detector.wake!(groups.timers.take());
     } else {
-      if (this.#dueKeys.length === 0) this.#dueKeys = groups.takeDue(now).reverse();
-      while (this.#dueKeys.length > 0 && !this.isFull) {
-        const id = groups.find(this.#dueKeys.pop()!);
+      if (agenda.dueKeys.length === 0) agenda.dueKeys = groups.takeDue(now).reverse();
+      while (agenda.dueKeys.length > 0 && !this.isFull) {
+        const id = groups.find(agenda.dueKeys.pop()!);
         if (id !== undefined) detector.wake!(id);
       }
     }
