@@ -14,6 +14,7 @@ interface Linked {
   readonly alert: AlertSpec;
   readonly now: number;
   readonly skew: number;
+  readonly isFull: boolean;
   readonly judging: Match | undefined;
   feeding: Feeding | undefined;
   advance(until: number): void;
@@ -47,7 +48,8 @@ export class Feeding {
     let reached = until;
     for (const { runner, lateBy } of this.#feeders) {
       runner.advance(until);
-      reached = Math.min(reached, runner.now - lateBy);
+      // A full feeder may have timers left at its `now`, whose deadlines are a millisecond before that.
+      reached = Math.min(reached, runner.now - lateBy - (runner.isFull ? 2 : 0));
     }
     return reached;
   }
@@ -71,11 +73,11 @@ export class Feeding {
 
 /**
  * A firing at a match has that match's turn. One that a timer raises comes before the entries of its time, as the timer does,
- * and one that is known only later comes after them.
+ * and one that is known only later comes after them. A deadline's is such a one, since a match at the deadline is in time.
  */
-function turnOf({ time, matchTime }: Finding, { judging }: Linked, place: number): number {
+function turnOf({ time, matchTime }: Finding, { judging, now }: Linked, place: number): number {
   if (judging?.time === time && (matchTime ?? time) === time) return turnAt(judging.turn ?? 0, place);
-  return matchTime === undefined ? turnFirst(place) : turnLast(place);
+  return matchTime === undefined && time >= now ? turnFirst(place) : turnLast(place);
 }
 
 /**

@@ -352,7 +352,8 @@ export class Runner implements Context<unknown> {
     const isEager =
       detector.onArrival === 'all' && (this.#time.step.completeUntil === undefined || detector.needsNoOrder);
     if (isEager) this.#hand(match);
-    else if (match.time <= this.now && this.agenda.dueKeys.length === 0) this.#judge(match);
+    // Among feeders and listeners, a match of this time with an earlier turn may still come in this step.
+    else if (match.time <= this.now && this.agenda.dueKeys.length === 0 && !this.feeding) this.#judge(match);
     else this.buffer.add(match);
   }
 

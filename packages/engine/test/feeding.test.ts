@@ -138,3 +138,60 @@ test("a count takes a metric's firings in time order, also when lines come one a
   expect(brief(rows.flatMap((row) => feed(engine, [row])))).toEqual(['firing 6', 'firing 12']);
   expect(brief(feed(new Engine(alerts), rows))).toEqual(['firing 6', 'firing 12']);
 });
+
+/** Two alerts whose waits may end at one deadline, and one that takes their firings and `x` in the order of `names`. */
+function deadlines(names) {
+  const common = { groupBy: ['host'], timeWindowMillis: 4 };
+  return spec(
+    {
+      quiet: { ...common, type: 'absence', requiredRules: [is('a')] },
+      hung: { ...common, type: 'follow_up', requiredRules: [is('a'), is('b')] },
+      top: {
+        requiredRules: names.map((name) => (name === 'x' ? is('x') : { alert: [name] })),
+        ordered: true,
+        timeWindowMillis: 3,
+      },
+    },
+    {},
+    0,
+  );
+}
+
+const ofTop = (sent) => sent.filter(({ alertName }) => alertName === 'top');
+
+test.each(['quiet', 'hung'])('the firing of a wait comes after the lines at its deadline: %s', (name) => {
+  const rows = [[0, 'a'], [0.004, 'x'], [1]];
+  const fired = (...names) => {
+    const engine = new Engine(deadlines(names));
+    const stepwise = brief(ofTop(rows.flatMap((row) => feed(engine, [row]))));
+    expect(brief(ofTop(feed(new Engine(deadlines(names)), rows)))).toEqual(stepwise);
+    return stepwise;
+  };
+  expect([fired('x', name), fired(name, 'x')]).toEqual([['firing 0.004'], []]);
+});
+
+test('batches, full steps and restarts do not change the order of lines and deadlines of one time', () => {
+  const row = fc.tuple(fc.nat(2), fc.constantFrom('a', 'a', 'b', 'x', 'x', ''), fc.nat(2), fc.boolean());
+  const names = fc.shuffledSubarray(['quiet', 'hung', 'x'], { minLength: 2 });
+  fc.assert(
+    fc.property(names, fc.array(row, { minLength: 20 }), fc.constantFrom(undefined, 1), (names, steps, slice) => {
+      let millis = 0;
+      const rows = steps.map(([gap, message, host]) => {
+        millis += gap;
+        return [millis / 1000, { message, host }];
+      });
+      let engine = new Engine(deadlines(names));
+      let from = 0;
+      const got = [...rows, [1]].flatMap((_, i, all) => {
+        if (steps[i]?.[3]) return [];
+        const sent = feed(engine, all.slice(from, i + 1), {}, { slice });
+        from = i + 1;
+        while (engine.isBehind) sent.push(...engine.judge([], {}, { slice }));
+        if (i % 5 === 0) engine = Engine.restore([...engine.snapshot()], []);
+        return sent;
+      });
+      expect(ofTop(got)).toEqual(ofTop(feed(new Engine(deadlines(names)), [...rows, [1]])));
+    }),
+    { numRuns: cases(100) },
+  );
+});
