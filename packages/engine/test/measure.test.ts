@@ -25,12 +25,29 @@ test.each([
   [{ fn: 'sum', gt: 0.3 }, '0:0.1 1:0.2', []],
   [{ fn: 'sum', lt: -10 }, '0:-6 1:-6 2:-6', ['firing 1']],
   [{ fn: 'sum', gte: -12, lte: -12 }, '0:-6 1:-6 2:-6 100:-6 101:-6', ['firing 161']],
+  [{ fn: 'sum', lte: 5 }, '0:8 0:-3 100:-3 100:8 200:8 201:-3', ['firing 60', 'firing 160', 'firing 261']],
   [{ fn: 'avg', gt: 5 }, '0:1 1:20 2:20 30:20 61:20 62:20', ['firing 1', 'firing 61']],
   [{ fn: 'avg', gt: 5, wholeWindows: true }, '0:9 1:1 100:1 101:20', ['firing 160']],
   [{ fn: 'percentile', percent: 50, gt: 1000 }, '0:1000.5', ['firing 0']],
   [{ fn: 'count', lte: 2 }, '0 1 2 100 101', ['firing 160']],
 ])('%j over %s', (measure, rows, expected) => {
   expect(brief(replay(measuring(measure), {}, ups(rows), 900))).toEqual(expected);
+});
+
+test.each([
+  ['between two matches of one time', '0:8 0:-3', ['firing 60']],
+  ['after the last match of its time', '0:8', []],
+  ['once a match has left the window', '0:-3 1:8 60.5', ['firing 60']],
+  ['before a late match of that time', '0:8 1 0:-3', ['firing 60']],
+])('a capped sum is the same with a restart %s', (_, rows, expected) => {
+  for (const restarts of [false, true]) {
+    let engine = new Engine(spec({ a: measuring({ fn: 'sum', gte: -3, lte: 5 }) }, {}, 0));
+    const sent = [...ups(rows), [900]].flatMap((row) => {
+      if (restarts) engine = Engine.restore([...engine.snapshot()], []);
+      return feed(engine, [row]);
+    });
+    expect(brief([...sent, ...settle(engine)])).toEqual(expected);
+  }
 });
 
 test('it says how far a group is, and shows the figure and the lines of its window', () => {

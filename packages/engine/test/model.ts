@@ -48,7 +48,8 @@ function measured({ alert: { measure, timeWindowMillis: window }, rows: all, end
     }
     return;
   }
-  const tooFull = rows.map((row) => endingAt(row, rows)).filter((list) => !fits(list));
+  const lastOfTime = rows.filter((row, i) => rows[i + 1]?.time !== row.time);
+  const tooFull = lastOfTime.map((row) => endingAt(row, rows)).filter((list) => !fits(list));
   let unused = rows.filter(({ time }) => !tooFull.some((list) => list[0].time <= time && time <= list.at(-1).time));
   for (const row of rows) {
     const reached = endingAt(row, unused);

@@ -88,6 +88,9 @@ export abstract class Scan {
   /** Judges the window that ends at the newest match, where the method fires at a match. */
   judgeNewest(_onFiring: OnFiring): void {}
 
+  /** No more matches before this time are on time. Call it before a late one joins. */
+  completeBefore(_now: number): void {}
+
   /** Moves the window on, so that it ends at `time`. */
   advance(time: number, onFiring: OnFiring): void {
     while (this.nextExpiry <= time) this.expireFirst(onFiring);
@@ -105,11 +108,12 @@ export abstract class Scan {
     return this.open.before();
   }
 
-  save(): SavedScan {
+  /** `now` is the alert's, here and in `load`. */
+  save(_now: number): SavedScan {
     return { open: this.open.before().map(saveMeasured), firedThrough: this.firedThrough };
   }
 
-  load({ open, firedThrough }: SavedScan): void {
+  load({ open, firedThrough }: SavedScan, _now: number): void {
     this.open = new MeasuredWindow(this.settings.measure, open.map(loadMeasured));
     this.firedThrough = firedThrough ?? -Infinity;
   }
@@ -165,24 +169,33 @@ class CappedTotalScan extends Scan {
   #settled = new MeasuredWindow(this.settings.measure);
   /** The end of the last window that was beyond the cap. */
   #overAt = -Infinity;
+  /** The open window is yet to be held to the cap, since another match of its newest time may bring a sum back within it. */
+  #isUnchecked = false;
 
   override join(match: Measured, onFiring: OnFiring): void {
+    this.completeBefore(match.time);
     super.join(match, onFiring);
-    if (this.settings.fits(this.open.value)) return;
-    this.#overAt = this.open.last!.time;
-    this.dropSample(match);
+    this.#isUnchecked = true;
+    // The other totals only grow, so their lines can go at once.
+    if (this.settings.measure.fn !== 'sum' && this.#checkCap()) this.dropSample(match);
+  }
+
+  override completeBefore(now: number): void {
+    if (this.#isUnchecked && this.open.last!.time < now) this.#checkCap();
   }
 
   override held(): Measured[] {
     return [...this.#settled.before(), ...super.held()];
   }
 
-  override save(): SavedScan {
-    return { ...super.save(), settled: this.#settled.before().map(saveMeasured), overAt: this.#overAt };
+  override save(now: number): SavedScan {
+    this.completeBefore(now);
+    return { ...super.save(now), settled: this.#settled.before().map(saveMeasured), overAt: this.#overAt };
   }
 
-  override load(saved: SavedScan): void {
-    super.load(saved);
+  override load(saved: SavedScan, now: number): void {
+    super.load(saved, now);
+    this.#isUnchecked = this.open.last !== undefined && this.open.last.time >= now;
     this.#settled = new MeasuredWindow(this.settings.measure, saved.settled!.map(loadMeasured));
     this.#overAt = saved.overAt ?? -Infinity;
   }
@@ -190,6 +203,7 @@ class CappedTotalScan extends Scan {
   protected override expireFirst(onFiring: OnFiring): void {
     const { measure, window, meets } = this.settings;
     const settled = this.#settled;
+    this.completeBefore(Infinity);
     const match = this.open.shift();
     const time = match.time + window;
     while (settled.first && settled.first.time + window <= match.time) this.dropSample(settled.shift());
@@ -218,6 +232,14 @@ class CappedTotalScan extends Scan {
   protected override mayBeShown({ time, sample }: Measured): boolean {
     const slotOf = (at = -Infinity) => Math.floor((at * LINES_SHOWN) / this.settings.window);
     return sample!.fields !== undefined || slotOf(time) > slotOf(this.open.fromEnd(LINES_SHOWN + 1)?.time);
+  }
+
+  /** Returns whether the open window is beyond the cap. */
+  #checkCap(): boolean {
+    const isOver = !this.settings.fits(this.open.value);
+    if (isOver) this.#overAt = this.open.last!.time;
+    this.#isUnchecked = false;
+    return isOver;
   }
 }
 
@@ -249,12 +271,12 @@ class WholeLevelScan extends LevelScan {
 
   override judgeNewest(): void {}
 
-  override save(): SavedScan {
-    return { ...super.save(), hasGrown: this.#hasGrown };
+  override save(now: number): SavedScan {
+    return { ...super.save(now), hasGrown: this.#hasGrown };
   }
 
-  override load(saved: SavedScan): void {
-    super.load(saved);
+  override load(saved: SavedScan, now: number): void {
+    super.load(saved, now);
     this.#hasGrown = saved.hasGrown!;
   }
 

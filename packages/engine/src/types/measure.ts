@@ -74,6 +74,7 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
     const isOpen = scan.reaches(match.time, context.now);
     const isRemembered = match.time >= history.completeFrom;
     if (!isRemembered && !match.sample!.backfill) context.count('unjudged');
+    scan.completeBefore(context.now);
     if (isOpen) scan.join(match, onFiring);
     if (isOpen && !isRemembered) scan.judgeNewest(onFiring);
     else if (isRemembered || method === 'total') {
@@ -144,7 +145,7 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
     },
     codec: {
       pack: ({ scan, late }): SavedState => ({
-        ...scan.save(),
+        ...scan.save(context.now),
         late: late && {
           from: late.from,
           matches: late.matches.map(saveMeasured),
@@ -153,7 +154,7 @@ export function runMeasure(alert: MeasureSpec, context: Context<MeasureState>): 
       }),
       unpack({ late, ...saved }: SavedState, id) {
         const scan = newScan(settings);
-        scan.load(saved);
+        scan.load(saved, context.now);
         if (late) lateKeys.add(groups.keys[id]!);
         return {
           scan,
