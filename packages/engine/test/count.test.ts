@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cases } from '../../../tests/support/chance.mjs';
 import { Engine } from '../src/index.ts';
-import { brief, feed, is, journalOf, replay, spec } from './support.ts';
+import { brief, feed, is, journalOf, replay, spec, T0 } from './support.ts';
 
 const minute = (requiredRules, more = {}) => ({ requiredRules, timeWindowMillis: 60_000, ...more });
 const fails = (...seconds) => seconds.map((at) => [at, 'fail']);
@@ -104,6 +104,17 @@ test('a late match does not fire again with the matches of a firing that had muc
   const sent = feed(engine, [...fails(290, 1, 2, 3), [900, 'other'], ...fails(4)]);
   expect(brief(sent)).toEqual(['firing 3']);
 });
+
+test.each([{}, { ordered: true }, { distinct: 'n' }])(
+  'a match that gets an offset lasts a window from its new time: %j',
+  (more) => {
+    const engine = new Engine(spec({ a: minute(['fail'], more) }, { fail: is('fail', { logTargetCount: 2 }) }));
+    const fail = (at) => [at, { message: 'fail', n: at }];
+    for (const rows of [[[0]], [fail(-3570)], [], [], [], []]) feed(engine, rows);
+    feed(engine, [], { redated: [{ from: T0 - 3_600_000, to: T0 - 3_500_000, by: 3_600_000 }] });
+    expect(brief([[80], fail(85), [900]].flatMap((row) => feed(engine, [row])))).toEqual(['firing 85']);
+  },
+);
 
 test('late matches in any order first fire as soon as some window holds enough of them', () => {
   const rules = { fail: is('fail', { logTargetCount: 3 }), ok: is('ok', { logTargetCount: 2 }) };

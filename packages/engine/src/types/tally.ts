@@ -99,7 +99,10 @@ export abstract class Tallier<Own extends Tally = Tally, Full extends object = o
   redated(tally: Own, spans: (Span & { by: number })[]): Own {
     const matches = this.matchesOf(tally).map((match) => {
       const span = spans.find(({ from, to }) => match.time >= from && match.time <= to);
-      return span && match.lateAt !== undefined ? { ...match, time: match.time + span.by } : match;
+      if (!span || match.lateAt === undefined) return match;
+      // Its new time may be ahead of the watermark, and it is then held for a window from that time.
+      const time = match.time + span.by;
+      return { ...match, time, lateAt: Math.max(match.lateAt, time) };
     });
     return this.of(matches, tally.until, { from: 0, to: 0, until: 0 });
   }
