@@ -17,6 +17,7 @@ export class BlockScan implements TimeContext {
   lastTime: number | undefined;
   foundTime = false;
   #block: Block;
+  #lines: Block;
   #bytes: RecordBytes;
   #parser: EntryParser;
   /** The source's fields of the whole chunk, of the last record that was parsed, and both together. */
@@ -38,6 +39,9 @@ export class BlockScan implements TimeContext {
     lastTime: number | undefined,
     now: number,
   ) {
+    // Blocks differ in their keys, and V8 would compile `textOf`'s callers again for each new kind.
+    const { bytes, text, starts, ends } = block;
+    this.#lines = { bytes, text, starts, ends };
     this.#block = block;
     this.#bytes = recordBytesIn(block.bytes);
     this.#parser = parser;
@@ -94,7 +98,7 @@ export class BlockScan implements TimeContext {
   }
 
   textOf(index: number): string {
-    const { bytes, text, starts, ends } = this.#block;
+    const { bytes, text, starts, ends } = this.#lines;
     if (starts[index] === undefined) locate(this.#block, index);
     if (starts[index]! < this.#testedFrom || ends[index]! > this.#testedTo) {
       this.#testedFrom = starts[index]!;
@@ -108,8 +112,8 @@ export class BlockScan implements TimeContext {
 
   /** For a record whose text has been taken. The result holds until the next call. */
   bytesOf(index: number): RecordBytes {
-    this.#bytes.start = this.#block.starts[index]!;
-    this.#bytes.end = this.#block.ends[index]!;
+    this.#bytes.start = this.#lines.starts[index]!;
+    this.#bytes.end = this.#lines.ends[index]!;
     return this.#bytes;
   }
 
