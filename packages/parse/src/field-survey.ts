@@ -38,7 +38,7 @@ interface Compared {
 }
 
 /** The most values to look at in each block, among the entries that are parsed anyway. */
-const LOOKS_A_BLOCK = 2048;
+const LOOKS_A_BLOCK = 1024;
 /** While a field is unseen, a source's first records are parsed for the survey: this many values of them in all. */
 const FIRST_LOOKS = 20_000;
 /** After the first records, the survey parses one record in this many. */
