@@ -69,6 +69,8 @@ function rarestConditions(check: Check, shareOf: ShareOf): TextCondition[] | und
   return clues?.map(({ condition }) => condition);
 }
 
+const fieldOf = ({ field, inValue }: TextCondition) => (inValue ? ANY_FIELD : field);
+
 type Index = Pick<AnyFieldIndex, 'checksFor'>;
 
 function indexesOf(field: string, texts: FiledText[]): Index[] {
@@ -87,7 +89,7 @@ export class CheckIndex {
   /** By check, what it is filed under; undefined where it requires no text. */
   readonly #conditions: (TextCondition[] | undefined)[];
   readonly #unfiled: number[] = [];
-  #indexes: { slot: number; index: Index }[] = [];
+  #indexes: { field: string; slot: number; index: Index }[] = [];
   #entries = 0;
   /** By check: the number of the last entry for which it was a candidate, and how often it was one since the last review. */
   readonly #seenIn: Float64Array;
@@ -129,17 +131,22 @@ export class CheckIndex {
     return candidates;
   }
 
-  #build(): void {
+  /** Builds the indexes of the `changed` fields, or of all. The others keep what they have learned from entries. */
+  #build(changed?: Set<string>): void {
     const byField = new Map<string, FiledText[]>();
     for (const [check, conditions = []] of this.#conditions.entries()) {
-      for (const { field, texts, atStart, atEnd, inValue } of conditions) {
-        for (const text of texts) append(byField, inValue ? ANY_FIELD : field, { text, atStart, atEnd, check });
+      for (const condition of conditions) {
+        const { texts, atStart, atEnd } = condition;
+        const field = fieldOf(condition);
+        if (changed?.has(field) === false) continue;
+        for (const text of texts) append(byField, field, { text, atStart, atEnd, check });
       }
     }
-    this.#indexes = [...byField].flatMap(([field, texts]) => {
+    const built = [...byField].flatMap(([field, texts]) => {
       const slot = this.#fields.indexOf(field === ANY_FIELD ? 'plainText' : field);
-      return indexesOf(field, texts).map((index) => ({ slot, index }));
+      return indexesOf(field, texts).map((index) => ({ field, slot, index }));
     });
+    this.#indexes = [...this.#indexes.filter(({ field }) => !changed?.has(field)), ...built];
   }
 
   #addToSample({ time, values }: Entry): void {
@@ -160,13 +167,13 @@ export class CheckIndex {
       const meeting = this.#sample.filter(({ values }) => values[slot] !== undefined && search.findsIn(values[slot]));
       return meeting.length / SAMPLE_SIZE + this.#guessShare(condition) / SAMPLE_SIZE;
     };
-    let hasChanged = false;
+    const changed = new Set<string>();
     for (const [check, times] of this.#timesSeen.entries()) {
       if (times * SAMPLE_SIZE < 2 * this.#period) continue;
-      const conditions = rarestConditions(this.#checks[check]!, shareOf);
-      hasChanged ||= !isDeepStrictEqual(conditions, this.#conditions[check]);
-      this.#conditions[check] = conditions;
+      const [before = [], after] = [this.#conditions[check], rarestConditions(this.#checks[check]!, shareOf)];
+      if (!isDeepStrictEqual(before, after)) for (const one of [...before, ...(after ?? [])]) changed.add(fieldOf(one));
+      this.#conditions[check] = after;
     }
-    if (hasChanged) this.#build();
+    if (changed.size > 0) this.#build(changed);
   }
 }
