@@ -38,7 +38,9 @@ export class AnyFieldIndex {
     const sampled = this.#sampled;
     if (!sampled) return true;
     for (let i = 0; i < 2 * count; i += 2) {
-      if (sampled.endsIn(view, bounds[i]!, bounds[i + 1]!)?.length !== 0) return true;
+      const from = bounds[i]!;
+      const to = bounds[i + 1]!;
+      if (to - from >= SHORTEST_SAMPLED && sampled.endsIn(view, from, to)?.length !== 0) return true;
     }
     return false;
   }

@@ -18,7 +18,7 @@ const [START, END] = [1, 2];
 const [FOUND, DEPTH, FALLBACK] = [3, 4, 5];
 const BEYOND_ASCII = 0x80;
 /** A value of this length is first searched as bytes, which is several times as fast and mostly finds nothing. */
-const [LONG_VALUE, LONG_IF_SAMPLED] = [200, 36];
+const [LONG_VALUE, LONG_IF_SAMPLED] = [200, 64];
 const scratch = Buffer.allocUnsafeSlow(1 << 16);
 const scratchView = dataViewOf(scratch);
 /** The state that `advanceOne` moves. */

@@ -14,9 +14,11 @@ export const OFFSET = 0x1fffffff;
 /** How many bytes of `a` from `atA` on, up to `most`, are the same as those of `b` from `atB` on. `b` has no NUL. */
 export function sameLength(a: DataView, atA: number, b: DataView, atB: number, most: number): number {
   let same = 0;
-  // Eight bytes are compared as one double. Where they spell a NaN, the next loop takes over.
-  while (same < most && a.getFloat64((atA + same) | 0, true) === b.getFloat64((atB + same) | 0, true)) {
+  // Eight bytes are compared as one double, twice in each turn. Where they spell a NaN, the next loop takes over.
+  for (const last = (most - 8) | 0; same < last; same = (same + 8) | 0) {
+    if (a.getFloat64((atA + same) | 0, true) !== b.getFloat64((atB + same) | 0, true)) break;
     same = (same + 8) | 0;
+    if (a.getFloat64((atA + same) | 0, true) !== b.getFloat64((atB + same) | 0, true)) break;
   }
   for (; same < most; same = (same + 4) | 0) {
     const differences = a.getInt32((atA + same) | 0, true) ^ b.getInt32((atB + same) | 0, true);
