@@ -16,7 +16,7 @@ export const PLACES = {
 
 /** Up to this many texts, trying each is quicker than one search for them all. */
 const FEW = 24;
-const RUNS_BEFORE_REGEX = 100;
+const RUNS_BEFORE_REGEX = 1000;
 export const BEYOND_ASCII = /[\x80-\uffff]/;
 
 export function some<T>(tests: ((value: T) => boolean)[]): (value: T) => boolean {
@@ -52,17 +52,19 @@ export function sourceOf(texts: readonly string[], { atStart, atEnd }: Place): s
 
 /** Letter case is ignored as a regex ignores it, so that the raw-text filter agrees by construction. */
 function inAnyCase(texts: readonly string[], place: Place): TextTest {
-  const source = sourceOf(texts, place);
-  const regex = new RegExp(source, 'i');
-  // Most checks of a large set run only a few times, and a regex is compiled at its first run. For ASCII, comparing
-  // small letters gives the same result.
+  // Most checks of a large set run only a few times, and a regex costs as much to compile as a thousand runs. For ASCII,
+  // comparing small letters gives the same result.
   const inSmallLetters = compileTexts(
     texts.map((text) => text.toLowerCase()),
     place,
   );
-  let runsLeft = BEYOND_ASCII.test(source) ? 0 : RUNS_BEFORE_REGEX;
-  return (text) =>
-    runsLeft > 0 && runsLeft-- && !BEYOND_ASCII.test(text) ? inSmallLetters(text.toLowerCase()) : regex.test(text);
+  let regex: RegExp | undefined;
+  let runsLeft = BEYOND_ASCII.test(texts.join('')) ? 0 : RUNS_BEFORE_REGEX;
+  return (text) => {
+    if (runsLeft > 0 && runsLeft-- && !BEYOND_ASCII.test(text)) return inSmallLetters(text.toLowerCase());
+    regex ??= new RegExp(sourceOf(texts, place), 'i');
+    return regex.test(text);
+  };
 }
 
 function isOneOf(texts: readonly string[]): TextTest {
