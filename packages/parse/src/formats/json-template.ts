@@ -8,7 +8,7 @@ import { LONGEST_KEPT, recentScalar } from './json-dictionary.ts';
 import { scalarText } from './json-values.ts';
 
 /** For a field whose values do not repeat, the dictionary is tried for one record in this many. */
-const LONGEST_BACKOFF = 255;
+const LONGEST_BACKOFF = 1023;
 /** A line end stops the reading of a string that is not closed. */
 const PADDING = '\n'.repeat(OVERREAD + 1);
 const scratch = recordBytesIn(Buffer.alloc(1 << 16));
