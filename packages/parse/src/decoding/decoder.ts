@@ -119,14 +119,7 @@ export class PartDecoder {
         scan.lastTime === undefined || (isAlone && !dated)
           ? info.now
           : scan.lastTime + (scan.foundTime ? 0 : sinceDated);
-      const item: Item = {
-        time,
-        offset: 0,
-        values: record.values,
-        wanted: false,
-        ordinal: records + index + 1,
-        matched: undefined,
-      };
+      const item: Item = { time, offset: 0, values: record.values, wanted: false, ordinal: records + index + 1 };
       item.wanted = (dated || !datedOnly) && wants(item);
       if (item.wanted || index === 0) items.push(item);
       if (time > newest) newest = time;

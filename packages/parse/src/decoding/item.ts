@@ -12,5 +12,5 @@ const NO_VALUES: Entry['values'] = [];
 
 /** An item starts as a mark. */
 export function mark(time: number, ordinal: number): Item {
-  return { time, offset: 0, values: NO_VALUES, wanted: false, ordinal, matched: undefined };
+  return { time, offset: 0, values: NO_VALUES, wanted: false, ordinal };
 }
