@@ -23,6 +23,11 @@ export function escapeRegex(text: string): string {
 
 /** A copy of `text` to keep. V8's substrings share their parent's memory, so one field would pin its whole batch. */
 export function detach(text: string): string {
-  // Below 13 characters V8 copies anyway. A join makes a flat string, which V8 compares faster than a substring.
+  // Below 13 characters V8 copies anyway. Slicing a concatenation flattens it into a new string first.
+  return text.length < 13 ? text : ` ${text}`.slice(1);
+}
+
+/** `detach` for a text that is often compared, such as a Map's key. It costs more, but is no substring, which V8 compares slowly. */
+export function detachKey(text: string): string {
   return text.length < 13 ? text : [text[0], text.slice(1)].join('');
 }

@@ -1,5 +1,5 @@
 // Finds which of a plan's checks an entry matches.
-import { detach } from '@logbuddy/base';
+import { detachKey } from '@logbuddy/base';
 import { CheckIndex } from './check-index.ts';
 import { compileCheck, fieldsOf, type Predicate } from './compile.ts';
 import type { Difference, Entry } from './entry.ts';
@@ -118,7 +118,7 @@ function matchByKind(slots: number[], matcherFor: (entry: Entry) => Matcher): Ma
       let next = node.byValue.get(value);
       if (next === undefined) {
         next = {};
-        node.byValue.set(value && detach(value), next);
+        node.byValue.set(value && detachKey(value), next);
         size++;
       }
       node = next;

@@ -1,4 +1,4 @@
-import { detach } from '@logbuddy/base';
+import { detachKey } from '@logbuddy/base';
 
 const MOST = 1024;
 const LONGEST = 256;
@@ -24,7 +24,7 @@ export class RecentResults<T> {
   /** For a text that `get` has not found. Returns `result`. */
   set(text: string, result: T): T {
     if (this.#pauseLeft > 0) this.#pauseLeft--;
-    else if (text.length <= LONGEST && this.#results.set(detach(text), result).size === MOST) {
+    else if (text.length <= LONGEST && this.#results.set(detachKey(text), result).size === MOST) {
       if (this.#hits < 2 * MOST) this.#pauseLeft = PAUSE;
       this.#results.clear();
       this.#hits = 0;

@@ -1,5 +1,5 @@
 // Most fields repeat a few values, such as a program's path. A value that is found here by its bytes is not decoded again.
-import { type Backoff, dataViewOf, detach } from '@logbuddy/base';
+import { type Backoff, dataViewOf, detachKey } from '@logbuddy/base';
 import type { RecordBytes } from './format.ts';
 import { OVERREAD, sameLength } from './json-bytes.ts';
 import { scalarText } from './json-values.ts';
@@ -25,7 +25,7 @@ export function recentScalar({ bytes, view }: RecordBytes, from: number, to: num
   else {
     backoff.failed();
     lengths[slot] = bytes.copy(spellings, place, from, to);
-    texts[slot] = detach(scalarText(bytes.toString('utf8', from, to)));
+    texts[slot] = detachKey(scalarText(bytes.toString('utf8', from, to)));
   }
   return texts[slot]!;
 }

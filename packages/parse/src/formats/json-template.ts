@@ -1,6 +1,6 @@
 // A long JSON record is mostly keys, and values that seldom change. Comparing its bytes with those of an earlier record
 // passes over these eight at a time, where a regex reads each.
-import { Backoff, dataViewOf, detach } from '@logbuddy/base';
+import { Backoff, dataViewOf, detachKey } from '@logbuddy/base';
 import type { Captures, Difference } from '@logbuddy/checks';
 import { groupsOf, type RecordBytes, recordBytesIn } from './format.ts';
 import { endOfScalar, OFFSET, OVERREAD, sameLength, UNICODE } from './json-bytes.ts';
@@ -56,7 +56,7 @@ export class JsonTemplate {
       const group = groups[captured.indexOf(i)] ?? 0;
       this.#scalarAt.fill(scalars.length, start, end + 1);
       scalars.push(start, end, group);
-      if (group > 0) this.#captures[group] = detach(scalarText(tokens[i]!));
+      if (group > 0) this.#captures[group] = detachKey(scalarText(tokens[i]!));
     }
     this.#scalars = Int32Array.from(scalars);
     this.#differing = new Int32Array(3 * this.#captures.length);
