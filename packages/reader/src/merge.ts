@@ -18,13 +18,16 @@ const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10, items: 1100 }
 /** Once a live source has been behind for this long, its recent lines no longer wait for its old ones. */
 const LONG_BACKLOG_MILLIS = 1000;
 
+/** Parsing fills the young heap too, so an epoch also closes at this many parsed records for each entry that it may have. */
+const PARSED_AN_ENTRY = 4;
+
 /** A command has no commits to pay for, so it uses small epochs, whose entries die before the collector copies them. */
 export interface Sizes {
   /** The size of chunks, and about what an epoch reads. */
   batchBytes?: number;
-  /** Where that is not given: what an epoch's entries may weigh, and after how many parsed records it closes. */
+  /** Where that is not given: what an epoch's entries may weigh, and after how many entries it closes. */
   epochBytes?: number;
-  epochRecords?: number;
+  epochEntries?: number;
 }
 
 /** Reads the parts that are behind, taking the oldest record next, so that few entries have to wait for the watermark. */
@@ -35,8 +38,8 @@ export class Merge {
   readonly #readAhead: ReadAhead | undefined;
   readonly #timing: Timing;
   readonly #finite: boolean;
-  /** An epoch that has `read` so many bytes, or `parsed` so many records, closes at the next end of a chunk. */
-  readonly #most: { chunk: number; epoch: number; read: number; parsed: number };
+  /** An epoch that has `read` so many bytes, or has so many `entries`, closes at the next end of a chunk. */
+  readonly #most: { chunk: number; epoch: number; read: number; entries: number };
   #heap = new Heap<Part>((a, b) => this.#comesBefore(a, b));
   /** When it last had no part to read, by the monotonic clock. */
   #drainedAt: number;
@@ -47,11 +50,11 @@ export class Merge {
     source: Source,
     readAhead: ReadAhead | undefined,
     timing: Timing,
-    { batchBytes, epochBytes = EPOCH_BYTES, epochRecords = Infinity, finite }: Sizes & { finite: boolean },
+    { batchBytes, epochBytes = EPOCH_BYTES, epochEntries = Infinity, finite }: Sizes & { finite: boolean },
   ) {
     this.#most = batchBytes
-      ? { chunk: batchBytes, epoch: Infinity, read: batchBytes / 2, parsed: Infinity }
-      : { chunk: CHUNKS.most, epoch: epochBytes, read: Infinity, parsed: epochRecords };
+      ? { chunk: batchBytes, epoch: Infinity, read: batchBytes / 2, entries: Infinity }
+      : { chunk: CHUNKS.most, epoch: epochBytes, read: Infinity, entries: epochEntries };
     this.#source = source;
     this.#readAhead = readAhead;
     this.#timing = timing;
@@ -85,7 +88,8 @@ export class Merge {
       let full: boolean;
       if (part.hasHead) {
         bytes += part.release(epoch, this.#nextAfter(part), this.#most.epoch - bytes);
-        const hasReadEnough = !part.hasHead && (loaded >= this.#most.read || epoch.counts.parsed >= this.#most.parsed);
+        const entries = Math.max(epoch.entries.length, epoch.counts.parsed / PARSED_AN_ENTRY);
+        const hasReadEnough = !part.hasHead && (loaded >= this.#most.read || entries >= this.#most.entries);
         full = hasReadEnough || (bytes >= this.#most.epoch && !(part.table && part.hasHead));
         const packed = packer?.pack(epoch);
         if (packed !== undefined) {

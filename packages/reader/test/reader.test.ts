@@ -63,9 +63,9 @@ test('with batchBytes, a full chunk ends an epoch, and a short one is read on to
   expect(short.epochs).toMatchObject([{ caughtUpAt: expect.any(Number) }]);
 });
 
-test('with epochRecords, an epoch ends with the chunk in which it has parsed so many', async () => {
+test('with epochEntries, an epoch ends with the chunk in which it comes to so many', async () => {
   const text = Array.from({ length: 1000 }, (_, i) => at(i, E)).join('');
-  const got = await readAll({ text }, jobOf(), { sizes: [30 * at(0, E).length], epochRecords: 100 });
+  const got = await readAll({ text }, jobOf(), { sizes: [30 * at(0, E).length], epochEntries: 100 });
   expect(got.epochs.map(({ entries }) => entries.length).filter(Boolean)).toEqual([...Array(8).fill(120), 40]);
 });
 

@@ -70,9 +70,9 @@ export function memorySource(texts, { finite = false, sizes = [Infinity] } = {})
 export async function readAll(
   texts,
   job,
-  { sizes, crashes = () => false, plain, step = 0, batchBytes, epochRecords } = {},
+  { sizes, crashes = () => false, plain, step = 0, batchBytes, epochEntries } = {},
 ) {
-  const options = { finite: true, bell: new Bell(), plain, batchBytes, epochRecords, clocks: steppingClocks(step) };
+  const options = { finite: true, bell: new Bell(), plain, batchBytes, epochEntries, clocks: steppingClocks(step) };
   const positions = {};
   const open = () =>
     Reader.open(memorySource(texts, { finite: true, sizes }), job, JSON.parse(JSON.stringify(positions)), options);

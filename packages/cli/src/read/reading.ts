@@ -18,7 +18,7 @@ const TROUBLES = [
 ] as const;
 /** How often an empty log is looked at while its format is unknown. */
 const PEEK_MILLIS = 250;
-const EPOCH_SIZES = { epochBytes: 256 << 10, epochRecords: 1200 };
+const EPOCH_SIZES = { epochBytes: 256 << 10, epochEntries: 400 };
 const DENSE_BATCH_BYTES = 64 << 10;
 
 export interface ReadingOptions {
