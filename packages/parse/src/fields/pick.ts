@@ -43,6 +43,6 @@ export function pickOne(shape: Shape, choice: Choice): Picker<string | undefined
 export function pickAll(shape: Shape, choices: Choice[]): Picker<Values> {
   return compile(shape, choices, (terms) => {
     const stores = terms.map((term, i) => (term === 'undefined' ? '' : `spare[${i}] = ${term};`));
-    return `spare ??= [${terms.map(() => 'undefined')}]; ${stores.join('')} return spare;`;
+    return `if (spare === undefined) return [${terms}]; ${stores.join('')} return spare;`;
   });
 }
