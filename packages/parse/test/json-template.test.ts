@@ -25,7 +25,7 @@ const sound = fc.constantFrom(...NUMBERS, ...STRINGS, ...LONG);
 const scalar = fc.oneof({ weight: 12, arbitrary: sound }, fc.constantFrom(...FAULTY));
 
 const lineOf = ([a, b, c, d, e]) =>
-  `{"time":"${TEN}","level":"info","a":${a},"${'k'.repeat(400)}":${b},"n":{"c": ${c} ,"l":[${d},${e}]},"z":1}`;
+  `{"time":"${TEN}","level":"info","a":${a},"${'k'.repeat(800)}":${b},"n":{"c": ${c} ,"l":[${d},${e}]},"z":1}`;
 const five = (one) => fc.array(one, { minLength: 5, maxLength: 5 });
 /** Of each value, whether it is another than the usual record's; what follows the record; and a byte to put in the place of one. */
 const change = fc.record({
@@ -134,7 +134,7 @@ test('a record with a thousand values spares the general parser', () => {
 
 test('a record far longer than its template, with a key beyond ASCII, is read whole', () => {
   const projector = new Projector(plainJson, [['a']]);
-  const read = (a) => projector.read(JSON.stringify({ ['é'.repeat(400)]: 1, a }));
+  const read = (a) => projector.read(JSON.stringify({ ['é'.repeat(800)]: 1, a }));
   for (let i = 0; i < 20; i++) read(1);
   expect(read('é'.repeat(100_000))).toEqual(['é'.repeat(100_000)]);
 });

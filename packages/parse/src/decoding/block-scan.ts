@@ -61,6 +61,7 @@ export class BlockScan implements TimeContext {
     const { error, wrappers, fieldsOf } = this.#block;
     this.#current = index;
     const text = this.textOf(index);
+    const bytes = this.bytesOf(index);
     const own = fieldsOf?.(index);
     if (own !== this.#own) {
       this.#own = own;
@@ -68,11 +69,11 @@ export class BlockScan implements TimeContext {
       this.#fields = Object.assign({}, this.#shared, own);
       this.#streams = {};
     }
-    if (!wrappers) return this.#parser.parse(text, error, this.#fields, this);
+    if (!wrappers) return this.#parser.parse(text, bytes, error, this.#fields, this);
     const { stream, time, fields } = wrappers[index]!;
-    if (fields) return this.#parser.parse(text, error, { ...fields, ...this.#fields }, this, time);
+    if (fields) return this.#parser.parse(text, bytes, error, { ...fields, ...this.#fields }, this, time);
     this.#streams[stream] ??= { ...this.#fields, _stream: stream };
-    return this.#parser.parse(text, error, this.#streams[stream], this, time);
+    return this.#parser.parse(text, bytes, error, this.#streams[stream], this, time);
   }
 
   /** Parses a record. Afterwards `lastTime` is its time or, where it has none, that of the last one that has. */

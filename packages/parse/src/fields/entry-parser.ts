@@ -1,5 +1,5 @@
 import { FURTHEST_ZONE } from '@logbuddy/time';
-import type { Fields, Parser } from '../formats/format.ts';
+import type { Fields, Parser, RecordBytes } from '../formats/format.ts';
 import { TOO_DEEP } from '../formats/json-repair.ts';
 import { isCut } from '../framing/block.ts';
 import { traceStart } from '../framing/trace-lines.ts';
@@ -63,9 +63,10 @@ export class EntryParser {
     if (fastPath && !plain) this.fastPath = projector;
   }
 
-  /** `error` is a fault that framing found, which spares the parser. `otherTime` is the envelope's. */
+  /** `bytes` are those of `text`, where at hand. `error` is a fault that framing found, which spares the parser. `otherTime` is the envelope's. */
   parse(
     text: string,
+    bytes: RecordBytes | undefined,
     error: string | undefined,
     source: Draft['source'],
     context: TimeContext,
@@ -73,7 +74,7 @@ export class EntryParser {
   ): ParsedRecord {
     const traceAt = this.joinsTraces ? traceStart(text, this.#format.isWhole) : -1;
     const head = traceAt < 0 ? text : text.slice(0, traceAt);
-    const projection = error ?? this.#projector.read(head);
+    const projection = error ?? this.#projector.read(head, traceAt < 0 ? bytes : undefined);
     const failed = typeof projection === 'string';
     const salvaged = failed && (isCut(projection) || projection === TOO_DEEP) ? this.#salvage(head) : undefined;
     const getters = this.#values;

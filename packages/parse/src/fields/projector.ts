@@ -93,8 +93,8 @@ export class Projector {
     this.#batched = fields.flatMap(({ convertAll }, field) => (convertAll ? [[field, convertAll]] : []));
   }
 
-  read(text: string): Projection {
-    const captures = this.#match(text);
+  read(text: string, bytes?: RecordBytes): Projection {
+    const captures = this.#match(text, bytes);
     if (captures) return this.#shape.wanted(captures, text);
     const fields = this.#format.parse(text);
     if (typeof fields === 'string') return fields;

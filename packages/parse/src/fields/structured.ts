@@ -44,7 +44,7 @@ export class StructuredParser {
   parse(record: StructuredRecord, now: number): ParsedRecord {
     this.#record = record;
     this.#context.now = now;
-    const parsed = this.#parser.parse(record.plainText, undefined, NO_SOURCE, this.#context);
+    const parsed = this.#parser.parse(record.plainText, undefined, undefined, NO_SOURCE, this.#context);
     if (!Number.isNaN(parsed.time)) this.#previous = parsed.time;
     return parsed;
   }

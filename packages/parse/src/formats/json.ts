@@ -108,7 +108,7 @@ const TEXT: Spelling = { open: '"', character: CHARACTER, close: '"' };
 const WHOLE: Spelling = { open: '', character: '[-+.\\w]', body: String.raw`(?:0|-?[1-9]\d*|true|false)`, close: '' };
 
 /** In characters. A regex reads a shorter record faster than a template does. */
-const SHORTEST_TEMPLATE = 400;
+const SHORTEST_TEMPLATE = 768;
 
 /**
  * The shape keeps this record's keys, nesting and nulls, and takes any other scalar in the place of each. With
