@@ -282,7 +282,7 @@ test('ignoring case gives what a regex gives, on its first runs and later', () =
   fc.assert(
     fc.property(letters, letters, (part, value) => {
       const holds = compileCheck({ field: 'x', endsWith: [part], ignoreCase: true }, ['x']);
-      const results = new Set(Array.from({ length: 150 }, () => holds({ time: 0, values: [value] })));
+      const results = new Set(Array.from({ length: 1100 }, () => holds({ time: 0, values: [value] })));
       expect([...results]).toEqual([new RegExp(`${part}$`, 'i').test(value)]);
     }),
   );

@@ -69,6 +69,12 @@ test('with epochEntries, an epoch ends with the chunk in which it comes to so ma
   expect(got.epochs.map(({ entries }) => entries.length).filter(Boolean)).toEqual([...Array(8).fill(120), 40]);
 });
 
+test('with epochEntries, an epoch also ends where it parses many records and wants few', async () => {
+  const text = Array.from({ length: 1000 }, (_, i) => at(i)).join('');
+  const got = await readAll({ text }, jobOf(), { sizes: [30 * at(0).length], epochEntries: 100, plain: true });
+  expect(got.epochs.map(({ counts }) => counts.parsed).filter(Boolean)).toEqual([420, 420, 160]);
+});
+
 test('records that the filter skips still give the first and the newest time', async () => {
   const { epochs } = await readAll({ text: ['a banner\n', at(5), at(9000), at(8000, E), at(7500)].join('') }, jobOf());
   expect(epochs).toMatchObject([{ firstTime: T0 + 5, newestTime: T0 + 9000, counts: { read: 5 } }]);
