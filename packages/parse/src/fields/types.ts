@@ -12,7 +12,8 @@ const BOOLEANS = new Map([
 
 /** As spreadsheets save them: `1,234.5`, `1.234,5`, `1 234,5`, `12,5`. `1,234` has two readings, and so none. */
 const WITH_POINT = /^-?[1-9]\d{0,2}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})$/;
-const WITH_COMMA = /^(?!-?[1-9]\d{0,2},\d{3}$)-?(?:\d+|[1-9]\d{0,2}(?:[.\u00a0\u202f ]\d{3})+),\d+$/;
+const DECIMAL_COMMA = /^-?(?:\d+|[1-9]\d{0,2}(?:[.\u00a0\u202f ]\d{3})+)(?:,\d+)?$/;
+const TWO_READINGS = /^-?[1-9]\d{0,2},\d{3}$/;
 
 /** `NUMERIC` in a table's cell. */
 function cellNumber(text: string): string | undefined {
@@ -21,11 +22,11 @@ function cellNumber(text: string): string | undefined {
   return hasDecimalComma(text) ? withDecimalPoint(text) : undefined;
 }
 
-const DECIMAL_COMMA = /^-?(?:\d+|[1-9]\d{0,2}(?:[.\u00a0\u202f ]\d{3})+)(?:,\d+)?$/;
 const withDecimalPoint = (text: string) => text.replace(/[^\d,-]/g, '').replace(',', '.');
 
 /** Whether a number can only be one with a decimal comma. */
-export const hasDecimalComma = (text: string): boolean => WITH_COMMA.test(text);
+export const hasDecimalComma = (text: string): boolean =>
+  text.includes(',') && DECIMAL_COMMA.test(text) && !TWO_READINGS.test(text);
 
 /** The types of `customFields`. Text needs no conversion. */
 export const FIELD_TYPES = {
