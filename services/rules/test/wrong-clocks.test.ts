@@ -69,6 +69,31 @@ test.each([
   expect(brief(world.sent)).toEqual([]);
 });
 
+test.each([
+  [1510, 909, 900, ['hung firing 1210 a']],
+  [880, 859, 850, []],
+])(
+  'a job that ends at %i s keeps its time when a slow sender turns up at %i s',
+  async (end, from, behind, expected) => {
+    const world = new World({ hung: { ...hung, timeWindowMillis: 20 * MINUTE } }, RULES);
+    writeHost(world, 'a', [0, 1600], () => 0, job(10, end));
+    // The first lines of b have the time of the job's start.
+    writeHost(world, 'b', [from, 1600], () => -behind * SECOND);
+    await world.runUntil(START + 1600 * SECOND);
+    expect(brief(world.sent)).toEqual(expected);
+  },
+);
+
+test('a job that starts before its offset is known has its whole window, where that is longer than the offset', async () => {
+  const world = new World({ hung: { ...hung, timeWindowMillis: 20 * MINUTE } }, RULES);
+  writeHost(world, 'a', [0, 1400], () => 0);
+  writeHost(world, 'b', [0, 1], () => 0);
+  writeHost(world, 'b', [30, 31], () => -15 * MINUTE, job(30, 1100));
+  writeHost(world, 'b', [36, 1400], () => -15 * MINUTE, job(30, 1100));
+  await world.runUntil(START + 1400 * SECOND);
+  expect(brief(world.sent)).toEqual([]);
+});
+
 test('what a host in a western zone writes after a first start is not backfill', async () => {
   const world = new World({ hung, deployed }, RULES);
   writeHost(world, 'a', [-60, 90], () => 0);

@@ -1,5 +1,5 @@
 import { formatDuration, iso, Strict } from '@logbuddy/base';
-import { MAX_DELAY } from '@logbuddy/time';
+import { MAX_DELAY, MINUTE } from '@logbuddy/time';
 import { hashOf } from '../functions/hash.ts';
 import type { Match } from '../match.ts';
 import { release, type Sample } from '../sample.ts';
@@ -9,7 +9,7 @@ import type { AlertType, Context, Detector } from './type.ts';
 
 /** The match that opened a wait. */
 interface Wait extends Sample {
-  /** The wait counts from here, where that is not the match's time: see `open`. */
+  /** Where the match was late: the time from which the wait counts. See `sinceOf`. */
   since?: number;
   /** The wait is kept under `lateKeyOf` its group's key, since the group has a later one open. */
   isBeside?: boolean;
@@ -36,6 +36,12 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
 
   const deadlineOf = ({ time, since = time }: Wait) => context.gaps.endOfWait(since, window);
 
+  /** A start that is a whole window late gets another window, as its end may be just as late. */
+  function sinceOf(time: number): number | undefined {
+    if (time + window < context.now) return context.now;
+    return time + MINUTE < context.now ? time : undefined;
+  }
+
   function open(match: Match): void {
     const { key, time } = match;
     const { now } = context;
@@ -46,8 +52,7 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
     if (mayHaveEnded && ends.read(hashOf(key), time, time + window).length > 0) return;
     const id = groups.open(other ? lateKeyOf(key) : key, time);
     const wait: Wait = context.keep(match);
-    // A start that is a whole window late gets another window, as its end may be just as late.
-    if (time + window < now) wait.since = now;
+    if (time < now) wait.since = sinceOf(time);
     if (other) wait.isBeside = mayHaveLateWaits = true;
     groups.states[id] = wait;
     // An end at the deadline is in time.
@@ -114,8 +119,9 @@ function run({ rules, timeWindowMillis }: AlertSpec, context: Context<Wait>): De
       redate(spans) {
         for (const id of groups.ids()) {
           const wait = groups.states[id]!;
-          if (!redate(wait, spans)) continue;
-          wait.since = wait.time + window < context.now ? context.now : undefined;
+          // A start of those times that was not late is another sender's.
+          if (wait.since === undefined || !redate(wait, spans)) continue;
+          wait.since = sinceOf(wait.time);
           groups.see(id, wait.time);
           groups.wake(id, deadlineOf(wait) + 1);
         }
