@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Projector } from '../src/fields/projector.ts';
 import { plainJson } from '../src/formats/json.ts';
-import { endOfScalar, OFFSET, RESPELLED } from '../src/formats/json-bytes.ts';
+import { endOfScalar, RESPELLED, WITHOUT_MARKS } from '../src/formats/json-bytes.ts';
 import { JsonTemplate } from '../src/formats/json-template.ts';
 import { compiledPlanOf, decode, TEN } from './support.ts';
 
@@ -65,7 +65,7 @@ test('a scalar ends where JSON says, and is marked unless its text is as it is s
   fc.assert(
     fc.property(written, (token) => {
       const found = endOfScalar(dataViewOf(Buffer.from(token + '\n'.repeat(9))), 0);
-      const isWhole = found >= 0 && (found & OFFSET) === Buffer.byteLength(token);
+      const isWhole = found >= 0 && (found & WITHOUT_MARKS) === Buffer.byteLength(token);
       const parsed = plainJson.parse(`{"a":${token}}`);
       const isScalar = typeof parsed !== 'string' && !/^(?:[[{ ]|null|NaN)|\\x| $/.test(token.replaceAll('\\\\', ''));
       expect(isWhole).toBe(isScalar);

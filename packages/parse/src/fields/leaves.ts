@@ -4,7 +4,7 @@ import { FIRST_MISSES, MAX_LEARNED_LENGTH, MAX_SHAPES, MOST_MISSES } from './pro
 
 /** A shape that captures every leaf of the records that fit it. */
 interface WholeShape {
-  regex: Shape['regex'];
+  pattern: Shape['pattern'];
   names: string[];
   pick: Picker<Values>;
 }
@@ -27,7 +27,7 @@ export function withLeavesByShape(format: Parser): Parser {
     // Only a shape that is made of the record's own tokens fixes which keys there are.
     if (!shape?.tokens) return;
     shapes.splice(MAX_SHAPES - 1, 1, {
-      regex: shape.regex,
+      pattern: shape.pattern,
       names,
       pick: pickAll(
         shape,
@@ -39,8 +39,8 @@ export function withLeavesByShape(format: Parser): Parser {
   return {
     clockAlone: format.clockAlone,
     parse(text) {
-      for (const { regex, names, pick } of shapes) {
-        const captures = regex.exec(text);
+      for (const { pattern, names, pick } of shapes) {
+        const captures = pattern.exec(text);
         if (!captures) continue;
         return {
           get: (key) => (format.parse(text) as Fields).get(key),

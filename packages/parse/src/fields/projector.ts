@@ -22,7 +22,7 @@ export interface FastPathPlan {
 
 /** A learned shape, with functions that take three things from its captures: the wanted values, the time, and an entry's fields. */
 interface LearnedShape {
-  regex: Shape['regex'];
+  pattern: Shape['pattern'];
   isLastResort: boolean;
   wanted: Picker<Values>;
   time: Picker<string | undefined>;
@@ -127,7 +127,7 @@ export class Projector {
 
   /** Of the record that was read last, until the next is. */
   get difference(): Difference | undefined {
-    return this.#shape.regex.difference;
+    return this.#shape.pattern.difference;
   }
 
   /** Makes the batched conversions, for the entries from index `from` on. */
@@ -147,14 +147,14 @@ export class Projector {
     const size = Math.min(text.length, MAX_LEARNED_LENGTH) >> LENGTH_SHIFT;
     const likely = this.#lastOfLength[size];
     if (likely !== undefined) {
-      const captures = likely.regex.exec(text, bytes);
+      const captures = likely.pattern.exec(text, bytes);
       this.#shape = likely;
       if (captures !== null) return captures;
     }
     for (let i = 0; i < shapes.length; i++) {
       const shape = shapes[i]!;
       if (shape === likely) continue;
-      const captures = shape.regex.exec(text, bytes);
+      const captures = shape.pattern.exec(text, bytes);
       if (captures === null) continue;
       if (i > 0 && !shape.isLastResort) {
         shapes[i] = shapes[i - 1]!;
@@ -174,7 +174,7 @@ export class Projector {
     if (!shape) return;
     this.#lastOfLength.fill(undefined);
     this.#shapes.splice(MAX_SHAPES - 1, 1, {
-      regex: shape.regex,
+      pattern: shape.pattern,
       isLastResort: shape.isLastResort ?? false,
       wanted: pickAll(
         shape,

@@ -54,7 +54,7 @@ function create(settings: CustomSettings): Format {
   function learn(_: string, wanted: Wanted): Shape | undefined {
     const places = wanted.map((keys) => keys.flatMap((key) => groups.get(key) ?? []));
     if (!full || pair || places.some(({ length }) => length > 1)) return undefined;
-    return { regex: full, groups: places.map(([group = 0]) => group), decode: (text) => text || undefined };
+    return { pattern: full, groups: places.map(([group = 0]) => group), decode: (text) => text || undefined };
   }
 
   const fullPrefixes = fullLogEntryRegex === undefined ? [] : prefixesOf(fullLogEntryRegex);

@@ -30,10 +30,13 @@ export function recordBytesIn(bytes: Buffer): RecordBytes {
   return { bytes, view: dataViewOf(bytes), start: 0, end: 0 };
 }
 
-/** A regex for all records laid out like one that was seen, which captures only what is wanted. */
+/** Reads all records that are laid out like one that was seen, and captures only what is wanted. */
 export interface Shape {
-  /** Matches whole records, and only ones that parse. `bytes` are those of `text`, where the caller has them. */
-  regex: { exec(text: string, bytes?: RecordBytes): Captures | null; difference?: Difference };
+  /**
+   * A regex or a template that fits whole records, and only ones that parse. `bytes` are those of `text`, where at hand. A
+   * template's `difference` holds until any template reads the next record.
+   */
+  pattern: { exec(text: string, bytes?: RecordBytes): Captures | null; difference?: Difference };
   /** For each wanted value, its capture group; 0 where such records do not have it. */
   groups: number[];
   /** Each value has two groups. The first captures a value that needs no decoding, and the second one that needs `decode`. */
@@ -128,7 +131,7 @@ export function shapeOf(
   };
   const source = tokens.map((token, i) => (captured.includes(i) ? capture(token, i) : token)).join('');
   if (source.length > MAX_SHAPE_LENGTH) return undefined;
-  return { regex: new RegExp(`^${source}$`), groups: groupsOf(captured, 2), paired: true, tokens, captured, decode };
+  return { pattern: new RegExp(`^${source}$`), groups: groupsOf(captured, 2), paired: true, tokens, captured, decode };
 }
 
 /** The first of `keys` for which `get` finds something. */

@@ -4,12 +4,11 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 /** How many bytes these functions may load from beyond those that they read. */
 export const OVERREAD = 8;
-/** Added to the end of a scalar whose text is not as it is spelled, such as `"a\n"` or `5e2`. */
+/** A mark on the end of a scalar whose text is not as it is spelled, such as `"a\n"` or `5e2`. */
 export const RESPELLED = 0x20000000;
-/** Added as well for a string that has a `\u` escape. */
+/** A second mark, for a string that has a `\u` escape. */
 export const UNICODE = 0x40000000;
-/** The mask that takes both off again. */
-export const OFFSET = 0x1fffffff;
+export const WITHOUT_MARKS = 0x1fffffff;
 
 /** How many bytes of `a` from `atA` on, up to `most`, are the same as those of `b` from `atB` on. `b` has no NUL. */
 export function sameLength(a: DataView, atA: number, b: DataView, atB: number, most: number): number {
@@ -33,7 +32,7 @@ function firstSetByte(word: number): number {
 }
 
 /**
- * Where the string, number, `true` or `false` at `from` ends, perhaps with `RESPELLED`; -1 if none is there. A control
+ * Where the string, number, `true` or `false` at `from` ends, with its marks; -1 if none is there. A control
  * character must come somewhere after it.
  */
 export function endOfScalar(view: DataView, from: number): number {
@@ -48,7 +47,7 @@ export function endOfScalar(view: DataView, from: number): number {
     const sign = view.getUint8(end + 1);
     end = endOfDigits(view, sign === 0x2b || sign === 0x2d ? end + 2 : end + 1);
   }
-  return end === whole && digits === from ? end : end | RESPELLED;
+  return end < 0 || (end === whole && digits === from) ? end : end | RESPELLED;
 }
 
 function endOfDigits(view: DataView, from: number): number {

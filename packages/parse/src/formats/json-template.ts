@@ -3,7 +3,7 @@
 import { Backoff, dataViewOf, detachKey } from '@logbuddy/base';
 import type { Captures, Difference } from '@logbuddy/checks';
 import { groupsOf, type RecordBytes, recordBytesIn } from './format.ts';
-import { endOfScalar, OFFSET, OVERREAD, sameLength, UNICODE } from './json-bytes.ts';
+import { endOfScalar, OVERREAD, RESPELLED, sameLength, UNICODE, WITHOUT_MARKS } from './json-bytes.ts';
 import { LONGEST_KEPT, recentScalar } from './json-dictionary.ts';
 import { scalarText } from './json-values.ts';
 
@@ -24,7 +24,7 @@ function encoded(text: string): RecordBytes {
   return record;
 }
 
-/** Fits the records that differ from one record, the template, only in their scalars. It stands in for a shape's regex. */
+/** Fits the records that differ from one record, the template, only in their scalars. */
 export class JsonTemplate {
   /** Of the record that has just fitted. */
   difference: Difference | undefined;
@@ -76,11 +76,12 @@ export class JsonTemplate {
     for (let i = 0; i < count; i += 3) {
       const group = differing[i]!;
       const from = differing[i + 1]!;
-      const to = differing[i + 2]! & OFFSET;
+      const found = differing[i + 2]!;
+      const to = found & WITHOUT_MARKS;
       const backoff = this.#backoffs[group]!;
       if (to - from <= LONGEST_KEPT && !backoff.shouldSkip()) captures[group] = recentScalar(record, from, to, backoff);
       else if (!isAscii) captures[group] = scalarText(bytes.toString('utf8', from, to));
-      else if (to !== differing[i + 2]) captures[group] = scalarText(text.slice(from - start, to - start));
+      else if (found & RESPELLED) captures[group] = scalarText(text.slice(from - start, to - start));
       else {
         const quotes = bytes[from] === 0x22 ? 1 : 0;
         captures[group] = text.slice(from - start + quotes, to - start - quotes);
@@ -112,7 +113,7 @@ export class JsonTemplate {
       last = scalar;
       const from = (at - place + scalars[scalar]!) | 0;
       const found = endOfScalar(view, from);
-      at = found & OFFSET;
+      at = found & WITHOUT_MARKS;
       if (found < 0 || at > end) return -1;
       place = scalars[scalar + 1]!;
       marks |= found;

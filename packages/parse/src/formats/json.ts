@@ -128,8 +128,8 @@ function learn(text: string, wanted: Wanted, levelKeys?: string[]): Shape | unde
   const mayBeShipped = levelKeys?.every((key) => lookUp(indexes, key) === undefined);
   const lines = mayBeShipped ? LINE_KEYS.map((key) => indexes[key]).filter((token) => typeof token === 'number') : [];
   if (text.length >= SHORTEST_TEMPLATE && lines.length === 0 && withStandardValues(text) === text) {
-    const regex = new JsonTemplate(tokens, isScalar, places);
-    return { regex, groups: groupsOf(places), tokens: sources, captured: places };
+    const pattern = new JsonTemplate(tokens, isScalar, places);
+    return { pattern, groups: groupsOf(places), tokens: sources, captured: places };
   }
   for (const token of lines) sources[token - 1] += `(?!${HOLDS_OBJECT})`;
   const usual = (i: number) =>

@@ -45,9 +45,9 @@ function create(settings: TableSettings, header = ''): Format {
       const groups = groupsOf(captured);
       const seen = dialect.written(text);
       const regex = rowOf((place) => dialect.plainLike(seen[place] ?? '', captured.includes(place)));
-      if (regex.test(text) && plainShapes++ < MOST_PLAIN_SHAPES) return { regex, groups, decode: present };
+      if (regex.test(text) && plainShapes++ < MOST_PLAIN_SHAPES) return { pattern: regex, groups, decode: present };
       const any = rowOf((place) => (captured.includes(place) ? `(${dialect.cell})` : dialect.cell));
-      return { regex: any, groups, decode: (cell) => present(cellText(cell)), isLastResort: true };
+      return { pattern: any, groups, decode: (cell) => present(cellText(cell)), isLastResort: true };
     },
     isWhole: (text) => !dialect.isOpen(text),
     syntax: {
