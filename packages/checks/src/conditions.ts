@@ -9,8 +9,10 @@ import type { Check } from './schema.ts';
 import { PLACES } from './texts.ts';
 import { parseWildcard } from './wildcard.ts';
 
-/** A simple fact about one field that is present. Where the field is an array, it may be about one of the elements.
- * A condition on the record's text is `inValue` where only the texts within a single value count. */
+/**
+ * A simple fact about one field that is present. Where the field is an array, it may be about one of the elements. With
+ * `inValue`, the field is the record's text, and a text must lie within one of the record's values.
+ */
 export type Condition = { field: string } & (
   | { kind: 'level'; levels: readonly string[] }
   | {

@@ -49,6 +49,7 @@ export class Feeding {
     for (const { runner, lateBy } of this.#feeders) {
       runner.advance(until);
       // A full feeder may have timers left at its `now`, whose deadlines are a millisecond before that.
+      // The alert must stay before those deadlines.
       reached = Math.min(reached, runner.now - lateBy - (runner.isFull ? 2 : 0));
     }
     return reached;
@@ -73,7 +74,7 @@ export class Feeding {
 
 /**
  * A firing at a match has that match's turn. One that a timer raises comes before the entries of its time, as the timer does,
- * and one that is known only later comes after them. A deadline's is such a one, since a match at the deadline is in time.
+ * and one that is known only later comes after them. So does the firing of a wait, since a match at its deadline is in time.
  */
 function turnOf({ time, matchTime }: Finding, { judging, now }: Linked, place: number): number {
   if (judging?.time === time && (matchTime ?? time) === time) return turnAt(judging.turn ?? 0, place);

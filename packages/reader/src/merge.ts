@@ -18,8 +18,8 @@ const CHUNKS = { total: 16 << 20, least: 4 << 10, most: 512 << 10, items: 1100 }
 /** Once a live source has been behind for this long, its recent lines no longer wait for its old ones. */
 const LONG_BACKLOG_MILLIS = 1000;
 
-/** Parsing fills the young heap too, so an epoch also closes at this many parsed records for each entry that it may have. */
-const PARSED_AN_ENTRY = 4;
+/** Parsing a record that is not wanted makes garbage too. Towards `epochEntries`, this many count as one entry. */
+const PARSED_PER_ENTRY = 4;
 
 /** A command has no commits to pay for, so it uses small epochs, whose entries die before the collector copies them. */
 export interface Sizes {
@@ -88,7 +88,7 @@ export class Merge {
       let full: boolean;
       if (part.hasHead) {
         bytes += part.release(epoch, this.#nextAfter(part), this.#most.epoch - bytes);
-        const entries = Math.max(epoch.entries.length, epoch.counts.parsed / PARSED_AN_ENTRY);
+        const entries = Math.max(epoch.entries.length, epoch.counts.parsed / PARSED_PER_ENTRY);
         const hasReadEnough = !part.hasHead && (loaded >= this.#most.read || entries >= this.#most.entries);
         full = hasReadEnough || (bytes >= this.#most.epoch && !(part.table && part.hasHead));
         const packed = packer?.pack(epoch);

@@ -139,7 +139,7 @@ function runsIn({ times, writtenAt }: Tail): Run[] {
 
 /**
  * How long the final run went on after this place in the tail. It may hold several senders whose clocks are minutes apart,
- * so only the clock that is furthest ahead among those that still wrote is compared with itself.
+ * so it is measured by one clock: the furthest ahead of those that wrote after that place.
  */
 function millisSince(place: number, times: number[], { from, to }: Span): number {
   const ownAmong = (some: number[]) => some.filter((time) => time >= from && time <= to);

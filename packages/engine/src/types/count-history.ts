@@ -30,8 +30,8 @@ export class CountHistory {
   }
 
   /**
-   * Marks the window that ends at this time as used, and no more. What else the tally held depends on when it was swept,
-   * which a restart changes. And `recall` looks only one window ahead for firings.
+   * Marks the window that ends at this time as used. The tally may have held older matches too, but a restart changes
+   * which, so they are not marked.
    */
   noteFiring(key: string, end: number): void {
     this.#cells.add(hashOf(key), end, end - this.#window, 0);
