@@ -70,7 +70,7 @@ test('a regex finds what RE2 finds', () => {
         [anywhere, whole] = [compileCaptures(regexOf(re2)), compileRegex(regexOf(re2, true))];
       } catch (error) {
         // The start or end of a line is a look-around, which the linear-time engine cannot run. The rule is left out.
-        fc.pre(!(re2.includes('(?m)') && /could take too long/.test(error.message)));
+        fc.pre(!(re2.includes('(?m)') && /could take too long|has lookaround/.test(error.message)));
         throw error;
       }
       for (const one of texts) {
