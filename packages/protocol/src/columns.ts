@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { dataViewOf } from '@logbuddy/base';
 import type { Entry } from '@logbuddy/checks';
 
 // Entries travel as columns, so that text is encoded and decoded once a field and not once a value.
@@ -32,7 +33,7 @@ export function encodeEntries(entries: readonly Entry[]): Buffer {
   const total = columns.reduce((sum, one) => sum + 4 + (one ? 4 * count + one.size : 0), 8 + 8 * count);
   const hasOffsets = entries.some(({ offset }) => offset);
   const bytes = Buffer.allocUnsafe(total + (hasOffsets ? 8 * count : 0));
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   view.setUint32(0, count, true);
   view.setUint32(4, columns.length, true);
   for (let i = 0; i < count; i++) view.setFloat64(8 + 8 * i, entries[i]!.time, true);
@@ -147,7 +148,7 @@ class EntryIterator implements Iterator<Entry> {
     const { columns, offsets } = columnsOf(bytes);
     this.#offsets = offsets;
     this.#cursors = columns.map((column) => new Cursor(bytes, column));
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#view = dataViewOf(bytes);
     this.#count = bytes.readUInt32LE(0);
     this.#fields = bytes.readUInt32LE(4);
     this.#row = 0;

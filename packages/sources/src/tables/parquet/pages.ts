@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { dataViewOf } from '@logbuddy/base';
 import type { CompressionCodec, SchemaTree } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage, readDataPage } from 'hyparquet/src/datapage.js';
@@ -43,7 +44,7 @@ export class Pages {
     this.#maxDefinition = getMaxDefinitionLevel(path);
     this.#element = path.at(-1)!.element;
     this.#codec = codec;
-    const cursor = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
+    const cursor = { view: dataViewOf(bytes), offset: 0 };
     while (cursor.offset < bytes.length - 1) {
       const header = parquetHeader(cursor);
       const body = bytes.subarray(cursor.offset, cursor.offset + header.compressed_page_size);

@@ -1,4 +1,5 @@
 import type { CellTest } from '@logbuddy/base';
+import { dataViewOf } from '@logbuddy/base';
 import { asBuffer, bytesOf, type Cell, passes } from '../cells.ts';
 import type { Runs } from './runs.ts';
 import { int96Millis, type ValueType } from './types.ts';
@@ -93,7 +94,7 @@ export class Strings implements Values {
   #ends: Uint32Array;
 
   constructor(bytes: Uint8Array, length: number, type: ValueType) {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const view = dataViewOf(bytes);
     const ends = new Uint32Array(length + 1);
     let at = 0;
     for (let i = 1; i <= length; i++) {
