@@ -91,7 +91,7 @@ function nextMarked(
   stride: number,
 ): number {
   for (let at = from | 0, step = stride | 0; at <= last; at = (at + step) | 0) {
-    const hash = Math.imul(view.getInt32(at, true) | 0x20202020, 0x9e3779b1) >>> shift;
+    const hash = hashOf(sampleAt(view, at), shift);
     if (((bits[hash >>> 5]! >>> hash) & 1) !== 0) return at;
   }
   return -1;
