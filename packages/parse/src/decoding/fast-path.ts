@@ -1,4 +1,4 @@
-import type { Difference, Entry } from '@logbuddy/checks';
+import type { CompiledPlan } from '../compiled-plan.ts';
 import { type EntryParser, isDated } from '../fields/entry-parser.ts';
 import type { TimeContext } from '../time/index.ts';
 import type { BlockScan } from './block-scan.ts';
@@ -13,10 +13,10 @@ export class FastPath implements TimeContext {
   newest = -Infinity;
   readonly #scan: BlockScan;
   readonly #parser: EntryParser;
-  readonly #wants: (entry: Entry, difference?: Difference) => boolean;
+  readonly #wants: CompiledPlan['wants'];
   #needsPrevious = false;
 
-  constructor(scan: BlockScan, parser: EntryParser, wants: (entry: Entry, difference?: Difference) => boolean) {
+  constructor(scan: BlockScan, parser: EntryParser, wants: CompiledPlan['wants']) {
     this.now = scan.now;
     this.#scan = scan;
     this.#parser = parser;

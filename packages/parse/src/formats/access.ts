@@ -78,7 +78,7 @@ function learn(_: string, wanted: Wanted): Shape | undefined {
     for (let i = 0; i < getters.length; i++) captures[i + 1] = getters[i]!(match);
     return captures;
   }
-  return { pattern: { exec }, groups: known.map(([name]) => names.indexOf(name!) + 1), decode: (text) => text };
+  return { pattern: { exec }, groups: known.map(([name]) => names.indexOf(name!) + 1) };
 }
 
 export const access: FormatKind = { settings: {}, create: () => ({ parse, learn, syntax }) };
